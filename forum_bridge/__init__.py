@@ -1,0 +1,1 @@
+"""A referee for Apocalypse World battles played by post."""

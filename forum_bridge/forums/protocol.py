@@ -1,0 +1,149 @@
+"""What the referee needs from a forum, and the three ways in which a call can fail.
+
+Ids are opaque strings. Times are the forum's own, in seconds since the epoch. One adapter is shared by several threads.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from forum_bridge.markup import Dialect
+
+
+class ForumError(Exception):
+    """Its text is safe to log: it holds no credential and nothing that anyone posted."""
+
+
+class TryLater(ForumError):
+    """Nothing happened, and the same call may work later: flood control, an outage, any failed read."""
+
+    def __init__(self, cause: str, wait: float | None = None) -> None:
+        super().__init__(cause)
+        self.wait = wait
+
+
+class KeyRefused(TryLater):
+    """The forum does not accept the referee's credentials. Work waits until the admin mends them."""
+
+
+class MaybeSent(ForumError):
+    """A write may have gone through. Look before sending it again."""
+
+
+class Rejected(ForumError):
+    """The forum said no and will say no again: the place is gone, hidden or locked, or the person takes no messages."""
+
+
+class WrongSecret(Exception):
+    """A delivery does not prove that it comes from the forum."""
+
+
+class Malformed(Exception):
+    """A delivery has the right secret but can't be read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    id: str
+    name: str
+    staff: bool = False  # False too where the forum can't tell
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    kind: Literal["thread", "conversation"]
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    id: str
+    title: str
+    url: str
+    starter_id: str | None
+    forum_id: str  # the sub-forum
+    locked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    id: str
+    title: str
+    starter_id: str | None
+    members: frozenset[str]  # everyone who can read it now, the referee included
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """A post or a private message. Its id is unique among all of its kind, and is never used again."""
+
+    id: str
+    author: Account | None  # None for a guest or a deleted account
+    text: str  # the source, as its author typed it
+    posted_at: float
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    place: Place
+    posted_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """A webhook's claim that a place changed. Nothing in it is trusted beyond where to look."""
+
+    place: Place
+    post_id: str | None = None
+    text: str | None = None  # only used to skip threads that have no game and no tag; None if not delivered
+    forum_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    places: tuple[Place, ...]
+    cursor: str
+
+
+class Forum(Protocol):
+    @property
+    def dialect(self) -> Dialect:
+        """The forum's markup, and the longest post that it takes."""
+
+    def me(self) -> Account:
+        """The referee's own account. Asked of the forum once."""
+
+    def account(self, account_id: str) -> Account | None: ...
+
+    def find_account(self, name: str) -> Account | None:
+        """The account with exactly this name, letter case aside."""
+
+    def locate(self, url: str) -> str | None:
+        """The id of the thread that a pasted address points into, or None if it is no thread of this forum."""
+
+    def thread(self, thread_id: str) -> Thread: ...
+
+    def conversation(self, conversation_id: str) -> Conversation:
+        """Never cached: it is asked before each secret."""
+
+    def conversations(self, since: float) -> list[Conversation]:
+        """Those that the referee started at or after this time, and perhaps some older ones."""
+
+    def changes(self, cursor: str | None, since: float) -> Changes:
+        """Every place with a new post since the cursor or, with no cursor yet, since that time.
+
+        It may name a place that has nothing new, but a quiet forum names none, in a fixed number of requests.
+        """
+
+    def read(self, place: Place, since: float) -> list[Post]:
+        """Every visible post made at or after this time, oldest first, with the referee's own even if held."""
+
+    def send(self, place: Place, text: str) -> Sent:
+        """A post that is held for moderation counts as sent."""
+
+    def open_conversation(self, account: Account, title: str, text: str) -> Sent:
+        """Start a one-to-one conversation, closed to invitations. The title is plain text, fitted by the adapter."""
+
+    def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
+        """Read a delivery, with no request. Header names are lower case. Raises WrongSecret, then Malformed."""

@@ -1,0 +1,34 @@
+"""The neutral document that every reply is written in. A plain string is always text, never markup."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Bold:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    text: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """The only way for a reply to ping someone."""
+
+    account_id: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """A line to copy. It is shown inside its move tag, dead in the reply and live once pasted."""
+
+    command: str
+
+
+Inline = str | Bold | Link | Mention | Copy
+Line = list[Inline]  # an empty line is a gap between paragraphs
+Document = list[Line]
