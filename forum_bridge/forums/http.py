@@ -1,0 +1,210 @@
+"""The one place that speaks HTTP, and names each failure for what the caller does next.
+
+A read that fails is `TryLater`. A write is `TryLater` only if the forum surely did not take it, else `MaybeSent`.
+What a 4xx other than 429 means differs between forums, so those answers go back to the adapter.
+"""
+
+import json
+import ssl
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from typing import Any, TypeVar
+from urllib.parse import urljoin, urlsplit
+
+import requests
+from pydantic import BaseModel, ValidationError
+from requests.cookies import RequestsCookieJar
+from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionError, ProxyError
+
+from forum_bridge.forums.protocol import ForumError, MaybeSent, TryLater
+
+USER_AGENT = "forum-bridge (a play-by-post referee)"
+CONNECT_SECONDS = 10.0
+REPLY_SECONDS = 30.0
+MAX_REPLY_BYTES = 32 * 1024 * 1024  # a page of twenty posts, each at the 1 MB limit
+MAX_WAIT_SECONDS = 3600.0  # one absurd Retry-After must not silence the referee for good
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A 2xx, or a 4xx that the adapter must interpret."""
+
+    call: str  # "GET /api/me/", safe to log
+    write: bool
+    status: int
+    wait: float | None  # Retry-After, in seconds
+    data: Any = field(repr=False)  # the decoded JSON, or None if the body is something else
+
+    @property
+    def ok(self) -> bool:
+        return self.status < 300
+
+    def parse(self, shape: type[Shape]) -> Shape:
+        """The body as this model, or the failure that an unreadable answer amounts to."""
+        if self.data is None:
+            raise self.unclear("something that is not JSON")
+        try:
+            return shape.model_validate(self.data)
+        except ValidationError:
+            pass  # its text quotes the body, so it must not even be the context of what is raised
+        raise self.unclear("JSON of an unexpected shape")
+
+    def unclear(self, what: str) -> ForumError:
+        cause = f"{self.call}: the forum answered {self.status} with {what}"
+        return MaybeSent(cause) if self.write and self.ok else TryLater(cause, self.wait)
+
+
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """Without this, requests reads a redirect's whole body even when told not to follow it."""
+
+
+class Client:
+    """Calls to one forum. Each thread has its own connection, and all share the cookies."""
+
+    def __init__(self, home: str, headers: Mapping[str, str] | None = None) -> None:
+        self.home = home.strip().rstrip("/")
+        self._headers = {"User-Agent": USER_AGENT, "Accept": "application/json", **(headers or {})}
+        self._cookies = RequestsCookieJar()
+        self._local = threading.local()
+
+    def cookie(self, name: str) -> str | None:
+        return next((cookie.value for cookie in self._cookies if cookie.name == name), None)
+
+    def get(self, path: str, params: Mapping[str, str | int] | None = None) -> Answer:
+        return self.call("GET", path, params=params)
+
+    def call(
+        self,
+        method: str,
+        path: str,
+        *,
+        params: Mapping[str, str | int] | None = None,
+        form: Mapping[str, str | int] | None = None,
+        json: object = None,
+        headers: Mapping[str, str] | None = None,
+        write: bool | None = None,
+    ) -> Answer:
+        """`path` starts with a slash. Pass `write=False` for a POST that is safe to repeat, such as logging in."""
+        write = method != "GET" if write is None else write
+        call = f"{method} {path}"
+        unsure = MaybeSent if write else TryLater
+        failure: ForumError | None = None
+        try:
+            with self._session().request(
+                method,
+                self.home + path,
+                params=params,
+                data=form and {name: str(value).encode(errors="replace") for name, value in form.items()},
+                json=json,
+                headers=headers,
+                timeout=(CONNECT_SECONDS, REPLY_SECONDS),
+                allow_redirects=False,
+                stream=True,
+            ) as response:
+                body = _body(response)
+        except (OSError, ValueError, HTTPError) as error:
+            # The library's own texts can quote a header or an address with a password in it.
+            if reason := _why_it_never_left(error):
+                failure = TryLater(f"{call}: {reason}")
+            else:
+                failure = unsure(f"{call}: no complete answer from the forum ({type(error).__name__})")
+        if failure:
+            raise failure
+
+        status, wait = response.status_code, _retry_after(response.headers)
+        if status == 429:
+            raise TryLater(f"{call}: the forum asks for fewer requests (429)", wait)
+        if 300 <= status < 400:
+            # 302 and 303 are also how a site says "done, now look here".
+            kind = unsure if status in (302, 303) else TryLater
+            raise kind(f"{call}: {self._redirect(path, response.headers.get('Location', ''))}")
+        if status >= 500 or status == 408:
+            cause = f"{call}: the forum answered {status}"
+            raise MaybeSent(cause) if write else TryLater(cause, wait)
+        if body is None:
+            raise unsure(f"{call}: the forum's answer is over {MAX_REPLY_BYTES:,} bytes")
+        return Answer(call, write, status, wait, _decode(body))
+
+    def _session(self) -> requests.Session:
+        session: requests.Session | None = getattr(self._local, "session", None)
+        if session is None:
+            session = self._local.session = _Session()
+            session.headers.update(self._headers)
+            session.cookies = self._cookies
+        return session
+
+    def _redirect(self, path: str, location: str) -> str:
+        """No redirect is followed: the credentials would travel with it, and a write would turn into a read."""
+        try:
+            target = urlsplit(urljoin(self.home + path, location))
+        except ValueError:
+            return "the forum redirects to an unreadable address. Check that URL is the forum's home"
+        address = f"{target.scheme}://{target.netloc.rpartition('@')[2]}{target.path}"[:200]
+        address = "".join(filter(str.isprintable, address))
+        route = path.partition("?")[0]
+        if location and address.endswith(route) and address != self.home + route:
+            return f"the forum redirects to another address. Set URL to {address.removesuffix(route)}"
+        return f"the forum redirects to {address}. Check that URL is the forum's home, with no login page in front"
+
+
+def _body(response: requests.Response) -> bytes | None:
+    """None if it is too long."""
+    body = bytearray()
+    deadline = time.monotonic() + REPLY_SECONDS
+    for chunk in response.iter_content(64 * 1024):
+        body += chunk
+        if len(body) > MAX_REPLY_BYTES:
+            return None
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return bytes(body)
+
+
+def _decode(body: bytes) -> Any:
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _why_it_never_left(error: BaseException) -> str | None:
+    """None unless it is certain that no byte of the request reached the forum."""
+    bad = requests.exceptions
+    if isinstance(error, bad.InvalidURL | bad.InvalidSchema | bad.MissingSchema):
+        return "URL is not an http:// or https:// address"
+    if isinstance(error, bad.InvalidHeader | UnicodeEncodeError):
+        return "the credentials hold a character that can't be sent"
+    reason = getattr(error.args[0], "reason", None) if error.args else None
+    if isinstance(error, bad.ConnectTimeout) or isinstance(
+        reason, NewConnectionError | ConnectTimeoutError | ProxyError
+    ):
+        return "can't connect to the forum. Is it up, and is URL right?"
+    if any(isinstance(part, ssl.SSLCertVerificationError) for part in getattr(reason, "args", ())):
+        return "the forum's TLS certificate can't be verified"
+    return None
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    value = headers.get("Retry-After", "").strip()
+    if value.isascii() and value.isdigit():
+        return min(float(value), MAX_WAIT_SECONDS)
+    until = _date(value)
+    if until is None:
+        return None
+    now = _date(headers.get("Date", "")) or time.time()  # the forum's clock, where it shows it
+    return min(max(until - now, 0.0), MAX_WAIT_SECONDS)
+
+
+def _date(value: str) -> float | None:
+    try:
+        moment = parsedate_to_datetime(value)
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -1,0 +1,48 @@
+"""The boards that need no server. `test_contract.py` states the interface."""
+
+from forum_bridge.forums import Place
+from forum_bridge.forums.memory import MemoryForum
+
+
+class Clock:
+    def __init__(self, now=1_800_000_000.0):
+        self.now = now
+
+    def __call__(self):
+        return self.now
+
+
+class MemoryBoard:
+    """Members act on a forum in memory. The adapter under test is that forum, or one that talks to a stand-in."""
+
+    def __init__(self):
+        self.clock = Clock()
+        self.forum = self.memory = MemoryForum(self.clock)
+        self.ana, self.ben, self.mc = (self.memory.register(name) for name in ("ana", "ben", "mc"))
+
+    def now(self):
+        return self.clock.now
+
+    def tick(self):
+        self.clock.now += 1
+
+    def start_thread(self, author, title, text):
+        return Place("thread", self.memory.start_thread(author, title, text).id)
+
+    def start_conversation(self, author, title, text):
+        return self.memory.start_conversation(author, title, text)
+
+    def post(self, author, place, text):
+        return self.memory.post(author, place, text).id
+
+    def edit(self, author, place, post_id, text):
+        self.memory.edit(place, post_id, text)
+
+    def delete(self, author, place, post_id):
+        self.memory.delete(place, post_id)
+
+    def invite(self, owner, place, account):
+        self.memory.invite(place, account)
+
+    def lock(self, place):
+        self.memory.lock(place.id)
