@@ -1,0 +1,21 @@
+"""Read forum posts: as a tree, as HTML, or for their move tags. Pure, linear in time, and no post makes it fail."""
+
+from .html import to_html
+from .scan import Scan, Tag, find_tags
+from .syntax import MAX_DEPTH, MISAGO, XENFORO, Syntax, check_tag_name
+from .tree import Element, Text, parse
+
+__all__ = [
+    "MAX_DEPTH",
+    "MISAGO",
+    "XENFORO",
+    "Element",
+    "Scan",
+    "Syntax",
+    "Tag",
+    "Text",
+    "check_tag_name",
+    "find_tags",
+    "parse",
+    "to_html",
+]

@@ -1,0 +1,164 @@
+"""A post as HTML that is safe to show, and well-formed as XHTML."""
+
+import re
+from collections.abc import Callable
+from html import escape
+
+from .lexer import lex
+from .nesting import nest
+from .syntax import ALIGNMENTS, BLOCKS, CODE_BLOCKS, EMBEDS, MOVE, XENFORO, Syntax
+from .tokens import CHARACTER, CLOSE, HIDDEN, MARKDOWN_QUOTE, OPEN
+
+_Pair = tuple[str, str]
+
+_NOTHING = ("", "")
+_FIXED: dict[str, _Pair] = {
+    **{name: (f"<{name}>", f"</{name}>") for name in ("b", "i", "u", "s", "sub", "sup", "tr", "td", "th")},
+    **{name: (f'<div style="text-align: {name}">', "</div>") for name in ALIGNMENTS},
+    **dict.fromkeys(CODE_BLOCKS, ("<pre><code>", "</code></pre>")),
+    "*": ("<li>", "</li>"),
+    "hr": ("<hr/>", ""),
+    "icode": ("<code>", "</code>"),
+    "indent": ('<div style="margin-left: 2em">', "</div>"),
+    "ispoiler": ('<span class="spoiler">', "</span>"),
+    "noparse": _NOTHING,
+    "plain": _NOTHING,
+    "table": ("<table><tbody>", "</tbody></table>"),
+    "user": ('<span class="mention">', "</span>"),
+}
+_CONTAINERS = frozenset({"list", "table", "tr"})
+_FROM_BODY = EMBEDS | {"url", "email"}
+_SIZES = {"1": "0.6em", "2": "0.7em", "3": "0.8em", "4": "1em", "5": "1.2em", "6": "1.45em", "7": "1.7em"}
+_NAMED_SIZES = frozenset({"xx-small", "x-small", "small", "medium", "large", "x-large", "xx-large"})
+_COLOR = r"[a-zA-Z]{3,20}|#[0-9a-fA-F]{3,8}|(?i:rgb|hsl)a?\([0-9.,% ]{5,40}\)"
+_NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
+
+
+def to_html(text: str, tag: str = "move", syntax: Syntax = XENFORO) -> str:
+    """Moves, mentions and inline spoilers are spans, of the classes `move`, `mention` and `spoiler`."""
+    out: list[str] = []
+    stack: list[tuple[str, str]] = []  # each open element's name and closing HTML
+    parent = ""
+    position = links = 0
+    after_block = False
+    events = nest(text, lex(text, syntax, tag, syntax.tags), unclosed_runs_on=syntax.unclosed_runs_on)
+    events.append((HIDDEN, "", "", len(text), len(text)))
+
+    for index, (kind, name, option, start, end) in enumerate(events):
+        is_block = name in BLOCKS and kind <= CLOSE
+        if start > position:
+            piece = text[position:start].replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+            if "\n" in piece or "\r" in piece:
+                piece = _break_lines(piece, parent, after_block, is_block)
+            out.append(piece)
+        position, after_block = end, is_block
+        if kind == OPEN:
+            if name in _FIXED:
+                opening, closing = _FIXED[name]
+            elif name in EMBEDS or (name in _FROM_BODY and not option):
+                position = events[index + 1][3]
+                opening, closing = _from_body(name, text[end:position].strip(), in_link=links > 0), ""
+            else:
+                opening, closing = _NOTHING if links and name in _FROM_BODY else _WITH_OPTION[name](option)
+                links += closing == "</a>"
+            out.append(opening)
+            stack.append((parent, closing))
+            parent = name
+        elif kind == CLOSE:
+            parent, closing = stack.pop()
+            links -= closing == "</a>"
+            out.append(closing)
+        elif kind == CHARACTER:
+            out.append(escape(option))
+        elif kind != HIDDEN:
+            out.append(_break_lines(escape(text[start:end], quote=False), "", False, False))
+    html = "".join(out)
+    return html if html.isprintable() else re.sub(_NOT_XML, "\ufffd", html)
+
+
+def _break_lines(piece: str, parent: str, after_block: bool, before_block: bool) -> str:
+    if "\r" in piece:
+        piece = piece.replace("\r\n", "\n").replace("\r", "\n")
+    if parent in CODE_BLOCKS or parent in _CONTAINERS:
+        return piece.strip("\n")
+    # A block starts and ends a line by itself.
+    if after_block:
+        piece = piece.removeprefix("\n")
+    if before_block:
+        piece = piece.removesuffix("\n")
+    return piece.replace("\n", "<br/>")
+
+
+def _address(url: str) -> str | None:
+    """The value for an `href` or `src`, or None if following it could run something."""
+    url = url.strip().replace(" ", "%20")
+    if not url.isprintable() or "\\" in url:
+        return None
+    if url[:8].lower().startswith(("http://", "https://", "mailto:", "/", "#")):
+        return escape(url)
+    return f"https://{escape(url)}" if re.match(r"[\w-]++(?:\.[\w-]++)++(?:[/?#]|$)", url) else None
+
+
+def _from_body(name: str, body: str, *, in_link: bool) -> str:
+    if name == "img" and (source := _address(body)):
+        return f'<img src="{source}" alt="" loading="lazy" referrerpolicy="no-referrer"/>'
+    if name in ("media", "attach"):
+        return f'<span class="{name}">{"Media" if name == "media" else "Attachment"} {escape(body)}</span>'
+    opening, closing = _NOTHING if in_link or name == "img" else _WITH_OPTION[name](body)
+    return opening + escape(body) + closing
+
+
+def _link(url: str) -> _Pair:
+    address = _address(url)
+    return (f'<a href="{address}" rel="nofollow noopener ugc">', "</a>") if address else _NOTHING
+
+
+def _styled(rule: str, value: str | None) -> _Pair:
+    return (f'<span style="{rule}: {value}">', "</span>") if value else _NOTHING
+
+
+def _size(option: str) -> _Pair:
+    if pixels := re.fullmatch(r"([0-9]{1,3})(?:px|pt)", option):
+        return _styled("font-size", f"{min(max(int(pixels[1]), 8), 36)}px")
+    return _styled("font-size", option if option in _NAMED_SIZES else _SIZES.get(option))
+
+
+def _font(option: str) -> _Pair:
+    names = [name.strip(" '\"") for name in option.split(",")]
+    safe = all(re.fullmatch(r"[A-Za-z][A-Za-z0-9 -]{0,40}", name) for name in names)
+    return _styled("font-family", ", ".join(f"'{name}'" if " " in name else name for name in names) if safe else None)
+
+
+def _quote(option: str) -> _Pair:
+    # XenForo writes "ana, post: 9, member: 2", and MyBB "'ana' pid='9'".
+    author = re.split(r", ?\w+: ?[0-9]|['\"]? \w+=", option, maxsplit=1)[0].strip(" '\"")
+    cite = f"<cite>{escape(author)}</cite>" if author and option != MARKDOWN_QUOTE else ""
+    return f"<blockquote>{cite}", "</blockquote>"
+
+
+def _list(option: str) -> _Pair:
+    return (f'<ol type="{option}">', "</ol>") if option in ("1", "a", "A", "i", "I") else ("<ul>", "</ul>")
+
+
+def _heading(option: str) -> _Pair:
+    level = {"2": 3, "3": 4, "4": 5, "5": 6, "6": 6}.get(option, 2)  # the page keeps h1
+    return f"<h{level}>", f"</h{level}>"
+
+
+def _move(option: str) -> _Pair:
+    return (f'<span class="move">{escape(option)}</span> ', "") if option else ('<span class="move">', "</span>")
+
+
+_WITH_OPTION: dict[str, Callable[[str], _Pair]] = {
+    "align": lambda option: _FIXED[option.lower()] if option.lower() in ALIGNMENTS else ("<div>", "</div>"),
+    "color": lambda option: _styled("color", option if re.fullmatch(_COLOR, option) else None),
+    "email": lambda option: _link(f"mailto:{option}"),
+    "font": _font,
+    "heading": _heading,
+    "list": _list,
+    "quote": _quote,
+    "size": _size,
+    "spoiler": lambda option: (f"<details><summary>{escape(option) or 'Spoiler'}</summary>", "</details>"),
+    "url": _link,
+    MOVE: _move,
+}

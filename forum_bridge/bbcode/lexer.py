@@ -1,0 +1,116 @@
+"""Find the tags in a post and pair each closing tag with its opening one."""
+
+import re
+from functools import lru_cache
+from html import unescape
+
+from .markdown import MARKS, Markdown
+from .syntax import ALIASES, EMBEDS, KNOWN, MOVE, VERBATIM, Syntax, check_tag_name
+from .tokens import CHARACTER, CLOSE, OPEN, STRAY, Token, add_pair
+
+# Each form of option gives up where the next one of its form could begin, which keeps the search linear.
+_OPTION = r"""
+    "(?:[^"\n=]++|=(?!"(?!\]))|"(?!\]))*+"(?=\])
+  | '(?:[^'\n=]++|=(?!'(?!\]))|'(?!\]))*+'(?=\])
+  | (?(3)[^\[\]]*+(?=\])|(?!))                      # only a move's option may span lines
+  | (?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+(?=\])         # [quote=[MC] ana]
+  | [^\[\]\n]*+\[[^\[\]\n]*+                        # [quote=ana :[]
+"""
+_ENTITIES = {
+    "none": "",
+    "decimal": r"|&(?P<entity>\#[0-9]{1,7};)",
+    "all": r"|&(?P<entity>\#[0-9]{1,7};|\#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)",
+}
+_QUOTES = {'"': '"', "'": "'", "“": "”", "”": "”", "„": "“", "‘": "’"}
+_LINKS = frozenset({"url", "email"})
+_RAW = VERBATIM | EMBEDS | _LINKS
+
+
+@lru_cache(maxsize=64)
+def _pattern(names: frozenset[str], tag: str, markdown: bool, entities: str) -> re.Pattern[str]:
+    check_tag_name(tag)
+    others = "|".join(re.escape(name) for name in sorted(names, key=lambda name: (len(name), name))) or "(?!)"
+    tags = rf"\[(/)?(?ai:(({re.escape(tag)})|{others}))(?:\]|(?(1)(?!))(?:[ ]*+|[ ]++(\w++))=({_OPTION})\])"
+    return re.compile(tags + _ENTITIES[entities] + (MARKS if markdown else ""), re.VERBOSE)
+
+
+@lru_cache(maxsize=len(_RAW))
+def _closer(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\[/{name}\]", re.IGNORECASE | re.ASCII)
+
+
+def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Token]:
+    """The tokens of `text` in order, taking `names` and `tag` as the tags."""
+    tokens: list[Token] = []
+    if "\r" in text:
+        text = text.replace("\r\n", " \n").replace("\r", "\n")  # the same length, so offsets hold
+    search = _pattern(names & KNOWN if names is not KNOWN else names, tag, syntax.markdown, syntax.entities).search
+    markdown = Markdown(text, tokens) if syntax.markdown else None
+    position = markdown.begin_line(0, after_gap=True) if markdown else 0
+    waiting: dict[str, list[Token]] = {"quote": []}
+    quotes = waiting["quote"]
+    never_closed: set[str] = set()
+    move: Token | None = None
+    quotes_at_move = 0
+
+    while match := search(text, position):
+        start, position = match.span()
+        slash, name, is_move, attribute, option = match.group(1, 2, 3, 4, 5)
+        if name is None:
+            if match.lastgroup == "entity":
+                tokens.append(Token(CHARACTER, "", unescape(match[0]), start, position))
+            elif markdown:
+                position = markdown.read(match)
+            continue
+        name = MOVE if is_move else name.lower()
+        name = ALIASES.get(name, name)
+
+        if slash:
+            token = Token(STRAY, name, "", start, position)
+            if not is_move:
+                opener = stack.pop() if (stack := waiting.get(name)) else None
+            elif len(quotes) <= quotes_at_move:
+                opener, move = move, None
+            else:
+                opener = None  # someone else's closing tag, in a quote
+            if opener:
+                token.kind, token.opener, opener.closed_at = CLOSE, opener, position
+            tokens.append(token)
+        else:
+            # Of the attributes, as in [img width="9"], only a quote's author is worth keeping.
+            option = _unquote(option) if option and (not attribute or name == "quote") else ""
+            if name in _RAW and not (option and name in _LINKS):
+                end = None if name in never_closed else _closer(name).search(text, position)
+                if end:
+                    add_pair(tokens, name, option, start, position, end.start(), end.end())
+                    position = end.end()
+                elif name in VERBATIM and syntax.unclosed_runs_on:
+                    add_pair(tokens, name, option, start, position, len(text), len(text))
+                    break
+                else:
+                    never_closed.add(name)
+                    tokens.append(Token(STRAY, name, "", start, position))
+                continue
+            if name == "hr":
+                add_pair(tokens, name, "", start, position, position, position)
+                continue
+            token = Token(OPEN, name, option, start, position)
+            tokens.append(token)
+            if is_move:
+                move, quotes_at_move = token, len(quotes)
+            elif name in waiting:
+                waiting[name].append(token)
+            else:
+                waiting[name] = [token]
+        if markdown and name in ("quote", "spoiler") and token.kind != STRAY:
+            position = markdown.after_block_tag(start, position)
+    if markdown:
+        markdown.finish()
+    return tokens
+
+
+def _unquote(option: str) -> str:
+    option = option.strip()
+    if len(option) > 1 and _QUOTES.get(option[0]) == option[-1]:
+        return option[1:-1]
+    return option

@@ -1,0 +1,235 @@
+"""Tokens for the Markdown that some forums mix with BBCode.
+
+This follows Python-Markdown, as Misago runs it, and not CommonMark: an unclosed fence is text, so a `~~~` between
+two scenes kills no move, and `[quote]` is found before back-ticks are.
+"""
+
+import re
+from bisect import bisect_left
+from functools import cached_property
+
+from .tokens import CHARACTER, HIDDEN, MARKDOWN_QUOTE, OPEN, TEXT, Token, add_pair, closing
+
+_ADDRESS = r"""\(((?:[^\s()\[\]]++|\([^\s()\[\]]*+\))*+)(?:[ ]"[^"\n]*+")?\)"""
+# Alternatives for the lexer's pattern. Each starts with a fixed character, which lets `re` skip prose quickly.
+MARKS = rf"""
+  | \n(?P<line>(?:[ \t]*+\n)*+)
+  | \\(?P<escape>(?!\[/?(?i:quote|code)\b)[\\`*_{{}}\[\]()>\#+.!-])
+  | `(?P<ticks>`*+)
+  | ~(?P<tildes>~++)
+  | \*(?P<stars>\**+)
+  | _(?P<underscores>_*+)
+  | !(?P<image>\[[^\[\]\n]*+\]{_ADDRESS})
+  | \[(?P<link>(?=[^\[\]\n]++\]{_ADDRESS}))
+  | \](?P<address>{_ADDRESS})
+"""
+_BULLET = r"(?:[-*+]|[0-9]{1,9}\.)[ ]++"
+_QUOTE = rf"[ \t]*+(?:{_BULLET})*+>"
+_FENCE = r"(?m)^(`{3,}+|~{3,}+)[ ]*+([\w#.+-]*+|\{[^\n]*\})[ ]*+$"
+_LINE = rf"""(?x)
+    (?P<quote>{_QUOTE}[ ]?)
+  | (?P<rule>[ ]{{0,3}}(?:(?:-[ ]*+){{3,}}+|(?:\*[ ]*+){{3,}}+|(?:_[ ]*+){{3,}}+)(?=\n|\Z))
+  | (?P<bullet>[ \t]*+{_BULLET})
+  | (?P<heading>\#{{1,6}}[ ]++)
+"""
+_INDENT = r"(?:[ ]{4}|[ ]{0,3}\t)"
+_CODE_LINE = r"(?:[^\n\[]++|\[(?!/?(?i:quote|spoiler)[\]=]))"  # those tags are found first, and end the block
+_CODE = rf"{_INDENT}[ \t]*+{_CODE_LINE}++(?:\n{_INDENT}{_CODE_LINE}*+)*+"
+_CODE_IN_LIST = _INDENT + _CODE
+_BREAKS = rf"(?i)\n(?=[ \t]*+\n|{_QUOTE})|\[(/?)(quote|spoiler|code)[\]=]"
+_EMPHASIS = {1: "i", 2: "b"}
+
+
+class Markdown:
+    """Adds Markdown's tokens to the lexer's list. Methods that read return the position to go on from."""
+
+    def __init__(self, text: str, tokens: list[Token]) -> None:
+        self.text = text
+        self.tokens = tokens
+        self.match_line = re.compile(_LINE).match
+        self.fences = _fences(text) if "```" in text or "~~~" in text else {}
+        self.unpaired: dict[str, Token] = {}
+        self.quote: Token | None = None
+        self.heading: Token | None = None
+        self.in_list = False
+
+    def read(self, match: re.Match[str]) -> int:
+        start, end = match.span()
+        match match.lastgroup:
+            case "line":
+                return self._end_line(start, end)
+            case "escape":
+                self.tokens.append(Token(CHARACTER, "", match["escape"], start, end))
+            case "ticks":
+                return self._ticks(start, end)
+            case "tildes":
+                if "~~" in self.unpaired or end - start < 5:  # a longer run strikes out its own middle
+                    self._delimiter("~~", "s", start, end, can_open=True, can_close=True)
+            case "stars" | "underscores":
+                self._emphasis(start, end)
+            case "image":
+                address = match[_address_group(match, "image")]
+                self.tokens.append(Token(HIDDEN, "", "", start, start + 1))
+                body = self.text.index("](", start) + 2
+                add_pair(self.tokens, "img", "", start + 1, body, body + len(address), end)
+            case "link":
+                self._delimiter("[", "url", start, end, can_open=True, can_close=False)
+                self.tokens[-1].option = match[_address_group(match, "link")]
+            case "address":
+                link = self.unpaired.pop("[", None)
+                if not link:
+                    return start + 1
+                self.tokens.append(closing(link, start, end))
+        return end
+
+    def begin_line(self, position: int, *, after_gap: bool) -> int:
+        text = self.text
+        if fence := self.fences.get(position):
+            self.unpaired.clear()
+            add_pair(self.tokens, "code", "", position, *fence)
+            return fence[-1]
+        if after_gap and text.startswith((" ", "\t"), position):
+            # Under a list, the first indent only continues the item.
+            if code := re.compile(_CODE_IN_LIST if self.in_list else _CODE).match(text, position):
+                end = code.end()
+                add_pair(self.tokens, "code", "", position, position, end, end)
+                return end
+        elif after_gap:
+            self.in_list = False
+        line = self.match_line(text, position)
+        if not line:
+            return position
+        end = line.end()
+        self.unpaired.pop("[", None)
+        match line.lastgroup:
+            case "quote" if self.quote:
+                self.tokens.append(Token(HIDDEN, "", "", position, end))
+            case "quote":
+                self.unpaired.clear()
+                self.quote = Token(OPEN, "quote", MARKDOWN_QUOTE, position, end)
+                self.tokens.append(self.quote)
+            case "rule":
+                add_pair(self.tokens, "hr", "", position, end, end, end)
+            case "heading":
+                self.heading = Token(OPEN, "heading", str(line[0].count("#")), position, end)
+                self.tokens.append(self.heading)
+            case "bullet" if after_gap or self.in_list:
+                self.in_list = True
+                mark = line[0].strip()
+                self.tokens.append(Token(CHARACTER, "*", f"{mark if mark[0].isdigit() else '•'} ", position, end))
+            case _:
+                return position
+        return end
+
+    def after_block_tag(self, start: int, end: int) -> int:
+        """A quote or spoiler tag, just added, stands between paragraphs if it has a partner."""
+        if self._next_break(start, end) != start:
+            return end
+        self.unpaired.clear()
+        self.in_list = False
+        opener = self.tokens[-1].opener
+        if self.quote and opener and opener.start < self.quote.start:
+            self.tokens.insert(-1, closing(self.quote, start, start))
+            self.quote = None
+        return self.begin_line(end, after_gap=True)
+
+    def finish(self) -> None:
+        end = len(self.text)
+        self.tokens += [closing(opener, end, end) for opener in (self.heading, self.quote) if opener]
+
+    def _end_line(self, start: int, end: int) -> int:
+        if self.heading:
+            self.tokens.append(closing(self.heading, start, start))
+            self.heading = None
+        if end - start > 1:
+            self.unpaired.clear()
+            if self.quote:
+                self.tokens.append(closing(self.quote, start, start))
+                self.quote = None
+            return self.begin_line(end, after_gap=True)
+        last = self.tokens[-1] if self.tokens else None
+        after_block = (
+            last is not None
+            and last.name in ("code", "heading", "hr", "quote", "spoiler")
+            and start - last.end < 4
+            and not self.text[last.end : start].strip()
+        )
+        return self.begin_line(end, after_gap=after_block)
+
+    def _ticks(self, start: int, end: int) -> int:
+        runs = self._tick_runs.get(end - start, [])
+        index = bisect_left(runs, end)
+        if index == len(runs) or self._next_break(end, runs[index]) < runs[index]:
+            return end
+        add_pair(self.tokens, "icode", "", start, end, runs[index], runs[index] + end - start)
+        return runs[index] + end - start
+
+    def _emphasis(self, start: int, end: int) -> None:
+        text = self.text
+        mark, before, after = text[start], text[start - 1 : start] or " ", text[end : end + 1] or " "
+        if end - start > 3 or after == "\u2060" or (before.isspace() and after.isspace()):
+            return
+        if before.isdigit() and after.isdigit():
+            return
+        can_open = not after.isspace() and (mark == "*" or not before.isalnum())
+        can_close = not after.isalnum() or (mark == "*" and not before.isspace())
+        if end - start < 3:
+            sizes = [end - start]
+        else:
+            sizes = [2, 1] if can_close and mark in self.unpaired else [1, 2]
+        for size in sizes:
+            self._delimiter(mark * size, _EMPHASIS[size], start, start + size, can_open=can_open, can_close=can_close)
+            start += size
+
+    def _delimiter(self, mark: str, name: str, start: int, end: int, *, can_open: bool, can_close: bool) -> None:
+        if can_close and mark in self.unpaired:
+            self.tokens.append(closing(self.unpaired.pop(mark), start, end))
+        elif can_open:
+            self.unpaired[mark] = Token(TEXT, name, "", start, end)
+            self.tokens.append(self.unpaired[mark])
+
+    def _next_break(self, start: int, end: int) -> int:
+        """The first place from `start` where a new block begins, or `end` if that is sooner."""
+        index = bisect_left(self._breaks, start)
+        return min(self._breaks[index], end) if index < len(self._breaks) else end
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        breaks = list(self.fences)
+        waiting: dict[str, list[int]] = {"quote": [], "spoiler": [], "code": []}
+        for match in re.finditer(_BREAKS, self.text):
+            openers = waiting.get((match[2] or "").lower())
+            if openers is None:
+                breaks.append(match.start())
+            elif not match[1]:
+                openers.append(match.start())
+            elif openers:
+                breaks += (openers.pop(), match.start())
+        return sorted(breaks)
+
+    @cached_property
+    def _tick_runs(self) -> dict[int, list[int]]:
+        runs: dict[int, list[int]] = {}
+        for match in re.finditer("`+", self.text):
+            runs.setdefault(len(match[0]), []).append(match.start())
+        return runs
+
+
+def _address_group(match: re.Match[str], name: str) -> int:
+    return match.re.groupindex[name] + 1
+
+
+def _fences(text: str) -> dict[int, tuple[int, int, int]]:
+    """For the start of each fenced block: where its body starts and ends, and where the block ends."""
+    lines = list(re.finditer(_FENCE, text))
+    last_closer = {line[1]: line for line in lines if not line[2]}
+    fences = {}
+    opener = None
+    for line in lines:
+        if opener is None:
+            if line[1] in last_closer and last_closer[line[1]].start() > line.start():
+                opener = line
+        elif line[1] == opener[1] and not line[2]:
+            fences[opener.start()] = (opener.end() + 1, line.start(), line.end())
+            opener = None
+    return fences

@@ -1,0 +1,173 @@
+"""Turn tokens, however crossed or unclosed, into well-nested events. The tree, HTML and moves all read these."""
+
+import re
+
+from .syntax import BLOCKS, FORMATTING, MAX_DEPTH, MOVE, PARTS
+from .tokens import CLOSE, HIDDEN, MARKDOWN_QUOTE, OPEN, STRAY, TEXT, TOO_DEEP, Token
+
+Event = tuple[int, str, str, int, int]  # kind, name, option, start, end; an implied tag has no width
+
+_LINE_END = re.compile(r"[\r\n]|\Z")
+_REOPENINGS = 2000  # for a whole post, so that crossed tags can't multiply its size
+
+
+def nest(text: str, tokens: list[Token], *, unclosed_runs_on: bool, forgive_quotes: bool = False) -> list[Event]:
+    """With `forgive_quotes`, read the post as if its unclosed quotes had never been opened."""
+    if not unclosed_runs_on and not forgive_quotes:
+        _give_closers_to_first_quotes(tokens)
+    nesting = _Nesting()
+    events, stack, blocks = nesting.events, nesting.stack, nesting.blocks
+    unclosed_move: Token | None = None
+    line_end = -1
+    deep_start = deep_end = -1
+
+    for token in tokens:
+        kind, name, start = token.kind, token.name, token.start
+        if kind == TEXT:
+            continue
+        if deep_start >= 0:
+            opener = token.opener
+            if start < deep_end or not (deep_end > deep_start or (opener and opener.is_open)):
+                if kind == OPEN and token.closed_at > deep_end > deep_start:
+                    deep_end = token.closed_at
+                if kind == OPEN and name == "quote":
+                    deep_end = max(deep_end, token.closed_at) if token.closed_at >= 0 else len(text) + 1
+                continue
+            events.append((TOO_DEEP, "", "", deep_start, deep_end if deep_end > deep_start else start))
+            deep_start = -1
+        if unclosed_move and (start >= line_end or name in BLOCKS or (name == MOVE and kind == OPEN)):
+            if unclosed_move.is_open:
+                at = max(min(line_end, start), events[-1][4])
+                nesting.close(unclosed_move, at, at)
+            unclosed_move = None
+
+        if kind == CLOSE:
+            opener = token.opener
+            if opener is None or not opener.is_open:
+                events.append((HIDDEN, name, "", start, token.end))
+            elif opener is stack[-1] and name in FORMATTING and (len(stack) < 2 or stack[-2].is_open):
+                stack.pop().is_open = False
+                events.append((CLOSE, name, "", start, token.end))
+            else:
+                nesting.close(opener, start, token.end)
+        elif kind != OPEN:
+            events.append((kind, name, token.option, start, token.end))
+        elif (
+            not nesting.make_room_for_part(name, start)
+            if name in PARTS
+            else token.closed_at < 0 and name != MOVE and (not unclosed_runs_on or (forgive_quotes and name == "quote"))
+        ):
+            events.append((STRAY, name, "", start, token.end))
+        elif len(stack) >= MAX_DEPTH:
+            deep_start, deep_end = start, token.closed_at
+            if name == "quote" and deep_end < 0:
+                deep_end = len(text) + 1
+        else:
+            token.is_open = True
+            stack.append(token)
+            events.append((OPEN, name, token.option, start, token.end))
+            if name not in FORMATTING:
+                blocks.append(token)
+                if name == MOVE and token.closed_at < 0:
+                    unclosed_move = token
+                    if line_end < token.end and (found := _LINE_END.search(text, token.end)):
+                        line_end = found.start()
+
+    end = len(text)
+    if deep_start >= 0:
+        events.append((TOO_DEEP, "", "", deep_start, min(deep_end, end) if deep_end > deep_start else end))
+    if unclosed_move and unclosed_move.is_open:
+        at = max(line_end, events[-1][4])
+        nesting.close(unclosed_move, at, at)
+    events += [(CLOSE, token.name, "", end, end) for token in reversed(stack)]
+    return events
+
+
+class _Nesting:
+    """The open elements. One that stays on the stack with `is_open` false closes once those inside it have."""
+
+    __slots__ = ("blocks", "events", "reopenings", "stack")
+
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.stack: list[Token] = []
+        self.blocks: list[Token] = []  # the stack without its formatting
+        self.reopenings = _REOPENINGS
+
+    def close(self, opener: Token, start: int, end: int) -> None:
+        opener.is_open = False
+        if opener is not self.stack[-1] and self._must_wait(opener, end):
+            self.events.append((HIDDEN, opener.name, "", start, end))
+            return
+        carried = self._unwind_to(opener, start)
+        self._pop(start, end)
+        while self.stack and not self.stack[-1].is_open:
+            self._pop(end, end)
+        if carried:
+            self._reopen(carried, end)
+
+    def make_room_for_part(self, name: str, at: int) -> bool:
+        """Close the item, row or cell before this one. False if the part is not in its container."""
+        for block in reversed(self.blocks[-3:]):
+            if block.name == PARTS[name]:
+                # Formatting round one item but closed in another is dropped, except that struck text stays struck.
+                struck = [token for token in self._unwind_to(block, at) if token.name == "s"]
+                self._reopen(struck[:1], at)
+                return True
+            if block.name not in PARTS:
+                break
+        return False
+
+    def _must_wait(self, opener: Token, end: int) -> bool:
+        """Whether closing now would cut short a quote, a move, or a block that has its own closing tag."""
+        for block in reversed(self.blocks):
+            if block.start <= opener.start:
+                break
+            if not block.is_open:
+                continue
+            if block.name == "quote" and (opener.name != "quote" or block.closed_at > end):
+                return True
+            if opener.name != "quote" and (block.closed_at > end or (block.name == MOVE and opener.name in FORMATTING)):
+                return True
+        return False
+
+    def _unwind_to(self, opener: Token, at: int) -> list[Token]:
+        """Close all that is inside `opener`, and return the formatting that has yet to reach its closing tag."""
+        carried = []
+        while (token := self.stack[-1]) is not opener:
+            if token.is_open and token.closed_at > at and token.name in FORMATTING:
+                carried.append(token)
+            self._pop(at, at)
+        return carried[::-1]
+
+    def _pop(self, start: int, end: int) -> None:
+        token = self.stack.pop()
+        token.is_open = False
+        if token.name not in FORMATTING:
+            self.blocks.pop()
+        self.events.append((CLOSE, token.name, "", start, end))
+
+    def _reopen(self, carried: list[Token], at: int) -> None:
+        self.reopenings -= len(carried)
+        if self.reopenings < 0:
+            carried = [token for token in carried if token.name == "s"][:1]
+        for token in carried:
+            token.is_open = True
+            self.stack.append(token)
+            self.events.append((OPEN, token.name, token.option, at, at))
+
+
+def _give_closers_to_first_quotes(tokens: list[Token]) -> None:
+    """Forums that pair tags by pattern give a closing tag to the first opening tag, not the nearest."""
+    unclosed: Token | None = None
+    heirs: dict[Token, Token] = {}
+    for token in tokens:
+        if token.name != "quote":
+            continue
+        if token.opener in heirs:
+            token.opener = heirs[token.opener]
+        elif token.kind == OPEN and token.closed_at < 0:
+            unclosed = unclosed or token
+        elif token.kind == OPEN and unclosed and token.option != MARKDOWN_QUOTE:
+            heirs[token] = unclosed
+            unclosed.closed_at, token.closed_at, unclosed = token.closed_at, -1, None

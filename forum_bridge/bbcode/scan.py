@@ -1,0 +1,181 @@
+"""Find what a post says to the referee: its live move tags, and its live lines."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from .lexer import lex
+from .nesting import Event, nest
+from .syntax import BLOCKS, CODE_BLOCKS, EMBEDS, KNOWN, MOVE, XENFORO, Syntax, check_tag_name
+from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN, TOO_DEEP
+
+_DEAD = frozenset({"quote", "s"})
+# Inside a live tag, code is one more kind of formatting. These have no words at all.
+_SILENT_IN_TAGS = _DEAD | EMBEDS
+_SILENT_IN_LINES = _SILENT_IN_TAGS | CODE_BLOCKS | {"icode", "plain", "noparse"}
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_MARKUP = re.compile(r"[\[\\&*_`~]")
+_LINE = re.compile(r"[^\r\n\x85\u2028\u2029]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """`text` has no formatting and single spaces. The offsets span the source, brackets included."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Scan:
+    """`tags` are live. `trapped` would be, but for a quote that was left unclosed."""
+
+    def __init__(self, text: str, tag: str, syntax: Syntax) -> None:
+        self._text, self._tag, self._syntax = text, tag, syntax
+        self.tags: tuple[Tag, ...] = ()
+        self.trapped: tuple[Tag, ...] = ()
+        if not _opening(tag).search(text):
+            return
+        tokens = lex(text, syntax, tag, KNOWN)
+        unclosed_quote = any(token.closed_at < 0 and token.name == "quote" and token.kind == OPEN for token in tokens)
+        self._events = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on)
+        self.tags = self._live_tags(self._events)
+        if unclosed_quote:
+            tokens = lex(text, syntax, tag, KNOWN)
+            forgiven = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on, forgive_quotes=True)
+            live = {found.start for found in self.tags}
+            self.trapped = tuple(found for found in self._live_tags(forgiven) if found.start not in live)
+
+    def __repr__(self) -> str:
+        return f"<Scan of {len(self.tags)} live and {len(self.trapped)} trapped tags>"
+
+    @cached_property
+    def _events(self) -> list[Event]:
+        tokens = lex(self._text, self._syntax, self._tag, KNOWN)
+        return nest(self._text, tokens, unclosed_runs_on=self._syntax.unclosed_runs_on)
+
+    @cached_property
+    def lines(self) -> tuple[Tag, ...]:
+        """The live lines that have words and no live move tag."""
+        text = self._text
+        lines = _Lines()
+        position = silent = in_move = 0
+        for kind, name, option, start, end in self._events:
+            if start > position:
+                lines.add_source(text, position, start, shown=not silent and not in_move, spoils=bool(in_move))
+            position = end
+            if kind == CHARACTER:
+                if not silent and not in_move and not name:
+                    lines.add(option, start, end)
+                continue
+            if name in BLOCKS:
+                lines.end()
+            if name in _SILENT_IN_LINES:
+                silent += (kind == OPEN) - (kind == CLOSE)
+            elif name == MOVE and ((kind == OPEN and not silent) or (kind == CLOSE and in_move)):
+                in_move = kind == OPEN
+                lines.spoiled = True
+            elif kind == TOO_DEEP:
+                lines.spoiled = True
+        lines.add_source(text, position, len(text), shown=True, spoils=False)
+        lines.end()
+        return tuple(lines.found)
+
+    def _live_tags(self, events: list[Event]) -> tuple[Tag, ...]:
+        tags = []
+        dead = 0
+        opened = -1
+        for index, (kind, name, _, _, end) in enumerate(events):
+            if name == MOVE:
+                if kind == OPEN:
+                    opened = -1 if dead else index
+                elif opened >= 0 and kind in (CLOSE, HIDDEN):
+                    _, _, option, start, body_start = events[opened]
+                    command = option and self._option_words(option)
+                    command = command or _words(self._text, body_start, events[opened + 1 : index + 1])
+                    tags.append(Tag(command, start, end))
+                    opened = -1
+            elif name in _DEAD:
+                dead += (kind == OPEN) - (kind == CLOSE)
+        return tuple(tags)
+
+    def _option_words(self, option: str) -> str:
+        if not _MARKUP.search(option):
+            return _clean(option)
+        option = f"\u2060{option}"  # so that its start is not read as the start of a line
+        tokens = lex(option, self._syntax, self._tag, KNOWN)
+        events = nest(option, tokens, unclosed_runs_on=self._syntax.unclosed_runs_on)
+        return _words(option, 0, [*events, (HIDDEN, "", "", len(option), len(option))])
+
+
+def find_tags(text: str, tag: str = "move", syntax: Syntax = XENFORO) -> Scan:
+    """Scan a post. This raises only if `tag` can't name a tag (ValueError)."""
+    return Scan(text, tag, syntax)
+
+
+class _Lines:
+    """Gathers pieces of text into lines, and drops each line that is spoiled by a move tag."""
+
+    def __init__(self) -> None:
+        self.found: list[Tag] = []
+        self.pieces: list[str] = []
+        self.start = self.stop = 0
+        self.spoiled = False
+
+    def add(self, piece: str, start: int, end: int) -> None:
+        if not self.pieces:
+            self.start = start
+        self.pieces.append(piece)
+        self.stop = end
+
+    def add_source(self, text: str, start: int, end: int, *, shown: bool, spoils: bool) -> None:
+        for match in _LINE.finditer(text, start, end):
+            if match.start() > start:
+                self.end()
+            start = match.end()
+            self.spoiled |= spoils
+            if shown:
+                self.add(match[0], match.start(), start)
+        if start < end:
+            self.end()
+
+    def end(self) -> None:
+        if self.pieces:
+            if not self.spoiled and (words := _clean("".join(self.pieces))):
+                self.found.append(Tag(words, self.start, self.stop))
+            self.pieces = []
+        self.spoiled = False
+
+
+@lru_cache(maxsize=16)
+def _opening(tag: str) -> re.Pattern[str]:
+    check_tag_name(tag)
+    return re.compile(rf"\[(?ai:{re.escape(tag)})")
+
+
+def _words(text: str, position: int, events: list[Event]) -> str:
+    """The words from `position` to the last event."""
+    pieces = []
+    silent = 0
+    for kind, name, option, start, end in events:
+        if not silent:
+            pieces.append(text[position:start])
+        position = end
+        if name in BLOCKS:
+            pieces.append("\n")
+        elif not silent and kind == CHARACTER:
+            pieces.append(option)
+        if name in _SILENT_IN_TAGS:
+            silent = max(0, silent + (kind == OPEN) - (kind == CLOSE))
+    return _clean("".join(pieces))
+
+
+def _clean(text: str) -> str:
+    if text.isprintable():  # no line breaks, odd spaces or invisible characters
+        return " ".join(text.split())
+    lines = [" ".join(words) for line in _INVISIBLE.sub("", text).splitlines() if (words := line.split())]
+    # A line break stands for a comma, but does not double one that was typed.
+    pieces = lines[:1]
+    for line in lines[1:]:
+        pieces += ("" if line[0] == "," else " " if pieces[-1][-1] == "," else ", ", line)
+    return "".join(pieces)

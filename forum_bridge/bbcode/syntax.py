@@ -1,0 +1,50 @@
+"""What a forum's markup is like, and the tags that this package understands."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+MAX_DEPTH = 100
+MOVE = "move"  # the name of a move tag's element, whatever the forum calls the tag
+
+FORMATTING = frozenset({"b", "i", "u", "s", "sub", "sup", "color", "size", "font", "url", "email", "user", "ispoiler"})
+CODE_BLOCKS = frozenset({"code", "php", "html"})
+VERBATIM = CODE_BLOCKS | {"icode", "plain", "noparse"}
+EMBEDS = frozenset({"img", "media", "attach"})
+ALIGNMENTS = frozenset({"left", "center", "right", "justify"})
+# A part belongs in its container, and the next part of its kind closes it.
+PARTS = {"*": "list", "tr": "table", "td": "tr", "th": "tr"}
+BLOCKS = CODE_BLOCKS | ALIGNMENTS | {*PARTS, "quote", "spoiler", "list", "table", "align", "indent", "heading", "hr"}
+ALIASES = {"strike": "s"}
+KNOWN = FORMATTING | VERBATIM | EMBEDS | BLOCKS | set(ALIASES)
+
+
+@dataclass(frozen=True, slots=True)
+class Syntax:
+    """One forum's markup.
+
+    `tags` are those that the forum renders. The search for moves honours every known tag on every forum, because
+    someone who types `[s]` or `[plain]` round a move does not mean to roll.
+    """
+
+    tags: frozenset[str]
+    markdown: bool = False
+    unclosed_runs_on: bool = True  # otherwise an unclosed tag, such as a quote, shows as text
+    entities: Literal["none", "decimal", "all"] = "none"
+
+
+XENFORO = Syntax(KNOWN)
+MISAGO = Syntax(
+    frozenset({"b", "i", "u", "url", "img", "hr", "code", "quote", "spoiler"}),
+    markdown=True,
+    unclosed_runs_on=False,
+    entities="all",
+)
+
+
+def check_tag_name(tag: str) -> None:
+    """Raise ValueError if `tag` can't be the name of the move tag."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", tag):
+        raise ValueError(f"{tag!r} can't name a tag: start with a letter, then use only letters, digits, _ and -")
+    if tag.lower() in KNOWN:
+        raise ValueError(f"{tag!r} can't name the move tag: forums already use [{tag.lower()}]")

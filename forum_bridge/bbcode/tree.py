@@ -1,0 +1,59 @@
+"""A post as a tree with source offsets."""
+
+from dataclasses import dataclass
+
+from .lexer import lex
+from .nesting import nest
+from .syntax import XENFORO, Syntax
+from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN
+
+
+@dataclass(slots=True)
+class Text:
+    """`text` is what shows. It differs from the source only for an escape, or for markup that shows nothing."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class Element:
+    """The opening tag spans `start` to `body_start`, the children run on to `body_end`, and the closing tag to `end`.
+
+    A tag that is only implied has no width. Names are in lower case, and the root's is empty.
+    """
+
+    name: str
+    option: str
+    start: int
+    body_start: int
+    body_end: int
+    end: int
+    children: "list[Element | Text]"
+
+
+def parse(text: str, tag: str = "move", syntax: Syntax = XENFORO) -> Element:
+    """The tree of any post: what is not a tag is text."""
+    parent = root = Element("", "", 0, 0, len(text), len(text), [])
+    ancestors = []
+    position = 0
+    tokens = lex(text, syntax, tag, syntax.tags)
+    for kind, name, option, start, end in nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on):
+        if start > position:
+            parent.children.append(Text(text[position:start], position, start))
+        position = end
+        if kind == OPEN:
+            element = Element(name, option, start, end, end, end, [])
+            parent.children.append(element)
+            ancestors.append(parent)
+            parent = element
+        elif kind == CLOSE:
+            parent.body_end, parent.end = start, end
+            parent = ancestors.pop()
+        elif end > start:
+            shown = option if kind == CHARACTER else "" if kind == HIDDEN else text[start:end]
+            parent.children.append(Text(shown, start, end))
+    if position < len(text):
+        root.children.append(Text(text[position:], position, len(text)))
+    return root

@@ -1,0 +1,49 @@
+"""The command line. A command's module is imported only when it runs, so that `--help` and `parse` start quickly."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+# Each is `command` in the module of its name.
+COMMANDS = {
+    "demo": "Open a practice forum with a fight under way.",
+    "parse": "Show the live move tags in a post.",
+    "play": "Play a scripted scene, with no forum.",
+    "serve": "Referee the games on a forum.",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Replies hold "−" and "·", which some consoles can't show.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        result = super().invoke(ctx)
+        if sys.stdout:
+            sys.stdout.flush()  # here click meets a closed pipe quietly; at exit Python would print an error
+        return result
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="forum-bridge", prog_name="forum-bridge")
+def main() -> None:
+    """A referee for Apocalypse World battles played by post."""

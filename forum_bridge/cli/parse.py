@@ -1,0 +1,50 @@
+"""`forum-bridge parse`: show the live tags of a post."""
+
+import json
+
+import click
+
+from forum_bridge import bbcode
+
+from .files import read_text
+
+_SYNTAXES = {"xenforo": bbcode.XENFORO, "misago": bbcode.MISAGO}
+
+
+def _tag_name(ctx: click.Context, parameter: click.Parameter, tag: str) -> str:
+    try:
+        bbcode.check_tag_name(tag)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+    return tag
+
+
+@click.command("parse")
+@click.argument("file")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with each tag's offsets in characters.")
+@click.option(
+    "--forum",
+    type=click.Choice(list(_SYNTAXES), case_sensitive=False),
+    default="xenforo",
+    show_default=True,
+    help="Whose markup the post is in.",
+)
+@click.option(
+    "--tag",
+    metavar="NAME",
+    default="move",
+    envvar="FORUM_BRIDGE_TAG",
+    callback=_tag_name,
+    show_default=True,
+    show_envvar=True,
+    help="The move tag's name.",
+)
+def command(file: str, as_json: bool, forum: str, tag: str) -> None:
+    """Show the live move tags in the post in FILE, or on standard input if FILE is -."""
+    scan = bbcode.find_tags(read_text(file, megabytes=1), tag, _SYNTAXES[forum])
+    if as_json:
+        click.echo(json.dumps({"tags": [{"text": t.text, "start": t.start, "end": t.end} for t in scan.tags]}))
+        return
+    lines = [f"[{tag}]{found.text}[/{tag}]" for found in scan.tags] or ["No live tags."]
+    lines += [f"Dead, because a quote before it is not closed: [{tag}]{found.text}[/{tag}]" for found in scan.trapped]
+    click.echo("\n".join(lines))

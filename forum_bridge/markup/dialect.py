@@ -1,0 +1,37 @@
+"""A forum's dialect: how it writes a document, and how much fits in one post."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from forum_bridge import bbcode
+
+from .document import Document, Line
+from .splitting import split
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    name: str
+    syntax: bbcode.Syntax
+    limit: int
+    mentions_notify: bool
+    write_line: Callable[[Line, str], str] = field(repr=False)
+
+    def render(self, document: Document, tag: str) -> str:
+        """The source of a post. It holds no live tag, and its plain strings show as they are."""
+        write_line = self.write_line
+        return "\n".join([write_line(line, tag) for line in document])
+
+    def length(self, text: str) -> int:
+        """Both forums count the characters of the source, markup included."""
+        return len(text)
+
+    def split(self, document: Document, tag: str, reserve: int) -> list[Document]:
+        """Parts that each render to at most `limit - reserve`. ValueError if that has no room for one character."""
+        room = self.limit - reserve
+        if self.length(self.render(document, tag)) <= room:
+            return [document]
+        return split(document, room, lambda line: self.length(self.write_line(line, tag)))
+
+    def to_html(self, text: str, tag: str) -> str:
+        return bbcode.to_html(text, tag, self.syntax)

@@ -1,0 +1,89 @@
+"""Cut a long document into posts: at gaps, else between lines, else inside a line."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from .document import Bold, Copy, Document, Inline, Line, Link, Mention
+
+Measure = Callable[[Line], int]
+
+
+def split(document: Document, room: int, measure: Measure) -> list[Document]:
+    """Only the gaps where parts meet are left out."""
+    parts: list[Document] = [[]]
+    used = -1  # each line costs its length and a line break, but for the first
+    gap: Document = []
+    for has_text, group in groupby(document, key=bool):
+        if not has_text:
+            gap = list(group)
+            continue
+        lines = [(piece, measure(piece) + 1) for line in group for piece in _cut_line(line, room, measure)]
+        if parts[-1] and used + len(gap) + sum(size for _, size in lines) > room:
+            parts.append([])
+            used = -1
+        elif parts[-1]:
+            parts[-1] += gap
+            used += len(gap)
+        for line, size in lines:
+            if used + size > room:
+                parts.append([])
+                used = -1
+            parts[-1].append(line)
+            used += size
+    return parts
+
+
+def _cut_line(line: Line, room: int, measure: Measure) -> Iterator[Line]:
+    if measure(line) <= room:
+        yield line
+        return
+    inlines = [piece for inline in line for piece in _cut_inline(inline, room, measure)]
+    while inlines:
+        count = _most(len(inlines), lambda count: measure(inlines[:count]) <= room)
+        yield inlines[:count]
+        del inlines[:count]
+
+
+def _cut_inline(inline: Inline, room: int, measure: Measure) -> Iterator[Inline]:
+    if measure([inline]) <= room:
+        yield inline
+        return
+    match inline:
+        case Bold() | Link() if measure([replace(inline, text="[")]) <= room // 2:
+            yield from _cut_text(inline.text, lambda text: replace(inline, text=text), room, measure)
+            return
+        case Bold(text) | str(text):
+            pass
+        case Link(label, url):
+            text = f"{label} {url}"
+        case Mention(_, name):
+            text = f"@{name}"
+        case Copy(text):  # half a tag would be a trap to paste, so it goes as words
+            pass
+    yield from _cut_text(text, str, room, measure)
+
+
+def _cut_text(text: str, wrap: Callable[[str], Inline], room: int, measure: Measure) -> Iterator[Inline]:
+    def fits(count: int) -> bool:
+        return measure([wrap(text[:count])]) <= room
+
+    while text:
+        count = _most(len(text), fits)
+        if not count:
+            raise ValueError(f"A post of {room} characters has no room for any text")
+        after_space = max(text.rfind(" ", 0, count), text.rfind("\n", 0, count)) + 1
+        if count < len(text) and after_space and fits(after_space):
+            count = after_space
+        yield wrap(text[:count])
+        text = text[count:]
+
+
+def _most(limit: int, fits: Callable[[int], bool]) -> int:
+    """A large count that fits, or 0. Doubling first keeps the cost in step with the answer, not with `limit`."""
+    high = 1
+    while high < limit and fits(high):
+        high *= 2
+    low = high // 2
+    return low + bisect_right(range(low + 1, min(high, limit) + 1), False, key=lambda count: not fits(count))

@@ -1,0 +1,50 @@
+"""Steps that every dialect takes before it escapes people's text."""
+
+import re
+from urllib.parse import quote
+
+from .document import Line
+
+JOINER = "\u2060"  # shows nothing, breaks up what a forum would match, and is ignored in commands
+# Forums drop control characters, which would join up what had seemed harmless.
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_BREAKS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_TAG_START = re.compile(r"\[(?=[A-Za-z_*/])")
+
+
+def tidy(text: str) -> str:
+    """Text with no control characters but the line feed."""
+    if text.isprintable():
+        return text
+    return _BREAKS.sub("\n", _CONTROLS.sub("", text)).replace("\t", " ")
+
+
+def one_line(text: str) -> str:
+    return text if text.isprintable() else tidy(text).replace("\n", " ")
+
+
+def defuse_tags(text: str) -> str:
+    """Text that looks the same but holds no tag, even when it is copied from the page and pasted."""
+    return _TAG_START.sub(f"[{JOINER}", text) if "[" in text else text
+
+
+def address(url: str) -> str:
+    """A URL that can't end its tag or start other markup."""
+    return quote(url.strip(), safe="%/:?#@!$&+,;=", errors="replace").replace("~~", "%7E%7E")
+
+
+def join_strings(line: Line) -> Line:
+    """Join neighbouring strings, so that markup split between two of them is seen."""
+    joined: Line = []
+    strings: list[str] = []
+    for inline in line:
+        if isinstance(inline, str):
+            strings.append(inline)
+            continue
+        if strings:
+            joined.append("".join(strings))
+            strings = []
+        joined.append(inline)
+    if strings:
+        joined.append("".join(strings))
+    return joined
