@@ -40,6 +40,7 @@ class Answer:
     status: int
     wait: float | None  # Retry-After, in seconds
     data: Any = field(repr=False)  # the decoded JSON, or None if the body is something else
+    date: float  # the forum's clock where it shows it, else ours
 
     @property
     def ok(self) -> bool:
@@ -118,7 +119,8 @@ class Client:
         if failure:
             raise failure
 
-        status, wait = response.status_code, _retry_after(response.headers)
+        date = _date(response.headers.get("Date", "")) or time.time()
+        status, wait = response.status_code, _retry_after(response.headers.get("Retry-After", "").strip(), date)
         if status == 429:
             raise TryLater(f"{call}: the forum asks for fewer requests (429)", wait)
         if 300 <= status < 400:
@@ -130,7 +132,7 @@ class Client:
             raise MaybeSent(cause) if write else TryLater(cause, wait)
         if body is None:
             raise unsure(f"{call}: the forum's answer is over {MAX_REPLY_BYTES:,} bytes")
-        return Answer(call, write, status, wait, _decode(body))
+        return Answer(call, write, status, wait, _decode(body), date)
 
     def _session(self) -> requests.Session:
         session: requests.Session | None = getattr(self._local, "session", None)
@@ -191,15 +193,11 @@ def _why_it_never_left(error: BaseException) -> str | None:
     return None
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    value = headers.get("Retry-After", "").strip()
+def _retry_after(value: str, now: float) -> float | None:
     if value.isascii() and value.isdigit():
         return min(float(value), MAX_WAIT_SECONDS)
     until = _date(value)
-    if until is None:
-        return None
-    now = _date(headers.get("Date", "")) or time.time()  # the forum's clock, where it shows it
-    return min(max(until - now, 0.0), MAX_WAIT_SECONDS)
+    return None if until is None else min(max(until - now, 0.0), MAX_WAIT_SECONDS)
 
 
 def _date(value: str) -> float | None:

@@ -1,7 +1,11 @@
 """The boards that need no server. `test_contract.py` states the interface."""
 
+import pytest
+
 from forum_bridge.forums import Place
 from forum_bridge.forums.memory import MemoryForum
+from forum_bridge.forums.xenforo import XenForo
+from tests.forums.xenforo_standin import KEY, URL, StandIn
 
 
 class Clock:
@@ -17,7 +21,7 @@ class MemoryBoard:
 
     def __init__(self):
         self.clock = Clock()
-        self.forum = self.memory = MemoryForum(self.clock)
+        self.forum = self.memory = MemoryForum(self.clock, URL)
         self.ana, self.ben, self.mc = (self.memory.register(name) for name in ("ana", "ben", "mc"))
 
     def now(self):
@@ -46,3 +50,25 @@ class MemoryBoard:
 
     def lock(self, place):
         self.memory.lock(place.id)
+
+
+class XenForoBoard(MemoryBoard):
+    def __init__(self):
+        super().__init__()
+        self.standin = StandIn(self.memory, self.clock)
+        self.forum = XenForo(URL, KEY)
+
+
+def xenforo_board(validated):
+    """For a fixture to yield from. If `validated`, every request and reply must fit the API's description."""
+    board = XenForoBoard()
+    with board.standin:
+        yield board
+    if validated:
+        from tests.forums.xenforo_spec import check_call
+
+        for call in board.standin.traffic:
+            check_call(*call)
+
+
+XENFORO_BOARDS = ["xenforo", pytest.param("xenforo-validated", marks=pytest.mark.shared)]

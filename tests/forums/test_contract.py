@@ -23,16 +23,18 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from forum_bridge.forums import Place, Rejected, WrongSecret
-from tests.forums.boards import MemoryBoard
+from tests.forums.boards import XENFORO_BOARDS, MemoryBoard, xenforo_board
 
 MISSING = "987654"
 AWKWARD = "Añá “said” 2*3*4 <b>&amp; 100% a+b=c 🎲\n\n[move]seize by force[/move](aside)"
 
 
-@pytest.fixture(params=["memory", pytest.param("misago", marks=pytest.mark.live)])
+@pytest.fixture(params=["memory", *XENFORO_BOARDS, pytest.param("misago", marks=pytest.mark.live)])
 def board(request):
     if request.param == "memory":
         yield MemoryBoard()
+    elif request.param.startswith("xenforo"):
+        yield from xenforo_board(validated=request.param != "xenforo")
     else:
         from tests.forums import misago_board
 
