@@ -157,12 +157,14 @@ class Markdown:
         return self.begin_line(end, after_gap=after_block)
 
     def _ticks(self, start: int, end: int) -> int:
-        runs = self._tick_runs.get(end - start, [])
-        index = bisect_left(runs, end)
-        if index == len(runs) or self._next_break(end, runs[index]) < runs[index]:
-            return end
-        add_pair(self.tokens, "icode", "", start, end, runs[index], runs[index] + end - start)
-        return runs[index] + end - start
+        # Failing a run of the same length, a shorter one closes the code.
+        for size in range(end - start, 0, -1):
+            runs = self._tick_runs.get(size, ())
+            index = bisect_left(runs, end)
+            if index < len(runs) and self._next_break(end, close := runs[index]) == close:
+                add_pair(self.tokens, "icode", "", start, start + size, close, close + size)
+                return close + size
+        return end
 
     def _emphasis(self, start: int, end: int) -> None:
         text = self.text
@@ -173,9 +175,8 @@ class Markdown:
             return
         can_open = not after.isspace() and (mark == "*" or not before.isalnum())
         can_close = not after.isalnum() or (mark == "*" and not before.isspace())
-        if end - start < 3:
-            sizes = [end - start]
-        else:
+        sizes = [end - start]
+        if end - start == 3:
             sizes = [2, 1] if can_close and mark in self.unpaired else [1, 2]
         for size in sizes:
             self._delimiter(mark * size, _EMPHASIS[size], start, start + size, can_open=can_open, can_close=can_close)

@@ -1,0 +1,52 @@
+import tomllib
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+
+from forum_bridge.bbcode import MISAGO, XENFORO, to_html
+from tests.bbcode.strategies import posts, seeded, syntaxes
+
+CASES = tomllib.loads((Path(__file__).parents[2] / "fixtures/posts/html.toml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_posts_render(name):
+    case = CASES[name]
+    assert to_html(case["post"], syntax=MISAGO if name.startswith("misago") else XENFORO) == case["html"]
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "[url=javascript:alert(1)]x[/url]",
+        "[url= JaVa\tScript:alert(1)]x[/url]",
+        "[url=data:text/html,a]x[/url]",
+        "[color=red;position:fixed]x[/color]",
+        '[color=red" onclick="a]x[/color]',
+        "[size=9px;background:url(a)]x[/size]",
+        "[font=a;b:expression(c)]x[/font]",
+    ],
+)
+def test_unsafe_options_are_inert(post):
+    assert to_html(post) == "x"
+
+
+@seeded
+@given(posts, syntaxes)
+def test_any_post_is_safe_xhtml(post, syntax):
+    for element in ElementTree.fromstring(f"<div>{to_html(post, syntax=syntax)}</div>").iter():
+        assert set(element.attrib) <= {
+            "alt",
+            "class",
+            "href",
+            "loading",
+            "referrerpolicy",
+            "rel",
+            "src",
+            "style",
+            "type",
+        }
+        assert element.get("href", element.get("src", "/")).lower().startswith(("http", "mailto:", "/", "#"))
+        assert element.tag != "a" or element.find(".//a") is None
