@@ -1,7 +1,8 @@
 """A real Misago for tests, on loopback: `python -m tests.live.misago start|stop [--state DIR]`.
 
 `start` prints the live tests' environment and writes it to STATE/env. With the default state they find it themselves;
-otherwise load it with `set -a; . STATE/env; set +a`. Every start is a new, empty forum.
+otherwise load it with `set -a; . STATE/env; set +a`. Every start is a new, empty forum. Some tests need it quiet,
+so give each test run that overlaps another a forum of its own.
 """
 
 import argparse

@@ -16,7 +16,7 @@ DATABASES = {
     }
 }
 MEDIA_ROOT = os.environ["LIVE_MEDIA"]
-MIDDLEWARE = [name for name in MIDDLEWARE if not name.startswith("debug_toolbar")]
+MIDDLEWARE = ["one_writer.middleware", *(name for name in MIDDLEWARE if not name.startswith("debug_toolbar"))]
 SILENCED_SYSTEM_CHECKS = ["debug_toolbar.W001"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # tests log in often
 
