@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from .lexer import lex
-from .nesting import nest
+from .events import read_events
 from .syntax import ALIGNMENTS, BLOCKS, CODE_BLOCKS, EMBEDS, MOVE, XENFORO, Syntax
 from .tokens import CHARACTER, CLOSE, HIDDEN, MARKDOWN_QUOTE, OPEN
 
@@ -41,7 +40,7 @@ def to_html(text: str, tag: str = "move", syntax: Syntax = XENFORO) -> str:
     parent = ""
     position = links = 0
     after_block = False
-    events = nest(text, lex(text, syntax, tag, syntax.tags), unclosed_runs_on=syntax.unclosed_runs_on)
+    events = read_events(text, syntax, tag, syntax.tags)
     events.append((HIDDEN, "", "", len(text), len(text)))
 
     for index, (kind, name, option, start, end) in enumerate(events):

@@ -22,19 +22,20 @@ _ENTITIES = {
     "all": r"|&(?P<entity>\#[0-9]{1,7};|\#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)",
 }
 _QUOTES = {'"': '"', "'": "'", "“": "”", "”": "”", "„": "“", "‘": "’"}
-_LINKS = frozenset({"url", "email"})
-_RAW = VERBATIM | EMBEDS | _LINKS
+LINKS = frozenset({"url", "email"})
+RAW = VERBATIM | EMBEDS | LINKS
 
 
 @lru_cache(maxsize=64)
-def _pattern(names: frozenset[str], tag: str, markdown: bool, entities: str) -> re.Pattern[str]:
+def pattern(names: frozenset[str], tag: str, markdown: bool, entities: str) -> re.Pattern[str]:
+    """A tag's groups are: the slash, the name, the name if it is `tag`, an attribute's name, and the option."""
     check_tag_name(tag)
-    others = "|".join(re.escape(name) for name in sorted(names, key=lambda name: (len(name), name))) or "(?!)"
+    others = "|".join(re.escape(name) for name in sorted(names & KNOWN, key=lambda name: (len(name), name))) or "(?!)"
     tags = rf"\[(/)?(?ai:(({re.escape(tag)})|{others}))(?:\]|(?(1)(?!))(?:[ ]*+|[ ]++(\w++))=({_OPTION})\])"
     return re.compile(tags + _ENTITIES[entities] + (MARKS if markdown else ""), re.VERBOSE)
 
 
-@lru_cache(maxsize=len(_RAW))
+@lru_cache(maxsize=len(RAW))
 def _closer(name: str) -> re.Pattern[str]:
     return re.compile(rf"\[/{name}\]", re.IGNORECASE | re.ASCII)
 
@@ -44,7 +45,7 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Toke
     tokens: list[Token] = []
     if "\r" in text:
         text = text.replace("\r\n", " \n").replace("\r", "\n")  # the same length, so offsets hold
-    search = _pattern(names & KNOWN if names is not KNOWN else names, tag, syntax.markdown, syntax.entities).search
+    search = pattern(names, tag, syntax.markdown, syntax.entities).search
     markdown = Markdown(text, tokens) if syntax.markdown else None
     position = markdown.begin_line(0, after_gap=True) if markdown else 0
     waiting: dict[str, list[Token]] = {"quote": []}
@@ -77,9 +78,8 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Toke
                 token.kind, token.opener, opener.closed_at = CLOSE, opener, position
             tokens.append(token)
         else:
-            # Of the attributes, as in [img width="9"], only a quote's author is worth keeping.
-            option = _unquote(option) if option and (not attribute or name == "quote") else ""
-            if name in _RAW and not (option and name in _LINKS):
+            option = option_value(name, attribute, option) if option else ""
+            if name in RAW and not (option and name in LINKS):
                 end = None if name in never_closed else _closer(name).search(text, position)
                 if end:
                     add_pair(tokens, name, option, start, position, end.start(), end.end())
@@ -109,7 +109,10 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Toke
     return tokens
 
 
-def _unquote(option: str) -> str:
+def option_value(name: str, attribute: str | None, option: str) -> str:
+    """An option without its quotes. Of attributes, as in [img width="9"], only a quote's author is worth keeping."""
+    if attribute and name != "quote":
+        return ""
     option = option.strip()
     if len(option) > 1 and _QUOTES.get(option[0]) == option[-1]:
         return option[1:-1]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from .events import read_events, well_nested
 from .lexer import lex
 from .nesting import Event, nest
 from .syntax import BLOCKS, CODE_BLOCKS, EMBEDS, KNOWN, MOVE, XENFORO, Syntax, check_tag_name
@@ -36,10 +37,14 @@ class Scan:
         self.trapped: tuple[Tag, ...] = ()
         if not _opening(tag).search(text):
             return
-        tokens = lex(text, syntax, tag, KNOWN)
-        unclosed_quote = any(token.closed_at < 0 and token.name == "quote" and token.kind == OPEN for token in tokens)
-        self._events = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on)
-        self.tags = self._live_tags(self._events)
+        events = well_nested(text, syntax, tag, KNOWN)
+        unclosed_quote = False
+        if events is None:
+            tokens = lex(text, syntax, tag, KNOWN)
+            unclosed_quote = any(t.closed_at < 0 and t.name == "quote" and t.kind == OPEN for t in tokens)
+            events = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on)
+        self._events = events
+        self.tags = self._live_tags(events)
         if unclosed_quote:
             tokens = lex(text, syntax, tag, KNOWN)
             forgiven = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on, forgive_quotes=True)
@@ -51,8 +56,7 @@ class Scan:
 
     @cached_property
     def _events(self) -> list[Event]:
-        tokens = lex(self._text, self._syntax, self._tag, KNOWN)
-        return nest(self._text, tokens, unclosed_runs_on=self._syntax.unclosed_runs_on)
+        return read_events(self._text, self._syntax, self._tag, KNOWN)
 
     @cached_property
     def lines(self) -> tuple[Tag, ...]:
@@ -103,8 +107,7 @@ class Scan:
         if not _MARKUP.search(option):
             return _clean(option)
         option = f"\u2060{option}"  # so that its start is not read as the start of a line
-        tokens = lex(option, self._syntax, self._tag, KNOWN)
-        events = nest(option, tokens, unclosed_runs_on=self._syntax.unclosed_runs_on)
+        events = read_events(option, self._syntax, self._tag, KNOWN)
         return _words(option, 0, [*events, (HIDDEN, "", "", len(option), len(option))])
 
 

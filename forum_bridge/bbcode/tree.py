@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from .lexer import lex
-from .nesting import nest
+from .events import read_events
 from .syntax import XENFORO, Syntax
 from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN
 
@@ -38,8 +37,7 @@ def parse(text: str, tag: str = "move", syntax: Syntax = XENFORO) -> Element:
     parent = root = Element("", "", 0, 0, len(text), len(text), [])
     ancestors = []
     position = 0
-    tokens = lex(text, syntax, tag, syntax.tags)
-    for kind, name, option, start, end in nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on):
+    for kind, name, option, start, end in read_events(text, syntax, tag, syntax.tags):
         if start > position:
             parent.children.append(Text(text[position:start], position, start))
         position = end

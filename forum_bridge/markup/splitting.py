@@ -51,7 +51,7 @@ def _cut_inline(inline: Inline, room: int, measure: Measure) -> Iterator[Inline]
         yield inline
         return
     match inline:
-        case Bold() | Link() if measure([replace(inline, text="*")]) <= room // 2:
+        case Bold() | Link() if measure([replace(inline, text="*")]) <= room // 2:  # or a piece is mostly markup
             yield from _cut_text(inline.text, lambda text: replace(inline, text=text), room, measure)
             return
         case Bold(text) | str(text):

@@ -1,0 +1,57 @@
+"""A post's events, with a short cut for the usual post, whose tags need no repair."""
+
+from .lexer import LINKS, RAW, lex, option_value, pattern
+from .nesting import Event, nest
+from .syntax import ALIASES, KNOWN, MAX_DEPTH, MOVE, PARTS, Syntax
+from .tokens import CLOSE, OPEN
+
+_SPECIAL = RAW | {*PARTS, MOVE, "hr"}
+_NAMES = {spelling: ALIASES.get(name, name) for name in KNOWN for spelling in (name, name.upper())}
+
+
+def read_events(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Event]:
+    events = well_nested(text, syntax, tag, names)
+    if events is None:
+        return nest(text, lex(text, syntax, tag, names), unclosed_runs_on=syntax.unclosed_runs_on)
+    return events
+
+
+def well_nested(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Event] | None:
+    """What `lex` and `nest` would give, in one pass. None if anything is unclosed, crossed or otherwise unusual."""
+    if syntax.markdown or syntax.entities != "none":
+        return None
+    events: list[Event] = []
+    stack: list[str] = []
+    top = ""
+    in_raw = False
+    for match in pattern(names, tag, False, "none").finditer(text):
+        slash, spelling, is_move, attribute, option = match.groups()
+        start, end = match.span()
+        name = MOVE if is_move else _NAMES.get(spelling)
+        if slash:
+            if top == "*" and name == "list":
+                events.append((CLOSE, top, "", start, start))
+                top = stack.pop()
+            if name != top:
+                return None
+            events.append((CLOSE, top, "", start, end))
+            top = stack.pop()
+            in_raw = False
+            continue
+        if in_raw or name is None or len(stack) >= MAX_DEPTH:
+            return None
+        if option and "\r" in option:
+            return None
+        option = option_value(name, attribute, option) if option else ""
+        if name in _SPECIAL:
+            if top == name == "*":
+                events.append((CLOSE, top, "", start, start))
+                top = stack.pop()
+            elif name in RAW:
+                in_raw = not (option and name in LINKS)
+            elif (top == MOVE or MOVE in stack) if is_move else top != PARTS.get(name):
+                return None
+        events.append((OPEN, name, option, start, end))
+        stack.append(top)
+        top = name
+    return None if stack else events
