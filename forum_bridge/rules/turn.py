@@ -1,0 +1,155 @@
+"""One command at work: who sent it, and the events that it has caused so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol
+
+from forum_bridge.rules import events as e
+from forum_bridge.rules.events import NOBODY, PUBLIC, Audience, Event, Fact
+from forum_bridge.rules.fold import apply
+from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.rulebook import Rulebook
+from forum_bridge.rules.state import Game, Question, Title
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class ThreadFacts:
+    id: str
+    url: str
+    may_claim: bool  # the author started it, or is staff
+    game: str | None  # the name of the game that it belongs to
+
+
+class World(Protocol):
+    """What the rules may ask of the store and the forum."""
+
+    def die(self, seed_hash: str, entry: int, place: int, sides: int) -> int: ...
+
+    def history(self, entry: int) -> Sequence[Event]: ...
+
+    def seen(self) -> int:
+        """The id of the last question that the author had been sent before writing."""
+
+    def person(self, name: str) -> Person | None: ...
+
+    def thread(self, url: str | None) -> ThreadFacts:
+        """The thread at this address, or the one that the command was posted in. Raises Refusal."""
+
+    def new_seed(self, thread: str) -> str:
+        """The hash of a fresh seed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    author: Person
+    where: Literal["thread", "private", "group"]
+    thread: str | None
+    url: str
+    at: float
+    rulebook: Rulebook
+    world: World
+
+
+class Turn:
+    def __init__(self, game: Game, context: Context) -> None:
+        self.game = game.copy()
+        self.context = context
+        self.author = context.author.id
+        self.events: list[Event] = []
+        self.number: int | None = None
+        self._untitled: e.Titled | None = None
+
+    @property
+    def by_mc(self) -> bool:
+        return self.author in self.game.mcs
+
+    @property
+    def in_thread(self) -> bool:
+        return self.context.where == "thread"
+
+    def title(
+        self, who: str, what: str, enemy: str | None = None, ally: str | None = None, prize: str | None = None
+    ) -> Title:
+        thread = self.context.thread or self.game.current_thread
+        return Title(who, what, thread, enemy, ally, prize, self.context.url if self.in_thread else "")
+
+    def begin(self, title: Title) -> int:
+        number = self.game.last_entry + 1
+        self.enter(number, title)
+        return number
+
+    def enter(self, number: int, title: Title) -> None:
+        """File the next events, if any come, under this entry."""
+        self.number, self._untitled = number, e.Titled(number, title)
+
+    def emit(self, fact: Fact, audience: Audience) -> None:
+        if self._untitled:
+            titled, self._untitled = self._untitled, None
+            self.emit(titled, NOBODY)
+        apply(self.game, fact)
+        self.events.append(Event(self.number, audience, fact))
+
+    def publish(self, fact: Fact) -> None:
+        self.emit(fact, PUBLIC)
+
+    def record(self, fact: Fact) -> None:
+        self.emit(fact, NOBODY)
+
+    def confide(self, accounts: Sequence[str], fact: Fact) -> None:
+        self.emit(fact, Audience("secret", tuple(accounts)))
+
+    def note(self, text: str) -> None:
+        self.publish(e.Noted(text))
+
+    def acknowledge(self, text: str) -> None:
+        self.emit(e.Noted(text), Audience("private", (self.author,)))
+
+    def echo(self, text: str) -> None:
+        """Acknowledge with something that only the author may read."""
+        self.acknowledge(text) if self.context.where == "private" else self.confide((self.author,), e.Noted(text))
+
+    def new_id(self) -> int:
+        return self.game.last_id + 1
+
+    def draw(self, thread: str, place: int, count: int, sides: int) -> tuple[int, ...]:
+        assert self.number is not None
+        known = self.game.threads.get(thread)
+        if known is None or known.seed_hash is None:
+            raise Refusal("This thread is archived and its dice are retired. “unarchive” brings new ones.")
+        values = tuple(self.context.world.die(known.seed_hash, self.number, place + i, sides) for i in range(count))
+        self.record(e.Drawn(known.seed_hash, place, sides, values))
+        return values
+
+    def questions(self, entry: int) -> list[Question]:
+        return [question for question in self.game.questions.values() if question.entry == entry]
+
+    def ask_only(self, entry: int, wanted: Sequence[Question]) -> None:
+        """Make these the entry's open questions. One that is open already, unchanged, is not asked again."""
+        have: dict[tuple[str, str | None], Question] = {
+            (q.kind, q.character): q for q in self.questions(entry) if q.kind != "untenable"
+        }
+        for question in wanted:
+            if old := have.pop((question.kind, question.character), None):
+                question = replace(question, id=old.id, asked_at=old.asked_at, reminded=old.reminded)
+            if question != old:
+                self.ask(question)
+        for question in have.values():
+            self.record(e.Closed(question))
+
+    def ask(self, question: Question) -> None:
+        again = question.id in self.game.questions
+        if not question.id:
+            question = replace(question, id=self.new_id(), asked_at=self.context.at)
+        addressees = self.game.addressees(question)
+        if question.sealed or question.kind in ("enemy", "approval"):
+            self.confide(addressees, e.Asked(question))
+        elif again and not self.in_thread and self.author in addressees:
+            self.emit(e.Asked(question), Audience("private", (self.author,)))
+        else:
+            self.publish(e.Asked(question))

@@ -1,0 +1,143 @@
+"""The one gate for secrets: what an audience may know of a game. Replies and pages are made from this alone."""
+
+from dataclasses import dataclass, replace
+
+from forum_bridge.rules import cast, outcome, picks
+from forum_bridge.rules import events as e
+from forum_bridge.rules.commands import Act, Answer, Approve, Choice, Command, NameEnemy, Say, WriteNpc, Yield
+from forum_bridge.rules.rulings import SAMPLE_NPC
+from forum_bridge.rules.state import (
+    Effect,
+    Entry,
+    Game,
+    GameThread,
+    Known,
+    Npc,
+    Question,
+    Settings,
+    Sheet,
+    Status,
+    Title,
+)
+from forum_bridge.rules.turn import Person
+
+
+@dataclass(frozen=True, slots=True)
+class SeenNpc:
+    name: str
+    harm_taken: int
+    status: Status
+    known: Known
+    leader: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    question: Question
+    title: Title | None
+    people: tuple[Person, ...]
+    lines: tuple[Command, ...]  # what the viewer, or else the first of the people, can send
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    name: str
+    mcs: tuple[Person, ...]
+    accounts: dict[str, str]
+    threads: dict[str, GameThread]
+    sheets: tuple[Sheet, ...]
+    npcs: tuple[SeenNpc, ...]
+    effects: tuple[Effect, ...]
+    waiting: tuple[Waiting, ...]
+    conflicts: dict[int, Title]  # open and sealed
+    so_far: dict[int, tuple[e.Fact, ...]]  # rolls, picks and held results, for the MC
+    roster: tuple[Npc, ...]  # for the MC
+    settings: Settings | None  # for the MC
+
+
+def view(game: Game, viewer: str | None) -> View:
+    """What one account may see in private or, with None, what the thread may."""
+    is_mc = viewer in game.mcs
+    sealed = {
+        number: entry
+        for number, entry in game.entries.items()
+        if entry.is_conflict
+        and (not entry.landed or any(q.sealed and q.entry == number for q in game.questions.values()))
+    }
+    judged = [entry for entry in game.entries.values() if viewer in game.judges(entry) and not entry.landed]
+    return View(
+        name=game.name,
+        mcs=tuple(Person(mc, game.accounts[mc]) for mc in game.mcs),
+        accounts=game.accounts,
+        threads=game.threads,
+        sheets=tuple(game.sheets.values()),
+        npcs=tuple(SeenNpc(n.name, n.harm_taken, n.status, n.known, n.leader) for n in game.npcs.values() if n.known),
+        # An effect that a sealed conflict has set aside still looks unused.
+        effects=tuple(replace(x, aside=None) for x in game.effects.values() if x.aside is None or x.aside in sealed),
+        waiting=tuple(_waiting(game, q, viewer) for q in game.questions.values() if _may_see(game, q, viewer)),
+        conflicts={number: entry.title for number, entry in sealed.items()},
+        so_far={entry.number: _so_far(game, entry) for entry in judged},
+        roster=tuple(game.npcs.values()) if is_mc else (),
+        settings=game.settings if is_mc else None,
+    )
+
+
+def _may_see(game: Game, question: Question, viewer: str | None) -> bool:
+    entry = game.entries.get(question.entry)
+    if question.sealed or (question.kind == "approval" and entry is not None and entry.is_conflict):
+        return viewer in game.addressees(question) or viewer in game.judges(entry)
+    return True
+
+
+def _so_far(game: Game, entry: Entry) -> tuple[e.Fact, ...]:
+    side = entry.sides[0]
+    rolled = [e.Rolled(side.character, side.roll, fresh=False)] if side.roll and not entry.is_conflict else []
+    blows = entry.outcome.blows if entry.outcome else ()
+    return (*rolled, *outcome.told(game, entry), *map(e.Proposed, blows))
+
+
+def _waiting(game: Game, question: Question, viewer: str | None) -> Waiting:
+    entry = game.entries.get(question.entry)
+    people = tuple(Person(account, game.accounts[account]) for account in game.addressees(question))
+    own = [person.id for person in people]
+    stands_in = viewer not in own and viewer in game.judges(entry)
+    shared = any(
+        other.entry == question.entry
+        and other.character != question.character
+        and set(own) & set(game.addressees(other))
+        for other in game.questions.values()
+        if other.options
+        and question.options
+        and (other.sealed, other.kind == "untenable") == (question.sealed, question.kind == "untenable")
+    )
+    who = question.character if stands_in or shared else None
+    return Waiting(question, entry.title if entry else None, people, _lines(game, question, who))
+
+
+def _lines(game: Game, question: Question, who: str | None) -> tuple[Command, ...]:
+    number, left = question.entry, [option for option in question.options if option.name not in question.have]
+    match question.kind:
+        case "approval":
+            return (Approve(number),)
+        case "enemy" if question.character:
+            return (WriteNpc(question.character, SAMPLE_NPC),)
+        case "enemy":
+            return (NameEnemy(number, cast.some_enemy(game)),)
+        case "say":
+            return (Say("the old bridge", number, who),)
+        case "invite" if game.sheets[question.character or ""].status != "active":
+            return (Yield(number, who),)
+        case "invite":
+            ranking = tuple(Choice(option.name) for option in left if not option.needs_ally)
+            return Answer(ranking, number, who), Act(None, who, entry=number), Yield(number, who)
+        case "picks":
+            side = game.entries[number].side(question.character)
+            assert side is not None
+            ally = next(iter(cast.other_pcs(game, side.character)), None) or cast.some_enemy(game)
+            usable = [option for option in picks.available(game, side) if option in left]
+            chosen = sorted(usable, key=lambda option: option.needs_ally)[: question.count]
+            return (Answer(tuple(Choice(o.name, ally if o.needs_ally else None) for o in chosen), number, who),)
+        case "given" if question.count > 1:
+            return (Answer(tuple(Choice(option.name) for option in left[: question.count]), number, who),)
+        case _:
+            return tuple(Answer((Choice(option.name),), number, who) for option in left)
