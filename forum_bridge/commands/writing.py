@@ -1,0 +1,175 @@
+"""A command as the line that reads back as it."""
+
+import re
+from collections.abc import Iterable
+from typing import assert_never
+
+from forum_bridge.commands.words import CLAUSE_WORDS
+from forum_bridge.rules import commands as c
+from forum_bridge.rules import names
+from forum_bridge.rules.moves import STATS
+from forum_bridge.rules.rulebook import SEIZE
+from forum_bridge.rules.state import SIZES, Term
+from forum_bridge.rules.wording import rating
+
+_PLAIN = re.compile(r"[^\W\d_][^\W_]*(?:['-][^\W\d_]+)*(?: [^\W\d_][^\W_]*(?:['-][^\W\d_]+)*)*")
+_LOADED = CLAUSE_WORDS | {*STATS, "and", "from", "by", "to", "over", "ap", "hold", "harm", "armor", "hx", "is", "all"}
+_LOADED |= {"suffers", "suffer", "takes", "take", "last", "entry", "drop", "playbook", "highlight", "order", "control"}
+_MARKUP = dict.fromkeys(map(ord, '[]"*_~`@\\'))
+
+
+def spell(name: str) -> str:
+    """A name, in quotes if any of it could be read as something else."""
+    if _PLAIN.fullmatch(name) and not _LOADED & set(name.lower().split()):
+        return name
+    return f'"{" ".join(name.translate(_MARKUP).split())}"'
+
+
+def _joined(parts: Iterable[str | None], joint: str = " ") -> str:
+    return joint.join(part for part in parts if part)
+
+
+def _clause(word: str, name: str | None) -> str:
+    return f"{word} {spell(name)}" if name else ""
+
+
+def _entry(number: int | None) -> str:
+    return f"#{number}" if number else ""
+
+
+def _which(which: c.Which) -> str:
+    return "" if which is None else str(which) if isinstance(which, int) or which == "last" else spell(which)
+
+
+def _modifiers(terms: Iterable[Term]) -> str:
+    return _joined(f"{term.amount:+d}" + (f" ({term.reason})" * (term.reason != "modifier")) for term in terms)
+
+
+def _choices(choices: Iterable[c.Choice]) -> str:
+    return ", ".join(_joined((each.words, _clause("for", each.ally), _clause("vs", each.enemy))) for each in choices)
+
+
+def _numbers(numbers: c.Numbers, joint: str = ", ", gang: str = " gang") -> str:
+    parts = (
+        rating(numbers.weapon) if numbers.weapon else None,
+        None if numbers.armor is None else f"{numbers.armor}-armor",
+        None if numbers.size is None else SIZES[numbers.size] + gang * bool(numbers.size),
+        numbers.picks and f"picks {numbers.picks}",
+        numbers.ending and ("ends" if numbers.ending == "end" else "fights on"),
+    )
+    return _joined(parts, joint)
+
+
+def _sheet(lines: c.SheetLines) -> str:
+    parts = [f"{stat} {value:+d}" if value else f"{stat} 0" for stat, value in lines.stats.items()]
+    parts += [f"{lines.armor}-armor"] * (lines.armor is not None)
+    parts += [f"{spell(weapon.name)} {rating(weapon)}" for weapon in lines.weapons]
+    parts += [f"drop {spell(name)}" for name in lines.drops]
+    parts += [f"harm {lines.harm_left}" + f"/{lines.harm_max}" * bool(lines.harm_max)] * (lines.harm_left is not None)
+    parts += [f"hx {spell(name)} {value:+d}" for name, value in lines.hx.items()]
+    parts += [f"playbook {lines.playbook}"] * bool(lines.playbook)
+    if lines.highlights is not None:
+        parts += [f"highlight {stat}" for stat in lines.highlights or ("none",)]
+    if lines.size is not None:
+        parts.append(f"counts as {SIZES[lines.size]}" + " gang" * bool(lines.size))
+    parts += [f"use {stat} for {move}" for move, stat in lines.swaps.items()]
+    parts += [f"gang {_numbers(lines.gang, ' ', '')}".strip()] if lines.gang else []
+    return ", ".join(parts)
+
+
+def _act(command: c.Act) -> str:
+    move, prize = command.move or "contest", command.prize and spell(command.prize)
+    verb = move
+    if prize:
+        verb = (
+            f"seize {prize} by force"
+            if move == SEIZE
+            else f"{move} of {prize}"
+            if move == "keep hold"
+            else f"{move} {prize}"
+        )
+    head = (verb, _entry(command.entry), _clause("for", command.ally), _clause("vs", command.enemy))
+    parts = (
+        _joined((*head, _clause("with", command.weapon), _modifiers(command.modifiers))),
+        "following orders" * command.orders,
+        command.then and f"then {command.then}",
+        f"pick {_choices(command.choices)}" * bool(command.choices),
+    )
+    return _joined(parts, ", ")
+
+
+def write(command: c.Command) -> str:
+    who = None if isinstance(command, c.ChangeSheet) else getattr(command, "who", None)
+    return _joined((_clause("as", who), _body(command)), ", ")
+
+
+def _body(command: c.Command) -> str:
+    match command:
+        case c.Act():
+            return _act(command)
+        case c.RollDice(count, sides, modifiers):
+            return _joined((f"roll {count}d{sides}", _modifiers(modifiers)))
+        case c.Answer(choices, entry, _, then):
+            return _joined((_joined(("pick", _entry(entry), _choices(choices))), then and f"then {then}"), ", ")
+        case c.Say(text, entry):
+            return _joined(("say", _entry(entry), text))
+        case c.Yield(entry, _, enemy):
+            return _joined(("yield", _entry(entry), _clause("vs", enemy)))
+        case c.SpendHold(choices):
+            return _joined(("spend hold", _choices(choices)), ": ")
+        case c.FireOverwatch(enemy, ally, weapon):
+            return _joined(("fire overwatch", _clause("for", ally), _clause("vs", enemy), _clause("with", weapon)))
+        case c.Join(name, lines, account):
+            return _joined((f"join as {spell(name)}", account and f"for {account}")) + f": {_sheet(lines)}"
+        case c.ChangeSheet(lines, who):
+            return _joined(("sheet", who and spell(who))) + f": {_sheet(lines)}"
+        case c.Mark(counter, amount):
+            return _joined(("mark", counter, f"{amount:+d}" * (amount != 1)))
+        case c.Show(what, topic):
+            return "sheet" if (what, topic) == ("status", "sheets") else _joined((what, topic))
+        case c.StartGame(name, url):
+            return _joined(("start game", name, url))
+        case c.AddThread(url):
+            return _joined(("add thread", url))
+        case c.RemoveThread(url):
+            return _joined(("remove thread", url))
+        case c.AddMc(account):
+            return f"add mc {account}"
+        case c.Retire(name):
+            return f"retire {spell(name)}"
+        case c.Hand(name, account):
+            return f"hand {spell(name)} to {account}"
+        case c.WriteNpc(name, numbers):
+            return f"npc {spell(names.unquoted(name))}: {_numbers(numbers)}"
+        case c.Out(name):
+            return f"out {spell(name)}"
+        case c.NameEnemy(which, name):
+            return _joined(("enemy", _which(which))) + f": {spell(name)}"
+        case c.Approve(which, everything):
+            return _joined(("approve", "all" if everything else _which(which)))
+        case c.Adjust(which, amounts):
+            changes = ", ".join(f"{spell(name)} suffers {amount}" for name, amount in amounts)
+            return _joined(("adjust", _which(which))) + f": {changes}"
+        case c.Reject(which, reason):
+            return _joined((_joined(("reject", _which(which))), reason), ": ")
+        case c.Undo(which):
+            return f"undo {_which(which)}"
+        case c.Redo(which):
+            return f"redo {_which(which)}"
+        case c.Harm(targets, weapon, source, ap):
+            rated = None if weapon is None else "s-harm" if weapon.stun else str(weapon.harm)
+            return _joined(("harm", ", ".join(map(spell, targets)), rated, "ap" * ap, _clause("from", source)))
+        case c.Heal(targets, healed):
+            return f"heal {', '.join(map(spell, targets))} {healed}"
+        case c.Give(name, what, given, reason):
+            gift = f"hold {given}" if what == "hold" else f"{given:+d}{' ' * (what != 'choice')}{what}"
+            return _joined(("give", spell(name), gift, reason and f"({reason})"))
+        case c.Clear(name):
+            return f"clear {spell(name)}"
+        case c.EndBattle():
+            return "end battle"
+        case c.Set(setting, value):
+            text = "off" if value is None else _numbers(value) if isinstance(value, c.Numbers) else str(value)
+            return f"set {setting} {text}" + "h" * (setting == "remind" and value is not None)
+        case _:
+            assert_never(command)

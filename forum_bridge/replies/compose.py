@@ -1,0 +1,100 @@
+"""One audience's events, as one document: a section for each entry, which ends with the next step."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from forum_bridge.markup import Document
+from forum_bridge.replies import effects, harm, manual, questions, rolls, table
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules import events as e
+from forum_bridge.rules.events import Event
+
+
+def compose(events: Sequence[Event], reader: Reader, asker: str | None = None) -> Document:
+    """`events` are those that the reader may see, with the `Titled` events of their entries."""
+    titles = {event.entry: event.fact for event in events if isinstance(event.fact, e.Titled)}
+    sections: dict[object, list[e.Fact]] = {}
+    section: object = None
+    for index, event in enumerate(events):
+        if isinstance(event.fact, e.Titled):
+            continue
+        if event.entry is not None:
+            section = event.entry
+        elif not isinstance(section, tuple) or isinstance(event.fact, e.Shown | e.SheetWritten):
+            section = (index,)
+        sections.setdefault(section, []).append(event.fact)
+    document: Document = []
+    for section, facts in sections.items():
+        if lines := tell(facts, reader, asker) + _next_steps(facts, reader):
+            titled = titles.get(section) if isinstance(section, int) else None
+            document += [[]] * bool(document) + ([rolls.heading(titled.number, titled.title)] if titled else []) + lines
+    return document
+
+
+def _next_steps(facts: Sequence[e.Fact], reader: Reader) -> Document:
+    asked = {fact.question.id: fact for fact in facts if isinstance(fact, e.Asked | e.Reminded)}
+    if not asked:
+        return []
+    waits = [wait for wait in reader.view.waiting if wait.question.id in asked]
+    reminders = [wait for wait in waits if isinstance(asked[wait.question.id], e.Reminded)]
+    lines = questions.asked([wait for wait in waits if wait not in reminders], reader)
+    return lines + [line for wait in reminders for line in questions.reminder(wait, reader)]
+
+
+def _alike(fact: e.Fact) -> e.Fact:
+    return e.EffectGiven(replace(fact.effect, id=0)) if isinstance(fact, e.EffectGiven) else fact
+
+
+def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> Document:
+    lines: Document = []
+    dice: dict[str, int] = {}  # the line that shows each character's roll
+    for fact, run in groupby(facts, _alike):
+        if isinstance(fact, e.Rolled):
+            dice[fact.character] = len(lines)
+            lines.append(rolls.rolled(fact))
+        elif isinstance(fact, e.Picked) and fact.character in dice:
+            sentence = f" {rolls.picked(fact, after_roll=True)}"
+            lines[dice[fact.character]] += [sentence] * (sentence not in lines[dice[fact.character]])
+        elif isinstance(fact, e.EffectGiven):
+            held = fact.effect.on == "hold"
+            lines += effects.hold(fact.effect, reader) if held else effects.given(fact.effect, len(list(run)))
+        else:
+            lines += _tell(fact, reader, asker)
+    return lines
+
+
+def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
+    match fact:
+        case e.Harmed():
+            return [harm.harmed(fact)]
+        case e.Noted(text):
+            return [[text]]
+        case e.Picked():
+            return [[rolls.picked(fact, after_roll=False)]]
+        case e.Proposed(blow):
+            return [harm.proposed(blow)]
+        case e.StatusSet():
+            return [harm.status(fact)]
+        case e.Marked():
+            return [harm.marked(fact)]
+        case e.StatShifted():
+            return [harm.shifted(fact)]
+        case e.Watched():
+            return [effects.watched(fact, reader)]
+        case e.SheetWritten(sheet):
+            return table.joined(sheet, reader)
+        case e.ThreadSet(thread, joined):
+            return table.thread_joined(thread, reader) if joined else table.seed(thread)
+        case e.ThreadRemoved():
+            return [[f"This thread is no longer part of {reader.view.name}."]]
+        case e.Shown("status", topic):
+            return table.status(reader, sheets=topic == "sheets")
+        case e.Shown("queue"):
+            return table.queue(reader, lambda facts: tell(facts, reader))
+        case e.Shown("moves"):
+            return manual.moves(reader.rulebook, reader)
+        case e.Shown(_, topic):
+            return manual.manual(topic, reader, asker)
+        case _:
+            return []

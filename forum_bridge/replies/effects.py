@@ -1,0 +1,81 @@
+"""Effects, hold and watches."""
+
+from forum_bridge.markup import Bold, Document, Line
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules import events as e
+from forum_bridge.rules.commands import Choice, FireOverwatch, SpendHold
+from forum_bridge.rules.moves import Grant
+from forum_bridge.rules.names import listed, signed
+from forum_bridge.rules.state import Effect
+
+_UNTIL = {"once": "", "battle": ", until the battle ends", "ongoing": ", until the MC clears it"}
+
+
+def describe(effect: Effect) -> str:
+    amount, once = signed(effect.amount), effect.lasts == "once"
+    moves = f"{listed(effect.moves, 'or')} " if effect.moves else ""
+    against = f" {'from' if effect.on == 'suffer' else 'against'} {effect.against}" if effect.against else ""
+    match effect.on:
+        case "roll":
+            text = f"{amount} on {'the next' if once else 'every'} {moves}roll{against}"
+        case "picks":
+            text = f"{amount}choice on {'the next' if once else 'every'} {moves or 'battle move '}".strip() + against
+        case "inflict":
+            text = f"{amount}harm on {'the next' if once else 'every'} blow dealt{against}"
+        case "suffer":
+            text = f"{amount}harm on {'the next' if once else 'every'} blow taken{against}"
+        case "fire":
+            return f"overwatch for {effect.ally}" + f" ({effect.reason})" * bool(effect.reason)
+        case "warn":
+            return f"overwatch for {effect.ally} (can only warn)"
+        case "stunned" | "hold":
+            return effect.on
+    return f"{text}{' marked “following orders”' * effect.orders}{_UNTIL[effect.lasts]}" + f" ({effect.reason})" * bool(
+        effect.reason
+    )
+
+
+def describe_grant(grant: Grant) -> str:
+    against = "the enemy" if grant.against == "enemy" else None
+    effect = Effect(0, 0, "", grant.on, grant.amount, "", grant.lasts, against, None, grant.moves, grant.orders)
+    return f"{'The roller' if grant.to == 'self' else f'The {grant.to}'} has {describe(effect)}."
+
+
+def given(effect: Effect, count: int) -> Document:
+    match effect.on:
+        case "stunned":
+            return []
+        case "fire":
+            return [[f"{effect.holder} is watching over {effect.ally}, and can fire on whoever goes for them."]]
+        case "warn":
+            return [[f"{effect.holder} is watching over {effect.ally}, but can only warn them."]]
+        case _:
+            return [[f"{effect.holder} has {describe(effect)}" + (f", {count} times." if count > 1 else ".")]]
+
+
+def hold(effect: Effect, reader: Reader) -> Document:
+    total = sum(each.on == "hold" and each.holder == effect.holder for each in reader.view.effects)
+    assert effect.move is not None
+    menu = listed((option.name for option in effect.move.options), "or")
+    line: Line = [f"{effect.holder} has ", Bold(f"{total} hold"), f", to spend on {menu}"]
+    sheets = {sheet.name: sheet for sheet in reader.view.sheets if sheet.in_play}
+    ally = next((name for name in sheets if name != effect.holder), None)
+    usable = [option for option in effect.move.options if ally or not option.needs_ally]
+    if not total or not usable or sheets[effect.holder].status != "active":
+        return [[*line, "."]]
+    option = min(usable, key=lambda option: option.needs_enemy and not reader.view.npcs)
+    choice = Choice(
+        option.name, ally if option.needs_ally else None, reader.some_enemy() if option.needs_enemy else None
+    )
+    return [[*line, ". For example ", reader.copy(SpendHold((choice,), reader.speaker(effect.holder)))]]
+
+
+def watched(fact: e.Watched, reader: Reader) -> Line:
+    watch = fact.watch
+    if watch.on == "warn":
+        return [f"{watch.holder} is on overwatch for {watch.ally}, and can warn them."]
+    able = any(sheet.name == watch.holder and sheet.status == "active" for sheet in reader.view.sheets)
+    if fact.enemy is None or not able:
+        return [f"{watch.holder} is on overwatch for {watch.ally}."]
+    line = reader.copy(FireOverwatch(fact.enemy, who=reader.speaker(watch.holder)))
+    return [f"{watch.holder} is on overwatch for {watch.ally}, and may answer with ", line]

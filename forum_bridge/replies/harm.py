@@ -1,0 +1,70 @@
+"""Harm, with its arithmetic, and other changes to a character."""
+
+from forum_bridge.markup import Bold, Line
+from forum_bridge.rules import events as e
+from forum_bridge.rules.names import signed
+from forum_bridge.rules.state import Blow
+
+
+def arithmetic(blow: Blow) -> str:
+    first, *rest = blow.terms
+    text = f"{first.reason} {first.amount}" + " ap" * blow.weapon.ap
+    text += "".join(f" {'+' if term.amount > 0 else '−'} {term.reason} {abs(term.amount)}" for term in rest)
+    if blow.adjusted:
+        return f"adjusted by the MC; {text} makes {max(0, sum(term.amount for term in blow.terms))}"
+    return text
+
+
+def _blow(blow: Blow, verb: str) -> Line:
+    if not blow.terms:
+        adjusted: Line = [f", and {verb} ", Bold(str(blow.amount)), " (adjusted by the MC)"] if blow.adjusted else []
+        return [f"{blow.target} is ", Bold("stunned"), f" ({blow.weapon.name}, s-harm)", *adjusted]
+    return [f"{blow.target} {verb} ", Bold(str(blow.amount)), f" ({arithmetic(blow)})"]
+
+
+def proposed(blow: Blow) -> Line:
+    return [*_blow(blow, "would suffer"), "."]
+
+
+def clock(left: int, most: int) -> Line:
+    return ["Harm ", Bold(f"{left} of {most} left")]
+
+
+def harmed(fact: e.Harmed) -> Line:
+    lead: Line
+    if fact.blow and fact.cause == "adjust":
+        lead = [f"Adjusted by the MC: {fact.name} suffers ", Bold(str(fact.blow.amount)), f", not {fact.was}"]
+    elif fact.blow:
+        lead = _blow(fact.blow, "suffers")
+    elif fact.cause == "heal":
+        lead = [f"{fact.name} heals ", Bold(str(-fact.change))]
+    elif fact.cause == "comeback":
+        lead = [f"{fact.name} comes back"]
+    elif fact.most is None:
+        return [f"{fact.name} has now taken {fact.now} in all."]
+    else:
+        return [f"{fact.name}: ", *clock(fact.now, fact.most), "."]
+    return [*lead, f", {fact.now} in all."] if fact.most is None else [*lead, ". ", *clock(fact.now, fact.most), "."]
+
+
+def status(fact: e.StatusSet) -> Line:
+    match fact.now:
+        case "untenable":
+            return [Bold(f"{fact.name}'s life is untenable.")]
+        case "active":
+            return [f"{fact.name} is {'no longer untenable' if fact.was == 'untenable' else 'back in play'}."]
+        case "dead":
+            return [Bold(f"{fact.name} dies."), " Their player can join with a new character."]
+        case "retired":
+            return [f"{fact.name} retires from the game."]
+        case "out":
+            return [f"{fact.name} is out of the fight."]
+
+
+def marked(fact: e.Marked) -> Line:
+    amount = "" if fact.change == 1 else f" {signed(fact.change)}"
+    return [f"{fact.name} marks {fact.counter}{amount}, {fact.now} in all."]
+
+
+def shifted(fact: e.StatShifted) -> Line:
+    return [f"{fact.name}'s {fact.stat} {'is now' if fact.change else 'stays at'} {signed(fact.now)}."]

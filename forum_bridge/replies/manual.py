@@ -1,0 +1,130 @@
+"""`help` and `moves`, made from the rulebook."""
+
+import re
+
+from forum_bridge.markup import Bold, Document
+from forum_bridge.replies.effects import describe_grant
+from forum_bridge.replies.questions import menu
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules import names
+from forum_bridge.rules.commands import Act, Choice, Show
+from forum_bridge.rules.moves import Band, Move
+from forum_bridge.rules.rulebook import Rulebook
+from forum_bridge.rules.state import Question
+
+BAND_LABELS = {"strong": "10+", "weak": "7–9", "miss": "Miss"}
+_WHO = {"who": "the roller", "enemy": "the enemy", "ally": "the ally"}
+_TOPICS = {
+    "join": "join as NAME: the five stats, then armor and weapons, as in “hard +2, 1-armor, shotgun 3-harm”.",
+    "sheet": "sheet: the items to change, as in “2-armor, rifle 2-harm, drop knife”. Alone, it shows all sheets.",
+    "pick": "pick, then options by name or number, best first. I take as many as the roll allows.",
+    "roll": "roll +STAT, or plain dice such as roll 2d6+1.",
+    "npc": "npc NAME: 3-harm, 1-armor, and any of ap, small gang, picks terrible harm, fights on.",
+    "enemy": "enemy 7: NAME names the enemy of a move that had none, or a wrong one.",
+    "approve": "approve 7, or approve all, posts a result that waits for the MC.",
+    "adjust": "adjust 7: NAME suffers 1 approves with that change, or corrects a posted result.",
+    "reject": "reject 7: REASON throws out a waiting result or an unfinished move.",
+    "undo": "undo 7, undo last or undo NAME takes back all that an entry did.",
+    "redo": "redo 7 works a move again with the same dice, and today's numbers and effects.",
+    "harm": "harm NAME 3, with “ap” or “from ATTACKER” if you like. Armor, size and effects apply.",
+    "heal": "heal NAME 2 gives Harm back, up to the maximum.",
+    "give": "give NAME +1 forward, +1 ongoing, +1choice or hold 2. clear NAME takes it all away.",
+    "set": "set approval conflicts, all or off; set remind 48h; set start harm 6; set comeback harm 1; "
+    "set default npc 2-harm, 1-armor; set replies URL.",
+    "mc": "The MC has start game, npc, enemy, out, queue, approve, adjust, reject, undo, redo, harm, heal, give, "
+    "clear, end battle, add mc, add thread, remove thread, retire, hand and set. Ask for help on any of them.",
+    "out": "out NAME takes an NPC out of the fight. Sending its “npc” line again brings it back.",
+    "queue": "queue lists, in private, all that waits, each with the line to send back.",
+    "clear": "clear NAME removes a character's hold and effects.",
+    "end battle": "end battle clears everyone's battle hold, watches and battle effects.",
+    "start game": "start game NAME, posted by a thread's starter, makes them the MC of a new game there.",
+    "add thread": "add thread URL plays the game in one more thread, which you must have started.",
+    "remove thread": "remove thread URL takes a thread out of its game.",
+    "add mc": "add mc ACCOUNT gives another member the MC's commands.",
+    "retire": "retire NAME takes a character out of the game, and closes their questions.",
+    "hand": "hand NAME to ACCOUNT gives a character a new player.",
+}
+
+
+def rolls_with(move: Move) -> str:
+    return {"hx": "roll+Hx", "none": "roll with no stat"}.get(move.stat, f"roll+{move.stat}")
+
+
+def band_summary(band: Band) -> str:
+    parts = [f"Pick {band.picks}."] * bool(band.picks)
+    parts += [f"The MC picks {band.mc_picks}."] * bool(band.mc_picks)
+    parts += [f"The enemy picks {band.enemy_picks}."] * bool(band.enemy_picks)
+    parts += [f"Hold {band.hold}."] * bool(band.hold)
+    parts += [re.sub(r"\{(\w+)\}", lambda found: _WHO[found[1]], band.text)] * bool(band.text)
+    parts += [describe_grant(grant) for grant in band.effects]
+    parts += [f"Harm one way, at {names.signed(band.harm or 0)}."] * (band.harm is not None)
+    parts += [f"{names.signed(band.inflict)}harm dealt."] * bool(band.inflict)
+    parts += [f"{names.signed(band.suffer)}harm taken."] * bool(band.suffer)
+    parts += [{"fire": "The watch can fire.", "warn": "The watch can only warn."}[band.watch]] if band.watch else []
+    return " ".join(part[0].upper() + part[1:] for part in parts) or "Nothing more."
+
+
+def example(move: Move, ally: str | None, enemy: str, who: str | None = None) -> Act:
+    options = [] if move.gives_hold else [option for option in move.options if ally or not option.needs_ally]
+    choices = tuple(
+        Choice(option.name, ally if option.needs_ally else None, enemy if option.needs_enemy else None)
+        for option in options[: max(band.picks for band in move.bands.values())]
+    )
+    chase = move.battle and not move.gives_hold and not any(option.needs_enemy for option in move.options)
+    aimed = (
+        move.exchange or any(band.harm is not None for band in move.bands.values()) or (chase and move.ally == "none")
+    )
+    friend = (ally or '"Friend"') if move.ally != "none" else None
+    return Act(move.name, who, enemy if aimed else None, friend, choices=choices)
+
+
+def moves(rulebook: Rulebook, reader: Reader) -> Document:
+    groups: dict[str, list[str]] = {}
+    for move in rulebook.moves.values():
+        groups.setdefault(move.playbook or ("Battle" if move.battle else "Basic"), []).append(move.name)
+    lines: Document = [[Bold("Moves")]]
+    lines += [[Bold(group), f": {', '.join(found)}"] for group, found in groups.items()]
+    return [*lines, ["To see how one works, send a line like ", reader.copy(Show("help", next(iter(rulebook.moves))))]]
+
+
+def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
+    rulebook = reader.rulebook
+    if topic is None:
+        return _general(reader)
+    forms = {form: move for move in rulebook.moves.values() for form in (move.name, *move.aliases)}
+    wanted = " ".join("your" if word == "my" else word for word in topic.split())
+    if wanted in _TOPICS and wanted not in forms:
+        return [[Bold(f"Help: {wanted}")], [_TOPICS[wanted]]]
+    starting = [form for form in forms if form.startswith(wanted)]
+    if move := forms.get(wanted) or forms.get(starting[0] if starting else names.near(wanted, forms) or ""):
+        return _move(move, reader, asker)
+    return [[f"I know no move or PC called “{topic}”."], *moves(rulebook, reader)[1:]]
+
+
+def _move(move: Move, reader: Reader, asker: str | None) -> Document:
+    own = [sheet.name for sheet in reader.view.sheets if sheet.account == asker and sheet.in_play]
+    others = [sheet.name for sheet in reader.view.sheets if sheet.in_play and sheet.name not in own[:1]]
+    line = example(move, next(iter(others), None), reader.some_enemy(), own[0] if len(own) > 1 else None)
+    lines: Document = [[Bold(move.name), f" · {rolls_with(move)}" + ", then exchange harm" * move.exchange]]
+    lines += [[move.gist]] if move.gist else []
+    lines += [[f"{BAND_LABELS[name]}: {band_summary(band)}"] for name, band in move.bands.items()]
+    lines += menu(Question(0, "picks", options=move.options), explained=True) if move.options else []
+    return [*lines, ["In the thread, for example ", reader.copy(line)]]
+
+
+def _general(reader: Reader) -> Document:
+    return [
+        [Bold("How to play with me")],
+        ["Put a move in a tag in your post. Add “vs” and the enemy, then “pick” and the options, best first."],
+        ["Other clauses: “with knife”, “for Bish”, “+1 (reason)”, “as Keeler”. In private, tags are optional."],
+        ["Against another PC, leave the picks out: I ask you both in private."],
+        [
+            "The moves: ",
+            reader.copy(Show("moves")),
+            " · More help: ",
+            reader.copy(Show("help", "join")),
+            " ",
+            reader.copy(Show("help", "mc")),
+        ],
+        ["“status” shows everyone's Harm, and who is being waited on."],
+    ]

@@ -1,0 +1,128 @@
+"""Who must send what next."""
+
+from forum_bridge.markup import Bold, Document, Inline, Line, Mention
+from forum_bridge.replies.reader import Reader, joined
+from forum_bridge.rules.commands import Adjust, Reject
+from forum_bridge.rules.events import Proposed
+from forum_bridge.rules.names import listed
+from forum_bridge.rules.state import Question
+from forum_bridge.rules.view import Waiting
+
+
+def menu(question: Question, explained: bool) -> Document:
+    left = [(number, option) for number, option in enumerate(question.options, 1) if option.name not in question.have]
+    if explained:
+        return [[f"{number} · ", Bold(option.name), f": {option.text}" * bool(option.text)] for number, option in left]
+    return [[" · ".join(f"{number} {option.name}" for number, option in left)]]
+
+
+def need(question: Question) -> str:
+    """What is waited for, to follow a person's name."""
+    whose = f" for {question.character}" if question.character else ""
+    match question.kind:
+        case "picks" | "given":
+            return f"to pick {question.count}{' more' * bool(question.have)}{whose}"
+        case "invite":
+            return f"to answer{whose}"
+        case "say":
+            return "to say where"
+        case "enemy":
+            return f"to give {question.character}'s numbers" if question.character else "to name the enemy"
+        case "approval":
+            return "to approve"
+        case "ending":
+            return f"to end it or fight on{whose}"
+        case "split":
+            return f"to flee, submit or fight on{whose}"
+        case "untenable":
+            return f"to say what becomes of {question.character}"
+
+
+def asked(waits: list[Waiting], reader: Reader) -> Document:
+    """The open questions of one entry. Two people with the same choice share a line."""
+    if len(waits) == 2 and waits[0].lines == waits[1].lines and waits[0].question.kind == "ending":
+        people = [part for wait in waits for part in _people(wait, reader)]
+        return [["Next, ", *joined(people), " each send ", *reader.either(waits[0].lines)]]
+    return [line for wait in waits for line in _asked(wait, reader)]
+
+
+def _people(wait: Waiting, reader: Reader) -> list[Inline]:
+    if any(person.id == reader.account for person in wait.people):
+        return ["you"]
+    return [Mention(person.id, person.name) for person in wait.people]
+
+
+def _asked(wait: Waiting, reader: Reader) -> Document:
+    question, people = wait.question, _people(wait, reader)
+    you = people == ["you"]
+    private = reader.account is not None
+
+    def next_is(verb: str, rest: str) -> Line:
+        return ["Next, ", *joined(people, last=" or "), f" {verb}{'' if you else 's'}{rest}"]
+
+    lines, here = reader.either(wait.lines), "Reply here" if question.sealed else "For example"
+    match question.kind:
+        case "picks":
+            count = f" {question.count}{' more' * bool(question.have)} of these:"
+            return [
+                next_is("pick", count),
+                *menu(question, private),
+                [f"{here}{', for example' * question.sealed} ", *lines],
+            ]
+        case "given":
+            whose = f"for {question.character}" if question.character else "for them"
+            why = f"The other side missed, so {question.character} gets a further pick. " * question.sealed
+            return [[why, *next_is("pick", f" {question.count} {whose}: "), *lines]]
+        case "invite":
+            return _invitation(wait, reader)
+        case "say":
+            return [[*next_is("say", " where, in a post or with a line like "), *lines]]
+        case "enemy" if question.character:
+            return [
+                [f"I have no numbers for {question.character}. Send them, for example ", *lines],
+                [f"If someone else was meant, send “enemy {question.entry}:” and their name."],
+            ]
+        case "enemy":
+            return [["This move names no enemy. Send the name, for example ", *lines]]
+        case "approval":
+            return [["Send ", *lines, *_other_rulings(question.entry, reader)]]
+        case "untenable":
+            return [next_is("say", f" what becomes of {question.character}, unless the MC heals them first:"), lines]
+        case _:
+            return [[*next_is("send", f", for {question.character}, "), *lines]]
+
+
+def _invitation(wait: Waiting, reader: Reader) -> Document:
+    question = wait.question
+    lead = f"{wait.title.who if wait.title else 'Someone'} is fighting {question.character}."
+    if len(wait.lines) == 1:
+        return [[f"{lead} Until their life is settled, all they can do is ", reader.copy(wait.lines[0])]]
+    ranking, contest, give_way = wait.lines
+    others = [move.name for move in reader.rulebook.moves.values() if move.flow == "conflict"]
+    return [
+        [f"{lead} Put these in your order of preference; I roll, and take as many as the roll allows."],
+        *menu(question, True),
+        ["Reply here, for example ", reader.copy(ranking)],
+        ["Or see your roll first with ", reader.copy(contest), " or give in with ", reader.copy(give_way)],
+        [f"You can put another move before “pick”: {listed(others, 'or')}."],
+    ]
+
+
+def _other_rulings(number: int, reader: Reader) -> Line:
+    blows = [fact.blow for fact in reader.view.so_far.get(number, ()) if isinstance(fact, Proposed)]
+    adjust = [Adjust(number, ((blow.target, abs(blow.amount - 1)),)) for blow in blows[:1]]
+    return [" or ", *reader.either((*adjust, Reject(number)))]
+
+
+def reminder(wait: Waiting, reader: Reader) -> Document:
+    if any(person.id == reader.account for person in wait.people):
+        return [["A reminder: the game is waiting for you."], *_asked(wait, reader)]
+    names = listed(person.name for person in wait.people)
+    return [[f"Still waiting for {names} {need(wait.question)}. You can answer for them: ", *short(wait, reader)]]
+
+
+def short(wait: Waiting, reader: Reader) -> Line:
+    """The lines that close a question, and no more."""
+    if wait.question.kind == "approval":
+        return [*reader.either(wait.lines), *_other_rulings(wait.question.entry, reader)]
+    return reader.either(wait.lines[::2] if wait.question.kind == "invite" else wait.lines)

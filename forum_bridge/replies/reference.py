@@ -1,0 +1,47 @@
+"""The short reference that lets the sender find its own reply on the forum."""
+
+import re
+
+from forum_bridge.markup import Bold, Copy, Document, Inline, Link, Mention
+
+ROOM = 24  # characters to leave for it in each part
+_LETTERS, _DIGITS = "abcdefghjkmnpqrstuvwxyz", "23456789"
+_SHAPE = "[a-z][2-9][a-z2-9]{5}"
+_REFERENCE = re.compile(rf"\bref ({_SHAPE})\b")
+_LOOKALIKE = re.compile(rf"(?<=re)(?=f\s+{_SHAPE})")
+
+
+def from_bytes(random: bytes) -> str:
+    both = _LETTERS + _DIGITS
+    return (
+        _LETTERS[random[0] % len(_LETTERS)] + _DIGITS[random[1] % 8] + "".join(both[b % len(both)] for b in random[2:7])
+    )
+
+
+def find(text: str) -> list[str]:
+    return _REFERENCE.findall(text)
+
+
+def _defused(part: Inline) -> Inline:
+    """People's text must never pass for a reference in one of the referee's own posts."""
+    match part:
+        case str():
+            return _LOOKALIKE.sub("\u2060", part) if "ref" in part else part
+        case Bold(text) if "ref" in text:
+            return Bold(_LOOKALIKE.sub("\u2060", text))
+        case Copy(text) if "ref" in text:
+            return Copy(_LOOKALIKE.sub("\u2060", text))
+        case Mention(account, name) if "ref" in name:
+            return Mention(account, _LOOKALIKE.sub("\u2060", name))
+        case _:
+            return part
+
+
+def linked(document: Document, url: str) -> Document:
+    """The document, with a link to the post that it answers."""
+    return [[*document[0], " · ", Link("post", url)], *document[1:]] if url else document
+
+
+def stamped(document: Document, reference: str) -> Document:
+    first, *rest = ([_defused(part) for part in line] for line in document)
+    return [[*first, f" · ref {reference}"], *rest]

@@ -1,0 +1,97 @@
+"""The table as it stands: a new game or sheet, `status` and the MC's `queue`."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from forum_bridge.markup import Bold, Document, Line
+from forum_bridge.replies import effects, harm, questions, rolls
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules import events as e
+from forum_bridge.rules import wording
+from forum_bridge.rules.cast import SAMPLE_SHEET
+from forum_bridge.rules.commands import Join, Reject, Show
+from forum_bridge.rules.names import listed, same
+from forum_bridge.rules.state import GameThread, Sheet
+from forum_bridge.rules.view import View
+
+
+def thread_joined(thread: GameThread, reader: Reader) -> Document:
+    view = reader.view
+    mcs = listed(mc.name for mc in view.mcs)
+    lines: Document = [[Bold(view.name), f" is played here. MC: {mcs}"]]
+    if not view.sheets:
+        lines.append(["Join with your own name and numbers, like ", reader.copy(Join("Newcomer", SAMPLE_SHEET))])
+        lines.append(["For the rest, post ", reader.copy(Show("help")), " or send me a private message."])
+    return lines + seed(thread)
+
+
+def seed(thread: GameThread) -> Document:
+    return [[f"This thread's dice are fixed in advance, by a secret seed with the SHA-256 hash {thread.seed_hash}"]]
+
+
+def _sheet(sheet: Sheet) -> Line:
+    parts = (wording.stats(sheet), wording.gear(sheet), wording.extras(sheet))
+    return [" · ".join(", ".join(part) for part in parts if part)]
+
+
+def joined(sheet: Sheet, reader: Reader) -> Document:
+    lead: Line = [Bold(sheet.name), f" joins, played by {reader.view.accounts[sheet.account]}. "]
+    return [[*lead, *harm.clock(sheet.harm_left, sheet.harm_max)], _sheet(sheet)]
+
+
+def carried(view: View, name: str) -> list[str]:
+    counts = Counter(effects.describe(effect) for effect in view.effects if same(effect.holder, name))
+    return [f"hold {count}" if text == "hold" else text + f" ×{count}" * (count > 1) for text, count in counts.items()]
+
+
+def status(reader: Reader, sheets: bool) -> Document:
+    view = reader.view
+    lines: Document = [[Bold(view.name), " · status"]]
+    for sheet in (sheet for sheet in view.sheets if sheet.in_play):
+        notes = ["untenable"] * (sheet.status == "untenable") + carried(view, sheet.name)
+        notes += [f"{counter} {count}" for counter, count in sheet.counters.items()]
+        lead: Line = [Bold(sheet.name), f" ({view.accounts[sheet.account]}) · "]
+        lines.append([*lead, *harm.clock(sheet.harm_left, sheet.harm_max), "".join(f" · {note}" for note in notes)])
+        lines += [_sheet(sheet)] * sheets
+    for npc in (npc for npc in view.npcs if npc.status != "out"):
+        lines.append([" · ".join((npc.name, f"{npc.harm_taken} harm taken", *carried(view, npc.name)))])
+    listed_already = [*(sheet.name for sheet in view.sheets), *(npc.name for npc in view.npcs)]
+    for name in dict.fromkeys(x.holder for x in view.effects if not any(same(x.holder, n) for n in listed_already)):
+        lines.append([" · ".join((name, *carried(view, name)))])
+    if len(lines) == 1:
+        lines.append(["No one has joined yet."])
+    return lines + _waiting(reader)
+
+
+def _waiting(reader: Reader) -> Document:
+    view = reader.view
+    lines: Document = [
+        [f"#{number} {title.who} vs {title.enemy}: a sealed conflict is open."]
+        for number, title in view.conflicts.items()
+    ]
+    for wait in view.waiting:
+        mine = any(person.id == reader.account for person in wait.people)
+        who = "you" if mine else listed((person.name for person in wait.people), "or")
+        line: Line = [f"#{wait.question.entry} waits for {who} {questions.need(wait.question)}"]
+        for_all = reader.account is None and wait.question.kind not in ("enemy", "approval")
+        lines.append([*line, ": ", *questions.short(wait, reader)] if mine or for_all else [*line, "."])
+    return lines or [["Nobody is being waited on."]]
+
+
+def queue(reader: Reader, tell: Callable[[Sequence[e.Fact]], Document]) -> Document:
+    view = reader.view
+    lines: Document = [[Bold(view.name), " · queue"]]
+    for number in dict.fromkeys([*(wait.question.entry for wait in view.waiting), *view.conflicts]):
+        waits = [wait for wait in view.waiting if wait.question.entry == number]
+        title = view.conflicts.get(number) or waits[0].title
+        lines += [[], rolls.heading(number, title) if title else [Bold(f"#{number}")]]
+        lines += tell(view.so_far.get(number, ()))
+        for wait in waits:
+            mine = any(person.id == reader.account for person in wait.people)
+            who = "you" if mine else listed(person.name for person in wait.people)
+            lines.append([f"Waiting for {who} {questions.need(wait.question)}: ", *questions.short(wait, reader)])
+        if number in view.conflicts and number not in view.so_far and not waits:
+            lines.append(["Your own character is in this conflict, so it is sealed from you too."])
+        elif number in view.so_far and not any(wait.question.kind == "approval" for wait in waits):
+            lines.append(["To close it unfinished: ", reader.copy(Reject(number))])
+    return lines if len(lines) > 1 else [*lines, ["Nothing is waiting."]]
