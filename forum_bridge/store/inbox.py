@@ -1,0 +1,117 @@
+"""Posts and messages that have been read from the forum, and what each remembers."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import bindparam, case, func, insert, select, update
+
+from forum_bridge.store.database import Tx
+from forum_bridge.store.schema import inbox
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A post that waits to be handled: new if its version is 0, and gone if it has no text."""
+
+    kind: str
+    post_id: str
+    place_id: str
+    author_id: str
+    author_name: str
+    staff: bool
+    one_to_one: bool
+    url: str
+    posted_at: float
+    digest: str
+    due_at: float
+    text: str | None
+    version: int = 0
+    memory: str = ""
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    id: int
+    post_id: str
+    place_id: str
+    posted_at: float
+    digest: str
+    version: int
+
+
+NOBODY = Item("", "", "", "", "", False, False, "", 0, "", 0, None)  # for work that no post caused
+
+_ADD = insert(inbox)
+_CHANGE = update(inbox).where(inbox.c.id == bindparam("item"))
+_SEEN = select(*(inbox.c[name] for name in Seen.__slots__)).where(inbox.c.kind == bindparam("of_kind"))
+_IN_PLACE = _SEEN.where(inbox.c.place_id == bindparam("place"), inbox.c.posted_at >= bindparam("since"))
+_BY_POST = _SEEN.where(inbox.c.post_id == bindparam("post"))
+_TWIN = select(inbox.c.id).where(inbox.c.digest == bindparam("same"), inbox.c.place_id != bindparam("place")).limit(1)
+_DUE = (
+    select(*(inbox.c[name] for name in Item.__slots__))
+    .where(inbox.c.due_at.is_not(None))
+    .order_by(inbox.c.due_at, inbox.c.id)
+    .limit(bindparam("most"))
+)
+_RECENT = select(
+    func.coalesce(func.sum(case((inbox.c.handled_at > bindparam("minute_ago"), inbox.c.commands), else_=0)), 0),
+    func.coalesce(func.sum(inbox.c.refusals), 0),
+).where(
+    inbox.c.author_id == bindparam("author"),
+    inbox.c.handled_at > bindparam("hour_ago"),
+    inbox.c.handled_at <= bindparam("at"),
+)
+
+
+def add(tx: Tx, item: Item, run: bool = True) -> None:
+    """A post that is not to run is kept only so that it is known."""
+    row: dict[str, Any] = {name: getattr(item, name) for name in Item.__slots__ if name != "id"}
+    tx.execute(
+        _ADD, row | {"commands": 0, "refusals": 0} | ({} if run else {"due_at": None, "text": None, "version": -1})
+    )
+
+
+def seen_in(tx: Tx, kind: str, place_id: str, since: float) -> dict[str, Seen]:
+    rows = tx.execute(_IN_PLACE, {"of_kind": kind, "place": place_id, "since": since})
+    return {row.post_id: Seen(*row) for row in rows}
+
+
+def seen(tx: Tx, kind: str, post_id: str) -> Seen | None:
+    row = tx.execute(_BY_POST, {"of_kind": kind, "post": post_id}).first()
+    return Seen(*row) if row else None
+
+
+def has_twin_elsewhere(tx: Tx, digest: str, place_id: str) -> bool:
+    return tx.scalar(_TWIN, {"same": digest, "place": place_id}) is not None
+
+
+def change(tx: Tx, item_id: int, text: str | None, digest: str, due_at: float) -> None:
+    tx.execute(_CHANGE, {"item": item_id, "text": text, "digest": digest, "due_at": due_at})
+
+
+def due(tx: Tx, most: int, not_by: Collection[str] = (), not_in: Collection[str] = ()) -> list[Item]:
+    query = _DUE.where(inbox.c.author_id.not_in(not_by), inbox.c.place_id.not_in(not_in)) if not_by else _DUE
+    return [Item(*row) for row in tx.execute(query, {"most": most})]
+
+
+def recent(tx: Tx, author_id: str, at: float) -> tuple[int, int]:
+    """An account's commands in the last minute, and its refusals in the last hour."""
+    commands, refusals = tx.execute(
+        _RECENT, {"author": author_id, "at": at, "minute_ago": at - 60, "hour_ago": at - 3600}
+    ).one()
+    return int(commands), int(refusals)
+
+
+def finish(tx: Tx, item: Item, memory: str, commands: int = 0, refusals: int = 0, keep_text: bool = False) -> None:
+    values = {"due_at": None, "text": item.text if keep_text else None, "memory": memory, "version": item.version + 1}
+    tx.execute(
+        _CHANGE, {"item": item.id, **values, "handled_at": item.due_at, "commands": commands, "refusals": refusals}
+    )
+
+
+def counts(tx: Tx) -> dict[str, int]:
+    waiting = func.count(inbox.c.due_at)
+    total, due_now = tx.execute(select(func.count(), waiting).where(inbox.c.text.is_not(None))).one()
+    return {"waiting": due_now, "set_aside": total - due_now}

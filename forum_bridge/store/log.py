@@ -1,0 +1,162 @@
+"""Games: their events, their snapshots, and who and which threads belong to them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, delete, exists, insert, select, update
+
+from forum_bridge.rules.events import Event
+from forum_bridge.rules.fold import apply
+from forum_bridge.rules.state import Game
+from forum_bridge.store import codec
+from forum_bridge.store.database import Tx
+from forum_bridge.store.schema import events, games, members, seeds, threads
+
+SNAPSHOT_EVERY = 200  # events
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    """A game's state after its event number `seq`."""
+
+    id: int
+    game: Game
+    seq: int
+    snapshot_seq: int
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    at: float
+    thread_id: str | None = None
+    post_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Logged:
+    seq: int
+    event: Event
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class GameThread:
+    game_id: int
+    joined_at: float
+    joined_by: int
+
+
+_EVENT = (events.c.entry, events.c.audience, events.c.kind, events.c.version, events.c.data)
+_OF_GAME = events.c.game_id == bindparam("game")
+_APPEND = insert(events)
+_SINCE = (
+    select(events.c.seq, events.c.at, events.c.thread_id, events.c.post_id, *_EVENT)
+    .where(_OF_GAME, events.c.seq > bindparam("after"))
+    .order_by(events.c.seq)
+)
+_OF_ENTRY = select(*_EVENT).where(_OF_GAME, events.c.entry == bindparam("number")).order_by(events.c.seq)
+_SNAPSHOT = select(games.c.snapshot, games.c.snapshot_seq).where(games.c.id == bindparam("game"))
+_CHANGE = update(games).where(games.c.id == bindparam("game"))
+_THREAD = select(threads.c.game_id, threads.c.joined_at, threads.c.joined_by).where(threads.c.id == bindparam("thread"))
+_GAMES_OF = (
+    select(games.c.id, games.c.name)
+    .join(members, members.c.game_id == games.c.id)
+    .where(members.c.account_id == bindparam("account"), exists().where(threads.c.game_id == games.c.id))
+    .order_by(games.c.id)
+)
+_DUE = select(games.c.id).where(games.c.remind_at <= bindparam("now")).order_by(games.c.remind_at).limit(20)
+
+
+def create(tx: Tx, name: str) -> Head:
+    game_id = tx.execute(insert(games).values(name=name, snapshot_seq=0).returning(games.c.id)).scalar_one()
+    return Head(game_id, Game(), 0, 0)
+
+
+def since(tx: Tx, game_id: int, after: int = 0) -> Iterator[Logged]:
+    for seq, at, thread_id, post_id, *event in tx.execute(_SINCE, {"game": game_id, "after": after}):
+        yield Logged(seq, codec.load_event(*event), Origin(at, thread_id, post_id))
+
+
+def load(tx: Tx, game_id: int, from_snapshot: bool = True) -> Head:
+    snapshot, snapshot_seq = tx.execute(_SNAPSHOT, {"game": game_id}).one()
+    game, seq = (codec.load_game(snapshot), snapshot_seq) if snapshot and from_snapshot else (Game(), 0)
+    for logged in since(tx, game_id, seq):
+        apply(game, logged.event.fact)
+        seq = logged.seq
+    return Head(game_id, game, seq, snapshot_seq)
+
+
+def append(tx: Tx, head: Head, game: Game, new: Sequence[Event], origin: Origin) -> Head:
+    """`game` is the state after the new events. A stale head fails on the log's primary key."""
+    rows = [
+        {
+            "game_id": head.id,
+            "seq": seq,
+            "entry": event.entry,
+            "kind": type(event.fact).__name__,
+            "version": codec.VERSION,
+            "audience": codec.dump_audience(event.audience),
+            "data": codec.dump(event.fact),
+            "at": origin.at,
+            "thread_id": origin.thread_id,
+            "post_id": origin.post_id,
+        }
+        for seq, event in enumerate(new, head.seq + 1)
+    ]
+    tx.execute(_APPEND, rows)
+    seq = head.seq + len(rows)
+    if seq - head.snapshot_seq < SNAPSHOT_EVERY:
+        return Head(head.id, game, seq, head.snapshot_seq)
+    tx.execute(_CHANGE, {"game": head.id, "snapshot": codec.dump(game), "snapshot_seq": seq})
+    return Head(head.id, game, seq, seq)
+
+
+def of_entry(tx: Tx, game_id: int, entry: int) -> list[Event]:
+    return [codec.load_event(*row) for row in tx.execute(_OF_ENTRY, {"game": game_id, "number": entry})]
+
+
+def set_reminder(tx: Tx, game_id: int, at: float | None) -> None:
+    tx.execute(_CHANGE, {"game": game_id, "remind_at": at})
+
+
+def due_reminders(tx: Tx, now: float) -> list[int]:
+    return list(tx.scalars(_DUE, {"now": now}))
+
+
+def set_members(tx: Tx, game_id: int, joined: set[str], left: set[str]) -> None:
+    for account in sorted(joined):
+        tx.execute(insert(members).values(account_id=account, game_id=game_id))
+    if left:
+        tx.execute(delete(members).where(members.c.game_id == game_id, members.c.account_id.in_(left)))
+
+
+def games_of(tx: Tx, account: str) -> dict[int, str]:
+    """The names of the games that this account plays in or runs, and that have a thread."""
+    return {row.id: row.name for row in tx.execute(_GAMES_OF, {"account": account})}
+
+
+def thread(tx: Tx, thread_id: str) -> GameThread | None:
+    row = tx.execute(_THREAD, {"thread": thread_id}).first()
+    return GameThread(*row) if row else None
+
+
+def add_thread(tx: Tx, thread_id: str, joined: GameThread) -> None:
+    tx.execute(
+        insert(threads).values(
+            id=thread_id, game_id=joined.game_id, joined_at=joined.joined_at, joined_by=joined.joined_by
+        )
+    )
+
+
+def remove_thread(tx: Tx, thread_id: str) -> None:
+    tx.execute(delete(threads).where(threads.c.id == thread_id))
+
+
+def add_seed(tx: Tx, seed_hash: str, secret: bytes, game_id: int, thread_id: str, at: float) -> None:
+    row = {"hash": seed_hash, "secret": secret, "game_id": game_id, "thread_id": thread_id, "made_at": at}
+    tx.execute(insert(seeds).values(**row, revealed=False))
+
+
+def seed(tx: Tx, seed_hash: str) -> bytes:
+    """Only a seed that has never been revealed can roll."""
+    return bytes(tx.execute(select(seeds.c.secret).where(seeds.c.hash == seed_hash, ~seeds.c.revealed)).scalar_one())

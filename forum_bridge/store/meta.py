@@ -1,0 +1,20 @@
+"""Single values that the service keeps, such as its polling cursor."""
+
+from typing import cast
+
+from sqlalchemy import bindparam, insert, select, update
+
+from forum_bridge.store.database import Tx
+from forum_bridge.store.schema import meta
+
+_GET = select(meta.c.value).where(meta.c.key == bindparam("name"))
+_SET = update(meta).where(meta.c.key == bindparam("name"))
+
+
+def get(tx: Tx, key: str) -> str | None:
+    return cast(str | None, tx.scalar(_GET, {"name": key}))
+
+
+def put(tx: Tx, key: str, value: str) -> None:
+    if not tx.execute(_SET, {"name": key, "value": value}).rowcount:
+        tx.execute(insert(meta).values(key=key, value=value))

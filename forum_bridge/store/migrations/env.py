@@ -1,0 +1,6 @@
+"""Alembic runs this file. The store passes in a connection that is already in a transaction."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], render_as_batch=True, transactional_ddl=True)
+context.run_migrations()

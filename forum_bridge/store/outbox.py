@@ -1,0 +1,79 @@
+"""Replies on their way to the forum."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import bindparam, func, insert, select, update
+
+from forum_bridge.store.database import Tx
+from forum_bridge.store.schema import outbox
+
+PENDING = ("queued", "unsure")
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    game_id: int
+    lane: str
+    ref: str
+    text: str | None
+    queued_at: float
+    name: str = ""
+    title: str = ""
+    fallback: str | None = None
+    asks: int = 0
+    notice: bool = False
+    state: str = "queued"
+    place_id: str | None = None
+    sent_at: float | None = None
+    next_at: float = 0
+    attempts: int = 0
+    error: str | None = None
+    id: int = 0
+
+
+_COLUMNS = [name for name in Reply.__slots__ if name != "id"]
+_ADD = insert(outbox)
+_REPLY = select(*(outbox.c[name] for name in Reply.__slots__)).order_by(outbox.c.id)
+_FIRSTS = select(func.min(outbox.c.id)).where(outbox.c.state.in_(PENDING)).group_by(outbox.c.lane)
+_HEADS = _REPLY.where(outbox.c.id.in_(_FIRSTS), outbox.c.next_at <= bindparam("now"))
+_BY_REF = _REPLY.where(outbox.c.ref.in_(bindparam("refs", expanding=True)))
+_MOVE = update(outbox).where(outbox.c.id == bindparam("reply"), outbox.c.state == bindparam("was"))
+_SHOWN = select(func.max(outbox.c.asks)).where(
+    outbox.c.state.in_(("sent", "unsure")), outbox.c.lane == bindparam("in_lane"), outbox.c.sent_at <= bindparam("at")
+)
+
+
+def add(tx: Tx, replies: Sequence[Reply]) -> None:
+    if replies:
+        tx.execute(_ADD, [{name: getattr(reply, name) for name in _COLUMNS} for reply in replies])
+
+
+def heads(tx: Tx, now: float) -> list[Reply]:
+    """The first reply in each lane, if its time has come."""
+    return [Reply(*row) for row in tx.execute(_HEADS, {"now": now})]
+
+
+def by_ref(tx: Tx, refs: Collection[str]) -> list[Reply]:
+    return [Reply(*row) for row in tx.execute(_BY_REF, {"refs": list(refs)})]
+
+
+def listed(tx: Tx, states: Collection[str]) -> list[Reply]:
+    return [Reply(*row) for row in tx.execute(_REPLY.where(outbox.c.state.in_(states)))]
+
+
+def move(tx: Tx, reply: Reply, **values: Any) -> bool:
+    """Change a reply, unless someone else has changed its state since it was read."""
+    return bool(tx.execute(_MOVE, {"reply": reply.id, "was": reply.state, **values}).rowcount)
+
+
+def last_shown(tx: Tx, lane: str, at: float) -> int:
+    return tx.scalar(_SHOWN, {"in_lane": lane, "at": at}) or 0
+
+
+def counts(tx: Tx, game_id: int | None = None) -> dict[str, int]:
+    states = (*PENDING, "parked")
+    query = select(outbox.c.state, func.count()).where(outbox.c.state.in_(states)).group_by(outbox.c.state)
+    found = tx.execute(query if game_id is None else query.where(outbox.c.game_id == game_id))
+    return dict.fromkeys(states, 0) | {row[0]: row[1] for row in found}

@@ -1,0 +1,100 @@
+"""Threads and conversations on the forum: which have changed, how far each is read, and which the referee started."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from sqlalchemy import bindparam, case, delete, insert, select, update
+
+from forum_bridge.store.database import Tx
+from forum_bridge.store.schema import conversations, hints, places
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A stored hint. `since` is how far back to read if the place has never been read."""
+
+    kind: str
+    place_id: str
+    post_id: str | None
+    tagged: bool
+    since: float
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class OwnConversation:
+    account_id: str
+    game_id: int
+    current: bool
+
+
+_ADD_HINT = insert(hints)
+_HINTS = select(*(hints.c[name] for name in Change.__slots__)).order_by(hints.c.id).limit(bindparam("most"))
+_DROP_HINTS = delete(hints).where(hints.c.id.in_(bindparam("ids", expanding=True)))
+_PLACE = (places.c.kind == bindparam("of_kind")) & (places.c.id == bindparam("place"))
+_NEWEST = select(places.c.newest_at).where(_PLACE)
+_NEXT = bindparam("next", type_=places.c.reread_at.type)
+_MARK_READ = update(places).where(_PLACE).values(reread_at=_NEXT)
+_KEEP_SOONER = _MARK_READ.values(reread_at=case((places.c.reread_at < _NEXT, places.c.reread_at), else_=_NEXT))
+_REREADS = select(places.c.id).where(places.c.reread_at <= bindparam("now")).order_by(places.c.reread_at).limit(3)
+_OWN = select(conversations.c.account_id, conversations.c.game_id, conversations.c.current).where(
+    conversations.c.id == bindparam("conversation")
+)
+_PERSON = (conversations.c.account_id == bindparam("account")) & (conversations.c.game_id == bindparam("game"))
+_CURRENT = select(conversations.c.id).where(_PERSON, conversations.c.current)
+
+
+def add_hints(tx: Tx, changes: Sequence[Change]) -> None:
+    rows = [
+        {"kind": c.kind, "place_id": c.place_id, "post_id": c.post_id, "tagged": c.tagged, "since": c.since}
+        for c in changes
+    ]
+    if rows:
+        tx.execute(_ADD_HINT, rows)
+
+
+def pending_hints(tx: Tx, most: int) -> list[Change]:
+    return [Change(*row) for row in tx.execute(_HINTS, {"most": most})]
+
+
+def drop_hints(tx: Tx, ids: Sequence[int]) -> None:
+    if ids:
+        tx.execute(_DROP_HINTS, {"ids": list(ids)})
+
+
+def newest(tx: Tx, kind: str, place_id: str) -> float | None:
+    """The time of the newest post read there, or None for a place that is not followed."""
+    return cast(float | None, tx.scalar(_NEWEST, {"of_kind": kind, "place": place_id}))
+
+
+def mark_read(tx: Tx, kind: str, place_id: str, newest_at: float, reread_at: float | None, keep_sooner: bool) -> None:
+    values = {"of_kind": kind, "place": place_id, "newest_at": newest_at, "next": reread_at}
+    if not tx.execute(_KEEP_SOONER if keep_sooner and reread_at else _MARK_READ, values).rowcount:
+        tx.execute(insert(places).values(kind=kind, id=place_id, newest_at=newest_at, reread_at=reread_at))
+
+
+def due_rereads(tx: Tx, now: float) -> list[str]:
+    return list(tx.scalars(_REREADS, {"now": now}))
+
+
+def own_conversation(tx: Tx, conversation_id: str) -> OwnConversation | None:
+    row = tx.execute(_OWN, {"conversation": conversation_id}).first()
+    return OwnConversation(*row) if row else None
+
+
+def conversation_with(tx: Tx, account_id: str, game_id: int) -> str | None:
+    return cast(str | None, tx.scalar(_CURRENT, {"account": account_id, "game": game_id}))
+
+
+def retire_conversation(tx: Tx, account_id: str, game_id: int) -> None:
+    tx.execute(update(conversations).where(_PERSON).values(current=False), {"account": account_id, "game": game_id})
+
+
+def keep_conversation(tx: Tx, conversation_id: str, account_id: str, game_id: int) -> None:
+    known = own_conversation(tx, conversation_id)
+    if known and known.current:
+        return
+    retire_conversation(tx, account_id, game_id)
+    tx.execute(delete(conversations).where(conversations.c.id == conversation_id))
+    tx.execute(insert(conversations).values(id=conversation_id, account_id=account_id, game_id=game_id, current=True))

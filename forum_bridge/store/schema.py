@@ -1,0 +1,143 @@
+"""The tables as they are now. Every change needs a migration; a test compares the two."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+
+REVISION = "0001"
+metadata = MetaData()
+Serial = BigInteger().with_variant(Integer, "sqlite")
+
+meta = Table("meta", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))
+
+games = Table(
+    "games",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("snapshot", Text),
+    Column("snapshot_seq", BigInteger, nullable=False),
+    Column("remind_at", Double, index=True),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("game_id", BigInteger, primary_key=True),
+    Column("seq", BigInteger, primary_key=True),
+    Column("entry", BigInteger),
+    Column("kind", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("audience", Text, nullable=False),
+    Column("data", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("thread_id", Text),  # where the command was posted; null for a private message
+    Column("post_id", Text),
+    Index("ix_events_entry", "game_id", "entry", "seq"),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("account_id", Text, primary_key=True),
+    Column("game_id", BigInteger, primary_key=True),
+)
+
+threads = Table(
+    "threads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("game_id", BigInteger, nullable=False, index=True),
+    Column("joined_at", Double, nullable=False),
+    Column("joined_by", BigInteger, nullable=False),  # the inbox item
+)
+
+seeds = Table(
+    "seeds",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("game_id", BigInteger, nullable=False),
+    Column("thread_id", Text, nullable=False, index=True),
+    Column("secret", LargeBinary, nullable=False),
+    Column("made_at", Double, nullable=False),
+    Column("revealed", Boolean, nullable=False),
+)
+
+conversations = Table(
+    "conversations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("account_id", Text, nullable=False),
+    Column("game_id", BigInteger, nullable=False),  # 0 for no game
+    Column("current", Boolean, nullable=False),
+    Index("ix_conversations_person", "account_id", "game_id"),
+)
+
+hints = Table(
+    "hints",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("place_id", Text, nullable=False),
+    Column("post_id", Text),
+    Column("tagged", Boolean, nullable=False),
+    Column("since", Double, nullable=False),
+)
+
+places = Table(
+    "places",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("newest_at", Double, nullable=False),
+    Column("reread_at", Double, index=True),
+)
+
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("post_id", Text, nullable=False),
+    Column("place_id", Text, nullable=False),
+    Column("author_id", Text, nullable=False),
+    Column("author_name", Text, nullable=False),
+    Column("staff", Boolean, nullable=False),
+    Column("one_to_one", Boolean, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("posted_at", Double, nullable=False),
+    Column("digest", Text, nullable=False),  # of the text last read; empty once the post is gone
+    Column("version", Integer, nullable=False),  # how many times it has been handled
+    Column("due_at", Double),  # null unless it waits to be handled
+    Column("text", Text),  # kept only while it waits, or if it was set aside
+    Column("memory", Text, nullable=False),
+    Column("handled_at", Double),  # by the forum's clock
+    Column("commands", Integer, nullable=False),
+    Column("refusals", Integer, nullable=False),
+    Index("ix_inbox_post", "kind", "post_id", unique=True),
+    Index("ix_inbox_place", "kind", "place_id", "posted_at"),
+    Index("ix_inbox_due", "due_at", "id"),
+    Index("ix_inbox_author", "author_id", "handled_at"),
+    Index("ix_inbox_digest", "digest"),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("game_id", BigInteger, nullable=False),
+    Column("lane", Text, nullable=False),  # replies in one lane go out in order
+    Column("ref", Text, nullable=False, index=True),
+    Column("text", Text),  # dropped once sent
+    Column("name", Text, nullable=False),  # of the person, for a new conversation
+    Column("title", Text, nullable=False),
+    Column("fallback", Text),  # the thread to tell if a private message can't be delivered
+    Column("asks", BigInteger, nullable=False),  # the last question that this reply shows to the MC, or 0
+    Column("notice", Boolean, nullable=False),  # a failure to send a notice is not reported in turn
+    Column("state", Text, nullable=False),  # queued, unsure, sent, parked or dropped
+    Column("place_id", Text),  # where it was last tried
+    Column("queued_at", Double, nullable=False),
+    Column("sent_at", Double),  # while unsure, when it was tried
+    Column("next_at", Double, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("error", Text),
+    Index("ix_outbox_state", "state", "lane", "id"),
+)
