@@ -1,0 +1,17 @@
+"""The Flask service. It is thin, and is not public API."""
+
+from flask import Flask
+
+from forum_bridge.bridge import Service
+from webhook import deliveries, health
+
+LARGEST_DELIVERY = 2_000_000
+
+
+def create_app(service: Service, webhook_secret: str | None = None) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_DELIVERY
+    app.register_blueprint(health.routes(service))
+    if webhook_secret:
+        app.register_blueprint(deliveries.routes(service, webhook_secret))
+    return app

@@ -1,0 +1,112 @@
+"""The commands in a post, and which of them are new after an edit."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rapidfuzz.distance import Indel
+
+from forum_bridge import bbcode
+from forum_bridge.commands import tidy
+
+_PICK = re.compile(r"(?i)pick\b")
+_WANTS_ADDRESS = re.compile(r"(?i)\b(?:start game|thread|replies|(?:un)?archive)\b")
+_LINK = re.compile(
+    r"""(?i)\[url=["']?([^\]\s"']+)[^\]]*\]([^\[]{1,300})\[/url\]|\[([^\[\]]{1,300})\]\((http[^)\s]+)\)"""
+)
+_REMEMBERED = 300  # characters of a tag
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    text: str
+    tagged: bool
+
+    @property
+    def key(self) -> str:
+        """Two tags are the same if only case, spacing or punctuation marks' shapes differ."""
+        return tidy(self.text[:_REMEMBERED])
+
+
+def find(text: str, tag: str, syntax: bbcode.Syntax, kind: str, one_to_one: bool) -> tuple[list[Ask], list[str]]:
+    """The post's commands in order, and the tags that an unclosed quote has trapped."""
+    scan = bbcode.find_tags(text, tag, syntax)
+    lines: Sequence[bbcode.Tag] = ()
+    if one_to_one:
+        lines = scan.lines
+    elif kind == "thread" and "ick" in text.lower():
+        lines = [line for line in scan.lines if _PICK.match(line.text) and len(line.text) <= _REMEMBERED]
+    found = sorted([(each, True) for each in scan.tags] + [(each, False) for each in lines], key=lambda x: x[0].start)
+    return [Ask(_with_addresses(each, text), tagged) for each, tagged in found], [each.text for each in scan.trapped]
+
+
+def _with_addresses(tag: bbcode.Tag, source: str) -> str:
+    """Editors turn a pasted address into a link that shows the page's title."""
+    text = tag.text
+    if len(text) < 1000 and _WANTS_ADDRESS.search(text):
+        for link in _LINK.finditer(source, max(0, source.rfind("\n", 0, tag.start + 1)), tag.end + 8):
+            url, label = (link[1], link[2]) if link[1] else (link[4], link[3])
+            if (label := " ".join(label.split())) and text.rstrip(". ").endswith(label.rstrip(". ")):
+                return text[: text.rindex(label.rstrip(". "))] + url
+    return text
+
+
+@dataclass
+class Memory:
+    """What a post remembers, as the keys of its tags."""
+
+    ran: list[str] = field(default_factory=list)  # ever
+    refused: list[str] = field(default_factory=list)
+    idle: list[str] = field(default_factory=list)  # lines that began with `pick` but answered nothing
+    stand_ins: list[str] = field(default_factory=list)
+    gone: list[str] = field(default_factory=list)  # of those that ran; the MC knows
+    trapped: list[str] = field(default_factory=list)
+
+    @staticmethod
+    def load(stored: str) -> "Memory":
+        return Memory(**json.loads(stored)) if stored else Memory()
+
+    def dump(self) -> str:
+        kept = {name: keys for name, keys in vars(self).items() if keys}
+        return json.dumps(kept) if kept else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    run: list[Ask]
+    newly_gone: list[str]
+    stood_in: bool
+
+
+def _take(asks: list[Ask], keys: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Remove one ask for each key that has one. Returns the keys that did, and those that did not."""
+    matched, unmatched = [], []
+    for key in keys:
+        index = next((i for i, ask in enumerate(asks) if ask.key.casefold() == key.casefold()), None)
+        if index is None:
+            unmatched.append(key)
+        else:
+            del asks[index]
+            matched.append(key)
+    return matched, unmatched
+
+
+def _likeness(ask: Ask, keys: Sequence[str]) -> float:
+    return max((Indel.normalized_similarity(ask.key.casefold(), key.casefold()) for key in keys), default=0)
+
+
+def after_edit(memory: Memory, asks: Sequence[Ask]) -> Edit:
+    """A new tag first repairs a refused one, then stands in for one that has gone. Only the surplus runs."""
+    new = list(asks)
+    _, gone = _take(new, memory.ran)
+    memory.refused, mended = _take(new, memory.refused)
+    memory.idle, _ = _take(new, memory.idle)
+    memory.stand_ins, _ = _take(new, memory.stand_ins[: len(gone)])
+    # Where there is a choice, the tag most like the one that ran is the one that must not run again.
+    tags = sorted((ask for ask in new if ask.tagged), key=lambda ask: _likeness(ask, mended) - _likeness(ask, gone))
+    standing = tags[: max(0, min(len(gone) - len(memory.stand_ins), len(tags) - len(mended)))]
+    memory.stand_ins += [ask.key for ask in standing]
+    _, newly_gone = _take([Ask(key, True) for key in memory.gone], gone)
+    memory.gone = gone
+    return Edit([ask for ask in new if not any(ask is each for each in standing)], newly_gone, bool(standing))

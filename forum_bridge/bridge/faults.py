@@ -1,0 +1,14 @@
+"""Logging the referee's own faults, and backing off from other people's."""
+
+import traceback
+
+
+def describe(error: BaseException) -> str:
+    """The kind of error and where it arose. Its message is left out, since it may quote a private message."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return f"{type(error).__name__}\n" + "\n".join(f"  {f.filename}:{f.lineno} in {f.name}" for f in frames[-8:])
+
+
+def pause(failures: int, wait: float | None = None, longest: float = 300) -> float:
+    """Seconds until the next try: what the forum asked for, or else doubling."""
+    return wait if wait is not None else min(longest, 2.0 ** min(failures - 1, 20))

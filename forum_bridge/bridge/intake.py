@@ -1,0 +1,74 @@
+"""Comparing what a place holds with what the inbox knows: new, edited and deleted posts."""
+
+import hashlib
+from collections.abc import Sequence
+
+from forum_bridge.bridge import sending
+from forum_bridge.bridge.desk import Desk
+from forum_bridge.forums import Place, Post
+from forum_bridge.replies import reference
+from forum_bridge.store import Tx, inbox, outbox
+
+
+def storable(text: str) -> str:
+    """Without what a database can't hold: NUL, and halves of surrogate pairs."""
+    return text if text.isascii() and "\0" not in text else text.replace("\0", "").encode(errors="replace").decode()
+
+
+def _digest(post: Post, text: str) -> str:
+    whole = f"{post.author and post.author.id} {post.posted_at} {text}"
+    return hashlib.blake2b(whole.encode(), digest_size=16).hexdigest()
+
+
+def might_be_tagged(text: str, tag: str) -> bool:
+    return f"[{tag}" in text.lower() or ("[" in text and not text.isascii() and f"[{tag}" in _visible(text))
+
+
+def _visible(text: str) -> str:
+    return text.translate(dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))).lower()
+
+
+def take_in(
+    desk: Desk, tx: Tx, place: Place, posts: Sequence[Post], since: float, me: str, followed: bool, one_to_one: bool
+) -> bool:
+    """Store what is new or changed. In a thread that is not followed, that starts at the first tag.
+
+    Returns whether the place is followed from now on.
+    """
+    known = inbox.seen_in(tx, place.kind, place.id, since)
+    _confirm_replies(tx, place, [post for post in posts if post.author and post.author.id == me])
+    for post in posts:
+        seen = known.pop(post.id, None)
+        if post.author is None or post.author.id == me:
+            continue
+        followed = followed or might_be_tagged(post.text, desk.config.tag)
+        if not followed:
+            continue
+        text = storable(post.text)
+        digest = _digest(post, text)
+        seen = seen or inbox.seen(tx, place.kind, post.id)
+        if seen is None:
+            author = post.author
+            who = (author.id, storable(author.name), author.staff, one_to_one)
+            item = inbox.Item(
+                place.kind, post.id, place.id, *who, post.url, post.posted_at, digest, post.posted_at, text
+            )
+            # A moderator's copy has a new id, but the author, time and text of a post elsewhere.
+            inbox.add(tx, item, run=place.kind != "thread" or not inbox.has_twin_elsewhere(tx, digest, place.id))
+        elif place.kind == "thread" and seen.place_id == place.id and seen.version >= 0 and seen.digest != digest:
+            inbox.change(
+                tx, seen.id, text, digest, max(desk.clock(), seen.posted_at) if seen.version else seen.posted_at
+            )
+    if place.kind == "thread":
+        for seen in known.values():
+            if seen.digest and seen.version >= 0:
+                inbox.change(tx, seen.id, None, "", desk.clock())
+    return followed
+
+
+def _confirm_replies(tx: Tx, place: Place, own: Sequence[Post]) -> None:
+    """Someone may answer a reply before the sender has learnt that it went out."""
+    times = {ref: post.posted_at for post in own for ref in reference.find(post.text)}
+    for reply in outbox.by_ref(tx, times) if times else ():
+        if reply.state == "unsure":
+            sending.mark_sent(tx, reply, place, times[reply.ref])

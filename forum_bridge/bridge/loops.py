@@ -1,0 +1,36 @@
+"""The bridge's parts, each advanced one step at a time. Scenes and simulations turn them by hand."""
+
+from collections.abc import Callable, Sequence
+
+from forum_bridge.bridge.desk import Desk
+from forum_bridge.bridge.polling import Poller, store_hints
+from forum_bridge.bridge.refereeing import Referee
+from forum_bridge.bridge.sending import Courier
+from forum_bridge.forums import Hint
+
+
+class Bridge:
+    def __init__(self, desk: Desk, may_send: Callable[[], bool] = lambda: True) -> None:
+        self.desk = desk
+        self.poller = Poller(desk)
+        self.referee = Referee(desk)
+        self.courier = Courier(desk, may_send)
+
+    def hint(self, hints: Sequence[Hint]) -> None:
+        store_hints(self.desk, hints)
+
+    def work(self) -> bool:
+        """Read first, so that posts and messages are all in the inbox before any of them runs."""
+        read = self.poller.step()
+        if self.poller.behind:
+            return read
+        return self.referee.step() or self.referee.remind() or read
+
+    def send(self) -> bool:
+        return self.courier.step()
+
+    def drain(self) -> None:
+        """Poll now, and do all that can be done without time passing."""
+        self.poller.next_poll = 0
+        while self.work() | self.send():
+            pass

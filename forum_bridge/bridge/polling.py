@@ -1,0 +1,161 @@
+"""Finding out which places have changed, and reading them from the forum."""
+
+import logging
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from forum_bridge.bridge import faults, intake
+from forum_bridge.bridge.desk import Desk
+from forum_bridge.forums import ForumError, Hint, KeyRefused, Place, Rejected
+from forum_bridge.store import StoreUnavailable, Tx, inbox, log, meta, places
+from forum_bridge.store.places import Change
+
+WINDOW = 48 * 3600  # how far back a thread is reread for edits, deletions and posts let out of moderation
+SLOWEST_REREAD = 1800
+CLOCK_SLACK = 600  # the forum's clock may differ from ours
+PATIENCE = 3  # failed reads of one place before the referee goes on without it
+MOST_HINTS = 20_000
+logger = logging.getLogger(__name__)
+
+
+def store_hints(desk: Desk, hints: Sequence[Hint]) -> None:
+    """All that a webhook costs: one insert."""
+    config, since = desk.config, desk.clock() - WINDOW
+    changes = []
+    for hint in hints:
+        allowed = not config.forums or hint.forum_id is None or hint.forum_id in config.forums
+        tagged = allowed and (hint.text is None or intake.might_be_tagged(hint.text, config.tag))
+        changes.append(Change(hint.place.kind, hint.place.id, hint.post_id, tagged, since))
+    with desk.store.write() as tx:
+        places.add_hints(tx, changes)
+
+
+class Poller:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.next_poll = 0.0
+        self.key_refused = False
+        self._failures: dict[Place | None, tuple[int, float]] = {}  # None is the poll itself
+        self._quiet_until = 0.0  # the forum asked for a pause
+        with desk.store.write() as tx:
+            if (started := meta.get(tx, "first start")) is None:
+                meta.put(tx, "first start", started := str(math.floor(desk.clock())))
+        self.first_start = float(started)
+
+    @property
+    def behind(self) -> bool:
+        """Something that may be older than what is in the inbox could not be read yet, and is worth waiting for."""
+        return any(count < PATIENCE for count, _ in self._failures.values())
+
+    def step(self) -> bool:
+        """Poll if it is time, and read every place that has changed. False if there was none."""
+        now = self.desk.clock()
+        if now >= self.next_poll and self._may_try(None):
+            self._attempt(None, self._poll)
+        with self.desk.store.read() as tx:
+            hinted: dict[Place, list[Change]] = {}
+            for change in places.pending_hints(tx, MOST_HINTS):
+                hinted.setdefault(Place(change.kind, change.place_id), []).append(change)  # type: ignore[arg-type]
+            rereads = [Place("thread", thread_id) for thread_id in places.due_rereads(tx, now)]
+            plans = {
+                place: self._plan(tx, place, hinted.get(place, []), place in rereads) for place in (*hinted, *rereads)
+            }
+        if idle := [change.id for place, plan in plans.items() if plan is None for change in hinted.get(place, [])]:
+            with self.desk.store.write() as tx:
+                places.drop_hints(tx, idle)
+        worked = bool(idle)
+        for place, plan in plans.items():
+            if plan is not None and self._may_try(place):
+                ids = [change.id for change in hinted.get(place, [])]
+                if not self._attempt(place, partial(self._read, place, *plan, place in rereads, ids)):
+                    break
+                worked = True
+        return worked
+
+    def _may_try(self, place: Place | None) -> bool:
+        return max(self._quiet_until, self._failures.get(place, (0, 0))[1]) <= self.desk.clock()
+
+    def _attempt(self, place: Place | None, work: Callable[[], None]) -> bool:
+        try:
+            work()
+        except StoreUnavailable:
+            raise
+        except Exception as error:
+            count, wait = self._failures.get(place, (0, 0))[0] + 1, getattr(error, "wait", None)
+            until = self.desk.clock() + faults.pause(
+                count, wait, longest=max(60, min(300, self.desk.config.poll_seconds))
+            )
+            self._failures[place] = (count, until)
+            if wait is not None:
+                self._quiet_until = until
+            self.key_refused = isinstance(error, KeyRefused)
+            what = f"reading {place.kind}={place.id}" if place else "polling"
+            logger.warning("%s failed: %s", what, error if isinstance(error, ForumError) else faults.describe(error))
+            return False
+        self._failures.pop(place, None)
+        self.key_refused = False
+        return True
+
+    def _poll(self) -> None:
+        now = self.desk.clock()
+        with self.desk.store.read() as tx:
+            cursor, polled = meta.get(tx, "cursor"), meta.get(tx, "polled")
+        changes = self.desk.forum.changes(cursor, self.first_start)
+        since = float(polled or self.first_start) - CLOCK_SLACK
+        if changes.places or changes.cursor != cursor or now - since > 2 * CLOCK_SLACK:
+            with self.desk.store.write() as tx:
+                places.add_hints(tx, [Change(place.kind, place.id, None, True, since) for place in changes.places])
+                meta.put(tx, "cursor", changes.cursor)
+                meta.put(tx, "polled", str(now))
+        self.next_poll = now + self.desk.config.poll_seconds
+
+    def _plan(
+        self, tx: Tx, place: Place, changes: Sequence[Change], reread: bool
+    ) -> tuple[float, float | None, bool] | None:
+        """From when to read a place, its newest post, and whether it is followed. None if it concerns no game."""
+        newest = places.newest(tx, place.kind, place.id)
+        in_game = place.kind == "thread" and log.thread(tx, place.id) is not None
+        edited = [
+            seen.posted_at for c in changes if c.post_id and newest and (seen := inbox.seen(tx, place.kind, c.post_id))
+        ]
+        if place.kind == "conversation":
+            return newest or self.first_start, newest, True
+        if not (in_game or reread or edited or any(change.tagged for change in changes)):
+            return None
+        # A thread with no game is not read from post to post, so its hints say how far back to go.
+        starts = [newest] if newest and in_game else [change.since for change in changes]
+        starts += [self.desk.clock() - WINDOW] * reread + edited
+        return math.floor(max(self.first_start, min(starts))), newest, in_game or bool(edited) or reread
+
+    def _read(
+        self, place: Place, since: float, newest: float | None, followed: bool, reread: bool, hint_ids: Sequence[int]
+    ) -> None:
+        desk, one_to_one = self.desk, False
+        me = desk.forum.me().id
+        try:
+            posts = desk.forum.read(place, since)
+            if place.kind == "conversation" and any(post.author and post.author.id != me for post in posts):
+                one_to_one = len(desk.forum.conversation(place.id).members - {me}) <= 1
+        except Rejected as error:
+            logger.warning("%s=%s can't be read: %s", place.kind, place.id, error)
+            with desk.store.write() as tx:
+                places.drop_hints(tx, hint_ids)
+                if newest:
+                    places.mark_read(
+                        tx, place.kind, place.id, newest, self._reread_at(place, newest, SLOWEST_REREAD), False
+                    )
+            return
+        with desk.store.write() as tx:
+            if intake.take_in(desk, tx, place, posts, since, me, followed, one_to_one):
+                latest = max([newest or since, *(post.posted_at for post in posts)])
+                # Only a reread puts the next one off, or a busy thread would never have one.
+                places.mark_read(tx, place.kind, place.id, latest, self._reread_at(place, latest), not reread)
+            places.drop_hints(tx, hint_ids)
+
+    def _reread_at(self, place: Place, newest: float, at_least: float = 0) -> float | None:
+        """Edits come soon after a post, if at all, so rereads grow rarer and then stop."""
+        now = self.desk.clock()
+        if place.kind != "thread" or now - newest > WINDOW:
+            return None
+        return now + max(at_least, self.desk.config.poll_seconds, min(SLOWEST_REREAD, (now - newest) / 10))

@@ -1,0 +1,140 @@
+"""Running what waits in the inbox, in order, and the reminders that fall due."""
+
+import logging
+from dataclasses import dataclass
+
+from forum_bridge.bridge import faults
+from forum_bridge.bridge.desk import Desk
+from forum_bridge.bridge.handling import Handling
+from forum_bridge.bridge.ledger import Ledger, Shelf
+from forum_bridge.bridge.mail import Lane, Mailbag, Sender
+from forum_bridge.bridge.world import Answers, AskTheForum, PostWorld
+from forum_bridge.forums import ForumError, Rejected
+from forum_bridge.replies import notices
+from forum_bridge.rules import reminders
+from forum_bridge.rules.referee import happen
+from forum_bridge.rules.turn import Context, Person
+from forum_bridge.store import StoreUnavailable, inbox, log, places
+from forum_bridge.store.inbox import Item
+
+BATCH = 50
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class _Stalled:
+    """A post that waits for an answer from the forum. What follows it, by its author or in its place, waits too."""
+
+    item: Item
+    failures: int
+    until: float
+
+
+class Referee:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.shelf = Shelf(desk)
+        self.handled = self.set_aside = 0
+        self._stalled: dict[int, _Stalled] = {}
+
+    def step(self) -> bool:
+        """Handle a batch of posts. False if there was nothing to do."""
+        waiting = [each.item for each in self._stalled.values() if each.until > self.desk.clock()]
+        with self.desk.store.read() as tx:
+            items = inbox.due(tx, BATCH, {item.author_id for item in waiting}, {item.place_id for item in waiting})
+        for item in items:
+            try:
+                self.handle(item)
+                self._stalled.pop(item.id, None)
+            except ForumError as error:
+                failures = self._stalled[item.id].failures + 1 if item.id in self._stalled else 1
+                until = self.desk.clock() + faults.pause(failures, getattr(error, "wait", None), longest=60)
+                self._stalled[item.id] = _Stalled(item, failures, until)
+                logger.warning("post=%s waits for the forum: %s", item.post_id, error)
+                break
+        return bool(items)
+
+    def handle(self, item: Item) -> None:
+        known: Answers = {}
+        while True:
+            try:
+                with self.shelf.transaction() as ledger:
+                    handling = Handling(ledger, item, known)
+                    handling.run()
+            except AskTheForum as question:
+                try:
+                    known[question.key] = question.ask(self.desk.forum)
+                except Rejected:
+                    known[question.key] = None
+                continue
+            except StoreUnavailable:
+                raise
+            except Exception as error:
+                logger.error(
+                    "%s=%s post=%s set aside: %s", item.kind, item.place_id, item.post_id, faults.describe(error)
+                )
+                self._set_aside(item)
+                return
+            self.handled += 1
+            if handling.commands or handling.refusals:
+                entries = ",".join(map(str, dict.fromkeys(handling.entries))) or "-"
+                facts = (handling.world.game_id, item.kind, item.place_id, item.post_id, entries, handling.refusals)
+                logger.info("game=%s %s=%s post=%s entry=%s refused=%s", *facts)
+            return
+
+    def _set_aside(self, item: Item) -> None:
+        """The post keeps its text for the admin. Its author and the MC are told, if even that can be done."""
+        self.set_aside += 1
+        try:
+            with self.shelf.transaction() as ledger:
+                inbox.finish(ledger.tx, item, item.memory, keep_text=True)
+                self._report(ledger, item)
+        except StoreUnavailable:
+            raise
+        except Exception as error:
+            logger.error("post=%s could not be reported: %s", item.post_id, faults.describe(error))
+            with self.desk.store.write() as tx:
+                inbox.finish(tx, item, item.memory, keep_text=True)
+
+    def _report(self, ledger: Ledger, item: Item) -> None:
+        in_thread = item.kind == "thread"
+        home = log.thread(ledger.tx, item.place_id) if in_thread else places.own_conversation(ledger.tx, item.place_id)
+        games = [home.game_id] if home else list(log.games_of(ledger.tx, item.author_id))
+        game_id = games[0] if len(games) == 1 else 0
+        sender = Sender(item.author_id, item.author_name, item.place_id if in_thread else None, None, item.url)
+        bag = Mailbag(self.desk, f"fault {item.kind} {item.post_id} {item.version}", sender)
+        what = "post" if in_thread else "message"
+        bag.add(Lane("person", item.author_id, game_id), notices.crashed(f"your {what}"))
+        if game_id:
+            game = bag.games[game_id] = ledger.game(game_id)
+            for mc in set(game.mcs) - {item.author_id}:
+                bag.add(Lane("person", mc, game_id), notices.crashed(f"a {what} by {item.author_name}"))
+        bag.queue(ledger.tx)
+
+    def remind(self) -> bool:
+        now = self.desk.clock()
+        with self.desk.store.read() as tx:
+            due = log.due_reminders(tx, now)
+        for game_id in due:
+            try:
+                with self.shelf.transaction() as ledger:
+                    self._remind(ledger, game_id, now)
+            except StoreUnavailable:
+                raise
+            except Exception as error:
+                logger.error("game=%s reminders put off for a day: %s", game_id, faults.describe(error))
+                with self.desk.store.write() as tx:
+                    log.set_reminder(tx, game_id, now + 86400)
+        return bool(due)
+
+    def _remind(self, ledger: Ledger, game_id: int, now: float) -> None:
+        game = ledger.game(game_id)
+        world = PostWorld(ledger, inbox.NOBODY, {})
+        world.game_id = game_id
+        context = Context(Person("", ""), "private", None, "", now, self.desk.rulebooks.of(game.name), world)
+        game, events = happen(game, context, reminders.remind)
+        ledger.record(game_id, game, events, log.Origin(now))
+        log.set_reminder(ledger.tx, game_id, reminders.next_due(game))
+        bag = Mailbag(self.desk, f"reminder {game_id} {ledger.heads[game_id].seq}")
+        bag.sort(game_id, game, events)
+        bag.queue(ledger.tx)

@@ -1,0 +1,101 @@
+"""What the rules ask of the store and the forum, for one post."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from forum_bridge.bridge.ledger import Ledger
+from forum_bridge.bridge.mail import Lane
+from forum_bridge.forums import Forum, Rejected, Thread
+from forum_bridge.rules.events import Event
+from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.turn import Person, ThreadFacts
+from forum_bridge.store import log, meta, outbox
+from forum_bridge.store.inbox import Item
+
+T = TypeVar("T")
+Answers = dict[tuple[str, str], Any]
+
+
+class AskTheForum(Exception):
+    """Nothing talks to the forum inside a transaction. This ends it, to be run again once the answer is known."""
+
+    def __init__(self, key: tuple[str, str], ask: Callable[[Forum], Any]) -> None:
+        super().__init__(key[0])
+        self.key, self.ask = key, ask
+
+
+def _thread(forum: Forum, thread_id: str | None) -> Thread | None:
+    try:
+        return forum.thread(thread_id) if thread_id else None
+    except Rejected:
+        return None
+
+
+class PostWorld:
+    def __init__(self, ledger: Ledger, item: Item, answers: Answers) -> None:
+        self.ledger, self.item, self._answers = ledger, item, answers
+        self.game_id = 0
+        self._seeds_made = 0
+
+    def known(self, kind: str, subject: str, ask: Callable[[Forum], T]) -> T:
+        if (kind, subject) not in self._answers:
+            raise AskTheForum((kind, subject), ask)
+        return self._answers[kind, subject]  # type: ignore[no-any-return]
+
+    def die(self, seed_hash: str, entry: int, place: int, sides: int) -> int:
+        return self.ledger.desk.die(self.ledger.seed(seed_hash), entry, place, sides)
+
+    def history(self, entry: int) -> Sequence[Event]:
+        return log.of_entry(self.ledger.tx, self.game_id, entry)
+
+    def seen(self) -> int:
+        return outbox.last_shown(
+            self.ledger.tx, Lane("person", self.item.author_id, self.game_id).key, self.item.due_at
+        )
+
+    def person(self, name: str) -> Person | None:
+        account = self.known("account", name, lambda forum: forum.find_account(name))
+        if account and account.id == self.known("me", "", lambda forum: forum.me()).id:
+            raise Refusal("That is my own account. I only referee.")
+        return Person(account.id, account.name) if account else None
+
+    def forum_thread(self, url: str | None) -> Thread:
+        if url is not None:
+            thread = self.known("url", url, lambda forum: _thread(forum, forum.locate(url)))
+        elif self.item.kind == "thread":
+            thread = self.known("thread", self.item.place_id, lambda forum: _thread(forum, self.item.place_id))
+        else:
+            raise Refusal("Add the thread's address, or post this in the thread itself.")
+        if thread is None:
+            raise Refusal("That is not a thread of this forum that I can read. Check the address.")
+        return thread
+
+    def thread(self, url: str | None) -> ThreadFacts:
+        thread = self.forum_thread(url)
+        joined = log.thread(self.ledger.tx, thread.id)
+        allowed = self.ledger.desk.config.forums
+        if allowed and thread.forum_id not in allowed and joined is None:
+            raise Refusal("The admin has not opened that part of the forum to games.")
+        game = self.ledger.game(joined.game_id).name if joined else None
+        return ThreadFacts(thread.id, thread.url, thread.starter_id == self.item.author_id or self.is_staff(), game)
+
+    def is_staff(self) -> bool:
+        listed = self.ledger.desk.config.moderators
+        return any(self._account_id(each) == self.item.author_id for each in listed) if listed else self.item.staff
+
+    def _account_id(self, listed: str) -> str | None:
+        """A name in MODERATORS is tied to an account the first time that it is needed, since names change hands."""
+        if listed.isdecimal():
+            return listed
+        key = f"moderator {listed.casefold()}"
+        if (pinned := meta.get(self.ledger.tx, key)) is None and (
+            account := self.known("account", listed, lambda forum: forum.find_account(listed))
+        ):
+            meta.put(self.ledger.tx, key, pinned := account.id)
+        return pinned
+
+    def new_seed(self, thread: str) -> str:
+        self._seeds_made += 1
+        return self.ledger.new_seed(
+            f"{thread} {self.item.kind} {self.item.post_id} {self.item.version} {self._seeds_made}"
+        )

@@ -1,0 +1,63 @@
+"""From the admin's settings to the parts that a command works with."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from forum_bridge import bbcode, forums, settings
+from forum_bridge.bridge import Config, Desk, Rulebooks
+from forum_bridge.cli.files import read_text
+from forum_bridge.rules.rulebook import RulebookError
+from forum_bridge.settings import Settings, SettingsError, reveal
+from forum_bridge.store import Store, StoreError
+
+config_option = click.option(
+    "--config",
+    "config",
+    type=click.Path(path_type=Path),
+    envvar=f"{settings.PREFIX}CONFIG",
+    help=f"The settings file.  [default: {settings.FILE}]",
+)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Show an admin's mistake as a message, with no traceback."""
+    try:
+        yield
+    except (SettingsError, StoreError, RulebookError, forums.ForumError) as error:
+        raise click.ClickException(str(error)) from None
+
+
+def read_settings(config: Path | None) -> Settings:
+    file = config or Path(settings.FILE)
+    found = settings.load(read_text(file) if config or file.exists() else None, file, os.environ)
+    try:
+        bbcode.check_tag_name(found.tag)
+    except ValueError as error:
+        raise SettingsError(f"The setting TAG can't be used: {error}") from None
+    return found
+
+
+def connect(found: Settings) -> forums.Forum:
+    try:
+        secrets = {"api_key": reveal(found.api_key), "password": reveal(found.password)}
+        return forums.connect(found.forum, found.url, username=found.username, forums=found.forums, **secrets)
+    except ValueError as error:
+        raise SettingsError(str(error)) from None
+
+
+def rulebooks(found: Settings) -> Rulebooks:
+    def read(files: tuple[str, ...]) -> list[tuple[str, str]]:
+        return [(file, read_text(file)) for file in files]
+
+    return Rulebooks(read(found.moves), {game: read(files) for game, files in found.game_moves.items()})
+
+
+def desk(found: Settings) -> Desk:
+    forum, books = connect(found), rulebooks(found)
+    config = Config(found.tag, found.poll_seconds, found.forums, found.moderators, found.public_url)
+    return Desk(Store(found.database), forum, config, books)

@@ -1,0 +1,1 @@
+"""A practice forum with the real referee behind it."""

@@ -1,0 +1,77 @@
+"""A forum in memory, with members who follow a script."""
+
+import hashlib
+from collections import deque
+
+from forum_bridge.forums import Account, Place
+from forum_bridge.forums.memory import MemoryForum
+from forum_bridge.rules import dice
+from forum_bridge.scenes.script import Step
+
+START = 1_767_268_800.0  # noon on 1 January 2026, UTC
+
+
+class Clock:
+    def __init__(self, now: float = START) -> None:
+        self.now = now
+
+    def __call__(self) -> float:
+        return self.now
+
+
+def fixed_entropy(label: str) -> bytes:
+    return hashlib.sha256(label.encode()).digest()
+
+
+class LoadedDice:
+    """Scripted dice first, then seeded ones. A die keeps its value if its transaction is run again."""
+
+    def __init__(self) -> None:
+        self._next: deque[int] = deque()
+        self._drawn: dict[tuple[bytes, int, int], int] = {}
+        self.misfit: tuple[int, int] | None = None  # a scripted value, and the sides of the die that it can't be
+
+    def load(self, values: tuple[int, ...]) -> None:
+        self._next = deque(values)
+
+    def __call__(self, seed: bytes, entry: int, place: int, sides: int) -> int:
+        if self._next and (seed, entry, place) not in self._drawn:
+            value = self._drawn[seed, entry, place] = self._next.popleft()
+            self.misfit = self.misfit or ((value, sides) if value > sides else None)
+        return self._drawn.get((seed, entry, place)) or dice.die(seed, entry, place, sides)
+
+
+class Stage:
+    def __init__(self, forum: MemoryForum, title: str) -> None:
+        self.forum, self.title = forum, title
+        self.thread: Place | None = None
+        self._written: list[tuple[Place, str] | None] = []
+
+    def perform(self, step: Step) -> None:
+        """Do what the step's member does. Time and dice are the caller's to set."""
+        written = None
+        if step.target is not None:
+            written = self._written[step.target]
+            assert written is not None
+            self.forum.delete(*written) if step.post is None else self.forum.edit(*written, step.post)
+        elif step.post is not None:
+            written = self._post(self.forum.register(step.by), step.post)
+        elif step.pm is not None:
+            written = self._message(self.forum.register(step.by), step.pm)
+        self._written.append(written)
+
+    def _post(self, author: Account, text: str) -> tuple[Place, str]:
+        if self.thread is None:
+            self.thread = Place("thread", self.forum.start_thread(author, self.title, text).id)
+            return self.thread, self.forum.posts(self.thread)[0].id
+        return self.thread, self.forum.post(author, self.thread, text).id
+
+    def _message(self, author: Account, text: str) -> tuple[Place, str]:
+        """People write in the conversation that the referee last started with them, if there is one."""
+        own = [each for each in self.forum.conversations_of(author) if len(each.members) == 2]
+        if not own:
+            place = self.forum.start_conversation(author, "For the referee", text)
+            return place, self.forum.posts(place)[0].id
+        chosen = max(own, key=lambda each: (each.starter_id != author.id, int(each.id)))
+        place = Place("conversation", chosen.id)
+        return place, self.forum.post(author, place, text).id
