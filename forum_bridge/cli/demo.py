@@ -1,0 +1,60 @@
+"""`forum-bridge demo`: the practice forum."""
+
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from forum_bridge import practice
+from forum_bridge.cli import hosting
+
+LOOPBACK = "127.0.0.1"
+USUAL_PORT = 8000
+
+
+def _listen(port: int | None) -> socket.socket:
+    if port is None:
+        with suppress(click.ClickException):
+            return hosting.listen(LOOPBACK, USUAL_PORT)
+    return hosting.listen(LOOPBACK, port or 0)
+
+
+def _show(address: str) -> None:
+    # With no desktop, Python would fall back on a text browser, which takes over the terminal.
+    if sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+        with suppress(webbrowser.Error, OSError, ValueError):
+            webbrowser.open(address)
+
+
+@click.command("demo")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help=f"The port to listen on.  [default: {USUAL_PORT}, or any free one]"
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def command(port: int | None, no_browser: bool) -> None:
+    """Open a practice forum with a fight under way. It needs no settings, and keeps nothing."""
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(message)s")
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    # So that the database is removed too when the terminal is closed, or the demo is stopped as it starts.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+
+    with _listen(port) as listener, TemporaryDirectory(prefix="forum-bridge-", ignore_cleanup_errors=True) as folder:
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+
+        def ready() -> None:
+            click.echo(f"The practice forum is at {address}\nCtrl-C stops it. Nothing is kept.")
+            if not no_browser:
+                threading.Thread(target=_show, args=(address,), daemon=True).start()  # some browsers never return
+
+        board = practice.open_board(address, Path(folder))
+        hosting.host(practice.create_app(board), board.service, listener, ready)

@@ -1,0 +1,117 @@
+"""The practice forum's routes. `?as=` names the member, so each tab can be a different person."""
+
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from forum_bridge.forums import Account, Place, Post
+from forum_bridge.practice.board import MEMBERS, Board
+from forum_bridge.practice.visit import Visit
+
+NO_SUCH_POST = "That post has been deleted, or is in someone else's messages."
+
+
+def _member(board: Board) -> Account:
+    member = board.members.get(request.args.get("as", MEMBERS[0]))
+    return member or abort(404, f"The members of this forum are {', '.join(MEMBERS)}.")
+
+
+def _typed(board: Board) -> tuple[str, str | None]:
+    """What the box held, and why it can't be posted."""
+    text = request.form.get("text", "").replace("\r\n", "\n").strip()
+    limit = board.forum.dialect.limit
+    if len(text) > limit:
+        return text, f"A post has at most {limit:,} characters, and this has {len(text):,}."
+    return text, None if text else "Write something first."
+
+
+def _to(post: Post) -> ResponseReturnValue:
+    return redirect(url_for(".post", post_id=post.id), 303)
+
+
+def _page(board: Board, place: Place | None) -> ResponseReturnValue:
+    """Show a place or, for a POST, write in it."""
+    member, problem = _member(board), None
+    if place and place not in board.places(member):
+        abort(404, f"{member.name} has no such {place.kind}.")
+    draft = f"[move]{request.args['line']}[/move]" if "line" in request.args else ""
+    if request.method == "POST":
+        draft, problem = _typed(board)
+        if not problem:
+            return _to(board.write(member, place, draft))
+    posts = board.forum.posts(place) if place else []
+    board.mark_read(member, posts)
+    visit = Visit(board, member, place)
+    template = "practice/thread.html" if visit.box == "thread" else "practice/messages.html"
+    return render_template(template, visit=visit, posts=posts, draft=draft, problem=problem), 400 if problem else 200
+
+
+def _own_post(board: Board, post_id: str) -> Post:
+    member = _member(board)
+    place, post = board.find(member, post_id) or abort(404, NO_SUCH_POST)
+    if place != board.thread or post.author != member:
+        abort(403, "You can change only your own posts in the thread.")
+    return post
+
+
+def routes(board: Board) -> Blueprint:
+    blueprint = Blueprint("practice", __name__, template_folder="templates", static_folder="static")
+
+    @blueprint.url_defaults
+    def stay_the_same_member(endpoint: str, values: dict[str, Any]) -> None:
+        if endpoint != "practice.static":
+            values.setdefault("as", name if (name := request.args.get("as")) in MEMBERS else MEMBERS[0])
+
+    @blueprint.get("/")
+    def home() -> ResponseReturnValue:
+        return redirect(url_for(".thread", thread_id=board.thread.id))
+
+    @blueprint.route("/threads/<thread_id>/", methods=["GET", "POST"])
+    def thread(thread_id: str) -> ResponseReturnValue:
+        return _page(board, Place("thread", thread_id))
+
+    @blueprint.route("/messages/", methods=["GET", "POST"])
+    def messages() -> ResponseReturnValue:
+        listed = board.conversations(_member(board))
+        if request.method == "POST" or not listed:
+            return _page(board, None)
+        line = request.args.get("line")
+        chosen = next((each for each in listed if each.unread and line is None), listed[0])
+        return redirect(url_for(".conversation", conversation_id=chosen.place.id, line=line))
+
+    @blueprint.route("/messages/<conversation_id>/", methods=["GET", "POST"])
+    def conversation(conversation_id: str) -> ResponseReturnValue:
+        return _page(board, Place("conversation", conversation_id))
+
+    @blueprint.get("/posts/<post_id>/")
+    def post(post_id: str) -> ResponseReturnValue:
+        place, found = board.find(_member(board), post_id) or abort(404, NO_SUCH_POST)
+        if place.kind == "thread":
+            return redirect(url_for(".thread", thread_id=place.id, _anchor=f"post-{found.id}"))
+        return redirect(url_for(".conversation", conversation_id=place.id, _anchor=f"post-{found.id}"))
+
+    @blueprint.route("/posts/<post_id>/edit", methods=["GET", "POST"])
+    def edit(post_id: str) -> ResponseReturnValue:
+        own = _own_post(board, post_id)
+        draft, problem = _typed(board) if request.method == "POST" else (own.text, None)
+        if request.method == "POST" and not problem:
+            board.edit(own, draft)
+            return _to(own)
+        visit = Visit(board, _member(board), board.thread)
+        page = render_template("practice/edit.html", visit=visit, post=own, draft=draft, problem=problem)
+        return page, 400 if problem else 200
+
+    @blueprint.post("/posts/<post_id>/delete")
+    def delete(post_id: str) -> ResponseReturnValue:
+        board.delete(_own_post(board, post_id))
+        return redirect(url_for(".thread", thread_id=board.thread.id, _anchor="latest"), 303)
+
+    @blueprint.app_errorhandler(HTTPException)
+    def explain(error: HTTPException) -> ResponseReturnValue:
+        if error.code == 413:
+            error.description = f"A post has at most {board.forum.dialect.limit:,} characters."
+        return render_template("practice/error.html", error=error), error.code or 500, error.get_headers()
+
+    return blueprint

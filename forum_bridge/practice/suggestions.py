@@ -1,0 +1,61 @@
+"""Lines that a member could send next, and which box each belongs in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from forum_bridge import commands
+from forum_bridge.rules import commands as c
+from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.view import View
+
+Box = Literal["thread", "conversation"]
+
+
+@dataclass(frozen=True, slots=True)
+class Starter:
+    label: str
+    line: str
+    box: Box
+
+
+def box_for(line: str, offered_in: Box, seen: View, words: commands.Vocabulary) -> Box:
+    """A line is sent where it was offered, unless the referee would take it only in the other place."""
+    try:
+        command = commands.read(line, words)
+    except Refusal:
+        return offered_in
+    match command:
+        case c.Answer() | c.Act() if command.entry in seen.conflicts:
+            return "conversation"
+        case c.Act(entry=None, move=str()) if command.enemy or not _invited(seen):
+            return "thread"
+        case c.RollDice() | c.Join():
+            return "thread"
+        case _:
+            return offered_in
+
+
+def _invited(seen: View) -> bool:
+    return any(wait.question.kind == "invite" for wait in seen.waiting)
+
+
+def starters(seen: View, account: str) -> list[Starter]:
+    """Only those that make sense as the game stands."""
+    pcs = [sheet for sheet in seen.sheets if sheet.status == "active"]
+    found = []
+    if any(mc.id == account for mc in seen.mcs):
+        found.append(Starter("See all that waits", "queue", "conversation"))
+        if not any(npc.name == "Raiders" for npc in seen.roster):
+            found.append(Starter("Bring in a gang", "npc Raiders: 2-harm, 1-armor, small gang", "conversation"))
+        for sheet in pcs[:1]:
+            found.append(Starter(f"Drop the roof on {sheet.name}", f"harm {commands.spell(sheet.name)} 2", "thread"))
+        for sheet in [sheet for sheet in pcs if sheet.harm_left < sheet.harm_max][:1]:
+            found.append(Starter(f"Patch up {sheet.name}", f"heal {commands.spell(sheet.name)} 1", "thread"))
+    elif any(sheet.account == account for sheet in pcs):
+        for rival in [sheet.name for sheet in pcs if sheet.account != account and not seen.conflicts][:1]:
+            line = f"seize the peaches by force vs {commands.spell(rival)}"
+            found.append(Starter(f"Fight {rival} for the peaches", line, "thread"))
+        for npc in [npc.name for npc in seen.npcs if npc.status == "active" and not npc.leader][:1]:
+            found.append(Starter(f"Take on {npc} alone", f"single combat vs {commands.spell(npc)}", "thread"))
+        found.append(Starter("Run for cover", "act under fire", "thread"))
+    return [*found, Starter("Ask how things stand", "status", "conversation")]
