@@ -1,8 +1,11 @@
 """The admin's settings: a TOML file, overridden by FORUM_BRIDGE_ variables."""
 
+import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,6 +15,13 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 FILE = "forum-bridge.toml"
 PREFIX = "FORUM_BRIDGE_"
+# Not settings: the file's name, and what Kubernetes sets for a service called forum-bridge.
+_OTHER_VARIABLES = re.compile(r"CONFIG|SERVICE_(HOST|PORT\w*)|PORT_\d+_\w+")
+_STRING_OR_COMMENT = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*"""
+_PASTED = re.compile(
+    rf"(?m)(?P<kept>{_STRING_OR_COMMENT})|[“„](?P<double>[^“”\n]*)[”“]|‘(?P<single>[^’\n]*)’"
+    r"|^```\w*$|[\u200b\ufeff]|(?P<space>[^\S\n])"
+)
 
 
 class SettingsError(Exception):
@@ -28,17 +38,45 @@ def _items(value: Any) -> Any:
 
 def _address(value: str) -> str:
     url = value if "://" in value else f"https://{value}"
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or re.search(r"\s", url) or parts.port == 0:
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:  # its message quotes the address, which may hold a password
+        usable = False
+    if not usable or re.search(r"\s", url):
         raise ValueError("must be a web address, like https://forum.example/community")
     if parts.username:
         raise ValueError("must not hold a name or password")
     return url.rstrip("/")
 
 
+def _ids(items: tuple[str, ...]) -> tuple[str, ...]:
+    ids = " ".join(items).split()
+    if not all(re.fullmatch(r"\d{1,18}", each) for each in ids):
+        raise ValueError("must list ids, like [12, 14], and not names")
+    return tuple(str(int(each)) for each in ids)
+
+
+def _key(key: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+        raise ValueError("holds a space or a character that no key has. Copy it from the forum again")
+    return key
+
+
+def _path(value: str) -> str:
+    if re.search(r"[\x00-\x1f]", value):  # TOML reads the \t of "C:\temp" as a tab
+        raise ValueError("holds a control character. Put a path with backslashes in 'single quotes'")
+    return value
+
+
+def _word(value: Any) -> Any:
+    return unicodedata.normalize("NFKC", value).lower() if isinstance(value, str) else value
+
+
 Items = Annotated[tuple[str, ...], BeforeValidator(_items)]
+Ids = Annotated[Items, AfterValidator(_ids)]
 Address = Annotated[str, AfterValidator(_address)]
-Lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+Lower = BeforeValidator(_word)
 
 
 class Settings(BaseModel):
@@ -46,15 +84,15 @@ class Settings(BaseModel):
 
     forum: Annotated[Literal["xenforo", "misago"], Lower]
     url: Address
-    api_key: SecretStr | None = None
+    api_key: Annotated[SecretStr, AfterValidator(_key)] | None = None
     username: str | None = None
     password: SecretStr | None = None
     webhook_secret: SecretStr | None = None
-    database: str = Field("forum-bridge.db", repr=False)
+    database: Annotated[str, AfterValidator(_path)] = Field("forum-bridge.db", repr=False)
     poll_seconds: float = Field(60, gt=0, le=86400)
     public_url: Address | None = None
-    forums: Items = ()
-    moderators: Items = ()
+    forums: Ids = ()
+    moderators: Ids = ()
     tag: Annotated[str, Lower] = "move"
     moves: Items = ()
     game_moves: dict[str, Items] = {}
@@ -73,19 +111,45 @@ def _known(typed: str, where: str) -> str:
     return name
 
 
-def _from_file(text: str, file: Path) -> dict[str, Any]:
+def _as_typed(found: re.Match[str]) -> str:
+    """Undo what a web page or a word processor did to the file. What is inside quotes stays as it is."""
+    match found.lastgroup:
+        case "kept":
+            return found[0]
+        case "double":
+            return f'"{found["double"]}"'
+        case "single":
+            return f"'{found['single']}'"
+        case "space":
+            return " "
+        case _:
+            return ""
+
+
+def _table(text: str, file: Path) -> dict[str, Any]:
+    text = re.sub(r"\r\n?", "\n", text)
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(text)
     try:
-        table = tomllib.loads(re.sub(r"\r\n?", "\n", text))
+        return tomllib.loads(_PASTED.sub(_as_typed, text))
     except tomllib.TOMLDecodeError as error:
-        where = re.search(r"\(at .*\)", str(error))
+        where = re.search(r" \(at [^()]*\)$", str(error))  # the rest may quote a secret
         raise SettingsError(
-            f'{file} is not TOML {where[0] if where else ""}. Each line is like name = "value", with straight quotes.'
+            f'{file} is not TOML{where[0] if where else ""}. Each setting stands once, like name = "value". '
+            "A value with a backslash goes in 'single quotes'."
         ) from None
-    values = {_known(name, str(file)): value for name, value in table.items()}
+
+
+def _from_file(text: str, file: Path) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for typed, value in _table(text, file).items():
+        if (name := _known(typed, str(file))) in values:
+            raise SettingsError(f"{file}: {name.upper()} is set twice.")
+        values[name] = value
     # Paths in the file are relative to it, so that the service finds them wherever it is started.
-    values.setdefault("database", Settings.model_fields["database"].default)
-    if isinstance(values["database"], str) and values["database"].strip() and "://" not in values["database"]:
-        values["database"] = str(file.parent / Path(values["database"].strip()).expanduser())
+    if isinstance(database := values.get("database", ""), str) and "://" not in database:
+        database = os.path.expanduser(database.strip())  # noqa: PTH111 (Path's raises for an unknown user)
+        values["database"] = str(file.parent / (database or Settings.model_fields["database"].default))
 
     def beside(files: Any) -> Any:
         return [str(file.parent / name) for name in names] if isinstance(names := _items(files), tuple) else files
@@ -100,8 +164,13 @@ def load(text: str | None, file: Path, environment: Mapping[str, str]) -> Settin
     """`text` is the file's, or None if there is no file."""
     values = {} if text is None else _from_file(text, file)
     for name, value in environment.items():
-        if name.startswith(PREFIX) and name != f"{PREFIX}CONFIG":
-            values[_known(name, "In the environment")] = value
+        if not name.startswith(PREFIX) or _OTHER_VARIABLES.fullmatch(name, len(PREFIX)):
+            continue
+        if name == f"{PREFIX}PORT" and value.startswith("tcp://"):  # Kubernetes again
+            continue
+        setting = _known(name, "In the environment")
+        if value.strip():  # Compose passes a variable that is not set as an empty one
+            values[setting] = value
     values = {
         name: value.strip() if isinstance(value, str) and name != "password" else value
         for name, value in values.items()
