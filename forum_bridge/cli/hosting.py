@@ -1,8 +1,11 @@
 """Running a web application and the referee's loops together, until told to stop."""
 
+import errno
+import os
 import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from types import FrameType
 from wsgiref.types import WSGIApplication
 
@@ -12,34 +15,51 @@ from waitress.server import create_server
 from forum_bridge.bridge import Service
 from webhook import LARGEST_DELIVERY
 
+_STOPS = (signal.SIGINT, signal.SIGTERM)
+
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0] if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=1024)
+    except (socket.gaierror, UnicodeError, TypeError):
+        raise click.ClickException(f"Can't listen on {host!r}: it is not an address. Check --host.") from None
     except OSError as error:
-        raise click.ClickException(f"Can't listen on {host}:{port}: {error.strerror}. Try another --port.") from None
+        option = "--host" if error.errno == errno.EADDRNOTAVAIL else "--port"
+        cause = os.strerror(error.errno) if error.errno else error
+        raise click.ClickException(f"Can't listen on {host}:{port}: {cause}. Try another {option}.") from None
+
+
+def _ignore_signals() -> None:
+    for stop in _STOPS:
+        signal.signal(stop, signal.SIG_IGN)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
+    _ignore_signals()  # a second Ctrl-C must not break off the stopping
     raise KeyboardInterrupt
+
+
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """SIGTERM or Ctrl-C ends the block, as a success."""
+    with suppress(KeyboardInterrupt):
+        for stop in _STOPS:
+            signal.signal(stop, _interrupt)
+        yield
 
 
 def host(app: WSGIApplication, service: Service, listener: socket.socket, ready: Callable[[], None]) -> None:
     """Returns after SIGTERM or Ctrl-C, once the loops have finished what they were doing."""
     # Waitress refuses a body of its limit or more before reading it.
     server = create_server(app, sockets=[listener], threads=8, max_request_body_size=LARGEST_DELIVERY + 1, ident=None)
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, _interrupt)
     try:
-        service.start()
-        ready()
-        server.run()
-    except KeyboardInterrupt:
-        pass
+        with stoppable():
+            service.start()
+            ready()
+            server.run()
     finally:
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, signal.SIG_IGN)
+        _ignore_signals()
         server.close()
         service.stop()
         service.desk.store.close()

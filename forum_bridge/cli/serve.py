@@ -23,6 +23,12 @@ def command(host: str, port: int, verbose: bool, config: Path | None) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     logger.setLevel(logging.DEBUG if verbose else logging.INFO)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    with hosting.stoppable():
+        _serve(host, port, config)
+    logger.info("Stopped.")
+
+
+def _serve(host: str, port: int, config: Path | None) -> None:
     with wiring.explained():
         found = wiring.read_settings(config)
         service = Service(wiring.desk(found))
@@ -30,9 +36,9 @@ def command(host: str, port: int, verbose: bool, config: Path | None) -> None:
     secret = reveal(found.webhook_secret)
 
     def ready() -> None:
-        address = f"http://{host}:{listener.getsockname()[1]}"
+        name = f"[{host}]" if ":" in host else host
+        address = f"http://{name}:{listener.getsockname()[1]}"
         webhooks = f"webhooks at {address}/webhook" if secret else "webhooks off (no WEBHOOK_SECRET)"
         logger.info("Refereeing %s from %s: polling every %g s, %s", found.url, address, found.poll_seconds, webhooks)
 
     hosting.host(create_app(service, secret), service, listener, ready)
-    logger.info("Stopped.")
