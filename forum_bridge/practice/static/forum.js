@@ -112,6 +112,7 @@ async function poll() {
   if (!document.hidden) {
     try {
       const response = await fetch(form.action);
+      if (response.redirected) form.action = response.url; // a first conversation has begun
       if (!notice.matches(".unseen")) say("", true);
       if (response.ok) update(new DOMParser().parseFromString(await response.text(), "text/html"));
     } catch {
