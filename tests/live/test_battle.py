@@ -150,6 +150,7 @@ def test_a_battle_is_refereed_with_every_reply_once_though_the_service_is_killed
 
     # Replies to a thread keep their order, so a doubled reveal would come before this one.
     status = table.play(ben, "[move]status[/move]")
+    assert "status" in status.splitlines()[0]
     left = {name: int(re.search(rf"{name}.*?(\d) of 6", status)[1]) for name in ("Keeler", "Bish")}
     assert left == {
         "Keeler": 6 - suffered(fight, "Keeler") - suffered(reveal, "Keeler"),
