@@ -8,12 +8,14 @@ from .events import read_events, well_nested
 from .lexer import lex
 from .nesting import Event, nest
 from .syntax import BLOCKS, CODE_BLOCKS, EMBEDS, KNOWN, MOVE, XENFORO, Syntax, check_tag_name
-from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN, TOO_DEEP
+from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN, STRAY, TOO_DEEP
 
 _DEAD = frozenset({"quote", "s"})
 # Inside a live tag, code is one more kind of formatting. These have no words at all.
 _SILENT_IN_TAGS = _DEAD | EMBEDS
 _SILENT_IN_LINES = _SILENT_IN_TAGS | CODE_BLOCKS | {"icode", "plain", "noparse"}
+# A stray formatting tag is an editor's leftover. One of these was typed, and stays as the text that it shows as.
+_TYPED = CODE_BLOCKS | {"quote", "plain", "noparse"}
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _MARKUP = re.compile(r"[\[\\&*_`~]")
 _LINE = re.compile(r"[^\r\n\x85\u2028\u2029]+")
@@ -71,6 +73,9 @@ class Scan:
             if kind == CHARACTER:
                 if not silent and not in_move and not name:
                     lines.add(option, start, end)
+                continue
+            if kind == STRAY and name in _TYPED and lines.pieces and not silent and not in_move:
+                lines.add(text[start:end], start, end)
                 continue
             if name in BLOCKS:
                 lines.end()
@@ -164,7 +169,9 @@ def _words(text: str, position: int, events: list[Event]) -> str:
         if not silent:
             pieces.append(text[position:start])
         position = end
-        if name in BLOCKS:
+        if kind == STRAY and name in _TYPED:
+            pieces.append("" if silent else text[start:end])
+        elif name in BLOCKS:
             pieces.append("\n")
         elif not silent and kind == CHARACTER:
             pieces.append(option)

@@ -46,10 +46,32 @@ def _alike(fact: e.Fact) -> e.Fact:
     return e.EffectGiven(replace(fact.effect, id=0)) if isinstance(fact, e.EffectGiven) else fact
 
 
+def _worth_telling(facts: Sequence[e.Fact]) -> list[e.Fact]:
+    """A redo shows only where it ends, and a watcher's cue comes after the result."""
+
+    def subject(fact: e.Fact) -> object:
+        return (type(fact), fact.name) if isinstance(fact, e.Harmed | e.Marked | e.StatusSet) else None
+
+    def takes_back(fact: e.Fact) -> bool:
+        if isinstance(fact, e.Harmed):
+            return fact.cause == "undo"
+        return (isinstance(fact, e.Marked) and fact.change < 0) or (
+            isinstance(fact, e.StatusSet) and fact.now == "active"
+        )
+
+    redone = any(isinstance(fact, e.Rolled) and not fact.fresh for fact in facts)
+    kept = [
+        fact
+        for index, fact in enumerate(facts)
+        if not (redone and takes_back(fact) and subject(fact) in map(subject, facts[index + 1 :]))
+    ]
+    return sorted(kept, key=lambda fact: isinstance(fact, e.Watched))
+
+
 def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> Document:
     lines: Document = []
     dice: dict[str, int] = {}  # the line that shows each character's roll
-    for fact, run in groupby(facts, _alike):
+    for fact, run in groupby(_worth_telling(facts), _alike):
         if isinstance(fact, e.Rolled):
             dice[fact.character] = len(lines)
             lines.append(rolls.rolled(fact))
@@ -89,7 +111,7 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
         case e.ThreadRemoved():
             return [[f"This thread is no longer part of {reader.view.name}."]]
         case e.Shown("status", topic):
-            return table.status(reader, sheets=topic == "sheets")
+            return table.status(reader, topic == "sheets", asker)
         case e.Shown("queue"):
             return table.queue(reader, lambda facts: tell(facts, reader))
         case e.Shown("moves"):

@@ -50,7 +50,7 @@ def given(effect: Effect, count: int) -> Document:
         case "warn":
             return [[f"{effect.holder} is watching over {effect.ally}, but can only warn them."]]
         case _:
-            return [[f"{effect.holder} has {describe(effect)}" + (f", {count} times." if count > 1 else ".")]]
+            return [[f"For {effect.holder}: {describe(effect)}" + (f", {count} times." if count > 1 else ".")]]
 
 
 def hold(effect: Effect, reader: Reader) -> Document:

@@ -41,9 +41,13 @@ def harmed(fact: e.Harmed) -> Line:
     elif fact.cause == "comeback":
         lead = [f"{fact.name} comes back"]
     elif fact.most is None:
-        return [f"{fact.name} has now taken {fact.now} in all."]
+        return [f"{fact.name} is back to {fact.now} harm taken."]
     else:
-        return [f"{fact.name}: ", *clock(fact.now, fact.most), "."]
+        return [
+            f"{fact.name} is back to " if fact.cause == "undo" else f"{fact.name}: ",
+            *clock(fact.now, fact.most),
+            ".",
+        ]
     return [*lead, f", {fact.now} in all."] if fact.most is None else [*lead, ". ", *clock(fact.now, fact.most), "."]
 
 
@@ -58,7 +62,7 @@ def status(fact: e.StatusSet) -> Line:
         case "retired":
             return [f"{fact.name} retires from the game."]
         case "out":
-            return [f"{fact.name} is out of the fight."]
+            return [f"Out of the fight: {fact.name}."]
 
 
 def marked(fact: e.Marked) -> Line:

@@ -108,7 +108,7 @@ def _move(move: Move, reader: Reader, asker: str | None) -> Document:
     lines: Document = [[Bold(move.name), f" · {rolls_with(move)}" + ", then exchange harm" * move.exchange]]
     lines += [[move.gist]] if move.gist else []
     lines += [[f"{BAND_LABELS[name]}: {band_summary(band)}"] for name, band in move.bands.items()]
-    lines += menu(Question(0, "picks", options=move.options), explained=True) if move.options else []
+    lines += menu(Question(0, "picks", options=move.options), listed_out=True) if move.options else []
     return [*lines, ["In the thread, for example ", reader.copy(line)]]
 
 

@@ -40,10 +40,11 @@ def answered_elsewhere(game: str) -> Document:
     return [[f"I have answered in the conversation that I started with you, titled “{game}”, where secrets are safe"]]
 
 
-def trapped(texts: Sequence[str]) -> Document:
+def trapped(texts: Sequence[str], editable: bool) -> Document:
+    remedy = "Close the quote, and it will run." if editable else "Send it again, outside the quote."
     return [
         [Bold("Not run"), f": {_quoted(texts[0], 80)}"],
-        ["A quote is never closed, so this tag counts as quoted. Close the quote, and it will run."],
+        [f"A quote is never closed, so this tag counts as quoted. {remedy}"],
     ]
 
 

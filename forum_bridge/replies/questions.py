@@ -9,11 +9,11 @@ from forum_bridge.rules.state import Question
 from forum_bridge.rules.view import Waiting
 
 
-def menu(question: Question, explained: bool) -> Document:
+def menu(question: Question, listed_out: bool) -> Document:
     left = [(number, option) for number, option in enumerate(question.options, 1) if option.name not in question.have]
-    if explained:
+    if listed_out:
         return [[f"{number} · ", Bold(option.name), f": {option.text}" * bool(option.text)] for number, option in left]
-    return [[" · ".join(f"{number} {option.name}" for number, option in left)]]
+    return [[" · ".join(f"{n} {option.name} ({option.text})".removesuffix(" ()") for n, option in left)]]
 
 
 def need(question: Question) -> str:
@@ -63,7 +63,7 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
     lines, here = reader.either(wait.lines), "Reply here" if question.sealed else "For example"
     match question.kind:
         case "picks":
-            count = f" {question.count}{' more' * bool(question.have)} of these:"
+            count = f" {question.count}{f' more, besides {listed(question.have)}' if question.have else ' of these'}:"
             return [
                 next_is("pick", count),
                 *menu(question, private),
@@ -80,14 +80,15 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
         case "enemy" if question.character:
             return [
                 [f"I have no numbers for {question.character}. Send them, for example ", *lines],
-                [f"If someone else was meant, send “enemy {question.entry}:” and their name."],
+                [f"If someone else was meant, send “enemy {question.entry}” and their name."],
             ]
         case "enemy":
             return [["This move names no enemy. Send the name, for example ", *lines]]
         case "approval":
             return [["Send ", *lines, *_other_rulings(question.entry, reader)]]
         case "untenable":
-            return [next_is("say", f" what becomes of {question.character}, unless the MC heals them first:"), lines]
+            lead = next_is("say", f" what becomes of {question.character}, unless the MC heals them first:")
+            return [lead, *menu(question, private), ["Send ", *lines]]
         case _:
             return [[*next_is("send", f", for {question.character}, "), *lines]]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from forum_bridge.markup import Bold, Copy, Document, Inline, Link, Mention
+from forum_bridge.markup import Bold, Copy, Document, Inline, Line, Link, Mention
 
 ROOM = 24  # characters to leave for it in each part
 _LETTERS, _DIGITS = "abcdefghjkmnpqrstuvwxyz", "23456789"
@@ -39,9 +39,14 @@ def _defused(part: Inline) -> Inline:
 
 def linked(document: Document, url: str) -> Document:
     """The document, with a link to the post that it answers."""
-    return [[*document[0], " · ", Link("post", url)], *document[1:]] if url else document
+    return [[*_unstopped(document[0]), " · ", Link("post", url)], *document[1:]] if url else document
+
+
+def _unstopped(line: Line) -> Line:
+    """A line that goes on needs no full stop."""
+    return [*line[:-1], line[-1].removesuffix(".")] if line and isinstance(line[-1], str) else line
 
 
 def stamped(document: Document, reference: str) -> Document:
     first, *rest = ([_defused(part) for part in line] for line in document)
-    return [[*first, f" · ref {reference}"], *rest]
+    return [[*_unstopped(first), f" · ref {reference}"], *rest]

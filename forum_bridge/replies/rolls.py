@@ -16,7 +16,7 @@ def subject(title: Title) -> str:
     what = title.what
     if title.prize:
         forms = {"seize by force": f"seize {title.prize} by force", "keep hold": f"keep hold of {title.prize}"}
-        what = forms.get(what, f"{what} ({title.prize})")
+        what = forms.get(what, f"assault {title.prize}" if what == "assault" else f"{what} ({title.prize})")
     if title.ally:
         joint = {"help": "", "defend": "", "interfere": " with"}.get(what, " for")
         what += f"{joint} {title.ally}"
@@ -30,9 +30,10 @@ def result(roll: Roll) -> str:
 
 def rolled(fact: e.Rolled) -> Line:
     roll = fact.roll
-    terms = "".join(f", {term.reason} {signed(term.amount)}" for term in roll.terms)
+    terms = "".join(f", {term.reason} {signed(term.amount) if term.amount else 0}" for term in roll.terms)
+    choice = f", with {signed(fact.extra)}choice" if fact.extra else ""
     lead = f"{fact.character}, {fact.move}: dice" if fact.move else "Dice"
-    return [f"{lead} {' + '.join(map(str, roll.dice))}{terms} = ", Bold(result(roll)), "."]
+    return [f"{lead} {' + '.join(map(str, roll.dice))}{terms} = ", Bold(result(roll)), f"{choice}."]
 
 
 def _pick(pick: Pick) -> str:

@@ -44,7 +44,7 @@ def carried(view: View, name: str) -> list[str]:
     return [f"hold {count}" if text == "hold" else text + f" ×{count}" * (count > 1) for text, count in counts.items()]
 
 
-def status(reader: Reader, sheets: bool) -> Document:
+def status(reader: Reader, sheets: bool, asker: str | None) -> Document:
     view = reader.view
     lines: Document = [[Bold(view.name), " · status"]]
     for sheet in (sheet for sheet in view.sheets if sheet.in_play):
@@ -60,10 +60,10 @@ def status(reader: Reader, sheets: bool) -> Document:
         lines.append([" · ".join((name, *carried(view, name)))])
     if len(lines) == 1:
         lines.append(["No one has joined yet."])
-    return lines + _waiting(reader)
+    return lines + _waiting(reader, asker)
 
 
-def _waiting(reader: Reader) -> Document:
+def _waiting(reader: Reader, asker: str | None) -> Document:
     view = reader.view
     lines: Document = [
         [f"#{number} {title.who} vs {title.enemy}: a sealed conflict is open."]
@@ -73,8 +73,8 @@ def _waiting(reader: Reader) -> Document:
         mine = any(person.id == reader.account for person in wait.people)
         who = "you" if mine else listed((person.name for person in wait.people), "or")
         line: Line = [f"#{wait.question.entry} waits for {who} {questions.need(wait.question)}"]
-        for_all = reader.account is None and wait.question.kind not in ("enemy", "approval")
-        lines.append([*line, ": ", *questions.short(wait, reader)] if mine or for_all else [*line, "."])
+        theirs = any(person.id == asker for person in wait.people) and wait.question.kind not in ("enemy", "approval")
+        lines.append([*line, ": ", *questions.short(wait, reader)] if mine or theirs else [*line, "."])
     return lines or [["Nobody is being waited on."]]
 
 

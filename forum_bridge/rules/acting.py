@@ -42,14 +42,12 @@ def work(turn: Turn, entry: Entry, dice: tuple[int, ...], fresh: bool) -> None:
     """Work a move that is no conflict from its dice."""
     side = rolling.rolled(turn.game, entry.number, entry.sides[0], dice)
     assert side.roll is not None
-    turn.publish(e.Rolled(side.character, side.roll, fresh=fresh))
+    turn.publish(e.Rolled(side.character, side.roll, fresh=fresh, extra=side.extra))
     outcome.mark_experience(turn, side)
-    if side.extra:
-        turn.note(f"Uses {side.extra:+d}choice.")
     flow.advance(turn, replace(entry, sides=(side,)), announce=True)
     effects.name_watchers(turn, side.ally if side.move.hostile else side.enemy, side.character)
     if side.move.exchange:
-        effects.name_watchers(turn, side.ally, side.enemy)
+        effects.name_watchers(turn, side.ally, side.enemy, but=side.character)
 
 
 def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, enemy: str | None = None) -> Side:

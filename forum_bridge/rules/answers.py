@@ -41,6 +41,8 @@ def _candidates(turn: Turn, command: Answer | Say) -> list[Question]:
     if not found:
         what = "a “say”" if isinstance(command, Say) else "a pick"
         where = f"#{command.entry} is not" if command.entry else "Nothing is"
+        if command.entry and command.entry <= turn.game.last_entry and not turn.questions(command.entry):
+            where = f"#{command.entry} is finished, so it is not"
         hint = " To answer for a player, start with “as” and their character." if turn.by_mc and not named else ""
         raise Refusal(f"{where} waiting for {what} from {named or 'you'}.{hint}")
     return found
@@ -159,9 +161,9 @@ def _end(turn: Turn, entry: Entry, question: Question, option: str) -> None:
     name = question.character or ""
     last = sum(each.kind == "ending" for each in turn.questions(entry.number)) == 1
     if question.sealed:
-        turn.confide((turn.author,), e.Noted(f"Sealed: {name} would {option}."))
+        turn.confide((turn.author,), e.Noted(f"Sealed: {name} picks {option}."))
     elif not last:
-        text = f"{name} would {option}. The other side has yet to answer."
+        text = f"{name} picks {option}. The other side has yet to answer."
         turn.note(text) if turn.in_thread or _stands_in(turn, question) else turn.acknowledge(text)
     if last or not question.sealed:
         _mark_stand_in(turn, question)

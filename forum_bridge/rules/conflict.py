@@ -5,6 +5,7 @@ from dataclasses import replace
 from forum_bridge.rules import cast, effects, flow, picks, rolling
 from forum_bridge.rules import events as e
 from forum_bridge.rules.commands import Act, Yield
+from forum_bridge.rules.moves import Move
 from forum_bridge.rules.names import listed
 from forum_bridge.rules.refusal import Refusal
 from forum_bridge.rules.rulebook import SEIZE
@@ -26,7 +27,7 @@ def check_target(game: Game, side: Side) -> None:
 def open(turn: Turn, entry: Entry, dice: tuple[int, ...], then: str | None = None, fresh: bool = True) -> None:
     caller = entry.sides[0]
     assert caller.enemy is not None
-    in_kind = caller.move if caller.move.flow == "single combat" else turn.context.rulebook.moves[SEIZE]
+    in_kind = caller.move if caller.move.flow == "single combat" else _seizing(turn, caller.move)
     target = Side(caller.enemy, in_kind, caller.character)
     entry = replace(entry, sides=(replace(caller, ranking=(), given=()), target), endings={})
     turn.note("A sealed conflict is open. Both sides answer me in private, and one post will reveal it all.")
@@ -39,6 +40,12 @@ def open(turn: Turn, entry: Entry, dice: tuple[int, ...], then: str | None = Non
         confirm(turn, entry.number, caller.character)
 
 
+def _seizing(turn: Turn, otherwise: Move) -> Move:
+    """Seize by force, unless a table has replaced it with a move that is no conflict."""
+    seize = turn.context.rulebook.moves[SEIZE]
+    return seize if seize.flow == "conflict" else otherwise
+
+
 def _player(turn: Turn, side: Side) -> tuple[str, ...]:
     return (turn.game.sheets[side.character].account,)
 
@@ -47,7 +54,7 @@ def _roll(turn: Turn, entry: Entry, side: Side, dice: tuple[int, ...], fresh: bo
     side = rolling.rolled(turn.game, entry.number, side, dice)
     assert side.roll is not None
     listeners = {*_player(turn, side), *([turn.author] if side.by_mc else [])}
-    turn.confide(sorted(listeners), e.Rolled(side.character, side.roll, side.move.name, fresh))
+    turn.confide(sorted(listeners), e.Rolled(side.character, side.roll, side.move.name, fresh, side.extra))
     return side
 
 
@@ -137,7 +144,8 @@ def check_not_in(entry: Entry) -> None:
 
 def _reconciled(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
     """Single combat needs both to want nothing else. Otherwise both are seizing by force."""
-    caller, seize = entry.sides[0], turn.context.rulebook.moves[SEIZE]
+    caller = entry.sides[0]
+    seize = _seizing(turn, side.move if side.move.flow == "conflict" else caller.move)
     if caller.move.flow == side.move.flow:
         return entry, side
     why = "One side wants more than a fight, so this is seize by force, not single combat."

@@ -73,9 +73,9 @@ def use_up(turn: Turn, ids: Iterable[int]) -> None:
     remove(turn, [effect for effect in held if effect.lasts == "once"], used=True)
 
 
-def name_watchers(turn: Turn, ally: str | None, enemy: str | None) -> None:
+def name_watchers(turn: Turn, ally: str | None, enemy: str | None, but: str | None = None) -> None:
     told = {event.fact.watch.id for event in turn.events if isinstance(event.fact, e.Watched)}
     for effect in turn.game.effects.values():
-        watching = effect.on in WATCHES and same(effect.ally, ally) and effect.holder != enemy
+        watching = effect.on in WATCHES and same(effect.ally, ally) and effect.holder not in (enemy, but)
         if watching and effect.id not in told and turn.game.sheets[effect.holder].status == "active":
             turn.publish(e.Watched(effect, enemy))

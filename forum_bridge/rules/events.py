@@ -192,6 +192,7 @@ class Rolled:
     roll: Roll
     move: str = ""  # named where it is not the entry's title
     fresh: bool = True  # False when dice drawn earlier are shown
+    extra: int = 0  # from +1choice
 
 
 @dataclass(frozen=True, slots=True)

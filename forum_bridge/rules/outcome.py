@@ -96,7 +96,7 @@ def told(game: Game, entry: Entry) -> Iterator[e.Fact]:
     """Each side's picks, and in a conflict its roll: what a reveal shows, and what the MC sees before it."""
     for side in entry.sides:
         if entry.is_conflict and side.roll:
-            yield e.Rolled(side.character, side.roll, side.move.name, fresh=False)
+            yield e.Rolled(side.character, side.roll, side.move.name, fresh=False, extra=side.extra)
         if own := picks.taken(game, side):
             yield e.Picked(side.character, own, "the MC" if side.by_mc else "", side.roll)
         if side.given:
@@ -132,7 +132,8 @@ def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
         _leave_behind(turn, side)
         if entry.is_conflict:
             mark_experience(turn, side)
-    if entry.is_conflict and (text := verdict(game, entry)):
+    claimed = entry.title.prize and any(option.claims for option, _ in _chosen(game, entry.sides[0]))
+    if (entry.is_conflict or claimed) and (text := verdict(game, entry)):
         turn.note(text)
     return entry
 

@@ -11,14 +11,29 @@ from forum_bridge.rules.moves import Option
 from forum_bridge.rules.refusal import Refusal
 from forum_bridge.rules.state import Game, Pick, Side
 
-_WORD = re.compile(r"[+-]?\w[\w']*")
+_WORD = re.compile(r"(?:(?<!\w)[+-])?\w+(?:'\w+)*")
 # Words that people put around an option's name. They never choose one by being the only one to have them.
 _FILLER = frozenset(
     (
-        *("a", "an", "the", "to", "of", "or", "it", "in", "on", "no", "i", "we", "you", "my", "your", "their", "them"),
+        *("a", "an", "the", "to", "of", "or", "it", "in", "on", "i", "we", "you", "my", "your", "their", "them"),
         *("take", "keep", "provide", "enemy", "prey", "please", "also", "then", "option", "come", "back", "from"),
     )
 )
+# Words that come along when an option is pasted with its description. They are passed over if no option has them.
+_GLOSS = frozenset(
+    (
+        *("act", "against", "allowing", "ally", "ally's", "another", "any", "attack", "attention", "battle", "can"),
+        *("carry", "character", "danger", "denying", "direct", "do", "effort", "enemy's", "freely", "game", "get"),
+        *("give", "giving", "harm", "if", "inflict", "inflicting", "interference", "leave", "make", "move", "out"),
+        *("own", "pc", "reach", "rolls", "that", "they", "within", "yourself"),
+    )
+)
+
+
+def is_gloss(text: str) -> bool:
+    """Whether this is a run of such words and nothing else."""
+    words = _WORD.findall(text.lower())
+    return len(words) > 2 and all(word in _FILLER or word in _GLOSS for word in words)
 
 
 @lru_cache(maxsize=256)
@@ -51,7 +66,9 @@ def named(text: str, options: Sequence[Option]) -> list[Option]:
             at = end
             continue
         word, at = words[at], at + 1
-        if word in _FILLER:
+        gloss = len(words) > 2 and word in _GLOSS and word not in owners and (word != "battle" or "move" in words)
+        # "no" belongs to "no extra risk", and must not be passed over in "no terrible harm".
+        if word in _FILLER or gloss or (word == "no" and word in owners):
             continue
         if word not in owners:
             raise _unknown(text, options, owners)
@@ -112,7 +129,8 @@ def _check_ally(game: Game, character: str, option: Option, ally: str | None, ch
     cause = f"“{option.name}” is for {whom}: name them with “for”."
     if not (others := cast.other_pcs(game, character)):
         raise Refusal(cause)
-    swap = (choice.ally, others[0]) if choice.ally else (choice.words, f'{choice.words} for "{names.key(others[0])}"')
+    spelt = others[0] if others[0].isalpha() else f'"{names.key(others[0])}"'
+    swap = (choice.ally, others[0]) if choice.ally else (choice.words, f"{choice.words} for {spelt}")
     raise Refusal(cause, swap=swap)
 
 

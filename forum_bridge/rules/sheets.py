@@ -102,8 +102,9 @@ def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
 def _write_gang(turn: Turn, sheet: Sheet, lines: SheetLines) -> None:
     old = turn.game.npcs.get(sheet.gang)
     if lines.gang:
-        gang = _npc(old or Npc(sheet.gang, Weapon("", 2), 1, 1, leader=sheet.name), lines.gang)
-        turn.record(e.NpcWritten(replace(gang, known=Known(gang.weapon, gang.armor, gang.size))))
+        gang = _npc(old if old and old.leader else Npc(sheet.gang, Weapon("", 2), 1, 1), lines.gang)
+        gang = replace(gang, harm_taken=old.harm_taken if old else 0)
+        turn.record(e.NpcWritten(replace(gang, leader=sheet.name, known=Known(gang.weapon, gang.armor, gang.size))))
         turn.note(f"{gang.name}: {npc_line(gang)}.")
     elif old and any(names.key(typed) in (cast.GANG, "my gang", names.key(sheet.gang)) for typed in lines.drops):
         turn.publish(e.StatusSet(old.name, old.status, "out"))
@@ -139,7 +140,8 @@ def write_npc(turn: Turn, command: WriteNpc) -> None:
     if pc := names.exact(command.name, game.sheets):
         raise Refusal(f"{pc} is a player's character. To change their sheet, use “sheet”.")
     old = game.npcs.get(names.exact(command.name, game.npcs) or "")
-    npc = npc_from(turn, old.name if old else _new_name(turn, command.name), command.numbers, old)
+    gang = names.exact(command.name, [sheet.gang for sheet in game.sheets.values()])
+    npc = npc_from(turn, old.name if old else gang or names.unquoted(command.name), command.numbers, old)
     alike = None if old else names.near(npc.name, [*game.npcs, *game.sheets])
     turn.record(e.NpcWritten(npc))
     detail = f" Harm taken stays at {npc.harm_taken}." if npc.harm_taken else f" This is not {alike}." if alike else ""

@@ -97,7 +97,7 @@ def fire(turn: Turn, command: FireOverwatch) -> None:
     number = turn.begin(title)
     _mark_stand_in(turn, sheet)
     if watch.reason:
-        turn.note(f"The watch has {watch.reason}.")
+        turn.note(f"Picked for this watch: {watch.reason}.")
     shot = Term(watch.reason if watch.reason and "," not in watch.reason else "overwatch", watch.amount)
     side = Side(sheet.name, _SHOT, enemy, weapon=weapon, used=(watch.id,), shot=shot)
     flow.advance(turn, Entry(number, title, (side,)), announce=True)

@@ -1,0 +1,240 @@
+"""Random legal and illegal commands from several accounts, through the whole referee."""
+
+import os
+
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from forum_bridge.commands import write
+from forum_bridge.rules import events as e
+from forum_bridge.rules.view import view
+from forum_bridge.store import log
+from tests.table import FIXTURES, Seats, offered, plain
+
+PLAYERS = ["ana", "ben", "cy"]
+SLOTS = {
+    "PC": ["Keeler", "Bish", "Marie"],
+    "FOE": ["Dremmer", "Raiders", "Keeler", "Bish", "Marie", "Tum Tum", "Dremer", "Keeler's gang"],
+    "NPC": ["Dremmer", "Raiders", "Tum Tum"],
+    "WHICH": ["last", "last", "1", "2", "3", "Keeler", "Bish"],
+    "RANK": ["1", "2, 1", "3, 4, 1", "4, 2, 1, 3", "terrible", "9"],
+    "N": ["1", "2", "4", "9"],
+}
+MOVES = [
+    *("seize vs FOE", "seize vs FOE, pick RANK", "seize vs PC", "assault, pick RANK", "defend PC vs FOE with gang"),
+    *("single combat vs FOE", "single combat vs PC", "single combat vs NPC, then end, pick 1", "keep hold vs FOE +N"),
+    *(
+        "lay down fire",
+        "lay down fire, pick supporting fire for PC, opportune shot vs FOE, 1",
+        "lay down fire, pick 4, 2",
+    ),
+    *(
+        "overwatch for PC",
+        "overwatch for PC, pick 2",
+        "fire overwatch vs FOE",
+        "keep an eye out",
+        "bait vs FOE, pick 1, 2",
+    ),
+    *(
+        "bait",
+        "hunt prey vs FOE",
+        "escape vs FOE",
+        "turn the tables vs FOE",
+        "help PC",
+        "interfere with PC",
+        "roll 2d6",
+    ),
+    *(
+        "spend hold: +1choice for PC vs FOE",
+        "spend hold: order for PC",
+        "spend hold: +1harm for FOE vs FOE",
+        "spend hold",
+    ),
+    *("act under fire, following orders", "deadfall vs FOE", "board a vehicle vs FOE", "sheet: gang 2-harm small"),
+    *("sheet: highlight hard and cool", "sheet: weird +N", "sheet: stun gun s-harm", "seize vs FOE with stun gun"),
+    *("mark xp -1", "status", "help seize", "help overwatch", "help lay down fire", "sieze", "approve"),
+]
+ANSWERS = [
+    "pick RANK",
+    "RANK",
+    "contest",
+    "yield",
+    "end",
+    "fight on",
+    "flee",
+    "weird",
+    "hard",
+    "say here",
+    "keep hold, pick RANK",
+    "status",
+]
+RULINGS = [
+    *(
+        "harm FOE N",
+        "harm PC from FOE",
+        "harm PC 9",
+        "heal FOE N",
+        "give PC +1choice",
+        "give PC +1 forward",
+        "give PC hold 2",
+    ),
+    *("give PC -1 ongoing", "clear PC", "end battle", "undo WHICH", "redo WHICH", "reject WHICH", "reject", "approve"),
+    *("approve all", "adjust WHICH: FOE suffers N", "enemy WHICH: FOE", "npc NPC: N-harm, 1-armor", "out NPC", "queue"),
+    *("npc NPC: 2-harm, picks 1, fights on", "set approval all", "set approval off", "set default npc 2-harm"),
+    *("as PC, pick RANK", "as PC, yield", "retire PC", "hand PC to ana", "add mc ben", "sheet PC: harm N", "pick RANK"),
+]
+MOVES_FILE = [("example", (FIXTURES / "moves" / "rust-valley.toml").read_text("utf-8"))]
+dice = st.lists(st.integers(1, 6), min_size=2, max_size=2)
+
+
+@st.composite
+def commands(draw, templates):
+    words = draw(st.sampled_from(templates)).split(" ")
+    for index, word in enumerate(words):
+        for slot, values in SLOTS.items():
+            if slot in word:
+                words[index] = word.replace(slot, draw(st.sampled_from(values)))
+                break
+    return " ".join(words)
+
+
+def essence(game):
+    """What `undo` restores. Numbers already used stay used, and what the thread has seen stays seen."""
+    npcs = {
+        name: (npc.harm_taken, npc.status)
+        for name, npc in game.npcs.items()
+        if npc.harm_taken or npc.status != "active"
+    }
+    questions = {(q.entry, q.kind, q.character, q.count) for q in game.questions.values()}
+    return game.sheets, npcs, game.effects, game.entries, questions
+
+
+class Referee(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.seats = Seats(MOVES_FILE)
+        self.before_latest = None
+        self.lines = []
+
+    def send(self, by, text, private, roll=()):
+        self.seats.table.clock.now += 300  # keeps clear of the limit on refusals
+        before = self.seats.game
+        said = (self.seats.pm if private else self.seats.post)(by, text, *roll)
+        after, facts = self.seats.game, [event.fact for event in said.played.events]
+        assert said.public or said.to(by), f"{by} was left wondering about {text}"
+        if said.refused:
+            # The post itself, and not its command, may close a "say where".
+            assert all(
+                isinstance(f, e.Titled | e.EntryClosed) or (isinstance(f, e.Closed) and f.question.kind == "say")
+                for f in facts
+            )
+        touched = {event.entry for event in said.played.events} - {None}
+        alone = after.last_entry == before.last_entry + 1 and touched == {after.last_entry}
+        self.before_latest = (
+            before if alone and after.judges(after.entries.get(after.last_entry)) == after.mcs else None
+        )
+        self.lines = list(self.offers(said, by, after))
+        return said
+
+    def offers(self, said, by, game):
+        """Each line to copy, with who it is for and whether it is sent in private."""
+        for to, message in said.played.messages:
+            for row in plain(message).splitlines():
+                in_thread = row.startswith(("In the thread", "Edit your post"))
+                if not row.startswith("In the thread, for example"):
+                    yield from ((to, line, not in_thread) for line in offered(row))
+        for row in said.public.splitlines():
+            names = [name for name in (*PLAYERS, "mc") if f"@{name}" in row or f"waits for {name}" in row]
+            first = row.partition(" ")[0]
+            if first in game.sheets:
+                names = [game.accounts[game.sheets[first].account]]
+            if not names and row.startswith(("For example", "Send ")):
+                names = self.last_names
+            self.last_names = names or getattr(self, "last_names", [])
+            yield from ((name, line, False) for name in names[:1] for line in offered(row))
+
+    @rule(by=st.sampled_from(PLAYERS), text=commands(MOVES), roll=dice)
+    def move(self, by, text, roll):
+        self.send(by, text, False, roll)
+
+    @rule(by=st.sampled_from(PLAYERS), text=commands(MOVES[:8]), roll=dice)
+    def attack(self, by, text, roll):
+        self.send(by, text, False, roll)
+
+    @rule(by=st.sampled_from([*PLAYERS, "mc", "dee"]), text=commands(ANSWERS), private=st.booleans(), roll=dice)
+    def answer(self, by, text, private, roll):
+        self.send(by, text, private, roll)
+
+    @rule(text=commands(RULINGS), private=st.booleans())
+    def ruling(self, text, private):
+        self.send("mc", text, private)
+
+    @rule(hours=st.sampled_from([49, 100]))
+    def time_passes(self, hours):
+        said = self.seats.wait(hours)
+        assert not said.public
+        self.before_latest, self.lines = None, list(self.offers(said, "", self.seats.game))
+
+    @precondition(lambda self: self.lines)
+    @rule(index=st.integers(0, 20), roll=dice)
+    def a_line_to_copy_is_accepted(self, index, roll):
+        by, line, private = self.lines[index % len(self.lines)]
+        said = self.send(by, line, private, roll)
+        assert not said.refused, (by, line, said.to(by))
+
+    @precondition(lambda self: self.before_latest is not None)
+    @rule()
+    def undoing_the_latest_entry_restores_the_state(self):
+        before = self.before_latest
+        assert not self.send("mc", "undo last", True).refused
+        assert essence(self.seats.game) == essence(before)
+
+    @invariant()
+    def numbers_stay_in_range(self):
+        game = self.seats.game
+        for sheet in game.sheets.values():
+            assert 0 <= sheet.harm_left <= sheet.harm_max
+            assert all(-3 <= value <= 3 for value in sheet.stats.values())
+            assert all(count > 0 for count in sheet.counters.values())
+            assert (sheet.status == "untenable") == (sheet.in_play and sheet.harm_left == 0)
+        assert all(npc.harm_taken >= 0 for npc in game.npcs.values())
+        assert all(effect.amount == 1 for effect in game.effects.values() if effect.on == "hold")
+        assert all(effect.aside in (None, *game.entries) for effect in game.effects.values())
+
+    @invariant()
+    def no_open_move_lacks_a_question(self):
+        game = self.seats.game
+        asked = {question.entry for question in game.questions.values() if question.kind != "untenable"}
+        assert asked == set(game.entries)
+        assert all(game.addressees(question) for question in game.questions.values())
+
+    def teardown(self):
+        """Replaying the log gives the live state, and the game can always be played out."""
+        for _ in range(80):
+            game = self.seats.game
+            if not game.questions:
+                break
+            question = next(iter(game.questions.values()))
+            account = game.addressees(question)[0]
+            wait = next(each for each in view(game, account).waiting if each.question.id == question.id)
+            said = self.send(game.accounts[account], write(wait.lines[0]), True)
+            assert not said.refused, (write(wait.lines[0]), said.to(game.accounts[account]))
+        assert not self.seats.game.questions
+        bridge = self.seats.table.bridge
+        with bridge.desk.store.read() as tx:
+            replayed = log.load(tx, 1, from_snapshot=False).game
+        live = bridge.referee.shelf.heads[1].game if 1 in bridge.referee.shelf.heads else replayed
+        assert replayed == live == self.seats.game
+
+
+TestReferee = Referee.TestCase
+TestReferee.settings = settings(
+    max_examples=int(os.environ.get("STATEFUL_GAMES", "20")),
+    stateful_step_count=50,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    phases=[Phase.generate],  # shrinking a whole game takes minutes
+    suppress_health_check=list(HealthCheck),
+)

@@ -1,0 +1,110 @@
+"""Sealed means sealed: what others receive does not depend on a side's dice or picks."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.table import Seats
+
+dice = st.tuples(st.integers(1, 6), st.integers(1, 6))
+ranking = st.permutations(["1", "2", "3", "4"]).map(", ".join)
+secrets = st.tuples(dice, ranking)
+# What the others do while the conflict is open. Each could betray an effect being used, or who is waited on.
+PROBES = [
+    ("post", "cy", "status"),
+    ("pm", "cy", "status"),
+    ("pm", "OTHER", "status"),
+    ("pm", "OTHER", "queue"),
+    ("post", "mc", "status"),
+    ("post", "SEALED", "seize by force vs Dremmer, pick 1, 2, 3, 4"),
+    ("post", "SEALED", "act under fire"),
+    ("post", "OTHER", "go aggro vs ENEMY"),
+    ("post", "cy", "lay down fire, pick supporting fire for NAME, covering fire, suppressing fire"),
+    ("post", "mc", "give NAME +1choice"),
+    ("post", "mc", "end battle"),
+    ("pm", "OTHER", "as NAME, pick 1"),
+    ("post", "OTHER", "sheet"),
+    ("wait", "", ""),
+]
+SET_UPS = ["give NAME +1choice", "give NAME +1choice", "give NAME +1 forward", "sheet NAME: highlight hard"]
+
+
+def overheard(side, move, secret, set_up, probes, finish):
+    """All that the thread and the other players receive before the reveal."""
+    (roll, picks), seats, heard = secret, Seats(), []
+    sealed, other, name, enemy = ("ana", "ben", "Keeler", "Bish") if side == 0 else ("ben", "ana", "Bish", "Keeler")
+
+    def listen(said):
+        heard.append((said.played.posts, [message for message in said.played.messages if message[0] in (other, "cy")]))
+
+    def probe(kind, by, text):
+        by = {"SEALED": sealed, "OTHER": other}.get(by, by)
+        text = text.replace("NAME", name).replace("ENEMY", name)
+        listen(seats.wait(100) if kind == "wait" else getattr(seats, kind)(by, text, 3, 3))
+
+    for command in set_up:
+        seats.mc(command.replace("NAME", name))
+    listen(seats.post("ana", f"{move} vs Bish", *(roll if side == 0 else (3, 3))))
+    listen(seats.pm(sealed, f"pick {picks}", *roll))
+    for each in probes:
+        probe(*each)
+    if finish == "reject":
+        listen(seats.mc(f"reject {min(seats.game.entries)}"))
+    else:
+        listen(seats.pm(other, "pick 1, 2, 3, 4", 3, 3))
+        probe("post", "cy", "status")
+        assert "mc" in seats.waiting, enemy
+    return heard
+
+
+@settings(max_examples=30)
+@given(
+    side=st.sampled_from([0, 1]),
+    move=st.sampled_from(["seize by force", "assault", "fight free"]),
+    one=secrets,
+    two=secrets,
+    set_up=st.lists(st.sampled_from(SET_UPS), max_size=3),
+    probes=st.lists(st.sampled_from(PROBES), min_size=1, max_size=4),
+    finish=st.sampled_from(["reject", "both in"]),
+)
+def test_sealed_dice_and_picks_change_nothing_that_others_receive(side, move, one, two, set_up, probes, finish):
+    assert overheard(side, move, one, set_up, probes, finish) == overheard(side, move, two, set_up, probes, finish)
+
+
+def test_the_widest_gap_in_dice_survives_every_probe():
+    low, high = ((1, 1), "1, 2, 3, 4"), ((6, 6), "4, 3, 2, 1")
+    probes = [probe for probe in PROBES if probe[2] != "end battle"]
+    for side in (0, 1):
+        assert overheard(side, "seize by force", low, SET_UPS, probes, "both in") == overheard(
+            side, "seize by force", high, SET_UPS, probes, "both in"
+        )
+
+
+def test_the_thread_is_not_told_who_is_waited_on():
+    seats = Seats()
+    seats.post("ana", "seize by force vs Bish", 6, 6)
+    before = seats.post("cy", "status").public
+    seats.pm("ana", "pick 1, 2, 3")
+    assert seats.post("cy", "status").public == before
+    assert "sealed conflict is open" in before
+
+
+def test_an_npc_is_listed_nowhere_until_it_appears_in_a_result():
+    seats = Seats()
+    assert "Dremmer" not in seats.post("ana", "status").public + seats.post("ana", "help seize").public
+    seats.post("ana", "seize vs Dremmer, pick 1", 1, 1)
+    shown = seats.post("ana", "status").public
+    assert "Dremmer" in shown
+    assert "Raiders" not in shown
+
+
+def test_an_mc_in_a_conflict_is_only_a_player_in_it():
+    seats = Seats()
+    seats.post("mc", "join as Rook: cool 0, hard 0, hot 0, sharp 0, weird 0")
+    seats.post("ana", "seize by force vs Rook", 6, 6)
+    seats.pm("ana", "pick frighten, control, terrible harm")
+    queue = seats.pm("mc", "queue").to("mc")
+    assert "strong hit" not in queue
+    assert "Picks" not in queue
+    assert seats.pm("mc", "reject 1").refused
+    assert seats.pm("mc", "as Keeler, pick 1, 2, 3").refused
+    assert "Rook suffers 4" in seats.pm("mc", "pick 1", 1, 1).public
