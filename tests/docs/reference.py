@@ -1,0 +1,35 @@
+"""docs/moves.md, made from the rulebook."""
+
+from forum_bridge.bridge.desk import built_in
+from forum_bridge.commands import write
+from forum_bridge.replies.manual import BAND_LABELS, band_summary, example, rolls_with
+
+HEAD = """# Moves
+
+This page is generated from the rulebook, as `help` is. The moves are from Apocalypse World, by D. Vincent Baker and
+Meguey Baker; the descriptions are ours. [Rules](rules.md) has the rulings.
+"""
+
+
+def page():
+    lines = [HEAD]
+    for heading, battle in (("Battle moves", True), ("Basic moves", False)):
+        lines += [f"## {heading}", ""]
+        for move in built_in().moves.values():
+            if move.battle == battle:
+                lines += _move(move)
+    return "\n".join(lines)
+
+
+def _move(move):
+    lines = [
+        f"### {move.name}",
+        "",
+        f"{move.gist} R{rolls_with(move)[1:]}{', then exchange harm' * move.exchange}.",
+        "",
+    ]
+    lines += [f"- **{BAND_LABELS[name]}:** {band_summary(band)}" for name, band in move.bands.items()]
+    lines += [""] * bool(move.options)
+    lines += [f"{number}. **{option.name}**: {option.text}" for number, option in enumerate(move.options, 1)]
+    also = f" Also answers to: {', '.join(move.aliases)}." if move.aliases else ""
+    return [*lines, "", f"For example `{write(example(move, 'Bish', 'Dremmer'))}`.{also}", ""]
