@@ -2,22 +2,26 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
 from forum_bridge.commands import mc, players
-from forum_bridge.commands.clauses import Clauses, act, read_choices
-from forum_bridge.commands.words import PICK_WORDS, Vocabulary, Words, tidy
+from forum_bridge.commands.clauses import Clauses, read_choices
+from forum_bridge.commands.lexicon import lexicon
+from forum_bridge.commands.moves import act
+from forum_bridge.commands.words import PICK_WORDS, Vocabulary, Words, checked_name, tidy
+from forum_bridge.commands.writing import write
 from forum_bridge.rules import commands as c
-from forum_bridge.rules import ending, names, picks, untenable
+from forum_bridge.rules import names, picks
 from forum_bridge.rules.moves import Move, Option
 from forum_bridge.rules.refusal import Refusal
 from forum_bridge.rules.rulebook import Rulebook
 
 LONGEST_COMMAND = 2000
 _LONGEST_VERB = 8  # words
+_MOST_MENDS = 6
+_LEADS = ("i roll to", "roll to", "roll for", "i will", "i am", "i'll", "i", "we", "please", "roll")
 Reader = Callable[[Words, Clauses], c.Command]
 
 
@@ -44,7 +48,7 @@ _VERBS: dict[str, Reader] = {
     "yield": players.give_way,
     "say": players.say,
     **dict.fromkeys(("spend hold", "spend 1 hold", "spend a hold", "spend your hold", "spend"), players.spend),
-    "fire overwatch": players.fire,
+    **dict.fromkeys(("fire overwatch", "fire your overwatch"), players.fire),
     "roll": players.roll,
     "join": players.join,
     "sheet": players.sheet,
@@ -57,7 +61,7 @@ _VERBS: dict[str, Reader] = {
     **dict.fromkeys(("start game", "start a game", "start the game"), _plain(mc.start_game)),
     "add thread": _plain(lambda words: c.AddThread(mc.address(words))),
     "remove thread": _plain(lambda words: c.RemoveThread(mc.address(words))),
-    "add mc": _plain(lambda words: c.AddMc(mc.whole_name(words, "add mc"))),
+    "add mc": _plain(lambda words: c.AddMc(mc.account(words, "add mc"))),
     "retire": _plain(lambda words: c.Retire(mc.whole_name(words, "retire"))),
     "out": _plain(lambda words: c.Out(mc.whole_name(words, "out"))),
     "clear": _plain(lambda words: c.Clear(mc.whole_name(words, "clear"))),
@@ -93,13 +97,35 @@ def _verb(words: Words) -> tuple[Reader, int] | None:
     verbs, ahead = _verbs(words.vocabulary.rulebook), words.ahead(_LONGEST_VERB)
     said = [word for word, _ in ahead]
     for count in range(len(ahead), 0, -1):
-        if reader := verbs.get(" ".join(said[:count]).rstrip("?!")):
+        if reader := verbs.get(" ".join(said[:count])):
             return reader, ahead[count - 1][1]
     return None
 
 
 def read(text: str, vocabulary: Vocabulary) -> c.Command:
-    """Raises Refusal."""
+    """Raises Refusal. The line that it offers, if any, reads."""
+    try:
+        return _read(text, vocabulary)
+    except Refusal as refusal:
+        refusal.line = _readable(refusal.line, vocabulary)
+        raise
+
+
+def _readable(line: c.Command | str | None, vocabulary: Vocabulary) -> c.Command | str | None:
+    """A correction mends one slip, and the command may have more."""
+    for _ in range(_MOST_MENDS):
+        if line is None:
+            break
+        try:
+            command = _read(line if isinstance(line, str) else write(line), vocabulary)
+        except Refusal as again:
+            line = again.line
+        else:
+            return None if command == c.Show("status", "sheets") else line  # a sheet line with nothing left in it
+    return None
+
+
+def _read(text: str, vocabulary: Vocabulary) -> c.Command:
     if len(text) > LONGEST_COMMAND:
         raise Refusal(f"A command has at most {LONGEST_COMMAND:,} characters. Is a closing tag missing?")
     words, found = Words(tidy(text), vocabulary), Clauses()
@@ -111,31 +137,39 @@ def read(text: str, vocabulary: Vocabulary) -> c.Command:
     found.entry = words.entry()
     if answer := _bare_answer(words, found, vocabulary.open):
         return answer
-    start = words.at
-    for lead in (None, "roll to", "i roll to", "i", "we", "please"):
-        words.at = start
-        led = words.take(lead) if lead else words.lower[start : start + 2] != ["roll", "to"]
-        if led and (verb := _verb(words)):
-            words.at = verb[1]
-            return verb[0](words, found)
-    words.at = start
-    moves = vocabulary.rulebook.moves.values()
-    anywhere = (ending.ENDINGS, ending.SPLITS, untenable.OPTIONS, *(move.options for move in moves if move.options))
-    if answer := _bare_answer(words, found, anywhere):
+    if reader := _take_verb(words):
+        return reader(words, found)
+    if answer := _bare_answer(words, found, lexicon(vocabulary.rulebook).lists):
         return answer
     raise _unknown(words)
 
 
+def _take_verb(words: Words) -> Reader | None:
+    start, plain = words.at, _verb(words)
+    if plain is None or words.next == "roll":
+        for lead in _LEADS:
+            words.at = start
+            if words.take(lead) and (verb := _verb(words)):
+                words.at = verb[1]
+                return verb[0]
+    words.at = plain[1] if plain else start
+    return plain[0] if plain else None
+
+
 def _speaker(words: Words) -> str:
     words.skip()
-    start, end = words.at, words.known()
-    if end > start:
+    start, end, openers = words.at, words.known(), lexicon(words.vocabulary.rulebook).openers
+    # In "as Dan Brown, yield" the name runs on to the comma, but not in "as Dan pick 1, 2".
+    comma = next((at for at in range(end, min(end + 3, len(words.lower))) if words.lower[at] in (",", ":")), end)
+    probe = words.copy()
+    probe.at = end
+    if end > start and (comma == end or _verb(probe) or probe.next in (*openers, *_LEADS) or not probe.next.isalpha()):
         words.at = end
         return words.slice(start, end)
-    name = words.name("as", lambda: _verb(words) is not None)
+    name = words.name("as", lambda: words.next in openers or _verb(words) is not None)
     if not words.skip() and words.at > start + 1:
         words.at = start + 1
-        return words.slice(start, start + 1)
+        return checked_name(words.slice(start, start + 1))
     return name
 
 
@@ -143,13 +177,10 @@ def _bare_answer(words: Words, lead: Clauses, lists: Sequence[Sequence[Option]])
     """The word `pick` is optional, and a bare word answers a question before it is read as a verb."""
     if not lists:
         return None
-    start = words.at
     try:
-        found = read_choices(words, replace(lead, choices=[], modifiers=[]))
+        found = read_choices(words.copy(), lead.copy())
     except Refusal:
         return None
-    finally:
-        words.at = start
     plain = not (found.weapon or found.modifiers or found.orders or found.enemy or found.ally)
     if plain and (any(picks.fits(found.choices, options) for options in lists) or (found.then and not found.choices)):
         return c.Answer(tuple(found.choices), found.entry, found.who, found.then)
@@ -171,6 +202,13 @@ def _unknown(words: Words) -> Refusal:
         return Refusal(
             f"I don't know “{words.slice(words.at, end)}”. Did you mean “{verb}”?", words.without(words.at, end, verb)
         )
+    if words.at == 0 and words.at_known():
+        after = words.copy()
+        after.at = words.known()
+        if _verb(after):
+            return Refusal("A command starts with its verb, or with “as” and a character.", f"as {words.text}")
+    if re.match(r"\d*d\d+\b", words.next):
+        return NotACommand("Dice are thrown with “roll”.", words.without(words.at, words.at, "roll"))
     if len(ahead) <= 6 and words.vocabulary.open:
         try:
             for choice in read_choices(Words(words.text, words.vocabulary), Clauses()).choices:

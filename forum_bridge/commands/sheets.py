@@ -1,10 +1,11 @@
-"""The items of a character sheet, and an NPC's numbers."""
+"""The items of a character sheet, and the name that comes before them."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
-from forum_bridge.commands.words import checked_name, number
+from forum_bridge.commands.items import AP, ARMOR, IS, RATING, SIZE, TAGS, TAIL, WHOLE, Items, misspelt, read_gang
+from forum_bridge.commands.lexicon import lexicon
+from forum_bridge.commands.words import checked_name
 from forum_bridge.rules import names
 from forum_bridge.rules.commands import Numbers, SheetLines
 from forum_bridge.rules.moves import STATS
@@ -13,49 +14,39 @@ from forum_bridge.rules.rolling import BATTLE_MOVES
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.state import SIZES, Weapon
 
-_STAT = "(?:cool|hard|hot|sharp|weird)"
-_IS = r" ?[=:]? ?"
-_SIGNED = r"([+-]? ?\d+)(?![\d.]\d| ?-(?:harm|armou?r))"
-_RATING = r"(?<![^\s(:=,])(\d+|s) ?-? ?harm\b"
-_ARMOR = r"(?:(?<![\d.-])(\d+) ?-? ?armou?r\b|armou?r" + _IS + r"\+?(\d+)(?!\.\d))"
-_TAGS = (
-    "ap|intimate|hand|close/far|close|far|area|autofire|loud|messy|reload|slow|valuable|hi-tech|infinite|refill|remote"
+_STAT = f"(?:{'|'.join(STATS)})"
+_SIGNED = rf"±?([+-]? ?\d+){WHOLE}(?! ?-(?:harm|armou?r))"
+_QUOTED = r'"[^"]+"'
+_THING = rf"({_QUOTED}|(?:(?! -\d| {_STAT} ?\d)[^,;:()+=]){{1,80}}?)"
+_NUMBERED = (
+    rf"{_STAT}{IS}[±+-]? ?\d|[+-]\d ?{_STAT}\b|s-harm|(?:armou?r|harm){IS}\d"
+    r"|\d+ ?-?(?:armou?r|harm)\b(?! \d+(?![\d-]| ?(?:harm|armo)))"  # not the "7 harm" of "Unit 7 harm 3"
 )
-_TAIL = rf"((?: (?:{_TAGS})\b(?! ?\(?(?:\d+|s)-harm))*(?: ap\b)?(?: ?\([^()\d]*\))?)"
-_THING = r"""("[^"]+"|(?:(?! -\d)[^,;:()+=]){1,61}?)"""
 _ITEM_START = (
-    rf"{_STAT}{_IS}[+-]? ?\d|[+-]\d ?{_STAT}\b|\d+ ?-? ?(?:armou?r|harm)\b|s-harm|(?:armou?r|harm){_IS}\d"
-    r"|(?:hx|playbook|highlights?|counts as|drop)\b|gang[ :(]+(?:\d|small|medium|large)|use \w+ for\b"
+    rf"{_NUMBERED}|(?:hx|playbook|highlights?|counts as|drop)\b|gang[ :(]+(?:\d|{SIZE})|{SIZE} gang|use \w+ for\b"
 )
-_UNTIL = rf"([^,;]+?)(?= ?[,;]| (?:{_ITEM_START})|$)"
-_GAP = re.compile(r"(?:[\s,;:.|/]|- |and\b)*", re.I)
-_NAME_END = re.compile(rf" ?[:,;]| - | (?={_ITEM_START}|\((?:\d|s-harm))|$", re.I)
-_KEYWORDS = (
-    *STATS,
-    "armor",
-    "harm",
-    "playbook",
-    "highlight",
-    "gang",
-    "drop",
-    "small",
-    "medium",
-    "large",
-    "picks",
-    "fights",
-)
+_NPC_START = rf"{_NUMBERED}|{SIZE} gang|gang {SIZE}|{AP}\b|picks |fights on"
+_UNTIL = rf"({_QUOTED}|[^,;]{{1,80}}?)(?= ?[,;]|\. | (?:{_ITEM_START})|$)"
+# With no commas, a weapon's name may follow. Then only the first word is taken.
+_SHORT = r"((?:the )?(?:maestro d'?|[^\s,;\"]+))(?= (?!" + _ITEM_START + r")[^,;\d]{1,60}?[ (](?:\d+|s)-harm)"
+_FIELD = re.compile(rf"(?i)(?:^| )(?:(?:{_STAT}|armou?r|harm) ?: ?[+-]? ?\d+(?![\d-])|(?:playbook|highlights?|hx) ?:)")
 
 
-def split_name(text: str) -> tuple[str, str]:
-    """A name, and the items after it. With a colon, everything before it is the name."""
-    quoted = re.match(r'"[^"]*"(?: for "[^"]*")?', text)
-    end = _NAME_END.search(text, quoted.end() if quoted else 0)
+def split_name(text: str, npc: bool = False) -> tuple[str, str]:
+    """A name, and the items after it. With a colon, everything before it is the name, unless that is an item."""
+    quoted = re.match(rf"{_QUOTED}(?: for {_QUOTED})?|[^,:\"]+ for {_QUOTED}", text)
+    after = quoted.end() if quoted else 0
+    head, colon, tail = text[after:].partition(":")
+    is_item = re.search(rf"(?i),| (?:{_NUMBERED})|\d-(?:harm|armo)", head) or any(
+        field.start() <= len(head) for field in _FIELD.finditer(text[after:])
+    )
+    if colon and not is_item:
+        return (text[:after] + head).strip(), tail
+    start = _NPC_START if npc else _ITEM_START
+    if not quoted and re.match(f"(?i){_NUMBERED}", text):
+        return "", text
+    end = re.compile(rf" ?[:,;]| - |\.? (?={start}|\((?:\d|s-harm))|$", re.I).search(text, after)
     assert end is not None
-    colon = text.find(":", end.start())
-    if colon > end.start() and text[end.start()] == " " and not re.search(r"[\d,]", text[end.start() : colon]):
-        word = text[:colon].rpartition(" ")[2].lower()
-        if word not in _KEYWORDS:
-            return text[:colon].strip(), text[colon + 1 :]
     return text[: end.start()].strip(), text[end.end() :]
 
 
@@ -63,161 +54,140 @@ def starts_with_item(text: str) -> bool:
     return re.match(_ITEM_START, text, re.I) is not None
 
 
-class _Items:
-    def __init__(self, text: str, whole: str) -> None:
-        self.text, self.whole, self.at = text, whole, 0
-        self.groups: tuple[str, ...] = ()
-
-    def more(self) -> bool:
-        gap = _GAP.match(self.text, self.at)
-        self.at = gap.end() if gap else self.at
-        return self.at < len(self.text)
-
-    def take(self, pattern: str) -> bool:
-        if found := re.compile(pattern, re.I).match(self.text, self.at):
-            self.at, self.groups = found.end(), tuple(group or "" for group in found.groups())
-        return found is not None
-
-    def number(self, text: str, what: str, low: int = 0, high: int = 99) -> int:
-        return number(text, what, low, high, self.whole)
-
-    def weapon(self, name: str, rating: str, tags: str) -> Weapon:
-        stun = rating.lower() == "s"
-        harm = 0 if stun else self.number(rating, "Harm")
-        name = checked_name(names.unquoted(name.strip(" -"))) if name else ""
-        return Weapon(name, harm, "ap" in re.findall(r"\w+", tags.lower()), stun)
-
-    def refusal(self, example: str) -> Refusal:
-        stray = re.split(r"[,;]", self.text[self.at :])[0].strip()
-        word = next(iter(re.findall(r"[^\W\d]+", stray)), "")
-        guess = names.near(word, _KEYWORDS) if len(word) > 2 else None
-        mended = stray.replace(word, guess, 1) if guess and guess != word.lower() else ""
-        head = self.whole[: len(self.whole) - len(self.text) + self.at]
-        line = head + mended + self.text[self.at + len(stray) :].lstrip(" ,;" * (not mended))
-        return Refusal(f"I can't read “{stray[:60]}”. Items look like this: {example}.", line)
-
-
-def _number_item(items: _Items, numbers: Numbers) -> Numbers | None:
-    if items.take(_ARMOR):
-        return replace(numbers, armor=items.number("".join(items.groups), "Armor"))
-    if items.take(_RATING + _TAIL):
-        return replace(numbers, weapon=items.weapon("", *items.groups))
-    if items.take(r"harm" + _IS + r"(\d+)\b(?!/)"):
-        return replace(numbers, weapon=items.weapon("", items.groups[0], ""))
-    if items.take(r"(?:gang )?(small|medium|large)(?: gang)?\b"):
-        return replace(numbers, size=SIZES.index(items.groups[0].lower()))
-    if numbers.weapon and items.take(r"ap\b"):
-        return replace(numbers, weapon=replace(numbers.weapon, ap=True))
-    return None
-
-
-def read_numbers(text: str, whole: str) -> Numbers:
-    items, numbers = _Items(text, whole), Numbers()
-    early_ap = False
-    while items.more():
-        if items.take(r"[()]"):
-            continue
-        if read := _number_item(items, numbers):
-            numbers = read
-        elif items.take(r"ap\b"):
-            early_ap = True
-        elif items.take(r"picks? ([^,;]+?)(?= ?[,;]| (?:and )?(?:fights? on|ends?)\b|$)"):
-            numbers = replace(numbers, picks=items.groups[0].lower())
-        elif items.take(r"(?:(fights? on)|ends?(?: it| the fight)?)\b"):
-            numbers = replace(numbers, ending="fight on" if items.groups[0] else "end")
-        elif items.take(r"one person\b"):
-            numbers = replace(numbers, size=0)
-        elif not items.take(rf"(?:{_TAGS})\b") and not items.take(
-            rf"[^\d,;()]{{1,60}}?(?= ?\(?(?:{_RATING}|{_ARMOR}))"
-        ):
-            raise items.refusal("3-harm, 1-armor, ap, small gang, picks terrible harm, fights on")
-    if early_ap and numbers.weapon is None:
-        raise Refusal("“ap” goes with a weapon rating, such as 2-harm ap.", f"{whole}, 2-harm")
-    return replace(numbers, weapon=replace(numbers.weapon, ap=True)) if early_ap and numbers.weapon else numbers
-
-
-def _gang(items: _Items, size: str) -> Numbers:
-    """A gang's numbers run on, over commas too, until one of them would be given twice."""
-    numbers = Numbers(size=SIZES.index(size.lower()) if size else None)
-    while True:
-        mark = items.at
-        items.take(r"[\s:(]*")
-        # After a comma, armor may be the PC's own; it is the gang's only while its size is still to come.
-        comma = items.take(r"[,;] *")
-        read = _number_item(items, numbers)
-        twice = read and any(
-            getattr(numbers, f) is not None and getattr(numbers, f) != getattr(read, f) for f in ("armor", "size")
-        )
-        whole = numbers.weapon and numbers.size is not None and (numbers.armor is not None or not size)
-        if read is None or twice or (comma and whole and read.weapon == numbers.weapon):
-            items.at = mark
-            items.take(r" ?\)")
-            return numbers
-        numbers = read
-
-
-def _swap(items: _Items, rulebook: Rulebook, typed: str) -> str:
-    wanted = typed.lower().strip()
-    forms = {form: move.name for move in rulebook.moves.values() for form in (move.name, *move.aliases)}
-    forms |= dict.fromkeys((BATTLE_MOVES, "battle move", "all battle moves", "battle"), BATTLE_MOVES)
-    if found := forms.get(wanted.replace("my ", "your ")):
-        return found
-    guess = names.near(wanted, forms) or BATTLE_MOVES
-    raise Refusal(f"“{typed[:60]}” is no move of this game.", items.whole.replace(typed, guess))
+def starts_with_rating(text: str) -> bool:
+    return re.match(r"(?i) ?\(?(?:\d+|s) ?-? ?harm\b", text) is not None
 
 
 def read_sheet(text: str, whole: str, rulebook: Rulebook) -> SheetLines:
-    items, lines = _Items(text, whole), SheetLines()
+    items, lines = Items(text, whole), SheetLines()
     while items.more():
-        if (change := _sheet_item(items, lines, rulebook)) is None:
+        change = _numbers(items, lines) or _hx(items, lines) or _traits(items, lines, rulebook) or _gear(items, lines)
+        if change is None:
             raise items.refusal("hard +2, 1-armor, shotgun 3-harm, hx Bish +1, highlight cool")
         lines = change
     return lines
 
 
-def _sheet_item(items: _Items, lines: SheetLines, rulebook: Rulebook) -> SheetLines | None:
-    take: Callable[[str], bool] = items.take
-    if take(rf"({_STAT}){_IS}{_SIGNED}") or take(rf"([+-]\d+) ?({_STAT})\b"):
-        value, stat = sorted(items.groups, key=lambda group: group[0].isalpha())
-        return replace(lines, stats={**lines.stats, stat.lower(): items.number(value.strip(), "A stat", -3, 3)})
-    if take(_ARMOR):
-        return replace(lines, armor=items.number("".join(items.groups), "Armor"))
-    if take(rf"harm{_IS}(\d+)(?: ?(?:/|of) ?(\d+))?(?: left)?"):
+def _numbers(items: Items, lines: SheetLines) -> SheetLines | None:
+    if items.take(rf"({_STAT}){IS}{_SIGNED}") or items.take(rf"([+-]\d+|0) ?({_STAT})\b"):
+        typed, stat = sorted((group.lower().strip() for group in items.groups), key=str.isalpha)
+        value = items.number(typed, "A stat", -3, 3)
+        if lines.stats.get(stat, value) != value:
+            raise items.twice(stat.capitalize())
+        lines = replace(lines, stats={**lines.stats, stat: value})
+        return _highlighted(lines, [stat]) if items.take(r" ?\(highlight(?:ed)?\)") else lines
+    if items.take(ARMOR):
+        lines = _armored(items, lines)
+        items.take(rf" (?!and |{_ITEM_START}|gang|no )[a-z' -]{{1,60}}(?=[,;]|$)| ?\([^()\d]*\)")  # what it is made of
+        return lines
+    if items.take(rf"harm{IS}(\d+){WHOLE}(?: ?(?:/|of) ?(\d+))?(?: left)?"):
         left, most = items.groups
-        most_harm = items.number(most, "The most Harm", 1) if most else lines.harm_max
+        if lines.harm_left is not None:
+            raise items.twice("Harm")
+        most_harm = items.number(most, "The most Harm", 1) if most else None
         return replace(lines, harm_left=items.number(left, "Harm"), harm_max=most_harm)
-    if take(rf"""hx:? (?:with )?@?("[^"]+"|[^,;=:]{{1,61}}?)(?:{_IS}(?=[+-])|[ =:]+){_SIGNED}(?! ?[+-]\d)"""):
-        amount = items.number(items.groups[1].strip(), "Hx", -3, 3)
-        return replace(lines, hx={**lines.hx, checked_name(items.groups[0].strip()): amount})
-    if take(rf"playbook{_IS}{_UNTIL}"):
-        return replace(lines, playbook=checked_name(names.unquoted(items.groups[0])))
-    if take(rf"highlight(?:s|ed)?:? (?:none|({_STAT}(?:(?:,| and| &|, and)? {_STAT}\b(?!{_IS}[+-]? ?\d+(?![\d-])))*))"):
-        stats = re.findall(_STAT, items.groups[0].lower())
-        return replace(lines, highlights=tuple(dict.fromkeys((*(lines.highlights or ()), *stats))))
-    if take(r"counts? as (?:an? )?(?:(small|medium|large)(?: gang)?|one person)"):
-        return replace(lines, size=SIZES.index(items.groups[0].lower() or SIZES[0]))
-    if take(r"(?:(small|medium|large) )?gang\b(?=[ :(,]*(?:\d|s-harm|harm|armou?r|small|medium|large)|$|,)"):
-        return replace(lines, gang=_gang(items, items.groups[0]))
-    if take(rf"use ({_STAT}) for {_UNTIL}"):
-        stat, move = items.groups
-        return replace(lines, swaps={**lines.swaps, _swap(items, rulebook, move): stat.lower()})
-    if take(rf"""drop ("[^"]+"|{_UNTIL})"""):
-        return replace(lines, drops=(*lines.drops, checked_name(items.groups[0])))
-    if lines.weapons and take(rf"({_TAGS})(?= ?[,;]|$)"):
-        last = lines.weapons[-1]
-        return replace(
-            lines, weapons=(*lines.weapons[:-1], replace(last, ap=last.ap or items.groups[0].lower() == "ap"))
-        )
-    if take(rf"{_RATING}( ap)? (?!(?:{_TAGS}) ?(?:[,;]|$)){_UNTIL}"):
-        rating, tags, name = items.groups
-        return replace(
-            lines, weapons=(*lines.weapons, items.weapon(name, rating, tags + " ap" * name.lower().endswith(" ap")))
-        )
-    if take(rf"{_THING}[ :=]*\(([^()]*?){_RATING}([^()]*)\)"):
-        name, before, rating, after = items.groups
-        return replace(lines, weapons=(*lines.weapons, items.weapon(name, rating, f"{before} {after}")))
-    if take(rf"{_THING}[ :=]+{_RATING}{_TAIL}"):
-        return replace(lines, weapons=(*lines.weapons, items.weapon(*items.groups)))
-    if take(rf"[^\d,;()+=]{{1,60}}? ?\(?{_ARMOR}(?:[^(),]*\))?"):
-        return replace(lines, armor=items.number("".join(items.groups), "Armor"))
     return None
+
+
+def _armored(items: Items, lines: SheetLines) -> SheetLines:
+    if lines.armor is not None:
+        raise items.twice("Armor")
+    return replace(lines, armor=items.armor())
+
+
+def _highlighted(lines: SheetLines, stats: list[str]) -> SheetLines:
+    return replace(lines, highlights=tuple(dict.fromkeys((*(lines.highlights or ()), *stats))))
+
+
+def _hx(items: Items, lines: SheetLines) -> SheetLines | None:
+    last = r"(?! ?[+-]\d| ?(?:harm|armo)\w*\b(?! ?\d))"  # a name can hold a number too
+    one = rf"(?:with )?@?({_QUOTED}|[^,;=:]{{1,61}}?)(?:{IS}(?=[+-])|[ =:]+){_SIGNED}{last}"
+    if items.take(rf"hx{IS}([+-]\d+) (?:with |for )?{_UNTIL}"):
+        typed, name = items.groups
+    elif items.take(rf"hx[:,]? {one}"):
+        name, typed = items.groups
+    else:
+        return None
+    hx = dict(lines.hx)
+    while True:
+        hx[checked_name(name.strip())] = items.number(typed.strip(), "Hx", -3, 3)
+        # One "hx" can head a list: hx Bish +2, Marie -1.
+        mark = items.at
+        if not items.take(rf"(?:,| and)? (?!{_ITEM_START}|gang)({_QUOTED}|[^,;=:\d+-]{{1,60}}?) ?(?=[+-]|0){_SIGNED}"):
+            return replace(lines, hx=hx)
+        name, typed = items.groups
+        if misspelt(name):
+            items.at = mark
+            return replace(lines, hx=hx)
+
+
+def _traits(items: Items, lines: SheetLines, rulebook: Rulebook) -> SheetLines | None:
+    take = items.take
+    if take(rf"playbook\b{IS}{_SHORT}") or take(rf"playbook\b{IS}{_UNTIL}"):
+        return replace(lines, playbook=names.unquoted(checked_name(items.groups[0])))
+    unvalued = rf"{_STAT}\b(?!{IS}[+-]? ?\d+(?![\d-]))"
+    listed = rf"(?: and| &|, and)? {unvalued}|[,/] ?{unvalued}(?! (?!and |{_ITEM_START})[a-z])"
+    if take(rf"highlight(?:s|ed)?[:,]? (?:none|({_STAT}(?:{listed})*))"):
+        return _highlighted(lines, re.findall(_STAT, items.groups[0].lower()))
+    if take(rf"counts?,? as,? (?:an? )?(?:({SIZE})(?:,? gang)?|one person)"):
+        return replace(lines, size=SIZES.index(items.groups[0].lower() or SIZES[0]))
+    if take(rf"(?:an? )?(?:({SIZE}) )?gang\b(?=[ :(,]*(?:\d|s-harm|harm|armou?r|{SIZE})|$|,)"):
+        size = SIZES.index(items.groups[0].lower()) if items.groups[0] else None
+        return replace(lines, gang=read_gang(items, Numbers(size=size)))
+    if take(rf"(?=\d+-harm (?:{AP} )?(?:{SIZE} )?gang\b(?! [^,;\d]*\d+-harm))"):
+        return replace(lines, gang=read_gang(items, Numbers()))
+    if take(rf"use ({_STAT})(?: instead of {_STAT})? (?:for|to) "):
+        stat = items.groups[0].lower()
+        return replace(lines, swaps={**lines.swaps, _swapped_move(items, rulebook): stat})
+    if take(rf"drop[:,]? (?!\S+ and ){_SHORT}") or take(rf"drop[:,]? {_UNTIL}"):
+        typed = items.groups[0]
+        drops = [typed] if names.is_forced(typed) else re.split(r"(?i) and ", typed)
+        return replace(lines, drops=(*lines.drops, *map(checked_name, drops)))
+    return None
+
+
+def _swapped_move(items: Items, rulebook: Rulebook) -> str:
+    forms = lexicon(rulebook).moves | dict.fromkeys(
+        (BATTLE_MOVES, "battle move", "all battle moves", "battle"), BATTLE_MOVES
+    )
+    start = items.at
+    typed = re.split(r"[,;]", items.text[start : start + 100])[0]
+    words = typed.split(" ")
+    for count in range(len(words), 0, -1):
+        said = " ".join(words[:count])
+        if found := forms.get(said.lower().rstrip(".").replace("my ", "your ")):
+            items.at += len(said)
+            return found
+    guess = names.near(typed, forms) or BATTLE_MOVES
+    line = items.line(items.text[items.start : start] + guess, start + len(typed))
+    raise Refusal(f"“{typed[:60]}” is no move of this game.", line)
+
+
+def _gear(items: Items, lines: SheetLines) -> SheetLines | None:
+    take = items.take
+    if lines.weapons and take(rf"({TAGS}(?:[ /]{TAGS})*)(?= ?[,;]|$)"):
+        last = lines.weapons[-1]
+        ap = last.ap or items.weapon("", "0", items.groups[0]).ap
+        return replace(lines, weapons=(*lines.weapons[:-1], replace(last, ap=ap)))
+    take(r"add (?=\S)")
+    if take(rf"[^\d,;()+=\"]{{1,60}}?[ (]+(?:worn )?{ARMOR}(?:[^(),\d]*\))?"):
+        return _armored(items, lines)
+    weapon = _weapon(items)
+    return replace(lines, weapons=(*lines.weapons, weapon)) if weapon else None
+
+
+def _weapon(items: Items) -> Weapon | None:
+    if items.take(rf"{RATING}( {AP})? (?!{TAGS} ?(?:[,;]|$)){_UNTIL}"):
+        rating, tags, name = items.groups
+    elif items.take(rf"{_THING}[ :=,]{{0,3}}\(([^()]{{0,100}}?){RATING}([^()]*)\)"):
+        name, before, rating, after = items.groups
+        tags = f"{before} {after}"
+    elif items.take(rf"{_THING}[ :=,]{{1,3}}{RATING}{TAIL}"):
+        name, rating, tags = items.groups
+    else:
+        return None
+    # In "coool 1 knife 2-harm", a slip in one item must not become part of the next one's name.
+    slip = re.match(r"(\w+) \d+ ", name)
+    if (slip and misspelt(slip[1])) or re.fullmatch(rf"(?i)[^\"]*\d ?-?(?:harm|armou?r)\b.*|{_STAT}", name):
+        return None
+    return items.weapon(name, rating, tags)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import assert_never
 
-from forum_bridge.commands.words import CLAUSE_WORDS
+from forum_bridge.commands.words import CLAUSE_WORDS, JOINERS
 from forum_bridge.rules import commands as c
 from forum_bridge.rules import names
 from forum_bridge.rules.moves import STATS
@@ -13,8 +13,17 @@ from forum_bridge.rules.state import SIZES, Term
 from forum_bridge.rules.wording import rating
 
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?:['-][^\W\d_]+)*(?: [^\W\d_][^\W_]*(?:['-][^\W\d_]+)*)*")
-_LOADED = CLAUSE_WORDS | {*STATS, "and", "from", "by", "to", "over", "ap", "hold", "harm", "armor", "hx", "is", "all"}
-_LOADED |= {"suffers", "suffer", "takes", "take", "last", "entry", "drop", "playbook", "highlight", "order", "control"}
+_LOADED = frozenset(
+    (
+        *CLAUSE_WORDS,
+        *JOINERS,
+        *STATS,
+        *SIZES,
+        *("a", "add", "all", "ap", "armor", "armour", "at", "by", "control", "drop", "entry", "fights", "from"),
+        *("harm", "highlight", "hold", "hx", "is", "last", "on", "order", "over", "playbook", "roll", "suffer"),
+        *("suffers", "take", "takes", "to", "use", "v", "frighten", "protect", "unsuspected", "cat", "mouse"),
+    )
+)
 _MARKUP = dict.fromkeys(map(ord, '[]"*_~`@\\'))
 
 
@@ -22,7 +31,16 @@ def spell(name: str) -> str:
     """A name, in quotes if any of it could be read as something else."""
     if _PLAIN.fullmatch(name) and not _LOADED & set(name.lower().split()):
         return name
+    return _quoted(name)
+
+
+def _quoted(name: str) -> str:
     return f'"{" ".join(name.translate(_MARKUP).split())}"'
+
+
+def _account(name: str) -> str:
+    """The forum matches an account letter for letter, so nothing is taken out of it."""
+    return name if re.fullmatch(r"\w+", name) and name.lower() not in _LOADED else f'"{name}"'
 
 
 def _joined(parts: Iterable[str | None], joint: str = " ") -> str:
@@ -34,7 +52,7 @@ def _clause(word: str, name: str | None) -> str:
 
 
 def _entry(number: int | None) -> str:
-    return f"#{number}" if number else ""
+    return "" if number is None else f"#{number}"
 
 
 def _which(which: c.Which) -> str:
@@ -42,58 +60,72 @@ def _which(which: c.Which) -> str:
 
 
 def _modifiers(terms: Iterable[Term]) -> str:
-    return _joined(f"{term.amount:+d}" + (f" ({term.reason})" * (term.reason != "modifier")) for term in terms)
+    return _joined(f"{t.amount:+d}" if t.reason == "modifier" else f"{t.amount:+d} ({t.reason})" for t in terms)
 
 
 def _choices(choices: Iterable[c.Choice]) -> str:
     return ", ".join(_joined((each.words, _clause("for", each.ally), _clause("vs", each.enemy))) for each in choices)
 
 
-def _numbers(numbers: c.Numbers, joint: str = ", ", gang: str = " gang") -> str:
+def _size(size: int) -> str:
+    return f"{SIZES[size]} gang" if size else SIZES[size]
+
+
+def _numbers(numbers: c.Numbers) -> str:
     parts = (
         rating(numbers.weapon) if numbers.weapon else None,
         None if numbers.armor is None else f"{numbers.armor}-armor",
-        None if numbers.size is None else SIZES[numbers.size] + gang * bool(numbers.size),
+        None if numbers.size is None else _size(numbers.size),
         numbers.picks and f"picks {numbers.picks}",
         numbers.ending and ("ends" if numbers.ending == "end" else "fights on"),
     )
-    return _joined(parts, joint)
+    return _joined(parts, ", ")
+
+
+def _gang(gang: c.Numbers) -> str:
+    armor = None if gang.armor is None else f"{gang.armor}-armor"
+    return _joined(
+        ("gang", rating(gang.weapon) if gang.weapon else None, armor, SIZES[gang.size] if gang.size else None)
+    )
 
 
 def _sheet(lines: c.SheetLines) -> str:
     parts = [f"{stat} {value:+d}" if value else f"{stat} 0" for stat, value in lines.stats.items()]
-    parts += [f"{lines.armor}-armor"] * (lines.armor is not None)
-    parts += [f"{spell(weapon.name)} {rating(weapon)}" for weapon in lines.weapons]
+    if lines.armor is not None:
+        parts.append(f"{lines.armor}-armor")
+    parts += [f"{_quoted(w.name) if w.name.lower() == 'gang' else spell(w.name)} {rating(w)}" for w in lines.weapons]
     parts += [f"drop {spell(name)}" for name in lines.drops]
-    parts += [f"harm {lines.harm_left}" + f"/{lines.harm_max}" * bool(lines.harm_max)] * (lines.harm_left is not None)
+    if lines.harm_left is not None:
+        parts.append(f"harm {lines.harm_left}/{lines.harm_max}" if lines.harm_max else f"harm {lines.harm_left}")
     parts += [f"hx {spell(name)} {value:+d}" for name, value in lines.hx.items()]
-    parts += [f"playbook {lines.playbook}"] * bool(lines.playbook)
+    if lines.playbook:
+        parts.append(f"playbook {spell(lines.playbook)}")
     if lines.highlights is not None:
         parts += [f"highlight {stat}" for stat in lines.highlights or ("none",)]
     if lines.size is not None:
-        parts.append(f"counts as {SIZES[lines.size]}" + " gang" * bool(lines.size))
+        parts.append(f"counts as {_size(lines.size)}")
     parts += [f"use {stat} for {move}" for move, stat in lines.swaps.items()]
-    parts += [f"gang {_numbers(lines.gang, ' ', '')}".strip()] if lines.gang else []
+    if lines.gang:
+        parts.append(_gang(lines.gang))
     return ", ".join(parts)
 
 
+def _verb(command: c.Act) -> str:
+    move = command.move or "contest"
+    if not command.prize:
+        return move
+    # With no enemy named, only its quotes tell a prize from one.
+    prize = spell(command.prize) if command.enemy else _quoted(command.prize)
+    return {SEIZE: f"seize {prize} by force", "keep hold": f"keep hold of {prize}"}.get(move, f"{move} {prize}")
+
+
 def _act(command: c.Act) -> str:
-    move, prize = command.move or "contest", command.prize and spell(command.prize)
-    verb = move
-    if prize:
-        verb = (
-            f"seize {prize} by force"
-            if move == SEIZE
-            else f"{move} of {prize}"
-            if move == "keep hold"
-            else f"{move} {prize}"
-        )
-    head = (verb, _entry(command.entry), _clause("for", command.ally), _clause("vs", command.enemy))
+    head = (_verb(command), _entry(command.entry), _clause("for", command.ally), _clause("vs", command.enemy))
     parts = (
         _joined((*head, _clause("with", command.weapon), _modifiers(command.modifiers))),
-        "following orders" * command.orders,
+        "following orders" if command.orders else None,
         command.then and f"then {command.then}",
-        f"pick {_choices(command.choices)}" * bool(command.choices),
+        f"pick {_choices(command.choices)}" if command.choices else None,
     )
     return _joined(parts, ", ")
 
@@ -120,11 +152,11 @@ def _body(command: c.Command) -> str:
         case c.FireOverwatch(enemy, ally, weapon):
             return _joined(("fire overwatch", _clause("for", ally), _clause("vs", enemy), _clause("with", weapon)))
         case c.Join(name, lines, account):
-            return _joined((f"join as {spell(name)}", account and f"for {account}")) + f": {_sheet(lines)}"
+            return _joined((f"join as {spell(name)}", account and f"for {_account(account)}")) + f": {_sheet(lines)}"
         case c.ChangeSheet(lines, who):
             return _joined(("sheet", who and spell(who))) + f": {_sheet(lines)}"
         case c.Mark(counter, amount):
-            return _joined(("mark", counter, f"{amount:+d}" * (amount != 1)))
+            return _joined(("mark", counter, None if amount == 1 else f"{amount:+d}"))
         case c.Show(what, topic):
             return "sheet" if (what, topic) == ("status", "sheets") else _joined((what, topic))
         case c.StartGame(name, url):
@@ -134,11 +166,11 @@ def _body(command: c.Command) -> str:
         case c.RemoveThread(url):
             return _joined(("remove thread", url))
         case c.AddMc(account):
-            return f"add mc {account}"
+            return f"add mc {_account(account)}"
         case c.Retire(name):
             return f"retire {spell(name)}"
         case c.Hand(name, account):
-            return f"hand {spell(name)} to {account}"
+            return f"hand {spell(name)} to {_account(account)}"
         case c.WriteNpc(name, numbers):
             return f"npc {spell(names.unquoted(name))}: {_numbers(numbers)}"
         case c.Out(name):
@@ -158,11 +190,13 @@ def _body(command: c.Command) -> str:
             return f"redo {_which(which)}"
         case c.Harm(targets, weapon, source, ap):
             rated = None if weapon is None else "s-harm" if weapon.stun else str(weapon.harm)
-            return _joined(("harm", ", ".join(map(spell, targets)), rated, "ap" * ap, _clause("from", source)))
+            return _joined(
+                ("harm", ", ".join(map(spell, targets)), rated, "ap" if ap else None, _clause("from", source))
+            )
         case c.Heal(targets, healed):
             return f"heal {', '.join(map(spell, targets))} {healed}"
         case c.Give(name, what, given, reason):
-            gift = f"hold {given}" if what == "hold" else f"{given:+d}{' ' * (what != 'choice')}{what}"
+            gift = {"hold": f"hold {given}", "choice": f"{given:+d}choice"}.get(what, f"{given:+d} {what}")
             return _joined(("give", spell(name), gift, reason and f"({reason})"))
         case c.Clear(name):
             return f"clear {spell(name)}"
@@ -170,6 +204,6 @@ def _body(command: c.Command) -> str:
             return "end battle"
         case c.Set(setting, value):
             text = "off" if value is None else _numbers(value) if isinstance(value, c.Numbers) else str(value)
-            return f"set {setting} {text}" + "h" * (setting == "remind" and value is not None)
+            return f"set remind {text}h" if setting == "remind" and value else f"set {setting} {text}"
         case _:
             assert_never(command)
