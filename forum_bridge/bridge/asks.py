@@ -11,6 +11,8 @@ from forum_bridge import bbcode
 from forum_bridge.commands import tidy
 
 _PICK = re.compile(r"(?i)pick\b")
+_SAY = re.compile(r"(?i)\bsay\b")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
 _WANTS_ADDRESS = re.compile(r"(?i)\b(?:start game|thread|replies|(?:un)?archive)\b")
 _LINK = re.compile(
     r"""(?i)\[url=["']?([^\]\s"']+)[^\]]*\]([^\[]{1,300})\[/url\]|\[([^\[\]]{1,300})\]\((http[^)\s]+)\)"""
@@ -27,6 +29,19 @@ class Ask:
     def key(self) -> str:
         """Two tags are the same if only case, spacing or punctuation marks' shapes differ."""
         return tidy(self.text[:_REMEMBERED])
+
+    @property
+    def says(self) -> bool:
+        """Whether it may be the answer to a "say where"."""
+        return bool(_SAY.search(self.text, 0, 100))
+
+
+def might_be_tagged(text: str, tag: str) -> bool:
+    """Far cheaper than a parse, and never wrong when it says no."""
+    if "[" not in text:
+        return False
+    visible = text if text.isascii() else text.translate(_INVISIBLE)
+    return bool(re.search(rf"(?i)\[\s*{re.escape(tag)}", visible))
 
 
 def find(text: str, tag: str, syntax: bbcode.Syntax, kind: str, one_to_one: bool) -> tuple[list[Ask], list[str]]:
@@ -101,11 +116,16 @@ def after_edit(memory: Memory, asks: Sequence[Ask]) -> Edit:
     new = list(asks)
     _, gone = _take(new, memory.ran)
     memory.refused, mended = _take(new, memory.refused)
-    memory.idle, _ = _take(new, memory.idle)
+    lines = [ask for ask in new if not ask.tagged]  # an idle line that has been given a tag is new
+    memory.idle, _ = _take(lines, memory.idle)
+    new = [ask for ask in new if ask.tagged or any(ask is line for line in lines)]
     memory.stand_ins, _ = _take(new, memory.stand_ins[: len(gone)])
-    # Where there is a choice, the tag most like the one that ran is the one that must not run again.
-    tags = sorted((ask for ask in new if ask.tagged), key=lambda ask: _likeness(ask, mended) - _likeness(ask, gone))
-    standing = tags[: max(0, min(len(gone) - len(memory.stand_ins), len(tags) - len(mended)))]
+    # An untagged line can only stand in for picks, or story would use up the place of a move.
+    picks_gone = any(_PICK.match(key) for key in gone)
+    able = [ask for ask in new if ask.tagged or picks_gone]
+    # Where there is a choice, the one most like what ran is the one that must not run again.
+    able.sort(key=lambda ask: _likeness(ask, mended) - _likeness(ask, gone))
+    standing = able[: max(0, min(len(gone) - len(memory.stand_ins), len(able) - len(mended)))]
     memory.stand_ins += [ask.key for ask in standing]
     _, newly_gone = _take([Ask(key, True) for key in memory.gone], gone)
     memory.gone = gone

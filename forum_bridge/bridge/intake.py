@@ -1,9 +1,10 @@
 """Comparing what a place holds with what the inbox knows: new, edited and deleted posts."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from forum_bridge.bridge import sending
+from forum_bridge.bridge.asks import might_be_tagged
 from forum_bridge.bridge.desk import Desk
 from forum_bridge.forums import Place, Post
 from forum_bridge.replies import reference
@@ -20,20 +21,12 @@ def _digest(post: Post, text: str) -> str:
     return hashlib.blake2b(whole.encode(), digest_size=16).hexdigest()
 
 
-def might_be_tagged(text: str, tag: str) -> bool:
-    return f"[{tag}" in text.lower() or ("[" in text and not text.isascii() and f"[{tag}" in _visible(text))
-
-
-def _visible(text: str) -> str:
-    return text.translate(dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))).lower()
-
-
 def take_in(
-    desk: Desk, tx: Tx, place: Place, posts: Sequence[Post], since: float, me: str, followed: bool, one_to_one: bool
+    desk: Desk, tx: Tx, place: Place, posts: Sequence[Post], since: float, me: str, followed: bool, members: Set[str]
 ) -> bool:
     """Store what is new or changed. In a thread that is not followed, that starts at the first tag.
 
-    Returns whether the place is followed from now on.
+    `members` are those who can read a conversation. Returns whether the place is followed from now on.
     """
     known = inbox.seen_in(tx, place.kind, place.id, since)
     _confirm_replies(tx, place, [post for post in posts if post.author and post.author.id == me])
@@ -49,6 +42,7 @@ def take_in(
         seen = seen or inbox.seen(tx, place.kind, post.id)
         if seen is None:
             author = post.author
+            one_to_one = place.kind == "conversation" and members <= {me, author.id}
             who = (author.id, storable(author.name), author.staff, one_to_one)
             item = inbox.Item(
                 place.kind, post.id, place.id, *who, post.url, post.posted_at, digest, post.posted_at, text
@@ -61,8 +55,8 @@ def take_in(
             )
     if place.kind == "thread":
         for seen in known.values():
-            if seen.digest and seen.version >= 0:
-                inbox.change(tx, seen.id, None, "", desk.clock())
+            if not seen.gone and seen.version >= 0:
+                inbox.mark_gone(tx, seen, desk.clock())
     return followed
 
 

@@ -83,8 +83,8 @@ class Ledger:
                 self._thread_set(game_id, event.fact, origin, item)
             elif isinstance(event.fact, e.ThreadRemoved):
                 log.remove_thread(self.tx, event.fact.thread)
-        if any(isinstance(event.fact, e.McAdded | e.SheetWritten) for event in events):
-            log.set_members(self.tx, game_id, _members(after) - _members(before), _members(before) - _members(after))
+        if (now_in := _members(after)) != (were_in := _members(before)):
+            log.set_members(self.tx, game_id, now_in - were_in, were_in - now_in)
         if (due := reminders.next_due(after)) != reminders.next_due(before):
             # After an outage a question reaches people late, and its reminder should not come with it.
             late = self.desk.clock() - origin.at

@@ -63,9 +63,6 @@ class Mailbag:
         self._lanes: dict[Lane, list[_Run | Document]] = {}
         self._urls: dict[Lane, str] = {}
 
-    def __contains__(self, lane: Lane | None) -> bool:
-        return lane in self._lanes
-
     def lane_to(self, account: str, game_id: int, secret: bool = True) -> Lane:
         if not secret and self.sender and self.sender.id == account and self.sender.lane:
             return self.sender.lane
@@ -147,7 +144,9 @@ class Mailbag:
     def _reply(self, lane: Lane, ref: str, text: str, last: bool, notice: bool) -> outbox.Reply:
         now = self.desk.clock()
         if lane.kind != "person":
-            return outbox.Reply(next(iter(self.games), 0), lane.key, ref, text, now, notice=notice)
+            # The game whose MC hears of it if it can't be sent: one message can be for several.
+            runs = (piece.game_id for piece in self._lanes[lane] if isinstance(piece, _Run))
+            return outbox.Reply(next(runs, next(iter(self.games), 0)), lane.key, ref, text, now, notice=notice)
         game, sender = self.games.get(lane.game_id), self.sender
         name = sender.name if sender and sender.id == lane.target else game.accounts[lane.target] if game else ""
         fallback = (sender and sender.thread) or (game and game.current_thread) or None

@@ -22,6 +22,7 @@ class Offer:
     line: str
     in_thread: bool = False
     secret: bool = False
+    corrects: bool = True  # False if it is only something else to do
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,7 @@ def offer(refusal: Refusal, game: Game, context: Context) -> Offer:
         except Refusal as again:
             line = again.line
             continue
-        if where == "thread" and isinstance(command, c.Act | c.RollDice | c.StartGame | c.AddThread):
+        if where == "thread" and _for_the_thread(game, rehearsal, command):
             how = "Edit your post, or post again, with" if context.where == "thread" else "In the thread, post"
             return Offer(how, text, in_thread=True)
         return Offer("Try", text)
@@ -77,11 +78,23 @@ def offer(refusal: Refusal, game: Game, context: Context) -> Offer:
             return Offer(
                 f"#{wait.question.entry} is waiting for you. For example",
                 write(wait.lines[0]),
-                False,
-                wait.question.sealed,
+                secret=wait.question.sealed,
+                corrects=False,
             )
-    member = context.author.id in game.accounts
-    return Offer("To see how things stand, send", "status") if member else Offer("For help, send", "help")
+    if context.author.id in game.accounts:
+        return Offer("To see how things stand, send", "status", corrects=False)
+    return Offer("For help, send", "help", corrects=False)
+
+
+def _for_the_thread(game: Game, context: Context, command: c.Command) -> bool:
+    """A refusal arrives in private, so it must say if its line is not to be sent back there."""
+    if isinstance(command, c.Act | c.RollDice | c.StartGame | c.AddThread | c.RemoveThread):
+        return True
+    try:
+        decide(game, replace(context, where="private", thread=None), command)
+    except Refusal:
+        return True
+    return False
 
 
 def _rehearse(game: Game, context: Context, command: c.Command) -> str:

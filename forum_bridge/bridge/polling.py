@@ -3,11 +3,13 @@
 import logging
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from forum_bridge.bridge import faults, intake
+from forum_bridge.bridge.asks import might_be_tagged
 from forum_bridge.bridge.desk import Desk
-from forum_bridge.forums import ForumError, Hint, KeyRefused, Place, Rejected
+from forum_bridge.forums import ForumError, Hint, KeyRefused, Place, Post, Rejected
 from forum_bridge.store import StoreUnavailable, Tx, inbox, log, meta, places
 from forum_bridge.store.places import Change
 
@@ -16,6 +18,7 @@ SLOWEST_REREAD = 1800
 CLOCK_SLACK = 600  # the forum's clock may differ from ours
 PATIENCE = 3  # failed reads of one place before the referee goes on without it
 MOST_HINTS = 20_000
+MOST_REREADS = 3  # in one step, so that new posts never wait long
 logger = logging.getLogger(__name__)
 
 
@@ -25,10 +28,19 @@ def store_hints(desk: Desk, hints: Sequence[Hint]) -> None:
     changes = []
     for hint in hints:
         allowed = not config.forums or hint.forum_id is None or hint.forum_id in config.forums
-        tagged = allowed and (hint.text is None or intake.might_be_tagged(hint.text, config.tag))
+        tagged = allowed and (hint.text is None or might_be_tagged(hint.text, config.tag))
         changes.append(Change(hint.place.kind, hint.place.id, hint.post_id, tagged, since))
     with desk.store.write() as tx:
         places.add_hints(tx, changes)
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    since: float
+    newest: float | None  # of the posts read there before
+    followed: bool = True  # if not, nothing is stored before the first tag
+    in_game: bool = False
+    reread: bool = False
 
 
 class Poller:
@@ -57,10 +69,14 @@ class Poller:
             hinted: dict[Place, list[Change]] = {}
             for change in places.pending_hints(tx, MOST_HINTS):
                 hinted.setdefault(Place(change.kind, change.place_id), []).append(change)  # type: ignore[arg-type]
-            rereads = [Place("thread", thread_id) for thread_id in places.due_rereads(tx, now)]
+            # Threads that can't be read stay due, and must not take every turn.
+            due = places.due_rereads(tx, now, MOST_REREADS + len(self._failures))
+            rereads = [Place("thread", thread_id) for thread_id in due]
             plans = {
                 place: self._plan(tx, place, hinted.get(place, []), place in rereads) for place in (*hinted, *rereads)
             }
+        for place in [place for place in self._failures if place and not plans.get(place)]:
+            del self._failures[place]  # it will not be tried again, so nothing should wait for it
         if idle := [change.id for place, plan in plans.items() if plan is None for change in hinted.get(place, [])]:
             with self.desk.store.write() as tx:
                 places.drop_hints(tx, idle)
@@ -68,7 +84,7 @@ class Poller:
         for place, plan in plans.items():
             if plan is not None and self._may_try(place):
                 ids = [change.id for change in hinted.get(place, [])]
-                if not self._attempt(place, partial(self._read, place, *plan, place in rereads, ids)):
+                if not self._attempt(place, partial(self._read, place, plan, ids)):
                     break
                 worked = True
         return worked
@@ -110,48 +126,49 @@ class Poller:
                 meta.put(tx, "polled", str(now))
         self.next_poll = now + self.desk.config.poll_seconds
 
-    def _plan(
-        self, tx: Tx, place: Place, changes: Sequence[Change], reread: bool
-    ) -> tuple[float, float | None, bool] | None:
-        """From when to read a place, its newest post, and whether it is followed. None if it concerns no game."""
+    def _plan(self, tx: Tx, place: Place, changes: Sequence[Change], reread: bool) -> _Plan | None:
+        """None if the place concerns no game."""
         newest = places.newest(tx, place.kind, place.id)
-        in_game = place.kind == "thread" and log.thread(tx, place.id) is not None
+        if place.kind == "conversation":
+            return _Plan(newest or self.first_start, newest)
+        in_game = log.thread(tx, place.id) is not None
         edited = [
             seen.posted_at for c in changes if c.post_id and newest and (seen := inbox.seen(tx, place.kind, c.post_id))
         ]
-        if place.kind == "conversation":
-            return newest or self.first_start, newest, True
         if not (in_game or reread or edited or any(change.tagged for change in changes)):
             return None
         # A thread with no game is not read from post to post, so its hints say how far back to go.
         starts = [newest] if newest and in_game else [change.since for change in changes]
         starts += [self.desk.clock() - WINDOW] * reread + edited
-        return math.floor(max(self.first_start, min(starts))), newest, in_game or bool(edited) or reread
+        since = math.floor(max(self.first_start, min(starts)))
+        return _Plan(since, newest, in_game or bool(edited) or reread, in_game, reread)
 
-    def _read(
-        self, place: Place, since: float, newest: float | None, followed: bool, reread: bool, hint_ids: Sequence[int]
-    ) -> None:
-        desk, one_to_one = self.desk, False
+    def _read(self, place: Place, plan: _Plan, hint_ids: Sequence[int]) -> None:
+        desk, members = self.desk, frozenset[str]()
         me = desk.forum.me().id
         try:
-            posts = desk.forum.read(place, since)
+            posts = desk.forum.read(place, plan.since)
             if place.kind == "conversation" and any(post.author and post.author.id != me for post in posts):
-                one_to_one = len(desk.forum.conversation(place.id).members - {me}) <= 1
+                members = desk.forum.conversation(place.id).members
         except Rejected as error:
             logger.warning("%s=%s can't be read: %s", place.kind, place.id, error)
             with desk.store.write() as tx:
                 places.drop_hints(tx, hint_ids)
-                if newest:
-                    places.mark_read(
-                        tx, place.kind, place.id, newest, self._reread_at(place, newest, SLOWEST_REREAD), False
-                    )
+                if plan.newest:
+                    again = self._reread_at(place, plan.newest, SLOWEST_REREAD)
+                    places.mark_read(tx, place.kind, place.id, plan.newest, again, keep_sooner=False)
             return
         with desk.store.write() as tx:
-            if intake.take_in(desk, tx, place, posts, since, me, followed, one_to_one):
-                latest = max([newest or since, *(post.posted_at for post in posts)])
+            if intake.take_in(desk, tx, place, posts, plan.since, me, plan.followed, members):
+                latest = max([plan.newest or plan.since, *(post.posted_at for post in posts)])
+                again = self._reread_at(place, latest if plan.in_game else self._last_tagged(posts))
                 # Only a reread puts the next one off, or a busy thread would never have one.
-                places.mark_read(tx, place.kind, place.id, latest, self._reread_at(place, latest), not reread)
+                places.mark_read(tx, place.kind, place.id, latest, again, keep_sooner=not plan.reread)
             places.drop_hints(tx, hint_ids)
+
+    def _last_tagged(self, posts: Sequence[Post]) -> float:
+        """A thread with no game is reread for the sake of its tags alone, however long its talk goes on."""
+        return max((post.posted_at for post in posts if might_be_tagged(post.text, self.desk.config.tag)), default=0)
 
     def _reread_at(self, place: Place, newest: float, at_least: float = 0) -> float | None:
         """Edits come soon after a post, if at all, so rereads grow rarer and then stop."""

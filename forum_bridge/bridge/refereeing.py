@@ -55,6 +55,22 @@ class Referee:
         return bool(items)
 
     def handle(self, item: Item) -> None:
+        """Raises ForumError if the post needs an answer that the forum can't give yet."""
+        try:
+            handling = self._transact(item)
+        except (StoreUnavailable, ForumError):
+            raise
+        except Exception as error:
+            logger.error("%s=%s post=%s set aside: %s", item.kind, item.place_id, item.post_id, faults.describe(error))
+            self._set_aside(item)
+            return
+        self.handled += 1
+        if (refusals := handling.answering.refusals) or handling.commands:
+            entries = ",".join(map(str, dict.fromkeys(handling.runner.entries))) or "-"
+            facts = (handling.author.world.game_id, item.kind, item.place_id, item.post_id, entries, refusals)
+            logger.info("game=%s %s=%s post=%s entry=%s refused=%s", *facts)
+
+    def _transact(self, item: Item) -> Handling:
         known: Answers = {}
         while True:
             try:
@@ -66,21 +82,8 @@ class Referee:
                     known[question.key] = question.ask(self.desk.forum)
                 except Rejected:
                     known[question.key] = None
-                continue
-            except StoreUnavailable:
-                raise
-            except Exception as error:
-                logger.error(
-                    "%s=%s post=%s set aside: %s", item.kind, item.place_id, item.post_id, faults.describe(error)
-                )
-                self._set_aside(item)
-                return
-            self.handled += 1
-            if handling.commands or handling.refusals:
-                entries = ",".join(map(str, dict.fromkeys(handling.entries))) or "-"
-                facts = (handling.world.game_id, item.kind, item.place_id, item.post_id, entries, handling.refusals)
-                logger.info("game=%s %s=%s post=%s entry=%s refused=%s", *facts)
-            return
+            else:
+                return handling
 
     def _set_aside(self, item: Item) -> None:
         """The post keeps its text for the admin. Its author and the MC are told, if even that can be done."""

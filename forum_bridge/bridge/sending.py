@@ -121,7 +121,7 @@ class Courier:
                 else forum.open_conversation(Account(lane.target, reply.name), reply.title, reply.text)
             )
         except TryLater as error:
-            self._later(tried, error, "queued")
+            self._later(tried, error, reply.state)  # an earlier try that was in doubt may yet show
         except Rejected as error:
             if place and lane.kind == "person":
                 with self.desk.store.write() as tx:

@@ -2,12 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, case, func, insert, select, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import inbox
+
+_GONE = "-"  # before the digest of a deleted post, which is kept so that a copy of it is still known
+MINUTE, HOUR = 60, 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,15 @@ class Seen:
     digest: str
     version: int
 
+    @property
+    def gone(self) -> bool:
+        return self.digest.startswith(_GONE)
+
+
+class Recent(NamedTuple):
+    commands: int  # in the last minute
+    refusals: int  # in the last hour
+
 
 NOBODY = Item("", "", "", "", "", False, False, "", 0, "", 0, None)  # for work that no post caused
 
@@ -48,7 +60,16 @@ _CHANGE = update(inbox).where(inbox.c.id == bindparam("item"))
 _SEEN = select(*(inbox.c[name] for name in Seen.__slots__)).where(inbox.c.kind == bindparam("of_kind"))
 _IN_PLACE = _SEEN.where(inbox.c.place_id == bindparam("place"), inbox.c.posted_at >= bindparam("since"))
 _BY_POST = _SEEN.where(inbox.c.post_id == bindparam("post"))
-_TWIN = select(inbox.c.id).where(inbox.c.digest == bindparam("same"), inbox.c.place_id != bindparam("place")).limit(1)
+_TWIN = (
+    select(inbox.c.id)
+    .where(inbox.c.digest.in_([bindparam("same"), bindparam("gone")]), inbox.c.place_id != bindparam("place"))
+    .limit(1)
+)
+# Editing one post again and again must count toward the limits as new posts do.
+_COUNT_AGAIN = _CHANGE.values(
+    commands=case((inbox.c.handled_at > bindparam("minute_ago"), inbox.c.commands), else_=0) + bindparam("more"),
+    refusals=case((inbox.c.handled_at > bindparam("hour_ago"), inbox.c.refusals), else_=0) + bindparam("refused"),
+)
 _DUE = (
     select(*(inbox.c[name] for name in Item.__slots__))
     .where(inbox.c.due_at.is_not(None))
@@ -84,11 +105,15 @@ def seen(tx: Tx, kind: str, post_id: str) -> Seen | None:
 
 
 def has_twin_elsewhere(tx: Tx, digest: str, place_id: str) -> bool:
-    return tx.scalar(_TWIN, {"same": digest, "place": place_id}) is not None
+    return tx.scalar(_TWIN, {"same": digest, "gone": _GONE + digest, "place": place_id}) is not None
 
 
 def change(tx: Tx, item_id: int, text: str | None, digest: str, due_at: float) -> None:
     tx.execute(_CHANGE, {"item": item_id, "text": text, "digest": digest, "due_at": due_at})
+
+
+def mark_gone(tx: Tx, post: Seen, due_at: float) -> None:
+    change(tx, post.id, None, _GONE + post.digest, due_at)
 
 
 def due(tx: Tx, most: int, not_by: Collection[str] = (), not_in: Collection[str] = ()) -> list[Item]:
@@ -96,19 +121,24 @@ def due(tx: Tx, most: int, not_by: Collection[str] = (), not_in: Collection[str]
     return [Item(*row) for row in tx.execute(query, {"most": most})]
 
 
-def recent(tx: Tx, author_id: str, at: float) -> tuple[int, int]:
-    """An account's commands in the last minute, and its refusals in the last hour."""
-    commands, refusals = tx.execute(
-        _RECENT, {"author": author_id, "at": at, "minute_ago": at - 60, "hour_ago": at - 3600}
-    ).one()
-    return int(commands), int(refusals)
+def _windows(at: float) -> dict[str, float]:
+    return {"minute_ago": at - MINUTE, "hour_ago": at - HOUR}
+
+
+def recent(tx: Tx, author_id: str, at: float) -> Recent:
+    commands, refusals = tx.execute(_RECENT, {"author": author_id, "at": at, **_windows(at)}).one()
+    return Recent(int(commands), int(refusals))
 
 
 def finish(tx: Tx, item: Item, memory: str, commands: int = 0, refusals: int = 0, keep_text: bool = False) -> None:
-    values = {"due_at": None, "text": item.text if keep_text else None, "memory": memory, "version": item.version + 1}
-    tx.execute(
-        _CHANGE, {"item": item.id, **values, "handled_at": item.due_at, "commands": commands, "refusals": refusals}
-    )
+    text, at = item.text if keep_text else None, item.due_at
+    done = {"item": item.id, "due_at": None, "text": text, "memory": memory, "version": item.version + 1}
+    if not item.version:
+        tx.execute(_CHANGE, {**done, "handled_at": at, "commands": commands, "refusals": refusals})
+    elif commands or refusals:
+        tx.execute(_COUNT_AGAIN, {**done, "handled_at": at, "more": commands, "refused": refusals, **_windows(at)})
+    else:
+        tx.execute(_CHANGE, done)
 
 
 def counts(tx: Tx) -> dict[str, int]:

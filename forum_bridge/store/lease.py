@@ -24,7 +24,11 @@ class Lease:
             lock = f"{self._store.path.resolve()}.lock"
             try:
                 file = sqlite3.connect(lock, timeout=0, isolation_level=None, check_same_thread=False)
-                file.execute("BEGIN EXCLUSIVE")
+                try:
+                    file.execute("BEGIN EXCLUSIVE")
+                except sqlite3.Error:
+                    file.close()
+                    raise
             except sqlite3.OperationalError as error:
                 if "locked" not in str(error):
                     raise StoreError(f"Can't use the lock file {lock}: {error}.") from None

@@ -41,7 +41,7 @@ _HEADS = _REPLY.where(outbox.c.id.in_(_FIRSTS), outbox.c.next_at <= bindparam("n
 _BY_REF = _REPLY.where(outbox.c.ref.in_(bindparam("refs", expanding=True)))
 _MOVE = update(outbox).where(outbox.c.id == bindparam("reply"), outbox.c.state == bindparam("was"))
 _SHOWN = select(func.max(outbox.c.asks)).where(
-    outbox.c.state.in_(("sent", "unsure")), outbox.c.lane == bindparam("in_lane"), outbox.c.sent_at <= bindparam("at")
+    outbox.c.state == "sent", outbox.c.lane == bindparam("in_lane"), outbox.c.sent_at <= bindparam("at")
 )
 
 
@@ -69,6 +69,7 @@ def move(tx: Tx, reply: Reply, **values: Any) -> bool:
 
 
 def last_shown(tx: Tx, lane: str, at: float) -> int:
+    """The last question that is known to have reached this lane by then. A reply in doubt does not count."""
     return tx.scalar(_SHOWN, {"in_lane": lane, "at": at}) or 0
 
 

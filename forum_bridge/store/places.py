@@ -37,7 +37,8 @@ _NEWEST = select(places.c.newest_at).where(_PLACE)
 _NEXT = bindparam("next", type_=places.c.reread_at.type)
 _MARK_READ = update(places).where(_PLACE).values(reread_at=_NEXT)
 _KEEP_SOONER = _MARK_READ.values(reread_at=case((places.c.reread_at < _NEXT, places.c.reread_at), else_=_NEXT))
-_REREADS = select(places.c.id).where(places.c.reread_at <= bindparam("now")).order_by(places.c.reread_at).limit(3)
+_REREADS = select(places.c.id).where(places.c.reread_at <= bindparam("now")).order_by(places.c.reread_at)
+_FIRST_REREADS = _REREADS.limit(bindparam("most"))
 _OWN = select(conversations.c.account_id, conversations.c.game_id, conversations.c.current).where(
     conversations.c.id == bindparam("conversation")
 )
@@ -74,8 +75,8 @@ def mark_read(tx: Tx, kind: str, place_id: str, newest_at: float, reread_at: flo
         tx.execute(insert(places).values(kind=kind, id=place_id, newest_at=newest_at, reread_at=reread_at))
 
 
-def due_rereads(tx: Tx, now: float) -> list[str]:
-    return list(tx.scalars(_REREADS, {"now": now}))
+def due_rereads(tx: Tx, now: float, most: int) -> list[str]:
+    return list(tx.scalars(_FIRST_REREADS, {"now": now, "most": most}))
 
 
 def own_conversation(tx: Tx, conversation_id: str) -> OwnConversation | None:

@@ -104,7 +104,7 @@ inbox = Table(
     Column("one_to_one", Boolean, nullable=False),
     Column("url", Text, nullable=False),
     Column("posted_at", Double, nullable=False),
-    Column("digest", Text, nullable=False),  # of the text last read; empty once the post is gone
+    Column("digest", Text, nullable=False),  # of the text last read; marked once the post is gone
     Column("version", Integer, nullable=False),  # how many times it has been handled
     Column("due_at", Double),  # null unless it waits to be handled
     Column("text", Text),  # kept only while it waits, or if it was set aside
