@@ -57,6 +57,10 @@ def _ids(items: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(str(int(each)) for each in ids)
 
 
+def _accounts(items: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(each for item in items for each in (_ids((item,)) if re.fullmatch(r"[\d\s]+", item) else (item,)))
+
+
 def _key(key: SecretStr) -> SecretStr:
     if not re.fullmatch(r"[!-~]+", key.get_secret_value()):
         raise ValueError("holds a space or a character that no key has. Copy it from the forum again")
@@ -92,7 +96,7 @@ class Settings(BaseModel):
     poll_seconds: float = Field(60, gt=0, le=86400)
     public_url: Address | None = None
     forums: Ids = ()
-    moderators: Ids = ()
+    moderators: Annotated[Items, AfterValidator(_accounts)] = ()
     tag: Annotated[str, Lower] = "move"
     moves: Items = ()
     game_moves: dict[str, Items] = {}

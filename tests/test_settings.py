@@ -30,8 +30,8 @@ def test_a_file_gives_its_values_and_the_rest_are_defaults():
 
 
 def test_the_environment_is_enough_alone():
-    found = loaded(None, FORUM="Misago", URL="forum.example/", PASSWORD=" a b ", MODERATORS="1, 7 09")
-    assert (found.forum, found.url, found.moderators) == ("misago", "https://forum.example", ("1", "7", "9"))
+    found = loaded(None, FORUM="Misago", URL="forum.example/", PASSWORD=" a b ", MODERATORS="1, 7 09, Old Tom")
+    assert (found.forum, found.url, found.moderators) == ("misago", "https://forum.example", ("1", "7", "9", "Old Tom"))
     assert reveal(found.password) == " a b "
 
 
@@ -96,7 +96,7 @@ def test_mending_a_pasted_file_leaves_a_password_as_it_is():
         (CLEAN, {"API_KEY": SECRET + "\u200b"}, "API_KEY holds"),
         (CLEAN, {"FORUM": "phpbb"}, "FORUM should be"),
         (CLEAN, {"POLL_SECONDS": "0"}, "POLL_SECONDS should be greater than 0"),
-        (CLEAN, {"MODERATORS": "ana"}, "MODERATORS must list ids"),
+        (CLEAN, {"FORUMS": "games"}, "FORUMS must list ids"),
     ],
 )
 def test_a_fault_is_named_and_no_secret_is_shown(text, environment, named):

@@ -12,8 +12,8 @@ from forum_bridge.rules.view import Waiting
 def menu(question: Question, listed_out: bool) -> Document:
     left = [(number, option) for number, option in enumerate(question.options, 1) if option.name not in question.have]
     if listed_out:
-        return [[f"{number} · ", Bold(option.name), f": {option.text}" * bool(option.text)] for number, option in left]
-    return [[" · ".join(f"{n} {option.name} ({option.text})".removesuffix(" ()") for n, option in left)]]
+        return [[f"{number}) ", Bold(option.name), f": {option.text}" * bool(option.text)] for number, option in left]
+    return [[" · ".join(f"{n}) {option.name} ({option.text})".removesuffix(" ()") for n, option in left)]]
 
 
 def need(question: Question) -> str:
@@ -105,7 +105,7 @@ def _invitation(wait: Waiting, reader: Reader) -> Document:
         *menu(question, True),
         ["Reply here, for example ", reader.copy(ranking)],
         ["Or see your roll first with ", reader.copy(contest), " or give in with ", reader.copy(give_way)],
-        [f"You can put another move before “pick”: {listed(others, 'or')}."],
+        [f"To answer with {listed(others[1:], 'or')} instead, put that before “pick”."],
     ]
 
 

@@ -137,7 +137,7 @@ def _wait(turn: Turn, entry: Entry, wanted: list[Question], announce: bool) -> N
         _announce(turn, entry)
         if strangers := [q.character for q in wanted if q.kind == "enemy"]:
             needed = listed(f"{name}'s numbers" if name else "the enemy's name" for name in strangers)
-            turn.note(f"The result follows when the MC has given {needed}.")
+            turn.note(f"I have asked the MC for {needed}, which the result needs.")
     turn.ask_only(entry.number, wanted)
 
 

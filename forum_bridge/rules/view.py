@@ -116,6 +116,8 @@ def _waiting(game: Game, question: Question, viewer: str | None) -> Waiting:
 
 def _lines(game: Game, question: Question, who: str | None) -> tuple[Command, ...]:
     number, left = question.entry, [option for option in question.options if option.name not in question.have]
+    if number in game.entries and game.entries[number].title.prize:
+        left.sort(key=lambda option: not option.objective)  # whoever names a prize most likely wants it
     match question.kind:
         case "approval":
             return (Approve(number),)
@@ -134,7 +136,7 @@ def _lines(game: Game, question: Question, who: str | None) -> tuple[Command, ..
             side = game.entries[number].side(question.character)
             assert side is not None
             ally = next(iter(cast.other_pcs(game, side.character)), None) or cast.some_enemy(game)
-            usable = [option for option in picks.available(game, side) if option in left]
+            usable = [option for option in left if option in picks.available(game, side)]
             chosen = sorted(usable, key=lambda option: option.needs_ally)[: question.count]
             return (Answer(tuple(Choice(o.name, ally if o.needs_ally else None) for o in chosen), number, who),)
         case "given" if question.count > 1:
