@@ -47,7 +47,8 @@ class Service:
         deadline = time.monotonic() + STOP_SECONDS
         for thread in self._threads:
             if thread.is_alive():
-                thread.join(max(0, deadline - time.monotonic()))
+                # Only the sender is worth waiting for: cut short, it leaves a reply in doubt.
+                thread.join(max(0, deadline - time.monotonic()) if thread.name == "sender" else 1)
         if not any(thread.is_alive() for thread in self._threads):
             self._lease.release()
 
