@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+from collections.abc import Iterable, Sequence
 from itertools import count
 
 
@@ -13,3 +14,9 @@ def die(seed: bytes, entry: int, place: int, sides: int) -> int:
     fair = 2**32 - 2**32 % sides  # values past this would favour the low faces
     draws = (hmac.digest(seed, f"{entry}:{place}:{attempt}".encode(), "sha256") for attempt in count())
     return next(value for draw in draws if (value := int.from_bytes(draw[:4], "big")) < fair) % sides + 1
+
+
+def digest(rolls: Iterable[tuple[int, int, int, Sequence[int]]]) -> str:
+    """One hash for all of a seed's rolls, each as (entry, place, sides, dice), in the order of drawing."""
+    lines = (f"{entry}:{place}:{sides}:{','.join(map(str, dice))}\n" for entry, place, sides, dice in rolls)
+    return hashlib.sha256("".join(lines).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Threads and saved pages, kept as HTML, EPUB, Markdown and JSON."""

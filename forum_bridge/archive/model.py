@@ -1,0 +1,94 @@
+"""An archive, which is also its JSON format. The other formats are made from this alone.
+
+Keys are only ever added. HTML here is a fragment that may come from anyone's file, so writers clean it again.
+"""
+
+from typing import Literal
+
+from pydantic import AwareDatetime, BaseModel, Field, NaiveDatetime
+
+VERSION = 1
+
+
+class Post(BaseModel):
+    id: str
+    author: str
+    posted_at: AwareDatetime | None = Field(description="In UTC. Null where the source gives no time zone.")
+    html: str = Field(description='An embedded image has src="image:KEY", with a key of the archive\'s images.')
+    text: str
+    url: str | None = None
+    local_time: NaiveDatetime | None = Field(None, description="The time as shown, where it has no zone.")
+    edited: bool = False
+    edited_at: AwareDatetime | None = None
+    by_referee: bool = False
+
+
+class Image(BaseModel):
+    media_type: Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
+    base64: str
+    url: str
+
+
+class Character(BaseModel):
+    name: str
+    player: str | None = Field(description="Null for an NPC.")
+    status: str
+    harm_left: int | None = None
+    harm_max: int | None = None
+    harm_taken: int | None = None
+    sheet: str = Field("", description="Stats and gear. For an NPC, only the numbers that the thread was shown.")
+
+
+class Outcome(BaseModel):
+    """What the table was told, in one reply."""
+
+    post_id: str | None = Field(description="The post that caused it, or that it belongs beside.")
+    at: AwareDatetime
+    entries: list[int]
+    html: str
+    text: str
+
+
+class HarmMark(BaseModel):
+    character: str
+    at: AwareDatetime
+    entry: int | None
+    post_id: str | None
+    harm_left: int
+    harm_max: int
+
+
+class Roll(BaseModel):
+    entry: int
+    place: int = Field(description="Of its first die among the entry's dice, from 0.")
+    sides: int
+    dice: list[int]
+
+
+class Seed(BaseModel):
+    hash: str = Field(description="SHA-256 of the seed, as posted when it was made.")
+    seed: str | None = Field(description="In hex. Null while it is live.")
+    digest: str | None = Field(description="Of its rolls, as posted when it was revealed. Null while it is live.")
+    rolls: list[Roll] = Field(description="In order. While the seed is live, only those that the thread was shown.")
+
+
+class Game(BaseModel):
+    name: str
+    mcs: list[str]
+    cast: list[Character]
+    outcomes: list[Outcome]
+    harm: list[HarmMark] = Field(description="Each PC's Harm when first seen, and after each change.")
+    seeds: list[Seed]
+
+
+class Archive(BaseModel):
+    format: Literal["forum-bridge archive"] = "forum-bridge archive"
+    version: int = VERSION
+    title: str
+    url: str | None = None
+    language: str = "en"
+    made_at: AwareDatetime
+    posts: list[Post]
+    images: dict[str, Image] = {}
+    game: Game | None = None
+    gaps: list[str] = Field([], description="What is known to be missing, such as pages that were not saved.")
