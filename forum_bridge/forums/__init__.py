@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from forum_bridge.forums.protocol import (
     Account,
+    Attachment,
     Changes,
     Conversation,
     Forum,
@@ -16,6 +17,8 @@ from forum_bridge.forums.protocol import (
     Post,
     Rejected,
     Sent,
+    ShownPage,
+    ShownPost,
     Thread,
     TryLater,
     WrongSecret,
@@ -23,6 +26,7 @@ from forum_bridge.forums.protocol import (
 
 __all__ = [
     "Account",
+    "Attachment",
     "Changes",
     "Conversation",
     "Forum",
@@ -35,6 +39,8 @@ __all__ = [
     "Post",
     "Rejected",
     "Sent",
+    "ShownPage",
+    "ShownPost",
     "Thread",
     "TryLater",
     "WrongSecret",

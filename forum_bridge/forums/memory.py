@@ -10,8 +10,10 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from forum_bridge import markup
+from forum_bridge.forums.attach_tags import html_with_attachments
 from forum_bridge.forums.protocol import (
     Account,
+    Attachment,
     Changes,
     Conversation,
     Hint,
@@ -20,9 +22,13 @@ from forum_bridge.forums.protocol import (
     Post,
     Rejected,
     Sent,
+    ShownPage,
+    ShownPost,
     Thread,
     WrongSecret,
 )
+
+PER_PAGE = 20
 
 
 @dataclass(slots=True)
@@ -41,6 +47,7 @@ class MemoryForum:
         self.url = url.rstrip("/")
         self.dialect = dialect
         self.refuses_messages: set[str] = set()
+        self.may_lock = True
         self.on_change: Callable[[Hint], None] | None = None
         self._clock = clock
         self._lock = threading.RLock()
@@ -52,6 +59,9 @@ class MemoryForum:
         self._opened: list[tuple[float, str]] = []  # the referee's conversations, indexed as posts are
         self._posts: dict[Place, _Posts] = {}
         self._log: list[tuple[float, Place]] = []  # a row for each post; a cursor is a length of this list
+        self._edited: dict[str, float] = {}  # by post id
+        self._attached: dict[str, tuple[Attachment, ...]] = {}  # by post id
+        self._files: dict[str, bytes] = {}  # by attachment id
         self._me = self.register("Referee")
 
     # What the referee does
@@ -101,6 +111,24 @@ class MemoryForum:
             posts = self._at(place)
             recent = (posts.by_id.get(key) for _, key in posts.index[_first_at(posts.index, since) :])
             return [post for post in recent if post and post.posted_at >= since]
+
+    def shown_page(self, thread_id: str, before: ShownPage | None = None) -> ShownPage:
+        with self._lock:
+            posts = self._at(Place("thread", thread_id))
+            earlier = before.earlier - 1 if before else (len(posts.index) - 1) // PER_PAGE
+            rows = posts.index[earlier * PER_PAGE : (earlier + 1) * PER_PAGE]
+            found = [posts.by_id[key] for _, key in rows if key in posts.by_id]
+        return ShownPage(tuple(map(self._shown, found)), earlier)
+
+    def attachment(self, attachment: Attachment, limit: int) -> bytes | None:
+        data = self._files.get(attachment.id)
+        return data if data is not None and len(data) <= limit else None
+
+    def set_locked(self, thread_id: str, locked: bool) -> None:
+        with self._lock:
+            if self.thread(thread_id).locked != locked and not self.may_lock:
+                raise Rejected("the referee's account may not lock or unlock this thread")
+            self.lock(thread_id, locked)
 
     def send(self, place: Place, text: str) -> Sent:
         with self._lock:
@@ -172,7 +200,16 @@ class MemoryForum:
     def edit(self, place: Place, post_id: str, text: str) -> None:
         with self._lock:
             self._at(place).by_id[post_id] = replace(self._find(place, post_id), text=text)
+            self._edited[post_id] = self._clock()
         self._announce(place, post_id, text)
+
+    def attach(self, post_id: str, name: str, data: bytes) -> Attachment:
+        with self._lock:
+            key = str(len(self._files) + 1)
+            attachment = Attachment(key, name, f"{self.url}/attachments/{key}/", len(data))
+            self._files[key] = data
+            self._attached[post_id] = (*self.attached(post_id), attachment)
+            return attachment
 
     def delete(self, place: Place, post_id: str) -> None:
         with self._lock:
@@ -206,6 +243,18 @@ class MemoryForum:
     def accounts(self) -> list[Account]:
         with self._lock:
             return list(self._accounts.values())
+
+    def edited_at(self, post_id: str) -> float | None:
+        return self._edited.get(post_id)
+
+    def attached(self, post_id: str) -> tuple[Attachment, ...]:
+        return self._attached.get(post_id, ())
+
+    def _shown(self, post: Post) -> ShownPost:
+        files = self.attached(post.id)
+        html = html_with_attachments(self.dialect, post.text, files, f"{self.url}/attachments/")
+        author_id, name = (post.author.id, post.author.name) if post.author else (None, "Guest")
+        return ShownPost(post.id, author_id, name, html, post.posted_at, post.url, self.edited_at(post.id), files)
 
     def _at(self, place: Place) -> _Posts:
         if posts := self._posts.get(place):

@@ -85,6 +85,35 @@ class Post:
 
 
 @dataclass(frozen=True, slots=True)
+class Attachment:
+    id: str
+    name: str
+    url: str  # where a person opens it
+    size: int | None = None  # in bytes, as the forum claims
+
+
+@dataclass(frozen=True, slots=True)
+class ShownPost:
+    """A post as the thread's readers see it."""
+
+    id: str
+    author_id: str | None  # None for a guest or a deleted account
+    author_name: str
+    html: str  # not sanitised. Where it shows an attachment, it has a link or an image with that attachment's url
+    posted_at: float
+    url: str
+    edited_at: float | None = None
+    attachments: tuple[Attachment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ShownPage:
+    posts: tuple[ShownPost, ...]
+    earlier: int  # how many pages come before it
+    mark: int = 0  # the adapter's own note, by which it sees that pages have shifted since
+
+
+@dataclass(frozen=True, slots=True)
 class Sent:
     place: Place
     posted_at: float
@@ -138,6 +167,19 @@ class Forum(Protocol):
 
     def read(self, place: Place, since: float) -> list[Post]:
         """Every visible post made at or after this time, oldest first, with the referee's own even if held."""
+
+    def shown_page(self, thread_id: str, before: ShownPage | None = None) -> ShownPage:
+        """The thread's last page, or the one before a page that this call gave, until `earlier` is 0.
+
+        Only what every reader sees, in reading order. Going backward loses no post when pages shift, but a post may
+        come again: its place is then the one on the earlier page. A call that failed can be repeated.
+        """
+
+    def attachment(self, attachment: Attachment, limit: int) -> bytes | None:
+        """None if it is over `limit` bytes, gone, forbidden or kept on another host, which is never asked."""
+
+    def set_locked(self, thread_id: str, locked: bool) -> None:
+        """Safe to repeat, so it never raises MaybeSent. Raises Rejected if the referee's account may not."""
 
     def send(self, place: Place, text: str) -> Sent:
         """A post that is held for moderation counts as sent."""
