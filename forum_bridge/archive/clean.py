@@ -1,0 +1,159 @@
+"""Anyone's HTML, cut down to what a post needs and made inert."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from html import unescape
+from typing import NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+import nh3
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+BLOCKS = HEADINGS | {"blockquote", "details", "summary", "div", "p", "pre", "hr", "ul", "ol", "li", "dl", "dt", "dd"}
+BLOCKS |= {"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"}
+VOID = frozenset({"br", "hr", "img"})
+_INLINE = {"a", "b", "strong", "i", "em", "u", "s", "strike", "del", "ins", "sub", "sup", "small", "mark", "kbd"}
+_INLINE |= {"span", "code", "cite", "br", "img"}
+_ATTRIBUTES = {
+    "*": {"style"},
+    "a": {"href"},
+    "img": {"src", "alt"},
+    "ol": {"type", "start"},
+    "span": {"class"},
+    "td": {"colspan", "rowspan"},
+    "th": {"colspan", "rowspan"},
+}
+_VALUES = {"type": "[1aAiI]", "start": "[0-9]{1,6}", "colspan": "[1-9][0-9]?", "rowspan": "[1-9][0-9]?"}
+_FONT = r"""(?:[a-z][a-z0-9 -]{0,40}|'[a-z0-9 -]{1,40}'|"[a-z0-9 -]{1,40}")"""
+_STYLES = {
+    "color": r"[a-z]{3,20}|#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})|(?:rgb|hsl)a?\([0-9.,%/ ]{5,40}\)",
+    "font-family": rf"{_FONT}(?:, *{_FONT}){{0,9}}",
+    "font-size": r"(?:[6-9]|[1-6][0-9]|7[0-2])(?:\.[0-9]+)?p[xt]|(?:0?\.[5-9][0-9]*|[1-3](?:\.[0-9]+)?)r?em"
+    r"|(?:[5-9]|[12][0-9]|30)[0-9]%|(?:xx?-)?(?:small|large)|medium|smaller|larger",
+    "font-style": "italic|normal",
+    "font-weight": "bold|normal|[1-9]00",
+    "margin-left": "[0-8]em|1?[0-9]{1,2}px",
+    "text-align": "left|right|center|justify",
+    "text-decoration": "underline|line-through",
+}
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# These read only what nh3 wrote, where every value is in double quotes.
+_TOKEN = re.compile(r'<(/?)(\w+)((?: [\w-]+="[^"]*")*)>|([^<]+)')
+_ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
+_PRE_NEWLINES = re.compile(r'(<pre(?: style="[^"]*")?>)\n+')
+_PASSES = 8
+
+
+class Token(NamedTuple):
+    """A start tag, an end tag, or (with no tag) text. Nothing in it is escaped."""
+
+    tag: str
+    closes: bool
+    attributes: dict[str, str]
+    text: str
+
+
+def clean(html: str, base_url: str | None = None) -> str:
+    """Cleaning the result again changes nothing. A link that can't be kept is an `<a>` with no `href`."""
+    cleaner = _cleaner(base_url)
+    html = legal(html)
+    # Dropping a tag can leave a nesting that parses differently, so go on until it settles.
+    for _ in range(_PASSES):
+        before, html = html, _PRE_NEWLINES.sub(r"\1", legal(cleaner.clean(html)))
+        if html == before:
+            break
+    return html
+
+
+def legal(text: str) -> str:
+    """Without the characters that XML forbids."""
+    return _NOT_XML.sub("", text)
+
+
+def address(
+    url: str, base_url: str | None = None, schemes: tuple[str, ...] = ("http", "https", "mailto")
+) -> str | None:
+    """The absolute form of a link, or None if it is not safe to follow."""
+    url = re.sub(r"[\t\r\n]", "", legal(url)).strip()
+    try:
+        if base_url and not urlsplit(url).scheme:
+            url = urljoin(base_url, url)
+        parts = urlsplit(url)
+    except ValueError:
+        return None
+    has_target = parts.path if parts.scheme == "mailto" else parts.hostname
+    return url if parts.scheme in schemes and has_target else None
+
+
+def tokens(html: str) -> Iterator[Token]:
+    """The parts of some HTML after cleaning. Each start tag has its end tag, unless it is in VOID."""
+    for slash, tag, attributes, text in _TOKEN.findall(clean(html)):
+        values = {name: unescape(value) for name, value in _ATTRIBUTE.findall(attributes)} if attributes else {}
+        yield Token(tag, bool(slash), values, unescape(text))
+
+
+def to_text(html: str) -> str:
+    """Blocks and `<br>` end lines, a tab parts table cells, and code keeps its spacing."""
+    out: list[str] = []
+    gap = ""  # white space that is written only if more text follows
+    in_code = 0
+    previous = ""
+    quoting: list[bool] = []
+    for tag, closes, attributes, text in tokens(html):
+        if tag == "cite" and not closes:
+            quoting.append(previous == "blockquote")
+        if tag == "br":
+            gap = gap.strip(" \t") + "\n"
+        elif tag in ("td", "th"):
+            gap = "\t" if closes else gap
+        elif tag in BLOCKS or (tag == "cite" and closes and quoting.pop()):
+            in_code += (tag == "pre") * (-1 if closes else 1)
+            gap = "\n" * max(gap.count("\n"), 2 if tag == "p" else 1)
+        elif text := text or attributes.get("alt", ""):
+            if not in_code:
+                text = re.sub(r"[ \t\r\n]+", " ", text)
+                gap = gap or " " * text.startswith(" ")
+            if words := text if in_code else text.strip(" "):
+                out += (gap if out else "", words)
+                gap = " " * (not in_code and text.endswith(" "))
+        if tag or text.strip():
+            previous = "" if closes else tag
+    return "".join(out)
+
+
+@lru_cache(maxsize=16)
+def _cleaner(base_url: str | None) -> nh3.Cleaner:
+    return nh3.Cleaner(
+        tags=_INLINE | BLOCKS,
+        clean_content_tags={"script", "style", "noscript", "template", "iframe", "title", "svg", "math"},
+        attributes=_ATTRIBUTES,
+        attribute_filter=partial(_attribute, base_url),
+        url_schemes={"http", "https", "mailto", "image"},
+        link_rel=None,
+    )
+
+
+def _attribute(base_url: str | None, tag: str, name: str, value: str) -> str | None:
+    match name:
+        case "href":
+            return address(value, base_url)
+        case "src":
+            return value if re.fullmatch(r"image:\S+", value) else address(value, base_url, ("http", "https"))
+        case "class":
+            return " ".join(word for word in value.split() if word in ("move", "mention", "spoiler")) or None
+        case "style":
+            return _style(value) or None
+        case "alt":
+            return value
+    return value if name in _VALUES and re.fullmatch(_VALUES[name], value) else None
+
+
+def _style(style: str) -> str:
+    kept = {}
+    for rule in style.split(";"):
+        name, _, value = rule.partition(":")
+        name, value = name.strip().lower(), value.strip()
+        if name in _STYLES and re.fullmatch(_STYLES[name], value, re.IGNORECASE | re.ASCII):
+            kept[name] = value
+    return "; ".join(f"{name}: {value}" for name, value in kept.items())
