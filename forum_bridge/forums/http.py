@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit, urlunsplit
 
 import requests
 from pydantic import BaseModel, ValidationError
@@ -27,6 +27,7 @@ CONNECT_SECONDS = 10.0
 REPLY_SECONDS = 30.0
 MAX_REPLY_BYTES = 32 * 1024 * 1024  # a page of twenty posts, each at the 1 MB limit
 MAX_WAIT_SECONDS = 3600.0  # one absurd Retry-After must not silence the referee for good
+MAX_REDIRECTS = 5
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -59,6 +60,12 @@ class Answer:
     def unclear(self, what: str) -> ForumError:
         cause = f"{self.call}: the forum answered {self.status} with {what}"
         return MaybeSent(cause) if self.write and self.ok else TryLater(cause, self.wait)
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    path: str  # where the redirects ended
+    data: bytes = field(repr=False)
 
 
 class _Session(requests.Session):
@@ -109,7 +116,7 @@ class Client:
                 allow_redirects=False,
                 stream=True,
             ) as response:
-                body = _body(response)
+                body = _body(response, MAX_REPLY_BYTES)
         except (OSError, ValueError, HTTPError) as error:
             # The library's own texts can quote a header or an address with a password in it.
             if reason := _why_it_never_left(error):
@@ -134,6 +141,33 @@ class Client:
             raise unsure(f"{call}: the forum's answer is over {MAX_REPLY_BYTES:,} bytes")
         return Answer(call, write, status, wait, _decode(body), date)
 
+    def download(self, url: str, limit: int) -> Download | None:
+        """None if the file is refused, over `limit` bytes or on another host. Only here are redirects followed."""
+        address = self.home
+        for _ in range(MAX_REDIRECTS + 1):
+            if (following := _on_host(self.home, address, url)) is None:
+                return None
+            address = following
+            try:
+                with self._session().get(
+                    address,
+                    headers={"Accept": "*/*"},
+                    timeout=(CONNECT_SECONDS, REPLY_SECONDS),
+                    allow_redirects=False,
+                    stream=True,
+                ) as response:
+                    body = _body(response, limit) if response.status_code == 200 else None
+            except (OSError, ValueError, HTTPError) as error:
+                raise TryLater(f"GET an attachment: no complete answer ({type(error).__name__})") from None
+            status = response.status_code
+            if status >= 500 or status in (408, 429):
+                wait = _retry_after(response.headers.get("Retry-After", "").strip(), time.time())
+                raise TryLater(f"GET an attachment: the forum answered {status}", wait)
+            if not response.is_redirect:
+                return None if body is None else Download(urlsplit(address).path, body)
+            url = response.headers["Location"]
+        return None
+
     def _session(self) -> requests.Session:
         session: requests.Session | None = getattr(self._local, "session", None)
         if session is None:
@@ -143,7 +177,7 @@ class Client:
         return session
 
     def _redirect(self, path: str, location: str) -> str:
-        """No redirect is followed: the credentials would travel with it, and a write would turn into a read."""
+        """A call follows no redirect: the credentials would travel with it, and a write would turn into a read."""
         try:
             target = urlsplit(urljoin(self.home + path, location))
         except ValueError:
@@ -156,13 +190,26 @@ class Client:
         return f"the forum redirects to {address}. Check that URL is the forum's home, with no login page in front"
 
 
-def _body(response: requests.Response) -> bytes | None:
+def _on_host(home: str, base: str, location: str) -> str | None:
+    """The address, or None if it is not on the forum's own scheme, host and port."""
+    try:
+        ours, theirs = urlsplit(home), urlsplit(urljoin(base, location))
+        usual = 443 if ours.scheme == "https" else 80
+        if (theirs.scheme, theirs.hostname, theirs.port or usual) != (ours.scheme, ours.hostname, ours.port or usual):
+            return None
+    except ValueError:
+        return None
+    # Built on our own host, since parsers disagree about where an odd address points.
+    return urlunsplit((ours.scheme, ours.netloc, theirs.path, theirs.query, ""))
+
+
+def _body(response: requests.Response, limit: int) -> bytes | None:
     """None if it is too long."""
     body = bytearray()
     deadline = time.monotonic() + REPLY_SECONDS
     for chunk in response.iter_content(64 * 1024):
         body += chunk
-        if len(body) > MAX_REPLY_BYTES:
+        if len(body) > limit:
             return None
         if time.monotonic() > deadline:
             raise TimeoutError

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from forum_bridge import markup
-from forum_bridge.forums.attach_tags import html_with_attachments
+from forum_bridge.forums.attach_tags import place_attachments
 from forum_bridge.forums.protocol import (
     Account,
     Attachment,
@@ -112,13 +112,13 @@ class MemoryForum:
             recent = (posts.by_id.get(key) for _, key in posts.index[_first_at(posts.index, since) :])
             return [post for post in recent if post and post.posted_at >= since]
 
-    def shown_page(self, thread_id: str, before: ShownPage | None = None) -> ShownPage:
+    def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
         with self._lock:
             posts = self._at(Place("thread", thread_id))
             earlier = before.earlier - 1 if before else (len(posts.index) - 1) // PER_PAGE
             rows = posts.index[earlier * PER_PAGE : (earlier + 1) * PER_PAGE]
             found = [posts.by_id[key] for _, key in rows if key in posts.by_id]
-        return ShownPage(tuple(map(self._shown, found)), earlier)
+        return ShownPage(tuple(self._shown(post, tag) for post in found), earlier)
 
     def attachment(self, attachment: Attachment, limit: int) -> bytes | None:
         data = self._files.get(attachment.id)
@@ -250,11 +250,12 @@ class MemoryForum:
     def attached(self, post_id: str) -> tuple[Attachment, ...]:
         return self._attached.get(post_id, ())
 
-    def _shown(self, post: Post) -> ShownPost:
+    def _shown(self, post: Post, tag: str) -> ShownPost:
         files = self.attached(post.id)
-        html = html_with_attachments(self.dialect, post.text, files, f"{self.url}/attachments/")
+        html = place_attachments(self.dialect.to_html(post.text, tag), f"{self.url}/attachments/")
         author_id, name = (post.author.id, post.author.name) if post.author else (None, "Guest")
-        return ShownPost(post.id, author_id, name, html, post.posted_at, post.url, self.edited_at(post.id), files)
+        order, edited_at = (int(post.id),), self.edited_at(post.id)
+        return ShownPost(post.id, author_id, name, html, post.posted_at, post.url, order, edited_at, files)
 
     def _at(self, place: Place) -> _Posts:
         if posts := self._posts.get(place):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from forum_bridge import markup
-from forum_bridge.forums import misago_changes, misago_posts
+from forum_bridge.forums import misago_changes, misago_posts, misago_shown
 from forum_bridge.forums import misago_shapes as shapes
 from forum_bridge.forums.http import Answer
 from forum_bridge.forums.misago_posts import GONE
@@ -13,6 +13,7 @@ from forum_bridge.forums.misago_session import Session, accepted, refused
 from forum_bridge.forums.misago_urls import LISTS, api_path, is_id, link, locate
 from forum_bridge.forums.protocol import (
     Account,
+    Attachment,
     Changes,
     Conversation,
     ForumError,
@@ -22,6 +23,7 @@ from forum_bridge.forums.protocol import (
     Post,
     Rejected,
     Sent,
+    ShownPage,
     Thread,
     TryLater,
 )
@@ -100,6 +102,22 @@ class Misago:
 
     def read(self, place: Place, since: float) -> list[Post]:
         return self._session.whole(lambda: misago_posts.read(self._session, self._sources, place, since))
+
+    def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
+        path = api_path(Place("thread", thread_id))
+        return self._session.whole(lambda: misago_shown.shown_page(self._session, path, before))
+
+    def attachment(self, attachment: Attachment, limit: int) -> bytes | None:
+        return self._session.whole(lambda: misago_shown.attachment(self._session, attachment, limit))
+
+    def set_locked(self, thread_id: str, locked: bool) -> None:
+        if self.thread(thread_id).locked == locked:
+            return
+        change = [{"op": "replace", "path": "is-closed", "value": locked}]
+        answer = self._session.patch(api_path(Place("thread", thread_id)), change)
+        accepted(answer, "the referee's account may not close or open this thread")
+        if self.thread(thread_id).locked != locked:
+            raise Rejected(f"{answer.call}: the thread did not change. Is its category closed?")
 
     def send(self, place: Place, text: str) -> Sent:
         answer = self._session.post(f"{api_path(place)}posts/", {"post": text})

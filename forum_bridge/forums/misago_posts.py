@@ -14,7 +14,7 @@ CACHE_CHARACTERS = 4_000_000
 ENTRY_CHARACTERS = 200  # what an entry costs besides its text
 
 
-class _Shifted(Exception):
+class Shifted(Exception):
     """The thread changed between two requests, so a post may have been missed."""
 
 
@@ -52,7 +52,7 @@ def read(session: Session, sources: Sources, place: Place, since: float) -> list
     path, me = api_path(place), session.me()
     for _ in range(3):
         try:
-            first = _page(session, path, 1)
+            first = read_page(session, path, 1)
             rows = [row for row in _rows(session, path, first, since) if _counts(row, me, since)]
             return [
                 Post(
@@ -64,7 +64,7 @@ def read(session: Session, sources: Sources, place: Place, since: float) -> list
                 )
                 for row in sorted(rows, key=lambda row: (row.posted_on, row.id))
             ]
-        except _Shifted:
+        except Shifted:
             continue
     raise TryLater(f"GET {path}posts/: the thread kept changing while it was read")
 
@@ -74,10 +74,10 @@ def _counts(row: PostRow, me: Account, since: float) -> bool:
     return row.posted_on.timestamp() >= since and not row.is_hidden and (mine or not row.is_unapproved)
 
 
-def _page(session: Session, path: str, number: int) -> PostsPage:
+def read_page(session: Session, path: str, number: int) -> PostsPage:
     answer = session.get(f"{path}posts/", {"page": number})
     if number > 1 and refused(answer):
-        raise _Shifted
+        raise Shifted
     page = accepted(answer, GONE).parse(PostsPage)
     if not page.acl.can_reply:
         session.check()  # this may be a guest's view, which lacks the referee's held replies
@@ -91,13 +91,13 @@ def _rows(session: Session, path: str, first: PostsPage, since: float) -> list[P
     last = first.post_set.pages
     found: dict[int, PostRow] = {}
     for number in range(last, 0, -1):
-        page = (first if last == 1 else _page(session, path, number)).post_set
+        page = (first if last == 1 else read_page(session, path, number)).post_set
         rows = [row for row in page.results if not row.is_event]
         if number == last and page.pages > last:
-            raise _Shifted
+            raise Shifted
         # Each page ends with the first post of the next. If not, something lies between them.
         if found and not any(row.id >= min(found) for row in rows[-1:]):
-            raise _Shifted
+            raise Shifted
         found |= {row.id: row for row in rows}
         if rows and rows[0].posted_on.timestamp() < since - DISORDER_SECONDS:
             break
@@ -109,7 +109,7 @@ def _source(session: Session, sources: Sources, path: str, row: PostRow, can_rep
         return known
     answer = session.get(f"{path}posts/reply_editor/", {"reply": row.id})
     if refused(answer) and can_reply:
-        raise _Shifted  # deleted, hidden or closed just now: the page will say which
+        raise Shifted  # deleted, hidden or closed just now: the page will say which
     text = accepted(answer, "the thread is closed to the referee, so its posts can't be read").parse(Source).post
     sources.keep(row, text)
     return text

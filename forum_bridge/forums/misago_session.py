@@ -58,6 +58,10 @@ class Session:
     def post(self, path: str, body: object) -> Answer:
         return self._as_member(lambda: self.client.call("POST", path, json=body, headers=self._csrf()))
 
+    def patch(self, path: str, body: object) -> Answer:
+        """For a change that is safe to repeat."""
+        return self._as_member(lambda: self.client.call("PATCH", path, json=body, headers=self._csrf(), write=False))
+
     def whole(self, reading: Callable[[], Result]) -> Result:
         """Read again if the session lapsed on the way: a guest gets a 200 too, with less in it."""
         self.me()

@@ -62,8 +62,17 @@ class PrivateDetail(ThreadDetail):
     participants: list[Numbered]
 
 
+class AttachmentRow(Numbered):
+    filename: str
+    size: int | None = None
+    url: Links
+
+
 class PostRow(Numbered):
     poster: User | None
+    poster_name: str = ""
+    attachments: list[AttachmentRow] | None = None
+    updated_on: AwareDatetime | None = None
     content: str | None
     posted_on: AwareDatetime
     edits: int

@@ -99,9 +99,10 @@ class ShownPost:
     id: str
     author_id: str | None  # None for a guest or a deleted account
     author_name: str
-    html: str  # not sanitised. Where it shows an attachment, it has a link or an image with that attachment's url
+    html: str  # not sanitised. Where it shows an attachment, of any kind, it has an <img> with that file's url
     posted_at: float
     url: str
+    order: tuple[int, ...]  # sorts a thread's posts into reading order
     edited_at: float | None = None
     attachments: tuple[Attachment, ...] = ()
 
@@ -168,11 +169,11 @@ class Forum(Protocol):
     def read(self, place: Place, since: float) -> list[Post]:
         """Every visible post made at or after this time, oldest first, with the referee's own even if held."""
 
-    def shown_page(self, thread_id: str, before: ShownPage | None = None) -> ShownPage:
+    def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
         """The thread's last page, or the one before a page that this call gave, until `earlier` is 0.
 
-        Only what every reader sees, in reading order. Going backward loses no post when pages shift, but a post may
-        come again: its place is then the one on the earlier page. A call that failed can be repeated.
+        Only what every reader sees. Going backward loses no post when pages shift, but a post may come again, and
+        its place is given by its `order`. A call that failed can be repeated. `tag` is the name of the move tag.
         """
 
     def attachment(self, attachment: Attachment, limit: int) -> bytes | None:

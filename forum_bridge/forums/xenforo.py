@@ -8,19 +8,24 @@ from forum_bridge import markup
 from forum_bridge.forums import xenforo_shapes as shapes
 from forum_bridge.forums.protocol import (
     Account,
+    Attachment,
     Changes,
     Conversation,
     Hint,
     KeyRefused,
+    MaybeSent,
     Place,
     Post,
     Rejected,
     Sent,
+    ShownPage,
     Thread,
+    TryLater,
 )
 from forum_bridge.forums.xenforo_api import Api, PastTheEnd, is_id
 from forum_bridge.forums.xenforo_links import read_link
 from forum_bridge.forums.xenforo_lists import Lists
+from forum_bridge.forums.xenforo_shown import shown_post
 from forum_bridge.forums.xenforo_webhooks import read_delivery
 
 _TITLE_LENGTH = 100
@@ -117,6 +122,35 @@ class XenForo:
             and (row.message_state == "visible" or (row.message_state == "moderated" and row.user_id == me))
         ]
 
+    def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
+        place = Place("thread", thread_id)
+        page = self._page(place, before.earlier) if before else self._last_page(place)
+        rows = [*page.pinned, *page.rows]
+        # Posts let out of moderation push as many others onto the pages already read.
+        pushed, later = page.total - before.mark if before else 0, page
+        while pushed > 0 and later.number < later.last:
+            later = self._page(place, later.number + 1)
+            if later.total != page.total:
+                raise TryLater(f"thread {thread_id} kept changing while it was read")
+            rows += later.rows
+            pushed -= len(later.rows) or 1
+        visible = (shown_post(self._api.home, self.dialect, tag, row) for row in rows if row.message_state == "visible")
+        return ShownPage(tuple(visible), page.number - 1, page.total)
+
+    def attachment(self, attachment: Attachment, limit: int) -> bytes | None:
+        return self._api.download(f"/attachments/{_id(attachment.id)}/data", limit)
+
+    def set_locked(self, thread_id: str, locked: bool) -> None:
+        if self.thread(thread_id).locked == locked:
+            return
+        try:
+            self._api.post(f"/threads/{_id(thread_id)}/", {"discussion_open": int(not locked)})
+        except MaybeSent as error:
+            raise TryLater(str(error)) from None
+        # Without the right, the forum may answer 200 and do nothing.
+        if self.thread(thread_id).locked != locked:
+            raise Rejected("the referee's account may not lock or unlock this thread")
+
     def send(self, place: Place, text: str) -> Sent:
         if place.kind == "thread":
             answer = self._api.post("/posts/", {"thread_id": _id(place.id), "message": text})
@@ -141,13 +175,7 @@ class XenForo:
 
     def _rows_back_to(self, place: Place, since: float) -> list[shapes.PostRow]:
         """Reads from the last page backward: a deletion then moves posts onto pages that are still to be read."""
-        page = self._page(place, self._last_pages.get(place, 1))
-        while page.number < page.last:
-            asked = page.last
-            page = self._page(place, asked)
-            if page.number < asked:
-                break
-        self._remember(place, page.number)
+        page = self._last_page(place)
         found: dict[int, shapes.PostRow] = {}
         while True:
             found.update((row.id, row) for row in (*page.pinned, *page.rows))
@@ -158,6 +186,16 @@ class XenForo:
             if page.total > later.total:
                 # A post let out of moderation pushes others the opposite way, onto the page just read.
                 found.update((row.id, row) for row in self._page(place, later.number).rows)
+
+    def _last_page(self, place: Place) -> _Page:
+        page = self._page(place, self._last_pages.get(place, 1))
+        while page.number < page.last:
+            asked = page.last
+            page = self._page(place, asked)
+            if page.number < asked:
+                break
+        self._remember(place, page.number)
+        return page
 
     def _page(self, place: Place, number: int) -> _Page:
         """That page or, if deletions have done away with it, the last one."""

@@ -43,12 +43,19 @@ class Api:
         return _checked(answer)
 
     def post(self, path: str, form: Params) -> Answer:
+        return _checked(self._client.call("POST", self._known_route() + path, form=form))
+
+    def download(self, path: str, limit: int) -> bytes | None:
+        found = self._client.download(self.home + self._known_route() + path, limit)
+        return found.data if found else None
+
+    def _known_route(self) -> str:
+        """Neither a write nor a download is tried on two routes, so a read must find the right one first."""
         if self._route is None:
-            # A write is never tried on two routes, so a read must find the right one first.
             answer = self.get("/me/")
             if self._route is None:
                 raise answer.unclear("something that is not XenForo's API")
-        return _checked(self._client.call("POST", f"{self._route}{path}", form=form))
+        return self._route
 
 
 def _from_the_api(answer: Answer) -> bool:

@@ -49,6 +49,12 @@ class ConversationRow(BaseModel):
     last_message_date: Number
 
 
+class AttachmentRow(BaseModel):
+    attachment_id: Number
+    filename: str = "Attachment"
+    file_size: Number | None = None
+
+
 class PostRow(BaseModel):
     id: Number = Field(alias="post_id")
     date: Number = Field(alias="post_date")
@@ -57,6 +63,8 @@ class PostRow(BaseModel):
     User: UserRow | None = None
     message: str = ""
     message_state: str = "visible"
+    last_edit_date: Number = 0
+    Attachments: list[AttachmentRow] | None = None
     view_url: str = ""
 
     @model_validator(mode="after")
