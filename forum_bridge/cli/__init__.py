@@ -8,10 +8,12 @@ import click
 
 # Each is `command` in the module of its name.
 COMMANDS = {
+    "archive": "Keep a thread as HTML, EPUB, Markdown or JSON.",
     "demo": "Open a practice forum with a fight under way.",
     "parse": "Show the live move tags in a post.",
     "play": "Play a scripted scene, with no forum.",
     "serve": "Referee the games on a forum.",
+    "verify": "Recheck the dice in a JSON archive.",
 }
 
 

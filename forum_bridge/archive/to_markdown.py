@@ -1,0 +1,213 @@
+"""A post's HTML as Markdown. What Markdown can't say stays as cleaned HTML, and text is always escaped."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from html import escape as escape_html
+from urllib.parse import quote
+
+from forum_bridge.archive.clean import BLOCKS, HEADINGS, VOID, legal, tokens
+
+_DEEPEST = 60  # past this, tags are dropped and their text is kept
+_SPACE = re.compile(r"[ \t\r\n]+")
+_SPECIAL = re.compile(r"[\\`*_\[\]|~#$]|!$")
+_LINE_START = re.compile(r"^([0-9]+(?=[.)])|(?=[-+=:]))", re.MULTILINE)
+_EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
+_ONLY_HTML = {"dl", "dt", "dd", "li", "caption", "thead", "tbody", "tfoot", "tr", "td", "th", "summary"}
+
+
+@dataclass
+class _Node:
+    tag: str  # empty for text
+    attributes: dict[str, str] = field(default_factory=dict)
+    text: str = ""
+    children: list["_Node"] = field(default_factory=list)
+    block: bool = False  # it is a block, or holds one
+
+    def parts(self) -> list["_Node"]:
+        return [child for child in self.children if child.tag or child.text.strip()]
+
+
+def escape(text: str) -> str:
+    """Text on one line, safe anywhere in a document."""
+    return _LINE_START.sub(r"\1\\", _escape(legal(text)).strip())
+
+
+def link(label: str, url: str) -> str:
+    """`label` is already Markdown."""
+    target = quote(url, safe="%/:?#[]@!$&'+,;=*")
+    return f"[{label}]({re.sub(r'&(?=#?[A-Za-z0-9]+;)', '&amp;', target)})"
+
+
+def table(rows: list[list[str]]) -> str:
+    """The first row is the heading. Cells are already Markdown."""
+    width = max(map(len, rows))
+    return "\n".join(
+        f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in [rows[0], ["---"] * width, *rows[1:]]
+    )
+
+
+def quoted(markdown: str) -> str:
+    return "\n".join(f"> {line}" if line else ">" for line in markdown.split("\n"))
+
+
+def convert(html: str, embedded: Callable[[str], str | None]) -> str:
+    """`embedded` gives the data URI for an image's key."""
+    return _blocks(_tree(html, embedded).children)
+
+
+def _tree(html: str, embedded: Callable[[str], str | None]) -> _Node:
+    path, dropped = [_Node("div")], 0
+    for tag, closes, attributes, text in tokens(html):
+        if tag and tag not in VOID and (dropped or (not closes and len(path) > _DEEPEST)):
+            dropped += -1 if closes else 1
+            path[-1].children.append(_Node("", text=" " * (tag in BLOCKS)))
+        elif closes:
+            node = path.pop()
+            node.block = node.block or any(child.block for child in node.children)
+        else:
+            if tag == "img":
+                node = _image(attributes, embedded, linked=any(each.tag == "a" for each in path))
+            else:
+                node = _Node(tag, attributes, text, block=tag in BLOCKS)
+            path[-1].children.append(node)
+            if tag and tag not in VOID:
+                path.append(node)
+    return path[0]
+
+
+def _image(attributes: dict[str, str], embedded: Callable[[str], str | None], linked: bool) -> _Node:
+    source, alt = attributes.get("src", ""), attributes.get("alt", "")
+    if source.startswith("image:") and (data := embedded(source.removeprefix("image:"))):
+        return _Node("img", {"src": data, "alt": alt})
+    label = _Node("", text=alt.strip() or "Image")
+    return _Node("a", {"href": source}, children=[label]) if source[:4].lower() == "http" and not linked else label
+
+
+def _blocks(nodes: list[_Node]) -> str:
+    return "\n\n".join(filter(None, _flow(nodes)))
+
+
+def _flow(nodes: list[_Node]) -> Iterator[str]:
+    run: list[_Node] = []
+    broken = False
+    for node in nodes:
+        if node.block or (node.tag == "br" and broken):
+            yield _paragraph(run)
+            run = []
+        if node.block:
+            yield _block(node)
+        else:
+            run.append(node)
+        broken = node.tag == "br" or (broken and not node.tag and not node.text.strip())
+    yield _paragraph(run)
+
+
+def _paragraph(nodes: list[_Node], line_break: str = "\\\n") -> str:
+    lines = [line.strip() for line in _inline(nodes).strip().split("\n")]
+    return line_break.join(_LINE_START.sub(r"\1\\", line) for line in lines)
+
+
+def _block(node: _Node) -> str:
+    tag, parts = node.tag, node.parts()
+    if tag == "hr":
+        return "___"
+    if tag == "blockquote":
+        if parts and parts[0].tag == "cite" and not parts[0].block:
+            rest = node.children[node.children.index(parts[0]) + 1 :]
+            return quoted("\n\n".join(filter(None, [_paragraph(parts[:1]), _blocks(rest)])))
+        return quoted(_blocks(node.children))
+    if tag == "pre":
+        code = _plain(node).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+        fence = "`" * max(3, _longest_ticks(code) + 1)
+        return f"{fence}\n{code}\n{fence}"
+    if tag in HEADINGS and not any(child.block for child in parts):
+        return f"{'#' * min(6, int(tag[1]) + 2)} {_paragraph(node.children, '<br>')}"  # under the post's heading
+    if tag in ("ul", "ol") and node.attributes.get("type", "1") == "1" and all(each.tag == "li" for each in parts):
+        return _list(node)
+    if tag == "table" and (rows := _rows(node)):
+        return table(rows)
+    if tag in ("p", "div") and not node.attributes:
+        return _blocks(node.children)
+    if tag in _ONLY_HTML or tag in ("ul", "ol", "table"):
+        return f"<div>{_raw(node)}</div>" if tag != "summary" else _raw(node)
+    # After a tag alone on its line and a blank line, Markdown is read again.
+    return f"{_opening(node)}\n\n{_blocks(node.children)}\n\n</{tag}>"
+
+
+def _list(node: _Node) -> str:
+    items = []
+    for number, item in enumerate(node.parts(), int(node.attributes.get("start", 1))):
+        marker = f"{number}. " if node.tag == "ol" else "- "
+        items.append(marker + re.sub(r"\n(?=.)", "\n" + " " * len(marker), _blocks(item.children)))
+    return "\n".join(items)
+
+
+def _rows(node: _Node) -> list[list[str]] | None:
+    """None for a table that needs HTML: one with a caption, merged cells, or blocks in its cells."""
+    if any(part.tag not in ("thead", "tbody", "tfoot") for part in node.parts()):
+        return None
+    rows = [row.parts() for group in node.parts() for row in group.parts()]
+    cells = [cell for row in rows for cell in row]
+    if not cells or any(cell.attributes or any(child.block for child in cell.children) for cell in cells):
+        return None
+    heading: list[list[str]] = [] if all(cell.tag == "th" for cell in rows[0]) else [[]]
+    return heading + [[_paragraph(cell.children, "<br>") for cell in row] for row in rows]
+
+
+def _inline(nodes: list[_Node]) -> str:
+    # Marks that touch another element's could run together.
+    return "".join(
+        _span(node, crowded=index + 1 < len(nodes) and nodes[index + 1].tag not in ("", "br"))
+        for index, node in enumerate(nodes)
+    )
+
+
+def _span(node: _Node, crowded: bool) -> str:
+    if not node.tag:
+        return _escape(node.text)
+    if node.tag == "br":
+        return "\n"
+    if node.tag == "img":
+        return f"![{escape(node.attributes['alt'])}]({node.attributes['src']})"
+    inner = _inline(node.children)
+    if node.tag == "a" and "href" in node.attributes:
+        return link(inner if inner.strip() else _escape(node.attributes["href"]), node.attributes["href"])
+    if not (crowded or node.attributes or any(child.tag for child in node.children)):
+        if node.tag in _EMPHASIS and inner[:1].isalnum() and inner[-1:].isalnum():
+            return f"{_EMPHASIS[node.tag]}{inner}{_EMPHASIS[node.tag]}"
+        code = _SPACE.sub(" ", _plain(node))
+        # Backticks can't protect a bar in a table, nor a bracket in a link at a line's start.
+        if node.tag == "code" and code and code == code.strip() and not re.search(r"[`|]|\]:", code):
+            return f"`{code}`"
+    if "spoiler" in node.attributes.get("class", "").split():
+        # A line that began with <details> would be read as HTML to its end, escapes and all.
+        return f"<span><details><summary>Spoiler</summary>{inner}</details></span>"
+    return f"{_opening(node)}{inner}</{node.tag}>"
+
+
+def _escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", escape_html(_SPACE.sub(" ", text), quote=False))
+
+
+def _plain(node: _Node) -> str:
+    return "\n" if node.tag == "br" else node.text + "".join(map(_plain, node.children))
+
+
+def _longest_ticks(code: str) -> int:
+    return max(map(len, re.findall("`+", code)), default=0)
+
+
+def _opening(node: _Node) -> str:
+    return f"<{node.tag}" + "".join(f' {name}="{_one_line(value)}"' for name, value in node.attributes.items()) + ">"
+
+
+def _raw(node: _Node) -> str:
+    if not node.tag:
+        return _one_line(node.text)
+    return _opening(node) + ("" if node.tag in VOID else f"{''.join(map(_raw, node.children))}</{node.tag}>")
+
+
+def _one_line(text: str) -> str:
+    """A blank line would end the HTML, and what follows would be read as Markdown."""
+    return escape_html(text).replace("\n", "&#10;").replace("\r", "&#13;")

@@ -1,0 +1,144 @@
+"""Recheck an archive's dice against their seeds, and the seeds against the referee's posts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from forum_bridge.archive.model import Archive, Roll, Seed
+from forum_bridge.rules import dice
+
+_HEX = re.compile(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])")
+# The referee repeats players' words, so 64 hex digits alone don't make a hash.
+_PLEDGE = re.compile(r"sha-256 hash\s+([0-9a-f]{64})(?![0-9a-f])")
+_MOST_SIDES = 1000
+_SEARCH_LINES = 1_000_000  # how many rolls may be hashed in looking for the one at fault
+
+_Row = tuple[int, int, int, list[int]]
+
+
+@dataclass
+class SeedCheck:
+    seed: Seed
+    faults: list[str] = field(default_factory=list)
+    posted: bool = False  # the archive holds the post that revealed it
+
+
+@dataclass
+class Report:
+    seeds: list[SeedCheck]
+    strays: list[str]  # what the posts show and the record lacks
+
+    @property
+    def faults(self) -> list[str]:
+        return [fault for check in self.seeds for fault in check.faults] + self.strays
+
+    @property
+    def checked(self) -> int:
+        return sum(len(check.seed.rolls) for check in self.seeds if check.seed.seed is not None)
+
+    @property
+    def unchecked(self) -> int:
+        return sum(len(check.seed.rolls) for check in self.seeds if check.seed.seed is None)
+
+    @property
+    def passed(self) -> bool:
+        return not self.faults and bool(self.checked or not self.unchecked)
+
+
+@dataclass(frozen=True)
+class _Reveal:
+    post_id: str
+    beside: set[str]  # the values posted with the seed, of which one is the digest
+
+
+def verify(archive: Archive) -> Report:
+    seeds = archive.game.seeds if archive.game else []
+    entries = {entry for outcome in archive.game.outcomes for entry in outcome.entries} if archive.game else set()
+    recorded = {seed.hash for seed in seeds}
+    pledges, reveals = _posted(archive, recorded)
+    checks: list[SeedCheck] = []
+    for seed in seeds:
+        faults = list(_seed_faults(seed, entries))
+        if any(check.seed.hash == seed.hash for check in checks):
+            faults.append("This seed is in the record twice.")
+        if reveal := reveals.get(seed.hash):
+            if seed.seed is None:
+                faults.append(f"Post {reveal.post_id} reveals this seed, but the record lacks it.")
+            if seed.digest is not None and seed.digest not in reveal.beside:
+                faults.append(f"The digest is not the one in post {reveal.post_id}.")
+        elif seed.seed is not None and seed.hash not in pledges and (pledges or reveals):
+            faults.append("The referee's posts show other seeds, but not this one.")
+        checks.append(SeedCheck(seed, faults, reveal is not None))
+    # A thread that was read without its database shows a hash and has no game, and nothing is wrong with that.
+    shown = (pledges if archive.game else {}) | {hashed: reveal.post_id for hashed, reveal in reveals.items()}
+    strays = [
+        f"Post {post_id} shows a seed that the record lacks, with the hash {hashed}."
+        for hashed, post_id in shown.items()
+        if hashed not in recorded
+    ]
+    return Report(checks, strays)
+
+
+def _posted(archive: Archive, recorded: set[str]) -> tuple[dict[str, str], dict[str, _Reveal]]:
+    """By a seed's hash: the post that pledged it, and the post that revealed it."""
+    posts = [(post.id, post.text.lower()) for post in archive.posts if post.by_referee]
+    pledges = {hashed: post_id for post_id, text in posts for hashed in _PLEDGE.findall(text)}
+    values = [set(_HEX.findall(text)) for _, text in posts]
+    reveals: dict[str, _Reveal] = {}
+    for index, (post_id, _) in enumerate(posts):
+        for value in sorted(values[index]):
+            hashed = dice.seed_hash(bytes.fromhex(value))
+            if hashed in pledges or hashed in recorded:
+                beside = set().union(*values[index : index + 2])  # a long reply is split over posts
+                reveals.setdefault(hashed, _Reveal(post_id, beside))
+    return pledges, reveals
+
+
+def _seed_faults(seed: Seed, entries: set[int]) -> Iterator[str]:
+    seen: set[tuple[int, int]] = set()
+    for roll in seed.rolls:
+        places = {(roll.entry, roll.place + index) for index in range(len(roll.dice))}
+        if places & seen:
+            yield f"Entry #{roll.entry} has the same dice twice."
+        seen |= places
+    if seed.seed is None:
+        if seed.digest is not None:
+            yield "The record has this seed's digest, but not the seed."
+        return
+    if not _HEX.fullmatch(seed.seed):
+        yield "The seed is not 64 hex digits."
+        return
+    secret = bytes.fromhex(seed.seed)
+    if dice.seed_hash(secret) != seed.hash:
+        yield f"The seed does not match its hash: it gives {dice.seed_hash(secret)}."
+        return
+    wrong = [fault for roll in seed.rolls if (fault := _roll_fault(secret, roll))]
+    yield from wrong
+    rows = [(roll.entry, roll.place, roll.sides, roll.dice) for roll in seed.rolls]
+    if seed.digest is None:
+        yield "The seed is revealed but has no digest, so missing or extra rolls can't be ruled out."
+    elif dice.digest(rows) != seed.digest:
+        mends = islice(_mends(secret, rows, entries), 0 if wrong else _SEARCH_LINES // (len(rows) + 10))
+        cause = next((cause for cause, mended in mends if dice.digest(mended) == seed.digest), None)
+        yield f"The rolls do not match the digest: {cause or 'a roll was changed, added, removed or moved'}."
+
+
+def _roll_fault(secret: bytes, roll: Roll) -> str | None:
+    if not 1 <= roll.sides <= _MOST_SIDES:
+        return f"Entry #{roll.entry} has dice of {roll.sides} sides, which the referee never rolls."
+    right = [dice.die(secret, roll.entry, roll.place + index, roll.sides) for index in range(len(roll.dice))]
+    return None if right == roll.dice else f"Entry #{roll.entry} has {roll.dice}, but the seed gives {right}."
+
+
+def _mends(secret: bytes, rows: list[_Row], entries: set[int]) -> Iterator[tuple[str, list[_Row]]]:
+    """A digest can't say which roll is at fault, so try the rolls with one taken out, or with a 2d6 put back."""
+    drawn = {(entry, place) for entry, place, _, _ in rows}
+    starts = {(entry, 0) for entry in entries | {entry + step for entry, _ in drawn for step in (-1, 0, 1)}}
+    ends = {(entry, place + len(values)) for entry, place, _, values in rows}
+    for index, row in enumerate(rows):
+        yield f"entry #{row[0]} has an extra roll", rows[:index] + rows[index + 1 :]
+    for entry, place in sorted(starts - drawn) + sorted(ends - drawn):
+        lost = (entry, place, 6, [dice.die(secret, entry, place + index, 6) for index in range(2)])
+        at = sum(row[:2] < (entry, place) for row in rows)
+        yield f"a roll of entry #{entry} is missing", [*rows[:at], lost, *rows[at:]]

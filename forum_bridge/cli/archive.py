@@ -1,0 +1,173 @@
+"""`forum-bridge archive`: a thread, saved pages or a JSON archive, into one file."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from forum_bridge.archive.model import Archive
+    from forum_bridge.store import Store
+
+_SUFFIXES = {".html": "html", ".epub": "epub", ".md": "md", ".markdown": "md", ".json": "json"}
+_URL = re.compile(r"\s*https?://", re.IGNORECASE)
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+
+
+@click.command("archive")
+@click.argument("sources", nargs=-1, required=True, metavar="URL_OR_FILE...")
+@click.option(
+    "--format",
+    type=click.Choice(list(dict.fromkeys(_SUFFIXES.values())), case_sensitive=False),
+    help="[default: from OUT's suffix, else html]",
+)
+@click.option("--output", "-o", "out", required=True, metavar="OUT", help="The file to write, or - for the screen.")
+@click.option("--lock", is_flag=True, help="First close the thread: reveal its seed, post a summary and lock it.")
+@click.option(
+    "--config",
+    type=click.Path(path_type=Path),
+    envvar="FORUM_BRIDGE_CONFIG",
+    help="The settings file, for a URL.  [default: forum-bridge.toml]",
+)
+def command(sources: tuple[str, ...], format: str | None, out: str, lock: bool, config: Path | None) -> None:
+    """Archive a thread from its URL, or from pages saved in a browser (files or folders), or convert a JSON archive.
+
+    Without --lock, nothing is changed on the forum or in the database.
+    """
+    from forum_bridge.archive import files
+
+    _check_output(out)
+    if any(_URL.match(source) for source in sources):
+        if len(sources) > 1:
+            raise click.UsageError("Give one thread's URL alone. All of its pages are read.")
+        archive = _from_forum(sources[0].strip(), config, lock, out)
+    elif lock:
+        raise click.UsageError("--lock needs a thread's URL.")
+    else:
+        archive = _from_files([Path(source) for source in sources], out)
+    try:
+        files.save(archive, format or _SUFFIXES.get(Path(out).suffix.lower(), "html"), out)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise _unwritable(out, error.strerror or str(error)) from None
+    for gap in archive.gaps:
+        click.echo(f"Warning: {gap}", err=True)
+    count = len(archive.posts)
+    click.echo(f"Wrote {count} post{'' if count == 1 else 's'} to {click.format_filename(out)}.", err=True)
+
+
+def _unwritable(out: str, cause: str) -> click.ClickException:
+    return click.ClickException(f"Can't write {click.format_filename(out)}: {cause}.")
+
+
+def _check_output(out: str) -> None:
+    """Before a long read, and before a thread is closed."""
+    if out == "-":
+        return
+    path = Path(out)
+    try:
+        if path.is_dir() or out.endswith(("/", os.sep)):
+            raise _unwritable(out, "it is a folder. Name a file")
+        if not path.parent.is_dir():
+            raise _unwritable(out, "its folder does not exist")
+        if (path.is_file() or not path.exists()) and not os.access(path.resolve().parent, os.W_OK):
+            raise _unwritable(out, "you may not write in its folder")
+    except OSError as error:
+        raise _unwritable(out, error.strerror or str(error)) from None
+
+
+def _spare(source: Path, out: str) -> None:
+    if out != "-" and source.exists() and Path(out).exists() and source.samefile(out):
+        raise _unwritable(out, "it is one of the files being read. Choose another name")
+
+
+def _from_files(paths: list[Path], out: str) -> "Archive":
+    from forum_bridge.archive import saved
+    from forum_bridge.cli.verify import read_archive
+
+    try:
+        for path in paths:
+            _spare(path, out)
+            for page in path.iterdir() if path.is_dir() else ():
+                if page.suffix.lower() in _PAGE_SUFFIXES:
+                    _spare(page, out)
+        if not any(map(_is_json, paths)):
+            with _progress() as progress:
+                return saved.read(paths, datetime.now(UTC).replace(microsecond=0), progress)
+    except saved.PageError as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        raise click.ClickException(f"Can't read {error.filename}: {error.strerror or error}.") from None
+    if len(paths) > 1:
+        raise click.UsageError("Give one JSON archive alone, or only saved pages.")
+    return read_archive(paths[0])
+
+
+def _is_json(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(256).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")  # past any byte order mark
+    return start.startswith(b"{") or (path.suffix.lower() == ".json" and not start.startswith(b"<"))
+
+
+def _from_forum(url: str, config: Path | None, lock: bool, out: str) -> "Archive":
+    from forum_bridge import settings
+    from forum_bridge.bridge import archiving
+    from forum_bridge.cli import wiring
+
+    with wiring.explained(), ExitStack() as stack:
+        found = wiring.read_settings(config)
+        _spare(config or Path(settings.FILE), out)
+        forum = wiring.connect(found)
+        if (thread_id := forum.locate(url)) is None:
+            raise click.ClickException(f"That is not the address of a thread that the account can read on {found.url}.")
+        store = stack.enter_context(_existing_store(found.database, out, upgrading=lock))
+        if lock:
+            desk = wiring.desk(found)
+            forum, store = desk.forum, stack.enter_context(closing(desk.store))
+            try:
+                warnings = archiving.close_now(desk, thread_id)
+            except archiving.InTheWay as error:
+                raise click.ClickException(str(error)) from None
+            for warning in warnings:
+                click.echo(f"Warning: {warning}", err=True)
+        return archiving.snapshot(forum, store, thread_id, found.tag, stack.enter_context(_progress()))
+
+
+@contextmanager
+def _existing_store(database: str, out: str, upgrading: bool) -> Iterator["Store | None"]:
+    from forum_bridge.store import Store, StoreError, schema
+
+    with closing(Store(database, migrate=False)) as store:
+        if store.path:
+            _spare(store.path, out)
+        # Connecting to an SQLite file that isn't there would create it.
+        revision = None if store.path and not store.path.exists() else store.revision()
+        store.check_not_newer(revision)
+        if revision not in (None, schema.REVISION) and not upgrading:
+            raise StoreError(f"The database {store.label} is from an older release. Run forum-bridge serve once first.")
+        yield store if revision else None
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    """A bar that appears with the first report, since only then is the total known."""
+    with ExitStack() as stack:
+        bar: Any = None
+
+        def report(done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None:
+                bar = stack.enter_context(click.progressbar(length=1, label="Reading", file=sys.stderr))
+            bar.length = max(done, total, 1)
+            bar.update(done - bar.pos)
+
+        yield report

@@ -1,0 +1,63 @@
+"""`forum-bridge verify`: recheck an archive's dice."""
+
+from pathlib import Path
+
+import click
+
+from forum_bridge.archive import files
+from forum_bridge.archive.model import Archive
+from forum_bridge.archive.verify import Report, verify
+from forum_bridge.cli.files import read_text
+
+
+def read_archive(path: Path) -> Archive:
+    try:
+        return files.load(read_text(path))
+    except files.ArchiveError as error:
+        raise click.ClickException(f"Can't read {click.format_filename(path)} as an archive. {error}") from None
+
+
+@click.command("verify")
+@click.argument("archive", type=click.Path(path_type=Path))
+def command(archive: Path) -> None:
+    """Recheck every die in ARCHIVE, a JSON archive. Exit 1 on a changed, missing or extra roll."""
+    report = verify(read_archive(archive))
+    for number, check in enumerate(report.seeds, 1):
+        seed = check.seed
+        _say(f"Seed {number}: {_rolls(len(seed.rolls))}")
+        _say(f"  Hash:   {seed.hash}")
+        if seed.digest is not None:
+            _say(f"  Digest: {seed.digest}")
+        for fault in check.faults:
+            _say(f"  Mismatch: {fault}")
+        if not check.faults and seed.seed is None:
+            _say("  This seed is still live, so its rolls can't be verified until the thread is closed.")
+        elif not check.faults and not check.posted:
+            _say("  The post that revealed this seed is not in the archive.")
+    for stray in report.strays:
+        _say(f"Mismatch: {stray}")
+    _say(_verdict(report))
+    if not report.passed:
+        raise click.exceptions.Exit(1)
+
+
+def _verdict(report: Report) -> str:
+    if report.faults:
+        return "Not verified: the record of the dice does not match."
+    if not report.seeds:
+        return "This archive has no game's dice, so there is nothing to verify."
+    if not report.passed:
+        return "Not verified: no roll could be checked."
+    if all(check.seed.seed is None for check in report.seeds):
+        return "This archive has no rolls, so there is nothing to verify."
+    rest = f"; {_rolls(report.unchecked)} could not be checked" if report.unchecked else ""
+    return f"Verified {_rolls(report.checked)}{rest}. Compare each hash and digest with the posts on the forum."
+
+
+def _rolls(count: int) -> str:
+    return f"{count} roll{'' if count == 1 else 's'}"
+
+
+def _say(line: str) -> None:
+    """The file may be anyone's, and must not be able to redraw the terminal or add a line."""
+    click.echo("".join(letter if letter.isprintable() else "\ufffd" for letter in line))
