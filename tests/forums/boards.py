@@ -1,11 +1,17 @@
 """The boards that need no server. `test_contract.py` states the interface."""
 
+import base64
+
 import pytest
 
 from forum_bridge.forums import Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.forums.xenforo import XenForo
 from tests.forums.xenforo_standin import KEY, URL, StandIn
+
+PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 
 
 class Clock:
@@ -47,6 +53,13 @@ class MemoryBoard:
 
     def invite(self, owner, place, account):
         self.memory.invite(place, account)
+
+    def post_file(self, author, place, text, name, data):
+        self.memory.attach(post_id := self.post(author, place, text), name, data)
+        return post_id
+
+    def forbid_locking(self, place):
+        self.memory.may_lock = False
 
     def lock(self, place):
         self.memory.lock(place.id)

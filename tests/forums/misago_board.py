@@ -1,14 +1,24 @@
 """The live Misago as a board for the contract suite."""
 
 import functools
+import mimetypes
 import time
 
 from forum_bridge.forums.misago import Misago
-from tests.live.members import member, setting
+from tests.live.members import api, member, setting
 
 
 def adapter(name="referee", forums=()):
     return Misago(setting("URL"), name, setting("PASSWORD"), forums)
+
+
+def upload(who, name, data):
+    headers = {"X-CSRFToken": who.http.cookies["csrftoken"]}
+    response = who.http.post(
+        f"{who.home}/api/attachments/", files={"upload": (name, data, mimetypes.guess_type(name)[0])}, headers=headers
+    )
+    assert response.ok, response.text
+    return response.json()
 
 
 class MisagoBoard:
@@ -39,6 +49,14 @@ class MisagoBoard:
 
     def invite(self, owner, place, account):
         member(owner.name).invite(place, account.name)
+
+    def post_file(self, author, place, text, name, data):
+        file = upload(member(author.name), name, data)
+        body = {"post": text, "attachments": [file["id"]]}
+        return str(member(author.name).call("POST", f"{api(place)}posts/", body)["id"])
+
+    def forbid_locking(self, place):
+        member("mod").change(place, "category", int(setting("ATTIC")))
 
     def lock(self, place):
         # Whoever may close threads may also reply to closed ones, so it goes where the referee may not.

@@ -12,6 +12,8 @@ A board is an adapter and the members who use its forum:
     edit(author, place, post_id, text)
     delete(author, place, post_id)
     invite(owner, place, account)                  into a conversation that `owner` started
+    post_file(author, place, text, name, data) -> str      a post with an attachment
+    forbid_locking(place)                          the referee loses the right to lock that thread
     lock(place)                                    a thread, by someone with the right; the referee can't reply there
 
 A live board is shared by all the tests and keeps real time, so no test assumes an empty forum. Titles and posts have
@@ -19,11 +21,12 @@ at least five characters.
 """
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
 from forum_bridge.forums import Place, Rejected, WrongSecret
-from tests.forums.boards import XENFORO_BOARDS, MemoryBoard, xenforo_board
+from tests.forums.boards import PNG, XENFORO_BOARDS, MemoryBoard, xenforo_board
 
 MISSING = "987654"
 AWKWARD = "Añá “said” 2*3*4 <b>&amp; 100% a+b=c 🎲\n\n[move]seize by force[/move](aside)"
@@ -247,3 +250,56 @@ def test_one_adapter_serves_several_threads_at_once(board):
 def test_a_delivery_with_no_secret_is_refused_before_it_is_read(board, secret):
     with pytest.raises(WrongSecret):
         board.forum.hints(secret, {}, b"\xff not even JSON")
+
+
+def shown(board, place):
+    pages = [board.forum.shown_page(place.id, "move")]
+    while pages[-1].earlier:
+        pages.append(board.forum.shown_page(place.id, "move", pages[-1]))
+    return sorted({post.id: post for page in pages for post in page.posts}.values(), key=lambda post: post.order)
+
+
+def test_set_locked_can_be_repeated_and_undone(board):
+    place = board.start_thread(board.ana, "The holding", "First post")
+    for locked in (True, True, False, False):
+        board.forum.set_locked(place.id, locked)
+        assert board.forum.thread(place.id).locked is locked
+
+
+def test_set_locked_without_the_right_is_rejected(board):
+    place = board.start_thread(board.ana, "The holding", "First post")
+    board.forbid_locking(place)
+    for thread_id in (place.id, MISSING):
+        with pytest.raises(Rejected):
+            board.forum.set_locked(thread_id, True)
+    assert not board.forum.thread(place.id).locked
+
+
+def test_shown_pages_hold_a_long_locked_thread_with_its_edit_marks(board):
+    place = board.start_thread(board.ana, "The holding", "First post")
+    made = [board.post(board.ben, place, f"Post {number}") for number in range(26)]
+    board.tick()
+    board.edit(board.ben, place, made[0], "[b]Changed[/b]")
+    board.delete(board.ben, place, made.pop(3))
+    board.lock(place)
+    first, edited, *rest = shown(board, place)
+    assert [post.id for post in (edited, *rest)] == made
+    assert (first.author_id, first.author_name, first.edited_at) == (board.ana.id, "ana", None)
+    assert "<b>Changed</b>" in edited.html
+    assert edited.edited_at > edited.posted_at
+
+
+def test_shown_page_of_a_missing_thread_is_rejected(board):
+    with pytest.raises(Rejected):
+        board.forum.shown_page(MISSING, "move")
+
+
+def test_a_shown_attachment_is_given_only_within_the_limit(board):
+    place = board.start_thread(board.ana, "The holding", "First post")
+    board.post_file(board.ana, place, "The map", "map.png", PNG)
+    [file] = shown(board, place)[1].attachments
+    assert (file.name, file.size) == ("map.png", len(PNG))
+    assert board.forum.attachment(file, len(PNG)) == PNG
+    assert board.forum.attachment(file, len(PNG) - 1) is None
+    gone = replace(file, id=MISSING, url=file.url.removesuffix(f"{file.id}/") + f"{MISSING}/")
+    assert board.forum.attachment(gone, 1_000_000) is None

@@ -252,3 +252,13 @@ def test_the_cache_of_sources_drops_the_least_recently_read():
 )
 def test_a_title_is_fitted_to_misagos_rules(title, fitted):
     assert titles(title)[0] == fitted
+
+
+def test_a_shown_page_reads_on_when_an_approval_pushed_a_post_past_it(web, forum):
+    page(web, 1, 2, [1, 3, 4])
+    page(web, 2, 2, [4, 5])
+    last = forum.shown_page("7", "move")
+    web.remove("GET", POSTS)
+    page(web, 1, 3, [0, 1, 2])
+    page(web, 2, 3, [2, 3, 4])
+    assert (ids(last.posts), ids(forum.shown_page("7", "move", last).posts)) == ([4, 5], [0, 1, 2, 3, 4])

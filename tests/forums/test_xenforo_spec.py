@@ -46,7 +46,8 @@ def test_the_form_delivery_has_the_fields_of_the_json_one():
         (shapes.ThreadRow, "Thread", set()),
         (shapes.ConversationRow, "Conversation", set()),
         (shapes.PostRow, "Post", set()),
-        (shapes.MessageRow, "ConversationMessage", {"message_state"}),
+        (shapes.MessageRow, "ConversationMessage", {"message_state", "last_edit_date"}),
+        (shapes.AttachmentRow, "Attachment", set()),
         (shapes.Pagination, "Pagination", set()),
     ],
 )

@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import responses
 
-from forum_bridge.forums import Place, Rejected
+from forum_bridge.forums import Attachment, Place, Rejected
 
 URL = "https://forum.example/community"
 KEY = "the-referees-key"
@@ -41,6 +41,7 @@ class StandIn:
         self.unlisted = set()  # ids of posts that the key does not see at all, as yet
         self.guests = set()  # account ids whose posts are a guest's
         self.holds_replies = False
+        self.ignores_locks = False  # True: a lock without the right is a 200, not a 403
         self.unstable_ties = False  # True: rows with equal dates change order from page to page
         self.before = None  # called with (method, path, fields); may return (status, headers, body) or raise
         self.after = None  # the same, once the call has had its effect
@@ -90,6 +91,8 @@ class StandIn:
                 status, body = error.status, error.body
             if self.after and (fault := self.after(*call)):
                 return fault
+            if isinstance(body, bytes):
+                return status, {"Content-Type": "application/octet-stream"}, body
             record += [status, body]
             return status, {"Date": formatdate(self.clock(), usegmt=True)}, json.dumps(body)
 
@@ -126,6 +129,16 @@ class StandIn:
                 case "GET", "/conversations/N/messages":
                     place = Place("conversation", number)
                     return self._page("messages", [self._post(place, p) for p in self.memory.posts(place)], fields)
+                case "GET", "/attachments/N/data":
+                    if (data := self.memory.attachment(Attachment(number, "", ""), math.inf)) is None:
+                        raise Rejected
+                    return data
+                case "POST", "/threads/N/":
+                    if self.memory.may_lock:
+                        self.memory.lock(number, fields["discussion_open"] == "0")
+                    elif not self.ignores_locks:
+                        raise ApiError(403, "no_permission")
+                    return {"success": True, "thread": self._thread(self.memory.thread(number))}
                 case "POST", "/posts/":
                     return {"success": True, "post": self._reply(Place("thread", fields["thread_id"]), fields)}
                 case "POST", "/conversation-messages/":
@@ -206,6 +219,9 @@ class StandIn:
         number, date = int(post.id), int(post.posted_at)
         if place.kind == "conversation":
             return {**row, "message_id": number, "conversation_id": int(place.id), "message_date": date}
+        row["last_edit_date"] = int(self.memory.edited_at(post.id) or 0)
+        if files := self.memory.attached(post.id):
+            row["Attachments"] = [{"attachment_id": int(f.id), "filename": f.name, "file_size": f.size} for f in files]
         state = self.states.get(post.id, "visible")
         return {**row, "post_id": number, "thread_id": int(place.id), "post_date": date, "message_state": state}
 

@@ -1,0 +1,145 @@
+"""Reads a forum's thread into an archive, with the images attached to it."""
+
+import base64
+import hashlib
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from functools import partial
+from html import escape
+from time import sleep
+from typing import TypeVar
+
+from bs4 import BeautifulSoup
+
+from forum_bridge.archive import images
+from forum_bridge.archive.clean import clean, to_text
+from forum_bridge.archive.model import Archive, Image, Post
+from forum_bridge.forums import Attachment, Forum, ForumError, KeyRefused, ShownPage, ShownPost, TryLater
+
+RETRY_SECONDS = (0.2, 1.0, 3.0)
+LONGEST_WAIT_SECONDS = 10.0  # a longer wait is the caller's to schedule
+
+Result = TypeVar("Result")
+
+
+def read(
+    forum: Forum,
+    thread_id: str,
+    tag: str,
+    made_at: datetime,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Archive:
+    """`progress` gets the pages read and the pages in all. A forum's failure passes through, except for an image."""
+    referee = _patiently(forum.me).id
+    thread = _patiently(partial(forum.thread, thread_id))
+    shown = _posts(forum, thread_id, tag, progress)
+    files = _Files(forum, (file for post in shown for file in post.attachments))
+    posts = []
+    while shown:
+        post = shown.pop()  # so that the thread is not held twice
+        html = clean(_with_files(post, files), post.url)
+        posts.append(
+            Post(
+                id=post.id,
+                author=post.author_name,
+                posted_at=datetime.fromtimestamp(post.posted_at, UTC),
+                html=html,
+                text=to_text(html),
+                url=post.url,
+                local_time=None,
+                edited=post.edited_at is not None,
+                edited_at=None if post.edited_at is None else datetime.fromtimestamp(post.edited_at, UTC),
+                by_referee=post.author_id == referee,
+            )
+        )
+    return Archive(title=thread.title, url=thread.url, made_at=made_at, posts=posts, images=files.images, gaps=[])
+
+
+def _posts(forum: Forum, thread_id: str, tag: str, progress: Callable[[int, int], None]) -> list[ShownPost]:
+    """The last post first."""
+    found: dict[str, ShownPost] = {}
+    page: ShownPage | None = None
+    total = 0
+    while page is None or page.earlier:
+        page = _patiently(partial(forum.shown_page, thread_id, tag, page))
+        found.update((post.id, post) for post in page.posts)
+        total = total or page.earlier + 1
+        progress(total - page.earlier, total)
+    return sorted(found.values(), key=lambda post: post.order, reverse=True)
+
+
+def _patiently(call: Callable[[], Result]) -> Result:
+    for pause in RETRY_SECONDS:
+        try:
+            return call()
+        except TryLater as error:
+            if isinstance(error, KeyRefused) or (error.wait or 0) > LONGEST_WAIT_SECONDS:
+                raise
+            sleep(max(pause, error.wait or 0))
+    return call()
+
+
+class _Files:
+    """The attachments of the visible posts, by address. Nothing else is ever fetched, and each only once."""
+
+    def __init__(self, forum: Forum, attachments: Iterable[Attachment]) -> None:
+        self.by_url = {file.url: file for file in attachments}
+        self.images: dict[str, Image] = {}
+        self._forum = forum
+        self._keys: dict[str, str | None] = {}
+        self._room = images.MAX_TOTAL_IMAGE_BYTES
+
+    def key(self, file: Attachment) -> str | None:
+        """None if it stays a link."""
+        if file.url not in self._keys:
+            self._keys[file.url] = self._embed(file)
+        return self._keys[file.url]
+
+    def _embed(self, file: Attachment) -> str | None:
+        limit = min(images.MAX_IMAGE_BYTES, self._room)
+        if (file.size or 1) > limit:
+            return None
+        try:
+            data = _patiently(partial(self._forum.attachment, file, limit))
+        except ForumError:
+            return None
+        if not data or not (media_type := images.media_type(data)):
+            return None
+        key = hashlib.sha256(data).hexdigest()[:24]
+        if key not in self.images:
+            self.images[key] = Image(media_type=media_type, base64=base64.b64encode(data).decode(), url=file.url)
+            self._room -= len(data)
+        return key
+
+
+def _with_files(post: ShownPost, files: _Files) -> str:
+    """Each image is embedded or becomes a link, and the attachments that the text leaves out follow it."""
+    if not post.attachments and "<img" not in post.html:
+        return post.html
+    soup = BeautifulSoup(post.html, "html.parser")
+    placed = set()
+    for image in soup.select("img"):
+        source = str(image.get("src", ""))
+        placed.add(source)
+        file = files.by_url.get(source)
+        name = file.name if file else str(image.get("alt") or source)
+        if file and (key := files.key(file)):
+            image.attrs = {"src": f"image:{key}", "alt": name}
+            continue
+        link = soup.new_tag("a", href=source, string=name)
+        if around := image.find_parent("a"):
+            # Links don't nest, and both addresses matter.
+            image.replace_with(name)
+            if around.get("href") != source:
+                link.string = "(image)"
+                around.insert_after(" ", link)
+        else:
+            image.replace_with(link)
+    rest = "".join(f"<li>{_listed(file, files)}</li>" for file in post.attachments if file.url not in placed)
+    return f"{soup}<p>Attached:</p><ul>{rest}</ul>" if rest else str(soup)
+
+
+def _listed(file: Attachment, files: _Files) -> str:
+    if key := files.key(file):
+        return f'<img src="image:{key}" alt="{escape(file.name)}">'
+    return f'<a href="{escape(file.url)}">{escape(file.name)}</a>'
