@@ -1,0 +1,32 @@
+import pytest
+
+from forum_bridge.archive.clean import clean, to_text
+from forum_bridge.bbcode import to_html
+from tests.archive.samples import HOSTILE
+
+
+@pytest.mark.parametrize("html", HOSTILE, ids=range(len(HOSTILE)))
+def test_hostile_html_keeps_its_text_and_settles_at_once(html):
+    cleaned = clean(html)
+    assert clean(cleaned) == cleaned
+    assert "kept" in to_text(cleaned)
+    assert not [bad for bad in ("script", "onerror", "url(", "fixed", "iframe", "\x01") if bad in cleaned.lower()]
+
+
+def test_what_bbcode_can_say_survives():
+    html = to_html(
+        "[quote=ana][color=#f00][size=5][font=Book Antiqua]a[/font][/size][/color][/quote][spoiler=b]c[/spoiler]"
+        "[center][color=rgb(1, 2, 3)]d[/color][/center][list=a][*]e[/list][table][tr][td]f[/td][/tr][/table]"
+        "[code]g[/code][move]end[/move][indent][ispoiler]h[/ispoiler][/indent]"
+    )
+    assert clean(html) == html
+
+
+def test_a_relative_link_needs_a_base():
+    assert clean('<a href="../b">x</a>', "https://f.example/t/a/") == '<a href="https://f.example/t/b">x</a>'
+    assert clean('<a href="../b">x</a>') == "<a>x</a>"
+
+
+def test_text_breaks_lines_at_blocks_and_never_at_inline_markup():
+    html = "<blockquote><cite>ana</cite>un<b>tie</b>d  &amp;\n so</blockquote>a<br>\n<br>b<pre>  c\n d</pre>"
+    assert to_text(html + "<table><tr><td>1<td>2<tr><td>3</table>") == "ana\nuntied & so\na\n\nb\n  c\n d\n1\t2\n3"
