@@ -181,8 +181,8 @@ def _span(node: _Node, crowded: bool) -> str:
         if node.tag == "code" and code and code == code.strip() and not re.search(r"[`|]|\]:", code):
             return f"`{code}`"
     if "spoiler" in node.attributes.get("class", "").split():
-        # A line that began with <details> would be read as HTML to its end, escapes and all.
-        return f"<span><details><summary>Spoiler</summary>{inner}</details></span>"
+        # A line that began with either details tag would be read as HTML to its end, escapes and all.
+        return f"<span><details><summary>Spoiler</summary>{inner}</details></span>".replace("\n", "<br>")
     return f"{_opening(node)}{inner}</{node.tag}>"
 
 

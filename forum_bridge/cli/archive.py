@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 _SUFFIXES = {".html": "html", ".epub": "epub", ".md": "md", ".markdown": "md", ".json": "json"}
 _URL = re.compile(r"\s*https?://", re.IGNORECASE)
-_PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 
 
 @click.command("archive")
@@ -89,15 +88,12 @@ def _spare(source: Path, out: str) -> None:
 
 
 def _from_files(paths: list[Path], out: str) -> "Archive":
-    from forum_bridge.archive import saved
+    from forum_bridge.archive import saved, saved_files
     from forum_bridge.cli.verify import read_archive
 
     try:
-        for path in paths:
+        for path in saved_files.find(paths):
             _spare(path, out)
-            for page in path.iterdir() if path.is_dir() else ():
-                if page.suffix.lower() in _PAGE_SUFFIXES:
-                    _spare(page, out)
         if not any(map(_is_json, paths)):
             with _progress() as progress:
                 return saved.read(paths, datetime.now(UTC).replace(microsecond=0), progress)

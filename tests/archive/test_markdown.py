@@ -35,6 +35,10 @@ def test_a_game_reads_as_a_book():
         ('<img src="image:lost" alt="Map">', "Map"),
         ("<details><summary>Why</summary>a</details>", "<details>\n\n<summary>Why</summary>\n\na\n\n</details>"),
         ('<script>x</script><a href="javascript:x()" onclick="x()">a</a>', "<a>a</a>"),
+        (
+            '<span class="spoiler">a<br></span>*',
+            "<span><details><summary>Spoiler</summary>a<br></details></span>\\*",
+        ),
         ("1. a<br>- b<br># c<br>&lt;i&gt; *d*", "1\\. a\\\n\\- b\\\n\\# c\\\n&lt;i&gt; \\*d\\*"),
     ],
 )
