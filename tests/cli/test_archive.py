@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from forum_bridge.cli import main, wiring
 from forum_bridge.forums.memory import MemoryForum
+from tests.bridge.board import Board
 
 SAMPLE = Path(__file__).parents[2] / "fixtures/archives/version-1.json"
 SETTINGS = {"FORUM_BRIDGE_FORUM": "xenforo", "FORUM_BRIDGE_URL": "https://forum.example", "FORUM_BRIDGE_API_KEY": "k"}
@@ -81,3 +82,24 @@ def test_a_url_is_only_read(forum):
 def test_lock_closes_the_thread(forum):
     assert run(forum.threads()[0].url, "--lock", "-o", "b.json").exit_code == 0
     assert forum.threads()[0].locked and "b.json" in names()
+
+
+def test_a_played_game_verifies_only_once_it_is_locked(monkeypatch):
+    board = Board(database="forum-bridge.db")
+    board.start()
+    board.post("ana", "seize vs Dremmer, pick 1, 2, 3")
+    monkeypatch.setattr(wiring, "connect", lambda found: board.forum)
+
+    def verified():
+        return CliRunner().invoke(main, ["verify", "b.json"])
+
+    assert run(board.url(board.thread), "-o", "b.json").exit_code == 0
+    assert (verified().exit_code, "still live" in verified().output) == (1, True)
+    data = json.loads(Path("b.json").read_bytes())
+    data["game"]["seeds"].clear()
+    Path("b.json").write_text(json.dumps(data))
+    assert "a seed that the record lacks" in verified().output
+
+    assert run(board.url(board.thread), "--lock", "-o", "b.json").exit_code == 0
+    assert (verified().exit_code, "not in the archive" in verified().output) == (0, False)
+    board.store.close()
