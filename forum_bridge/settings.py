@@ -5,7 +5,6 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
-from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -13,15 +12,12 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 
+from forum_bridge import lenient_toml
+
 FILE = "forum-bridge.toml"
 PREFIX = "FORUM_BRIDGE_"
 # Not settings: the file's name, and what Kubernetes sets for a service called forum-bridge.
 _OTHER_VARIABLES = re.compile(r"CONFIG|SERVICE_(HOST|PORT\w*)|PORT_\d+_\w+")
-_STRING_OR_COMMENT = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*"""
-_PASTED = re.compile(
-    rf"(?m)(?P<kept>{_STRING_OR_COMMENT})|[“„](?P<double>[^“”\n]*)[”“]|‘(?P<single>[^’\n]*)’"
-    r"|^```\w*$|[\u200b\ufeff]|(?P<space>[^\S\n])"
-)
 
 
 class SettingsError(Exception):
@@ -93,6 +89,7 @@ class Settings(BaseModel):
     password: SecretStr | None = None
     webhook_secret: SecretStr | None = None
     database: Annotated[str, AfterValidator(_path)] = Field("forum-bridge.db", repr=False)
+    archives: Annotated[str, AfterValidator(_path)] | None = None
     poll_seconds: float = Field(60, gt=0, le=86400)
     public_url: Address | None = None
     forums: Ids = ()
@@ -115,27 +112,9 @@ def _known(typed: str, where: str) -> str:
     return name
 
 
-def _as_typed(found: re.Match[str]) -> str:
-    """Undo what a web page or a word processor did to the file. What is inside quotes stays as it is."""
-    match found.lastgroup:
-        case "kept":
-            return found[0]
-        case "double":
-            return f'"{found["double"]}"'
-        case "single":
-            return f"'{found['single']}'"
-        case "space":
-            return " "
-        case _:
-            return ""
-
-
 def _table(text: str, file: Path) -> dict[str, Any]:
-    text = re.sub(r"\r\n?", "\n", text)
-    with suppress(tomllib.TOMLDecodeError):
-        return tomllib.loads(text)
     try:
-        return tomllib.loads(_PASTED.sub(_as_typed, text))
+        return lenient_toml.loads(text)
     except tomllib.TOMLDecodeError as error:
         where = re.search(r" \(at [^()]*\)$", str(error))  # the rest may quote a secret
         raise SettingsError(
@@ -158,6 +137,8 @@ def _from_file(text: str, file: Path) -> dict[str, Any]:
     def beside(files: Any) -> Any:
         return [str(file.parent / name) for name in names] if isinstance(names := _items(files), tuple) else files
 
+    if isinstance(folder := values.get("archives"), str) and folder.strip():
+        values["archives"] = str(file.parent / os.path.expanduser(folder.strip()))  # noqa: PTH111
     values["moves"] = beside(values.get("moves", []))
     if isinstance(values.get("game_moves"), dict):
         values["game_moves"] = {game: beside(files) for game, files in values["game_moves"].items()}

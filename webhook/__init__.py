@@ -3,7 +3,7 @@
 from flask import Flask
 
 from forum_bridge.bridge import Service
-from webhook import deliveries, health
+from webhook import deliveries, downloads, health
 
 LARGEST_DELIVERY = 2_000_000
 
@@ -12,6 +12,8 @@ def create_app(service: Service, webhook_secret: str | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_DELIVERY
     app.register_blueprint(health.routes(service))
+    if service.desk.config.archives:
+        app.register_blueprint(downloads.routes(service.desk.config.archives))
     if webhook_secret:
         app.register_blueprint(deliveries.routes(service, webhook_secret))
     return app

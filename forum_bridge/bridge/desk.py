@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 from forum_bridge.forums import Forum
 from forum_bridge.rules import dice, names
@@ -47,6 +48,7 @@ class Config:
     forums: tuple[str, ...] = ()
     moderators: tuple[str, ...] = ()
     public_url: str | None = None
+    archives: Path | None = None  # the folder; None where no files are kept
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from forum_bridge.rules import dice, reminders
 from forum_bridge.rules import events as e
 from forum_bridge.rules.events import Event
 from forum_bridge.rules.state import Game
-from forum_bridge.store import Tx, log, places
+from forum_bridge.store import Tx, archives, log, places
 from forum_bridge.store.log import Head, Origin
 
 KEPT_GAMES = 100
@@ -83,6 +83,9 @@ class Ledger:
                 self._thread_set(game_id, event.fact, origin, item)
             elif isinstance(event.fact, e.ThreadRemoved):
                 log.remove_thread(self.tx, event.fact.thread)
+                for seed in event.fact.revealed:
+                    archives.reveal(self.tx, seed.hash)
+                    self._shelf.seeds.pop(seed.hash, None)
         if (now_in := _members(after)) != (were_in := _members(before)):
             log.set_members(self.tx, game_id, now_in - were_in, were_in - now_in)
         if (due := reminders.next_due(after)) != reminders.next_due(before):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from forum_bridge.bridge.archivist import Archivist
 from forum_bridge.bridge.desk import Desk
 from forum_bridge.bridge.polling import Poller, store_hints
 from forum_bridge.bridge.refereeing import Referee
@@ -14,6 +15,7 @@ class Bridge:
         self.desk = desk
         self.poller = Poller(desk)
         self.referee = Referee(desk)
+        self.archivist = Archivist(desk)
         self.courier = Courier(desk, may_send)
 
     def hint(self, hints: Sequence[Hint]) -> None:
@@ -24,7 +26,7 @@ class Bridge:
         read = self.poller.step()
         if self.poller.behind:
             return read
-        return self.referee.step() or self.referee.remind() or read
+        return self.referee.step() or self.referee.remind() or self.referee.seal_asked() or read
 
     def send(self) -> bool:
         return self.courier.step()
@@ -32,5 +34,5 @@ class Bridge:
     def drain(self) -> None:
         """Poll now, and do all that can be done without time passing."""
         self.poller.next_poll = 0
-        while self.work() | self.send():
+        while self.work() | self.send() | self.archivist.step():
             pass

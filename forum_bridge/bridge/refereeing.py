@@ -1,9 +1,9 @@
 """Running what waits in the inbox, in order, and the reminders that fall due."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from forum_bridge.bridge import faults
+from forum_bridge.bridge import closing, faults
 from forum_bridge.bridge.desk import Desk
 from forum_bridge.bridge.handling import Handling
 from forum_bridge.bridge.ledger import Ledger, Shelf
@@ -13,8 +13,9 @@ from forum_bridge.forums import ForumError, Rejected
 from forum_bridge.replies import notices
 from forum_bridge.rules import reminders
 from forum_bridge.rules.referee import happen
+from forum_bridge.rules.refusal import Refusal
 from forum_bridge.rules.turn import Context, Person
-from forum_bridge.store import StoreUnavailable, inbox, log, places
+from forum_bridge.store import StoreUnavailable, archives, inbox, log, places
 from forum_bridge.store.inbox import Item
 
 BATCH = 50
@@ -132,12 +133,33 @@ class Referee:
 
     def _remind(self, ledger: Ledger, game_id: int, now: float) -> None:
         game = ledger.game(game_id)
-        world = PostWorld(ledger, inbox.NOBODY, {})
-        world.game_id = game_id
-        context = Context(Person("", ""), "private", None, "", now, self.desk.rulebooks.of(game.name), world)
-        game, events = happen(game, context, reminders.remind)
+        game, events = happen(game, self._unprompted(ledger, game_id, now), reminders.remind)
         ledger.record(game_id, game, events, log.Origin(now))
         log.set_reminder(ledger.tx, game_id, reminders.next_due(game))
         bag = Mailbag(self.desk, f"reminder {game_id} {ledger.heads[game_id].seq}")
         bag.sort(game_id, game, events)
         bag.queue(ledger.tx)
+
+    def _unprompted(self, ledger: Ledger, game_id: int, now: float) -> Context:
+        world = PostWorld(ledger, inbox.NOBODY, {})
+        world.game_id = game_id
+        return Context(Person("", ""), "private", None, "", now, self.desk.rulebooks.common, world)
+
+    def seal_asked(self) -> bool:
+        """Close the threads that the command line has asked to have locked."""
+        with self.desk.store.read() as tx:
+            asked = archives.at(tx, ("asked",))
+        for job in asked:
+            try:
+                with self.shelf.transaction() as ledger:
+                    job, bag = (
+                        replace(job, game_id=closing.game_of(ledger, job.thread_id)),
+                        Mailbag(self.desk, f"lock {job.id}"),
+                    )
+                    job = closing.seal(ledger, bag, self._unprompted(ledger, job.game_id, self.desk.clock()), job)
+                    archives.change(ledger.tx, job, game_id=job.game_id, stage=job.stage, locked=job.locked)
+                    bag.queue(ledger.tx)
+            except Refusal as refusal:
+                with self.desk.store.write() as tx:
+                    archives.change(tx, job, stage="refused", warning=refusal.cause)
+        return bool(asked)

@@ -8,6 +8,7 @@ from forum_bridge.rules import answers, names
 from forum_bridge.rules.refusal import Refusal
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.state import Game
+from forum_bridge.store import archives
 
 
 class WhichGame(Refusal):
@@ -86,6 +87,8 @@ def _which(games: dict[int, str], command: str) -> WhichGame:
 
 
 def no_game(author: Author, command: str) -> Refusal:
+    if author.in_thread and archives.standing(author.ledger.tx, author.item.place_id):
+        return Refusal("That thread is archived, and its dice are retired. The MC can reopen it with “unarchive”.")
     if author.in_thread:
         return Refusal("No game is played in that thread. Its starter can begin one with “start game” and a name.")
     if author.games:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from forum_bridge.bridge import routing
+from forum_bridge.bridge import closing, routing
 from forum_bridge.bridge.answering import Answering
 from forum_bridge.bridge.asks import Ask
 from forum_bridge.bridge.author import Author
@@ -12,7 +12,7 @@ from forum_bridge.commands import NotACommand, Vocabulary, read
 from forum_bridge.replies import notices
 from forum_bridge.rules import commands as c
 from forum_bridge.rules import events as e
-from forum_bridge.rules import picks
+from forum_bridge.rules import names, picks
 from forum_bridge.rules.referee import decide
 from forum_bridge.rules.refusal import MOST_GAMES, Refusal
 from forum_bridge.store import log, outbox
@@ -36,7 +36,10 @@ class Runner:
             if author.in_thread and not ask.tagged and not _answers_a_question(text, words):
                 return "talk"
             command = read(text, words)
-            self._decide(self._game_for(command, game_id, ask.text, text), command)
+            if isinstance(command, c.Archive):
+                closing.run(author, self.answering, command)
+            else:
+                self._decide(self._game_for(command, game_id, ask.text, text), command)
         except Refusal as refusal:
             if isinstance(refusal, NotACommand) and not ask.tagged:
                 return "talk"
@@ -52,6 +55,8 @@ class Runner:
                 if len(routing.run_by(author)) >= MOST_GAMES:
                     raise Refusal(f"One MC can run at most {MOST_GAMES} games. Archive one, or remove its threads.")
                 return 0
+            case c.AddMc(account) if author.id in author.game(routed).mcs and _runs_too_many(author, account):
+                raise Refusal(f"One MC can run at most {MOST_GAMES} games, and {account} runs that many.")
             case c.RemoveThread(url) if joined := log.thread(self.ledger.tx, author.world.forum_thread(url).id):
                 return joined.game_id
             case c.AddThread() if author.in_thread and not routed:
@@ -78,6 +83,12 @@ class Runner:
         self.answering.report(game_id, events)
         if command == _QUEUE and (parked := outbox.counts(ledger.tx, game_id)["parked"]):
             self.answering.bag.add(Lane("person", author.id, game_id), notices.parked_count(parked))
+
+
+def _runs_too_many(author: Author, typed: str) -> bool:
+    person = author.world.person(names.unquoted(typed).removeprefix("@"))
+    games = log.games_of(author.ledger.tx, person.id) if person else {}
+    return person is not None and sum(person.id in author.game(game_id).mcs for game_id in games) >= MOST_GAMES
 
 
 def _answers_a_question(text: str, words: Vocabulary) -> bool:

@@ -26,7 +26,11 @@ class Service:
         self.leading = self._lease.take()
         self._stopping = threading.Event()
         self.bridge = Bridge(desk, may_send=lambda: not self._stopping.is_set() and self._leads())
-        self._steps: dict[str, Callable[[], bool]] = {"referee": self._work, "sender": self._send}
+        self._steps: dict[str, Callable[[], bool]] = {
+            "referee": self._work,
+            "sender": self._send,
+            "archivist": self._archive,
+        }
         self._wake = {name: threading.Event() for name in self._steps}
         self.beats = dict.fromkeys(self._steps, time.monotonic())  # when each loop last finished a step
         self._threads = [
@@ -80,6 +84,9 @@ class Service:
 
     def _send(self) -> bool:
         return self.leading and self.bridge.send()
+
+    def _archive(self) -> bool:
+        return self.leading and self.bridge.archivist.step()
 
     def _loop(self, name: str) -> None:
         wake, failures = self._wake[name], 0

@@ -59,5 +59,7 @@ def rulebooks(found: Settings) -> Rulebooks:
 
 def desk(found: Settings) -> Desk:
     forum, books = connect(found), rulebooks(found)
-    config = Config(found.tag, found.poll_seconds, found.forums, found.moderators, found.public_url)
-    return Desk(Store(found.database), forum, config, books)
+    store = Store(found.database)
+    archives = Path(found.archives) if found.archives else (store.path.parent if store.path else Path()) / "archives"
+    config = Config(found.tag, found.poll_seconds, found.forums, found.moderators, found.public_url, archives)
+    return Desk(store, forum, config, books)

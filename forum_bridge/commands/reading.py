@@ -61,6 +61,8 @@ _VERBS: dict[str, Reader] = {
     **dict.fromkeys(("start game", "start a game", "start the game"), _plain(mc.start_game)),
     "add thread": _plain(lambda words: c.AddThread(mc.address(words))),
     "remove thread": _plain(lambda words: c.RemoveThread(mc.address(words))),
+    "archive": _plain(lambda words: c.Archive(mc.address(words))),
+    "unarchive": _plain(lambda words: c.Archive(mc.address(words), reopen=True)),
     "add mc": _plain(lambda words: c.AddMc(mc.account(words, "add mc"))),
     "retire": _plain(lambda words: c.Retire(mc.whole_name(words, "retire"))),
     "out": _plain(lambda words: c.Out(mc.whole_name(words, "out"))),

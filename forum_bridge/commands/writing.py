@@ -163,6 +163,8 @@ def _body(command: c.Command) -> str:
             return _joined(("start game", name, url))
         case c.AddThread(url):
             return _joined(("add thread", url))
+        case c.Archive(url, reopen):
+            return _joined(("unarchive" if reopen else "archive", url))
         case c.RemoveThread(url):
             return _joined(("remove thread", url))
         case c.AddMc(account):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from forum_bridge.markup import Document
-from forum_bridge.replies import effects, harm, manual, questions, rolls, table
+from forum_bridge.replies import archiving, effects, harm, manual, questions, rolls, table
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules import events as e
 from forum_bridge.rules.events import Event
@@ -108,6 +108,8 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return table.joined(sheet, reader)
         case e.ThreadSet(thread, joined):
             return table.thread_joined(thread, reader) if joined else table.seed(thread)
+        case e.ThreadRemoved(_, revealed) if revealed:
+            return archiving.summary(reader.view, revealed)
         case e.ThreadRemoved():
             return [[f"This thread is no longer part of {reader.view.name}."]]
         case e.Shown("status", topic):

@@ -61,7 +61,7 @@ def hold(effect: Effect, reader: Reader) -> Document:
     sheets = {sheet.name: sheet for sheet in reader.view.sheets if sheet.in_play}
     ally = next((name for name in sheets if name != effect.holder), None)
     usable = [option for option in effect.move.options if ally or not option.needs_ally]
-    if not total or not usable or sheets[effect.holder].status != "active":
+    if not (total and usable and reader.prompts) or sheets[effect.holder].status != "active":
         return [[*line, "."]]
     option = min(usable, key=lambda option: option.needs_enemy and not reader.view.npcs)
     choice = Choice(

@@ -33,6 +33,7 @@ _TOPICS = {
     "set default npc 2-harm, 1-armor; set replies URL.",
     "mc": "The MC has start game, npc, enemy, out, queue, approve, adjust, reject, undo, redo, harm, heal, give, "
     "clear, end battle, add mc, add thread, remove thread, retire, hand and set. Ask for help on any of them.",
+    "archive": "archive URL, in private, closes a thread and sends you a copy. unarchive URL reopens it.",
     "out": "out NAME takes an NPC out of the fight. Sending its “npc” line again brings it back.",
     "queue": "queue lists, in private, all that waits, each with the line to send back.",
     "clear": "clear NAME removes a character's hold and effects.",

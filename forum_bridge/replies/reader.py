@@ -17,6 +17,7 @@ class Reader:
     rulebook: Rulebook
     account: str | None = None  # None for the thread, or any place that others may read
     game: str | None = None  # set where a line to copy must name its game
+    prompts: bool = True  # False for a record, which offers nothing to copy
 
     @cached_property
     def view(self) -> View:

@@ -11,7 +11,7 @@ from forum_bridge.rules import wording
 from forum_bridge.rules.cast import SAMPLE_SHEET
 from forum_bridge.rules.commands import Join, Reject, Show
 from forum_bridge.rules.names import listed, same
-from forum_bridge.rules.state import GameThread, Sheet
+from forum_bridge.rules.state import SIZES, GameThread, Known, Sheet
 from forum_bridge.rules.view import View
 
 
@@ -29,14 +29,20 @@ def seed(thread: GameThread) -> Document:
     return [[f"This thread's dice are fixed in advance, by a secret seed with the SHA-256 hash {thread.seed_hash}"]]
 
 
-def _sheet(sheet: Sheet) -> Line:
+def known_numbers(known: Known) -> str:
+    parts = [wording.rating(known.weapon)] if known.weapon else []
+    parts += [] if known.armor is None else [f"{known.armor}-armor"]
+    return ", ".join([*parts, f"{SIZES[known.size]} gang"] if known.size else parts)
+
+
+def sheet_line(sheet: Sheet) -> str:
     parts = (wording.stats(sheet), wording.gear(sheet), wording.extras(sheet))
-    return [" · ".join(", ".join(part) for part in parts if part)]
+    return " · ".join(", ".join(part) for part in parts if part)
 
 
 def joined(sheet: Sheet, reader: Reader) -> Document:
     lead: Line = [Bold(sheet.name), f" joins, played by {reader.view.accounts[sheet.account]}. "]
-    return [[*lead, *harm.clock(sheet.harm_left, sheet.harm_max)], _sheet(sheet)]
+    return [[*lead, *harm.clock(sheet.harm_left, sheet.harm_max)], [sheet_line(sheet)]]
 
 
 def carried(view: View, name: str) -> list[str]:
@@ -52,7 +58,7 @@ def status(reader: Reader, sheets: bool, asker: str | None) -> Document:
         notes += [f"{counter} {count}" for counter, count in sheet.counters.items()]
         lead: Line = [Bold(sheet.name), f" ({view.accounts[sheet.account]}) · "]
         lines.append([*lead, *harm.clock(sheet.harm_left, sheet.harm_max), "".join(f" · {note}" for note in notes)])
-        lines += [_sheet(sheet)] * sheets
+        lines += [[sheet_line(sheet)]] * sheets
     for npc in (npc for npc in view.npcs if npc.status != "out"):
         lines.append([" · ".join((npc.name, f"{npc.harm_taken} harm taken", *carried(view, npc.name)))])
     listed_already = [*(sheet.name for sheet in view.sheets), *(npc.name for npc in view.npcs)]

@@ -245,10 +245,18 @@ class Set:
     value: str | int | Numbers | None  # None turns it off
 
 
+@dataclass(frozen=True, slots=True)
+class Archive:
+    """It is about a thread, which may have no game, so the bridge runs it."""
+
+    url: str | None
+    reopen: bool = False
+
+
 PlayerCommand = Act | RollDice | Answer | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show
 TableCommand = AddThread | RemoveThread | AddMc | Retire | Hand | WriteNpc | Out | Set
 Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Heal | Give | Clear | EndBattle
-Command = PlayerCommand | StartGame | TableCommand | Ruling
+Command = PlayerCommand | StartGame | TableCommand | Ruling | Archive
 
 T = TypeVar("T")
 

@@ -56,8 +56,17 @@ class ThreadSet:
 
 
 @dataclass(frozen=True, slots=True)
+class RevealedSeed:
+    hash: str
+    seed: str
+    digest: str
+    rolls: int
+
+
+@dataclass(frozen=True, slots=True)
 class ThreadRemoved:
     thread: str
+    revealed: tuple[RevealedSeed, ...] = ()  # if it was archived
 
 
 @dataclass(frozen=True, slots=True)

@@ -157,5 +157,7 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             rulings.clear(turn, command)
         case c.EndBattle():
             rulings.end_battle(turn)
+        case c.Archive():
+            raise Refusal("Send that to me in a private message, with the thread's address.")
         case _:
             assert_never(command)

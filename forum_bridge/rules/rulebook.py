@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
+from forum_bridge import lenient_toml
 from forum_bridge.rules.moves import STATS, Move
 from forum_bridge.rules.names import listed
 
@@ -47,7 +48,7 @@ class Rulebook:
     def extended(self, text: str, file: str) -> "Rulebook":
         """This rulebook with a file's moves added, or put in place of those with the same names."""
         try:
-            content = tomllib.loads(text)
+            content = lenient_toml.loads(text)
         except tomllib.TOMLDecodeError as error:
             raise RulebookError(f"{file}: this is not TOML: {error}") from None
         written = content.pop("moves", None)

@@ -219,7 +219,7 @@ class Question:
 class GameThread:
     id: str
     url: str
-    seed_hash: str | None  # None while its seed is retired
+    seed_hash: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -119,9 +119,8 @@ class Turn:
 
     def draw(self, thread: str, place: int, count: int, sides: int) -> tuple[int, ...]:
         assert self.number is not None
-        known = self.game.threads.get(thread)
-        if known is None or known.seed_hash is None:
-            raise Refusal("This thread is archived and its dice are retired. “unarchive” brings new ones.")
+        if (known := self.game.threads.get(thread)) is None:
+            raise Refusal("That move's thread has left the game, so nothing more can be rolled for it.")
         values = tuple(self.context.world.die(known.seed_hash, self.number, place + i, sides) for i in range(count))
         self.record(e.Drawn(known.seed_hash, place, sides, values))
         return values

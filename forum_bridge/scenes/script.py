@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from forum_bridge import lenient_toml
 from forum_bridge.bridge.desk import MovesFile
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
@@ -58,11 +59,9 @@ def load(
     if path.resolve() in within:
         raise SceneError(f"{path}: `after` goes round in a circle.")
     try:
-        content = tomllib.loads(re.sub(r"\r\n?", "\n", read(path)))
+        content = lenient_toml.loads(read(path))
     except tomllib.TOMLDecodeError as error:
-        raise SceneError(
-            f"{path}: this is not TOML: {error}. Keys and text need straight quotes and plain spaces."
-        ) from None
+        raise SceneError(f"{path}: this is not TOML: {error}") from None
     _check_keys(content, _SCENE_KEYS, str(path))
 
     def beside(key: str) -> Path:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0001"
+REVISION = "0002"
 metadata = MetaData()
 Serial = BigInteger().with_variant(Integer, "sqlite")
 
@@ -140,4 +140,18 @@ outbox = Table(
     Column("attempts", Integer, nullable=False),
     Column("error", Text),
     Index("ix_outbox_state", "state", "lane", "id"),
+)
+
+archives = Table(
+    "archives",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("thread_id", Text, nullable=False, index=True),
+    Column("game_id", BigInteger, nullable=False),
+    Column("stage", Text, nullable=False, index=True),
+    Column("token", Text),  # names the folder and the download; null if the command line asked
+    Column("lane", Text),  # where the links go
+    Column("name", Text, nullable=False),  # of whoever asked
+    Column("locked", Boolean, nullable=False),  # by the referee
+    Column("warning", Text, nullable=False),
 )

@@ -176,3 +176,11 @@ def test_set_replies_moves_outcomes_but_not_status():
     board.pm("mc", f"set replies {board.url(ooc)}")
     assert [place for place, _, _ in board.post("ana", "roll 1d6").replies] == [ooc]
     assert [place for place, _, _ in board.post("ana", "status").replies] == [board.thread]
+
+
+def test_an_mc_of_twenty_games_cannot_be_added_to_another():
+    board = playing()
+    for number in range(20):
+        board.start(f"Game {number}", mc="cy", players=())
+    assert "at most 20 games" in board.post("mc", "add mc cy").to("mc")
+    assert not board.post("mc", "add mc ben").refused

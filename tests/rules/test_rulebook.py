@@ -79,3 +79,11 @@ def test_a_changed_rulebook_alters_no_result_and_strands_no_question():
     seats.pm("ana", "pick 1")
     seats.pm("ben", "pick 1", 1, 1)
     assert "Bish suffers 3" in seats.mc("approve").public
+
+
+def test_a_file_pasted_from_a_web_page_reads_like_a_clean_one():
+    clean = '[moves."dig in"]\nstat = "cool"\nweak.effects = [{ on = "suffer", amount = -1 }]\n'
+    pasted = (
+        "```toml\r\n[moves.“Dig In”]\r\nstat\u00a0= “cool”\r\nweak.effects = [{ on = “suffer”, amount = −1 }]\r\n```"
+    )
+    assert Rulebooks([("a", pasted)]).common.moves == Rulebooks([("b", clean)]).common.moves

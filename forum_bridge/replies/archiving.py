@@ -1,0 +1,58 @@
+"""A thread's closing summary, and what is said to whoever archives it."""
+
+from collections.abc import Mapping, Sequence
+
+from forum_bridge.markup import Bold, Document, Link
+from forum_bridge.replies import harm
+from forum_bridge.replies.reader import joined
+from forum_bridge.rules.events import RevealedSeed
+from forum_bridge.rules.view import View
+
+_LABELS = {"html": "HTML", "epub": "EPUB", "md": "Markdown", "json": "JSON"}
+NOT_LOCKED = "My account may not lock that thread, so it is still open. No move in it will run."
+
+
+def summary(view: View, seeds: Sequence[RevealedSeed]) -> Document:
+    lines: Document = [[Bold(view.name), " · this thread is archived"]]
+    for sheet in view.sheets:
+        fate = "" if sheet.status == "active" else f" · {sheet.status}"
+        who = f" ({view.accounts[sheet.account]}) · "
+        lines.append([Bold(sheet.name), who, *harm.clock(sheet.harm_left, sheet.harm_max), fate])
+    for seed in seeds:
+        lines += [
+            [],
+            [f"The dice seed, now retired: {seed.seed}"],
+            [f"The digest of its {seed.rolls} rolls: {seed.digest}"],
+        ]
+    return lines
+
+
+def closed() -> Document:
+    return [[Bold("This thread is archived")]]
+
+
+def begun(url: str) -> Document:
+    return [["I am archiving ", Link("the thread", url), ", and will send the links here"]]
+
+
+def finished(title: str, links: Mapping[str, str], folder: str | None, warning: str) -> Document:
+    lines: Document = [[Bold("Archived"), f": {title}"]]
+    if links:
+        lines.append(
+            ["Download it as ", *joined([Link(_LABELS[kind], url) for kind, url in links.items()], last=" or ")]
+        )
+        lines.append(["Anyone who has these links can read it."])
+    elif folder:
+        lines.append([f"PUBLIC_URL is not set, so I have no links to give. Ask the admin for the archive {folder}"])
+    else:
+        lines.append(["No files are kept in a rehearsal."])
+    return [*lines, [warning]] if warning else lines
+
+
+def failed(cause: str) -> Document:
+    return [[Bold("Not archived")], [f"{cause.rstrip('.')}. Send “archive” again to retry, or “unarchive” to play on."]]
+
+
+def reopened(url: str, unlocked: bool) -> Document:
+    note = "" if unlocked else " I had not locked it, so I have left any lock as it is"
+    return [[Link("The thread", url), f" is no longer archived.{note}"]]

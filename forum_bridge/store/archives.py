@@ -1,0 +1,90 @@
+"""Archiving jobs, and the seeds that they reveal.
+
+A job goes from closing (its summary is on its way) through locking and reading to done, and perhaps on to reopened.
+One from the command line starts at asked, and may be refused.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import bindparam, insert, select, update
+
+from forum_bridge.rules import events as e
+from forum_bridge.store import codec
+from forum_bridge.store.database import Tx
+from forum_bridge.store.schema import archives, events, seeds
+
+UNDER_WAY = ("asked", "closing", "locking", "reading")
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    thread_id: str
+    game_id: int
+    stage: str
+    token: str | None = None
+    lane: str | None = None
+    name: str = ""
+    locked: bool = False
+    warning: str = ""
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    hash: str
+    game_id: int
+    secret: bytes
+    revealed: bool
+
+
+_JOBS = select(*(archives.c[name] for name in Job.__slots__))
+_AT_STAGES = _JOBS.where(archives.c.stage.in_(bindparam("stages", expanding=True))).order_by(archives.c.id)
+
+
+def add(tx: Tx, job: Job) -> int:
+    row = {name: getattr(job, name) for name in Job.__slots__ if name != "id"}
+    return int(tx.execute(insert(archives).values(row).returning(archives.c.id)).scalar_one())
+
+
+def get(tx: Tx, job_id: int) -> Job:
+    return Job(*tx.execute(_JOBS.where(archives.c.id == job_id)).one())
+
+
+def at(tx: Tx, stages: Collection[str]) -> list[Job]:
+    return [Job(*row) for row in tx.execute(_AT_STAGES, {"stages": list(stages)})]
+
+
+def standing(tx: Tx, thread_id: str) -> Job | None:
+    """The job that closed this thread, unless it has been reopened since."""
+    query = _JOBS.where(archives.c.thread_id == thread_id, archives.c.stage.not_in(("asked", "refused")))
+    row = tx.execute(query.order_by(archives.c.id.desc()).limit(1)).first()
+    return Job(*row) if row and row.stage != "reopened" else None
+
+
+def change(tx: Tx, job: Job, **values: Any) -> None:
+    tx.execute(update(archives).where(archives.c.id == job.id).values(values))
+
+
+def seeds_of(tx: Tx, thread_id: str) -> list[Seed]:
+    query = select(seeds.c.hash, seeds.c.game_id, seeds.c.secret, seeds.c.revealed).where(
+        seeds.c.thread_id == thread_id
+    )
+    return [Seed(row[0], row[1], bytes(row[2]), row[3]) for row in tx.execute(query.order_by(seeds.c.made_at))]
+
+
+def reveal(tx: Tx, seed_hash: str) -> None:
+    tx.execute(update(seeds).where(seeds.c.hash == seed_hash).values(revealed=True))
+
+
+def rolls(tx: Tx, seed: Seed) -> list[tuple[int, int, int, tuple[int, ...]]]:
+    """Every roll of a seed, in order, as (entry, place, sides, dice)."""
+    columns = (events.c.entry, events.c.audience, events.c.kind, events.c.version, events.c.data)
+    query = select(*columns).where(events.c.game_id == seed.game_id, events.c.kind == "Drawn").order_by(events.c.seq)
+    drawn = (codec.load_event(*row) for row in tx.execute(query))
+    return [
+        (event.entry or 0, fact.place, fact.sides, fact.values)
+        for event in drawn
+        if isinstance(fact := event.fact, e.Drawn) and fact.seed_hash == seed.hash
+    ]
