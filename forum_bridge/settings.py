@@ -88,6 +88,7 @@ class Settings(BaseModel):
     username: str | None = None
     password: SecretStr | None = None
     webhook_secret: SecretStr | None = None
+    metrics_token: SecretStr | None = None
     database: Annotated[str, AfterValidator(_path)] = Field("forum-bridge.db", repr=False)
     archives: Annotated[str, AfterValidator(_path)] | None = None
     poll_seconds: float = Field(60, gt=0, le=86400)

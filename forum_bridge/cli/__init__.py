@@ -9,9 +9,14 @@ import click
 # Each is `command` in the module of its name.
 COMMANDS = {
     "archive": "Keep a thread as HTML, EPUB, Markdown or JSON.",
+    "backup": "Copy the database, safely while the service runs.",
     "demo": "Open a practice forum with a fight under way.",
+    "doctor": "Check the settings, the forum and the database.",
+    "init": "Write the settings file for a forum.",
+    "outbox": "List, retry or drop replies that have not gone out.",
     "parse": "Show the live move tags in a post.",
     "play": "Play a scripted scene, with no forum.",
+    "plugin": "Write what is installed on the forum's side.",
     "serve": "Referee the games on a forum.",
     "verify": "Recheck the dice in a JSON archive.",
 }
