@@ -3,6 +3,8 @@
 `start` prints the live tests' environment and writes it to STATE/env. With the default state they find it themselves;
 otherwise load it with `set -a; . STATE/env; set +a`. Every start is a new, empty forum. Some tests need it quiet,
 so give each test run that overlaps another a forum of its own.
+
+Our plugin is installed, and sends its webhooks to LIVE_MISAGO_WEBHOOK_PORT on loopback.
 """
 
 import argparse
@@ -11,6 +13,7 @@ import fcntl
 import http.client
 import json
 import os
+import secrets
 import shutil
 import signal
 import subprocess
@@ -18,6 +21,7 @@ import sys
 import time
 from pathlib import Path
 
+from forum_bridge.admin import plugins
 from tests.live import postgres
 from tests.live.postgres import CACHE, SetupError, run
 
@@ -53,7 +57,7 @@ def install(python):
 
 
 def migrate(cluster, environment):
-    """From a dump of the first migration, made without plugins, when there is one."""
+    """From a dump of the first migration, when there is one. Our plugin has no tables."""
     cluster.client("createdb", "misago")
     major = cluster.client("psql", "-XAtc", "show server_version_num").strip()[:-4]
     dump = VENV / f"migrated-{major}.sql"
@@ -64,8 +68,6 @@ def migrate(cluster, environment):
         run([PYTHON, "-m", "django", "migrate"], env=environment | {"MISAGO_PLUGINS": ""})
         cluster.client("pg_dump", "-f", dump.with_suffix(".part"), "misago")
         dump.with_suffix(".part").replace(dump)
-    if environment["MISAGO_PLUGINS"]:
-        run([PYTHON, "-m", "django", "migrate"], env=environment)
 
 
 def serve(state, port, environment):
@@ -97,21 +99,26 @@ def healthy(port):
             return False
 
 
-def start(state, plugins=None, python=sys.executable):
-    """The environment for live tests. The server inherits ours, so a plugin can read its settings from there."""
-    if plugins and not Path(plugins).is_dir():
-        raise SetupError(f"The plugin folder {plugins} does not exist.")
+def start(state, python=sys.executable):
+    """The environment for live tests."""
     cluster = postgres.start(state)
     try:
         port = postgres.free_port()
         found = {"LIVE_MISAGO_URL": f"http://127.0.0.1:{port}", "LIVE_MISAGO_PASSWORD": PASSWORD}
+        while (webhook_port := postgres.free_port()) == port:
+            pass
+        secret = secrets.token_hex(16)
+        found |= {"LIVE_MISAGO_WEBHOOK_PORT": str(webhook_port), "LIVE_MISAGO_WEBHOOK_SECRET": secret}
+        plugins.write("misago", state / "misago-plugins")
         environment = {
             **os.environ,
             **found,
             "DJANGO_SETTINGS_MODULE": "live_settings",
             "PYTHONPATH": str(SITE),
             "PYTHONUNBUFFERED": "1",
-            "MISAGO_PLUGINS": str(Path(plugins).resolve()) if plugins else "",
+            "MISAGO_PLUGINS": str(state / "misago-plugins"),
+            "REFEREE_WEBHOOK_URL": f"http://127.0.0.1:{webhook_port}/webhook",
+            "REFEREE_WEBHOOK_SECRET": secret,
             "LIVE_DATABASE_PORT": str(cluster.port),
             "LIVE_MEDIA": str(state / "misago-media"),
         }
@@ -147,7 +154,8 @@ def stop(state):
                 os.kill(server["pid"], signal.SIGKILL)  # its data is about to be deleted
         record.unlink()
     postgres.stop(state)
-    shutil.rmtree(state / "misago-media", ignore_errors=True)
+    for folder in ("misago-media", "misago-plugins"):
+        shutil.rmtree(state / folder, ignore_errors=True)
     (state / "env").unlink(missing_ok=True)
 
 
@@ -155,13 +163,12 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.live.misago", description=__doc__)
     parser.add_argument("action", choices=["start", "stop"])
     parser.add_argument("--state", type=Path, default=DEFAULT_STATE, help="one folder for each running forum")
-    parser.add_argument("--plugins", default=os.environ.get("MISAGO_PLUGINS"), help="a folder of ANY/PACKAGE/ plugins")
     parser.add_argument("--python", default=sys.executable, help="for Misago's own environment; 3.11 is known to work")
     arguments = parser.parse_args()
     state = arguments.state.resolve()
     try:
         if arguments.action == "start":
-            postgres.publish(state, start(state, arguments.plugins, arguments.python))
+            postgres.publish(state, start(state, arguments.python))
         else:
             stop(state)
     except SetupError as error:

@@ -1,0 +1,49 @@
+"""`forum-bridge plugin`: what is installed on the forum's side."""
+
+import os
+from pathlib import Path
+
+import click
+
+from forum_bridge import bbcode, settings
+from forum_bridge.admin import plugins
+from forum_bridge.cli import wiring
+
+
+@click.command("plugin")
+@click.argument("forum", type=click.Choice(list(plugins.PLUGINS), case_sensitive=False))
+@click.option(
+    "--output",
+    "-o",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    help="The folder to write in. An earlier copy there is replaced.  [default: this one]",
+)
+@wiring.config_option
+def command(forum: str, folder: Path, config: Path | None) -> None:
+    """Write what shows moves as badges and wakes the referee, and print how to install it."""
+    with wiring.explained():
+        found = _settings(forum, config)
+    try:
+        bbcode.check_tag_name(found.tag)
+        plugins.write(forum, folder, found.tag)
+    except ValueError as error:
+        raise click.ClickException(f"The setting TAG can't be used: {error}.") from None
+    except OSError as error:
+        raise click.ClickException(f"Can't write {error.filename or folder}: {error.strerror or error}.") from None
+    for number, step in enumerate(plugins.steps(forum, folder, found.tag, found.public_url), 1):
+        click.echo(f"{number}. " + step.replace("\n", "\n   "))
+    if not found.public_url:
+        click.echo(f"\nPUBLIC_URL is not set. For {plugins.NO_ADDRESS}, put the address where the forum reaches it.")
+    if not found.webhook_secret:
+        click.echo("\nWEBHOOK_SECRET is not set, so the referee takes no webhooks yet. `forum-bridge init` makes one.")
+
+
+def _settings(forum: str, config: Path | None) -> settings.Settings:
+    file = Path(settings.FILE)
+    if config or file.exists():
+        return wiring.read_settings(config)
+    # Neither is used here, and the admin may not have got as far as setting them.
+    unused = {f"{settings.PREFIX}FORUM": forum, f"{settings.PREFIX}URL": "https://forum.example"}
+    return settings.load(None, file, {**os.environ, **unused})
