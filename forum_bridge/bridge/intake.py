@@ -3,12 +3,14 @@
 import hashlib
 from collections.abc import Sequence, Set
 
-from forum_bridge.bridge import sending
+from forum_bridge.bridge import behind, sending
 from forum_bridge.bridge.asks import might_be_tagged
 from forum_bridge.bridge.desk import Desk
 from forum_bridge.forums import Place, Post
 from forum_bridge.replies import reference
 from forum_bridge.store import Tx, inbox, outbox
+
+CLOCK_SKEW = 5  # seconds
 
 
 def storable(text: str) -> str:
@@ -29,7 +31,6 @@ def take_in(
     `members` are those who can read a conversation. Returns whether the place is followed from now on.
     """
     known = inbox.seen_in(tx, place.kind, place.id, since)
-    _confirm_replies(tx, place, [post for post in posts if post.author and post.author.id == me])
     for post in posts:
         seen = known.pop(post.id, None)
         if post.author is None or post.author.id == me:
@@ -60,9 +61,14 @@ def take_in(
     return followed
 
 
-def _confirm_replies(tx: Tx, place: Place, own: Sequence[Post]) -> None:
-    """Someone may answer a reply before the sender has learnt that it went out."""
-    times = {ref: post.posted_at for post in own for ref in reference.find(post.text)}
-    for reply in outbox.by_ref(tx, times) if times else ():
-        if reply.state == "unsure":
-            sending.mark_sent(tx, reply, place, times[reply.ref])
+def check_replies(tx: Tx, place: Place, posts: Sequence[Post], me: str, started: float) -> None:
+    """Match the referee's own posts to the outbox. `started` is when this service became the referee."""
+    own = {ref: post for post in posts if post.author and post.author.id == me for ref in reference.find(post.text)}
+    for reply in outbox.by_ref(tx, own) if own else ():
+        post = own.pop(reply.ref, None)
+        # Someone may answer a reply before the sender has learnt that it went out.
+        if post and reply.state not in ("sent", "dropped"):
+            sending.mark_sent(tx, reply, place, post.posted_at)
+    # Restoring a backup takes a restart, so an unknown reply from after that is some other program's.
+    if unknown := [post for post in own.values() if post.posted_at <= started + CLOCK_SKEW]:
+        behind.note(tx, place, unknown)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from forum_bridge.bridge import behind
 from forum_bridge.bridge.archivist import Archivist
 from forum_bridge.bridge.desk import Desk
 from forum_bridge.bridge.polling import Poller, store_hints
@@ -26,6 +27,9 @@ class Bridge:
         read = self.poller.step()
         if self.poller.behind:
             return read
+        if self.poller.read_the_past:
+            behind.recover(self.desk, self.referee.shelf)
+            self.poller.read_the_past = False
         return self.referee.step() or self.referee.remind() or self.referee.seal_asked() or read
 
     def send(self) -> bool:

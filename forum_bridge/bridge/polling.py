@@ -47,6 +47,8 @@ class Poller:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.next_poll = 0.0
+        self.started = desk.clock()
+        self.read_the_past = True  # of before `started`, since the database was last checked against it
         self.key_refused = False
         self._failures: dict[Place | None, tuple[int, float]] = {}  # None is the poll itself
         self._quiet_until = 0.0  # the forum asked for a pause
@@ -159,6 +161,8 @@ class Poller:
                     places.mark_read(tx, place.kind, place.id, plan.newest, again, keep_sooner=False)
             return
         with desk.store.write() as tx:
+            intake.check_replies(tx, place, posts, me, self.started)
+            self.read_the_past |= plan.since <= self.started + intake.CLOCK_SKEW
             if intake.take_in(desk, tx, place, posts, plan.since, me, plan.followed, members):
                 latest = max([plan.newest or plan.since, *(post.posted_at for post in posts)])
                 again = self._reread_at(place, latest if plan.in_game else self._last_tagged(posts))

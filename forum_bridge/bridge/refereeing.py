@@ -8,13 +8,12 @@ from forum_bridge.bridge.desk import Desk
 from forum_bridge.bridge.handling import Handling
 from forum_bridge.bridge.ledger import Ledger, Shelf
 from forum_bridge.bridge.mail import Lane, Mailbag, Sender
-from forum_bridge.bridge.world import Answers, AskTheForum, PostWorld
+from forum_bridge.bridge.world import Answers, AskTheForum, unprompted
 from forum_bridge.forums import ForumError, Rejected
 from forum_bridge.replies import notices
 from forum_bridge.rules import reminders
 from forum_bridge.rules.referee import happen
 from forum_bridge.rules.refusal import Refusal
-from forum_bridge.rules.turn import Context, Person
 from forum_bridge.store import StoreUnavailable, archives, inbox, log, places
 from forum_bridge.store.inbox import Item
 
@@ -133,17 +132,12 @@ class Referee:
 
     def _remind(self, ledger: Ledger, game_id: int, now: float) -> None:
         game = ledger.game(game_id)
-        game, events = happen(game, self._unprompted(ledger, game_id, now), reminders.remind)
+        game, events = happen(game, unprompted(ledger, game_id), reminders.remind)
         ledger.record(game_id, game, events, log.Origin(now))
         log.set_reminder(ledger.tx, game_id, reminders.next_due(game))
         bag = Mailbag(self.desk, f"reminder {game_id} {ledger.heads[game_id].seq}")
         bag.sort(game_id, game, events)
         bag.queue(ledger.tx)
-
-    def _unprompted(self, ledger: Ledger, game_id: int, now: float) -> Context:
-        world = PostWorld(ledger, inbox.NOBODY, {})
-        world.game_id = game_id
-        return Context(Person("", ""), "private", None, "", now, self.desk.rulebooks.common, world)
 
     def seal_asked(self) -> bool:
         """Close the threads that the command line has asked to have locked."""
@@ -156,7 +150,7 @@ class Referee:
                         replace(job, game_id=closing.game_of(ledger, job.thread_id)),
                         Mailbag(self.desk, f"lock {job.id}"),
                     )
-                    job = closing.seal(ledger, bag, self._unprompted(ledger, job.game_id, self.desk.clock()), job)
+                    job = closing.seal(ledger, bag, unprompted(ledger, job.game_id), job)
                     archives.change(ledger.tx, job, game_id=job.game_id, stage=job.stage, locked=job.locked)
                     bag.queue(ledger.tx)
             except Refusal as refusal:

@@ -31,6 +31,7 @@ def mark_sent(tx: Tx, reply: Reply, place: Place, at: float) -> None:
 class Courier:
     def __init__(self, desk: Desk, may_send: Callable[[], bool] = lambda: True) -> None:
         self.desk, self._may_send = desk, may_send
+        self._started = desk.clock()
         self.sent = 0
         self.key_refused = False
         self._quiet_until = 0.0
@@ -55,7 +56,8 @@ class Courier:
 
     def _deliver(self, reply: Reply) -> None:
         try:
-            if reply.state == "unsure" and (found := self.look_for(reply)):
+            # What was queued before this start may be from a backup, and have gone out since.
+            if (reply.state == "unsure" or reply.queued_at <= self._started) and (found := self.look_for(reply)):
                 self._done(reply, found)
             elif reply.attempts >= MOST_DOUBTS:
                 self._park(reply, "it never appeared, though the forum did not say why")
@@ -69,15 +71,7 @@ class Courier:
     def look_for(self, reply: Reply) -> Sent | None:
         forum, lane, since = self.desk.forum, Lane.of(reply.lane), math.floor(reply.queued_at - LOOK_BACK)
         me = forum.me().id
-        if reply.place_id:
-            where = [Place("thread" if lane.kind == "thread" else "conversation", reply.place_id)]
-        else:
-            where = [
-                Place("conversation", each.id)
-                for each in forum.conversations(since)
-                if each.members & {lane.target} or len(each.members) < 2
-            ]
-        for place in where:
+        for place in self._where_it_may_be(reply, lane, since):
             try:
                 posts = forum.read(place, since)
             except Rejected:
@@ -86,6 +80,16 @@ class Courier:
                 if post.author and post.author.id == me and reply.ref in reference.find(post.text):
                     return Sent(place, post.posted_at)
         return None
+
+    def _where_it_may_be(self, reply: Reply, lane: Lane, since: float) -> list[Place]:
+        if lane.kind != "person":
+            return [Place(lane.kind, lane.target)]
+        if reply.place_id:
+            return [Place("conversation", reply.place_id)]
+        with self.desk.store.read() as tx:
+            known = places.conversation_with(tx, lane.target, lane.game_id)
+        new = [c.id for c in self.desk.forum.conversations(since) if lane.target in c.members or len(c.members) < 2]
+        return [Place("conversation", each) for each in dict.fromkeys((*new, known)) if each]
 
     def _destination(self, lane: Lane) -> Place | None:
         """None if a conversation must be started. One that anyone else has joined is never used again."""

@@ -1,6 +1,7 @@
 """What the rules ask of the store and the forum, for one post."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from forum_bridge.bridge.ledger import Ledger
@@ -8,9 +9,9 @@ from forum_bridge.bridge.mail import Lane
 from forum_bridge.forums import Forum, Rejected, Thread
 from forum_bridge.rules.events import Event
 from forum_bridge.rules.refusal import Refusal
-from forum_bridge.rules.turn import Person, ThreadFacts
+from forum_bridge.rules.turn import Context, Person, ThreadFacts
 from forum_bridge.store import log, meta, outbox
-from forum_bridge.store.inbox import Item
+from forum_bridge.store.inbox import NOBODY, Item
 
 T = TypeVar("T")
 Answers = dict[tuple[str, str], Any]
@@ -99,3 +100,10 @@ class PostWorld:
         return self.ledger.new_seed(
             f"{thread} {self.item.kind} {self.item.post_id} {self.item.version} {self._seeds_made}"
         )
+
+
+def unprompted(ledger: Ledger, game_id: int, label: str = "") -> Context:
+    """For work that no post caused. `label` tells its new seeds from any others."""
+    world = PostWorld(ledger, replace(NOBODY, post_id=label), {})
+    world.game_id = game_id
+    return Context(Person("", ""), "private", None, "", ledger.desk.clock(), ledger.desk.rulebooks.common, world)

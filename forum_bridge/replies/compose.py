@@ -10,6 +10,8 @@ from forum_bridge.replies.reader import Reader
 from forum_bridge.rules import events as e
 from forum_bridge.rules.events import Event
 
+RESTORED = "I was restored from an old backup, and the MC has a list of what I missed."
+
 
 def compose(events: Sequence[Event], reader: Reader, asker: str | None = None) -> Document:
     """`events` are those that the reader may see, with the `Titled` events of their entries."""
@@ -107,7 +109,7 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
         case e.SheetWritten(sheet):
             return table.joined(sheet, reader)
         case e.ThreadSet(thread, joined):
-            return table.thread_joined(thread, reader) if joined else table.seed(thread)
+            return table.thread_joined(thread, reader) if joined else [[RESTORED], *table.seed(thread)]
         case e.ThreadRemoved(_, revealed) if revealed:
             return archiving.summary(reader.view, revealed)
         case e.ThreadRemoved():

@@ -1,4 +1,4 @@
-"""Closing a thread for its archive, and opening it again."""
+"""Breaks in play: closing a thread for its archive, reopening it, and going on from an old backup."""
 
 from dataclasses import replace
 
@@ -30,3 +30,10 @@ def close(turn: Turn, thread: str, seeds: tuple[e.RevealedSeed, ...]) -> None:
 
 def reopen(turn: Turn, thread: str, url: str) -> None:
     turn.publish(e.ThreadSet(GameThread(thread, url, turn.context.world.new_seed(thread)), joined=True))
+
+
+def resume(turn: Turn, last_entry: int) -> None:
+    """Go on after part of the log was lost."""
+    turn.record(e.Renumbered(last_entry))
+    for thread in list(turn.game.threads.values()):
+        turn.publish(e.ThreadSet(replace(thread, seed_hash=turn.context.world.new_seed(thread.id))))

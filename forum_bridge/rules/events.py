@@ -70,6 +70,13 @@ class ThreadRemoved:
 
 
 @dataclass(frozen=True, slots=True)
+class Renumbered:
+    """Entries up to this one were lost with part of the log, and their numbers are not used again."""
+
+    last_entry: int
+
+
+@dataclass(frozen=True, slots=True)
 class SettingsChanged:
     settings: Settings
 
@@ -236,7 +243,7 @@ class Shown:
     topic: str | None = None
 
 
-Table = GameStarted | AccountNamed | McAdded | ThreadSet | ThreadRemoved | SettingsChanged
+Table = GameStarted | AccountNamed | McAdded | ThreadSet | ThreadRemoved | SettingsChanged | Renumbered
 Figures = SheetWritten | NpcWritten | Harmed | Marked | StatShifted | StatusSet
 Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Reminded | EntrySaved | EntryClosed
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | Watched | Noted | Shown

@@ -61,6 +61,8 @@ def apply(game: Game, fact: e.Fact) -> None:
             game.threads[thread.id] = thread
         case e.ThreadRemoved(thread_id):
             del game.threads[thread_id]
+        case e.Renumbered(last_entry):
+            game.last_entry = last_entry
         case e.SettingsChanged(settings):
             game.settings = settings
 

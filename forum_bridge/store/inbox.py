@@ -121,6 +121,11 @@ def due(tx: Tx, most: int, not_by: Collection[str] = (), not_in: Collection[str]
     return [Item(*row) for row in tx.execute(query, {"most": most})]
 
 
+def due_up_to(tx: Tx, posted_at: float, edits: bool) -> list[Item]:
+    query = _DUE.limit(None).where(inbox.c.posted_at <= posted_at)
+    return [Item(*row) for row in tx.execute(query if edits else query.where(inbox.c.version == 0))]
+
+
 def _windows(at: float) -> dict[str, float]:
     return {"minute_ago": at - MINUTE, "hour_ago": at - HOUR}
 

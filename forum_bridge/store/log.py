@@ -148,6 +148,12 @@ def add_thread(tx: Tx, thread_id: str, joined: GameThread) -> None:
     )
 
 
+def run_only_after(tx: Tx, game_id: int, at: float) -> None:
+    """From now on, posts up to this time count as older than the game."""
+    earlier = (threads.c.game_id == game_id) & (threads.c.joined_at <= at)
+    tx.execute(update(threads).where(earlier).values(joined_at=at + 0.001, joined_by=0))
+
+
 def remove_thread(tx: Tx, thread_id: str) -> None:
     tx.execute(delete(threads).where(threads.c.id == thread_id))
 
