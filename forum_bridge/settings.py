@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import urlsplit, urlunsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 
@@ -18,6 +18,19 @@ FILE = "forum-bridge.toml"
 PREFIX = "FORUM_BRIDGE_"
 # Not settings: the file's name, and what Kubernetes sets for a service called forum-bridge.
 _OTHER_VARIABLES = re.compile(r"CONFIG|SERVICE_(HOST|PORT\w*)|PORT_\d+_\w+")
+_ENOUGH = {f"{PREFIX}FORUM": "misago", f"{PREFIX}URL": "forum.example"}  # lets one other setting be checked alone
+_WRAPPING = " \t\r\n\u00a0\u200b\ufeff<>\"'`“”‘’"
+# Where a page's own path begins. A word that could name the forum's folder counts only with an id after it.
+_PAGE = re.compile(
+    r"""/(?:
+        (?:index|admin)\.php
+      | api(?=/*$|/(?:index|me|auth|users|threads|private-threads|posts|forums|conversations)(?:/|$))
+      | (?:threads|forums|categories|posts|members|conversations|direct-messages)/(?:[^/]*\.)?\d+  # XenForo
+      | goto/post | whats-new
+      | [tpcu]/[^/]+/\d+ | private-threads | admincp  # Misago
+    )(?:/|$)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 class SettingsError(Exception):
@@ -32,18 +45,31 @@ def _items(value: Any) -> Any:
     )
 
 
+def has_scheme(address: str) -> bool:
+    return bool(re.match(r"[^/?#]*://", address))
+
+
 def _address(value: str) -> str:
-    url = value if "://" in value else f"https://{value}"
+    value = value.strip(_WRAPPING)
+    url = value if has_scheme(value) else f"https://{value.removeprefix('//')}"
     try:
         parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        usable = parts.scheme in ("http", "https") and parts.port != 0
+        usable = usable and parts.hostname not in (None, "http", "https")  # "https:/forum.example"
     except ValueError:  # its message quotes the address, which may hold a password
         usable = False
-    if not usable or re.search(r"\s", url):
+    if not usable or re.search(r"[\s\\]", url) or not url.isprintable():
         raise ValueError("must be a web address, like https://forum.example/community")
-    if parts.username:
+    if "@" in parts.netloc:
         raise ValueError("must not hold a name or password")
     return url.rstrip("/")
+
+
+def forum_home(address: str) -> str:
+    """The forum's home, from the address of any of its pages or of its API. Raises ValueError."""
+    parts = urlsplit(_address(address))
+    path = _PAGE.split(re.sub("/+", "/", parts.path), maxsplit=1)[0]
+    return urlunsplit((parts.scheme, parts.netloc.lower(), path.rstrip("/"), "", ""))
 
 
 def _ids(items: tuple[str, ...]) -> tuple[str, ...]:
@@ -83,7 +109,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, hide_input_in_errors=True)
 
     forum: Annotated[Literal["xenforo", "misago"], Lower]
-    url: Address
+    url: Annotated[str, AfterValidator(forum_home)]
     api_key: Annotated[SecretStr, AfterValidator(_key)] | None = None
     username: str | None = None
     password: SecretStr | None = None
@@ -104,7 +130,7 @@ def reveal(secret: SecretStr | None) -> str | None:
     return secret.get_secret_value() if secret else None
 
 
-def _known(typed: str, where: str) -> str:
+def known_name(typed: str, where: str) -> str:
     name = typed.lower().replace("-", "_").removeprefix(PREFIX.lower())
     if name not in Settings.model_fields:
         guess = get_close_matches(name, Settings.model_fields, 1)
@@ -127,7 +153,7 @@ def _table(text: str, file: Path) -> dict[str, Any]:
 def _from_file(text: str, file: Path) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for typed, value in _table(text, file).items():
-        if (name := _known(typed, str(file))) in values:
+        if (name := known_name(typed, str(file))) in values:
             raise SettingsError(f"{file}: {name.upper()} is set twice.")
         values[name] = value
     # Paths in the file are relative to it, so that the service finds them wherever it is started.
@@ -146,17 +172,23 @@ def _from_file(text: str, file: Path) -> dict[str, Any]:
     return values
 
 
-def load(text: str | None, file: Path, environment: Mapping[str, str]) -> Settings:
-    """`text` is the file's, or None if there is no file."""
-    values = {} if text is None else _from_file(text, file)
+def from_environment(environment: Mapping[str, str]) -> dict[str, str]:
+    values = {}
     for name, value in environment.items():
         if not name.startswith(PREFIX) or _OTHER_VARIABLES.fullmatch(name, len(PREFIX)):
             continue
         if name == f"{PREFIX}PORT" and value.startswith("tcp://"):  # Kubernetes again
             continue
-        setting = _known(name, "In the environment")
+        setting = known_name(name, "In the environment")
         if value.strip():  # Compose passes a variable that is not set as an empty one
             values[setting] = value
+    return values
+
+
+def load(text: str | None, file: Path, environment: Mapping[str, str]) -> Settings:
+    """`text` is the file's, or None if there is no file."""
+    values: dict[str, Any] = {} if text is None else _from_file(text, file)
+    values |= from_environment(environment)
     values = {
         name: value.strip() if isinstance(value, str) and name != "password" else value
         for name, value in values.items()
@@ -165,6 +197,16 @@ def load(text: str | None, file: Path, environment: Mapping[str, str]) -> Settin
         return Settings(**{name: value for name, value in values.items() if value != ""})
     except ValidationError as error:
         raise SettingsError("\n".join(_explain(fault, file) for fault in error.errors())) from None
+
+
+def checked(name: str, value: str) -> str:
+    """One setting's text as `load` would take it. Raises SettingsError."""
+    if re.search(r"[\ud800-\udfff]", value):
+        raise SettingsError(f"The setting {name.upper()} is not UTF-8 text. Check the terminal's encoding.")
+    found = getattr(load(None, Path(FILE), _ENOUGH | {PREFIX + name.upper(): value}), name)
+    if found is None or not value.strip():
+        raise SettingsError(f"The setting {name.upper()} is empty.")
+    return found.get_secret_value() if isinstance(found, SecretStr) else str(found)
 
 
 def _explain(fault: Mapping[str, Any], file: Path) -> str:

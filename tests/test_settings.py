@@ -114,3 +114,21 @@ def test_printed_settings_hold_no_secret():
 def test_a_file_that_was_named_must_exist(tmp_path):
     with pytest.raises(click.ClickException, match=r"absent\.toml"):
         wiring.read_settings(tmp_path / "absent.toml")
+
+
+PAGES = """/ /api /api/ /api/me/ /index.php /index.php?threads/a.12/ /index.php/threads/a.12/
+/threads/a.12/page-3#post-9
+/threads/12 /forums/games.4/ /posts/99/ /goto/post?id=99
+/t/threads/12/ /t/a-fight/12/post/99/ /p/picks/3/ /c/games/3/ ?a=http://b #top"""
+
+
+@pytest.mark.parametrize("folder", ["", "/forums", "/community", "/api/board"])
+@pytest.mark.parametrize("page", PAGES.split())
+def test_the_address_of_any_page_gives_the_forums_home(folder, page):
+    home = f"forum.example{folder}"
+    for pasted in (f"https://{home}{page}", f"<{home}{page}>", f"“HTTPS://{home}{page}”"):
+        assert loaded(URL=pasted).url == f"https://{home}"
+
+
+def test_the_public_address_keeps_its_path():
+    assert loaded(PUBLIC_URL="https://forum.example/api/").public_url == "https://forum.example/api"

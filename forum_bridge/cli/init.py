@@ -1,0 +1,188 @@
+"""`forum-bridge init`: from a forum's address to a settings file."""
+
+import os
+import secrets
+import shlex
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from forum_bridge import forums, settings
+from forum_bridge.admin import setup
+from forum_bridge.cli.files import read_text
+from forum_bridge.cli.wiring import config_option, explained
+from forum_bridge.forums.detect import KINDS, Found, NotDetected, detect, is_loopback
+from forum_bridge.settings import SettingsError
+
+QUESTIONS = {
+    "url": "The forum's address (any of its pages will do)",
+    "forum": f"Which kind of forum is it ({', '.join(KINDS)})",
+    "api_key": "The referee's API key (not shown)",
+    "username": "The referee's user name",
+    "password": "The referee's password (not shown)",
+    "public_url": "The address at which the forum can reach this service (Enter for none)",
+}
+HIDDEN = ("api_key", "password")
+CREDENTIALS = {name for kind in KINDS.values() for name in kind.credentials}
+
+
+def at_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _warn(text: str) -> None:
+    click.echo(f"Warning: {text}", err=True)
+
+
+class _Answers:
+    """Each setting from a flag or the environment, else from the admin."""
+
+    def __init__(self, given: dict[str, str]) -> None:
+        self.given = given
+        self.asked = False
+
+    def get(self, name: str, earlier: Any = None, *, optional: bool = False) -> str:
+        if name in self.given:
+            return self.given[name]
+        default = "" if optional else None
+        if earlier:
+            with suppress(SettingsError):
+                default = settings.checked(name, str(earlier))
+        question = QUESTIONS[name] + (" (Enter keeps the old one)" if default and name in HIDDEN else "")
+        while at_terminal():
+            self.asked = True
+            try:
+                shown = bool(default) and name not in HIDDEN
+                typed: str = click.prompt(question, default, hide_input=name in HIDDEN, show_default=shown)
+            except click.Abort:
+                if default is not None:
+                    raise
+                break
+            try:
+                return typed and _checked(name, typed)
+            except SettingsError as error:
+                click.echo(error, err=True)
+        if default is None:
+            flag = name.replace("_", "-")
+            raise click.ClickException(f"Give --{flag}, or set {settings.PREFIX}{name.upper()}. Nothing was written.")
+        return default
+
+
+def _checked(name: str, typed: str) -> str:
+    value = settings.checked(name, typed)
+    return typed if name == "url" else value  # detection must see whether a scheme was typed
+
+
+@click.command("init")
+@click.option("--url", help="The address of the forum, or of any of its pages.")
+@click.option("--forum", metavar="KIND", help=f"{' or '.join(KINDS)}.  [default: detected]")
+@click.option("--api-key", help="XenForo: a user key for the referee's account.")
+@click.option("--username", help="Misago: the referee's account.")
+@click.option("--password", help="Misago: its password.")
+@click.option("--public-url", help="Where the forum and the players reach this service.")
+@config_option
+@click.option("--force", is_flag=True, help="Overwrite the file, keeping its other settings.")
+def command(config: Path | None, force: bool, **flags: str | None) -> None:
+    """Write the settings file for a forum.
+
+    Asks for what neither a flag nor a FORUM_BRIDGE_ variable gives. Other users of a machine can see flags, so
+    type secrets when asked, or put them in the environment.
+    """
+    file = config or Path(settings.FILE)
+    try:
+        with explained():
+            kind = _set_up(file, force, {name: value for name, value in flags.items() if value})
+    except OSError as error:
+        raise click.ClickException(f"Can't write {file}: {error.strerror or error}.") from None
+    where = f" --config {shlex.quote(str(file))}" if config else ""
+    click.echo("\nNext:")
+    click.echo(f"  1. forum-bridge plugin {kind}{where}  # what to install on the forum")
+    click.echo(f"  2. forum-bridge doctor{where}  # check everything")
+    click.echo(f"  3. forum-bridge serve{where}  # start refereeing")
+
+
+def _set_up(file: Path, force: bool, flags: dict[str, str]) -> str:
+    replacing = file.exists()
+    earlier = _earlier(file, force) if replacing else setup.Earlier()
+    old = earlier.values
+    environment = settings.from_environment(os.environ)
+    answers = _Answers(
+        {name: _checked(name, text) for name, text in (environment | flags).items() if name in QUESTIONS}
+    )
+
+    found = _find(answers, old)
+    # Credentials for one forum are never offered to another.
+    usable = old if _is_same_forum(old, found) else {}
+    credentials = {name: answers.get(name, usable.get(name)) for name in KINDS[found.kind].credentials}
+    values = {name: value for name, value in old.items() if name not in CREDENTIALS}
+    values |= {"forum": found.kind, "url": found.home, **credentials}
+    wanted = answers.asked or "public_url" in answers.given
+    if wanted and (public := answers.get("public_url", old.get("public_url"), optional=True)):
+        values["public_url"] = public
+    if not str(old.get("webhook_secret", "")).strip():
+        values["webhook_secret"] = environment.get("webhook_secret") or secrets.token_hex(32)
+    values.setdefault("database", settings.Settings.model_fields["database"].default)
+    _try_logging_in(found, credentials)
+
+    if earlier.faults:
+        _warn("\n".join([*earlier.faults[:10], f"That is left out. The old file is kept as {setup.keep_copy(file)}."]))
+    text = setup.render(values)
+    setup.write_private(file, text.encode(), replace=replacing)
+    click.echo(f"Wrote {file}, readable only by its owner." + (" Its other settings are kept." if old else ""))
+    if old.get("url") and not usable:
+        _warn("The address has changed. If this is another forum, set DATABASE to a new file: games belong to one.")
+    for name in sorted(flags.keys() & environment.keys()):
+        if flags[name] != environment[name]:
+            _warn(f"{settings.PREFIX}{name.upper()} is set, and overrides the file. Unset it.")
+    try:
+        settings.load(text, file, {})
+    except SettingsError as error:
+        _warn(f"{error} Mend it in {file}.")
+    return found.kind
+
+
+def _earlier(file: Path, force: bool) -> setup.Earlier:
+    if not file.is_file():
+        raise click.ClickException(f"{file} is not a file. Give --config a file's name.")
+    if not force:
+        with suppress(click.Abort):
+            force = at_terminal() and click.confirm(f"{file} exists. Overwrite it, keeping its other settings?")
+    if not force:
+        raise click.ClickException(f"{file} exists, and is unchanged. --force overwrites it, keeping other settings.")
+    return setup.read_earlier(read_text(file), file)
+
+
+def _find(answers: _Answers, old: dict[str, Any]) -> Found:
+    named = answers.given.get("forum")
+    try:
+        found = detect(answers.get("url", old.get("url")), click.echo)
+    except NotDetected as failure:
+        _warn(f"Can't tell the kind of forum. {failure}")
+        return Found(answers.get("forum"), failure.home)
+    click.echo(f"Found {KINDS[found.kind].title} at {found.home}.")
+    if named and named != found.kind:
+        _warn(f"Writing {named}, as you asked. If that is a slip, run init again with --forum {found.kind} --force.")
+    return Found(named or found.kind, found.home)
+
+
+def _is_same_forum(old: dict[str, Any], found: Found) -> bool:
+    try:
+        return settings.forum_home(str(old.get("url", ""))) == found.home
+    except ValueError:
+        return False
+
+
+def _try_logging_in(found: Found, credentials: dict[str, Any]) -> None:
+    if found.home.startswith("http:") and not is_loopback(found.home):
+        _warn("This address is not https, so the credentials travel unencrypted.")
+    try:
+        name = forums.connect(found.kind, found.home, **credentials).me().name
+    except forums.ForumError as error:
+        cause = str(error).rstrip(".")
+        stop = "" if cause.endswith("?") else "."
+        _warn(f"Could not log in: {cause}{stop} Mend that on the forum or in the file, then run `forum-bridge doctor`.")
+    else:
+        click.echo(f"Logged in as {''.join(filter(str.isprintable, name))}.")

@@ -1,0 +1,174 @@
+"""Find out which kind of forum is at an address, and where its home is. No credential is sent."""
+
+import json
+import ssl
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import requests
+from urllib3.exceptions import HTTPError
+
+from forum_bridge.forums.http import MAX_REDIRECTS, USER_AGENT, _body, _Session
+from forum_bridge.forums.protocol import ForumError
+from forum_bridge.settings import forum_home, has_scheme
+
+SECONDS = 8.0
+MAX_BYTES = 1_000_000
+MAX_FOLDERS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    title: str
+    credentials: tuple[str, ...]  # the settings that `connect` needs
+    probes: tuple[str, ...]  # paths under the home that answer a stranger with JSON
+    recognises: Callable[[dict[str, Any]], bool]
+
+
+def _asks_for_a_key(data: dict[str, Any]) -> bool:
+    errors = data.get("errors")
+    return isinstance(errors, list) and any(
+        isinstance(error, dict) and "api_" in str(error.get("code")) for error in errors
+    )
+
+
+KINDS = {
+    "xenforo": Kind("XenForo", ("api_key",), ("/api/index/", "/index.php?api/index/"), _asks_for_a_key),
+    "misago": Kind("Misago", ("username", "password"), ("/api/auth/",), lambda data: {"id", "acl"} <= data.keys()),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    kind: str
+    home: str
+
+
+class NotDetected(ForumError):
+    """`home` is the best guess, for an admin who names the kind."""
+
+    def __init__(self, cause: str, home: str) -> None:
+        super().__init__(cause)
+        self.home = home
+
+
+class _NoConnection(NotDetected):
+    """The only failure after which plain http is worth a try."""
+
+
+def is_loopback(address: str) -> bool:
+    host = urlsplit(address).hostname or ""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def detect(address: str, say: Callable[[str], None]) -> Found:
+    """Raises ValueError if this is no web address, and NotDetected if no known forum answers there."""
+    home = forum_home(address)
+    try:
+        return _search(home)
+    except _NoConnection as failure:
+        if has_scheme(address):
+            raise
+        secure = failure
+    plain = "http" + home.removeprefix("https")
+    if is_loopback(home):
+        return _search(plain)
+    say(f"{home} does not answer, so trying {plain}, which is not encrypted.")
+    try:
+        return _search(plain)
+    except NotDetected as failure:
+        raise NotDetected(f"{secure} {failure}", home) from None
+
+
+def _search(home: str) -> Found:
+    statuses: set[int] = set()
+    refusal: NotDetected | None = None
+    for folder in _folders(home):
+        for name, kind in KINDS.items():
+            for probe in kind.probes:
+                try:
+                    ended, status, data = _get(folder + probe, home)
+                except NotDetected as failure:
+                    if not statuses:
+                        raise
+                    refusal = refusal or failure
+                    continue
+                if isinstance(data, dict) and ended.endswith(probe) and kind.recognises(data):
+                    return Found(name, ended.removesuffix(probe))
+                statuses.add(status)
+        # A forum that is down or guarded must not be mistaken for another one in the folder above it.
+        if refusal:
+            raise refusal
+        if barred := [status for status in statuses if status >= 500 or status in (401, 403, 429)]:
+            raise NotDetected(f"{folder} answered {max(barred)}: it is down, or behind a login or a firewall.", home)
+    titles = " or ".join(kind.title for kind in KINDS.values())
+    raise NotDetected(f"{home} answers, but not as the API of {titles} does. Is it the forum's address?", home)
+
+
+def _folders(home: str) -> Iterator[str]:
+    """The address, where its front page leads, then the folders above it: a page's route may have been renamed."""
+    yield home
+    try:
+        landing = forum_home(_get(home + "/", home)[0])
+    except (NotDetected, ValueError):
+        landing = home
+    if landing != home:
+        yield landing
+    steps = home.split("/")
+    for end in reversed(range(3, min(len(steps), 3 + MAX_FOLDERS))):
+        yield "/".join(steps[:end])
+
+
+def _get(url: str, home: str) -> tuple[str, int, Any]:
+    """Where the forum's own redirects end, the status there, and the JSON if it is any."""
+    for _ in range(MAX_REDIRECTS + 1):
+        try:
+            with _Session() as session:
+                response = session.get(
+                    url,
+                    headers={"User-Agent": USER_AGENT, "Accept": "application/json"},
+                    auth=lambda request: request,  # or requests would send a login from .netrc
+                    timeout=SECONDS,
+                    allow_redirects=False,
+                    stream=True,
+                )
+                with response:
+                    body = _body(response, MAX_BYTES)
+        except (OSError, ValueError, HTTPError) as error:
+            raise _failure(error, home) from None
+        if not response.is_redirect:
+            try:
+                return url, response.status_code, json.loads(body or b"")
+            except (ValueError, RecursionError):
+                return url, response.status_code, None
+        url = _following(url, response.headers["Location"], home)
+    raise NotDetected(f"{home} redirects in a circle.", home)
+
+
+def _failure(error: Exception, home: str) -> NotDetected:
+    reason = getattr(error.args[0], "reason", None) if error.args else None
+    if any(isinstance(part, ssl.SSLCertVerificationError) for part in getattr(reason, "args", ())):
+        return NotDetected(f"The TLS certificate of {home} can't be verified.", home)
+    if isinstance(error, requests.ConnectionError):
+        return _NoConnection(f"Can't connect to {home}.", home)
+    return NotDetected(f"No complete answer came from {home} ({type(error).__name__}).", home)
+
+
+def _following(url: str, location: str, home: str) -> str:
+    """Credentials will go where this leads, so it stays on the same site and never drops encryption."""
+    try:
+        target = urljoin(url, location)
+        shown = forum_home(target)
+    except ValueError:
+        raise NotDetected(f"{home} redirects to an address that can't be used.", home) from None
+    old, new = urlsplit(url), urlsplit(target)
+    same_site = (old.hostname or "").removeprefix("www.") == (new.hostname or "").removeprefix("www.")
+    if not same_site or (old.scheme, new.scheme) == ("https", "http"):
+        raise NotDetected(f"{home} redirects to {shown[:200]}. If that is the forum, give that address.", home)
+    return target

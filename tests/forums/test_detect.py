@@ -1,0 +1,75 @@
+"""Telling the kind of forum, and its home, from an address."""
+
+import json
+import re
+
+import pytest
+import responses
+
+from forum_bridge.forums.detect import Found, NotDetected, detect
+
+HOME = "https://forum.example"
+NO_KEY = {"errors": [{"code": "no_api_key_in_request", "message": "", "params": []}]}
+GUEST = {"id": None, "acl": {}}
+
+
+@pytest.fixture
+def web():
+    with responses.RequestsMock(assert_all_requests_are_fired=False) as mock:
+        yield mock
+
+
+def site(web, origin, pages, otherwise=404):
+    """Each page is JSON, or the address that it redirects to."""
+
+    def answer(request):
+        page = pages.get(request.path_url)
+        if isinstance(page, str):
+            return 301, {"Location": page}, ""
+        return (200, {}, json.dumps(page)) if page else (otherwise, {}, "<html>")
+
+    web.add_callback("GET", re.compile(re.escape(origin) + "/"), answer)
+
+
+@pytest.mark.parametrize(
+    ("typed", "pages", "kind", "folder"),
+    [
+        ("/threads/a.1/", {"/api/index/": NO_KEY}, "xenforo", ""),
+        ("/forums/", {"/api/index/": NO_KEY}, "xenforo", ""),
+        ("/forums/", {"/forums/api/index/": NO_KEY, "/api/auth/": GUEST}, "xenforo", "/forums"),
+        ("/xf/topics/a.1/", {"/xf/index.php?api/index/": NO_KEY}, "xenforo", "/xf"),
+        ("", {"/": "/community/", "/community/api/index/": NO_KEY}, "xenforo", "/community"),
+        ("/t/a/1/", {"/api/auth/": GUEST}, "misago", ""),
+    ],
+)
+def test_the_kind_and_the_home_are_found(web, typed, pages, kind, folder):
+    site(web, HOME, pages)
+    assert detect("forum.example" + typed, pytest.fail) == Found(kind, HOME + folder)
+
+
+def test_the_forums_own_redirect_is_followed(web):
+    site(web, "http://forum.example", {"/api/auth/": "https://www.forum.example/api/auth/"})
+    site(web, "https://www.forum.example", {"/api/auth/": GUEST})
+    assert detect("http://forum.example", pytest.fail).home == "https://www.forum.example"
+
+
+@pytest.mark.parametrize("target", ["https://other.example", "http://forum.example"])
+def test_a_redirect_to_another_site_or_to_http_is_only_reported(web, target):
+    site(web, HOME, {"/api/index/": target + "/api/index/"})
+    with pytest.raises(NotDetected, match=f"redirects to {target}"):
+        detect("forum.example", pytest.fail)
+    assert len(web.calls) == 1
+
+
+@pytest.mark.parametrize(("host", "notices"), [("forum.example", 1), ("127.0.0.1:8000", 0)])
+def test_http_is_tried_second_and_announced_unless_local(web, host, notices):
+    site(web, f"http://{host}", {"/api/auth/": GUEST})
+    said = []
+    assert detect(host, said.append).home == f"http://{host}"
+    assert (len(said), web.calls[0].request.url[:6]) == (notices, "https:")
+
+
+def test_a_forum_that_is_down_is_not_mistaken_for_the_one_above_it(web):
+    site(web, HOME, {"/api/auth/": GUEST}, otherwise=503)
+    with pytest.raises(NotDetected, match="answered 503"):
+        detect(HOME + "/games", pytest.fail)
