@@ -11,6 +11,7 @@ from itertools import count
 
 from forum_bridge import markup
 from forum_bridge.forums.attach_tags import place_attachments
+from forum_bridge.forums.diagnosis import LOCKING, Finding, judged
 from forum_bridge.forums.protocol import (
     Account,
     Attachment,
@@ -144,6 +145,9 @@ class MemoryForum:
             sent = self.send(place, text)
             self._opened.append((_latest(self._opened, sent.posted_at), place.id))
             return sent
+
+    def diagnose(self) -> list[Finding]:
+        return [judged(LOCKING, self.may_lock, "lock threads", "Set may_lock.")]
 
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
         """A delivery is `{"kind", "id"}`, and perhaps `post_id`, `text` and `forum_id`, under `X-Webhook-Secret`."""

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from forum_bridge import markup
-from forum_bridge.forums import misago_changes, misago_posts, misago_shown
+from forum_bridge.forums import misago_changes, misago_diagnosis, misago_posts, misago_shown
 from forum_bridge.forums import misago_shapes as shapes
+from forum_bridge.forums.diagnosis import Finding
 from forum_bridge.forums.http import Answer
 from forum_bridge.forums.misago_posts import GONE
 from forum_bridge.forums.misago_session import Session, accepted, refused
@@ -147,6 +148,9 @@ class Misago:
         except ForumError as error:
             # It exists by now, so no failure may suggest that nothing happened.
             raise MaybeSent(f"the new private thread could not be read back: {error}") from None
+
+    def diagnose(self) -> list[Finding]:
+        return misago_diagnosis.diagnose(self._session, sorted(self._forums))
 
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
         return signed_hints(secret, headers, body)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from forum_bridge.forums.diagnosis import Finding
 from forum_bridge.markup import Dialect
 
 
@@ -187,6 +188,9 @@ class Forum(Protocol):
 
     def open_conversation(self, account: Account, title: str, text: str) -> Sent:
         """Start a one-to-one conversation, closed to invitations. The title is plain text, fitted by the adapter."""
+
+    def diagnose(self) -> list[Finding]:
+        """Check the address, the credentials and the account's rights. It posts nothing and raises no ForumError."""
 
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
         """Read a delivery, with no request. Header names are lower case. Raises WrongSecret, then Malformed."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from forum_bridge import markup
 from forum_bridge.forums import xenforo_shapes as shapes
+from forum_bridge.forums.diagnosis import Finding
 from forum_bridge.forums.protocol import (
     Account,
     Attachment,
@@ -23,6 +24,7 @@ from forum_bridge.forums.protocol import (
     TryLater,
 )
 from forum_bridge.forums.xenforo_api import Api, PastTheEnd, is_id
+from forum_bridge.forums.xenforo_diagnosis import diagnose
 from forum_bridge.forums.xenforo_links import read_link
 from forum_bridge.forums.xenforo_lists import Lists
 from forum_bridge.forums.xenforo_shown import shown_post
@@ -46,6 +48,7 @@ class XenForo:
         self.dialect = markup.XENFORO
         self._api = Api(url, api_key)
         self._lists = Lists(self._api, forums)
+        self._forums = tuple(forums)
         self._me: Account | None = None
         # Where each place ended when last read, so that reading its newest posts takes one request.
         self._last_pages: dict[Place, int] = {}
@@ -169,6 +172,9 @@ class XenForo:
         }
         opened = self._api.post("/conversations/", form).parse(shapes.NewConversation).conversation
         return Sent(Place("conversation", str(opened.conversation_id)), opened.start_date)
+
+    def diagnose(self) -> list[Finding]:
+        return diagnose(self._api, self._forums)
 
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
         return read_delivery(secret, headers, body)

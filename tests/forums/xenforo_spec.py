@@ -44,6 +44,9 @@ def check_request(method, path, query="", body=""):
 def check_reply(method, path, status, data):
     answers = _operation(method, path)[1]["responses"]
     answer = _resolve(answers.get(str(status), answers["default"]))
+    if path == "/index/" and "key" in data:  # the description writes this object's fields flat
+        data = {**data, **{f"key[{name}]": value for name, value in data["key"].items()}}
+        del data["key"]
     _validate(_without_quirks(data), answer["content"]["application/json"]["schema"])
 
 

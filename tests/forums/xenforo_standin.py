@@ -43,6 +43,11 @@ class StandIn:
         self.holds_replies = False
         self.ignores_locks = False  # True: a lock without the right is a 200, not a 403
         self.unstable_ties = False  # True: rows with equal dates change order from page to page
+        self.version = 2_030_470
+        self.key = {"type": "user", "allow_all_scopes": True, "scopes": []}  # as /index/ tells it; not enforced
+        self.profile = {"can_converse": True, "user_state": "valid"}  # what /me/ adds to a user
+        self.hidden_forums = set()
+        self.read_only_forums = set()  # shown in can_reply; not enforced
         self.before = None  # called with (method, path, fields); may return (status, headers, body) or raise
         self.after = None  # the same, once the call has had its effect
         self.requests = []  # (method, path, fields)
@@ -100,8 +105,12 @@ class StandIn:
         number = "".join(re.findall(r"\d+", path))
         try:
             match method, re.sub(r"\d+", "N", path):
+                case "GET", "/index/":
+                    return {"version_id": self.version, "key": self.key}
                 case "GET", "/me/":
-                    return {"me": self._user(self.memory.me())}
+                    return {"me": self._user(self.memory.me()) | self.profile}
+                case "GET", "/forums/N/threads" if number in self.hidden_forums:
+                    raise Rejected
                 case "GET", "/users/N/" if account := self.memory.account(number):
                     return {"user": self._user(account)}
                 case "GET", "/users/N/":
@@ -236,6 +245,7 @@ class StandIn:
             "view_url": f"{self.memory.url}/{self.thread_route}/a-slug.{thread.id}/",
             "sticky": thread.id in self.sticky,
             "discussion_open": not thread.locked,
+            "can_reply": not thread.locked and thread.forum_id not in self.read_only_forums,
             "discussion_state": "visible" if posts else "deleted",
             "discussion_type": "redirect" if thread.id in self.merged else "discussion",
             "reply_count": max(len(posts) - 1, 0),

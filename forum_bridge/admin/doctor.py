@@ -1,0 +1,158 @@
+"""Checks of the forum, the moderators, the database, the queues and the webhook. They change nothing."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from forum_bridge.forums import Forum, ForumError
+from forum_bridge.forums.diagnosis import Finding, failed, ok, unchecked, unknown
+from forum_bridge.settings import Settings
+from forum_bridge.store import Store, StoreError, Tx, inbox, meta, outbox, schema
+
+DATABASE, OUTBOX, SET_ASIDE, WEBHOOK, MODERATORS = "Database", "Outbox", "Posts set aside", "Webhook", "MODERATORS"
+LONG_WAIT_SECONDS = 15 * 60
+_OWNER = "Run this as the service's user, who must be able to read and write the database and, if a file, its folder."
+_HOOK = (
+    "Follow the steps of `forum-bridge plugin`, with the same WEBHOOK_SECRET on both sides. Check that the service "
+    "runs and that the forum can reach it, then make a post."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Records:
+    replies: list[outbox.Reply]
+    set_aside: int
+    last_webhook: str | None
+    moderators: dict[str, str | None]  # the account that the referee has tied each name to
+
+
+def examine(settings: Settings, forum: Forum | None, now: float) -> list[Finding]:
+    """`forum` is None if the settings do not say how to reach it."""
+    database, records = _database(settings)
+    found = forum.diagnose() if forum else unchecked(["Forum"], "its settings")
+    found += _moderators(forum, settings.moderators, records.moderators if records else {})
+    found.append(database)
+    if records is None:
+        found += unchecked([OUTBOX, SET_ASIDE], "a database that this release can read")
+    else:
+        found += [*_outbox(records.replies, now), _set_aside(records.set_aside)]
+    return [*found, _webhook(settings, records, now)]
+
+
+def _moderators(forum: Forum | None, listed: tuple[str, ...], tied: dict[str, str | None]) -> list[Finding]:
+    if not listed:
+        return []
+    if forum is None:
+        return unchecked([MODERATORS], "the forum's settings")
+    found = []
+    try:
+        forum.me()
+        for each in listed:
+            account_id = each if each.isdecimal() else tied.get(each)
+            if account := forum.account(account_id) if account_id else forum.find_account(each):
+                found.append(ok(MODERATORS, f"{each} is {account.name} (id {account.id})"))
+            else:
+                fix = "List the account's id or exact name, and let the referee's account see profiles."
+                found.append(failed(MODERATORS, f"the forum shows no account {each}", fix))
+    except ForumError as error:
+        found.append(unknown(MODERATORS, f"not checked: {error}"))
+    return found
+
+
+def _database(settings: Settings) -> tuple[Finding, _Records | None]:
+    try:
+        store = Store(settings.database, migrate=False)
+    except StoreError as error:
+        return failed(DATABASE, error, "Correct DATABASE, or install what it needs."), None
+    try:
+        if not store.sqlite and "@" in f"{store.url.host}{store.url.database}":  # the password's end is in there
+            return failed(DATABASE, "DATABASE has a second @", "Write an @ in the password as %40."), None
+        if store.sqlite and not store.path:
+            return failed(DATABASE, "it is in memory, so a restart loses every game", "Set DATABASE to a file."), None
+        if store.path and (fault := _file_fault(store.path)):
+            return failed(DATABASE, fault, _OWNER), None
+        return _opened(store, settings.moderators)
+    except (StoreError, OSError) as error:
+        fix = "Check DATABASE, and that its server is up or its file is whole. Restore a backup if it is damaged."
+        return failed(DATABASE, error, fix), None
+    except Exception as error:  # the store passes on a denied right or a missing table, in words that quote SQL
+        cause = type(getattr(error, "orig", error)).__name__
+        return failed(DATABASE, f"{store.label} refuses a query ({cause})", _OWNER), None
+    finally:
+        store.close()
+
+
+def _file_fault(path: Path) -> str | None:
+    folder = next(each for each in path.absolute().parents if each.exists())
+    if not folder.is_dir():
+        return f"{folder} is not a folder"
+    if path.exists() and not os.access(path, os.R_OK):
+        return f"{path} can't be read"
+    needed = [folder, path, Path(f"{path}-wal"), Path(f"{path}-shm")]
+    return next((f"{each} is not writable" for each in needed if each.exists() and not os.access(each, os.W_OK)), None)
+
+
+def _opened(store: Store, moderators: tuple[str, ...]) -> tuple[Finding, _Records | None]:
+    fresh = ok(DATABASE, f"{store.label} will be set up at the first start"), _Records([], 0, None, {})
+    if store.path and not (store.path.exists() and store.path.stat().st_size):  # opening it would create it
+        return fresh
+    if (revision := store.revision()) is None:
+        with store.read() as tx:
+            taken = any(tx.dialect.has_table(tx, name) for name in schema.metadata.tables)
+        seen = f"{store.label} holds another program's tables"
+        return (failed(DATABASE, seen, "Give the referee a database of its own."), None) if taken else fresh
+    try:
+        store.check_not_newer(revision)
+    except StoreError:
+        seen = f"{store.label} is at version {revision}, from a newer release than this one ({schema.REVISION})"
+        return failed(DATABASE, seen, "Upgrade forum-bridge, or restore a backup."), None
+    if not store.sqlite:
+        with store.write() as tx:
+            tx.exec_driver_sql("UPDATE meta SET value = value WHERE 1 = 0")  # needs the right, and touches no row
+    if revision != schema.REVISION:
+        return ok(DATABASE, f"{store.label} is at version {revision}, and will be migrated at the next start"), None
+    with store.read() as tx:
+        return ok(DATABASE, f"{store.label} is at version {revision}"), _records(tx, moderators)
+
+
+def _records(tx: Tx, moderators: tuple[str, ...]) -> _Records:
+    tied = {name: meta.get(tx, f"moderator {name.casefold()}") for name in moderators}
+    replies = outbox.listed(tx, (*outbox.PENDING, "parked"))
+    return _Records(replies, inbox.counts(tx)["set_aside"], meta.get(tx, "last webhook"), tied)
+
+
+def _outbox(replies: list[outbox.Reply], now: float) -> list[Finding]:
+    waits = [now - reply.queued_at for reply in replies if reply.state in outbox.PENDING]
+    found = []
+    if parked := len(replies) - len(waits):
+        fix = "`forum-bridge outbox list` says why. Mend the cause, then retry or drop each."
+        found.append(failed(OUTBOX, f"parked replies: {parked}", fix))
+    if late := [wait for wait in waits if wait > LONG_WAIT_SECONDS]:
+        fix = "Check that the service runs. `forum-bridge outbox list` shows each reply's last error."
+        found.append(failed(OUTBOX, f"late replies: {len(late)}, the oldest by {_span(max(late))}", fix))
+    return found or [ok(OUTBOX, f"nothing parked or late, {len(waits)} on the way")]
+
+
+def _set_aside(count: int) -> Finding:
+    fix = 'Find "set aside" in the log, and report it as a bug. The authors can post their moves again.'
+    return failed(SET_ASIDE, f"posts that could not be handled: {count}", fix) if count else ok(SET_ASIDE, "none")
+
+
+def _webhook(settings: Settings, records: _Records | None, now: float) -> Finding:
+    if not settings.webhook_secret:
+        return ok(WEBHOOK, f"no WEBHOOK_SECRET, so polling only, every {settings.poll_seconds:g} seconds")
+    if records is None:
+        return unchecked([WEBHOOK], "a database that this release can read")[0]
+    if records.last_webhook is None:
+        return unknown(WEBHOOK, "none has arrived yet", _HOOK)
+    try:
+        return ok(WEBHOOK, f"the last arrived {_span(now - float(records.last_webhook))} ago")
+    except (ValueError, OverflowError):
+        return unknown(WEBHOOK, "the time of the last one can't be read", _HOOK)
+
+
+def _span(seconds: float) -> str:
+    for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * size:
+            return f"{int(seconds // size)} {unit}"
+    return f"{max(int(seconds), 0)} s"

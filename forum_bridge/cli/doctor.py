@@ -1,0 +1,62 @@
+"""`forum-bridge doctor`: say what is wrong with the set-up, and how to mend it."""
+
+import time
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from forum_bridge.admin.doctor import examine
+from forum_bridge.cli import wiring
+from forum_bridge.forums.diagnosis import Finding, failed, ok, unchecked
+from forum_bridge.rules.rulebook import RulebookError
+from forum_bridge.settings import Settings, SettingsError, reveal
+
+_LABELS = {"ok": ("ok", "green"), "failed": ("FAILED", "red"), "unknown": ("unknown", "yellow")}
+_MEND = "Correct the settings, or write them anew with `forum-bridge init`."
+_SHORTEST_MASKED = 8  # masking a password such as "forum" in ordinary words would give it away
+
+
+@click.command()
+@wiring.config_option
+def command(config: Path | None) -> None:
+    """Check the settings, the forum and the database. Nothing is posted. Exits with 1 if a check fails."""
+    secrets: list[str | None] = []
+    try:
+        settings = wiring.read_settings(config)
+    except (SettingsError, click.ClickException) as error:
+        findings = [failed("Settings", error, _MEND), *unchecked(["Forum", "Database"], "the settings")]
+    else:
+        findings = _findings(settings)
+        secrets = [reveal(each) for each in (settings.api_key, settings.password, settings.webhook_secret)]
+    for finding in findings:
+        label, colour = _LABELS[finding.state]
+        click.echo(click.style(f"{label:8}", fg=colour) + _safe(f"{finding.subject}: {finding.seen}", secrets))
+        if finding.fix:
+            click.echo(f"{'':8}{'Fix' if finding.state == 'failed' else 'To be sure'}: {finding.fix}")
+    counts = Counter(finding.state for finding in findings)
+    click.echo(f"\n{counts['ok']} ok, {counts['failed']} failed, {counts['unknown']} unknown.")
+    if counts["failed"]:
+        raise SystemExit(1)
+
+
+def _findings(settings: Settings) -> list[Finding]:
+    try:
+        forum, found = wiring.connect(settings), [ok("Settings", "complete")]
+    except SettingsError as error:
+        forum, found = None, [failed("Settings", error, _MEND)]
+    if settings.moves or settings.game_moves:
+        try:
+            wiring.rulebooks(settings)
+            found.append(ok("Custom moves", "every file loads"))
+        except (RulebookError, click.ClickException) as error:
+            found.append(failed("Custom moves", error, "Correct the file, or take it out of MOVES or GAME_MOVES."))
+    return found + examine(settings, forum, time.time())
+
+
+def _safe(text: str, secrets: list[str | None]) -> str:
+    """Part of the text is the forum's, which could echo a secret or hold a terminal's control codes."""
+    for secret in secrets:
+        if secret and len(secret) >= _SHORTEST_MASKED:
+            text = text.replace(secret, "***")
+    return f"\n{'':8}".join("".join(filter(str.isprintable, line)) for line in text.split("\n"))
