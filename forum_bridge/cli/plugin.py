@@ -35,7 +35,7 @@ def command(forum: str, folder: Path, config: Path | None) -> None:
     for number, step in enumerate(plugins.steps(forum, folder, found.tag, found.public_url), 1):
         click.echo(f"{number}. " + step.replace("\n", "\n   "))
     if not found.public_url:
-        click.echo(f"\nPUBLIC_URL is not set. For {plugins.NO_ADDRESS}, put the address where the forum reaches it.")
+        click.echo(f"\nPUBLIC_URL is not set. For {plugins.NO_ADDRESS}, put the referee's address.")
     if not found.webhook_secret:
         click.echo("\nWEBHOOK_SECRET is not set, so the referee takes no webhooks yet. `forum-bridge init` makes one.")
 
