@@ -7,9 +7,10 @@ from typing import Any
 from sqlalchemy import bindparam, func, insert, select, update
 
 from forum_bridge.store.database import Tx
-from forum_bridge.store.schema import outbox
+from forum_bridge.store.schema import games, outbox
 
 PENDING = ("queued", "unsure")
+UNSENT = (*PENDING, "parked")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,13 +69,32 @@ def move(tx: Tx, reply: Reply, **values: Any) -> bool:
     return bool(tx.execute(_MOVE, {"reply": reply.id, "was": reply.state, **values}).rowcount)
 
 
+def retry(tx: Tx, reply: Reply) -> bool:
+    """A parked reply has been tried, so it comes back in doubt: the sender looks for it before it sends."""
+    if reply.state == "parked":
+        return move(tx, reply, state="unsure", next_at=0, attempts=0)
+    if reply.state == "queued":
+        return move(tx, reply, next_at=0)
+    return reply.state == "unsure"  # its wait is the time that it has to show on the forum, and is never cut short
+
+
+def drop(tx: Tx, reply: Reply) -> bool:
+    """The row stays, so that its reference is known if the reply turns up on the forum."""
+    return reply.state in UNSENT and move(tx, reply, state="dropped", text=None)
+
+
+def game_names(tx: Tx) -> dict[int, str]:
+    """Of the games that have unsent replies."""
+    waiting = select(outbox.c.game_id).where(outbox.c.state.in_(UNSENT))
+    return {row.id: row.name for row in tx.execute(select(games.c.id, games.c.name).where(games.c.id.in_(waiting)))}
+
+
 def last_shown(tx: Tx, lane: str, at: float) -> int:
     """The last question that is known to have reached this lane by then. A reply in doubt does not count."""
     return tx.scalar(_SHOWN, {"in_lane": lane, "at": at}) or 0
 
 
 def counts(tx: Tx, game_id: int | None = None) -> dict[str, int]:
-    states = (*PENDING, "parked")
-    query = select(outbox.c.state, func.count()).where(outbox.c.state.in_(states)).group_by(outbox.c.state)
+    query = select(outbox.c.state, func.count()).where(outbox.c.state.in_(UNSENT)).group_by(outbox.c.state)
     found = tx.execute(query if game_id is None else query.where(outbox.c.game_id == game_id))
-    return dict.fromkeys(states, 0) | {row[0]: row[1] for row in found}
+    return dict.fromkeys(UNSENT, 0) | {row[0]: row[1] for row in found}

@@ -1,0 +1,131 @@
+"""`forum-bridge outbox`: the replies that have not gone out. Their text is never shown, since it may be private."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import click
+
+from forum_bridge.bridge.mail import Lane
+from forum_bridge.cli import wiring
+from forum_bridge.store import Store, Tx, backup, inbox, outbox
+from forum_bridge.store.outbox import Reply
+
+_RETRIED = {
+    "queued": "is due now.",
+    "unsure": "may be on the forum already. The referee will look at its next try, and send it only if it is absent.",
+    "parked": "is due now. The referee will look for it on the forum, and send it only if it is absent.",
+}
+
+
+@contextmanager
+def _opened(config: Path | None, write: bool = False) -> Iterator[Tx]:
+    # --config may stand before the verb or after it, and either outranks the environment.
+    context = click.get_current_context()
+    if context.parent and context.get_parameter_source("config") != click.core.ParameterSource.COMMANDLINE:
+        config = context.parent.params.get("config") or config
+    with wiring.explained(), closing(Store(wiring.read_settings(config).database, migrate=False)) as store:
+        backup.require_current(store)
+        with store.write() if write else store.read() as tx:
+            yield tx
+
+
+def _printable(text: str) -> str:
+    """Players choose names, and a terminal obeys control characters."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _age(seconds: float) -> str:
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds // size:.0f} {unit}"
+    return f"{max(0, seconds):.0f} s"
+
+
+def _row(reply: Reply, games: dict[int, str], now: float) -> list[str]:
+    lane = Lane.of(reply.lane)
+    where = f"{reply.name} (account {lane.target})" if lane.kind == "person" else f"{lane.kind} {lane.target}"
+    game = f"{reply.game_id} {games.get(reply.game_id, '')}" if reply.game_id else "-"
+    cells = (reply.ref, game, where, _age(now - reply.queued_at), reply.state, reply.error or "-")
+    return [_printable(cell.partition("\n")[0]) for cell in cells]
+
+
+def _show(config: Path | None) -> None:
+    with _opened(config) as tx:
+        replies, set_aside = outbox.listed(tx, outbox.UNSENT), inbox.counts(tx)["set_aside"]
+        games = outbox.game_names(tx)
+    if replies:
+        rows = [["REF", "GAME", "TO", "AGE", "STATE", "CAUSE"], *(_row(each, games, time.time()) for each in replies)]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+    else:
+        click.echo("No reply is waiting.")
+    click.echo(f"Posts set aside: {set_aside}" + '. Search the log for "set aside".' * bool(set_aside))
+
+
+def _named(tx: Tx, typed: Sequence[str]) -> list[Reply]:
+    """All of them, or an error. A reference may be pasted as a reply shows it: "ref k4tqm2x"."""
+    words = " ".join(typed).lower().replace(",", " ").split()
+    refs = list(dict.fromkeys(_printable(word.strip(".")) for word in words if word != "ref"))
+    if not refs:
+        raise click.UsageError("Name a reply by its reference. `forum-bridge outbox` lists them.")
+    found = outbox.by_ref(tx, refs)
+    unsent = [reply for reply in found if reply.state in outbox.UNSENT]
+    states = {reply.ref: reply.state for reply in (*found, *unsent)}
+    if faults := [
+        f"{ref} has been {states[ref]} already." if ref in states else f"No reply has the reference {ref}."
+        for ref in refs
+        if states.get(ref) not in outbox.UNSENT
+    ]:
+        raise click.ClickException(" ".join([*faults, "Nothing was changed."]))
+    return unsent
+
+
+def _raced(reply: Reply) -> click.ClickException:
+    return click.ClickException(f"The referee has just tried {reply.ref}. Nothing was changed. List the outbox again.")
+
+
+@click.group("outbox", invoke_without_command=True)
+@wiring.config_option
+def command(config: Path | None) -> None:
+    """List, retry or drop replies that have not gone out. The service may be running."""
+    if click.get_current_context().invoked_subcommand is None:
+        _show(config)
+
+
+@command.command("list")
+@wiring.config_option
+def list_(config: Path | None) -> None:
+    """Show what waits or is parked, and why. This is the default."""
+    _show(config)
+
+
+@command.command()
+@click.argument("refs", nargs=-1, metavar="REF...")
+@click.option("--all", "every", is_flag=True, help="Every reply that has not gone out.")
+@wiring.config_option
+def retry(refs: tuple[str, ...], every: bool, config: Path | None) -> None:
+    """Have the service try these replies again. None is posted twice."""
+    if every and refs:
+        raise click.UsageError("Give references or --all, not both.")
+    with _opened(config, write=True) as tx:
+        replies = outbox.listed(tx, outbox.UNSENT) if every else _named(tx, refs)
+        said = [_RETRIED[each.state] if outbox.retry(tx, each) else "has just been tried." for each in replies]
+    click.echo(
+        "\n".join(f"{each.ref} {what}" for each, what in zip(replies, said, strict=True)) or "No reply is waiting."
+    )
+
+
+@command.command()
+@click.argument("refs", nargs=-1, metavar="REF...")
+@wiring.config_option
+def drop(refs: tuple[str, ...], config: Path | None) -> None:
+    """Give these replies up for good. What they report still stands in the game."""
+    with _opened(config, write=True) as tx:
+        for reply in (replies := _named(tx, refs)):
+            if not outbox.drop(tx, reply):
+                raise _raced(reply)
+    for reply in replies:
+        click.echo(f"{reply.ref} is dropped." + " It may be on the forum already." * (reply.state == "unsure"))

@@ -1,0 +1,127 @@
+"""Copying the database, as it was at one moment, into a single SQLite file."""
+
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import insert, select, text
+
+from forum_bridge.store import schema
+from forum_bridge.store.database import BUSY_SECONDS, Store, StoreError
+
+_JOURNALS = ("-wal", "-journal")
+_ROWS_AT_ONCE = 500
+
+
+def require_file(store: Store) -> None:
+    """Connecting to a SQLite file that is not there would create it."""
+    if store.sqlite and not (store.path and os.path.isfile(store.path)):  # noqa: PTH113 (Path's raises if forbidden)
+        raise StoreError(f"There is no database at {store.label}. Check DATABASE, and which user runs this.")
+
+
+def require_current(store: Store) -> None:
+    """For commands that must neither create nor migrate the database."""
+    require_file(store)
+    if (revision := store.revision()) is None:
+        raise _foreign(store)
+    store.check_not_newer(revision)
+    if revision != schema.REVISION:
+        raise StoreError(
+            f"The database {store.label} is at version {revision}, from an older release. "
+            "Run this command with that release, or let `forum-bridge serve` upgrade the database."
+        )
+
+
+def _foreign(store: Store) -> StoreError:
+    return StoreError(f"The database {store.label} holds no forum-bridge tables. Check DATABASE.")
+
+
+def save(store: Store, file: Path, force: bool = False) -> None:
+    """Raises StoreError, and then `file` is as it was."""
+    require_file(store)
+    try:
+        target = Path(os.path.realpath(file))
+        _check_target(store, target, force)
+        # A folder of its own keeps SQLite's journals private too, and takes them away on failure.
+        with tempfile.TemporaryDirectory(prefix=".forum-bridge-", dir=target.parent) as folder:
+            draft = Path(folder) / "backup"
+            draft.touch(0o600)
+            _copy_file(store, store.path, draft) if store.path else _copy_tables(store, draft)
+            _seal(store, draft)
+            _publish(draft, target, force)
+    except OSError as error:
+        raise StoreError(f"Can't write the backup {file}: {error.strerror}.") from None
+    except sqlite3.Error as error:
+        raise StoreError(f"Can't copy the database {store.label} to {file}: {error}.") from None
+
+
+def _check_target(store: Store, target: Path, force: bool) -> None:
+    if store.path:
+        for live in (Path(f"{store.path.resolve()}{end}") for end in ("", "-shm", ".lock", *_JOURNALS)):
+            if target == live or (target.exists() and live.exists() and target.samefile(live)):
+                raise StoreError(f"{target} belongs to the live database. Name another file.")
+    if target.exists() and not target.is_file():
+        raise StoreError(f"{target} is not a file. Name the backup itself, like backups/monday.db.")
+    # SQLite would replay such a journal into the backup.
+    if any(Path(f"{target}{end}").exists() for end in _JOURNALS):
+        raise StoreError(f"{target} has a journal beside it, so it may be a database in use. Name another file.")
+    if target.exists() and not force:
+        raise _taken(target)
+
+
+def _taken(target: Path) -> StoreError:
+    return StoreError(f"{target} exists. Name another file, or add --force to replace it.")
+
+
+def _copy_file(store: Store, path: Path, draft: Path) -> None:
+    with (
+        closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", BUSY_SECONDS, uri=True)) as source,
+        closing(sqlite3.connect(draft)) as copy,
+    ):
+        # The read fixes the moment, and fails on a locked file, where the backup would wait for ever.
+        source.execute("BEGIN")
+        if not {"alembic_version", "events"} <= {name for (name,) in source.execute("SELECT name FROM sqlite_master")}:
+            raise _foreign(store)
+        source.backup(copy)
+
+
+def _copy_tables(store: Store, draft: Path) -> None:
+    require_current(store)
+    with closing(Store(str(draft))) as copy, store.read() as source, copy.write() as tx:
+        source.execute(text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"))
+        for table in schema.metadata.sorted_tables:
+            rows = source.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE))
+            for some in rows.mappings().partitions():
+                tx.execute(insert(table), [dict(row) for row in some])
+
+
+def _seal(store: Store, draft: Path) -> None:
+    with closing(sqlite3.connect(draft)) as copy:
+        copy.execute("PRAGMA journal_mode=DELETE")  # so that reading it needs no other file
+        if copy.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
+            raise StoreError(f"The copy of {store.label} is damaged, so the database may be too. No backup was made.")
+    _flush(draft, os.O_RDWR)
+
+
+def _publish(draft: Path, target: Path, force: bool) -> None:
+    if force:
+        draft.replace(target)
+    else:
+        try:
+            os.link(draft, target)  # unlike a rename, it refuses a file that has appeared meanwhile
+        except OSError:
+            if target.exists():
+                raise _taken(target) from None
+            draft.replace(target)  # some file systems have no links
+    if os.name == "posix":
+        _flush(target.parent, os.O_RDONLY)
+
+
+def _flush(path: Path, flags: int) -> None:
+    descriptor = os.open(path, flags)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
