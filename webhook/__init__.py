@@ -3,17 +3,20 @@
 from flask import Flask
 
 from forum_bridge.bridge import Service
-from webhook import deliveries, downloads, health
+from webhook import deliveries, downloads, health, metrics
 
 LARGEST_DELIVERY = 2_000_000
 
 
-def create_app(service: Service, webhook_secret: str | None = None) -> Flask:
+def create_app(service: Service, webhook_secret: str | None = None, metrics_token: str | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_DELIVERY
     app.register_blueprint(health.routes(service))
     if service.desk.config.archives:
         app.register_blueprint(downloads.routes(service.desk.config.archives))
+    delivered = deliveries.counter()
     if webhook_secret:
-        app.register_blueprint(deliveries.routes(service, webhook_secret))
+        app.register_blueprint(deliveries.routes(service, webhook_secret, delivered))
+    if metrics_token:
+        app.register_blueprint(metrics.routes(service, metrics_token, delivered))
     return app

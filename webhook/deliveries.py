@@ -1,19 +1,27 @@
 """POST /webhook: check the secret, store that a place has changed, and answer."""
 
 from flask import Blueprint, Response, request
+from prometheus_client import Counter
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from forum_bridge.bridge import Service
 from forum_bridge.forums import Malformed, WrongSecret
 from forum_bridge.store import StoreUnavailable
 
-
-def _plain(status: int, text: str) -> Response:
-    return Response(text + "\n", status, content_type="text/plain; charset=utf-8")
+_RESULTS = {200: "accepted", 400: "malformed", 401: "wrong_secret", 413: "too_large", 503: "not_stored"}
 
 
-def routes(service: Service, secret: str) -> Blueprint:
+def counter() -> Counter:
+    return Counter("forum_bridge_deliveries", "Webhook deliveries.", ["result"], registry=None)
+
+
+def routes(service: Service, secret: str, delivered: Counter) -> Blueprint:
     blueprint = Blueprint("deliveries", __name__)
+    counts = {status: delivered.labels(result) for status, result in _RESULTS.items()}
+
+    def answer(status: int, text: str) -> Response:
+        counts[status].inc()
+        return Response(text + "\n", status, content_type="text/plain; charset=utf-8")
 
     @blueprint.post("/webhook")
     def deliver() -> Response:
@@ -22,13 +30,14 @@ def routes(service: Service, secret: str) -> Blueprint:
             if hints := service.desk.forum.hints(secret, headers, request.get_data(cache=False)):
                 service.hint(hints)
         except RequestEntityTooLarge:
-            return _plain(413, "A delivery is at most 2 MB.")
+            return answer(413, "A delivery is at most 2 MB.")
         except WrongSecret:
-            return _plain(401, "The secret is wrong or missing.")
+            return answer(401, "The secret is wrong or missing.")
         except Malformed as error:
-            return _plain(400, f"The delivery can't be read: {error}")
+            return answer(400, f"The delivery can't be read: {error}")
         except StoreUnavailable:
-            return _plain(503, "The database can't be written. Deliver this again later.")
-        return _plain(200, "ok")
+            return answer(503, "The database can't be written. Deliver this again later.")
+        service.note_delivery()
+        return answer(200, "ok")
 
     return blueprint

@@ -1,38 +1,72 @@
-"""The loops on their threads, under the lease."""
+"""The loops on their threads, under the lease, and whether they are well."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, cast
 
 from forum_bridge.bridge import faults
 from forum_bridge.bridge.desk import Desk
 from forum_bridge.bridge.loops import Bridge
-from forum_bridge.forums import Hint
-from forum_bridge.store import StoreError
+from forum_bridge.forums import Forum, Hint
+from forum_bridge.store import StoreError, meta, outbox
 from forum_bridge.store.lease import Lease
 
 IDLE_SECONDS = 0.5
 STOP_SECONDS = 8  # a call to the forum that outlasts this is treated like a crash, which loses nothing
+STUCK_SECONDS = 600  # with no step finished and no call answered by the forum
+FAILING_SECONDS = 60  # with every step of a loop failing, as when the database is out of reach
+NOTE_SECONDS = 60
+LAST_WEBHOOK = "last webhook"
 logger = logging.getLogger(__name__)
 
 
+def _cause(error: Exception) -> str:
+    return str(error) if isinstance(error, StoreError) else faults.describe(error)
+
+
+class _Watched:
+    """The forum, reporting each call that ends. A step of many calls, such as an archive, is slow but not stuck."""
+
+    def __init__(self, forum: Forum, progress: Callable[[], None]) -> None:
+        self._forum, self._progress = forum, progress
+
+    def __getattr__(self, name: str) -> Any:
+        if not callable(member := getattr(self._forum, name)):
+            return member
+
+        def call(*arguments: Any, **options: Any) -> Any:
+            try:
+                return member(*arguments, **options)
+            finally:
+                self._progress()
+
+        return call
+
+
 class Service:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, timer: Callable[[], float] = time.monotonic) -> None:
         """Raises StoreError if another service has this SQLite file."""
-        self.desk = desk
+        self.desk, self._timer = desk, timer
         self._lease = Lease(desk.store)
         self._lease_lock = threading.Lock()
         self.leading = self._lease.take()
         self._stopping = threading.Event()
-        self.bridge = Bridge(desk, may_send=lambda: not self._stopping.is_set() and self._leads())
+        self.beats: dict[str, float] = {}  # when each loop last made progress
+        watched = replace(desk, forum=cast(Forum, _Watched(desk.forum, self._progress)))
+        self.bridge = Bridge(watched, may_send=lambda: not self._stopping.is_set() and self._leads())
         self._steps: dict[str, Callable[[], bool]] = {
             "referee": self._work,
             "sender": self._send,
             "archivist": self._archive,
         }
         self._wake = {name: threading.Event() for name in self._steps}
-        self.beats = dict.fromkeys(self._steps, time.monotonic())  # when each loop last finished a step
+        self.beats.update(dict.fromkeys(self._steps, timer()))
+        self._failing_since: dict[str, float | None] = dict.fromkeys(self._steps)
+        self._noting = threading.Lock()
+        self._next_note = timer()
         self._threads = [
             threading.Thread(target=self._loop, args=(name,), name=name, daemon=True) for name in self._steps
         ]
@@ -61,8 +95,38 @@ class Service:
         self.bridge.hint(hints)
         self._wake["referee"].set()
 
+    def note_delivery(self) -> None:
+        """For `doctor`. It is written at most once a minute, and never fails a delivery."""
+        with self._noting:
+            if (now := self._timer()) < self._next_note:
+                return
+            self._next_note = now + NOTE_SECONDS
+        try:
+            with self.desk.store.write() as tx:
+                meta.put(tx, LAST_WEBHOOK, str(int(self.desk.clock())))
+        except Exception as error:
+            logger.warning("The time of a webhook was not recorded: %s", _cause(error))
+
+    @property
+    def key_refused(self) -> bool:
+        return self.leading and (self.bridge.poller.key_refused or self.bridge.courier.key_refused)
+
+    def ages(self) -> dict[str, float]:
+        return {name: self._timer() - beat for name, beat in self.beats.items()}
+
     def healthy(self) -> bool:
-        return all(thread.is_alive() for thread in self._threads)
+        """Answered from memory, so it can't hang on the database or the forum."""
+        now = self._timer()
+        return (
+            all(thread.is_alive() for thread in self._threads)
+            and max(self.ages().values()) < STUCK_SECONDS
+            and all(since is None or now - since < FAILING_SECONDS for since in self._failing_since.values())
+            and not self.key_refused
+        )
+
+    def _progress(self) -> None:
+        if (name := threading.current_thread().name) in self.beats:
+            self.beats[name] = self._timer()
 
     def _leads(self) -> bool:
         with self._lease_lock:
@@ -74,6 +138,9 @@ class Service:
 
     def _work(self) -> bool:
         if not self._leads():
+            # A lease that can't be asked for looks like one that is held, and only the second makes a sound standby.
+            with self.desk.store.read() as tx:
+                meta.get(tx, LAST_WEBHOOK)
             return False
         if self._stale:  # another service may have written the log meanwhile
             self._stale, self.bridge.poller.next_poll = False, 0
@@ -83,6 +150,10 @@ class Service:
         return worked
 
     def _send(self) -> bool:
+        if self.bridge.courier.key_refused:  # only a send clears this, and the admin may have dropped the last reply
+            with self.desk.store.read() as tx:
+                counts = outbox.counts(tx)
+            self.bridge.courier.key_refused = any(counts[state] for state in outbox.PENDING)
         return self.leading and self.bridge.send()
 
     def _archive(self) -> bool:
@@ -94,14 +165,12 @@ class Service:
             wake.clear()
             try:
                 busy, failures = self._steps[name](), 0
-                self.beats[name] = time.monotonic()
+                self.beats[name], self._failing_since[name] = self._timer(), None
             except Exception as error:
+                if not failures:
+                    self._failing_since[name] = self._timer()
                 failures += 1
-                logger.error(
-                    "The %s will try again: %s",
-                    name,
-                    error if isinstance(error, StoreError) else faults.describe(error),
-                )
+                logger.error("The %s will try again: %s", name, _cause(error))
                 self._stopping.wait(faults.pause(failures, longest=10))
                 continue
             if not busy and not self._stopping.is_set():

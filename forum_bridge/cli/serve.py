@@ -41,4 +41,4 @@ def _serve(host: str, port: int, config: Path | None) -> None:
         webhooks = f"webhooks at {address}/webhook" if secret else "webhooks off (no WEBHOOK_SECRET)"
         logger.info("Refereeing %s from %s: polling every %g s, %s", found.url, address, found.poll_seconds, webhooks)
 
-    hosting.host(create_app(service, secret), service, listener, ready)
+    hosting.host(create_app(service, secret, reveal(found.metrics_token)), service, listener, ready)

@@ -1,0 +1,63 @@
+"""GET /metrics, for Prometheus. No label names a game or a player."""
+
+import hmac
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, request
+from prometheus_client import CollectorRegistry, Counter
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.exposition import choose_encoder
+from prometheus_client.registry import Collector
+
+from forum_bridge.bridge import Service
+from forum_bridge.store import StoreUnavailable, inbox, outbox
+
+
+def _gauges(name: str, meaning: str, label: str, values: Mapping[str, float]) -> Metric:
+    family = GaugeMetricFamily(f"forum_bridge_{name}", meaning, labels=[label])
+    for key, value in values.items():
+        family.add_metric([key], value)
+    return family
+
+
+@dataclass(eq=False)
+class _Readings(Collector):
+    """Read at each scrape, so that the loops pay nothing for them."""
+
+    service: Service
+
+    def collect(self) -> Iterator[Metric]:
+        service, bridge = self.service, self.service.bridge
+        yield CounterMetricFamily("forum_bridge_posts_handled", "Posts and messages handled.", bridge.referee.handled)
+        yield CounterMetricFamily("forum_bridge_posts_set_aside", "Posts stopped by a fault.", bridge.referee.set_aside)
+        yield CounterMetricFamily("forum_bridge_replies_sent", "Replies sent.", bridge.courier.sent)
+        yield _gauges("loop_age_seconds", "Time since the loop last made progress.", "loop", service.ages())
+        yield GaugeMetricFamily("forum_bridge_key_refused", "1 if the forum refuses the key.", service.key_refused)
+        yield GaugeMetricFamily("forum_bridge_leading", "1 for the referee, 0 for a standby.", service.leading)
+        try:
+            with service.desk.store.read() as tx:
+                posts, replies = inbox.counts(tx), outbox.counts(tx)
+        except StoreUnavailable:
+            return  # the rest is still worth having, and a depth of 0 would be false
+        yield _gauges("inbox_depth", "Posts that have not run.", "state", posts)
+        yield _gauges("outbox_depth", "Replies that have not gone out.", "state", replies)
+
+
+def routes(service: Service, token: str, deliveries: Counter) -> Blueprint:
+    blueprint, registry = Blueprint("metrics", __name__), CollectorRegistry()
+    registry.register(_Readings(service))
+    registry.register(deliveries)
+
+    @blueprint.get("/metrics")
+    def metrics() -> Response:
+        scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+        # WSGI hands a header's bytes over as Latin-1.
+        if scheme.lower() != "bearer" or not hmac.compare_digest(
+            given.strip(" ").encode("latin-1", "replace"), token.encode()
+        ):
+            return Response("The token is wrong or missing.\n", 401, {"WWW-Authenticate": "Bearer"}, "text/plain")
+        encode, content_type = choose_encoder(request.headers.get("Accept", ""))
+        return Response(encode(registry), content_type=content_type)
+
+    return blueprint
