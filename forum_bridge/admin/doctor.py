@@ -1,6 +1,7 @@
 """Checks of the forum, the moderators, the database, the queues and the webhook. They change nothing."""
 
 import os
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from forum_bridge.settings import Settings
 from forum_bridge.store import Store, StoreError, Tx, inbox, meta, outbox, schema
 
 DATABASE, OUTBOX, SET_ASIDE, WEBHOOK, MODERATORS = "Database", "Outbox", "Posts set aside", "Webhook", "MODERATORS"
+RECENT_SECONDS = 7 * 86400  # nothing clears a post that was set aside, so it is a failure only for this long
 LONG_WAIT_SECONDS = 15 * 60
 _OWNER = "Run this as the service's user, who must be able to read and write the database and, if a file, its folder."
 _HOOK = (
@@ -118,7 +120,9 @@ def _opened(store: Store, moderators: tuple[str, ...]) -> tuple[Finding, _Record
 def _records(tx: Tx, moderators: tuple[str, ...]) -> _Records:
     tied = {name: meta.get(tx, f"moderator {name.casefold()}") for name in moderators}
     replies = outbox.listed(tx, (*outbox.PENDING, "parked"))
-    return _Records(replies, inbox.counts(tx)["set_aside"], meta.get(tx, "last webhook"), tied)
+    return _Records(
+        replies, inbox.counts(tx, time.time() - RECENT_SECONDS)["set_aside"], meta.get(tx, "last webhook"), tied
+    )
 
 
 def _outbox(replies: list[outbox.Reply], now: float) -> list[Finding]:
@@ -135,7 +139,11 @@ def _outbox(replies: list[outbox.Reply], now: float) -> list[Finding]:
 
 def _set_aside(count: int) -> Finding:
     fix = 'Find "set aside" in the log, and report it as a bug. The authors can post their moves again.'
-    return failed(SET_ASIDE, f"posts that could not be handled: {count}", fix) if count else ok(SET_ASIDE, "none")
+    return (
+        failed(SET_ASIDE, f"posts of this week that could not be handled: {count}", fix)
+        if count
+        else ok(SET_ASIDE, "none this week")
+    )
 
 
 def _webhook(settings: Settings, records: _Records | None, now: float) -> Finding:

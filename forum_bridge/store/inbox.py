@@ -146,7 +146,9 @@ def finish(tx: Tx, item: Item, memory: str, commands: int = 0, refusals: int = 0
         tx.execute(_CHANGE, done)
 
 
-def counts(tx: Tx) -> dict[str, int]:
+def counts(tx: Tx, since: float = 0) -> dict[str, int]:
     waiting = func.count(inbox.c.due_at)
-    total, due_now = tx.execute(select(func.count(), waiting).where(inbox.c.text.is_not(None))).one()
+    total, due_now = tx.execute(
+        select(func.count(), waiting).where(inbox.c.text.is_not(None), inbox.c.posted_at >= since)
+    ).one()
     return {"waiting": due_now, "set_aside": total - due_now}

@@ -108,7 +108,9 @@ def test_a_stuck_reply_fails_unquoted(state, age, failure):
 
 
 def test_a_post_set_aside_fails_unquoted():
-    change(lambda tx: inbox.add(tx, replace(inbox.NOBODY, text="sealed", due_at=None)))
+    for post_id, at in (("old", 0), ("new", time.time())):
+        item = replace(inbox.NOBODY, post_id=post_id, posted_at=at, text="sealed", due_at=None)
+        change(lambda tx, item=item: inbox.add(tx, item))
     assert "sealed" not in doctor("could not be handled: 1")
 
 
