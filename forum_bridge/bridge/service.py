@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from forum_bridge.bridge import faults
 from forum_bridge.bridge.desk import Desk
+from forum_bridge.bridge.hinting import Hints
 from forum_bridge.bridge.loops import Bridge
 from forum_bridge.forums import Forum, Hint
 from forum_bridge.store import StoreError, meta, outbox
@@ -55,8 +56,7 @@ class Service:
         self.leading = self._lease.take()
         self._stopping = threading.Event()
         self.beats: dict[str, float] = {}  # when each loop last made progress
-        watched = replace(desk, forum=cast(Forum, _Watched(desk.forum, self._progress)))
-        self.bridge = Bridge(watched, may_send=lambda: not self._stopping.is_set() and self._leads())
+        self.bridge = self._new_bridge()
         self._steps: dict[str, Callable[[], bool]] = {
             "referee": self._work,
             "sender": self._send,
@@ -70,7 +70,6 @@ class Service:
         self._threads = [
             threading.Thread(target=self._loop, args=(name,), name=name, daemon=True) for name in self._steps
         ]
-        self._stale = False
 
     def start(self) -> None:
         if not self.leading:
@@ -91,9 +90,9 @@ class Service:
             self._lease.release()
 
     def hint(self, hints: Sequence[Hint]) -> None:
-        """Durable when it returns."""
-        self.bridge.hint(hints)
-        self._wake["referee"].set()
+        """Durable when it returns. It needs no lease."""
+        if self._hints.store(hints):  # the rest can wait for the referee's next look, a moment later
+            self._wake["referee"].set()
 
     def note_delivery(self) -> None:
         """For `doctor`. It is written at most once a minute, and never fails a delivery."""
@@ -128,13 +127,28 @@ class Service:
         if (name := threading.current_thread().name) in self.beats:
             self.beats[name] = self._timer()
 
+    def _new_bridge(self) -> Bridge:
+        """One that can write and send only for as long as the present term of the lease lasts."""
+        term, forum = self._lease.term, cast(Forum, _Watched(self.desk.forum, self._progress))
+        return Bridge(
+            replace(self.desk, store=self._lease.fenced(), forum=forum),
+            may_send=lambda: not self._stopping.is_set() and self._leads() and self._lease.term == term,
+        )
+
     def _leads(self) -> bool:
         with self._lease_lock:
-            leading = self._lease.take()
-            if leading != self.leading:
-                logger.warning("This service is now the referee." if leading else "The lease is lost. Standing by.")
-                self.leading, self._stale = leading, True
-            return leading
+            held = self._lease.take()
+            if held and not self.leading:
+                # Another service may have played meanwhile, or a backup been restored, so this is a start.
+                old, new = self.bridge, self._new_bridge()
+                new.referee.handled, new.referee.set_aside = old.referee.handled, old.referee.set_aside
+                new.courier.sent = old.courier.sent
+                self.bridge = new
+                logger.warning("This service is now the referee.")
+            elif self.leading and not held:
+                logger.warning("The lease is lost. Standing by.")
+            self.leading = held
+            return held
 
     def _work(self) -> bool:
         if not self._leads():
@@ -142,9 +156,6 @@ class Service:
             with self.desk.store.read() as tx:
                 meta.get(tx, LAST_WEBHOOK)
             return False
-        if self._stale:  # another service may have written the log meanwhile
-            self._stale, self.bridge.poller.next_poll = False, 0
-            self.bridge.referee.shelf.forget()
         if worked := self.bridge.work():
             self._wake["sender"].set()
         return worked

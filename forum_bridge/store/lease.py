@@ -1,12 +1,39 @@
 """One referee at a time. The operating system or the server ends a lease when its holder dies."""
 
+import secrets
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
 
 from sqlalchemy import Connection, exc, text
 
-from forum_bridge.store.database import Store, StoreError
+from forum_bridge.store import meta
+from forum_bridge.store.database import Store, StoreError, StoreUnavailable, Tx
 
 _KEY = 0x726566657265  # "refere"
+_TURN = 0x7772697465  # "write"
+_TAKE_TURN = text(f"SELECT pg_advisory_xact_lock({_TURN})")
+_TERM = "term"
+
+
+class _Fenced:
+    """A PostgreSQL store whose writes take turns, as they do on SQLite, and fail once their term is over."""
+
+    def __init__(self, store: Store, lease: "Lease") -> None:
+        self._store, self._lease, self._term = store, lease, lease.term
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._store, name)
+
+    @contextmanager
+    def write(self) -> Iterator[Tx]:
+        with self._store.write() as tx:
+            tx.execute(_TAKE_TURN)
+            # The database is asked too, since a holder may be the last to learn that its lease has gone.
+            if self._term and not self._term == self._lease.term == meta.get(tx, _TERM):
+                raise StoreUnavailable("This service is no longer the referee.")
+            yield tx
 
 
 class Lease:
@@ -14,6 +41,11 @@ class Lease:
         self._store = store
         self._file: sqlite3.Connection | None = None
         self._server: Connection | None = None
+        self.term: str | None = None  # on PostgreSQL, new each time that the lease is gained
+
+    def fenced(self) -> Store:
+        """The store for the loops of the present term. Asked for by a standby, its writes only take turns."""
+        return self._store if self._store.sqlite else cast(Store, _Fenced(self._store, self))
 
     def take(self) -> bool:
         """Whether this process is the referee, trying to become it if not. On SQLite there is no standing by."""
@@ -46,14 +78,24 @@ class Lease:
             server = self._store.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
             self._server = server
             if server.scalar(text("SELECT pg_try_advisory_lock(:key)"), {"key": _KEY}):
+                self._begin_term(server)
                 return True
             self._server = None
             server.close()
-        except exc.DBAPIError:
+        except (exc.DBAPIError, exc.TimeoutError):
             self.release()
         return False
 
+    def _begin_term(self, server: Connection) -> None:
+        """Waits for a write that the last holder has under way. It can make none after this."""
+        server.execute(text("SET lock_timeout = '5s'"))
+        server.execute(text("SELECT pg_advisory_lock(:key)"), {"key": _TURN})
+        meta.put(server, _TERM, term := secrets.token_hex(8))
+        server.execute(text("SELECT pg_advisory_unlock(:key)"), {"key": _TURN})
+        self.term = term
+
     def release(self) -> None:
+        self.term = None
         if self._file is not None:
             self._file.close()
         if self._server is not None:

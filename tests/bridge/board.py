@@ -9,7 +9,7 @@ from forum_bridge.markup import XENFORO
 from forum_bridge.rules import events as e
 from forum_bridge.scenes.stage import Clock, LoadedDice, fixed_entropy
 from forum_bridge.store import Store, inbox, log, outbox
-from forum_bridge.store.database import MEMORY
+from tests.store.databases import new_store
 from tests.table import offered, plain
 
 STATS = "cool 0, hard +2, hot 0, sharp 0, weird 0, 1-armor, shotgun 3-harm"
@@ -76,10 +76,10 @@ class Heard:
 
 
 class Board:
-    def __init__(self, webhooks=True, dialect=XENFORO, database=MEMORY, **config):
+    def __init__(self, webhooks=True, dialect=XENFORO, database=None, **config):
         self.clock, self.dice = Clock(), LoadedDice()
         self.forum = MemoryForum(self.clock, dialect=dialect)
-        self.watched, self.store = WatchedForum(self.forum), Store(database)
+        self.watched, self.store = WatchedForum(self.forum), Store(database) if database else new_store()
         self.desk = Desk(
             self.store, self.watched, Config(**config), clock=self.clock, entropy=fixed_entropy, die=self.dice
         )

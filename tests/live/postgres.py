@@ -22,9 +22,18 @@ class SetupError(Exception):
 @dataclass(frozen=True)
 class Cluster:
     port: int
+    folder: Path | None = None
 
     def url(self, database="postgres"):
         return f"postgresql://{USER}@127.0.0.1:{self.port}/{database}"
+
+    def halt(self, mode):
+        """`fast` is an orderly stop, and `immediate` is a crash."""
+        as_owner(self.folder, "pg_ctl", "-w", "-m", mode, "stop")
+
+    def resume(self):
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off"
+        as_owner(self.folder, "pg_ctl", "-w", "-l", self.folder / "log", "-o", options, "start")
 
     def client(self, program, *arguments):
         """Run psql, createdb or the like against this cluster."""
@@ -72,12 +81,11 @@ def start(state):
         if os.geteuid() == 0:
             shutil.chown(folder, USER, USER)
         as_owner(folder, "initdb", "-A", "trust", "-E", "UTF8", "--locale=C", "-U", USER, "--no-sync")
-        options = f"-p {port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off"
-        as_owner(folder, "pg_ctl", "-w", "-l", folder / "log", "-o", options, "start")
+        Cluster(port, folder).resume()
     except BaseException:
         stop(state)
         raise
-    return Cluster(port)
+    return Cluster(port, folder)
 
 
 def stop(state):

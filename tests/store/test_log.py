@@ -13,6 +13,7 @@ from forum_bridge.scenes import script
 from forum_bridge.scenes.playing import Table
 from forum_bridge.store import StoreError, log, schema
 from tests.bridge.board import playing
+from tests.store.databases import new_store
 from tests.table import FIXTURES
 
 GAME = 1
@@ -21,6 +22,7 @@ GAME = 1
 @pytest.mark.parametrize("path", sorted((FIXTURES / "scenes").glob("*/*.toml")), ids=lambda path: path.stem)
 def test_replay_snapshot_and_memory_agree(path, monkeypatch):
     monkeypatch.setattr(log, "SNAPSHOT_EVERY", 7)
+    monkeypatch.setattr("forum_bridge.scenes.playing.Store", lambda _: new_store())
     scene = script.load(path)
     table = Table(scene.title, Rulebooks(scene.moves))
     for step in scene.steps:

@@ -1,0 +1,54 @@
+"""A new database for a test: in memory, or on the PostgreSQL server that LIVE_POSTGRES_URL names."""
+
+import os
+import secrets
+from functools import cache
+
+from sqlalchemy import make_url
+
+from forum_bridge.store import Store
+from forum_bridge.store.database import MEMORY
+
+SERVER = os.environ.get("LIVE_POSTGRES_URL")
+opened = []
+
+
+def run(server, statement):
+    import psycopg
+
+    with psycopg.connect(server, autocommit=True) as connection:
+        cursor = connection.execute(statement)
+        return cursor.fetchall() if cursor.description else None
+
+
+def create(server, template="template0"):
+    """The URL of a new database."""
+    name = f"forum_bridge_test_{secrets.token_hex(6)}"
+    run(server, f"CREATE DATABASE {name} TEMPLATE {template}")
+    return make_url(server).set(database=name).render_as_string(hide_password=False)
+
+
+@cache
+def _template():
+    opened.insert(0, store := Store(create(SERVER)))
+    store.close()
+    return store.url.database
+
+
+def new_store():
+    if not SERVER:
+        return Store(MEMORY)
+    store = Store(create(SERVER, _template()))
+    opened.append(store)
+    return store
+
+
+def prepare():
+    if SERVER:
+        _template()
+
+
+def drop(keep=0):
+    while len(opened) > keep:
+        (store := opened.pop()).close()
+        run(SERVER, f"DROP DATABASE {store.url.database} WITH (FORCE)")
