@@ -37,7 +37,8 @@ PLUGINS = {
             "If the editor shows no dice button, drag it onto a toolbar in Content > BB code button manager.",
             "In Setup > API keys, add a key. Put it in the referee's settings as API_KEY.\n"
             "Key type: User key, for the referee's account\n"
-            "Scopes:   thread:read, thread:write, conversation:read, conversation:write, user:read, node:read, attachment:read",
+            "Scopes:   thread:read, thread:write, conversation:read, conversation:write, "
+            "user:read, node:read, attachment:read",
             "On XenForo 2.3, add a webhook in Setup > Webhooks. On 2.2, skip this: the referee polls.\n"
             "Target URL:   %WEBHOOK%\n"
             "Secret:       the WEBHOOK_SECRET in the referee's settings\n"

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from forum_bridge.bridge import behind
 from forum_bridge.bridge.archivist import Archivist
 from forum_bridge.bridge.desk import Desk
-from forum_bridge.bridge.polling import Poller, store_hints
+from forum_bridge.bridge.hinting import Hints
+from forum_bridge.bridge.polling import Poller
 from forum_bridge.bridge.refereeing import Referee
 from forum_bridge.bridge.sending import Courier
 from forum_bridge.forums import Hint
@@ -14,13 +15,14 @@ from forum_bridge.forums import Hint
 class Bridge:
     def __init__(self, desk: Desk, may_send: Callable[[], bool] = lambda: True) -> None:
         self.desk = desk
+        self._hints = Hints(desk)
         self.poller = Poller(desk)
         self.referee = Referee(desk)
         self.archivist = Archivist(desk)
         self.courier = Courier(desk, may_send)
 
-    def hint(self, hints: Sequence[Hint]) -> None:
-        store_hints(self.desk, hints)
+    def hint(self, hints: Sequence[Hint]) -> bool:
+        return self._hints.store(hints)
 
     def work(self) -> bool:
         """Read first, so that posts and messages are all in the inbox before any of them runs."""

@@ -134,12 +134,17 @@ class Mailbag:
             if not (document := self._document(lane)):
                 continue
             url = self.sender.url if self.sender and self.sender.thread else self._urls.get(lane, "")
-            parts = dialect.split(reference.linked(document, url), tag, reference.ROOM)
-            for index, part in enumerate(parts, 1):
-                ref = reference.from_bytes(self.desk.entropy(f"ref {self.label} {lane.key} {index}"))
-                text = dialect.render(reference.stamped(part, ref), tag)
-                replies.append(self._reply(lane, ref, text, index == len(parts), notice))
+            document = reference.linked(document, url)
+            parts = [self._stamped(lane, document, 1)]
+            if dialect.length(parts[0][1]) > dialect.limit:
+                split = dialect.split(document, tag, reference.ROOM)
+                parts = [self._stamped(lane, part, index) for index, part in enumerate(split, 1)]
+            replies += [self._reply(lane, *part, part is parts[-1], notice) for part in parts]
         outbox.add(tx, replies)
+
+    def _stamped(self, lane: Lane, part: Document, index: int) -> tuple[str, str]:
+        ref = reference.from_bytes(self.desk.entropy(f"ref {self.label} {lane.key} {index}"))
+        return ref, self.desk.forum.dialect.render(reference.stamped(part, ref), self.desk.config.tag)
 
     def _reply(self, lane: Lane, ref: str, text: str, last: bool, notice: bool) -> outbox.Reply:
         now = self.desk.clock()

@@ -1,6 +1,7 @@
 """Carrying an open move as far as it can go: picks, an enemy's numbers, approval, landing and what follows."""
 
 from dataclasses import replace
+from operator import is_
 
 from forum_bridge.rules import effects, ending, harm, outcome, picks, rolling
 from forum_bridge.rules import events as e
@@ -89,7 +90,7 @@ def _with_current_picks(turn: Turn, entry: Entry) -> Entry:
             if any(option.name == standing for option in side.move.options):
                 side = replace(side, given=(Pick(str(standing)),))
         sides.append(side)
-    return replace(entry, sides=tuple(sides))
+    return entry if all(map(is_, sides, entry.sides)) else replace(entry, sides=tuple(sides))
 
 
 def _with_known_names(turn: Turn, entry: Entry) -> Entry:

@@ -138,22 +138,31 @@ def available(game: Game, side: Side) -> list[Option]:
     """The options that the side can pick. One that is for another PC needs there to be one."""
     if side.move.gives_hold:
         return []
+    takes = side.band.takes
     return [
         option
         for option in side.move.options
-        if option.name not in side.band.takes and (not option.needs_pc or cast.other_pcs(game, side.character))
+        if option.name not in takes
+        and not (option.effects and option.needs_pc and not cast.other_pcs(game, side.character))
     ]
 
 
+def _count(side: Side, options: Sequence[Option]) -> int:
+    band = side.band
+    return max(0, min(band.picks + side.extra, len(options) - band.mc_picks))
+
+
 def allowed(game: Game, side: Side) -> int:
-    return max(0, min(side.band.picks + side.extra, len(available(game, side)) - side.band.mc_picks))
+    return _count(side, available(game, side))
 
 
 def taken(game: Game, side: Side) -> tuple[Pick, ...]:
     """The top of the ranking. When a roll allows every option, the rest are taken unasked."""
-    options = available(game, side)
-    count = allowed(game, side)
-    picks = {pick.option: pick for pick in side.ranking if pick.option not in side.band.takes}
+    options, takes = available(game, side), side.band.takes
+    count = _count(side, options)
+    if count < len(options) and not takes:
+        return side.ranking[:count]
+    picks = {pick.option: pick for pick in side.ranking if pick.option not in takes}
     if count == len(options):
         for option in options:
             if side.ally or not option.needs_ally:

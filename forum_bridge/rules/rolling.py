@@ -43,4 +43,4 @@ def with_choices(game: Game, number: int, side: Side) -> Side:
 
 def topped_up(game: Game, number: int, side: Side) -> Side:
     """A +1choice given after the roll counts only while the picks are incomplete."""
-    return with_choices(game, number, side) if picks.missing(game, side) else side
+    return with_choices(game, number, side) if game.effects and picks.missing(game, side) else side

@@ -29,6 +29,7 @@ class Weapon:
 
 
 UNARMED = Weapon("unarmed", 1)
+_UNROLLED = Band()
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +138,8 @@ class Side:
 
     @property
     def band(self) -> Band:
-        return self.move.bands[self.roll.band] if self.roll and self.roll.band else Band()
+        band: Band = getattr(self.move, self.roll.band) if self.roll and self.roll.band else _UNROLLED
+        return band
 
 
 @dataclass(frozen=True, slots=True)

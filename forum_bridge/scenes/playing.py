@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from forum_bridge.bridge import Bridge, Desk, Rulebooks
-from forum_bridge.forums import Place
+from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.markup import XENFORO, Dialect
 from forum_bridge.rules import events as e
@@ -68,9 +68,12 @@ class Table:
             die=self.dice,
         )
         self.bridge = Bridge(desk)
-        self.forum.on_change = lambda hint: self.bridge.hint([hint])
+        self.forum.on_change = self._hint
         self._reported: set[tuple[str, str]] = set()
         self._head: log.Head | None = None
+
+    def _hint(self, hint: Hint) -> None:
+        self.bridge.hint([hint])
 
     def play(self, step: Step) -> Played:
         self.clock.now += 60 if step.wait is None else step.wait

@@ -1,10 +1,11 @@
 """Opening the database, bringing it up to date, and its transactions."""
 
+import logging
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,22 @@ MEMORY = ":memory:"
 BUSY_SECONDS = 5
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x666F72756D  # "forum"
+# Each end gives up on a silent peer in about 25 s. By default a cut network would leave locks held for two hours.
+_CLIENT_SIDE = {
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+}
+_SERVER_SIDE = (
+    "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3; "
+    "SET tcp_user_timeout = 25000"
+)
+
+_LOG_NAME = "forum_bridge"
+# At DEBUG, SQLAlchemy logs each row that it reads, and rows hold seeds and private messages.
+logging.getLogger(f"sqlalchemy.engine.Engine.{_LOG_NAME}").addFilter(lambda record: record.levelno > logging.DEBUG)
 
 
 class StoreError(Exception):
@@ -47,6 +64,11 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: Any) -> None:
     connection.execute("PRAGMA synchronous=FULL")
 
 
+def _prepare_postgres(connection: Any, _: Any) -> None:
+    connection.execute(_SERVER_SIDE)
+    connection.commit()
+
+
 class Store:
     def __init__(self, database: str, migrate: bool = True) -> None:
         """`database` is a path or a URL. An in-memory database is for one thread only."""
@@ -55,24 +77,25 @@ class Store:
         self.path = Path(self.url.database or "") if self.sqlite and self.url.database != MEMORY else None
         self.label = str(self.path) if self.path else self.url.set(query={}).render_as_string(hide_password=True)
         # Threads queue here rather than in SQLite's busy handler, which sleeps.
-        self._writer: AbstractContextManager[Any] = threading.Lock() if self.sqlite else nullcontext()
-        options: dict[str, Any] = {"pool_pre_ping": True, "connect_args": {"connect_timeout": 10}}
+        self._writer = threading.Lock()
+        self._writing: Connection | None = None
+        options: dict[str, Any] = {"pool_pre_ping": True, "connect_args": _CLIENT_SIDE}
         if self.sqlite:
             options = {"connect_args": {"timeout": BUSY_SECONDS, "check_same_thread": False}}
             options |= {"pool_size": 12} if self.path else {"poolclass": StaticPool}
         if self.path and migrate:
             self._create_file(self.path)
         try:
-            self.engine = create_engine(self.url, hide_parameters=True, **options)
+            self.engine = create_engine(self.url, hide_parameters=True, logging_name=_LOG_NAME, **options)
         except ImportError:
             raise StoreError('PostgreSQL needs its driver: install forum-bridge with the "postgres" extra.') from None
-        if self.sqlite:
-            event.listen(self.engine, "connect", _prepare_sqlite)
+        event.listen(self.engine, "connect", _prepare_sqlite if self.sqlite else _prepare_postgres)
         if self.sqlite and not self.path:
             with self.write() as tx:
                 schema.metadata.create_all(tx)
         elif migrate:
             self._migrate()
+        self._put_back()
 
     @staticmethod
     def _create_file(path: Path) -> None:
@@ -86,20 +109,39 @@ class Store:
 
     def write(self) -> AbstractContextManager[Tx]:
         """Commits when the block ends, and rolls back if it raises."""
-        return self._transaction(self._writer, "BEGIN IMMEDIATE")
+        return self._transaction(self._kept if self.sqlite else self.engine.connect, "BEGIN IMMEDIATE")
 
     def read(self) -> AbstractContextManager[Tx]:
-        return self._transaction(nullcontext(), "BEGIN")
+        return self._transaction(self.engine.connect, "BEGIN")
 
     @contextmanager
-    def _transaction(self, turn: AbstractContextManager[Any], begin: str) -> Iterator[Tx]:
+    def _kept(self) -> Iterator[Tx]:
+        """SQLite has one writer at a time, so one connection does, and its page cache stays warm."""
+        with self._writer:
+            try:
+                self._writing = self._writing or self.engine.connect()
+                yield self._writing
+            except (exc.DBAPIError, sqlite3.Error):
+                self._put_back()
+                raise
+
+    def _put_back(self) -> None:
+        writing, self._writing = self._writing, None
+        if writing is not None:
+            writing.close()
+
+    @contextmanager
+    def _transaction(self, connect: Callable[[], AbstractContextManager[Tx]], begin: str) -> Iterator[Tx]:
         try:
-            with turn, self.engine.begin() as tx:
+            with connect() as tx, tx.begin():
                 if self.sqlite:
                     tx.connection.driver_connection.execute(begin)  # type: ignore[union-attr]
                 yield tx
         except (exc.IntegrityError, exc.DataError, exc.ProgrammingError):
             raise
+        except (sqlite3.IntegrityError, sqlite3.DataError, sqlite3.ProgrammingError) as error:
+            # From a prepared statement. Our own fault, like those above: trying again would not help.
+            raise exc.DBAPIError.instance(None, None, error, sqlite3.Error) from None
         except (exc.DBAPIError, exc.TimeoutError, sqlite3.Error) as error:
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
             raise StoreUnavailable(f"The database {self.label} can't be used: {cause}") from None
@@ -135,4 +177,7 @@ class Store:
             command.upgrade(settings, "head")
 
     def close(self) -> None:
+        if self._writer.acquire(timeout=1):  # a loop that would not stop may still be writing
+            self._put_back()
+            self._writer.release()
         self.engine.dispose()

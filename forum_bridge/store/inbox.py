@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, case, func, insert, select, update
 
 from forum_bridge.store.database import Tx
+from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import inbox
 
 _GONE = "-"  # before the digest of a deleted post, which is kept so that a copy of it is still known
 MINUTE, HOUR = 60, 3600
+MOST_TEXT = 1_000_000  # characters, after which a batch takes no more posts
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,13 @@ class Seen:
         return self.digest.startswith(_GONE)
 
 
+class Waiting(NamedTuple):
+    id: int
+    kind: str
+    place_id: str
+    author_id: str
+
+
 class Recent(NamedTuple):
     commands: int  # in the last minute
     refusals: int  # in the last hour
@@ -76,14 +85,19 @@ _DUE = (
     .order_by(inbox.c.due_at, inbox.c.id)
     .limit(bindparam("most"))
 )
-_RECENT = select(
-    func.coalesce(func.sum(case((inbox.c.handled_at > bindparam("minute_ago"), inbox.c.commands), else_=0)), 0),
-    func.coalesce(func.sum(inbox.c.refusals), 0),
-).where(
-    inbox.c.author_id == bindparam("author"),
-    inbox.c.handled_at > bindparam("hour_ago"),
-    inbox.c.handled_at <= bindparam("at"),
+_LINE = _DUE.with_only_columns(*(inbox.c[name] for name in Waiting._fields)).limit(None)
+_STILL_DUE = _DUE.where(inbox.c.id == bindparam("item")).limit(None)
+_RECENT = Prepared(
+    select(
+        func.coalesce(func.sum(case((inbox.c.handled_at > bindparam("minute_ago"), inbox.c.commands), else_=0)), 0),
+        func.coalesce(func.sum(inbox.c.refusals), 0),
+    ).where(
+        inbox.c.author_id == bindparam("author"),
+        inbox.c.handled_at > bindparam("hour_ago"),
+        inbox.c.handled_at <= bindparam("at"),
+    )
 )
+_FINISH = Prepared(_CHANGE, ("due_at", "text", "memory", "version", "handled_at", "commands", "refusals"))
 
 
 def add(tx: Tx, item: Item, run: bool = True) -> None:
@@ -118,7 +132,23 @@ def mark_gone(tx: Tx, post: Seen, due_at: float) -> None:
 
 def due(tx: Tx, most: int, not_by: Collection[str] = (), not_in: Collection[str] = ()) -> list[Item]:
     query = _DUE.where(inbox.c.author_id.not_in(not_by), inbox.c.place_id.not_in(not_in)) if not_by else _DUE
-    return [Item(*row) for row in tx.execute(query, {"most": most})]
+    items, size = [], 0
+    with tx.execute(query, {"most": most}) as rows:
+        for row in rows:
+            items.append(item := Item(*row))
+            if (size := size + len(item.text or "")) >= MOST_TEXT:
+                break
+    return items
+
+
+def line(tx: Tx) -> list[Waiting]:
+    """All that is due, in order, without its text."""
+    return [Waiting(*row) for row in tx.execute(_LINE).all()]
+
+
+def still_due(tx: Tx, item_id: int) -> Item | None:
+    row = tx.execute(_STILL_DUE, {"item": item_id}).first()
+    return Item(*row) if row else None
 
 
 def due_up_to(tx: Tx, posted_at: float, edits: bool) -> list[Item]:
@@ -131,7 +161,7 @@ def _windows(at: float) -> dict[str, float]:
 
 
 def recent(tx: Tx, author_id: str, at: float) -> Recent:
-    commands, refusals = tx.execute(_RECENT, {"author": author_id, "at": at, **_windows(at)}).one()
+    commands, refusals = _RECENT.rows(tx, {"author": author_id, "at": at, **_windows(at)})[0]
     return Recent(int(commands), int(refusals))
 
 
@@ -139,7 +169,7 @@ def finish(tx: Tx, item: Item, memory: str, commands: int = 0, refusals: int = 0
     text, at = item.text if keep_text else None, item.due_at
     done = {"item": item.id, "due_at": None, "text": text, "memory": memory, "version": item.version + 1}
     if not item.version:
-        tx.execute(_CHANGE, {**done, "handled_at": at, "commands": commands, "refusals": refusals})
+        _FINISH.run(tx, [{**done, "handled_at": at, "commands": commands, "refusals": refusals}])
     elif commands or refusals:
         tx.execute(_COUNT_AGAIN, {**done, "handled_at": at, "more": commands, "refused": refusals, **_windows(at)})
     else:

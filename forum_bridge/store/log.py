@@ -10,6 +10,7 @@ from forum_bridge.rules.fold import apply
 from forum_bridge.rules.state import Game
 from forum_bridge.store import codec
 from forum_bridge.store.database import Tx
+from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import events, games, members, seeds, threads
 
 SNAPSHOT_EVERY = 200  # events
@@ -48,22 +49,25 @@ class GameThread:
 
 _EVENT = (events.c.entry, events.c.audience, events.c.kind, events.c.version, events.c.data)
 _OF_GAME = events.c.game_id == bindparam("game")
-_APPEND = insert(events)
+_APPEND = Prepared(insert(events))
 _SINCE = (
     select(events.c.seq, events.c.at, events.c.thread_id, events.c.post_id, *_EVENT)
     .where(_OF_GAME, events.c.seq > bindparam("after"))
     .order_by(events.c.seq)
 )
 _OF_ENTRY = select(*_EVENT).where(_OF_GAME, events.c.entry == bindparam("number")).order_by(events.c.seq)
-_SNAPSHOT = select(games.c.snapshot, games.c.snapshot_seq).where(games.c.id == bindparam("game"))
+_SNAPSHOT = Prepared(select(games.c.snapshot, games.c.snapshot_seq).where(games.c.id == bindparam("game")))
 _CHANGE = update(games).where(games.c.id == bindparam("game"))
-_THREAD = select(threads.c.game_id, threads.c.joined_at, threads.c.joined_by).where(threads.c.id == bindparam("thread"))
+_THREAD = Prepared(
+    select(threads.c.game_id, threads.c.joined_at, threads.c.joined_by).where(threads.c.id == bindparam("thread"))
+)
 _GAMES_OF = (
     select(games.c.id, games.c.name)
     .join(members, members.c.game_id == games.c.id)
     .where(members.c.account_id == bindparam("account"), exists().where(threads.c.game_id == games.c.id))
     .order_by(games.c.id)
 )
+_SEED = Prepared(select(seeds.c.secret).where(seeds.c.hash == bindparam("wanted"), ~seeds.c.revealed))
 _DUE = select(games.c.id).where(games.c.remind_at <= bindparam("now")).order_by(games.c.remind_at).limit(20)
 
 
@@ -78,7 +82,7 @@ def since(tx: Tx, game_id: int, after: int = 0) -> Iterator[Logged]:
 
 
 def load(tx: Tx, game_id: int, from_snapshot: bool = True) -> Head:
-    snapshot, snapshot_seq = tx.execute(_SNAPSHOT, {"game": game_id}).one()
+    snapshot, snapshot_seq = _SNAPSHOT.rows(tx, {"game": game_id})[0]
     game, seq = (codec.load_game(snapshot), snapshot_seq) if snapshot and from_snapshot else (Game(), 0)
     for logged in since(tx, game_id, seq):
         apply(game, logged.event.fact)
@@ -103,7 +107,7 @@ def append(tx: Tx, head: Head, game: Game, new: Sequence[Event], origin: Origin)
         }
         for seq, event in enumerate(new, head.seq + 1)
     ]
-    tx.execute(_APPEND, rows)
+    _APPEND.run(tx, rows)
     seq = head.seq + len(rows)
     if seq - head.snapshot_seq < SNAPSHOT_EVERY:
         return Head(head.id, game, seq, head.snapshot_seq)
@@ -136,8 +140,8 @@ def games_of(tx: Tx, account: str) -> dict[int, str]:
 
 
 def thread(tx: Tx, thread_id: str) -> GameThread | None:
-    row = tx.execute(_THREAD, {"thread": thread_id}).first()
-    return GameThread(*row) if row else None
+    rows = _THREAD.rows(tx, {"thread": thread_id})
+    return GameThread(*rows[0]) if rows else None
 
 
 def add_thread(tx: Tx, thread_id: str, joined: GameThread) -> None:
@@ -165,4 +169,5 @@ def add_seed(tx: Tx, seed_hash: str, secret: bytes, game_id: int, thread_id: str
 
 def seed(tx: Tx, seed_hash: str) -> bytes:
     """Only a seed that has never been revealed can roll."""
-    return bytes(tx.execute(select(seeds.c.secret).where(seeds.c.hash == seed_hash, ~seeds.c.revealed)).scalar_one())
+    ((secret,),) = _SEED.rows(tx, {"wanted": seed_hash})
+    return bytes(secret)

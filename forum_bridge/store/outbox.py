@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import bindparam, func, insert, select, update
 
 from forum_bridge.store.database import Tx
+from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import games, outbox
 
 PENDING = ("queued", "unsure")
@@ -35,7 +36,7 @@ class Reply:
 
 
 _COLUMNS = [name for name in Reply.__slots__ if name != "id"]
-_ADD = insert(outbox)
+_ADD = Prepared(insert(outbox), _COLUMNS)
 _REPLY = select(*(outbox.c[name] for name in Reply.__slots__)).order_by(outbox.c.id)
 _FIRSTS = select(func.min(outbox.c.id)).where(outbox.c.state.in_(PENDING)).group_by(outbox.c.lane)
 _HEADS = _REPLY.where(outbox.c.id.in_(_FIRSTS), outbox.c.next_at <= bindparam("now"))
@@ -47,8 +48,7 @@ _SHOWN = select(func.max(outbox.c.asks)).where(
 
 
 def add(tx: Tx, replies: Sequence[Reply]) -> None:
-    if replies:
-        tx.execute(_ADD, [{name: getattr(reply, name) for name in _COLUMNS} for reply in replies])
+    _ADD.run(tx, [{name: getattr(reply, name) for name in _COLUMNS} for reply in replies])
 
 
 def heads(tx: Tx, now: float) -> list[Reply]:

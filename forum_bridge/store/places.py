@@ -7,6 +7,7 @@ from typing import cast
 from sqlalchemy import bindparam, case, delete, insert, select, update
 
 from forum_bridge.store.database import Tx
+from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import conversations, hints, places
 
 
@@ -29,7 +30,7 @@ class OwnConversation:
     current: bool
 
 
-_ADD_HINT = insert(hints)
+_ADD_HINT = Prepared(insert(hints), ("kind", "place_id", "post_id", "tagged", "since"))
 _HINTS = select(*(hints.c[name] for name in Change.__slots__)).order_by(hints.c.id).limit(bindparam("most"))
 _DROP_HINTS = delete(hints).where(hints.c.id.in_(bindparam("ids", expanding=True)))
 _PLACE = (places.c.kind == bindparam("of_kind")) & (places.c.id == bindparam("place"))
@@ -51,8 +52,7 @@ def add_hints(tx: Tx, changes: Sequence[Change]) -> None:
         {"kind": c.kind, "place_id": c.place_id, "post_id": c.post_id, "tagged": c.tagged, "since": c.since}
         for c in changes
     ]
-    if rows:
-        tx.execute(_ADD_HINT, rows)
+    _ADD_HINT.run(tx, rows)
 
 
 def pending_hints(tx: Tx, most: int) -> list[Change]:
