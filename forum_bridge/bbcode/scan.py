@@ -8,7 +8,7 @@ from .events import read_events, well_nested
 from .lexer import lex
 from .nesting import Event, nest
 from .syntax import BLOCKS, CODE_BLOCKS, EMBEDS, KNOWN, MOVE, XENFORO, Syntax, check_tag_name
-from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN, STRAY, TOO_DEEP
+from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN, STRAY, TOO_DEEP, Token
 
 _DEAD = frozenset({"quote", "s"})
 # Inside a live tag, code is one more kind of formatting. These have no words at all.
@@ -40,18 +40,22 @@ class Scan:
         if not _opening(tag).search(text):
             return
         events = well_nested(text, syntax, tag, KNOWN)
-        unclosed_quote = False
+        if_forgiven: tuple[Tag, ...] = ()
         if events is None:
             tokens = lex(text, syntax, tag, KNOWN)
-            unclosed_quote = any(t.closed_at < 0 and t.name == "quote" and t.kind == OPEN for t in tokens)
+            if _may_trap(tokens, syntax):
+                # This goes first, since the plain reading may pair the quotes anew.
+                if_forgiven = self._live_tags(
+                    nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on, forgive_quotes=True)
+                )
+                for token in tokens:
+                    token.is_open = False
             events = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on)
         self._events = events
         self.tags = self._live_tags(events)
-        if unclosed_quote:
-            tokens = lex(text, syntax, tag, KNOWN)
-            forgiven = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on, forgive_quotes=True)
+        if if_forgiven:
             live = {found.start for found in self.tags}
-            self.trapped = tuple(found for found in self._live_tags(forgiven) if found.start not in live)
+            self.trapped = tuple(found for found in if_forgiven if found.start not in live)
 
     def __repr__(self) -> str:
         return f"<Scan of {len(self.tags)} live and {len(self.trapped)} trapped tags>"
@@ -119,6 +123,12 @@ class Scan:
 def find_tags(text: str, tag: str = "move", syntax: Syntax = XENFORO) -> Scan:
     """Scan a post. This raises only if `tag` can't name a tag (ValueError)."""
     return Scan(text, tag, syntax)
+
+
+def _may_trap(tokens: list[Token], syntax: Syntax) -> bool:
+    """Where an unclosed quote does not run on, it traps nothing unless there is a closing tag for it to take."""
+    closed = {token.closed_at >= 0 for token in tokens if token.name == "quote" and token.kind == OPEN}
+    return False in closed and (syntax.unclosed_runs_on or True in closed)
 
 
 class _Lines:
