@@ -1,15 +1,23 @@
 """The Flask service. It is thin, and is not public API."""
 
-from flask import Flask
+from typing import Any
 
-from forum_bridge.bridge import Service
+from flask import Flask, request
+
+from forum_bridge.bridge import Service, faults
 from webhook import deliveries, downloads, health, metrics
 
 LARGEST_DELIVERY = 2_000_000
 
 
+class _App(Flask):
+    def log_exception(self, exc_info: Any) -> None:
+        """Flask's own line has the error's message, and the path, which for an archive is its secret link."""
+        self.logger.error("%s failed: %s", request.endpoint, faults.describe(exc_info[1]))
+
+
 def create_app(service: Service, webhook_secret: str | None = None, metrics_token: str | None = None) -> Flask:
-    app = Flask(__name__, static_folder=None)
+    app = _App(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_DELIVERY
     app.register_blueprint(health.routes(service))
     if service.desk.config.archives:
