@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass, replace
 
-from forum_bridge.bridge import closing, faults
+from forum_bridge.bridge import closing, fairness, faults
 from forum_bridge.bridge.desk import Desk
 from forum_bridge.bridge.handling import Handling
 from forum_bridge.bridge.ledger import Ledger, Shelf
@@ -40,9 +40,11 @@ class Referee:
     def step(self) -> bool:
         """Handle a batch of posts. False if there was nothing to do."""
         waiting = [each.item for each in self._stalled.values() if each.until > self.desk.clock()]
+        stalled = {item.author_id for item in waiting}, {item.place_id for item in waiting}
         with self.desk.store.read() as tx:
-            items = inbox.due(tx, BATCH, {item.author_id for item in waiting}, {item.place_id for item in waiting})
-        for item in items:
+            items = inbox.due(tx, BATCH, *stalled)
+        crowded = len(items) == BATCH or sum(len(item.text or "") for item in items) >= inbox.MOST_TEXT
+        for item in fairness.turn(self.desk.store, BATCH, *stalled) if crowded else items:
             try:
                 self.handle(item)
                 self._stalled.pop(item.id, None)
