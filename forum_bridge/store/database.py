@@ -60,7 +60,6 @@ def _url(database: str) -> URL:
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: Any) -> None:
     connection.isolation_level = None  # so that each transaction chooses how it begins
-    connection.execute("PRAGMA journal_mode=WAL")
     connection.execute("PRAGMA synchronous=FULL")
 
 
@@ -95,6 +94,8 @@ class Store:
                 schema.metadata.create_all(tx)
         elif migrate:
             self._migrate()
+            if self.path:
+                self._use_wal()
         self._put_back()
 
     @staticmethod
@@ -106,6 +107,11 @@ class Store:
                 os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
         except OSError as error:
             raise StoreError(f"Can't create the database {path}: {error.strerror}. Check DATABASE.") from None
+
+    def _use_wal(self) -> None:
+        """This changes the file, so it waits until the file is known to be ours and not from a newer release."""
+        with self._transaction(self.engine.connect, "PRAGMA journal_mode=WAL"):
+            pass
 
     def write(self) -> AbstractContextManager[Tx]:
         """Commits when the block ends, and rolls back if it raises."""
@@ -141,7 +147,7 @@ class Store:
             raise
         except (sqlite3.IntegrityError, sqlite3.DataError, sqlite3.ProgrammingError) as error:
             # From a prepared statement. Our own fault, like those above: trying again would not help.
-            raise exc.DBAPIError.instance(None, None, error, sqlite3.Error) from None
+            raise getattr(exc, type(error).__name__)(None, None, error) from None
         except (exc.DBAPIError, exc.TimeoutError, sqlite3.Error) as error:
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
             raise StoreUnavailable(f"The database {self.label} can't be used: {cause}") from None
