@@ -9,7 +9,7 @@ from functools import partial
 from forum_bridge.bridge import faults, intake
 from forum_bridge.bridge.asks import might_be_tagged
 from forum_bridge.bridge.desk import Desk
-from forum_bridge.forums import ForumError, Hint, KeyRefused, Place, Post, Rejected
+from forum_bridge.forums import ForumError, KeyRefused, Place, Post, Rejected
 from forum_bridge.store import StoreUnavailable, Tx, inbox, log, meta, places
 from forum_bridge.store.places import Change
 
@@ -17,21 +17,10 @@ WINDOW = 48 * 3600  # how far back a thread is reread for edits, deletions and p
 SLOWEST_REREAD = 1800
 CLOCK_SLACK = 600  # the forum's clock may differ from ours
 PATIENCE = 3  # failed reads of one place before the referee goes on without it
+PATIENCE_WHEN_ASKED = 20  # if the forum said how long to wait, the place is not at fault
 MOST_HINTS = 20_000
 MOST_REREADS = 3  # in one step, so that new posts never wait long
 logger = logging.getLogger(__name__)
-
-
-def store_hints(desk: Desk, hints: Sequence[Hint]) -> None:
-    """All that a webhook costs: one insert."""
-    config, since = desk.config, desk.clock() - WINDOW
-    changes = []
-    for hint in hints:
-        allowed = not config.forums or hint.forum_id is None or hint.forum_id in config.forums
-        tagged = allowed and (hint.text is None or might_be_tagged(hint.text, config.tag))
-        changes.append(Change(hint.place.kind, hint.place.id, hint.post_id, tagged, since))
-    with desk.store.write() as tx:
-        places.add_hints(tx, changes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +32,13 @@ class _Plan:
     reread: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class _Failure:
+    count: int = 0
+    until: float = 0
+    awaited: bool = True
+
+
 class Poller:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
@@ -50,7 +46,8 @@ class Poller:
         self.started = desk.clock()
         self.read_the_past = True  # of before `started`, since the database was last checked against it
         self.key_refused = False
-        self._failures: dict[Place | None, tuple[int, float]] = {}  # None is the poll itself
+        self._failures: dict[Place | None, _Failure] = {}  # None is the poll itself
+        self._untried = False  # a changed place has not had its turn
         self._quiet_until = 0.0  # the forum asked for a pause
         with desk.store.write() as tx:
             if (started := meta.get(tx, "first start")) is None:
@@ -60,7 +57,7 @@ class Poller:
     @property
     def behind(self) -> bool:
         """Something that may be older than what is in the inbox could not be read yet, and is worth waiting for."""
-        return any(count < PATIENCE for count, _ in self._failures.values())
+        return self._untried or any(failure.awaited for failure in self._failures.values())
 
     def step(self) -> bool:
         """Poll if it is time, and read every place that has changed. False if there was none."""
@@ -82,17 +79,21 @@ class Poller:
         if idle := [change.id for place, plan in plans.items() if plan is None for change in hinted.get(place, [])]:
             with self.desk.store.write() as tx:
                 places.drop_hints(tx, idle)
-        worked = bool(idle)
-        for place, plan in plans.items():
-            if plan is not None and self._may_try(place):
+        worked = len(idle) >= MOST_HINTS  # hints for no game are cleared in bulk, between rests
+        unread = {place for place in hinted if plans[place]}
+        # Those that failed go last, or one that always asks for a pause would keep the rest from being read.
+        for place in sorted(plans, key=lambda place: self._failures.get(place, _Failure()).count):
+            if (plan := plans[place]) is not None and self._may_try(place):
                 ids = [change.id for change in hinted.get(place, [])]
                 if not self._attempt(place, partial(self._read, place, plan, ids)):
                     break
+                unread.discard(place)
                 worked = True
+        self._untried = any(place not in self._failures for place in unread)
         return worked
 
     def _may_try(self, place: Place | None) -> bool:
-        return max(self._quiet_until, self._failures.get(place, (0, 0))[1]) <= self.desk.clock()
+        return max(self._quiet_until, self._failures.get(place, _Failure()).until) <= self.desk.clock()
 
     def _attempt(self, place: Place | None, work: Callable[[], None]) -> bool:
         try:
@@ -100,11 +101,11 @@ class Poller:
         except StoreUnavailable:
             raise
         except Exception as error:
-            count, wait = self._failures.get(place, (0, 0))[0] + 1, getattr(error, "wait", None)
+            count, wait = self._failures.get(place, _Failure()).count + 1, getattr(error, "wait", None)
             until = self.desk.clock() + faults.pause(
                 count, wait, longest=max(60, min(300, self.desk.config.poll_seconds))
             )
-            self._failures[place] = (count, until)
+            self._failures[place] = _Failure(count, until, count < (PATIENCE if wait is None else PATIENCE_WHEN_ASKED))
             if wait is not None:
                 self._quiet_until = until
             self.key_refused = isinstance(error, KeyRefused)
@@ -153,7 +154,9 @@ class Poller:
             if place.kind == "conversation" and any(post.author and post.author.id != me for post in posts):
                 members = desk.forum.conversation(place.id).members
         except Rejected as error:
-            logger.warning("%s=%s can't be read: %s", place.kind, place.id, error)
+            # A forum may announce every conversation, and most are other people's.
+            level = logging.DEBUG if place.kind == "conversation" and not plan.newest else logging.WARNING
+            logger.log(level, "%s=%s can't be read: %s", place.kind, place.id, error)
             with desk.store.write() as tx:
                 places.drop_hints(tx, hint_ids)
                 if plan.newest:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from forum_bridge.bridge import faults
 from forum_bridge.bridge.desk import Desk
-from forum_bridge.bridge.mail import Lane, Mailbag
+from forum_bridge.bridge.mail import NO_GAME_TITLE, Lane, Mailbag
 from forum_bridge.forums import Account, ForumError, KeyRefused, Place, Rejected, Sent, TryLater
 from forum_bridge.replies import notices, reference
 from forum_bridge.store import StoreUnavailable, Tx, log, outbox, places
@@ -131,6 +131,8 @@ class Courier:
                 with self.desk.store.write() as tx:
                     places.retire_conversation(tx, lane.target, lane.game_id)
                     outbox.move(tx, tried, state="queued", next_at=0, attempts=reply.attempts)
+            elif lane.kind == "conversation" and (reader := self._only_reader(lane.target)):
+                self._readdress(tried, reader)
             else:
                 self._park(tried, str(error))
         except Exception as error:
@@ -140,6 +142,28 @@ class Courier:
                 outbox.move(tx, tried, next_at=self.desk.clock() + SETTLE * 2**reply.attempts, error=cause)
         else:
             self._done(tried, sent)
+
+    def _only_reader(self, conversation_id: str) -> Account | None:
+        """The person who started a conversation, if it is between them and the referee alone."""
+        forum = self.desk.forum
+        try:
+            found = forum.conversation(conversation_id)
+        except Rejected:
+            return None
+        starter = found.starter_id
+        return forum.account(starter) if starter and found.members - {forum.me().id} == {starter} else None
+
+    def _readdress(self, reply: Reply, reader: Account) -> None:
+        """Queue it for their own conversation. If that is refused too, the thread gets the one-line notice."""
+        with self.desk.store.write() as tx:
+            game = log.load(tx, reply.game_id).game if reply.game_id else None
+            address = {
+                "lane": Lane("person", reader.id, reply.game_id).key,
+                "name": reader.name,
+                "title": game.name if game else NO_GAME_TITLE,
+                "fallback": (game.current_thread or None) if game else None,
+            }
+            outbox.move(tx, reply, state="queued", place_id=None, next_at=0, attempts=0, **address)
 
     def _done(self, reply: Reply, sent: Sent) -> None:
         with self.desk.store.write() as tx:
