@@ -1,0 +1,208 @@
+"""A scene played through the XenForo adapter, on a forum that misbehaves and a service that dies, both by chance."""
+
+import json
+import random
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import count
+
+from requests.exceptions import ReadTimeout
+
+from forum_bridge.bridge import Bridge
+from forum_bridge.forums import Place
+from forum_bridge.forums.xenforo import XenForo
+from forum_bridge.replies import reference
+from forum_bridge.scenes.stage import Stage
+from forum_bridge.store import inbox, outbox, places
+from tests.bridge.simulation import DOWN, STEP, Crash, MortalForum, Simulation
+from tests.forums.xenforo_standin import HTML, KEY, StandIn
+
+SECRET = "the-webhooks-secret"
+TICK = 20  # seconds between two tries of a service that has something left to do
+RATES = {  # each time that the fault could happen
+    "crash": 0.02,
+    "webhook dropped": 0.2,
+    "webhook repeated": 0.2,
+    "webhook late": 0.2,
+    "429": 0.03,
+    "5xx": 0.03,
+    "HTML": 0.03,
+    "timeout before a post": 0.08,
+    "timeout after a post": 0.15,
+    "5xx after a post": 0.08,
+    "HTML after a post": 0.08,
+    "post held": 0.25,
+    "reply held": 0.25,
+    "pages shift": 0.1,
+    "third person": 0.2,
+}
+CLOSINGS = ("thread locked", "thread merged", "thread deleted")
+GONE = 404, {}, json.dumps({"errors": [{"code": "requested_thread_not_found"}]})
+
+
+@dataclass(frozen=True)
+class Outcome:
+    events: list
+    game: object
+    replies: dict  # for the thread and for each reader, in order and without references; parked ones come last
+    parked: list  # their references
+    told: list  # (the reader's id, the text) of each notice that a reply is parked
+    overheard: list  # what the referee wrote in a conversation after a third person had joined it
+
+
+class FaultyPlay(Simulation):
+    """With no `rates`, the members do the same and nothing fails. `closing` strikes at the last step's reply."""
+
+    def __init__(self, scene, path, seed=0, rates=None, closing=None):
+        self.chance, self.rates, self.closing, self.fired = random.Random(seed), rates or {}, closing, Counter()
+        super().__init__(scene, path, fatal=lambda: self._strikes("crash"))
+        self.site, self.stage = StandIn(self.forum, self.clock), Stage(self.forum, scene.title)
+        self.site.per_page, self.site.before, self.site.after = 4, self._before, self._after
+        self.bystander = self.forum.register("A bystander")
+        self.chatter, self.deliveries, self.late, self.joined = [], [], [], {}
+        self.last_step = self.deleted = False
+
+    def play(self):
+        due = self.clock.now
+        try:
+            with self.site:
+                self._settle()
+                for number, step in enumerate(self.scene.steps, 1):
+                    due += step.wait or STEP
+                    assert self.clock.now < due, "recovery took longer than the gap between two steps"
+                    self.clock.now, self.last_step = due, number == len(self.scene.steps)
+                    # Links and references hold a post's id, which must not depend on how many replies came before.
+                    self.forum._post_ids = count(1000 * number)
+                    self._perform(step)
+            return self._outcome()
+        finally:
+            self.store.close()
+
+    def _perform(self, step):
+        self.dice.load(step.dice)
+        may_hold = self.stage.thread and step.post is not None and step.target is None
+        self.stage.perform(step)
+        post = self.forum.posts(self.stage.thread)[-1]
+        self.clock.now += 1
+        self.chatter.append(self.forum.post(self.bystander, self.stage.thread, "Go on!").id)
+        if may_hold and self._strikes("post held"):
+            self.site.states[post.id], before = "moderated", self._ending(self.stage).events
+            self._settle()
+            assert self._ending(self.stage).events == before, "a post ran while it was held"
+            del self.site.states[post.id]
+            self.clock.now += 300  # the next reread is due by then
+        self._settle()
+
+    def _settle(self):
+        self._post_webhooks()
+        for _ in range(100):
+            try:
+                if not self.bridge:
+                    self.adapter = XenForo(self.forum.url, KEY)
+                    self.bridge = Bridge(replace(self.desk, forum=MortalForum(self.adapter, self.moments)))
+                while self.deliveries:  # the forum delivers a webhook again until it is answered
+                    self.bridge.hint(self.adapter.hints(SECRET, *self.deliveries[0]))
+                    del self.deliveries[0]
+                self.bridge.drain()
+            except Crash:
+                self.bridge = None
+                self.store.close()
+                self.clock.now += DOWN
+                continue
+            with self.store.read() as tx:
+                unread = places.pending_hints(tx, 1) or places.due_rereads(tx, self.clock.now, 1)
+                pending = outbox.listed(tx, outbox.PENDING)
+                if self.bridge.poller.next_poll and not (unread or pending or inbox.due(tx, 1)):
+                    return
+            self.clock.now = max(self.clock.now + TICK, min((reply.next_at for reply in pending), default=0))
+        raise AssertionError("the service never came to rest")
+
+    def _post_webhooks(self):
+        """One that is late comes after those of the next step."""
+        late, self.late = self.late, []
+        for delivery in [self.site.delivery(hint, SECRET) for hint in self.hints if hint.place.kind == "thread"]:
+            if not self._strikes("webhook dropped"):
+                queue = self.late if self._strikes("webhook late") else self.deliveries
+                queue.extend([delivery] * (1 + self._strikes("webhook repeated")))
+        self.deliveries += reversed(late)
+        self.hints.clear()
+
+    def _strikes(self, fault):
+        struck = self.chance.random() < self.rates.get(fault, 0)
+        self.fired[fault] += struck
+        return struck
+
+    def _before(self, method, path, fields):
+        if path == "/posts/" and self.last_step and self.closing and not self.fired[self.closing]:
+            self._close(self.stage.thread)
+        if self.deleted and re.match(r"/posts/|/threads/\d", path):
+            return GONE
+        if path == "/conversation-messages/" and self._third_person_joins(fields["conversation_id"]):
+            return 502, {}, HTML
+        turning = path.endswith("/posts") and fields["page"] != "1"
+        if turning and self.chatter and self._strikes("pages shift"):
+            self.forum.delete(self.stage.thread, self.chatter.pop(0))
+        if self._strikes("429"):
+            return 429, self.chance.choice([{}, {"Retry-After": "30"}]), ""
+        if self._strikes("5xx"):
+            return self.chance.choice([500, 502, 503]), {}, HTML
+        if self._strikes("HTML"):
+            return 200, {}, HTML
+        if method == "POST" and self._strikes("timeout before a post"):
+            raise ReadTimeout
+        self.site.holds_replies = path == "/posts/" and self._strikes("reply held")
+        return None
+
+    def _after(self, method, path, fields):
+        if method != "POST" or (path == "/posts/" and self.fired[self.closing]):
+            return None
+        if self._strikes("timeout after a post"):
+            raise ReadTimeout
+        if self._strikes("5xx after a post"):
+            return 504, {}, HTML
+        return (200, {}, HTML) if self._strikes("HTML after a post") else None
+
+    def _third_person_joins(self, conversation_id):
+        """While a reply for that conversation is in doubt, which is the worst moment."""
+        place, ours = Place("conversation", conversation_id), self.forum.conversation(conversation_id).starter_id
+        if ours != self.forum.me().id or place in self.joined or not self._strikes("third person"):
+            return False
+        self.forum.invite(place, self.bystander)
+        self.joined[place] = len(self.forum.posts(place))
+        return True
+
+    def _close(self, thread):
+        self.fired[self.closing] += 1
+        self.forum.lock(thread.id)
+        if self.closing == "thread merged":
+            self.site.merged.add(thread.id)
+        if self.closing == "thread deleted":
+            self.site.unlisted.update(post.id for post in self.forum.posts(thread))
+            self.deleted = True
+
+    def _outcome(self):
+        forum, me, replies, told = self.forum, self.forum.me(), {}, []
+        where = [("thread", self.stage.thread)]
+        for each in forum.conversations_of(me):
+            (reader,) = each.members - {me.id, self.bystander.id}
+            where.append(((reader, each.title), Place("conversation", each.id)))
+        for key, place in where:
+            for text in [post.text for post in forum.posts(place) if post.author == me]:
+                if "A reply could not be sent" in text:
+                    told.append((key[0], text))
+                else:
+                    replies.setdefault(key, []).append(_unstamped(text))
+        with self.store.read() as tx:
+            parked = outbox.listed(tx, outbox.UNSENT)
+        replies["thread"] += [_unstamped(reply.text) for reply in parked]
+        overheard = [post.text for place, seen in self.joined.items() for post in forum.posts(place)[seen:]]
+        ending = self._ending(self.stage)
+        return Outcome(ending.events, ending.game, replies, [reply.ref for reply in parked], told, overheard)
+
+
+def _unstamped(text):
+    """A reference depends on a conversation's id, and that on how many were started before it."""
+    for ref in reference.find(text):
+        text = text.replace(ref, "")
+    return text

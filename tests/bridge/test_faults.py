@@ -1,0 +1,98 @@
+"""Whatever the forum does and whenever the service dies, a game ends as if all had gone well.
+
+SIMULATION_RUNS=200 plays more seeds, and SIMULATION_SEED says which is the first.
+"""
+
+import os
+import shutil
+from collections import Counter
+from itertools import count
+
+import pytest
+
+from forum_bridge.bridge.sending import Courier
+from forum_bridge.scenes import script
+from forum_bridge.store import Store
+from tests.bridge.faults import CLOSINGS, RATES, FaultyPlay
+from tests.table import FIXTURES
+
+QUICK = 8
+RUNS, FIRST = int(os.environ.get("SIMULATION_RUNS", QUICK)), int(os.environ.get("SIMULATION_SEED", 0))
+CONFLICT = FIXTURES / "scenes" / "core" / "conflict.toml"
+SCENES = sorted((FIXTURES / "scenes").glob("*/*.toml"))
+
+
+@pytest.fixture(scope="module")
+def play(tmp_path_factory):
+    """Plays a scene, once for each set of options, and gives the faults that fired and the outcome."""
+    folder, numbers, played = tmp_path_factory.mktemp("faults"), count(), {}
+    Store(str(folder / "empty.db")).close()
+
+    def run(path, again=False, **options):
+        key = repr((path, options))
+        if again or key not in played:
+            database = shutil.copy(folder / "empty.db", folder / f"{next(numbers)}.db")
+            game = FaultyPlay(script.load(path), database, **options)
+            result = game.fired, game.play()
+            if again:
+                return result
+            played[key] = result
+        return played[key]
+
+    return run
+
+
+def _seeded(play, seed):
+    path = SCENES[seed % len(SCENES)]
+    return (*play(path, seed=seed, rates=RATES), play(path)[1])
+
+
+def _assert_alike(outcome, calm):
+    assert calm.replies["thread"] and not calm.parked
+    assert outcome.events == calm.events
+    assert outcome.game == calm.game
+    assert outcome.replies == calm.replies
+    assert outcome.overheard == []
+
+
+@pytest.mark.parametrize("seed", range(FIRST, FIRST + RUNS))
+def test_faults_change_no_die_no_state_and_no_reply(play, seed):
+    _, outcome, calm = _seeded(play, seed)
+    _assert_alike(outcome, calm)
+    assert not outcome.parked and not outcome.told
+
+
+def test_every_kind_of_fault_fires(play):
+    fired = sum((_seeded(play, seed)[0] for seed in range(QUICK)), Counter())
+    assert set(fired) == set(RATES)
+
+
+@pytest.mark.parametrize("seed", range(FIRST, FIRST + max(len(CLOSINGS), RUNS // 4)))
+def test_a_reply_for_a_locked_merged_or_deleted_thread_is_parked_and_the_mc_is_told_once(play, seed):
+    closing = CLOSINGS[seed % len(CLOSINGS)]
+    fired, outcome = play(CONFLICT, seed=seed, rates=RATES, closing=closing)
+    assert fired[closing] == 1
+    _assert_alike(outcome, play(CONFLICT)[1])
+    ((reader, notice),), (ref,) = outcome.told, outcome.parked
+    assert reader in outcome.game.mcs and ref in notice
+
+
+def test_the_simulation_catches_a_sender_that_does_not_look(play, monkeypatch):
+    # Polling can confirm a reply too, but a held one changes no list of threads.
+    rates = {"reply held": 1, "timeout after a post": 0.5}
+    calm = play(CONFLICT)[1]
+    _assert_alike(play(CONFLICT, rates=rates)[1], calm)
+    monkeypatch.setattr(Courier, "look_for", lambda self, reply: None)
+    blind = play(CONFLICT, again=True, rates=rates)[1]
+    assert len(blind.replies["thread"]) > len(calm.replies["thread"])
+
+
+def test_the_simulation_catches_a_sender_that_does_not_check_who_reads(play, monkeypatch):
+    destination, first = Courier._destination, {}
+
+    def trusting(self, lane):
+        first[lane] = first.get(lane) or destination(self, lane)
+        return first[lane]
+
+    monkeypatch.setattr(Courier, "_destination", trusting)
+    assert play(CONFLICT, again=True, rates={"third person": 0.5})[1].overheard
