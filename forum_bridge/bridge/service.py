@@ -51,6 +51,7 @@ class Service:
     def __init__(self, desk: Desk, timer: Callable[[], float] = time.monotonic) -> None:
         """Raises StoreError if another service has this SQLite file."""
         self.desk, self._timer = desk, timer
+        self._hints = Hints(desk)
         self._lease = Lease(desk.store)
         self._lease_lock = threading.Lock()
         self.leading = self._lease.take()
