@@ -145,9 +145,6 @@ class Store:
                 yield tx
         except (exc.IntegrityError, exc.DataError, exc.ProgrammingError):
             raise
-        except (sqlite3.IntegrityError, sqlite3.DataError, sqlite3.ProgrammingError) as error:
-            # From a prepared statement. Our own fault, like those above: trying again would not help.
-            raise getattr(exc, type(error).__name__)(None, None, error) from None
         except (exc.DBAPIError, exc.TimeoutError, sqlite3.Error) as error:
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
             raise StoreUnavailable(f"The database {self.label} can't be used: {cause}") from None

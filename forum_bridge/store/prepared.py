@@ -1,9 +1,10 @@
 """Statements that run for every post or delivery."""
 
+import sqlite3
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ClauseElement, Executable
+from sqlalchemy import ClauseElement, Executable, exc
 from sqlalchemy.dialects import sqlite
 
 from forum_bridge.store.database import Tx
@@ -28,8 +29,7 @@ class Prepared:
     def rows(self, tx: Tx, values: Values) -> Sequence[Sequence[Any]]:
         if tx.dialect.name != "sqlite":
             return tx.execute(self._statement, values).all()
-        driver: Any = tx.connection.driver_connection
-        return driver.execute(self._sql, {**self._constants, **values}).fetchall()  # type: ignore[no-any-return]
+        return self._drive(tx, "execute", {**self._constants, **values}).fetchall()
 
     def run(self, tx: Tx, each: Sequence[Values]) -> None:
         if not each:
@@ -37,7 +37,12 @@ class Prepared:
         if tx.dialect.name != "sqlite":
             tx.execute(self._statement, each)
         else:
-            driver: Any = tx.connection.driver_connection
-            driver.executemany(
-                self._sql, [{**self._constants, **values} for values in each] if self._constants else each
-            )
+            self._drive(tx, "executemany", [{**self._constants, **row} for row in each] if self._constants else each)
+
+    def _drive(self, tx: Tx, method: str, values: object) -> sqlite3.Cursor:
+        try:
+            cursor: sqlite3.Cursor = getattr(tx.connection.driver_connection, method)(self._sql, values)
+        except (sqlite3.IntegrityError, sqlite3.DataError, sqlite3.ProgrammingError) as error:
+            # Raised as SQLAlchemy would, so that the store takes it for our own fault and not for an outage.
+            raise getattr(exc, type(error).__name__)(None, None, error) from None
+        return cursor
