@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
 from flask import Flask, request
 from waitress.server import create_server
@@ -25,6 +26,7 @@ from forum_bridge.bridge import Bridge, Config, Desk, Service
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.forums.xenforo import XenForo
+from forum_bridge.markup import XENFORO
 from forum_bridge.scenes.stage import Clock
 from forum_bridge.store import Store
 from tests.live.http_forum import HttpForum
@@ -156,12 +158,28 @@ def latency(port: int, forum: HttpForum, folder: Path) -> bool:
     )
 
 
+class _FarForum:
+    """A forum in the parent process, so that its posts don't count as the service's memory."""
+
+    dialect = XENFORO
+
+    def __init__(self, pipe: Connection, clock: Clock) -> None:
+        self._pipe, self._clock = pipe, clock
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        def call(*arguments: object) -> Any:
+            self._pipe.send((self._clock.now, name, arguments))
+            return self._pipe.recv()
+
+        return call
+
+
 def _play_many(folder: Path, pipe: Connection) -> None:
-    """Everything that `serve` loads and runs. The forum is in this process too, so the figure errs high."""
+    """With everything that `serve` loads."""
     import forum_bridge.cli.serve  # noqa: F401
 
     clock = Clock()
-    forum = MemoryForum(clock)
+    forum: Any = _FarForum(pipe, clock)
     service = Service(Desk(Store(str(folder / "many.db")), forum, Config(poll_seconds=86400), clock=clock))
     create_app(service, SECRET)
     bridge: Bridge = service.bridge
@@ -182,7 +200,6 @@ def _play_many(folder: Path, pipe: Connection) -> None:
         post(move % 2000, f"player{move % 2000}-{move % 3}", POST)
         if move % 500 == 499:
             bridge.drain()
-    assert sum("Dremmer suffers" in each.text for thread in threads for each in forum.posts(thread)) == 20_000
     pipe.send(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 
 
@@ -191,7 +208,12 @@ def memory(folder: Path) -> bool:
     ours, theirs = context.Pipe()
     context.Process(target=_play_many, args=(folder, theirs), daemon=True).start()
     theirs.close()
-    peak = ours.recv()
+    forum = MemoryForum(clock := Clock())
+    while isinstance(peak := ours.recv(), tuple):
+        clock.now, name, arguments = peak
+        ours.send(getattr(forum, name)(*arguments))
+    posts = (post for thread in forum.threads() for post in forum.posts(Place("thread", thread.id)))
+    assert sum("Dremmer suffers" in post.text for post in posts) == 20_000
     return at_most("peak memory, 2,000 games / 150 MB", peak / 150, 1, f"{peak:.0f} MB")
 
 

@@ -1,6 +1,7 @@
 """Running what waits in the inbox, in order, and the reminders that fall due."""
 
 import logging
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from forum_bridge.bridge import closing, fairness, faults
@@ -43,7 +44,8 @@ class Referee:
         stalled = {item.author_id for item in waiting}, {item.place_id for item in waiting}
         with self.desk.store.read() as tx:
             items = inbox.due(tx, BATCH, *stalled)
-        crowded = len(items) == BATCH or sum(len(item.text or "") for item in items) >= inbox.MOST_TEXT
+        hogged = len(items) == BATCH and max(Counter(item.author_id for item in items).values()) >= fairness.SHARE
+        crowded = hogged or sum(len(item.text or "") for item in items) >= inbox.MOST_TEXT
         for item in fairness.turn(self.desk.store, BATCH, *stalled) if crowded else items:
             try:
                 self.handle(item)

@@ -22,6 +22,7 @@ from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionErro
 
 from forum_bridge.forums.protocol import ForumError, MaybeSent, TryLater
 
+DEFAULT_PAUSE = 10  # seconds, after a 429 that names none
 USER_AGENT = "forum-bridge (a play-by-post referee)"
 CONNECT_SECONDS = 10.0
 REPLY_SECONDS = 30.0
@@ -129,7 +130,7 @@ class Client:
         date = _date(response.headers.get("Date", "")) or time.time()
         status, wait = response.status_code, _retry_after(response.headers.get("Retry-After", "").strip(), date)
         if status == 429:
-            raise TryLater(f"{call}: the forum asks for fewer requests (429)", wait)
+            raise TryLater(f"{call}: the forum asks for fewer requests (429)", DEFAULT_PAUSE if wait is None else wait)
         if 300 <= status < 400:
             # 302 and 303 are also how a site says "done, now look here".
             kind = unsure if status in (302, 303) else TryLater

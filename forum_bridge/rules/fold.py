@@ -70,16 +70,14 @@ def apply(game: Game, fact: e.Fact) -> None:
 def _learn(game: Game, blow: Blow) -> None:
     """Note which of an NPC's numbers the blow's arithmetic has shown."""
     if (npc := game.npcs.get(blow.source or "")) and not npc.leader:
-        known = npc.known or Known()
-        if blow.own_weapon:
-            known = replace(known, weapon=blow.weapon)
-        if not blow.weapon.stun:
-            known = replace(known, size=blow.source_size)
+        old = npc.known or Known()
+        size = old.size if blow.weapon.stun else blow.source_size
+        known = Known(blow.weapon if blow.own_weapon else old.weapon, old.armor, size)
         if known != npc.known:
             game.npcs[npc.name] = replace(npc, known=known)
     if (npc := game.npcs.get(blow.target)) and not npc.leader and not blow.weapon.stun:
-        known = replace(npc.known or Known(), size=blow.target_size)
-        if not blow.weapon.ap:
-            known = replace(known, armor=-sum(term.amount for term in blow.terms[1:] if term.reason == "armor"))
+        old = npc.known or Known()
+        armor = -sum(term.amount for term in blow.terms[1:] if term.reason == "armor")
+        known = Known(old.weapon, old.armor if blow.weapon.ap else armor, blow.target_size)
         if known != npc.known:
             game.npcs[npc.name] = replace(npc, known=known)

@@ -20,7 +20,7 @@ def fighter(game: Game, side: Side) -> Sheet | Npc:
 
 def weapon_of(figure: Sheet | Npc, name: str | None = None) -> Weapon:
     if isinstance(figure, Npc):
-        return replace(figure.weapon, name=figure.name)
+        return Weapon(figure.name, figure.weapon.harm, figure.weapon.ap, figure.weapon.stun)
     default = UNARMED if name == UNARMED.name or not figure.weapons else figure.weapons[0]
     return next((weapon for weapon in figure.weapons if weapon.name == name), default)
 

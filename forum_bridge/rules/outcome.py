@@ -18,8 +18,8 @@ def _chosen(game: Game, side: Side) -> list[tuple[Option, Pick]]:
 
 def _terms(game: Game, side: Side, way: str) -> list[Term]:
     """What this side's own picks and band add to the harm that it inflicts, or suffers."""
-    terms = [Term(option.name, getattr(option, way)) for option, _ in _chosen(game, side)]
-    return [*terms, Term(side.move.name, getattr(side.band, way))]
+    sources = [*((option.name, option) for option, _ in _chosen(game, side)), (side.move.name, side.band)]
+    return [Term(reason, amount) for reason, source in sources if (amount := getattr(source, way))]
 
 
 def _turned(side: Side, way: str) -> list[Term]:
@@ -78,7 +78,7 @@ def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
 
 def work_out(game: Game, entry: Entry) -> Outcome:
     """Every blow comes from the state before any of them, but a one-use effect goes into only one."""
-    scratch, blows = game.copy(), []
+    scratch, blows = game.copy() if game.effects else game, []
     for blow in _blows(scratch, entry):
         blows.append(blow)
         for used in blow.used:

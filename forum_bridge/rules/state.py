@@ -3,7 +3,7 @@
 These classes are also the stored format, in which a field that has its default is left out: never change a default.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from forum_bridge.rules.moves import Band, BandName, Lasts, Move, Option
@@ -253,15 +253,20 @@ class Game:
     last_thread: str = ""
 
     def copy(self) -> "Game":
-        return replace(
-            self,
-            accounts=self.accounts.copy(),
-            threads=self.threads.copy(),
-            sheets=self.sheets.copy(),
-            npcs=self.npcs.copy(),
-            effects=self.effects.copy(),
-            entries=self.entries.copy(),
-            questions=self.questions.copy(),
+        return Game(
+            self.name,
+            self.settings,
+            self.mcs,
+            self.accounts.copy(),
+            self.threads.copy(),
+            self.sheets.copy(),
+            self.npcs.copy(),
+            self.effects.copy(),
+            self.entries.copy(),
+            self.questions.copy(),
+            self.last_entry,
+            self.last_id,
+            self.last_thread,
         )
 
     def figure(self, name: str | None) -> Sheet | Npc | None:

@@ -13,7 +13,7 @@ from forum_bridge.store.database import Tx
 from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import events, games, members, seeds, threads
 
-SNAPSHOT_EVERY = 200  # events
+SNAPSHOT_EVERY = 100  # events
 
 
 @dataclass(frozen=True, slots=True)

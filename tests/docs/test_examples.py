@@ -119,3 +119,9 @@ def test_links_between_pages_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", file.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@each_page
+def test_files_that_a_page_names_exist(page):
+    named = re.findall(r"`((?:tests|fixtures|benchmarks|forum_bridge)/[\w./-]+)`", page.read_text("utf-8"))
+    assert [name for name in named if not (ROOT / name).exists()] == []

@@ -126,7 +126,7 @@ def test_settings_that_cannot_be_sent_are_named_and_not_quoted(listener):
         ("Fri, 15 Jan 2027 08:01:30 GMT", 90),
         ("Fri, 15 Jan 2027 07:00:00 GMT", 0),
         ("9" * 400, http.MAX_WAIT_SECONDS),
-        ("soon", None),
+        ("soon", 10),
         ("nan", None),
     ],
 )
