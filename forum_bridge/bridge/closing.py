@@ -1,6 +1,5 @@
 """`archive` and `unarchive`: who may, and what changes in the game. The slow part is left to a job."""
 
-import base64
 from dataclasses import replace
 from functools import partial
 
@@ -57,10 +56,7 @@ def run(author: Author, answering: Answering, command: c.Archive) -> None:
         if command.reopen:
             _reopen(author, answering, thread, lane)
         else:
-            random = ledger.desk.entropy(f"archive {thread.id} {item.post_id}")
-            job = Job(
-                thread.id, game_id, "asked", base64.b32encode(random[:20]).decode().lower(), lane.key, item.author_name
-            )
+            job = Job(thread.id, game_id, "asked", author.world.new_token(), lane.key, item.author_name)
             archives.add(ledger.tx, seal(ledger, answering.bag, author.context(game_id), job))
             answering.bag.add(lane, words.begun(thread.url))
     except Refusal as refusal:

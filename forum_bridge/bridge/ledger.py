@@ -81,6 +81,8 @@ class Ledger:
         for event in events:
             if isinstance(event.fact, e.ThreadSet):
                 self._thread_set(game_id, event.fact, origin, item)
+            elif isinstance(event.fact, e.PageSet):
+                log.set_page(self.tx, game_id, event.fact.token)
             elif isinstance(event.fact, e.ThreadRemoved):
                 log.remove_thread(self.tx, event.fact.thread)
                 for seed in event.fact.revealed:

@@ -123,7 +123,8 @@ class Mailbag:
                 game = self.games[piece.game_id]
                 account = lane.target if lane.kind == "person" else None
                 named = game.name if self.names_game(lane, piece.game_id) else None
-                reader = Reader(partial(view, game, account), self.desk.rulebooks.of(game.name), account, named)
+                rulebook, site = self.desk.rulebooks.of(game.name), self.desk.config.public_url
+                reader = Reader(partial(view, game, account), rulebook, account, named, site=site)
                 piece = compose(piece.events, reader, self.sender.id if self.sender else None)
             document += [[]] * bool(document and piece) + piece
         return document

@@ -49,6 +49,9 @@ class _Rehearsal:
     def new_seed(self, thread: str) -> str:
         return ""
 
+    def new_token(self) -> str:
+        return ""
+
 
 def offer(refusal: Refusal, game: Game, context: Context) -> Offer:
     """Each slip in the line is corrected in turn. If that leads nowhere, the offer is whatever waits on the author."""

@@ -9,7 +9,7 @@ from forum_bridge.archive import model
 from forum_bridge.archive.clean import clean, to_text
 from forum_bridge.bridge.desk import built_in
 from forum_bridge.markup import XENFORO
-from forum_bridge.replies.compose import compose
+from forum_bridge.replies.compose import compose, for_the_record
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import known_numbers, sheet_line
 from forum_bridge.rules import dice
@@ -19,20 +19,8 @@ from forum_bridge.rules.state import Game
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import Tx, archives, log
 
-# Prompts and lookups mattered on the day, and are no part of the record.
-_PASSING = (e.Asked, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
 
-
-def told(events: Sequence[e.Event]) -> list[e.Event]:
-    """What the thread was told and is worth keeping, with the titles that it goes under."""
-    return [
-        event
-        for event in events
-        if isinstance(event.fact, e.Titled) or (event.audience == e.PUBLIC and not isinstance(event.fact, _PASSING))
-    ]
-
-
-def harm_marks(events: Sequence[e.Event], origin: log.Origin, post_id: str | None = None) -> Iterator[model.HarmMark]:
+def _harm_marks(events: Sequence[e.Event], origin: log.Origin, post_id: str | None = None) -> Iterator[model.HarmMark]:
     for event in (event for event in events if event.audience == e.PUBLIC):
         match event.fact:
             case e.Harmed(name=name, now=left, most=int(most)):
@@ -81,8 +69,8 @@ def of_thread(tx: Tx, thread_id: str, tag: str) -> model.Game | None:
         last, post_id = game, origin.post_id if origin.thread_id == thread_id else None
         if thread_id not in before.threads:
             marks += [_mark(s.name, s.harm_left, s.harm_max, origin, None, post_id) for s in before.sheets.values()]
-        marks += harm_marks(events, origin, post_id)
-        kept = told(_here(game, events, origin, thread_id))
+        marks += _harm_marks(events, origin, post_id)
+        kept = for_the_record(_here(game, events, origin, thread_id))
         if document := compose(kept, Reader(partial(view, game, None), built_in(), prompts=False)):
             html = clean(XENFORO.to_html(XENFORO.render(document, tag), tag))
             entries = list(dict.fromkeys(event.entry for event in kept if event.entry and event.audience == e.PUBLIC))

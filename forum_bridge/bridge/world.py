@@ -1,5 +1,6 @@
 """What the rules ask of the store and the forum, for one post."""
 
+import base64
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -36,7 +37,7 @@ class PostWorld:
     def __init__(self, ledger: Ledger, item: Item, answers: Answers) -> None:
         self.ledger, self.item, self._answers = ledger, item, answers
         self.game_id = 0
-        self._seeds_made = 0
+        self._seeds_made = self._tokens_made = 0
 
     def known(self, kind: str, subject: str, ask: Callable[[Forum], T]) -> T:
         if (kind, subject) not in self._answers:
@@ -100,6 +101,11 @@ class PostWorld:
         return self.ledger.new_seed(
             f"{thread} {self.item.kind} {self.item.post_id} {self.item.version} {self._seeds_made}"
         )
+
+    def new_token(self) -> str:
+        self._tokens_made += 1
+        label = f"token {self.item.kind} {self.item.post_id} {self.item.version} {self._tokens_made}"
+        return base64.b32encode(self.ledger.desk.entropy(label)[:20]).decode().lower()
 
 
 def unprompted(ledger: Ledger, game_id: int, label: str = "") -> Context:

@@ -266,9 +266,11 @@ def setting(words: Words) -> c.Command:
         "comeback harm",
         "default npc",
         "replies",
+        "table page",
+        "page",
     )
     if name is None:
-        known = ("approval", "remind", "start harm", "comeback harm", "default npc", "replies")
+        known = ("approval", "remind", "start harm", "comeback harm", "default npc", "replies", "page")
         start = words.at + (words.next in SEPARATORS)
         guess = names.near("".join(words.lower[start : start + 1]), known)
         line = words.without(start, start + 1, guess.split()[0]) if guess else "set approval conflicts"
@@ -282,6 +284,10 @@ def setting(words: Words) -> c.Command:
         if mode not in ("conflicts", "all", "off"):
             raise Refusal("Approval is conflicts, all or off.", c.Set("approval", "conflicts"))
         return c.Set("approval", mode)
+    if name.endswith("page"):
+        if not off and value.lower() not in ("on", "new"):
+            raise Refusal("The page is on, off, or new for a new address.", c.Set("page", "new"))
+        return c.Set("page", None if off else value.lower())
     if name.startswith("remind"):
         return c.Set("remind", None if off else _hours(value))
     if name == "default npc":

@@ -11,6 +11,20 @@ from forum_bridge.rules import events as e
 from forum_bridge.rules.events import Event
 
 RESTORED = "I was restored from an old backup, and the MC has a list of what I missed."
+# Prompts and lookups mattered on the day, and are no part of the record.
+_PASSING = (e.Asked, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
+
+
+def for_the_record(events: Sequence[Event]) -> list[Event]:
+    """What the thread was told and is worth keeping, with only those titles that it was told under."""
+    kept: list[Event] = []
+    titled: list[Event] = []
+    for event in events:
+        if isinstance(event.fact, e.Titled):
+            titled = [event]
+        elif event.audience == e.PUBLIC and not isinstance(event.fact, _PASSING):
+            kept += [*(each for each in titled if each.entry == event.entry), event]
+    return kept
 
 
 def compose(events: Sequence[Event], reader: Reader, asker: str | None = None) -> Document:
@@ -110,6 +124,8 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return table.joined(sheet, reader)
         case e.ThreadSet(thread, joined):
             return table.thread_joined(thread, reader) if joined else [[RESTORED], *table.seed(thread)]
+        case e.PageSet(token):
+            return table.page_set(token, reader)
         case e.ThreadRemoved(_, revealed) if revealed:
             return archiving.summary(reader.view, revealed)
         case e.ThreadRemoved():

@@ -30,7 +30,7 @@ _TOPICS = {
     "heal": "heal NAME 2 gives Harm back, up to the maximum.",
     "give": "give NAME +1 forward, +1 ongoing, +1choice or hold 2. clear NAME takes it all away.",
     "set": "set approval conflicts, all or off; set remind 48h; set start harm 6; set comeback harm 1; "
-    "set default npc 2-harm, 1-armor; set replies URL.",
+    "set default npc 2-harm, 1-armor; set replies URL; set page on, off or new.",
     "mc": "The MC has start game, npc, enemy, out, queue, approve, adjust, reject, undo, redo, harm, heal, give, "
     "clear, end battle, add mc, add thread, remove thread, retire, hand and set. Ask for help on any of them.",
     "archive": "archive URL, in private, closes a thread and sends you a copy. unarchive URL reopens it.",

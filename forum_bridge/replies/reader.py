@@ -18,10 +18,15 @@ class Reader:
     account: str | None = None  # None for the thread, or any place that others may read
     game: str | None = None  # set where a line to copy must name its game
     prompts: bool = True  # False for a record, which offers nothing to copy
+    site: str | None = None  # PUBLIC_URL
 
     @cached_property
     def view(self) -> View:
         return self.look()
+
+    @property
+    def page(self) -> str | None:
+        return f"{self.site}/table/{self.view.page}" if self.site and self.view.page else None
 
     def copy(self, command: Command) -> Copy:
         return Copy(f"in {spell(self.game)}: {write(command)}" if self.game else write(command))

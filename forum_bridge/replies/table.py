@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from forum_bridge.markup import Bold, Document, Line
+from forum_bridge.markup import Bold, Document, Line, Link
 from forum_bridge.replies import effects, harm, questions, rolls
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules import events as e
@@ -22,7 +22,23 @@ def thread_joined(thread: GameThread, reader: Reader) -> Document:
     if not view.sheets:
         lines.append(["Join with your own name and numbers, like ", reader.copy(Join("Newcomer", SAMPLE_SHEET))])
         lines.append(["For the rest, post ", reader.copy(Show("help")), " or send me a private message."])
-    return lines + seed(thread)
+    return lines + _page_link(reader) + seed(thread)
+
+
+def _page_link(reader: Reader) -> Document:
+    return (
+        [[Link("The table page", reader.page), " shows how things stand, and writes tags for you."]]
+        if reader.page
+        else []
+    )
+
+
+def page_set(token: str | None, reader: Reader) -> Document:
+    if token is None:
+        return [["The table page is off, and its address will never work again."]]
+    if reader.page is None:
+        return [["The table page is on, but the admin has not set PUBLIC_URL, so I have no link to give."]]
+    return [[Link("The table page", reader.page), " is on, at this address only. “status” links to it."]]
 
 
 def seed(thread: GameThread) -> Document:
@@ -66,7 +82,7 @@ def status(reader: Reader, sheets: bool, asker: str | None) -> Document:
         lines.append([" · ".join((name, *carried(view, name)))])
     if len(lines) == 1:
         lines.append(["No one has joined yet."])
-    return lines + _waiting(reader, asker)
+    return lines + _waiting(reader, asker) + _page_link(reader)
 
 
 def _waiting(reader: Reader, asker: str | None) -> Document:

@@ -241,7 +241,7 @@ class EndBattle:
 
 @dataclass(frozen=True, slots=True)
 class Set:
-    setting: Literal["approval", "remind", "start harm", "comeback harm", "default npc", "replies"]
+    setting: Literal["approval", "remind", "start harm", "comeback harm", "default npc", "replies", "page"]
     value: str | int | Numbers | None  # None turns it off
 
 

@@ -16,6 +16,9 @@ _APPROVAL = {
 
 
 def change(turn: Turn, command: Set) -> None:
+    if command.setting == "page":
+        _change_page(turn, command.value)
+        return
     old = turn.game.settings
     match command.setting, command.value:
         case "approval", str(mode):
@@ -39,3 +42,10 @@ def change(turn: Turn, command: Set) -> None:
             new, text = replace(old, replies=None), "Outcomes go to the thread where the move was made."
     turn.record(e.SettingsChanged(new))
     turn.echo(text) if command.setting == "default npc" else turn.acknowledge(text)
+
+
+def _change_page(turn: Turn, value: object) -> None:
+    """Once an address is turned off or replaced, it never works again."""
+    kept = turn.game.page if value == "on" else None
+    token = None if value is None else kept or turn.context.world.new_token()
+    turn.confide((turn.author,), e.PageSet(token))

@@ -77,6 +77,11 @@ class Renumbered:
 
 
 @dataclass(frozen=True, slots=True)
+class PageSet:
+    token: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class SettingsChanged:
     settings: Settings
 
@@ -243,7 +248,7 @@ class Shown:
     topic: str | None = None
 
 
-Table = GameStarted | AccountNamed | McAdded | ThreadSet | ThreadRemoved | SettingsChanged | Renumbered
+Table = GameStarted | AccountNamed | McAdded | ThreadSet | ThreadRemoved | SettingsChanged | Renumbered | PageSet
 Figures = SheetWritten | NpcWritten | Harmed | Marked | StatShifted | StatusSet
 Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Reminded | EntrySaved | EntryClosed
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | Watched | Noted | Shown

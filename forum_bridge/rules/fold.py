@@ -63,6 +63,8 @@ def apply(game: Game, fact: e.Fact) -> None:
             del game.threads[thread_id]
         case e.Renumbered(last_entry):
             game.last_entry = last_entry
+        case e.PageSet(token):
+            game.page = token
         case e.SettingsChanged(settings):
             game.settings = settings
 

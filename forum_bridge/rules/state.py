@@ -251,6 +251,7 @@ class Game:
     last_entry: int = 0
     last_id: int = 0  # of effects and questions
     last_thread: str = ""
+    page: str | None = None  # the secret part of its web page's address
 
     def copy(self) -> "Game":
         return Game(
@@ -267,6 +268,7 @@ class Game:
             self.last_entry,
             self.last_id,
             self.last_thread,
+            self.page,
         )
 
     def figure(self, name: str | None) -> Sheet | Npc | None:

@@ -44,6 +44,9 @@ class World(Protocol):
     def new_seed(self, thread: str) -> str:
         """The hash of a fresh seed."""
 
+    def new_token(self) -> str:
+        """A part of an address that can't be guessed."""
+
 
 @dataclass(frozen=True, slots=True)
 class Context:

@@ -53,6 +53,7 @@ class View:
     so_far: dict[int, tuple[e.Fact, ...]]  # rolls, picks and held results, for the MC
     roster: tuple[Npc, ...]  # for the MC
     settings: Settings | None  # for the MC
+    page: str | None
 
 
 def view(game: Game, viewer: str | None) -> View:
@@ -79,6 +80,7 @@ def view(game: Game, viewer: str | None) -> View:
         so_far={entry.number: _so_far(game, entry) for entry in judged},
         roster=tuple(game.npcs.values()) if is_mc else (),
         settings=game.settings if is_mc else None,
+        page=game.page,
     )
 
 

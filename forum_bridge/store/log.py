@@ -119,6 +119,25 @@ def of_entry(tx: Tx, game_id: int, entry: int) -> list[Event]:
     return [codec.load_event(*row) for row in tx.execute(_OF_ENTRY, {"game": game_id, "number": entry})]
 
 
+def public_in_entries(tx: Tx, game_id: int, first: int, last: int, kind: str | None = None) -> list[Logged]:
+    """The public events of a run of entries, by entry: those of one kind, or else all, with their titles."""
+    public = events.c.audience == "public"
+    wanted = public & (events.c.kind == kind) if kind else public | (events.c.kind == "Titled")
+    query = select(events.c.seq, events.c.at, events.c.thread_id, events.c.post_id, *_EVENT)
+    query = query.where(_OF_GAME, events.c.entry.between(first, last), wanted).order_by(events.c.entry, events.c.seq)
+    rows = tx.execute(query, {"game": game_id})
+    return [Logged(seq, codec.load_event(*event), Origin(at, thread, post)) for seq, at, thread, post, *event in rows]
+
+
+def set_page(tx: Tx, game_id: int, token: str | None) -> None:
+    tx.execute(_CHANGE, {"game": game_id, "page": token})
+
+
+def game_with_page(tx: Tx, token: str) -> int | None:
+    row = tx.execute(select(games.c.id).where(games.c.page == token)).first()
+    return int(row.id) if row else None
+
+
 def set_reminder(tx: Tx, game_id: int, at: float | None) -> None:
     tx.execute(_CHANGE, {"game": game_id, "remind_at": at})
 

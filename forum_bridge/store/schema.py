@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0002"
+REVISION = "0003"
 metadata = MetaData()
 Serial = BigInteger().with_variant(Integer, "sqlite")
 
@@ -16,6 +16,7 @@ games = Table(
     Column("snapshot", Text),
     Column("snapshot_seq", BigInteger, nullable=False),
     Column("remind_at", Double, index=True),
+    Column("page", Text, index=True),
 )
 
 events = Table(
