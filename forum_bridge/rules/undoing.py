@@ -195,3 +195,5 @@ def name_enemy(turn: Turn, command: NameEnemy) -> None:
         _rework(turn, entry, f"The MC names the enemy: {enemy}. The dice stand.")
     else:
         flow.advance(turn, entry)
+        if number in turn.game.entries:
+            turn.acknowledge(f"The enemy is now {enemy}. The move is not finished yet.")

@@ -125,3 +125,10 @@ def test_any_enemy_that_a_player_can_name_can_be_given_numbers(name):
     asked = seats.post("ben", f'seize vs "{name}", pick 3', 1, 1).to("mc")
     seats.mc(offered(asked)[0])
     assert (seats.harm(name), seats.waiting) == (1, [])
+
+
+def test_naming_the_enemy_of_a_move_that_still_needs_picks_is_confirmed():
+    seats = Seats()
+    seats.post("ana", "seize by force", 1, 1)
+    said = seats.mc("enemy 1: Dremmer")
+    assert ("The enemy is now Dremmer" in said.to("mc"), said.public, seats.waiting) == (True, "", ["ana"])
