@@ -5,7 +5,7 @@ from typing import Any
 from flask import Flask, request
 
 from forum_bridge.bridge import Service, faults
-from webhook import deliveries, downloads, health, metrics
+from webhook import deliveries, downloads, health, metrics, table
 
 LARGEST_DELIVERY = 2_000_000
 
@@ -20,6 +20,7 @@ def create_app(service: Service, webhook_secret: str | None = None, metrics_toke
     app = _App(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_DELIVERY
     app.register_blueprint(health.routes(service))
+    app.register_blueprint(table.routes(service.desk))
     if service.desk.config.archives:
         app.register_blueprint(downloads.routes(service.desk.config.archives))
     delivered = deliveries.counter()
