@@ -162,7 +162,7 @@ def _ordinal(number: int) -> str:
 
 def _ranking(move: Move, ally: str | None, form: Form) -> tuple[Choice, ...]:
     usable = [option.name for option in move.options if not move.gives_hold and (ally or not option.needs_ally)]
-    menu = _named(usable, "Decide after the roll")
+    menu = _named(usable, "Pick later")
     ranked = [form.select(f"pick{n}", f"{_ordinal(n)} pick", menu) for n in range(1, len(usable) + 1)]
     distinct = [name for name in dict.fromkeys(ranked) if name]
     form.notes += [f"“{name}” counts once, at its highest rank." for name in distinct if ranked.count(name) > 1]
