@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 import responses
+from bs4 import BeautifulSoup
 from click.testing import CliRunner
 from sqlalchemy import text as sql
 
@@ -156,6 +157,16 @@ def pages(run):
     return {f"page {name}": f"{each.headers}{each.text}" for name, each in answers.items()}
 
 
+def table_page(run):
+    answer = run.app.test_client().get(f"/table/{run.board.game().page}")
+    assert answer.status_code == 200
+    page = BeautifulSoup(answer.text, "lxml")
+    # These two list every option of every move, so in them a canary is a side's whole set.
+    rulebook = "".join(str(page.select_one(section).extract()) for section in ("#composer", "#moves"))
+    assert all(option in rulebook for option in OPTIONS)
+    return {"table page": f"{answer.headers}{page}", "table page's moves": rulebook}
+
+
 def archives(run):
     board, found = run.board, {}
     archive = archiving.snapshot(board.desk.forum, board.store, board.thread.id, "move")
@@ -214,7 +225,7 @@ def surfaces(run):
     heard = run.board.heard()
     found = {"thread": "\n".join(f"{post.text}\n{plain(post.text)}" for post in forum.posts(run.board.thread))}
     found |= {f"messages to {name}": heard.to(name) for name in ("ana", "ben", "cy", "mc")}
-    found |= archives(run) | pages(run) | commands(run)
+    found |= archives(run) | pages(run) | table_page(run) | commands(run)
     return found | {"log": "\n".join(run.log)}
 
 
@@ -225,7 +236,8 @@ def forbidden(surface, seeds):
     if reader == "mc":
         return everyones + private
     sealed = [canary for owner, canaries in SEALED.items() if owner != reader for canary in canaries]
-    return [*everyones, *private, *sealed, *DICE_AS_DATA, *NPC, *(() if reader in SEALED else OPTIONS)]
+    options = () if reader in (*SEALED, "table page's moves") else OPTIONS
+    return [*everyones, *private, *sealed, *DICE_AS_DATA, *NPC, *options]
 
 
 def leaks(found, seeds):
