@@ -38,5 +38,7 @@ def _refusal(text: str) -> Response:
 
 
 def add_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
+    """The table page and the archives keep their own policies, as they have them under `serve`."""
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     return response

@@ -6,6 +6,7 @@ from importlib.resources import as_file, files
 from pathlib import Path
 
 from forum_bridge.bridge import Bridge, Desk, Service
+from forum_bridge.bridge.desk import Config
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.practice.board import Board
 from forum_bridge.scenes import script
@@ -24,7 +25,7 @@ class _Clock:
 
 
 def open_board(url: str, folder: Path) -> Board:
-    """The database is made in `folder`. The board's service is the caller's to start and stop."""
+    """The database and any archives are made in `folder`. The board's service is the caller's to start and stop."""
     with as_file(files(__package__) / "opening.toml") as path:
         scene = script.load(path)
     pauses = [SECONDS_A_POST if step.wait is None else step.wait for step in scene.steps]
@@ -32,7 +33,8 @@ def open_board(url: str, folder: Path) -> Board:
     now = time.time() - sum(pauses)
     clock, dice = _Clock(now), LoadedDice()
     forum = MemoryForum(clock, url)
-    desk = Desk(Store(str(folder / "practice.db")), forum, clock=clock)
+    config = Config(public_url=url.rstrip("/"), archives=folder / "archives")
+    desk = Desk(Store(str(folder / "practice.db")), forum, config, clock=clock)
     bridge, stage = Bridge(replace(desk, die=dice)), Stage(forum, scene.title)
     for step, pause in zip(scene.steps, pauses, strict=True):
         clock.past = now = now + pause

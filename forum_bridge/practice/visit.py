@@ -35,6 +35,7 @@ class Visit:
         self._game = game = board.game()
         self._words = vocabulary(game, board.service.desk.rulebooks.of(game.name), member.id)
         self.seen = view(game, member.id)
+        self.table_url = f"/table/{game.page}" if game.page else None
         self.starters = suggestions.starters(self.seen, member.id)
         self.conversations = board.conversations(member)
         self.unread = sum(len(each.unread) for each in self.conversations)

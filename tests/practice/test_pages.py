@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+import webhook
 from forum_bridge import practice
 from forum_bridge.rules import dice
 from forum_bridge.store import log
@@ -167,6 +168,21 @@ def test_a_wrong_address_gets_a_page_with_a_way_back(visitor, path):
     response = visitor.client.get(path)
     assert response.status_code == 404
     assert "Back to the thread" in response.text
+
+
+def table_link(visitor):
+    return re.findall(r'id="tab-table" href="([^"]*)"', visitor.read("ana"))
+
+
+def test_the_table_page_is_linked_while_it_is_on_and_keeps_its_own_policy(visitor):
+    [path] = table_link(visitor)
+    assert f'href="http://localhost{path}"' in part(visitor.read("ana"), "posts", "<form")
+    shown, served = visitor.client.get(path), webhook.create_app(visitor.board.service).test_client().get(path)
+    assert (shown.status_code, "Keeler" in shown.text) == (200, True)
+    for header in ("Content-Security-Policy", "Referrer-Policy"):
+        assert shown.headers[header] == served.headers[header]
+    visitor.write("mc", "set page off", MESSAGES)
+    assert (table_link(visitor), visitor.client.get(path).status_code) == ([], 404)
 
 
 def test_only_loopback_names_and_the_forums_own_forms_are_answered(visitor):
