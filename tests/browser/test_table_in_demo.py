@@ -22,6 +22,8 @@ def test_a_composed_move_posted_in_the_demo_changes_the_harm_clock(demo, new_pag
         ("Move", "seize by force", "seize by force"),
         ("Enemy", "Dremmer", "vs Dremmer"),
         ("1st pick", "little harm", "pick little harm"),
+        ("2nd pick", "control", "little harm, control"),
+        ("3rd pick", "frighten", "control, frighten"),  # enough for any band, so nothing is left to ask
     ]:
         table.get_by_label(label, exact=True).select_option(label=choice)
         expect(table.locator("#tag")).to_have_value(re.compile(words))
