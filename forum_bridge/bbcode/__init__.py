@@ -2,12 +2,13 @@
 
 from .html import to_html
 from .scan import Scan, Tag, find_tags
-from .syntax import MAX_DEPTH, MISAGO, XENFORO, Syntax, check_tag_name
+from .syntax import MAX_DEPTH, MISAGO, MYBB, XENFORO, Syntax, check_tag_name
 from .tree import Element, Text, parse
 
 __all__ = [
     "MAX_DEPTH",
     "MISAGO",
+    "MYBB",
     "XENFORO",
     "Element",
     "Scan",

@@ -40,6 +40,12 @@ MISAGO = Syntax(
     unclosed_runs_on=False,
     entities="all",
 )
+MYBB = Syntax(
+    frozenset({"b", "i", "u", "s", "color", "size", "font", "url", "email", "img", "align", "hr"})
+    | {"list", "*", "quote", "code", "php"},
+    unclosed_runs_on=False,
+    entities="decimal",
+)
 
 
 def check_tag_name(tag: str) -> None:

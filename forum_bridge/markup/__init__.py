@@ -3,6 +3,7 @@
 from .dialect import Dialect
 from .document import Bold, Copy, Document, Inline, Line, Link, Mention
 from .misago import MISAGO
+from .mybb import MYBB
 from .xenforo import XENFORO
 
-__all__ = ["MISAGO", "XENFORO", "Bold", "Copy", "Dialect", "Document", "Inline", "Line", "Link", "Mention"]
+__all__ = ["MISAGO", "MYBB", "XENFORO", "Bold", "Copy", "Dialect", "Document", "Inline", "Line", "Link", "Mention"]

@@ -23,7 +23,7 @@ class Dialect:
         return "\n".join([write_line(line, tag) for line in document])
 
     def length(self, text: str) -> int:
-        """Both forums count the characters of the source, markup included."""
+        """In characters of the source, markup included."""
         return len(text)
 
     def split(self, document: Document, tag: str, reserve: int) -> list[Document]:
