@@ -127,7 +127,7 @@ def test_settings_that_cannot_be_sent_are_named_and_not_quoted(listener):
         ("Fri, 15 Jan 2027 07:00:00 GMT", 0),
         ("9" * 400, http.MAX_WAIT_SECONDS),
         ("soon", 10),
-        ("nan", None),
+        ("nan", 10),
     ],
 )
 def test_429_is_try_later_with_the_wait_by_the_forums_clock(mock, header, wait):
