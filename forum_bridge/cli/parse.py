@@ -8,7 +8,7 @@ from forum_bridge import bbcode
 
 from .files import read_text
 
-_SYNTAXES = {"xenforo": bbcode.XENFORO, "misago": bbcode.MISAGO}
+_SYNTAXES = {"xenforo": bbcode.XENFORO, "misago": bbcode.MISAGO, "mybb": bbcode.MYBB}
 
 
 def _tag_name(ctx: click.Context, parameter: click.Parameter, tag: str) -> str:

@@ -3,7 +3,7 @@
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from forum_bridge.bbcode import MISAGO, XENFORO
+from forum_bridge.bbcode import MISAGO, MYBB, XENFORO
 
 NAMES = ["move", "MOVE", "quote", "b", "s", "plain", "code", "spoiler", "list", "*", "table", "tr", "td", "url", "img"]
 PIECES = [
@@ -29,5 +29,5 @@ PIECES = [
 ]
 
 posts = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=30).map("".join)
-syntaxes = st.sampled_from([XENFORO, MISAGO])
+syntaxes = st.sampled_from([XENFORO, MISAGO, MYBB])
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)

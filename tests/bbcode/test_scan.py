@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from forum_bridge.bbcode import MISAGO, XENFORO, Syntax, Tag, find_tags
+from forum_bridge.bbcode import MISAGO, MYBB, XENFORO, Syntax, Tag, find_tags
 from tests.bbcode.strategies import posts, seeded, syntaxes
 
 POSTS = Path(__file__).parents[2] / "fixtures" / "posts"
 CASES = [
     pytest.param(syntax, case, id=f"{forum}-{name}")
-    for forum, syntax in (("xenforo", XENFORO), ("misago", MISAGO))
+    for forum, syntax in (("xenforo", XENFORO), ("misago", MISAGO), ("mybb", MYBB))
     for name, case in tomllib.loads((POSTS / f"{forum}.toml").read_text(encoding="utf-8")).items()
 ]
 MOVE = "[move]a[/move]"

@@ -10,6 +10,7 @@ from forum_bridge.archive import files
 from forum_bridge.bridge import Bridge, Service, archiving
 from forum_bridge.forums import MaybeSent, TryLater
 from forum_bridge.rules import dice
+from forum_bridge.store.lease import Lease
 from tests.bridge.board import Board
 from webhook import create_app
 
@@ -136,3 +137,14 @@ def test_the_command_line_can_close_a_thread(board):
     assert archiving.close_now(board.desk, board.thread.id) == []
     (seed,) = archiving.snapshot(board.forum, board.store, board.thread.id, "move").game.seeds
     assert (locked(board), seed.seed is not None, len(seed.rolls)) == (True, True, 2)
+
+
+def test_beside_a_running_service_the_command_line_leaves_the_work_to_it(tmp_path):
+    board = Board(database=str(tmp_path / "live.db"))
+    board.start()
+    lease = Lease(board.store)
+    assert lease.take()
+    turns = []
+    assert archiving.close_now(board.desk, board.thread.id, sleep=lambda _: turns.append(board.wait())) == []
+    lease.release()
+    assert ("now retired" in turns[0].public, locked(board)) == (True, True)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forum_bridge.bbcode import find_tags
-from forum_bridge.markup import MISAGO, XENFORO, Bold, Copy, Link, Mention
+from forum_bridge.markup import MISAGO, MYBB, XENFORO, Bold, Copy, Link, Mention
 from forum_bridge.markup.text import one_line, tidy
 from tests.bbcode.strategies import PIECES, seeded
 
@@ -14,7 +14,7 @@ words = st.lists(st.sampled_from([piece for piece in PIECES if len(piece) < 30])
 inlines = words | st.builds(Bold, words) | st.builds(Copy, words)
 inlines |= st.builds(Link, words, words) | st.builds(Mention, words, words)
 documents = st.lists(st.lists(inlines, max_size=4), max_size=4)
-dialects = st.sampled_from([XENFORO, MISAGO])
+dialects = st.sampled_from([XENFORO, MISAGO, MYBB])
 
 
 def page(dialect, document):
@@ -102,3 +102,15 @@ def test_splitting_drops_nothing(dialect, document, limit):
 def test_every_part_fits(dialect, document, limit):
     parts = replace(dialect, limit=limit).split(document, "move", reserve=10)
     assert max(dialect.length(dialect.render(part, "move")) for part in parts) <= limit - 10
+
+
+@pytest.mark.parametrize(
+    ("line", "source"),
+    [
+        ([Bold("#7 Keeler's gang"), " · hard +2 (3 − 1): x."], "[b]#7 Keeler's gang[/b] · hard +2 (3 − 1): x."),
+        (["/me (c) www.a.com http://a &#91;"], "&#47;me &#40;c) www&#46;a.com http&#58;//a &#38;#91;"),
+        ([Mention("7", "[b]ana"), " ", Copy("end")], "@&#91;b&#93;ana &#91;move&#93;end&#91;/move&#93;"),
+    ],
+)
+def test_mybb_escapes_with_decimal_entities(line, source):
+    assert MYBB.render([line], "move") == source
