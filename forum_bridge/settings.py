@@ -28,6 +28,8 @@ _PAGE = re.compile(
       | (?:threads|forums|categories|posts|members|conversations|direct-messages)/(?:[^/]*\.)?\d+  # XenForo
       | goto/post | whats-new
       | [tpcu]/[^/]+/\d+ | private-threads | admincp  # Misago
+      | (?:showthread|printthread|forumdisplay|newreply|newthread|member|private|usercp|portal|search|misc)\.php  # MyBB
+      | (?:thread|forum|post|user)-\d+[a-z0-9-]*\.html
     )(?:/|$)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -108,7 +110,7 @@ Lower = BeforeValidator(_word)
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, hide_input_in_errors=True)
 
-    forum: Annotated[Literal["xenforo", "misago"], Lower]
+    forum: Annotated[Literal["xenforo", "misago", "mybb"], Lower]
     url: Annotated[str, AfterValidator(forum_home)]
     api_key: Annotated[SecretStr, AfterValidator(_key)] | None = None
     username: str | None = None

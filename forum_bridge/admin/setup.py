@@ -17,7 +17,7 @@ from forum_bridge.settings import Settings, SettingsError, known_name
 _HEADING = "# Settings for forum-bridge. This file holds secrets: keep it to yourself. docs/admin.md lists the rest."
 _COMMENTS = {
     "url": "The forum's home.",
-    "api_key": "A user key for the referee's account.",
+    "api_key": "XenForo: a user key for the referee's account. MyBB: the API secret in the plugin's settings.",
     "username": "The referee's own account.",
     "webhook_secret": "The forum proves its webhooks with this. If you change it, change it there too.",
     "database": "The games are kept here. A path is relative to this file.",

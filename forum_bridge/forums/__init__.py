@@ -71,4 +71,10 @@ def connect(
         if not username or not password:
             raise ValueError("Misago needs USERNAME and PASSWORD: those of the referee's account.")
         return Misago(url, username, password, forums)
-    raise ValueError(f"FORUM is {kind!r}, but must be xenforo or misago.")
+    if kind == "mybb":
+        from forum_bridge.forums.mybb import MyBB
+
+        if not api_key:
+            raise ValueError("MyBB needs API_KEY: the API secret in the plugin's settings.")
+        return MyBB(url, api_key, forums)
+    raise ValueError(f"FORUM is {kind!r}, but must be xenforo, misago or mybb.")

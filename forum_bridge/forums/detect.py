@@ -12,6 +12,7 @@ import requests
 from urllib3.exceptions import HTTPError
 
 from forum_bridge.forums.http import MAX_REDIRECTS, USER_AGENT, _body, _Session
+from forum_bridge.forums.mybb_api import PROBE, is_mybb
 from forum_bridge.forums.protocol import ForumError
 from forum_bridge.settings import forum_home, has_scheme
 
@@ -38,6 +39,7 @@ def _asks_for_a_key(data: dict[str, Any]) -> bool:
 KINDS = {
     "xenforo": Kind("XenForo", ("api_key",), ("/api/index/", "/index.php?api/index/"), _asks_for_a_key),
     "misago": Kind("Misago", ("username", "password"), ("/api/auth/",), lambda data: {"id", "acl"} <= data.keys()),
+    "mybb": Kind("MyBB", ("api_key",), (PROBE,), is_mybb),
 }
 
 

@@ -1,0 +1,126 @@
+"""MyBB 1.8, through the API of our own plugin."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from forum_bridge import markup
+from forum_bridge.forums import mybb_changes, mybb_diagnosis, mybb_webhooks
+from forum_bridge.forums import mybb_shapes as shapes
+from forum_bridge.forums.diagnosis import Finding
+from forum_bridge.forums.mybb_api import ROUTE, Api
+from forum_bridge.forums.mybb_mail import Mail, conversation_id
+from forum_bridge.forums.mybb_threads import Threads
+from forum_bridge.forums.protocol import (
+    Account,
+    Attachment,
+    Changes,
+    Conversation,
+    Hint,
+    Place,
+    Post,
+    Rejected,
+    Sent,
+    ShownPage,
+    Thread,
+)
+
+_NUMBER = re.compile(r"[1-9][0-9]{0,9}")
+
+
+class MyBB:
+    def __init__(self, url: str, api_key: str, forums: Sequence[str] = ()) -> None:
+        self._api = Api(url, api_key)
+        self._threads, self._mail = Threads(self._api), Mail(self._api)
+        self._forums = frozenset(forums)
+
+    @property
+    def dialect(self) -> markup.Dialect:
+        """With the forum's own limit on a post, once `me` has been asked."""
+        limit = self._api.known.max_post_bytes if self._api.known else 0
+        return replace(markup.MYBB, limit=limit) if 0 < limit < markup.MYBB.limit else markup.MYBB
+
+    def me(self) -> Account:
+        user = self._api.me().user
+        return Account(str(user.uid), user.name, user.staff)
+
+    def account(self, account_id: str) -> Account | None:
+        return self._user(uid=account_id) if _NUMBER.fullmatch(account_id) else None
+
+    def find_account(self, name: str) -> Account | None:
+        if not name.strip() or not name.isprintable() or len(name) > 255:
+            return None
+        found = self._user(name=name)
+        # MySQL's comparison also ignores accents.
+        return found if found and found.name.lower() == name.lower() else None
+
+    def locate(self, url: str) -> str | None:
+        return self._threads.locate(url)
+
+    def thread(self, thread_id: str) -> Thread:
+        row = self._threads.row(thread_id)
+        return Thread(row.id, row.subject, row.url, str(row.uid) if row.uid > 0 else None, str(row.fid), row.closed)
+
+    def conversation(self, conversation_id: str) -> Conversation:
+        return self._mail.conversation(conversation_id)
+
+    def conversations(self, since: float) -> list[Conversation]:
+        return self._mail.started(since)
+
+    def changes(self, cursor: str | None, since: float) -> Changes:
+        return mybb_changes.changes(self._api, self._threads, self._mail, self._forums, cursor, since)
+
+    def read(self, place: Place, since: float) -> list[Post]:
+        return (self._threads if place.kind == "thread" else self._mail).read(place.id, since)
+
+    def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
+        return self._threads.shown_page(thread_id, self.dialect, tag, before)
+
+    def attachment(self, attachment: Attachment, limit: int) -> bytes | None:
+        if not _NUMBER.fullmatch(attachment.id):
+            return None
+        client = self._api.client
+        found = client.download(f"{client.home}{ROUTE}attachment&aid={attachment.id}", limit)
+        return found.data if found and found.path.endswith("/misc.php") else None
+
+    def set_locked(self, thread_id: str, locked: bool) -> None:
+        row = self._threads.row(thread_id)
+        if row.closed == locked:
+            return
+        if (
+            self._api.post(shapes.OneThread, "lock", write=False, tid=row.tid, locked=int(locked)).thread.closed
+            != locked
+        ):
+            raise Rejected(f"thread {thread_id} did not change. Is its forum closed?")
+
+    def send(self, place: Place, text: str) -> Sent:
+        if place.kind == "conversation":
+            return self._mail.reply(place.id, text)
+        tid = self._threads.row(place.id).tid  # or the reply could land in a thread that took over the number
+        return Sent(place, self._api.post(shapes.OnePost, "post", tid=tid, message=text).post.dateline)
+
+    def open_conversation(self, account: Account, title: str, text: str) -> Sent:
+        if not _NUMBER.fullmatch(account.id):
+            raise Rejected("that is not the id of a MyBB account")
+        return self._mail.open(int(account.id), title, text)
+
+    def diagnose(self) -> list[Finding]:
+        return mybb_diagnosis.diagnose(self._api, sorted(self._forums))
+
+    def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
+        """A place that can't be named without a request is left to the next poll."""
+        told = mybb_webhooks.delivery(secret, headers, body)
+        if told.kind == "thread":
+            found = shapes.paired(told.place, told.started) if told.started else self._threads.last_seen.get(told.place)
+            forum = None if told.forum is None else str(told.forum)
+            return [Hint(Place("thread", found), told.post, told.text, forum)] if found else []
+        if told.subject is None or self._api.known is None:
+            return [Hint(Place("conversation", each)) for each in self._mail.known_with(told.place)]
+        found = conversation_id([told.place, *told.to], told.subject, self._api.known.user.uid)
+        return [Hint(Place("conversation", found))] if found else []
+
+    def _user(self, **which: str) -> Account | None:
+        try:
+            return self._api.get(shapes.OneUser, "user", **which).user.account
+        except Rejected:
+            return None

@@ -1,0 +1,128 @@
+"""The JSON of our MyBB plugin, and the ids made from it.
+
+MyBB gives a deleted row's number to the next row, so every id pairs the number with the time of its making.
+"""
+
+from pydantic import BaseModel, Field
+
+from forum_bridge.forums.protocol import Account
+
+
+def paired(number: int, dateline: int) -> str:
+    return f"{number}-{dateline}"
+
+
+class User(BaseModel):
+    uid: int  # 0 for a guest, or for the forum itself
+    name: str
+    staff: bool = False
+
+    @property
+    def account(self) -> Account | None:
+        return Account(str(self.uid), self.name, self.staff) if self.uid > 0 else None
+
+
+class ThreadRow(BaseModel):
+    tid: int
+    fid: int
+    subject: str
+    uid: int
+    dateline: int
+    closed: bool
+    url: str
+
+    @property
+    def id(self) -> str:
+        return paired(self.tid, self.dateline)
+
+
+class File(BaseModel):
+    aid: int
+    name: str
+    size: int
+
+
+class PostRow(User):
+    pid: int
+    dateline: int
+    edittime: int
+    message: str
+    visible: int
+    url: str
+    attachments: list[File] = []
+
+    @property
+    def id(self) -> str:
+        return paired(self.pid, self.dateline)
+
+
+class Message(BaseModel):
+    pmid: int
+    sender: User = Field(alias="from")
+    to: list[User]
+    subject: str
+    message: str
+    dateline: int
+    url: str
+
+    @property
+    def id(self) -> str:
+        return f"{paired(self.pmid, self.dateline)}-{self.sender.uid}"
+
+
+class ForumRights(BaseModel):
+    fid: int
+    post: bool
+    lock: bool
+
+
+class Rights(BaseModel):
+    pm: bool
+    pm_quota: int
+    flood_exempt: bool
+    forums: list[ForumRights]
+
+
+class OneUser(BaseModel):
+    user: User
+
+
+class Me(OneUser):
+    max_post_bytes: int
+    rights: Rights
+
+
+class OneThread(BaseModel):
+    thread: ThreadRow
+
+
+class OnePost(BaseModel):
+    post: PostRow
+
+
+class OneMessage(BaseModel):
+    message: Message
+
+
+class Posts(OneThread):
+    posts: list[PostRow]
+    more: bool
+    total: int
+
+
+class Messages(BaseModel):
+    messages: list[Message]
+    more: bool
+
+
+class Activity(BaseModel):
+    tid: int
+    fid: int
+    at: int
+    dateline: int | None = None  # the thread's own
+
+
+class Changed(BaseModel):
+    now: int
+    threads: list[Activity]
+    last_message_at: int
