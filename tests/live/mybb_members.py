@@ -123,7 +123,11 @@ class Member:
         self.submit(path, "do_send", message=f"{quote}\n{text}")
 
     def is_locked(self, tid):
-        return bool(self.page(self.url(tid)).find_class("closed_button"))
+        page = self.page(self.url(tid))
+        # A moderator keeps the Reply button, and sees a ticked box instead.
+        return bool(
+            page.find_class("closed_button") or page.xpath("//input[@name='modoptions[closethread]'][@checked]")
+        )
 
     def lock(self, tid, locked=True):
         if self.is_locked(tid) != locked:
