@@ -60,7 +60,9 @@ def test_the_xenforo_code_takes_both_forms_and_has_a_button():
         assert code.findtext(name).count("{option}") == code.findtext(name).count("{text}") == 1
 
 
-@pytest.mark.parametrize(("forum", "tag"), [("xenforo", "my-move"), ("misago", "quote"), ("misago", 'a"b')])
+@pytest.mark.parametrize(
+    ("forum", "tag"), [("xenforo", "my-move"), ("misago", "quote"), ("mybb", "a'b"), ("misago", 'a"b')]
+)
 def test_a_tag_that_the_forum_cannot_have_is_refused(forum, tag):
     result = run(forum, FORUM_BRIDGE_TAG=tag)
     assert (result.exit_code, "TAG can't be used" in result.output) == (1, True)
@@ -80,6 +82,16 @@ def test_the_misago_plugin_is_written_with_the_standard_library_alone(tmp_path):
     for file in marker.parent.iterdir():
         compile(file.read_text("utf-8"), file, "exec")
     assert "GPL" in (marker.parents[1] / "README.md").read_text("utf-8")
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize("tag", ["move", "my-move"])
+def test_every_file_of_the_mybb_plugin_is_valid_php(tag):
+    run("mybb", FORUM_BRIDGE_TAG=tag)
+    files = list(Path("inc").rglob("*.php"))
+    assert len(files) == len(list((plugins.TEMPLATES / "mybb").iterdir()))
+    for file in files:
+        subprocess.run(["php", "-l", file], check=True)
 
 
 @pytest.fixture
