@@ -25,6 +25,7 @@ from forum_bridge.forums.protocol import (
     Thread,
 )
 
+MOST_BYTES = 65_535
 _NUMBER = re.compile(r"[1-9][0-9]{0,9}")
 
 
@@ -36,8 +37,8 @@ class MyBB:
 
     @property
     def dialect(self) -> markup.Dialect:
-        """With the forum's own limit on a post, once `me` has been asked."""
-        limit = self._api.known.max_post_bytes if self._api.known else 0
+        """With the forum's own limit on a post, once `me` has been asked. A character may take four bytes."""
+        limit = self._api.known.max_post_bytes // 4 if self._api.known else 0
         return replace(markup.MYBB, limit=limit) if 0 < limit < markup.MYBB.limit else markup.MYBB
 
     def me(self) -> Account:
@@ -68,7 +69,7 @@ class MyBB:
         return self._mail.started(since)
 
     def changes(self, cursor: str | None, since: float) -> Changes:
-        return mybb_changes.changes(self._api, self._threads, self._mail, self._forums, cursor, since)
+        return mybb_changes.changes(self._api, self._mail, self._forums, cursor, since)
 
     def read(self, place: Place, since: float) -> list[Post]:
         return (self._threads if place.kind == "thread" else self._mail).read(place.id, since)
@@ -94,6 +95,7 @@ class MyBB:
             raise Rejected(f"thread {thread_id} did not change. Is its forum closed?")
 
     def send(self, place: Place, text: str) -> Sent:
+        _check_length(text)
         if place.kind == "conversation":
             return self._mail.reply(place.id, text)
         tid = self._threads.row(place.id).tid  # or the reply could land in a thread that took over the number
@@ -102,21 +104,20 @@ class MyBB:
     def open_conversation(self, account: Account, title: str, text: str) -> Sent:
         if not _NUMBER.fullmatch(account.id):
             raise Rejected("that is not the id of a MyBB account")
+        _check_length(text)
         return self._mail.open(int(account.id), title, text)
 
     def diagnose(self) -> list[Finding]:
         return mybb_diagnosis.diagnose(self._api, sorted(self._forums))
 
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
-        """A place that can't be named without a request is left to the next poll."""
         told = mybb_webhooks.delivery(secret, headers, body)
         if told.kind == "thread":
-            found = shapes.paired(told.place, told.started) if told.started else self._threads.last_seen.get(told.place)
-            forum = None if told.forum is None else str(told.forum)
-            return [Hint(Place("thread", found), told.post, told.text, forum)] if found else []
-        if told.subject is None or self._api.known is None:
-            return [Hint(Place("conversation", each)) for each in self._mail.known_with(told.place)]
-        found = conversation_id([told.place, *told.to], told.subject, self._api.known.user.uid)
+            place = Place("thread", shapes.paired(told.place, told.started or 0))
+            return [Hint(place, told.post, told.text, None if told.forum is None else str(told.forum))]
+        # Until the referee's own number is known, the conversation is left to the next poll.
+        me = self._api.known
+        found = conversation_id([told.place, *told.to], told.subject or "", me.user.uid) if me else None
         return [Hint(Place("conversation", found))] if found else []
 
     def _user(self, **which: str) -> Account | None:
@@ -124,3 +125,9 @@ class MyBB:
             return self._api.get(shapes.OneUser, "user", **which).user.account
         except Rejected:
             return None
+
+
+def _check_length(text: str) -> None:
+    """MyBB lets a moderator past its own limit, and leaves the rest to the database."""
+    if len(text.encode(errors="replace")) > MOST_BYTES:
+        raise Rejected(f"the text is over MyBB's {MOST_BYTES:,} bytes")

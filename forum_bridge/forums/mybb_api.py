@@ -21,7 +21,7 @@ _REJECTIONS = {
 }
 _KEY_FAULTS = {
     "wrong_key": "the plugin does not accept API_KEY",
-    "off": "the plugin's API is off",
+    "off": "the plugin's API is off, or the board is closed",
 }
 
 

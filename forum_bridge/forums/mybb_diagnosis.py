@@ -28,7 +28,10 @@ _GROUP = "In the Admin CP, edit the referee's group:"
 _POST = "In the Admin CP, open the forum and let the referee's group view it and post replies there."
 _LOCK = 'In the Admin CP, make the referee a moderator of the forum, with "Can open/close threads".'
 _REFUSALS = {
-    "off": ("the plugin's API is off", f"Set both the API secret and the referee's account in {_SETTINGS}."),
+    "off": (
+        "the plugin's API is off",
+        f"Set both the API secret and the referee's user ID in {_SETTINGS}. Check that the board is not closed.",
+    ),
     "wrong_key": (
         "the plugin does not accept API_KEY",
         f"Set API_KEY to the API secret in {_SETTINGS}. A proxy must pass the X-Forum-Bridge-Key header on.",
@@ -52,7 +55,7 @@ def diagnose(api: Api, forums: Sequence[str]) -> list[Finding]:
     except ForumError as error:
         return [diagnosis.bad_address(error, "MyBB"), *unchecked([PLUGIN, KEY, *later], "the forum's answer")]
     rights = me.rights
-    flood = f"{_GROUP} make it a moderator of the games' forums, and let it override the limits on messages."
+    flood = "In the Admin CP, make the referee a moderator of the games' forums."
     return [
         *found,
         ok(KEY, f"it acts as {me.user.name} (id {me.user.uid})"),

@@ -74,9 +74,6 @@ class Mail:
     def conversation(self, wanted: str) -> Conversation:
         return self._find(wanted).conversation
 
-    def known_with(self, uid: int) -> list[str]:
-        return [key for key, known in list(self._known.items()) if str(uid) in known.conversation.members]
-
     def started(self, since: float) -> list[Conversation]:
         me = self._api.me().user.uid
         return [

@@ -3,9 +3,14 @@
 MyBB gives a deleted row's number to the next row, so every id pairs the number with the time of its making.
 """
 
-from pydantic import BaseModel, Field
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, Field
 
 from forum_bridge.forums.protocol import Account
+
+# MyBB stores the CRLF that a browser sends for each typed line end.
+Source = Annotated[str, AfterValidator(lambda text: text.replace("\r\n", "\n"))]
 
 
 def paired(number: int, dateline: int) -> str:
@@ -46,7 +51,7 @@ class PostRow(User):
     pid: int
     dateline: int
     edittime: int
-    message: str
+    message: Source
     visible: int
     url: str
     attachments: list[File] = []
@@ -61,7 +66,7 @@ class Message(BaseModel):
     sender: User = Field(alias="from")
     to: list[User]
     subject: str
-    message: str
+    message: Source
     dateline: int
     url: str
 
@@ -119,7 +124,6 @@ class Activity(BaseModel):
     tid: int
     fid: int
     at: int
-    dateline: int | None = None  # the thread's own
 
 
 class Changed(BaseModel):

@@ -15,37 +15,36 @@ MERGE_SECONDS = 3600  # MyBB's default for how old a post may be and still take 
 
 _NUMBER = "([0-9]{1,10})"
 _FRIENDLY = re.compile(rf"(?:archive/index\.php/)?(thread|post)-{_NUMBER}(?:-[a-z0-9-]+)?\.html")
-_PLACED = re.compile(r'<span class="attach">Attachment ([0-9]{1,15})</span>|\[attachment=([0-9]{1,15})\]', re.I)
+_PLACED = re.compile(r"\[attachment=([0-9]{1,15})\]", re.I)
 
 
 class Threads:
     def __init__(self, api: Api) -> None:
         self._api = api
-        self.last_seen: dict[int, str] = {}  # the id of the thread that last had each number
 
-    def numbered(self, **number: int) -> shapes.ThreadRow:
+    def _numbered(self, **number: int) -> shapes.ThreadRow:
         """The thread that now has this `tid`, or holds this `pid`."""
-        return self._noted(self._api.get(shapes.OneThread, "thread", **number).thread)
+        return self._api.get(shapes.OneThread, "thread", **number).thread
 
     def row(self, thread_id: str) -> shapes.ThreadRow:
-        return _same(self.numbered(tid=_tid(thread_id)), thread_id)
+        return _same(self._numbered(tid=_tid(thread_id)), thread_id)
 
     def locate(self, url: str) -> str | None:
         if number := _pointed_at(self._api.client.home, url):
             with suppress(Rejected):
-                return self.numbered(**number).id
+                return self._numbered(**number).id
         return None
 
-    def page(self, thread_id: str, **params: int) -> shapes.Posts:
+    def _page(self, thread_id: str, **params: int) -> shapes.Posts:
         page = self._api.get(shapes.Posts, "posts", tid=_tid(thread_id), **params)
-        _same(self._noted(page.thread), thread_id)
+        _same(page.thread, thread_id)
         return page
 
     def read(self, thread_id: str, since: float) -> list[Post]:
         rows: list[shapes.PostRow] = []
         after, more = 0, True
         while more:
-            page = self.page(thread_id, since=max(0, ceil(since) - MERGE_SECONDS), after=after)
+            page = self._page(thread_id, since=max(0, ceil(since) - MERGE_SECONDS), after=after)
             rows += page.posts
             before, after, more = after, max((row.pid for row in page.posts), default=0), page.more
             if more and after <= before:
@@ -60,17 +59,13 @@ class Threads:
 
     def shown_page(self, thread_id: str, dialect: Dialect, tag: str, before: ShownPage | None) -> ShownPage:
         """Pages are cut by post number, so they never shift."""
-        page = self.page(thread_id, before=before.mark if before else 0)
+        page = self._page(thread_id, before=before.mark if before else 0)
         earlier = 0
         if page.more and page.posts:
             earlier = max(1, before.earlier - 1 if before else ceil(page.total / len(page.posts)) - 1)
         public = re.sub(r"(?<=//)[^/]*@", "", self._api.client.home, count=1)  # less a proxy's password
         posts = tuple(_shown(public, dialect, tag, row) for row in page.posts if row.visible == 1)
         return ShownPage(posts, earlier, min((row.pid for row in page.posts), default=0))
-
-    def _noted(self, row: shapes.ThreadRow) -> shapes.ThreadRow:
-        self.last_seen[row.tid] = row.id
-        return row
 
 
 def _tid(thread_id: str) -> int:
@@ -113,11 +108,11 @@ def _shown(home: str, dialect: Dialect, tag: str, row: shapes.PostRow) -> ShownP
 
     def placed(match: re.Match[str]) -> str:
         """MyBB places only a post's own files."""
-        file = files.get(int(match[1] or match[2]))
+        file = files.get(int(match[1]))
         return f'<img src="{escape(file.url)}" alt="Attachment {file.id}"/>' if file else match[0]
 
     # Within a tag, such as a link's address, the same characters are not a placing.
-    parts = re.split(r'(<(?!span class="attach"|/span)[^>]*>)', dialect.to_html(row.message, tag))
+    parts = re.split(r"(<[^>]*>)", dialect.to_html(row.message, tag))
     parts[::2] = [_PLACED.sub(placed, part) for part in parts[::2]]
     return ShownPost(
         id=row.id,

@@ -28,8 +28,12 @@ def delivery(secret: str, headers: Mapping[str, str], body: bytes) -> Delivery:
     if not secret or not hmac.compare_digest(claimed, signature(secret, body).encode()):
         raise WrongSecret(f"The {HEADER} header is missing, or was not made with WEBHOOK_SECRET.")
     try:
-        return Delivery.model_validate_json(body)
+        told = Delivery.model_validate_json(body)
     except ValidationError as error:
         # Only the fields' names: the error's own text quotes the post.
         fields = sorted({str(problem["loc"][0]) for problem in error.errors() if problem["loc"]})
+    else:
+        fields = ["started" if told.kind == "thread" else "subject"]
+        if getattr(told, fields[0]) is not None:
+            return told
     raise Malformed(f"Missing or wrong in the delivery: {', '.join(fields)}." if fields else "Not a JSON object.")

@@ -30,14 +30,19 @@ from tests.forums.boards import PNG, XENFORO_BOARDS, MemoryBoard, xenforo_board
 
 MISSING = "987654"
 AWKWARD = "Añá “said” 2*3*4 <b>&amp; 100% a+b=c 🎲\n\n[move]seize by force[/move](aside)"
+LIVE = [pytest.param("misago", marks=pytest.mark.live), pytest.param("mybb", marks=pytest.mark.mybb)]
 
 
-@pytest.fixture(params=["memory", *XENFORO_BOARDS, pytest.param("misago", marks=pytest.mark.live)])
+@pytest.fixture(params=["memory", *XENFORO_BOARDS, *LIVE])
 def board(request):
     if request.param == "memory":
         yield MemoryBoard()
     elif request.param.startswith("xenforo"):
         yield from xenforo_board(validated=request.param != "xenforo")
+    elif request.param == "mybb":
+        from tests.forums import mybb_board
+
+        yield mybb_board.MyBBBoard()
     else:
         from tests.forums import misago_board
 

@@ -10,6 +10,7 @@ from forum_bridge.forums.detect import Found, NotDetected, detect
 
 HOME = "https://forum.example"
 NO_KEY = {"errors": [{"code": "no_api_key_in_request", "message": "", "params": []}]}
+PROBE, NO_POST = "/xmlhttp.php?action=edit_post", {"errors": ["The specified post does not exist."]}
 GUEST = {"id": None, "acl": {}}
 
 
@@ -40,6 +41,10 @@ def site(web, origin, pages, otherwise=404):
         ("/xf/topics/a.1/", {"/xf/index.php?api/index/": NO_KEY}, "xenforo", "/xf"),
         ("", {"/": "/community/", "/community/api/index/": NO_KEY}, "xenforo", "/community"),
         ("/t/a/1/", {"/api/auth/": GUEST}, "misago", ""),
+        ("/showthread.php?tid=12&pid=40#pid40", {PROBE: NO_POST}, "mybb", ""),
+        ("/bb/forumdisplay.php?fid=2", {f"/bb{PROBE}": NO_POST}, "mybb", "/bb"),
+        ("/bb/thread-12-page-2.html", {f"/bb{PROBE}": NO_POST}, "mybb", "/bb"),
+        ("/bb/archive/index.php?thread-12.html", {f"/bb{PROBE}": NO_POST}, "mybb", "/bb"),
     ],
 )
 def test_the_kind_and_the_home_are_found(web, typed, pages, kind, folder):
