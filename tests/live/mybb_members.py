@@ -152,7 +152,8 @@ class Member:
     def _pages(self, path):
         while path:
             yield (page := self.page(path))
-            path = next((link.get("href") for link in page.find_class("pagination_next")), None)
+            # The breadcrumb may have a Next link too, through the forum's pages.
+            path = next(iter(page.xpath("//div[@class='pagination']/a[@class='pagination_next']/@href")), None)
 
 
 def parsed(response):

@@ -20,7 +20,7 @@ from tests.live.test_battle import offered, outbox, suffered
 pytestmark = pytest.mark.mybb
 
 STATS = "cool +1, hot -1, sharp +1, weird 0, 1-armor"
-HOSTILE = ["[/quote]@everyone", ":)", "(c)", "a.com", "www.a.com", "/me x", "&#91;", "<b>Bold"]
+HOSTILE = ["[/quote]@everyone", "Smile :)", "(c)", "a.com", "www.a.com", "/me x", "&#91;", "<b>Bold"]
 
 
 def shown(markup):
