@@ -185,7 +185,8 @@ def test_hostile_names_show_as_they_were_typed_and_can_be_pasted_back(tmp_path):
     with game(tmp_path) as table:
         table.play(ana, "[move]join as Keeler: hard +2, cool +1, hot -1, sharp +1, weird 0, 2-armor, axe 3-harm[/move]")
         for name in HOSTILE:
-            assert name in table.play(ana, f'[move]seize by force vs "{name}", pick 1, 2, 3[/move]')
+            typed = name.replace("&", "&#38;")  # MyBB shows a typed entity as its character, and so it is read
+            assert name in table.play(ana, f'[move]seize by force vs "{typed}", pick 1, 2, 3[/move]')
             question, text = table.message(mc, name)
             mc.reply(question, offered(text, "npc"))
             fight = table.next_post()
