@@ -57,7 +57,16 @@ def test_transcripts_show_what_the_referee_says(page):
 def test_commands_in_the_text_read(name):
     text = BLOCK.sub("", (ROOT / "docs" / name).read_text("utf-8"))
     vocabulary = Vocabulary(Rulebooks().common, ["Keeler", "Bish", "Marie"], ["Dremmer", "Raiders"])
-    spans = set(re.findall(r"`([^`]+)`", text)) - {"ap", "with gang", "[plain]", "last", "PUBLIC_URL", "mark", "npc", "set"}
+    spans = set(re.findall(r"`([^`]+)`", text)) - {
+        "ap",
+        "with gang",
+        "[plain]",
+        "last",
+        "PUBLIC_URL",
+        "mark",
+        "npc",
+        "set",
+    }
     assert len(spans) > 15
     for span in spans:
         try:
