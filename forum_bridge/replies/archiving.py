@@ -22,7 +22,7 @@ def summary(view: View, seeds: Sequence[RevealedSeed]) -> Document:
         lines += [
             [],
             [f"The dice seed, now retired: {seed.seed}"],
-            [f"The digest of its {seed.rolls} rolls: {seed.digest}"],
+            [f"The digest of its rolls ({seed.rolls}): {seed.digest}"],
         ]
     return lines
 

@@ -141,7 +141,9 @@ def write_npc(turn: Turn, command: WriteNpc) -> None:
         raise Refusal(f"{pc} is a player's character. To change their sheet, use “sheet”.")
     old = game.npcs.get(names.exact(command.name, game.npcs) or "")
     gang = names.exact(command.name, [sheet.gang for sheet in game.sheets.values()])
-    npc = npc_from(turn, old.name if old else gang or names.unquoted(command.name), command.numbers, old)
+    # A line to copy leaves markup out of a quoted name, so the player's own spelling is the one to keep.
+    new = gang or (cast.anyone(game, command.name) if names.is_forced(command.name) else command.name)
+    npc = npc_from(turn, old.name if old else new, command.numbers, old)
     alike = None if old else names.near(npc.name, [*game.npcs, *game.sheets])
     turn.record(e.NpcWritten(npc))
     detail = f" Harm taken stays at {npc.harm_taken}." if npc.harm_taken else f" This is not {alike}." if alike else ""

@@ -119,7 +119,7 @@ def test_the_next_post_closes_a_say_where():
     assert seats.waiting == []
 
 
-@pytest.mark.parametrize("name", ["Dremmer's gang", "Keeler's gang", "gang", "last"])
+@pytest.mark.parametrize("name", ["Dremmer's gang", "Keeler's gang", "gang", "last", "Mr [X] @home"])
 def test_any_enemy_that_a_player_can_name_can_be_given_numbers(name):
     seats = Seats()
     asked = seats.post("ben", f'seize vs "{name}", pick 3', 1, 1).to("mc")
