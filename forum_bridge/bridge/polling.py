@@ -37,6 +37,7 @@ class _Failure:
     count: int = 0
     until: float = 0
     awaited: bool = True
+    key_refused: bool = False
 
 
 class Poller:
@@ -45,7 +46,6 @@ class Poller:
         self.next_poll = 0.0
         self.started = desk.clock()
         self.read_the_past = True  # of before `started`, since the database was last checked against it
-        self.key_refused = False
         self._failures: dict[Place | None, _Failure] = {}  # None is the poll itself
         self._untried = False  # a changed place has not had its turn
         self._quiet_until = 0.0  # the forum asked for a pause
@@ -53,6 +53,11 @@ class Poller:
             if (started := meta.get(tx, "first start")) is None:
                 meta.put(tx, "first start", started := str(math.floor(desk.clock())))
         self.first_start = float(started)
+
+    @property
+    def key_refused(self) -> bool:
+        """A key can lack one scope, so a call that works does not clear the refusal of another."""
+        return any(failure.key_refused for failure in list(self._failures.values()))
 
     @property
     def behind(self) -> bool:
@@ -105,15 +110,14 @@ class Poller:
             until = self.desk.clock() + faults.pause(
                 count, wait, longest=max(60, min(300, self.desk.config.poll_seconds))
             )
-            self._failures[place] = _Failure(count, until, count < (PATIENCE if wait is None else PATIENCE_WHEN_ASKED))
+            patient = count < (PATIENCE if wait is None else PATIENCE_WHEN_ASKED)
+            self._failures[place] = _Failure(count, until, patient, isinstance(error, KeyRefused))
             if wait is not None:
                 self._quiet_until = until
-            self.key_refused = isinstance(error, KeyRefused)
             what = f"reading {place.kind}={place.id}" if place else "polling"
             logger.warning("%s failed: %s", what, error if isinstance(error, ForumError) else faults.describe(error))
             return False
         self._failures.pop(place, None)
-        self.key_refused = False
         return True
 
     def _poll(self) -> None:

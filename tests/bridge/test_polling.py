@@ -7,7 +7,7 @@ import pytest
 
 from forum_bridge.bridge import Bridge, polling
 from forum_bridge.bridge.refereeing import Referee
-from forum_bridge.forums import Hint, Place, Rejected, TryLater
+from forum_bridge.forums import Hint, KeyRefused, Place, Rejected, TryLater
 from forum_bridge.forums.xenforo import XenForo
 from tests.bridge.board import Board, playing, tags
 from tests.forums.xenforo_standin import DAY, KEY, StandIn
@@ -148,3 +148,12 @@ def test_a_reply_refused_in_a_players_conversation_goes_to_their_own_or_the_thre
     else:
         assert "won't deliver" in heard.public and "Keeler" not in heard.public
     assert board.counts()["parked"] == (not takes_messages)
+
+
+def test_a_read_that_works_does_not_hide_that_polling_is_refused():
+    board = playing()
+    board.watched.fail("changes", KeyRefused("no such scope"))
+    board.post("ana", "status")
+    assert ("read" in board.watched.calls[-6:], board.bridge.poller.key_refused) == (True, True)
+    board.wait(60)
+    assert not board.bridge.poller.key_refused
