@@ -9,18 +9,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 from urllib.parse import unquote
 
 from bs4.dammit import EncodingDetector
 
+from forum_bridge.archive.images import MAX_IMAGE_BYTES, MAX_TOTAL_IMAGE_BYTES, media_type
 from forum_bridge.archive.model import Image
 
 MB = 1024 * 1024
 MAX_PAGE_BYTES = 10 * MB
 MAX_BUNDLE_BYTES = 60 * MB
-MAX_IMAGE_BYTES = 2 * MB
-MAX_IMAGES_BYTES = 50 * MB
 
 _BUNDLES = {".mhtml", ".mht"}
 _SUFFIXES = {".htm", ".html", ".xhtml", *_BUNDLES}
@@ -44,12 +42,6 @@ _WIDER = {
     "euc_kr": "cp949",
 }
 _LABELS = {"windows-874": "cp874", "windows-31j": "cp932", "x-sjis": "cp932", "iso-8859-8-i": "iso-8859-8"}
-_MAGIC: dict[Literal["image/png", "image/jpeg", "image/gif", "image/webp"], bytes] = {
-    "image/png": rb"\x89PNG\r\n\x1a\n",
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8[79]a",
-    "image/webp": rb"(?s)RIFF....WEBP",
-}
 
 
 class PageError(Exception):
@@ -84,12 +76,12 @@ class Pictures:
     size: int = 0
 
     def add(self, data: bytes, url: str) -> str | None:
-        kind = next((kind for kind, magic in _MAGIC.items() if re.match(magic, data)), None)
+        kind = media_type(data)
         if kind is None or len(data) > MAX_IMAGE_BYTES:
             return None
         key = hashlib.sha256(data).hexdigest()[:16]
         if key not in self.images:
-            if self.size + len(data) > MAX_IMAGES_BYTES:
+            if self.size + len(data) > MAX_TOTAL_IMAGE_BYTES:
                 return None
             self.size += len(data)
             self.images[key] = Image(media_type=kind, base64=base64.b64encode(data).decode(), url=url)

@@ -178,7 +178,7 @@ def test_only_a_small_real_picture_in_the_pages_own_folder_is_embedded(tmp_path,
 
 
 def test_pictures_stop_at_the_total_limit():
-    pictures = saved_files.Pictures(size=saved_files.MAX_IMAGES_BYTES - len(PNG))
+    pictures = saved_files.Pictures(size=saved_files.MAX_TOTAL_IMAGE_BYTES - len(PNG))
     assert pictures.add(PNG, "") is not None
     assert pictures.add(PNG + b"x", "") is None
 
