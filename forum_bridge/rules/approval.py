@@ -93,7 +93,7 @@ def adjust(turn: Turn, command: Adjust) -> None:
         return
     if number in turn.game.entries and not turn.game.entries[number].landed:
         raise Refusal(f"#{number} has no result yet.", Show("queue"))
-    posted = [fact for fact in history.standing(history.facts(turn, number)) if isinstance(fact, e.Harmed)]
+    posted = [fact for fact in history.standing(turn, number) if isinstance(fact, e.Harmed)]
     amounts = _amounts(command, number, [fact.blow for fact in posted if fact.blow])
     turn.enter(number, history.title(turn, number))
     for name, amount in amounts.items():

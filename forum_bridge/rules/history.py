@@ -1,7 +1,5 @@
 """Looking back at entries, which the state forgets once they are finished."""
 
-from collections.abc import Sequence
-
 from forum_bridge.rules import cast
 from forum_bridge.rules import events as e
 from forum_bridge.rules.commands import Which
@@ -17,10 +15,11 @@ def facts(turn: Turn, number: int) -> list[Fact]:
     return [event.fact for event in (*turn.context.world.history(number), *turn.events) if event.entry == number]
 
 
-def standing(all_facts: Sequence[Fact]) -> list[Fact]:
+def standing(turn: Turn, number: int) -> list[Fact]:
     """What an entry has done since it was last undone. Empty if that is nothing."""
+    all_facts = facts(turn, number)
     marks = [index for index, fact in enumerate(all_facts) if isinstance(fact, e.Undone)]
-    rest = list(all_facts[marks[-1] + 1 :]) if marks else list(all_facts)
+    rest = all_facts[marks[-1] + 1 :] if marks else all_facts
     return rest if any(not isinstance(fact, e.Titled | e.Noted | e.Reminded) for fact in rest) or not marks else []
 
 
@@ -43,7 +42,7 @@ def find(turn: Turn, which: Which) -> int:
         return which
     name = None if which in (None, "last") else cast.anyone(turn.game, which or "")
     for number in range(last, max(0, last - LOOK_BACK), -1):
-        if not (live := standing(facts(turn, number))):
+        if not (live := standing(turn, number)):
             continue
         entry = move(turn, number)
         rolled = any(isinstance(fact, e.Rolled) and fact.character == name for fact in live)

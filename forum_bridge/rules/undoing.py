@@ -16,7 +16,7 @@ from forum_bridge.rules.turn import Turn
 def undo(turn: Turn, command: Undo) -> None:
     number = history.find(turn, command.which)
     history.check_judge(turn, number)
-    if not history.standing(history.facts(turn, number)):
+    if not history.standing(turn, number):
         raise Refusal(f"#{number} is undone already.")
     turn.enter(number, history.title(turn, number))
     reverse(turn, number, "Undone by the MC.")
@@ -24,7 +24,7 @@ def undo(turn: Turn, command: Undo) -> None:
 
 def reverse(turn: Turn, number: int, note: str, rejected: bool = False) -> None:
     """Take back all that an entry did. Later entries stand."""
-    done = history.standing(history.facts(turn, number))
+    done = history.standing(turn, number)
     leaning = _leaning(turn, number, done)
     turn.note(note)
     flow.close(turn, number)
@@ -81,12 +81,12 @@ def _may_return(turn: Turn, number: int, effect: Effect) -> bool:
     watching = [each for each in game.effects.values() if each.on in effects.WATCHES and each.holder == effect.holder]
     if effect.on in effects.WATCHES and watching:
         return False
-    source = history.standing(history.facts(turn, effect.entry))
+    source = history.standing(turn, effect.entry)
     return any(isinstance(fact, e.EffectGiven) and fact.effect.id == effect.id for fact in source)
 
 
 def _left_in(turn: Turn, number: int, name: str) -> bool:
-    done = history.standing(history.facts(turn, number))
+    done = history.standing(turn, number)
     return any(isinstance(f, e.StatusSet) and f.name == name and f.now in ("dead", "retired") for f in done)
 
 
@@ -101,7 +101,7 @@ def _leaning(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
         # What a sealed conflict uses is for its judges alone.
         if entry and not entry.landed and turn.author not in turn.game.judges(entry):
             continue
-        if any(_leans(fact, given, hurt) for fact in history.standing(history.facts(turn, later))):
+        if any(_leans(fact, given, hurt) for fact in history.standing(turn, later)):
             found.append(later)
     return found
 
@@ -130,8 +130,8 @@ def _redoable(turn: Turn, number: int) -> Entry:
         raise Refusal(f"#{number} is not a rolled move, so it can only be undone.", Undo(number))
     if entry.is_conflict and not entry.landed and number not in turn.game.entries:
         raise Refusal(f"#{number} ended without a reveal, so its picks stay sealed.")
+    done = history.standing(turn, number)
     for name in (side.character for side in entry.sides):
-        done = history.standing(history.facts(turn, number))
         felled_here = any(isinstance(fact, e.StatusSet) and fact.name == name for fact in done)
         if not turn.game.sheets[name].in_play and not felled_here:
             raise Refusal(f"{name} is {turn.game.sheets[name].status}.")
@@ -148,7 +148,7 @@ def _today(turn: Turn, side: Side) -> Side:
 
 def _rework(turn: Turn, entry: Entry, note: str) -> None:
     turn.enter(entry.number, entry.title)
-    if history.standing(history.facts(turn, entry.number)):
+    if history.standing(turn, entry.number):
         reverse(turn, entry.number, note)
     else:
         turn.note(note)
@@ -173,7 +173,7 @@ def name_enemy(turn: Turn, command: NameEnemy) -> None:
         raise Refusal("Say which move, by its number.", replace(command, which=asked[0] if asked else "last"))
     number = asked[0] if command.which is None else history.find(turn, command.which)
     entry = history.move(turn, number)
-    if entry is None or entry.is_conflict or not history.standing(history.facts(turn, number)):
+    if entry is None or entry.is_conflict or not history.standing(turn, number):
         raise Refusal(f"#{number} is not a move whose enemy can be changed.")
     enemy = cast.present(turn.game, command.name)
     side = entry.sides[0]
