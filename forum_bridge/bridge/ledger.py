@@ -23,10 +23,6 @@ class Shelf:
         self.heads: OrderedDict[int, Head] = OrderedDict()
         self.seeds: dict[str, bytes] = {}
 
-    def forget(self) -> None:
-        self.heads.clear()
-        self.seeds.clear()
-
     @contextmanager
     def transaction(self) -> Iterator["Ledger"]:
         """A game goes back on the shelf only once the commit is known to have worked."""
