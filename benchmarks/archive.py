@@ -7,8 +7,8 @@ import tempfile
 import time
 from datetime import UTC, datetime, timedelta
 
-from forum_bridge.archive import html
 from forum_bridge.archive.clean import clean, to_text
+from forum_bridge.archive.formats import html
 from forum_bridge.archive.model import Archive, Post
 from forum_bridge.bbcode import to_html
 

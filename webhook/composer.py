@@ -8,13 +8,15 @@ from werkzeug.datastructures import MultiDict
 
 from forum_bridge import bbcode, commands
 from forum_bridge.bridge.pages import TablePage
-from forum_bridge.rules import cast, conflict, names, picks
-from forum_bridge.rules.commands import Act, Choice, Command, Join, SheetLines
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.characters.wording import rating
 from forum_bridge.rules.forecast import THROWS, Hit, forecast, is_conflict, public_game
-from forum_bridge.rules.moves import STATS, Move
-from forum_bridge.rules.refusal import LARGEST_MODIFIER, LONGEST_NAME, Refusal
-from forum_bridge.rules.state import UNARMED, Game, Sheet, Side, Term, Weapon
-from forum_bridge.rules.wording import rating
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Act, Choice, Command, Join, SheetLines
+from forum_bridge.rules.model.moves import STATS, Move
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, LONGEST_NAME, Refusal
+from forum_bridge.rules.model.state import UNARMED, Game, Sheet, Side, Term, Weapon
+from forum_bridge.rules.play import conflict, picks
 
 BANDS = {"strong": "Strong hit (10+)", "weak": "Weak hit (7–9)", "miss": "Miss (6 or less)"}
 GEAR_ROWS = (1, 2)

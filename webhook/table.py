@@ -9,16 +9,16 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request
 from markupsafe import Markup, escape
 
-from forum_bridge.archive import chart
+from forum_bridge.archive.formats import chart
 from forum_bridge.bridge.desk import Desk
 from forum_bridge.bridge.pages import CHARTED, TablePage, table_page
 from forum_bridge.markup import Bold, Copy, Inline, Line, Link, Mention
 from forum_bridge.replies import manual, questions, rolls
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import carried, known_numbers
-from forum_bridge.rules import wording
-from forum_bridge.rules.moves import Move
-from forum_bridge.rules.names import listed, same, signed
+from forum_bridge.rules.characters import wording
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.names import listed, same, signed
 from forum_bridge.rules.view import View
 from webhook import composer
 

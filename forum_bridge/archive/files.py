@@ -34,7 +34,7 @@ def write(archive: Archive, format: str, out: BinaryIO) -> None:
         out.writelines(piece.encode(errors="replace") for piece in encoder.iterencode(archive.model_dump()))
         out.write(b"\n")
     else:
-        import_module(f"{__package__}.{_MODULES[format]}").write(archive, out)
+        import_module(f"{__package__}.formats.{_MODULES[format]}").write(archive, out)
 
 
 def save(archive: Archive, format: str, path: str | os.PathLike[str]) -> None:

@@ -9,9 +9,9 @@ from forum_bridge.bridge.routing import WhichGame
 from forum_bridge.commands import spell
 from forum_bridge.markup import Document
 from forum_bridge.replies import notices
-from forum_bridge.rules.events import Event
-from forum_bridge.rules.refusal import Refusal
-from forum_bridge.rules.state import Game
+from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Game
 
 MOST_REFUSALS = 20  # in an hour
 

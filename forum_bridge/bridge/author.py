@@ -5,7 +5,7 @@ from typing import Literal
 from forum_bridge.bridge.ledger import Ledger
 from forum_bridge.bridge.mail import Lane, Sender
 from forum_bridge.bridge.world import Answers, PostWorld
-from forum_bridge.rules.state import Game
+from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context, Person
 from forum_bridge.store import inbox, log, places
 from forum_bridge.store.inbox import Item

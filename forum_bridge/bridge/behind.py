@@ -19,8 +19,8 @@ from forum_bridge.bridge.mail import Lane, Mailbag, Sender
 from forum_bridge.bridge.world import unprompted
 from forum_bridge.forums import Place, Post
 from forum_bridge.replies import restoring
-from forum_bridge.rules import closing
-from forum_bridge.rules.referee import happen
+from forum_bridge.rules.decide import happen
+from forum_bridge.rules.mc import interruptions
 from forum_bridge.store import Tx, inbox, log, meta, places
 from forum_bridge.store.inbox import Item
 
@@ -107,7 +107,7 @@ def _pass_over(ledger: Ledger, item: Item, missed: dict[int, _Missed]) -> None:
 def _move_on(ledger: Ledger, game_id: int, missed: _Missed, until: float) -> None:
     """New seeds and higher entry numbers, so that no die that the thread has seen can come up again."""
     desk, game = ledger.desk, ledger.game(game_id)
-    step = partial(closing.resume, last_entry=max(missed.entry, game.last_entry + missed.commands))
+    step = partial(interruptions.resume, last_entry=max(missed.entry, game.last_entry + missed.commands))
     game, events = happen(game, unprompted(ledger, game_id, f"behind {until} {ledger.heads[game_id].seq}"), step)
     ledger.record(game_id, game, events, log.Origin(desk.clock()))
     log.run_only_after(ledger.tx, game_id, until)

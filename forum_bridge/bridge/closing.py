@@ -9,11 +9,12 @@ from forum_bridge.bridge.ledger import Ledger
 from forum_bridge.bridge.mail import Lane, Mailbag
 from forum_bridge.forums import Forum, Thread
 from forum_bridge.replies import archiving as words
-from forum_bridge.rules import closing, dice
-from forum_bridge.rules import commands as c
-from forum_bridge.rules.events import RevealedSeed
-from forum_bridge.rules.referee import happen
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules import dice
+from forum_bridge.rules.decide import happen
+from forum_bridge.rules.mc import interruptions
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.events import RevealedSeed
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.turn import Context
 from forum_bridge.store import archives, log
 from forum_bridge.store.archives import Job
@@ -34,7 +35,7 @@ def seal(ledger: Ledger, bag: Mailbag, context: Context, job: Job) -> Job:
         for seed in (seed for seed in archives.seeds_of(tx, job.thread_id) if not seed.revealed):
             rolls = archives.rolls(tx, seed)
             revealed.append(RevealedSeed(seed.hash, seed.secret.hex(), dice.digest(rolls), len(rolls)))
-        step = partial(closing.close, thread=job.thread_id, seeds=tuple(revealed))
+        step = partial(interruptions.close, thread=job.thread_id, seeds=tuple(revealed))
         game, events = happen(ledger.game(job.game_id), context, step)
         ledger.record(job.game_id, game, events, log.Origin(context.at))
         bag.sort(job.game_id, game, events)
@@ -85,7 +86,7 @@ def _reopen(author: Author, answering: Answering, thread: Thread, lane: Lane) ->
         raise Refusal("The forum no longer lets my account unlock that thread. Ask the admin for that right.")
     archives.change(ledger.tx, job, stage="reopened")
     if job.game_id and log.thread(ledger.tx, thread.id) is None:
-        step = partial(closing.reopen, thread=thread.id, url=thread.url)
+        step = partial(interruptions.reopen, thread=thread.id, url=thread.url)
         game, events = happen(ledger.game(job.game_id), author.context(job.game_id), step)
         ledger.record(job.game_id, game, events, author.origin, author.item.id)
         answering.bag.sort(job.game_id, game, events)

@@ -9,7 +9,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from forum_bridge.forums import Forum
-from forum_bridge.rules import dice, names
+from forum_bridge.rules import dice
+from forum_bridge.rules.model import names
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.store import Store
 

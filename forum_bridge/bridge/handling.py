@@ -9,9 +9,9 @@ from forum_bridge.bridge.mail import Lane
 from forum_bridge.bridge.running import Runner
 from forum_bridge.bridge.world import Answers
 from forum_bridge.replies import notices
-from forum_bridge.rules import answers
-from forum_bridge.rules.referee import happen
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.decide import happen
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.play import answers
 from forum_bridge.store import inbox
 from forum_bridge.store.inbox import Item
 

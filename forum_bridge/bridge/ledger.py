@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from forum_bridge.bridge.desk import Desk
 from forum_bridge.rules import dice, reminders
-from forum_bridge.rules import events as e
-from forum_bridge.rules.events import Event
-from forum_bridge.rules.state import Game
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model.state import Game
 from forum_bridge.store import Tx, archives, log, places
 from forum_bridge.store.log import Head, Origin
 

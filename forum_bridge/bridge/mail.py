@@ -10,9 +10,9 @@ from forum_bridge.markup import Document
 from forum_bridge.replies import reference
 from forum_bridge.replies.compose import compose
 from forum_bridge.replies.reader import Reader
-from forum_bridge.rules import events as e
-from forum_bridge.rules.events import Event
-from forum_bridge.rules.state import Game
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import view
 from forum_bridge.store import Tx, outbox
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from forum_bridge.bridge.routing import vocabulary
 from forum_bridge.commands import read, write
-from forum_bridge.rules import commands as c
-from forum_bridge.rules.events import Event
-from forum_bridge.rules.referee import decide
-from forum_bridge.rules.refusal import Refusal
-from forum_bridge.rules.state import Game
+from forum_bridge.rules.decide import decide
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context, Person, ThreadFacts, World
 from forum_bridge.rules.view import view
 

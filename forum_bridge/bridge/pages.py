@@ -10,7 +10,7 @@ from forum_bridge.bridge.desk import Desk
 from forum_bridge.markup import Document
 from forum_bridge.replies.compose import compose, for_the_record
 from forum_bridge.replies.reader import Reader
-from forum_bridge.rules import events as e
+from forum_bridge.rules.model import events as e
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import log

@@ -13,9 +13,9 @@ from forum_bridge.replies.compose import compose, for_the_record
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import known_numbers, sheet_line
 from forum_bridge.rules import dice
-from forum_bridge.rules import events as e
-from forum_bridge.rules.fold import apply
-from forum_bridge.rules.state import Game
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.fold import apply
+from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import Tx, archives, log
 

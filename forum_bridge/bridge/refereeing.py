@@ -13,8 +13,8 @@ from forum_bridge.bridge.world import Answers, AskTheForum, unprompted
 from forum_bridge.forums import ForumError, Rejected
 from forum_bridge.replies import notices
 from forum_bridge.rules import reminders
-from forum_bridge.rules.referee import happen
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.decide import happen
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.store import StoreUnavailable, archives, inbox, log, places
 from forum_bridge.store.inbox import Item
 

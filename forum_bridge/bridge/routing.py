@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from forum_bridge.bridge.author import Author
 from forum_bridge.commands import Vocabulary, split_game
-from forum_bridge.rules import answers, names
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.play import answers
 from forum_bridge.rules.rulebook import Rulebook
-from forum_bridge.rules.state import Game
 from forum_bridge.store import archives
 
 

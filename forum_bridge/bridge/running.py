@@ -10,11 +10,12 @@ from forum_bridge.bridge.author import Author
 from forum_bridge.bridge.mail import Lane
 from forum_bridge.commands import NotACommand, Vocabulary, read
 from forum_bridge.replies import notices
-from forum_bridge.rules import commands as c
-from forum_bridge.rules import events as e
-from forum_bridge.rules import names, picks
-from forum_bridge.rules.referee import decide
-from forum_bridge.rules.refusal import MOST_GAMES, Refusal
+from forum_bridge.rules.decide import decide
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import MOST_GAMES, Refusal
+from forum_bridge.rules.play import picks
 from forum_bridge.store import log, outbox
 
 Result = Literal["ran", "refused", "talk"]

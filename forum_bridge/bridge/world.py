@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from forum_bridge.bridge.ledger import Ledger
 from forum_bridge.bridge.mail import Lane
 from forum_bridge.forums import Forum, Rejected, Thread
-from forum_bridge.rules.events import Event
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.turn import Context, Person, ThreadFacts
 from forum_bridge.store import log, meta, outbox
 from forum_bridge.store.inbox import NOBODY, Item

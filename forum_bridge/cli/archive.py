@@ -88,16 +88,16 @@ def _spare(source: Path, out: str) -> None:
 
 
 def _from_files(paths: list[Path], out: str) -> "Archive":
-    from forum_bridge.archive import saved, saved_files
+    from forum_bridge.archive.saved import files, thread
     from forum_bridge.cli.verify import read_archive
 
     try:
-        for path in saved_files.find(paths):
+        for path in files.find(paths):
             _spare(path, out)
         if not any(map(_is_json, paths)):
             with _progress() as progress:
-                return saved.read(paths, datetime.now(UTC).replace(microsecond=0), progress)
-    except saved.PageError as error:
+                return thread.read(paths, datetime.now(UTC).replace(microsecond=0), progress)
+    except thread.PageError as error:
         raise click.ClickException(str(error)) from None
     except OSError as error:
         raise click.ClickException(f"Can't read {error.filename}: {error.strerror or error}.") from None

@@ -15,11 +15,12 @@ from forum_bridge.commands.words import (
     is_signed,
     number,
 )
-from forum_bridge.rules import names, picks
-from forum_bridge.rules.commands import Act, Choice, RollDice
-from forum_bridge.rules.moves import STATS
-from forum_bridge.rules.refusal import LARGEST_MODIFIER, Refusal
-from forum_bridge.rules.state import Term
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Act, Choice, RollDice
+from forum_bridge.rules.model.moves import STATS
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
+from forum_bridge.rules.model.state import Term
+from forum_bridge.rules.play import picks
 
 _OPTION_LIKE = re.compile(r"([+-]) ?(\d+) ?-?(harm|choice)s?")
 _LIST_MARK = re.compile(r"\d{1,2}[.):]")

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from forum_bridge.commands.words import checked_name, mended, number
-from forum_bridge.rules import names
-from forum_bridge.rules.commands import Numbers
-from forum_bridge.rules.moves import STATS
-from forum_bridge.rules.refusal import LARGEST_NUMBER, Refusal
-from forum_bridge.rules.state import SIZES, Weapon
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Numbers
+from forum_bridge.rules.model.moves import STATS
+from forum_bridge.rules.model.refusal import LARGEST_NUMBER, Refusal
+from forum_bridge.rules.model.state import SIZES, Weapon
 
 IS = r" ?[=:,]? ?"
 WHOLE = r"(?!\d|\.\d)"

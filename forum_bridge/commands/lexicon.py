@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from forum_bridge.rules import ending, picks, untenable
-from forum_bridge.rules.commands import Choice
-from forum_bridge.rules.moves import Option
+from forum_bridge.rules.harm import untenable
+from forum_bridge.rules.model.commands import Choice
+from forum_bridge.rules.model.moves import Option
+from forum_bridge.rules.play import picks, single_combat
 from forum_bridge.rules.rulebook import Rulebook
 
 
@@ -31,7 +32,7 @@ class Lexicon:
 @lru_cache(maxsize=16)
 def lexicon(rulebook: Rulebook) -> Lexicon:
     of_moves = [move.options for move in rulebook.moves.values() if move.options]
-    lists = (ending.ENDINGS, ending.SPLITS, untenable.OPTIONS, *of_moves)
+    lists = (single_combat.ENDINGS, single_combat.SPLITS, untenable.OPTIONS, *of_moves)
     forms = [form.split() for options in lists for option in options for form in (option.name, *option.aliases)]
     return Lexicon(
         {form: move.name for move in rulebook.moves.values() for form in (move.name, *move.aliases)},

@@ -17,11 +17,11 @@ from forum_bridge.commands.words import (
     number,
     resembles,
 )
-from forum_bridge.rules import commands as c
-from forum_bridge.rules import names
-from forum_bridge.rules.refusal import LARGEST_MODIFIER, LONGEST_SAY, Refusal
-from forum_bridge.rules.rulings import SAMPLE_NPC
-from forum_bridge.rules.state import Weapon
+from forum_bridge.rules.mc.rulings import SAMPLE_NPC
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, LONGEST_SAY, Refusal
+from forum_bridge.rules.model.state import Weapon
 
 _URL = re.compile(r"(?i)(?<![\w.-])(?:https?://|[\w-]+(?:\.[\w-]+)+(?::\d+)?/|localhost[:/])[^\s<>]*")
 _GIFTS: dict[str, Literal["forward", "ongoing", "choice", "hold"]]

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from forum_bridge.commands.clauses import Clauses, check_total, read_choices, side_clause
 from forum_bridge.commands.words import ENEMY_WORDS, PICK_WORDS, Words, checked_name, is_signed, resembles
-from forum_bridge.rules import names, picks
-from forum_bridge.rules.commands import Act, Choice
-from forum_bridge.rules.moves import STATS, Move
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Act, Choice
+from forum_bridge.rules.model.moves import STATS, Move
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.play import picks
 
 _LINK = re.compile(r"(?i)^(?:on|at|of|over|by) +")
 _THING = re.compile(r"(?i)(?:the|an?|my|our|his|her|their|that|this|\d+) |.*'s ")

@@ -7,11 +7,11 @@ from forum_bridge.commands.clauses import Clauses, check_total, read_choices
 from forum_bridge.commands.lexicon import lexicon
 from forum_bridge.commands.moves import act, read_clauses
 from forum_bridge.commands.words import Words, account_name, checked_name, entry_number, number, resembles
-from forum_bridge.rules import commands as c
-from forum_bridge.rules import names
-from forum_bridge.rules.cast import SAMPLE_SHEET
-from forum_bridge.rules.moves import STATS
-from forum_bridge.rules.refusal import LONGEST_SAY, MOST_DICE, MOST_SIDES, Refusal
+from forum_bridge.rules.characters.cast import SAMPLE_SHEET
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.moves import STATS
+from forum_bridge.rules.model.refusal import LONGEST_SAY, MOST_DICE, MOST_SIDES, Refusal
 from forum_bridge.rules.rulebook import COMMAND_WORDS, PLAIN_ROLLS
 
 _MOST_OPTIONS = 4

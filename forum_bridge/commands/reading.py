@@ -12,10 +12,11 @@ from forum_bridge.commands.lexicon import lexicon
 from forum_bridge.commands.moves import act
 from forum_bridge.commands.words import PICK_WORDS, Vocabulary, Words, checked_name, tidy
 from forum_bridge.commands.writing import write
-from forum_bridge.rules import commands as c
-from forum_bridge.rules import names, picks
-from forum_bridge.rules.moves import Move, Option
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.moves import Move, Option
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.play import picks
 from forum_bridge.rules.rulebook import Rulebook
 
 LONGEST_COMMAND = 2000

@@ -6,13 +6,13 @@ from dataclasses import replace
 from forum_bridge.commands.items import AP, ARMOR, IS, RATING, SIZE, TAGS, TAIL, WHOLE, Items, misspelt, read_gang
 from forum_bridge.commands.lexicon import lexicon
 from forum_bridge.commands.words import checked_name
-from forum_bridge.rules import names
-from forum_bridge.rules.commands import Numbers, SheetLines
-from forum_bridge.rules.moves import STATS
-from forum_bridge.rules.refusal import Refusal
-from forum_bridge.rules.rolling import BATTLE_MOVES
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Numbers, SheetLines
+from forum_bridge.rules.model.moves import STATS
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import SIZES, Weapon
+from forum_bridge.rules.play.rolling import BATTLE_MOVES
 from forum_bridge.rules.rulebook import Rulebook
-from forum_bridge.rules.state import SIZES, Weapon
 
 _STAT = f"(?:{'|'.join(STATS)})"
 _SIGNED = rf"±?([+-]? ?\d+){WHOLE}(?! ?-(?:harm|armou?r))"

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from forum_bridge.commands.lexicon import lexicon
-from forum_bridge.rules import names
-from forum_bridge.rules.moves import STATS, Option
-from forum_bridge.rules.refusal import LARGEST_NUMBER, LONGEST_NAME, Refusal
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.moves import STATS, Option
+from forum_bridge.rules.model.refusal import LARGEST_NUMBER, LONGEST_NAME, Refusal
 from forum_bridge.rules.rulebook import Rulebook
 
 _TIDY = str.maketrans(

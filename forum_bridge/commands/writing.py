@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from forum_bridge.commands.words import CLAUSE_WORDS, JOINERS
-from forum_bridge.rules import commands as c
-from forum_bridge.rules import names
-from forum_bridge.rules.moves import STATS
+from forum_bridge.rules.characters.wording import rating
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.moves import STATS
+from forum_bridge.rules.model.state import SIZES, Term
 from forum_bridge.rules.rulebook import SEIZE
-from forum_bridge.rules.state import SIZES, Term
-from forum_bridge.rules.wording import rating
 
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?:['-][^\W\d_]+)*(?: [^\W\d_][^\W_]*(?:['-][^\W\d_]+)*)*")
 _LOADED = frozenset(

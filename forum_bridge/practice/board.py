@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from forum_bridge.bridge import Service
 from forum_bridge.forums import Account, Place, Post
 from forum_bridge.forums.memory import MemoryForum
-from forum_bridge.rules.state import Game
+from forum_bridge.rules.model.state import Game
 from forum_bridge.store import inbox, log, outbox, places
 
 MEMBERS = ("ana", "ben", "mc")  # a visitor starts as the first

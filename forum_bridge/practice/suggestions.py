@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from forum_bridge import commands
-from forum_bridge.rules import commands as c
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.view import View
 
 Box = Literal["thread", "conversation"]

@@ -7,8 +7,8 @@ from itertools import groupby
 from forum_bridge.markup import Document
 from forum_bridge.replies import archiving, effects, harm, manual, questions, rolls, table
 from forum_bridge.replies.reader import Reader
-from forum_bridge.rules import events as e
-from forum_bridge.rules.events import Event
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.events import Event
 
 RESTORED = "I was restored from an old backup, and the MC has a list of what I missed."
 # Prompts and lookups mattered on the day, and are no part of the record.

@@ -2,11 +2,11 @@
 
 from forum_bridge.markup import Bold, Document, Line
 from forum_bridge.replies.reader import Reader
-from forum_bridge.rules import events as e
-from forum_bridge.rules.commands import Choice, FireOverwatch, SpendHold
-from forum_bridge.rules.moves import Grant
-from forum_bridge.rules.names import listed, signed
-from forum_bridge.rules.state import Effect
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import Choice, FireOverwatch, SpendHold
+from forum_bridge.rules.model.moves import Grant
+from forum_bridge.rules.model.names import listed, signed
+from forum_bridge.rules.model.state import Effect
 
 _UNTIL = {"once": "", "battle": ", until the battle ends", "ongoing": ", until the MC clears it"}
 

@@ -1,9 +1,9 @@
 """Harm, with its arithmetic, and other changes to a character."""
 
 from forum_bridge.markup import Bold, Line
-from forum_bridge.rules import events as e
-from forum_bridge.rules.names import signed
-from forum_bridge.rules.state import Blow
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.names import signed
+from forum_bridge.rules.model.state import Blow
 
 
 def arithmetic(blow: Blow) -> str:

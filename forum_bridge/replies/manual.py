@@ -6,11 +6,11 @@ from forum_bridge.markup import Bold, Document
 from forum_bridge.replies.effects import describe_grant
 from forum_bridge.replies.questions import menu
 from forum_bridge.replies.reader import Reader
-from forum_bridge.rules import names
-from forum_bridge.rules.commands import Act, Choice, Show
-from forum_bridge.rules.moves import Band, Move
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Act, Choice, Show
+from forum_bridge.rules.model.moves import Band, Move
+from forum_bridge.rules.model.state import Question
 from forum_bridge.rules.rulebook import Rulebook
-from forum_bridge.rules.state import Question
 
 BAND_LABELS = {"strong": "10+", "weak": "7–9", "miss": "Miss"}
 _WHO = {"who": "the roller", "enemy": "the enemy", "ally": "the ally"}

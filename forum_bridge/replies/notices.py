@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from forum_bridge.markup import Bold, Copy, Document, Line, Link, Mention
-from forum_bridge.rules.names import listed
+from forum_bridge.rules.model.names import listed
 
 
 def _quoted(text: str, most: int = 200) -> str:

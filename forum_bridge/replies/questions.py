@@ -2,10 +2,10 @@
 
 from forum_bridge.markup import Bold, Document, Inline, Line, Mention
 from forum_bridge.replies.reader import Reader, joined
-from forum_bridge.rules.commands import Adjust, Reject
-from forum_bridge.rules.events import Proposed
-from forum_bridge.rules.names import listed
-from forum_bridge.rules.state import Question
+from forum_bridge.rules.model.commands import Adjust, Reject
+from forum_bridge.rules.model.events import Proposed
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.model.state import Question
 from forum_bridge.rules.view import Waiting
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from forum_bridge.commands import spell, write
 from forum_bridge.markup import Copy, Inline, Line
-from forum_bridge.rules.commands import Command
+from forum_bridge.rules.model.commands import Command
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.view import View
 

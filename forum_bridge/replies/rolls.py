@@ -1,9 +1,9 @@
 """Dice and picks."""
 
 from forum_bridge.markup import Bold, Line
-from forum_bridge.rules import events as e
-from forum_bridge.rules.names import listed, signed
-from forum_bridge.rules.state import Pick, Roll, Title
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.names import listed, signed
+from forum_bridge.rules.model.state import Pick, Roll, Title
 
 BANDS = {"strong": "strong hit", "weak": "weak hit", "miss": "miss"}
 

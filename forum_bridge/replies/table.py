@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from forum_bridge.markup import Bold, Document, Line, Link
 from forum_bridge.replies import effects, harm, questions, rolls
 from forum_bridge.replies.reader import Reader
-from forum_bridge.rules import events as e
-from forum_bridge.rules import wording
-from forum_bridge.rules.cast import SAMPLE_SHEET
-from forum_bridge.rules.commands import Join, Reject, Show
-from forum_bridge.rules.names import listed, same
-from forum_bridge.rules.state import SIZES, GameThread, Known, Sheet
+from forum_bridge.rules.characters import wording
+from forum_bridge.rules.characters.cast import SAMPLE_SHEET
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import Join, Reject, Show
+from forum_bridge.rules.model.names import listed, same
+from forum_bridge.rules.model.state import SIZES, GameThread, Known, Sheet
 from forum_bridge.rules.view import View
 
 

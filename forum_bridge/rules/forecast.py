@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 
-from forum_bridge.rules import cast, outcome, picks, rolling
-from forum_bridge.rules.moves import BandName
-from forum_bridge.rules.state import Blow, Entry, Game, Known, Npc, Pick, Side, Term, Title, Weapon
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.model.moves import BandName
+from forum_bridge.rules.model.state import Blow, Entry, Game, Known, Npc, Pick, Side, Term, Title, Weapon
+from forum_bridge.rules.play import outcome, picks, rolling
 from forum_bridge.rules.view import SeenNpc, View
 
 THROWS = tuple(product(range(1, 7), repeat=2))

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from forum_bridge.rules import events as e
-from forum_bridge.rules import history
-from forum_bridge.rules.state import Game, Question
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.state import Game, Question
+from forum_bridge.rules.play import history
 from forum_bridge.rules.turn import Turn
 
 

@@ -9,8 +9,8 @@ from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
 from forum_bridge import lenient_toml
-from forum_bridge.rules.moves import STATS, Move
-from forum_bridge.rules.names import listed
+from forum_bridge.rules.model.moves import STATS, Move
+from forum_bridge.rules.model.names import listed
 
 SEIZE = "seize by force"
 KEEP_AN_EYE_OUT = "keep an eye out"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
-from forum_bridge.rules import events as e
-from forum_bridge.rules.events import NOBODY, PUBLIC, Audience, Event, Fact
-from forum_bridge.rules.fold import apply
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.events import NOBODY, PUBLIC, Audience, Event, Fact
+from forum_bridge.rules.model.fold import apply
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Game, Question, Title
 from forum_bridge.rules.rulebook import Rulebook
-from forum_bridge.rules.state import Game, Question, Title
 
 
 @dataclass(frozen=True, slots=True)

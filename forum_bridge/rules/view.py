@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from forum_bridge.rules import cast, outcome, picks
-from forum_bridge.rules import events as e
-from forum_bridge.rules.commands import Act, Answer, Approve, Choice, Command, NameEnemy, Say, WriteNpc, Yield
-from forum_bridge.rules.rulings import SAMPLE_NPC
-from forum_bridge.rules.state import (
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.mc.rulings import SAMPLE_NPC
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import Act, Answer, Approve, Choice, Command, NameEnemy, Say, WriteNpc, Yield
+from forum_bridge.rules.model.state import (
     Effect,
     Entry,
     Game,
@@ -19,6 +19,7 @@ from forum_bridge.rules.state import (
     Status,
     Title,
 )
+from forum_bridge.rules.play import outcome, picks
 from forum_bridge.rules.turn import Person
 
 

@@ -7,8 +7,8 @@ from forum_bridge.bridge import Bridge, Desk, Rulebooks
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.markup import XENFORO, Dialect
-from forum_bridge.rules import events as e
-from forum_bridge.rules.state import Game
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.state import Game
 from forum_bridge.scenes.script import Scene, SceneError, Step
 from forum_bridge.scenes.stage import Clock, LoadedDice, Stage, fixed_entropy
 from forum_bridge.store import Store, log

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, insert, select, update
 
-from forum_bridge.rules import events as e
+from forum_bridge.rules.model import events as e
 from forum_bridge.store import codec
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import archives, events, seeds

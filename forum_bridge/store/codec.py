@@ -5,8 +5,8 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter
 
-from forum_bridge.rules.events import NOBODY, PUBLIC, Audience, Event, Fact
-from forum_bridge.rules.state import Game
+from forum_bridge.rules.model.events import NOBODY, PUBLIC, Audience, Event, Fact
+from forum_bridge.rules.model.state import Game
 from forum_bridge.store.database import StoreError
 
 VERSION = 1

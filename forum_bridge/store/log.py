@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, exists, insert, select, update
 
-from forum_bridge.rules.events import Event
-from forum_bridge.rules.fold import apply
-from forum_bridge.rules.state import Game
+from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model.fold import apply
+from forum_bridge.rules.model.state import Game
 from forum_bridge.store import codec
 from forum_bridge.store.database import Tx
 from forum_bridge.store.prepared import Prepared

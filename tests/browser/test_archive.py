@@ -1,6 +1,6 @@
 import pytest
 
-from forum_bridge.archive import html
+from forum_bridge.archive.formats import html
 from tests.archive.samples import hostile, played, written
 
 pytestmark = pytest.mark.browser

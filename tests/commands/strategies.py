@@ -2,10 +2,10 @@
 
 from hypothesis import strategies as st
 
-from forum_bridge.rules import commands as c
-from forum_bridge.rules.moves import STATS
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.moves import STATS
+from forum_bridge.rules.model.state import Term, Weapon
 from forum_bridge.rules.rulebook import PLAIN_ROLLS
-from forum_bridge.rules.state import Term, Weapon
 from tests.commands.table import NPCS, PCS, RULEBOOK
 
 AWKWARD = (

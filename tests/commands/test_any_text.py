@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from forum_bridge.commands import read, split_game, write
 from forum_bridge.commands.reading import LONGEST_COMMAND
-from forum_bridge.rules.commands import Command
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.model.commands import Command
+from forum_bridge.rules.model.refusal import Refusal
 from tests.commands import cases
 from tests.commands.table import GAME, RULEBOOK, asked, offered
 

@@ -3,9 +3,10 @@
 import pytest
 
 from forum_bridge.commands import NotACommand, read, split_game, write
-from forum_bridge.rules import commands as c
-from forum_bridge.rules import ending, picks, untenable
-from forum_bridge.rules.refusal import Refusal
+from forum_bridge.rules.harm import untenable
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.play import picks, single_combat
 from tests.commands import cases
 from tests.commands.table import GAME, RULEBOOK, asked, offered
 
@@ -81,15 +82,15 @@ def test_a_denied_or_unclear_option_is_not_picked(typed):
 
 @pytest.mark.parametrize(
     ("word", "options"),
-    [("cat", RULEBOOK.moves["turn the tables"].options), ("end", ending.ENDINGS), ("hard", untenable.OPTIONS)],
+    [("cat", RULEBOOK.moves["turn the tables"].options), ("end", single_combat.ENDINGS), ("hard", untenable.OPTIONS)],
 )
 def test_a_bare_word_answers_an_open_question(word, options):
     assert read(word, asked(options)) == c.Answer((c.Choice(word),))
 
 
 def test_a_verb_is_still_a_verb_while_a_question_is_open():
-    assert read("end battle", asked(ending.ENDINGS)) == c.EndBattle()
-    assert read("end the battle", asked(ending.ENDINGS)) == c.EndBattle()
+    assert read("end battle", asked(single_combat.ENDINGS)) == c.EndBattle()
+    assert read("end the battle", asked(single_combat.ENDINGS)) == c.EndBattle()
     assert read("cat vs Dremmer", asked(RULEBOOK.moves["turn the tables"].options)).move == "hunt prey"
     assert read("harm Bish 2", asked(RULEBOOK.moves["seize by force"].options)).targets == ("Bish",)
 

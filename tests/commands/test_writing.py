@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from forum_bridge.commands import read, write
-from forum_bridge.rules.names import unquoted
+from forum_bridge.rules.model.names import unquoted
 from tests.commands import strategies
 from tests.commands.table import GAME
 

@@ -4,7 +4,7 @@ import pytest
 
 from forum_bridge.bridge import Rulebooks
 from forum_bridge.rules.forecast import forecast
-from forum_bridge.rules.state import Pick, Side, Term
+from forum_bridge.rules.model.state import Pick, Side, Term
 from forum_bridge.rules.view import view
 from tests.table import Seats
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from forum_bridge.commands import write
-from forum_bridge.rules import events as e
+from forum_bridge.rules.model import events as e
 from forum_bridge.rules.view import view
 from forum_bridge.store import log
 from tests.table import FIXTURES, Seats, offered, plain

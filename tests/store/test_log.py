@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import exc, update
 
 from forum_bridge.bridge import Bridge, Desk, Rulebooks
-from forum_bridge.rules import events as e
+from forum_bridge.rules.model import events as e
 from forum_bridge.scenes import script
 from forum_bridge.scenes.playing import Table
 from forum_bridge.store import StoreError, log, schema

@@ -9,8 +9,8 @@ from forum_bridge.bridge import Desk
 from forum_bridge.bridge.ledger import Shelf
 from forum_bridge.bridge.world import unprompted
 from forum_bridge.forums.memory import MemoryForum
-from forum_bridge.rules import commands as c
-from forum_bridge.rules.referee import decide
+from forum_bridge.rules.decide import decide
+from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.turn import Context, Person
 from forum_bridge.scenes.stage import Clock
 from forum_bridge.store import Store, log

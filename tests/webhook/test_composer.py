@@ -13,8 +13,9 @@ from werkzeug.datastructures import MultiDict
 from forum_bridge import bbcode, commands
 from forum_bridge.bridge import Rulebooks
 from forum_bridge.bridge.pages import TablePage
-from forum_bridge.rules import names, picks
-from forum_bridge.rules.state import Weapon
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.state import Weapon
+from forum_bridge.rules.play import picks
 from forum_bridge.rules.view import view
 from tests.table import FIXTURES, Seats
 from webhook import composer

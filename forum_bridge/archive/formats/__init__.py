@@ -1,0 +1,1 @@
+"""Writing an archive as HTML, EPUB or Markdown."""

@@ -1,0 +1,69 @@
+"""Each PC's Harm over a thread, as SVG that needs no style sheet and no script."""
+
+from collections.abc import Sequence
+from html import escape
+
+from forum_bridge.archive.clean import legal
+from forum_bridge.archive.model import HarmMark
+
+MAX_ROWS = 40
+_COLUMNS = 100
+_WIDTH, _LEFT, _RIGHT = 360, 24, 6
+_ROW, _LABEL, _PLOT = 84, 26, 44
+
+_Steps = list[tuple[int, HarmMark]]  # each with its column
+
+
+def svg(marks: Sequence[HarmMark]) -> str:
+    """A labelled row for each character, so that lines never hide each other. With no marks, an empty string."""
+    rows: dict[str, _Steps] = {}
+    for place, mark in enumerate(sorted(marks, key=lambda mark: mark.at)):
+        rows.setdefault(mark.character, []).append((place * _COLUMNS // len(marks), mark))
+    if not rows:
+        return ""
+    shown = list(rows.items())[:MAX_ROWS]
+    more = f" Characters not drawn: {len(rows) - MAX_ROWS}." if len(rows) > MAX_ROWS else ""
+    summary = f"Harm left over the thread. {' '.join(_describe(name, steps) for name, steps in shown)}{more}"
+    body = "".join(_row(index * _ROW, name, steps) for index, (name, steps) in enumerate(shown))
+    foot = len(shown) * _ROW + 8
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="harm-chart" viewBox="0 0 {_WIDTH} {foot + 6}" role="img" '
+        f'aria-label="{summary}" fill="currentColor" font-family="sans-serif" font-size="11">'
+        f'<title>Harm left over the thread</title>{body}<text x="{_LEFT}" y="{foot}">Start</text>'
+        f'<text x="{_WIDTH - _RIGHT}" y="{foot}" text-anchor="end">{more.strip() or "Latest"}</text></svg>'
+    )
+
+
+def _name(name: str, limit: int) -> str:
+    return escape(legal(name if len(name) <= limit else name[: limit - 1] + "…"))
+
+
+def _describe(name: str, steps: _Steps) -> str:
+    first, last, lowest = steps[0][1], steps[-1][1], min(mark.harm_left for _, mark in steps)
+    return f"{_name(name, 80)}: {first.harm_left} at first, {lowest} at worst, {last.harm_left} of {last.harm_max} now."
+
+
+def _row(top: int, name: str, steps: _Steps) -> str:
+    full = max(1, *(mark.harm_max for _, mark in steps))
+    floor, right = top + _LABEL + _PLOT, _WIDTH - _RIGHT
+    columns: dict[int, list[int]] = {}
+    for column, mark in steps:
+        columns.setdefault(column, []).append(floor - _PLOT * min(max(mark.harm_left, 0), full) // full)
+    start, path = 0, ""
+    for column, heights in columns.items():
+        x = _LEFT + column * (right - _LEFT) // _COLUMNS
+        start = start or x
+        path += f"H{x}" if path else f"M{x} {heights[0]}"
+        # However many marks share a column, its extremes and its last value are drawn.
+        extremes = sorted({min(heights), max(heights)} - {heights[-1]})
+        path += "".join(f"V{y}" for y in (*extremes, heights[-1]))
+    last = steps[-1][1]
+    return (
+        f'<text x="{_LEFT}" y="{top + 17}" font-size="13" font-weight="bold">{_name(name, 26)}</text>'
+        f'<text x="{right}" y="{top + 17}" text-anchor="end">{last.harm_left} of {last.harm_max} left</text>'
+        f'<text x="{_LEFT - 6}" y="{floor - _PLOT + 4}" text-anchor="end">{full}</text>'
+        f'<text x="{_LEFT - 6}" y="{floor + 4}" text-anchor="end">0</text>'
+        f'<path d="M{_LEFT} {floor - _PLOT}H{right}M{_LEFT} {floor}H{right}" stroke="currentColor" opacity=".3"/>'
+        f'<path d="{path}H{right}V{floor}H{start}Z" opacity=".12"/>'
+        f'<path class="harm-line" d="{path}H{right}" fill="none" stroke="currentColor" stroke-width="2"/>'
+    )

@@ -1,0 +1,53 @@
+"""An archive as one HTML file that loads nothing and runs nothing."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import BinaryIO
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from forum_bridge.archive.clean import legal
+from forum_bridge.archive.formats import book, chart
+from forum_bridge.archive.formats.post_xhtml import Picture, href, xhtml
+from forum_bridge.archive.model import Archive
+
+_CONTENTS_LINES = 50
+
+
+def write(archive: Archive, out: BinaryIO) -> None:
+    sections = list(book.sections(archive))
+    step = max(1, -(-len(sections) // _CONTENTS_LINES))
+    contents = list(enumerate(sections, 1))[::step]
+    for piece in render("page.html", archive, partial(_data_uri, archive), sections=sections, contents=contents):
+        out.write(piece)
+
+
+def render(template: str, archive: Archive, picture: Picture, **values: object) -> Iterator[bytes]:
+    """One of the templates, which the EPUB shares, in pieces of UTF-8."""
+    is_tag = re.fullmatch(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{2,8})*", language := archive.language.replace("_", "-"))
+    values |= {
+        "archive": archive,
+        "title": legal(archive.title).strip() or "Untitled thread",
+        "language": language if is_tag else "en",
+        "body": partial(xhtml, picture=picture),
+    }
+    return (legal(piece).encode() for piece in _templates().get_template(template).generate(values))
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("forum_bridge.archive.formats"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(moment=book.moment, harm=book.harm, chart=chart.svg, href=href)
+    return templates
+
+
+def _data_uri(archive: Archive, key: str) -> tuple[str | None, str | None]:
+    image = archive.images.get(key)
+    return (f"data:{image.media_type};base64,{image.base64}", image.url) if image else (None, None)

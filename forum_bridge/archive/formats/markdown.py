@@ -1,0 +1,89 @@
+"""An archive as one Markdown file: CommonMark, with tables."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import BinaryIO
+
+from forum_bridge.archive.clean import address
+from forum_bridge.archive.formats import book
+from forum_bridge.archive.formats.post_markdown import convert, escape, link, quoted, table
+from forum_bridge.archive.model import Archive, Game, Post
+
+_BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
+
+
+def write(archive: Archive, out: BinaryIO) -> None:
+    for index, block in enumerate(filter(None, _blocks(archive))):
+        out.write(b"\n" * bool(index) + block.encode() + b"\n")
+
+
+def _blocks(archive: Archive) -> Iterator[str]:
+    embedded = partial(_data_uri, archive)
+    yield f"# {escape(archive.title)}"
+    source = address(archive.url or "")
+    yield f"Archived {book.moment(archive.made_at)}{f' from {link(escape(source), source)}' if source else ''}."
+    if archive.gaps:
+        yield "**This archive is not complete.**"
+        yield "\n".join(f"- {escape(gap)}" for gap in archive.gaps)
+    if archive.game:
+        yield from _cast(archive.game)
+    for post, outcomes in book.sections(archive):
+        if post:
+            yield f"## {escape(post.author)}"
+            yield _byline(post)
+            yield convert(post.html, embedded)
+        for outcome in outcomes:
+            yield quoted(f"**Referee**\n\n{convert(outcome.html, embedded)}")
+    if archive.game:
+        yield from _harm(archive.game)
+        yield from _dice(archive.game)
+
+
+def _data_uri(archive: Archive, key: str) -> str | None:
+    image = archive.images.get(key)
+    return f"data:{image.media_type};base64,{image.base64}" if image and _BASE64.fullmatch(image.base64) else None
+
+
+def _byline(post: Post) -> str:
+    time, url = post.posted_at or post.local_time, address(post.url or "")
+    when = book.moment(time) if time else "Time unknown"
+    edited = f" · edited {book.moment(post.edited_at)}" if post.edited_at else " · edited" * post.edited
+    return f"*{link(when, url) if url else when}{edited}*"
+
+
+def _text_table(heading: list[str], rows: list[list[object]]) -> str:
+    return table([heading, *([escape(str(cell)) for cell in row] for row in rows)]) if rows else ""
+
+
+def _cast(game: Game) -> Iterator[str]:
+    yield "## Cast"
+    yield f"Game: {escape(game.name)}" + (f" · MC: {escape(', '.join(game.mcs))}" if game.mcs else "")
+    yield _text_table(
+        ["Character", "Player", "Status", "Harm", "Sheet"],
+        [[each.name, each.player or "NPC", each.status, book.harm(each), each.sheet] for each in game.cast],
+    )
+
+
+def _harm(game: Game) -> Iterator[str]:
+    if game.harm:
+        yield "## Harm"
+        yield _text_table(
+            ["Time", "Entry", "Character", "Harm left"],
+            [
+                [book.moment(mark.at), mark.entry or "", mark.character, f"{mark.harm_left} of {mark.harm_max}"]
+                for mark in game.harm
+            ],
+        )
+
+
+def _dice(game: Game) -> Iterator[str]:
+    if game.seeds:
+        yield "## Dice"
+    for seed in game.seeds:
+        facts = {"Hash": seed.hash, "Seed": seed.seed or "still secret", "Digest": seed.digest}
+        yield "\n".join(f"- {name}: {escape(value)}" for name, value in facts.items() if value)
+        yield _text_table(
+            ["Entry", "Dice", "Rolled"],
+            [[roll.entry, f"{len(roll.dice)}d{roll.sides}", ", ".join(map(str, roll.dice))] for roll in seed.rolls],
+        )

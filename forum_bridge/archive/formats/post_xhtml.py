@@ -1,0 +1,146 @@
+"""A post's HTML as valid XHTML for a book, however it was nested."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from html import escape
+from urllib.parse import quote, urlsplit, urlunsplit
+
+from forum_bridge.archive.clean import BLOCKS, HEADINGS, VOID, address, tokens
+
+MAX_DEPTH = 60  # deeper tags are dropped and their text kept, since XML readers limit depth
+_ROW_GROUPS = ("thead", "tbody", "tfoot")
+_CHILDREN = {"ul": ("li",), "ol": ("li",), "table": _ROW_GROUPS, "tr": ("td", "th")}
+_CHILDREN |= dict.fromkeys(_ROW_GROUPS, ("tr",))
+_PARTS = {"li", "tr", "td", "th", "summary", "caption", *_ROW_GROUPS}
+_HOLD_BLOCKS = {"blockquote", "details", "div", "li", "td", "th", *_CHILDREN}
+# The book keeps h1 and h2, and a table's row groups may come in any order once they are all bodies.
+_RENAMED = {"strike": "s", "h1": "h3", "h2": "h3", "thead": "tbody", "tfoot": "tbody"}
+
+Picture = Callable[[str], tuple[str | None, str | None]]  # an image's key -> its src if embedded, and its address
+
+
+@dataclass(slots=True)
+class _Node:
+    tag: str
+    attributes: dict[str, str] = field(default_factory=dict)
+    children: list["_Node | str"] = field(default_factory=list)
+    has_block: bool = False
+
+
+def xhtml(html: str, picture: Picture) -> str:
+    """An element that may not stand where it is becomes a `div` of the class `as-TAG`, styled to look the same."""
+    return _flow(_tree(html).children, picture, frozenset())
+
+
+def href(url: str | None) -> str | None:
+    """A safe link in the strict form that EPUB asks for, or None."""
+    if not (url := address(url or "")):
+        return None
+    parts = urlsplit(url)
+    host = ""
+    if parts.scheme != "mailto":
+        try:
+            name, port = (parts.hostname or "").encode("idna").decode(), parts.port
+        except ValueError:
+            return None
+        if not re.fullmatch(r"[\w.-]+|[0-9a-f:.]+", name):
+            return None
+        host = (f"[{name}]" if ":" in name else name) + (f":{port}" if port else "")
+    path, query, fragment = (
+        quote(re.sub("%(?![0-9a-fA-F]{2})", "%25", part), safe="%/?:@!$&'()*+,;=") for part in parts[2:]
+    )
+    return urlunsplit((parts.scheme, host, path, query, fragment))
+
+
+def _tree(html: str) -> _Node:
+    stack, dropped = [_Node("")], 0
+    for tag, closes, attributes, text in tokens(html):
+        if not tag:
+            stack[-1].children.append(text)
+        elif closes and dropped:
+            dropped -= 1
+            stack[-1].children.append(" " * (tag in BLOCKS))
+        elif closes:
+            node = stack.pop()
+            stack[-1].has_block |= node.has_block
+        elif len(stack) > MAX_DEPTH and tag not in VOID:
+            dropped += 1
+        else:
+            stack[-1].children.append(node := _Node(tag, attributes))
+            stack[-1].has_block |= tag in BLOCKS
+            if tag not in VOID:
+                stack.append(node)
+    return stack[0]
+
+
+def _flow(children: Iterable[_Node | str], picture: Picture, within: frozenset[str]) -> str:
+    return "".join(
+        escape(child, quote=False) if isinstance(child, str) else _element(child, picture, within) for child in children
+    )
+
+
+def _element(node: _Node, picture: Picture, within: frozenset[str], *, in_place: bool = False) -> str:
+    tag, attributes = _RENAMED.get(node.tag, node.tag), dict(node.attributes)
+    if tag == "img":
+        return _image(attributes, picture, in_link="a" in within)
+    if tag in VOID:
+        return f"<{tag}/>"
+    link = href(attributes.pop("href", None)) if "a" not in within else None
+    after = ""
+    if tag == "a" and link and not node.has_block:
+        attributes["href"] = link
+    elif tag == "a":
+        tag, after = "span", f'<a href="{escape(link)}">{escape(link)}</a>' if link else ""
+    if (
+        (tag in _PARTS and not in_place)
+        or (node.has_block and tag not in _HOLD_BLOCKS)
+        or (tag in HEADINGS and "th" in within)
+        or tag in ("dl", "dt", "dd")
+    ):
+        attributes = {"class": f"as-{tag} {attributes.get('class', '')}".strip(), "style": attributes.get("style", "")}
+        tag = "div"
+    if color := re.search("(?:^|; )color: ([^;]+)", attributes.get("style", "")):
+        attributes["style"] += f"; --ink: {color[1]}"  # the style sheet makes it readable on the page's ground
+    if "spoiler" in attributes.get("class", ""):
+        attributes["tabindex"] = "0"
+    inside = _content(tag, node, picture, within | {tag})
+    if tag == "a" and not inside.strip():
+        inside += escape(attributes["href"])
+    written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)
+    return f"<{tag}{written}>{inside}</{tag}>{after}"
+
+
+def _content(tag: str, node: _Node, picture: Picture, within: frozenset[str]) -> str:
+    if tag not in _CHILDREN and tag != "details":
+        return _flow(node.children, picture, within)
+    children, lead = node.children, ""
+    label = {"details": "summary", "table": "caption"}.get(tag)
+    first = next((child for child in children if isinstance(child, _Node) and child.tag == label), None)
+    if first and first.children and not first.has_block:
+        lead = _element(first, picture, within, in_place=True)
+        children = [child for child in children if child is not first]
+    if tag == "details":
+        return (lead or "<summary>Spoiler</summary>") + _flow(children, picture, within)
+    allowed = _CHILDREN[tag]
+    parts: list[_Node] = []
+    strays = None
+    for child in children:
+        if isinstance(child, _Node) and child.tag in allowed:
+            parts.append(child)
+            strays = None
+        elif strays:
+            strays.children.append(child)
+        elif isinstance(child, _Node) or child.strip():
+            parts.append(strays := _Node(allowed[0], {"class": "stray"}, [child]))
+    return lead + "".join(_element(part, picture, within, in_place=True) for part in parts)
+
+
+def _image(attributes: dict[str, str], picture: Picture, *, in_link: bool) -> str:
+    source, alt = attributes.get("src", ""), escape(attributes.get("alt", "").strip())
+    embedded, url = picture(source.removeprefix("image:")) if source.startswith("image:") else (None, source)
+    if embedded:
+        return f'<img src="{escape(embedded)}" alt="{alt or "Image"}"/>'
+    label = f"[Image: {alt}]" if alt else "[Image]"
+    link = None if in_link else href(url)
+    return f'<a href="{escape(link)}">{label}</a>' if link else label

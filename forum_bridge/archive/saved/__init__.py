@@ -1,0 +1,1 @@
+"""Reading a thread from pages that a browser saved."""

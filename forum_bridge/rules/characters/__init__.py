@@ -1,0 +1,1 @@
+"""Who is in the game: finding a character by name, and sheets."""

@@ -1,0 +1,184 @@
+"""Characters: joining, sheets, counters, retiring and handing over; and the MC's NPCs."""
+
+from dataclasses import replace
+
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.characters.wording import npc_line, sheet_changes
+from forum_bridge.rules.harm import untenable
+from forum_bridge.rules.mc.threads import person
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import ChangeSheet, Hand, Join, Mark, Numbers, Retire, SheetLines, WriteNpc
+from forum_bridge.rules.model.moves import STATS
+from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET, Refusal
+from forum_bridge.rules.model.state import Known, Npc, Sheet, Weapon
+from forum_bridge.rules.play import picks
+from forum_bridge.rules.turn import Turn
+
+_RESERVED = ("last", "all", "mc", "the mc", "gang")
+
+
+def _new_name(turn: Turn, typed: str) -> str:
+    name = names.unquoted(typed)
+    if not names.key(name) or names.key(name) in _RESERVED or name.isdigit() or names.key(name).endswith("'s gang"):
+        raise Refusal(
+            f"“{name}” can't be a name: commands give it another meaning.",
+            swap=(typed, cast.unused_name(turn.game, "Newcomer")),
+        )
+    return name
+
+
+def join(turn: Turn, command: Join) -> None:
+    game, name = turn.game, _new_name(turn, command.name)
+    if command.account and not turn.by_mc:
+        raise Refusal("Only the MC can join for someone else.", replace(command, account=None))
+    if taken := names.exact(name, [*game.sheets, *game.npcs]):
+        own = taken in game.sheets and game.sheets[taken].account == turn.author and game.sheets[taken].in_play
+        line = ChangeSheet(command.lines, taken) if own else replace(command, name=cast.unused_name(game, name[:55]))
+        raise Refusal(f"{game.name} already has a {taken}." + " To change the sheet, use “sheet”." * own, line)
+    if absent := [stat for stat in STATS if stat not in command.lines.stats]:
+        whole = replace(command.lines, stats={stat: command.lines.stats.get(stat, 0) for stat in STATS})
+        raise Refusal(
+            f"All five stats are needed, and I see no {names.listed(absent, 'or')}.", replace(command, lines=whole)
+        )
+    player = person(turn, command.account) if command.account else turn.context.author
+    if game.accounts.get(player.id) != player.name:
+        turn.record(e.AccountNamed(player.id, player.name))
+    most = game.settings.start_harm
+    sheet = _edited(turn, Sheet(name, player.id, {}, most, most), command)
+    turn.publish(e.SheetWritten(sheet, joined=True))
+    _write_gang(turn, sheet, command.lines)
+    untenable.settle(turn, name)
+
+
+def change(turn: Turn, command: ChangeSheet) -> None:
+    old = cast.speaker(turn, command.who, command, mc_may=True)
+    if old.status == "untenable" and command.lines.harm_left and not turn.by_mc:
+        raise Refusal(f"{old.name}'s life is untenable: pick what happens, or wait for the MC's “heal”.")
+    sheet = _edited(turn, old, command)
+    turn.record(e.SheetWritten(replace(sheet, harm_left=min(old.harm_left, sheet.harm_max))))
+    by = "" if old.account == turn.author else " (changed by the MC)"
+    if changes := sheet_changes(old, sheet):
+        turn.note(f"{sheet.name}'s sheet{by}: {', '.join(changes)}.")
+    if (sheet.harm_left, sheet.harm_max) != (old.harm_left, old.harm_max):
+        turn.publish(e.Harmed(sheet.name, old.harm_left - sheet.harm_left, sheet.harm_left, sheet.harm_max, "sheet"))
+    _write_gang(turn, sheet, command.lines)
+    if sheet == old and not command.lines.gang and not command.lines.drops:
+        turn.acknowledge(f"{sheet.name}'s sheet says that already.")
+    untenable.settle(turn, sheet.name)
+
+
+def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
+    lines = command.lines
+    weapons = {names.key(weapon.name): weapon for weapon in sheet.weapons}
+    for typed in lines.drops:
+        if (gone := cast.weapon(turn.game, sheet, typed)) != cast.GANG:
+            weapons.pop(names.key(gone or ""), None)
+    weapons.update({names.key(weapon.name): weapon for weapon in lines.weapons})
+    hx = dict(sheet.hx)
+    for typed, amount in lines.hx.items():
+        # The other PC may not have joined yet, so a name that fits no one is kept as typed.
+        other = names.find(typed, turn.game.sheets) or names.unquoted(typed)
+        hx[names.exact(other, hx) or other] = amount
+    if max(len(weapons), len(hx)) > MOST_ON_A_SHEET:
+        raise Refusal(f"A sheet holds at most {MOST_ON_A_SHEET} weapons, and as many Hx.")
+    most = lines.harm_max or sheet.harm_max
+    left = min(most, sheet.harm_left) if lines.harm_left is None else lines.harm_left
+    if left > most:
+        both = replace(command, lines=replace(lines, harm_max=left))
+        raise Refusal(f"Harm {left} is more than the maximum of {most}. To raise that too, give both.", both)
+    return replace(
+        sheet,
+        stats={stat: {**sheet.stats, **lines.stats}[stat] for stat in STATS},
+        harm_left=left,
+        harm_max=most,
+        armor=sheet.armor if lines.armor is None else lines.armor,
+        weapons=tuple(weapons.values()),
+        size=sheet.size if lines.size is None else lines.size,
+        hx=hx,
+        playbook=lines.playbook or sheet.playbook,
+        highlights=sheet.highlights if lines.highlights is None else lines.highlights,
+        swaps={**sheet.swaps, **lines.swaps},
+    )
+
+
+def _write_gang(turn: Turn, sheet: Sheet, lines: SheetLines) -> None:
+    old = turn.game.npcs.get(sheet.gang)
+    if lines.gang:
+        gang = _npc(old if old and old.leader else Npc(sheet.gang, Weapon("", 2), 1, 1), lines.gang)
+        gang = replace(gang, harm_taken=old.harm_taken if old else 0)
+        turn.record(e.NpcWritten(replace(gang, leader=sheet.name, known=Known(gang.weapon, gang.armor, gang.size))))
+        turn.note(f"{gang.name}: {npc_line(gang)}.")
+    elif old and any(names.key(typed) in (cast.GANG, "my gang", names.key(sheet.gang)) for typed in lines.drops):
+        turn.publish(e.StatusSet(old.name, old.status, "out"))
+
+
+def _npc(old: Npc, numbers: Numbers) -> Npc:
+    return replace(
+        old,
+        weapon=numbers.weapon or old.weapon,
+        armor=old.armor if numbers.armor is None else numbers.armor,
+        size=old.size if numbers.size is None else numbers.size,
+        status="active",
+    )
+
+
+def npc_from(turn: Turn, name: str, numbers: Numbers, old: Npc | None = None) -> Npc:
+    """A line with a weapon replaces the old one whole. One without changes only what it gives."""
+    if old is None and numbers.weapon is None:
+        line = WriteNpc(name, replace(numbers, weapon=Weapon("", 2))) if name else "set default npc 2-harm, 1-armor"
+        raise Refusal("An NPC needs a weapon rating, such as 2-harm. Use 0-harm for none.", line)
+    if old is None or numbers.weapon:
+        kept = old or Npc(name, Weapon("", 0))
+        old = replace(kept, armor=0, size=0, picks=None, ending=None)
+    standing = old.picks
+    if numbers.picks:
+        moves = [move for move in turn.context.rulebook.moves.values() if move.miss.enemy_picks]
+        standing = picks.named(numbers.picks, [option for move in moves[:1] for option in move.options])[0].name
+    return replace(_npc(old, numbers), picks=standing, ending=numbers.ending or old.ending)
+
+
+def write_npc(turn: Turn, command: WriteNpc) -> None:
+    game = turn.game
+    if pc := names.exact(command.name, game.sheets):
+        raise Refusal(f"{pc} is a player's character. To change their sheet, use “sheet”.")
+    old = game.npcs.get(names.exact(command.name, game.npcs) or "")
+    gang = names.exact(command.name, [sheet.gang for sheet in game.sheets.values()])
+    # A line to copy leaves markup out of a quoted name, so the player's own spelling is the one to keep.
+    new = gang or (cast.anyone(game, command.name) if names.is_forced(command.name) else command.name)
+    npc = npc_from(turn, old.name if old else new, command.numbers, old)
+    alike = None if old else names.near(npc.name, [*game.npcs, *game.sheets])
+    turn.record(e.NpcWritten(npc))
+    detail = f" Harm taken stays at {npc.harm_taken}." if npc.harm_taken else f" This is not {alike}." if alike else ""
+    turn.echo(f"{'Changed' if old else 'New NPC'}: {npc.name}, {npc_line(npc)}.{detail}")
+
+
+def mark(turn: Turn, command: Mark) -> None:
+    sheet = cast.speaker(turn, command.who, command, mc_may=True)
+    counter = names.exact(command.counter, sheet.counters) or command.counter
+    have = sheet.counters.get(counter, 0)
+    if have + command.amount < 0:
+        raise Refusal(f"{sheet.name} has only {have} {counter}.", replace(command, amount=-have or 1))
+    if not have and len(sheet.counters) >= MOST_ON_A_SHEET:
+        raise Refusal(f"A sheet holds at most {MOST_ON_A_SHEET} counters.")
+    turn.publish(e.Marked(sheet.name, counter, command.amount, have + command.amount))
+
+
+def retire(turn: Turn, command: Retire) -> None:
+    sheet = cast.pc(turn.game, command.name)
+    turn.begin(turn.title("MC", f"retire {sheet.name}"))
+    untenable.leave(turn, sheet.name, "retired")
+
+
+def hand(turn: Turn, command: Hand) -> None:
+    sheet = cast.pc(turn.game, command.name)
+    for entry in turn.game.entries.values():
+        if entry.is_conflict and entry.side(sheet.name):
+            raise Refusal(f"{sheet.name} is in a conflict, #{entry.number}. Hand them over when it has ended.")
+    player = person(turn, command.account)
+    turn.record(e.AccountNamed(player.id, player.name))
+    turn.record(e.SheetWritten(replace(sheet, account=player.id)))
+    turn.note(f"{player.name} now plays {sheet.name}.")
+    for question in list(turn.game.questions.values()):
+        if question.character == sheet.name and question.kind != "enemy":
+            turn.publish(e.Asked(replace(question, asked_at=turn.context.at, reminded=0)))

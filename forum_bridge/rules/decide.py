@@ -1,0 +1,153 @@
+"""The way into the rules: (state, command, dice) → events."""
+
+from collections.abc import Callable
+from typing import assert_never
+
+from forum_bridge.rules.characters import sheets
+from forum_bridge.rules.mc import approval, rulings, settings, threads, undo
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.events import Audience, Event
+from forum_bridge.rules.model.names import exact, listed
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.play import answers, conflict, flow, hold_and_watch, new_move
+from forum_bridge.rules.turn import Context, Turn
+
+_PUBLIC_COMMANDS = (c.PlayerCommand, c.StartGame, c.RemoveThread)
+
+
+def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list[Event]]:
+    """The game after a command, and its events. Raises Refusal; the game that was passed in is never changed."""
+    turn = Turn(game, context)
+    try:
+        mc_only = not isinstance(command, _PUBLIC_COMMANDS) or command == c.Show("queue")
+        if mc_only and not turn.by_mc:
+            mcs = listed((game.accounts[mc] for mc in game.mcs), "or")
+            raise Refusal(f"Only the MC of {game.name} ({mcs}) can do that.")
+        if game.accounts.get(turn.author, context.author.name) != context.author.name:
+            turn.record(e.AccountNamed(turn.author, context.author.name))
+        _dispatch(turn, command)
+    except Refusal as refusal:
+        if refusal.swap and refusal.line is None:
+            refusal.line = c.corrected(command, *refusal.swap)
+        raise
+    _settle(turn)
+    return turn.game, turn.events
+
+
+def happen(game: Game, context: Context, step: Callable[[Turn], None]) -> tuple[Game, list[Event]]:
+    """Like `decide`, for what is no command: time passing, or a post that only tells the story."""
+    turn = Turn(game, context)
+    step(turn)
+    return turn.game, turn.events
+
+
+def _settle(turn: Turn) -> None:
+    """A command can free or end moves other than its own: new numbers, a +1choice, a character who has left."""
+    seen = None
+    while turn.game.entries and seen != len(turn.events):
+        seen = len(turn.events)
+        for number in list(turn.game.entries):
+            entry = turn.game.entries[number]
+            asked = [q.character for q in turn.questions(number) if q.kind != "enemy"]
+            waited = asked if entry.landed or entry.outcome else [*asked, *(side.character for side in entry.sides)]
+            gone = [name for name in waited if name in turn.game.sheets and not turn.game.sheets[name].in_play]
+            side = entry.sides[0]
+            if gone:
+                turn.enter(number, entry.title)
+                turn.note(f"Closed: {gone[0]} is {turn.game.sheets[gone[0]].status}.")
+                flow.close(turn, number)
+            elif (
+                side.move.flow
+                and side.roll
+                and not (entry.is_conflict or entry.outcome)
+                and (pc := _now_a_pc(turn, side.enemy))
+            ):
+                undo.name_enemy(turn, c.NameEnemy(number, pc))
+            else:
+                flow.advance(turn, entry)
+
+
+def _now_a_pc(turn: Turn, name: str | None) -> str | None:
+    """An unknown enemy can turn out to be a character who joins later."""
+    found = exact(name, turn.game.sheets) if name and name not in turn.game.npcs else None
+    return found if found and turn.game.sheets[found].status == "active" else None
+
+
+def _show(turn: Turn, command: c.Show) -> None:
+    shown = e.Shown(command.what, command.topic)
+    if command.what == "queue":
+        turn.confide((turn.author,), shown)
+    else:
+        turn.emit(shown, e.PUBLIC if turn.in_thread else Audience("private", (turn.author,)))
+
+
+def _dispatch(turn: Turn, command: c.Command) -> None:
+    match command:
+        case c.Act():
+            new_move.act(turn, command)
+        case c.Answer():
+            answers.answer(turn, command)
+        case c.RollDice():
+            new_move.roll_dice(turn, command)
+        case c.Say():
+            answers.say(turn, command)
+        case c.Yield():
+            conflict.give_way(turn, command)
+        case c.SpendHold():
+            hold_and_watch.spend(turn, command)
+        case c.FireOverwatch():
+            hold_and_watch.fire(turn, command)
+        case c.Join():
+            sheets.join(turn, command)
+        case c.ChangeSheet():
+            sheets.change(turn, command)
+        case c.Mark():
+            sheets.mark(turn, command)
+        case c.Show():
+            _show(turn, command)
+        case c.StartGame():
+            threads.start(turn, command)
+        case c.AddThread():
+            threads.add_thread(turn, command)
+        case c.RemoveThread():
+            threads.remove_thread(turn, command)
+        case c.AddMc():
+            threads.add_mc(turn, command)
+        case c.Retire():
+            sheets.retire(turn, command)
+        case c.Hand():
+            sheets.hand(turn, command)
+        case c.WriteNpc():
+            sheets.write_npc(turn, command)
+        case c.Set():
+            settings.change(turn, command)
+        case c.Out():
+            rulings.out(turn, command)
+        case c.NameEnemy():
+            undo.name_enemy(turn, command)
+        case c.Approve():
+            approval.approve(turn, command)
+        case c.Adjust():
+            approval.adjust(turn, command)
+        case c.Reject():
+            approval.reject(turn, command)
+        case c.Undo():
+            undo.undo(turn, command)
+        case c.Redo():
+            undo.redo(turn, command)
+        case c.Harm():
+            rulings.deal(turn, command)
+        case c.Heal():
+            rulings.heal(turn, command)
+        case c.Give():
+            rulings.give(turn, command)
+        case c.Clear():
+            rulings.clear(turn, command)
+        case c.EndBattle():
+            rulings.end_battle(turn)
+        case c.Archive():
+            raise Refusal("Send that to me in a private message, with the thread's address.")
+        case _:
+            assert_never(command)

@@ -1,0 +1,1 @@
+"""Blows, the effects that they use and leave, and when life becomes untenable."""

@@ -1,0 +1,101 @@
+"""Working out a blow, and landing it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from forum_bridge.rules.characters.cast import GANG
+from forum_bridge.rules.harm import effects, untenable
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.names import exact
+from forum_bridge.rules.model.state import UNARMED, Blow, Effect, Game, Npc, Sheet, Side, Term, Weapon
+from forum_bridge.rules.turn import Turn
+
+
+def fighter(game: Game, side: Side) -> Sheet | Npc:
+    """Who gives and takes the blows: the PC, or their gang."""
+    sheet = game.sheets[side.character]
+    return game.npcs.get(sheet.gang, sheet) if side.weapon == GANG else sheet
+
+
+def weapon_of(figure: Sheet | Npc, name: str | None = None) -> Weapon:
+    if isinstance(figure, Npc):
+        return Weapon(figure.name, figure.weapon.harm, figure.weapon.ap, figure.weapon.stun)
+    default = UNARMED if name == UNARMED.name or not figure.weapons else figure.weapons[0]
+    return next((weapon for weapon in figure.weapons if weapon.name == name), default)
+
+
+def blow(
+    game: Game,
+    source: str | None,
+    weapon: Weapon,
+    target: Sheet | Npc,
+    terms: Sequence[Term] = (),
+    entry: int | None = None,
+    side: Side | None = None,
+    other: Side | None = None,
+) -> Blow:
+    """Harm one way, from the game as it stands. `side` is the source's part in the move, and `other` the target's."""
+    if weapon.stun:
+        return Blow(source, target.name, (), 0, weapon)
+    attacker = game.figure(source)
+    size = attacker.size if attacker else 0
+    carried = effects.applying(game, source, "inflict", target.name, entry, side) if source else []
+    carried += effects.applying(game, target.name, "suffer", source, entry, other)
+    rest = (
+        Term("armor", 0 if weapon.ap else -target.armor),
+        Term("gang size", size - target.size),
+        *terms,
+        *(Term(effect.reason, effect.amount) for effect in carried),
+    )
+    whole = (Term(weapon.name, weapon.harm), *(term for term in rest if term.amount))
+    amount = max(0, sum(term.amount for term in whole))
+    used = tuple(effect.id for effect in carried)
+    return Blow(source, target.name, whole, amount, weapon, used, source_size=size, target_size=target.size)
+
+
+def spelling(game: Game, name: str) -> str | None:
+    return exact(name, [*game.sheets, *game.npcs])
+
+
+def numbers(turn: Turn, name: str | None) -> Sheet | Npc | None:
+    """Whoever is about to give or take harm. With a default NPC set, a stranger becomes one."""
+    if name is None:
+        return None
+    game = turn.game
+    if found := game.figure(name) or game.figure(spelling(game, name)):
+        return found
+    if game.settings.default_npc is None:
+        return None
+    turn.record(e.NpcWritten(replace(game.settings.default_npc, name=name)))
+    return game.npcs[name]
+
+
+def shift(
+    turn: Turn,
+    name: str,
+    amount: int,
+    cause: Literal["blow", "heal", "adjust", "undo", "comeback", "sheet"],
+    struck: Blow | None = None,
+    was: int = 0,
+) -> None:
+    """Move a PC's clock or an NPC's tally as far as it will go. A positive amount is for the worse."""
+    figure = turn.game.figure(name)
+    if isinstance(figure, Sheet):
+        left = max(0, min(figure.harm_max, figure.harm_left - amount))
+        turn.publish(e.Harmed(name, figure.harm_left - left, left, figure.harm_max, cause, struck, was))
+    elif figure:
+        tally = max(0, figure.harm_taken + amount)
+        turn.publish(e.Harmed(name, tally - figure.harm_taken, tally, None, cause, struck, was))
+
+
+def land(turn: Turn, blows: Sequence[Blow]) -> None:
+    for each in blows:
+        shift(turn, each.target, each.amount, "blow", each)
+        if each.weapon.stun and not effects.applying(turn.game, each.target, "stunned", None, None):
+            effects.give(turn, Effect(0, 0, each.target, "stunned", 0, "s-harm", "battle"))
+    effects.use_up(turn, [used for each in blows for used in each.used])
+    for each in blows:
+        untenable.settle(turn, each.target)
+    for each in blows:
+        effects.name_watchers(turn, each.target, each.source)

@@ -1,0 +1,81 @@
+"""Effects: which apply, leaving them behind, setting them aside and using them up."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.moves import Grant
+from forum_bridge.rules.model.names import same
+from forum_bridge.rules.model.state import Effect, Entry, Game, Side
+from forum_bridge.rules.turn import Turn
+
+WATCHES = ("fire", "warn")
+
+
+def applying(
+    game: Game, holder: str, on: str, against: str | None, entry: int | None, side: Side | None = None
+) -> list[Effect]:
+    """One-use effects stack. A lasting effect given twice by the same move counts once."""
+    found: dict[object, Effect] = {}
+    for effect in game.effects.values():
+        if (
+            effect.on == on
+            and effect.aside in (None, entry)
+            and same(effect.holder, holder)
+            and (effect.against is None or same(effect.against, against))
+            and (not effect.moves or (side is not None and side.move.name in effect.moves))
+            and (not effect.orders or (side is not None and side.orders))
+        ):
+            found.setdefault((effect.reason, effect.amount) if effect.lasts == "battle" else effect.id, effect)
+    return list(found.values())
+
+
+def give(turn: Turn, effect: Effect) -> None:
+    assert turn.number is not None
+    if effect.on in WATCHES:
+        remove(turn, [old for old in turn.game.effects.values() if old.on in WATCHES and old.holder == effect.holder])
+    turn.publish(e.EffectGiven(replace(effect, id=turn.new_id(), entry=turn.number)))
+
+
+def grant(turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str | None, enemy: str | None) -> None:
+    for each in grants:
+        if holder := {"self": who, "ally": ally, "enemy": enemy}[each.to]:
+            against = enemy if each.against == "enemy" else None
+            source = reason if holder == who or each.lasts == "battle" else f"{who}'s {reason}"
+            give(
+                turn,
+                Effect(0, 0, holder, each.on, each.amount, source, each.lasts, against, None, each.moves, each.orders),
+            )
+
+
+def remove(turn: Turn, effects: Iterable[Effect], used: bool = False) -> None:
+    for effect in effects:
+        turn.record(e.EffectRemoved(replace(effect, aside=None), used))
+
+
+def claimed(entry: Entry) -> set[int]:
+    blows = entry.outcome.blows if entry.outcome else ()
+    return {used for side in entry.sides for used in side.used} | {used for blow in blows for used in blow.used}
+
+
+def set_aside(turn: Turn, number: int, wanted: Iterable[int]) -> None:
+    """Keep exactly these one-use effects for an open entry, and return any others that it had."""
+    wanted = set(wanted)
+    for effect in list(turn.game.effects.values()):
+        if effect.aside == number and effect.id not in wanted:
+            turn.record(e.EffectSetAside(effect.id, None))
+        elif effect.aside is None and effect.id in wanted and effect.lasts == "once":
+            turn.record(e.EffectSetAside(effect.id, number))
+
+
+def use_up(turn: Turn, ids: Iterable[int]) -> None:
+    held = [turn.game.effects[each] for each in sorted(set(ids)) if each in turn.game.effects]
+    remove(turn, [effect for effect in held if effect.lasts == "once"], used=True)
+
+
+def name_watchers(turn: Turn, ally: str | None, enemy: str | None, but: str | None = None) -> None:
+    told = {event.fact.watch.id for event in turn.events if isinstance(event.fact, e.Watched)}
+    for effect in turn.game.effects.values():
+        watching = effect.on in WATCHES and same(effect.ally, ally) and effect.holder not in (enemy, but)
+        if watching and effect.id not in told and turn.game.sheets[effect.holder].status == "active":
+            turn.publish(e.Watched(effect, enemy))

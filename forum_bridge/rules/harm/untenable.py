@@ -1,0 +1,61 @@
+"""When life becomes untenable, and when a character leaves the game."""
+
+from forum_bridge.rules.harm import effects
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.moves import Option
+from forum_bridge.rules.model.state import Question, Status
+from forum_bridge.rules.turn import Turn
+
+OPTIONS = (
+    Option("die", "then join with someone new", ("death", "dies")),
+    Option("new playbook", "come back changed"),
+    Option("weird", "come back with weird +1", ("+1 weird", "weird +1", "+1weird")),
+    Option("hard", "come back with hard −1", ("-1 hard", "hard -1", "-1hard")),
+)
+_SHIFTS = {"weird": 1, "hard": -1}
+
+
+def settle(turn: Turn, name: str, again: Question | None = None) -> None:
+    """Bring a PC's status and question into line with their Harm. `again` is a question to reopen."""
+    sheet = turn.game.sheets.get(name)
+    if sheet is None or not sheet.in_play:
+        return
+    status: Status = "untenable" if sheet.harm_left < 1 else "active"
+    if status != sheet.status:
+        if turn.number is None and status == "untenable":
+            turn.begin(turn.title(name, "life becomes untenable"))
+        turn.publish(e.StatusSet(name, sheet.status, status))
+    asked = [q for q in turn.game.questions.values() if q.kind == "untenable" and q.character == name]
+    if status == "active":
+        for question in asked:
+            turn.record(e.Closed(question))
+    elif not asked:
+        assert turn.number is not None
+        turn.ask(again or Question(turn.number, "untenable", name, OPTIONS, 1))
+
+
+def choose(turn: Turn, question: Question, option: str) -> None:
+    sheet = turn.game.sheets[question.character or ""]
+    turn.record(e.Closed(question))
+    if option == "die":
+        leave(turn, sheet.name, "dead")
+        return
+    if option in _SHIFTS:
+        now = max(-3, min(3, sheet.stats[option] + _SHIFTS[option]))
+        turn.publish(e.StatShifted(sheet.name, option, now - sheet.stats[option], now))
+    else:
+        turn.note(f"{sheet.name} takes a new playbook. The sheet stands until it is changed with “sheet”.")
+    left = min(sheet.harm_max, turn.game.settings.comeback_harm)
+    turn.publish(e.Harmed(sheet.name, sheet.harm_left - left, left, sheet.harm_max, "comeback"))
+    turn.record(e.StatusSet(sheet.name, "untenable", "active"))
+
+
+def leave(turn: Turn, name: str, status: Status) -> None:
+    """Their unfinished moves are closed when the game next settles."""
+    turn.publish(e.StatusSet(name, turn.game.sheets[name].status, status))
+    effects.remove(
+        turn, [effect for effect in turn.game.effects.values() if effect.holder == name and not effect.aside]
+    )
+    for question in list(turn.game.questions.values()):
+        if question.kind == "untenable" and question.character == name:
+            turn.record(e.Closed(question))

@@ -1,0 +1,135 @@
+"""The MC's say on a result: approve, adjust or reject."""
+
+from dataclasses import replace
+
+from forum_bridge.rules.harm import blows, untenable
+from forum_bridge.rules.mc import undo
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Adjust, Approve, Reject, Show, Undo, Which
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Blow, Entry, Outcome, Question
+from forum_bridge.rules.play import flow, history, outcome
+from forum_bridge.rules.turn import Turn
+
+
+def _waiting(turn: Turn) -> list[Question]:
+    asked = [question for question in turn.game.questions.values() if question.kind == "approval"]
+    return [question for question in asked if turn.author in turn.game.addressees(question)]
+
+
+def _seen(turn: Turn) -> list[int]:
+    """A command with no number covers only what the MC had been sent before writing it."""
+    waiting = _waiting(turn)
+    if not waiting:
+        raise Refusal("Nothing is waiting for your approval.", Show("queue"))
+    seen = turn.context.world.seen()
+    if numbers := [question.entry for question in waiting if question.id <= seen]:
+        return numbers
+    raise Refusal(
+        f"#{waiting[0].entry} reached you after you wrote that. Read it, then answer by number.", Show("queue")
+    )
+
+
+def _meant(turn: Turn, which: Which, command: Approve | Adjust | Reject) -> int:
+    if which is not None:
+        number = history.find(turn, which)
+        history.check_judge(turn, number)
+        return number
+    numbers = _seen(turn)
+    if len(numbers) > 1:
+        waiting = names.listed(f"#{number}" for number in numbers)
+        raise Refusal(f"{waiting} are waiting: say which.", replace(command, which=numbers[0]))
+    return numbers[0]
+
+
+def _held(turn: Turn, number: int) -> tuple[Entry, Outcome] | None:
+    entry = turn.game.entries.get(number)
+    return (entry, entry.outcome) if entry and entry.outcome and not entry.landed else None
+
+
+def approve(turn: Turn, command: Approve) -> None:
+    numbers = _seen(turn) if command.everything else [_meant(turn, command.which, command)]
+    for number in numbers:
+        if not (held := _held(turn, number)):
+            raise Refusal(f"#{number} is not waiting for approval.", Show("queue"))
+        _release(turn, *held)
+
+
+def _release(turn: Turn, entry: Entry, result: Outcome) -> None:
+    turn.enter(entry.number, entry.title)
+    now = outcome.standing(turn.game, entry, result.blows)
+    entry = replace(entry, outcome=replace(result, parties=now))
+    if changed := [
+        f"{name} is {status}" for name, status in now.items() if status not in ("active", result.parties[name])
+    ]:
+        turn.confide(
+            turn.game.judges(entry), e.Noted(f"Not applied yet: {names.listed(changed)} now. Does it still stand?")
+        )
+        flow.propose(turn, entry)
+    else:
+        flow.land(turn, entry)
+
+
+def _amounts(command: Adjust, number: int, blows: list[Blow]) -> dict[str, int]:
+    targets = list(dict.fromkeys(blow.target for blow in blows))
+    if not targets:
+        raise Refusal(f"#{number} harmed no one, so there is nothing to adjust.")
+    amounts = {}
+    for typed, amount in command.amounts:
+        if (name := names.find(typed, targets)) is None:
+            raise Refusal(f"#{number} harms only {names.listed(targets)}.", swap=(typed, targets[0]))
+        amounts[name] = amount
+    return amounts
+
+
+def adjust(turn: Turn, command: Adjust) -> None:
+    number = _meant(turn, command.which, command)
+    if held := _held(turn, number):
+        entry, result = held
+        amounts, blows = _amounts(command, number, list(result.blows)), []
+        for blow in result.blows:
+            if blow.target in amounts:
+                blow, amounts[blow.target] = replace(blow, amount=amounts[blow.target], adjusted=True), 0
+            blows.append(blow)
+        _release(turn, entry, replace(result, blows=tuple(blows)))
+        return
+    if number in turn.game.entries and not turn.game.entries[number].landed:
+        raise Refusal(f"#{number} has no result yet.", Show("queue"))
+    posted = [fact for fact in history.standing(turn, number) if isinstance(fact, e.Harmed)]
+    amounts = _amounts(command, number, [fact.blow for fact in posted if fact.blow])
+    turn.enter(number, history.title(turn, number))
+    for name, amount in amounts.items():
+        _correct(turn, name, amount, [fact for fact in posted if fact.name == name and fact.blow])
+
+
+def _correct(turn: Turn, name: str, amount: int, posted: list[e.Harmed]) -> None:
+    """Give back what really came off, then take the new amount."""
+    was = 0
+    for fact in posted:
+        assert fact.blow is not None
+        was = fact.blow.amount + (was if fact.cause == "blow" else 0)
+    assert posted[-1].blow is not None
+    blow = replace(posted[-1].blow, amount=amount, adjusted=True, used=())
+    blows.shift(turn, name, amount - sum(fact.change for fact in posted), "adjust", blow, was)
+    untenable.settle(turn, name)
+
+
+def reject(turn: Turn, command: Reject) -> None:
+    unfinished = [entry.number for entry in turn.game.entries.values() if turn.author in turn.game.judges(entry)]
+    if command.which is None and unfinished and not _waiting(turn):
+        if len(unfinished) > 1:
+            raise Refusal("Several moves are unfinished: say which.", replace(command, which=unfinished[0]))
+        number = unfinished[0]
+    else:
+        number = _meant(turn, command.which, command)
+    if (entry := turn.game.entries.get(number)) is None:
+        raise Refusal(f"#{number} is finished. To take it back, undo it.", Undo(number))
+    turn.enter(number, entry.title)
+    reason = f": {command.reason}" if command.reason else ""
+    stop = "" if reason.endswith((".", "!", "?")) else "."
+    if entry.landed:
+        turn.note(f"Closed by the MC{reason}{stop} The result stands.")
+        flow.close(turn, number)
+    else:
+        undo.reverse(turn, number, f"Rejected by the MC{reason}{stop} Nothing comes of it.", rejected=True)

@@ -1,0 +1,96 @@
+"""The MC's direct changes to the table: harm, heal, give, clear, out and end battle."""
+
+from dataclasses import replace
+
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.harm import blows, effects, untenable
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import Clear, Give, Harm, Heal, Numbers, Out, Retire, WriteNpc
+from forum_bridge.rules.model.names import listed, same
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Effect, Npc, Sheet, Weapon
+from forum_bridge.rules.rulebook import KEEP_AN_EYE_OUT
+from forum_bridge.rules.turn import Turn
+
+SAMPLE_NPC = Numbers(Weapon("", 2), 1)
+
+
+def _numbers(turn: Turn, name: str) -> Sheet | Npc:
+    if found := blows.numbers(turn, name):
+        return found
+    raise Refusal(f"I have no numbers for {name} yet. Give them first.", WriteNpc(name, SAMPLE_NPC))
+
+
+def deal(turn: Turn, command: Harm) -> None:
+    game = turn.game
+    targets = list(dict.fromkeys(_numbers(turn, cast.present(game, typed)).name for typed in command.targets))
+    source = cast.anyone(game, command.source) if command.source else None
+    if command.weapon:
+        weapon = replace(command.weapon, name=source or "harm")
+    elif source:
+        weapon = blows.weapon_of(_numbers(turn, source))
+    else:
+        raise Refusal("Give a weapon rating, or an attacker with “from”.", replace(command, weapon=Weapon("", 1)))
+    weapon = replace(weapon, ap=weapon.ap or command.ap)
+    turn.begin(turn.title("MC", f"harm {listed(targets)}" + (f" from {source}" if source else "")))
+    for name in targets:
+        target = game.figure(name)
+        assert target is not None
+        blows.land(turn, [replace(blows.blow(game, source, weapon, target), own_weapon=command.weapon is None)])
+
+
+def heal(turn: Turn, command: Heal) -> None:
+    targets = list(dict.fromkeys(cast.figure(turn.game, typed).name for typed in command.targets))
+    turn.begin(turn.title("MC", f"heal {listed(targets)}"))
+    for name in targets:
+        blows.shift(turn, name, -command.amount, "heal")
+        untenable.settle(turn, name)
+
+
+def give(turn: Turn, command: Give) -> None:
+    name = cast.pc(turn.game, command.name).name
+    if command.amount == 0 or (command.amount < 0 and command.what in ("hold", "choice")):
+        raise Refusal("That would give nothing. “clear” takes things away.", replace(command, amount=1))
+    turn.begin(turn.title("MC", f"give {name}"))
+    match command.what:
+        case "hold":
+            move = turn.context.rulebook.moves[KEEP_AN_EYE_OUT]
+            given = [Effect(0, 0, name, "hold", 1, move.name, "battle", move=move)] * command.amount
+        case "choice":
+            given = [Effect(0, 0, name, "picks", 1, command.reason or "the MC")] * command.amount
+        case "forward":
+            given = [Effect(0, 0, name, "roll", command.amount, command.reason or "forward")]
+        case "ongoing":
+            given = [Effect(0, 0, name, "roll", command.amount, command.reason or "ongoing", "ongoing")]
+    for effect in given:
+        effects.give(turn, effect)
+
+
+def clear(turn: Turn, command: Clear) -> None:
+    name = cast.anyone(turn.game, command.name)
+    held = [effect for effect in turn.game.effects.values() if same(effect.holder, name)]
+    if not held and not turn.game.figure(name):
+        cast.figure(turn.game, command.name)
+    turn.begin(turn.title("MC", f"clear {name}"))
+    effects.remove(turn, held)
+    turn.note(f"{name} has no hold or effects now.")
+
+
+def end_battle(turn: Turn) -> None:
+    turn.begin(turn.title("MC", "end battle"))
+    effects.remove(turn, [effect for effect in turn.game.effects.values() if _of_the_battle(effect)])
+    turn.note("The battle is over. Its hold, watches and effects are cleared.")
+
+
+def _of_the_battle(effect: Effect) -> bool:
+    """A plain bonus on the next roll, such as +1 forward or help, outlasts the battle."""
+    plain = effect.on == "roll" and effect.against is None and not effect.moves
+    return effect.lasts == "battle" or (effect.lasts == "once" and not plain)
+
+
+def out(turn: Turn, command: Out) -> None:
+    npc = cast.figure(turn.game, command.name)
+    if isinstance(npc, Sheet):
+        raise Refusal(f"{npc.name} is a PC. Only NPCs are put out; a PC can retire.", Retire(npc.name))
+    turn.begin(turn.title("MC", f"out {npc.name}"))
+    turn.publish(e.StatusSet(npc.name, npc.status, "out"))

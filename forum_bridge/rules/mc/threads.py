@@ -1,0 +1,78 @@
+"""A game's threads and MCs."""
+
+from dataclasses import replace
+
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import AddMc, AddThread, RemoveThread, Show, StartGame
+from forum_bridge.rules.model.names import listed, unquoted
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import GameThread
+from forum_bridge.rules.turn import Person, ThreadFacts, Turn
+
+
+def person(turn: Turn, typed: str) -> Person:
+    name = unquoted(typed).removeprefix("@")
+    if found := turn.context.world.person(name):
+        return found
+    raise Refusal(f"The forum has no member called “{name}”.")
+
+
+def start(turn: Turn, command: StartGame) -> None:
+    thread = _claimable(turn, command.url)
+    turn.record(e.AccountNamed(turn.author, turn.context.author.name))
+    turn.record(e.McAdded(turn.author))
+    turn.record(e.GameStarted(unquoted(command.name)))
+    turn.record(e.PageSet(turn.context.world.new_token()))
+    _add(turn, thread)
+
+
+def _claimable(turn: Turn, url: str | None) -> ThreadFacts:
+    thread = turn.context.world.thread(url)
+    if thread.game is not None:
+        raise Refusal(f"That thread already belongs to the game {thread.game}.")
+    if not thread.may_claim:
+        raise Refusal("Only the thread's starter, or forum staff, can bring it into a game.")
+    return thread
+
+
+def _add(turn: Turn, thread: ThreadFacts) -> None:
+    seed_hash = turn.context.world.new_seed(thread.id)
+    turn.publish(e.ThreadSet(GameThread(thread.id, thread.url, seed_hash), joined=True))
+
+
+def add_thread(turn: Turn, command: AddThread) -> None:
+    _add(turn, _claimable(turn, command.url))
+
+
+def adopt(turn: Turn, url: str) -> str:
+    """The id of the thread at this address, which joins the game if it is not in it yet."""
+    thread = turn.context.world.thread(url)
+    if thread.id not in turn.game.threads:
+        _add(turn, _claimable(turn, url))
+    return thread.id
+
+
+def remove_thread(turn: Turn, command: RemoveThread) -> None:
+    game, thread = turn.game, turn.context.world.thread(command.url)
+    if thread.id not in game.threads:
+        raise Refusal(f"That thread is not part of {game.name}.")
+    if not (turn.by_mc or thread.may_claim):
+        raise Refusal("Only the MC, the thread's starter or forum staff can take a thread out of its game.")
+    blocking = {number for number, entry in game.entries.items() if entry.title.thread == thread.id}
+    if len(game.threads) == 1:
+        blocking |= {question.entry for question in game.questions.values()}
+    if blocking:
+        numbers = listed(f"#{number}" for number in sorted(blocking))
+        raise Refusal(f"Finish or reject {numbers} first.", Show("queue"))
+    if game.settings.replies == thread.id:
+        turn.record(e.SettingsChanged(replace(game.settings, replies=None)))
+    turn.publish(e.ThreadRemoved(thread.id))
+
+
+def add_mc(turn: Turn, command: AddMc) -> None:
+    new = person(turn, command.account)
+    if new.id in turn.game.mcs:
+        raise Refusal(f"{new.name} is an MC already.")
+    turn.record(e.AccountNamed(new.id, new.name))
+    turn.record(e.McAdded(new.id))
+    turn.note(f"{new.name} is now an MC of {turn.game.name}.")

@@ -1,0 +1,201 @@
+"""Reversing an entry, and working one again with the same dice."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.harm import blows, effects, untenable
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import NameEnemy, Redo, Undo
+from forum_bridge.rules.model.events import Fact
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Effect, Entry, Side, Status
+from forum_bridge.rules.play import conflict, flow, history, new_move, rolling
+from forum_bridge.rules.turn import Turn
+
+
+def undo(turn: Turn, command: Undo) -> None:
+    number = history.find(turn, command.which)
+    history.check_judge(turn, number)
+    if not history.standing(turn, number):
+        raise Refusal(f"#{number} is undone already.")
+    turn.enter(number, history.title(turn, number))
+    reverse(turn, number, "Undone by the MC.")
+
+
+def reverse(turn: Turn, number: int, note: str, rejected: bool = False) -> None:
+    """Take back all that an entry did. Later entries stand."""
+    done = history.standing(turn, number)
+    leaning = _leaning(turn, number, done)
+    turn.note(note)
+    flow.close(turn, number)
+    for question in turn.questions(number):
+        turn.record(e.Closed(question))
+    changes: dict[str, int] = {}
+    for fact in reversed(done):
+        if isinstance(fact, e.Harmed):
+            changes[fact.name] = changes.get(fact.name, 0) + fact.change
+        else:
+            _reverse(turn, number, fact)
+    for name, change in reversed(changes.items()):
+        if change:
+            blows.shift(turn, name, -change, "undo")
+    withdrawn = {
+        f.question.character: f.question for f in done if isinstance(f, e.Closed) and f.question.kind == "untenable"
+    }
+    for name in dict.fromkeys([*changes, *(fact.name for fact in done if isinstance(fact, e.StatusSet))]):
+        earlier = withdrawn.get(name)
+        untenable.settle(turn, name, earlier if earlier and earlier.entry != number else None)
+    turn.record(e.Undone(rejected))
+    if leaning:
+        later = listed(f"#{each}" for each in leaning)
+        turn.confide((turn.author,), e.Noted(f"{later} leaned on this entry, and I have left that as it stands."))
+
+
+def _reverse(turn: Turn, number: int, fact: Fact) -> None:
+    game = turn.game
+    match fact:
+        case e.EffectGiven(effect) if effect.id in game.effects:
+            effects.remove(turn, [game.effects[effect.id]])
+        case e.EffectRemoved(effect) if _may_return(turn, number, effect):
+            turn.record(e.EffectGiven(effect))
+        case e.Marked(name, counter, change):
+            have = game.sheets[name].counters.get(counter, 0)
+            if now := min(have, change):
+                turn.publish(e.Marked(name, counter, -now, have - now))
+        case e.StatShifted(name, stat, change) if change:
+            have = game.sheets[name].stats[stat]
+            now = max(-3, min(3, have - change))
+            turn.publish(e.StatShifted(name, stat, now - have, now))
+        case e.StatusSet(name, was, status) if status in ("dead", "retired", "out"):
+            if (figure := game.figure(name)) and figure.status == status:
+                back: Status = "active" if was == "untenable" else was
+                turn.publish(e.StatusSet(name, status, back))
+
+
+def _may_return(turn: Turn, number: int, effect: Effect) -> bool:
+    game = turn.game
+    if effect.id in game.effects or effect.entry == number:
+        return False
+    if (holder := game.sheets.get(effect.holder)) and not holder.in_play and not _left_in(turn, number, holder.name):
+        return False
+    watching = [each for each in game.effects.values() if each.on in effects.WATCHES and each.holder == effect.holder]
+    if effect.on in effects.WATCHES and watching:
+        return False
+    source = history.standing(turn, effect.entry)
+    return any(isinstance(fact, e.EffectGiven) and fact.effect.id == effect.id for fact in source)
+
+
+def _left_in(turn: Turn, number: int, name: str) -> bool:
+    done = history.standing(turn, number)
+    return any(isinstance(f, e.StatusSet) and f.name == name and f.now in ("dead", "retired") for f in done)
+
+
+def _leaning(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
+    """Later entries that used this one's effects, or whose harm or healing met a limit that this one had moved."""
+    given = {fact.effect.id for fact in done if isinstance(fact, e.EffectGiven)}
+    hurt = {fact.name for fact in done if isinstance(fact, e.Harmed) and fact.change}
+    found = []
+    last = min(turn.game.last_entry, number + history.LOOK_BACK) if given or hurt else number
+    for later in range(number + 1, last + 1):
+        entry = turn.game.entries.get(later)
+        # What a sealed conflict uses is for its judges alone.
+        if entry and not entry.landed and turn.author not in turn.game.judges(entry):
+            continue
+        if any(_leans(fact, given, hurt) for fact in history.standing(turn, later)):
+            found.append(later)
+    return found
+
+
+def _leans(fact: Fact, given: set[int], hurt: set[str]) -> bool:
+    match fact:
+        case e.EffectRemoved(effect, used):
+            return used and effect.id in given
+        case e.Landed(entry) | e.EntrySaved(entry):
+            return bool(given & effects.claimed(entry))
+        case e.Harmed(name=name, now=now, most=most, cause=cause, blow=blow):
+            at_limit = cause == "heal" or (most is not None and now == 0)
+            return (name in hurt and at_limit) or bool(blow and given & set(blow.used))
+    return False
+
+
+def redo(turn: Turn, command: Redo) -> None:
+    number = history.find(turn, command.which)
+    history.check_judge(turn, number)
+    _rework(turn, _redoable(turn, number), "Worked again by the MC, with the same dice.")
+
+
+def _redoable(turn: Turn, number: int) -> Entry:
+    entry = history.move(turn, number)
+    if entry is None or entry.sides[0].roll is None:
+        raise Refusal(f"#{number} is not a rolled move, so it can only be undone.", Undo(number))
+    if entry.is_conflict and not entry.landed and number not in turn.game.entries:
+        raise Refusal(f"#{number} ended without a reveal, so its picks stay sealed.")
+    done = history.standing(turn, number)
+    for name in (side.character for side in entry.sides):
+        felled_here = any(isinstance(fact, e.StatusSet) and fact.name == name for fact in done)
+        if not turn.game.sheets[name].in_play and not felled_here:
+            raise Refusal(f"{name} is {turn.game.sheets[name].status}.")
+    return entry
+
+
+def _today(turn: Turn, side: Side) -> Side:
+    """Today's version of the move, unless it has lost something that this side relied on."""
+    move = turn.context.rulebook.get(side.move.name)
+    names = {option.name for option in move.options} if move else set()
+    usable = move and move.flow == side.move.flow and all(pick.option in names for pick in side.ranking + side.given)
+    return replace(side, move=move) if move and usable else side
+
+
+def _rework(turn: Turn, entry: Entry, note: str) -> None:
+    turn.enter(entry.number, entry.title)
+    if history.standing(turn, entry.number):
+        reverse(turn, entry.number, note)
+    else:
+        turn.note(note)
+    sides = []
+    for old in entry.sides:
+        side = rolling.rolled(turn.game, entry.number, _today(turn, old), old.roll.dice) if old.roll else old
+        sides.append(replace(side, given=side.given[: side.band.mc_picks + side.band.enemy_picks]))
+    entry = replace(entry, sides=tuple(sides), outcome=None, landed=False)
+    first = entry.sides[0]
+    assert first.roll is not None
+    if entry.is_conflict:
+        flow.advance(turn, entry)
+    elif first.move.flow and first.enemy in turn.game.sheets:
+        conflict.open(turn, entry, first.roll.dice, fresh=False)
+    else:
+        new_move.work(turn, entry, first.roll.dice, fresh=False)
+
+
+def name_enemy(turn: Turn, command: NameEnemy) -> None:
+    asked = sorted({question.entry for question in turn.game.questions.values() if question.kind == "enemy"})
+    if command.which is None and len(asked) != 1:
+        raise Refusal("Say which move, by its number.", replace(command, which=asked[0] if asked else "last"))
+    number = asked[0] if command.which is None else history.find(turn, command.which)
+    entry = history.move(turn, number)
+    if entry is None or entry.is_conflict or not history.standing(turn, number):
+        raise Refusal(f"#{number} is not a move whose enemy can be changed.")
+    enemy = cast.present(turn.game, command.name)
+    side = entry.sides[0]
+    if enemy == side.character:
+        raise Refusal(f"{enemy} can't be their own enemy.")
+    strangers = {question.character for question in turn.questions(number) if question.kind == "enemy"} - {None}
+    ranking = tuple(
+        replace(pick, enemy=None) if pick.enemy in strangers or not strangers else pick for pick in side.ranking
+    )
+    side = replace(side, enemy=enemy, ranking=ranking)
+    entry = replace(entry, sides=(side,), title=replace(entry.title, enemy=enemy))
+    into_conflict = side.move.flow and enemy in turn.game.sheets
+    if into_conflict:
+        conflict.check_target(turn.game, side)
+    if side.roll is None and not entry.landed:
+        flow.advance(turn, replace(entry, outcome=None), announce=True)
+    elif entry.landed or entry.outcome or into_conflict:
+        _redoable(turn, number)
+        _rework(turn, entry, f"The MC names the enemy: {enemy}. The dice stand.")
+    else:
+        flow.advance(turn, entry)
+        if number in turn.game.entries:
+            turn.acknowledge(f"The enemy is now {enemy}. The move is not finished yet.")

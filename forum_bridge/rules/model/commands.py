@@ -1,0 +1,278 @@
+"""What a person can ask of the referee. Names are as typed; one in double quotes is never completed or corrected."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, Literal, TypeVar
+
+from forum_bridge.rules.model.state import Term, Weapon
+
+Which = int | str | None  # an entry: its number, "last", a character's name, or the only one that fits
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """One stretch of a list of picks. Which options its words name depends on the question."""
+
+    words: str
+    ally: str | None = None
+    enemy: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    move: str | None  # None is `contest`: whatever answers the conflict in kind
+    who: str | None = None
+    enemy: str | None = None
+    ally: str | None = None
+    weapon: str | None = None
+    prize: str | None = None
+    modifiers: tuple[Term, ...] = ()
+    orders: bool = False
+    then: str | None = None
+    choices: tuple[Choice, ...] = ()
+    entry: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RollDice:
+    count: int
+    sides: int
+    modifiers: tuple[Term, ...] = ()
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    choices: tuple[Choice, ...]
+    entry: int | None = None
+    who: str | None = None
+    then: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    text: str
+    entry: int | None = None
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Yield:
+    entry: int | None = None
+    who: str | None = None
+    enemy: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SpendHold:
+    choices: tuple[Choice, ...]
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FireOverwatch:
+    enemy: str | None = None
+    ally: str | None = None
+    weapon: str | None = None
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Numbers:
+    """An NPC's or a gang's line. What is None was not given."""
+
+    weapon: Weapon | None = None
+    armor: int | None = None
+    size: int | None = None
+    picks: str | None = None
+    ending: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SheetLines:
+    stats: dict[str, int] = field(default_factory=dict)
+    armor: int | None = None
+    weapons: tuple[Weapon, ...] = ()
+    drops: tuple[str, ...] = ()
+    harm_left: int | None = None
+    harm_max: int | None = None
+    hx: dict[str, int] = field(default_factory=dict)
+    playbook: str | None = None
+    highlights: tuple[str, ...] | None = None
+    gang: Numbers | None = None
+    size: int | None = None
+    swaps: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    name: str
+    lines: SheetLines
+    account: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeSheet:
+    lines: SheetLines
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    counter: str
+    amount: int = 1
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Show:
+    what: Literal["status", "moves", "help", "queue"]
+    topic: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StartGame:
+    name: str
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AddThread:
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RemoveThread:
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AddMc:
+    account: str
+
+
+@dataclass(frozen=True, slots=True)
+class Retire:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    name: str
+    account: str
+
+
+@dataclass(frozen=True, slots=True)
+class WriteNpc:
+    name: str
+    numbers: Numbers
+
+
+@dataclass(frozen=True, slots=True)
+class Out:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class NameEnemy:
+    which: Which
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Approve:
+    which: Which = None
+    everything: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Adjust:
+    which: Which
+    amounts: tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Reject:
+    which: Which = None
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    which: Which
+
+
+@dataclass(frozen=True, slots=True)
+class Redo:
+    which: Which
+
+
+@dataclass(frozen=True, slots=True)
+class Harm:
+    targets: tuple[str, ...]
+    weapon: Weapon | None = None
+    source: str | None = None
+    ap: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Heal:
+    targets: tuple[str, ...]
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
+class Give:
+    name: str
+    what: Literal["forward", "ongoing", "choice", "hold"]
+    amount: int
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Clear:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class EndBattle:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Set:
+    setting: Literal["approval", "remind", "start harm", "comeback harm", "default npc", "replies", "page"]
+    value: str | int | Numbers | None  # None turns it off
+
+
+@dataclass(frozen=True, slots=True)
+class Archive:
+    """It is about a thread, which may have no game, so the bridge runs it."""
+
+    url: str | None
+    reopen: bool = False
+
+
+PlayerCommand = Act | RollDice | Answer | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show
+TableCommand = AddThread | RemoveThread | AddMc | Retire | Hand | WriteNpc | Out | Set
+Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Heal | Give | Clear | EndBattle
+Command = PlayerCommand | StartGame | TableCommand | Ruling | Archive
+
+T = TypeVar("T")
+
+
+def corrected(command: T, wrong: str, right: str) -> T:
+    """The same command with one mistyped name or word put right, wherever it stands."""
+    return _rewritten(command, lambda text: right if text == wrong else text)  # type: ignore[no-any-return]
+
+
+def _rewritten(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, tuple):
+        return tuple(_rewritten(item, change) for item in value)
+    if isinstance(value, dict):
+        return {change(name): item for name, item in value.items()}
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{part.name: _rewritten(getattr(value, part.name), change) for part in fields(value)})
+    return value

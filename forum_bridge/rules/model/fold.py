@@ -1,0 +1,85 @@
+"""State is the fold of the log. Facts hold results, so nothing here consults a rule."""
+
+from dataclasses import replace
+
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.state import Blow, Game, Known
+
+
+def apply(game: Game, fact: e.Fact) -> None:
+    match fact:
+        case e.Titled(number, title):
+            if number > game.last_entry:
+                game.last_entry, game.last_thread = number, title.thread
+        case e.Harmed(name=name, now=now):
+            if name in game.sheets:
+                game.sheets[name] = replace(game.sheets[name], harm_left=now)
+            else:
+                npc = game.npcs[name]
+                game.npcs[name] = replace(npc, harm_taken=now, known=npc.known or Known())
+            if fact.blow and fact.cause == "blow":
+                _learn(game, fact.blow)
+        case e.Drawn() | e.Rolled() | e.Picked() | e.Landed() | e.Noted():
+            pass
+        case e.Asked(question) | e.Reminded(question):
+            game.questions[question.id] = question
+            game.last_id = max(game.last_id, question.id)
+        case e.Closed(question):
+            del game.questions[question.id]
+        case e.EntrySaved(entry):
+            game.entries[entry.number] = entry
+        case e.EntryClosed(number):
+            del game.entries[number]
+        case e.EffectGiven(effect):
+            game.effects = dict(sorted({**game.effects, effect.id: effect}.items()))
+            game.last_id = max(game.last_id, effect.id)
+        case e.EffectRemoved(effect):
+            del game.effects[effect.id]
+        case e.EffectSetAside(effect_id, aside):
+            game.effects[effect_id] = replace(game.effects[effect_id], aside=aside)
+        case e.Marked(name, counter, _, now):
+            counters = {**game.sheets[name].counters, counter: now}
+            game.sheets[name] = replace(game.sheets[name], counters={k: v for k, v in counters.items() if v})
+        case e.StatShifted(name, stat, _, now):
+            game.sheets[name] = replace(game.sheets[name], stats={**game.sheets[name].stats, stat: now})
+        case e.StatusSet(name, _, status):
+            if name in game.sheets:
+                game.sheets[name] = replace(game.sheets[name], status=status)
+            else:
+                game.npcs[name] = replace(game.npcs[name], status=status)
+        case e.SheetWritten(sheet):
+            game.sheets[sheet.name] = sheet
+        case e.NpcWritten(npc):
+            game.npcs[npc.name] = npc
+        case e.GameStarted(name):
+            game.name = name
+        case e.AccountNamed(account, name):
+            game.accounts[account] = name
+        case e.McAdded(account):
+            game.mcs += (account,)
+        case e.ThreadSet(thread):
+            game.threads[thread.id] = thread
+        case e.ThreadRemoved(thread_id):
+            del game.threads[thread_id]
+        case e.Renumbered(last_entry):
+            game.last_entry = last_entry
+        case e.PageSet(token):
+            game.page = token
+        case e.SettingsChanged(settings):
+            game.settings = settings
+
+
+def _learn(game: Game, blow: Blow) -> None:
+    """Note which of an NPC's numbers the blow's arithmetic has shown."""
+    if (npc := game.npcs.get(blow.source or "")) and not npc.leader:
+        old = npc.known or Known()
+        size = old.size if blow.weapon.stun else blow.source_size
+        known = Known(blow.weapon if blow.own_weapon else old.weapon, old.armor, size)
+        if known != npc.known:
+            game.npcs[npc.name] = replace(npc, known=known)
+    if (npc := game.npcs.get(blow.target)) and not npc.leader and not blow.weapon.stun:
+        old = npc.known or Known()
+        armor = -sum(term.amount for term in blow.terms[1:] if term.reason == "armor")
+        known = Known(old.weapon, old.armor if blow.weapon.ap else armor, blow.target_size)
+        if known != npc.known:
+            game.npcs[npc.name] = replace(npc, known=known)

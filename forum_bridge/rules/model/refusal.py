@@ -1,0 +1,33 @@
+"""A person's slip, and the limits that cause one."""
+
+from forum_bridge.rules.model.commands import Command
+
+LONGEST_NAME = 60
+LONGEST_SAY = 500
+MOST_DICE = 100
+MOST_SIDES = 1000
+LARGEST_MODIFIER = 10
+LARGEST_NUMBER = 99  # harm, armor and the like
+MOST_ON_A_SHEET = 30  # of each of weapons, Hx and counters
+MOST_GAMES = 20
+
+
+class Refusal(Exception):
+    """Nothing has changed and no die was drawn.
+
+    `line` is what to send instead: a command, or its text. `swap` asks for the refused command with one word replaced.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        line: Command | str | None = None,
+        *,
+        swap: tuple[str, str] | None = None,
+        secret: bool = False,
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+        self.swap = swap
+        self.secret = secret

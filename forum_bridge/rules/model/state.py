@@ -1,0 +1,297 @@
+"""A game as it stands now, without its history.
+
+These classes are also the stored format, in which a field that has its default is left out: never change a default.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from forum_bridge.rules.model.moves import Band, BandName, Lasts, Move, Option
+
+SIZES = ("one person", "small", "medium", "large")
+Status = Literal["active", "untenable", "dead", "retired", "out"]
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A number in a sum, with its reason."""
+
+    reason: str
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
+class Weapon:
+    name: str
+    harm: int
+    ap: bool = False
+    stun: bool = False
+
+
+UNARMED = Weapon("unarmed", 1)
+_UNROLLED = Band()
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    name: str
+    account: str
+    stats: dict[str, int]
+    harm_left: int
+    harm_max: int
+    armor: int = 0
+    weapons: tuple[Weapon, ...] = ()
+    size: int = 0
+    hx: dict[str, int] = field(default_factory=dict)
+    playbook: str = ""
+    highlights: tuple[str, ...] = ()
+    swaps: dict[str, str] = field(default_factory=dict)
+    counters: dict[str, int] = field(default_factory=dict)
+    status: Status = "active"
+
+    @property
+    def in_play(self) -> bool:
+        return self.status in ("active", "untenable")
+
+    @property
+    def gang(self) -> str:
+        return f"{self.name}'s gang"
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """The numbers of an NPC that the thread has seen."""
+
+    weapon: Weapon | None = None
+    armor: int | None = None
+    size: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Npc:
+    name: str
+    weapon: Weapon
+    armor: int = 0
+    size: int = 0
+    harm_taken: int = 0
+    picks: str | None = None
+    ending: str | None = None
+    leader: str | None = None  # the PC whose gang this is
+    known: Known | None = None  # None until it has appeared in a result
+    status: Status = "active"
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """Anything that a character carries into later moves. Each point of hold is one too."""
+
+    id: int
+    entry: int
+    holder: str
+    on: Literal["roll", "picks", "inflict", "suffer", "hold", "fire", "warn", "stunned"]
+    amount: int
+    reason: str
+    lasts: Lasts = "once"
+    against: str | None = None
+    ally: str | None = None  # of a watch
+    moves: tuple[str, ...] = ()
+    orders: bool = False
+    move: Move | None = None  # what hold buys, kept so that a changed rulebook can't strand it
+    weapon: str | None = None  # of a watch
+    aside: int | None = None  # the open entry that has a claim on it
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    dice: tuple[int, ...]
+    terms: tuple[Term, ...]
+    total: int
+    band: BandName | None
+    stat: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    option: str
+    ally: str | None = None
+    enemy: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One character's part in a move."""
+
+    character: str
+    move: Move
+    enemy: str | None = None
+    ally: str | None = None
+    weapon: str | None = None
+    modifiers: tuple[Term, ...] = ()
+    orders: bool = False
+    roll: Roll | None = None
+    extra: int = 0  # from +1choice
+    ranking: tuple[Pick, ...] = ()
+    given: tuple[Pick, ...] = ()  # what the MC or the enemy picked after this side's roll
+    used: tuple[int, ...] = ()  # effects
+    by_mc: bool = False
+    shot: Term | None = None  # harm one way that takes no roll
+
+    @property
+    def band(self) -> Band:
+        band: Band = getattr(self.move, self.roll.band) if self.roll and self.roll.band else _UNROLLED
+        return band
+
+
+@dataclass(frozen=True, slots=True)
+class Blow:
+    """Harm in one direction."""
+
+    source: str | None
+    target: str
+    terms: tuple[Term, ...]
+    amount: int
+    weapon: Weapon
+    used: tuple[int, ...] = ()
+    adjusted: bool = False
+    own_weapon: bool = True  # False where the MC gave a rating
+    source_size: int = 0
+    target_size: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A worked result. Approval holds it, `adjust` edits it, and landing applies it."""
+
+    blows: tuple[Blow, ...]
+    parties: dict[str, Status]  # as they stood when the MC was asked
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    """What an entry is called. Always public."""
+
+    who: str
+    what: str
+    thread: str
+    enemy: str | None = None
+    ally: str | None = None
+    prize: str | None = None
+    url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A move that is not finished. A conflict has two sides, and everything in them is sealed until it lands."""
+
+    number: int
+    title: Title
+    sides: tuple[Side, ...]
+    outcome: Outcome | None = None
+    landed: bool = False
+    endings: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_conflict(self) -> bool:
+        return len(self.sides) == 2
+
+    def side(self, character: str | None) -> Side | None:
+        return next((side for side in self.sides if side.character == character), None)
+
+
+QuestionKind = Literal["picks", "invite", "given", "say", "enemy", "approval", "ending", "split", "untenable"]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Something that the game waits for. It is put to the character's player or, if that is no PC, to the MC."""
+
+    entry: int
+    kind: QuestionKind
+    character: str | None = None
+    options: tuple[Option, ...] = ()
+    count: int = 0
+    have: tuple[str, ...] = ()
+    sealed: bool = False
+    id: int = 0
+    asked_at: float = 0
+    reminded: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class GameThread:
+    id: str
+    url: str
+    seed_hash: str
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    approval: str = "conflicts"
+    remind_hours: int | None = 48
+    start_harm: int = 6
+    comeback_harm: int = 1
+    default_npc: Npc | None = None
+    replies: str | None = None  # a thread's id
+
+
+@dataclass(slots=True)
+class Game:
+    """Only `fold.apply` changes a game, and only a copy that no one else holds."""
+
+    name: str = ""
+    settings: Settings = field(default_factory=Settings)
+    mcs: tuple[str, ...] = ()
+    accounts: dict[str, str] = field(default_factory=dict)
+    threads: dict[str, GameThread] = field(default_factory=dict)
+    sheets: dict[str, Sheet] = field(default_factory=dict)
+    npcs: dict[str, Npc] = field(default_factory=dict)
+    effects: dict[int, Effect] = field(default_factory=dict)
+    entries: dict[int, Entry] = field(default_factory=dict)
+    questions: dict[int, Question] = field(default_factory=dict)
+    last_entry: int = 0
+    last_id: int = 0  # of effects and questions
+    last_thread: str = ""
+    page: str | None = None  # the secret part of its web page's address
+
+    def copy(self) -> "Game":
+        return Game(
+            self.name,
+            self.settings,
+            self.mcs,
+            self.accounts.copy(),
+            self.threads.copy(),
+            self.sheets.copy(),
+            self.npcs.copy(),
+            self.effects.copy(),
+            self.entries.copy(),
+            self.questions.copy(),
+            self.last_entry,
+            self.last_id,
+            self.last_thread,
+            self.page,
+        )
+
+    def figure(self, name: str | None) -> Sheet | Npc | None:
+        return self.sheets.get(name or "") or self.npcs.get(name or "")
+
+    def characters_of(self, account: str) -> list[Sheet]:
+        return [sheet for sheet in self.sheets.values() if sheet.account == account and sheet.in_play]
+
+    def hold(self, character: str) -> list[Effect]:
+        return [effect for effect in self.effects.values() if effect.on == "hold" and effect.holder == character]
+
+    def judges(self, entry: Entry | None) -> tuple[str, ...]:
+        """The MCs who may rule on an entry: one whose own character is in a conflict is only a player in it."""
+        if entry is None or not entry.is_conflict:
+            return self.mcs
+        players = {self.sheets[side.character].account for side in entry.sides}
+        return tuple(mc for mc in self.mcs if mc not in players)
+
+    def addressees(self, question: Question) -> tuple[str, ...]:
+        if question.kind != "enemy" and (sheet := self.sheets.get(question.character or "")):
+            return (sheet.account,)
+        return self.judges(self.entries.get(question.entry))
+
+    @property
+    def current_thread(self) -> str:
+        return self.last_thread if self.last_thread in self.threads else next(iter(self.threads), "")

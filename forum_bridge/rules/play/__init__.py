@@ -1,0 +1,1 @@
+"""A move, from its roll to its result."""

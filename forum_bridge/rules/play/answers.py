@@ -1,0 +1,188 @@
+"""Matching `pick` and `say` to the question that they answer."""
+
+from dataclasses import replace
+
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.harm import untenable
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import Act, Answer, Choice, Say
+from forum_bridge.rules.model.names import listed, same
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Entry, Game, Pick, Question
+from forum_bridge.rules.play import conflict, flow, history, new_move, picks, single_combat
+from forum_bridge.rules.turn import Turn
+
+
+def open_to(game: Game, account: str, named: str | None = None) -> list[Question]:
+    """The questions that an account may answer: its own or, for an MC who names someone with `as`, theirs."""
+    found = []
+    for question in [*game.questions.values(), *_replaceable(game)]:
+        own = account in game.addressees(question)
+        if named is None:
+            found += [question] * own
+        elif same(question.character, named) and (own or account in game.judges(game.entries.get(question.entry))):
+            found.append(question)
+    return found
+
+
+def _replaceable(game: Game) -> list[Question]:
+    """A complete set of sealed picks holds nothing up, but can be answered again. Such a question has no id."""
+    return [
+        Question(entry.number, "picks", side.character, side.move.options, sealed=True)
+        for entry in game.entries.values()
+        if entry.is_conflict and not entry.landed
+        for side in entry.sides
+        if side.roll and not picks.missing(game, side)
+    ]
+
+
+def _candidates(turn: Turn, command: Answer | Say) -> list[Question]:
+    named = cast.anyone(turn.game, command.who) if command.who else None
+    found = [q for q in open_to(turn.game, turn.author, named) if command.entry in (None, q.entry)]
+    found = [q for q in found if (q.kind == "say" if isinstance(command, Say) else q.options)]
+    if not found:
+        what = "a “say”" if isinstance(command, Say) else "a pick"
+        where = f"#{command.entry} is not" if command.entry else "Nothing is"
+        if command.entry and command.entry <= turn.game.last_entry and not turn.questions(command.entry):
+            where = f"#{command.entry} is finished, so it is not"
+        hint = " To answer for a player, start with “as” and their character." if turn.by_mc and not named else ""
+        raise Refusal(f"{where} waiting for {what} from {named or 'you'}.{hint}")
+    return found
+
+
+def _only(turn: Turn, found: list[Question], command: Answer | Say) -> Question:
+    found = [question for question in found if question.id] or found
+    if len({question.entry for question in found}) > 1 or len({q.character for q in found if q.sealed}) > 1:
+        first = found[0]
+        who = first.character if first.sealed and len(turn.game.characters_of(turn.author)) > 1 else command.who
+        numbers = listed((f"#{question.entry}" for question in found), "or")
+        raise Refusal(f"That could answer {numbers}: say which.", replace(command, entry=first.entry, who=who))
+    return found[0]
+
+
+def answer(turn: Turn, command: Answer) -> None:
+    found = _candidates(turn, command)
+    if command.then and not command.choices and any(question.kind == "ending" for question in found):
+        command = replace(command, choices=(Choice(command.then),), then=None)
+    fitting = [question for question in found if picks.fits(command.choices, question.options)]
+    question = _only(turn, fitting or found, command)
+    try:
+        _answer(turn, question, command)
+    except Refusal as refusal:
+        refusal.secret |= question.sealed
+        raise
+
+
+def _answer(turn: Turn, question: Question, command: Answer) -> None:
+    if question.sealed and turn.context.where != "private":
+        raise Refusal(conflict.IGNORED, replace(command, entry=question.entry))
+    if question.kind == "untenable":
+        option = _one(question, command)
+        turn.enter(question.entry, history.title(turn, question.entry))
+        _mark_stand_in(turn, question)
+        untenable.choose(turn, question, option)
+        return
+    entry = turn.game.entries[question.entry]
+    turn.enter(entry.number, entry.title)
+    if command.then and question.character and entry.sides[0].move.flow == "single combat" and not entry.landed:
+        entry = replace(entry, endings={**entry.endings, question.character: command.then})
+    match question.kind:
+        case "invite":
+            _accept(turn, entry, question, command)
+        case "picks":
+            _add_picks(turn, entry, question, command)
+        case "given":
+            _give_picks(turn, entry, question, command)
+        case "ending":
+            _end(turn, entry, question, _one(question, command))
+        case _:
+            option = _one(question, command)
+            _mark_stand_in(turn, question)
+            turn.note(single_combat.split_result(question.character or "", option))
+            flow.close(turn, entry.number)
+
+
+def _one(question: Question, command: Answer) -> str:
+    options = [option for choice in command.choices for option in picks.named(choice.words, question.options)]
+    if not options:
+        raise Refusal(f"Pick one of {listed((option.name for option in question.options), 'or')}.")
+    return options[0].name
+
+
+def _stands_in(turn: Turn, question: Question) -> bool:
+    return turn.author not in turn.game.addressees(question)
+
+
+def _mark_stand_in(turn: Turn, question: Question) -> None:
+    if _stands_in(turn, question):
+        turn.note(f"The MC answers for {question.character}.")
+
+
+def _accept(turn: Turn, entry: Entry, question: Question, command: Answer) -> None:
+    """A ranking, sent in answer to an invitation, also rolls."""
+    sheet = turn.game.sheets[question.character or ""]
+    kept = entry.side(sheet.name)
+    assert kept is not None
+    act = Act(None, command.who, choices=command.choices, then=command.then, entry=entry.number)
+    if command.choices and not picks.fits(command.choices, kept.move.options):
+        for move in turn.context.rulebook.moves.values():
+            if move.flow and picks.fits(command.choices, move.options):
+                raise Refusal(f"Those picks belong to {move.name}, so name that move.", replace(act, move=move.name))
+    conflict.answer(turn, entry, new_move.side_for(turn, sheet, kept.move, act, kept.enemy), act)
+
+
+def _add_picks(turn: Turn, entry: Entry, question: Question, command: Answer) -> None:
+    side = entry.side(question.character)
+    assert side is not None
+    ranking = picks.read(turn.game, side, command.choices)
+    if entry.is_conflict:
+        conflict.repick(turn, entry, side, ranking)
+        return
+    if ranking and all(pick.option in question.have for pick in ranking):
+        raise Refusal(f"{side.character} has picked that already, and each option counts once.")
+    side = replace(picks.added(side, ranking), by_mc=side.by_mc or _stands_in(turn, question))
+    flow.advance(turn, replace(entry, sides=(side,)), announce=turn.in_thread)
+
+
+def _give_picks(turn: Turn, entry: Entry, question: Question, command: Answer) -> None:
+    side = next(side for side in entry.sides if side.character != question.character)
+    fresh = [Pick(pick.option) for pick in picks.read(turn.game, side, command.choices)]
+    if not (fresh := [pick for pick in fresh if pick.option not in question.have]):
+        raise Refusal("That is picked already, and each option counts once.")
+    entry = conflict.with_side(entry, replace(side, given=side.given + tuple(fresh[: question.count])))
+    if question.sealed:
+        turn.confide(
+            (turn.author,), e.Noted(f"Your further pick is {listed(p.option for p in fresh[: question.count])}.")
+        )
+    flow.advance(turn, entry, announce=turn.in_thread)
+    if question.sealed:
+        conflict.confirm(turn, entry.number, question.character or "")
+
+
+def _end(turn: Turn, entry: Entry, question: Question, option: str) -> None:
+    name = question.character or ""
+    last = sum(each.kind == "ending" for each in turn.questions(entry.number)) == 1
+    if question.sealed:
+        turn.confide((turn.author,), e.Noted(f"Sealed: {name} picks {option}."))
+    elif not last:
+        text = f"{name} picks {option}. The other side has yet to answer."
+        turn.note(text) if turn.in_thread or _stands_in(turn, question) else turn.acknowledge(text)
+    if last or not question.sealed:
+        _mark_stand_in(turn, question)
+    flow.advance(turn, replace(entry, endings={**entry.endings, name: option}))
+
+
+def say(turn: Turn, command: Say) -> None:
+    question = _only(turn, _candidates(turn, command), command)
+    turn.enter(question.entry, turn.game.entries[question.entry].title)
+    speaker = "The MC" if question.character is None or _stands_in(turn, question) else question.character
+    turn.note(f"{speaker} says where: {command.text}")
+    flow.close(turn, question.entry)
+
+
+def pass_over(turn: Turn) -> None:
+    """A person's next post in the thread says where in its own words."""
+    for question in open_to(turn.game, turn.author):
+        if question.kind == "say" and question.asked_at <= turn.context.at:
+            turn.enter(question.entry, turn.game.entries[question.entry].title)
+            flow.close(turn, question.entry)

@@ -1,0 +1,167 @@
+"""Carrying an open move as far as it can go: picks, an enemy's numbers, approval, landing and what follows."""
+
+from dataclasses import replace
+from operator import is_
+
+from forum_bridge.rules.harm import blows, effects
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.model.state import Entry, Game, Pick, Question, Side
+from forum_bridge.rules.play import outcome, picks, rolling, single_combat
+from forum_bridge.rules.turn import Turn
+
+
+def advance(turn: Turn, entry: Entry, announce: bool = False) -> None:
+    """With nothing new, this emits nothing. `announce` tells the thread where a move that must wait stands."""
+    turn.enter(entry.number, entry.title)
+    if entry.landed:
+        _follow_up(turn, entry)
+    elif entry.outcome is None:
+        entry = _with_current_picks(turn, entry)
+        wanted = [question for side in entry.sides for question in _needs(turn, entry, side)]
+        entry = _with_known_names(turn, entry)
+        if wanted:
+            _wait(turn, entry, wanted, announce)
+        else:
+            _finish(turn, replace(entry, outcome=outcome.work_out(turn.game, entry)), announce)
+
+
+def land(turn: Turn, entry: Entry) -> None:
+    assert entry.outcome is not None
+    turn.ask_only(entry.number, [])
+    entry = outcome.land(turn, entry, entry.outcome)
+    side = entry.sides[0]
+    if side.band.say:
+        speaker = {"self": side.character, "enemy": side.enemy, "mc": None}[side.band.say]
+        save(turn, entry)
+        turn.ask_only(entry.number, [Question(entry.number, "say", speaker)])
+    _follow_up(turn, entry)
+
+
+def save(turn: Turn, entry: Entry) -> None:
+    if turn.game.entries.get(entry.number) != entry:
+        turn.record(e.EntrySaved(entry))
+    if not entry.landed:
+        effects.set_aside(turn, entry.number, effects.claimed(entry) | _sealed_choices(turn.game, entry))
+
+
+def close(turn: Turn, number: int) -> None:
+    if number in turn.game.entries:
+        turn.ask_only(number, [])
+        effects.set_aside(turn, number, ())
+        turn.record(e.EntryClosed(number))
+
+
+def propose(turn: Turn, entry: Entry) -> None:
+    """Show the MC the worked result, as a new question."""
+    assert entry.outcome is not None
+    save(turn, entry)
+    turn.ask_only(entry.number, [])
+    judges = turn.game.judges(entry)
+    side = entry.sides[0]
+    if not entry.is_conflict and side.roll:
+        turn.confide(judges, e.Rolled(side.character, side.roll, fresh=False))
+    for fact in (*outcome.told(turn.game, entry), *map(e.Proposed, entry.outcome.blows)):
+        turn.confide(judges, fact)
+    if entry.is_conflict and (text := outcome.verdict(turn.game, entry)):
+        turn.confide(judges, e.Noted(text))
+    turn.ask(Question(entry.number, "approval"))
+
+
+def _sealed_choices(game: Game, entry: Entry) -> set[int]:
+    # Whether a +1choice adds anything depends on the sealed band, so a conflict holds them all until it is revealed.
+    if not entry.is_conflict:
+        return set()
+    return {
+        effect.id
+        for side in entry.sides
+        if side.roll
+        for effect in effects.applying(game, side.character, "picks", side.enemy, entry.number, side)
+        if entry.outcome is None or effect.aside == entry.number
+    }
+
+
+def _with_current_picks(turn: Turn, entry: Entry) -> Entry:
+    sides = []
+    for side in entry.sides:
+        side = rolling.topped_up(turn.game, entry.number, side)
+        if side.band.enemy_picks and not side.given and not entry.is_conflict:
+            enemy = blows.numbers(turn, side.enemy) if side.move.exchange else turn.game.figure(side.enemy)
+            standing = getattr(enemy, "picks", None)
+            if any(option.name == standing for option in side.move.options):
+                side = replace(side, given=(Pick(str(standing)),))
+        sides.append(side)
+    return entry if all(map(is_, sides, entry.sides)) else replace(entry, sides=tuple(sides))
+
+
+def _with_known_names(turn: Turn, entry: Entry) -> Entry:
+    """A stranger may have been given numbers since, under a name in other capitals."""
+
+    def known(name: str | None) -> str | None:
+        return name if name is None or turn.game.figure(name) else blows.spelling(turn.game, name) or name
+
+    side = entry.sides[0]
+    if all(known(name) == name for name in (side.enemy, *(pick.enemy for pick in side.ranking))):
+        return entry
+    ranking = tuple(replace(pick, enemy=known(pick.enemy)) for pick in side.ranking)
+    return replace(entry, sides=(replace(side, enemy=known(side.enemy), ranking=ranking), *entry.sides[1:]))
+
+
+def _needs(turn: Turn, entry: Entry, side: Side) -> list[Question]:
+    game, number, sealed = turn.game, entry.number, entry.is_conflict
+    if sealed and side.roll is None:
+        return [Question(number, "invite", side.character, side.move.options, sealed=True)]
+    wanted = []
+    have = tuple(pick.option for pick in picks.taken(game, side))
+    if count := picks.missing(game, side):
+        wanted.append(Question(number, "picks", side.character, side.move.options, count, have, sealed))
+    owed = side.band.mc_picks + side.band.enemy_picks - len(side.given)
+    given = tuple(pick.option for pick in side.given)
+    if owed > 0 and side.band.enemy_picks and (not sealed or all(each.roll for each in entry.sides)):
+        wanted.append(Question(number, "given", side.enemy, side.move.options, owed, given, sealed))
+    elif owed > 0 and side.band.mc_picks and not count:
+        wanted.append(Question(number, "given", None, side.move.options, owed, have + side.band.takes + given))
+    targets = [side.enemy] * side.move.exchange + [name for name, _ in outcome.shots(game, side)]
+    strangers = [name for name in dict.fromkeys(targets) if blows.numbers(turn, name) is None]
+    if not wanted and side.enemy is None and None not in strangers and outcome.marks_enemy(game, side):
+        strangers.append(None)
+    return wanted + [Question(number, "enemy", name) for name in strangers]
+
+
+def _announce(turn: Turn, entry: Entry) -> None:
+    for fact in outcome.told(turn.game, entry):
+        turn.publish(fact)
+
+
+def _wait(turn: Turn, entry: Entry, wanted: list[Question], announce: bool) -> None:
+    save(turn, entry)
+    if announce and not entry.is_conflict:
+        _announce(turn, entry)
+        if strangers := [q.character for q in wanted if q.kind == "enemy"]:
+            needed = listed(f"{name}'s numbers" if name else "the enemy's name" for name in strangers)
+            turn.note(f"I have asked the MC for {needed}, which the result needs.")
+    turn.ask_only(entry.number, wanted)
+
+
+def _finish(turn: Turn, entry: Entry, announce: bool) -> None:
+    assert entry.outcome is not None
+    mode = turn.game.settings.approval
+    hurts = any(blow.amount for blow in entry.outcome.blows)
+    if not turn.game.judges(entry) or not (mode != "off" if entry.is_conflict else mode == "all" and hurts):
+        land(turn, entry)
+        return
+    if announce and not entry.is_conflict:
+        _announce(turn, entry)
+        turn.note("The harm waits for the MC's approval.")
+    propose(turn, entry)
+
+
+def _follow_up(turn: Turn, entry: Entry) -> None:
+    if entry.sides[0].move.flow == "single combat":
+        if wanted := single_combat.questions(turn, entry):
+            save(turn, entry)
+            turn.ask_only(entry.number, wanted)
+            return
+    elif any(question.kind == "say" for question in turn.questions(entry.number)):
+        return
+    close(turn, entry.number)

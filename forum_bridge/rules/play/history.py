@@ -1,0 +1,56 @@
+"""Looking back at entries, which the state forgets once they are finished."""
+
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import Which
+from forum_bridge.rules.model.events import Fact
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Entry, Title
+from forum_bridge.rules.turn import Turn
+
+LOOK_BACK = 1000  # entries searched for `last`, for a character's latest move, and for those that leaned on one
+
+
+def facts(turn: Turn, number: int) -> list[Fact]:
+    return [event.fact for event in (*turn.context.world.history(number), *turn.events) if event.entry == number]
+
+
+def standing(turn: Turn, number: int) -> list[Fact]:
+    """What an entry has done since it was last undone. Empty if that is nothing."""
+    all_facts = facts(turn, number)
+    marks = [index for index, fact in enumerate(all_facts) if isinstance(fact, e.Undone)]
+    rest = all_facts[marks[-1] + 1 :] if marks else all_facts
+    return rest if any(not isinstance(fact, e.Titled | e.Noted | e.Reminded) for fact in rest) or not marks else []
+
+
+def title(turn: Turn, number: int) -> Title:
+    return next(fact.title for fact in reversed(facts(turn, number)) if isinstance(fact, e.Titled))
+
+
+def move(turn: Turn, number: int) -> Entry | None:
+    """The entry's move as it last stood, or None if the entry is no move."""
+    if number in turn.game.entries:
+        return turn.game.entries[number]
+    return next((f.entry for f in reversed(facts(turn, number)) if isinstance(f, e.Landed | e.EntrySaved)), None)
+
+
+def find(turn: Turn, which: Which) -> int:
+    last = turn.game.last_entry
+    if isinstance(which, int):
+        if not 0 < which <= last or not facts(turn, which):
+            raise Refusal(f"There is no entry #{which}." + (f" The latest is #{last}." if last else ""))
+        return which
+    name = None if which in (None, "last") else cast.anyone(turn.game, which or "")
+    for number in range(last, max(0, last - LOOK_BACK), -1):
+        if not (live := standing(turn, number)):
+            continue
+        entry = move(turn, number)
+        rolled = any(isinstance(fact, e.Rolled) and fact.character == name for fact in live)
+        if name is None or rolled or (entry is not None and entry.side(name)):
+            return number
+    raise Refusal(f"I find no move by {name}." if name else "There is no entry yet.")
+
+
+def check_judge(turn: Turn, number: int) -> None:
+    if turn.author not in turn.game.judges(move(turn, number)):
+        raise Refusal(f"Your own character is in #{number}, so you are only a player in it.")

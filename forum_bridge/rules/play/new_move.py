@@ -1,0 +1,110 @@
+"""Making a move: every check comes before the dice."""
+
+from dataclasses import replace
+
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.harm import effects
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import Act, RollDice
+from forum_bridge.rules.model.moves import Move, band_of
+from forum_bridge.rules.model.names import listed, same
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Entry, Game, Roll, Sheet, Side
+from forum_bridge.rules.play import conflict, flow, outcome, picks, rolling
+from forum_bridge.rules.turn import Turn
+
+
+def act(turn: Turn, command: Act) -> None:
+    move = turn.context.rulebook.get(command.move) if command.move else None
+    if (move is None or move.flow) and (joined := conflict.answered_by(turn, command)):
+        entry, sheet = joined
+        kept = entry.side(sheet.name)
+        assert kept is not None
+        conflict.answer(turn, entry, side_for(turn, sheet, move or kept.move, command, kept.enemy), command)
+        return
+    if move is None:
+        raise Refusal("No conflict is waiting for you to contest it.")
+    sheet = cast.able(cast.speaker(turn, command.who, command))
+    if not turn.in_thread:
+        raise Refusal("Moves are made in the game's thread, where everyone can see the dice.", command)
+    side = side_for(turn, sheet, move, command)
+    refuse_second_try(turn.game, side)
+    title = turn.title(sheet.name, move.name, side.enemy, side.ally, command.prize)
+    if move.flow and side.enemy in turn.game.sheets:
+        conflict.check_target(turn.game, side)
+        number = turn.begin(title)
+        conflict.open(turn, Entry(number, title, (side,)), turn.draw(title.thread, 0, 2, 6), command.then)
+        return
+    endings = {sheet.name: command.then} if command.then and move.flow == "single combat" else {}
+    entry = Entry(turn.begin(title), title, (side,), endings=endings)
+    work(turn, entry, turn.draw(title.thread, 0, 2, 6), fresh=True)
+
+
+def work(turn: Turn, entry: Entry, dice: tuple[int, ...], fresh: bool) -> None:
+    """Work a move that is no conflict from its dice."""
+    side = rolling.rolled(turn.game, entry.number, entry.sides[0], dice)
+    assert side.roll is not None
+    turn.publish(e.Rolled(side.character, side.roll, fresh=fresh, extra=side.extra))
+    outcome.mark_experience(turn, side)
+    flow.advance(turn, replace(entry, sides=(side,)), announce=True)
+    effects.name_watchers(turn, side.ally if side.move.hostile else side.enemy, side.character)
+    if side.move.exchange:
+        effects.name_watchers(turn, side.ally, side.enemy, but=side.character)
+
+
+def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, enemy: str | None = None) -> Side:
+    game = turn.game
+    enemy = enemy or (cast.present(game, command.enemy) if command.enemy else None)
+    ally = None
+    if command.ally:
+        ally = cast.pc(game, command.ally).name if move.stat == "hx" else cast.present(game, command.ally)
+    if sheet.name in (enemy, ally) or (enemy == sheet.gang and command.weapon):
+        raise Refusal(f"{sheet.name} can't aim this move at themselves.")
+    if move.ally == "needed" and ally is None:
+        others = cast.other_pcs(game, sheet.name)
+        raise Refusal(f"Say whom {move.name} is for.", replace(command, ally=others[0]) if others else None)
+    if command.choices and (not move.options or move.gives_hold):
+        later = " Its hold is spent afterwards, with “spend hold”." if move.gives_hold else ""
+        raise Refusal(f"There is nothing to pick for {move.name}.{later}", replace(command, choices=()))
+    weapon = cast.weapon(game, sheet, command.weapon)
+    side = Side(sheet.name, move, enemy, ally, weapon, command.modifiers, command.orders)
+    return replace(side, ranking=picks.read(game, side, command.choices))
+
+
+def refuse_second_try(game: Game, side: Side) -> None:
+    aimed = _enemies(side)
+    for entry in game.entries.values():
+        if (old := entry.side(side.character)) is None:
+            continue
+        unknown = any(q.entry == entry.number and q.kind == "enemy" for q in game.questions.values())
+        shared = [name for name in _enemies(old) if any(same(name, other) for other in aimed)]
+        # With no enemy named on one of the two, the MC could later make them the same fight.
+        unnamed = not (old.enemy and side.enemy) and (
+            old.move.name == side.move.name or (side.move.exchange and old.move.exchange and not entry.landed)
+        )
+        if shared or unnamed or (unknown and side.move.battle):
+            against = f" against {listed(shared)}" if shared else ""
+            why = " Its enemy is not known yet." if unknown else ""
+            raise Refusal(
+                f"{side.character} has an unfinished move{against}, #{entry.number} {entry.title.what}.{why} "
+                "Finish that first: the dice can't be tried again."
+            )
+
+
+def _enemies(side: Side) -> list[str]:
+    shot = [pick.enemy for pick in side.ranking] if not side.move.flow else []
+    return [name for name in dict.fromkeys((side.enemy, *shot)) if name]
+
+
+def roll_dice(turn: Turn, command: RollDice) -> None:
+    """Dice that belong to no move. They use no effect."""
+    alone = turn.by_mc and command.who is None
+    who = turn.context.author.name if alone else cast.speaker(turn, command.who, command).name
+    if not turn.in_thread:
+        raise Refusal("Dice are rolled in the game's thread, where everyone can see them.", command)
+    title = turn.title(who, f"roll {command.count}d{command.sides}")
+    turn.begin(title)
+    dice = turn.draw(title.thread, 0, command.count, command.sides)
+    total = sum(dice) + sum(term.amount for term in command.modifiers)
+    band = band_of(total) if (command.count, command.sides) == (2, 6) else None
+    turn.publish(e.Rolled(who, Roll(dice, command.modifiers, total, band)))

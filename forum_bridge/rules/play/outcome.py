@@ -1,0 +1,173 @@
+"""From finished picks to a worked result, and from that to the table."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from forum_bridge.rules.harm import blows, effects
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.moves import Lasts, Option
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.model.state import Blow, Effect, Entry, Game, Outcome, Pick, Side, Status, Term
+from forum_bridge.rules.play import picks
+from forum_bridge.rules.turn import Turn
+
+
+def _chosen(game: Game, side: Side) -> list[tuple[Option, Pick]]:
+    return [(side.move.option(pick.option), pick) for pick in picks.in_force(game, side)]
+
+
+def _terms(game: Game, side: Side, way: str) -> list[Term]:
+    """What this side's own picks and band add to the harm that it inflicts, or suffers."""
+    sources = [*((option.name, option) for option, _ in _chosen(game, side)), (side.move.name, side.band)]
+    return [Term(reason, amount) for reason, source in sources if (amount := getattr(source, way))]
+
+
+def _turned(side: Side, way: str) -> list[Term]:
+    """What the enemy picked on this side's miss. It is read from the enemy's side."""
+    if not side.band.enemy_picks:
+        return []
+    return [Term(pick.option, getattr(side.move.option(pick.option), way)) for pick in side.given]
+
+
+def shots(game: Game, side: Side) -> list[tuple[str | None, Term]]:
+    """Each target of harm that goes one way, with what is added to it."""
+    aimed = [
+        (pick.enemy or side.enemy, Term(option.name, option.harm))
+        for option, pick in _chosen(game, side)
+        if option.harm is not None
+    ]
+    if side.band.harm is not None:
+        aimed.append((side.enemy, Term(side.move.name, side.band.harm)))
+    return aimed + ([(side.enemy, side.shot)] if side.shot else [])
+
+
+def marks_enemy(game: Game, side: Side) -> bool:
+    """Whether the result puts an effect on the move's enemy, who must then have a name."""
+    chosen = _chosen(game, side)
+    grants = [grant for option, pick in chosen if not pick.enemy for grant in option.effects]
+    grants += [grant for option in _left(game, side) for grant in option.otherwise_effects]
+    return any(grant.to == "enemy" for grant in (*grants, *side.band.effects))
+
+
+def _left(game: Game, side: Side) -> list[Option]:
+    chosen = {pick.option for pick in picks.in_force(game, side)}
+    return [option for option in side.move.options if option.name not in chosen]
+
+
+def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
+    side = entry.sides[0]
+    if side.move.exchange:
+        other = entry.sides[1] if entry.is_conflict else None
+        one, two = blows.fighter(game, side), blows.fighter(game, other) if other else game.figure(side.enemy)
+        assert two is not None
+        out = _terms(game, side, "inflict") + _turned(side, "suffer")
+        back = _turned(side, "inflict") + _terms(game, side, "suffer")
+        if other:
+            out += _turned(other, "inflict") + _terms(game, other, "suffer")
+            back = _terms(game, other, "inflict") + _turned(other, "suffer") + back
+        yield blows.blow(game, one.name, blows.weapon_of(one, side.weapon), two, out, entry.number, side, other)
+        weapon = blows.weapon_of(two, other.weapon if other else None)
+        yield blows.blow(game, two.name, weapon, one, back, entry.number, other, side)
+    for side in entry.sides:
+        one = blows.fighter(game, side)
+        for name, term in shots(game, side):
+            if target := game.figure(name):
+                terms = [term, *([] if side.move.exchange else _terms(game, side, "inflict"))]
+                yield blows.blow(game, one.name, blows.weapon_of(one, side.weapon), target, terms, entry.number, side)
+
+
+def work_out(game: Game, entry: Entry) -> Outcome:
+    """Every blow comes from the state before any of them, but a one-use effect goes into only one."""
+    scratch, blows = game.copy() if game.effects else game, []
+    for blow in _blows(scratch, entry):
+        blows.append(blow)
+        for used in blow.used:
+            if scratch.effects[used].lasts == "once":
+                del scratch.effects[used]
+    return Outcome(tuple(blows), standing(game, entry, tuple(blows)))
+
+
+def standing(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> dict[str, Status]:
+    parties = [side.character for side in entry.sides] + [blow.target for blow in blows]
+    return {name: figure.status if (figure := game.figure(name)) else "out" for name in parties}
+
+
+def told(game: Game, entry: Entry) -> Iterator[e.Fact]:
+    """Each side's picks, and in a conflict its roll: what a reveal shows, and what the MC sees before it."""
+    for side in entry.sides:
+        if entry.is_conflict and side.roll:
+            yield e.Rolled(side.character, side.roll, side.move.name, fresh=False, extra=side.extra)
+        if own := picks.taken(game, side):
+            yield e.Picked(side.character, own, "the MC" if side.by_mc else "", side.roll)
+        if side.given:
+            picker = side.enemy if side.band.enemy_picks else None
+            yield e.Picked(side.character, side.given, picker or "the MC", side.roll)
+
+
+def verdict(game: Game, entry: Entry) -> str:
+    """What becomes of the thing that a conflict is over."""
+    if not any(option.objective for side in entry.sides for option in side.move.options):
+        return ""
+    prize = entry.title.prize or "it"
+    aims = [(side, option) for side in entry.sides for option, _ in _chosen(game, side) if option.objective]
+    if len(aims) == 2 and all(option.claims for _, option in aims):
+        return f"Both lay claim to {prize}, so the claims cancel: still contested."
+    if not aims:
+        return f"Neither lays claim to {prize}, so nothing changes hands."
+    if len(aims) == 1 and aims[0][1].claims:
+        return f"{aims[0][0].character} has {entry.title.prize or 'control'}."
+    return f"{listed(f'{side.character} picks {option.name}' for side, option in aims)}. The MC narrates."
+
+
+def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
+    game = turn.game
+    entry = replace(entry, outcome=outcome, landed=True)
+    turn.record(e.Landed(entry))
+    for fact in told(game, entry):
+        turn.publish(fact)
+    effects.use_up(turn, [used for side in entry.sides for used in side.used])
+    blows.land(turn, outcome.blows)
+    effects.set_aside(turn, entry.number, ())
+    for side in entry.sides:
+        _leave_behind(turn, side)
+        if entry.is_conflict:
+            mark_experience(turn, side)
+    claimed = entry.title.prize and any(option.claims for option, _ in _chosen(game, entry.sides[0]))
+    if (entry.is_conflict or claimed) and (text := verdict(game, entry)):
+        turn.note(text)
+    return entry
+
+
+def mark_experience(turn: Turn, side: Side) -> None:
+    sheet = turn.game.sheets[side.character]
+    if side.roll and side.roll.stat in sheet.highlights:
+        turn.publish(e.Marked(sheet.name, "xp", 1, sheet.counters.get("xp", 0) + 1))
+
+
+def filled(text: str, side: Side) -> str:
+    people = {"who": side.character, "enemy": side.enemy or "the enemy", "ally": side.ally or "the ally"}
+    whole = re.sub(r"\{(who|enemy|ally)\}", lambda found: people[found[1]], text)
+    return "T" + whole[1:] if text.startswith("{") and whole.startswith(("the enemy", "the ally")) else whole
+
+
+def _leave_behind(turn: Turn, side: Side) -> None:
+    band, who, game = side.band, side.character, turn.game
+    chosen, left = _chosen(game, side), [] if side.move.gives_hold else _left(game, side)
+    if text := " ".join(filter(None, (band.text, *(option.otherwise for option in left)))):
+        turn.note(filled(text, side))
+    if not game.sheets[who].in_play:
+        return
+    effects.grant(turn, band.effects, side.move.name, who, side.ally, side.enemy)
+    for option, pick in chosen:
+        effects.grant(turn, option.effects, option.name, who, pick.ally or side.ally, pick.enemy or side.enemy)
+    for option in left:
+        effects.grant(turn, option.otherwise_effects, side.move.name, who, side.ally, side.enemy)
+    if side.move.gives_hold:
+        lasts: Lasts = "battle" if side.move.battle else "ongoing"
+        for _ in range(band.hold + side.extra):
+            effects.give(turn, Effect(0, 0, who, "hold", 1, side.move.name, lasts, move=side.move))
+    if band.watch:
+        bonus = sum(option.inflict for option, _ in chosen) + band.inflict
+        reason = ", ".join(option.name for option, _ in chosen)
+        effects.give(turn, Effect(0, 0, who, band.watch, bonus, reason, "battle", ally=side.ally, weapon=side.weapon))

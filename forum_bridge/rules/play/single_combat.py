@@ -1,0 +1,45 @@
+"""After single combat's exchange: end or fight on, and what the side that wanted to end does then."""
+
+from forum_bridge.rules.model.moves import Option
+from forum_bridge.rules.model.state import Entry, Npc, Question
+from forum_bridge.rules.turn import Turn
+
+END, FIGHT_ON = "end", "fight on"
+ENDINGS = (Option(END, aliases=("end the fight", "end it", "end now", "stop")), Option(FIGHT_ON, aliases=("continue",)))
+SPLITS = (
+    Option("flee", aliases=("run",)),
+    Option("submit", aliases=("mercy",)),
+    Option(FIGHT_ON, aliases=("after all",)),
+)
+AGAIN = "To go on, make the move again."
+
+
+def questions(turn: Turn, entry: Entry) -> list[Question]:
+    """What is still to be asked. Once both have answered, the thread is told."""
+    pair = (entry.sides[0].character, entry.sides[0].enemy or "")
+    figures = [turn.game.figure(name) for name in pair]
+    if any(figure is None or figure.status != "active" for figure in figures):
+        return []
+    if split := [question for question in turn.questions(entry.number) if question.kind == "split"]:
+        return split
+    standing = {figure.name: figure.ending for figure in figures if isinstance(figure, Npc) and figure.ending}
+    answers = {**standing, **entry.endings}
+    if silent := [name for name in pair if name not in answers]:
+        if entry.is_conflict and entry.number not in _followed(turn):
+            turn.note("Each now tells me in private whether to end it or fight on.")
+        return [Question(entry.number, "ending", name, ENDINGS, 1, sealed=entry.is_conflict) for name in silent]
+    tired = [name for name in pair if answers[name] == END]
+    if len(tired) == 1:
+        other = pair[1] if tired[0] == pair[0] else pair[0]
+        turn.note(f"{tired[0]} would end it, but {other} fights on.")
+        return [Question(entry.number, "split", tired[0], SPLITS, 1)]
+    turn.note("Both choose to end it: the fight is over." if tired else f"Both fight on. {AGAIN}")
+    return []
+
+
+def _followed(turn: Turn) -> set[int]:
+    return {number for number, entry in turn.game.entries.items() if entry.landed}
+
+
+def split_result(name: str, option: str) -> str:
+    return f"{name} fights on after all. {AGAIN}" if option == FIGHT_ON else f"{name} chooses to {option}."
