@@ -110,7 +110,8 @@ def to_text(html: str) -> str:
         elif tag in ("td", "th"):
             gap = "\t" if closes else gap
         elif tag in BLOCKS or (tag == "cite" and closes and quoting.pop()):
-            in_code += (tag == "pre") * (-1 if closes else 1)
+            if tag == "pre":
+                in_code += -1 if closes else 1
             gap = "\n" * max(gap.count("\n"), 2 if tag == "p" else 1)
         elif text := text or attributes.get("alt", ""):
             if not in_code:
@@ -118,7 +119,7 @@ def to_text(html: str) -> str:
                 gap = gap or " " * text.startswith(" ")
             if words := text if in_code else text.strip(" "):
                 out += (gap if out else "", words)
-                gap = " " * (not in_code and text.endswith(" "))
+                gap = " " if not in_code and text.endswith(" ") else ""
         if tag or text.strip():
             previous = "" if closes else tag
     return "".join(out)

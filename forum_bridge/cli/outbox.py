@@ -128,4 +128,5 @@ def drop(refs: tuple[str, ...], config: Path | None) -> None:
             if not outbox.drop(tx, reply):
                 raise _raced(reply)
     for reply in replies:
-        click.echo(f"{reply.ref} is dropped." + " It may be on the forum already." * (reply.state == "unsure"))
+        doubt = " It may be on the forum already." if reply.state == "unsure" else ""
+        click.echo(f"{reply.ref} is dropped.{doubt}")

@@ -15,7 +15,7 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
 
 def write(archive: Archive, out: BinaryIO) -> None:
     for index, block in enumerate(filter(None, _blocks(archive))):
-        out.write(b"\n" * bool(index) + block.encode() + b"\n")
+        out.write((b"\n" if index else b"") + block.encode() + b"\n")
 
 
 def _blocks(archive: Archive) -> Iterator[str]:
@@ -48,7 +48,9 @@ def _data_uri(archive: Archive, key: str) -> str | None:
 def _byline(post: Post) -> str:
     time, url = post.posted_at or post.local_time, address(post.url or "")
     when = book.moment(time) if time else "Time unknown"
-    edited = f" · edited {book.moment(post.edited_at)}" if post.edited_at else " · edited" * post.edited
+    edited = " · edited" if post.edited else ""
+    if post.edited_at:
+        edited = f" · edited {book.moment(post.edited_at)}"
     return f"*{link(when, url) if url else when}{edited}*"
 
 

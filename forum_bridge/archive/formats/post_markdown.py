@@ -61,7 +61,7 @@ def _tree(html: str, embedded: Callable[[str], str | None]) -> _Node:
     for tag, closes, attributes, text in tokens(html):
         if tag and tag not in VOID and (dropped or (not closes and len(path) > _DEEPEST)):
             dropped += -1 if closes else 1
-            path[-1].children.append(_Node("", text=" " * (tag in BLOCKS)))
+            path[-1].children.append(_Node("", text=" " if tag in BLOCKS else ""))
         elif closes:
             node = path.pop()
             node.block = node.block or any(child.block for child in node.children)

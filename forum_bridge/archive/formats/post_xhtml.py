@@ -60,7 +60,7 @@ def _tree(html: str) -> _Node:
             stack[-1].children.append(text)
         elif closes and dropped:
             dropped -= 1
-            stack[-1].children.append(" " * (tag in BLOCKS))
+            stack[-1].children.append(" " if tag in BLOCKS else "")
         elif closes:
             node = stack.pop()
             stack[-1].has_block |= node.has_block
