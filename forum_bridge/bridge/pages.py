@@ -49,7 +49,7 @@ def table_page(desk: Desk, token: str, page: int = 1) -> TablePage | None:
         page = min(max(1, page), pages)
         newest = game.last_entry - (page - 1) * PAGE_SIZE
         listed = log.public_in_entries(tx, game_id, newest - PAGE_SIZE + 1, newest)
-        hurt = log.public_in_entries(tx, game_id, game.last_entry - CHARTED + 1, game.last_entry, "Harmed")
+        hurt = log.public_in_entries(tx, game_id, game.last_entry - CHARTED + 1, game.last_entry, e.Harmed)
     table, rulebook = view(game, None), desk.rulebooks.of(game.name)
     reader = Reader(lambda: table, rulebook, prompts=False)
     entries = [_entry(list(rows), reader) for _, rows in groupby(listed, lambda row: row.event.entry)]

@@ -1,39 +1,82 @@
-"""Events and snapshots as JSON."""
+"""Events and snapshots as JSON, with defaults left out. What is not understood in full is refused."""
 
 from functools import cache
-from typing import Any, get_args
+from typing import Any, TypeVar, cast, get_args
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from forum_bridge.rules.model.events import NOBODY, PUBLIC, Audience, Event, Fact
 from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.model.stored import STORED_NAMES
 from forum_bridge.store.database import StoreError
 
 VERSION = 1
-_KINDS: dict[str, type] = {kind.__name__: kind for kind in get_args(Fact)}
+KINDS: dict[str, type[Fact]] = {STORED_NAMES[kind]: kind for kind in get_args(Fact)}
+_Record = TypeVar("_Record")
+
+
+class Unreadable(StoreError):
+    """A newer release stored this, or it is damaged. Other games can still be read."""
+
+
+def kind_name(kind: type[Fact]) -> str:
+    return STORED_NAMES[kind]
+
+
+def dump(value: Fact | Game) -> str:
+    kind: type = type(value)
+    return _adapter(kind).serializer.to_json(value, by_alias=True, exclude_defaults=True).decode()
+
+
+def dump_audience(audience: Audience) -> str:
+    """Like "public", or "secret 3 7" for accounts 3 and 7."""
+    return " ".join((audience.kind, *audience.accounts))
+
+
+def load_game(data: str) -> Game:
+    return _load(Game, data)
+
+
+def load_event(entry: int | None, audience: str, kind: str, version: int, data: str) -> Event:
+    if version > VERSION:
+        raise _newer(f"an event of version {version}")
+    if kind not in KINDS:
+        raise _newer(f"an unknown kind of event, {kind}")
+    return Event(entry, _load_audience(audience), _load(KINDS[kind], data))
+
+
+def _load_audience(text: str) -> Audience:
+    match text.split(" "):
+        case ["public"]:
+            return PUBLIC
+        case ["nobody"]:
+            return NOBODY
+        case ["private", *accounts]:
+            return Audience("private", tuple(accounts))
+        case ["secret", *accounts]:
+            return Audience("secret", tuple(accounts))
+    raise _newer("an event with an unknown audience")
+
+
+def _load(kind: type[_Record], data: str) -> _Record:
+    try:
+        return cast(_Record, _adapter(cast(type, kind)).validate_json(data, extra="forbid"))
+    except ValidationError as error:
+        faults = error.errors()
+    # Raised out here so that pydantic's error, which quotes the data and so sealed picks, is not attached.
+    name = STORED_NAMES[kind]
+    for fault in faults:
+        if fault["type"] == "unexpected_keyword_argument":
+            raise _newer(f"an unknown field, {fault['loc'][-1]}, in {name}")
+        if fault["type"] == "literal_error":
+            raise _newer(f"an unknown value in {name}")
+    raise Unreadable(f"A game's log holds a {name} that can't be read. It is damaged, or from a newer release.")
+
+
+def _newer(what: str) -> Unreadable:
+    return Unreadable(f"A game's log holds {what}. It is from a newer release: upgrade forum-bridge.")
 
 
 @cache
 def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
-
-
-def dump(value: Fact | Game) -> str:
-    kind: type = type(value)
-    return _adapter(kind).serializer.to_json(value, exclude_defaults=True).decode()
-
-
-def load_game(data: str) -> Game:
-    return _adapter(Game).validate_json(data)  # type: ignore[no-any-return]
-
-
-def dump_audience(audience: Audience) -> str:
-    return " ".join((audience.kind, *audience.accounts))
-
-
-def load_event(entry: int | None, audience: str, kind: str, version: int, data: str) -> Event:
-    if version > VERSION or kind not in _KINDS:
-        raise StoreError(f"The log holds a {kind} event of version {version}, from a newer release.")
-    level, *accounts = audience.split(" ")
-    whom = {"public": PUBLIC, "nobody": NOBODY}.get(level) or Audience(level, tuple(accounts))  # type: ignore[arg-type]
-    return Event(entry, whom, _adapter(_KINDS[kind]).validate_json(data))

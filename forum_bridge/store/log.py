@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, exists, insert, select, update
 
-from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model.events import Event, Fact, Titled
 from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.state import Game
 from forum_bridge.store import codec
@@ -97,7 +97,7 @@ def append(tx: Tx, head: Head, game: Game, new: Sequence[Event], origin: Origin)
             "game_id": head.id,
             "seq": seq,
             "entry": event.entry,
-            "kind": type(event.fact).__name__,
+            "kind": codec.kind_name(type(event.fact)),
             "version": codec.VERSION,
             "audience": codec.dump_audience(event.audience),
             "data": codec.dump(event.fact),
@@ -119,10 +119,11 @@ def of_entry(tx: Tx, game_id: int, entry: int) -> list[Event]:
     return [codec.load_event(*row) for row in tx.execute(_OF_ENTRY, {"game": game_id, "number": entry})]
 
 
-def public_in_entries(tx: Tx, game_id: int, first: int, last: int, kind: str | None = None) -> list[Logged]:
+def public_in_entries(tx: Tx, game_id: int, first: int, last: int, kind: type[Fact] | None = None) -> list[Logged]:
     """The public events of a run of entries, by entry: those of one kind, or else all, with their titles."""
     public = events.c.audience == "public"
-    wanted = public & (events.c.kind == kind) if kind else public | (events.c.kind == "Titled")
+    of_kind = events.c.kind == codec.kind_name(kind or Titled)
+    wanted = public & of_kind if kind else public | of_kind
     query = select(events.c.seq, events.c.at, events.c.thread_id, events.c.post_id, *_EVENT)
     query = query.where(_OF_GAME, events.c.entry.between(first, last), wanted).order_by(events.c.entry, events.c.seq)
     rows = tx.execute(query, {"game": game_id})

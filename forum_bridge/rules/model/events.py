@@ -1,4 +1,4 @@
-"""What can happen in a game. The log stores these, so their names, fields and defaults are a format."""
+"""What can happen in a game. A new kind goes in `Fact` and in `fold.apply`, and is pinned: see `stored.py`."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -17,9 +17,10 @@ from forum_bridge.rules.model.state import (
     Status,
     Title,
 )
+from forum_bridge.rules.model.stored import stored
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Audience")
 class Audience:
     """`private` may be answered where it was asked; `secret` goes only to the referee's own conversation."""
 
@@ -31,23 +32,23 @@ PUBLIC = Audience("public")
 NOBODY = Audience("nobody")
 
 
-@dataclass(frozen=True, slots=True)
+@stored("GameStarted")
 class GameStarted:
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@stored("AccountNamed")
 class AccountNamed:
     account: str
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@stored("McAdded")
 class McAdded:
     account: str
 
 
-@dataclass(frozen=True, slots=True)
+@stored("ThreadSet")
 class ThreadSet:
     """A thread joined the game, or its seed changed."""
 
@@ -55,7 +56,7 @@ class ThreadSet:
     joined: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@stored("RevealedSeed")
 class RevealedSeed:
     hash: str
     seed: str
@@ -63,41 +64,41 @@ class RevealedSeed:
     rolls: int
 
 
-@dataclass(frozen=True, slots=True)
+@stored("ThreadRemoved")
 class ThreadRemoved:
     thread: str
     revealed: tuple[RevealedSeed, ...] = ()  # if it was archived
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Renumbered")
 class Renumbered:
     """Entries up to this one were lost with part of the log, and their numbers are not used again."""
 
     last_entry: int
 
 
-@dataclass(frozen=True, slots=True)
+@stored("PageSet")
 class PageSet:
     token: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@stored("SettingsChanged")
 class SettingsChanged:
     settings: Settings
 
 
-@dataclass(frozen=True, slots=True)
+@stored("SheetWritten")
 class SheetWritten:
     sheet: Sheet
     joined: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@stored("NpcWritten")
 class NpcWritten:
     npc: Npc
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Harmed")
 class Harmed:
     """`change` is what really moved, and is positive for the worse. `now` is Harm left, or an NPC's tally."""
 
@@ -110,7 +111,7 @@ class Harmed:
     was: int = 0  # the amount that an adjustment replaces
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Marked")
 class Marked:
     name: str
     counter: str
@@ -118,7 +119,7 @@ class Marked:
     now: int
 
 
-@dataclass(frozen=True, slots=True)
+@stored("StatShifted")
 class StatShifted:
     name: str
     stat: str
@@ -126,46 +127,46 @@ class StatShifted:
     now: int
 
 
-@dataclass(frozen=True, slots=True)
+@stored("StatusSet")
 class StatusSet:
     name: str
     was: Status
     now: Status
 
 
-@dataclass(frozen=True, slots=True)
+@stored("EffectGiven")
 class EffectGiven:
     effect: Effect
 
 
-@dataclass(frozen=True, slots=True)
+@stored("EffectRemoved")
 class EffectRemoved:
     effect: Effect
     used: bool
 
 
-@dataclass(frozen=True, slots=True)
+@stored("EffectSetAside")
 class EffectSetAside:
     effect: int
     aside: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Asked")
 class Asked:
     question: Question
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Closed")
 class Closed:
     question: Question
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Reminded")
 class Reminded:
     question: Question
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Titled")
 class Titled:
     """Stands before each run of an entry's events."""
 
@@ -173,31 +174,31 @@ class Titled:
     title: Title
 
 
-@dataclass(frozen=True, slots=True)
+@stored("EntrySaved")
 class EntrySaved:
     entry: Entry
 
 
-@dataclass(frozen=True, slots=True)
+@stored("EntryClosed")
 class EntryClosed:
     number: int
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Landed")
 class Landed:
     """The whole move as it was worked, for `redo`."""
 
     entry: Entry
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Undone")
 class Undone:
     """The entry's events up to here count no more. A rejected move can still be told from an undone one."""
 
     rejected: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Drawn")
 class Drawn:
     """Dice, for the audit: `values[i]` is the die at place `place + i` of this event's entry."""
 
@@ -207,7 +208,7 @@ class Drawn:
     values: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Rolled")
 class Rolled:
     character: str
     roll: Roll
@@ -216,7 +217,7 @@ class Rolled:
     extra: int = 0  # from +1choice
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Picked")
 class Picked:
     character: str
     picks: tuple[Pick, ...]
@@ -224,25 +225,25 @@ class Picked:
     roll: Roll | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Proposed")
 class Proposed:
     """A blow that waits for the MC."""
 
     blow: Blow
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Watched")
 class Watched:
     watch: Effect
     enemy: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Noted")
 class Noted:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Shown")
 class Shown:
     what: str
     topic: str | None = None

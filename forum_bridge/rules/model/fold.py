@@ -1,6 +1,7 @@
 """State is the fold of the log. Facts hold results, so nothing here consults a rule."""
 
 from dataclasses import replace
+from typing import assert_never
 
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.state import Blow, Game, Known
@@ -20,7 +21,7 @@ def apply(game: Game, fact: e.Fact) -> None:
             if fact.blow and fact.cause == "blow":
                 _learn(game, fact.blow)
         case e.Drawn() | e.Rolled() | e.Picked() | e.Landed() | e.Noted():
-            pass
+            pass  # the commonest of those that change nothing: cases are tried in order
         case e.Asked(question) | e.Reminded(question):
             game.questions[question.id] = question
             game.last_id = max(game.last_id, question.id)
@@ -67,6 +68,10 @@ def apply(game: Game, fact: e.Fact) -> None:
             game.page = token
         case e.SettingsChanged(settings):
             game.settings = settings
+        case e.Undone() | e.Proposed() | e.Watched() | e.Shown():
+            pass
+        case _:
+            assert_never(fact)
 
 
 def _learn(game: Game, blow: Blow) -> None:

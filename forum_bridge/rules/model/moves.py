@@ -1,14 +1,15 @@
 """A move as data. The rulebook file has one key for each field here."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from forum_bridge.rules.model.stored import stored
 
 STATS = ("cool", "hard", "hot", "sharp", "weird")
 BandName = Literal["strong", "weak", "miss"]
 Lasts = Literal["once", "battle", "ongoing"]
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Grant")
 class Grant:
     """An effect that a band or an option leaves behind."""
 
@@ -21,7 +22,7 @@ class Grant:
     orders: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Option")
 class Option:
     name: str
     text: str = ""
@@ -49,7 +50,7 @@ class Option:
         return self.harm is not None or any("enemy" in (grant.to, grant.against) for grant in self.effects)
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Band")
 class Band:
     text: str = ""
     picks: int = 0
@@ -66,7 +67,7 @@ class Band:
     watch: Literal["fire", "warn"] | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Move")
 class Move:
     name: str
     stat: Literal["cool", "hard", "hot", "sharp", "weird", "hx", "none"]

@@ -1,18 +1,17 @@
-"""A game as it stands now, without its history.
+"""A game as it stands now, without its history."""
 
-These classes are also the stored format, in which a field that has its default is left out: never change a default.
-"""
-
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import field, fields
+from operator import attrgetter
+from typing import Any, Literal
 
 from forum_bridge.rules.model.moves import Band, BandName, Lasts, Move, Option
+from forum_bridge.rules.model.stored import stored
 
 SIZES = ("one person", "small", "medium", "large")
 Status = Literal["active", "untenable", "dead", "retired", "out"]
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Term")
 class Term:
     """A number in a sum, with its reason."""
 
@@ -20,7 +19,7 @@ class Term:
     amount: int
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Weapon")
 class Weapon:
     name: str
     harm: int
@@ -32,7 +31,7 @@ UNARMED = Weapon("unarmed", 1)
 _UNROLLED = Band()
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Sheet")
 class Sheet:
     name: str
     account: str
@@ -58,7 +57,7 @@ class Sheet:
         return f"{self.name}'s gang"
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Known")
 class Known:
     """The numbers of an NPC that the thread has seen."""
 
@@ -67,7 +66,7 @@ class Known:
     size: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Npc")
 class Npc:
     name: str
     weapon: Weapon
@@ -81,7 +80,7 @@ class Npc:
     status: Status = "active"
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Effect")
 class Effect:
     """Anything that a character carries into later moves. Each point of hold is one too."""
 
@@ -101,7 +100,7 @@ class Effect:
     aside: int | None = None  # the open entry that has a claim on it
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Roll")
 class Roll:
     dice: tuple[int, ...]
     terms: tuple[Term, ...]
@@ -110,14 +109,14 @@ class Roll:
     stat: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Pick")
 class Pick:
     option: str
     ally: str | None = None
     enemy: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Side")
 class Side:
     """One character's part in a move."""
 
@@ -142,7 +141,7 @@ class Side:
         return band
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Blow")
 class Blow:
     """Harm in one direction."""
 
@@ -158,7 +157,7 @@ class Blow:
     target_size: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Outcome")
 class Outcome:
     """A worked result. Approval holds it, `adjust` edits it, and landing applies it."""
 
@@ -166,7 +165,7 @@ class Outcome:
     parties: dict[str, Status]  # as they stood when the MC was asked
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Title")
 class Title:
     """What an entry is called. Always public."""
 
@@ -179,7 +178,7 @@ class Title:
     url: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Entry")
 class Entry:
     """A move that is not finished. A conflict has two sides, and everything in them is sealed until it lands."""
 
@@ -201,7 +200,7 @@ class Entry:
 QuestionKind = Literal["picks", "invite", "given", "say", "enemy", "approval", "ending", "split", "untenable"]
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Question")
 class Question:
     """Something that the game waits for. It is put to the character's player or, if that is no PC, to the MC."""
 
@@ -217,14 +216,14 @@ class Question:
     reminded: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@stored("GameThread")
 class GameThread:
     id: str
     url: str
     seed_hash: str
 
 
-@dataclass(frozen=True, slots=True)
+@stored("Settings")
 class Settings:
     approval: str = "conflicts"
     remind_hours: int | None = 48
@@ -234,7 +233,7 @@ class Settings:
     replies: str | None = None  # a thread's id
 
 
-@dataclass(slots=True)
+@stored("Game", frozen=False)
 class Game:
     """Only `fold.apply` changes a game, and only a copy that no one else holds."""
 
@@ -254,22 +253,9 @@ class Game:
     page: str | None = None  # the secret part of its web page's address
 
     def copy(self) -> "Game":
-        return Game(
-            self.name,
-            self.settings,
-            self.mcs,
-            self.accounts.copy(),
-            self.threads.copy(),
-            self.sheets.copy(),
-            self.npcs.copy(),
-            self.effects.copy(),
-            self.entries.copy(),
-            self.questions.copy(),
-            self.last_entry,
-            self.last_id,
-            self.last_thread,
-            self.page,
-        )
+        """The records inside are frozen, so only the containers need copying."""
+        values: list[Any] = [v.copy() if isinstance(v, _CONTAINERS) else v for v in _all_fields(self)]
+        return Game(*values)
 
     def figure(self, name: str | None) -> Sheet | Npc | None:
         return self.sheets.get(name or "") or self.npcs.get(name or "")
@@ -295,3 +281,7 @@ class Game:
     @property
     def current_thread(self) -> str:
         return self.last_thread if self.last_thread in self.threads else next(iter(self.threads), "")
+
+
+_all_fields = attrgetter(*(each.name for each in fields(Game)))
+_CONTAINERS = (dict, list, set)
