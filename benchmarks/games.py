@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from forum_bridge.bridge import Bridge, Desk
+from forum_bridge.bridge import Bridge, Dependencies
 from forum_bridge.forums import Forum
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.scenes.stage import Clock
@@ -46,7 +46,7 @@ class Games:
         self.forum = MemoryForum(self.clock)
         forum: Forum = self.forum
         self.store = Store(str(file))
-        self.bridge = Bridge(Desk(self.store, forum, clock=self.clock))
+        self.bridge = Bridge(Dependencies(self.store, forum, clock=self.clock))
         self._ids = itertools.count()
         self.threads = []
         for game in range(games):

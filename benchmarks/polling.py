@@ -20,7 +20,7 @@ def requests_in_an_hour(games: int) -> int:
     assert all(board.game(thread) for thread in board.forum.threads())
     board.clock.now += 3 * DAY  # past the window in which threads are reread for edits
     board.bridge.drain()
-    bridge = Bridge(replace(board.desk, forum=XenForo(board.forum.url, KEY)))
+    bridge = Bridge(replace(board.deps, forum=XenForo(board.forum.url, KEY)))
     with StandIn(board.forum, board.clock) as site:
         bridge.drain()  # the adapter's first poll makes its cursor
         site.requests.clear()

@@ -22,7 +22,7 @@ from waitress.server import create_server
 
 from benchmarks.games import POST, opening, tmpfs
 from benchmarks.ratios import at_least, at_most
-from forum_bridge.bridge import Bridge, Config, Desk, Service
+from forum_bridge.bridge import Bridge, Config, Dependencies, Service
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.forums.xenforo import XenForo
@@ -63,7 +63,7 @@ def bare_commit(file: Path) -> Callable[[bytes], None]:
 
 
 def _serve(folder: Path, url: str, key: str, pipe: Connection) -> None:
-    service = Service(Desk(Store(str(folder / "service.db")), XenForo(url, key), Config(poll_seconds=3600)))
+    service = Service(Dependencies(Store(str(folder / "service.db")), XenForo(url, key), Config(poll_seconds=3600)))
     app: Flask = create_app(service, SECRET)
     commit = bare_commit(folder / "bare.db")
     app.add_url_rule("/bare", view_func=lambda: commit(request.get_data()) or "ok", methods=["POST"])
@@ -180,7 +180,7 @@ def _play_many(folder: Path, pipe: Connection) -> None:
 
     clock = Clock()
     forum: Any = _FarForum(pipe, clock)
-    service = Service(Desk(Store(str(folder / "many.db")), forum, Config(poll_seconds=86400), clock=clock))
+    service = Service(Dependencies(Store(str(folder / "many.db")), forum, Config(poll_seconds=86400), clock=clock))
     create_app(service, SECRET)
     bridge: Bridge = service.bridge
     threads = []

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from benchmarks.games import Games, tmpfs
 from benchmarks.ratios import at_most, best_times
-from forum_bridge.bridge import Desk, Service
-from forum_bridge.bridge.pages import PAGE_SIZE
+from forum_bridge.bridge import Dependencies, Service
+from forum_bridge.bridge.table_page import PAGE_SIZE
 from forum_bridge.store import log
 from webhook import create_app
 
@@ -19,7 +19,7 @@ def reading(games: Games, entries: int) -> Callable[[], None]:
         thread = log.thread(tx, games.threads[0])
         assert thread is not None
         token = log.load(tx, thread.game_id).game.page
-    client = create_app(Service(Desk(games.store, games.forum, clock=games.clock))).test_client()
+    client = create_app(Service(Dependencies(games.store, games.forum, clock=games.clock))).test_client()
 
     def read() -> None:
         assert client.get(f"/table/{token}").text.count('id="entry-') == PAGE_SIZE

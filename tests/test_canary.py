@@ -17,7 +17,8 @@ from click.testing import CliRunner
 from sqlalchemy import text as sql
 
 from forum_bridge.archive import files
-from forum_bridge.bridge import Bridge, Rulebooks, Service, archiving, running
+from forum_bridge.bridge import Bridge, Rulebooks, Service, archive_now
+from forum_bridge.bridge.referee import running
 from forum_bridge.cli import main
 from forum_bridge.forums.xenforo import XenForo
 from forum_bridge.scenes.stage import fixed_entropy
@@ -169,7 +170,7 @@ def table_page(run):
 
 def archives(run):
     board, found = run.board, {}
-    archive = archiving.snapshot(board.desk.forum, board.store, board.thread.id, "move")
+    archive = archive_now.snapshot(board.deps.forum, board.store, board.thread.id, "move")
     for kind in files.FORMATS:
         files.save(archive, kind, file := run.folder / f"thread.{kind}")
         if kind == "epub":
@@ -261,8 +262,8 @@ def seen(tmp_path_factory):
     with every_logger_at_debug() as log:
         board = Board(database=str(folder / "games.db"), archives=folder / "archives")
         adapter, books = XenForo(board.forum.url, KEY), Rulebooks([("canary.toml", MOVES)])
-        board.desk = replace(board.desk, forum=adapter, rulebooks=books, entropy=entropy)
-        board.bridge, service = Bridge(board.desk), Service(board.desk)
+        board.deps = replace(board.deps, forum=adapter, rulebooks=books, entropy=entropy)
+        board.bridge, service = Bridge(board.deps), Service(board.deps)
         app = create_app(service, WEBHOOK_SECRET, METRICS_TOKEN)
         with StandIn(board.forum, board.clock) as xenforo:
             run = SimpleNamespace(board=board, xenforo=xenforo, service=service, app=app, folder=folder, log=log)

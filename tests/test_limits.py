@@ -48,7 +48,7 @@ def delivery_size():
     from forum_bridge.forums.xenforo import XenForo
 
     board = playing(webhooks=False)
-    service, stored = Service(board.desk), []
+    service, stored = Service(board.deps), []
     board.watched.hints, service.hint = XenForo(board.forum.url, "key").hints, stored.extend
     body = json.dumps(
         {"content_type": "post", "event": "insert", "content_id": 9, "data": {"post_id": 9, "thread_id": 1}}

@@ -20,9 +20,9 @@ def create_app(service: Service, webhook_secret: str | None = None, metrics_toke
     app = _App(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_DELIVERY
     app.register_blueprint(health.routes(service))
-    app.register_blueprint(table.routes(service.desk))
-    if service.desk.config.archives:
-        app.register_blueprint(downloads.routes(service.desk.config.archives))
+    app.register_blueprint(table.routes(service.deps))
+    if service.deps.config.archives:
+        app.register_blueprint(downloads.routes(service.deps.config.archives))
     delivered = deliveries.counter()
     if webhook_secret:
         app.register_blueprint(deliveries.routes(service, webhook_secret, delivered))

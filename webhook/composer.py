@@ -7,7 +7,7 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from forum_bridge import bbcode, commands
-from forum_bridge.bridge.pages import TablePage
+from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.characters.wording import rating
 from forum_bridge.rules.forecast import THROWS, Hit, forecast, is_conflict, public_game

@@ -31,12 +31,12 @@ class _Readings(Collector):
         service, bridge = self.service, self.service.bridge
         yield CounterMetricFamily("forum_bridge_posts_handled", "Posts and messages handled.", bridge.referee.handled)
         yield CounterMetricFamily("forum_bridge_posts_set_aside", "Posts stopped by a fault.", bridge.referee.set_aside)
-        yield CounterMetricFamily("forum_bridge_replies_sent", "Replies sent.", bridge.courier.sent)
+        yield CounterMetricFamily("forum_bridge_replies_sent", "Replies sent.", bridge.sender.sent)
         yield _gauges("loop_age_seconds", "Time since the loop last made progress.", "loop", service.ages())
         yield GaugeMetricFamily("forum_bridge_key_refused", "1 if the forum refuses the key.", service.key_refused)
         yield GaugeMetricFamily("forum_bridge_leading", "1 for the referee, 0 for a standby.", service.leading)
         try:
-            with service.desk.store.read() as tx:
+            with service.deps.store.read() as tx:
                 posts, replies = inbox.counts(tx), outbox.counts(tx)
         except StoreUnavailable:
             return  # the rest is still worth having, and a depth of 0 would be false

@@ -10,8 +10,8 @@ from flask import Blueprint, Response, render_template, request
 from markupsafe import Markup, escape
 
 from forum_bridge.archive.formats import chart
-from forum_bridge.bridge.desk import Desk
-from forum_bridge.bridge.pages import CHARTED, TablePage, table_page
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.table_page import CHARTED, TablePage, table_page
 from forum_bridge.markup import Bold, Copy, Inline, Line, Link, Mention
 from forum_bridge.replies import manual, questions, rolls
 from forum_bridge.replies.reader import Reader
@@ -47,13 +47,13 @@ class _Wait:
     lines: list[Copy]
 
 
-def routes(desk: Desk) -> Blueprint:
+def routes(deps: Dependencies) -> Blueprint:
     blueprint = Blueprint("table", __name__, url_prefix="/table", static_folder="static", static_url_path="/static")
 
     @blueprint.get("/", defaults={"token": ""})
     @blueprint.get("/<path:token>")
     def show(token: str) -> tuple[str, int]:
-        page = table_page(desk, token, request.args.get("page", 1, type=int)) if _TOKEN.fullmatch(token) else None
+        page = table_page(deps, token, request.args.get("page", 1, type=int)) if _TOKEN.fullmatch(token) else None
         if page is None:
             return render_template("table_missing.html", root="../" * token.count("/")), 404
         return render_template("table.html", composer=composer.context(page, request.args), **_context(page)), 200

@@ -1,7 +1,7 @@
 """The way of a post: from the forum to the inbox, through the rules, and from the outbox back to the forum."""
 
-from forum_bridge.bridge.desk import Config, Desk, Rulebooks
+from forum_bridge.bridge.dependencies import Config, Dependencies, Rulebooks
 from forum_bridge.bridge.loops import Bridge
 from forum_bridge.bridge.service import Service
 
-__all__ = ["Bridge", "Config", "Desk", "Rulebooks", "Service"]
+__all__ = ["Bridge", "Config", "Dependencies", "Rulebooks", "Service"]

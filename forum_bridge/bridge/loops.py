@@ -2,24 +2,24 @@
 
 from collections.abc import Callable, Sequence
 
-from forum_bridge.bridge import behind
-from forum_bridge.bridge.archivist import Archivist
-from forum_bridge.bridge.desk import Desk
-from forum_bridge.bridge.hinting import Hints
-from forum_bridge.bridge.polling import Poller
-from forum_bridge.bridge.refereeing import Referee
-from forum_bridge.bridge.sending import Courier
+from forum_bridge.bridge.archiving.jobs import ArchiveJobs
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.inbound import restore
+from forum_bridge.bridge.inbound.hints import Hints
+from forum_bridge.bridge.inbound.polling import Poller
+from forum_bridge.bridge.outbound.sending import Sender
+from forum_bridge.bridge.referee.scheduling import Referee
 from forum_bridge.forums import Hint
 
 
 class Bridge:
-    def __init__(self, desk: Desk, may_send: Callable[[], bool] = lambda: True) -> None:
-        self.desk = desk
-        self._hints = Hints(desk)
-        self.poller = Poller(desk)
-        self.referee = Referee(desk)
-        self.archivist = Archivist(desk)
-        self.courier = Courier(desk, may_send)
+    def __init__(self, deps: Dependencies, may_send: Callable[[], bool] = lambda: True) -> None:
+        self.deps = deps
+        self._hints = Hints(deps)
+        self.poller = Poller(deps)
+        self.referee = Referee(deps)
+        self.archive_jobs = ArchiveJobs(deps)
+        self.sender = Sender(deps, may_send)
 
     def hint(self, hints: Sequence[Hint]) -> bool:
         return self._hints.store(hints)
@@ -30,15 +30,15 @@ class Bridge:
         if self.poller.behind:
             return read
         if self.poller.read_the_past:
-            behind.recover(self.desk, self.referee.shelf)
+            restore.recover(self.deps, self.referee.cache)
             self.poller.read_the_past = False
         return self.referee.step() or self.referee.remind() or self.referee.seal_asked() or read
 
     def send(self) -> bool:
-        return self.courier.step()
+        return self.sender.step()
 
     def drain(self) -> None:
         """Poll now, and do all that can be done without time passing."""
         self.poller.next_poll = 0
-        while self.work() | self.send() | self.archivist.step():
+        while self.work() | self.send() | self.archive_jobs.step():
             pass

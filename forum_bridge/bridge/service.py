@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any, cast
 
 from forum_bridge.bridge import faults
-from forum_bridge.bridge.desk import Desk
-from forum_bridge.bridge.hinting import Hints
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.bridge.loops import Bridge
 from forum_bridge.forums import Forum, Hint
 from forum_bridge.store import StoreError, meta, outbox
@@ -48,11 +48,11 @@ class _Watched:
 
 
 class Service:
-    def __init__(self, desk: Desk, timer: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, deps: Dependencies, timer: Callable[[], float] = time.monotonic) -> None:
         """Raises StoreError if another service has this SQLite file."""
-        self.desk, self._timer = desk, timer
-        self._hints = Hints(desk)
-        self._lease = Lease(desk.store)
+        self.deps, self._timer = deps, timer
+        self._hints = Hints(deps)
+        self._lease = Lease(deps.store)
         self._lease_lock = threading.Lock()
         self.leading = self._lease.take()
         self._stopping = threading.Event()
@@ -102,14 +102,14 @@ class Service:
                 return
             self._next_note = now + NOTE_SECONDS
         try:
-            with self.desk.store.write() as tx:
-                meta.put(tx, LAST_WEBHOOK, str(int(self.desk.clock())))
+            with self.deps.store.write() as tx:
+                meta.put(tx, LAST_WEBHOOK, str(int(self.deps.clock())))
         except Exception as error:
             logger.warning("The time of a webhook was not recorded: %s", _cause(error))
 
     @property
     def key_refused(self) -> bool:
-        return self.leading and (self.bridge.poller.key_refused or self.bridge.courier.key_refused)
+        return self.leading and (self.bridge.poller.key_refused or self.bridge.sender.key_refused)
 
     def ages(self) -> dict[str, float]:
         return {name: self._timer() - beat for name, beat in self.beats.items()}
@@ -130,9 +130,9 @@ class Service:
 
     def _new_bridge(self) -> Bridge:
         """One that can write and send only for as long as the present term of the lease lasts."""
-        term, forum = self._lease.term, cast(Forum, _Watched(self.desk.forum, self._progress))
+        term, forum = self._lease.term, cast(Forum, _Watched(self.deps.forum, self._progress))
         return Bridge(
-            replace(self.desk, store=self._lease.fenced(), forum=forum),
+            replace(self.deps, store=self._lease.fenced(), forum=forum),
             may_send=lambda: not self._stopping.is_set() and self._leads() and self._lease.term == term,
         )
 
@@ -143,7 +143,7 @@ class Service:
                 # Another service may have played meanwhile, or a backup been restored, so this is a start.
                 old, new = self.bridge, self._new_bridge()
                 new.referee.handled, new.referee.set_aside = old.referee.handled, old.referee.set_aside
-                new.courier.sent = old.courier.sent
+                new.sender.sent = old.sender.sent
                 self.bridge = new
                 logger.warning("This service is now the referee.")
             elif self.leading and not held:
@@ -154,7 +154,7 @@ class Service:
     def _work(self) -> bool:
         if not self._leads():
             # A lease that can't be asked for looks like one that is held, and only the second makes a sound standby.
-            with self.desk.store.read() as tx:
+            with self.deps.store.read() as tx:
                 meta.get(tx, LAST_WEBHOOK)
             return False
         if worked := self.bridge.work():
@@ -162,14 +162,14 @@ class Service:
         return worked
 
     def _send(self) -> bool:
-        if self.bridge.courier.key_refused:  # only a send clears this, and the admin may have dropped the last reply
-            with self.desk.store.read() as tx:
+        if self.bridge.sender.key_refused:  # only a send clears this, and the admin may have dropped the last reply
+            with self.deps.store.read() as tx:
                 counts = outbox.counts(tx)
-            self.bridge.courier.key_refused = any(counts[state] for state in outbox.PENDING)
+            self.bridge.sender.key_refused = any(counts[state] for state in outbox.PENDING)
         return self.leading and self.bridge.send()
 
     def _archive(self) -> bool:
-        return self.leading and self.bridge.archivist.step()
+        return self.leading and self.bridge.archive_jobs.step()
 
     def _loop(self, name: str) -> None:
         wake, failures = self._wake[name], 0

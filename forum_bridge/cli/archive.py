@@ -116,7 +116,7 @@ def _is_json(path: Path) -> bool:
 
 def _from_forum(url: str, config: Path | None, lock: bool, out: str) -> "Archive":
     from forum_bridge import settings
-    from forum_bridge.bridge import archiving
+    from forum_bridge.bridge import archive_now
     from forum_bridge.cli import wiring
 
     with wiring.explained(), ExitStack() as stack:
@@ -127,15 +127,15 @@ def _from_forum(url: str, config: Path | None, lock: bool, out: str) -> "Archive
             raise click.ClickException(f"That is not the address of a thread that the account can read on {found.url}.")
         store = stack.enter_context(_existing_store(found.database, out, upgrading=lock))
         if lock:
-            desk = wiring.desk(found)
-            forum, store = desk.forum, stack.enter_context(closing(desk.store))
+            deps = wiring.dependencies(found)
+            forum, store = deps.forum, stack.enter_context(closing(deps.store))
             try:
-                warnings = archiving.close_now(desk, thread_id)
-            except archiving.InTheWay as error:
+                warnings = archive_now.close_now(deps, thread_id)
+            except archive_now.InTheWay as error:
                 raise click.ClickException(str(error)) from None
             for warning in warnings:
                 click.echo(f"Warning: {warning}", err=True)
-        return archiving.snapshot(forum, store, thread_id, found.tag, stack.enter_context(_progress()))
+        return archive_now.snapshot(forum, store, thread_id, found.tag, stack.enter_context(_progress()))
 
 
 @contextmanager

@@ -62,4 +62,4 @@ def host(app: WSGIApplication, service: Service, listener: socket.socket, ready:
         _ignore_signals()
         server.close()
         service.stop()
-        service.desk.store.close()
+        service.deps.store.close()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from forum_bridge.bridge.mail import Lane
+from forum_bridge.bridge.outbound.batch import Address
 from forum_bridge.cli import wiring
 from forum_bridge.store import Store, Tx, backup, inbox, outbox
 from forum_bridge.store.outbox import Reply
@@ -44,7 +44,7 @@ def _age(seconds: float) -> str:
 
 
 def _row(reply: Reply, games: dict[int, str], now: float) -> list[str]:
-    lane = Lane.of(reply.lane)
+    lane = Address.of(reply.lane)
     where = f"{reply.name} (account {lane.target})" if lane.kind == "person" else f"{lane.kind} {lane.target}"
     game = f"{reply.game_id} {games.get(reply.game_id, '')}" if reply.game_id else "-"
     cells = (reply.ref, game, where, _age(now - reply.queued_at), reply.state, reply.error or "-")

@@ -31,7 +31,7 @@ def command(host: str, port: int, verbose: bool, config: Path | None) -> None:
 def _serve(host: str, port: int, config: Path | None) -> None:
     with wiring.explained():
         found = wiring.read_settings(config)
-        service = Service(wiring.desk(found))
+        service = Service(wiring.dependencies(found))
     listener = hosting.listen(host, port)
     secret = reveal(found.webhook_secret)
 

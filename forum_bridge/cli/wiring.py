@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from forum_bridge import bbcode, forums, settings
-from forum_bridge.bridge import Config, Desk, Rulebooks
+from forum_bridge.bridge import Config, Dependencies, Rulebooks
 from forum_bridge.cli.files import read_text
 from forum_bridge.rules.rulebook import RulebookError
 from forum_bridge.settings import Settings, SettingsError, reveal
@@ -57,9 +57,9 @@ def rulebooks(found: Settings) -> Rulebooks:
     return Rulebooks(read(found.moves), {game: read(files) for game, files in found.game_moves.items()})
 
 
-def desk(found: Settings) -> Desk:
+def dependencies(found: Settings) -> Dependencies:
     forum, books = connect(found), rulebooks(found)
     store = Store(found.database)
     archives = Path(found.archives) if found.archives else (store.path.parent if store.path else Path()) / "archives"
     config = Config(found.tag, found.poll_seconds, found.forums, found.moderators, found.public_url, archives)
-    return Desk(store, forum, config, books)
+    return Dependencies(store, forum, config, books)

@@ -30,13 +30,13 @@ class Board:
         self.members = {name: forum.register(name) for name in MEMBERS}
         self.edited: set[str] = set()
         self._read: set[tuple[str, str]] = set()  # account and post
-        with service.desk.store.read() as tx:
+        with service.deps.store.read() as tx:
             joined = log.thread(tx, thread.id)
         assert joined is not None
         self._game_id = joined.game_id
 
     def game(self) -> Game:
-        with self.service.desk.store.read() as tx:
+        with self.service.deps.store.read() as tx:
             return log.load(tx, self._game_id).game
 
     def conversations(self, member: Account) -> list[Listed]:
@@ -87,5 +87,5 @@ class Board:
             time.sleep(0.02)
 
     def _busy(self) -> bool:
-        with self.service.desk.store.read() as tx:
+        with self.service.deps.store.read() as tx:
             return bool(places.pending_hints(tx, 1) or inbox.due(tx, 1) or outbox.listed(tx, outbox.PENDING))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from importlib.resources import as_file, files
 from pathlib import Path
 
-from forum_bridge.bridge import Bridge, Desk, Service
-from forum_bridge.bridge.desk import Config
+from forum_bridge.bridge import Bridge, Dependencies, Service
+from forum_bridge.bridge.dependencies import Config
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.practice.board import Board
 from forum_bridge.scenes import script
@@ -34,8 +34,8 @@ def open_board(url: str, folder: Path) -> Board:
     clock, dice = _Clock(now), LoadedDice()
     forum = MemoryForum(clock, url)
     config = Config(public_url=url.rstrip("/"), archives=folder / "archives")
-    desk = Desk(Store(str(folder / "practice.db")), forum, config, clock=clock)
-    bridge, stage = Bridge(replace(desk, die=dice)), Stage(forum, scene.title)
+    deps = Dependencies(Store(str(folder / "practice.db")), forum, config, clock=clock)
+    bridge, stage = Bridge(replace(deps, die=dice)), Stage(forum, scene.title)
     for step, pause in zip(scene.steps, pauses, strict=True):
         clock.past = now = now + pause
         dice.load(step.dice)
@@ -43,7 +43,7 @@ def open_board(url: str, folder: Path) -> Board:
         bridge.drain()
     clock.past = None
 
-    service = Service(desk)
+    service = Service(deps)
     forum.on_change = lambda hint: service.hint([hint])
     assert stage.thread is not None
     board = Board(service, forum, stage.thread)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from flask import get_template_attribute, url_for
 from markupsafe import Markup
 
-from forum_bridge.bridge.routing import vocabulary
+from forum_bridge.bridge.referee.routing import vocabulary
 from forum_bridge.forums import Account, Place, Post
 from forum_bridge.practice import prose, suggestions
 from forum_bridge.practice.board import Board
@@ -33,7 +33,7 @@ class Visit:
         self.box: Box = place.kind if place else "conversation"
         self.thread = board.forum.thread(board.thread.id)
         self._game = game = board.game()
-        self._words = vocabulary(game, board.service.desk.rulebooks.of(game.name), member.id)
+        self._words = vocabulary(game, board.service.deps.rulebooks.of(game.name), member.id)
         self.seen = view(game, member.id)
         self.table_url = f"/table/{game.page}" if game.page else None
         self.starters = suggestions.starters(self.seen, member.id)
@@ -94,6 +94,6 @@ class Visit:
 
     def when(self, post: Post) -> tuple[str, str]:
         """For machines, and for people."""
-        minutes = int(self.board.service.desk.clock() - post.posted_at) // 60
+        minutes = int(self.board.service.deps.clock() - post.posted_at) // 60
         said = "just now" if minutes < 1 else f"{minutes} min ago" if minutes < 60 else f"{minutes // 60} h ago"
         return datetime.fromtimestamp(post.posted_at, UTC).isoformat(timespec="seconds"), said

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from forum_bridge.bridge import Bridge, Desk, Rulebooks
+from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.markup import XENFORO, Dialect
@@ -59,7 +59,7 @@ class Table:
         self.clock, self.dice = Clock(), LoadedDice()
         self.forum = MemoryForum(self.clock, dialect=dialect)
         self.stage = Stage(self.forum, title)
-        desk = Desk(
+        deps = Dependencies(
             Store(MEMORY),
             self.forum,
             rulebooks=rulebooks or Rulebooks(),
@@ -67,7 +67,7 @@ class Table:
             entropy=fixed_entropy,
             die=self.dice,
         )
-        self.bridge = Bridge(desk)
+        self.bridge = Bridge(deps)
         self.forum.on_change = self._hint
         self._reported: set[tuple[str, str]] = set()
         self._head: log.Head | None = None
@@ -105,7 +105,7 @@ class Table:
 
     def _log(self) -> tuple[list[e.Event], Game]:
         """Read back from the store, so that a scene also shows that what was stored is right."""
-        with self.bridge.desk.store.read() as tx:
+        with self.bridge.deps.store.read() as tx:
             joined = log.thread(tx, self.stage.thread.id) if self.stage.thread else None
             game_id = joined.game_id if joined else self._head.id if self._head else 0
             if not game_id:

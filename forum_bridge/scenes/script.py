@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from forum_bridge import lenient_toml
-from forum_bridge.bridge.desk import MovesFile
+from forum_bridge.bridge.dependencies import MovesFile
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _WAIT = re.compile(r"(\d{1,6}(?:\.\d+)?) *(s|m|h|d|w)(?:ec(?:ond)?s?|in(?:ute)?s?|(?:ou)?rs?|ays?|eeks?)? *", re.I)

@@ -56,7 +56,7 @@ def at(tx: Tx, stages: Collection[str]) -> list[Job]:
     return [Job(*row) for row in tx.execute(_AT_STAGES, {"stages": list(stages)})]
 
 
-def standing(tx: Tx, thread_id: str) -> Job | None:
+def closed_by(tx: Tx, thread_id: str) -> Job | None:
     """The job that closed this thread, unless it has been reopened since."""
     query = _JOBS.where(archives.c.thread_id == thread_id, archives.c.stage.not_in(("asked", "refused")))
     row = tx.execute(query.order_by(archives.c.id.desc()).limit(1)).first()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from forum_bridge.bridge import Bridge, Config, Desk
+from forum_bridge.bridge import Bridge, Config, Dependencies
 from forum_bridge.forums import Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.markup import XENFORO
@@ -80,10 +80,10 @@ class Board:
         self.clock, self.dice = Clock(), LoadedDice()
         self.forum = MemoryForum(self.clock, dialect=dialect)
         self.watched, self.store = WatchedForum(self.forum), Store(database) if database else new_store()
-        self.desk = Desk(
+        self.deps = Dependencies(
             self.store, self.watched, Config(**config), clock=self.clock, entropy=fixed_entropy, die=self.dice
         )
-        self.bridge = Bridge(self.desk)
+        self.bridge = Bridge(self.deps)
         self.forum.on_change = (lambda hint: self.bridge.hint([hint])) if webhooks else None
         for name in ("mc", "ana", "ben", "cy"):
             self.forum.register(name)

@@ -100,7 +100,7 @@ class FaultyPlay(Simulation):
             try:
                 if not self.bridge:
                     self.adapter = XenForo(self.forum.url, KEY)
-                    self.bridge = Bridge(replace(self.desk, forum=MortalForum(self.adapter, self.moments)))
+                    self.bridge = Bridge(replace(self.deps, forum=MortalForum(self.adapter, self.moments)))
                 while self.deliveries:  # the forum delivers a webhook again until it is answered
                     self.bridge.hint(self.adapter.hints(SECRET, *self.deliveries[0]))
                     del self.deliveries[0]

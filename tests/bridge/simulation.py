@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import event
 
-from forum_bridge.bridge import Bridge, Desk, Rulebooks
+from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
 from forum_bridge.forums import Changes, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.scenes.stage import Clock, LoadedDice, Stage, fixed_entropy
@@ -93,7 +93,9 @@ class Simulation:
             self.forum.changes = lambda cursor, since: Changes((), "")
         self.store = MortalStore(path, self.moments)
         forum, books = MortalForum(self.forum, self.moments), Rulebooks(scene.moves)
-        self.desk = Desk(self.store, forum, rulebooks=books, clock=self.clock, entropy=fixed_entropy, die=self.dice)
+        self.deps = Dependencies(
+            self.store, forum, rulebooks=books, clock=self.clock, entropy=fixed_entropy, die=self.dice
+        )
         self.bridge = None
 
     def play(self):
@@ -115,7 +117,7 @@ class Simulation:
     def _settle(self):
         while True:
             try:
-                self.bridge = self.bridge or Bridge(self.desk)
+                self.bridge = self.bridge or Bridge(self.deps)
                 if self.hints:  # the forum delivers a webhook again until it is answered
                     self.bridge.hint(self.hints)
                     self.hints.clear()

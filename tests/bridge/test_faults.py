@@ -10,7 +10,7 @@ from itertools import count
 
 import pytest
 
-from forum_bridge.bridge.sending import Courier
+from forum_bridge.bridge.outbound.sending import Sender
 from forum_bridge.scenes import script
 from forum_bridge.store import Store
 from tests.bridge.faults import CLOSINGS, RATES, FaultyPlay
@@ -82,17 +82,17 @@ def test_the_simulation_catches_a_sender_that_does_not_look(play, monkeypatch):
     rates = {"reply held": 1, "timeout after a post": 0.5}
     calm = play(CONFLICT)[1]
     _assert_alike(play(CONFLICT, rates=rates)[1], calm)
-    monkeypatch.setattr(Courier, "look_for", lambda self, reply: None)
+    monkeypatch.setattr(Sender, "look_for", lambda self, reply: None)
     blind = play(CONFLICT, again=True, rates=rates)[1]
     assert len(blind.replies["thread"]) > len(calm.replies["thread"])
 
 
 def test_the_simulation_catches_a_sender_that_does_not_check_who_reads(play, monkeypatch):
-    destination, first = Courier._destination, {}
+    destination, first = Sender._destination, {}
 
     def trusting(self, lane):
         first[lane] = first.get(lane) or destination(self, lane)
         return first[lane]
 
-    monkeypatch.setattr(Courier, "_destination", trusting)
+    monkeypatch.setattr(Sender, "_destination", trusting)
     assert play(CONFLICT, again=True, rates={"third person": 0.5})[1].overheard

@@ -42,7 +42,7 @@ def test_a_backup_from_an_open_conflict_goes_on_to_the_reveal(database, tmp_path
     assert list(file.parent.iterdir()) == [file] and file.stat().st_mode & 0o777 == 0o600
     board.store.close()
     board.store = Store(str(file))
-    board.bridge = Bridge(replace(board.desk, store=board.store))
+    board.bridge = Bridge(replace(board.deps, store=board.store))
     assert board.game() == before and board.wait(120).nothing
     assert not board.pm("ben", "pick control, little").public
     reveal = board.pm("mc", "approve")

@@ -1,6 +1,6 @@
 """docs/moves.md, made from the rulebook."""
 
-from forum_bridge.bridge.desk import built_in
+from forum_bridge.bridge.dependencies import built_in
 from forum_bridge.commands import write
 from forum_bridge.replies.manual import BAND_LABELS, band_summary, example, rolls_with
 

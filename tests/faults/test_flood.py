@@ -2,8 +2,8 @@
 
 import pytest
 
-from forum_bridge.bridge.fairness import SHARE
-from forum_bridge.bridge.refereeing import BATCH
+from forum_bridge.bridge.referee.fairness import SHARE
+from forum_bridge.bridge.referee.scheduling import BATCH
 from tests.bridge.board import playing, tags
 
 ROLL = tags("roll 1d6")
@@ -36,11 +36,11 @@ def flood(board, where, count, text=ROLL):
 
 def until_answered(board, place):
     """How many of Ana's posts ran, and how many replies went out, up to the next reply there."""
-    posts, sent = len(board.forum.posts(place)), board.bridge.courier.sent
+    posts, sent = len(board.forum.posts(place)), board.bridge.sender.sent
     board.bridge.poller.next_poll = 0
     while len(board.forum.posts(place)) == posts:
         assert board.bridge.work() | board.bridge.send()
-    return sum(item.author_name == "ana" for item in board.ran), board.bridge.courier.sent - sent
+    return sum(item.author_name == "ana" for item in board.ran), board.bridge.sender.sent - sent
 
 
 @pytest.mark.parametrize("where", ["her game", "one conversation", "new conversations", "new threads"])

@@ -41,7 +41,7 @@ def visitor(tmp_path, monkeypatch):
     board.service.start()
     yield Visitor(board)
     board.service.stop()
-    board.service.desk.store.close()
+    board.service.deps.store.close()
 
 
 def part(page, element_id, end):
@@ -65,14 +65,14 @@ def test_after_the_opening_time_is_real_and_dice_come_from_a_fresh_seed(visitor,
     before = time.time()
     visitor.write("ben", "[move]roll 2d1000[/move]")
     seed_hash = visitor.board.game().threads["1"].seed_hash
-    with visitor.board.service.desk.store.read() as tx:
+    with visitor.board.service.deps.store.read() as tx:
         seed = log.seed(tx, seed_hash)
     assert f"{dice.die(seed, 3, 0, 1000)} + {dice.die(seed, 3, 1, 1000)}" in visitor.posts()[-1].text
     assert visitor.posts()[-1].posted_at >= before
     other = practice.open_board("http://localhost/", tmp_path / "other")
     assert other.game().threads["1"].seed_hash != seed_hash
     other.service.stop()
-    other.service.desk.store.close()
+    other.service.deps.store.close()
 
 
 def test_the_page_after_a_post_already_holds_the_reply(visitor):
@@ -85,9 +85,9 @@ def test_the_referee_accepts_every_starter_in_its_box(visitor, who):
     starters = offers(part(visitor.read(who), "starters", "</form>"))
     assert len(starters) >= 4
     for line, box in reversed(starters.items()):
-        replies = visitor.board.service.bridge.courier.sent
+        replies = visitor.board.service.bridge.sender.sent
         visitor.write(who, line, THREAD if box == "thread" else MESSAGES)
-        assert visitor.board.service.bridge.courier.sent > replies, line
+        assert visitor.board.service.bridge.sender.sent > replies, line
     forum, member = visitor.board.forum, visitor.board.members[who]
     assert not [p.text for place in visitor.board.places(member) for p in forum.posts(place) if "Not run" in p.text]
 

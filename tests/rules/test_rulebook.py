@@ -59,7 +59,7 @@ def test_moves_for_one_game_are_unknown_in_others():
 
 
 def restart(seats, moves):
-    seats.table.bridge = Bridge(replace(seats.table.bridge.desk, rulebooks=Rulebooks(moves)))
+    seats.table.bridge = Bridge(replace(seats.table.bridge.deps, rulebooks=Rulebooks(moves)))
 
 
 def test_a_changed_rulebook_alters_no_result_and_strands_no_question():

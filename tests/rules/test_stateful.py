@@ -222,9 +222,9 @@ class Referee(RuleBasedStateMachine):
             assert not said.refused, (write(wait.lines[0]), said.to(game.accounts[account]))
         assert not self.seats.game.questions
         bridge = self.seats.table.bridge
-        with bridge.desk.store.read() as tx:
+        with bridge.deps.store.read() as tx:
             replayed = log.load(tx, 1, from_snapshot=False).game
-        live = bridge.referee.shelf.heads[1].game if 1 in bridge.referee.shelf.heads else replayed
+        live = bridge.referee.cache.heads[1].game if 1 in bridge.referee.cache.heads else replayed
         assert replayed == live == self.seats.game
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import exc, update
 
-from forum_bridge.bridge import Bridge, Desk, Rulebooks
+from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
 from forum_bridge.rules.model import events as e
 from forum_bridge.scenes import script
 from forum_bridge.scenes.playing import Table
@@ -30,9 +30,9 @@ def test_replay_snapshot_and_memory_agree(path, monkeypatch):
             table.forum.register(step.by)
     for step in scene.steps:
         table.play(step)
-        with table.bridge.desk.store.read() as tx:
+        with table.bridge.deps.store.read() as tx:
             head = log.load(tx, GAME)
-            assert head == log.load(tx, GAME, from_snapshot=False) == table.bridge.referee.shelf.heads[GAME]
+            assert head == log.load(tx, GAME, from_snapshot=False) == table.bridge.referee.cache.heads[GAME]
     assert head.seq - 7 < head.snapshot_seq
 
 
@@ -55,7 +55,7 @@ def test_a_real_desk_makes_seeds_that_cannot_be_foreseen():
     hashes = set()
     for _ in range(2):
         board = playing()
-        board.bridge = Bridge(replace(board.desk, entropy=Desk(board.store, board.forum).entropy))
+        board.bridge = Bridge(replace(board.deps, entropy=Dependencies(board.store, board.forum).entropy))
         thread = board.start("Dust")
         hashes.add(board.game(thread).threads[thread.id].seed_hash)
     assert len(hashes) == 2

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from forum_bridge.bridge import Desk
-from forum_bridge.bridge.ledger import Shelf
-from forum_bridge.bridge.world import unprompted
+from forum_bridge.bridge import Dependencies
+from forum_bridge.bridge.referee.lookups import unprompted
+from forum_bridge.bridge.referee.unit_of_work import GameCache
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.rules.decide import decide
 from forum_bridge.rules.model import commands as c
@@ -21,10 +21,10 @@ from tests.table import FIXTURES
 def test_a_stored_game_goes_on(dump, tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.db")) as database:
         database.executescript(dump.read_text("utf-8"))
-    desk = Desk(Store(str(tmp_path / "old.db")), MemoryForum(Clock()))
-    with Shelf(desk).transaction() as ledger:
-        game, world = ledger.game(1), unprompted(ledger, 1).world
-        assert game == log.load(ledger.tx, 1, from_snapshot=False).game
+    deps = Dependencies(Store(str(tmp_path / "old.db")), MemoryForum(Clock()))
+    with GameCache(deps).transaction() as work:
+        game, world = work.game(1), unprompted(work, 1).world
+        assert game == log.load(work.tx, 1, from_snapshot=False).game
         assert (game.sheets["Bish"].harm_left, len(game.hold("Bish")), game.npcs["Dremmer"].harm_taken) == (4, 1, 4)
         accounts = {name: account for account, name in game.accounts.items()}
         for name, command in (
@@ -32,6 +32,6 @@ def test_a_stored_game_goes_on(dump, tmp_path):
             ("mc", c.Approve(5)),
             ("mc", c.Undo(4)),
         ):
-            context = Context(Person(accounts[name], name), "private", None, "", 0, desk.rulebooks.common, world)
+            context = Context(Person(accounts[name], name), "private", None, "", 0, deps.rulebooks.common, world)
             game, _ = decide(game, context, command)
     assert (game.sheets["Bish"].harm_left, game.npcs["Dremmer"].harm_taken, game.entries) == (1, 0, {})

@@ -99,7 +99,7 @@ def test_a_new_holder_waits_for_the_last_ones_write(leases, url):
 def test_a_service_that_lost_its_lease_sends_nothing_and_regains_it_as_a_start(url):
     board = playing(database=url)
     board.clock.now += 60
-    service, other = Service(board.desk), Service(board.desk)
+    service, other = Service(board.deps), Service(board.deps)
     board.write("ana", tags("roll 2d6"))
     old = service.bridge
     while old.work():

@@ -12,7 +12,7 @@ from werkzeug.datastructures import MultiDict
 
 from forum_bridge import bbcode, commands
 from forum_bridge.bridge import Rulebooks
-from forum_bridge.bridge.pages import TablePage
+from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.state import Weapon
 from forum_bridge.rules.play import picks

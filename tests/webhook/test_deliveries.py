@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from forum_bridge.bridge import Config, Desk, Service
+from forum_bridge.bridge import Config, Dependencies, Service
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.forums.xenforo import XenForo
@@ -29,10 +29,10 @@ def xenforo():
 def service(xenforo, tmp_path, monkeypatch):
     """Not started. It polls once a day, so after its first poll only a webhook can bring it a post."""
     monkeypatch.setattr(database, "BUSY_SECONDS", 0.2)
-    service = Service(Desk(Store(str(tmp_path / "games.db")), XenForo(URL, KEY), Config(poll_seconds=86400)))
+    service = Service(Dependencies(Store(str(tmp_path / "games.db")), XenForo(URL, KEY), Config(poll_seconds=86400)))
     yield service
     service.stop()
-    service.desk.store.close()
+    service.deps.store.close()
 
 
 def deliver(service, headers, body, secret=SECRET):
@@ -40,7 +40,7 @@ def deliver(service, headers, body, secret=SECRET):
 
 
 def stored(service):
-    with closing(sqlite3.connect(service.desk.store.path)) as connection:
+    with closing(sqlite3.connect(service.deps.store.path)) as connection:
         return list(connection.iterdump())
 
 
@@ -127,7 +127,7 @@ def test_with_no_secret_set_there_is_no_webhook(service, xenforo, secret):
 
 
 def test_a_delivery_that_cannot_be_stored_gets_503_so_that_it_comes_again(service, xenforo):
-    with closing(sqlite3.connect(service.desk.store.path, isolation_level=None)) as other:
+    with closing(sqlite3.connect(service.deps.store.path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert deliver(service, *xenforo.delivery(HINT, SECRET)).status_code == 503
     assert deliver(service, *xenforo.delivery(HINT, SECRET)).status_code == 200

@@ -22,7 +22,7 @@ def board(tmp_path, monkeypatch):
     monkeypatch.setattr(loops, "IDLE_SECONDS", 0.01)
     monkeypatch.setattr(faults, "pause", lambda *_, **__: 0.01)
     board = playing(database=str(tmp_path / "live.db"))
-    board.service = Service(board.desk, timer=board.clock)
+    board.service = Service(board.deps, timer=board.clock)
     board.client = create_app(board.service, "secret", "token").test_client()
     yield board
     board.service.stop()
@@ -49,13 +49,13 @@ def test_a_long_step_is_stuck_only_while_it_makes_no_progress(board):
     service, go, paused = board.service, threading.Semaphore(0), threading.Semaphore(0)
 
     def long_archive():
-        service.bridge.archivist.step = lambda: False
+        service.bridge.archive_jobs.step = lambda: False
         for _ in range(2):
-            service.bridge.desk.forum.thread(board.thread.id)
+            service.bridge.deps.forum.thread(board.thread.id)
             paused.release()
             go.acquire()
 
-    service.bridge.archivist.step = long_archive
+    service.bridge.archive_jobs.step = long_archive
     service.start()
     assert paused.acquire(timeout=30)
     board.clock.now += loops.STUCK_SECONDS

@@ -11,7 +11,7 @@ FIGHT = "seize by force vs Dremmer, pick control, little harm, terrible harm"
 
 
 def get(board, path):
-    return create_app(Service(board.desk)).test_client().get(path)
+    return create_app(Service(board.deps)).test_client().get(path)
 
 
 def address(board):

@@ -1,0 +1,47 @@
+"""Archiving a thread for the command line, which may run beside the service or without it."""
+
+import time
+from collections.abc import Callable
+
+from forum_bridge.bridge.archiving.jobs import snapshot
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.loops import Bridge
+from forum_bridge.store import StoreError, StoreUnavailable, archives
+from forum_bridge.store.lease import Lease
+
+__all__ = ["InTheWay", "close_now", "snapshot"]
+PATIENCE = 120  # seconds
+
+
+class InTheWay(Exception):
+    """The thread can't be closed now."""
+
+
+def close_now(deps: Dependencies, thread_id: str, sleep: Callable[[float], None] = time.sleep) -> list[str]:
+    """Retire the seed, post the summary and lock. Only the referee writes the log, so a running service does it."""
+    deps.forum.thread(thread_id)
+    lease = Lease(deps.store)
+    try:
+        bridge = Bridge(deps) if lease.take() else None
+    except StoreUnavailable:
+        raise
+    except StoreError:
+        bridge = None
+    with deps.store.write() as tx:
+        job_id = archives.add(tx, archives.Job(thread_id, 0, "asked"))
+    try:
+        for _ in range(PATIENCE * 5):
+            busy = bridge is not None and bridge.referee.seal_asked() | bridge.send() | bridge.archive_jobs.step()
+            with deps.store.read() as tx:
+                job = archives.get(tx, job_id)
+            if job.stage == "refused":
+                raise InTheWay(job.warning)
+            if job.stage not in archives.UNDER_WAY:
+                return [job.warning] if job.warning else []
+            if not busy:
+                sleep(0.2)
+    finally:
+        lease.release()
+    raise InTheWay(
+        "The forum is slow to take the closing summary. The service will finish the job; then run this again."
+    )

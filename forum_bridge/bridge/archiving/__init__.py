@@ -1,0 +1,1 @@
+"""The long jobs that turn a closed thread into files."""

@@ -1,0 +1,123 @@
+"""The slow part of archiving: lock, read every page, write the files and send the links. Each stage can be redone."""
+
+import logging
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from forum_bridge.bridge import faults
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.outbound.batch import Address, Author, ReplyBatch
+from forum_bridge.forums import Forum, ForumError, Rejected
+from forum_bridge.markup import Document
+from forum_bridge.replies import archiving as words
+from forum_bridge.store import Store, StoreUnavailable, archives, log, outbox
+from forum_bridge.store.archives import Job
+
+if TYPE_CHECKING:
+    from forum_bridge.archive.model import Archive
+
+MOST_FAULTS = 3  # of the referee's own or the disk's. The forum's are waited out
+logger = logging.getLogger(__name__)
+
+
+def snapshot(
+    forum: Forum,
+    store: Store | None,
+    thread_id: str,
+    tag: str,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> "Archive":
+    """The thread and its game's record. This only reads."""
+    # The HTML libraries are large, and a service may go years between archives.
+    from forum_bridge.archive import from_forum
+    from forum_bridge.bridge.archiving import record
+
+    archive = from_forum.read(forum, thread_id, tag, datetime.now(UTC).replace(microsecond=0), progress)
+    if store is not None:
+        with store.read() as tx:
+            archive.game = record.of_thread(tx, thread_id, tag)
+    return archive
+
+
+class ArchiveJobs:
+    def __init__(self, deps: Dependencies) -> None:
+        self.deps = deps
+        self._failures: dict[int, tuple[int, float]] = {}
+
+    def step(self) -> bool:
+        with self.deps.store.read() as tx:
+            jobs = archives.at(tx, ("closing", "locking", "reading"))
+            # A locked thread might refuse the summary, so that goes first.
+            sending = {reply.lane for reply in outbox.listed(tx, outbox.PENDING)} if jobs else set()
+        for job in jobs:
+            count, until = self._failures.get(job.id, (0, 0))
+            if until > self.deps.clock() or (
+                job.stage == "closing" and Address("thread", job.thread_id).key in sending
+            ):
+                continue
+            try:
+                self._read(job) if job.stage == "reading" else self._lock(job)
+                self._failures.pop(job.id, None)
+            except StoreUnavailable:
+                raise
+            except Exception as error:
+                self._failed(job, error, count + 1)
+            return True
+        return False
+
+    def _failed(self, job: Job, error: Exception, count: int) -> None:
+        known = str(error) if isinstance(error, ForumError) else getattr(error, "strerror", None)
+        logger.warning("game=%s thread=%s archive: %s", job.game_id, job.thread_id, known or faults.describe(error))
+        self._failures[job.id] = (count, self.deps.clock() + faults.pause(count, getattr(error, "wait", None)))
+        if isinstance(error, Rejected) or (count >= MOST_FAULTS and not isinstance(error, ForumError)):
+            cause = known or "A fault of mine stopped it, and the admin's log has the details"
+            self._finish(job, "failed", words.failed(cause), cause)
+
+    def _change(self, job: Job, **values: object) -> None:
+        with self.deps.store.write() as tx:
+            archives.change(tx, job, **values)
+
+    def _lock(self, job: Job) -> None:
+        forum, after = self.deps.forum, "reading" if job.token else "done"
+        if job.stage == "closing":
+            if forum.thread(job.thread_id).locked:
+                self._change(job, stage=after)
+                return
+            self._change(job, stage="locking")  # from here on, a lock is the referee's own
+        try:
+            forum.set_locked(job.thread_id, True)
+        except Rejected:
+            self._change(job, stage=after, locked=False, warning=words.NOT_LOCKED)
+        else:
+            self._change(job, stage=after, locked=True)
+
+    def _read(self, job: Job) -> None:
+        from forum_bridge.archive import files
+
+        deps, config, links = self.deps, self.deps.config, {}
+        archive = snapshot(deps.forum, deps.store, job.thread_id, config.tag)
+        if config.archives and job.token:
+            folder = config.archives / job.token
+            folder.mkdir(parents=True, exist_ok=True)
+            for kind in files.FORMATS:
+                files.save(archive, kind, folder / f"thread.{kind}")
+                if config.public_url:
+                    links[kind] = f"{config.public_url}/archives/{job.token}/thread.{kind}"
+        self._finish(
+            job,
+            "done",
+            words.finished(archive.title, links, job.token if config.archives else None, job.warning),
+            job.warning,
+        )
+
+    def _finish(self, job: Job, stage: str, notice: Document, warning: str) -> None:
+        with self.deps.store.write() as tx:
+            archives.change(tx, job, stage=stage, warning=warning)
+            if job.lane:
+                lane = Address.of(job.lane)
+                bag = ReplyBatch(self.deps, f"archived {job.id}", Author(lane.target, job.name, None, lane, ""))
+                if lane.game_id:
+                    bag.games[lane.game_id] = log.load(tx, lane.game_id).game
+                bag.add(lane, notice)
+                bag.queue(tx)

@@ -1,0 +1,64 @@
+"""What every part of the bridge works with."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from forum_bridge.forums import Forum
+from forum_bridge.rules import dice
+from forum_bridge.rules.model import names
+from forum_bridge.rules.rulebook import Rulebook
+from forum_bridge.store import Store
+
+MovesFile = tuple[str, str]  # its name and its text
+
+
+@cache
+def built_in() -> Rulebook:
+    return Rulebook().extended(
+        files("forum_bridge.rules").joinpath("rulebook.toml").read_text("utf-8"), "rulebook.toml"
+    )
+
+
+def _extended(rulebook: Rulebook, sources: Iterable[MovesFile]) -> Rulebook:
+    for name, text in sources:
+        rulebook = rulebook.extended(text, name)
+    return rulebook
+
+
+class Rulebooks:
+    def __init__(
+        self, for_all: Iterable[MovesFile] = (), by_game: Mapping[str, Iterable[MovesFile]] | None = None
+    ) -> None:
+        """Raises RulebookError."""
+        self.common = _extended(built_in(), for_all)
+        self._own = {names.key(game): _extended(self.common, sources) for game, sources in (by_game or {}).items()}
+
+    def of(self, game: str) -> Rulebook:
+        return self._own.get(names.key(game), self.common)
+
+
+@dataclass(frozen=True)
+class Config:
+    tag: str = "move"
+    poll_seconds: float = 60
+    forums: tuple[str, ...] = ()
+    moderators: tuple[str, ...] = ()
+    public_url: str | None = None
+    archives: Path | None = None  # the folder; None where no files are kept
+
+
+@dataclass(frozen=True)
+class Dependencies:
+    store: Store
+    forum: Forum
+    config: Config = Config()
+    rulebooks: Rulebooks = field(default_factory=Rulebooks)
+    clock: Callable[[], float] = time.time
+    # 32 random bytes. The label says what they are for, so that a scene can make them repeatable.
+    entropy: Callable[[str], bytes] = lambda label: secrets.token_bytes(32)
+    die: Callable[[bytes, int, int, int], int] = dice.die

@@ -1,0 +1,1 @@
+"""From the forum to the inbox: which places have changed, and what is new in them."""

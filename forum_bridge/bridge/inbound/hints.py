@@ -1,0 +1,47 @@
+"""Storing webhooks' hints. Deliveries that arrive together share one commit."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.inbound.polling import WINDOW
+from forum_bridge.bridge.tags import might_be_tagged
+from forum_bridge.forums import Hint
+from forum_bridge.store import places
+from forum_bridge.store.places import Change
+
+
+@dataclass
+class _Batch:
+    changes: list[Change] = field(default_factory=list)
+    stored: bool = False
+
+
+class Hints:
+    def __init__(self, deps: Dependencies) -> None:
+        self.deps = deps
+        self._batch = _Batch()
+        self._joining, self._writing = threading.Lock(), threading.Lock()
+
+    def store(self, hints: Sequence[Hint]) -> bool:
+        """Durable when it returns. True if someone may be waiting for an answer to one of them."""
+        changes = [self._change(hint) for hint in hints]
+        with self._joining:
+            batch = self._batch
+            batch.changes += changes
+        with self._writing:
+            if not batch.stored:  # if the last writer failed, each of its companions tries, and fails for itself
+                with self._joining:
+                    if self._batch is batch:
+                        self._batch = _Batch()
+                with self.deps.store.write() as tx:
+                    places.add_hints(tx, batch.changes)
+                batch.stored = True
+        return any(change.tagged for change in changes)
+
+    def _change(self, hint: Hint) -> Change:
+        config = self.deps.config
+        allowed = not config.forums or hint.forum_id is None or hint.forum_id in config.forums
+        tagged = allowed and (hint.text is None or might_be_tagged(hint.text, config.tag))
+        return Change(hint.place.kind, hint.place.id, hint.post_id, tagged, self.deps.clock() - WINDOW)

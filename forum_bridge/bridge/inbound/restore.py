@@ -1,0 +1,118 @@
+"""A database that is behind the forum, because an old backup was restored.
+
+The sign is a reply of the referee's that the outbox does not know. Whatever was written up to the last such reply may
+have been answered already, so it is not run, and the MC is told what to enter again.
+"""
+
+import json
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from forum_bridge.bridge import tags
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.outbound.batch import Address, Author, ReplyBatch
+from forum_bridge.bridge.referee.lookups import unprompted
+from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
+from forum_bridge.forums import Place, Post
+from forum_bridge.replies import restoring
+from forum_bridge.rules.decide import happen
+from forum_bridge.rules.mc import interruptions
+from forum_bridge.store import Tx, inbox, log, meta, places
+from forum_bridge.store.inbox import Item
+
+_STRAYS, _HORIZON = "unknown replies", "behind until"
+_ENTRY = re.compile(r"(?:(?<!&)#|&#35;)(\d{1,7})\b")
+logger = logging.getLogger(__name__)
+
+
+def horizon(tx: Tx) -> float:
+    return float(meta.get(tx, _HORIZON) or 0)
+
+
+def note(tx: Tx, place: Place, unknown: Iterable[Post]) -> None:
+    """Keep, for each place, the time of its last unknown reply and the highest entry number in any."""
+    since = horizon(tx)
+    if not (posts := [post for post in unknown if post.posted_at > since]):
+        return
+    strays = json.loads(meta.get(tx, _STRAYS) or "{}")
+    at, entry = strays.get(key := f"{place.kind} {place.id}", (0, 0))
+    numbers = [int(number) for post in posts for number in _ENTRY.findall(post.text)]
+    strays[key] = (max(at, *(post.posted_at for post in posts)), max([entry, *numbers]))
+    meta.put(tx, _STRAYS, json.dumps(strays))
+
+
+@dataclass
+class _Missed:
+    entry: int = 0  # the highest that the forum shows
+    commands: int = 0
+    posts: list[restoring.Missed] = field(default_factory=list)
+
+
+def recover(deps: Dependencies, cache: GameCache) -> None:
+    """Call this after reading, and before anything runs."""
+    with deps.store.read() as tx:
+        if meta.get(tx, _STRAYS) in (None, "{}") and not inbox.due_up_to(tx, horizon(tx), edits=False):
+            return
+    with cache.transaction() as work:
+        tx, missed = work.tx, defaultdict[int, _Missed](_Missed)
+        strays = json.loads(meta.get(tx, _STRAYS) or "{}")
+        until = max([horizon(tx), *(at for at, _ in strays.values())])
+        for key, (_, entry) in strays.items():
+            if game_id := _game_at(tx, *key.split(" ", 1)):
+                missed[game_id].entry = max(missed[game_id].entry, entry)
+        items = inbox.due_up_to(tx, until, edits=bool(strays))
+        for item in items:
+            _pass_over(work, item, missed)
+        for game_id, each in missed.items():
+            _move_on(work, game_id, each, until)
+        meta.put(tx, _STRAYS, "{}")
+        meta.put(tx, _HORIZON, str(until))
+    logger.warning("The database was behind the forum: %s posts were not run, in games %s.", len(items), sorted(missed))
+
+
+def _game_at(tx: Tx, kind: str, place_id: str) -> int:
+    found = log.thread(tx, place_id) if kind == "thread" else places.own_conversation(tx, place_id)
+    return found.game_id if found else 0
+
+
+def _commands(deps: Dependencies, item: Item) -> Sequence[str]:
+    found, _ = tags.find(
+        (item.text or "")[:1_000_000], deps.config.tag, deps.forum.dialect.syntax, item.kind, item.one_to_one
+    )
+    return [ask.text for ask in found[:50]]
+
+
+def _pass_over(work: UnitOfWork, item: Item, missed: dict[int, _Missed]) -> None:
+    tx, in_thread = work.tx, item.kind == "thread"
+    inbox.finish(tx, item, item.memory)
+    if not (commands := _commands(work.deps, item)):
+        return
+    home = _game_at(tx, item.kind, item.place_id)
+    for game_id in [home] if home else [] if in_thread else log.games_of(tx, item.author_id):
+        missed[game_id].commands += len(commands)
+        missed[game_id].posts.append(
+            restoring.Missed(item.author_name, item.url if in_thread else "", commands if in_thread else ())
+        )
+    if not home and any("start game" in command.lower() for command in commands):
+        sender = Author(item.author_id, item.author_name, None, None, "")
+        bag = ReplyBatch(work.deps, f"lost game {item.kind} {item.post_id}", sender)
+        bag.add(Address("person", item.author_id), restoring.game_lost())
+        bag.queue(tx)
+
+
+def _move_on(work: UnitOfWork, game_id: int, missed: _Missed, until: float) -> None:
+    """New seeds and higher entry numbers, so that no die that the thread has seen can come up again."""
+    deps, game = work.deps, work.game(game_id)
+    step = partial(interruptions.resume, last_entry=max(missed.entry, game.last_entry + missed.commands))
+    game, events = happen(game, unprompted(work, game_id, f"behind {until} {work.heads[game_id].seq}"), step)
+    work.record(game_id, game, events, log.Origin(deps.clock()))
+    log.run_only_after(work.tx, game_id, until)
+    bag = ReplyBatch(deps, f"behind {game_id} {until} {work.heads[game_id].seq}")
+    bag.sort(game_id, game, events)
+    for mc in game.mcs:
+        bag.add(Address("person", mc, game_id), restoring.to_enter_again(missed.posts, game.last_entry + 1))
+    bag.queue(work.tx)

@@ -1,0 +1,1 @@
+"""From the inbox to the outbox: one post in one transaction."""

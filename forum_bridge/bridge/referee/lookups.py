@@ -1,0 +1,115 @@
+"""What the rules ask of the store and the forum, for one post."""
+
+import base64
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from forum_bridge.bridge.outbound.batch import Address
+from forum_bridge.bridge.referee.unit_of_work import UnitOfWork
+from forum_bridge.forums import Forum, Rejected, Thread
+from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.turn import Context, Person, ThreadFacts
+from forum_bridge.store import log, meta, outbox
+from forum_bridge.store.inbox import NOBODY, Item
+
+T = TypeVar("T")
+Answers = dict[tuple[str, str], Any]
+
+
+class AskTheForum(Exception):
+    """Nothing talks to the forum inside a transaction. This ends it, to be run again once the answer is known."""
+
+    def __init__(self, key: tuple[str, str], ask: Callable[[Forum], Any]) -> None:
+        super().__init__(key[0])
+        self.key, self.ask = key, ask
+
+
+def _thread(forum: Forum, thread_id: str | None) -> Thread | None:
+    try:
+        return forum.thread(thread_id) if thread_id else None
+    except Rejected:
+        return None
+
+
+class Lookups:
+    def __init__(self, work: UnitOfWork, item: Item, answers: Answers) -> None:
+        self.work, self.item, self._answers = work, item, answers
+        self.game_id = 0
+        self._seeds_made = self._tokens_made = 0
+
+    def known(self, kind: str, subject: str, ask: Callable[[Forum], T]) -> T:
+        if (kind, subject) not in self._answers:
+            raise AskTheForum((kind, subject), ask)
+        return self._answers[kind, subject]  # type: ignore[no-any-return]
+
+    def die(self, seed_hash: str, entry: int, place: int, sides: int) -> int:
+        return self.work.deps.die(self.work.seed(seed_hash), entry, place, sides)
+
+    def history(self, entry: int) -> Sequence[Event]:
+        return log.of_entry(self.work.tx, self.game_id, entry)
+
+    def seen(self) -> int:
+        return outbox.last_shown(
+            self.work.tx, Address("person", self.item.author_id, self.game_id).key, self.item.due_at
+        )
+
+    def person(self, name: str) -> Person | None:
+        account = self.known("account", name, lambda forum: forum.find_account(name))
+        if account and account.id == self.known("me", "", lambda forum: forum.me()).id:
+            raise Refusal("That is my own account. I only referee.")
+        return Person(account.id, account.name) if account else None
+
+    def forum_thread(self, url: str | None) -> Thread:
+        if url is not None:
+            thread = self.known("url", url, lambda forum: _thread(forum, forum.locate(url)))
+        elif self.item.kind == "thread":
+            thread = self.known("thread", self.item.place_id, lambda forum: _thread(forum, self.item.place_id))
+        else:
+            raise Refusal("Add the thread's address, or post this in the thread itself.")
+        if thread is None:
+            raise Refusal("That is not a thread of this forum that I can read. Check the address.")
+        return thread
+
+    def thread(self, url: str | None) -> ThreadFacts:
+        thread = self.forum_thread(url)
+        joined = log.thread(self.work.tx, thread.id)
+        allowed = self.work.deps.config.forums
+        if allowed and thread.forum_id not in allowed and joined is None:
+            raise Refusal("The admin has not opened that part of the forum to games.")
+        game = self.work.game(joined.game_id).name if joined else None
+        return ThreadFacts(thread.id, thread.url, thread.starter_id == self.item.author_id or self.is_staff(), game)
+
+    def is_staff(self) -> bool:
+        listed = self.work.deps.config.moderators
+        return any(self._account_id(each) == self.item.author_id for each in listed) if listed else self.item.staff
+
+    def _account_id(self, listed: str) -> str | None:
+        """A name in MODERATORS is tied to an account the first time that it is needed, since names change hands."""
+        if listed.isdecimal():
+            return listed
+        key = f"moderator {listed.casefold()}"
+        if (pinned := meta.get(self.work.tx, key)) is None and (
+            account := self.known("account", listed, lambda forum: forum.find_account(listed))
+        ):
+            meta.put(self.work.tx, key, pinned := account.id)
+        return pinned
+
+    def new_seed(self, thread: str) -> str:
+        self._seeds_made += 1
+        return self.work.new_seed(
+            f"{thread} {self.item.kind} {self.item.post_id} {self.item.version} {self._seeds_made}"
+        )
+
+    def new_token(self) -> str:
+        self._tokens_made += 1
+        label = f"token {self.item.kind} {self.item.post_id} {self.item.version} {self._tokens_made}"
+        return base64.b32encode(self.work.deps.entropy(label)[:20]).decode().lower()
+
+
+def unprompted(work: UnitOfWork, game_id: int, label: str = "") -> Context:
+    """For work that no post caused. `label` tells its new seeds from any others."""
+    world = Lookups(work, replace(NOBODY, post_id=label), {})
+    world.game_id = game_id
+    return Context(Person("", ""), "private", None, "", work.deps.clock(), work.deps.rulebooks.common, world)

@@ -1,0 +1,103 @@
+"""Games as one transaction sees them, and the few that are kept in memory between transactions."""
+
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.rules import dice, reminders
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model.state import Game
+from forum_bridge.store import Tx, archives, log, places
+from forum_bridge.store.log import Head, Origin
+
+KEPT_GAMES = 100
+
+
+class GameCache:
+    """Valid only because one thread of one process writes the log."""
+
+    def __init__(self, deps: Dependencies) -> None:
+        self.deps = deps
+        self.heads: OrderedDict[int, Head] = OrderedDict()
+        self.seeds: dict[str, bytes] = {}
+
+    @contextmanager
+    def transaction(self) -> Iterator["UnitOfWork"]:
+        """A game goes back on the cache only once the commit is known to have worked."""
+        with self.deps.store.write() as tx:
+            work = UnitOfWork(self, tx)
+            yield work
+        self.heads.update(work.heads)
+        while len(self.heads) > KEPT_GAMES:
+            self.heads.popitem(last=False)
+        if len(self.seeds) > 10 * KEPT_GAMES:
+            self.seeds.clear()
+
+
+def _members(game: Game) -> set[str]:
+    return {*game.mcs, *(sheet.account for sheet in game.sheets.values())}
+
+
+class UnitOfWork:
+    def __init__(self, cache: GameCache, tx: Tx) -> None:
+        self.deps, self.tx, self._cache = cache.deps, tx, cache
+        self.heads: dict[int, Head] = {}
+        self._new_seeds: dict[str, bytes] = {}
+
+    def game(self, game_id: int) -> Game:
+        if game_id not in self.heads:
+            cached = self._cache.heads
+            self.heads[game_id] = cached.pop(game_id) if game_id in cached else log.load(self.tx, game_id)
+        return self.heads[game_id].game
+
+    def create(self, name: str) -> int:
+        head = log.create(self.tx, name)
+        self.heads[head.id] = head
+        return head.id
+
+    def new_seed(self, label: str) -> str:
+        """The seed is stored only if an event goes on to name its hash."""
+        seed = self.deps.entropy(f"seed {label}")
+        self._new_seeds[dice.seed_hash(seed)] = seed
+        return dice.seed_hash(seed)
+
+    def seed(self, seed_hash: str) -> bytes:
+        if seed_hash not in self._cache.seeds:
+            self._cache.seeds[seed_hash] = log.seed(self.tx, seed_hash)
+        return self._cache.seeds[seed_hash]
+
+    def record(self, game_id: int, after: Game, events: Sequence[Event], origin: Origin, item: int = 0) -> None:
+        """Append events, and bring the tables that are looked up by other keys into line with them."""
+        if not events:
+            return
+        before = self.game(game_id)
+        self.heads[game_id] = log.append(self.tx, self.heads[game_id], after, events, origin)
+        for event in events:
+            if isinstance(event.fact, e.ThreadSet):
+                self._thread_set(game_id, event.fact, origin, item)
+            elif isinstance(event.fact, e.PageSet):
+                log.set_page(self.tx, game_id, event.fact.token)
+            elif isinstance(event.fact, e.ThreadRemoved):
+                log.remove_thread(self.tx, event.fact.thread)
+                for seed in event.fact.revealed:
+                    archives.reveal(self.tx, seed.hash)
+                    self._cache.seeds.pop(seed.hash, None)
+        if (now_in := _members(after)) != (were_in := _members(before)):
+            log.set_members(self.tx, game_id, now_in - were_in, were_in - now_in)
+        if (due := reminders.next_due(after)) != reminders.next_due(before):
+            # After an outage a question reaches people late, and its reminder should not come with it.
+            late = self.deps.clock() - origin.at
+            log.set_reminder(self.tx, game_id, None if due is None else due + (late if late > 3600 else 0))
+
+    def _thread_set(self, game_id: int, fact: e.ThreadSet, origin: Origin, item: int) -> None:
+        thread = fact.thread
+        if thread.seed_hash in self._new_seeds:
+            log.add_seed(
+                self.tx, thread.seed_hash, self._new_seeds.pop(thread.seed_hash), game_id, thread.id, origin.at
+            )
+        if fact.joined:
+            log.add_thread(self.tx, thread.id, log.GameThread(game_id, origin.at, item))
+            if origin.thread_id != thread.id:
+                places.add_hints(self.tx, [places.Change("thread", thread.id, None, True, origin.at)])

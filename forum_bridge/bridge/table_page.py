@@ -1,0 +1,103 @@
+"""What a game's web page may show: the public view and the public events, and nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import groupby
+
+from forum_bridge.archive.model import HarmMark
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.markup import Document
+from forum_bridge.replies.compose import compose, for_the_record
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.rulebook import Rulebook
+from forum_bridge.rules.view import View, view
+from forum_bridge.store import log
+from forum_bridge.store.log import Logged
+
+PAGE_SIZE = 20  # entries
+CHARTED = 100  # the latest entries; a fixed number, so that an old game's page costs no more than a young one's
+
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    number: int
+    at: float
+    url: str  # its post or, for a ruling sent in private, its thread
+    document: Document  # its heading, then what the thread was told
+
+
+@dataclass(frozen=True, slots=True)
+class TablePage:
+    view: View
+    rulebook: Rulebook
+    tag: str
+    log: list[LogEntry]  # newest first
+    page: int  # 1 is the newest
+    pages: int
+    harm: list[HarmMark]  # oldest first
+
+
+def table_page(deps: Dependencies, token: str, page: int = 1) -> TablePage | None:
+    """None if no game has this address. A page past the end is the last one."""
+    with deps.store.read() as tx:
+        if (game_id := log.game_with_page(tx, token)) is None:
+            return None
+        game = log.load(tx, game_id).game
+        pages = max(1, -(-game.last_entry // PAGE_SIZE))
+        page = min(max(1, page), pages)
+        newest = game.last_entry - (page - 1) * PAGE_SIZE
+        listed = log.public_in_entries(tx, game_id, newest - PAGE_SIZE + 1, newest)
+        hurt = log.public_in_entries(tx, game_id, game.last_entry - CHARTED + 1, game.last_entry, e.Harmed)
+    table, rulebook = view(game, None), deps.rulebooks.of(game.name)
+    reader = Reader(lambda: table, rulebook, prompts=False)
+    entries = [_entry(list(rows), reader) for _, rows in groupby(listed, lambda row: row.event.entry)]
+    log_page = [entry for entry in reversed(entries) if entry.document]
+    return TablePage(table, rulebook, deps.config.tag, log_page, page, pages, _harm(hurt, table))
+
+
+def _entry(rows: Sequence[Logged], reader: Reader) -> LogEntry:
+    """Each reply about an entry is worded as it was, under the last heading that the thread saw."""
+    document: Document = []
+    heading: Document = []
+    url = ""
+    for _, batch in groupby(rows, lambda row: row.origin):
+        events = for_the_record([row.event for row in batch])
+        if told := compose(events, reader):
+            heading, document = told[:1], document + told[1:]
+            title = next(event.fact.title for event in reversed(events) if isinstance(event.fact, e.Titled))
+            thread = reader.view.threads.get(title.thread)
+            url = title.url or (thread.url if thread else "")
+    return LogEntry(rows[0].event.entry or 0, rows[0].origin.at, url, heading + document)
+
+
+def _harm(rows: Sequence[Logged], table: View) -> list[HarmMark]:
+    """Each PC's line starts where it stood before its first change, and ends where it stands now."""
+    marks: list[HarmMark] = []
+    last: dict[str, int] = {}
+    at = datetime.fromtimestamp(0, UTC)
+
+    def mark(name: str, left: int, most: int, entry: int | None) -> None:
+        last[name] = left
+        marks.append(HarmMark(character=name, at=at, entry=entry, post_id=None, harm_left=left, harm_max=most))
+
+    changes = [
+        (row, fact)
+        for row in sorted(rows, key=lambda row: row.seq)
+        if isinstance(fact := row.event.fact, e.Harmed) and fact.most
+    ]
+    if not changes:
+        return []
+    at = datetime.fromtimestamp(changes[0][0].origin.at, UTC)
+    for sheet in table.sheets:
+        first = next((fact.now + fact.change for _, fact in changes if fact.name == sheet.name), None)
+        if first is not None or sheet.in_play:
+            mark(sheet.name, sheet.harm_left if first is None else first, sheet.harm_max, None)
+    for row, fact in changes:
+        at = datetime.fromtimestamp(row.origin.at, UTC)
+        mark(fact.name, fact.now, fact.most or 0, row.event.entry)
+    for sheet in table.sheets:
+        if last.get(sheet.name, sheet.harm_left) != sheet.harm_left:
+            mark(sheet.name, sheet.harm_left, sheet.harm_max, None)
+    return marks

@@ -1,0 +1,150 @@
+"""Archiving by private message and from the command line's side."""
+
+import json
+import re
+import zipfile
+
+import pytest
+
+from forum_bridge.archive import files
+from forum_bridge.bridge import Bridge, Service, archive_now
+from forum_bridge.forums import MaybeSent, TryLater
+from forum_bridge.rules import dice
+from forum_bridge.store.lease import Lease
+from tests.bridge.board import Board
+from webhook import create_app
+
+
+@pytest.fixture
+def board(tmp_path):
+    board = Board(public_url="https://referee.example", archives=tmp_path / "archives")
+    board.forum.register("mod", staff=True)
+    board.start()
+    board.post("ana", "seize vs Dremmer, pick 1, 2, 3")
+    return board
+
+
+def archive(board, by="mod", verb="archive"):
+    return board.pm(by, f"{verb} {board.url(board.thread)}")
+
+
+def locked(board):
+    return board.forum.thread(board.thread.id).locked
+
+
+def saved(board, kind="json"):
+    (file,) = board.deps.config.archives.glob(f"*/thread.{kind}")
+    return file
+
+
+@pytest.mark.parametrize("by", ["mod", "mc"])
+def test_the_thread_is_summed_up_locked_and_offered_for_download(board, by):
+    heard = archive(board, by)
+    (seed,) = json.loads(saved(board).read_text("utf-8"))["game"]["seeds"]
+    assert locked(board)
+    assert all(text in heard.public for text in ("Keeler (ana)", "of 6 left", seed["seed"], seed["digest"]))
+    assert seed["rolls"][0]["dice"] == [dice.die(bytes.fromhex(seed["seed"]), 1, place, 6) for place in (0, 1)]
+    links = re.findall(r"https://referee.example(/[^\]\"]+)", "\n".join(text for *_, text in heard.replies))
+    client = create_app(Service(board.deps)).test_client()
+    assert [client.get(link).data for link in links] == [saved(board, kind).read_bytes() for kind in files.FORMATS]
+    assert client.get(f"/archives/{'a' * 32}/thread.json").status_code == 404
+
+
+def test_anyone_else_is_refused(board):
+    board.start("Salt Flats", mc="cy", players=())
+    for by in ("ana", "cy"):
+        assert "Only forum staff" in archive(board, by).to(by)
+    assert not locked(board)
+
+
+def test_an_open_question_is_in_the_way_until_it_is_cleared(board):
+    board.post("ana", "seize vs Bish")
+    assert "#2 (Keeler, seize by force)" in archive(board).to("mod")
+    assert not board.pm("mc", archive(board, "mc").line_for("mc")).refused
+    archive(board)
+    assert locked(board)
+
+
+def test_a_revealed_seed_never_rolls_again_even_if_the_thread_stays_open(board):
+    board.forum.may_lock = False
+    assert "may not lock" in archive(board).to("mod")
+    assert saved(board, "epub").exists()
+    heard = board.post("ana", "roll 2d6")
+    assert ("is archived" in heard.to("ana"), heard.public) == (True, "")
+
+
+def test_unarchive_lets_play_go_on_with_a_new_seed(board):
+    old = board.game().threads[board.thread.id].seed_hash
+    archive(board)
+    assert archive(board, "ana", "unarchive").refused
+    heard = archive(board, "mod", "unarchive")
+    new = board.game().threads[board.thread.id].seed_hash
+    assert (locked(board), new != old, new in heard.public) == (False, True, True)
+    assert "#2 Keeler" in board.post("ana", "roll 2d6").public
+    assert archive(board, "mod", "unarchive").refused
+
+
+def test_unarchive_leaves_someone_elses_lock(board):
+    board.forum.lock(board.thread.id)
+    archive(board)
+    archive(board, "mod", "unarchive")
+    assert locked(board)
+
+
+@pytest.mark.parametrize("call", ["thread", "set_locked", "send"])
+@pytest.mark.parametrize("error", [TryLater("down"), MaybeSent("timed out"), KeyboardInterrupt()])
+def test_an_interrupted_archive_resumes(board, call, error):
+    board.watched.fail(call, error, after=not isinstance(error, TryLater))
+    try:
+        archive(board)
+    except KeyboardInterrupt:
+        board.bridge = Bridge(board.deps)
+    board.wait(600)
+    summaries = [post for post in board.forum.posts(board.thread) if "now retired" in post.text]
+    assert (len(summaries), locked(board), saved(board).exists()) == (1, True, True)
+    archive(board, "mod", "unarchive")
+    assert not locked(board)
+
+
+def test_no_secret_is_in_any_format(board):
+    board.pm("mc", "npc Lurker: 77-harm, 66-armor\nnpc Dremmer: 88-harm, 55-armor")
+    for close in (("mc", "reject: never mind"), ("ben", "yield")):
+        board.post("ana", "fight free vs Bish")
+        board.pm("ana", "pick get away, frighten, little harm\nwhispered aside")
+        assert not board.pm(*close).refused
+    archive(board)
+    with zipfile.ZipFile(saved(board, "epub")) as book:
+        texts = [" ".join(book.read(name).decode() for name in book.namelist())]
+    for text in [*texts, *(saved(board, kind).read_text("utf-8") for kind in ("html", "md", "json"))]:
+        assert "never mind" in text
+        for secret in ("Lurker", "77-harm", "88-harm", "55-armor", "get away", "frighten", "whispered"):
+            assert secret not in text
+
+
+def test_reading_alone_leaves_out_the_live_seed_and_sealed_dice(board):
+    board.post("ana", "seize vs Bish")
+    game = archive_now.snapshot(board.forum, board.store, board.thread.id, "move").game
+    assert [(seed.seed, [roll.entry for roll in seed.rolls]) for seed in game.seeds] == [(None, [1])]
+    assert [outcome.post_id for outcome in game.outcomes if outcome.entries == [2]] == [board.last[1]]
+    assert not locked(board)
+
+
+def test_the_command_line_can_close_a_thread(board):
+    board.post("ana", "seize vs Bish")
+    with pytest.raises(archive_now.InTheWay, match="#2"):
+        archive_now.close_now(board.deps, board.thread.id)
+    board.pm("mc", "reject 2")
+    assert archive_now.close_now(board.deps, board.thread.id) == []
+    (seed,) = archive_now.snapshot(board.forum, board.store, board.thread.id, "move").game.seeds
+    assert (locked(board), seed.seed is not None, len(seed.rolls)) == (True, True, 2)
+
+
+def test_beside_a_running_service_the_command_line_leaves_the_work_to_it(tmp_path):
+    board = Board(database=str(tmp_path / "live.db"))
+    board.start()
+    lease = Lease(board.store)
+    assert lease.take()
+    turns = []
+    assert archive_now.close_now(board.deps, board.thread.id, sleep=lambda _: turns.append(board.wait())) == []
+    lease.release()
+    assert ("now retired" in turns[0].public, locked(board)) == (True, True)

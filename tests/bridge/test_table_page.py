@@ -1,0 +1,44 @@
+import re
+
+from forum_bridge.bridge.table_page import table_page
+from tests.bridge.board import Board, playing, tags
+
+SITE = "https://referee.example"
+
+
+def links(heard):
+    return re.findall(rf"{SITE}/table/([a-z2-7]{{32}})", "\n".join(text for *_, text in heard.replies))
+
+
+def test_the_start_of_a_game_and_status_link_to_its_page():
+    board = Board(public_url=SITE)
+    board.thread = board.new_thread("mc", tags("start game Rust Valley"))
+    (token,) = links(board.wait())
+    assert links(board.post("ana", "status")) == [token]
+    assert table_page(board.deps, token).view.name == "Rust Valley"
+
+
+def test_without_a_public_url_there_is_no_link():
+    assert "table page" not in playing().post("ana", "status").public
+
+
+def test_an_address_that_was_replaced_or_turned_off_never_works_again():
+    board = playing(public_url=SITE)
+    first = board.game().page
+    assert board.post("ana", "set page off").refused
+    assert links(board.post("mc", "set page on")) == [first]
+    heard = board.post("mc", "set page new")
+    (second,) = links(heard)
+    assert (heard.public, table_page(board.deps, first), bool(table_page(board.deps, second))) == ("", None, True)
+    board.post("mc", "set page off")
+    assert (links(board.post("ana", "status")), table_page(board.deps, second)) == ([], None)
+    assert links(board.post("mc", "set page on"))[0] not in (first, second)
+
+
+def test_the_log_keeps_the_heading_that_the_thread_saw():
+    board = playing()
+    board.post("ana", "single combat vs Bish")
+    before = table_page(board.deps, board.game().page).log
+    board.pm("ben", "keep hold, pick 1, 2, 3")
+    assert table_page(board.deps, board.game().page).log == before
+    assert "single combat" in str(before)
