@@ -81,7 +81,8 @@ def reveal(tx: Tx, seed_hash: str) -> None:
 def rolls(tx: Tx, seed: Seed) -> list[tuple[int, int, int, tuple[int, ...]]]:
     """Every roll of a seed, in order, as (entry, place, sides, dice)."""
     columns = (events.c.entry, events.c.audience, events.c.kind, events.c.version, events.c.data)
-    query = select(*columns).where(events.c.game_id == seed.game_id, events.c.kind == "Drawn").order_by(events.c.seq)
+    dice = events.c.kind == codec.kind_name(e.Drawn)
+    query = select(*columns).where(events.c.game_id == seed.game_id, dice).order_by(events.c.seq)
     drawn = (codec.load_event(*row) for row in tx.execute(query))
     return [
         (event.entry or 0, fact.place, fact.sides, fact.values)
