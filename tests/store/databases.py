@@ -2,12 +2,15 @@
 
 import os
 import secrets
+import sqlite3
+from contextlib import closing
 from functools import cache
 
 from sqlalchemy import make_url
 
 from forum_bridge.store import Store
 from forum_bridge.store.database import MEMORY
+from tests.table import FIXTURES
 
 SERVER = os.environ.get("LIVE_POSTGRES_URL")
 opened = []
@@ -41,6 +44,13 @@ def new_store():
     store = Store(create(SERVER, _template()))
     opened.append(store)
     return store
+
+
+def restored(name, folder):
+    """The path of a SQLite file, made from a dump in fixtures/databases."""
+    with closing(sqlite3.connect(folder / "old.db")) as database:
+        database.executescript((FIXTURES / f"databases/{name}.sql").read_text("utf-8"))
+    return str(folder / "old.db")
 
 
 def prepare():

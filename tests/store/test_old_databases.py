@@ -1,10 +1,5 @@
 """A database from any release opens whole, and its open conflict can be played out."""
 
-import sqlite3
-from contextlib import closing
-
-import pytest
-
 from forum_bridge.bridge import Dependencies
 from forum_bridge.bridge.referee.lookups import unprompted
 from forum_bridge.bridge.referee.unit_of_work import GameCache
@@ -14,14 +9,11 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.turn import Context, Person
 from forum_bridge.scenes.stage import Clock
 from forum_bridge.store import Store, log
-from tests.table import FIXTURES
+from tests.store.databases import restored
 
 
-@pytest.mark.parametrize("dump", sorted((FIXTURES / "databases").glob("*.sql")), ids=lambda dump: dump.stem)
-def test_a_stored_game_goes_on(dump, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.db")) as database:
-        database.executescript(dump.read_text("utf-8"))
-    deps = Dependencies(Store(str(tmp_path / "old.db")), MemoryForum(Clock()))
+def test_a_stored_game_goes_on(tmp_path):
+    deps = Dependencies(Store(restored("0003", tmp_path)), MemoryForum(Clock()))
     with GameCache(deps).transaction() as work:
         game, world = work.game(1), unprompted(work, 1).world
         assert game == log.load(work.tx, 1, from_snapshot=False).game

@@ -1,0 +1,106 @@
+"""A database that commit 7b6310e left in mid-play is played to the end, on the forum as it then stood.
+
+The service stopped with one reply unsent and one post unhandled. The custom move's file is not loaded here.
+"""
+
+import json
+
+import pytest
+
+from forum_bridge.forums import Place
+from forum_bridge.store import log
+from tests.bridge.board import Board, tags
+from tests.store.databases import restored
+from tests.table import FIXTURES
+
+NAME = "mid-play-7b6310e"
+THREAD = Place("thread", "1")
+
+
+def repost(board, post):
+    forum, author, place = board.forum, board.account(post["by"]), Place(*post["in"])
+    board.clock.now = post["at"]
+    if post["id"] == "1":
+        forum.start_thread(author, "A thread", post["text"])
+    elif "to" in post:
+        forum.open_conversation(board.account(post["to"]), post["title"], post["text"])
+    elif "title" in post:
+        forum.start_conversation(author, post["title"], post["text"])
+    else:
+        forum.post(author, place, post["text"])
+
+
+@pytest.fixture
+def board(tmp_path):
+    board = Board(webhooks=False, database=restored(NAME, tmp_path))
+    for line in (FIXTURES / f"databases/{NAME}.posts.jsonl").read_text("utf-8").splitlines():
+        repost(board, json.loads(line))
+    board.thread = THREAD
+    board.heard()
+    return board
+
+
+def test_it_opens_whole_from_its_snapshot_and_from_its_first_event(board):
+    with board.store.read() as tx:
+        head = log.load(tx, 1)
+        assert head == log.load(tx, 1, from_snapshot=False)
+    game = head.game
+    assert (head.snapshot_seq, head.seq, game.last_entry, game.settings.remind_hours) == (103, 118, 16, 24)
+    assert game.sheets["Keeler"].counters == {"xp": 2, "barter": 3}
+    assert (game.sheets["Marie"].hx, game.sheets["Marie"].highlights) == ({"Bish": 2}, ("hard",))
+    assert (game.sheets["Vega"].status, game.sheets["Vega"].harm_left) == ("untenable", 0)
+    assert (game.npcs["Dremmer"].harm_taken, game.npcs["Ghost"].known) == (3, None)
+    assert [(each.holder, each.on, each.aside) for each in game.effects.values()] == [
+        ("Marie", "hold", None),
+        ("Marie", "hold", None),
+        ("Keeler", "inflict", None),
+        ("Rook", "fire", None),
+        ("Bish", "roll", None),
+        ("Marie", "roll", 15),
+        ("Keeler", "picks", 16),
+    ]
+    waiting = [(each.entry, each.kind, each.character) for each in game.questions.values()]
+    assert waiting == [(8, "untenable", "Vega"), (15, "picks", "Marie"), (16, "invite", "Bish")]
+
+
+def test_the_unsent_reply_and_the_unhandled_post_each_go_once(board):
+    heard = board.wait(60)
+    assert len(heard.replies) == 2 and not heard.rolls
+    assert "Rook marks xp, 1 in all" in heard.public and "Rook marks barter +2, 2 in all" in heard.public
+    assert board.wait(60).nothing
+
+
+def test_an_edited_post_remembers_which_tags_ran(board):
+    board.wait(60)
+    board.edit(tags("mark xp", "mark xp", "mark barter +3", "mark luck"), (THREAD, "14"))
+    assert board.game().sheets["Keeler"].counters == {"xp": 2, "barter": 3, "luck": 1}
+
+
+def test_it_is_played_to_the_end(board):
+    board.wait(60)
+    board.post("cy", "spend hold: -1harm for Bish vs Keeler")
+    sealed = board.pm("ben", "pick little harm, terrible harm, control, frighten")
+    assert not sealed.public and "Keeler, seize" not in sealed.to("ben")
+    assert "dice 1 + 5, hard +2, ongoing +1 = 9" in sealed.to("mc")  # from the stored seed
+    revealed = board.pm("mc", "approve 16").public
+    assert "dice 3 + 3, hard +2 = 8, weak hit, with +1choice. Picks control, terrible harm and little harm" in revealed
+    assert "− little harm 1 + Marie's hold 1 − Marie's hold 1). Harm 4 of 6 left" in revealed
+    assert "Keeler has the peaches" in revealed
+    assert "Everyone saw Marie do it" in board.post("cy", "pick #15 crush them, make cover for Rook").public
+    assert "(shotgun 3 − armor 2 + terrible harm 1)" in board.post("dee", "fire overwatch vs Ghost").public
+    board.post("eli", "pick #8 weird")
+    board.post("mc", "undo 1")  # an entry from before the snapshot
+    board.post("mc", "end battle")
+
+    game = board.game()
+    harm_left = {name: sheet.harm_left for name, sheet in game.sheets.items()}
+    assert harm_left == {"Keeler": 4, "Bish": 4, "Marie": 6, "Rook": 6, "Vega": 1}
+    assert {name: npc.harm_taken for name, npc in game.npcs.items()} == {"Dremmer": 0, "Raiders": 1, "Ghost": 2}
+    assert (game.sheets["Vega"].status, game.sheets["Vega"].stats["weird"]) == ("active", 1)
+    assert game.sheets["Keeler"].counters == {"xp": 2, "barter": 3}
+    assert [(each.holder, each.reason) for each in game.effects.values()] == [("Bish", "ongoing")]
+    assert not game.entries and not game.questions
+
+    summary = board.pm("mc", f"archive {board.url(THREAD)}").public
+    assert "47fc0d85491b406e4a2ead0ece8877ad483ef4ce407fdc1ba4db60334fb6dcf2" in summary  # the seed
+    assert "(12): 77d92f1af2656e2807216e55933c0d402508704fdc6e1d48d7c926b367469cd3" in summary  # and its rolls' digest
