@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from benchmarks.ratios import at_most
 from forum_bridge.bridge import Bridge
-from forum_bridge.forums.xenforo import XenForo
+from forum_bridge.forums.xenforo.adapter import XenForo
 from tests.bridge.board import Board, tags
-from tests.forums.xenforo_standin import DAY, KEY, StandIn
+from tests.forums.xenforo.standin import DAY, KEY, StandIn
 
 TICK = 5  # seconds between two turns of the loops
 

@@ -25,8 +25,8 @@ from benchmarks.ratios import at_least, at_most
 from forum_bridge.bridge import Bridge, Config, Dependencies, Service
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
-from forum_bridge.forums.xenforo import XenForo
-from forum_bridge.markup import XENFORO
+from forum_bridge.forums.xenforo.adapter import XenForo
+from forum_bridge.forums.xenforo.dialect import XENFORO
 from forum_bridge.scenes.stage import Clock
 from forum_bridge.store import Store
 from tests.live.http_forum import HttpForum

@@ -7,32 +7,30 @@ import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit, urlunsplit
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+)
+from pydantic_core import PydanticKnownError
 
 from forum_bridge import lenient_toml
+from forum_bridge.forums import registry
+from forum_bridge.forums.addresses import forum_home, web_address
 
 FILE = "forum-bridge.toml"
 PREFIX = "FORUM_BRIDGE_"
 # Not settings: the file's name, and what Kubernetes sets for a service called forum-bridge.
 _OTHER_VARIABLES = re.compile(r"CONFIG|SERVICE_(HOST|PORT\w*)|PORT_\d+_\w+")
-_ENOUGH = {f"{PREFIX}FORUM": "misago", f"{PREFIX}URL": "forum.example"}  # lets one other setting be checked alone
-_WRAPPING = " \t\r\n\u00a0\u200b\ufeff<>\"'`“”‘’"
-# Where a page's own path begins. A word that could name the forum's folder counts only with an id after it.
-_PAGE = re.compile(
-    r"""/(?:
-        (?:index|admin)\.php
-      | api(?=/*$|/(?:index|me|auth|users|threads|private-threads|posts|forums|conversations)(?:/|$))
-      | (?:threads|forums|categories|posts|members|conversations|direct-messages)/(?:[^/]*\.)?\d+  # XenForo
-      | goto/post | whats-new
-      | [tpcu]/[^/]+/\d+ | private-threads | admincp  # Misago
-      | (?:showthread|printthread|forumdisplay|newreply|newthread|member|private|usercp|portal|search|misc)\.php  # MyBB
-      | (?:thread|forum|post|user)-\d+[a-z0-9-]*\.html
-    )(?:/|$)""",
-    re.VERBOSE | re.IGNORECASE,
-)
+# Lets one other setting be checked alone.
+_ENOUGH = {f"{PREFIX}FORUM": registry.DEFAULT, f"{PREFIX}URL": "forum.example"}
 
 
 class SettingsError(Exception):
@@ -45,33 +43,6 @@ def _items(value: Any) -> Any:
     return (
         tuple(text for item in value if (text := str(item).strip().strip("\"'"))) if isinstance(value, list) else value
     )
-
-
-def has_scheme(address: str) -> bool:
-    return bool(re.match(r"[^/?#]*://", address))
-
-
-def _address(value: str) -> str:
-    value = value.strip(_WRAPPING)
-    url = value if has_scheme(value) else f"https://{value.removeprefix('//')}"
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.port != 0
-        usable = usable and parts.hostname not in (None, "http", "https")  # "https:/forum.example"
-    except ValueError:  # its message quotes the address, which may hold a password
-        usable = False
-    if not usable or re.search(r"[\s\\]", url) or not url.isprintable():
-        raise ValueError("must be a web address, like https://forum.example/community")
-    if "@" in parts.netloc:
-        raise ValueError("must not hold a name or password")
-    return url.rstrip("/")
-
-
-def forum_home(address: str) -> str:
-    """The forum's home, from the address of any of its pages or of its API. Raises ValueError."""
-    parts = urlsplit(_address(address))
-    path = _PAGE.split(re.sub("/+", "/", parts.path), maxsplit=1)[0]
-    return urlunsplit((parts.scheme, parts.netloc.lower(), path.rstrip("/"), "", ""))
 
 
 def _ids(items: tuple[str, ...]) -> tuple[str, ...]:
@@ -101,17 +72,32 @@ def _word(value: Any) -> Any:
     return unicodedata.normalize("NFKC", value).lower() if isinstance(value, str) else value
 
 
+def _forum(value: Any) -> Any:
+    if (name := _word(value)) not in registry.NAMES:
+        *others, last = map(repr, registry.NAMES)
+        raise ValueError(f"should be {', '.join(others)} or {last}")
+    return name
+
+
+def _home(url: str, others: ValidationInfo) -> str:
+    if url:
+        return forum_home(url)
+    if "forum" in others.data and registry.kind(others.data["forum"]).website is None:
+        return ""
+    raise PydanticKnownError("missing")
+
+
 Items = Annotated[tuple[str, ...], BeforeValidator(_items)]
 Ids = Annotated[Items, AfterValidator(_ids)]
-Address = Annotated[str, AfterValidator(_address)]
+Address = Annotated[str, AfterValidator(web_address)]
 Lower = BeforeValidator(_word)
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, hide_input_in_errors=True)
 
-    forum: Annotated[Literal["xenforo", "misago", "mybb"], Lower]
-    url: Annotated[str, AfterValidator(forum_home)]
+    forum: Annotated[str, BeforeValidator(_forum)]
+    url: Annotated[str, AfterValidator(_home)] = Field("", validate_default=True)
     api_key: Annotated[SecretStr, AfterValidator(_key)] | None = None
     username: str | None = None
     password: SecretStr | None = None

@@ -20,11 +20,11 @@ from forum_bridge.archive import files
 from forum_bridge.bridge import Bridge, Rulebooks, Service, archive_now
 from forum_bridge.bridge.referee import running
 from forum_bridge.cli import main
-from forum_bridge.forums.xenforo import XenForo
+from forum_bridge.forums.xenforo.adapter import XenForo
 from forum_bridge.scenes.stage import fixed_entropy
 from forum_bridge.store import inbox
 from tests.bridge.board import Board
-from tests.forums.xenforo_standin import KEY, StandIn
+from tests.forums.xenforo.standin import KEY, StandIn
 from tests.table import plain
 from webhook import create_app
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from forum_bridge.bridge import Service
-from forum_bridge.markup import MISAGO, XENFORO
+from forum_bridge.forums.misago.dialect import MISAGO
+from forum_bridge.forums.xenforo.dialect import XENFORO
 from tests.bridge.board import STATS, Board, playing, tags
 from webhook import create_app
 
@@ -45,7 +46,7 @@ def post_size(letter):
 
 
 def delivery_size():
-    from forum_bridge.forums.xenforo import XenForo
+    from forum_bridge.forums.xenforo.adapter import XenForo
 
     board = playing(webhooks=False)
     service, stored = Service(board.deps), []

@@ -8,6 +8,7 @@ from werkzeug.datastructures import MultiDict
 
 from forum_bridge import bbcode, commands
 from forum_bridge.bridge.table_page import TablePage
+from forum_bridge.forums import registry
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.characters.wording import rating
 from forum_bridge.rules.forecast import THROWS, Hit, forecast, is_conflict, public_game
@@ -187,7 +188,7 @@ def _side(game: Game, sheet: Sheet, move: Move, act: Act) -> Side:
 def _written(page: TablePage, game: Game, command: Command) -> tuple[str, Command]:
     """The tag, and what the referee reads in it. Raises Refusal unless it is live on every kind of forum."""
     tag = f"[{page.tag}]{commands.write(command)}[/{page.tag}]"
-    found = [bbcode.find_tags(tag, page.tag, syntax).tags for syntax in (bbcode.XENFORO, bbcode.MISAGO)]
+    found = [bbcode.find_tags(tag, page.tag, kind.dialect.syntax).tags for kind in registry.kinds().values()]
     if any(len(tags) != 1 for tags in found):
         raise Refusal(_UNWRITABLE)
     return tag, commands.read(found[0][0].text, commands.Vocabulary(page.rulebook, game.sheets, game.npcs))

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from forum_bridge import lenient_toml
+from forum_bridge.forums import registry
 from forum_bridge.settings import Settings, SettingsError, known_name
 
 _HEADING = "# Settings for forum-bridge. This file holds secrets: keep it to yourself. docs/admin.md lists the rest."
 _COMMENTS = {
     "url": "The forum's home.",
-    "api_key": "XenForo: a user key for the referee's account. MyBB: the API secret in the plugin's settings.",
+    "api_key": registry.credential_help("api_key"),
     "username": "The referee's own account.",
     "webhook_secret": "The forum proves its webhooks with this. If you change it, change it there too.",
     "database": "The games are kept here. A path is relative to this file.",

@@ -14,19 +14,22 @@ from forum_bridge import forums, settings
 from forum_bridge.admin import setup
 from forum_bridge.cli.files import read_text
 from forum_bridge.cli.wiring import config_option, explained
-from forum_bridge.forums.detect import KINDS, Found, NotDetected, detect, is_loopback
+from forum_bridge.forums import registry
+from forum_bridge.forums.addresses import forum_home
+from forum_bridge.forums.detect import Found, NotDetected, detect, is_loopback
+from forum_bridge.forums.kind import Access
 from forum_bridge.settings import SettingsError
 
 QUESTIONS = {
     "url": "The forum's address (any of its pages will do)",
-    "forum": f"Which kind of forum is it ({', '.join(KINDS)})",
+    "forum": f"Which kind of forum is it ({', '.join(registry.NAMES)})",
     "api_key": "The referee's API key (not shown)",
     "username": "The referee's user name",
     "password": "The referee's password (not shown)",
     "public_url": "The address at which the forum can reach this service (Enter for none)",
 }
 HIDDEN = ("api_key", "password")
-CREDENTIALS = {name for kind in KINDS.values() for name in kind.credentials}
+CREDENTIALS = {name for kind in registry.kinds().values() for name in kind.credentials}
 
 
 def at_terminal() -> bool:
@@ -78,10 +81,10 @@ def _checked(name: str, typed: str) -> str:
 
 @click.command("init")
 @click.option("--url", help="The address of the forum, or of any of its pages.")
-@click.option("--forum", metavar="KIND", help=f"{' or '.join(KINDS)}.  [default: detected]")
-@click.option("--api-key", help="XenForo: a user key for the referee's account.")
-@click.option("--username", help="Misago: the referee's account.")
-@click.option("--password", help="Misago: its password.")
+@click.option("--forum", metavar="KIND", help=f"{' or '.join(registry.NAMES)}.  [default: detected]")
+@click.option("--api-key", help=registry.credential_help("api_key"))
+@click.option("--username", help=registry.credential_help("username"))
+@click.option("--password", help=registry.credential_help("password"))
 @click.option("--public-url", help="Where the forum and the players reach this service.")
 @config_option
 @click.option("--force", is_flag=True, help="Overwrite the file, keeping its other settings.")
@@ -116,7 +119,7 @@ def _set_up(file: Path, force: bool, flags: dict[str, str]) -> str:
     found = _find(answers, old)
     # Credentials for one forum are never offered to another.
     usable = old if _is_same_forum(old, found) else {}
-    credentials = {name: answers.get(name, usable.get(name)) for name in KINDS[found.kind].credentials}
+    credentials = {name: answers.get(name, usable.get(name)) for name in registry.kind(found.kind).credentials}
     values = {name: value for name, value in old.items() if name not in CREDENTIALS}
     values |= {"forum": found.kind, "url": found.home, **credentials}
     wanted = answers.asked or "public_url" in answers.given
@@ -125,7 +128,8 @@ def _set_up(file: Path, force: bool, flags: dict[str, str]) -> str:
     if not str(old.get("webhook_secret", "")).strip():
         values["webhook_secret"] = environment.get("webhook_secret") or secrets.token_hex(32)
     values.setdefault("database", settings.Settings.model_fields["database"].default)
-    _try_logging_in(found, credentials)
+    if credentials:
+        _try_logging_in(found, credentials)
 
     if earlier.faults:
         _warn("\n".join([*earlier.faults[:10], f"That is left out. The old file is kept as {setup.keep_copy(file)}."]))
@@ -157,12 +161,14 @@ def _earlier(file: Path, force: bool) -> setup.Earlier:
 
 def _find(answers: _Answers, old: dict[str, Any]) -> Found:
     named = answers.given.get("forum")
+    if named and registry.kind(named).website is None:
+        return Found(named, "")
     try:
         found = detect(answers.get("url", old.get("url")), click.echo)
     except NotDetected as failure:
         _warn(f"Can't tell the kind of forum. {failure}")
         return Found(answers.get("forum"), failure.home)
-    click.echo(f"Found {KINDS[found.kind].title} at {found.home}.")
+    click.echo(f"Found {registry.kind(found.kind).title} at {found.home}.")
     if named and named != found.kind:
         _warn(f"Writing {named}, as you asked. If that is a slip, run init again with --forum {found.kind} --force.")
     return Found(named or found.kind, found.home)
@@ -170,7 +176,7 @@ def _find(answers: _Answers, old: dict[str, Any]) -> Found:
 
 def _is_same_forum(old: dict[str, Any], found: Found) -> bool:
     try:
-        return settings.forum_home(str(old.get("url", ""))) == found.home
+        return forum_home(str(old.get("url", ""))) == found.home
     except ValueError:
         return False
 
@@ -179,7 +185,7 @@ def _try_logging_in(found: Found, credentials: dict[str, Any]) -> None:
     if found.home.startswith("http:") and not is_loopback(found.home):
         _warn("This address is not https, so the credentials travel unencrypted.")
     try:
-        name = forums.connect(found.kind, found.home, **credentials).me().name
+        name = registry.connect(found.kind, Access(found.home, **credentials)).me().name
     except forums.ForumError as error:
         cause = str(error).rstrip(".")
         stop = "" if cause.endswith("?") else "."

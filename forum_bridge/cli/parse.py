@@ -5,10 +5,9 @@ import json
 import click
 
 from forum_bridge import bbcode
+from forum_bridge.forums import registry
 
 from .files import read_text
-
-_SYNTAXES = {"xenforo": bbcode.XENFORO, "misago": bbcode.MISAGO, "mybb": bbcode.MYBB}
 
 
 def _tag_name(ctx: click.Context, parameter: click.Parameter, tag: str) -> str:
@@ -24,8 +23,8 @@ def _tag_name(ctx: click.Context, parameter: click.Parameter, tag: str) -> str:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with each tag's offsets in characters.")
 @click.option(
     "--forum",
-    type=click.Choice(list(_SYNTAXES), case_sensitive=False),
-    default="xenforo",
+    type=click.Choice(registry.NAMES, case_sensitive=False),
+    default=registry.DEFAULT,
     show_default=True,
     help="Whose markup the post is in.",
 )
@@ -41,7 +40,7 @@ def _tag_name(ctx: click.Context, parameter: click.Parameter, tag: str) -> str:
 )
 def command(file: str, as_json: bool, forum: str, tag: str) -> None:
     """Show the live move tags in the post in FILE, or on standard input if FILE is -."""
-    scan = bbcode.find_tags(read_text(file, megabytes=1), tag, _SYNTAXES[forum])
+    scan = bbcode.find_tags(read_text(file, megabytes=1), tag, registry.kind(forum).dialect.syntax)
     if as_json:
         click.echo(json.dumps({"tags": [{"text": t.text, "start": t.start, "end": t.end} for t in scan.tags]}))
         return

@@ -10,6 +10,8 @@ import click
 from forum_bridge import bbcode, forums, settings
 from forum_bridge.bridge import Config, Dependencies, Rulebooks
 from forum_bridge.cli.files import read_text
+from forum_bridge.forums import registry
+from forum_bridge.forums.kind import Access
 from forum_bridge.rules.rulebook import RulebookError
 from forum_bridge.settings import Settings, SettingsError, reveal
 from forum_bridge.store import Store, StoreError
@@ -43,9 +45,15 @@ def read_settings(config: Path | None) -> Settings:
 
 
 def connect(found: Settings) -> forums.Forum:
+    access = Access(
+        url=found.url,
+        api_key=reveal(found.api_key) or "",
+        username=found.username or "",
+        password=reveal(found.password) or "",
+        forums=found.forums,
+    )
     try:
-        secrets = {"api_key": reveal(found.api_key), "password": reveal(found.password)}
-        return forums.connect(found.forum, found.url, username=found.username, forums=found.forums, **secrets)
+        return registry.connect(found.forum, access)
     except ValueError as error:
         raise SettingsError(str(error)) from None
 

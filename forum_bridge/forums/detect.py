@@ -11,36 +11,14 @@ from urllib.parse import urljoin, urlsplit
 import requests
 from urllib3.exceptions import HTTPError
 
+from forum_bridge.forums import registry
+from forum_bridge.forums.addresses import forum_home, has_scheme
 from forum_bridge.forums.http import MAX_REDIRECTS, USER_AGENT, _body, _Session
-from forum_bridge.forums.mybb_api import PROBE, is_mybb
 from forum_bridge.forums.protocol import ForumError
-from forum_bridge.settings import forum_home, has_scheme
 
 SECONDS = 8.0
 MAX_BYTES = 1_000_000
 MAX_FOLDERS = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Kind:
-    title: str
-    credentials: tuple[str, ...]  # the settings that `connect` needs
-    probes: tuple[str, ...]  # paths under the home that answer a stranger with JSON
-    recognises: Callable[[dict[str, Any]], bool]
-
-
-def _asks_for_a_key(data: dict[str, Any]) -> bool:
-    errors = data.get("errors")
-    return isinstance(errors, list) and any(
-        isinstance(error, dict) and "api_" in str(error.get("code")) for error in errors
-    )
-
-
-KINDS = {
-    "xenforo": Kind("XenForo", ("api_key",), ("/api/index/", "/index.php?api/index/"), _asks_for_a_key),
-    "misago": Kind("Misago", ("username", "password"), ("/api/auth/",), lambda data: {"id", "acl"} <= data.keys()),
-    "mybb": Kind("MyBB", ("api_key",), (PROBE,), is_mybb),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,11 +67,12 @@ def detect(address: str, say: Callable[[str], None]) -> Found:
 
 
 def _search(home: str) -> Found:
+    websites = registry.websites()
     statuses: set[int] = set()
     refusal: NotDetected | None = None
     for folder in _folders(home):
-        for name, kind in KINDS.items():
-            for probe in kind.probes:
+        for name, website in websites.items():
+            for probe in website.probes:
                 try:
                     ended, status, data = _get(folder + probe, home)
                 except NotDetected as failure:
@@ -101,7 +80,7 @@ def _search(home: str) -> Found:
                         raise
                     refusal = refusal or failure
                     continue
-                if isinstance(data, dict) and ended.endswith(probe) and kind.recognises(data):
+                if isinstance(data, dict) and ended.endswith(probe) and website.recognises(data):
                     return Found(name, ended.removesuffix(probe))
                 statuses.add(status)
         # A forum that is down or guarded must not be mistaken for another one in the folder above it.
@@ -109,7 +88,7 @@ def _search(home: str) -> Found:
             raise refusal
         if barred := [status for status in statuses if status >= 500 or status in (401, 403, 429)]:
             raise NotDetected(f"{folder} answered {max(barred)}: it is down, or behind a login or a firewall.", home)
-    titles = " or ".join(kind.title for kind in KINDS.values())
+    titles = " or ".join(registry.kind(name).title for name in websites)
     raise NotDetected(f"{home} answers, but not as the API of {titles} does. Is it the forum's address?", home)
 
 

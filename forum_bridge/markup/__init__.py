@@ -1,9 +1,6 @@
-"""The neutral document, and how each forum's dialect writes it."""
+"""The neutral document, and what a forum's dialect needs to write it."""
 
 from .dialect import Dialect
 from .document import Bold, Copy, Document, Inline, Line, Link, Mention
-from .misago import MISAGO
-from .mybb import MYBB
-from .xenforo import XENFORO
 
-__all__ = ["MISAGO", "MYBB", "XENFORO", "Bold", "Copy", "Dialect", "Document", "Inline", "Line", "Link", "Mention"]
+__all__ = ["Bold", "Copy", "Dialect", "Document", "Inline", "Line", "Link", "Mention"]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
-from forum_bridge.markup import XENFORO
+from forum_bridge.forums.registry import default_dialect
 
 _OFFER = re.compile(r"\[plain\]\[move\](.*?)\[/move\]\[/plain\]")
 _OFFER_MARK = re.compile(r"<code>([0-9]+)</code>")
@@ -21,7 +21,7 @@ _OPTION = re.compile(r"[0-9]+ · <b>")
 
 def story(text: str, home: str, member: str) -> Markup:
     """What a person wrote. Links to this forum's posts and threads keep the reader as the same member."""
-    html = XENFORO.to_html(text, "move")
+    html = default_dialect().to_html(text, "move")
     # The pages' policy allows no inline style and nothing from another host.
     html = _STYLE.sub(r'<\1 data-style="', html)
     html = _IMAGE.sub(r'<span class="media">Image \1</span>', html)

@@ -6,7 +6,7 @@ from typing import Any
 from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
-from forum_bridge.markup import XENFORO, Dialect
+from forum_bridge.markup import Dialect
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.state import Game
 from forum_bridge.scenes.script import Scene, SceneError, Step
@@ -55,7 +55,9 @@ class Played:
 class Table:
     """A whole referee in memory. The same steps always give the same replies."""
 
-    def __init__(self, title: str = "A scene", rulebooks: Rulebooks | None = None, dialect: Dialect = XENFORO) -> None:
+    def __init__(
+        self, title: str = "A scene", rulebooks: Rulebooks | None = None, dialect: Dialect | None = None
+    ) -> None:
         self.clock, self.dice = Clock(), LoadedDice()
         self.forum = MemoryForum(self.clock, dialect=dialect)
         self.stage = Stage(self.forum, title)

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from forum_bridge.cli import main
 from forum_bridge.store import Store, inbox, meta, outbox
 from tests.forums.boards import xenforo_board
-from tests.forums.xenforo_standin import KEY, URL
+from tests.forums.xenforo.standin import KEY, URL
 
 DB = Path("forum-bridge.db")
 

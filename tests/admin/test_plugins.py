@@ -89,7 +89,7 @@ def test_the_misago_plugin_is_written_with_the_standard_library_alone(tmp_path):
 def test_every_file_of_the_mybb_plugin_is_valid_php(tag):
     run("mybb", FORUM_BRIDGE_TAG=tag)
     files = list(Path("inc").rglob("*.php"))
-    assert len(files) == len(list((plugins.TEMPLATES / "mybb").iterdir()))
+    assert len(files) == len(list(plugins.PLUGINS["mybb"].templates.iterdir()))
     for file in files:
         subprocess.run(["php", "-l", file], check=True)
 

@@ -4,14 +4,15 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from forum_bridge.bbcode import MISAGO, MYBB, XENFORO, Syntax, Tag, find_tags
+from forum_bridge.bbcode import Syntax, Tag, find_tags
+from forum_bridge.forums import registry
 from tests.bbcode.strategies import posts, seeded, syntaxes
 
-POSTS = Path(__file__).parents[2] / "fixtures" / "posts"
+FORUMS = Path(__file__).parents[2] / "fixtures" / "forums"
 CASES = [
-    pytest.param(syntax, case, id=f"{forum}-{name}")
-    for forum, syntax in (("xenforo", XENFORO), ("misago", MISAGO), ("mybb", MYBB))
-    for name, case in tomllib.loads((POSTS / f"{forum}.toml").read_text(encoding="utf-8")).items()
+    pytest.param(kind.dialect.syntax, case, id=f"{forum}-{name}")
+    for forum, kind in registry.kinds().items()
+    for name, case in tomllib.loads((FORUMS / forum / "tags.toml").read_text(encoding="utf-8")).items()
 ]
 MOVE = "[move]a[/move]"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from forum_bridge.bridge import Bridge, Config, Dependencies
 from forum_bridge.forums import Place
 from forum_bridge.forums.memory import MemoryForum
-from forum_bridge.markup import XENFORO
+from forum_bridge.forums.xenforo.dialect import XENFORO
 from forum_bridge.rules.model import events as e
 from forum_bridge.scenes.stage import Clock, LoadedDice, fixed_entropy
 from forum_bridge.store import Store, inbox, log, outbox

@@ -11,12 +11,12 @@ from requests.exceptions import ReadTimeout
 
 from forum_bridge.bridge import Bridge
 from forum_bridge.forums import Place
-from forum_bridge.forums.xenforo import XenForo
+from forum_bridge.forums.xenforo.adapter import XenForo
 from forum_bridge.replies import reference
 from forum_bridge.scenes.stage import Stage
 from forum_bridge.store import inbox, outbox, places
 from tests.bridge.simulation import DOWN, STEP, Crash, MortalForum, Simulation
-from tests.forums.xenforo_standin import HTML, KEY, StandIn
+from tests.forums.xenforo.standin import HTML, KEY, StandIn
 
 SECRET = "the-webhooks-secret"
 TICK = 20  # seconds between two tries of a service that has something left to do

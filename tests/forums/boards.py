@@ -6,8 +6,8 @@ import pytest
 
 from forum_bridge.forums import Place
 from forum_bridge.forums.memory import MemoryForum
-from forum_bridge.forums.xenforo import XenForo
-from tests.forums.xenforo_standin import KEY, URL, StandIn
+from forum_bridge.forums.xenforo.adapter import XenForo
+from tests.forums.xenforo.standin import KEY, URL, StandIn
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -78,7 +78,7 @@ def xenforo_board(validated):
     with board.standin:
         yield board
     if validated:
-        from tests.forums.xenforo_spec import check_call
+        from tests.forums.xenforo.spec import check_call
 
         for call in board.standin.traffic:
             check_call(*call)

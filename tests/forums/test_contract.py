@@ -40,13 +40,13 @@ def board(request):
     elif request.param.startswith("xenforo"):
         yield from xenforo_board(validated=request.param != "xenforo")
     elif request.param == "mybb":
-        from tests.forums import mybb_board
+        from tests.live.mybb.board import MyBBBoard
 
-        yield mybb_board.MyBBBoard()
+        yield MyBBBoard()
     else:
-        from tests.forums import misago_board
+        from tests.live.misago.board import board as misago_board
 
-        yield misago_board.board()
+        yield misago_board()
 
 
 @pytest.fixture(params=["thread", "conversation"])

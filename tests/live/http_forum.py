@@ -15,7 +15,7 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 from forum_bridge.forums.memory import MemoryForum
-from tests.forums.xenforo_standin import KEY, StandIn
+from tests.forums.xenforo.standin import KEY, StandIn
 
 SECRET = "the-webhooks-secret"
 

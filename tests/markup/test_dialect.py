@@ -6,7 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forum_bridge.bbcode import find_tags
-from forum_bridge.markup import MISAGO, MYBB, XENFORO, Bold, Copy, Link, Mention
+from forum_bridge.forums.misago.dialect import MISAGO
+from forum_bridge.forums.mybb.dialect import MYBB
+from forum_bridge.forums.xenforo.dialect import XENFORO
+from forum_bridge.markup import Bold, Copy, Link, Mention
 from forum_bridge.markup.text import one_line, tidy
 from tests.bbcode.strategies import PIECES, seeded
 

@@ -9,9 +9,9 @@ import pytest
 from forum_bridge.bridge import Config, Dependencies, Service
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
-from forum_bridge.forums.xenforo import XenForo
+from forum_bridge.forums.xenforo.adapter import XenForo
 from forum_bridge.store import Store, database
-from tests.forums.xenforo_standin import KEY, URL, StandIn
+from tests.forums.xenforo.standin import KEY, URL, StandIn
 from tests.live.process import eventually
 from webhook import LARGEST_DELIVERY, create_app
 

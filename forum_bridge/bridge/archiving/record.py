@@ -8,7 +8,7 @@ from itertools import groupby
 from forum_bridge.archive import model
 from forum_bridge.archive.clean import clean, to_text
 from forum_bridge.bridge.dependencies import built_in
-from forum_bridge.markup import XENFORO
+from forum_bridge.forums.registry import default_dialect
 from forum_bridge.replies.compose import compose, for_the_record
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import known_numbers, sheet_line
@@ -72,7 +72,7 @@ def of_thread(tx: Tx, thread_id: str, tag: str) -> model.Game | None:
         marks += _harm_marks(events, origin, post_id)
         kept = for_the_record(_here(game, events, origin, thread_id))
         if document := compose(kept, Reader(partial(view, game, None), built_in(), prompts=False)):
-            html = clean(XENFORO.to_html(XENFORO.render(document, tag), tag))
+            html = clean(default_dialect().to_html(default_dialect().render(document, tag), tag))
             entries = list(dict.fromkeys(event.entry for event in kept if event.entry and event.audience == e.PUBLIC))
             at = datetime.fromtimestamp(origin.at, UTC)
             outcomes.append(model.Outcome(post_id=post_id, at=at, entries=entries, html=html, text=to_text(html)))

@@ -9,9 +9,9 @@ from forum_bridge.bridge import Bridge
 from forum_bridge.bridge.inbound import polling
 from forum_bridge.bridge.referee.scheduling import Referee
 from forum_bridge.forums import Hint, KeyRefused, Place, Rejected, TryLater
-from forum_bridge.forums.xenforo import XenForo
+from forum_bridge.forums.xenforo.adapter import XenForo
 from tests.bridge.board import Board, playing, tags
-from tests.forums.xenforo_standin import DAY, KEY, StandIn
+from tests.forums.xenforo.standin import DAY, KEY, StandIn
 
 
 def run_for(board, seconds, tick=5):

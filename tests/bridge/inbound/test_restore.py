@@ -7,7 +7,8 @@ from dataclasses import replace
 import pytest
 
 from forum_bridge.bridge import Bridge
-from forum_bridge.markup import MISAGO, XENFORO
+from forum_bridge.forums.misago.dialect import MISAGO
+from forum_bridge.forums.xenforo.dialect import XENFORO
 from forum_bridge.store import Store
 from tests.bridge.board import Board, playing, tags
 

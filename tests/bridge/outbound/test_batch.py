@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from forum_bridge.forums import MaybeSent
-from forum_bridge.markup import MISAGO, XENFORO
+from forum_bridge.forums.misago.dialect import MISAGO
+from forum_bridge.forums.xenforo.dialect import XENFORO
 from forum_bridge.replies import reference
 from tests.bridge.board import playing, tags
 

@@ -1,0 +1,55 @@
+"""The description of a kind of forum: all that the rest of the program knows of it.
+
+Each forum's folder gives one as `KIND`, with the standard library alone, so that listing the forums is quick.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from forum_bridge.forums.protocol import Forum
+from forum_bridge.markup import Dialect
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """The settings that an adapter is made from. One that is not set is empty."""
+
+    url: str = ""
+    api_key: str = field(default="", repr=False)
+    username: str = ""
+    password: str = field(default="", repr=False)
+    forums: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Website:
+    """How such a forum is known from outside."""
+
+    probes: tuple[str, ...]  # paths under the home that answer a stranger with JSON
+    recognises: Callable[[dict[str, Any]], bool]  # given that JSON
+    # Patterns for where a page's own path begins. A word that could name the forum's folder needs an id after it.
+    pages: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Plugin:
+    """What an admin installs on the forum, and the steps."""
+
+    installed: str  # the file or folder that the admin takes to the forum
+    templates: Path
+    files: Mapping[str, str]  # each path that is written, and its template
+    steps: tuple[str, ...]
+    tags: str = r"[a-z][a-z0-9_-]*"
+    tag_rule: str = "a letter, then letters, digits, _ and -"
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    title: str
+    dialect: Dialect
+    connect: Callable[[Access], Forum]  # imports the adapter, and makes no request
+    credentials: Mapping[str, str] = field(default_factory=dict)  # each setting that it needs, and what goes in it
+    website: Website | None = None  # with none, there is no URL to set and nothing to detect
+    plugin: Plugin | None = None

@@ -1,0 +1,197 @@
+"""Misago, through the JSON API that its own pages use. Conversations are its private threads."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from forum_bridge.forums.diagnosis import Finding
+from forum_bridge.forums.http import Answer
+from forum_bridge.forums.misago import changes, diagnosis, posts, shown
+from forum_bridge.forums.misago import shapes as shapes
+from forum_bridge.forums.misago.dialect import MISAGO
+from forum_bridge.forums.misago.posts import GONE
+from forum_bridge.forums.misago.session import Session, accepted, refused
+from forum_bridge.forums.misago.urls import LISTS, api_path, is_id, link, locate
+from forum_bridge.forums.protocol import (
+    Account,
+    Attachment,
+    Changes,
+    Conversation,
+    ForumError,
+    Hint,
+    MaybeSent,
+    Place,
+    Post,
+    Rejected,
+    Sent,
+    ShownPage,
+    Thread,
+    TryLater,
+)
+from forum_bridge.forums.signed import signed_hints
+from forum_bridge.markup import Dialect
+
+FLOOD_SECONDS = 3.0
+LONGEST_FLOOD_SECONDS = 300.0
+SHORTEST_TITLE, LONGEST_TITLE = 5, 90
+PLAIN_TITLE = "From the referee"
+NO_PRIVATE_THREADS = "the referee's account may not start private threads"
+
+
+class Misago:
+    """Its accounts are never `staff`: Misago does not say who moderates."""
+
+    def __init__(self, url: str, username: str, password: str, forums: Sequence[str] = ()) -> None:
+        self._session = Session(url, username, password)
+        self._home = self._session.client.home
+        self._forums = frozenset(forums)
+        self._sources = posts.Sources()
+        self._flood_wait = 0.0
+
+    @property
+    def dialect(self) -> Dialect:
+        return MISAGO
+
+    def me(self) -> Account:
+        return self._session.me()
+
+    def account(self, account_id: str) -> Account | None:
+        if not is_id(account_id):
+            return None
+        answer = self._session.get(f"/api/users/{account_id}/")
+        if answer.status == 404 and refused(answer):
+            return None
+        user = accepted(answer, "the referee's account may not see profiles").parse(shapes.User)
+        return Account(str(user.id), user.username)
+
+    def find_account(self, name: str) -> Account | None:
+        if not name.strip() or not name.isprintable() or len(name) > 255:
+            return None
+        answer = self._session.get("/api/search/users/", {"q": name})
+        sections = accepted(answer, "the referee's account may not search").parse(shapes.Search).root
+        found = next((section.results for section in sections if section.id == "users"), None)
+        if found is None:
+            raise Rejected(f"{answer.call}: the referee's account may not search for users")
+        user = next((user for user in found.results if user.username.lower() == name.lower()), None)
+        return Account(str(user.id), user.username) if user else None
+
+    def locate(self, url: str) -> str | None:
+        return locate(self._home, url)
+
+    def thread(self, thread_id: str) -> Thread:
+        found = self._detail(Place("thread", thread_id)).parse(shapes.ThreadDetail)
+        if found.is_hidden:
+            raise Rejected(f"thread {found.id} is hidden")
+        url, locked = link(self._home, found.url.index), found.is_closed or found.category.is_closed
+        return Thread(str(found.id), found.title, url, _starter(found), str(found.category.id), locked)
+
+    def conversation(self, conversation_id: str) -> Conversation:
+        found = self._detail(Place("conversation", conversation_id)).parse(shapes.PrivateDetail)
+        members = frozenset(str(user.id) for user in found.participants)
+        return Conversation(str(found.id), found.title, _starter(found), members)
+
+    def conversations(self, since: float) -> list[Conversation]:
+        rows, _ = changes.listed(self._session, "conversation", since, which="my") or ([], 0)
+        found = []
+        for row in rows:
+            if row.started_on.timestamp() >= since:
+                with suppress(Rejected):  # deleted since it was listed
+                    found.append(self.conversation(str(row.id)))
+        return found
+
+    def changes(self, cursor: str | None, since: float) -> Changes:
+        return self._session.whole(lambda: changes.changes(self._session, self._forums, cursor, since))
+
+    def read(self, place: Place, since: float) -> list[Post]:
+        return self._session.whole(lambda: posts.read(self._session, self._sources, place, since))
+
+    def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
+        path = api_path(Place("thread", thread_id))
+        return self._session.whole(lambda: shown.shown_page(self._session, path, before))
+
+    def attachment(self, attachment: Attachment, limit: int) -> bytes | None:
+        return self._session.whole(lambda: shown.attachment(self._session, attachment, limit))
+
+    def set_locked(self, thread_id: str, locked: bool) -> None:
+        if self.thread(thread_id).locked == locked:
+            return
+        change = [{"op": "replace", "path": "is-closed", "value": locked}]
+        answer = self._session.patch(api_path(Place("thread", thread_id)), change)
+        accepted(answer, "the referee's account may not close or open this thread")
+        if self.thread(thread_id).locked != locked:
+            raise Rejected(f"{answer.call}: the thread did not change. Is its category closed?")
+
+    def send(self, place: Place, text: str) -> Sent:
+        answer = self._session.post(f"{api_path(place)}posts/", {"post": text})
+        # Flood control and lost rights are both a 403 in the forum's language. The thread says which it was.
+        if answer.status == 403 and refused(answer):
+            if self._detail(place).parse(shapes.ThreadDetail).acl.can_reply:
+                raise self._flooded(answer)
+            raise Rejected(f"{answer.call}: the thread is closed, or the referee's account may not reply there")
+        return Sent(place, self._written(answer).parse(shapes.Posted).posted_on.timestamp())
+
+    def open_conversation(self, account: Account, title: str, text: str) -> Sent:
+        # Misago invites by name, and an old name may be someone else's by now.
+        recipient = self.account(account.id)
+        if recipient is None:
+            raise Rejected("the account to write to is gone")
+        for fitted in titles(title):
+            answer = self._session.post(LISTS["conversation"], {"to": [recipient.name], "title": fitted, "post": text})
+            if not (refused(answer) and set(answer.data) == {"title"}):
+                break
+        if answer.status == 403 and refused(answer):
+            if self._session.check().acl.can_start_private_threads:
+                raise self._flooded(answer)
+            raise Rejected(f"{answer.call}: {NO_PRIVATE_THREADS}")
+        place = Place("conversation", str(self._written(answer).parse(shapes.Numbered).id))
+        try:
+            return Sent(place, self._detail(place).parse(shapes.ThreadDetail).started_on.timestamp())
+        except ForumError as error:
+            # It exists by now, so no failure may suggest that nothing happened.
+            raise MaybeSent(f"the new private thread could not be read back: {error}") from None
+
+    def diagnose(self) -> list[Finding]:
+        return diagnosis.diagnose(self._session, sorted(self._forums))
+
+    def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
+        return signed_hints(secret, headers, body)
+
+    def _detail(self, place: Place) -> Answer:
+        return accepted(self._session.get(api_path(place)), GONE)
+
+    def _written(self, answer: Answer) -> Answer:
+        if answer.status == 413:
+            raise Rejected(f"{answer.call}: the post is too large for the forum's web server (413)")
+        if answer.status == 400 and refused(answer):
+            # Only the field is told: Misago's messages can quote what was sent.
+            if "to" in answer.data:
+                raise Rejected(f"{answer.call}: that member can't be invited to a private thread")
+            field = "title" if "title" in answer.data else "text"
+            raise Rejected(f"{answer.call}: Misago does not accept the {field}. Check its limits on length")
+        accepted(answer, GONE)
+        self._flood_wait = 0.0
+        return answer
+
+    def _flooded(self, answer: Answer) -> TryLater:
+        """The hourly and daily limits look like the three-second one, so the wait grows until a post goes through."""
+        self._flood_wait = min(self._flood_wait * 2 or FLOOD_SECONDS, LONGEST_FLOOD_SECONDS)
+        return TryLater(f"{answer.call}: flood control. Exempt the referee's role from it", self._flood_wait)
+
+
+def titles(title: str) -> list[str]:
+    """The title fitted to Misago's default rules, then plainer ones.
+
+    An admin can change the lengths, and the slug has its own limit, which a long title in Chinese passes.
+    """
+    title = " ".join("".join(filter(str.isprintable, re.sub(r"\s", " ", title))).split())
+    fitted = []
+    for room in (LONGEST_TITLE, 30):
+        cut = title if len(title) <= room else title[: room - 1].rstrip() + "…"
+        if len(cut) < SHORTEST_TITLE or not any(map(str.isalnum, cut)):
+            cut = f"{cut[:8]} ({PLAIN_TITLE.lower()})" if cut else PLAIN_TITLE
+        fitted.append(cut)
+    return list(dict.fromkeys([*fitted, PLAIN_TITLE]))
+
+
+def _starter(thread: shapes.ThreadDetail) -> str | None:
+    return str(thread.starter.id) if thread.starter else None

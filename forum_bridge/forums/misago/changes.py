@@ -1,0 +1,90 @@
+"""Which of Misago's threads have new posts, from its lists, which run by the id of each thread's last post."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from forum_bridge.forums.misago.session import Session, refused
+from forum_bridge.forums.misago.shapes import ThreadList, ThreadRow
+from forum_bridge.forums.misago.urls import LISTS
+from forum_bridge.forums.protocol import Changes, Place
+
+# A post takes its id before it is committed, so a lower id can show up after a higher one. The newest few are
+# therefore remembered one by one. They fit on the first page of a list, so a quiet poll needs no second.
+REMEMBERED = 8
+# For the same reason, ids and times can disagree by as long as a request lasts.
+DISORDER_SECONDS = 30.0
+
+Kind = Literal["thread", "conversation"]
+
+
+class Mark(BaseModel):
+    """Last posts up to `floor` have been named, and so have those in `above`."""
+
+    floor: int
+    above: list[int]
+
+
+class Cursor(BaseModel):
+    thread: Mark | None = None
+    conversation: Mark | None = None
+
+
+def changes(session: Session, forums: Collection[str], cursor: str | None, since: float) -> Changes:
+    try:
+        old = Cursor.model_validate_json(cursor or "{}")
+    except ValidationError:
+        old = Cursor()  # another adapter's: going by time misses nothing
+    threads, thread_mark = _news(session, "thread", old.thread, since)
+    # Second, because a guest is refused this list: that shows up a session that had lapsed before the first.
+    private, private_mark = _news(session, "conversation", old.conversation, since)
+    places = [Place("thread", str(row.id)) for row in threads if not forums or str(row.category) in forums]
+    places += [Place("conversation", str(row.id)) for row in private]
+    return Changes(tuple(places), Cursor(thread=thread_mark, conversation=private_mark).model_dump_json())
+
+
+def listed(
+    session: Session, kind: Kind, since: float, floor: int | None = None, which: str = "all"
+) -> tuple[list[ThreadRow], int] | None:
+    """The rows back to `floor` or else to `since`, and the last post of the first row left unread (or 0).
+
+    None if the referee may not use private threads.
+    """
+    rows: dict[int, ThreadRow] = {}
+    start = 0
+    while True:
+        answer = session.get(LISTS[kind], {"list": which, "start": start})
+        if kind == "conversation" and answer.status == 403 and refused(answer):
+            return None
+        if not answer.ok:
+            raise answer.unclear("no list of threads")
+        page = answer.parse(ThreadList)
+        rows |= {row.id: row for row in page.results}
+        if not page.next or not page.results:
+            return list(rows.values()), 0
+        # Pinned threads lead the first page whatever their age, so only a page's end tells how far back it goes.
+        if floor is None:
+            far_enough = page.results[-1].last_post_on.timestamp() < since - DISORDER_SECONDS
+        else:
+            far_enough = page.next <= floor
+        if far_enough:
+            return list(rows.values()), page.next
+        if start and page.next >= start:
+            raise answer.unclear("the same page again")
+        start = page.next
+
+
+def _news(session: Session, kind: Kind, mark: Mark | None, since: float) -> tuple[list[ThreadRow], Mark | None]:
+    found = listed(session, kind, since, mark.floor if mark else None)
+    if found is None:
+        return [], mark
+    rows, unread = found
+    latest = sorted(((row.last_post, row) for row in rows if row.last_post), key=lambda pair: pair[0])
+    if mark is None:
+        new = [row for _, row in latest if row.last_post_on.timestamp() >= since]
+    else:
+        new = [row for post, row in latest if post > mark.floor and post not in mark.above]
+    posts = [post for post, _ in latest]
+    floor = max([mark.floor if mark else 0, unread, *posts[:-REMEMBERED]])
+    return new, Mark(floor=floor, above=[post for post in posts if post > floor])

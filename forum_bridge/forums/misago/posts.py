@@ -1,0 +1,115 @@
+"""Reading a Misago thread: its pages hold HTML, and each post's source costs a request of its own."""
+
+import threading
+from collections import OrderedDict
+
+from forum_bridge.forums.misago.changes import DISORDER_SECONDS
+from forum_bridge.forums.misago.session import Session, accepted, refused
+from forum_bridge.forums.misago.shapes import PostRow, PostsPage, Source
+from forum_bridge.forums.misago.urls import api_path, link
+from forum_bridge.forums.protocol import Account, Place, Post, Rejected, TryLater
+
+GONE = "it is gone, or hidden from the referee"
+CACHE_CHARACTERS = 4_000_000
+ENTRY_CHARACTERS = 200  # what an entry costs besides its text
+
+
+class Shifted(Exception):
+    """The thread changed between two requests, so a post may have been missed."""
+
+
+class Sources:
+    """The source of recently read posts, so that rereading a thread costs only its pages."""
+
+    def __init__(self, room: int = CACHE_CHARACTERS) -> None:
+        self._room = room
+        self._texts: OrderedDict[tuple[int, int, int], str] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, row: PostRow) -> str | None:
+        key = self._key(row)
+        with self._lock:
+            if key in self._texts:
+                self._texts.move_to_end(key)
+            return self._texts.get(key)
+
+    def keep(self, row: PostRow, text: str) -> None:
+        key = self._key(row)
+        with self._lock:
+            if key not in self._texts:
+                self._texts[key] = text
+                self._room -= len(text) + ENTRY_CHARACTERS
+            while self._room < 0:
+                self._room += len(self._texts.popitem(last=False)[1]) + ENTRY_CHARACTERS
+
+    @staticmethod
+    def _key(row: PostRow) -> tuple[int, int, int]:
+        # Merging two posts changes the text but not the count of edits.
+        return row.id, row.edits, hash(row.content)
+
+
+def read(session: Session, sources: Sources, place: Place, since: float) -> list[Post]:
+    path, me = api_path(place), session.me()
+    for _ in range(3):
+        try:
+            first = read_page(session, path, 1)
+            rows = [row for row in _rows(session, path, first, since) if _counts(row, me, since)]
+            return [
+                Post(
+                    str(row.id),
+                    Account(str(row.poster.id), row.poster.username) if row.poster else None,
+                    _source(session, sources, path, row, first.acl.can_reply),
+                    row.posted_on.timestamp(),
+                    link(session.client.home, row.url.index),
+                )
+                for row in sorted(rows, key=lambda row: (row.posted_on, row.id))
+            ]
+        except Shifted:
+            continue
+    raise TryLater(f"GET {path}posts/: the thread kept changing while it was read")
+
+
+def _counts(row: PostRow, me: Account, since: float) -> bool:
+    mine = row.poster is not None and str(row.poster.id) == me.id
+    return row.posted_on.timestamp() >= since and not row.is_hidden and (mine or not row.is_unapproved)
+
+
+def read_page(session: Session, path: str, number: int) -> PostsPage:
+    answer = session.get(f"{path}posts/", {"page": number})
+    if number > 1 and refused(answer):
+        raise Shifted
+    page = accepted(answer, GONE).parse(PostsPage)
+    if not page.acl.can_reply:
+        session.check()  # this may be a guest's view, which lacks the referee's held replies
+    if page.is_hidden:
+        raise Rejected(f"{answer.call}: the thread is hidden")
+    return page
+
+
+def _rows(session: Session, path: str, first: PostsPage, since: float) -> list[PostRow]:
+    """From the last page backward, so that a deletion moves posts toward the pages still to be read."""
+    last = first.post_set.pages
+    found: dict[int, PostRow] = {}
+    for number in range(last, 0, -1):
+        page = (first if last == 1 else read_page(session, path, number)).post_set
+        rows = [row for row in page.results if not row.is_event]
+        if number == last and page.pages > last:
+            raise Shifted
+        # Each page ends with the first post of the next. If not, something lies between them.
+        if found and not any(row.id >= min(found) for row in rows[-1:]):
+            raise Shifted
+        found |= {row.id: row for row in rows}
+        if rows and rows[0].posted_on.timestamp() < since - DISORDER_SECONDS:
+            break
+    return list(found.values())
+
+
+def _source(session: Session, sources: Sources, path: str, row: PostRow, can_reply: bool) -> str:
+    if (known := sources.get(row)) is not None:
+        return known
+    answer = session.get(f"{path}posts/reply_editor/", {"reply": row.id})
+    if refused(answer) and can_reply:
+        raise Shifted  # deleted, hidden or closed just now: the page will say which
+    text = accepted(answer, "the thread is closed to the referee, so its posts can't be read").parse(Source).post
+    sources.keep(row, text)
+    return text

@@ -1,0 +1,138 @@
+"""Staying logged in to Misago, which has no API keys."""
+
+import threading
+from collections.abc import Callable, Mapping
+from time import monotonic
+from typing import TypeVar
+
+from forum_bridge.forums.http import Answer, Client
+from forum_bridge.forums.misago.shapes import Visitor
+from forum_bridge.forums.protocol import Account, KeyRefused, Rejected, TryLater
+
+FIRST_PAUSE = 60.0
+LONGEST_PAUSE = 900.0
+NOT_ACTIVATED = "the referee's Misago account is not activated yet"
+LOGIN_REFUSALS = {
+    "banned": "the referee's Misago account is banned",
+    "inactive_user": NOT_ACTIVATED,
+    "inactive_admin": NOT_ACTIVATED,
+}
+
+Result = TypeVar("Result")
+
+
+def refused(answer: Answer) -> bool:
+    """Misago's own no. An HTML page with the same status comes from a proxy, and says nothing about the place."""
+    return answer.status in (400, 403, 404) and isinstance(answer.data, dict)
+
+
+def accepted(answer: Answer, refusal: str) -> Answer:
+    if refused(answer):
+        raise Rejected(f"{answer.call}: {refusal} ({answer.status})")
+    if not answer.ok:
+        raise answer.unclear("a refusal that is not Misago's")
+    return answer
+
+
+class Session:
+    def __init__(self, url: str, username: str, password: str) -> None:
+        # With this header Misago words its CSRF and ban errors as JSON.
+        self.client = Client(url, {"X-Requested-With": "XMLHttpRequest"})
+        self._credentials = {"username": username, "password": password}
+        self._lock = threading.Lock()
+        self._me: Account | None = None
+        self._logins = 0
+        self._refusal = ""
+        self._pause = 0.0
+        self._paused_until = 0.0
+
+    def me(self) -> Account:
+        if self._me is None:
+            self.check()
+        assert self._me is not None
+        return self._me
+
+    def get(self, path: str, params: Mapping[str, str | int] | None = None) -> Answer:
+        return self._as_member(lambda: self.client.get(path, params))
+
+    def post(self, path: str, body: object) -> Answer:
+        return self._as_member(lambda: self.client.call("POST", path, json=body, headers=self._csrf()))
+
+    def patch(self, path: str, body: object) -> Answer:
+        """For a change that is safe to repeat."""
+        return self._as_member(lambda: self.client.call("PATCH", path, json=body, headers=self._csrf(), write=False))
+
+    def whole(self, reading: Callable[[], Result]) -> Result:
+        """Read again if the session lapsed on the way: a guest gets a 200 too, with less in it."""
+        self.me()
+        for _ in range(3):
+            logins = self._logins
+            result = reading()
+            if logins == self._logins:
+                return result
+        raise TryLater("Misago keeps logging the referee out")
+
+    def check(self) -> Visitor:
+        """Ask the forum who we are, and log in if it says nobody."""
+        with self._lock:
+            self._mind_the_pause()
+            visitor = self._visitor()
+            if visitor.id is None:
+                visitor = self._log_in()
+            self._me = Account(str(visitor.id), visitor.username)
+            return visitor
+
+    def _as_member(self, call: Callable[[], Answer]) -> Answer:
+        """A lapsed session looks like lost rights (403) or a missing thread (404), so a refusal is checked."""
+        self._mind_the_pause()
+        self.me()
+        for _ in range(3):
+            logins = self._logins
+            answer = call()
+            if answer.status == 400 or not refused(answer):
+                return answer
+            self.check()
+            if logins == self._logins:
+                return answer
+        raise TryLater("Misago keeps logging the referee out")
+
+    def _visitor(self) -> Visitor:
+        answer = self.client.get("/api/auth/")
+        if not answer.ok:
+            raise answer.unclear("no account. Is URL the home of a Misago forum?")
+        return answer.parse(Visitor)
+
+    def _csrf(self) -> dict[str, str]:
+        if not self.client.cookie("csrftoken"):
+            self.client.get("/")
+        token = self.client.cookie("csrftoken")
+        if not token:
+            raise TryLater("GET /: the forum set no csrftoken cookie. Is URL the home of a Misago forum?")
+        return {"X-CSRFToken": token, "Referer": self.client.home + "/"}
+
+    def _log_in(self) -> Visitor:
+        answer = self.client.call("POST", "/api/auth/", json=self._credentials, headers=self._csrf(), write=False)
+        if answer.status == 400 and refused(answer):
+            code = str(answer.data.get("code"))
+            raise self._refuse(LOGIN_REFUSALS.get(code, "Misago does not accept USERNAME and PASSWORD"))
+        if answer.status == 403 and refused(answer):
+            raise self._refuse("Misago allows no password login from here: check its OAuth2, ban and CSRF settings")
+        if not answer.ok:
+            raise answer.unclear("a refusal that is not Misago's")
+        self._logins += 1
+        visitor = self._visitor()
+        if visitor.id is None:
+            raise self._refuse("Misago took the password but kept no session. Should URL start with https?")
+        self._pause = 0.0
+        return visitor
+
+    def _refuse(self, cause: str) -> KeyRefused:
+        """Repeated failed logins get an address banned, so each is followed by a longer silence."""
+        self._refusal = cause
+        self._pause = min(self._pause * 2 or FIRST_PAUSE, LONGEST_PAUSE)
+        self._paused_until = monotonic() + self._pause
+        return KeyRefused(cause, self._pause)
+
+    def _mind_the_pause(self) -> None:
+        if self._pause and (left := self._paused_until - monotonic()) > 0:
+            raise KeyRefused(self._refusal, left)

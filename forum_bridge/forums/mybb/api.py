@@ -1,0 +1,87 @@
+"""Calls to our MyBB plugin, and what each of its refusals means for the caller."""
+
+from typing import Any
+
+import requests
+
+from forum_bridge.forums.http import Answer, Client, Shape
+from forum_bridge.forums.mybb import shapes as shapes
+from forum_bridge.forums.protocol import ForumError, KeyRefused, MaybeSent, Rejected, TryLater
+
+ROUTE = "/misc.php?action=forum_bridge&call="
+_EXPLAINED = 499
+
+# Our own words: MyBB's can quote what was sent.
+_REJECTIONS = {
+    "forbidden": "the referee's account may not do that there, or the thread is closed",
+    "not_found": "it is gone, or hidden from the referee's account",
+    "invalid": "MyBB does not accept it. Check its limits on length and on images",
+    "recipient": "the member's mailbox is full, or takes no messages from the referee",
+}
+_KEY_FAULTS = {
+    "wrong_key": "the plugin does not accept API_KEY",
+    "off": "the plugin's API is off, or the board is closed",
+}
+
+
+class _Client(Client):
+    """The plugin says why it did nothing in two 5xx answers, which `Client` would take for an outage."""
+
+    def _session(self) -> requests.Session:
+        session = super()._session()
+        session.hooks["response"] = [_let_through]
+        return session
+
+
+def _let_through(response: requests.Response, **_: Any) -> None:
+    is_json = response.headers.get("Content-Type", "").startswith("application/json")
+    if response.status_code in (503, 507) and is_json and "call=attachment" not in response.url:
+        response.status_code = _EXPLAINED
+
+
+def error_code(answer: Answer) -> str | None:
+    error = answer.data.get("error") if isinstance(answer.data, dict) else None
+    code = error.get("code") if isinstance(error, dict) else None
+    return code if isinstance(code, str) else None
+
+
+def failure(answer: Answer) -> ForumError:
+    """Only the plugin's own refusal is final. A web server's 403 or 404 may be mended."""
+    code = error_code(answer)
+    if code in _KEY_FAULTS:
+        return KeyRefused(f"{answer.call}: {_KEY_FAULTS[code]}")
+    if code in _REJECTIONS:
+        return Rejected(f"{answer.call}: {_REJECTIONS[code]}")
+    if code == "own_quota":
+        return TryLater(f"{answer.call}: the referee's own mailbox is full. Give its group no message quota")
+    if answer.status == 413:
+        return Rejected(f"{answer.call}: the post is too large for the forum's web server (413)")
+    if answer.status == _EXPLAINED:
+        return (MaybeSent if answer.write else TryLater)(f"{answer.call}: the forum's server failed")
+    return answer.unclear("a page that is not from the plugin")
+
+
+class Api:
+    def __init__(self, url: str, api_key: str) -> None:
+        self.client = _Client(url, {"X-Forum-Bridge-Key": api_key})
+        self.known: shapes.Me | None = None
+
+    def me(self) -> shapes.Me:
+        if self.known is None:
+            try:
+                self.known = self.get(shapes.Me, "me")
+            except Rejected as error:  # a banned account: no place is at fault
+                raise KeyRefused(str(error)) from None
+        return self.known
+
+    def get(self, shape: type[Shape], call: str, **params: str | int) -> Shape:
+        return _parsed(self.client.get(ROUTE + call, params), shape)
+
+    def post(self, shape: type[Shape], call: str, *, write: bool = True, **form: str | int) -> Shape:
+        return _parsed(self.client.call("POST", ROUTE + call, form=form, write=write), shape)
+
+
+def _parsed(answer: Answer, shape: type[Shape]) -> Shape:
+    if not answer.ok:
+        raise failure(answer)
+    return answer.parse(shape)

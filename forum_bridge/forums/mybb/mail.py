@@ -1,0 +1,134 @@
+"""Conversations, made out of MyBB's loose private messages.
+
+A conversation is the messages between one set of people under one subject, whatever Re: and Fw: it has gained.
+Its id is the member's number (or "group"), which narrows the search for it, and a digest of the people and the subject.
+"""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import ceil
+
+from forum_bridge.forums.mybb import shapes as shapes
+from forum_bridge.forums.mybb.api import Api
+from forum_bridge.forums.protocol import Conversation, Place, Post, Rejected, Sent, TryLater
+
+LONGEST_SUBJECT = 85
+REPLY = "Re: "
+PLAIN_TITLE = "From the referee"
+
+_PREFIXES = re.compile(r"^(?:\s*(?:re|fwd?):)+\s*", re.IGNORECASE)
+_MARK = re.compile(r" \[#[0-9a-f]{8}\]$")
+
+
+@dataclass(frozen=True, slots=True)
+class _Known:
+    conversation: Conversation
+    subject: str
+
+
+def conversation_id(people: Iterable[int], subject: str, me: int) -> str | None:
+    """None if no member but the referee is in it."""
+    others = sorted({uid for uid in people if uid > 0 and uid != me})
+    if not others:
+        return None
+    # MyBB's Reply button drops these from anywhere in a subject, even from "Fire: the return".
+    core, dropped = "".join(subject.casefold().split()), 1
+    while dropped:
+        core, dropped = re.subn(r"(?:re|fwd?):", "", core)
+    digest = hashlib.blake2b(f"{others} {core}".encode(errors="replace"), digest_size=10)
+    return f"{others[0] if len(others) == 1 else 'group'}-{digest.hexdigest()}"
+
+
+def marked(title: str) -> str:
+    """A subject that no other conversation has. It is fitted in bytes, which MyBB counts where PHP lacks mbstring."""
+    title = " ".join("".join(filter(str.isprintable, re.sub(r"\s", " ", title))).split())
+    title, mark = _PREFIXES.sub("", title) or PLAIN_TITLE, f" [#{secrets.token_hex(4)}]"
+    room = LONGEST_SUBJECT - len(REPLY) - len(mark)
+    if len(title.encode()) > room:
+        title = title.encode()[: room - len("…".encode())].decode(errors="ignore").rstrip() + "…"
+    return title + mark
+
+
+class Mail:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        # Safe to keep: with other people or another subject, it would have another id.
+        self._known: dict[str, _Known] = {}
+
+    def messages(self, since: float, **uid: int) -> list[tuple[str, shapes.Message]]:
+        """Each with its conversation's id, oldest first."""
+        rows: list[shapes.Message] = []
+        after, more = 0, True
+        while more:
+            page = self._api.get(shapes.Messages, "messages", since=max(0, ceil(since)), after=after, **uid)
+            rows += page.messages
+            before, after, more = after, max((row.pmid for row in page.messages), default=0), page.more
+            if more and after <= before:
+                raise TryLater("the plugin's pages of messages do not advance")
+        rows.sort(key=lambda row: (row.dateline, row.pmid))
+        return [(found, row) for row in rows if (found := self._id(row))]
+
+    def conversation(self, wanted: str) -> Conversation:
+        return self._find(wanted).conversation
+
+    def started(self, since: float) -> list[Conversation]:
+        me = self._api.me().user.uid
+        return [
+            self._note(found, row).conversation
+            for found, row in self.messages(since)
+            if row.sender.uid == me and _MARK.search(row.subject) and not _PREFIXES.match(row.subject)
+        ]
+
+    def read(self, wanted: str, since: float) -> list[Post]:
+        rows = self._within(wanted, since)
+        if not rows:
+            self._find(wanted)
+        return [Post(row.id, row.sender.account, row.message, row.dateline, row.url) for row in rows]
+
+    def reply(self, wanted: str, text: str) -> Sent:
+        known = self._find(wanted)
+        subject = REPLY + known.subject
+        if len(subject.encode()) > LONGEST_SUBJECT:  # cutting it would make another conversation
+            subject = known.subject
+        others = known.conversation.members - {str(self._api.me().user.uid)}
+        row = self._send(sorted(others, key=int), subject, text)
+        return Sent(Place("conversation", wanted), row.dateline)
+
+    def open(self, uid: int, title: str, text: str) -> Sent:
+        if uid == self._api.me().user.uid:  # asked first, so that nothing can fail once the message has gone
+            raise Rejected("the referee does not write to itself")
+        row = self._send([str(uid)], marked(title), text)
+        # The stored subject counts: a database may have replaced characters that it can't hold.
+        found = conversation_id([uid], row.subject, row.sender.uid)
+        assert found is not None
+        self._note(found, row)
+        return Sent(Place("conversation", found), row.dateline)
+
+    def _send(self, to: list[str], subject: str, text: str) -> shapes.Message:
+        return self._api.post(shapes.OneMessage, "message", to=",".join(to), subject=subject, message=text).message
+
+    def _id(self, row: shapes.Message) -> str | None:
+        return conversation_id((user.uid for user in (row.sender, *row.to)), row.subject, self._api.me().user.uid)
+
+    def _within(self, wanted: str, since: float) -> list[shapes.Message]:
+        if not (match := re.fullmatch(r"(?:group|([1-9][0-9]{0,9}))-[0-9a-f]{20}", wanted)):
+            raise Rejected("that is not the id of a conversation on MyBB")
+        whose = {"uid": int(match[1])} if match[1] else {}
+        return [row for found, row in self.messages(since, **whose) if found == wanted]
+
+    def _find(self, wanted: str) -> _Known:
+        if wanted not in self._known:
+            if not (rows := self._within(wanted, 0)):
+                raise Rejected(f"the referee's mailbox holds nothing of conversation {wanted}")
+            self._note(wanted, rows[0])
+        return self._known[wanted]
+
+    def _note(self, found: str, first: shapes.Message) -> _Known:
+        subject = _PREFIXES.sub("", first.subject)
+        members = {user.uid for user in (first.sender, *first.to, self._api.me().user) if user.uid > 0}
+        starter = str(first.sender.uid) if first.sender.uid > 0 else None
+        conversation = Conversation(found, _MARK.sub("", subject), starter, frozenset(map(str, members)))
+        return self._known.setdefault(found, _Known(conversation, subject))

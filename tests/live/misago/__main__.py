@@ -1,0 +1,3 @@
+from tests.live.misago.server import main
+
+main()
