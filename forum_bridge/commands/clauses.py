@@ -18,9 +18,9 @@ from forum_bridge.commands.words import (
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act, Choice, RollDice
 from forum_bridge.rules.model.moves import STATS
+from forum_bridge.rules.model.options import is_gloss
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
 from forum_bridge.rules.model.state import Term
-from forum_bridge.rules.play import picks
 
 _OPTION_LIKE = re.compile(r"([+-]) ?(\d+) ?-?(harm|choice)s?")
 _LIST_MARK = re.compile(r"\d{1,2}[.):]")
@@ -112,7 +112,7 @@ class _Choices:
     def close(self) -> None:
         text, length, choices = " ".join(self.stretch), len(self.stretch), self.found.choices
         self.stretch.clear()
-        if not text or (picks.is_gloss(text) and (length > _SHORT or not self.lexicon.names_an_option(text))):
+        if not text or (is_gloss(text) and (length > _SHORT or not self.lexicon.names_an_option(text))):
             return
         unaimed = choices and not (choices[-1].ally or choices[-1].enemy)
         if length > _SHORT and unaimed and self.lexicon.same_option(choices[-1].words, text):

@@ -60,7 +60,7 @@ class Items:
         if piercing := re.search(rf"(?i) {AP}$", name):
             name = name[: piercing.start()]
         name = names.unquoted(checked_name(name.strip(" -"))) if name else ""
-        return Weapon(name, harm, bool(piercing or re.search(rf"(?i)\b{AP}\b", tags)), stun)
+        return Weapon(name, harm=harm, ap=bool(piercing or re.search(rf"(?i)\b{AP}\b", tags)), stun=stun)
 
     def line(self, put: str, end: int) -> str:
         """The command with this item replaced."""

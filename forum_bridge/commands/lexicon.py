@@ -7,7 +7,8 @@ from itertools import pairwise
 from forum_bridge.rules.harm import untenable
 from forum_bridge.rules.model.commands import Choice
 from forum_bridge.rules.model.moves import Option
-from forum_bridge.rules.play import picks, single_combat
+from forum_bridge.rules.model.options import is_pick_from, options_named
+from forum_bridge.rules.play import single_combat
 from forum_bridge.rules.rulebook import Rulebook
 
 
@@ -20,11 +21,12 @@ class Lexicon:
     pairs: frozenset[tuple[str, str]]  # words that stand side by side in an option's name or alias
 
     def names_an_option(self, text: str) -> bool:
-        return any(picks.fits([Choice(text)], options) for options in self.lists)
+        return any(is_pick_from([Choice(text)], options) for options in self.lists)
 
     def same_option(self, one: str, other: str) -> bool:
         return any(
-            picks.fits([Choice(one), Choice(other)], options) and len(set(picks.named(f"{one} {other}", options))) == 1
+            is_pick_from([Choice(one), Choice(other)], options)
+            and len(set(options_named(f"{one} {other}", options))) == 1
             for options in self.lists
         )
 
@@ -35,9 +37,9 @@ def lexicon(rulebook: Rulebook) -> Lexicon:
     lists = (single_combat.ENDINGS, single_combat.SPLITS, untenable.OPTIONS, *of_moves)
     forms = [form.split() for options in lists for option in options for form in (option.name, *option.aliases)]
     return Lexicon(
-        {form: move.name for move in rulebook.moves.values() for form in (move.name, *move.aliases)},
-        lists,
-        frozenset(form[0] for form in forms),
-        frozenset(tuple(option.name.split()[:2]) for options in of_moves for option in options),
-        frozenset(pair for form in forms for pair in pairwise(form)),
+        moves={form: move.name for move in rulebook.moves.values() for form in (move.name, *move.aliases)},
+        lists=lists,
+        openers=frozenset(form[0] for form in forms),
+        starts=frozenset(tuple(option.name.split()[:2]) for options in of_moves for option in options),
+        pairs=frozenset(pair for form in forms for pair in pairwise(form)),
     )

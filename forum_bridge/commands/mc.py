@@ -17,7 +17,7 @@ from forum_bridge.commands.words import (
     number,
     resembles,
 )
-from forum_bridge.rules.mc.rulings import SAMPLE_NPC
+from forum_bridge.rules.characters.cast import SAMPLE_NPC
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, LONGEST_SAY, Refusal
@@ -217,7 +217,7 @@ def harm(words: Words) -> c.Command:
             raise Refusal("Harm is a weapon rating, with no sign. “heal” takes harm off.", line)
         elif not words.take("for"):
             words.end()
-    return c.Harm(targets, weapon, source, ap)
+    return c.Harm(targets, weapon=weapon, source=source, ap=ap)
 
 
 def heal(words: Words) -> c.Command:
@@ -247,9 +247,9 @@ def give(words: Words) -> c.Command:
     amount = number(typed[0].strip() if typed else "1", "An amount", -LARGEST_MODIFIER, LARGEST_MODIFIER, words.text)
     if word not in _GIFTS:
         guess = names.near(word.rpartition(" ")[2], _GIFTS) or "forward"
-        line = c.Give(name, _GIFTS[guess], amount, reason)
+        line = c.Give(name, _GIFTS[guess], amount=amount, reason=reason)
         raise Refusal("I can give one PC +1 forward, +1 ongoing, +1choice or hold 2.", line)
-    return c.Give(name, _GIFTS[word], amount, reason)
+    return c.Give(name, _GIFTS[word], amount=amount, reason=reason)
 
 
 def setting(words: Words) -> c.Command:

@@ -8,8 +8,8 @@ from forum_bridge.commands.words import ENEMY_WORDS, PICK_WORDS, Words, checked_
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act, Choice
 from forum_bridge.rules.model.moves import STATS, Move
+from forum_bridge.rules.model.options import is_pick_from
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.play import picks
 
 _LINK = re.compile(r"(?i)^(?:on|at|of|over|by) +")
 _THING = re.compile(r"(?i)(?:the|an?|my|our|his|her|their|that|this|\d+) |.*'s ")
@@ -101,7 +101,7 @@ def _unannounced_picks(words: Words, found: Clauses, move: Move | None) -> bool:
         trial = read_choices(words.copy(), found.copy())
     except Refusal:
         return False
-    if not picks.fits([Choice(choice.words) for choice in trial.choices], move.options):
+    if not is_pick_from([Choice(choice.words) for choice in trial.choices], move.options):
         return False
     read_choices(words, found)
     return True
@@ -115,7 +115,7 @@ def _stray(words: Words, move: Move | None) -> Refusal:
     stray = words.slice(start, words.at)
     if guess := names.near(word, ("pick", "against", "versus", "with")):
         line = words.without(start, start + 1, guess)
-    elif move and picks.fits([Choice(stray)], move.options):
+    elif move and is_pick_from([Choice(stray)], move.options):
         line = words.without(start, start, "pick")
     elif move and move.flow == "single combat" and stray.lower() in ("end", "fight on"):
         line = words.without(start, start, "then")
@@ -132,16 +132,16 @@ def act(words: Words, move: Move | None, found: Clauses) -> Act:
         found.ally, found.enemy = found.enemy, None
     command = Act(
         move.name if move else None,
-        found.who,
-        found.enemy,
-        found.ally,
-        found.weapon,
-        prize,
-        tuple(found.modifiers),
-        found.orders,
-        found.then,
-        tuple(found.choices),
-        found.entry,
+        who=found.who,
+        enemy=found.enemy,
+        ally=found.ally,
+        weapon=found.weapon,
+        prize=prize,
+        modifiers=tuple(found.modifiers),
+        orders=found.orders,
+        then=found.then,
+        choices=tuple(found.choices),
+        entry=found.entry,
     )
     if move and found.ally and move.ally == "none" and not any(option.needs_ally for option in move.options):
         raise Refusal(f"{move.name.capitalize()} is not made for an ally.", replace(command, ally=None))
@@ -167,7 +167,7 @@ def _place(bare: Bare, words: Words, move: Move | None, found: Clauses) -> str |
     elif found.enemy is None and resembles(text, (*vocabulary.pcs, *vocabulary.npcs)):
         found.enemy = text
     elif has_prize and (by_force or _THING.match(text) or (before != "force" and text[0].islower())):
-        if move and not by_force and picks.fits([Choice(text)], move.options):
+        if move and not by_force and is_pick_from([Choice(text)], move.options):
             raise Refusal("Options go last, after “pick”.", words.without(bare.start, bare.start, ", pick"))
         return text
     elif found.enemy is None and (has_prize or text != bare.text or not text[0].islower() or " " not in text):

@@ -31,7 +31,7 @@ def pick(words: Words, found: Clauses) -> c.Command:
     if not found.choices and not found.then:
         first = next((options[0].name for options in words.vocabulary.open if options), None)
         raise Refusal("Say what you pick.", c.Answer((c.Choice(first),), found.entry, found.who) if first else None)
-    return c.Answer(_aimed(found), found.entry, found.who, found.then)
+    return c.Answer(_aimed(found), entry=found.entry, who=found.who, then=found.then)
 
 
 def _aimed(found: Clauses) -> tuple[c.Choice, ...]:
@@ -93,7 +93,7 @@ def fire(words: Words, found: Clauses) -> c.Command:
     words.take("on", "at")
     bare = read_clauses(words, found).text or None
     ally = found.ally or (bare if found.enemy else None)
-    command = c.FireOverwatch(found.enemy or bare, ally, found.weapon, found.who)
+    command = c.FireOverwatch(enemy=found.enemy or bare, ally=ally, weapon=found.weapon, who=found.who)
     if found.modifiers or found.choices:
         raise Refusal("A watch fires with no roll and no new picks.", command)
     return command
@@ -118,7 +118,7 @@ def roll(words: Words, found: Clauses) -> c.Command:
     rest = Words(f"{head} {dice[0]} {tail[dice.end() :]}", words.vocabulary)
     rest.at = len(Words(f"{head} {dice[0]}", words.vocabulary).lower)
     bare = read_clauses(rest, found).text
-    command = c.RollDice(int(dice[1] or 1), int(dice[2]), tuple(found.modifiers), found.who)
+    command = c.RollDice(int(dice[1] or 1), int(dice[2]), modifiers=tuple(found.modifiers), who=found.who)
     if bare or found.enemy or found.ally or found.weapon or found.choices:
         raise Refusal("Plain dice take only modifiers, each with its reason in brackets.", command)
     check_total(found, command)

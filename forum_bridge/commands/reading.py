@@ -15,8 +15,8 @@ from forum_bridge.commands.writing import write
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.moves import Move, Option
+from forum_bridge.rules.model.options import is_pick_from, options_named
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.play import picks
 from forum_bridge.rules.rulebook import Rulebook
 
 LONGEST_COMMAND = 2000
@@ -185,8 +185,8 @@ def _bare_answer(words: Words, lead: Clauses, lists: Sequence[Sequence[Option]])
     except Refusal:
         return None
     plain = not (found.weapon or found.modifiers or found.orders or found.enemy or found.ally)
-    if plain and (any(picks.fits(found.choices, options) for options in lists) or (found.then and not found.choices)):
-        return c.Answer(tuple(found.choices), found.entry, found.who, found.then)
+    if plain and (any(is_pick_from(found.choices, options) for options in lists) or (found.then and not found.choices)):
+        return c.Answer(tuple(found.choices), entry=found.entry, who=found.who, then=found.then)
     return None
 
 
@@ -215,7 +215,7 @@ def _unknown(words: Words) -> Refusal:
     if len(ahead) <= 6 and words.vocabulary.open:
         try:
             for choice in read_choices(Words(words.text, words.vocabulary), Clauses()).choices:
-                picks.named(choice.words, words.vocabulary.open[0])
+                options_named(choice.words, words.vocabulary.open[0])
         except Refusal as refusal:
             if refusal.swap and any(names.near(word, refusal.swap[1].split()) for word, _ in ahead if len(word) > 3):
                 return Refusal(refusal.cause, f"pick {words.text.lower().replace(*refusal.swap)}", secret=True)

@@ -44,7 +44,11 @@ def compose(events: Sequence[Event], reader: Reader, asker: str | None = None) -
     for section, facts in sections.items():
         if lines := tell(facts, reader, asker) + _next_steps(facts, reader):
             titled = titles.get(section) if isinstance(section, int) else None
-            document += [[]] * bool(document) + ([rolls.heading(titled.number, titled.title)] if titled else []) + lines
+            if document:
+                document.append([])
+            if titled:
+                document.append(rolls.heading(titled.number, titled.title))
+            document += lines
     return document
 
 
@@ -63,7 +67,10 @@ def _alike(fact: e.Fact) -> e.Fact:
 
 
 def _worth_telling(facts: Sequence[e.Fact]) -> list[e.Fact]:
-    """A redo shows only where it ends, and a watcher's cue comes after the result."""
+    """A redo shows only where it ends, and a watcher's cue comes after the result.
+
+    A redo gives Keeler 2 Harm back and then takes 1: only the 1 is told.
+    """
 
     def subject(fact: e.Fact) -> object:
         return (type(fact), fact.name) if isinstance(fact, e.Harmed | e.Marked | e.StatusSet) else None
@@ -93,7 +100,8 @@ def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> D
             lines.append(rolls.rolled(fact))
         elif isinstance(fact, e.Picked) and fact.character in dice:
             sentence = f" {rolls.picked(fact, after_roll=True)}"
-            lines[dice[fact.character]] += [sentence] * (sentence not in lines[dice[fact.character]])
+            if sentence not in lines[dice[fact.character]]:
+                lines[dice[fact.character]].append(sentence)
         elif isinstance(fact, e.EffectGiven):
             held = fact.effect.on == "hold"
             lines += effects.hold(fact.effect, reader) if held else effects.given(fact.effect, len(list(run)))

@@ -12,33 +12,37 @@ _UNTIL = {"once": "", "battle": ", until the battle ends", "ongoing": ", until t
 
 
 def describe(effect: Effect) -> str:
-    amount, once = signed(effect.amount), effect.lasts == "once"
-    moves = f"{listed(effect.moves, 'or')} " if effect.moves else ""
-    against = f" {'from' if effect.on == 'suffer' else 'against'} {effect.against}" if effect.against else ""
+    reason = f" ({effect.reason})" if effect.reason else ""
     match effect.on:
-        case "roll":
-            text = f"{amount} on {'the next' if once else 'every'} {moves}roll{against}"
-        case "picks":
-            text = f"{amount}choice on {'the next' if once else 'every'} {moves or 'battle move '}".strip() + against
-        case "inflict":
-            text = f"{amount}harm on {'the next' if once else 'every'} blow dealt{against}"
-        case "suffer":
-            text = f"{amount}harm on {'the next' if once else 'every'} blow taken{against}"
         case "fire":
-            return f"overwatch for {effect.ally}" + f" ({effect.reason})" * bool(effect.reason)
+            return f"overwatch for {effect.ally}{reason}"
         case "warn":
             return f"overwatch for {effect.ally} (can only warn)"
         case "stunned" | "hold":
             return effect.on
-    return f"{text}{' marked “following orders”' * effect.orders}{_UNTIL[effect.lasts]}" + f" ({effect.reason})" * bool(
-        effect.reason
-    )
+        case _:
+            return _bonus(effect, effect.against) + reason
 
 
 def describe_grant(grant: Grant) -> str:
-    against = "the enemy" if grant.against == "enemy" else None
-    effect = Effect(0, 0, "", grant.on, grant.amount, "", grant.lasts, against, None, grant.moves, grant.orders)
-    return f"{'The roller' if grant.to == 'self' else f'The {grant.to}'} has {describe(effect)}."
+    holder = "roller" if grant.to == "self" else grant.to
+    return f"The {holder} has {_bonus(grant, 'the enemy' if grant.against == 'enemy' else None)}."
+
+
+def _bonus(bonus: Effect | Grant, enemy: str | None) -> str:
+    amount, which = signed(bonus.amount), "the next" if bonus.lasts == "once" else "every"
+    moves = f"{listed(bonus.moves, 'or')} " if bonus.moves else ""
+    if bonus.on == "roll":
+        text = f"{amount} on {which} {moves}roll"
+    elif bonus.on == "picks":
+        text = f"{amount}choice on {which} {moves.strip() or 'battle move'}"
+    else:
+        text = f"{amount}harm on {which} blow {'taken' if bonus.on == 'suffer' else 'dealt'}"
+    if enemy:
+        text += f" {'from' if bonus.on == 'suffer' else 'against'} {enemy}"
+    if bonus.orders:
+        text += " marked “following orders”"
+    return text + _UNTIL[bonus.lasts]
 
 
 def given(effect: Effect, count: int) -> Document:

@@ -8,7 +8,7 @@ from forum_bridge.rules.model.state import Blow
 
 def arithmetic(blow: Blow) -> str:
     first, *rest = blow.terms
-    text = f"{first.reason} {first.amount}" + " ap" * blow.weapon.ap
+    text = f"{first.reason} {first.amount}" + (" ap" if blow.weapon.ap else "")
     text += "".join(f" {'+' if term.amount > 0 else '−'} {term.reason} {abs(term.amount)}" for term in rest)
     if blow.adjusted:
         return f"adjusted by the MC; {text} makes {max(0, sum(term.amount for term in blow.terms))}"

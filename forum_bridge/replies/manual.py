@@ -4,12 +4,11 @@ import re
 
 from forum_bridge.markup import Bold, Document
 from forum_bridge.replies.effects import describe_grant
-from forum_bridge.replies.questions import menu
+from forum_bridge.replies.questions import option_lines
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act, Choice, Show
 from forum_bridge.rules.model.moves import Band, Move
-from forum_bridge.rules.model.state import Question
 from forum_bridge.rules.rulebook import Rulebook
 
 BAND_LABELS = {"strong": "10+", "weak": "7–9", "miss": "Miss"}
@@ -52,16 +51,19 @@ def rolls_with(move: Move) -> str:
 
 
 def band_summary(band: Band) -> str:
-    parts = [f"Pick {band.picks}."] * bool(band.picks)
-    parts += [f"The MC picks {band.mc_picks}."] * bool(band.mc_picks)
-    parts += [f"The enemy picks {band.enemy_picks}."] * bool(band.enemy_picks)
-    parts += [f"Hold {band.hold}."] * bool(band.hold)
-    parts += [re.sub(r"\{(\w+)\}", lambda found: _WHO[found[1]], band.text)] * bool(band.text)
+    counts = {"Pick": band.picks, "The MC picks": band.mc_picks, "The enemy picks": band.enemy_picks, "Hold": band.hold}
+    parts = [f"{what} {count}." for what, count in counts.items() if count]
+    if band.text:
+        parts.append(re.sub(r"\{(\w+)\}", lambda found: _WHO[found[1]], band.text))
     parts += [describe_grant(grant) for grant in band.effects]
-    parts += [f"Harm one way, at {names.signed(band.harm or 0)}."] * (band.harm is not None)
-    parts += [f"{names.signed(band.inflict)}harm dealt."] * bool(band.inflict)
-    parts += [f"{names.signed(band.suffer)}harm taken."] * bool(band.suffer)
-    parts += [{"fire": "The watch can fire.", "warn": "The watch can only warn."}[band.watch]] if band.watch else []
+    if band.harm is not None:
+        parts.append(f"Harm one way, at {names.signed(band.harm)}.")
+    if band.inflict:
+        parts.append(f"{names.signed(band.inflict)}harm dealt.")
+    if band.suffer:
+        parts.append(f"{names.signed(band.suffer)}harm taken.")
+    if band.watch:
+        parts.append("The watch can fire." if band.watch == "fire" else "The watch can only warn.")
     return " ".join(part[0].upper() + part[1:] for part in parts) or "Nothing more."
 
 
@@ -76,7 +78,7 @@ def example(move: Move, ally: str | None, enemy: str, who: str | None = None) ->
         move.exchange or any(band.harm is not None for band in move.bands.values()) or (chase and move.ally == "none")
     )
     friend = (ally or '"Friend"') if move.ally != "none" else None
-    return Act(move.name, who, enemy if aimed else None, friend, choices=choices)
+    return Act(move.name, who=who, enemy=enemy if aimed else None, ally=friend, choices=choices)
 
 
 def moves(rulebook: Rulebook, reader: Reader) -> Document:
@@ -106,10 +108,10 @@ def _move(move: Move, reader: Reader, asker: str | None) -> Document:
     own = [sheet.name for sheet in reader.view.sheets if sheet.account == asker and sheet.in_play]
     others = [sheet.name for sheet in reader.view.sheets if sheet.in_play and sheet.name not in own[:1]]
     line = example(move, next(iter(others), None), reader.some_enemy(), own[0] if len(own) > 1 else None)
-    lines: Document = [[Bold(move.name), f" · {rolls_with(move)}" + ", then exchange harm" * move.exchange]]
+    lines: Document = [[Bold(move.name), f" · {rolls_with(move)}" + (", then exchange harm" if move.exchange else "")]]
     lines += [[move.gist]] if move.gist else []
     lines += [[f"{BAND_LABELS[name]}: {band_summary(band)}"] for name, band in move.bands.items()]
-    lines += menu(Question(0, "picks", options=move.options), listed_out=True) if move.options else []
+    lines += option_lines(move.options)
     return [*lines, ["In the thread, for example ", reader.copy(line)]]
 
 

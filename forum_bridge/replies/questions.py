@@ -1,19 +1,30 @@
 """Who must send what next."""
 
+from collections.abc import Sequence
+
 from forum_bridge.markup import Bold, Document, Inline, Line, Mention
 from forum_bridge.replies.reader import Reader, joined
 from forum_bridge.rules.model.commands import Adjust, Reject
 from forum_bridge.rules.model.events import Proposed
+from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import Question
 from forum_bridge.rules.view import Waiting
 
 
 def menu(question: Question, listed_out: bool) -> Document:
-    left = [(number, option) for number, option in enumerate(question.options, 1) if option.name not in question.have]
     if listed_out:
-        return [[f"{number}) ", Bold(option.name), f": {option.text}" * bool(option.text)] for number, option in left]
+        return option_lines(question.options, question.have)
+    left = [(number, option) for number, option in enumerate(question.options, 1) if option.name not in question.have]
     return [[" · ".join(f"{n}) {option.name} ({option.text})".removesuffix(" ()") for n, option in left)]]
+
+
+def option_lines(options: Sequence[Option], without: Sequence[str] = ()) -> Document:
+    return [
+        [f"{number}) ", Bold(option.name), f": {option.text}" if option.text else ""]
+        for number, option in enumerate(options, 1)
+        if option.name not in without
+    ]
 
 
 def need(question: Question) -> str:
@@ -21,7 +32,7 @@ def need(question: Question) -> str:
     whose = f" for {question.character}" if question.character else ""
     match question.kind:
         case "picks" | "given":
-            return f"to pick {question.count}{' more' * bool(question.have)}{whose}"
+            return f"to pick {question.count}{' more' if question.have else ''}{whose}"
         case "invite":
             return f"to answer{whose}"
         case "say":
@@ -60,18 +71,18 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
     def next_is(verb: str, rest: str) -> Line:
         return ["Next, ", *joined(people, last=" or "), f" {verb}{'' if you else 's'}{rest}"]
 
-    lines, here = reader.either(wait.lines), "Reply here" if question.sealed else "For example"
+    lines = reader.either(wait.lines)
     match question.kind:
         case "picks":
             count = f" {question.count}{f' more, besides {listed(question.have)}' if question.have else ' of these'}:"
             return [
                 next_is("pick", count),
                 *menu(question, private),
-                [f"{here}{', for example' * question.sealed} ", *lines],
+                ["Reply here, for example " if question.sealed else "For example ", *lines],
             ]
         case "given":
             whose = f"for {question.character}" if question.character else "for them"
-            why = f"The other side missed, so {question.character} gets a further pick. " * question.sealed
+            why = f"The other side missed, so {question.character} gets a further pick. " if question.sealed else ""
             return [[why, *next_is("pick", f" {question.count} {whose}: "), *lines]]
         case "invite":
             return _invitation(wait, reader)

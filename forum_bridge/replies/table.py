@@ -62,19 +62,27 @@ def joined(sheet: Sheet, reader: Reader) -> Document:
 
 
 def carried(view: View, name: str) -> list[str]:
-    counts = Counter(effects.describe(effect) for effect in view.effects if same(effect.holder, name))
-    return [f"hold {count}" if text == "hold" else text + f" ×{count}" * (count > 1) for text, count in counts.items()]
+    """A character's effects, with those that read alike counted: "hold 2", "+1 on the next roll (forward) ×2"."""
+    held = [effect for effect in view.effects if same(effect.holder, name)]
+    counts = Counter(map(effects.describe, held))
+    lines = {text: f"{text} ×{count}" if count > 1 else text for text, count in counts.items()}
+    for point in (effect for effect in held if effect.on == "hold"):
+        text = effects.describe(point)
+        lines[text] = f"{text} {counts[text]}"
+    return list(lines.values())
 
 
 def status(reader: Reader, sheets: bool, asker: str | None) -> Document:
     view = reader.view
     lines: Document = [[Bold(view.name), " · status"]]
     for sheet in (sheet for sheet in view.sheets if sheet.in_play):
-        notes = ["untenable"] * (sheet.status == "untenable") + carried(view, sheet.name)
+        notes = ["untenable"] if sheet.status == "untenable" else []
+        notes += carried(view, sheet.name)
         notes += [f"{counter} {count}" for counter, count in sheet.counters.items()]
         lead: Line = [Bold(sheet.name), f" ({view.accounts[sheet.account]}) · "]
         lines.append([*lead, *harm.clock(sheet.harm_left, sheet.harm_max), "".join(f" · {note}" for note in notes)])
-        lines += [[sheet_line(sheet)]] * sheets
+        if sheets:
+            lines.append([sheet_line(sheet)])
     for npc in (npc for npc in view.npcs if npc.status != "out"):
         lines.append([" · ".join((npc.name, f"{npc.harm_taken} harm taken", *carried(view, npc.name)))])
     listed_already = [*(sheet.name for sheet in view.sheets), *(npc.name for npc in view.npcs)]

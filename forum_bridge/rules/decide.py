@@ -70,7 +70,7 @@ def _settle(turn: Turn) -> None:
 
 
 def _now_a_pc(turn: Turn, name: str | None) -> str | None:
-    """An unknown enemy can turn out to be a character who joins later."""
+    """An unknown enemy can turn out to be a PC: "seize vs Rook" waits for numbers, and then Rook joins."""
     found = exact(name, turn.game.sheets) if name and name not in turn.game.npcs else None
     return found if found and turn.game.sheets[found].status == "active" else None
 

@@ -62,7 +62,13 @@ def public_game(table: View) -> Game:
 
 def _npc(seen: SeenNpc) -> Npc:
     known = seen.known
-    npc = Npc(seen.name, known.weapon or Weapon("", 0), known.armor or 0, known.size, seen.harm_taken)
+    npc = Npc(
+        seen.name,
+        weapon=known.weapon or Weapon("", 0),
+        armor=known.armor or 0,
+        size=known.size,
+        harm_taken=seen.harm_taken,
+    )
     return replace(npc, leader=seen.leader, known=known, status=seen.status)
 
 
@@ -124,4 +130,6 @@ def _hit(game: Game, blow: Blow) -> Hit:
         sides = ((blow.source, source), (blow.target, target))
         unknown += [f"{name}'s size" for name, known in sides if known == Known()]
     amount = None if unknown else blow.amount
-    return Hit(blow.source or "", blow.target, amount, terms, tuple(unknown), blow.weapon.stun)
+    return Hit(
+        blow.source or "", blow.target, amount=amount, terms=terms, unknown=tuple(unknown), stun=blow.weapon.stun
+    )

@@ -80,7 +80,15 @@ class Turn:
         self, who: str, what: str, enemy: str | None = None, ally: str | None = None, prize: str | None = None
     ) -> Title:
         thread = self.context.thread or self.game.current_thread
-        return Title(who, what, thread, enemy, ally, prize, self.context.url if self.in_thread else "")
+        return Title(
+            who,
+            what,
+            thread=thread,
+            enemy=enemy,
+            ally=ally,
+            prize=prize,
+            url=self.context.url if self.in_thread else "",
+        )
 
     def begin(self, title: Title) -> int:
         number = self.game.last_entry + 1
@@ -125,14 +133,17 @@ class Turn:
         if (known := self.game.threads.get(thread)) is None:
             raise Refusal("That move's thread has left the game, so nothing more can be rolled for it.")
         values = tuple(self.context.world.die(known.seed_hash, self.number, place + i, sides) for i in range(count))
-        self.record(e.Drawn(known.seed_hash, place, sides, values))
+        self.record(e.Drawn(seed_hash=known.seed_hash, place=place, sides=sides, values=values))
         return values
 
     def questions(self, entry: int) -> list[Question]:
         return [question for question in self.game.questions.values() if question.entry == entry]
 
     def ask_only(self, entry: int, wanted: Sequence[Question]) -> None:
-        """Make these the entry's open questions. One that is open already, unchanged, is not asked again."""
+        """Make these the entry's open questions. One that is open already, unchanged, is not asked again.
+
+        #7 waits for picks and for Rook's numbers. The numbers come: that question closes, and the picks keep their age.
+        """
         have: dict[tuple[str, str | None], Question] = {
             (q.kind, q.character): q for q in self.questions(entry) if q.kind != "untenable"
         }

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from forum_bridge.rules.characters import cast
-from forum_bridge.rules.mc.rulings import SAMPLE_NPC
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Act, Answer, Approve, Choice, Command, NameEnemy, Say, WriteNpc, Yield
 from forum_bridge.rules.model.state import (
@@ -73,7 +72,11 @@ def view(game: Game, viewer: str | None) -> View:
         accounts=game.accounts,
         threads=game.threads,
         sheets=tuple(game.sheets.values()),
-        npcs=tuple(SeenNpc(n.name, n.harm_taken, n.status, n.known, n.leader) for n in game.npcs.values() if n.known),
+        npcs=tuple(
+            SeenNpc(n.name, harm_taken=n.harm_taken, status=n.status, known=n.known, leader=n.leader)
+            for n in game.npcs.values()
+            if n.known
+        ),
         # An effect that a sealed conflict has set aside still looks unused.
         effects=tuple(replace(x, aside=None) for x in game.effects.values() if x.aside is None or x.aside in sealed),
         waiting=tuple(_waiting(game, q, viewer) for q in game.questions.values() if _may_see(game, q, viewer)),
@@ -114,7 +117,7 @@ def _waiting(game: Game, question: Question, viewer: str | None) -> Waiting:
         and (other.sealed, other.kind == "untenable") == (question.sealed, question.kind == "untenable")
     )
     who = question.character if stands_in or shared else None
-    return Waiting(question, entry.title if entry else None, people, _lines(game, question, who))
+    return Waiting(question, title=entry.title if entry else None, people=people, lines=_lines(game, question, who))
 
 
 def _lines(game: Game, question: Question, who: str | None) -> tuple[Command, ...]:
@@ -125,7 +128,7 @@ def _lines(game: Game, question: Question, who: str | None) -> tuple[Command, ..
         case "approval":
             return (Approve(number),)
         case "enemy" if question.character:
-            return (WriteNpc(question.character, SAMPLE_NPC),)
+            return (WriteNpc(question.character, cast.SAMPLE_NPC),)
         case "enemy":
             return (NameEnemy(number, cast.some_enemy(game)),)
         case "say":

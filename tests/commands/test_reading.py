@@ -5,8 +5,9 @@ import pytest
 from forum_bridge.commands import NotACommand, read, split_game, write
 from forum_bridge.rules.harm import untenable
 from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.options import is_pick_from, options_named
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.play import picks, single_combat
+from forum_bridge.rules.play import single_combat
 from tests.commands import cases
 from tests.commands.table import GAME, RULEBOOK, asked, offered
 
@@ -70,14 +71,14 @@ def test_a_limit_is_reached_but_not_passed(line, edge, past):
 def test_picks_name_these_options_and_add_no_modifier(move, typed, meant):
     command = read(f"{move}, pick {typed}", GAME)
     options = RULEBOOK.moves[move].options
-    named = [option.name for choice in command.choices for option in picks.named(choice.words, options)]
+    named = [option.name for choice in command.choices for option in options_named(choice.words, options)]
     assert list(dict.fromkeys(named)) == meant
     assert not command.modifiers
 
 
 @pytest.mark.parametrize("typed", ["no terrible harm", "not control", "harm", "control, harm", "5"])
 def test_a_denied_or_unclear_option_is_not_picked(typed):
-    assert not picks.fits(read(f"pick {typed}", GAME).choices, RULEBOOK.moves["seize by force"].options)
+    assert not is_pick_from(read(f"pick {typed}", GAME).choices, RULEBOOK.moves["seize by force"].options)
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from forum_bridge import bbcode, commands
 from forum_bridge.bridge import Rulebooks
 from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.rules.model import names
+from forum_bridge.rules.model.options import options_named
 from forum_bridge.rules.model.state import Weapon
-from forum_bridge.rules.play import picks
 from forum_bridge.rules.view import view
 from tests.table import FIXTURES, Seats
 from webhook import composer
@@ -73,7 +73,7 @@ def test_every_choice_gives_a_tag_that_means_it(data, syntax):
     assert names.key(act.weapon or "") == names.key(args.get("weapon", ""))
     assert [(t.reason, t.amount) for t in act.modifiers] == [("high ground", n) for n in [int(args["modifier"])] if n]
     ranked = list(dict.fromkeys(value for name, value in args.items() if name.startswith("pick") and value))
-    assert [o.name for choice in act.choices for o in picks.named(choice.words, move.options)] == ranked
+    assert [o.name for choice in act.choices for o in options_named(choice.words, move.options)] == ranked
     allies = {names.key(name) for name in (act.ally, *(choice.ally for choice in act.choices)) if name}
     wanted = args.get("ally") and (move.ally != "none" or any(move.option(name).needs_ally for name in ranked))
     assert allies == ({names.key(args["ally"])} if wanted else set())

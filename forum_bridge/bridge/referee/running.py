@@ -14,8 +14,8 @@ from forum_bridge.rules.decide import decide
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
+from forum_bridge.rules.model.options import is_pick_from
 from forum_bridge.rules.model.refusal import MOST_GAMES, Refusal
-from forum_bridge.rules.play import picks
 from forum_bridge.store import log, outbox
 
 Result = Literal["ran", "refused", "talk"]
@@ -97,4 +97,4 @@ def _answers_a_question(text: str, words: Vocabulary) -> bool:
         command = read(text, words) if words.open else None
     except Refusal:
         return False
-    return isinstance(command, c.Answer) and any(picks.fits(command.choices, options) for options in words.open)
+    return isinstance(command, c.Answer) and any(is_pick_from(command.choices, options) for options in words.open)

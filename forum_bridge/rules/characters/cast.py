@@ -1,15 +1,25 @@
-"""Who a command is by, and whom it names."""
+"""Who a command is by, and whom it names: characters, their weapons, and the forum's members."""
 
 from dataclasses import replace
 
+from forum_bridge.rules.harm.dealing import GANG as GANG
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.commands import Command, Join, SheetLines
+from forum_bridge.rules.model.commands import Command, Join, Numbers, SheetLines
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Npc, Sheet, Weapon
-from forum_bridge.rules.turn import Turn
+from forum_bridge.rules.turn import Person, Turn
 
-GANG = "gang"
-SAMPLE_SHEET = SheetLines({"cool": 1, "hard": 1, "hot": 0, "sharp": 1, "weird": 0}, 1, (Weapon("pistol", 2),))
+SAMPLE_NPC = Numbers(Weapon("", 2), armor=1)
+SAMPLE_SHEET = SheetLines(
+    {"cool": 1, "hard": 1, "hot": 0, "sharp": 1, "weird": 0}, armor=1, weapons=(Weapon("pistol", 2),)
+)
+
+
+def person(turn: Turn, typed: str) -> Person:
+    name = names.unquoted(typed).removeprefix("@")
+    if found := turn.context.world.person(name):
+        return found
+    raise Refusal(f"The forum has no member called “{name}”.")
 
 
 def speaker(turn: Turn, typed: str | None, command: Command, mc_may: bool = False) -> Sheet:

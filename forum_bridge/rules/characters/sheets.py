@@ -5,14 +5,14 @@ from dataclasses import replace
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.characters.wording import npc_line, sheet_changes
 from forum_bridge.rules.harm import untenable
-from forum_bridge.rules.mc.threads import person
+from forum_bridge.rules.harm.dealing import GANG
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import ChangeSheet, Hand, Join, Mark, Numbers, Retire, SheetLines, WriteNpc
 from forum_bridge.rules.model.moves import STATS
+from forum_bridge.rules.model.options import options_named
 from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET, Refusal
 from forum_bridge.rules.model.state import Known, Npc, Sheet, Weapon
-from forum_bridge.rules.play import picks
 from forum_bridge.rules.turn import Turn
 
 _RESERVED = ("last", "all", "mc", "the mc", "gang")
@@ -35,17 +35,18 @@ def join(turn: Turn, command: Join) -> None:
     if taken := names.exact(name, [*game.sheets, *game.npcs]):
         own = taken in game.sheets and game.sheets[taken].account == turn.author and game.sheets[taken].in_play
         line = ChangeSheet(command.lines, taken) if own else replace(command, name=cast.unused_name(game, name[:55]))
-        raise Refusal(f"{game.name} already has a {taken}." + " To change the sheet, use “sheet”." * own, line)
+        hint = " To change the sheet, use “sheet”." if own else ""
+        raise Refusal(f"{game.name} already has a {taken}.{hint}", line)
     if absent := [stat for stat in STATS if stat not in command.lines.stats]:
         whole = replace(command.lines, stats={stat: command.lines.stats.get(stat, 0) for stat in STATS})
         raise Refusal(
             f"All five stats are needed, and I see no {names.listed(absent, 'or')}.", replace(command, lines=whole)
         )
-    player = person(turn, command.account) if command.account else turn.context.author
+    player = cast.person(turn, command.account) if command.account else turn.context.author
     if game.accounts.get(player.id) != player.name:
         turn.record(e.AccountNamed(player.id, player.name))
     most = game.settings.start_harm
-    sheet = _edited(turn, Sheet(name, player.id, {}, most, most), command)
+    sheet = _edited(turn, Sheet(name, account=player.id, stats={}, harm_left=most, harm_max=most), command)
     turn.publish(e.SheetWritten(sheet, joined=True))
     _write_gang(turn, sheet, command.lines)
     untenable.settle(turn, name)
@@ -61,7 +62,15 @@ def change(turn: Turn, command: ChangeSheet) -> None:
     if changes := sheet_changes(old, sheet):
         turn.note(f"{sheet.name}'s sheet{by}: {', '.join(changes)}.")
     if (sheet.harm_left, sheet.harm_max) != (old.harm_left, old.harm_max):
-        turn.publish(e.Harmed(sheet.name, old.harm_left - sheet.harm_left, sheet.harm_left, sheet.harm_max, "sheet"))
+        turn.publish(
+            e.Harmed(
+                sheet.name,
+                change=old.harm_left - sheet.harm_left,
+                now=sheet.harm_left,
+                most=sheet.harm_max,
+                cause="sheet",
+            )
+        )
     _write_gang(turn, sheet, command.lines)
     if sheet == old and not command.lines.gang and not command.lines.drops:
         turn.acknowledge(f"{sheet.name}'s sheet says that already.")
@@ -72,7 +81,7 @@ def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
     lines = command.lines
     weapons = {names.key(weapon.name): weapon for weapon in sheet.weapons}
     for typed in lines.drops:
-        if (gone := cast.weapon(turn.game, sheet, typed)) != cast.GANG:
+        if (gone := cast.weapon(turn.game, sheet, typed)) != GANG:
             weapons.pop(names.key(gone or ""), None)
     weapons.update({names.key(weapon.name): weapon for weapon in lines.weapons})
     hx = dict(sheet.hx)
@@ -105,11 +114,11 @@ def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
 def _write_gang(turn: Turn, sheet: Sheet, lines: SheetLines) -> None:
     old = turn.game.npcs.get(sheet.gang)
     if lines.gang:
-        gang = _npc(old if old and old.leader else Npc(sheet.gang, Weapon("", 2), 1, 1), lines.gang)
+        gang = _npc(old if old and old.leader else Npc(sheet.gang, weapon=Weapon("", 2), armor=1, size=1), lines.gang)
         gang = replace(gang, harm_taken=old.harm_taken if old else 0)
         turn.record(e.NpcWritten(replace(gang, leader=sheet.name, known=Known(gang.weapon, gang.armor, gang.size))))
         turn.note(f"{gang.name}: {npc_line(gang)}.")
-    elif old and any(names.key(typed) in (cast.GANG, "my gang", names.key(sheet.gang)) for typed in lines.drops):
+    elif old and any(names.key(typed) in (GANG, "my gang", names.key(sheet.gang)) for typed in lines.drops):
         turn.publish(e.StatusSet(old.name, old.status, "out"))
 
 
@@ -124,18 +133,21 @@ def _npc(old: Npc, numbers: Numbers) -> Npc:
 
 
 def npc_from(turn: Turn, name: str, numbers: Numbers, old: Npc | None = None) -> Npc:
-    """A line with a weapon replaces the old one whole. One without changes only what it gives."""
+    """A line with a weapon replaces the old one whole. One without changes only what it gives.
+
+    Dremmer has 3-harm, 1-armor. "2-harm" leaves him no armor, and "2-armor" leaves him his 3-harm.
+    """
     if old is None and numbers.weapon is None:
         line = WriteNpc(name, replace(numbers, weapon=Weapon("", 2))) if name else "set default npc 2-harm, 1-armor"
         raise Refusal("An NPC needs a weapon rating, such as 2-harm. Use 0-harm for none.", line)
     if old is None or numbers.weapon:
         kept = old or Npc(name, Weapon("", 0))
         old = replace(kept, armor=0, size=0, picks=None, ending=None)
-    standing = old.picks
+    standing_pick = old.picks
     if numbers.picks:
         moves = [move for move in turn.context.rulebook.moves.values() if move.miss.enemy_picks]
-        standing = picks.named(numbers.picks, [option for move in moves[:1] for option in move.options])[0].name
-    return replace(_npc(old, numbers), picks=standing, ending=numbers.ending or old.ending)
+        standing_pick = options_named(numbers.picks, [option for move in moves[:1] for option in move.options])[0].name
+    return replace(_npc(old, numbers), picks=standing_pick, ending=numbers.ending or old.ending)
 
 
 def write_npc(turn: Turn, command: WriteNpc) -> None:
@@ -161,7 +173,7 @@ def mark(turn: Turn, command: Mark) -> None:
         raise Refusal(f"{sheet.name} has only {have} {counter}.", replace(command, amount=-have or 1))
     if not have and len(sheet.counters) >= MOST_ON_A_SHEET:
         raise Refusal(f"A sheet holds at most {MOST_ON_A_SHEET} counters.")
-    turn.publish(e.Marked(sheet.name, counter, command.amount, have + command.amount))
+    turn.publish(e.Marked(sheet.name, counter, change=command.amount, now=have + command.amount))
 
 
 def retire(turn: Turn, command: Retire) -> None:
@@ -175,7 +187,7 @@ def hand(turn: Turn, command: Hand) -> None:
     for entry in turn.game.entries.values():
         if entry.is_conflict and entry.side(sheet.name):
             raise Refusal(f"{sheet.name} is in a conflict, #{entry.number}. Hand them over when it has ended.")
-    player = person(turn, command.account)
+    player = cast.person(turn, command.account)
     turn.record(e.AccountNamed(player.id, player.name))
     turn.record(e.SheetWritten(replace(sheet, account=player.id)))
     turn.note(f"{player.name} now plays {sheet.name}.")

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Literal
 
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.moves import Grant
+from forum_bridge.rules.model.moves import Grant, Lasts, Move
 from forum_bridge.rules.model.names import same
 from forum_bridge.rules.model.state import Effect, Entry, Game, Side
 from forum_bridge.rules.turn import Turn
 
+EffectKind = Literal["roll", "picks", "inflict", "suffer", "hold", "fire", "warn", "stunned"]
 WATCHES = ("fire", "warn")
 
 
 def applying(
     game: Game, holder: str, on: str, against: str | None, entry: int | None, side: Side | None = None
 ) -> list[Effect]:
-    """One-use effects stack. A lasting effect given twice by the same move counts once."""
+    """The holder's effects that count here. Two +1 forwards make +2, but the same battle effect twice counts once."""
     found: dict[object, Effect] = {}
     for effect in game.effects.values():
         if (
@@ -30,11 +32,41 @@ def applying(
     return list(found.values())
 
 
-def give(turn: Turn, effect: Effect) -> None:
+def give(
+    turn: Turn,
+    holder: str,
+    on: EffectKind,
+    *,
+    amount: int,
+    reason: str,
+    lasts: Lasts = "once",
+    against: str | None = None,
+    ally: str | None = None,
+    moves: tuple[str, ...] = (),
+    orders: bool = False,
+    move: Move | None = None,
+    weapon: str | None = None,
+) -> None:
+    """Leave an effect behind, from the current entry. A new watch replaces its holder's old one."""
     assert turn.number is not None
-    if effect.on in WATCHES:
-        remove(turn, [old for old in turn.game.effects.values() if old.on in WATCHES and old.holder == effect.holder])
-    turn.publish(e.EffectGiven(replace(effect, id=turn.new_id(), entry=turn.number)))
+    if on in WATCHES:
+        remove(turn, [old for old in turn.game.effects.values() if old.on in WATCHES and old.holder == holder])
+    effect = Effect(
+        id=turn.new_id(),
+        entry=turn.number,
+        holder=holder,
+        on=on,
+        amount=amount,
+        reason=reason,
+        lasts=lasts,
+        against=against,
+        ally=ally,
+        moves=moves,
+        orders=orders,
+        move=move,
+        weapon=weapon,
+    )
+    turn.publish(e.EffectGiven(effect))
 
 
 def grant(turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str | None, enemy: str | None) -> None:
@@ -44,7 +76,14 @@ def grant(turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str 
             source = reason if holder == who or each.lasts == "battle" else f"{who}'s {reason}"
             give(
                 turn,
-                Effect(0, 0, holder, each.on, each.amount, source, each.lasts, against, None, each.moves, each.orders),
+                holder,
+                each.on,
+                amount=each.amount,
+                reason=source,
+                lasts=each.lasts,
+                against=against,
+                moves=each.moves,
+                orders=each.orders,
             )
 
 
@@ -59,7 +98,10 @@ def claimed(entry: Entry) -> set[int]:
 
 
 def set_aside(turn: Turn, number: int, wanted: Iterable[int]) -> None:
-    """Keep exactly these one-use effects for an open entry, and return any others that it had."""
+    """Keep exactly these one-use effects for an open entry, and free any others that it had.
+
+    #7 used Keeler's +1 forward and waits for the MC, so #8 can't use it. If #7 is rejected, it is free again.
+    """
     wanted = set(wanted)
     for effect in list(turn.game.effects.values()):
         if effect.aside == number and effect.id not in wanted:

@@ -31,7 +31,7 @@ def settle(turn: Turn, name: str, again: Question | None = None) -> None:
             turn.record(e.Closed(question))
     elif not asked:
         assert turn.number is not None
-        turn.ask(again or Question(turn.number, "untenable", name, OPTIONS, 1))
+        turn.ask(again or Question(turn.number, "untenable", name, options=OPTIONS, count=1))
 
 
 def choose(turn: Turn, question: Question, option: str) -> None:
@@ -42,11 +42,11 @@ def choose(turn: Turn, question: Question, option: str) -> None:
         return
     if option in _SHIFTS:
         now = max(-3, min(3, sheet.stats[option] + _SHIFTS[option]))
-        turn.publish(e.StatShifted(sheet.name, option, now - sheet.stats[option], now))
+        turn.publish(e.StatShifted(sheet.name, option, change=now - sheet.stats[option], now=now))
     else:
         turn.note(f"{sheet.name} takes a new playbook. The sheet stands until it is changed with “sheet”.")
     left = min(sheet.harm_max, turn.game.settings.comeback_harm)
-    turn.publish(e.Harmed(sheet.name, sheet.harm_left - left, left, sheet.harm_max, "comeback"))
+    turn.publish(e.Harmed(sheet.name, change=sheet.harm_left - left, now=left, most=sheet.harm_max, cause="comeback"))
     turn.record(e.StatusSet(sheet.name, "untenable", "active"))
 
 

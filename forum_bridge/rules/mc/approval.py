@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forum_bridge.rules.harm import blows, untenable
+from forum_bridge.rules.harm import dealing, untenable
 from forum_bridge.rules.mc import undo
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
@@ -58,7 +58,7 @@ def approve(turn: Turn, command: Approve) -> None:
 
 def _release(turn: Turn, entry: Entry, result: Outcome) -> None:
     turn.enter(entry.number, entry.title)
-    now = outcome.standing(turn.game, entry, result.blows)
+    now = outcome.statuses(turn.game, entry, result.blows)
     entry = replace(entry, outcome=replace(result, parties=now))
     if changed := [
         f"{name} is {status}" for name, status in now.items() if status not in ("active", result.parties[name])
@@ -96,7 +96,7 @@ def adjust(turn: Turn, command: Adjust) -> None:
         return
     if number in turn.game.entries and not turn.game.entries[number].landed:
         raise Refusal(f"#{number} has no result yet.", Show("queue"))
-    posted = [fact for fact in history.standing(turn, number) if isinstance(fact, e.Harmed)]
+    posted = [fact for fact in history.in_effect(turn, number) if isinstance(fact, e.Harmed)]
     amounts = _amounts(command, number, [fact.blow for fact in posted if fact.blow])
     turn.enter(number, history.title(turn, number))
     for name, amount in amounts.items():
@@ -104,14 +104,17 @@ def adjust(turn: Turn, command: Adjust) -> None:
 
 
 def _correct(turn: Turn, name: str, amount: int, posted: list[e.Harmed]) -> None:
-    """Give back what really came off, then take the new amount."""
+    """Give back what really came off, then take the new amount.
+
+    A blow of 4 took Keeler's last 3 Harm. Adjusted to 2, it leaves her 1, not 2.
+    """
     was = 0
     for fact in posted:
         assert fact.blow is not None
         was = fact.blow.amount + (was if fact.cause == "blow" else 0)
     assert posted[-1].blow is not None
     blow = replace(posted[-1].blow, amount=amount, adjusted=True, used=())
-    blows.shift(turn, name, amount - sum(fact.change for fact in posted), "adjust", blow, was)
+    dealing.shift(turn, name, amount - sum(fact.change for fact in posted), "adjust", blow, was)
     untenable.settle(turn, name)
 
 

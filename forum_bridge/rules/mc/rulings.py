@@ -3,22 +3,20 @@
 from dataclasses import replace
 
 from forum_bridge.rules.characters import cast
-from forum_bridge.rules.harm import blows, effects, untenable
+from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.commands import Clear, Give, Harm, Heal, Numbers, Out, Retire, WriteNpc
+from forum_bridge.rules.model.commands import Clear, Give, Harm, Heal, Out, Retire, WriteNpc
 from forum_bridge.rules.model.names import listed, same
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Effect, Npc, Sheet, Weapon
 from forum_bridge.rules.rulebook import KEEP_AN_EYE_OUT
 from forum_bridge.rules.turn import Turn
 
-SAMPLE_NPC = Numbers(Weapon("", 2), 1)
-
 
 def _numbers(turn: Turn, name: str) -> Sheet | Npc:
-    if found := blows.numbers(turn, name):
+    if found := dealing.numbers(turn, name):
         return found
-    raise Refusal(f"I have no numbers for {name} yet. Give them first.", WriteNpc(name, SAMPLE_NPC))
+    raise Refusal(f"I have no numbers for {name} yet. Give them first.", WriteNpc(name, cast.SAMPLE_NPC))
 
 
 def deal(turn: Turn, command: Harm) -> None:
@@ -28,7 +26,7 @@ def deal(turn: Turn, command: Harm) -> None:
     if command.weapon:
         weapon = replace(command.weapon, name=source or "harm")
     elif source:
-        weapon = blows.weapon_of(_numbers(turn, source))
+        weapon = dealing.weapon_of(_numbers(turn, source))
     else:
         raise Refusal("Give a weapon rating, or an attacker with “from”.", replace(command, weapon=Weapon("", 1)))
     weapon = replace(weapon, ap=weapon.ap or command.ap)
@@ -36,14 +34,14 @@ def deal(turn: Turn, command: Harm) -> None:
     for name in targets:
         target = game.figure(name)
         assert target is not None
-        blows.land(turn, [replace(blows.blow(game, source, weapon, target), own_weapon=command.weapon is None)])
+        dealing.land(turn, [replace(dealing.blow(game, source, weapon, target), own_weapon=command.weapon is None)])
 
 
 def heal(turn: Turn, command: Heal) -> None:
     targets = list(dict.fromkeys(cast.figure(turn.game, typed).name for typed in command.targets))
     turn.begin(turn.title("MC", f"heal {listed(targets)}"))
     for name in targets:
-        blows.shift(turn, name, -command.amount, "heal")
+        dealing.shift(turn, name, -command.amount, "heal")
         untenable.settle(turn, name)
 
 
@@ -55,15 +53,15 @@ def give(turn: Turn, command: Give) -> None:
     match command.what:
         case "hold":
             move = turn.context.rulebook.moves[KEEP_AN_EYE_OUT]
-            given = [Effect(0, 0, name, "hold", 1, move.name, "battle", move=move)] * command.amount
+            for _ in range(command.amount):
+                effects.give(turn, name, "hold", amount=1, reason=move.name, lasts="battle", move=move)
         case "choice":
-            given = [Effect(0, 0, name, "picks", 1, command.reason or "the MC")] * command.amount
+            for _ in range(command.amount):
+                effects.give(turn, name, "picks", amount=1, reason=command.reason or "the MC")
         case "forward":
-            given = [Effect(0, 0, name, "roll", command.amount, command.reason or "forward")]
+            effects.give(turn, name, "roll", amount=command.amount, reason=command.reason or "forward")
         case "ongoing":
-            given = [Effect(0, 0, name, "roll", command.amount, command.reason or "ongoing", "ongoing")]
-    for effect in given:
-        effects.give(turn, effect)
+            effects.give(turn, name, "roll", amount=command.amount, reason=command.reason or "ongoing", lasts="ongoing")
 
 
 def clear(turn: Turn, command: Clear) -> None:

@@ -2,19 +2,13 @@
 
 from dataclasses import replace
 
+from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import AddMc, AddThread, RemoveThread, Show, StartGame
 from forum_bridge.rules.model.names import listed, unquoted
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import GameThread
-from forum_bridge.rules.turn import Person, ThreadFacts, Turn
-
-
-def person(turn: Turn, typed: str) -> Person:
-    name = unquoted(typed).removeprefix("@")
-    if found := turn.context.world.person(name):
-        return found
-    raise Refusal(f"The forum has no member called “{name}”.")
+from forum_bridge.rules.turn import ThreadFacts, Turn
 
 
 def start(turn: Turn, command: StartGame) -> None:
@@ -70,7 +64,7 @@ def remove_thread(turn: Turn, command: RemoveThread) -> None:
 
 
 def add_mc(turn: Turn, command: AddMc) -> None:
-    new = person(turn, command.account)
+    new = cast.person(turn, command.account)
     if new.id in turn.game.mcs:
         raise Refusal(f"{new.name} is an MC already.")
     turn.record(e.AccountNamed(new.id, new.name))

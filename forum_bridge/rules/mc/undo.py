@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from forum_bridge.rules.characters import cast
-from forum_bridge.rules.harm import blows, effects, untenable
+from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import NameEnemy, Redo, Undo
 from forum_bridge.rules.model.events import Fact
@@ -18,7 +18,7 @@ from forum_bridge.rules.turn import Turn
 def undo(turn: Turn, command: Undo) -> None:
     number = history.find(turn, command.which)
     history.check_judge(turn, number)
-    if not history.standing(turn, number):
+    if not history.in_effect(turn, number):
         raise Refusal(f"#{number} is undone already.")
     turn.enter(number, history.title(turn, number))
     reverse(turn, number, "Undone by the MC.")
@@ -26,7 +26,7 @@ def undo(turn: Turn, command: Undo) -> None:
 
 def reverse(turn: Turn, number: int, note: str, rejected: bool = False) -> None:
     """Take back all that an entry did. Later entries stand."""
-    done = history.standing(turn, number)
+    done = history.in_effect(turn, number)
     leaning = _leaning(turn, number, done)
     turn.note(note)
     flow.close(turn, number)
@@ -40,7 +40,7 @@ def reverse(turn: Turn, number: int, note: str, rejected: bool = False) -> None:
             _reverse(turn, number, fact)
     for name, change in reversed(changes.items()):
         if change:
-            blows.shift(turn, name, -change, "undo")
+            dealing.shift(turn, name, -change, "undo")
     withdrawn = {
         f.question.character: f.question for f in done if isinstance(f, e.Closed) and f.question.kind == "untenable"
     }
@@ -63,11 +63,11 @@ def _reverse(turn: Turn, number: int, fact: Fact) -> None:
         case e.Marked(name, counter, change):
             have = game.sheets[name].counters.get(counter, 0)
             if now := min(have, change):
-                turn.publish(e.Marked(name, counter, -now, have - now))
+                turn.publish(e.Marked(name, counter, change=-now, now=have - now))
         case e.StatShifted(name, stat, change) if change:
             have = game.sheets[name].stats[stat]
             now = max(-3, min(3, have - change))
-            turn.publish(e.StatShifted(name, stat, now - have, now))
+            turn.publish(e.StatShifted(name, stat, change=now - have, now=now))
         case e.StatusSet(name, was, status) if status in ("dead", "retired", "out"):
             if (figure := game.figure(name)) and figure.status == status:
                 back: Status = "active" if was == "untenable" else was
@@ -83,17 +83,20 @@ def _may_return(turn: Turn, number: int, effect: Effect) -> bool:
     watching = [each for each in game.effects.values() if each.on in effects.WATCHES and each.holder == effect.holder]
     if effect.on in effects.WATCHES and watching:
         return False
-    source = history.standing(turn, effect.entry)
+    source = history.in_effect(turn, effect.entry)
     return any(isinstance(fact, e.EffectGiven) and fact.effect.id == effect.id for fact in source)
 
 
 def _left_in(turn: Turn, number: int, name: str) -> bool:
-    done = history.standing(turn, number)
+    done = history.in_effect(turn, number)
     return any(isinstance(f, e.StatusSet) and f.name == name and f.now in ("dead", "retired") for f in done)
 
 
 def _leaning(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
-    """Later entries that used this one's effects, or whose harm or healing met a limit that this one had moved."""
+    """Later entries that used this one's effects, or whose harm or healing met a limit that this one had moved.
+
+    #7 took Keeler to 1 Harm left, so a blow of 3 in #9 took only 1. Without #7 it would have taken 3.
+    """
     given = {fact.effect.id for fact in done if isinstance(fact, e.EffectGiven)}
     hurt = {fact.name for fact in done if isinstance(fact, e.Harmed) and fact.change}
     found = []
@@ -103,7 +106,7 @@ def _leaning(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
         # What a sealed conflict uses is for its judges alone.
         if entry and not entry.landed and turn.author not in turn.game.judges(entry):
             continue
-        if any(_leans(fact, given, hurt) for fact in history.standing(turn, later)):
+        if any(_leans(fact, given, hurt) for fact in history.in_effect(turn, later)):
             found.append(later)
     return found
 
@@ -132,7 +135,7 @@ def _redoable(turn: Turn, number: int) -> Entry:
         raise Refusal(f"#{number} is not a rolled move, so it can only be undone.", Undo(number))
     if entry.is_conflict and not entry.landed and number not in turn.game.entries:
         raise Refusal(f"#{number} ended without a reveal, so its picks stay sealed.")
-    done = history.standing(turn, number)
+    done = history.in_effect(turn, number)
     for name in (side.character for side in entry.sides):
         felled_here = any(isinstance(fact, e.StatusSet) and fact.name == name for fact in done)
         if not turn.game.sheets[name].in_play and not felled_here:
@@ -150,7 +153,7 @@ def _today(turn: Turn, side: Side) -> Side:
 
 def _rework(turn: Turn, entry: Entry, note: str) -> None:
     turn.enter(entry.number, entry.title)
-    if history.standing(turn, entry.number):
+    if history.in_effect(turn, entry.number):
         reverse(turn, entry.number, note)
     else:
         turn.note(note)
@@ -175,7 +178,7 @@ def name_enemy(turn: Turn, command: NameEnemy) -> None:
         raise Refusal("Say which move, by its number.", replace(command, which=asked[0] if asked else "last"))
     number = asked[0] if command.which is None else history.find(turn, command.which)
     entry = history.move(turn, number)
-    if entry is None or entry.is_conflict or not history.standing(turn, number):
+    if entry is None or entry.is_conflict or not history.in_effect(turn, number):
         raise Refusal(f"#{number} is not a move whose enemy can be changed.")
     enemy = cast.present(turn.game, command.name)
     side = entry.sides[0]

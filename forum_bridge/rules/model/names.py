@@ -51,7 +51,10 @@ def near(typed: str, names: Iterable[str]) -> str | None:
 
 
 def find(typed: str, names: Collection[str], minor: Collection[str] = ()) -> str | None:
-    """The one of these names that is meant, or None for a new name. A minor name loses a tie between prefixes."""
+    """The one of these names that is meant, or None for a new name.
+
+    A minor name loses a tie between prefixes: "Kee" is Keeler, not Keeler's gang.
+    """
     if (found := exact(typed, names)) or is_forced(typed):
         return found
     wanted = key(typed).removeprefix("the ")

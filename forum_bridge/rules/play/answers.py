@@ -7,6 +7,7 @@ from forum_bridge.rules.harm import untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Act, Answer, Choice, Say
 from forum_bridge.rules.model.names import listed, same
+from forum_bridge.rules.model.options import is_pick_from, options_named
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Pick, Question
 from forum_bridge.rules.play import conflict, flow, history, new_move, picks, single_combat
@@ -19,7 +20,8 @@ def open_to(game: Game, account: str, named: str | None = None) -> list[Question
     for question in [*game.questions.values(), *_replaceable(game)]:
         own = account in game.addressees(question)
         if named is None:
-            found += [question] * own
+            if own:
+                found.append(question)
         elif same(question.character, named) and (own or account in game.judges(game.entries.get(question.entry))):
             found.append(question)
     return found
@@ -28,7 +30,7 @@ def open_to(game: Game, account: str, named: str | None = None) -> list[Question
 def _replaceable(game: Game) -> list[Question]:
     """A complete set of sealed picks holds nothing up, but can be answered again. Such a question has no id."""
     return [
-        Question(entry.number, "picks", side.character, side.move.options, sealed=True)
+        Question(entry.number, "picks", side.character, options=side.move.options, sealed=True)
         for entry in game.entries.values()
         if entry.is_conflict and not entry.landed
         for side in entry.sides
@@ -64,7 +66,7 @@ def answer(turn: Turn, command: Answer) -> None:
     found = _candidates(turn, command)
     if command.then and not command.choices and any(question.kind == "ending" for question in found):
         command = replace(command, choices=(Choice(command.then),), then=None)
-    fitting = [question for question in found if picks.fits(command.choices, question.options)]
+    fitting = [question for question in found if is_pick_from(command.choices, question.options)]
     question = _only(turn, fitting or found, command)
     try:
         _answer(turn, question, command)
@@ -103,7 +105,7 @@ def _answer(turn: Turn, question: Question, command: Answer) -> None:
 
 
 def _one(question: Question, command: Answer) -> str:
-    options = [option for choice in command.choices for option in picks.named(choice.words, question.options)]
+    options = [option for choice in command.choices for option in options_named(choice.words, question.options)]
     if not options:
         raise Refusal(f"Pick one of {listed((option.name for option in question.options), 'or')}.")
     return options[0].name
@@ -124,9 +126,9 @@ def _accept(turn: Turn, entry: Entry, question: Question, command: Answer) -> No
     kept = entry.side(sheet.name)
     assert kept is not None
     act = Act(None, command.who, choices=command.choices, then=command.then, entry=entry.number)
-    if command.choices and not picks.fits(command.choices, kept.move.options):
+    if command.choices and not is_pick_from(command.choices, kept.move.options):
         for move in turn.context.rulebook.moves.values():
-            if move.flow and picks.fits(command.choices, move.options):
+            if move.flow and is_pick_from(command.choices, move.options):
                 raise Refusal(f"Those picks belong to {move.name}, so name that move.", replace(act, move=move.name))
     conflict.answer(turn, entry, new_move.side_for(turn, sheet, kept.move, act, kept.enemy), act)
 

@@ -56,7 +56,9 @@ def _roll(turn: Turn, entry: Entry, side: Side, dice: tuple[int, ...], fresh: bo
     side = rolling.rolled(turn.game, entry.number, side, dice)
     assert side.roll is not None
     listeners = {*_player(turn, side), *([turn.author] if side.by_mc else [])}
-    turn.confide(sorted(listeners), e.Rolled(side.character, side.roll, side.move.name, fresh, side.extra))
+    turn.confide(
+        sorted(listeners), e.Rolled(side.character, side.roll, move=side.move.name, fresh=fresh, extra=side.extra)
+    )
     return side
 
 
@@ -163,7 +165,7 @@ def _reconciled(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
 
 
 def repick(turn: Turn, entry: Entry, side: Side, ranking: tuple[Pick, ...]) -> None:
-    """Later picks add to an incomplete set, and replace a complete one."""
+    """With two picks allowed, "pick 3" adds to an earlier "pick 1", but replaces an earlier "pick 1, 2"."""
     check_not_in(entry)
     if ranking:
         side = picks.added(side, ranking) if picks.missing(turn.game, side) else replace(side, ranking=ranking)

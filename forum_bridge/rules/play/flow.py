@@ -3,10 +3,10 @@
 from dataclasses import replace
 from operator import is_
 
-from forum_bridge.rules.harm import blows, effects
+from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.names import listed
-from forum_bridge.rules.model.state import Entry, Game, Pick, Question, Side
+from forum_bridge.rules.model.state import Entry, Game, Npc, Pick, Question, Side
 from forum_bridge.rules.play import outcome, picks, rolling, single_combat
 from forum_bridge.rules.turn import Turn
 
@@ -86,19 +86,19 @@ def _with_current_picks(turn: Turn, entry: Entry) -> Entry:
     for side in entry.sides:
         side = rolling.topped_up(turn.game, entry.number, side)
         if side.band.enemy_picks and not side.given and not entry.is_conflict:
-            enemy = blows.numbers(turn, side.enemy) if side.move.exchange else turn.game.figure(side.enemy)
-            standing = getattr(enemy, "picks", None)
-            if any(option.name == standing for option in side.move.options):
-                side = replace(side, given=(Pick(str(standing)),))
+            enemy = dealing.numbers(turn, side.enemy) if side.move.exchange else turn.game.figure(side.enemy)
+            standing_pick = enemy.picks if isinstance(enemy, Npc) else None
+            if standing_pick and any(option.name == standing_pick for option in side.move.options):
+                side = replace(side, given=(Pick(standing_pick),))
         sides.append(side)
     return entry if all(map(is_, sides, entry.sides)) else replace(entry, sides=tuple(sides))
 
 
 def _with_known_names(turn: Turn, entry: Entry) -> Entry:
-    """A stranger may have been given numbers since, under a name in other capitals."""
+    """A stranger may have been given numbers since, in other capitals: "vs rook", and then "npc Rook: 2-harm"."""
 
     def known(name: str | None) -> str | None:
-        return name if name is None or turn.game.figure(name) else blows.spelling(turn.game, name) or name
+        return name if name is None or turn.game.figure(name) else dealing.spelling(turn.game, name) or name
 
     side = entry.sides[0]
     if all(known(name) == name for name in (side.enemy, *(pick.enemy for pick in side.ranking))):
@@ -110,19 +110,26 @@ def _with_known_names(turn: Turn, entry: Entry) -> Entry:
 def _needs(turn: Turn, entry: Entry, side: Side) -> list[Question]:
     game, number, sealed = turn.game, entry.number, entry.is_conflict
     if sealed and side.roll is None:
-        return [Question(number, "invite", side.character, side.move.options, sealed=True)]
+        return [Question(number, "invite", side.character, options=side.move.options, sealed=True)]
     wanted = []
     have = tuple(pick.option for pick in picks.taken(game, side))
     if count := picks.missing(game, side):
-        wanted.append(Question(number, "picks", side.character, side.move.options, count, have, sealed))
+        wanted.append(
+            Question(number, "picks", side.character, options=side.move.options, count=count, have=have, sealed=sealed)
+        )
     owed = side.band.mc_picks + side.band.enemy_picks - len(side.given)
     given = tuple(pick.option for pick in side.given)
     if owed > 0 and side.band.enemy_picks and (not sealed or all(each.roll for each in entry.sides)):
-        wanted.append(Question(number, "given", side.enemy, side.move.options, owed, given, sealed))
+        wanted.append(
+            Question(number, "given", side.enemy, options=side.move.options, count=owed, have=given, sealed=sealed)
+        )
     elif owed > 0 and side.band.mc_picks and not count:
-        wanted.append(Question(number, "given", None, side.move.options, owed, have + side.band.takes + given))
-    targets = [side.enemy] * side.move.exchange + [name for name, _ in outcome.shots(game, side)]
-    strangers = [name for name in dict.fromkeys(targets) if blows.numbers(turn, name) is None]
+        wanted.append(
+            Question(number, "given", None, options=side.move.options, count=owed, have=have + side.band.takes + given)
+        )
+    targets = [side.enemy] if side.move.exchange else []
+    targets += [name for name, _ in outcome.shots(game, side)]
+    strangers = [name for name in dict.fromkeys(targets) if dealing.numbers(turn, name) is None]
     if not wanted and side.enemy is None and None not in strangers and outcome.marks_enemy(game, side):
         strangers.append(None)
     return wanted + [Question(number, "enemy", name) for name in strangers]
@@ -147,7 +154,8 @@ def _finish(turn: Turn, entry: Entry, announce: bool) -> None:
     assert entry.outcome is not None
     mode = turn.game.settings.approval
     hurts = any(blow.amount for blow in entry.outcome.blows)
-    if not turn.game.judges(entry) or not (mode != "off" if entry.is_conflict else mode == "all" and hurts):
+    needs_approval = mode != "off" if entry.is_conflict else mode == "all" and hurts
+    if not (needs_approval and turn.game.judges(entry)):
         land(turn, entry)
         return
     if announce and not entry.is_conflict:

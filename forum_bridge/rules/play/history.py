@@ -15,8 +15,8 @@ def facts(turn: Turn, number: int) -> list[Fact]:
     return [event.fact for event in (*turn.context.world.history(number), *turn.events) if event.entry == number]
 
 
-def standing(turn: Turn, number: int) -> list[Fact]:
-    """What an entry has done since it was last undone. Empty if that is nothing."""
+def in_effect(turn: Turn, number: int) -> list[Fact]:
+    """What an entry has done since it was last undone: after "undo 7" nothing, and after "redo 7" the new result."""
     all_facts = facts(turn, number)
     marks = [index for index, fact in enumerate(all_facts) if isinstance(fact, e.Undone)]
     rest = all_facts[marks[-1] + 1 :] if marks else all_facts
@@ -42,7 +42,7 @@ def find(turn: Turn, which: Which) -> int:
         return which
     name = None if which in (None, "last") else cast.anyone(turn.game, which or "")
     for number in range(last, max(0, last - LOOK_BACK), -1):
-        if not (live := standing(turn, number)):
+        if not (live := in_effect(turn, number)):
             continue
         entry = move(turn, number)
         rolled = any(isinstance(fact, e.Rolled) and fact.character == name for fact in live)

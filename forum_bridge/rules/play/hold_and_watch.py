@@ -8,6 +8,7 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Choice, FireOverwatch, SpendHold
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import listed, same
+from forum_bridge.rules.model.options import is_pick_from
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Effect, Entry, Pick, Sheet, Side, Term
 from forum_bridge.rules.play import flow, picks
@@ -31,7 +32,7 @@ def spend(turn: Turn, command: SpendHold) -> None:
         if not hold:
             raise Refusal(f"That is more hold than {sheet.name} has.", replace(command, choices=command.choices[:-1]))
         point = next(
-            (each for each in hold if each.move and picks.fits([Choice(choice.words)], each.move.options)), hold[0]
+            (each for each in hold if each.move and is_pick_from([Choice(choice.words)], each.move.options)), hold[0]
         )
         assert point.move is not None
         bought = picks.read(turn.game, Side(sheet.name, point.move), [choice])

@@ -67,7 +67,9 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, enemy: str | No
         later = " Its hold is spent afterwards, with “spend hold”." if move.gives_hold else ""
         raise Refusal(f"There is nothing to pick for {move.name}.{later}", replace(command, choices=()))
     weapon = cast.weapon(game, sheet, command.weapon)
-    side = Side(sheet.name, move, enemy, ally, weapon, command.modifiers, command.orders)
+    side = Side(
+        sheet.name, move, enemy=enemy, ally=ally, weapon=weapon, modifiers=command.modifiers, orders=command.orders
+    )
     return replace(side, ranking=picks.read(game, side, command.choices))
 
 
@@ -107,4 +109,4 @@ def roll_dice(turn: Turn, command: RollDice) -> None:
     dice = turn.draw(title.thread, 0, command.count, command.sides)
     total = sum(dice) + sum(term.amount for term in command.modifiers)
     band = band_of(total) if (command.count, command.sides) == (2, 6) else None
-    turn.publish(e.Rolled(who, Roll(dice, command.modifiers, total, band)))
+    turn.publish(e.Rolled(who, Roll(dice, terms=command.modifiers, total=total, band=band)))

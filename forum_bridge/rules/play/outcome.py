@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from forum_bridge.rules.harm import blows, effects
+from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.moves import Lasts, Option
 from forum_bridge.rules.model.names import listed
-from forum_bridge.rules.model.state import Blow, Effect, Entry, Game, Outcome, Pick, Side, Status, Term
+from forum_bridge.rules.model.state import Blow, Entry, Game, Outcome, Pick, Side, Status, Term
 from forum_bridge.rules.play import picks
 from forum_bridge.rules.turn import Turn
 
@@ -24,7 +24,7 @@ def _terms(game: Game, side: Side, way: str) -> list[Term]:
 
 
 def _turned(side: Side, way: str) -> list[Term]:
-    """What the enemy picked on this side's miss. It is read from the enemy's side."""
+    """What the enemy picked on this side's miss, read from their side: their "terrible harm" hurts the roller more."""
     if not side.band.enemy_picks:
         return []
     return [Term(pick.option, getattr(side.move.option(pick.option), way)) for pick in side.given]
@@ -59,36 +59,41 @@ def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
     side = entry.sides[0]
     if side.move.exchange:
         other = entry.sides[1] if entry.is_conflict else None
-        one, two = blows.fighter(game, side), blows.fighter(game, other) if other else game.figure(side.enemy)
+        one, two = dealing.fighter(game, side), dealing.fighter(game, other) if other else game.figure(side.enemy)
         assert two is not None
         out = _terms(game, side, "inflict") + _turned(side, "suffer")
         back = _turned(side, "inflict") + _terms(game, side, "suffer")
         if other:
             out += _turned(other, "inflict") + _terms(game, other, "suffer")
             back = _terms(game, other, "inflict") + _turned(other, "suffer") + back
-        yield blows.blow(game, one.name, blows.weapon_of(one, side.weapon), two, out, entry.number, side, other)
-        weapon = blows.weapon_of(two, other.weapon if other else None)
-        yield blows.blow(game, two.name, weapon, one, back, entry.number, other, side)
+        yield dealing.blow(game, one.name, dealing.weapon_of(one, side.weapon), two, out, entry.number, side, other)
+        weapon = dealing.weapon_of(two, other.weapon if other else None)
+        yield dealing.blow(game, two.name, weapon, one, back, entry.number, other, side)
     for side in entry.sides:
-        one = blows.fighter(game, side)
+        one = dealing.fighter(game, side)
         for name, term in shots(game, side):
             if target := game.figure(name):
                 terms = [term, *([] if side.move.exchange else _terms(game, side, "inflict"))]
-                yield blows.blow(game, one.name, blows.weapon_of(one, side.weapon), target, terms, entry.number, side)
+                yield dealing.blow(
+                    game, one.name, dealing.weapon_of(one, side.weapon), target, terms, entry.number, side
+                )
 
 
 def work_out(game: Game, entry: Entry) -> Outcome:
-    """Every blow comes from the state before any of them, but a one-use effect goes into only one."""
+    """Every blow comes from the state before any of them, but a one-use effect goes into only one.
+
+    Keeler, with +1harm on her next blow, hits two enemies in one move: only the first suffers the extra 1.
+    """
     scratch, blows = game.copy() if game.effects else game, []
     for blow in _blows(scratch, entry):
         blows.append(blow)
         for used in blow.used:
             if scratch.effects[used].lasts == "once":
                 del scratch.effects[used]
-    return Outcome(tuple(blows), standing(game, entry, tuple(blows)))
+    return Outcome(tuple(blows), statuses(game, entry, tuple(blows)))
 
 
-def standing(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> dict[str, Status]:
+def statuses(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> dict[str, Status]:
     parties = [side.character for side in entry.sides] + [blow.target for blow in blows]
     return {name: figure.status if (figure := game.figure(name)) else "out" for name in parties}
 
@@ -99,10 +104,10 @@ def told(game: Game, entry: Entry) -> Iterator[e.Fact]:
         if entry.is_conflict and side.roll:
             yield e.Rolled(side.character, side.roll, side.move.name, fresh=False, extra=side.extra)
         if own := picks.taken(game, side):
-            yield e.Picked(side.character, own, "the MC" if side.by_mc else "", side.roll)
+            yield e.Picked(side.character, own, by="the MC" if side.by_mc else "", roll=side.roll)
         if side.given:
             picker = side.enemy if side.band.enemy_picks else None
-            yield e.Picked(side.character, side.given, picker or "the MC", side.roll)
+            yield e.Picked(side.character, side.given, by=picker or "the MC", roll=side.roll)
 
 
 def verdict(game: Game, entry: Entry) -> str:
@@ -127,7 +132,7 @@ def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
     for fact in told(game, entry):
         turn.publish(fact)
     effects.use_up(turn, [used for side in entry.sides for used in side.used])
-    blows.land(turn, outcome.blows)
+    dealing.land(turn, outcome.blows)
     effects.set_aside(turn, entry.number, ())
     for side in entry.sides:
         _leave_behind(turn, side)
@@ -142,7 +147,7 @@ def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
 def mark_experience(turn: Turn, side: Side) -> None:
     sheet = turn.game.sheets[side.character]
     if side.roll and side.roll.stat in sheet.highlights:
-        turn.publish(e.Marked(sheet.name, "xp", 1, sheet.counters.get("xp", 0) + 1))
+        turn.publish(e.Marked(sheet.name, "xp", change=1, now=sheet.counters.get("xp", 0) + 1))
 
 
 def filled(text: str, side: Side) -> str:
@@ -166,8 +171,10 @@ def _leave_behind(turn: Turn, side: Side) -> None:
     if side.move.gives_hold:
         lasts: Lasts = "battle" if side.move.battle else "ongoing"
         for _ in range(band.hold + side.extra):
-            effects.give(turn, Effect(0, 0, who, "hold", 1, side.move.name, lasts, move=side.move))
+            effects.give(turn, who, "hold", amount=1, reason=side.move.name, lasts=lasts, move=side.move)
     if band.watch:
         bonus = sum(option.inflict for option, _ in chosen) + band.inflict
         reason = ", ".join(option.name for option, _ in chosen)
-        effects.give(turn, Effect(0, 0, who, band.watch, bonus, reason, "battle", ally=side.ally, weapon=side.weapon))
+        effects.give(
+            turn, who, band.watch, amount=bonus, reason=reason, lasts="battle", ally=side.ally, weapon=side.weapon
+        )

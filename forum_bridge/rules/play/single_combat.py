@@ -22,17 +22,20 @@ def questions(turn: Turn, entry: Entry) -> list[Question]:
         return []
     if split := [question for question in turn.questions(entry.number) if question.kind == "split"]:
         return split
-    standing = {figure.name: figure.ending for figure in figures if isinstance(figure, Npc) and figure.ending}
-    answers = {**standing, **entry.endings}
+    standing_endings = {figure.name: figure.ending for figure in figures if isinstance(figure, Npc) and figure.ending}
+    answers = {**standing_endings, **entry.endings}
     if silent := [name for name in pair if name not in answers]:
         if entry.is_conflict and entry.number not in _followed(turn):
             turn.note("Each now tells me in private whether to end it or fight on.")
-        return [Question(entry.number, "ending", name, ENDINGS, 1, sealed=entry.is_conflict) for name in silent]
+        return [
+            Question(entry.number, "ending", name, options=ENDINGS, count=1, sealed=entry.is_conflict)
+            for name in silent
+        ]
     tired = [name for name in pair if answers[name] == END]
     if len(tired) == 1:
         other = pair[1] if tired[0] == pair[0] else pair[0]
         turn.note(f"{tired[0]} would end it, but {other} fights on.")
-        return [Question(entry.number, "split", tired[0], SPLITS, 1)]
+        return [Question(entry.number, "split", tired[0], options=SPLITS, count=1)]
     turn.note("Both choose to end it: the fight is over." if tired else f"Both fight on. {AGAIN}")
     return []
 

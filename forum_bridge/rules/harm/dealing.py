@@ -1,15 +1,16 @@
-"""Working out a blow, and landing it."""
+"""Dealing harm: working out a blow, and landing it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from forum_bridge.rules.characters.cast import GANG
 from forum_bridge.rules.harm import effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.names import exact
-from forum_bridge.rules.model.state import UNARMED, Blow, Effect, Game, Npc, Sheet, Side, Term, Weapon
+from forum_bridge.rules.model.state import UNARMED, Blow, Game, Npc, Sheet, Side, Term, Weapon
 from forum_bridge.rules.turn import Turn
+
+GANG = "gang"  # as a side's weapon, it means that the PC's gang fights for them
 
 
 def fighter(game: Game, side: Side) -> Sheet | Npc:
@@ -20,7 +21,7 @@ def fighter(game: Game, side: Side) -> Sheet | Npc:
 
 def weapon_of(figure: Sheet | Npc, name: str | None = None) -> Weapon:
     if isinstance(figure, Npc):
-        return Weapon(figure.name, figure.weapon.harm, figure.weapon.ap, figure.weapon.stun)
+        return replace(figure.weapon, name=figure.name)
     default = UNARMED if name == UNARMED.name or not figure.weapons else figure.weapons[0]
     return next((weapon for weapon in figure.weapons if weapon.name == name), default)
 
@@ -37,7 +38,7 @@ def blow(
 ) -> Blow:
     """Harm one way, from the game as it stands. `side` is the source's part in the move, and `other` the target's."""
     if weapon.stun:
-        return Blow(source, target.name, (), 0, weapon)
+        return Blow(source, target.name, terms=(), amount=0, weapon=weapon)
     attacker = game.figure(source)
     size = attacker.size if attacker else 0
     carried = effects.applying(game, source, "inflict", target.name, entry, side) if source else []
@@ -51,7 +52,16 @@ def blow(
     whole = (Term(weapon.name, weapon.harm), *(term for term in rest if term.amount))
     amount = max(0, sum(term.amount for term in whole))
     used = tuple(effect.id for effect in carried)
-    return Blow(source, target.name, whole, amount, weapon, used, source_size=size, target_size=target.size)
+    return Blow(
+        source,
+        target.name,
+        terms=whole,
+        amount=amount,
+        weapon=weapon,
+        used=used,
+        source_size=size,
+        target_size=target.size,
+    )
 
 
 def spelling(game: Game, name: str) -> str | None:
@@ -83,17 +93,23 @@ def shift(
     figure = turn.game.figure(name)
     if isinstance(figure, Sheet):
         left = max(0, min(figure.harm_max, figure.harm_left - amount))
-        turn.publish(e.Harmed(name, figure.harm_left - left, left, figure.harm_max, cause, struck, was))
+        turn.publish(
+            e.Harmed(
+                name, change=figure.harm_left - left, now=left, most=figure.harm_max, cause=cause, blow=struck, was=was
+            )
+        )
     elif figure:
         tally = max(0, figure.harm_taken + amount)
-        turn.publish(e.Harmed(name, tally - figure.harm_taken, tally, None, cause, struck, was))
+        turn.publish(
+            e.Harmed(name, change=tally - figure.harm_taken, now=tally, most=None, cause=cause, blow=struck, was=was)
+        )
 
 
 def land(turn: Turn, blows: Sequence[Blow]) -> None:
     for each in blows:
         shift(turn, each.target, each.amount, "blow", each)
         if each.weapon.stun and not effects.applying(turn.game, each.target, "stunned", None, None):
-            effects.give(turn, Effect(0, 0, each.target, "stunned", 0, "s-harm", "battle"))
+            effects.give(turn, each.target, "stunned", amount=0, reason="s-harm", lasts="battle")
     effects.use_up(turn, [used for each in blows for used in each.used])
     for each in blows:
         untenable.settle(turn, each.target)
