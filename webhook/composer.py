@@ -48,7 +48,7 @@ class Form:
         value = self.args.get(name)
         if value is None or value not in options:
             value = next(iter(options)) if default is None else default
-        self.fields.append(Field(name, label, value, "select", options))
+        self.fields.append(Field(name=name, label=label, value=value, kind="select", options=options))
         return value
 
     def number(self, name: str, label: str, low: int, high: int) -> int:
@@ -60,11 +60,11 @@ class Form:
         typed = "".join(char if char.isprintable() else " " for char in self.args.get(name, "")[: LONGEST_NAME + 1])
         if len(typed) > LONGEST_NAME:
             self.notes.append(f"“{label}” holds at most {LONGEST_NAME} characters, so the rest is left out.")
-        self.fields.append(Field(name, label, typed[:LONGEST_NAME], "text"))
+        self.fields.append(Field(name=name, label=label, value=typed[:LONGEST_NAME], kind="text"))
         return commands.tidy(commands.tidy(typed[:LONGEST_NAME]).translate(_MARKUP))
 
     def checkbox(self, name: str, label: str) -> bool:
-        self.fields.append(Field(name, label, "on" if self.args.get(name) else "", "checkbox"))
+        self.fields.append(Field(name=name, label=label, value="on" if self.args.get(name) else "", kind="checkbox"))
         return bool(self.args.get(name))
 
 
@@ -209,9 +209,15 @@ def _harm(hit: Hit) -> str:
 def _odds(page: TablePage, side: Side) -> dict[str, Any]:
     worked, bands = forecast(page.view, side), []
     for prospect in worked.prospects:
-        lines = [f"Picks {names.listed(prospect.picks)}."] * bool(prospect.picks)
-        lines += [f"{prospect.missing} more to pick, not counted here."] * bool(prospect.missing)
-        lines += [f"Hold {prospect.hold}."] * bool(prospect.hold) + [prospect.text] * bool(prospect.text)
+        lines = []
+        if prospect.picks:
+            lines.append(f"Picks {names.listed(prospect.picks)}.")
+        if prospect.missing:
+            lines.append(f"{prospect.missing} more to pick, not counted here.")
+        if prospect.hold:
+            lines.append(f"Hold {prospect.hold}.")
+        if prospect.text:
+            lines.append(prospect.text)
         for case in prospect.cases:
             harm = [_harm(hit) for hit in case.hits]
             if case.given and harm:

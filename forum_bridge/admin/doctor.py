@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from forum_bridge.forums import Forum, ForumError
+from forum_bridge.forums import DiagnosableForum, ForumError
 from forum_bridge.forums.diagnosis import Finding, failed, ok, unchecked, unknown
 from forum_bridge.settings import Settings
 from forum_bridge.store import Store, StoreError, Tx, inbox, meta, outbox, schema
@@ -28,7 +28,7 @@ class _Records:
     moderators: dict[str, str | None]  # the account that the referee has tied each name to
 
 
-def examine(settings: Settings, forum: Forum | None, now: float) -> list[Finding]:
+def examine(settings: Settings, forum: DiagnosableForum | None, now: float) -> list[Finding]:
     """`forum` is None if the settings do not say how to reach it."""
     database, records = _database(settings)
     found = forum.diagnose() if forum else unchecked(["Forum"], "its settings")
@@ -41,7 +41,7 @@ def examine(settings: Settings, forum: Forum | None, now: float) -> list[Finding
     return [*found, _webhook(settings, records, now)]
 
 
-def _moderators(forum: Forum | None, listed: tuple[str, ...], tied: dict[str, str | None]) -> list[Finding]:
+def _moderators(forum: DiagnosableForum | None, listed: tuple[str, ...], tied: dict[str, str | None]) -> list[Finding]:
     if not listed:
         return []
     if forum is None:
@@ -95,7 +95,10 @@ def _file_fault(path: Path) -> str | None:
 
 
 def _opened(store: Store, moderators: tuple[str, ...]) -> tuple[Finding, _Records | None]:
-    fresh = ok(DATABASE, f"{store.label} will be set up at the first start"), _Records([], 0, None, {})
+    fresh = (
+        ok(DATABASE, f"{store.label} will be set up at the first start"),
+        _Records(replies=[], set_aside=0, last_webhook=None, moderators={}),
+    )
     if store.path and not (store.path.exists() and store.path.stat().st_size):  # opening it would create it
         return fresh
     if (revision := store.revision()) is None:
@@ -121,7 +124,10 @@ def _records(tx: Tx, moderators: tuple[str, ...]) -> _Records:
     tied = {name: meta.get(tx, f"moderator {name.casefold()}") for name in moderators}
     replies = outbox.listed(tx, (*outbox.PENDING, "parked"))
     return _Records(
-        replies, inbox.counts(tx, time.time() - RECENT_SECONDS)["set_aside"], meta.get(tx, "last webhook"), tied
+        replies=replies,
+        set_aside=inbox.counts(tx, time.time() - RECENT_SECONDS)["set_aside"],
+        last_webhook=meta.get(tx, "last webhook"),
+        moderators=tied,
     )
 
 

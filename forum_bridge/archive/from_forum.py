@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 from forum_bridge.archive import images
 from forum_bridge.archive.clean import clean, to_text
 from forum_bridge.archive.model import Archive, Image, Post
-from forum_bridge.forums import Attachment, Forum, ForumError, KeyRefused, ShownPage, ShownPost, TryLater
+from forum_bridge.forums import ArchivableForum, Attachment, ForumError, KeyRefused, ShownPage, ShownPost, TryLater
 
 RETRY_SECONDS = (0.2, 1.0, 3.0)
 LONGEST_WAIT_SECONDS = 10.0  # a longer wait is the caller's to schedule
@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 
 
 def read(
-    forum: Forum,
+    forum: ArchivableForum,
     thread_id: str,
     tag: str,
     made_at: datetime,
@@ -55,7 +55,7 @@ def read(
     return Archive(title=thread.title, url=thread.url, made_at=made_at, posts=posts, images=files.images, gaps=[])
 
 
-def _posts(forum: Forum, thread_id: str, tag: str, progress: Callable[[int, int], None]) -> list[ShownPost]:
+def _posts(forum: ArchivableForum, thread_id: str, tag: str, progress: Callable[[int, int], None]) -> list[ShownPost]:
     """The last post first."""
     found: dict[str, ShownPost] = {}
     page: ShownPage | None = None
@@ -82,7 +82,7 @@ def _patiently(call: Callable[[], Result]) -> Result:
 class _Files:
     """The attachments of the visible posts, by address. Nothing else is ever fetched, and each only once."""
 
-    def __init__(self, forum: Forum, attachments: Iterable[Attachment]) -> None:
+    def __init__(self, forum: ArchivableForum, attachments: Iterable[Attachment]) -> None:
         self.by_url = {file.url: file for file in attachments}
         self.images: dict[str, Image] = {}
         self._forum = forum

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from html import escape
 
 from .events import read_events
-from .syntax import ALIGNMENTS, BLOCKS, CODE_BLOCKS, EMBEDS, MOVE, XENFORO, Syntax
+from .syntax import ALIGNMENTS, BLOCKS, CODE_BLOCKS, DEFAULT_SYNTAX, EMBEDS, MOVE, Syntax
 from .tokens import CHARACTER, CLOSE, HIDDEN, MARKDOWN_QUOTE, OPEN
 
 _Pair = tuple[str, str]
@@ -33,7 +33,7 @@ _COLOR = r"[a-zA-Z]{3,20}|#[0-9a-fA-F]{3,8}|(?i:rgb|hsl)a?\([0-9.,% ]{5,40}\)"
 _NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
-def to_html(text: str, tag: str = "move", syntax: Syntax = XENFORO) -> str:
+def to_html(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> str:
     """Moves, mentions and inline spoilers are spans, of the classes `move`, `mention` and `spoiler`."""
     out: list[str] = []
     stack: list[tuple[str, str]] = []  # each open element's name and closing HTML
@@ -129,7 +129,7 @@ def _font(option: str) -> _Pair:
 
 
 def _quote(option: str) -> _Pair:
-    # XenForo writes "ana, post: 9, member: 2", and MyBB "'ana' pid='9'".
+    # Forums write "ana, post: 9, member: 2" or "'ana' pid='9'".
     author = re.split(r", ?\w+: ?[0-9]|['\"]? \w+=", option, maxsplit=1)[0].strip(" '\"")
     cite = f"<cite>{escape(author)}</cite>" if author and option != MARKDOWN_QUOTE else ""
     return f"<blockquote>{cite}", "</blockquote>"

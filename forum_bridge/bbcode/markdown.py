@@ -1,6 +1,6 @@
 """Tokens for the Markdown that some forums mix with BBCode.
 
-This follows Python-Markdown, as Misago runs it, and not CommonMark: an unclosed fence is text, so a `~~~` between
+This follows Python-Markdown, which those forums run, and not CommonMark: an unclosed fence is text, so a `~~~` between
 two scenes kills no move, and `[quote]` is found before back-ticks are.
 """
 

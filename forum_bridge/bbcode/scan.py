@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from .events import read_events, well_nested
 from .lexer import lex
 from .nesting import Event, nest
-from .syntax import BLOCKS, CODE_BLOCKS, EMBEDS, KNOWN, MOVE, XENFORO, Syntax, check_tag_name
+from .syntax import BLOCKS, CODE_BLOCKS, DEFAULT_SYNTAX, EMBEDS, KNOWN, MOVE, Syntax, check_tag_name
 from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN, STRAY, TOO_DEEP, Token
 
 _DEAD = frozenset({"quote", "s"})
@@ -120,7 +120,7 @@ class Scan:
         return _words(option, 0, [*events, (HIDDEN, "", "", len(option), len(option))])
 
 
-def find_tags(text: str, tag: str = "move", syntax: Syntax = XENFORO) -> Scan:
+def find_tags(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> Scan:
     """Scan a post. This raises only if `tag` can't name a tag (ValueError)."""
     return Scan(text, tag, syntax)
 

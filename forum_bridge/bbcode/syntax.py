@@ -33,6 +33,7 @@ class Syntax:
     entities: Literal["none", "decimal", "all"] = "none"
 
 
+# These are public API, so they are here and not in the forums' folders, where any other forum's belongs.
 XENFORO = Syntax(KNOWN)
 MISAGO = Syntax(
     frozenset({"b", "i", "u", "url", "img", "hr", "code", "quote", "spoiler"}),
@@ -46,6 +47,7 @@ MYBB = Syntax(
     unclosed_runs_on=False,
     entities="decimal",
 )
+DEFAULT_SYNTAX = XENFORO
 
 
 def check_tag_name(tag: str) -> None:

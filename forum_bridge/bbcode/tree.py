@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .events import read_events
-from .syntax import XENFORO, Syntax
+from .syntax import DEFAULT_SYNTAX, Syntax
 from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN
 
 
@@ -32,7 +32,7 @@ class Element:
     children: "list[Element | Text]"
 
 
-def parse(text: str, tag: str = "move", syntax: Syntax = XENFORO) -> Element:
+def parse(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> Element:
     """The tree of any post: what is not a tag is text."""
     parent = root = Element("", "", 0, 0, len(text), len(text), [])
     ancestors = []

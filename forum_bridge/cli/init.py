@@ -101,10 +101,12 @@ def command(config: Path | None, force: bool, **flags: str | None) -> None:
     except OSError as error:
         raise click.ClickException(f"Can't write {file}: {error.strerror or error}.") from None
     where = f" --config {shlex.quote(str(file))}" if config else ""
+    steps = [f"doctor{where}  # check everything", f"serve{where}  # start refereeing"]
+    if registry.kind(kind).plugin:
+        steps.insert(0, f"plugin {kind}{where}  # what to install on the forum")
     click.echo("\nNext:")
-    click.echo(f"  1. forum-bridge plugin {kind}{where}  # what to install on the forum")
-    click.echo(f"  2. forum-bridge doctor{where}  # check everything")
-    click.echo(f"  3. forum-bridge serve{where}  # start refereeing")
+    for number, step in enumerate(steps, 1):
+        click.echo(f"  {number}. forum-bridge {step}")
 
 
 def _set_up(file: Path, force: bool, flags: dict[str, str]) -> str:

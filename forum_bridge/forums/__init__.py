@@ -1,10 +1,12 @@
-"""One protocol for talking to a forum, and a folder for each kind, which `registry` lists."""
+"""The protocols for talking to a forum, and a folder for each kind, which `registry` lists."""
 
 from forum_bridge.forums.protocol import (
     Account,
+    ArchivableForum,
     Attachment,
     Changes,
     Conversation,
+    DiagnosableForum,
     Forum,
     ForumError,
     Hint,
@@ -12,6 +14,7 @@ from forum_bridge.forums.protocol import (
     Malformed,
     MaybeSent,
     Place,
+    PlayableForum,
     Post,
     Rejected,
     Sent,
@@ -24,9 +27,11 @@ from forum_bridge.forums.protocol import (
 
 __all__ = [
     "Account",
+    "ArchivableForum",
     "Attachment",
     "Changes",
     "Conversation",
+    "DiagnosableForum",
     "Forum",
     "ForumError",
     "Hint",
@@ -34,6 +39,7 @@ __all__ = [
     "Malformed",
     "MaybeSent",
     "Place",
+    "PlayableForum",
     "Post",
     "Rejected",
     "Sent",

@@ -1,19 +1,13 @@
 """Find out which kind of forum is at an address, and where its home is. No credential is sent."""
 
-import json
-import ssl
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-import requests
-from urllib3.exceptions import HTTPError
-
-from forum_bridge.forums import registry
+from forum_bridge.forums import http, registry
 from forum_bridge.forums.addresses import forum_home, has_scheme
-from forum_bridge.forums.http import MAX_REDIRECTS, USER_AGENT, _body, _Session
 from forum_bridge.forums.protocol import ForumError
 
 SECONDS = 8.0
@@ -108,37 +102,19 @@ def _folders(home: str) -> Iterator[str]:
 
 def _get(url: str, home: str) -> tuple[str, int, Any]:
     """Where the forum's own redirects end, the status there, and the JSON if it is any."""
-    for _ in range(MAX_REDIRECTS + 1):
+    for _ in range(http.MAX_REDIRECTS + 1):
         try:
-            with _Session() as session:
-                response = session.get(
-                    url,
-                    headers={"User-Agent": USER_AGENT, "Accept": "application/json"},
-                    auth=lambda request: request,  # or requests would send a login from .netrc
-                    timeout=SECONDS,
-                    allow_redirects=False,
-                    stream=True,
-                )
-                with response:
-                    body = _body(response, MAX_BYTES)
-        except (OSError, ValueError, HTTPError) as error:
-            raise _failure(error, home) from None
-        if not response.is_redirect:
-            try:
-                return url, response.status_code, json.loads(body or b"")
-            except (ValueError, RecursionError):
-                return url, response.status_code, None
-        url = _following(url, response.headers["Location"], home)
+            answer = http.visit(url, SECONDS, MAX_BYTES)
+        except http.BadCertificate:
+            raise NotDetected(f"The TLS certificate of {home} can't be verified.", home) from None
+        except http.NoConnection:
+            raise _NoConnection(f"Can't connect to {home}.", home) from None
+        except http.Unreachable as error:
+            raise NotDetected(f"No complete answer came from {home} ({error}).", home) from None
+        if answer.redirect is None:
+            return url, answer.status, answer.data
+        url = _following(url, answer.redirect, home)
     raise NotDetected(f"{home} redirects in a circle.", home)
-
-
-def _failure(error: Exception, home: str) -> NotDetected:
-    reason = getattr(error.args[0], "reason", None) if error.args else None
-    if any(isinstance(part, ssl.SSLCertVerificationError) for part in getattr(reason, "args", ())):
-        return NotDetected(f"The TLS certificate of {home} can't be verified.", home)
-    if isinstance(error, requests.ConnectionError):
-        return _NoConnection(f"Can't connect to {home}.", home)
-    return NotDetected(f"No complete answer came from {home} ({type(error).__name__}).", home)
 
 
 def _following(url: str, location: str, home: str) -> str:

@@ -1,6 +1,6 @@
 """What a check of the set-up found, and the subjects that every forum is checked on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -53,3 +53,48 @@ def rights(forums: Iterable[str]) -> list[str]:
 def bad_address(error: Exception, kind: str) -> Finding:
     fix = f"Set URL to the address that a browser ends on at the forum's front page. Check that it is up and is {kind}."
     return failed(ADDRESS, error, fix)
+
+
+@dataclass(frozen=True, slots=True)
+class SubForumCheck:
+    """Checks the rights in sub-forums, where a forum lists them. The fields are that forum's own words."""
+
+    one: str  # what it calls a sub-forum
+    many: str
+    to_see: str  # the fix for each missing right
+    to_reply: str
+    to_lock: str
+
+    def findings(
+        self, wanted: Sequence[str], may_reply: Mapping[str, bool | None], may_lock: Mapping[str, bool | None]
+    ) -> list[Finding]:
+        """`wanted` is FORUMS. The rights are by id, for each sub-forum that the account sees."""
+        if not wanted:
+            return [
+                self._anywhere(POSTING, may_reply, "reply", self.to_reply),
+                self._anywhere(LOCKING, may_lock, "close threads", self.to_lock),
+            ]
+        found = []
+        for key in wanted:
+            name = f"{self.one} {key}"
+            posting, locking = f"{POSTING} in {name}", f"{LOCKING} in {name}"
+            if key in may_reply:
+                found.append(ok(FORUMS, f"{name} exists"))
+                found.append(judged(posting, may_reply[key], "reply", self.to_reply))
+                found.append(judged(locking, may_lock[key], "close threads", self.to_lock))
+            else:
+                found.append(failed(FORUMS, f"{name} is missing or hidden", self.to_see))
+                found += unchecked([posting, locking], "it")
+        return found
+
+    def _anywhere(self, subject: str, rights: Mapping[str, bool | None], deed: str, fix: str) -> Finding:
+        """With no FORUMS, games may be anywhere, and a place such as Announcements is rightly closed to the referee."""
+        lacking = [key for key, allowed in rights.items() if not allowed]
+        if len(lacking) == len(rights):
+            return failed(subject, f"the account may {deed} in no {self.one}", fix)
+        if lacking:
+            seen = f"the account may {deed}, except in {self.one} {', '.join(lacking)}"
+            return unknown(
+                subject, seen, f"List the games' {self.many} in FORUMS. If one of these is among them: {fix}"
+            )
+        return ok(subject, f"the account may {deed} in every {self.one} that it sees")

@@ -1,14 +1,15 @@
 """The one place that speaks HTTP, and names each failure for what the caller does next.
 
 A read that fails is `TryLater`. A write is `TryLater` only if the forum surely did not take it, else `MaybeSent`.
-What a 4xx other than 429 means differs between forums, so those answers go back to the adapter.
+What a 4xx other than 429 means differs between forums, so those answers go back to the adapter, as do the
+5xx answers that it names in `explained`.
 """
 
 import json
 import ssl
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC
 from email.utils import parsedate_to_datetime
@@ -23,19 +24,19 @@ from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionErro
 from forum_bridge.forums.protocol import ForumError, MaybeSent, TryLater
 
 DEFAULT_PAUSE = 10  # seconds, after a 429 that names none
-USER_AGENT = "forum-bridge (a play-by-post referee)"
 CONNECT_SECONDS = 10.0
 REPLY_SECONDS = 30.0
 MAX_REPLY_BYTES = 32 * 1024 * 1024  # a page of twenty posts, each at the 1 MB limit
 MAX_WAIT_SECONDS = 3600.0  # one absurd Retry-After must not silence the referee for good
 MAX_REDIRECTS = 5
+_HEADERS = {"User-Agent": "forum-bridge (a play-by-post referee)", "Accept": "application/json"}
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """A 2xx, or a 4xx that the adapter must interpret."""
+    """A 2xx, or a refusal that the adapter must interpret."""
 
     call: str  # "GET /api/me/", safe to log
     write: bool
@@ -69,17 +70,40 @@ class Download:
     data: bytes = field(repr=False)
 
 
+@dataclass(frozen=True, slots=True)
+class Visit:
+    status: int
+    data: Any = field(repr=False)  # the decoded JSON, or None
+    redirect: str | None
+
+
+class Unreachable(Exception):
+    """A visit got no complete answer. Its text is the name of the failure."""
+
+
+class NoConnection(Unreachable):
+    pass
+
+
+class BadCertificate(Unreachable):
+    pass
+
+
 class _Session(requests.Session):
     def get_redirect_target(self, resp: requests.Response) -> None:
         """Without this, requests reads a redirect's whole body even when told not to follow it."""
 
 
 class Client:
-    """Calls to one forum. Each thread has its own connection, and all share the cookies."""
+    """Calls to one forum. Each thread has its own connection, and all share the cookies.
 
-    def __init__(self, home: str, headers: Mapping[str, str] | None = None) -> None:
+    `explained` lists the 5xx statuses with which this forum says, in JSON, why it did nothing.
+    """
+
+    def __init__(self, home: str, headers: Mapping[str, str] | None = None, explained: Collection[int] = ()) -> None:
+        self._explained = explained
         self.home = home.strip().rstrip("/")
-        self._headers = {"User-Agent": USER_AGENT, "Accept": "application/json", **(headers or {})}
+        self._headers = {**_HEADERS, **(headers or {})}
         self._cookies = RequestsCookieJar()
         self._local = threading.local()
 
@@ -135,12 +159,14 @@ class Client:
             # 302 and 303 are also how a site says "done, now look here".
             kind = unsure if status in (302, 303) else TryLater
             raise kind(f"{call}: {self._redirect(path, response.headers.get('Location', ''))}")
-        if status >= 500 or status == 408:
+        is_json = response.headers.get("Content-Type", "").startswith("application/json")
+        explained = is_json and status in self._explained
+        if (status >= 500 or status == 408) and not explained:
             cause = f"{call}: the forum answered {status}"
             raise MaybeSent(cause) if write else TryLater(cause, wait)
         if body is None:
             raise unsure(f"{call}: the forum's answer is over {MAX_REPLY_BYTES:,} bytes")
-        return Answer(call, write, status, wait, _decode(body), date)
+        return Answer(call=call, write=write, status=status, wait=wait, data=_decode(body), date=date)
 
     def download(self, url: str, limit: int) -> Download | None:
         """None if the file is refused, over `limit` bytes or on another host. Only here are redirects followed."""
@@ -191,6 +217,31 @@ class Client:
         return f"the forum redirects to {address}. Check that URL is the forum's home, with no login page in front"
 
 
+def visit(url: str, seconds: float, limit: int) -> Visit:
+    """One GET as a stranger, with no cookie or login, that follows no redirect. Raises Unreachable."""
+    try:
+        with (
+            _Session() as session,
+            session.get(
+                url,
+                headers=_HEADERS,
+                auth=lambda request: request,  # or requests would send a login from .netrc
+                timeout=seconds,
+                allow_redirects=False,
+                stream=True,
+            ) as response,
+        ):
+            body = _body(response, limit)
+    except (OSError, ValueError, HTTPError) as error:
+        if _bad_certificate(error):
+            raise BadCertificate from None
+        if isinstance(error, requests.ConnectionError):
+            raise NoConnection from None
+        raise Unreachable(type(error).__name__) from None
+    redirect = response.headers["Location"] if response.is_redirect else None
+    return Visit(response.status_code, _decode(body or b""), redirect)
+
+
 def _on_host(home: str, base: str, location: str) -> str | None:
     """The address, or None if it is not on the forum's own scheme, host and port."""
     try:
@@ -231,14 +282,22 @@ def _why_it_never_left(error: BaseException) -> str | None:
         return "URL is not an http:// or https:// address"
     if isinstance(error, bad.InvalidHeader | UnicodeEncodeError):
         return "the credentials hold a character that can't be sent"
-    reason = getattr(error.args[0], "reason", None) if error.args else None
     if isinstance(error, bad.ConnectTimeout) or isinstance(
-        reason, NewConnectionError | ConnectTimeoutError | ProxyError
+        _reason(error), NewConnectionError | ConnectTimeoutError | ProxyError
     ):
         return "can't connect to the forum. Is it up, and is URL right?"
-    if any(isinstance(part, ssl.SSLCertVerificationError) for part in getattr(reason, "args", ())):
+    if _bad_certificate(error):
         return "the forum's TLS certificate can't be verified"
     return None
+
+
+def _reason(error: BaseException) -> object:
+    """The error of urllib3 that requests has wrapped."""
+    return getattr(error.args[0], "reason", None) if error.args else None
+
+
+def _bad_certificate(error: BaseException) -> bool:
+    return any(isinstance(part, ssl.SSLCertVerificationError) for part in getattr(_reason(error), "args", ()))
 
 
 def _retry_after(value: str, now: float) -> float | None:

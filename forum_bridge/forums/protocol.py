@@ -137,10 +137,8 @@ class Changes:
     cursor: str
 
 
-class Forum(Protocol):
-    @property
-    def dialect(self) -> Dialect:
-        """The forum's markup, and the longest post that it takes."""
+class _Members(Protocol):
+    """Who is on the forum."""
 
     def me(self) -> Account:
         """The referee's own account. Asked of the forum once."""
@@ -150,10 +148,22 @@ class Forum(Protocol):
     def find_account(self, name: str) -> Account | None:
         """The account with exactly this name, letter case aside."""
 
+
+class _Threads(Protocol):
+    """Which threads it has."""
+
     def locate(self, url: str) -> str | None:
         """The id of the thread that a pasted address points into, or None if it is no thread of this forum."""
 
     def thread(self, thread_id: str) -> Thread: ...
+
+
+class PlayableForum(_Members, _Threads, Protocol):
+    """What refereeing needs: hearing of posts, reading them and answering."""
+
+    @property
+    def dialect(self) -> Dialect:
+        """The forum's markup, and the longest post that it takes."""
 
     def conversation(self, conversation_id: str) -> Conversation:
         """Never cached: it is asked before each secret."""
@@ -167,8 +177,21 @@ class Forum(Protocol):
         It may name a place that has nothing new, but a quiet forum names none, in a fixed number of requests.
         """
 
+    def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
+        """Read a delivery, with no request. Header names are lower case. Raises WrongSecret, then Malformed."""
+
     def read(self, place: Place, since: float) -> list[Post]:
         """Every visible post made at or after this time, oldest first, with the referee's own even if held."""
+
+    def send(self, place: Place, text: str) -> Sent:
+        """A post that is held for moderation counts as sent."""
+
+    def open_conversation(self, account: Account, title: str, text: str) -> Sent:
+        """Start a one-to-one conversation, closed to invitations. The title is plain text, fitted by the adapter."""
+
+
+class ArchivableForum(_Members, _Threads, Protocol):
+    """What archiving needs: a thread as its readers see it, and its lock."""
 
     def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
         """The thread's last page, or the one before a page that this call gave, until `earlier` is 0.
@@ -183,14 +206,13 @@ class Forum(Protocol):
     def set_locked(self, thread_id: str, locked: bool) -> None:
         """Safe to repeat, so it never raises MaybeSent. Raises Rejected if the referee's account may not."""
 
-    def send(self, place: Place, text: str) -> Sent:
-        """A post that is held for moderation counts as sent."""
 
-    def open_conversation(self, account: Account, title: str, text: str) -> Sent:
-        """Start a one-to-one conversation, closed to invitations. The title is plain text, fitted by the adapter."""
+class DiagnosableForum(_Members, Protocol):
+    """What `doctor` needs."""
 
     def diagnose(self) -> list[Finding]:
         """Check the address, the credentials and the account's rights. It posts nothing and raises no ForumError."""
 
-    def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
-        """Read a delivery, with no request. Header names are lower case. Raises WrongSecret, then Malformed."""
+
+class Forum(PlayableForum, ArchivableForum, DiagnosableForum, Protocol):
+    """A whole adapter."""

@@ -45,7 +45,7 @@ def connect(name: str, access: Access) -> Forum:
     found = kind(name)
     if not all(getattr(access, setting) for setting in found.credentials):
         first, *others = found.credentials.values()
-        needed = " and ".join(found.credentials).upper()
+        needed = " and ".join(setting.upper() for setting in found.credentials)
         what = "those of the referee's account" if others else first
         raise ValueError(f"{found.title} needs {needed}: {what}.")
     return found.connect(access)

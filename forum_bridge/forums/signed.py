@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from forum_bridge.forums.http import Shape
 from forum_bridge.forums.protocol import Hint, Malformed, Place, WrongSecret
 
 HEADER = "x-forum-bridge-signature"
@@ -27,19 +28,28 @@ def signature(secret: str, body: bytes) -> str:
     return "sha256=" + hmac.new(secret.encode(errors="surrogateescape"), body, hashlib.sha256).hexdigest()
 
 
-def signed_hints(secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
+def read_signed(shape: type[Shape], secret: str, headers: Mapping[str, str], body: bytes) -> Shape:
+    """The body as this model. Raises WrongSecret, then Malformed."""
     claimed = headers.get(HEADER, "").strip().lower().encode(errors="replace")
     if not secret or not hmac.compare_digest(claimed, signature(secret, body).encode()):
         raise WrongSecret(f"The {HEADER} header is missing, or was not made with WEBHOOK_SECRET.")
     try:
-        delivery = _Delivery.model_validate_json(body)
+        return shape.model_validate_json(body)
     except ValidationError as error:
         # Only the fields' names: the error's own text quotes the post.
         fields = sorted({str(problem["loc"][0]) for problem in error.errors() if problem["loc"]})
-    else:
-        place = Place(delivery.kind, str(int(delivery.place)))
-        return [Hint(place, _name(delivery.post), delivery.text, _name(delivery.forum))]
-    raise Malformed(f"Missing or wrong in the delivery: {', '.join(fields)}." if fields else "Not a JSON object.")
+    raise malformed(fields)
+
+
+def malformed(fields: list[str]) -> Malformed:
+    return Malformed(f"Missing or wrong in the delivery: {', '.join(fields)}." if fields else "Not a JSON object.")
+
+
+def signed_hints(secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
+    """For a forum whose places are named by a bare number."""
+    delivery = read_signed(_Delivery, secret, headers, body)
+    place = Place(delivery.kind, str(int(delivery.place)))
+    return [Hint(place=place, post_id=_name(delivery.post), text=delivery.text, forum_id=_name(delivery.forum))]
 
 
 def _name(number: int | str | None) -> str | None:

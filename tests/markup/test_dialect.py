@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forum_bridge.bbcode import find_tags
+from forum_bridge.forums import registry
 from forum_bridge.forums.misago.dialect import MISAGO
 from forum_bridge.forums.mybb.dialect import MYBB
 from forum_bridge.forums.xenforo.dialect import XENFORO
@@ -17,7 +18,7 @@ words = st.lists(st.sampled_from([piece for piece in PIECES if len(piece) < 30])
 inlines = words | st.builds(Bold, words) | st.builds(Copy, words)
 inlines |= st.builds(Link, words, words) | st.builds(Mention, words, words)
 documents = st.lists(st.lists(inlines, max_size=4), max_size=4)
-dialects = st.sampled_from([XENFORO, MISAGO, MYBB])
+dialects = st.sampled_from([kind.dialect for kind in registry.kinds().values()])
 
 
 def page(dialect, document):

@@ -1,6 +1,5 @@
 """Misago, through the JSON API that its own pages use. Conversations are its private threads."""
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -29,12 +28,12 @@ from forum_bridge.forums.protocol import (
     TryLater,
 )
 from forum_bridge.forums.signed import signed_hints
+from forum_bridge.forums.text import PLAIN_TITLE, clean_title, could_be_name
 from forum_bridge.markup import Dialect
 
 FLOOD_SECONDS = 3.0
 LONGEST_FLOOD_SECONDS = 300.0
 SHORTEST_TITLE, LONGEST_TITLE = 5, 90
-PLAIN_TITLE = "From the referee"
 NO_PRIVATE_THREADS = "the referee's account may not start private threads"
 
 
@@ -65,7 +64,7 @@ class Misago:
         return Account(str(user.id), user.username)
 
     def find_account(self, name: str) -> Account | None:
-        if not name.strip() or not name.isprintable() or len(name) > 255:
+        if not could_be_name(name):
             return None
         answer = self._session.get("/api/search/users/", {"q": name})
         sections = accepted(answer, "the referee's account may not search").parse(shapes.Search).root
@@ -83,12 +82,19 @@ class Misago:
         if found.is_hidden:
             raise Rejected(f"thread {found.id} is hidden")
         url, locked = link(self._home, found.url.index), found.is_closed or found.category.is_closed
-        return Thread(str(found.id), found.title, url, _starter(found), str(found.category.id), locked)
+        return Thread(
+            id=str(found.id),
+            title=found.title,
+            url=url,
+            starter_id=_starter(found),
+            forum_id=str(found.category.id),
+            locked=locked,
+        )
 
     def conversation(self, conversation_id: str) -> Conversation:
         found = self._detail(Place("conversation", conversation_id)).parse(shapes.PrivateDetail)
         members = frozenset(str(user.id) for user in found.participants)
-        return Conversation(str(found.id), found.title, _starter(found), members)
+        return Conversation(id=str(found.id), title=found.title, starter_id=_starter(found), members=members)
 
     def conversations(self, since: float) -> list[Conversation]:
         rows, _ = changes.listed(self._session, "conversation", since, which="my") or ([], 0)
@@ -183,7 +189,7 @@ def titles(title: str) -> list[str]:
 
     An admin can change the lengths, and the slug has its own limit, which a long title in Chinese passes.
     """
-    title = " ".join("".join(filter(str.isprintable, re.sub(r"\s", " ", title))).split())
+    title = clean_title(title)
     fitted = []
     for room in (LONGEST_TITLE, 30):
         cut = title if len(title) <= room else title[: room - 1].rstrip() + "…"

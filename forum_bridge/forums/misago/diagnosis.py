@@ -17,7 +17,6 @@ from forum_bridge.forums.diagnosis import (
     judged,
     ok,
     unchecked,
-    unknown,
 )
 from forum_bridge.forums.misago.session import Session, refused
 from forum_bridge.forums.misago.shapes import Visitor
@@ -26,8 +25,13 @@ from forum_bridge.forums.protocol import ForumError
 
 LOGIN = "Login"
 _ROLE = "In the admin panel, give the referee's role the permission"
-_REPLY = 'In the admin panel, give the referee\'s role a category role with "Can reply to threads" there.'
-_CLOSE = 'In the admin panel, give the referee\'s role a category role with "Can close threads" there.'
+_CATEGORIES = diagnosis.SubForumCheck(
+    one="category",
+    many="categories",
+    to_see="Use the number in the category's address, and let the referee's role see and browse it.",
+    to_reply='In the admin panel, give the referee\'s role a category role with "Can reply to threads" there.',
+    to_lock='In the admin panel, give the referee\'s role a category role with "Can close threads" there.',
+)
 
 
 class _Category(BaseModel):
@@ -96,26 +100,10 @@ def _messages(acl: _Rights) -> list[Finding]:
 
 def _categories(session: Session, acl: _Rights, forums: Sequence[str]) -> list[Finding]:
     wanted = [each for each in acl.categories if not forums or str(each.id) in forums]
-    public = {str(each.id): each for each in wanted if _is_public(session, each)}
-    if not forums:
-        return [
-            _anywhere(POSTING, {key: each.can_reply_threads for key, each in public.items()}, "reply", _REPLY),
-            _anywhere(LOCKING, {key: each.can_close_threads for key, each in public.items()}, "close threads", _CLOSE),
-        ]
-    found = []
-    for forum in forums:
-        posting, locking = f"{POSTING} in category {forum}", f"{LOCKING} in category {forum}"
-        if category := public.get(forum):
-            found.append(ok(FORUMS, f"category {forum} exists"))
-            found.append(judged(posting, category.can_reply_threads, "reply", _REPLY))
-            found.append(judged(locking, category.can_close_threads, "close threads", _CLOSE))
-        else:
-            fix = "Use the number in the category's address, and let the referee's role see and browse it."
-            found += [
-                failed(FORUMS, f"category {forum} is missing or hidden", fix),
-                *unchecked([posting, locking], "it"),
-            ]
-    return found
+    public = [each for each in wanted if _is_public(session, each)]
+    may_reply = {str(each.id): each.can_reply_threads for each in public}
+    may_lock = {str(each.id): each.can_close_threads for each in public}
+    return _CATEGORIES.findings(forums, may_reply, may_lock)
 
 
 def _is_public(session: Session, category: _Category) -> bool:
@@ -124,14 +112,3 @@ def _is_public(session: Session, category: _Category) -> bool:
     if not answer.ok and not refused(answer):
         raise answer.unclear("no list of threads")
     return answer.ok
-
-
-def _anywhere(subject: str, rights: dict[str, bool | None], deed: str, fix: str) -> Finding:
-    """With no FORUMS, games may be anywhere, and a category such as Announcements is rightly closed to the referee."""
-    lacking = [key for key, allowed in rights.items() if not allowed]
-    if len(lacking) == len(rights):
-        return failed(subject, f"the account may {deed} in no category", fix)
-    if lacking:
-        seen = f"the account may {deed}, except in category {', '.join(lacking)}"
-        return unknown(subject, seen, f"List the games' categories in FORUMS. If one of these is among them: {fix}")
-    return ok(subject, f"the account may {deed} in every category that it sees")

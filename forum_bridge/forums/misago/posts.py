@@ -56,11 +56,11 @@ def read(session: Session, sources: Sources, place: Place, since: float) -> list
             rows = [row for row in _rows(session, path, first, since) if _counts(row, me, since)]
             return [
                 Post(
-                    str(row.id),
-                    Account(str(row.poster.id), row.poster.username) if row.poster else None,
-                    _source(session, sources, path, row, first.acl.can_reply),
-                    row.posted_on.timestamp(),
-                    link(session.client.home, row.url.index),
+                    id=str(row.id),
+                    author=Account(str(row.poster.id), row.poster.username) if row.poster else None,
+                    text=_source(session, sources, path, row, first.acl.can_reply),
+                    posted_at=row.posted_on.timestamp(),
+                    url=link(session.client.home, row.url.index),
                 )
                 for row in sorted(rows, key=lambda row: (row.posted_on, row.id))
             ]

@@ -92,5 +92,7 @@ def _shown(home: str, row: PostRow) -> ShownPost:
         url=link(home, row.url.index),
         order=(row.id,),
         edited_at=(row.updated_on or row.posted_on).timestamp() if row.edits else None,
-        attachments=tuple(Attachment(str(f.id), f.filename, link(home, f.url.index), f.size) for f in files),
+        attachments=tuple(
+            Attachment(id=str(f.id), name=f.filename, url=link(home, f.url.index), size=f.size) for f in files
+        ),
     )

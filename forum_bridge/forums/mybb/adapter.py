@@ -24,6 +24,7 @@ from forum_bridge.forums.protocol import (
     ShownPage,
     Thread,
 )
+from forum_bridge.forums.text import could_be_name
 from forum_bridge.markup import Dialect
 
 MOST_BYTES = 65_535
@@ -50,7 +51,7 @@ class MyBB:
         return self._user(uid=account_id) if _NUMBER.fullmatch(account_id) else None
 
     def find_account(self, name: str) -> Account | None:
-        if not name.strip() or not name.isprintable() or len(name) > 255:
+        if not could_be_name(name):
             return None
         found = self._user(name=name)
         # MySQL's comparison also ignores accents.
@@ -61,7 +62,14 @@ class MyBB:
 
     def thread(self, thread_id: str) -> Thread:
         row = self._threads.row(thread_id)
-        return Thread(row.id, row.subject, row.url, str(row.uid) if row.uid > 0 else None, str(row.fid), row.closed)
+        return Thread(
+            id=row.id,
+            title=row.subject,
+            url=row.url,
+            starter_id=str(row.uid) if row.uid > 0 else None,
+            forum_id=str(row.fid),
+            locked=row.closed,
+        )
 
     def conversation(self, conversation_id: str) -> Conversation:
         return self._mail.conversation(conversation_id)
@@ -89,10 +97,8 @@ class MyBB:
         row = self._threads.row(thread_id)
         if row.closed == locked:
             return
-        if (
-            self._api.post(shapes.OneThread, "lock", write=False, tid=row.tid, locked=int(locked)).thread.closed
-            != locked
-        ):
+        answer = self._api.post(shapes.OneThread, "lock", write=False, tid=row.tid, locked=int(locked))
+        if answer.thread.closed != locked:
             raise Rejected(f"thread {thread_id} did not change. Is its forum closed?")
 
     def send(self, place: Place, text: str) -> Sent:
@@ -115,7 +121,14 @@ class MyBB:
         told = webhooks.delivery(secret, headers, body)
         if told.kind == "thread":
             place = Place("thread", shapes.paired(told.place, told.started or 0))
-            return [Hint(place, told.post, told.text, None if told.forum is None else str(told.forum))]
+            return [
+                Hint(
+                    place=place,
+                    post_id=told.post,
+                    text=told.text,
+                    forum_id=None if told.forum is None else str(told.forum),
+                )
+            ]
         # Until the referee's own number is known, the conversation is left to the next poll.
         me = self._api.known
         found = conversation_id([told.place, *told.to], told.subject or "", me.user.uid) if me else None

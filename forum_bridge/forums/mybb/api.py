@@ -1,15 +1,11 @@
 """Calls to our MyBB plugin, and what each of its refusals means for the caller."""
 
-from typing import Any
-
-import requests
-
 from forum_bridge.forums.http import Answer, Client, Shape
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.protocol import ForumError, KeyRefused, MaybeSent, Rejected, TryLater
 
 ROUTE = "/misc.php?action=forum_bridge&call="
-_EXPLAINED = 499
+_EXPLAINED = (503, 507)  # with these the plugin says why it did nothing
 
 # Our own words: MyBB's can quote what was sent.
 _REJECTIONS = {
@@ -22,21 +18,6 @@ _KEY_FAULTS = {
     "wrong_key": "the plugin does not accept API_KEY",
     "off": "the plugin's API is off, or the board is closed",
 }
-
-
-class _Client(Client):
-    """The plugin says why it did nothing in two 5xx answers, which `Client` would take for an outage."""
-
-    def _session(self) -> requests.Session:
-        session = super()._session()
-        session.hooks["response"] = [_let_through]
-        return session
-
-
-def _let_through(response: requests.Response, **_: Any) -> None:
-    is_json = response.headers.get("Content-Type", "").startswith("application/json")
-    if response.status_code in (503, 507) and is_json and "call=attachment" not in response.url:
-        response.status_code = _EXPLAINED
 
 
 def error_code(answer: Answer) -> str | None:
@@ -56,14 +37,14 @@ def failure(answer: Answer) -> ForumError:
         return TryLater(f"{answer.call}: the referee's own mailbox is full. Give its group no message quota")
     if answer.status == 413:
         return Rejected(f"{answer.call}: the post is too large for the forum's web server (413)")
-    if answer.status == _EXPLAINED:
+    if answer.status in _EXPLAINED:
         return (MaybeSent if answer.write else TryLater)(f"{answer.call}: the forum's server failed")
     return answer.unclear("a page that is not from the plugin")
 
 
 class Api:
     def __init__(self, url: str, api_key: str) -> None:
-        self.client = _Client(url, {"X-Forum-Bridge-Key": api_key})
+        self.client = Client(url, {"X-Forum-Bridge-Key": api_key}, explained=_EXPLAINED)
         self.known: shapes.Me | None = None
 
     def me(self) -> shapes.Me:

@@ -6,16 +6,12 @@ from forum_bridge.forums import diagnosis
 from forum_bridge.forums.diagnosis import (
     ADDRESS,
     FLOOD,
-    FORUMS,
-    LOCKING,
     MESSAGES,
-    POSTING,
     Finding,
     failed,
     judged,
     ok,
     unchecked,
-    unknown,
 )
 from forum_bridge.forums.mybb import PROBE, is_mybb
 from forum_bridge.forums.mybb import shapes as shapes
@@ -26,8 +22,13 @@ PLUGIN, KEY, MAILBOX = "Plugin", "API key", "Mailbox"
 _SETTINGS = "the plugin's settings (Admin CP, Configuration)"
 _INSTALL = "Run `forum-bridge plugin mybb`, upload what it writes, then Install & Activate it in the Admin CP."
 _GROUP = "In the Admin CP, edit the referee's group:"
-_POST = "In the Admin CP, open the forum and let the referee's group view it and post replies there."
-_LOCK = 'In the Admin CP, make the referee a moderator of the forum, with "Can open/close threads".'
+_FORUMS = diagnosis.SubForumCheck(
+    one="forum",
+    many="forums",
+    to_see="Use the number in the forum's address. The referee's group must see it, with no password.",
+    to_reply="In the Admin CP, open the forum and let the referee's group view it and post replies there.",
+    to_lock='In the Admin CP, make the referee a moderator of the forum, with "Can open/close threads".',
+)
 _REFUSALS = {
     "off": (
         "the plugin's API is off",
@@ -75,30 +76,6 @@ def _answers_as_mybb(api: Api) -> bool:
 
 
 def _forums(seen: Sequence[shapes.ForumRights], wanted: Sequence[str]) -> list[Finding]:
-    if not wanted:
-        return [
-            _anywhere(POSTING, {each.fid: each.post for each in seen}, "reply", _POST),
-            _anywhere(LOCKING, {each.fid: each.lock for each in seen}, "close threads", _LOCK),
-        ]
-    found = []
-    for fid in wanted:
-        posting, locking = f"{POSTING} in forum {fid}", f"{LOCKING} in forum {fid}"
-        if rights := next((each for each in seen if str(each.fid) == fid), None):
-            found.append(ok(FORUMS, f"forum {fid} exists"))
-            found.append(judged(posting, rights.post, "reply", _POST))
-            found.append(judged(locking, rights.lock, "close threads", _LOCK))
-        else:
-            fix = "Use the number in the forum's address. The referee's group must see it, with no password."
-            found += [failed(FORUMS, f"forum {fid} is missing or hidden", fix), *unchecked([posting, locking], "it")]
-    return found
-
-
-def _anywhere(subject: str, rights: dict[int, bool], deed: str, fix: str) -> Finding:
-    """With no FORUMS, games may be anywhere, and a forum such as Announcements is rightly closed to the referee."""
-    lacking = [str(fid) for fid, allowed in rights.items() if not allowed]
-    if len(lacking) == len(rights):
-        return failed(subject, f"the account may {deed} in no forum", fix)
-    if lacking:
-        seen = f"the account may {deed}, except in forum {', '.join(lacking)}"
-        return unknown(subject, seen, f"List the games' forums in FORUMS. If one of these is among them: {fix}")
-    return ok(subject, f"the account may {deed} in every forum that it sees")
+    may_reply = {str(each.fid): each.post for each in seen}
+    may_lock = {str(each.fid): each.lock for each in seen}
+    return _FORUMS.findings(wanted, may_reply, may_lock)

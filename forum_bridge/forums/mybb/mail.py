@@ -14,10 +14,10 @@ from math import ceil
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.mybb.api import Api
 from forum_bridge.forums.protocol import Conversation, Place, Post, Rejected, Sent, TryLater
+from forum_bridge.forums.text import PLAIN_TITLE, clean_title
 
 LONGEST_SUBJECT = 85
 REPLY = "Re: "
-PLAIN_TITLE = "From the referee"
 
 _PREFIXES = re.compile(r"^(?:\s*(?:re|fwd?):)+\s*", re.IGNORECASE)
 _MARK = re.compile(r" \[#[0-9a-f]{8}\]$")
@@ -44,7 +44,7 @@ def conversation_id(people: Iterable[int], subject: str, me: int) -> str | None:
 
 def marked(title: str) -> str:
     """A subject that no other conversation has. It is fitted in bytes, which MyBB counts where PHP lacks mbstring."""
-    title = " ".join("".join(filter(str.isprintable, re.sub(r"\s", " ", title))).split())
+    title = clean_title(title)
     title, mark = _PREFIXES.sub("", title) or PLAIN_TITLE, f" [#{secrets.token_hex(4)}]"
     room = LONGEST_SUBJECT - len(REPLY) - len(mark)
     if len(title.encode()) > room:
@@ -86,7 +86,10 @@ class Mail:
         rows = self._within(wanted, since)
         if not rows:
             self._find(wanted)
-        return [Post(row.id, row.sender.account, row.message, row.dateline, row.url) for row in rows]
+        return [
+            Post(id=row.id, author=row.sender.account, text=row.message, posted_at=row.dateline, url=row.url)
+            for row in rows
+        ]
 
     def reply(self, wanted: str, text: str) -> Sent:
         known = self._find(wanted)
@@ -130,5 +133,7 @@ class Mail:
         subject = _PREFIXES.sub("", first.subject)
         members = {user.uid for user in (first.sender, *first.to, self._api.me().user) if user.uid > 0}
         starter = str(first.sender.uid) if first.sender.uid > 0 else None
-        conversation = Conversation(found, _MARK.sub("", subject), starter, frozenset(map(str, members)))
+        conversation = Conversation(
+            id=found, title=_MARK.sub("", subject), starter_id=starter, members=frozenset(map(str, members))
+        )
         return self._known.setdefault(found, _Known(conversation, subject))

@@ -6,6 +6,7 @@ from html import escape
 from math import ceil
 from urllib.parse import parse_qs, urlsplit
 
+from forum_bridge.forums.addresses import without_login
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.mybb.api import Api
 from forum_bridge.forums.protocol import Attachment, Post, Rejected, ShownPage, ShownPost, TryLater
@@ -55,7 +56,9 @@ class Threads:
         # A double post is new text under the time of the thread's last post, which may be before `since`.
         if older and since <= older[-1].edittime and (not wanted or older[-1].edittime <= wanted[0].dateline):
             wanted.insert(0, older[-1])
-        return [Post(row.id, row.account, row.message, row.dateline, row.url) for row in wanted]
+        return [
+            Post(id=row.id, author=row.account, text=row.message, posted_at=row.dateline, url=row.url) for row in wanted
+        ]
 
     def shown_page(self, thread_id: str, dialect: Dialect, tag: str, before: ShownPage | None) -> ShownPage:
         """Pages are cut by post number, so they never shift."""
@@ -63,7 +66,7 @@ class Threads:
         earlier = 0
         if page.more and page.posts:
             earlier = max(1, before.earlier - 1 if before else ceil(page.total / len(page.posts)) - 1)
-        public = re.sub(r"(?<=//)[^/]*@", "", self._api.client.home, count=1)  # less a proxy's password
+        public = without_login(self._api.client.home)
         posts = tuple(_shown(public, dialect, tag, row) for row in page.posts if row.visible == 1)
         return ShownPage(posts, earlier, min((row.pid for row in page.posts), default=0))
 
@@ -102,7 +105,9 @@ def _pointed_at(home: str, url: str) -> dict[str, int]:
 
 def _shown(home: str, dialect: Dialect, tag: str, row: shapes.PostRow) -> ShownPost:
     files = {
-        file.aid: Attachment(str(file.aid), file.name, f"{home}/attachment.php?aid={file.aid}", file.size)
+        file.aid: Attachment(
+            id=str(file.aid), name=file.name, url=f"{home}/attachment.php?aid={file.aid}", size=file.size
+        )
         for file in row.attachments
     }
 

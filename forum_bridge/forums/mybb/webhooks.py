@@ -1,13 +1,11 @@
 """Deliveries from our MyBB plugin, which say more than `signed` reads: a bare number names no place on MyBB."""
 
-import hmac
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from forum_bridge.forums.protocol import Malformed, WrongSecret
-from forum_bridge.forums.signed import HEADER, signature
+from forum_bridge.forums.signed import malformed, read_signed
 
 _Number = Annotated[int, Field(ge=0, lt=10**12)]
 
@@ -24,16 +22,9 @@ class Delivery(BaseModel):
 
 
 def delivery(secret: str, headers: Mapping[str, str], body: bytes) -> Delivery:
-    claimed = headers.get(HEADER, "").strip().lower().encode(errors="replace")
-    if not secret or not hmac.compare_digest(claimed, signature(secret, body).encode()):
-        raise WrongSecret(f"The {HEADER} header is missing, or was not made with WEBHOOK_SECRET.")
-    try:
-        told = Delivery.model_validate_json(body)
-    except ValidationError as error:
-        # Only the fields' names: the error's own text quotes the post.
-        fields = sorted({str(problem["loc"][0]) for problem in error.errors() if problem["loc"]})
-    else:
-        fields = ["started" if told.kind == "thread" else "subject"]
-        if getattr(told, fields[0]) is not None:
-            return told
-    raise Malformed(f"Missing or wrong in the delivery: {', '.join(fields)}." if fields else "Not a JSON object.")
+    told = read_signed(Delivery, secret, headers, body)
+    if told.kind == "thread" and told.started is None:
+        raise malformed(["started"])
+    if told.kind == "conversation" and told.subject is None:
+        raise malformed(["subject"])
+    return told

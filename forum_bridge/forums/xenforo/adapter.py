@@ -101,7 +101,14 @@ class XenForo:
             raise Rejected(f"thread {thread_id} was deleted, moved or merged")
         url = row.view_url or f"{self._api.home}/index.php?threads/{row.thread_id}/"
         starter = str(row.user_id) if row.user_id else None
-        return Thread(str(row.thread_id), row.title, url, starter, str(row.node_id), not row.discussion_open)
+        return Thread(
+            id=str(row.thread_id),
+            title=row.title,
+            url=url,
+            starter_id=starter,
+            forum_id=str(row.node_id),
+            locked=not row.discussion_open,
+        )
 
     def conversation(self, conversation_id: str) -> Conversation:
         answer = self._api.get(f"/conversations/{_id(conversation_id)}/")
@@ -218,10 +225,21 @@ class XenForo:
                 number = max(1, min(error.last_page, number - 1))
         if place.kind == "conversation":
             messages = answer.parse(shapes.Messages)
-            return _Page(number, messages.pagination.last_page, messages.pagination.total, messages.messages)
+            return _Page(
+                number=number,
+                last=messages.pagination.last_page,
+                total=messages.pagination.total,
+                rows=messages.messages,
+            )
         posts = answer.parse(shapes.Posts)
         pinned = [row for row in (posts.pinned_post, *(posts.highlighted_posts or ())) if row]
-        return _Page(number, posts.pagination.last_page, posts.pagination.total, posts.posts, pinned)
+        return _Page(
+            number=number,
+            last=posts.pagination.last_page,
+            total=posts.pagination.total,
+            rows=posts.posts,
+            pinned=pinned,
+        )
 
     def _remember(self, place: Place, last_page: int) -> None:
         with self._lock:
@@ -237,7 +255,13 @@ class XenForo:
         )
         route = "posts" if place.kind == "thread" else "conversations/messages"
         url = row.view_url or f"{self._api.home}/index.php?{route}/{row.id}/"
-        return Post(str(row.id), _account(user) if user and row.user_id else None, row.message, row.date, url)
+        return Post(
+            id=str(row.id),
+            author=_account(user) if user and row.user_id else None,
+            text=row.message,
+            posted_at=row.date,
+            url=url,
+        )
 
     def _conversation(self, row: shapes.ConversationRow) -> Conversation:
         starter = str(row.user_id) if row.user_id else None
@@ -245,7 +269,9 @@ class XenForo:
         members = {*row.recipients, self.me().id, *([starter] if starter else [])}
         # Whoever is counted but not named must still keep a secret from being sent.
         members |= {f"unnamed-{number}" for number in range(row.recipient_count - len(members))}
-        return Conversation(str(row.conversation_id), row.title, starter, frozenset(members))
+        return Conversation(
+            id=str(row.conversation_id), title=row.title, starter_id=starter, members=frozenset(members)
+        )
 
 
 def _account(user: shapes.UserRow) -> Account:

@@ -143,6 +143,11 @@ class Lists:
 
 def _row(source: ThreadRow | ConversationRow) -> _Row:
     if isinstance(source, ThreadRow):
-        return _Row(Place("thread", str(source.thread_id)), source.last_post_id, source.last_post_date, source)
+        return _Row(
+            place=Place("thread", str(source.thread_id)),
+            last_id=source.last_post_id,
+            last_date=source.last_post_date,
+            source=source,
+        )
     place = Place("conversation", str(source.conversation_id))
-    return _Row(place, source.last_message_id, source.last_message_date, source)
+    return _Row(place=place, last_id=source.last_message_id, last_date=source.last_message_date, source=source)

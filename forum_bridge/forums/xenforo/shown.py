@@ -3,8 +3,9 @@
 import re
 from html import escape, unescape
 
-from forum_bridge.forums.attach_tags import place_attachments
+from forum_bridge.forums.addresses import without_login
 from forum_bridge.forums.protocol import Attachment, ShownPost
+from forum_bridge.forums.text import place_attachments
 from forum_bridge.forums.xenforo.links import read_link
 from forum_bridge.forums.xenforo.shapes import PostRow
 from forum_bridge.markup import Dialect
@@ -13,7 +14,7 @@ _IMAGE = re.compile(r'<img src="([^"]*)"')
 
 
 def shown_post(home: str, dialect: Dialect, tag: str, row: PostRow) -> ShownPost:
-    public = re.sub(r"(?<=//)[^/]*@", "", home, count=1)  # less a proxy's password
+    public = without_login(home)
     folder = f"{public}/index.php?attachments/"
 
     def one_address(image: re.Match[str]) -> str:
@@ -31,7 +32,12 @@ def shown_post(home: str, dialect: Dialect, tag: str, row: PostRow) -> ShownPost
         order=(row.date, row.id),
         edited_at=row.last_edit_date or None,
         attachments=tuple(
-            Attachment(str(file.attachment_id), file.filename, f"{folder}{file.attachment_id}/", file.file_size)
+            Attachment(
+                id=str(file.attachment_id),
+                name=file.filename,
+                url=f"{folder}{file.attachment_id}/",
+                size=file.file_size,
+            )
             for file in row.Attachments or ()
         ),
     )

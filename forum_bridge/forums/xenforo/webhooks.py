@@ -32,7 +32,7 @@ def read_delivery(secret: str, headers: Mapping[str, str], body: bytes) -> list[
     if not isinstance(text, str | None) or not isinstance(thread, dict):
         raise Malformed("the delivery's data is not a post")
     forum_id = None if thread.get("node_id") is None else _id(thread, "node_id")
-    return [Hint(Place("thread", _id(post, "thread_id")), post_id, text, forum_id)]
+    return [Hint(place=Place("thread", _id(post, "thread_id")), post_id=post_id, text=text, forum_id=forum_id)]
 
 
 def _same_secret(secret: str, given: str) -> bool:
