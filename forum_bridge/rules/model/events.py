@@ -100,7 +100,10 @@ class NpcWritten:
 
 @stored("Harmed")
 class Harmed:
-    """`change` is what really moved, and is positive for the worse. `now` is Harm left, or an NPC's tally."""
+    """`change` is what really moved, and is positive for the worse. `now` is Harm left, or an NPC's tally.
+
+    A blow of 3 to a PC with 2 Harm left is `change=2, now=0`. Healing an NPC from 4 to 3 is `change=-1, now=3`.
+    """
 
     name: str
     change: int
@@ -168,7 +171,7 @@ class Reminded:
 
 @stored("Titled")
 class Titled:
-    """Stands before each run of an entry's events."""
+    """Comes before each run of an entry's events, so that a reply can head them "#7 Keeler · seize by force"."""
 
     number: int
     title: Title
@@ -200,7 +203,7 @@ class Undone:
 
 @stored("Drawn")
 class Drawn:
-    """Dice, for the audit: `values[i]` is the die at place `place + i` of this event's entry."""
+    """Dice, for the audit. An entry's dice are counted from 0: `place=2, values=(4, 5)` are its third and fourth."""
 
     seed_hash: str
     place: int

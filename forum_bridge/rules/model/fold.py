@@ -75,7 +75,7 @@ def apply(game: Game, fact: e.Fact) -> None:
 
 
 def _learn(game: Game, blow: Blow) -> None:
-    """Note which of an NPC's numbers the blow's arithmetic has shown."""
+    """Note which of an NPC's numbers the blow's arithmetic has shown: "shotgun 3 − armor 1" shows its armor."""
     if (npc := game.npcs.get(blow.source or "")) and not npc.leader:
         old = npc.known or Known()
         size = old.size if blow.weapon.stun else blow.source_size

@@ -82,7 +82,10 @@ class Npc:
 
 @stored("Effect")
 class Effect:
-    """Anything that a character carries into later moves. Each point of hold is one too."""
+    """Anything that a character carries into later moves. Each point of hold is one too.
+
+    "+1 forward" is `on="roll", amount=1, lasts="once"`; overwatch for Bish is `on="fire", ally="Bish"`.
+    """
 
     id: int
     entry: int
@@ -253,8 +256,8 @@ class Game:
     page: str | None = None  # the secret part of its web page's address
 
     def copy(self) -> "Game":
-        """The records inside are frozen, so only the containers need copying."""
-        values: list[Any] = [v.copy() if isinstance(v, _CONTAINERS) else v for v in _all_fields(self)]
+        """Every field is a dict of frozen values, or is frozen itself."""
+        values: list[Any] = [value.copy() if type(value) is dict else value for value in _all_fields(self)]
         return Game(*values)
 
     def figure(self, name: str | None) -> Sheet | Npc | None:
@@ -284,4 +287,3 @@ class Game:
 
 
 _all_fields = attrgetter(*(each.name for each in fields(Game)))
-_CONTAINERS = (dict, list, set)
