@@ -7,7 +7,7 @@ from typing import Literal
 from forum_bridge.rules.harm import effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.names import exact
-from forum_bridge.rules.model.state import UNARMED, Blow, Game, Npc, Sheet, Side, Term, Weapon
+from forum_bridge.rules.model.state import ARMOR, UNARMED, Blow, Game, Npc, Sheet, Side, Term, Weapon
 from forum_bridge.rules.turn import Turn
 
 GANG = "gang"  # as a side's weapon, it means that the PC's gang fights for them
@@ -44,7 +44,7 @@ def blow(
     carried = effects.applying(game, source, "inflict", target.name, entry, side) if source else []
     carried += effects.applying(game, target.name, "suffer", source, entry, other)
     rest = (
-        Term("armor", 0 if weapon.ap else -target.armor),
+        Term(ARMOR, 0 if weapon.ap else -target.armor),
         Term("gang size", size - target.size),
         *terms,
         *(Term(effect.reason, effect.amount) for effect in carried),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.state import Blow, Game, Known
+from forum_bridge.rules.model.state import ARMOR, Blow, Game, Known
 
 
 def apply(game: Game, fact: e.Fact) -> None:
@@ -84,7 +84,7 @@ def _learn(game: Game, blow: Blow) -> None:
             game.npcs[npc.name] = replace(npc, known=known)
     if (npc := game.npcs.get(blow.target)) and not npc.leader and not blow.weapon.stun:
         old = npc.known or Known()
-        armor = -sum(term.amount for term in blow.terms[1:] if term.reason == "armor")
+        armor = -sum(term.amount for term in blow.terms[1:] if term.reason == ARMOR)
         known = Known(old.weapon, old.armor if blow.weapon.ap else armor, blow.target_size)
         if known != npc.known:
             game.npcs[npc.name] = replace(npc, known=known)

@@ -8,6 +8,7 @@ from forum_bridge.rules.model.moves import Band, BandName, Lasts, Move, Option
 from forum_bridge.rules.model.stored import stored
 
 SIZES = ("one person", "small", "medium", "large")
+ARMOR = "armor"  # the reason that marks armor in a stored blow: logs hold it, so it must not be reworded
 Status = Literal["active", "untenable", "dead", "retired", "out"]
 
 
