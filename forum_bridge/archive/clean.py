@@ -116,7 +116,8 @@ def to_text(html: str) -> str:
         elif text := text or attributes.get("alt", ""):
             if not in_code:
                 text = re.sub(r"[ \t\r\n]+", " ", text)
-                gap = gap or " " * text.startswith(" ")
+                if not gap and text.startswith(" "):
+                    gap = " "
             if words := text if in_code else text.strip(" "):
                 out += (gap if out else "", words)
                 gap = " " if not in_code and text.endswith(" ") else ""

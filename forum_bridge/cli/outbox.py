@@ -62,7 +62,8 @@ def _show(config: Path | None) -> None:
             click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
     else:
         click.echo("No reply is waiting.")
-    click.echo(f"Posts set aside: {set_aside}" + '. Search the log for "set aside".' * bool(set_aside))
+    advice = '. Search the log for "set aside".' if set_aside else ""
+    click.echo(f"Posts set aside: {set_aside}{advice}")
 
 
 def _named(tx: Tx, typed: Sequence[str]) -> list[Reply]:
