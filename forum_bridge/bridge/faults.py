@@ -2,9 +2,13 @@
 
 import traceback
 
+from forum_bridge.store import StoreError
+
 
 def describe(error: BaseException) -> str:
-    """The kind of error and where it arose. Its message is left out, since it may quote a private message."""
+    """The kind of error and where it arose. Only the store's messages are shown: others may quote a secret."""
+    if isinstance(error, StoreError):
+        return str(error)
     frames = traceback.extract_tb(error.__traceback__)
     return f"{type(error).__name__}\n" + "\n".join(f"  {f.filename}:{f.lineno} in {f.name}" for f in frames[-8:])
 

@@ -12,7 +12,7 @@ from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.bridge.loops import Bridge
 from forum_bridge.forums import Forum, Hint
-from forum_bridge.store import StoreError, meta, outbox
+from forum_bridge.store import meta, outbox
 from forum_bridge.store.lease import Lease
 
 IDLE_SECONDS = 0.5
@@ -22,10 +22,6 @@ FAILING_SECONDS = 60  # with every step of a loop failing, as when the database 
 NOTE_SECONDS = 60
 LAST_WEBHOOK = "last webhook"
 logger = logging.getLogger(__name__)
-
-
-def _cause(error: Exception) -> str:
-    return str(error) if isinstance(error, StoreError) else faults.describe(error)
 
 
 class _Watched:
@@ -105,7 +101,7 @@ class Service:
             with self.deps.store.write() as tx:
                 meta.put(tx, LAST_WEBHOOK, str(int(self.deps.clock())))
         except Exception as error:
-            logger.warning("The time of a webhook was not recorded: %s", _cause(error))
+            logger.warning("The time of a webhook was not recorded: %s", faults.describe(error))
 
     @property
     def key_refused(self) -> bool:
@@ -182,7 +178,7 @@ class Service:
                 if not failures:
                     self._failing_since[name] = self._timer()
                 failures += 1
-                logger.error("The %s will try again: %s", name, _cause(error))
+                logger.error("The %s will try again: %s", name, faults.describe(error))
                 self._stopping.wait(faults.pause(failures, longest=10))
                 continue
             if not busy and not self._stopping.is_set():

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel
 
 from forum_bridge import bbcode
 from forum_bridge.commands import tidy
+from forum_bridge.store import Unreadable
 
 _ICK = re.compile(r"ick(?<![a-oq-z]ick)")
 _PICK = re.compile(r"(?i)pick\b")
@@ -82,7 +83,7 @@ def _with_addresses(tag: bbcode.Tag, source: str) -> str:
 
 @dataclass
 class Memory:
-    """What a post remembers, as the keys of its tags."""
+    """What a post remembers, as the keys of its tags. The inbox stores it under these names."""
 
     ran: list[str] = field(default_factory=list)  # ever
     refused: list[str] = field(default_factory=list)
@@ -93,7 +94,12 @@ class Memory:
 
     @staticmethod
     def load(stored: str) -> "Memory":
-        return Memory(**json.loads(stored)) if stored else Memory()
+        try:
+            return Memory(**json.loads(stored)) if stored else Memory()
+        except TypeError:
+            raise Unreadable(
+                "A post's record has an unknown field. It is from a newer release: upgrade forum-bridge."
+            ) from None
 
     def dump(self) -> str:
         kept = {name: keys for name, keys in vars(self).items() if keys}

@@ -8,15 +8,11 @@ from pydantic import TypeAdapter, ValidationError
 from forum_bridge.rules.model.events import NOBODY, PUBLIC, Audience, Event, Fact
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.model.stored import STORED_NAMES
-from forum_bridge.store.database import StoreError
+from forum_bridge.store.database import Unreadable
 
 VERSION = 1
 KINDS: dict[str, type[Fact]] = {STORED_NAMES[kind]: kind for kind in get_args(Fact)}
 _Record = TypeVar("_Record")
-
-
-class Unreadable(StoreError):
-    """A newer release stored this, or it is damaged. Other games can still be read."""
 
 
 def kind_name(kind: type[Fact]) -> str:

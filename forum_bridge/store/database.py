@@ -44,6 +44,10 @@ class StoreUnavailable(StoreError):
     """The database is locked, full or out of reach. The transaction may be tried again."""
 
 
+class Unreadable(StoreError):
+    """A newer release stored this, or it is damaged. The rest of the database can still be used."""
+
+
 def _url(database: str) -> URL:
     if "://" not in database:
         return URL.create("sqlite", database=database if database == MEMORY else str(Path(database).expanduser()))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, case, func, insert, select, update
+from sqlalchemy import bindparam, case, func, insert, select, tuple_, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.prepared import Prepared
@@ -130,8 +130,11 @@ def mark_gone(tx: Tx, post: Seen, due_at: float) -> None:
     change(tx, post.id, None, _GONE + post.digest, due_at)
 
 
-def due(tx: Tx, most: int, not_by: Collection[str] = (), not_in: Collection[str] = ()) -> list[Item]:
-    query = _DUE.where(inbox.c.author_id.not_in(not_by), inbox.c.place_id.not_in(not_in)) if not_by else _DUE
+def due(tx: Tx, most: int, not_by: Collection[str] = (), not_in: Collection[tuple[str, str]] = ()) -> list[Item]:
+    """The oldest posts that wait, except by these authors and in these places, given as (kind, id)."""
+    query = _DUE
+    if not_by or not_in:
+        query = _DUE.where(inbox.c.author_id.not_in(not_by), tuple_(inbox.c.kind, inbox.c.place_id).not_in(not_in))
     items, size = [], 0
     with tx.execute(query, {"most": most}) as rows:
         for row in rows:

@@ -10,7 +10,7 @@ import pytest
 
 from forum_bridge.bridge.tags import Memory
 from forum_bridge.rules.model.events import Audience
-from forum_bridge.store import codec
+from forum_bridge.store import Unreadable, codec
 from tests.table import FIXTURES
 
 EVENTS = [json.loads(line) for line in (FIXTURES / "stored/events-7b6310e.jsonl").read_text("utf-8").splitlines()]
@@ -84,7 +84,7 @@ def test_an_unknown_field_is_refused_at_any_depth(row):
     data = json.loads(json.dumps(row["data"]))
     for inner in list(objects(data)):
         inner["luck"] = ["sealed"]
-        with pytest.raises(codec.Unreadable, match="newer release") as caught:
+        with pytest.raises(Unreadable, match="newer release") as caught:
             load(row | {"data": data})
         assert "sealed" not in str(caught.value) and caught.value.__context__ is None
         del inner["luck"]
@@ -104,15 +104,17 @@ def test_an_unknown_field_is_refused_at_any_depth(row):
 )
 def test_a_refusal_names_what_is_not_understood(change, message):
     row = next(row for row in EVENTS if row["kind"] == "StatusSet")
-    with pytest.raises(codec.Unreadable, match=message):
+    with pytest.raises(Unreadable, match=message):
         load(row | change)
 
 
 def test_a_snapshot_with_an_unknown_field_is_refused():
-    with pytest.raises(codec.Unreadable, match="an unknown field, luck, in Game"):
+    with pytest.raises(Unreadable, match="an unknown field, luck, in Game"):
         codec.load_game(SNAPSHOT.replace('"harm_left":', '"luck":1,"harm_left":'))
 
 
 def test_what_the_inbox_remembers_of_a_post_keeps_its_names():
     data = {"ran": ["a"], "refused": ["b"], "idle": ["c"], "stand_ins": ["d"], "gone": ["e"], "trapped": ["f"]}
     assert json.loads(Memory.load(json.dumps(data)).dump()) == data
+    with pytest.raises(Unreadable, match="newer release"):
+        Memory.load(json.dumps(data | {"later": ["g"]}))

@@ -11,7 +11,7 @@ LONG = 40_000  # characters that count as one more post, so that the longest pos
 _A_MESSAGE = ("message", "")
 
 
-def turn(store: Store, most: int, not_by: Collection[str], not_in: Collection[str]) -> Iterator[Item]:
+def turn(store: Store, most: int, not_by: Collection[str], not_in: Collection[tuple[str, str]]) -> Iterator[Item]:
     """The oldest posts, without those past their author's share and those that must follow them.
 
     Run each before asking for the next: it may change which game the next belongs to.
@@ -23,7 +23,7 @@ def turn(store: Store, most: int, not_by: Collection[str], not_in: Collection[st
     held: set[tuple[str, object]] = set()  # all that the posts passed over may touch
     for post in line:
         source = (post.kind, post.place_id, post.author_id)
-        if source in passed or post.author_id in not_by or post.place_id in not_in:
+        if source in passed or post.author_id in not_by or (post.kind, post.place_id) in not_in:
             continue
         with store.read() as tx:
             if spent[post.author_id] >= SHARE or held:

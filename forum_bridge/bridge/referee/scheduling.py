@@ -16,7 +16,7 @@ from forum_bridge.replies import notices
 from forum_bridge.rules import reminders
 from forum_bridge.rules.decide import happen
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.store import StoreUnavailable, archives, inbox, log, places
+from forum_bridge.store import StoreUnavailable, Unreadable, archives, inbox, log, places
 from forum_bridge.store.inbox import Item
 
 BATCH = 50
@@ -38,11 +38,13 @@ class Referee:
         self.cache = GameCache(deps)
         self.handled = self.set_aside = 0
         self._stalled: dict[int, _Stalled] = {}
+        self._unreadable: set[tuple[str, str]] = set()  # places whose posts wait for a restart, with a newer release
 
     def step(self) -> bool:
         """Handle a batch of posts. False if there was nothing to do."""
         waiting = [each.item for each in self._stalled.values() if each.until > self.deps.clock()]
-        stalled = {item.author_id for item in waiting}, {item.place_id for item in waiting}
+        stalled_places = {(item.kind, item.place_id) for item in waiting} | self._unreadable
+        stalled = {item.author_id for item in waiting}, stalled_places
         with self.deps.store.read() as tx:
             items = inbox.due(tx, BATCH, *stalled)
         hogged = len(items) == BATCH and max(Counter(item.author_id for item in items).values()) >= fairness.SHARE
@@ -57,13 +59,17 @@ class Referee:
                 self._stalled[item.id] = _Stalled(item, failures, until)
                 logger.warning("post=%s waits for the forum: %s", item.post_id, error)
                 break
+            except Unreadable as error:
+                self._unreadable.add((item.kind, item.place_id))
+                logger.error("%s=%s waits, with all its posts: %s", item.kind, item.place_id, error)
+                break
         return bool(items)
 
     def handle(self, item: Item) -> None:
-        """Raises ForumError if the post needs an answer that the forum can't give yet."""
+        """Raises ForumError if the forum can't answer a question yet, and Unreadable if the game can't be read."""
         try:
             handling = self._transact(item)
-        except (StoreUnavailable, ForumError):
+        except (StoreUnavailable, Unreadable, ForumError):
             raise
         except Exception as error:
             logger.error("%s=%s post=%s set aside: %s", item.kind, item.place_id, item.post_id, faults.describe(error))
@@ -158,7 +164,8 @@ class Referee:
                     job = archive_commands.seal(work, bag, unprompted(work, job.game_id), job)
                     archives.change(work.tx, job, game_id=job.game_id, stage=job.stage, locked=job.locked)
                     bag.queue(work.tx)
-            except Refusal as refusal:
+            except (Refusal, Unreadable) as error:
+                cause = error.cause if isinstance(error, Refusal) else str(error)
                 with self.deps.store.write() as tx:
-                    archives.change(tx, job, stage="refused", warning=refusal.cause)
+                    archives.change(tx, job, stage="refused", warning=cause)
         return bool(asked)

@@ -1,0 +1,57 @@
+"""A game that a newer release has written to waits for that release, and takes no other game with it."""
+
+import pytest
+from sqlalchemy import update
+
+from forum_bridge.bridge import Bridge
+from forum_bridge.store import archives, schema
+from tests.bridge.board import Board, playing, tags
+
+
+def restart_with(board, kind):
+    """Give the first game's first event this kind, and forget what was in memory."""
+    events = schema.events
+    with board.store.write() as tx:
+        tx.execute(update(events).where(events.c.game_id == 1, events.c.seq == 1).values(kind=kind))
+    board.bridge = Bridge(board.deps)
+
+
+@pytest.mark.parametrize("posts", [2, 60], ids=["few", "crowded"])
+def test_its_posts_wait_and_run_after_the_upgrade(posts, caplog):
+    board = playing()
+    other = board.start("Dust")
+    restart_with(board, "Blessed")
+    for _ in range(posts):
+        board.clock.now += 61
+        board.write("ana", tags("mark xp"))
+    assert not board.wait().replies
+    assert "Keeler marks barter" in board.post("ana", "mark barter", place=other).public
+    (logged,) = [record.message for record in caplog.records if record.levelname == "ERROR"]
+    assert "thread=1 waits" in logged and "Blessed. It is from a newer release" in logged
+    assert (board.counts()["waiting"], board.counts()["set_aside"]) == (posts, 0)
+
+    restart_with(board, "AccountNamed")
+    assert len(board.wait().replies) == posts
+    assert board.game().sheets["Keeler"].counters == {"xp": posts}
+
+
+def test_a_conversation_does_not_wait_with_the_thread_of_the_same_number():
+    board = Board()
+    place, _ = board.open("cy", "help")
+    board.start()
+    board.start("Dust", mc="cy", players=())
+    restart_with(board, "Blessed")
+    assert board.post("ana", "mark xp").nothing
+    heard = board.say("cy", "npc Rolfball: 2-harm", place)
+    assert place.id == board.thread.id and "New NPC: Rolfball" in heard.to("cy")
+
+
+def test_locking_its_thread_is_refused_with_the_cause():
+    board = playing()
+    restart_with(board, "Blessed")
+    with board.store.write() as tx:
+        job = archives.add(tx, archives.Job(board.thread.id, 1, "asked"))
+    board.wait()
+    with board.store.read() as tx:
+        job = archives.get(tx, job)
+    assert job.stage == "refused" and "newer release" in job.warning
