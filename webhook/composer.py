@@ -8,10 +8,12 @@ from werkzeug.datastructures import MultiDict
 
 from forum_bridge import bbcode, commands
 from forum_bridge.bridge.table_page import TablePage
+from forum_bridge.commands.writing import rating
 from forum_bridge.forums import registry
+from forum_bridge.replies import remarks
 from forum_bridge.rules.characters import cast
-from forum_bridge.rules.characters.wording import rating
 from forum_bridge.rules.forecast import THROWS, Hit, forecast, is_conflict, public_game
+from forum_bridge.rules.harm.dealing import GANG
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act, Choice, Command, Join, SheetLines
 from forum_bridge.rules.model.moves import STATS, Move
@@ -151,11 +153,11 @@ def _can_harm(move: Move) -> bool:
 
 def _weapons(game: Game, sheet: Sheet) -> dict[str, str]:
     # “with gang” always means the gang, so a weapon of that name can't be asked for.
-    carried = [weapon for weapon in sheet.weapons if not names.same(weapon.name, cast.GANG)]
+    carried = [weapon for weapon in sheet.weapons if not names.same(weapon.name, GANG)]
     options = {weapon.name: f"{weapon.name} ({rating(weapon)})" for weapon in carried}
     options.setdefault(UNARMED.name, f"{UNARMED.name} ({rating(UNARMED)})")
     if sheet.gang in _npcs(game):
-        options[cast.GANG] = f"{sheet.gang} ({rating(game.npcs[sheet.gang].weapon)})"
+        options[GANG] = f"{sheet.gang} ({rating(game.npcs[sheet.gang].weapon)})"
     return options
 
 
@@ -217,7 +219,7 @@ def _odds(page: TablePage, side: Side) -> dict[str, Any]:
         if prospect.hold:
             lines.append(f"Hold {prospect.hold}.")
         if prospect.text:
-            lines.append(prospect.text)
+            lines.append(remarks.sentence(prospect.text))
         for case in prospect.cases:
             harm = [_harm(hit) for hit in case.hits]
             if case.given and harm:

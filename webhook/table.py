@@ -13,10 +13,9 @@ from forum_bridge.archive.formats import chart
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.table_page import CHARTED, TablePage, table_page
 from forum_bridge.markup import Bold, Copy, Inline, Line, Link, Mention
-from forum_bridge.replies import manual, questions, rolls
+from forum_bridge.replies import manual, questions, rolls, sheets
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import carried, known_numbers
-from forum_bridge.rules.characters import wording
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import listed, same, signed
 from forum_bridge.rules.view import View
@@ -88,7 +87,7 @@ def _context(page: TablePage) -> dict[str, Any]:
         "listed": listed,
         "signed": signed,
         "manual": manual,
-        "wording": wording,
+        "wording": sheets,
     }
 
 

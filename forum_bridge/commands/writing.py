@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from forum_bridge.commands.words import CLAUSE_WORDS, JOINERS
-from forum_bridge.rules.characters.wording import rating
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.moves import STATS
-from forum_bridge.rules.model.state import SIZES, Term
+from forum_bridge.rules.model.state import SIZES, Term, Weapon
 from forum_bridge.rules.rulebook import SEIZE
 
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?:['-][^\W\d_]+)*(?: [^\W\d_][^\W_]*(?:['-][^\W\d_]+)*)*")
@@ -128,6 +127,12 @@ def _act(command: c.Act) -> str:
         f"pick {_choices(command.choices)}" if command.choices else None,
     )
     return _joined(parts, ", ")
+
+
+def rating(weapon: Weapon) -> str:
+    """Like "3-harm ap", in commands and replies alike."""
+    harm = "s-harm" if weapon.stun else f"{weapon.harm}-harm"
+    return f"{harm} ap" if weapon.ap else harm
 
 
 def write(command: c.Command) -> str:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from forum_bridge.markup import Document
-from forum_bridge.replies import archiving, effects, harm, manual, questions, rolls, table
+from forum_bridge.replies import archiving, effects, harm, manual, questions, remarks, rolls, table
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model.remarks import Remark
 
 RESTORED = "I was restored from an old backup, and the MC has a list of what I missed."
 # Prompts and lookups mattered on the day, and are no part of the record.
@@ -105,6 +106,8 @@ def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> D
         elif isinstance(fact, e.EffectGiven):
             held = fact.effect.on == "hold"
             lines += effects.hold(fact.effect, reader) if held else effects.given(fact.effect, len(list(run)))
+        elif isinstance(fact, Remark):
+            lines.append([remarks.sentence(fact)])
         else:
             lines += _tell(fact, reader, asker)
     return lines

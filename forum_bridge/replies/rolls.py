@@ -43,7 +43,7 @@ def _pick(pick: Pick) -> str:
 def picked(fact: e.Picked, after_roll: bool) -> str:
     """`after_roll` is for when the sentence goes on the line that shows the dice."""
     picks = listed(map(_pick, fact.picks))
-    if fact.by == "the MC":
+    if fact.by == e.BY_MC:
         return f"The MC picks {picks}" + ("." if after_roll else f" for {fact.character}.")
     if fact.by:
         return f"On {fact.character}'s miss, {fact.by} picks {picks}."

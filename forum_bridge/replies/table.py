@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from forum_bridge.commands.writing import rating
 from forum_bridge.markup import Bold, Document, Line, Link
-from forum_bridge.replies import effects, harm, questions, rolls
+from forum_bridge.replies import effects, harm, questions, rolls, sheets
 from forum_bridge.replies.reader import Reader
-from forum_bridge.rules.characters import wording
 from forum_bridge.rules.characters.cast import SAMPLE_SHEET
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Join, Reject, Show
@@ -46,13 +46,13 @@ def seed(thread: GameThread) -> Document:
 
 
 def known_numbers(known: Known) -> str:
-    parts = [wording.rating(known.weapon)] if known.weapon else []
+    parts = [rating(known.weapon)] if known.weapon else []
     parts += [] if known.armor is None else [f"{known.armor}-armor"]
     return ", ".join([*parts, f"{SIZES[known.size]} gang"] if known.size else parts)
 
 
 def sheet_line(sheet: Sheet) -> str:
-    parts = (wording.stats(sheet), wording.gear(sheet), wording.extras(sheet))
+    parts = (sheets.stats(sheet), sheets.gear(sheet), sheets.extras(sheet))
     return " · ".join(", ".join(part) for part in parts if part)
 
 
@@ -72,7 +72,7 @@ def carried(view: View, name: str) -> list[str]:
     return list(lines.values())
 
 
-def status(reader: Reader, sheets: bool, asker: str | None) -> Document:
+def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
     view = reader.view
     lines: Document = [[Bold(view.name), " · status"]]
     for sheet in (sheet for sheet in view.sheets if sheet.in_play):
@@ -81,7 +81,7 @@ def status(reader: Reader, sheets: bool, asker: str | None) -> Document:
         notes += [f"{counter} {count}" for counter, count in sheet.counters.items()]
         lead: Line = [Bold(sheet.name), f" ({view.accounts[sheet.account]}) · "]
         lines.append([*lead, *harm.clock(sheet.harm_left, sheet.harm_max), "".join(f" · {note}" for note in notes)])
-        if sheets:
+        if with_sheets:
             lines.append([sheet_line(sheet)])
     for npc in (npc for npc in view.npcs if npc.status != "out"):
         lines.append([" · ".join((npc.name, f"{npc.harm_taken} harm taken", *carried(view, npc.name)))])

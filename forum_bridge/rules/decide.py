@@ -7,6 +7,7 @@ from forum_bridge.rules.characters import sheets
 from forum_bridge.rules.mc import approval, rulings, settings, threads, undo
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.events import Audience, Event
 from forum_bridge.rules.model.names import exact, listed
 from forum_bridge.rules.model.refusal import Refusal
@@ -56,7 +57,7 @@ def _settle(turn: Turn) -> None:
             side = entry.sides[0]
             if gone:
                 turn.enter(number, entry.title)
-                turn.note(f"Closed: {gone[0]} is {turn.game.sheets[gone[0]].status}.")
+                turn.publish(r.Interrupted("closed", {gone[0]: turn.game.sheets[gone[0]].status}))
                 flow.close(turn, number)
             elif (
                 side.move.flow

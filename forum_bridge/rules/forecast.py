@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 
 from forum_bridge.rules.characters import cast
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import BandName
 from forum_bridge.rules.model.state import Blow, Entry, Game, Known, Npc, Pick, Side, Term, Title, Weapon
 from forum_bridge.rules.play import outcome, picks, rolling
@@ -39,7 +40,7 @@ class Prospect:
     picks: tuple[str, ...] = ()
     missing: int = 0  # picks that the ranking leaves open; the harm is without them
     hold: int = 0
-    text: str = ""
+    text: r.Narrated | None = None
     picker: str = ""  # who else picks
     cases: tuple[Case, ...] = ()  # none if there are too many to list
 
@@ -101,7 +102,7 @@ def _worked(game: Game, side: Side, bare: Prospect) -> Prospect:
         picks=own,
         missing=picks.missing(game, side),
         hold=band.hold + side.extra if side.move.gives_hold else 0,
-        text=outcome.filled(band.text, side),
+        text=outcome.narrated(band.text, side) if band.text else None,
         picker=(side.enemy or "the enemy") if band.enemy_picks else "the MC" if band.mc_picks else "",
         cases=tuple(cases) if len(cases) <= MOST_CASES else (),
     )

@@ -115,15 +115,15 @@ class Turn:
     def confide(self, accounts: Sequence[str], fact: Fact) -> None:
         self.emit(fact, Audience("secret", tuple(accounts)))
 
-    def note(self, text: str) -> None:
-        self.publish(e.Noted(text))
+    def acknowledge(self, fact: Fact) -> None:
+        self.emit(fact, Audience("private", (self.author,)))
 
-    def acknowledge(self, text: str) -> None:
-        self.emit(e.Noted(text), Audience("private", (self.author,)))
-
-    def echo(self, text: str) -> None:
+    def echo(self, fact: Fact) -> None:
         """Acknowledge with something that only the author may read."""
-        self.acknowledge(text) if self.context.where == "private" else self.confide((self.author,), e.Noted(text))
+        if self.context.where == "private":
+            self.acknowledge(fact)
+        else:
+            self.confide((self.author,), fact)
 
     def new_id(self) -> int:
         return self.game.last_id + 1
@@ -163,6 +163,6 @@ class Turn:
         if question.sealed or question.kind in ("enemy", "approval"):
             self.confide(addressees, e.Asked(question))
         elif again and not self.in_thread and self.author in addressees:
-            self.emit(e.Asked(question), Audience("private", (self.author,)))
+            self.acknowledge(e.Asked(question))
         else:
             self.publish(e.Asked(question))

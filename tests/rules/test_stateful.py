@@ -123,6 +123,7 @@ class Referee(RuleBasedStateMachine):
         said = (self.seats.pm if private else self.seats.post)(by, text, *roll)
         after, facts = self.seats.game, [event.fact for event in said.played.events]
         assert said.public or said.to(by), f"{by} was left wondering about {text}"
+        assert not any(isinstance(fact, e.Noted) for fact in facts), "the rules wrote a sentence into the log"
         if said.refused:
             # The post itself, and not its command, may close a "say where".
             assert all(

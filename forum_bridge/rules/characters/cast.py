@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forum_bridge.rules.harm.dealing import GANG as GANG
+from forum_bridge.rules.harm.dealing import GANG
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Command, Join, Numbers, SheetLines
 from forum_bridge.rules.model.refusal import Refusal

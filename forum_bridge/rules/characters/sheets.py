@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from forum_bridge.rules.characters import cast
-from forum_bridge.rules.characters.wording import npc_line, sheet_changes
 from forum_bridge.rules.harm import untenable
 from forum_bridge.rules.harm.dealing import GANG
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import ChangeSheet, Hand, Join, Mark, Numbers, Retire, SheetLines, WriteNpc
 from forum_bridge.rules.model.moves import STATS
 from forum_bridge.rules.model.options import options_named
@@ -58,9 +58,8 @@ def change(turn: Turn, command: ChangeSheet) -> None:
         raise Refusal(f"{old.name}'s life is untenable: pick what happens, or wait for the MC's “heal”.")
     sheet = _edited(turn, old, command)
     turn.record(e.SheetWritten(replace(sheet, harm_left=min(old.harm_left, sheet.harm_max))))
-    by = "" if old.account == turn.author else " (changed by the MC)"
-    if changes := sheet_changes(old, sheet):
-        turn.note(f"{sheet.name}'s sheet{by}: {', '.join(changes)}.")
+    if _reads_differently(old, sheet):
+        turn.publish(r.SheetChanged(old, sheet, by_mc=old.account != turn.author))
     if (sheet.harm_left, sheet.harm_max) != (old.harm_left, old.harm_max):
         turn.publish(
             e.Harmed(
@@ -73,8 +72,16 @@ def change(turn: Turn, command: ChangeSheet) -> None:
         )
     _write_gang(turn, sheet, command.lines)
     if sheet == old and not command.lines.gang and not command.lines.drops:
-        turn.acknowledge(f"{sheet.name}'s sheet says that already.")
+        turn.acknowledge(r.OfCharacter("sheet unchanged", sheet.name))
     untenable.settle(turn, sheet.name)
+
+
+def _reads_differently(old: Sheet, new: Sheet) -> bool:
+    """Harm is told apart from the rest, and a new order of the same weapons or highlights is not worth telling."""
+    if set(old.weapons) != set(new.weapons) or set(old.highlights) != set(new.highlights):
+        return True
+    rest = replace(new, harm_left=old.harm_left, harm_max=old.harm_max, weapons=old.weapons, highlights=old.highlights)
+    return rest != old
 
 
 def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
@@ -116,8 +123,9 @@ def _write_gang(turn: Turn, sheet: Sheet, lines: SheetLines) -> None:
     if lines.gang:
         gang = _npc(old if old and old.leader else Npc(sheet.gang, weapon=Weapon("", 2), armor=1, size=1), lines.gang)
         gang = replace(gang, harm_taken=old.harm_taken if old else 0)
-        turn.record(e.NpcWritten(replace(gang, leader=sheet.name, known=Known(gang.weapon, gang.armor, gang.size))))
-        turn.note(f"{gang.name}: {npc_line(gang)}.")
+        gang = replace(gang, leader=sheet.name, known=Known(gang.weapon, gang.armor, gang.size))
+        turn.record(e.NpcWritten(gang))
+        turn.publish(r.NpcConfirmed("gang", gang))
     elif old and any(names.key(typed) in (GANG, "my gang", names.key(sheet.gang)) for typed in lines.drops):
         turn.publish(e.StatusSet(old.name, old.status, "out"))
 
@@ -161,8 +169,7 @@ def write_npc(turn: Turn, command: WriteNpc) -> None:
     npc = npc_from(turn, old.name if old else new, command.numbers, old)
     alike = None if old else names.near(npc.name, [*game.npcs, *game.sheets])
     turn.record(e.NpcWritten(npc))
-    detail = f" Harm taken stays at {npc.harm_taken}." if npc.harm_taken else f" This is not {alike}." if alike else ""
-    turn.echo(f"{'Changed' if old else 'New NPC'}: {npc.name}, {npc_line(npc)}.{detail}")
+    turn.echo(r.NpcConfirmed("changed" if old else "new", npc, lookalike=alike))
 
 
 def mark(turn: Turn, command: Mark) -> None:
@@ -190,7 +197,7 @@ def hand(turn: Turn, command: Hand) -> None:
     player = cast.person(turn, command.account)
     turn.record(e.AccountNamed(player.id, player.name))
     turn.record(e.SheetWritten(replace(sheet, account=player.id)))
-    turn.note(f"{player.name} now plays {sheet.name}.")
+    turn.publish(r.RoleGiven("player", player.name, of=sheet.name))
     for question in list(turn.game.questions.values()):
         if question.character == sheet.name and question.kind != "enemy":
             turn.publish(e.Asked(replace(question, asked_at=turn.context.at, reminded=0)))

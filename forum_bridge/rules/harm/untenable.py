@@ -2,6 +2,7 @@
 
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.model.state import Question, Status
 from forum_bridge.rules.turn import Turn
@@ -44,7 +45,7 @@ def choose(turn: Turn, question: Question, option: str) -> None:
         now = max(-3, min(3, sheet.stats[option] + _SHIFTS[option]))
         turn.publish(e.StatShifted(sheet.name, option, change=now - sheet.stats[option], now=now))
     else:
-        turn.note(f"{sheet.name} takes a new playbook. The sheet stands until it is changed with “sheet”.")
+        turn.publish(r.OfCharacter("new playbook", sheet.name))
     left = min(sheet.harm_max, turn.game.settings.comeback_harm)
     turn.publish(e.Harmed(sheet.name, change=sheet.harm_left - left, now=left, most=sheet.harm_max, cause="comeback"))
     turn.record(e.StatusSet(sheet.name, "untenable", "active"))

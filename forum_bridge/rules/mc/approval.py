@@ -6,9 +6,10 @@ from forum_bridge.rules.harm import dealing, untenable
 from forum_bridge.rules.mc import undo
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Adjust, Approve, Reject, Show, Undo, Which
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Blow, Entry, Outcome, Question
+from forum_bridge.rules.model.state import Blow, Entry, Outcome, Question, Status
 from forum_bridge.rules.play import flow, history, outcome
 from forum_bridge.rules.turn import Turn
 
@@ -60,12 +61,11 @@ def _release(turn: Turn, entry: Entry, result: Outcome) -> None:
     turn.enter(entry.number, entry.title)
     now = outcome.statuses(turn.game, entry, result.blows)
     entry = replace(entry, outcome=replace(result, parties=now))
-    if changed := [
-        f"{name} is {status}" for name, status in now.items() if status not in ("active", result.parties[name])
-    ]:
-        turn.confide(
-            turn.game.judges(entry), e.Noted(f"Not applied yet: {names.listed(changed)} now. Does it still stand?")
-        )
+    changed: dict[str, Status] = {
+        name: status for name, status in now.items() if status not in ("active", result.parties[name])
+    }
+    if changed:
+        turn.confide(turn.game.judges(entry), r.Interrupted("asked again", changed))
         flow.propose(turn, entry)
     else:
         flow.land(turn, entry)
@@ -129,10 +129,8 @@ def reject(turn: Turn, command: Reject) -> None:
     if (entry := turn.game.entries.get(number)) is None:
         raise Refusal(f"#{number} is finished. To take it back, undo it.", Undo(number))
     turn.enter(number, entry.title)
-    reason = f": {command.reason}" if command.reason else ""
-    stop = "" if reason.endswith((".", "!", "?")) else "."
     if entry.landed:
-        turn.note(f"Closed by the MC{reason}{stop} The result stands.")
+        turn.publish(r.Rejected(command.reason, result_stands=True))
         flow.close(turn, number)
     else:
-        undo.reverse(turn, number, f"Rejected by the MC{reason}{stop} Nothing comes of it.", rejected=True)
+        undo.reverse(turn, number, r.Rejected(command.reason), rejected=True)

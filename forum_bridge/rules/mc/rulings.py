@@ -5,6 +5,7 @@ from dataclasses import replace
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Clear, Give, Harm, Heal, Out, Retire, WriteNpc
 from forum_bridge.rules.model.names import listed, same
 from forum_bridge.rules.model.refusal import Refusal
@@ -71,13 +72,13 @@ def clear(turn: Turn, command: Clear) -> None:
         cast.figure(turn.game, command.name)
     turn.begin(turn.title("MC", f"clear {name}"))
     effects.remove(turn, held)
-    turn.note(f"{name} has no hold or effects now.")
+    turn.publish(r.OfCharacter("cleared", name))
 
 
 def end_battle(turn: Turn) -> None:
     turn.begin(turn.title("MC", "end battle"))
     effects.remove(turn, [effect for effect in turn.game.effects.values() if _of_the_battle(effect)])
-    turn.note("The battle is over. Its hold, watches and effects are cleared.")
+    turn.publish(r.OfGame("battle ended"))
 
 
 def _of_the_battle(effect: Effect) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import AddMc, AddThread, RemoveThread, Show, StartGame
 from forum_bridge.rules.model.names import listed, unquoted
 from forum_bridge.rules.model.refusal import Refusal
@@ -69,4 +70,4 @@ def add_mc(turn: Turn, command: AddMc) -> None:
         raise Refusal(f"{new.name} is an MC already.")
     turn.record(e.AccountNamed(new.id, new.name))
     turn.record(e.McAdded(new.id))
-    turn.note(f"{new.name} is now an MC of {turn.game.name}.")
+    turn.publish(r.RoleGiven("mc", new.name, of=turn.game.name))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import NameEnemy, Redo, Undo
 from forum_bridge.rules.model.events import Fact
-from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Effect, Entry, Side, Status
 from forum_bridge.rules.play import conflict, flow, history, new_move, rolling
@@ -21,14 +21,14 @@ def undo(turn: Turn, command: Undo) -> None:
     if not history.in_effect(turn, number):
         raise Refusal(f"#{number} is undone already.")
     turn.enter(number, history.title(turn, number))
-    reverse(turn, number, "Undone by the MC.")
+    reverse(turn, number, r.OfGame("undone"))
 
 
-def reverse(turn: Turn, number: int, note: str, rejected: bool = False) -> None:
+def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False) -> None:
     """Take back all that an entry did. Later entries stand."""
     done = history.in_effect(turn, number)
     leaning = _leaning(turn, number, done)
-    turn.note(note)
+    turn.publish(why)
     flow.close(turn, number)
     for question in turn.questions(number):
         turn.record(e.Closed(question))
@@ -49,8 +49,7 @@ def reverse(turn: Turn, number: int, note: str, rejected: bool = False) -> None:
         untenable.settle(turn, name, earlier if earlier and earlier.entry != number else None)
     turn.record(e.Undone(rejected))
     if leaning:
-        later = listed(f"#{each}" for each in leaning)
-        turn.confide((turn.author,), e.Noted(f"{later} leaned on this entry, and I have left that as it stands."))
+        turn.confide((turn.author,), r.LeanedOn(tuple(leaning)))
 
 
 def _reverse(turn: Turn, number: int, fact: Fact) -> None:
@@ -126,7 +125,7 @@ def _leans(fact: Fact, given: set[int], hurt: set[str]) -> bool:
 def redo(turn: Turn, command: Redo) -> None:
     number = history.find(turn, command.which)
     history.check_judge(turn, number)
-    _rework(turn, _redoable(turn, number), "Worked again by the MC, with the same dice.")
+    _rework(turn, _redoable(turn, number), r.OfGame("redone"))
 
 
 def _redoable(turn: Turn, number: int) -> Entry:
@@ -151,12 +150,12 @@ def _today(turn: Turn, side: Side) -> Side:
     return replace(side, move=move) if move and usable else side
 
 
-def _rework(turn: Turn, entry: Entry, note: str) -> None:
+def _rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
     turn.enter(entry.number, entry.title)
     if history.in_effect(turn, entry.number):
-        reverse(turn, entry.number, note)
+        reverse(turn, entry.number, why)
     else:
-        turn.note(note)
+        turn.publish(why)
     sides = []
     for old in entry.sides:
         side = rolling.rolled(turn.game, entry.number, _today(turn, old), old.roll.dice) if old.roll else old
@@ -197,8 +196,8 @@ def name_enemy(turn: Turn, command: NameEnemy) -> None:
         flow.advance(turn, replace(entry, outcome=None), announce=True)
     elif entry.landed or entry.outcome or into_conflict:
         _redoable(turn, number)
-        _rework(turn, entry, f"The MC names the enemy: {enemy}. The dice stand.")
+        _rework(turn, entry, r.OfCharacter("enemy named, redone", enemy))
     else:
         flow.advance(turn, entry)
         if number in turn.game.entries:
-            turn.acknowledge(f"The enemy is now {enemy}. The move is not finished yet.")
+            turn.acknowledge(r.OfCharacter("enemy named", enemy))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import (
     Blow,
     Effect,
@@ -30,6 +31,7 @@ class Audience:
 
 PUBLIC = Audience("public")
 NOBODY = Audience("nobody")
+BY_MC = "the MC"  # a stored mark, never shown. No PC may have this name.
 
 
 @stored("GameStarted")
@@ -224,7 +226,7 @@ class Rolled:
 class Picked:
     character: str
     picks: tuple[Pick, ...]
-    by: str = ""  # who picked, if not the character's player
+    by: str = ""  # who picked, if not the character's player: the enemy's name, or BY_MC
     roll: Roll | None = None
 
 
@@ -243,6 +245,8 @@ class Watched:
 
 @stored("Noted")
 class Noted:
+    """A finished sentence. Only logs from the first release hold these: the rules emit a `Remark`."""
+
     text: str
 
 
@@ -256,7 +260,7 @@ Table = GameStarted | AccountNamed | McAdded | ThreadSet | ThreadRemoved | Setti
 Figures = SheetWritten | NpcWritten | Harmed | Marked | StatShifted | StatusSet
 Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Reminded | EntrySaved | EntryClosed
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | Watched | Noted | Shown
-Fact = Table | Figures | Bookkeeping | Story
+Fact = Table | Figures | Bookkeeping | Story | Remark
 
 
 @dataclass(frozen=True, slots=True)

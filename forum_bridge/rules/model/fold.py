@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import ARMOR, Blow, Game, Known
 
 
@@ -71,7 +72,8 @@ def apply(game: Game, fact: e.Fact) -> None:
         case e.Undone() | e.Proposed() | e.Watched() | e.Shown():
             pass
         case _:
-            assert_never(fact)
+            if not isinstance(fact, Remark):
+                assert_never(fact)
 
 
 def _learn(game: Game, blow: Blow) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import untenable
-from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Act, Answer, Choice, Say
 from forum_bridge.rules.model.names import listed, same
 from forum_bridge.rules.model.options import is_pick_from, options_named
@@ -77,7 +77,10 @@ def answer(turn: Turn, command: Answer) -> None:
 
 def _answer(turn: Turn, question: Question, command: Answer) -> None:
     if question.sealed and turn.context.where != "private":
-        raise Refusal(conflict.IGNORED, replace(command, entry=question.entry))
+        raise Refusal(
+            "Picks that others can read are not sealed, so I ignored yours. Send them here.",
+            replace(command, entry=question.entry),
+        )
     if question.kind == "untenable":
         option = _one(question, command)
         turn.enter(question.entry, history.title(turn, question.entry))
@@ -100,7 +103,7 @@ def _answer(turn: Turn, question: Question, command: Answer) -> None:
         case _:
             option = _one(question, command)
             _mark_stand_in(turn, question)
-            turn.note(single_combat.split_result(question.character or "", option))
+            turn.publish(single_combat.split_result(question.character or "", option))
             flow.close(turn, entry.number)
 
 
@@ -117,7 +120,7 @@ def _stands_in(turn: Turn, question: Question) -> bool:
 
 def _mark_stand_in(turn: Turn, question: Question) -> None:
     if _stands_in(turn, question):
-        turn.note(f"The MC answers for {question.character}.")
+        turn.publish(r.OfCharacter("answered by mc", question.character or ""))
 
 
 def _accept(turn: Turn, entry: Entry, question: Question, command: Answer) -> None:
@@ -153,9 +156,8 @@ def _give_picks(turn: Turn, entry: Entry, question: Question, command: Answer) -
         raise Refusal("That is picked already, and each option counts once.")
     entry = conflict.with_side(entry, replace(side, given=side.given + tuple(fresh[: question.count])))
     if question.sealed:
-        turn.confide(
-            (turn.author,), e.Noted(f"Your further pick is {listed(p.option for p in fresh[: question.count])}.")
-        )
+        options = tuple(pick.option for pick in fresh[: question.count])
+        turn.confide((turn.author,), r.Chose("further pick", question.character or "", options))
     flow.advance(turn, entry, announce=turn.in_thread)
     if question.sealed:
         conflict.confirm(turn, entry.number, question.character or "")
@@ -165,10 +167,13 @@ def _end(turn: Turn, entry: Entry, question: Question, option: str) -> None:
     name = question.character or ""
     last = sum(each.kind == "ending" for each in turn.questions(entry.number)) == 1
     if question.sealed:
-        turn.confide((turn.author,), e.Noted(f"Sealed: {name} picks {option}."))
+        turn.confide((turn.author,), r.Chose("sealed ending", name, (option,)))
     elif not last:
-        text = f"{name} picks {option}. The other side has yet to answer."
-        turn.note(text) if turn.in_thread or _stands_in(turn, question) else turn.acknowledge(text)
+        chose = r.Chose("first ending", name, (option,))
+        if turn.in_thread or _stands_in(turn, question):
+            turn.publish(chose)
+        else:
+            turn.acknowledge(chose)
     if last or not question.sealed:
         _mark_stand_in(turn, question)
     flow.advance(turn, replace(entry, endings={**entry.endings, name: option}))
@@ -177,8 +182,8 @@ def _end(turn: Turn, entry: Entry, question: Question, option: str) -> None:
 def say(turn: Turn, command: Say) -> None:
     question = _only(turn, _candidates(turn, command), command)
     turn.enter(question.entry, turn.game.entries[question.entry].title)
-    speaker = "The MC" if question.character is None or _stands_in(turn, question) else question.character
-    turn.note(f"{speaker} says where: {command.text}")
+    speaker = None if _stands_in(turn, question) else question.character
+    turn.publish(r.SaidWhere(speaker, command.text))
     flow.close(turn, question.entry)
 
 

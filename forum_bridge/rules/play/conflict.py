@@ -5,6 +5,7 @@ from dataclasses import replace
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Act, Yield
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import listed
@@ -13,8 +14,6 @@ from forum_bridge.rules.model.state import Entry, Game, Pick, Sheet, Side
 from forum_bridge.rules.play import flow, picks, rolling
 from forum_bridge.rules.rulebook import SEIZE
 from forum_bridge.rules.turn import Turn
-
-IGNORED = "Picks that others can read are not sealed, so I ignored yours. Send them here."
 
 
 def check_target(game: Game, side: Side) -> None:
@@ -32,10 +31,10 @@ def open(turn: Turn, entry: Entry, dice: tuple[int, ...], then: str | None = Non
     in_kind = caller.move if caller.move.flow == "single combat" else _seizing(turn, caller.move)
     target = Side(caller.enemy, in_kind, caller.character)
     entry = replace(entry, sides=(replace(caller, ranking=(), given=()), target), endings={})
-    turn.note("A sealed conflict is open. Both sides answer me in private, and one post will reveal it all.")
+    turn.publish(r.OfGame("conflict opened"))
     effects.name_watchers(turn, caller.enemy, caller.character)
     if caller.ranking or then:
-        turn.confide(_player(turn, caller), e.Noted(IGNORED))
+        turn.confide(_player(turn, caller), r.OfGame("picks ignored"))
     entry = with_side(entry, _roll(turn, entry, entry.sides[0], dice, fresh))
     flow.advance(turn, entry)
     if not picks.missing(turn.game, entry.sides[0]):
@@ -123,7 +122,7 @@ def answer(turn: Turn, entry: Entry, side: Side, command: Act) -> None:
         side = replace(old, move=side.move, ally=side.ally, ranking=ranking, by_mc=side.by_mc)
     turn.enter(entry.number, entry.title)
     if not private and (command.choices or command.then):
-        turn.confide((turn.author,), e.Noted(IGNORED))
+        turn.confide((turn.author,), r.OfGame("picks ignored"))
     if old.roll is None:
         cast.able(sheet)
         entry, side = _reconciled(turn, entry, side)
@@ -152,12 +151,11 @@ def _reconciled(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
     seize = _seizing(turn, side.move if side.move.flow == "conflict" else caller.move)
     if caller.move.flow == side.move.flow:
         return entry, side
-    why = "One side wants more than a fight, so this is seize by force, not single combat."
     if side.move.flow == "single combat":
-        turn.confide((turn.author,), e.Noted(why))
+        turn.confide((turn.author,), r.OfGame("seizing instead"))
         kept = tuple(pick for pick in side.ranking if any(pick.option == option.name for option in seize.options))
         return entry, replace(side, move=seize, ranking=kept)
-    turn.confide(_player(turn, caller), e.Noted(f"{why} Your roll stands; pick again."))
+    turn.confide(_player(turn, caller), r.OfGame("seizing instead, pick again"))
     caller = rolling.with_choices(turn.game, entry.number, replace(caller, move=seize, ranking=()))
     entry = replace(with_side(entry, caller), title=replace(entry.title, what=seize.name), endings={})
     turn.enter(entry.number, entry.title)
@@ -183,14 +181,13 @@ def confirm(turn: Turn, number: int, character: str) -> None:
     told = sorted({*_player(turn, side), *([turn.author] if side.by_mc else [])})
     asked = [question for question in turn.questions(number) if question.character == character]
     if taken := picks.taken(turn.game, side):
-        turn.confide(told, e.Picked(character, taken, "the MC" if side.by_mc else ""))
+        turn.confide(told, e.Picked(character, taken, e.BY_MC if side.by_mc else ""))
     for question in asked:
         turn.ask(question)
     if entry.outcome:
-        turn.confide(told, e.Noted("Both sides are in. The MC rules next."))
+        turn.confide(told, r.OfGame("both sides in"))
     elif not asked:
-        again = " A new “pick” replaces it until both sides are in." if taken else ""
-        turn.confide(told, e.Noted(f"Your part is sealed.{again}"))
+        turn.confide(told, r.OfGame("picks sealed" if taken else "part sealed"))
 
 
 def give_way(turn: Turn, command: Yield) -> None:
@@ -199,8 +196,8 @@ def give_way(turn: Turn, command: Yield) -> None:
         raise Refusal("Only the target of a conflict can yield, and only before rolling.")
     entry, side = _only(found, command)
     turn.enter(entry.number, entry.title)
-    by = "" if turn.game.sheets[side.character].account == turn.author else " (the MC's call)"
-    turn.note(f"{side.character} yields{by}. No harm is exchanged, and the MC narrates.")
+    own = turn.game.sheets[side.character].account == turn.author
+    turn.publish(r.OfCharacter("yielded" if own else "yielded by mc", side.character))
     # The caller did roll, so what went into the roll is spent. A +1choice is not: that would show their band.
     spent = [used for used in entry.sides[0].used if used in turn.game.effects and turn.game.effects[used].on == "roll"]
     effects.use_up(turn, spent)

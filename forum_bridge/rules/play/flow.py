@@ -5,7 +5,7 @@ from operator import is_
 
 from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.state import Entry, Game, Npc, Pick, Question, Side
 from forum_bridge.rules.play import outcome, picks, rolling, single_combat
 from forum_bridge.rules.turn import Turn
@@ -63,8 +63,8 @@ def propose(turn: Turn, entry: Entry) -> None:
         turn.confide(judges, e.Rolled(side.character, side.roll, fresh=False))
     for fact in (*outcome.told(turn.game, entry), *map(e.Proposed, entry.outcome.blows)):
         turn.confide(judges, fact)
-    if entry.is_conflict and (text := outcome.verdict(turn.game, entry)):
-        turn.confide(judges, e.Noted(text))
+    if entry.is_conflict and (verdict := outcome.verdict(turn.game, entry)):
+        turn.confide(judges, verdict)
     turn.ask(Question(entry.number, "approval"))
 
 
@@ -145,8 +145,7 @@ def _wait(turn: Turn, entry: Entry, wanted: list[Question], announce: bool) -> N
     if announce and not entry.is_conflict:
         _announce(turn, entry)
         if strangers := [q.character for q in wanted if q.kind == "enemy"]:
-            needed = listed(f"{name}'s numbers" if name else "the enemy's name" for name in strangers)
-            turn.note(f"I have asked the MC for {needed}, which the result needs.")
+            turn.publish(r.NumbersAsked(tuple(strangers)))
     turn.ask_only(entry.number, wanted)
 
 
@@ -160,7 +159,7 @@ def _finish(turn: Turn, entry: Entry, announce: bool) -> None:
         return
     if announce and not entry.is_conflict:
         _announce(turn, entry)
-        turn.note("The harm waits for the MC's approval.")
+        turn.publish(r.OfGame("harm held"))
     propose(turn, entry)
 
 

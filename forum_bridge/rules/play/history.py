@@ -5,10 +5,12 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Which
 from forum_bridge.rules.model.events import Fact
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import Entry, Title
 from forum_bridge.rules.turn import Turn
 
 LOOK_BACK = 1000  # entries searched for `last`, for a character's latest move, and for those that leaned on one
+_TOLD = e.Titled | e.Noted | e.Reminded | Remark
 
 
 def facts(turn: Turn, number: int) -> list[Fact]:
@@ -20,7 +22,8 @@ def in_effect(turn: Turn, number: int) -> list[Fact]:
     all_facts = facts(turn, number)
     marks = [index for index, fact in enumerate(all_facts) if isinstance(fact, e.Undone)]
     rest = all_facts[marks[-1] + 1 :] if marks else all_facts
-    return rest if any(not isinstance(fact, e.Titled | e.Noted | e.Reminded) for fact in rest) or not marks else []
+    only_told = all(isinstance(fact, _TOLD) for fact in rest)
+    return [] if marks and only_told else rest
 
 
 def title(turn: Turn, number: int) -> Title:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import effects
-from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Choice, FireOverwatch, SpendHold
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import listed, same
@@ -56,17 +56,17 @@ def _buy(turn: Turn, sheet: Sheet, point: Effect, move: Move, pick: Pick) -> Non
     effects.remove(turn, [point], used=True)
     reason = option.name if option.name[0].isalpha() else "hold"
     effects.grant(turn, option.effects, reason, sheet.name, pick.ally, pick.enemy)
-    turn.note(f"{sheet.name} has {len(turn.game.hold(sheet.name))} hold left.")
+    turn.publish(r.HoldLeft(sheet.name, len(turn.game.hold(sheet.name))))
     if option.harm is not None:
         side = Side(sheet.name, _SHOT, pick.enemy, shot=Term(option.name, option.harm))
         flow.advance(turn, Entry(number, title, (side,)), announce=True)
     if move.on_spend:
-        turn.confide(turn.game.mcs, e.Noted(f"{sheet.name} spent hold from {move.name}. {move.on_spend}"))
+        turn.confide(turn.game.mcs, r.HoldSpent(sheet.name, move.name, move.on_spend))
 
 
 def _mark_stand_in(turn: Turn, sheet: Sheet) -> None:
     if sheet.account != turn.author:
-        turn.note("Called by the MC.")
+        turn.publish(r.OfGame("called by mc"))
 
 
 def fire(turn: Turn, command: FireOverwatch) -> None:
@@ -99,8 +99,9 @@ def fire(turn: Turn, command: FireOverwatch) -> None:
     title = turn.title(sheet.name, "fire overwatch", enemy, watch.ally)
     number = turn.begin(title)
     _mark_stand_in(turn, sheet)
-    if watch.reason:
-        turn.note(f"Picked for this watch: {watch.reason}.")
-    shot = Term(watch.reason if watch.reason and "," not in watch.reason else "overwatch", watch.amount)
+    picked = tuple(watch.reason.split(", ")) if watch.reason else ()  # a watch's reason is its picks
+    if picked:
+        turn.publish(r.Chose("watch", sheet.name, picked))
+    shot = Term(picked[0] if len(picked) == 1 else "overwatch", watch.amount)
     side = Side(sheet.name, _SHOT, enemy, weapon=weapon, used=(watch.id,), shot=shot)
     flow.advance(turn, Entry(number, title, (side,)), announce=True)

@@ -1,13 +1,12 @@
 """From finished picks to a worked result, and from that to the table."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import Lasts, Option
-from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import Blow, Entry, Game, Outcome, Pick, Side, Status, Term
 from forum_bridge.rules.play import picks
 from forum_bridge.rules.turn import Turn
@@ -104,25 +103,23 @@ def told(game: Game, entry: Entry) -> Iterator[e.Fact]:
         if entry.is_conflict and side.roll:
             yield e.Rolled(side.character, side.roll, side.move.name, fresh=False, extra=side.extra)
         if own := picks.taken(game, side):
-            yield e.Picked(side.character, own, by="the MC" if side.by_mc else "", roll=side.roll)
+            yield e.Picked(side.character, own, by=e.BY_MC if side.by_mc else "", roll=side.roll)
         if side.given:
             picker = side.enemy if side.band.enemy_picks else None
-            yield e.Picked(side.character, side.given, by=picker or "the MC", roll=side.roll)
+            yield e.Picked(side.character, side.given, by=picker or e.BY_MC, roll=side.roll)
 
 
-def verdict(game: Game, entry: Entry) -> str:
-    """What becomes of the thing that a conflict is over."""
+def verdict(game: Game, entry: Entry) -> r.Verdict | None:
     if not any(option.objective for side in entry.sides for option in side.move.options):
-        return ""
-    prize = entry.title.prize or "it"
-    aims = [(side, option) for side in entry.sides for option, _ in _chosen(game, side) if option.objective]
-    if len(aims) == 2 and all(option.claims for _, option in aims):
-        return f"Both lay claim to {prize}, so the claims cancel: still contested."
+        return None
+    chosen = [(side, option) for side in entry.sides for option, _ in _chosen(game, side) if option.objective]
+    aims = tuple((side.character, option.name) for side, option in chosen)
+    all_claim = all(option.claims for _, option in chosen)
     if not aims:
-        return f"Neither lays claim to {prize}, so nothing changes hands."
-    if len(aims) == 1 and aims[0][1].claims:
-        return f"{aims[0][0].character} has {entry.title.prize or 'control'}."
-    return f"{listed(f'{side.character} picks {option.name}' for side, option in aims)}. The MC narrates."
+        return r.Verdict("unclaimed", entry.title.prize)
+    if len(aims) == 2 and all_claim:
+        return r.Verdict("contested", entry.title.prize)
+    return r.Verdict("won" if len(aims) == 1 and all_claim else "left to mc", entry.title.prize, aims)
 
 
 def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
@@ -139,8 +136,8 @@ def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
         if entry.is_conflict:
             mark_experience(turn, side)
     claimed = entry.title.prize and any(option.claims for option, _ in _chosen(game, entry.sides[0]))
-    if (entry.is_conflict or claimed) and (text := verdict(game, entry)):
-        turn.note(text)
+    if (entry.is_conflict or claimed) and (decided := verdict(game, entry)):
+        turn.publish(decided)
     return entry
 
 
@@ -150,17 +147,17 @@ def mark_experience(turn: Turn, side: Side) -> None:
         turn.publish(e.Marked(sheet.name, "xp", change=1, now=sheet.counters.get("xp", 0) + 1))
 
 
-def filled(text: str, side: Side) -> str:
-    people = {"who": side.character, "enemy": side.enemy or "the enemy", "ally": side.ally or "the ally"}
-    whole = re.sub(r"\{(who|enemy|ally)\}", lambda found: people[found[1]], text)
-    return "T" + whole[1:] if text.startswith("{") and whole.startswith(("the enemy", "the ally")) else whole
+def narrated(text: str, side: Side) -> r.Narrated:
+    """Only those that the text mentions go with it: the ally of a conflict's side may be told nowhere else."""
+    people = {"who": side.character, "enemy": side.enemy, "ally": side.ally}
+    return r.Narrated(text, {role: name for role, name in people.items() if name and "{" + role + "}" in text})
 
 
 def _leave_behind(turn: Turn, side: Side) -> None:
     band, who, game = side.band, side.character, turn.game
     chosen, left = _chosen(game, side), [] if side.move.gives_hold else _left(game, side)
     if text := " ".join(filter(None, (band.text, *(option.otherwise for option in left)))):
-        turn.note(filled(text, side))
+        turn.publish(narrated(text, side))
     if not game.sheets[who].in_play:
         return
     effects.grant(turn, band.effects, side.move.name, who, side.ally, side.enemy)

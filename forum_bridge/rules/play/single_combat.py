@@ -1,5 +1,6 @@
 """After single combat's exchange: end or fight on, and what the side that wanted to end does then."""
 
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.model.state import Entry, Npc, Question
 from forum_bridge.rules.turn import Turn
@@ -11,7 +12,6 @@ SPLITS = (
     Option("submit", aliases=("mercy",)),
     Option(FIGHT_ON, aliases=("after all",)),
 )
-AGAIN = "To go on, make the move again."
 
 
 def questions(turn: Turn, entry: Entry) -> list[Question]:
@@ -26,7 +26,7 @@ def questions(turn: Turn, entry: Entry) -> list[Question]:
     answers = {**standing_endings, **entry.endings}
     if silent := [name for name in pair if name not in answers]:
         if entry.is_conflict and entry.number not in _followed(turn):
-            turn.note("Each now tells me in private whether to end it or fight on.")
+            turn.publish(r.OfGame("endings asked"))
         return [
             Question(entry.number, "ending", name, options=ENDINGS, count=1, sealed=entry.is_conflict)
             for name in silent
@@ -34,9 +34,9 @@ def questions(turn: Turn, entry: Entry) -> list[Question]:
     tired = [name for name in pair if answers[name] == END]
     if len(tired) == 1:
         other = pair[1] if tired[0] == pair[0] else pair[0]
-        turn.note(f"{tired[0]} would end it, but {other} fights on.")
+        turn.publish(r.EndingsDiffer(ends=tired[0], fights_on=other))
         return [Question(entry.number, "split", tired[0], options=SPLITS, count=1)]
-    turn.note("Both choose to end it: the fight is over." if tired else f"Both fight on. {AGAIN}")
+    turn.publish(r.OfGame("both end" if tired else "both fight on"))
     return []
 
 
@@ -44,5 +44,5 @@ def _followed(turn: Turn) -> set[int]:
     return {number for number, entry in turn.game.entries.items() if entry.landed}
 
 
-def split_result(name: str, option: str) -> str:
-    return f"{name} fights on after all. {AGAIN}" if option == FIGHT_ON else f"{name} chooses to {option}."
+def split_result(name: str, option: str) -> r.Remark:
+    return r.OfCharacter("fights on after all", name) if option == FIGHT_ON else r.Chose("split", name, (option,))

@@ -1,0 +1,144 @@
+"""The sentence for each remark."""
+
+import re
+from typing import assert_never
+
+from forum_bridge.replies import sheets
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.model.state import Npc
+
+_AGAIN = "To go on, make the move again."
+_SEIZING = "One side wants more than a fight, so this is seize by force, not single combat."
+_NO_EXCHANGE = "No harm is exchanged, and the MC narrates."
+_OF_GAME: dict[r.GameNews, str] = {
+    "conflict opened": "A sealed conflict is open. Both sides answer me in private, and one post will reveal it all.",
+    "picks ignored": "Picks that others can read are not sealed, so I ignored yours. Send them here.",
+    "seizing instead": _SEIZING,
+    "seizing instead, pick again": f"{_SEIZING} Your roll stands; pick again.",
+    "part sealed": "Your part is sealed.",
+    "picks sealed": "Your part is sealed. A new “pick” replaces it until both sides are in.",
+    "both sides in": "Both sides are in. The MC rules next.",
+    "harm held": "The harm waits for the MC's approval.",
+    "endings asked": "Each now tells me in private whether to end it or fight on.",
+    "both end": "Both choose to end it: the fight is over.",
+    "both fight on": f"Both fight on. {_AGAIN}",
+    "called by mc": "Called by the MC.",
+    "undone": "Undone by the MC.",
+    "redone": "Worked again by the MC, with the same dice.",
+    "battle ended": "The battle is over. Its hold, watches and effects are cleared.",
+}
+_OF_CHARACTER: dict[r.CharacterNews, str] = {
+    "sheet unchanged": "{name}'s sheet says that already.",
+    "new playbook": "{name} takes a new playbook. The sheet stands until it is changed with “sheet”.",
+    "cleared": "{name} has no hold or effects now.",
+    "answered by mc": "The MC answers for {name}.",
+    "yielded": "{name} yields. " + _NO_EXCHANGE,
+    "yielded by mc": "{name} yields (the MC's call). " + _NO_EXCHANGE,
+    "fights on after all": "{name} fights on after all. " + _AGAIN,
+    "enemy named": "The enemy is now {name}. The move is not finished yet.",
+    "enemy named, redone": "The MC names the enemy: {name}. The dice stand.",
+}
+_CHOSE = {
+    "further pick": "Your further pick is {options}.",
+    "sealed ending": "Sealed: {name} picks {options}.",
+    "first ending": "{name} picks {options}. The other side has yet to answer.",
+    "split": "{name} chooses to {options}.",
+    "watch": "Picked for this watch: {options}.",
+}
+_APPROVAL = {
+    "conflicts": "Conflicts between PCs wait for your approval, and nothing else does.",
+    "all": "Every move that harms someone waits for your approval.",
+    "off": "Nothing new will wait for your approval.",
+}
+
+
+def sentence(remark: r.Remark) -> str:
+    match remark:
+        case r.OfGame(news):
+            return _OF_GAME[news]
+        case r.OfCharacter(news, name):
+            return _OF_CHARACTER[news].format(name=name)
+        case r.Chose(what, name, options):
+            return _CHOSE[what].format(name=name, options=", ".join(options) if what == "watch" else listed(options))
+        case r.SheetChanged(old, new, by_mc):
+            by = " (changed by the MC)" if by_mc else ""
+            return f"{new.name}'s sheet{by}: {', '.join(sheets.changes(old, new))}."
+        case r.NpcConfirmed():
+            return _npc(remark)
+        case r.SettingConfirmed():
+            return _setting(remark)
+        case r.RoleGiven(role, member, of):
+            return f"{member} is now an MC of {of}." if role == "mc" else f"{member} now plays {of}."
+        case r.EndingsDiffer(ends, fights_on):
+            return f"{ends} would end it, but {fights_on} fights on."
+        case r.SaidWhere(speaker, text):
+            return f"{speaker or 'The MC'} says where: {text}"
+        case r.Verdict():
+            return _verdict(remark)
+        case r.Narrated(text, people):
+            whole = re.sub(r"\{(who|enemy|ally)\}", lambda role: people.get(role[1], f"the {role[1]}"), text)
+            return "T" + whole[1:] if text.startswith("{") and whole.startswith(("the enemy", "the ally")) else whole
+        case r.NumbersAsked(enemies):
+            needed = listed(f"{enemy}'s numbers" if enemy else "the enemy's name" for enemy in enemies)
+            return f"I have asked the MC for {needed}, which the result needs."
+        case r.HoldLeft(name, hold):
+            return f"{name} has {hold} hold left."
+        case r.HoldSpent(name, move, text):
+            return f"{name} spent hold from {move}. {text}"
+        case r.Interrupted(how, statuses):
+            cause = listed(f"{name} is {status}" for name, status in statuses.items())
+            return f"Closed: {cause}." if how == "closed" else f"Not applied yet: {cause} now. Does it still stand?"
+        case r.Rejected(reason, result_stands):
+            why = f": {reason}" if reason else ""
+            why += "" if reason.endswith((".", "!", "?")) else "."
+            if result_stands:
+                return f"Closed by the MC{why} The result stands."
+            return f"Rejected by the MC{why} Nothing comes of it."
+        case r.LeanedOn(entries):
+            later = listed(f"#{number}" for number in entries)
+            return f"{later} leaned on this entry, and I have left that as it stands."
+        case _:
+            assert_never(remark)
+
+
+def _npc(remark: r.NpcConfirmed) -> str:
+    npc = remark.npc
+    if remark.what == "gang":
+        return f"{npc.name}: {sheets.npc_line(npc)}."
+    text = f"{'New NPC' if remark.what == 'new' else 'Changed'}: {npc.name}, {sheets.npc_line(npc)}."
+    if npc.harm_taken:
+        return f"{text} Harm taken stays at {npc.harm_taken}."
+    return f"{text} This is not {remark.lookalike}." if remark.lookalike else text
+
+
+def _setting(remark: r.SettingConfirmed) -> str:
+    value = remark.value
+    match remark.what:
+        case "approval":
+            return _APPROVAL[str(value)]
+        case "remind":
+            return "Reminders are off." if value is None else f"Reminders go out after {value} hours."
+        case "start harm":
+            return f"New characters start with Harm {value}."
+        case "comeback harm":
+            return f"Characters come back with Harm {value}."
+        case "default npc":
+            if isinstance(value, Npc):
+                return f"An unknown enemy now has {sheets.npc_line(value)}."
+            return "I will ask you for an unknown enemy's numbers."
+        case "replies":
+            return "Outcomes now go to that thread." if value else "Outcomes go to the thread where the move was made."
+
+
+def _verdict(remark: r.Verdict) -> str:
+    match remark.what:
+        case "contested":
+            return f"Both lay claim to {remark.prize or 'it'}, so the claims cancel: still contested."
+        case "unclaimed":
+            return f"Neither lays claim to {remark.prize or 'it'}, so nothing changes hands."
+        case "won":
+            winner, _ = remark.aims[0]
+            return f"{winner} has {remark.prize or 'control'}."
+        case "left to mc":
+            return f"{listed(f'{name} picks {option}' for name, option in remark.aims)}. The MC narrates."

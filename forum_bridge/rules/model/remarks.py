@@ -1,0 +1,157 @@
+"""Facts that change no state and are only told. `replies/remarks.py` has their words.
+
+A remark holds no more than its sentence shows, or than its audience can see anyway. To add one, add a value to a `what`
+or a class to `Remark`; mypy and `tests/replies/test_remarks.py` then ask for its words.
+"""
+
+from typing import Literal
+
+from forum_bridge.rules.model.state import Npc, Sheet, Status
+from forum_bridge.rules.model.stored import stored
+
+GameNews = Literal[
+    "conflict opened",
+    "picks ignored",
+    "seizing instead",
+    "seizing instead, pick again",
+    "part sealed",
+    "picks sealed",
+    "both sides in",
+    "harm held",
+    "endings asked",
+    "both end",
+    "both fight on",
+    "called by mc",
+    "undone",
+    "redone",
+    "battle ended",
+]
+CharacterNews = Literal[
+    "sheet unchanged",
+    "new playbook",
+    "cleared",
+    "answered by mc",
+    "yielded",
+    "yielded by mc",
+    "fights on after all",
+    "enemy named",
+    "enemy named, redone",
+]
+
+
+@stored("GameRemark")
+class OfGame:
+    what: GameNews
+
+
+@stored("CharacterRemark")
+class OfCharacter:
+    what: CharacterNews
+    name: str
+
+
+@stored("SheetChanged")
+class SheetChanged:
+    old: Sheet
+    new: Sheet
+    by_mc: bool = False
+
+
+@stored("NpcConfirmed")
+class NpcConfirmed:
+    what: Literal["new", "changed", "gang"]
+    npc: Npc
+    lookalike: str | None = None  # someone else, whose name is nearly the same
+
+
+@stored("SettingConfirmed")
+class SettingConfirmed:
+    what: Literal["approval", "remind", "start harm", "comeback harm", "default npc", "replies"]
+    value: str | int | Npc | None  # None is off
+
+
+@stored("RoleGiven")
+class RoleGiven:
+    what: Literal["player", "mc"]
+    member: str
+    of: str  # a player's character, or an MC's game
+
+
+@stored("Chose")
+class Chose:
+    what: Literal["further pick", "sealed ending", "first ending", "split", "watch"]
+    name: str
+    options: tuple[str, ...]
+
+
+@stored("EndingsDiffer")
+class EndingsDiffer:
+    ends: str
+    fights_on: str
+
+
+@stored("SaidWhere")
+class SaidWhere:
+    name: str | None  # None is the MC
+    text: str
+
+
+@stored("Verdict")
+class Verdict:
+    """What becomes of the thing that a fight is over."""
+
+    what: Literal["contested", "unclaimed", "won", "left to mc"]
+    prize: str | None
+    aims: tuple[tuple[str, str], ...] = ()  # each a character and the option that they picked
+
+
+@stored("Narrated")
+class Narrated:
+    """A move's own text, such as "{enemy} gets away.", and who those that it mentions are."""
+
+    text: str
+    people: dict[str, str]
+
+
+@stored("NumbersAsked")
+class NumbersAsked:
+    enemies: tuple[str | None, ...]  # None is an enemy with no name yet
+
+
+@stored("HoldLeft")
+class HoldLeft:
+    name: str
+    hold: int
+
+
+@stored("HoldSpent")
+class HoldSpent:
+    name: str
+    move: str
+    text: str  # the move's `on_spend`
+
+
+@stored("Interrupted")
+class Interrupted:
+    """Someone in a move has fallen or left since it was made."""
+
+    what: Literal["closed", "asked again"]
+    statuses: dict[str, Status]
+
+
+@stored("Rejected")
+class Rejected:
+    reason: str
+    result_stands: bool = False
+
+
+@stored("LeanedOn")
+class LeanedOn:
+    """Later entries relied on one that was undone."""
+
+    entries: tuple[int, ...]
+
+
+_Table = OfGame | OfCharacter | SheetChanged | NpcConfirmed | SettingConfirmed | RoleGiven
+_Play = Chose | EndingsDiffer | SaidWhere | Verdict | Narrated | NumbersAsked | HoldLeft | HoldSpent
+Remark = _Table | _Play | Interrupted | Rejected | LeanedOn
