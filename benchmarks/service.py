@@ -23,6 +23,7 @@ from waitress.server import create_server
 from benchmarks.games import POST, opening, tmpfs
 from benchmarks.ratios import at_least, at_most
 from forum_bridge.bridge import Bridge, Config, Dependencies, Service
+from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.forums.xenforo.adapter import XenForo
@@ -188,7 +189,7 @@ def _play_many(folder: Path, pipe: Connection) -> None:
     def post(game: int, by: str, text: str) -> None:
         clock.now += 1
         made = forum.post(forum.register(by), threads[game], text)
-        bridge.hint([Hint(threads[game], made.id)])
+        Hints(bridge.deps).store([Hint(threads[game], made.id)])
 
     for game in range(2000):
         threads.append(Place("thread", forum.start_thread(forum.register(f"mc{game}"), "A thread", "Hello").id))

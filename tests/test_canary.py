@@ -18,7 +18,7 @@ from sqlalchemy import text as sql
 
 from forum_bridge.archive import files
 from forum_bridge.bridge import Bridge, Rulebooks, Service, archive_now
-from forum_bridge.bridge.referee import running
+from forum_bridge.bridge.referee import post as post_handling
 from forum_bridge.cli import main
 from forum_bridge.forums.xenforo.adapter import XenForo
 from forum_bridge.scenes.stage import fixed_entropy
@@ -125,7 +125,7 @@ def play_badly(run):
     forum.before = None
     board.wait(600)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(running, "decide", crash)
+        patch.setattr(post_handling, "decide", crash)
         board.pm("ana", "mark pangolin")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(inbox, "due", break_the_database)

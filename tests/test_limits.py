@@ -50,7 +50,7 @@ def delivery_size():
 
     board = playing(webhooks=False)
     service, stored = Service(board.deps), []
-    board.watched.hints, service.hint = XenForo(board.forum.url, "key").hints, stored.extend
+    board.watched.hints, service.hints.store = XenForo(board.forum.url, "key").hints, stored.extend
     body = json.dumps(
         {"content_type": "post", "event": "insert", "content_id": 9, "data": {"post_id": 9, "thread_id": 1}}
     )

@@ -28,7 +28,7 @@ def routes(service: Service, secret: str, delivered: Counter) -> Blueprint:
         headers = {name.lower(): value for name, value in request.headers.items()}
         try:
             if hints := service.deps.forum.hints(secret, headers, request.get_data(cache=False)):
-                service.hint(hints)
+                service.hints.store(hints)
         except RequestEntityTooLarge:
             return answer(413, "A delivery is at most 2 MB.")
         except WrongSecret:

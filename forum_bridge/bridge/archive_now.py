@@ -6,6 +6,7 @@ from collections.abc import Callable
 from forum_bridge.bridge.archiving.jobs import snapshot
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.loops import Bridge
+from forum_bridge.bridge.referee import background
 from forum_bridge.store import StoreError, StoreUnavailable, archives
 from forum_bridge.store.lease import Lease
 
@@ -28,10 +29,13 @@ def close_now(deps: Dependencies, thread_id: str, sleep: Callable[[float], None]
     except StoreError:
         bridge = None
     with deps.store.write() as tx:
-        job_id = archives.add(tx, archives.Job(thread_id, 0, "asked"))
+        job_id = archives.add(tx, archives.Job(thread_id, None, "asked"))
     try:
         for _ in range(PATIENCE * 5):
-            busy = bridge is not None and bridge.referee.seal_asked() | bridge.send() | bridge.archive_jobs.step()
+            busy = (
+                bridge is not None
+                and background.close_asked_threads(bridge.referee.cache) | bridge.send() | bridge.archive_jobs.step()
+            )
             with deps.store.read() as tx:
                 job = archives.get(tx, job_id)
             if job.stage == "refused":

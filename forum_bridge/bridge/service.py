@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, cast
 
@@ -11,7 +11,7 @@ from forum_bridge.bridge import faults
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.bridge.loops import Bridge
-from forum_bridge.forums import Forum, Hint
+from forum_bridge.forums import Forum
 from forum_bridge.store import meta, outbox
 from forum_bridge.store.lease import Lease
 
@@ -47,7 +47,6 @@ class Service:
     def __init__(self, deps: Dependencies, timer: Callable[[], float] = time.monotonic) -> None:
         """Raises StoreError if another service has this SQLite file."""
         self.deps, self._timer = deps, timer
-        self._hints = Hints(deps)
         self._lease = Lease(deps.store)
         self._lease_lock = threading.Lock()
         self.leading = self._lease.take()
@@ -60,6 +59,7 @@ class Service:
             "archivist": self._archive,
         }
         self._wake = {name: threading.Event() for name in self._steps}
+        self.hints = Hints(deps, wake=self._wake["referee"].set)
         self.beats.update(dict.fromkeys(self._steps, timer()))
         self._failing_since: dict[str, float | None] = dict.fromkeys(self._steps)
         self._noting = threading.Lock()
@@ -86,11 +86,6 @@ class Service:
         if not any(thread.is_alive() for thread in self._threads):
             self._lease.release()
 
-    def hint(self, hints: Sequence[Hint]) -> None:
-        """Durable when it returns. It needs no lease."""
-        if self._hints.store(hints):  # the rest can wait for the referee's next look, a moment later
-            self._wake["referee"].set()
-
     def note_delivery(self) -> None:
         """For `doctor`. It is written at most once a minute, and never fails a delivery."""
         with self._noting:
@@ -105,7 +100,7 @@ class Service:
 
     @property
     def key_refused(self) -> bool:
-        return self.leading and (self.bridge.poller.key_refused or self.bridge.sender.key_refused)
+        return self.leading and (self.bridge.intake.backoff.key_refused or self.bridge.sender.key_refused)
 
     def ages(self) -> dict[str, float]:
         return {name: self._timer() - beat for name, beat in self.beats.items()}

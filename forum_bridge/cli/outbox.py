@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from forum_bridge.bridge.outbound.batch import Address
+from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.cli import wiring
 from forum_bridge.store import Store, Tx, backup, inbox, outbox
 from forum_bridge.store.outbox import Reply
@@ -44,8 +44,10 @@ def _age(seconds: float) -> str:
 
 
 def _row(reply: Reply, games: dict[int, str], now: float) -> list[str]:
-    lane = Address.of(reply.lane)
-    where = f"{reply.name} (account {lane.target})" if lane.kind == "person" else f"{lane.kind} {lane.target}"
+    address = Address.of(reply.address)
+    where = (
+        f"{reply.name} (account {address.target})" if address.kind == "person" else f"{address.kind} {address.target}"
+    )
     game = f"{reply.game_id} {games.get(reply.game_id, '')}" if reply.game_id else "-"
     cells = (reply.ref, game, where, _age(now - reply.queued_at), reply.state, reply.error or "-")
     return [_printable(cell.partition("\n")[0]) for cell in cells]

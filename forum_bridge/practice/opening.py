@@ -44,7 +44,7 @@ def open_board(url: str, folder: Path) -> Board:
     clock.past = None
 
     service = Service(deps)
-    forum.on_change = lambda hint: service.hint([hint])
+    forum.on_change = lambda hint: service.hints.store([hint])
     assert stage.thread is not None
     board = Board(service, forum, stage.thread)
     for member in board.members.values():

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
+from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.markup import Dialect
@@ -75,7 +76,7 @@ class Table:
         self._head: log.Head | None = None
 
     def _hint(self, hint: Hint) -> None:
-        self.bridge.hint([hint])
+        Hints(self.bridge.deps).store([hint])
 
     def play(self, step: Step) -> Played:
         self.clock.now += 60 if step.wait is None else step.wait
@@ -109,8 +110,8 @@ class Table:
         """Read back from the store, so that a scene also shows that what was stored is right."""
         with self.bridge.deps.store.read() as tx:
             joined = log.thread(tx, self.stage.thread.id) if self.stage.thread else None
-            game_id = joined.game_id if joined else self._head.id if self._head else 0
-            if not game_id:
+            game_id = joined.game_id if joined else self._head.id if self._head else None
+            if game_id is None:
                 return [], Game()
             after = self._head.seq if self._head and self._head.id == game_id else 0
             self._head = log.load(tx, game_id)

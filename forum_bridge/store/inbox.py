@@ -62,7 +62,21 @@ class Recent(NamedTuple):
     refusals: int  # in the last hour
 
 
-NOBODY = Item("", "", "", "", "", False, False, "", 0, "", 0, None)  # for work that no post caused
+# For work that no post caused.
+NOBODY = Item(
+    kind="",
+    post_id="",
+    place_id="",
+    author_id="",
+    author_name="",
+    staff=False,
+    one_to_one=False,
+    url="",
+    posted_at=0,
+    digest="",
+    due_at=0,
+    text=None,
+)
 
 _ADD = insert(inbox)
 _CHANGE = update(inbox).where(inbox.c.id == bindparam("item"))

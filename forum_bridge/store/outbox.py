@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, func, insert, select, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.prepared import Prepared
-from forum_bridge.store.schema import games, outbox
+from forum_bridge.store.schema import NO_GAME, games, outbox
 
 PENDING = ("queued", "unsure")
 UNSENT = (*PENDING, "parked")
@@ -16,15 +16,15 @@ UNSENT = (*PENDING, "parked")
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    game_id: int
-    lane: str
+    game_id: int | None
+    address: str
     ref: str
     text: str | None
     queued_at: float
     name: str = ""
     title: str = ""
     fallback: str | None = None
-    asks: int = 0
+    last_question: int = 0
     notice: bool = False
     state: str = "queued"
     place_id: str | None = None
@@ -38,30 +38,37 @@ class Reply:
 _COLUMNS = [name for name in Reply.__slots__ if name != "id"]
 _ADD = Prepared(insert(outbox), _COLUMNS)
 _REPLY = select(*(outbox.c[name] for name in Reply.__slots__)).order_by(outbox.c.id)
-_FIRSTS = select(func.min(outbox.c.id)).where(outbox.c.state.in_(PENDING)).group_by(outbox.c.lane)
+_FIRSTS = select(func.min(outbox.c.id)).where(outbox.c.state.in_(PENDING)).group_by(outbox.c.address)
 _HEADS = _REPLY.where(outbox.c.id.in_(_FIRSTS), outbox.c.next_at <= bindparam("now"))
 _BY_REF = _REPLY.where(outbox.c.ref.in_(bindparam("refs", expanding=True)))
 _MOVE = update(outbox).where(outbox.c.id == bindparam("reply"), outbox.c.state == bindparam("was"))
-_SHOWN = select(func.max(outbox.c.asks)).where(
-    outbox.c.state == "sent", outbox.c.lane == bindparam("in_lane"), outbox.c.sent_at <= bindparam("at")
+_SHOWN = select(func.max(outbox.c.last_question)).where(
+    outbox.c.state == "sent", outbox.c.address == bindparam("to"), outbox.c.sent_at <= bindparam("at")
 )
 
 
+def _reply(game_id: int, *rest: Any) -> Reply:
+    return Reply(game_id or None, *rest)
+
+
 def add(tx: Tx, replies: Sequence[Reply]) -> None:
-    _ADD.run(tx, [{name: getattr(reply, name) for name in _COLUMNS} for reply in replies])
+    rows = [{name: getattr(reply, name) for name in _COLUMNS} for reply in replies]
+    for row in rows:
+        row["game_id"] = row["game_id"] or NO_GAME
+    _ADD.run(tx, rows)
 
 
 def heads(tx: Tx, now: float) -> list[Reply]:
-    """The first reply in each lane, if its time has come."""
-    return [Reply(*row) for row in tx.execute(_HEADS, {"now": now})]
+    """The first reply for each address, if its time has come."""
+    return [_reply(*row) for row in tx.execute(_HEADS, {"now": now})]
 
 
 def by_ref(tx: Tx, refs: Collection[str]) -> list[Reply]:
-    return [Reply(*row) for row in tx.execute(_BY_REF, {"refs": list(refs)})]
+    return [_reply(*row) for row in tx.execute(_BY_REF, {"refs": list(refs)})]
 
 
 def listed(tx: Tx, states: Collection[str]) -> list[Reply]:
-    return [Reply(*row) for row in tx.execute(_REPLY.where(outbox.c.state.in_(states)))]
+    return [_reply(*row) for row in tx.execute(_REPLY.where(outbox.c.state.in_(states)))]
 
 
 def move(tx: Tx, reply: Reply, **values: Any) -> bool:
@@ -89,9 +96,9 @@ def game_names(tx: Tx) -> dict[int, str]:
     return {row.id: row.name for row in tx.execute(select(games.c.id, games.c.name).where(games.c.id.in_(waiting)))}
 
 
-def last_shown(tx: Tx, lane: str, at: float) -> int:
-    """The last question that is known to have reached this lane by then. A reply in doubt does not count."""
-    return tx.scalar(_SHOWN, {"in_lane": lane, "at": at}) or 0
+def last_shown(tx: Tx, address: str, at: float) -> int:
+    """The last question that is known to have reached this address by then. A reply in doubt does not count."""
+    return tx.scalar(_SHOWN, {"to": address, "at": at}) or 0
 
 
 def counts(tx: Tx, game_id: int | None = None) -> dict[str, int]:

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, case, delete, insert, select, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.prepared import Prepared
-from forum_bridge.store.schema import conversations, hints, places
+from forum_bridge.store.schema import NO_GAME, conversations, hints, places
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Change:
 @dataclass(frozen=True, slots=True)
 class OwnConversation:
     account_id: str
-    game_id: int
+    game_id: int | None
     current: bool
 
 
@@ -81,21 +81,24 @@ def due_rereads(tx: Tx, now: float, most: int) -> list[str]:
 
 def own_conversation(tx: Tx, conversation_id: str) -> OwnConversation | None:
     row = tx.execute(_OWN, {"conversation": conversation_id}).first()
-    return OwnConversation(*row) if row else None
+    return OwnConversation(row.account_id, row.game_id or None, row.current) if row else None
 
 
-def conversation_with(tx: Tx, account_id: str, game_id: int) -> str | None:
-    return cast(str | None, tx.scalar(_CURRENT, {"account": account_id, "game": game_id}))
+def conversation_with(tx: Tx, account_id: str, game_id: int | None) -> str | None:
+    return cast(str | None, tx.scalar(_CURRENT, {"account": account_id, "game": game_id or NO_GAME}))
 
 
-def retire_conversation(tx: Tx, account_id: str, game_id: int) -> None:
-    tx.execute(update(conversations).where(_PERSON).values(current=False), {"account": account_id, "game": game_id})
+def retire_conversation(tx: Tx, account_id: str, game_id: int | None) -> None:
+    tx.execute(
+        update(conversations).where(_PERSON).values(current=False), {"account": account_id, "game": game_id or NO_GAME}
+    )
 
 
-def keep_conversation(tx: Tx, conversation_id: str, account_id: str, game_id: int) -> None:
+def keep_conversation(tx: Tx, conversation_id: str, account_id: str, game_id: int | None) -> None:
     known = own_conversation(tx, conversation_id)
     if known and known.current:
         return
     retire_conversation(tx, account_id, game_id)
     tx.execute(delete(conversations).where(conversations.c.id == conversation_id))
-    tx.execute(insert(conversations).values(id=conversation_id, account_id=account_id, game_id=game_id, current=True))
+    row = {"id": conversation_id, "account_id": account_id, "game_id": game_id or NO_GAME, "current": True}
+    tx.execute(insert(conversations).values(row))

@@ -3,6 +3,7 @@
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
 REVISION = "0003"
+NO_GAME = 0  # in the game_id of a conversation, a reply or an archiving job. Python says None
 metadata = MetaData()
 Serial = BigInteger().with_variant(Integer, "sqlite")
 
@@ -67,7 +68,7 @@ conversations = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("account_id", Text, nullable=False),
-    Column("game_id", BigInteger, nullable=False),  # 0 for no game
+    Column("game_id", BigInteger, nullable=False),
     Column("current", Boolean, nullable=False),
     Index("ix_conversations_person", "account_id", "game_id"),
 )
@@ -125,13 +126,13 @@ outbox = Table(
     metadata,
     Column("id", Serial, primary_key=True),
     Column("game_id", BigInteger, nullable=False),
-    Column("lane", Text, nullable=False),  # replies in one lane go out in order
+    Column("lane", Text, key="address", nullable=False),  # replies to one address go out in order
     Column("ref", Text, nullable=False, index=True),
     Column("text", Text),  # dropped once sent
     Column("name", Text, nullable=False),  # of the person, for a new conversation
     Column("title", Text, nullable=False),
     Column("fallback", Text),  # the thread to tell if a private message can't be delivered
-    Column("asks", BigInteger, nullable=False),  # the last question that this reply shows to the MC, or 0
+    Column("asks", BigInteger, key="last_question", nullable=False),  # the last that this reply shows to the MC, or 0
     Column("notice", Boolean, nullable=False),  # a failure to send a notice is not reported in turn
     Column("state", Text, nullable=False),  # queued, unsure, sent, parked or dropped
     Column("place_id", Text),  # where it was last tried
@@ -140,7 +141,7 @@ outbox = Table(
     Column("next_at", Double, nullable=False),
     Column("attempts", Integer, nullable=False),
     Column("error", Text),
-    Index("ix_outbox_state", "state", "lane", "id"),
+    Index("ix_outbox_state", "state", "address", "id"),
 )
 
 archives = Table(
@@ -151,7 +152,7 @@ archives = Table(
     Column("game_id", BigInteger, nullable=False),
     Column("stage", Text, nullable=False, index=True),
     Column("token", Text),  # names the folder and the download; null if the command line asked
-    Column("lane", Text),  # where the links go
+    Column("lane", Text, key="address"),  # where the links go
     Column("name", Text, nullable=False),  # of whoever asked
     Column("locked", Boolean, nullable=False),  # by the referee
     Column("warning", Text, nullable=False),

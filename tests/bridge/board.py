@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from forum_bridge.bridge import Bridge, Config, Dependencies
+from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.forums import Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.forums.xenforo.dialect import XENFORO
@@ -84,7 +85,7 @@ class Board:
             self.store, self.watched, Config(**config), clock=self.clock, entropy=fixed_entropy, die=self.dice
         )
         self.bridge = Bridge(self.deps)
-        self.forum.on_change = (lambda hint: self.bridge.hint([hint])) if webhooks else None
+        self.forum.on_change = (lambda hint: Hints(self.bridge.deps).store([hint])) if webhooks else None
         for name in ("mc", "ana", "ben", "cy"):
             self.forum.register(name)
         self.thread = self.last = None

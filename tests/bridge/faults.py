@@ -10,6 +10,7 @@ from itertools import count
 from requests.exceptions import ReadTimeout
 
 from forum_bridge.bridge import Bridge
+from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.forums import Place
 from forum_bridge.forums.xenforo.adapter import XenForo
 from forum_bridge.replies import reference
@@ -102,7 +103,7 @@ class FaultyPlay(Simulation):
                     self.adapter = XenForo(self.forum.url, KEY)
                     self.bridge = Bridge(replace(self.deps, forum=MortalForum(self.adapter, self.moments)))
                 while self.deliveries:  # the forum delivers a webhook again until it is answered
-                    self.bridge.hint(self.adapter.hints(SECRET, *self.deliveries[0]))
+                    Hints(self.bridge.deps).store(self.adapter.hints(SECRET, *self.deliveries[0]))
                     del self.deliveries[0]
                 self.bridge.drain()
             except Crash:
@@ -113,7 +114,7 @@ class FaultyPlay(Simulation):
             with self.store.read() as tx:
                 unread = places.pending_hints(tx, 1) or places.due_rereads(tx, self.clock.now, 1)
                 pending = outbox.listed(tx, outbox.PENDING)
-                if self.bridge.poller.next_poll and not (unread or pending or inbox.due(tx, 1)):
+                if self.bridge.intake.poller.next_poll and not (unread or pending or inbox.due(tx, 1)):
                     return
             self.clock.now = max(self.clock.now + TICK, min((reply.next_at for reply in pending), default=0))
         raise AssertionError("the service never came to rest")

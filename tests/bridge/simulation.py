@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import event
 
 from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
+from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.forums import Changes, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.scenes.stage import Clock, LoadedDice, Stage, fixed_entropy
@@ -119,7 +120,7 @@ class Simulation:
             try:
                 self.bridge = self.bridge or Bridge(self.deps)
                 if self.hints:  # the forum delivers a webhook again until it is answered
-                    self.bridge.hint(self.hints)
+                    Hints(self.bridge.deps).store(self.hints)
                     self.hints.clear()
                 self.bridge.drain()
                 self.bridge.drain()  # polls past the replies, so that the next step starts alike, crash or none

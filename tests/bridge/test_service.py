@@ -13,7 +13,7 @@ def test_a_hinted_post_is_answered_and_stopping_frees_the_database(tmp_path):
     board, answered = Board(database=str(tmp_path / "game.db")), threading.Event()
     service, send = Service(board.deps), board.forum.send
     board.forum.send = lambda *arguments: (send(*arguments), answered.set())[0]
-    board.forum.on_change = lambda hint: service.hint([hint])
+    board.forum.on_change = lambda hint: service.hints.store([hint])
     service.start()
     try:
         with pytest.raises(StoreError, match="already serving"):

@@ -37,7 +37,7 @@ def flood(board, where, count, text=ROLL):
 def until_answered(board, place):
     """How many of Ana's posts ran, and how many replies went out, up to the next reply there."""
     posts, sent = len(board.forum.posts(place)), board.bridge.sender.sent
-    board.bridge.poller.next_poll = 0
+    board.bridge.intake.poller.next_poll = 0
     while len(board.forum.posts(place)) == posts:
         assert board.bridge.work() | board.bridge.send()
     return sum(item.author_name == "ana" for item in board.ran), board.bridge.sender.sent - sent
@@ -75,7 +75,7 @@ def test_a_reply_does_not_wait_for_the_flooders_replies(board):
     for _ in range(200):
         board.clock.now += 2  # under the limit for a minute, so each is answered
         board.write("ana", ROLL)
-    board.bridge.poller.next_poll = 0
+    board.bridge.intake.poller.next_poll = 0
     while board.bridge.work():
         pass
     assert board.counts()["queued"] == 200

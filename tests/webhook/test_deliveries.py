@@ -49,7 +49,7 @@ def test_each_delivered_post_gets_one_reply_however_often_it_is_delivered(servic
     memory = xenforo.memory
     mc, ana = memory.register("mc"), memory.register("ana")
     service.start()
-    eventually(lambda: service.bridge.poller.next_poll, "the first poll")
+    eventually(lambda: service.bridge.intake.poller.next_poll, "the first poll")
 
     def twice(hint):
         for _ in range(2):

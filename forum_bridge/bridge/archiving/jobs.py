@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from forum_bridge.bridge import faults
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.outbound.batch import Address, Author, ReplyBatch
+from forum_bridge.bridge.outbound.address import Address, Author
+from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.forums import Forum, ForumError, Rejected
 from forum_bridge.markup import Document
 from forum_bridge.replies import archiving as words
@@ -49,7 +50,7 @@ class ArchiveJobs:
         with self.deps.store.read() as tx:
             jobs = archives.at(tx, ("closing", "locking", "reading"))
             # A locked thread might refuse the summary, so that goes first.
-            sending = {reply.lane for reply in outbox.listed(tx, outbox.PENDING)} if jobs else set()
+            sending = {reply.address for reply in outbox.listed(tx, outbox.PENDING)} if jobs else set()
         for job in jobs:
             count, until = self._failures.get(job.id, (0, 0))
             if until > self.deps.clock() or (
@@ -57,7 +58,10 @@ class ArchiveJobs:
             ):
                 continue
             try:
-                self._read(job) if job.stage == "reading" else self._lock(job)
+                if job.stage == "reading":
+                    self._read(job)
+                else:
+                    self._lock(job)
                 self._failures.pop(job.id, None)
             except StoreUnavailable:
                 raise
@@ -68,7 +72,9 @@ class ArchiveJobs:
 
     def _failed(self, job: Job, error: Exception, count: int) -> None:
         known = str(error) if isinstance(error, ForumError) else getattr(error, "strerror", None)
-        logger.warning("game=%s thread=%s archive: %s", job.game_id, job.thread_id, known or faults.describe(error))
+        logger.warning(
+            "game=%s thread=%s archive: %s", job.game_id or 0, job.thread_id, known or faults.describe(error)
+        )
         self._failures[job.id] = (count, self.deps.clock() + faults.pause(count, getattr(error, "wait", None)))
         if isinstance(error, Rejected) or (count >= MOST_FAULTS and not isinstance(error, ForumError)):
             cause = known or "A fault of mine stopped it, and the admin's log has the details"
@@ -114,10 +120,12 @@ class ArchiveJobs:
     def _finish(self, job: Job, stage: str, notice: Document, warning: str) -> None:
         with self.deps.store.write() as tx:
             archives.change(tx, job, stage=stage, warning=warning)
-            if job.lane:
-                lane = Address.of(job.lane)
-                bag = ReplyBatch(self.deps, f"archived {job.id}", Author(lane.target, job.name, None, lane, ""))
-                if lane.game_id:
-                    bag.games[lane.game_id] = log.load(tx, lane.game_id).game
-                bag.add(lane, notice)
-                bag.queue(tx)
+            if job.address:
+                address = Address.of(job.address)
+                replies = ReplyBatch(
+                    self.deps, f"archived {job.id}", Author(address.target, job.name, conversation=address)
+                )
+                if address.game_id:
+                    replies.games[address.game_id] = log.load(tx, address.game_id).game
+                replies.add(address, notice)
+                replies.queue(tx)

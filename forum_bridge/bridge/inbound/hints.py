@@ -1,11 +1,11 @@
 """Storing webhooks' hints. Deliveries that arrive together share one commit."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.inbound.polling import WINDOW
+from forum_bridge.bridge.inbound.intake import WINDOW
 from forum_bridge.bridge.tags import might_be_tagged
 from forum_bridge.forums import Hint
 from forum_bridge.store import places
@@ -19,13 +19,14 @@ class _Batch:
 
 
 class Hints:
-    def __init__(self, deps: Dependencies) -> None:
-        self.deps = deps
+    def __init__(self, deps: Dependencies, wake: Callable[[], None] = lambda: None) -> None:
+        """`wake` is called when someone may be waiting for an answer. Other hints wait for the next look."""
+        self.deps, self._wake = deps, wake
         self._batch = _Batch()
         self._joining, self._writing = threading.Lock(), threading.Lock()
 
-    def store(self, hints: Sequence[Hint]) -> bool:
-        """Durable when it returns. True if someone may be waiting for an answer to one of them."""
+    def store(self, hints: Sequence[Hint]) -> None:
+        """Durable when it returns. It needs no lease."""
         changes = [self._change(hint) for hint in hints]
         with self._joining:
             batch = self._batch
@@ -38,7 +39,8 @@ class Hints:
                 with self.deps.store.write() as tx:
                     places.add_hints(tx, batch.changes)
                 batch.stored = True
-        return any(change.tagged for change in changes)
+        if any(change.tagged for change in changes):
+            self._wake()
 
     def _change(self, hint: Hint) -> Change:
         config = self.deps.config

@@ -14,28 +14,44 @@ from functools import partial
 
 from forum_bridge.bridge import tags
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.outbound.batch import Address, Author, ReplyBatch
+from forum_bridge.bridge.outbound import sending
+from forum_bridge.bridge.outbound.address import Address, Author
+from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee.lookups import unprompted
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
 from forum_bridge.forums import Place, Post
-from forum_bridge.replies import restoring
+from forum_bridge.replies import reference, restoring
 from forum_bridge.rules.decide import happen
 from forum_bridge.rules.mc import interruptions
-from forum_bridge.store import Tx, inbox, log, meta, places
+from forum_bridge.store import Tx, inbox, log, meta, outbox, places
 from forum_bridge.store.inbox import Item
 
+CLOCK_SKEW = 5  # seconds
 _STRAYS, _HORIZON = "unknown replies", "behind until"
 _ENTRY = re.compile(r"(?:(?<!&)#|&#35;)(\d{1,7})\b")
 logger = logging.getLogger(__name__)
 
 
-def horizon(tx: Tx) -> float:
+def check_replies(tx: Tx, place: Place, posts: Sequence[Post], me: str, started: float) -> None:
+    """Match the referee's own posts to the outbox. `started` is when this service became the referee."""
+    own = {ref: post for post in posts if post.author and post.author.id == me for ref in reference.find(post.text)}
+    for reply in outbox.by_ref(tx, own) if own else ():
+        post = own.pop(reply.ref, None)
+        # Someone may answer a reply before the sender has learnt that it went out.
+        if post and reply.state not in ("sent", "dropped"):
+            sending.mark_sent(tx, reply, place, post.posted_at)
+    # Restoring a backup takes a restart, so an unknown reply from after that is some other program's.
+    if unknown := [post for post in own.values() if post.posted_at <= started + CLOCK_SKEW]:
+        _note(tx, place, unknown)
+
+
+def _horizon(tx: Tx) -> float:
     return float(meta.get(tx, _HORIZON) or 0)
 
 
-def note(tx: Tx, place: Place, unknown: Iterable[Post]) -> None:
+def _note(tx: Tx, place: Place, unknown: Iterable[Post]) -> None:
     """Keep, for each place, the time of its last unknown reply and the highest entry number in any."""
-    since = horizon(tx)
+    since = _horizon(tx)
     if not (posts := [post for post in unknown if post.posted_at > since]):
         return
     strays = json.loads(meta.get(tx, _STRAYS) or "{}")
@@ -55,12 +71,12 @@ class _Missed:
 def recover(deps: Dependencies, cache: GameCache) -> None:
     """Call this after reading, and before anything runs."""
     with deps.store.read() as tx:
-        if meta.get(tx, _STRAYS) in (None, "{}") and not inbox.due_up_to(tx, horizon(tx), edits=False):
+        if meta.get(tx, _STRAYS) in (None, "{}") and not inbox.due_up_to(tx, _horizon(tx), edits=False):
             return
     with cache.transaction() as work:
         tx, missed = work.tx, defaultdict[int, _Missed](_Missed)
         strays = json.loads(meta.get(tx, _STRAYS) or "{}")
-        until = max([horizon(tx), *(at for at, _ in strays.values())])
+        until = max([_horizon(tx), *(at for at, _ in strays.values())])
         for key, (_, entry) in strays.items():
             if game_id := _game_at(tx, *key.split(" ", 1)):
                 missed[game_id].entry = max(missed[game_id].entry, entry)
@@ -74,16 +90,16 @@ def recover(deps: Dependencies, cache: GameCache) -> None:
     logger.warning("The database was behind the forum: %s posts were not run, in games %s.", len(items), sorted(missed))
 
 
-def _game_at(tx: Tx, kind: str, place_id: str) -> int:
+def _game_at(tx: Tx, kind: str, place_id: str) -> int | None:
     found = log.thread(tx, place_id) if kind == "thread" else places.own_conversation(tx, place_id)
-    return found.game_id if found else 0
+    return found.game_id if found else None
 
 
 def _commands(deps: Dependencies, item: Item) -> Sequence[str]:
     found, _ = tags.find(
         (item.text or "")[:1_000_000], deps.config.tag, deps.forum.dialect.syntax, item.kind, item.one_to_one
     )
-    return [ask.text for ask in found[:50]]
+    return [written.text for written in found[:50]]
 
 
 def _pass_over(work: UnitOfWork, item: Item, missed: dict[int, _Missed]) -> None:
@@ -98,10 +114,10 @@ def _pass_over(work: UnitOfWork, item: Item, missed: dict[int, _Missed]) -> None
             restoring.Missed(item.author_name, item.url if in_thread else "", commands if in_thread else ())
         )
     if not home and any("start game" in command.lower() for command in commands):
-        sender = Author(item.author_id, item.author_name, None, None, "")
-        bag = ReplyBatch(work.deps, f"lost game {item.kind} {item.post_id}", sender)
-        bag.add(Address("person", item.author_id), restoring.game_lost())
-        bag.queue(tx)
+        author = Author(item.author_id, item.author_name)
+        replies = ReplyBatch(work.deps, f"lost game {item.kind} {item.post_id}", author)
+        replies.add(Address("person", item.author_id), restoring.game_lost())
+        replies.queue(tx)
 
 
 def _move_on(work: UnitOfWork, game_id: int, missed: _Missed, until: float) -> None:
@@ -111,8 +127,8 @@ def _move_on(work: UnitOfWork, game_id: int, missed: _Missed, until: float) -> N
     game, events = happen(game, unprompted(work, game_id, f"behind {until} {work.heads[game_id].seq}"), step)
     work.record(game_id, game, events, log.Origin(deps.clock()))
     log.run_only_after(work.tx, game_id, until)
-    bag = ReplyBatch(deps, f"behind {game_id} {until} {work.heads[game_id].seq}")
-    bag.sort(game_id, game, events)
+    replies = ReplyBatch(deps, f"behind {game_id} {until} {work.heads[game_id].seq}")
+    replies.add_events(game_id, game, events)
     for mc in game.mcs:
-        bag.add(Address("person", mc, game_id), restoring.to_enter_again(missed.posts, game.last_entry + 1))
-    bag.queue(work.tx)
+        replies.add(Address("person", mc, game_id), restoring.to_enter_again(missed.posts, game.last_entry + 1))
+    replies.queue(work.tx)

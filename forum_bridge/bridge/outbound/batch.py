@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal
 
 from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address, Author
 from forum_bridge.markup import Document
 from forum_bridge.replies import reference
 from forum_bridge.replies.compose import compose
@@ -16,63 +16,36 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import view
 from forum_bridge.store import Tx, outbox
 
-NO_GAME_TITLE = "Your moves"
-
-
-@dataclass(frozen=True, slots=True)
-class Address:
-    """Where a reply goes. For a person, the sender finds or starts their own conversation for that game."""
-
-    kind: Literal["thread", "conversation", "person"]
-    target: str
-    game_id: int = 0
-
-    @property
-    def key(self) -> str:
-        return f"{self.kind} {self.game_id} {self.target}"
-
-    @staticmethod
-    def of(key: str) -> "Address":
-        kind, game_id, target = key.split(" ", 2)
-        return Address(kind, target, int(game_id))  # type: ignore[arg-type]
-
-
-@dataclass(frozen=True, slots=True)
-class Author:
-    """The person being answered."""
-
-    id: str
-    name: str
-    thread: str | None  # where they posted
-    lane: Address | None  # where they wrote in private
-    url: str
-
 
 @dataclass
 class _Run:
-    game_id: int
+    """Events of one game that follow each other in a reply, and are worded together."""
+
+    game_id: int | None
     events: list[Event] = field(default_factory=list)
 
 
 class ReplyBatch:
-    def __init__(self, deps: Dependencies, label: str, sender: Author | None = None) -> None:
-        """`label` is different for each bag, and the same if that bag is made again."""
-        self.deps, self.label, self.sender = deps, label, sender
-        self.games: dict[int, Game] = {}
-        self.several_games = False  # the sender's, so that lines to copy name theirs
-        self._lanes: dict[Address, list[_Run | Document]] = {}
+    """What one transaction has to say. A roll and a sealed pick make two replies: the thread's and the player's."""
+
+    def __init__(self, deps: Dependencies, label: str, author: Author | None = None) -> None:
+        """`label` is different for each batch, and the same if that batch is made again, like "thread 41 0"."""
+        self.deps, self.label, self.author = deps, label, author
+        self.games: dict[int | None, Game] = {}
+        self.several_games = False  # the author's, so that lines to copy name theirs
+        self._pieces: dict[Address, list[_Run | Document]] = {}
         self._urls: dict[Address, str] = {}
 
-    def lane_to(self, account: str, game_id: int, secret: bool = True) -> Address:
-        if not secret and self.sender and self.sender.id == account and self.sender.lane:
-            return self.sender.lane
+    def address_of(self, account: str, game_id: int | None, secret: bool = True) -> Address:
+        if not secret and self.author and self.author.id == account and self.author.conversation:
+            return self.author.conversation
         return Address("person", account, game_id)
 
-    def add(self, lane: Address, document: Document) -> None:
-        self._lanes.setdefault(lane, []).append(document)
+    def add(self, address: Address, document: Document) -> None:
+        self._pieces.setdefault(address, []).append(document)
 
-    def sort(self, game_id: int, game: Game, events: Sequence[Event]) -> list[Address]:
-        """Put each event in the lanes of its audience. Returns the lanes that got any."""
+    def add_events(self, game_id: int | None, game: Game, events: Sequence[Event]) -> list[Address]:
+        """Give each event to the addresses of its audience. Returns those that got any."""
         self.games[game_id] = game
         reached: dict[Address, None] = {}
         titled: Event | None = None
@@ -81,28 +54,29 @@ class ReplyBatch:
                 titled = event
                 continue
             about = titled if titled and titled.entry == event.entry else None
-            for lane in self._audience(game_id, game, event, about):
-                pieces = self._lanes.setdefault(lane, [])
+            for address in self._audience(game_id, game, event, about):
+                pieces = self._pieces.setdefault(address, [])
                 if not (pieces and isinstance(run := pieces[-1], _Run) and run.game_id == game_id):
                     pieces.append(run := _Run(game_id))
                 run.events += [about, event] if about else [event]
                 if about and isinstance(about.fact, e.Titled):
-                    self._urls.setdefault(lane, about.fact.title.url)
-                reached[lane] = None
+                    self._urls.setdefault(address, about.fact.title.url)
+                reached[address] = None
         return list(reached)
 
-    def _audience(self, game_id: int, game: Game, event: Event, about: Event | None) -> list[Address]:
+    def _audience(self, game_id: int | None, game: Game, event: Event, about: Event | None) -> list[Address]:
         audience, fact = event.audience, event.fact
         if audience.kind != "public":
-            return [self.lane_to(account, game_id, audience.kind == "secret") for account in audience.accounts]
-        lanes = [Address("thread", self._thread(game, fact, about))]
+            return [self.address_of(account, game_id, audience.kind == "secret") for account in audience.accounts]
+        addresses = [Address("thread", self._thread(game, fact, about))]
         if isinstance(fact, e.Asked) and not self.deps.forum.dialect.mentions_notify:
-            author = self.sender.id if self.sender else None
-            lanes += [Address("person", each, game_id) for each in game.addressees(fact.question) if each != author]
-        return lanes
+            author_id = self.author.id if self.author else None
+            others = [each for each in game.addressees(fact.question) if each != author_id]
+            addresses += [Address("person", each, game_id) for each in others]
+        return addresses
 
     def _thread(self, game: Game, fact: e.Fact, about: Event | None) -> str:
-        here = self.sender.thread if self.sender else None
+        here = self.author.thread if self.author else None
         if isinstance(fact, e.ThreadSet):
             return fact.thread.id
         if isinstance(fact, e.ThreadRemoved):
@@ -112,54 +86,67 @@ class ReplyBatch:
         begun = about.fact.title.thread if about and isinstance(about.fact, e.Titled) else None
         return next((t for t in (game.settings.replies, here, begun) if t and t in game.threads), game.current_thread)
 
-    def names_game(self, lane: Address, game_id: int) -> bool:
+    def names_game(self, address: Address, game_id: int | None) -> bool:
         """Whether a line sent back from there needs `in GAME:` to reach the right game."""
-        return lane.game_id != game_id if lane.kind == "person" else lane.kind == "conversation" and self.several_games
+        return (
+            address.game_id != game_id
+            if address.kind == "person"
+            else address.kind == "conversation" and self.several_games
+        )
 
-    def _document(self, lane: Address) -> Document:
+    def _document(self, address: Address) -> Document:
         document: Document = []
-        for piece in self._lanes[lane]:
+        for piece in self._pieces[address]:
             if isinstance(piece, _Run):
                 game = self.games[piece.game_id]
-                account = lane.target if lane.kind == "person" else None
-                named = game.name if self.names_game(lane, piece.game_id) else None
+                account = address.target if address.kind == "person" else None
+                named = game.name if self.names_game(address, piece.game_id) else None
                 rulebook, site = self.deps.rulebooks.of(game.name), self.deps.config.public_url
                 reader = Reader(partial(view, game, account), rulebook, account, named, site=site)
-                piece = compose(piece.events, reader, self.sender.id if self.sender else None)
-            document += [[]] * bool(document and piece) + piece
+                piece = compose(piece.events, reader, self.author.id if self.author else None)
+            if document and piece:
+                document.append([])  # a blank line
+            document += piece
         return document
 
     def queue(self, tx: Tx, notice: bool = False) -> None:
         dialect, tag, replies = self.deps.forum.dialect, self.deps.config.tag, []
-        for lane in self._lanes:
-            if not (document := self._document(lane)):
+        for address in self._pieces:
+            if not (document := self._document(address)):
                 continue
-            url = self.sender.url if self.sender and self.sender.thread else self._urls.get(lane, "")
+            url = self.author.url if self.author and self.author.thread else self._urls.get(address, "")
             document = reference.linked(document, url)
-            parts = [self._stamped(lane, document, 1)]
+            parts = [self._stamped(address, document, 1)]
             if dialect.length(parts[0][1]) > dialect.limit:
                 split = dialect.split(document, tag, reference.ROOM)
-                parts = [self._stamped(lane, part, index) for index, part in enumerate(split, 1)]
-            replies += [self._reply(lane, *part, part is parts[-1], notice) for part in parts]
+                parts = [self._stamped(address, part, index) for index, part in enumerate(split, 1)]
+            replies += [self._reply(address, *part, part is parts[-1], notice) for part in parts]
         outbox.add(tx, replies)
 
-    def _stamped(self, lane: Address, part: Document, index: int) -> tuple[str, str]:
-        ref = reference.from_bytes(self.deps.entropy(f"ref {self.label} {lane.key} {index}"))
+    def _stamped(self, address: Address, part: Document, index: int) -> tuple[str, str]:
+        ref = reference.from_bytes(self.deps.entropy(f"ref {self.label} {address.key} {index}"))
         return ref, self.deps.forum.dialect.render(reference.stamped(part, ref), self.deps.config.tag)
 
-    def _reply(self, lane: Address, ref: str, text: str, last: bool, notice: bool) -> outbox.Reply:
-        now = self.deps.clock()
-        if lane.kind != "person":
-            # The game whose MC hears of it if it can't be sent: one message can be for several.
-            runs = (piece.game_id for piece in self._lanes[lane] if isinstance(piece, _Run))
-            return outbox.Reply(next(runs, next(iter(self.games), 0)), lane.key, ref, text, now, notice=notice)
-        game, sender = self.games.get(lane.game_id), self.sender
-        name = sender.name if sender and sender.id == lane.target else game.accounts[lane.target] if game else ""
-        fallback = (sender and sender.thread) or (game and game.current_thread) or None
-        facts = [event.fact for run in self._lanes[lane] if isinstance(run, _Run) for event in run.events]
-        shows = any(f == e.Shown("queue") or (isinstance(f, e.Asked) and f.question.kind == "approval") for f in facts)
-        asks = game.last_id if game and shows and last else 0
-        title = game.name if game else NO_GAME_TITLE
-        return outbox.Reply(
-            lane.game_id, lane.key, ref, text, now, name, title, fallback if last else None, asks, notice
+    def _reply(self, address: Address, ref: str, text: str, last: bool, notice: bool) -> outbox.Reply:
+        runs = [piece for piece in self._pieces[address] if isinstance(piece, _Run)]
+        reply = partial(
+            outbox.Reply, address=address.key, ref=ref, text=text, queued_at=self.deps.clock(), notice=notice
         )
+        if address.kind != "person":
+            # The game whose MC hears of it if it can't be sent: one message can be for several.
+            return reply(game_id=runs[0].game_id if runs else next(iter(self.games), None))
+        game, author = self.games.get(address.game_id), self.author
+        name = author.name if author and author.id == address.target else game.accounts[address.target] if game else ""
+        fallback = (author and author.thread) or (game and game.current_thread) or None
+        shows_queue = any(_shows_queue(event.fact) for run in runs for event in run.events)
+        return reply(
+            game_id=address.game_id,
+            name=name,
+            title=game.name if game else NO_GAME_TITLE,
+            fallback=fallback if last else None,
+            last_question=game.last_id if game and shows_queue and last else 0,
+        )
+
+
+def _shows_queue(fact: e.Fact) -> bool:
+    return fact == e.Shown("queue") or (isinstance(fact, e.Asked) and fact.question.kind == "approval")

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from forum_bridge.bridge import faults
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.outbound.batch import NO_GAME_TITLE, Address, ReplyBatch
+from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address
+from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.forums import Account, ForumError, KeyRefused, Place, Rejected, Sent, TryLater
 from forum_bridge.replies import notices, reference
 from forum_bridge.store import StoreUnavailable, Tx, log, outbox, places
@@ -19,13 +20,17 @@ MOST_DOUBTS = 10  # tries that ended in doubt and left nothing, before the reply
 logger = logging.getLogger(__name__)
 
 
+def _label(reply: Reply) -> str:
+    return f"game={reply.game_id or 0} reply={reply.ref}"
+
+
 def mark_sent(tx: Tx, reply: Reply, place: Place, at: float) -> None:
-    lane = Address.of(reply.lane)
+    address = Address.of(reply.address)
     if (
         outbox.move(tx, reply, state="sent", text=None, place_id=place.id, sent_at=at, error=None)
-        and lane.kind == "person"
+        and address.kind == "person"
     ):
-        places.keep_conversation(tx, place.id, lane.target, lane.game_id)
+        places.keep_conversation(tx, place.id, address.target, address.game_id)
 
 
 class Sender:
@@ -37,14 +42,14 @@ class Sender:
         self._quiet_until = 0.0
         self._failures: dict[int, int] = {}
         self._turn = 0
-        self._served: dict[int, int] = {}  # the turn in which each game last sent
+        self._served: dict[int | None, int] = {}  # the turn in which each game last sent
 
     def step(self) -> bool:
         """Send one reply for each game that has one, starting with the game that has waited longest for its turn."""
         if self.deps.clock() < self._quiet_until:
             return False
         with self.deps.store.read() as tx:
-            firsts: dict[int, Reply] = {}
+            firsts: dict[int | None, Reply] = {}
             for reply in outbox.heads(tx, self.deps.clock()):
                 firsts.setdefault(reply.game_id, reply)
         self._served = {game: turn for game, turn in self._served.items() if game in firsts}
@@ -69,9 +74,9 @@ class Sender:
             self._later(reply, error, reply.state)
 
     def look_for(self, reply: Reply) -> Sent | None:
-        forum, lane, since = self.deps.forum, Address.of(reply.lane), math.floor(reply.queued_at - LOOK_BACK)
+        forum, address, since = self.deps.forum, Address.of(reply.address), math.floor(reply.queued_at - LOOK_BACK)
         me = forum.me().id
-        for place in self._where_it_may_be(reply, lane, since):
+        for place in self._where_it_may_be(reply, address, since):
             try:
                 posts = forum.read(place, since)
             except Rejected:
@@ -81,33 +86,33 @@ class Sender:
                     return Sent(place, post.posted_at)
         return None
 
-    def _where_it_may_be(self, reply: Reply, lane: Address, since: float) -> list[Place]:
-        if lane.kind != "person":
-            return [Place(lane.kind, lane.target)]
+    def _where_it_may_be(self, reply: Reply, address: Address, since: float) -> list[Place]:
+        if address.kind != "person":
+            return [Place(address.kind, address.target)]
         if reply.place_id:
             return [Place("conversation", reply.place_id)]
         with self.deps.store.read() as tx:
-            known = places.conversation_with(tx, lane.target, lane.game_id)
-        new = [c.id for c in self.deps.forum.conversations(since) if lane.target in c.members or len(c.members) < 2]
+            known = places.conversation_with(tx, address.target, address.game_id)
+        new = [c.id for c in self.deps.forum.conversations(since) if address.target in c.members or len(c.members) < 2]
         return [Place("conversation", each) for each in dict.fromkeys((*new, known)) if each]
 
-    def _destination(self, lane: Address) -> Place | None:
+    def _destination(self, address: Address) -> Place | None:
         """None if a conversation must be started. One that anyone else has joined is never used again."""
-        if lane.kind != "person":
-            return Place(lane.kind, lane.target)
+        if address.kind != "person":
+            return Place(address.kind, address.target)
         with self.deps.store.read() as tx:
-            known = places.conversation_with(tx, lane.target, lane.game_id)
+            known = places.conversation_with(tx, address.target, address.game_id)
         try:
-            if known and self.deps.forum.conversation(known).members == {lane.target, self.deps.forum.me().id}:
+            if known and self.deps.forum.conversation(known).members == {address.target, self.deps.forum.me().id}:
                 return Place("conversation", known)
         except Rejected:
             return None
         return None
 
     def _send(self, reply: Reply) -> None:
-        forum, lane, now = self.deps.forum, Address.of(reply.lane), self.deps.clock()
+        forum, address, now = self.deps.forum, Address.of(reply.address), self.deps.clock()
         assert reply.text is not None
-        place = self._destination(lane)
+        place = self._destination(address)
         # Written first, so that a crash at any later moment ends in a look and never in a blind resend.
         doubt = {
             "sent_at": math.floor(now),
@@ -122,22 +127,22 @@ class Sender:
             sent = (
                 forum.send(place, reply.text)
                 if place
-                else forum.open_conversation(Account(lane.target, reply.name), reply.title, reply.text)
+                else forum.open_conversation(Account(address.target, reply.name), reply.title, reply.text)
             )
         except TryLater as error:
             self._later(tried, error, reply.state)  # an earlier try that was in doubt may yet show
         except Rejected as error:
-            if place and lane.kind == "person":
+            if place and address.kind == "person":
                 with self.deps.store.write() as tx:
-                    places.retire_conversation(tx, lane.target, lane.game_id)
+                    places.retire_conversation(tx, address.target, address.game_id)
                     outbox.move(tx, tried, state="queued", next_at=0, attempts=reply.attempts)
-            elif lane.kind == "conversation" and (reader := self._only_reader(lane.target)):
+            elif address.kind == "conversation" and (reader := self._only_reader(address.target)):
                 self._readdress(tried, reader)
             else:
                 self._park(tried, str(error))
         except Exception as error:
             cause = str(error) if isinstance(error, ForumError) else faults.describe(error)
-            logger.warning("game=%s reply=%s may have been sent: %s", reply.game_id, reply.ref, cause)
+            logger.warning("%s may have been sent: %s", _label(reply), cause)
             with self.deps.store.write() as tx:
                 outbox.move(tx, tried, next_at=self.deps.clock() + SETTLE * 2**reply.attempts, error=cause)
         else:
@@ -157,13 +162,13 @@ class Sender:
         """Queue it for their own conversation. If that is refused too, the thread gets the one-line notice."""
         with self.deps.store.write() as tx:
             game = log.load(tx, reply.game_id).game if reply.game_id else None
-            address = {
-                "lane": Address("person", reader.id, reply.game_id).key,
+            changed = {
+                "address": Address("person", reader.id, reply.game_id).key,
                 "name": reader.name,
                 "title": game.name if game else NO_GAME_TITLE,
                 "fallback": (game.current_thread or None) if game else None,
             }
-            outbox.move(tx, reply, state="queued", place_id=None, next_at=0, attempts=0, **address)
+            outbox.move(tx, reply, state="queued", place_id=None, next_at=0, attempts=0, **changed)
 
     def _done(self, reply: Reply, sent: Sent) -> None:
         with self.deps.store.write() as tx:
@@ -173,7 +178,7 @@ class Sender:
         self._served[reply.game_id] = self._turn
         self.sent += 1
         self.key_refused = False
-        logger.debug("game=%s reply=%s sent to %s=%s", reply.game_id, reply.ref, sent.place.kind, sent.place.id)
+        logger.debug("%s sent to %s=%s", _label(reply), sent.place.kind, sent.place.id)
 
     def _later(self, reply: Reply, error: Exception, state: str) -> None:
         failures = self._failures[reply.id] = self._failures.get(reply.id, 0) + 1
@@ -183,25 +188,25 @@ class Sender:
         if wait is not None or self.key_refused:
             self._quiet_until = until  # flood control is on the account, so every reply waits
         cause = str(error) if isinstance(error, ForumError) else faults.describe(error)
-        logger.warning("game=%s reply=%s waits: %s", reply.game_id, reply.ref, cause)
+        logger.warning("%s waits: %s", _label(reply), cause)
         with self.deps.store.write() as tx:
             outbox.move(tx, reply, state=state, next_at=until, attempts=reply.attempts, error=cause)
 
     def _park(self, reply: Reply, cause: str) -> None:
         """Keep the reply for the admin, and say so to the MC and to whoever should have had it."""
-        logger.error("game=%s reply=%s parked: %s", reply.game_id, reply.ref, cause)
+        logger.error("%s parked: %s", _label(reply), cause)
         self._failures.pop(reply.id, None)
-        lane = Address.of(reply.lane)
+        address = Address.of(reply.address)
         with self.deps.store.write() as tx:
             if not outbox.move(tx, reply, state="parked", error=cause) or reply.notice:
                 return
-            bag = ReplyBatch(self.deps, f"parked {reply.ref} {reply.attempts}")
+            replies = ReplyBatch(self.deps, f"parked {reply.ref} {reply.attempts}")
             if reply.game_id:
-                game = bag.games[reply.game_id] = log.load(tx, reply.game_id).game
-                where = {"thread": "the thread", "conversation": "a conversation", "person": reply.name}[lane.kind]
+                game = replies.games[reply.game_id] = log.load(tx, reply.game_id).game
+                where = {"thread": "the thread", "conversation": "a conversation", "person": reply.name}[address.kind]
                 for mc in game.mcs:
-                    if (lane.kind, lane.target) != ("person", mc):
-                        bag.add(Address("person", mc, reply.game_id), notices.parked(reply.ref, where, cause))
+                    if (address.kind, address.target) != ("person", mc):
+                        replies.add(Address("person", mc, reply.game_id), notices.parked(reply.ref, where, cause))
             if reply.fallback:
-                bag.add(Address("thread", reply.fallback), notices.undeliverable(lane.target, reply.name))
-            bag.queue(tx, notice=True)
+                replies.add(Address("thread", reply.fallback), notices.undeliverable(address.target, reply.name))
+            replies.queue(tx, notice=True)

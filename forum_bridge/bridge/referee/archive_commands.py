@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from forum_bridge.bridge.outbound.batch import Address, ReplyBatch
+from forum_bridge.bridge.outbound.address import Address
+from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.feedback import Feedback
 from forum_bridge.bridge.referee.unit_of_work import UnitOfWork
@@ -20,17 +21,17 @@ from forum_bridge.store import archives, log
 from forum_bridge.store.archives import Job
 
 
-def game_of(work: UnitOfWork, thread_id: str) -> int:
+def game_of(work: UnitOfWork, thread_id: str) -> int | None:
     found = log.thread(work.tx, thread_id) or archives.closed_by(work.tx, thread_id)
-    return found.game_id if found else 0
+    return found.game_id if found else None
 
 
-def seal(work: UnitOfWork, bag: ReplyBatch, context: Context, job: Job) -> Job:
+def seal(work: UnitOfWork, replies: ReplyBatch, context: Context, job: Job) -> Job:
     """Take the thread out of its game, reveal its seeds and queue the summary. Returns the job's next state."""
     tx, earlier = work.tx, archives.closed_by(work.tx, job.thread_id)
     if earlier and earlier.stage in archives.UNDER_WAY:
         raise Refusal("I am archiving that thread already.")
-    if log.thread(tx, job.thread_id):
+    if job.game_id and log.thread(tx, job.thread_id):
         revealed = []
         for seed in (seed for seed in archives.seeds_of(tx, job.thread_id) if not seed.revealed):
             rolls = archives.rolls(tx, seed)
@@ -38,36 +39,38 @@ def seal(work: UnitOfWork, bag: ReplyBatch, context: Context, job: Job) -> Job:
         step = partial(interruptions.close, thread=job.thread_id, seeds=tuple(revealed))
         game, events = happen(work.game(job.game_id), context, step)
         work.record(job.game_id, game, events, log.Origin(context.at))
-        bag.sort(job.game_id, game, events)
+        replies.add_events(job.game_id, game, events)
     elif earlier is None:
-        bag.add(Address("thread", job.thread_id), words.closed())
+        replies.add(Address("thread", job.thread_id), words.closed())
     return replace(job, stage="closing", locked=bool(earlier and earlier.locked))
 
 
-def run(author: PostContext, feedback: Feedback, command: c.Archive) -> None:
-    work, item = author.work, author.item
+def run(post: PostContext, feedback: Feedback, command: c.Archive) -> None:
+    work, item = post.work, post.item
     if not item.one_to_one:
         raise Refusal("Send that to me in a private message, with the thread's address.")
-    thread = author.world.forum_thread(command.url)
+    thread = post.lookups.forum_thread(command.url)
     game_id = game_of(work, thread.id)
-    if author.id not in author.game(game_id).mcs and not author.world.is_staff():
+    if post.author.id not in post.game(game_id).mcs and not post.lookups.is_staff():
         raise Refusal("Only forum staff, or the MC of that thread's game, can archive it or reopen it.")
-    lane = feedback.private_lane(game_id)
+    address = feedback.private_address(game_id)
     try:
         if command.reopen:
-            _reopen(author, feedback, thread, lane)
+            _reopen(post, thread, address)
         else:
-            job = Job(thread.id, game_id, "asked", author.world.new_token(), lane.key, item.author_name)
-            archives.add(work.tx, seal(work, feedback.bag, author.context(game_id), job))
-            feedback.bag.add(lane, words.begun(thread.url))
+            job = Job(
+                thread.id, game_id, "asked", token=post.lookups.new_token(), address=address.key, name=item.author_name
+            )
+            archives.add(work.tx, seal(work, post.replies, post.for_rules(game_id), job))
+            post.replies.add(address, words.begun(thread.url))
     except Refusal as refusal:
         # The way to clear it belongs to the thread's game, which may not be the one that this message was for.
         feedback.refuse(
-            game_id if author.id in author.game(game_id).mcs else 0,
+            game_id if post.author.id in post.game(game_id).mcs else None,
             "archive" if not command.reopen else "unarchive",
             refusal,
         )
-    author.threads_changed(0)
+    post.threads_changed()
 
 
 def _unlock(thread_id: str, forum: Forum) -> bool:
@@ -75,19 +78,19 @@ def _unlock(thread_id: str, forum: Forum) -> bool:
     return True
 
 
-def _reopen(author: PostContext, feedback: Feedback, thread: Thread, lane: Address) -> None:
-    work, job = author.work, archives.closed_by(author.work.tx, thread.id)
+def _reopen(post: PostContext, thread: Thread, address: Address) -> None:
+    work, job = post.work, archives.closed_by(post.tx, thread.id)
     if job is None:
         raise Refusal("That thread is not one that I archived.")
     if job.stage in archives.UNDER_WAY:
         raise Refusal("I am still archiving that thread. Send this again when you have the links.")
     # Unlocking twice does no harm, so it can come before the transaction, and the reply finds the thread open.
-    if job.locked and not author.world.known("unlock", thread.id, partial(_unlock, thread.id)):
+    if job.locked and not post.lookups.known("unlock", thread.id, partial(_unlock, thread.id)):
         raise Refusal("The forum no longer lets my account unlock that thread. Ask the admin for that right.")
     archives.change(work.tx, job, stage="reopened")
     if job.game_id and log.thread(work.tx, thread.id) is None:
         step = partial(interruptions.reopen, thread=thread.id, url=thread.url)
-        game, events = happen(work.game(job.game_id), author.context(job.game_id), step)
-        work.record(job.game_id, game, events, author.origin, author.item.id)
-        feedback.bag.sort(job.game_id, game, events)
-    feedback.bag.add(lane, words.reopened(thread.url, job.locked))
+        game, events = happen(work.game(job.game_id), post.for_rules(job.game_id), step)
+        work.record(job.game_id, game, events, post.origin, post.item.id)
+        post.replies.add_events(job.game_id, game, events)
+    post.replies.add(address, words.reopened(thread.url, job.locked))

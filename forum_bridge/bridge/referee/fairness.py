@@ -14,6 +14,7 @@ _A_MESSAGE = ("message", "")
 def turn(store: Store, most: int, not_by: Collection[str], not_in: Collection[tuple[str, str]]) -> Iterator[Item]:
     """The oldest posts, without those past their author's share and those that must follow them.
 
+    If Ana has 100 posts waiting in one game and Ben one in another, Ben's follows Ana's 25th.
     Run each before asking for the next: it may change which game the next belongs to.
     """
     with store.read() as tx:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from forum_bridge.bridge.outbound.batch import Address
+from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.bridge.referee.unit_of_work import UnitOfWork
 from forum_bridge.forums import Forum, Rejected, Thread
 from forum_bridge.rules.model.events import Event
@@ -19,7 +19,10 @@ Answers = dict[tuple[str, str], Any]
 
 
 class AskTheForum(Exception):
-    """Nothing talks to the forum inside a transaction. This ends it, to be run again once the answer is known."""
+    """Nothing talks to the forum inside a transaction. This ends it, to be run again once the answer is known.
+
+    "start game" needs to know who started the thread: the first try stops here, and the second finds the answer.
+    """
 
     def __init__(self, key: tuple[str, str], ask: Callable[[Forum], Any]) -> None:
         super().__init__(key[0])
@@ -34,9 +37,11 @@ def _thread(forum: Forum, thread_id: str | None) -> Thread | None:
 
 
 class Lookups:
+    """The rules' `World`. `answers` holds what the forum has said in earlier tries at this post."""
+
     def __init__(self, work: UnitOfWork, item: Item, answers: Answers) -> None:
         self.work, self.item, self._answers = work, item, answers
-        self.game_id = 0
+        self.game_id: int | None = None  # the one that the rules are working on
         self._seeds_made = self._tokens_made = 0
 
     def known(self, kind: str, subject: str, ask: Callable[[Forum], T]) -> T:
@@ -48,7 +53,7 @@ class Lookups:
         return self.work.deps.die(self.work.seed(seed_hash), entry, place, sides)
 
     def history(self, entry: int) -> Sequence[Event]:
-        return log.of_entry(self.work.tx, self.game_id, entry)
+        return log.of_entry(self.work.tx, self.game_id, entry) if self.game_id else []
 
     def seen(self) -> int:
         return outbox.last_shown(
@@ -108,8 +113,8 @@ class Lookups:
         return base64.b32encode(self.work.deps.entropy(label)[:20]).decode().lower()
 
 
-def unprompted(work: UnitOfWork, game_id: int, label: str = "") -> Context:
+def unprompted(work: UnitOfWork, game_id: int | None, label: str = "") -> Context:
     """For work that no post caused. `label` tells its new seeds from any others."""
-    world = Lookups(work, replace(NOBODY, post_id=label), {})
-    world.game_id = game_id
-    return Context(Person("", ""), "private", None, "", work.deps.clock(), work.deps.rulebooks.common, world)
+    lookups = Lookups(work, replace(NOBODY, post_id=label), {})
+    lookups.game_id = game_id
+    return Context(Person("", ""), "private", None, "", work.deps.clock(), work.deps.rulebooks.common, lookups)

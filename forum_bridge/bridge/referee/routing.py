@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.commands import Vocabulary, split_game
+from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.refusal import MOST_GAMES, Refusal
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.play import answers
 from forum_bridge.rules.rulebook import Rulebook
-from forum_bridge.store import archives
+from forum_bridge.store import archives, log
 
 
 class WhichGame(Refusal):
@@ -26,27 +27,53 @@ def vocabulary(game: Game, rulebook: Rulebook, account: str) -> Vocabulary:
     return Vocabulary(rulebook, pcs, game.npcs, [question.options for question in waiting if question.options])
 
 
-def route(author: PostContext, text: str) -> tuple[int, str]:
-    """A command's game, or 0 if there is none or it is not clear, and the command without its `in GAME:`."""
-    if author.in_thread:
-        return author.home, _without_game(author, text) if text[:3].lower() == "in " else text
-    games = author.games
+def route(post: PostContext, text: str) -> tuple[int | None, str]:
+    """A command's game, if it is clear, and the rest of it: "in Dust: status" gives Dust's id and "status"."""
+    if post.in_thread:
+        return post.home, _without_game(post, text) if text[:3].lower() == "in " else text
+    games = post.games
     named, command = split_game(text, games.values())
     if named is not None and games:
-        return _named(author, games, named, command), command
-    if author.home or len(games) == 1:
-        return author.home or next(iter(games)), text
-    return _waiting_on(author, games), text
+        return _named(post, games, named, command), command
+    if post.home or len(games) == 1:
+        return post.home or next(iter(games)), text
+    return _waiting_on(post, games), text
 
 
-def _without_game(author: PostContext, text: str) -> str:
+def game_for(post: PostContext, command: c.Command, routed: int | None, typed: str, text: str) -> int | None:
+    """Mostly the game that `route` found. But "remove thread URL" is for that thread's game, wherever it was sent."""
+    match command:
+        case c.StartGame():
+            if len(_run_by(post)) >= MOST_GAMES:
+                raise Refusal(f"One MC can run at most {MOST_GAMES} games. Archive one, or remove its threads.")
+            return None
+        case c.AddMc(account) if post.author.id in post.game(routed).mcs and _runs_too_many(post, account):
+            raise Refusal(f"One MC can run at most {MOST_GAMES} games, and {account} runs that many.")
+        case c.RemoveThread(url) if joined := log.thread(post.tx, post.lookups.forum_thread(url).id):
+            return joined.game_id
+        case c.AddThread() if post.in_thread and not routed:
+            return _adopting(post, typed, text)
+        case c.Show("help" | "moves"):
+            return routed
+    if not routed:
+        raise _no_game(post, text)
+    return routed
+
+
+def _runs_too_many(post: PostContext, typed: str) -> bool:
+    person = post.lookups.person(names.unquoted(typed).removeprefix("@"))
+    games = log.games_of(post.tx, person.id) if person else {}
+    return person is not None and sum(person.id in post.game(game_id).mcs for game_id in games) >= MOST_GAMES
+
+
+def _without_game(post: PostContext, text: str) -> str:
     """A line copied from a private message may name the thread's own game. No other can be played there."""
-    allowed = [author.game(author.home).name] if author.home else list(author.games.values())
+    allowed = [post.game(post.home).name] if post.home else list(post.games.values())
     named, command = split_game(text, allowed)
     return command if named and names.exact(names.unquoted(named), allowed) else text
 
 
-def _named(author: PostContext, games: dict[int, str], named: str, command: str) -> int:
+def _named(post: PostContext, games: dict[int, str], named: str, command: str) -> int:
     try:
         name = names.find(named, set(games.values()))
     except Refusal as refusal:  # a near miss, or the start of several names
@@ -55,29 +82,29 @@ def _named(author: PostContext, games: dict[int, str], named: str, command: str)
     fits = [game_id for game_id in games if games[game_id] == name]
     if not fits:
         raise WhichGame(f"You are in no game called “{named}”.", command, games)
-    return author.home if author.home in fits else _waiting_on(author, fits) or fits[-1]
+    return post.home if post.home in fits else _waiting_on(post, fits) or fits[-1]
 
 
-def _waiting_on(author: PostContext, game_ids: Iterable[int]) -> int:
+def _waiting_on(post: PostContext, game_ids: Iterable[int]) -> int | None:
     def waits(game: Game) -> bool:
-        return any(author.id in game.addressees(question) for question in game.questions.values())
+        return any(post.author.id in game.addressees(question) for question in game.questions.values())
 
-    found = [game_id for game_id in game_ids if waits(author.game(game_id))]
-    return found[0] if len(found) == 1 else 0
+    found = [game_id for game_id in game_ids if waits(post.game(game_id))]
+    return found[0] if len(found) == 1 else None
 
 
-def run_by(author: PostContext) -> dict[int, str]:
+def _run_by(post: PostContext) -> dict[int, str]:
     """The live games of which they are an MC."""
-    return {game_id: name for game_id, name in author.games.items() if author.id in author.game(game_id).mcs}
+    return {game_id: name for game_id, name in post.games.items() if post.author.id in post.game(game_id).mcs}
 
 
-def adopting(author: PostContext, typed: str, command: str) -> int:
+def _adopting(post: PostContext, typed: str, command: str) -> int:
     """The game for `add thread`, posted in a thread that has none."""
-    games = run_by(author)
+    games = _run_by(post)
     if not games:
-        raise no_game(author, command)
+        raise _no_game(post, command)
     if named := split_game(typed, games.values())[0]:
-        return _named(author, games, named, command)
+        return _named(post, games, named, command)
     if len(games) > 1:
         raise _which(games, command)
     return next(iter(games))
@@ -87,11 +114,11 @@ def _which(games: dict[int, str], command: str) -> WhichGame:
     return WhichGame(f"Which game: {names.listed(games.values(), 'or')}?", command, games)
 
 
-def no_game(author: PostContext, command: str) -> Refusal:
-    if author.in_thread and archives.closed_by(author.work.tx, author.item.place_id):
+def _no_game(post: PostContext, command: str) -> Refusal:
+    if post.in_thread and archives.closed_by(post.tx, post.item.place_id):
         return Refusal("That thread is archived, and its dice are retired. The MC can reopen it with “unarchive”.")
-    if author.in_thread:
+    if post.in_thread:
         return Refusal("No game is played in that thread. Its starter can begin one with “start game” and a name.")
-    if author.games:
-        return _which(author.games, command)
+    if post.games:
+        return _which(post.games, command)
     return Refusal("You are in no game yet. Join one by posting in its thread.", "help join")

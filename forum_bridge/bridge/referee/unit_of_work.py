@@ -25,7 +25,7 @@ class GameCache:
 
     @contextmanager
     def transaction(self) -> Iterator["UnitOfWork"]:
-        """A game goes back on the cache only once the commit is known to have worked."""
+        """A game goes back into the cache only once the commit is known to have worked."""
         with self.deps.store.write() as tx:
             work = UnitOfWork(self, tx)
             yield work
@@ -41,6 +41,8 @@ def _members(game: Game) -> set[str]:
 
 
 class UnitOfWork:
+    """Takes each game out of the cache as it is needed, so that a rollback leaves no changed game behind."""
+
     def __init__(self, cache: GameCache, tx: Tx) -> None:
         self.deps, self.tx, self._cache = cache.deps, tx, cache
         self.heads: dict[int, Head] = {}

@@ -172,7 +172,7 @@ def test_text_that_a_database_cannot_hold_still_runs():
 def test_an_ordinary_move_takes_few_statements_and_no_request():
     board, statements = playing(), []
     board.write("ana", tags("seize by force vs Dremmer, pick control, little harm, terrible harm"))
-    board.bridge.poller.step()
+    board.bridge.intake.step()
     board.watched.calls.clear()
     with board.store.read() as tx:
         if board.store.sqlite:  # there, the busiest statements bypass SQLAlchemy

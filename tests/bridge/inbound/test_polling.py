@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from forum_bridge.bridge import Bridge
-from forum_bridge.bridge.inbound import polling
+from forum_bridge.bridge.inbound import intake
+from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.bridge.referee.scheduling import Referee
 from forum_bridge.forums import Hint, KeyRefused, Place, Rejected, TryLater
 from forum_bridge.forums.xenforo.adapter import XenForo
@@ -124,8 +125,8 @@ def test_a_place_that_always_fails_holds_up_the_others_only_for_a_while(handled,
 
 def test_a_hint_for_other_peoples_conversation_is_dropped_quietly(caplog):
     board = playing()
-    with caplog.at_level(logging.DEBUG, polling.logger.name):
-        board.bridge.hint([Hint(Place("conversation", "999"))])
+    with caplog.at_level(logging.DEBUG, intake.logger.name):
+        Hints(board.bridge.deps).store([Hint(Place("conversation", "999"))])
         assert board.wait().nothing and board.wait().nothing
     assert [record.levelname for record in caplog.records if "=999" in record.getMessage()] == ["DEBUG"]
 
@@ -155,6 +156,6 @@ def test_a_read_that_works_does_not_hide_that_polling_is_refused():
     board = playing()
     board.watched.fail("changes", KeyRefused("no such scope"))
     board.post("ana", "status")
-    assert ("read" in board.watched.calls[-6:], board.bridge.poller.key_refused) == (True, True)
+    assert ("read" in board.watched.calls[-6:], board.bridge.intake.backoff.key_refused) == (True, True)
     board.wait(60)
-    assert not board.bridge.poller.key_refused
+    assert not board.bridge.intake.backoff.key_refused
