@@ -132,5 +132,8 @@ def test_links_between_pages_lead_somewhere(page):
 
 @each_page
 def test_files_that_a_page_names_exist(page):
-    named = re.findall(r"`((?:tests|fixtures|benchmarks|forum_bridge)/[\w./-]+)`", page.read_text("utf-8"))
-    assert [name for name in named if not (ROOT / name).exists()] == []
+    """A path starts from the checkout or from the package. Others, like `forums/x.json` in SHARED_FILES, are data."""
+    text = page.read_text("utf-8")
+    named = re.findall(r"`((?:tests|fixtures|benchmarks|forum_bridge|webhook)/[\w./-]*)`", text)
+    named += re.findall(r"`(\w+/[\w/]+\.(?:py|toml))`", text)
+    assert [name for name in named if not any((top / name).exists() for top in (ROOT, ROOT / "forum_bridge"))] == []
