@@ -93,8 +93,8 @@ def _copy_tables(store: Store, draft: Path) -> None:
         source.execute(text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"))
         for table in schema.metadata.sorted_tables:
             rows = source.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE))
-            for some in rows.mappings().partitions():
-                tx.execute(insert(table), [dict(row) for row in some])
+            for some in rows.partitions():
+                tx.execute(insert(table), [dict(zip(table.c.keys(), row, strict=True)) for row in some])
 
 
 def _seal(store: Store, draft: Path) -> None:
