@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Literal
 
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.moves import Grant, Lasts, Move
 from forum_bridge.rules.model.names import same
-from forum_bridge.rules.model.state import Effect, Entry, Game, Side
+from forum_bridge.rules.model.state import Effect, EffectKind, Entry, Game, Side
 from forum_bridge.rules.turn import Turn
 
-EffectKind = Literal["roll", "picks", "inflict", "suffer", "hold", "fire", "warn", "stunned"]
 WATCHES = ("fire", "warn")
 
 

@@ -9,6 +9,7 @@ from forum_bridge.rules.model.stored import stored
 
 SIZES = ("one person", "small", "medium", "large")
 ARMOR = "armor"  # the reason that marks armor in a stored blow: logs hold it, so it must not be reworded
+EffectKind = Literal["roll", "picks", "inflict", "suffer", "hold", "fire", "warn", "stunned"]
 Status = Literal["active", "untenable", "dead", "retired", "out"]
 
 
@@ -91,7 +92,7 @@ class Effect:
     id: int
     entry: int
     holder: str
-    on: Literal["roll", "picks", "inflict", "suffer", "hold", "fire", "warn", "stunned"]
+    on: EffectKind
     amount: int
     reason: str
     lasts: Lasts = "once"
