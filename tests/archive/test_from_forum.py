@@ -123,6 +123,7 @@ def test_an_image_that_cannot_be_had_stays_a_link(board, place, fault):
 
 @pytest.mark.live
 def test_misago_embeds_an_upload_and_leaves_a_hidden_post_out():
+    from tests.live.misago.board import adapter
     from tests.live.misago.board import board as misago_board
     from tests.live.misago.members import member
 
@@ -134,7 +135,7 @@ def test_misago_embeds_an_upload_and_leaves_a_hidden_post_out():
     board.edit(board.ana, place, post_id, f"[![map]({file.url.replace('/a/', '/a/thumb/')}?shva=1)]({file.url})")
     member("mod").change(place, "is-hidden", True, board.post(board.ben, place, "Hidden words"))
     board.forum.set_locked(place.id, True)
-    for forum in (board.adapter("mod"), board.forum):  # a moderator is sent hidden posts
+    for forum in (adapter("mod"), board.forum):  # a moderator is sent hidden posts
         archive = from_forum.read(forum, place.id, "move", NOW)
         first, second = archive.posts
         assert [each.text for each in select(first, "blockquote > cite, span.mention")] == ["ben", "@ben"]
