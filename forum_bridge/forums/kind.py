@@ -1,15 +1,17 @@
 """The description of a kind of forum: all that the rest of the program knows of it.
 
-Each forum's folder gives one as `KIND`, with the standard library alone, so that listing the forums is quick.
+Each forum's folder gives one as `KIND`, without loading its adapter or the protocol, so that `parse` starts quickly.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from forum_bridge.forums.protocol import Forum
 from forum_bridge.markup import Dialect
+
+if TYPE_CHECKING:
+    from forum_bridge.forums.protocol import Forum
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,7 @@ class Plugin:
 class Kind:
     title: str
     dialect: Dialect
-    connect: Callable[[Access], Forum]  # imports the adapter, and makes no request
+    connect: Callable[[Access], "Forum"]  # imports the adapter, and makes no request
     credentials: Mapping[str, str] = field(default_factory=dict)  # each setting that it needs, and what goes in it
     website: Website | None = None  # with none, there is no URL to set and nothing to detect
     plugin: Plugin | None = None

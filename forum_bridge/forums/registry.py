@@ -1,10 +1,13 @@
 """The one list of forums. Each name is a folder here and a value of the FORUM setting, and is imported on demand."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from forum_bridge.forums.kind import Access, Kind, Website
-from forum_bridge.forums.protocol import Forum
 from forum_bridge.markup import Dialect
+
+if TYPE_CHECKING:
+    from forum_bridge.forums.protocol import Forum
 
 NAMES = [
     "xenforo",
@@ -40,7 +43,7 @@ def credential_help(setting: str) -> str:
     return " ".join(f"{each.title}: {each.credentials[setting]}." for each in needing)
 
 
-def connect(name: str, access: Access) -> Forum:
+def connect(name: str, access: Access) -> "Forum":
     """The adapter for this kind of forum. It makes no request yet. Raises ValueError if a setting is missing."""
     found = kind(name)
     if not all(getattr(access, setting) for setting in found.credentials):

@@ -42,11 +42,13 @@ def test_every_folder_is_listed_and_kept_apart_from_the_others():
     assert set(apart) == {f"forum_bridge.forums.{name}" for name in folders}
 
 
-def test_describing_the_forums_loads_no_adapter():
+def test_describing_the_forums_loads_no_adapter_and_no_protocol():
     code = "import sys, forum_bridge.cli.parse as parse; parse.registry.kinds(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "forum_bridge.forums.mybb.dialect" in loaded
-    assert [name for name in loaded if re.fullmatch(r"requests|pydantic|forum_bridge.*\.adapter", name)] == []
+    assert [
+        name for name in loaded if re.fullmatch(r"requests|pydantic|forum_bridge.*\.(adapter|protocol)", name)
+    ] == []
 
 
 @pytest.mark.parametrize("name", registry.NAMES)

@@ -1,18 +1,20 @@
 """Misago 0.39."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from forum_bridge.forums.kind import Access, Kind, Website
 from forum_bridge.forums.misago.dialect import MISAGO
 from forum_bridge.forums.misago.plugin import PLUGIN
-from forum_bridge.forums.protocol import Forum
+
+if TYPE_CHECKING:
+    from forum_bridge.forums.protocol import Forum
 
 
 def _is_a_visitor(data: dict[str, Any]) -> bool:
     return {"id", "acl"} <= data.keys()
 
 
-def _connect(access: Access) -> Forum:
+def _connect(access: Access) -> "Forum":
     from forum_bridge.forums.misago.adapter import Misago
 
     return Misago(access.url, access.username, access.password, access.forums)

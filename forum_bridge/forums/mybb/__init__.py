@@ -1,11 +1,13 @@
 """MyBB 1.8."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from forum_bridge.forums.kind import Access, Kind, Website
 from forum_bridge.forums.mybb.dialect import MYBB
 from forum_bridge.forums.mybb.plugin import PLUGIN
-from forum_bridge.forums.protocol import Forum
+
+if TYPE_CHECKING:
+    from forum_bridge.forums.protocol import Forum
 
 PROBE = "/xmlhttp.php?action=edit_post"  # with no post named, MyBB itself answers anyone with an error in JSON
 
@@ -16,7 +18,7 @@ def is_mybb(data: dict[str, Any]) -> bool:
     return len(data) == 1 and isinstance(errors, list) and len(errors) == 1 and isinstance(errors[0], str)
 
 
-def _connect(access: Access) -> Forum:
+def _connect(access: Access) -> "Forum":
     from forum_bridge.forums.mybb.adapter import MyBB
 
     return MyBB(access.url, access.api_key, access.forums)

@@ -1,11 +1,13 @@
 """XenForo 2.2 and 2.3."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from forum_bridge.forums.kind import Access, Kind, Website
-from forum_bridge.forums.protocol import Forum
 from forum_bridge.forums.xenforo.dialect import XENFORO
 from forum_bridge.forums.xenforo.plugin import PLUGIN
+
+if TYPE_CHECKING:
+    from forum_bridge.forums.protocol import Forum
 
 
 def _asks_for_a_key(data: dict[str, Any]) -> bool:
@@ -15,7 +17,7 @@ def _asks_for_a_key(data: dict[str, Any]) -> bool:
     )
 
 
-def _connect(access: Access) -> Forum:
+def _connect(access: Access) -> "Forum":
     from forum_bridge.forums.xenforo.adapter import XenForo
 
     return XenForo(access.url, access.api_key, access.forums)
