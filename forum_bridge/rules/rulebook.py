@@ -41,6 +41,7 @@ class _Fault(Exception):
 class Rulebook:
     moves: dict[str, Move] = field(default_factory=dict)
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)  # as written, for `like`
+    stats: tuple[str, ...] = STATS
 
     def get(self, name: str) -> Move | None:
         return self.moves.get(name) or PLAIN_ROLLS.get(name)
@@ -66,7 +67,7 @@ class Rulebook:
                     raise fault
         except _Fault as fault:
             raise RulebookError(f"{file}: move “{name}”, {fault}") from None
-        return Rulebook(moves, tables)
+        return Rulebook(moves, tables, self.stats)
 
 
 def _plain(name: str) -> str:
