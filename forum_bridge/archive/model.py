@@ -17,10 +17,13 @@ class Post(BaseModel):
     html: str = Field(description='An embedded image has src="image:KEY", with a key of the archive\'s images.')
     text: str
     url: str | None = None
-    local_time: NaiveDatetime | None = Field(None, description="The time as shown, where it has no zone.")
+    local_time: NaiveDatetime | None = Field(default=None, description="The time as shown, where it has no zone.")
     edited: bool = False
     edited_at: AwareDatetime | None = None
     by_referee: bool = False
+    threadmark: str | None = Field(
+        default=None, description="The title of the chapter that the forum starts at this post."
+    )
 
 
 class Image(BaseModel):
@@ -91,4 +94,4 @@ class Archive(BaseModel):
     posts: list[Post]
     images: dict[str, Image] = {}
     game: Game | None = None
-    gaps: list[str] = Field([], description="What is known to be missing, such as pages that were not saved.")
+    gaps: list[str] = Field(default=[], description="Warnings of what is missing or uncertain, such as pages or dates.")

@@ -24,7 +24,7 @@ def _blocks(archive: Archive) -> Iterator[str]:
     source = address(archive.url or "")
     yield f"Archived {book.moment(archive.made_at)}{f' from {link(escape(source), source)}' if source else ''}."
     if archive.gaps:
-        yield "**This archive is not complete.**"
+        yield "## What is missing or uncertain"
         yield "\n".join(f"- {escape(gap)}" for gap in archive.gaps)
     if archive.game:
         yield from _cast(archive.game)
