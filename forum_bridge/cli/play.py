@@ -7,7 +7,7 @@ import click
 
 from forum_bridge.cli.files import read_text
 from forum_bridge.rules.rulebook import RulebookError
-from forum_bridge.scenes import playing, script
+from forum_bridge.scenes import playing, report, script
 
 
 @click.command("play")
@@ -22,4 +22,4 @@ def command(scene: Path, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"steps": [each.as_json() for each in played]}, indent=1))
     else:
-        click.echo(playing.transcript(played), nl=False)
+        click.echo(report.transcript(played), nl=False)

@@ -1,60 +1,28 @@
-"""Playing a scene, and reporting what each step caused."""
-
-from dataclasses import dataclass
-from typing import Any
+"""Playing a scene."""
 
 from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
-from forum_bridge.bridge.inbound.hints import Hints
-from forum_bridge.forums import Hint, Place
+from forum_bridge.bridge.outbound.address import Address
+from forum_bridge.bridge.outbound.sending import mark_sent
+from forum_bridge.bridge.referee import background
+from forum_bridge.forums import Account, Hint, Place
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.markup import Dialect
+from forum_bridge.rules import reminders
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.state import Game
+from forum_bridge.scenes.report import Played
 from forum_bridge.scenes.script import Scene, SceneError, Step
 from forum_bridge.scenes.stage import Clock, LoadedDice, Stage, fixed_entropy
-from forum_bridge.store import Store, log
+from forum_bridge.store import Store, Tx, inbox, log, outbox, places
 from forum_bridge.store.database import MEMORY
 
 
-@dataclass(frozen=True)
-class Played:
-    step: Step
-    posts: list[str]
-    messages: list[tuple[str, str]]  # to whom, and the text
-    events: list[e.Event]
-    game: Game
-
-    def as_json(self) -> dict[str, Any]:
-        """The all-seeing view."""
-        game = self.game
-        rolls = [event.fact for event in self.events if isinstance(event.fact, e.Rolled) and event.fact.fresh]
-        return {
-            "posts": self.posts,
-            "messages": [{"to": to, "text": text} for to, text in self.messages],
-            "rolls": [{"character": r.character, "dice": list(r.roll.dice), "total": r.roll.total} for r in rolls],
-            "state": {
-                "characters": {
-                    name: {
-                        "harm": s.harm_left,
-                        "hold": len(game.hold(name)),
-                        "status": s.status,
-                        "stats": s.stats,
-                        "counters": s.counters,
-                    }
-                    for name, s in game.sheets.items()
-                },
-                "npcs": {name: {"harm_taken": npc.harm_taken, "status": npc.status} for name, npc in game.npcs.items()},
-                "waiting": [
-                    {"entry": question.entry, "on": game.accounts[account], "for": question.kind}
-                    for question in game.questions.values()
-                    for account in game.addressees(question)[:1]
-                ],
-            },
-        }
-
-
 class Table:
-    """A whole referee in memory. The same steps always give the same replies."""
+    """A referee in memory. The same steps always give the same replies.
+
+    This forum never fails, so posts go straight to the inbox and replies straight out, with no polling or rereading.
+    """
 
     def __init__(
         self, title: str = "A scene", rulebooks: Rulebooks | None = None, dialect: Dialect | None = None
@@ -71,51 +39,91 @@ class Table:
             die=self.dice,
         )
         self.bridge = Bridge(deps)
-        self.forum.on_change = self._hint
-        self._reported: set[tuple[str, str]] = set()
-        self._head: log.Head | None = None
-
-    def _hint(self, hint: Hint) -> None:
-        Hints(self.bridge.deps).store([hint])
+        self.forum.on_change = self._take_in
+        self._head = log.Head(0, Game(), 0, 0)
 
     def play(self, step: Step) -> Played:
         self.clock.now += 60 if step.wait is None else step.wait
         self.dice.load(step.dice)
         self.stage.perform(step)
-        return self.settle(step)
-
-    def settle(self, step: Step) -> Played:
-        self.bridge.drain()
         if self.dice.misfit:
             value, sides = self.dice.misfit
             raise SceneError(f"{step.label}: a die of {sides} sides can't show {value}.")
-        posts = [text for thread in self.forum.threads() for text in self._new(Place("thread", thread.id))]
-        me = self.forum.me()
-        messages = [
-            (account.name, text)
-            for conversation in self.forum.conversations_of(me)
-            for text in self._new(Place("conversation", conversation.id))
-            for account in self.forum.accounts()
-            if account.id in conversation.members - {me.id}
-        ]
-        return Played(step, posts, messages, *self._log())
+        due = reminders.next_due(self._head.game)
+        if due is not None and due <= self.clock.now:
+            background.remind(self.bridge.referee.cache)
+        with self.bridge.deps.store.write() as tx:
+            sent, events = self._send(tx), self._new_events(tx)
+        # The only long job is an archive, which starts when its thread leaves the game.
+        if not self._head.game.threads:
+            while self.bridge.archive_jobs.step():
+                with self.bridge.deps.store.write() as tx:
+                    sent += self._send(tx)
+        sent.sort(key=lambda each: int(each[0].id))
+        posts = [text for place, text in sent if place.kind == "thread"]
+        messages = [(self._reader(place).name, text) for place, text in sent if place.kind == "conversation"]
+        return Played(step, posts, messages, events, self._head.game)
 
-    def _new(self, place: Place) -> list[str]:
-        own = [post for post in self.forum.posts(place) if post.author == self.forum.me()]
-        new = [post for post in own if (place.kind, post.id) not in self._reported]
-        self._reported.update((place.kind, post.id) for post in new)
-        return [post.text for post in new]
+    def _take_in(self, hint: Hint) -> None:
+        """Referee the post that a member has just made, edited or deleted."""
+        place, post_id, now = hint.place, hint.post_id or "", self.clock.now
+        post, digest = self.forum.post_at(place, post_id), f"{post_id} {now}"
+        text = post.text.replace("\0", "") if post else None
+        with self.bridge.deps.store.write() as tx:
+            if post and post.author and self.forum.edited_at(post_id) is None:
+                item = inbox.Item(
+                    kind=place.kind,
+                    post_id=post_id,
+                    place_id=place.id,
+                    author_id=post.author.id,
+                    author_name=post.author.name,
+                    staff=post.author.staff,
+                    one_to_one=place.kind == "conversation",
+                    url=post.url,
+                    posted_at=now,
+                    digest=digest,
+                    due_at=now,
+                    text=text,
+                )
+                inbox.add(tx, item)
+            elif place.kind == "thread" and (seen := inbox.seen(tx, place.kind, post_id)):
+                inbox.change(tx, seen.id, text, digest, now)
+            items = inbox.due(tx, 1)
+        for item in items:
+            self.bridge.referee.handle(item)
 
-    def _log(self) -> tuple[list[e.Event], Game]:
+    def _send(self, tx: Tx) -> list[tuple[Place, str]]:
+        sent = []
+        for reply in outbox.listed(tx, ("queued",)):
+            address, text = Address.of(reply.address), reply.text or ""
+            if address.kind != "person":
+                place = self.forum.send(Place(address.kind, address.target), text).place
+            elif known := places.conversation_with(tx, address.target, address.game_id):
+                place = self.forum.send(Place("conversation", known), text).place
+            else:
+                place = self.forum.open_conversation(Account(address.target, reply.name), reply.title, text).place
+            mark_sent(tx, reply, place, self.clock.now)
+            sent.append((place, text))
+        return sent
+
+    def _reader(self, conversation: Place) -> Account:
+        (other,) = self.forum.conversation(conversation.id).members - {self.forum.me().id}
+        account = self.forum.account(other)
+        assert account is not None
+        return account
+
+    def _new_events(self, tx: Tx) -> list[e.Event]:
         """Read back from the store, so that a scene also shows that what was stored is right."""
-        with self.bridge.deps.store.read() as tx:
-            joined = log.thread(tx, self.stage.thread.id) if self.stage.thread else None
-            game_id = joined.game_id if joined else self._head.id if self._head else None
-            if game_id is None:
-                return [], Game()
-            after = self._head.seq if self._head and self._head.id == game_id else 0
-            self._head = log.load(tx, game_id)
-            return [logged.event for logged in log.since(tx, game_id, after)], self._head.game
+        joined = log.thread(tx, self.stage.thread.id) if self.stage.thread else None
+        head = self._head
+        if joined and joined.game_id != head.id:
+            head = log.Head(joined.game_id, Game(), 0, 0)
+        events = [logged.event for logged in log.since(tx, head.id, head.seq)]
+        game = head.game.copy()
+        for event in events:
+            apply(game, event.fact)
+        self._head = log.Head(head.id, game, head.seq + len(events), 0)
+        return events
 
 
 def play(scene: Scene) -> list[Played]:
@@ -125,24 +133,3 @@ def play(scene: Scene) -> list[Played]:
         if step.by:
             table.forum.register(step.by)
     return [table.play(step) for step in scene.steps]
-
-
-def transcript(played: list[Played]) -> str:
-    """The thread and the private messages, in the order in which they were written."""
-    blocks = []
-    for each in played:
-        step = each.step
-        if step.wait is not None:
-            said = [(f"({step.wait / 3600:g} hours pass)", "")]
-        elif step.target is not None:
-            said = [(f"{step.by} {'deletes' if step.post is None else 'edits'} a post", step.post or "")]
-        else:
-            said = [
-                (f"{step.by} posts", step.post) if step.post is not None else (f"{step.by} → Referee", step.pm or "")
-            ]
-        said += [("Referee posts", text) for text in each.posts]
-        said += [(f"Referee → {to}", text) for to, text in each.messages]
-        blocks.append(
-            "\n".join("\n".join([who, *(f"    {line}".rstrip() for line in text.splitlines())]) for who, text in said)
-        )
-    return "\n\n".join(blocks) + "\n"

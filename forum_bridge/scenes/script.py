@@ -71,15 +71,16 @@ def load(
 
     before = load(beside("after"), read, (*within, path.resolve())) if "after" in content else Scene("", ())
     steps = list(before.steps)
+    deleted: set[int] = set()
     for number, table in enumerate(content.get("step", []), 1):
-        steps.append(_step(table, f"{path}, step {number}", steps, len(before.steps)))
+        steps.append(_step(table, f"{path}, step {number}", steps, len(before.steps), deleted))
     if not steps:
         raise SceneError(f"{path}: there are no steps. Each starts with a line [[step]].")
     moves = [(str(beside("moves")), read(beside("moves")))] if "moves" in content else []
     return Scene(content.get("title", path.stem), tuple(steps), (*before.moves, *moves))
 
 
-def _step(table: Any, label: str, earlier: list[Step], offset: int) -> Step:
+def _step(table: Any, label: str, earlier: list[Step], offset: int, deleted: set[int]) -> Step:
     if not isinstance(table, dict):
         raise SceneError(f"{label}: each step starts with a line [[step]].")
     _check_keys(table, _STEP_KEYS, label)
@@ -105,8 +106,10 @@ def _step(table: Any, label: str, earlier: list[Step], offset: int) -> Step:
         if not offset <= target < len(earlier) or earlier[target].wait is not None:
             raise SceneError(f"{label}: step {number} is not an earlier post or message in this file.")
         target = target if (first := earlier[target].target) is None else first
-        if any(each.target == target and each.post is None for each in earlier):
+        if target in deleted:
             raise SceneError(f"{label}: the post of step {number} has been deleted.")
+        if step.post is None:
+            deleted.add(target)
         step = replace(step, by=step.by or earlier[target].by, target=target)
     if not step.by or step.by.casefold() == "referee":
         raise SceneError(f"{label}: `by` must name the account that writes it, which can't be Referee.")

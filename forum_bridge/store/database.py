@@ -6,10 +6,11 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, StaticPool, create_engine, event, exc, inspect, make_url, text
+from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, exc, inspect, make_url, text
 
 from forum_bridge.store import schema
 
@@ -72,6 +73,33 @@ def _prepare_postgres(connection: Any, _: Any) -> None:
     connection.commit()
 
 
+@cache
+def _blank_database() -> Engine:
+    engine = create_engine(
+        "sqlite://",
+        poolclass=StaticPool,
+        connect_args={"check_same_thread": False},
+        execution_options={"compiled_cache": {}},
+    )
+    schema.metadata.create_all(engine)
+    return engine
+
+
+def _memory_engine() -> Engine:
+    """A copy of one blank database, sharing its compiled statements. Making them anew would cost 50 moves."""
+    blank = _blank_database()
+    copy = sqlite3.connect(MEMORY, isolation_level=None, check_same_thread=False)
+    blank.raw_connection().backup(copy)
+    return Engine(
+        StaticPool(lambda: copy, dialect=blank.dialect),  # type: ignore[arg-type]
+        blank.dialect,
+        blank.url,
+        hide_parameters=True,
+        logging_name=_LOG_NAME,
+        execution_options=blank.get_execution_options(),
+    )
+
+
 class Store:
     def __init__(self, database: str, migrate: bool = True) -> None:
         """`database` is a path or a URL. An in-memory database is for one thread only."""
@@ -82,10 +110,12 @@ class Store:
         # Threads queue here rather than in SQLite's busy handler, which sleeps.
         self._writer = threading.Lock()
         self._writing: Connection | None = None
+        if self.sqlite and not self.path:
+            self.engine = _memory_engine()
+            return
         options: dict[str, Any] = {"pool_pre_ping": True, "connect_args": _CLIENT_SIDE}
         if self.sqlite:
-            options = {"connect_args": {"timeout": BUSY_SECONDS, "check_same_thread": False}}
-            options |= {"pool_size": 12} if self.path else {"poolclass": StaticPool}
+            options = {"connect_args": {"timeout": BUSY_SECONDS, "check_same_thread": False}, "pool_size": 12}
         if self.path and migrate:
             self._create_file(self.path)
         try:
@@ -93,10 +123,7 @@ class Store:
         except ImportError:
             raise StoreError('PostgreSQL needs its driver: install forum-bridge with the "postgres" extra.') from None
         event.listen(self.engine, "connect", _prepare_sqlite if self.sqlite else _prepare_postgres)
-        if self.sqlite and not self.path:
-            with self.write() as tx:
-                schema.metadata.create_all(tx)
-        elif migrate:
+        if migrate:
             self._migrate()
             if self.path:
                 self._use_wal()

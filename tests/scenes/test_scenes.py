@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from forum_bridge.cli import main
-from tests.table import FIXTURES
+from tests.table import FIXTURES, Seats
 
 SCENES = sorted((FIXTURES / "scenes").rglob("*.toml"))
 
@@ -61,6 +61,19 @@ def test_the_same_steps_give_the_same_output(tmp_path):
     first = play(scene).output
     assert "roll 20d20 · " in first
     assert play(scene).output == first
+
+
+def test_json_names_what_was_rolled_for_and_picked():
+    seats = Seats()
+    said = seats.post("ana", "seize by force vs Dremmer with knife, pick control, little harm, terrible harm", 3, 3)
+    step = said.played.as_json()
+    aim = {"move": "seize by force", "enemy": "Dremmer", "ally": None, "weapon": "knife"}
+    assert step["rolls"] == [{"character": "Keeler", "dice": [3, 3], "total": 8, **aim}]
+    assert step["picks"] == [{"character": "Keeler", "options": ["control", "little harm"]}]
+    (sealed,) = seats.post("ana", "single combat vs Bish").played.as_json()["rolls"]
+    assert (sealed["move"], sealed["enemy"], sealed["weapon"]) == ("single combat", "Bish", "shotgun")
+    (bare,) = seats.post("cy", "roll 1d6").played.as_json()["rolls"]
+    assert bare["move"] is bare["weapon"] is None
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

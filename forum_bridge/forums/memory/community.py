@@ -133,6 +133,9 @@ class Community:
         with self._lock:
             return list(self._at(place).by_id.values())
 
+    def post_at(self, place: Place, post_id: str) -> Post | None:
+        return self._at(place).by_id.get(post_id)
+
     def threads(self) -> list[Thread]:
         with self._lock:
             return list(self._threads.values())
