@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import stat
@@ -20,6 +21,8 @@ FORMATS = ("html", "epub", "md", "json")
 _MODULES = {"html": "html", "epub": "epub", "md": "markdown"}
 _MARK = Archive.model_fields["format"].default
 _STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1")
+# A link that goes through the forum's redirector has its slashes escaped.
+_TABLE_PAGE = re.compile(r"((?:/|%2F)table(?:/|%2F))[a-z2-7]{32}", re.IGNORECASE)
 
 
 class ArchiveError(Exception):
@@ -29,12 +32,23 @@ class ArchiveError(Exception):
 def write(archive: Archive, format: str, out: BinaryIO) -> None:
     if format not in FORMATS:
         raise ValueError(f"The formats are {', '.join(FORMATS)}, not {format!r}.")
+    archive = _without_table_pages(archive)
     if format == "json":
         encoder = json.JSONEncoder(ensure_ascii=False, indent=1, default=datetime.isoformat)
         out.writelines(piece.encode(errors="replace") for piece in encoder.iterencode(archive.model_dump()))
         out.write(b"\n")
     else:
         import_module(f"{__package__}.formats.{_MODULES[format]}").write(archive, out)
+
+
+def _without_table_pages(archive: Archive) -> Archive:
+    """An archive gets passed around, and a table page's address opens the game to whoever has it."""
+    posts = []
+    for post in archive.posts:
+        html, text = (_TABLE_PAGE.sub(r"\1withheld", each) for each in (post.html, post.text))
+        same = (html, text) == (post.html, post.text)
+        posts.append(post if same else post.model_copy(update={"html": html, "text": text}))
+    return archive.model_copy(update={"posts": posts})
 
 
 def save(archive: Archive, format: str, path: str | os.PathLike[str]) -> None:

@@ -148,3 +148,18 @@ def test_beside_a_running_service_the_command_line_leaves_the_work_to_it(tmp_pat
     assert archive_now.close_now(board.deps, board.thread.id, sleep=lambda _: turns.append(board.wait())) == []
     lease.release()
     assert ("now retired" in turns[0].public, locked(board)) == (True, True)
+
+
+@pytest.mark.parametrize("kind", files.FORMATS)
+def test_no_format_holds_the_table_page_s_address(board, kind):
+    token = board.game().page
+    assert any(token in post.text for post in board.forum.posts(board.thread))
+    board.say("ana", f"See https://referee.example/table/{token}?page=2 or /proxy.php?link=x%2Ftable%2F{token}")
+    archive(board)
+    file = saved(board, kind)
+    if kind == "epub":
+        with zipfile.ZipFile(file) as book:
+            content = b"".join(map(book.read, book.namelist()))
+    else:
+        content = file.read_bytes()
+    assert token.encode() not in content and b"/table/withheld" in content
