@@ -106,6 +106,7 @@ class Settings(BaseModel):
     database: Annotated[str, AfterValidator(_path)] = Field("forum-bridge.db", repr=False)
     archives: Annotated[str, AfterValidator(_path)] | None = None
     poll_seconds: float = Field(60, gt=0, le=86400)
+    longest_reply: int | None = Field(None, ge=1000, le=1_000_000)
     public_url: Address | None = None
     forums: Ids = ()
     moderators: Annotated[Items, AfterValidator(_accounts)] = ()

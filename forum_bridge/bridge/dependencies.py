@@ -50,6 +50,7 @@ class Config:
     moderators: tuple[str, ...] = ()
     public_url: str | None = None
     archives: Path | None = None  # the folder; None where no files are kept
+    longest_reply: int | None = None  # in characters; None for the forum's usual limit
 
 
 @dataclass(frozen=True)

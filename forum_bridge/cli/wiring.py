@@ -69,5 +69,13 @@ def dependencies(found: Settings) -> Dependencies:
     forum, books = connect(found), rulebooks(found)
     store = Store(found.database)
     archives = Path(found.archives) if found.archives else (store.path.parent if store.path else Path()) / "archives"
-    config = Config(found.tag, found.poll_seconds, found.forums, found.moderators, found.public_url, archives)
+    config = Config(
+        tag=found.tag,
+        poll_seconds=found.poll_seconds,
+        forums=found.forums,
+        moderators=found.moderators,
+        public_url=found.public_url,
+        archives=archives,
+        longest_reply=found.longest_reply,
+    )
     return Dependencies(store, forum, config, books)

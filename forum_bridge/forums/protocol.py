@@ -119,6 +119,7 @@ class ShownPage:
 class Sent:
     place: Place
     posted_at: float
+    held: bool = False  # nobody sees it until a moderator approves it
 
 
 @dataclass(frozen=True, slots=True)

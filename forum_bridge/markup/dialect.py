@@ -14,7 +14,6 @@ class Dialect:
     name: str
     syntax: bbcode.Syntax
     limit: int
-    mentions_notify: bool
     write_line: Callable[[Line, str], str] = field(repr=False)
 
     def render(self, document: Document, tag: str) -> str:

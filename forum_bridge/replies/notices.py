@@ -80,6 +80,14 @@ def parked(reference: str, where: str, cause: str) -> Document:
     ]
 
 
+def held(reference: str) -> Document:
+    return [
+        [Bold("A reply waits for a moderator")],
+        [f"The forum holds reply {reference} for approval, so the thread can't see it. What it reports still stands."],
+        ["Ask a moderator to approve my posts, and the admin to exempt my account. I say this once for a thread."],
+    ]
+
+
 def parked_count(count: int) -> Document:
     return [[f"{count} of this game's replies could not be sent. The admin can list them with “forum-bridge outbox”."]]
 

@@ -1,7 +1,7 @@
 """Sorting events by audience into one reply for each place, and queueing those replies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from forum_bridge.bridge.dependencies import Dependencies
@@ -69,7 +69,7 @@ class ReplyBatch:
         if audience.kind != "public":
             return [self.address_of(account, game_id, audience.kind == "secret") for account in audience.accounts]
         addresses = [Address("thread", self._thread(game, fact, about))]
-        if isinstance(fact, e.Asked) and not self.deps.forum.dialect.mentions_notify:
+        if isinstance(fact, e.Asked):  # on no forum does the referee's mention alert anyone
             author_id = self.author.id if self.author else None
             others = [each for each in game.addressees(fact.question) if each != author_id]
             addresses += [Address("person", each, game_id) for each in others]
@@ -111,6 +111,8 @@ class ReplyBatch:
 
     def queue(self, tx: Tx, notice: bool = False) -> None:
         dialect, tag, replies = self.deps.forum.dialect, self.deps.config.tag, []
+        if longest := self.deps.config.longest_reply:
+            dialect = replace(dialect, limit=longest)
         for address in self._pieces:
             if not (document := self._document(address)):
                 continue

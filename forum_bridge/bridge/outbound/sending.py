@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from forum_bridge.bridge import faults
 from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.outbound import held
 from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.forums import Account, ForumError, KeyRefused, Place, Rejected, Sent, TryLater
@@ -173,6 +174,7 @@ class Sender:
     def _done(self, reply: Reply, sent: Sent) -> None:
         with self.deps.store.write() as tx:
             mark_sent(tx, reply, sent.place, sent.posted_at)
+            held.note(self.deps, tx, reply, sent)
         self._failures.pop(reply.id, None)
         self._turn += 1
         self._served[reply.game_id] = self._turn

@@ -134,7 +134,8 @@ class Misago:
             if self._detail(place).parse(shapes.ThreadDetail).acl.can_reply:
                 raise self._flooded(answer)
             raise Rejected(f"{answer.call}: the thread is closed, or the referee's account may not reply there")
-        return Sent(place, self._written(answer).parse(shapes.Posted).posted_on.timestamp())
+        post = self._written(answer).parse(shapes.Posted)
+        return Sent(place, post.posted_on.timestamp(), held=post.is_unapproved)
 
     def open_conversation(self, account: Account, title: str, text: str) -> Sent:
         # Misago invites by name, and an old name may be someone else's by now.

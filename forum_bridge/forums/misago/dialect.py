@@ -55,4 +55,4 @@ def _write_line(line: Line, tag: str) -> str:
     return _BLOCK_START.sub(_entity, "".join(pieces))
 
 
-MISAGO = Dialect("misago", bbcode.MISAGO, limit=60_000, mentions_notify=False, write_line=_write_line)
+MISAGO = Dialect("misago", bbcode.MISAGO, limit=60_000, write_line=_write_line)

@@ -97,6 +97,7 @@ class Source(BaseModel):
 
 class Posted(BaseModel):
     posted_on: AwareDatetime
+    is_unapproved: bool = False
 
 
 class ThreadRow(Numbered):

@@ -106,7 +106,8 @@ class MyBB:
         if place.kind == "conversation":
             return self._mail.reply(place.id, text)
         tid = self._threads.row(place.id).tid  # or the reply could land in a thread that took over the number
-        return Sent(place, self._api.post(shapes.OnePost, "post", tid=tid, message=text).post.dateline)
+        post = self._api.post(shapes.OnePost, "post", tid=tid, message=text).post
+        return Sent(place, post.dateline, held=post.visible == 0)
 
     def open_conversation(self, account: Account, title: str, text: str) -> Sent:
         if not _NUMBER.fullmatch(account.id):

@@ -34,4 +34,4 @@ def _write_line(line: Line, tag: str) -> str:
     return "".join(pieces)
 
 
-MYBB = Dialect("mybb", bbcode.MYBB, limit=LIMIT, mentions_notify=False, write_line=_write_line)
+MYBB = Dialect("mybb", bbcode.MYBB, limit=LIMIT, write_line=_write_line)

@@ -164,7 +164,8 @@ class XenForo:
     def send(self, place: Place, text: str) -> Sent:
         if place.kind == "thread":
             answer = self._api.post("/posts/", {"thread_id": _id(place.id), "message": text})
-            return Sent(place, answer.parse(shapes.OnePost).post.post_date)
+            post = answer.parse(shapes.OnePost).post
+            return Sent(place, post.post_date, held=post.message_state == "moderated")
         answer = self._api.post("/conversation-messages/", {"conversation_id": _id(place.id), "message": text})
         return Sent(place, answer.parse(shapes.NewMessage).message.message_date)
 

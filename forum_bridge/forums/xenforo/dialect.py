@@ -45,4 +45,4 @@ def _write_line(line: Line, tag: str) -> str:
     return "".join(pieces)
 
 
-XENFORO = Dialect("xenforo", bbcode.XENFORO, limit=10_000, mentions_notify=True, write_line=_write_line)
+XENFORO = Dialect("xenforo", bbcode.XENFORO, limit=10_000, write_line=_write_line)

@@ -132,6 +132,7 @@ class OneConversation(BaseModel):
 class PostStub(BaseModel):
     thread_id: Number
     post_date: Number
+    message_state: str = "visible"
 
 
 class OnePost(BaseModel):

@@ -85,13 +85,13 @@ def test_talk_gets_one_hint_and_quoted_commands_are_skipped(board):
     assert "Good evening" in board.pm("mc", "Good evening.\nstatus").to("mc")
 
 
-@pytest.mark.parametrize(("dialect", "told"), [(XENFORO, False), (MISAGO, True)])
-def test_where_mentions_notify_nobody_others_get_a_private_line(dialect, told):
+@pytest.mark.parametrize("dialect", [XENFORO, MISAGO])
+def test_whoever_is_waited_on_gets_a_private_line(dialect):
     board = playing(dialect=dialect)
     assert not board.post("ana", "seize by force vs Dremmer", dice=(3, 3)).to("ana")
     heard = board.post("mc", "harm Bish 9")
     assert board.game().sheets["Bish"].status == "untenable"
-    assert heard.public and bool(heard.to("ben")) == told
+    assert heard.public and heard.to("ben")
 
 
 def test_a_long_reply_is_split_in_order_with_a_reference_for_each_part():
@@ -152,3 +152,12 @@ def test_a_result_that_may_never_have_reached_the_mc_is_not_approved_unseen(boar
     assert not board.wait().replies
     board.post("mc", "approve", gap=2)
     assert list(board.game().entries) == [1]
+
+
+def test_the_admin_can_set_the_longest_reply():
+    def lengths(**config):
+        board = playing(**config)
+        return [len(text) for *_, text in board.post("ana", *["roll 20d100"] * 15).replies]
+
+    (whole,), parts = lengths(), lengths(longest_reply=1000)
+    assert max(parts) <= 1000 < whole <= sum(parts)

@@ -1,0 +1,45 @@
+"""Replies that the forum accepts, but shows to nobody until a moderator approves them."""
+
+import json
+import logging
+
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.outbound.address import Address
+from forum_bridge.bridge.outbound.batch import ReplyBatch
+from forum_bridge.forums import Sent
+from forum_bridge.replies import notices
+from forum_bridge.store import Tx, log, meta
+from forum_bridge.store.outbox import Reply
+
+_KEY = "held_threads"
+_MOST_KEPT = 100
+logger = logging.getLogger(__name__)
+
+
+def threads(tx: Tx) -> list[str]:
+    """Those in which the referee's latest reply was held."""
+    return list(json.loads(meta.get(tx, _KEY) or "[]"))
+
+
+def note(deps: Dependencies, tx: Tx, reply: Reply, sent: Sent) -> None:
+    """The log hears of every held reply. The MC hears once, until a reply shows in that thread again."""
+    if sent.held:
+        logger.warning("game=%s reply=%s is held for a moderator's approval", reply.game_id or 0, reply.ref)
+    if sent.place.kind != "thread":
+        return
+    thread, known = sent.place.id, threads(tx)
+    if sent.held and thread not in known:
+        meta.put(tx, _KEY, json.dumps([*known, thread][-_MOST_KEPT:]))
+        _tell_mcs(deps, tx, reply)
+    elif not sent.held and thread in known:
+        meta.put(tx, _KEY, json.dumps([each for each in known if each != thread]))
+
+
+def _tell_mcs(deps: Dependencies, tx: Tx, reply: Reply) -> None:
+    if not reply.game_id:
+        return
+    replies = ReplyBatch(deps, f"held {reply.ref}")
+    game = replies.games[reply.game_id] = log.load(tx, reply.game_id).game
+    for mc in game.mcs:
+        replies.add(Address("person", mc, reply.game_id), notices.held(reply.ref))
+    replies.queue(tx, notice=True)
