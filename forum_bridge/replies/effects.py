@@ -18,8 +18,10 @@ def describe(effect: Effect) -> str:
             return f"overwatch for {effect.ally}{reason}"
         case "warn":
             return f"overwatch for {effect.ally} (can only warn)"
-        case "stunned" | "hold":
+        case "stunned":
             return effect.on
+        case "hold":
+            return effect.on + reason
         case _:
             return _bonus(effect, effect.against) + reason
 
@@ -58,10 +60,12 @@ def given(effect: Effect, count: int) -> Document:
 
 
 def hold(effect: Effect, reader: Reader) -> Document:
-    total = sum(each.on == "hold" and each.holder == effect.holder for each in reader.view.effects)
+    held = [each for each in reader.view.effects if each.on == "hold" and each.holder == effect.holder]
+    total = sum(each.reason == effect.reason for each in held)
+    source = f" from {effect.reason}" if total < len(held) else ""
     assert effect.move is not None
     menu = listed((option.name for option in effect.move.options), "or")
-    line: Line = [f"{effect.holder} has ", Bold(f"{total} hold"), f", to spend on {menu}"]
+    line: Line = [f"{effect.holder} has ", Bold(f"{total} hold"), f"{source}, to spend on {menu}"]
     sheets = {sheet.name: sheet for sheet in reader.view.sheets if sheet.in_play}
     ally = next((name for name in sheets if name != effect.holder), None)
     usable = [option for option in effect.move.options if ally or not option.needs_ally]

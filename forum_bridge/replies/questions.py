@@ -110,14 +110,17 @@ def _invitation(wait: Waiting, reader: Reader) -> Document:
     if len(wait.lines) == 1:
         return [[f"{lead} Until their life is settled, all they can do is ", reader.copy(wait.lines[0])]]
     ranking, contest, give_way = wait.lines
-    others = [move.name for move in reader.rulebook.moves.values() if move.flow == "conflict"]
-    return [
+    seizing = [move for move in reader.rulebook.moves.values() if move.flow == "conflict"]
+    others = [move.name for move in seizing if move.options != question.options]
+    lines: Document = [
         [f"{lead} Put these in your order of preference; I roll, and take as many as the roll allows."],
         *menu(question, True),
         ["Reply here, for example ", reader.copy(ranking)],
         ["Or see your roll first with ", reader.copy(contest), " or give in with ", reader.copy(give_way)],
-        [f"To answer with {listed(others[1:], 'or')} instead, put that before “pick”."],
     ]
+    if others:
+        lines.append([f"To answer with {listed(others, 'or')} instead, put that before “pick”."])
+    return lines
 
 
 def _other_rulings(number: int, reader: Reader) -> Line:

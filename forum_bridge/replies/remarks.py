@@ -38,6 +38,7 @@ _OF_CHARACTER: dict[r.CharacterNews, str] = {
     "fights on after all": "{name} fights on after all. " + _AGAIN,
     "enemy named": "The enemy is now {name}. The move is not finished yet.",
     "enemy named, redone": "The MC names the enemy: {name}. The dice stand.",
+    "never untenable": "{name}'s life was not untenable after all, so what they picked then is taken back.",
 }
 _CHOSE = {
     "further pick": "Your further pick is {options}.",
@@ -47,7 +48,7 @@ _CHOSE = {
     "watch": "Picked for this watch: {options}.",
 }
 _APPROVAL = {
-    "conflicts": "Conflicts between PCs wait for your approval, and nothing else does.",
+    "conflicts": "Conflicts and harm between PCs wait for your approval, and nothing else does.",
     "all": "Every move that harms someone waits for your approval.",
     "off": "Nothing new will wait for your approval.",
 }
@@ -82,8 +83,8 @@ def sentence(remark: r.Remark) -> str:
         case r.NumbersAsked(enemies):
             needed = listed(f"{enemy}'s numbers" if enemy else "the enemy's name" for enemy in enemies)
             return f"I have asked the MC for {needed}, which the result needs."
-        case r.HoldLeft(name, hold):
-            return f"{name} has {hold} hold left."
+        case r.HoldLeft(name, hold, move):
+            return f"{name} has {hold} hold left{f' from {move}' if move else ''}."
         case r.HoldSpent(name, move, text):
             return f"{name} spent hold from {move}. {text}"
         case r.Interrupted(how, statuses):
@@ -140,5 +141,9 @@ def _verdict(remark: r.Verdict) -> str:
         case "won":
             winner, _ = remark.aims[0]
             return f"{winner} has {remark.prize or 'control'}."
+        case "beat":
+            winner, _ = remark.aims[0]
+            prize = remark.prize or "control"
+            return f"{winner} beats {remark.beaten}. Others fight for {prize} too, so the MC says how that ends."
         case "left to mc":
             return f"{listed(f'{name} picks {option}' for name, option in remark.aims)}. The MC narrates."

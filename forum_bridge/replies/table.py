@@ -62,13 +62,13 @@ def joined(sheet: Sheet, reader: Reader) -> Document:
 
 
 def carried(view: View, name: str) -> list[str]:
-    """A character's effects, with those that read alike counted: "hold 2", "+1 on the next roll (forward) ×2"."""
+    """A character's effects, with those that read alike counted: "+1 on the next roll (forward) ×2"."""
     held = [effect for effect in view.effects if same(effect.holder, name)]
     counts = Counter(map(effects.describe, held))
     lines = {text: f"{text} ×{count}" if count > 1 else text for text, count in counts.items()}
     for point in (effect for effect in held if effect.on == "hold"):
         text = effects.describe(point)
-        lines[text] = f"{text} {counts[text]}"
+        lines[text] = f"hold {counts[text]} ({point.reason})"
     return list(lines.values())
 
 

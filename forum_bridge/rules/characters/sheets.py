@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from forum_bridge.rules import limits
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import untenable
 from forum_bridge.rules.harm.dealing import GANG
@@ -32,6 +33,7 @@ def join(turn: Turn, command: Join) -> None:
     game, name = turn.game, _new_name(turn, command.name)
     if command.account and not turn.by_mc:
         raise Refusal("Only the MC can join for someone else.", replace(command, account=None))
+    limits.check_join(turn)
     if taken := names.exact(name, [*game.sheets, *game.npcs]):
         own = taken in game.sheets and game.sheets[taken].account == turn.author and game.sheets[taken].in_play
         line = ChangeSheet(command.lines, taken) if own else replace(command, name=cast.unused_name(game, name[:55]))
@@ -163,6 +165,8 @@ def write_npc(turn: Turn, command: WriteNpc) -> None:
     if pc := names.exact(command.name, game.sheets):
         raise Refusal(f"{pc} is a player's character. To change their sheet, use “sheet”.")
     old = game.npcs.get(names.exact(command.name, game.npcs) or "")
+    if old is None or old.status == "out":
+        limits.check_npc(turn)
     gang = names.exact(command.name, [sheet.gang for sheet in game.sheets.values()])
     # A line to copy leaves markup out of a quoted name, so the player's own spelling is the one to keep.
     new = gang or (cast.anyone(game, command.name) if names.is_forced(command.name) else command.name)

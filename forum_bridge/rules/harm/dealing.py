@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
+from forum_bridge.rules import limits
 from forum_bridge.rules.harm import effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.names import exact
@@ -75,7 +76,7 @@ def numbers(turn: Turn, name: str | None) -> Sheet | Npc | None:
     game = turn.game
     if found := game.figure(name) or game.figure(spelling(game, name)):
         return found
-    if game.settings.default_npc is None:
+    if game.settings.default_npc is None or limits.npcs_in_play(game) >= limits.DEFAULT_NPCS:
         return None
     turn.record(e.NpcWritten(replace(game.settings.default_npc, name=name)))
     return game.npcs[name]

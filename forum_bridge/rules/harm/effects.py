@@ -44,6 +44,7 @@ def give(
     orders: bool = False,
     move: Move | None = None,
     weapon: str | None = None,
+    by: str | None = None,
 ) -> None:
     """Leave an effect behind, from the current entry. A new watch replaces its holder's old one."""
     assert turn.number is not None
@@ -63,6 +64,7 @@ def give(
         orders=orders,
         move=move,
         weapon=weapon,
+        by=by,
     )
     turn.publish(e.EffectGiven(effect))
 
@@ -82,6 +84,7 @@ def grant(turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str 
                 against=against,
                 moves=each.moves,
                 orders=each.orders,
+                by=who,
             )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from forum_bridge.rules import limits
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
@@ -50,6 +51,7 @@ def give(turn: Turn, command: Give) -> None:
     name = cast.pc(turn.game, command.name).name
     if command.amount == 0 or (command.amount < 0 and command.what in ("hold", "choice")):
         raise Refusal("That would give nothing. “clear” takes things away.", replace(command, amount=1))
+    limits.check_gifts(turn, name, command.amount if command.what in ("hold", "choice") else 1)
     turn.begin(turn.title("MC", f"give {name}"))
     match command.what:
         case "hold":

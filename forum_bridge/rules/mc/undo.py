@@ -52,6 +52,12 @@ def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False) -> N
         turn.confide((turn.author,), r.LeanedOn(tuple(leaning)))
 
 
+def take_back(turn: Turn, number: int, facts: Sequence[Fact]) -> None:
+    """Reverse only these of an entry's facts. Harm is left to the caller."""
+    for fact in reversed(facts):
+        _reverse(turn, number, fact)
+
+
 def _reverse(turn: Turn, number: int, fact: Fact) -> None:
     game = turn.game
     match fact:

@@ -94,6 +94,15 @@ class Move:
         """Then its options are bought with hold, not picked."""
         return bool(self.strong.hold or self.weak.hold or self.miss.hold)
 
+    @property
+    def grants(self) -> list[Grant]:
+        of_options = [grant for option in self.options for grant in (*option.effects, *option.otherwise_effects)]
+        return of_options + [grant for band in self.bands.values() for grant in band.effects]
+
+    @property
+    def leaves_effects(self) -> bool:
+        return self.gives_hold or bool(self.grants)
+
     def option(self, name: str) -> Option:
         return next(option for option in self.options if option.name == name)
 

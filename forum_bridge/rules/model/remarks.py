@@ -36,6 +36,7 @@ CharacterNews = Literal[
     "fights on after all",
     "enemy named",
     "enemy named, redone",
+    "never untenable",
 ]
 
 
@@ -100,9 +101,10 @@ class SaidWhere:
 class Verdict:
     """What becomes of the thing that a fight is over."""
 
-    what: Literal["contested", "unclaimed", "won", "left to mc"]
+    what: Literal["contested", "unclaimed", "won", "left to mc", "beat"]
     prize: str | None
     aims: tuple[tuple[str, str], ...] = ()  # each a character and the option that they picked
+    beaten: str = ""
 
 
 @stored("Narrated")
@@ -122,6 +124,7 @@ class NumbersAsked:
 class HoldLeft:
     name: str
     hold: int
+    move: str = ""  # named where they have hold from another move too
 
 
 @stored("HoldSpent")

@@ -103,6 +103,7 @@ class Effect:
     move: Move | None = None  # what hold buys, kept so that a changed rulebook can't strand it
     weapon: str | None = None  # of a watch
     aside: int | None = None  # the open entry that has a claim on it
+    by: str | None = None  # the PC whose move left it
 
 
 @stored("Roll")
@@ -193,6 +194,7 @@ class Entry:
     outcome: Outcome | None = None
     landed: bool = False
     endings: dict[str, str] = field(default_factory=dict)
+    rivalled: bool = False  # another fight for the same prize ended while this one was open
 
     @property
     def is_conflict(self) -> bool:

@@ -11,7 +11,7 @@ from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Pick, Sheet, Side
-from forum_bridge.rules.play import flow, picks, rolling
+from forum_bridge.rules.play import flow, picks, prize, rolling
 from forum_bridge.rules.rulebook import SEIZE
 from forum_bridge.rules.turn import Turn
 
@@ -201,4 +201,5 @@ def give_way(turn: Turn, command: Yield) -> None:
     # The caller did roll, so what went into the roll is spent. A +1choice is not: that would show their band.
     spent = [used for used in entry.sides[0].used if used in turn.game.effects and turn.game.effects[used].on == "roll"]
     effects.use_up(turn, spent)
+    prize.mark_rivals(turn, entry)
     flow.close(turn, entry.number)

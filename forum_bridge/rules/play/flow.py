@@ -6,8 +6,8 @@ from operator import is_
 from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.state import Entry, Game, Npc, Pick, Question, Side
-from forum_bridge.rules.play import outcome, picks, rolling, single_combat
+from forum_bridge.rules.model.state import Blow, Entry, Game, Npc, Pick, Question, Side
+from forum_bridge.rules.play import outcome, picks, prize, rolling, single_combat
 from forum_bridge.rules.turn import Turn
 
 
@@ -63,7 +63,7 @@ def propose(turn: Turn, entry: Entry) -> None:
         turn.confide(judges, e.Rolled(side.character, side.roll, fresh=False))
     for fact in (*outcome.told(turn.game, entry), *map(e.Proposed, entry.outcome.blows)):
         turn.confide(judges, fact)
-    if entry.is_conflict and (verdict := outcome.verdict(turn.game, entry)):
+    if entry.is_conflict and (verdict := prize.verdict(turn.game, entry)):
         turn.confide(judges, verdict)
     turn.ask(Question(entry.number, "approval"))
 
@@ -149,12 +149,27 @@ def _wait(turn: Turn, entry: Entry, wanted: list[Question], announce: bool) -> N
     turn.ask_only(entry.number, wanted)
 
 
+def _needs_approval(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> bool:
+    mode = game.settings.approval
+    if mode == "all" and any(blow.amount for blow in blows):
+        return True
+    return mode != "off" and (entry.is_conflict or any(_between_pcs(game, blow) for blow in blows))
+
+
+def _between_pcs(game: Game, blow: Blow) -> bool:
+    """A PC's gang counts as that PC."""
+
+    def pc(name: str | None) -> str | None:
+        figure = game.figure(name)
+        return figure.leader if isinstance(figure, Npc) else figure.name if figure else None
+
+    source, target = pc(blow.source), pc(blow.target)
+    return bool(source and target and source != target and (blow.amount or blow.weapon.stun))
+
+
 def _finish(turn: Turn, entry: Entry, announce: bool) -> None:
     assert entry.outcome is not None
-    mode = turn.game.settings.approval
-    hurts = any(blow.amount for blow in entry.outcome.blows)
-    needs_approval = mode != "off" if entry.is_conflict else mode == "all" and hurts
-    if not (needs_approval and turn.game.judges(entry)):
+    if not (_needs_approval(turn.game, entry, entry.outcome.blows) and turn.game.judges(entry)):
         land(turn, entry)
         return
     if announce and not entry.is_conflict:

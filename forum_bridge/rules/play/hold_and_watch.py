@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from forum_bridge.rules import limits
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import remarks as r
@@ -50,13 +51,17 @@ def spend(turn: Turn, command: SpendHold) -> None:
 
 def _buy(turn: Turn, sheet: Sheet, point: Effect, move: Move, pick: Pick) -> None:
     option = move.option(pick.option)
+    if option.harm is not None:
+        limits.check_open_moves(turn, sheet)
     title = turn.title(sheet.name, f"spend hold: {option.name}", pick.enemy, pick.ally)
     number = turn.begin(title)
     _mark_stand_in(turn, sheet)
     effects.remove(turn, [point], used=True)
     reason = option.name if option.name[0].isalpha() else "hold"
     effects.grant(turn, option.effects, reason, sheet.name, pick.ally, pick.enemy)
-    turn.publish(r.HoldLeft(sheet.name, len(turn.game.hold(sheet.name))))
+    held = turn.game.hold(sheet.name)
+    left = sum(each.reason == point.reason for each in held)
+    turn.publish(r.HoldLeft(sheet.name, left, point.reason if left < len(held) else ""))
     if option.harm is not None:
         side = Side(sheet.name, _SHOT, pick.enemy, shot=Term(option.name, option.harm))
         flow.advance(turn, Entry(number, title, (side,)), announce=True)
@@ -96,6 +101,7 @@ def fire(turn: Turn, command: FireOverwatch) -> None:
     if enemy == sheet.name:
         raise Refusal(f"{enemy} can't be their own enemy.")
     weapon = cast.weapon(game, sheet, command.weapon) or watch.weapon
+    limits.check_open_moves(turn, sheet)
     title = turn.title(sheet.name, "fire overwatch", enemy, watch.ally)
     number = turn.begin(title)
     _mark_stand_in(turn, sheet)

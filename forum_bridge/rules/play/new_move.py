@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from forum_bridge.rules import limits
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import events as e
@@ -29,6 +30,9 @@ def act(turn: Turn, command: Act) -> None:
         raise Refusal("Moves are made in the game's thread, where everyone can see the dice.", command)
     side = side_for(turn, sheet, move, command)
     refuse_second_try(turn.game, side)
+    limits.check_open_moves(turn, sheet)
+    if move.leaves_effects:
+        limits.check_effects(turn, sheet)
     title = turn.title(sheet.name, move.name, side.enemy, side.ally, command.prize)
     if move.flow and side.enemy in turn.game.sheets:
         conflict.check_target(turn.game, side)

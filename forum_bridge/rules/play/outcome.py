@@ -7,18 +7,14 @@ from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import Lasts, Option
-from forum_bridge.rules.model.state import Blow, Entry, Game, Outcome, Pick, Side, Status, Term
-from forum_bridge.rules.play import picks
+from forum_bridge.rules.model.state import Blow, Entry, Game, Outcome, Side, Status, Term
+from forum_bridge.rules.play import picks, prize
 from forum_bridge.rules.turn import Turn
-
-
-def _chosen(game: Game, side: Side) -> list[tuple[Option, Pick]]:
-    return [(side.move.option(pick.option), pick) for pick in picks.in_force(game, side)]
 
 
 def _terms(game: Game, side: Side, way: str) -> list[Term]:
     """What this side's own picks and band add to the harm that it inflicts, or suffers."""
-    sources = [*((option.name, option) for option, _ in _chosen(game, side)), (side.move.name, side.band)]
+    sources = [*((option.name, option) for option, _ in picks.chosen(game, side)), (side.move.name, side.band)]
     return [Term(reason, amount) for reason, source in sources if (amount := getattr(source, way))]
 
 
@@ -33,7 +29,7 @@ def shots(game: Game, side: Side) -> list[tuple[str | None, Term]]:
     """Each target of harm that goes one way, with what is added to it."""
     aimed = [
         (pick.enemy or side.enemy, Term(option.name, option.harm))
-        for option, pick in _chosen(game, side)
+        for option, pick in picks.chosen(game, side)
         if option.harm is not None
     ]
     if side.band.harm is not None:
@@ -43,7 +39,7 @@ def shots(game: Game, side: Side) -> list[tuple[str | None, Term]]:
 
 def marks_enemy(game: Game, side: Side) -> bool:
     """Whether the result puts an effect on the move's enemy, who must then have a name."""
-    chosen = _chosen(game, side)
+    chosen = picks.chosen(game, side)
     grants = [grant for option, pick in chosen if not pick.enemy for grant in option.effects]
     grants += [grant for option in _left(game, side) for grant in option.otherwise_effects]
     return any(grant.to == "enemy" for grant in (*grants, *side.band.effects))
@@ -109,22 +105,9 @@ def told(game: Game, entry: Entry) -> Iterator[e.Fact]:
             yield e.Picked(side.character, side.given, by=picker or e.BY_MC, roll=side.roll)
 
 
-def verdict(game: Game, entry: Entry) -> r.Verdict | None:
-    if not any(option.objective for side in entry.sides for option in side.move.options):
-        return None
-    chosen = [(side, option) for side in entry.sides for option, _ in _chosen(game, side) if option.objective]
-    aims = tuple((side.character, option.name) for side, option in chosen)
-    all_claim = all(option.claims for _, option in chosen)
-    if not aims:
-        return r.Verdict("unclaimed", entry.title.prize)
-    if len(aims) == 2 and all_claim:
-        return r.Verdict("contested", entry.title.prize)
-    return r.Verdict("won" if len(aims) == 1 and all_claim else "left to mc", entry.title.prize, aims)
-
-
 def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
     game = turn.game
-    entry = replace(entry, outcome=outcome, landed=True)
+    entry = replace(entry, outcome=outcome, landed=True, rivalled=prize.is_rivalled(game, entry))
     turn.record(e.Landed(entry))
     for fact in told(game, entry):
         turn.publish(fact)
@@ -135,9 +118,7 @@ def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
         _leave_behind(turn, side)
         if entry.is_conflict:
             mark_experience(turn, side)
-    claimed = entry.title.prize and any(option.claims for option, _ in _chosen(game, entry.sides[0]))
-    if (entry.is_conflict or claimed) and (decided := verdict(game, entry)):
-        turn.publish(decided)
+    prize.settle(turn, entry)
     return entry
 
 
@@ -155,7 +136,7 @@ def narrated(text: str, side: Side) -> r.Narrated:
 
 def _leave_behind(turn: Turn, side: Side) -> None:
     band, who, game = side.band, side.character, turn.game
-    chosen, left = _chosen(game, side), [] if side.move.gives_hold else _left(game, side)
+    chosen, left = picks.chosen(game, side), [] if side.move.gives_hold else _left(game, side)
     if text := " ".join(filter(None, (band.text, *(option.otherwise for option in left)))):
         turn.publish(narrated(text, side))
     if not game.sheets[who].in_play:
@@ -168,7 +149,7 @@ def _leave_behind(turn: Turn, side: Side) -> None:
     if side.move.gives_hold:
         lasts: Lasts = "battle" if side.move.battle else "ongoing"
         for _ in range(band.hold + side.extra):
-            effects.give(turn, who, "hold", amount=1, reason=side.move.name, lasts=lasts, move=side.move)
+            effects.give(turn, who, "hold", amount=1, reason=side.move.name, lasts=lasts, move=side.move, by=who)
     if band.watch:
         bonus = sum(option.inflict for option, _ in chosen) + band.inflict
         reason = ", ".join(option.name for option, _ in chosen)

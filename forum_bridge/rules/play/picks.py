@@ -95,3 +95,7 @@ def in_force(game: Game, side: Side) -> tuple[Pick, ...]:
     """Every pick that works for this side: its own, its band's, and what the MC picked for it."""
     fixed = tuple(Pick(name) for name in side.band.takes)
     return taken(game, side) + fixed + (side.given if side.band.mc_picks else ())
+
+
+def chosen(game: Game, side: Side) -> list[tuple[Option, Pick]]:
+    return [(side.move.option(pick.option), pick) for pick in in_force(game, side)]

@@ -1,3 +1,7 @@
+from dataclasses import replace
+
+import pytest
+
 from tests.table import Seats
 
 
@@ -68,3 +72,42 @@ def test_reject_closes_an_unfinished_move():
     seats.post("ana", "seize vs Dremmer", 3, 3)
     seats.mc("reject")
     assert (seats.waiting, seats.post("ana", "seize vs Dremmer", 3, 3).totals) == ([], [8])
+
+
+@pytest.mark.parametrize("target", ["Bish", "Bish's gang"])
+@pytest.mark.parametrize("attack", ["fire overwatch vs {}", "lay down fire, pick opportune shot vs {}"])
+def test_harm_between_pcs_waits_however_it_is_dealt(attack, target):
+    seats = Seats()
+    seats.post("ben", "sheet: gang 2-harm 0-armor small")
+    seats.post("ana", "overwatch for Marie", 3, 3)
+    before = seats.harm(target)
+    seats.post("ana", attack.format(target), 1, 1)
+    assert (seats.harm(target), seats.waiting) == (before, ["mc"])
+    seats.mc("approve")
+    assert seats.harm(target) != before
+
+
+@pytest.mark.parametrize("way", ["hard", "new playbook", "die"])
+def test_adjusting_a_lethal_blow_down_takes_the_pick_back(way):
+    seats = Seats()
+    seats.mc("give Bish +1 ongoing")
+    before = seats.game.sheets["Bish"]
+    seats.mc("harm Bish 7")
+    for _ in range(2):
+        seats.post("ben", f"pick {way}")
+        seats.mc("adjust 2: Bish suffers 4")
+        assert seats.game.sheets["Bish"] == replace(before, harm_left=2)
+        assert (seats.effects("Bish"), seats.waiting) == ([("roll", 1)], [])
+        seats.mc("adjust 2: Bish suffers 6")
+    seats.mc("undo 2")
+    assert seats.game.sheets["Bish"] == before
+
+
+@pytest.mark.parametrize(("by", "line"), [("ben", "pick hard"), ("mc", "heal Bish 1")])
+def test_a_blow_that_stays_lethal_does_not_fell_twice(by, line):
+    seats = Seats()
+    seats.mc("harm Bish 7")
+    seats.post(by, line)
+    before = seats.game.sheets["Bish"]
+    seats.mc("adjust 1: Bish suffers 9")
+    assert seats.game.sheets["Bish"] == before

@@ -116,3 +116,8 @@ def test_retiring_closes_a_conflict_and_hand_waits_for_it():
     assert seats.pm("mc", "hand Bish to dee").refused
     seats.mc("retire Bish")
     assert (seats.waiting, seats.game.entries) == ([], {})
+
+
+def test_an_invitation_names_every_other_way_to_answer():
+    assert "answer with seize by force, assault" in Seats().post("ana", "single combat vs Bish", 3, 3).to("ben")
+    assert "answer with assault, keep hold" in Seats().post("ana", "assault vs Bish", 3, 3).to("ben")

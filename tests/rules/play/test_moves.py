@@ -242,6 +242,7 @@ def test_turning_the_tables(option, band):
     assert seats.post("ana", "act under fire vs Dremmer", 1, 1).totals == [2]
     assert seats.post("ana", "hunt prey vs Raiders", 1, 1).totals == [2]
     assert seats.post("ana", "hunt prey vs Dremmer", 1, 1).totals == [3 if band == "strong" else 2]
+    seats.mc("end battle")
     assert seats.game.effects == {}
 
 
@@ -333,3 +334,11 @@ def test_hard_stops_at_minus_three_and_the_dead_make_room():
     seats.post("ben", "pick die")
     seats.post("ben", "join as Rook: cool +3, hard 0, hot 0, sharp 0, weird 0")
     assert (seats.game.sheets["Marie"].stats["hard"], seats.post("ben", "roll +cool", 1, 1).totals) == (-3, [5])
+
+
+def test_turning_the_tables_adds_to_every_roll_of_that_chase():
+    seats = Seats()
+    seats.post("ben", "turn the tables vs Dremmer, pick cat", 4, 4)
+    rolls = [seats.post("ben", f"hunt prey vs {prey}", 1, 1).totals for prey in ("Dremmer", "Dremmer", "Raiders")]
+    seats.mc("end battle")
+    assert [*rolls, seats.post("ben", "hunt prey vs Dremmer", 1, 1).totals] == [[5], [5], [4], [4]]

@@ -1,0 +1,65 @@
+"""How much a game may hold. Each member has a share, so that none can slow the rest or use up their room.
+
+Only what would add is refused: a stored game that is past a limit plays on.
+"""
+
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Game, Sheet
+from forum_bridge.rules.turn import Turn
+
+CHARACTERS = 50  # in play
+CHARACTERS_EACH = 10  # in play, for a member
+CHARACTERS_EVER = 50  # for a member, with the dead and the retired
+OPEN_MOVES_EACH = 15
+EFFECTS_EACH = 60  # left by one member's moves, or given to one character by the MC
+NPCS = 500  # that are not out
+DEFAULT_NPCS = 150  # with this many, a stranger gets no default numbers, and the MC is asked
+
+
+def check_join(turn: Turn) -> None:
+    sheets = turn.game.sheets.values()
+    if sum(sheet.in_play for sheet in sheets) >= CHARACTERS:
+        raise Refusal(f"A game has at most {CHARACTERS} characters in play. The MC can retire one.")
+    if turn.by_mc:
+        return
+    if len(turn.game.characters_of(turn.author)) >= CHARACTERS_EACH:
+        raise Refusal(f"One member plays at most {CHARACTERS_EACH} characters. The MC can retire one, or join for you.")
+    if sum(sheet.account == turn.author for sheet in sheets) >= CHARACTERS_EVER:
+        raise Refusal(f"One member makes at most {CHARACTERS_EVER} characters in a game. The MC can join for you.")
+
+
+def _plays(game: Game, account: str, character: str | None) -> bool:
+    return character in game.sheets and game.sheets[character].account == account
+
+
+def check_open_moves(turn: Turn, sheet: Sheet) -> None:
+    """A conflict counts against its caller alone, or a member could be shut out by being attacked."""
+    game = turn.game
+    own = [number for number, entry in game.entries.items() if _plays(game, sheet.account, entry.sides[0].character)]
+    if len(own) >= OPEN_MOVES_EACH:
+        raise Refusal(
+            f"One member has at most {OPEN_MOVES_EACH} unfinished moves. "
+            f"Finish one, such as #{own[0]}, or ask the MC to reject it."
+        )
+
+
+def check_effects(turn: Turn, sheet: Sheet) -> None:
+    if sum(_plays(turn.game, sheet.account, effect.by) for effect in turn.game.effects.values()) >= EFFECTS_EACH:
+        raise Refusal(
+            f"Your moves have left {EFFECTS_EACH} effects and hold, which is the most for one member. "
+            "Use some, or ask the MC for “clear” or “end battle”."
+        )
+
+
+def check_gifts(turn: Turn, name: str, count: int) -> None:
+    if count + sum(each.holder == name and each.by is None for each in turn.game.effects.values()) > EFFECTS_EACH:
+        raise Refusal(f"The MC can give one character at most {EFFECTS_EACH} effects and hold. “clear” removes them.")
+
+
+def npcs_in_play(game: Game) -> int:
+    return sum(npc.status != "out" and not npc.leader for npc in game.npcs.values())
+
+
+def check_npc(turn: Turn) -> None:
+    if npcs_in_play(turn.game) >= NPCS:
+        raise Refusal(f"A game has at most {NPCS} NPCs that are not out. Use “out” on one first.")
