@@ -43,6 +43,21 @@ def _alone(command: c.Command) -> Reader:
     return read_nothing
 
 
+def _redo(words: Words) -> c.Command:
+    head, _, rest = words.rest().partition(":")
+    redo = c.Redo(mc.needed(Words(head.strip(), words.vocabulary), "redo"))
+    if not rest.strip():
+        return redo
+    try:
+        meant = None if "redo" in words.lower[words.at :] else _read(rest, words.vocabulary)
+    except Refusal as refusal:
+        line = refusal.line if isinstance(refusal.line, str | None) else write(refusal.line)
+        raise Refusal(refusal.cause, line and f"{write(redo)}: {line}") from None
+    if not isinstance(meant, c.Act) or meant.move is None:
+        raise Refusal("After the colon, give the move as it was meant, like “redo 7: act under fire”.")
+    return c.Redo(redo.which, meant)
+
+
 _VERBS: dict[str, Reader] = {
     **dict.fromkeys(PICK_WORDS, players.pick),
     "contest": players.contest,
@@ -69,7 +84,7 @@ _VERBS: dict[str, Reader] = {
     "out": _plain(lambda words: c.Out(mc.whole_name(words, "out"))),
     "clear": _plain(lambda words: c.Clear(mc.whole_name(words, "clear"))),
     "undo": _plain(lambda words: c.Undo(mc.needed(words, "undo"))),
-    "redo": _plain(lambda words: c.Redo(mc.needed(words, "redo"))),
+    "redo": _plain(_redo),
     "hand": _plain(mc.hand),
     "npc": _plain(mc.npc),
     "enemy": _plain(mc.enemy),

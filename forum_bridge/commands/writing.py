@@ -193,8 +193,8 @@ def _body(command: c.Command) -> str:
             return _joined((_joined(("reject", _which(which))), reason), ": ")
         case c.Undo(which):
             return f"undo {_which(which)}"
-        case c.Redo(which):
-            return f"redo {_which(which)}"
+        case c.Redo(which, meant):
+            return f"redo {_which(which)}" + (f": {write(meant)}" if meant else "")
         case c.Harm(targets, weapon, source, ap):
             rated = None if weapon is None else "s-harm" if weapon.stun else str(weapon.harm)
             return _joined(

@@ -24,7 +24,8 @@ _TOPICS = {
     "adjust": "adjust 7: NAME suffers 1 approves with that change, or corrects a posted result.",
     "reject": "reject 7: REASON throws out a waiting result or an unfinished move.",
     "undo": "undo 7, undo last or undo NAME takes back all that an entry did.",
-    "redo": "redo 7 works a move again with the same dice, and today's numbers and effects.",
+    "redo": "redo 7 works a move again with the same dice, and today's numbers and effects. "
+    "redo 7: act under fire works it as that move instead.",
     "harm": "harm NAME 3, with “ap” or “from ATTACKER” if you like. Armor, size and effects apply.",
     "heal": "heal NAME 2 gives Harm back, up to the maximum.",
     "give": "give NAME +1 forward, +1 ongoing, +1choice or hold 2. clear NAME takes it all away.",

@@ -7,8 +7,9 @@ from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.commands import NameEnemy, Redo, Undo
+from forum_bridge.rules.model.commands import Act, NameEnemy, Redo, Undo
 from forum_bridge.rules.model.events import Fact
+from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Effect, Entry, Side, Status
 from forum_bridge.rules.play import conflict, flow, history, new_move, rolling
@@ -131,7 +132,51 @@ def _leans(fact: Fact, given: set[int], hurt: set[str]) -> bool:
 def redo(turn: Turn, command: Redo) -> None:
     number = history.find(turn, command.which)
     history.check_judge(turn, number)
-    _rework(turn, _redoable(turn, number), r.OfGame("redone"))
+    if command.meant is None:
+        _rework(turn, _redoable(turn, number), r.OfGame("redone"))
+        return
+    try:
+        entry = _as_meant(turn, number, command.meant)
+    except Refusal as refusal:
+        if isinstance(refusal.line, Act):
+            refusal.line = Redo(number, refusal.line)
+        raise
+    _rework(turn, entry, r.OfGame("redone"))
+
+
+def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
+    """The entry with another move on its dice. If the move is the same, picks that are not restated stand."""
+    game, move = turn.game, turn.context.rulebook.get(meant.move or "")
+    if move is None:
+        raise Refusal(f"Say which move #{number} was meant to be.")
+    entry = _bare_roll(turn, number, move) or _redoable(turn, number)
+    old = entry.sides[0]
+    sheet = cast.pc(game, meant.who) if meant.who else game.sheets[old.character]
+    if sheet.name != old.character:
+        cast.able(sheet)
+    side = replace(new_move.side_for(turn, sheet, move, meant), roll=old.roll)
+    if move.name == old.move.name:
+        side = replace(side, ranking=side.ranking or old.ranking, given=old.given)
+    title = replace(entry.title, who=sheet.name, what=move.name, enemy=side.enemy, ally=side.ally, prize=meant.prize)
+    same_fight = (side.character, side.enemy, move.flow) == (old.character, old.enemy, old.move.flow)
+    if entry.is_conflict and same_fight:
+        return replace(entry, title=title, sides=(side, entry.sides[1]))
+    if entry.is_conflict and entry.sides[1].roll:
+        raise Refusal(f"{old.enemy} has rolled against #{number}, so it must stay that fight. It can be undone.")
+    if move.flow and side.enemy in game.sheets:
+        others = {key: each for key, each in game.entries.items() if key != number}
+        conflict.check_target(replace(game, entries=others), side)
+    endings = {sheet.name: meant.then} if meant.then and move.flow == "single combat" else {}
+    return Entry(number, title, (side,), endings=endings)
+
+
+def _bare_roll(turn: Turn, number: int, move: Move) -> Entry | None:
+    """A character's plain "roll 2d6", as if it had been for this move."""
+    title = history.title(turn, number)
+    if history.move(turn, number) or title.what != "roll 2d6" or title.who not in turn.game.sheets:
+        return None
+    roll = next(fact.roll for fact in history.facts(turn, number) if isinstance(fact, e.Rolled))
+    return Entry(number, title, (Side(cast.able(turn.game.sheets[title.who]).name, move, roll=roll),))
 
 
 def _redoable(turn: Turn, number: int) -> Entry:

@@ -205,6 +205,7 @@ class Undo:
 @dataclass(frozen=True, slots=True)
 class Redo:
     which: Which
+    meant: Act | None = None  # the move to work in its place, as in "redo 7: act under fire"
 
 
 @dataclass(frozen=True, slots=True)

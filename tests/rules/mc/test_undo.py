@@ -72,3 +72,41 @@ def test_a_rejected_conflict_cannot_be_redone_into_the_open():
     seats.post("ana", "seize vs Bish", 1, 1)
     seats.mc("reject 1")
     assert seats.pm("mc", "redo 1").refused
+
+
+def test_redo_works_the_move_that_was_meant_on_the_same_dice():
+    seats = Seats()
+    seats.post("ana", "seize by force vs Dremmer, pick control, little harm, frighten", 4, 4)
+    seats.mc("redo 1: seize by force vs Dremmer with knife")
+    assert (seats.harm("Dremmer"), seats.harm("Keeler"), seats.waiting) == (1, 5, [])
+    said = seats.mc("redo 1: act under fire")
+    assert "#1 Keeler · act under fire" in said.public and "4 + 4, cool +1 = 9" in said.public
+    assert (seats.harm("Dremmer"), seats.harm("Keeler"), said.totals) == (0, 6, [])
+
+
+def test_redo_turns_two_plain_dice_into_a_move():
+    seats = Seats()
+    seats.post("ana", "roll 2d6", 5, 4)
+    assert "5 + 4, cool +1 = 10" in seats.mc("redo 1: act under fire").public
+    seats.post("ana", "roll 2d8", 5, 4)
+    assert seats.pm("mc", "redo 2: act under fire").refused
+
+
+def test_a_move_redone_as_a_conflict_is_sealed_and_keeps_a_target_who_has_rolled():
+    seats = Seats()
+    seats.post("ana", "act under fire", 4, 4)
+    assert "4 + 4" not in seats.mc("redo 1: seize by force vs Marie").public
+    seats.mc("redo 1: seize by force vs Bish")
+    assert seats.waiting == ["ana", "ben"]
+    seats.pm("ben", "contest, pick control, little harm", 4, 4)
+    assert "has rolled" in seats.pm("mc", "redo 1: seize by force vs Dremmer").to("mc")
+    assert "4 + 4" not in seats.mc("redo 1: seize by force vs Bish with knife").public
+    seats.pm("ana", "pick control, little harm, frighten")
+    assert "knife" in seats.mc("approve 1").public
+
+
+def test_a_slip_in_the_move_that_was_meant_is_corrected_within_the_redo():
+    seats = Seats()
+    seats.post("ana", "act under fire", 4, 4)
+    assert "redo 1: seize by force vs Dremmer" in seats.pm("mc", "redo 1: seize by force vs Dremer").to("mc")
+    assert seats.pm("mc", "redo 1: status").refused and seats.pm("ana", "redo 1: read a sitch").refused
