@@ -26,14 +26,20 @@ def game_of(work: UnitOfWork, thread_id: str) -> int | None:
     return found.game_id if found else None
 
 
-def seal(work: UnitOfWork, replies: ReplyBatch, context: Context, job: Job) -> Job:
-    """Take the thread out of its game, reveal its seeds and queue the summary. Returns the job's next state."""
+def seal(work: UnitOfWork, replies: ReplyBatch, context: Context, job: Job, *, by_staff: bool) -> Job:
+    """Take the thread out of its game, reveal its seeds and queue the summary. Returns the job's next state.
+
+    A thread keeps the seeds of games that it has left. They give away the sealed dice of those games' dropped
+    conflicts, and its starter can make it a game of their own, so only staff and a seed's own MC reveal it.
+    """
     tx, earlier = work.tx, archives.closed_by(work.tx, job.thread_id)
     if earlier and earlier.stage in archives.UNDER_WAY:
         raise Refusal("I am archiving that thread already.")
     if job.game_id and log.thread(tx, job.thread_id):
         revealed = []
-        for seed in (seed for seed in archives.seeds_of(tx, job.thread_id) if not seed.revealed):
+        for seed in archives.seeds_of(tx, job.thread_id):
+            if seed.revealed or not (by_staff or context.author.id in work.game(seed.game_id).mcs):
+                continue
             rolls = archives.rolls(tx, seed)
             revealed.append(RevealedSeed(seed.hash, seed.secret.hex(), dice.digest(rolls), len(rolls)))
         step = partial(interruptions.close, thread=job.thread_id, seeds=tuple(revealed))
@@ -51,7 +57,8 @@ def run(post: PostContext, feedback: Feedback, command: c.Archive) -> None:
         raise Refusal("Send that to me in a private message, with the thread's address.")
     thread = post.lookups.forum_thread(command.url)
     game_id = game_of(work, thread.id)
-    if post.author.id not in post.game(game_id).mcs and not post.lookups.is_staff():
+    staff = post.lookups.is_staff()
+    if post.author.id not in post.game(game_id).mcs and not staff:
         raise Refusal("Only forum staff, or the MC of that thread's game, can archive it or reopen it.")
     address = feedback.private_address(game_id)
     try:
@@ -61,7 +68,7 @@ def run(post: PostContext, feedback: Feedback, command: c.Archive) -> None:
             job = Job(
                 thread.id, game_id, "asked", token=post.lookups.new_token(), address=address.key, name=item.author_name
             )
-            archives.add(work.tx, seal(work, post.replies, post.for_rules(game_id), job))
+            archives.add(work.tx, seal(work, post.replies, post.for_rules(game_id), job, by_staff=staff))
             post.replies.add(address, words.begun(thread.url))
     except Refusal as refusal:
         # The way to clear it belongs to the thread's game, which may not be the one that this message was for.

@@ -52,7 +52,7 @@ def close_asked_threads(cache: GameCache) -> bool:
             with cache.transaction() as work:
                 job = replace(job, game_id=archive_commands.game_of(work, job.thread_id))
                 replies = ReplyBatch(work.deps, f"lock {job.id}")
-                job = archive_commands.seal(work, replies, unprompted(work, job.game_id), job)
+                job = archive_commands.seal(work, replies, unprompted(work, job.game_id), job, by_staff=True)
                 archives.change(work.tx, job, game_id=job.game_id, stage=job.stage, locked=job.locked)
                 replies.queue(work.tx)
         except (Refusal, Unreadable) as error:

@@ -163,3 +163,25 @@ def test_no_format_holds_the_table_page_s_address(board, kind):
     else:
         content = file.read_bytes()
     assert token.encode() not in content and b"/table/withheld" in content
+
+
+@pytest.mark.parametrize(("by", "revealed"), [("ana", False), ("mod", True)])
+def test_a_seed_of_the_thread_s_earlier_game_is_revealed_only_by_staff_or_that_game_s_mc(board, by, revealed):
+    board.thread = board.new_thread("ana")
+    url = board.url(board.thread)
+    board.pm("mc", "add mc mod")
+    assert not board.pm("mod", f"add thread {url}").refused
+    board.post("ben", "seize by force vs Keeler")
+    board.pm("mc", "reject last")
+    assert not board.post("ana", "remove thread").refused
+    assert not board.post("ana", "start game Mine").refused
+    heard = archive(board, by)
+    theirs, mine = json.loads(saved(board).read_text("utf-8"))["game"]["seeds"]
+    assert mine["seed"] in heard.public and heard.public.count("now retired") == 1 + revealed
+    assert (bool(theirs["seed"]), bool(theirs["rolls"])) == (revealed, revealed)
+
+
+def test_an_mc_reveals_the_seeds_of_their_own_earlier_game(board):
+    board.post("mc", "remove thread")
+    board.post("mc", "start game Salt Flats")
+    assert archive(board, "mc").public.count("now retired") == 2
