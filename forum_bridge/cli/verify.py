@@ -7,14 +7,29 @@ import click
 from forum_bridge.archive import files
 from forum_bridge.archive.model import Archive
 from forum_bridge.archive.verify import Report, verify
-from forum_bridge.cli.files import read_text
+from forum_bridge.cli.files import MEGABYTE, read_text
+
+MOST_MEGABYTES = 500
 
 
 def read_archive(path: Path) -> Archive:
     try:
-        return files.load(read_text(path))
+        return files.load(_text(path))
     except files.ArchiveError as error:
-        raise click.ClickException(f"Can't read {click.format_filename(path)} as an archive. {error}") from None
+        cause = str(error)
+    except MemoryError:
+        cause = "It is too large for the memory that is free."
+    raise click.ClickException(f"Can't read {click.format_filename(path)} as an archive. {cause}")
+
+
+def _text(path: Path) -> str:
+    try:
+        size = path.stat().st_size
+    except OSError:
+        size = 0  # reading says why
+    if size > MOST_MEGABYTES * MEGABYTE:
+        raise files.ArchiveError(f"It is over the limit of {MOST_MEGABYTES} MB.")
+    return read_text(path, None if size else MOST_MEGABYTES)  # a pipe has no size
 
 
 @click.command("verify")

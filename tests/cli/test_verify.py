@@ -49,3 +49,19 @@ def test_no_game_is_nothing_to_verify(tmp_path, data):
 def test_another_file_is_named(tmp_path):
     code, output = run(tmp_path, {})
     assert code == 1 and "a.json" in output and "not an archive" in output
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.json").open("wb") as file:
+        file.truncate(2_000_000_000)
+    result = CliRunner().invoke(main, ["verify", file.name], catch_exceptions=False)
+    assert result.exit_code == 1 and "over the limit of 500 MB" in result.output
+
+
+def test_running_out_of_memory_is_explained(tmp_path, data, monkeypatch):
+    def exhausted(text):
+        raise MemoryError
+
+    monkeypatch.setattr("forum_bridge.archive.files.load", exhausted)
+    code, output = run(tmp_path, data)
+    assert code == 1 and "too large for the memory" in output
