@@ -5,8 +5,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from forum_bridge.forums import DiagnosableForum, ForumError
-from forum_bridge.forums.diagnosis import Finding, failed, ok, unchecked, unknown
+from forum_bridge.bridge.outbound import held
+from forum_bridge.forums import DiagnosableForum, ForumError, registry
+from forum_bridge.forums.diagnosis import APPROVAL, Finding, failed, ok, unchecked, unknown, warning
 from forum_bridge.settings import Settings
 from forum_bridge.store import Store, StoreError, Tx, inbox, meta, outbox, schema
 
@@ -26,24 +27,31 @@ class _Records:
     set_aside: int
     last_webhook: str | None
     moderators: dict[str, str | None]  # the account that the referee has tied each name to
+    held_in: list[str]  # threads
 
 
 def examine(settings: Settings, forum: DiagnosableForum | None, now: float) -> list[Finding]:
     """`forum` is None if the settings do not say how to reach it."""
     database, records = _database(settings)
     found = forum.diagnose() if forum else unchecked(["Forum"], "its settings")
-    found += _moderators(forum, settings.moderators, records.moderators if records else {})
+    if settings.moderators:
+        found += _moderators(forum, settings.moderators, records.moderators if records else {})
+    else:
+        found.append(_no_moderators(settings.forum))
     found.append(database)
     if records is None:
         found += unchecked([OUTBOX, SET_ASIDE], "a database that this release can read")
     else:
-        found += [*_outbox(records.replies, now), _set_aside(records.set_aside)]
+        found += [*_outbox(records.replies, now), _set_aside(records.set_aside), *_held(records.held_in)]
     return [*found, _webhook(settings, records, now)]
 
 
+def _no_moderators(kind: str) -> Finding:
+    seen = f"not set, so {registry.kind(kind).staff} can archive and lock any game's thread, and reveal its dice"
+    return warning(MODERATORS, seen, "List the accounts that may, by id or name, in MODERATORS.")
+
+
 def _moderators(forum: DiagnosableForum | None, listed: tuple[str, ...], tied: dict[str, str | None]) -> list[Finding]:
-    if not listed:
-        return []
     if forum is None:
         return unchecked([MODERATORS], "the forum's settings")
     found = []
@@ -97,10 +105,13 @@ def _file_fault(path: Path) -> str | None:
 def _opened(store: Store, moderators: tuple[str, ...]) -> tuple[Finding, _Records | None]:
     fresh = (
         ok(DATABASE, f"{store.label} will be set up at the first start"),
-        _Records(replies=[], set_aside=0, last_webhook=None, moderators={}),
+        _Records(replies=[], set_aside=0, last_webhook=None, moderators={}, held_in=[]),
     )
     if store.path and not (store.path.exists() and store.path.stat().st_size):  # opening it would create it
         return fresh
+    if store.sqlite and _is_damaged(store):
+        fix = "Stop the service, keep a copy of the file, and restore a backup, as docs/running.md says."
+        return failed(DATABASE, f"{store.label} is damaged", fix), None
     if (revision := store.revision()) is None:
         with store.read() as tx:
             taken = any(tx.dialect.has_table(tx, name) for name in schema.metadata.tables)
@@ -120,6 +131,12 @@ def _opened(store: Store, moderators: tuple[str, ...]) -> tuple[Finding, _Record
         return ok(DATABASE, f"{store.label} is at version {revision}"), _records(tx, moderators)
 
 
+def _is_damaged(store: Store) -> bool:
+    """Reads every page: the other checks touch only a few."""
+    with store.read() as tx:
+        return bool(tx.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok")
+
+
 def _records(tx: Tx, moderators: tuple[str, ...]) -> _Records:
     tied = {name: meta.get(tx, f"moderator {name.casefold()}") for name in moderators}
     replies = outbox.listed(tx, (*outbox.PENDING, "parked"))
@@ -128,6 +145,7 @@ def _records(tx: Tx, moderators: tuple[str, ...]) -> _Records:
         set_aside=inbox.counts(tx, time.time() - RECENT_SECONDS)["set_aside"],
         last_webhook=meta.get(tx, "last webhook"),
         moderators=tied,
+        held_in=held.threads(tx),
     )
 
 
@@ -141,6 +159,12 @@ def _outbox(replies: list[outbox.Reply], now: float) -> list[Finding]:
         fix = "Check that the service runs. `forum-bridge outbox list` shows each reply's last error."
         found.append(failed(OUTBOX, f"late replies: {len(late)}, the oldest by {_span(max(late))}", fix))
     return found or [ok(OUTBOX, f"nothing parked or late, {len(waits)} on the way")]
+
+
+def _held(threads: list[str]) -> list[Finding]:
+    seen = f"the forum held the referee's latest reply for a moderator, in thread {', '.join(threads)}"
+    fix = "Approve its posts, and exempt its account from approval and spam checks. Its next reply there clears this."
+    return [warning(APPROVAL, seen, fix)] if threads else []
 
 
 def _set_aside(count: int) -> Finding:

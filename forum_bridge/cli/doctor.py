@@ -12,7 +12,13 @@ from forum_bridge.forums.diagnosis import Finding, failed, ok, unchecked
 from forum_bridge.rules.rulebook import RulebookError
 from forum_bridge.settings import Settings, SettingsError, reveal
 
-_LABELS = {"ok": ("ok", "green"), "failed": ("FAILED", "red"), "unknown": ("unknown", "yellow")}
+_LABELS = {
+    "ok": ("ok", "green"),
+    "failed": ("FAILED", "red"),
+    "warning": ("WARNING", "yellow"),
+    "unknown": ("unknown", "yellow"),
+}
+_LEADS = {"failed": "Fix", "warning": "Better", "unknown": "To be sure"}
 _MEND = "Correct the settings, or write them anew with `forum-bridge init`."
 _SHORTEST_MASKED = 8  # masking a password such as "forum" in ordinary words would give it away
 
@@ -33,9 +39,11 @@ def command(config: Path | None) -> None:
         label, colour = _LABELS[finding.state]
         click.echo(click.style(f"{label:8}", fg=colour) + _safe(f"{finding.subject}: {finding.seen}", secrets))
         if finding.fix:
-            click.echo(f"{'':8}{'Fix' if finding.state == 'failed' else 'To be sure'}: {finding.fix}")
+            click.echo(f"{'':8}{_LEADS[finding.state]}: {finding.fix}")
     counts = Counter(finding.state for finding in findings)
     click.echo(f"\n{counts['ok']} ok, {counts['failed']} failed, {counts['unknown']} unknown.")
+    if counts["warning"]:
+        click.echo(f"Warnings: {counts['warning']}.")
     if counts["failed"]:
         raise SystemExit(1)
 

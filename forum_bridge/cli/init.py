@@ -27,6 +27,7 @@ QUESTIONS = {
     "username": "The referee's user name",
     "password": "The referee's password (not shown)",
     "public_url": "The address at which the forum can reach this service (Enter for none)",
+    "moderators": "Who may archive any game and reveal its dice (names or ids, with commas; Enter to skip)",
 }
 HIDDEN = ("api_key", "password")
 CREDENTIALS = {name for kind in registry.kinds().values() for name in kind.credentials}
@@ -76,7 +77,8 @@ class _Answers:
 
 def _checked(name: str, typed: str) -> str:
     value = settings.checked(name, typed)
-    return typed if name == "url" else value  # detection must see whether a scheme was typed
+    # Detection must see whether a scheme was typed, and a list is read again when the file is.
+    return typed if name in ("url", "moderators") else value
 
 
 @click.command("init")
@@ -86,6 +88,7 @@ def _checked(name: str, typed: str) -> str:
 @click.option("--username", help=registry.credential_help("username"))
 @click.option("--password", help=registry.credential_help("password"))
 @click.option("--public-url", help="Where the forum and the players reach this service.")
+@click.option("--moderators", help="Who may archive any game and reveal its dice: names or ids, with commas.")
 @config_option
 @click.option("--force", is_flag=True, help="Overwrite the file, keeping its other settings.")
 def command(config: Path | None, force: bool, **flags: str | None) -> None:
@@ -127,6 +130,9 @@ def _set_up(file: Path, force: bool, flags: dict[str, str]) -> str:
     wanted = answers.asked or "public_url" in answers.given
     if wanted and (public := answers.get("public_url", old.get("public_url"), optional=True)):
         values["public_url"] = public
+    wanted = "moderators" in answers.given or (answers.asked and not old.get("moderators"))
+    if wanted and (moderators := answers.get("moderators", optional=True)):
+        values["moderators"] = moderators
     if not str(old.get("webhook_secret", "")).strip():
         values["webhook_secret"] = environment.get("webhook_secret") or secrets.token_hex(32)
     values.setdefault("database", settings.Settings.model_fields["database"].default)

@@ -105,6 +105,8 @@ def _get(url: str, home: str) -> tuple[str, int, Any]:
     for _ in range(http.MAX_REDIRECTS + 1):
         try:
             answer = http.visit(url, SECONDS, MAX_BYTES)
+        except http.Challenged as error:
+            raise NotDetected(f"{error}.", home) from None
         except http.BadCertificate:
             raise NotDetected(f"The TLS certificate of {home} can't be verified.", home) from None
         except http.NoConnection:

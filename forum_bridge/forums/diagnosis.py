@@ -9,6 +9,7 @@ POSTING = "Posting"
 LOCKING = "Locking"
 MESSAGES = "Private messages"
 FLOOD = "Flood control"
+APPROVAL = "Approval of replies"
 FORUMS = "FORUMS"
 
 
@@ -17,7 +18,7 @@ class Finding:
     """Safe to print: it holds no credential and nothing that anyone posted."""
 
     subject: str
-    state: Literal["ok", "failed", "unknown"]
+    state: Literal["ok", "failed", "warning", "unknown"]
     seen: str
     fix: str = ""  # for an unknown, how to check by hand
 
@@ -28,6 +29,11 @@ def ok(subject: str, seen: str) -> Finding:
 
 def failed(subject: str, seen: object, fix: str) -> Finding:
     return Finding(subject, "failed", str(seen), fix)
+
+
+def warning(subject: str, seen: str, fix: str) -> Finding:
+    """It works, but probably not as the admin wants."""
+    return Finding(subject, "warning", seen, fix)
 
 
 def unknown(subject: str, seen: object, fix: str = "") -> Finding:
@@ -52,7 +58,7 @@ def rights(forums: Iterable[str]) -> list[str]:
 
 def bad_address(error: Exception, kind: str) -> Finding:
     fix = f"Set URL to the address that a browser ends on at the forum's front page. Check that it is up and is {kind}."
-    return failed(ADDRESS, error, fix)
+    return failed(ADDRESS, error, getattr(error, "fix", fix))
 
 
 @dataclass(frozen=True, slots=True)

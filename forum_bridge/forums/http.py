@@ -19,6 +19,7 @@ from urllib.parse import urljoin, urlsplit, urlunsplit
 import requests
 from pydantic import BaseModel, ValidationError
 from requests.cookies import RequestsCookieJar
+from requests.utils import get_netrc_auth
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionError, ProxyError
 
 from forum_bridge.forums.protocol import ForumError, MaybeSent, TryLater
@@ -32,6 +33,18 @@ MAX_REDIRECTS = 5
 _HEADERS = {"User-Agent": "forum-bridge (a play-by-post referee)", "Accept": "application/json"}
 
 Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class Challenged(TryLater):
+    """Cloudflare wants proof of a browser, and has kept the request from the forum."""
+
+    fix = (
+        "In Cloudflare, add an IP Access rule that allows this machine's address, or turn Bot Fight Mode off. "
+        "A firewall rule that skips is not enough."
+    )
+
+    def __init__(self) -> None:
+        super().__init__("Cloudflare challenges the referee as a bot. An IP Access rule for this machine lets it in")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +103,10 @@ class BadCertificate(Unreachable):
 
 
 class _Session(requests.Session):
+    def __init__(self) -> None:
+        super().__init__()
+        self.auth = lambda request: request  # or requests would send any login that .netrc offers
+
     def get_redirect_target(self, resp: requests.Response) -> None:
         """Without this, requests reads a redirect's whole body even when told not to follow it."""
 
@@ -150,6 +167,7 @@ class Client:
                 failure = unsure(f"{call}: no complete answer from the forum ({type(error).__name__})")
         if failure:
             raise failure
+        _check_no_challenge(response)
 
         date = _date(response.headers.get("Date", "")) or time.time()
         status, wait = response.status_code, _retry_after(response.headers.get("Retry-After", "").strip(), date)
@@ -186,6 +204,7 @@ class Client:
                     body = _body(response, limit) if response.status_code == 200 else None
             except (OSError, ValueError, HTTPError) as error:
                 raise TryLater(f"GET an attachment: no complete answer ({type(error).__name__})") from None
+            _check_no_challenge(response)
             status = response.status_code
             if status >= 500 or status in (408, 429):
                 wait = _retry_after(response.headers.get("Retry-After", "").strip(), time.time())
@@ -201,6 +220,7 @@ class Client:
             session = self._local.session = _Session()
             session.headers.update(self._headers)
             session.cookies = self._cookies
+            session.auth = _own_login(self.home) or session.auth
         return session
 
     def _redirect(self, path: str, location: str) -> str:
@@ -218,14 +238,13 @@ class Client:
 
 
 def visit(url: str, seconds: float, limit: int) -> Visit:
-    """One GET as a stranger, with no cookie or login, that follows no redirect. Raises Unreachable."""
+    """One GET as a stranger, with no cookie or login, that follows no redirect. Raises Unreachable and Challenged."""
     try:
         with (
             _Session() as session,
             session.get(
                 url,
                 headers=_HEADERS,
-                auth=lambda request: request,  # or requests would send a login from .netrc
                 timeout=seconds,
                 allow_redirects=False,
                 stream=True,
@@ -238,8 +257,20 @@ def visit(url: str, seconds: float, limit: int) -> Visit:
         if isinstance(error, requests.ConnectionError):
             raise NoConnection from None
         raise Unreachable(type(error).__name__) from None
+    _check_no_challenge(response)
     redirect = response.headers["Location"] if response.is_redirect else None
     return Visit(response.status_code, _decode(body or b""), redirect)
+
+
+def _own_login(home: str) -> tuple[str, str] | None:
+    """What .netrc gives for this very host, as for a password in front of the forum. Its `default` is not that."""
+    login = get_netrc_auth(home)
+    return None if login == get_netrc_auth("https://default") else login
+
+
+def _check_no_challenge(response: requests.Response) -> None:
+    if response.headers.get("cf-mitigated", "").lower() == "challenge":
+        raise Challenged
 
 
 def _on_host(home: str, base: str, location: str) -> str | None:
@@ -282,9 +313,10 @@ def _why_it_never_left(error: BaseException) -> str | None:
         return "URL is not an http:// or https:// address"
     if isinstance(error, bad.InvalidHeader | UnicodeEncodeError):
         return "the credentials hold a character that can't be sent"
-    if isinstance(error, bad.ConnectTimeout) or isinstance(
-        _reason(error), NewConnectionError | ConnectTimeoutError | ProxyError
-    ):
+    reason = _reason(error)
+    if isinstance(reason, ProxyError):  # which is also raised when a proxy hangs up after the whole request
+        reason = reason.original_error
+    if isinstance(error, bad.ConnectTimeout) or isinstance(reason, NewConnectionError | ConnectTimeoutError):
         return "can't connect to the forum. Is it up, and is URL right?"
     if _bad_certificate(error):
         return "the forum's TLS certificate can't be verified"

@@ -55,3 +55,4 @@ class Kind:
     credentials: Mapping[str, str] = field(default_factory=dict)  # each setting that it needs, and what goes in it
     website: Website | None = None  # with none, there is no URL to set and nothing to detect
     plugin: Plugin | None = None
+    staff: str = "whoever the forum calls staff"  # who has the moderators' powers while MODERATORS is not set

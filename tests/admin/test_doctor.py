@@ -1,12 +1,15 @@
 """`forum-bridge doctor` as the admin runs it. The forums' own faults are tested beside their adapters."""
 
 import os
+import re
+import sqlite3
 import time
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import responses
 from click.testing import CliRunner
 
 from forum_bridge.cli import main
@@ -128,3 +131,33 @@ def test_nothing_is_posted_and_no_secret_is_printed(board, tmp_path, password):
     assert "hunter2" not in output
     assert KEY not in output
     assert {method for method, *_ in board.standin.requests} == {"GET"}
+
+
+def test_it_warns_until_moderators_is_set():
+    assert "WARNING MODERATORS: not set, so anyone with the staff badge" in doctor()
+    assert "WARNING" not in doctor(moderators="mc")
+
+
+def test_a_held_reply_is_a_warning():
+    change(lambda tx: meta.put(tx, "held_threads", '["12"]'))
+    assert "latest reply for a moderator, in thread 12" in doctor()
+
+
+@pytest.mark.parametrize("name", ["events", "seeds"])
+def test_a_damaged_page_fails_though_nothing_else_reads_it(name):
+    Store(str(DB)).close()
+    with closing(sqlite3.connect(DB)) as database:
+        [(page,)] = database.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [name])
+        [(size,)] = database.execute("PRAGMA page_size")
+    with DB.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    assert "restore a backup" in doctor("Database").lower()
+
+
+@pytest.mark.parametrize("forum", ["xenforo", "misago", "mybb"])
+def test_a_cloudflare_challenge_is_named_with_its_remedy(forum):
+    with responses.RequestsMock() as web:
+        web.get(re.compile(".*"), "<html>", status=403, headers={"cf-mitigated": "challenge"})
+        output = doctor("Address: Cloudflare", forum=forum, username="referee", password="hunter2")
+    assert "Fix: In Cloudflare, add an IP Access rule" in output

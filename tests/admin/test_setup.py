@@ -50,8 +50,22 @@ def test_flags_are_enough_and_the_file_is_private(web, terminal):
 
 
 def test_what_is_missing_is_asked_for_until_it_is_usable(web, terminal):
-    assert "must be a web address" in run(input=f"no such\n{HOME}/api\n{KEY}\nreferee.example\n")
-    assert read_settings(None).public_url == "https://referee.example"
+    assert "must be a web address" in run(input=f"no such\n{HOME}/api\n{KEY}\nreferee.example\nZoë Day, 12\n")
+    found = read_settings(None)
+    assert (found.public_url, found.moderators) == ("https://referee.example", ("Zoë Day", "12"))
+
+
+def test_moderators_can_be_skipped_or_given_as_a_flag_and_are_then_kept(web, terminal):
+    assert "Who may archive" in run(input=f"{HOME}\n{KEY}\n\n\n")
+    assert read_settings(None).moderators == ()
+    run(*FLAGS, "--moderators", "mod", "--force")
+    assert "Who may archive" not in run("--force", input="\n\n\n")
+    assert read_settings(None).moderators == ("mod",)
+
+
+def test_a_cloudflare_challenge_is_named(web):
+    web.get("https://guarded.example/api/index/", "<html>", status=403, headers={"cf-mitigated": "challenge"})
+    assert "IP Access rule" in run("--url", "guarded.example", status=1)
 
 
 def test_with_no_terminal_the_missing_flag_is_named(web):

@@ -176,3 +176,56 @@ def test_threads_share_cookies(mock):
     with ThreadPoolExecutor(1) as pool:
         pool.submit(client.get, "/api/x").result()
     assert (client.cookie("session"), mock.calls[1].request.headers["Cookie"]) == ("abc", "session=abc")
+
+
+def through_proxy(monkeypatch, address):
+    for name in ("no_proxy", "NO_PROXY", "HTTP_PROXY", "all_proxy", "ALL_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", address)
+
+
+def test_a_proxy_that_takes_no_connection_has_sent_nothing(listener, monkeypatch):
+    through_proxy(monkeypatch, listener[1])
+    assert type(failure("POST")) is TryLater
+
+
+def test_a_proxy_that_hangs_up_after_the_request_may_have_sent_it(listener, monkeypatch):
+    def drop():
+        with listener[0].accept()[0] as connection:
+            received = b""
+            while not received.endswith(b"words"):
+                received += connection.recv(65536)
+
+    through_proxy(monkeypatch, listener[1])
+    listener[0].listen()
+    proxy = threading.Thread(target=drop)
+    proxy.start()
+    assert type(failure("POST")) is MaybeSent
+    proxy.join()
+
+
+@pytest.mark.parametrize(
+    ("entries", "sent"),
+    [
+        ("default login me password other", None),
+        ("machine other.example login me password other", None),
+        ("machine forum.example login a password b\ndefault login me password other", "Basic YTpi"),
+    ],
+)
+def test_only_a_netrc_login_that_names_the_forum_is_sent(mock, monkeypatch, tmp_path, entries, sent):
+    (tmp_path / "netrc").write_text(entries)
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    mock.get(f"{HOME}/x", json={})
+    client = http.Client(HOME)
+    client.get("/x")
+    client.download(f"{HOME}/x", 100)
+    http.visit(f"{HOME}/x", 1, 100)
+    assert [call.request.headers.get("Authorization") for call in mock.calls] == [sent, sent, None]
+
+
+@pytest.mark.parametrize("status", [403, 503])
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_a_cloudflare_challenge_is_named_and_has_sent_nothing(mock, method, status):
+    mock.add(method, f"{HOME}/api/x", body="<html>", status=status, headers={"Cf-Mitigated": "challenge"})
+    error = failure(method)
+    assert isinstance(error, TryLater) and "Cloudflare" in str(error) and "IP Access rule" in str(error)

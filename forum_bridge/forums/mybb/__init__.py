@@ -38,4 +38,5 @@ KIND = Kind(
         ),
     ),
     plugin=PLUGIN,
+    staff="every administrator and super moderator",
 )

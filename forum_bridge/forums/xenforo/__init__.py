@@ -38,4 +38,5 @@ KIND = Kind(
         ),
     ),
     plugin=PLUGIN,
+    staff="anyone with the staff badge, even one who has no rights on the forum,",
 )
