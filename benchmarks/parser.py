@@ -29,6 +29,8 @@ AWKWARD: dict[str, tuple[Syntax, Callable[[int], str]]] = {
     "nested tags": (XENFORO, lambda count: "[quote]" * count + "x" + "[/quote]" * count),
     "crossed tags": (XENFORO, lambda count: "[b][i]x[/b][/i]" * count),
     "unclosed moves": (XENFORO, lambda count: "[move]x " * count),
+    "unclosed images": (XENFORO, lambda count: "[img]a [url]b " * count + "[/img][/url]"),
+    "bare addresses": (XENFORO, lambda count: "[list][b]http://a(www.b(" * count),
     "unfinished options": (XENFORO, lambda count: '[url="x [b=' * count),
     "Markdown delimiters": (MISAGO, lambda count: "*a `b ~~c [d](" * count),
     "Markdown blocks": (MISAGO, lambda count: "> a\n\n```b\n- c\n" * count),

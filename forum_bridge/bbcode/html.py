@@ -5,7 +5,8 @@ from collections.abc import Callable
 from html import escape
 
 from .events import read_events
-from .syntax import ALIGNMENTS, BLOCKS, CODE_BLOCKS, DEFAULT_SYNTAX, EMBEDS, MOVE, Syntax
+from .nesting import Event
+from .syntax import ALIGNMENTS, BLOCKS, CODE_BLOCKS, DEFAULT_SYNTAX, EMBEDS, MOVE, VERBATIM, Syntax
 from .tokens import CHARACTER, CLOSE, HIDDEN, MARKDOWN_QUOTE, OPEN
 
 _Pair = tuple[str, str]
@@ -26,10 +27,15 @@ _FIXED: dict[str, _Pair] = {
     "user": ('<span class="mention">', "</span>"),
 }
 _CONTAINERS = frozenset({"list", "table", "tr"})
+_IMPLIED_ITEM = "implied item"
 _FROM_BODY = EMBEDS | {"url", "email"}
 _SIZES = {"1": "0.6em", "2": "0.7em", "3": "0.8em", "4": "1em", "5": "1.2em", "6": "1.45em", "7": "1.7em"}
 _NAMED_SIZES = frozenset({"xx-small", "x-small", "small", "medium", "large", "x-large", "xx-large"})
 _COLOR = r"[a-zA-Z]{3,20}|#[0-9a-fA-F]{3,8}|(?i:rgb|hsl)a?\([0-9.,% ]{5,40}\)"
+# Brackets count only in pairs, as in "(see https://a.example/Salt_(road))". Closing punctuation is the sentence's.
+_IN_ADDRESS = r"""[^\s<>"“”«»()\[\]]"""
+_BARE_ADDRESS = rf"(?<![\w@./-])(?:(?i:https?)://|www\.)(?=\w)(?:{_IN_ADDRESS}++|\({_IN_ADDRESS}*+\))++"
+_PUNCTUATION = ".,;:!?'’*…"
 _NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
@@ -46,7 +52,11 @@ def to_html(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> st
     for index, (kind, name, option, start, end) in enumerate(events):
         is_block = name in BLOCKS and kind <= CLOSE
         if start > position:
-            piece = text[position:start].replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+            piece = text[position:start]
+            if ("://" in piece or "www." in piece) and not links and parent not in VERBATIM:
+                piece = _with_links(piece)
+            else:
+                piece = piece.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
             if "\n" in piece or "\r" in piece:
                 piece = _break_lines(piece, parent, after_block, is_block)
             out.append(piece)
@@ -54,6 +64,14 @@ def to_html(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> st
         if kind == OPEN:
             if name in _FIXED:
                 opening, closing = _FIXED[name]
+                if parent == _IMPLIED_ITEM and name == "*":
+                    outer, list_closing = stack.pop()
+                    stack.append((outer, list_closing.removeprefix("</li>")))
+                    opening, parent = "</li><li>", "list"
+            elif name == "list":
+                opening, closing = _list(option)
+                if _lacks_first_item(text, events, index):
+                    opening, closing, name = f"{opening}<li>", f"</li>{closing}", _IMPLIED_ITEM
             elif name in EMBEDS or (name in _FROM_BODY and not option):
                 position = events[index + 1][3]
                 opening, closing = _from_body(name, text[end:position].strip(), in_link=links > 0), ""
@@ -78,7 +96,7 @@ def to_html(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> st
 def _break_lines(piece: str, parent: str, after_block: bool, before_block: bool) -> str:
     if "\r" in piece:
         piece = piece.replace("\r\n", "\n").replace("\r", "\n")
-    if parent in CODE_BLOCKS or parent in _CONTAINERS:
+    if parent in CODE_BLOCKS or (parent in _CONTAINERS and piece.isspace()):
         return piece.strip("\n")
     # A block starts and ends a line by itself.
     if after_block:
@@ -86,6 +104,28 @@ def _break_lines(piece: str, parent: str, after_block: bool, before_block: bool)
     if before_block:
         piece = piece.removesuffix("\n")
     return piece.replace("\n", "<br/>")
+
+
+def _lacks_first_item(text: str, events: list[Event], index: int) -> bool:
+    """Whether the list that opens at `index` has something to show before its first `[*]`, or has no `[*]`."""
+    while True:
+        (*_, end), (kind, name, _, start, _) = events[index : index + 2]
+        if text[end:start].strip():
+            return True
+        if name in BLOCKS and kind <= CLOSE:
+            return kind == OPEN and name not in ("*", "list")
+        index += 1
+
+
+def _with_links(text: str) -> str:
+    out: list[str] = []
+    position = 0
+    for match in re.finditer(_BARE_ADDRESS, text):
+        url = match[0].rstrip(_PUNCTUATION)
+        opening, closing = _link(url)
+        out += (escape(text[position : match.start()], quote=False), opening, escape(url, quote=False), closing)
+        position = match.start() + len(url)
+    return "".join(out) + escape(text[position:], quote=False)
 
 
 def _address(url: str) -> str | None:
@@ -154,7 +194,6 @@ _WITH_OPTION: dict[str, Callable[[str], _Pair]] = {
     "email": lambda option: _link(f"mailto:{option}"),
     "font": _font,
     "heading": _heading,
-    "list": _list,
     "quote": _quote,
     "size": _size,
     "spoiler": lambda option: (f"<details><summary>{escape(option) or 'Spoiler'}</summary>", "</details>"),

@@ -24,6 +24,8 @@ _ENTITIES = {
 _QUOTES = {'"': '"', "'": "'", "“": "”", "”": "”", "„": "“", "‘": "’"}
 LINKS = frozenset({"url", "email"})
 RAW = VERBATIM | EMBEDS | LINKS
+_ADDRESS = re.compile(r"[^\s\[\]]+")
+_RULE_CLOSER = re.compile(r" *\[/hr\]", re.IGNORECASE | re.ASCII)
 
 
 @lru_cache(maxsize=64)
@@ -35,9 +37,26 @@ def pattern(names: frozenset[str], tag: str, markdown: bool, entities: str) -> r
     return re.compile(tags + _ENTITIES[entities] + (MARKS if markdown else ""), re.VERBOSE)
 
 
-@lru_cache(maxsize=len(RAW))
+@lru_cache(maxsize=len(VERBATIM))
 def _closer(name: str) -> re.Pattern[str]:
     return re.compile(rf"\[/{name}\]", re.IGNORECASE | re.ASCII)
+
+
+def _end_of_address(text: str, position: int, name: str, tag: str) -> re.Match[str] | None:
+    """The tag that closes an image or a link. Its body never runs past the next tag of its kind.
+
+    In "[img]a.png[img] She runs." the second tag is a closer that lacks its slash. In "[img]a.png[img]b.png[/img]"
+    it has a closer of its own, so the first image has none.
+    """
+    spellings = frozenset({name, *(alias for alias in ALIASES if ALIASES[alias] == name)})
+    alike = (match for match in pattern(spellings, tag, False, "none").finditer(text, position) if not match[3])
+    end = next(alike, None)
+    if end is None or end[1]:
+        return end
+    if end[5] is not None or not _ADDRESS.fullmatch(text, position, end.start()):
+        return None
+    after = next(alike, None)
+    return None if after and after[1] else end
 
 
 def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Token]:
@@ -80,7 +99,10 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Toke
         else:
             option = option_value(name, attribute, option) if option else ""
             if name in RAW and not (option and name in LINKS):
-                end = None if name in never_closed else _closer(name).search(text, position)
+                if name not in VERBATIM:
+                    end = _end_of_address(text, position, name, tag)
+                else:
+                    end = None if name in never_closed else _closer(name).search(text, position)
                 if end:
                     add_pair(tokens, name, option, start, position, end.start(), end.end())
                     position = end.end()
@@ -92,7 +114,10 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Toke
                     tokens.append(Token(STRAY, name, "", start, position))
                 continue
             if name == "hr":
-                add_pair(tokens, name, "", start, position, position, position)
+                body_end = position
+                if closer := _RULE_CLOSER.match(text, position):  # XenForo's editor writes [HR][/HR]
+                    position = closer.end()
+                add_pair(tokens, name, "", start, body_end, body_end, position)
                 continue
             token = Token(OPEN, name, option, start, position)
             tokens.append(token)

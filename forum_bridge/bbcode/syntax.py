@@ -15,7 +15,7 @@ ALIGNMENTS = frozenset({"left", "center", "right", "justify"})
 # A part belongs in its container, and the next part of its kind closes it.
 PARTS = {"*": "list", "tr": "table", "td": "tr", "th": "tr"}
 BLOCKS = CODE_BLOCKS | ALIGNMENTS | {*PARTS, "quote", "spoiler", "list", "table", "align", "indent", "heading", "hr"}
-ALIASES = {"strike": "s"}
+ALIASES = {"strike": "s", "embed": "url"}  # XenForo stores a link to one of its own pages as an embed
 KNOWN = FORMATTING | VERBATIM | EMBEDS | BLOCKS | set(ALIASES)
 
 

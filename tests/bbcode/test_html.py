@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 
-from forum_bridge.bbcode import MISAGO, XENFORO, to_html
+from forum_bridge.bbcode import MISAGO, XENFORO, find_tags, to_html
 from tests.bbcode.strategies import posts, seeded, syntaxes
 
 CASES = tomllib.loads((Path(__file__).parents[2] / "fixtures/posts/html.toml").read_text(encoding="utf-8"))
@@ -50,3 +50,16 @@ def test_any_post_is_safe_xhtml(post, syntax):
         }
         assert element.get("href", element.get("src", "/")).lower().startswith(("http", "mailto:", "/", "#"))
         assert element.tag != "a" or element.find(".//a") is None
+
+
+@pytest.mark.parametrize(
+    ("post", "command"),
+    [
+        ("[img]/a.png[img] She runs. [move]roll +cool[/move] [img]/b.png[/img]", "roll +cool"),
+        ("[img]/a.png She runs. [move]roll +cool[/move] [img]/b.png[/img]", "roll +cool"),
+        ('[move]thread [EMBED content="thread-1"]/t/1[/EMBED][/move]', "thread /t/1"),
+    ],
+)
+def test_a_tag_that_shows_as_a_move_is_the_one_that_runs(post, command):
+    shown = ElementTree.fromstring(f"<div>{to_html(post)}</div>").findall("span[@class='move']")
+    assert ["".join(span.itertext()) for span in shown] == [tag.text for tag in find_tags(post).tags] == [command]
