@@ -8,6 +8,8 @@ import pytest
 
 import webhook
 from forum_bridge import practice
+from forum_bridge.archive.verify import verify
+from forum_bridge.bridge import archive_now
 from forum_bridge.rules import dice
 from forum_bridge.store import log
 
@@ -73,6 +75,14 @@ def test_after_the_opening_time_is_real_and_dice_come_from_a_fresh_seed(visitor,
     assert other.game().threads["1"].seed_hash != seed_hash
     other.service.stop()
     other.service.deps.store.close()
+
+
+def test_the_archive_of_the_demo_passes_verify(visitor):
+    visitor.write("ana", "[move]pick 1, 2[/move] [move]roll 2d6[/move]")
+    deps = visitor.board.service.deps
+    archive_now.close_now(deps, "1")
+    report = verify(archive_now.snapshot(deps.forum, deps.store, "1", "move"))
+    assert (report.faults, report.checked) == ([], 3)
 
 
 def test_the_page_after_a_post_already_holds_the_reply(visitor):
