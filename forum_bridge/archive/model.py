@@ -10,6 +10,14 @@ from pydantic import AwareDatetime, BaseModel, Field, NaiveDatetime
 VERSION = 1
 
 
+class UnplayedTag(BaseModel):
+    """A move tag that did not run as it stands in its post."""
+
+    place: int = Field(description='Among the spans of the class "move" in the post\'s HTML, from 0.')
+    text: str
+    cause: Literal["refused", "edited", "not run"] = Field(description='If "edited", an earlier wording ran.')
+
+
 class Post(BaseModel):
     id: str
     author: str
@@ -24,6 +32,9 @@ class Post(BaseModel):
     threadmark: str | None = Field(
         default=None, description="The title of the chapter that the forum starts at this post."
     )
+    unplayed_tags: list[UnplayedTag] = []
+    tag_changed: bool = Field(default=False, description="A tag of this post was edited or removed after it ran.")
+    only_commands: bool = Field(default=False, description="Its words outside tags all ran as commands.")
 
 
 class Image(BaseModel):
@@ -43,9 +54,12 @@ class Character(BaseModel):
 
 
 class Outcome(BaseModel):
-    """What the table was told, in one reply."""
+    """What the table was told at one time, of one post's moves."""
 
-    post_id: str | None = Field(description="The post that caused it, or that it belongs beside.")
+    post_id: str | None = Field(
+        description="The post that made the move, which may be gone. Null if it was not made in this thread."
+    )
+    later_post_id: str | None = Field(default=None, description="The post that went on with the move, if one did.")
     at: AwareDatetime
     entries: list[int]
     html: str
@@ -75,6 +89,12 @@ class Seed(BaseModel):
     rolls: list[Roll] = Field(description="In order. While the seed is live, only those that the thread was shown.")
 
 
+class Session(BaseModel):
+    number: int
+    at: AwareDatetime = Field(description="When it began, which may be before this thread did.")
+    post_id: str | None = Field(description="The post that began it, if that is in this thread.")
+
+
 class Game(BaseModel):
     name: str
     mcs: list[str]
@@ -82,6 +102,7 @@ class Game(BaseModel):
     outcomes: list[Outcome]
     harm: list[HarmMark] = Field(description="Each PC's Harm when first seen, and after each change.")
     seeds: list[Seed]
+    sessions: list[Session] = []
 
 
 class Archive(BaseModel):

@@ -132,6 +132,13 @@ def seen(tx: Tx, kind: str, post_id: str) -> Seen | None:
     return Seen(*row) if row else None
 
 
+def memories(tx: Tx, kind: str, place_id: str) -> dict[str, str]:
+    """What each post that has been handled remembers, by its id."""
+    handled = select(inbox.c.post_id, inbox.c.memory).where(inbox.c.version > 0)
+    rows = tx.execute(handled.where(inbox.c.kind == kind, inbox.c.place_id == place_id))
+    return {row.post_id: row.memory for row in rows}
+
+
 def has_twin_elsewhere(tx: Tx, digest: str, place_id: str) -> bool:
     return tx.scalar(_TWIN, {"same": digest, "gone": _GONE + digest, "place": place_id}) is not None
 

@@ -3,7 +3,7 @@
 import io
 from datetime import UTC, datetime, timedelta
 
-from forum_bridge.archive.model import Archive, Character, Game, HarmMark, Image, Outcome, Post, Seed
+from forum_bridge.archive.model import Archive, Character, Game, HarmMark, Image, Outcome, Post, Seed, UnplayedTag
 from forum_bridge.bbcode import to_html
 
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -69,10 +69,27 @@ def played():
     return thread(posts, game=game, images=images, gaps=["Page 2 was not saved."], url="https://forum.example/t/1")
 
 
+def troubled():
+    """The same game goes on, with a refused tag, an edited one, a late pick, and results that have no post."""
+    archive = played()
+    refused = UnplayedTag(place=0, text="fly away", cause="refused")
+    edited = UnplayedTag(place=1, text="roll 2d6+3", cause="edited")
+    archive.posts += [
+        post(4, to_html("She jumps. [move]fly away[/move]"), unplayed_tags=[refused]),
+        post(6, to_html("[move]pick 1[/move] [move]roll 2d6+3[/move]"), unplayed_tags=[edited], tag_changed=True),
+    ]
+    picked = outcome("1", 6, "Picks little harm.").model_copy(update={"later_post_id": "6"})
+    archive.game.outcomes += [outcome("5", 5, "Bish rolls 4."), picked, outcome(None, 7, "Bish heals 1.")]
+    return archive
+
+
 def hostile():
-    archive, name = played(), "</title><script>document.title='ran'</script>\x01&"
+    archive, name = troubled(), "</title><script>document.title='ran'</script>\x01&"
     archive.title = archive.language = archive.game.cast[0].name = archive.game.harm[0].character = name
-    archive.posts += [post(10 + n, html, author=name, url="javascript:alert(1)") for n, html in enumerate(HOSTILE)]
+    archive.posts += [
+        post(10 + n, html, author=name, threadmark=name * (n % 2), url="javascript:alert(1)")
+        for n, html in enumerate(HOSTILE)
+    ]
     archive.game.outcomes += [outcome(None, -5, html) for html in HOSTILE]
     archive.images["photo"] = Image(media_type="image/webp", base64=WEBP, url="https://forum.example/a.webp")
     archive.images["broken"] = Image(media_type="image/png", base64="AAAA", url="javascript:alert(1)")

@@ -1,7 +1,7 @@
 import pytest
 
 from forum_bridge.archive.formats import html
-from tests.archive.samples import hostile, played, written
+from tests.archive.samples import hostile, played, post, troubled, written
 
 pytestmark = pytest.mark.browser
 
@@ -34,6 +34,18 @@ def test_story_only_hides_the_record_on_a_phone(open_book, expect):
         page.get_by_label("Story only").check()
         expect(page.locator(selector)).to_be_hidden()
     expect(page.get_by_text("Keeler climbs it.")).to_be_visible()
+
+
+def test_story_only_drops_what_is_no_story_and_its_switch_stays_in_reach(open_book, expect):
+    archive = troubled()
+    archive.posts += [post(10 + n, "The road goes on.") for n in range(30)]
+    page, _ = open_book(archive, viewport={"width": 360, "height": 640})
+    page.locator("#post-25").scroll_into_view_if_needed()
+    expect(page.get_by_label("Story only")).to_be_in_viewport()
+    page.get_by_label("Story only").check()
+    expect(page.locator("#post-25")).to_be_in_viewport()
+    assert (page.locator("article").count(), page.locator("article:visible").count()) == (36, 33)
+    assert not any(words in page.inner_text("#book") for words in ("refused", "gone from", "private message"))
 
 
 def test_print_opens_spoilers(open_book):

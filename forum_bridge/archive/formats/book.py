@@ -1,38 +1,136 @@
-"""The reading order, and the wording, that every format shares."""
+"""The reading order, the chapters and the wording that every format shares."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from forum_bridge.archive.model import Archive, Character, Outcome, Post
+from forum_bridge.archive import move_tags
+from forum_bridge.archive.clean import legal
+from forum_bridge.archive.model import Archive, Character, Outcome, Post, Session
+
+UNDATED_CHAPTER = 50  # posts
+POST_GONE = "The post that led to this is gone from the thread."
+FROM_OUTSIDE = "By private message, or from another thread."
+TAG_CHANGED = "A tag in this post was edited or removed after it ran. Its result stands as first played."
+_LABELS = {"refused": "refused", "edited": "edited after it ran", "not run": "not run"}
 
 
-class Section(NamedTuple):
-    post: Post | None  # None only in a first section, for outcomes that no post comes before
-    outcomes: list[Outcome]
+@dataclass
+class Section:
+    """A post with its results, or else results that have no post, with a note of why."""
+
+    post: Post | None
+    number: int = 0  # of the post in the book, from 1
+    outcomes: list[Outcome] = field(default_factory=list)
+    note: str = ""
+    results_under: list[int] = field(default_factory=list)  # the earlier posts whose moves this one went on with
+
+    @property
+    def time(self) -> datetime | None:
+        return (self.post.posted_at or self.post.local_time) if self.post else self.outcomes[0].at
+
+    @property
+    def html(self) -> str:
+        if not self.post:
+            return ""
+        labels = {tag.place: _LABELS[tag.cause] for tag in self.post.unplayed_tags}
+        return move_tags.labelled(self.post.html, labels) if labels else self.post.html
+
+    @cached_property
+    def is_story(self) -> bool:
+        post = self.post
+        return post is not None and not (post.by_referee or post.only_commands or move_tags.only_tags(post.html))
 
 
-def sections(archive: Archive) -> Iterator[Section]:
+class Chapter(NamedTuple):
+    title: str
+    sections: list[Section]
+
+    @property
+    def is_story(self) -> bool:
+        return any(section.is_story for section in self.sections)
+
+
+def sections(archive: Archive) -> list[Section]:
     """With a game's record, the referee's posts are left out, since its outcomes and seeds say the same."""
-    posts = [post for post in archive.posts if not (archive.game and post.by_referee)]
-    places = {post.id: place for place, post in enumerate(posts)}
-    timed = sorted((post.posted_at, place) for place, post in enumerate(posts) if post.posted_at)
-    beside: defaultdict[int, list[Outcome]] = defaultdict(list)
+    shown = [post for post in archive.posts if not (archive.game and post.by_referee)]
+    posts = [
+        Section(post, number, note=TAG_CHANGED if post.tag_changed else "") for number, post in enumerate(shown, 1)
+    ]
+    by_id = {post.id: section for post, section in zip(shown, posts, strict=True)}
+    timed = sorted((post.posted_at, number) for number, post in enumerate(shown, 1) if post.posted_at)
+    after: defaultdict[int, list[Section]] = defaultdict(list)  # by the number of the post before, or 0
     for outcome in archive.game.outcomes if archive.game else ():
-        if outcome.post_id is not None and outcome.post_id in places:
-            place = places[outcome.post_id]
-        elif timed:
+        section = None if outcome.post_id is None else by_id.get(outcome.post_id)
+        if section is None:
             earlier = bisect_right(timed, (outcome.at, len(posts)))
-            place = timed[earlier - 1][1] if earlier else -1
-        else:
-            place = len(posts) - 1
-        beside[place].append(outcome)
-    if -1 in beside:
-        yield Section(None, beside[-1])
-    for place, post in enumerate(posts):
-        yield Section(post, beside.get(place, []))
+            between = after[timed[earlier - 1][1] if earlier else 0 if timed else len(posts)]
+            if outcome.post_id is not None:
+                between.append(by_id.setdefault(outcome.post_id, Section(None, note=POST_GONE)))
+            elif not between or between[-1].note != FROM_OUTSIDE:
+                between.append(Section(None, note=FROM_OUTSIDE))
+            section = between[-1]
+        section.outcomes.append(outcome)
+        cause = by_id.get(outcome.later_post_id or "")
+        if (
+            cause
+            and cause.post
+            and section.post
+            and section.number < cause.number
+            and section.number not in cause.results_under
+        ):
+            cause.results_under.append(section.number)
+    return after[0] + [each for section in posts for each in (section, *after.get(section.number, ()))]
+
+
+def chapters(archive: Archive) -> list[Chapter]:
+    """By threadmarks, else by the game's sessions, else by months, else by runs of posts."""
+    every = sections(archive)
+    sessions = archive.game.sessions if archive.game else []
+    titles = _threadmarks(every) or _sessions(every, sessions) or _months(every) or _runs(every)
+    starts = sorted({0, *titles}) if every else []
+    return [Chapter(titles.get(start, "Opening"), every[start:end]) for start, end in pairwise([*starts, len(every)])]
+
+
+# Each of these gives the chapters' titles, by the index of the section that they start at.
+
+
+def _threadmarks(every: Sequence[Section]) -> dict[int, str]:
+    marks = (legal(section.post.threadmark or "").strip() if section.post else "" for section in every)
+    return {index: mark for index, mark in enumerate(marks) if mark}
+
+
+def _sessions(every: Sequence[Section], sessions: Sequence[Session]) -> dict[int, str]:
+    """A session starts at the post that began it, else at the first thing that happened in it."""
+    places = {section.post.id: index for index, section in enumerate(every) if section.post}
+    titles = {}
+    for session in sessions:
+        since = (
+            index for index, each in enumerate(every) if each.time and each.time.tzinfo and each.time >= session.at
+        )
+        start = places[session.post_id] if session.post_id in places else next(since, None)
+        if start is not None:
+            titles[start] = f"Session {session.number}"
+    return titles
+
+
+def _months(every: Sequence[Section]) -> dict[int, str]:
+    """A post with no date stays in the chapter of the one before it."""
+    titles: dict[int, str] = {}
+    for index, section in enumerate(every):
+        if section.time and (month := f"{section.time:%B %Y}") != next(reversed(titles.values()), None):
+            titles[index if titles else 0] = month
+    return titles
+
+
+def _runs(every: Sequence[Section]) -> dict[int, str]:
+    spans = ((start, min(start + UNDATED_CHAPTER, len(every))) for start in range(0, len(every), UNDATED_CHAPTER))
+    return {start: f"Posts {start + 1} to {end}" if end > start + 1 else f"Post {end}" for start, end in spans}
 
 
 def moment(time: datetime) -> str:

@@ -2,18 +2,17 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Iterable, Iterator
 from datetime import UTC
 from typing import BinaryIO
 from uuid import NAMESPACE_URL, uuid5
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from forum_bridge.archive.formats.book import sections
+from forum_bridge.archive.formats.book import Chapter, chapters
 from forum_bridge.archive.formats.html import render
 from forum_bridge.archive.model import Archive
 
-CHAPTER_BYTES = 200_000  # e-readers stall on large files. A single larger post gets a chapter to itself.
-CHAPTER_POSTS = 50
+FILE_BYTES = 200_000  # e-readers stall on large files. A single larger post gets a file to itself.
+FILE_POSTS = 50
 _SIGNATURES = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8", "gif": rb"GIF8", "webp": rb"(?s)RIFF....WEBP"}
 
 
@@ -24,14 +23,13 @@ def write(archive: Archive, out: BinaryIO) -> None:
         book.add("META-INF/container.xml", book.render("container.xml"))
         book.add("book/book.css", book.render("book.css"))
         book.page("front", "Title page", part="front")
-        for first, last, text in _chapters(book.posts()):
-            label = f"Post {first}" if first == last else f"Posts {first} to {last}"
-            book.page(f"posts-{first}", label, part="posts", text=text.decode())
+        for chapter in chapters(archive):
+            book.chapter(chapter)
         if archive.game and archive.game.harm:
             book.page("harm", "Harm", part="harm")
         if archive.game and archive.game.seeds:
             book.page("dice", "Dice", part="dice")
-        book.add("book/nav.xhtml", book.render("chapter.xhtml", label="Contents", part="nav", pages=book.pages))
+        book.add("book/nav.xhtml", book.render("chapter.xhtml", label="Contents", part="nav", contents=book.contents))
         images = [name for name in book.images.values() if name]
         # Readers from before EPUB 3.3 need not know WebP, so it must have a fallback.
         if has_webp := any(name.endswith(".webp") for name in images):
@@ -50,7 +48,9 @@ def write(archive: Archive, out: BinaryIO) -> None:
 class _Book:
     def __init__(self, archive: Archive, zipped: ZipFile) -> None:
         self.archive, self.zipped = archive, zipped
-        self.pages: list[tuple[str, str]] = []
+        self.pages: list[str] = []
+        self.contents: list[tuple[str, str]] = []  # a page and its heading
+        self.files_of_posts: dict[int, str] = {}
         self.images: dict[str, str | None] = {}
 
     def add(self, name: str, data: bytes, compression: int = ZIP_DEFLATED) -> None:
@@ -61,13 +61,25 @@ class _Book:
     def render(self, template: str, **values: object) -> bytes:
         return b"".join(render(template, self.archive, self._picture, **values))
 
-    def page(self, name: str, label: str, **values: object) -> None:
-        self.add(f"book/{name}.xhtml", self.render("chapter.xhtml", label=label, **values))
-        self.pages.append((name, label))
+    def page(self, name: str, label: str, *, continues: bool = False, **values: object) -> None:
+        self.add(f"book/{name}.xhtml", self.render("chapter.xhtml", label=label, continues=continues, **values))
+        self.pages.append(name)
+        if not continues:
+            self.contents.append((name, label))
 
-    def posts(self) -> Iterator[bytes]:
-        for number, section in enumerate(sections(self.archive), 1):
-            yield self.render("section.html", number=number, section=section)
+    def chapter(self, chapter: Chapter) -> None:
+        """A long chapter runs on over several files."""
+        files: list[list[bytes]] = [[]]
+        first = len(self.pages)
+        for section in chapter.sections:
+            text = self.render("section.html", section=section, file_of=lambda post: self.files_of_posts.get(post, ""))
+            if files[-1] and (sum(map(len, files[-1])) + len(text) > FILE_BYTES or len(files[-1]) == FILE_POSTS):
+                files.append([])
+            files[-1].append(text)
+            self.files_of_posts[section.number] = f"posts-{first + len(files) - 1}.xhtml"
+        for index, texts in enumerate(files):
+            text = b"".join(texts)
+            self.page(f"posts-{first + index}", chapter.title, continues=index > 0, part="posts", text=text.decode())
 
     def _picture(self, key: str) -> tuple[str | None, str | None]:
         if not (image := self.archive.images.get(key)):
@@ -82,15 +94,3 @@ class _Book:
             if name:
                 self.add(f"book/{name}", data, ZIP_STORED)
         return self.images[key], image.url
-
-
-def _chapters(posts: Iterable[bytes]) -> Iterator[tuple[int, int, bytes]]:
-    """Each chapter's first and last post numbers, and its text."""
-    first, number, text = 1, 0, b""
-    for number, post in enumerate(posts, 1):
-        if text and (len(text) + len(post) > CHAPTER_BYTES or number - first == CHAPTER_POSTS):
-            yield first, number - 1, text
-            first, text = number, b""
-        text += post
-    if text:
-        yield first, number, text

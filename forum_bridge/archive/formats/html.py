@@ -12,14 +12,10 @@ from forum_bridge.archive.formats import book, chart
 from forum_bridge.archive.formats.post_xhtml import Picture, href, xhtml
 from forum_bridge.archive.model import Archive
 
-_CONTENTS_LINES = 50
-
 
 def write(archive: Archive, out: BinaryIO) -> None:
-    sections = list(book.sections(archive))
-    step = max(1, -(-len(sections) // _CONTENTS_LINES))
-    contents = list(enumerate(sections, 1))[::step]
-    for piece in render("page.html", archive, partial(_data_uri, archive), sections=sections, contents=contents):
+    picture, chapters = partial(_data_uri, archive), book.chapters(archive)
+    for piece in render("page.html", archive, picture, chapters=chapters, file_of=lambda post: ""):
         out.write(piece)
 
 

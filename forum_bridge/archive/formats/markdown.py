@@ -1,7 +1,7 @@
 """An archive as one Markdown file: CommonMark, with tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import BinaryIO
 
@@ -28,16 +28,31 @@ def _blocks(archive: Archive) -> Iterator[str]:
         yield "\n".join(f"- {escape(gap)}" for gap in archive.gaps)
     if archive.game:
         yield from _cast(archive.game)
-    for post, outcomes in book.sections(archive):
-        if post:
-            yield f"## {escape(post.author)}"
-            yield _byline(post)
-            yield convert(post.html, embedded)
-        for outcome in outcomes:
-            yield quoted(f"**Referee**\n\n{convert(outcome.html, embedded)}")
+    if chapters := book.chapters(archive):
+        yield "## Contents"
+        yield "\n".join(f"- [{escape(each.title)}](#chapter-{number})" for number, each in enumerate(chapters, 1))
+    for number, chapter in enumerate(chapters, 1):
+        yield f'## <a id="chapter-{number}"></a>{escape(chapter.title)}'
+        for section in chapter.sections:
+            yield from _section(section, embedded)
     if archive.game:
         yield from _harm(archive.game)
         yield from _dice(archive.game)
+
+
+def _section(section: book.Section, embedded: Callable[[str], str | None]) -> Iterator[str]:
+    if section.post:
+        yield f"### {escape(section.post.author)}"
+        yield _byline(section.post, section.number)
+        yield convert(section.html, embedded)
+    else:
+        yield "___"
+    if section.note:
+        yield f"*{section.note}*"
+    for number in section.results_under:
+        yield f"*The result stands under post {number}.*"
+    for outcome in section.outcomes:
+        yield quoted(f"**Referee**\n\n{convert(outcome.html, embedded)}")
 
 
 def _data_uri(archive: Archive, key: str) -> str | None:
@@ -45,13 +60,13 @@ def _data_uri(archive: Archive, key: str) -> str | None:
     return f"data:{image.media_type};base64,{image.base64}" if image and _BASE64.fullmatch(image.base64) else None
 
 
-def _byline(post: Post) -> str:
+def _byline(post: Post, number: int) -> str:
     time, url = post.posted_at or post.local_time, address(post.url or "")
     when = book.moment(time) if time else "Time unknown"
     edited = " · edited" if post.edited else ""
     if post.edited_at:
         edited = f" · edited {book.moment(post.edited_at)}"
-    return f"*{link(when, url) if url else when}{edited}*"
+    return f"*{link(when, url) if url else when}{edited} · post {number}*"
 
 
 def _text_table(heading: list[str], rows: list[list[object]]) -> str:

@@ -122,7 +122,7 @@ def _block(node: _Node) -> str:
         fence = "`" * max(3, _longest_ticks(code) + 1)
         return f"{fence}\n{code}\n{fence}"
     if tag in HEADINGS and not any(child.block for child in parts):
-        return f"{'#' * min(6, int(tag[1]) + 2)} {_paragraph(node.children, '<br>')}"  # under the post's heading
+        return f"{'#' * min(6, int(tag[1]) + 3)} {_paragraph(node.children, '<br>')}"  # under the post's heading
     if tag in ("ul", "ol") and node.attributes.get("type", "1") == "1" and all(each.tag == "li" for each in parts):
         return _list(node)
     if tag == "table" and (rows := _rows(node)):

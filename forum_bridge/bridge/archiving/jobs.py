@@ -32,12 +32,14 @@ def snapshot(
     """The thread and its game's record. This only reads."""
     # The HTML libraries are large, and a service may go years between archives.
     from forum_bridge.archive import from_forum
-    from forum_bridge.bridge.archiving import record
+    from forum_bridge.bridge.archiving import record, tag_marks
 
     archive = from_forum.read(forum, thread_id, tag, datetime.now(UTC).replace(microsecond=0), progress)
     if store is not None:
         with store.read() as tx:
             archive.game = record.of_thread(tx, thread_id, tag)
+            if archive.game:
+                tag_marks.mark(tx, thread_id, archive.posts)
     return archive
 
 

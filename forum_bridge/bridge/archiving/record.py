@@ -19,6 +19,8 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import Tx, archives, log
 
+_Posts = dict[int | None, str | None]  # by entry, the post that began it, if that was in this thread
+
 
 def _harm_marks(events: Sequence[e.Event], origin: log.Origin, post_id: str | None = None) -> Iterator[model.HarmMark]:
     for event in (event for event in events if event.audience == e.PUBLIC):
@@ -40,11 +42,32 @@ def _mark(
 
 
 def _here(game: Game, events: Sequence[e.Event], origin: log.Origin, thread_id: str) -> list[e.Event]:
-    """What was caused in this thread or, from a private message, belongs to it."""
-    if origin.thread_id or game.settings.replies == thread_id:
-        return list(events) if thread_id in (origin.thread_id, game.settings.replies) else []
+    """What was caused in this thread, or belongs to a move that was made in it."""
+    if thread_id in (origin.thread_id, game.settings.replies):
+        return list(events)
     begun = {event.entry: event.fact.title.thread for event in events if isinstance(event.fact, e.Titled)}
-    return [event for event in events if begun.get(event.entry, game.current_thread) == thread_id]
+    otherwise = origin.thread_id or game.current_thread
+    return [event for event in events if begun.get(event.entry, otherwise) == thread_id]
+
+
+def _outcomes(
+    game: Game, events: Sequence[e.Event], at: float, post_id: str | None, made_in: _Posts, tag: str
+) -> Iterator[model.Outcome]:
+    """One message may finish the moves of several posts, and each of those posts gets its own outcome."""
+    by_post: dict[str | None, list[e.Event]] = {}
+    for event in events:
+        by_post.setdefault(made_in.get(event.entry) or post_id, []).append(event)
+    for made, told in by_post.items():
+        if document := compose(told, Reader(partial(view, game, None), built_in(), prompts=False)):
+            html = clean(default_dialect().to_html(default_dialect().render(document, tag), tag))
+            yield model.Outcome(
+                post_id=made,
+                later_post_id=None if post_id == made else post_id,
+                at=datetime.fromtimestamp(at, UTC),
+                entries=list(dict.fromkeys(each.entry for each in told if each.entry and each.audience == e.PUBLIC)),
+                html=html,
+                text=to_text(html),
+            )
 
 
 def of_thread(tx: Tx, thread_id: str, tag: str) -> model.Game | None:
@@ -52,30 +75,30 @@ def of_thread(tx: Tx, thread_id: str, tag: str) -> model.Game | None:
     if not seeds:
         return None
     game, last = Game(), Game()
-    outcomes, marks, shown = [], [], set()
+    outcomes: list[model.Outcome] = []
+    made_in: _Posts = {}
+    marks, shown = [], set()
     for origin, batch in groupby(
         log.since(tx, joined.game_id if joined else seeds[-1].game_id), lambda each: each.origin
     ):
         events, before = [each.event for each in batch], game
-        game = game.copy()
+        game, post_id = game.copy(), origin.post_id if origin.thread_id == thread_id else None
         for event in events:
             apply(game, event.fact)
-            if isinstance(event.fact, e.Rolled) and event.audience == e.PUBLIC:
+            if isinstance(event.fact, e.Titled):
+                made_in.setdefault(event.entry, post_id)
+            elif isinstance(event.fact, e.Rolled) and event.audience == e.PUBLIC:
                 shown.add((event.entry, 0))
             elif isinstance(event.fact, e.Landed):
                 shown.add((event.entry, 2))
         if thread_id not in game.threads and thread_id not in before.threads:
             continue
-        last, post_id = game, origin.post_id if origin.thread_id == thread_id else None
+        last = game
         if thread_id not in before.threads:
             marks += [_mark(s.name, s.harm_left, s.harm_max, origin, None, post_id) for s in before.sheets.values()]
         marks += _harm_marks(events, origin, post_id)
         kept = for_the_record(_here(game, events, origin, thread_id))
-        if document := compose(kept, Reader(partial(view, game, None), built_in(), prompts=False)):
-            html = clean(default_dialect().to_html(default_dialect().render(document, tag), tag))
-            entries = list(dict.fromkeys(event.entry for event in kept if event.entry and event.audience == e.PUBLIC))
-            at = datetime.fromtimestamp(origin.at, UTC)
-            outcomes.append(model.Outcome(post_id=post_id, at=at, entries=entries, html=html, text=to_text(html)))
+        outcomes += _outcomes(game, kept, origin.at, post_id, made_in, tag)
     table = view(last, None)
     return model.Game(
         name=table.name,

@@ -9,11 +9,11 @@ def page(archive):
     return lxml.html.fromstring(written(html.write, archive))
 
 
-def test_outcomes_follow_their_post_or_else_their_time():
+def test_outcomes_follow_their_post_or_else_stand_alone_at_their_time():
     archive = played()
     archive.game.outcomes = [outcome("1", 9, "named"), outcome("gone", 4, "timed"), outcome(None, 0, "early")]
     order = [(s.post and s.post.id, [o.text for o in s.outcomes]) for s in sections(archive)]
-    assert order == [(None, ["early"]), ("1", ["named"]), ("3", ["timed"])]
+    assert order == [(None, ["early"]), ("1", ["named"]), ("3", []), (None, ["timed"])]
 
 
 def test_the_referee_is_shown_only_where_there_is_no_record():
@@ -25,7 +25,7 @@ def test_the_book_has_its_parts_and_its_contents_lead_to_them():
     book = page(played())
     for words in ("played by ana", "4 of 6 Harm left", "20:01 UTC", "edited", "Page 2 was not", "weak hit", "c3" * 32):
         assert words in book.body.text_content()
-    assert [book.get_element_by_id(link[1:]).tag for link in book.xpath("//nav//@href")] == ["article"] * 2 + ["h2"] * 2
+    assert [book.get_element_by_id(link[1:]).tag for link in book.xpath("//nav//@href")] == ["h2"] * 3
     assert book.xpath("//img/@src") == [f"data:image/png;base64,{PNG}"]
 
 

@@ -1,0 +1,68 @@
+"""Which tags of a thread's posts did not run as they stand.
+
+The inbox remembers words that their author may since have taken down, so they are only compared, never copied.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from forum_bridge.archive import move_tags
+from forum_bridge.archive.model import Post, UnplayedTag
+from forum_bridge.bridge.referee.edits import Memory
+from forum_bridge.commands import tidy
+from forum_bridge.store import Tx, inbox
+
+_COMPARED = 120  # characters: the inbox keeps only the start of a long tag
+
+
+class _Remembered(NamedTuple):
+    ran: list[str]
+    refused: list[str]
+    saw_a_change: bool  # to a tag that ran
+
+
+def _remembered(stored: str) -> _Remembered:
+    memory = Memory.load(stored)
+    return _Remembered(list(map(_key, memory.ran)), list(map(_key, memory.refused)), bool(memory.gone))
+
+
+def _bare(text: str) -> str:
+    """Without spaces and commas, since a line break in a tag stands for either."""
+    return "".join(tidy(text).casefold().replace(",", "").split())
+
+
+def _key(text: str) -> str:
+    return _bare(text)[:_COMPARED]
+
+
+def _take(keys: list[str], tag: move_tags.ShownTag) -> bool:
+    found = next((key for key in map(_key, (tag.text, tag.with_addresses)) if key in keys), None)
+    if found is not None:
+        keys.remove(found)
+    return found is not None
+
+
+def mark(tx: Tx, thread_id: str, posts: Iterable[Post]) -> None:
+    """A post that the referee never handled is left as it is."""
+    memories = inbox.memories(tx, "thread", thread_id)
+    for post in posts:
+        if post.id in memories and not post.by_referee and (memories[post.id] or "move" in post.html):
+            _mark(post, _remembered(memories[post.id]))
+
+
+def _mark(post: Post, remembered: _Remembered) -> None:
+    ran, refused, saw_a_change = remembered
+    reading = move_tags.read(post.html)
+    others = [(place, tag) for place, tag in enumerate(reading.tags) if tag.live and not _take(ran, tag)]
+    # What ran and is in no tag was a bare line, such as "pick 1, 2", or else is missing from the post.
+    prose = _bare(reading.live_prose)
+    missing = [key for key in ran if key not in prose]
+    post.only_commands = bool(ran) and prose == "".join(ran) and "<img" not in post.html
+    post.tag_changed = saw_a_change or (post.edited and bool(missing))
+    for place, tag in others:
+        if _take(refused, tag):
+            post.unplayed_tags.append(UnplayedTag(place=place, text=tag.text, cause="refused"))
+        elif post.tag_changed:
+            post.unplayed_tags.append(UnplayedTag(place=place, text=tag.text, cause="edited"))
+        elif not missing:  # otherwise this may be the one that ran, which the forum shows in other words
+            post.unplayed_tags.append(UnplayedTag(place=place, text=tag.text, cause="not run"))

@@ -1,0 +1,66 @@
+"""Where each result stands in the book."""
+
+import pytest
+
+from forum_bridge.archive.formats import book
+from forum_bridge.bridge import archive_now
+from tests.bridge.board import playing, tags
+
+
+@pytest.fixture
+def board():
+    return playing()
+
+
+def sections(board):
+    return book.sections(archive_now.snapshot(board.forum, board.store, board.thread.id, "move"))
+
+
+def layout(board):
+    """After the three posts that set the game up: each post's author or else the note, and the entries under it."""
+    return [
+        (each.post.author if each.post else each.note, [number for told in each.outcomes for number in told.entries])
+        for each in sections(board)[3:]
+    ]
+
+
+def test_one_message_finishes_two_moves_and_each_result_goes_to_its_own_post(board):
+    board.post("ana", "seize vs Rook, pick 1, 2, 3", dice=(6, 6))
+    board.post("ben", "seize vs Rook, pick 1, 2, 3", dice=(6, 6))
+    board.say("cy", "Are there seats left?")
+    board.pm("mc", "npc Rook: 2-harm, 1-armor")
+    assert layout(board) == [("ana", [1, 1]), ("ben", [2, 2]), ("cy", [])]
+    assert all("Rook suffers" in each.outcomes[-1].text for each in sections(board)[3:5])
+
+
+def test_a_post_that_picks_points_back_to_the_move(board):
+    board.post("ana", "seize vs Dremmer", dice=(6, 6))
+    board.post("ana", "pick 1, 2, 3")
+    assert layout(board) == [("ana", [1, 1]), ("ana", [])]
+    assert sections(board)[-1].results_under == [4]
+
+
+def test_a_pick_in_another_thread_of_the_game_comes_home(board):
+    other = board.new_thread()
+    assert not board.pm("mc", f"add thread {board.url(other)}").refused
+    board.post("ana", "seize vs Dremmer", dice=(6, 6))
+    board.post("ana", "pick 1, 2, 3", place=other)
+    board.post("ben", "roll 2d6", place=other)
+    assert layout(board) == [("ana", [1, 1])]
+
+
+def test_a_result_with_no_post_is_not_put_under_someone_elses(board):
+    board.post("ben", "fly to the moon")
+    board.post("ana", "seize vs Dremmer", dice=(6, 6))
+    board.edit(None)
+    board.say("cy", "Hello.")
+    board.pm("ana", "pick 1, 2, 3")
+    board.pm("mc", "harm Bish 2")
+    assert layout(board) == [("ben", []), (book.POST_GONE, [1, 1]), ("cy", []), (book.FROM_OUTSIDE, [2])]
+
+
+def test_story_is_whatever_is_not_a_command(board):
+    board.say("ana", f"She runs. {tags('seize vs Dremmer')}", dice=(6, 6))
+    board.say("ana", "pick 1, 2, 3")
+    board.say("ben", "Pick a card, he says.")
+    assert [each.is_story for each in sections(board)] == [False, False, False, True, False, True]
