@@ -48,18 +48,40 @@ def trapped(texts: Sequence[str], editable: bool) -> Document:
     ]
 
 
-def tags_changed(author: str, before: Sequence[str], deleted: bool) -> Document:
-    what = f"A post by {author} is gone" if deleted else f"{author} edited a post"
+def post_changed(author: str, deleted: bool) -> Document:
+    return [[Bold(f"A post by {author} is gone" if deleted else f"{author} edited a post")]]
+
+
+def _ran(entry: int, typed: str) -> str:
+    return f"#{entry}, {_quoted(typed)}," if entry else _quoted(typed)
+
+
+def tag_changed(entry: int, before: str, now: str | None, redo: str | None, undo: str | None) -> Document:
+    what = f"In its place is {_quoted(now)}, which has not run." if now else "It is gone from the post."
+    lines: Document = [[f"{_ran(entry, before)} has run, and stands. {what}"]]
+    if redo:
+        lines.append(["To work it that way with the same dice, send ", Copy(redo)])
+    if undo:
+        return [*lines, ["To take it back, send ", Copy(undo)]]
+    return lines if redo else [*lines, ["To see how things stand, send ", Copy("status")]]
+
+
+def tag_put_back(entry: int, typed: str) -> Document:
+    return [[f"{_ran(entry, typed)} is back in the post, as it ran."]]
+
+
+def edit_changes_nothing(texts: Sequence[str]) -> Document:
     return [
-        [Bold(what)],
-        [f"It said {listed(map(_quoted, before))}. That has run, and stands unless you undo or reject it."],
+        [Bold("Not run"), f": {listed(_quoted(text, 80) for text in texts)}"],
+        ["That takes the place of a tag that has run, and an edit is never a second try."],
+        ["The MC has been told, and can redo or undo what ran. For a further command, make a new post."],
     ]
 
 
-def edit_changes_nothing() -> Document:
+def cut_short(most: int) -> Document:
     return [
-        [Bold("Not run again")],
-        ["That tag had already run, so changing it changes nothing. The MC has been told, and can undo it."],
+        [f"The rest is left out, as I send at most {most} replies to a post. Every command has run."],
+        ["Ask for one thing at a time, such as ", Copy("status")],
     ]
 
 

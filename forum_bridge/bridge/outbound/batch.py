@@ -6,8 +6,8 @@ from functools import partial
 
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address, Author
-from forum_bridge.markup import Document
-from forum_bridge.replies import reference
+from forum_bridge.markup import Dialect, Document
+from forum_bridge.replies import notices, reference
 from forum_bridge.replies.compose import compose
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
@@ -15,6 +15,8 @@ from forum_bridge.rules.model.events import Event
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import view
 from forum_bridge.store import Tx, outbox
+
+MOST_PARTS = 3  # replies to one post, in one place
 
 
 @dataclass
@@ -56,6 +58,8 @@ class ReplyBatch:
             about = titled if titled and titled.entry == event.entry else None
             for address in self._audience(game_id, game, event, about):
                 pieces = self._pieces.setdefault(address, [])
+                if isinstance(event.fact, e.Shown):
+                    _forget(pieces, game_id, event.fact)
                 if not (pieces and isinstance(run := pieces[-1], _Run) and run.game_id == game_id):
                     pieces.append(run := _Run(game_id))
                 run.events += [about, event] if about else [event]
@@ -94,9 +98,9 @@ class ReplyBatch:
             else address.kind == "conversation" and self.several_games
         )
 
-    def _document(self, address: Address) -> Document:
+    def _document(self, address: Address, pieces: Sequence[_Run | Document]) -> Document:
         document: Document = []
-        for piece in self._pieces[address]:
+        for piece in pieces:
             if isinstance(piece, _Run):
                 game = self.games[piece.game_id]
                 account = address.target if address.kind == "person" else None
@@ -107,22 +111,39 @@ class ReplyBatch:
             if document and piece:
                 document.append([])  # a blank line
             document += piece
-        return document
+        url = self.author.url if self.author and self.author.thread else self._urls.get(address, "")
+        return reference.linked(document, url) if document else document
+
+    def _split(self, address: Address, document: Document, dialect: Dialect) -> tuple[list[Document], bool]:
+        """The parts of a long reply, and whether they hold all of it."""
+        tag = self.deps.config.tag
+        parts = dialect.split(document, tag, reference.ROOM)
+        if len(parts) <= MOST_PARTS:
+            return parts, True
+        results, views = _results_and_views(self._pieces[address])
+        ending = [[], *notices.cut_short(MOST_PARTS)]
+        room = reference.ROOM + dialect.length(dialect.render(ending, tag)) + 1
+        # Results are never cut, even where the longest reply is set so low that they need more parts.
+        most = max(MOST_PARTS, len(dialect.split(self._document(address, results), tag, room)))
+        parts = dialect.split(self._document(address, [*results, *views]), tag, room)
+        if len(parts) <= most:
+            return parts, True
+        return [*parts[: most - 1], parts[most - 1] + ending], False
 
     def queue(self, tx: Tx, notice: bool = False) -> None:
-        dialect, tag, replies = self.deps.forum.dialect, self.deps.config.tag, []
+        dialect, replies = self.deps.forum.dialect, []
         if longest := self.deps.config.longest_reply:
             dialect = replace(dialect, limit=longest)
-        for address in self._pieces:
-            if not (document := self._document(address)):
+        for address, pieces in self._pieces.items():
+            if not (document := self._document(address, pieces)):
                 continue
-            url = self.author.url if self.author and self.author.thread else self._urls.get(address, "")
-            document = reference.linked(document, url)
-            parts = [self._stamped(address, document, 1)]
+            parts, whole = [self._stamped(address, document, 1)], True
             if dialect.length(parts[0][1]) > dialect.limit:
-                split = dialect.split(document, tag, reference.ROOM)
+                split, whole = self._split(address, document, dialect)
                 parts = [self._stamped(address, part, index) for index, part in enumerate(split, 1)]
-            replies += [self._reply(address, *part, part is parts[-1], notice) for part in parts]
+            made = [self._reply(address, *part, part is parts[-1], notice) for part in parts]
+            # "approve all" covers only what the MC has been shown.
+            replies += made if whole else [replace(reply, last_question=0) for reply in made]
         outbox.add(tx, replies)
 
     def _stamped(self, address: Address, part: Document, index: int) -> tuple[str, str]:
@@ -148,6 +169,26 @@ class ReplyBatch:
             fallback=fallback if last else None,
             last_question=game.last_id if game and shows_queue and last else 0,
         )
+
+
+def _forget(pieces: Sequence[_Run | Document], game_id: int | None, shown: e.Shown) -> None:
+    """A view shows the game as the post leaves it, so once is enough."""
+    for run in pieces:
+        if isinstance(run, _Run) and run.game_id == game_id:
+            run.events = [event for event in run.events if event.fact != shown]
+
+
+def _results_and_views(pieces: Sequence[_Run | Document]) -> tuple[list[_Run | Document], list[_Run]]:
+    """A view, such as a sheet, can be asked for again."""
+    results: list[_Run | Document] = []
+    views = []
+    for piece in pieces:
+        if isinstance(piece, _Run):
+            shown = [event for event in piece.events if isinstance(event.fact, e.Shown | e.SheetWritten)]
+            views.append(_Run(piece.game_id, [replace(event, entry=None) for event in shown]))
+            piece = _Run(piece.game_id, [event for event in piece.events if event not in shown])
+        results.append(piece)
+    return results, views
 
 
 def _shows_queue(fact: e.Fact) -> bool:

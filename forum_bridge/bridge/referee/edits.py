@@ -1,12 +1,15 @@
 """Which commands of an edited post are new. An edit is never a second try at the dice."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
+from itertools import zip_longest
 
+from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from forum_bridge.bridge.tags import PICK, Written
+from forum_bridge.bridge.tags import Written
 from forum_bridge.store import Unreadable
 
 
@@ -15,11 +18,12 @@ class Memory:
     """What a post remembers, as the keys of its tags. The inbox stores it under these names."""
 
     ran: list[str] = field(default_factory=list)  # ever
+    entries: list[int] = field(default_factory=list)  # the number of each that ran, or 0 if none is known
     refused: list[str] = field(default_factory=list)
-    idle: list[str] = field(default_factory=list)  # lines that began with `pick` but answered nothing
-    stand_ins: list[str] = field(default_factory=list)
+    idle: list[str] = field(default_factory=list)  # untagged lines that answered nothing
     gone: list[str] = field(default_factory=list)  # of those that ran; the MC knows
-    trapped: list[str] = field(default_factory=list)
+    stand_ins: list[str] = field(default_factory=list)  # what is in the place of each that has gone, or ""
+    trapped: list[str] = field(default_factory=list)  # dead tags; their author knows
 
     @staticmethod
     def load(stored: str) -> "Memory":
@@ -30,56 +34,109 @@ class Memory:
                 "A post's record has an unknown field. It is from a newer release: upgrade forum-bridge."
             ) from None
 
+    def note_run(self, key: str, entry: int) -> None:
+        self.entries += [0] * (len(self.ran) - len(self.entries))  # the first release kept no numbers
+        self.ran.append(key)
+        self.entries.append(entry)
+
     def dump(self) -> str:
-        kept = {name: keys for name, keys in vars(self).items() if keys}
+        kept = {name: keys for name, keys in vars(self).items() if any(keys)}
         return json.dumps(kept) if kept else ""
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
-    run: list[Written]
-    newly_gone: list[str]
-    stood_in: bool
+class Ran:
+    key: str
+    entry: int
 
 
-def _take(commands: list[Written], keys: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Remove one command for each key that has one. Returns the keys that did, and those that did not."""
-    matched, unmatched = [], []
-    for key in keys:
-        index = next((i for i, command in enumerate(commands) if command.key.casefold() == key.casefold()), None)
-        if index is None:
-            unmatched.append(key)
-        else:
-            del commands[index]
-            matched.append(key)
-    return matched, unmatched
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A tag that ran, and what stands in its place after this edit: another, nothing, or itself again."""
+
+    ran: Ran
+    now: Written | None
+
+    @property
+    def put_back(self) -> bool:
+        return self.now is not None and _same(self.now.key, self.ran.key)
+
+
+class Fit(IntEnum):
+    """How well a new command would fill the place of one that has gone. The best is first."""
+
+    PLAYS = 0
+    LOOKS = 1  # it would run, but changes nothing, like `status`
+    REFUSED = 2
+    STORY = 3
+
+
+def _same(key: str, other: str) -> bool:
+    return key.casefold() == other.casefold()
+
+
+def _take(commands: list[Written], key: str) -> Written | None:
+    index = next((i for i, command in enumerate(commands) if _same(command.key, key)), None)
+    return None if index is None else commands.pop(index)
 
 
 def _likeness(command: Written, keys: Sequence[str]) -> float:
-    return max((Indel.normalized_similarity(command.key.casefold(), key.casefold()) for key in keys), default=0)
+    best = process.extractOne(command.key, keys, scorer=Indel.normalized_similarity, processor=str.casefold)
+    return best[1] if best else 0
 
 
-def after_edit(memory: Memory, commands: Sequence[Written]) -> Edit:
-    """A new tag first repairs a refused one, then stands in for one that has gone. Only the surplus runs.
+def after_edit(
+    memory: Memory, commands: Sequence[Written], fit: Callable[[Written, Sequence[Ran]], Fit]
+) -> tuple[list[Written], list[Change]]:
+    """The commands to run, and what has changed since the last edit. Only the surplus over what ran may run.
 
     A post ran "seize vs Rook" and is edited to "seize vs Rook +1": the new tag stands in for the old, and rolls
-    nothing. Had "roll 1d6" been added as well, that would run.
+    nothing. Had "roll 1d6" been added as well, that would run; had nonsense, it would free no place.
     """
     new = list(commands)
-    _, gone = _take(new, memory.ran)
-    memory.refused, mended = _take(new, memory.refused)
+    ran = [Ran(key, entry or 0) for key, entry in zip_longest(memory.ran, memory.entries)]
+    standing = [_take(new, each.key) for each in ran]
+    gone = [each for each, found in zip(ran, standing, strict=True) if found is None]
+
+    refused, memory.refused = memory.refused, [key for key in memory.refused if _take(new, key)]
     lines = [command for command in new if not command.tagged]  # an idle line that has been given a tag is new
-    memory.idle, _ = _take(lines, memory.idle)
-    new = [command for command in new if command.tagged or any(command is line for line in lines)]
-    memory.stand_ins, _ = _take(new, memory.stand_ins[: len(gone)])
-    # An untagged line can only stand in for picks, or story would use up the place of a move.
-    picks_gone = any(PICK.match(key) for key in gone)
-    able = [command for command in new if command.tagged or picks_gone]
-    # Where there is a choice, the one most like what ran is the one that must not run again.
-    able.sort(key=lambda command: _likeness(command, mended) - _likeness(command, gone))
-    replacing = able[: max(0, min(len(gone) - len(memory.stand_ins), len(able) - len(mended)))]
-    memory.stand_ins += [command.key for command in replacing]
-    _, newly_gone = _take([Written(key, True) for key in memory.gone], gone)
-    memory.gone = gone
-    surplus = [command for command in new if not any(command is each for each in replacing)]
-    return Edit(surplus, newly_gone, bool(replacing))
+    memory.idle = [key for key in memory.idle if _take(lines, key)]
+    new = [command for command in new if command.tagged or command in lines]
+
+    mended = [key for key in refused if key not in memory.refused]
+    fits = {command: fit(command, gone) for command in new} if gone else {}
+    stand_ins = _stand_ins(new, fits, gone, mended, memory.stand_ins)
+    for command in filter(None, stand_ins):
+        new.remove(command)
+
+    told = [(key, now or "") for key, now in zip_longest(memory.gone, memory.stand_ins[: len(memory.gone)])]
+    memory.gone = [each.key for each in gone]
+    memory.stand_ins = [command.key if command else "" for command in stand_ins]
+    changes = []
+    for each, stand_in, now in zip(gone, stand_ins, memory.stand_ins, strict=True):
+        earlier = [pair for pair in told if pair[0] == each.key]
+        unchanged = [pair for pair in earlier if _same(pair[1], now)]
+        if earlier:
+            told.remove((unchanged or earlier)[0])
+        if not unchanged:
+            changes.append(Change(each, stand_in))
+    changes += [Change(each, Written(key, True)) for key, _ in told for each in ran if each.key == key]
+    return new, changes
+
+
+def _stand_ins(
+    new: Sequence[Written], fits: dict[Written, Fit], gone: Sequence[Ran], mended: Sequence[str], before: Sequence[str]
+) -> list[Written | None]:
+    """One for each that has gone. Where there is a choice, the one most like what ran must not run again."""
+    keys = [each.key for each in gone]
+
+    def claim(command: Written) -> tuple[Fit, bool, float]:
+        return fits[command], command.key not in before, _likeness(command, mended) - _likeness(command, keys)
+
+    chosen = sorted((command for command in new if fits.get(command, Fit.STORY) < Fit.STORY), key=claim)[: len(gone)]
+    pairs = [(-_likeness(command, [key]), at, i) for at, key in enumerate(keys) for i, command in enumerate(chosen)]
+    places: dict[int, int] = {}
+    for _, at, i in sorted(pairs):
+        if at not in places and i not in places.values():
+            places[at] = i
+    return [chosen[places[at]] if at in places else None for at in range(len(gone))]

@@ -26,7 +26,7 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True)
-class _Rehearsal:
+class Rehearsal:
     """The real world, but with no real dice or seeds."""
 
     world: World
@@ -56,7 +56,7 @@ class _Rehearsal:
 def offer(refusal: Refusal, game: Game, context: Context) -> Offer:
     """Each slip in the line is corrected in turn. If that leads nowhere, the offer is whatever waits on the author."""
     words = vocabulary(game, context.rulebook, context.author.id)
-    rehearsal = replace(context, world=_Rehearsal(context.world), where="private" if refusal.secret else context.where)
+    rehearsal = replace(context, world=Rehearsal(context.world), where="private" if refusal.secret else context.where)
     line, tried = refusal.line, set()
     for _ in range(MOST_CORRECTIONS):
         if line is None or (text := line if isinstance(line, str) else write(line)) in tried:

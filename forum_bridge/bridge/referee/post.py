@@ -5,7 +5,7 @@ from typing import Literal
 
 from forum_bridge.bridge import tags
 from forum_bridge.bridge.outbound.address import Address
-from forum_bridge.bridge.referee import archive_commands, edits, routing
+from forum_bridge.bridge.referee import archive_commands, edited_post, edits, routing
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.feedback import Feedback
 from forum_bridge.bridge.tags import Written
@@ -30,7 +30,7 @@ class PostHandler:
         self.feedback = Feedback(post)
         self.memory = edits.Memory.load(post.item.memory)
         self.commands = 0
-        self.entries: list[int] = []  # for the admin's log
+        self.entries: list[int] = []
 
     def handle(self) -> None:
         try:
@@ -53,7 +53,7 @@ class PostHandler:
             return
         found = self._within_limit(found)
         if item.version:
-            found = self._after_edit(found)
+            found = edited_post.new_commands(self.post, self.feedback, self.memory, found)
         self._report_trapped(trapped)
         if (count := self._count(found)) and self.post.recent.commands + count > MOST_A_MINUTE:
             raise Refusal(f"That is over the limit of {MOST_A_MINUTE} commands a minute, so none of these has run.")
@@ -67,10 +67,12 @@ class PostHandler:
 
     def _run(self, written: Written) -> bool:
         """False if the text turns out to be story, or talk."""
+        known = len(self.entries)
         result = self._try(written)
-        if self.post.in_thread:
-            memory = self.memory
-            {"ran": memory.ran, "refused": memory.refused, "talk": memory.idle}[result].append(written.key)
+        if self.post.in_thread and result == "ran":
+            self.memory.note_run(written.key, self.entries[known] if len(self.entries) > known else 0)
+        elif self.post.in_thread:
+            (self.memory.refused if result == "refused" else self.memory.idle).append(written.key)
         if result == "talk":
             return False
         self.commands += 1
@@ -108,7 +110,8 @@ class PostHandler:
             post.work.record(game_id, game, events, post.origin, self.item.id)
         if any(isinstance(event.fact, e.ThreadSet | e.ThreadRemoved) for event in events):
             post.threads_changed(game_id if starts else None)
-        self.entries += [event.entry for event in events if isinstance(event.fact, e.Titled) and event.entry]
+        if not isinstance(command, c.Join | c.ChangeSheet | c.WriteNpc):  # these only release others' entries
+            self.entries += [event.entry for event in events if isinstance(event.fact, e.Titled) and event.entry]
         reached = post.replies.add_events(game_id, self.feedback.shown(game_id), events)
         self.feedback.acknowledge(game_id, reached)
         if command == _QUEUE and (parked := outbox.counts(post.tx, game_id)["parked"]):
@@ -138,16 +141,6 @@ class PostHandler:
         known, self.memory.refused = self.memory.refused, keys
         if self.item.version and set(keys) - set(known):
             raise Refusal("That post is older than the game, so its tags never run. Make a new post.")
-
-    def _after_edit(self, found: list[Written]) -> list[Written]:
-        item, home, edit = self.item, self.post.home, edits.after_edit(self.memory, found)
-        if edit.newly_gone and home:
-            notice = notices.tags_changed(item.author_name, edit.newly_gone, deleted=item.text is None)
-            for mc in self.post.game(home).mcs:
-                self.post.replies.add(Address("person", mc, home), notice)
-        if edit.stood_in:
-            self.feedback.complain(self.feedback.private_address(home), notices.edit_changes_nothing())
-        return edit.run
 
     def _report_trapped(self, trapped: list[str]) -> None:
         known, self.memory.trapped = self.memory.trapped, [text[:80] for text in trapped[:MOST_IN_A_POST]]

@@ -161,3 +161,17 @@ def test_the_admin_can_set_the_longest_reply():
 
     (whole,), parts = lengths(), lengths(longest_reply=1000)
     assert max(parts) <= 1000 < whole <= sum(parts)
+
+
+def test_a_view_that_one_post_asks_for_many_times_is_shown_once():
+    board = playing()
+    once = board.post("ana", "sheet").public
+    assert board.post("ana", *["sheet"] * 20).public == once
+
+
+def test_a_post_draws_at_most_three_replies_and_loses_views_before_results():
+    board = playing(longest_reply=1000)
+    topics = ["moves", "sheet", "status", "help", "help join", "help mc", "help seize by force", "help single combat"]
+    heard = board.post("ana", *topics, "help lay down fire", "help keep an eye out", "roll 1d6")
+    assert len(heard.replies) == 3 and all(len(text) <= 1000 for _, _, text in heard.replies)
+    assert "roll 1d6" in heard.public and "The rest is left out" in heard.public

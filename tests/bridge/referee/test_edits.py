@@ -1,10 +1,15 @@
 """Edits and deletions: no second try at the dice."""
 
+import random
+
 import pytest
 
-from tests.bridge.board import playing, tags
+from forum_bridge.bridge.referee import edits
+from forum_bridge.bridge.tags import Written
+from tests.bridge.board import STATS, playing, tags
+from tests.table import offered
 
-A, B, C, BAD = "roll 1d6", "roll 2d6", "roll 3d6", "rol 4d6"  # each is known by its number of dice
+A, B, C, BAD = "roll 1d6", "roll 2d6", "roll 3d6", "roll 400d6"  # each is known by its number of dice
 
 
 @pytest.fixture(params=[True, False], ids=["webhooks", "polling"])
@@ -25,8 +30,14 @@ def board(request):
         pytest.param([[A], [B], [B, C]], [1, 3], id="a stand-in keeps its place"),
         pytest.param([[A], [A, B], [C]], [1, 2], id="every tag that ever ran is remembered"),
         pytest.param([[BAD], [B]], [2], id="a repair runs"),
-        pytest.param([[BAD], ["rol 5d6"], [B], [C]], [2], id="a repair runs once"),
-        pytest.param([[A, BAD], [B]], [1, 2], id="repairing comes before standing in"),
+        pytest.param([[BAD], ["roll 500d6"], [B], [C]], [2], id="a repair runs once"),
+        pytest.param([[A, BAD], [B]], [1], id="standing in comes before repairing"),
+        pytest.param([[A, BAD], [A, B]], [1, 2], id="a repair beside what ran"),
+        pytest.param([[A], [BAD, B]], [1], id="nonsense frees no place"),
+        pytest.param([[A], [BAD], [BAD, B]], [1], id="nor does nonsense that came first"),
+        pytest.param([[A], ["go aggro vs Dremer", B]], [1], id="nor what the rules refuse"),
+        pytest.param([[A], ["status", B]], [1], id="nor a look at the game"),
+        pytest.param([["seize vs Dremmer"], ["seize vs Dremmer +1", C]], [2, 3], id="an unfinished move is replaced"),
         pytest.param([[A, BAD], ["roll 1d6+1", "roll 4d6"]], [1, 4], id="the likest tag stands in"),
         pytest.param([[], [A]], [1], id="a forgotten tag"),
     ],
@@ -44,11 +55,51 @@ def test_changing_the_story_or_a_tags_looks_is_silent(board):
     assert board.edit(f"More story. [MOVE][b]Roll[/b]  1d6.[/MOVE] {tags(BAD)}").nothing
 
 
-def test_the_mc_is_told_once_what_a_changed_tag_said(board):
-    board.post("ana", A)
-    heard = board.edit(tags(B))
-    assert A in heard.to("mc") and "Not run" in heard.to("ana") and not heard.public
-    assert not board.edit(tags(C)).to("mc")
+VALID = [A, B, C, "roll 1d6+1", "act under fire", "read a sitch"]
+INVALID = [BAD, "dance the tango", "go aggro vs Dremer", "approve"]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_no_edits_run_more_commands_than_the_post_ever_held(seed):
+    board, chance = playing(), random.Random(seed)
+    board.say("ana", "Story.")
+    held, most, rolled = [], 0, 0
+    for _ in range(12):
+        held = [command for command in held if chance.random() < 0.6]
+        held += chance.choices(VALID + INVALID, k=chance.randrange(3))
+        chance.shuffle(held)
+        most = max(most, sum(command in VALID for command in held))
+        rolled += len(board.edit(f"Story. {tags(*held)}", gap=1200).rolls)
+        assert rolled == most
+
+
+def test_the_mc_is_told_of_every_change_with_a_line_that_works(board):
+    board.post("ana", "act under fire", dice=(4, 4))
+    post = board.last
+    heard = board.edit(tags("read a sitch"))
+    assert "#1, “act under fire”" in heard.to("mc") and "Not run" in heard.to("ana") and not heard.public
+    assert offered(heard.to("mc")) == ["redo 1: read a sitch", "undo 1"]
+    assert board.edit(f"More story. {tags('read a sitch')}").nothing
+    assert offered(board.edit(tags("dance the tango")).to("mc")) == ["undo 1"]
+    assert "is back" in board.edit(tags("act under fire")).to("mc")
+    assert "4 + 4" in board.pm("mc", heard.line_for("mc")).public
+    assert offered(board.edit(None, post).to("mc")) == ["undo 1"]
+
+
+def test_a_changed_sheet_does_not_hold_back_a_move_that_is_added(board):
+    board.post("cy", f"join as Marie: {STATS}")
+    assert board.edit(tags(f"join as Marie: {STATS}, knife 2-harm", "act under fire")).rolls == [2]
+
+
+def test_a_memory_from_the_first_release_holds():
+    stored = '{"ran": ["roll 1d6", "roll 2d6"], "gone": ["roll 1d6", "roll 2d6"], "stand_ins": ["roll 1d8"]}'
+    memory, held = edits.Memory.load(stored), [Written("roll 1d8", True)]
+    assert edits.after_edit(memory, held, lambda *_: edits.Fit.PLAYS) == ([], [])
+    held += [Written("roll 2d8", True), Written("help Bish", True)]
+    new, changes = edits.after_edit(memory, held, lambda *_: edits.Fit.PLAYS)
+    assert (new, changes) == (held[2:], [edits.Change(edits.Ran("roll 2d6", 0), held[1])])
+    memory.note_run("help Bish", 7)
+    assert edits.Memory.load(memory.dump()).entries == [0, 0, 7]
 
 
 def test_a_deleted_post_stands_and_runs_nothing_when_restored(board):
@@ -58,7 +109,8 @@ def test_a_deleted_post_stands_and_runs_nothing_when_restored(board):
     assert A in board.edit(None).to("mc")
     assert board.wait(600).nothing
     board.forum._posts[place].by_id[post_id] = post
-    assert board.wait(600).nothing
+    heard = board.wait(600)
+    assert "is back" in heard.to("mc") and not heard.rolls
     assert not board.edit(tags(B), gap=600).rolls
 
 

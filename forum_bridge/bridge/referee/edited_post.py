@@ -1,0 +1,88 @@
+"""An edited or deleted post: trying its new commands without dice, and telling the MC what has changed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from forum_bridge.bridge.outbound.address import Address
+from forum_bridge.bridge.referee import edits, routing
+from forum_bridge.bridge.referee.context import PostContext
+from forum_bridge.bridge.referee.edits import Change, Fit, Ran
+from forum_bridge.bridge.referee.feedback import Feedback
+from forum_bridge.bridge.referee.offers import Rehearsal
+from forum_bridge.bridge.tags import Written
+from forum_bridge.commands import read, write
+from forum_bridge.markup import Document
+from forum_bridge.replies import notices
+from forum_bridge.rules.decide import decide
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.turn import Context, Person
+
+
+def new_commands(post: PostContext, feedback: Feedback, memory: edits.Memory, found: list[Written]) -> list[Written]:
+    """Those that may run. Of the rest, the MC and the author are told."""
+    new, changes = edits.after_edit(memory, found, partial(_fit, post))
+    game = post.game(post.home)
+    for mc in game.mcs if changes else ():
+        told = [line for change in changes for line in _for_the_mc(post, change, Person(mc, game.accounts[mc]))]
+        heading = notices.post_changed(post.author.name, deleted=post.item.text is None)
+        post.replies.add(Address("person", mc, post.home), heading + told)
+    if held := [change.now.text for change in changes if change.now and not change.put_back]:
+        feedback.complain(feedback.private_address(post.home), notices.edit_changes_nothing(held))
+    return new
+
+
+def _read(post: PostContext, text: str) -> c.Command | None:
+    game = post.game(post.home)
+    words = routing.vocabulary(game, post.deps.rulebooks.of(game.name), post.author.id)
+    try:
+        return read(routing.route(post, text)[1], words)
+    except Refusal:
+        return None
+
+
+def _accepted(game: Game, context: Context, command: c.Command) -> bool:
+    try:
+        decide(game, replace(context, world=Rehearsal(context.world)), command)
+    except Refusal:
+        return False
+    return True
+
+
+def _fit(post: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
+    """Whether it would run, had those that are gone not run first."""
+    command = _read(post, written.text)
+    if isinstance(command, c.Show):
+        return Fit.LOOKS
+    if command is None:
+        return Fit.REFUSED if written.tagged else Fit.STORY
+    # A changed `join` or `pick` is refused only because the first one ran.
+    if not isinstance(command, c.Act) and any(type(_read(post, each.key)) is type(command) for each in gone):
+        return Fit.PLAYS
+    game, numbers = post.game(post.home), {each.entry for each in gone}
+    without = replace(
+        game,
+        entries={number: entry for number, entry in game.entries.items() if number not in numbers},
+        questions={key: question for key, question in game.questions.items() if question.entry not in numbers},
+    )
+    context = post.for_rules(post.home)
+    if not post.home or isinstance(command, c.Archive) or any(_accepted(g, context, command) for g in (game, without)):
+        return Fit.PLAYS
+    return Fit.REFUSED if written.tagged else Fit.STORY
+
+
+def _for_the_mc(post: PostContext, change: Change, mc: Person) -> Document:
+    number = change.ran.entry
+    if change.put_back:
+        return notices.tag_put_back(number, change.ran.key)
+    context = replace(post.for_rules(post.home), author=mc, where="private", thread=None)
+
+    def line(command: c.Command) -> str | None:
+        return write(command) if number and _accepted(post.game(post.home), context, command) else None
+
+    now = change.now.text if change.now else None
+    meant = _read(post, now) if now else None
+    redo = line(c.Redo(number, meant)) if isinstance(meant, c.Act) else None
+    return notices.tag_changed(number, change.ran.key, now, redo, line(c.Undo(number)))
