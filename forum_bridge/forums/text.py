@@ -1,4 +1,4 @@
-"""Titles, names and attachment tags, as more than one adapter treats them."""
+"""Titles, names, move tags and attachment tags, as more than one adapter treats them."""
 
 import re
 from html import escape
@@ -22,3 +22,21 @@ def place_attachments(html: str, folder: str) -> str:
     An attachment's address is `folder`, its id and a slash. The file may belong to another post.
     """
     return _ATTACH.sub(lambda tag: f'<img src="{escape(folder)}{int(tag[1])}/" alt="Attachment {tag[1]}"/>', html)
+
+
+def show_move_tags(html: str, tag: str) -> str:
+    """Move tags that a forum printed as they were typed, as the spans that `Dialect.to_html` gives.
+
+    One that is in code, or that is not closed within its paragraph, stays text.
+    """
+    name = re.escape(tag)
+    passed_over = r"<code\b(?:(?!<code\b).)*?</code>|<[^<>]*+>"
+    body = rf"(?:(?!\[/?{name}\b|</?(?:p|div|li|ul|ol|blockquote|pre|h[1-6])\b)(?:[^<]|<[^<>]*+>))*+"
+    move = rf"\[{name}(?:=(?P<option>[^\[\]<>]++))?\](?P<body>{body})\[/{name}\]"
+
+    def shown(match: re.Match[str]) -> str:
+        if match["option"]:
+            return f'<span class="move">{match["option"]}</span> {match["body"]}'
+        return match[0] if match["body"] is None else f'<span class="move">{match["body"]}</span>'
+
+    return re.sub(f"{passed_over}|{move}", shown, html, flags=re.IGNORECASE | re.DOTALL)

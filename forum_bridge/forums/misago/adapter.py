@@ -113,7 +113,7 @@ class Misago:
 
     def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
         path = api_path(Place("thread", thread_id))
-        return self._session.whole(lambda: shown.shown_page(self._session, path, before))
+        return self._session.whole(lambda: shown.shown_page(self._session, path, tag, before))
 
     def attachment(self, attachment: Attachment, limit: int) -> bytes | None:
         return self._session.whole(lambda: shown.attachment(self._session, attachment, limit))

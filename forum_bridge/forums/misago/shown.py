@@ -9,11 +9,12 @@ from forum_bridge.forums.misago.session import Session
 from forum_bridge.forums.misago.shapes import PostRow, PostSet
 from forum_bridge.forums.misago.urls import link
 from forum_bridge.forums.protocol import Attachment, ShownPage, ShownPost, TryLater
+from forum_bridge.forums.text import show_move_tags
 
 _ATTACHMENT = re.compile(r"(/(?:[^/?]+/)*?a/)(?:thumb/)?([^/?]+/[0-9]+/)(?:\?shva=1)?")
 
 
-def shown_page(session: Session, path: str, before: ShownPage | None) -> ShownPage:
+def shown_page(session: Session, path: str, tag: str, before: ShownPage | None) -> ShownPage:
     try:
         number, page = _at_most(session, path, before.earlier if before else None)
         rows = _posts(page)
@@ -28,7 +29,7 @@ def shown_page(session: Session, path: str, before: ShownPage | None) -> ShownPa
             rows += [row for row in more if row.id > rows[-1].id]
     except Shifted:
         raise TryLater(f"GET {path}posts/: the thread kept changing while it was read") from None
-    visible = (_shown(session.client.home, row) for row in rows if not (row.is_hidden or row.is_unapproved))
+    visible = (_shown(session.client.home, tag, row) for row in rows if not (row.is_hidden or row.is_unapproved))
     return ShownPage(tuple(visible), number - 1, rows[0].id if rows else 0)
 
 
@@ -81,13 +82,13 @@ def _posts(page: PostSet) -> list[PostRow]:
     return [row for row in page.results if not row.is_event]
 
 
-def _shown(home: str, row: PostRow) -> ShownPost:
+def _shown(home: str, tag: str, row: PostRow) -> ShownPost:
     files = sorted(row.attachments or (), key=lambda file: file.id)
     return ShownPost(
         id=str(row.id),
         author_id=str(row.poster.id) if row.poster else None,
         author_name=row.poster.username if row.poster else row.poster_name or "Guest",
-        html=neutral(row.content or "", home),
+        html=show_move_tags(neutral(row.content or "", home), tag),
         posted_at=row.posted_on.timestamp(),
         url=link(home, row.url.index),
         order=(row.id,),

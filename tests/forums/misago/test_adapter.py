@@ -255,6 +255,12 @@ def test_a_title_is_fitted_to_misagos_rules(title, fitted):
     assert titles(title)[0] == fitted
 
 
+def test_a_shown_post_has_its_move_tags_as_spans(web, forum):
+    results = [sample("post", content="<p>She runs. [roll]2d6[/roll]</p>")]
+    web.get(POSTS, json=sample("thread", post_set={"results": results, "pages": 1}))
+    assert forum.shown_page("7", "roll").posts[0].html == '<p>She runs. <span class="move">2d6</span></p>'
+
+
 def test_a_shown_page_reads_on_when_an_approval_pushed_a_post_past_it(web, forum):
     page(web, 1, 2, [1, 3, 4])
     page(web, 2, 2, [4, 5])
