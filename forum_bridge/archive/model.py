@@ -34,6 +34,7 @@ class Post(BaseModel):
     )
     unplayed_tags: list[UnplayedTag] = []
     tag_changed: bool = Field(default=False, description="A tag of this post was edited or removed after it ran.")
+    line_refused: bool = Field(default=False, description="A command that shows as plain text was refused.")
     only_commands: bool = Field(default=False, description="Its words outside tags all ran as commands.")
 
 

@@ -7,6 +7,7 @@ import json
 
 import pytest
 
+from forum_bridge.bridge import archive_now
 from forum_bridge.forums import Place
 from forum_bridge.store import log
 from tests.bridge.board import Board, tags
@@ -104,3 +105,11 @@ def test_it_is_played_to_the_end(board):
     summary = board.pm("mc", f"archive {board.url(THREAD)}").public
     assert "47fc0d85491b406e4a2ead0ece8877ad483ef4ce407fdc1ba4db60334fb6dcf2" in summary  # the seed
     assert "(12): 77d92f1af2656e2807216e55933c0d402508704fdc6e1d48d7c926b367469cd3" in summary  # and its rolls' digest
+
+
+def test_its_archive_marks_no_tag_that_ran_and_puts_a_result_under_the_old_post(board):
+    board.wait()
+    board.pm("ben", "yield")
+    archive = archive_now.snapshot(board.forum, board.store, THREAD.id, "move")
+    assert [post.id for post in archive.posts if post.unplayed_tags or post.tag_changed] == []
+    assert [outcome.post_id for outcome in archive.game.outcomes if outcome.entries == [16]] == ["51", "51"]

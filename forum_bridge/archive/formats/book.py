@@ -17,6 +17,7 @@ UNDATED_CHAPTER = 50  # posts
 POST_GONE = "The post that led to this is gone from the thread."
 FROM_OUTSIDE = "By private message, or from another thread."
 TAG_CHANGED = "A tag in this post was edited or removed after it ran. Its result stands as first played."
+LINE_REFUSED = "The referee refused a command in this post."
 _LABELS = {"refused": "refused", "edited": "edited after it ran", "not run": "not run"}
 
 
@@ -59,9 +60,7 @@ class Chapter(NamedTuple):
 def sections(archive: Archive) -> list[Section]:
     """With a game's record, the referee's posts are left out, since its outcomes and seeds say the same."""
     shown = [post for post in archive.posts if not (archive.game and post.by_referee)]
-    posts = [
-        Section(post, number, note=TAG_CHANGED if post.tag_changed else "") for number, post in enumerate(shown, 1)
-    ]
+    posts = [Section(post, number, note=_note(post)) for number, post in enumerate(shown, 1)]
     by_id = {post.id: section for post, section in zip(shown, posts, strict=True)}
     timed = sorted((post.posted_at, number) for number, post in enumerate(shown, 1) if post.posted_at)
     after: defaultdict[int, list[Section]] = defaultdict(list)  # by the number of the post before, or 0
@@ -86,6 +85,11 @@ def sections(archive: Archive) -> list[Section]:
         ):
             cause.results_under.append(section.number)
     return after[0] + [each for section in posts for each in (section, *after.get(section.number, ()))]
+
+
+def _note(post: Post) -> str:
+    notes = {TAG_CHANGED: post.tag_changed, LINE_REFUSED: post.line_refused}
+    return " ".join(note for note, applies in notes.items() if applies)
 
 
 def chapters(archive: Archive) -> list[Chapter]:

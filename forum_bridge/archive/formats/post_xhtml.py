@@ -75,9 +75,21 @@ def _tree(html: str) -> _Node:
 
 
 def _flow(children: Iterable[_Node | str], picture: Picture, within: frozenset[str]) -> str:
-    return "".join(
-        escape(child, quote=False) if isinstance(child, str) else _element(child, picture, within) for child in children
-    )
+    out = []
+    has_tag = has_story = False  # in the line so far
+    for child in children:
+        if isinstance(child, str):
+            out.append(escape(child, quote=False))
+            has_story |= bool(child.strip())
+        elif child.tag == "br":
+            # "Story only" hides a line of tags with its break, so that it leaves no hole.
+            out.append('<br class="record"/>' if has_tag and not has_story else "<br/>")
+            has_tag = has_story = False
+        else:
+            out.append(_element(child, picture, within))
+            is_tag = "move" in child.attributes.get("class", "")
+            has_tag, has_story = has_tag or is_tag, has_story or not is_tag
+    return "".join(out)
 
 
 def _element(node: _Node, picture: Picture, within: frozenset[str], *, in_place: bool = False) -> str:

@@ -66,3 +66,4 @@ def _mark(post: Post, remembered: _Remembered) -> None:
             post.unplayed_tags.append(UnplayedTag(place=place, text=tag.text, cause="edited"))
         elif not missing:  # otherwise this may be the one that ran, which the forum shows in other words
             post.unplayed_tags.append(UnplayedTag(place=place, text=tag.text, cause="not run"))
+    post.line_refused = any(key and key in prose for key in refused)

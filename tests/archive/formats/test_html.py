@@ -2,6 +2,7 @@ import lxml.html
 
 from forum_bridge.archive.formats import html
 from forum_bridge.archive.formats.book import sections
+from forum_bridge.bbcode import to_html
 from tests.archive.samples import PNG, hostile, outcome, played, post, thread, written
 
 
@@ -34,6 +35,11 @@ def test_nothing_runs_or_loads_and_outside_images_are_links():
     assert not book.xpath("//script | //iframe | //@onerror | //@src[not(starts-with(., 'data:image/'))]")
     assert all(link.startswith(("https://", "mailto:", "#")) for link in book.xpath("//@href"))
     assert "https://else.example/a%20b.png" in book.xpath("//@href")
+
+
+def test_a_line_of_tags_is_hidden_with_its_break():
+    html = to_html("She runs.\n[move]a[/move] [move]b[/move]\nShe hides. [move]c[/move]\nDawn.")
+    assert [br.get("class") for br in page(thread([post(1, html)])).iter("br")] == [None, "record", None]
 
 
 def test_a_spoiler_inside_bold_stays_a_spoiler():

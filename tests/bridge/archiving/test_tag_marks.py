@@ -3,6 +3,7 @@ import io
 import pytest
 
 from forum_bridge.archive import files
+from forum_bridge.archive.formats import book
 from forum_bridge.bridge import archive_now
 from tests.bridge.board import playing, tags
 
@@ -74,6 +75,12 @@ def test_an_edit_after_the_roll_is_marked_even_if_the_referee_missed_it(board, s
 def test_the_tags_of_a_post_that_was_refused_whole_did_not_run(board):
     assert board.post("ana", *["roll 2d6"] * 21).refused
     assert marks(board) == [(False, [(place, "roll 2d6", "not run") for place in range(21)])]
+
+
+def test_a_refused_line_that_has_no_tag_gets_a_note(board):
+    board.post("ana", "seize vs Bish")
+    assert board.say("ana", "She thinks.\npick 1, 2").refused
+    assert [each.note for each in book.sections(archived(board))[-2:]] == ["", book.LINE_REFUSED]
 
 
 def test_a_post_that_still_waits_has_no_mark(board):
