@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from forum_bridge.forums import diagnosis
 from forum_bridge.forums.diagnosis import (
     ADDRESS,
+    APPROVAL,
     FLOOD,
     MESSAGES,
     Finding,
@@ -12,6 +13,7 @@ from forum_bridge.forums.diagnosis import (
     judged,
     ok,
     unchecked,
+    warning,
 )
 from forum_bridge.forums.mybb import PROBE, is_mybb
 from forum_bridge.forums.mybb import shapes as shapes
@@ -21,6 +23,7 @@ from forum_bridge.forums.protocol import ForumError
 PLUGIN, KEY, MAILBOX = "Plugin", "API key", "Mailbox"
 _SETTINGS = "the plugin's settings (Admin CP, Configuration)"
 _INSTALL = "Run `forum-bridge plugin mybb`, upload what it writes, then Install & Activate it in the Admin CP."
+_UPGRADE = "Run `forum-bridge plugin mybb`, and upload what it writes over the old files."
 _GROUP = "In the Admin CP, edit the referee's group:"
 _FORUMS = diagnosis.SubForumCheck(
     one="forum",
@@ -61,7 +64,9 @@ def diagnose(api: Api, forums: Sequence[str]) -> list[Finding]:
     return [
         *found,
         ok(KEY, f"it acts as {me.user.name} (id {me.user.uid})"),
+        *_version(me.version),
         *_forums(rights.forums, forums),
+        *_approval(rights.forums, forums),
         judged(MESSAGES, rights.pm, "send private messages", f"{_GROUP} let it use and send private messages."),
         judged(FLOOD, rights.flood_exempt, "skip flood control", flood),
         failed(MAILBOX, f"it fills up at {rights.pm_quota} messages", f'{_GROUP} set "Message Quota" to 0.')
@@ -73,6 +78,21 @@ def diagnose(api: Api, forums: Sequence[str]) -> list[Finding]:
 def _answers_as_mybb(api: Api) -> bool:
     data = api.client.get(PROBE).data
     return isinstance(data, dict) and is_mybb(data)
+
+
+def _version(version: str) -> list[Finding]:
+    seen = "version 1.0 works, but each poll reads every post, and e-mails show the referee's brackets as codes"
+    return [warning(PLUGIN, seen, _UPGRADE)] if version == "1.0" else []
+
+
+def _approval(seen: Sequence[shapes.ForumRights], wanted: Sequence[str]) -> list[Finding]:
+    played = [each for each in seen if each.post and (not wanted or str(each.fid) in wanted)]
+    if any(each.held is None for each in played):
+        return unchecked([APPROVAL], "a newer plugin")
+    if held := [str(each.fid) for each in played if each.held]:
+        fix = 'In the Admin CP, untick "Moderate posts" on the referee\'s account, and make it a moderator there.'
+        return [warning(APPROVAL, f"the referee's replies wait for a moderator in forum {', '.join(held)}", fix)]
+    return [ok(APPROVAL, "they show at once")] if played else []
 
 
 def _forums(seen: Sequence[shapes.ForumRights], wanted: Sequence[str]) -> list[Finding]:

@@ -11,11 +11,12 @@ PLUGIN = Plugin(
         "inc/plugins/forum_bridge.php": "forum_bridge.php.in",
         **{
             f"inc/plugins/forum_bridge/{name}.php": f"{name}.php.in"
-            for name in ("setup", "access", "changes", "webhooks", "api", "members", "threads", "messages")
+            for name in ("hooks", "setup", "access", "changes", "webhooks", "api", "members", "threads", "messages")
         },
     },
     steps=(
-        "Upload what is in %PATH% into MyBB's own inc folder, keeping the files that are there.",
+        "Upload what is in %PATH% into MyBB's own inc folder, keeping the files that are there.\n"
+        "It needs PHP 7.4 or later. To upgrade the plugin, this step is all.",
         "In the admin panel, open Configuration > Plugins, and choose Install & Activate for forum-bridge.",
         "Give the referee's account a group of its own, with a message quota of 0 and no daily limit on posts.\n"
         "Make it a moderator of the games' forums that can open and close threads and post in closed ones.\n"

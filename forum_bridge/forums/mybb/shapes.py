@@ -79,6 +79,7 @@ class ForumRights(BaseModel):
     fid: int
     post: bool
     lock: bool
+    held: bool | None = None  # whether replies wait for approval; version 1.0 of the plugin does not say
 
 
 class Rights(BaseModel):
@@ -93,6 +94,7 @@ class OneUser(BaseModel):
 
 
 class Me(OneUser):
+    version: str
     max_post_bytes: int
     rights: Rights
 

@@ -331,7 +331,22 @@ def test_doctor_tells_an_api_that_is_off_from_a_wrong_secret(web, forum, name, s
 def test_doctor_names_each_missing_right(web):
     rights = body("me")["rights"]
     games, attic = (next(str(each["fid"]) for each in rights["forums"] if each["lock"] is may) for may in (True, False))
-    assert {finding.state for finding in adapter([games]).diagnose()} == {"ok"}
+    assert "failed" not in {finding.state for finding in adapter([games]).diagnose()}
     web.answer("me", "me", rights=rights | {"pm": False, "pm_quota": 200, "flood_exempt": False})
     failed = {finding.subject for finding in adapter([attic, "99"]).diagnose() if finding.state == "failed"}
     assert failed == {f"Locking in forum {attic}", "FORUMS", "Private messages", "Flood control", "Mailbox"}
+
+
+def test_doctor_asks_for_an_upgrade_of_the_first_plugin_which_was_recorded(web):
+    notes = [(each.subject, each.state) for each in adapter(["3"]).diagnose() if each.state != "ok"]
+    assert notes == [("Plugin", "warning"), ("Approval of replies", "unknown")]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "notes"), [("3", []), ("4", ["the referee's replies wait for a moderator in forum 4"])]
+)
+def test_doctor_warns_where_replies_are_held(web, wanted, notes):
+    rights = body("me")["rights"]
+    forums = [each | {"lock": True, "held": each["fid"] == 4} for each in rights["forums"]]
+    web.answer("me", "me", version="1.1", rights=rights | {"forums": forums})
+    assert [each.seen for each in adapter([wanted]).diagnose() if each.state != "ok"] == notes

@@ -146,6 +146,29 @@ def test_polling_finds_a_late_approval(cy, mod):
     assert tid in [thread["tid"] for thread in api("changes", since=since).json()["threads"]]
 
 
+def test_polling_finds_a_double_post_that_was_merged(cy):
+    tid, _, _ = cy.start("GAMES")
+    since = api("me").json()["now"] + 1
+    while api("me").json()["now"] < since:
+        time.sleep(0.2)
+    assert tid not in [thread["tid"] for thread in api("changes", since=since).json()["threads"]]
+    cy.submit(f"newreply.php?tid={tid}", action="do_newreply", message=unique())
+    assert api("posts", tid=tid).json()["total"] == 1
+    assert tid in [thread["tid"] for thread in api("changes", since=since).json()["threads"]]
+
+
+def test_a_subscriber_reads_brackets_and_no_markup_comes_alive(cy):
+    """A notice by private message has the same excerpt as one by e-mail."""
+    tid, _, _ = cy.start("GAMES")
+    cy.submit("usercp.php", action="do_addsubscription", tid=tid, notification=2)
+    time.sleep(1.1)
+    cy.get("index.php")  # MyBB tells only those who have been here since the last post
+    api("post", tid=tid, message="&#91;move&#93;end&#91;/move&#93; &#91;b&#93;Rook&#91;/b&#93;")
+    pmid = max(map(int, re.findall(r"action=read&amp;pmid=(\d+)", cy.get("private.php").text)))
+    page = cy.get(f"private.php?action=read&pmid={pmid}").content.decode()
+    assert ">end</span> [\u2060b]Rook[\u2060/b]" in page
+
+
 def test_locks_hold_where_the_referee_is_no_moderator(cy, mod):
     tid, _, _ = cy.start("ATTIC")
     assert refusal(api("lock", tid=tid, locked=1)) == (403, "forbidden")
