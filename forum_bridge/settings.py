@@ -72,6 +72,12 @@ def _word(value: Any) -> Any:
     return unicodedata.normalize("NFKC", value).lower() if isinstance(value, str) else value
 
 
+def _ungrouped(value: Any) -> Any:
+    """A whole number as people write it: "10,000", "10.000" and "10 000" are all 10000."""
+    grouped = isinstance(value, str) and re.fullmatch(r"\d{1,3}([,.'\s]\d{3})+", value)
+    return re.sub(r"\D", "", value) if grouped else value
+
+
 def _forum(value: Any) -> Any:
     if (name := _word(value)) not in registry.NAMES:
         *others, last = map(repr, registry.NAMES)
@@ -106,7 +112,7 @@ class Settings(BaseModel):
     database: Annotated[str, AfterValidator(_path)] = Field("forum-bridge.db", repr=False)
     archives: Annotated[str, AfterValidator(_path)] | None = None
     poll_seconds: float = Field(60, gt=0, le=86400)
-    longest_reply: int | None = Field(None, ge=1000, le=1_000_000)
+    longest_reply: Annotated[int, BeforeValidator(_ungrouped), Field(ge=1000, le=1_000_000)] | None = None
     public_url: Address | None = None
     forums: Ids = ()
     moderators: Annotated[Items, AfterValidator(_accounts)] = ()

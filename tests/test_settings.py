@@ -132,3 +132,14 @@ def test_the_address_of_any_page_gives_the_forums_home(folder, page):
 
 def test_the_public_address_keeps_its_path():
     assert loaded(PUBLIC_URL="https://forum.example/api/").public_url == "https://forum.example/api"
+
+
+@pytest.mark.parametrize("typed", ["5000", "5,000", "5.000", "5 000", "5\u202f000"])
+def test_the_longest_reply_is_read_as_people_write_it(typed):
+    assert loaded(LONGEST_REPLY=typed).longest_reply == 5000
+
+
+@pytest.mark.parametrize("typed", ["999", "5k", "5,5"])
+def test_a_longest_reply_that_cannot_be_used_is_named(typed):
+    with pytest.raises(SettingsError, match="LONGEST_REPLY"):
+        loaded(LONGEST_REPLY=typed)

@@ -94,6 +94,23 @@ def test_every_file_of_the_mybb_plugin_is_valid_php(tag):
         subprocess.run(["php", "-l", file], check=True)
 
 
+@pytest.mark.shared
+def test_on_an_old_php_the_mybb_plugin_says_what_it_needs_and_loads_nothing_else():
+    run("mybb")
+    source = Path("inc/plugins/forum_bridge.php").read_text("utf-8").replace("PHP_VERSION", "'7.3.33'")
+    Path("alone.php").write_text(source, "utf-8")
+    script = "define('IN_MYBB', 1); require 'alone.php'; echo implode(' ', forum_bridge_info());"
+    said = subprocess.run(["php", "-r", script], check=True, capture_output=True, text=True).stdout
+    assert "needs PHP 7.4 or later, and this is PHP 7.3.33" in said and "18*" not in said
+
+
+def test_the_mybb_poll_does_not_read_the_posts_table():
+    run("mybb")
+    source = Path("inc/plugins/forum_bridge/threads.php").read_text("utf-8")
+    poll = source.partition("function read_changes")[2].partition("\n}")[0]
+    assert "{threads}" in poll and "{posts}" not in poll
+
+
 @pytest.fixture
 def sender(tmp_path):
     plugins.write("misago", tmp_path)
