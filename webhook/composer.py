@@ -10,18 +10,18 @@ from forum_bridge import bbcode, commands
 from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.commands.writing import rating
 from forum_bridge.forums import registry
-from forum_bridge.replies import remarks
+from forum_bridge.replies import manual, remarks
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.forecast import THROWS, Hit, forecast, is_conflict, public_game
 from forum_bridge.rules.harm.dealing import GANG
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act, Choice, Command, Join, SheetLines
-from forum_bridge.rules.model.moves import STATS, Move
+from forum_bridge.rules.model.moves import Move, typed
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, LONGEST_NAME, Refusal
 from forum_bridge.rules.model.state import UNARMED, Game, Sheet, Side, Term, Weapon
 from forum_bridge.rules.play import conflict, picks
 
-BANDS = {"strong": "Strong hit (10+)", "weak": "Weak hit (7–9)", "miss": "Miss (6 or less)"}
+BANDS = {"great": "Strong hit (12+)", "weak": "Weak hit (7–9)", "miss": "Miss (6 or less)", "no_roll": "No roll"}
 GEAR_ROWS = (1, 2)
 _RATINGS = (*(Weapon("", harm, ap) for ap in (False, True) for harm in range(1, 7)), Weapon("", 0, stun=True))
 _MARKUP = dict.fromkeys(map(ord, '[]"*_~`@\\'))
@@ -93,12 +93,15 @@ def _named(options: Collection[str], blank: str = "") -> dict[str, str]:
 def _move(page: TablePage, game: Game, form: Form) -> Side:
     if not (able := [sheet.name for sheet in game.sheets.values() if sheet.status == "active"]):
         raise Refusal("No character can make a move yet. Join below.")
+    if not page.rulebook.moves:
+        raise Refusal("This game has no moves yet.")
     sheet = game.sheets[form.select("character", "Character", _named(able))]
     move = page.rulebook.moves[form.select("move", "Move", _named(page.rulebook.moves))]
     enemy = None if move.stat == "hx" else _enemy(game, sheet, form)
     ally = _ally(game, sheet, move, form)
-    weapon = form.select("weapon", "Weapon", _weapons(game, sheet)) if _can_harm(move) else None
-    amount = form.number("modifier", "Modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER)
+    stat = form.select("stat", "Stat", _named(move.stats)) if move.stats else None
+    weapon = form.select("weapon", "Weapon", _weapons(game, sheet)) if _can_harm(move) and not stat else None
+    amount = 0 if move.no_roll else form.number("modifier", "Modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER)
     reason = commands.tidy(form.text("reason", "Reason for it").replace("(", " ").replace(")", " "))
     ordered = any(effect.orders and names.same(effect.holder, sheet.name) for effect in game.effects.values())
     act = Act(
@@ -106,7 +109,7 @@ def _move(page: TablePage, game: Game, form: Form) -> Side:
         who=sheet.name if len(game.characters_of(sheet.account)) > 1 else None,
         enemy=enemy,
         ally=None if move.ally == "none" else ally,
-        weapon=weapon,
+        weapon=stat or weapon,
         modifiers=(Term(reason or "modifier", amount),) if amount else (),
         orders=ordered and form.checkbox("orders", "Following orders"),
     )
@@ -147,8 +150,8 @@ def _ally(game: Game, sheet: Sheet, move: Move, form: Form) -> str | None:
 
 
 def _can_harm(move: Move) -> bool:
-    shoots = any(band.harm is not None or band.watch for band in move.bands.values())
-    return move.exchange or shoots or any(option.harm is not None for option in move.options)
+    shoots = any(band.harm is not None or band.watch for band in move.every_band)
+    return move.exchange or shoots or any(option.harm is not None for option in (*move.options, *move.answers))
 
 
 def _weapons(game: Game, sheet: Sheet) -> dict[str, str]:
@@ -166,12 +169,13 @@ def _ordinal(number: int) -> str:
 
 
 def _ranking(move: Move, ally: str | None, form: Form) -> tuple[Choice, ...]:
-    usable = [option.name for option in move.options if not move.gives_hold and (ally or not option.needs_ally)]
+    usable = [option.name for option in move.menu if ally or not option.needs_ally]
     menu = _named(usable, "Pick later")
     ranked = [form.select(f"pick{n}", f"{_ordinal(n)} pick", menu) for n in range(1, len(usable) + 1)]
     distinct = [name for name in dict.fromkeys(ranked) if name]
     form.notes += [f"“{name}” counts once, at its highest rank." for name in distinct if ranked.count(name) > 1]
-    return tuple(Choice(name, ally if move.option(name).needs_ally else None) for name in distinct)
+    options = map(move.option, distinct)
+    return tuple(Choice(typed(option, move.menu), ally if option.needs_ally else None) for option in options)
 
 
 def _side(game: Game, sheet: Sheet, move: Move, act: Act) -> Side:
@@ -182,7 +186,9 @@ def _side(game: Game, sheet: Sheet, move: Move, act: Act) -> Side:
     if move.ally == "needed" and ally is None:
         raise Refusal(f"There is no one yet whom {move.name} could be for.")
     who = cast.pc(game, act.who).name if act.who else sheet.name
-    side = Side(who, move, enemy, ally, cast.weapon(game, sheet, act.weapon), act.modifiers, act.orders)
+    stat = names.exact(act.weapon or "", move.stats)
+    weapon = None if stat else cast.weapon(game, sheet, act.weapon)
+    side = Side(who, move, enemy, ally, weapon=weapon, modifiers=act.modifiers, orders=act.orders, stat=stat)
     ranking = picks.read(game, side, act.choices)
     return replace(side, ranking=ranking)
 
@@ -218,6 +224,10 @@ def _odds(page: TablePage, side: Side) -> dict[str, Any]:
             lines.append(f"{prospect.missing} more to pick, not counted here.")
         if prospect.hold:
             lines.append(f"Hold {prospect.hold}.")
+        if prospect.asks:
+            lines.append(f"Ask {prospect.asks}.")
+        if prospect.offer:
+            lines.append(f"The target may answer: {names.listed(prospect.offer, 'or')}.")
         if prospect.text:
             lines.append(remarks.sentence(prospect.text))
         for case in prospect.cases:
@@ -228,13 +238,15 @@ def _odds(page: TablePage, side: Side) -> dict[str, Any]:
         if prospect.picker and not any(case.hits for case in prospect.cases):
             lines.append(f"The rest depends on what {prospect.picker} picks.")
         percent = round(100 * prospect.throws / len(THROWS))
-        bands.append({"name": BANDS[prospect.band], "throws": prospect.throws, "percent": percent, "lines": lines})
-    return {"terms": _sum(worked.terms), "gist": side.move.gist, "bands": bands, "of": len(THROWS)}
+        name = BANDS.get(prospect.band) or f"Strong hit ({manual.band_label(side.move, prospect.band)})"
+        bands.append({"name": name, "throws": prospect.throws, "percent": percent, "lines": lines})
+    rolled = not side.move.no_roll
+    return {"terms": _sum(worked.terms), "gist": side.move.gist, "rolled": rolled, "bands": bands, "of": len(THROWS)}
 
 
 def _join(page: TablePage, game: Game, form: Form) -> None:
     name = form.text("join_name", "Name")
-    stats = {stat: form.number(f"join_{stat}", stat.capitalize(), -3, 3) for stat in STATS}
+    stats = {stat: form.number(f"join_{stat}", stat.capitalize(), -3, 3) for stat in page.rulebook.stats}
     armor = form.number("join_armor", "Armor", 0, 3)
     ratings, gear = {rating(each): each for each in _RATINGS}, {}
     for row in GEAR_ROWS:

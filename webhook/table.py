@@ -13,7 +13,7 @@ from forum_bridge.archive.formats import chart
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.table_page import CHARTED, TablePage, table_page
 from forum_bridge.markup import Bold, Copy, Inline, Line, Link, Mention
-from forum_bridge.replies import manual, questions, rolls, sheets
+from forum_bridge.replies import manual, offers, questions, rolls, sheets
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import carried, known_numbers
 from forum_bridge.rules.model.moves import Move
@@ -72,6 +72,8 @@ def _context(page: TablePage) -> dict[str, Any]:
         "page": page,
         "view": view,
         "waits": list(_waits(reader)),
+        "offers": list(_offers(reader)),
+        "with_harm": page.rulebook.game.harm,
         "sheets": sorted(view.sheets, key=lambda sheet: not sheet.in_play),
         "npcs": sorted(view.npcs, key=lambda npc: npc.status == "out"),
         "others": _other_holders(view),
@@ -101,11 +103,26 @@ def _waits(reader: Reader) -> Iterator[_Wait]:
             entry=question.entry,
             who=listed((person.name for person in wait.people), "or") or "the MC",
             need=questions.need(question),
-            about=f"{title.who} · {rolls.subject(title)}" if title else "",
+            about=f"{title.who} · {rolls.subject(title, reader.rulebook)}" if title else "",
             url=title.url if title else "",
             since=question.asked_at,
-            menu=questions.menu(question, listed_out=True) if question.kind in ("picks", "untenable") else [],
+            menu=questions.menu(wait, listed_out=True) if question.kind in ("picks", "untenable") else [],
             lines=[reader.copy(command) for command in lines],
+        )
+
+
+def _offers(reader: Reader) -> Iterator[_Wait]:
+    for each in reader.view.offers:
+        offer = each.offer
+        yield _Wait(
+            entry=offer.entry,
+            who=listed((person.name for person in each.people), "or"),
+            need=offers.may(offer),
+            about=f"{offer.title.who} · {rolls.subject(offer.title, reader.rulebook)}",
+            url=offer.title.url,
+            since=0,
+            menu=offers.menu(offer),
+            lines=[reader.copy(each.line)],
         )
 
 

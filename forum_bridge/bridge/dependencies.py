@@ -12,6 +12,7 @@ from forum_bridge.forums import Forum
 from forum_bridge.rules import dice
 from forum_bridge.rules.model import names
 from forum_bridge.rules.rulebook import Rulebook
+from forum_bridge.rules.rulebook.loading import extended
 from forum_bridge.store import Store
 
 MovesFile = tuple[str, str]  # its name and its text
@@ -19,14 +20,14 @@ MovesFile = tuple[str, str]  # its name and its text
 
 @cache
 def built_in() -> Rulebook:
-    return Rulebook().extended(
-        files("forum_bridge.rules").joinpath("rulebook.toml").read_text("utf-8"), "rulebook.toml"
+    return extended(
+        Rulebook(), files("forum_bridge.rules").joinpath("rulebook.toml").read_text("utf-8"), "rulebook.toml"
     )
 
 
 def _extended(rulebook: Rulebook, sources: Iterable[MovesFile]) -> Rulebook:
     for name, text in sources:
-        rulebook = rulebook.extended(text, name)
+        rulebook = extended(rulebook, text, name)
     return rulebook
 
 
@@ -37,6 +38,11 @@ class Rulebooks:
         """Raises RulebookError."""
         self.common = _extended(built_in(), for_all)
         self._own = {names.key(game): _extended(self.common, sources) for game, sources in (by_game or {}).items()}
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the files say that will not work as its writer thinks."""
+        return list(dict.fromkeys(each for book in (self.common, *self._own.values()) for each in book.warnings))
 
     def of(self, game: str) -> Rulebook:
         return self._own.get(names.key(game), self.common)

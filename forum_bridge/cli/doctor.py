@@ -8,7 +8,7 @@ import click
 
 from forum_bridge.admin.doctor import examine
 from forum_bridge.cli import wiring
-from forum_bridge.forums.diagnosis import Finding, failed, ok, unchecked
+from forum_bridge.forums.diagnosis import Finding, failed, ok, unchecked, warning
 from forum_bridge.rules.rulebook import RulebookError
 from forum_bridge.settings import Settings, SettingsError, reveal
 
@@ -55,8 +55,9 @@ def _findings(settings: Settings) -> list[Finding]:
         forum, found = None, [failed("Settings", error, _MEND)]
     if settings.moves or settings.game_moves:
         try:
-            wiring.rulebooks(settings)
+            warnings = wiring.rulebooks(settings).warnings
             found.append(ok("Custom moves", "every file loads"))
+            found += [warning("Custom moves", each, "Correct the file, and restart.") for each in warnings]
         except (RulebookError, click.ClickException) as error:
             found.append(failed("Custom moves", error, "Correct the file, or take it out of MOVES or GAME_MOVES."))
     return found + examine(settings, forum, time.time())

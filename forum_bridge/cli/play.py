@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from forum_bridge.bridge import Rulebooks
 from forum_bridge.cli.files import read_text
 from forum_bridge.rules.rulebook import RulebookError
 from forum_bridge.scenes import playing, report, script
@@ -16,7 +17,10 @@ from forum_bridge.scenes import playing, report, script
 def command(scene: Path, as_json: bool) -> None:
     """Play the scripted game in SCENE, a TOML file, and print the thread and the private messages."""
     try:
-        played = playing.play(script.load(scene, read_text))
+        loaded = script.load(scene, read_text)
+        for warning in Rulebooks(loaded.moves).warnings:
+            click.echo(f"Warning: {warning}", err=True)
+        played = playing.play(loaded)
     except (script.SceneError, RulebookError) as error:
         raise click.ClickException(str(error)) from None
     if as_json:

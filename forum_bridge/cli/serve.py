@@ -32,6 +32,8 @@ def _serve(host: str, port: int, config: Path | None) -> None:
     with wiring.explained():
         found = wiring.read_settings(config)
         service = Service(wiring.dependencies(found))
+    for warning in service.deps.rulebooks.warnings:
+        logger.warning("%s", warning)
     listener = hosting.listen(host, port)
     secret = reveal(found.webhook_secret)
 

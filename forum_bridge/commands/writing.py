@@ -150,6 +150,8 @@ def _body(command: c.Command) -> str:
             return _joined((_joined(("pick", _entry(entry), _choices(choices))), then and f"then {then}"), ", ")
         case c.Say(text, entry):
             return _joined(("say", _entry(entry), text))
+        case c.Ask(text, entry):
+            return _joined(("ask", _entry(entry), text))
         case c.Yield(entry, _, enemy):
             return _joined(("yield", _entry(entry), _clause("vs", enemy)))
         case c.SpendHold(choices):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from forum_bridge.markup import Document
-from forum_bridge.replies import archiving, effects, harm, manual, questions, remarks, rolls, table
+from forum_bridge.replies import archiving, effects, harm, manual, offers, questions, remarks, rolls, table
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
@@ -13,7 +13,7 @@ from forum_bridge.rules.model.remarks import Remark
 
 RESTORED = "I was restored from an old backup, and the MC has a list of what I missed."
 # Prompts and lookups mattered on the day, and are no part of the record.
-_PASSING = (e.Asked, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
+_PASSING = (e.Asked, e.Offered, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
 
 
 def for_the_record(events: Sequence[Event]) -> list[Event]:
@@ -48,7 +48,7 @@ def compose(events: Sequence[Event], reader: Reader, asker: str | None = None) -
             if document:
                 document.append([])
             if titled:
-                document.append(rolls.heading(titled.number, titled.title))
+                document.append(rolls.heading(titled.number, titled.title, reader.rulebook))
             document += lines
     return document
 
@@ -129,6 +129,8 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return [harm.marked(fact)]
         case e.StatShifted():
             return [harm.shifted(fact)]
+        case e.Offered(offer):
+            return offers.made(offer, reader)
         case e.Watched():
             return [effects.watched(fact, reader)]
         case e.SheetWritten(sheet):

@@ -4,7 +4,7 @@ from forum_bridge.markup import Bold, Document, Line
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Choice, FireOverwatch, SpendHold
-from forum_bridge.rules.model.moves import Grant
+from forum_bridge.rules.model.moves import Grant, typed
 from forum_bridge.rules.model.names import listed, signed
 from forum_bridge.rules.model.state import Effect
 
@@ -20,6 +20,8 @@ def describe(effect: Effect) -> str:
             return f"overwatch for {effect.ally} (can only warn)"
         case "stunned":
             return effect.on
+        case "suspended":
+            return f"highlight {effect.reason} suspended"
         case "hold":
             return effect.on + reason
         case _:
@@ -51,6 +53,8 @@ def given(effect: Effect, count: int) -> Document:
     match effect.on:
         case "stunned":
             return []
+        case "suspended":
+            return [[f"{effect.holder}'s highlight on {effect.reason} is suspended until the session ends."]]
         case "fire":
             return [[f"{effect.holder} is watching over {effect.ally}, and can fire on whoever goes for them."]]
         case "warn":
@@ -64,18 +68,20 @@ def hold(effect: Effect, reader: Reader) -> Document:
     total = sum(each.reason == effect.reason for each in held)
     source = f" from {effect.reason}" if total < len(held) else ""
     assert effect.move is not None
-    menu = listed((option.name for option in effect.move.options), "or")
-    line: Line = [f"{effect.holder} has ", Bold(f"{total} hold"), f"{source}, to spend on {menu}"]
+    options = effect.move.options
+    menu = f", to spend on {listed((option.name for option in options), 'or')}" if options else ""
+    line: Line = [f"{effect.holder} has ", Bold(f"{total} hold"), source + menu]
     sheets = {sheet.name: sheet for sheet in reader.view.sheets if sheet.in_play}
     ally = next((name for name in sheets if name != effect.holder), None)
-    usable = [option for option in effect.move.options if ally or not option.needs_ally]
-    if not (total and usable and reader.prompts) or sheets[effect.holder].status != "active":
+    usable = [option for option in options if ally or not option.needs_ally]
+    if not (total and reader.prompts) or (options and not usable) or sheets[effect.holder].status != "active":
         return [[*line, "."]]
-    option = min(usable, key=lambda option: option.needs_enemy and not reader.view.npcs)
-    choice = Choice(
-        option.name, ally if option.needs_ally else None, reader.some_enemy() if option.needs_enemy else None
-    )
-    return [[*line, ". For example ", reader.copy(SpendHold((choice,), reader.speaker(effect.holder)))]]
+    choices = [Choice(effect.reason)] if source else []
+    if usable:
+        option = min(usable, key=lambda option: option.needs_enemy and not reader.view.npcs)
+        enemy = reader.some_enemy() if option.needs_enemy else None
+        choices.append(Choice(typed(option, options), ally if option.needs_ally else None, enemy))
+    return [[*line, ". For example ", reader.copy(SpendHold(tuple(choices), reader.speaker(effect.holder)))]]
 
 
 def watched(fact: e.Watched, reader: Reader) -> Line:

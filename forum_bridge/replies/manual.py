@@ -1,24 +1,25 @@
 """`help` and `moves`, made from the rulebook."""
 
-import re
+from dataclasses import replace
 
 from forum_bridge.markup import Bold, Document
 from forum_bridge.replies.effects import describe_grant
-from forum_bridge.replies.questions import option_lines
+from forum_bridge.replies.options import explained, on_the_roller, option_lines
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act, Choice, Show
-from forum_bridge.rules.model.moves import Band, Move
+from forum_bridge.rules.model.moves import Band, Move, filled, typed
 from forum_bridge.rules.rulebook import Rulebook
 
-BAND_LABELS = {"strong": "10+", "weak": "7–9", "miss": "Miss"}
-_WHO = {"who": "the roller", "enemy": "the enemy", "ally": "the ally"}
+_BAND_LABELS = {"great": "12+", "strong": "10+", "weak": "7–9", "miss": "Miss", "no_roll": "Always"}
 _TOPICS = {
-    "join": "join as NAME: the five stats, then armor and weapons, as in “hard +2, 1-armor, shotgun 3-harm”.",
+    "join": "join as NAME: each stat, then armor and weapons, as in “{stat} +2, 1-armor, shotgun 3-harm”.",
     "sheet": "sheet: the items to change, as in “2-armor, rifle 2-harm, drop knife”. Alone, it shows all sheets.",
     "pick": "pick, then options by name or number, best first. I take as many as the roll allows.",
+    "offer": "Some moves leave their target an answer, or their roller questions. Take one up with pick and its name "
+    "or number. It holds nothing up, and lapses when the move is made again or the battle ends.",
     "roll": "roll +STAT, or plain dice such as roll 2d6+1.",
-    "npc": "npc NAME: 3-harm, 1-armor, and any of ap, small gang, picks terrible harm, fights on.",
+    "npc": "npc NAME: 3-harm, 1-armor, and any of ap, small gang, picks and an option, fights on.",
     "enemy": "enemy 7: NAME names the enemy of a move that had none, or a wrong one.",
     "approve": "approve 7, or approve all, posts a result that waits for the MC.",
     "adjust": "adjust 7: NAME suffers 1 approves with that change, or corrects a posted result.",
@@ -48,14 +49,27 @@ _TOPICS = {
 
 
 def rolls_with(move: Move) -> str:
+    if move.no_roll:
+        return "no roll"
+    if move.counter or move.stats:
+        return f"roll+{move.counter or names.listed(move.stats, 'or')}"
     return {"hx": "roll+Hx", "none": "roll with no stat"}.get(move.stat, f"roll+{move.stat}")
 
 
+def band_label(move: Move, band: str) -> str:
+    return "10–11" if band == "strong" and move.great else _BAND_LABELS[band]
+
+
 def band_summary(band: Band) -> str:
-    counts = {"Pick": band.picks, "The MC picks": band.mc_picks, "The enemy picks": band.enemy_picks, "Hold": band.hold}
+    if band.npc:
+        return f"Against a PC: {band_summary(replace(band, npc=None))} Otherwise: {band_summary(band.npc)}"
+    counts = {"Pick": band.picks, "The MC picks": band.mc_picks, "The enemy picks": band.enemy_picks}
+    counts |= {"Hold": band.hold, "Ask": band.asks}
     parts = [f"{what} {count}." for what, count in counts.items() if count]
     if band.text:
-        parts.append(re.sub(r"\{(\w+)\}", lambda found: _WHO[found[1]], band.text))
+        parts.append(filled(band.text, {}))
+    elif band.takes:
+        parts.append(f"Take {names.listed(band.takes)}.")
     parts += [describe_grant(grant) for grant in band.effects]
     if band.harm is not None:
         parts.append(f"Harm one way, at {names.signed(band.harm)}.")
@@ -63,23 +77,48 @@ def band_summary(band: Band) -> str:
         parts.append(f"{names.signed(band.inflict)}harm dealt.")
     if band.suffer:
         parts.append(f"{names.signed(band.suffer)}harm taken.")
+    if own := on_the_roller(band):
+        parts.append(f"{own}.")
     if band.watch:
         parts.append("The watch can fire." if band.watch == "fire" else "The watch can only warn.")
+    if band.offer:
+        parts.append(f"The target may answer: {names.listed(band.offer, 'or')}.")
     return " ".join(part[0].upper() + part[1:] for part in parts) or "Nothing more."
 
 
+def listed_options(move: Move) -> list[tuple[str, str]]:
+    """Each of a move's options or questions, with what explains it."""
+    return [(option.name, explained(option)) for option in move.options or move.questions]
+
+
+def listed_answers(move: Move) -> list[tuple[str, str]]:
+    """Those that some band offers, each with what it does."""
+    offered = {name for band in move.every_band for name in band.offer}
+    return [
+        (answer.name, explained(answer, as_answer=True) + (f" (with {answer.needs})" if answer.needs else ""))
+        for answer in move.answers
+        if answer.name in offered
+    ]
+
+
 def example(move: Move, ally: str | None, enemy: str, who: str | None = None) -> Act:
-    options = [] if move.gives_hold else [option for option in move.options if ally or not option.needs_ally]
+    bands = move.every_band
+    options = [option for option in move.menu if ally or not option.needs_ally]
     choices = tuple(
-        Choice(option.name, ally if option.needs_ally else None, enemy if option.needs_enemy else None)
-        for option in options[: max(band.picks for band in move.bands.values())]
+        Choice(typed(option, move.menu), ally if option.needs_ally else None, enemy if option.needs_enemy else None)
+        for option in options[: max((band.npc or band).picks or min(band.asks, 1) for band in bands)]
     )
     chase = move.battle and not move.gives_hold and not any(option.needs_enemy for option in move.options)
-    aimed = (
-        move.exchange or any(band.harm is not None for band in move.bands.values()) or (chase and move.ally == "none")
+    at_someone = any(band.harm is not None or band.offer or band.npc or band.enemy_picks for band in bands)
+    aimed = move.exchange or at_someone or (chase and move.ally == "none")
+    return Act(
+        move.name,
+        who=who,
+        enemy=enemy if aimed else None,
+        ally=(ally or '"Friend"') if move.ally != "none" else None,
+        weapon=next(iter(move.stats), None),
+        choices=choices,
     )
-    friend = (ally or '"Friend"') if move.ally != "none" else None
-    return Act(move.name, who=who, enemy=enemy if aimed else None, ally=friend, choices=choices)
 
 
 def moves(rulebook: Rulebook, reader: Reader) -> Document:
@@ -88,6 +127,8 @@ def moves(rulebook: Rulebook, reader: Reader) -> Document:
         groups.setdefault(move.playbook or ("Battle" if move.battle else "Basic"), []).append(move.name)
     lines: Document = [[Bold("Moves")]]
     lines += [[Bold(group), f": {', '.join(found)}"] for group, found in groups.items()]
+    if not rulebook.moves:
+        return [*lines, ["This game has none yet."]]
     return [*lines, ["To see how one works, send a line like ", reader.copy(Show("help", next(iter(rulebook.moves))))]]
 
 
@@ -98,7 +139,7 @@ def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
     forms = {form: move for move in rulebook.moves.values() for form in (move.name, *move.aliases)}
     wanted = " ".join("your" if word == "my" else word for word in topic.split())
     if wanted in _TOPICS and wanted not in forms:
-        return [[Bold(f"Help: {wanted}")], [_TOPICS[wanted]]]
+        return [[Bold(f"Help: {wanted}")], [_TOPICS[wanted].replace("{stat}", rulebook.stats[0])]]
     starting = [form for form in forms if form.startswith(wanted)]
     if move := forms.get(wanted) or forms.get(starting[0] if starting else names.near(wanted, forms) or ""):
         return _move(move, reader, asker)
@@ -111,8 +152,9 @@ def _move(move: Move, reader: Reader, asker: str | None) -> Document:
     line = example(move, next(iter(others), None), reader.some_enemy(), own[0] if len(own) > 1 else None)
     lines: Document = [[Bold(move.name), f" · {rolls_with(move)}" + (", then exchange harm" if move.exchange else "")]]
     lines += [[move.gist]] if move.gist else []
-    lines += [[f"{BAND_LABELS[name]}: {band_summary(band)}"] for name, band in move.bands.items()]
-    lines += option_lines(move.options)
+    lines += [[f"{band_label(move, name)}: {band_summary(band)}"] for name, band in move.bands.items()]
+    lines += option_lines(move.options or move.questions)
+    lines += [["Answer ", Bold(name), f": {text}" if text else ""] for name, text in listed_answers(move)]
     return [*lines, ["In the thread, for example ", reader.copy(line)]]
 
 

@@ -1,30 +1,25 @@
 """Who must send what next."""
 
-from collections.abc import Sequence
-
-from forum_bridge.markup import Bold, Document, Inline, Line, Mention
+from forum_bridge.markup import Document, Inline, Line, Mention
+from forum_bridge.replies.options import explained, option_lines, people_in
 from forum_bridge.replies.reader import Reader, joined
 from forum_bridge.rules.model.commands import Adjust, Reject
 from forum_bridge.rules.model.events import Proposed
-from forum_bridge.rules.model.moves import Option
+from forum_bridge.rules.model.moves import typed
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import Question
 from forum_bridge.rules.view import Waiting
 
 
-def menu(question: Question, listed_out: bool) -> Document:
+def menu(wait: Waiting, listed_out: bool) -> Document:
+    question = wait.question
+    people = people_in(wait.title, question.character)
+    if question.kind == "untenable":
+        people = {"who": question.character}
     if listed_out:
-        return option_lines(question.options, question.have)
+        return option_lines(question.options, question.have, people)
     left = [(number, option) for number, option in enumerate(question.options, 1) if option.name not in question.have]
-    return [[" · ".join(f"{n}) {option.name} ({option.text})".removesuffix(" ()") for n, option in left)]]
-
-
-def option_lines(options: Sequence[Option], without: Sequence[str] = ()) -> Document:
-    return [
-        [f"{number}) ", Bold(option.name), f": {option.text}" if option.text else ""]
-        for number, option in enumerate(options, 1)
-        if option.name not in without
-    ]
+    return [[" · ".join(f"{n}) {option.name} ({explained(option, people)})".removesuffix(" ()") for n, option in left)]]
 
 
 def need(question: Question) -> str:
@@ -77,13 +72,16 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
             count = f" {question.count}{f' more, besides {listed(question.have)}' if question.have else ' of these'}:"
             return [
                 next_is("pick", count),
-                *menu(question, private),
+                *menu(wait, private),
                 ["Reply here, for example " if question.sealed else "For example ", *lines],
             ]
         case "given":
             whose = f"for {question.character}" if question.character else "for them"
             why = f"The other side missed, so {question.character} gets a further pick. " if question.sealed else ""
-            return [[why, *next_is("pick", f" {question.count} {whose}: "), *lines]]
+            if question.count == 1 and all(typed(each, question.options) == each.name for each in question.options):
+                return [[why, *next_is("pick", f" 1 {whose}: "), *lines]]
+            lead = [why, *next_is("pick", f" {question.count} {whose}:")]
+            return [lead, *option_lines(question.options, question.have), ["For example ", reader.copy(wait.lines[0])]]
         case "invite":
             return _invitation(wait, reader)
         case "say":
@@ -99,7 +97,7 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
             return [["Send ", *lines, *_other_rulings(question.entry, reader)]]
         case "untenable":
             lead = next_is("say", f" what becomes of {question.character}, unless the MC heals them first:")
-            return [lead, *menu(question, private), ["Send ", *lines]]
+            return [lead, *menu(wait, private), ["Send ", *lines]]
         case _:
             return [[*next_is("send", f", for {question.character}, "), *lines]]
 
@@ -114,7 +112,7 @@ def _invitation(wait: Waiting, reader: Reader) -> Document:
     others = [move.name for move in seizing if move.options != question.options]
     lines: Document = [
         [f"{lead} Put these in your order of preference; I roll, and take as many as the roll allows."],
-        *menu(question, True),
+        *menu(wait, True),
         ["Reply here, for example ", reader.copy(ranking)],
         ["Or see your roll first with ", reader.copy(contest), " or give in with ", reader.copy(give_way)],
     ]

@@ -1,15 +1,15 @@
 """The sentence for each remark."""
 
-import re
 from typing import assert_never
 
 from forum_bridge.replies import sheets
 from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.moves import filled
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import Npc
 
 _AGAIN = "To go on, make the move again."
-_SEIZING = "One side wants more than a fight, so this is seize by force, not single combat."
+_SEIZING = "One side wants more than a fight, so this is a fight for something, not single combat."
 _NO_EXCHANGE = "No harm is exchanged, and the MC narrates."
 _OF_GAME: dict[r.GameNews, str] = {
     "conflict opened": "A sealed conflict is open. Both sides answer me in private, and one post will reveal it all.",
@@ -27,6 +27,7 @@ _OF_GAME: dict[r.GameNews, str] = {
     "undone": "Undone by the MC.",
     "redone": "Worked again by the MC, with the same dice.",
     "battle ended": "The battle is over. Its hold, watches and effects are cleared.",
+    "no roll": "This move has no roll.",
 }
 _OF_CHARACTER: dict[r.CharacterNews, str] = {
     "sheet unchanged": "{name}'s sheet says that already.",
@@ -45,6 +46,7 @@ _CHOSE = {
     "sealed ending": "Sealed: {name} picks {options}.",
     "first ending": "{name} picks {options}. The other side has yet to answer.",
     "split": "{name} chooses to {options}.",
+    "answer": "The answer from {name}: {options}.",
     "watch": "Picked for this watch: {options}.",
 }
 _APPROVAL = {
@@ -78,8 +80,10 @@ def sentence(remark: r.Remark) -> str:
         case r.Verdict():
             return _verdict(remark)
         case r.Narrated(text, people):
-            whole = re.sub(r"\{(who|enemy|ally)\}", lambda role: people.get(role[1], f"the {role[1]}"), text)
-            return "T" + whole[1:] if text.startswith("{") and whole.startswith(("the enemy", "the ally")) else whole
+            return filled(text, people)
+        case r.QuestionPut(name, text, left, to_answer):
+            asks = f"{name} asks: {text}" + ("" if text.endswith((".", "!", "?")) else "?")
+            return f"{asks} Answer in the thread." if to_answer else f"{asks} ({left} left)"
         case r.NumbersAsked(enemies):
             needed = listed(f"{enemy}'s numbers" if enemy else "the enemy's name" for enemy in enemies)
             return f"I have asked the MC for {needed}, which the result needs."

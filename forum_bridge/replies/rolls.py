@@ -4,22 +4,25 @@ from forum_bridge.markup import Bold, Line
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.names import listed, signed
 from forum_bridge.rules.model.state import Pick, Roll, Title
+from forum_bridge.rules.rulebook import Rulebook
 
-BANDS = {"strong": "strong hit", "weak": "weak hit", "miss": "miss"}
-
-
-def heading(number: int, title: Title) -> Line:
-    return [Bold(f"#{number} {title.who}"), f" · {subject(title)}"]
+BANDS = {"great": "strong hit, 12+", "strong": "strong hit", "weak": "weak hit", "miss": "miss"}
 
 
-def subject(title: Title) -> str:
-    what = title.what
-    if title.prize:
-        forms = {"seize by force": f"seize {title.prize} by force", "keep hold": f"keep hold of {title.prize}"}
-        what = forms.get(what, f"assault {title.prize}" if what == "assault" else f"{what} ({title.prize})")
-    if title.ally:
-        joint = {"help": "", "defend": "", "interfere": " with"}.get(what, " for")
-        what += f"{joint} {title.ally}"
+def heading(number: int, title: Title, rulebook: Rulebook) -> Line:
+    return [Bold(f"#{number} {title.who}"), f" · {subject(title, rulebook)}"]
+
+
+def subject(title: Title, rulebook: Rulebook) -> str:
+    what, words = title.what, rulebook.game
+    if title.prize and what in words.with_prize:
+        what = words.with_prize[what].replace("{}", title.prize)
+    elif title.prize:
+        what += f" ({title.prize})"
+    if title.ally and what in words.with_ally:
+        what = words.with_ally[what].replace("{}", title.ally)
+    elif title.ally:
+        what += f" for {title.ally}"
     return what + (f" vs {title.enemy}" if title.enemy else "")
 
 
@@ -46,7 +49,8 @@ def picked(fact: e.Picked, after_roll: bool) -> str:
     if fact.by == e.BY_MC:
         return f"The MC picks {picks}" + ("." if after_roll else f" for {fact.character}.")
     if fact.by:
-        return f"On {fact.character}'s miss, {fact.by} picks {picks}."
+        why = f"On {fact.character}'s miss, " if fact.roll and fact.roll.band == "miss" else ""
+        return f"{why}{fact.by} picks {picks}."
     if after_roll:
         return f"Picks {picks}."
     return f"{fact.character}{f' ({result(fact.roll)})' if fact.roll else ''} picks {picks}."

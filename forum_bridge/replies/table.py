@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from forum_bridge.commands.writing import rating
 from forum_bridge.markup import Bold, Document, Line, Link
-from forum_bridge.replies import effects, harm, questions, rolls, sheets
+from forum_bridge.replies import effects, harm, offers, questions, rolls, sheets
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.characters.cast import SAMPLE_SHEET
 from forum_bridge.rules.model import events as e
@@ -51,14 +51,19 @@ def known_numbers(known: Known) -> str:
     return ", ".join([*parts, f"{SIZES[known.size]} gang"] if known.size else parts)
 
 
-def sheet_line(sheet: Sheet) -> str:
-    parts = (sheets.stats(sheet), sheets.gear(sheet), sheets.extras(sheet))
+def sheet_line(sheet: Sheet, with_harm: bool = True) -> str:
+    armed = with_harm or sheet.armor or sheet.weapons
+    parts = (sheets.stats(sheet), sheets.gear(sheet) if armed else [], sheets.extras(sheet))
     return " · ".join(", ".join(part) for part in parts if part)
 
 
 def joined(sheet: Sheet, reader: Reader) -> Document:
-    lead: Line = [Bold(sheet.name), f" joins, played by {reader.view.accounts[sheet.account]}. "]
-    return [[*lead, *harm.clock(sheet.harm_left, sheet.harm_max)], [sheet_line(sheet)]]
+    lead: Line = [Bold(sheet.name), f" joins, played by {reader.view.accounts[sheet.account]}"]
+    return [[*lead, *_clock(". ", sheet, reader)], [sheet_line(sheet, reader.rulebook.game.harm)]]
+
+
+def _clock(joint: str, sheet: Sheet, reader: Reader) -> Line:
+    return [joint, *harm.clock(sheet.harm_left, sheet.harm_max)] if reader.rulebook.game.harm else []
 
 
 def carried(view: View, name: str) -> list[str]:
@@ -79,10 +84,10 @@ def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
         notes = ["untenable"] if sheet.status == "untenable" else []
         notes += carried(view, sheet.name)
         notes += [f"{counter} {count}" for counter, count in sheet.counters.items()]
-        lead: Line = [Bold(sheet.name), f" ({view.accounts[sheet.account]}) · "]
-        lines.append([*lead, *harm.clock(sheet.harm_left, sheet.harm_max), "".join(f" · {note}" for note in notes)])
+        lead: Line = [Bold(sheet.name), f" ({view.accounts[sheet.account]})"]
+        lines.append([*lead, *_clock(" · ", sheet, reader), "".join(f" · {note}" for note in notes)])
         if with_sheets:
-            lines.append([sheet_line(sheet)])
+            lines.append([sheet_line(sheet, reader.rulebook.game.harm)])
     for npc in (npc for npc in view.npcs if npc.status != "out"):
         lines.append([" · ".join((npc.name, f"{npc.harm_taken} harm taken", *carried(view, npc.name)))])
     listed_already = [*(sheet.name for sheet in view.sheets), *(npc.name for npc in view.npcs)]
@@ -90,7 +95,7 @@ def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
         lines.append([" · ".join((name, *carried(view, name)))])
     if len(lines) == 1:
         lines.append(["No one has joined yet."])
-    return lines + _waiting(reader, asker) + _page_link(reader)
+    return lines + _waiting(reader, asker) + offers.standing(reader, asker) + _page_link(reader)
 
 
 def _waiting(reader: Reader, asker: str | None) -> Document:
@@ -114,7 +119,7 @@ def queue(reader: Reader, tell: Callable[[Sequence[e.Fact]], Document]) -> Docum
     for number in dict.fromkeys([*(wait.question.entry for wait in view.waiting), *view.conflicts]):
         waits = [wait for wait in view.waiting if wait.question.entry == number]
         title = view.conflicts.get(number) or waits[0].title
-        lines += [[], rolls.heading(number, title) if title else [Bold(f"#{number}")]]
+        lines += [[], rolls.heading(number, title, reader.rulebook) if title else [Bold(f"#{number}")]]
         lines += tell(view.so_far.get(number, ()))
         for wait in waits:
             mine = any(person.id == reader.account for person in wait.people)
@@ -124,4 +129,6 @@ def queue(reader: Reader, tell: Callable[[Sequence[e.Fact]], Document]) -> Docum
             lines.append(["Your own character is in this conflict, so it is sealed from you too."])
         elif number in view.so_far and not any(wait.question.kind == "approval" for wait in waits):
             lines.append(["To close it unfinished: ", reader.copy(Reject(number))])
-    return lines if len(lines) > 1 else [*lines, ["Nothing is waiting."]]
+    if len(lines) == 1:
+        lines.append(["Nothing is waiting."])
+    return [*lines, [], *offers.standing(reader, None)] if view.offers else lines

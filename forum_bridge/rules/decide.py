@@ -12,7 +12,7 @@ from forum_bridge.rules.model.events import Audience, Event
 from forum_bridge.rules.model.names import exact, listed
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
-from forum_bridge.rules.play import answers, conflict, flow, hold_and_watch, new_move
+from forum_bridge.rules.play import answers, conflict, flow, hold_and_watch, new_move, taking_up
 from forum_bridge.rules.turn import Context, Turn
 
 _PUBLIC_COMMANDS = (c.PlayerCommand, c.StartGame, c.RemoveThread)
@@ -94,6 +94,8 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             new_move.roll_dice(turn, command)
         case c.Say():
             answers.say(turn, command)
+        case c.Ask():
+            taking_up.ask(turn, command)
         case c.Yield():
             conflict.give_way(turn, command)
         case c.SpendHold():

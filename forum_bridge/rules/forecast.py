@@ -5,7 +5,6 @@ from itertools import combinations, islice, product
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.moves import BandName
 from forum_bridge.rules.model.state import Blow, Entry, Game, Known, Npc, Pick, Side, Term, Title, Weapon
 from forum_bridge.rules.play import outcome, picks, rolling
 from forum_bridge.rules.view import SeenNpc, View
@@ -35,11 +34,13 @@ class Case:
 
 @dataclass(frozen=True, slots=True)
 class Prospect:
-    band: BandName
+    band: str  # its key in the move
     throws: int  # of the 36
     picks: tuple[str, ...] = ()
     missing: int = 0  # picks that the ranking leaves open; the harm is without them
     hold: int = 0
+    asks: int = 0
+    offer: tuple[str, ...] = ()
     text: r.Narrated | None = None
     picker: str = ""  # who else picks
     cases: tuple[Case, ...] = ()  # none if there are too many to list
@@ -81,6 +82,8 @@ def forecast(table: View, side: Side) -> Forecast:
     """Of a conflict it gives only the odds: the rest hangs on the other side's sealed answer."""
     game = public_game(table)
     rolls = [rolling.rolled(game, _ENTRY, side, dice) for dice in THROWS]
+    if side.move.no_roll:
+        return Forecast((), (_worked(game, rolls[0], Prospect("no_roll", len(THROWS))),))
     prospects = []
     for band in side.move.bands:
         fitting = [each for each in rolls if each.roll and each.roll.band == band]
@@ -102,6 +105,8 @@ def _worked(game: Game, side: Side, bare: Prospect) -> Prospect:
         picks=own,
         missing=picks.missing(game, side),
         hold=band.hold + side.extra if side.move.gives_hold else 0,
+        asks=band.asks,
+        offer=band.offer,
         text=outcome.narrated(band.text, side) if band.text else None,
         picker=(side.enemy or "the enemy") if band.enemy_picks else "the MC" if band.mc_picks else "",
         cases=tuple(cases) if len(cases) <= MOST_CASES else (),

@@ -1,6 +1,6 @@
 """One command at work: who sent it, and the events that it has caused so far."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
@@ -8,7 +8,7 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import NOBODY, PUBLIC, Audience, Event, Fact
 from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Game, Question, Title
+from forum_bridge.rules.model.state import Game, Offer, Question, Title
 from forum_bridge.rules.rulebook import Rulebook
 
 
@@ -135,6 +135,10 @@ class Turn:
         values = tuple(self.context.world.die(known.seed_hash, self.number, place + i, sides) for i in range(count))
         self.record(e.Drawn(seed_hash=known.seed_hash, place=place, sides=sides, values=values))
         return values
+
+    def lapse(self, which: Callable[[Offer], bool]) -> None:
+        for offer in list(filter(which, self.game.offers.values())):
+            self.record(e.OfferClosed(offer))
 
     def questions(self, entry: int) -> list[Question]:
         return [question for question in self.game.questions.values() if question.entry == entry]

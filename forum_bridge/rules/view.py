@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Act, Answer, Approve, Choice, Command, NameEnemy, Say, WriteNpc, Yield
+from forum_bridge.rules.model.moves import Option, typed
 from forum_bridge.rules.model.state import (
     Effect,
     Entry,
@@ -12,6 +13,7 @@ from forum_bridge.rules.model.state import (
     GameThread,
     Known,
     Npc,
+    Offer,
     Question,
     Settings,
     Sheet,
@@ -40,6 +42,13 @@ class Waiting:
 
 
 @dataclass(frozen=True, slots=True)
+class Offering:
+    offer: Offer
+    people: tuple[Person, ...]
+    line: Answer  # an example
+
+
+@dataclass(frozen=True, slots=True)
 class View:
     name: str
     mcs: tuple[Person, ...]
@@ -54,6 +63,7 @@ class View:
     roster: tuple[Npc, ...]  # for the MC
     settings: Settings | None  # for the MC
     page: str | None
+    offers: tuple[Offering, ...] = ()  # they come of public results, so everyone sees them
 
 
 def view(game: Game, viewer: str | None) -> View:
@@ -85,7 +95,13 @@ def view(game: Game, viewer: str | None) -> View:
         roster=tuple(game.npcs.values()) if is_mc else (),
         settings=game.settings if is_mc else None,
         page=game.page,
+        offers=tuple(_offering(game, offer) for offer in game.offers.values()),
     )
+
+
+def _offering(game: Game, offer: Offer) -> Offering:
+    people = tuple(Person(account, game.accounts[account]) for account in game.offered_to(offer))
+    return Offering(offer, people, Answer((Choice(typed(offer.options[0], offer.options)),), offer.entry))
 
 
 def _may_see(game: Game, question: Question, viewer: str | None) -> bool:
@@ -122,6 +138,10 @@ def _waiting(game: Game, question: Question, viewer: str | None) -> Waiting:
 
 def _lines(game: Game, question: Question, who: str | None) -> tuple[Command, ...]:
     number, left = question.entry, [option for option in question.options if option.name not in question.have]
+
+    def choice(option: Option, ally: str | None = None) -> Choice:
+        return Choice(typed(option, question.options), ally if option.needs_ally else None)
+
     if number in game.entries and game.entries[number].title.prize:
         left.sort(key=lambda option: not option.objective)  # whoever names a prize most likely wants it
     match question.kind:
@@ -136,7 +156,7 @@ def _lines(game: Game, question: Question, who: str | None) -> tuple[Command, ..
         case "invite" if game.sheets[question.character or ""].status != "active":
             return (Yield(number, who),)
         case "invite":
-            ranking = tuple(Choice(option.name) for option in left if not option.needs_ally)
+            ranking = tuple(choice(option) for option in left if not option.needs_ally)
             return Answer(ranking, number, who), Act(None, who, entry=number), Yield(number, who)
         case "picks":
             side = game.entries[number].side(question.character)
@@ -144,8 +164,8 @@ def _lines(game: Game, question: Question, who: str | None) -> tuple[Command, ..
             ally = next(iter(cast.other_pcs(game, side.character)), None) or cast.some_enemy(game)
             usable = [option for option in left if option in picks.available(game, side)]
             chosen = sorted(usable, key=lambda option: option.needs_ally)[: question.count]
-            return (Answer(tuple(Choice(o.name, ally if o.needs_ally else None) for o in chosen), number, who),)
+            return (Answer(tuple(choice(option, ally) for option in chosen), number, who),)
         case "given" if question.count > 1:
-            return (Answer(tuple(Choice(option.name) for option in left[: question.count]), number, who),)
+            return (Answer(tuple(map(choice, left[: question.count])), number, who),)
         case _:
-            return tuple(Answer((Choice(option.name),), number, who) for option in left)
+            return tuple(Answer((choice(option),), number, who) for option in left)

@@ -2,7 +2,7 @@
 
 from forum_bridge.bridge.dependencies import built_in
 from forum_bridge.commands import write
-from forum_bridge.replies.manual import BAND_LABELS, band_summary, example, rolls_with
+from forum_bridge.replies.manual import band_label, band_summary, example, listed_answers, listed_options, rolls_with
 
 HEAD = """# Moves
 
@@ -21,6 +21,10 @@ def page():
     return "\n".join(lines)
 
 
+def _item(name, text):
+    return f"**{name}**: {text}" if text else f"**{name}**"
+
+
 def _move(move):
     lines = [
         f"### {move.name}",
@@ -28,8 +32,10 @@ def _move(move):
         f"{move.gist} R{rolls_with(move)[1:]}{', then exchange harm' * move.exchange}.",
         "",
     ]
-    lines += [f"- **{BAND_LABELS[name]}:** {band_summary(band)}" for name, band in move.bands.items()]
-    lines += [""] * bool(move.options)
-    lines += [f"{number}. **{option.name}**: {option.text}" for number, option in enumerate(move.options, 1)]
+    lines += [f"- **{band_label(move, name)}:** {band_summary(band)}" for name, band in move.bands.items()]
+    if options := listed_options(move):
+        lines += ["", *(f"{number}. {_item(*option)}" for number, option in enumerate(options, 1))]
+    if answers := listed_answers(move):
+        lines += ["", "The target's answers:", "", *(f"- {_item(*answer)}" for answer in answers)]
     also = f" Also answers to: {', '.join(move.aliases)}." if move.aliases else ""
     return [*lines, "", f"For example `{write(example(move, 'Bish', 'Dremmer'))}`.{also}", ""]

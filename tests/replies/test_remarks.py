@@ -6,7 +6,9 @@ from typing import Literal, get_args, get_origin
 
 import pytest
 
+from forum_bridge.bridge.dependencies import built_in
 from forum_bridge.replies.compose import compose, for_the_record
+from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.remarks import sentence
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
@@ -70,7 +72,7 @@ def test_the_words(remark, words):
 def test_an_old_logs_sentence_shows_as_its_remark_does():
     def shown(fact):
         titled = e.Event(7, e.NOBODY, e.Titled(7, Title("Keeler", "escape", "1")))
-        return compose(for_the_record([titled, e.Event(7, e.PUBLIC, fact)]), reader=None)
+        return compose(for_the_record([titled, e.Event(7, e.PUBLIC, fact)]), Reader(None, built_in()))
 
     assert shown(e.Noted("Undone by the MC.")) == shown(r.OfGame("undone"))
     assert shown(e.Noted("Undone by the MC."))[1] == ["Undone by the MC."]

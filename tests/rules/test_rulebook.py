@@ -28,7 +28,7 @@ MOVE = '[moves."dig in"]\nstat = "cool"\n'
         (MOVE + 'aliases = ["seize"]', "key `aliases`: “seize” already names the move “seize by force”"),
         (MOVE + 'aliases = ["undo"]', "would be read as a command"),
         (MOVE + 'flow = "conflict"', "key `flow`: needs `exchange = true`"),
-        (MOVE + 'options = [{ name = "hit and run" }]', "key `options.name`"),
+        (MOVE + 'options = [{ name = "run" }, { name = "Run" }]', "key `options.name`"),
         (MOVE + 'like = "dig out"', "key `like`: no move “dig out”"),
         (MOVE + 'like = "assault"\noptions = [{ instead_of = "x", name = "y" }]', "has no option “x”"),
     ],

@@ -69,9 +69,15 @@ def _holds(path, hint):
     raise TypeError(f"{path} holds {hint}, which " + ("needs @stored." if is_dataclass(hint) else "can't be pinned."))
 
 
+def _widened(line, new):
+    """A field that held one of a few words may come to hold any."""
+    path, _, value = line.partition(": ")
+    return value.startswith('"') and f"{path}: str" in new
+
+
 def breaks(old, new):
     """The changes that would stop stored data from being read as it was meant."""
-    found = [f"gone or changed: {line}" for line in sorted(old - new)]
+    found = [f"gone or changed: {line}" for line in sorted(old - new) if not _widened(line, new)]
     for line in sorted(new - old):
         if line.endswith(" is required") and f"{line.partition('.')[0]} is a record" in old:
             found.append(f"needs a default: {line}")

@@ -20,7 +20,7 @@ from forum_bridge.rules.view import view
 from tests.table import FIXTURES, Seats
 from webhook import composer
 
-BOOK = Rulebooks().of("").extended((FIXTURES / "moves" / "rust-valley.toml").read_text("utf-8"), "rust-valley.toml")
+BOOK = Rulebooks([("rust-valley.toml", (FIXTURES / "moves" / "rust-valley.toml").read_text("utf-8"))]).common
 ODD = ("<script>", "[/quote]@everyone", "Man with No Name", "Unit 7", "Maestro D'", "pick, vs", "Żółć")
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(composer.__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined

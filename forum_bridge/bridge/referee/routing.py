@@ -8,7 +8,7 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import MOST_GAMES, Refusal
 from forum_bridge.rules.model.state import Game
-from forum_bridge.rules.play import answers
+from forum_bridge.rules.play import answers, offers
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.store import archives, log
 
@@ -23,8 +23,10 @@ class WhichGame(Refusal):
 
 def vocabulary(game: Game, rulebook: Rulebook, account: str) -> Vocabulary:
     waiting = answers.open_to(game, account) if game.entries or game.questions else []
+    lists = [question.options for question in waiting if question.options]
+    lists += [offer.options for offer in offers.open_to(game, account)]
     pcs = [sheet.name for sheet in game.sheets.values() if sheet.in_play]
-    return Vocabulary(rulebook, pcs, game.npcs, [question.options for question in waiting if question.options])
+    return Vocabulary(rulebook, pcs, game.npcs, lists)
 
 
 def route(post: PostContext, text: str) -> tuple[int | None, str]:

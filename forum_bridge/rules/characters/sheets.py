@@ -5,13 +5,22 @@ from dataclasses import replace
 from forum_bridge.rules import limits
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import untenable
-from forum_bridge.rules.harm.dealing import GANG
+from forum_bridge.rules.harm.dealing import GANG, NO_HARM
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.commands import ChangeSheet, Hand, Join, Mark, Numbers, Retire, SheetLines, WriteNpc
-from forum_bridge.rules.model.moves import STATS
-from forum_bridge.rules.model.options import options_named
+from forum_bridge.rules.model.commands import (
+    ChangeSheet,
+    Choice,
+    Hand,
+    Join,
+    Mark,
+    Numbers,
+    Retire,
+    SheetLines,
+    WriteNpc,
+)
+from forum_bridge.rules.model.options import is_pick_from, options_named
 from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET, Refusal
 from forum_bridge.rules.model.state import Known, Npc, Sheet, Weapon
 from forum_bridge.rules.turn import Turn
@@ -39,10 +48,11 @@ def join(turn: Turn, command: Join) -> None:
         line = ChangeSheet(command.lines, taken) if own else replace(command, name=cast.unused_name(game, name[:55]))
         hint = " To change the sheet, use “sheet”." if own else ""
         raise Refusal(f"{game.name} already has a {taken}.{hint}", line)
-    if absent := [stat for stat in STATS if stat not in command.lines.stats]:
-        whole = replace(command.lines, stats={stat: command.lines.stats.get(stat, 0) for stat in STATS})
+    stats = turn.context.rulebook.stats
+    if absent := [stat for stat in stats if stat not in command.lines.stats]:
+        whole = replace(command.lines, stats={stat: command.lines.stats.get(stat, 0) for stat in stats})
         raise Refusal(
-            f"All five stats are needed, and I see no {names.listed(absent, 'or')}.", replace(command, lines=whole)
+            f"Every stat is needed, and I see no {names.listed(absent, 'or')}.", replace(command, lines=whole)
         )
     player = cast.person(turn, command.account) if command.account else turn.context.author
     if game.accounts.get(player.id) != player.name:
@@ -100,6 +110,8 @@ def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
         hx[names.exact(other, hx) or other] = amount
     if max(len(weapons), len(hx)) > MOST_ON_A_SHEET:
         raise Refusal(f"A sheet holds at most {MOST_ON_A_SHEET} weapons, and as many Hx.")
+    if (lines.harm_max or lines.harm_left is not None) and not turn.context.rulebook.game.harm:
+        raise Refusal(NO_HARM, replace(command, lines=replace(lines, harm_max=None, harm_left=None)))
     most = lines.harm_max or sheet.harm_max
     left = min(most, sheet.harm_left) if lines.harm_left is None else lines.harm_left
     if left > most:
@@ -107,7 +119,7 @@ def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
         raise Refusal(f"Harm {left} is more than the maximum of {most}. To raise that too, give both.", both)
     return replace(
         sheet,
-        stats={stat: {**sheet.stats, **lines.stats}[stat] for stat in STATS},
+        stats=dict.fromkeys(turn.context.rulebook.stats, 0) | sheet.stats | lines.stats,
         harm_left=left,
         harm_max=most,
         armor=sheet.armor if lines.armor is None else lines.armor,
@@ -153,11 +165,18 @@ def npc_from(turn: Turn, name: str, numbers: Numbers, old: Npc | None = None) ->
     if old is None or numbers.weapon:
         kept = old or Npc(name, Weapon("", 0))
         old = replace(kept, armor=0, size=0, picks=None, ending=None)
-    standing_pick = old.picks
-    if numbers.picks:
-        moves = [move for move in turn.context.rulebook.moves.values() if move.miss.enemy_picks]
-        standing_pick = options_named(numbers.picks, [option for move in moves[:1] for option in move.options])[0].name
+    standing_pick = _standing_pick(turn, numbers.picks) if numbers.picks else old.picks
     return replace(_npc(old, numbers), picks=standing_pick, ending=numbers.ending or old.ending)
+
+
+def _standing_pick(turn: Turn, words: str) -> str:
+    """An option of any move in which the enemy picks. A number, or a word that several have, is the first move's."""
+    moves = turn.context.rulebook.moves.values()
+    lists = [move.options for move in moves if any(band.enemy_picks for band in move.every_band)]
+    if named := names.exact(words, (option.name for options in lists for option in options)):
+        return named
+    fitting = [options for options in lists if is_pick_from([Choice(words)], options)]
+    return options_named(words, next(iter(fitting or lists), ()))[0].name
 
 
 def write_npc(turn: Turn, command: WriteNpc) -> None:

@@ -12,6 +12,7 @@ from forum_bridge.rules.model.state import ARMOR, UNARMED, Blow, Game, Npc, Shee
 from forum_bridge.rules.turn import Turn
 
 GANG = "gang"  # as a side's weapon, it means that the PC's gang fights for them
+NO_HARM = "This game keeps no Harm."
 
 
 def fighter(game: Game, side: Side) -> Sheet | Npc:

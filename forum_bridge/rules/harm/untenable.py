@@ -5,6 +5,8 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.model.state import Question, Status
+from forum_bridge.rules.rulebook import WayBack
+from forum_bridge.rules.rulebook.book import DIE
 from forum_bridge.rules.turn import Turn
 
 OPTIONS = (
@@ -13,7 +15,6 @@ OPTIONS = (
     Option("weird", "come back with weird +1", ("+1 weird", "weird +1", "+1weird")),
     Option("hard", "come back with hard −1", ("-1 hard", "hard -1", "-1hard")),
 )
-_SHIFTS = {"weird": 1, "hard": -1}
 
 
 def settle(turn: Turn, name: str, again: Question | None = None) -> None:
@@ -32,20 +33,22 @@ def settle(turn: Turn, name: str, again: Question | None = None) -> None:
             turn.record(e.Closed(question))
     elif not asked:
         assert turn.number is not None
-        turn.ask(again or Question(turn.number, "untenable", name, options=OPTIONS, count=1))
+        turn.ask(again or Question(turn.number, "untenable", name, options=turn.context.rulebook.untenable, count=1))
 
 
 def choose(turn: Turn, question: Question, option: str) -> None:
     sheet = turn.game.sheets[question.character or ""]
     turn.record(e.Closed(question))
-    if option == "die":
+    if option == DIE.name:
         leave(turn, sheet.name, "dead")
         return
-    if option in _SHIFTS:
-        now = max(-3, min(3, sheet.stats[option] + _SHIFTS[option]))
-        turn.publish(e.StatShifted(sheet.name, option, change=now - sheet.stats[option], now=now))
-    else:
-        turn.publish(r.OfCharacter("new playbook", sheet.name))
+    # The rulebook may have lost this way back since the question was put.
+    way = next((way for way in turn.context.rulebook.game.ways_back if way.name == option), WayBack(option))
+    if way.stat and way.stat in sheet.stats:
+        now = max(-3, min(3, sheet.stats[way.stat] + way.shift))
+        turn.publish(e.StatShifted(sheet.name, way.stat, change=now - sheet.stats[way.stat], now=now))
+    if way.says:
+        turn.publish(r.Narrated(way.says, {"who": sheet.name}))
     left = min(sheet.harm_max, turn.game.settings.comeback_harm)
     turn.publish(e.Harmed(sheet.name, change=sheet.harm_left - left, now=left, most=sheet.harm_max, cause="comeback"))
     turn.record(e.StatusSet(sheet.name, "untenable", "active"))
@@ -57,6 +60,7 @@ def leave(turn: Turn, name: str, status: Status) -> None:
     effects.remove(
         turn, [effect for effect in turn.game.effects.values() if effect.holder == name and not effect.aside]
     )
+    turn.lapse(lambda offer: name in (offer.title.who, offer.character))
     for question in list(turn.game.questions.values()):
         if question.kind == "untenable" and question.character == name:
             turn.record(e.Closed(question))

@@ -8,10 +8,10 @@ from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Clear, Give, Harm, Heal, Out, Retire, WriteNpc
+from forum_bridge.rules.model.moves import Band, Move
 from forum_bridge.rules.model.names import listed, same
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Effect, Npc, Sheet, Weapon
-from forum_bridge.rules.rulebook import KEEP_AN_EYE_OUT
 from forum_bridge.rules.turn import Turn
 
 
@@ -21,7 +21,13 @@ def _numbers(turn: Turn, name: str) -> Sheet | Npc:
     raise Refusal(f"I have no numbers for {name} yet. Give them first.", WriteNpc(name, cast.SAMPLE_NPC))
 
 
+def _check_harm(turn: Turn) -> None:
+    if not turn.context.rulebook.game.harm:
+        raise Refusal(dealing.NO_HARM)
+
+
 def deal(turn: Turn, command: Harm) -> None:
+    _check_harm(turn)
     game = turn.game
     targets = list(dict.fromkeys(_numbers(turn, cast.present(game, typed)).name for typed in command.targets))
     source = cast.anyone(game, command.source) if command.source else None
@@ -40,6 +46,7 @@ def deal(turn: Turn, command: Harm) -> None:
 
 
 def heal(turn: Turn, command: Heal) -> None:
+    _check_harm(turn)
     targets = list(dict.fromkeys(cast.figure(turn.game, typed).name for typed in command.targets))
     turn.begin(turn.title("MC", f"heal {listed(targets)}"))
     for name in targets:
@@ -55,7 +62,7 @@ def give(turn: Turn, command: Give) -> None:
     turn.begin(turn.title("MC", f"give {name}"))
     match command.what:
         case "hold":
-            move = turn.context.rulebook.moves[KEEP_AN_EYE_OUT]
+            move = _hold_move(turn)
             for _ in range(command.amount):
                 effects.give(turn, name, "hold", amount=1, reason=move.name, lasts="battle", move=move)
         case "choice":
@@ -65,6 +72,13 @@ def give(turn: Turn, command: Give) -> None:
             effects.give(turn, name, "roll", amount=command.amount, reason=command.reason or "forward")
         case "ongoing":
             effects.give(turn, name, "roll", amount=command.amount, reason=command.reason or "ongoing", lasts="ongoing")
+
+
+def _hold_move(turn: Turn) -> Move:
+    """If the game has lost the move that it names for this, the hold is on no list."""
+    rulebook = turn.context.rulebook
+    move = rulebook.get(rulebook.game.hold)
+    return move if move and move.gives_hold else Move("the MC", "none", no_roll=Band(hold=1))
 
 
 def clear(turn: Turn, command: Clear) -> None:
@@ -80,7 +94,14 @@ def clear(turn: Turn, command: Clear) -> None:
 def end_battle(turn: Turn) -> None:
     turn.begin(turn.title("MC", "end battle"))
     effects.remove(turn, [effect for effect in turn.game.effects.values() if _of_the_battle(effect)])
+    turn.lapse(lambda offer: True)
     turn.publish(r.OfGame("battle ended"))
+
+
+def lapse_with_session(turn: Turn) -> None:
+    """End what lasts only for a session: offers, and the suspension of highlights."""
+    turn.lapse(lambda offer: True)
+    effects.remove(turn, [effect for effect in turn.game.effects.values() if effect.on == "suspended"])
 
 
 def _of_the_battle(effect: Effect) -> bool:
@@ -95,3 +116,4 @@ def out(turn: Turn, command: Out) -> None:
         raise Refusal(f"{npc.name} is a PC. Only NPCs are put out; a PC can retire.", Retire(npc.name))
     turn.begin(turn.title("MC", f"out {npc.name}"))
     turn.publish(e.StatusSet(npc.name, npc.status, "out"))
+    turn.lapse(lambda offer: same(offer.character, npc.name))

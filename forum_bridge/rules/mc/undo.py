@@ -11,7 +11,7 @@ from forum_bridge.rules.model.commands import Act, NameEnemy, Redo, Undo
 from forum_bridge.rules.model.events import Fact
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Effect, Entry, Side, Status
+from forum_bridge.rules.model.state import Effect, Entry, Offer, Side, Status
 from forum_bridge.rules.play import conflict, flow, history, new_move, rolling
 from forum_bridge.rules.turn import Turn
 
@@ -66,6 +66,10 @@ def _reverse(turn: Turn, number: int, fact: Fact) -> None:
             effects.remove(turn, [game.effects[effect.id]])
         case e.EffectRemoved(effect) if _may_return(turn, number, effect):
             turn.record(e.EffectGiven(effect))
+        case e.Offered(offer) if offer.entry == number:
+            turn.lapse(lambda each: each.entry == number)
+        case e.OfferClosed(offer) if _offer_may_return(turn, number, offer):
+            turn.record(e.Offered(offer))
         case e.Marked(name, counter, change):
             have = game.sheets[name].counters.get(counter, 0)
             if now := min(have, change):
@@ -93,9 +97,21 @@ def _may_return(turn: Turn, number: int, effect: Effect) -> bool:
     return any(isinstance(fact, e.EffectGiven) and fact.effect.id == effect.id for fact in source)
 
 
+def _offer_may_return(turn: Turn, number: int, offer: Offer) -> bool:
+    """It lapsed because of this entry, and nothing has become of its move or its parties since."""
+    if offer.entry == number or offer.entry in turn.game.offers:
+        return False
+    for name in (offer.title.who, offer.character):
+        figure = turn.game.figure(name)
+        if figure and figure.status not in ("active", "untenable") and not _left_in(turn, number, figure.name):
+            return False
+    own = [fact for fact in history.in_effect(turn, offer.entry) if isinstance(fact, e.Offered | e.OfferClosed)]
+    return own[-1:] == [e.Offered(offer)]
+
+
 def _left_in(turn: Turn, number: int, name: str) -> bool:
     done = history.in_effect(turn, number)
-    return any(isinstance(f, e.StatusSet) and f.name == name and f.now in ("dead", "retired") for f in done)
+    return any(isinstance(f, e.StatusSet) and f.name == name and f.now in ("dead", "retired", "out") for f in done)
 
 
 def _leaning(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
@@ -196,8 +212,9 @@ def _redoable(turn: Turn, number: int) -> Entry:
 def _today(turn: Turn, side: Side) -> Side:
     """Today's version of the move, unless it has lost something that this side relied on."""
     move = turn.context.rulebook.get(side.move.name)
-    names = {option.name for option in move.options} if move else set()
-    usable = move and move.flow == side.move.flow and all(pick.option in names for pick in side.ranking + side.given)
+    names = {option.name for option in move.options or move.questions} if move else set()
+    kept = all(pick.option in names for pick in side.ranking + side.given)
+    usable = move and kept and move.flow == side.move.flow and not move.no_roll
     return replace(side, move=move) if move and usable else side
 
 
@@ -227,7 +244,7 @@ def name_enemy(turn: Turn, command: NameEnemy) -> None:
     if command.which is None and len(asked) != 1:
         raise Refusal("Say which move, by its number.", replace(command, which=asked[0] if asked else "last"))
     number = asked[0] if command.which is None else history.find(turn, command.which)
-    entry = history.move(turn, number)
+    entry = turn.game.entries.get(number) or history.move(turn, number)
     if entry is None or entry.is_conflict or not history.in_effect(turn, number):
         raise Refusal(f"#{number} is not a move whose enemy can be changed.")
     enemy = cast.present(turn.game, command.name)

@@ -57,6 +57,13 @@ class Say:
 
 
 @dataclass(frozen=True, slots=True)
+class Ask:
+    text: str  # a question of the move's list, by number or words, or one's own
+    entry: int | None = None
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Yield:
     entry: int | None = None
     who: str | None = None
@@ -254,7 +261,9 @@ class Archive:
     reopen: bool = False
 
 
-PlayerCommand = Act | RollDice | Answer | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show
+PlayerCommand = (
+    Act | RollDice | Answer | Ask | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show
+)
 TableCommand = AddThread | RemoveThread | AddMc | Retire | Hand | WriteNpc | Out | Set
 Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Heal | Give | Clear | EndBattle
 Command = PlayerCommand | StartGame | TableCommand | Ruling | Archive

@@ -10,6 +10,7 @@ from forum_bridge.rules.model.state import (
     Entry,
     GameThread,
     Npc,
+    Offer,
     Pick,
     Question,
     Roll,
@@ -171,6 +172,18 @@ class Reminded:
     question: Question
 
 
+@stored("Offered")
+class Offered:
+    """An offer is made, or has fewer questions left."""
+
+    offer: Offer
+
+
+@stored("OfferClosed")
+class OfferClosed:
+    offer: Offer
+
+
 @stored("Titled")
 class Titled:
     """Comes before each run of an entry's events, so that a reply can head them "#7 Keeler · seize by force"."""
@@ -260,7 +273,7 @@ Table = GameStarted | AccountNamed | McAdded | ThreadSet | ThreadRemoved | Setti
 Figures = SheetWritten | NpcWritten | Harmed | Marked | StatShifted | StatusSet
 Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Reminded | EntrySaved | EntryClosed
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | Watched | Noted | Shown
-Fact = Table | Figures | Bookkeeping | Story | Remark
+Fact = Table | Figures | Bookkeeping | Offered | OfferClosed | Story | Remark
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,10 @@ def apply(game: Game, fact: e.Fact) -> None:
             del game.effects[effect.id]
         case e.EffectSetAside(effect_id, aside):
             game.effects[effect_id] = replace(game.effects[effect_id], aside=aside)
+        case e.Offered(offer):
+            game.offers = dict(sorted({**game.offers, offer.entry: offer}.items()))
+        case e.OfferClosed(offer):
+            del game.offers[offer.entry]
         case e.Marked(name, counter, _, now):
             counters = {**game.sheets[name].counters, counter: now}
             game.sheets[name] = replace(game.sheets[name], counters={k: v for k, v in counters.items() if v})

@@ -1,12 +1,17 @@
 """A move as data. The rulebook file has one key for each field here."""
 
+import re
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from forum_bridge.rules.model.stored import stored
 
 STATS = ("cool", "hard", "hot", "sharp", "weird")
-BandName = Literal["strong", "weak", "miss"]
+BandName = Literal["great", "strong", "weak", "miss"]
 Lasts = Literal["once", "battle", "ongoing"]
+ROLES = {"who": "the roller", "enemy": "the enemy", "target": "the target", "ally": "the ally"}
+_PLAIN_NAME = re.compile(r"[+-]?[^\W_][\w'-]*( [\w'-]+){0,7}")
+_CLAUSE_WORDS = frozenset(("and", "vs", "against", "versus", "for", "with", "as", "then", "pick"))
 
 
 @stored("Grant")
@@ -24,6 +29,8 @@ class Grant:
 
 @stored("Option")
 class Option:
+    """One of a list: a pick, what hold buys, a question or a target's answer."""
+
     name: str
     text: str = ""
     aliases: tuple[str, ...] = ()
@@ -35,6 +42,12 @@ class Option:
     objective: bool = False
     otherwise: str = ""
     otherwise_effects: tuple[Grant, ...] = ()
+    hurt: int = 0
+    ap: bool = False
+    heal: int = 0
+    mark: tuple[str, ...] = ()
+    suspend: bool = False  # of an answer
+    needs: str | None = None  # of an answer: the roller's pick without which it is only story
 
     @property
     def needs_ally(self) -> bool:
@@ -65,12 +78,19 @@ class Band:
     effects: tuple[Grant, ...] = ()
     say: Literal["self", "enemy", "mc"] | None = None
     watch: Literal["fire", "warn"] | None = None
+    hurt: int = 0
+    ap: bool = False
+    heal: int = 0
+    mark: tuple[str, ...] = ()
+    asks: int = 0
+    offer: tuple[str, ...] = ()
+    npc: "Band | None" = None  # stands in for this band unless the target is a PC
 
 
 @stored("Move")
 class Move:
     name: str
-    stat: Literal["cool", "hard", "hot", "sharp", "weird", "hx", "none"]
+    stat: str  # one of the game's, "hx" or "none"
     gist: str = ""
     aliases: tuple[str, ...] = ()
     playbook: str = ""
@@ -84,28 +104,73 @@ class Move:
     weak: Band = Band()
     miss: Band = Band()
     options: tuple[Option, ...] = ()
+    great: Band | None = None  # 12+
+    no_roll: Band | None = None  # the only band of a move with no dice
+    stats: tuple[str, ...] = ()  # where the roller says which
+    counter: str | None = None  # added in place of a stat
+    questions: tuple[Option, ...] = ()
+    answers: tuple[Option, ...] = ()
 
     @property
-    def bands(self) -> dict[BandName, Band]:
-        return {"strong": self.strong, "weak": self.weak, "miss": self.miss}
+    def bands(self) -> dict[str, Band]:
+        if self.no_roll:
+            return {"no_roll": self.no_roll}
+        top = {"great": self.great} if self.great else {}
+        return {**top, "strong": self.strong, "weak": self.weak, "miss": self.miss}
+
+    @property
+    def every_band(self) -> list[Band]:
+        """With those that stand in against an NPC."""
+        return [each for band in self.bands.values() for each in (band, band.npc) if each]
 
     @property
     def gives_hold(self) -> bool:
         """Then its options are bought with hold, not picked."""
-        return bool(self.strong.hold or self.weak.hold or self.miss.hold)
+        for band in (self.strong, self.weak, self.miss, self.great, self.no_roll):
+            if band and (band.hold or (band.npc and band.npc.hold)):
+                return True
+        return False
+
+    @property
+    def menu(self) -> tuple[Option, ...]:
+        """What `pick` can name when the move is made."""
+        return () if self.gives_hold else self.options or self.questions
 
     @property
     def grants(self) -> list[Grant]:
         of_options = [grant for option in self.options for grant in (*option.effects, *option.otherwise_effects)]
-        return of_options + [grant for band in self.bands.values() for grant in band.effects]
+        return of_options + [grant for band in self.every_band for grant in band.effects]
 
     @property
     def leaves_effects(self) -> bool:
         return self.gives_hold or bool(self.grants)
 
     def option(self, name: str) -> Option:
-        return next(option for option in self.options if option.name == name)
+        return next(option for option in (*self.options, *self.questions) if option.name == name)
+
+    def band_for(self, total: int) -> BandName:
+        return "great" if self.great and total >= 12 else band_of(total)
 
 
 def band_of(total: int) -> BandName:
     return "strong" if total >= 10 else "weak" if total >= 7 else "miss"
+
+
+def typed(option: Option, options: Sequence[Option]) -> str:
+    """How a line to copy names an option. "Run for it!" would be misread there, so it goes by its number."""
+    if _PLAIN_NAME.fullmatch(option.name) and _CLAUSE_WORDS.isdisjoint(option.name.split()):
+        return option.name
+    return str(options.index(option) + 1)
+
+
+def filled(text: str, people: Mapping[str, str | None]) -> str:
+    """A move's text with names for {who} and the like, or "the roller" and so on for those that are not given."""
+
+    def name(found: re.Match[str]) -> str:
+        role = found[1]
+        if named := people.get("enemy" if role == "target" else role):
+            return named
+        starts_sentence = re.search(r"(^|[.!?] )$", text[: found.start()])
+        return ROLES[role].capitalize() if starts_sentence else ROLES[role]
+
+    return re.sub(r"\{(who|enemy|target|ally)\}", name, text) if "{" in text else text

@@ -25,6 +25,7 @@ GameNews = Literal[
     "undone",
     "redone",
     "battle ended",
+    "no roll",
 ]
 CharacterNews = Literal[
     "sheet unchanged",
@@ -80,7 +81,7 @@ class RoleGiven:
 
 @stored("Chose")
 class Chose:
-    what: Literal["further pick", "sealed ending", "first ending", "split", "watch"]
+    what: Literal["further pick", "sealed ending", "first ending", "split", "watch", "answer"]
     name: str
     options: tuple[str, ...]
 
@@ -134,6 +135,16 @@ class HoldSpent:
     text: str  # the move's `on_spend`
 
 
+@stored("QuestionPut")
+class QuestionPut:
+    """A question that a move allows, such as one about a person who was read."""
+
+    name: str
+    text: str
+    left: int
+    to_answer: bool = False  # in the MC's copy
+
+
 @stored("Interrupted")
 class Interrupted:
     """Someone in a move has fallen or left since it was made."""
@@ -156,5 +167,5 @@ class LeanedOn:
 
 
 _Table = OfGame | OfCharacter | SheetChanged | NpcConfirmed | SettingConfirmed | RoleGiven
-_Play = Chose | EndingsDiffer | SaidWhere | Verdict | Narrated | NumbersAsked | HoldLeft | HoldSpent
+_Play = Chose | EndingsDiffer | SaidWhere | Verdict | Narrated | NumbersAsked | HoldLeft | HoldSpent | QuestionPut
 Remark = _Table | _Play | Interrupted | Rejected | LeanedOn

@@ -9,7 +9,7 @@ from forum_bridge.rules.model.stored import stored
 
 SIZES = ("one person", "small", "medium", "large")
 ARMOR = "armor"  # the reason that marks armor in a stored blow: logs hold it, so it must not be reworded
-EffectKind = Literal["roll", "picks", "inflict", "suffer", "hold", "fire", "warn", "stunned"]
+EffectKind = Literal["roll", "picks", "inflict", "suffer", "hold", "fire", "warn", "stunned", "suspended"]
 Status = Literal["active", "untenable", "dead", "retired", "out"]
 
 
@@ -87,6 +87,7 @@ class Effect:
     """Anything that a character carries into later moves. Each point of hold is one too.
 
     "+1 forward" is `on="roll", amount=1, lasts="once"`; overwatch for Bish is `on="fire", ally="Bish"`.
+    The `reason` of hold is its move, and that of a suspended highlight is its stat.
     """
 
     id: int
@@ -140,11 +141,14 @@ class Side:
     used: tuple[int, ...] = ()  # effects
     by_mc: bool = False
     shot: Term | None = None  # harm one way that takes no roll
+    stat: str | None = None  # the roller's choice among the move's
+    on_pc: bool = False  # noted only for a move that treats PCs and NPCs differently
 
     @property
     def band(self) -> Band:
-        band: Band = getattr(self.move, self.roll.band) if self.roll and self.roll.band else _UNROLLED
-        return band
+        rolled = self.roll.band if self.roll else None
+        band: Band = getattr(self.move, rolled) if rolled else self.move.no_roll or _UNROLLED
+        return band.npc if band.npc and not self.on_pc else band
 
 
 @stored("Blow")
@@ -195,6 +199,7 @@ class Entry:
     landed: bool = False
     endings: dict[str, str] = field(default_factory=dict)
     rivalled: bool = False  # another fight for the same prize ended while this one was open
+    chosen: bool = False  # it is the harm that a target chose in answer to an offer
 
     @property
     def is_conflict(self) -> bool:
@@ -221,6 +226,19 @@ class Question:
     id: int = 0
     asked_at: float = 0
     reminded: int = 0
+
+
+@stored("Offer")
+class Offer:
+    """What a finished move leaves open: its target's answer, or its roller's questions. It holds nothing up."""
+
+    entry: int
+    title: Title
+    kind: Literal["answer", "ask"]
+    character: str | None  # who may take it up: their player or, if that is no PC, the MC
+    options: tuple[Option, ...]
+    left: int = 1
+    weapon: str | None = None  # that the move named
 
 
 @stored("GameThread")
@@ -258,6 +276,7 @@ class Game:
     last_id: int = 0  # of effects and questions
     last_thread: str = ""
     page: str | None = None  # the secret part of its web page's address
+    offers: dict[int, Offer] = field(default_factory=dict)  # by entry
 
     def copy(self) -> "Game":
         """Every field is a dict of frozen values, or is frozen itself."""
@@ -284,6 +303,10 @@ class Game:
         if question.kind != "enemy" and (sheet := self.sheets.get(question.character or "")):
             return (sheet.account,)
         return self.judges(self.entries.get(question.entry))
+
+    def offered_to(self, offer: Offer) -> tuple[str, ...]:
+        sheet = self.sheets.get(offer.character or "")
+        return (sheet.account,) if sheet else self.mcs
 
     @property
     def current_thread(self) -> str:

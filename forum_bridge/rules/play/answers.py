@@ -10,7 +10,7 @@ from forum_bridge.rules.model.names import listed, same
 from forum_bridge.rules.model.options import is_pick_from, options_named
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Pick, Question
-from forum_bridge.rules.play import conflict, flow, history, new_move, picks, single_combat
+from forum_bridge.rules.play import conflict, flow, history, new_move, picks, single_combat, taking_up
 from forum_bridge.rules.turn import Turn
 
 
@@ -38,11 +38,15 @@ def _replaceable(game: Game) -> list[Question]:
     ]
 
 
-def _candidates(turn: Turn, command: Answer | Say) -> list[Question]:
+def _open(turn: Turn, command: Answer | Say) -> list[Question]:
     named = cast.anyone(turn.game, command.who) if command.who else None
     found = [q for q in open_to(turn.game, turn.author, named) if command.entry in (None, q.entry)]
-    found = [q for q in found if (q.kind == "say" if isinstance(command, Say) else q.options)]
-    if not found:
+    return [q for q in found if (q.kind == "say" if isinstance(command, Say) else q.options or q.kind == "invite")]
+
+
+def _candidates(turn: Turn, command: Answer | Say) -> list[Question]:
+    if not (found := _open(turn, command)):
+        named = cast.anyone(turn.game, command.who) if command.who else None
         what = "a “say”" if isinstance(command, Say) else "a pick"
         where = f"#{command.entry} is not" if command.entry else "Nothing is"
         if command.entry and command.entry <= turn.game.last_entry and not turn.questions(command.entry):
@@ -63,6 +67,13 @@ def _only(turn: Turn, found: list[Question], command: Answer | Say) -> Question:
 
 
 def answer(turn: Turn, command: Answer) -> None:
+    """It goes to an open question if it fits one, and otherwise to an offer."""
+    if offered := taking_up.candidates(turn, command):
+        asked = _open(turn, command)
+        fitting_offers = [offer for offer in offered if taking_up.fits(turn.game, offer, command.choices)]
+        if not asked or (fitting_offers and not any(is_pick_from(command.choices, q.options) for q in asked)):
+            taking_up.pick(turn, fitting_offers or offered, command)
+            return
     found = _candidates(turn, command)
     if command.then and not command.choices and any(question.kind == "ending" for question in found):
         command = replace(command, choices=(Choice(command.then),), then=None)
@@ -133,7 +144,7 @@ def _accept(turn: Turn, entry: Entry, question: Question, command: Answer) -> No
         for move in turn.context.rulebook.moves.values():
             if move.flow and is_pick_from(command.choices, move.options):
                 raise Refusal(f"Those picks belong to {move.name}, so name that move.", replace(act, move=move.name))
-    conflict.answer(turn, entry, new_move.side_for(turn, sheet, kept.move, act, kept.enemy), act)
+    conflict.answer(turn, entry, new_move.side_for(turn, sheet, kept.move, act, kept), act)
 
 
 def _add_picks(turn: Turn, entry: Entry, question: Question, command: Answer) -> None:

@@ -12,7 +12,6 @@ from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Pick, Sheet, Side
 from forum_bridge.rules.play import flow, picks, prize, rolling
-from forum_bridge.rules.rulebook import SEIZE
 from forum_bridge.rules.turn import Turn
 
 
@@ -42,9 +41,16 @@ def open(turn: Turn, entry: Entry, dice: tuple[int, ...], then: str | None = Non
 
 
 def _seizing(turn: Turn, otherwise: Move) -> Move:
-    """Seize by force, unless a table has replaced it with a move that is no conflict."""
-    seize = turn.context.rulebook.moves[SEIZE]
-    return seize if seize.flow == "conflict" else otherwise
+    """The game's move for contesting, unless a table has dropped it, or replaced it with one that is no conflict."""
+    rulebook = turn.context.rulebook
+    contest = rulebook.get(rulebook.game.contest)
+    return contest if contest and contest.flow == "conflict" else otherwise
+
+
+def _rebanded(side: Side, move: Move) -> Side:
+    """The same roll for another move, which may or may not have a 12+."""
+    assert side.roll is not None
+    return replace(side, move=move, roll=replace(side.roll, band=move.band_for(side.roll.total)))
 
 
 def _player(turn: Turn, side: Side) -> tuple[str, ...]:
@@ -119,7 +125,7 @@ def answer(turn: Turn, entry: Entry, side: Side, command: Act) -> None:
     if old.roll is not None:
         _check_change(entry, old, side, command)
         ranking = side.ranking if side.ranking or side.move.name != old.move.name else old.ranking
-        side = replace(old, move=side.move, ally=side.ally, ranking=ranking, by_mc=side.by_mc)
+        side = replace(_rebanded(old, side.move), ally=side.ally, ranking=ranking, by_mc=side.by_mc)
     turn.enter(entry.number, entry.title)
     if not private and (command.choices or command.then):
         turn.confide((turn.author,), r.OfGame("picks ignored"))
@@ -133,9 +139,13 @@ def answer(turn: Turn, entry: Entry, side: Side, command: Act) -> None:
     confirm(turn, entry.number, side.character)
 
 
+def _rolls(move: Move) -> object:
+    return move.stat, move.stats, move.counter
+
+
 def _check_change(entry: Entry, old: Side, side: Side, command: Act) -> None:
     check_not_in(entry)
-    same_sum = side.move.flow == old.move.flow and side.move.stat == old.move.stat
+    same_sum = side.move.flow == old.move.flow and _rolls(side.move) == _rolls(old.move)
     if not same_sum or command.modifiers or command.orders or command.weapon or not (command.move or command.choices):
         raise Refusal(f"{side.character} has already rolled for #{entry.number}. Only the picks can change.")
 
@@ -146,7 +156,7 @@ def check_not_in(entry: Entry) -> None:
 
 
 def _reconciled(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
-    """Single combat needs both to want nothing else. Otherwise both are seizing by force."""
+    """Single combat needs both to want nothing else. Otherwise both are seizing."""
     caller = entry.sides[0]
     seize = _seizing(turn, side.move if side.move.flow == "conflict" else caller.move)
     if caller.move.flow == side.move.flow:
@@ -156,7 +166,7 @@ def _reconciled(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
         kept = tuple(pick for pick in side.ranking if any(pick.option == option.name for option in seize.options))
         return entry, replace(side, move=seize, ranking=kept)
     turn.confide(_player(turn, caller), r.OfGame("seizing instead, pick again"))
-    caller = rolling.with_choices(turn.game, entry.number, replace(caller, move=seize, ranking=()))
+    caller = rolling.with_choices(turn.game, entry.number, replace(_rebanded(caller, seize), ranking=()))
     entry = replace(with_side(entry, caller), title=replace(entry.title, what=seize.name), endings={})
     turn.enter(entry.number, entry.title)
     return entry, side

@@ -7,7 +7,7 @@ from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.state import Blow, Entry, Game, Npc, Pick, Question, Side
-from forum_bridge.rules.play import outcome, picks, prize, rolling, single_combat
+from forum_bridge.rules.play import offers, outcome, picks, prize, rolling, single_combat
 from forum_bridge.rules.turn import Turn
 
 
@@ -31,6 +31,7 @@ def land(turn: Turn, entry: Entry) -> None:
     turn.ask_only(entry.number, [])
     entry = outcome.land(turn, entry, entry.outcome)
     side = entry.sides[0]
+    offers.leave(turn, entry)
     if side.band.say:
         speaker = {"self": side.character, "enemy": side.enemy, "mc": None}[side.band.say]
         save(turn, entry)
@@ -84,7 +85,7 @@ def _sealed_choices(game: Game, entry: Entry) -> set[int]:
 def _with_current_picks(turn: Turn, entry: Entry) -> Entry:
     sides = []
     for side in entry.sides:
-        side = rolling.topped_up(turn.game, entry.number, side)
+        side = rolling.topped_up(turn.game, entry.number, rolling.aimed(turn.game, side))
         if side.band.enemy_picks and not side.given and not entry.is_conflict:
             enemy = dealing.numbers(turn, side.enemy) if side.move.exchange else turn.game.figure(side.enemy)
             standing_pick = enemy.picks if isinstance(enemy, Npc) else None
@@ -153,7 +154,8 @@ def _needs_approval(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> bool:
     mode = game.settings.approval
     if mode == "all" and any(blow.amount for blow in blows):
         return True
-    return mode != "off" and (entry.is_conflict or any(_between_pcs(game, blow) for blow in blows))
+    unasked = not entry.chosen and any(_between_pcs(game, blow) for blow in blows)
+    return mode != "off" and (entry.is_conflict or unasked)
 
 
 def _between_pcs(game: Game, blow: Blow) -> bool:

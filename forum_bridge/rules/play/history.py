@@ -31,10 +31,11 @@ def title(turn: Turn, number: int) -> Title:
 
 
 def move(turn: Turn, number: int) -> Entry | None:
-    """The entry's move as it last stood, or None if the entry is no move."""
-    if number in turn.game.entries:
-        return turn.game.entries[number]
-    return next((f.entry for f in reversed(facts(turn, number)) if isinstance(f, e.Landed | e.EntrySaved)), None)
+    """The entry's move as it last stood, or None if the entry is no move. The harm that an answer brings is not it."""
+    if (entry := turn.game.entries.get(number)) and not entry.chosen:
+        return entry
+    saved = (f.entry for f in reversed(facts(turn, number)) if isinstance(f, e.Landed | e.EntrySaved))
+    return next((entry for entry in saved if not entry.chosen), None)
 
 
 def find(turn: Turn, which: Which) -> int:

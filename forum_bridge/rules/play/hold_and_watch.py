@@ -7,8 +7,8 @@ from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Choice, FireOverwatch, SpendHold
-from forum_bridge.rules.model.moves import Move
-from forum_bridge.rules.model.names import listed, same
+from forum_bridge.rules.model.moves import Band, Move, Option, filled, typed
+from forum_bridge.rules.model.names import exact, listed, same
 from forum_bridge.rules.model.options import is_pick_from
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Effect, Entry, Pick, Sheet, Side, Term
@@ -16,57 +16,101 @@ from forum_bridge.rules.play import flow, picks
 from forum_bridge.rules.turn import Turn
 
 # Harm one way with no roll is still a move, so that it waits for numbers and approval like any other.
-_SHOT = Move("shot", "none", battle=True)
+SHOT = Move("shot", "none", battle=True)
 
 
 def spend(turn: Turn, command: SpendHold) -> None:
     sheet = cast.able(cast.speaker(turn, command.who, command, mc_may=True))
     if not turn.game.hold(sheet.name):
         raise Refusal(f"{sheet.name} has no hold to spend.")
-    if not command.choices:
-        move = turn.game.hold(sheet.name)[0].move
-        assert move is not None
-        menu = listed((option.name for option in move.options), "or")
-        raise Refusal(f"Say what the hold buys: {menu}.", replace(command, choices=(Choice(move.options[0].name),)))
-    for choice in command.choices:
-        hold = turn.game.hold(sheet.name)
-        if not hold:
-            raise Refusal(f"That is more hold than {sheet.name} has.", replace(command, choices=command.choices[:-1]))
-        point = next(
-            (each for each in hold if each.move and is_pick_from([Choice(choice.words)], each.move.options)), hold[0]
-        )
-        assert point.move is not None
-        bought = picks.read(turn.game, Side(sheet.name, point.move), [choice])
-        if len(bought) > 1:
-            raise Refusal(
-                "Hold is spent one at a time: put commas between the options.", swap=(choice.words, bought[0].option)
-            )
-        if point.move.option(bought[0].option).needs_enemy and bought[0].enemy is None:
-            aimed = tuple(replace(c, enemy=cast.some_enemy(turn.game)) if c is choice else c for c in command.choices)
-            raise Refusal(
-                f"“{bought[0].option}” works against one enemy: name them with “vs”.", replace(command, choices=aimed)
-            )
-        _buy(turn, sheet, point, point.move, bought[0])
+    source, choices = _source(turn.game.hold(sheet.name), command.choices)
+
+    def kinds() -> list[Effect]:
+        """A point of each move's hold."""
+        held = (point for point in reversed(turn.game.hold(sheet.name)) if source in (None, point.reason))
+        return sorted({(point.reason, point.move): point for point in held}.values(), key=lambda point: point.id)
+
+    if not choices:
+        _spend_bare(turn, sheet, kinds(), command)
+    for index, choice in enumerate(choices):
+        if not (points := kinds()):
+            fewer = command.choices[: index - len(choices)]
+            raise Refusal(f"That is more hold than {sheet.name} has.", replace(command, choices=fewer))
+        fitting = [point for point in points if is_pick_from([Choice(choice.words)], _move(point).options)]
+        if len({point.reason for point in fitting}) > 1:
+            raise _which(fitting, command)
+        point = (fitting or sorted(points, key=lambda point: not _move(point).options))[0]
+        _buy(turn, sheet, point, _bought(turn, sheet, _move(point), choice, command))
 
 
-def _buy(turn: Turn, sheet: Sheet, point: Effect, move: Move, pick: Pick) -> None:
-    option = move.option(pick.option)
-    if option.harm is not None:
+def _move(point: Effect) -> Move:
+    assert point.move is not None
+    return point.move
+
+
+def _source(hold: list[Effect], choices: tuple[Choice, ...]) -> tuple[str | None, tuple[Choice, ...]]:
+    """The move whose hold is meant, if the first words name one, and the choices after them."""
+    if choices and not (choices[0].ally or choices[0].enemy):
+        words = choices[0].words.lower().removeprefix("from ")
+        for point in hold:
+            is_option = any(same(words, option.name) for option in _move(point).options)
+            if exact(words, (point.reason, *_move(point).aliases)) and not is_option:
+                return point.reason, choices[1:]
+    return None, choices
+
+
+def _which(points: list[Effect], command: SpendHold) -> Refusal:
+    moves = listed(dict.fromkeys(point.reason for point in points), "or")
+    line = replace(command, choices=(Choice(points[0].reason), *command.choices))
+    return Refusal(f"Say whose hold you spend: that from {moves}.", line)
+
+
+def _spend_bare(turn: Turn, sheet: Sheet, points: list[Effect], command: SpendHold) -> None:
+    if len({point.reason for point in points}) > 1:
+        raise _which(points, command)
+    if options := _move(points[0]).options:
+        menu = listed((option.name for option in options), "or")
+        line = replace(command, choices=(*command.choices, Choice(typed(options[0], options))))
+        raise Refusal(f"Say what the hold buys: {menu}.", line)
+    _buy(turn, sheet, points[0], None)
+
+
+def _bought(turn: Turn, sheet: Sheet, move: Move, choice: Choice, command: SpendHold) -> Pick:
+    if not move.options:
+        raise Refusal(f"Hold from {move.name} has no list to pick from.", replace(command, choices=()))
+    first, *more = picks.read(turn.game, Side(sheet.name, move), [choice])
+    option = move.option(first.option)
+    if more:
+        swap = (choice.words, typed(option, move.options))
+        raise Refusal("Hold is spent one at a time: put commas between the options.", swap=swap)
+    if option.needs_enemy and first.enemy is None:
+        aimed = tuple(replace(c, enemy=cast.some_enemy(turn.game)) if c is choice else c for c in command.choices)
+        raise Refusal(f"“{option.name}” works against one enemy: name them with “vs”.", replace(command, choices=aimed))
+    return first
+
+
+def _buy(turn: Turn, sheet: Sheet, point: Effect, pick: Pick | None) -> None:
+    move = _move(point)
+    option = move.option(pick.option) if pick else Option(move.name)
+    ally, enemy = (pick.ally, pick.enemy) if pick else (None, None)
+    if option.harm is not None or option.hurt:
         limits.check_open_moves(turn, sheet)
-    title = turn.title(sheet.name, f"spend hold: {option.name}", pick.enemy, pick.ally)
+    title = turn.title(sheet.name, f"spend hold: {option.name}", enemy, ally)
     number = turn.begin(title)
     _mark_stand_in(turn, sheet)
     effects.remove(turn, [point], used=True)
-    reason = option.name if option.name[0].isalpha() else "hold"
-    effects.grant(turn, option.effects, reason, sheet.name, pick.ally, pick.enemy)
+    effects.grant(turn, option.effects, option.name if option.name[0].isalpha() else "hold", sheet.name, ally, enemy)
     held = turn.game.hold(sheet.name)
     left = sum(each.reason == point.reason for each in held)
     turn.publish(r.HoldLeft(sheet.name, left, point.reason if left < len(held) else ""))
-    if option.harm is not None:
-        side = Side(sheet.name, _SHOT, pick.enemy, shot=Term(option.name, option.harm))
+    own = Band(hurt=option.hurt, ap=option.ap, heal=option.heal, mark=option.mark)
+    if option.harm is not None or own != Band():
+        shot = None if option.harm is None else Term(option.name, option.harm)
+        side = Side(sheet.name, replace(SHOT, name=option.name, no_roll=own), enemy, shot=shot)
         flow.advance(turn, Entry(number, title, (side,)), announce=True)
     if move.on_spend:
-        turn.confide(turn.game.mcs, r.HoldSpent(sheet.name, move.name, move.on_spend))
+        text = filled(move.on_spend, {"who": sheet.name, "enemy": enemy, "ally": ally})
+        turn.confide(turn.game.mcs, r.HoldSpent(sheet.name, move.name, text))
 
 
 def _mark_stand_in(turn: Turn, sheet: Sheet) -> None:
@@ -87,7 +131,9 @@ def fire(turn: Turn, command: FireOverwatch) -> None:
         watches = [watch for watch in watches if game.sheets[watch.holder].account == turn.author]
     watches = [watch for watch in watches if watch.on == "fire"] or watches[:1]
     if not watches:
-        raise Refusal("There is no watch to fire. It takes a hit on stand overwatch.")
+        moves = turn.context.rulebook.moves.values()
+        setting = listed((move.name for move in moves if any(band.watch == "fire" for band in move.every_band)), "or")
+        raise Refusal("There is no watch to fire." + (f" It takes a hit on {setting}." if setting else ""))
     if len(watches) > 1:
         who = listed((watch.holder for watch in watches), "or")
         raise Refusal(f"Whose watch: {who}? Say which with “as”.", replace(command, who=watches[0].holder))
@@ -109,5 +155,5 @@ def fire(turn: Turn, command: FireOverwatch) -> None:
     if picked:
         turn.publish(r.Chose("watch", sheet.name, picked))
     shot = Term(picked[0] if len(picked) == 1 else "overwatch", watch.amount)
-    side = Side(sheet.name, _SHOT, enemy, weapon=weapon, used=(watch.id,), shot=shot)
+    side = Side(sheet.name, SHOT, enemy, weapon=weapon, used=(watch.id,), shot=shot)
     flow.advance(turn, Entry(number, title, (side,)), announce=True)

@@ -6,9 +6,10 @@ from forum_bridge.rules import limits
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.commands import Act, RollDice
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import Act, RollDice, Show
 from forum_bridge.rules.model.moves import Move, band_of
-from forum_bridge.rules.model.names import listed, same
+from forum_bridge.rules.model.names import exact, listed, same
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Roll, Sheet, Side
 from forum_bridge.rules.play import conflict, flow, outcome, picks, rolling
@@ -16,12 +17,14 @@ from forum_bridge.rules.turn import Turn
 
 
 def act(turn: Turn, command: Act) -> None:
-    move = turn.context.rulebook.get(command.move) if command.move else None
+    move = turn.context.rulebook.get(command.move)
+    if command.move and not move:
+        raise Refusal(f"{turn.game.name} has no move called {command.move}.", Show("moves"))
     if (move is None or move.flow) and (joined := conflict.answered_by(turn, command)):
         entry, sheet = joined
         kept = entry.side(sheet.name)
         assert kept is not None
-        conflict.answer(turn, entry, side_for(turn, sheet, move or kept.move, command, kept.enemy), command)
+        conflict.answer(turn, entry, side_for(turn, sheet, move or kept.move, command, kept), command)
         return
     if move is None:
         raise Refusal("No conflict is waiting for you to contest it.")
@@ -41,23 +44,28 @@ def act(turn: Turn, command: Act) -> None:
         return
     endings = {sheet.name: command.then} if command.then and move.flow == "single combat" else {}
     entry = Entry(turn.begin(title), title, (side,), endings=endings)
-    work(turn, entry, turn.draw(title.thread, 0, 2, 6), fresh=True)
+    work(turn, entry, () if move.no_roll else turn.draw(title.thread, 0, 2, 6), fresh=True)
 
 
 def work(turn: Turn, entry: Entry, dice: tuple[int, ...], fresh: bool) -> None:
     """Work a move that is no conflict from its dice."""
     side = rolling.rolled(turn.game, entry.number, entry.sides[0], dice)
-    assert side.roll is not None
-    turn.publish(e.Rolled(side.character, side.roll, fresh=fresh, extra=side.extra))
-    outcome.mark_experience(turn, side)
+    if side.roll:
+        turn.publish(e.Rolled(side.character, side.roll, fresh=fresh, extra=side.extra))
+        outcome.mark_experience(turn, side)
+    elif not side.band.text:
+        turn.publish(r.OfGame("no roll"))
+    again = (side.character, side.move.name)
+    turn.lapse(lambda old: old.entry < entry.number and (old.title.who, old.title.what) == again)
     flow.advance(turn, replace(entry, sides=(side,)), announce=True)
     effects.name_watchers(turn, side.ally if side.move.hostile else side.enemy, side.character)
     if side.move.exchange:
         effects.name_watchers(turn, side.ally, side.enemy, but=side.character)
 
 
-def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, enemy: str | None = None) -> Side:
-    game = turn.game
+def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | None = None) -> Side:
+    """`kept` is the character's side so far, where the move answers a conflict."""
+    game, enemy, rolled = turn.game, kept.enemy if kept else None, bool(kept and kept.roll)
     enemy = enemy or (cast.present(game, command.enemy) if command.enemy else None)
     ally = None
     if command.ally:
@@ -67,14 +75,19 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, enemy: str | No
     if move.ally == "needed" and ally is None:
         others = cast.other_pcs(game, sheet.name)
         raise Refusal(f"Say whom {move.name} is for.", replace(command, ally=others[0]) if others else None)
-    if command.choices and (not move.options or move.gives_hold):
+    if command.choices and not move.menu:
         later = " Its hold is spent afterwards, with “spend hold”." if move.gives_hold else ""
         raise Refusal(f"There is nothing to pick for {move.name}.{later}", replace(command, choices=()))
-    weapon = cast.weapon(game, sheet, command.weapon)
+    if move.no_roll and (command.modifiers or command.orders):
+        raise Refusal(f"There is no roll for {move.name}.", replace(command, modifiers=(), orders=False))
+    stat = exact(command.weapon or "", move.stats)
+    if len(move.stats) > 1 and not (stat or rolled or move.name in sheet.swaps):
+        raise Refusal(f"Say which stat you roll: {listed(move.stats, 'or')}.", replace(command, weapon=move.stats[0]))
+    weapon = None if stat else cast.weapon(game, sheet, command.weapon)
     side = Side(
         sheet.name, move, enemy=enemy, ally=ally, weapon=weapon, modifiers=command.modifiers, orders=command.orders
     )
-    return replace(side, ranking=picks.read(game, side, command.choices))
+    return replace(side, stat=stat, ranking=picks.read(game, side, command.choices))
 
 
 def refuse_second_try(game: Game, side: Side) -> None:

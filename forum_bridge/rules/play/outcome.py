@@ -3,19 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from forum_bridge.rules.harm import dealing, effects
+from forum_bridge.rules.characters import counters
+from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.moves import Lasts, Option
-from forum_bridge.rules.model.state import Blow, Entry, Game, Outcome, Side, Status, Term
+from forum_bridge.rules.model.moves import Band, Lasts, Option
+from forum_bridge.rules.model.state import Blow, Entry, Game, Outcome, Side, Status, Term, Weapon
 from forum_bridge.rules.play import picks, prize
 from forum_bridge.rules.turn import Turn
 
 
+def _parts(game: Game, side: Side) -> list[tuple[str, Option | Band]]:
+    """The picks and the band that work for this side, each with its name in a sum."""
+    return [*((option.name, option) for option, _ in picks.chosen(game, side)), (side.move.name, side.band)]
+
+
 def _terms(game: Game, side: Side, way: str) -> list[Term]:
     """What this side's own picks and band add to the harm that it inflicts, or suffers."""
-    sources = [*((option.name, option) for option, _ in picks.chosen(game, side)), (side.move.name, side.band)]
-    return [Term(reason, amount) for reason, source in sources if (amount := getattr(source, way))]
+    return [Term(reason, amount) for reason, part in _parts(game, side) if (amount := getattr(part, way))]
 
 
 def _turned(side: Side, way: str) -> list[Term]:
@@ -46,6 +51,8 @@ def marks_enemy(game: Game, side: Side) -> bool:
 
 
 def _left(game: Game, side: Side) -> list[Option]:
+    if side.move.gives_hold:
+        return []
     chosen = {pick.option for pick in picks.in_force(game, side)}
     return [option for option in side.move.options if option.name not in chosen]
 
@@ -72,6 +79,9 @@ def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
                 yield dealing.blow(
                     game, one.name, dealing.weapon_of(one, side.weapon), target, terms, entry.number, side
                 )
+        for reason, part in _parts(game, side):
+            if part.hurt:
+                yield dealing.blow(game, None, Weapon(reason, part.hurt, part.ap), one, entry=entry.number, other=side)
 
 
 def work_out(game: Game, entry: Entry) -> Outcome:
@@ -123,20 +133,24 @@ def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
 
 
 def mark_experience(turn: Turn, side: Side) -> None:
-    sheet = turn.game.sheets[side.character]
-    if side.roll and side.roll.stat in sheet.highlights:
-        turn.publish(e.Marked(sheet.name, "xp", change=1, now=sheet.counters.get("xp", 0) + 1))
+    if side.roll is None:
+        return
+    rule = turn.context.rulebook.game.experience
+    highlighted = side.roll.stat in counters.highlights(turn.game, side.character)
+    if (rule == "highlights" and highlighted) or (rule == "miss" and side.roll.band == "miss"):
+        counters.mark(turn, side.character, [counters.XP])
 
 
 def narrated(text: str, side: Side) -> r.Narrated:
     """Only those that the text mentions go with it: the ally of a conflict's side may be told nowhere else."""
     people = {"who": side.character, "enemy": side.enemy, "ally": side.ally}
-    return r.Narrated(text, {role: name for role, name in people.items() if name and "{" + role + "}" in text})
+    mentions = text.replace("{target}", "{enemy}")
+    return r.Narrated(text, {role: name for role, name in people.items() if name and "{" + role + "}" in mentions})
 
 
 def _leave_behind(turn: Turn, side: Side) -> None:
     band, who, game = side.band, side.character, turn.game
-    chosen, left = picks.chosen(game, side), [] if side.move.gives_hold else _left(game, side)
+    chosen, left = picks.chosen(game, side), _left(game, side)
     if text := " ".join(filter(None, (band.text, *(option.otherwise for option in left)))):
         turn.publish(narrated(text, side))
     if not game.sheets[who].in_play:
@@ -146,6 +160,11 @@ def _leave_behind(turn: Turn, side: Side) -> None:
         effects.grant(turn, option.effects, option.name, who, pick.ally or side.ally, pick.enemy or side.enemy)
     for option in left:
         effects.grant(turn, option.otherwise_effects, side.move.name, who, side.ally, side.enemy)
+    for _, part in _parts(game, side):
+        counters.mark(turn, who, part.mark)
+        if part.heal:
+            dealing.shift(turn, who, -part.heal, "heal")
+            untenable.settle(turn, who)
     if side.move.gives_hold:
         lasts: Lasts = "battle" if side.move.battle else "ongoing"
         for _ in range(band.hold + side.extra):

@@ -16,7 +16,7 @@ def read(game: Game, side: Side, choices: Sequence[Choice]) -> tuple[Pick, ...]:
     """A ranking of distinct picks, each with the ally or enemy that its option needs."""
     ranking: dict[str, Pick] = {}
     for choice in choices:
-        options = options_named(choice.words, side.move.options)
+        options = options_named(choice.words, side.move.options or side.move.questions)
         for option in options:
             aimed = option is options[-1]
             ally = cast.present(game, choice.ally) if aimed and choice.ally else side.ally

@@ -4,24 +4,36 @@ from dataclasses import replace
 
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.moves import Move, band_of
 from forum_bridge.rules.model.state import Game, Roll, Sheet, Side, Term
 from forum_bridge.rules.play import picks
 
 BATTLE_MOVES = "battle moves"
 
 
-def stat_term(sheet: Sheet, move: Move, ally: str | None) -> Term | None:
-    stat = sheet.swaps.get(move.name) or (sheet.swaps.get(BATTLE_MOVES) if move.battle else None) or move.stat
-    if stat == "none":
-        return None
+def _stat_term(sheet: Sheet, side: Side) -> Term | None:
+    move = side.move
+    swapped = sheet.swaps.get(move.name) or (sheet.swaps.get(BATTLE_MOVES) if move.battle else None)
+    stat = side.stat or swapped or move.stat
     if stat == "hx":
-        return Term("Hx", sheet.hx.get(names.exact(ally or "", sheet.hx) or "", 0))
-    return Term(stat, sheet.stats.get(stat, 0))
+        return Term("Hx", sheet.hx.get(names.exact(side.ally or "", sheet.hx) or "", 0))
+    if stat != "none":
+        return Term(stat, sheet.stats.get(stat, 0))
+    if move.counter:
+        return Term(move.counter, sheet.counters.get(names.exact(move.counter, sheet.counters) or "", 0))
+    return None
+
+
+def aimed(game: Game, side: Side) -> Side:
+    """The side, with its band's version for this target: a PC's or an NPC's."""
+    on_pc = side.enemy in game.sheets and any(band.npc for band in side.move.bands.values())
+    return side if on_pc == side.on_pc else replace(side, on_pc=on_pc)
 
 
 def rolled(game: Game, number: int, side: Side, dice: tuple[int, ...]) -> Side:
-    stat = stat_term(game.sheets[side.character], side.move, side.ally)
+    side = aimed(game, side)
+    if side.move.no_roll:
+        return with_choices(game, number, side)
+    stat = _stat_term(game.sheets[side.character], side)
     carried = effects.applying(game, side.character, "roll", side.enemy, number, side)
     terms = (
         *([stat] if stat else []),
@@ -29,7 +41,7 @@ def rolled(game: Game, number: int, side: Side, dice: tuple[int, ...]) -> Side:
         *(Term(effect.reason, effect.amount) for effect in carried),
     )
     total = sum(dice) + sum(term.amount for term in terms)
-    roll = Roll(dice, terms=terms, total=total, band=band_of(total), stat=stat.reason if stat else "none")
+    roll = Roll(dice, terms=terms, total=total, band=side.move.band_for(total), stat=stat.reason if stat else "none")
     return with_choices(game, number, replace(side, roll=roll, extra=0, used=tuple(effect.id for effect in carried)))
 
 

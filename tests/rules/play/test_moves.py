@@ -265,11 +265,11 @@ def test_help_rolls_hx():
 )
 def test_a_basic_move_names_its_band_and_changes_nothing(move, stat, band):
     seats, said = roll(move, band)
-    _, dice, gist = said.public.splitlines()
+    _, dice, gist, *_ = said.public.splitlines()
     assert (f", {stat} 0 = " in dice, band in dice, len(gist) > 10) == (True, True, True)
     assert (seats.game.effects, seats.waiting) == ({}, [])
     if move.startswith("read"):
-        assert ("3 questions" if band == "strong" else "1 question") in gist
+        assert ("3 questions" if band == "strong" else "1 question") in said.public
 
 
 @pytest.mark.parametrize(

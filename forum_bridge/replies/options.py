@@ -1,0 +1,53 @@
+"""Lists of options, and what a band does to its roller, in words."""
+
+from collections.abc import Mapping, Sequence
+
+from forum_bridge.markup import Bold, Document
+from forum_bridge.rules.model.moves import Band, Option, filled
+from forum_bridge.rules.model.names import listed, signed
+from forum_bridge.rules.model.state import Title
+
+People = Mapping[str, str | None]
+
+
+def people_in(title: Title | None, character: str | None = None) -> People:
+    """Who a move's texts speak of. `character` is whose move it is, if not the title's: a conflict's target."""
+    if title is None:
+        return {}
+    if character and character == title.enemy:
+        return {"who": character, "enemy": title.who}
+    return {"who": title.who, "enemy": title.enemy, "ally": title.ally}
+
+
+def on_the_roller(part: Band) -> str:
+    """Like "the roller suffers 1-harm ap and marks xp", or nothing."""
+    parts = [f"suffers {part.hurt}-harm{' ap' if part.ap else ''}"] if part.hurt else []
+    if part.heal:
+        parts.append(f"heals {part.heal}")
+    if part.mark:
+        parts.append(f"marks {listed(part.mark)}")
+    return f"the roller {listed(parts)}" if parts else ""
+
+
+def explained(option: Option, people: People | None = None, as_answer: bool = False) -> str:
+    """What follows an option's name in a list. An answer's bookkeeping is spelt out, since it differs by target."""
+    parts = [option.text] if option.text else []
+    if as_answer and option.harm is not None:
+        parts.append("suffer {who}'s harm" + (f", at {signed(option.harm)}" if option.harm else ""))
+    if as_answer and option.mark:
+        parts.append(f"mark {listed(option.mark)}")
+    if option.suspend:
+        parts.append("lose a highlight for the session")
+    # Filled in the middle of a sentence, which is where it stands.
+    return filled(": " + "; ".join(parts), people or {}).removeprefix(": ")
+
+
+def option_lines(
+    options: Sequence[Option], without: Sequence[str] = (), people: People | None = None, as_answers: bool = False
+) -> Document:
+    lines: Document = []
+    for number, option in enumerate(options, 1):
+        if option.name not in without:
+            text = explained(option, people, as_answers)
+            lines.append([f"{number}) ", Bold(option.name), f": {text}" if text else ""])
+    return lines

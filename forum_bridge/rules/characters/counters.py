@@ -1,0 +1,25 @@
+"""What moves mark on a sheet, and the highlights that earn experience."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.turn import Turn
+
+XP = "xp"
+
+
+def mark(turn: Turn, character: str, counters: Iterable[str]) -> None:
+    """Add one to each, or more to one that is named again."""
+    for typed, change in Counter(counters).items():
+        have = turn.game.sheets[character].counters
+        counter = names.exact(typed, have) or typed
+        turn.publish(e.Marked(character, counter, change=change, now=have.get(counter, 0) + change))
+
+
+def highlights(game: Game, character: str) -> list[str]:
+    """Those that are not suspended."""
+    suspended = [each.reason for each in game.effects.values() if each.on == "suspended" and each.holder == character]
+    return [stat for stat in game.sheets[character].highlights if stat not in suspended]

@@ -1,0 +1,63 @@
+"""What a finished move leaves open without holding anything up: its target's answer, or its roller's questions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from forum_bridge.rules.characters import counters
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.moves import Option
+from forum_bridge.rules.model.names import same
+from forum_bridge.rules.model.state import Entry, Game, Offer, Side
+from forum_bridge.rules.play import picks
+from forum_bridge.rules.turn import Turn
+
+
+def leave(turn: Turn, entry: Entry) -> None:
+    """Make the offer of a move that has just landed, if its band has one."""
+    game, side = turn.game, entry.sides[0]
+    target = game.figure(side.enemy)
+    if not game.sheets[side.character].in_play:
+        return
+    if side.band.asks:
+        offer = Offer(entry.number, entry.title, "ask", side.character, side.move.questions, left=side.band.asks)
+        ask(turn, offer, [pick.option for pick in side.ranking[: offer.left]])
+    elif side.band.offer and (target is None or target.status in ("active", "untenable")):
+        by_name = {answer.name: answer for answer in side.move.answers}
+        answers = tuple(_as_it_applies(game, side, by_name[name]) for name in dict.fromkeys(side.band.offer))
+        turn.publish(e.Offered(Offer(entry.number, entry.title, "answer", side.enemy, answers, weapon=side.weapon)))
+
+
+def _as_it_applies(game: Game, side: Side, answer: Option) -> Option:
+    """Going along marks xp only if the roller picked the carrot, and only a PC has xp or highlights."""
+    if answer.needs and all(pick.option != answer.needs for pick in picks.in_force(game, side)):
+        return Option(answer.name, answer.text, answer.aliases)
+    if (sheet := game.sheets.get(side.enemy or "")) is None:
+        return replace(answer, mark=(), suspend=False)
+    if not (answer.suspend and counters.highlights(game, sheet.name)):
+        return replace(answer, suspend=False)
+    # So that "refuse hard", which names the highlight, reads as an answer.
+    return replace(answer, aliases=(*answer.aliases, *(f"{answer.name} {stat}" for stat in sheet.stats)))
+
+
+def ask(turn: Turn, offer: Offer, questions: Sequence[str]) -> None:
+    """Spend one for each question, and tell the MC."""
+    left, mcs = offer.left, [mc for mc in turn.game.mcs if mc != turn.author]
+    for text in questions:
+        left -= 1
+        turn.publish(r.QuestionPut(offer.title.who, text, left))
+        turn.confide(mcs, r.QuestionPut(offer.title.who, text, left, to_answer=True))
+    if not left:
+        turn.lapse(lambda each: each.entry == offer.entry)
+    elif offer.entry in turn.game.offers:
+        turn.record(e.Offered(replace(offer, left=left)))
+    else:
+        turn.publish(e.Offered(replace(offer, left=left)))
+
+
+def open_to(game: Game, account: str, named: str | None = None) -> list[Offer]:
+    """The offers that an account may take up: its own or, for an MC who names someone with `as`, theirs."""
+    if named is None:
+        return [offer for offer in game.offers.values() if account in game.offered_to(offer)]
+    theirs = [offer for offer in game.offers.values() if same(offer.character, named)]
+    return [offer for offer in theirs if account in (*game.mcs, *game.offered_to(offer))]

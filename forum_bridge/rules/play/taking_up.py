@@ -1,0 +1,111 @@
+"""Taking up an offer: a target's answer, or a question that a move allows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from forum_bridge.rules.characters import cast, counters
+from forum_bridge.rules.harm import effects
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import Answer, Ask, Choice
+from forum_bridge.rules.model.moves import Option, typed
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.model.options import is_pick_from, options_named
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Entry, Game, Offer, Side, Term
+from forum_bridge.rules.play import flow, offers
+from forum_bridge.rules.play.hold_and_watch import SHOT
+from forum_bridge.rules.turn import Turn
+
+_Command = TypeVar("_Command", Answer, Ask)
+
+
+def candidates(turn: Turn, command: Answer | Ask) -> list[Offer]:
+    if not turn.game.offers:
+        return []
+    named = cast.anyone(turn.game, command.who) if command.who else None
+    return [offer for offer in offers.open_to(turn.game, turn.author, named) if command.entry in (None, offer.entry)]
+
+
+def fits(game: Game, offer: Offer, choices: Sequence[Choice]) -> bool:
+    return is_pick_from(_without_stats(game, offer, choices)[0], offer.options)
+
+
+def _without_stats(game: Game, offer: Offer, choices: Sequence[Choice]) -> tuple[list[Choice], list[str]]:
+    """Splits "refuse hard" into the answer "refuse" and the highlight to suspend."""
+    if not any(option.suspend for option in offer.options):
+        return list(choices), []
+    stat = re.compile(rf"(?i)\b(?:{'|'.join(map(re.escape, game.sheets[offer.character or ''].stats))})\b")
+    rest = [replace(choice, words=stat.sub("", choice.words).strip()) for choice in choices]
+    stats = [word.lower() for choice in choices for word in stat.findall(choice.words)]
+    return [choice for choice in rest if choice.words], stats
+
+
+def _only(found: list[Offer], command: _Command) -> Offer:
+    if len(found) > 1:
+        numbers = listed((f"#{offer.entry}" for offer in found), "or")
+        raise Refusal(f"That could be for {numbers}: say which.", replace(command, entry=found[-1].entry))
+    return found[0]
+
+
+def _enter(turn: Turn, offer: Offer) -> None:
+    turn.enter(offer.entry, offer.title)
+    if turn.author not in turn.game.offered_to(offer):
+        turn.publish(r.OfCharacter("answered by mc", offer.character or ""))
+
+
+def _named(choices: Sequence[Choice], offer: Offer) -> list[Option]:
+    return list(dict.fromkeys(option for choice in choices for option in options_named(choice.words, offer.options)))
+
+
+def pick(turn: Turn, found: list[Offer], command: Answer) -> None:
+    offer = _only(found, command)
+    choices, stats = _without_stats(turn.game, offer, command.choices)
+    if not (options := _named(choices, offer)):
+        raise Refusal(f"Pick one of {listed((option.name for option in offer.options), 'or')}.")
+    if len(options) > offer.left:
+        first = tuple(Choice(typed(option, offer.options)) for option in options[: offer.left])
+        raise Refusal(f"#{offer.entry} allows only {offer.left} of those.", replace(command, choices=first))
+    _enter(turn, offer)
+    if offer.kind == "ask":
+        offers.ask(turn, offer, [option.name for option in options])
+    else:
+        _answer(turn, offer, options[0], stats, command)
+
+
+def _answer(turn: Turn, offer: Offer, option: Option, stats: list[str], command: Answer) -> None:
+    target = offer.character or ""
+    turn.record(e.OfferClosed(offer))
+    turn.publish(r.Chose("answer", target or "the target", (option.name,)))
+    counters.mark(turn, target, option.mark)
+    if option.suspend and (highlights := counters.highlights(turn.game, target)):
+        if stats and stats[0] not in highlights:
+            line = replace(command, choices=(Choice(f"{typed(option, offer.options)} {highlights[0]}"),))
+            raise Refusal(f"{target} can give up {listed(highlights, 'or')}, but not {stats[0]}.", line)
+        effects.give(turn, target, "suspended", amount=0, reason=(stats or highlights)[0], lasts="ongoing")
+    if option.harm is not None:
+        side = Side(offer.title.who, SHOT, offer.character, weapon=offer.weapon, shot=Term(option.name, option.harm))
+        flow.advance(turn, Entry(offer.entry, offer.title, (side,), chosen=True), announce=True)
+
+
+def ask(turn: Turn, command: Ask) -> None:
+    """One of the list, by number or by its words, or else the asker's own question."""
+    found = [offer for offer in candidates(turn, command) if offer.kind == "ask"]
+    if not found:
+        raise Refusal("You have no question left to ask. They come from a move that allows some.")
+    choices = [Choice(words) for words in re.split(r",| and ", command.text) if words.strip()]
+    fitting = [offer for offer in found if is_pick_from(choices, offer.options)]
+    offer = _only(fitting or found, command)
+    options = _named(choices, offer) if fitting else []
+    if not (options or re.search(r"\w\W+\w*[^\W\d]", command.text)):
+        menu = ", ".join(f"{number} {option.name}" for number, option in enumerate(offer.options, 1))
+        raise Refusal(f"Ask in your own words, or one of these: {menu}.", replace(command, text="1"))
+    # "Who is the worst?" has words of two of the list, but is one question.
+    own_words = not options or (len(options) > len(choices) and not re.fullmatch(r"[\d ]+", command.text))
+    texts = [command.text] if own_words else [option.name for option in options]
+    if len(texts) > offer.left:
+        raise Refusal(f"#{offer.entry} allows only {offer.left} of those.", replace(command, text=choices[0].words))
+    _enter(turn, offer)
+    offers.ask(turn, offer, texts)

@@ -1,0 +1,137 @@
+"""A rulebook, and laying a game's own stats and moves over it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any, Literal, TypeVar
+
+from forum_bridge.rules.model.moves import Band, Grant, Move, Option
+
+# The first words of commands. A move so named could never be typed. Files that load must go on loading: add none.
+COMMAND_WORDS = (
+    *("add", "adjust", "approve", "archive", "as", "clear", "contest", "end battle", "enemy", "fire overwatch", "give"),
+    *("hand", "harm", "heal", "in", "join", "mark", "moves", "npc", "out", "pick", "queue", "redo", "reject", "remove"),
+    *("retire", "roll", "say", "set", "sheet", "spend", "start", "status", "unarchive", "undo", "yield"),
+)
+DIE = Option("die", "then join with someone new", ("death", "dies"))
+Experience = Literal["highlights", "miss", "none"]
+_Part = TypeVar("_Part", Band, Option)
+
+
+class RulebookError(Exception):
+    """Names the file, the move and the key at fault."""
+
+
+@dataclass(frozen=True, slots=True)
+class WayBack:
+    """What the player of an untenable PC can pick in place of death."""
+
+    name: str
+    text: str = ""
+    aliases: tuple[str, ...] = ()
+    stat: str | None = None
+    shift: int = 0
+    says: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class GameRules:
+    """A file's `[game]` table."""
+
+    stats: tuple[str, ...] = ()
+    harm: bool = True
+    experience: Experience = "highlights"
+    contest: str | None = None  # the move with which a conflict's target answers, unless they name another
+    hold: str | None = None  # the move whose hold the MC gives
+    ways_back: tuple[WayBack, ...] = ()
+    with_prize: dict[str, str] = field(default_factory=dict)  # for a move, its title with a prize
+    with_ally: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Rulebook:
+    """Compared and hashed by identity, so it is a cheap key for caches."""
+
+    game: GameRules = field(default_factory=GameRules)
+    written: dict[str, Move] = field(default_factory=dict)  # with those that this game can't play
+    tables: dict[str, dict[str, Any]] = field(default_factory=dict)  # as files have them, for `like`
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def stats(self) -> tuple[str, ...]:
+        return self.game.stats
+
+    @cached_property
+    def moves(self) -> dict[str, Move]:
+        """A move goes if its stat does, and loses its harm in a game that has none."""
+        known = {*self.stats, "hx", "none"}
+        kept = (move for move in self.written.values() if known.issuperset((move.stat, *move.stats)))
+        return {move.name: move if self.game.harm else _harmless(move) for move in kept}
+
+    @cached_property
+    def plain_rolls(self) -> dict[str, Move]:
+        return {f"roll +{stat}": Move(f"roll +{stat}", stat) for stat in self.stats}
+
+    @cached_property
+    def untenable(self) -> tuple[Option, ...]:
+        """What an untenable PC's player picks from."""
+        ways = (way for way in self.game.ways_back if way.stat in (None, *self.stats))
+        return (DIE, *(Option(way.name, way.text, way.aliases) for way in ways))
+
+    def get(self, name: str | None) -> Move | None:
+        return self.moves.get(name or "") or self.plain_rolls.get(name or "")
+
+    def overlaid(
+        self,
+        moves: Iterable[Move] = (),
+        *,
+        only: bool = False,
+        stats: tuple[str, ...] | None = None,
+        harm: bool | None = None,
+        experience: Experience | None = None,
+    ) -> "Rulebook":
+        """This rulebook with more moves, or `only` those, and with the settings that are given.
+
+        The same Move objects and settings give the same Rulebook object, at the cost of a look-up. For one character,
+        overlay the game's rulebook with their moves.
+        """
+        given = {"stats": stats, "harm": harm, "experience": experience}
+        settings = tuple((key, value) for key, value in given.items() if value is not None)
+        own = tuple(moves)
+        if not (own or only or settings):
+            return self
+        return _overlaid(self, _Same(tuple(map(id, own)), own), only, settings)
+
+
+@dataclass(frozen=True, slots=True)
+class _Same:
+    """Moves as a key, by identity: hashing 200 of them by value would cost more than refereeing a post."""
+
+    ids: tuple[int, ...]
+    moves: tuple[Move, ...] = field(compare=False)  # kept alive, so that no id is used again
+
+
+@lru_cache(maxsize=256)
+def _overlaid(base: Rulebook, own: _Same, only: bool, settings: tuple[tuple[str, Any], ...]) -> Rulebook:
+    taken = {word for move in own.moves for word in (move.name, *move.aliases)}
+    written = {
+        name: replace(move, aliases=tuple(alias for alias in move.aliases if alias not in taken))
+        for name, move in ({} if only else base.written).items()
+    }
+    written.update((move.name, move) for move in own.moves)
+    return replace(base, game=replace(base.game, **dict(settings)), written=written)
+
+
+def _harmless(move: Move) -> Move:
+    def grants(effects: tuple[Grant, ...]) -> tuple[Grant, ...]:
+        return tuple(grant for grant in effects if grant.on in ("roll", "picks"))
+
+    def part(old: _Part) -> _Part:
+        return replace(old, inflict=0, suffer=0, harm=None, hurt=0, heal=0, effects=grants(old.effects))
+
+    def band(old: Band) -> Band:
+        return replace(part(old), watch=None, npc=old.npc and band(old.npc))
+
+    bands: dict[str, Any] = {name: band(old) for name, old in move.bands.items()}
+    options = tuple(replace(part(old), otherwise_effects=grants(old.otherwise_effects)) for old in move.options)
+    return replace(move, exchange=False, flow=None, options=options, answers=tuple(map(part, move.answers)), **bands)

@@ -1,0 +1,163 @@
+"""Reading a rulebook file, on top of the files before it."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from forum_bridge import lenient_toml
+from forum_bridge.rules.model.moves import Move, filled
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.rulebook import checks
+from forum_bridge.rules.rulebook.book import DIE, GameRules, Rulebook, RulebookError
+from forum_bridge.rules.rulebook.schema import Fault, GameTable, MoveTable, checked, plain
+
+Keys = dict[str, Any]
+_BANDS = ("great", "strong", "weak", "miss", "no_roll")
+_ROLLS = ("stat", "stats", "counter")
+
+
+def extended(rulebook: Rulebook, text: str, file: str) -> Rulebook:
+    """The rulebook with a file's moves added, or put in place of those with the same names. Raises RulebookError."""
+    game_keys, written = _sections(text, file)
+    with _blaming(f"{file}: [game]"):
+        settings = checked(GameTable, game_keys)
+        moves = {} if settings.pop("moves", None) == "own" else dict(rulebook.written)
+        game = replace(rulebook.game, **_game_fields(rulebook.game, settings))
+    tables, warnings = dict(rulebook.tables), list(rulebook.warnings)
+    for typed, keys in written.items():
+        where = f"{file}: move “{plain(typed)}”"
+        with _blaming(where):
+            table, found = _inherit(keys, tables)
+            move = build(plain(typed), table)
+        tables[move.name], moves[move.name] = table, move
+        warnings += [f"{where}, {warning}" for warning in found]
+    for name in dict.fromkeys(map(plain, written)):
+        where = f"{file}: move “{name}”"
+        with _blaming(where):
+            for fault in checks.faults(moves[name], moves, game.stats):
+                raise fault
+        moves[name], found = checks.without_idle_keys(moves[name])
+        warnings += [f"{where}, {warning}" for warning in found]
+    result = Rulebook(game, written=moves, tables=tables, warnings=tuple(warnings))
+    with _blaming(f"{file}: [game]"):
+        _check_game(result, settings)
+    return result
+
+
+@contextmanager
+def _blaming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        raise RulebookError(f"{where}, {fault}") from None
+
+
+def _sections(text: str, file: str) -> tuple[Any, Keys]:
+    try:
+        content = lenient_toml.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise RulebookError(f"{file}: this is not TOML: {error}") from None
+    written = content.pop("moves", {} if "game" in content else None)
+    game = content.pop("game", {})
+    if content or not isinstance(written, dict):
+        stray = f"`{next(iter(content))}` is not known. " if content else ""
+        raise RulebookError(f'{file}: {stray}Each move starts with a line like [moves."hold the line"].')
+    return game, written
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _game_fields(old: GameRules, settings: Keys) -> Keys:
+    """Titles are added to those of earlier files, and any other key replaces theirs."""
+    new = _adapter(GameRules).validate_python(settings)
+    titles = {"with_prize": old.with_prize | new.with_prize, "with_ally": old.with_ally | new.with_ally}
+    return {key: getattr(new, key) for key in settings} | titles
+
+
+def _check_game(rulebook: Rulebook, settings: Keys) -> None:
+    """Only what this file says: a move that an earlier one names may be gone, and the game does without."""
+    game, moves = rulebook.game, rulebook.moves
+    if len(set(game.stats)) < len(game.stats):
+        raise Fault("stats", "names a stat twice.")
+    if "contest" in settings and not ((move := moves.get(settings["contest"])) and move.flow == "conflict"):
+        raise Fault("contest", 'must name a move with `flow = "conflict"`.')
+    if "hold" in settings and not ((move := moves.get(settings["hold"])) and move.gives_hold):
+        raise Fault("hold", "must name a move that gives hold.")
+    for key in ("with_prize", "with_ally"):
+        for name in settings.get(key, {}).keys() - moves.keys():
+            raise Fault(key, f"there is no move “{name}”.")
+    ways = game.ways_back if "ways_back" in settings else ()
+    for way in ways:
+        if way.stat not in (None, *game.stats) or bool(way.stat) != bool(way.shift):
+            raise Fault("ways_back", f"“{way.name}” must have both a `shift` and one of the game's stats, or neither.")
+        if way.name == DIE.name or sum(other.name == way.name for other in ways) > 1:
+            raise Fault("ways_back", f"“{way.name}” is one already.")
+
+
+def build(name: str, table: Keys) -> Move:
+    """A move from its keys, each checked alone: `checks` sees whether they agree. Raises Fault."""
+    table = {**table, "name": name}
+    if isinstance(stats := table.get("stats"), list) and stats:
+        table.setdefault("stat", stats[0])
+    elif "counter" in table or "no_roll" in table:
+        table.setdefault("stat", "none")
+    keys = checked(MoveTable, table)
+    if "great" in keys:
+        keys["great"] = keys.get("strong", {}) | keys["great"]
+    move: Move = _adapter(Move).validate_python(keys)
+    return replace(move, gist=filled(move.gist, {}))
+
+
+def _inherit(table: Any, tables: Mapping[str, Keys]) -> tuple[Keys, list[str]]:
+    """Work out `like`: the other move's keys, with options replaced where `instead_of` says; and any warnings."""
+    if not isinstance(table, dict):
+        raise Fault("", "must be a table of keys.")
+    own = dict(table)
+    warnings = ["key `name`: does nothing, because the heading names the move."] if "name" in own else []
+    if "like" not in own:
+        return own, warnings
+    like = plain(str(own.pop("like")))
+    if like not in tables:
+        raise Fault("like", f"no move “{like}” stands before this one.")
+    extra = own.pop("options", [])
+    if not isinstance(extra, list) or not all(isinstance(option, dict) for option in extra):
+        raise Fault("options", "must be a list of tables.")
+    dropped = ("aliases", *(_ROLLS if own.keys() & set(_ROLLS) else ()))
+    base = {key: value for key, value in tables[like].items() if key not in dropped}
+    new_list = any("instead_of" not in option for option in extra)
+    if (new_list or "flow" in own) and (lists := sorted(base.keys() & {"answers", "questions"} - own.keys())):
+        base = _without_lists(base)
+        warnings.append(f"key `like`: with its own options or flow, it loses the {listed(lists)} of “{like}”.")
+    for label in _BANDS:
+        band = own.get(label)
+        if isinstance(band, dict) and (lost := base.get(label, {}).keys() - band.keys() - {"text"}):
+            keys = listed(f"`{key}`" for key in sorted(lost))
+            warnings.append(f"key `{label}`: replaces that whole band of “{like}”, and so loses its {keys}.")
+    return {**base, **own, "options": _merged(base.get("options", []), extra, like)}, warnings
+
+
+def _without_lists(base: Keys) -> Keys:
+    """A move that has answers or questions is built round them, so only its texts are of use to another list."""
+    bands = {label: {"text": base[label].get("text", "")} for label in _BANDS if label in base}
+    return {key: value for key, value in base.items() if key not in ("options", "answers", "questions")} | bands
+
+
+def _merged(inherited: list[Keys], extra: list[Keys], like: str) -> list[Keys]:
+    options = list(inherited)
+    for option in map(dict, extra):
+        names = [plain(str(old.get("name", ""))) for old in options]
+        if (gone := option.pop("instead_of", None)) is None:
+            options.append(option)
+        elif plain(str(gone)) in names:
+            options[names.index(plain(str(gone)))] = option
+        else:
+            raise Fault("options.instead_of", f"“{like}” has no option “{gone}”.")
+    return options

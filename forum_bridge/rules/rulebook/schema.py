@@ -1,0 +1,232 @@
+"""The keys of a rulebook file, each with its type and range. docs/custom-moves.md says what they mean."""
+
+import re
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from forum_bridge.rules.model.moves import ROLES
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.rulebook.book import Experience
+
+LONGEST_OPTION = 300
+_NAME = re.compile(r"[+-]?[^\W_][\w'-]*( [\w'-]+)*")
+_WANTED = {
+    "int_type": "a whole number",
+    "bool_type": "true or false",
+    "string_type": "text in quotes",
+    "list_type": "a list, in square brackets",
+    "model_type": "a table of keys",
+    "dict_type": "a table of keys",
+}
+
+
+class Fault(Exception):
+    def __init__(self, where: str, cause: str) -> None:
+        super().__init__(f"key `{where}`: {cause}" if where else cause)
+
+
+def plain(name: str) -> str:
+    return " ".join(name.replace("’", "'").lower().split())
+
+
+def _name(value: str) -> str:
+    if not _NAME.fullmatch(plain(value)) or len(value) > 60:
+        raise ValueError(f"“{value}” must be at most 60 letters, digits and spaces.")
+    return plain(value)
+
+
+def _label(value: str) -> str:
+    if not re.search(r"[^\W\d_]|^[+-]\d|\d[ '-]", plain(value)) or len(value) > LONGEST_OPTION:
+        raise ValueError(f"“{value}” must have a word in it, and at most {LONGEST_OPTION} characters.")
+    return plain(value)
+
+
+def _stat(value: str) -> str:
+    if not re.fullmatch(r"[^\W\d_]{1,20}", plain(value)) or plain(value) in ("hx", "none", "harm", "armor"):
+        raise ValueError(f"“{value}” must be one word of at most 20 letters, other than hx, none, harm and armor.")
+    return plain(value)
+
+
+def _text(value: str) -> str:
+    if stray := set(re.findall(r"\{(\w*)\}", value)) - ROLES.keys():
+        raise ValueError(f"{{{min(stray)}}} is not one of {listed('{' + role + '}' for role in ROLES)}.")
+    return value
+
+
+def _title(value: str) -> str:
+    if value.count("{}") != 1:
+        raise ValueError("must have {} once, where the name goes.")
+    return value
+
+
+def _within(low: int, high: int) -> AfterValidator:
+    def check(value: int) -> int:
+        if not low <= value <= high:
+            raise ValueError(f"must be from {low} to {high}, not {value}.")
+        return value
+
+    return AfterValidator(check)
+
+
+_any_case = BeforeValidator(lambda value: plain(value) if isinstance(value, str) else value)
+Name = Annotated[str, AfterValidator(_name)]
+Label = Annotated[str, AfterValidator(_label)]
+Text = Annotated[str, AfterValidator(_text)]
+Title = Annotated[str, AfterValidator(_title)]
+Amount = Annotated[int, _within(-10, 10)]
+Points = Annotated[int, _within(0, 10)]
+Picks = Annotated[int, _within(0, 20)]
+Marks = Annotated[list[Name], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(strict=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_unknown_key(cls, value: Any) -> Any:
+        for key in value if isinstance(value, dict) else ():
+            if key not in cls.model_fields:
+                guess = get_close_matches(key.lower(), cls.model_fields, 1)
+                raise _UnknownKey(key, f"Did you mean `{guess[0]}`?" if guess else "See the manual.")
+        return value
+
+
+class _UnknownKey(ValueError):
+    def __init__(self, key: str, advice: str) -> None:
+        super().__init__(f"is not known. {advice}")
+        self.key = key
+
+
+class EffectTable(Table):
+    on: Annotated[Literal["roll", "picks", "inflict", "suffer"], _any_case]
+    amount: Amount
+    to: Annotated[Literal["self", "ally", "enemy"], _any_case] = "self"
+    against: Annotated[Literal["anyone", "enemy"], _any_case] = "anyone"
+    lasts: Annotated[Literal["once", "battle", "ongoing"], _any_case] = "once"
+    moves: list[Name] = []
+    orders: bool = False
+
+
+class _Listed(Table):
+    name: Label
+    text: Text = ""
+    aliases: list[Label] = []
+
+
+class _Result(Table):
+    """What both a band and an option can bring."""
+
+    inflict: Amount = 0
+    suffer: Amount = 0
+    harm: Amount | None = None
+    effects: list[EffectTable] = []
+    hurt: Points = 0
+    ap: bool = False
+    heal: Points = 0
+    mark: Marks = []
+
+
+class OptionTable(_Listed, _Result):
+    claims: bool = False
+    objective: bool = False
+    otherwise: Text = ""
+    otherwise_effects: list[EffectTable] = []
+
+
+class AnswerTable(_Listed):
+    harm: Amount | None = None
+    mark: Marks = []
+    suspend: bool = False
+    needs: Label | None = None
+
+
+class NpcBandTable(_Result):
+    text: Text = ""
+    picks: Picks = 0
+    mc_picks: Picks = 0
+    enemy_picks: Picks = 0
+    takes: list[Label] = []
+    choice: bool = True
+    hold: Points = 0
+    say: Annotated[Literal["self", "enemy", "mc"] | None, _any_case] = None
+    watch: Annotated[Literal["fire", "warn"] | None, _any_case] = None
+    asks: Picks = 0
+    offer: list[Label] = []
+
+
+class BandTable(NpcBandTable):
+    npc: NpcBandTable | None = None
+
+
+class MoveTable(Table):
+    name: Name
+    stat: Annotated[str, _any_case]
+    stats: list[Name] = []
+    counter: Name | None = None
+    gist: Text = ""
+    aliases: list[Name] = []
+    playbook: Text = ""
+    battle: bool = False
+    ally: Annotated[Literal["none", "optional", "needed"], _any_case] = "none"
+    hostile: bool = False
+    exchange: bool = False
+    flow: Annotated[Literal["conflict", "single combat"] | None, _any_case] = None
+    on_spend: Text = ""
+    great: BandTable | None = None
+    strong: BandTable | None = None
+    weak: BandTable | None = None
+    miss: BandTable | None = None
+    no_roll: BandTable | None = None
+    options: list[OptionTable] = []
+    questions: list[_Listed] = []
+    answers: list[AnswerTable] = []
+
+
+class WayBackTable(_Listed):
+    stat: Name | None = None
+    shift: Annotated[int, _within(-3, 3)] = 0
+    says: Text = ""
+
+
+class GameTable(Table):
+    """What is left out stays as earlier files have it."""
+
+    stats: Annotated[list[Annotated[str, AfterValidator(_stat)]], Field(min_length=1, max_length=8)] | None = None
+    moves: Annotated[Literal["all", "own"], _any_case] = "all"
+    harm: bool | None = None
+    experience: Annotated[Experience | None, _any_case] = None
+    contest: Name | None = None
+    hold: Name | None = None
+    ways_back: list[WayBackTable] | None = None
+    with_prize: dict[Name, Title] | None = None
+    with_ally: dict[Name, Title] | None = None
+
+
+_Table = TypeVar("_Table", bound=Table)
+
+
+def checked(kind: type[_Table], value: Any) -> dict[str, Any]:
+    """The keys that the table gives, in their plain form. Raises Fault for the first that is wrong."""
+    try:
+        return kind.model_validate(value).model_dump(exclude_unset=True)
+    except ValidationError as error:
+        fault = error.errors()[0]
+    path, context = list(fault["loc"]), fault.get("ctx", {})
+    if isinstance(context.get("error"), _UnknownKey):
+        path.append(context["error"].key)
+    where = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
+    match fault["type"]:
+        case "missing":
+            cause = "is missing."
+        case "value_error":
+            cause = str(context["error"])
+        case "literal_error":
+            cause = "must be " + context["expected"].replace("'", "") + f", not {fault['input']!r}."
+        case other if other in _WANTED:
+            cause = f"must be {_WANTED[other]}, not {fault['input']!r}."
+        case _:
+            cause = fault["msg"] + "."
+    raise Fault(where, cause)
