@@ -21,7 +21,6 @@ class ShownTag:
 class Reading:
     tags: list[ShownTag] = field(default_factory=list)
     live_prose: str = ""  # what is outside tags, quotes and strike-through
-    has_story: bool = False
 
 
 def _walk(html: str) -> Iterator[tuple[Token, int | None, list[str]]]:
@@ -44,8 +43,6 @@ def read(html: str) -> Reading:
     reading, prose = Reading(), []
     for token, place, path in _walk(html):
         if place is None:
-            is_words = bool(token.text.strip(_FILLER)) and "summary" not in path
-            reading.has_story |= is_words or token.tag == "img"
             if _DEAD.isdisjoint(path):
                 prose.append(token.text)
         elif place == len(reading.tags):
@@ -58,10 +55,16 @@ def read(html: str) -> Reading:
 
 
 def only_tags(html: str) -> bool:
+    """Punctuation between tags is no story, and nor is the title of a spoiler that holds them."""
     if "move" not in html:
         return False
-    reading = read(html)
-    return bool(reading.tags) and not reading.has_story
+    has_tag = False
+    for token, place, path in _walk(html):
+        if place is not None:
+            has_tag = True
+        elif token.tag == "img" or (token.text.strip(_FILLER) and "summary" not in path):
+            return False
+    return has_tag
 
 
 def labelled(html: str, labels: Mapping[int, str]) -> str:
