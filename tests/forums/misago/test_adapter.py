@@ -122,6 +122,12 @@ def test_a_write_carries_the_csrf_token_and_a_referer(web, forum):
     assert (headers["X-CSRFToken"], headers["Referer"]) == ("token", f"{HOME}/")
 
 
+@pytest.mark.parametrize("held", [False, True])
+def test_a_reply_says_whether_it_is_held(web, forum, held):
+    web.post(POSTS, json=post(5) | {"is_unapproved": held})
+    assert forum.send(THREAD, "Reply").held == held
+
+
 def test_flood_control_is_waited_out_ever_longer_until_a_post_goes_through(web, forum):
     web.get(f"{HOME}/api/threads/7/", json=sample("thread"))
     web.post(POSTS, status=403, json=NO)

@@ -278,6 +278,12 @@ def test_an_answer_that_is_not_the_plugins_is_never_final(web, forum, reply, kin
         forum.send(THREAD, "A reply")
 
 
+@pytest.mark.parametrize(("visible", "held"), [(1, False), (0, True)])
+def test_a_reply_says_whether_it_is_held(web, forum, visible, held):
+    web.mock.post(f"{HOME}/misc.php", json={"post": body("posts")["posts"][0] | {"visible": visible}})
+    assert forum.send(THREAD, "Reply").held == held
+
+
 def test_a_lower_limit_of_the_forums_own_is_kept_in_any_script(web, forum):
     web.answer("me", "me", max_post_bytes=8000)
     forum.me()

@@ -138,8 +138,10 @@ def test_a_name_with_other_accents_is_another_name(board):
 
 def test_a_held_reply_counts_as_sent_and_can_be_found(board):
     place, _ = long_thread(board, 1)
+    assert not board.forum.send(place, "ref shown").held
     board.standin.holds_replies = True
     sent = board.forum.send(place, "ref k4tq")
+    assert sent.held
     assert board.forum.read(place, sent.posted_at)[-1].text == "ref k4tq"
 
 

@@ -83,7 +83,7 @@ def test_a_lapsed_session_hides_no_members_only_thread(forum, ana):
 def test_a_held_post_is_read_only_if_it_is_the_referees_own(forum, ana, mod):
     place = ana.start_thread("The holding", "First post", "QUEUE")
     held = ana.post(place, "Held move")
-    forum.send(place, "Held reply")
+    assert forum.send(place, "Held reply").held
     assert texts(forum, place) == ["First post", "Held reply"]
     lapse(forum)
     assert texts(forum, place) == ["First post", "Held reply"]
