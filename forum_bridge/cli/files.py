@@ -3,6 +3,7 @@
 import codecs
 import os
 import sys
+from typing import BinaryIO
 
 import click
 
@@ -27,10 +28,10 @@ def read_text(path: str | os.PathLike[str], megabytes: int | None = None) -> str
     most = -1 if megabytes is None else 4 * megabytes * MEGABYTE + 8  # a character takes at most four bytes
     try:
         if is_stdin:
-            data = sys.stdin.buffer.read(most)
+            data = _read(sys.stdin.buffer, most)
         else:
             with open(path, "rb") as file:  # noqa: PTH123 (importing pathlib would slow every start)
-                data = file.read(most)
+                data = _read(file, most)
     except OSError as error:
         raise click.ClickException(f"Can't read {name}: {error.strerror or error}.") from error
     too_long = click.ClickException(f"{name} is over the limit of {megabytes} MB.")
@@ -47,6 +48,16 @@ def read_text(path: str | os.PathLike[str], megabytes: int | None = None) -> str
     if megabytes is not None and len(text.encode()) > megabytes * MEGABYTE:
         raise too_long
     return text
+
+
+def _read(file: BinaryIO, most: int) -> bytes:
+    """In pieces, since one `read` would first claim memory for the whole limit."""
+    if most < 0:
+        return file.read()
+    data = bytearray()
+    while piece := file.read(min(MEGABYTE, most - len(data))):
+        data += piece
+    return bytes(data)
 
 
 def _decode(data: bytes) -> str:
