@@ -37,7 +37,7 @@ def test_a_game_is_archived_verified_and_reopened(tmp_path):
 
         status, download = service.request("GET", link)
         assert (status, "kicks the door in" in download) == (200, True)
-        assert r"<span class=\"move\">seize by force" in download
+        assert re.search(r"<span class=\W+move\W[^>]*>seize by force", download)
         (tmp_path / "thread.json").write_text(download, "utf-8")
         verified = subprocess.run([*PROGRAM, "verify", tmp_path / "thread.json"], capture_output=True, text=True)
         assert verified.returncode == 0, verified.stdout + verified.stderr
