@@ -31,6 +31,8 @@ AWKWARD: dict[str, tuple[Syntax, Callable[[int], str]]] = {
     "unclosed moves": (XENFORO, lambda count: "[move]x " * count),
     "unclosed images": (XENFORO, lambda count: "[img]a [url]b " * count + "[/img][/url]"),
     "bare addresses": (XENFORO, lambda count: "[list][b]http://a(www.b(" * count),
+    "mistyped moves": (XENFORO, lambda count: "[mvoe]x[/move (move) y[/move] [move]z[move] " * count),
+    "stray closers": (XENFORO, lambda count: "x[/move]\n[s][move]y[/move]" * count),
     "unfinished options": (XENFORO, lambda count: '[url="x [b=' * count),
     "Markdown delimiters": (MISAGO, lambda count: "*a `b ~~c [d](" * count),
     "Markdown blocks": (MISAGO, lambda count: "> a\n\n```b\n- c\n" * count),
@@ -50,7 +52,8 @@ def read_all(function: Callable[[str], object], posts: list[str]) -> None:
 
 
 def read_every_way(post: str, syntax: Syntax) -> object:
-    return parse(post, syntax=syntax), to_html(post, syntax=syntax), find_tags(post, syntax=syntax).lines
+    scan = find_tags(post, syntax=syntax)
+    return parse(post, syntax=syntax), to_html(post, syntax=syntax), scan.lines, scan.dead
 
 
 def main() -> int:

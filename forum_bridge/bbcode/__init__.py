@@ -1,7 +1,8 @@
 """Read forum posts: as a tree, as HTML, or for their move tags. Pure, linear in time, and no post makes it fail."""
 
 from .html import to_html
-from .scan import Scan, Tag, find_tags
+from .marks import might_have_marks
+from .scan import DeadTag, Scan, Tag, find_tags
 from .syntax import MAX_DEPTH, MISAGO, MYBB, XENFORO, Syntax, check_tag_name
 from .tree import Element, Text, parse
 
@@ -10,6 +11,7 @@ __all__ = [
     "MISAGO",
     "MYBB",
     "XENFORO",
+    "DeadTag",
     "Element",
     "Scan",
     "Syntax",
@@ -17,6 +19,7 @@ __all__ = [
     "Text",
     "check_tag_name",
     "find_tags",
+    "might_have_marks",
     "parse",
     "to_html",
 ]

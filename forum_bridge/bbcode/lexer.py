@@ -37,9 +37,10 @@ def pattern(names: frozenset[str], tag: str, markdown: bool, entities: str) -> r
     return re.compile(tags + _ENTITIES[entities] + (MARKS if markdown else ""), re.VERBOSE)
 
 
-@lru_cache(maxsize=len(VERBATIM))
+@lru_cache(maxsize=len(RAW))
 def _closer(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\[/{name}\]", re.IGNORECASE | re.ASCII)
+    spellings = "|".join([name, *(alias for alias in ALIASES if ALIASES[alias] == name)])
+    return re.compile(rf"\[/(?:{spellings})\]", re.IGNORECASE | re.ASCII)
 
 
 def _end_of_address(text: str, position: int, name: str, tag: str) -> re.Match[str] | None:
@@ -59,8 +60,11 @@ def _end_of_address(text: str, position: int, name: str, tag: str) -> re.Match[s
     return None if after and after[1] else end
 
 
-def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Token]:
-    """The tokens of `text` in order, taking `names` and `tag` as the tags."""
+def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str], *, strict: bool = False) -> list[Token]:
+    """The tokens of `text` in order, taking `names` and `tag` as the tags.
+
+    With `strict`, an unclosed image or link swallows all up to the next one's closing tag, as it does on the forum.
+    """
     tokens: list[Token] = []
     if "\r" in text:
         text = text.replace("\r\n", " \n").replace("\r", "\n")  # the same length, so offsets hold
@@ -99,7 +103,7 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Toke
         else:
             option = option_value(name, attribute, option) if option else ""
             if name in RAW and not (option and name in LINKS):
-                if name not in VERBATIM:
+                if name not in VERBATIM and not strict:
                     end = _end_of_address(text, position, name, tag)
                 else:
                     end = None if name in never_closed else _closer(name).search(text, position)

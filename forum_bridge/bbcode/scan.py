@@ -1,13 +1,16 @@
 """Find what a post says to the referee: its live move tags, and its live lines."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
 
+from .dead import Cause, Reason, accidents
 from .events import read_events, well_nested
 from .lexer import lex
+from .mending import Doubt, Mended
 from .nesting import Event, nest
-from .syntax import BLOCKS, CODE_BLOCKS, DEFAULT_SYNTAX, EMBEDS, KNOWN, MOVE, Syntax, check_tag_name
+from .syntax import BLOCKS, CODE_BLOCKS, DEFAULT_SYNTAX, EMBEDS, KNOWN, MOVE, Syntax
 from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN, STRAY, TOO_DEEP, Token
 
 _DEAD = frozenset({"quote", "s"})
@@ -18,6 +21,8 @@ _SILENT_IN_LINES = _SILENT_IN_TAGS | CODE_BLOCKS | {"icode", "plain", "noparse"}
 _TYPED = CODE_BLOCKS | {"quote", "plain", "noparse"}
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _MARKUP = re.compile(r"[\[\\&*_`~]")
+_LONGEST = 2000  # characters of a dead tag that are read
+_MOST_DEAD = 20
 _LINE = re.compile(r"[^\r\n\x85\u2028\u2029]+")
 
 
@@ -28,21 +33,36 @@ class Tag:
     text: str
     start: int
     end: int
+    body: str = field(default="", compare=False)  # of "[move=text]body[/move]"
+    may_be_story: bool = field(default=False, compare=False)  # like "[move along]"
+
+
+@dataclass(frozen=True, slots=True)
+class DeadTag:
+    """A tag that its author may think is live. `culprit` names the tag at fault, such as an unclosed "code"."""
+
+    text: str
+    cause: Cause
+    culprit: str = ""
 
 
 class Scan:
-    """`tags` are live. `trapped` would be, but for a quote that was left unclosed."""
+    """`tags` are live, once plain slips in their marks are mended. `trapped` would be, but for an unclosed quote."""
 
     def __init__(self, text: str, tag: str, syntax: Syntax) -> None:
-        self._text, self._tag, self._syntax = text, tag, syntax
+        self._mended = Mended(text, tag)
+        self._text = text = self._mended.text
+        self._tag, self._syntax = tag, syntax
         self.tags: tuple[Tag, ...] = ()
         self.trapped: tuple[Tag, ...] = ()
-        if not _opening(tag).search(text):
+        self._found: dict[int, Tag] = {}  # live or in doubt, by their starts in the mended text
+        self._trapped: dict[int, Tag] = {}
+        if not self._mended.openers:
             return
         events = well_nested(text, syntax, tag, KNOWN)
         if_forgiven: tuple[Tag, ...] = ()
         if events is None:
-            tokens = lex(text, syntax, tag, KNOWN)
+            tokens = lex(text, syntax, tag, KNOWN, strict=True)
             if _may_trap(tokens, syntax):
                 # This goes first, since the plain reading may pair the quotes anew.
                 if_forgiven = self._live_tags(
@@ -52,10 +72,46 @@ class Scan:
                     token.is_open = False
             events = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on)
         self._events = events
-        self.tags = self._live_tags(events)
-        if if_forgiven:
-            live = {found.start for found in self.tags}
-            self.trapped = tuple(found for found in if_forgiven if found.start not in live)
+        self._found = {found.start: found for found in self._live_tags(events)}
+        self._trapped = {found.start: found for found in if_forgiven if found.start not in self._found}
+        self.tags, self.trapped = self._plain(self._found), self._plain(self._trapped)
+
+    def _plain(self, tags: dict[int, Tag]) -> tuple[Tag, ...]:
+        plain = []
+        for start, found in tags.items():
+            doubt = self._mended.openers.get(start, Doubt.NONE)
+            if doubt == Doubt.NONE:
+                plain.append(self._in_source(found))
+            elif doubt == Doubt.MAY_BE_STORY:
+                plain.append(replace(self._in_source(found), may_be_story=True))
+        return tuple(plain)
+
+    def _in_source(self, found: Tag) -> Tag:
+        if not self._mended.changed:
+            return found
+        return replace(found, start=self._mended.in_source(found.start), end=self._mended.in_source(found.end))
+
+    @cached_property
+    def dead(self) -> tuple[DeadTag, ...]:
+        """The first few that are dead for any reason but a properly closed quote, code, plain or strike-through."""
+        openers = self._mended.openers
+        reasons: dict[int, Reason] = {}
+        if lost := [start for start, doubt in openers.items() if doubt == Doubt.NONE and start not in self._found]:
+            tokens = lex(self._text, self._syntax, self._tag, KNOWN, strict=True)
+            reasons.update(islice(accidents(self._text, tokens, lost), _MOST_DEAD))
+            reasons.update({start: ("unclosed", "quote") for start in lost if start in self._trapped})
+        for start, found in self._found.items():
+            if found.text and openers.get(start) == Doubt.MISSPELT:
+                reasons[start] = "misspelt", ""
+            elif found.text and openers.get(start) == Doubt.NEVER_OPENED:
+                reasons[start] = "never opened", ""
+        return tuple(DeadTag(self._text_at(start), *reasons[start]) for start in sorted(reasons)[:_MOST_DEAD])
+
+    def _text_at(self, start: int) -> str:
+        """What the tag would say if nothing came before it."""
+        rest = self._text[start : start + _LONGEST]
+        alone = self._found.get(start) or Scan(rest, self._tag, self._syntax)._found.get(0)
+        return alone.text if alone else _clean(rest.partition("\n")[0])
 
     def __repr__(self) -> str:
         return f"<Scan of {len(self.tags)} live and {len(self.trapped)} trapped tags>"
@@ -92,7 +148,7 @@ class Scan:
                 lines.spoiled = True
         lines.add_source(text, position, len(text), shown=True, spoils=False)
         lines.end()
-        return tuple(lines.found)
+        return tuple(map(self._in_source, lines.found))
 
     def _live_tags(self, events: list[Event]) -> tuple[Tag, ...]:
         tags = []
@@ -105,8 +161,8 @@ class Scan:
                 elif opened >= 0 and kind in (CLOSE, HIDDEN):
                     _, _, option, start, body_start = events[opened]
                     command = option and self._option_words(option)
-                    command = command or _words(self._text, body_start, events[opened + 1 : index + 1])
-                    tags.append(Tag(command, start, end))
+                    body = _words(self._text, body_start, events[opened + 1 : index + 1])
+                    tags.append(Tag(command, start, end, body=body) if command else Tag(body, start, end))
                     opened = -1
             elif name in _DEAD:
                 dead += (kind == OPEN) - (kind == CLOSE)
@@ -163,12 +219,6 @@ class _Lines:
                 self.found.append(Tag(words, self.start, self.stop))
             self.pieces = []
         self.spoiled = False
-
-
-@lru_cache(maxsize=16)
-def _opening(tag: str) -> re.Pattern[str]:
-    check_tag_name(tag)
-    return re.compile(rf"\[(?ai:{re.escape(tag)})")
 
 
 def _words(text: str, position: int, events: list[Event]) -> str:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from forum_bridge import bbcode
 from forum_bridge.commands import tidy
 
-_ICK = re.compile(r"ick(?<![a-oq-z]ick)")
-PICK = re.compile(r"(?i)pick\b")
+_CHOOSES = re.compile(r"ick(?<![a-oq-z]ick)|choos")
+PICK = re.compile(r"(?i)\b(?:pick|choos)")
 _SAY = re.compile(r"(?i)\bsay\b")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
 _WANTS_ADDRESS = re.compile(r"(?i)\b(?:start game|thread|replies|(?:un)?archive)\b")
 _LINK = re.compile(
     r"""(?i)\[url=["']?([^\]\s"']++)[^\]]*+\]([^\[]{1,300})\[/url\]|\[([^\[\]]{1,300})\]\((http[^)\s]+)\)"""
@@ -18,6 +18,7 @@ _LINK = re.compile(
 _LINK_REACH = 3000  # characters back from a tag's end
 _MOST_LINKED = 100  # far more commands than a post may hold
 _REMEMBERED = 300  # characters of a tag
+_MOST_LINES = 50  # at each end of a post, that are tried as answers
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,8 @@ class Written:
 
     text: str
     tagged: bool  # False for a bare line, which may be only story
+    body: str = ""  # of a `[move=…]`
+    may_be_story: bool = False  # though tagged, like "[move along]"
 
     @property
     def key(self) -> str:
@@ -40,31 +43,37 @@ class Written:
 
 def might_be_tagged(text: str, tag: str) -> bool:
     """Far cheaper than a parse, and never wrong when it says no."""
-    if "[" not in text:
-        return False
-    visible = text if text.isascii() else text.translate(_INVISIBLE)
-    return bool(re.search(rf"(?i)\[\s*{re.escape(tag)}", visible))
+    return bbcode.might_have_marks(text, tag)
 
 
-def find(text: str, tag: str, syntax: bbcode.Syntax, kind: str, one_to_one: bool) -> tuple[list[Written], list[str]]:
-    """The post's commands in order, and the tags that an unclosed quote has trapped."""
+def find(
+    text: str, tag: str, syntax: bbcode.Syntax, lines: Literal["none", "picks", "short", "all"]
+) -> tuple[list[Written], tuple[bbcode.DeadTag, ...]]:
+    """The post's tags, in order among the untagged lines that are asked for, and the tags that are dead by accident."""
     scan = bbcode.find_tags(text, tag, syntax)
-    lines: Sequence[bbcode.Tag] = ()
-    if one_to_one:
-        lines = scan.lines
-    elif kind == "thread" and _might_pick(text, scan.tags):
-        lines = [line for line in scan.lines if PICK.match(line.text) and len(line.text) <= _REMEMBERED]
-    found = sorted([(each, True) for each in scan.tags] + [(each, False) for each in lines], key=lambda x: x[0].start)
-    commands = [Written(_with_addresses(each, text), tagged) for each, tagged in found[:_MOST_LINKED]]
-    commands += [Written(each.text, tagged) for each, tagged in found[_MOST_LINKED:]]
-    return commands, [each.text for each in scan.trapped]
+    untagged: Sequence[bbcode.Tag] = ()
+    if lines == "all":
+        untagged = scan.lines
+    elif lines == "short" or (lines == "picks" and _might_pick(text, scan.tags)):
+        short = [
+            line
+            for line in scan.lines
+            if len(line.text) <= _REMEMBERED and (lines == "short" or PICK.search(line.text, 0, 40))
+        ]
+        untagged = short[:_MOST_LINES] + short[_MOST_LINES:][-_MOST_LINES:]
+    found = [(each, True) for each in scan.tags] + [(each, False) for each in untagged]
+    commands = []
+    for index, (each, tagged) in enumerate(sorted(found, key=lambda pair: pair[0].start)):
+        words = _with_addresses(each, text) if index < _MOST_LINKED else each.text
+        commands.append(Written(words, tagged, body=each.body, may_be_story=each.may_be_story))
+    return commands, scan.dead
 
 
 def _might_pick(text: str, tags: Sequence[bbcode.Tag]) -> bool:
     """Finding a post's lines is slow, and few posts have "pick" outside a tag. Its P may be formatted apart."""
     starts, ends = [0, *(tag.end for tag in tags)], [*(tag.start for tag in tags), len(text)]
     story = " ".join(text[start:end] for start, end in zip(starts, ends, strict=True)).lower()
-    return "ick" in story and _ICK.search(story) is not None
+    return ("ick" in story or "choos" in story) and _CHOOSES.search(story) is not None
 
 
 def _with_addresses(tag: bbcode.Tag, source: str) -> str:

@@ -45,5 +45,8 @@ def command(file: str, as_json: bool, forum: str, tag: str) -> None:
         click.echo(json.dumps({"tags": [{"text": t.text, "start": t.start, "end": t.end} for t in scan.tags]}))
         return
     lines = [f"[{tag}]{found.text}[/{tag}]" for found in scan.tags] or ["No live tags."]
-    lines += [f"Dead, because a quote before it is not closed: [{tag}]{found.text}[/{tag}]" for found in scan.trapped]
+    if scan.dead:
+        from forum_bridge.replies.notices import why_dead  # slow to import, and seldom needed
+
+        lines += [f"Dead: [{tag}]{dead.text}[/{tag}]. {why_dead(dead, tag)}" for dead in scan.dead]
     click.echo("\n".join(lines))

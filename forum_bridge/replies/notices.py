@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from forum_bridge.bbcode import DeadTag
 from forum_bridge.markup import Bold, Copy, Document, Line, Link, Mention
 from forum_bridge.rules.model.names import listed
 
@@ -40,12 +41,31 @@ def answered_elsewhere(game: str) -> Document:
     return [[f"I have answered in the conversation that I started with you, titled “{game}”, where secrets are safe"]]
 
 
-def trapped(texts: Sequence[str], editable: bool) -> Document:
-    remedy = "Close the quote, and it will run." if editable else "Send it again, outside the quote."
-    return [
-        [Bold("Not run"), f": {_quoted(texts[0], 80)}"],
-        [f"A quote is never closed, so this tag counts as quoted. {remedy}"],
-    ]
+def why_dead(tag: DeadTag, name: str) -> str:
+    """`name` is the move tag's."""
+    match tag.cause:
+        case "unclosed":
+            what = {"s": "struck out", "quote": "quoted"}.get(tag.culprit, "plain text")
+            return f"A [{tag.culprit}] before it is never closed, so it counts as {what}."
+        case "inside":
+            return f"It is between [{tag.culprit}] and [/{tag.culprit}], so it counts as part of an address."
+        case "indented":
+            return "Its paragraph is indented, so the forum shows it as code."
+        case "under a quote":
+            return "No blank line parts it from the quote above, so it counts as quoted."
+        case "misspelt":
+            return f"That looks like a command, but it is not between [{name}] and [/{name}]."
+        case "never opened":
+            return f"It ends with [/{name}], but no [{name}] shows where it starts."
+        case "unreadable":
+            return "Its brackets are broken, or it is in another tag's brackets or under too many tags."
+
+
+def dead_tag(tag: DeadTag, name: str, editable: bool, line: str | None) -> Document:
+    cause = why_dead(tag, name)
+    if line is None:
+        return refusal(tag.text, f"{cause} {'Mend the post' if editable else 'Send it again'}.", "", None)
+    return refusal(tag.text, cause, "Mend the post, or post again with" if editable else "Send it again, alone:", line)
 
 
 def post_changed(author: str, deleted: bool) -> Document:

@@ -60,6 +60,10 @@ def test_any_post_is_safe_xhtml(post, syntax):
         ('[move]thread [EMBED content="thread-1"]/t/1[/EMBED][/move]', "thread /t/1"),
     ],
 )
-def test_a_tag_that_shows_as_a_move_is_the_one_that_runs(post, command):
+def test_a_tag_that_shows_as_a_move_runs_or_is_explained(post, command):
     shown = ElementTree.fromstring(f"<div>{to_html(post)}</div>").findall("span[@class='move']")
-    assert ["".join(span.itertext()) for span in shown] == [tag.text for tag in find_tags(post).tags] == [command]
+    assert (
+        ["".join(span.itertext()) for span in shown]
+        == [tag.text for tag in (*find_tags(post).tags, *find_tags(post).dead)]
+        == [command]
+    )

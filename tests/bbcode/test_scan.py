@@ -87,7 +87,7 @@ def test_tags_are_clean_and_in_order(post, syntax):
             assert position <= tag.start < tag.end <= len(post)
             assert tag.text == " ".join(tag.text.replace("\u2060", "").split())
             position = tag.end
-    assert all(post[tag.start :].lower().startswith("[move") for tag in scan.tags + scan.trapped)
+    assert all("move" in post[tag.start : tag.end].lower() for tag in scan.tags + scan.trapped)
 
 
 @seeded

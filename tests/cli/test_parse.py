@@ -26,7 +26,7 @@ def test_any_usual_encoding_reads_the_same(tmp_path, encoding):
 
 def test_trapped_tags_are_explained():
     assert parse("[quote][move]a[/move]").output == (
-        "No live tags.\nDead, because a quote before it is not closed: [move]a[/move]\n"
+        "No live tags.\nDead: [move]a[/move]. A [quote] before it is never closed, so it counts as quoted.\n"
     )
 
 

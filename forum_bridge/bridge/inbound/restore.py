@@ -96,8 +96,9 @@ def _game_at(tx: Tx, kind: str, place_id: str) -> int | None:
 
 
 def _commands(deps: Dependencies, item: Item) -> Sequence[str]:
+    text, syntax = (item.text or "")[:1_000_000], deps.forum.dialect.syntax
     found, _ = tags.find(
-        (item.text or "")[:1_000_000], deps.config.tag, deps.forum.dialect.syntax, item.kind, item.one_to_one
+        text, deps.config.tag, syntax, "all" if item.one_to_one else "picks" if item.kind == "thread" else "none"
     )
     return [written.text for written in found[:50]]
 

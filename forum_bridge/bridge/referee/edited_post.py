@@ -10,6 +10,7 @@ from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.edits import Change, Fit, Ran
 from forum_bridge.bridge.referee.feedback import Feedback
 from forum_bridge.bridge.referee.offers import Rehearsal
+from forum_bridge.bridge.referee.untagged import Line
 from forum_bridge.bridge.tags import Written
 from forum_bridge.commands import read, write
 from forum_bridge.markup import Document
@@ -53,11 +54,12 @@ def _accepted(game: Game, context: Context, command: c.Command) -> bool:
 
 def _fit(post: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
     """Whether it would run, had those that are gone not run first."""
-    command = _read(post, written.text)
+    command = _read(post, written.text if written.tagged else f"pick {Line(written.text).rest}")
+    refused = Fit.REFUSED if written.tagged and not written.may_be_story else Fit.STORY
     if isinstance(command, c.Show):
         return Fit.LOOKS
     if command is None:
-        return Fit.REFUSED if written.tagged else Fit.STORY
+        return refused
     # A changed `join` or `pick` is refused only because the first one ran.
     if not isinstance(command, c.Act) and any(type(_read(post, each.key)) is type(command) for each in gone):
         return Fit.PLAYS
@@ -70,7 +72,7 @@ def _fit(post: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
     context = post.for_rules(post.home)
     if not post.home or isinstance(command, c.Archive) or any(_accepted(g, context, command) for g in (game, without)):
         return Fit.PLAYS
-    return Fit.REFUSED if written.tagged else Fit.STORY
+    return refused
 
 
 def _for_the_mc(post: PostContext, change: Change, mc: Person) -> Document:

@@ -34,6 +34,9 @@ class Memory:
                 "A post's record has an unknown field. It is from a newer release: upgrade forum-bridge."
             ) from None
 
+    def has_run(self, key: str) -> bool:
+        return any(_same(key, each) for each in self.ran)
+
     def note_run(self, key: str, entry: int) -> None:
         self.entries += [0] * (len(self.ran) - len(self.entries))  # the first release kept no numbers
         self.ran.append(key)

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Literal
 
+from forum_bridge import bbcode
 from forum_bridge.bridge import tags
 from forum_bridge.bridge.outbound.address import Address
-from forum_bridge.bridge.referee import archive_commands, edited_post, edits, routing
+from forum_bridge.bridge.referee import archive_commands, edited_post, edits, routing, untagged
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.feedback import Feedback
 from forum_bridge.bridge.tags import Written
@@ -14,8 +15,8 @@ from forum_bridge.replies import notices
 from forum_bridge.rules.decide import decide, happen
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.options import is_pick_from
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Question
 from forum_bridge.rules.play import answers
 from forum_bridge.store import inbox, outbox
 
@@ -47,23 +48,60 @@ class PostHandler:
             if item.one_to_one or tags.might_be_tagged(text, deps.config.tag):
                 raise Refusal("That is over my limit of 1 MB for a post, so none of it has run.")
             return
-        found, trapped = tags.find(text, deps.config.tag, deps.forum.dialect.syntax, item.kind, item.one_to_one)
+        found, dead = self._find(text)
         if self._older_than_the_game():
             self._refuse_new_tags(found)
             return
-        found = self._within_limit(found)
+        self._check_count(found)
         if item.version:
             found = edited_post.new_commands(self.post, self.feedback, self.memory, found)
-        self._report_trapped(trapped)
+        told = self._report_dead(dead)
         if (count := self._count(found)) and self.post.recent.commands + count > MOST_A_MINUTE:
             raise Refusal(f"That is over the limit of {MOST_A_MINUTE} commands a minute, so none of these has run.")
         if self.post.joined and not item.version and item.text is not None:
             self._close_say_where(found)
         talk = [written.text for written in found if not self._run(written)]
-        if item.one_to_one and not self.commands and not trapped:
+        if item.one_to_one and not self.commands and not told:
             self.feedback.complain(self.feedback.private_address(self.post.home), notices.nothing_understood())
         elif item.one_to_one and talk:
             self.post.replies.add(self.feedback.private_address(self.post.home), notices.lines_skipped(talk))
+
+    def _find(self, text: str) -> tuple[list[Written], tuple[bbcode.DeadTag, ...]]:
+        post, tag, syntax = self.post, self.post.deps.config.tag, self.post.deps.forum.dialect.syntax
+        if not post.home and post.in_thread:
+            return tags.find(text, tag, syntax, "none")
+        if post.in_thread:
+            waited_on = self.item.version or self._questions()
+            found, dead = tags.find(text, tag, syntax, "short" if waited_on else "picks")
+            found = [written for written in found if written.tagged or self._may_answer(written)]
+        else:
+            found, dead = tags.find(text, tag, syntax, "all" if self.item.one_to_one else "none")
+        return [self._with_its_clauses(written) if written.body else written for written in found], dead
+
+    def _words(self) -> Vocabulary:
+        game = self.post.game(self.post.home)
+        return routing.vocabulary(game, self.post.deps.rulebooks.of(game.name), self.item.author_id)
+
+    def _questions(self) -> list[Question]:
+        game = self.post.game(self.post.home)
+        return [q for q in answers.open_to(game, self.item.author_id) if q.options] if game.questions else []
+
+    def _may_answer(self, written: Written) -> bool:
+        """A line that says "pick" may answer a move in its own post. Any other must answer what was asked before."""
+        if tags.PICK.search(written.text, 0, 40) or self.memory.has_run(written.key):
+            return True
+        earlier = [question for question in self._questions() if question.asked_at <= self.item.posted_at]
+        return bool(earlier) and untagged.Line(written.text).answer(earlier, self._words()) is not None
+
+    def _with_its_clauses(self, written: Written) -> Written:
+        """The body of "[move=go aggro]vs Dremmer[/move]" is part of the command. Any other body is story."""
+        game = self.post.game(self.post.home)
+        joined = Written(f"{written.text} {written.body}", tagged=True)
+        if self.memory.has_run(joined.key) or (
+            not self.memory.has_run(written.key) and untagged.only_clauses(written.body, game, self._words())
+        ):
+            return joined
+        return written
 
     def _run(self, written: Written) -> bool:
         """False if the text turns out to be story, or talk."""
@@ -84,15 +122,20 @@ class PostHandler:
             game_id, text = routing.route(post, written.text)
             game = post.game(game_id)
             words = routing.vocabulary(game, post.deps.rulebooks.of(game.name), self.item.author_id)
-            if post.in_thread and not written.tagged and not _answers_a_question(text, words):
-                return "talk"
+            if post.in_thread and not written.tagged:
+                line = untagged.Line(text)
+                if (answer := line.answer(self._questions(), words)) is None:
+                    return "talk"
+                if line.needs_a_tag(answer):
+                    raise Refusal("That can't be taken back, so in the thread it needs a tag.", answer)
+                text = answer
             command = read(text, words)
             if isinstance(command, c.Archive):
                 archive_commands.run(post, self.feedback, command)
             else:
                 self._decide(routing.game_for(post, command, game_id, written.text, text), command)
         except Refusal as refusal:
-            if isinstance(refusal, NotACommand) and not written.tagged:
+            if isinstance(refusal, NotACommand) and (written.may_be_story or not written.tagged):
                 return "talk"
             self.feedback.refuse(game_id, written.text, refusal)
             return "refused"
@@ -118,14 +161,13 @@ class PostHandler:
             post.replies.add(Address("person", self.item.author_id, game_id), notices.parked_count(parked))
 
     def _count(self, found: list[Written]) -> int:
-        """In a thread, a line that begins with `pick` is most likely story."""
+        """In a thread, an untagged line is most likely story."""
         return sum(written.tagged for written in found) if self.post.in_thread else len(found)
 
-    def _within_limit(self, found: list[Written]) -> list[Written]:
+    def _check_count(self, found: list[Written]) -> None:
         what, most = ("post", MOST_IN_A_POST) if self.post.in_thread else ("message", MOST_IN_A_MESSAGE)
         if self._count(found) > most:
             raise Refusal(f"A {what} can hold at most {most} commands, so none of these has run.")
-        return [written for index, written in enumerate(found) if written.tagged or index < most]
 
     def _older_than_the_game(self) -> bool:
         joined, item = self.post.joined, self.item
@@ -142,11 +184,23 @@ class PostHandler:
         if self.item.version and set(keys) - set(known):
             raise Refusal("That post is older than the game, so its tags never run. Make a new post.")
 
-    def _report_trapped(self, trapped: list[str]) -> None:
-        known, self.memory.trapped = self.memory.trapped, [text[:80] for text in trapped[:MOST_IN_A_POST]]
-        if set(self.memory.trapped) - set(known):
-            notice = notices.trapped(trapped, editable=self.post.in_thread)
-            self.feedback.complain(self.feedback.private_address(self.post.home), notice)
+    def _report_dead(self, dead: tuple[bbcode.DeadTag, ...]) -> bool:
+        """Tell the author why, once. Returns whether any was meant as a command."""
+        meant = []
+        for tag in dead:
+            try:
+                read(tag.text, self._words())
+                meant.append((tag, True))
+            except Refusal as refusal:
+                if tag.cause != "misspelt" or not isinstance(refusal, NotACommand):  # "[love]" is only story
+                    meant.append((tag, False))
+        known, self.memory.trapped = self.memory.trapped, [tag.text[:80] for tag, _ in meant]
+        name, in_thread = self.post.deps.config.tag, self.post.in_thread
+        for tag, reads in meant:
+            if tag.text[:80] not in known:
+                notice = notices.dead_tag(tag, name, editable=in_thread, line=tag.text if reads else None)
+                self.feedback.complain(self.feedback.private_address(self.post.home), notice)
+        return bool(meant)
 
     def _close_say_where(self, found: list[Written]) -> None:
         """Someone who is asked to "say where" and posts again without saying has let it pass."""
@@ -162,11 +216,3 @@ class PostHandler:
 
 def _too_long(text: str) -> bool:
     return len(text) > LONGEST_POST or (len(text) > LONGEST_POST // 4 and len(text.encode()) > LONGEST_POST)
-
-
-def _answers_a_question(text: str, words: Vocabulary) -> bool:
-    try:
-        command = read(text, words) if words.open else None
-    except Refusal:
-        return False
-    return isinstance(command, c.Answer) and any(is_pick_from(command.choices, options) for options in words.open)

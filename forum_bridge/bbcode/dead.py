@@ -1,0 +1,53 @@
+"""Tell the tags that are dead on purpose from those that are dead by accident, and say why."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from .lexer import RAW
+from .syntax import VERBATIM
+from .tokens import CLOSE, MARKDOWN_QUOTE, OPEN, Token
+
+Cause = Literal["unclosed", "inside", "indented", "under a quote", "misspelt", "never opened", "unreadable"]
+Reason = tuple[Cause, str]  # and the name of the tag at fault, if there is one
+
+_KILLS = RAW | {"quote", "s"}
+_QUOTED_LINE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+\.) +)*>")
+_REACH = 5000  # characters
+
+
+def accidents(text: str, tokens: Sequence[Token], starts: Iterable[int]) -> Iterator[tuple[int, Reason]]:
+    """Of the dead tags that start at these places, in order, those that nobody closed in on purpose."""
+    closers = {token.opener: token for token in tokens if token.kind == CLOSE}
+    ahead = [token for token in reversed(tokens) if token.kind == OPEN and token.name in _KILLS]
+    around: list[Token] = []
+    on_purpose_until = 0
+    for start in starts:
+        while ahead and ahead[-1].start <= start:
+            token = ahead.pop()
+            if _is_deliberate(text, token, closers.get(token)):
+                on_purpose_until = max(on_purpose_until, token.closed_at)
+            else:
+                around.append(token)
+        while around and 0 <= around[-1].closed_at <= start:
+            around.pop()
+        if start >= on_purpose_until and (reason := _reason(text, around[-1] if around else None, start)):
+            yield start, reason
+
+
+def _is_deliberate(text: str, opener: Token, closer: Token | None) -> bool:
+    if closer is None or closer.start == closer.end or opener.name not in (*VERBATIM, "quote", "s"):
+        return False
+    # In "[code]a [move]b[/move] [code]c[/code]", the first has only borrowed the second's closing tag.
+    return opener.name not in VERBATIM or f"[{opener.name}]" not in text[opener.end : closer.start].lower()
+
+
+def _reason(text: str, opener: Token | None, start: int) -> Reason | None:
+    if opener is None:
+        return "unreadable", ""
+    if opener.start == opener.end:
+        return "indented", ""
+    if opener.name == "quote" and opener.option == MARKDOWN_QUOTE:
+        line = text.rfind("\n", max(opener.start, start - _REACH), start)
+        return None if line < 0 or _QUOTED_LINE.match(text, line + 1, start) else ("under a quote", "")
+    return "unclosed" if opener.name in (*VERBATIM, "quote", "s") else "inside", opener.name

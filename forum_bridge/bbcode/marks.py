@@ -1,0 +1,80 @@
+"""Find whatever may be meant as a move tag's opening or closing mark, however it is typed."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from .syntax import KNOWN, check_tag_name
+
+_OTHER_ROLLERS = ("roll", "dice")
+_GAP = r"[ \xa0\u200b-\u200d\ufeff]{0,3}+"
+_RIGHT = r"[\])}>］】]"
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """In "[ /mvoe}", `left` is "[", `name` is "mvoe" and `right` is "}". In "[move=go]", `right` is "="."""
+
+    start: int
+    end: int
+    left: str
+    name: str
+    right: str
+    closing: bool
+    exact: bool
+
+
+def _slips(tag: str) -> set[str]:
+    """Misspellings that are hardly another word: letters swapped, doubled or dropped, and the plural."""
+    swapped = {tag[:i] + tag[i + 1] + tag[i] + tag[i + 2 :] for i in range(len(tag) - 1)}
+    doubled = {tag[: i + 1] + tag[i:] for i in range(len(tag))}
+    dropped = {tag[:i] + tag[i + 1 :] for i in range(len(tag))} if len(tag) > 3 else set()
+    return (swapped | doubled | dropped | {tag + "s"}) - KNOWN
+
+
+def is_surely(name: str, tag: str) -> bool:
+    """Whether this can only be the tag's name: "mvoe" is, but "love" and "movie" may be meant."""
+    return name == tag.lower() or name in _slips(tag.lower())
+
+
+@lru_cache(maxsize=16)
+def _pattern(tag: str) -> re.Pattern[str]:
+    check_tag_name(tag)
+    spellings = [re.escape(name) for name in (tag, *sorted(_slips(tag)), *_OTHER_ROLLERS)]
+    if len(tag) > 3:  # any letter changed or added
+        cuts = [(i, j) for i in range(len(tag) + 1) for j in (i, i + 1) if j <= len(tag)]
+        spellings += [rf"{re.escape(tag[:i])}\w{re.escape(tag[j:])}" for i, j in cuts]
+    own = re.escape(tag)
+    # It starts with one set of characters, which lets `re` skip prose quickly.
+    return re.compile(
+        rf"""[\[({{<［【/\\!\]:] (?ai:
+            (?<=[\[({{<［【]) {_GAP} (?P<slash>[/\\|?]{{1,2}}+|end[ ]?)? {_GAP} (?P<name>{"|".join(spellings)}) (?!\w)
+                (?: {_GAP} (?P<late_slash>[/\\])? (?P<right>{_RIGHT}|(?:\w++)?=|:) )?
+          | (?<=[/\\!]) (?P<bare>{own}) (?!\w) (?P<bare_right>{_RIGHT})?
+          | (?<={own}[\]:])
+        )""",
+        re.VERBOSE,
+    )
+
+
+def might_have_marks(text: str, tag: str) -> bool:
+    """Far cheaper than a scan, and never wrong when it says no."""
+    return _pattern(tag.lower()).search(text) is not None
+
+
+def find_marks(text: str, tag: str) -> list[Mark]:
+    tag = tag.lower()
+    marks: list[Mark] = []
+    for match in _pattern(tag).finditer(text):
+        typed, (start, end) = match[0].lower(), match.span()
+        if match["name"]:
+            left, name, right = typed[0], match["name"].lower(), (match["right"] or "")[-1:]
+            closing = bool(match["slash"] or match["late_slash"])
+        elif match["bare"]:
+            left, name, right, closing = "", tag, match["bare_right"] or "", True
+        else:
+            left, name, right, closing, start = "", tag, typed, False, start - len(tag)
+        exact = typed in (f"[{tag}]", f"[/{tag}]") or (right == "=" and typed.startswith((f"[{tag}=", f"[{tag} ")))
+        if name not in KNOWN and not (marks and start < marks[-1].end):
+            marks.append(Mark(start, end, left=left, name=name, right=right, closing=closing, exact=exact))
+    return marks
