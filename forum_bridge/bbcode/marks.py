@@ -45,9 +45,10 @@ def _pattern(tag: str) -> re.Pattern[str]:
         cuts = [(i, j) for i in range(len(tag) + 1) for j in (i, i + 1) if j <= len(tag)]
         spellings += [rf"{re.escape(tag[:i])}\w{re.escape(tag[j:])}" for i, j in cuts]
     own = re.escape(tag)
-    # It starts with one set of characters, which lets `re` skip prose quickly.
+    not_formatting = rf"(?:(?<=[\]:])(?<=(?ai:{own}).)|(?<![\]:])(?!/?[biusBIUS]\]))"
+    # It starts with one set of characters, which lets `re` skip prose quickly, and then rules out "[b]" and "[/i]".
     return re.compile(
-        rf"""[\[({{<［【/\\!\]:] (?ai:
+        rf"""[\[({{<［【/\\!\]:] {not_formatting} (?ai:
             (?<=[\[({{<［【]) {_GAP} (?P<slash>[/\\|?]{{1,2}}+|end[ ]?)? {_GAP} (?P<name>{"|".join(spellings)}) (?!\w)
                 (?: {_GAP} (?P<late_slash>[/\\])? (?P<right>{_RIGHT}|(?:\w++)?=|:) )?
           | (?<=[/\\!]) (?P<bare>{own}) (?!\w) (?P<bare_right>{_RIGHT})?

@@ -22,6 +22,7 @@ _CHOOSING = re.compile(
     (?: (?P<verb>pick(?:s|ing)?|choos(?:es?|ing)|chose|choices?|select|go(?:ing)?[ ](?:with|for)|opt[ ]for)\b
         (?:[ ](?:is|are|to)\b)? [:, -]* )?"""
 )
+_PRONOUN = re.compile(r"(?i) (?:him|her)(?=,| and\b|$)")  # "frighten him"
 _AIMING = ("vs", "v", "versus", "against", "at", "on", "for", "with", "w", "using")
 _JOINING = frozenset(
     (
@@ -59,7 +60,7 @@ class Line:
         self.says_pick = verb.startswith("pick")
         self.deliberate = bool(aside or verb)
         self.plain = not choosing["subject"]
-        self.rest = text[choosing.end() :].rstrip(".)]} ")
+        self.rest = _PRONOUN.sub("", text[choosing.end() :].rstrip(".)]} "))
 
     def answer(self, questions: Sequence[Question], words: Vocabulary) -> str | None:
         """The command that the line stands for, if it is only an answer to one of these questions."""
