@@ -53,6 +53,7 @@ MOVES = [
     ),
     *("act under fire, following orders", "deadfall vs FOE", "board a vehicle vs FOE", "sheet: gang 2-harm small"),
     *("sheet: highlight hard and cool", "sheet: weird +N", "sheet: stun gun s-harm", "seize vs FOE with stun gun"),
+    *("go aggro on FOE", "sucker PC", "go aggro", "manipulate FOE", "seduce PC, pick 2", "read a person, pick RANK"),
     *("mark xp -1", "status", "help seize", "help overwatch", "help lay down fire", "sieze", "approve"),
 ]
 ANSWERS = [
@@ -68,6 +69,7 @@ ANSWERS = [
     "say here",
     "keep hold, pick RANK",
     "status",
+    *("suck it up", "cave", "go along", "refuse", "refuse cool", "pick worst threat"),
 ]
 RULINGS = [
     *(
@@ -107,7 +109,7 @@ def essence(game):
         if npc.harm_taken or npc.status != "active"
     }
     questions = {(q.entry, q.kind, q.character, q.count) for q in game.questions.values()}
-    return game.sheets, npcs, game.effects, game.entries, questions
+    return game.sheets, npcs, game.effects, game.entries, questions, game.offers
 
 
 class Referee(RuleBasedStateMachine):
@@ -163,6 +165,10 @@ class Referee(RuleBasedStateMachine):
     def attack(self, by, text, roll):
         self.send(by, text, False, roll)
 
+    @rule(by=st.sampled_from(PLAYERS), text=commands(["go aggro on FOE", "manipulate PC", "read a sitch"]), roll=dice)
+    def make_an_offer(self, by, text, roll):
+        self.send(by, text, False, roll)
+
     @rule(by=st.sampled_from([*PLAYERS, "mc", "dee"]), text=commands(ANSWERS), private=st.booleans(), roll=dice)
     def answer(self, by, text, private, roll):
         self.send(by, text, private, roll)
@@ -183,6 +189,14 @@ class Referee(RuleBasedStateMachine):
         by, line, private = self.lines[index % len(self.lines)]
         said = self.send(by, line, private, roll)
         assert not said.refused, (by, line, said.to(by))
+
+    @precondition(lambda self: self.seats.game.offers)
+    @rule(index=st.integers(0, 20), private=st.booleans())
+    def an_offer_can_be_taken_up(self, index, private):
+        offers = view(self.seats.game, None).offers
+        taken = offers[index % len(offers)]
+        said = self.send(taken.people[0].name, write(taken.line), private)
+        assert not said.refused, said.to(taken.people[0].name)
 
     @precondition(lambda self: self.before_latest is not None)
     @rule()
