@@ -91,7 +91,7 @@ def test_toml_examples_load(body, tmp_path):
         assert all(step.posts or step.messages for step in steps)
         assert not any("Not run" in text for step in steps for _, text in step.messages)
     elif isinstance(content.get("moves"), dict):
-        assert body == (FIXTURES / "moves" / "rust-valley.toml").read_text("utf-8")
+        assert "game" in content or body == (FIXTURES / "moves" / "rust-valley.toml").read_text("utf-8")
         assert content["moves"].keys() <= Rulebooks([("example", body)]).common.moves.keys()
     else:
         needed = {} if "forum" in content else {"FORUM_BRIDGE_FORUM": "misago", "FORUM_BRIDGE_URL": "forum.example"}

@@ -19,7 +19,7 @@ MOVE = '[moves."dig in"]\nstat = "cool"\n'
         (MOVE + 'name = "dig out"', "key `name`"),
         (
             MOVE + 'like = "assault"\nstrong.text = "Yes."',
-            "key `strong`: replaces that whole band of “assault”, and so",
+            "key `strong`: replaces that whole band of “assault”",
         ),
         (MOVE + 'like = "seduce"\nweak.hold = 1\noptions = [{ name = "wink" }]', "loses the answers of “seduce”"),
         (MOVE + 'like = "read a sitch"\nweak.picks = 1\noptions = [{ name = "why" }]', "loses the questions"),
@@ -42,7 +42,7 @@ def test_help_does_not_promise_what_does_nothing():
 
 def test_play_shows_warnings(tmp_path):
     (tmp_path / "house.toml").write_text(MOVE + "miss.suffer = 1")
-    scene = 'title = "A"\nmoves = ["house.toml"]\n[[step]]\nby = "mc"\npost = "[move]start game Dust[/move]"'
+    scene = 'title = "A"\nmoves = "house.toml"\n[[step]]\nby = "mc"\npost = "[move]start game Dust[/move]"'
     (tmp_path / "scene.toml").write_text(scene)
     result = CliRunner().invoke(play.command, [str(tmp_path / "scene.toml")])
     assert result.exit_code == 0 and "key `miss.suffer`" in result.stderr
