@@ -100,7 +100,8 @@ def depth(dialect):
     board = playing(dialect=dialect)
     # The move tag is itself the 100th, and then the 101st.
     assert board.say("ana", "[b]" * 99 + ROLL + "[/b]" * 99).rolls == [1]
-    assert board.say("ana", "[b]" * 100 + ROLL + "[/b]" * 100).nothing
+    too_deep = board.say("ana", "[b]" * 100 + ROLL + "[/b]" * 100)
+    assert not too_deep.rolls and "too many tags" in too_deep.to("ana")
 
 
 def many_tags(dialect, tag):
