@@ -2,6 +2,7 @@
 
 from .html import to_html
 from .marks import might_have_marks
+from .plain import to_text
 from .scan import DeadTag, Scan, Tag, find_tags
 from .syntax import MAX_DEPTH, MISAGO, MYBB, XENFORO, Syntax, check_tag_name
 from .tree import Element, Text, parse
@@ -22,4 +23,5 @@ __all__ = [
     "might_have_marks",
     "parse",
     "to_html",
+    "to_text",
 ]

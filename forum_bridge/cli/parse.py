@@ -1,4 +1,4 @@
-"""`forum-bridge parse`: show the live tags of a post."""
+"""`forum-bridge parse`: show the live tags of a post, or what a printed move is read as."""
 
 import json
 
@@ -38,8 +38,17 @@ def _tag_name(ctx: click.Context, parameter: click.Parameter, tag: str) -> str:
     show_envvar=True,
     help="The move tag's name.",
 )
-def command(file: str, as_json: bool, forum: str, tag: str) -> None:
+@click.option("--move", metavar="NAME", help="Read FILE as the printed text of a move, and print a custom-moves file.")
+@click.option("--stats", metavar="A,B,C", help="With --move: the game's stats.  [default: Apocalypse World's]")
+def command(file: str, as_json: bool, forum: str, tag: str, move: str | None, stats: str | None) -> None:
     """Show the live move tags in the post in FILE, or on standard input if FILE is -."""
+    if (as_json and move is not None) or (stats is not None and move is None):
+        raise click.UsageError("--stats goes with --move, and --json does not.")
+    if move is not None:
+        from .printed import print_move
+
+        print_move(move, bbcode.to_text(read_text(file, megabytes=1), tag, registry.kind(forum).dialect.syntax), stats)
+        return
     scan = bbcode.find_tags(read_text(file, megabytes=1), tag, registry.kind(forum).dialect.syntax)
     if as_json:
         click.echo(json.dumps({"tags": [{"text": t.text, "start": t.start, "end": t.end} for t in scan.tags]}))

@@ -14,7 +14,7 @@ from forum_bridge.rules.model.moves import Move, filled
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.rulebook import checks
 from forum_bridge.rules.rulebook.book import DIE, GameRules, Rulebook, RulebookError
-from forum_bridge.rules.rulebook.schema import Fault, GameTable, MoveTable, checked, plain
+from forum_bridge.rules.rulebook.schema import Fault, GameTable, MoveTable, checked, move_name, plain
 
 Keys = dict[str, Any]
 _BANDS = ("great", "strong", "weak", "miss", "no_roll")
@@ -26,17 +26,17 @@ def extended(rulebook: Rulebook, text: str, file: str) -> Rulebook:
     game_keys, written = _sections(text, file)
     with _blaming(f"{file}: [game]"):
         settings = checked(GameTable, game_keys)
-        moves = {} if settings.pop("moves", None) == "own" else dict(rulebook.written)
+        moves = {} if settings.pop("moves", None) == "own" else _yielding(rulebook.written, written)
         game = replace(rulebook.game, **_game_fields(rulebook.game, settings))
     tables, warnings = dict(rulebook.tables), list(rulebook.warnings)
     for typed, keys in written.items():
-        where = f"{file}: move “{plain(typed)}”"
+        where = f"{file}: move “{move_name(typed)}”"
         with _blaming(where):
             table, found = _inherit(keys, tables)
-            move = build(plain(typed), table)
+            move = build(move_name(typed), table)
         tables[move.name], moves[move.name] = table, move
         warnings += [f"{where}, {warning}" for warning in found]
-    for name in dict.fromkeys(map(plain, written)):
+    for name in dict.fromkeys(map(move_name, written)):
         where = f"{file}: move “{name}”"
         with _blaming(where):
             for fault in checks.faults(moves[name], moves, game.stats):
@@ -47,6 +47,15 @@ def extended(rulebook: Rulebook, text: str, file: str) -> Rulebook:
     with _blaming(f"{file}: [game]"):
         _check_game(result, settings)
     return result
+
+
+def _yielding(earlier: Mapping[str, Move], written: Keys) -> dict[str, Move]:
+    """A move called "hunt" takes that word from an earlier file's "hunt prey"."""
+    taken = set(map(move_name, written))
+    return {
+        name: replace(move, aliases=tuple(alias for alias in move.aliases if alias not in taken))
+        for name, move in earlier.items()
+    }
 
 
 @contextmanager
@@ -124,7 +133,7 @@ def _inherit(table: Any, tables: Mapping[str, Keys]) -> tuple[Keys, list[str]]:
     warnings = ["key `name`: does nothing, because the heading names the move."] if "name" in own else []
     if "like" not in own:
         return own, warnings
-    like = plain(str(own.pop("like")))
+    like = move_name(str(own.pop("like")))
     if like not in tables:
         raise Fault("like", f"no move “{like}” stands before this one.")
     extra = own.pop("options", [])

@@ -11,6 +11,7 @@ from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.rulebook.book import Experience
 
 LONGEST_OPTION = 300
+MOST_STATS = 8
 _NAME = re.compile(r"[+-]?[^\W_][\w'-]*( [\w'-]+)*")
 _WANTED = {
     "int_type": "a whole number",
@@ -25,10 +26,16 @@ _WANTED = {
 class Fault(Exception):
     def __init__(self, where: str, cause: str) -> None:
         super().__init__(f"key `{where}`: {cause}" if where else cause)
+        self.where, self.cause = where, cause
 
 
 def plain(name: str) -> str:
     return " ".join(name.replace("’", "'").lower().split())
+
+
+def move_name(heading: str) -> str:
+    """A name as people will type it: "Cut & Run, Fast!" is "cut and run fast"."""
+    return plain(re.sub(r"[,.:;!?…/()\"“”—–]", " ", heading.replace("&", " and ")))
 
 
 def _name(value: str) -> str:
@@ -194,7 +201,9 @@ class WayBackTable(_Listed):
 class GameTable(Table):
     """What is left out stays as earlier files have it."""
 
-    stats: Annotated[list[Annotated[str, AfterValidator(_stat)]], Field(min_length=1, max_length=8)] | None = None
+    stats: Annotated[list[Annotated[str, AfterValidator(_stat)]], Field(min_length=1, max_length=MOST_STATS)] | None = (
+        None
+    )
     moves: Annotated[Literal["all", "own"], _any_case] = "all"
     harm: bool | None = None
     experience: Annotated[Experience | None, _any_case] = None

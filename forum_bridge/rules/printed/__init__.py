@@ -1,0 +1,1 @@
+"""Reading a move from its printed text."""

@@ -1,0 +1,175 @@
+"""A pasted text as paragraphs and lists, whatever a PDF, an editor or a single line has done to it."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from forum_bridge.rules.printed.patterns import PATTERNS
+
+_CLEANED = str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "’": "'", "＋": "+"}
+    | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff")
+    | dict.fromkeys(map(chr, (*range(9), *range(14, 32), 127)))
+)
+_WIDEST_PRINT = 135  # characters: a longer line was not broken by a page
+
+
+@dataclass(slots=True)
+class Paragraph:
+    text: str
+    items: list[str] = field(default_factory=list)  # the list that follows it
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    text: str
+    bulleted: bool = False
+    full: bool = False  # the next word would not have fitted, so its break may mean nothing
+    run_in: bool = False  # it was one of several items on one line
+
+
+def paragraphs(text: str) -> list[Paragraph]:
+    found = [Paragraph("")]
+    lines = _joined(_lines(text))
+    bare_list = False
+    for index, line in enumerate(lines):
+        if not line.text:
+            bare_list = bare_list and not found[-1].items
+        elif _starts_band(line.text) or not (line.bulleted or bare_list):
+            found.append(Paragraph(line.text))
+            bare_list = _opens_bare_list(lines, index)
+        else:
+            item, rest = _cut(line, found[-1].items, last=not _is_item(lines, index + 1))
+            found[-1].items.append(item)
+            if rest:
+                found.append(Paragraph(rest))
+                bare_list = False
+    # One item is no list: its dash is most likely one that a page happened to put first on a line.
+    return [each if len(each.items) != 1 else Paragraph(f"{each.text} – {each.items[0]}") for each in found]
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for sentence in PATTERNS["sentence break"].split(text) if sentence]
+
+
+def run_on_items(text: str) -> list[str]:
+    """The list in "fight, flee, or hide.", split at the strongest mark that it has."""
+    mark = next((mark for mark in ("; ", " / ", ", or ") if mark in text), "")
+    pattern = {"; ": r"; (?:or |and )?", " / ": " / ", ", or ": ", (?:or )?", "": ", (?:and )?| or "}[mark]
+    return [item.strip() for item in re.split(rf"(?:{pattern})(?![^()]{{0,200}}\))", text.rstrip(".")) if item.strip()]
+
+
+def _lines(text: str) -> list[_Line]:
+    text = re.sub("\u00ad *\n", "", "\n".join(text.splitlines())).translate(_CLEANED)
+    width = max((len(line.strip()) for line in text.splitlines()), default=0)
+    # Markdown comes along when a move is copied from a wiki, even to a forum that has none.
+    text = PATTERNS["italics"].sub(r"\2", PATTERNS["bold"].sub("", text))
+    # Otherwise "choose" and then "2. On a miss" would look like the second item of a list.
+    text = PATTERNS["false break"].sub(r"\1 ", text)
+    printed = [" ".join(PATTERNS["margin"].sub("", line).split()) for line in text.splitlines()]
+    # A page's breaks show in a line that starts in the middle of a sentence.
+    wrapped = width <= _WIDEST_PRINT and any(_runs_on(before, after) for before, after in pairwise(printed))
+    lines = []
+    for line, following in pairwise([*printed, ""]):
+        full = wrapped and len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width
+        parts = [part.strip() for part in PATTERNS["run-in symbol"].split(line) if part.strip()] or [""]
+        pieces = [piece for part in parts for piece in _split_at_marks(part)]
+        for piece in pieces:
+            bulleted, words = False, piece
+            while bullet := PATTERNS["bullet"].match(words):
+                bulleted, words = True, words[bullet.end() :]
+            lines.append(_Line(words, bulleted=bulleted, full=full, run_in=len(pieces) > 1))
+    return lines
+
+
+def _runs_on(before: str, after: str) -> bool:
+    return bool(before) and after[:1].islower() and not PATTERNS["ends"].search(before[-2:])
+
+
+def _split_at_marks(line: str) -> list[str]:
+    """ "choose 1: - fight - flee" is three lines. Dashes and numbers count only if there are two, after a stop."""
+    if not (first := PATTERNS["first run-in mark"].search(line)):
+        return [line]
+    pieces, mark, start = [line[: first.start()]], first["mark"], first.end()
+    while (end := line.find(f" {(mark := _next_mark(mark))} ", start)) >= 0:
+        pieces.append(line[start:end])
+        start = end + 1
+    return [*pieces, line[start:]] if len(pieces) > 1 else [line]
+
+
+def _next_mark(mark: str) -> str:
+    return re.sub(r"[1-8a-g]", lambda count: chr(ord(count[0]) + 1), mark)
+
+
+def _joined(lines: list[_Line]) -> list[_Line]:
+    """Undo the breaks that only a page's edge made. A bullet alone on its line belongs to the next."""
+    joined: list[_Line] = []
+    for index, line in enumerate(lines):
+        if joined and line.text and not line.bulleted and _continues(joined[-1], line, lines[index + 1 : index + 4]):
+            last = joined.pop()
+            line = _Line(_mended(last.text, line.text), bulleted=last.bulleted, full=line.full, run_in=last.run_in)
+        joined.append(line)
+    return joined
+
+
+def _continues(last: _Line, line: _Line, ahead: list[_Line]) -> bool:
+    if not last.text:
+        return last.bulleted
+    stopped = PATTERNS["ends"].search(last.text[-2:])
+    if _starts_band(line.text) and (stopped or not line.text[0].islower()):
+        return False
+    if last.text.endswith(":"):
+        alone = not ahead or not ahead[0].text or ahead[0].bulleted or _starts_band(ahead[0].text)
+        return _more_items(line, ahead) if last.bulleted else line.text[0].islower() and (last.full or alone)
+    if last.full and not (last.bulleted and stopped):
+        return not last.bulleted or not line.text[0].isupper() or _more_items(line, ahead) or last.text[-1] == ","
+    if last.bulleted:
+        return not line.text[0].isupper() or _more_items(line, ahead)
+    return last.text[-1] in ",-" and line.text[0].islower()
+
+
+def _more_items(line: _Line, ahead: list[_Line]) -> bool:
+    """Whether a line stands between two items of one list, and so is part of the first."""
+    for each in (line, *ahead):
+        if each.bulleted:
+            return not _starts_band(each.text)
+        titles = not each.text[:1].islower() and (each.text.endswith(":") or PATTERNS["label"].match(each.text))
+        if not each.text or titles or _starts_band(each.text):
+            break
+    return False
+
+
+def _mended(start: str, end: str) -> str:
+    """ "dan-" and "ger" are one word, and "2-" and "harm" keep their hyphen."""
+    if not re.search(r"\w[-‐–]$", start[-2:]) or start.endswith((" 6-", " 9-")):
+        return f"{start} {end}".lstrip()
+    broken = end[0].islower() and start[-1] != "–" and not PATTERNS["compound"].search(start[-6:])
+    return start[:-1] + end if broken else start + end
+
+
+def _starts_band(text: str) -> bool:
+    return PATTERNS["heading"].match(text) is not None
+
+
+def _is_item(lines: list[_Line], index: int) -> bool:
+    return index < len(lines) and lines[index].bulleted and not _starts_band(lines[index].text)
+
+
+def _opens_bare_list(lines: list[_Line], index: int) -> bool:
+    """Copying from a web page can lose the bullets: then a colon is followed by a line for each item."""
+    following = [line for line in lines[index + 1 : index + 4] if line.text or line.bulleted][:2]
+    plain = [line for line in following if not (line.bulleted or _starts_band(line.text) or line.text.endswith(":"))]
+    return lines[index].text.endswith(":") and len(plain) == 2
+
+
+def _cut(line: _Line, earlier: list[str], last: bool) -> tuple[str, str]:
+    """An item, and any prose that runs on after it: "• Flee. On a miss, you fall." """
+    for heading in PATTERNS["heading"].finditer(line.text):
+        before, after = line.text[: heading.start()].rstrip(), line.text[heading.start() :]
+        opens = not heading[0][0].islower() or (line.run_in and before.endswith("."))
+        if opens and (last or re.search(r"(?i)\b(?:choose|pick)", after)):
+            return before, after
+    if last and line.run_in and earlier and all(len(sentences(item)) == 1 for item in earlier):
+        first, *rest = sentences(line.text)
+        return first, " ".join(rest)
+    return line.text, ""

@@ -1,0 +1,96 @@
+"""Which of a move's lists is its options, and who takes how many of them."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.printed import layout, mechanics
+from forum_bridge.rules.printed.mechanics import Count
+from forum_bridge.rules.printed.patterns import PATTERNS
+from forum_bridge.rules.printed.sentences import Sentence
+
+Counts = dict[int, list[Count]]  # by the place of their sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    at: int | None  # the place of the sentence that leads to the options
+    counts: Counts
+
+
+def gather_run_on_lists(found: list[Sentence]) -> None:
+    """Turn "choose one: fight, flee, or hide" and "ask 1: Who? Why?" into sentences that lead to lists."""
+    for index, sentence in enumerate(found):
+        lead, colon, rest = sentence.text.partition(": ")
+        if sentence.items or not colon:
+            continue
+        if not (mechanics.choices(f"{lead}:", leads_to_list=True, after_a_choice=False) or _spends(lead)):
+            continue
+        items = [rest]
+        while rest.endswith("?") and index + 1 < len(found) and _is_bare_question(found[index + 1]):
+            items.append(found.pop(index + 1).text)
+        items = items if len(items) > 1 else layout.run_on_items(rest)
+        if len(items) > 1:
+            sentence.text, sentence.printed = f"{lead}:", sentence.printed.removesuffix(f" {rest}")
+            sentence.items = tuple(items)
+
+
+def menu(found: list[Sentence]) -> Menu:
+    """A move has one list of options. Any other list stays text, and so does choosing from it."""
+    lists = [index for index, sentence in enumerate(found) if sentence.items]
+    holds, choices = _counts(found)
+    if not lists:
+        _refuse_choosing_from_nothing(found, choices)
+        return Menu(None, holds)
+    spending = next((index for index, sentence in enumerate(found) if _spends(sentence.text)), len(found))
+    for index in lists if holds else ():
+        if index >= spending and index not in choices:
+            return Menu(index, holds)
+    by_list: dict[int, Counts] = {}
+    for index, counts in choices.items():
+        at = lists[min(bisect_left(lists, index), len(lists) - 1)]  # the next list, or else the last
+        questions = any("?" in item for item in found[at].items) or at == index
+        if counts := [count for count in counts if questions or count.needs_list or not count.asks]:
+            by_list.setdefault(at, {})[index] = counts
+    if len(by_list) > 1 and any(PATTERNS["for some targets"].search(sentence.printed) for sentence in found):
+        return Menu(None, holds)
+    # A move's options are picked or bought with hold, never both, so the one that fewer bands have stays text.
+    if by_list and _bands(found, by_list[min(by_list)]) > _bands(found, holds):
+        return Menu(min(by_list), by_list[min(by_list)])
+    in_a_band = len(lists) == 1 and not holds and any(sentence.bands for sentence in found[: lists[0] + 1])
+    return Menu(lists[0] if in_a_band else None, holds)
+
+
+def _bands(found: list[Sentence], counts: Counts) -> int:
+    return len({band for index in counts for band in found[index].bands})
+
+
+def _counts(found: list[Sentence]) -> tuple[Counts, Counts]:
+    holds: Counts = {}
+    choices: Counts = {}
+    for index, sentence in enumerate(found):
+        if not sentence.bands:
+            continue
+        if hold := mechanics.hold(sentence.text, after_hold=bool(holds) and not choices):
+            holds[index] = [hold]
+        counts = mechanics.choices(sentence.text, bool(sentence.items), after_a_choice=bool(choices))
+        if counts and not _spends(sentence.text):
+            choices[index] = counts
+    return holds, choices
+
+
+def _refuse_choosing_from_nothing(found: list[Sentence], choices: Counts) -> None:
+    for index, counts in choices.items():
+        if any(count.needs_list for count in counts):
+            raise Refusal(
+                f"“{found[index].printed[:80]}” chooses from a list, and I see none. "
+                "Put each option on its own line, after a dash."
+            )
+
+
+def _spends(text: str) -> bool:
+    return PATTERNS["spend"].search(text) is not None
+
+
+def _is_bare_question(sentence: Sentence) -> bool:
+    return sentence.printed == sentence.text and sentence.text.endswith("?")

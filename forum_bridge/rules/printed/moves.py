@@ -1,0 +1,54 @@
+"""A printed move as a move of a game, or as a file for the admin. Both are checked as any rulebook file is."""
+
+from collections.abc import Collection, Sequence
+
+import tomli_w
+
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.printed.reading import Table, read_move
+from forum_bridge.rules.rulebook import Rulebook, RulebookError, checks
+from forum_bridge.rules.rulebook.loading import build, extended
+from forum_bridge.rules.rulebook.schema import MOST_STATS, Fault, GameTable, checked, move_name
+
+
+def pasted(name: str, text: str, stats: tuple[str, ...], counters: Collection[str] = ()) -> Move:
+    """Raises Refusal."""
+    return _checked(name, read_move(name, text, stats, counters), stats)
+
+
+def moves_file(name: str, text: str, stats: tuple[str, ...], built_in: Rulebook) -> str:
+    """A file that loads on top of the built-in rulebook. Raises Refusal."""
+    table = read_move(name, text, stats)
+    _checked(name, table, stats)
+    game = {} if stats == built_in.stats else {"game": {"stats": list(stats)}}
+    file = tomli_w.dumps(game | {"moves": {name: table}})
+    try:
+        extended(built_in, file, "The file would not load")
+    except RulebookError as error:
+        raise Refusal(str(error)) from None
+    return file
+
+
+def checked_stats(typed: Sequence[str]) -> tuple[str, ...]:
+    """Raises Refusal unless a game can have these stats."""
+    if not 1 <= len(typed) <= MOST_STATS:
+        raise Refusal(f"A game has from 1 to {MOST_STATS} stats, not {len(typed)}.")
+    try:
+        stats = tuple(checked(GameTable, {"stats": list(typed)})["stats"])
+    except Fault as fault:
+        raise Refusal(f"As a stat, {fault.cause}") from None
+    if twice := next((stat for stat in stats if stats.count(stat) > 1), None):
+        raise Refusal(f"That names the stat {twice} twice.")
+    return stats
+
+
+def _checked(name: str, table: Table, stats: tuple[str, ...]) -> Move:
+    try:
+        move = build(move_name(name), table)
+        for fault in checks.faults(move, {}, stats):
+            raise fault
+    except Fault as fault:
+        part = "an option" if fault.where.startswith("options") else "its name"
+        raise Refusal(f"I can't take that move, because of {part}: {fault.cause}") from None
+    return move

@@ -1,0 +1,132 @@
+"""Every pattern that the reader of printed moves knows. Each repeat is bounded or possessive, so time is linear."""
+
+import re
+
+NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+
+_COUNT = r"\d|one|two|three|four|five|six"
+_N = rf"(?P<n>{_COUNT})(?![\w+-])"
+_DASH = r"[-‐‑‒–—−]"
+_SIGNED = rf"(?P<n>(?:\+|{_DASH}) ?[1-5])"
+_SYMBOLS = "•·∙⋅▪▫◦‣⁃●○◯■□▢☐☑❏❑➤➢➣►▶▸▹»✦✧✴✳✶✱✷★☆◆◇♦❖\uf000-\uf8ff"  # a PDF's own bullets are in that last range
+_YOU = r"(?:you(?:'ll| will| must)? )?(?:(?:also|still|then|immediately|only|just) )?"
+_MC = r"(?:the |your )?(?:mc|gm|dm|keeper|referee|game ?master|master of ceremonies|(?<=the )(?-i:[A-Z])\w++)"
+_TARGET = r"they|he|she|(?:the|your|their|that) (?:opponent|enemy|target|foe|victim|player|character)"
+_MORE = r" (?:more|additional|extra)\b"
+_TOO = r"(?: (?:as well|too|anyway))?"
+_AP = r"ap\b|armou?r[ -]piercing|ignor\w++ armou?r"
+
+# What a heading may call each result.
+RESULTS = {
+    r"12 ?\+|12 or (?:more|higher|better|above)": ("great",),
+    rf"10 ?\+|10 or (?:more|higher|better|above)|10 ?{_DASH} ?1[12]|(?:strong|full) (?:hit|success)": ("strong",),
+    rf"7 ?(?:{_DASH}{{1,2}}|to) ?9|(?:weak|partial|mixed) (?:hit|success)": ("weak",),
+    rf"7 ?\+|7 or (?:more|higher|better|above)|7 ?{_DASH} ?11|hit|success": ("strong", "weak"),
+    rf"9 ?{_DASH}(?!\w)|9 or (?:less|lower|under|below)": ("weak", "miss"),
+    rf"[0-2] ?{_DASH} ?6|6 ?{_DASH}(?!\d)|6 or (?:less|lower|under|below)|miss|fail(?:ure)?": ("miss",),
+}
+_RESULT = rf"(?:{'|'.join(RESULTS)})(?!\w)"
+_ON = r"(?:on|with|if you (?:roll|get))(?: an?y?)?(?: (?:roll|result|total) of)?"
+
+_TABLE = {
+    # Layout
+    "bold": r"\*\*++|__++",
+    "italics": r"(?<![\w*])([*_])(?=\S)([^*_]{1,400}+)(?<!\s)\1(?!\w)",
+    "margin": r"^(?:#{1,6}+(?!\d)|(?:> ?)++)",
+    "false break": (
+        r"\b(on an?|chooses?|picks?|hold|ask|take|heal|inflict|for|roll)[ \t]*+\n[ \t]*+(?=[-+−]?\d|(?<=roll\n)\+)"
+    ),
+    "bullet": (
+        rf"(?:[{_SYMBOLS}*→⇒]|\+(?= \D)|{_DASH}{{1,2}}+(?!\d)|\[ ?\]|(?-i:o(?= [A-Z]))"
+        r"|\(?(?:\d\d?|(?-i:[a-h]))[.)](?= )) *+"  # 1. (2) c)
+    ),
+    "run-in symbol": rf"(?<![^\s.:?!)])(?=[{_SYMBOLS}])|(?=\*(?: ?[A-Z]|$))",
+    "first run-in mark": rf"(?<=[:.?]) (?=(?P<mark>[*+]|{_DASH}|\(?[1a][.)]) \D)",
+    "ends": r"[.!?:][\"”)]?$",
+    "label": r"\w++: ",
+    "compound": r"(?:self|non|well|ill|half|ex|\d++)-$",
+    "sentence break": (
+        r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\.\.)(?:(?<=[.!?])|(?<=[.!?][\"”)])) (?=(?-i:[^a-z(]))"
+    ),
+    "clause break": (
+        rf"(?:[,;:.] (?!{_AP})|[—–] ?(?!\d)| {_DASH} | (?=(?:and|but|then) ))(?:(?:and|but|then|so|plus),? )*+"
+    ),
+    "aside": rf" ?\((?!{_AP}|[-+−–]1 ?-?harm\))[^()]{{0,300}}+\)",
+    # Bands
+    "heading": (
+        rf"(?:\b{_ON} (?P<results>{_RESULT}(?:(?: or| and|/) ?(?:on )?(?:an? )?{_RESULT})?)"  # on a 7–9 or a miss
+        r"|(?:^|(?<=[.;!/] )|(?<= )(?=\d\S{1,3}:))(?:an? )?"
+        rf"(?P<label>{_RESULT})(?= ?(?::|=|{_DASH} )|(?<=[-+9]),? |(?<=miss), ))"  # 10+:
+        rf"[ ,:=…]*+(?:{_DASH} )?"
+    ),
+    "before a heading": r"(?:^|[,;:.—–(]|\b(?:and|but|or|even|also|however|additionally|while))\W*+$",
+    "result": rf"(?<![\w+])(?:1\d ?\+|7 ?{_DASH} ?9)",
+    "for every band": r"(?:either way|regardless|in (?:any|either) case|whatever (?:you roll|the result)|no matter)\b",
+    "for some targets": r"\b(?:for|on|against|if they(?:'re| are)|if it(?:'s| is)) (?:an? |another )?n?pcs?\b",
+    # The roll
+    "roll": r"\broll(?:s|ing)?\b",
+    "adds": r"\broll(?: ?\(?2d6\)?)?,? ?(?:\+|(?:plus|with|using|and add)\b) ?(?:your )?",
+    "names": r"\broll (?:your |on )?",
+    "or adds": r"(?:\+ ?|\b(?:or|with|add) (?:your )?|[,/] ?)(?=\w)",
+    "nothing": r"(?:nothing|0|no (?:stat|modifier|bonus)\w*+)\b",
+    "unknown stat": r"(?:(?:the|their|its|an?) )?[^\s.,;:()]{1,30}+",
+    "other dice": r"\broll (?:an? )?(?!2d6\b)\d*+d\d",
+    "modifies a roll": r"\binstead of\b|\brather than\b|\b(?:when|whenever|time|if) you roll\b",
+    "swaps a stat": r"\broll ?(?:\+|with) ?\w++,? (?:instead of|rather than)\b",
+    # Choosing and hold, each from the start of a clause
+    "choose": (
+        rf"(?:(?P<mc>{_MC})|(?P<target>{_TARGET})|you)?(?:'ll)? ?"
+        r"(?:(?:will|must|may|can|also|still|then|only|just|instead|each|gets? to|ha(?:ve|s) to) ){0,3}"
+        r"(?P<verb>choose|pick|select|ask)s?"
+        rf"(?:$| (?:(?:{_MC}|them|their player|the(?:ir)? \w++) )?(?:(?:only|just|any|up to|from) )?"
+        rf"(?:(?P<every>both|all)\b|(?P<another>another|a second|an (?:additional|extra))\b|{_N}|an?\b))"
+        r"(?P<rest>.*+)"
+    ),
+    "of the list": (
+        rf"(?:{_MORE})?(?: (?:option|question|effect|thing|result|benefit|consequence|complication)s?)?"
+        r"(?:\W*+$| (?:instead|as well|too|anyway|for you|against you)\b"
+        r"|(?P<surely>.{0,30}\b(?:following|these|list|below)\b))"
+    ),
+    "every option": (
+        rf"{_YOU}(?:(?:get|do|take|have|gain) )?(?:both|all(?: of them)?|all (?:{_COUNT}))"
+        r"(?: (?:of )?(?:these|the following|below|options))?(?: (?:apply|happen|are true))?\W*+$"
+    ),
+    "bare count": rf"{_YOU}(?:(?:get|do) )?(?:(?:only|just) )?{_N}(?: (?:of )?(?:these|the following))?\W*+$",
+    "hold": (
+        rf"{_YOU}(?:hold[ -](?P<plus>\+)?(?:only |just )?{_N}(?! (?:of|in|hand|enemy|person)\b)"  # hold 3
+        rf"|(?:(?:gain|get|take|have|receive) )?(?P<add>\+)?(?P<m>{_COUNT})(?P<more>{_MORE})?[ -]holds?\b)"  # 3 hold
+        r"(?P<rest>.*+)"
+    ),
+    "spend": (
+        r"^spend\b|\bspen[dt]\b.{0,40}\b(?:holds?|(?:1|one)[ -]for[ -](?:1|one))\b|\bholds?\b.{0,60}\bspen[dt]\b"
+    ),
+    "varies": r" (?:or|per|for (?:each|every))\b| ?\+",
+    "optional": r"\b(?:may|can)\b",
+    "more": _MORE,
+    # What is applied, each as the whole of a clause
+    "forward": (
+        rf"{_YOU}(?:take|get|gain) (?:an? )?{_SIGNED} ?(?P<lasts>forward|ongoing)"
+        rf"(?: (?:to|on) (?:your next roll|all rolls))?{_TOO}"
+    ),
+    "inflict": rf"{_YOU}(?:inflict|deal|do) (?:\w++ harm \()?{_SIGNED} ?-?harm\)?{_TOO}",
+    "suffer": rf"{_YOU}(?:suffer|take) (?:\w++ harm \()?{_SIGNED} ?-?harm\)?{_TOO}",
+    "harm": rf"{_YOU}(?:take|suffer) (?P<n>{_COUNT})(?: |{_DASH})?harm(?P<ap>,? \(?(?:{_AP})\)?)?{_TOO}",
+    "heal": rf"{_YOU}heal (?P<n>{_COUNT})(?:(?: |{_DASH})?harm)?{_TOO}",
+    "xp": rf"{_YOU}mark (?:(?P<n>{_COUNT}|an?) )?(?:experience|xp){_TOO}",
+    # Whether a sentence is sure, and whom it is about
+    "condition": r"\b(?:if|when|whenever|unless|should|otherwise|as long as|so long as|each time|every time)\b",
+    "doubt": (
+        r"\b(?:may|might|can|could|or|either|until|while|instead|each|per|except|after|once|before|spend|choose to"
+        r"|your choice)\b"
+    ),
+    "instead": r"\binstead\b",
+    "about you": (
+        r"you\b(?! (?:and|both|all|each|two)\b)|(?:also |then )?"
+        r"(?:take|mark|hold|choose|pick|ask|heal|gain|get|deal|inflict|suffer|name|say|tell|describe|do)\b"
+    ),
+    "about another": (
+        r"^(?:it|the|your|their|an?|every\w*+|each|some\w++|all|both|those|whoever)\b"
+        r"|\b(?:they|he|she|who|(?:them|him|her|someone) to)\b"
+    ),
+}
+PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _TABLE.items()}

@@ -1,0 +1,47 @@
+"""What a printed move adds to its dice."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.printed.patterns import PATTERNS
+
+
+def added(text: str, stats: Sequence[str], counters: Collection[str]) -> list[str] | None:
+    """The stats or the counter that this text rolls: none for plain 2d6, and None if it calls for no roll."""
+    known = sorted({*stats, *counters, "hx"}, key=len, reverse=True)
+    found, first = [], None
+    for roll in PATTERNS["adds"].finditer(text):
+        first = first or roll
+        if name := _name_at(text, roll.end(), known):
+            found.append(name)
+        elif PATTERNS["nothing"].match(text, roll.end()):
+            return found
+        elif unknown := PATTERNS["unknown stat"].match(text, roll.end()):
+            raise Refusal(f"This rolls +{unknown[0]}, which is not one of the game's stats: {listed(stats)}.")
+    for roll in PATTERNS["names"].finditer(text):
+        if name := _name_at(text, roll.end(), known):
+            first = first or roll
+            found.append(name)
+    first = first or PATTERNS["roll"].search(text)
+    if first is None or PATTERNS["other dice"].match(text, first.start()):
+        return None
+    stop = text.find(". ", first.end())
+    for other in PATTERNS["or adds"].finditer(text, first.end()):
+        # "or wits" counts only in the roll's own sentence, since "hard" and "cool" are everyday words.
+        if (other[0][0] == "+" or not 0 <= stop < other.start()) and (name := _name_at(text, other.end(), known)):
+            found.append(name)
+    return list(dict.fromkeys(found))
+
+
+def _name_at(text: str, at: int, known: Sequence[str]) -> str | None:
+    """A stat may be printed short or long: +STR is strength, and +Strength is str."""
+    ahead = text[at : at + 61].lower()
+    for name in known:
+        if ahead.startswith(name) and not ahead[len(name) : len(name) + 1].isalnum():
+            return name
+    word = re.split(r"\W", ahead, maxsplit=1)[0]
+    fits = [name for name in known if len(word) == 3 and name.startswith(word) and text[at].isupper()]
+    fits += [name for name in known if len(name) == 3 and word.startswith(name) and text[at].isupper()]
+    return fits[0] if len(fits) == 1 else None

@@ -1,0 +1,96 @@
+"""A move's sentences, each with the bands that it is about and the list that it leads to."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from forum_bridge.rules.printed import layout
+from forum_bridge.rules.printed.patterns import PATTERNS, RESULTS
+
+_Bands = tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Sentence:
+    text: str  # without its heading
+    bands: _Bands  # none, if it is about the whole move
+    printed: str  # with its heading
+    sure: bool = True  # False where it may hang on something that was said before it
+    items: tuple[str, ...] = ()
+
+
+def sentences(text: str) -> list[Sentence]:
+    """A heading holds until the next, or to the end of its paragraph."""
+    found: list[Sentence] = []
+    bands: _Bands = ()
+    for_everyone = sure = True
+    for paragraph in layout.paragraphs(text):
+        if found and found[-1].text and (found[-1].items or not found[-1].text.endswith(":")):
+            bands = ()
+        for whole in layout.sentences(paragraph.text):
+            for_everyone = for_everyone and not PATTERNS["for some targets"].search(whole)
+            if PATTERNS["for every band"].match(whole) or _is_no_band(whole):
+                bands = ()
+            for heading, words, printed, plain in _parts(whole):
+                if heading:
+                    bands, sure = heading, True
+                found.append(Sentence(words, bands, printed, sure=sure and plain and for_everyone))
+                sure = sure and plain and not PATTERNS["condition"].search(words)
+        if paragraph.items:
+            found = found or [Sentence("", (), "")]
+            found[-1].items += tuple(paragraph.items)
+    return found
+
+
+def _is_no_band(sentence: str) -> bool:
+    """It says what hold buys, or starts with a heading that can't be read: either way, the band before is over."""
+    ends = PATTERNS["spend"].search(sentence) or PATTERNS["result"].search(sentence[:15])
+    return bool(ends) and not PATTERNS["heading"].search(sentence)
+
+
+def _parts(sentence: str) -> Iterator[tuple[_Bands, str, str, bool]]:
+    """Each part's bands, its words without and with the heading, and whether nothing before it sets a condition."""
+    headings = list(PATTERNS["heading"].finditer(sentence))
+    if not headings:
+        yield (), sentence, sentence, True
+        return
+    lead = sentence[: headings[0].start()]
+    if not _opens_a_clause(headings[0]) and not PATTERNS["adds"].search(lead):
+        yield from _headings_last(sentence, headings)
+        return
+    rolls = PATTERNS["roll"].search(lead)
+    if rolls:
+        yield (), lead.strip(), lead.strip(), True
+    plain = bool(rolls) or not PATTERNS["condition"].search(lead)
+    opening = [headings[0], *filter(_opens_a_clause, headings[1:])]
+    ends = [heading.start() for heading in opening[1:]] + [len(sentence)]
+    for heading, end in zip(opening, ends, strict=True):
+        start = 0 if heading is opening[0] and not rolls else heading.start()
+        words = sentence[heading.end() : end].strip()
+        if start < heading.start() and not plain:
+            words = lead + words
+        yield _bands(heading), words, sentence[start:end].strip(), plain
+
+
+def _opens_a_clause(heading: re.Match[str]) -> bool:
+    before = heading.string[max(0, heading.start() - 20) : heading.start()]
+    return bool(heading["label"] or heading[0][0].isupper() or PATTERNS["before a heading"].search(before))
+
+
+def _headings_last(sentence: str, headings: list[re.Match[str]]) -> Iterator[tuple[_Bands, str, str, bool]]:
+    """ "Hold 3 on a 10+, or 1 on a 7–9." A heading in the middle of a clause is only a mention."""
+    if sentence[headings[-1].end() :].strip(". "):
+        yield (), sentence, sentence, False
+        return
+    start = 0
+    for heading in headings:
+        words = re.sub(r"^(?:or|and|but) ", "", sentence[start : heading.start()].strip())
+        yield _bands(heading), words, sentence[start : heading.end()].strip(), True
+        start = heading.end()
+
+
+def _bands(heading: re.Match[str]) -> _Bands:
+    either = "|".join(f"({result})" for result in RESULTS)
+    meanings = list(RESULTS.values())
+    named = re.finditer(either, heading["results"] or heading["label"], re.IGNORECASE)
+    return tuple(dict.fromkeys(band for result in named for band in meanings[(result.lastindex or 1) - 1]))

@@ -1,0 +1,61 @@
+import textwrap
+
+import pytest
+
+from forum_bridge import bbcode
+from forum_bridge.rules.printed.reading import read_move
+
+STATS = ("nerve", "wits", "heart")
+OPENING = "When you ferry someone across the flooded quarter, roll+wits. On a 10+, choose 2. On a 7–9, choose 1:"
+ITEMS = ["Nobody on the rooftops notices the lantern.", "The cargo stays dry.", "You land before the curfew bell."]
+MISS = "On a miss, the current has you, and you take -1 forward."
+CLEAN = "\n".join([OPENING, *(f"• {item}" for item in ITEMS), MISS])
+
+
+def read(text, syntax=bbcode.XENFORO):
+    return read_move("ferry", bbcode.to_text(text, "move", syntax), STATS)
+
+
+def listed(marks, between):
+    return between.join([OPENING, *(f"{mark}{item}" for mark, item in zip(marks, ITEMS, strict=False)), MISS])
+
+
+MARKS = [[mark] * 3 for mark in ("- ", "– ", "— ", "* ", "*", "+ ", "•", "◦ ", "▪ ", "» ", "☐ ", "\uf0b7 ", "✴")]
+MARKS += [["1. ", "2. ", "3. "], ["1) ", "2) ", "3) "], ["(1) ", "(2) ", "(3) "], ["a) ", "b) ", "c) "]]
+
+
+@pytest.mark.parametrize("between", ["\n", "\r\n", "\n\n", "\n   ", " "])
+@pytest.mark.parametrize("marks", MARKS)
+def test_any_bullet_reads_the_same_on_many_lines_or_one(marks, between):
+    assert read(listed(marks, between)) == read(CLEAN)
+
+
+@pytest.mark.parametrize("width", range(24, 101))
+def test_a_page_may_break_a_line_anywhere(width):
+    lines = [piece for line in CLEAN.splitlines() for piece in textwrap.wrap(line, width, break_on_hyphens=False)]
+    assert read("\n".join(lines)) == read(CLEAN)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        listed([""] * 3, "\n"),
+        listed(["•\n"] * 3, "\n"),
+        f"{OPENING}\n[LIST]\n" + "".join(f"[*]{item}\n" for item in ITEMS) + f"[/LIST]\n{MISS}",
+        f"{OPENING}[list=1]" + "".join(f"[*][i]{item}[/i]" for item in ITEMS) + f"[/list]{MISS}",
+        f"[quote]{CLEAN}[/quote]",
+        f'[quote="Ana"]On a 10+, hold 3.[/quote]{CLEAN}[s] On a miss, take 3-harm.[/s]',
+        f"FERRY\n{CLEAN}",
+        f"### Ferry\n\n{CLEAN}",
+        CLEAN.replace("On a 10+,", "[b]On a 10+[/b],").replace("roll+wits", "roll+[color=red]wits[/color]"),
+        CLEAN.replace("On a 10+,", "**On a 10+,**").replace("ferry someone", "*ferry someone*"),
+        CLEAN.replace(" On a", "\n- On a").replace("\nOn a miss", "\n- On a miss"),
+        CLEAN.replace(" On a", " ✴On a"),
+        CLEAN.replace("flooded", "ﬂood-\ned").replace("lantern", "lan\u00ad\ntern").replace("7–9", "7–\n9"),
+        CLEAN.replace(" ", "\u00a0").replace("choose", "cho\u200bose"),
+        "\n".join(f"> {line}" for line in CLEAN.splitlines()),
+    ],
+)
+@pytest.mark.parametrize("syntax", [bbcode.XENFORO, bbcode.MISAGO, bbcode.MYBB])
+def test_markup_and_the_marks_of_a_pdf_change_nothing(text, syntax):
+    assert read(text, syntax) == read(CLEAN)
