@@ -66,6 +66,11 @@ def test_a_bad_setting_is_named(failure, changes):
     assert KEY not in doctor(failure, **changes)
 
 
+def test_a_custom_moves_key_that_does_nothing_is_a_warning():
+    Path("house.toml").write_text('[moves.dig]\nstat = "cool"\nmiss.suffer = 1')
+    assert "Custom moves: house.toml: move “dig”, key `miss.suffer`: does nothing" in doctor(moves="house.toml")
+
+
 def test_moderators_are_unknown_without_a_working_key():
     assert "unknown MODERATORS" in doctor("Key", api_key="wrong", moderators="mc")
 

@@ -20,13 +20,15 @@ def faults(move: Move, moves: Mapping[str, Move], stats: tuple[str, ...]) -> Ite
     yield from _roll_faults(move, stats)
     for key, options in (("options", move.options), ("questions", move.questions), ("answers", move.answers)):
         names = [option.name for option in options]
-        yield from (Fault(f"{key}.name", f"“{name}” must be unique.") for name in names if names.count(name) > 1)
+        for name in names:
+            if names.count(name) > 1 or name.isdigit():
+                yield Fault(f"{key}.name", f"“{name}” must be unique, and no number.")
     if move.flow and not move.exchange:
         yield Fault("flow", "needs `exchange = true`.")
     if move.questions and (move.options or move.gives_hold):
         yield Fault("questions", "a move has these, or options and hold, not both.")
-    for name in {answer.needs for answer in move.answers} - {None, *(option.name for option in move.options)}:
-        yield Fault("answers.needs", f"the move has no option “{name}”.")
+    for needed in {answer.needs for answer in move.answers} - {None, *(option.name for option in move.options)}:
+        yield Fault("answers.needs", f"the move has no option “{needed}”.")
     for label, band in move.bands.items():
         yield from _band_faults(move, label, band)
         if band.npc:

@@ -45,7 +45,7 @@ def _name(value: str) -> str:
 
 
 def _label(value: str) -> str:
-    if not re.search(r"[^\W\d_]|^[+-]\d|\d[ '-]", plain(value)) or len(value) > LONGEST_OPTION:
+    if not re.search(r"[^\W_]", value) or len(value) > LONGEST_OPTION:
         raise ValueError(f"“{value}” must have a word in it, and at most {LONGEST_OPTION} characters.")
     return plain(value)
 
@@ -59,7 +59,7 @@ def _stat(value: str) -> str:
 def _text(value: str) -> str:
     if stray := set(re.findall(r"\{(\w*)\}", value)) - ROLES.keys():
         raise ValueError(f"{{{min(stray)}}} is not one of {listed('{' + role + '}' for role in ROLES)}.")
-    return value
+    return value.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _title(value: str) -> str:

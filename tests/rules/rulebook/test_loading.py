@@ -93,3 +93,13 @@ def test_a_file_pasted_from_a_web_page_reads_like_a_clean_one():
         "```toml\r\n[moves.“Dig In”]\r\nstat\u00a0= “cool”\r\nweak.effects = [{ on = “suffer”, amount = −1 }]\r\n```"
     )
     assert Rulebooks([("a", pasted)]).common.moves == Rulebooks([("b", clean)]).common.moves
+
+
+def test_no_break_spaces_in_a_text_are_spaces():
+    book = Rulebooks([("a", MOVE + 'weak.text = "Dig\u00a0deep."')]).common
+    assert book.moves["dig in"].weak.text == "Dig deep."
+
+
+def test_an_options_alias_may_be_a_number():
+    book = Rulebooks([("a", MOVE + 'weak.picks = 1\noptions = [{ name = "seven", aliases = ["7"] }]')]).common
+    assert book.moves["dig in"].options[0].aliases == ("7",)
