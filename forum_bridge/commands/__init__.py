@@ -1,7 +1,9 @@
 """Text to typed commands and back, so that every line to copy reads as what was meant."""
 
-from forum_bridge.commands.reading import NotACommand, read, split_game
-from forum_bridge.commands.words import Vocabulary, tidy
+from forum_bridge.commands.language.tokens import tidy
+from forum_bridge.commands.language.vocabulary import Vocabulary
+from forum_bridge.commands.reading import keep_the_rest, read, read_first, split_game
+from forum_bridge.commands.verbless import NotACommand
 from forum_bridge.commands.writing import spell, write
 
-__all__ = ["NotACommand", "Vocabulary", "read", "spell", "split_game", "tidy", "write"]
+__all__ = ["NotACommand", "Vocabulary", "keep_the_rest", "read", "read_first", "spell", "split_game", "tidy", "write"]

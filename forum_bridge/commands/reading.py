@@ -1,240 +1,168 @@
-"""Finding a command's verb, and handing the rest to its reader."""
+"""From a tag's text to a verdict: a command to run, or a refusal that asks, with the lines that could be meant."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
+from collections.abc import Collection
+from dataclasses import replace
 
-from rapidfuzz.distance import OSA
-
-from forum_bridge.commands import mc, players
-from forum_bridge.commands.clauses import Clauses, read_choices
-from forum_bridge.commands.lexicon import lexicon
-from forum_bridge.commands.moves import act
-from forum_bridge.commands.words import PICK_WORDS, Vocabulary, Words, checked_name, tidy
-from forum_bridge.commands.writing import write
+from forum_bridge.commands import choosing, finding, verbless
+from forum_bridge.commands.choosing import Chosen
+from forum_bridge.commands.language import english
+from forum_bridge.commands.language.tokens import tidy
+from forum_bridge.commands.language.vocabulary import Vocabulary
+from forum_bridge.commands.language.words import Words
+from forum_bridge.commands.play.answers import bare_answer
+from forum_bridge.commands.verbless import NotACommand
+from forum_bridge.commands.verbs import PICK, REDO
+from forum_bridge.commands.writing import spell, write
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.moves import Move, Option
-from forum_bridge.rules.model.options import is_pick_from, options_named
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.rulebook import Rulebook
 
 LONGEST_COMMAND = 2000
-_LONGEST_VERB = 8  # words
-_MOST_MENDS = 6
-_LEADS = ("i roll to", "roll to", "roll for", "i will", "i am", "i'll", "i", "we", "please", "roll")
-Reader = Callable[[Words, Clauses], c.Command]
-
-
-class NotACommand(Refusal):
-    """Nothing like a command: in a private message, that is only talk."""
-
-
-def _plain(reader: Callable[[Words], c.Command]) -> Reader:
-    return lambda words, _: reader(words)
-
-
-def _alone(command: c.Command) -> Reader:
-    def read_nothing(words: Words, _: Clauses) -> c.Command:
-        words.take("please")
-        words.end()
-        return command
-
-    return read_nothing
-
-
-def _redo(words: Words) -> c.Command:
-    head, _, rest = words.rest().partition(":")
-    redo = c.Redo(mc.needed(Words(head.strip(), words.vocabulary), "redo"))
-    if not rest.strip():
-        return redo
-    try:
-        meant = None if "redo" in words.lower[words.at :] else _read(rest, words.vocabulary)
-    except Refusal as refusal:
-        line = refusal.line if isinstance(refusal.line, str | None) else write(refusal.line)
-        raise Refusal(refusal.cause, line and f"{write(redo)}: {line}") from None
-    if not isinstance(meant, c.Act) or meant.move is None:
-        raise Refusal("After the colon, give the move as it was meant, like “redo 7: act under fire”.")
-    return c.Redo(redo.which, meant)
-
-
-_VERBS: dict[str, Reader] = {
-    **dict.fromkeys(PICK_WORDS, players.pick),
-    "contest": players.contest,
-    "yield": players.give_way,
-    "say": players.say,
-    **dict.fromkeys(("spend hold", "spend 1 hold", "spend a hold", "spend your hold", "spend"), players.spend),
-    **dict.fromkeys(("fire overwatch", "fire your overwatch"), players.fire),
-    "roll": players.roll,
-    "join": players.join,
-    "sheet": players.sheet,
-    "mark": players.mark,
-    "help": players.help_or_manual,
-    "status": _alone(c.Show("status")),
-    "moves": _alone(c.Show("moves")),
-    "queue": _alone(c.Show("queue")),
-    **dict.fromkeys(("end battle", "end the battle"), _alone(c.EndBattle())),
-    **dict.fromkeys(("start game", "start a game", "start the game"), _plain(mc.start_game)),
-    "add thread": _plain(lambda words: c.AddThread(mc.address(words))),
-    "remove thread": _plain(lambda words: c.RemoveThread(mc.address(words))),
-    "archive": _plain(lambda words: c.Archive(mc.address(words))),
-    "unarchive": _plain(lambda words: c.Archive(mc.address(words), reopen=True)),
-    "add mc": _plain(lambda words: c.AddMc(mc.account(words, "add mc"))),
-    "retire": _plain(lambda words: c.Retire(mc.whole_name(words, "retire"))),
-    "out": _plain(lambda words: c.Out(mc.whole_name(words, "out"))),
-    "clear": _plain(lambda words: c.Clear(mc.whole_name(words, "clear"))),
-    "undo": _plain(lambda words: c.Undo(mc.needed(words, "undo"))),
-    "redo": _plain(_redo),
-    "hand": _plain(mc.hand),
-    "npc": _plain(mc.npc),
-    "enemy": _plain(mc.enemy),
-    "approve": _plain(mc.approve),
-    "adjust": _plain(mc.adjust),
-    "reject": _plain(mc.reject),
-    "harm": _plain(mc.harm),
-    "heal": _plain(mc.heal),
-    "give": _plain(mc.give),
-    "set": _plain(mc.setting),
-}
-
-
-@lru_cache(maxsize=16)
-def _verbs(rulebook: Rulebook) -> dict[str, Reader]:
-    def reader(move: Move) -> Reader:
-        return lambda words, found: act(words, move, found)
-
-    moves = {
-        " ".join(word for word, _ in Words(form, Vocabulary(rulebook)).ahead(_LONGEST_VERB)): reader(move)
-        for move in rulebook.moves.values()
-        for form in (move.name, *move.aliases)
-    }
-    return {**moves, **_VERBS}
-
-
-def _verb(words: Words) -> tuple[Reader, int] | None:
-    verbs, ahead = _verbs(words.vocabulary.rulebook), words.ahead(_LONGEST_VERB)
-    said = [word for word, _ in ahead]
-    for count in range(len(ahead), 0, -1):
-        if reader := verbs.get(" ".join(said[:count])):
-            return reader, ahead[count - 1][1]
-    return None
+MOST_IN_A_TAG = 8  # verbs
+_MOST_MENDS = 4
 
 
 def read(text: str, vocabulary: Vocabulary) -> c.Command:
-    """Raises Refusal. The line that it offers, if any, reads."""
+    """The only command in this text."""
+    command, rest = read_first(text, vocabulary)
+    if rest:
+        raise Refusal("Send one command at a time here.", command, example=True)
+    return command
+
+
+def read_first(text: str, vocabulary: Vocabulary) -> tuple[c.Command, str]:
+    """The first command in this text, and the text of any others. Raises Refusal, whose lines all read."""
     try:
         return _read(text, vocabulary)
     except Refusal as refusal:
-        refusal.line = _readable(refusal.line, vocabulary)
+        lines = [_readable(line, vocabulary, refusal) for line in (refusal.line, *refusal.others)]
+        kept = [line for line in lines if line]
+        refusal.line, refusal.others = next(iter(kept), None), kept[1:]
         raise
 
 
-def _readable(line: c.Command | str | None, vocabulary: Vocabulary) -> c.Command | str | None:
+def _readable(line: c.Command | str | None, vocabulary: Vocabulary, refusal: Refusal) -> c.Command | str | None:
     """A correction mends one slip, and the command may have more."""
     for _ in range(_MOST_MENDS):
         if line is None:
             break
         try:
-            command = _read(line if isinstance(line, str) else write(line), vocabulary)
+            command, _ = _read(line if isinstance(line, str) else write(line), vocabulary)
         except Refusal as again:
             line = again.line
+            refusal.example |= again.example
         else:
             return None if command == c.Show("status", "sheets") else line  # a sheet line with nothing left in it
     return None
 
 
-def _read(text: str, vocabulary: Vocabulary) -> c.Command:
+def _read(text: str, vocabulary: Vocabulary) -> tuple[c.Command, str]:
     if len(text) > LONGEST_COMMAND:
         raise Refusal(f"A command has at most {LONGEST_COMMAND:,} characters. Is a closing tag missing?")
-    words, found = Words(tidy(text), vocabulary), Clauses()
-    if not words.skip():
-        raise NotACommand("The tag is empty.", c.Show("help"))
-    if words.next == "as":
-        words.at += 1
-        found.who = _speaker(words)
-    found.entry = words.entry()
-    if answer := _bare_answer(words, found, vocabulary.open):
-        return answer
-    if reader := _take_verb(words):
-        return reader(words, found)
-    if answer := _bare_answer(words, found, lexicon(vocabulary.rulebook).lists):
-        return answer
-    raise _unknown(words)
-
-
-def _take_verb(words: Words) -> Reader | None:
-    start, plain = words.at, _verb(words)
-    if plain is None or words.next == "roll":
-        for lead in _LEADS:
-            words.at = start
-            if words.take(lead) and (verb := _verb(words)):
-                words.at = verb[1]
-                return verb[0]
-    words.at = plain[1] if plain else start
-    return plain[0] if plain else None
-
-
-def _speaker(words: Words) -> str:
-    words.skip()
-    start, end, openers = words.at, words.known(), lexicon(words.vocabulary.rulebook).openers
-    # In "as Dan Brown, yield" the name runs on to the comma, but not in "as Dan pick 1, 2".
-    comma = next((at for at in range(end, min(end + 3, len(words.lower))) if words.lower[at] in (",", ":")), end)
-    probe = words.copy()
-    probe.at = end
-    if end > start and (comma == end or _verb(probe) or probe.next in (*openers, *_LEADS) or not probe.next.isalpha()):
-        words.at = end
-        return words.slice(start, end)
-    name = words.name("as", lambda: words.next in openers or _verb(words) is not None)
-    if not words.skip() and words.at > start + 1:
-        words.at = start + 1
-        return checked_name(words.slice(start, start + 1))
-    return name
-
-
-def _bare_answer(words: Words, lead: Clauses, lists: Sequence[Sequence[Option]]) -> c.Command | None:
-    """The word `pick` is optional, and a bare word answers a question before it is read as a verb."""
-    if not lists:
-        return None
+    words = Words(tidy(text), vocabulary)
+    if not words.fork(0).skip():
+        raise NotACommand("The tag is empty.", c.Show("help"), example=True)
+    if command := verbless.pasted_sheet(words):
+        return command, ""
+    if (
+        words.next == "in"
+        and ":" in words.lower[2:6]
+        and not words.at_known(1)
+        and words.peek(1) not in english.ARTICLES
+    ):
+        colon = words.lower.index(":")
+        raise Refusal(f"“{words.slice(1, colon)[:60]}” is not the game that is played here.")
+    found, lead = finding.scan(words)
+    chosen = choosing.choose(words, found)
+    # A bare word answers an open question before it is read as a verb: "cat", "end".
+    is_plain_verb = chosen and (
+        chosen.first.form.verb is PICK
+        or chosen.first.form.verb.free_text
+        or _fights(chosen)
+        or words.at_known(chosen.first.end)
+    )
+    body = words.fork(max(lead.used, default=-1) + 1)
+    if not is_plain_verb and (answer := bare_answer(body, lead, vocabulary.open, strict=True)):
+        return answer, ""
+    if chosen is None:
+        return verbless.read(body, lead, denied=any(each.denied for each in found)), ""
+    if chosen.rest is not None and sum(each.leads for each in found) > MOST_IN_A_TAG:
+        raise Refusal("That is too many commands for one tag. Give each its own.")
+    rest = "" if chosen.rest is None else words.slice(chosen.rest, len(words))
+    if rest and lead.who:
+        rest = f"as {spell(lead.who)}, {rest}"
+    own = words if chosen.rest is None else Words(words.slice(0, chosen.end), vocabulary)
     try:
-        found = read_choices(words.copy(), lead.copy())
-    except Refusal:
+        command = _by_verb(own, chosen)
+    except Refusal as refusal:
+        keep_the_rest(refusal, rest)
+        raise
+    return (command, rest) if command else (verbless.read(body, lead), "")
+
+
+def _fights(chosen: Chosen) -> bool:
+    """ "keep hold" is a move, though "hold" is an option's word too."""
+    return chosen.first.move is not None and chosen.first.move.flow is not None and chosen.first.opening == 0
+
+
+def keep_the_rest(refusal: Refusal, rest: str) -> None:
+    """The commands after a refused one have not run either, so its offers hold them too."""
+    if rest and refusal.line:
+        lines = (line if isinstance(line, str) else write(line) for line in (refusal.line, *refusal.others))
+        refusal.line, *refusal.others = (f"{line}; {rest}" for line in lines)
+
+
+def _by_verb(words: Words, chosen: Chosen) -> c.Command | None:
+    first = chosen.first
+    if first.form.verb is REDO and ":" in words.lower[first.end :]:
+        return _redo_as(words, chosen)
+    readings = (form.verb.read(words.fork(end), first.lead) for form, end in first.forms)
+    if (command := next(filter(None, readings), None)) is None:
         return None
-    plain = not (found.weapon or found.modifiers or found.orders or found.enemy or found.ally)
-    if plain and (any(is_pick_from(found.choices, options) for options in lists) or (found.then and not found.choices)):
-        return c.Answer(tuple(found.choices), entry=found.entry, who=found.who, then=found.then)
-    return None
-
-
-def _unknown(words: Words) -> Refusal:
-    ahead = words.ahead(_LONGEST_VERB)
-    guesses = []
-    for verb in _verbs(words.vocabulary.rulebook):
-        count = verb.count(" ") + 1
-        allowed = 0 if len(verb) < 4 else 1 + len(verb) // 8
-        if count <= len(ahead):
-            typed = " ".join(word for word, _ in ahead[:count])
-            if (edits := OSA.distance(typed, verb, score_cutoff=allowed)) <= allowed:
-                guesses.append((-count, edits, verb, ahead[count - 1][1]))
-    if guesses:
-        _, _, verb, end = min(guesses)
-        return Refusal(
-            f"I don't know “{words.slice(words.at, end)}”. Did you mean “{verb}”?", words.without(words.at, end, verb)
-        )
-    if words.at == 0 and words.at_known():
-        after = words.copy()
-        after.at = words.known()
-        if _verb(after):
-            return Refusal("A command starts with its verb, or with “as” and a character.", f"as {words.text}")
-    if re.match(r"\d*d\d+\b", words.next):
-        return NotACommand("Dice are thrown with “roll”.", words.without(words.at, words.at, "roll"))
-    if len(ahead) <= 6 and words.vocabulary.open:
+    if isinstance(command, c.Show):
+        return command
+    if first.start or not first.form.verb.free_text:
         try:
-            for choice in read_choices(Words(words.text, words.vocabulary), Clauses()).choices:
-                options_named(choice.words, words.vocabulary.open[0])
-        except Refusal as refusal:
-            if refusal.swap and any(names.near(word, refusal.swap[1].split()) for word, _ in ahead if len(word) > 3):
-                return Refusal(refusal.cause, f"pick {words.text.lower().replace(*refusal.swap)}", secret=True)
-    return NotACommand(f"“{words.rest()[:40]}” is not a move or a command that I know.", c.Show("moves"))
+            choosing.check_meant(words.until(first.end) if first.form.verb.free_text else words, first)
+        except choosing.Unmeant as refusal:
+            refusal.line, refusal.example = command, words.find(english.RETRACTIONS) is not None
+            raise
+    if not first.move:
+        choosing.check_lead(words, first, command)
+    if chosen.rival and chosen.rival.move and isinstance(command, c.Act):
+        other = replace(command, move=chosen.rival.move.name, choices=(), prize=None)
+        cause = f"That names {command.move} and {other.move}. To make both moves, put “then” between them."
+        raise Refusal(cause, command, others=[other])
+    if (
+        first.form.doubtful
+        and not choosing.is_plain(words, first, len(words))
+        and not words.slice(first.start, first.end).isupper()
+    ):
+        raise NotACommand(f"Did you mean “{first.form.text}” by “{words.slice(first.start, first.end)}”?", command)
+    return command
+
+
+def _redo_as(words: Words, chosen: Chosen) -> c.Command:
+    """ "redo 7: act under fire" holds a whole move."""
+    colon = words.lower.index(":", chosen.first.end)
+    redo = REDO.read(Words(words.slice(0, colon), words.vocabulary).fork(chosen.first.end), chosen.first.lead)
+    assert isinstance(redo, c.Redo)
+    if not (text := words.fork(colon + 1).rest()):
+        return redo
+    try:
+        meant, more = (None, "") if "redo" in words.lower[colon:] else _read(text, _as_its_maker(words.vocabulary))
+    except Refusal as refusal:
+        line = refusal.line if isinstance(refusal.line, str | None) else write(refusal.line)
+        raise Refusal(refusal.cause, line and f"{write(redo)}: {line}", example=refusal.example) from None
+    if more or not isinstance(meant, c.Act) or meant.move is None:
+        raise Refusal("After the colon, give the move as it was meant, like “redo 7: act under fire”.")
+    return replace(redo, meant=meant)
+
+
+def _as_its_maker(vocabulary: Vocabulary) -> Vocabulary:
+    """The MC's own questions and character have no part in a player's move."""
+    return replace(vocabulary, open=(), account="")
 
 
 def split_game(text: str, games: Collection[str]) -> tuple[str | None, str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import assert_never
 
-from forum_bridge.commands.words import CLAUSE_WORDS, JOINERS
+from forum_bridge.commands.language import english
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.moves import STATS
@@ -14,13 +14,22 @@ from forum_bridge.rules.rulebook import SEIZE
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?:['-][^\W\d_]+)*(?: [^\W\d_][^\W_]*(?:['-][^\W\d_]+)*)*")
 _LOADED = frozenset(
     (
-        *CLAUSE_WORDS,
-        *JOINERS,
+        *english.CLAUSE_WORDS,
+        *english.JOINERS,
+        *english.LINKS,
+        *english.PLACES,
+        *english.REASONS,
+        *english.HEDGES,
+        *english.NEGATIONS,
+        *english.PRONOUNS,
+        *english.NUMBERS,
+        *(english.FILLER - {"the"}),
         *STATS,
         *SIZES,
         *("a", "add", "all", "ap", "armor", "armour", "at", "by", "control", "drop", "entry", "fights", "from"),
         *("harm", "highlight", "hold", "hx", "is", "last", "on", "order", "over", "playbook", "roll", "suffer"),
         *("suffers", "take", "takes", "to", "use", "v", "frighten", "protect", "unsuspected", "cat", "mouse"),
+        *("status", "queue", "moves"),
     )
 )
 _MARKUP = dict.fromkeys(map(ord, '[]"*_~`@\\'))
@@ -104,6 +113,7 @@ def _sheet(lines: c.SheetLines) -> str:
     if lines.size is not None:
         parts.append(f"counts as {_size(lines.size)}")
     parts += [f"use {stat} for {move}" for move, stat in lines.swaps.items()]
+    parts += [f"{counter} {amount}" for counter, amount in lines.counters.items()]
     if lines.gang:
         parts.append(_gang(lines.gang))
     return ", ".join(parts)
@@ -144,8 +154,8 @@ def _body(command: c.Command) -> str:
     match command:
         case c.Act():
             return _act(command)
-        case c.RollDice(count, sides, modifiers):
-            return _joined((f"roll {count}d{sides}", _modifiers(modifiers)))
+        case c.RollDice():
+            return _joined((f"roll {command.notation}", _modifiers(command.modifiers)))
         case c.Answer(choices, entry, _, then):
             return _joined((_joined(("pick", _entry(entry), _choices(choices))), then and f"then {then}"), ", ")
         case c.Say(text, entry):
@@ -188,9 +198,10 @@ def _body(command: c.Command) -> str:
             return _joined(("enemy", _which(which))) + f": {spell(name)}"
         case c.Approve(which, everything):
             return _joined(("approve", "all" if everything else _which(which)))
-        case c.Adjust(which, amounts):
-            changes = ", ".join(f"{spell(name)} suffers {amount}" for name, amount in amounts)
-            return _joined(("adjust", _which(which))) + f": {changes}"
+        case c.Adjust(which, amounts, changes):
+            parts = [f"{spell(name)} suffers {amount}" for name, amount in amounts]
+            parts += [f"{spell(name)} {change:+d}" for name, change in changes]
+            return _joined(("adjust", _which(which))) + f": {', '.join(parts)}"
         case c.Reject(which, reason):
             return _joined((_joined(("reject", _which(which))), reason), ": ")
         case c.Undo(which):

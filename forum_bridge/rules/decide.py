@@ -32,6 +32,7 @@ def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list
     except Refusal as refusal:
         if refusal.swap and refusal.line is None:
             refusal.line = c.corrected(command, *refusal.swap)
+            refusal.others = [c.corrected(command, refusal.swap[0], other) for other in refusal.other_swaps]
         raise
     _settle(turn)
     return turn.game, turn.events

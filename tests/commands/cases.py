@@ -17,8 +17,5 @@ def readings(name):
 
 
 def refusals():
-    """Each typed line, with its cause and the line offered."""
-    return [
-        (typed, cause.removeprefix("cause: "), None if offer == "no offer" else offer.removeprefix("offer: "))
-        for typed, cause, offer in _blocks("refusals.txt")
-    ]
+    """Each typed line, with its cause and "offer: LINE", "example: LINE" or "no offer"."""
+    return [(typed, cause.removeprefix("cause: "), offer) for typed, cause, offer in _blocks("refusals.txt")]

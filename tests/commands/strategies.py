@@ -42,7 +42,7 @@ things = st.sampled_from(("shotgun", "big knife", "AK-47", ".38", "12 gauge", "h
 accounts = st.sampled_from(("ana", "Mollisol", "two words", "_x_", "-x-", "Bob Jr.", "for", "a:b", "Жора"))
 urls = st.sampled_from(("https://forum.example/threads/rust--valley.12/", "http://localhost:8000/t/x/3/?page=2#post-9"))
 texts = st.sampled_from(("the pump house", "under the bridge, vs the wall", "pick a door: left", "3 miles out"))
-reasons = st.sampled_from(("wounded", "sitch", "help for Bish", "pick 2, then end", "hard"))
+reasons = st.sampled_from(("wounded", "sitch", "help for Bish", "pick 2, then end", "hard cover"))
 entries = st.integers(1, 9999)
 amounts = st.integers(0, 99)
 
@@ -119,7 +119,9 @@ sheets = clocks.flatmap(
 with_options = [move for move in RULEBOOK.moves.values() if move.options]
 
 moves = st.one_of(*map(acts, (*RULEBOOK.moves.values(), *PLAIN_ROLLS.values())))
-characters = st.builds(c.Join, names, sheets, maybe(accounts)) | st.builds(c.ChangeSheet, sheets, maybe(names))
+characters = st.builds(c.Join, names, sheets.filter(lambda lines: lines.harm_left != 0), maybe(accounts)) | st.builds(
+    c.ChangeSheet, sheets, maybe(names)
+)
 others = st.one_of(
     st.builds(c.Act, st.none(), maybe(names), maybe(names), modifiers=modifiers, entry=maybe(entries)),
     st.builds(c.RollDice, st.integers(1, 100), st.integers(2, 1000), modifiers, maybe(names)),

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forum_bridge.commands import read, split_game, write
+from forum_bridge.commands import read, read_first, split_game, write
 from forum_bridge.commands.reading import LONGEST_COMMAND
 from forum_bridge.rules.model.commands import Command
 from forum_bridge.rules.model.refusal import Refusal
@@ -39,7 +39,7 @@ def check(text, vocabulary=GAME):
     except Refusal as refusal:
         assert 0 < len(refusal.cause) < 300, text
         if (line := offered(refusal)) is not None:
-            read(line, vocabulary)
+            read_first(line, vocabulary)
     else:
         assert isinstance(command, Command) and write(command), text
     split_game(f"in {text}", ["Rust Valley"])

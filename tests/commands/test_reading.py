@@ -3,9 +3,8 @@
 import pytest
 
 from forum_bridge.commands import NotACommand, read, split_game, write
-from forum_bridge.rules.harm import untenable
 from forum_bridge.rules.model import commands as c
-from forum_bridge.rules.model.options import is_pick_from, options_named
+from forum_bridge.rules.model.options import options_named
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.play import single_combat
 from tests.commands import cases
@@ -24,7 +23,8 @@ def test_a_typed_line_means_its_plain_form(typed, meant):
 def test_a_slip_is_refused_with_its_cause_and_a_line_to_copy(typed, cause, line):
     with pytest.raises(Refusal) as raised:
         read(typed, GAME)
-    assert (raised.value.cause, offered(raised.value)) == (cause, line)
+    found, kind = offered(raised.value), "example" if raised.value.example else "offer"
+    assert (raised.value.cause, f"{kind}: {found}" if found else "no offer") == (cause, line)
 
 
 @pytest.mark.parametrize(
@@ -78,12 +78,14 @@ def test_picks_name_these_options_and_add_no_modifier(move, typed, meant):
 
 @pytest.mark.parametrize("typed", ["no terrible harm", "not control", "harm", "control, harm", "5"])
 def test_a_denied_or_unclear_option_is_not_picked(typed):
-    assert not is_pick_from(read(f"pick {typed}", GAME).choices, RULEBOOK.moves["seize by force"].options)
+    with pytest.raises(Refusal):
+        for choice in read(f"pick {typed}", GAME).choices:
+            options_named(choice.words, RULEBOOK.moves["seize by force"].options)
 
 
 @pytest.mark.parametrize(
     ("word", "options"),
-    [("cat", RULEBOOK.moves["turn the tables"].options), ("end", single_combat.ENDINGS), ("hard", untenable.OPTIONS)],
+    [("cat", RULEBOOK.moves["turn the tables"].options), ("end", single_combat.ENDINGS), ("hard", RULEBOOK.untenable)],
 )
 def test_a_bare_word_answers_an_open_question(word, options):
     assert read(word, asked(options)) == c.Answer((c.Choice(word),))

@@ -7,7 +7,7 @@ from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.offers import Offer, offer
 from forum_bridge.bridge.referee.routing import WhichGame
 from forum_bridge.commands import spell
-from forum_bridge.markup import Document
+from forum_bridge.markup import Copy, Document
 from forum_bridge.replies import notices
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
@@ -60,7 +60,7 @@ class Feedback:
             return
         unclear = isinstance(refusal, WhichGame)
         game_id, found = self._offer(refusal, refusal.games if isinstance(refusal, WhichGame) else [game_id])
-        game, line = self.shown(game_id), found.line
+        game, lines = self.shown(game_id), [found.line, *found.others]
         address = self.private_address(game_id, refusal.secret or found.secret)
         self.replies.several_games = post.in_several_games
         # A thread decides the game for what is posted in it, unless it has none yet.
@@ -68,8 +68,9 @@ class Feedback:
             unclear and post.in_thread if found.in_thread else unclear or self.replies.names_game(address, game_id)
         )
         if game_id and needs_name:
-            line = f"in {spell(game.name)}: {line}"
-        self.complain(address, notices.refusal(typed, refusal.cause, found.lead, line))
+            lines = [f"in {spell(game.name)}: {line}" for line in lines]
+        others: Document = [["Or ", Copy(line)] for line in lines[1:]]
+        self.complain(address, [*notices.refusal(typed, refusal.cause, found.lead, lines[0]), *others])
         if post.item.one_to_one:
             self.acknowledge(game_id, [address])
 

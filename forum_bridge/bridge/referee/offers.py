@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from forum_bridge.bridge.referee.routing import vocabulary
-from forum_bridge.commands import read, write
+from forum_bridge.commands import keep_the_rest, read_first, write
 from forum_bridge.rules.decide import decide
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.events import Event
@@ -13,7 +13,8 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context, Person, ThreadFacts, World
 from forum_bridge.rules.view import view
 
-MOST_CORRECTIONS = 6
+MOST_CORRECTIONS = 12
+MOST_OFFERS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,14 @@ class Offer:
     in_thread: bool = False
     secret: bool = False
     corrects: bool = True  # False if it is only something else to do
+    others: tuple[str, ...] = ()  # the other readings
+
+
+@dataclass(frozen=True, slots=True)
+class _Accepted:
+    text: str
+    in_thread: bool
+    example: bool  # it drops or invents something
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,28 +63,22 @@ class Rehearsal:
 
 
 def offer(refusal: Refusal, game: Game, context: Context) -> Offer:
-    """Each slip in the line is corrected in turn. If that leads nowhere, the offer is whatever waits on the author."""
-    words = vocabulary(game, context.rulebook, context.author.id)
+    """Each slip in a line is corrected in turn. If that leads nowhere, the offer is whatever waits on the author."""
     rehearsal = replace(context, world=Rehearsal(context.world), where="private" if refusal.secret else context.where)
-    line, tried = refusal.line, set()
-    for _ in range(MOST_CORRECTIONS):
-        if line is None or (text := line if isinstance(line, str) else write(line)) in tried:
-            break
+    found: list[_Accepted] = []
+    lines = [(line, refusal.example) for line in (refusal.line, *refusal.others) if line]
+    tried: set[str] = set()
+    while lines and len(tried) < MOST_CORRECTIONS and len(found) < MOST_OFFERS:
+        line, example = lines.pop(0)
+        if (text := line if isinstance(line, str) else write(line)) in tried:
+            continue
         tried.add(text)
         try:
-            command = read(text, words)
-            if not game.name:
-                if isinstance(command, c.StartGame | c.Show):
-                    return Offer("Try", text, context.where == "thread")
-                break
-            where = _rehearse(game, rehearsal, command)
+            found.append(_Accepted(text, in_thread=_rehearse_all(game, rehearsal, text), example=example))
         except Refusal as again:
-            line = again.line
-            continue
-        if where == "thread" and _for_the_thread(game, rehearsal, command):
-            how = "Edit your post, or post again, with" if context.where == "thread" else "In the thread, post"
-            return Offer(how, text, in_thread=True)
-        return Offer("Try", text)
+            lines[:0] = [(line, example or again.example) for line in (again.line, *again.others) if line]
+    if found:
+        return _worded([each for each in found if not each.example] or found[:1], context)
     for wait in view(game, context.author.id).waiting:
         if context.author in wait.people:
             return Offer(
@@ -89,6 +92,34 @@ def offer(refusal: Refusal, game: Game, context: Context) -> Offer:
     return Offer("For help, send", "help", corrects=False)
 
 
+def _worded(found: list[_Accepted], context: Context) -> Offer:
+    first, lead = found[0], "Try"
+    if first.in_thread:
+        lead = "Edit your post, or post again, with" if context.where == "thread" else "In the thread, post"
+    if first.example:
+        lead = f"For example, {lead[0].lower()}{lead[1:]}" if first.in_thread else "For example"
+    return Offer(lead, first.text, in_thread=first.in_thread, others=tuple(each.text for each in found[1:]))
+
+
+def _rehearse_all(game: Game, context: Context, text: str) -> bool:
+    """Try each command of a line. True if the line is one for the thread."""
+    in_thread = False
+    while text:
+        command, text = read_first(text, vocabulary(game, context.rulebook, context.author.id))
+        if not game.name:
+            if not isinstance(command, c.StartGame | c.Show):
+                raise Refusal("There is no game.")
+            return context.where == "thread"
+        try:
+            after, where = _rehearse(game, context, command)
+        except Refusal as refusal:
+            keep_the_rest(refusal, text)
+            raise
+        in_thread |= where == "thread" and _for_the_thread(game, context, command)
+        game = after
+    return in_thread
+
+
 def _for_the_thread(game: Game, context: Context, command: c.Command) -> bool:
     """A refusal arrives in private, so it must say if its line is not to be sent back there."""
     if isinstance(command, c.Act | c.RollDice | c.StartGame | c.AddThread | c.RemoveThread):
@@ -100,13 +131,11 @@ def _for_the_thread(game: Game, context: Context, command: c.Command) -> bool:
     return False
 
 
-def _rehearse(game: Game, context: Context, command: c.Command) -> str:
-    """Where the command would be accepted: where it was sent, or else in the thread."""
+def _rehearse(game: Game, context: Context, command: c.Command) -> tuple[Game, str]:
+    """The game after the command, and where it would be accepted: where it was sent, or else in the thread."""
     try:
-        decide(game, context, command)
+        return decide(game, context, command)[0], context.where
     except Refusal as refusal:
         if refusal.line != command or context.where == "thread":
             raise
-        decide(game, replace(context, where="thread", thread=game.current_thread), command)
-        return "thread"
-    return context.where
+        return decide(game, replace(context, where="thread", thread=game.current_thread), command)[0], "thread"

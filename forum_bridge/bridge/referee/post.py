@@ -10,7 +10,7 @@ from forum_bridge.bridge.referee import archive_commands, edited_post, edits, ro
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.feedback import Feedback
 from forum_bridge.bridge.tags import Written
-from forum_bridge.commands import NotACommand, Vocabulary, read
+from forum_bridge.commands import NotACommand, Vocabulary, keep_the_rest, read, read_first
 from forum_bridge.replies import notices
 from forum_bridge.rules.decide import decide, happen
 from forum_bridge.rules.model import commands as c
@@ -117,7 +117,7 @@ class PostHandler:
         return True
 
     def _try(self, written: Written) -> Literal["ran", "refused", "talk"]:
-        post, game_id = self.post, self.post.home
+        post, game_id, rest, ran = self.post, self.post.home, "", 0
         try:
             game_id, text = routing.route(post, written.text)
             game = post.game(game_id)
@@ -129,16 +129,23 @@ class PostHandler:
                 if line.needs_a_tag(answer):
                     raise Refusal("That can't be taken back, so in the thread it needs a tag.", answer)
                 text = answer
-            command = read(text, words)
-            if isinstance(command, c.Archive):
-                archive_commands.run(post, self.feedback, command)
-            else:
-                self._decide(routing.game_for(post, command, game_id, written.text, text), command)
+            command, rest = read_first(text, words)
+            while True:
+                if isinstance(command, c.Archive):
+                    archive_commands.run(post, self.feedback, command)
+                else:
+                    self._decide(routing.game_for(post, command, game_id, written.text, text), command)
+                if not rest:
+                    break
+                text, rest, ran = rest, "", ran + 1
+                self.commands += 1
+                command, rest = read_first(text, routing.vocabulary(post.game(game_id), words.rulebook, words.account))
         except Refusal as refusal:
-            if isinstance(refusal, NotACommand) and (written.may_be_story or not written.tagged):
+            if isinstance(refusal, NotACommand) and not ran and (written.may_be_story or not written.tagged):
                 return "talk"
-            self.feedback.refuse(game_id, written.text, refusal)
-            return "refused"
+            keep_the_rest(refusal, rest)
+            self.feedback.refuse(game_id, text if ran else written.text, refusal)
+            return "ran" if ran else "refused"
         return "ran"
 
     def _decide(self, game_id: int | None, command: c.Command) -> None:

@@ -26,7 +26,7 @@ def vocabulary(game: Game, rulebook: Rulebook, account: str) -> Vocabulary:
     lists = [question.options for question in waiting if question.options]
     lists += [offer.options for offer in offers.open_to(game, account)]
     pcs = [sheet.name for sheet in game.sheets.values() if sheet.in_play]
-    return Vocabulary(rulebook, pcs, game.npcs, lists)
+    return Vocabulary(rulebook, pcs, game.npcs, lists, game=game, account=account)
 
 
 def route(post: PostContext, text: str) -> tuple[int | None, str]:

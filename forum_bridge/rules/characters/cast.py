@@ -1,5 +1,6 @@
 """Who a command is by, and whom it names: characters, their weapons, and the forum's members."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from forum_bridge.rules.harm.dealing import GANG
@@ -28,16 +29,20 @@ def speaker(turn: Turn, typed: str | None, command: Command, mc_may: bool = Fals
     if typed is not None:
         sheet = pc(turn.game, typed)
         if sheet.account != turn.author and not (mc_may and turn.by_mc):
-            raise Refusal(f"{sheet.name} is not your character.", swap=(typed, own[0].name) if own else None)
+            swap = (typed, own[0].name) if own else None
+            raise Refusal(f"{sheet.name} is not your character.", swap=swap, example=True)
         return sheet
     if len(own) == 1:
         return own[0]
     if own:
-        line = replace(command, who=own[0].name)  # type: ignore[arg-type]
-        raise Refusal(f"You play {names.listed(sheet.name for sheet in own)}: say which with “as”.", line)
+        line, *others = (replace(command, who=sheet.name) for sheet in own[:4])  # type: ignore[arg-type]
+        raise Refusal(
+            f"You play {names.listed(sheet.name for sheet in own)}: say which with “as”.", line, others=others
+        )
     raise Refusal(
         f"You have no character in {turn.game.name}. Join in the thread, with your own name and numbers.",
         Join(unused_name(turn.game, "Newcomer"), SAMPLE_SHEET),
+        example=True,
     )
 
 
@@ -53,36 +58,93 @@ def able(sheet: Sheet) -> Sheet:
     return sheet
 
 
-def anyone(game: Game, typed: str) -> str:
+def unseen(game: Game) -> tuple[str, ...]:
+    """The NPCs whose names only the MC knows."""
+    hidden = [npc.name for npc in game.npcs.values() if not npc.known]
+    if not hidden:
+        return ()
+    shown = _mentioned(game)
+    return tuple(name for name in hidden if name not in shown)
+
+
+def players(game: Game) -> tuple[tuple[str, str], ...]:
+    """Each character in play, after their player's account name."""
+    playing = (sheet for sheet in game.sheets.values() if sheet.in_play)
+    return tuple((game.accounts.get(sheet.account, ""), sheet.name) for sheet in playing)
+
+
+def _mentioned(game: Game) -> list[str]:
+    enemies = [side.enemy for entry in game.entries.values() for side in entry.sides]
+    in_effects = [name for effect in game.effects.values() for name in (effect.holder, effect.against, effect.ally)]
+    return [name for name in (*enemies, *in_effects) if name]
+
+
+def _played_by(game: Game, typed: str) -> str | None:
+    played = [name for account, name in players(game) if names.same(account, typed)]
+    if len(played) > 1:
+        raise names.unclear(typed, played)
+    return played[0] if played else None
+
+
+def anyone(game: Game, typed: str, by_mc: bool = False) -> str:
     """A PC, an NPC, or a name that is new to the game."""
     if typed in game.sheets or typed in game.npcs:
         return typed
-    mentioned = [side.enemy for entry in game.entries.values() for side in entry.sides]
-    mentioned += [name for effect in game.effects.values() for name in (effect.holder, effect.against, effect.ally)]
-    known = {names.key(name): name for name in (*filter(None, mentioned), *game.npcs, *game.sheets)}
+    known = {names.key(name): name for name in (*_mentioned(game), *game.npcs, *game.sheets)}
+    if (found := known.get(names.key(typed))) or names.is_forced(typed):
+        return found or names.unquoted(typed)
+    hidden = () if by_mc else unseen(game)
+    seen = [name for name in known.values() if name not in hidden]
     minor = [sheet.name for sheet in game.sheets.values() if not sheet.in_play]
     minor += [npc.name for npc in game.npcs.values() if npc.leader or npc.status == "out"]
-    return names.find(typed, known.values(), minor) or names.unquoted(typed)
+    by_word = any(names.squashed(typed) in names.words_of(name) for name in seen)
+    found = None if by_word else _unseen_named(typed, hidden) or _played_by(game, typed)
+    return found or names.find(typed, seen, minor) or _stranger(game, typed, hidden)
 
 
-def present(game: Game, typed: str) -> str:
+def _unseen_named(typed: str, hidden: Sequence[str]) -> str | None:
+    """Only a whole name or a whole first word finds one: "traitor" must not unmask Moss the traitor."""
+    key = names.squashed(typed)
+    fits = [name for name in hidden if key == names.squashed(name)]
+    fits = fits or [name for name in hidden if [key] == names.words_of(name)[:1]]
+    if len(fits) > 1:
+        raise Refusal(f"“{typed}” is not enough of a name. Give all of it.")
+    return fits[0] if fits else None
+
+
+def _stranger(game: Game, typed: str, hidden: Sequence[str]) -> str:
+    """A new name, unless it could be a PC, or a slip for an unseen NPC. Of that, only what was typed is put right."""
+    wanted = names.key(typed).removeprefix("the ")
+    for name in hidden:
+        whole = name[4:] if name.lower().startswith("the ") else name
+        for form in (whole, whole.partition(" ")[0]):
+            if (form == whole or len(form) > 3) and names.slips(wanted, names.key(form)) is not None:
+                raise names.misspelt(typed, form)
+    for _, name in players(game):
+        if "'s " not in wanted and set(names.words_of(typed)) & set(names.words_of(name)):
+            raise names.misspelt(typed, name)
+    return typed
+
+
+def present(game: Game, typed: str, by_mc: bool = False) -> str:
     """Like `anyone`, but not someone who has left the fight or the game."""
-    name = anyone(game, typed)
+    name = anyone(game, typed, by_mc)
     if (figure := game.figure(name)) and figure.status not in ("active", "untenable"):
         back = " The MC can bring them back with “npc”." if isinstance(figure, Npc) else ""
-        raise Refusal(f"{name} is {figure.status}.{back}")
+        raise Refusal(f"{typed if name in unseen(game) else name} is {figure.status}.{back}")
     return name
 
 
 def figure(game: Game, typed: str) -> Sheet | Npc:
-    if found := game.figure(present(game, typed)):
+    """Whom the MC means."""
+    if found := game.figure(present(game, typed, by_mc=True)):
         return found
     raise Refusal(f"{game.name} has no character called “{names.unquoted(typed)}”.")
 
 
 def pc(game: Game, typed: str) -> Sheet:
     playing = [sheet.name for sheet in game.sheets.values() if sheet.in_play]
-    name = names.exact(typed, [*game.sheets, *game.npcs]) or names.find(typed, playing)
+    name = names.exact(typed, [*game.sheets, *game.npcs]) or _played_by(game, typed) or names.find(typed, playing)
     if name not in game.sheets:
         cast = f" The PCs are {names.listed(playing[:20])}." if playing else ""
         raise Refusal(f"“{names.unquoted(typed)}” is not a player's character.{cast}")
@@ -111,14 +173,14 @@ def weapon(game: Game, sheet: Sheet, typed: str | None) -> str | None:
         wanted = wanted if names.exact(wanted, carried) else wanted.removeprefix(article)
     if wanted in (GANG, names.key(sheet.gang)):
         if sheet.gang not in game.npcs or game.npcs[sheet.gang].status == "out":
-            raise Refusal(f"{sheet.name} has no gang in the fight.", "sheet: gang 2-harm 1-armor small")
+            raise Refusal(f"{sheet.name} has no gang in the fight.", "sheet: gang 2-harm 1-armor small", example=True)
         return GANG
     if wanted in ("unarmed", "fists", "bare hands") and not names.exact(wanted, carried):
         return "unarmed"
     by_word = [name for name in carried if wanted in names.key(name).split() or names.key(name).startswith(wanted)]
     if found := names.exact(wanted, carried) or (by_word[0] if len(by_word) == 1 else None):
         return found
-    guess = names.near(wanted, carried) or next(iter(by_word or carried), "unarmed")
-    raise Refusal(
-        f"Which weapon is “{typed}”? {sheet.name}'s sheet has {names.listed(carried) or 'none'}.", swap=(typed, guess)
-    )
+    fits = by_word or list(filter(None, [names.near(wanted, carried)]))
+    first, *others = fits or carried[:4] or ["unarmed"]
+    cause = f"Which weapon is “{typed}”? {sheet.name}'s sheet has {names.listed(carried) or 'none'}."
+    raise Refusal(cause, swap=(typed, first), other_swaps=others if fits else (), example=not fits)

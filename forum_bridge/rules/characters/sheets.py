@@ -41,18 +41,20 @@ def _new_name(turn: Turn, typed: str) -> str:
 def join(turn: Turn, command: Join) -> None:
     game, name = turn.game, _new_name(turn, command.name)
     if command.account and not turn.by_mc:
-        raise Refusal("Only the MC can join for someone else.", replace(command, account=None))
+        raise Refusal("Only the MC can join for someone else.", replace(command, account=None), example=True)
     limits.check_join(turn)
     if taken := names.exact(name, [*game.sheets, *game.npcs]):
         own = taken in game.sheets and game.sheets[taken].account == turn.author and game.sheets[taken].in_play
         line = ChangeSheet(command.lines, taken) if own else replace(command, name=cast.unused_name(game, name[:55]))
         hint = " To change the sheet, use “sheet”." if own else ""
-        raise Refusal(f"{game.name} already has a {taken}.{hint}", line)
+        raise Refusal(f"{game.name} already has a {taken}.{hint}", line, example=True)
     stats = turn.context.rulebook.stats
     if absent := [stat for stat in stats if stat not in command.lines.stats]:
         whole = replace(command.lines, stats={stat: command.lines.stats.get(stat, 0) for stat in stats})
         raise Refusal(
-            f"Every stat is needed, and I see no {names.listed(absent, 'or')}.", replace(command, lines=whole)
+            f"Every stat is needed, and I see no {names.listed(absent, 'or')}.",
+            replace(command, lines=whole),
+            example=True,
         )
     player = cast.person(turn, command.account) if command.account else turn.context.author
     if game.accounts.get(player.id) != player.name:
@@ -129,6 +131,7 @@ def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
         playbook=lines.playbook or sheet.playbook,
         highlights=sheet.highlights if lines.highlights is None else lines.highlights,
         swaps={**sheet.swaps, **lines.swaps},
+        counters={**sheet.counters, **lines.counters},
     )
 
 
@@ -161,7 +164,7 @@ def npc_from(turn: Turn, name: str, numbers: Numbers, old: Npc | None = None) ->
     """
     if old is None and numbers.weapon is None:
         line = WriteNpc(name, replace(numbers, weapon=Weapon("", 2))) if name else "set default npc 2-harm, 1-armor"
-        raise Refusal("An NPC needs a weapon rating, such as 2-harm. Use 0-harm for none.", line)
+        raise Refusal("An NPC needs a weapon rating, such as 2-harm. Use 0-harm for none.", line, example=True)
     if old is None or numbers.weapon:
         kept = old or Npc(name, Weapon("", 0))
         old = replace(kept, armor=0, size=0, picks=None, ending=None)
@@ -188,7 +191,7 @@ def write_npc(turn: Turn, command: WriteNpc) -> None:
         limits.check_npc(turn)
     gang = names.exact(command.name, [sheet.gang for sheet in game.sheets.values()])
     # A line to copy leaves markup out of a quoted name, so the player's own spelling is the one to keep.
-    new = gang or (cast.anyone(game, command.name) if names.is_forced(command.name) else command.name)
+    new = gang or (cast.anyone(game, command.name, turn.by_mc) if names.is_forced(command.name) else command.name)
     npc = npc_from(turn, old.name if old else new, command.numbers, old)
     alike = None if old else names.near(npc.name, [*game.npcs, *game.sheets])
     turn.record(e.NpcWritten(npc))
@@ -200,7 +203,7 @@ def mark(turn: Turn, command: Mark) -> None:
     counter = names.exact(command.counter, sheet.counters) or command.counter
     have = sheet.counters.get(counter, 0)
     if have + command.amount < 0:
-        raise Refusal(f"{sheet.name} has only {have} {counter}.", replace(command, amount=-have or 1))
+        raise Refusal(f"{sheet.name} has only {have} {counter}.", replace(command, amount=-have or 1), example=True)
     if not have and len(sheet.counters) >= MOST_ON_A_SHEET:
         raise Refusal(f"A sheet holds at most {MOST_ON_A_SHEET} counters.")
     turn.publish(e.Marked(sheet.name, counter, change=command.amount, now=have + command.amount))

@@ -71,15 +71,25 @@ def _release(turn: Turn, entry: Entry, result: Outcome) -> None:
         flow.land(turn, entry)
 
 
+def _suffered(name: str, blows: list[Blow]) -> int:
+    """An adjusted blow stands in place of those before it."""
+    total = 0
+    for blow in blows:
+        if blow.target == name:
+            total = blow.amount + (0 if blow.adjusted and blow.amount else total)
+    return total
+
+
 def _amounts(command: Adjust, number: int, blows: list[Blow]) -> dict[str, int]:
     targets = list(dict.fromkeys(blow.target for blow in blows))
     if not targets:
         raise Refusal(f"#{number} harmed no one, so there is nothing to adjust.")
     amounts = {}
-    for typed, amount in command.amounts:
+    for typed, amount in (*command.amounts, *command.changes):
         if (name := names.find(typed, targets)) is None:
-            raise Refusal(f"#{number} harms only {names.listed(targets)}.", swap=(typed, targets[0]))
-        amounts[name] = amount
+            raise Refusal(f"#{number} harms only {names.listed(targets)}.", swap=(typed, targets[0]), example=True)
+        is_change = (typed, amount) in command.changes
+        amounts[name] = max(0, _suffered(name, blows) + amount) if is_change else amount
     return amounts
 
 

@@ -29,14 +29,18 @@ def _check_harm(turn: Turn) -> None:
 def deal(turn: Turn, command: Harm) -> None:
     _check_harm(turn)
     game = turn.game
-    targets = list(dict.fromkeys(_numbers(turn, cast.present(game, typed)).name for typed in command.targets))
-    source = cast.anyone(game, command.source) if command.source else None
+    targets = list(
+        dict.fromkeys(_numbers(turn, cast.present(game, typed, turn.by_mc)).name for typed in command.targets)
+    )
+    source = cast.anyone(game, command.source, turn.by_mc) if command.source else None
     if command.weapon:
         weapon = replace(command.weapon, name=source or "harm")
     elif source:
         weapon = dealing.weapon_of(_numbers(turn, source))
     else:
-        raise Refusal("Give a weapon rating, or an attacker with “from”.", replace(command, weapon=Weapon("", 1)))
+        raise Refusal(
+            "Give a weapon rating, or an attacker with “from”.", replace(command, weapon=Weapon("", 1)), example=True
+        )
     weapon = replace(weapon, ap=weapon.ap or command.ap)
     turn.begin(turn.title("MC", f"harm {listed(targets)}" + (f" from {source}" if source else "")))
     for name in targets:
@@ -57,7 +61,7 @@ def heal(turn: Turn, command: Heal) -> None:
 def give(turn: Turn, command: Give) -> None:
     name = cast.pc(turn.game, command.name).name
     if command.amount == 0 or (command.amount < 0 and command.what in ("hold", "choice")):
-        raise Refusal("That would give nothing. “clear” takes things away.", replace(command, amount=1))
+        raise Refusal("That would give nothing. “clear” takes things away.", replace(command, amount=1), example=True)
     limits.check_gifts(turn, name, command.amount if command.what in ("hold", "choice") else 1)
     turn.begin(turn.title("MC", f"give {name}"))
     match command.what:
@@ -82,7 +86,7 @@ def _hold_move(turn: Turn) -> Move:
 
 
 def clear(turn: Turn, command: Clear) -> None:
-    name = cast.anyone(turn.game, command.name)
+    name = cast.anyone(turn.game, command.name, turn.by_mc)
     held = [effect for effect in turn.game.effects.values() if same(effect.holder, name)]
     if not held and not turn.game.figure(name):
         cast.figure(turn.game, command.name)

@@ -247,7 +247,7 @@ def name_enemy(turn: Turn, command: NameEnemy) -> None:
     entry = turn.game.entries.get(number) or history.move(turn, number)
     if entry is None or entry.is_conflict or not history.in_effect(turn, number):
         raise Refusal(f"#{number} is not a move whose enemy can be changed.")
-    enemy = cast.present(turn.game, command.name)
+    enemy = cast.present(turn.game, command.name, turn.by_mc)
     side = entry.sides[0]
     if enemy == side.character:
         raise Refusal(f"{enemy} can't be their own enemy.")

@@ -39,6 +39,15 @@ class RollDice:
     sides: int
     modifiers: tuple[Term, ...] = ()
     who: str | None = None
+    more: tuple[tuple[int, int], ...] = ()  # the count and sides of further dice, as in 2d6+1d4
+
+    @property
+    def throws(self) -> tuple[tuple[int, int], ...]:
+        return (self.count, self.sides), *self.more
+
+    @property
+    def notation(self) -> str:
+        return "+".join(f"{count}d{sides}" for count, sides in self.throws)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +118,7 @@ class SheetLines:
     gang: Numbers | None = None
     size: int | None = None
     swaps: dict[str, str] = field(default_factory=dict)
+    counters: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,6 +206,7 @@ class Approve:
 class Adjust:
     which: Which
     amounts: tuple[tuple[str, int], ...]
+    changes: tuple[tuple[str, int], ...] = ()  # so much more or less than was worked out
 
 
 @dataclass(frozen=True, slots=True)

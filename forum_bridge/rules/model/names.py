@@ -1,7 +1,7 @@
 """Finding who or what a typed name means."""
 
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
@@ -12,6 +12,8 @@ LONG_NAME = 8
 
 # Markup and quotes may not survive being copied from a reply, so they never tell two names apart.
 _IGNORED = dict.fromkeys(map(ord, '[]"*_~`@\\'))
+_JOINTS = dict.fromkeys(map(ord, " '-.,"))
+_SMALL_WORDS = frozenset(("the", "a", "an", "of", "in", "on", "at", "to", "for", "and", "with", "from", "gang"))
 
 
 @lru_cache(maxsize=4096)
@@ -36,45 +38,68 @@ def exact(typed: str, names: Iterable[str]) -> str | None:
     return next((name for name in names if key(name) == wanted), None)
 
 
+@lru_cache(maxsize=4096)
+def squashed(name: str) -> str:
+    """What "Dog Head", "doghead" and "the Dog-Head" share."""
+    return key(name).removeprefix("the ").translate(_JOINTS)
+
+
+def words_of(name: str) -> list[str]:
+    """The words that can stand for a name. "Joe's Girl" is not Joe, and "Keeler's gang" is not Keeler."""
+    return [squashed(word) for word in key(name).split() if word not in _SMALL_WORDS and not word.isdecimal()]
+
+
+def slips(typed: str, form: str) -> int | None:
+    """How many slips of the fingers lie between the two, if it is at most one, or two for a long name."""
+    allowed = 2 if len(form) >= LONG_NAME else 1
+    edits = OSA.distance(typed, form, score_cutoff=allowed)
+    return edits if edits <= allowed else None
+
+
 def near(typed: str, names: Iterable[str]) -> str | None:
-    """The name that is one slip of the fingers away, or two for a long name."""
+    """The name that is a slip away, whole or by one of its words."""
     wanted = key(typed)
-    misses = []
-    for name in names:
-        whole = key(name)
-        first = whole.partition(" ")[0]
-        for form in (whole, first) if len(first) > 3 else (whole,):
-            allowed = 2 if len(form) >= LONG_NAME else 1
-            if (edits := OSA.distance(wanted, form, score_cutoff=allowed)) <= allowed:
-                misses.append((edits, name))
+    misses = [
+        (edits, name)
+        for name in names
+        for form in (key(name), *(word for word in key(name).split() if len(word) > 3))
+        if (edits := slips(wanted, form)) is not None
+    ]
     return min(misses)[1] if misses else None
 
 
 def find(typed: str, names: Collection[str], minor: Collection[str] = ()) -> str | None:
     """The one of these names that is meant, or None for a new name.
 
-    A minor name loses a tie between prefixes: "Kee" is Keeler, not Keeler's gang.
+    A minor name loses a tie: "Kee" is Keeler, not Keeler's gang.
     """
     if (found := exact(typed, names)) or is_forced(typed):
         return found
     wanted = key(typed).removeprefix("the ")
     plain = {name: key(name).removeprefix("the ") for name in names}
     for fits in (
-        [name for name, text in plain.items() if text == wanted],
+        [name for name in names if squashed(name) == squashed(typed)],
         [name for name, text in plain.items() if text.startswith(wanted + " ")],
         [name for name, text in plain.items() if text.startswith(wanted)],
+        [name for name in names if squashed(typed) in words_of(name) or plain[name].endswith(" " + wanted)],
     ):
         fits = [name for name in fits if name not in minor] or fits
         if len(fits) == 1:
             return fits[0]
         if fits:
-            raise Refusal(f"“{typed}” could be {listed(fits[:5], 'or')}.", swap=(typed, fits[0]))
+            raise unclear(typed, fits)
     if guess := near(wanted, names):
-        raise Refusal(
-            f"I don't know “{typed}”. Did you mean {guess}? For a new name, put it in double quotes.",
-            swap=(typed, guess),
-        )
+        raise misspelt(typed, guess)
     return None
+
+
+def unclear(typed: str, fits: Sequence[str]) -> Refusal:
+    return Refusal(f"“{typed}” could be {listed(fits[:5], 'or')}.", swap=(typed, fits[0]), other_swaps=fits[1:5])
+
+
+def misspelt(typed: str, guess: str) -> Refusal:
+    cause = f"I don't know “{typed}”. Did you mean {guess}? For a new name, put it in double quotes."
+    return Refusal(cause, swap=(typed, guess))
 
 
 def listed(words: Iterable[str], joint: str = "and") -> str:

@@ -1,5 +1,7 @@
 """A person's slip, and the limits that cause one."""
 
+from collections.abc import Sequence
+
 from forum_bridge.rules.model.commands import Command
 
 LONGEST_NAME = 60
@@ -16,6 +18,8 @@ class Refusal(Exception):
     """Nothing has changed and no die was drawn.
 
     `line` is what to send instead: a command, or its text. `swap` asks for the refused command with one word replaced.
+    Where the words have more than one reading, `others` or `other_swaps` give the rest.
+    A line that drops or invents anything is only an `example`.
     """
 
     def __init__(
@@ -24,10 +28,16 @@ class Refusal(Exception):
         line: Command | str | None = None,
         *,
         swap: tuple[str, str] | None = None,
+        others: Sequence[Command | str] = (),
+        other_swaps: Sequence[str] = (),
+        example: bool = False,
         secret: bool = False,
     ) -> None:
         super().__init__(cause)
         self.cause = cause
         self.line = line
         self.swap = swap
+        self.others = others
+        self.other_swaps = other_swaps
+        self.example = example
         self.secret = secret

@@ -39,14 +39,14 @@ def _replaceable(game: Game) -> list[Question]:
 
 
 def _open(turn: Turn, command: Answer | Say) -> list[Question]:
-    named = cast.anyone(turn.game, command.who) if command.who else None
+    named = cast.anyone(turn.game, command.who, turn.by_mc) if command.who else None
     found = [q for q in open_to(turn.game, turn.author, named) if command.entry in (None, q.entry)]
     return [q for q in found if (q.kind == "say" if isinstance(command, Say) else q.options or q.kind == "invite")]
 
 
 def _candidates(turn: Turn, command: Answer | Say) -> list[Question]:
     if not (found := _open(turn, command)):
-        named = cast.anyone(turn.game, command.who) if command.who else None
+        named = cast.anyone(turn.game, command.who, turn.by_mc) if command.who else None
         what = "a “say”" if isinstance(command, Say) else "a pick"
         where = f"#{command.entry} is not" if command.entry else "Nothing is"
         if command.entry and command.entry <= turn.game.last_entry and not turn.questions(command.entry):

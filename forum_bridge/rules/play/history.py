@@ -44,7 +44,7 @@ def find(turn: Turn, which: Which) -> int:
         if not 0 < which <= last or not facts(turn, which):
             raise Refusal(f"There is no entry #{which}." + (f" The latest is #{last}." if last else ""))
         return which
-    name = None if which in (None, "last") else cast.anyone(turn.game, which or "")
+    name = None if which in (None, "last") else cast.anyone(turn.game, which or "", turn.by_mc)
     for number in range(last, max(0, last - LOOK_BACK), -1):
         if not (live := in_effect(turn, number)):
             continue

@@ -35,7 +35,7 @@ def spend(turn: Turn, command: SpendHold) -> None:
     for index, choice in enumerate(choices):
         if not (points := kinds()):
             fewer = command.choices[: index - len(choices)]
-            raise Refusal(f"That is more hold than {sheet.name} has.", replace(command, choices=fewer))
+            raise Refusal(f"That is more hold than {sheet.name} has.", replace(command, choices=fewer), example=True)
         fitting = [point for point in points if is_pick_from([Choice(choice.words)], _move(point).options)]
         if len({point.reason for point in fitting}) > 1:
             raise _which(fitting, command)
@@ -71,7 +71,7 @@ def _spend_bare(turn: Turn, sheet: Sheet, points: list[Effect], command: SpendHo
     if options := _move(points[0]).options:
         menu = listed((option.name for option in options), "or")
         line = replace(command, choices=(*command.choices, Choice(typed(options[0], options))))
-        raise Refusal(f"Say what the hold buys: {menu}.", line)
+        raise Refusal(f"Say what the hold buys: {menu}.", line, example=True)
     _buy(turn, sheet, points[0], None)
 
 
@@ -85,7 +85,11 @@ def _bought(turn: Turn, sheet: Sheet, move: Move, choice: Choice, command: Spend
         raise Refusal("Hold is spent one at a time: put commas between the options.", swap=swap)
     if option.needs_enemy and first.enemy is None:
         aimed = tuple(replace(c, enemy=cast.some_enemy(turn.game)) if c is choice else c for c in command.choices)
-        raise Refusal(f"“{option.name}” works against one enemy: name them with “vs”.", replace(command, choices=aimed))
+        raise Refusal(
+            f"“{option.name}” works against one enemy: name them with “vs”.",
+            replace(command, choices=aimed),
+            example=True,
+        )
     return first
 
 
@@ -142,7 +146,7 @@ def fire(turn: Turn, command: FireOverwatch) -> None:
     if watch.on == "warn":
         raise Refusal(f"{sheet.name}'s overwatch was a miss, so they can only warn {watch.ally}.")
     if command.enemy is None:
-        raise Refusal("Say whom the watch fires on.", replace(command, enemy=cast.some_enemy(game)))
+        raise Refusal("Say whom the watch fires on.", replace(command, enemy=cast.some_enemy(game)), example=True)
     enemy = cast.present(game, command.enemy)
     if enemy == sheet.name:
         raise Refusal(f"{enemy} can't be their own enemy.")

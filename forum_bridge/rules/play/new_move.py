@@ -74,15 +74,21 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
         raise Refusal(f"{sheet.name} can't aim this move at themselves.")
     if move.ally == "needed" and ally is None:
         others = cast.other_pcs(game, sheet.name)
-        raise Refusal(f"Say whom {move.name} is for.", replace(command, ally=others[0]) if others else None)
+        raise Refusal(
+            f"Say whom {move.name} is for.", replace(command, ally=others[0]) if others else None, example=True
+        )
     if command.choices and not move.menu:
         later = " Its hold is spent afterwards, with “spend hold”." if move.gives_hold else ""
-        raise Refusal(f"There is nothing to pick for {move.name}.{later}", replace(command, choices=()))
+        raise Refusal(f"There is nothing to pick for {move.name}.{later}", replace(command, choices=()), example=True)
     if move.no_roll and (command.modifiers or command.orders):
         raise Refusal(f"There is no roll for {move.name}.", replace(command, modifiers=(), orders=False))
     stat = exact(command.weapon or "", move.stats)
     if len(move.stats) > 1 and not (stat or rolled or move.name in sheet.swaps):
-        raise Refusal(f"Say which stat you roll: {listed(move.stats, 'or')}.", replace(command, weapon=move.stats[0]))
+        raise Refusal(
+            f"Say which stat you roll: {listed(move.stats, 'or')}.",
+            replace(command, weapon=move.stats[0]),
+            example=True,
+        )
     weapon = None if stat else cast.weapon(game, sheet, command.weapon)
     side = Side(
         sheet.name, move, enemy=enemy, ally=ally, weapon=weapon, modifiers=command.modifiers, orders=command.orders
@@ -121,9 +127,11 @@ def roll_dice(turn: Turn, command: RollDice) -> None:
     who = turn.context.author.name if alone else cast.speaker(turn, command.who, command).name
     if not turn.in_thread:
         raise Refusal("Dice are rolled in the game's thread, where everyone can see them.", command)
-    title = turn.title(who, f"roll {command.count}d{command.sides}")
+    title = turn.title(who, f"roll {command.notation}")
     turn.begin(title)
-    dice = turn.draw(title.thread, 0, command.count, command.sides)
+    dice: tuple[int, ...] = ()
+    for count, sides in command.throws:
+        dice += turn.draw(title.thread, len(dice), count, sides)
     total = sum(dice) + sum(term.amount for term in command.modifiers)
-    band = band_of(total) if (command.count, command.sides) == (2, 6) else None
+    band = band_of(total) if command.throws == ((2, 6),) else None
     turn.publish(e.Rolled(who, Roll(dice, terms=command.modifiers, total=total, band=band)))

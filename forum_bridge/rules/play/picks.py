@@ -40,7 +40,7 @@ def _check_ally(game: Game, character: str, option: Option, ally: str | None, ch
         raise Refusal(cause)
     spelt = others[0] if others[0].isalpha() else f'"{names.key(others[0])}"'
     swap = (choice.ally, others[0]) if choice.ally else (choice.words, f"{choice.words} for {spelt}")
-    raise Refusal(cause, swap=swap)
+    raise Refusal(cause, swap=swap, example=True)
 
 
 def available(game: Game, side: Side) -> list[Option]:

@@ -10,7 +10,7 @@ from forum_bridge.rules.play import picks
 BATTLE_MOVES = "battle moves"
 
 
-def _stat_term(sheet: Sheet, side: Side) -> Term | None:
+def stat_term(sheet: Sheet, side: Side) -> Term | None:
     move = side.move
     swapped = sheet.swaps.get(move.name) or (sheet.swaps.get(BATTLE_MOVES) if move.battle else None)
     stat = side.stat or swapped or move.stat
@@ -33,7 +33,7 @@ def rolled(game: Game, number: int, side: Side, dice: tuple[int, ...]) -> Side:
     side = aimed(game, side)
     if side.move.no_roll:
         return with_choices(game, number, side)
-    stat = _stat_term(game.sheets[side.character], side)
+    stat = stat_term(game.sheets[side.character], side)
     carried = effects.applying(game, side.character, "roll", side.enemy, number, side)
     terms = (
         *([stat] if stat else []),

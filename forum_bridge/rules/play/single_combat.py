@@ -6,7 +6,10 @@ from forum_bridge.rules.model.state import Entry, Npc, Question
 from forum_bridge.rules.turn import Turn
 
 END, FIGHT_ON = "end", "fight on"
-ENDINGS = (Option(END, aliases=("end the fight", "end it", "end now", "stop")), Option(FIGHT_ON, aliases=("continue",)))
+ENDINGS = (
+    Option(END, aliases=("end the fight", "end it", "end now", "stop")),
+    Option(FIGHT_ON, aliases=("continue", "keep fighting", "keep going")),
+)
 SPLITS = (
     Option("flee", aliases=("run",)),
     Option("submit", aliases=("mercy",)),

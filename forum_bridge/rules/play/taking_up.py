@@ -25,7 +25,7 @@ _Command = TypeVar("_Command", Answer, Ask)
 def candidates(turn: Turn, command: Answer | Ask) -> list[Offer]:
     if not turn.game.offers:
         return []
-    named = cast.anyone(turn.game, command.who) if command.who else None
+    named = cast.anyone(turn.game, command.who, turn.by_mc) if command.who else None
     return [offer for offer in offers.open_to(turn.game, turn.author, named) if command.entry in (None, offer.entry)]
 
 

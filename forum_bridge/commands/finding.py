@@ -1,0 +1,219 @@
+"""Finding the verbs in a tag, and what stands before each."""
+
+from dataclasses import dataclass, replace
+
+from forum_bridge.commands import phrases
+from forum_bridge.commands.language import english, tokens
+from forum_bridge.commands.language.lexicon import lexicon
+from forum_bridge.commands.language.values import checked_name
+from forum_bridge.commands.language.words import Lead, Words
+from forum_bridge.commands.phrases import Form
+from forum_bridge.commands.verbs import PICK, ROLL
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.options import reading
+
+_REFERS_BACK = frozenset(("from", "after", "for", "since", "of", "by", "having"))  # "+1 from reading the sitch"
+_BEFORE_A_VERB = english.FILLER | english.HEDGES | {"only", "actually", "gets", "got"}
+_MOST_SLIPS_TRIED = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A verb in its sentence."""
+
+    forms: tuple[tuple[Form, int], ...]  # each with the place after it
+    lead: Lead
+    opening: int  # where its part of the sentence starts
+    leads: bool  # only filler and its subject stand before it in that part
+    denied: bool = False
+    aside: bool = False  # in brackets
+    refers_back: bool = False
+
+    @property
+    def form(self) -> Form:
+        return self.forms[0][0]
+
+    @property
+    def move(self) -> Move | None:
+        return self.form.move
+
+    @property
+    def start(self) -> int:
+        return self.lead.start
+
+    @property
+    def end(self) -> int:
+        return self.forms[0][1]
+
+
+class _Scan:
+    def __init__(self, words: Words) -> None:
+        self.words = words.fork(0)
+        self.found: list[Found] = []
+        self.who: str | None = None
+        self.entry: int | None = None
+        self.used: set[int] = set()
+        self.depth = self.slips_tried = 0
+        self._open()
+
+    def _open(self) -> None:
+        self.opening, self.leads, self.denied, self.after_a_number = self.words.at, True, False, False
+        self.subjects: list[tuple[str, range]] = []
+
+    def run(self) -> None:
+        words = self.words
+        while word := words.next:
+            if (
+                word in english.SEPARATORS
+                or word in english.JOINERS
+                or (word == "+" and self._verb_follows(words.at + 1))
+            ):
+                self._mark(word)
+            elif not (self._speaker() or self._subject() or self._verb()):
+                self.denied |= word in english.NEGATIONS
+                self.after_a_number |= tokens.is_signed(word)
+                self.leads &= word in _BEFORE_A_VERB or word in english.NEGATIONS
+                words.at += 1
+            elif self.found and self._is_the_only_one(self.found[0]):
+                return
+
+    def _is_the_only_one(self, first: Found) -> bool:
+        return first.form.verb.free_text and first.leads and all(form.verb.free_text for form, _ in first.forms[:1])
+
+    def _mark(self, word: str) -> None:
+        words = self.words
+        self.depth = max(0, self.depth + (word == "(") - (word == ")"))
+        is_reason = word == "(" and tokens.is_signed(words.peek(-1))
+        words.at += 1
+        # "Keeler and Marie take 2" and "Keeler: seize" keep their subjects.
+        if not (self.leads and self.subjects and (word in (":", "-") or words.at_known())):
+            self._open()
+        self.after_a_number = is_reason
+
+    def _speaker(self) -> bool:
+        """ "as Bish" and "#7", before the first verb."""
+        words, start = self.words, self.words.at
+        if self.found or not self.leads:
+            return False
+        if tokens.is_entry(words.next) and not tokens.is_entry(words.peek(2)) and words.peek(1):
+            self.entry = words.entry()
+        elif (
+            words.next == "as" and self.who is None and words.peek(1) and words.peek(1) not in english.FILLER - {"the"}
+        ):
+            words.at += 1
+            self.who = self._name_after_as()
+        else:
+            return False
+        self.used.update(range(start, words.at))
+        return True
+
+    def _name_after_as(self) -> str:
+        words = self.words
+        words.skip()
+        start = words.at
+        if not words.take_known() and words.next:
+            words.at += 1
+        # In "as Dan Brown, yield" the name runs on to the comma, but not in "as Dan pick 1, 2".
+        rest = words.fork(words.at)
+        while rest.next.isalpha() and rest.at < start + 4 and not rest.at_clause() and not phrases.match(rest, rest.at):
+            rest.at += 1
+        is_pick = any(
+            reading(words.slice(words.at, rest.at), each).options for each in lexicon(words.vocabulary.rulebook).lists
+        )
+        if not is_pick and (rest.next in (",", ":") or words.is_capital()):
+            words.at = rest.at
+        return checked_name(words.slice(start, words.at).removeprefix("@"))
+
+    def _subject(self) -> bool:
+        words, start = self.words, self.words.at
+        end = words.known()
+        if end == start:
+            return False
+        if (forms := phrases.match(words, start)) and not self._verb_follows(end) and (self.leads or forms[0][1] > end):
+            return False  # a character called Mark does not stop "mark xp"
+        words.at = end
+        if self.leads:
+            self.subjects.append((words.slice(start, end).removeprefix("@"), range(start, end)))
+        return True
+
+    def _verb_follows(self, at: int) -> bool:
+        return at < len(self.words) and bool(phrases.match(self.words, at))
+
+    def _verb(self) -> bool:
+        words, start = self.words, self.words.at
+        forms = [each for each in phrases.match(words, start) if self.leads or each[0].stands_out]
+        if self.leads and not any(each.move for each in self.found):
+            forms = self._with_slips(forms)
+        if not forms or self._only_leads_on(forms[0]):
+            return False
+        names = tuple(name for name, _ in self.subjects) if self.leads else ()
+        used = self.used | {at for _, places in self.subjects for at in places if self.leads}
+        who = self.who or (names[0] if len(names) == 1 else None)
+        lead = Lead(start, who=who, entry=self.entry, subjects=names, used=frozenset(used))
+        refers_back = (self.after_a_number and bool(self.found)) or words.peek(-1) in _REFERS_BACK
+        self.found.append(
+            Found(
+                tuple(forms),
+                lead,
+                self.opening,
+                leads=self.leads,
+                denied=self.denied,
+                aside=self.depth > 0,
+                refers_back=refers_back,
+            )
+        )
+        words.at, self.leads = forms[0][1], False
+        return True
+
+    def _with_slips(self, forms: list[tuple[Form, int]]) -> list[tuple[Form, int]]:
+        """A sure typo in a move's name counts as the name, unless something longer is spelt right."""
+        words = self.words
+        is_whole = forms and (forms[0][0].stands_out or forms[0][0].verb is PICK or not words.peek(1).isalpha())
+        if (
+            is_whole
+            or self.slips_tried >= _MOST_SLIPS_TRIED
+            or (words.next in english.FILLER and words.next[:2] != "go")
+        ):
+            return forms
+        self.slips_tried += 1
+        form, end, sure = phrases.misspelt(words, words.at) or (None, 0, False)
+        if form is None or not sure or (forms and forms[0][1] >= end):
+            return forms
+        return [(replace(form, doubtful=not form.stands_out), end)]
+
+    def _only_leads_on(self, first: tuple[Form, int]) -> bool:
+        """ "roll to seize", "I choose to go aggro" and "do single combat": the verb that matters is the next one."""
+        form, end = first
+        rest = self.words.fork(end)
+        if (
+            form.move
+            or (len(form.stems) > 1 and form.verb is not PICK)
+            or not (form.verb is ROLL or self.words.next in english.FILLER or rest.next in ("to", "for"))
+        ):
+            return False
+        while rest.next in english.FILLER and not self._verb_follows(rest.at) and rest.at < end + 4:
+            rest.at += 1
+        following = phrases.match(rest, rest.at) if rest.next else []
+        if form.verb is PICK and self.words.vocabulary.open:
+            return (
+                bool(following)
+                and (following[0][0].stands_out or following[0][0].move is None)
+                and not any(
+                    option.name.split()[0] == rest.next or rest.next == "keep"
+                    for options in rest.vocabulary.open
+                    for option in options
+                )
+                and following[0][0].text in ("yield", "contest")
+            )
+        return (
+            bool(following)
+            and not rest.at_known()
+            and (following[0][0].move is not None or (form.verb is not ROLL and self.words.next in english.FILLER))
+        )
+
+
+def scan(words: Words) -> tuple[list[Found], Lead]:
+    """Every verb that could be a command's, and the lead for a command that has none."""
+    walk = _Scan(words)
+    walk.run()
+    return walk.found, Lead(who=walk.who, entry=walk.entry, used=frozenset(walk.used))

@@ -1,0 +1,81 @@
+"""The English that commands are written in, as word lists. Nothing here belongs to one game."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+FULL_STOPS = _words("; . .. ... ! ?")
+SEPARATORS = FULL_STOPS | _words(", : - • · ( ) / | = > -> => → * ~")
+JOINERS = _words("and & then but also plus")
+
+OWN = _words("my our her his their your")
+ARTICLES = OWN | _words("a an the this that these those some its")
+PRONOUNS = _words("him her them it you u he she they 'em em me us himself herself myself yourself themselves")
+POLITE = _words(
+    "please pls plz kindly thanks thank thx ty cheers sorry hi hello hey ok okay k kk alright right well yes yeah yep "
+    "sure fine so oh ah um hmm ooc lol haha xd btw anyway ref referee bot mc gm"
+)
+# What stands before a verb and adds nothing to it: "I think I'm just going to try to …".
+FILLER = (
+    POLITE
+    | ARTICLES
+    | _words(
+        "i we he she you i'm im i'll ill i'd i've we'll we're she'll he'll she's he's it's that's you're am is are was "
+        "be has have will shall to go goes going gonna want wants wanna like let let's lets me us try tries trying "
+        "attempt attempts attempting decide decides need needs must gotta time now just simply again still first "
+        "finally do does doing did make makes making use uses using roll rolls rolling rolled r move action for "
+        "think guess it here instead definitely really of course start starts begin begins"
+    )
+)
+NEGATIONS = _words(
+    "not no never don't dont doesn't doesnt won't wont didn't didnt isn't can't cant cannot wouldn't shouldn't "
+    "without w/o neither nor except excluding avoid avoids avoiding skip skipping refuse refuses forget cancel stop "
+    "stops than ❌ 🚫"
+)
+# A command that hangs on one of these may not be meant yet.
+CONDITIONS = _words("if unless whether provided assuming depending when whenever once until")
+HEDGES = CONDITIONS | _words(
+    "can could should would may might maybe perhaps probably possibly how what what's which why consider considering "
+    "thinking wonder wondering later tomorrow next already earlier yesterday almost nearly pretend pretends ready "
+    "prepare prepares preparing plan plans planning about either"
+)
+NOT_HEDGES = (
+    *("can you", "could you", "would you", "would like", "would love", "would prefer", "if possible", "if i can"),
+    *("if that's ok", "if that's okay", "if you please", "if you don't mind", "once more", "once again", "even if"),
+    *("as if", "see if", "know if", "ask if", "check if", "out if", "tell if", "sorry if"),
+)
+RETRACTIONS = (
+    *("never mind", "nevermind", "nvm", "scratch that", "just kidding", "jk", "no wait", "wait no", "actually no"),
+    *("i mean", "i meant", "or maybe", "or not", "not yet", "not now", "not really", "ignore this", "ignore that"),
+    *("don't roll", "dont roll", "do not roll", "no roll", "next turn", "next round", "next post", "only if"),
+    *("cancel that", "hold off", "for example", "hypothetically"),
+)
+# Ways of rolling that other games have. To pass over one would be to roll something else.
+DICE_TALK = _words("advantage disadvantage adv reroll twice double bonus penalty modifier")
+
+ENEMY_WORDS = _words("vs vs. v v. against versus target targeting targetting")
+PICK_WORDS = _words(
+    "pick picks picking picked choose chooses choosing chose choice choices select selects selecting options"
+)
+WEAPON_WORDS = _words("with w/ w using wielding weapon")
+# These lead to a target only where a name follows: "on Dremmer", but "on the roof".
+LINKS = _words("on at of from to toward towards upon onto over by off")
+PLACES = _words("in inside behind under through across near around down up out outside past along back away before")
+# What follows one of these explains the command, and is no part of it.
+REASONS = _words(
+    "to into so because cause cos cuz since while whilst as after before until who which that where when about"
+)
+CLAUSE_WORDS = ENEMY_WORDS | PICK_WORDS | WEAPON_WORDS | _words("for as then following")
+
+UNARMED = ("unarmed", "bare-handed", "barehanded", "bare handed", "bare hands", "fists", "fist", "no weapon")
+BODY = _words("face eyes ass head throat back mind intentions expression body mood motives")
+WIELDS = _words("draw pull swing raise fire use point aim level whip brandish unsheath ready heft hold shov")
+
+NUMBERS = {
+    word: value
+    for value, word in enumerate(
+        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+    )
+}
+ORDINALS = {"first": "1", "1st": "1", "second": "2", "2nd": "2", "third": "3", "3rd": "3", "fourth": "4", "4th": "4"}

@@ -1,0 +1,177 @@
+"""Sorting a short command's words into names, amounts, stats and key words, in whatever order they come."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from forum_bridge.commands.language import english
+from forum_bridge.commands.language.values import checked_name
+from forum_bridge.commands.language.words import Words
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import Refusal
+
+_AMOUNT = re.compile(r"([+-]?\d+(?:\.\d+)?|s(?=-harm))(?:-?([a-z]+))?(?:-(ap))?")
+_LINKS = english.LINKS | english.ENEMY_WORDS | {"for", "with", "w/", "as"}
+_PLAIN = english.FILLER | english.JOINERS | english.PRONOUNS | {"point", "points", "total", "each", "both", "worth"}
+_UNSAFE = english.NEGATIONS | english.CONDITIONS | {"or", "maybe", "half", "double", "twice"}
+
+
+@dataclass(frozen=True, slots=True)
+class Linked:
+    """A name or an amount, with the word that led to it, such as "from" or "by"."""
+
+    link: str
+    text: str
+
+
+@dataclass
+class Roles:
+    names: list[Linked] = field(default_factory=list)
+    amounts: list[Linked] = field(default_factory=list)
+    stats: list[str] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
+    reason: str = ""  # the writer's note
+    unknown: list[str] = field(default_factory=list)
+
+    def named(self, *links: str) -> tuple[str, ...]:
+        return tuple(each.text for each in self.names if each.link in links)
+
+    def check(self, shape: str) -> None:
+        """Refuse what was not understood, saying what may stand there."""
+        if self.unknown or len(self.amounts) > 1:
+            stray = " ".join(self.unknown) or self.amounts[1].text
+            raise Refusal(f"I don't know what to do with “{stray[:60]}”. The command is: {shape}.")
+
+
+def gather(words: Words, keys: Mapping[str, str], new_names: bool = False) -> Roles:
+    """Read to the end. `keys` gives phrases their meanings. With `new_names`, an unknown word can begin a name."""
+    roles, link, expects_name = Roles(), "", new_names
+    phrases = sorted(keys, key=len, reverse=True)
+    while word := words.next:
+        start = words.at
+        if word in english.SEPARATORS:
+            words.at += 1
+            link = "" if word == "(" else link
+            if word == "(" and _note(words, roles, keys):
+                continue
+        elif not words.at_known() and (phrase := words.take(*phrases)):
+            roles.keys.append(keys[phrase])
+            link = ""
+        elif name := _name(words, bool(link) or expects_name):
+            roles.names.append(Linked(link, name))
+        elif (amount := _AMOUNT.fullmatch(word)) and (amount[2] is None or amount[2] in keys):
+            roles.amounts.append(Linked(link, amount[1]))
+            roles.keys += [keys[unit] for unit in amount.groups()[1:] if unit in keys]
+            words.at, link, expects_name = start + 1, "", False
+        elif word in english.NUMBERS:
+            roles.amounts.append(Linked(link, str(english.NUMBERS[word])))
+            words.at, link, expects_name = start + 1, "", False
+        elif word in words.vocabulary.stats:
+            roles.stats.append(word)
+            words.at += 1
+        elif word in _LINKS and not (
+            word in ("for", "from", "as", "to", "by", "on", "at") and _is_why(words, roles, keys, new_names)
+        ):
+            link = word
+            words.at += 1
+        elif (
+            word in _PLAIN
+            and word not in english.REASONS | _LINKS
+            and not (new_names and word == "the" and (link or expects_name))
+        ):
+            words.at += 1
+        elif new_names and (link or expects_name) and word not in english.REASONS | _UNSAFE:
+            name = words.name(link, lambda: _ends_a_name(words, keys))
+            roles.names.append(Linked(link, name))
+        elif not (
+            (word in english.REASONS or word in _LINKS or words.peek(-1) in english.SEPARATORS)
+            and _note(words, roles, keys)
+        ):
+            roles.unknown.append(words.slice(start, start + 1))
+            words.at += 1
+    return roles
+
+
+def _name(words: Words, expected: bool) -> str | None:
+    if names.is_forced(words.next):
+        words.at += 1
+        return checked_name(words.slice(words.at - 1, words.at))
+    rest = words.fork(words.known(expected=expected))
+    if rest.at > words.at and rest.name_goes_on():
+        return None
+    owned = words.fork(words.at)
+    if owned.owner() and owned.next == "gang":
+        start, words.at = words.at, owned.at + 1
+        return words.slice(start, words.at)
+    return words.take_known(expected) or words.owner()
+
+
+def _ends_a_name(words: Words, keys: Mapping[str, str]) -> bool:
+    word = words.next
+    return word in keys or word in _LINKS or word in english.JOINERS or _AMOUNT.fullmatch(word) is not None
+
+
+def _is_why(words: Words, roles: Roles, keys: Mapping[str, str], new_names: bool) -> bool:
+    """ "for the hard roll" gives a reason. "for Bish" and "for 2" do not."""
+    after = words.fork(words.at + 1)
+    if (
+        after.at_known(expected=True)
+        or after.fork(after.at).owner()
+        or after.is_capital()
+        or names.is_forced(after.next)
+    ):
+        return False
+    if new_names and (words.next != "for" or not roles.names):
+        return False
+    while after.next in english.OWN:
+        after.at += 1
+    return after.next.isalpha() and not (
+        after.next in keys or after.next in english.NUMBERS or after.next in words.vocabulary.stats
+    )
+
+
+def _note(words: Words, roles: Roles, keys: Mapping[str, str]) -> bool:
+    """Pass over a note, up to the end of its sentence or bracket, unless it holds anything that may matter."""
+    start, bracketed = words.at, words.peek(-1) == "("
+    rest = words.fork(start)
+    if roles.unknown or not (roles.names or roles.amounts or roles.keys or roles.stats):
+        return False
+    while rest.next and rest.next not in ("(", ")") and (bracketed or rest.next not in (",", ";", ".")):
+        word = rest.next
+        is_key = word in keys and (rest.at == start or keys[word] == "ap")
+        if (
+            is_key
+            or word in _UNSAFE
+            or word[-1].isdecimal()
+            or _AMOUNT.fullmatch(word)
+            or (rest.at == start and rest.at_known())
+        ):
+            return False
+        if rest.at == start and any(phrase.startswith(f"{word} {rest.peek(1)}") for phrase in keys):
+            return False
+        rest.at += 1
+    if rest.at == start:
+        return False
+    roles.reason, words.at = roles.reason or words.slice(start, rest.at), rest.at
+    return True
+
+
+def end(words: Words) -> None:
+    """What is left must be politeness, or a remark of its own that could change nothing."""
+    rest = words.fork(words.at)
+    if not rest.skip(
+        english.POLITE
+        | english.PRONOUNS
+        | {"now", "that", "this", "one", "as", "is", "then", "both", "all", "everyone"}
+    ):
+        words.at = rest.at
+        return
+    apart = bool(english.SEPARATORS & set(words.lower[words.at : rest.at])) or rest.next in english.REASONS
+    risky = (
+        word in _UNSAFE or word == "but" or any(map(str.isdecimal, word)) or words.fork(at).at_known()
+        for at, word in enumerate(words.lower[rest.at :], rest.at)
+    )
+    if not apart or any(risky):
+        cause = f"I don't know what to do with “{words.slice(rest.at, len(words))[:60]}”."
+        raise Refusal(cause, words.without(rest.at, len(words)), example=True)
+    words.at = len(words)

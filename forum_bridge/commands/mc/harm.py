@@ -1,0 +1,200 @@
+"""Reading harm, healing and gifts, as commands ("harm Bish 3") or as sentences ("Bish takes 3 harm")."""
+
+from typing import Literal
+
+from forum_bridge.commands.language import english
+from forum_bridge.commands.language.roles import Roles, end, gather
+from forum_bridge.commands.language.values import checked_name, number
+from forum_bridge.commands.language.words import Lead, Words
+from forum_bridge.commands.play.clauses import own_weapon
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
+from forum_bridge.rules.model.state import Sheet, Weapon
+
+_ARMOR = ("armor", "armour")
+_HARM = {
+    **dict.fromkeys(("harm", "harms", "damage", "dmg", "hp"), "harm"),
+    **dict.fromkeys(("ap", *(f"{armor}{joint}piercing" for armor in _ARMOR for joint in "- ")), "ap"),
+    **{
+        f"{word} {armor}": "ap"
+        for word in ("ignoring", "ignores", "ignore", "no", "bypassing", "through")
+        for armor in _ARMOR
+    },
+    **{f"after {armor}": "net" for armor in _ARMOR},
+    **{f"{word} {armor}": "rating" for word in ("before", "minus", "less") for armor in _ARMOR},
+    **{f"{armor} applies": "rating" for armor in _ARMOR},
+    "as established": "rating",
+}
+_HEALING = {
+    **dict.fromkeys(("harm", "damage", "hp", "segment", "segments", "back", "up"), "harm"),
+    **dict.fromkeys(("full", "fully", "completely", "all", "max"), "full"),
+    **{f"{hour} : 00": str(taken) for hour, taken in ((0, 0), (3, 1), (6, 2), (9, 3), (10, 4), (11, 5))},
+}
+Gift = Literal["forward", "ongoing", "choice", "hold"]
+_GIFTS: dict[str, Gift] = {
+    **dict.fromkeys(("forward", "forwards", "fwd", "next roll"), "forward"),
+    **dict.fromkeys(("choice", "choices"), "choice"),
+    **dict.fromkeys(("hold", "holds"), "hold"),
+    "ongoing": "ongoing",
+}
+_AT = ("", "on", "to", "at", "for", "upon", *english.ENEMY_WORDS)
+_FROM = ("from", "by")
+_SHAPE = "harm NAME 3, then ap or from NAME if need be"
+
+
+def harm(words: Words, lead: Lead) -> c.Command:
+    """ "harm Bish 3 from Dremmer", and "Dremmer harms Bish"."""
+    roles = gather(words, _HARM, new_names=True)
+    return _blow(words, roles, roles.named(*_AT), (*lead.subjects, *roles.named(*_FROM)))
+
+
+def dealt(words: Words) -> c.Command | None:
+    """ "3 harm to Bish" and "Bish: +1 forward", which have no verb."""
+    roles = gather(words.fork(words.at), {**_HARM, **_GIFTS})
+    if roles.unknown or len(roles.amounts) != 1 or not roles.named(*_AT) or not roles.keys:
+        return None
+    if len(roles.names) == len(roles.keys) == 1 and roles.keys[0] in _GIFTS:
+        amount = number(roles.amounts[0].text, "An amount", -LARGEST_MODIFIER, LARGEST_MODIFIER)
+        return c.Give(roles.names[0].text, _GIFTS[roles.keys[0]], amount)
+    # "Dremmer 3-harm" may be meant as his numbers.
+    aimed = roles.named("to", "on") or all(words.vocabulary.sheet(name) for name in roles.named(*_AT))
+    is_blow = aimed and "harm" in roles.keys and _GIFTS.keys().isdisjoint(roles.keys)
+    return _blow(words, roles, roles.named(*_AT), roles.named(*_FROM)) if is_blow else None
+
+
+def strike(words: Words, lead: Lead) -> c.Command | None:
+    """ "Dremmer shoots Bish for 3", and "inflict 3-harm on Bish". Only the MC's blow needs no roll."""
+    if not words.vocabulary.by_mc:
+        return None
+    attacker = words.vocabulary.sheet(lead.subjects[0]) if lead.subjects else None
+    if any(own_weapon(words.fork(at), attacker) for at in range(words.at, len(words))):
+        raise Refusal(f"Give that weapon's rating. The command is: {_SHAPE}.")
+    roles = gather(words, _HARM)
+    if not (roles.named(*_AT) and (roles.amounts or lead.subjects)):
+        return None
+    if not roles.amounts and "harm" not in roles.keys and not roles.unknown:
+        blow = c.Harm(roles.named(*_AT), source=lead.subjects[0])
+        raise Refusal("Does that land? Then deal the harm.", blow)
+    return _blow(words, roles, roles.named(*_AT), (*lead.subjects, *roles.named(*_FROM)))
+
+
+def suffer(words: Words, lead: Lead) -> c.Command | None:
+    """ "Bish takes 3 harm". From a player, it comes straight off their own sheet."""
+    vocabulary, verb = words.vocabulary, words.lower[lead.start]
+    roles = gather(words.fork(words.at), _HARM, new_names=False)
+    is_harm = "harm" in roles.keys or (
+        bool(lead.subjects) and vocabulary.by_mc and bool(roles.amounts) and not roles.unknown
+    )
+    if not is_harm or roles.stats or (not roles.amounts and not vocabulary.by_mc):
+        return None
+    targets = (*lead.subjects, *roles.named(*_AT)) or ((lead.who,) if lead.who else ())
+    if vocabulary.by_mc and targets:
+        if verb.startswith(("mark", "los")):
+            roles.keys.append("net")
+        return _blow(words, roles, targets, roles.named(*_FROM))
+    roles.check("mark 2 harm")
+    sheet = vocabulary.sheet(targets[0] if targets else None)
+    if sheet is None or len(targets) > 1 or roles.amounts[0].text[0] in "-s":
+        raise Refusal("Say whose Harm, and what is left of it.", "sheet: harm 4", example=True)
+    return _own_harm(sheet, roles)
+
+
+def _own_harm(sheet: Sheet, roles: Roles) -> c.Command:
+    amount = number(roles.amounts[0].text, "Harm")
+
+    def line(taken: int) -> c.ChangeSheet:
+        return c.ChangeSheet(c.SheetLines(harm_left=max(0, sheet.harm_left - max(0, taken))), sheet.name)
+
+    if "rating" in roles.keys:
+        return line(amount - sheet.armor)
+    if roles.named(*_FROM) and sheet.armor and not {"ap", "net"} & set(roles.keys):
+        raise Refusal("Is that after your armor, or before it?", line(amount), others=[line(amount - sheet.armor)])
+    return line(amount)
+
+
+def _blow(words: Words, roles: Roles, targets: tuple[str, ...], sources: tuple[str, ...]) -> c.Harm:
+    roles.unknown += [*roles.stats, *sources[1:], *roles.named("with", "as", "of")]
+    roles.check(_SHAPE)
+    if not targets:
+        raise Refusal(f"Say whom to harm. The command is: {_SHAPE}.")
+    weapon = None
+    if roles.amounts:
+        typed = roles.amounts[0].text
+        if typed[0] in "+-":
+            amount = number(typed[1:], "Harm")
+            cause = "Harm is a weapon rating, with no sign. “heal” takes harm off."
+            raise Refusal(cause, c.Harm(targets, Weapon("", amount)), others=[c.Heal(targets, amount or 1)])
+        weapon = Weapon("", 0, stun=True) if typed == "s" else Weapon("", number(typed, "Harm", source=words.text))
+    is_net = "net" in roles.keys and weapon is not None
+    source = sources[0] if sources and not is_net else None  # an attacker's size would change a net amount
+    return c.Harm(targets, weapon=weapon, source=source, ap=is_net or "ap" in roles.keys)
+
+
+def heal(words: Words, lead: Lead) -> c.Command:
+    roles = gather(words, _HEALING, new_names=not lead.subjects)
+    roles.unknown += [*roles.stats, *roles.named("with", *english.ENEMY_WORDS)]
+    roles.check("heal NAME 2")
+    targets = roles.named(*_AT, "from", "of") or lead.subjects
+    if not targets:
+        raise Refusal("Say whom to heal. The command is: heal NAME 2.")
+    goals = [key for key in roles.keys if key != "harm"]
+    if roles.amounts and not goals and roles.amounts[0].link != "to" and roles.amounts[0].text != "s":
+        return c.Heal(targets, number(roles.amounts[0].text, "Healing", 1, source=words.text))
+    sheet = words.vocabulary.sheet(targets[0]) if len(targets) == 1 else None
+    if sheet and goals and not roles.amounts:
+        amount = sheet.harm_max - sheet.harm_left - (0 if goals[0] == "full" else int(goals[0]))
+        if amount < 1:
+            raise Refusal(f"{sheet.name} is no worse than that already.")
+        return c.Heal(targets, amount)
+    raise Refusal("Say by how much to heal.", c.Heal(targets, 1), example=True)
+
+
+def give(words: Words, lead: Lead) -> c.Command | None:
+    """ "give Bish +1 forward", and "Bish takes +1 forward"."""
+    is_give = words.lower[lead.start].startswith(("giv", "gave", "grant", "award"))
+    keys = {**_HARM, **_GIFTS} if is_give else dict(_GIFTS)
+    bracket = words.lower.index("(") if "(" in words.lower[words.at + 1 :] and words.lower[-1] == ")" else None
+    roles = gather(words.until(bracket or len(words)).fork(words.at), keys, new_names=is_give)
+    roles.reason = words.slice(bracket + 1, len(words) - 1) if bracket else roles.reason
+    gifts = [_GIFTS[key] for key in dict.fromkeys(roles.keys) if key in _GIFTS]
+    if words.lower[lead.start].startswith("hold") and roles.amounts:
+        gifts = ["hold"]
+    if not gifts and not is_give:
+        return None
+    targets = roles.named(*_AT) if is_give else lead.subjects or (("me",) if not words.vocabulary.by_mc else ())
+    if not gifts and "harm" in roles.keys and roles.amounts and roles.amounts[0].text[0] not in "+-":
+        return _blow(words, roles, targets, roles.named(*_FROM))
+    cause = "I can give one PC +1 forward, +1 ongoing, +1choice or hold 2."
+    amount = (
+        number(
+            roles.amounts[0].text if roles.amounts else "1",
+            "An amount",
+            -LARGEST_MODIFIER,
+            LARGEST_MODIFIER,
+            words.text,
+        )
+        if not (roles.amounts and roles.amounts[0].text == "s")
+        else 1
+    )
+    if (
+        len(gifts) != 1
+        or len(targets) != 1
+        or roles.unknown
+        or roles.stats
+        or len(roles.amounts) > 1
+        or roles.named(*english.ENEMY_WORDS)
+    ):
+        guess = names.near(roles.unknown[0], _GIFTS) if len(roles.unknown) == 1 else None
+        line = c.Give(targets[0], _GIFTS[guess or "forward"], amount) if targets else None
+        raise Refusal(cause, line, example=not guess)
+    return c.Give(targets[0], gifts[0], amount=amount, reason=roles.reason and checked_name(roles.reason[:60].strip()))
+
+
+def fallen(words: Words, lead: Lead) -> c.Command | None:
+    """ "Dremmer is dead"."""
+    if len(lead.subjects) != 1 or words.vocabulary.character(lead.subjects[0]) not in words.vocabulary.npcs:
+        return None
+    words.take("of the fight", "of action", "of it", "of the battle", "for good", "cold")
+    end(words)
+    return c.Out(lead.subjects[0])

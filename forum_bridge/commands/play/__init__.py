@@ -1,0 +1,1 @@
+"""Reading moves, dice, picks and the other commands of play."""

@@ -1,0 +1,1 @@
+"""Reading sheets, NPCs and changes to them."""

@@ -1,0 +1,127 @@
+"""Every command but the moves, which come from the rulebook. To add one, add a row and its reader.
+
+A verb is found in any form ("marks", "marking"), and its articles are optional. Where rows share a verb, each is tried
+in turn until a reader returns a command.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from forum_bridge.commands.language import roles
+from forum_bridge.commands.language.words import Lead, Words
+from forum_bridge.commands.mc import entries, harm, table
+from forum_bridge.commands.play import answers, dice
+from forum_bridge.commands.sheets import changes, characters
+from forum_bridge.rules.model import commands as c
+
+Reader = Callable[[Words, Lead], c.Command | None]
+
+
+@dataclass(frozen=True)
+class Verb:
+    forms: str  # with commas between them
+    read: Reader
+    free_text: bool = False  # all that follows is its own, so no other command can follow it in a tag
+    exact: bool = False  # "moves" is not "move"
+    harmless: bool = False  # it changes nothing, so it runs even as a question
+
+
+def _plain(reader: Callable[[Words], c.Command]) -> Reader:
+    return lambda words, _: reader(words)
+
+
+def _alone(command: c.Command) -> Reader:
+    def read_nothing(words: Words, _: Lead) -> c.Command:
+        roles.end(words)
+        return command
+
+    return read_nothing
+
+
+def _status(words: Words, _: Lead) -> c.Command:
+    words.take("of", "for")
+    words.take_known()
+    roles.end(words)
+    return c.Show("status")
+
+
+PICK = Verb("pick, choose, select, choice, option, go with, go for, opt for", answers.pick)
+ROLL = Verb("roll, r, !roll, !r, throw", dice.roll)
+HELP = Verb("help", answers.help_or_manual)
+REDO = Verb("redo", lambda words, lead: c.Redo(lead.entry or entries.needed(words, "redo")), free_text=True)
+APPROVE = Verb("approve, accept, confirm, lgtm, looks good, looks fine, go ahead, post it", entries.approve)
+
+VERBS = (
+    # Play
+    PICK,
+    ROLL,
+    HELP,
+    Verb("contest, fight back, resist", answers.contest),
+    Verb("yield, surrender, concede, give up, give in, back down", answers.give_way),
+    Verb("say", answers.say, free_text=True),
+    Verb("ask", answers.ask, free_text=True),
+    Verb("spend hold, spend 1 hold, spend one hold, use hold, use 1 hold, use one hold, burn hold", answers.spend),
+    Verb("fire overwatch, trigger overwatch, overwatch fire, overwatch shot, fire from overwatch", answers.fire),
+    Verb("status, show status, show me status", _status, harmless=True),
+    Verb("moves, list moves, show moves, show me moves", _alone(c.Show("moves")), exact=True, harmless=True),
+    # Harm and gifts
+    Verb("take, suffer, get", entries.corrected_harm),
+    Verb("take, suffer, get, receive, mark, lose", harm.suffer),
+    Verb("harm, damage, hurt", harm.harm),
+    Verb("inflict, deal, apply, do, hit, shoot, stab, strike, attack, cut, bite, punch, slash", harm.strike),
+    Verb("heal, recover, restore, regain", harm.heal),
+    Verb("dead, die, out, down, killed, defeated", harm.fallen),
+    # Sheets
+    Verb("join, new character, new pc, create character, register", characters.join, free_text=True),
+    Verb("sheet, update sheet, change sheet, edit sheet, show sheet", characters.sheet, free_text=True),
+    Verb("mark, gain, get, take, add, earn, give, award, receive, spend, pay, lose, remove, subtract", changes.counter),
+    Verb("raise, increase, improve, improvement, advance, bump, boost, add, gain, get, take, mark", changes.rating),
+    Verb("lower, decrease, reduce, lose, set, change, update", changes.rating),
+    Verb("highlight", changes.highlight),
+    Verb("add, gain, get, equip, buy, pick up, drop, lose, remove, set, update", characters.gear),
+    Verb("mark", changes.mark),
+    Verb("spend", answers.spend),
+    Verb("give, grant, award, take, get, gain, receive, hold", harm.give),
+    # Entries
+    APPROVE,
+    Verb("adjust", entries.adjust, free_text=True),
+    Verb("make it, make that, change it to", entries.make_it),
+    Verb("reject, deny, veto", entries.reject, free_text=True),
+    Verb("undo, revert", lambda words, lead: c.Undo(lead.entry or entries.needed(words, "undo"))),
+    REDO,
+    Verb("enemy", entries.enemy),
+    Verb("queue, show queue, show me queue", _alone(c.Show("queue")), harmless=True),
+    Verb("end battle, battle over, battle be over, battle end, end of battle, end combat", _alone(c.EndBattle())),
+    # The table
+    Verb("npc, new npc, add npc, create npc", _plain(characters.npc), free_text=True),
+    Verb("start game, start new game, new game, create game", _plain(table.start_game), free_text=True),
+    Verb("add thread", _plain(lambda words: c.AddThread(table.address(words))), free_text=True),
+    Verb("remove thread", _plain(lambda words: c.RemoveThread(table.address(words))), free_text=True),
+    Verb("archive", _plain(lambda words: c.Archive(table.address(words))), free_text=True),
+    Verb("unarchive", _plain(lambda words: c.Archive(table.address(words), reopen=True)), free_text=True),
+    Verb("add mc", _plain(lambda words: c.AddMc(table.account(words, "add mc"))), free_text=True),
+    Verb("retire", _plain(lambda words: c.Retire(table.whole_name(words, "retire")))),
+    Verb("out", _plain(lambda words: c.Out(table.whole_name(words, "out"))), exact=True),
+    Verb("clear", _plain(lambda words: c.Clear(table.whole_name(words, "clear")))),
+    Verb("hand", _plain(table.hand), free_text=True),
+    Verb("set", _plain(table.setting), free_text=True),
+)
+
+# Everyday verbs that name no one move. Those of their moves that the game has are offered.
+HINTS = {
+    "attack shoot stab hit fight kill charge punch strike slash blast rush tackle": (
+        "seize by force",
+        "single combat",
+        "go aggro",
+    ),
+    "grab snatch": ("seize by force",),
+    "threaten intimidate": ("go aggro",),
+    "persuade convince bluff lie bribe": ("manipulate",),
+    "protect guard shield": ("defend", "stand overwatch"),
+    "cover": ("lay down fire", "stand overwatch"),
+    "flee run": ("escape", "fight free", "act under fire"),
+    "chase track stalk": ("hunt prey",),
+    "dodge sneak": ("act under fire",),
+    "read study assess scan": ("read a sitch", "read a person"),
+    "ambush": ("sucker", "bait a trap"),
+}
