@@ -7,9 +7,7 @@ from typing import assert_never
 from forum_bridge.commands.language import english
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.moves import STATS
 from forum_bridge.rules.model.state import SIZES, Term, Weapon
-from forum_bridge.rules.rulebook import SEIZE
 
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?:['-][^\W\d_]+)*(?: [^\W\d_][^\W_]*(?:['-][^\W\d_]+)*)*")
 _LOADED = frozenset(
@@ -24,7 +22,7 @@ _LOADED = frozenset(
         *english.PRONOUNS,
         *english.NUMBERS,
         *(english.FILLER - {"the"}),
-        *STATS,
+        *("cool", "hard", "hot", "sharp", "weird"),  # the built-in stats
         *SIZES,
         *("a", "add", "all", "ap", "armor", "armour", "at", "by", "control", "drop", "entry", "fights", "from"),
         *("harm", "highlight", "hold", "hx", "is", "last", "on", "order", "over", "playbook", "roll", "suffer"),
@@ -125,7 +123,8 @@ def _verb(command: c.Act) -> str:
         return move
     # With no enemy named, only its quotes tell a prize from one.
     prize = spell(command.prize) if command.enemy else _quoted(command.prize)
-    return {SEIZE: f"seize {prize} by force", "keep hold": f"keep hold of {prize}"}.get(move, f"{move} {prize}")
+    forms = {"seize by force": f"seize {prize} by force", "keep hold": f"keep hold of {prize}"}
+    return forms.get(move, f"{move} {prize}")
 
 
 def _act(command: c.Act) -> str:

@@ -17,7 +17,8 @@ _TOPICS = {
     "sheet": "sheet: the items to change, as in “2-armor, rifle 2-harm, drop knife”. Alone, it shows all sheets.",
     "pick": "pick, then options by name or number, best first. I take as many as the roll allows.",
     "offer": "Some moves leave their target an answer, or their roller questions. Take one up with pick and its name "
-    "or number. It holds nothing up, and lapses when the move is made again or the battle ends.",
+    "or number, or put a question in your own words with ask. "
+    "It holds nothing up, and lapses when the move is made again or the battle ends.",
     "roll": "roll +STAT, or plain dice such as roll 2d6+1.",
     "npc": "npc NAME: 3-harm, 1-armor, and any of ap, small gang, picks and an option, fights on.",
     "enemy": "enemy 7: NAME names the enemy of a move that had none, or a wrong one.",

@@ -7,7 +7,7 @@ from forum_bridge.commands.writing import rating
 from forum_bridge.markup import Bold, Document, Line, Link
 from forum_bridge.replies import effects, harm, offers, questions, rolls, sheets
 from forum_bridge.replies.reader import Reader
-from forum_bridge.rules.characters.cast import SAMPLE_SHEET
+from forum_bridge.rules.characters.cast import sample_sheet
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Join, Reject, Show
 from forum_bridge.rules.model.names import listed, same
@@ -20,7 +20,8 @@ def thread_joined(thread: GameThread, reader: Reader) -> Document:
     mcs = listed(mc.name for mc in view.mcs)
     lines: Document = [[Bold(view.name), f" is played here. MC: {mcs}"]]
     if not view.sheets:
-        lines.append(["Join with your own name and numbers, like ", reader.copy(Join("Newcomer", SAMPLE_SHEET))])
+        example = Join("Newcomer", sample_sheet(reader.rulebook))
+        lines.append(["Join with your own name and numbers, like ", reader.copy(example)])
         lines.append(["For the rest, post ", reader.copy(Show("help")), " or send me a private message."])
     return lines + _page_link(reader) + seed(thread)
 

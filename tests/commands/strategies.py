@@ -3,9 +3,7 @@
 from hypothesis import strategies as st
 
 from forum_bridge.rules.model import commands as c
-from forum_bridge.rules.model.moves import STATS
 from forum_bridge.rules.model.state import Term, Weapon
-from forum_bridge.rules.rulebook import PLAIN_ROLLS
 from tests.commands.table import NPCS, PCS, RULEBOOK
 
 AWKWARD = (
@@ -90,7 +88,7 @@ modifiers = several(st.builds(Term, reasons | st.just("modifier"), st.integers(-
 thens = st.sampled_from((None, "end", "fight on"))
 which = entries | names | st.just("last")
 sizes = st.integers(0, 3)
-stats = st.sampled_from(STATS)
+stats = st.sampled_from(RULEBOOK.stats)
 numbers = st.builds(
     c.Numbers,
     weapons(st.just("")),
@@ -118,7 +116,7 @@ sheets = clocks.flatmap(
 ).filter(lambda lines: lines != c.SheetLines())
 with_options = [move for move in RULEBOOK.moves.values() if move.options]
 
-moves = st.one_of(*map(acts, (*RULEBOOK.moves.values(), *PLAIN_ROLLS.values())))
+moves = st.one_of(*map(acts, (*RULEBOOK.moves.values(), *RULEBOOK.plain_rolls.values())))
 characters = st.builds(c.Join, names, sheets.filter(lambda lines: lines.harm_left != 0), maybe(accounts)) | st.builds(
     c.ChangeSheet, sheets, maybe(names)
 )

@@ -13,7 +13,7 @@ from forum_bridge.commands.sheets import changes
 from forum_bridge.commands.sheets.items import grammar
 from forum_bridge.commands.sheets.lines import read_sheet, split_name
 from forum_bridge.commands.sheets.numbers import read_numbers
-from forum_bridge.rules.characters.cast import SAMPLE_NPC, SAMPLE_SHEET
+from forum_bridge.rules.characters.cast import SAMPLE_NPC, sample_sheet
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
@@ -31,7 +31,7 @@ def join(words: Words, lead: Lead) -> c.Command:
     text = words.rest()
     name, items = split_name(text, words.vocabulary)
     if not name:
-        line = f"join as Newcomer: {text}" if text else c.Join("Newcomer", SAMPLE_SHEET)
+        line = f"join as Newcomer: {text}" if text else c.Join("Newcomer", sample_sheet(words.vocabulary.rulebook))
         raise Refusal("Give the character's name after “join as”.", line, example=True)
     account = None
     if named := re.fullmatch(r'(?i)("[^"]*"|[^"].*?),? for (.+)', name):

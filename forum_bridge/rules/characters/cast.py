@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 
 from forum_bridge.rules.harm.dealing import GANG
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Command, Join, Numbers, SheetLines
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Npc, Sheet, Weapon
+from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.turn import Person, Turn
 
 SAMPLE_NPC = Numbers(Weapon("", 2), armor=1)
-SAMPLE_SHEET = SheetLines(
-    {"cool": 1, "hard": 1, "hot": 0, "sharp": 1, "weird": 0}, armor=1, weapons=(Weapon("pistol", 2),)
-)
+
+
+def sample_sheet(rulebook: Rulebook) -> SheetLines:
+    stats = dict(zip(rulebook.stats, cycle((1, 1, 0, 1, 0))))
+    return SheetLines(stats, armor=1, weapons=(Weapon("pistol", 2),)) if rulebook.game.harm else SheetLines(stats)
 
 
 def person(turn: Turn, typed: str) -> Person:
@@ -41,7 +45,7 @@ def speaker(turn: Turn, typed: str | None, command: Command, mc_may: bool = Fals
         )
     raise Refusal(
         f"You have no character in {turn.game.name}. Join in the thread, with your own name and numbers.",
-        Join(unused_name(turn.game, "Newcomer"), SAMPLE_SHEET),
+        Join(unused_name(turn.game, "Newcomer"), sample_sheet(turn.context.rulebook)),
         example=True,
     )
 

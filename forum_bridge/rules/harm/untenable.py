@@ -3,18 +3,10 @@
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.model.state import Question, Status
 from forum_bridge.rules.rulebook import WayBack
 from forum_bridge.rules.rulebook.book import DIE
 from forum_bridge.rules.turn import Turn
-
-OPTIONS = (
-    Option("die", "then join with someone new", ("death", "dies")),
-    Option("new playbook", "come back changed"),
-    Option("weird", "come back with weird +1", ("+1 weird", "weird +1", "+1weird")),
-    Option("hard", "come back with hard −1", ("-1 hard", "hard -1", "-1hard")),
-)
 
 
 def settle(turn: Turn, name: str, again: Question | None = None) -> None:

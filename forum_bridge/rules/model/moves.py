@@ -6,7 +6,6 @@ from typing import Literal
 
 from forum_bridge.rules.model.stored import stored
 
-STATS = ("cool", "hard", "hot", "sharp", "weird")
 BandName = Literal["great", "strong", "weak", "miss"]
 Lasts = Literal["once", "battle", "ongoing"]
 ROLES = {"who": "the roller", "enemy": "the enemy", "target": "the target", "ally": "the ally"}

@@ -25,7 +25,10 @@ def leave(turn: Turn, entry: Entry) -> None:
     elif side.band.offer and (target is None or target.status in ("active", "untenable")):
         by_name = {answer.name: answer for answer in side.move.answers}
         answers = tuple(_as_it_applies(game, side, by_name[name]) for name in dict.fromkeys(side.band.offer))
-        turn.publish(e.Offered(Offer(entry.number, entry.title, "answer", side.enemy, answers, weapon=side.weapon)))
+        offer = Offer(entry.number, entry.title, "answer", side.enemy, options=answers, weapon=side.weapon)
+        turn.publish(e.Offered(offer))
+        # A mention in the thread alerts no one, and an offer brings no reminder.
+        turn.confide([account for account in game.offered_to(offer) if account != turn.author], e.Offered(offer))
 
 
 def _as_it_applies(game: Game, side: Side, answer: Option) -> Option:

@@ -11,7 +11,8 @@ from tests.table import Seats
 
 def test_sucking_it_up_lands_the_named_weapon_with_no_approval():
     seats = Seats()
-    assert "@ben may answer for Bish" in seats.post("ana", "go aggro on Bish with knife", 5, 5).public
+    said = seats.post("ana", "go aggro on Bish with knife", 5, 5)
+    assert "@ben may answer for Bish" in said.public and "You may answer for Bish" in said.to("ben")
     assert seats.waiting == [] and not seats.wait(200).to("ben")
     seats.table.bridge = Bridge(seats.table.bridge.deps)
     assert "ben may answer for Bish (suck it up · cave)" in seats.post("cy", "status").public
@@ -109,3 +110,13 @@ def test_a_ranking_of_questions_is_cut_to_the_roll():
     seats = Seats()
     said = seats.post("ben", "read a person Keeler, pick their plan, real feelings", 1, 1).public
     assert "their plan" in said and "feelings" not in said and seats.game.offers == {}
+
+
+def test_ask_takes_a_number_a_label_or_ones_own_words():
+    seats = Seats()
+    seats.post("ben", "read a sitch", 5, 5)
+    assert seats.post("ben", "ask 9").refused
+    asked = [seats.post("ben", f"ask {text}").to("mc") for text in ("2", "worst threat", "Is the roof safe?", "1")]
+    assert [text.partition("Bish asks: ")[2].partition("?")[0] for text in asked] == [
+        *("weakest enemy", "worst threat", "Is the roof safe", "")
+    ]

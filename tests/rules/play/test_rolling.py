@@ -15,7 +15,7 @@ def test_with_several_stats_the_roller_says_which():
     seats = table('stats = ["hot", "hard"]')
     said = seats.post("ana", "gambit", 3, 3)
     assert not said.totals and "hot or hard" in said.to("ana")
-    assert [seats.post("ana", f'gambit with "{stat}"', 3, 3).totals for stat in ("hot", "hard")] == [[5], [8]]
+    assert [seats.post("ana", f"gambit with {stat}", 3, 3).totals for stat in ("hot", "hard")] == [[5], [8]]
 
 
 def test_a_counter_can_be_rolled():

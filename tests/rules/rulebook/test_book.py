@@ -1,6 +1,6 @@
 from forum_bridge.bridge.dependencies import built_in
 from forum_bridge.rules.model.moves import Move
-from tests.table import Seats
+from tests.table import Seats, offered
 
 STAND_FIRM = Move("stand firm", "nerve", aliases=("seize",))
 
@@ -49,3 +49,11 @@ def test_a_game_may_have_none_of_the_moves_that_flows_look_up():
     assert "1 hold left" in seats.post("ben", "spend hold").public
     assert "no watch" in seats.post("ana", "fire overwatch vs Bish").to("ana")
     assert "sealed" in seats.post("ana", "duel vs Bish", 3, 3).public
+
+
+def test_another_game_is_joined_and_played_with_its_own_stats():
+    text = '[game]\nstats = ["nerve", "wits"]\nmoves = "own"\nharm = false\n[moves."stand firm"]\nstat = "nerve"'
+    seats = Seats([("school.toml", text)], fresh=True)
+    assert offered(seats.post("mc", "start game School").public)[0] == "join as Newcomer: nerve +1, wits +1"
+    assert "Harm" not in seats.post("ana", "join as Ash: nerve +2, wits -1").public
+    assert [seats.post("ana", line, 3, 3).totals for line in ("stand firm", "roll +wits", "go aggro")] == [[8], [5], []]

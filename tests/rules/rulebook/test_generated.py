@@ -154,7 +154,7 @@ def test_a_move_does_what_help_says_and_can_be_played_out(move, harm, band, enem
     if "Otherwise: " in promise:
         promise = promise.split("Otherwise: ")[enemy == "Dremmer"]
     before = play.seats.game
-    gambit = f"gambit vs {enemy}" + (' with "weird"' if "stats" in move else "")
+    gambit = f"gambit vs {enemy}" + (" with weird" if "stats" in move else "")
     play.send("ana", gambit, *DICE[label])
     play.play_out()
     check(promise, play)
