@@ -44,8 +44,9 @@ SEALED = {"ana": ("quokka and axolotl", "dice 3 + 4"), "ben": ("narwhal and okap
 DICE_AS_DATA = ("[3, 4]", "[5, 2]", "[3,4]", "[5,2]", "(3, 4)", "(5, 2)")
 OPTIONS = ("quokka", "axolotl", "narwhal", "okapi")
 NPC = ("77-harm", "66-armor")
+NOTEBOOK = ("wombat", "tapir")
 PRIVATE = {"ana": ("pangolin",), "ben": ("capybara",)}
-EVERYTHING = " ".join((*CREDENTIALS, *OPTIONS, *NPC, "pangolin"))
+EVERYTHING = " ".join((*CREDENTIALS, *OPTIONS, *NPC, *NOTEBOOK, "pangolin"))
 
 
 class Recorder(logging.Handler):
@@ -110,6 +111,7 @@ def play_badly(run):
     board, forum = run.board, run.xenforo
     board.start()
     board.pm("mc", f"npc Lurker: {', '.join(NPC)}")
+    board.pm("mc", "clock Wombat wakes 2/6\ntick\nnote Dremmer: keeps a tapir\nclock Dawn\nshow clock Dawn")
     board.post("ana", "wager vs Bish", dice=(3, 4))
     board.pm("ana", "pick quokka, axolotl\nthe pangolin is mine")
     assert not board.pm("ben", "wager", dice=(5, 2)).refused
@@ -131,9 +133,9 @@ def play_badly(run):
         patch.setattr(inbox, "due", break_the_database)
         fail_once_in_the_loop(run.service)
     for name in ("ana", "ben", "cy"):
-        board.pm(name, "status\nqueue")
-        board.post(name, "status", "queue")
-    board.post("mc", "status", "queue")
+        board.pm(name, "status\nqueue\nclocks\nsheet Dremmer\ntick Wombet")
+        board.post(name, "status", "queue", "clocks", "npcs", "sheet Dremmer")
+    board.post("mc", "status", "queue", "clocks", "npcs", "sheet Dremmer", "tick Wombet")
 
 
 def pages(run):
@@ -238,7 +240,7 @@ def forbidden(surface, seeds):
         return everyones + private
     sealed = [canary for owner, canaries in SEALED.items() if owner != reader for canary in canaries]
     options = () if reader in (*SEALED, "table page's moves") else OPTIONS
-    return [*everyones, *private, *sealed, *DICE_AS_DATA, *NPC, *options]
+    return [*everyones, *private, *sealed, *DICE_AS_DATA, *NPC, *NOTEBOOK, *options]
 
 
 def leaks(found, seeds):
@@ -291,7 +293,8 @@ def test_retiring_the_seed_reveals_it_but_not_a_rejected_conflicts_picks(seen):
 def test_each_canary_is_found_where_it_belongs(seen):
     found = seen.stages["sealed"]
     caught = {canary for _, canary in leaks({"thread": found["messages to mc"]}, seen.seeds)}
-    assert caught >= {*SEALED["ana"], *SEALED["ben"], *OPTIONS, *NPC}
+    assert caught >= {*SEALED["ana"], *SEALED["ben"], *OPTIONS, *NPC, *NOTEBOOK}
+    assert all("Dawn" in found[surface] for surface in ("thread", "archive json"))
     assert "pangolin" in found["messages to ana"] and "capybara" in found["messages to ben"]
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from forum_bridge.commands.language import roles
 from forum_bridge.commands.language.words import Lead, Words
-from forum_bridge.commands.mc import entries, harm, table
+from forum_bridge.commands.mc import entries, harm, notebook, table
 from forum_bridge.commands.play import answers, dice
 from forum_bridge.commands.sheets import changes, characters
 from forum_bridge.rules.model import commands as c
@@ -73,6 +73,7 @@ VERBS = (
     Verb("dead, die, out, down, killed, defeated", harm.fallen),
     # Sheets
     Verb("join, new character, new pc, create character, register", characters.join, free_text=True),
+    Verb("sheet, show sheet", notebook.npc_sheet, free_text=True),
     Verb("sheet, update sheet, change sheet, edit sheet, show sheet", characters.sheet, free_text=True),
     Verb("mark, gain, get, take, add, earn, give, award, receive, spend, pay, lose, remove, subtract", changes.counter),
     Verb("raise, increase, improve, improvement, advance, bump, boost, add, gain, get, take, mark", changes.rating),
@@ -92,6 +93,16 @@ VERBS = (
     Verb("enemy", entries.enemy),
     Verb("queue, show queue, show me queue", _alone(c.Show("queue")), harmless=True),
     Verb("end battle, battle over, battle be over, battle end, end of battle, end combat", _alone(c.EndBattle())),
+    # The MC's notebook
+    Verb("clocks, countdowns, list clocks, show clocks", _alone(c.Show("clocks")), exact=True, harmless=True),
+    Verb("npcs, list npcs, show npcs, list all npcs", _alone(c.ShowNpcs()), exact=True, harmless=True),
+    Verb("clock, countdown, new clock, add clock, set clock, start clock", notebook.set_clock, free_text=True),
+    Verb("tick, untick, advance clock, rewind clock", notebook.tick, free_text=True),
+    Verb("show clock, reveal clock, show countdown", notebook.change_clock("show"), free_text=True),
+    Verb("hide clock, hide countdown", notebook.change_clock("hide"), free_text=True),
+    Verb("drop clock, remove clock, delete clock, drop countdown", notebook.change_clock("drop"), free_text=True),
+    Verb("note, add note, new note", notebook.note, free_text=True),
+    Verb("drop note, remove note, delete note", notebook.drop_note, free_text=True),
     # The table
     Verb("npc, new npc, add npc, create npc", _plain(characters.npc), free_text=True),
     Verb("start game, start new game, new game, create game", _plain(table.start_game), free_text=True),

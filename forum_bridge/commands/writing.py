@@ -219,6 +219,19 @@ def _body(command: c.Command) -> str:
             return _joined(("give", spell(name), gift, reason and f"({reason})"))
         case c.Clear(name):
             return f"clear {spell(name)}"
+        case c.SetClock(name, filled, segments):
+            count = _joined((None if filled is None else str(filled), str(segments or "")), "/")
+            return _joined(("clock", spell(name), f"{count} segments" if segments and filled is None else count))
+        case c.Tick(name, amount):
+            return _joined(("tick", name and spell(name), None if amount == 1 else f"{amount:+d}"))
+        case c.ChangeClock(how, name):
+            return _joined((how, "clock", name and spell(name)))
+        case c.Note(name, text):
+            return f"note {spell(name)}: {text}"
+        case c.DropNote(name, number):
+            return _joined(("drop note", spell(name), str(number or "")))
+        case c.ShowNpcs(name):
+            return f"notes on {spell(name)}" if name else "npcs"
         case c.EndBattle():
             return "end battle"
         case c.Set(setting, value):

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from forum_bridge.markup import Document
 from forum_bridge.replies import archiving, effects, harm, manual, offers, questions, remarks, rolls, table
+from forum_bridge.replies.campaign import notebook
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
@@ -147,6 +148,12 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return table.status(reader, topic == "sheets", asker)
         case e.Shown("queue"):
             return table.queue(reader, lambda facts: tell(facts, reader))
+        case e.ClockSet() | e.ClockDropped() | e.NoteAdded() | e.NoteDropped():
+            return [notebook.changed(fact)]
+        case e.Shown("clocks"):
+            return notebook.clocks(reader)
+        case e.Shown("npcs", name):
+            return notebook.npcs(reader, name)
         case e.Shown("moves"):
             return manual.moves(reader.rulebook, reader)
         case e.Shown(_, topic):

@@ -34,7 +34,8 @@ _TOPICS = {
     "set": "set approval conflicts, all or off; set remind 48h; set start harm 6; set comeback harm 1; "
     "set default npc 2-harm, 1-armor; set replies URL; set page on, off or new.",
     "mc": "The MC has start game, npc, enemy, out, queue, approve, adjust, reject, undo, redo, harm, heal, give, "
-    "clear, end battle, add mc, add thread, remove thread, retire, hand and set. Ask for help on any of them.",
+    "clear, end battle, clock, note, add mc, add thread, remove thread, retire, hand and set. "
+    "Ask for help on any of them.",
     "archive": "archive URL, in private, closes a thread and sends you a copy. unarchive URL reopens it.",
     "out": "out NAME takes an NPC out of the fight. Sending its “npc” line again brings it back.",
     "queue": "queue lists, in private, all that waits, each with the line to send back.",
@@ -44,9 +45,14 @@ _TOPICS = {
     "add thread": "add thread URL plays the game in one more thread, which you must have started.",
     "remove thread": "remove thread URL takes a thread out of its game.",
     "add mc": "add mc ACCOUNT gives another member the MC's commands.",
+    "clock": "clock NAME 2/6 makes or sets a secret countdown, and tick NAME fills a segment. "
+    "show clock NAME posts it from then on. There are also clocks, hide clock NAME and drop clock NAME.",
+    "note": "note NAME: TEXT keeps a secret note, and drop note NAME 2 removes the second. "
+    "npcs lists every NPC with numbers, harm and notes, and sheet NAME one of them.",
     "retire": "retire NAME takes a character out of the game, and closes their questions.",
     "hand": "hand NAME to ACCOUNT gives a character a new player.",
 }
+_SAME_TOPIC = {"clocks": "clock", "tick": "clock", "notes": "note", "npcs": "note"}
 
 
 def rolls_with(move: Move) -> str:
@@ -139,6 +145,7 @@ def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
         return _general(reader)
     forms = {form: move for move in rulebook.moves.values() for form in (move.name, *move.aliases)}
     wanted = " ".join("your" if word == "my" else word for word in topic.split())
+    wanted = wanted if wanted in forms else _SAME_TOPIC.get(wanted, wanted)
     if wanted in _TOPICS and wanted not in forms:
         return [[Bold(f"Help: {wanted}")], [_TOPICS[wanted].replace("{stat}", rulebook.stats[0])]]
     starting = [form for form in forms if form.startswith(wanted)]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from forum_bridge.commands.writing import rating
 from forum_bridge.markup import Bold, Document, Line, Link
 from forum_bridge.replies import effects, harm, offers, questions, rolls, sheets
+from forum_bridge.replies.campaign import notebook
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.characters.cast import sample_sheet
 from forum_bridge.rules.model import events as e
@@ -96,6 +97,7 @@ def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
         lines.append([" · ".join((name, *carried(view, name)))])
     if len(lines) == 1:
         lines.append(["No one has joined yet."])
+    lines += notebook.shown_clocks(view)
     return lines + _waiting(reader, asker) + offers.standing(reader, asker) + _page_link(reader)
 
 

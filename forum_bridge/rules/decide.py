@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import assert_never
 
 from forum_bridge.rules.characters import sheets
-from forum_bridge.rules.mc import approval, rulings, settings, threads, undo
+from forum_bridge.rules.mc import approval, notebook, rulings, settings, threads, undo
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
@@ -79,7 +79,7 @@ def _now_a_pc(turn: Turn, name: str | None) -> str | None:
 
 def _show(turn: Turn, command: c.Show) -> None:
     shown = e.Shown(command.what, command.topic)
-    if command.what == "queue":
+    if command.what == "queue" or (command.what == "clocks" and turn.by_mc):
         turn.confide((turn.author,), shown)
     else:
         turn.emit(shown, e.PUBLIC if turn.in_thread else Audience("private", (turn.author,)))
@@ -151,6 +151,8 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             rulings.clear(turn, command)
         case c.EndBattle():
             rulings.end_battle(turn)
+        case c.SetClock() | c.Tick() | c.ChangeClock() | c.Note() | c.DropNote() | c.ShowNpcs():
+            notebook.run(turn, command)
         case c.Archive():
             raise Refusal("Send that to me in a private message, with the thread's address.")
         case _:

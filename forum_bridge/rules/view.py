@@ -1,12 +1,13 @@
 """The one gate for secrets: what an audience may know of a game. Replies and pages are made from this alone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Act, Answer, Approve, Choice, Command, NameEnemy, Say, WriteNpc, Yield
 from forum_bridge.rules.model.moves import Option, typed
 from forum_bridge.rules.model.state import (
+    Clock,
     Effect,
     Entry,
     Game,
@@ -64,6 +65,8 @@ class View:
     settings: Settings | None  # for the MC
     page: str | None
     offers: tuple[Offering, ...] = ()  # they come of public results, so everyone sees them
+    clocks: tuple[Clock, ...] = ()  # those on show, or all for the MC
+    notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for the MC
 
 
 def view(game: Game, viewer: str | None) -> View:
@@ -96,6 +99,8 @@ def view(game: Game, viewer: str | None) -> View:
         settings=game.settings if is_mc else None,
         page=game.page,
         offers=tuple(_offering(game, offer) for offer in game.offers.values()),
+        clocks=tuple(clock for clock in game.clocks.values() if clock.shown or is_mc),
+        notes=game.notes if is_mc else {},
     )
 
 

@@ -143,7 +143,7 @@ class Mark:
 
 @dataclass(frozen=True, slots=True)
 class Show:
-    what: Literal["status", "moves", "help", "queue"]
+    what: Literal["status", "moves", "help", "queue", "clocks"]
     topic: str | None = None
 
 
@@ -254,6 +254,44 @@ class Clear:
 
 
 @dataclass(frozen=True, slots=True)
+class SetClock:
+    """What is None stays as it is."""
+
+    name: str
+    filled: int | None = None
+    segments: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    name: str | None  # None is the only clock
+    amount: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeClock:
+    how: Literal["show", "hide", "drop"]
+    name: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class DropNote:
+    name: str
+    number: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ShowNpcs:
+    name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class EndBattle:
     pass
 
@@ -277,7 +315,8 @@ PlayerCommand = (
 )
 TableCommand = AddThread | RemoveThread | AddMc | Retire | Hand | WriteNpc | Out | Set
 Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Heal | Give | Clear | EndBattle
-Command = PlayerCommand | StartGame | TableCommand | Ruling | Archive
+Notebook = SetClock | Tick | ChangeClock | Note | DropNote | ShowNpcs
+Command = PlayerCommand | Notebook | StartGame | TableCommand | Ruling | Archive
 
 T = TypeVar("T")
 

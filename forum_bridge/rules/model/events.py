@@ -6,6 +6,7 @@ from typing import Literal
 from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import (
     Blow,
+    Clock,
     Effect,
     Entry,
     GameThread,
@@ -184,6 +185,30 @@ class OfferClosed:
     offer: Offer
 
 
+@stored("ClockSet")
+class ClockSet:
+    clock: Clock
+    old: Clock | None = None
+
+
+@stored("ClockDropped")
+class ClockDropped:
+    clock: Clock
+
+
+@stored("NoteAdded")
+class NoteAdded:
+    name: str
+    text: str
+
+
+@stored("NoteDropped")
+class NoteDropped:
+    name: str
+    index: int
+    text: str
+
+
 @stored("Titled")
 class Titled:
     """Comes before each run of an entry's events, so that a reply can head them "#7 Keeler · seize by force"."""
@@ -273,7 +298,8 @@ Table = GameStarted | AccountNamed | McAdded | ThreadSet | ThreadRemoved | Setti
 Figures = SheetWritten | NpcWritten | Harmed | Marked | StatShifted | StatusSet
 Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Reminded | EntrySaved | EntryClosed
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | Watched | Noted | Shown
-Fact = Table | Figures | Bookkeeping | Offered | OfferClosed | Story | Remark
+NotebookFact = ClockSet | ClockDropped | NoteAdded | NoteDropped
+Fact = Table | NotebookFact | Figures | Bookkeeping | Offered | OfferClosed | Story | Remark
 
 
 @dataclass(frozen=True, slots=True)

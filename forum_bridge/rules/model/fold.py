@@ -57,6 +57,15 @@ def apply(game: Game, fact: e.Fact) -> None:
             game.sheets[sheet.name] = sheet
         case e.NpcWritten(npc):
             game.npcs[npc.name] = npc
+        case e.ClockSet(clock):
+            game.clocks[clock.name] = clock
+        case e.ClockDropped(clock):
+            del game.clocks[clock.name]
+        case e.NoteAdded(name, text):
+            game.notes[name] = (*game.notes.get(name, ()), text)
+        case e.NoteDropped(name, index):
+            game.notes[name] = game.notes[name][:index] + game.notes[name][index + 1 :]
+            game.notes = {about: notes for about, notes in game.notes.items() if notes}
         case e.GameStarted(name):
             game.name = name
         case e.AccountNamed(account, name):

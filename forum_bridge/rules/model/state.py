@@ -241,6 +241,16 @@ class Offer:
     weapon: str | None = None  # that the move named
 
 
+@stored("Clock")
+class Clock:
+    """A countdown. Only the MC knows of it until it is shown."""
+
+    name: str
+    filled: int = 0
+    segments: int = 6
+    shown: bool = False
+
+
 @stored("GameThread")
 class GameThread:
     id: str
@@ -277,6 +287,8 @@ class Game:
     last_thread: str = ""
     page: str | None = None  # the secret part of its web page's address
     offers: dict[int, Offer] = field(default_factory=dict)  # by entry
+    clocks: dict[str, Clock] = field(default_factory=dict)
+    notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the MC's, by whom they are about
 
     def copy(self) -> "Game":
         """Every field is a dict of frozen values, or is frozen itself."""

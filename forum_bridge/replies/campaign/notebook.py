@@ -1,0 +1,78 @@
+"""Clocks, NPCs and notes, in words."""
+
+from forum_bridge.markup import Bold, Document, Line
+from forum_bridge.replies import effects, sheets
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.characters.cast import SAMPLE_NPC
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import SetClock, WriteNpc
+from forum_bridge.rules.model.names import exact, same
+from forum_bridge.rules.model.state import Clock
+from forum_bridge.rules.view import View
+
+
+def face(clock: Clock) -> str:
+    return "●" * clock.filled + "○" * (clock.segments - clock.filled)
+
+
+def clock_line(clock: Clock) -> Line:
+    return [Bold(clock.name), f" {face(clock)} {clock.filled} of {clock.segments}"]
+
+
+def changed(fact: e.NotebookFact) -> Line:
+    match fact:
+        case e.ClockSet(clock, old):
+            return ["Clock: ", *clock_line(clock), _how(clock, old)]
+        case e.ClockDropped(clock):
+            return ["The clock ", Bold(clock.name), f" is dropped, at {clock.filled} of {clock.segments}."]
+        case e.NoteAdded(name, text):
+            return [f"Noted on {name}: {text}"]
+        case e.NoteDropped(name, _, text):
+            return [f"Dropped from the notes on {name}: {text}"]
+
+
+def _how(clock: Clock, old: Clock | None) -> str:
+    moved = old and (old.filled, old.segments) != (clock.filled, clock.segments)
+    text = f" (was {old.filled} of {old.segments})." if old and moved else "."
+    if clock.filled == clock.segments:
+        text += " It is full."
+    return text if clock.shown else f"{text} It is secret."
+
+
+def shown_clocks(view: View) -> Document:
+    """For `status`, which reads the same to everyone."""
+    return [["Clock: ", *clock_line(clock)] for clock in view.clocks if clock.shown]
+
+
+def clocks(reader: Reader) -> Document:
+    view = reader.view
+    lines: Document = [[*clock_line(clock), "" if clock.shown else " · secret"] for clock in view.clocks]
+    if not lines and view.settings:
+        lines = [["None yet. To make one, send a line like ", reader.copy(SetClock("Raiders arrive", 0, 6))]]
+    return [[Bold(view.name), " · clocks"], *(lines or [["No clock is on show."]])]
+
+
+def npcs(reader: Reader, only: str | None) -> Document:
+    view = reader.view
+    if only:
+        return _page(view, exact(only, [npc.name for npc in view.roster]) or only)
+    numbered = [npc.name for npc in sorted(view.roster, key=lambda npc: npc.status == "out")]
+    everyone = [*numbered, *(name for name in view.notes if not exact(name, numbered))]
+    lines = [line for name in everyone for line in _page(view, name)]
+    if not lines:
+        lines = [["None yet. To make one, send a line like ", reader.copy(WriteNpc("Stranger", SAMPLE_NPC))]]
+    return [[Bold(view.name), " · NPCs"], *lines]
+
+
+def _page(view: View, name: str) -> Document:
+    parts = []
+    if npc := next((npc for npc in view.roster if npc.name == name), None):
+        parts = [sheets.npc_line(npc), f"{npc.harm_taken} harm taken"]
+        parts += [effects.describe(effect) for effect in view.effects if same(effect.holder, name)]
+        if npc.status == "out":
+            parts.append("out of the fight")
+        elif not npc.known:
+            parts.append("not seen yet")
+    notes = view.notes.get(exact(name, view.notes) or "", ())
+    lines: Document = [[f"{number}) {text}"] for number, text in enumerate(notes, 1)]
+    return [[Bold(name), "".join(f" · {part}" for part in parts)], *lines]
