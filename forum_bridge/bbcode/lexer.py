@@ -119,7 +119,7 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str], *, strict: b
                 continue
             if name == "hr":
                 body_end = position
-                if closer := _RULE_CLOSER.match(text, position):  # XenForo's editor writes [HR][/HR]
+                if closer := _RULE_CLOSER.match(text, position):  # editors write [HR][/HR]
                     position = closer.end()
                 add_pair(tokens, name, "", start, body_end, body_end, position)
                 continue

@@ -13,6 +13,7 @@ import click
 
 if TYPE_CHECKING:
     from forum_bridge.archive.model import Archive
+    from forum_bridge.archive.saved.dates import Order
     from forum_bridge.store import Store
 
 _SUFFIXES = {".html": "html", ".epub": "epub", ".md": "md", ".markdown": "md", ".json": "json"}
@@ -29,12 +30,19 @@ _URL = re.compile(r"\s*https?://", re.IGNORECASE)
 @click.option("--output", "-o", "out", required=True, metavar="OUT", help="The file to write, or - for the screen.")
 @click.option("--lock", is_flag=True, help="First close the thread: reveal its seed, post a summary and lock it.")
 @click.option(
+    "--dates",
+    type=click.Choice(["day-first", "month-first"], case_sensitive=False),
+    help="How saved pages write a date like 03/05/2019.  [default: as their other dates show]",
+)
+@click.option(
     "--config",
     type=click.Path(path_type=Path),
     envvar="FORUM_BRIDGE_CONFIG",
     help="The settings file, for a URL.  [default: forum-bridge.toml]",
 )
-def command(sources: tuple[str, ...], format: str | None, out: str, lock: bool, config: Path | None) -> None:
+def command(
+    sources: tuple[str, ...], format: str | None, out: str, lock: bool, dates: "Order | None", config: Path | None
+) -> None:
     """Archive a thread from its URL, or from pages saved in a browser (files or folders), or convert a JSON archive.
 
     Without --lock, nothing is changed on the forum or in the database.
@@ -49,7 +57,7 @@ def command(sources: tuple[str, ...], format: str | None, out: str, lock: bool, 
     elif lock:
         raise click.UsageError("--lock needs a thread's URL.")
     else:
-        archive = _from_files([Path(source) for source in sources], out)
+        archive = _from_files([Path(source) for source in sources], out, dates)
     try:
         files.save(archive, format or _SUFFIXES.get(Path(out).suffix.lower(), "html"), out)
     except BrokenPipeError:
@@ -87,7 +95,7 @@ def _spare(source: Path, out: str) -> None:
         raise _unwritable(out, "it is one of the files being read. Choose another name")
 
 
-def _from_files(paths: list[Path], out: str) -> "Archive":
+def _from_files(paths: list[Path], out: str, dates: "Order | None") -> "Archive":
     from forum_bridge.archive.saved import files, thread
     from forum_bridge.cli.verify import read_archive
 
@@ -96,7 +104,7 @@ def _from_files(paths: list[Path], out: str) -> "Archive":
             _spare(path, out)
         if not any(map(_is_json, paths)):
             with _progress() as progress:
-                return thread.read(paths, datetime.now(UTC).replace(microsecond=0), progress)
+                return thread.read(paths, datetime.now(UTC).replace(microsecond=0), progress, dates)
     except thread.PageError as error:
         raise click.ClickException(str(error)) from None
     except OSError as error:

@@ -52,6 +52,7 @@ class PageError(Exception):
 class Source:
     path: Path
     text: str
+    address: str  # where the browser says that it saved the page from
     parts: dict[str, bytes] = field(default_factory=dict)  # an MHTML file's pictures, by address
 
     def picture(self, src: str) -> bytes | None:
@@ -127,27 +128,34 @@ def load(path: Path) -> Source:
         data = path.read_bytes()
     except OSError as error:
         raise PageError(f"{path}: can't be read ({error.strerror}).") from error
-    source = _unbundle(path, data) if bundle else Source(path, _decode(path, data))
+    source = _unbundle(path, data) if bundle else _single(path, data)
     if not source.text.strip():
         raise PageError(f"{path}: the file is empty. Save the page again.")
     return source
 
 
+def _single(path: Path, data: bytes) -> Source:
+    text = _decode(path, data)
+    noted = re.search(r"<!-- saved from url=\(\d+\)(\S+)", text[:2000])
+    return Source(path, text, noted[1] if noted else "")
+
+
 def _unbundle(path: Path, data: bytes) -> Source:
-    text, parts = None, {}
+    text, address, parts = None, "", {}
     for part in email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8)).walk():
         body = part.get_payload(decode=True)
         if not isinstance(body, bytes):
             continue
+        location = "".join(str(part["Content-Location"] or "").split())
         if text is None and part.get_content_type() == "text/html":
             if len(body) > MAX_PAGE_BYTES:
                 raise PageError(f"{path}: its page is over the limit of {MAX_PAGE_BYTES // MB} MB.")
-            text = _decode(path, body, part.get_content_charset())
-        elif part.get_content_maintype() == "image" and part["Content-Location"]:
-            parts["".join(str(part["Content-Location"]).split())] = body
+            text, address = _decode(path, body, part.get_content_charset()), location
+        elif part.get_content_maintype() == "image" and location:
+            parts[location] = body
     if text is None:
         raise PageError(f"{path}: the file holds no web page.")
-    return Source(path, text, parts)
+    return Source(path=path, text=text, address=address, parts=parts)
 
 
 def _decode(path: Path, data: bytes, label: str | None = None) -> str:

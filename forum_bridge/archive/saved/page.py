@@ -1,202 +1,198 @@
-"""Reads one saved XenForo 2 or 1 page: its thread, its place among the pages, and its posts."""
+"""Reads one saved page, by the description of its kind of forum."""
 
 import re
-import warnings
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+from bs4 import BeautifulSoup, Tag
 
 from forum_bridge.archive.clean import clean, to_text
 from forum_bridge.archive.model import Post
+from forum_bridge.archive.saved import dates
+from forum_bridge.archive.saved.dom import absolute, attr, drop, elements, is_or_has, select, tree, value, values, words
 from forum_bridge.archive.saved.files import PageError, Pictures, Source
-from forum_bridge.archive.saved.markup import absolute, attr, neutral, words
+from forum_bridge.archive.saved.kinds import KINDS
+from forum_bridge.archive.saved.kinds.kind import Kind
+from forum_bridge.archive.saved.markup import neutral
+from forum_bridge.archive.saved.place import Place, locate
 
-_POSTS = ".message[id^=js-post-], .MessageCard[id^=js-post-], li.message[id^=post-]"
-_BODIES = (".message-body .bbWrapper", ".messageText", ".MessageCard__content .bbWrapper", ".bbWrapper")
-_TIMES = (
-    ".message-attribution-main time, time.message-attribution-main",
-    ".MessageCard__date-created time, time.MessageCard__date-created",
-    ".datePermalink .DateTime",
-    ".messageMeta .DateTime",
-    "a[href*='post-'] time",
-    "time",
-)
-_NAMES = (".message-name .username", ".message-name", ".MessageCard__user-info__name", ".username")
-_DELETED = ".message--deleted, .deleted, .messageNotice--deleted, .deletedNotice"
-_MODERATED = ".message--moderated, .moderated, .messageNotice--moderated, .moderatedNotice"
-_DAYS = ("%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d", "%d.%m.%Y")
+NO_AUTHOR = "Unknown"
+_SCRIPTS = re.compile(r"(?is)<script\b.*?(?:</script|\Z)")
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A post as one page has it. It is dated once the whole thread is read."""
+
+    post: Post
+    readings: dates.Readings
+    has_author: bool
 
 
 @dataclass(frozen=True)
 class Page:
     path: Path
     title: str
-    url: str | None  # of the thread's first page
-    host: str | None
-    thread_id: str | None
     language: str
-    number: int
-    last: int
-    posts: list[Post]
+    place: Place
+    copies: list[Copy]
     deleted: set[str]
+    unapproved: set[str]
+    unread: set[str]  # posts whose text was not found
+    strays: bool  # it has a post's text outside every post that was found
+    folded: bool
+    has_comments: bool
+    date_orders: set[dates.Order]  # as proved by the dates outside the posts' text
     cut_off: bool
     cut_post: str | None  # the post that the file ends in
 
 
 def parse(source: Source, pictures: Pictures) -> Page:
-    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        soup = BeautifulSoup(source.text, "lxml")
-    # Scripts can hold a "</body>" of their own.
-    cut_off = not re.search(r"(?i)</(?:body|html)\s*>", source.text.rpartition("js-post-")[2].rpartition('"post-')[2])
-    tags = [tag for tag in soup.select(_POSTS) if re.fullmatch(r"(js-)?post-[0-9]{1,18}", attr(tag, "id"))]
-    if not tags:
-        raise PageError(f"{source.path}: {_why_not(soup, cut_off)}")
-    address = _address(soup, source.text)
-    url = re.sub(r"(?<=/)page-\d+/?|[?&]page=\d+|#.*", "", address)
-    base = absolute(address, attr(soup.select_one("base"), "href")) or address
-    number, last = _place(soup, address)
-    title = _title(soup)
-    # A theme's unclosed tag nests each post in the one before.
-    for tag in reversed(tags):
+    soup = tree(source)
+    kind, tags = _recognise(soup, source)
+    last_id = list(tags)[-1]
+    cut_off = _is_cut_off(source.text, last_id)
+    cut_post = last_id if cut_off and _ends_in_text(kind, tags[last_id]) else None
+    drop(soup, kind.furniture)
+    has_comments = bool(drop(soup, kind.comments))
+    folded = is_or_has(soup, kind.folded)
+    # Some themes put the title in the first post.
+    title = value(soup, kind.title) or _any_title(soup)
+    # An unclosed tag, or a theme with nested replies, puts one post inside another.
+    for tag in reversed(tags.values()):
         tag.extract()
-    deleted = {_id(tag) for tag in tags if _has(tag, _DELETED)}
-    shown = [tag for tag in tags if _id(tag) not in deleted and not _has(tag, _MODERATED)]
-    ending = source.text[source.text.rfind(f'post-{_id(tags[-1])}"') :]
-    whole = not cut_off or re.search(r"js-selectToQuoteEnd|messageTextEndMarker|</article>", ending)
-    posts = [post for tag in shown if (post := _post(tag, source, pictures, url, base))]
-    if not posts and not deleted and len(shown) == len(tags):
+    drop(soup, kind.posts)  # the adverts
+    deleted = {post_id for post_id, tag in tags.items() if is_or_has(tag, kind.deleted)}
+    unapproved = {post_id for post_id, tag in tags.items() if is_or_has(tag, kind.unapproved)}
+    shown = {post_id: tag for post_id, tag in tags.items() if post_id not in deleted | unapproved}
+    reader = _PostReader(kind, source, pictures, locate(kind, soup, source), _language(soup))
+    copies = [copy for post_id, tag in shown.items() if (copy := reader.read(post_id, tag))]
+    if not copies and len(shown) == len(tags):
         cause = "the file is cut off before its first post" if cut_off else "its posts have no text that can be found"
         raise PageError(f"{source.path}: {cause}.")
-    thread = re.search(r"[./](\d+)/?(?:[?&].*)?$", url) or re.search(
-        r"thread-(\d+)", attr(soup.html, "data-content-key")
-    )
-    language = attr(soup.html, "lang")
     return Page(
         path=source.path,
         title=title or source.path.stem,
-        url=url or None,
-        host=(urlsplit(url).hostname or "").removeprefix("www.") or None,
-        thread_id=thread[1] if thread else None,
-        language=language if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", language) else "en",
-        number=number,
-        last=last,
-        posts=posts,
+        language=reader.language,
+        place=reader.place,
+        copies=copies,
         deleted=deleted,
+        unapproved=unapproved,
+        unread=shown.keys() - {copy.post.id for copy in copies},
+        strays=is_or_has(soup, kind.body[0]),
+        folded=folded,
+        has_comments=has_comments,
+        date_orders=dates.orders_in(" ".join(tag.get_text(" ") for tag in (soup, *tags.values()))),
         cut_off=cut_off,
-        cut_post=None if whole else _id(tags[-1]),
+        cut_post=cut_post,
     )
 
 
-def _why_not(soup: BeautifulSoup, cut_off: bool) -> str:
+def _recognise(soup: BeautifulSoup, source: Source) -> tuple[Kind, dict[str, Tag]]:
+    """The page's kind, and its posts by id."""
+    for kind in KINDS:
+        tags: dict[str, Tag] = {}
+        for tag in select(soup, kind.posts):
+            # An advert dressed as a post has the id 0, or repeats that of the post before.
+            ids = (re.fullmatch(r"[A-Za-z_#-]*([1-9][0-9]{0,17})", text) for text in values(tag, kind.id))
+            if found := next(filter(None, ids), None):
+                tags.setdefault(found[1], tag)
+        if tags:
+            return kind, tags
+    raise PageError(f"{source.path}: {_why_not(soup, source)}")
+
+
+def _why_not(soup: BeautifulSoup, source: Source) -> str:
     marks = " ".join([attr(soup.html, "data-template"), attr(soup.body, "data-template")])
     for tag in soup.select("html, #content"):
         marks += " " + " ".join(name for name in tag.get_attribute_list("class") if name)
-    if "login" in marks or soup.select_one(".p-body input[type=password], #pageLogin"):
+    if "login" in marks or soup.select_one(".p-body input[type=password], #pageLogin, form#login"):
         return "this is a login page, not a thread. Log in, then save the thread again."
     if "error" in marks or soup.select_one(".errorOverlay"):
         return "this is an error page, not a thread. Open the thread, then save it again."
-    if re.search("forum_(view|list)", marks) or soup.select_one(".structItem--thread, .discussionListItem, .node"):
+    lists = ".structItem--thread, .discussionListItem, .node, .topiclist, #threadslist, .threadbit, .topic-list"
+    if re.search("forum_(view|list)", marks) or soup.select_one(lists):
         return "this is a list of forums or threads, not a thread. Open the thread, then save it."
     if "conversation" in marks:
         return "this is a private conversation, not a thread."
-    if cut_off and attr(soup.html, "id") in ("XF", "XenForo"):
+    if soup.select_one("meta[name=generator][content^=Discourse]"):
+        return 'this Discourse page holds no posts. Open the topic, let it load, then save it as "Web page, complete".'
+    if soup.select_one("head > *, html[id]") and _is_cut_off(source.text, None):
         return "the file is cut off before its first post. Save the page again."
-    return "this is not a page of a XenForo thread: it holds no posts."
+    *names, last = sorted({kind.name for kind in KINDS}, key=str.lower)
+    return f"it holds no posts of a thread on {', '.join(names)} or {last}, in any theme that is known."
 
 
-def _address(soup: BeautifulSoup, text: str) -> str:
-    noted = re.search(r"<!-- saved from url=\(\d+\)(\S+)", text[:2000])
-    base = attr(soup.select_one("base"), "href")
-    return (
-        absolute(base, attr(soup.select_one("link[rel=canonical]"), "href"))
-        or absolute(base, attr(soup.select_one("meta[property='og:url']"), "content"))
-        or absolute("", noted[1] if noted else "")
-    )
+def _is_cut_off(text: str, last_id: str | None) -> bool:
+    """Scripts and adverts can hold a "</body>" of their own."""
+    *before, after = re.split(r"(?i)</(?:body|html)\s*>", _SCRIPTS.sub("", text))
+    return not before or (last_id is not None and f'{last_id}"' in after)
 
 
-def _title(soup: BeautifulSoup) -> str:
-    heading = _first(soup, ("h1.p-title-value", ".titleBar h1", "h1.MessageCard__thread-title", "h1"))
-    for label in heading.select(".label, .label-append, .prefix") if heading else []:
-        label.extract()
-    return words(heading) or attr(soup.select_one("meta[property='og:title']"), "content") or words(soup.title)
+def _ends_in_text(kind: Kind, post: Tag) -> bool:
+    body = next(elements(post, kind.body), None)
+    return body is None or not any(tag.find_next_sibling() for tag in (body, *body.parents))
 
 
-def _place(soup: BeautifulSoup, address: str) -> tuple[int, int]:
-    def number(text: str) -> int:
-        digits = re.sub(r"[,.\s]", "", text)
-        return int(digits) if re.fullmatch(r"[0-9]{1,9}", digits) else 0
-
-    old = soup.select_one(".PageNav")
-    in_address = re.search(r"(?:/page-|[?&]page=)(\d+)", address)
-    current = (
-        number(words(soup.select_one(".pageNav-page--current")))
-        or number(attr(old, "data-page"))
-        or number(words(soup.select_one(".PageNav .currentPage")))
-        or number(in_address[1] if in_address else "")
-        or 1
-    )
-    listed = [number(words(tag)) for tag in soup.select(".pageNav-page, .PageNav nav a")]
-    following = current + 1 if soup.select_one("link[rel=next]") else current
-    return current, max(following, number(attr(old, "data-last")), *listed)
+def _any_title(soup: BeautifulSoup) -> str:
+    """For a theme that is not known. The window's title has the thread's in it, and the site's name besides."""
+    window = value(soup, ("meta[property='og:title']@content", "title"))
+    headings = [text for text in values(soup, ("h1", "h2")) if text in window]
+    return max(headings, key=lambda text: (window.startswith(text), len(text)), default=window)
 
 
-def _id(tag: Tag) -> str:
-    return attr(tag, "id").rpartition("-")[2]
+def _language(soup: BeautifulSoup) -> str:
+    language = (attr(soup.html, "lang") or attr(soup.html, "xml:lang")).replace("_", "-")
+    return language if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", language) else "en"
 
 
-def _has(tag: Tag, selector: str) -> bool:
-    return tag.css.match(selector) or tag.select_one(selector) is not None
+@dataclass(frozen=True)
+class _PostReader:
+    kind: Kind
+    source: Source
+    pictures: Pictures
+    place: Place
+    language: str
 
+    def read(self, post_id: str, tag: Tag) -> Copy | None:
+        kind, base = self.kind, self.place.base
+        body = next(elements(tag, kind.body), None)
+        if body is None:
+            return None
+        notes = drop(tag, kind.edit_note)
+        edit_times = [
+            when
+            for note in notes
+            for stamp in note.select("time, .DateTime")
+            for when in dates.read(stamp, self.language).values()
+        ]
+        # With the text out of the way, a mention or a date in it can't pass for the post's own.
+        body.extract()
+        author = value(tag, kind.author)
+        for name in tag.find_all(string=lambda text: bool(author) and (text or "").strip() == author):
+            name.extract()  # one like "May 3" often shares a line with the date
+        readings = next(filter(None, (dates.read(stamp, self.language) for stamp in elements(tag, kind.time))), {})
+        threadmark = words(next(iter(select(tag, kind.threadmark)), None)).removeprefix("Threadmarks: ")
+        html = clean(neutral(kind, tag, body, base, self._embed), base or None)
+        post = Post(
+            id=post_id,
+            author=author or NO_AUTHOR,
+            posted_at=None,
+            html=html,
+            text=to_text(html),
+            url=self._link(post_id),
+            edited=bool(notes),
+            edited_at=next((when for when in edit_times if when.tzinfo), None),
+            threadmark=threadmark or None,
+        )
+        return Copy(post, readings, has_author=bool(author))
 
-def _first(tag: Tag, selectors: tuple[str, ...]) -> Tag | None:
-    return next((found for selector in selectors if (found := tag.select_one(selector))), None)
+    def _embed(self, src: str, address: str) -> str | None:
+        data = self.source.picture(src) or self.source.picture(address)
+        return self.pictures.add(data, address) if data else None
 
-
-def _post(tag: Tag, source: Source, pictures: Pictures, url: str, base: str) -> Post | None:
-    def embed(src: str, address: str) -> str | None:
-        data = source.picture(src) or source.picture(address)
-        return pictures.add(data, address) if data else None
-
-    for signature in tag.select(".message-signature, .signature"):
-        signature.extract()
-    body = _first(tag, _BODIES)
-    if body is None:
-        return None
-    edit = tag.select_one(".message-lastEdit, .editDate, .MessageCard__last-edit")
-    edited_at = _when(edit.extract().select_one("time, .DateTime")) if edit else None
-    # With the text out of the way, a mention or a date in it can't pass for the post's own.
-    body.extract()
-    author = attr(tag, "data-author") or words(_first(tag, _NAMES)) or "Unknown"
-    when = _when(_first(tag, _TIMES))
-    html = clean(neutral(tag, body, base, embed), base or None)
-    return Post(
-        id=_id(tag),
-        author=author,
-        posted_at=when if when and when.tzinfo else None,
-        local_time=when if when and not when.tzinfo else None,
-        html=html,
-        text=to_text(html),
-        url=f"{url}post-{_id(tag)}" if url.endswith("/") else None,
-        edited=edit is not None,
-        edited_at=edited_at if edited_at and edited_at.tzinfo else None,
-    )
-
-
-def _when(tag: Tag | None) -> datetime | None:
-    """In UTC if the page gives a zone, and naive if not."""
-    with suppress(ValueError, OverflowError):
-        stated = datetime.fromisoformat(attr(tag, "datetime"))
-        return stated.astimezone(UTC) if stated.tzinfo else stated
-    for name in ("data-timestamp", "data-time"):
-        with suppress(ValueError, OverflowError, OSError):
-            return datetime.fromtimestamp(int(attr(tag, name)), UTC)
-    shown = re.sub(r"\s+(?:at|um|à)\s+", " ", attr(tag, "title") or words(tag))
-    for day in _DAYS:
-        for clock in (" %I:%M %p", " %H:%M", ""):
-            with suppress(ValueError):
-                return datetime.strptime(shown, day + clock)
-    return None
+    def _link(self, post_id: str) -> str | None:
+        url = self.place.url
+        if not url or (self.kind.link.startswith("{url}post") and not url.endswith("/")):
+            return None
+        return absolute(self.place.base, self.kind.link.format(url=url, id=post_id)) or None

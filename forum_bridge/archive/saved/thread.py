@@ -6,14 +6,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from forum_bridge.archive.model import Archive, Post
+from forum_bridge.archive.saved import dates, gaps
 from forum_bridge.archive.saved.files import PageError, Pictures, find, load
-from forum_bridge.archive.saved.page import Page, parse
+from forum_bridge.archive.saved.page import Copy, Page, parse
 
 __all__ = ["PageError", "read"]
 
 
 def read(
-    paths: Sequence[Path], made_at: datetime, progress: Callable[[int, int], None] = lambda done, total: None
+    paths: Sequence[Path],
+    made_at: datetime,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    date_order: dates.Order | None = None,
 ) -> Archive:
     """Reads files and folders, in any order. `progress` is told the files done, and how many there are."""
     files = find(paths)
@@ -26,32 +30,36 @@ def read(
         pages.append(page)
         progress(len(pages), len(files))
     # Of two copies of a page, the one that reaches the newer post was saved later.
-    pages.sort(key=lambda page: (page.number, max((int(post.id) for post in page.posts), default=0)))
-    posts = _merge(pages)
+    pages.sort(key=lambda page: (page.place.number, max((int(copy.post.id) for copy in page.copies), default=0)))
+    copies = _merge(pages)
+    order, doubts = (date_order, []) if date_order else _date_order(pages, copies)
+    posts = [_dated(copy, order) for copy in copies]
     used = {key for post in posts for key in re.findall(r'src="image:(\w+)"', post.html)}
     return Archive(
         title=pages[0].title,
-        url=next((page.url for page in pages if page.url), None),
+        url=next((page.place.url for page in pages if page.place.url), None),
         language=pages[0].language,
         made_at=made_at,
         posts=posts,
         images={key: image for key, image in pictures.images.items() if key in used},
-        gaps=_missing(pages) + _incomplete(pages),
+        gaps=gaps.find(pages, copies) + doubts,
     )
 
 
 def _same_thread(one: Page, other: Page) -> bool:
-    if one.host and other.host and one.host != other.host:
+    here, there = one.place, other.place
+    if here.host and there.host and here.host != there.host:
         return False
-    return one.thread_id == other.thread_id if one.thread_id and other.thread_id else one.title == other.title
+    return here.thread_id == there.thread_id if here.thread_id and there.thread_id else one.title == other.title
 
 
-def _merge(pages: list[Page]) -> list[Post]:
+def _merge(pages: list[Page]) -> list[Copy]:
     order: list[str] = []
-    best: dict[str, tuple[tuple[bool, bool, datetime, int], Post]] = {}
+    best: dict[str, tuple[tuple[bool, bool, datetime, int], Copy]] = {}
     for page in pages:
         new: list[str] = []
-        for post in page.posts:
+        for copy in page.copies:
+            post = copy.post
             edited_at = post.edited_at or datetime.min.replace(tzinfo=UTC)
             rank = (post.id != page.cut_post, post.edited, edited_at, post.html.count('src="image:'))
             if post.id not in best:
@@ -61,35 +69,28 @@ def _merge(pages: list[Page]) -> list[Post]:
                 at = order.index(post.id)
                 order[at:at], new = new, []
             if post.id not in best or rank >= best[post.id][0]:
-                best[post.id] = (rank, post)
+                best[post.id] = (rank, copy)
         order += new
     deleted = {post_id for page in pages for post_id in page.deleted}
     return [best[post_id][1] for post_id in order if post_id not in deleted]
 
 
-def _missing(pages: list[Page]) -> list[str]:
-    last = max(page.last for page in pages)
-    gaps, before = [], 0
-    for number in [*sorted({page.number for page in pages}), last + 1]:
-        if number == before + 2:
-            gaps.append(f"Page {before + 1} of {last} was not saved.")
-        elif number > before + 2:
-            gaps.append(f"Pages {before + 1} to {number - 1} of {last} were not saved.")
-        before = number
-    return gaps
+def _date_order(pages: list[Page], copies: list[Copy]) -> tuple[dates.Order, list[str]]:
+    """The order to read dates in, and a warning if it matters and the pages don't settle it."""
+    readings = [copy.readings for copy in copies]
+    if settled := dates.settle(readings, (order for page in pages for order in page.date_orders)):
+        return settled, []
+    order = dates.customary(pages[0].language)
+    doubtful = next((each[order] for each in readings if len(set(each.values())) > 1), None)
+    if doubtful is None:
+        return order, []
+    other = next(each for each in dates.ORDERS if each != order)
+    return order, [
+        f"Days and months may be swapped: the pages don't show which comes first. Dates were read {order}, the first "
+        f"in doubt as {doubtful.day} {doubtful:%B %Y}. If that is wrong, archive again with --dates {other}."
+    ]
 
 
-def _incomplete(pages: list[Page]) -> list[str]:
-    last = max(page.last for page in pages)
-    settled = {page.number for page in pages if not page.cut_off and (page.last > page.number or page.number == last)}
-    gaps = {}
-    for page in pages:
-        if page.number in settled:
-            continue
-        if page.cut_off:
-            where = f" in post {page.cut_post}" if page.cut_post else ""
-            cause = f"({page.path.name}) is cut off{where}"
-        else:
-            cause = "was saved while it was the last page"
-        gaps[page.number] = f"Page {page.number} {cause}, so its later posts may be missing."
-    return list(gaps.values())
+def _dated(copy: Copy, order: dates.Order) -> Post:
+    when = copy.readings.get(order) or next(iter(copy.readings.values()), None)
+    return copy.post.model_copy(update={"posted_at" if when and when.tzinfo else "local_time": when})

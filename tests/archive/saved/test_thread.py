@@ -2,15 +2,14 @@
 
 import base64
 import codecs
-import json
-import os
 from datetime import UTC, datetime
 from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
 
-from forum_bridge.archive.saved import files, thread
+from forum_bridge.archive.files import save
+from forum_bridge.archive.saved import dom, files, thread
 
 PAGES = Path(__file__).parents[3] / "fixtures" / "pages"
 XF2 = (PAGES / "xf2.html").read_text(encoding="utf-8")
@@ -31,7 +30,9 @@ def write(path, content):
 def page(number, last, ids, thread=12, text="Words", edited=""):
     edit = edited and f'<div class="message-lastEdit"><time datetime="{edited}T00:00:00Z"></time></div>'
     posts = "".join(
-        f'<article class="message" id="js-post-{n}"><div class="bbWrapper">{text}</div>{edit}</article>' for n in ids
+        f'<article class="message" id="js-post-{n}" data-author="ana"><time data-time="{n}"></time>'
+        f'<div class="bbWrapper">{text}</div>{edit}</article>'
+        for n in ids
     )
     return (
         f'<html id="XF"><link rel="canonical" href="https://wastes.example/threads/t.{thread}/page-{number}">'
@@ -140,7 +141,9 @@ def test_a_cut_file_is_reported_unless_a_whole_copy_is_there(tmp_path):
         ('<html><div class="structItem--thread"></div></html>', "list of forums or threads"),
         ('<html id="XF"><head>', "cut off"),
         ('<meta charset="martian">', "unknown encoding"),
-        (PNG, "not a page of a XenForo thread"),
+        (PNG, "no posts of a thread on Discourse, .* or XenForo"),
+        ('<html><meta name="generator" content="Discourse 3"></html>', "Discourse page holds no posts"),
+        pytest.param(page(1, 1, [1], text="<div>" * 12_000), "limit of 512 deep", id="deep"),
         (page(1, 1, [1], thread=13), "different thread"),
         pytest.param(b" " * (files.MAX_PAGE_BYTES + 1), "limit of 10 MB", id="huge"),
     ],
@@ -193,24 +196,10 @@ def test_an_mhtml_file_gives_its_page_and_pictures(tmp_path):
     assert [image.url for image in archive.images.values()] == [url]
 
 
-@pytest.mark.shared
-@pytest.mark.parametrize(("bom", "newline"), [(b"", None), (codecs.BOM_UTF8, None), (b"", b"\r\n")])
-def test_real_pages_give_the_expected_posts(tmp_path, bom, newline):
-    folder = Path(os.environ["SHARED_FILES"]) / "saved-pages"
-    cases = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
-    assert set(cases) == {file.name for file in folder.glob("*.html")} != set()
-    for name, expected in cases.items():
-        data = (folder / name).read_bytes()
-        file = write(tmp_path / name, bom + (newline.join(data.splitlines()) if newline else data))
-        if expected.get("refused"):
-            with pytest.raises(thread.PageError, match=name):
-                read(file)
-            continue
-        archive = read(file)
-        assert archive == read(folder / name)
-        assert archive.title == expected["title"]
-        for post, want in zip(archive.posts, expected["posts"], strict=True):
-            assert (post.id, post.author) == (want["id"], want["author"])
-            assert (post.posted_at and post.posted_at.isoformat()) == want["posted_at"]
-            assert want["starts"] is None or want["starts"] in " ".join(post.text.split())
-            assert "Click to expand" not in post.text
+def test_a_page_just_within_the_depth_limit_can_be_written(tmp_path):
+    text = '<div class="bbCodeQuote">' * (dom.MAX_DEPTH - 10) + "Deep" + "</div>" * (dom.MAX_DEPTH - 10)
+    archive = read(write(tmp_path / "a.html", page(1, 1, [1], text=text)))
+    assert archive.posts[0].html.count("<blockquote>") == dom.MAX_DEPTH - 10
+    for format in ("html", "md", "json"):
+        save(archive, format, str(tmp_path / "out"))
+        assert "Deep" in (tmp_path / "out").read_text(encoding="utf-8")

@@ -1,0 +1,82 @@
+"""Warnings of what a thread's saved pages lack."""
+
+from collections.abc import Sequence
+
+from forum_bridge.archive.saved.page import Copy, Page
+
+_NAMED = 5
+
+
+def find(pages: list[Page], copies: list[Copy]) -> list[str]:
+    """`copies` are the posts that the archive keeps."""
+    kept = {copy.post.id for copy in copies}
+    left_out = {post_id for page in pages for post_id in page.deleted | page.unapproved}
+    unread = {post_id for page in pages for post_id in page.unread} - kept - left_out
+    # Pages that are not there explain a short count already.
+    gaps = _missing(pages) + _incomplete(pages) or _short(pages, len(kept | left_out | unread))
+    unread -= {page.cut_post for page in pages}
+    if unread:
+        gaps.append(f"Text is missing: none was found for the forum's {_posts(sorted(unread, key=int))}.")
+    if strays := [page.path.name for page in pages if page.strays and not page.place.total]:
+        gaps.append(f"Posts may be missing: {strays[0]} has text that looks like a post, in markup that is not known.")
+    if any(page.has_comments for page in pages):
+        gaps.append("Comments under posts are missing: only the posts are kept.")
+    # Numbered as the archive shows them.
+    if nameless := [str(number) for number, copy in enumerate(copies, 1) if not copy.has_author]:
+        gaps.append(f"No author was found for {_posts(nameless)}.")
+    if undated := [str(number) for number, copy in enumerate(copies, 1) if not copy.readings]:
+        gaps.append(f"No full date was found for {_posts(undated)}.")
+    return gaps
+
+
+def _posts(numbers: Sequence[str]) -> str:
+    if len(numbers) == 1:
+        return f"post {numbers[0]}"
+    more = " and others" if len(numbers) > _NAMED else ""
+    return f"{len(numbers)} posts ({', '.join(numbers[:_NAMED])}{more})"
+
+
+def _missing(pages: list[Page]) -> list[str]:
+    last = max(page.place.last for page in pages)
+    known = any(page.place.last_is_known and page.place.last == last for page in pages)
+    of = f" of {last}" if known else ""
+    gaps, before = [], 0
+    for number in [*sorted({page.place.number for page in pages}), last + 1]:
+        if number > last > before and not known:
+            gaps.append(f"Page {before + 1} and any later pages were not saved.")
+        elif number == before + 2:
+            gaps.append(f"Page {before + 1}{of} was not saved.")
+        elif number > before + 2:
+            gaps.append(f"Pages {before + 1} to {number - 1}{of} were not saved.")
+        before = number
+    return gaps
+
+
+def _incomplete(pages: list[Page]) -> list[str]:
+    last = max(page.place.last for page in pages)
+    settled = {
+        page.place.number
+        for page in pages
+        if not page.cut_off and (page.place.last > page.place.number or page.place.number == last)
+    }
+    gaps = {}
+    for page in pages:
+        if page.place.number in settled:
+            continue
+        if page.cut_off:
+            where = f" in post {page.cut_post}" if page.cut_post else ""
+            cause = f"({page.path.name}) is cut off{where}"
+        else:
+            cause = "was saved while it was the last page"
+        gaps[page.place.number] = f"Page {page.place.number} {cause}, so its later posts may be missing."
+    return list(gaps.values())
+
+
+def _short(pages: list[Page], held: int) -> list[str]:
+    total = max(page.place.total for page in pages)
+    advice = "Unfold or scroll to them, then save again."
+    if total > held:
+        return [f"Posts are missing: the forum counts {total}, and what was saved holds {held}. {advice}"]
+    if not total and any(page.folded for page in pages):
+        return [f"Posts may be missing: some were folded away when the page was saved. {advice}"]
+    return []

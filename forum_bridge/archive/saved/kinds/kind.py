@@ -1,0 +1,79 @@
+"""Where one kind of forum puts things on a thread's page.
+
+A `str` is a CSS selector, and an empty one matches nothing. `Paths` are tried in order until one gives a value. A path
+is a selector, for an element's text, or ends in "@name", for an attribute: "a.anchor@id", or "@id" for one's own.
+"""
+
+from dataclasses import dataclass
+
+Paths = tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Block:
+    """A quote, a spoiler or code. What is left of it without its heading is its content."""
+
+    whole: str
+    heading: str = ""
+    heading_before: str = ""  # where the heading stands before the block, not in it
+    name: Paths = ()  # who is quoted, or the spoiler's title
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count:
+    """Where a page says how long its thread is."""
+
+    path: str
+    pattern: str = r"(\d[\d,.]*)"
+    replies_only: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    name: str
+    # The page
+    posts: str
+    title: Paths
+    furniture: str = ""  # dropped before anything is read: signatures, labels, adverts
+    thread_in_address: str  # a pattern, whose group is the thread's id
+    thread_on_page: Paths = ()
+    page_in_address: str = r"[?&]page=(\d+)"
+    page_of: str = ""  # like "Page 2 of 7"
+    this_page: Paths = ()
+    page_numbers: Paths = ()
+    scrolls: bool = False  # it has no pages, and holds only the posts near the reader's place
+    counts: tuple[Count, ...] = ()
+    folded: str = ""  # stands for posts that were not loaded
+    comments: str = ""  # remarks under a post, which are not read
+    # Each post
+    id: Paths = ("@id",)
+    body: Paths
+    author: Paths
+    time: Paths
+    edit_note: str = ""
+    threadmark: str = ""
+    deleted: str = ""
+    unapproved: str = ""
+    attachments: str = ""
+    link: str = ""  # relative to the page, with the post's {id} and the thread's {url}
+    # Its text
+    quote: Block
+    spoiler: Block
+    code: Block = Block(whole="pre")
+    inline_spoiler: str = ""
+    mention: str = ""
+    preview: str = ""  # a link drawn as a card
+
+
+# Forums with no spoilers of their own get them from add-ons, most of which look like this.
+ADD_ON_SPOILER = Block(
+    whole="div.spoiler, dl.spoiler, .spoilwrapper, .spoiler_wrap, .spoiler-wrap, .bbcode_spoiler",
+    heading=":scope > :is(dt, .smallfont, .quotetitle, .spoiltitle, .spoiler_header, .spoiler_title, .spoiler-title)",
+    name=(":scope > :is(dt, .smallfont, .quotetitle, .spoiler_title, .spoiler-title)",),
+)
+# As schema.org has it, in a page's JSON-LD.
+LINKED_DATA_REPLIES = Count(
+    path="script[type='application/ld+json']",
+    pattern=r'(?:Reply|Comment)Action",\s*"userInteractionCount":\s*"?(\d+)',
+    replies_only=True,
+)
