@@ -1,5 +1,6 @@
 """The Flask service. It is thin, and is not public API."""
 
+from collections.abc import Collection
 from typing import Any
 
 from flask import Flask, request
@@ -16,11 +17,13 @@ class _App(Flask):
         self.logger.error("%s failed: %s", request.endpoint, faults.describe(exc_info[1]))
 
 
-def create_app(service: Service, webhook_secret: str | None = None, metrics_token: str | None = None) -> Flask:
+def create_app(
+    service: Service, webhook_secret: str | None = None, metrics_token: str | None = None, kept: Collection[str] = ()
+) -> Flask:
     app = _App(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_DELIVERY
     app.register_blueprint(health.routes(service))
-    app.register_blueprint(table.routes(service.deps))
+    app.register_blueprint(table.routes(service.deps, kept))
     if service.deps.config.archives:
         app.register_blueprint(downloads.routes(service.deps.config.archives))
     delivered = deliveries.counter()

@@ -11,6 +11,8 @@ from forum_bridge.markup import Document
 from forum_bridge.replies.compose import compose, for_the_record
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.public import public_game
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import log
@@ -31,6 +33,7 @@ class LogEntry:
 @dataclass(frozen=True, slots=True)
 class TablePage:
     view: View
+    public: Game  # for the composer to rehearse on
     rulebook: Rulebook
     tag: str
     log: list[LogEntry]  # newest first
@@ -54,7 +57,16 @@ def table_page(deps: Dependencies, token: str, page: int = 1) -> TablePage | Non
     reader = Reader(lambda: table, rulebook, prompts=False)
     entries = [_entry(list(rows), reader) for _, rows in groupby(listed, lambda row: row.event.entry)]
     log_page = [entry for entry in reversed(entries) if entry.document]
-    return TablePage(table, rulebook, deps.config.tag, log_page, page, pages, _harm(hurt, table))
+    return TablePage(
+        view=table,
+        public=public_game(game, table),
+        rulebook=rulebook,
+        tag=deps.config.tag,
+        log=log_page,
+        page=page,
+        pages=pages,
+        harm=_harm(hurt, table),
+    )
 
 
 def _entry(rows: Sequence[Logged], reader: Reader) -> LogEntry:

@@ -1,141 +1,183 @@
-"""The composer builds only tags that mean what was chosen, whatever its query string."""
+"""The composer agrees with the referee, and writes only tags that mean what was chosen."""
 
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from werkzeug.datastructures import MultiDict
 
-from forum_bridge import bbcode, commands
 from forum_bridge.bridge import Rulebooks
 from forum_bridge.bridge.table_page import TablePage
+from forum_bridge.rules import forecast
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.options import options_named
 from forum_bridge.rules.model.state import Weapon
+from forum_bridge.rules.public import public_game
 from forum_bridge.rules.view import view
-from tests.table import FIXTURES, Seats
+from tests.table import Seats
 from webhook import composer
 
-BOOK = Rulebooks([("rust-valley.toml", (FIXTURES / "moves" / "rust-valley.toml").read_text("utf-8"))]).common
-ODD = ("<script>", "[/quote]@everyone", "Man with No Name", "Unit 7", "Maestro D'", "pick, vs", "Żółć")
-TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(composer.__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined
-)
-QUICK = settings(max_examples=200, derandomize=True, deadline=None, database=None)
+ODD = ("<script>", "[/quote]@everyone", "Man with No Name", "Unit 7", "Maestro D'", "pick, 2", "Żółć")
+SEIZE = {"move": "seize by force", "enemy": "Dremmer"}
 words = st.sampled_from(ODD) | st.text(max_size=70) | st.text('ab <>[]()"“,:;+-1#&*\\/\n', max_size=12)
 
 
-def page_of(seats, tag="move"):
-    return TablePage(view(seats.game, None), BOOK, tag, [], 1, 1, [])
+def page_of(game, rulebook=None):
+    table = view(game, None)
+    rulebook = rulebook or Rulebooks().common
+    public = public_game(game, table)
+    return TablePage(view=table, public=public, rulebook=rulebook, tag="move", log=[], page=1, pages=1, harm=[])
 
 
-@cache
-def odd_page():
+def draft(game, rulebook=None, **args):
+    return composer.play(page_of(game, rulebook), args, [sheet for sheet in game.sheets.values() if sheet.in_play])
+
+
+def text(line):
+    return "".join(part if isinstance(part, str) else part.text for part in line)
+
+
+def bands(written):
+    return [[*map(text, prospect.told), *prospect.rest] for prospect in written.forecast.prospects]
+
+
+def choices(written, name="move"):
+    return list(next(field.options for field in written.form.fields if field.name == name))
+
+
+def met():
+    """Dremmer has shown his numbers."""
     seats = Seats()
-    seats.post("ana", "sheet: gang 2-harm 1-armor small")
-    seats.post("ben", "seize by force vs Dremmer, pick 1, 2, 3", 6, 6)
-    page = page_of(seats, "aw")
-    like = page.view.sheets[1]
-    odd = (replace(like, name=name, account="odd", weapons=(Weapon(name, 2),)) for name in ODD)
-    return replace(page, view=replace(page.view, sheets=(*page.view.sheets, *odd)))
+    seats.post("ben", "seize by force vs Dremmer, pick 2, 3, 4", 6, 6)
+    return seats
 
 
-def shown(page, **args):
-    return composer.context(page, MultiDict(args))
-
-
-def html(context):
-    return TEMPLATES.get_template("composer.html").render(composer=context)
-
-
-def read(page, tag, syntax=bbcode.XENFORO):
-    (found,) = bbcode.find_tags(f"Before. {tag} After.", page.tag, syntax).tags
-    cast = [sheet.name for sheet in page.view.sheets], [npc.name for npc in page.view.npcs]
-    return commands.read(found.text, commands.Vocabulary(page.rulebook, *cast))
-
-
-@QUICK
-@given(st.data(), st.sampled_from([bbcode.XENFORO, bbcode.MISAGO]))
-def test_every_choice_gives_a_tag_that_means_it(data, syntax):
-    page, args = odd_page(), {"stranger": data.draw(st.sampled_from(("", "", "", "Dre", "Lord of the <b>", "for 2")))}
-    while field := next((f for f in shown(page, **args)["move"].fields if f.options and f.name not in args), None):
-        args[field.name] = data.draw(st.sampled_from(list(field.options)))
-    form = shown(page, **args, reason="high (ground)")["move"]
-    assert form.tag, form.notes
-    act, move = read(page, form.tag, syntax), BOOK.moves[args["move"]]
-    assert act.move == move.name
-    assert names.key(act.who or "") == (names.key(args["character"]) if args["character"] in ODD else "")
-    assert names.key(act.enemy or "") == names.key(args["stranger"] or args["enemy"] if "enemy" in args else "")
-    assert names.key(act.weapon or "") == names.key(args.get("weapon", ""))
-    assert [(t.reason, t.amount) for t in act.modifiers] == [("high ground", n) for n in [int(args["modifier"])] if n]
-    ranked = list(dict.fromkeys(value for name, value in args.items() if name.startswith("pick") and value))
-    assert [o.name for choice in act.choices for o in options_named(choice.words, move.options)] == ranked
-    allies = {names.key(name) for name in (act.ally, *(choice.ally for choice in act.choices)) if name}
-    wanted = args.get("ally") and (move.ally != "none" or any(move.option(name).needs_ally for name in ranked))
-    assert allies == ({names.key(args["ally"])} if wanted else set())
-
-
-@QUICK
-@given(
-    st.fixed_dictionaries(
-        {"modifier": st.just("1") | words, "join_name": words},
-        optional=dict.fromkeys(("character", "move", "stranger", "reason", "pick1", "join_gear1", "join_hot"), words),
+def test_the_forecast_is_in_the_referees_words():
+    written = draft(met().game, **SEIZE, weapon="knife", pick1="terrible harm", pick2="control", prize="the truck")
+    assert written.tag == (
+        "[move]as Keeler, seize the truck by force vs Dremmer with knife, pick terrible harm, control[/move]"
     )
-)
-def test_any_query_gives_a_page_with_a_readable_tag_or_a_reason(args):
-    context = shown(odd_page(), **args)
-    assert "<script" not in html(context)
-    assert context["move"].tag or context["move"].notes
-    for form, kind in ((context["move"], "Act"), (context["join"], "Join")):
-        if form.tag:
-            assert type(read(odd_page(), form.tag)).__name__ == kind
+    assert [each.percent for each in written.forecast.prospects] == [42, 42, 17]
+    assert bands(written)[0][-1] == "Then it waits for ana to pick 1 more for Keeler."
+    assert bands(written)[1][:3] == [
+        "Keeler picks terrible harm and control.",
+        "Dremmer suffers 2 (knife 2 − armor 1 + terrible harm 1), 3 in all.",
+        "Keeler suffers 2 (Dremmer 3 − armor 1). Harm 4 of 6 left.",
+    ]
+
+
+def test_an_open_move_gives_a_warning_and_a_way_to_answer_it():
+    seats = met()
+    seats.post("ana", "seize by force vs Dremmer", 3, 3)
+    written = draft(seats.game)
+    assert (written.tag, "unfinished move" in written.warning, "#2" in written.warning) == ("", True, True)
+    answer = choices(written)[0]
+    assert (answer, draft(seats.game, move=answer).tag) == ("#2 pick 2 for Keeler", "")
+    assert not seats.story("ana", draft(seats.game, move=answer, pick1="control", pick2="frighten").tag).refused
+    assert not draft(seats.game).warning
+
+
+@pytest.mark.parametrize(("character", "enemy"), [("Keeler", "Bish"), ("Bish", "Keeler"), ("Bish", "")])
+def test_either_side_of_a_sealed_conflict_is_warned(character, enemy):
+    seats = Seats()
+    seats.post("ana", "seize by force vs Bish", 3, 3)
+    assert "#1 a sealed conflict" in draft(seats.game, character=character, enemy=enemy).warning
+
+
+def test_a_bonus_that_a_conflict_may_hold_is_not_counted():
+    seats = met()
+    seats.post("ben", "help Keeler", 6, 6)
+    assert draft(seats.game, **SEIZE).forecast.prospects[0].percent > 42
+    seats.post("ana", "seize by force vs Marie", 3, 3)
+    told = draft(seats.game, **SEIZE).forecast
+    assert (told.prospects[0].percent, told.roll) == (42, "2d6, hard +2")
+    assert told.uncounted and all("#3 may be using it" in each for each in told.uncounted)
+
+
+def test_a_slip_in_a_name_is_questioned_unless_it_is_quoted():
+    game = met().game
+    assert "Did you mean Dremmer?" in draft(game, stranger="Dremer").warning
+    assert 'vs "Dremer"' in draft(game, stranger="“Dremer”").tag
+    assert "not Dremmer" in draft(game, enemy="Dremmer", stranger="Rook").form.notes[0]
+
+
+@pytest.mark.parametrize("name", ["Last", "MC", "13", "keeler", "Dremmer"])
+def test_a_name_that_the_referee_would_refuse_gives_a_warning(name):
+    written = composer.join(page_of(met().game), {"join_name": name})
+    assert (written.tag, bool(written.warning)) == ("", True)
 
 
 @pytest.mark.parametrize("name", ODD)
 def test_the_referee_accepts_a_join_line(name):
     seats = Seats()
-    form = shown(page_of(seats), join_name=name, join_hard="-2", join_gear1=name, join_harm1="3-harm ap")["join"]
-    seats.story("dee", form.tag)
+    args = {"join_name": name, "join_hard": "-2", "join_gear1": name, "join_harm1": "3-harm ap", "join_gear2": "coat"}
+    seats.story("dee", composer.join(page_of(seats.game), args).tag)
     sheet = seats.game.sheets[names.exact(name, seats.game.sheets)]
     assert (sheet.stats["hard"], sheet.weapons) == (-2, (Weapon(sheet.name, 3, ap=True),))
 
 
-def test_the_page_tells_the_harm_that_posting_its_tag_brings():
+def test_numbers_that_were_never_shown_are_not_guessed():
+    args = {"stranger": "Dremmer", "pick1": "control", "pick2": "frighten"}
     seats = Seats()
-    seats.post("ben", "seize by force vs Dremmer, pick 2, 3, 4", 6, 6)
-    context = shown(page_of(seats), enemy="Dremmer", weapon="knife", pick1="terrible harm", pick2="control")
-    assert context["odds"]["bands"][1]["lines"] == [
-        "Picks terrible harm and control.",
-        "Dremmer suffers 2 (knife +2, armor −1, terrible harm +1).",
-        "Keeler suffers 2 (Dremmer +3, armor −1).",
+    assert bands(draft(seats.game, **args))[1][1:] == [
+        "Harm to Dremmer depends on Dremmer's armor and Dremmer's size, which the thread has not seen.",
+        "Harm to Keeler depends on Dremmer's weapon and Dremmer's size, which the thread has not seen.",
     ]
-    seats.story("ana", context["move"].tag, 3, 3)
-    assert (seats.harm("Dremmer"), seats.harm("Keeler")) == (3, 4)
+    seats.post("cy", "seize by force vs Dremmer, pick 2, 3, 4", 6, 6)  # her weapon is ap
+    weak = bands(draft(seats.game, **args))[1]
+    assert weak[1].startswith("Keeler suffers 2") and "depends on Dremmer's armor, which" in weak[2]
 
 
 def test_against_a_pc_the_picks_are_left_out():
-    context = shown(page_of(Seats()), enemy="Bish", pick1="control")
-    assert context["move"].tag == "[move]seize by force vs Bish with shotgun[/move]"
-    assert "private message" in html(context) and "1st pick" not in html(context)
-    assert [band["lines"] for band in context["odds"]["bands"]] == [[], [], []]
+    written = draft(Seats().game, stranger="Bis", pick1="control")
+    assert written.tag == "[move]as Keeler, seize by force vs Bis with shotgun[/move]"
+    assert text(written.forecast.heading) == "Keeler · seize by force vs Bish"
+    assert "private message" in written.form.notes[0] and "pick1" not in [each.name for each in written.form.fields]
 
 
 def test_following_orders_is_offered_only_to_whoever_holds_one():
     seats = Seats()
-    assert "orders" not in shown(page_of(seats), orders="on")["move"].tag
+    assert "orders" not in draft(seats.game, orders="on").tag
     seats.post("ben", "keep an eye out", 6, 6)
-    seats.post("ben", "spend hold: order for Keeler")
-    context = shown(page_of(seats), orders="on")
-    assert "following orders" in context["move"].tag
-    assert context["odds"]["bands"][0]["throws"] == 21
+    seats.story("ben", draft(seats.game, character="Bish", move="spend hold", pick1="order", ally="Keeler").tag)
+    written = draft(seats.game, orders="on")
+    assert "following orders" in written.tag and len(written.forecast.prospects[0].throws) == 21
 
 
-def test_a_game_with_no_characters_offers_only_joining():
-    seats = Seats(fresh=True)
-    seats.post("mc", "start game Dust")
-    page = html(shown(page_of(seats), join_name="Keeler"))
-    assert 'id="join-tag"' in page and 'id="tag"' not in page
+def test_every_band_of_every_move_says_what_it_does():
+    game = met().game
+    for move in Rulebooks().common.moves.values():
+        written = draft(game, move=move.name, enemy="Dremmer")
+        assert all(bands(written)) and len(written.forecast.options) == len(move.options or move.questions)
+
+
+def test_a_request_costs_only_a_few_runs_of_the_rules(monkeypatch):
+    game, runs, decide = met().game, [], forecast.decide
+    monkeypatch.setattr(forecast, "decide", lambda *given: runs.append(given) or decide(*given))
+    assert draft(game, **SEIZE).tag and 3 < len(runs) <= 8
+
+
+@cache
+def odd_game():
+    game = met().game.copy()
+    like = game.sheets["Bish"]
+    game.sheets |= {name: replace(like, name=name, weapons=(Weapon(name[::-1], 2),)) for name in ODD}
+    return game
+
+
+@pytest.mark.parametrize("name", ODD)
+def test_any_name_can_be_written(name):
+    assert draft(odd_game(), character=name, **SEIZE, modifier="1", reason="high (ground)").tag
+    assert draft(odd_game(), enemy=name).tag and draft(odd_game(), move="help", ally=name).tag
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(
+    st.fixed_dictionaries(
+        {"modifier": st.just("1") | words, "join_name": words},
+        optional=dict.fromkeys(("character", "move", "stranger", "reason", "prize", "pick1", "join_gear1"), words),
+    )
+)
+def test_any_query_gives_a_tag_or_a_warning(args):
+    written, joining = draft(odd_game(), **args), composer.join(page_of(odd_game()), args)
+    assert bool(written.tag) != bool(written.warning) and not (joining.tag and joining.warning)

@@ -32,11 +32,11 @@ def test_what_waits_comes_first_with_a_line_that_closes_it():
     board = playing()
     board.post("ana", "seize by force vs Dremmer", dice=(3, 3))
     page = read(board)
-    assert page.select_one("main section")["id"] == "waiting"
+    assert words(page, "main section").startswith("Waiting for ana to pick 2 for Keeler (#1) Keeler Harm 6 of 6")
     assert "Waiting for ana to pick 2 for Keeler" in words(page, "#waiting")
     assert words(page, "#waiting time").endswith(" UTC")
     assert not board.say("ana", page.select_one("#waiting code").text).refused
-    assert "Nobody is being waited on" in words(read(board), "#waiting")
+    assert "Nobody is being waited on" in words(read(board), "#glance")
 
 
 def test_a_clock_has_segments_and_words():
@@ -90,7 +90,7 @@ def test_a_name_shows_as_text(name):
     page = read(board)
     assert words(page, ".sheet h3") == name
     assert name in words(page, ".entries") and name in words(page, ".harm-chart")
-    assert [script.get("src") for script in page.select("script")] == ["static/table.js", "static/composer.js"]
+    assert [script.get("src") for script in page.select("script")] == ["static/table.js"]
 
 
 @pytest.mark.parametrize("path", [None, "", "x" * 32, "x" * 5000, "a/b", "%00", "caf%C3%A9", "static/none.css"])

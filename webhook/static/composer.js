@@ -1,97 +1,48 @@
-// Refreshes the composer in place and works its copy buttons. The server does all the working out.
-(() => {
-  "use strict";
-  const section = () => document.getElementById("composer");
-  let asked = null; // the query that the section shows, or is about to
-  let latest = 0;
-  let pending = Promise.resolve();
+// Sends each change of the composer to the server, and remembers whose character is the viewer's.
+import { query, refresh } from "./live.js";
 
-  function query() {
-    const values = new URLSearchParams();
-    for (const field of section().querySelectorAll("select, input:not([type=hidden])")) {
-      if (field.type !== "checkbox" || field.checked) values.set(field.name, field.value);
-    }
-    const page = section().querySelector("input[name=page]");
-    if (page) values.set("page", page.value);
-    return values.toString();
+const TYPING_MS = 250;
+const KEY = `character at ${location.pathname}`;
+
+function remembered(character) {
+  try {
+    if (character) localStorage.setItem(KEY, character);
+    return localStorage.getItem(KEY);
+  } catch {
+    return null; // storage is turned off
   }
+}
 
-  function ready() {
-    if (!section()) return;
-    for (const button of section().querySelectorAll("[data-copy]")) button.hidden = false;
-    asked = query();
+export function markOwn(page) {
+  for (const row of page.querySelectorAll("[data-glance]")) {
+    row.classList.toggle("own", row.dataset.glance === query.get("character"));
   }
+}
 
-  function swap(fresh) {
-    const { id, selectionStart, selectionEnd } = document.activeElement || {};
-    const focused = section().contains(document.activeElement);
-    section().replaceWith(fresh);
-    ready();
-    const field = focused && id && document.getElementById(id);
-    if (!field) return;
-    field.focus({ preventScroll: true });
-    if (typeof selectionStart === "number") field.setSelectionRange(selectionStart, selectionEnd);
+// The query keeps a field that has left the form, so Enemy outlasts a pass through a move that has none.
+function changed({ target: field }) {
+  if (!field.closest("[data-composes]")) return;
+  const value = field.type === "checkbox" && !field.checked ? "" : field.value;
+  if (value === query.get(field.name)) return;
+  const form = field.form.elements;
+  if (field.name === "enemy") set(form.stranger, "");
+  if (field.name === "stranger") set(form.enemy, "");
+  if (field.name === "character") remembered(value);
+  if (form.character) query.set("character", form.character.value);
+  query.set(field.name, value);
+  refresh(field.type === "text" ? TYPING_MS : 0);
+}
+
+function set(field, value) {
+  field.value = value;
+  query.set(field.name, value);
+}
+
+export function start() {
+  for (const type of ["input", "change"]) document.addEventListener(type, changed);
+  document.addEventListener("submit", (event) => event.target.matches("[data-composes]") && event.preventDefault());
+  if (!query.has("character") && remembered()) {
+    query.set("character", remembered());
+    refresh();
   }
-
-  async function load(turn, wanted, delay) {
-    await new Promise((resolve) => setTimeout(resolve, delay));
-    if (turn !== latest) return;
-    try {
-      const answer = await fetch(`${location.pathname}?${wanted}`);
-      const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-      if (turn !== latest) return;
-      const fresh = page.getElementById("composer");
-      if (!answer.ok || !fresh) throw new Error(`The page answered ${answer.status}`);
-      swap(fresh);
-      history.replaceState(null, "", `?${wanted}${location.hash}`);
-    } catch {
-      if (turn !== latest) return;
-      // A tag that no longer matches the form must not be copied.
-      asked = null;
-      for (const tag of section().querySelectorAll("textarea")) tag.value = "";
-      for (const status of section().querySelectorAll("[role=status]")) {
-        status.textContent = "The page could not be reached. Press Update to try again.";
-      }
-    }
-  }
-
-  function refresh(event) {
-    const field = event.target;
-    if (!field.closest?.("#composer form")) return;
-    if (event.isComposing) {
-      // A swap would cut the word short, so this waits for its end.
-      latest += 1;
-      asked = null;
-      return;
-    }
-    if (field.name === "enemy") document.getElementById("composer-stranger").value = "";
-    const wanted = query();
-    if (wanted === asked) return;
-    asked = wanted;
-    pending = load(++latest, wanted, field.type === "text" ? 250 : 0);
-  }
-
-  async function copy(id) {
-    await pending;
-    const tag = document.getElementById(id);
-    if (!tag?.value) return;
-    let copied = true;
-    try {
-      await navigator.clipboard.writeText(tag.value);
-    } catch {
-      // Over plain HTTP there is no clipboard API.
-      tag.focus();
-      tag.select();
-      copied = document.execCommand("copy");
-    }
-    document.getElementById(`copied-${id}`).textContent = copied ? "Copied." : "The tag is selected: copy it by hand.";
-  }
-
-  for (const type of ["input", "change", "compositionend"]) document.addEventListener(type, refresh);
-  document.addEventListener("click", (event) => {
-    const button = event.target.closest?.("#composer [data-copy]");
-    if (button) copy(button.dataset.copy);
-  });
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", ready);
-  else ready();
-})();
+}

@@ -1,32 +1,41 @@
-// Local times and copy buttons. The page is complete without them.
-"use strict";
-(() => {
-  const local = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const relative = new Intl.RelativeTimeFormat("en");
-  const units = [["day", 86400], ["hour", 3600], ["minute", 60]];
+// Local times and copy buttons, and the start of the other scripts. The page is complete without them.
+import * as composer from "./composer.js";
+import * as live from "./live.js";
 
-  for (const time of document.querySelectorAll("time[datetime]")) {
-    const at = new Date(time.dateTime);
-    const seconds = (Date.now() - at) / 1000;
-    const unit = time.closest("#waiting") && units.find(([, size]) => seconds >= size);
-    time.title = time.textContent;
-    time.textContent = local.format(at) + (unit ? ` (${relative.format(-Math.floor(seconds / unit[1]), unit[0])})` : "");
-  }
+const LOCAL = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const RELATIVE = new Intl.RelativeTimeFormat("en");
+const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
 
-  for (const code of document.querySelectorAll(".copyable > .to-type")) {
-    const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy" });
-    button.setAttribute("aria-live", "polite");
-    button.addEventListener("click", async () => {
-      try {
-        await navigator.clipboard.writeText(code.textContent);
-        button.textContent = "Copied";
-      } catch {
-        // Over plain HTTP there is no clipboard.
-        getSelection().selectAllChildren(code);
-        button.textContent = "Selected";
-      }
-      setTimeout(() => (button.textContent = "Copy"), 2000);
-    });
-    code.after(button);
+function localize(time) {
+  const at = new Date(time.dateTime);
+  const seconds = (Date.now() - at) / 1000;
+  const unit = time.closest("#waiting") && UNITS.find(([, size]) => seconds >= size);
+  time.title = time.textContent;
+  time.textContent = LOCAL.format(at) + (unit ? ` (${RELATIVE.format(-Math.floor(seconds / unit[1]), unit[0])})` : "");
+}
+
+async function copy(button) {
+  if (button.closest("#composer")) await live.settled();
+  if (!button.isConnected) return;
+  const source = button.previousElementSibling;
+  const label = (button.dataset.label ??= button.textContent);
+  try {
+    await navigator.clipboard.writeText(source.textContent);
+    button.textContent = "Copied";
+  } catch {
+    // Over plain HTTP there is no clipboard API.
+    if (source.select) source.select();
+    else getSelection().selectAllChildren(source);
+    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
   }
-})();
+  setTimeout(() => (button.textContent = label), 2000);
+}
+
+document.addEventListener("click", ({ target }) => target.matches("[data-copy]") && copy(target));
+composer.start();
+live.start((page) => {
+  page.querySelectorAll("time[datetime]").forEach(localize);
+  for (const button of page.querySelectorAll("[data-copy]")) button.hidden = false;
+  for (const unused of page.querySelectorAll("noscript")) unused.remove();
+  composer.markOwn(page);
+});

@@ -1,0 +1,78 @@
+"""The game as far as the thread has seen it. Whatever the rules make of this one can be shown to anyone."""
+
+from dataclasses import replace
+
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.names import same
+from forum_bridge.rules.model.state import Effect, Entry, Game, Npc, Outcome, Roll, Settings, Side, Title, Weapon
+from forum_bridge.rules.view import SeenNpc, View
+
+_NO_WEAPON = Weapon("", 0)
+_WITHHELD = Outcome((), {})  # an entry that has an outcome waits for the MC, so the rules leave it alone
+_SEALED_MOVE = Move("a sealed conflict", "none", battle=True, exchange=True, flow="conflict")
+_SEALED_ROLL = Roll((), terms=(), total=0, band=None)
+
+
+def public_game(game: Game, table: View) -> Game:
+    """`table` is the thread's view of `game`. Only what is named here is carried over.
+
+    An NPC's numbers that have not been shown stand at 0, and its `known` says which they are. Nothing needs approval,
+    and a stranger is given such numbers, so that a move is worked to its end.
+    """
+    sealed = {number: _sealed(number, title) for number, title in table.conflicts.items()}
+    effects = {effect.id: replace(effect, aside=_may_hold(table, effect)) for effect in table.effects}
+    questions = {wait.question.id: wait.question for wait in table.waiting}
+    return Game(
+        name=table.name,
+        settings=Settings(approval="off", default_npc=Npc("", _NO_WEAPON)),
+        mcs=tuple(mc.id for mc in table.mcs),
+        accounts=table.accounts,
+        threads=table.threads,
+        sheets={sheet.name: sheet for sheet in table.sheets},
+        npcs={npc.name: _npc(npc) for npc in table.npcs},
+        effects=effects,
+        entries={number: sealed.get(number) or _open(entry) for number, entry in game.entries.items()},
+        questions=questions,
+        offers={each.offer.entry: each.offer for each in table.offers},
+        last_entry=game.last_entry,
+        last_id=max((*effects, *questions), default=0),
+    )
+
+
+def _npc(seen: SeenNpc) -> Npc:
+    known = seen.known
+    return Npc(
+        seen.name,
+        weapon=known.weapon or _NO_WEAPON,
+        armor=known.armor or 0,
+        size=known.size,
+        harm_taken=seen.harm_taken,
+        leader=seen.leader,
+        known=known,
+        status=seen.status,
+    )
+
+
+def _open(entry: Entry) -> Entry:
+    """Its dice were rolled in the thread. Its blows may be with the MC, and an ending may have come in private."""
+    return replace(entry, outcome=entry.outcome and _WITHHELD, endings={})
+
+
+def _sealed(number: int, title: Title) -> Entry:
+    """Only who is in it. Even its move can change in secret, and so can whether the target has rolled."""
+    one, other = title.who, title.enemy or ""
+    sides = (Side(one, _SEALED_MOVE, other, roll=_SEALED_ROLL), Side(other, _SEALED_MOVE, one, roll=_SEALED_ROLL))
+    return Entry(number, replace(title, what=_SEALED_MOVE.name), sides, outcome=_WITHHELD)
+
+
+def _may_hold(table: View, effect: Effect) -> int | None:
+    """The sealed conflict that may have a claim on a one-use effect. Whether it has would give away a roll."""
+    if effect.lasts != "once":
+        return None
+    gangs = {npc.name: npc.leader for npc in table.npcs if npc.leader}
+    holder, against = gangs.get(effect.holder, effect.holder), gangs.get(effect.against or "", effect.against)
+    for number, title in table.conflicts.items():
+        for one, other in ((title.who, title.enemy), (title.enemy, title.who)):
+            if same(holder, one) and (against is None or same(against, other)):
+                return number
+    return None

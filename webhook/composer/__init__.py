@@ -1,0 +1,67 @@
+"""The composer: from a query string to forms, the lines that they write, and what those would bring.
+
+It has no rules of its own. `moves`, `answers` and `joining` only choose the fields and build a command; `rehearsal`
+puts its line to the referee's reader and rules; `odds` words what comes back.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from forum_bridge.bridge.table_page import TablePage
+from forum_bridge.rules.model.commands import Command
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Sheet
+from forum_bridge.rules.turn import Person
+from webhook.composer import answers, joining, moves, odds
+from webhook.composer.form import Form, named
+from webhook.composer.rehearsal import Rehearsal
+
+NEWCOMER = Person("", "a newcomer")  # no account has this id
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A form, and its line if the referee would accept that."""
+
+    form: Form
+    tag: str = ""
+    warning: str = ""  # why it would not
+    forecast: odds.Forecast | None = None
+
+
+def play(page: TablePage, args: Mapping[str, str], sheets: Sequence[Sheet]) -> Draft:
+    """A move or an answer, by one of these characters."""
+    form = Form(args)
+    if not sheets:
+        return Draft(form, warning="No character can make a move yet. Join below.")
+    sheet = page.public.sheets[form.select("character", "Character", named(sheet.name for sheet in sheets))]
+    rehearsal = Rehearsal(page, Person(sheet.account, page.view.accounts[sheet.account]))
+    builders: dict[str, Callable[[], Command | None]] = {}
+    for label, asked in answers.open_to(page.view, sheet).items():
+        builders[label] = partial(answers.answer, form, page.public, sheet, asked)
+    if builders:
+        form.notes.append(f"{sheet.name} has something to answer: it is first in the list under Move.")
+    builders |= moves.builders(form, rehearsal, sheet)
+    if not builders:
+        return Draft(form, warning="This game has no moves yet.")
+    chosen = form.select("move", "Move", named(builders), default=next(iter(page.rulebook.moves), None))
+    if chosen not in page.rulebook.moves:
+        form.notes.clear()
+    try:
+        if (command := builders[chosen]()) is None:
+            return Draft(form)
+        tag, result = rehearsal.written(command)
+        return Draft(form, tag, forecast=odds.forecast(rehearsal, command, result))
+    except Refusal as refusal:
+        return Draft(form, warning=refusal.cause)
+
+
+def join(page: TablePage, args: Mapping[str, str], author: Person = NEWCOMER) -> Draft:
+    form = Form(args)
+    if (command := joining.join(form, page.rulebook)) is None:
+        return Draft(form)
+    try:
+        return Draft(form, Rehearsal(page, author).written(command)[0])
+    except Refusal as refusal:
+        return Draft(form, warning=refusal.cause)

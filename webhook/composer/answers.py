@@ -1,0 +1,34 @@
+"""The fields of an answer to an open question or an offer."""
+
+from forum_bridge.replies import offers, questions
+from forum_bridge.rules.model.commands import Answer, Say
+from forum_bridge.rules.model.refusal import LONGEST_SAY
+from forum_bridge.rules.model.state import Game, Offer, Question, Sheet
+from forum_bridge.rules.view import View
+from webhook.composer import fields
+from webhook.composer.form import Form
+
+
+def open_to(table: View, sheet: Sheet) -> dict[str, Question | Offer]:
+    """What waits on a character, by its name in the list, like "#2 pick 2 for Keeler"."""
+    found: dict[str, Question | Offer] = {}
+    for question in (wait.question for wait in table.waiting):
+        if question.character == sheet.name and (question.options or question.kind == "say"):
+            found[f"#{question.entry} {questions.need(question).removeprefix('to ')}"] = question
+    for offer in (each.offer for each in table.offers):
+        if offer.character == sheet.name:
+            found[f"#{offer.entry} {offers.may(offer).removeprefix('may ')}"] = offer
+    return found
+
+
+def answer(form: Form, game: Game, sheet: Sheet, asked: Question | Offer) -> Answer | Say | None:
+    """None until something is chosen: an answer can't be taken back, so none is chosen for the player."""
+    if asked.kind == "say":
+        text = form.text("say", "Where", LONGEST_SAY)
+        return Say(text, asked.entry, sheet.name) if text else None
+    ally = fields.ally_for(form, game, sheet, asked.options)
+    if isinstance(asked, Offer):
+        choices = fields.ranking(form, asked.options, ally, asked.left)
+    else:
+        choices = fields.ranking(form, asked.options, ally, asked.count, without=asked.have)
+    return Answer(choices, asked.entry, sheet.name) if choices else None

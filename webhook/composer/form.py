@@ -1,0 +1,67 @@
+"""A form that is built as it is read, so that each field can depend on the values before it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from forum_bridge import commands
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import LONGEST_NAME
+
+_MARKUP = dict.fromkeys(map(ord, '[]"*_~`@\\'))
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    label: str
+    value: str
+    kind: Literal["select", "number", "text", "checkbox"]  # a number is a short select
+    options: dict[str, str] = field(default_factory=dict)  # each value's label
+    longest: int = 0
+
+
+@dataclass
+class Form:
+    """Each method adds a field and returns its value. One that the form does not offer falls back to the default."""
+
+    args: Mapping[str, str]
+    fields: list[Field] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def select(self, name: str, label: str, options: dict[str, str], default: str | None = None) -> str:
+        value = self._chosen(name, options, default)
+        self.fields.append(Field(name=name, label=label, value=value, kind="select", options=options))
+        return value
+
+    def number(self, name: str, label: str, low: int, high: int) -> int:
+        options = {str(n): names.signed(n) if n and low < 0 else str(n) for n in range(high, low - 1, -1)}
+        value = self._chosen(name, options, "0")
+        self.fields.append(Field(name=name, label=label, value=value, kind="number", options=options))
+        return int(value)
+
+    def text(self, name: str, label: str, longest: int = LONGEST_NAME) -> str:
+        """The field keeps what was typed. What is returned has nothing that a forum would take for markup."""
+        if len(self.args.get(name, "")) > longest:
+            self.notes.append(f"“{label}” holds at most {longest} characters, so the rest is left out.")
+        typed = self.typed(name, longest)
+        self.fields.append(Field(name=name, label=label, value=typed, kind="text", longest=longest))
+        return commands.tidy(commands.tidy(typed).translate(_MARKUP))
+
+    def checkbox(self, name: str, label: str) -> bool:
+        self.fields.append(Field(name=name, label=label, value="on" if self.args.get(name) else "", kind="checkbox"))
+        return bool(self.args.get(name))
+
+    def typed(self, name: str, longest: int = LONGEST_NAME) -> str:
+        return "".join(char if char.isprintable() else " " for char in self.args.get(name, "")[:longest])
+
+    def _chosen(self, name: str, options: dict[str, str], default: str | None) -> str:
+        value = self.args.get(name)
+        if value is not None and value in options:
+            return value
+        return next(iter(options)) if default is None else default
+
+
+def named(options: Iterable[str], blank: str = "") -> dict[str, str]:
+    """Options that are their own labels, after one for none of them if `blank` labels it."""
+    return ({"": blank} if blank else {}) | {name: name for name in options}

@@ -1,0 +1,94 @@
+"""The fields of a move, of spending hold and of firing a watch. Each line says whose it is."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from forum_bridge import commands
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Act, Choice, Command, FireOverwatch, SpendHold
+from forum_bridge.rules.model.moves import Move, typed
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER
+from forum_bridge.rules.model.state import Effect, Game, Sheet, Term
+from forum_bridge.rules.play.single_combat import ENDINGS
+from webhook.composer import fields
+from webhook.composer.form import Form, named
+from webhook.composer.rehearsal import Rehearsal
+
+
+def builders(form: Form, rehearsal: Rehearsal, sheet: Sheet) -> dict[str, Callable[[], Command]]:
+    """All that a character can start, by its name in the list. Each adds its fields and builds its command."""
+    game = rehearsal.page.public
+    found: dict[str, Callable[[], Command]] = {}
+    if game.hold(sheet.name):
+        found["spend hold"] = partial(_spend, form, game, sheet)
+    for watch in _carried(game, sheet):
+        if watch.on == "fire":
+            found["fire overwatch"] = partial(_fire, form, game, sheet, watch)
+    for move in rehearsal.page.rulebook.moves.values():
+        found[move.name] = partial(_act, form, rehearsal, sheet, move)
+    return found
+
+
+def _carried(game: Game, sheet: Sheet) -> list[Effect]:
+    return [effect for effect in game.effects.values() if names.same(effect.holder, sheet.name)]
+
+
+def _act(form: Form, rehearsal: Rehearsal, sheet: Sheet, move: Move) -> Act:
+    game = rehearsal.page.public
+    enemy = None if move.stat == "hx" else fields.enemy(form, game, sheet)
+    if move.ally == "none":
+        ally = fields.ally_for(form, game, sheet, move.menu)
+    else:
+        only_pcs = move.stat == "hx" or any(option.needs_pc for option in move.menu)
+        ally = fields.ally(form, game, sheet, only_pcs, optional=move.ally == "optional")
+    stat = form.select("stat", "Stat", named(move.stats)) if move.stats else None
+    weapon = fields.weapon(form, game, sheet) if _can_harm(move) and not stat else None
+    prize = form.text("prize", "Prize") if any(option.objective for option in move.menu) else ""
+    ordered = not move.no_roll and any(effect.orders for effect in _carried(game, sheet))
+    act = Act(
+        move.name,
+        who=sheet.name,
+        enemy=enemy,
+        ally=None if move.ally == "none" else ally,
+        weapon=stat or weapon,
+        prize=prize or None,
+        modifiers=() if move.no_roll else _modifiers(form),
+        orders=ordered and form.checkbox("orders", "Following orders"),
+    )
+    if rehearsal.opens_conflict(act):
+        form.notes.append("Against a PC, picks go by private message. Post this tag, and the referee asks you both.")
+        return act
+    choices = fields.ranking(form, move.menu, ally, len(move.menu))
+    endings = named((ending.name for ending in ENDINGS), "Decide later")
+    then = form.select("then", "Then", endings) if move.flow == "single combat" else ""
+    return replace(act, choices=choices, then=then or None)
+
+
+def _can_harm(move: Move) -> bool:
+    shoots = any(band.harm is not None or band.watch for band in move.every_band)
+    return move.exchange or shoots or any(option.harm is not None for option in (*move.options, *move.answers))
+
+
+def _modifiers(form: Form) -> tuple[Term, ...]:
+    amount = form.number("modifier", "Modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER)
+    reason = commands.tidy(form.text("reason", "Reason for it").replace("(", " ").replace(")", " "))
+    return (Term(reason or "modifier", amount),) if amount else ()
+
+
+def _spend(form: Form, game: Game, sheet: Sheet) -> SpendHold:
+    sources = {point.reason: point.move for point in game.hold(sheet.name) if point.move}
+    several = len(sources) > 1
+    source = form.select("source", "Hold from", named(sources)) if several else next(iter(sources))
+    choices = [Choice(source)] if several else []
+    if menu := sources[source].options:
+        option = sources[source].option(form.select("pick1", "Spend it on", named(each.name for each in menu)))
+        ally = fields.ally_for(form, game, sheet, [option])
+        enemy = fields.enemy(form, game, sheet) if option.needs_enemy else None
+        choices.append(Choice(typed(option, menu), ally, enemy))
+    return SpendHold(tuple(choices), sheet.name)
+
+
+def _fire(form: Form, game: Game, sheet: Sheet, watch: Effect) -> FireOverwatch:
+    enemy = fields.enemy(form, game, sheet)
+    return FireOverwatch(enemy, weapon=fields.weapon(form, game, sheet, watch.weapon), who=sheet.name)

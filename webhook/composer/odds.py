@@ -1,0 +1,122 @@
+"""What a line would bring, band by band, in the words of the referee's replies."""
+
+from dataclasses import dataclass, replace
+
+from forum_bridge.markup import Document, Line
+from forum_bridge.replies import effects, manual, offers, questions, rolls
+from forum_bridge.replies.compose import for_the_record, tell
+from forum_bridge.replies.options import option_lines, people_in
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.forecast import THROWS, Result, Throw, throws_by_band, unshown
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import Act, Command
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.names import listed, signed
+from forum_bridge.rules.model.state import Game, Title
+from forum_bridge.rules.view import view
+from webhook.composer.rehearsal import Rehearsal
+
+
+@dataclass(frozen=True, slots=True)
+class Prospect:
+    name: str
+    throws: list[Throw]  # that lead to it
+    told: Document  # what the thread would be told
+    rest: list[str]  # what can't be told yet
+
+    @property
+    def percent(self) -> int:
+        return round(100 * len(self.throws) / len(THROWS))
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    heading: Line
+    gist: str
+    roll: str  # like "2d6, hard +2"; empty if there is none
+    uncounted: list[str]  # effects that a sealed conflict may be holding
+    prospects: list[Prospect]
+    options: Document
+
+
+def forecast(rehearsal: Rehearsal, command: Command, result: Result) -> Forecast:
+    """`result` is the command's with any dice. It costs one more rehearsal for each band."""
+    game, rulebook = rehearsal.page.public, rehearsal.page.rulebook
+    move = rulebook.get(command.move) if isinstance(command, Act) else None
+    titles = (event.fact.title for event in result.events if isinstance(event.fact, e.Titled))
+    title = next(titles, Title("", "", ""))
+    roll = result.rolled.roll if move and result.rolled else None
+    if move and roll:
+        bands = throws_by_band(move, roll.total - sum(roll.dice))
+        prospects = [_of_band(rehearsal, command, move, band, throws) for band, throws in bands.items()]
+    else:
+        prospects = [_prospect(rehearsal, "No roll", list(THROWS), result)]
+    return Forecast(
+        heading=[f"{title.who} · {rolls.subject(title, rulebook)}"] if title.who else [],
+        gist=move.gist if move else "",
+        roll=", ".join(["2d6", *(f"{term.reason} {signed(term.amount)}" for term in roll.terms)]) if roll else "",
+        uncounted=_uncounted(game, title),
+        prospects=prospects,
+        options=option_lines(move.options or move.questions, people=people_in(title)) if move else [],
+    )
+
+
+def _uncounted(game: Game, title: Title) -> list[str]:
+    gangs = [npc.name for npc in game.npcs.values() if npc.leader and npc.leader in (title.who, title.enemy)]
+    return [
+        f"Not counted, since #{effect.aside} may be using it: {effect.holder}'s {effects.describe(effect)}."
+        for effect in game.effects.values()
+        if effect.aside and effect.holder in (title.who, title.enemy, *gangs)
+    ]
+
+
+def _of_band(rehearsal: Rehearsal, command: Command, move: Move, band: str, throws: list[Throw]) -> Prospect:
+    label = "6 or less" if band == "miss" else manual.band_label(move, band)
+    name = f"{rolls.BANDS[band].partition(',')[0].capitalize()} ({label})"
+    result = rehearsal.run(command, throws[0]) if throws else None
+    if result is None or result.is_conflict:
+        return Prospect(name, throws, told=[], rest=[manual.band_summary(move.bands[band])])
+    prospect = _prospect(rehearsal, name, throws, result)
+    landed = any(isinstance(event.fact, e.Landed) for event in result.events)
+    if landed and (prospect.told or prospect.rest):
+        return prospect
+    return replace(prospect, rest=[manual.band_summary(move.bands[band]), *prospect.rest])
+
+
+def _prospect(rehearsal: Rehearsal, name: str, throws: list[Throw], result: Result) -> Prospect:
+    facts: list[e.Fact] = []
+    rest: list[str] = []
+    unsure: set[str] = set()  # those whose harm is not known
+    for fact in (event.fact for event in for_the_record(result.events)):
+        match fact:
+            case e.Harmed(blow=blow) if blow and (missing := unshown(rehearsal.page.public, blow)):
+                unsure.add(fact.name)
+                rest.append(f"Harm to {fact.name} depends on {listed(missing)}, which the thread has not seen.")
+            case e.Harmed() | e.StatusSet() if fact.name in unsure:
+                pass
+            case e.Picked():
+                facts.append(replace(fact, roll=None))
+            case e.Rolled() | r.NumbersAsked():
+                pass
+            case _:
+                facts.append(fact)
+    reader = Reader(lambda: view(result.game, None), rehearsal.page.rulebook, prompts=False)
+    return Prospect(name, throws, told=tell(facts, reader), rest=rest + _left_open(result))
+
+
+def _left_open(result: Result) -> list[str]:
+    game = result.game
+    lines = [
+        f"Then it waits for {_people(game, game.addressees(question))} {questions.need(question)}."
+        for question in game.questions.values()
+        if question.entry == result.entry and question.kind != "untenable"
+    ]
+    if offer := game.offers.get(result.entry or 0):
+        menu = f": {listed((option.name for option in offer.options), 'or')}" if offer.kind == "answer" else ""
+        lines.append(f"Then {_people(game, game.offered_to(offer))} {offers.may(offer)}{menu}.")
+    return lines
+
+
+def _people(game: Game, accounts: tuple[str, ...]) -> str:
+    return listed((game.accounts[account] for account in accounts), "or")

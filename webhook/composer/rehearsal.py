@@ -1,0 +1,42 @@
+"""Putting a command through all that a post goes through: the tag finder, the reader and the rules."""
+
+from dataclasses import dataclass
+
+from forum_bridge import bbcode, commands
+from forum_bridge.bridge.referee.routing import vocabulary
+from forum_bridge.bridge.table_page import TablePage
+from forum_bridge.forums import registry
+from forum_bridge.rules.forecast import THROWS, Result, Throw, rehearse
+from forum_bridge.rules.model.commands import Act, Command
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.turn import Person
+
+_UNWRITABLE = "The referee would misread that. Try plainer words, without punctuation."
+
+
+@dataclass(frozen=True, slots=True)
+class Rehearsal:
+    page: TablePage
+    author: Person
+
+    def run(self, command: Command, throw: Throw = THROWS[0]) -> Result:
+        """Raises Refusal."""
+        return rehearse(self.page.public, self.page.rulebook, self.author, command, throw)
+
+    def opens_conflict(self, act: Act) -> bool:
+        try:
+            return self.run(act).is_conflict
+        except Refusal:
+            return act.enemy in self.page.public.sheets
+
+    def written(self, command: Command) -> tuple[str, Result]:
+        """The command's tag and result. Raises Refusal unless, on every kind of forum, the tag has that very result."""
+        page, meant = self.page, self.run(command)
+        tag = f"[{page.tag}]{commands.write(command)}[/{page.tag}]"
+        found = [bbcode.find_tags(tag, page.tag, kind.dialect.syntax).tags for kind in registry.kinds().values()]
+        if any(len(tags) != 1 for tags in found):
+            raise Refusal(_UNWRITABLE)
+        words = vocabulary(page.public, page.rulebook, self.author.id)
+        if any(self.run(commands.read(text, words)) != meant for text in {tags[0].text for tags in found}):
+            raise Refusal(_UNWRITABLE)
+        return tag, meant

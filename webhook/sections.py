@@ -1,0 +1,131 @@
+"""What the table page's sections show. Each has its template in `templates/table/`."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from forum_bridge.archive.formats import chart
+from forum_bridge.bridge.table_page import CHARTED, TablePage
+from forum_bridge.markup import Copy, Line
+from forum_bridge.replies import manual, offers, questions, rolls, sheets
+from forum_bridge.replies.reader import Reader
+from forum_bridge.replies.table import carried, known_numbers
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.names import listed, same, signed
+from forum_bridge.rules.model.state import Effect
+from forum_bridge.rules.view import View
+from webhook import inline
+
+
+@dataclass(frozen=True, slots=True)
+class _Wait:
+    entry: int
+    who: str
+    need: str
+    about: str
+    url: str
+    since: float
+    menu: list[Line]
+    lines: list[Copy]
+
+
+def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
+    """`kept` are query arguments that every link and form of the page passes on."""
+    view = page.view
+    reader = Reader(lambda: view, page.rulebook)
+    return {
+        "page": page,
+        "view": view,
+        "waits": list(_waits(reader)),
+        "offers": list(_offers(reader)),
+        "with_harm": page.rulebook.game.harm,
+        "sheets": sorted(view.sheets, key=lambda sheet: not sheet.in_play),
+        "npcs": sorted(view.npcs, key=lambda npc: npc.status == "out"),
+        "others": _other_holders(view),
+        "chart": Markup(chart.svg(page.harm)),  # which escapes the names in it
+        "charted": CHARTED,
+        "groups": _groups(page),
+        "example": lambda move: reader.copy(manual.example(move, None, reader.some_enemy())),
+        "carried": lambda name: carried(view, name),
+        "in_brief": lambda name: _in_brief(view, name),
+        "known": known_numbers,
+        "line": lambda line: inline.line(line, page.tag, kept),
+        "link": lambda url: inline.link(url, kept),
+        "kept": kept,
+        "time": inline.time,
+        "on_the_web": inline.on_the_web,
+        "listed": listed,
+        "signed": signed,
+        "manual": manual,
+        "wording": sheets,
+    }
+
+
+def _waits(reader: Reader) -> Iterator[_Wait]:
+    for wait in reader.view.waiting:
+        question = wait.question
+        title = None if question.entry in reader.view.conflicts else wait.title
+        # As in `status`: the MC gets these lines in private.
+        lines = () if question.kind in ("enemy", "approval") else wait.lines
+        yield _Wait(
+            entry=question.entry,
+            who=listed((person.name for person in wait.people), "or") or "the MC",
+            need=questions.need(question),
+            about=f"{title.who} · {rolls.subject(title, reader.rulebook)}" if title else "",
+            url=title.url if title else "",
+            since=question.asked_at,
+            menu=questions.menu(wait, listed_out=True) if question.kind in ("picks", "untenable") else [],
+            lines=[reader.copy(command) for command in lines],
+        )
+
+
+def _offers(reader: Reader) -> Iterator[_Wait]:
+    for each in reader.view.offers:
+        offer = each.offer
+        yield _Wait(
+            entry=offer.entry,
+            who=listed((person.name for person in each.people), "or"),
+            need=offers.may(offer),
+            about=f"{offer.title.who} · {rolls.subject(offer.title, reader.rulebook)}",
+            url=offer.title.url,
+            since=0,
+            menu=offers.menu(offer),
+            lines=[reader.copy(each.line)],
+        )
+
+
+def _other_holders(view: View) -> list[str]:
+    """Those who carry an effect but have no numbers on show."""
+    shown = [*(sheet.name for sheet in view.sheets), *(npc.name for npc in view.npcs)]
+    return list(dict.fromkeys(x.holder for x in view.effects if not any(same(x.holder, name) for name in shown)))
+
+
+def _groups(page: TablePage) -> dict[str, list[Move]]:
+    groups: dict[str, list[Move]] = {}
+    for move in page.rulebook.moves.values():
+        groups.setdefault(move.playbook or ("Battle" if move.battle else "Basic"), []).append(move)
+    return groups
+
+
+def _in_brief(view: View, name: str) -> list[str]:
+    """A character's hold and effects in a word or two each, like "hold 2" and "+1 forward ×2"."""
+    counts = Counter(_brief(effect) for effect in view.effects if same(effect.holder, name))
+    held = counts.pop("hold", 0)
+    rest = [f"{text} ×{count}" if count > 1 else text for text, count in counts.items()]
+    return [f"hold {held}", *rest] if held else rest
+
+
+def _brief(effect: Effect) -> str:
+    amount = signed(effect.amount)
+    return {
+        "roll": f"{amount} {'forward' if effect.lasts == 'once' else 'ongoing'}",
+        "picks": f"{amount}choice",
+        "inflict": f"{amount}harm dealt",
+        "suffer": f"{amount}harm taken",
+        "fire": f"watching {effect.ally}",
+        "warn": f"can warn {effect.ally}",
+        "suspended": f"{effect.reason} suspended",
+    }.get(effect.on, effect.on)

@@ -1,0 +1,44 @@
+// Makes an element match a fresh copy while touching only what differs, so that focus, a caret and an open list survive.
+
+// What the reader has done to an element, which the server knows nothing of.
+const READERS_OWN = new Set(["open"]);
+
+export function morph(shown, fresh) {
+  if (shown.nodeType !== Node.ELEMENT_NODE) {
+    if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
+    return;
+  }
+  const { value, checked } = fresh; // read first: its children may be moved out of it
+  if (!shown.isEqualNode(fresh)) {
+    copyAttributes(shown, fresh);
+    copyChildren(shown, fresh);
+  }
+  if (shown.matches("select, textarea, input") && shown.value !== value) shown.value = value;
+  if (shown.type === "checkbox") shown.checked = checked;
+}
+
+function copyAttributes(shown, fresh) {
+  for (const name of shown.getAttributeNames()) {
+    if (!fresh.hasAttribute(name) && !READERS_OWN.has(name)) shown.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+  }
+}
+
+// A child with an id is matched by it, and is never moved: that would take its focus. Others are matched in order.
+function copyChildren(shown, fresh) {
+  const kind = (node) => `${node.nodeName}#${node.id ?? ""}`;
+  const unmatched = [...shown.childNodes];
+  const wanted = [...fresh.childNodes];
+  const ids = new Set(wanted.map(kind));
+  for (const node of wanted) {
+    while (unmatched[0]?.id && !ids.has(kind(unmatched[0]))) unmatched.shift().remove();
+    const at = node.id ? unmatched.findIndex((old) => kind(old) === kind(node)) : 0;
+    if (unmatched[at] && kind(unmatched[at]) === kind(node)) {
+      for (const skipped of unmatched.splice(0, at)) skipped.remove();
+      morph(unmatched.shift(), node);
+    } else shown.insertBefore(node, unmatched[0] ?? null);
+  }
+  for (const left of unmatched) left.remove();
+}
