@@ -113,6 +113,7 @@ class Settings(BaseModel):
     archives: Annotated[str, AfterValidator(_path)] | None = None
     poll_seconds: float = Field(60, gt=0, le=86400)
     longest_reply: Annotated[int, BeforeValidator(_ungrouped), Field(ge=1000, le=1_000_000)] | None = None
+    calls_at_once: int = Field(4, ge=1, le=16)
     public_url: Address | None = None
     forums: Ids = ()
     moderators: Annotated[Items, AfterValidator(_accounts)] = ()

@@ -102,7 +102,6 @@ def fail_once_in_the_loop(service):
     """The service's own loop, on this thread, until its first failure has been logged."""
     stopping = service._stopping = threading.Event()
     stopping.wait = lambda _: stopping.set()
-    service._wake["referee"].wait = stopping.wait
     service._loop("referee")
 
 

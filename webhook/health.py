@@ -10,6 +10,9 @@ def routes(service: Service) -> Blueprint:
 
     @blueprint.get("/healthz")
     def healthz() -> tuple[dict[str, str], int]:
-        return ({"status": "ok"}, 200) if service.healthy() else ({"status": "failing"}, 503)
+        if not service.healthy():
+            return {"status": "failing"}, 503
+        # Still 200: other games go on, and a restart would not make the place readable.
+        return {"status": "degraded" if service.unreadable else "ok"}, 200
 
     return blueprint

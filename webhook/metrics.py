@@ -35,6 +35,11 @@ class _Readings(Collector):
         yield _gauges("loop_age_seconds", "Time since the loop last made progress.", "loop", service.ages())
         yield GaugeMetricFamily("forum_bridge_key_refused", "1 if the forum refuses the key.", service.key_refused)
         yield GaugeMetricFamily("forum_bridge_leading", "1 for the referee, 0 for a standby.", service.leading)
+        yield GaugeMetricFamily("forum_bridge_unreadable_places", "Places that stay unreadable.", service.unreadable)
+        slow = sum(call.slow for call in service.calls.open)
+        yield GaugeMetricFamily("forum_bridge_slow_calls", "Calls that the forum is slow to answer.", slow)
+        ahead = service.deps.skew.ahead
+        yield GaugeMetricFamily("forum_bridge_clock_skew_seconds", "The forum's clock less this machine's.", ahead)
         try:
             with service.deps.store.read() as tx:
                 posts, replies = inbox.counts(tx), outbox.counts(tx)

@@ -5,6 +5,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from forum_bridge.admin import reading
+from forum_bridge.bridge.inbound import unreadable
 from forum_bridge.bridge.outbound import held
 from forum_bridge.forums import DiagnosableForum, ForumError, registry
 from forum_bridge.forums.diagnosis import APPROVAL, Finding, failed, ok, unchecked, unknown, warning
@@ -28,20 +30,23 @@ class _Records:
     last_webhook: str | None
     moderators: dict[str, str | None]  # the account that the referee has tied each name to
     held_in: list[str]  # threads
+    unreadable: dict[str, str]
 
 
 def examine(settings: Settings, forum: DiagnosableForum | None, now: float) -> list[Finding]:
     """`forum` is None if the settings do not say how to reach it."""
     database, records = _database(settings)
     found = forum.diagnose() if forum else unchecked(["Forum"], "its settings")
+    found.append(reading.clock(forum))
     if settings.moderators:
         found += _moderators(forum, settings.moderators, records.moderators if records else {})
     else:
         found.append(_no_moderators(settings.forum))
     found.append(database)
     if records is None:
-        found += unchecked([OUTBOX, SET_ASIDE], "a database that this release can read")
+        found += unchecked([reading.READING, OUTBOX, SET_ASIDE], "a database that this release can read")
     else:
+        found += reading.unreadable(records.unreadable)
         found += [*_outbox(records.replies, now), _set_aside(records.set_aside), *_held(records.held_in)]
     return [*found, _webhook(settings, records, now)]
 
@@ -105,7 +110,7 @@ def _file_fault(path: Path) -> str | None:
 def _opened(store: Store, moderators: tuple[str, ...]) -> tuple[Finding, _Records | None]:
     fresh = (
         ok(DATABASE, f"{store.label} will be set up at the first start"),
-        _Records(replies=[], set_aside=0, last_webhook=None, moderators={}, held_in=[]),
+        _Records(replies=[], set_aside=0, last_webhook=None, moderators={}, held_in=[], unreadable={}),
     )
     if store.path and not (store.path.exists() and store.path.stat().st_size):  # opening it would create it
         return fresh
@@ -145,6 +150,7 @@ def _records(tx: Tx, moderators: tuple[str, ...]) -> _Records:
         set_aside=inbox.counts(tx, time.time() - RECENT_SECONDS)["set_aside"],
         last_webhook=meta.get(tx, "last webhook"),
         moderators=tied,
+        unreadable=unreadable.causes(tx, time.time()),
         held_in=held.threads(tx),
     )
 

@@ -57,6 +57,12 @@ class Config:
     public_url: str | None = None
     archives: Path | None = None  # the folder; None where no files are kept
     longest_reply: int | None = None  # in characters; None for the forum's usual limit
+    calls_at_once: int = 4
+
+
+@dataclass
+class Skew:
+    ahead: float = 0  # the forum's clock less the machine's, in seconds, as the last poll found it
 
 
 @dataclass(frozen=True)
@@ -69,3 +75,8 @@ class Dependencies:
     # 32 random bytes. The label says what they are for, so that a scene can make them repeatable.
     entropy: Callable[[str], bytes] = lambda label: secrets.token_bytes(32)
     die: Callable[[bytes, int, int, int], int] = dice.die
+    skew: Skew = field(default_factory=Skew)
+
+    def forum_time(self, moment: float | None = None) -> float:
+        """Now, or a moment of `clock`, as the forum would date it. Only this may be compared with a post's time."""
+        return (self.clock() if moment is None else moment) + self.skew.ahead

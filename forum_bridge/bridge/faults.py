@@ -2,6 +2,7 @@
 
 import traceback
 
+from forum_bridge.forums import ForumError
 from forum_bridge.store import StoreError
 
 
@@ -11,6 +12,11 @@ def describe(error: BaseException) -> str:
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
     return f"{type(error).__name__}\n" + "\n".join(f"  {f.filename}:{f.lineno} in {f.name}" for f in frames[-8:])
+
+
+def cause(error: BaseException) -> str:
+    """Of a call to the forum that failed, by the forum's fault or by ours."""
+    return str(error) if isinstance(error, ForumError) else describe(error)
 
 
 def pause(failures: int, wait: float | None = None, longest: float = 300) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from forum_bridge.bridge.archiving.jobs import ArchiveJobs
+from forum_bridge.bridge.calls import Calls
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.inbound import restore
 from forum_bridge.bridge.inbound.intake import Intake
@@ -12,23 +13,30 @@ from forum_bridge.bridge.referee.scheduling import Referee
 
 
 class Bridge:
-    def __init__(self, deps: Dependencies, may_send: Callable[[], bool] = lambda: True) -> None:
-        self.deps = deps
-        self.intake = Intake(deps)
-        self.referee = Referee(deps)
+    def __init__(
+        self, deps: Dependencies, calls: Calls | None = None, may_send: Callable[[], bool] = lambda: True
+    ) -> None:
+        """With no `calls`, each call to the forum is made within the step that needs it."""
+        self.deps, self.calls = deps, calls or Calls(deps.config.calls_at_once)
+        self.intake = Intake(deps, self.calls)
+        self.referee = Referee(deps, self.calls)
         self.archive_jobs = ArchiveJobs(deps)
-        self.sender = Sender(deps, may_send)
+        self.sender = Sender(deps, self.calls, may_send)
 
     def work(self) -> bool:
-        """Read first, so that posts and messages are all in the inbox before any of them runs."""
-        read = self.intake.step()
-        if self.intake.incomplete:
+        """Read first, so that it is known which games must wait for one of their places."""
+        intake, cache = self.intake, self.referee.cache
+        read = intake.step()
+        if intake.starting:
             return read
-        if self.intake.read_the_past:
-            restore.recover(self.deps, self.referee.cache)
-            self.intake.read_the_past = False
-        cache = self.referee.cache
-        return self.referee.step() or background.remind(cache) or background.close_asked_threads(cache) or read
+        if intake.read_the_past:
+            if intake.catching_up and restore.noticed(self.deps):
+                return read  # how far behind the database is shows only when every place has been read
+            restore.recover(self.deps, cache)
+            intake.read_the_past = False
+        if self.referee.step(intake.unread, intake.poller.started):
+            return True
+        return (not intake.catching_up and (background.remind(cache) or background.close_asked_threads(cache))) or read
 
     def send(self) -> bool:
         return self.sender.step()

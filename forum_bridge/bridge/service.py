@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from forum_bridge.bridge import faults
+from forum_bridge.bridge.calls import Calls, Workers
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.bridge.loops import Bridge
@@ -18,6 +19,7 @@ from forum_bridge.store.lease import Lease
 IDLE_SECONDS = 0.5
 STOP_SECONDS = 8  # a call to the forum that outlasts this is treated like a crash, which loses nothing
 STUCK_SECONDS = 600  # with no step finished and no call answered by the forum
+STUCK_CALL_SECONDS = 3600  # each request has a time limit, so only a fault of ours makes a call this long
 FAILING_SECONDS = 60  # with every step of a loop failing, as when the database is out of reach
 NOTE_SECONDS = 60
 LAST_WEBHOOK = "last webhook"
@@ -52,6 +54,8 @@ class Service:
         self.leading = self._lease.take()
         self._stopping = threading.Event()
         self.beats: dict[str, float] = {}  # when each loop last made progress
+        self._workers = Workers(on_done=self._call_ended)
+        self.calls = Calls(deps.config.calls_at_once, self._workers.run, timer)
         self.bridge = self._new_bridge()
         self._steps: dict[str, Callable[[], bool]] = {
             "referee": self._work,
@@ -81,9 +85,11 @@ class Service:
         deadline = time.monotonic() + STOP_SECONDS
         for thread in self._threads:
             if thread.is_alive():
-                # Only the sender is worth waiting for: cut short, it leaves a reply in doubt.
-                thread.join(max(0, deadline - time.monotonic()) if thread.name == "sender" else 1)
-        if not any(thread.is_alive() for thread in self._threads):
+                thread.join(1)
+        # Only sends are worth waiting for: cut short, they leave a reply in doubt.
+        sent = self.bridge.sender.finish(deadline)
+        self._workers.stop()
+        if sent and not any(thread.is_alive() for thread in self._threads):
             self._lease.release()
 
     def note_delivery(self) -> None:
@@ -102,6 +108,11 @@ class Service:
     def key_refused(self) -> bool:
         return self.leading and (self.bridge.intake.backoff.key_refused or self.bridge.sender.key_refused)
 
+    @property
+    def unreadable(self) -> int:
+        """How many places and lists have stayed unreadable."""
+        return len(self.bridge.intake.unreadable.names) if self.leading else 0
+
     def ages(self) -> dict[str, float]:
         return {name: self._timer() - beat for name, beat in self.beats.items()}
 
@@ -111,9 +122,15 @@ class Service:
         return (
             all(thread.is_alive() for thread in self._threads)
             and max(self.ages().values()) < STUCK_SECONDS
+            and all(call.age < STUCK_CALL_SECONDS for call in self.calls.open)
             and all(since is None or now - since < FAILING_SECONDS for since in self._failing_since.values())
             and not self.key_refused
         )
+
+    def _call_ended(self) -> None:
+        """Its result is to be collected, and its turn is free for either loop."""
+        self._wake["referee"].set()
+        self._wake["sender"].set()
 
     def _progress(self) -> None:
         if (name := threading.current_thread().name) in self.beats:
@@ -124,6 +141,7 @@ class Service:
         term, forum = self._lease.term, cast(Forum, _Watched(self.deps.forum, self._progress))
         return Bridge(
             replace(self.deps, store=self._lease.fenced(), forum=forum),
+            self.calls,
             may_send=lambda: not self._stopping.is_set() and self._leads() and self._lease.term == term,
         )
 

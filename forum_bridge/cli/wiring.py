@@ -76,6 +76,7 @@ def dependencies(found: Settings) -> Dependencies:
         moderators=found.moderators,
         public_url=found.public_url,
         archives=archives,
+        calls_at_once=found.calls_at_once,
         longest_reply=found.longest_reply,
     )
     return Dependencies(store, forum, config, books)

@@ -5,7 +5,6 @@ What a 4xx other than 429 means differs between forums, so those answers go back
 5xx answers that it names in `explained`.
 """
 
-import json
 import ssl
 import threading
 import time
@@ -22,12 +21,12 @@ from requests.cookies import RequestsCookieJar
 from requests.utils import get_netrc_auth
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionError, ProxyError
 
+from forum_bridge.forums import bodies, meter
 from forum_bridge.forums.protocol import ForumError, MaybeSent, TryLater
 
 DEFAULT_PAUSE = 10  # seconds, after a 429 that names none
 CONNECT_SECONDS = 10.0
 REPLY_SECONDS = 30.0
-MAX_REPLY_BYTES = 32 * 1024 * 1024  # a page of twenty posts, each at the 1 MB limit
 MAX_WAIT_SECONDS = 3600.0  # one absurd Retry-After must not silence the referee for good
 MAX_REDIRECTS = 5
 _HEADERS = {"User-Agent": "forum-bridge (a play-by-post referee)", "Accept": "application/json"}
@@ -115,14 +114,26 @@ class Client:
     """Calls to one forum. Each thread has its own connection, and all share the cookies.
 
     `explained` lists the 5xx statuses with which this forum says, in JSON, why it did nothing.
+    `unused` lists keys whose long texts need not be kept.
     """
 
-    def __init__(self, home: str, headers: Mapping[str, str] | None = None, explained: Collection[int] = ()) -> None:
-        self._explained = explained
+    def __init__(
+        self,
+        home: str,
+        headers: Mapping[str, str] | None = None,
+        explained: Collection[int] = (),
+        unused: Collection[str] = (),
+    ) -> None:
+        self._explained, self._unused = explained, unused
+        self._ahead = 0.0
         self.home = home.strip().rstrip("/")
         self._headers = {**_HEADERS, **(headers or {})}
         self._cookies = RequestsCookieJar()
         self._local = threading.local()
+
+    def now(self) -> float:
+        """By the forum's clock, as its latest answer gave it."""
+        return time.time() + self._ahead
 
     def cookie(self, name: str) -> str | None:
         return next((cookie.value for cookie in self._cookies if cookie.name == name), None)
@@ -140,12 +151,15 @@ class Client:
         json: object = None,
         headers: Mapping[str, str] | None = None,
         write: bool | None = None,
+        seconds: float | None = None,
     ) -> Answer:
         """`path` starts with a slash. Pass `write=False` for a POST that is safe to repeat, such as logging in."""
         write = method != "GET" if write is None else write
         call = f"{method} {path}"
         unsure = MaybeSent if write else TryLater
         failure: ForumError | None = None
+        seconds = seconds or REPLY_SECONDS
+        meter.count()
         try:
             with self._session().request(
                 method,
@@ -154,11 +168,13 @@ class Client:
                 data=form and {name: str(value).encode(errors="replace") for name, value in form.items()},
                 json=json,
                 headers=headers,
-                timeout=(CONNECT_SECONDS, REPLY_SECONDS),
+                timeout=(min(CONNECT_SECONDS, seconds), seconds),
                 allow_redirects=False,
                 stream=True,
             ) as response:
-                body = _body(response, MAX_REPLY_BYTES)
+                data = bodies.as_json(response, seconds, self._unused)
+        except bodies.TooLong:
+            failure = unsure(f"{call}: the forum's answer is too long to read")
         except (OSError, ValueError, HTTPError) as error:
             # The library's own texts can quote a header or an address with a password in it.
             if reason := _why_it_never_left(error):
@@ -169,7 +185,9 @@ class Client:
             raise failure
         _check_no_challenge(response)
 
-        date = _date(response.headers.get("Date", "")) or time.time()
+        if told := _date(response.headers.get("Date", "")):
+            self._ahead = told - time.time()
+        date = told or time.time()
         status, wait = response.status_code, _retry_after(response.headers.get("Retry-After", "").strip(), date)
         if status == 429:
             raise TryLater(f"{call}: the forum asks for fewer requests (429)", DEFAULT_PAUSE if wait is None else wait)
@@ -182,9 +200,7 @@ class Client:
         if (status >= 500 or status == 408) and not explained:
             cause = f"{call}: the forum answered {status}"
             raise MaybeSent(cause) if write else TryLater(cause, wait)
-        if body is None:
-            raise unsure(f"{call}: the forum's answer is over {MAX_REPLY_BYTES:,} bytes")
-        return Answer(call=call, write=write, status=status, wait=wait, data=_decode(body), date=date)
+        return Answer(call=call, write=write, status=status, wait=wait, data=data, date=date)
 
     def download(self, url: str, limit: int) -> Download | None:
         """None if the file is refused, over `limit` bytes or on another host. Only here are redirects followed."""
@@ -201,7 +217,7 @@ class Client:
                     allow_redirects=False,
                     stream=True,
                 ) as response:
-                    body = _body(response, limit) if response.status_code == 200 else None
+                    body = bodies.as_bytes(response, limit, REPLY_SECONDS) if response.status_code == 200 else None
             except (OSError, ValueError, HTTPError) as error:
                 raise TryLater(f"GET an attachment: no complete answer ({type(error).__name__})") from None
             _check_no_challenge(response)
@@ -250,7 +266,7 @@ def visit(url: str, seconds: float, limit: int) -> Visit:
                 stream=True,
             ) as response,
         ):
-            body = _body(response, limit)
+            body = bodies.as_bytes(response, limit, REPLY_SECONDS)
     except (OSError, ValueError, HTTPError) as error:
         if _bad_certificate(error):
             raise BadCertificate from None
@@ -259,7 +275,7 @@ def visit(url: str, seconds: float, limit: int) -> Visit:
         raise Unreachable(type(error).__name__) from None
     _check_no_challenge(response)
     redirect = response.headers["Location"] if response.is_redirect else None
-    return Visit(response.status_code, _decode(body or b""), redirect)
+    return Visit(response.status_code, bodies.decode(body or b""), redirect)
 
 
 def _own_login(home: str) -> tuple[str, str] | None:
@@ -284,26 +300,6 @@ def _on_host(home: str, base: str, location: str) -> str | None:
         return None
     # Built on our own host, since parsers disagree about where an odd address points.
     return urlunsplit((ours.scheme, ours.netloc, theirs.path, theirs.query, ""))
-
-
-def _body(response: requests.Response, limit: int) -> bytes | None:
-    """None if it is too long."""
-    body = bytearray()
-    deadline = time.monotonic() + REPLY_SECONDS
-    for chunk in response.iter_content(64 * 1024):
-        body += chunk
-        if len(body) > limit:
-            return None
-        if time.monotonic() > deadline:
-            raise TimeoutError
-    return bytes(body)
-
-
-def _decode(body: bytes) -> Any:
-    try:
-        return json.loads(body)
-    except (ValueError, RecursionError):
-        return None
 
 
 def _why_it_never_left(error: BaseException) -> str | None:

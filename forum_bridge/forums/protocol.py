@@ -1,10 +1,11 @@
 """What the referee needs from a forum, and the three ways in which a call can fail.
 
-Ids are opaque strings. Times are the forum's own, in seconds since the epoch. One adapter is shared by several threads.
+Ids are strings. Times are the forum's own, in seconds since the epoch. One adapter is shared by several threads.
 """
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from forum_bridge.forums.diagnosis import Finding
@@ -84,6 +85,11 @@ class Post:
     posted_at: float
     url: str
 
+    @property
+    def number(self) -> int:
+        """An id is a number that grows from post to post, whatever the clock says, and perhaps a dash and more."""
+        return int(self.id.partition("-")[0])
+
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
@@ -136,6 +142,9 @@ class Hint:
 class Changes:
     places: tuple[Place, ...]
     cursor: str
+    now: float | None = None  # the forum's clock
+    newest: float | None = None  # the time of the latest post in its lists
+    failed: Mapping[str, str] = field(default_factory=dict)  # why a list, like "sub-forum 12", was left out
 
 
 class _Members(Protocol):
@@ -159,7 +168,18 @@ class _Threads(Protocol):
     def thread(self, thread_id: str) -> Thread: ...
 
 
-class PlayableForum(_Members, _Threads, Protocol):
+class _News(Protocol):
+    """What has been posted on it lately."""
+
+    def changes(self, cursor: str | None, since: float) -> Changes:
+        """Every place with a new post since the cursor or, with no cursor yet, since that time.
+
+        It may name a place that has nothing new, but a quiet forum names none, in a fixed number of requests.
+        One list that fails must not hide the others, and is caught up with when it can be read.
+        """
+
+
+class PlayableForum(_Members, _Threads, _News, Protocol):
     """What refereeing needs: hearing of posts, reading them and answering."""
 
     @property
@@ -172,17 +192,14 @@ class PlayableForum(_Members, _Threads, Protocol):
     def conversations(self, since: float) -> list[Conversation]:
         """Those that the referee started at or after this time, and perhaps some older ones."""
 
-    def changes(self, cursor: str | None, since: float) -> Changes:
-        """Every place with a new post since the cursor or, with no cursor yet, since that time.
-
-        It may name a place that has nothing new, but a quiet forum names none, in a fixed number of requests.
-        """
-
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
         """Read a delivery, with no request. Header names are lower case. Raises WrongSecret, then Malformed."""
 
-    def read(self, place: Place, since: float) -> list[Post]:
-        """Every visible post made at or after this time, oldest first, with the referee's own even if held."""
+    def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
+        """Every visible post from `since` to just before `until`, oldest first, with the referee's own even if held.
+
+        Reading a long thread backward, a stretch at a time, costs about as much as reading it at once.
+        """
 
     def send(self, place: Place, text: str) -> Sent:
         """A post that is held for moderation counts as sent."""
@@ -208,7 +225,7 @@ class ArchivableForum(_Members, _Threads, Protocol):
         """Safe to repeat, so it never raises MaybeSent. Raises Rejected if the referee's account may not."""
 
 
-class DiagnosableForum(_Members, Protocol):
+class DiagnosableForum(_Members, _News, Protocol):
     """What `doctor` needs."""
 
     def diagnose(self) -> list[Finding]:

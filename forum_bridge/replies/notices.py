@@ -130,6 +130,22 @@ def held(reference: str) -> Document:
     ]
 
 
+def failing(reference: str, where: str, cause: str) -> Document:
+    return [
+        [Bold("A reply could not be sent")],
+        [f"The forum keeps failing reply {reference}, for {where}: {cause.rstrip('.')}. What it reports still stands."],
+        ["Unless it gets through soon, it is kept, and the admin can send it with “forum-bridge outbox retry”."],
+    ]
+
+
+def unreadable(place: str, cause: str) -> Document:
+    return [
+        [Bold(f"I can't read {place}")],
+        [f"The forum keeps failing: {cause.rstrip('.')}. Commands written there do not run until it can be read."],
+        ["I keep trying, and the rest of the game goes on. The admin can see this with “forum-bridge doctor”."],
+    ]
+
+
 def parked_count(count: int) -> Document:
     return [[f"{count} of this game's replies could not be sent. The admin can list them with “forum-bridge outbox”."]]
 

@@ -1,8 +1,9 @@
 """Posts and messages that have been read from the forum, and what each remembers."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import bindparam, case, func, insert, select, tuple_, update
 
@@ -55,6 +56,7 @@ class Waiting(NamedTuple):
     kind: str
     place_id: str
     author_id: str
+    due_at: float
 
 
 class Recent(NamedTuple):
@@ -81,7 +83,18 @@ NOBODY = Item(
 _ADD = insert(inbox)
 _CHANGE = update(inbox).where(inbox.c.id == bindparam("item"))
 _SEEN = select(*(inbox.c[name] for name in Seen.__slots__)).where(inbox.c.kind == bindparam("of_kind"))
-_IN_PLACE = _SEEN.where(inbox.c.place_id == bindparam("place"), inbox.c.posted_at >= bindparam("since"))
+_HERE = (inbox.c.kind == bindparam("of_kind")) & (inbox.c.place_id == bindparam("place"))
+_BEFORE = inbox.c.posted_at < bindparam("until")
+_IN_PLACE = _SEEN.where(_HERE, _BEFORE, inbox.c.posted_at >= bindparam("since"))
+_TIME_BACK = (
+    select(inbox.c.posted_at)
+    .where(_HERE, _BEFORE)
+    .order_by(inbox.c.posted_at.desc())
+    .limit(1)
+    .offset(bindparam("skipped"))
+)
+_FIRST_TIME = select(func.min(inbox.c.posted_at)).where(_HERE)
+_AUTHORS = select(inbox.c.author_id).where(_HERE).order_by(inbox.c.posted_at.desc()).limit(20)
 _BY_POST = _SEEN.where(inbox.c.post_id == bindparam("post"))
 _TWIN = (
     select(inbox.c.id)
@@ -122,9 +135,24 @@ def add(tx: Tx, item: Item, run: bool = True) -> None:
     )
 
 
-def seen_in(tx: Tx, kind: str, place_id: str, since: float) -> dict[str, Seen]:
-    rows = tx.execute(_IN_PLACE, {"of_kind": kind, "place": place_id, "since": since})
+def seen_in(tx: Tx, kind: str, place_id: str, since: float, until: float | None) -> dict[str, Seen]:
+    rows = tx.execute(_IN_PLACE, {"of_kind": kind, "place": place_id, "since": since, "until": until or math.inf})
     return {row.post_id: Seen(*row) for row in rows}
+
+
+def time_back(tx: Tx, thread_id: str, until: float | None, posts: int) -> float | None:
+    """The time of the post that lies this many back from `until`, if the thread has so many."""
+    values = {"of_kind": "thread", "place": thread_id, "until": until or math.inf, "skipped": posts - 1}
+    return cast(float | None, tx.scalar(_TIME_BACK, values))
+
+
+def first_time(tx: Tx, thread_id: str) -> float | None:
+    return cast(float | None, tx.scalar(_FIRST_TIME, {"of_kind": "thread", "place": thread_id}))
+
+
+def authors_in(tx: Tx, kind: str, place_id: str) -> set[str]:
+    """Of the latest posts there."""
+    return set(tx.scalars(_AUTHORS, {"of_kind": kind, "place": place_id}))
 
 
 def seen(tx: Tx, kind: str, post_id: str) -> Seen | None:

@@ -13,7 +13,7 @@ from forum_bridge.store.schema import NO_GAME, conversations, hints, places
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A stored hint. `since` is how far back to read if the place has never been read."""
+    """A stored hint. `since` is how far back to read, in the forum's time, unless the post that it names is found."""
 
     kind: str
     place_id: str

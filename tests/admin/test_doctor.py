@@ -1,5 +1,6 @@
 """`forum-bridge doctor` as the admin runs it. The forums' own faults are tested beside their adapters."""
 
+import json
 import os
 import re
 import sqlite3
@@ -140,7 +141,7 @@ def test_nothing_is_posted_and_no_secret_is_printed(board, tmp_path, password):
 
 def test_it_warns_until_moderators_is_set():
     assert "WARNING MODERATORS: not set, so anyone with the staff badge" in doctor()
-    assert "WARNING" not in doctor(moderators="mc")
+    assert "WARNING MODERATORS" not in doctor(moderators="mc")
 
 
 def test_a_held_reply_is_a_warning():
@@ -166,3 +167,21 @@ def test_a_cloudflare_challenge_is_named_with_its_remedy(forum):
         web.get(re.compile(".*"), "<html>", status=403, headers={"cf-mitigated": "challenge"})
         output = doctor("Address: Cloudflare", forum=forum, username="referee", password="hunter2")
     assert "Fix: In Cloudflare, add an IP Access rule" in output
+
+
+@pytest.mark.parametrize(
+    ("skew", "line"), [(0, "ok +Clock"), (-900, r"WARNING Clock: the forum's is (89|90)\d s behind")]
+)
+def test_it_reports_the_forums_clock(board, skew, line):
+    board.standin.clock = lambda: time.time() + skew
+    assert re.search(line, doctor())
+
+
+def test_it_names_what_stays_unreadable_until_that_is_old():
+    def failed_ago(seconds):
+        change(lambda tx: meta.put(tx, "unreadable", json.dumps({"thread 12": [time.time() - seconds, "it hangs"]})))
+
+    failed_ago(60)
+    doctor("thread 12 can't be read: it hangs")
+    failed_ago(86400)
+    doctor()

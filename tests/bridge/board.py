@@ -77,9 +77,10 @@ class Heard:
 
 
 class Board:
-    def __init__(self, webhooks=True, dialect=XENFORO, database=None, **config):
+    def __init__(self, webhooks=True, dialect=XENFORO, database=None, skew=0, **config):
         self.clock, self.dice = Clock(), LoadedDice()
-        self.forum = MemoryForum(self.clock, dialect=dialect)
+        self.skew = skew  # the forum's clock less the machine's
+        self.forum = MemoryForum(self.forum_clock, dialect=dialect)
         self.watched, self.store = WatchedForum(self.forum), Store(database) if database else new_store()
         self.deps = Dependencies(
             self.store, self.watched, Config(**config), clock=self.clock, entropy=fixed_entropy, die=self.dice
@@ -90,6 +91,9 @@ class Board:
             self.forum.register(name)
         self.thread = self.last = None
         self._heard, self._logged = set(), {}
+
+    def forum_clock(self):
+        return self.clock() + self.skew
 
     def account(self, name):
         return self.forum.register(name)

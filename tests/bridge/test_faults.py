@@ -51,7 +51,11 @@ def _assert_alike(outcome, calm):
     assert calm.replies["thread"] and not calm.parked
     assert outcome.events == calm.events
     assert outcome.game == calm.game
-    assert outcome.replies == calm.replies
+    # Only a reply that has been parked may be overtaken.
+    arranged = sorted if outcome.warned or outcome.told else list
+    assert {key: arranged(texts) for key, texts in outcome.replies.items()} == {
+        key: arranged(texts) for key, texts in calm.replies.items()
+    }
     assert outcome.overheard == []
 
 
@@ -59,7 +63,13 @@ def _assert_alike(outcome, calm):
 def test_faults_change_no_die_no_state_and_no_reply(play, seed):
     _, outcome, calm = _seeded(play, seed)
     _assert_alike(outcome, calm)
-    assert not outcome.parked and not outcome.told
+    assert not outcome.parked
+
+
+def test_threads_that_never_answer_cost_a_game_no_time(play):
+    fired, outcome = play(CONFLICT, rates={"thread never answers": 1})
+    _assert_alike(outcome, play(CONFLICT)[1])
+    assert fired["thread never answers"] and outcome.waited == 0
 
 
 def test_every_kind_of_fault_fires(play):
@@ -73,8 +83,9 @@ def test_a_reply_for_a_locked_merged_or_deleted_thread_is_parked_and_the_mc_is_t
     fired, outcome = play(CONFLICT, seed=seed, rates=RATES, closing=closing)
     assert fired[closing] == 1
     _assert_alike(outcome, play(CONFLICT)[1])
-    ((reader, notice),), (ref,) = outcome.told, outcome.parked
-    assert reader in outcome.game.mcs and ref in notice
+    (ref,) = outcome.parked
+    readers = [reader for reader, notice in outcome.told if ref in notice]
+    assert len(readers) + outcome.warned.count(ref) == 1 and set(readers) <= set(outcome.game.mcs)
 
 
 def test_the_simulation_catches_a_sender_that_does_not_look(play, monkeypatch):

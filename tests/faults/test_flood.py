@@ -2,7 +2,7 @@
 
 import pytest
 
-from forum_bridge.bridge.referee.fairness import SHARE
+from forum_bridge.bridge.referee.order import SHARE
 from forum_bridge.bridge.referee.scheduling import BATCH
 from tests.bridge.board import playing, tags
 

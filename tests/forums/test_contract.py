@@ -153,6 +153,23 @@ def test_what_the_referee_sends_it_reads_back(board, place):
     assert (sent.place, post.text, post.author.id) == (place, AWKWARD, board.forum.me().id)
 
 
+def test_a_thread_read_backward_in_stretches_gives_each_post_once_in_the_order_of_its_ids(board):
+    place = board.start_thread(board.mc, "The holding", "First post")
+    for number in range(44):
+        if number % 11 == 0:
+            board.tick()
+        board.post(board.ana, place, f"Post number {number}")
+    whole = board.forum.read(place, 0)
+    found, until = [], whole[-1].posted_at + 1
+    for since in (whole[34].posted_at, whole[23].posted_at, whole[12].posted_at, 0):
+        found, until = board.forum.read(place, since, until) + found, since
+    assert len(whole) == 45 and found == whole == sorted(whole, key=lambda post: post.number)
+
+
+def test_a_poll_tells_the_forums_time(board):
+    assert abs(board.forum.changes(None, board.now()).now - board.now()) < 5
+
+
 def test_a_post_at_the_limit_is_taken_and_a_longer_one_rejected(board, place):
     text = ("word " * board.forum.dialect.limit)[: board.forum.dialect.limit - 1] + "."
     board.forum.send(place, text)

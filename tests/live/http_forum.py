@@ -34,6 +34,9 @@ class _Handler(BaseHTTPRequestHandler):
             raise ConnectionError
         request = SimpleNamespace(method=self.command, url=forum.url + self.path, headers=self.headers)
         request.body = body.decode()
+        if forum.hangs(self.path, request.body):
+            forum.released.wait()
+            raise ConnectionError
         status, headers, answer = forum.standin._serve(request)
         answer = answer if isinstance(answer, bytes) else answer.encode()
         self.send_response_only(status)
@@ -61,6 +64,8 @@ class HttpForum:
         self.standin = StandIn(self.memory, clock)
         self.standin.traffic = deque(maxlen=100)
         self.settings = {"forum": "xenforo", "url": self.url, "api_key": KEY, "webhook_secret": SECRET}
+        self.hangs = lambda path, body: False  # such a request has no effect, and no answer until `released`
+        self.released = threading.Event()
         self.statuses = []  # of the deliveries made for `deliver_to`
 
     def __enter__(self):
@@ -68,6 +73,7 @@ class HttpForum:
         return self
 
     def __exit__(self, *_):
+        self.released.set()
         self._server.shutdown()
         self._server.server_close()
 

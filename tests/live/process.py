@@ -83,6 +83,11 @@ class Process:
             response = connection.getresponse()
             return response.status, response.read().decode()
 
+    def peak_megabytes(self):
+        """On Linux."""
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
     def wait(self):
         return self._process.wait(PATIENCE)
 

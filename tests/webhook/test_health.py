@@ -7,7 +7,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from forum_bridge.bridge import Service, faults
 from forum_bridge.bridge import service as loops
-from forum_bridge.forums import KeyRefused, WrongSecret
+from forum_bridge.forums import KeyRefused, TryLater, WrongSecret
 from forum_bridge.store import StoreUnavailable, meta, outbox
 from forum_bridge.store.lease import Lease
 from tests.bridge.board import playing, tags
@@ -105,9 +105,10 @@ def test_metrics_are_off_without_a_token_and_refuse_a_wrong_one(board, given):
 
 def test_metrics_follow_a_post_and_name_no_game(board):
     board.write("ana", tags("status"))
-    board.service.bridge.work()
+    bridge = board.service.bridge
+    eventually(lambda: bridge.work() and bridge.referee.handled, "the post")
     assert (readings(board)["posts_handled_total"], readings(board)["outbox_depth queued"]) == (1, 1)
-    board.service.bridge.send()
+    eventually(lambda: bridge.send() and bridge.sender.sent, "the reply")
     assert (readings(board)["replies_sent_total"], readings(board)["outbox_depth queued"]) == (1, 0)
     assert "Rust" not in board.client.get("/metrics", headers=BEARER).text
 
@@ -124,3 +125,22 @@ def test_deliveries_are_counted_and_the_last_good_one_is_noted_once_a_minute(boa
     start = int(board.clock.now)
     assert [deliver(after) for after in (0, 0, 59, 1)] == [None, str(start), str(start), str(start + 60)]
     assert [readings(board)[f"deliveries_total {result}"] for result in ("accepted", "wrong_secret")] == [3, 1]
+
+
+def test_a_place_that_stays_unreadable_shows_but_is_no_reason_to_restart(board):
+    def shown():
+        board.clock.now += 30
+        answer = board.client.get("/healthz")
+        return answer.status_code, answer.json["status"], readings(board)["unreadable_places"]
+
+    def broken(place, since):
+        if place == board.thread:
+            raise TryLater("the forum answered 500")
+        return read(place, since)
+
+    read, board.forum.read = board.forum.read, broken
+    board.write("ana", tags("status"))
+    board.service.start()
+    eventually(lambda: shown() == (200, "degraded", 1), "the report")
+    board.forum.read = read
+    eventually(lambda: shown() == (200, "ok", 0), "its end")

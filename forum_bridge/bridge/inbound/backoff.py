@@ -1,64 +1,88 @@
-"""Reads that have failed: when each may be tried again, and whether the referee should wait for it."""
+"""Reads that have failed: when each may be tried again, and whether its game should still wait for it."""
 
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from forum_bridge.bridge import faults
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.forums import ForumError, KeyRefused, Place
-from forum_bridge.store import StoreUnavailable
+from forum_bridge.forums import KeyRefused, Place
 
-PATIENCE = 3  # failed reads of one place before the referee goes on without it
-PATIENCE_WHEN_ASKED = 20  # if the forum said how long to wait, the place is not at fault
+PATIENCE = 20  # seconds that a game waits for one of its places
+MOST_PAUSES = 20  # that the forum may ask for, and have the game wait through
+LASTING = 120  # seconds after which a failure is reported
+FORGOTTEN = 2 * 3600  # seconds after which a place that is not tried any more has no failure
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
 class _Failure:
-    count: int = 0
-    until: float = 0
-    awaited: bool = True
-    key_refused: bool = False
+    count: int
+    first_at: float
+    last_at: float
+    retry_at: float
+    awaited_until: float
+    key_refused: bool
 
 
 class Backoff:
+    """The place None is the poll itself."""
+
     def __init__(self, deps: Dependencies) -> None:
         self.deps = deps
-        self.failures: dict[Place | None, _Failure] = {}  # None is the poll itself
+        self.failures: dict[Place | None, _Failure] = {}
         self._quiet_until = 0.0  # the forum asked for a pause
+        self._answered_at = 0.0
 
     @property
     def key_refused(self) -> bool:
         """A key can lack one scope, so a call that works does not clear the refusal of another."""
         return any(failure.key_refused for failure in list(self.failures.values()))
 
-    @property
-    def awaited(self) -> bool:
-        return any(failure.awaited for failure in self.failures.values())
-
     def count(self, place: Place | None) -> int:
-        return self.failures.get(place, _Failure()).count
+        return self.failures[place].count if place in self.failures else 0
 
     def may_try(self, place: Place | None) -> bool:
-        return max(self._quiet_until, self.failures.get(place, _Failure()).until) <= self.deps.clock()
+        retry_at = self.failures[place].retry_at if place in self.failures else 0
+        return max(self._quiet_until, retry_at) <= self.deps.clock()
 
-    def attempt(self, place: Place | None, work: Callable[[], None]) -> bool:
-        try:
-            work()
-        except StoreUnavailable:
-            raise
-        except Exception as error:
-            count, wait = self.count(place) + 1, getattr(error, "wait", None)
-            until = self.deps.clock() + faults.pause(
-                count, wait, longest=max(60, min(300, self.deps.config.poll_seconds))
-            )
-            patient = count < (PATIENCE if wait is None else PATIENCE_WHEN_ASKED)
-            self.failures[place] = _Failure(count, until, awaited=patient, key_refused=isinstance(error, KeyRefused))
-            if wait is not None:
-                self._quiet_until = until
-            what = f"reading {place.kind}={place.id}" if place else "polling"
-            logger.warning("%s failed: %s", what, error if isinstance(error, ForumError) else faults.describe(error))
-            return False
+    def awaited(self, place: Place | None, age: float) -> bool:
+        """`age` is that of the read under way, or 0."""
+        return self.deps.clock() < self.failures[place].awaited_until if place in self.failures else age < PATIENCE
+
+    def lasting(self, place: Place | None) -> bool:
+        """Whether it has failed for long. A place is not to blame while the whole forum is down."""
+        failure = self.failures[place]
+        alone = None not in self.failures and self._answered_at > failure.first_at
+        return failure.last_at - failure.first_at >= LASTING and (place is None or alone)
+
+    def succeeded(self, place: Place | None) -> None:
+        now = self._answered_at = self.deps.clock()
+        self.forget(place)
+        if place is None:
+            self.failures = {key: each for key, each in self.failures.items() if now - each.retry_at < FORGOTTEN}
+
+    def forget(self, place: Place | None) -> None:
         self.failures.pop(place, None)
-        return True
+
+    def failed(self, place: Place | None, error: Exception, age: float) -> None:
+        now, before, wait = self.deps.clock(), self.failures.get(place), getattr(error, "wait", None)
+        count, first_at = (before.count + 1, before.first_at) if before else (1, now - age)
+        retry_at = now + faults.pause(count, wait, longest=max(60, min(300, self.deps.config.poll_seconds)))
+        awaited_until = before.awaited_until if before else first_at + PATIENCE
+        if wait is not None and count < MOST_PAUSES:
+            awaited_until = retry_at + PATIENCE
+        # A pause is for everyone, unless this place goes on asking for one while others are answered.
+        if wait is not None and (before is None or self._answered_at < before.first_at):
+            self._quiet_until = retry_at
+            for key, each in self.failures.items():
+                if now < each.awaited_until:  # it can't be tried meanwhile, so that time does not count
+                    self.failures[key] = replace(each, awaited_until=max(each.awaited_until, retry_at + PATIENCE))
+        self.failures[place] = _Failure(
+            count=count,
+            first_at=first_at,
+            last_at=now,
+            retry_at=retry_at,
+            awaited_until=awaited_until,
+            key_refused=isinstance(error, KeyRefused),
+        )
+        logger.warning("%s failed: %s", f"reading {place.kind}={place.id}" if place else "polling", faults.cause(error))

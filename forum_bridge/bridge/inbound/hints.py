@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.inbound.intake import WINDOW
+from forum_bridge.bridge.inbound.rereads import WINDOW
 from forum_bridge.bridge.tags import might_be_tagged
 from forum_bridge.forums import Hint
 from forum_bridge.store import places
@@ -46,4 +46,5 @@ class Hints:
         config = self.deps.config
         allowed = not config.forums or hint.forum_id is None or hint.forum_id in config.forums
         tagged = allowed and (hint.text is None or might_be_tagged(hint.text, config.tag))
-        return Change(hint.place.kind, hint.place.id, hint.post_id, tagged, self.deps.clock() - WINDOW)
+        since = self.deps.forum_time() - (WINDOW if hint.place.kind == "thread" else 0)
+        return Change(hint.place.kind, hint.place.id, hint.post_id, tagged, since)

@@ -1,192 +1,211 @@
-"""Reading the places that have changed, and putting their new, edited and deleted posts in the inbox."""
+"""Starting the polls and reads that are due, and storing what those that have ended found."""
 
-import hashlib
 import logging
-import math
-from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 
+from forum_bridge.bridge import faults
+from forum_bridge.bridge.calls import Call, Calls
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.inbound import restore
+from forum_bridge.bridge.inbound import arrivals, rereads, restore
 from forum_bridge.bridge.inbound.backoff import Backoff
-from forum_bridge.bridge.inbound.polling import Poller
+from forum_bridge.bridge.inbound.polling import Polled, Poller
+from forum_bridge.bridge.inbound.reading import Plan, Reading, known_posts, plan_for, read
+from forum_bridge.bridge.inbound.unreadable import UnreadablePlaces, name_of
+from forum_bridge.bridge.referee.order import Unread
 from forum_bridge.bridge.tags import might_be_tagged
-from forum_bridge.forums import Place, Post, Rejected
-from forum_bridge.store import Tx, inbox, log, places
+from forum_bridge.forums import Place, Rejected
+from forum_bridge.store import StoreUnavailable, places
 from forum_bridge.store.places import Change
 
-WINDOW = 48 * 3600  # how far back a thread is reread for edits, deletions and posts let out of moderation
-SLOWEST_REREAD = 1800
 MOST_HINTS = 20_000
-MOST_REREADS = 3  # in one step, so that new posts never wait long
+WHOLE_POLLS = 3  # that fail, before one goes on without the list at fault
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class _Plan:
-    since: float
-    newest: float | None  # of the posts read there before
-    followed: bool = True  # if not, nothing is stored before the first tag
-    in_game: bool = False
-    reread: bool = False
-
-
 class Intake:
-    def __init__(self, deps: Dependencies) -> None:
-        self.deps = deps
-        self.poller, self.backoff = Poller(deps), Backoff(deps)
-        self.started = deps.clock()
-        self.read_the_past = True  # of before `started`, since the database was last checked against it
-        self._untried = False  # a changed place has not had its turn
+    """Only the calls leave the referee's thread. The inbox is written here, so never while one of its posts runs."""
+
+    def __init__(self, deps: Dependencies, calls: Calls) -> None:
+        self.deps, self._calls = deps, calls
+        self.poller, self.backoff, self.rereads = Poller(deps), Backoff(deps), rereads.Rereads(deps)
+        self.unreadable = UnreadablePlaces(deps)
+        self.unread: list[Unread] = []  # places that have changed, and are still worth waiting for
+        self.read_the_past = True  # of before the start, since the database was last checked against it
+        self._poll: Call[Polled] | None = None
+        self._reads: dict[Place, tuple[Plan, Call[Reading]]] = {}
 
     @property
-    def incomplete(self) -> bool:
-        """Something that may be older than what is in the inbox could not be read yet, and is worth waiting for."""
-        return self._untried or self.backoff.awaited
+    def starting(self) -> bool:
+        """Until the first poll, neither the forum's time is known nor what was posted while the service was down."""
+        return not self.poller.has_polled and self.backoff.awaited(None, self._poll.age if self._poll else 0)
+
+    @property
+    def catching_up(self) -> bool:
+        return any(not each.after for each in self.unread)
 
     def step(self) -> bool:
-        """Poll if it is time, and read every place that has changed. False if there was none."""
-        now = self.deps.clock()
-        if now >= self.poller.next_poll and self.backoff.may_try(None):
-            self.backoff.attempt(None, self.poller.poll)
+        """New posts go first, games' before others'. Then come rereads, then retries. False if no read has ended."""
+        self._step_poll()
+        if self.starting:
+            return False
+        stored = [self._collect(place) for place in list(self._reads)]
+        plans, more_hints = self._plan()
+        fresh = [plan for plan in plans if plan.place not in self.backoff.failures]
+        failed = [plan for plan in plans if plan.place in self.backoff.failures]
+        ended = self._start_each(sorted(fresh, key=_spare))
+        if not any(self._free(plan.place) for plan in fresh if plan.place not in ended):
+            stored.append(self._reread({plan.place for plan in failed}))
+        ended |= self._start_each(sorted(failed, key=lambda plan: self.backoff.count(plan.place)))
+        unread = [plan for plan in plans if plan.place not in ended or plan.place in self.backoff.failures]
+        self.unread = [self._unread(plan) for plan in unread if self._awaited(plan.place)]
+        return more_hints or any(stored) or bool(ended)
+
+    def _step_poll(self) -> None:
+        if not self._poll and self.deps.clock() >= self.poller.next_poll and self.backoff.may_try(None):
+            self._poll = self._calls.start(None, partial(self.poller.ask, self.backoff.count(None) < WHOLE_POLLS))
+        if (call := self._poll) and call.done:
+            self._attempt(None, call.age, lambda: self._store_poll(call.result()))
+            self._poll = None
+
+    def _store_poll(self, polled: Polled) -> None:
+        were_behind = self.poller.behind
+        self.poller.store(polled)
+        self.unreadable.remove(were_behind.keys() - polled.changes.failed.keys())
+        for name, cause in polled.changes.failed.items():
+            if name not in were_behind:
+                logger.warning("polling goes on without %s: %s", name, cause)
+            self.unreadable.add(name, cause)
+
+    def _plan(self) -> tuple[list[Plan], bool]:
+        """A plan for each changed place, and whether more hints wait. Hints that concern no game are dropped."""
+        hinted: dict[Place, list[Change]] = {}
         with self.deps.store.read() as tx:
-            hinted: dict[Place, list[Change]] = {}
             for change in places.pending_hints(tx, MOST_HINTS):
                 hinted.setdefault(Place(change.kind, change.place_id), []).append(change)  # type: ignore[arg-type]
-            # Threads that can't be read stay due, and must not take every turn.
-            due = places.due_rereads(tx, now, MOST_REREADS + len(self.backoff.failures))
-            rereads = [Place("thread", thread_id) for thread_id in due]
             plans = {
-                place: self._plan(tx, place, hinted.get(place, []), place in rereads) for place in (*hinted, *rereads)
+                place: plan_for(tx, place, changes, self.poller)
+                for place, changes in hinted.items()
+                if self._free(place) or self._awaited(place)
             }
-        for place in [place for place in self.backoff.failures if place and not plans.get(place)]:
-            del self.backoff.failures[place]  # it will not be tried again, so nothing should wait for it
-        if idle := [change.id for place, plan in plans.items() if plan is None for change in hinted.get(place, [])]:
+        idle = [change.id for place, plan in plans.items() if plan is None for change in hinted[place]]
+        if idle:
             with self.deps.store.write() as tx:
                 places.drop_hints(tx, idle)
-        worked = len(idle) >= MOST_HINTS  # hints for no game are cleared in bulk, between rests
-        unread = {place for place in hinted if plans[place]}
-        # Those that failed go last, or one that always asks for a pause would keep the rest from being read.
-        for place in sorted(plans, key=self.backoff.count):
-            if (plan := plans[place]) is not None and self.backoff.may_try(place):
-                ids = [change.id for change in hinted.get(place, [])]
-                if not self.backoff.attempt(place, partial(self._read, place, plan, ids)):
-                    break
-                unread.discard(place)
-                worked = True
-        self._untried = any(place not in self.backoff.failures for place in unread)
-        return worked
+        return [plan for plan in plans.values() if plan], bool(idle) and sum(map(len, hinted.values())) >= MOST_HINTS
 
-    def _plan(self, tx: Tx, place: Place, changes: Sequence[Change], reread: bool) -> _Plan | None:
-        """None if the place concerns no game."""
-        newest = places.newest(tx, place.kind, place.id)
-        if place.kind == "conversation":
-            return _Plan(newest or self.poller.first_start, newest)
-        in_game = log.thread(tx, place.id) is not None
-        edited = [
-            seen.posted_at for c in changes if c.post_id and newest and (seen := inbox.seen(tx, place.kind, c.post_id))
-        ]
-        if not (in_game or reread or edited or any(change.tagged for change in changes)):
-            return None
-        # A thread with no game is not read from post to post, so its hints say how far back to go.
-        starts = [newest] if newest and in_game else [change.since for change in changes]
-        starts += edited
-        if reread:
-            starts.append(self.deps.clock() - WINDOW)
-        since = math.floor(max(self.poller.first_start, min(starts)))
-        return _Plan(since, newest, followed=in_game or bool(edited) or reread, in_game=in_game, reread=reread)
+    def _free(self, place: Place) -> bool:
+        return place not in self._reads and self.backoff.may_try(place)
 
-    def _read(self, place: Place, plan: _Plan, hint_ids: Sequence[int]) -> None:
-        deps, members = self.deps, frozenset[str]()
-        me = deps.forum.me().id
+    def _awaited(self, place: Place) -> bool:
+        return self.backoff.awaited(place, self._reads[place][1].age if place in self._reads else 0)
+
+    def _unread(self, plan: Plan) -> Unread:
+        read_since_start = plan.newest is not None and plan.newest > self.poller.started
+        return Unread(plan.place.kind, plan.place.id, (plan.newest or 0) if read_since_start else 0)
+
+    def _reread(self, failed: set[Place]) -> bool:
+        def free(place: Place) -> bool:
+            return self._free(place) and place not in failed
+
+        with self.deps.store.read() as tx:
+            plan = self.rereads.next(tx, self.poller.first_start, free, len(self._reads) + len(self.backoff.failures))
+        return bool(plan and self._start_each([plan]))
+
+    def _start_each(self, plans: list[Plan]) -> set[Place]:
+        """As far as there are turns. Returns the places whose reads have ended already."""
+        ended = set()
+        for plan in plans:
+            spare = _spare(plan) or plan.place in self.backoff.failures
+            if not self._free(plan.place) or not self._calls.has_turn(spare):
+                continue
+            with self.deps.store.read() as tx:
+                known = known_posts(tx, plan)
+            if call := self._calls.start(plan.place, partial(read, self.deps.forum, plan, known), spare):
+                self._reads[plan.place] = plan, call
+                if self._collect(plan.place):
+                    ended.add(plan.place)
+        return ended
+
+    def _collect(self, place: Place) -> bool:
+        """Whether its read has ended. While the database fails, what was read is kept for the next step."""
+        plan, call = self._reads[place]
+        if not call.done:
+            return False
         try:
-            posts = deps.forum.read(place, plan.since)
-            if place.kind == "conversation" and any(post.author and post.author.id != me for post in posts):
-                members = deps.forum.conversation(place.id).members
+            worked = self._attempt(place, call.age, lambda: self._store(plan, call.result()))
         except Rejected as error:
+            self._rejected(plan, error)
+        else:
+            if not worked and len(plan.hints) > 1:
+                self._merge_hints(plan)
+        if not plan.hints:
+            self.rereads.spend(call.requests)
+        del self._reads[place]
+        return True
+
+    def _attempt(self, place: Place | None, age: float, store: Callable[[], None]) -> bool:
+        try:
+            store()
+        except StoreUnavailable:
+            raise
+        except Exception as error:
+            if place and isinstance(error, Rejected):
+                raise
+            self._failed(place, error, age)
+            return False
+        self.backoff.succeeded(place)
+        self.unreadable.remove([name_of(place)])
+        return True
+
+    def _failed(self, place: Place | None, error: Exception, age: float) -> None:
+        self.backoff.failed(place, error, age)
+        if self.backoff.lasting(place):
+            self.unreadable.add(name_of(place), faults.cause(error).partition("\n")[0], place)
+
+    def _merge_hints(self, plan: Plan) -> None:
+        """Or a busy place that stays unreadable would crowd out the hints of all others."""
+        since = min(plan.since, plan.further) if plan.announced else plan.since
+        with self.deps.store.write() as tx:
+            places.drop_hints(tx, plan.hints)
+            places.add_hints(tx, [Change(plan.place.kind, plan.place.id, None, True, since)])
+
+    def _rejected(self, plan: Plan, error: Rejected) -> None:
+        """It is gone or hidden. A thread that was read before is looked at again now and then."""
+        place = plan.place
+        if plan.in_game:
+            self._failed(place, error, 0)
+        else:
             # A forum may announce every conversation, and most are other people's.
             level = logging.DEBUG if place.kind == "conversation" and not plan.newest else logging.WARNING
             logger.log(level, "%s=%s can't be read: %s", place.kind, place.id, error)
-            with deps.store.write() as tx:
-                places.drop_hints(tx, hint_ids)
-                if plan.newest:
-                    again = self._reread_at(place, plan.newest, SLOWEST_REREAD)
-                    places.mark_read(tx, place.kind, place.id, plan.newest, again, keep_sooner=False)
-            return
+            self.backoff.forget(place)
+            self.unreadable.remove([name_of(place)])
+        with self.deps.store.write() as tx:
+            places.drop_hints(tx, plan.hints)
+            if newest := plan.newest or (plan.in_game and plan.since):
+                again = self.rereads.next_at(place, newest, rereads.SLOWEST)
+                places.mark_read(tx, place.kind, place.id, newest, again, keep_sooner=False)
+        if place.kind == "thread":
+            self.rereads.drop(place.id)
+
+    def _store(self, plan: Plan, reading: Reading) -> None:
+        deps, place, posts = self.deps, plan.place, reading.posts
         with deps.store.write() as tx:
-            restore.check_replies(tx, place, posts, me, self.started)
-            self.read_the_past |= plan.since <= self.started + restore.CLOCK_SKEW
-            if _take_in(deps, tx, place, posts, plan, me, members):
-                latest = max([plan.newest or plan.since, *(post.posted_at for post in posts)])
-                again = self._reread_at(place, latest if plan.in_game else self._last_tagged(posts))
+            restore.check_replies(tx, place, posts, reading.me, self.poller.started)
+            self.read_the_past |= reading.since <= self.poller.started + restore.LEEWAY
+            if arrivals.take_in(deps, tx, plan, reading) and plan.until is None:
+                latest = max([plan.newest or reading.since, *(post.posted_at for post in posts)])
+                # A thread with no game is reread for the sake of its tags alone, however long its talk goes on.
+                tagged = (post.posted_at for post in posts if might_be_tagged(post.text, deps.config.tag))
+                again = self.rereads.next_at(place, latest if plan.in_game else max(tagged, default=0))
                 # Only a reread puts the next one off, or a busy thread would never have one.
-                places.mark_read(tx, place.kind, place.id, latest, again, keep_sooner=not plan.reread)
-            places.drop_hints(tx, hint_ids)
-
-    def _last_tagged(self, posts: Sequence[Post]) -> float:
-        """A thread with no game is reread for the sake of its tags alone, however long its talk goes on."""
-        return max((post.posted_at for post in posts if might_be_tagged(post.text, self.deps.config.tag)), default=0)
-
-    def _reread_at(self, place: Place, newest: float, at_least: float = 0) -> float | None:
-        """Edits come soon, if at all, so rereads grow rarer: an hour after the last post, the next is in 6 minutes."""
-        now = self.deps.clock()
-        if place.kind != "thread" or now - newest > WINDOW:
-            return None
-        return now + max(at_least, self.deps.config.poll_seconds, min(SLOWEST_REREAD, (now - newest) / 10))
+                places.mark_read(tx, place.kind, place.id, latest, again, keep_sooner=bool(plan.hints))
+            if not plan.hints:
+                self.rereads.finished(tx, plan, self.poller.first_start)
+            places.drop_hints(tx, plan.hints)
 
 
-def _storable(text: str) -> str:
-    """Without what a database can't hold: NUL, and halves of surrogate pairs."""
-    return text if text.isascii() and "\0" not in text else text.replace("\0", "").encode(errors="replace").decode()
-
-
-def _digest(post: Post, text: str) -> str:
-    whole = f"{post.author and post.author.id} {post.posted_at} {text}"
-    return hashlib.blake2b(whole.encode(), digest_size=16).hexdigest()
-
-
-def _take_in(
-    deps: Dependencies, tx: Tx, place: Place, posts: Sequence[Post], plan: _Plan, me: str, members: Set[str]
-) -> bool:
-    """Store what is new or changed. In a thread that is not followed, that starts at the first tag.
-
-    `members` are those who can read a conversation. Returns whether the place is followed from now on.
-    """
-    known, followed = inbox.seen_in(tx, place.kind, place.id, plan.since), plan.followed
-    for post in posts:
-        seen = known.pop(post.id, None)
-        if post.author is None or post.author.id == me:
-            continue
-        followed = followed or might_be_tagged(post.text, deps.config.tag)
-        if not followed:
-            continue
-        text = _storable(post.text)
-        digest = _digest(post, text)
-        seen = seen or inbox.seen(tx, place.kind, post.id)
-        if seen is None:
-            item = inbox.Item(
-                kind=place.kind,
-                post_id=post.id,
-                place_id=place.id,
-                author_id=post.author.id,
-                author_name=_storable(post.author.name),
-                staff=post.author.staff,
-                one_to_one=place.kind == "conversation" and members <= {me, post.author.id},
-                url=post.url,
-                posted_at=post.posted_at,
-                digest=digest,
-                due_at=post.posted_at,
-                text=text,
-            )
-            # A moderator's copy has a new id, but the author, time and text of a post elsewhere.
-            inbox.add(tx, item, run=place.kind != "thread" or not inbox.has_twin_elsewhere(tx, digest, place.id))
-        elif place.kind == "thread" and seen.place_id == place.id and seen.version >= 0 and seen.digest != digest:
-            inbox.change(
-                tx, seen.id, text, digest, max(deps.clock(), seen.posted_at) if seen.version else seen.posted_at
-            )
-    if place.kind == "thread":
-        for seen in known.values():
-            if not seen.gone and seen.version >= 0:
-                inbox.mark_gone(tx, seen, deps.clock())
-    return followed
+def _spare(plan: Plan) -> bool:
+    """Rereads, and threads with no game."""
+    return not plan.hints or (plan.place.kind == "thread" and not plan.in_game)

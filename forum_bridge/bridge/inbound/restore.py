@@ -9,7 +9,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import partial
 
 from forum_bridge.bridge import tags
@@ -23,17 +23,20 @@ from forum_bridge.forums import Place, Post
 from forum_bridge.replies import reference, restoring
 from forum_bridge.rules.decide import happen
 from forum_bridge.rules.mc import interruptions
-from forum_bridge.store import Tx, inbox, log, meta, outbox, places
+from forum_bridge.store import Tx, Unreadable, inbox, log, meta, outbox, places
 from forum_bridge.store.inbox import Item
 
-CLOCK_SKEW = 5  # seconds
-_STRAYS, _HORIZON = "unknown replies", "behind until"
+LEEWAY = 5  # seconds by which the forum's time of our start may be off
+_STRAYS, _HORIZON, _PUT_OFF = "unknown replies", "behind until", "games still behind"
 _ENTRY = re.compile(r"(?:(?<!&)#|&#35;)(\d{1,7})\b")
 logger = logging.getLogger(__name__)
 
 
 def check_replies(tx: Tx, place: Place, posts: Sequence[Post], me: str, started: float) -> None:
-    """Match the referee's own posts to the outbox. `started` is when this service became the referee."""
+    """Match the referee's own posts to the outbox. `started` is when this service became the referee.
+
+    Like every time here, it is the forum's.
+    """
     own = {ref: post for post in posts if post.author and post.author.id == me for ref in reference.find(post.text)}
     for reply in outbox.by_ref(tx, own) if own else ():
         post = own.pop(reply.ref, None)
@@ -41,7 +44,7 @@ def check_replies(tx: Tx, place: Place, posts: Sequence[Post], me: str, started:
         if post and reply.state not in ("sent", "dropped"):
             sending.mark_sent(tx, reply, place, post.posted_at)
     # Restoring a backup takes a restart, so an unknown reply from after that is some other program's.
-    if unknown := [post for post in own.values() if post.posted_at <= started + CLOCK_SKEW]:
+    if unknown := [post for post in own.values() if post.posted_at <= started + LEEWAY]:
         _note(tx, place, unknown)
 
 
@@ -68,13 +71,36 @@ class _Missed:
     posts: list[restoring.Missed] = field(default_factory=list)
 
 
+def noticed(deps: Dependencies) -> bool:
+    with deps.store.read() as tx:
+        return meta.get(tx, _STRAYS) not in (None, "{}")
+
+
+def _put_off(tx: Tx) -> dict[int, _Missed]:
+    """What games have missed that only a newer release can read. They play nothing until it has moved them on."""
+    stored = json.loads(meta.get(tx, _PUT_OFF) or "{}")
+    return {
+        int(game_id): _Missed(each["entry"], each["commands"], [restoring.Missed(**post) for post in each["posts"]])
+        for game_id, each in stored.items()
+    }
+
+
+def _readable(work: UnitOfWork, game_id: int) -> bool:
+    try:
+        work.game(game_id)
+    except Unreadable:
+        return False
+    return True
+
+
 def recover(deps: Dependencies, cache: GameCache) -> None:
     """Call this after reading, and before anything runs."""
     with deps.store.read() as tx:
-        if meta.get(tx, _STRAYS) in (None, "{}") and not inbox.due_up_to(tx, _horizon(tx), edits=False):
-            return
+        behind = inbox.due_up_to(tx, _horizon(tx), edits=False) or _put_off(tx)
+    if not (behind or noticed(deps)):
+        return
     with cache.transaction() as work:
-        tx, missed = work.tx, defaultdict[int, _Missed](_Missed)
+        tx, missed = work.tx, defaultdict(_Missed, _put_off(work.tx))
         strays = json.loads(meta.get(tx, _STRAYS) or "{}")
         until = max([_horizon(tx), *(at for at, _ in strays.values())])
         for key, (_, entry) in strays.items():
@@ -83,11 +109,15 @@ def recover(deps: Dependencies, cache: GameCache) -> None:
         items = inbox.due_up_to(tx, until, edits=bool(strays))
         for item in items:
             _pass_over(work, item, missed)
-        for game_id, each in missed.items():
-            _move_on(work, game_id, each, until)
+        moved = [game_id for game_id in missed if _readable(work, game_id)]
+        for game_id in moved:
+            _move_on(work, game_id, missed.pop(game_id), until)
+        meta.put(tx, _PUT_OFF, json.dumps({game_id: asdict(each) for game_id, each in missed.items()}))
         meta.put(tx, _STRAYS, "{}")
         meta.put(tx, _HORIZON, str(until))
-    logger.warning("The database was behind the forum: %s posts were not run, in games %s.", len(items), sorted(missed))
+    if strays or items or moved:
+        games = sorted([*moved, *missed])
+        logger.warning("The database was behind the forum: %s posts were not run, in games %s.", len(items), games)
 
 
 def _game_at(tx: Tx, kind: str, place_id: str) -> int | None:
@@ -126,7 +156,7 @@ def _move_on(work: UnitOfWork, game_id: int, missed: _Missed, until: float) -> N
     deps, game = work.deps, work.game(game_id)
     step = partial(interruptions.resume, last_entry=max(missed.entry, game.last_entry + missed.commands))
     game, events = happen(game, unprompted(work, game_id, f"behind {until} {work.heads[game_id].seq}"), step)
-    work.record(game_id, game, events, log.Origin(deps.clock()))
+    work.record(game_id, game, events, log.Origin(deps.forum_time()))
     log.run_only_after(work.tx, game_id, until)
     replies = ReplyBatch(deps, f"behind {game_id} {until} {work.heads[game_id].seq}")
     replies.add_events(game_id, game, events)

@@ -130,7 +130,8 @@ class ReplyBatch:
             return parts, True
         return [*parts[: most - 1], parts[most - 1] + ending], False
 
-    def queue(self, tx: Tx, notice: bool = False) -> None:
+    def queue(self, tx: Tx, notice: bool = False) -> list[str]:
+        """Returns the references of the replies."""
         dialect, replies = self.deps.forum.dialect, []
         if longest := self.deps.config.longest_reply:
             dialect = replace(dialect, limit=longest)
@@ -145,6 +146,7 @@ class ReplyBatch:
             # "approve all" covers only what the MC has been shown.
             replies += made if whole else [replace(reply, last_question=0) for reply in made]
         outbox.add(tx, replies)
+        return [reply.ref for reply in replies]
 
     def _stamped(self, address: Address, part: Document, index: int) -> tuple[str, str]:
         ref = reference.from_bytes(self.deps.entropy(f"ref {self.label} {address.key} {index}"))

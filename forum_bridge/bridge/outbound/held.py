@@ -4,11 +4,10 @@ import json
 import logging
 
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.outbound.address import Address
-from forum_bridge.bridge.outbound.batch import ReplyBatch
+from forum_bridge.bridge.outbound.telling import tell_mcs
 from forum_bridge.forums import Sent
 from forum_bridge.replies import notices
-from forum_bridge.store import Tx, log, meta
+from forum_bridge.store import Tx, meta
 from forum_bridge.store.outbox import Reply
 
 _KEY = "held_threads"
@@ -30,16 +29,6 @@ def note(deps: Dependencies, tx: Tx, reply: Reply, sent: Sent) -> None:
     thread, known = sent.place.id, threads(tx)
     if sent.held and thread not in known:
         meta.put(tx, _KEY, json.dumps([*known, thread][-_MOST_KEPT:]))
-        _tell_mcs(deps, tx, reply)
+        tell_mcs(deps, tx, reply.game_id, f"held {reply.ref}", notices.held(reply.ref))
     elif not sent.held and thread in known:
         meta.put(tx, _KEY, json.dumps([each for each in known if each != thread]))
-
-
-def _tell_mcs(deps: Dependencies, tx: Tx, reply: Reply) -> None:
-    if not reply.game_id:
-        return
-    replies = ReplyBatch(deps, f"held {reply.ref}")
-    game = replies.games[reply.game_id] = log.load(tx, reply.game_id).game
-    for mc in game.mcs:
-        replies.add(Address("person", mc, reply.game_id), notices.held(reply.ref))
-    replies.queue(tx, notice=True)

@@ -2,21 +2,27 @@
 
 import logging
 import math
+import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from forum_bridge.bridge import faults
+from forum_bridge.bridge.calls import Call, Calls
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.outbound import held
 from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address
 from forum_bridge.bridge.outbound.batch import ReplyBatch
+from forum_bridge.bridge.outbound.setbacks import Setbacks
+from forum_bridge.bridge.outbound.telling import tell_mcs
 from forum_bridge.forums import Account, ForumError, KeyRefused, Place, Rejected, Sent, TryLater
+from forum_bridge.markup import Document
 from forum_bridge.replies import notices, reference
 from forum_bridge.store import StoreUnavailable, Tx, log, outbox, places
 from forum_bridge.store.outbox import Reply
 
 SETTLE = 10  # seconds for a post that may have been accepted to show, doubled for each further doubt
-LOOK_BACK = 3600  # more than the forum's clock could differ from ours
+LOOK_BACK = 3600  # seconds of overlap, in case a clock has been changed since the reply was queued
 MOST_DOUBTS = 10  # tries that ended in doubt and left nothing, before the reply is parked
 logger = logging.getLogger(__name__)
 
@@ -35,47 +41,84 @@ def mark_sent(tx: Tx, reply: Reply, place: Place, at: float) -> None:
 
 
 class Sender:
-    def __init__(self, deps: Dependencies, may_send: Callable[[], bool] = lambda: True) -> None:
-        self.deps, self._may_send = deps, may_send
+    """One reply is under way for an address at most, so each is only ever in the hands of one call."""
+
+    def __init__(self, deps: Dependencies, calls: Calls, may_send: Callable[[], bool] = lambda: True) -> None:
+        self.deps, self._calls, self._may_send = deps, calls, may_send
         self._started = deps.clock()
         self.sent = 0
         self.key_refused = False
         self._quiet_until = 0.0
-        self._failures: dict[int, int] = {}
-        self._turn = 0
-        self._served: dict[int | None, int] = {}  # the turn in which each game last sent
+        self._setbacks = Setbacks(deps.clock)
+        self._under_way: dict[str, tuple[Reply, Call[bool]]] = {}  # by address
+        self._store_failed = False
+        self._served: dict[int | None, int] = {}  # how many replies had been sent when each game last sent one
 
     def step(self) -> bool:
-        """Send one reply for each game that has one, starting with the game that has waited longest for its turn."""
+        """Start one reply for each game that has one, first for the game that has waited longest for its turn."""
+        worked = sum(map(self._collect, list(self._under_way))) > 0
         if self.deps.clock() < self._quiet_until:
-            return False
-        with self.deps.store.read() as tx:
-            firsts: dict[int | None, Reply] = {}
-            for reply in outbox.heads(tx, self.deps.clock()):
-                firsts.setdefault(reply.game_id, reply)
-        self._served = {game: turn for game, turn in self._served.items() if game in firsts}
-        for reply in sorted(firsts.values(), key=lambda reply: self._served.get(reply.game_id, 0)):
+            return worked
+        for reply in self._next_replies():
             if self.deps.clock() < self._quiet_until or not self._may_send():
-                return False
-            self._deliver(reply)
-        return bool(firsts)
+                break
+            call = self._calls.start(reply, partial(self._deliver, reply), spare=self._setbacks.count(reply) > 0)
+            if call:
+                self._under_way[reply.address] = reply, call
+                if self._store_failed:  # so that the step fails for as long as the database does
+                    call.wait()
+                worked |= self._collect(reply.address)
+        return worked
 
-    def _deliver(self, reply: Reply) -> None:
+    def finish(self, deadline: float) -> bool:
+        """Wait for the replies under way, up to this `time.monotonic`. Whether all have ended."""
+        return all(call.wait(max(0, deadline - time.monotonic())) for _, call in list(self._under_way.values()))
+
+    def _next_replies(self) -> list[Reply]:
+        with self.deps.store.read() as tx:
+            heads = outbox.heads(tx, self.deps.clock())
+        sending = {reply.game_id for reply, call in self._under_way.values() if not call.slow}
+        games = sending | {reply.game_id for reply in heads}
+        self._served = {game: turn for game, turn in self._served.items() if game in games}
+        firsts: dict[int | None, Reply] = {}
+        for reply in sorted(heads, key=self._setbacks.stubborn):
+            if reply.address not in self._under_way and reply.game_id not in sending:
+                firsts.setdefault(reply.game_id, reply)
+        return sorted(firsts.values(), key=lambda r: (self._setbacks.stubborn(r), self._served.get(r.game_id, 0)))
+
+    def _collect(self, address: str) -> bool:
+        reply, call = self._under_way[address]
+        if not call.done:
+            return False
+        del self._under_way[address]
+        self._store_failed = True
+        if call.result():
+            self.sent += 1
+            self._served[reply.game_id] = self.sent
+        self._store_failed = False
+        return True
+
+    def _deliver(self, reply: Reply) -> bool:
+        """The work of one call. Whether the reply is known to be on the forum."""
+        began = self.deps.clock()
+        self._setbacks.trying(reply)
         try:
             # What was queued before this start may be from a backup, and have gone out since.
             if (reply.state == "unsure" or reply.queued_at <= self._started) and (found := self.look_for(reply)):
-                self._done(reply, found)
-            elif reply.attempts >= MOST_DOUBTS:
+                return self._done(reply, found)
+            if reply.attempts >= MOST_DOUBTS:
                 self._park(reply, "it never appeared, though the forum did not say why")
-            else:
-                self._send(reply)
+                return False
+            return self._send(reply, began)
         except StoreUnavailable:
             raise
         except Exception as error:
-            self._later(reply, error, reply.state)
+            self._later(reply, error, reply.state, began)
+            return False
 
     def look_for(self, reply: Reply) -> Sent | None:
-        forum, address, since = self.deps.forum, Address.of(reply.address), math.floor(reply.queued_at - LOOK_BACK)
+        forum, address = self.deps.forum, Address.of(reply.address)
+        since = math.floor(self.deps.forum_time(reply.queued_at) - LOOK_BACK)
         me = forum.me().id
         for place in self._where_it_may_be(reply, address, since):
             try:
@@ -110,7 +153,7 @@ class Sender:
             return None
         return None
 
-    def _send(self, reply: Reply) -> None:
+    def _send(self, reply: Reply, began: float) -> bool:
         forum, address, now = self.deps.forum, Address.of(reply.address), self.deps.clock()
         assert reply.text is not None
         place = self._destination(address)
@@ -122,7 +165,7 @@ class Sender:
         }
         with self.deps.store.write() as tx:
             if not outbox.move(tx, reply, state="unsure", place_id=place.id if place else None, **doubt):
-                return
+                return False
         tried = replace(reply, state="unsure")
         try:
             sent = (
@@ -131,7 +174,7 @@ class Sender:
                 else forum.open_conversation(Account(address.target, reply.name), reply.title, reply.text)
             )
         except TryLater as error:
-            self._later(tried, error, reply.state)  # an earlier try that was in doubt may yet show
+            self._later(tried, error, reply.state, began)  # an earlier try that was in doubt may yet show
         except Rejected as error:
             if place and address.kind == "person":
                 with self.deps.store.write() as tx:
@@ -142,12 +185,15 @@ class Sender:
             else:
                 self._park(tried, str(error))
         except Exception as error:
-            cause = str(error) if isinstance(error, ForumError) else faults.describe(error)
+            cause = faults.cause(error)
             logger.warning("%s may have been sent: %s", _label(reply), cause)
             with self.deps.store.write() as tx:
                 outbox.move(tx, tried, next_at=self.deps.clock() + SETTLE * 2**reply.attempts, error=cause)
+            self._setbacks.add(reply, began)
+            self._judge(tried, cause)
         else:
-            self._done(tried, sent)
+            return self._done(tried, sent)
+        return False
 
     def _only_reader(self, conversation_id: str) -> Account | None:
         """The person who started a conversation, if it is between them and the referee alone."""
@@ -171,44 +217,69 @@ class Sender:
             }
             outbox.move(tx, reply, state="queued", place_id=None, next_at=0, attempts=0, **changed)
 
-    def _done(self, reply: Reply, sent: Sent) -> None:
+    def _done(self, reply: Reply, sent: Sent) -> bool:
         with self.deps.store.write() as tx:
             mark_sent(tx, reply, sent.place, sent.posted_at)
             held.note(self.deps, tx, reply, sent)
-        self._failures.pop(reply.id, None)
-        self._turn += 1
-        self._served[reply.game_id] = self._turn
-        self.sent += 1
+            for warning in outbox.by_ref(tx, refs) if (refs := self._setbacks.warnings(reply)) else ():
+                if warning.state == "queued":  # it would only say what is not true any more
+                    outbox.drop(tx, warning)
+        self._setbacks.got_through(reply)
         self.key_refused = False
         logger.debug("%s sent to %s=%s", _label(reply), sent.place.kind, sent.place.id)
+        return True
 
-    def _later(self, reply: Reply, error: Exception, state: str) -> None:
-        failures = self._failures[reply.id] = self._failures.get(reply.id, 0) + 1
-        wait = getattr(error, "wait", None)
-        until = self.deps.clock() + faults.pause(failures, wait)
+    def _later(self, reply: Reply, error: Exception, state: str, began: float) -> None:
+        wait, cause = getattr(error, "wait", None), faults.cause(error)
         self.key_refused = isinstance(error, KeyRefused)
-        if wait is not None or self.key_refused:
-            self._quiet_until = until  # flood control is on the account, so every reply waits
-        cause = str(error) if isinstance(error, ForumError) else faults.describe(error)
+        for_all = wait is not None or self.key_refused  # flood control is on the account, so every reply waits
+        until = self.deps.clock() + self._setbacks.add(reply, began, wait, its_own=not for_all)
+        if for_all:
+            self._quiet_until = until
         logger.warning("%s waits: %s", _label(reply), cause)
         with self.deps.store.write() as tx:
             outbox.move(tx, reply, state=state, next_at=until, attempts=reply.attempts, error=cause)
+        if not for_all:
+            self._judge(replace(reply, state=state), cause)
+
+    def _judge(self, reply: Reply, cause: str) -> None:
+        """Park a reply that keeps failing while others get through.
+
+        If there are no others, a warning to the MC is one. Should that fail too, it is the forum that is down.
+        """
+        cause = cause.partition("\n")[0]
+        if self._setbacks.hopeless(reply):
+            self._park(reply, cause)
+        elif self._setbacks.worth_a_warning(reply) and not reply.notice and self._forum_answers():
+            with self.deps.store.write() as tx:
+                refs = self._tell_mcs(tx, reply, notices.failing, cause)
+            self._setbacks.warned(reply, refs)
+
+    def _forum_answers(self) -> bool:
+        try:
+            self.deps.forum.account(self.deps.forum.me().id)
+        except ForumError as error:
+            return isinstance(error, Rejected)
+        return True
 
     def _park(self, reply: Reply, cause: str) -> None:
         """Keep the reply for the admin, and say so to the MC and to whoever should have had it."""
         logger.error("%s parked: %s", _label(reply), cause)
-        self._failures.pop(reply.id, None)
-        address = Address.of(reply.address)
         with self.deps.store.write() as tx:
-            if not outbox.move(tx, reply, state="parked", error=cause) or reply.notice:
-                return
-            replies = ReplyBatch(self.deps, f"parked {reply.ref} {reply.attempts}")
-            if reply.game_id:
-                game = replies.games[reply.game_id] = log.load(tx, reply.game_id).game
-                where = {"thread": "the thread", "conversation": "a conversation", "person": reply.name}[address.kind]
-                for mc in game.mcs:
-                    if (address.kind, address.target) != ("person", mc):
-                        replies.add(Address("person", mc, reply.game_id), notices.parked(reply.ref, where, cause))
-            if reply.fallback:
-                replies.add(Address("thread", reply.fallback), notices.undeliverable(address.target, reply.name))
-            replies.queue(tx, notice=True)
+            if outbox.move(tx, reply, state="parked", error=cause) and not reply.notice:
+                if not self._setbacks.warnings(reply):
+                    self._tell_mcs(tx, reply, notices.parked, cause)
+                if reply.fallback:
+                    replies, person = ReplyBatch(self.deps, self._occasion(reply)), Address.of(reply.address).target
+                    replies.add(Address("thread", reply.fallback), notices.undeliverable(person, reply.name))
+                    replies.queue(tx, notice=True)
+        self._setbacks.forget(reply)
+
+    def _tell_mcs(self, tx: Tx, reply: Reply, notice: Callable[[str, str, str], Document], cause: str) -> list[str]:
+        address = Address.of(reply.address)
+        where = {"thread": "the thread", "conversation": "a conversation", "person": reply.name}[address.kind]
+        reader = address.target if address.kind == "person" else None
+        return tell_mcs(self.deps, tx, reply.game_id, self._occasion(reply), notice(reply.ref, where, cause), reader)
+
+    def _occasion(self, reply: Reply) -> str:
+        return f"trouble {reply.ref} {self.deps.clock()}"

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 def remind(cache: GameCache) -> bool:
-    now = cache.deps.clock()
+    now = cache.deps.forum_time()
     with cache.deps.store.read() as tx:
         due = log.due_reminders(tx, now)
     for game_id in due:

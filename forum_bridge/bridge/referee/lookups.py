@@ -16,6 +16,7 @@ from forum_bridge.store.inbox import NOBODY, Item
 
 T = TypeVar("T")
 Answers = dict[tuple[str, str], Any]
+UNANSWERED = object()  # stands for an answer that the forum kept failing to give
 
 
 class AskTheForum(Exception):
@@ -47,6 +48,8 @@ class Lookups:
     def known(self, kind: str, subject: str, ask: Callable[[Forum], T]) -> T:
         if (kind, subject) not in self._answers:
             raise AskTheForum((kind, subject), ask)
+        if self._answers[kind, subject] is UNANSWERED:
+            raise Refusal("I had to ask the forum about that, and it keeps failing. Check it, and try again later.")
         return self._answers[kind, subject]  # type: ignore[no-any-return]
 
     def die(self, seed_hash: str, entry: int, place: int, sides: int) -> int:
@@ -117,4 +120,4 @@ def unprompted(work: UnitOfWork, game_id: int | None, label: str = "") -> Contex
     """For work that no post caused. `label` tells its new seeds from any others."""
     lookups = Lookups(work, replace(NOBODY, post_id=label), {})
     lookups.game_id = game_id
-    return Context(Person("", ""), "private", None, "", work.deps.clock(), work.deps.rulebooks.common, lookups)
+    return Context(Person("", ""), "private", None, "", work.deps.forum_time(), work.deps.rulebooks.common, lookups)

@@ -178,9 +178,8 @@ class PostHandler:
 
     def _older_than_the_game(self) -> bool:
         joined, item = self.post.joined, self.item
-        return bool(
-            joined and item.id != joined.joined_by and (item.posted_at, item.id) < (joined.joined_at, joined.joined_by)
-        )
+        at = item.posted_at if item.version else item.due_at  # which allows for a clock that was put back
+        return bool(joined and item.id != joined.joined_by and (at, item.id) < (joined.joined_at, joined.joined_by))
 
     def _refuse_new_tags(self, found: list[Written]) -> None:
         """Someone who edits a tag into an old post is waiting for an answer."""

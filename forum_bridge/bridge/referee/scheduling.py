@@ -2,19 +2,20 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
 from forum_bridge.bridge import faults
+from forum_bridge.bridge.calls import Calls
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
-from forum_bridge.bridge.referee import fairness
+from forum_bridge.bridge.referee import order
 from forum_bridge.bridge.referee.context import PostContext
-from forum_bridge.bridge.referee.lookups import Answers, AskTheForum
+from forum_bridge.bridge.referee.inquiries import Inquiries, NoAnswerYet
+from forum_bridge.bridge.referee.lookups import AskTheForum
+from forum_bridge.bridge.referee.order import Holds, Unread
 from forum_bridge.bridge.referee.post import PostHandler
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
-from forum_bridge.forums import ForumError, Rejected
 from forum_bridge.replies import notices
 from forum_bridge.store import StoreUnavailable, Unreadable, inbox, log, places
 from forum_bridge.store.inbox import Item
@@ -23,53 +24,45 @@ BATCH = 50
 logger = logging.getLogger(__name__)
 
 
-@dataclass
-class _Stalled:
-    """A post that waits for an answer from the forum. What follows it, by its author or in its place, waits too."""
-
-    item: Item
-    failures: int
-    until: float
-
-
 class Referee:
-    def __init__(self, deps: Dependencies) -> None:
+    def __init__(self, deps: Dependencies, calls: Calls) -> None:
         self.deps = deps
         self.cache = GameCache(deps)
         self.handled = self.set_aside = 0
-        self._stalled: dict[int, _Stalled] = {}
+        self._inquiries = Inquiries(deps, calls)
         self._unreadable: set[tuple[str, str]] = set()  # places whose posts wait for a restart, with a newer release
 
-    def step(self) -> bool:
-        """Handle a batch of posts. False if there was nothing to do."""
-        waiting = [each.item for each in self._stalled.values() if each.until > self.deps.clock()]
-        stalled_places = {(item.kind, item.place_id) for item in waiting} | self._unreadable
-        stalled = {item.author_id for item in waiting}, stalled_places
-        with self.deps.store.read() as tx:
-            items = inbox.due(tx, BATCH, *stalled)
-        hogged = len(items) == BATCH and max(Counter(item.author_id for item in items).values()) >= fairness.SHARE
-        crowded = hogged or sum(len(item.text or "") for item in items) >= inbox.MOST_TEXT
-        for item in fairness.turn(self.deps.store, BATCH, *stalled) if crowded else items:
+    def step(self, unread: Sequence[Unread] = (), started: float = 0) -> bool:
+        """Handle a batch of posts, except those that must wait for an `unread` place. False if none could run."""
+        authors, items = self._inquiries.step()
+        holds = Holds(authors=authors, places=self._unreadable, items=items, unread=unread, started=started)
+        worked = False
+        for item in self._batch(holds):
+            worked = True
             try:
                 self.handle(item)
-                self._stalled.pop(item.id, None)
-            except ForumError as error:
-                failures = self._stalled[item.id].failures + 1 if item.id in self._stalled else 1
-                until = self.deps.clock() + faults.pause(failures, getattr(error, "wait", None), longest=60)
-                self._stalled[item.id] = _Stalled(item, failures, until)
-                logger.warning("post=%s waits for the forum: %s", item.post_id, error)
+            except NoAnswerYet:
                 break
             except Unreadable as error:
                 self._unreadable.add((item.kind, item.place_id))
                 logger.error("%s=%s waits, with all its posts: %s", item.kind, item.place_id, error)
                 break
-        return bool(items)
+            finally:
+                self._inquiries.tidy(item)
+        return worked
+
+    def _batch(self, holds: Holds) -> Iterable[Item]:
+        with self.deps.store.read() as tx:
+            items = inbox.due(tx, BATCH, holds.authors, holds.places)
+        hogged = len(items) == BATCH and max(Counter(item.author_id for item in items).values()) >= order.SHARE
+        crowded = hogged or sum(len(item.text or "") for item in items) >= inbox.MOST_TEXT
+        return order.turn(self.deps.store, BATCH, holds) if crowded or (items and holds.others_wait) else items
 
     def handle(self, item: Item) -> None:
-        """Raises ForumError if the forum can't answer a question yet, and Unreadable if the game can't be read."""
+        """Raises NoAnswerYet if it needs something from the forum, and Unreadable if its game can't be read."""
         try:
             handler = self._transact(item)
-        except (StoreUnavailable, Unreadable, ForumError):
+        except (StoreUnavailable, Unreadable, NoAnswerYet):
             raise
         except Exception as error:
             logger.error("%s=%s post=%s set aside: %s", item.kind, item.place_id, item.post_id, faults.describe(error))
@@ -82,17 +75,13 @@ class Referee:
             logger.info("game=%s %s=%s post=%s entry=%s refused=%s", *facts)
 
     def _transact(self, item: Item) -> PostHandler:
-        known: Answers = {}
         while True:
             try:
                 with self.cache.transaction() as work:
-                    handler = PostHandler(PostContext(work, item, known))
+                    handler = PostHandler(PostContext(work, item, self._inquiries.answers(item)))
                     handler.handle()
             except AskTheForum as question:
-                try:
-                    known[question.key] = question.ask(self.deps.forum)
-                except Rejected:
-                    known[question.key] = None
+                self._inquiries.ask(item, question)
             else:
                 return handler
 

@@ -90,7 +90,7 @@ class UnitOfWork:
             log.set_members(self.tx, game_id, now_in - were_in, were_in - now_in)
         if (due := reminders.next_due(after)) != reminders.next_due(before):
             # After an outage a question reaches people late, and its reminder should not come with it.
-            late = self.deps.clock() - origin.at
+            late = self.deps.forum_time() - origin.at
             log.set_reminder(self.tx, game_id, None if due is None else due + (late if late > 3600 else 0))
 
     def _thread_set(self, game_id: int, fact: e.ThreadSet, origin: Origin, item: int) -> None:

@@ -2,6 +2,7 @@
 
 import hmac
 import json
+import math
 import re
 from collections.abc import Mapping
 
@@ -56,13 +57,14 @@ class MemoryForum(Community):
     def changes(self, cursor: str | None, since: float) -> Changes:
         with self._lock:
             start = first_at(self._log, since) if cursor is None else int(cursor)
-            return Changes(tuple(dict.fromkeys(place for _, place in self._log[start:])), str(len(self._log)))
+            places = tuple(dict.fromkeys(place for _, place in self._log[start:]))
+            return Changes(places, str(len(self._log)), now=self._clock())
 
-    def read(self, place: Place, since: float) -> list[Post]:
+    def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
         with self._lock:
             posts = self._at(place)
             recent = (posts.by_id.get(key) for _, key in posts.index[first_at(posts.index, since) :])
-            return [post for post in recent if post and post.posted_at >= since]
+            return [post for post in recent if post and since <= post.posted_at < until]
 
     def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
         with self._lock:

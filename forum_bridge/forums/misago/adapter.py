@@ -1,8 +1,10 @@
 """Misago, through the JSON API that its own pages use. Conversations are its private threads."""
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from forum_bridge.forums.bookmarks import Bookmarks
 from forum_bridge.forums.diagnosis import Finding
 from forum_bridge.forums.http import Answer
 from forum_bridge.forums.misago import changes, diagnosis, posts, shown
@@ -45,6 +47,7 @@ class Misago:
         self._home = self._session.client.home
         self._forums = frozenset(forums)
         self._sources = posts.Sources()
+        self._left_off = Bookmarks()
         self._flood_wait = 0.0
 
     @property
@@ -108,8 +111,10 @@ class Misago:
     def changes(self, cursor: str | None, since: float) -> Changes:
         return self._session.whole(lambda: changes.changes(self._session, self._forums, cursor, since))
 
-    def read(self, place: Place, since: float) -> list[Post]:
-        return self._session.whole(lambda: posts.read(self._session, self._sources, place, since))
+    def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
+        return self._session.whole(
+            lambda: posts.read(self._session, self._sources, self._left_off, place, since, until)
+        )
 
     def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
         path = api_path(Place("thread", thread_id))

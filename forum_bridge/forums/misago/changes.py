@@ -1,10 +1,12 @@
 """Which of Misago's threads have new posts, from its lists, which run by the id of each thread's last post."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from forum_bridge.forums.lists import FailedLists
 from forum_bridge.forums.misago.session import Session, refused
 from forum_bridge.forums.misago.shapes import ThreadList, ThreadRow
 from forum_bridge.forums.misago.urls import LISTS
@@ -31,17 +33,32 @@ class Cursor(BaseModel):
     conversation: Mark | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class _News:
+    mark: Mark | None
+    rows: Sequence[ThreadRow] = ()
+    newest: float = 0
+
+
 def changes(session: Session, forums: Collection[str], cursor: str | None, since: float) -> Changes:
     try:
         old = Cursor.model_validate_json(cursor or "{}")
     except ValidationError:
         old = Cursor()  # another adapter's: going by time misses nothing
-    threads, thread_mark = _news(session, "thread", old.thread, since)
+    lists = FailedLists()
+    threads = lists.read("threads", lambda: _news(session, "thread", old.thread, since)) or _News(old.thread)
     # Second, because a guest is refused this list: that shows up a session that had lapsed before the first.
-    private, private_mark = _news(session, "conversation", old.conversation, since)
-    places = [Place("thread", str(row.id)) for row in threads if not forums or str(row.category) in forums]
-    places += [Place("conversation", str(row.id)) for row in private]
-    return Changes(tuple(places), Cursor(thread=thread_mark, conversation=private_mark).model_dump_json())
+    private = lists.read("private threads", lambda: _news(session, "conversation", old.conversation, since))
+    private = private or _News(old.conversation)
+    places = [Place("thread", str(row.id)) for row in threads.rows if not forums or str(row.category) in forums]
+    places += [Place("conversation", str(row.id)) for row in private.rows]
+    return Changes(
+        places=tuple(places),
+        cursor=Cursor(thread=threads.mark, conversation=private.mark).model_dump_json(),
+        failed=lists.failed(),
+        now=session.client.now(),
+        newest=max(threads.newest, private.newest) or None,
+    )
 
 
 def listed(
@@ -75,10 +92,10 @@ def listed(
         start = page.next
 
 
-def _news(session: Session, kind: Kind, mark: Mark | None, since: float) -> tuple[list[ThreadRow], Mark | None]:
+def _news(session: Session, kind: Kind, mark: Mark | None, since: float) -> _News:
     found = listed(session, kind, since, mark.floor if mark else None)
     if found is None:
-        return [], mark
+        return _News(mark)
     rows, unread = found
     latest = sorted(((row.last_post, row) for row in rows if row.last_post), key=lambda pair: pair[0])
     if mark is None:
@@ -87,4 +104,5 @@ def _news(session: Session, kind: Kind, mark: Mark | None, since: float) -> tupl
         new = [row for post, row in latest if post > mark.floor and post not in mark.above]
     posts = [post for post, _ in latest]
     floor = max([mark.floor if mark else 0, unread, *posts[:-REMEMBERED]])
-    return new, Mark(floor=floor, above=[post for post in posts if post > floor])
+    newest = max((row.last_post_on.timestamp() for row in rows), default=0)
+    return _News(Mark(floor=floor, above=[post for post in posts if post > floor]), new, newest)

@@ -1,8 +1,10 @@
 """Reading a Misago thread: its pages hold HTML, and each post's source costs a request of its own."""
 
+import math
 import threading
 from collections import OrderedDict
 
+from forum_bridge.forums.bookmarks import Bookmarks
 from forum_bridge.forums.misago.changes import DISORDER_SECONDS
 from forum_bridge.forums.misago.session import Session, accepted, refused
 from forum_bridge.forums.misago.shapes import PostRow, PostsPage, Source
@@ -48,12 +50,18 @@ class Sources:
         return row.id, row.edits, hash(row.content)
 
 
-def read(session: Session, sources: Sources, place: Place, since: float) -> list[Post]:
+def read(
+    session: Session, sources: Sources, left_off: Bookmarks, place: Place, since: float, until: float
+) -> list[Post]:
+    """`left_off` holds where a stretch began, so that the one before it can start there."""
     path, me = api_path(place), session.me()
     for _ in range(3):
         try:
             first = read_page(session, path, 1)
-            rows = [row for row in _rows(session, path, first, since) if _counts(row, me, since)]
+            rows, page = _rows(session, path, first, since, until, left_off.get(place, until))
+            if until < math.inf:
+                left_off.put(place, since, page)
+            rows = [row for row in rows if since <= row.posted_on.timestamp() < until and _counts(row, me)]
             return [
                 Post(
                     id=str(row.id),
@@ -69,9 +77,9 @@ def read(session: Session, sources: Sources, place: Place, since: float) -> list
     raise TryLater(f"GET {path}posts/: the thread kept changing while it was read")
 
 
-def _counts(row: PostRow, me: Account, since: float) -> bool:
+def _counts(row: PostRow, me: Account) -> bool:
     mine = row.poster is not None and str(row.poster.id) == me.id
-    return row.posted_on.timestamp() >= since and not row.is_hidden and (mine or not row.is_unapproved)
+    return not row.is_hidden and (mine or not row.is_unapproved)
 
 
 def read_page(session: Session, path: str, number: int) -> PostsPage:
@@ -86,13 +94,18 @@ def read_page(session: Session, path: str, number: int) -> PostsPage:
     return page
 
 
-def _rows(session: Session, path: str, first: PostsPage, since: float) -> list[PostRow]:
-    """From the last page backward, so that a deletion moves posts toward the pages still to be read."""
+def _rows(
+    session: Session, path: str, first: PostsPage, since: float, until: float, start: int | None
+) -> tuple[list[PostRow], int]:
+    """Backward, so that a deletion moves posts toward the pages still to be read. Also gives the page last read."""
     last = first.post_set.pages
+    start = min(start or last, last)
     found: dict[int, PostRow] = {}
-    for number in range(last, 0, -1):
+    for number in range(start, 0, -1):
         page = (first if last == 1 else read_page(session, path, number)).post_set
         rows = [row for row in page.results if not row.is_event]
+        if number == start < last and not any(row.posted_on.timestamp() >= until for row in rows):
+            return _rows(session, path, first, since, until, start + 1)  # the stretch has moved on from there
         if number == last and page.pages > last:
             raise Shifted
         # Each page ends with the first post of the next. If not, something lies between them.
@@ -101,7 +114,7 @@ def _rows(session: Session, path: str, first: PostsPage, since: float) -> list[P
         found |= {row.id: row for row in rows}
         if rows and rows[0].posted_on.timestamp() < since - DISORDER_SECONDS:
             break
-    return list(found.values())
+    return list(found.values()), number
 
 
 def _source(session: Session, sources: Sources, path: str, row: PostRow, can_reply: bool) -> str:

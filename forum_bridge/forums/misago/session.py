@@ -8,6 +8,7 @@ from typing import TypeVar
 from forum_bridge.forums.http import Answer, Client
 from forum_bridge.forums.misago.shapes import Visitor
 from forum_bridge.forums.protocol import Account, KeyRefused, Rejected, TryLater
+from forum_bridge.forums.turns import Turns
 
 FIRST_PAUSE = 60.0
 LONGEST_PAUSE = 900.0
@@ -40,6 +41,7 @@ class Session:
         self.client = Client(url, {"X-Requested-With": "XMLHttpRequest"})
         self._credentials = {"username": username, "password": password}
         self._lock = threading.Lock()
+        self._turns = Turns()
         self._me: Account | None = None
         self._logins = 0
         self._refusal = ""
@@ -56,7 +58,8 @@ class Session:
         return self._as_member(lambda: self.client.get(path, params))
 
     def post(self, path: str, body: object) -> Answer:
-        return self._as_member(lambda: self.client.call("POST", path, json=body, headers=self._csrf()))
+        with self._turns.take():  # two posts at once can deadlock Misago's database
+            return self._as_member(lambda: self.client.call("POST", path, json=body, headers=self._csrf()))
 
     def patch(self, path: str, body: object) -> Answer:
         """For a change that is safe to repeat."""

@@ -1,5 +1,6 @@
 """MyBB 1.8, through the API of our own plugin."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -80,8 +81,10 @@ class MyBB:
     def changes(self, cursor: str | None, since: float) -> Changes:
         return changes.changes(self._api, self._mail, self._forums, cursor, since)
 
-    def read(self, place: Place, since: float) -> list[Post]:
-        return (self._threads if place.kind == "thread" else self._mail).read(place.id, since)
+    def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
+        in_thread = place.kind == "thread"
+        posts = self._threads.read(place.id, since, until) if in_thread else self._mail.read(place.id, since)
+        return [post for post in posts if post.posted_at < until]
 
     def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
         return self._threads.shown_page(thread_id, self.dialect, tag, before)

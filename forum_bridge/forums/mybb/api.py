@@ -3,6 +3,7 @@
 from forum_bridge.forums.http import Answer, Client, Shape
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.protocol import ForumError, KeyRefused, MaybeSent, Rejected, TryLater
+from forum_bridge.forums.turns import Turns
 
 ROUTE = "/misc.php?action=forum_bridge&call="
 _EXPLAINED = (503, 507)  # with these the plugin says why it did nothing
@@ -45,6 +46,7 @@ def failure(answer: Answer) -> ForumError:
 class Api:
     def __init__(self, url: str, api_key: str) -> None:
         self.client = Client(url, {"X-Forum-Bridge-Key": api_key}, explained=_EXPLAINED)
+        self._turns = Turns()
         self.known: shapes.Me | None = None
 
     def me(self) -> shapes.Me:
@@ -58,8 +60,12 @@ class Api:
     def get(self, shape: type[Shape], call: str, **params: str | int) -> Shape:
         return _parsed(self.client.get(ROUTE + call, params), shape)
 
+    def get_within(self, seconds: float, shape: type[Shape], call: str, **params: str | int) -> Shape:
+        return _parsed(self.client.call("GET", ROUTE + call, params=params, seconds=seconds), shape)
+
     def post(self, shape: type[Shape], call: str, *, write: bool = True, **form: str | int) -> Shape:
-        return _parsed(self.client.call("POST", ROUTE + call, form=form, write=write), shape)
+        with self._turns.take():  # MyBB may run on SQLite, which takes one writer at a time
+            return _parsed(self.client.call("POST", ROUTE + call, form=form, write=write), shape)
 
 
 def _parsed(answer: Answer, shape: type[Shape]) -> Shape:

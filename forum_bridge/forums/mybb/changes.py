@@ -5,24 +5,29 @@ Each poll therefore overlaps the last, and the cursor remembers what the overlap
 """
 
 import hashlib
+import time
 from collections.abc import Set
 from contextlib import suppress
+from functools import partial
 
 from pydantic import BaseModel, ValidationError
 
+from forum_bridge.forums.lists import FailedLists
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.mybb.api import Api
 from forum_bridge.forums.mybb.mail import Mail
 from forum_bridge.forums.mybb.threads import MERGE_SECONDS
-from forum_bridge.forums.protocol import Changes, Place, Rejected
+from forum_bridge.forums.protocol import Changes, Place, Rejected, TryLater
 
 OVERLAP = 30  # seconds: PHP's usual limit on a request
+GLANCE = 3  # seconds for a look at one thread, since the whole poll waits for it
 
 
 class _Cursor(BaseModel):
     since: int
     threads: dict[str, str] = {}  # a digest of each one's latest posts
     messages: list[str] = []
+    owed: list[shapes.Activity] = []  # threads that had changed, but could not be looked at
 
 
 def changes(api: Api, mail: Mail, forums: Set[str], cursor: str | None, since: float) -> Changes:
@@ -31,26 +36,37 @@ def changes(api: Api, mail: Mail, forums: Set[str], cursor: str | None, since: f
         old = _Cursor.model_validate_json(cursor or "")
     changed = api.get(shapes.Changed, "changes", since=old.since)
     new = _Cursor(since=max(old.since, changed.now - OVERLAP))
-    rows = [row for row in changed.threads if not forums or str(row.fid) in forums]
+    active = {row.tid: row for row in (*old.owed, *changed.threads)}
     messages = mail.messages(old.since) if changed.last_message_at >= max(1, old.since) else []
-    if not changed.threads and not messages:
-        return Changes((), _Cursor(since=old.since).model_dump_json())
+    if not active and not messages:
+        return Changes((), _Cursor(since=old.since).model_dump_json(), now=changed.now)
 
-    places = []
-    for row in rows:
+    places, lists, began = [], FailedLists(answered=True), time.monotonic()
+    for row in (row for row in active.values() if not forums or str(row.fid) in forums):
         with suppress(Rejected):  # deleted since it was listed
-            thread_id, digest = _latest(api, row)
-            if digest != old.threads.get(thread_id):
+            if not (latest := lists.read(f"thread number {row.tid}", partial(_latest, api, row))):
+                new.owed.append(row)
+                continue
+            thread_id, digest = latest
+            if digest is None or digest != old.threads.get(thread_id):
                 places.append(Place("thread", thread_id))
-            if row.at >= new.since:
+            if digest and row.at >= new.since:
                 new.threads[thread_id] = digest
     places += [Place("conversation", found) for found, message in messages if message.id not in old.messages]
     new.messages = [message.id for _, message in messages if message.dateline >= new.since]
-    return Changes(tuple(dict.fromkeys(places)), new.model_dump_json())
+    now = changed.now + time.monotonic() - began
+    return Changes(places=tuple(dict.fromkeys(places)), cursor=new.model_dump_json(), failed=lists.failed(), now=now)
 
 
-def _latest(api: Api, row: shapes.Activity) -> tuple[str, str]:
+def _latest(api: Api, row: shapes.Activity) -> tuple[str, str | None]:
     """The thread's id, and a digest that covers text: within one second, a merge changes nothing else."""
-    page = api.get(shapes.Posts, "posts", tid=row.tid, since=max(0, row.at - MERGE_SECONDS), before=0)
+    try:
+        page = api.get_within(
+            GLANCE, shapes.Posts, "posts", tid=row.tid, since=max(0, row.at - MERGE_SECONDS), before=0
+        )
+    except TryLater as error:
+        if error.wait is not None:
+            raise
+        return api.get(shapes.OneThread, "thread", tid=row.tid).thread.id, None
     state = (row.at, page.total, [(post.id, post.uid, post.message) for post in page.posts])
     return page.thread.id, hashlib.blake2b(ascii(state).encode(), digest_size=8).hexdigest()

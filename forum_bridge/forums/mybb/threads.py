@@ -41,7 +41,8 @@ class Threads:
         _same(page.thread, thread_id)
         return page
 
-    def read(self, thread_id: str, since: float) -> list[Post]:
+    def read(self, thread_id: str, since: float, until: float) -> list[Post]:
+        """And perhaps some from `until` on."""
         rows: list[shapes.PostRow] = []
         after, more = 0, True
         while more:
@@ -50,6 +51,7 @@ class Threads:
             before, after, more = after, max((row.pid for row in page.posts), default=0), page.more
             if more and after <= before:
                 raise TryLater("the plugin's pages of posts do not advance")
+            more = more and page.posts[-1].dateline < until + MERGE_SECONDS
         rows.sort(key=lambda row: (row.dateline, row.pid))
         older = [row for row in rows if row.dateline < since]
         wanted = rows[len(older) :]

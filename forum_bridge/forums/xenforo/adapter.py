@@ -1,9 +1,10 @@
 """XenForo 2.2 and 2.3, through its REST API with a user key."""
 
-import threading
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from forum_bridge.forums.bookmarks import Bookmarks
 from forum_bridge.forums.diagnosis import Finding
 from forum_bridge.forums.protocol import (
     Account,
@@ -31,7 +32,6 @@ from forum_bridge.forums.xenforo.shown import shown_post
 from forum_bridge.forums.xenforo.webhooks import read_delivery
 
 _TITLE_LENGTH = 100
-_PLACES_REMEMBERED = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +51,8 @@ class XenForo:
         self._forums = tuple(forums)
         self._me: Account | None = None
         # Where each place ended when last read, so that reading its newest posts takes one request.
-        self._last_pages: dict[Place, int] = {}
-        self._lock = threading.Lock()
+        self._last_pages = Bookmarks()
+        self._left_off = Bookmarks()  # where a stretch began, so that the one before it can start there
 
     def me(self) -> Account:
         if self._me is None:
@@ -120,15 +120,15 @@ class XenForo:
     def changes(self, cursor: str | None, since: float) -> Changes:
         return self._lists.changes(cursor, since)
 
-    def read(self, place: Place, since: float) -> list[Post]:
+    def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
         me = int(self.me().id)
-        rows = sorted(self._rows_back_to(place, since), key=lambda row: (row.date, row.id))
+        rows = sorted(self._rows_back_to(place, since, until), key=lambda row: (row.date, row.id))
         if not rows and place.kind == "thread":
             self.thread(place.id)  # a merge can leave an empty shell, which is not a thread whose posts were deleted
         return [
             self._post(place, row)
             for row in rows
-            if row.date >= since
+            if since <= row.date < until
             and (row.message_state == "visible" or (row.message_state == "moderated" and row.user_id == me))
         ]
 
@@ -187,28 +187,39 @@ class XenForo:
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
         return read_delivery(secret, headers, body)
 
-    def _rows_back_to(self, place: Place, since: float) -> list[shapes.PostRow]:
-        """Reads from the last page backward: a deletion then moves posts onto pages that are still to be read."""
-        page = self._last_page(place)
+    def _rows_back_to(self, place: Place, since: float, until: float) -> list[shapes.PostRow]:
+        """Reads backward: a deletion then moves posts onto pages that are still to be read."""
+        page = self._page_at(place, until)
         found: dict[int, shapes.PostRow] = {}
         while True:
             found.update((row.id, row) for row in (*page.pinned, *page.rows))
             pinned = {row.id for row in page.pinned}
             if page.number == 1 or any(row.date < since and row.id not in pinned for row in page.rows):
+                if until < math.inf:
+                    self._left_off.put(place, since, page.number)
                 return list(found.values())
             later, page = page, self._page(place, page.number - 1)
             if page.total > later.total:
                 # A post let out of moderation pushes others the opposite way, onto the page just read.
                 found.update((row.id, row) for row in self._page(place, later.number).rows)
 
+    def _page_at(self, place: Place, time: float) -> _Page:
+        """A page that no post from before this time comes after."""
+        if (number := self._left_off.get(place, time)) is None:
+            return self._last_page(place)
+        page = self._page(place, number)
+        while page.number == number < page.last and not any(row.date >= time for row in page.rows):
+            page = self._page(place, number := number + 1)
+        return page
+
     def _last_page(self, place: Place) -> _Page:
-        page = self._page(place, self._last_pages.get(place, 1))
+        page = self._page(place, self._last_pages.get(place, math.inf) or 1)
         while page.number < page.last:
             asked = page.last
             page = self._page(place, asked)
             if page.number < asked:
                 break
-        self._remember(place, page.number)
+        self._last_pages.put(place, math.inf, page.number)
         return page
 
     def _page(self, place: Place, number: int) -> _Page:
@@ -241,13 +252,6 @@ class XenForo:
             rows=posts.posts,
             pinned=pinned,
         )
-
-    def _remember(self, place: Place, last_page: int) -> None:
-        with self._lock:
-            self._last_pages.pop(place, None)
-            self._last_pages[place] = last_page
-            if len(self._last_pages) > _PLACES_REMEMBERED:
-                del self._last_pages[next(iter(self._last_pages))]
 
     def _post(self, place: Place, row: shapes.PostRow) -> Post:
         # User is null for a guest or a deleted account, and absent if the key may not see it.

@@ -27,8 +27,11 @@ class PastTheEnd(TryLater):
 class Api:
     def __init__(self, url: str, api_key: str) -> None:
         self.home = re.sub(r"/(api|index\.php\??)$", "", url.strip().rstrip("/"))
-        self._client = Client(self.home, {"XF-Api-Key": api_key.strip()})
+        self._client = Client(self.home, {"XF-Api-Key": api_key.strip()}, unused=("message_parsed",))
         self._route: str | None = None
+
+    def now(self) -> float:
+        return self._client.now()
 
     def get(self, path: str, params: Params | None = None) -> Answer:
         known = self._route

@@ -1,32 +1,16 @@
 """Polling costs what has changed, misses nothing, and catches up in order."""
 
 import logging
-from dataclasses import replace
 
 import pytest
 
-from forum_bridge.bridge import Bridge
 from forum_bridge.bridge.inbound import intake
 from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.bridge.referee.scheduling import Referee
 from forum_bridge.forums import Hint, KeyRefused, Place, Rejected, TryLater
-from forum_bridge.forums.xenforo.adapter import XenForo
 from tests.bridge.board import Board, playing, tags
-from tests.forums.xenforo.standin import DAY, KEY, StandIn
-
-
-def run_for(board, seconds, tick=5):
-    """As the service does: unlike `drain`, this polls only when it is time."""
-    for _ in range(seconds // tick):
-        board.clock.now += tick
-        while board.bridge.work() | board.bridge.send():
-            pass
-
-
-def through_xenforo(board):
-    """Restart the referee on the real adapter. Enter the stand-in that this returns."""
-    board.bridge = Bridge(replace(board.deps, forum=XenForo(board.forum.url, KEY)))
-    return StandIn(board.forum, board.clock)
+from tests.bridge.xenforo import on_xenforo, run_for
+from tests.forums.xenforo.standin import DAY
 
 
 def polled_board():
@@ -53,7 +37,7 @@ def handled(monkeypatch):
 def test_the_cost_of_polling_follows_what_changed_and_not_the_number_of_games():
     def requests(games, changed):
         board, threads = dormant(games)
-        with through_xenforo(board) as site:
+        with on_xenforo(board) as site:
             run_for(board, 120)
             site.requests.clear()
             for thread in threads[:changed]:
@@ -68,7 +52,7 @@ def test_the_cost_of_polling_follows_what_changed_and_not_the_number_of_games():
 @pytest.mark.parametrize("phase", [0, 5, 55])
 def test_every_new_post_is_seen_within_one_interval(handled, phase):
     board, threads = dormant(8)
-    with through_xenforo(board) as site:
+    with on_xenforo(board) as site:
         site.per_page = 3
         run_for(board, 60 + phase)
         handled.clear()
@@ -95,7 +79,7 @@ def test_after_a_weeks_outage_threads_and_messages_run_in_order(handled, answere
             board.write(name, tags("in Rust Valley: roll 1d6" if place in private else "roll 1d6"), place)[1]
         )
     handled.clear()
-    with through_xenforo(board) as site:
+    with on_xenforo(board) as site:
         refused = range(answered + 1, answered + 1 + refusals)
         site.per_page = 4
         site.before = lambda *call: (429, {"Retry-After": "5"}, "") if len(site.requests) in refused else None

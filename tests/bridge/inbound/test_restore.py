@@ -62,7 +62,7 @@ def test_nothing_is_answered_twice_and_the_mc_is_told_what_to_enter_again(board,
 
 
 def test_a_repair_that_was_answered_does_not_roll_again(board, tmp_path):
-    board.post("ana", "sieze vs Dremmer, pick 1, 2, 3")
+    assert board.post("ana", "xyzzy vs Dremmer, pick 1, 2, 3").refused
     back_up(board, tmp_path / "old.db")
     assert board.edit(tags("seize vs Dremmer, pick 1, 2, 3")).rolls
     assert restore(board, tmp_path / "old.db").rolls + board.wait(3600).rolls == []
@@ -96,3 +96,29 @@ def test_whoever_started_a_lost_game_is_told(tmp_path):
     board.start()
     heard = restore(board, tmp_path / "old.db")
     assert ("Start that game again" in heard.to("mc"), heard.public, heard.to("ana")) == (True, "", "")
+
+
+def test_a_game_from_a_newer_release_is_moved_on_after_the_upgrade_and_the_others_at_once(board, tmp_path):
+    dust = board.start("Dust", mc="cy")
+    old_seed = board.game().threads[board.thread.id].seed_hash
+    back_up(board, tmp_path / "old.db")
+    board.post("ana", "roll 2d6")
+    board.post("ana", "roll 3d6", place=dust)
+    board.write("ana", tags("roll 4d6"))
+    board.write("ana", tags("roll 5d6"), dust)
+    board.clock.now += 300
+
+    def restart_with(kind):
+        board.store = Store(str(tmp_path / "old.db"))
+        with board.store.write() as tx:
+            tx.exec_driver_sql(f"UPDATE events SET kind = '{kind}' WHERE game_id = 1 AND seq = 1")
+        board.bridge = Bridge(replace(board.deps, store=board.store))
+        return board.wait(60)
+
+    board._rolls = list  # it could not read that game either
+    heard = restart_with("Blessed")
+    assert "roll 3d6" in heard.to("cy") and "5d6" in heard.at(dust) and not heard.at(board.thread)
+    heard = restart_with("AccountNamed")
+    assert "roll 2d6" in heard.to("mc") and not heard.to("cy")
+    assert "4d6" in heard.at(board.thread) and "2d6" not in heard.at(board.thread)
+    assert board.game().threads[board.thread.id].seed_hash != old_seed

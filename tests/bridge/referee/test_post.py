@@ -65,14 +65,13 @@ def test_an_mc_runs_at_most_twenty_games():
     assert [board.game(thread) is not None for thread in threads] == [True] * 20 + [False]
 
 
-def test_a_post_waits_for_a_lookup_and_holds_up_only_what_follows_it(board):
-    dust = board.start("Dust Town")
+def test_a_post_waits_for_a_lookup_and_holds_up_only_its_author(board):
     board.watched.fail("find_account", TryLater("down"), times=2)
     assert board.post("mc", "roll 1d6", "add mc cy").nothing
+    board.write("mc", tags("roll 3d6"))
     board.write("ana", tags("roll 2d6"))
-    board.write("ben", tags("roll 3d6"), dust)
-    assert board.wait().rolls == [3]
-    assert board.wait(60).rolls == [1, 2] and len(board.game().mcs) == 2
+    assert board.wait().rolls == [2]
+    assert board.wait(20).rolls == [1, 3] and len(board.game().mcs) == 2
 
 
 def test_a_command_that_crashes_sets_its_whole_post_aside(board, monkeypatch, caplog):
@@ -93,8 +92,9 @@ def test_a_command_that_crashes_sets_its_whole_post_aside(board, monkeypatch, ca
 
 def test_a_lookup_that_crashes_blocks_no_other_post(board):
     board.watched.fail("find_account", KeyError("a fault in the adapter"), times=100)
-    assert "Set aside" in board.pm("mc", "add mc cy").to("mc")
-    assert board.post("ana", "roll 1d6").rolls == [1]
+    assert board.pm("mc", "add mc cy").nothing
+    heard = board.post("ana", "roll 1d6")
+    assert heard.rolls == [1] and "keeps failing" in heard.to("mc")
 
 
 @pytest.mark.parametrize(("text", "answers"), [("By the pump house.", False), (tags("say the pump house"), True)])

@@ -123,6 +123,18 @@ def test_a_merge_names_its_thread_once(web, forum, listed):
     assert (second.places, forum.changes(second.cursor, 0).places) == ((THREAD,), ())
 
 
+def test_a_thread_that_fails_does_not_fail_the_poll_and_is_named_when_it_can_be(web, forum):
+    web.answer("changes", "changes")
+    for call in ("posts", "thread"):
+        web.mock.upsert("GET", re.compile(rf"{HOME}/misc\.php\?action=forum_bridge&call={call}(&|$)"), status=500)
+    first = forum.changes(None, ROW["dateline"])
+    assert (first.places, list(first.failed)) == ((), [f"thread number {ROW['tid']}"])
+    web.answer("changes", "changes", threads=[])
+    web.answer("thread", "thread")
+    second = forum.changes(first.cursor, 0)
+    assert (second.places, second.failed, forum.changes(second.cursor, 0).places) == ((THREAD,), {}, ())
+
+
 def test_a_thread_outside_the_listed_forums_costs_no_request(web):
     web.answer("changes", "changes")
     assert adapter(["99"]).changes(None, ROW["dateline"]).places == ()

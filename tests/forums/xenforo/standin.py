@@ -127,7 +127,8 @@ class StandIn:
                 case "GET", "/threads/N/posts":
                     place = Place("thread", number)
                     posts = [] if number in self.merged else self._listed(number)
-                    return self._page("posts", [self._post(place, post) for post in posts], fields)
+                    page = self._page("posts", posts, fields)
+                    return page | {"posts": [self._post(place, post) for post in page["posts"]]}
                 case "GET", "/posts/N/":
                     place = Place("thread", self.memory.locate(f"{self.memory.url}/posts/{number}/"))
                     return {"post": next(self._post(place, p) for p in self.memory.posts(place) if p.id == number)}

@@ -256,7 +256,7 @@ def test_a_quiet_forum_costs_two_requests_and_a_small_cursor(board, number, seco
         changes = board.forum.changes(changes.cursor, since)
         assert changes.places == ()
     quiet, cost = counted(board, lambda: board.forum.changes(changes.cursor, since))
-    assert (quiet, cost) == (changes, 2)
+    assert (quiet.places, quiet.cursor, cost) == ((), changes.cursor, 2)
 
 
 @pytest.mark.parametrize("days", [7, 62])
@@ -316,9 +316,8 @@ def test_chosen_sub_forums_are_polled_with_their_sticky_threads(board):
 def test_a_sub_forum_that_cannot_be_listed_names_the_setting(board):
     hidden = 403, {}, '{"errors": [{"code": "no_permission"}]}'
     board.standin.before = lambda _, path, __: hidden if path == "/forums/9/threads" else None
-    for forums in (["9"], ["Games"]):
-        with pytest.raises(TryLater, match="FORUMS"):
-            XenForo(URL, KEY, forums).changes(None, 0)
+    for forum in ("9", "Games"):
+        assert "FORUMS" in XenForo(URL, KEY, [forum]).changes(None, 0).failed[f"sub-forum {forum}"]
 
 
 @pytest.mark.parametrize("cursor", ["", "17", "{", "[[1],[2]]"])

@@ -1,0 +1,72 @@
+"""Putting the new, edited and deleted posts of one read in the inbox."""
+
+import hashlib
+
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.inbound.polling import MOST_DRIFT
+from forum_bridge.bridge.inbound.reading import Plan, Reading
+from forum_bridge.bridge.tags import might_be_tagged
+from forum_bridge.forums import Post
+from forum_bridge.store import Tx, inbox
+
+
+def _storable(text: str) -> str:
+    """Without what a database can't hold: NUL, and halves of surrogate pairs."""
+    return text if text.isascii() and "\0" not in text else text.replace("\0", "").encode(errors="replace").decode()
+
+
+def _digest(post: Post, text: str) -> str:
+    whole = f"{post.author and post.author.id} {post.posted_at} {text}"
+    return hashlib.blake2b(whole.encode(), digest_size=16).hexdigest()
+
+
+def _in_order(reading: Reading) -> list[tuple[float, Post]]:
+    """Each post with the time at which it counts. If the clock is put back, ids still say what came first.
+
+    Post 7 is dated 12:00:30 and post 8 is dated 12:00:10: both count at 12:00:30, and 7 runs first.
+    """
+    timed, latest = [], 0.0
+    for post in sorted(reading.posts, key=lambda post: post.number):
+        latest = max(latest, post.posted_at)
+        timed.append((latest if latest - post.posted_at <= MOST_DRIFT else post.posted_at, post))
+    return sorted(timed, key=lambda pair: pair[0])
+
+
+def take_in(deps: Dependencies, tx: Tx, plan: Plan, reading: Reading) -> bool:
+    """In a thread that is not followed, storing starts at the first tag. Returns whether it is followed from now on."""
+    place, me, followed = plan.place, reading.me, plan.followed
+    known = inbox.seen_in(tx, place.kind, place.id, reading.since, plan.until)
+    for due_at, post in _in_order(reading):
+        seen = known.pop(post.id, None)
+        if post.author is None or post.author.id == me:
+            continue
+        followed = followed or might_be_tagged(post.text, deps.config.tag)
+        if not followed:
+            continue
+        text = _storable(post.text)
+        digest = _digest(post, text)
+        seen = seen or inbox.seen(tx, place.kind, post.id)
+        if seen is None:
+            item = inbox.Item(
+                kind=place.kind,
+                post_id=post.id,
+                place_id=place.id,
+                author_id=post.author.id,
+                author_name=_storable(post.author.name),
+                staff=post.author.staff,
+                one_to_one=place.kind == "conversation" and reading.members <= {me, post.author.id},
+                url=post.url,
+                posted_at=post.posted_at,
+                digest=digest,
+                due_at=due_at,
+                text=text,
+            )
+            # A moderator's copy has a new id, but the author, time and text of a post elsewhere.
+            inbox.add(tx, item, run=place.kind != "thread" or not inbox.has_twin_elsewhere(tx, digest, place.id))
+        elif place.kind == "thread" and seen.place_id == place.id and seen.version >= 0 and seen.digest != digest:
+            inbox.change(tx, seen.id, text, digest, max(deps.forum_time(), due_at) if seen.version else due_at)
+    if place.kind == "thread":
+        for seen in known.values():
+            if not seen.gone and seen.version >= 0:
+                inbox.mark_gone(tx, seen, deps.forum_time())
+    return followed

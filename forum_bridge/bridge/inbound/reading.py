@@ -1,0 +1,85 @@
+"""One read of one place: how far back it goes, and the calls that make it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from forum_bridge.bridge.inbound.polling import MOST_DRIFT, OVERLAP, Poller
+from forum_bridge.forums import Forum, Place, Post
+from forum_bridge.store import Tx, inbox, log, places
+from forum_bridge.store.places import Change
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Times are the forum's."""
+
+    place: Place
+    since: float
+    newest: float | None  # of the posts read there before
+    in_game: bool
+    followed: bool = True  # if not, nothing is stored before the first tag
+    hints: tuple[int, ...] = ()  # the ids of those that this read answers; none for a reread
+    announced: frozenset[str] = frozenset()  # posts that webhooks have named, and that are not known yet
+    further: float = math.inf  # how far back to go if one of those is not found
+    until: float | None = None  # for a reread of older posts
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    posts: Sequence[Post]
+    since: float
+    me: str
+    members: frozenset[str]  # who can read it, if it is a conversation
+
+
+def plan_for(tx: Tx, place: Place, changes: Sequence[Change], poller: Poller) -> Plan | None:
+    """None if these changes concern no game."""
+    newest, in_thread = places.newest(tx, place.kind, place.id), place.kind == "thread"
+    in_game = in_thread and log.thread(tx, place.id) is not None
+    named = {change.post_id for change in changes if change.post_id}
+    known = [seen for post_id in named if newest and (seen := inbox.seen(tx, place.kind, post_id))]
+    edited = [seen.posted_at for seen in known if in_thread]
+    followed = in_game or not in_thread or bool(edited)
+    if not (followed or any(change.tagged for change in changes)):
+        return None
+    if in_game or not in_thread:
+        start = newest or poller.first_start
+        further = min(start, poller.deps.forum_time()) - OVERLAP
+        wanted = named
+    else:  # it is not read from post to post, and polls have named it if it had anything earlier
+        start, further = poller.since, min(change.since for change in changes)
+        wanted = {change.post_id for change in changes if change.post_id and change.tagged}
+    since = min([start, *edited, *(change.since for change in changes if not change.post_id)])
+    return Plan(
+        place=place,
+        since=math.floor(max(poller.first_start, since)),
+        newest=newest,
+        in_game=in_game,
+        followed=followed,
+        hints=tuple(change.id for change in changes),
+        announced=frozenset(wanted - {seen.post_id for seen in known}),
+        further=math.floor(max(poller.first_start, further)),
+    )
+
+
+def known_posts(tx: Tx, plan: Plan) -> set[str]:
+    """Those that the read should find, unless they have been deleted."""
+    seen = inbox.seen_in(tx, plan.place.kind, plan.place.id, plan.since, plan.until).values()
+    return {each.post_id for each in seen if not each.gone and each.version >= 0 and plan.place.kind == "thread"}
+
+
+def read(forum: Forum, plan: Plan, known: set[str]) -> Reading:
+    def back_to(time: float) -> list[Post]:
+        return forum.read(place, time) if plan.until is None else forum.read(place, time, plan.until)
+
+    place, since, me = plan.place, plan.since, forum.me().id
+    posts = back_to(since)
+    if plan.further < since and plan.announced - {post.id for post in posts}:
+        posts = back_to(since := plan.further)
+    if known - {post.id for post in posts}:
+        # Before it counts as deleted: a post dated by a clock that was put back can end a read too early.
+        posts = [post for post in back_to(since - MOST_DRIFT) if post.posted_at >= since]
+    written_to = place.kind == "conversation" and any(post.author and post.author.id != me for post in posts)
+    members = forum.conversation(place.id).members if written_to else frozenset()
+    return Reading(posts=posts, since=since, me=me, members=members)

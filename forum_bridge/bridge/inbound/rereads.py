@@ -1,0 +1,71 @@
+"""Rereading threads for edits, deletions and posts let out of moderation: in small steps, within a budget.
+
+A reread covers a thread's latest posts. If the window holds more, they are swept backward, a step at a time.
+"""
+
+import math
+from collections.abc import Callable
+
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.inbound.reading import Plan
+from forum_bridge.forums import Place
+from forum_bridge.store import Tx, inbox, log, places
+
+WINDOW = 48 * 3600  # how far back a thread is reread
+SLOWEST = 1800  # seconds between two rereads of a thread at most, and between two sweeps at least
+STEP = 30  # members' posts
+BUDGET = 60  # requests a minute, for the whole service
+LEAD = 3600  # seconds before the first post that is known in a thread
+
+
+class Rereads:
+    def __init__(self, deps: Dependencies) -> None:
+        self.deps = deps
+        self._credit, self._credited_at = float(BUDGET), deps.clock()
+        self._sweeps: dict[str, float] = {}  # for a thread: the time before which its posts are still to be swept
+        self._swept_at: dict[str, float] = {}
+
+    def next(self, tx: Tx, first_start: float, free: Callable[[Place], bool], unfree: int) -> Plan | None:
+        """The next step, if the budget allows one. At most `unfree` places are not `free` to be read."""
+        now = self.deps.clock()
+        self._credit = min(BUDGET, self._credit + max(0, now - self._credited_at) * BUDGET / 60)
+        self._credited_at = now
+        if self._credit < 1:
+            return None
+        latest: list[tuple[str, float | None]] = [(each, None) for each in places.due_rereads(tx, now, unfree + 1)]
+        for thread_id, until in [*latest, *self._sweeps.items()]:
+            if free(place := Place("thread", thread_id)):
+                newest = places.newest(tx, "thread", thread_id)
+                since = max(self._floor(tx, thread_id, first_start), inbox.time_back(tx, thread_id, until, STEP) or 0)
+                in_game = log.thread(tx, thread_id) is not None
+                return Plan(place=place, since=math.floor(since), newest=newest, in_game=in_game, until=until)
+        return None
+
+    def _floor(self, tx: Tx, thread_id: str, first_start: float) -> float:
+        """A game that starts in a busy thread does not have the talk before it reread."""
+        first_known = inbox.first_time(tx, thread_id) or 0
+        return max(first_start, first_known - LEAD, self.deps.forum_time() - WINDOW)
+
+    def spend(self, requests: int) -> None:
+        self._credit -= max(1, requests)
+
+    def finished(self, tx: Tx, plan: Plan, first_start: float) -> None:
+        thread_id, now = plan.place.id, self.deps.clock()
+        more = plan.since > self._floor(tx, thread_id, first_start)
+        if plan.until is not None or not more:
+            self.drop(thread_id)  # one that goes on joins the end of the line
+        elif thread_id in self._sweeps or now - self._swept_at.get(thread_id, 0) < SLOWEST:
+            return
+        if more:
+            self._sweeps[thread_id] = plan.since
+            self._swept_at = {key: at for key, at in self._swept_at.items() if now - at < SLOWEST} | {thread_id: now}
+
+    def drop(self, thread_id: str) -> None:
+        self._sweeps.pop(thread_id, None)
+
+    def next_at(self, place: Place, newest: float, at_least: float = 0) -> float | None:
+        """Edits come soon, if at all, so rereads grow rarer: an hour after the last post, the next is in 6 minutes."""
+        quiet = self.deps.forum_time() - newest
+        if place.kind != "thread" or quiet > WINDOW:
+            return None
+        return self.deps.clock() + max(at_least, self.deps.config.poll_seconds, min(SLOWEST, quiet / 10))

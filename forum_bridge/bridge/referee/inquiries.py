@@ -1,0 +1,97 @@
+"""Posts that wait for the forum to answer a look-up. One that keeps failing holds up its author, and is refused."""
+
+import logging
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from forum_bridge.bridge import faults
+from forum_bridge.bridge.calls import SLOW_SECONDS, Call, Calls
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.referee.lookups import UNANSWERED, Answers, AskTheForum
+from forum_bridge.forums import Rejected
+from forum_bridge.store import log
+from forum_bridge.store.inbox import Item
+
+PATIENCE = 60  # seconds
+logger = logging.getLogger(__name__)
+
+
+class NoAnswerYet(Exception):
+    """The post stays in the inbox, and is run again once the forum has answered."""
+
+
+@dataclass
+class _Inquiry:
+    item: Item
+    in_new_thread: bool  # one with no game
+    keeps_its_turn_until: float
+    answers: Answers = field(default_factory=dict)
+    question: AskTheForum | None = None  # while it is open
+    call: Call[Any] | None = None
+    asked_at: float = 0
+    failures: int = 0
+    retry_at: float = 0
+
+
+class Inquiries:
+    def __init__(self, deps: Dependencies, calls: Calls) -> None:
+        self.deps, self._calls = deps, calls
+        self._of: dict[int, _Inquiry] = {}
+
+    def answers(self, item: Item) -> Answers:
+        return self._of[item.id].answers if item.id in self._of else {}
+
+    def ask(self, item: Item, question: AskTheForum) -> None:
+        """Raises NoAnswerYet, unless the answer comes at once."""
+        now = self.deps.clock()
+        if item.id not in self._of:
+            with self.deps.store.read() as tx:
+                joined = log.thread(tx, item.place_id) if item.kind == "thread" else None
+                passer_by = joined and joined.game_id not in log.games_of(tx, item.author_id)
+            in_new_thread = item.kind == "thread" and joined is None
+            self._of[item.id] = _Inquiry(item, in_new_thread, 0 if passer_by else now + SLOW_SECONDS)
+        inquiry = self._of[item.id]
+        inquiry.question, inquiry.asked_at, inquiry.failures, inquiry.retry_at = question, now, 0, 0
+        self._advance(inquiry)
+        if inquiry.question:
+            raise NoAnswerYet
+
+    def tidy(self, item: Item) -> None:
+        """Call this after each try at a post."""
+        if item.id in self._of and not self._of[item.id].question:
+            del self._of[item.id]
+
+    def step(self) -> tuple[set[str], set[int]]:
+        """Move each on. Returns the authors who must wait, and the posts that others must not overtake.
+
+        A player's look-up of ordinary length keeps the game's order. A thread with no game waits it out, as "join"
+        must follow "start game".
+        """
+        for inquiry in self._of.values():
+            self._advance(inquiry)
+        now, waiting = self.deps.clock(), [each for each in self._of.values() if each.question]
+        first = [each for each in waiting if each.in_new_thread or now < each.keeps_its_turn_until]
+        return {each.item.author_id for each in waiting}, {each.item.id for each in first}
+
+    def _advance(self, inquiry: _Inquiry) -> None:
+        if not (question := inquiry.question):
+            return
+        if not inquiry.call and inquiry.retry_at <= self.deps.clock():
+            inquiry.call = self._calls.start(question.key, partial(question.ask, self.deps.forum), inquiry.failures > 0)
+        if not (call := inquiry.call) or not call.done:
+            return
+        inquiry.call = None
+        try:
+            answer = call.result()
+        except Rejected:
+            answer = None
+        except Exception as error:
+            logger.warning("post=%s waits for the forum: %s", inquiry.item.post_id, faults.cause(error))
+            now, inquiry.failures = self.deps.clock(), inquiry.failures + 1
+            inquiry.keeps_its_turn_until = 0
+            if inquiry.failures < 2 or now - inquiry.asked_at < PATIENCE:
+                inquiry.retry_at = now + faults.pause(inquiry.failures, getattr(error, "wait", None), longest=15)
+                return
+            answer = UNANSWERED
+        inquiry.answers[question.key], inquiry.question = answer, None

@@ -1,0 +1,25 @@
+import threading
+
+from forum_bridge.forums import turns
+
+
+def enter(shared, entered):
+    with shared.take():
+        entered.set()
+
+
+def test_a_write_waits_for_the_one_before_it(monkeypatch):
+    monkeypatch.setattr(turns, "LONGEST_TURN", 600)
+    shared, entered = turns.Turns(), threading.Event()
+    with shared.take():
+        threading.Thread(target=enter, args=(shared, entered), daemon=True).start()
+        assert not entered.wait(0.05)
+    assert entered.wait(30)
+
+
+def test_but_not_for_one_that_hangs(monkeypatch):
+    monkeypatch.setattr(turns, "LONGEST_TURN", 0.01)
+    shared, entered = turns.Turns(), threading.Event()
+    with shared.take():
+        threading.Thread(target=enter, args=(shared, entered), daemon=True).start()
+        assert entered.wait(30)
