@@ -1,0 +1,101 @@
+"""A game played straight on the reader and the rules, with no forum, so that hundreds of phrasings are quick."""
+
+import re
+import tomllib
+from dataclasses import dataclass, replace
+from functools import cache
+
+from forum_bridge.bridge.referee.offers import offer
+from forum_bridge.bridge.referee.routing import vocabulary
+from forum_bridge.commands import keep_the_rest, read_first
+from forum_bridge.rules.decide import decide
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.turn import Context, Person, ThreadFacts
+from tests.commands.cases import FOLDER
+from tests.commands.table import RULEBOOK
+
+TAG = re.compile(r"\[move\]([^\[\]]*)\[/move\]")
+
+
+@dataclass(frozen=True)
+class Table:
+    """It is its own `World`."""
+
+    game: Game
+    events: tuple = ()
+    dice: tuple = (4, 4)
+
+    def die(self, seed_hash, entry, place, sides):
+        return min(sides, self.dice[place % len(self.dice)])
+
+    def history(self, entry):
+        return [event for event in self.events if event.entry == entry]
+
+    def seen(self):
+        return self.game.last_id
+
+    def person(self, name):
+        return Person(name, name)
+
+    def thread(self, url):
+        return ThreadFacts("1", "https://forum.example/t/1", may_claim=True, game=None)
+
+    def new_seed(self, thread):
+        return "seed"
+
+    def new_token(self):
+        return "token"
+
+    def context(self, by, private):
+        where, thread = ("private", None) if private else ("thread", "1")
+        return Context(Person(by, by), where, thread, url="", at=0, rulebook=RULEBOOK, world=self)
+
+    def send(self, text, by="ana", private=False):
+        """The table after each command of a tag. Raises Refusal."""
+        table = self
+        while text:
+            command, text = read_first(text, vocabulary(table.game, RULEBOOK, by))
+            try:
+                game, events = decide(table.game, table.context(by, private), command)
+            except Refusal as refusal:
+                keep_the_rest(refusal, text)
+                raise
+            table = replace(table, game=game, events=(*table.events, *events))
+        return table
+
+    def step(self, step):
+        table = replace(self, dice=tuple(step.get("dice", (4, 4))))
+        for text in TAG.findall(step.get("post", "")) or step["pm"].splitlines():
+            table = table.send(text.replace("\n", ", "), step["by"], "pm" in step)
+        return replace(table, dice=(4, 4))
+
+    def offers(self, refusal, by="ana", private=False):
+        """The lines that a refusal offers as readings: an example is none."""
+        found = offer(refusal, self.game, self.context(by, private))
+        return [found.line, *found.others] if found.corrects and "example" not in found.lead else []
+
+    def outcome(self):
+        """What has happened, without its wording."""
+        facts, game = [event.fact for event in self.events], self.game
+        titles = [fact.title for fact in facts if isinstance(fact, e.Titled)]
+        return {
+            "rolls": [(fact.character, fact.roll.total) for fact in facts if isinstance(fact, e.Rolled)],
+            "moves": {(title.what, title.enemy, title.ally) for title in titles if title.what in RULEBOOK.moves},
+            "pcs": {
+                pc.name: (pc.harm_left, pc.status, pc.stats, {name: n for name, n in pc.counters.items() if n})
+                for pc in game.sheets.values()
+            },
+            "npcs": {npc.name: (npc.harm_taken, npc.status) for npc in game.npcs.values()},
+            "effects": sorted((effect.holder, effect.on, effect.amount) for effect in game.effects.values()),
+            "waiting": sorted((question.kind, sorted(question.have)) for question in game.questions.values()),
+        }
+
+
+@cache
+def opening():
+    table = Table(Game())
+    for step in tomllib.loads((FOLDER / "phrasings" / "table.toml").read_text("utf-8"))["step"]:
+        table = table.step(step)
+    return table
