@@ -1,20 +1,31 @@
 """Which of a tag's verbs is its first command, where that command ends, and whether it is meant."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from forum_bridge.commands.finding import Found
 from forum_bridge.commands.language import english, tokens
+from forum_bridge.commands.language.lexicon import lexicon
 from forum_bridge.commands.language.words import Words
 from forum_bridge.commands.play.bonuses import MOVE_DICE
 from forum_bridge.commands.verbs import APPROVE, PICK, ROLL
 from forum_bridge.rules.model.commands import Command
+from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.model.options import reading
 from forum_bridge.rules.model.refusal import Refusal
 
 _GAME_WORDS = frozenset(
     ["harm", "armor", "ap", "forward", "ongoing", "hold", "choice", "order", "hx", "experience", "exp", "last", "all"]
 )
-_PLAIN = english.FILLER | english.SEPARATORS | english.JOINERS | english.LINKS | english.CLAUSE_WORDS | _GAME_WORDS
+_PLAIN = (
+    english.FILLER
+    | english.SEPARATORS
+    | english.JOINERS
+    | english.LINKS
+    | english.CLAUSE_WORDS
+    | _GAME_WORDS
+    | english.PRONOUNS
+)
 _BETWEEN_COMMANDS = english.SEPARATORS | english.JOINERS | {"+"}
 _ASKS = ("do i", "does", "is it", "is this", "is that", "am i", "will i", "did i", "shall i", "do we")
 
@@ -31,7 +42,10 @@ def choose(words: Words, found: list[Found]) -> Chosen | None:
     if len(found) == 1 and found[0].start == 0:
         return Chosen(found[0], len(words), None)
     live = [each for each in found if not each.denied and not each.refers_back]
-    live = live or [each for each in found if not each.denied and each.move and words.lower[each.start - 1] == "for"]
+    if all(each.form.verb is ROLL for each in live):  # "roll+weird for opening my brain"
+        live += [
+            each for each in found if each.refers_back and not each.denied and words.lower[each.start - 1] == "for"
+        ]
     if any(each.move for each in live):
         live = [each for each in live if not _belongs_to_a_move(words, each, live)]
     if not live:
@@ -58,7 +72,12 @@ def choose(words: Words, found: list[Found]) -> Chosen | None:
         elif _is_a_command(words, each, end) and rival is None:
             return Chosen(_with(first, used), _before(words, each.opening), each.opening)
         elif each.move and (
-            each.form.stands_out or (each.leads and not each.aside and words.fork(each.end).at_known())
+            each.form.stands_out
+            or (
+                each.leads
+                and not each.aside
+                and (words.fork(each.end).at_known() or _is_parted(words, each, True, True))
+            )
         ):
             rival = rival or (each if first.move or not in_picks else None)
     return Chosen(_with(first, used), len(words), None, rival)
@@ -90,7 +109,9 @@ def _belongs_to_a_move(words: Words, found: Found, live: list[Found]) -> bool:
     end = live[1].opening
     if found.form.verb is PICK:
         said = words.slice(found.end, max(end, found.end))
-        return not any(reading(said, options).options for options in words.vocabulary.open) and live[1].move is not None
+        return (
+            not any(reading(said, options).options for options in _answerable(words, True)) and live[1].move is not None
+        )
     is_story = not is_plain(words, found, end) and not (found.move and words.fork(found.end).at_known())
     return is_story and any(each.form.stands_out for each in live[1:]) and not _is_the_same(words, found, live[1])
 
@@ -98,7 +119,7 @@ def _belongs_to_a_move(words: Words, found: Found, live: list[Found]) -> bool:
 def _is_the_same(words: Words, one: Found, other: Found) -> bool:
     """A move named twice, or with the one that it is a variation of: "to keep hold, I seize by force"."""
     if not (one.move and other.move):
-        return one.form.verb is other.form.verb is APPROVE and other.opening <= one.end + 1
+        return one.form.verb is other.form.verb is APPROVE and other.opening <= one.end + 2
     pair = (one.move, other.move)
     alike = any(f"{a.name} or {b.name}" in (*a.aliases, *b.aliases) for a, b in (pair, pair[::-1]))
     base = words.vocabulary.rulebook.game.contest
@@ -107,8 +128,12 @@ def _is_the_same(words: Words, one: Found, other: Found) -> bool:
     )
 
 
+def _answerable(words: Words, in_picks: bool) -> Sequence[Sequence[Option]]:
+    return words.vocabulary.open or (lexicon(words.vocabulary.rulebook).lists if in_picks else ())
+
+
 def _is_an_option(words: Words, first: Found, found: Found, in_picks: bool) -> bool:
-    lists = [first.move.options] if first.move else words.vocabulary.open
+    lists = [first.move.options] if first.move else _answerable(words, in_picks)
     part = _part(words, found)
     read = (reading(words.slice(found.start, part.stop), options) for options in lists)
     return any(each.options and (not each.unknown or (in_picks and not found.form.stands_out)) for each in read)
@@ -123,7 +148,9 @@ def _is_parted(words: Words, found: Found, hard: bool, only_then: bool = False) 
 
 def _is_a_command(words: Words, found: Found, end: int) -> bool:
     """ "…, then go aggro" and "and mark xp" are. "…, hand over the keys" is story."""
-    if not found.leads or found.aside or not found.opening or words.lower[found.opening - 1] in ("/", ":", "but"):
+    if not found.leads or found.aside or not found.opening or words.lower[found.opening - 1] in (":", "but"):
+        return False
+    if words.lower[found.opening - 1] == "/" and " / " not in words.text:
         return False
     if found.lead.subjects and not words.vocabulary.by_mc and not words.vocabulary.is_own(found.lead.subjects[0]):
         return False

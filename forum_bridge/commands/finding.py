@@ -13,7 +13,9 @@ from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.options import reading
 
 _REFERS_BACK = frozenset(("from", "after", "for", "since", "of", "by", "having"))  # "+1 from reading the sitch"
-_BEFORE_A_VERB = english.FILLER | english.HEDGES | {"only", "actually", "gets", "got"}
+_BEFORE_A_VERB = (
+    english.FILLER | english.HEDGES | {"only", "actually", "gets", "got", "each", "both", "after", "afterwards"}
+)
 _MOST_SLIPS_TRIED = 6
 
 
@@ -54,6 +56,7 @@ class _Scan:
         self.entry: int | None = None
         self.used: set[int] = set()
         self.depth = self.slips_tried = 0
+        self.name_end = -1  # of the writer's own character
         self._open()
 
     def _open(self) -> None:
@@ -70,7 +73,7 @@ class _Scan:
             ):
                 self._mark(word)
             elif not (self._speaker() or self._subject() or self._verb()):
-                self.denied |= word in english.NEGATIONS
+                self.denied |= word in english.NEGATIONS and word != "except"
                 self.after_a_number |= tokens.is_signed(word)
                 self.leads &= word in _BEFORE_A_VERB or word in english.NEGATIONS
                 words.at += 1
@@ -78,7 +81,8 @@ class _Scan:
                 return
 
     def _is_the_only_one(self, first: Found) -> bool:
-        return first.form.verb.free_text and first.leads and all(form.verb.free_text for form, _ in first.forms[:1])
+        """Free text follows a verb only as it is listed: "Hands shaking, I …" hands nothing over."""
+        return first.form.verb.free_text and first.leads and self.words.lower[first.start] in first.form.text.split()
 
     def _mark(self, word: str) -> None:
         words = self.words
@@ -132,6 +136,8 @@ class _Scan:
         if (forms := phrases.match(words, start)) and not self._verb_follows(end) and (self.leads or forms[0][1] > end):
             return False  # a character called Mark does not stop "mark xp"
         words.at = end
+        if words.vocabulary.is_own(words.slice(start, end)):
+            self.name_end = end
         if self.leads:
             self.subjects.append((words.slice(start, end).removeprefix("@"), range(start, end)))
         return True
@@ -141,10 +147,22 @@ class _Scan:
 
     def _verb(self) -> bool:
         words, start = self.words, self.words.at
-        forms = [each for each in phrases.match(words, start) if self.leads or each[0].stands_out]
+        # "With a smile Marie manipulates Dremmer": a one-word move between two names is no accident.
+        after_a_name = self.name_end == start or words.peek(-1) == "i"
+        forms = [
+            (form, end)
+            for form, end in phrases.match(words, start)
+            if self.leads
+            or form.stands_out
+            or (after_a_name and form.move and not self.found and words.at_known(end - start))
+        ]
         if self.leads and not any(each.move for each in self.found):
             forms = self._with_slips(forms)
-        if not forms or self._only_leads_on(forms[0]):
+        if (
+            not forms
+            or self._only_leads_on(forms[0])
+            or (forms[0][0].verb.exact and words.peek(-1) in english.PRONOUNS - {"me"})
+        ):
             return False
         names = tuple(name for name, _ in self.subjects) if self.leads else ()
         used = self.used | {at for _, places in self.subjects for at in places if self.leads}
@@ -185,6 +203,13 @@ class _Scan:
         """ "roll to seize", "I choose to go aggro" and "do single combat": the verb that matters is the next one."""
         form, end = first
         rest = self.words.fork(end)
+        if (
+            form.text in ("give", "take")
+            and rest.next
+            and not rest.at_known()
+            and any(each.move for each, _ in phrases.match(rest, end))
+        ):
+            return True  # "give help"
         if (
             form.move
             or (len(form.stems) > 1 and form.verb is not PICK)

@@ -131,7 +131,10 @@ def misspelt(words: Words, at: int) -> tuple[Form, int, bool] | None:
             break
         typed += "your" if word in english.OWN else word
         allowed = 0 if len(typed) < 4 else 1 if len(typed) < _SURE_TWO_TYPOS else 2
+        plain = stem(words.lower[at]) + typed[len(words.lower[at]) :]  # "acting under fier"
         close = process.extract(typed, forms.keys(), scorer=OSA.distance, score_cutoff=allowed, limit=3)
+        if not close and end > at + 1:
+            close = process.extract(plain, forms.keys(), scorer=OSA.distance, score_cutoff=allowed, limit=3)
         for spelling, edits, _ in close[:1]:
             form = forms[spelling]
             alone = all(forms[other].verb is form.verb or more > edits for other, more, _ in close)

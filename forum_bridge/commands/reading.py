@@ -21,6 +21,8 @@ from forum_bridge.rules.model.refusal import Refusal
 LONGEST_COMMAND = 2000
 MOST_IN_A_TAG = 8  # verbs
 _MOST_MENDS = 4
+_NUMBERING = re.compile(r"[,;]? \d[.)] ")
+_THE_SAME_ENEMY = re.compile(r"(?i)\b(?:him|her|them)(?=$|[,;.!]| with\b)")
 
 
 def read(text: str, vocabulary: Vocabulary) -> c.Command:
@@ -74,6 +76,8 @@ def _read(text: str, vocabulary: Vocabulary) -> tuple[c.Command, str]:
         colon = words.lower.index(":")
         raise Refusal(f"“{words.slice(1, colon)[:60]}” is not the game that is played here.")
     found, lead = finding.scan(words)
+    if words.lower[0] == "1" and words.peek(1) in (".", ")") and found and found[0].start == 2 and found[0].move:
+        return _read(_NUMBERING.sub("; ", words.slice(2, len(words))), vocabulary)
     chosen = choosing.choose(words, found)
     # A bare word answers an open question before it is read as a verb: "cat", "end".
     is_plain_verb = chosen and (
@@ -98,6 +102,10 @@ def _read(text: str, vocabulary: Vocabulary) -> tuple[c.Command, str]:
     except Refusal as refusal:
         keep_the_rest(refusal, rest)
         raise
+    if rest and isinstance(command, c.Act) and (enemy := command.enemy):  # "read Dremmer, then sucker him"
+        later = words.fork(chosen.rest or 0)
+        if not any(later.at_known(offset) for offset in range(len(words) - later.at)):
+            rest = _THE_SAME_ENEMY.sub(lambda _: enemy, rest, count=1)
     return (command, rest) if command else (verbless.read(body, lead), "")
 
 
@@ -122,7 +130,9 @@ def _by_verb(words: Words, chosen: Chosen) -> c.Command | None:
         return None
     if isinstance(command, c.Show):
         return command
-    if first.start or not first.form.verb.free_text:
+    if (first.start or not first.form.verb.free_text) and not (
+        isinstance(command, c.Adjust) and words.find(["should"])
+    ):
         try:
             choosing.check_meant(words.until(first.end) if first.form.verb.free_text else words, first)
         except choosing.Unmeant as refusal:

@@ -31,6 +31,8 @@ def read(words: Words, lead: Lead, denied: bool = False) -> c.Command:
     vocabulary = words.vocabulary
     if denied:
         raise NotACommand("That says only what you don't do, so there is nothing to run.")
+    if words.next in vocabulary.stats and words.peek(1) in ("roll", "check"):
+        return dice.roll(words, Lead(words.at, who=lead.who, used=lead.used))
     lists = vocabulary.open or lexicon(vocabulary.rulebook).lists
     if answer := bare_answer(words, lead, lists, strict=True):
         return answer
@@ -58,9 +60,13 @@ def _unknown(words: Words) -> Refusal:
         pass
     is_short = len(words) <= _SHORT
     if moves := [name for name in _HINTS.get(stem(verb.next), ()) if name in vocabulary.rulebook.moves]:
+        is_bare = not verb.peek(1) or verb.at_known(1) or verb.at_known(2)
         first, *others = (words.without(verb.at, verb.at + 1, name) for name in moves)
         return NotACommand(
-            f"“{words.slice(verb.at, verb.at + 1)}” is not the name of a move. Which do you make?", first, others=others
+            f"“{words.slice(verb.at, verb.at + 1)}” is not the name of a move. Which do you make?",
+            first,
+            others=others,
+            example=not is_bare,
         )
     if verb.next and (slip := phrases.misspelt(words, verb.at)):
         form, end, _ = slip

@@ -68,12 +68,16 @@ VERBS = (
     Verb("take, suffer, get", entries.corrected_harm),
     Verb("take, suffer, get, receive, mark, lose", harm.suffer),
     Verb("harm, damage, hurt", harm.harm),
-    Verb("inflict, deal, apply, do, hit, shoot, stab, strike, attack, cut, bite, punch, slash", harm.strike),
+    Verb("inflict, open fire, deal, apply, do, hit, shoot, stab, strike, attack, cut, bite, punch, slash", harm.strike),
     Verb("heal, recover, restore, regain", harm.heal),
     Verb("dead, die, out, down, killed, defeated", harm.fallen),
     # Sheets
-    Verb("join, new character, new pc, create character, register", characters.join, free_text=True),
     Verb("sheet, show sheet", notebook.npc_sheet, free_text=True),
+    Verb(
+        "join, new character, new pc, create character, register, sign up, sign me up, my character is",
+        characters.join,
+        free_text=True,
+    ),
     Verb("sheet, update sheet, change sheet, edit sheet, show sheet", characters.sheet, free_text=True),
     Verb("mark, gain, get, take, add, earn, give, award, receive, spend, pay, lose, remove, subtract", changes.counter),
     Verb("raise, increase, improve, improvement, advance, bump, boost, add, gain, get, take, mark", changes.rating),

@@ -1,7 +1,8 @@
 """What people type before they read the manual is understood, or asked about, and never misread.
 
-A case has `say`, sent `by` an account (ana) in the thread or, with `pm`, in private, after the steps `before`. It `means` a plain
-command, or any of a list; the steps `then` bring a hidden effect to light. With `ask`, nothing may run.
+A case has `say`, sent `by` an account (ana) in the thread or, with `pm`, in private, after the steps `before`.
+It `means` a plain command, or any of a list; the steps `then` bring a hidden effect to light.
+With `ask`, nothing may run.
 Cases about finding tags in a post are for the bridge's tests, and are left out here.
 """
 

@@ -24,7 +24,7 @@ MOVES = [
     ("defend Marie vs Dremmer", ("defend Marie", "defending @cy", "defends marie"), "hard +2", (DREMMER,)),
 ]
 BEFORE = ("", "I ", "Keeler ", "OOC: ", "ok, I'll ", "I roll to ", "please ", "🎲 ")
-NOTES = ("", " to buy some time", " (heart pounding)", ", thanks!", " 😬", ". Wish me luck")
+NOTES = ("", " to buy some time", ", heart pounding", ", thanks!", " 😬", ". Wish me luck")
 HEDGES = ("I don't {}", "can I {}?", "if he moves, I {}", "maybe I {}", "{} if he moves", "{}, never mind")
 
 

@@ -58,7 +58,8 @@ class Line:
         assert choosing is not None
         verb = (choosing["verb"] or "").lower()
         self.says_pick = verb.startswith("pick")
-        self.deliberate = bool(aside or verb)
+        takes = re.match(r"(?i)i(?:'ll| will)? (?:take|suffer|inflict) \w+ \w", text[aside:])  # "I take cover" is story
+        self.deliberate = bool(aside or verb or takes)
         self.plain = not choosing["subject"]
         self.rest = _PRONOUN.sub("", text[choosing.end() :].rstrip(".)]} "))
 

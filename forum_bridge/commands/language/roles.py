@@ -13,7 +13,11 @@ from forum_bridge.rules.model.refusal import Refusal
 _AMOUNT = re.compile(r"([+-]?\d+(?:\.\d+)?|s(?=-harm))(?:-?([a-z]+))?(?:-(ap))?")
 _LINKS = english.LINKS | english.ENEMY_WORDS | {"for", "with", "w/", "as"}
 _PLAIN = english.FILLER | english.JOINERS | english.PRONOUNS | {"point", "points", "total", "each", "both", "worth"}
-_UNSAFE = english.NEGATIONS | english.CONDITIONS | {"or", "maybe", "half", "double", "twice"}
+_UNSAFE = (
+    english.NEGATIONS
+    | english.CONDITIONS
+    | {"or", "maybe", "half", "double", "twice", "armor", "armour", "piercing", "stun", "more", "less"}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +88,11 @@ def gather(words: Words, keys: Mapping[str, str], new_names: bool = False) -> Ro
             name = words.name(link, lambda: _ends_a_name(words, keys))
             roles.names.append(Linked(link, name))
         elif not (
-            (word in english.REASONS or word in _LINKS or words.peek(-1) in english.SEPARATORS)
+            (
+                word in english.REASONS | _LINKS
+                or words.peek(-1) in english.SEPARATORS
+                or (roles.amounts and roles.keys and not words.is_capital())
+            )
             and _note(words, roles, keys)
         ):
             roles.unknown.append(words.slice(start, start + 1))

@@ -42,6 +42,7 @@ _TOKEN = re.compile(
     """,
     re.I | re.X,
 )
+_SQUARE = re.compile(r"(?<= )\[([^\[\]/]*)\]")  # "[sharp +2]" is an aside, but "[/move]" is not
 _DICE = re.compile(r"(\d*)d(\d+|%)")
 _SIGNED = re.compile(r"[+-]\d+(?:\.\d+)?")
 _MEANINGFUL_EMOJI = "❌🚫"
@@ -62,6 +63,8 @@ def split(text: str, known: Collection[str]) -> tuple[list[str], list[Span]]:
     `known` are the game's own words: with "dremmer" among them, "Dremmer-1" is a name and a number.
     """
     tokens, spans, at = [], [], 0
+    if "[" in text and '"' not in text:
+        text = _SQUARE.sub(r"(\1)", text)
     while found := _TOKEN.search(text, at):
         token, (start, at) = found[0].lower(), found.span()
         if found["sign"]:

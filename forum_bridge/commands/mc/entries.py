@@ -20,7 +20,7 @@ _SUFFERS = frozenset(
 )
 _AMOUNT = re.compile(r"([+-]?\d+(?:\.\d+)?)(?:-?harm)?|no|none|nothing")
 _MORE = {"more": 1, "extra": 1, "additional": 1, "less": -1, "fewer": -1}
-_PRAISE = ("looks good", "looks fine", "lgtm", "approve", "approved", "go ahead", "post it", "all good")
+_PRAISE = ("looks good", "looks fine", "lgtm", "approve", "approved", "go ahead", "post it", "all good", "and approve")
 
 
 def which(words: Words, text_follows: bool = False) -> c.Which:
@@ -179,7 +179,7 @@ def corrected_harm(words: Words, lead: Lead) -> c.Command | None:
         return None
     first = next(at for at in sorted(lead.used) if words.fork(at).at_known())
     command = _amounts(words.fork(first), lead.entry or entry)
-    if lead.entry or words.find(("but", "only", "instead", "just", "should", *_MORE)):
+    if lead.entry or words.find(("but", "except", "only", "instead", "just", "should", *_MORE)):
         return command
     blows = [c.Harm((name,), Weapon("", amount)) for name, amount in command.amounts]
     raise Refusal(f"Does that change #{entry}, or is it a new blow?", command, others=blows[:1])

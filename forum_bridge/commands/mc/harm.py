@@ -71,6 +71,8 @@ def strike(words: Words, lead: Lead) -> c.Command | None:
     if any(own_weapon(words.fork(at), attacker) for at in range(words.at, len(words))):
         raise Refusal(f"Give that weapon's rating. The command is: {_SHAPE}.")
     roles = gather(words, _HARM)
+    if lead.subjects and roles.named("by") and not roles.named(*_AT):  # "Bish is hit by Dremmer"
+        return _blow(words, roles, lead.subjects, roles.named("by"))
     if not (roles.named(*_AT) and (roles.amounts or lead.subjects)):
         return None
     if not roles.amounts and "harm" not in roles.keys and not roles.unknown:

@@ -8,7 +8,7 @@ from forum_bridge.commands.language.words import Lead, Words
 from forum_bridge.commands.play.clauses import Clauses
 from forum_bridge.commands.play.moves import act, read_clauses
 from forum_bridge.commands.play.picks import read_picks
-from forum_bridge.commands.play.ranking import Lists
+from forum_bridge.commands.play.ranking import Lists, Unranked
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.options import is_pick_from
@@ -55,6 +55,8 @@ def bare_answer(words: Words, lead: Lead, lists: Lists, strict: bool) -> c.Answe
     found = Clauses.after(lead)
     try:
         understood = bool(lists) and read_picks(words.fork(words.at), found, lists, strict)
+    except Unranked:
+        raise
     except Refusal:
         return None
     if not understood or found.weapon or found.modifiers or found.orders or found.enemy or found.ally:

@@ -95,10 +95,19 @@ def _stated_value(words: Words, found: Clauses, added: bool) -> int | None:
     if not _is_value(rest.next) or (added and not linked and is_signed(rest.next)):
         return None
     after = rest.fork(rest.at + 1)
-    if is_signed(rest.next) and after.next in ("(", "forward", "ongoing") and _reason(after, found):
+    if is_signed(rest.next) and after.next in ("(", "forward", "ongoing") and (why := _reason(after, found)):
+        _check_reason(rest, after, found, why)
         return None
     words.at = rest.at + 1
     return _value(rest.next)
+
+
+def _check_reason(value: Words, after: Words, found: Clauses, why: str) -> None:
+    """With cool +1 on the sheet, "cool +1 (running)" may be the stat and a note, or a modifier and its reason."""
+    sheet = value.vocabulary.sheet(found.who)
+    if value.peek(1) == "(" and sheet and sheet.stats.get(value.peek(-1)) == _value(value.next):
+        cause = f"Is {value.next} your {value.peek(-1)}, which I add myself, or a modifier for “{why[:60]}”?"
+        raise Refusal(cause, value.without(value.at, after.at), others=[value.without(value.at - 1, value.at, ",")])
 
 
 def _reason(words: Words, found: Clauses) -> str:

@@ -210,7 +210,7 @@ def weapon_clause(words: Words, found: Clauses, anything: bool) -> bool:
     carried = [weapon.name for weapon in sheet.weapons] if sheet else []
     last = words.lower[thing.at - 1]
     close = last == GANG or names.near(last, carried) or any(names.key(name).startswith(last) for name in carried)
-    if not typed or not (anything or close or sheet is None or names.is_forced(typed)):
+    if not typed or last in ARTICLES or not (anything or close or sheet is None or names.is_forced(typed)):
         return False
     words.at = thing.at
     found.once("weapon", checked_name(typed), words, start)

@@ -127,7 +127,9 @@ def _words(walk: Walk) -> Doubt | None:
         if _is_number(walk, loose) or word in english.DICE_TALK or set(word) & set("[]+"):
             return Doubt(f"I don't know what “{words.slice(loose.start, loose.end)[:60]}” does to the roll.")
         if word in english.CONDITIONS and _is_condition(walk, loose):
-            return Doubt(f"Dice can't wait on “{word}”. Send the move when it happens.", either=True)
+            return Doubt(
+                f"Dice can't wait on “{word}”. Send the move when it happens.", either=not (move and move.options)
+            )
         if (
             word in ("or", "maybe")
             and not loose.explains

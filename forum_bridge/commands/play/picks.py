@@ -14,7 +14,7 @@ from forum_bridge.rules.model.moves import BandName
 from forum_bridge.rules.model.refusal import Refusal
 
 _BETWEEN_PICKS = SEPARATORS | PICK_WORDS | {"and", "&", "+", "plus", "but", "otherwise", "then"}
-_BEFORE_A_BAND = frozenset(["on", "if", "for", "with", "a", "an", "i", "it's", "is", "get", "roll"])
+_BEFORE_A_BAND = frozenset(["only", "on", "if", "for", "with", "a", "an", "i", "it's", "is", "get", "roll"])
 _BANDS: dict[str, BandName] = {
     **dict.fromkeys(("10+", "10 +", "strong hit", "full hit", "10 or more"), "strong"),
     **dict.fromkeys(("7-9", "7 - 9", "weak hit", "partial hit", "partial", "hit"), "weak"),
@@ -33,6 +33,9 @@ def band(words: Words) -> BandName | None:
     while rest.next in _BEFORE_A_BAND and rest.at < words.at + 5:
         rest.at += 1
     led = words.next in ("on", "if") or rest.next[:1].isdecimal() or rest.peek(1) in (":", "hit")
+    if words.next == "if" and rest.peek(-1) == "get" and rest.take("one pick", "1 pick", "one", "1"):
+        words.at = rest.at
+        return "miss"  # the fewest picks
     if led and rest.next not in SEPARATORS and (said := rest.take(*_BANDS)):
         words.at = rest.at
         return _BANDS[said]
@@ -42,7 +45,14 @@ def band(words: Words) -> BandName | None:
 class _Picks:
     def __init__(self, words: Words, found: Clauses, lists: Lists, strict: bool) -> None:
         self.words, self.found = words, found
-        self.ranking = Ranking(lists, lexicon(words.vocabulary.rulebook), strict)
+        game = words.vocabulary.game
+        counts = [
+            q.count
+            for q in game.questions.values()
+            if q.options in lists and words.vocabulary.account in game.addressees(q)
+        ]
+        allowed = 0 if found.move else max(counts, default=0)
+        self.ranking = Ranking(lists, lexicon(words.vocabulary.rulebook), strict=strict, allowed=allowed)
         self.stretch: list[str] = []
         self.aside = False
         self.ally: str | None = None  # named before its option, as in "give Bish +1harm"

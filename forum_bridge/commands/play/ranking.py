@@ -19,6 +19,10 @@ _OPENS_A_TAIL = english.LINKS | english.PLACES | english.REASONS | english.ARTIC
 _OPENS_A_NOTE = english.FILLER | english.PRONOUNS | english.REASONS | english.NEGATIONS
 
 
+class Unranked(Refusal):
+    """ "anything but control" leaves open which picks come first."""
+
+
 @dataclass
 class Ranking:
     """Picks as they are read. With `strict`, every word must be an option's, or filler."""
@@ -26,6 +30,7 @@ class Ranking:
     lists: Lists
     lexicon: Lexicon
     strict: bool = False
+    allowed: int = 0  # how many picks the open question takes
     choices: list[Choice] = field(default_factory=list)
     bands: list[BandName | None] = field(default_factory=list)  # for which each choice was named
     band: BandName | None = None
@@ -140,7 +145,13 @@ class Ranking:
         if both := [option.name for option in self.denied if option in picked]:
             raise Refusal(f"This both picks {both[0]} and rules it out. Name only what you pick.")
         if self.everything:
-            return [*self.choices, *self._the_rest(picked)]
+            rest = self._the_rest(picked)
+            if len(rest) > max(1, self.allowed - len(self.choices)) and not (
+                move and not self.denied and len(rest) <= move.weak.picks
+            ):
+                listed = ", ".join(choice.words for choice in rest)
+                raise Unranked(f"The roll may not allow all of {listed}. Name them in your order of preference.")
+            return [*self.choices, *rest]
         return self._by_band(move) if any(self.bands) else self.choices
 
     def _the_rest(self, picked: set[Option]) -> list[Choice]:

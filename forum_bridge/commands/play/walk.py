@@ -141,7 +141,12 @@ class Walk:
         if not is_name and (self.story or self.found.ally or words.peek(1) in ("now", "a", "me", "cover")):
             return False
         words.at += 1
-        self.found.once("ally", target(words, "for"), words, start)
+        name = target(words, "for")
+        # "bait a trap for Dremmer"
+        is_prey = (
+            not takes and self.aimed and not self.harmful and words.vocabulary.character(name) in words.vocabulary.npcs
+        )
+        self.found.once("enemy" if is_prey else "ally", name, words, start)
         return True
 
     def _link(self) -> bool:

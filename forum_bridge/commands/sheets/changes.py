@@ -61,6 +61,8 @@ def _whose(words: Words, lead: Lead, named: tuple[str, ...]) -> tuple[str | None
 def rating(words: Words, lead: Lead) -> c.Command | None:
     """A change to one stat, one Hx or armor. With no verb, "+1 hard" could raise it or set it."""
     roles = gather(words.fork(words.at), _RATINGS)
+    if [each.link for each in roles.amounts] == ["from", "to"]:
+        del roles.amounts[0]
     what = [*roles.stats, *(key for key in roles.keys if key in ("hx", "armor"))]
     direction = -1 if "down" in roles.keys else 1 if "up" in roles.keys else _direction(words, lead)
     if (

@@ -66,7 +66,7 @@ def _label(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
     """A pasted sheet's headings, and its prose, which runs on to the next label or stat."""
     stat = rf"{items.grammar.stat}{IS}[+-]? ?\d"
     prose = rf"(?:{_PROSE}) ?:.*?(?=[,;.] (?:{_LABEL}|{stat}|\d-(?:armo|barter)|[^,;.:]{{1,40}} \(?\d-harm)|$)"
-    return lines if items.take(rf"(?:{_HEADINGS}) ?:|{prose}|[()]|(?:please|thanks)\b") else None
+    return lines if items.take(rf"(?:{_HEADINGS}) ?:|{prose}|[()]|(?:please|thanks|(?:s?he|i) ha(?:s|ve))\b") else None
 
 
 def _stat(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:

@@ -72,7 +72,7 @@ def read_numbers(text: str, whole: str) -> Numbers:
 def _gear_name(items: Items) -> bool:
     """Pass over the `shotgun` of `shotgun 3-harm`, but over nothing that would change the numbers."""
     start = items.at
-    follows = re.search(r"(?i)(?:harm|armou?r) $", items.text[max(0, start - 7) : start])
+    follows = re.search(r"(?i)(?:harm|armou?r|ap) $", items.text[max(0, start - 7) : start])
     before = rf"([^\d,;()]{{1,60}}?)(?= ?\(?(?:{RATING}|{ARMOR}|{AP}\b))"
     if not (items.take(before) or (follows and items.take(r"([^\d,;()]{1,60})(?=[,;)]|$)"))):
         return False

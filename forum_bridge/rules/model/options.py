@@ -19,6 +19,7 @@ _FILLER = frozenset(
     map(
         stem,
         [
+            "prefer",
             "a",
             "an",
             "the",
