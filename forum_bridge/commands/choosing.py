@@ -73,11 +73,7 @@ def choose(words: Words, found: list[Found]) -> Chosen | None:
             return Chosen(_with(first, used), _before(words, each.opening), each.opening)
         elif each.move and (
             each.form.stands_out
-            or (
-                each.leads
-                and not each.aside
-                and (words.fork(each.end).at_known() or _is_parted(words, each, True, True))
-            )
+            or (each.leads and not each.aside and (_is_aimed(words, each) or _is_parted(words, each, True, True)))
         ):
             rival = rival or (each if first.move or not in_picks else None)
     return Chosen(_with(first, used), len(words), None, rival)
@@ -159,7 +155,7 @@ def _is_a_command(words: Words, found: Found, end: int) -> bool:
     if found.form.stands_out or (found.form.verb.free_text and words.lower[found.end : found.end + 1] == [":"]):
         return True
     if found.move:
-        is_aimed = words.fork(found.end).at_known() or words.lower[found.end : found.end + 1] in (["vs"], ["with"])
+        is_aimed = _is_aimed(words, found)
         return (is_aimed or _is_parted(words, found, hard=True)) and (
             is_plain(words, found, end) or (is_aimed and _is_parted(words, found, hard=True))
         )
@@ -167,6 +163,12 @@ def _is_a_command(words: Words, found: Found, end: int) -> bool:
     counts = any(word in _GAME_WORDS or word in words.vocabulary.counters or word[-1].isdecimal() for word in said)
     is_whole = counts or found.form.verb.harmless or len(found.form.stems) > 1 or words.vocabulary.by_mc
     return is_whole and is_plain(words, found, end)
+
+
+def _is_aimed(words: Words, found: Found) -> bool:
+    rest = words.fork(found.end)
+    linked = rest.next in english.CLAUSE_WORDS | english.LINKS and rest.at_known(1)
+    return rest.at_known() or linked or rest.next in ("vs", "with")
 
 
 def is_plain(words: Words, found: Found, end: int) -> bool:

@@ -161,6 +161,7 @@ class _Scan:
         if (
             not forms
             or self._only_leads_on(forms[0])
+            or (forms[0][0].verb is ROLL and words.peek(1) == "to")
             or (forms[0][0].verb.exact and words.peek(-1) in english.PRONOUNS - {"me"})
         ):
             return False

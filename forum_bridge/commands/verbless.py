@@ -24,7 +24,7 @@ class NotACommand(Refusal):
 
 def pasted_sheet(words: Words) -> c.Command | None:
     """ "Name: Snow, Cool +3, …" joins."""
-    return characters.join(words.fork(0), Lead()) if words.lower[:2] == ["name", ":"] else None
+    return characters.join(words.fork(0), Lead()) if words.lower[:2] in (["name", ":"], ["character", ":"]) else None
 
 
 def read(words: Words, lead: Lead, denied: bool = False) -> c.Command:

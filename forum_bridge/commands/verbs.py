@@ -46,7 +46,7 @@ def _status(words: Words, _: Lead) -> c.Command:
 
 
 PICK = Verb("pick, choose, select, choice, option, go with, go for, opt for", answers.pick)
-ROLL = Verb("roll, r, !roll, !r, throw", dice.roll)
+ROLL = Verb("roll, r, !roll, !r, throw, dice", dice.roll)
 HELP = Verb("help", answers.help_or_manual)
 REDO = Verb("redo", lambda words, lead: c.Redo(lead.entry or entries.needed(words, "redo")), free_text=True)
 APPROVE = Verb("approve, accept, confirm, lgtm, looks good, looks fine, go ahead, post it", entries.approve)
@@ -92,7 +92,7 @@ VERBS = (
     Verb("adjust", entries.adjust, free_text=True),
     Verb("make it, make that, change it to", entries.make_it),
     Verb("reject, deny, veto", entries.reject, free_text=True),
-    Verb("undo, revert", lambda words, lead: c.Undo(lead.entry or entries.needed(words, "undo"))),
+    Verb("undo, revert, cancel", lambda words, lead: c.Undo(lead.entry or entries.needed(words, "undo"))),
     REDO,
     Verb("enemy", entries.enemy),
     Verb("queue, show queue, show me queue", _alone(c.Show("queue")), harmless=True),
@@ -108,7 +108,7 @@ VERBS = (
     Verb("note, add note, new note", notebook.note, free_text=True),
     Verb("drop note, remove note, delete note", notebook.drop_note, free_text=True),
     # The table
-    Verb("npc, new npc, add npc, create npc", _plain(characters.npc), free_text=True),
+    Verb("npc, new npc, add npc, create npc, stat up", _plain(characters.npc), free_text=True),
     Verb("start game, start new game, new game, create game", _plain(table.start_game), free_text=True),
     Verb("add thread", _plain(lambda words: c.AddThread(table.address(words))), free_text=True),
     Verb("remove thread", _plain(lambda words: c.RemoveThread(table.address(words))), free_text=True),

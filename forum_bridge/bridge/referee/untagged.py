@@ -61,7 +61,7 @@ class Line:
         takes = re.match(r"(?i)i(?:'ll| will)? (?:take|suffer|inflict) \w+ \w", text[aside:])  # "I take cover" is story
         self.deliberate = bool(aside or verb or takes)
         self.plain = not choosing["subject"]
-        self.rest = _PRONOUN.sub("", text[choosing.end() :].rstrip(".)]} "))
+        self.rest = _PRONOUN.sub("", re.sub(r"(?i)\b(please|thanks)!+", r"\1", text[choosing.end() :]).rstrip(".)]} "))
 
     def answer(self, questions: Sequence[Question], words: Vocabulary) -> str | None:
         """The command that the line stands for, if it is only an answer to one of these questions."""

@@ -4,12 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from forum_bridge.commands.language import english
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Sheet
 from forum_bridge.rules.rulebook import Rulebook
+
+_NEVER_NAMES = english.CLAUSE_WORDS | english.NEGATIONS | english.ARTICLES | english.JOINERS | {"i", ""}
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ def _index(
     parts = {names.squashed(account): name for account, name in accounts}
     parts |= {word: name for name in unseen for word in names.words_of(name)[:1]}
     parts |= {word: name for name in seen for word in names.words_of(name)}
+    parts = {word: name for word, name in parts.items() if word not in _NEVER_NAMES}
     beginnings = frozenset(key[:end] for key in whole for end in range(1, len(key) + 1))
     words = frozenset(word for name in (*seen, *unseen) for word in names.key(name).split())
     return Cast(whole, parts=parts, beginnings=beginnings, words=words | {*stats, "hx"})

@@ -39,6 +39,9 @@ def roll(words: Words, lead: Lead) -> c.Command:
     if stat and by_stat and (move := words.vocabulary.rulebook.get(f"roll +{stat}")):
         words.at -= words.peek(-1) in ("+", "plus")
         return act(words, lead, move)
+    if words.next in english.NUMBERS and words.peek(1)[:1] == "d" and tokens.dice(words.peek(1)):
+        count = f"{english.NUMBERS[words.next]}{words.peek(1)}"
+        return roll(Words(words.without(words.at, words.at + 2, count), words.vocabulary).fork(words.at), lead)
     if words.next.isdecimal() and words.peek(1) == "d" and words.peek(2).isdecimal():
         return roll(_respelt(words, 3), lead)
     if words.next in ("d", *map(str, range(1, 10))) and (

@@ -194,9 +194,11 @@ def _is_prize(words: Words, start: int, found: Clauses, is_held: bool, by_force:
 def _run_on(walk: Walk) -> notes.Doubt | None:
     """In "vs Dremmer Keeler kicks the door" the story has run into the command, which may be cut short."""
     words, enemy = walk.words, walk.found.enemy
-    for loose in walk.loose if enemy and walk.harmful else ():
+    for loose in walk.loose if enemy and walk.aimed else ():
         follows = loose.start and words.text[: words.spans[loose.start][0]].rstrip().endswith(enemy or "")
-        is_story = loose.kind == "name" or (loose.kind == "word" and not loose.text.endswith(("ing", "ly")))
+        is_story = loose.kind == "name" or (
+            loose.kind == "word" and walk.harmful and not loose.text.endswith(("ing", "ly"))
+        )
         is_terse = "vs" in words.lower[max(0, loose.start - 3) : loose.start] or loose.kind == "name"
         if follows and is_story and is_terse and loose.text not in _MAY_FOLLOW_A_NAME and loose.text[0] != '"':
             return notes.Doubt(f"I can't tell where the name ends after “{enemy}”. Put a comma there.", either=True)

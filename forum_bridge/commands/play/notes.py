@@ -128,7 +128,8 @@ def _words(walk: Walk) -> Doubt | None:
             return Doubt(f"I don't know what “{words.slice(loose.start, loose.end)[:60]}” does to the roll.")
         if word in english.CONDITIONS and _is_condition(walk, loose):
             return Doubt(
-                f"Dice can't wait on “{word}”. Send the move when it happens.", either=not (move and move.options)
+                f"Dice can't wait on “{word}”. Send the move when it happens.",
+                either=word == "if" and not (move and move.options),
             )
         if (
             word in ("or", "maybe")

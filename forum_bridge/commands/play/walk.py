@@ -132,7 +132,11 @@ class Walk:
 
     def _ally(self) -> bool:
         words, start, move = self.words, self.words.at, self.move
-        if words.next != "for" or self.explains:
+        guards = stem(words.next) in ("cover", "protect", "guard") and move is not None and move.ally != "none"
+        if (
+            not (words.next == "for" or (guards and not self.found.ally and words.at_known(1, expected=True)))
+            or self.explains
+        ):
             return False
         takes = move is None or move.ally != "none" or any(option.needs_ally for option in move.options)
         is_name = words.at_known(1, expected=takes) or names.is_forced(words.peek(1))

@@ -26,7 +26,7 @@ _DROPS = ("drop", "los", "remov")
 def join(words: Words, lead: Lead) -> c.Command:
     words.take("the game", "game", "in", "up")
     words.take("as", "with")
-    if words.skip() and words.next == "name" and words.peek(1) in (":", "is", "="):
+    if words.skip() and words.next in ("name", "character") and words.peek(1) in (":", "is", "="):
         words.at += 2
     text = words.rest()
     name, items = split_name(text, words.vocabulary)
@@ -137,9 +137,13 @@ def npc(words: Words) -> c.Command:
         raise Refusal(
             "Give the NPC's name, then its numbers.", f"npc Stranger: {text or '2-harm, 1-armor'}", example=True
         )
-    name = checked_name(re.sub(r" (?:has|have|is|are|with)$", "", name.removeprefix("@")))
+    name = checked_name(re.sub(r" (?:has|have|is|are|with|as)(?: an?)?$", "", name.removeprefix("@")))
     if not items.strip():
         raise Refusal(f"Give {name}'s numbers.", c.WriteNpc(name, SAMPLE_NPC), example=True)
-    if re.match(r"[^\d:]*,[^\d:]*:", text) and not names.is_forced(name) and text[len(name) :].startswith(","):
+    if (
+        re.match(r"(?i)[^\d:]*,(?! ?(?:harm|armou?r|size))[^\d:]*:", text)
+        and not names.is_forced(name)
+        and text[len(name) :].startswith(",")
+    ):
         raise Refusal("One command writes one NPC.", f"npc {name}:{text.partition(':')[2]}", example=True)
     return c.WriteNpc(name, read_numbers(items, words.text))
