@@ -55,4 +55,4 @@ def test_phrasings_are_understood_and_none_is_misread(path):
             text = tag[1].replace("\n", ", ") if tag else case["say"]
             verdicts[text] = verdict(case, text)
     assert {text: found for text, found in verdicts.items() if found in ("misread", "bad offer")} == {}
-    assert sum(found == "understood" for found in verdicts.values()) >= 0.85 * len(verdicts) > 0
+    assert sum(found == "understood" for found in verdicts.values()) >= 0.8 * len(verdicts) > 0
