@@ -13,7 +13,6 @@ from forum_bridge.markup import Copy, Line
 from forum_bridge.replies import manual, offers, questions, rolls, sheets
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import carried, known_numbers
-from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import listed, same, signed
 from forum_bridge.rules.model.state import Effect
 from forum_bridge.rules.view import View
@@ -47,7 +46,7 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
         "others": _other_holders(view),
         "chart": Markup(chart.svg(page.harm)),  # which escapes the names in it
         "charted": CHARTED,
-        "groups": _groups(page),
+        "groups": manual.grouped(page.rulebook, view),
         "example": lambda move: reader.copy(manual.example(move, None, reader.some_enemy())),
         "carried": lambda name: carried(view, name),
         "in_brief": lambda name: _in_brief(view, name),
@@ -101,13 +100,6 @@ def _other_holders(view: View) -> list[str]:
     """Those who carry an effect but have no numbers on show."""
     shown = [*(sheet.name for sheet in view.sheets), *(npc.name for npc in view.npcs)]
     return list(dict.fromkeys(x.holder for x in view.effects if not any(same(x.holder, name) for name in shown)))
-
-
-def _groups(page: TablePage) -> dict[str, list[Move]]:
-    groups: dict[str, list[Move]] = {}
-    for move in page.rulebook.moves.values():
-        groups.setdefault(move.playbook or ("Battle" if move.battle else "Basic"), []).append(move)
-    return groups
 
 
 def _in_brief(view: View, name: str) -> list[str]:

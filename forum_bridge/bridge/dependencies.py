@@ -11,7 +11,8 @@ from pathlib import Path
 from forum_bridge.forums import Forum
 from forum_bridge.rules import dice
 from forum_bridge.rules.model import names
-from forum_bridge.rules.rulebook import Rulebook
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.rulebook import Rulebook, own
 from forum_bridge.rules.rulebook.loading import extended
 from forum_bridge.store import Store
 
@@ -44,8 +45,9 @@ class Rulebooks:
         """What the files say that will not work as its writer thinks."""
         return list(dict.fromkeys(each for book in (self.common, *self._own.values()) for each in book.warnings))
 
-    def of(self, game: str) -> Rulebook:
-        return self._own.get(names.key(game), self.common)
+    def of(self, game: Game) -> Rulebook:
+        """The files' rulebook for a game, with its own stats and moves."""
+        return own.of_game(self._own.get(names.key(game.name), self.common), game)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def table_page(deps: Dependencies, token: str, page: int = 1) -> TablePage | Non
         newest = game.last_entry - (page - 1) * PAGE_SIZE
         listed = log.public_in_entries(tx, game_id, newest - PAGE_SIZE + 1, newest)
         hurt = log.public_in_entries(tx, game_id, game.last_entry - CHARTED + 1, game.last_entry, e.Harmed)
-    table, rulebook = view(game, None), deps.rulebooks.of(game.name)
+    table, rulebook = view(game, None), deps.rulebooks.of(game)
     reader = Reader(lambda: table, rulebook, prompts=False)
     entries = [_entry(list(rows), reader) for _, rows in groupby(listed, lambda row: row.event.entry)]
     log_page = [entry for entry in reversed(entries) if entry.document]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from forum_bridge import bbcode
-from forum_bridge.commands import tidy
+from forum_bridge.bridge.pastes import with_pastes
+from forum_bridge.commands import starts_a_paste, tidy
 
 _CHOOSES = re.compile(r"ick(?<![a-oq-z]ick)|choos")
 PICK = re.compile(r"(?i)\b(?:pick|choos)")
@@ -63,7 +64,8 @@ def find(
         untagged = short[:_MOST_LINES] + short[_MOST_LINES:][-_MOST_LINES:]
     found = [(each, True) for each in scan.tags] + [(each, False) for each in untagged]
     commands = []
-    for index, (each, tagged) in enumerate(sorted(found, key=lambda pair: pair[0].start)):
+    found = list(with_pastes(sorted(found, key=lambda pair: pair[0].start), text, tag, syntax, lines == "all"))
+    for index, (each, tagged) in enumerate(found):
         words = _with_addresses(each, text) if index < _MOST_LINKED else each.text
         commands.append(Written(words, tagged, body=each.body, may_be_story=each.may_be_story))
     return commands, scan.dead
@@ -79,7 +81,7 @@ def _might_pick(text: str, tags: Sequence[bbcode.Tag]) -> bool:
 def _with_addresses(tag: bbcode.Tag, source: str) -> str:
     """Editors turn a pasted address into a titled link: "archive [url=U]Rust Valley[/url]" means "archive U"."""
     text = tag.text
-    if len(text) < 1000 and _WANTS_ADDRESS.search(text):
+    if len(text) < 1000 and _WANTS_ADDRESS.search(text) and not starts_a_paste(text):
         earliest = max(0, tag.end - _LINK_REACH)
         for link in _LINK.finditer(source, max(earliest, source.rfind("\n", earliest, tag.start + 1)), tag.end + 8):
             url, label = (link[1], link[2]) if link[1] else (link[4], link[3])

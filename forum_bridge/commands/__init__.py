@@ -2,8 +2,21 @@
 
 from forum_bridge.commands.language.tokens import tidy
 from forum_bridge.commands.language.vocabulary import Vocabulary
+from forum_bridge.commands.pasting import ends_a_paste, starts_a_paste
 from forum_bridge.commands.reading import keep_the_rest, read, read_first, split_game
 from forum_bridge.commands.verbless import NotACommand
 from forum_bridge.commands.writing import spell, write
 
-__all__ = ["NotACommand", "Vocabulary", "keep_the_rest", "read", "read_first", "spell", "split_game", "tidy", "write"]
+__all__ = [
+    "NotACommand",
+    "Vocabulary",
+    "ends_a_paste",
+    "keep_the_rest",
+    "read",
+    "read_first",
+    "spell",
+    "split_game",
+    "starts_a_paste",
+    "tidy",
+    "write",
+]

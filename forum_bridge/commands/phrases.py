@@ -78,6 +78,13 @@ def phrases(rulebook: Rulebook) -> Phrases:
     return Phrases(by_first, {names.squashed(form.text): form for form in reversed(whole)})
 
 
+def alike(name: str, rulebook: Rulebook) -> list[Form]:
+    """The forms that can't be told from this name."""
+    stems = _stems(name)
+    forms = phrases(rulebook).by_first.get(stems[0], ())
+    return [form for form in forms if form.stems == stems and not (form.doubtful or form.then or form.needs_name)]
+
+
 def match(words: Words, at: int) -> list[tuple[Form, int]]:
     """The forms that start here, longest first, each with the place after it."""
     word, found = words.lower[at], []

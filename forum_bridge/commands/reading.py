@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from forum_bridge.commands import choosing, finding, verbless
+from forum_bridge.commands import choosing, finding, pasting, verbless
 from forum_bridge.commands.choosing import Chosen
 from forum_bridge.commands.language import english
 from forum_bridge.commands.language.tokens import tidy
 from forum_bridge.commands.language.vocabulary import Vocabulary
 from forum_bridge.commands.language.words import Words
+from forum_bridge.commands.mc import conditions
 from forum_bridge.commands.play.answers import bare_answer
 from forum_bridge.commands.verbless import NotACommand
 from forum_bridge.commands.verbs import PICK, REDO
@@ -17,6 +18,7 @@ from forum_bridge.commands.writing import spell, write
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.rulebook import own
 
 LONGEST_COMMAND = 2000
 MOST_IN_A_TAG = 8  # verbs
@@ -60,9 +62,14 @@ def _readable(line: c.Command | str | None, vocabulary: Vocabulary, refusal: Ref
 
 
 def _read(text: str, vocabulary: Vocabulary) -> tuple[c.Command, str]:
+    if paste := pasting.read(text, vocabulary):
+        return paste, ""
     if len(text) > LONGEST_COMMAND:
         raise Refusal(f"A command has at most {LONGEST_COMMAND:,} characters. Is a closing tag missing?")
-    words = Words(tidy(text), vocabulary)
+    text = tidy(text)
+    if condition := conditions.split(text, vocabulary):
+        return _on_moves(*condition, vocabulary)
+    words = Words(text, vocabulary)
     if not words.fork(0).skip():
         raise NotACommand("The tag is empty.", c.Show("help"), example=True)
     if command := verbless.pasted_sheet(words):
@@ -96,9 +103,9 @@ def _read(text: str, vocabulary: Vocabulary) -> tuple[c.Command, str]:
     rest = "" if chosen.rest is None else words.slice(chosen.rest, len(words))
     if rest and lead.who:
         rest = f"as {spell(lead.who)}, {rest}"
-    own = words if chosen.rest is None else Words(words.slice(0, chosen.end), vocabulary)
+    part = words if chosen.rest is None else Words(words.slice(0, chosen.end), vocabulary)
     try:
-        command = _by_verb(own, chosen)
+        command = _by_verb(part, chosen)
     except Refusal as refusal:
         keep_the_rest(refusal, rest)
         raise
@@ -107,6 +114,13 @@ def _read(text: str, vocabulary: Vocabulary) -> tuple[c.Command, str]:
         if not any(later.at_known(offset) for offset in range(len(words) - later.at)):
             rest = _THE_SAME_ENEMY.sub(lambda _: enemy, rest, count=1)
     return (command, rest) if command else (verbless.read(body, lead), "")
+
+
+def _on_moves(text: str, moves: tuple[str, ...], vocabulary: Vocabulary) -> tuple[c.Command, str]:
+    gift, rest = _read(text, vocabulary)
+    if not (isinstance(gift, c.Give) and gift.what in ("forward", "ongoing")):
+        raise Refusal("Only a bonus forward or ongoing can be on certain moves.", gift, example=True)
+    return replace(gift, moves=moves), rest
 
 
 def _fights(chosen: Chosen) -> bool:
@@ -172,11 +186,14 @@ def _redo_as(words: Words, chosen: Chosen) -> c.Command:
 
 def _as_its_maker(vocabulary: Vocabulary) -> Vocabulary:
     """The MC's own questions and character have no part in a player's move."""
-    return replace(vocabulary, open=(), account="")
+    rulebook = own.of_characters(vocabulary.rulebook, vocabulary.game.moves, *vocabulary.pcs)
+    return replace(vocabulary, rulebook=rulebook, open=(), account="")
 
 
 def split_game(text: str, games: Collection[str]) -> tuple[str | None, str]:
     """The game that `in Rust Valley:` names, as typed, and the command after it."""
+    if paste := pasting.split_game(text):
+        return paste
     if not (found := re.match(r"(?i)in (.+)", tidy(text[:LONGEST_COMMAND]))) or len(text) > LONGEST_COMMAND:
         return None, text
     rest = found[1]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from forum_bridge.commands.language import roles
 from forum_bridge.commands.language.words import Lead, Words
-from forum_bridge.commands.mc import entries, harm, notebook, table
+from forum_bridge.commands.mc import conditions, entries, harm, notebook, own_rules, table
 from forum_bridge.commands.play import answers, dice
 from forum_bridge.commands.sheets import changes, characters
 from forum_bridge.rules.model import commands as c
@@ -64,6 +64,12 @@ VERBS = (
     Verb("fire overwatch, trigger overwatch, overwatch fire, overwatch shot, fire from overwatch", answers.fire),
     Verb("status, show status, show me status", _status, harmless=True),
     Verb("moves, list moves, show moves, show me moves", _alone(c.Show("moves")), exact=True, harmless=True),
+    # A game's own rules. `new move` is read before any verb is looked for.
+    Verb("drop move, remove move, delete move, forget move", own_rules.drop_move, free_text=True),
+    Verb("set stats, use stats, change stats, stats are", own_rules.stats, free_text=True),
+    Verb("set improve, set improvement, set advance, improvements cost", own_rules.improvement, free_text=True),
+    Verb("set, use, turn, switch, enable, disable, hide", own_rules.rule),
+    Verb("clear, remove, lift", conditions.clear),
     # Harm and gifts
     Verb("take, suffer, get", entries.corrected_harm),
     Verb("take, suffer, get, receive, mark, lose", harm.suffer),

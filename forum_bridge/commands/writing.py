@@ -214,11 +214,18 @@ def _body(command: c.Command) -> str:
             )
         case c.Heal(targets, healed):
             return f"heal {', '.join(map(spell, targets))} {healed}"
-        case c.Give(name, what, given, reason):
+        case c.Give(name, what, given, reason, moves):
             gift = {"hold": f"hold {given}", "choice": f"{given:+d}choice"}.get(what, f"{given:+d} {what}")
-            return _joined(("give", spell(name), gift, reason and f"({reason})"))
-        case c.Clear(name):
-            return f"clear {spell(name)}"
+            on = f"on {', '.join(moves)}" if moves else None
+            return _joined(("give", spell(name), gift, on, reason and f"({reason})"))
+        case c.Clear(name, cleared):
+            return _joined((f"clear {spell(name)}", cleared), ": ")
+        case c.SetRule(rule, wording):
+            return f"set {rule} {wording}"
+        case c.NewMove(name, printed, owner):
+            return _joined(("new move", _quoted(name), _clause("for", owner))) + f": {printed}"
+        case c.DropMove(name, owner):
+            return _joined(("drop move", spell(name), _clause("for", owner)))
         case c.SetClock(name, filled, segments):
             count = _joined((None if filled is None else str(filled), str(segments or "")), "/")
             return _joined(("clock", spell(name), f"{count} segments" if segments and filled is None else count))

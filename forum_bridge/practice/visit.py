@@ -33,7 +33,7 @@ class Visit:
         self.box: Box = place.kind if place else "conversation"
         self.thread = board.forum.thread(board.thread.id)
         self._game = game = board.game()
-        self._words = vocabulary(game, board.service.deps.rulebooks.of(game.name), member.id)
+        self._words = vocabulary(game, board.service.deps.rulebooks.of(game), member.id)
         self.seen = view(game, member.id)
         self.table_url = f"/table/{game.page}" if game.page else None
         self.starters = suggestions.starters(self.seen, member.id)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from forum_bridge.markup import Document
-from forum_bridge.replies import archiving, effects, harm, manual, offers, questions, remarks, rolls, table
+from forum_bridge.replies import archiving, effects, harm, manual, offers, own_moves, questions, remarks, rolls, table
 from forum_bridge.replies.campaign import notebook
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
@@ -39,7 +39,7 @@ def compose(events: Sequence[Event], reader: Reader, asker: str | None = None) -
             continue
         if event.entry is not None:
             section = event.entry
-        elif not isinstance(section, tuple) or isinstance(event.fact, e.Shown | e.SheetWritten):
+        elif not isinstance(section, tuple) or isinstance(event.fact, e.Shown | e.SheetWritten | e.MoveAdded):
             section = (index,)
         sections.setdefault(section, []).append(event.fact)
     document: Document = []
@@ -138,6 +138,10 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return table.joined(sheet, reader)
         case e.ThreadSet(thread, joined):
             return table.thread_joined(thread, reader) if joined else [[RESTORED], *table.seed(thread)]
+        case e.MoveAdded():
+            return own_moves.added(fact, reader)
+        case e.MoveDropped():
+            return own_moves.dropped(fact, reader)
         case e.PageSet(token):
             return table.page_set(token, reader)
         case e.ThreadRemoved(_, revealed) if revealed:

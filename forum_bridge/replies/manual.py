@@ -9,7 +9,11 @@ from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act, Choice, Show
 from forum_bridge.rules.model.moves import Band, Move, filled, typed
+from forum_bridge.rules.model.state import EVERYONE, OwnMoves
 from forum_bridge.rules.rulebook import Rulebook
+from forum_bridge.rules.rulebook.own import of_characters
+from forum_bridge.rules.rulebook.schema import move_name
+from forum_bridge.rules.view import View
 
 _BAND_LABELS = {"great": "12+", "strong": "10+", "weak": "7–9", "miss": "Miss", "no_roll": "Always"}
 _TOPICS = {
@@ -30,12 +34,17 @@ _TOPICS = {
     "redo 7: act under fire works it as that move instead.",
     "harm": "harm NAME 3, with “ap” or “from ATTACKER” if you like. Armor, size and effects apply.",
     "heal": "heal NAME 2 gives Harm back, up to the maximum.",
-    "give": "give NAME +1 forward, +1 ongoing, +1choice or hold 2. clear NAME takes it all away.",
+    "give": "give NAME +1 forward, +1 ongoing, +1choice or hold 2. clear NAME takes it all away. "
+    "give NAME -2 ongoing on MOVE, MOVE (afraid) is a condition, and clear NAME: afraid ends it.",
     "set": "set approval conflicts, all or off; set remind 48h; set start harm 6; set comeback harm 1; "
-    "set default npc 2-harm, 1-armor; set replies URL; set page on, off or new.",
+    "set default npc 2-harm, 1-armor; set replies URL; set page on, off or new. "
+    "For another game: set stats A, B, C; set moves own; set xp on miss; set improve at 7; set harm off.",
     "mc": "The MC has start game, npc, enemy, out, queue, approve, adjust, reject, undo, redo, harm, heal, give, "
     "clear, end battle, clock, note, add mc, add thread, remove thread, retire, hand and set. "
     "Ask for help on any of them.",
+    "new move": "new move NAME: and then its printed text. The MC's is everyone's, or one character's with "
+    "“for NAME”; a player's is their character's. Sending it again replaces it.",
+    "drop move": "drop move NAME removes a pasted move.",
     "archive": "archive URL, in private, closes a thread and sends you a copy. unarchive URL reopens it.",
     "out": "out NAME takes an NPC out of the fight. Sending its “npc” line again brings it back.",
     "queue": "queue lists, in private, all that waits, each with the line to send back.",
@@ -128,23 +137,36 @@ def example(move: Move, ally: str | None, enemy: str, who: str | None = None) ->
     )
 
 
-def moves(rulebook: Rulebook, reader: Reader) -> Document:
-    groups: dict[str, list[str]] = {}
+def grouped(rulebook: Rulebook, view: View) -> dict[str, list[Move]]:
+    """The game's moves under their headings, and then each character's own."""
+    groups: dict[str, list[Move]] = {}
+    pasted = {move.name for move in view.moves.get(EVERYONE, OwnMoves()).moves}
     for move in rulebook.moves.values():
-        groups.setdefault(move.playbook or ("Battle" if move.battle else "Basic"), []).append(move.name)
+        kind = "This game's own" if move.name in pasted else "Battle" if move.battle else "Basic"
+        groups.setdefault(move.playbook or kind, []).append(move)
+    for sheet in view.sheets:
+        if sheet.in_play and (own := view.moves.get(sheet.name)) and own.moves:
+            groups[f"{sheet.name}'s own"] = list(rulebook.overlaid(own.moves, only=True).moves.values())
+    return {heading: moves for heading, moves in groups.items() if moves}
+
+
+def moves(rulebook: Rulebook, reader: Reader) -> Document:
+    groups = grouped(rulebook, reader.view)
     lines: Document = [[Bold("Moves")]]
-    lines += [[Bold(group), f": {', '.join(found)}"] for group, found in groups.items()]
-    if not rulebook.moves:
-        return [*lines, ["This game has none yet."]]
-    return [*lines, ["To see how one works, send a line like ", reader.copy(Show("help", next(iter(rulebook.moves))))]]
+    lines += [[Bold(group), f": {', '.join(move.name for move in found)}"] for group, found in groups.items()]
+    if not groups:
+        return [*lines, ["This game has none yet. Paste one with “new move NAME: ” and its text."]]
+    first = next(iter(groups.values()))[0]
+    return [*lines, ["To see how one works, send a line like ", reader.copy(Show("help", first.name))]]
 
 
 def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
     rulebook = reader.rulebook
     if topic is None:
         return _general(reader)
-    forms = {form: move for move in rulebook.moves.values() for form in (move.name, *move.aliases)}
-    wanted = " ".join("your" if word == "my" else word for word in topic.split())
+    forms = _forms(reader, asker)
+    wanted = move_name(topic)
+    wanted = wanted if wanted in forms else " ".join("your" if word == "my" else word for word in wanted.split())
     wanted = wanted if wanted in forms else _SAME_TOPIC.get(wanted, wanted)
     if wanted in _TOPICS and wanted not in forms:
         return [[Bold(f"Help: {wanted}")], [_TOPICS[wanted].replace("{stat}", rulebook.stats[0])]]
@@ -152,6 +174,15 @@ def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
     if move := forms.get(wanted) or forms.get(starting[0] if starting else names.near(wanted, forms) or ""):
         return _move(move, reader, asker)
     return [[f"I know no move or PC called “{topic}”."], *moves(rulebook, reader)[1:]]
+
+
+def _forms(reader: Reader, asker: str | None) -> dict[str, Move]:
+    """Every move in the game, by each of its names. The asker's own comes first, and another character's last."""
+    view = reader.view
+    mine = [sheet.name for sheet in view.sheets if sheet.account == asker and sheet.in_play]
+    every = [move for moves in grouped(reader.rulebook, view).values() for move in moves]
+    usable = of_characters(reader.rulebook, view.moves, *mine).moves.values()
+    return {form: move for move in (*every, *usable) for form in (move.name, *move.aliases)}
 
 
 def _move(move: Move, reader: Reader, asker: str | None) -> Document:

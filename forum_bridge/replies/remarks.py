@@ -71,6 +71,10 @@ def sentence(remark: r.Remark) -> str:
             return _npc(remark)
         case r.SettingConfirmed():
             return _setting(remark)
+        case r.RuleSet():
+            return _rule(remark)
+        case r.Cleared(name, what):
+            return f"{name} is clear of “{what}”."
         case r.RoleGiven(role, member, of):
             return f"{member} is now an MC of {of}." if role == "mc" else f"{member} now plays {of}."
         case r.EndingsDiffer(ends, fights_on):
@@ -134,6 +138,25 @@ def _setting(remark: r.SettingConfirmed) -> str:
             return "I will ask you for an unknown enemy's numbers."
         case "replies":
             return "Outcomes now go to that thread." if value else "Outcomes go to the thread where the move was made."
+
+
+def _rule(remark: r.RuleSet) -> str:
+    match remark.rule, remark.value:
+        case "stats", stats:
+            gone = f" Gone with their stats: {listed(remark.gone)}." if remark.gone else ""
+            return f"The stats are {stats}.{gone}"
+        case "improve at", cost:
+            return f"An improvement costs {cost} xp."
+        case "moves", "own":
+            return "This game has only its own moves. Paste each with “new move”."
+        case "moves", _:
+            return "This game has the built-in moves as well as its own."
+        case "xp", "on miss":
+            return "A miss marks 1 xp, and highlights mark none."
+        case "xp", how:
+            return "No roll marks xp by itself." if how == "off" else "Rolling a highlighted stat marks 1 xp."
+        case _, harm:
+            return "This game keeps no track of harm." if harm == "off" else "This game keeps track of harm."
 
 
 def _verdict(remark: r.Verdict) -> str:

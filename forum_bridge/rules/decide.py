@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import assert_never
 
-from forum_bridge.rules.characters import sheets
-from forum_bridge.rules.mc import approval, notebook, rulings, settings, threads, undo
+from forum_bridge.rules.characters import own_moves, sheets
+from forum_bridge.rules.mc import approval, game_rules, notebook, rulings, settings, threads, undo
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
@@ -15,7 +15,7 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.play import answers, conflict, flow, hold_and_watch, new_move, taking_up
 from forum_bridge.rules.turn import Context, Turn
 
-_PUBLIC_COMMANDS = (c.PlayerCommand, c.StartGame, c.RemoveThread)
+_PUBLIC_COMMANDS = (c.PlayerCommand, c.NewMove, c.DropMove, c.StartGame, c.RemoveThread)
 
 
 def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list[Event]]:
@@ -127,6 +127,12 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             sheets.write_npc(turn, command)
         case c.Set():
             settings.change(turn, command)
+        case c.SetRule():
+            game_rules.change(turn, command)
+        case c.NewMove():
+            own_moves.add(turn, command)
+        case c.DropMove():
+            own_moves.drop(turn, command)
         case c.Out():
             rulings.out(turn, command)
         case c.NameEnemy():

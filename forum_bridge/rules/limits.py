@@ -4,9 +4,11 @@ Only what would add is refused: a stored game that is past a limit plays on.
 """
 
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Game, Sheet
+from forum_bridge.rules.model.state import EVERYONE, Game, Sheet
 from forum_bridge.rules.turn import Turn
 
+PASTED_MOVES = 200  # everyone's, and those of characters in play
+PASTED_MOVES_EACH = 40  # for a member's characters, unless the MC pastes them
 CHARACTERS = 50  # in play
 CHARACTERS_EACH = 10  # in play, for a member
 CHARACTERS_EVER = 50  # for a member, with the dead and the retired
@@ -63,3 +65,12 @@ def npcs_in_play(game: Game) -> int:
 def check_npc(turn: Turn) -> None:
     if npcs_in_play(turn.game) >= NPCS:
         raise Refusal(f"A game has at most {NPCS} NPCs that are not out. Use “out” on one first.")
+
+
+def check_pasted_moves(turn: Turn) -> None:
+    game = turn.game
+    counts = {name: len(own.moves) for name, own in game.moves.items() if name == EVERYONE or game.sheets[name].in_play}
+    if sum(counts.values()) >= PASTED_MOVES:
+        raise Refusal(f"A game has at most {PASTED_MOVES} pasted moves. “drop move” makes room.")
+    if not turn.by_mc and sum(n for name, n in counts.items() if _plays(game, turn.author, name)) >= PASTED_MOVES_EACH:
+        raise Refusal(f"One member has at most {PASTED_MOVES_EACH} pasted moves. Drop one, or have the MC paste it.")

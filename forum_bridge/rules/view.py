@@ -15,6 +15,7 @@ from forum_bridge.rules.model.state import (
     Known,
     Npc,
     Offer,
+    OwnMoves,
     Question,
     Settings,
     Sheet,
@@ -64,6 +65,7 @@ class View:
     roster: tuple[Npc, ...]  # for the MC
     settings: Settings | None  # for the MC
     page: str | None
+    moves: dict[str, OwnMoves]
     offers: tuple[Offering, ...] = ()  # they come of public results, so everyone sees them
     clocks: tuple[Clock, ...] = ()  # those on show, or all for the MC
     notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for the MC
@@ -98,6 +100,7 @@ def view(game: Game, viewer: str | None) -> View:
         roster=tuple(game.npcs.values()) if is_mc else (),
         settings=game.settings if is_mc else None,
         page=game.page,
+        moves=game.moves,
         offers=tuple(_offering(game, offer) for offer in game.offers.values()),
         clocks=tuple(clock for clock in game.clocks.values() if clock.shown or is_mc),
         notes=game.notes if is_mc else {},

@@ -14,6 +14,7 @@ from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import events, games, members, seeds, threads
 
 SNAPSHOT_EVERY = 100  # events
+LATER_PER_MOVE = 5  # pasted moves make a snapshot large, so it is written more rarely
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +110,7 @@ def append(tx: Tx, head: Head, game: Game, new: Sequence[Event], origin: Origin)
     ]
     _APPEND.run(tx, rows)
     seq = head.seq + len(rows)
-    if seq - head.snapshot_seq < SNAPSHOT_EVERY:
+    if seq - head.snapshot_seq < SNAPSHOT_EVERY + LATER_PER_MOVE * sum(len(own.moves) for own in game.moves.values()):
         return Head(head.id, game, seq, head.snapshot_seq)
     tx.execute(_CHANGE, {"game": head.id, "snapshot": codec.dump(game), "snapshot_seq": seq})
     return Head(head.id, game, seq, seq)

@@ -3,7 +3,7 @@
 from forum_bridge.bridge import Rulebooks
 from forum_bridge.commands import Vocabulary, write
 
-RULEBOOK = Rulebooks().of("")
+RULEBOOK = Rulebooks().common
 PCS = ("Keeler", "Bish", "Marie", "Dan", "Daniel", "Doc Holiday", "Maestro D'")
 NPCS = ("Dremmer", "Raiders", "Dog Head", "Unit 7")
 GAME = Vocabulary(RULEBOOK, PCS, NPCS)

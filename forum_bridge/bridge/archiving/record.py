@@ -16,6 +16,7 @@ from forum_bridge.rules import dice
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.rulebook.own import of_game
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import Tx, archives, log
 
@@ -58,7 +59,7 @@ def _outcomes(
     for event in events:
         by_post.setdefault(made_in.get(event.entry) or post_id, []).append(event)
     for made, told in by_post.items():
-        if document := compose(told, Reader(partial(view, game, None), built_in(), prompts=False)):
+        if document := compose(told, Reader(partial(view, game, None), of_game(built_in(), game), prompts=False)):
             html = clean(default_dialect().to_html(default_dialect().render(document, tag), tag))
             yield model.Outcome(
                 post_id=made,

@@ -105,7 +105,7 @@ class ReplyBatch:
                 game = self.games[piece.game_id]
                 account = address.target if address.kind == "person" else None
                 named = game.name if self.names_game(address, piece.game_id) else None
-                rulebook, site = self.deps.rulebooks.of(game.name), self.deps.config.public_url
+                rulebook, site = self.deps.rulebooks.of(game), self.deps.config.public_url
                 reader = Reader(partial(view, game, account), rulebook, account, named, site=site)
                 piece = compose(piece.events, reader, self.author.id if self.author else None)
             if document and piece:

@@ -85,6 +85,6 @@ class PostContext:
         where: Literal["thread", "private", "group"] = (
             "thread" if self.in_thread else "private" if item.one_to_one else "group"
         )
-        rulebook = self.deps.rulebooks.of(self.game(game_id).name)
+        rulebook = self.deps.rulebooks.of(self.game(game_id))
         person = Person(item.author_id, item.author_name)
         return Context(person, where, self.author.thread, item.url, item.due_at, rulebook, self.lookups)

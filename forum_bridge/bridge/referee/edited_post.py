@@ -37,7 +37,7 @@ def new_commands(post: PostContext, feedback: Feedback, memory: edits.Memory, fo
 
 def _read(post: PostContext, text: str) -> c.Command | None:
     game = post.game(post.home)
-    words = routing.vocabulary(game, post.deps.rulebooks.of(game.name), post.author.id)
+    words = routing.vocabulary(game, post.deps.rulebooks.of(game), post.author.id)
     try:
         return read(routing.route(post, text)[1], words)
     except Refusal:

@@ -80,7 +80,7 @@ class PostHandler:
 
     def _words(self) -> Vocabulary:
         game = self.post.game(self.post.home)
-        return routing.vocabulary(game, self.post.deps.rulebooks.of(game.name), self.item.author_id)
+        return routing.vocabulary(game, self.post.deps.rulebooks.of(game), self.item.author_id)
 
     def _questions(self) -> list[Question]:
         game = self.post.game(self.post.home)
@@ -121,7 +121,7 @@ class PostHandler:
         try:
             game_id, text = routing.route(post, written.text)
             game = post.game(game_id)
-            words = routing.vocabulary(game, post.deps.rulebooks.of(game.name), self.item.author_id)
+            words = routing.vocabulary(game, post.deps.rulebooks.of(game), self.item.author_id)
             if post.in_thread and not written.tagged:
                 line = untagged.Line(text)
                 if (answer := line.answer(self._questions(), words)) is None:
@@ -139,7 +139,8 @@ class PostHandler:
                     break
                 text, rest, ran = rest, "", ran + 1
                 self.commands += 1
-                command, rest = read_first(text, routing.vocabulary(post.game(game_id), words.rulebook, words.account))
+                game = post.game(game_id)
+                command, rest = read_first(text, routing.vocabulary(game, post.deps.rulebooks.of(game), words.account))
         except Refusal as refusal:
             if isinstance(refusal, NotACommand) and not ran and (written.may_be_story or not written.tagged):
                 return "talk"

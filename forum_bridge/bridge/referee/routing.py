@@ -9,7 +9,7 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import MOST_GAMES, Refusal
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.play import answers, offers
-from forum_bridge.rules.rulebook import Rulebook
+from forum_bridge.rules.rulebook import Rulebook, own
 from forum_bridge.store import archives, log
 
 
@@ -26,6 +26,9 @@ def vocabulary(game: Game, rulebook: Rulebook, account: str) -> Vocabulary:
     lists = [question.options for question in waiting if question.options]
     lists += [offer.options for offer in offers.open_to(game, account)]
     pcs = [sheet.name for sheet in game.sheets.values() if sheet.in_play]
+    # Another's own moves are left out, or a player could change what the MC's words mean by naming one.
+    if game.moves:
+        rulebook = own.of_characters(rulebook, game.moves, *(sheet.name for sheet in game.characters_of(account)))
     return Vocabulary(rulebook, pcs, game.npcs, lists, game=game, account=account)
 
 

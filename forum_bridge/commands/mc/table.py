@@ -13,6 +13,10 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
 
 _URL = re.compile(r"(?i)(?<![\w.-])(?:https?://|[\w-]+(?:\.[\w-]+)+(?::\d+)?/|localhost[:/])[^\s<>]*")
+_SETTINGS = (
+    *("approval", "remind", "start harm", "comeback harm", "default npc", "replies", "page"),
+    *("stats", "moves own", "xp on miss", "improve at", "harm off"),
+)
 _OFF = ("off", "none", "never", "no")
 
 
@@ -85,12 +89,11 @@ def setting(words: Words) -> c.Command:
         "page",
     )
     if name is None:
-        known = ("approval", "remind", "start harm", "comeback harm", "default npc", "replies", "page")
         words.skip()
         start = words.at
-        guess = names.near("".join(words.lower[start : start + 1]), known)
+        guess = names.near("".join(words.lower[start : start + 1]), _SETTINGS)
         line = words.without(start, start + 1, guess.split()[0]) if guess else "set approval conflicts"
-        raise Refusal(f"The settings are {names.listed(known)}.", line, example=not guess)
+        raise Refusal(f"The settings are {names.listed(_SETTINGS)}.", line, example=not guess)
     words.take("to")
     words.at += words.next == "="
     start = words.at

@@ -8,11 +8,13 @@ from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Clear, Give, Harm, Heal, Out, Retire, WriteNpc
-from forum_bridge.rules.model.moves import Band, Move
-from forum_bridge.rules.model.names import listed, same
+from forum_bridge.rules.model.moves import Band, Lasts, Move
+from forum_bridge.rules.model.names import exact, listed, near, same
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Effect, Npc, Sheet, Weapon
 from forum_bridge.rules.turn import Turn
+
+_LASTS: dict[str, Lasts] = {"forward": "once", "ongoing": "ongoing"}
 
 
 def _numbers(turn: Turn, name: str) -> Sheet | Npc:
@@ -72,10 +74,9 @@ def give(turn: Turn, command: Give) -> None:
         case "choice":
             for _ in range(command.amount):
                 effects.give(turn, name, "picks", amount=1, reason=command.reason or "the MC")
-        case "forward":
-            effects.give(turn, name, "roll", amount=command.amount, reason=command.reason or "forward")
-        case "ongoing":
-            effects.give(turn, name, "roll", amount=command.amount, reason=command.reason or "ongoing", lasts="ongoing")
+        case "forward" | "ongoing":
+            reason, lasts = command.reason or command.what, _LASTS[command.what]
+            effects.give(turn, name, "roll", amount=command.amount, reason=reason, lasts=lasts, moves=command.moves)
 
 
 def _hold_move(turn: Turn) -> Move:
@@ -90,9 +91,20 @@ def clear(turn: Turn, command: Clear) -> None:
     held = [effect for effect in turn.game.effects.values() if same(effect.holder, name)]
     if not held and not turn.game.figure(name):
         cast.figure(turn.game, command.name)
+    named = _named(held, name, command) if command.what else held
     turn.begin(turn.title("MC", f"clear {name}"))
-    effects.remove(turn, held)
-    turn.publish(r.OfCharacter("cleared", name))
+    effects.remove(turn, named)
+    turn.publish(r.Cleared(name, named[0].reason) if command.what else r.OfCharacter("cleared", name))
+
+
+def _named(held: list[Effect], name: str, command: Clear) -> list[Effect]:
+    """The effects that "clear Ash: afraid" means."""
+    reasons = list(dict.fromkeys(effect.reason for effect in held))
+    if reason := exact(command.what or "", reasons):
+        return [effect for effect in held if effect.reason == reason]
+    has = f"has {listed(reasons)}" if reasons else "has no effects"
+    line = replace(command, what=near(command.what or "", reasons) or reasons[0]) if reasons else None
+    raise Refusal(f"{name} {has}, and nothing called “{command.what}”.", line, example=True)
 
 
 def end_battle(turn: Turn) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from forum_bridge.rules.characters import cast
+from forum_bridge.rules.characters import cast, own_moves
 from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
@@ -13,6 +13,7 @@ from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Effect, Entry, Offer, Side, Status
 from forum_bridge.rules.play import conflict, flow, history, new_move, rolling
+from forum_bridge.rules.rulebook import own
 from forum_bridge.rules.turn import Turn
 
 
@@ -162,7 +163,7 @@ def redo(turn: Turn, command: Redo) -> None:
 
 def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
     """The entry with another move on its dice. If the move is the same, picks that are not restated stand."""
-    game, move = turn.game, turn.context.rulebook.get(meant.move or "")
+    game, move = turn.game, own_moves.find(turn, meant.who or _maker(turn, number), meant.move)
     if move is None:
         raise Refusal(f"Say which move #{number} was meant to be.")
     entry = _bare_roll(turn, number, move) or _redoable(turn, number)
@@ -209,9 +210,14 @@ def _redoable(turn: Turn, number: int) -> Entry:
     return entry
 
 
+def _maker(turn: Turn, number: int) -> str | None:
+    titles = (event.fact.title for event in turn.context.world.history(number) if isinstance(event.fact, e.Titled))
+    return next((title.who for title in titles if title.who in turn.game.sheets), None)
+
+
 def _today(turn: Turn, side: Side) -> Side:
     """Today's version of the move, unless it has lost something that this side relied on."""
-    move = turn.context.rulebook.get(side.move.name)
+    move = own.of_characters(turn.context.rulebook, turn.game.moves, side.character).get(side.move.name)
     names = {option.name for option in move.options or move.questions} if move else set()
     kept = all(pick.option in names for pick in side.ranking + side.given)
     usable = move and kept and move.flow == side.move.flow and not move.no_roll

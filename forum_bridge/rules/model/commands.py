@@ -246,11 +246,13 @@ class Give:
     what: Literal["forward", "ongoing", "choice", "hold"]
     amount: int
     reason: str = ""
+    moves: tuple[str, ...] = ()  # of a condition
 
 
 @dataclass(frozen=True, slots=True)
 class Clear:
     name: str
+    what: str | None = None  # a condition, or another effect's reason
 
 
 @dataclass(frozen=True, slots=True)
@@ -303,6 +305,25 @@ class Set:
 
 
 @dataclass(frozen=True, slots=True)
+class SetRule:
+    rule: Literal["stats", "moves", "xp", "improve at", "harm"]
+    value: str  # as it is typed after the rule, like "on miss" or "nerve, wits"
+
+
+@dataclass(frozen=True, slots=True)
+class NewMove:
+    name: str
+    text: str
+    owner: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DropMove:
+    name: str
+    owner: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Archive:
     """It is about a thread, which may have no game, so the bridge runs it."""
 
@@ -315,8 +336,9 @@ PlayerCommand = (
 )
 TableCommand = AddThread | RemoveThread | AddMc | Retire | Hand | WriteNpc | Out | Set
 Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Heal | Give | Clear | EndBattle
+OwnRules = NewMove | DropMove | SetRule
 Notebook = SetClock | Tick | ChangeClock | Note | DropNote | ShowNpcs
-Command = PlayerCommand | Notebook | StartGame | TableCommand | Ruling | Archive
+Command = PlayerCommand | Notebook | OwnRules | StartGame | TableCommand | Ruling | Archive
 
 T = TypeVar("T")
 

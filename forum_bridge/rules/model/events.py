@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import (
     Blow,
@@ -268,6 +269,20 @@ class Picked:
     roll: Roll | None = None
 
 
+@stored("MoveAdded")
+class MoveAdded:
+    move: Move
+    owner: str  # a character, or EVERYONE
+    from_mc: bool = False
+    replaces: bool = False
+
+
+@stored("MoveDropped")
+class MoveDropped:
+    move: str
+    owner: str
+
+
 @stored("Proposed")
 class Proposed:
     """A blow that waits for the MC."""
@@ -294,8 +309,9 @@ class Shown:
     topic: str | None = None
 
 
+Pasted = MoveAdded | MoveDropped
 Table = GameStarted | AccountNamed | McAdded | ThreadSet | ThreadRemoved | SettingsChanged | Renumbered | PageSet
-Figures = SheetWritten | NpcWritten | Harmed | Marked | StatShifted | StatusSet
+Figures = SheetWritten | NpcWritten | Pasted | Harmed | Marked | StatShifted | StatusSet
 Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Reminded | EntrySaved | EntryClosed
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | Watched | Noted | Shown
 NotebookFact = ClockSet | ClockDropped | NoteAdded | NoteDropped

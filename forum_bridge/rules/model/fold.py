@@ -5,7 +5,7 @@ from typing import assert_never
 
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.remarks import Remark
-from forum_bridge.rules.model.state import ARMOR, Blow, Game, Known
+from forum_bridge.rules.model.state import ARMOR, Blow, Game, Known, OwnMoves
 
 
 def apply(game: Game, fact: e.Fact) -> None:
@@ -66,6 +66,11 @@ def apply(game: Game, fact: e.Fact) -> None:
         case e.NoteDropped(name, index):
             game.notes[name] = game.notes[name][:index] + game.notes[name][index + 1 :]
             game.notes = {about: notes for about, notes in game.notes.items() if notes}
+        case e.MoveAdded(move, owner, from_mc):
+            kept = game.moves.get(owner, OwnMoves()).without(move.name)
+            game.moves[owner] = OwnMoves((*kept.moves, move), (*kept.from_mc, move.name) if from_mc else kept.from_mc)
+        case e.MoveDropped(name, owner):
+            game.moves[owner] = game.moves[owner].without(name)
         case e.GameStarted(name):
             game.name = name
         case e.AccountNamed(account, name):

@@ -86,6 +86,19 @@ class Chose:
     options: tuple[str, ...]
 
 
+@stored("RuleSet")
+class RuleSet:
+    rule: Literal["stats", "moves", "xp", "improve at", "harm"]
+    value: str
+    gone: tuple[str, ...] = ()  # the moves that went with their stats
+
+
+@stored("Cleared")
+class Cleared:
+    name: str
+    what: str
+
+
 @stored("EndingsDiffer")
 class EndingsDiffer:
     ends: str
@@ -166,6 +179,6 @@ class LeanedOn:
     entries: tuple[int, ...]
 
 
-_Table = OfGame | OfCharacter | SheetChanged | NpcConfirmed | SettingConfirmed | RoleGiven
+_Table = RuleSet | Cleared | OfGame | OfCharacter | SheetChanged | NpcConfirmed | SettingConfirmed | RoleGiven
 _Play = Chose | EndingsDiffer | SaidWhere | Verdict | Narrated | NumbersAsked | HoldLeft | HoldSpent | QuestionPut
 Remark = _Table | _Play | Interrupted | Rejected | LeanedOn

@@ -258,12 +258,36 @@ class GameThread:
     seed_hash: str
 
 
+EVERYONE = ""  # as the owner of pasted moves
+
+
+@stored("OwnMoves")
+class OwnMoves:
+    """The moves that were pasted for one character, or for everyone."""
+
+    moves: tuple[Move, ...] = ()
+    from_mc: tuple[str, ...] = ()  # the names of those that no player may change
+
+    def get(self, name: str) -> Move | None:
+        return next((move for move in self.moves if move.name == name), None)
+
+    def without(self, name: str) -> "OwnMoves":
+        moves = tuple(move for move in self.moves if move.name != name)
+        return OwnMoves(moves, tuple(each for each in self.from_mc if each != name))
+
+
 @stored("Settings")
 class Settings:
     approval: str = "conflicts"
     remind_hours: int | None = 48
     start_harm: int = 6
     comeback_harm: int = 1
+    # Where these are None, the rulebook's files decide.
+    stats: tuple[str, ...] | None = None
+    harm: bool | None = None
+    experience: Literal["highlights", "miss", "none"] | None = None
+    improve_at: int | None = None
+    own_moves_only: bool = False
     default_npc: Npc | None = None
     replies: str | None = None  # a thread's id
 
@@ -282,6 +306,7 @@ class Game:
     effects: dict[int, Effect] = field(default_factory=dict)
     entries: dict[int, Entry] = field(default_factory=dict)
     questions: dict[int, Question] = field(default_factory=dict)
+    moves: dict[str, OwnMoves] = field(default_factory=dict)  # by character, or under EVERYONE
     last_entry: int = 0
     last_id: int = 0  # of effects and questions
     last_thread: str = ""

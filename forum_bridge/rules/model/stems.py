@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 _IRREGULAR = {
+    "&": "and",
     **{"manipulation": "manipulat", "seduction": "seduc", "interference": "interfer", "seizure": "seiz"},
     **dict.fromkeys(("defense", "defence"), "defend"),
     **dict.fromkeys(("i'm", "im", "you're", "we're", "she's", "he's", "am", "is", "are", "being"), "be"),

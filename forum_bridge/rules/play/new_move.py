@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from forum_bridge.rules import limits
-from forum_bridge.rules.characters import cast
+from forum_bridge.rules.characters import cast, own_moves
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
@@ -17,9 +17,9 @@ from forum_bridge.rules.turn import Turn
 
 
 def act(turn: Turn, command: Act) -> None:
-    move = turn.context.rulebook.get(command.move)
+    move = own_moves.find(turn, command.who, command.move)
     if command.move and not move:
-        raise Refusal(f"{turn.game.name} has no move called {command.move}.", Show("moves"))
+        raise Refusal(f"{command.who or turn.game.name} has no move called {command.move}.", Show("moves"))
     if (move is None or move.flow) and (joined := conflict.answered_by(turn, command)):
         entry, sheet = joined
         kept = entry.side(sheet.name)

@@ -41,6 +41,7 @@ class GameRules:
     stats: tuple[str, ...] = ()
     harm: bool = True
     experience: Experience = "highlights"
+    improve_at: int = 5  # the xp that an improvement costs
     contest: str | None = None  # the move with which a conflict's target answers, unless they name another
     hold: str | None = None  # the move whose hold the MC gives
     ways_back: tuple[WayBack, ...] = ()
@@ -89,13 +90,14 @@ class Rulebook:
         stats: tuple[str, ...] | None = None,
         harm: bool | None = None,
         experience: Experience | None = None,
+        improve_at: int | None = None,
     ) -> "Rulebook":
         """This rulebook with more moves, or `only` those, and with the settings that are given.
 
         The same Move objects and settings give the same Rulebook object, at the cost of a look-up. For one character,
         overlay the game's rulebook with their moves.
         """
-        given = {"stats": stats, "harm": harm, "experience": experience}
+        given = {"stats": stats, "harm": harm, "experience": experience, "improve_at": improve_at}
         settings = tuple((key, value) for key, value in given.items() if value is not None)
         own = tuple(moves)
         if not (own or only or settings):

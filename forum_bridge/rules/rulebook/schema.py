@@ -207,6 +207,7 @@ class GameTable(Table):
     moves: Annotated[Literal["all", "own"], _any_case] = "all"
     harm: bool | None = None
     experience: Annotated[Experience | None, _any_case] = None
+    improve_at: Annotated[int, Field(ge=1, le=99)] | None = None
     contest: Name | None = None
     hold: Name | None = None
     ways_back: list[WayBackTable] | None = None

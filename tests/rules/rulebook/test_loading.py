@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from forum_bridge.bridge import Bridge, Rulebooks
+from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.rulebook import RulebookError
 from tests.table import FIXTURES, Seats
 
@@ -60,8 +61,8 @@ def test_the_worked_example_plays():
 
 def test_moves_for_one_game_are_unknown_in_others():
     books = Rulebooks(by_game={"rust valley": EXAMPLE})
-    assert "rig a deadfall" in books.of("Rust Valley").moves
-    assert "rig a deadfall" not in books.of("Salt Flats").moves
+    assert "rig a deadfall" in books.of(Game("Rust Valley")).moves
+    assert "rig a deadfall" not in books.of(Game("Salt Flats")).moves
 
 
 def restart(seats, moves):

@@ -1,0 +1,47 @@
+"""How far a pasted move reaches in a post. All of that is its text, so no tag or line inside it runs."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from forum_bridge import bbcode
+from forum_bridge.bbcode import Tag
+from forum_bridge.commands import ends_a_paste, starts_a_paste
+
+Found = tuple[Tag, bool]  # a command, and whether it is in a tag
+_MOST_SOURCE = 100_000  # characters, with markup: far more than a move may have
+
+
+def with_pastes(
+    found: Sequence[Found], source: str, tag: str, syntax: bbcode.Syntax, tags_optional: bool
+) -> Iterator[Found]:
+    """The same commands, but each `new move` has its whole text, with its lines and lists."""
+    reached = 0
+    for index, (each, tagged) in enumerate(found):
+        if each.start < reached:
+            continue
+        if not ((tagged or tags_optional) and starts_a_paste(each.text)):
+            yield each, tagged
+            continue
+        opening = re.compile(rf"(?i)\[{re.escape(tag)}(?P<option>[= ][^\n]*?)?\](?![\"'])").match(source, each.start)
+        start = opening.end() if tagged and opening else each.start
+        if tagged and (close := _closing(source, start, each.end, tag)):
+            end, reached = close.span()
+        else:
+            later = (other.start for other, _ in found[index + 1 :] if ends_a_paste(other.text))
+            end = reached = next(later, len(source))
+        body = bbcode.to_text(source[start : min(end, start + _MOST_SOURCE)], tag, syntax)
+        if tagged and opening and (opening["option"] or "").strip("= \"'"):
+            body = f"{each.text}\n{body}"
+        yield Tag(body, each.start, reached), tagged
+
+
+def _closing(source: str, start: int, scanned_to: int, tag: str) -> re.Match[str] | None:
+    """The closing tag that balances a paste's opening one, counting any tags that its text shows."""
+    marks = re.compile(rf"(?i)\[(/?){re.escape(tag)}(?:\]|(?=[= ]))")
+    depth = 1
+    for mark in marks.finditer(source, start, start + _MOST_SOURCE):
+        depth += -1 if mark[1] else 1
+        if depth == 0 and mark.end() >= scanned_to:
+            return mark
+        depth = max(depth, 1)
+    return None

@@ -1,0 +1,42 @@
+"""The settings that make a game another of the family: its stats, its moves, its experience and its harm."""
+
+from dataclasses import replace
+
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import SetRule
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.printed.moves import checked_stats
+from forum_bridge.rules.turn import Turn
+
+
+def change(turn: Turn, command: SetRule) -> None:
+    old, value = turn.game.settings, command.value
+    gone: tuple[str, ...] = ()
+    match command.rule:
+        case "stats":
+            if turn.game.sheets:
+                raise Refusal("Stats can only be set before anyone has joined, since every sheet has them.")
+            stats, rulebook = checked_stats(value.split(", ")), turn.context.rulebook
+            kept = rulebook.overlaid(stats=stats).moves
+            new, value = replace(old, stats=stats), ", ".join(stats)
+            gone = tuple(name for name in rulebook.moves if name not in kept)
+        case "moves":
+            new = replace(old, own_moves_only=value == "own")
+        case "xp":
+            new = replace(old, experience="miss" if value == "on miss" else "none" if value == "off" else "highlights")
+        case "improve at":
+            new = replace(old, improve_at=int(value))
+        case "harm":
+            if value == "off" and (waiting := _waits_on_harm(turn)):
+                raise Refusal(f"#{waiting} is unfinished, and harm is part of it. Finish or reject it first.")
+            new = replace(old, harm=value == "on")
+    turn.record(e.SettingsChanged(new))
+    turn.acknowledge(r.RuleSet(command.rule, value, gone))
+
+
+def _waits_on_harm(turn: Turn) -> int | None:
+    game = turn.game
+    fights = (entry.number for entry in game.entries.values() if entry.outcome or entry.sides[0].move.exchange)
+    dying = (question.entry for question in game.questions.values() if question.kind in ("untenable", "enemy"))
+    return next(fights, None) or next(dying, None)

@@ -1,0 +1,23 @@
+"""The rulebook that a game plays: the admin's files, under what the game's own log says."""
+
+from collections.abc import Mapping
+
+from forum_bridge.rules.model.state import EVERYONE, Game, OwnMoves
+from forum_bridge.rules.rulebook.book import Rulebook
+
+
+def of_game(from_files: Rulebook, game: Game) -> Rulebook:
+    settings, shared = game.settings, game.moves.get(EVERYONE)
+    return from_files.overlaid(
+        shared.moves if shared else (),
+        only=settings.own_moves_only,
+        stats=settings.stats,
+        harm=settings.harm,
+        experience=settings.experience,
+        improve_at=settings.improve_at,
+    )
+
+
+def of_characters(rulebook: Rulebook, own: Mapping[str, OwnMoves], *characters: str) -> Rulebook:
+    """A game's rulebook, with the moves that are these characters' alone."""
+    return rulebook.overlaid(move for name in characters if name in own for move in own[name].moves)
