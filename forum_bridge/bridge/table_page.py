@@ -1,7 +1,7 @@
 """What a game's web page may show: the public view and the public events, and nothing else."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import groupby
 
@@ -11,6 +11,7 @@ from forum_bridge.markup import Document
 from forum_bridge.replies.compose import compose, for_the_record
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.renaming import as_of_today
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.public import public_game
 from forum_bridge.rules.rulebook import Rulebook
@@ -53,6 +54,7 @@ def table_page(deps: Dependencies, token: str, page: int = 1) -> TablePage | Non
         newest = game.last_entry - (page - 1) * PAGE_SIZE
         listed = log.public_in_entries(tx, game_id, newest - PAGE_SIZE + 1, newest)
         hurt = log.public_in_entries(tx, game_id, game.last_entry - CHARTED + 1, game.last_entry, e.Harmed)
+    hurt = [replace(row, event=replace(row.event, fact=as_of_today(game, row.event.fact))) for row in hurt]
     table, rulebook = view(game, None), deps.rulebooks.of(game)
     reader = Reader(lambda: table, rulebook, prompts=False)
     entries = [_entry(list(rows), reader) for _, rows in groupby(listed, lambda row: row.event.entry)]

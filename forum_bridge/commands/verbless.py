@@ -7,7 +7,7 @@ from forum_bridge.commands.language.words import Lead, Words
 from forum_bridge.commands.mc import harm
 from forum_bridge.commands.play import dice
 from forum_bridge.commands.play.answers import bare_answer
-from forum_bridge.commands.sheets import changes, characters
+from forum_bridge.commands.sheets import changes, characters, sessions
 from forum_bridge.commands.verbs import HINTS
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.options import menu, options_named, reading
@@ -44,7 +44,7 @@ def read(words: Words, lead: Lead, denied: bool = False) -> c.Command:
     if tokens.dice(start.next) or (start.next == "+" and start.peek(1) in vocabulary.stats):
         return dice.roll(start, Lead(start.at, who=lead.who, used=lead.used))
     bare = Lead(start.at, who=lead.who)
-    for reader in (changes.counter, changes.rating, characters.bare_lines):
+    for reader in (sessions.answer, changes.counter, changes.rating, characters.bare_lines):
         if command := reader(start.fork(start.at), bare):
             return command
     if vocabulary.by_mc and (command := harm.dealt(start)):

@@ -11,7 +11,7 @@ from forum_bridge.commands.language import roles
 from forum_bridge.commands.language.words import Lead, Words
 from forum_bridge.commands.mc import conditions, entries, harm, notebook, own_rules, table
 from forum_bridge.commands.play import answers, dice
-from forum_bridge.commands.sheets import changes, characters
+from forum_bridge.commands.sheets import career, changes, characters, sessions
 from forum_bridge.rules.model import commands as c
 
 Reader = Callable[[Words, Lead], c.Command | None]
@@ -85,6 +85,9 @@ VERBS = (
         free_text=True,
     ),
     Verb("sheet, update sheet, change sheet, edit sheet, show sheet", characters.sheet, free_text=True),
+    Verb("improve, improvement, take improvement, buy improvement", career.improve, free_text=True),
+    Verb("rename, change name", career.rename, free_text=True),
+    Verb("leave game, quit game", career.leave),
     Verb("mark, gain, get, take, add, earn, give, award, receive, spend, pay, lose, remove, subtract", changes.counter),
     Verb("raise, increase, improve, improvement, advance, bump, boost, add, gain, get, take, mark", changes.rating),
     Verb("lower, decrease, reduce, lose, set, change, update", changes.rating),
@@ -114,6 +117,8 @@ VERBS = (
     Verb("note, add note, new note", notebook.note, free_text=True),
     Verb("drop note, remove note, delete note", notebook.drop_note, free_text=True),
     # The table
+    Verb("start session, begin session, new session, start new session, start next session", sessions.start),
+    Verb("end session, close session, finish session, session over, session be over, end of session", sessions.end),
     Verb("npc, new npc, add npc, create npc, stat up", _plain(characters.npc), free_text=True),
     Verb("start game, start new game, new game, create game", _plain(table.start_game), free_text=True),
     Verb("add thread", _plain(lambda words: c.AddThread(table.address(words))), free_text=True),

@@ -7,7 +7,7 @@ from typing import assert_never
 from forum_bridge.commands.language import english
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.state import SIZES, Term, Weapon
+from forum_bridge.rules.model.state import SIZES, Gear, Term, Weapon
 
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?:['-][^\W\d_]+)*(?: [^\W\d_][^\W_]*(?:['-][^\W\d_]+)*)*")
 _LOADED = frozenset(
@@ -25,6 +25,7 @@ _LOADED = frozenset(
         *("cool", "hard", "hot", "sharp", "weird"),  # the built-in stats
         *SIZES,
         *("a", "add", "all", "ap", "armor", "armour", "at", "by", "control", "drop", "entry", "fights", "from"),
+        *("nobody", "none", "pass", "less", "worse", "new", "some", "an"),
         *("harm", "highlight", "hold", "hx", "is", "last", "on", "order", "over", "playbook", "roll", "suffer"),
         *("suffers", "take", "takes", "to", "use", "v", "frighten", "protect", "unsuspected", "cat", "mouse"),
         *("status", "queue", "moves"),
@@ -95,11 +96,24 @@ def _gang(gang: c.Numbers) -> str:
     )
 
 
+def _weapon(weapon: Weapon) -> str:
+    name = _quoted(weapon.name) if weapon.name.lower() == "gang" else spell(weapon.name)
+    return f"{name} ({rating(weapon)} {' '.join(weapon.tags)})" if weapon.tags else f"{name} {rating(weapon)}"
+
+
+def _gear(thing: Gear) -> str:
+    rated = f"+{thing.plus}armor" if thing.plus else None if thing.armor is None else f"{thing.armor}-armor"
+    details = _joined((rated, *thing.tags))
+    return _joined((None if rated else "add", spell(thing.name), details and f"({details})"))
+
+
 def _sheet(lines: c.SheetLines) -> str:
     parts = [f"{stat} {value:+d}" if value else f"{stat} 0" for stat, value in lines.stats.items()]
     if lines.armor is not None:
         parts.append(f"{lines.armor}-armor")
-    parts += [f"{_quoted(w.name) if w.name.lower() == 'gang' else spell(w.name)} {rating(w)}" for w in lines.weapons]
+    parts += map(_weapon, lines.weapons)
+    parts += map(_gear, lines.gear)
+    parts += [f"{bonus.amount:+d}{bonus.on} ({bonus.reason})" for bonus in lines.bonuses]
     parts += [f"drop {spell(name)}" for name in lines.drops]
     if lines.harm_left is not None:
         parts.append(f"harm {lines.harm_left}/{lines.harm_max}" if lines.harm_max else f"harm {lines.harm_left}")
@@ -114,6 +128,7 @@ def _sheet(lines: c.SheetLines) -> str:
     parts += [f"{counter} {amount}" for counter, amount in lines.counters.items()]
     if lines.gang:
         parts.append(_gang(lines.gang))
+    parts += [f"{label}: {text}" for label, text in lines.notes.items()]
     return ", ".join(parts)
 
 
@@ -173,6 +188,26 @@ def _body(command: c.Command) -> str:
             return _joined(("sheet", who and spell(who))) + f": {_sheet(lines)}"
         case c.Mark(counter, amount):
             return _joined(("mark", counter, None if amount == 1 else f"{amount:+d}"))
+        case c.Pay(other, counter, amount):
+            return f"pay {spell(other)} {amount} {counter}"
+        case c.ShiftHx(other, amount):
+            return f"{amount:+d} hx with {spell(other)}"
+        case c.Highlight(stat, name):
+            return _joined(("highlight", stat, _clause("for", name)))
+        case c.Improve(text, stat, lines):
+            return f"improve: {text}" if stat or lines else f'improve: "{text}"'
+        case c.Rename(name):
+            return f"rename {spell(name)}"
+        case c.Leave():
+            return "leave game"
+        case c.KnowsBetter(other, amount):
+            return _joined(("pick", spell(other) if other else "nobody", "-1" if amount < 0 else None))
+        case c.StartSession(number):
+            return _joined(("start session", str(number or "")))
+        case c.EndSession():
+            return "end session"
+        case c.Show("sheet", name):
+            return _clause("sheet", name)
         case c.Show(what, topic):
             return "sheet" if (what, topic) == ("status", "sheets") else _joined((what, topic))
         case c.StartGame(name, url):

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from forum_bridge.markup import Document
 from forum_bridge.replies import archiving, effects, harm, manual, offers, own_moves, questions, remarks, rolls, table
-from forum_bridge.replies.campaign import notebook
+from forum_bridge.replies.campaign import changes, notebook, sessions
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
@@ -75,10 +75,12 @@ def _worth_telling(facts: Sequence[e.Fact]) -> list[e.Fact]:
     """
 
     def subject(fact: e.Fact) -> object:
+        if isinstance(fact, e.HxShifted):
+            return fact.name, fact.other
         return (type(fact), fact.name) if isinstance(fact, e.Harmed | e.Marked | e.StatusSet) else None
 
     def takes_back(fact: e.Fact) -> bool:
-        if isinstance(fact, e.Harmed):
+        if isinstance(fact, e.Harmed | e.HxShifted):
             return fact.cause == "undo"
         return (isinstance(fact, e.Marked) and fact.change < 0) or (
             isinstance(fact, e.StatusSet) and fact.now == "active"
@@ -127,7 +129,13 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
         case e.StatusSet():
             return [harm.status(fact)]
         case e.Marked():
-            return [harm.marked(fact)]
+            return changes.marked(fact, reader)
+        case e.HxShifted():
+            return changes.hx_shifted(fact)
+        case e.Renamed(old, new):
+            return [[f"{old} is now called {new}."]]
+        case e.SessionOpened():
+            return sessions.opened(fact, reader)
         case e.StatShifted():
             return [harm.shifted(fact)]
         case e.Offered(offer):
@@ -150,6 +158,8 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return [[f"This thread is no longer part of {reader.view.name}."]]
         case e.Shown("status", topic):
             return table.status(reader, topic == "sheets", asker)
+        case e.Shown("sheet", name):
+            return table.whole_sheet(name, reader)
         case e.Shown("queue"):
             return table.queue(reader, lambda facts: tell(facts, reader))
         case e.ClockSet() | e.ClockDropped() | e.NoteAdded() | e.NoteDropped():

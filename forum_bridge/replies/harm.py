@@ -1,8 +1,8 @@
 """Harm, with its arithmetic, and other changes to a character."""
 
 from forum_bridge.markup import Bold, Line
+from forum_bridge.replies.sheets import value
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.names import signed
 from forum_bridge.rules.model.state import Blow
 
 
@@ -42,12 +42,11 @@ def harmed(fact: e.Harmed) -> Line:
         lead = [f"{fact.name} comes back"]
     elif fact.most is None:
         return [f"{fact.name} is back to {fact.now} harm taken."]
+    elif fact.cause == "undo":
+        return [f"{fact.name} is back to ", *clock(fact.now, fact.most), "."]
     else:
-        return [
-            f"{fact.name} is back to " if fact.cause == "undo" else f"{fact.name}: ",
-            *clock(fact.now, fact.most),
-            ".",
-        ]
+        was = f" (it was {fact.now + fact.change})" if fact.change else ""
+        return [f"{fact.name}: ", *clock(fact.now, fact.most), f"{was}."]
     return [*lead, f", {fact.now} in all."] if fact.most is None else [*lead, ". ", *clock(fact.now, fact.most), "."]
 
 
@@ -65,10 +64,7 @@ def status(fact: e.StatusSet) -> Line:
             return [f"Out of the fight: {fact.name}."]
 
 
-def marked(fact: e.Marked) -> Line:
-    amount = "" if fact.change == 1 else f" {signed(fact.change)}"
-    return [f"{fact.name} marks {fact.counter}{amount}, {fact.now} in all."]
-
-
 def shifted(fact: e.StatShifted) -> Line:
-    return [f"{fact.name}'s {fact.stat} {'is now' if fact.change else 'stays at'} {signed(fact.now)}."]
+    if not fact.change:
+        return [f"{fact.name}'s {fact.stat} stays at {value(fact.now)}."]
+    return [f"{fact.name}'s {fact.stat}: {value(fact.now - fact.change)} → {value(fact.now)}."]

@@ -1,6 +1,7 @@
 """Who must send what next."""
 
 from forum_bridge.markup import Document, Inline, Line, Mention
+from forum_bridge.replies.campaign import sessions
 from forum_bridge.replies.options import explained, option_lines, people_in
 from forum_bridge.replies.reader import Reader, joined
 from forum_bridge.rules.model.commands import Adjust, Reject
@@ -42,10 +43,14 @@ def need(question: Question) -> str:
             return f"to flee, submit or fight on{whose}"
         case "untenable":
             return f"to say what becomes of {question.character}"
+        case "session":
+            return f"to say who knows {question.character} better"
 
 
 def asked(waits: list[Waiting], reader: Reader) -> Document:
     """The open questions of one entry. Two people with the same choice share a line."""
+    if waits and waits[0].question.kind == "session":
+        return sessions.asked(waits, reader)
     if len(waits) == 2 and waits[0].lines == waits[1].lines and waits[0].question.kind == "ending":
         people = [part for wait in waits for part in _people(wait, reader)]
         return [["Next, ", *joined(people), " each send ", *reader.either(waits[0].lines)]]
@@ -82,6 +87,8 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
                 return [[why, *next_is("pick", f" 1 {whose}: "), *lines]]
             lead = [why, *next_is("pick", f" {question.count} {whose}:")]
             return [lead, *option_lines(question.options, question.have), ["For example ", reader.copy(wait.lines[0])]]
+        case "session":
+            return sessions.asked([wait], reader)
         case "invite":
             return _invitation(wait, reader)
         case "say":

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from forum_bridge.replies import sheets
+from forum_bridge.replies.campaign import changes, sessions
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import filled
 from forum_bridge.rules.model.names import listed
@@ -28,6 +29,7 @@ _OF_GAME: dict[r.GameNews, str] = {
     "redone": "Worked again by the MC, with the same dice.",
     "battle ended": "The battle is over. Its hold, watches and effects are cleared.",
     "no roll": "This move has no roll.",
+    "session ended": "The session is over, and so is any battle.",
 }
 _OF_CHARACTER: dict[r.CharacterNews, str] = {
     "sheet unchanged": "{name}'s sheet says that already.",
@@ -40,6 +42,7 @@ _OF_CHARACTER: dict[r.CharacterNews, str] = {
     "enemy named": "The enemy is now {name}. The move is not finished yet.",
     "enemy named, redone": "The MC names the enemy: {name}. The dice stand.",
     "never untenable": "{name}'s life was not untenable after all, so what they picked then is taken back.",
+    "no session answer": "No answer came for {name}.",
 }
 _CHOSE = {
     "further pick": "Your further pick is {options}.",
@@ -66,7 +69,15 @@ def sentence(remark: r.Remark) -> str:
             return _CHOSE[what].format(name=name, options=", ".join(options) if what == "watch" else listed(options))
         case r.SheetChanged(old, new, by_mc):
             by = " (changed by the MC)" if by_mc else ""
-            return f"{new.name}'s sheet{by}: {', '.join(sheets.changes(old, new))}."
+            return f"{new.name}'s sheet{by}: {', '.join(changes.of_sheet(old, new))}."
+        case r.Improved():
+            return changes.improved(remark)
+        case r.Highlighted():
+            return changes.highlighted(remark)
+        case r.Paid(name, other, counter, amount):
+            return f"{name} pays {other} {amount} {counter}."
+        case r.SessionAnswer():
+            return sessions.answered(remark)
         case r.NpcConfirmed():
             return _npc(remark)
         case r.SettingConfirmed():
@@ -136,6 +147,8 @@ def _setting(remark: r.SettingConfirmed) -> str:
             if isinstance(value, Npc):
                 return f"An unknown enemy now has {sheets.npc_line(value)}."
             return "I will ask you for an unknown enemy's numbers."
+        case "hx":
+            return f"Harm and healing between PCs {'move Hx' if value == 'auto' else 'leave Hx to the players'}."
         case "replies":
             return "Outcomes now go to that thread." if value else "Outcomes go to the thread where the move was made."
 

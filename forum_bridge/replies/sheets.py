@@ -2,7 +2,8 @@
 
 from forum_bridge.commands.writing import rating
 from forum_bridge.rules.model.names import signed
-from forum_bridge.rules.model.state import SIZES, Npc, Sheet
+from forum_bridge.rules.model.state import SIZES, XP, Gear, Npc, Sheet, StandingBonus, Weapon
+from forum_bridge.rules.rulebook import Rulebook
 
 
 def npc_line(npc: Npc) -> str:
@@ -16,12 +17,34 @@ def npc_line(npc: Npc) -> str:
     return ", ".join(parts)
 
 
+def value(amount: int) -> str:
+    """A stat or an Hx: zero has no sign."""
+    return signed(amount) if amount else "0"
+
+
 def stats(sheet: Sheet) -> list[str]:
-    return [f"{stat} {signed(value) if value else 0}" for stat, value in sheet.stats.items()]
+    return [f"{stat} {value(amount)}" for stat, amount in sheet.stats.items()]
+
+
+def details(thing: Weapon | Gear) -> str:
+    """What follows a thing's name: "3-harm (close messy)", "(1-armor)" or nothing."""
+    if isinstance(thing, Weapon):
+        return rating(thing) + (f" ({' '.join(thing.tags)})" if thing.tags else "")
+    rated = [] if thing.armor is None else [f"{thing.armor}-armor"]
+    words = [*rated, *([f"+{thing.plus}armor"] if thing.plus else []), *thing.tags]
+    return f"({' '.join(words)})" if words else ""
+
+
+def item(thing: Weapon | Gear) -> str:
+    return f"{thing.name} {details(thing)}".rstrip()
+
+
+def bonus(standing: StandingBonus) -> str:
+    return f"{signed(standing.amount)}{standing.on} ({standing.reason})"
 
 
 def gear(sheet: Sheet) -> list[str]:
-    return [f"{sheet.armor}-armor", *(f"{weapon.name} {rating(weapon)}" for weapon in sheet.weapons)]
+    return [f"{sheet.armor}-armor", *map(item, sheet.weapons), *map(item, sheet.gear), *map(bonus, sheet.bonuses)]
 
 
 def extras(sheet: Sheet) -> list[str]:
@@ -29,16 +52,19 @@ def extras(sheet: Sheet) -> list[str]:
     if sheet.size:
         parts.append(f"counts as {SIZES[sheet.size]} gang")
     parts += [f"highlight {stat}" for stat in sheet.highlights]
-    parts += [f"Hx {name} {signed(value)}" for name, value in sheet.hx.items()]
+    parts += [f"Hx {name} {value(amount)}" for name, amount in sheet.hx.items()]
     return parts + [f"use {stat} for {move}" for move, stat in sheet.swaps.items()]
 
 
-def changes(old: Sheet, new: Sheet) -> list[str]:
-    before = [*stats(old), *gear(old), *extras(old)]
-    parts = [part for part in (*stats(new), *gear(new), *extras(new)) if part not in before]
-    kept = {weapon.name.casefold() for weapon in new.weapons}
-    parts += [f"drops {weapon.name}" for weapon in old.weapons if weapon.name.casefold() not in kept]
-    parts += [f"{stat} no longer highlighted" for stat in old.highlights if stat not in new.highlights]
-    if old.size and not new.size:
-        parts.append("counts as one person")
-    return parts
+def counters(sheet: Sheet) -> list[str]:
+    return [f"{counter} {count}" for counter, count in sheet.counters.items()]
+
+
+def is_improvement_due(sheet: Sheet, rulebook: Rulebook) -> bool:
+    return sheet.in_play and sheet.counters.get(XP, 0) >= rulebook.game.improve_at
+
+
+def texts(sheet: Sheet) -> list[tuple[str, str]]:
+    """The labelled lines, and the improvements taken."""
+    taken = "; ".join(f"{number}) {text}" for number, text in enumerate(sheet.improvements, 1))
+    return [*sheet.notes.items(), *([("Improvements taken", taken)] if taken else [])]

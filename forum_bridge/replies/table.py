@@ -54,14 +54,41 @@ def known_numbers(known: Known) -> str:
 
 
 def sheet_line(sheet: Sheet, with_harm: bool = True) -> str:
-    armed = with_harm or sheet.armor or sheet.weapons
+    armed = with_harm or sheet.armor or sheet.weapons or sheet.gear or sheet.bonuses
     parts = (sheets.stats(sheet), sheets.gear(sheet) if armed else [], sheets.extras(sheet))
     return " · ".join(", ".join(part) for part in parts if part)
 
 
 def joined(sheet: Sheet, reader: Reader) -> Document:
     lead: Line = [Bold(sheet.name), f" joins, played by {reader.view.accounts[sheet.account]}"]
-    return [[*lead, *_clock(". ", sheet, reader)], [sheet_line(sheet, reader.rulebook.game.harm)]]
+    lines: Document = [[*lead, *_clock(". ", sheet, reader)], [sheet_line(sheet, reader.rulebook.game.harm)]]
+    kept = [*sheets.counters(sheet), *([f"{listed(sheet.notes)} kept as text"] if sheet.notes else [])]
+    return [*lines, [" · ".join(kept)]] if kept else lines
+
+
+def whole_sheet(name: str | None, reader: Reader) -> Document:
+    """A later tag of the same post may have renamed them."""
+    sheet = next((sheet for sheet in reader.view.sheets if sheet.name == name), None)
+    if sheet is None:
+        return status(reader, True, None)
+    texts: Document = [[Bold(label), f": {text}"] for label, text in sheets.texts(sheet)]
+    return [_standing(sheet, reader), [sheet_line(sheet, reader.rulebook.game.harm)], *texts]
+
+
+def _standing(sheet: Sheet, reader: Reader) -> Line:
+    notes = [] if sheet.status == "active" else [str(sheet.status)]
+    notes += [*carried(reader.view, sheet.name), *sheets.counters(sheet)]
+    if sheets.is_improvement_due(sheet, reader.rulebook):
+        notes.append("improvement due")
+    lead: Line = [Bold(sheet.name), f" ({reader.view.accounts[sheet.account]})"]
+    return [*lead, *_clock(" · ", sheet, reader), "".join(f" · {note}" for note in notes)]
+
+
+def session(view: View) -> str:
+    """Nothing before the first session."""
+    if not view.session:
+        return ""
+    return f"session {view.session}" if view.in_session else f"after session {view.session}"
 
 
 def _clock(joint: str, sheet: Sheet, reader: Reader) -> Line:
@@ -81,13 +108,9 @@ def carried(view: View, name: str) -> list[str]:
 
 def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
     view = reader.view
-    lines: Document = [[Bold(view.name), " · status"]]
+    lines: Document = [[Bold(view.name), " · status" + (f" · {session(view)}" if view.session else "")]]
     for sheet in (sheet for sheet in view.sheets if sheet.in_play):
-        notes = ["untenable"] if sheet.status == "untenable" else []
-        notes += carried(view, sheet.name)
-        notes += [f"{counter} {count}" for counter, count in sheet.counters.items()]
-        lead: Line = [Bold(sheet.name), f" ({view.accounts[sheet.account]})"]
-        lines.append([*lead, *_clock(" · ", sheet, reader), "".join(f" · {note}" for note in notes)])
+        lines.append(_standing(sheet, reader))
         if with_sheets:
             lines.append([sheet_line(sheet, reader.rulebook.game.harm)])
     for npc in (npc for npc in view.npcs if npc.status != "out"):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import assert_never
 
-from forum_bridge.rules.characters import own_moves, sheets
-from forum_bridge.rules.mc import approval, game_rules, notebook, rulings, settings, threads, undo
+from forum_bridge.rules.characters import between, cast, experience, identity, own_moves, sheets
+from forum_bridge.rules.mc import approval, game_rules, notebook, rulings, sessions, settings, threads, undo
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
@@ -47,6 +47,8 @@ def happen(game: Game, context: Context, step: Callable[[Turn], None]) -> tuple[
 
 def _settle(turn: Turn) -> None:
     """A command can free or end moves other than its own: new numbers, a +1choice, a character who has left."""
+    if turn.game.session.stage == "ending":
+        sessions.settle(turn)
     seen = None
     while turn.game.entries and seen != len(turn.events):
         seen = len(turn.events)
@@ -78,7 +80,8 @@ def _now_a_pc(turn: Turn, name: str | None) -> str | None:
 
 
 def _show(turn: Turn, command: c.Show) -> None:
-    shown = e.Shown(command.what, command.topic)
+    topic = cast.pc_ever(turn.game, command.topic or "").name if command.what == "sheet" else command.topic
+    shown = e.Shown(command.what, topic)
     if command.what == "queue" or (command.what == "clocks" and turn.by_mc):
         turn.confide((turn.author,), shown)
     else:
@@ -109,6 +112,24 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             sheets.change(turn, command)
         case c.Mark():
             sheets.mark(turn, command)
+        case c.Pay():
+            between.pay(turn, command)
+        case c.ShiftHx():
+            between.shift_hx(turn, command)
+        case c.Highlight():
+            experience.highlight(turn, command)
+        case c.Improve():
+            experience.improve(turn, command)
+        case c.Rename():
+            identity.rename(turn, command)
+        case c.Leave():
+            identity.leave(turn, command)
+        case c.KnowsBetter():
+            sessions.answer(turn, command)
+        case c.StartSession():
+            sessions.start(turn, command)
+        case c.EndSession():
+            sessions.end(turn)
         case c.Show():
             _show(turn, command)
         case c.StartGame():

@@ -3,7 +3,7 @@
 Only what would add is refused: a stored game that is past a limit plays on.
 """
 
-from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET, Refusal
 from forum_bridge.rules.model.state import EVERYONE, Game, Sheet
 from forum_bridge.rules.turn import Turn
 
@@ -14,6 +14,8 @@ CHARACTERS_EACH = 10  # in play, for a member
 CHARACTERS_EVER = 50  # for a member, with the dead and the retired
 OPEN_MOVES_EACH = 15
 EFFECTS_EACH = 60  # left by one member's moves, or given to one character by the MC
+FORMER_NAMES = 10  # of one character
+NOTES = 4000  # characters, on one sheet
 NPCS = 500  # that are not out
 DEFAULT_NPCS = 150  # with this many, a stranger gets no default numbers, and the MC is asked
 
@@ -28,6 +30,21 @@ def check_join(turn: Turn) -> None:
         raise Refusal(f"One member plays at most {CHARACTERS_EACH} characters. The MC can retire one, or join for you.")
     if sum(sheet.account == turn.author for sheet in sheets) >= CHARACTERS_EVER:
         raise Refusal(f"One member makes at most {CHARACTERS_EVER} characters in a game. The MC can join for you.")
+
+
+def check_sheet(old: Sheet, new: Sheet) -> None:
+    lists = {"gear": "pieces of gear", "hx": "Hx", "bonuses": "standing bonuses", "notes": "labelled lines"}
+    for part in ("weapons", "counters", "improvements", *lists):
+        if len(getattr(new, part)) > max(MOST_ON_A_SHEET, len(getattr(old, part))):
+            raise Refusal(f"A sheet holds at most {MOST_ON_A_SHEET} {lists.get(part, part)}.")
+    if sum(map(len, new.notes.values())) > NOTES:
+        raise Refusal(f"A sheet's labelled lines hold at most {NOTES:,} characters in all.")
+
+
+def check_rename(game: Game, sheet: Sheet, name: str) -> None:
+    former = [was for was, now in game.former_names.items() if now == sheet.name]
+    if len(former) >= FORMER_NAMES and name not in former:
+        raise Refusal(f"A character has at most {FORMER_NAMES} former names. {sheet.name} can go back to one of those.")
 
 
 def _plays(game: Game, account: str, character: str | None) -> bool:

@@ -34,6 +34,8 @@ def public_game(game: Game, table: View) -> Game:
         entries={number: sealed.get(number) or _open(entry) for number, entry in game.entries.items()},
         questions=questions,
         offers={each.offer.entry: each.offer for each in table.offers},
+        session=replace(game.session, answers=()),
+        former_names=game.former_names,
         last_entry=game.last_entry,
         last_id=max((*effects, *questions), default=0),
     )

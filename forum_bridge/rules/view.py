@@ -4,7 +4,18 @@ from dataclasses import dataclass, field, replace
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.commands import Act, Answer, Approve, Choice, Command, NameEnemy, Say, WriteNpc, Yield
+from forum_bridge.rules.model.commands import (
+    Act,
+    Answer,
+    Approve,
+    Choice,
+    Command,
+    KnowsBetter,
+    NameEnemy,
+    Say,
+    WriteNpc,
+    Yield,
+)
 from forum_bridge.rules.model.moves import Option, typed
 from forum_bridge.rules.model.state import (
     Clock,
@@ -69,6 +80,8 @@ class View:
     offers: tuple[Offering, ...] = ()  # they come of public results, so everyone sees them
     clocks: tuple[Clock, ...] = ()  # those on show, or all for the MC
     notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for the MC
+    session: int = 0  # the latest one's number
+    in_session: bool = False
 
 
 def view(game: Game, viewer: str | None) -> View:
@@ -104,6 +117,8 @@ def view(game: Game, viewer: str | None) -> View:
         offers=tuple(_offering(game, offer) for offer in game.offers.values()),
         clocks=tuple(clock for clock in game.clocks.values() if clock.shown or is_mc),
         notes=game.notes if is_mc else {},
+        session=game.session.number,
+        in_session=game.session.stage == "running",
     )
 
 
@@ -159,6 +174,10 @@ def _lines(game: Game, question: Question, who: str | None) -> tuple[Command, ..
             return (WriteNpc(question.character, cast.SAMPLE_NPC),)
         case "enemy":
             return (NameEnemy(number, cast.some_enemy(game)),)
+        case "session":
+            name = question.character or ""
+            who = name if len(game.characters_of(game.sheets[name].account)) > 1 else who
+            return tuple(KnowsBetter(other, who=who) for other in (*cast.other_pcs(game, name)[:1], None))
         case "say":
             return (Say("the old bridge", number, who),)
         case "invite" if game.sheets[question.character or ""].status != "active":

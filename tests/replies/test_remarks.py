@@ -12,7 +12,7 @@ from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.remarks import sentence
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.state import Npc, Sheet, Status, Title, Weapon
+from forum_bridge.rules.model.state import KnownBetter, Npc, Sheet, Status, Title, Weapon
 from forum_bridge.store import codec
 
 KEELER = Sheet("Keeler", "1", {"hard": 2}, harm_left=6, harm_max=6)
@@ -23,6 +23,7 @@ SAMPLES = {
     int: [2],
     bool: [False, True],
     Npc: [DREMMER],
+    KnownBetter: [KnownBetter("Keeler", "Bish", -1), KnownBetter("Keeler", None)],
     Sheet: [KEELER],
     str | int | Npc | None: ["off"],
     tuple[int, ...]: [(8, 9)],
@@ -51,7 +52,10 @@ def test_every_remark_has_words_and_can_be_stored(kind):
     ("remark", "words"),
     [
         (r.OfCharacter("cleared", "{name} {0}"), "{name} {0} has no hold or effects now."),
-        (r.SheetChanged(KEELER, replace(KEELER, armor=2), by_mc=True), "Keeler's sheet (changed by the MC): 2-armor."),
+        (
+            r.SheetChanged(KEELER, replace(KEELER, armor=2), by_mc=True),
+            "Keeler's sheet (changed by the MC): armor 0 → 2.",
+        ),
         (r.SettingConfirmed("default npc", DREMMER), "An unknown enemy now has 3-harm, 1-armor."),
         (r.SettingConfirmed("remind", None), "Reminders are off."),
         (r.Rejected(""), "Rejected by the MC. Nothing comes of it."),

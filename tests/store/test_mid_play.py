@@ -67,7 +67,7 @@ def test_it_opens_whole_from_its_snapshot_and_from_its_first_event(board):
 def test_the_unsent_reply_and_the_unhandled_post_each_go_once(board):
     heard = board.wait(60)
     assert len(heard.replies) == 2 and not heard.rolls
-    assert "Rook marks xp, 1 in all" in heard.public and "Rook marks barter +2, 2 in all" in heard.public
+    assert "Rook marks xp, 1 in all" in heard.public and "Rook marks barter: 0 → 2" in heard.public
     assert board.wait(60).nothing
 
 

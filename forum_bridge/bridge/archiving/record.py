@@ -11,10 +11,12 @@ from forum_bridge.bridge.dependencies import built_in
 from forum_bridge.forums.registry import default_dialect
 from forum_bridge.replies.compose import compose, for_the_record
 from forum_bridge.replies.reader import Reader
+from forum_bridge.replies.sheets import counters, texts
 from forum_bridge.replies.table import known_numbers, sheet_line
 from forum_bridge.rules import dice
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.fold import apply
+from forum_bridge.rules.model.renaming import today
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.rulebook.own import of_game
 from forum_bridge.rules.view import View, view
@@ -71,6 +73,32 @@ def _outcomes(
             )
 
 
+class _Sessions:
+    """When each session began. One that was only ever ended began where the one before it ended."""
+
+    def __init__(self) -> None:
+        self.begun: dict[int | None, model.Session] = {}  # by the entry that made it
+        self._ends: dict[int | None, float] = {}  # by entry, after the game's start
+
+    def follow(self, events: Sequence[e.Event], at: float, post_id: str | None) -> None:
+        self._ends.setdefault(0, at)
+        for event in events:
+            match event.fact:
+                case e.Undone():
+                    self.begun.pop(event.entry, None)
+                    self._ends.pop(event.entry, None)
+                case e.SessionSet(session, was) if session.entry == event.entry != was.entry:
+                    if session.stage == "running":
+                        self._begin(event.entry, session.number, at, post_id)
+                        continue
+                    if was.stage != "running":
+                        self._begin(event.entry, session.number, max(self._ends.values()), None)
+                    self._ends[event.entry] = at
+
+    def _begin(self, entry: int | None, number: int, at: float, post_id: str | None) -> None:
+        self.begun[entry] = model.Session(number=number, at=datetime.fromtimestamp(at, UTC), post_id=post_id)
+
+
 def of_thread(tx: Tx, thread_id: str, tag: str) -> model.Game | None:
     seeds, joined = archives.seeds_of(tx, thread_id), log.thread(tx, thread_id)
     if not seeds:
@@ -79,6 +107,8 @@ def of_thread(tx: Tx, thread_id: str, tag: str) -> model.Game | None:
     outcomes: list[model.Outcome] = []
     made_in: _Posts = {}
     marks, shown = [], set()
+    sessions = _Sessions()
+    sessions_here: list[model.Session] = []
     for origin, batch in groupby(
         log.since(tx, joined.game_id if joined else seeds[-1].game_id), lambda each: each.origin
     ):
@@ -92,9 +122,10 @@ def of_thread(tx: Tx, thread_id: str, tag: str) -> model.Game | None:
                 shown.add((event.entry, 0))
             elif isinstance(event.fact, e.Landed):
                 shown.add((event.entry, 2))
+        sessions.follow(events, origin.at, post_id)
         if thread_id not in game.threads and thread_id not in before.threads:
             continue
-        last = game
+        last, sessions_here = game, list(sessions.begun.values())
         if thread_id not in before.threads:
             marks += [_mark(s.name, s.harm_left, s.harm_max, origin, None, post_id) for s in before.sheets.values()]
         marks += _harm_marks(events, origin, post_id)
@@ -106,7 +137,8 @@ def of_thread(tx: Tx, thread_id: str, tag: str) -> model.Game | None:
         mcs=[mc.name for mc in table.mcs],
         cast=list(_cast(table)),
         outcomes=outcomes,
-        harm=marks,
+        harm=[mark.model_copy(update={"character": today(last, mark.character)}) for mark in marks],
+        sessions=sessions_here,
         seeds=[_seed(tx, seed, shown if joined and seed.game_id == joined.game_id else set()) for seed in seeds],
     )
 
@@ -119,7 +151,7 @@ def _cast(table: View) -> Iterator[model.Character]:
             status=pc.status,
             harm_left=pc.harm_left,
             harm_max=pc.harm_max,
-            sheet=sheet_line(pc),
+            sheet=" · ".join((sheet_line(pc), *counters(pc), *(f"{label}: {text}" for label, text in texts(pc)))),
         )
     for npc in table.npcs:
         yield model.Character(

@@ -84,7 +84,8 @@ class PostHandler:
 
     def _questions(self) -> list[Question]:
         game = self.post.game(self.post.home)
-        return [q for q in answers.open_to(game, self.item.author_id) if q.options] if game.questions else []
+        asked = answers.open_to(game, self.item.author_id) if game.questions else []
+        return [question for question in asked if question.options or question.kind == "session"]
 
     def _may_answer(self, written: Written) -> bool:
         """A line that says "pick" may answer a move in its own post. Any other must answer what was asked before."""

@@ -69,6 +69,8 @@ class Line:
             return None
         if self.deliberate and self.rest.lower() == "yield" and any(q.kind == "invite" for q in questions):
             return "yield"
+        if self.says_pick and any(q.kind == "session" for q in questions) and (known := self._session_answer(words)):
+            return known
         if not (self.says_pick and self.plain) and not self._only_options(questions, words):
             return None
         try:
@@ -81,6 +83,14 @@ class Line:
         if graves and len(command.choices) == 1 and _words([self.rest]) & _names(graves):
             return graves[0].name if self.deliberate else None
         return text
+
+    def _session_answer(self, words: Vocabulary) -> str | None:
+        try:
+            command = read(text := f"pick {self.rest}", words)
+        except Refusal:
+            return None
+        is_answer = isinstance(command, c.KnowsBetter) and (not command.other or words.character(command.other))
+        return text if is_answer else None
 
     def _only_options(self, questions: Sequence[Question], words: Vocabulary) -> bool:
         options = [option for question in questions for option in question.options]

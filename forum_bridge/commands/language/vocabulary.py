@@ -61,7 +61,7 @@ class Vocabulary:
         game = self.game
         unseen = () if self.by_mc else cast.unseen(game)
         seen = (*(name for name in self.npcs if name not in unseen), *self.pcs)
-        return _index(seen, unseen, cast.players(game), self.stats)
+        return _index(seen, unseen, (*cast.players(game), *game.former_names.items()), self.stats)
 
     @property
     def counters(self) -> set[str]:

@@ -87,6 +87,7 @@ def setting(words: Words) -> c.Command:
         "replies",
         "table page",
         "page",
+        "hx",
     )
     if name is None:
         words.skip()
@@ -104,6 +105,11 @@ def setting(words: Words) -> c.Command:
         if mode not in ("conflicts", "all", "off"):
             raise Refusal("Approval is conflicts, all or off.", c.Set("approval", "conflicts"), example=True)
         return c.Set("approval", mode)
+    if name == "hx":
+        modes = {"auto": "auto", "automatic": "auto", "on": "auto", "manual": "manual"}
+        if not (off or value.lower() in modes):
+            raise Refusal("Hx is auto or manual.", c.Set("hx", "auto"), example=True)
+        return c.Set("hx", "manual" if off else modes[value.lower()])
     if name.endswith("page"):
         if not off and value.lower() not in ("on", "new"):
             raise Refusal("The page is on, off, or new for a new address.", c.Set("page", "new"), example=True)

@@ -9,6 +9,7 @@ from forum_bridge.commands.play.clauses import Clauses
 from forum_bridge.commands.play.moves import act, read_clauses
 from forum_bridge.commands.play.picks import read_picks
 from forum_bridge.commands.play.ranking import Lists, Unranked
+from forum_bridge.commands.sheets import sessions
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.options import is_pick_from
@@ -19,6 +20,8 @@ _MOST_OPTIONS = 4
 
 
 def pick(words: Words, lead: Lead) -> c.Command:
+    if known := sessions.answer(words, lead, after_pick=True):
+        return known
     found, vocabulary = Clauses.after(lead), words.vocabulary
     if words.skip() and words.next.isdecimal() and words.peek(1) == ":" and words.peek(2):
         # With one question open, the number in "pick 2: …" is a count or an option's own.

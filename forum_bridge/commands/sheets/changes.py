@@ -10,7 +10,7 @@ from forum_bridge.commands.language.values import checked_name, number
 from forum_bridge.commands.language.words import Lead, Words
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
 from forum_bridge.rules.model.state import Sheet
 from forum_bridge.rules.model.stems import stem
 
@@ -38,8 +38,12 @@ _RAISES = frozenset(
 _LOWERS = frozenset(
     map(stem, ["lower", "decrease", "reduce", "lose", "spend", "pay", "remove", "subtract", "erase", "drop"])
 )
+_PAYS = frozenset(map(stem, ["pay", "paid", "give"]))
 _XP = {"experience": "xp", "exp": "xp"}
 _RATINGS = {"hx": "hx", "armor": "armor", "armour": "armor", "up": "up", "down": "down", "stat": "", "max + 3": ""}
+
+
+_Change = Callable[[int], c.Command]
 
 
 def _direction(words: Words, lead: Lead) -> int:
@@ -88,11 +92,16 @@ def rating(words: Words, lead: Lead) -> c.Command | None:
         value = number(f"{value:+d}", "Hx" if other else "A stat", -3, 3)
         return c.ChangeSheet(c.SheetLines(hx={other: value}) if other else c.SheetLines({what[0]: value}), who)
 
-    return _shifted(words, lead, roles, direction, have, line)
+    def moved(amount: int) -> c.Command:
+        if other and amount:
+            return c.ShiftHx(other, number(str(amount), "A shift of Hx", -LARGEST_MODIFIER, LARGEST_MODIFIER), who)
+        return line(have + amount)
+
+    return _shifted(words, lead, roles, direction, have, line, moved)
 
 
 def _shifted(
-    words: Words, lead: Lead, roles: Roles, direction: int, have: int, line: Callable[[int], c.ChangeSheet]
+    words: Words, lead: Lead, roles: Roles, direction: int, have: int, line: _Change, moved: _Change
 ) -> c.Command:
     typed = roles.amounts[0].text if roles.amounts else "1"
     amount, link = number(typed, "An amount", -99), roles.amounts[0].link if roles.amounts else "by"
@@ -104,9 +113,9 @@ def _shifted(
     ):
         return line(amount)
     if direction or link == "by":
-        return line(have + (amount if typed[0] in "+-" and direction >= 0 else abs(amount) * (direction or 1)))
+        return moved(amount if typed[0] in "+-" and direction >= 0 else abs(amount) * (direction or 1))
     if "hx" in roles.keys and is_first and typed[0] in "+-" and not has_verb:
-        return line(have + amount)
+        return moved(amount)
     if (not is_first and not roles.stats) or (typed[0] not in "+-" and has_verb):
         return line(amount)
     readings: list[c.Command | str] = []
@@ -132,6 +141,8 @@ def counter(words: Words, lead: Lead) -> c.Command | None:
     if (not direction and typed[0] not in "+-") or (roles.amounts and roles.amounts[0].link == "to"):
         return None
     named = tuple(each.text for each in roles.names)
+    if payment := _payment(words, lead, roles, typed):
+        return payment
     pays_a_pc = direction < 0 or (words.lower[lead.start].startswith("giv") and not words.vocabulary.by_mc)
     if (len({*named, *lead.subjects}) > 1 and direction > 0) or (
         named
@@ -147,6 +158,22 @@ def counter(words: Words, lead: Lead) -> c.Command | None:
     )
     who = lead.who or (named[0] if named and is_theirs else None)
     return c.Mark(roles.keys[0], -abs(amount) if pays_a_pc else amount, who)
+
+
+def _payment(words: Words, lead: Lead, roles: Roles, typed: str) -> c.Command | None:
+    """ "pay Bish 2 barter". What the MC gives comes from nobody's sheet."""
+    vocabulary, verb, payees = words.vocabulary, stem(words.lower[lead.start]), roles.named("", "to")
+    if verb not in _PAYS or len(payees) != len(roles.names) or len(payees) != 1 or typed[0] == "-":
+        return None
+    if vocabulary.character(payees[0]) not in vocabulary.pcs or len(lead.subjects) > 1:
+        return None
+    amount = number(typed, "An amount", 1, 999, words.text)
+    if lead.who or not vocabulary.by_mc:
+        return c.Pay(payees[0], roles.keys[0], amount, lead.who)
+    gift = c.Mark(roles.keys[0], amount, payees[0])
+    if verb != stem("give") and (own := vocabulary.sheet()):
+        raise Refusal(f"Does {own.name} pay that?", c.Pay(payees[0], roles.keys[0], amount, own.name), others=[gift])
+    return gift
 
 
 def mark(words: Words, lead: Lead) -> c.Command:
@@ -179,5 +206,9 @@ def highlight(words: Words, lead: Lead) -> c.Command | None:
     roles = gather(words.fork(words.at), {"stats": "", "stat": ""})
     if roles.unknown or roles.amounts or not roles.stats or len(roles.names) > 1:
         return None
-    who = roles.names[0].text if roles.names else lead.who
-    return c.ChangeSheet(c.SheetLines(highlights=tuple(dict.fromkeys(roles.stats))), who)
+    named, stats = next((each.text for each in roles.names), None), tuple(dict.fromkeys(roles.stats))
+    if len(stats) > 1:
+        return c.ChangeSheet(c.SheetLines(highlights=stats), named or lead.who)
+    if words.vocabulary.by_mc and not named:
+        return c.Highlight(stats[0], lead.who)
+    return c.Highlight(stats[0], named, lead.who)

@@ -14,9 +14,11 @@ from forum_bridge.commands.sheets.items import grammar
 from forum_bridge.commands.sheets.lines import read_sheet, split_name
 from forum_bridge.commands.sheets.numbers import read_numbers
 from forum_bridge.rules.characters.cast import SAMPLE_NPC, sample_sheet
+from forum_bridge.rules.characters.gear import droppable
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Sheet
 from forum_bridge.rules.model.stems import stem
 
 _RATED = re.compile(r"(?i)\b(?:\d+|s)[ -]?(?:harm|armou?r)\b")
@@ -81,7 +83,7 @@ def sheet(words: Words, lead: Lead) -> c.Command:
     if (named := re.search(r"(?i),? as ([^,:]{1,62})$", text)) and resembles(named[1], pcs):
         who, text, whole = named[1], text[: named.start()], whole[: -len(named[0])]
     if not text or text.lower() in english.POLITE:
-        return c.Show("status", "sheets")
+        return c.Show("sheet", who) if who else c.Show("status", "sheets")
     return c.ChangeSheet(read_sheet(text, whole, words.vocabulary), who)
 
 
@@ -106,7 +108,8 @@ def gear(words: Words, lead: Lead) -> c.Command | None:
     is_drop = stem(words.lower[lead.start]) in _DROPS
     words.skip(english.ARTICLES | {"new"})
     if is_drop:
-        weapon = own_weapon(words, words.vocabulary.sheet(lead.who))
+        sheet = words.vocabulary.sheet(lead.who)
+        weapon = _listed(words, sheet) or own_weapon(words, sheet)
         words.take("from my sheet", "from sheet", "from the sheet")
         return (
             c.ChangeSheet(c.SheetLines(drops=(weapon,)), lead.who)
@@ -115,10 +118,21 @@ def gear(words: Words, lead: Lead) -> c.Command | None:
         )
     if words.next in ("default", "start", "starting", "comeback") or words.at_known():
         return None
-    text = re.sub(r"(?i) (?:to|on) (?:my|her|his|the) (?:sheet|gear|inventory)", "", words.rest())
+    is_talk = (english.FILLER - english.ARTICLES | english.PRONOUNS | english.LINKS) & set(words.lower[words.at :])
+    text, to_sheet = re.subn(r"(?i) (?:to|on) (?:my|her|his|the) (?:sheet|gear|inventory)", "", words.rest())
+    if text[:1].isalpha() and (to_sheet or (words.lower[lead.start] == "add" and not is_talk)):
+        return c.ChangeSheet(read_sheet(f"add {text}", f"sheet: add {text}", words.vocabulary), lead.who)
     if not _RATED.search(text) or (text[0] in "+-0123456789" and not text.partition("harm")[2]):
         return None
     return c.ChangeSheet(read_sheet(text, f"sheet: {text}", words.vocabulary), lead.who)
+
+
+def _listed(words: Words, sheet: Sheet | None) -> str | None:
+    """Something on the sheet, by its whole name."""
+    for name in sorted(droppable(sheet) if sheet else (), key=len, reverse=True):
+        if words.take(name.lower()):
+            return name
+    return None
 
 
 def bare_lines(words: Words, lead: Lead) -> c.Command | None:

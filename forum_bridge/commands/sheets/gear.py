@@ -1,50 +1,103 @@
-"""The items of a sheet that are weapons or armor."""
+"""The items of a sheet that are weapons, armor, plain gear or standing bonuses."""
 
 import re
 from dataclasses import replace
+from typing import Literal
 
+from forum_bridge.commands.language import english
+from forum_bridge.commands.language.values import checked_name
 from forum_bridge.commands.language.vocabulary import Vocabulary
-from forum_bridge.commands.sheets.items import AP, ARMOR, QUOTED, RATING, TAGS, TAIL, Items, misspelt
+from forum_bridge.commands.sheets.items import AP, ARMOR, KEYWORDS, QUOTED, RATING, TAGS, TAIL, Items, misspelt, tags_in
+from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import SheetLines
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
+from forum_bridge.rules.model.state import SIZES, Gear, StandingBonus
 
-_ADD = r"(?:(?:add|an?|new|i|s?he|has|have|carr(?:y|ies|ying)|with|armed|got) )*"
-_THING = r"[^\d,;()+=\"]{1,60}?"
+_ADD = r"(?:add:? |an? |new |some )*"
+_THING = rf"{_ADD}({QUOTED}|[^\d,;()+=\"]{{1,60}}?)"
+_ENDS = r"(?= ?[,;]|\. |$)"
+_MORE_TAGS = r"(?:([^()\d]*)\))?"
+_PLUS = r"([+-] ?\d+) ?-?(harm|armou?r)\b"
+_ITEM_WORDS = {*KEYWORDS, "hx", "add", "use"} - {*SIZES}
+_NO_THING = english.FILLER - english.ARTICLES | english.NEGATIONS | english.HEDGES | {"total", "in", "now"}
+
+
+def _with(lines: SheetLines, name: str, tags: str = "", armor: int | None = None, plus: int = 0) -> SheetLines:
+    name = names.unquoted(checked_name(re.sub(r"(?i) worth$", "", name.strip(" :-"))))
+    return replace(lines, gear=(*lines.gear, Gear(name, armor=armor, plus=plus, tags=tags_in(tags))))
 
 
 def armor(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
-    if not items.take(ARMOR):
+    """ "1-armor" sets it outright, and "1-armor leathers" is gear."""
+    if not items.take(f"(?:add )?{ARMOR}"):
         return None
-    lines = _armored(items, lines)
-    made_of = rf" (?!and |{items.grammar.item_start}|gang|no )[a-z' -]{{1,60}}(?=[,;]|$)| ?\([^()\d]*\)"
-    items.take(made_of)
-    return lines
-
-
-def _armored(items: Items, lines: SheetLines) -> SheetLines:
-    if lines.armor not in (None, items.armor()) or (
-        lines.armor and not items.text[items.start :].lower().startswith("armo")
-    ):
+    rating, end = items.armor(), items.at
+    if items.take(rf" (?!and |{items.grammar.item_start}|gang|no )([a-z' -]{{1,60}})(?=[,;]|$)| ?\(([^()\d]*)\)"):
+        name = "".join(items.groups).strip()
+        if name and not (_NO_THING & set(name.lower().split()) or re.fullmatch(rf"(?i)(?:{TAGS}[ ,]*)+", name)):
+            return _with(lines, name, armor=rating)
+    if lines.armor not in (None, rating) or (lines.armor and not items.text[items.start :].lower().startswith("armo")):
+        items.at = end
         raise items.twice("Armor")
-    return replace(lines, armor=items.armor())
+    return replace(lines, armor=rating)
 
 
-def worn(items: Items, lines: SheetLines, vocabulary: Vocabulary) -> SheetLines | None:
-    """ "leathers (1-armor)" sets the armor, and "shield (+1armor)" after it adds to that."""
-    if lines.armor is not None and items.take(rf"{_THING}[ (]+\+(\d+) ?-?armou?r\b(?:[^(),\d]*\))?"):
-        return replace(lines, armor=items.number(str(lines.armor + items.armor()), "Armor"))
-    if items.take(rf"{_THING}[ (]+(?:worn )?{ARMOR}(?:[^(),\d]*\))?"):
-        return _armored(items, lines)
+def worn(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
+    if items.take(rf"{_THING}[ (]+\+(\d+) ?-?armou?r\b{_MORE_TAGS}"):
+        name, plus, tags = items.groups
+        return _with(lines, name, tags, plus=items.number(plus, "Armor"))
+    if items.take(rf"{_THING}[ (]+(?:worn )?{ARMOR}{_MORE_TAGS}"):
+        name, *rating, tags = items.groups
+        return _with(lines, name, tags, armor=items.number("".join(rating) or "0", "Armor"))
     return None
 
 
+def bonus(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
+    """ "+1harm (bloodcrazed)". The other way round, as in "scope (+1harm)", it may be only one weapon's."""
+    if items.take(rf"{_THING}[ (]+(\+\d+) ?-?harm\)?{_ENDS}") and items.groups[0].lower() != "add":
+        name, amount = items.groups[0].strip(" :"), items.groups[1]
+        cause = f"Does {name} add to all the harm that you inflict? If it is one weapon's, put it in that rating."
+        raise Refusal(cause, items.line(f"{amount}harm ({name})", items.at))
+    items.at = items.start
+    if not items.take(rf"(?:add )?{_PLUS}"):
+        return None
+    amount, unit = items.groups
+    on: Literal["harm", "armor"] = "harm" if unit.lower() == "harm" else "armor"
+    if not (items.take(r" ?\(([^()]+)\)") or items.take(rf" (?:from|for) {items.until}")):
+        if amount[0] == "-":
+            items.at = items.start
+            return None
+        line = items.line(f"{amount}{on} (bonus)", items.at)
+        raise Refusal("A standing bonus needs its name in brackets, to show in each sum.", line, example=True)
+    reason = names.unquoted(checked_name(items.groups[0].strip()))
+    if not (size := items.number(amount, "A bonus", -LARGEST_MODIFIER, LARGEST_MODIFIER)):
+        raise Refusal("That would add nothing. To end a bonus, drop it.", items.line(f"drop {reason}", items.at))
+    return replace(lines, bonuses=(*lines.bonuses, StandingBonus(reason, on, size)))
+
+
 def tags(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
-    """Tags after a comma are the last weapon's. Gear that has only tags, like "ap ammo (ap)", is passed over."""
-    if lines.weapons and items.take(rf"({TAGS}(?:[ /]{TAGS})*)(?= ?[,;]|$)"):
-        last = lines.weapons[-1]
-        ap = last.ap or items.weapon("", "0", items.groups[0]).ap
-        return replace(lines, weapons=(*lines.weapons[:-1], replace(last, ap=ap)))
-    if lines.stats and items.take(rf"{_THING} \({TAGS}(?:,? {TAGS})*\)(?= ?[,;]|$)"):
-        return lines
+    """Tags after a comma are the last weapon's."""
+    if not (lines.weapons and items.take(rf"({TAGS}(?:[ /]{TAGS})*)(?= ?[,;]|$)")):
+        return None
+    last = lines.weapons[-1]
+    more = items.weapon("it", "0", " ".join((*last.tags, items.groups[0])))
+    return replace(lines, weapons=(*lines.weapons[:-1], replace(last, ap=last.ap or more.ap, tags=more.tags)))
+
+
+def plain(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
+    """A thing with no rating. It must follow "add", a heading or other gear, or any slip would become one."""
+    name = rf"({QUOTED}|(?:\d+(?:x|ft|m)? )?[^\W\d][^\d,;:()+=\"]{{0,60}}?)"
+    stands_alone = re.search(r"(?i)(?:^|[,;:.•&)]| and| -) ?$", items.text[max(0, items.at - 6) : items.at])
+    if not (stands_alone and items.take(rf"{_ADD}{name}(?: ?\(([^()]*)\))?(?:{_ENDS}|(?= and ))")):
+        return None
+    name, tags = items.groups
+    said = name.lower().split()
+    is_item = said[0] in _ITEM_WORDS or name.lower() in items.stats or re.search(r"(?i)\d ?-?(?:harm|armo)", tags)
+    follows_gear = (lines.weapons or lines.gear or (tags and lines.stats)) and not lines.drops
+    may_be_a_slip = misspelt(said[0], items.stats) or set(said) & {*items.stats, *_ITEM_WORDS, *_NO_THING}
+    if not is_item and (items.adding or (follows_gear and not may_be_a_slip)):
+        return _with(lines, name, tags)
+    items.at = items.start
     return None
 
 

@@ -26,6 +26,7 @@ TAGS = (
 TAIL = rf"((?:[ /]{TAGS}\b(?! ?\(?(?:\d+|s)-harm))*(?: {AP}\b)?(?: ?\([^()\d]*\))?)"
 KEYWORDS = (*SIZES[1:], "armor", "armour", "harm", "playbook", "highlight", "gang", "drop", "picks", "fights")
 
+LONGEST_TAGS = 200
 _GAP = re.compile(r"(?:[\s,;:|/•!]|\.(?!\d\d+ ?[^\W\d])|- |and\b|&)*", re.I)
 
 
@@ -55,6 +56,7 @@ class Items:
         self.text, self.whole, self.at, self.start = text, whole, 0, 0
         self.stats, self.grammar = stats, grammar(stats)
         self.groups: tuple[str, ...] = ()
+        self.adding = False  # "add" or a heading such as "Gear:" has come, so words with no number are a thing
 
     @property
     def until(self) -> str:
@@ -93,7 +95,8 @@ class Items:
         if piercing := re.search(rf"(?i) {AP}$", name):
             name = name[: piercing.start()]
         name = names.unquoted(checked_name(name.strip(" -"))) if name else ""
-        return Weapon(name, harm=harm, ap=bool(piercing or re.search(rf"(?i)\b{AP}\b", tags)), stun=stun)
+        ap, plain = bool(piercing or re.search(rf"(?i)\b{AP}\b", tags)), re.sub(rf"(?i)\b{AP}\b", "", tags)
+        return Weapon(name, harm=harm, ap=ap, stun=stun, tags=tags_in(plain) if name else ())
 
     def line(self, put: str, end: int) -> str:
         """The command with this item replaced."""
@@ -108,7 +111,15 @@ class Items:
         stray = re.split(r"[,;]", self.text[self.start :])[0].strip()
         cause = f"I can't read “{stray[:60]}”. Items look like this: {example}."
         guess, is_sure = _guess(stray, self.stats)
+        if not (guess or self.start) and re.fullmatch(r"[^\W\d]+(?: [^\W\d]+)?", stray):
+            guess = f"add {stray}"
         return Refusal(cause, self.line(guess, self.start + len(stray)), example=not is_sure)
+
+
+def tags_in(text: str) -> tuple[str, ...]:
+    if len(text) > LONGEST_TAGS:
+        raise Refusal(f"A thing's tags have at most {LONGEST_TAGS} characters.")
+    return tuple(re.findall(r"[^\s,;()]*\w[^\s,;()]*", text.lower()))
 
 
 def misspelt(word: str, stats: Sequence[str]) -> str | None:

@@ -8,7 +8,7 @@ from forum_bridge.commands.language.lexicon import lexicon
 from forum_bridge.commands.language.values import checked_name
 from forum_bridge.commands.language.vocabulary import Vocabulary
 from forum_bridge.commands.sheets import gear
-from forum_bridge.commands.sheets.items import AP, IS, QUOTED, SIZE, WHOLE, Items, grammar, misspelt
+from forum_bridge.commands.sheets.items import AP, IS, KEYWORDS, QUOTED, SIZE, WHOLE, Items, grammar, misspelt
 from forum_bridge.commands.sheets.numbers import read_gang
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Numbers, SheetLines
@@ -20,6 +20,7 @@ _SIGNED = rf"±?([+-]? ?\d+){WHOLE}(?! ?-(?:harm|armou?r|barter))"
 _HEADINGS = "stats|gear|weapons?|equipment|inventory|crap|items"  # items follow these
 _PROSE = "looks?|moves|appearance|description|notes?|background|bio|special|sex move|pronouns|age|improvements?"
 _LABEL = rf"(?:{_HEADINGS}|{_PROSE}|name|playbook|class|highlight\w*|hx|armou?r|harm|xp|experience|barter) ?:"
+_OWN_LABEL = r"[a-z][a-z' -]{1,24}"
 
 Item = Callable[[Items, SheetLines, Vocabulary], SheetLines | None]
 
@@ -54,6 +55,7 @@ def split_name(text: str, vocabulary: Vocabulary, npc: bool = False) -> tuple[st
 def read_sheet(text: str, whole: str, vocabulary: Vocabulary) -> SheetLines:
     items, lines = Items(text, whole, vocabulary.stats), SheetLines()
     while items.more():
+        items.adding |= items.take(r"(?=add\b)")
         change = next(filter(None, (item(items, lines, vocabulary) for item in ITEMS)), None)
         if change is None:
             stat = vocabulary.stats[0]
@@ -62,11 +64,35 @@ def read_sheet(text: str, whole: str, vocabulary: Vocabulary) -> SheetLines:
     return lines
 
 
-def _label(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
-    """A pasted sheet's headings, and its prose, which runs on to the next label or stat."""
-    stat = rf"{items.grammar.stat}{IS}[+-]? ?\d"
-    prose = rf"(?:{_PROSE}) ?:.*?(?=[,;.] (?:{_LABEL}|{stat}|\d-(?:armo|barter)|[^,;.:]{{1,40}} \(?\d-harm)|$)"
-    return lines if items.take(rf"(?:{_HEADINGS}) ?:|{prose}|[()]|(?:please|thanks|(?:s?he|i) ha(?:s|ve))\b") else None
+def _heading(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
+    if items.take(rf"({_HEADINGS}) ?:"):
+        items.adding = items.groups[0].lower() != "stats"
+        return lines
+    return lines if items.take(r"[()]|(?:please|thanks|(?:s?he|i) ha(?:s|ve))\b") else None
+
+
+def _note(items: Items, lines: SheetLines, _: Vocabulary, label: str = _PROSE) -> SheetLines | None:
+    """A pasted sheet's prose, which runs on to the next label, stat or rated thing."""
+    stat = items.grammar.stat
+    follows = rf"{_LABEL}|{_OWN_LABEL}: [^\W\d]|{stat}{IS}[+-]? ?\d|highlight {stat}\b|hx [^,;]{{1,60}}[+-]\d"
+    rated = r"\d-(?:armo|barter)|[^,;.:]{1,40} \(?\d-(?:harm|armo)"
+    if not items.take(rf"({label}) ?:(.*?)(?=[,;.] (?:{follows}|{rated})|$)"):
+        return None
+    name, text = items.groups[0].strip(), items.groups[1].strip(" ,;")
+    items.adding = False
+    if not text:
+        return lines
+    name = names.exact(name, lines.notes) or name[0].upper() + name[1:]
+    return replace(lines, notes={**lines.notes, name: f"{lines.notes[name]}, {text}" if name in lines.notes else text})
+
+
+def _own_note(items: Items, lines: SheetLines, vocabulary: Vocabulary) -> SheetLines | None:
+    """Any other label, such as "Vehicle: a jeep". One that is nearly a stat or a keyword is more likely a slip."""
+    if not items.take(rf"(?=({_OWN_LABEL}): ?[^\W\d])"):
+        return None
+    first = items.groups[0].lower().split()[0]
+    is_item = first in (*items.stats, *KEYWORDS, "hx", "add", "name", *vocabulary.counters)
+    return None if is_item or misspelt(first, items.stats) else _note(items, lines, vocabulary, _OWN_LABEL)
 
 
 def _stat(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
@@ -172,7 +198,7 @@ def _drop(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
     verb = r"(?:drop|remove|lose|lost)[:,]? "
     if not (items.take(rf"{verb}(?!\S+ and ){items.short}") or items.take(verb + items.until)):
         return None
-    typed = items.groups[0]
+    typed, items.adding = items.groups[0], False
     drops = [typed] if names.is_forced(typed) else re.split(r"(?i) and ", typed)
     return replace(lines, drops=(*lines.drops, *map(checked_name, drops)))
 
@@ -198,6 +224,6 @@ def _swap(items: Items, lines: SheetLines, vocabulary: Vocabulary) -> SheetLines
 
 # Each kind of item, tried in this order. To add one, add its reader here and its field to `SheetLines`.
 ITEMS: tuple[Item, ...] = (
-    *(_label, _stat, gear.armor, _harm, _counter, _hx, _playbook, _highlights, _size, _gang, _swap, _drop),
-    *(gear.tags, gear.worn, gear.weapon),
+    *(_heading, _note, _stat, gear.bonus, gear.armor, _harm, _counter, _hx, _playbook, _highlights, _size, _gang),
+    *(_swap, _drop, gear.tags, gear.worn, gear.weapon, _own_note, gear.plain),
 )

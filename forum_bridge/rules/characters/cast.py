@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import cycle
 
 from forum_bridge.rules.harm.dealing import GANG
-from forum_bridge.rules.model import names
+from forum_bridge.rules.model import names, renaming
 from forum_bridge.rules.model.commands import Command, Join, Numbers, SheetLines
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Npc, Sheet, Weapon
@@ -51,7 +51,7 @@ def speaker(turn: Turn, typed: str | None, command: Command, mc_may: bool = Fals
 
 
 def unused_name(game: Game, stem: str) -> str:
-    taken = [*game.sheets, *game.npcs]
+    taken = [*game.sheets, *game.npcs, *game.former_names]
     tries = (stem, *(f"{stem} {n}" for n in range(2, len(taken) + 3)))
     return next(name for name in tries if not names.exact(name, taken))
 
@@ -67,7 +67,7 @@ def unseen(game: Game) -> tuple[str, ...]:
     hidden = [npc.name for npc in game.npcs.values() if not npc.known]
     if not hidden:
         return ()
-    shown = _mentioned(game)
+    shown = mentioned(game)
     return tuple(name for name in hidden if name not in shown)
 
 
@@ -77,7 +77,7 @@ def players(game: Game) -> tuple[tuple[str, str], ...]:
     return tuple((game.accounts.get(sheet.account, ""), sheet.name) for sheet in playing)
 
 
-def _mentioned(game: Game) -> list[str]:
+def mentioned(game: Game) -> list[str]:
     enemies = [side.enemy for entry in game.entries.values() for side in entry.sides]
     in_effects = [name for effect in game.effects.values() for name in (effect.holder, effect.against, effect.ally)]
     return [name for name in (*enemies, *in_effects) if name]
@@ -94,7 +94,8 @@ def anyone(game: Game, typed: str, by_mc: bool = False) -> str:
     """A PC, an NPC, or a name that is new to the game."""
     if typed in game.sheets or typed in game.npcs:
         return typed
-    known = {names.key(name): name for name in (*_mentioned(game), *game.npcs, *game.sheets)}
+    known = {names.key(name): name for name in (*mentioned(game), *game.npcs, *game.sheets)}
+    typed = renaming.today(game, typed)
     if (found := known.get(names.key(typed))) or names.is_forced(typed):
         return found or names.unquoted(typed)
     hidden = () if by_mc else unseen(game)
@@ -146,7 +147,13 @@ def figure(game: Game, typed: str) -> Sheet | Npc:
     raise Refusal(f"{game.name} has no character called “{names.unquoted(typed)}”.")
 
 
+def pc_ever(game: Game, typed: str) -> Sheet:
+    """Like `pc`, but the dead and the retired answer to their whole names."""
+    return game.sheets.get(names.exact(typed, game.sheets) or "") or pc(game, typed)
+
+
 def pc(game: Game, typed: str) -> Sheet:
+    typed = renaming.today(game, typed)
     playing = [sheet.name for sheet in game.sheets.values() if sheet.in_play]
     name = names.exact(typed, [*game.sheets, *game.npcs]) or _played_by(game, typed) or names.find(typed, playing)
     if name not in game.sheets:

@@ -5,18 +5,24 @@ from collections.abc import Iterable
 
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.model.state import Game, Sheet
 from forum_bridge.rules.turn import Turn
-
-XP = "xp"
 
 
 def mark(turn: Turn, character: str, counters: Iterable[str]) -> None:
     """Add one to each, or more to one that is named again."""
     for typed, change in Counter(counters).items():
-        have = turn.game.sheets[character].counters
-        counter = names.exact(typed, have) or typed
-        turn.publish(e.Marked(character, counter, change=change, now=have.get(counter, 0) + change))
+        add(turn, character, typed, change)
+
+
+def count(sheet: Sheet, counter: str) -> int:
+    return sheet.counters.get(names.exact(counter, sheet.counters) or "", 0)
+
+
+def add(turn: Turn, character: str, typed: str, change: int) -> None:
+    have = turn.game.sheets[character].counters
+    counter = names.exact(typed, have) or typed
+    turn.publish(e.Marked(character, counter, change=change, now=have.get(counter, 0) + change))
 
 
 def highlights(game: Game, character: str) -> list[str]:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from forum_bridge.rules import limits
-from forum_bridge.rules.characters import cast
+from forum_bridge.rules.characters import cast, gear
 from forum_bridge.rules.harm import untenable
 from forum_bridge.rules.harm.dealing import GANG, NO_HARM
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model import names
+from forum_bridge.rules.model import names, renaming
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import (
     ChangeSheet,
@@ -22,13 +22,13 @@ from forum_bridge.rules.model.commands import (
 )
 from forum_bridge.rules.model.options import is_pick_from, options_named
 from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET, Refusal
-from forum_bridge.rules.model.state import Known, Npc, Sheet, Weapon
+from forum_bridge.rules.model.state import Game, Known, Npc, Sheet, Weapon
 from forum_bridge.rules.turn import Turn
 
 _RESERVED = ("last", "all", "mc", "the mc", "gang")
 
 
-def _new_name(turn: Turn, typed: str) -> str:
+def new_name(turn: Turn, typed: str) -> str:
     name = names.unquoted(typed)
     if not names.key(name) or names.key(name) in _RESERVED or name.isdigit() or names.key(name).endswith("'s gang"):
         raise Refusal(
@@ -39,11 +39,11 @@ def _new_name(turn: Turn, typed: str) -> str:
 
 
 def join(turn: Turn, command: Join) -> None:
-    game, name = turn.game, _new_name(turn, command.name)
+    game, name = turn.game, new_name(turn, command.name)
     if command.account and not turn.by_mc:
         raise Refusal("Only the MC can join for someone else.", replace(command, account=None), example=True)
     limits.check_join(turn)
-    if taken := names.exact(name, [*game.sheets, *game.npcs]):
+    if taken := names.exact(name, [*game.sheets, *game.npcs, *game.former_names]):
         own = taken in game.sheets and game.sheets[taken].account == turn.author and game.sheets[taken].in_play
         line = ChangeSheet(command.lines, taken) if own else replace(command, name=cast.unused_name(game, name[:55]))
         hint = " To change the sheet, use “sheet”." if own else ""
@@ -66,7 +66,8 @@ def join(turn: Turn, command: Join) -> None:
     untenable.settle(turn, name)
 
 
-def change(turn: Turn, command: ChangeSheet) -> None:
+def change(turn: Turn, command: ChangeSheet) -> bool:
+    """False if the sheet says all that already."""
     old = cast.speaker(turn, command.who, command, mc_may=True)
     if old.status == "untenable" and command.lines.harm_left and not turn.by_mc:
         raise Refusal(f"{old.name}'s life is untenable: pick what happens, or wait for the MC's “heal”.")
@@ -85,9 +86,11 @@ def change(turn: Turn, command: ChangeSheet) -> None:
             )
         )
     _write_gang(turn, sheet, command.lines)
-    if sheet == old and not command.lines.gang and not command.lines.drops:
+    changed = sheet != old or bool(command.lines.gang or command.lines.drops)
+    if not changed:
         turn.acknowledge(r.OfCharacter("sheet unchanged", sheet.name))
     untenable.settle(turn, sheet.name)
+    return changed
 
 
 def _reads_differently(old: Sheet, new: Sheet) -> bool:
@@ -100,18 +103,11 @@ def _reads_differently(old: Sheet, new: Sheet) -> bool:
 
 def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
     lines = command.lines
-    weapons = {names.key(weapon.name): weapon for weapon in sheet.weapons}
-    for typed in lines.drops:
-        if (gone := cast.weapon(turn.game, sheet, typed)) != GANG:
-            weapons.pop(names.key(gone or ""), None)
-    weapons.update({names.key(weapon.name): weapon for weapon in lines.weapons})
     hx = dict(sheet.hx)
     for typed, amount in lines.hx.items():
         # The other PC may not have joined yet, so a name that fits no one is kept as typed.
-        other = names.find(typed, turn.game.sheets) or names.unquoted(typed)
+        other = names.find(renaming.today(turn.game, typed), turn.game.sheets) or names.unquoted(typed)
         hx[names.exact(other, hx) or other] = amount
-    if max(len(weapons), len(hx)) > MOST_ON_A_SHEET:
-        raise Refusal(f"A sheet holds at most {MOST_ON_A_SHEET} weapons, and as many Hx.")
     if (lines.harm_max or lines.harm_left is not None) and not turn.context.rulebook.game.harm:
         raise Refusal(NO_HARM, replace(command, lines=replace(lines, harm_max=None, harm_left=None)))
     most = lines.harm_max or sheet.harm_max
@@ -119,20 +115,29 @@ def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
     if left > most:
         both = replace(command, lines=replace(lines, harm_max=left))
         raise Refusal(f"Harm {left} is more than the maximum of {most}. To raise that too, give both.", both)
-    return replace(
-        sheet,
+    counts = sheet.counters | {names.exact(name, sheet.counters) or name: n for name, n in lines.counters.items()}
+    edited = replace(
+        gear.edited(sheet, lines, [typed for typed in lines.drops if not _drops_gang(turn, sheet, typed)]),
         stats=dict.fromkeys(turn.context.rulebook.stats, 0) | sheet.stats | lines.stats,
         harm_left=left,
         harm_max=most,
-        armor=sheet.armor if lines.armor is None else lines.armor,
-        weapons=tuple(weapons.values()),
         size=sheet.size if lines.size is None else lines.size,
         hx=hx,
         playbook=lines.playbook or sheet.playbook,
-        highlights=sheet.highlights if lines.highlights is None else lines.highlights,
         swaps={**sheet.swaps, **lines.swaps},
-        counters={**sheet.counters, **lines.counters},
+        counters={name: count for name, count in counts.items() if count},
     )
+    limits.check_sheet(sheet, edited)
+    if lines.highlights is None or set(lines.highlights) == set(sheet.highlights):
+        return edited
+    # Of two, the first counts as a player's and the second as the MC's. One alone is the MC's if the MC wrote it.
+    from_mc = len(lines.highlights) == 1 and sheet.account != turn.author
+    return replace(edited, highlights=lines.highlights, highlighted_by={"mc": lines.highlights[0]} if from_mc else {})
+
+
+def _drops_gang(turn: Turn, sheet: Sheet, typed: str) -> bool:
+    is_gang = names.key(typed).split(" ")[-1] == GANG and not names.exact(typed, gear.droppable(sheet))
+    return is_gang and cast.weapon(turn.game, sheet, typed) == GANG
 
 
 def _write_gang(turn: Turn, sheet: Sheet, lines: SheetLines) -> None:
@@ -184,6 +189,7 @@ def _standing_pick(turn: Turn, words: str) -> str:
 
 def write_npc(turn: Turn, command: WriteNpc) -> None:
     game = turn.game
+    command = replace(command, name=renaming.today(game, command.name))
     if pc := names.exact(command.name, game.sheets):
         raise Refusal(f"{pc} is a player's character. To change their sheet, use “sheet”.")
     old = game.npcs.get(names.exact(command.name, game.npcs) or "")
@@ -215,11 +221,15 @@ def retire(turn: Turn, command: Retire) -> None:
     untenable.leave(turn, sheet.name, "retired")
 
 
+def check_no_conflict(game: Game, sheet: Sheet, advice: str) -> None:
+    for entry in game.entries.values():
+        if entry.is_conflict and entry.side(sheet.name):
+            raise Refusal(f"{sheet.name} is in a conflict, #{entry.number}. {advice} when it has ended.")
+
+
 def hand(turn: Turn, command: Hand) -> None:
     sheet = cast.pc(turn.game, command.name)
-    for entry in turn.game.entries.values():
-        if entry.is_conflict and entry.side(sheet.name):
-            raise Refusal(f"{sheet.name} is in a conflict, #{entry.number}. Hand them over when it has ended.")
+    check_no_conflict(turn.game, sheet, "Hand them over")
     player = cast.person(turn, command.account)
     turn.record(e.AccountNamed(player.id, player.name))
     turn.record(e.SheetWritten(replace(sheet, account=player.id)))

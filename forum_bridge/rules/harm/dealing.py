@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from forum_bridge.rules import limits
-from forum_bridge.rules.harm import effects, untenable
+from forum_bridge.rules.harm import effects, hx, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.names import exact
 from forum_bridge.rules.model.state import ARMOR, UNARMED, Blow, Game, Npc, Sheet, Side, Term, Weapon
@@ -28,6 +28,12 @@ def weapon_of(figure: Sheet | Npc, name: str | None = None) -> Weapon:
     return next((weapon for weapon in figure.weapons if weapon.name == name), default)
 
 
+def _standing(figure: Sheet | Npc | None, on: str, sign: int) -> Sequence[Term]:
+    if not isinstance(figure, Sheet) or not figure.bonuses:
+        return ()
+    return [Term(bonus.reason, sign * bonus.amount) for bonus in figure.bonuses if bonus.on == on]
+
+
 def blow(
     game: Game,
     source: str | None,
@@ -48,6 +54,8 @@ def blow(
     rest = (
         Term(ARMOR, 0 if weapon.ap else -target.armor),
         Term("gang size", size - target.size),
+        *_standing(attacker, "harm", 1),
+        *(() if weapon.ap else _standing(target, "armor", -1)),
         *terms,
         *(Term(effect.reason, effect.amount) for effect in carried),
     )
@@ -112,6 +120,7 @@ def land(turn: Turn, blows: Sequence[Blow]) -> None:
         shift(turn, each.target, each.amount, "blow", each)
         if each.weapon.stun and not effects.applying(turn.game, each.target, "stunned", None, None):
             effects.give(turn, each.target, "stunned", amount=0, reason="s-harm", lasts="battle")
+    hx.follow_harm(turn, blows)
     effects.use_up(turn, [used for each in blows for used in each.used])
     for each in blows:
         untenable.settle(turn, each.target)

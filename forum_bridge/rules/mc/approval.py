@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from forum_bridge.rules.harm import dealing, untenable
-from forum_bridge.rules.mc import undo
+from forum_bridge.rules.harm import dealing, hx, untenable
+from forum_bridge.rules.mc import sessions, undo
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model import remarks as r
@@ -134,6 +134,7 @@ def _correct(turn: Turn, number: int, name: str, amount: int) -> None:
     felled = picked or (posted[-1].most is not None and posted[-1].now == 0)
     still_lethal = felled and amount >= taken
     dealing.shift(turn, name, 0 if still_lethal else amount - net, "adjust", blow, was)
+    hx.follow_adjustment(turn, done, name, amount)
     if picked and not still_lethal:
         undo.take_back(turn, number, picked)
         turn.publish(r.OfCharacter("never untenable", name))
@@ -163,6 +164,11 @@ def reject(turn: Turn, command: Reject) -> None:
         number = unfinished[0]
     else:
         number = _meant(turn, command.which, command)
+    if sessions.is_ending(turn.game, number):
+        turn.enter(number, history.title(turn, number))
+        turn.publish(r.Rejected(command.reason, result_stands=True))
+        sessions.give_results(turn)
+        return
     if (entry := turn.game.entries.get(number)) is None:
         raise Refusal(f"#{number} is finished. To take it back, undo it.", Undo(number))
     turn.enter(number, entry.title)

@@ -20,8 +20,9 @@ def close(turn: Turn, thread: str, seeds: tuple[e.RevealedSeed, ...]) -> None:
         first = min(titles)
         named = listed(f"#{number} ({title.who}, {title.what})" for number, title in titles.items())
         cause = f"Still open there: {named}. Each must be answered first, or closed by the MC."
-        how = f"“reject {first}”" if first in game.entries else "“heal” or “retire”"
-        line = Reject(first) if first in game.entries else Show("queue")
+        untenable = first not in game.entries and any(q.kind == "untenable" for q in turn.questions(first))
+        how = "“heal” or “retire”" if untenable else f"“reject {first}”"
+        line = Show("queue") if untenable else Reject(first)
         raise Refusal(f"{cause} The MC's “queue” shows how, and {how} clears #{first}.", line)
     if game.settings.replies == thread:
         turn.record(e.SettingsChanged(replace(game.settings, replies=None)))

@@ -109,9 +109,13 @@ def _named(held: list[Effect], name: str, command: Clear) -> list[Effect]:
 
 def end_battle(turn: Turn) -> None:
     turn.begin(turn.title("MC", "end battle"))
+    lapse_with_battle(turn)
+    turn.publish(r.OfGame("battle ended"))
+
+
+def lapse_with_battle(turn: Turn) -> None:
     effects.remove(turn, [effect for effect in turn.game.effects.values() if _of_the_battle(effect)])
     turn.lapse(lambda offer: True)
-    turn.publish(r.OfGame("battle ended"))
 
 
 def lapse_with_session(turn: Turn) -> None:

@@ -33,6 +33,8 @@ def change(turn: Turn, command: Set) -> None:
             new = replace(old, default_npc=value)
         case "default npc", _:
             new = replace(old, default_npc=None)
+        case "hx", str(value):
+            new = replace(old, hx="auto" if value == "auto" else "manual")
         case "replies", str(url):
             value = threads.adopt(turn, url)
             new = replace(old, replies=value)

@@ -17,6 +17,7 @@ def start(turn: Turn, command: StartGame) -> None:
     turn.record(e.AccountNamed(turn.author, turn.context.author.name))
     turn.record(e.McAdded(turn.author))
     turn.record(e.GameStarted(unquoted(command.name)))
+    turn.record(e.SettingsChanged(replace(turn.game.settings, hx="auto")))
     turn.record(e.PageSet(turn.context.world.new_token()))
     _add(turn, thread)
 

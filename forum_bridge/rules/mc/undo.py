@@ -1,12 +1,14 @@
 """Reversing an entry, and working one again with the same dice."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from forum_bridge.rules.characters import cast, own_moves
-from forum_bridge.rules.harm import dealing, effects, untenable
+from forum_bridge.rules.characters import cast, counters, own_moves
+from forum_bridge.rules.harm import dealing, effects, hx, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model import renaming
 from forum_bridge.rules.model.commands import Act, NameEnemy, Redo, Undo
 from forum_bridge.rules.model.events import Fact
 from forum_bridge.rules.model.moves import Move
@@ -35,14 +37,21 @@ def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False) -> N
     for question in turn.questions(number):
         turn.record(e.Closed(question))
     changes: dict[str, int] = {}
+    marks: Counter[tuple[str, str]] = Counter()
     for fact in reversed(done):
         if isinstance(fact, e.Harmed):
             changes[fact.name] = changes.get(fact.name, 0) + fact.change
+        elif isinstance(fact, e.Marked):
+            marks[fact.name, fact.counter] += fact.change
         else:
             _reverse(turn, number, fact)
+    for (name, counter), marked in marks.items():
+        if back := min(marked, counters.count(turn.game.sheets[name], counter)):
+            counters.add(turn, name, counter, -back)
     for name, change in reversed(changes.items()):
         if change:
             dealing.shift(turn, name, -change, "undo")
+    hx.take_back(turn, done)
     withdrawn = {
         f.question.character: f.question for f in done if isinstance(f, e.Closed) and f.question.kind == "untenable"
     }
@@ -55,7 +64,7 @@ def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False) -> N
 
 
 def take_back(turn: Turn, number: int, facts: Sequence[Fact]) -> None:
-    """Reverse only these of an entry's facts. Harm is left to the caller."""
+    """Reverse only these of an entry's facts. Harm, counters and Hx are left to the caller."""
     for fact in reversed(facts):
         _reverse(turn, number, fact)
 
@@ -71,10 +80,8 @@ def _reverse(turn: Turn, number: int, fact: Fact) -> None:
             turn.lapse(lambda each: each.entry == number)
         case e.OfferClosed(offer) if _offer_may_return(turn, number, offer):
             turn.record(e.Offered(offer))
-        case e.Marked(name, counter, change):
-            have = game.sheets[name].counters.get(counter, 0)
-            if now := min(have, change):
-                turn.publish(e.Marked(name, counter, change=-now, now=have - now))
+        case e.SessionSet(session, was) if session == game.session:
+            turn.record(e.SessionSet(was, was=session))
         case e.StatShifted(name, stat, change) if change:
             have = game.sheets[name].stats[stat]
             now = max(-3, min(3, have - change))
@@ -116,26 +123,29 @@ def _left_in(turn: Turn, number: int, name: str) -> bool:
 
 
 def _leaning(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
-    """Later entries that used this one's effects, or whose harm or healing met a limit that this one had moved.
+    """Later entries that used this one's effects, or whose harm, healing or Hx met a limit that this one had moved.
 
     #7 took Keeler to 1 Harm left, so a blow of 3 in #9 took only 1. Without #7 it would have taken 3.
     """
     given = {fact.effect.id for fact in done if isinstance(fact, e.EffectGiven)}
     hurt = {fact.name for fact in done if isinstance(fact, e.Harmed) and fact.change}
+    bonds = {(fact.name, fact.other) for fact in done if isinstance(fact, e.HxShifted)}
     found = []
-    last = min(turn.game.last_entry, number + history.LOOK_BACK) if given or hurt else number
+    last = min(turn.game.last_entry, number + history.LOOK_BACK) if given or hurt or bonds else number
     for later in range(number + 1, last + 1):
         entry = turn.game.entries.get(later)
         # What a sealed conflict uses is for its judges alone.
         if entry and not entry.landed and turn.author not in turn.game.judges(entry):
             continue
-        if any(_leans(fact, given, hurt) for fact in history.in_effect(turn, later)):
+        if any(_leans(fact, given, hurt, bonds) for fact in history.in_effect(turn, later)):
             found.append(later)
     return found
 
 
-def _leans(fact: Fact, given: set[int], hurt: set[str]) -> bool:
+def _leans(fact: Fact, given: set[int], hurt: set[str], bonds: set[tuple[str, str]]) -> bool:
     match fact:
+        case e.HxShifted(name=name, other=other, xp=xp):
+            return xp > 0 and (name, other) in bonds
         case e.EffectRemoved(effect, used):
             return used and effect.id in given
         case e.Landed(entry) | e.EntrySaved(entry):
@@ -189,7 +199,7 @@ def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
 
 def _bare_roll(turn: Turn, number: int, move: Move) -> Entry | None:
     """A character's plain "roll 2d6", as if it had been for this move."""
-    title = history.title(turn, number)
+    title = renaming.as_of_today(turn.game, history.title(turn, number))
     if history.move(turn, number) or title.what != "roll 2d6" or title.who not in turn.game.sheets:
         return None
     roll = next(fact.roll for fact in history.facts(turn, number) if isinstance(fact, e.Rolled))
@@ -225,6 +235,8 @@ def _today(turn: Turn, side: Side) -> Side:
 
 
 def _rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
+    if entry.sides[0].enemy == entry.sides[0].character:
+        raise Refusal(f"{entry.title.who} has since taken the name of the enemy in #{entry.number}.")
     turn.enter(entry.number, entry.title)
     if history.in_effect(turn, entry.number):
         reverse(turn, entry.number, why)

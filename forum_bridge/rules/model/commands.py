@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from forum_bridge.rules.model.state import Term, Weapon
+from forum_bridge.rules.model.state import Gear, StandingBonus, Term, Weapon
 
 Which = int | str | None  # an entry: its number, "last", a character's name, or the only one that fits
 
@@ -119,6 +119,9 @@ class SheetLines:
     size: int | None = None
     swaps: dict[str, str] = field(default_factory=dict)
     counters: dict[str, int] = field(default_factory=dict)
+    gear: tuple[Gear, ...] = ()
+    bonuses: tuple[StandingBonus, ...] = ()
+    notes: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,8 +145,68 @@ class Mark:
 
 
 @dataclass(frozen=True, slots=True)
+class Pay:
+    other: str
+    counter: str
+    amount: int
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ShiftHx:
+    other: str
+    amount: int
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    stat: str
+    name: str | None = None  # whose stat it is, if not the writer's own
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Improve:
+    """It raises a `stat` by 1, or makes the changes in `lines`. With neither, its text is only noted."""
+
+    text: str
+    stat: str | None = None
+    lines: SheetLines | None = None
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rename:
+    name: str
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class KnowsBetter:
+    other: str | None  # None is nobody
+    amount: int = 1
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StartSession:
+    number: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class EndSession:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
 class Show:
-    what: Literal["status", "moves", "help", "queue", "clocks"]
+    what: Literal["status", "moves", "help", "queue", "clocks", "sheet"]
     topic: str | None = None
 
 
@@ -300,7 +363,7 @@ class EndBattle:
 
 @dataclass(frozen=True, slots=True)
 class Set:
-    setting: Literal["approval", "remind", "start harm", "comeback harm", "default npc", "replies", "page"]
+    setting: Literal["approval", "remind", "start harm", "comeback harm", "default npc", "replies", "page", "hx"]
     value: str | int | Numbers | None  # None turns it off
 
 
@@ -331,14 +394,16 @@ class Archive:
     reopen: bool = False
 
 
-PlayerCommand = (
+SheetCommand = Pay | ShiftHx | Highlight | Improve | Rename | Leave | KnowsBetter
+PlayerCommand = SheetCommand | (
     Act | RollDice | Answer | Ask | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show
 )
 TableCommand = AddThread | RemoveThread | AddMc | Retire | Hand | WriteNpc | Out | Set
 Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Heal | Give | Clear | EndBattle
 OwnRules = NewMove | DropMove | SetRule
 Notebook = SetClock | Tick | ChangeClock | Note | DropNote | ShowNpcs
-Command = PlayerCommand | Notebook | OwnRules | StartGame | TableCommand | Ruling | Archive
+Sessions = StartSession | EndSession
+Command = PlayerCommand | Notebook | OwnRules | Sessions | StartGame | TableCommand | Ruling | Archive
 
 T = TypeVar("T")
 

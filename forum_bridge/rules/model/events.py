@@ -16,6 +16,7 @@ from forum_bridge.rules.model.state import (
     Pick,
     Question,
     Roll,
+    Session,
     Settings,
     Sheet,
     Status,
@@ -133,6 +134,46 @@ class StatShifted:
     stat: str
     change: int
     now: int
+
+
+HxCause = Literal["harm", "healing", "hand", "session", "adjust", "undo"]
+
+
+@stored("HxShifted")
+class HxShifted:
+    """The Hx that `name` has with `other`. `xp` is 1 if it rolled over, and -1 if an adjustment takes that back."""
+
+    name: str
+    other: str
+    was: int
+    now: int
+    cause: HxCause
+    xp: int = 0
+
+
+@stored("Renamed")
+class Renamed:
+    old: str
+    new: str
+
+
+@stored("SessionSet")
+class SessionSet:
+    session: Session
+    was: Session
+
+
+@stored("Standing")
+class Standing:
+    name: str
+    highlights: tuple[str, ...]
+    counters: dict[str, int]
+
+
+@stored("SessionOpened")
+class SessionOpened:
+    number: int
+    characters: tuple[Standing, ...]
 
 
 @stored("StatusSet")
@@ -315,7 +356,8 @@ Figures = SheetWritten | NpcWritten | Pasted | Harmed | Marked | StatShifted | S
 Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Reminded | EntrySaved | EntryClosed
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | Watched | Noted | Shown
 NotebookFact = ClockSet | ClockDropped | NoteAdded | NoteDropped
-Fact = Table | NotebookFact | Figures | Bookkeeping | Offered | OfferClosed | Story | Remark
+Campaign = HxShifted | Renamed | SessionSet | SessionOpened
+Fact = Table | NotebookFact | Figures | Campaign | Bookkeeping | Offered | OfferClosed | Story | Remark
 
 
 @dataclass(frozen=True, slots=True)

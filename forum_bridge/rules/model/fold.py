@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import names, renaming
 from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import ARMOR, Blow, Game, Known, OwnMoves
 
@@ -87,7 +88,14 @@ def apply(game: Game, fact: e.Fact) -> None:
             game.page = token
         case e.SettingsChanged(settings):
             game.settings = settings
-        case e.Undone() | e.Proposed() | e.Watched() | e.Shown():
+        case e.HxShifted(name=name, other=other, now=now):
+            hx = {each: value for each, value in game.sheets[name].hx.items() if not names.same(each, other)}
+            game.sheets[name] = replace(game.sheets[name], hx={**hx, other: now} if now else hx)
+        case e.Renamed(old, new):
+            renaming.rename(game, old, new)
+        case e.SessionSet(session):
+            game.session = session
+        case e.Undone() | e.Proposed() | e.Watched() | e.Shown() | e.SessionOpened():
             pass
         case _:
             if not isinstance(fact, Remark):

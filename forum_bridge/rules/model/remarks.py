@@ -6,7 +6,7 @@ or a class to `Remark`; mypy and `tests/replies/test_remarks.py` then ask for it
 
 from typing import Literal
 
-from forum_bridge.rules.model.state import Npc, Sheet, Status
+from forum_bridge.rules.model.state import KnownBetter, Npc, Sheet, Status
 from forum_bridge.rules.model.stored import stored
 
 GameNews = Literal[
@@ -26,6 +26,7 @@ GameNews = Literal[
     "redone",
     "battle ended",
     "no roll",
+    "session ended",
 ]
 CharacterNews = Literal[
     "sheet unchanged",
@@ -38,6 +39,7 @@ CharacterNews = Literal[
     "enemy named",
     "enemy named, redone",
     "never untenable",
+    "no session answer",
 ]
 
 
@@ -59,6 +61,36 @@ class SheetChanged:
     by_mc: bool = False
 
 
+@stored("Improved")
+class Improved:
+    name: str
+    text: str
+    noted: bool = False  # it changed nothing else on the sheet
+
+
+@stored("Highlighted")
+class Highlighted:
+    name: str
+    by: str | None  # a PC, or None for the MC
+    stat: str
+    was: str | None
+    now: tuple[str, ...]
+
+
+@stored("Paid")
+class Paid:
+    name: str
+    other: str
+    counter: str
+    amount: int
+
+
+@stored("SessionAnswer")
+class SessionAnswer:
+    answer: KnownBetter
+    final: bool = True  # False in the receipt that its writer gets
+
+
 @stored("NpcConfirmed")
 class NpcConfirmed:
     what: Literal["new", "changed", "gang"]
@@ -68,7 +100,7 @@ class NpcConfirmed:
 
 @stored("SettingConfirmed")
 class SettingConfirmed:
-    what: Literal["approval", "remind", "start harm", "comeback harm", "default npc", "replies"]
+    what: Literal["approval", "remind", "start harm", "comeback harm", "default npc", "replies", "hx"]
     value: str | int | Npc | None  # None is off
 
 
@@ -181,4 +213,5 @@ class LeanedOn:
 
 _Table = RuleSet | Cleared | OfGame | OfCharacter | SheetChanged | NpcConfirmed | SettingConfirmed | RoleGiven
 _Play = Chose | EndingsDiffer | SaidWhere | Verdict | Narrated | NumbersAsked | HoldLeft | HoldSpent | QuestionPut
-Remark = _Table | _Play | Interrupted | Rejected | LeanedOn
+_Campaign = Improved | Highlighted | Paid | SessionAnswer
+Remark = _Table | _Play | _Campaign | Interrupted | Rejected | LeanedOn

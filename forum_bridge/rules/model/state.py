@@ -9,6 +9,7 @@ from forum_bridge.rules.model.stored import stored
 
 SIZES = ("one person", "small", "medium", "large")
 ARMOR = "armor"  # the reason that marks armor in a stored blow: logs hold it, so it must not be reworded
+XP = "xp"
 EffectKind = Literal["roll", "picks", "inflict", "suffer", "hold", "fire", "warn", "stunned", "suspended"]
 Status = Literal["active", "untenable", "dead", "retired", "out"]
 
@@ -27,6 +28,24 @@ class Weapon:
     harm: int
     ap: bool = False
     stun: bool = False
+    tags: tuple[str, ...] = ()  # only shown
+
+
+@stored("Gear")
+class Gear:
+    """A thing that is no weapon. Leathers have `armor=1`, and a shield that adds to them `plus=1`."""
+
+    name: str
+    armor: int | None = None
+    plus: int = 0
+    tags: tuple[str, ...] = ()
+
+
+@stored("StandingBonus")
+class StandingBonus:
+    reason: str
+    on: Literal["harm", "armor"]
+    amount: int
 
 
 UNARMED = Weapon("unarmed", 1)
@@ -49,6 +68,11 @@ class Sheet:
     swaps: dict[str, str] = field(default_factory=dict)
     counters: dict[str, int] = field(default_factory=dict)
     status: Status = "active"
+    gear: tuple[Gear, ...] = ()  # `armor` already counts it
+    bonuses: tuple[StandingBonus, ...] = ()
+    notes: dict[str, str] = field(default_factory=dict)  # by label
+    improvements: tuple[str, ...] = ()
+    highlighted_by: dict[str, str] = field(default_factory=dict)  # the stat from the "player", and from the "mc"
 
     @property
     def in_play(self) -> bool:
@@ -209,7 +233,9 @@ class Entry:
         return next((side for side in self.sides if side.character == character), None)
 
 
-QuestionKind = Literal["picks", "invite", "given", "say", "enemy", "approval", "ending", "split", "untenable"]
+QuestionKind = Literal[
+    "picks", "invite", "given", "say", "enemy", "approval", "ending", "split", "untenable", "session"
+]
 
 
 @stored("Question")
@@ -290,6 +316,26 @@ class Settings:
     own_moves_only: bool = False
     default_npc: Npc | None = None
     replies: str | None = None  # a thread's id
+    hx: Literal["auto", "manual"] = "manual"  # a new game sets it, and the first release's games go on by hand
+
+
+@stored("KnownBetter")
+class KnownBetter:
+    """A player's answer at a session's end: `other` knows their character better, or with -1 less well."""
+
+    character: str
+    other: str | None
+    amount: int = 1
+
+
+@stored("Session")
+class Session:
+    """The latest session. It is "ending" while the players are asked who knows them better."""
+
+    number: int = 0
+    stage: Literal["running", "ending", "over"] = "over"
+    entry: int = 0  # that started or ended it
+    answers: tuple[KnownBetter, ...] = ()
 
 
 @stored("Game", frozen=False)
@@ -314,6 +360,8 @@ class Game:
     offers: dict[int, Offer] = field(default_factory=dict)  # by entry
     clocks: dict[str, Clock] = field(default_factory=dict)
     notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the MC's, by whom they are about
+    session: Session = field(default_factory=Session)
+    former_names: dict[str, str] = field(default_factory=dict)  # of PCs and their gangs, each with today's
 
     def copy(self) -> "Game":
         """Every field is a dict of frozen values, or is frozen itself."""

@@ -2,6 +2,7 @@
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import renaming
 from forum_bridge.rules.model.commands import Which
 from forum_bridge.rules.model.events import Fact
 from forum_bridge.rules.model.refusal import Refusal
@@ -14,7 +15,9 @@ _TOLD = e.Titled | e.Noted | e.Reminded | Remark
 
 
 def facts(turn: Turn, number: int) -> list[Fact]:
-    return [event.fact for event in (*turn.context.world.history(number), *turn.events) if event.entry == number]
+    """They call everyone by today's name. Only a title stays as the thread saw it."""
+    found = [event.fact for event in (*turn.context.world.history(number), *turn.events) if event.entry == number]
+    return [fact if isinstance(fact, e.Titled) else renaming.as_of_today(turn.game, fact) for fact in found]
 
 
 def in_effect(turn: Turn, number: int) -> list[Fact]:

@@ -8,7 +8,7 @@ from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import Band, Lasts, Option
-from forum_bridge.rules.model.state import Blow, Entry, Game, Outcome, Side, Status, Term, Weapon
+from forum_bridge.rules.model.state import XP, Blow, Entry, Game, Outcome, Side, Status, Term, Weapon
 from forum_bridge.rules.play import picks, prize
 from forum_bridge.rules.turn import Turn
 
@@ -138,7 +138,7 @@ def mark_experience(turn: Turn, side: Side) -> None:
     rule = turn.context.rulebook.game.experience
     highlighted = side.roll.stat in counters.highlights(turn.game, side.character)
     if (rule == "highlights" and highlighted) or (rule == "miss" and side.roll.band == "miss"):
-        counters.mark(turn, side.character, [counters.XP])
+        counters.mark(turn, side.character, [XP])
 
 
 def narrated(text: str, side: Side) -> r.Narrated:

@@ -1,0 +1,49 @@
+"""A session's start, and the question at its end."""
+
+from collections.abc import Sequence
+
+from forum_bridge.markup import Bold, Document, Inline, Mention
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import Mark
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.model.state import XP
+from forum_bridge.rules.view import Waiting
+
+_MONEY = "barter"
+
+
+def opened(fact: e.SessionOpened, reader: Reader) -> Document:
+    game = reader.rulebook.game
+    lines: Document = [[Bold(f"Session {fact.number}"), " begins."]]
+    for each in fact.characters:
+        notes = [f"highlights {listed(each.highlights)}" if each.highlights else "no highlights"]
+        notes = notes if game.experience == "highlights" else []
+        notes += [f"{counter} {each.counters.get(counter, 0)}" for counter in (XP, _MONEY)]
+        if reader.prompts and each.counters.get(XP, 0) >= game.improve_at:
+            notes.append("improvement due")
+        lines.append([Bold(each.name), "".join(f" · {note}" for note in notes)])
+    if reader.prompts and fact.characters:
+        lines.append(["Pay for your lifestyle with a line like ", reader.copy(Mark(_MONEY, -1))])
+    return lines
+
+
+def asked(waits: Sequence[Waiting], reader: Reader) -> Document:
+    lines: Document = [
+        [
+            "Which PC knows yours better now? Pick them, and their Hx with yours goes up 1. "
+            "If they know yours less well, put -1 after the name."
+        ]
+    ]
+    for wait in waits:
+        player = wait.people[0]
+        who: Inline = "You" if player.id == reader.account else Mention(player.id, player.name)
+        lines.append([who, f", for {wait.question.character}: for example ", *reader.either(wait.lines)])
+    return lines
+
+
+def answered(remark: r.SessionAnswer) -> str:
+    given = remark.answer
+    said = f"{given.other or 'Nobody'} knows {given.character} {'better' if given.amount > 0 else 'less well'} now."
+    return said if remark.final else f"Noted: {said} One post gives the results when everyone is in."

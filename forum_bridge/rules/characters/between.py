@@ -1,0 +1,35 @@
+"""What passes between two PCs outside a move: a payment, and a shift of Hx by hand."""
+
+from dataclasses import replace
+
+from forum_bridge.rules import limits
+from forum_bridge.rules.characters import cast, counters
+from forum_bridge.rules.harm import hx
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import Pay, ShiftHx
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Sheet
+from forum_bridge.rules.turn import Turn
+
+
+def _parties(turn: Turn, command: Pay | ShiftHx) -> tuple[Sheet, Sheet]:
+    sheet, other = cast.speaker(turn, command.who, command, mc_may=True), cast.pc(turn.game, command.other)
+    if other.name == sheet.name:
+        raise Refusal(f"Name a PC other than {sheet.name}.")
+    return sheet, other
+
+
+def pay(turn: Turn, command: Pay) -> None:
+    payer, payee = _parties(turn, command)
+    if (have := counters.count(payer, command.counter)) < command.amount:
+        line = replace(command, amount=have) if have else None
+        raise Refusal(f"{payer.name} has only {have} {command.counter}.", line, example=True)
+    turn.publish(r.Paid(payer.name, payee.name, counter=command.counter, amount=command.amount))
+    counters.add(turn, payer.name, command.counter, -command.amount)
+    counters.add(turn, payee.name, command.counter, command.amount)
+    limits.check_sheet(payee, turn.game.sheets[payee.name])
+
+
+def shift_hx(turn: Turn, command: ShiftHx) -> None:
+    sheet, other = _parties(turn, command)
+    hx.shift(turn, sheet.name, other.name, command.amount, "hand")

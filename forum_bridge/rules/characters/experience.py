@@ -1,0 +1,59 @@
+"""Giving a highlight, and spending experience on an improvement."""
+
+from dataclasses import replace
+
+from forum_bridge.rules import limits
+from forum_bridge.rules.characters import cast, sheets
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import ChangeSheet, Highlight, Improve, SheetLines
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import XP, Sheet
+from forum_bridge.rules.turn import Turn
+
+_KINDS = ("player", "mc")
+_BEST_STAT = 3
+
+
+def highlight(turn: Turn, command: Highlight) -> None:
+    """An MC who has a character gives a player's highlight by saying "as"."""
+    if turn.context.rulebook.game.experience != "highlights":
+        raise Refusal(f"Highlights mark no xp in {turn.game.name}.")
+    giver = None if turn.by_mc and not command.who else _giver(turn, command)
+    if (typed := command.name or giver) is None:
+        raise Refusal("Say whose stat that is, with “for” and the character.")
+    sheet, kind = cast.pc(turn.game, typed), "player" if giver else "mc"
+    old = sheet.highlighted_by or dict(zip(_KINDS, sheet.highlights, strict=False))
+    new = old | {kind: command.stat}
+    stats = tuple(dict.fromkeys(new[each] for each in _KINDS if each in new))
+    turn.record(e.SheetWritten(replace(sheet, highlights=stats, highlighted_by=new)))
+    turn.publish(r.Highlighted(sheet.name, by=giver, stat=command.stat, was=old.get(kind), now=stats))
+
+
+def _giver(turn: Turn, command: Highlight) -> str:
+    return cast.speaker(turn, command.who, command, mc_may=True).name
+
+
+def improve(turn: Turn, command: Improve) -> None:
+    sheet = cast.speaker(turn, command.who, command, mc_may=True)
+    lines = _raised(sheet, command.stat) if command.stat else command.lines
+    cost, have = turn.context.rulebook.game.improve_at, sheet.counters.get(XP, 0)
+    if have < cost:
+        plain = ChangeSheet(lines or SheetLines(notes={"Improvement": command.text}), command.who)
+        cause = f"An improvement costs {cost} xp, and {sheet.name} has {have}. Without xp, change the sheet itself."
+        raise Refusal(cause, plain)
+    if lines and XP in lines.counters:
+        raise Refusal("An improvement takes its xp by itself, so leave xp out.")
+    improved = replace(sheet, improvements=(*sheet.improvements, command.text))
+    limits.check_sheet(sheet, improved)
+    turn.record(e.SheetWritten(improved))
+    turn.publish(r.Improved(sheet.name, command.text, noted=lines is None))
+    turn.publish(e.Marked(sheet.name, XP, change=-cost, now=have - cost))
+    if lines and not sheets.change(turn, ChangeSheet(lines, sheet.name)):
+        raise Refusal(f"{sheet.name}'s sheet says that already, so no xp is spent.")
+
+
+def _raised(sheet: Sheet, stat: str) -> SheetLines:
+    if (have := sheet.stats.get(stat, 0)) >= _BEST_STAT:
+        raise Refusal(f"{sheet.name}'s {stat} is +{_BEST_STAT} already, which is the most. No xp is spent.")
+    return SheetLines({stat: have + 1})

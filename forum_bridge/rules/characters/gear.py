@@ -1,0 +1,101 @@
+"""What a sheet lists: weapons, gear and the armor that it gives, standing bonuses, notes and improvements."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import SheetLines
+from forum_bridge.rules.model.refusal import LARGEST_NUMBER, Refusal
+from forum_bridge.rules.model.state import Gear, Sheet, Weapon
+
+_Thing = TypeVar("_Thing", bound=Weapon | Gear)
+_ARTICLE = re.compile(r"^(?:my|the|an?|her|his|their) ")
+_IMPROVEMENT = re.compile(r"(?:last )?improvement(?: #?(\d{1,3}))?")
+
+
+def edited(old: Sheet, lines: SheetLines, drops: Iterable[str]) -> Sheet:
+    sheet = old
+    for typed in drops:
+        sheet = _dropped(sheet, typed)
+    bonuses = {(names.key(each.reason), each.on): each for each in (*sheet.bonuses, *lines.bonuses)}
+    sheet = replace(
+        sheet,
+        weapons=_with(sheet.weapons, lines.weapons),
+        gear=_with(sheet.gear, lines.gear),
+        bonuses=tuple(bonuses.values()),
+        notes=sheet.notes | {names.exact(label, sheet.notes) or label: text for label, text in lines.notes.items()},
+    )
+    sheet = _each_thing_once(sheet)
+    return replace(sheet, armor=max(0, min(LARGEST_NUMBER, _armor(old, sheet, lines))))
+
+
+def _with(have: tuple[_Thing, ...], given: tuple[_Thing, ...]) -> tuple[_Thing, ...]:
+    """A thing that is given again keeps its place."""
+    return tuple({names.key(thing.name): thing for thing in (*have, *given)}.values())
+
+
+def _each_thing_once(sheet: Sheet) -> Sheet:
+    """A crowbar that gets a rating becomes a weapon, but "add knife" takes no rating away."""
+    armed = {names.key(weapon.name) for weapon in sheet.weapons}
+    plain = [thing for thing in sheet.gear if thing.armor is None and not thing.plus]
+    return replace(sheet, gear=tuple(t for t in sheet.gear if not (t in plain and names.key(t.name) in armed)))
+
+
+def _armor(old: Sheet, new: Sheet, lines: SheetLines) -> int:
+    """The best rating among the gear, and every plus. A bare "2-armor" stands until rated gear comes or goes.
+
+    "1-armor, shield (+1armor)" makes 2. So does "2-armor, leathers (1-armor), shield (+1armor)", which gives the sum.
+    """
+    if lines.armor is not None:
+        return lines.armor + (0 if _ratings(lines.gear) else _pluses(lines.gear))
+    if _ratings(old.gear) != _ratings(new.gear) or _ratings(lines.gear):
+        return max(_ratings(new.gear), default=0) + _pluses(new.gear)
+    return old.armor - _pluses(old.gear) + _pluses(new.gear)
+
+
+def _ratings(gear: Iterable[Gear]) -> list[int]:
+    return [thing.armor for thing in gear if thing.armor is not None]
+
+
+def _pluses(gear: Iterable[Gear]) -> int:
+    return sum(thing.plus for thing in gear)
+
+
+def droppable(sheet: Sheet) -> list[str]:
+    things: tuple[Weapon | Gear, ...] = (*sheet.weapons, *sheet.gear)
+    return list(dict.fromkeys((*(t.name for t in things), *(bonus.reason for bonus in sheet.bonuses), *sheet.notes)))
+
+
+def _dropped(sheet: Sheet, typed: str) -> Sheet:
+    wanted = names.key(typed)
+    if not names.exact(wanted, droppable(sheet)):
+        wanted = _ARTICLE.sub("", wanted)
+        if which := _IMPROVEMENT.fullmatch(wanted):
+            return _without_improvement(sheet, int(which[1]) if which[1] else len(sheet.improvements))
+    gone = _named(sheet, typed, wanted)
+    return replace(
+        sheet,
+        weapons=tuple(each for each in sheet.weapons if not names.same(each.name, gone)),
+        gear=tuple(each for each in sheet.gear if not names.same(each.name, gone)),
+        bonuses=tuple(each for each in sheet.bonuses if not names.same(each.reason, gone)),
+        notes={label: text for label, text in sheet.notes.items() if not names.same(label, gone)},
+    )
+
+
+def _named(sheet: Sheet, typed: str, wanted: str) -> str:
+    have = droppable(sheet)
+    by_word = [name for name in have if wanted in names.key(name).split() or names.key(name).startswith(wanted)]
+    if found := names.exact(wanted, have) or (by_word[0] if len(by_word) == 1 else None):
+        return found
+    cause = f"What is “{typed}”? {sheet.name}'s sheet has {names.listed(have[:20]) or 'nothing to drop'}."
+    if fits := by_word or list(filter(None, [names.near(wanted, have)])):
+        raise Refusal(cause, swap=(typed, fits[0]), other_swaps=fits[1:4])
+    raise Refusal(cause, swap=(typed, have[0]) if have else None, example=True)
+
+
+def _without_improvement(sheet: Sheet, number: int) -> Sheet:
+    if not 0 < number <= len(sheet.improvements):
+        raise Refusal(f"{sheet.name}'s sheet has no such improvement: it lists {len(sheet.improvements)}.")
+    return replace(sheet, improvements=sheet.improvements[: number - 1] + sheet.improvements[number:])
