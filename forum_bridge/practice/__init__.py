@@ -11,7 +11,7 @@ __all__ = ["Board", "create_app", "open_board"]
 
 
 def create_app(board: Board) -> Flask:
-    app = webhook.create_app(board.service)
+    app = webhook.create_app(board.service, kept=("as",))
     app.before_request(guard.refuse_strangers)
     app.after_request(guard.add_headers)
     app.register_blueprint(pages.routes(board))

@@ -6,11 +6,12 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from forum_bridge.forums import Account, Place, Post
+from forum_bridge.forums import Account, Place, Post, Rejected
 from forum_bridge.practice.board import MEMBERS, Board
 from forum_bridge.practice.visit import Visit
 
 NO_SUCH_POST = "That post has been deleted, or is in someone else's messages."
+CLOSED = "This thread is archived, so nothing in it can be posted or changed."
 
 
 def _member(board: Board) -> Account:
@@ -40,7 +41,10 @@ def _page(board: Board, place: Place | None) -> ResponseReturnValue:
     if request.method == "POST":
         draft, problem = _typed(board)
         if not problem:
-            return _to(board.write(member, place, draft))
+            try:
+                return _to(board.write(member, place, draft))
+            except Rejected:
+                problem = CLOSED
     posts = board.forum.posts(place) if place else []
     board.mark_read(member, posts)
     visit = Visit(board, member, place)
@@ -53,6 +57,8 @@ def _own_post(board: Board, post_id: str) -> Post:
     place, post = board.find(member, post_id) or abort(404, NO_SUCH_POST)
     if place != board.thread or post.author != member:
         abort(403, "You can change only your own posts in the thread.")
+    if board.forum.thread(place.id).locked:
+        abort(403, CLOSED)
     return post
 
 

@@ -20,13 +20,13 @@ _OPTION = re.compile(r"[0-9]+ · <b>")
 
 
 def story(text: str, home: str, member: str) -> Markup:
-    """What a person wrote. Links to this forum's posts and threads keep the reader as the same member."""
+    """What a person wrote. Links to this forum's posts, threads and table keep the reader as the same member."""
     html = default_dialect().to_html(text, "move")
     # The pages' policy allows no inline style and nothing from another host.
     html = _STYLE.sub(r'<\1 data-style="', html)
     html = _IMAGE.sub(r'<span class="media">Image \1</span>', html)
     html = html.replace('<span class="spoiler">', '<span class="spoiler" tabindex="0">')
-    own_link = rf'<a href="{re.escape(home)}(/(?:posts|threads)/[0-9]+/)"[^>]*>'
+    own_link = rf'<a href="{re.escape(home)}(/(?:posts|threads)/[0-9]+/|/table/\w+)"[^>]*>'
     return Markup(re.sub(own_link, lambda link: f'<a href="{link[1]}?as={member}">', html))
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from urllib.parse import urlencode
 
 from flask import get_template_attribute, url_for
 from markupsafe import Markup
@@ -12,18 +13,22 @@ from forum_bridge.practice import prose, suggestions
 from forum_bridge.practice.board import Board
 from forum_bridge.practice.suggestions import Box
 from forum_bridge.replies.questions import need
-from forum_bridge.rules.view import view
+from forum_bridge.rules.view import Waiting, view
 
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    """One of the people that a visitor can be, with what that person alone would know."""
+    """One of the people that a visitor can be."""
 
     name: str
     role: str
     unread: int
-    awaited: bool
+    cue: str  # shown in place of the role
     url: str
+
+
+def _box(wait: Waiting) -> Box:
+    return "conversation" if wait.question.sealed or wait.question.kind in ("enemy", "approval") else "thread"
 
 
 class Visit:
@@ -32,42 +37,57 @@ class Visit:
         self.board, self.member, self.place = board, member, place
         self.box: Box = place.kind if place else "conversation"
         self.thread = board.forum.thread(board.thread.id)
-        self._game = game = board.game()
+        game = board.game()
         self._words = vocabulary(game, board.service.deps.rulebooks.of(game), member.id)
         self.seen = view(game, member.id)
-        self.table_url = f"/table/{game.page}" if game.page else None
         self.starters = suggestions.starters(self.seen, member.id)
         self.conversations = board.conversations(member)
         self.unread = sum(len(each.unread) for each in self.conversations)
 
     def seats(self) -> list[Seat]:
-        """Switching to someone goes to their unread messages, or else to where they are waited on."""
-        seats = []
-        for name, account in self.board.members.items():
-            unread = sum(len(each.unread) for each in self.board.conversations(account))
-            boxes = [box for _, _, box in self._waits(account) if box]
-            box = "conversation" if unread else boxes[0] if boxes else self.box
-            url = self.url(box, _anchor="latest", **{"as": name})
-            seats.append(Seat(name, self.role(account), unread, bool(boxes), url))
-        return seats
+        return [self._seat(account) for account in self.board.members.values()]
+
+    def _seat(self, account: Account) -> Seat:
+        """Switching to someone goes to their unread messages, or else to where they are waited on.
+
+        While a conflict is sealed, what another member has to read or do would show who has answered.
+        """
+        sealed = bool(self.seen.conflicts) and account != self.member
+        unread = 0 if sealed else sum(len(each.unread) for each in self.board.conversations(account))
+        boxes = [_box(wait) for wait in self.seen.waiting if any(person.id == account.id for person in wait.people)]
+        fighting = sealed and self._in_a_conflict(account)
+        box = "conversation" if unread or sealed else boxes[0] if boxes else self.box
+        return Seat(
+            name=account.name,
+            role=self.role(account),
+            unread=unread,
+            cue="to act" if boxes else "sealed" if fighting else "",
+            url=self.url(box, _anchor="latest", **{"as": account.name}),
+        )
+
+    def _in_a_conflict(self, account: Account) -> bool:
+        sides = {name for title in self.seen.conflicts.values() for name in (title.who, title.enemy)}
+        return any(sheet.account == account.id and sheet.name in sides for sheet in self.seen.sheets)
 
     def waits(self) -> list[tuple[int, str, Box | None]]:
-        return self._waits(self.member)
-
-    def _waits(self, viewer: Account) -> list[tuple[int, str, Box | None]]:
-        """Each entry's number, who must do what and, if that is the viewer, in which box."""
-        seen = view(self._game, viewer.id)
+        """Each entry's number, who must do what and, if that is the member, in which box."""
         waits: list[tuple[int, str, Box | None]] = []
-        for wait in seen.waiting:
+        for wait in self.seen.waiting:
             question = wait.question
-            if any(person.id == viewer.id for person in wait.people):
-                private = question.sealed or question.kind in ("enemy", "approval")
-                waits.append((question.entry, f"You, {need(question)}", "conversation" if private else "thread"))
+            if any(person.id == self.member.id for person in wait.people):
+                waits.append((question.entry, f"You, {need(question)}", _box(wait)))
             else:
                 people = " or ".join(person.name for person in wait.people)
                 waits.append((question.entry, f"{people}, {need(question)}", None))
         told = {number for number, _, _ in waits}
-        return waits + [(number, "A sealed conflict", None) for number in seen.conflicts if number not in told]
+        return waits + [(number, "A sealed conflict", None) for number in self.seen.conflicts if number not in told]
+
+    def table_url(self) -> str | None:
+        if self.seen.page is None:
+            return None
+        own = [sheet.name for sheet in self.seen.sheets if sheet.account == self.member.id and sheet.in_play]
+        query = {"as": self.member.name, "character": own[0]} if own else {"as": self.member.name}
+        return f"/table/{self.seen.page}?{urlencode(query)}"
 
     def role(self, account: Account) -> str:
         if any(mc.id == account.id for mc in self.seen.mcs):

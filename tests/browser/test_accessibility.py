@@ -5,11 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.test_practice_forum import click, offer, send
+from tests.browser.playing import PHONE, choose, click, offer, send
 
 pytestmark = pytest.mark.browser
-
-PHONE = {"width": 360, "height": 640}
 
 
 @pytest.fixture(scope="module")
@@ -67,10 +65,10 @@ def test_the_thread_and_private_messages_have_no_serious_fault(phone, faults, ex
 
 def test_the_table_page_has_no_serious_fault(phone, faults, expect):
     click(phone, phone.locator("#tab-table"))
-    expect(phone.locator("#tag")).to_be_attached()
+    expect(phone.locator(".composer-warning")).to_be_attached()
     assert (faults(phone), fits(phone)) == ({}, True)
-    phone.get_by_label("Move", exact=True).select_option(label="seize by force")
-    expect(phone.get_by_label("1st pick")).to_be_visible()
+    choose(phone, enemy="Dremmer")
+    expect(phone.locator("#odds")).to_be_visible()
     phone.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
     assert (faults(phone), fits(phone)) == ({}, True)
 

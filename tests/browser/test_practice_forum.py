@@ -4,24 +4,9 @@ import re
 
 import pytest
 
+from tests.browser.playing import PHONE, become, click, message, offer, open_table, post, send
+
 pytestmark = pytest.mark.browser
-
-
-def click(page, target):
-    with page.expect_navigation():
-        target.click()
-
-
-def become(page, name):
-    click(page, page.locator(f"#seat-{name}"))
-
-
-def send(page):
-    click(page, page.locator("#write button"))
-
-
-def offer(page, words):
-    return page.locator(".offer", has_text=words).last
 
 
 def all_that_is_shown(page, demo, name):
@@ -29,7 +14,7 @@ def all_that_is_shown(page, demo, name):
     shown = []
     for path in ("threads/1/", "messages/"):
         page.goto(f"{demo.url}{path}?as={name}")
-        shown += page.locator(".text, aside").all_inner_texts()
+        shown += page.locator(".text, aside, #seats").all_inner_texts()
     return "\n".join(shown)
 
 
@@ -43,7 +28,7 @@ def test_a_conflict_is_played_by_clicking_and_stays_sealed_until_the_mc_approves
     expect(page.get_by_label("Reply as ana")).to_have_value("[move]seize the peaches by force vs Bish[/move]")
     send(page)
     expect(page.locator(".ruling").last).to_contain_text("sealed conflict")
-    expect(page.locator("#seat-ben .count")).to_have_text("1 unread")
+    expect(page.locator("#seat-ben")).to_contain_text("sealed")
     bens_before = all_that_is_shown(other, demo, "ben")
 
     click(page, page.get_by_role("link", name="written to you in private"))
@@ -113,3 +98,65 @@ def test_it_can_be_played_on_a_small_phone_with_no_script(demo, new_page, expect
     page.locator("article:target summary").click()
     click(page, page.get_by_role("button", name="Delete this post"))
     expect(page.locator("#posts")).not_to_contain_text("Second thoughts.")
+
+
+def test_the_table_page_leads_back_to_the_thread_as_the_same_member(demo, new_page, expect):
+    page = new_page()
+    for link in ("Go to the thread", "#1 Bish"):
+        open_table(page, demo, "ben")
+        click(page, page.get_by_role("link", name=link))
+        expect(page.get_by_label("Reply as ben")).to_be_visible()
+
+
+def test_an_archived_thread_says_so_and_keeps_what_was_typed(demo, browser, expect):
+    with browser.new_context() as context:  # not `new_page`, since the post is meant to fail
+        page = context.new_page()
+        page.goto(demo.url)
+        page.get_by_label("Reply as ana").fill("One more thing.")
+        message(demo, "mc", f"archive {demo.url}threads/1/")
+        expect(page.locator("aside")).to_contain_text("archived")
+        send(page)
+        expect(page.get_by_role("alert")).to_contain_text("This thread is archived")
+        expect(page.get_by_label("Reply as ana")).to_have_value("One more thing.")
+        page.goto(demo.url)
+        expect(page.locator("#write")).to_contain_text("This thread is archived")
+
+
+@pytest.mark.parametrize("start", ["threads/1/", "messages/"])
+def test_back_does_not_put_a_posted_move_in_the_box_again(demo, new_page, expect, start):
+    page = new_page()
+    page.goto(f"{demo.url}{start}?as=ben")
+    page.get_by_role("link", name="Run for cover").click()
+    expect(page.get_by_label("Reply as ben")).to_have_value("[move]act under fire[/move]")
+    send(page)
+    page.go_back()
+    expect(page.locator(".ruling").last).to_contain_text("act under fire")
+    expect(page.get_by_label("Reply as ben")).to_have_value("")
+
+
+def test_a_phone_shows_who_is_waited_on_and_whole_words_in_its_tabs(demo, new_page, expect):
+    post(demo, "ben", "seize by force vs Keeler")
+    page = new_page(viewport=PHONE)
+    page.goto(demo.url)
+    expect(page.locator("#tab-messages .count")).to_be_visible()
+    expect(page.locator("#first-wait")).to_contain_text("You, to pick 2 for Keeler")
+    expect(page.locator("#first-wait")).to_be_in_viewport()
+    lines = """tab => {
+        const word = new Range();
+        word.selectNode(tab.firstChild);
+        return word.getClientRects().length;
+    }"""
+    assert page.locator("#tab-messages").evaluate(lines) == 1
+
+
+def test_neither_side_of_a_conflict_sees_whether_the_other_has_answered(demo, new_page):
+    post(demo, "ben", "seize by force vs Keeler")
+    page = new_page()
+
+    def seats():
+        page.goto(f"{demo.url}messages/?as=ben")
+        return page.locator(".bar, aside").evaluate_all("parts => parts.map(part => part.innerHTML)")
+
+    before = seats()
+    message(demo, "ana", "seize by force vs Bish, pick 1, 2, 3, 4")
+    assert seats() == before

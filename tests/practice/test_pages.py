@@ -129,7 +129,7 @@ def test_a_message_counts_as_unread_until_its_own_member_opens_it(visitor):
     visitor.write("ana", FIGHT)
     visitor.read("ana", MESSAGES)
     assert '"count">1<' in part(visitor.read("ben"), "tab-messages", "</a>")
-    assert "to act" in part(visitor.read("ana"), "seat-ben", "</a>")
+    assert "to act" in part(visitor.read("ben"), "seat-ben", "</a>")
     visitor.read("ben", MESSAGES)
     assert "count" not in part(visitor.read("ben"), "tab-messages", "</a>")
 
@@ -181,12 +181,12 @@ def test_a_wrong_address_gets_a_page_with_a_way_back(visitor, path):
 
 
 def table_link(visitor):
-    return re.findall(r'id="tab-table" href="([^"]*)"', visitor.read("ana"))
+    return re.findall(r'id="tab-table" href="([^"?]*)', visitor.read("ana"))
 
 
 def test_the_table_page_is_linked_while_it_is_on_and_keeps_its_own_policy(visitor):
     [path] = table_link(visitor)
-    assert f'href="http://localhost{path}"' in part(visitor.read("ana"), "posts", "<form")
+    assert f'href="{path}?as=ana"' in part(visitor.read("ana"), "posts", "<form")
     shown, served = visitor.client.get(path), webhook.create_app(visitor.board.service).test_client().get(path)
     assert (shown.status_code, "Keeler" in shown.text) == (200, True)
     for header in ("Content-Security-Policy", "Referrer-Policy"):

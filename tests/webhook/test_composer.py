@@ -148,7 +148,8 @@ def test_every_band_of_every_move_says_what_it_does():
     game = met().game
     for move in Rulebooks().common.moves.values():
         written = draft(game, move=move.name, enemy="Dremmer")
-        assert all(bands(written)) and len(written.forecast.options) == len(move.options or move.questions)
+        assert all(each.rule or each.told or each.rest for each in written.forecast.prospects)
+        assert len(written.forecast.options) == len(move.options or move.questions)
 
 
 def test_a_request_costs_only_a_few_runs_of_the_rules(monkeypatch):

@@ -32,7 +32,7 @@ def test_what_waits_comes_first_with_a_line_that_closes_it():
     board = playing()
     board.post("ana", "seize by force vs Dremmer", dice=(3, 3))
     page = read(board)
-    assert words(page, "main section").startswith("Waiting for ana to pick 2 for Keeler (#1) Keeler Harm 6 of 6")
+    assert words(page, "main section").startswith("Waiting for ana to pick 2 for Keeler Keeler Harm 6 of 6")
     assert "Waiting for ana to pick 2 for Keeler" in words(page, "#waiting")
     assert words(page, "#waiting time").endswith(" UTC")
     assert not board.say("ana", page.select_one("#waiting code").text).refused

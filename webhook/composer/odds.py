@@ -24,6 +24,7 @@ class Prospect:
     throws: list[Throw]  # that lead to it
     told: Document  # what the thread would be told
     rest: list[str]  # what can't be told yet
+    rule: str = ""  # what the band does, where there is no whole result to show it
 
     @property
     def percent(self) -> int:
@@ -74,14 +75,15 @@ def _uncounted(game: Game, title: Title) -> list[str]:
 def _of_band(rehearsal: Rehearsal, command: Command, move: Move, band: str, throws: list[Throw]) -> Prospect:
     label = "6 or less" if band == "miss" else manual.band_label(move, band)
     name = f"{rolls.BANDS[band].partition(',')[0].capitalize()} ({label})"
+    rule = manual.band_summary(move.bands[band])
     result = rehearsal.run(command, throws[0]) if throws else None
     if result is None or result.is_conflict:
-        return Prospect(name, throws, told=[], rest=[manual.band_summary(move.bands[band])])
+        return Prospect(name, throws, told=[], rest=[], rule=rule)
     prospect = _prospect(rehearsal, name, throws, result)
     landed = any(isinstance(event.fact, e.Landed) for event in result.events)
     if landed and (prospect.told or prospect.rest):
         return prospect
-    return replace(prospect, rest=[manual.band_summary(move.bands[band]), *prospect.rest])
+    return replace(prospect, rule=rule)
 
 
 def _prospect(rehearsal: Rehearsal, name: str, throws: list[Throw], result: Result) -> Prospect:

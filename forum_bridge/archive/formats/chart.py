@@ -17,8 +17,10 @@ _Steps = list[tuple[int, HarmMark]]  # each with its column
 def svg(marks: Sequence[HarmMark]) -> str:
     """A labelled row for each character, so that lines never hide each other. With no marks, an empty string."""
     rows: dict[str, _Steps] = {}
-    for place, mark in enumerate(sorted(marks, key=lambda mark: mark.at)):
-        rows.setdefault(mark.character, []).append((place * _COLUMNS // len(marks), mark))
+    # Marks of one moment share a column, so lines that began together start together.
+    places = {at: place for place, at in enumerate(sorted({mark.at for mark in marks}))}
+    for mark in sorted(marks, key=lambda mark: mark.at):
+        rows.setdefault(mark.character, []).append((places[mark.at] * _COLUMNS // len(places), mark))
     if not rows:
         return ""
     shown = list(rows.items())[:MAX_ROWS]

@@ -2,7 +2,7 @@
 "use strict";
 
 const POLL_MS = 1500;
-const form = document.getElementById("write");
+const form = document.querySelector("form#write");
 const box = document.getElementById("text");
 const notice = document.getElementById("notice");
 
@@ -44,7 +44,10 @@ function startComposer() {
     fill(suggested);
   }
   let sending = false;
-  addEventListener("pageshow", () => (sending = false));
+  addEventListener("pageshow", ({ persisted }) => {
+    sending = false;
+    if (persisted) box.value = keepDraft(); // Back must not offer a move that was posted
+  });
   form.addEventListener("submit", (event) => {
     if (sending) event.preventDefault(); // a double click would roll twice
     sending = true;
