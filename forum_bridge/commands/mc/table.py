@@ -14,7 +14,7 @@ from forum_bridge.rules.model.refusal import Refusal
 
 _URL = re.compile(r"(?i)(?<![\w.-])(?:https?://|[\w-]+(?:\.[\w-]+)+(?::\d+)?/|localhost[:/])[^\s<>]*")
 _SETTINGS = (
-    *("approval", "remind", "start harm", "comeback harm", "default npc", "replies", "page"),
+    *("approval", "remind", "start harm", "comeback harm", "default npc", "replies", "page", "hx"),
     *("stats", "moves own", "xp on miss", "improve at", "harm off"),
 )
 _OFF = ("off", "none", "never", "no")

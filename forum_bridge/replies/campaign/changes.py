@@ -88,9 +88,12 @@ def marked(fact: e.Marked, reader: Reader) -> Document:
 
 
 def hx_shifted(fact: e.HxShifted) -> Document:
-    why = _WHY_HX.get(fact.cause, "")
-    over = " It rolls over." if fact.xp > 0 else ""
-    return [[f"{fact.name}'s Hx with {fact.other}{why}: {sheets.value(fact.was)} → {sheets.value(fact.now)}.{over}"]]
+    now = sheets.value(fact.now)
+    if fact.xp > 0:
+        now = f"{'+4' if fact.now else '−3'}, which rolls over to {now}"
+    elif fact.xp < 0:
+        now += ", with no roll-over after all"
+    return [[f"{fact.name}'s Hx with {fact.other}{_WHY_HX.get(fact.cause, '')}: {sheets.value(fact.was)} → {now}."]]
 
 
 def highlighted(remark: r.Highlighted) -> str:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from forum_bridge.markup import Bold, Document, Inline, Mention
+from forum_bridge.markup import Bold, Copy, Document, Inline, Mention
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.commands import Mark
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import XP
 from forum_bridge.rules.view import Waiting
@@ -25,7 +24,7 @@ def opened(fact: e.SessionOpened, reader: Reader) -> Document:
             notes.append("improvement due")
         lines.append([Bold(each.name), "".join(f" · {note}" for note in notes)])
     if reader.prompts and fact.characters:
-        lines.append(["Pay for your lifestyle with a line like ", reader.copy(Mark(_MONEY, -1))])
+        lines.append(["Pay for your lifestyle with a line like ", Copy(f"spend 1 {_MONEY}")])
     return lines
 
 

@@ -21,7 +21,7 @@ from forum_bridge.rules.model.commands import (
     WriteNpc,
 )
 from forum_bridge.rules.model.options import is_pick_from, options_named
-from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET, Refusal
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Known, Npc, Sheet, Weapon
 from forum_bridge.rules.turn import Turn
 
@@ -209,10 +209,10 @@ def mark(turn: Turn, command: Mark) -> None:
     counter = names.exact(command.counter, sheet.counters) or command.counter
     have = sheet.counters.get(counter, 0)
     if have + command.amount < 0:
-        raise Refusal(f"{sheet.name} has only {have} {counter}.", replace(command, amount=-have or 1), example=True)
-    if not have and len(sheet.counters) >= MOST_ON_A_SHEET:
-        raise Refusal(f"A sheet holds at most {MOST_ON_A_SHEET} counters.")
+        line = replace(command, amount=-have) if have else None
+        raise Refusal(f"{sheet.name} has only {have} {counter}.", line, example=True)
     turn.publish(e.Marked(sheet.name, counter, change=command.amount, now=have + command.amount))
+    limits.check_sheet(sheet, turn.game.sheets[sheet.name])
 
 
 def retire(turn: Turn, command: Retire) -> None:
