@@ -183,7 +183,7 @@ def _play_many(folder: Path, pipe: Connection) -> None:
     forum: Any = _FarForum(pipe, clock)
     service = Service(Dependencies(Store(str(folder / "many.db")), forum, Config(poll_seconds=86400), clock=clock))
     create_app(service, SECRET)
-    bridge: Bridge = service.bridge
+    bridge = Bridge(service.deps)
     threads = []
 
     def post(game: int, by: str, text: str) -> None:
