@@ -57,5 +57,8 @@ def starters(seen: View, account: str) -> list[Starter]:
             found.append(Starter(f"Fight {rival} for the peaches", line, "thread"))
         for npc in [npc.name for npc in seen.npcs if npc.status == "active" and not npc.leader][:1]:
             found.append(Starter(f"Take on {npc} alone", f"single combat vs {commands.spell(npc)}", "thread"))
+        for sheet in [sheet for sheet in pcs if sheet.account == account and sheet.name in seen.moves][:1]:
+            for move in seen.moves[sheet.name].moves[:1]:
+                found.append(Starter(f"Use {sheet.name}'s own move", commands.write(c.Act(move.name)), "thread"))
         found.append(Starter("Run for cover", "act under fire", "thread"))
     return [*found, Starter("Ask how things stand", "status", "conversation")]
