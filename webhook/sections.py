@@ -11,6 +11,7 @@ from forum_bridge.archive.formats import chart
 from forum_bridge.bridge.table_page import CHARTED, TablePage
 from forum_bridge.markup import Copy, Line
 from forum_bridge.replies import manual, offers, questions, rolls, sheets
+from forum_bridge.replies.campaign.notebook import clock_line
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import carried, known_numbers
 from forum_bridge.rules.model.names import listed, same, signed
@@ -50,6 +51,7 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
         "example": lambda move: reader.copy(manual.example(move, None, reader.some_enemy())),
         "carried": lambda name: carried(view, name),
         "in_brief": lambda name: _in_brief(view, name),
+        "clock_line": clock_line,
         "known": known_numbers,
         "line": lambda line: inline.line(line, page.tag, kept),
         "link": lambda url: inline.link(url, kept),

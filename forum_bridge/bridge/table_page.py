@@ -54,7 +54,9 @@ def table_page(deps: Dependencies, token: str, page: int = 1) -> TablePage | Non
         newest = game.last_entry - (page - 1) * PAGE_SIZE
         listed = log.public_in_entries(tx, game_id, newest - PAGE_SIZE + 1, newest)
         hurt = log.public_in_entries(tx, game_id, game.last_entry - CHARTED + 1, game.last_entry, e.Harmed)
-    hurt = [replace(row, event=replace(row.event, fact=as_of_today(game, row.event.fact))) for row in hurt]
+        start = min((row.seq for row in hurt), default=0) if game.last_entry > CHARTED else 0
+        joined = log.public_since(tx, game_id, start, e.SheetWritten) if hurt else []
+    charted = [replace(row, event=replace(row.event, fact=as_of_today(game, row.event.fact))) for row in hurt + joined]
     table, rulebook = view(game, None), deps.rulebooks.of(game)
     reader = Reader(lambda: table, rulebook, prompts=False)
     entries = [_entry(list(rows), reader) for _, rows in groupby(listed, lambda row: row.event.entry)]
@@ -67,7 +69,7 @@ def table_page(deps: Dependencies, token: str, page: int = 1) -> TablePage | Non
         log=log_page,
         page=page,
         pages=pages,
-        harm=_harm(hurt, table),
+        harm=_harm(charted, table),
     )
 
 
@@ -87,31 +89,30 @@ def _entry(rows: Sequence[Logged], reader: Reader) -> LogEntry:
 
 
 def _harm(rows: Sequence[Logged], table: View) -> list[HarmMark]:
-    """Each PC's line starts where it stood before its first change, and ends where it stands now."""
+    """Each PC's line starts where they joined, or else at the chart's edge, and ends where they stand now."""
     marks: list[HarmMark] = []
-    last: dict[str, int] = {}
-    at = datetime.fromtimestamp(0, UTC)
-
-    def mark(name: str, left: int, most: int, entry: int | None) -> None:
-        last[name] = left
-        marks.append(HarmMark(character=name, at=at, entry=entry, post_id=None, harm_left=left, harm_max=most))
-
-    changes = [
-        (row, fact)
-        for row in sorted(rows, key=lambda row: row.seq)
-        if isinstance(fact := row.event.fact, e.Harmed) and fact.most
-    ]
-    if not changes:
+    starts: dict[str, HarmMark] = {}  # of those who joined before these rows
+    rows = sorted(rows, key=lambda row: row.seq)
+    edge = rows[0].origin.at - 1 if rows else 0
+    for row in rows:
+        match row.event.fact:
+            case e.SheetWritten(sheet):
+                marks.append(_mark(sheet.name, row.origin.at, sheet.harm_left, sheet.harm_max))
+            case e.Harmed(name=name, change=change, now=now, most=most) if most:
+                if all(mark.character != name for mark in marks):
+                    starts[name] = _mark(name, edge, now + change, most)
+                marks.append(_mark(name, row.origin.at, now, most))
+    if not marks:
         return []
-    at = datetime.fromtimestamp(changes[0][0].origin.at, UTC)
+    last = {mark.character: mark.harm_left for mark in marks}
     for sheet in table.sheets:
-        first = next((fact.now + fact.change for _, fact in changes if fact.name == sheet.name), None)
-        if first is not None or sheet.in_play:
-            mark(sheet.name, sheet.harm_left if first is None else first, sheet.harm_max, None)
-    for row, fact in changes:
-        at = datetime.fromtimestamp(row.origin.at, UTC)
-        mark(fact.name, fact.now, fact.most or 0, row.event.entry)
-    for sheet in table.sheets:
-        if last.get(sheet.name, sheet.harm_left) != sheet.harm_left:
-            mark(sheet.name, sheet.harm_left, sheet.harm_max, None)
-    return marks
+        if sheet.name not in last and sheet.in_play:
+            starts[sheet.name] = _mark(sheet.name, edge, sheet.harm_left, sheet.harm_max)
+        elif last.get(sheet.name, sheet.harm_left) != sheet.harm_left:
+            marks.append(_mark(sheet.name, rows[-1].origin.at, sheet.harm_left, sheet.harm_max))
+    return [*starts.values(), *marks]
+
+
+def _mark(name: str, at: float, left: int, most: int) -> HarmMark:
+    moment = datetime.fromtimestamp(at, UTC)
+    return HarmMark(character=name, at=moment, entry=None, post_id=None, harm_left=left, harm_max=most)

@@ -131,6 +131,13 @@ def public_in_entries(tx: Tx, game_id: int, first: int, last: int, kind: type[Fa
     return [Logged(seq, codec.load_event(*event), Origin(at, thread, post)) for seq, at, thread, post, *event in rows]
 
 
+def public_since(tx: Tx, game_id: int, after: int, kind: type[Fact]) -> list[Logged]:
+    """The public events of one kind, whether or not they belong to an entry."""
+    query = _SINCE.where(events.c.audience == "public", events.c.kind == codec.kind_name(kind))
+    rows = tx.execute(query, {"game": game_id, "after": after})
+    return [Logged(seq, codec.load_event(*event), Origin(at, thread, post)) for seq, at, thread, post, *event in rows]
+
+
 def set_page(tx: Tx, game_id: int, token: str | None) -> None:
     tx.execute(_CHANGE, {"game": game_id, "page": token})
 

@@ -77,7 +77,7 @@ def test_a_join_line_is_warned_of_or_accepted(demo, new_page, expect):
     page.get_by_label("Name", exact=True).fill("Marie")
     expect(page.locator("#join-tag")).to_have_value(re.compile("join as Marie"))
     post(demo, "ben", page.locator("#join-tag").input_value())
-    expect(page.locator('[data-character="Marie"]')).not_to_contain_text("-harm")
+    expect(page.locator('[data-character="Marie"]')).to_contain_text(re.compile(r"leather jacket(?! \d)"))
 
 
 def test_hold_a_watch_a_prize_and_an_ending_can_be_composed(demo, new_page, expect):

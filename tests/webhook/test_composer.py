@@ -11,7 +11,7 @@ from forum_bridge.bridge import Rulebooks
 from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.rules import forecast
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.state import Weapon
+from forum_bridge.rules.model.state import Gear, Weapon
 from forum_bridge.rules.public import public_game
 from forum_bridge.rules.view import view
 from tests.table import Seats
@@ -114,6 +114,7 @@ def test_the_referee_accepts_a_join_line(name):
     seats.story("dee", composer.join(page_of(seats.game), args).tag)
     sheet = seats.game.sheets[names.exact(name, seats.game.sheets)]
     assert (sheet.stats["hard"], sheet.weapons) == (-2, (Weapon(sheet.name, 3, ap=True),))
+    assert sheet.gear == (Gear("coat"),)
 
 
 def test_numbers_that_were_never_shown_are_not_guessed():

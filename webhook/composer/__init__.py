@@ -5,13 +5,14 @@ puts its line to the referee's reader and rules; `odds` words what comes back.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.rules.model.commands import Command
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Sheet
+from forum_bridge.rules.rulebook.own import of_characters
 from forum_bridge.rules.turn import Person
 from webhook.composer import answers, joining, moves, odds
 from webhook.composer.form import Form, named
@@ -36,6 +37,7 @@ def play(page: TablePage, args: Mapping[str, str], sheets: Sequence[Sheet]) -> D
     if not sheets:
         return Draft(form, warning="No character can make a move yet. Join below.")
     sheet = page.public.sheets[form.select("character", "Character", named(sheet.name for sheet in sheets))]
+    page = replace(page, rulebook=of_characters(page.rulebook, page.view.moves, sheet.name))
     rehearsal = Rehearsal(page, Person(sheet.account, page.view.accounts[sheet.account]))
     builders: dict[str, Callable[[], Command | None]] = {}
     for label, asked in answers.open_to(page.view, sheet).items():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from forum_bridge.commands.writing import rating
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Join, SheetLines
-from forum_bridge.rules.model.state import Weapon
+from forum_bridge.rules.model.state import Gear, Weapon
 from forum_bridge.rules.rulebook import Rulebook
 from webhook.composer.form import Form, named
 
@@ -24,12 +24,12 @@ def join(form: Form, rulebook: Rulebook) -> Join | None:
 
 def _with_gear(form: Form, lines: SheetLines) -> SheetLines:
     armor = form.number("join_armor", "Armor", 0, 3)
-    weapons = {}
+    weapons, gear = {}, {}
     for row in GEAR_ROWS:
         called = form.text(f"join_gear{row}", f"Gear {row}")
         rated = form.select(f"join_harm{row}", f"Harm of gear {row}", named(_RATINGS, "Not a weapon"))
         if called and rated:
             weapons[names.key(called)] = replace(_RATINGS[rated], name=called)
         elif called:
-            form.notes.append(f"“{called}” is no weapon, so it is left out. If it protects, count it in Armor.")
-    return replace(lines, armor=armor, weapons=tuple(weapons.values()))
+            gear[names.key(called)] = Gear(called)
+    return replace(lines, armor=armor, weapons=tuple(weapons.values()), gear=tuple(gear.values()))
