@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import same
-from forum_bridge.rules.model.state import Effect, Entry, Game, Npc, Outcome, Roll, Settings, Side, Title, Weapon
+from forum_bridge.rules.model.state import Effect, Entry, Game, Npc, Outcome, Roll, Side, Title, Weapon
 from forum_bridge.rules.view import SeenNpc, View
 
 _NO_WEAPON = Weapon("", 0)
@@ -14,7 +14,8 @@ _SEALED_ROLL = Roll((), terms=(), total=0, band=None)
 
 
 def public_game(game: Game, table: View) -> Game:
-    """`table` is the thread's view of `game`. Only what is named here is carried over.
+    """`table` is the thread's view of `game`. Only what is named here is carried over, and no setting is secret
+    but the default NPC.
 
     An NPC's numbers that have not been shown stand at 0, and its `known` says which they are. Nothing needs approval,
     and a stranger is given such numbers, so that a move is worked to its end.
@@ -24,7 +25,7 @@ def public_game(game: Game, table: View) -> Game:
     questions = {wait.question.id: wait.question for wait in table.waiting}
     return Game(
         name=table.name,
-        settings=Settings(approval="off", default_npc=Npc("", _NO_WEAPON)),
+        settings=replace(game.settings, approval="off", default_npc=Npc("", _NO_WEAPON)),
         mcs=tuple(mc.id for mc in table.mcs),
         accounts=table.accounts,
         threads=table.threads,

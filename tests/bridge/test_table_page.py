@@ -1,7 +1,7 @@
 import re
 
 from forum_bridge.bridge.table_page import table_page
-from tests.bridge.board import Board, playing, tags
+from tests.bridge.board import STATS, Board, playing, tags
 
 SITE = "https://referee.example"
 
@@ -42,3 +42,16 @@ def test_the_log_keeps_the_heading_that_the_thread_saw():
     board.pm("ben", "keep hold, pick 1, 2, 3")
     assert table_page(board.deps, board.game().page).log == before
     assert "single combat" in str(before)
+
+
+def test_in_an_old_game_only_a_later_arrival_starts_inside_the_chart(monkeypatch):
+    monkeypatch.setattr("forum_bridge.bridge.table_page.CHARTED", 2)
+    board = playing()
+    board.post("mc", "harm Keeler 1 ap")
+    board.post("mc", "harm Keeler 1 ap")
+    board.post("cy", f"join as Marie: {STATS}")
+    board.post("mc", "harm Marie 2 ap")
+    marks = table_page(board.deps, board.game().page).harm
+    lines = [("Keeler", 5), ("Bish", 6), ("Keeler", 4), ("Marie", 6), ("Marie", 4)]
+    assert [(mark.character, mark.harm_left) for mark in marks] == lines
+    assert marks[0].at == marks[1].at < marks[2].at < marks[3].at < marks[4].at

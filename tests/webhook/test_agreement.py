@@ -32,6 +32,8 @@ TYPED = {
 }
 MC_LINES = (
     "approve all",
+    "harm Marie 6 ap",
+    "set comeback harm 2",
     "give Keeler +1choice",
     "give Bish -1 forward",
     "give Marie hold 1",
@@ -113,6 +115,7 @@ def test_what_is_written_without_a_warning_is_accepted_and_comes_true(seed):
     rng, seats, posted, exact = random.Random(seed), Logged(MOVES), 0, 0
     for enemy in ("Dremmer", "Raiders"):
         seats.post("ben", f"seize by force vs {enemy}, pick 2, 3, 4", 6, 6)
+    seats.post("ben", "new move Dig: Roll+sharp. On a hit, hold 1. On a miss, take -1 forward.")
     for _ in range(30):
         sheet, written = compose_at_random(seats.game, rng)
         if written.tag:

@@ -159,6 +159,22 @@ def test_a_request_costs_only_a_few_runs_of_the_rules(monkeypatch):
     assert draft(game, **SEIZE).tag and 3 < len(runs) <= 8
 
 
+def test_a_pasted_move_has_odds():
+    seats = Seats()
+    seats.post("ben", "new move Dig: Roll+sharp. On a 10+, take +1 forward. On a miss, mark experience.")
+    written = draft(seats.game, character="Bish", move="dig")
+    assert written.forecast.roll.startswith("2d6, sharp") and "Bish marks xp" in bands(written)[2][-1]
+
+
+@pytest.mark.parametrize(("other", "better"), [("Bish", "1"), ("Bish", "-1"), ("*", "1")])
+def test_the_question_at_a_sessions_end_can_be_answered(other, better):
+    seats = Seats()
+    seats.mc("start session")
+    seats.mc("end session")
+    written = draft(seats.game, move=choices(draft(seats.game))[0], other=other, better=better)
+    assert not seats.story("ana", written.tag).refused and seats.waiting == ["ben", "cy"]
+
+
 @cache
 def odd_game():
     game = met().game.copy()
