@@ -37,10 +37,14 @@ def pattern(names: frozenset[str], tag: str, markdown: bool, entities: str) -> r
     return re.compile(tags + _ENTITIES[entities] + (MARKS if markdown else ""), re.VERBOSE)
 
 
-@lru_cache(maxsize=len(RAW))
-def _closer(name: str) -> re.Pattern[str]:
-    spellings = "|".join([name, *(alias for alias in ALIASES if ALIASES[alias] == name)])
-    return re.compile(rf"\[/(?:{spellings})\]", re.IGNORECASE | re.ASCII)
+@lru_cache(maxsize=64)
+def _spellings(name: str, tag: str) -> frozenset[str]:
+    return frozenset({name, *(alias for alias in ALIASES if ALIASES[alias] == name)}) - {tag.lower()}
+
+
+@lru_cache(maxsize=64)
+def _closer(name: str, tag: str) -> re.Pattern[str]:
+    return re.compile(rf"\[/(?:{'|'.join(_spellings(name, tag))})\]", re.IGNORECASE | re.ASCII)
 
 
 def _end_of_address(text: str, position: int, name: str, tag: str) -> re.Match[str] | None:
@@ -49,8 +53,8 @@ def _end_of_address(text: str, position: int, name: str, tag: str) -> re.Match[s
     In "[img]a.png[img] She runs." the second tag is a closer that lacks its slash. In "[img]a.png[img]b.png[/img]"
     it has a closer of its own, so the first image has none.
     """
-    spellings = frozenset({name, *(alias for alias in ALIASES if ALIASES[alias] == name)})
-    alike = (match for match in pattern(spellings, tag, False, "none").finditer(text, position) if not match[3])
+    tags = pattern(_spellings(name, tag), tag, False, "none").finditer(text, position)
+    alike = (match for match in tags if not match[3])
     end = next(alike, None)
     if end is None or end[1]:
         return end
@@ -64,6 +68,7 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str], *, strict: b
     """The tokens of `text` in order, taking `names` and `tag` as the tags.
 
     With `strict`, an unclosed image or link swallows all up to the next one's closing tag, as it does on the forum.
+    Without, that prose is kept, but a move tag in it is only text, since the referee did not run it.
     """
     tokens: list[Token] = []
     if "\r" in text:
@@ -75,7 +80,7 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str], *, strict: b
     quotes = waiting["quote"]
     never_closed: set[str] = set()
     move: Token | None = None
-    quotes_at_move = 0
+    quotes_at_move = swallowed_until = 0
 
     while match := search(text, position):
         start, position = match.span()
@@ -89,7 +94,9 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str], *, strict: b
         name = MOVE if is_move else name.lower()
         name = ALIASES.get(name, name)
 
-        if slash:
+        if is_move and start < swallowed_until:
+            tokens.append(Token(STRAY, name, "", start, position))
+        elif slash:
             token = Token(STRAY, name, "", start, position)
             if not is_move:
                 opener = stack.pop() if (stack := waiting.get(name)) else None
@@ -103,10 +110,15 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str], *, strict: b
         else:
             option = option_value(name, attribute, option) if option else ""
             if name in RAW and not (option and name in LINKS):
-                if name not in VERBATIM and not strict:
+                forgiving = name not in VERBATIM and not strict
+                end = None
+                if name not in never_closed and not (forgiving and start < swallowed_until):
+                    if not (end := _closer(name, tag).search(text, position)):
+                        never_closed.add(name)
+                    elif forgiving:
+                        swallowed_until = end.end()
+                if forgiving:
                     end = _end_of_address(text, position, name, tag)
-                else:
-                    end = None if name in never_closed else _closer(name).search(text, position)
                 if end:
                     add_pair(tokens, name, option, start, position, end.start(), end.end())
                     position = end.end()
@@ -114,7 +126,6 @@ def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str], *, strict: b
                     add_pair(tokens, name, option, start, position, len(text), len(text))
                     break
                 else:
-                    never_closed.add(name)
                     tokens.append(Token(STRAY, name, "", start, position))
                 continue
             if name == "hr":

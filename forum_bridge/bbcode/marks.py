@@ -76,6 +76,6 @@ def find_marks(text: str, tag: str) -> list[Mark]:
         else:
             left, name, right, closing, start = "", tag, typed, False, start - len(tag)
         exact = typed in (f"[{tag}]", f"[/{tag}]") or (right == "=" and typed.startswith((f"[{tag}=", f"[{tag} ")))
-        if name not in KNOWN and not (marks and start < marks[-1].end):
+        if (name == tag or name not in KNOWN) and not (marks and start < marks[-1].end):
             marks.append(Mark(start, end, left=left, name=name, right=right, closing=closing, exact=exact))
     return marks

@@ -54,5 +54,5 @@ def check_tag_name(tag: str) -> None:
     """Raise ValueError if `tag` can't be the name of the move tag."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", tag):
         raise ValueError(f"{tag!r} can't name a tag: start with a letter, then use only letters, digits, _ and -")
-    if tag.lower() in KNOWN:
+    if tag.lower() in KNOWN - {"embed"}:  # boards have that name in their settings, and the move tag wins
         raise ValueError(f"{tag!r} can't name the move tag: forums already use [{tag.lower()}]")

@@ -53,17 +53,21 @@ def test_any_post_is_safe_xhtml(post, syntax):
 
 
 @pytest.mark.parametrize(
-    ("post", "command"),
+    ("post", "commands"),
     [
-        ("[img]/a.png[img] She runs. [move]roll +cool[/move] [img]/b.png[/img]", "roll +cool"),
-        ("[img]/a.png She runs. [move]roll +cool[/move] [img]/b.png[/img]", "roll +cool"),
-        ('[move]thread [EMBED content="thread-1"]/t/1[/EMBED][/move]', "thread /t/1"),
+        ("[img]/a.png[img] She runs. [move]go[/move] [img]/b.png[/img] [move]end[/move]", ["end"]),
+        ("[img]/a.png She runs. [move]go[/move] [img]/b.png[/img]", []),
+        ("[url]/a She runs. [move=go] [url=/b]b[/url]", []),
+        ("[img]/a.png[img] She runs. [move]go[/move]", ["go"]),
+        ('[move]thread [EMBED content="thread-1"]/t/1[/EMBED][/move]', ["thread /t/1"]),
     ],
 )
-def test_a_tag_that_shows_as_a_move_runs_or_is_explained(post, command):
+def test_only_a_tag_that_runs_shows_as_a_move(post, commands):
     shown = ElementTree.fromstring(f"<div>{to_html(post)}</div>").findall("span[@class='move']")
-    assert (
-        ["".join(span.itertext()) for span in shown]
-        == [tag.text for tag in (*find_tags(post).tags, *find_tags(post).dead)]
-        == [command]
-    )
+    assert ["".join(span.itertext()) for span in shown] == [tag.text for tag in find_tags(post).tags] == commands
+
+
+def test_the_move_tag_may_be_named_embed():
+    post = "[url]/a [EMBED]go[/EMBED]"
+    assert to_html(post, "embed") == '[url]/a <span class="move">go</span>'
+    assert [tag.text for tag in find_tags(post, "embed").tags] == ["go"]
