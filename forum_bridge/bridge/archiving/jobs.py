@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from forum_bridge.bridge import faults
-from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.dependencies import Dependencies, Rulebooks
 from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.forums import Forum, ForumError, Rejected
@@ -28,6 +28,7 @@ def snapshot(
     thread_id: str,
     tag: str,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    rulebooks: Rulebooks | None = None,
 ) -> "Archive":
     """The thread and its game's record. This only reads."""
     # The HTML libraries are large, and a service may go years between archives.
@@ -37,7 +38,7 @@ def snapshot(
     archive = from_forum.read(forum, thread_id, tag, datetime.now(UTC).replace(microsecond=0), progress)
     if store is not None:
         with store.read() as tx:
-            archive.game = record.of_thread(tx, thread_id, tag)
+            archive.game = record.of_thread(tx, thread_id, tag, rulebooks or Rulebooks())
             if archive.game:
                 tag_marks.mark(tx, thread_id, archive.posts)
     return archive
@@ -104,7 +105,7 @@ class ArchiveJobs:
         from forum_bridge.archive import files
 
         deps, config, links = self.deps, self.deps.config, {}
-        archive = snapshot(deps.forum, deps.store, job.thread_id, config.tag)
+        archive = snapshot(deps.forum, deps.store, job.thread_id, config.tag, rulebooks=deps.rulebooks)
         if config.archives and job.token:
             folder = config.archives / job.token
             folder.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from forum_bridge.archive import model
 from forum_bridge.archive.clean import clean, to_text
-from forum_bridge.bridge.dependencies import built_in
+from forum_bridge.bridge.dependencies import Rulebooks
 from forum_bridge.forums.registry import default_dialect
 from forum_bridge.replies.compose import compose, for_the_record
 from forum_bridge.replies.reader import Reader
@@ -18,7 +18,6 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.renaming import today
 from forum_bridge.rules.model.state import Game
-from forum_bridge.rules.rulebook.own import of_game
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import Tx, archives, log
 
@@ -54,14 +53,14 @@ def _here(game: Game, events: Sequence[e.Event], origin: log.Origin, thread_id: 
 
 
 def _outcomes(
-    game: Game, events: Sequence[e.Event], at: float, post_id: str | None, made_in: _Posts, tag: str
+    reader: Reader, events: Sequence[e.Event], at: float, post_id: str | None, made_in: _Posts, tag: str
 ) -> Iterator[model.Outcome]:
     """One message may finish the moves of several posts, and each of those posts gets its own outcome."""
     by_post: dict[str | None, list[e.Event]] = {}
     for event in events:
         by_post.setdefault(made_in.get(event.entry) or post_id, []).append(event)
     for made, told in by_post.items():
-        if document := compose(told, Reader(partial(view, game, None), of_game(built_in(), game), prompts=False)):
+        if document := compose(told, reader):
             html = clean(default_dialect().to_html(default_dialect().render(document, tag), tag))
             yield model.Outcome(
                 post_id=made,
@@ -99,7 +98,7 @@ class _Sessions:
         self.begun[entry] = model.Session(number=number, at=datetime.fromtimestamp(at, UTC), post_id=post_id)
 
 
-def of_thread(tx: Tx, thread_id: str, tag: str) -> model.Game | None:
+def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.Game | None:
     seeds, joined = archives.seeds_of(tx, thread_id), log.thread(tx, thread_id)
     if not seeds:
         return None
@@ -130,32 +129,39 @@ def of_thread(tx: Tx, thread_id: str, tag: str) -> model.Game | None:
             marks += [_mark(s.name, s.harm_left, s.harm_max, origin, None, post_id) for s in before.sheets.values()]
         marks += _harm_marks(events, origin, post_id)
         kept = for_the_record(_here(game, events, origin, thread_id))
-        outcomes += _outcomes(game, kept, origin.at, post_id, made_in, tag)
-    table = view(last, None)
+        reader = Reader(partial(view, game, None), rulebooks.of(game), prompts=False)
+        outcomes += _outcomes(reader, kept, origin.at, post_id, made_in, tag)
+    table, with_harm = view(last, None), rulebooks.of(last).game.harm
     return model.Game(
         name=table.name,
         mcs=[mc.name for mc in table.mcs],
-        cast=list(_cast(table)),
+        cast=list(_cast(table, with_harm)),
         outcomes=outcomes,
-        harm=[mark.model_copy(update={"character": today(last, mark.character)}) for mark in marks],
+        harm=[mark.model_copy(update={"character": today(last, mark.character)}) for mark in marks if with_harm],
         sessions=sessions_here,
         seeds=[_seed(tx, seed, shown if joined and seed.game_id == joined.game_id else set()) for seed in seeds],
     )
 
 
-def _cast(table: View) -> Iterator[model.Character]:
+def _cast(table: View, with_harm: bool) -> Iterator[model.Character]:
     for pc in table.sheets:
         yield model.Character(
             name=pc.name,
             player=table.accounts[pc.account],
             status=pc.status,
-            harm_left=pc.harm_left,
-            harm_max=pc.harm_max,
-            sheet=" · ".join((sheet_line(pc), *counters(pc), *(f"{label}: {text}" for label, text in texts(pc)))),
+            harm_left=pc.harm_left if with_harm else None,
+            harm_max=pc.harm_max if with_harm else None,
+            sheet=" · ".join(
+                (sheet_line(pc, with_harm), *counters(pc), *(f"{label}: {text}" for label, text in texts(pc)))
+            ),
         )
     for npc in table.npcs:
         yield model.Character(
-            name=npc.name, player=None, status=npc.status, harm_taken=npc.harm_taken, sheet=known_numbers(npc.known)
+            name=npc.name,
+            player=None,
+            status=npc.status,
+            harm_taken=npc.harm_taken if with_harm else None,
+            sheet=known_numbers(npc.known),
         )
 
 

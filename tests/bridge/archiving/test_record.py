@@ -4,6 +4,7 @@ import pytest
 
 from forum_bridge.archive.formats import book
 from forum_bridge.bridge import archive_now
+from forum_bridge.bridge.dependencies import Rulebooks
 from tests.bridge.board import playing, tags
 
 
@@ -64,3 +65,10 @@ def test_story_is_whatever_is_not_a_command(board):
     board.say("ana", "pick 1, 2, 3")
     board.say("ben", "Pick a card, he says.")
     assert [each.is_story for each in sections(board)] == [False, False, False, True, False, True]
+
+
+def test_a_game_without_harm_has_none_in_its_book(board):
+    rulebooks = Rulebooks([("house.toml", "[game]\nharm = false")])
+    game = archive_now.snapshot(board.forum, board.store, board.thread.id, "move", rulebooks=rulebooks).game
+    assert game.harm == []
+    assert {book.harm(character) for character in game.cast} == {""}
