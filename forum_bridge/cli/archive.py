@@ -31,9 +31,10 @@ _URL = re.compile(r"\s*https?://", re.IGNORECASE)
 @click.option("--lock", is_flag=True, help="First close the thread: reveal its seed, post a summary and lock it.")
 @click.option(
     "--dates",
-    type=click.Choice(["day-first", "month-first"], case_sensitive=False),
-    help="How saved pages write a date like 03/05/2019.  [default: as their other dates show]",
+    type=click.Choice(["day-first", "month-first", "year-first"], case_sensitive=False),
+    help="How saved pages write a date like 03/05/19.  [default: as their other dates show]",
 )
+@click.option("--tag", default="move", show_default=True, help="The move tag's name, in saved pages.")
 @click.option(
     "--config",
     type=click.Path(path_type=Path),
@@ -41,7 +42,13 @@ _URL = re.compile(r"\s*https?://", re.IGNORECASE)
     help="The settings file, for a URL.  [default: forum-bridge.toml]",
 )
 def command(
-    sources: tuple[str, ...], format: str | None, out: str, lock: bool, dates: "Order | None", config: Path | None
+    sources: tuple[str, ...],
+    format: str | None,
+    out: str,
+    lock: bool,
+    dates: "Order | None",
+    tag: str,
+    config: Path | None,
 ) -> None:
     """Archive a thread from its URL, or from pages saved in a browser (files or folders), or convert a JSON archive.
 
@@ -57,9 +64,12 @@ def command(
     elif lock:
         raise click.UsageError("--lock needs a thread's URL.")
     else:
-        archive = _from_files([Path(source) for source in sources], out, dates)
+        archive = _from_files([Path(source) for source in sources], out, dates, tag)
+    suffix = Path(out).suffix.lower()
+    if not format and suffix not in ("", ".htm", *_SUFFIXES):
+        click.echo(f"Warning: {suffix} is not a format, so the file is HTML. See --format.", err=True)
     try:
-        files.save(archive, format or _SUFFIXES.get(Path(out).suffix.lower(), "html"), out)
+        files.save(archive, format or _SUFFIXES.get(suffix, "html"), out)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -95,7 +105,7 @@ def _spare(source: Path, out: str) -> None:
         raise _unwritable(out, "it is one of the files being read. Choose another name")
 
 
-def _from_files(paths: list[Path], out: str, dates: "Order | None") -> "Archive":
+def _from_files(paths: list[Path], out: str, dates: "Order | None", tag: str) -> "Archive":
     from forum_bridge.archive.saved import files, thread
     from forum_bridge.cli.verify import read_archive
 
@@ -104,7 +114,7 @@ def _from_files(paths: list[Path], out: str, dates: "Order | None") -> "Archive"
             _spare(path, out)
         if not any(map(_is_json, paths)):
             with _progress() as progress:
-                return thread.read(paths, datetime.now(UTC).replace(microsecond=0), progress, dates)
+                return thread.read(paths, datetime.now(UTC).replace(microsecond=0), progress, dates, tag)
     except thread.PageError as error:
         raise click.ClickException(str(error)) from None
     except OSError as error:
@@ -134,6 +144,7 @@ def _from_forum(url: str, config: Path | None, lock: bool, out: str) -> "Archive
         if (thread_id := forum.locate(url)) is None:
             raise click.ClickException(f"That is not the address of a thread that the account can read on {found.url}.")
         store = stack.enter_context(_existing_store(found.database, out, upgrading=lock))
+        rulebooks = wiring.rulebooks(found) if store or lock else None
         if lock:
             deps = wiring.dependencies(found)
             forum, store = deps.forum, stack.enter_context(closing(deps.store))
@@ -143,7 +154,7 @@ def _from_forum(url: str, config: Path | None, lock: bool, out: str) -> "Archive
                 raise click.ClickException(str(error)) from None
             for warning in warnings:
                 click.echo(f"Warning: {warning}", err=True)
-        return archive_now.snapshot(forum, store, thread_id, found.tag, stack.enter_context(_progress()))
+        return archive_now.snapshot(forum, store, thread_id, found.tag, stack.enter_context(_progress()), rulebooks)
 
 
 @contextmanager

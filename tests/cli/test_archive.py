@@ -47,6 +47,10 @@ def test_the_format_follows_the_suffix_unless_given(options, start):
     assert Path(options[0]).read_bytes().lower().startswith(start)
 
 
+def test_a_suffix_that_is_no_format_is_warned_of():
+    assert ".pdf is not a format, so the file is HTML" in run("a.json", "-o", "b.pdf").stderr
+
+
 @pytest.mark.parametrize("out", ["-", "/dev/stdout"])
 def test_standard_output_gets_only_the_archive(out):
     assert json.loads(run("a.json", "--format", "json", "-o", out).stdout)["title"] == "The Salt Road"

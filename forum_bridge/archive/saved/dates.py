@@ -1,9 +1,9 @@
-"""Dates as pages show them. One like 03/05/2019 has two readings, and the whole thread settles which is meant."""
+"""Dates as pages show them. One like 03/05/19 has three readings, and the whole thread settles which is meant."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from typing import Literal
 
@@ -11,14 +11,14 @@ from bs4 import Tag
 
 from forum_bridge.archive.saved.dom import attr
 
-Order = Literal["day-first", "month-first"]
+Order = Literal["day-first", "month-first", "year-first"]
 # What a date means in each order that makes sense of it: in UTC if the page gives a zone, and naive if not.
 Readings = dict[Order, datetime]
-ORDERS: tuple[Order, ...] = ("day-first", "month-first")
+ORDERS: tuple[Order, ...] = ("day-first", "month-first", "year-first")
 
 _YEARS = range(1980, 2100)  # outside these it is another calendar, like the Persian 1394/11/27
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
-_YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
+_NUMBERS = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _DAY = r"(?<![\d:])\d\d?(?:st|nd|rd|th|er)?"
 _MONTH = r"[^\W\d]{3,20}\.?"
 # Without its weekday, which can pass for a month: "Mar" is Tuesday in French and Spanish.
@@ -28,10 +28,16 @@ _CLOCK = re.compile(r"(?<![\d.])(\d\d?)[:h.](\d\d)(?::(\d\d))?(?!\.?\d)")
 _HALF_DAY = re.compile(r"(?i)(?P<pm>(?<![a-z])p\.? ?m\b|下午|午後|오후)|(?<=\d) ?a\.? ?m\b|上午|午前|오전")
 # Boards often declare English whatever they speak. Trying every language would take seconds.
 _LIKELY = ("en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "sv", "tr")
+_WRITE_YEAR_FIRST = ("zh", "ja", "ko", "hu", "lt", "sv")
+_BEFORE_CLOCK = re.compile(r"([^\W\d][\w'’]{1,20})[, ]+(?:[^\W\d]{1,3} ){0,2}\d\d?[:h.]\d\d")  # "Heute um 20:15"
+_NOW = re.compile(
+    r"(?:It is currently|Current time:|Aktuelle Zeit:|Es ist:|Nous sommes le|Fecha actual|Oggi è|Het is momenteel)"
+    r"\s+(.{8,40})"
+)
 _LONGEST = 200
 
 
-def read(tag: Tag, language: str) -> Readings:
+def read(tag: Tag, language: str, today: Readings) -> Readings:
     stated = None
     with suppress(ValueError, OverflowError):
         stated = datetime.fromisoformat(attr(tag, "datetime") or attr(tag, "content") or attr(tag, "title"))
@@ -43,7 +49,9 @@ def read(tag: Tag, language: str) -> Readings:
             seconds = count // 1000 if count > 10**11 else count  # Discourse counts milliseconds
             return dict.fromkeys(ORDERS, datetime.fromtimestamp(seconds, UTC))
     # Without a zone, what is shown comes first: vBulletin 5 states its server's time.
-    return from_text(_shown(tag), language) or (dict.fromkeys(ORDERS, stated) if stated and not stated.tzinfo else {})
+    text = _shown(tag)
+    shown = from_text(text, language) or from_today(text, language, today)
+    return shown or (dict.fromkeys(ORDERS, stated) if stated and not stated.tzinfo else {})
 
 
 def _shown(tag: Tag) -> str:
@@ -57,8 +65,8 @@ def from_text(text: str, language: str) -> Readings:
     days: dict[Order, date | None]
     if found := _YEAR_FIRST.search(text):
         days = dict.fromkeys(ORDERS, _date(found[1], found[2], found[3]))
-    elif found := _YEAR_LAST.search(text):
-        days = _either_way(found)
+    elif found := _NUMBERS.search(text):
+        days = _each_way(found, language)
     elif found := _WORDED.search(text) or _WORDED_SHORT_YEAR.search(text):
         days = dict.fromkeys(ORDERS, _in_words(found[0], language))
     elif re.search(r"\d{4}", text) and re.search(_MONTH, text):
@@ -69,12 +77,37 @@ def from_text(text: str, language: str) -> Readings:
     return {order: datetime.combine(day, clock) for order, day in days.items() if day and day.year in _YEARS}
 
 
-def _either_way(found: re.Match[str]) -> dict[Order, date | None]:
-    first, mark, second, year = found.groups()
-    day_first, month_first = _date(year, second, first), _date(year, first, second)
-    if mark == "." and day_first:
-        return {"day-first": day_first}
-    return {"day-first": day_first, "month-first": month_first}
+def from_today(text: str, language: str, today: Readings) -> Readings:
+    """Reads "Yesterday, 08:15 PM" on a page that says what day it is."""
+    found = _BEFORE_CLOCK.search(" ".join(text.split())[:_LONGEST]) if today else None
+    if not found or (days := _days_ago(found[1], language)) is None:
+        return {}
+    clock = _clock(found.string[found.end(1) :])
+    return {order: datetime.combine(now - timedelta(days=days), clock) for order, now in today.items()}
+
+
+@lru_cache(maxsize=64)
+def _days_ago(word: str, language: str) -> int | None:
+    import dateparser
+
+    base = datetime(2000, 1, 10)
+    for each in _languages(language):
+        found = dateparser.parse(word, languages=[each], settings={"PARSERS": ["relative-time"], "RELATIVE_BASE": base})
+        if found and base - found in (timedelta(), timedelta(days=1)):
+            return (base - found).days
+    return None
+
+
+def _each_way(found: re.Match[str], language: str) -> dict[Order, date | None]:
+    first, mark, second, last = found.groups()
+    days: dict[Order, date | None] = {"day-first": _date(last, second, first)}
+    # With dots it is day first, except where years come first. A page marked as English may be from anywhere.
+    plainly_day_first = mark == "." and days["day-first"]
+    if not plainly_day_first:
+        days["month-first"] = _date(last, first, second)
+    if len(first) == len(last) and (not plainly_day_first or _tongue(language) in ("en", *_WRITE_YEAR_FIRST)):
+        days["year-first"] = _date(first, second, last)
+    return days
 
 
 def _date(year: str, month: str, day: str) -> date | None:
@@ -87,10 +120,8 @@ def _date(year: str, month: str, day: str) -> date | None:
 @lru_cache(maxsize=1024)
 def _in_words(text: str, language: str) -> date | None:
     import dateparser
-    from dateparser.data import language_order
 
-    own = language.partition("-")[0].lower()
-    for each in dict.fromkeys([own, *_LIKELY] if own in language_order else _LIKELY):
+    for each in _languages(language):
         # Strict, so that no part of a date is filled in from today's.
         found = dateparser.parse(
             text, languages=[each], settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "DATE_ORDER": "DMY"}
@@ -98,6 +129,13 @@ def _in_words(text: str, language: str) -> date | None:
         if found:
             return found.date()
     return None
+
+
+def _languages(language: str) -> Iterable[str]:
+    from dateparser.data import language_order
+
+    own = _tongue(language)
+    return dict.fromkeys([own, *_LIKELY] if own in language_order else _LIKELY)
 
 
 def _clock(text: str) -> time:
@@ -110,27 +148,41 @@ def _clock(text: str) -> time:
     return time()
 
 
-def orders_in(text: str) -> set[Order]:
-    """The orders that the dates in some text prove, as a join date of 05-30-2015 does."""
-    proved: set[Order] = set()
-    for found in _YEAR_LAST.finditer(text):
-        possible = [order for order, day in _either_way(found).items() if day and day.year in _YEARS]
-        if len(possible) == 1 and found[2] != ".":  # with dots it may be a version, like 4.2.15
-            proved.update(possible)
-    return proved
+def today_in(text: str, language: str) -> Readings:
+    """When the page was served, if it says so, as in "It is currently Wed Jun 03, 2020 5:17 am"."""
+    found = _NOW.search(text)
+    return from_text(found[1], language) if found else {}
 
 
-def settle(posts: Sequence[Readings], elsewhere: Iterable[Order]) -> Order | None:
-    """By the posts' own dates, else by the pages' other dates, else by which order keeps the posts in sequence."""
-    own = {order for readings in posts if len(readings) == 1 for order in readings}
-    proved = own or set(elsewhere) or {order for order in ORDERS if _in_sequence(posts, order)}
-    return proved.pop() if len(proved) == 1 else None
+def orders_in(text: str, language: str) -> set[frozenset[Order]]:
+    """For each date in some text, the orders that make sense of it. A join date of 05-30-2015 allows only one."""
+    # With dots it may be a version, like 4.2.15.
+    dated = (_each_way(found, language) for found in _NUMBERS.finditer(text) if found[2] != ".")
+    return {frozenset(order for order, day in days.items() if day and day.year in _YEARS) for days in dated}
 
 
-def _in_sequence(posts: Sequence[Readings], order: Order) -> bool:
-    times = [readings[order] for readings in posts if readings and not readings[order].tzinfo]
-    return times == sorted(times)
+def settle(posts: Sequence[Readings], elsewhere: Iterable[frozenset[Order]], made_at: datetime) -> list[Order]:
+    """The orders that may be the thread's. Each test narrows them, unless it would leave none."""
+    latest = made_at.replace(tzinfo=None) + timedelta(days=1)  # the forum's zone may be ahead
+    times = {order: [each[order] for each in posts if order in each and not each[order].tzinfo] for order in ORDERS}
+    others = [allowed for allowed in elsewhere if allowed]
+    tests: list[Callable[[Order], bool]] = [
+        lambda order: all(order in readings for readings in posts if readings),
+        lambda order: all(when <= latest for when in times[order]),
+        lambda order: all(order in allowed for allowed in others),
+        lambda order: times[order] == sorted(times[order]),
+    ]
+    orders = list(ORDERS)
+    for test in tests:
+        orders = list(filter(test, orders)) or orders
+    return orders
 
 
 def customary(language: str) -> Order:
+    if _tongue(language) in _WRITE_YEAR_FIRST:
+        return "year-first"
     return "month-first" if language.lower() in ("en", "en-us") else "day-first"
+
+
+def _tongue(language: str) -> str:
+    return language.partition("-")[0].lower()

@@ -163,6 +163,8 @@ def _decode(path: Path, data: bytes, label: str | None = None) -> str:
         text = data.decode(_encoding(data, label), "replace")
     except (LookupError, UnicodeError) as error:
         raise PageError(f"{path}: the page declares an unknown encoding. Save it again as UTF-8.") from error
+    # A control code here is Windows punctuation that some program took for Latin-1.
+    text = re.sub("[\x80-\x9f]", lambda code: code[0].encode("latin-1").decode("cp1252", "ignore"), text)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -177,7 +179,8 @@ def _encoding(data: bytes, label: str | None) -> str:
     if not label and (late := re.search(rb"(?i)<meta[^<>]{1,200}charset=[\"']?([\w-]+)", data)):
         label = late[1].decode()
     name = codecs.lookup(_LABELS.get(label or "", label or "utf-8")).name
-    if not name.startswith("utf"):
+    # A page that was saved again as UTF-8 keeps its old label. Other encodings are all but never valid UTF-8.
+    if not name.startswith("utf") and (data.isascii() or data.decode("utf-8", "ignore").encode() != data):
         return _WIDER.get(name, name)
     # With stray high bytes and not one UTF-8 letter, an editor saved it again as "ANSI".
     return "cp1252" if not data.isascii() and data.decode("utf-8", "ignore").isascii() else "utf-8"

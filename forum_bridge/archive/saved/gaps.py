@@ -19,8 +19,8 @@ def find(pages: list[Page], copies: list[Copy]) -> list[str]:
         gaps.append(f"Text is missing: none was found for the forum's {_posts(sorted(unread, key=int))}.")
     if strays := [page.path.name for page in pages if page.strays and not page.place.total]:
         gaps.append(f"Posts may be missing: {strays[0]} has text that looks like a post, in markup that is not known.")
-    if any(page.has_comments for page in pages):
-        gaps.append("Comments under posts are missing: only the posts are kept.")
+    if any(page.lacks_comments for page in pages):
+        gaps.append("Comments under posts are missing: a page shows only some of them.")
     # Numbered as the archive shows them.
     if nameless := [str(number) for number, copy in enumerate(copies, 1) if not copy.has_author]:
         gaps.append(f"No author was found for {_posts(nameless)}.")

@@ -115,8 +115,9 @@ def _is_blank(node: object) -> bool:
 
 
 def _quote(tag: Tag, block: Block) -> Tag:
+    source = value(tag, block.link)
     author = _SAID.sub("", _behead(tag, block))
-    cite = _new("cite", author) if author and author.lower() not in _NOBODY else None
+    cite = _new("cite", _link(source, author)) if author and author.lower() not in _NOBODY else None
     return _new("blockquote", cite, *_content(tag))
 
 

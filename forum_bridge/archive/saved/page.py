@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
@@ -15,6 +16,7 @@ from forum_bridge.archive.saved.kinds import KINDS
 from forum_bridge.archive.saved.kinds.kind import Kind
 from forum_bridge.archive.saved.markup import neutral
 from forum_bridge.archive.saved.place import Place, locate
+from forum_bridge.forums.text import show_move_tags
 
 NO_AUTHOR = "Unknown"
 _SCRIPTS = re.compile(r"(?is)<script\b.*?(?:</script|\Z)")
@@ -41,23 +43,24 @@ class Page:
     unread: set[str]  # posts whose text was not found
     strays: bool  # it has a post's text outside every post that was found
     folded: bool
-    has_comments: bool
-    date_orders: set[dates.Order]  # as proved by the dates outside the posts' text
+    lacks_comments: bool
+    date_orders: set[frozenset[dates.Order]]  # as allowed by each date outside the posts' text
     cut_off: bool
     cut_post: str | None  # the post that the file ends in
 
 
-def parse(source: Source, pictures: Pictures) -> Page:
+def parse(source: Source, pictures: Pictures, move_tag: str) -> Page:
     soup = tree(source)
     kind, tags = _recognise(soup, source)
     last_id = list(tags)[-1]
     cut_off = _is_cut_off(source.text, last_id)
     cut_post = last_id if cut_off and _ends_in_text(kind, tags[last_id]) else None
     drop(soup, kind.furniture)
-    has_comments = bool(drop(soup, kind.comments))
+    lacks_comments = is_or_has(soup, kind.more_comments)
+    comments = {post_id: drop(tag, kind.comment.whole) for post_id, tag in tags.items()}
     folded = is_or_has(soup, kind.folded)
     # Some themes put the title in the first post.
-    title = value(soup, kind.title) or _any_title(soup)
+    title = _title(kind, soup)
     # An unclosed tag, or a theme with nested replies, puts one post inside another.
     for tag in reversed(tags.values()):
         tag.extract()
@@ -65,15 +68,24 @@ def parse(source: Source, pictures: Pictures) -> Page:
     deleted = {post_id for post_id, tag in tags.items() if is_or_has(tag, kind.deleted)}
     unapproved = {post_id for post_id, tag in tags.items() if is_or_has(tag, kind.unapproved)}
     shown = {post_id: tag for post_id, tag in tags.items() if post_id not in deleted | unapproved}
-    reader = _PostReader(kind, source, pictures, locate(kind, soup, source), _language(soup))
-    copies = [copy for post_id, tag in shown.items() if (copy := reader.read(post_id, tag))]
+    language = _language(soup)
+    reader = _PostReader(
+        kind=kind,
+        source=source,
+        pictures=pictures,
+        place=locate(kind, soup, source),
+        language=language,
+        today=dates.today_in(soup.get_text("\n"), language),
+        move_tag=move_tag,
+    )
+    copies = [copy for post_id, tag in shown.items() if (copy := reader.read(post_id, tag, comments[post_id]))]
     if not copies and len(shown) == len(tags):
         cause = "the file is cut off before its first post" if cut_off else "its posts have no text that can be found"
         raise PageError(f"{source.path}: {cause}.")
     return Page(
         path=source.path,
         title=title or source.path.stem,
-        language=reader.language,
+        language=language,
         place=reader.place,
         copies=copies,
         deleted=deleted,
@@ -81,8 +93,8 @@ def parse(source: Source, pictures: Pictures) -> Page:
         unread=shown.keys() - {copy.post.id for copy in copies},
         strays=is_or_has(soup, kind.body[0]),
         folded=folded,
-        has_comments=has_comments,
-        date_orders=dates.orders_in(" ".join(tag.get_text(" ") for tag in (soup, *tags.values()))),
+        lacks_comments=lacks_comments,
+        date_orders=dates.orders_in(" ".join(tag.get_text(" ") for tag in (soup, *tags.values())), language),
         cut_off=cut_off,
         cut_post=cut_post,
     )
@@ -106,6 +118,8 @@ def _why_not(soup: BeautifulSoup, source: Source) -> str:
     marks = " ".join([attr(soup.html, "data-template"), attr(soup.body, "data-template")])
     for tag in soup.select("html, #content"):
         marks += " " + " ".join(name for name in tag.get_attribute_list("class") if name)
+    if soup.select_one("meta[name=generator][content=forum-bridge]"):
+        return "this is a finished archive, not a forum's page. Keep archives out of the folder of saved pages."
     if "login" in marks or soup.select_one(".p-body input[type=password], #pageLogin, form#login"):
         return "this is a login page, not a thread. Log in, then save the thread again."
     if "error" in marks or soup.select_one(".errorOverlay"):
@@ -134,6 +148,12 @@ def _ends_in_text(kind: Kind, post: Tag) -> bool:
     return body is None or not any(tag.find_next_sibling() for tag in (body, *body.parents))
 
 
+def _title(kind: Kind, soup: BeautifulSoup) -> str:
+    """MyBB prints a prefix as part of the heading, and leaves it out of the window's title."""
+    heading, window = value(soup, kind.title), value(soup, ("head > title",))
+    return window if heading.endswith(f" {window}") else heading or _any_title(soup)
+
+
 def _any_title(soup: BeautifulSoup) -> str:
     """For a theme that is not known. The window's title has the thread's in it, and the site's name besides."""
     window = value(soup, ("meta[property='og:title']@content", "title"))
@@ -153,8 +173,10 @@ class _PostReader:
     pictures: Pictures
     place: Place
     language: str
+    today: dates.Readings
+    move_tag: str
 
-    def read(self, post_id: str, tag: Tag) -> Copy | None:
+    def read(self, post_id: str, tag: Tag, comments: list[Tag]) -> Copy | None:
         kind, base = self.kind, self.place.base
         body = next(elements(tag, kind.body), None)
         if body is None:
@@ -164,16 +186,18 @@ class _PostReader:
             when
             for note in notes
             for stamp in note.select("time, .DateTime")
-            for when in dates.read(stamp, self.language).values()
+            for when in dates.read(stamp, self.language, self.today).values()
         ]
         # With the text out of the way, a mention or a date in it can't pass for the post's own.
         body.extract()
         author = value(tag, kind.author)
         for name in tag.find_all(string=lambda text: bool(author) and (text or "").strip() == author):
             name.extract()  # one like "May 3" often shares a line with the date
-        readings = next(filter(None, (dates.read(stamp, self.language) for stamp in elements(tag, kind.time))), {})
+        found = (dates.read(stamp, self.language, self.today) for stamp in elements(tag, kind.time))
+        readings = next(filter(None, found), {})
         threadmark = words(next(iter(select(tag, kind.threadmark)), None)).removeprefix("Threadmarks: ")
-        html = clean(neutral(kind, tag, body, base, self._embed), base or None)
+        html = neutral(kind, tag, body, base, self._embed) + "".join(map(self._comment, comments))
+        html = clean(show_move_tags(html, self.move_tag), base or None)
         post = Post(
             id=post_id,
             author=author or NO_AUTHOR,
@@ -186,6 +210,16 @@ class _PostReader:
             threadmark=threadmark or None,
         )
         return Copy(post, readings, has_author=bool(author))
+
+    def _comment(self, tag: Tag) -> str:
+        """It follows its post's text, as a quote."""
+        kind = self.kind
+        body = next(elements(tag, kind.comment.body), None)
+        if body is None or is_or_has(tag, f"{kind.deleted}, {kind.unapproved}"):
+            return ""
+        html = neutral(kind, tag, body.extract(), self.place.base, self._embed)
+        heading = ", ".join(filter(None, (value(tag, kind.comment.author) or NO_AUTHOR, value(tag, kind.time))))
+        return f"<blockquote><cite>Comment by {escape(heading)}</cite>{html}</blockquote>"
 
     def _embed(self, src: str, address: str) -> str | None:
         data = self.source.picture(src) or self.source.picture(address)

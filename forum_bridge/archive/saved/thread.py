@@ -18,13 +18,14 @@ def read(
     made_at: datetime,
     progress: Callable[[int, int], None] = lambda done, total: None,
     date_order: dates.Order | None = None,
+    tag: str = "move",
 ) -> Archive:
     """Reads files and folders, in any order. `progress` is told the files done, and how many there are."""
     files = find(paths)
     pictures = Pictures()
     pages: list[Page] = []
     for file in files:
-        page = parse(load(file), pictures)
+        page = parse(load(file), pictures, tag)
         if pages and not _same_thread(pages[0], page):
             raise PageError(f"{file}: this page is of a different thread from {pages[0].path}. Archive one at a time.")
         pages.append(page)
@@ -32,7 +33,7 @@ def read(
     # Of two copies of a page, the one that reaches the newer post was saved later.
     pages.sort(key=lambda page: (page.place.number, max((int(copy.post.id) for copy in page.copies), default=0)))
     copies = _merge(pages)
-    order, doubts = (date_order, []) if date_order else _date_order(pages, copies)
+    order, doubts = (date_order, []) if date_order else _date_order(pages, copies, made_at)
     posts = [_dated(copy, order) for copy in copies]
     used = {key for post in posts for key in re.findall(r'src="image:(\w+)"', post.html)}
     return Archive(
@@ -75,20 +76,21 @@ def _merge(pages: list[Page]) -> list[Copy]:
     return [best[post_id][1] for post_id in order if post_id not in deleted]
 
 
-def _date_order(pages: list[Page], copies: list[Copy]) -> tuple[dates.Order, list[str]]:
+def _date_order(pages: list[Page], copies: list[Copy], made_at: datetime) -> tuple[dates.Order, list[str]]:
     """The order to read dates in, and a warning if it matters and the pages don't settle it."""
     readings = [copy.readings for copy in copies]
-    if settled := dates.settle(readings, (order for page in pages for order in page.date_orders)):
-        return settled, []
-    order = dates.customary(pages[0].language)
-    doubtful = next((each[order] for each in readings if len(set(each.values())) > 1), None)
-    if doubtful is None:
-        return order, []
-    other = next(each for each in dates.ORDERS if each != order)
-    return order, [
-        f"Days and months may be swapped: the pages don't show which comes first. Dates were read {order}, the first "
-        f"in doubt as {doubtful.day} {doubtful:%B %Y}. If that is wrong, archive again with --dates {other}."
-    ]
+    orders = dates.settle(readings, (allowed for page in pages for allowed in page.date_orders), made_at)
+    customary = dates.customary(pages[0].language)
+    order = customary if customary in orders else orders[0]
+    for each in readings:
+        if order in each and (others := [other for other in orders if each.get(other, each[order]) != each[order]]):
+            parts = "Days, months and years" if "year-first" in (order, *others) else "Days and months"
+            return order, [
+                f"{parts} may be swapped: the pages don't show which comes first. Dates were read {order}, the first "
+                f"in doubt as {each[order].day} {each[order]:%B %Y}. If that is wrong, archive again with "
+                f"{' or '.join(f'--dates {other}' for other in others)}."
+            ]
+    return order, []
 
 
 def _dated(copy: Copy, order: dates.Order) -> Post:

@@ -42,8 +42,33 @@ def test_a_weekday_is_not_taken_for_a_month():
     assert set(dates.from_text("Mar Oct 31, 2017 12:05 am", "es").values()) == {datetime(2017, 10, 31, 0, 5)}
 
 
-def test_a_date_with_two_meanings_keeps_both():
-    assert dates.from_text("03/05/19", "en") == {"day-first": datetime(2019, 5, 3), "month-first": datetime(2019, 3, 5)}
+@pytest.mark.parametrize(
+    ("language", "text", "days"),
+    [
+        ("en", "03/05/2019", {"day-first": "2019-05-03", "month-first": "2019-03-05"}),
+        ("en", "03/05/19", {"day-first": "2019-05-03", "month-first": "2019-03-05", "year-first": "2003-05-19"}),
+        ("de", "19-05-03", {"day-first": "2003-05-19", "year-first": "2019-05-03"}),
+        ("ko", "19.05.03", {"day-first": "2003-05-19", "year-first": "2019-05-03"}),
+        ("en", "99-05-03", {"year-first": "1999-05-03"}),
+    ],
+)
+def test_a_date_with_several_meanings_keeps_them_all(language, text, days):
+    assert {order: f"{when:%F}" for order, when in dates.from_text(text, language).items()} == days
+
+
+@pytest.mark.parametrize(
+    ("language", "now", "text", "expected"),
+    [
+        ("en", "It is currently Wed May 01, 2019 5:17 am", "by  » Yesterday, 8:15 pm", datetime(2019, 4, 30, 20, 15)),
+        ("en", "Current time: 2019-05-01, 12:41 PM", "Today at 08:15 AM", datetime(2019, 5, 1, 8, 15)),
+        ("de", "Aktuelle Zeit: 01.05.2019, 12:18", "Gestern um 20:15", datetime(2019, 4, 30, 20, 15)),
+        ("fr", "Nous sommes le 1 mai 2019 12:18", "Aujourd’hui à 08h15", datetime(2019, 5, 1, 8, 15)),
+        ("en", "Current time: 2019-05-01, 12:41 PM", "Monday, 08:15 AM", None),
+        ("en", "The time now is 12:41 PM", "Today, 08:15 AM", None),
+    ],
+)
+def test_today_and_yesterday_are_read_only_where_the_page_says_what_day_it_is(language, now, text, expected):
+    assert dates.from_today(text, language, dates.today_in(now, language)).get("day-first") == expected
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from forum_bridge.archive import files
+from forum_bridge.archive.formats import book
 from forum_bridge.archive.saved import thread
 
 PAGES = Path(__file__).parents[3] / "fixtures" / "pages"
@@ -23,6 +25,7 @@ ADDRESSES = {
     "vbulletin4": ("showthread.php?12-The-Salt-Road", "showthread.php?p=3#post3"),
     "vbulletin5": ("forum/games/12-the-salt-road", "forum/games/12-the-salt-road?p=3#post3"),
 }
+MORE_COMMENTS = '<div class="js-comments__header"><div class="js-comments__pagination">1 to 25 of 40</div></div>'
 PAGED = [name for name in ADDRESSES if not name.startswith("discourse")]
 
 
@@ -86,7 +89,7 @@ def test_an_attachment_is_linked_without_the_readers_session():
         ("vbulletin4", [("05-14-2019", "Yesterday")], "No full date was found for post 2."),
         ("vbulletin4", [("post_message_4", "x")], "none was found for the forum's post 4"),
         ("vbulletin3", [('id="post4"', "")], "page.html has text that looks like a post"),
-        ("vbulletin5", [("</li></ul>", '<div class="b-comment">Hi</div></li></ul>')], "Comments under posts"),
+        ("vbulletin5", [("</li></ul>", f"{MORE_COMMENTS}</li></ul>")], "Comments under posts"),
         ("mybb", [("(?s) comes.*", "")], "Page 2 (page.html) is cut off in post 4"),
     ],
 )
@@ -118,6 +121,84 @@ def test_saves_from_different_places_in_a_scrolling_topic_make_a_whole(tmp_path)
 def test_day_and_month_are_settled_by_the_page_or_warned_of(tmp_path, changes, options, day, warned):
     archive = read_changed(tmp_path, "vbulletin3", *changes, **options)
     assert (f"{archive.posts[0].local_time:%F}", "may be swapped" in archive.gaps[-1]) == (day, warned)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "options", "day", "advice"),
+    [
+        ("19-05-03", "19-05-14", {}, "2003-05-19", "--dates year-first"),
+        ("19-05-03", "19-05-14", {"date_order": "year-first"}, "2019-05-03", None),
+        ("19-05-03", "19-06-01", {}, "2019-05-03", None),
+        ("19-05-03", "19-05-30", {}, "2019-05-03", None),
+        ("03-05-19", "30-05-19", {}, "2019-05-03", None),
+    ],
+    ids=["unsettled", "told", "by sequence", "not in the future", "year last"],
+)
+def test_a_short_year_is_placed_by_the_page_or_warned_of(tmp_path, first, second, options, day, advice):
+    archive = read_changed(tmp_path, "vbulletin3", ("03-05-2019", first), ("14-05-2019", second), **options)
+    assert f"{archive.posts[0].local_time:%F}" == day
+    assert [gap.rpartition("with ")[2] for gap in archive.gaps if "swapped" in gap] == (
+        [f"{advice}."] if advice else []
+    )
+
+
+def test_yesterday_is_counted_from_the_pages_own_clock(tmp_path):
+    clock = "<strong>Current time:</strong> 05-15-2019, 12:41 PM</body>"
+    archive = read_changed(tmp_path, "mybb", (' title="05-14-2019"', ""), ("</body>", clock))
+    assert archive.posts[1].local_time == datetime(2019, 5, 14, 9)
+
+
+def test_comments_follow_their_post_unless_deleted(tmp_path):
+    comments = "".join(
+        f'<div class="b-post b-comment {state}"><a class="b-comment__author">&lt;ben&gt;</a>'
+        f'<div class="b-post__timestamp">05-15-2019</div><div class="js-post__content">{text}</div></div>'
+        for state, text in [("", "At last."), ("b-post--deleted", "Gone.")]
+    )
+    post = read_changed(tmp_path, "vbulletin5", ("</li></ul>", f"{comments}</li></ul>")).posts[1]
+    assert post.html == "Dawn comes.<blockquote><cite>Comment by &lt;ben&gt;, 05-15-2019</cite>At last.</blockquote>"
+
+
+@pytest.mark.parametrize("name", ADDRESSES)
+@pytest.mark.parametrize(("tag", "is_story"), [("move", False), ("do", True)])
+def test_a_printed_move_tag_is_not_story(tmp_path, name, tag, is_story):
+    archive = read_changed(tmp_path, name, ("Dawn comes.", "[move]end[/move]"), tag=tag)
+    assert book.sections(archive)[1].is_story == is_story
+
+
+def test_a_prefix_in_plain_text_is_not_the_title(tmp_path):
+    changes = [("<strong>The Salt", "<strong>[IC]&nbsp;The Salt"), (" - Wastes", "")]
+    assert read_changed(tmp_path, "mybb", *changes).title == "The Salt Road"
+
+
+def test_an_archive_among_the_pages_is_named_as_one(tmp_path):
+    files.save(read("mybb"), "html", tmp_path / "book.html")
+    with pytest.raises(thread.PageError, match=r"book\.html: this is a finished archive"):
+        thread.read([tmp_path], NOW)
+
+
+@pytest.mark.parametrize("state", ["deleted", "whisper", "post-hidden"])
+def test_discourse_posts_for_staff_and_bare_notices_are_left_out_but_counted(tmp_path, state):
+    more = (
+        f'<div class="topic-post {state}"><article id="post_5"><div class="cooked">For staff</div></article></div>'
+        '<article id="post_6" class="small-action"><div class="small-action-desc">Closed</div></article></body>'
+    )
+    archive = read_changed(tmp_path, "discourse-application", ("</body>", more), ("3 / 6", "3 / 4"))
+    assert ([post.id for post in archive.posts], archive.gaps) == (["3", "4"], [])
+
+
+def test_a_discourse_link_to_another_topic_keeps_its_address(tmp_path):
+    post = read_changed(tmp_path, "discourse-application", ("mc:", '<a href="/t/rules/9">Rules</a>')).posts[0]
+    assert '<cite><a href="https://wastes.example/t/rules/9">Rules</a></cite>' in post.html
+
+
+def test_a_photo_under_a_post_is_kept(tmp_path):
+    photo = '<div class="b-gallery-thumbnail-list"><img src="/filedata/7"></div></li></ul>'
+    post = read_changed(tmp_path, "vbulletin5", ("</li></ul>", photo)).posts[1]
+    assert 'src="https://wastes.example/filedata/7"' in post.html
+
+
+def test_windows_punctuation_that_was_saved_as_a_control_code_is_restored(tmp_path):
+    assert read_changed(tmp_path, "phpbb", ("’", "\x92")).posts[0].text.startswith("Keeler’s")
 
 
 def test_a_name_like_a_date_is_not_the_date(tmp_path):

@@ -91,6 +91,7 @@ def test_xenforo_1_keeps_a_time_without_a_zone_as_local():
         ("utf-16", "utf-8"),
         ("iso-8859-1", "cp1252"),
         ("utf-8", "cp1252"),
+        ("iso-8859-1", "utf-8"),
         ("gb2312", "gb18030"),
     ],
 )

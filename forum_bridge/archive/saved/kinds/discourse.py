@@ -19,7 +19,12 @@ PLAIN = Kind(
     author=(".creator [itemprop=name]", ".creator a", ".creator"),
     time=("[itemprop=datePublished]", "time"),
     link="{url}/{id}",
-    quote=Block(whole="aside.quote", heading=":scope > .title", name=("@data-username", ":scope > .title")),
+    quote=Block(
+        whole="aside.quote",
+        heading=":scope > .title",
+        name=("@data-username", ":scope > .title"),
+        link=(":scope > .title a@href",),
+    ),
     spoiler=Block(whole="div.spoiler, div.spoiled"),
     inline_spoiler="span.spoiled",
     mention=".mention",
@@ -28,14 +33,23 @@ PLAIN = Kind(
 
 APPLICATION = replace(
     PLAIN,
-    posts=".topic-post:not(.deleted, .whisper) article[id^=post_]",
+    posts=".topic-post:has(article[id^=post_]), .small-action[id^=post_]",
     title=("#topic-title .fancy-title", "#topic-title h1"),
     furniture=f"{PLAIN.furniture}, .embedded-posts, noscript",
     scrolls=True,
     counts=(Count(path=".timeline-replies, #topic-progress .nums", pattern=r"/\s*(\d+)"),),
     folded=".cloaked-post, .post-stream--cloaked, .post-stream .gap",
+    id=("article[id^=post_]@id", "@id"),
     body=(".cooked",),
-    author=(".names [data-user-card]@data-user-card", ".names .username", ".names a"),
-    time=(".post-date [data-time]", ".post-date"),
+    author=(
+        ".names [data-user-card]@data-user-card",
+        ".names .username",
+        ".names a",
+        "[data-user-card]@data-user-card",
+    ),
+    time=(".post-date [data-time]", ".post-date", ".relative-date"),
     edit_note=".post-info.edits",
+    # A bare notice, such as "Closed", is left out too. The topic's length counts it.
+    deleted=":is(.topic-post, .small-action).deleted, .post-hidden, .small-action:not(:has(.cooked))",
+    unapproved=".whisper",  # for staff only
 )

@@ -17,6 +17,16 @@ class Block:
     heading: str = ""
     heading_before: str = ""  # where the heading stands before the block, not in it
     name: Paths = ()  # who is quoted, or the spoiler's title
+    link: Paths = ()  # where a quote is from, if the post says so nowhere else
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comment:
+    """A remark under a post."""
+
+    whole: str = ""
+    author: Paths = ()
+    body: Paths = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +54,7 @@ class Kind:
     scrolls: bool = False  # it has no pages, and holds only the posts near the reader's place
     counts: tuple[Count, ...] = ()
     folded: str = ""  # stands for posts that were not loaded
-    comments: str = ""  # remarks under a post, which are not read
+    more_comments: str = ""  # stands for comments that were not loaded
     # Each post
     id: Paths = ("@id",)
     body: Paths
@@ -55,6 +65,7 @@ class Kind:
     deleted: str = ""
     unapproved: str = ""
     attachments: str = ""
+    comment: Comment = Comment()
     link: str = ""  # relative to the page, with the post's {id} and the thread's {url}
     # Its text
     quote: Block

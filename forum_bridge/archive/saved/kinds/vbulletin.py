@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forum_bridge.archive.saved.kinds.kind import ADD_ON_SPOILER, Block, Count, Kind
+from forum_bridge.archive.saved.kinds.kind import ADD_ON_SPOILER, Block, Comment, Count, Kind
 
 VERSION_4 = Kind(
     name="vBulletin",
@@ -61,7 +61,7 @@ VERSION_5 = replace(
     posts=".b-post:not(.b-comment)",
     title=("h1.main-title:not(.announcement-widget *)", ".b-post__title"),
     furniture=".post-signature, .bbcode_postedby > a",
-    comments=".b-comment",
+    more_comments=".js-comments__header .js-comments__pagination:not(.h-hide)",
     thread_in_address=r"/(\d+)-[^/]*$",
     this_page=(".js-pagenum@value",),
     page_numbers=(".pagetotal",),
@@ -73,6 +73,7 @@ VERSION_5 = replace(
     edit_note=".b-post__edit",
     deleted=".b-post--deleted",
     unapproved=".b-post--unapproved",
-    attachments=".b-post-attachments a[href]",
+    attachments=".b-post-attachments a[href], .b-gallery-thumbnail-list img",
+    comment=Comment(whole=".b-comment", author=(".b-comment__author",), body=(".js-post__content",)),
     link="{url}?p={id}#post{id}",
 )
