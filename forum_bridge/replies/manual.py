@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from forum_bridge.markup import Bold, Document
+from forum_bridge.replies.campaign import topics
 from forum_bridge.replies.effects import describe_grant
 from forum_bridge.replies.options import explained, on_the_roller, option_lines
 from forum_bridge.replies.reader import Reader
@@ -18,7 +19,7 @@ from forum_bridge.rules.view import View
 _BAND_LABELS = {"great": "12+", "strong": "10+", "weak": "7–9", "miss": "Miss", "no_roll": "Always"}
 _TOPICS = {
     "join": "join as NAME: each stat, then armor and weapons, as in “{stat} +2, 1-armor, shotgun 3-harm”.",
-    "sheet": "sheet: the items to change, as in “2-armor, rifle 2-harm, drop knife”. Alone, it shows all sheets.",
+    **topics.TOPICS,
     "pick": "pick, then options by name or number, best first. I take as many as the roll allows.",
     "offer": "Some moves leave their target an answer, or their roller questions. Take one up with pick and its name "
     "or number, or put a question in your own words with ask. "
@@ -37,10 +38,12 @@ _TOPICS = {
     "give": "give NAME +1 forward, +1 ongoing, +1choice or hold 2. clear NAME takes it all away. "
     "give NAME -2 ongoing on MOVE, MOVE (afraid) is a condition, and clear NAME: afraid ends it.",
     "set": "set approval conflicts, all or off; set remind 48h; set start harm 6; set comeback harm 1; "
-    "set default npc 2-harm, 1-armor; set replies URL; set page on, off or new. "
+    "set default npc 2-harm, 1-armor; set hx auto or manual; "
+    "set replies URL; set page on, off or new. "
     "For another game: set stats A, B, C; set moves own; set xp on miss; set improve at 7; set harm off.",
     "mc": "The MC has start game, npc, enemy, out, queue, approve, adjust, reject, undo, redo, harm, heal, give, "
-    "clear, end battle, clock, note, add mc, add thread, remove thread, retire, hand and set. "
+    "clear, end battle, start session, end session, "
+    "clock, note, add mc, add thread, remove thread, retire, hand and set. "
     "Ask for help on any of them.",
     "new move": "new move NAME: and then its printed text. The MC's is everyone's, or one character's with "
     "“for NAME”; a player's is their character's. Sending it again replaces it.",
@@ -208,6 +211,8 @@ def _general(reader: Reader) -> Document:
             reader.copy(Show("moves")),
             " · More help: ",
             reader.copy(Show("help", "join")),
+            " ",
+            reader.copy(Show("help", "campaign")),
             " ",
             reader.copy(Show("help", "mc")),
         ],

@@ -4,6 +4,7 @@ from forum_bridge.commands.writing import rating
 from forum_bridge.rules.model.names import signed
 from forum_bridge.rules.model.state import SIZES, XP, Gear, Npc, Sheet, StandingBonus, Weapon
 from forum_bridge.rules.rulebook import Rulebook
+from forum_bridge.rules.view import View
 
 
 def npc_line(npc: Npc) -> str:
@@ -43,6 +44,10 @@ def bonus(standing: StandingBonus) -> str:
     return f"{signed(standing.amount)}{standing.on} ({standing.reason})"
 
 
+def has_gear(sheet: Sheet) -> bool:
+    return bool(sheet.armor or sheet.weapons or sheet.gear or sheet.bonuses)
+
+
 def gear(sheet: Sheet) -> list[str]:
     return [f"{sheet.armor}-armor", *map(item, sheet.weapons), *map(item, sheet.gear), *map(bonus, sheet.bonuses)]
 
@@ -60,8 +65,12 @@ def counters(sheet: Sheet) -> list[str]:
     return [f"{counter} {count}" for counter, count in sheet.counters.items()]
 
 
-def is_improvement_due(sheet: Sheet, rulebook: Rulebook) -> bool:
-    return sheet.in_play and sheet.counters.get(XP, 0) >= rulebook.game.improve_at
+def due(sheet: Sheet, rulebook: Rulebook) -> list[str]:
+    return ["improvement due"] if sheet.in_play and sheet.counters.get(XP, 0) >= rulebook.game.improve_at else []
+
+
+def session(view: View) -> str:
+    return f"session {view.session}" if view.in_session else f"after session {view.session}"
 
 
 def texts(sheet: Sheet) -> list[tuple[str, str]]:

@@ -54,7 +54,7 @@ def known_numbers(known: Known) -> str:
 
 
 def sheet_line(sheet: Sheet, with_harm: bool = True) -> str:
-    armed = with_harm or sheet.armor or sheet.weapons or sheet.gear or sheet.bonuses
+    armed = with_harm or sheets.has_gear(sheet)
     parts = (sheets.stats(sheet), sheets.gear(sheet) if armed else [], sheets.extras(sheet))
     return " · ".join(", ".join(part) for part in parts if part)
 
@@ -77,18 +77,9 @@ def whole_sheet(name: str | None, reader: Reader) -> Document:
 
 def _standing(sheet: Sheet, reader: Reader) -> Line:
     notes = [] if sheet.status == "active" else [str(sheet.status)]
-    notes += [*carried(reader.view, sheet.name), *sheets.counters(sheet)]
-    if sheets.is_improvement_due(sheet, reader.rulebook):
-        notes.append("improvement due")
+    notes += [*carried(reader.view, sheet.name), *sheets.counters(sheet), *sheets.due(sheet, reader.rulebook)]
     lead: Line = [Bold(sheet.name), f" ({reader.view.accounts[sheet.account]})"]
     return [*lead, *_clock(" · ", sheet, reader), "".join(f" · {note}" for note in notes)]
-
-
-def session(view: View) -> str:
-    """Nothing before the first session."""
-    if not view.session:
-        return ""
-    return f"session {view.session}" if view.in_session else f"after session {view.session}"
 
 
 def _clock(joint: str, sheet: Sheet, reader: Reader) -> Line:
@@ -108,7 +99,7 @@ def carried(view: View, name: str) -> list[str]:
 
 def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
     view = reader.view
-    lines: Document = [[Bold(view.name), " · status" + (f" · {session(view)}" if view.session else "")]]
+    lines: Document = [[Bold(view.name), " · status" + (f" · {sheets.session(view)}" if view.session else "")]]
     for sheet in (sheet for sheet in view.sheets if sheet.in_play):
         lines.append(_standing(sheet, reader))
         if with_sheets:

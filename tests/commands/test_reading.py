@@ -10,7 +10,11 @@ from forum_bridge.rules.play import single_combat
 from tests.commands import cases
 from tests.commands.table import GAME, RULEBOOK, asked, offered
 
-READINGS = [case for name in ("moves.txt", "sheets.txt", "mc.txt", "notebook.txt") for case in cases.readings(name)]
+READINGS = [
+    case
+    for name in ("moves.txt", "sheets.txt", "mc.txt", "notebook.txt", "campaign.txt")
+    for case in cases.readings(name)
+]
 
 
 @pytest.mark.parametrize(("typed", "meant"), READINGS)

@@ -56,6 +56,17 @@ MOVES = [
     *("go aggro on FOE", "sucker PC", "go aggro", "manipulate FOE", "seduce PC, pick 2", "read a person, pick RANK"),
     *("mark xp -1", "status", "help seize", "help overwatch", "help lay down fire", "sieze", "approve"),
 ]
+CAMPAIGN = [
+    *(
+        "sheet: add rope, leathers (N-armor), shield (+1armor)",
+        "sheet: drop shield",
+        "sheet: +1harm (rage)",
+        "sheet PC",
+    ),
+    *("mark xp +N", "improve: +1 weird", "improve: a new move", "mark barter +N", "pay PC N barter", "pick nobody"),
+    *("highlight hard for PC", "+N hx with PC", "-N hx with PC", "rename Snow", "rename Frost", "rename PC"),
+    *("pick PC", "pick PC -1", "leave game"),
+]
 ANSWERS = [
     "pick RANK",
     "RANK",
@@ -83,6 +94,7 @@ RULINGS = [
     ),
     *("give PC -1 ongoing", "clear PC", "end battle", "undo WHICH", "redo WHICH", "reject WHICH", "reject", "approve"),
     *("approve all", "adjust WHICH: FOE suffers N", "enemy WHICH: FOE", "npc NPC: N-harm, 1-armor", "out NPC", "queue"),
+    *("start session", "end session", "harm PC N from PC", "highlight cool for PC", "set hx manual"),
     *("npc NPC: 2-harm, picks 1, fights on", "set approval all", "set approval off", "set default npc 2-harm"),
     *("as PC, pick RANK", "as PC, yield", "retire PC", "hand PC to ana", "add mc ben", "sheet PC: harm N", "pick RANK"),
 ]
@@ -109,7 +121,7 @@ def essence(game):
         if npc.harm_taken or npc.status != "active"
     }
     questions = {(q.entry, q.kind, q.character, q.count) for q in game.questions.values()}
-    return game.sheets, npcs, game.effects, game.entries, questions, game.offers
+    return game.sheets, npcs, game.effects, game.entries, questions, game.offers, game.session
 
 
 class Referee(RuleBasedStateMachine):
@@ -173,6 +185,10 @@ class Referee(RuleBasedStateMachine):
     def answer(self, by, text, private, roll):
         self.send(by, text, private, roll)
 
+    @rule(by=st.sampled_from(PLAYERS), text=commands(CAMPAIGN), private=st.booleans())
+    def between_battles(self, by, text, private):
+        self.send(by, text, private)
+
     @rule(text=commands(RULINGS), private=st.booleans())
     def ruling(self, text, private):
         self.send("mc", text, private)
@@ -211,6 +227,7 @@ class Referee(RuleBasedStateMachine):
         for sheet in game.sheets.values():
             assert 0 <= sheet.harm_left <= sheet.harm_max
             assert all(-3 <= value <= 3 for value in sheet.stats.values())
+            assert all(-3 <= value <= 3 for value in sheet.hx.values())
             assert all(count > 0 for count in sheet.counters.values())
             assert (sheet.status == "untenable") == (sheet.in_play and sheet.harm_left == 0)
         assert all(npc.harm_taken >= 0 for npc in game.npcs.values())
@@ -221,7 +238,7 @@ class Referee(RuleBasedStateMachine):
     def no_open_move_lacks_a_question(self):
         game = self.seats.game
         asked = {question.entry for question in game.questions.values() if question.kind != "untenable"}
-        assert asked == set(game.entries)
+        assert asked == {*game.entries, *([game.session.entry] if game.session.stage == "ending" else [])}
         assert all(game.addressees(question) for question in game.questions.values())
 
     def teardown(self):

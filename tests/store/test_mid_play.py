@@ -113,3 +113,14 @@ def test_its_archive_marks_no_tag_that_ran_and_puts_a_result_under_the_old_post(
     archive = archive_now.snapshot(board.forum, board.store, THREAD.id, "move")
     assert [post.id for post in archive.posts if post.unplayed_tags or post.tag_changed] == []
     assert [outcome.post_id for outcome in archive.game.outcomes if outcome.entries == [16]] == ["51", "51"]
+
+
+def test_it_can_use_the_campaign_commands_and_keeps_hx_by_hand_until_told(board):
+    assert "Hx" not in board.pm("mc", "harm Keeler 3 from Marie").public
+    board.pm("mc", "set hx auto")
+    assert "Keeler's Hx with Marie" in board.pm("mc", "harm Keeler 3 ap from Marie").public
+    assert "Highlighted: hard and cool" in board.pm("mc", "highlight cool for Marie").public
+    for command in ("as Vega, rename Lyra", "sheet Keeler: add rope", "end session", "start session"):
+        assert not board.pm("mc", command).refused, command
+    with board.store.read() as tx:
+        assert log.load(tx, 1).game == log.load(tx, 1, from_snapshot=False).game

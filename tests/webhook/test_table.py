@@ -138,3 +138,14 @@ def test_the_mc_can_turn_the_page_off_and_move_it():
     assert (get(board, first).status_code, get(board, second).status_code) == (404, 200)
     assert not board.pm("mc", "set page off").refused
     assert get(board, second).status_code == 404
+
+
+def test_a_whole_sheet_and_the_session_are_shown_as_text():
+    board = playing()
+    board.post("ana", FIGHT, dice=(3, 3))
+    board.post("ana", "sheet: add rope, xp 10, Look: <b>tall</b>", "improve: a new move", "rename Snow")
+    board.pm("mc", "end session")
+    page = read(board)
+    card = words(page, "[data-character=Snow]")
+    assert all(part in card for part in ("rope", "improvement due", "Look: <b>tall</b>", "1) a new move"))
+    assert "After session 1" in words(page, "header") and "who knows Snow better" in words(page, "#waiting")

@@ -72,3 +72,28 @@ def test_a_game_without_harm_has_none_in_its_book(board):
     game = archive_now.snapshot(board.forum, board.store, board.thread.id, "move", rulebooks=rulebooks).game
     assert game.harm == []
     assert {book.harm(character) for character in game.cast} == {""}
+
+
+def test_sessions_are_the_chapters_even_where_one_was_only_ended(board):
+    for by, command in (
+        ("mc", "start session"),
+        ("mc", "start session"),
+        ("mc", "undo last"),
+        ("mc", "end session"),
+        ("ana", "act under fire"),
+        ("mc", "reject 3"),
+        ("mc", "end session"),
+        ("mc", "start session"),
+    ):
+        assert not board.post(by, command).refused
+    archive = archive_now.snapshot(board.forum, board.store, board.thread.id, "move")
+    assert [each.title for each in book.chapters(archive)][1:] == ["Session 1", "Session 2", "Session 3"]
+
+
+def test_the_cast_has_whole_sheets_and_a_renamed_pc_one_line_of_harm(board):
+    board.post("ana", "sheet: add rope, xp 2, Look: tall", "seize vs Dremmer, pick 1, 3, 4", dice=(6, 6))
+    board.post("ana", "rename Snow")
+    game = archive_now.snapshot(board.forum, board.store, board.thread.id, "move").game
+    assert {mark.character for mark in game.harm} == {"Snow", "Bish"}
+    assert game.cast[0].name == "Snow" and game.cast[0].sheet.endswith("rope · xp 2 · Look: tall")
+    assert any("Keeler suffers" in each.text for each in game.outcomes)
