@@ -11,13 +11,17 @@ from forum_bridge.bridge import Bridge, Dependencies
 from forum_bridge.forums import Forum
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.scenes.stage import Clock
-from forum_bridge.store import Store, inbox, outbox
+from forum_bridge.store import Store, inbox, log, outbox
 
 SHEET = "cool +1, hard +2, hot -1, sharp +1, weird 0, 1-armor, shotgun 3-harm, knife 2-harm"
 STORY = (
     "The wind comes off the flats with [i]grit[/i] in it, and [b]nobody[/b] on the wall says a word about the smoke. "
 )
 MOVE = "[move]seize by force vs Dremmer, pick control, little harm, terrible harm[/move]"
+PRINTED = (
+    f"{STORY * 4}When you work it, roll+sharp. On a 10+, choose 2. On a 7–9, choose 1:\n"
+    "• It holds through the night.\n• Nobody hears you.\n• You keep your tools.\nOn a miss, take -1 forward."
+)
 POST = "\n\n".join([STORY * 3] * 6)[: 2048 - len(MOVE)].rpartition(".")[0].ljust(2048 - len(MOVE)) + MOVE
 
 
@@ -64,6 +68,18 @@ class Games:
                     tx,
                     inbox.Item("thread", post, self.threads[game], who.id, by, False, False, url, now, post, now, text),
                 )
+
+    def paste_moves(self, count: int) -> None:
+        """In the first game: one for each character, and the rest for everyone."""
+        titles = (f"work the {a}{b}{c}x" for a in "bcdfghjklm" for b in "aeiou" for c in "lmnr")
+        owners = itertools.chain((f" for {name(number)}" for number in range(self.characters)), itertools.repeat(""))
+        pastes = (
+            f"[move=new move {title}{owner}]{PRINTED}[/move]" for title, owner in zip(titles, owners, strict=False)
+        )
+        self.put([(0, "mc0", paste) for paste in itertools.islice(pastes, count)])
+        self.referee()
+        with self.store.read() as tx:
+            assert sum(len(own.moves) for own in log.load(tx, 1).game.moves.values()) == count
 
     def put_moves(self, count: int, games: range = range(1)) -> None:
         turns = zip(range(count), itertools.cycle(games), itertools.cycle(range(self.characters)), strict=False)

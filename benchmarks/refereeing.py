@@ -48,6 +48,11 @@ def main() -> int:
         met = [compare("2 KB post, 15 characters / empty request", moves(table), empty_requests(), 6)]
         table.check(BATCH * ROUNDS)
 
+        pasted = Games(folder / "pasted.db", 1, 15)
+        pasted.paste_moves(200)
+        met.append(compare("game of 200 pasted moves / none", moves(pasted), moves(table), 1.25))
+        pasted.check(BATCH * ROUNDS)
+
         young, old = Games(folder / "young.db", 1, 15), Games(folder / "old.db", 1, 15)
         for each, entries in ((young, 200), (old, 20_000)):
             each.put_moves(entries)

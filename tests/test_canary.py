@@ -115,6 +115,8 @@ def play_badly(run):
     board.pm("ana", "pick quokka, axolotl\nthe pangolin is mine")
     assert not board.pm("ben", "wager", dice=(5, 2)).refused
     board.pm("ben", "pick capybara")
+    assert board.pm("ben", "new move Burrow: Roll+capybara. On a hit, the capybara hides.").refused
+    assert not board.pm("mc", "new move Omen: Roll+weird. On a hit, the dugong speaks.").refused
     assert "approve" in board.pm("ben", "pick narwhal, okapi").to("mc")
     for status in (500, 429, 401, 200, 403):  # the last parks the reply
         forum.before = echo(status)
@@ -239,7 +241,8 @@ def forbidden(surface, seeds):
         return everyones + private
     sealed = [canary for owner, canaries in SEALED.items() if owner != reader for canary in canaries]
     options = () if reader in (*SEALED, "table page's moves") else OPTIONS
-    return [*everyones, *private, *sealed, *DICE_AS_DATA, *NPC, *NOTEBOOK, *options]
+    pasted = () if reader == "table page's moves" else ("dugong",)  # a move is on the page, but was never posted
+    return [*everyones, *private, *pasted, *sealed, *DICE_AS_DATA, *NPC, *NOTEBOOK, *options]
 
 
 def leaks(found, seeds):
@@ -294,6 +297,7 @@ def test_each_canary_is_found_where_it_belongs(seen):
     caught = {canary for _, canary in leaks({"thread": found["messages to mc"]}, seen.seeds)}
     assert caught >= {*SEALED["ana"], *SEALED["ben"], *OPTIONS, *NPC, *NOTEBOOK}
     assert all("Dawn" in found[surface] for surface in ("thread", "archive json"))
+    assert "dugong" in found["table page's moves"]
     assert "pangolin" in found["messages to ana"] and "capybara" in found["messages to ben"]
 
 

@@ -8,6 +8,7 @@ from forum_bridge.bbcode import Tag
 from forum_bridge.commands import ends_a_paste, starts_a_paste
 
 Found = tuple[Tag, bool]  # a command, and whether it is in a tag
+_OPENING = re.compile(r"[^\]\n=]{1,40}+(?P<option>=[^\n]{0,300}?)?\](?![\"'])")  # however its name is mistyped
 _MOST_SOURCE = 100_000  # characters, with markup: far more than a move may have
 
 
@@ -22,7 +23,7 @@ def with_pastes(
         if not ((tagged or tags_optional) and starts_a_paste(each.text)):
             yield each, tagged
             continue
-        opening = re.compile(rf"(?i)\[{re.escape(tag)}(?P<option>[= ][^\n]*?)?\](?![\"'])").match(source, each.start)
+        opening = _OPENING.match(source, each.start)
         start = opening.end() if tagged and opening else each.start
         if tagged and (close := _closing(source, start, each.end, tag)):
             end, reached = close.span()

@@ -65,7 +65,7 @@ def _forms(move: Move) -> list[Form]:
     return forms
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)  # each character with moves of their own has a rulebook
 def phrases(rulebook: Rulebook) -> Phrases:
     forms = [form for move in rulebook.moves.values() for form in _forms(move)]
     initials = [form.stems for form in forms if form.doubtful]

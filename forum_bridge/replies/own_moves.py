@@ -35,10 +35,10 @@ def added(fact: e.MoveAdded, reader: Reader) -> Document:
 
 def _band(move: Move, name: str, band: Band) -> Line:
     does = replace(band, text="")
-    line: Line = [f"{manual.band_label(move, name)}: "]
-    if does != Band():
-        line += [Bold(manual.band_summary(does)), " "]
-    return [*line, f"“{band.text}”" if band.text else "I found nothing for this."]
+    label, quoted = f"{manual.band_label(move, name)}: ", f"“{band.text}”" if band.text else ""
+    if does == Band():
+        return [label, quoted or "I found nothing for this."]
+    return [label, Bold(manual.band_summary(does)), quoted and f" {quoted}"]
 
 
 def _option(number: int, option: Option) -> Line:

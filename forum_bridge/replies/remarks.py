@@ -156,7 +156,8 @@ def _setting(remark: r.SettingConfirmed) -> str:
 def _rule(remark: r.RuleSet) -> str:
     match remark.rule, remark.value:
         case "stats", stats:
-            gone = f" Gone with their stats: {listed(remark.gone)}." if remark.gone else ""
+            which = listed(remark.gone) if len(remark.gone) <= 10 else f"{len(remark.gone)} moves"
+            gone = f" Gone with their stats: {which}." if remark.gone else ""
             return f"The stats are {stats}.{gone}"
         case "improve at", cost:
             return f"An improvement costs {cost} xp."

@@ -37,6 +37,7 @@ def public_game(game: Game, table: View) -> Game:
         offers={each.offer.entry: each.offer for each in table.offers},
         session=replace(game.session, answers=()),
         former_names=game.former_names,
+        moves=table.moves,
         last_entry=game.last_entry,
         last_id=max((*effects, *questions), default=0),
     )

@@ -30,6 +30,7 @@ def dig():
         f"[move]new move: Dig for everyone: {TEXT}[/move]",
         f"[move]in Rust Valley: custom move Dig. {TEXT}[/move]",
         f"[move]new move Dig: {TEXT}",
+        f"[ move ]new move Dig: {TEXT}[/move]",
     ],
 )
 def test_every_form_of_the_tag_reads_alike(dig, post, forum):

@@ -199,3 +199,11 @@ def test_any_name_can_be_written(name):
 def test_any_query_gives_a_tag_or_a_warning(args):
     written, joining = draft(odd_game(), **args), composer.join(page_of(odd_game()), args)
     assert bool(written.tag) != bool(written.warning) and not (joining.tag and joining.warning)
+
+
+def test_a_characters_own_move_is_theirs_to_compose():
+    seats = Seats()
+    seats.post("ben", "new move Dig: Roll+sharp. On a hit, choose 1:\n- Who, me?\n- Run for it, then hide!")
+    assert "dig" not in choices(draft(seats.game, character="Keeler"))
+    written = draft(seats.game, character="Bish", move="dig", pick1="run for it, then hide!")
+    assert "run for it" in seats.story("ben", written.tag, 4, 4).public

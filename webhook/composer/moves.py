@@ -11,6 +11,7 @@ from forum_bridge.rules.model.moves import Move, typed
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER
 from forum_bridge.rules.model.state import Effect, Game, Sheet, Term
 from forum_bridge.rules.play.single_combat import ENDINGS
+from forum_bridge.rules.rulebook.own import of_characters
 from webhook.composer import fields
 from webhook.composer.form import Form, named
 from webhook.composer.rehearsal import Rehearsal
@@ -25,7 +26,7 @@ def builders(form: Form, rehearsal: Rehearsal, sheet: Sheet) -> dict[str, Callab
     for watch in _carried(game, sheet):
         if watch.on == "fire":
             found["fire overwatch"] = partial(_fire, form, game, sheet, watch)
-    for move in rehearsal.page.rulebook.moves.values():
+    for move in of_characters(rehearsal.page.rulebook, game.moves, sheet.name).moves.values():
         found[move.name] = partial(_act, form, rehearsal, sheet, move)
     return found
 

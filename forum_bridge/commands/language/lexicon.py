@@ -37,7 +37,7 @@ def _is_aimed(move: Move) -> bool:
     )
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def lexicon(rulebook: Rulebook) -> Lexicon:
     moves = rulebook.moves.values()
     of_moves = [options for move in moves for options in (move.options, move.answers) if options]

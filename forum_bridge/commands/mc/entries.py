@@ -49,7 +49,7 @@ def which(words: Words, text_follows: bool = False) -> c.Which:
     ):
         words.at = rest.at
         return None
-    if name := rest.take_known():
+    if (name := rest.take_known()) and not rest.name_goes_on():
         words.at = rest.at
         return name
     return re.sub(r"(?i)'s (?:last )?(?:move|roll)$", "", whole_name(words, ""))
@@ -118,6 +118,14 @@ def _at_amount(words: Words) -> bool:
     return words.next in _SUFFERS or words.next in english.NUMBERS or _AMOUNT.fullmatch(words.next) is not None
 
 
+def _who_suffers(words: Words) -> str:
+    known = words.fork(words.at)
+    if (name := known.take_known(expected=True)) and (_at_amount(known) or not known.name_goes_on()):
+        words.at = known.at
+        return name
+    return (words.peek(1) != "gang" and words.owner()) or words.name("adjust", lambda: _at_amount(words))
+
+
 def _amounts(words: Words, entry: c.Which) -> c.Adjust:
     """ "Bish suffers 1", "Bish +1" and "Bish takes one less", for any number of characters."""
     amounts: list[tuple[str, int]] = []
@@ -127,7 +135,7 @@ def _amounts(words: Words, entry: c.Which) -> c.Adjust:
             words.at -= 1
             roles.end(words)
             break
-        name = words.owner() or words.take_known(expected=True) or words.name("adjust", lambda: _at_amount(words))
+        name = _who_suffers(words)
         words.skip(_SUFFERS | {"harm", "an"})
         sign = _MORE.get(words.next, 0)
         words.at += bool(sign)

@@ -15,8 +15,8 @@ def test_the_reply_shows_what_was_understood(seats):
     assert seats.post("mc", f"new move Dig: {CACHE}").public.splitlines() == [
         "dig · new move, for everyone · roll+sharp",
         "When you dig, roll+sharp.",
-        "10+: Pick 1. “Choose 1.”",
-        "7–9: Pick 1. “Choose 1.”",
+        "10+: Pick 1.",
+        "7–9: Pick 1.",
         "Miss: The roller suffers 2-harm. “Take 2-harm.”",
         "1) it is all there",
         "2) nobody saw you",

@@ -64,8 +64,8 @@ def test_only_the_mc_sets_rules_and_stats_only_before_anyone_joins(ash):
 
 
 def test_moves_and_ways_back_go_with_their_stats(school):
-    assert "go aggro" in school.mc("set stats cool, weird").to("mc")
-    school.post("ana", "join as Ash: cool 0, weird 0")
+    assert "go aggro" in school.mc("set stats cool, hot, sharp, weird").to("mc")
+    school.post("ana", "join as Ash: cool 0, hot 0, sharp 0, weird 0")
     listed = school.post("ana", "moves").public
     assert ("act under fire" in listed, "go aggro" in listed) == (True, False)
     asked = school.mc("harm Ash 6").public
