@@ -1,4 +1,4 @@
-"""Make the README's pictures, by playing a turn in the demo."""
+"""Make the README's pictures from the demo's opening."""
 
 import shutil
 import subprocess
@@ -10,8 +10,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 HERE = Path(__file__).parent
-SIZE = {"width": 920, "height": 700}
-MARGIN = 20
+SIZE = {"width": 920, "height": 860}
 
 
 @contextmanager
@@ -26,18 +25,11 @@ def demo() -> Iterator[str]:
             process.terminate()
 
 
-def play(page: Page, url: str) -> None:
-    """The opening's dice are loaded, and answering its open pick rolls none, so the numbers are always the same."""
+def photograph(page: Page, url: str) -> None:
+    """The opening's totals are always the same, though its dice may differ."""
     page.goto(url)
-    page.locator(".offer", has_text="pick #2").last.click()
-    with page.expect_navigation():
-        page.get_by_role("button", name="Post reply").click()
-    page.goto(url)
-    page.locator(".story", has_text="Keeler drops off the catwalk").evaluate("post => post.scrollIntoView()")
-    bottom = page.locator(".ruling").last.evaluate("reply => Math.ceil(reply.getBoundingClientRect().bottom)")
-    page.set_viewport_size({**SIZE, "height": bottom + MARGIN})
+    page.locator(".story", has_text="No creditor ever shot back").evaluate("post => post.scrollIntoView()")
     page.screenshot(path=HERE / "thread.png", animations="disabled")
-    page.set_viewport_size(SIZE)
     with page.expect_navigation():
         page.locator("#tab-table").click()
     page.screenshot(path=HERE / "table.png", animations="disabled")
@@ -46,7 +38,7 @@ def play(page: Page, url: str) -> None:
 def main() -> None:
     chromium = shutil.which("chromium") or sys.exit("This needs chromium on PATH.")
     with demo() as url, sync_playwright() as playwright:
-        play(playwright.chromium.launch(executable_path=chromium).new_page(viewport=SIZE), url)
+        photograph(playwright.chromium.launch(executable_path=chromium).new_page(viewport=SIZE), url)
 
 
 if __name__ == "__main__":

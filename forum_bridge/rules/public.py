@@ -43,6 +43,20 @@ def public_game(game: Game, table: View) -> Game:
     )
 
 
+def narrowed(public: Game, account: str) -> Game:
+    """For rehearsing one member's commands. Others' open moves stand still, so a crowded game costs little more."""
+    own = {sheet.name for sheet in public.characters_of(account)}
+    numbers = {question.entry for question in public.questions.values() if question.character in own}
+    numbers |= {number for number, entry in public.entries.items() if any(entry.side(name) for name in own)}
+    entries = {
+        number: entry if number in numbers else replace(entry, outcome=_WITHHELD)
+        for number, entry in public.entries.items()
+        if number in numbers or not entry.landed
+    }
+    questions = {key: q for key, q in public.questions.items() if q.entry in numbers or q.kind == "session"}
+    return replace(public, entries=entries, questions=questions)
+
+
 def _npc(seen: SeenNpc) -> Npc:
     known = seen.known
     return Npc(

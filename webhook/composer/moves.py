@@ -19,7 +19,7 @@ from webhook.composer.rehearsal import Rehearsal
 
 def builders(form: Form, rehearsal: Rehearsal, sheet: Sheet) -> dict[str, Callable[[], Command]]:
     """All that a character can start, by its name in the list. Each adds its fields and builds its command."""
-    game = rehearsal.page.public
+    game = rehearsal.game
     found: dict[str, Callable[[], Command]] = {}
     if game.hold(sheet.name):
         found["spend hold"] = partial(_spend, form, game, sheet)
@@ -36,7 +36,7 @@ def _carried(game: Game, sheet: Sheet) -> list[Effect]:
 
 
 def _act(form: Form, rehearsal: Rehearsal, sheet: Sheet, move: Move) -> Act:
-    game = rehearsal.page.public
+    game = rehearsal.game
     enemy = None if move.stat == "hx" else fields.enemy(form, game, sheet)
     if move.ally == "none":
         ally = fields.ally_for(form, game, sheet, move.menu)

@@ -43,7 +43,7 @@ class Forecast:
 
 def forecast(rehearsal: Rehearsal, command: Command, result: Result) -> Forecast:
     """`result` is the command's with any dice. It costs one more rehearsal for each band."""
-    game, rulebook = rehearsal.page.public, rehearsal.page.rulebook
+    game, rulebook = rehearsal.game, rehearsal.page.rulebook
     move = rulebook.get(command.move) if isinstance(command, Act) else None
     titles = (event.fact.title for event in result.events if isinstance(event.fact, e.Titled))
     title = next(titles, Title("", "", ""))
@@ -92,7 +92,7 @@ def _prospect(rehearsal: Rehearsal, name: str, throws: list[Throw], result: Resu
     unsure: set[str] = set()  # those whose harm is not known
     for fact in (event.fact for event in for_the_record(result.events)):
         match fact:
-            case e.Harmed(blow=blow) if blow and (missing := unshown(rehearsal.page.public, blow)):
+            case e.Harmed(blow=blow) if blow and (missing := unshown(rehearsal.game, blow)):
                 unsure.add(fact.name)
                 rest.append(f"Harm to {fact.name} depends on {listed(missing)}, which the thread has not seen.")
             case e.Harmed() | e.StatusSet() if fact.name in unsure:

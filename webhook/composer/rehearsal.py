@@ -1,6 +1,7 @@
 """Putting a command through all that a post goes through: the tag finder, the reader and the rules."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from forum_bridge import bbcode, commands
 from forum_bridge.bridge.referee.routing import vocabulary
@@ -9,19 +10,25 @@ from forum_bridge.forums import registry
 from forum_bridge.rules.forecast import THROWS, Result, Throw, rehearse
 from forum_bridge.rules.model.commands import Act, Command
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.public import narrowed
 from forum_bridge.rules.turn import Person
 
 _UNWRITABLE = "The referee would misread that. Try plainer words, without punctuation."
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rehearsal:
     page: TablePage
     author: Person
 
+    @cached_property
+    def game(self) -> Game:
+        return narrowed(self.page.public, self.author.id)
+
     def run(self, command: Command, throw: Throw = THROWS[0]) -> Result:
         """Raises Refusal."""
-        return rehearse(self.page.public, self.page.rulebook, self.author, command, throw)
+        return rehearse(self.game, self.page.rulebook, self.author, command, throw)
 
     def opens_conflict(self, act: Act) -> bool:
         try:
@@ -36,7 +43,7 @@ class Rehearsal:
         found = [bbcode.find_tags(tag, page.tag, kind.dialect.syntax).tags for kind in registry.kinds().values()]
         if any(len(tags) != 1 for tags in found):
             raise Refusal(_UNWRITABLE)
-        words = vocabulary(page.public, page.rulebook, self.author.id)
+        words = vocabulary(self.game, page.rulebook, self.author.id)
         if any(self.run(commands.read(text, words)) != meant for text in {tags[0].text for tags in found}):
             raise Refusal(_UNWRITABLE)
         return tag, meant

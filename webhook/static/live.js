@@ -32,7 +32,7 @@ export async function settled() {
 async function load(turn, delay) {
   await new Promise((resolve) => setTimeout(resolve, delay));
   if (turn !== latest) return;
-  const search = query.size ? `?${query}` : "";
+  const search = String(query) ? `?${query}` : "";
   try {
     const answer = await fetch(location.pathname + search, { signal: AbortSignal.timeout(15000) });
     const page = new DOMParser().parseFromString(await answer.text(), "text/html");

@@ -8,11 +8,10 @@ export function morph(shown, fresh) {
     if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
     return;
   }
+  if (shown.hasAttribute("data-busy") || shown.isEqualNode(fresh)) return;
   const { value, checked } = fresh; // read first: its children may be moved out of it
-  if (!shown.isEqualNode(fresh)) {
-    copyAttributes(shown, fresh);
-    copyChildren(shown, fresh);
-  }
+  copyAttributes(shown, fresh);
+  copyChildren(shown, fresh);
   if (shown.matches("select, textarea, input") && shown.value !== value) shown.value = value;
   if (shown.type === "checkbox") shown.checked = checked;
 }

@@ -18,7 +18,7 @@ async function copy(button) {
   if (button.closest("#composer")) await live.settled();
   if (!button.isConnected) return;
   const source = button.previousElementSibling;
-  const label = (button.dataset.label ??= button.textContent);
+  button.dataset.busy ??= button.textContent; // its label, while it says what happened
   try {
     await navigator.clipboard.writeText(source.textContent);
     button.textContent = "Copied";
@@ -28,7 +28,10 @@ async function copy(button) {
     else getSelection().selectAllChildren(source);
     button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
   }
-  setTimeout(() => (button.textContent = label), 2000);
+  setTimeout(() => {
+    button.textContent = button.dataset.busy ?? button.textContent;
+    delete button.dataset.busy;
+  }, 2000);
 }
 
 document.addEventListener("click", ({ target }) => target.matches("[data-copy]") && copy(target));
