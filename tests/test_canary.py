@@ -296,7 +296,7 @@ def test_each_canary_is_found_where_it_belongs(seen):
     found = seen.stages["sealed"]
     caught = {canary for _, canary in leaks({"thread": found["messages to mc"]}, seen.seeds)}
     assert caught >= {*SEALED["ana"], *SEALED["ben"], *OPTIONS, *NPC, *NOTEBOOK}
-    assert all("Dawn" in found[surface] for surface in ("thread", "archive json"))
+    assert all("Dawn" in found[surface] for surface in ("thread", "table page", "archive json"))
     assert "dugong" in found["table page's moves"]
     assert "pangolin" in found["messages to ana"] and "capybara" in found["messages to ben"]
 

@@ -13,7 +13,7 @@ from forum_bridge.commands.language.words import Words
 from forum_bridge.commands.mc import conditions
 from forum_bridge.commands.play.answers import bare_answer
 from forum_bridge.commands.verbless import NotACommand
-from forum_bridge.commands.verbs import PICK, REDO
+from forum_bridge.commands.verbs import CALL, PICK, REDO
 from forum_bridge.commands.writing import spell, write
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
@@ -139,6 +139,8 @@ def _by_verb(words: Words, chosen: Chosen) -> c.Command | None:
     first = chosen.first
     if first.form.verb is REDO and ":" in words.lower[first.end :]:
         return _redo_as(words, chosen)
+    if first.form.verb is CALL:
+        return _call(words.fork(first.end))
     readings = (form.verb.read(words.fork(end), first.lead) for form, end in first.forms)
     if (command := next(filter(None, readings), None)) is None:
         return None
@@ -182,6 +184,36 @@ def _redo_as(words: Words, chosen: Chosen) -> c.Command:
     if more or not isinstance(meant, c.Act) or meant.move is None:
         raise Refusal("After the colon, give the move as it was meant, like “redo 7: act under fire”.")
     return replace(redo, meant=meant)
+
+
+def _call(words: Words) -> c.Command | None:
+    """ "call Keeler: act under fire" holds a whole move. With no name after it, "call" is only talk."""
+    called: list[str] = []
+    while words.skip(english.JOINERS) and (name := words.take_known(expected=True)):
+        called.append(name)
+    if not called and words.peek(1) == ":":
+        called.append(words.name("call"))
+    if not called:
+        return None
+    words.take("to", "for")
+    lead, text = f"call {', '.join(map(spell, called))}:", words.rest()
+    try:
+        act, more = (
+            _read(f"as {spell(called[0])}, {text}", _as_its_maker(words.vocabulary))
+            if text and "call" not in words.lower[1:]
+            else (None, "")
+        )
+    except Refusal as refusal:
+        line = refusal.line if isinstance(refusal.line, str | None) else write(refusal.line)
+        line = line and f"{lead} {line.removeprefix(f'as {spell(called[0])}, ')}"
+        raise Refusal(refusal.cause, line, example=refusal.example) from None
+    if more or not isinstance(act, c.Act) or act.move is None:
+        raise Refusal(f"Give one move to call for, after “{lead}”.", c.Show("moves"), example=True)
+    plain = c.Act(act.move, enemy=act.enemy, ally=act.ally, prize=act.prize, modifiers=act.modifiers, stat=act.stat)
+    call = c.Call(tuple(called), plain if act.rating else replace(plain, weapon=act.weapon))
+    if call.act != replace(act, who=None):
+        raise Refusal("A call names the move and its roll, and the rest is the player's to say.", call)
+    return call
 
 
 def _as_its_maker(vocabulary: Vocabulary) -> Vocabulary:

@@ -49,6 +49,7 @@ PICK = Verb("pick, choose, select, choice, option, go with, go for, opt for", an
 ROLL = Verb("roll, r, !roll, !r, throw, dice", dice.roll)
 HELP = Verb("help", answers.help_or_manual)
 REDO = Verb("redo", lambda words, lead: c.Redo(lead.entry or entries.needed(words, "redo")), free_text=True)
+CALL = Verb("call, call on, call for, call upon", lambda words, lead: None, free_text=True)  # `reading` reads its move
 APPROVE = Verb("approve, accept, confirm, lgtm, looks good, looks fine, go ahead, post it", entries.approve)
 
 VERBS = (
@@ -103,6 +104,7 @@ VERBS = (
     Verb("reject, deny, veto", entries.reject, free_text=True),
     Verb("undo, revert, cancel", lambda words, lead: c.Undo(lead.entry or entries.needed(words, "undo"))),
     REDO,
+    CALL,
     Verb("enemy", entries.enemy),
     Verb("queue, show queue, show me queue", _alone(c.Show("queue")), harmless=True),
     Verb("end battle, battle over, battle be over, battle end, end of battle, end combat", _alone(c.EndBattle())),

@@ -143,9 +143,14 @@ def _verb(command: c.Act) -> str:
 
 
 def _act(command: c.Act) -> str:
-    head = (_verb(command), _entry(command.entry), _clause("for", command.ally), _clause("vs", command.enemy))
+    ally, entry = _clause("for", command.ally), _entry(command.entry)
+    late = "on their last roll" if command.last_roll else None
+    head = (_verb(command), entry, ally, late, _clause("vs", command.enemy))
+    weapon = (_clause("with", command.weapon), f"({rating(command.rating)})" if command.rating else None)
     parts = (
-        _joined((*head, _clause("with", command.weapon), _modifiers(command.modifiers))),
+        _joined((*head, *weapon, _modifiers(command.modifiers))),
+        command.stat and f"with {command.stat}",
+        *(f"{term.amount:+d}harm ({term.reason})" for term in command.more_harm),
         "following orders" if command.orders else None,
         command.then and f"then {command.then}",
         f"pick {_choices(command.choices)}" if command.choices else None,
@@ -242,15 +247,22 @@ def _body(command: c.Command) -> str:
             return f"undo {_which(which)}"
         case c.Redo(which, meant):
             return f"redo {_which(which)}" + (f": {write(meant)}" if meant else "")
-        case c.Harm(targets, weapon, source, ap):
+        case c.Harm(targets, weapon, source, ap, using, net):
             rated = None if weapon is None else "s-harm" if weapon.stun else str(weapon.harm)
+            how = (rated, "ap" if ap else None, "after armor" if net else None)
             return _joined(
-                ("harm", ", ".join(map(spell, targets)), rated, "ap" if ap else None, _clause("from", source))
+                ("harm", ", ".join(map(spell, targets)), *how, _clause("from", source), _clause("with", using))
             )
+        case c.Take(what, taken, reason):
+            return _joined(
+                ("take", f"{taken} harm" if what == "harm" else f"{taken:+d} forward", reason and f"({reason})")
+            )
+        case c.Call(called, act):
+            return f"call {', '.join(map(spell, called))}: {_act(act)}"
         case c.Heal(targets, healed):
             return f"heal {', '.join(map(spell, targets))} {healed}"
         case c.Give(name, what, given, reason, moves):
-            gift = {"hold": f"hold {given}", "choice": f"{given:+d}choice"}.get(what, f"{given:+d} {what}")
+            gift = f"hold {given}" if what == "hold" else f"{given:+d}{'' if what in ('choice', 'harm') else ' '}{what}"
             on = f"on {', '.join(moves)}" if moves else None
             return _joined(("give", spell(name), gift, on, reason and f"({reason})"))
         case c.Clear(name, cleared):

@@ -140,6 +140,8 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return [harm.shifted(fact)]
         case e.Offered(offer):
             return offers.made(offer, reader)
+        case e.RedoOffered():
+            return [rolls.redo_offered(fact, reader)]
         case e.Watched():
             return [effects.watched(fact, reader)]
         case e.SheetWritten(sheet):

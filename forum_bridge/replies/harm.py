@@ -8,6 +8,8 @@ from forum_bridge.rules.model.state import Blow
 
 def arithmetic(blow: Blow) -> str:
     first, *rest = blow.terms
+    if blow.net:
+        return first.reason
     text = f"{first.reason} {first.amount}" + (" ap" if blow.weapon.ap else "")
     text += "".join(f" {'+' if term.amount > 0 else '−'} {term.reason} {abs(term.amount)}" for term in rest)
     if blow.adjusted:

@@ -33,9 +33,10 @@ _TOPICS = {
     "undo": "undo 7, undo last or undo NAME takes back all that an entry did.",
     "redo": "redo 7 works a move again with the same dice, and today's numbers and effects. "
     "redo 7: act under fire works it as that move instead.",
-    "harm": "harm NAME 3, with “ap” or “from ATTACKER” if you like. Armor, size and effects apply.",
-    "heal": "heal NAME 2 gives Harm back, up to the maximum.",
-    "give": "give NAME +1 forward, +1 ongoing, +1choice or hold 2. clear NAME takes it all away. "
+    "harm": "harm NAME 3, with “ap”, “from ATTACKER” or “with WEAPON” if you like. "
+    "Armor, size and effects apply, unless you add “after armor”.",
+    "heal": "heal NAME 2 gives Harm back, up to the maximum. From a player, it waits for the MC.",
+    "give": "give NAME +1 forward, +1 ongoing, +1choice, +1harm or hold 2. clear NAME takes it all away. "
     "give NAME -2 ongoing on MOVE, MOVE (afraid) is a condition, and clear NAME: afraid ends it.",
     "set": "set approval conflicts, all or off; set remind 48h; set start harm 6; set comeback harm 1; "
     "set default npc 2-harm, 1-armor; set hx auto or manual; "
@@ -43,7 +44,7 @@ _TOPICS = {
     "For another game: set stats A, B, C; set moves own; set xp on miss; set improve at 7; set harm off.",
     "mc": "The MC has start game, npc, enemy, out, queue, approve, adjust, reject, undo, redo, harm, heal, give, "
     "clear, end battle, start session, end session, "
-    "clock, note, add mc, add thread, remove thread, retire, hand and set. "
+    "call, clock, note, add mc, add thread, remove thread, retire, hand and set. "
     "Ask for help on any of them.",
     "new move": "new move NAME: and then its printed text. The MC's is everyone's, or one character's with "
     "“for NAME”; a player's is their character's. Sending it again replaces it.",
@@ -51,12 +52,16 @@ _TOPICS = {
     "archive": "archive URL, in private, closes a thread and sends you a copy. unarchive URL reopens it.",
     "out": "out NAME takes an NPC out of the fight. Sending its “npc” line again brings it back.",
     "queue": "queue lists, in private, all that waits, each with the line to send back.",
-    "clear": "clear NAME removes a character's hold and effects.",
+    "clear": "clear NAME removes a character's hold and effects, and clear NAME: +1 forward only that one.",
     "end battle": "end battle clears everyone's battle hold, watches and battle effects.",
     "start game": "start game NAME, posted by a thread's starter, makes them the MC of a new game there.",
     "add thread": "add thread URL plays the game in one more thread, which you must have started.",
     "remove thread": "remove thread URL takes a thread out of its game.",
     "add mc": "add mc ACCOUNT gives another member the MC's commands.",
+    "call": "call NAME: act under fire posts that line, and waits on the player until they make any move.",
+    "take": "take 2 harm comes straight off your own Harm. take +1 forward (REASON) goes on your next roll.",
+    "late": "help NAME on #7, or on her last roll, works that roll again with the same dice, or asks the MC to.",
+    "with": "For one move only, before “pick”: with crowbar (2-harm), unarmed, +1harm (REASON), or with {stat}.",
     "clock": "clock NAME 2/6 makes or sets a secret countdown, and tick NAME fills a segment. "
     "show clock NAME posts it from then on. There are also clocks, hide clock NAME and drop clock NAME.",
     "note": "note NAME: TEXT keeps a secret note, and drop note NAME 2 removes the second. "
@@ -64,7 +69,7 @@ _TOPICS = {
     "retire": "retire NAME takes a character out of the game, and closes their questions.",
     "hand": "hand NAME to ACCOUNT gives a character a new player.",
 }
-_SAME_TOPIC = {"clocks": "clock", "tick": "clock", "notes": "note", "npcs": "note"}
+_SAME_TOPIC = {"clocks": "clock", "tick": "clock", "notes": "note", "npcs": "note", "late help": "late", "ask": "offer"}
 
 
 def rolls_with(move: Move) -> str:

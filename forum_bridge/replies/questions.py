@@ -31,6 +31,8 @@ def need(question: Question) -> str:
             return f"to pick {question.count}{' more' if question.have else ''}{whose}"
         case "invite":
             return f"to answer{whose}"
+        case "call":
+            return f"to make a move{whose}"
         case "say":
             return "to say where"
         case "enemy":
@@ -91,6 +93,10 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
             return sessions.asked([wait], reader)
         case "invite":
             return _invitation(wait, reader)
+        case "call":
+            return [
+                [*next_is("post", f" a move for {question.character}{' in the thread' if private else ''}: "), *lines]
+            ]
         case "say":
             return [[*next_is("say", " where, in a post or with a line like "), *lines]]
         case "enemy" if question.character:
@@ -138,7 +144,8 @@ def reminder(wait: Waiting, reader: Reader) -> Document:
     if any(person.id == reader.account for person in wait.people):
         return [["A reminder: the game is waiting for you."], *_asked(wait, reader)]
     names = listed(person.name for person in wait.people)
-    return [[f"Still waiting for {names} {need(wait.question)}. You can answer for them: ", *short(wait, reader)]]
+    how = "To call it off" if wait.question.called else "You can answer for them"
+    return [[f"Still waiting for {names} {need(wait.question)}. {how}: ", *short(wait, reader)]]
 
 
 def short(wait: Waiting, reader: Reader) -> Line:

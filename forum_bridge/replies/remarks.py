@@ -21,6 +21,7 @@ _OF_GAME: dict[r.GameNews, str] = {
     "picks sealed": "Your part is sealed. A new “pick” replaces it until both sides are in.",
     "both sides in": "Both sides are in. The MC rules next.",
     "harm held": "The harm waits for the MC's approval.",
+    "healing held": "The healing waits for the MC's approval.",
     "endings asked": "Each now tells me in private whether to end it or fight on.",
     "both end": "Both choose to end it: the fight is over.",
     "both fight on": f"Both fight on. {_AGAIN}",
@@ -43,6 +44,9 @@ _OF_CHARACTER: dict[r.CharacterNews, str] = {
     "enemy named, redone": "The MC names the enemy: {name}. The dice stand.",
     "never untenable": "{name}'s life was not untenable after all, so what they picked then is taken back.",
     "no session answer": "No answer came for {name}.",
+    "helped late": "Worked again for {name}'s help, with the same dice.",
+    "helped better": "{name} has had help as good on that roll, and only the best counts.",
+    "late for the roll": "{name}'s roll stands unless the MC works it again, and I have asked them.",
 }
 _CHOSE = {
     "further pick": "Your further pick is {options}.",

@@ -1,7 +1,9 @@
 """Dice and picks."""
 
 from forum_bridge.markup import Bold, Line
+from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.commands import Redo
 from forum_bridge.rules.model.names import listed, signed
 from forum_bridge.rules.model.state import Pick, Roll, Title
 from forum_bridge.rules.rulebook import Rulebook
@@ -33,7 +35,10 @@ def result(roll: Roll) -> str:
 
 def rolled(fact: e.Rolled) -> Line:
     roll = fact.roll
-    terms = "".join(f", {term.reason} {signed(term.amount) if term.amount else 0}" for term in roll.terms)
+    parts = [f", {term.reason} {signed(term.amount) if term.amount else 0}" for term in roll.terms]
+    if roll.usual:
+        parts[0] += f" (in place of {roll.usual})"
+    terms = "".join(parts)
     choice = f", with {signed(fact.extra)}choice" if fact.extra else ""
     lead = f"{fact.character}, {fact.move}: dice" if fact.move else "Dice"
     return [f"{lead} {' + '.join(map(str, roll.dice))}{terms} = ", Bold(result(roll)), f"{choice}."]
@@ -54,3 +59,9 @@ def picked(fact: e.Picked, after_roll: bool) -> str:
     if after_roll:
         return f"Picks {picks}."
     return f"{fact.character}{f' ({result(fact.roll)})' if fact.roll else ''} picks {picks}."
+
+
+def redo_offered(fact: e.RedoOffered, reader: Reader) -> Line:
+    roll = f"{fact.name}'s roll in #{fact.entry}"
+    why = f"This was meant for {roll}" if fact.meant else f"This would have changed the result of {roll}"
+    return [f"{why}. It waits for their next roll, unless you send ", reader.copy(Redo(fact.entry))]

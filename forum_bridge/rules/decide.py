@@ -4,7 +4,18 @@ from collections.abc import Callable
 from typing import assert_never
 
 from forum_bridge.rules.characters import between, cast, experience, identity, own_moves, sheets
-from forum_bridge.rules.mc import approval, game_rules, notebook, rulings, sessions, settings, threads, undo
+from forum_bridge.rules.mc import (
+    approval,
+    game_rules,
+    late_help,
+    notebook,
+    own_rulings,
+    rulings,
+    sessions,
+    settings,
+    threads,
+    undo,
+)
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
@@ -90,6 +101,8 @@ def _show(turn: Turn, command: c.Show) -> None:
 
 def _dispatch(turn: Turn, command: c.Command) -> None:
     match command:
+        case c.Act() if command.ally or command.entry or command.last_roll:
+            late_help.act(turn, command)
         case c.Act():
             new_move.act(turn, command)
         case c.Answer():
@@ -170,8 +183,14 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             undo.redo(turn, command)
         case c.Harm():
             rulings.deal(turn, command)
-        case c.Heal():
+        case c.Heal() if turn.by_mc:
             rulings.heal(turn, command)
+        case c.Heal():
+            own_rulings.heal(turn, command)
+        case c.Take():
+            own_rulings.take(turn, command)
+        case c.Call():
+            rulings.call(turn, command)
         case c.Give():
             rulings.give(turn, command)
         case c.Clear():

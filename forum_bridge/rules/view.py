@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from forum_bridge.rules.characters import cast
+from forum_bridge.rules.characters import calls, cast
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import (
     Act,
@@ -12,6 +12,7 @@ from forum_bridge.rules.model.commands import (
     Command,
     KnowsBetter,
     NameEnemy,
+    Reject,
     Say,
     WriteNpc,
     Yield,
@@ -155,6 +156,9 @@ def _waiting(game: Game, question: Question, viewer: str | None) -> Waiting:
         and question.options
         and (other.sealed, other.kind == "untenable") == (question.sealed, question.kind == "untenable")
     )
+    if question.called:  # nobody can roll for a player
+        lines = (Reject(question.entry) if stands_in else calls.line(game, question, question.called),)
+        return Waiting(question, title=None, people=people, lines=lines)
     who = question.character if stands_in or shared else None
     return Waiting(question, title=entry.title if entry else None, people=people, lines=_lines(game, question, who))
 

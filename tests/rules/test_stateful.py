@@ -54,6 +54,8 @@ MOVES = [
     *("act under fire, following orders", "deadfall vs FOE", "board a vehicle vs FOE", "sheet: gang 2-harm small"),
     *("sheet: highlight hard and cool", "sheet: weird +N", "sheet: stun gun s-harm", "seize vs FOE with stun gun"),
     *("go aggro on FOE", "sucker PC", "go aggro", "manipulate FOE", "seduce PC, pick 2", "read a person, pick RANK"),
+    *("help PC on #N", "help PC on her last roll", "interfere with PC on #N", "take N harm", "take +1 forward"),
+    *("heal FOE N", "seize vs FOE with axe (N-harm), +1harm (rage)", "go aggro on FOE with weird", "clocks"),
     *("mark xp -1", "status", "help seize", "help overwatch", "help lay down fire", "sieze", "approve"),
 ]
 CAMPAIGN = [
@@ -80,7 +82,7 @@ ANSWERS = [
     "say here",
     "keep hold, pick RANK",
     "status",
-    *("suck it up", "cave", "go along", "refuse", "refuse cool", "pick worst threat"),
+    *("suck it up", "cave", "go along", "refuse", "refuse cool", "pick worst threat", "ask 2", "ask who is there?"),
 ]
 RULINGS = [
     *(
@@ -92,6 +94,9 @@ RULINGS = [
         "give PC +1 forward",
         "give PC hold 2",
     ),
+    *("call PC: act under fire", "call PC: seize vs FOE", "harm FOE from PC with unarmed", "harm FOE N after armor"),
+    *("give PC +1harm", "clear PC: +1 forward", "clock Doom N/9", "tick", "show clock", "hide clock", "drop clock"),
+    *("note FOE: limps", "drop note FOE", "npcs", "sheet NPC", "clocks"),
     *("give PC -1 ongoing", "clear PC", "end battle", "undo WHICH", "redo WHICH", "reject WHICH", "reject", "approve"),
     *("approve all", "adjust WHICH: FOE suffers N", "enemy WHICH: FOE", "npc NPC: N-harm, 1-armor", "out NPC", "queue"),
     *("start session", "end session", "harm PC N from PC", "highlight cool for PC", "set hx manual"),
@@ -156,7 +161,7 @@ class Referee(RuleBasedStateMachine):
         """Each line to copy, with who it is for and whether it is sent in private."""
         for to, message in said.played.messages:
             for row in plain(message).splitlines():
-                in_thread = row.startswith(("In the thread", "Edit your post"))
+                in_thread = row.startswith(("In the thread", "Edit your post")) or " in the thread: " in row
                 if not row.startswith("In the thread, for example"):
                     yield from ((to, line, not in_thread) for line in offered(row))
         for row in said.public.splitlines():
@@ -180,6 +185,11 @@ class Referee(RuleBasedStateMachine):
     @rule(by=st.sampled_from(PLAYERS), text=commands(["go aggro on FOE", "manipulate PC", "read a sitch"]), roll=dice)
     def make_an_offer(self, by, text, roll):
         self.send(by, text, False, roll)
+
+    @rule(by=st.sampled_from(PLAYERS), text=commands(["help PC on their last roll"]), roll=dice)
+    def help_late(self, by, text, roll):
+        drawn = [event for event in self.send(by, text, False, roll).played.events if isinstance(event.fact, e.Drawn)]
+        assert [event.entry for event in drawn] in ([], [self.seats.game.last_entry])
 
     @rule(by=st.sampled_from([*PLAYERS, "mc", "dee"]), text=commands(ANSWERS), private=st.booleans(), roll=dice)
     def answer(self, by, text, private, roll):
@@ -237,7 +247,7 @@ class Referee(RuleBasedStateMachine):
     @invariant()
     def no_open_move_lacks_a_question(self):
         game = self.seats.game
-        asked = {question.entry for question in game.questions.values() if question.kind != "untenable"}
+        asked = {question.entry for question in game.questions.values() if question.kind not in ("untenable", "call")}
         assert asked == {*game.entries, *([game.session.entry] if game.session.stage == "ending" else [])}
         assert all(game.addressees(question) for question in game.questions.values())
 
@@ -249,6 +259,9 @@ class Referee(RuleBasedStateMachine):
                 break
             question = next(iter(game.questions.values()))
             account = game.addressees(question)[0]
+            if question.called:
+                self.seats.mc(f"reject {question.entry}")
+                continue
             wait = next(each for each in view(game, account).waiting if each.question.id == question.id)
             said = self.send(game.accounts[account], write(wait.lines[0]), True)
             assert not said.refused, (write(wait.lines[0]), said.to(game.accounts[account]))

@@ -16,7 +16,23 @@ from forum_bridge.rules.model.state import Weapon
 _ENTRY_WORDS = ("entry", "move", "roll", "number", "one", "result", "post", "conflict", "exchange", "action")
 _LAST = ("last", "latest", "previous")
 _SUFFERS = frozenset(
-    ["suffers", "suffer", "takes", "take", "gets", "get", "should", "only", "just", "to", "for", "is", "at", "will"]
+    [
+        "suffers",
+        "suffer",
+        "takes",
+        "take",
+        "gets",
+        "get",
+        "should",
+        "only",
+        "just",
+        "to",
+        "for",
+        "is",
+        "at",
+        "will",
+        "heals",
+    ]
 )
 _AMOUNT = re.compile(r"([+-]?\d+(?:\.\d+)?)(?:-?harm)?|no|none|nothing")
 _MORE = {"more": 1, "extra": 1, "additional": 1, "less": -1, "fewer": -1}

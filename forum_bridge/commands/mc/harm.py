@@ -1,5 +1,6 @@
 """Reading harm, healing and gifts, as commands ("harm Bish 3") or as sentences ("Bish takes 3 harm")."""
 
+from dataclasses import replace
 from typing import Literal
 
 from forum_bridge.commands.language import english
@@ -10,7 +11,7 @@ from forum_bridge.commands.play.clauses import own_weapon
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
-from forum_bridge.rules.model.state import Sheet, Weapon
+from forum_bridge.rules.model.state import Weapon
 
 _ARMOR = ("armor", "armour")
 _HARM = {
@@ -25,22 +26,24 @@ _HARM = {
     **{f"{word} {armor}": "rating" for word in ("before", "minus", "less") for armor in _ARMOR},
     **{f"{armor} applies": "rating" for armor in _ARMOR},
     "as established": "rating",
+    **dict.fromkeys(english.UNARMED, "unarmed"),
 }
 _HEALING = {
     **dict.fromkeys(("harm", "damage", "hp", "segment", "segments", "back", "up"), "harm"),
     **dict.fromkeys(("full", "fully", "completely", "all", "max"), "full"),
     **{f"{hour} : 00": str(taken) for hour, taken in ((0, 0), (3, 1), (6, 2), (9, 3), (10, 4), (11, 5))},
 }
-Gift = Literal["forward", "ongoing", "choice", "hold"]
+Gift = Literal["forward", "ongoing", "choice", "hold", "harm"]
 _GIFTS: dict[str, Gift] = {
     **dict.fromkeys(("forward", "forwards", "fwd", "next roll"), "forward"),
     **dict.fromkeys(("choice", "choices"), "choice"),
     **dict.fromkeys(("hold", "holds"), "hold"),
     "ongoing": "ongoing",
 }
+_NEXT_BLOW = dict.fromkeys(("next blow", "next attack", "next hit"), "harm")
 _AT = ("", "on", "to", "at", "for", "upon", *english.ENEMY_WORDS)
 _FROM = ("from", "by")
-_SHAPE = "harm NAME 3, then ap or from NAME if need be"
+_SHAPE = "harm NAME 3, then ap, after armor, from NAME or with WEAPON if need be"
 
 
 def harm(words: Words, lead: Lead) -> c.Command:
@@ -68,15 +71,14 @@ def strike(words: Words, lead: Lead) -> c.Command | None:
     if not words.vocabulary.by_mc:
         return None
     attacker = words.vocabulary.sheet(lead.subjects[0]) if lead.subjects else None
-    if any(own_weapon(words.fork(at), attacker) for at in range(words.at, len(words))):
-        raise Refusal(f"Give that weapon's rating. The command is: {_SHAPE}.")
-    roles = gather(words, _HARM)
+    armed = any(own_weapon(words.fork(at), attacker) for at in range(words.at, len(words)))
+    roles = gather(words, _HARM, new_names=armed)
     if lead.subjects and roles.named("by") and not roles.named(*_AT):  # "Bish is hit by Dremmer"
         return _blow(words, roles, lead.subjects, roles.named("by"))
     if not (roles.named(*_AT) and (roles.amounts or lead.subjects)):
         return None
     if not roles.amounts and "harm" not in roles.keys and not roles.unknown:
-        blow = c.Harm(roles.named(*_AT), source=lead.subjects[0])
+        blow = _blow(words, roles, roles.named(*_AT), lead.subjects[:1])
         raise Refusal("Does that land? Then deal the harm.", blow)
     return _blow(words, roles, roles.named(*_AT), (*lead.subjects, *roles.named(*_FROM)))
 
@@ -95,28 +97,33 @@ def suffer(words: Words, lead: Lead) -> c.Command | None:
         if verb.startswith(("mark", "los")):
             roles.keys.append("net")
         return _blow(words, roles, targets, roles.named(*_FROM))
-    roles.check("mark 2 harm")
-    sheet = vocabulary.sheet(targets[0] if targets else None)
-    if sheet is None or len(targets) > 1 or roles.amounts[0].text[0] in "-s":
-        raise Refusal("Say whose Harm, and what is left of it.", "sheet: harm 4", example=True)
-    return _own_harm(sheet, roles)
+    roles.check("take 2 harm")
+    if len(targets) > 1 or roles.amounts[0].text[0] in "-s":
+        raise Refusal("Take your own harm, as a number.", c.Take("harm", 1), example=True)
+    who = next(iter(targets), None)
+    taken = c.Take("harm", number(roles.amounts[0].text, "Harm"), _reason(roles) or _source(roles), who)
+    sheet = vocabulary.sheet(who)
+    if sheet is None or not sheet.armor or {"ap", "net"} & set(roles.keys):
+        return taken
+    armored = replace(taken, amount=max(0, taken.amount - sheet.armor))
+    if roles.named(*_FROM) and "rating" not in roles.keys:
+        raise Refusal("Is that after your armor, or before it?", taken, others=[armored])
+    return armored if "rating" in roles.keys else taken
 
 
-def _own_harm(sheet: Sheet, roles: Roles) -> c.Command:
-    amount = number(roles.amounts[0].text, "Harm")
+def _reason(roles: Roles) -> str:
+    return roles.reason and checked_name(roles.reason[:60].strip())
 
-    def line(taken: int) -> c.ChangeSheet:
-        return c.ChangeSheet(c.SheetLines(harm_left=max(0, sheet.harm_left - max(0, taken))), sheet.name)
 
-    if "rating" in roles.keys:
-        return line(amount - sheet.armor)
-    if roles.named(*_FROM) and sheet.armor and not {"ap", "net"} & set(roles.keys):
-        raise Refusal("Is that after your armor, or before it?", line(amount), others=[line(amount - sheet.armor)])
-    return line(amount)
+def _source(roles: Roles) -> str:
+    return "".join(f"dealt by {name}"[:60] for name in roles.named(*_FROM)[:1])
 
 
 def _blow(words: Words, roles: Roles, targets: tuple[str, ...], sources: tuple[str, ...]) -> c.Harm:
-    roles.unknown += [*roles.stats, *sources[1:], *roles.named("with", "as", "of")]
+    using = roles.named("with", "w/")
+    if len(sources) == 2 and f"'s {sources[1]}" in words.text:  # "from Keeler's knife"
+        using, sources = (*sources[1:], *using), sources[:1]
+    roles.unknown += [*roles.stats, *sources[1:], *using[1:], *roles.named("as", "of")]
     roles.check(_SHAPE)
     if not targets:
         raise Refusal(f"Say whom to harm. The command is: {_SHAPE}.")
@@ -128,9 +135,8 @@ def _blow(words: Words, roles: Roles, targets: tuple[str, ...], sources: tuple[s
             cause = "Harm is a weapon rating, with no sign. “heal” takes harm off."
             raise Refusal(cause, c.Harm(targets, Weapon("", amount)), others=[c.Heal(targets, amount or 1)])
         weapon = Weapon("", 0, stun=True) if typed == "s" else Weapon("", number(typed, "Harm", source=words.text))
-    is_net = "net" in roles.keys and weapon is not None
-    source = sources[0] if sources and not is_net else None  # an attacker's size would change a net amount
-    return c.Harm(targets, weapon=weapon, source=source, ap=is_net or "ap" in roles.keys)
+    source, thing = next(iter(sources), None), "unarmed" if "unarmed" in roles.keys else next(iter(using), None)
+    return c.Harm(targets, weapon=weapon, source=source, ap="ap" in roles.keys, using=thing, net="net" in roles.keys)
 
 
 def heal(words: Words, lead: Lead) -> c.Command:
@@ -138,36 +144,42 @@ def heal(words: Words, lead: Lead) -> c.Command:
     roles.unknown += [*roles.stats, *roles.named("with", *english.ENEMY_WORDS)]
     roles.check("heal NAME 2")
     targets = roles.named(*_AT, "from", "of") or lead.subjects
+    own = None if words.vocabulary.by_mc else words.vocabulary.sheet(lead.who)
+    targets = targets or ((own.name,) if own and "myself" in words.lower else ())
+    healer = None if words.vocabulary.by_mc or (lead.subjects and targets is lead.subjects) else lead.who
     if not targets:
         raise Refusal("Say whom to heal. The command is: heal NAME 2.")
     goals = [key for key in roles.keys if key != "harm"]
     if roles.amounts and not goals and roles.amounts[0].link != "to" and roles.amounts[0].text != "s":
-        return c.Heal(targets, number(roles.amounts[0].text, "Healing", 1, source=words.text))
+        return c.Heal(targets, number(roles.amounts[0].text, "Healing", 1, source=words.text), healer)
     sheet = words.vocabulary.sheet(targets[0]) if len(targets) == 1 else None
     if sheet and goals and not roles.amounts:
         amount = sheet.harm_max - sheet.harm_left - (0 if goals[0] == "full" else int(goals[0]))
         if amount < 1:
             raise Refusal(f"{sheet.name} is no worse than that already.")
-        return c.Heal(targets, amount)
-    raise Refusal("Say by how much to heal.", c.Heal(targets, 1), example=True)
+        return c.Heal(targets, amount, healer)
+    raise Refusal("Say by how much to heal.", c.Heal(targets, 1, healer), example=True)
 
 
 def give(words: Words, lead: Lead) -> c.Command | None:
     """ "give Bish +1 forward", and "Bish takes +1 forward"."""
     is_give = words.lower[lead.start].startswith(("giv", "gave", "grant", "award"))
-    keys = {**_HARM, **_GIFTS} if is_give else dict(_GIFTS)
+    is_bonus = any(word[0] in "+-" and word.endswith("harm") for word in words.lower)
+    keys = {**_HARM, **_GIFTS, **_NEXT_BLOW} if is_give or (is_bonus and words.vocabulary.by_mc) else dict(_GIFTS)
     bracket = words.lower.index("(") if "(" in words.lower[words.at + 1 :] and words.lower[-1] == ")" else None
     roles = gather(words.until(bracket or len(words)).fork(words.at), keys, new_names=is_give)
     roles.reason = words.slice(bracket + 1, len(words) - 1) if bracket else roles.reason
     gifts = [_GIFTS[key] for key in dict.fromkeys(roles.keys) if key in _GIFTS]
+    if is_bonus and "harm" in roles.keys and set(gifts) <= {"forward"}:
+        gifts = ["harm"]
     if words.lower[lead.start].startswith("hold") and roles.amounts:
         gifts = ["hold"]
     if not gifts and not is_give:
         return None
-    targets = roles.named(*_AT) if is_give else lead.subjects or (("me",) if not words.vocabulary.by_mc else ())
+    targets = roles.named(*_AT) if is_give else lead.subjects or ("me",)
     if not gifts and "harm" in roles.keys and roles.amounts and roles.amounts[0].text[0] not in "+-":
         return _blow(words, roles, targets, roles.named(*_FROM))
-    cause = "I can give one PC +1 forward, +1 ongoing, +1choice or hold 2."
+    cause = "I can give one PC +1 forward, +1 ongoing, +1choice, +1harm or hold 2."
     amount = (
         number(
             roles.amounts[0].text if roles.amounts else "1",
@@ -188,9 +200,11 @@ def give(words: Words, lead: Lead) -> c.Command | None:
         or roles.named(*english.ENEMY_WORDS)
     ):
         guess = names.near(roles.unknown[0], _GIFTS) if len(roles.unknown) == 1 else None
-        line = c.Give(targets[0], _GIFTS[guess or "forward"], amount) if targets else None
+        line = c.Give(targets[0], _GIFTS[guess or "forward"], amount) if targets and targets != ("me",) else None
         raise Refusal(cause, line, example=not guess)
-    return c.Give(targets[0], gifts[0], amount=amount, reason=roles.reason and checked_name(roles.reason[:60].strip()))
+    if gifts == ["forward"] and not is_give and (targets == ("me",) or not words.vocabulary.by_mc):
+        return c.Take("forward", amount, _reason(roles), lead.who)
+    return c.Give(targets[0], gifts[0], amount=amount, reason=_reason(roles))
 
 
 def fallen(words: Words, lead: Lead) -> c.Command | None:

@@ -152,7 +152,7 @@ def help_or_manual(words: Words, lead: Lead) -> c.Command:
     rest.take("for", "with", "out", "to")
     rest.skip()
     start = rest.at
-    typed = rest.take_known(expected=True) or rest.phrase()
+    typed = rest.take_known(expected=True) or rest.owner() or rest.phrase()
     is_topic = typed.lower() in COMMAND_WORDS or typed.lower() in lexicon(vocabulary.rulebook).moves
     is_pc = names.exact(typed, vocabulary.pcs) or (
         not is_topic and (vocabulary.character(typed) in vocabulary.pcs or resembles(typed, vocabulary.pcs))

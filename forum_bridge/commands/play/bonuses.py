@@ -18,6 +18,7 @@ from forum_bridge.rules.play.rolling import stat_term
 MOVE_DICE = "2d6"
 _NO_REASON = "modifier"
 _ROLLING = ("roll", "rolls", "rolling", "with", "w/", "using", "use", "+", "plus", "on", "stat", "my", "her", "his")
+_INSTEAD = ("with", "w/", "using", "use")
 _BEFORE_A_VALUE = (":", "=", "is", "of", "at")
 _SYNONYMS = {"fwd": "forward", "aid": "help", "assist": "help"}
 
@@ -51,7 +52,7 @@ def _dice(words: Words, found: Clauses) -> None:
     """In "2d6+1" the first number is the stat, unless the stat is named too or the number has a reason."""
     words.at += 1
     start, after = words.at, words.fork(words.at + 1)
-    if is_signed(words.next) and not (after.next == "+" and _is_stat(after, 1)) and not _reason(after, found):
+    if is_signed(words.next) and not (after.next == "+" and _is_stat(after, 1)) and not reason_for(after, found):
         found.stated.append(Stated(None, _value(words.next), start, start + 1))
         words.at += 1
 
@@ -67,11 +68,13 @@ def _stat(words: Words, found: Clauses) -> bool:
     alone = rest.peek(-1) in english.SEPARATORS or not rest.peek(-1) or found.enemy is not None
     rest.at += 1
     value = _stated_value(rest, found, added)
-    ends = rest.at_clause() or rest.next in ("roll", "stat", "check", "and", "please", "on", "at")
+    ends = rest.at_clause() or rest.next in ("roll", "stat", "check", "and", "please", "on", "at", "instead", "rather")
     if value is None and not (
         added or (led and (ends or rest.next == "to")) or (ends and (alone or stat == _own(found)))
     ):
         return False
+    if rest.peek(2) in words.vocabulary.stats and rest.take("instead of", "rather than"):
+        rest.at += 1
     words.at = rest.at
     found.stated.append(Stated(stat, value, start, words.at))
     return True
@@ -95,7 +98,7 @@ def _stated_value(words: Words, found: Clauses, added: bool) -> int | None:
     if not _is_value(rest.next) or (added and not linked and is_signed(rest.next)):
         return None
     after = rest.fork(rest.at + 1)
-    if is_signed(rest.next) and after.next in ("(", "forward", "ongoing") and (why := _reason(after, found)):
+    if is_signed(rest.next) and after.next in ("(", "forward", "ongoing") and (why := reason_for(after, found)):
         _check_reason(rest, after, found, why)
         return None
     words.at = rest.at + 1
@@ -110,7 +113,7 @@ def _check_reason(value: Words, after: Words, found: Clauses, why: str) -> None:
         raise Refusal(cause, value.without(value.at, after.at), others=[value.without(value.at - 1, value.at, ",")])
 
 
-def _reason(words: Words, found: Clauses) -> str:
+def reason_for(words: Words, found: Clauses) -> str:
     """Pass over what a number is for: "(wounded)", "forward", "from reading the sitch"."""
     start = words.at + (words.next == "," and words.peek(1) == "(")
     if words.lower[start : start + 1] == ["("] and ")" in words.lower[start : start + 40]:
@@ -134,7 +137,7 @@ def _signed(words: Words, found: Clauses) -> None:
         words.at += 1
         found.stated.append(Stated(words.peek(-1), amount, start, words.at))
         return
-    reason = _reason(words, found)
+    reason = reason_for(words, found)
     said = [word for word in reason.lower().split() if word not in ("for", "from", "my", "her", "his", "stat")]
     if len(said) == 1 and said[0] in (*words.vocabulary.stats, "hx"):
         found.stated.append(Stated(said[0], amount, start, words.at))
@@ -161,6 +164,11 @@ def settle(words: Words, found: Clauses) -> None:
         assert found.move is not None
         chosen = stated.stat if stated.stat in found.move.stats else None
         found.weapon = chosen or found.weapon  # "with" names the stat of a move that has several
+        usual = stat_term(sheet, Side(sheet.name, found.move, ally=ally, stat=chosen))
+        # "+weird" may be a slip of memory, but "with weird" is meant.
+        is_meant = words.lower[stated.start] in _INSTEAD and stated.stat in words.vocabulary.stats
+        if is_meant and usual and usual.reason != stated.stat:
+            found.stat = chosen = stated.stat
         if term := stat_term(sheet, Side(sheet.name, found.move, ally=ally, stat=chosen)):
             _check(words, stated, term, sheet, found.move.name)
     held = [
@@ -177,8 +185,8 @@ def settle(words: Words, found: Clauses) -> None:
 def _check(words: Words, stated: Stated, term: Term, sheet: Sheet, move: str) -> None:
     bare = words.without(stated.start, stated.end)
     if stated.stat not in (None, term.reason.lower()):
-        cause = f"{sheet.name} rolls {term.reason} for {move}, not {stated.stat}. A swap goes on the sheet."
-        raise Refusal(cause, bare, others=[f"sheet: use {stated.stat} for {move}; {bare}"])
+        cause = f"{sheet.name} rolls {term.reason} for {move}, not {stated.stat}. To swap it this once, say “with”."
+        raise Refusal(cause, bare, others=[words.without(stated.start, stated.end, f", with {stated.stat}")])
     if stated.value not in (None, term.amount):
         assert stated.value is not None
         cause = (

@@ -12,7 +12,7 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Choice
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Sheet, Term
+from forum_bridge.rules.model.state import Sheet, Term, Weapon
 
 LONGEST_STRANGER = 5  # words
 _THEN = {"then end the fight": "end", "then end it": "end", "then end": "end", "then fight on": "fight on"}
@@ -47,6 +47,10 @@ class Clauses:
     then: str | None = None
     choices: list[Choice] = field(default_factory=list)
     entry: int | None = None
+    last_roll: bool = False
+    stat: str | None = None
+    rating: Weapon | None = None
+    more_harm: list[Term] = field(default_factory=list)
 
     @classmethod
     def after(cls, lead: Lead, move: Move | None = None) -> "Clauses":
@@ -63,7 +67,13 @@ class Clauses:
         setattr(self, slot, old or value)
 
     def copy(self) -> "Clauses":
-        return replace(self, choices=list(self.choices), modifiers=list(self.modifiers), stated=list(self.stated))
+        return replace(
+            self,
+            choices=list(self.choices),
+            modifiers=list(self.modifiers),
+            stated=list(self.stated),
+            more_harm=list(self.more_harm),
+        )
 
 
 def _shares_a_word(slot: str, one: str, other: str) -> bool:

@@ -7,7 +7,7 @@ from forum_bridge.commands.language.english import LINKS
 from forum_bridge.commands.language.values import checked_name
 from forum_bridge.commands.language.vocabulary import resembles
 from forum_bridge.commands.language.words import Lead, Words
-from forum_bridge.commands.play import bonuses, notes, picks
+from forum_bridge.commands.play import bonuses, notes, picks, this_move
 from forum_bridge.commands.play.clauses import Clauses, own_weapon, stranger, stretch, target
 from forum_bridge.commands.play.walk import Walk
 from forum_bridge.rules.model import names
@@ -61,6 +61,10 @@ def _command(found: Clauses) -> Act:
         then=found.then,
         choices=tuple(found.choices),
         entry=found.entry,
+        last_roll=found.last_roll and found.entry is None,
+        stat=found.stat,
+        rating=found.rating,
+        more_harm=tuple(found.more_harm),
     )
 
 
@@ -93,6 +97,8 @@ def _rest_of_the_name(words: Words, move: Move | None) -> frozenset[int]:
 def _object(walk: Walk, used: frozenset[int]) -> tuple[int, int] | None:
     """Pass over what the verb is done to, and give its place. A word of a name is enough here: "read bish"."""
     words, move = walk.words, walk.move
+    if this_move.past_roll(words, walk.found):
+        return None
     rest = words.fork(words.at)
     rest.skip()
     parted = rest.at > words.at and rest.peek(-1) != ":"

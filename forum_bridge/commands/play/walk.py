@@ -7,7 +7,7 @@ from forum_bridge.commands.language import english
 from forum_bridge.commands.language.english import ENEMY_WORDS, LINKS, PICK_WORDS, SEPARATORS
 from forum_bridge.commands.language.lexicon import lexicon
 from forum_bridge.commands.language.words import Words
-from forum_bridge.commands.play import bonuses, picks
+from forum_bridge.commands.play import bonuses, picks, this_move
 from forum_bridge.commands.play.clauses import Clauses, own_weapon, side_clause, target, weapon_clause
 from forum_bridge.commands.play.ranking import Ranking
 from forum_bridge.rules.model import names
@@ -108,6 +108,14 @@ class Walk:
 
     def _bonus(self) -> bool:
         return bonuses.bonus(self.words, self.found)
+
+    def _this_move(self) -> bool:
+        words, found = self.words, self.found
+        return (
+            this_move.more_harm(words, found)
+            or this_move.rated_weapon(words, found)
+            or this_move.past_roll(words, found)
+        )
 
     def _side_clause(self) -> bool:
         return side_clause(self.words, self.found)
@@ -235,6 +243,7 @@ ROLES: tuple[Callable[[Walk], bool], ...] = (
     Walk._enemy,
     Walk._picks,
     Walk._side_clause,
+    Walk._this_move,
     Walk._bonus,
     Walk._ally,
     Walk._link,

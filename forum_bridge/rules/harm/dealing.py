@@ -8,11 +8,17 @@ from forum_bridge.rules import limits
 from forum_bridge.rules.harm import effects, hx, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.names import exact
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import ARMOR, UNARMED, Blow, Game, Npc, Sheet, Side, Term, Weapon
 from forum_bridge.rules.turn import Turn
 
 GANG = "gang"  # as a side's weapon, it means that the PC's gang fights for them
 NO_HARM = "This game keeps no Harm."
+
+
+def check_harm(turn: Turn) -> None:
+    if not turn.context.rulebook.game.harm:
+        raise Refusal(NO_HARM)
 
 
 def fighter(game: Game, side: Side) -> Sheet | Npc:
@@ -45,13 +51,15 @@ def blow(
     other: Side | None = None,
 ) -> Blow:
     """Harm one way, from the game as it stands. `side` is the source's part in the move, and `other` the target's."""
+    arms = side.arms if side else None
+    weapon = (arms and arms.weapon) or weapon
     if weapon.stun:
         return Blow(source, target.name, terms=(), amount=0, weapon=weapon)
     attacker = game.figure(source)
     size = attacker.size if attacker else 0
     carried = effects.applying(game, source, "inflict", target.name, entry, side) if source else []
     carried += effects.applying(game, target.name, "suffer", source, entry, other)
-    rest = (
+    rest: tuple[Term, ...] = (
         Term(ARMOR, 0 if weapon.ap else -target.armor),
         Term("gang size", size - target.size),
         *_standing(attacker, "harm", 1),
@@ -59,6 +67,8 @@ def blow(
         *terms,
         *(Term(effect.reason, effect.amount) for effect in carried),
     )
+    if arms:  # a bonus that was named in the move may be one that is counted already
+        rest += tuple(term for term in arms.terms if not exact(term.reason, (each.reason for each in rest)))
     whole = (Term(weapon.name, weapon.harm), *(term for term in rest if term.amount))
     amount = max(0, sum(term.amount for term in whole))
     used = tuple(effect.id for effect in carried)
@@ -71,6 +81,12 @@ def blow(
         used=used,
         source_size=size,
         target_size=target.size,
+    )
+
+
+def net_blow(source: str | None, target: Sheet | Npc, amount: int, reason: str) -> Blow:
+    return Blow(
+        source, target.name, terms=(Term(reason, amount),), amount=amount, weapon=Weapon(reason, amount), net=True
     )
 
 
@@ -126,3 +142,12 @@ def land(turn: Turn, blows: Sequence[Blow]) -> None:
         untenable.settle(turn, each.target)
     for each in blows:
         effects.name_watchers(turn, each.target, each.source)
+
+
+def heal(turn: Turn, healer: str, name: str, amount: int) -> None:
+    patient = turn.game.figure(name)
+    if patient and patient.status not in ("dead", "retired"):
+        shift(turn, name, -amount, "heal")
+        if isinstance(patient, Sheet):
+            hx.follow_healing(turn, healer, name, turn.game.sheets[name].harm_left - patient.harm_left)
+        untenable.settle(turn, name)

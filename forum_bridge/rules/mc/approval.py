@@ -97,6 +97,9 @@ def adjust(turn: Turn, command: Adjust) -> None:
     number = _meant(turn, command.which, command)
     if held := _held(turn, number):
         entry, result = held
+        if entry.sides[0].heals:
+            _release(turn, _healing(entry, command), result)
+            return
         amounts, blows = _amounts(command, number, list(result.blows)), []
         for blow in result.blows:
             if blow.target in amounts:
@@ -111,6 +114,17 @@ def adjust(turn: Turn, command: Adjust) -> None:
     turn.enter(number, history.title(turn, number))
     for name, amount in amounts.items():
         _correct(turn, number, name, amount)
+
+
+def _healing(entry: Entry, command: Adjust) -> Entry:
+    """A player's healing, with the amount that the MC gives."""
+    side = entry.sides[0]
+    typed, amount = (*command.amounts, *command.changes)[-1]
+    if names.find(typed, [side.ally or ""]) is None:
+        raise Refusal(f"#{entry.number} heals only {side.ally}.", swap=(typed, side.ally or ""), example=True)
+    if (heals := side.heals + amount if command.changes else amount) < 1:
+        raise Refusal("That would heal nothing.", Reject(entry.number))
+    return replace(entry, sides=(replace(side, heals=heals),))
 
 
 def _correct(turn: Turn, number: int, name: str, amount: int) -> None:
@@ -168,6 +182,10 @@ def reject(turn: Turn, command: Reject) -> None:
         turn.enter(number, history.title(turn, number))
         turn.publish(r.Rejected(command.reason, result_stands=True))
         sessions.give_results(turn)
+        return
+    if any(question.called for question in turn.questions(number)):
+        turn.enter(number, history.title(turn, number))
+        undo.reverse(turn, number, r.Rejected(command.reason), rejected=True)
         return
     if (entry := turn.game.entries.get(number)) is None:
         raise Refusal(f"#{number} is finished. To take it back, undo it.", Undo(number))

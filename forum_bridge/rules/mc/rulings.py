@@ -1,20 +1,32 @@
-"""The MC's direct changes to the table: harm, heal, give, clear, out and end battle."""
+"""The MC's direct changes to the table: harm, heal, give, clear, call, out and end battle."""
 
 from dataclasses import replace
 
 from forum_bridge.rules import limits
-from forum_bridge.rules.characters import cast
+from forum_bridge.rules.characters import calls, cast, own_moves
 from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.commands import Clear, Give, Harm, Heal, Out, Retire, WriteNpc
+from forum_bridge.rules.model.commands import Act, Call, Clear, Give, Harm, Heal, Out, Retire, WriteNpc
 from forum_bridge.rules.model.moves import Band, Lasts, Move
-from forum_bridge.rules.model.names import exact, listed, near, same
+from forum_bridge.rules.model.names import exact, key, listed, near, same, unquoted
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Effect, Npc, Sheet, Weapon
+from forum_bridge.rules.model.state import Called, Effect, EffectKind, Npc, Question, Sheet, Weapon
+from forum_bridge.rules.play import new_move
 from forum_bridge.rules.turn import Turn
 
 _LASTS: dict[str, Lasts] = {"forward": "once", "ongoing": "ongoing"}
+_KINDS = {
+    "picks": "choice",
+    "inflict": "harm",
+    "suffer": "harm",
+    "fire": "overwatch",
+    "warn": "overwatch",
+    "hold": "hold",
+    "stunned": "stunned",
+    "suspended": "suspension",
+}
+_SPACING = str.maketrans("", "", " ()")
 
 
 def _numbers(turn: Turn, name: str) -> Sheet | Npc:
@@ -23,36 +35,42 @@ def _numbers(turn: Turn, name: str) -> Sheet | Npc:
     raise Refusal(f"I have no numbers for {name} yet. Give them first.", WriteNpc(name, cast.SAMPLE_NPC))
 
 
-def _check_harm(turn: Turn) -> None:
-    if not turn.context.rulebook.game.harm:
-        raise Refusal(dealing.NO_HARM)
+def _armed(turn: Turn, source: str | None, command: Harm) -> tuple[str | None, Weapon]:
+    """Who deals the blow, which is their gang with "with gang", and with what."""
+    sheet = turn.game.sheets.get(source or "")
+    if command.weapon:
+        return source, replace(command.weapon, name=unquoted(command.using or "") or source or "harm")
+    if source is None or command.net or (command.using and sheet is None):
+        cause = "Give a weapon rating, or an attacker with “from”." if source is None else "Give the amount of harm."
+        raise Refusal(cause, replace(command, weapon=Weapon("", 1)), example=True)
+    using = cast.weapon(turn.game, sheet, command.using) if sheet else None
+    if sheet and using == dealing.GANG:
+        source = sheet.gang
+    return source, dealing.weapon_of(_numbers(turn, source), using)
 
 
 def deal(turn: Turn, command: Harm) -> None:
-    _check_harm(turn)
+    dealing.check_harm(turn)
     game = turn.game
     targets = list(
         dict.fromkeys(_numbers(turn, cast.present(game, typed, turn.by_mc)).name for typed in command.targets)
     )
     source = cast.anyone(game, command.source, turn.by_mc) if command.source else None
-    if command.weapon:
-        weapon = replace(command.weapon, name=source or "harm")
-    elif source:
-        weapon = dealing.weapon_of(_numbers(turn, source))
-    else:
-        raise Refusal(
-            "Give a weapon rating, or an attacker with “from”.", replace(command, weapon=Weapon("", 1)), example=True
-        )
+    source, weapon = _armed(turn, source, command)
     weapon = replace(weapon, ap=weapon.ap or command.ap)
     turn.begin(turn.title("MC", f"harm {listed(targets)}" + (f" from {source}" if source else "")))
     for name in targets:
         target = game.figure(name)
         assert target is not None
-        dealing.land(turn, [replace(dealing.blow(game, source, weapon, target), own_weapon=command.weapon is None)])
+        if command.net and not weapon.stun:
+            blow = dealing.net_blow(source, target, weapon.harm, "after armor")
+        else:
+            blow = replace(dealing.blow(game, source, weapon, target), own_weapon=command.weapon is None)
+        dealing.land(turn, [blow])
 
 
 def heal(turn: Turn, command: Heal) -> None:
-    _check_harm(turn)
+    dealing.check_harm(turn)
     targets = list(dict.fromkeys(cast.figure(turn.game, typed).name for typed in command.targets))
     turn.begin(turn.title("MC", f"heal {listed(targets)}"))
     for name in targets:
@@ -71,6 +89,10 @@ def give(turn: Turn, command: Give) -> None:
             move = _hold_move(turn)
             for _ in range(command.amount):
                 effects.give(turn, name, "hold", amount=1, reason=move.name, lasts="battle", move=move)
+        case "harm":
+            # As with what hold buys, +1harm is dealt and -1harm is suffered.
+            way: EffectKind = "inflict" if command.amount > 0 else "suffer"
+            effects.give(turn, name, way, amount=command.amount, reason=command.reason or "the MC")
         case "choice":
             for _ in range(command.amount):
                 effects.give(turn, name, "picks", amount=1, reason=command.reason or "the MC")
@@ -91,20 +113,65 @@ def clear(turn: Turn, command: Clear) -> None:
     held = [effect for effect in turn.game.effects.values() if same(effect.holder, name)]
     if not held and not turn.game.figure(name):
         cast.figure(turn.game, command.name)
-    named = _named(held, name, command) if command.what else held
+    named, label = _named(held, name, command) if command.what else (held, "")
     turn.begin(turn.title("MC", f"clear {name}"))
     effects.remove(turn, named)
-    turn.publish(r.Cleared(name, named[0].reason) if command.what else r.OfCharacter("cleared", name))
+    turn.publish(r.Cleared(name, label) if label else r.OfCharacter("cleared", name))
 
 
-def _named(held: list[Effect], name: str, command: Clear) -> list[Effect]:
-    """The effects that "clear Ash: afraid" means."""
-    reasons = list(dict.fromkeys(effect.reason for effect in held))
-    if reason := exact(command.what or "", reasons):
-        return [effect for effect in held if effect.reason == reason]
-    has = f"has {listed(reasons)}" if reasons else "has no effects"
-    line = replace(command, what=near(command.what or "", reasons) or reasons[0]) if reasons else None
-    raise Refusal(f"{name} {has}, and nothing called “{command.what}”.", line, example=True)
+def _labels(effect: Effect) -> tuple[str, ...]:
+    """What the MC may call an effect, fullest first: "+1 forward (scope)", "+1 forward" and "forward"."""
+    kind = _KINDS.get(effect.on) or ("forward" if effect.lasts == "once" else "ongoing")
+    counted = f"{effect.amount:+d} {kind}" if effect.on in ("roll", "picks", "inflict", "suffer", "hold") else kind
+    counted = counted.removeprefix("+") if effect.on == "hold" else counted
+    return counted if effect.reason in (kind, "") else f"{counted} ({effect.reason})", counted, kind
+
+
+def _named(held: list[Effect], name: str, command: Clear) -> tuple[list[Effect], str]:
+    """The effects that are meant, and their name. A reason, as in "clear Ash: afraid", means all that have it."""
+    typed, reasons = command.what or "", [effect.reason for effect in held]
+    if (reason := exact(typed, reasons)) and reason not in _LASTS:
+        return [effect for effect in held if effect.reason == reason], reason
+    wanted = key(typed).translate(_SPACING)
+    fits = [each for each in held if wanted in (key(label).translate(_SPACING) for label in _labels(each))]
+    if fits and wanted == "hold":
+        return fits, "hold"
+    plain = [each for each in fits if key(_labels(each)[0]).translate(_SPACING) == wanted]
+    labels = list(dict.fromkeys(_labels(each)[0] for each in plain or fits or held))
+    if fits and len(labels) == 1:
+        return (plain or fits)[:1], labels[0]
+    if not held:
+        raise Refusal(f"{name} has no effects.")
+    line, *others = (replace(command, what=label) for label in labels[:4])
+    if fits:
+        raise Refusal(f"{name} has {listed(labels)}: say which.", line, others=others)
+    line = replace(command, what=near(typed, reasons) or labels[0])
+    raise Refusal(f"{name} has {listed(labels)}, and nothing called “{typed}”.", line, example=True)
+
+
+def call(turn: Turn, command: Call) -> None:
+    """A character has one call at a time. The move is checked now, so that the line to copy will be accepted."""
+    act, sheets = command.act, {sheet.name: sheet for sheet in (cast.pc(turn.game, typed) for typed in command.names)}
+    number = turn.begin(turn.title("MC", f"call {listed(sheets)}"))
+    for sheet in sheets.values():
+        if (move := own_moves.find(turn, sheet.name, act.move)) is None:
+            raise Refusal(f"{sheet.name} has no move called {act.move}.")
+        try:
+            side = new_move.side_for(turn, cast.able(sheet), move, act)
+        except Refusal as refusal:
+            refusal.line = replace(command, act=refusal.line) if isinstance(refusal.line, Act) else refusal.line
+            raise
+        called = Called(
+            move.name,
+            enemy=side.enemy,
+            ally=side.ally,
+            weapon=act.weapon,
+            prize=act.prize,
+            stat=act.stat,
+            modifiers=act.modifiers,
+        )
+        calls.close(turn, sheet.name)
+        turn.ask(Question(number, "call", sheet.name, called=called))
 
 
 def end_battle(turn: Turn) -> None:

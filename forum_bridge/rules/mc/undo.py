@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from forum_bridge.rules.characters import cast, counters, own_moves
+from forum_bridge.rules.characters import calls, cast, counters, own_moves
 from forum_bridge.rules.harm import dealing, effects, hx, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
@@ -13,7 +13,7 @@ from forum_bridge.rules.model.commands import Act, NameEnemy, Redo, Undo
 from forum_bridge.rules.model.events import Fact
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Effect, Entry, Offer, Side, Status
+from forum_bridge.rules.model.state import Effect, Entry, Offer, Question, Side, Status
 from forum_bridge.rules.play import conflict, flow, history, new_move, rolling
 from forum_bridge.rules.rulebook import own
 from forum_bridge.rules.turn import Turn
@@ -31,7 +31,7 @@ def undo(turn: Turn, command: Undo) -> None:
 def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False) -> None:
     """Take back all that an entry did. Later entries stand."""
     done = history.in_effect(turn, number)
-    leaning = _leaning(turn, number, done)
+    leaned = leaning(turn, number, done)
     turn.publish(why)
     flow.close(turn, number)
     for question in turn.questions(number):
@@ -59,8 +59,8 @@ def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False) -> N
         earlier = withdrawn.get(name)
         untenable.settle(turn, name, earlier if earlier and earlier.entry != number else None)
     turn.record(e.Undone(rejected))
-    if leaning:
-        turn.confide((turn.author,), r.LeanedOn(tuple(leaning)))
+    if leaned:
+        turn.confide((turn.author,), r.LeanedOn(tuple(leaned)))
 
 
 def take_back(turn: Turn, number: int, facts: Sequence[Fact]) -> None:
@@ -76,6 +76,8 @@ def _reverse(turn: Turn, number: int, fact: Fact) -> None:
             effects.remove(turn, [game.effects[effect.id]])
         case e.EffectRemoved(effect) if _may_return(turn, number, effect):
             turn.record(e.EffectGiven(effect))
+        case e.Closed(question) if question.called and _call_may_return(turn, number, question):
+            turn.record(e.Asked(question))
         case e.Offered(offer) if offer.entry == number:
             turn.lapse(lambda each: each.entry == number)
         case e.OfferClosed(offer) if _offer_may_return(turn, number, offer):
@@ -117,12 +119,19 @@ def _offer_may_return(turn: Turn, number: int, offer: Offer) -> bool:
     return own[-1:] == [e.Offered(offer)]
 
 
+def _call_may_return(turn: Turn, number: int, call: Question) -> bool:
+    name = call.character or ""
+    if call.entry == number or calls.waiting(turn.game, name) or not history.in_effect(turn, call.entry):
+        return False
+    return turn.game.sheets[name].in_play or _left_in(turn, number, name)
+
+
 def _left_in(turn: Turn, number: int, name: str) -> bool:
     done = history.in_effect(turn, number)
     return any(isinstance(f, e.StatusSet) and f.name == name and f.now in ("dead", "retired", "out") for f in done)
 
 
-def _leaning(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
+def leaning(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
     """Later entries that used this one's effects, or whose harm, healing or Hx met a limit that this one had moved.
 
     #7 took Keeler to 1 Harm left, so a blow of 3 in #9 took only 1. Without #7 it would have taken 3.
@@ -132,7 +141,8 @@ def _leaning(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
     bonds = {(fact.name, fact.other) for fact in done if isinstance(fact, e.HxShifted)}
     found = []
     last = min(turn.game.last_entry, number + history.LOOK_BACK) if given or hurt or bonds else number
-    for later in range(number + 1, last + 1):
+    helped = [fact.entry.sides[0].on for fact in done if isinstance(fact, e.Landed)]
+    for later in (*filter(None, helped), *range(number + 1, last + 1)):
         entry = turn.game.entries.get(later)
         # What a sealed conflict uses is for its judges alone.
         if entry and not entry.landed and turn.author not in turn.game.judges(entry):
@@ -160,7 +170,7 @@ def redo(turn: Turn, command: Redo) -> None:
     number = history.find(turn, command.which)
     history.check_judge(turn, number)
     if command.meant is None:
-        _rework(turn, _redoable(turn, number), r.OfGame("redone"))
+        rework(turn, _redoable(turn, number), r.OfGame("redone"))
         return
     try:
         entry = _as_meant(turn, number, command.meant)
@@ -168,7 +178,7 @@ def redo(turn: Turn, command: Redo) -> None:
         if isinstance(refusal.line, Act):
             refusal.line = Redo(number, refusal.line)
         raise
-    _rework(turn, entry, r.OfGame("redone"))
+    rework(turn, entry, r.OfGame("redone"))
 
 
 def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
@@ -234,14 +244,19 @@ def _today(turn: Turn, side: Side) -> Side:
     return replace(side, move=move) if move and usable else side
 
 
-def _rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
+def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
     if entry.sides[0].enemy == entry.sides[0].character:
         raise Refusal(f"{entry.title.who} has since taken the name of the enemy in #{entry.number}.")
     turn.enter(entry.number, entry.title)
     if history.in_effect(turn, entry.number):
+        open_already = set(turn.game.questions)
         reverse(turn, entry.number, why)
+        for call in [each for each in turn.game.questions.values() if each.called and each.id not in open_already]:
+            turn.record(e.Closed(call))  # the move answers it still
     else:
         turn.publish(why)
+    replaced = {old for each in turn.game.effects.values() if each.aside is None for old in each.replaces}
+    effects.remove(turn, [each for each in turn.game.effects.values() if each.id in replaced])
     sides = []
     for old in entry.sides:
         side = rolling.rolled(turn.game, entry.number, _today(turn, old), old.roll.dice) if old.roll else old
@@ -282,7 +297,7 @@ def name_enemy(turn: Turn, command: NameEnemy) -> None:
         flow.advance(turn, replace(entry, outcome=None), announce=True)
     elif entry.landed or entry.outcome or into_conflict:
         _redoable(turn, number)
-        _rework(turn, entry, r.OfCharacter("enemy named, redone", enemy))
+        rework(turn, entry, r.OfCharacter("enemy named, redone", enemy))
     else:
         flow.advance(turn, entry)
         if number in turn.game.entries:

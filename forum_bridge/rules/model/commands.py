@@ -30,7 +30,11 @@ class Act:
     orders: bool = False
     then: str | None = None
     choices: tuple[Choice, ...] = ()
-    entry: int | None = None
+    entry: int | None = None  # the conflict that it answers, or the roll that it helps
+    last_roll: bool = False  # it helps the ally's latest roll
+    stat: str | None = None  # in place of the move's
+    rating: Weapon | None = None  # of a weapon that is not on the sheet
+    more_harm: tuple[Term, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -295,18 +299,35 @@ class Harm:
     weapon: Weapon | None = None
     source: str | None = None
     ap: bool = False
+    using: str | None = None  # the weapon's name
+    net: bool = False  # the rating is what comes off, with no sum
 
 
 @dataclass(frozen=True, slots=True)
 class Heal:
     targets: tuple[str, ...]
     amount: int
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    what: Literal["harm", "forward"]
+    amount: int
+    reason: str = ""
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    names: tuple[str, ...]
+    act: Act
 
 
 @dataclass(frozen=True, slots=True)
 class Give:
     name: str
-    what: Literal["forward", "ongoing", "choice", "hold"]
+    what: Literal["forward", "ongoing", "choice", "hold", "harm"]
     amount: int
     reason: str = ""
     moves: tuple[str, ...] = ()  # of a condition
@@ -394,12 +415,12 @@ class Archive:
     reopen: bool = False
 
 
-SheetCommand = Pay | ShiftHx | Highlight | Improve | Rename | Leave | KnowsBetter
+SheetCommand = Take | Heal | Pay | ShiftHx | Highlight | Improve | Rename | Leave | KnowsBetter
 PlayerCommand = SheetCommand | (
     Act | RollDice | Answer | Ask | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show
 )
 TableCommand = AddThread | RemoveThread | AddMc | Retire | Hand | WriteNpc | Out | Set
-Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Heal | Give | Clear | EndBattle
+Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Call | Give | Clear | EndBattle
 OwnRules = NewMove | DropMove | SetRule
 Notebook = SetClock | Tick | ChangeClock | Note | DropNote | ShowNpcs
 Sessions = StartSession | EndSession

@@ -331,6 +331,15 @@ class Proposed:
     blow: Blow
 
 
+@stored("RedoOffered")
+class RedoOffered:
+    """For the MC: a bonus on someone's next roll could go on this one instead."""
+
+    entry: int
+    name: str
+    meant: bool = True  # False if it was given for the next roll
+
+
 @stored("Watched")
 class Watched:
     watch: Effect
@@ -354,7 +363,7 @@ Pasted = MoveAdded | MoveDropped
 Table = GameStarted | AccountNamed | McAdded | ThreadSet | ThreadRemoved | SettingsChanged | Renumbered | PageSet
 Figures = SheetWritten | NpcWritten | Pasted | Harmed | Marked | StatShifted | StatusSet
 Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Reminded | EntrySaved | EntryClosed
-Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | Watched | Noted | Shown
+Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | RedoOffered | Watched | Noted | Shown
 NotebookFact = ClockSet | ClockDropped | NoteAdded | NoteDropped
 Campaign = HxShifted | Renamed | SessionSet | SessionOpened
 Fact = Table | NotebookFact | Figures | Campaign | Bookkeeping | Offered | OfferClosed | Story | Remark

@@ -20,7 +20,7 @@ def apply(game: Game, fact: e.Fact) -> None:
             else:
                 npc = game.npcs[name]
                 game.npcs[name] = replace(npc, harm_taken=now, known=npc.known or Known())
-            if fact.blow and fact.cause == "blow":
+            if fact.blow and fact.cause == "blow" and not fact.blow.net:
                 _learn(game, fact.blow)
         case e.Drawn() | e.Rolled() | e.Picked() | e.Landed() | e.Noted():
             pass  # the commonest of those that change nothing: cases are tried in order
@@ -95,7 +95,7 @@ def apply(game: Game, fact: e.Fact) -> None:
             renaming.rename(game, old, new)
         case e.SessionSet(session):
             game.session = session
-        case e.Undone() | e.Proposed() | e.Watched() | e.Shown() | e.SessionOpened():
+        case e.Undone() | e.Proposed() | e.RedoOffered() | e.Watched() | e.Shown() | e.SessionOpened():
             pass
         case _:
             if not isinstance(fact, Remark):

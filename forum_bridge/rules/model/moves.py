@@ -144,6 +144,18 @@ class Move:
     def leaves_effects(self) -> bool:
         return self.gives_hold or bool(self.grants)
 
+    @property
+    def may_deal_harm(self) -> bool:
+        """At once, or by its target's answer."""
+        parts: list[Option | Band] = [*self.menu, *self.answers, *self.every_band]
+        return self.exchange or any(part.harm is not None for part in parts)
+
+    @property
+    def changes_allys_roll(self) -> bool:
+        """As helping and interfering do."""
+        grants = (grant for band in self.every_band for grant in band.effects)
+        return self.ally == "needed" and any((g.on, g.to, g.lasts) == ("roll", "ally", "once") for g in grants)
+
     def option(self, name: str) -> Option:
         return next(option for option in (*self.options, *self.questions) if option.name == name)
 

@@ -18,6 +18,7 @@ GameNews = Literal[
     "picks sealed",
     "both sides in",
     "harm held",
+    "healing held",
     "endings asked",
     "both end",
     "both fight on",
@@ -40,6 +41,9 @@ CharacterNews = Literal[
     "enemy named, redone",
     "never untenable",
     "no session answer",
+    "helped late",
+    "helped better",
+    "late for the roll",
 ]
 
 

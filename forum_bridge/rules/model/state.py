@@ -129,6 +129,7 @@ class Effect:
     weapon: str | None = None  # of a watch
     aside: int | None = None  # the open entry that has a claim on it
     by: str | None = None  # the PC whose move left it
+    replaces: tuple[int, ...] = ()  # of late help: the lesser help that the same roll had
 
 
 @stored("Roll")
@@ -138,6 +139,7 @@ class Roll:
     total: int
     band: BandName | None
     stat: str = ""
+    usual: str = ""  # the stat that it stands in for, this once
 
 
 @stored("Pick")
@@ -145,6 +147,14 @@ class Pick:
     option: str
     ally: str | None = None
     enemy: str | None = None
+
+
+@stored("Arms")
+class Arms:
+    """What a move deals harm with, besides what the sheet says."""
+
+    weapon: Weapon | None = None
+    terms: tuple[Term, ...] = ()
 
 
 @stored("Side")
@@ -165,8 +175,11 @@ class Side:
     used: tuple[int, ...] = ()  # effects
     by_mc: bool = False
     shot: Term | None = None  # harm one way that takes no roll
-    stat: str | None = None  # the roller's choice among the move's
+    stat: str | None = None  # the roller's choice among the move's, or another for this move only
     on_pc: bool = False  # noted only for a move that treats PCs and NPCs differently
+    arms: Arms | None = None
+    on: int | None = None  # the entry that late help is for
+    heals: int = 0  # the ally's harm, with no roll
 
     @property
     def band(self) -> Band:
@@ -189,6 +202,7 @@ class Blow:
     own_weapon: bool = True  # False where the MC gave a rating
     source_size: int = 0
     target_size: int = 0
+    net: bool = False  # the amount was given, and no sum was made
 
 
 @stored("Outcome")
@@ -234,8 +248,21 @@ class Entry:
 
 
 QuestionKind = Literal[
-    "picks", "invite", "given", "say", "enemy", "approval", "ending", "split", "untenable", "session"
+    "picks", "invite", "given", "say", "enemy", "approval", "ending", "split", "untenable", "session", "call"
 ]
+
+
+@stored("Called")
+class Called:
+    """The move that the MC has called for."""
+
+    move: str
+    enemy: str | None = None
+    ally: str | None = None
+    weapon: str | None = None
+    prize: str | None = None
+    stat: str | None = None
+    modifiers: tuple[Term, ...] = ()
 
 
 @stored("Question")
@@ -252,6 +279,7 @@ class Question:
     id: int = 0
     asked_at: float = 0
     reminded: int = 0
+    called: Called | None = None
 
 
 @stored("Offer")
@@ -265,6 +293,7 @@ class Offer:
     options: tuple[Option, ...]
     left: int = 1
     weapon: str | None = None  # that the move named
+    arms: Arms | None = None
 
 
 @stored("Clock")

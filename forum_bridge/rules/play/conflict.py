@@ -146,7 +146,8 @@ def _rolls(move: Move) -> object:
 def _check_change(entry: Entry, old: Side, side: Side, command: Act) -> None:
     check_not_in(entry)
     same_sum = side.move.flow == old.move.flow and _rolls(side.move) == _rolls(old.move)
-    if not same_sum or command.modifiers or command.orders or command.weapon or not (command.move or command.choices):
+    changed = command.modifiers or command.orders or command.weapon or command.stat or command.more_harm
+    if not same_sum or changed or not (command.move or command.choices):
         raise Refusal(f"{side.character} has already rolled for #{entry.number}. Only the picks can change.")
 
 

@@ -155,7 +155,7 @@ def _needs_approval(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> bool:
     if mode == "all" and any(blow.amount for blow in blows):
         return True
     unasked = not entry.chosen and any(_between_pcs(game, blow) for blow in blows)
-    return mode != "off" and (entry.is_conflict or unasked)
+    return mode != "off" and (entry.is_conflict or unasked or entry.sides[0].heals > 0)
 
 
 def _between_pcs(game: Game, blow: Blow) -> bool:

@@ -3,20 +3,21 @@
 from dataclasses import replace
 
 from forum_bridge.rules import limits
-from forum_bridge.rules.characters import cast, own_moves
+from forum_bridge.rules.characters import calls, cast, own_moves
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Act, RollDice, Show
 from forum_bridge.rules.model.moves import Move, band_of
-from forum_bridge.rules.model.names import exact, listed, same
+from forum_bridge.rules.model.names import exact, listed, same, unquoted
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Entry, Game, Roll, Sheet, Side
+from forum_bridge.rules.model.state import Arms, Entry, Game, Roll, Sheet, Side
 from forum_bridge.rules.play import conflict, flow, outcome, picks, rolling
 from forum_bridge.rules.turn import Turn
 
 
-def act(turn: Turn, command: Act) -> None:
+def act(turn: Turn, command: Act, on: int | None = None) -> None:
+    """`on` is the entry that late help is for."""
     move = own_moves.find(turn, command.who, command.move)
     if command.move and not move:
         raise Refusal(f"{command.who or turn.game.name} has no move called {command.move}.", Show("moves"))
@@ -25,6 +26,8 @@ def act(turn: Turn, command: Act) -> None:
         kept = entry.side(sheet.name)
         assert kept is not None
         conflict.answer(turn, entry, side_for(turn, sheet, move or kept.move, command, kept), command)
+        if turn.in_thread:  # that someone has answered in private is sealed
+            calls.close(turn, sheet.name)
         return
     if move is None:
         raise Refusal("No conflict is waiting for you to contest it.")
@@ -32,6 +35,7 @@ def act(turn: Turn, command: Act) -> None:
     if not turn.in_thread:
         raise Refusal("Moves are made in the game's thread, where everyone can see the dice.", command)
     side = side_for(turn, sheet, move, command)
+    side = replace(side, on=on) if on else side
     refuse_second_try(turn.game, side)
     limits.check_open_moves(turn, sheet)
     if move.leaves_effects:
@@ -40,10 +44,12 @@ def act(turn: Turn, command: Act) -> None:
     if move.flow and side.enemy in turn.game.sheets:
         conflict.check_target(turn.game, side)
         number = turn.begin(title)
+        calls.close(turn, sheet.name)
         conflict.open(turn, Entry(number, title, (side,)), turn.draw(title.thread, 0, 2, 6), command.then)
         return
     endings = {sheet.name: command.then} if command.then and move.flow == "single combat" else {}
     entry = Entry(turn.begin(title), title, (side,), endings=endings)
+    calls.close(turn, sheet.name)
     work(turn, entry, () if move.no_roll else turn.draw(title.thread, 0, 2, 6), fresh=True)
 
 
@@ -80,20 +86,32 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
     if command.choices and not move.menu:
         later = " Its hold is spent afterwards, with “spend hold”." if move.gives_hold else ""
         raise Refusal(f"There is nothing to pick for {move.name}.{later}", replace(command, choices=()), example=True)
-    if move.no_roll and (command.modifiers or command.orders):
-        raise Refusal(f"There is no roll for {move.name}.", replace(command, modifiers=(), orders=False))
-    stat = exact(command.weapon or "", move.stats)
+    if move.no_roll and (command.modifiers or command.orders or command.stat):
+        raise Refusal(f"There is no roll for {move.name}.", replace(command, modifiers=(), orders=False, stat=None))
+    chosen = exact(command.weapon or "", move.stats)
+    stat = chosen or command.stat
     if len(move.stats) > 1 and not (stat or rolled or move.name in sheet.swaps):
         raise Refusal(
             f"Say which stat you roll: {listed(move.stats, 'or')}.",
             replace(command, weapon=move.stats[0]),
             example=True,
         )
-    weapon = None if stat else cast.weapon(game, sheet, command.weapon)
+    weapon = None if chosen or command.rating else cast.weapon(game, sheet, command.weapon)
     side = Side(
         sheet.name, move, enemy=enemy, ally=ally, weapon=weapon, modifiers=command.modifiers, orders=command.orders
     )
-    return replace(side, stat=stat, ranking=picks.read(game, side, command.choices))
+    arms = _arms(sheet, move, command) if command.rating or command.more_harm else None
+    return replace(side, stat=stat, arms=arms, ranking=picks.read(game, side, command.choices))
+
+
+def _arms(sheet: Sheet, move: Move, command: Act) -> Arms:
+    if not move.may_deal_harm:
+        plain = replace(command, weapon=None if command.rating else command.weapon, rating=None, more_harm=())
+        raise Refusal(
+            f"{move.name.capitalize()} deals no harm itself, so there is none to change.", plain, example=True
+        )
+    weapon = command.rating and replace(command.rating, name=unquoted(command.weapon or ""))
+    return Arms(weapon, command.more_harm)
 
 
 def refuse_second_try(game: Game, side: Side) -> None:

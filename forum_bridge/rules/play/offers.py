@@ -25,7 +25,9 @@ def leave(turn: Turn, entry: Entry) -> None:
     elif side.band.offer and (target is None or target.status in ("active", "untenable")):
         by_name = {answer.name: answer for answer in side.move.answers}
         answers = tuple(_as_it_applies(game, side, by_name[name]) for name in dict.fromkeys(side.band.offer))
-        offer = Offer(entry.number, entry.title, "answer", side.enemy, options=answers, weapon=side.weapon)
+        offer = Offer(
+            entry.number, entry.title, "answer", side.enemy, options=answers, weapon=side.weapon, arms=side.arms
+        )
         turn.publish(e.Offered(offer))
         # A mention in the thread alerts no one, and an offer brings no reminder.
         turn.confide([account for account in game.offered_to(offer) if account != turn.author], e.Offered(offer))

@@ -100,6 +100,7 @@ def work_out(game: Game, entry: Entry) -> Outcome:
 
 def statuses(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> dict[str, Status]:
     parties = [side.character for side in entry.sides] + [blow.target for blow in blows]
+    parties += [side.ally for side in entry.sides if side.heals and side.ally]
     return {name: figure.status if (figure := game.figure(name)) else "out" for name in parties}
 
 
@@ -126,6 +127,8 @@ def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
     effects.set_aside(turn, entry.number, ())
     for side in entry.sides:
         _leave_behind(turn, side)
+        if side.heals and side.ally:
+            dealing.heal(turn, side.character, side.ally, side.heals)
         if entry.is_conflict:
             mark_experience(turn, side)
     prize.settle(turn, entry)

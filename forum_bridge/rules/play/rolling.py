@@ -42,6 +42,9 @@ def rolled(game: Game, number: int, side: Side, dice: tuple[int, ...]) -> Side:
     )
     total = sum(dice) + sum(term.amount for term in terms)
     roll = Roll(dice, terms=terms, total=total, band=side.move.band_for(total), stat=stat.reason if stat else "none")
+    if side.stat and side.stat not in side.move.stats:
+        usual = stat_term(game.sheets[side.character], replace(side, stat=None))
+        roll = replace(roll, usual=usual.reason) if usual and usual != stat else roll
     return with_choices(game, number, replace(side, roll=roll, extra=0, used=tuple(effect.id for effect in carried)))
 
 

@@ -86,7 +86,14 @@ def _answer(turn: Turn, offer: Offer, option: Option, stats: list[str], command:
             raise Refusal(f"{target} can give up {listed(highlights, 'or')}, but not {stats[0]}.", line)
         effects.give(turn, target, "suspended", amount=0, reason=(stats or highlights)[0], lasts="ongoing")
     if option.harm is not None:
-        side = Side(offer.title.who, SHOT, offer.character, weapon=offer.weapon, shot=Term(option.name, option.harm))
+        side = Side(
+            offer.title.who,
+            SHOT,
+            offer.character,
+            weapon=offer.weapon,
+            arms=offer.arms,
+            shot=Term(option.name, option.harm),
+        )
         flow.advance(turn, Entry(offer.entry, offer.title, (side,), chosen=True), announce=True)
 
 

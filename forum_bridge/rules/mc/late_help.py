@@ -1,0 +1,197 @@
+"""Help that comes after the roll. It gives no new dice, and never looks at a sealed roll."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from forum_bridge.rules.characters import cast, own_moves
+from forum_bridge.rules.harm import effects
+from forum_bridge.rules.mc import undo
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model import renaming
+from forum_bridge.rules.model.commands import Act
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Effect, Entry, Side
+from forum_bridge.rules.play import history, new_move
+from forum_bridge.rules.turn import Turn
+
+REACH = 100  # entries: how far back help can go
+_ANSWERED = ("say", "ending", "split", "approval", "untenable")
+
+
+def act(turn: Turn, command: Act) -> None:
+    """A move for an ally. If it changes their rolls, it may be for one that they have made."""
+    move = own_moves.find(turn, command.who, command.move)
+    if move is None or not move.changes_allys_roll:
+        new_move.act(turn, command)
+    elif command.entry is None and not command.last_roll:
+        new_move.act(turn, command)
+        if not move.hostile:
+            _mention_to_the_mc(turn, turn.game.last_entry)
+    else:
+        entry, ally = _aimed_at(turn, command)
+        _check_first_try(turn, entry, ally, cast.speaker(turn, command.who, command).name)
+        new_move.act(turn, replace(command, ally=ally, entry=None), on=entry.number)
+        _apply(turn, turn.game.last_entry, entry, ally, move.hostile)
+
+
+def _moves(turn: Turn, numbers: range) -> Iterator[Entry]:
+    """Those of these entries that are moves, and stand."""
+    for number in numbers:
+        if history.in_effect(turn, number) and (entry := history.move(turn, number)):
+            yield entry
+
+
+def _back_from(number: int) -> range:
+    return range(number, max(0, number - REACH), -1)
+
+
+def _rolls_in(entry: Entry, name: str) -> bool:
+    """Whether a conflict's target has rolled yet is sealed, so they count as having done so."""
+    side = entry.side(name)
+    return side is not None and (entry.is_conflict or side.roll is not None)
+
+
+def _latest_roll(turn: Turn, name: str) -> Entry | None:
+    return next((entry for entry in _moves(turn, _back_from(turn.game.last_entry)) if _rolls_in(entry, name)), None)
+
+
+def _aimed_at(turn: Turn, command: Act) -> tuple[Entry, str]:
+    """The entry that is helped, and whose roll in it."""
+    ally = cast.pc(turn.game, command.ally).name if command.ally else None
+    plain = replace(command, entry=None, last_roll=False) if ally else None
+    if command.entry is None:
+        if ally is None or (entry := _latest_roll(turn, ally)) is None:
+            raise Refusal(f"I find no recent roll by {ally}." if ally else "Say whose roll.", plain, example=True)
+        return entry, ally
+    number = history.find(turn, command.entry)
+    if number not in _back_from(turn.game.last_entry):
+        raise Refusal(f"That reaches back at most {REACH} entries.", plain, example=True)
+    entry = next(_moves(turn, range(number, number + 1)), None)
+    if entry and ally is None and not entry.is_conflict:
+        ally = entry.sides[0].character
+    if entry is None or ally is None or not _rolls_in(entry, ally):
+        line = replace(command, entry=None, last_roll=True) if ally else None
+        cause = f"#{number} is not a standing roll by {ally}." if ally else f"Say whose roll in #{number}."
+        raise Refusal(cause, line, example=True)
+    return entry, ally
+
+
+def _tries(turn: Turn, entry: Entry, ally: str) -> Iterator[Entry]:
+    """The moves that tried to change this roll: those aimed at it afterwards, and those made just before it."""
+    for later in _moves(turn, range(entry.number + 1, turn.game.last_entry + 1)):
+        if later.sides[0].on == entry.number and later.sides[0].ally == ally:
+            yield later
+    for earlier in _moves(turn, _back_from(entry.number - 1)):
+        side = earlier.sides[0]
+        if _rolls_in(earlier, ally):
+            return
+        if side.move.changes_allys_roll and side.ally == ally and side.on is None:
+            yield earlier
+
+
+def _check_first_try(turn: Turn, entry: Entry, ally: str, helper: str) -> None:
+    for tried in _tries(turn, entry, ally):
+        if tried.sides[0].character == helper:
+            raise Refusal(f"{helper} has had a try at #{entry.number}, in #{tried.number}, and each gets only one.")
+
+
+def _bonuses(turn: Turn, number: int, ally: str | None) -> list[Effect]:
+    given = [fact.effect for fact in history.in_effect(turn, number) if isinstance(fact, e.EffectGiven)]
+    return list({each.id: each for each in given if each.on == "roll" and each.holder == ally}.values())
+
+
+def _mention_to_the_mc(turn: Turn, number: int) -> None:
+    """Plain help is for the next roll, but may have been meant for the last."""
+    ally = history.title(turn, number).ally
+    bonus = sum(effect.amount for effect in _bonuses(turn, number, ally))
+    entry = _latest_roll(turn, ally) if ally and bonus else None
+    if entry is None or (entry.is_conflict and not entry.landed):
+        return
+    side = entry.side(ally)
+    if side and side.roll and side.move.band_for(side.roll.total + bonus) != side.roll.band:
+        turn.confide(turn.game.judges(entry), e.RedoOffered(entry.number, side.character, meant=False))
+
+
+def _apply(turn: Turn, number: int, entry: Entry, ally: str, hostile: bool) -> None:
+    title = history.title(turn, number)
+    if not (bonuses := _bonuses(turn, number, ally)):
+        return
+    if not hostile and not _keep_the_best(turn, number, entry, ally, bonuses):
+        return
+    if not hostile and _is_free(turn, entry, number):
+        _rework(turn, entry, number, r.OfCharacter("helped late", title.who), with_help=True)
+        return
+    turn.publish(r.OfCharacter("late for the roll", ally))
+    turn.confide(turn.game.judges(entry), e.RedoOffered(entry.number, ally))
+
+
+def _keep_the_best(turn: Turn, number: int, entry: Entry, ally: str, bonuses: list[Effect]) -> bool:
+    """Whether this help is better than all that the roll has had. If so, it takes their place."""
+    tries = [each for each in _tries(turn, entry, ally) if each.number != number and not each.sides[0].move.hostile]
+    rivals = [effect for each in tries for effect in _bonuses(turn, each.number, ally)]
+    best = max((sum(effect.amount for effect in rivals if effect.entry == each.number) for each in tries), default=0)
+    if sum(effect.amount for effect in bonuses) <= best:
+        effects.remove(turn, bonuses)
+        turn.publish(r.OfCharacter("helped better", ally))
+        return False
+    if rivals:
+        waiting = [each for each in rivals if each.id in turn.game.effects and turn.game.effects[each.id].aside is None]
+        effects.remove(turn, waiting)
+        turn.record(e.EffectGiven(replace(bonuses[0], replaces=tuple(effect.id for effect in rivals))))
+    return True
+
+
+def _is_free(turn: Turn, entry: Entry, helping: int) -> bool:
+    """Whether nothing has been built on the entry, so that it can be worked again without the MC."""
+    game, side = turn.game, entry.sides[0]
+    done = history.in_effect(turn, entry.number)
+    given = [fact.effect for fact in done if isinstance(fact, e.EffectGiven)]
+    touched = {side.character, side.enemy, *(effect.holder for effect in given)}
+    # Asked first, so that what a sealed conflict has used can't show in the answer.
+    if entry.is_conflict or any(each.is_conflict and any(map(each.side, touched)) for each in game.entries.values()):
+        return False
+    later = [number for number in range(entry.number + 1, helping) if history.in_effect(turn, number)]
+    enemy = game.figure(side.enemy)
+    return not (
+        any(renaming.today(game, history.title(turn, number).who) == side.character for number in later)
+        or any(each.side(side.character) for each in _moves(turn, range(entry.number + 1, helping)))
+        or (enemy and enemy.status not in ("active", "untenable"))
+        or any(effect.id not in game.effects for effect in given)
+        or _was_answered(turn, entry.number, side, done)
+        or undo.leaning(turn, entry.number, done)
+    ) and _would_repeat(turn, entry, helping)
+
+
+def _was_answered(turn: Turn, number: int, side: Side, done: list[e.Fact]) -> bool:
+    """Whether anyone has gone on from the result: taken up its offer, said where, ruled on it, or chosen a fate."""
+    asked = sum(isinstance(fact, r.QuestionPut) and not fact.to_answer for fact in done)
+    lapsed = any(isinstance(fact, e.Offered) for fact in done) and number not in turn.game.offers
+    return (
+        lapsed
+        or asked > min(len(side.ranking), side.band.asks)
+        or any(isinstance(fact, e.Closed) and fact.question.kind in _ANSWERED for fact in done)
+        or any(isinstance(fact, e.Harmed) and fact.cause == "adjust" for fact in done)
+    )
+
+
+def _would_repeat(turn: Turn, entry: Entry, helping: int) -> bool:
+    """Whether, without the help, working it again would change nothing. A stat raised since then would."""
+    trial = Turn(turn.game, turn.context)
+    trial.events = list(turn.events)
+    _rework(trial, entry, helping, r.OfGame("redone"), with_help=False)
+    again = history.move(trial, entry.number)
+    same_roll = again is not None and again.sides[0].roll == entry.sides[0].roll
+    return same_roll and (trial.game.sheets, trial.game.npcs) == (turn.game.sheets, turn.game.npcs)
+
+
+def _rework(turn: Turn, entry: Entry, helping: int, why: r.Remark, with_help: bool) -> None:
+    """Effects that the entry did not use stay out of it, such as a +1 forward given since."""
+    used = effects.claimed(entry)
+    for effect in list(turn.game.effects.values()):
+        wanted = effect.id in used or (with_help and effect.entry == helping)
+        if effect.aside is None and effect.entry > entry.number and not wanted:
+            turn.record(e.EffectSetAside(effect.id, helping))
+    undo.rework(turn, entry, why)
+    turn.enter(helping, history.title(turn, helping))
+    effects.set_aside(turn, helping, ())
