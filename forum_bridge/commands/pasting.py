@@ -25,6 +25,7 @@ _NAME = re.compile(
     r"(?s)(?P<name>[\"“][^\"”\n]{1,80}[\"”](?: for [^:\n.]{1,60}?)?|[^\n]+?)"
     r"(?:\s*[:\n]|\.\s|\s[-–—]+\s|,? (?=When(?:ever)? |when(?:ever)? you |[Rr]oll ?\+)|$)\s*(?P<text>.*)"
 )
+_NAMELESS = re.compile(r"(?i)when(?:ever)? you[^:\n]*(?:,|roll)|roll ?\+")
 _HOW = "Write “new move NAME: ” and then its text."
 
 
@@ -51,11 +52,7 @@ def read(text: str, vocabulary: Vocabulary) -> c.NewMove | None:
     if (first := _OWNER_FIRST.match(rest)) and vocabulary.character(first[1]) in vocabulary.pcs:
         owner, rest = first[1], rest[first.end() :]
     found = _NAME.match(rest)
-    if (
-        not found
-        or len(found["name"]) > 2 * LONGEST_NAME
-        or re.match(r"(?i)when(?:ever)? you.*,|roll ?\+", found["name"])
-    ):
+    if not found or len(found["name"]) > 2 * LONGEST_NAME or _NAMELESS.match(rest):
         raise Refusal(f"I see no name for that move. {_HOW}")
     name, named_owner = name_and_owner(tidy(found["name"]), vocabulary)
     if not found["text"].strip():

@@ -100,7 +100,7 @@ _TABLE = {
     "spend": (
         r"^spend\b|\bspen[dt]\b.{0,40}\b(?:holds?|(?:1|one)[ -]for[ -](?:1|one))\b|\bholds?\b.{0,60}\bspen[dt]\b"
     ),
-    "only a choice": r"(?:choose|pick) \w++[.:,;]?|both[.:,;]?",
+    "only a count": rf"(?:(?:(?:{_MC}|you|they) )?(?:chooses?|picks?|hold) (?:{_COUNT})|both)[.:,;]?",
     "varies": r" (?:or|per|for (?:each|every))\b| ?\+",
     "optional": r"\b(?:may|can)\b",
     "more": _MORE,

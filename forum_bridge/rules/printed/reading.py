@@ -89,8 +89,8 @@ def _band(band: str, found: list[Sentence], counts: lists.Counts, options: int) 
     """A 12+ is a 10+ too. The narrower heading has the last word: "On a hit, choose 1. On a 10+, choose 2." """
     named = {band, "strong"} if band == "great" else {band}
     own = {index: sentence for index, sentence in enumerate(found) if named & set(sentence.bands)}
-    # The referee asks for the picks in its own words, so a bare "Choose 2." would only repeat it.
-    told = [each for at, each in own.items() if not (at in counts and PATTERNS["only a choice"].fullmatch(each.text))]
+    # The referee tells of picks and hold in its own words, so a bare "Choose 2." would only repeat it.
+    told = [each for at, each in own.items() if not (at in counts and PATTERNS["only a count"].fullmatch(each.text))]
     table: Table = {"text": " ".join(_as_sentence(each) for each in told if each.text or each.items)}
     for index in sorted(own, key=lambda index: (band in own[index].bands, -len(own[index].bands))):
         for count in counts.get(index, ()):

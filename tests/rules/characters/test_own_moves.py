@@ -160,8 +160,15 @@ def test_odd_names_can_be_typed(seats, name):
         ("Going Aggro", "the move go aggro"),
         ("Keeler", "names a character"),
         ("Very " * 13 + "Long", "at most 60"),
+        ("When you run, roll+cool. On a hit", "no name"),
         ("Wires for Keelr", "Did you mean Keeler"),
     ],
 )
 def test_a_name_that_could_not_be_typed_is_refused(seats, name, cause):
     assert cause in seats.post("mc", f"new move {name}: {WIRES}").to("mc")
+
+
+def test_a_move_follows_its_character_through_a_new_name(seats):
+    seats.post("ben", f"new move Wires: {WIRES}")
+    seats.post("ben", "rename Snow")
+    assert "Snow · wires" in seats.post("ben", "wires", 4, 4).public

@@ -86,6 +86,14 @@ def test_with_harm_off_a_pasted_moves_harm_is_text(ash):
     assert ash.harm("Ash") == 6
 
 
+def test_a_miss_earns_the_improvement_that_the_mc_has_priced(ash):
+    ash.mc("set xp on miss\nset improve at 2")
+    assert "improvement is due" not in ash.post("ana", "cut and run", 1, 1).public
+    assert "improvement is due" in ash.post("ana", "cut and run", 1, 1).public
+    ash.post("ana", "improve: +1 wits")
+    assert (ash.game.sheets["Ash"].stats["wits"], ash.game.sheets["Ash"].counters) == (1, {})
+
+
 def test_harm_stays_on_while_a_fight_is_open():
     seats = Seats()
     seats.post("ana", "seize by force vs Dremmer", 4, 4)
