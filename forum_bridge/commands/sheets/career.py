@@ -54,7 +54,8 @@ def _lines(text: str, words: Words) -> c.SheetLines | None:
     stat, note = grammar(words.vocabulary.stats).stat, c.Improve(text)
     if re.search(rf"(?i)(?:^|[,;] |get |and )[+-] ?\d ?(?:{stat}|hx)\b|{stat} ?\+ ?1\b", text):
         cause = "An improvement raises one stat by 1, with nothing else in the line. In quotes, it is only noted."
-        raise Refusal(cause, f"improve: +1 {words.vocabulary.stats[0]}", others=[note], example=True)
+        named = next((word for word in words.lower if word in words.vocabulary.stats), words.vocabulary.stats[0])
+        raise Refusal(cause, f"improve: +1 {named}", others=[note], example=True)
     try:
         return read_sheet(text, words.text, words.vocabulary)
     except Refusal as refusal:

@@ -86,13 +86,15 @@ def tags(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
 
 def plain(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
     """A thing with no rating. It must follow "add", a heading or other gear, or any slip would become one."""
-    name = rf"({QUOTED}|(?:\d+(?:x|ft|m)? )?[^\W\d][^\d,;:()+=\"]{{0,60}}?)"
+    name = rf"({QUOTED}|(?:\d+[a-z]{{0,2}} )?[^\s\d,;:()+=\".-][^\d,;:()+=\"]{{0,60}}?)"
     stands_alone = re.search(r"(?i)(?:^|[,;:.•&)]| and| -) ?$", items.text[max(0, items.at - 6) : items.at])
     if not (stands_alone and items.take(rf"{_ADD}{name}(?: ?\(([^()]*)\))?(?:{_ENDS}|(?= and ))")):
         return None
     name, tags = items.groups
     said = name.lower().split()
-    is_item = said[0] in _ITEM_WORDS or name.lower() in items.stats or re.search(r"(?i)\d ?-?(?:harm|armo)", tags)
+    if items.adding and name.lower() in ("none", "nothing"):
+        return lines
+    is_item = said[0] in _ITEM_WORDS or said[-1] in items.stats or re.search(r"(?i)\d ?-?(?:harm|armo)", tags)
     follows_gear = (lines.weapons or lines.gear or (tags and lines.stats)) and not lines.drops
     may_be_a_slip = misspelt(said[0], items.stats) or set(said) & {*items.stats, *_ITEM_WORDS, *_NO_THING}
     if not is_item and (items.adding or (follows_gear and not may_be_a_slip)):

@@ -53,7 +53,8 @@ def test_every_change_shows_the_old_value_and_the_new():
 
 
 @pytest.mark.parametrize(
-    "line", ["rope", "scope (+1harm)", "+1harm", "coool: high", "knife 2-harm, hrad", "drop ghost"]
+    "line",
+    ["rope", "scope (+1harm)", "+1harm", "coool: high", "knife 2-harm, hrad", "add rope, hilight hard", "drop ghost"],
 )
 def test_what_could_be_a_slip_is_asked_about(line):
     assert Seats().post("ana", f"sheet: {line}").refused

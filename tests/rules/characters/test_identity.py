@@ -19,6 +19,7 @@ def entangled():
     seats.post("ana", "single combat vs Dremmer with gang, pick 1, then end", 3, 3)
     seats.post("ana", "keep an eye out", 5, 5)
     seats.post("ana", "seize vs Raiders", 5, 5)
+    seats.mc("call Keeler: act under fire\ncall Bish: defend Keeler")
     return seats
 
 
