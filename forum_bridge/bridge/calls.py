@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from forum_bridge.forums import meter
+from forum_bridge.forums.transport import meter
 
 SLOW_SECONDS = 2
 MOST_OPEN = 8  # for each turn, with the slow calls counted. Spare calls have as many again

@@ -6,9 +6,10 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from forum_bridge.forums import http, registry
+from forum_bridge.forums import registry
 from forum_bridge.forums.addresses import forum_home, has_scheme
 from forum_bridge.forums.protocol import ForumError
+from forum_bridge.forums.transport import http
 
 SECONDS = 8.0
 MAX_BYTES = 1_000_000

@@ -101,9 +101,9 @@ def test_the_simulation_catches_a_sender_that_does_not_look(play, monkeypatch):
 def test_the_simulation_catches_a_sender_that_does_not_check_who_reads(play, monkeypatch):
     destination, first = Sender._destination, {}
 
-    def trusting(self, lane):
-        first[lane] = first.get(lane) or destination(self, lane)
-        return first[lane]
+    def trusting(self, address):
+        first[address] = first.get(address) or destination(self, address)
+        return first[address]
 
     monkeypatch.setattr(Sender, "_destination", trusting)
     assert play(CONFLICT, again=True, rates={"third person": 0.5})[1].overheard

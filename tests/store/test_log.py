@@ -51,7 +51,7 @@ def test_every_die_follows_from_the_seed_whose_hash_was_posted():
             assert value == int.from_bytes(draw[:4], "big") % event.fact.sides + 1
 
 
-def test_a_real_desk_makes_seeds_that_cannot_be_foreseen():
+def test_real_seeds_cannot_be_foreseen():
     hashes = set()
     for _ in range(2):
         board = playing()

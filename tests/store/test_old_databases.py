@@ -1,8 +1,8 @@
 """A database from any release opens whole, and its open conflict can be played out."""
 
 from forum_bridge.bridge import Dependencies
-from forum_bridge.bridge.referee.lookups import unprompted
 from forum_bridge.bridge.referee.unit_of_work import GameCache
+from forum_bridge.bridge.referee.world import unprompted
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.rules.decide import decide
 from forum_bridge.rules.model import commands as c

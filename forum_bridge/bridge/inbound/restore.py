@@ -17,8 +17,8 @@ from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.outbound import sending
 from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
-from forum_bridge.bridge.referee.lookups import unprompted
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
+from forum_bridge.bridge.referee.world import unprompted
 from forum_bridge.forums import Place, Post
 from forum_bridge.replies import reference, restoring
 from forum_bridge.rules.decide import happen

@@ -26,7 +26,7 @@ def game_of(work: UnitOfWork, thread_id: str) -> int | None:
     return found.game_id if found else None
 
 
-def seal(work: UnitOfWork, replies: ReplyBatch, context: Context, job: Job, *, by_staff: bool) -> Job:
+def seal(work: UnitOfWork, replies: ReplyBatch, rules_context: Context, job: Job, *, by_staff: bool) -> Job:
     """Take the thread out of its game, reveal its seeds and queue the summary. Returns the job's next state.
 
     A thread keeps the seeds of games that it has left. They give away the sealed dice of those games' dropped
@@ -38,46 +38,46 @@ def seal(work: UnitOfWork, replies: ReplyBatch, context: Context, job: Job, *, b
     if job.game_id and log.thread(tx, job.thread_id):
         revealed = []
         for seed in archives.seeds_of(tx, job.thread_id):
-            if seed.revealed or not (by_staff or context.author.id in work.game(seed.game_id).mcs):
+            if seed.revealed or not (by_staff or rules_context.author.id in work.game(seed.game_id).mcs):
                 continue
             rolls = archives.rolls(tx, seed)
             revealed.append(RevealedSeed(seed.hash, seed.secret.hex(), dice.digest(rolls), len(rolls)))
         step = partial(interruptions.close, thread=job.thread_id, seeds=tuple(revealed))
-        game, events = happen(work.game(job.game_id), context, step)
-        work.record(job.game_id, game, events, log.Origin(context.at))
+        game, events = happen(work.game(job.game_id), rules_context, step)
+        work.record(job.game_id, game, events, log.Origin(rules_context.at))
         replies.add_events(job.game_id, game, events)
     elif earlier is None:
         replies.add(Address("thread", job.thread_id), words.closed())
     return replace(job, stage="closing", locked=bool(earlier and earlier.locked))
 
 
-def run(post: PostContext, feedback: Feedback, command: c.Archive) -> None:
-    work, item = post.work, post.item
+def run(context: PostContext, feedback: Feedback, command: c.Archive) -> None:
+    work, item = context.work, context.item
     if not item.one_to_one:
         raise Refusal("Send that to me in a private message, with the thread's address.")
-    thread = post.lookups.forum_thread(command.url)
+    thread = context.world.forum_thread(command.url)
     game_id = game_of(work, thread.id)
-    staff = post.lookups.is_staff()
-    if post.author.id not in post.game(game_id).mcs and not staff:
+    staff = context.world.is_staff()
+    if context.author.id not in context.game(game_id).mcs and not staff:
         raise Refusal("Only forum staff, or the MC of that thread's game, can archive it or reopen it.")
     address = feedback.private_address(game_id)
     try:
         if command.reopen:
-            _reopen(post, thread, address)
+            _reopen(context, thread, address)
         else:
             job = Job(
-                thread.id, game_id, "asked", token=post.lookups.new_token(), address=address.key, name=item.author_name
+                thread.id, game_id, "asked", token=context.world.new_token(), address=address.key, name=item.author_name
             )
-            archives.add(work.tx, seal(work, post.replies, post.for_rules(game_id), job, by_staff=staff))
-            post.replies.add(address, words.begun(thread.url))
+            archives.add(work.tx, seal(work, context.replies, context.for_rules(game_id), job, by_staff=staff))
+            context.replies.add(address, words.begun(thread.url))
     except Refusal as refusal:
         # The way to clear it belongs to the thread's game, which may not be the one that this message was for.
         feedback.refuse(
-            game_id if post.author.id in post.game(game_id).mcs else None,
+            game_id if context.author.id in context.game(game_id).mcs else None,
             "archive" if not command.reopen else "unarchive",
             refusal,
         )
-    post.threads_changed()
+    context.threads_changed()
 
 
 def _unlock(thread_id: str, forum: Forum) -> bool:
@@ -85,19 +85,19 @@ def _unlock(thread_id: str, forum: Forum) -> bool:
     return True
 
 
-def _reopen(post: PostContext, thread: Thread, address: Address) -> None:
-    work, job = post.work, archives.closed_by(post.tx, thread.id)
+def _reopen(context: PostContext, thread: Thread, address: Address) -> None:
+    work, job = context.work, archives.closed_by(context.tx, thread.id)
     if job is None:
         raise Refusal("That thread is not one that I archived.")
     if job.stage in archives.UNDER_WAY:
         raise Refusal("I am still archiving that thread. Send this again when you have the links.")
     # Unlocking twice does no harm, so it can come before the transaction, and the reply finds the thread open.
-    if job.locked and not post.lookups.known("unlock", thread.id, partial(_unlock, thread.id)):
+    if job.locked and not context.world.known("unlock", thread.id, partial(_unlock, thread.id)):
         raise Refusal("The forum no longer lets my account unlock that thread. Ask the admin for that right.")
     archives.change(work.tx, job, stage="reopened")
     if job.game_id and log.thread(work.tx, thread.id) is None:
         step = partial(interruptions.reopen, thread=thread.id, url=thread.url)
-        game, events = happen(work.game(job.game_id), post.for_rules(job.game_id), step)
-        work.record(job.game_id, game, events, post.origin, post.item.id)
-        post.replies.add_events(job.game_id, game, events)
-    post.replies.add(address, words.reopened(thread.url, job.locked))
+        game, events = happen(work.game(job.game_id), context.for_rules(job.game_id), step)
+        work.record(job.game_id, game, events, context.origin, context.item.id)
+        context.replies.add_events(job.game_id, game, events)
+    context.replies.add(address, words.reopened(thread.url, job.locked))

@@ -6,8 +6,8 @@ from dataclasses import replace
 from forum_bridge.bridge import faults
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee import archive_commands
-from forum_bridge.bridge.referee.lookups import unprompted
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
+from forum_bridge.bridge.referee.world import unprompted
 from forum_bridge.rules import reminders
 from forum_bridge.rules.decide import happen
 from forum_bridge.rules.model.refusal import Refusal

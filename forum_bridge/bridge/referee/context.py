@@ -4,8 +4,8 @@ from typing import Literal
 
 from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
-from forum_bridge.bridge.referee.lookups import Answers, Lookups
 from forum_bridge.bridge.referee.unit_of_work import UnitOfWork
+from forum_bridge.bridge.referee.world import ForumAnswers, PostWorld
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context, Person
 from forum_bridge.store import inbox, log, places
@@ -15,14 +15,14 @@ from forum_bridge.store.inbox import Item
 class PostContext:
     """What an ordinary move does not need is looked up only when it is asked for."""
 
-    def __init__(self, work: UnitOfWork, item: Item, known: Answers) -> None:
+    def __init__(self, work: UnitOfWork, item: Item, known: ForumAnswers) -> None:
         self.work, self.deps, self.tx, self.item = work, work.deps, work.tx, item
-        self.lookups = Lookups(work, item, known)
+        self.world = PostWorld(work, item, known)
         self.in_thread = item.kind == "thread"
         self._games: dict[int, str] | None = None
         self._recent: inbox.Recent | None = None
         self.joined: log.GameThread | None = None
-        self.home: int | None = None  # the game of the thread, or of the conversation if the referee started it for one
+        self.home_game: int | None = None  # the thread's, or the one for which the referee started the conversation
         thread, conversation = None, None
         if self.in_thread:
             thread = item.place_id
@@ -35,13 +35,13 @@ class PostContext:
 
     def _find_thread(self) -> None:
         self.joined = log.thread(self.tx, self.item.place_id)
-        self.home = self.joined.game_id if self.joined else None
+        self.home_game = self.joined.game_id if self.joined else None
 
     def _find_conversation(self) -> Address:
         own = places.own_conversation(self.tx, self.item.place_id)
         if own is not None and own.account_id == self.item.author_id:
             # They need not be in the game yet: this may be the corrected line for a refused `join`.
-            self.home = self._if_live(own.game_id)
+            self.home_game = self._if_live(own.game_id)
             if own.current and self.item.one_to_one:
                 return Address("person", own.account_id, own.game_id)
         return Address("conversation", self.item.place_id)
@@ -57,8 +57,8 @@ class PostContext:
         """The names of the author's games."""
         if self._games is None:
             self._games = log.games_of(self.tx, self.author.id)
-            if self.home:
-                self._games.setdefault(self.home, self.game(self.home).name)
+            if self.home_game:
+                self._games.setdefault(self.home_game, self.game(self.home_game).name)
         return self._games
 
     @property
@@ -78,13 +78,13 @@ class PostContext:
         if self.in_thread:
             self._find_thread()
         else:
-            self.home = started or self._if_live(self.home)
+            self.home_game = started or self._if_live(self.home_game)
 
     def for_rules(self, game_id: int | None) -> Context:
-        item, self.lookups.game_id = self.item, game_id
+        item, self.world.game_id = self.item, game_id
         where: Literal["thread", "private", "group"] = (
             "thread" if self.in_thread else "private" if item.one_to_one else "group"
         )
         rulebook = self.deps.rulebooks.of(self.game(game_id))
         person = Person(item.author_id, item.author_name)
-        return Context(person, where, self.author.thread, item.url, item.due_at, rulebook, self.lookups)
+        return Context(person, where, self.author.thread, item.url, item.due_at, rulebook, self.world)

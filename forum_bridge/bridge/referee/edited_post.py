@@ -22,69 +22,73 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context, Person
 
 
-def new_commands(post: PostContext, feedback: Feedback, memory: edits.Memory, found: list[Written]) -> list[Written]:
+def new_commands(context: PostContext, feedback: Feedback, memory: edits.Memory, found: list[Written]) -> list[Written]:
     """Those that may run. Of the rest, the MC and the author are told."""
-    new, changes = edits.after_edit(memory, found, partial(_fit, post))
-    game = post.game(post.home)
+    new, changes = edits.after_edit(memory, found, partial(_fit, context))
+    game = context.game(context.home_game)
     for mc in game.mcs if changes else ():
-        told = [line for change in changes for line in _for_the_mc(post, change, Person(mc, game.accounts[mc]))]
-        heading = notices.post_changed(post.author.name, deleted=post.item.text is None)
-        post.replies.add(Address("person", mc, post.home), heading + told)
+        told = [line for change in changes for line in _for_the_mc(context, change, Person(mc, game.accounts[mc]))]
+        heading = notices.post_changed(context.author.name, deleted=context.item.text is None)
+        context.replies.add(Address("person", mc, context.home_game), heading + told)
     if held := [change.now.text for change in changes if change.now and not change.put_back]:
-        feedback.complain(feedback.private_address(post.home), notices.edit_changes_nothing(held))
+        feedback.complain(feedback.private_address(context.home_game), notices.edit_changes_nothing(held))
     return new
 
 
-def _read(post: PostContext, text: str) -> c.Command | None:
-    game = post.game(post.home)
-    words = routing.vocabulary(game, post.deps.rulebooks.of(game), post.author.id)
+def _read(context: PostContext, text: str) -> c.Command | None:
+    game = context.game(context.home_game)
+    words = routing.vocabulary(game, context.deps.rulebooks.of(game), context.author.id)
     try:
-        return read(routing.route(post, text)[1], words)
+        return read(routing.route(context, text)[1], words)
     except Refusal:
         return None
 
 
-def _accepted(game: Game, context: Context, command: c.Command) -> bool:
+def _accepted(game: Game, rules_context: Context, command: c.Command) -> bool:
     try:
-        decide(game, replace(context, world=Rehearsal(context.world)), command)
+        decide(game, replace(rules_context, world=Rehearsal(rules_context.world)), command)
     except Refusal:
         return False
     return True
 
 
-def _fit(post: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
+def _fit(context: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
     """Whether it would run, had those that are gone not run first."""
-    command = _read(post, written.text if written.tagged else f"pick {Line(written.text).rest}")
+    command = _read(context, written.text if written.tagged else f"pick {Line(written.text).rest}")
     refused = Fit.REFUSED if written.tagged and not written.may_be_story else Fit.STORY
     if isinstance(command, c.Show):
         return Fit.LOOKS
     if command is None:
         return refused
     # A changed `join` or `pick` is refused only because the first one ran.
-    if not isinstance(command, c.Act) and any(type(_read(post, each.key)) is type(command) for each in gone):
+    if not isinstance(command, c.Act) and any(type(_read(context, each.key)) is type(command) for each in gone):
         return Fit.PLAYS
-    game, numbers = post.game(post.home), {each.entry for each in gone}
+    game, numbers = context.game(context.home_game), {each.entry for each in gone}
     without = replace(
         game,
         entries={number: entry for number, entry in game.entries.items() if number not in numbers},
         questions={key: question for key, question in game.questions.items() if question.entry not in numbers},
     )
-    context = post.for_rules(post.home)
-    if not post.home or isinstance(command, c.Archive) or any(_accepted(g, context, command) for g in (game, without)):
+    rules_context = context.for_rules(context.home_game)
+    if (
+        not context.home_game
+        or isinstance(command, c.Archive)
+        or any(_accepted(g, rules_context, command) for g in (game, without))
+    ):
         return Fit.PLAYS
     return refused
 
 
-def _for_the_mc(post: PostContext, change: Change, mc: Person) -> Document:
+def _for_the_mc(context: PostContext, change: Change, mc: Person) -> Document:
     number = change.ran.entry
     if change.put_back:
         return notices.tag_put_back(number, change.ran.key)
-    context = replace(post.for_rules(post.home), author=mc, where="private", thread=None)
+    rules_context = replace(context.for_rules(context.home_game), author=mc, where="private", thread=None)
 
     def line(command: c.Command) -> str | None:
-        return write(command) if number and _accepted(post.game(post.home), context, command) else None
+        return write(command) if number and _accepted(context.game(context.home_game), rules_context, command) else None
 
     now = change.now.text if change.now else None
-    meant = _read(post, now) if now else None
+    meant = _read(context, now) if now else None
     redo = line(c.Redo(number, meant)) if isinstance(meant, c.Act) else None
     return notices.tag_changed(number, change.ran.key, now, redo, line(c.Undo(number)))

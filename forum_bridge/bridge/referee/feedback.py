@@ -16,29 +16,29 @@ MOST_REFUSALS = 20  # in an hour
 
 
 class Feedback:
-    def __init__(self, post: PostContext) -> None:
-        self.post, self.replies = post, post.replies
+    def __init__(self, context: PostContext) -> None:
+        self.context, self.replies = context, context.replies
         self.refusals = 0
         self._acknowledged: set[str] = set()
-        conversation = post.author.conversation
-        for game_id in filter(None, (post.home, conversation.game_id if conversation else None)):
+        conversation = context.author.conversation
+        for game_id in filter(None, (context.home_game, conversation.game_id if conversation else None)):
             self.shown(game_id)
 
     def shown(self, game_id: int | None) -> Game:
         """The game as it stands now, which is how the replies will show it."""
-        game = self.replies.games[game_id] = self.post.game(game_id) if game_id else Game(NO_GAME_TITLE)
+        game = self.replies.games[game_id] = self.context.game(game_id) if game_id else Game(NO_GAME_TITLE)
         return game
 
     def private_address(self, game_id: int | None, secret: bool = False) -> Address:
         """Where they wrote, if no one else can read it there; otherwise their own conversation for the game."""
-        return self.replies.address_of(self.post.author.id, game_id, secret or not self.post.item.one_to_one)
+        return self.replies.address_of(self.context.author.id, game_id, secret or not self.context.item.one_to_one)
 
     def acknowledge(self, game_id: int | None, reached: list[Address]) -> None:
         """Every command gets an answer that its author can see, and a private one gets it where it was sent.
 
         `reached` is where its events went. If a private "approve" only posts in the thread, the MC gets a link to that.
         """
-        own, here = Address("person", self.post.author.id, game_id), self.post.author.conversation
+        own, here = Address("person", self.context.author.id, game_id), self.context.author.conversation
         thread = next((address.target for address in reached if address.kind == "thread"), None)
         if here in reached or (here is None and (thread or own in reached)):
             return
@@ -54,31 +54,31 @@ class Feedback:
             self.replies.add(here or own, notice)
 
     def refuse(self, game_id: int | None, typed: str | None, refusal: Refusal) -> None:
-        post = self.post
-        if post.recent.refusals + self.refusals > MOST_REFUSALS:
+        context = self.context
+        if context.recent.refusals + self.refusals > MOST_REFUSALS:
             self.refusals += 1
             return
         unclear = isinstance(refusal, WhichGame)
         game_id, found = self._offer(refusal, refusal.games if isinstance(refusal, WhichGame) else [game_id])
         game, lines = self.shown(game_id), [found.line, *found.others]
         address = self.private_address(game_id, refusal.secret or found.secret)
-        self.replies.several_games = post.in_several_games
+        self.replies.several_games = context.in_several_games
         # A thread decides the game for what is posted in it, unless it has none yet.
         needs_name = (
-            unclear and post.in_thread if found.in_thread else unclear or self.replies.names_game(address, game_id)
+            unclear and context.in_thread if found.in_thread else unclear or self.replies.names_game(address, game_id)
         )
         if game_id and needs_name:
             lines = [f"in {spell(game.name)}: {line}" for line in lines]
         others: Document = [["Or ", Copy(line)] for line in lines[1:]]
         self.complain(address, [*notices.refusal(typed, refusal.cause, found.lead, lines[0]), *others])
-        if post.item.one_to_one:
+        if context.item.one_to_one:
             self.acknowledge(game_id, [address])
 
     def _offer(self, refusal: Refusal, game_ids: Sequence[int | None]) -> tuple[int | None, Offer]:
         """The first of these games that would accept the corrected line."""
         offers = []
         for game_id in game_ids:
-            found = offer(refusal, self.post.game(game_id), self.post.for_rules(game_id))
+            found = offer(refusal, self.context.game(game_id), self.context.for_rules(game_id))
             if found.corrects:
                 return game_id, found
             offers.append((game_id, found))
@@ -86,7 +86,7 @@ class Feedback:
 
     def complain(self, address: Address, notice: Document) -> None:
         """Send a notice that counts toward the limit on refusals."""
-        earlier = self.post.recent.refusals + self.refusals
+        earlier = self.context.recent.refusals + self.refusals
         self.refusals += 1
         if earlier <= MOST_REFUSALS:
             self.replies.add(address, notice if earlier < MOST_REFUSALS else notices.last_notice(MOST_REFUSALS))

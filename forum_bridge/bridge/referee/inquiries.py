@@ -8,7 +8,7 @@ from typing import Any
 from forum_bridge.bridge import faults
 from forum_bridge.bridge.calls import SLOW_SECONDS, Call, Calls
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.referee.lookups import UNANSWERED, Answers, AskTheForum
+from forum_bridge.bridge.referee.world import UNANSWERED, AskTheForum, ForumAnswers
 from forum_bridge.forums import Rejected
 from forum_bridge.store import log
 from forum_bridge.store.inbox import Item
@@ -26,7 +26,7 @@ class _Inquiry:
     item: Item
     in_new_thread: bool  # one with no game
     keeps_its_turn_until: float
-    answers: Answers = field(default_factory=dict)
+    answers: ForumAnswers = field(default_factory=dict)
     question: AskTheForum | None = None  # while it is open
     call: Call[Any] | None = None
     asked_at: float = 0
@@ -39,7 +39,7 @@ class Inquiries:
         self.deps, self._calls = deps, calls
         self._of: dict[int, _Inquiry] = {}
 
-    def answers(self, item: Item) -> Answers:
+    def answers(self, item: Item) -> ForumAnswers:
         return self._of[item.id].answers if item.id in self._of else {}
 
     def ask(self, item: Item, question: AskTheForum) -> None:

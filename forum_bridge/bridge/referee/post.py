@@ -26,10 +26,10 @@ _QUEUE = c.Show("queue")
 
 
 class PostHandler:
-    def __init__(self, post: PostContext) -> None:
-        self.post, self.item = post, post.item
-        self.feedback = Feedback(post)
-        self.memory = edits.Memory.load(post.item.memory)
+    def __init__(self, context: PostContext) -> None:
+        self.context, self.item = context, context.item
+        self.feedback = Feedback(context)
+        self.memory = edits.Memory.load(context.item.memory)
         self.commands = 0
         self.entries: list[int] = []
 
@@ -37,13 +37,13 @@ class PostHandler:
         try:
             self._read()
         except Refusal as refusal:  # of the post as a whole
-            self.feedback.refuse(self.post.home, None, refusal)
-        self.post.replies.several_games = self.post.in_several_games
-        self.post.replies.queue(self.post.tx)
-        inbox.finish(self.post.tx, self.item, self.memory.dump(), self.commands, self.feedback.refusals)
+            self.feedback.refuse(self.context.home_game, None, refusal)
+        self.context.replies.several_games = self.context.in_several_games
+        self.context.replies.queue(self.context.tx)
+        inbox.finish(self.context.tx, self.item, self.memory.dump(), self.commands, self.feedback.refusals)
 
     def _read(self) -> None:
-        item, deps, text = self.item, self.post.deps, self.item.text or ""
+        item, deps, text = self.item, self.context.deps, self.item.text or ""
         if _too_long(text):
             if item.one_to_one or tags.might_be_tagged(text, deps.config.tag):
                 raise Refusal("That is over my limit of 1 MB for a post, so none of it has run.")
@@ -54,23 +54,23 @@ class PostHandler:
             return
         self._check_count(found)
         if item.version:
-            found = edited_post.new_commands(self.post, self.feedback, self.memory, found)
+            found = edited_post.new_commands(self.context, self.feedback, self.memory, found)
         told = self._report_dead(dead)
-        if (count := self._count(found)) and self.post.recent.commands + count > MOST_A_MINUTE:
+        if (count := self._count(found)) and self.context.recent.commands + count > MOST_A_MINUTE:
             raise Refusal(f"That is over the limit of {MOST_A_MINUTE} commands a minute, so none of these has run.")
-        if self.post.joined and not item.version and item.text is not None:
+        if self.context.joined and not item.version and item.text is not None:
             self._close_say_where(found)
         talk = [written.text for written in found if not self._run(written)]
         if item.one_to_one and not self.commands and not told:
-            self.feedback.complain(self.feedback.private_address(self.post.home), notices.nothing_understood())
+            self.feedback.complain(self.feedback.private_address(self.context.home_game), notices.nothing_understood())
         elif item.one_to_one and talk:
-            self.post.replies.add(self.feedback.private_address(self.post.home), notices.lines_skipped(talk))
+            self.context.replies.add(self.feedback.private_address(self.context.home_game), notices.lines_skipped(talk))
 
     def _find(self, text: str) -> tuple[list[Written], tuple[bbcode.DeadTag, ...]]:
-        post, tag, syntax = self.post, self.post.deps.config.tag, self.post.deps.forum.dialect.syntax
-        if not post.home and post.in_thread:
+        context, tag, syntax = self.context, self.context.deps.config.tag, self.context.deps.forum.dialect.syntax
+        if not context.home_game and context.in_thread:
             return tags.find(text, tag, syntax, "none")
-        if post.in_thread:
+        if context.in_thread:
             waited_on = self.item.version or self._questions()
             found, dead = tags.find(text, tag, syntax, "short" if waited_on else "picks")
             found = [written for written in found if written.tagged or self._may_answer(written)]
@@ -79,11 +79,11 @@ class PostHandler:
         return [self._with_its_clauses(written) if written.body else written for written in found], dead
 
     def _words(self) -> Vocabulary:
-        game = self.post.game(self.post.home)
-        return routing.vocabulary(game, self.post.deps.rulebooks.of(game), self.item.author_id)
+        game = self.context.game(self.context.home_game)
+        return routing.vocabulary(game, self.context.deps.rulebooks.of(game), self.item.author_id)
 
     def _questions(self) -> list[Question]:
-        game = self.post.game(self.post.home)
+        game = self.context.game(self.context.home_game)
         asked = answers.open_to(game, self.item.author_id) if game.questions else []
         return [question for question in asked if question.options or question.kind == "session"]
 
@@ -96,7 +96,7 @@ class PostHandler:
 
     def _with_its_clauses(self, written: Written) -> Written:
         """The body of "[move=go aggro]vs Dremmer[/move]" is part of the command. Any other body is story."""
-        game = self.post.game(self.post.home)
+        game = self.context.game(self.context.home_game)
         joined = Written(f"{written.text} {written.body}", tagged=True)
         if self.memory.has_run(joined.key) or (
             not self.memory.has_run(written.key) and untagged.only_clauses(written.body, game, self._words())
@@ -108,9 +108,9 @@ class PostHandler:
         """False if the text turns out to be story, or talk."""
         known = len(self.entries)
         result = self._try(written)
-        if self.post.in_thread and result == "ran":
+        if self.context.in_thread and result == "ran":
             self.memory.note_run(written.key, self.entries[known] if len(self.entries) > known else 0)
-        elif self.post.in_thread:
+        elif self.context.in_thread:
             (self.memory.refused if result == "refused" else self.memory.idle).append(written.key)
         if result == "talk":
             return False
@@ -118,12 +118,12 @@ class PostHandler:
         return True
 
     def _try(self, written: Written) -> Literal["ran", "refused", "talk"]:
-        post, game_id, rest, ran = self.post, self.post.home, "", 0
+        context, game_id, rest, ran = self.context, self.context.home_game, "", 0
         try:
-            game_id, text = routing.route(post, written.text)
-            game = post.game(game_id)
-            words = routing.vocabulary(game, post.deps.rulebooks.of(game), self.item.author_id)
-            if post.in_thread and not written.tagged:
+            game_id, text = routing.route(context, written.text)
+            game = context.game(game_id)
+            words = routing.vocabulary(game, context.deps.rulebooks.of(game), self.item.author_id)
+            if context.in_thread and not written.tagged:
                 line = untagged.Line(text)
                 if (answer := line.answer(self._questions(), words)) is None:
                     return "talk"
@@ -133,15 +133,17 @@ class PostHandler:
             command, rest = read_first(text, words)
             while True:
                 if isinstance(command, c.Archive):
-                    archive_commands.run(post, self.feedback, command)
+                    archive_commands.run(context, self.feedback, command)
                 else:
-                    self._decide(routing.game_for(post, command, game_id, written.text, text), command)
+                    self._decide(routing.game_for(context, command, game_id, written.text, text), command)
                 if not rest:
                     break
                 text, rest, ran = rest, "", ran + 1
                 self.commands += 1
-                game = post.game(game_id)
-                command, rest = read_first(text, routing.vocabulary(game, post.deps.rulebooks.of(game), words.account))
+                game = context.game(game_id)
+                command, rest = read_first(
+                    text, routing.vocabulary(game, context.deps.rulebooks.of(game), words.account)
+                )
         except Refusal as refusal:
             if isinstance(refusal, NotACommand) and not ran and (written.may_be_story or not written.tagged):
                 return "talk"
@@ -151,35 +153,35 @@ class PostHandler:
         return "ran"
 
     def _decide(self, game_id: int | None, command: c.Command) -> None:
-        post, starts = self.post, isinstance(command, c.StartGame)
-        context = post.for_rules(game_id)
+        context, starts = self.context, isinstance(command, c.StartGame)
+        rules_context = context.for_rules(game_id)
         if game_id is None and not starts:  # a thread with no game hears nothing from the referee
-            context = replace(context, where="private")
-        game, events = decide(post.game(game_id), context, command)
+            rules_context = replace(rules_context, where="private")
+        game, events = decide(context.game(game_id), rules_context, command)
         if starts:
-            game_id = post.lookups.game_id = post.work.create(game.name)
+            game_id = context.world.game_id = context.work.create(game.name)
         if game_id:
-            post.work.record(game_id, game, events, post.origin, self.item.id)
+            context.work.record(game_id, game, events, context.origin, self.item.id)
         if any(isinstance(event.fact, e.ThreadSet | e.ThreadRemoved) for event in events):
-            post.threads_changed(game_id if starts else None)
+            context.threads_changed(game_id if starts else None)
         if not isinstance(command, c.Join | c.ChangeSheet | c.WriteNpc):  # these only release others' entries
             self.entries += [event.entry for event in events if isinstance(event.fact, e.Titled) and event.entry]
-        reached = post.replies.add_events(game_id, self.feedback.shown(game_id), events)
+        reached = context.replies.add_events(game_id, self.feedback.shown(game_id), events)
         self.feedback.acknowledge(game_id, reached)
-        if command == _QUEUE and (parked := outbox.counts(post.tx, game_id)["parked"]):
-            post.replies.add(Address("person", self.item.author_id, game_id), notices.parked_count(parked))
+        if command == _QUEUE and (parked := outbox.counts(context.tx, game_id)["parked"]):
+            context.replies.add(Address("person", self.item.author_id, game_id), notices.parked_count(parked))
 
     def _count(self, found: list[Written]) -> int:
         """In a thread, an untagged line is most likely story."""
-        return sum(written.tagged for written in found) if self.post.in_thread else len(found)
+        return sum(written.tagged for written in found) if self.context.in_thread else len(found)
 
     def _check_count(self, found: list[Written]) -> None:
-        what, most = ("post", MOST_IN_A_POST) if self.post.in_thread else ("message", MOST_IN_A_MESSAGE)
+        what, most = ("post", MOST_IN_A_POST) if self.context.in_thread else ("message", MOST_IN_A_MESSAGE)
         if self._count(found) > most:
             raise Refusal(f"A {what} can hold at most {most} commands, so none of these has run.")
 
     def _older_than_the_game(self) -> bool:
-        joined, item = self.post.joined, self.item
+        joined, item = self.context.joined, self.item
         at = item.posted_at if item.version else item.due_at  # which allows for a clock that was put back
         return bool(joined and item.id != joined.joined_by and (at, item.id) < (joined.joined_at, joined.joined_by))
 
@@ -203,23 +205,23 @@ class PostHandler:
                 if tag.cause != "misspelt" or not isinstance(refusal, NotACommand):  # "[love]" is only story
                     meant.append((tag, False))
         known, self.memory.trapped = self.memory.trapped, [tag.text[:80] for tag, _ in meant]
-        name, in_thread = self.post.deps.config.tag, self.post.in_thread
+        name, in_thread = self.context.deps.config.tag, self.context.in_thread
         for tag, reads in meant:
             if tag.text[:80] not in known:
                 notice = notices.dead_tag(tag, name, editable=in_thread, line=tag.text if reads else None)
-                self.feedback.complain(self.feedback.private_address(self.post.home), notice)
+                self.feedback.complain(self.feedback.private_address(self.context.home_game), notice)
         return bool(meant)
 
     def _close_say_where(self, found: list[Written]) -> None:
         """Someone who is asked to "say where" and posts again without saying has let it pass."""
-        post, game = self.post, self.post.game(self.post.home)
+        context, game = self.context, self.context.game(self.context.home_game)
         if (
-            post.home
+            context.home_game
             and any(q.kind == "say" for q in game.questions.values())
             and not any(written.says for written in found)
         ):
-            game, events = happen(game, post.for_rules(post.home), answers.pass_over)
-            self.post.work.record(post.home, game, events, post.origin)
+            game, events = happen(game, context.for_rules(context.home_game), answers.pass_over)
+            self.context.work.record(context.home_game, game, events, context.origin)
 
 
 def _too_long(text: str) -> bool:

@@ -32,53 +32,53 @@ def vocabulary(game: Game, rulebook: Rulebook, account: str) -> Vocabulary:
     return Vocabulary(rulebook, pcs, game.npcs, lists, game=game, account=account)
 
 
-def route(post: PostContext, text: str) -> tuple[int | None, str]:
+def route(context: PostContext, text: str) -> tuple[int | None, str]:
     """A command's game, if it is clear, and the rest of it: "in Dust: status" gives Dust's id and "status"."""
-    if post.in_thread:
-        return post.home, _without_game(post, text) if text[:3].lower() == "in " else text
-    games = post.games
+    if context.in_thread:
+        return context.home_game, _without_game(context, text) if text[:3].lower() == "in " else text
+    games = context.games
     named, command = split_game(text, games.values())
     if named is not None and games:
-        return _named(post, games, named, command), command
-    if post.home or len(games) == 1:
-        return post.home or next(iter(games)), text
-    return _waiting_on(post, games), text
+        return _named(context, games, named, command), command
+    if context.home_game or len(games) == 1:
+        return context.home_game or next(iter(games)), text
+    return _waiting_on(context, games), text
 
 
-def game_for(post: PostContext, command: c.Command, routed: int | None, typed: str, text: str) -> int | None:
+def game_for(context: PostContext, command: c.Command, routed: int | None, typed: str, text: str) -> int | None:
     """Mostly the game that `route` found. But "remove thread URL" is for that thread's game, wherever it was sent."""
     match command:
         case c.StartGame():
-            if len(_run_by(post)) >= MOST_GAMES:
+            if len(_run_by(context)) >= MOST_GAMES:
                 raise Refusal(f"One MC can run at most {MOST_GAMES} games. Archive one, or remove its threads.")
             return None
-        case c.AddMc(account) if post.author.id in post.game(routed).mcs and _runs_too_many(post, account):
+        case c.AddMc(account) if context.author.id in context.game(routed).mcs and _runs_too_many(context, account):
             raise Refusal(f"One MC can run at most {MOST_GAMES} games, and {account} runs that many.")
-        case c.RemoveThread(url) if joined := log.thread(post.tx, post.lookups.forum_thread(url).id):
+        case c.RemoveThread(url) if joined := log.thread(context.tx, context.world.forum_thread(url).id):
             return joined.game_id
-        case c.AddThread() if post.in_thread and not routed:
-            return _adopting(post, typed, text)
+        case c.AddThread() if context.in_thread and not routed:
+            return _adopting(context, typed, text)
         case c.Show("help" | "moves"):
             return routed
     if not routed:
-        raise _no_game(post, text)
+        raise _no_game(context, text)
     return routed
 
 
-def _runs_too_many(post: PostContext, typed: str) -> bool:
-    person = post.lookups.person(names.unquoted(typed).removeprefix("@"))
-    games = log.games_of(post.tx, person.id) if person else {}
-    return person is not None and sum(person.id in post.game(game_id).mcs for game_id in games) >= MOST_GAMES
+def _runs_too_many(context: PostContext, typed: str) -> bool:
+    person = context.world.person(names.unquoted(typed).removeprefix("@"))
+    games = log.games_of(context.tx, person.id) if person else {}
+    return person is not None and sum(person.id in context.game(game_id).mcs for game_id in games) >= MOST_GAMES
 
 
-def _without_game(post: PostContext, text: str) -> str:
+def _without_game(context: PostContext, text: str) -> str:
     """A line copied from a private message may name the thread's own game. No other can be played there."""
-    allowed = [post.game(post.home).name] if post.home else list(post.games.values())
+    allowed = [context.game(context.home_game).name] if context.home_game else list(context.games.values())
     named, command = split_game(text, allowed)
     return command if named and names.exact(names.unquoted(named), allowed) else text
 
 
-def _named(post: PostContext, games: dict[int, str], named: str, command: str) -> int:
+def _named(context: PostContext, games: dict[int, str], named: str, command: str) -> int:
     try:
         name = names.find(named, set(games.values()))
     except Refusal as refusal:  # a near miss, or the start of several names
@@ -87,29 +87,29 @@ def _named(post: PostContext, games: dict[int, str], named: str, command: str) -
     fits = [game_id for game_id in games if games[game_id] == name]
     if not fits:
         raise WhichGame(f"You are in no game called “{named}”.", command, games)
-    return post.home if post.home in fits else _waiting_on(post, fits) or fits[-1]
+    return context.home_game if context.home_game in fits else _waiting_on(context, fits) or fits[-1]
 
 
-def _waiting_on(post: PostContext, game_ids: Iterable[int]) -> int | None:
+def _waiting_on(context: PostContext, game_ids: Iterable[int]) -> int | None:
     def waits(game: Game) -> bool:
-        return any(post.author.id in game.addressees(question) for question in game.questions.values())
+        return any(context.author.id in game.addressees(question) for question in game.questions.values())
 
-    found = [game_id for game_id in game_ids if waits(post.game(game_id))]
+    found = [game_id for game_id in game_ids if waits(context.game(game_id))]
     return found[0] if len(found) == 1 else None
 
 
-def _run_by(post: PostContext) -> dict[int, str]:
+def _run_by(context: PostContext) -> dict[int, str]:
     """The live games of which they are an MC."""
-    return {game_id: name for game_id, name in post.games.items() if post.author.id in post.game(game_id).mcs}
+    return {game_id: name for game_id, name in context.games.items() if context.author.id in context.game(game_id).mcs}
 
 
-def _adopting(post: PostContext, typed: str, command: str) -> int:
+def _adopting(context: PostContext, typed: str, command: str) -> int:
     """The game for `add thread`, posted in a thread that has none."""
-    games = _run_by(post)
+    games = _run_by(context)
     if not games:
-        raise _no_game(post, command)
+        raise _no_game(context, command)
     if named := split_game(typed, games.values())[0]:
-        return _named(post, games, named, command)
+        return _named(context, games, named, command)
     if len(games) > 1:
         raise _which(games, command)
     return next(iter(games))
@@ -119,11 +119,11 @@ def _which(games: dict[int, str], command: str) -> WhichGame:
     return WhichGame(f"Which game: {names.listed(games.values(), 'or')}?", command, games)
 
 
-def _no_game(post: PostContext, command: str) -> Refusal:
-    if post.in_thread and archives.closed_by(post.tx, post.item.place_id):
+def _no_game(context: PostContext, command: str) -> Refusal:
+    if context.in_thread and archives.closed_by(context.tx, context.item.place_id):
         return Refusal("That thread is archived, and its dice are retired. The MC can reopen it with “unarchive”.")
-    if post.in_thread:
+    if context.in_thread:
         return Refusal("No game is played in that thread. Its starter can begin one with “start game” and a name.")
-    if post.games:
-        return _which(post.games, command)
+    if context.games:
+        return _which(context.games, command)
     return Refusal("You are in no game yet. Join one by posting in its thread.", "help join")

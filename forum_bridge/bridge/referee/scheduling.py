@@ -12,10 +12,10 @@ from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee import order
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.inquiries import Inquiries, NoAnswerYet
-from forum_bridge.bridge.referee.lookups import AskTheForum
 from forum_bridge.bridge.referee.order import Holds, Unread
 from forum_bridge.bridge.referee.post import PostHandler
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
+from forum_bridge.bridge.referee.world import AskTheForum
 from forum_bridge.replies import notices
 from forum_bridge.store import StoreUnavailable, Unreadable, inbox, log, places
 from forum_bridge.store.inbox import Item
@@ -71,7 +71,7 @@ class Referee:
         self.handled += 1
         if (refusals := handler.feedback.refusals) or handler.commands:
             entries = ",".join(map(str, dict.fromkeys(handler.entries))) or "-"
-            facts = (handler.post.lookups.game_id or 0, item.kind, item.place_id, item.post_id, entries, refusals)
+            facts = (handler.context.world.game_id or 0, item.kind, item.place_id, item.post_id, entries, refusals)
             logger.info("game=%s %s=%s post=%s entry=%s refused=%s", *facts)
 
     def _transact(self, item: Item) -> PostHandler:

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from forum_bridge.forums.bookmarks import Bookmarks
 from forum_bridge.forums.diagnosis import Finding
-from forum_bridge.forums.http import Answer
 from forum_bridge.forums.misago import changes, diagnosis, posts, shown
 from forum_bridge.forums.misago import shapes as shapes
 from forum_bridge.forums.misago.dialect import MISAGO
@@ -31,6 +30,7 @@ from forum_bridge.forums.protocol import (
 )
 from forum_bridge.forums.signed import signed_hints
 from forum_bridge.forums.text import PLAIN_TITLE, clean_title, could_be_name
+from forum_bridge.forums.transport.http import Answer
 from forum_bridge.markup import Dialect
 
 FLOOD_SECONDS = 3.0

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from time import monotonic
 from typing import TypeVar
 
-from forum_bridge.forums.http import Answer, Client
 from forum_bridge.forums.misago.shapes import Visitor
 from forum_bridge.forums.protocol import Account, KeyRefused, Rejected, TryLater
-from forum_bridge.forums.turns import Turns
+from forum_bridge.forums.transport.http import Answer, Client
+from forum_bridge.forums.transport.turns import Turns
 
 FIRST_PAUSE = 60.0
 LONGEST_PAUSE = 900.0

@@ -1,9 +1,9 @@
 """Calls to our MyBB plugin, and what each of its refusals means for the caller."""
 
-from forum_bridge.forums.http import Answer, Client, Shape
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.protocol import ForumError, KeyRefused, MaybeSent, Rejected, TryLater
-from forum_bridge.forums.turns import Turns
+from forum_bridge.forums.transport.http import Answer, Client, Shape
+from forum_bridge.forums.transport.turns import Turns
 
 ROUTE = "/misc.php?action=forum_bridge&call="
 _EXPLAINED = (503, 507)  # with these the plugin says why it did nothing

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from forum_bridge.forums.http import MAX_WAIT_SECONDS, Answer, Client
 from forum_bridge.forums.protocol import ForumError, KeyRefused, Rejected, TryLater
+from forum_bridge.forums.transport.http import MAX_WAIT_SECONDS, Answer, Client
 from forum_bridge.forums.xenforo.shapes import Error, Errors
 
 # The second is for a server with no URL rewriting.

@@ -4,7 +4,7 @@ import pytest
 import responses
 
 from forum_bridge.forums import TryLater
-from forum_bridge.forums.http import Client
+from forum_bridge.forums.transport.http import Client
 
 HOME = "https://forum.example"
 

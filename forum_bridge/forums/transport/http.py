@@ -21,8 +21,8 @@ from requests.cookies import RequestsCookieJar
 from requests.utils import get_netrc_auth
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, NewConnectionError, ProxyError
 
-from forum_bridge.forums import bodies, meter
 from forum_bridge.forums.protocol import ForumError, MaybeSent, TryLater
+from forum_bridge.forums.transport import bodies, meter
 
 DEFAULT_PAUSE = 10  # seconds, after a 429 that names none
 CONNECT_SECONDS = 10.0

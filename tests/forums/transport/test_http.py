@@ -13,7 +13,8 @@ import responses
 from pydantic import BaseModel
 from urllib3.exceptions import MaxRetryError, SSLError
 
-from forum_bridge.forums import ForumError, MaybeSent, TryLater, bodies, http
+from forum_bridge.forums import ForumError, MaybeSent, TryLater
+from forum_bridge.forums.transport import bodies, http
 
 HOME = "http://forum.example/board"
 KEY, TEXT = "the-key", "sealed words"

@@ -15,7 +15,7 @@ from forum_bridge.store import log, meta, outbox
 from forum_bridge.store.inbox import NOBODY, Item
 
 T = TypeVar("T")
-Answers = dict[tuple[str, str], Any]
+ForumAnswers = dict[tuple[str, str], Any]
 UNANSWERED = object()  # stands for an answer that the forum kept failing to give
 
 
@@ -37,10 +37,10 @@ def _thread(forum: Forum, thread_id: str | None) -> Thread | None:
         return None
 
 
-class Lookups:
+class PostWorld:
     """The rules' `World`. `answers` holds what the forum has said in earlier tries at this post."""
 
-    def __init__(self, work: UnitOfWork, item: Item, answers: Answers) -> None:
+    def __init__(self, work: UnitOfWork, item: Item, answers: ForumAnswers) -> None:
         self.work, self.item, self._answers = work, item, answers
         self.game_id: int | None = None  # the one that the rules are working on
         self._seeds_made = self._tokens_made = 0
@@ -118,6 +118,6 @@ class Lookups:
 
 def unprompted(work: UnitOfWork, game_id: int | None, label: str = "") -> Context:
     """For work that no post caused. `label` tells its new seeds from any others."""
-    lookups = Lookups(work, replace(NOBODY, post_id=label), {})
-    lookups.game_id = game_id
-    return Context(Person("", ""), "private", None, "", work.deps.forum_time(), work.deps.rulebooks.common, lookups)
+    world = PostWorld(work, replace(NOBODY, post_id=label), {})
+    world.game_id = game_id
+    return Context(Person("", ""), "private", None, "", work.deps.forum_time(), work.deps.rulebooks.common, world)

@@ -1,6 +1,6 @@
 import threading
 
-from forum_bridge.forums import turns
+from forum_bridge.forums.transport import turns
 
 
 def enter(shared, entered):
