@@ -4,10 +4,9 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
+from forum_bridge.built_in import built_in
 from forum_bridge.forums import Forum
 from forum_bridge.rules import dice
 from forum_bridge.rules.model import names
@@ -17,13 +16,6 @@ from forum_bridge.rules.rulebook.loading import extended
 from forum_bridge.store import Store
 
 MovesFile = tuple[str, str]  # its name and its text
-
-
-@cache
-def built_in() -> Rulebook:
-    return extended(
-        Rulebook(), files("forum_bridge.rules").joinpath("rulebook.toml").read_text("utf-8"), "rulebook.toml"
-    )
 
 
 def _extended(rulebook: Rulebook, sources: Iterable[MovesFile]) -> Rulebook:

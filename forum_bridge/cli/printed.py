@@ -4,7 +4,7 @@ import re
 
 import click
 
-from forum_bridge.bridge.dependencies import built_in
+from forum_bridge.built_in import built_in
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.printed.moves import checked_stats, moves_file
 

@@ -1,6 +1,6 @@
 """docs/moves.md, made from the rulebook."""
 
-from forum_bridge.bridge.dependencies import built_in
+from forum_bridge.built_in import built_in
 from forum_bridge.commands import write
 from forum_bridge.replies.manual import band_label, band_summary, example, listed_answers, listed_options, rolls_with
 

@@ -6,7 +6,7 @@ from typing import Literal, get_args, get_origin
 
 import pytest
 
-from forum_bridge.bridge.dependencies import built_in
+from forum_bridge.built_in import built_in
 from forum_bridge.replies.compose import compose, for_the_record
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.remarks import sentence

@@ -5,7 +5,7 @@ Keeler has a 3-harm shotgun and 1-armor; Dremmer has 3-harm and 1-armor. A bare 
 
 import pytest
 
-from forum_bridge.bridge.dependencies import built_in
+from forum_bridge.built_in import built_in
 from tests.table import Seats
 
 DICE = {"strong": (5, 5), "weak": (4, 4), "miss": (2, 2)}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forum_bridge.bridge.dependencies import built_in
+from forum_bridge.built_in import built_in
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.printed.moves import moves_file
 from forum_bridge.rules.printed.reading import read_move

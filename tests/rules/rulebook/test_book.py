@@ -1,4 +1,4 @@
-from forum_bridge.bridge.dependencies import built_in
+from forum_bridge.built_in import built_in
 from forum_bridge.rules.model.moves import Move
 from tests.table import Seats, offered
 
