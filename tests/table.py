@@ -20,7 +20,7 @@ def opening():
 
 def plain(markup):
     """A reply as a reader sees it, without its link and reference."""
-    text = re.sub(r" · \[url=[^\]]*\]post\[/url\]| · ref \w{7}", "", markup)
+    text = re.sub(r" \[(i|size)[^\]]*\]· (?:\[url=[^\]]*\]post\[/url\]|ref \w{7}| · )+\[/\1\]", "", markup)
     return re.sub(r"\[/?(?:b|plain|url|user)(?:=[^\]]*)?\]", "", text).replace("\u2060", "")
 
 

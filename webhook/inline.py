@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup, escape
 
-from forum_bridge.markup import Bold, Copy, Inline, Line, Link, Mention
+from forum_bridge.markup import Bold, Copy, Inline, Line, Link, Mention, Small
 
 
 def on_the_web(url: str) -> bool:
@@ -33,6 +33,8 @@ def _part(part: Inline, tag: str, kept: Mapping[str, str]) -> Markup:
             return Markup('<a href="{}">{}</a>').format(link(url, kept), text) if on_the_web(url) else escape(text)
         case Mention(_, name):
             return escape(name)
+        case Small():
+            return Markup()  # only a forum's posts have a link and a reference
         case Copy(command):
             return Markup('<code class="to-type">[{0}]{1}[/{0}]</code>').format(tag, command)
         case str():

@@ -78,7 +78,7 @@ def _waits(reader: Reader) -> Iterator[_Wait]:
             about=f"{title.who} · {rolls.subject(title, reader.rulebook)}" if title else "",
             url=title.url if title else "",
             since=question.asked_at,
-            menu=questions.menu(wait, listed_out=True) if question.kind in ("picks", "untenable") else [],
+            menu=questions.menu(wait) if question.kind in ("picks", "untenable") else [],
             lines=[reader.copy(command) for command in lines],
         )
 

@@ -29,6 +29,13 @@ class Copy:
     command: str
 
 
-Inline = str | Bold | Link | Mention | Copy
+@dataclass(frozen=True, slots=True)
+class Small:
+    """What is no part of the story, in the quietest type that the forum has."""
+
+    parts: tuple[str | Link, ...]
+
+
+Inline = str | Bold | Link | Mention | Copy | Small
 Line = list[Inline]  # an empty line is a gap between paragraphs
 Document = list[Line]

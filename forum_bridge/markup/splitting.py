@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from .document import Bold, Copy, Document, Inline, Line, Link, Mention
+from .document import Bold, Copy, Document, Inline, Line, Link, Mention, Small
 
 Measure = Callable[[Line], int]
 
@@ -53,6 +53,9 @@ def _cut_inline(inline: Inline, room: int, measure: Measure) -> Iterator[Inline]
     match inline:
         case Bold() | Link() if measure([replace(inline, text="*")]) <= room // 2:  # or a piece is mostly markup
             yield from _cut_text(inline.text, lambda text: replace(inline, text=text), room, measure)
+            return
+        case Small(parts):
+            yield from (piece for part in parts for piece in _cut_inline(part, room, measure))
             return
         case Bold(text) | str(text):
             pass

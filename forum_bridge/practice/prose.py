@@ -14,7 +14,7 @@ _OFFER = re.compile(r"\[plain\]\[move\](.*?)\[/move\]\[/plain\]")
 _OFFER_MARK = re.compile(r"<code>([0-9]+)</code>")
 _STYLE = re.compile(r'<(span|div) style="')
 _IMAGE = re.compile(r'<img src="([^"]*)"[^>]*>')
-_REFERENCE = re.compile(r"(?: · <a [^>]*>post</a>)? · ref [a-z2-9]{7}$")
+_REFERENCE = re.compile(r"<span [^>]*>((?:· <a [^>]*>post</a> )?· ref [a-z2-9]{7})</span>$")
 _HASH = re.compile(r"(?<= )[0-9a-f]{64}$")
 _OPTION = re.compile(r"[0-9]+ · <b>")
 
@@ -40,7 +40,7 @@ def ruling(text: str, home: str, member: str, offer: Callable[[str], Markup]) ->
 
     paragraphs = []
     for line in _OFFER.sub(set_aside, text).split("\n"):
-        html = _REFERENCE.sub(r"<small>\g<0></small>", str(story(line, home, member)))
+        html = _REFERENCE.sub(r"<small>\1</small>", str(story(line, home, member)))
         html = _OFFER_MARK.sub(lambda mark: offer(offered[int(mark[1])]), html)
         html = _HASH.sub(r'<small class="hash">\g<0></small>', html)
         paragraphs.append(f'<p class="option">{html}</p>' if _OPTION.match(html) else f"<p>{html}</p>")

@@ -1,6 +1,7 @@
 """Effects, hold and watches."""
 
 from forum_bridge.markup import Bold, Document, Line
+from forum_bridge.replies.options import option_lines
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Choice, FireOverwatch, SpendHold
@@ -69,8 +70,7 @@ def hold(effect: Effect, reader: Reader) -> Document:
     source = f" from {effect.reason}" if total < len(held) else ""
     assert effect.move is not None
     options = effect.move.options
-    menu = f", to spend on {listed((option.name for option in options), 'or')}" if options else ""
-    line: Line = [f"{effect.holder} has ", Bold(f"{total} hold"), source + menu]
+    line: Line = [f"{effect.holder} has ", Bold(f"{total} hold"), source]
     sheets = {sheet.name: sheet for sheet in reader.view.sheets if sheet.in_play}
     ally = next((name for name in sheets if name != effect.holder), None)
     usable = [option for option in options if ally or not option.needs_ally]
@@ -81,7 +81,9 @@ def hold(effect: Effect, reader: Reader) -> Document:
         option = min(usable, key=lambda option: option.needs_enemy and not reader.view.npcs)
         enemy = reader.some_enemy() if option.needs_enemy else None
         choices.append(Choice(typed(option, options), ally if option.needs_ally else None, enemy))
-    return [[*line, ". For example ", reader.copy(SpendHold(tuple(choices), reader.speaker(effect.holder)))]]
+    example = reader.copy(SpendHold(tuple(choices), reader.speaker(effect.holder)))
+    menu = option_lines(options, people={"who": effect.holder})
+    return [[*line, ", to spend on these:" if menu else "."], *menu, ["For example ", example]]
 
 
 def watched(fact: e.Watched, reader: Reader) -> Line:

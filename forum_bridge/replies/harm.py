@@ -3,6 +3,7 @@
 from forum_bridge.markup import Bold, Line
 from forum_bridge.replies.sheets import value
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.names import may_be_plural
 from forum_bridge.rules.model.state import Blow
 
 
@@ -17,15 +18,16 @@ def arithmetic(blow: Blow) -> str:
     return text
 
 
-def _blow(blow: Blow, verb: str) -> Line:
+def _blow(blow: Blow, lead: str) -> Line:
+    """`lead` goes before the amount, like "Keeler suffers"."""
     if not blow.terms:
-        adjusted: Line = [f", and {verb} ", Bold(str(blow.amount)), " (adjusted by the MC)"] if blow.adjusted else []
-        return [f"{blow.target} is ", Bold("stunned"), f" ({blow.weapon.name}, s-harm)", *adjusted]
-    return [f"{blow.target} {verb} ", Bold(str(blow.amount)), f" ({arithmetic(blow)})"]
+        adjusted: Line = [f". {lead} ", Bold(str(blow.amount)), " (adjusted by the MC)"] if blow.adjusted else []
+        return [Bold("Stunned"), f": {blow.target} ({blow.weapon.name}, s-harm)", *adjusted]
+    return [f"{lead} ", Bold(str(blow.amount)), f" ({arithmetic(blow)})"]
 
 
 def proposed(blow: Blow) -> Line:
-    return [*_blow(blow, "would suffer"), "."]
+    return [*_blow(blow, f"{blow.target} would suffer"), "."]
 
 
 def clock(left: int, most: int) -> Line:
@@ -34,22 +36,30 @@ def clock(left: int, most: int) -> Line:
 
 def harmed(fact: e.Harmed) -> Line:
     lead: Line
+    one = fact.most is not None or not may_be_plural(fact.name)
+    suffers = f"{fact.name} suffers" if one else f"Harm to {fact.name}:"
     if fact.blow and fact.cause == "adjust":
-        lead = [f"Adjusted by the MC: {fact.name} suffers ", Bold(str(fact.blow.amount)), f", not {fact.was}"]
+        lead = [f"Adjusted by the MC. {suffers} ", Bold(str(fact.blow.amount)), f", not {fact.was}"]
     elif fact.blow:
-        lead = _blow(fact.blow, "suffers")
+        lead = _blow(fact.blow, suffers)
     elif fact.cause == "heal":
-        lead = [f"{fact.name} heals ", Bold(str(-fact.change))]
+        lead = [f"{fact.name} heals " if one else f"Healing for {fact.name}: ", Bold(str(-fact.change))]
     elif fact.cause == "comeback":
         lead = [f"{fact.name} comes back"]
     elif fact.most is None:
-        return [f"{fact.name} is back to {fact.now} harm taken."]
+        return [f"{fact.name}{' is' if one else ':'} back to {fact.now} harm taken."]
     elif fact.cause == "undo":
         return [f"{fact.name} is back to ", *clock(fact.now, fact.most), "."]
     else:
         was = f" (it was {fact.now + fact.change})" if fact.change else ""
         return [f"{fact.name}: ", *clock(fact.now, fact.most), f"{was}."]
-    return [*lead, f", {fact.now} in all."] if fact.most is None else [*lead, ". ", *clock(fact.now, fact.most), "."]
+    # A PC's Harm counts down and an NPC's up, so both are also given the same way: as harm taken.
+    taken = fact.now if fact.most is None else fact.most - fact.now
+    if fact.blow and taken != fact.change:
+        lead.append(f", {taken} harm taken in all")
+    elif not fact.blow and fact.most is None:
+        lead.append(f", down to {taken} harm taken")
+    return [*lead, "."] if fact.most is None else [*lead, ". ", *clock(fact.now, fact.most), "."]
 
 
 def status(fact: e.StatusSet) -> Line:
@@ -57,7 +67,9 @@ def status(fact: e.StatusSet) -> Line:
         case "untenable":
             return [Bold(f"{fact.name}'s life is untenable.")]
         case "active":
-            return [f"{fact.name} is {'no longer untenable' if fact.was == 'untenable' else 'back in play'}."]
+            return [
+                f"{fact.name} is no longer untenable." if fact.was == "untenable" else f"Back in play: {fact.name}."
+            ]
         case "dead":
             return [Bold(f"{fact.name} dies."), " Their player can join with a new character."]
         case "retired":

@@ -23,7 +23,7 @@ def made(offer: Offer, reader: Reader) -> Document:
     standing = next((each for each in reader.view.offers if each.offer.entry == offer.entry), None)
     if standing is None:
         return []
-    people = [Mention(person.id, person.name) if person.id != reader.account else "You" for person in standing.people]
+    people = [Mention(person.id, person.name) if person.id != reader.you else "You" for person in standing.people]
     lead: Line = [*joined([*people], last=" or "), f" {may(standing.offer)}:"]
     return [lead, *menu(offer), ["For example ", reader.copy(standing.line)]]
 
@@ -33,7 +33,7 @@ def standing(reader: Reader, asker: str | None) -> Document:
     lines: Document = []
     for each in reader.view.offers:
         offer, accounts = each.offer, [person.id for person in each.people]
-        who = "you" if reader.account in accounts else listed((person.name for person in each.people), "or")
+        who = "you" if reader.you in accounts else listed((person.name for person in each.people), "or")
         line: Line = [f"#{offer.entry} {offer.title.what}: {who} {may(offer)}"]
         line.append(f" ({' · '.join(option.name for option in offer.options)}).")
         if asker in accounts or reader.account in accounts:

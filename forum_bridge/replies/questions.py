@@ -2,25 +2,21 @@
 
 from forum_bridge.markup import Document, Inline, Line, Mention
 from forum_bridge.replies.campaign import sessions
-from forum_bridge.replies.options import explained, option_lines, people_in
+from forum_bridge.replies.options import option_lines, people_in
 from forum_bridge.replies.reader import Reader, joined
 from forum_bridge.rules.model.commands import Adjust, Reject
 from forum_bridge.rules.model.events import Proposed
-from forum_bridge.rules.model.moves import typed
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import Question
 from forum_bridge.rules.view import Waiting
 
 
-def menu(wait: Waiting, listed_out: bool) -> Document:
+def menu(wait: Waiting) -> Document:
     question = wait.question
     people = people_in(wait.title, question.character)
     if question.kind == "untenable":
         people = {"who": question.character}
-    if listed_out:
-        return option_lines(question.options, question.have, people)
-    left = [(number, option) for number, option in enumerate(question.options, 1) if option.name not in question.have]
-    return [[" · ".join(f"{n}) {option.name} ({explained(option, people)})".removesuffix(" ()") for n, option in left)]]
+    return option_lines(question.options, question.have, people)
 
 
 def need(question: Question) -> str:
@@ -60,7 +56,7 @@ def asked(waits: list[Waiting], reader: Reader) -> Document:
 
 
 def _people(wait: Waiting, reader: Reader) -> list[Inline]:
-    if any(person.id == reader.account for person in wait.people):
+    if any(person.id == reader.you for person in wait.people):
         return ["you"]
     return [Mention(person.id, person.name) for person in wait.people]
 
@@ -68,7 +64,7 @@ def _people(wait: Waiting, reader: Reader) -> list[Inline]:
 def _asked(wait: Waiting, reader: Reader) -> Document:
     question, people = wait.question, _people(wait, reader)
     you = people == ["you"]
-    private = reader.account is not None
+    private = reader.you is not None
 
     def next_is(verb: str, rest: str) -> Line:
         return ["Next, ", *joined(people, last=" or "), f" {verb}{'' if you else 's'}{rest}"]
@@ -79,16 +75,15 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
             count = f" {question.count}{f' more, besides {listed(question.have)}' if question.have else ' of these'}:"
             return [
                 next_is("pick", count),
-                *menu(wait, private),
+                *menu(wait),
                 ["Reply here, for example " if question.sealed else "For example ", *lines],
             ]
         case "given":
             whose = f"for {question.character}" if question.character else "for them"
             why = f"The other side missed, so {question.character} gets a further pick. " if question.sealed else ""
-            if question.count == 1 and all(typed(each, question.options) == each.name for each in question.options):
-                return [[why, *next_is("pick", f" 1 {whose}: "), *lines]]
+            last: Line = ["Send ", *lines] if len(wait.lines) == 2 else ["For example ", reader.copy(wait.lines[0])]
             lead = [why, *next_is("pick", f" {question.count} {whose}:")]
-            return [lead, *option_lines(question.options, question.have), ["For example ", reader.copy(wait.lines[0])]]
+            return [lead, *option_lines(question.options, question.have), last]
         case "session":
             return sessions.asked([wait], reader)
         case "invite":
@@ -110,7 +105,7 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
             return [["Send ", *lines, *_other_rulings(question.entry, reader)]]
         case "untenable":
             lead = next_is("say", f" what becomes of {question.character}, unless the MC heals them first:")
-            return [lead, *menu(wait, private), ["Send ", *lines]]
+            return [lead, *menu(wait), ["Send ", *lines]]
         case _:
             return [[*next_is("send", f", for {question.character}, "), *lines]]
 
@@ -125,7 +120,7 @@ def _invitation(wait: Waiting, reader: Reader) -> Document:
     others = [move.name for move in seizing if move.options != question.options]
     lines: Document = [
         [f"{lead} Put these in your order of preference; I roll, and take as many as the roll allows."],
-        *menu(wait, True),
+        *menu(wait),
         ["Reply here, for example ", reader.copy(ranking)],
         ["Or see your roll first with ", reader.copy(contest), " or give in with ", reader.copy(give_way)],
     ]

@@ -19,6 +19,7 @@ class Reader:
     game: str | None = None  # set where a line to copy must name its game
     prompts: bool = True  # False for a record, which offers nothing to copy
     site: str | None = None  # PUBLIC_URL
+    asker: str | None = None  # whose private message is answered where it was sent
 
     @cached_property
     def view(self) -> View:
@@ -27,6 +28,11 @@ class Reader:
     @property
     def page(self) -> str | None:
         return f"{self.site}/table/{self.view.page}" if self.site and self.view.page else None
+
+    @property
+    def you(self) -> str | None:
+        """Who is spoken to as "you". That gives them no secrets."""
+        return self.account or self.asker
 
     def copy(self, command: Command) -> Copy:
         return Copy(f"in {spell(self.game)}: {write(command)}" if self.game else write(command))

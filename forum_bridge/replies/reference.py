@@ -2,9 +2,9 @@
 
 import re
 
-from forum_bridge.markup import Bold, Copy, Document, Inline, Line, Link, Mention
+from forum_bridge.markup import Bold, Copy, Document, Inline, Line, Link, Mention, Small
 
-ROOM = 24  # characters to leave for it in each part
+ROOM = 36  # characters to leave for it in each part
 _LETTERS, _DIGITS = "abcdefghjkmnpqrstuvwxyz", "23456789"
 _SHAPE = "[a-z][2-9][a-z2-9]{5}"
 _REFERENCE = re.compile(rf"\bref ({_SHAPE})\b")
@@ -39,14 +39,20 @@ def _defused(part: Inline) -> Inline:
 
 def linked(document: Document, url: str) -> Document:
     """The document, with a link to the post that it answers."""
-    return [[*_unstopped(document[0]), " · ", Link("post", url)], *document[1:]] if url else document
+    return [_with_small_print(document[0], Link("post", url)), *document[1:]] if url else document
 
 
-def _unstopped(line: Line) -> Line:
+def _with_small_print(line: Line, part: str | Link) -> Line:
     """A line that goes on needs no full stop."""
-    return [*line[:-1], line[-1].removesuffix(".")] if line and isinstance(line[-1], str) else line
+    match line:
+        case [*start, Small(parts)]:
+            return [*start, Small((*parts, " · ", part))]
+        case [*start, str(last)]:
+            return [*start, f"{last.removesuffix('.')} ", Small(("· ", part))]
+        case _:
+            return [*line, " ", Small(("· ", part))]
 
 
 def stamped(document: Document, reference: str) -> Document:
     first, *rest = ([_defused(part) for part in line] for line in document)
-    return [[*_unstopped(first), f" · ref {reference}"], *rest]
+    return [_with_small_print(first, f"ref {reference}"), *rest]

@@ -35,11 +35,11 @@ _OF_GAME: dict[r.GameNews, str] = {
 _OF_CHARACTER: dict[r.CharacterNews, str] = {
     "sheet unchanged": "{name}'s sheet says that already.",
     "new playbook": "{name} takes a new playbook. The sheet stands until it is changed with “sheet”.",
-    "cleared": "{name} has no hold or effects now.",
+    "cleared": "No hold or effects are left on {name}.",
     "answered by mc": "The MC answers for {name}.",
     "yielded": "{name} yields. " + _NO_EXCHANGE,
     "yielded by mc": "{name} yields (the MC's call). " + _NO_EXCHANGE,
-    "fights on after all": "{name} fights on after all. " + _AGAIN,
+    "fights on after all": "{name} will fight on after all. " + _AGAIN,
     "enemy named": "The enemy is now {name}. The move is not finished yet.",
     "enemy named, redone": "The MC names the enemy: {name}. The dice stand.",
     "never untenable": "{name}'s life was not untenable after all, so what they picked then is taken back.",
@@ -51,8 +51,8 @@ _OF_CHARACTER: dict[r.CharacterNews, str] = {
 _CHOSE = {
     "further pick": "Your further pick is {options}.",
     "sealed ending": "Sealed: {name} picks {options}.",
-    "first ending": "{name} picks {options}. The other side has yet to answer.",
-    "split": "{name} chooses to {options}.",
+    "first ending": "The answer from {name}: {options}. The other side has yet to answer.",
+    "split": "{name} will {options}.",
     "answer": "The answer from {name}: {options}.",
     "watch": "Picked for this watch: {options}.",
 }
@@ -89,11 +89,11 @@ def sentence(remark: r.Remark) -> str:
         case r.RuleSet():
             return _rule(remark)
         case r.Cleared(name, what):
-            return f"{name} is clear of “{what}”."
+            return f"Cleared from {name}: {what}."
         case r.RoleGiven(role, member, of):
             return f"{member} is now an MC of {of}." if role == "mc" else f"{member} now plays {of}."
         case r.EndingsDiffer(ends, fights_on):
-            return f"{ends} would end it, but {fights_on} fights on."
+            return f"{ends} would end it, but {fights_on} will fight on."
         case r.SaidWhere(speaker, text):
             return f"{speaker or 'The MC'} says where: {text}"
         case r.Verdict():

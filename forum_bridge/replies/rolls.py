@@ -4,7 +4,7 @@ from forum_bridge.markup import Bold, Line
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Redo
-from forum_bridge.rules.model.names import listed, signed
+from forum_bridge.rules.model.names import listed, may_be_plural, signed
 from forum_bridge.rules.model.state import Pick, Roll, Title
 from forum_bridge.rules.rulebook import Rulebook
 
@@ -55,7 +55,7 @@ def picked(fact: e.Picked, after_roll: bool) -> str:
         return f"The MC picks {picks}" + ("." if after_roll else f" for {fact.character}.")
     if fact.by:
         why = f"On {fact.character}'s miss, " if fact.roll and fact.roll.band == "miss" else ""
-        return f"{why}{fact.by} picks {picks}."
+        return f"{why}{fact.by} {'picked' if may_be_plural(fact.by) else 'picks'} {picks}."
     if after_roll:
         return f"Picks {picks}."
     return f"{fact.character}{f' ({result(fact.roll)})' if fact.roll else ''} picks {picks}."

@@ -123,7 +123,8 @@ def _waiting(reader: Reader, asker: str | None) -> Document:
     ]
     for wait in view.waiting:
         mine = any(person.id == reader.account for person in wait.people)
-        who = "you" if mine else listed((person.name for person in wait.people), "or")
+        is_you = any(person.id == reader.you for person in wait.people)
+        who = "you" if is_you else listed((person.name for person in wait.people), "or")
         line: Line = [f"#{wait.question.entry} waits for {who} {questions.need(wait.question)}"]
         theirs = any(person.id == asker for person in wait.people) and wait.question.kind not in ("enemy", "approval")
         lines.append([*line, ": ", *questions.short(wait, reader)] if mine or theirs else [*line, "."])

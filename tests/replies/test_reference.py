@@ -1,3 +1,8 @@
+import pytest
+
+from forum_bridge.forums.misago.dialect import MISAGO
+from forum_bridge.forums.mybb.dialect import MYBB
+from forum_bridge.forums.xenforo.dialect import XENFORO
 from forum_bridge.replies import reference
 from tests.table import Seats
 
@@ -14,3 +19,14 @@ def test_every_reference_can_be_found_again():
     for byte in range(256):
         ref = reference.from_bytes(bytes([byte]) * 32)
         assert reference.find(f"Dice · ref {ref}\nmore") == [ref]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "opening", "closing"),
+    [(XENFORO, "[size=1]", "[/size]"), (MYBB, "[size=x-small]", "[/size]"), (MISAGO, "[i]", "[/i]")],
+)
+def test_the_link_and_the_reference_are_small_print_that_the_sender_finds(dialect, opening, closing):
+    text = dialect.render(reference.stamped(reference.linked([["Done."]], "https://a.example/1"), "k4tqm2x"), "move")
+    assert text == f"Done {opening}· [url=https://a.example/1]post[/url] · ref k4tqm2x{closing}"
+    assert reference.find(text) == ["k4tqm2x"]
+    assert len(dialect.render(reference.stamped([["Done"]], "k4tqm2x"), "move")) <= len("Done") + reference.ROOM

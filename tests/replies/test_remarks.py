@@ -51,7 +51,7 @@ def test_every_remark_has_words_and_can_be_stored(kind):
 @pytest.mark.parametrize(
     ("remark", "words"),
     [
-        (r.OfCharacter("cleared", "{name} {0}"), "{name} {0} has no hold or effects now."),
+        (r.OfCharacter("cleared", "{name} {0}"), "No hold or effects are left on {name} {0}."),
         (
             r.SheetChanged(KEELER, replace(KEELER, armor=2), by_mc=True),
             "Keeler's sheet (changed by the MC): armor 0 → 2.",

@@ -61,7 +61,7 @@ def test_the_forecast_is_in_the_referees_words():
     assert bands(written)[0][-1] == "Then it waits for ana to pick 1 more for Keeler."
     assert bands(written)[1][:3] == [
         "Keeler picks terrible harm and control.",
-        "Dremmer suffers 2 (knife 2 − armor 1 + terrible harm 1), 3 in all.",
+        "Dremmer suffers 2 (knife 2 − armor 1 + terrible harm 1), 3 harm taken in all.",
         "Keeler suffers 2 (Dremmer 3 − armor 1). Harm 4 of 6 left.",
     ]
 

@@ -106,7 +106,8 @@ class ReplyBatch:
                 account = address.target if address.kind == "person" else None
                 named = game.name if self.names_game(address, piece.game_id) else None
                 rulebook, site = self.deps.rulebooks.of(game), self.deps.config.public_url
-                reader = Reader(partial(view, game, account), rulebook, account, named, site=site)
+                asker = self.author.id if self.author and address == self.author.conversation else None
+                reader = Reader(partial(view, game, account), rulebook, account, named, site=site, asker=asker)
                 piece = compose(piece.events, reader, self.author.id if self.author else None)
             if document and piece:
                 document.append([])  # a blank line

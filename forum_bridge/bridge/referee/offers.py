@@ -81,9 +81,14 @@ def offer(refusal: Refusal, game: Game, context: Context) -> Offer:
         return _worded([each for each in found if not each.example] or found[:1], context)
     for wait in view(game, context.author.id).waiting:
         if context.author in wait.people:
+            # Where each line is one of a few choices, to show only the first would be to urge it.
+            is_choice = wait.question.kind in ("untenable", "ending", "split")
+            lead = "Send" if is_choice else "Post this in the thread:" if wait.question.called else "For example"
             return Offer(
-                f"#{wait.question.entry} is waiting for you. For example",
+                f"#{wait.question.entry} is waiting for you. {lead}",
                 write(wait.lines[0]),
+                others=tuple(map(write, wait.lines[1:])) if is_choice else (),
+                in_thread=wait.question.kind == "call",
                 secret=wait.question.sealed,
                 corrects=False,
             )

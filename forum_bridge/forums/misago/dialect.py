@@ -3,7 +3,7 @@
 import re
 
 from forum_bridge import bbcode
-from forum_bridge.markup import Bold, Copy, Dialect, Line, Link, Mention
+from forum_bridge.markup import Bold, Copy, Dialect, Line, Link, Mention, Small
 from forum_bridge.markup.text import JOINER, address, defuse_tags, join_strings, one_line, tidy
 
 # "(" makes a link after a closing tag, and an image after "!".
@@ -43,6 +43,8 @@ def _write_line(line: Line, tag: str) -> str:
                 piece = "@" + inline.name.replace("_", "&#95;")
             case Mention():  # no account has such a name, and its first word might be someone else's
                 piece = _escape(f"@{JOINER}{one_line(inline.name)}")
+            case Small():
+                piece = f"[i]{_write_line(list(inline.parts), tag)}[/i]"  # Misago has one size of type
             case Copy():
                 command = _PASTED.sub(_with_joiner, defuse_tags(one_line(inline.command))).replace("`", "\\`")
                 piece = _escape(f"[{tag}]{command}[/{tag}]")

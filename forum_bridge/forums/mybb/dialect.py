@@ -3,7 +3,7 @@
 import re
 
 from forum_bridge import bbcode
-from forum_bridge.markup import Bold, Copy, Dialect, Line, Link, Mention
+from forum_bridge.markup import Bold, Copy, Dialect, Line, Link, Mention, Small
 from forum_bridge.markup.text import JOINER, address, defuse_tags, join_strings, one_line, tidy
 
 # Tags and entities; /me and /slap; (c), (r) and (tm); and what would make a bare address a link.
@@ -28,6 +28,8 @@ def _write_line(line: Line, tag: str) -> str:
                 pieces.append(f"[url={address(inline.url) or '#'}]{_escape(one_line(inline.text or inline.url))}[/url]")
             case Mention():
                 pieces.append(_escape(f"@{one_line(inline.name)}"))
+            case Small():
+                pieces.append(f"[size=x-small]{_write_line(list(inline.parts), tag)}[/size]")
             case Copy():
                 command = _ENTITY.sub(f"&{JOINER}", defuse_tags(one_line(inline.command)))
                 pieces.append(_escape(f"[{tag}]{command}[/{tag}]"))

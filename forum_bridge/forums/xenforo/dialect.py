@@ -3,7 +3,7 @@
 import re
 
 from forum_bridge import bbcode
-from forum_bridge.markup import Bold, Copy, Dialect, Line, Link, Mention
+from forum_bridge.markup import Bold, Copy, Dialect, Line, Link, Mention, Small
 from forum_bridge.markup.text import address, defuse_tags, join_strings, one_line, tidy
 
 # Only a bracket itself goes inside [plain], never the tag after it, so no text can end the [plain] early.
@@ -40,6 +40,8 @@ def _write_line(line: Line, tag: str) -> str:
                 pieces.append(f"[url={address(inline.url) or '#'}]{label}[/url]")
             case Mention():
                 pieces.append(f"[user={address(inline.account_id)}]@{defuse_tags(one_line(inline.name))}[/user]")
+            case Small():
+                pieces.append(f"[size=1]{_write_line(list(inline.parts), tag)}[/size]")
             case Copy():
                 pieces.append(f"[plain][{tag}]{defuse_tags(one_line(inline.command))}[/{tag}][/plain]")
     return "".join(pieces)

@@ -37,7 +37,7 @@ def asked(waits: Sequence[Waiting], reader: Reader) -> Document:
     ]
     for wait in waits:
         player = wait.people[0]
-        who: Inline = "You" if player.id == reader.account else Mention(player.id, player.name)
+        who: Inline = "You" if player.id == reader.you else Mention(player.id, player.name)
         lines.append([who, f", for {wait.question.character}: for example ", *reader.either(wait.lines)])
     return lines
 

@@ -136,7 +136,8 @@ def present(game: Game, typed: str, by_mc: bool = False) -> str:
     name = anyone(game, typed, by_mc)
     if (figure := game.figure(name)) and figure.status not in ("active", "untenable"):
         back = " The MC can bring them back with “npc”." if isinstance(figure, Npc) else ""
-        raise Refusal(f"{typed if name in unseen(game) else name} is {figure.status}.{back}")
+        name = typed if name in unseen(game) else name
+        raise Refusal(f"Out of the fight: {name}.{back}" if back else f"{name} is {figure.status}.")
     return name
 
 

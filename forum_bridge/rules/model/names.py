@@ -102,6 +102,11 @@ def misspelt(typed: str, guess: str) -> Refusal:
     return Refusal(cause, swap=(typed, guess))
 
 
+def may_be_plural(name: str) -> bool:
+    """Nobody can tell "Raiders" from "Jones", so such a name is given a sentence that suits both."""
+    return key(name).partition(" of ")[0].endswith(("s", "men", "people", "folk", "children")) or " and " in name
+
+
 def listed(words: Iterable[str], joint: str = "and") -> str:
     *most, last = list(words) or [""]
     return f"{', '.join(most)} {joint} {last}" if most else last

@@ -42,7 +42,7 @@ def test_s_harm_stuns_whatever_the_pluses():
     seats = Seats()
     seats.post("ana", "sheet: stun gun s-harm")
     said = seats.post("ana", "seize vs Dremmer with stun gun, pick terrible harm", 1, 1)
-    assert "Dremmer is stunned" in said.public
+    assert "Stunned: Dremmer" in said.public
     assert (seats.harm("Dremmer"), seats.effects("Dremmer")) == (0, [("stunned", 0)])
 
 

@@ -76,7 +76,7 @@ def test_ending_single_combat_is_sealed_too():
     seats = fight("pick terrible harm, then fight on", "pick little harm", "single combat")
     assert "fights on" not in seats.mc("approve").public
     assert seats.waiting == ["ben"]
-    assert "Bish would end it, but Keeler fights on" in seats.pm("ben", "end").public
+    assert "Bish would end it, but Keeler will fight on" in seats.pm("ben", "end").public
     assert "submit" in seats.post("ben", "submit").public
     assert seats.waiting == []
 

@@ -98,9 +98,9 @@ def test_single_combat(option, band, dremmer, keeler):
     [
         ("end", "end", None, None, "the fight is over"),
         ("fight on", "fight on", None, None, "make the move again"),
-        ("end", "fight on", "ana", "flee", "Keeler chooses to flee"),
-        ("end", "fight on", "ana", "fight on", "Keeler fights on after all"),
-        ("fight on", "end", "mc", "submit", "Dremmer chooses to submit"),
+        ("end", "fight on", "ana", "flee", "Keeler will flee"),
+        ("end", "fight on", "ana", "fight on", "Keeler will fight on after all"),
+        ("fight on", "end", "mc", "submit", "Dremmer will submit"),
     ],
 )
 def test_ending_single_combat(keeler, dremmer, then_by, then, says):

@@ -43,5 +43,5 @@ def test_an_npcs_standing_pick_works_in_any_move_where_the_enemy_picks():
 def test_an_option_may_be_a_question_and_may_name_the_enemy():
     options = '[{ name = "Who goes there?", text = "{enemy} must say" }, { name = "cut and run" }]'
     seats = table(f'stat = "none"\nstrong.picks = 1\noptions = {options}')
-    assert "(Dremmer must say)" in seats.post("ana", "gambit vs Dremmer", 6, 6).public
+    assert ": Dremmer must say" in seats.post("ana", "gambit vs Dremmer", 6, 6).public
     assert "picks who goes there?" in seats.post("ana", "pick who goes there?").public
