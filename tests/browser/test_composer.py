@@ -82,10 +82,11 @@ def test_a_join_line_is_warned_of_or_accepted(demo, new_page, expect):
 
 def test_hold_a_watch_a_prize_and_an_ending_can_be_composed(demo, new_page, expect):
     post(demo, "mc", "give Bish hold 1")
-    post(demo, "ben", "stand overwatch for Keeler +10")
+    post(demo, "ben", "stand overwatch for Keeler +10, pick 1, 2")
     page = open_table(new_page(), demo, "ben")
     choose(page, move="spend hold")
-    post(demo, "ben", tag(page, expect, "as Bish, spend hold"))
+    choose(page, pick1="order")
+    post(demo, "ben", tag(page, expect, "as Bish, spend hold: order for Keeler"))
     choose(page, move="fire overwatch", enemy="Dremmer")
     line = tag(page, expect, "fire overwatch vs Dremmer")
     foretold = page.locator("#odds p", has_text="Dremmer suffers").inner_text()

@@ -14,7 +14,7 @@ def all_that_is_shown(page, demo, name):
     shown = []
     for path in ("threads/1/", "messages/"):
         page.goto(f"{demo.url}{path}?as={name}")
-        shown += page.locator(".text, aside, #seats").all_inner_texts()
+        shown += page.locator(".text, aside").all_inner_texts()
     return "\n".join(shown)
 
 
