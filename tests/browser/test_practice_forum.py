@@ -113,6 +113,7 @@ def test_an_archived_thread_says_so_and_keeps_what_was_typed(demo, browser, expe
         page = context.new_page()
         page.goto(demo.url)
         page.get_by_label("Reply as ana").fill("One more thing.")
+        post(demo, "ana", "pick #2 terrible harm, little harm")
         message(demo, "mc", f"archive {demo.url}threads/1/")
         expect(page.locator("aside")).to_contain_text("archived")
         send(page)
