@@ -11,6 +11,7 @@ from forum_bridge.cli import wiring
 from forum_bridge.forums.diagnosis import Finding, failed, ok, unchecked, warning
 from forum_bridge.rules.rulebook import RulebookError
 from forum_bridge.settings import Settings, SettingsError, reveal
+from forum_bridge.store import StoreError
 
 _LABELS = {
     "ok": ("ok", "green"),
@@ -53,6 +54,8 @@ def _findings(settings: Settings) -> list[Finding]:
         forum, found = wiring.connect(settings), [ok("Settings", "complete")]
     except SettingsError as error:
         forum, found = None, [failed("Settings", error, _MEND)]
+    except StoreError:  # the forum is kept in the database, whose own check says what is wrong
+        forum, found = None, [ok("Settings", "complete")]
     if settings.moves or settings.game_moves:
         try:
             warnings = wiring.rulebooks(settings).warnings

@@ -1,8 +1,9 @@
 """From the admin's settings to the parts that a command works with."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 
 import click
@@ -14,7 +15,7 @@ from forum_bridge.forums import registry
 from forum_bridge.forums.kind import Access
 from forum_bridge.rules.rulebook import RulebookError
 from forum_bridge.settings import Settings, SettingsError, reveal
-from forum_bridge.store import Store, StoreError
+from forum_bridge.store import Store, StoreError, backup, hosted
 
 config_option = click.option(
     "--config",
@@ -44,13 +45,21 @@ def read_settings(config: Path | None) -> Settings:
     return found
 
 
-def connect(found: Settings) -> forums.Forum:
+def _as_it_is(database: str) -> Store:
+    backup.require_current(store := Store(database, migrate=False))
+    return store
+
+
+def connect(found: Settings, open_store: Callable[[], Store] | None = None) -> forums.Forum:
+    """With no `open_store`, a forum that needs the database neither creates nor upgrades it."""
     access = Access(
         url=found.url,
         api_key=reveal(found.api_key) or "",
         username=found.username or "",
         password=reveal(found.password) or "",
         forums=found.forums,
+        public_url=found.public_url or "",
+        store=open_store or partial(_as_it_is, found.database),
     )
     try:
         return registry.connect(found.forum, access)
@@ -65,9 +74,21 @@ def rulebooks(found: Settings) -> Rulebooks:
     return Rulebooks(read(found.moves), {game: read(files) for game, files in found.game_moves.items()})
 
 
+def _check_owner(store: Store, found: Settings) -> None:
+    """Accounts are known by id, so another forum's people would get these games' characters and secrets."""
+    with store.read() as tx:
+        held = hosted.holds_hosted_games(tx)
+    if held not in (None, registry.kind(found.forum).in_database):
+        store.close()
+        games = "games that are played with no forum" if held else "a real forum's games"
+        raise StoreError(f"The database {store.label} holds {games}. Use another folder, or another DATABASE.")
+
+
 def dependencies(found: Settings) -> Dependencies:
-    forum, books = connect(found), rulebooks(found)
-    store = Store(found.database)
+    open_store = cache(partial(Store, found.database))  # last, so that wrong settings make no database
+    books = rulebooks(found)
+    forum, store = connect(found, open_store), open_store()
+    _check_owner(store, found)
     archives = Path(found.archives) if found.archives else (store.path.parent if store.path else Path()) / "archives"
     config = Config(
         tag=found.tag,

@@ -12,6 +12,7 @@ from forum_bridge.markup import Dialect
 
 if TYPE_CHECKING:
     from forum_bridge.forums.protocol import Forum
+    from forum_bridge.store import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,8 @@ class Access:
     username: str = ""
     password: str = field(default="", repr=False)
     forums: Sequence[str] = ()
+    public_url: str = ""
+    store: Callable[[], "Store"] | None = None  # opens the database, for a forum that is kept in it
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +59,4 @@ class Kind:
     website: Website | None = None  # with none, there is no URL to set and nothing to detect
     plugin: Plugin | None = None
     staff: str = "whoever the forum calls staff"  # who has the moderators' powers while MODERATORS is not set
+    in_database: bool = False  # its people and posts are kept in the service's own database

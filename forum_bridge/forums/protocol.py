@@ -159,6 +159,12 @@ class _Members(Protocol):
         """The account with exactly this name, letter case aside."""
 
 
+def account_meant(forum: _Members, name: str, asker_id: str) -> Account | None:
+    """Whom someone means by a name. A forum where each game has people of its own adds `find_neighbour` for this."""
+    find_neighbour = getattr(forum, "find_neighbour", None)
+    return find_neighbour(name, asker_id) if find_neighbour else forum.find_account(name)
+
+
 class _Threads(Protocol):
     """Which threads it has."""
 

@@ -13,6 +13,7 @@ NAMES = [
     "xenforo",
     "misago",
     "mybb",
+    "none",
 ]
 DEFAULT = NAMES[0]
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0003"
+REVISION = "0004"
 NO_GAME = 0  # in the game_id of a conversation, a reply or an archiving job. Python says None
 metadata = MetaData()
 Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -156,4 +156,43 @@ archives = Table(
     Column("name", Text, nullable=False),  # of whoever asked
     Column("locked", Boolean, nullable=False),  # by the referee
     Column("warning", Text, nullable=False),
+)
+
+# With `forum = "none"`, the people, threads and private messages that a forum would keep.
+
+hosted_people = Table(
+    "hosted_people",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("thread_id", BigInteger, nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("link_hash", Text),  # both are null once the link is revoked
+    Column("cookie_hash", Text),
+    Column("links_made", Integer, nullable=False),
+    Column("copy_as", Text, nullable=False),
+)
+
+hosted_places = Table(
+    "hosted_places",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("starter_id", BigInteger, nullable=False),
+    Column("member_id", BigInteger, index=True),  # of a conversation: who is in it with the referee
+    Column("slug", Text, index=True),  # of a thread: its part of the address
+    Column("locked", Boolean, nullable=False),
+    Column("opened_at", Double, nullable=False),
+)
+
+hosted_posts = Table(
+    "hosted_posts",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("place_id", BigInteger, nullable=False),
+    Column("author_id", BigInteger, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("posted_at", Double, nullable=False, index=True),
+    Column("once", Text, index=True),  # the same for every try at sending it
+    Index("ix_hosted_posts_place", "place_id", "posted_at", "id"),
 )

@@ -30,7 +30,7 @@ PIECES += ["[", "]", " ", "\n", "go", ". ", "[s]", "[code]", "[quote]", "[/quote
 @pytest.mark.parametrize("forum", registry.NAMES)
 def test_slips_are_mended_or_explained(forum):
     syntax, wrong = registry.kind(forum).dialect.syntax, []
-    for rows in (*SLIPS["every_forum"].values(), *SLIPS[forum].values()):
+    for rows in (*SLIPS["every_forum"].values(), *SLIPS.get(forum, {}).values()):
         for post, live, *causes in rows:
             scan = find_tags(post, syntax=syntax)
             found = [tag.text for tag in scan.tags], [tag.cause for tag in scan.dead]

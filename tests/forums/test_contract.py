@@ -27,16 +27,19 @@ import pytest
 
 from forum_bridge.forums import Place, Rejected, WrongSecret
 from tests.forums.boards import PNG, XENFORO_BOARDS, MemoryBoard, xenforo_board
+from tests.forums.none.board import own_board
 
 MISSING = "987654"
 AWKWARD = "Añá “said” 2*3*4 <b>&amp; 100% a+b=c 🎲\n\n[move]seize by force[/move](aside)"
 LIVE = [pytest.param("misago", marks=pytest.mark.live), pytest.param("mybb", marks=pytest.mark.mybb)]
 
 
-@pytest.fixture(params=["memory", *XENFORO_BOARDS, *LIVE])
-def board(request):
+@pytest.fixture(params=["memory", "none", *XENFORO_BOARDS, *LIVE])
+def board(request, tmp_path):
     if request.param == "memory":
         yield MemoryBoard()
+    elif request.param == "none":
+        yield from own_board(tmp_path)
     elif request.param.startswith("xenforo"):
         yield from xenforo_board(validated=request.param != "xenforo")
     elif request.param == "mybb":

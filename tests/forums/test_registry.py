@@ -14,6 +14,7 @@ from forum_bridge.cli import main, wiring
 from forum_bridge.forums import registry
 from forum_bridge.forums.kind import Access, Kind
 from forum_bridge.forums.memory import MemoryForum
+from tests.store.databases import new_store
 
 ROOT = Path(__file__).parents[2]
 MAY_NAME_A_FORUM = {
@@ -25,7 +26,7 @@ MAY_NAME_A_FORUM = {
 URL = "https://forum.example"
 
 
-@pytest.mark.parametrize("name", registry.NAMES)
+@pytest.mark.parametrize("name", registry.websites())
 def test_no_source_outside_its_folder_names_a_forum(name):
     allowed = [ROOT / path for path in (f"forum_bridge/forums/{name}", *MAY_NAME_A_FORUM)]
     files = [file for package in ("forum_bridge", "webhook") for file in (ROOT / package).rglob("*") if file.is_file()]
@@ -53,7 +54,7 @@ def test_describing_the_forums_loads_no_adapter_and_no_protocol():
 
 @pytest.mark.parametrize("name", registry.NAMES)
 def test_connect_gives_the_forums_own_adapter(name):
-    forum = registry.connect(name, Access(URL, api_key="key", username="referee", password="hush"))
+    forum = registry.connect(name, Access(URL, api_key="key", username="referee", password="hush", store=new_store))
     assert type(forum).__module__ == f"forum_bridge.forums.{name}.adapter"
 
 
@@ -63,7 +64,7 @@ def test_connect_gives_the_forums_own_adapter(name):
         ("xenforo", "XenForo needs API_KEY: a user key for the referee's account."),
         ("misago", "Misago needs USERNAME and PASSWORD: those of the referee's account."),
         ("mybb", "MyBB needs API_KEY: the API secret in the plugin's settings."),
-        ("phpbb", "FORUM is 'phpbb', but must be xenforo, misago or mybb."),
+        ("phpbb", "FORUM is 'phpbb', but must be xenforo, misago, mybb or none."),
     ],
 )
 def test_connect_names_the_setting_at_fault(name, message):

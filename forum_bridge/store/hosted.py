@@ -1,0 +1,172 @@
+"""The people, places and posts of games that are played with no forum. Nothing here changes or deletes a post."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Executable, Select, func, insert, select, text, true, update
+
+from forum_bridge.store.database import Tx
+from forum_bridge.store.schema import games
+from forum_bridge.store.schema import hosted_people as people
+from forum_bridge.store.schema import hosted_places as places
+from forum_bridge.store.schema import hosted_posts as posts
+
+REFEREE = 0  # as an author or a starter; it has no row
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: int
+    thread_id: int  # each thread has people of its own
+    name: str
+    link_hash: str | None
+    cookie_hash: str | None
+    links_made: int
+    copy_as: str
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    id: int
+    kind: Literal["thread", "conversation"]
+    title: str
+    starter_id: int
+    member_id: int | None
+    slug: str | None
+    locked: bool
+    opened_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    id: int
+    place_id: int
+    author_id: int
+    author_name: str | None  # None for the referee
+    text: str
+    posted_at: float
+
+
+def take_turn(tx: Tx) -> None:
+    """Every write starts with this, so posts are committed in the order of their ids, and a check holds until then."""
+    if tx.dialect.name == "postgresql":  # SQLite has one writer anyway
+        tx.execute(text("LOCK TABLE hosted_posts IN EXCLUSIVE MODE"))
+
+
+def holds_hosted_games(tx: Tx) -> bool | None:
+    """False if its games are a real forum's, and None if it has none yet."""
+    if tx.scalar(select(places.c.id).limit(1)):
+        return True
+    return False if tx.scalar(select(games.c.id).limit(1)) else None
+
+
+def add_person(tx: Tx, thread_id: int, name: str) -> Person:
+    row = insert(people).values(thread_id=thread_id, name=name, links_made=0, copy_as="").returning(people)
+    return Person(**tx.execute(row).one()._mapping)
+
+
+def change_person(tx: Tx, person_id: int, **values: Any) -> None:
+    tx.execute(update(people).where(people.c.id == person_id).values(values))
+
+
+def person(tx: Tx, person_id: int) -> Person | None:
+    row = tx.execute(select(people).where(people.c.id == person_id)).first()
+    return Person(*row) if row else None
+
+
+def people_of(tx: Tx, thread_id: int | None) -> list[Person]:
+    """With no thread, everyone."""
+    wanted = true() if thread_id is None else people.c.thread_id == thread_id
+    return [Person(*row) for row in tx.execute(select(people).where(wanted).order_by(people.c.id))]
+
+
+def add_place(tx: Tx, kind: str, title: str, starter_id: int, at: float, **more: Any) -> Place:
+    row = insert(places).values(kind=kind, title=title, starter_id=starter_id, locked=False, opened_at=at, **more)
+    return Place(**tx.execute(row.returning(places)).one()._mapping)
+
+
+def change_place(tx: Tx, place_id: int, **values: Any) -> None:
+    tx.execute(update(places).where(places.c.id == place_id).values(values))
+
+
+def _places(tx: Tx, *wanted: ColumnElement[bool]) -> list[Place]:
+    return [Place(*row) for row in tx.execute(select(places).where(*wanted).order_by(places.c.id))]
+
+
+def place(tx: Tx, kind: str, place_id: int) -> Place | None:
+    return next(iter(_places(tx, places.c.id == place_id, places.c.kind == kind)), None)
+
+
+def thread_at(tx: Tx, slug: str) -> Place | None:
+    return next(iter(_places(tx, places.c.slug == slug)), None)
+
+
+def threads(tx: Tx) -> list[Place]:
+    return _places(tx, places.c.kind == "thread")
+
+
+def conversations_of(tx: Tx, person_id: int) -> list[Place]:
+    return _places(tx, places.c.member_id == person_id)
+
+
+def opened_by_referee(tx: Tx, since: float) -> list[Place]:
+    return _places(tx, places.c.starter_id == REFEREE, places.c.opened_at >= since)
+
+
+def add_post(tx: Tx, place_id: int, author_id: int, body: str, now: float, once: str | None = None) -> Post:
+    """If the clock is put back, posts keep the latest time so far, so that their times and ids stay in one order."""
+    at = max(now, tx.scalar(select(func.max(posts.c.posted_at))) or 0)
+    row = insert(posts).values(place_id=place_id, author_id=author_id, text=body, posted_at=at, once=once)
+    return _posts(tx, _POSTS.where(posts.c.id == tx.execute(row.returning(posts.c.id)).scalar_one()))[0]
+
+
+_POSTS = select(
+    posts.c.id, posts.c.place_id, posts.c.author_id, people.c.name, posts.c.text, posts.c.posted_at
+).outerjoin(people, people.c.id == posts.c.author_id)
+
+
+def _posts(tx: Tx, query: Executable) -> list[Post]:
+    return [Post(*row) for row in tx.execute(query)]
+
+
+def was_sent(tx: Tx, once: str) -> bool:
+    return tx.scalar(select(posts.c.id).where(posts.c.once == once)) is not None
+
+
+def count_by(tx: Tx, author_id: int, since: float, until: float) -> int:
+    recent = select(func.count()).where(posts.c.posted_at.between(since, until), posts.c.author_id == author_id)
+    return tx.scalar(recent) or 0
+
+
+def count_in(tx: Tx, place_id: int) -> int:
+    return tx.scalar(select(func.count()).where(posts.c.place_id == place_id)) or 0
+
+
+def _in(place_id: int) -> "Select[*tuple[Any, ...]]":
+    return _POSTS.where(posts.c.place_id == place_id).order_by(posts.c.posted_at, posts.c.id)
+
+
+def between(tx: Tx, place_id: int, since: float, until: float) -> list[Post]:
+    return _posts(tx, _in(place_id).where(posts.c.posted_at >= since, posts.c.posted_at < until))
+
+
+def page_of(tx: Tx, place_id: int, skipped: int, size: int) -> list[Post]:
+    return _posts(tx, _in(place_id).offset(skipped).limit(size))
+
+
+def latest_for(tx: Tx, reader: Person, most: int, before: int | None = None) -> list[Post]:
+    """What the reader and the referee wrote in the reader's thread and conversations, newest first."""
+    found: list[Post] = []
+    for place_id in (reader.thread_id, *(each.id for each in conversations_of(tx, reader.id))):
+        query = _POSTS.where(posts.c.place_id == place_id, posts.c.author_id.in_((reader.id, REFEREE)))
+        if before is not None:
+            query = query.where(posts.c.id < before)
+        found += _posts(tx, query.order_by(posts.c.posted_at.desc(), posts.c.id.desc()).limit(most))
+    return sorted(found, key=lambda post: post.id, reverse=True)[:most]
+
+
+def changed(tx: Tx, after: int | None, since: float) -> tuple[list[Place], int]:
+    """The places with a post after this one or, with none, since that time; and the last post's id."""
+    last = tx.scalar(select(func.max(posts.c.id))) or 0
+    new = posts.c.posted_at >= since if after is None else posts.c.id > after
+    return _places(tx, places.c.id.in_(select(posts.c.place_id).where(new, posts.c.id <= last))), last
