@@ -1,6 +1,7 @@
-"""Set up .venv beside this file, then run the demo or the tests in it.
+"""Set up .venv beside this file, then run the demo, a game or the tests in it.
 
 python3 run.py demo [--port N]
+python3 run.py host "Rust Valley" [--host ADDRESS] [--port N]
 python3 run.py test [pytest's arguments]
 """
 
@@ -18,7 +19,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "forum-bridge.installed"
-COMMANDS = {"demo": ["-m", "forum_bridge", "demo"], "test": ["-m", "pytest"]}
+COMMANDS = {"demo": ["-m", "forum_bridge", "demo"], "host": ["-m", "forum_bridge", "host"], "test": ["-m", "pytest"]}
 
 
 def say(progress):

@@ -6,7 +6,8 @@ from typing import Any
 from flask import Flask, request
 
 from forum_bridge.bridge import Service, faults
-from webhook import deliveries, downloads, health, metrics, table
+from forum_bridge.forums.none.adapter import OwnForum
+from webhook import deliveries, downloads, health, hosted, metrics, table
 
 LARGEST_DELIVERY = 2_000_000
 
@@ -24,6 +25,8 @@ def create_app(
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_DELIVERY
     app.register_blueprint(health.routes(service))
     app.register_blueprint(table.routes(service.deps, kept))
+    if isinstance(forum := service.deps.forum, OwnForum):
+        app.register_blueprint(hosted.routes(service, forum))
     if service.deps.config.archives:
         app.register_blueprint(downloads.routes(service.deps.config.archives))
     delivered = deliveries.counter()

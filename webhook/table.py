@@ -30,12 +30,13 @@ def routes(deps: Dependencies, kept: Collection[str] = ()) -> Blueprint:
     @blueprint.get("/<path:token>")
     def show(token: str) -> tuple[str, int]:
         args = request.args
-        page = table_page(deps, token, args.get("page", 1, type=int)) if _TOKEN.fullmatch(token) else None
+        entry = None if "page" in args else args.get("entry", type=int)
+        page = table_page(deps, token, args.get("page", 1, type=int), entry) if _TOKEN.fullmatch(token) else None
         if page is None:
             return render_template("table/missing.html", root="../" * token.count("/")), 404
         shown = sections.context(page, {name: args[name] for name in kept if name in args})
         play = composer.play(page, args, [sheet for sheet in page.view.sheets if sheet.in_play])
-        return render_template("table/page.html", play=play, join=composer.join(page, args), **shown), 200
+        return render_template("table/page.html", play=play, join=composer.join(page, args), wanted=entry, **shown), 200
 
     @blueprint.after_request
     def guard(response: Response) -> Response:

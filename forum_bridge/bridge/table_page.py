@@ -20,6 +20,7 @@ from forum_bridge.store import log
 from forum_bridge.store.log import Logged
 
 PAGE_SIZE = 20  # entries
+NEIGHBOURS = 3  # the entries that are shown on each side of one that a link names, at least
 CHARTED = 100  # the latest entries; a fixed number, so that an old game's page costs no more than a young one's
 
 
@@ -43,16 +44,22 @@ class TablePage:
     harm: list[HarmMark]  # oldest first
 
 
-def table_page(deps: Dependencies, token: str, page: int = 1) -> TablePage | None:
-    """None if no game has this address. A page past the end is the last one."""
+def table_page(deps: Dependencies, token: str, page: int = 1, entry: int | None = None) -> TablePage | None:
+    """None if no game has this address."""
     with deps.store.read() as tx:
-        if (game_id := log.game_with_page(tx, token)) is None:
-            return None
+        game_id = log.game_with_page(tx, token)
+    return None if game_id is None else game_page(deps, game_id, page, entry)
+
+
+def game_page(deps: Dependencies, game_id: int, page: int = 1, entry: int | None = None) -> TablePage:
+    """A page past the end is the last one. With an `entry`, it is the page that holds that, and its neighbours."""
+    with deps.store.read() as tx:
         game = log.load(tx, game_id).game
         pages = max(1, -(-game.last_entry // PAGE_SIZE))
-        page = min(max(1, page), pages)
+        page = min(max(1, page if entry is None else (game.last_entry - entry) // PAGE_SIZE + 1), pages)
+        margin = 0 if entry is None else NEIGHBOURS
         newest = game.last_entry - (page - 1) * PAGE_SIZE
-        listed = log.public_in_entries(tx, game_id, newest - PAGE_SIZE + 1, newest)
+        listed = log.public_in_entries(tx, game_id, newest - PAGE_SIZE + 1 - margin, newest + margin)
         hurt = log.public_in_entries(tx, game_id, game.last_entry - CHARTED + 1, game.last_entry, e.Harmed)
         start = min((row.seq for row in hurt), default=0) if game.last_entry > CHARTED else 0
         joined = log.public_since(tx, game_id, start, e.SheetWritten) if hurt else []
@@ -60,7 +67,7 @@ def table_page(deps: Dependencies, token: str, page: int = 1) -> TablePage | Non
     table, rulebook = view(game, None), deps.rulebooks.of(game)
     reader = Reader(lambda: table, rulebook, prompts=False)
     entries = [_entry(list(rows), reader) for _, rows in groupby(listed, lambda row: row.event.entry)]
-    log_page = [entry for entry in reversed(entries) if entry.document]
+    log_page = [each for each in reversed(entries) if each.document]
     return TablePage(
         view=table,
         public=public_game(game, table),
@@ -71,6 +78,13 @@ def table_page(deps: Dependencies, token: str, page: int = 1) -> TablePage | Non
         pages=pages,
         harm=_harm(charted, table),
     )
+
+
+def log_entry(deps: Dependencies, game_id: int, page: TablePage, number: int) -> Document:
+    """One entry of any age, as the log words it."""
+    with deps.store.read() as tx:
+        rows = log.public_in_entries(tx, game_id, number, number)
+    return _entry(rows, Reader(lambda: page.view, page.rulebook, prompts=False)).document if rows else []
 
 
 def _entry(rows: Sequence[Logged], reader: Reader) -> LogEntry:

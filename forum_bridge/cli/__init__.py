@@ -12,6 +12,7 @@ COMMANDS = {
     "backup": "Copy the database, safely while the service runs.",
     "demo": "Open a practice forum with a fight under way.",
     "doctor": "Check the settings, the forum and the database.",
+    "host": "Referee a game with no forum's help, by private links.",
     "init": "Write the settings file for a forum.",
     "outbox": "List, retry or drop replies that have not gone out.",
     "parse": "Show the live move tags in a post.",

@@ -1,6 +1,8 @@
 """Running a web application and the referee's loops together, until told to stop."""
 
 import errno
+import ipaddress
+import logging
 import os
 import signal
 import socket
@@ -30,6 +32,18 @@ def listen(host: str, port: int) -> socket.socket:
         raise click.ClickException(f"Can't listen on {host}:{port}: {cause}. Try another {option}.") from None
 
 
+def is_loopback(listener: socket.socket) -> bool:
+    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+
+
+def _without_path(record: logging.LogRecord) -> bool:
+    """Waitress names the path of a request that goes wrong, and a path can be a key."""
+    message, serving, _ = str(record.msg).partition("while serving")
+    if serving:
+        record.msg, record.args = f"{message}while serving a request", ()
+    return True
+
+
 def _ignore_signals() -> None:
     for stop in _STOPS:
         signal.signal(stop, signal.SIG_IGN)
@@ -51,6 +65,7 @@ def stoppable() -> Iterator[None]:
 
 def host(app: WSGIApplication, service: Service, listener: socket.socket, ready: Callable[[], None]) -> None:
     """Returns after SIGTERM or Ctrl-C, once the loops have finished what they were doing."""
+    logging.getLogger("waitress").addFilter(_without_path)
     # Waitress refuses a body of its limit or more before reading it.
     server = create_server(app, sockets=[listener], threads=8, max_request_body_size=LARGEST_DELIVERY + 1, ident=None)
     try:

@@ -35,9 +35,10 @@ def explained() -> Iterator[None]:
         raise click.ClickException(str(error)) from None
 
 
-def read_settings(config: Path | None) -> Settings:
+def read_settings(config: Path | None, default: str | None = None) -> Settings:
+    """`default` is the text to use if there is no file."""
     file = config or Path(settings.FILE)
-    found = settings.load(read_text(file) if config or file.exists() else None, file, os.environ)
+    found = settings.load(read_text(file) if config or file.exists() else default, file, os.environ)
     try:
         bbcode.check_tag_name(found.tag)
     except ValueError as error:

@@ -36,6 +36,10 @@ class _Fenced:
             yield tx
 
 
+class AlreadyServed(StoreError):
+    """Another process is the referee of this SQLite file."""
+
+
 class Lease:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -64,7 +68,7 @@ class Lease:
             except sqlite3.OperationalError as error:
                 if "locked" not in str(error):
                     raise StoreError(f"Can't use the lock file {lock}: {error}.") from None
-                raise StoreError(
+                raise AlreadyServed(
                     f"Another forum-bridge is already serving {self._store.label}. Stop it first."
                 ) from None
             self._file = file

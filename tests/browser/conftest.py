@@ -9,14 +9,18 @@ from tests.practice.demo_process import running_demo
 CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
+def chromium():
+    path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    assert path, f"These tests need one of {', '.join(CHROMIUMS)} on PATH."
+    return path
+
+
 @pytest.fixture(scope="package")
 def browser():
     from playwright.sync_api import sync_playwright
 
-    path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
-    assert path, f"These tests need one of {', '.join(CHROMIUMS)} on PATH."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=chromium())
 
 
 @pytest.fixture

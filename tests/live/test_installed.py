@@ -1,4 +1,4 @@
-"""`play`, `demo` and `serve` work away from the checkout. CI names the wheel's program in INSTALLED_PROGRAM."""
+"""`play`, `demo`, `host` and `serve` work away from the checkout. CI names the wheel's program in INSTALLED_PROGRAM."""
 
 import json
 import os
@@ -8,11 +8,13 @@ import sqlite3
 import subprocess
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 import requests
 
 from forum_bridge.store import schema
+from tests.cli.test_host import mc_link
 from tests.live.postgres import free_port
 from tests.live.process import PROGRAM, Process, environment
 
@@ -51,3 +53,15 @@ def test_demo_has_its_pages_and_their_files(tmp_path):
         assert files
         assert {visitor.get(demo.url + file, timeout=60).status_code for file in files} == {200}
         assert demo.stop() == 0
+
+
+@needs_signals
+def test_host_has_its_pages_and_their_files(tmp_path):
+    with Process(tmp_path, "host", "Rust Valley", program=INSTALLED) as host, requests.Session() as mc:
+        mc.trust_env = False
+        page = mc.post(mc_link(host.start()), timeout=60)
+        assert "Make their link" in page.text
+        files = [urljoin(page.url, file) for file in re.findall(r'(?:href|src)="([^"]+\.(?:css|js))"', page.text)]
+        files += [urljoin(files[-1], file) for file in re.findall(r'import "(.*)"', mc.get(files[-1], timeout=60).text)]
+        assert [mc.get(file, timeout=60).status_code for file in files] == [200] * 7
+        assert host.stop() == 0

@@ -2,6 +2,7 @@
 import { morph } from "./morph.js";
 
 const POLL_MS = 5000;
+const GONE = "The MC has moved this page or turned it off, so it is out of date.";
 const LIVE = ["top", "jump", "main"];
 
 export const query = new URLSearchParams(location.search);
@@ -37,7 +38,7 @@ async function load(turn, delay) {
     const answer = await fetch(location.pathname + search, { signal: AbortSignal.timeout(15000) });
     const page = new DOMParser().parseFromString(await answer.text(), "text/html");
     if (turn !== latest) return;
-    if (answer.status === 404) return stale("The MC has moved this page or turned it off, so it is out of date.");
+    if (answer.status === 404) return stale(document.getElementById("trouble").dataset.gone ?? GONE);
     if (!answer.ok) throw new Error(`The page answered ${answer.status}`);
     prepare(page);
     for (const id of LIVE) morph(document.getElementById(id), page.getElementById(id));

@@ -8,7 +8,8 @@ export function morph(shown, fresh) {
     if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
     return;
   }
-  if (shown.hasAttribute("data-busy") || shown.isEqualNode(fresh)) return;
+  // A part with data-own holds what the reader has typed or tapped.
+  if (shown.matches("[data-busy], [data-own]") || shown.isEqualNode(fresh)) return;
   const { value, checked } = fresh; // read first: its children may be moved out of it
   copyAttributes(shown, fresh);
   copyChildren(shown, fresh);

@@ -1,0 +1,139 @@
+"""`forum-bridge host`: the service for tables with no forum, and the start of a game."""
+
+import socket
+import time
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from forum_bridge import commands, settings
+from forum_bridge.bridge import Dependencies, Service
+from forum_bridge.bridge.inbound.hints import Hints
+from forum_bridge.cli import hosting, serve, wiring
+from forum_bridge.forums import Hint, Place
+from forum_bridge.forums.none.adapter import OwnForum, path_of
+from forum_bridge.forums.none.people import NotDone, People
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import StartGame
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.settings import reveal
+from forum_bridge.store import archives
+from forum_bridge.store.lease import AlreadyServed
+from webhook import create_app
+
+SETTINGS = """# Written by `forum-bridge host`, so that `backup`, `archive` and the other commands find its games.
+forum = "none"
+# public_url = "https://referee.example"  # where players reach the service, if it is behind a proxy
+"""
+PATIENCE_SECONDS = 20  # for the referee to start the game
+
+
+@click.command("host")
+@click.argument("game", nargs=-1, required=True, metavar="GAME")
+@click.option("--mc", default="MC", show_default=True, metavar="NAME", help="What a new game calls its MC.")
+@click.option("--new-link", is_flag=True, help="Print a new address for the MC. The old one stops working.")
+@serve.options
+def command(
+    game: tuple[str, ...], mc: str, new_link: bool, host: str, port: int, verbose: bool, config: Path | None
+) -> None:
+    """Referee GAME with no forum's help: players use private links, and paste the results on any forum.
+
+    It starts the game if it is new, and serves every game in the database until SIGTERM or Ctrl-C.
+    """
+    serve.set_up_logging(verbose)
+    with hosting.stoppable(), wiring.explained():
+        found = wiring.read_settings(config, default=SETTINGS)
+        if found.forum != "none":
+            raise click.ClickException(f"The settings here are for a forum at {found.url}. Use another folder.")
+        deps = wiring.dependencies(found)
+        opening = _Opening(deps, " ".join(game), mc, new_link)
+        site = found.public_url or _address(host, port)
+        try:
+            service = Service(replace(deps, config=replace(deps.config, public_url=site)))
+        except AlreadyServed:
+            with closing(deps.store):
+                opening.tell(site)
+            click.echo("The forum-bridge that is running already serves this game.")
+            return
+        listener = hosting.listen(host, port)
+        _keep_settings(config)
+
+        def ready() -> None:
+            opening.tell(found.public_url or _address(host, listener.getsockname()[1]))
+            if not found.public_url and hosting.is_loopback(listener):
+                click.echo("Only this computer can reach it. docs/no-forum.md says how to let players in.")
+            click.echo("Ctrl-C stops it. The same command resumes it, with nothing lost.")
+
+        for warning in deps.rulebooks.warnings:
+            serve.logger.warning("%s", warning)
+        hosting.host(create_app(service, metrics_token=reveal(found.metrics_token)), service, listener, ready)
+
+
+def _address(host: str, port: int) -> str:
+    name = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
+    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+
+
+def _keep_settings(config: Path | None) -> None:
+    if config is None:
+        with suppress(OSError), Path(settings.FILE).open("x", encoding="utf-8") as file:  # never over one that exists
+            file.write(SETTINGS)
+
+
+class _Opening:
+    """Starting or resuming one game. The name is checked at once, and nothing is changed until `tell`."""
+
+    def __init__(self, deps: Dependencies, typed: str, mc: str, new_link: bool) -> None:
+        assert isinstance(deps.forum, OwnForum)
+        self.deps, self.people, self.mc, self.new_link = deps, People(deps.forum), mc, new_link
+        self.name = _game_name(deps, typed)
+        threads = self.people.threads()
+        self.thread = next((each for each in threads if names.same(each.title, self.name)), None)
+        self.others = [each.title for each in threads if each is not self.thread]
+        if new_link and self.thread is None:
+            here = f"The games here: {names.listed(self.others)}." if self.others else "Is this the right folder?"
+            raise click.ClickException(f"{deps.store.label} has no game called {self.name}. {here}")
+
+    def tell(self, site: str) -> None:
+        thread, key = self.thread, None
+        if thread is None:
+            tag = self.deps.config.tag
+            try:
+                thread, key = self.people.start_thread(self.name, self.mc, f"[{tag}]{_start(self.name)}[/{tag}]")
+            except NotDone as error:
+                raise click.ClickException(f"--mc can't be used. {error}") from None
+            Hints(self.deps).store([Hint(Place("thread", str(thread.id)))])
+            self._await_start(str(thread.id))
+        elif self.new_link:
+            key = self.people.renew(thread.starter_id)
+        click.echo(f"{'Resumed' if self.thread else 'Started'} {thread.title}, in {self.deps.store.label}.")
+        if self.others:
+            click.echo(f"Also served: {names.listed(self.others)}.")
+        if key:
+            click.echo(f"The MC's private address, shown only this once:\n\n    {site}{path_of(thread)}{key}\n")
+        else:
+            click.echo(f"It is at {site}{path_of(thread)}\nIf the MC's private address is lost, add --new-link.")
+
+    def _await_start(self, thread_id: str) -> None:
+        for _ in range(PATIENCE_SECONDS * 10):
+            with self.deps.store.read() as tx:
+                if archives.seeds_of(tx, thread_id):
+                    return
+            time.sleep(0.1)
+
+
+def _start(name: str) -> str:
+    return commands.write(StartGame(commands.spell(name)))
+
+
+def _game_name(deps: Dependencies, typed: str) -> str:
+    """As the referee will read it."""
+    try:
+        read = commands.read(_start(commands.tidy(typed)), commands.Vocabulary(deps.rulebooks.common))
+    except Refusal as refusal:
+        raise click.ClickException(f"That can't name a game. {refusal.cause}") from None
+    if not isinstance(read, StartGame) or read.url:
+        raise click.ClickException("That can't name a game. Give its name alone, with no address.")
+    return names.unquoted(read.name)

@@ -1,0 +1,145 @@
+"""Playing from the pages."""
+
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+from click.testing import CliRunner
+
+from forum_bridge.cli import main
+from tests.webhook.hosted.table import Host
+
+
+@pytest.fixture
+def both_in(host, mc, ana, ben):
+    host.roll([3, 3])
+    ana.send("seize the peaches by force vs Bish")
+    ana.rank("terrible harm", "control")
+    host.roll([1, 2])
+    ben.rank("little harm", "control")
+
+
+def stable(visitor):
+    """Their page, less what changes by itself."""
+    return re.sub(r'name="once" type="hidden" value="\w+"', "", str(visitor.page()))
+
+
+def test_a_rivals_page_does_not_change_when_sealed_picks_come_in(host, mc, ana, ben):
+    host.roll([4, 4])
+    ana.send("seize the peaches by force vs Bish")
+    before = stable(ben)
+    ana.rank("terrible harm", "control")
+    assert stable(ben) == before
+    assert "terrible harm" in mc.text("#queue")
+    assert "ben" not in mc.copied()
+
+
+def test_the_mc_approves_with_a_button_and_everyone_can_copy_the_reveal(both_in, mc, ana, ben):
+    assert "Dice" not in ben.text(".result")
+    mc.press("Approve")
+    assert ana.copied() == ben.copied()
+    assert all(words in ana.copied() for words in ("3 + 3", "1 + 2", "Nobody is being waited on."))
+
+
+def test_the_mc_adjusts_with_a_button(both_in, mc):
+    mc.press("Adjust and approve", "1", "0")
+    assert sorted(mc.text("#glance .level b").split()) == ["5", "6"]
+
+
+@pytest.mark.parametrize("reason", ["", "Bish was not there"])
+def test_the_mc_rejects_with_a_button(both_in, mc, ana, reason):
+    mc.press("Reject", reason)
+    assert "reject" in ana.copied() and reason in ana.copied()
+
+
+def test_a_target_can_see_the_roll_first_or_yield(host, ana, ben):
+    host.roll([4, 4])
+    ana.send("seize by force vs Bish")
+    ben.press("Yield")
+    assert "yields" in ana.copied()
+    host.roll([4, 4])
+    ana.send("seize by force vs Bish")
+    host.roll([6, 6])
+    ben.press("See my roll first")
+    assert "6 + 6" in ben.text(".message")
+
+
+def test_the_mc_gives_an_enemy_and_numbers_and_both_sides_end_a_single_combat(host, mc, ana):
+    host.roll([4, 4])
+    ana.send("single combat, pick little harm")
+    assert "Waiting for MC to name the enemy, in #1." in ana.copied()
+    mc.press("Name the enemy", "Dremmer")
+    mc.press("Send the numbers", "2-harm, 1-armor")
+    ana.rank("end")
+    mc.rank("end")
+    assert "Nobody is being waited on" in ana.copied()
+
+
+def test_a_session_ends_with_a_button(mc, ana, ben):
+    mc.send("start session")
+    mc.send("end session")
+    ana.press("Bish")
+    ben.press("Nobody")
+    assert ana.text("#asks") == ben.text("#asks") == ""
+
+
+def test_the_notebook_is_the_mcs_alone(mc, ana):
+    mc.send("npc Rolfball: 3-harm, 1-armor\nclock Floodwater 2 of 6", "private")
+    assert all(name in mc.text("#notebook") and name not in str(ana.page()) for name in ("Rolfball", "Floodwater"))
+
+
+def test_the_composer_sends_for_ones_own_characters_only(host, ana, ben):
+    page = ana.page("?character=Bish&move=act under fire")
+    host.roll([6, 6])
+    ana.send(page.select_one("#tag-result [name=text]")["value"])
+    assert ana.text(".result").startswith("The referee") and "#1 Keeler · act under fire" in ana.text(".result")
+
+
+def test_the_format_is_remembered_for_each_person(ana, ben):
+    ana.post("copy-as", format="markdown")
+    assert (ana.copied()[:8], ben.copied()[:8]) == ("**Bish**", "[b]Bish[")
+    assert ana.post("copy-as", format="html").status_code == 400
+
+
+def test_peoples_text_stays_text(mc):
+    odd = mc.invite("<script>x</script>", "Keeler")
+    odd.send("<img src=x> [b]", "private")
+    for page in (mc.page(), odd.page()):
+        assert page.select("body script, img") == [] and "<script>x" in page.text
+
+
+def test_an_old_results_link_shows_it_among_its_neighbours(host, ana):
+    host.roll([3, 4])
+    ana.send("roll +hard")
+    for _ in range(21):
+        host.roll([3, 4])
+        ana.send("roll +cool")
+    query = ""
+    while older := (page := ana.page(query)).select_one("a[rel=next]"):
+        query = older["href"].partition("#")[0]
+    link = re.search(r"\[url=http://localhost(/table/\w+\?entry=)1#entry-1\]", str(page))[1]
+
+    def shown(number):
+        public = BeautifulSoup(host.app.test_client().get(f"{link}{number}").text, "lxml")
+        return public.select_one(".wanted").text, [each["id"] for each in public.select(".entries > li")]
+
+    assert "roll +hard" in shown(1)[0]
+    assert shown(2)[1] == [f"entry-{number}" for number in range(5, 0, -1)]
+    assert "no entry #99" in shown(99)[0]
+
+
+def test_a_game_is_archived_from_its_page_with_no_secret_and_its_dice_verify(tmp_path):
+    mc = Host(archives=tmp_path / "archives").start()
+    ana = mc.invite("ana", "Keeler")
+    ana.send("roll +hard")
+    mc.send("npc Rolfball: 3-harm, 1-armor", "private")
+    mc.send(mc.page().select("#notebook .types")[-1].text, "private")
+    link = mc.page().select_one('a[href$="thread.json"]')["href"]
+    (file := tmp_path / "thread.json").write_bytes(kept := mc.client.get(link).data)
+    assert b"roll +hard" in kept
+    assert not any(secret.encode() in kept for secret in (mc.link[-40:], ana.link[-40:], "Rolfball"))
+    assert CliRunner().invoke(main, ["verify", str(file)]).exit_code == 0
+    assert "archived" in ana.post("send", text="roll +hard", to="open", once="a").text
+    mc.send(mc.page().select("#notebook .types")[-1].text, "private")
+    ana.send("roll +cool")
+    assert "#2 Keeler" in ana.copied()

@@ -1,0 +1,113 @@
+"""Links, cookies, forms and limits."""
+
+import pytest
+
+from forum_bridge.bridge import Dependencies, Service
+from forum_bridge.forums.memory import MemoryForum
+from tests.store.databases import new_store
+from tests.webhook.hosted.table import Host, Visitor, link_in
+from webhook import create_app
+
+
+def person_id(mc, name):
+    return next(
+        each["id"].removeprefix("person-") for each in mc.page().select(".people li") if each.strong.text == name
+    )
+
+
+def test_looking_at_a_link_signs_nobody_in_and_uses_nothing_up(host, mc):
+    link, preview = link_in(mc.post("invite", name="ana")), host.app.test_client()
+    door = preview.get(link)
+    assert ("Play as ana" in door.text, "Set-Cookie" in door.headers) == (True, False)
+    assert link[-40:] not in door.text
+    assert door.headers["Referrer-Policy"] == "strict-origin"
+    assert preview.get(mc.home).status_code == 404
+    ana = Visitor(host, link)
+    assert ana.text("#top strong") == "ana"
+    assert ana.client.get(link).status_code == 303
+
+
+@pytest.mark.parametrize(("site", "secure"), [("", False), ("https://referee.example", True)])
+def test_the_cookie_is_not_the_key_and_scripts_and_other_sites_do_not_get_it(site, secure):
+    mc = Host(site).start()
+    cookie = mc.entered.headers["Set-Cookie"]
+    assert ("HttpOnly" in cookie, "SameSite=Lax" in cookie, "Secure" in cookie) == (True, True, secure)
+    assert mc.link[-40:] not in cookie
+    assert f"{site or 'http://localhost'}{mc.home}" in mc.post("invite", name="ana").text
+
+
+def test_a_wrong_link_and_another_games_link_get_a_404(host, mc):
+    other = host.start("Dust")
+    for path in (mc.home + other.link[-40:], mc.home + "0" * 40, mc.link[:-1], "/play/%00/" + mc.link[-40:]):
+        assert {other.client.open(path, method=method).status_code for method in ("GET", "POST")} == {404}
+    other.client.set_cookie("seat", other.client.get_cookie("seat", path=other.home[:-1]).value, path="/")
+    assert other.client.get(mc.home).status_code == 404
+
+
+def test_revoking_shuts_out_the_link_and_its_browsers_and_a_new_link_is_the_same_person(host, mc, ana):
+    mc.post("revoke", person=person_id(mc, "ana"))
+    refused = [ana.client.get(ana.home), ana.client.post(ana.link), ana.post("send", text="status", once="a")]
+    assert [each.status_code for each in refused] == [404] * 3
+    again = Visitor(host, link_in(mc.post("renew", person=person_id(mc, "ana"), made=1)))
+    assert mc.post("renew", person=person_id(mc, "ana"), made=1).status_code == 400  # a reload
+    assert again.text("#composer-character") == "Keeler"
+
+
+def test_only_an_mc_changes_links_and_only_in_their_own_game(host, mc, ana, ben):
+    other, first, bens = host.start("Dust"), person_id(mc, "MC"), person_id(mc, "ben")
+    for action in ("invite", "renew", "revoke"):
+        assert ana.post(action, name="cy", person=bens, made=1).status_code == 403
+    assert other.post("revoke", person=bens).status_code == 403
+    mc.send("add mc ana")
+    assert ana.post("renew", person=first, made=1).status_code == 403
+    assert ana.post("revoke", person=bens).status_code == 303
+
+
+@pytest.mark.parametrize(
+    ("headers", "token"),
+    [
+        ({}, ""),
+        ({}, "é"),
+        ({"Origin": "http://elsewhere.example"}, None),
+        ({"Origin": "null"}, None),
+        ({"Sec-Fetch-Site": "same-site"}, None),
+    ],
+)
+def test_a_forged_form_is_refused(ana, headers, token):
+    fields = {"text": "roll +hard", "to": "open", "once": "a", "token": ana.token if token is None else token}
+    assert ana.post("send", headers, **fields).status_code == 403
+    assert "roll +hard" not in ana.text(".sent")
+    if headers:
+        assert ana.client.post(ana.link, headers=headers).status_code == 403
+
+
+def test_a_form_sent_twice_rolls_once(host, ana):
+    host.roll([3, 4])
+    for _ in range(2):
+        ana.send("roll +hard", once="the same")
+    assert ana.text("#latest").count("Dice") == 2  # the result, and its text to copy
+
+
+@pytest.mark.parametrize(
+    ("text", "status"), [(" \n", 400), ("x" * 10_001, 413), ("x" * 200_000, 413)], ids=["empty", "long", "huge"]
+)
+def test_what_is_empty_or_too_long_is_refused(ana, text, status):
+    assert ana.post("send", text=text, once="a").status_code == status
+
+
+def test_a_player_can_start_no_game_and_an_mc_can_name_nobody_from_another(host, mc, ana):
+    ana.send(f"start game Mine http://localhost{ana.home}", "private")
+    assert "already belongs" in ana.text(".message")
+    other = host.start("Dust")
+    other.send("add mc ana", "private")
+    assert "ana" not in other.text(".result")
+
+
+def test_signing_out_forgets_the_cookie(ana):
+    ana.post("leave")
+    assert ana.client.get(ana.home).status_code == 404
+
+
+def test_with_any_other_forum_none_of_the_routes_exists():
+    app = create_app(Service(Dependencies(new_store(), MemoryForum(lambda: 0.0))))
+    assert [rule for rule in app.url_map.iter_rules() if rule.rule.startswith("/play")] == []

@@ -1,0 +1,146 @@
+"""What waits on one person, as forms. Each form writes a line that they could have typed."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from forum_bridge.commands import spell, write
+from forum_bridge.markup import Document
+from forum_bridge.replies import offers, questions, rolls
+from forum_bridge.replies.compose import tell
+from forum_bridge.replies.options import People, explained, people_in
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.events import Proposed
+from forum_bridge.rules.model.moves import Option, typed
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.view import Offering, Waiting
+
+
+@dataclass(frozen=True, slots=True)
+class Blank:
+    """A part of a line that the person fills in."""
+
+    label: str
+    number: int | None = None  # if it takes one, what it starts with
+    required: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    button: str
+    parts: Sequence[str | Blank]
+
+
+@dataclass(frozen=True, slots=True)
+class Tap:
+    name: str
+    text: str
+    words: str  # as it is written in the line
+    allies: dict[str, str]  # whom it may be for: each name, and how it is written
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    lead: str  # like "pick #7"
+    taps: list[Tap]
+    most: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    heading: Document
+    need: str
+    private: bool
+    told: Document = field(default_factory=list)
+    ranking: Ranking | None = None
+    actions: Sequence[Action] = ()
+
+    @property
+    def id(self) -> str:
+        """The page keeps what was tapped or typed in it for as long as this stays the same."""
+        return "ask-" + hashlib.sha256(repr(self).encode()).hexdigest()[:12]
+
+
+def waiting_on(reader: Reader, public: Game) -> list[Ask]:
+    def mine(each: Waiting | Offering) -> bool:
+        return any(person.id == reader.account for person in each.people)
+
+    asked = [_question(wait, reader, public) for wait in reader.view.waiting if mine(wait)]
+    return asked + [_offer(each, reader) for each in reader.view.offers if mine(each)]
+
+
+def _question(wait: Waiting, reader: Reader, public: Game) -> Ask:
+    question, number, line = wait.question, wait.question.entry, wait.lines[0]
+    ask = Ask(
+        heading=[rolls.heading(number, wait.title, reader.rulebook)] if wait.title else [],
+        need=f"You are asked {questions.need(question)}.",
+        private=question.sealed or question.kind in ("enemy", "approval"),
+    )
+    match line:
+        case c.Approve():
+            return replace(ask, told=tell(reader.view.so_far.get(number, ()), reader), actions=_rulings(number, reader))
+        case c.Say():
+            return replace(ask, actions=[Action("Say it", [write(replace(line, text="")), Blank("Where")])])
+        case c.WriteNpc(name):
+            blank = Blank("Numbers, like 2-harm, 1-armor")
+            return replace(ask, actions=[Action("Send the numbers", [f"npc {spell(name)}:", blank])])
+        case c.NameEnemy():
+            return replace(ask, actions=[Action("Name the enemy", [f"enemy {number}:", Blank("Enemy")])])
+        case c.KnowsBetter():
+            answers = {name: name for name in cast.other_pcs(public, question.character or "")} | {"Nobody": None}
+            lines = {label: write(replace(line, other=name)) for label, name in answers.items()}
+            return replace(ask, actions=[Action(label, [text]) for label, text in lines.items()])
+        case c.Answer():
+            left = [option for option in question.options if option.name not in question.have]
+            people = people_in(wait.title, question.character)
+            if question.kind == "untenable":
+                people = {"who": question.character}
+            taps = [
+                _tap(option, question.options, people, _allies(public, question.character, option)) for option in left
+            ]
+            most = len(taps) if question.kind in ("picks", "invite") else max(1, question.count)
+            ask = replace(ask, ranking=Ranking(write(replace(line, choices=())), taps, most))
+    others = [each for each in wait.lines if isinstance(each, c.Act | c.Yield)]
+    actions = [Action("Yield" if isinstance(each, c.Yield) else "See my roll first", [write(each)]) for each in others]
+    return replace(ask, actions=actions)
+
+
+def _offer(offering: Offering, reader: Reader) -> Ask:
+    offer = offering.offer
+    taps = [_tap(each, offer.options, people_in(offer.title), [], offer.kind == "answer") for each in offer.options]
+    return Ask(
+        heading=[rolls.heading(offer.entry, offer.title, reader.rulebook)],
+        need=f"You {offers.may(offer)}.",
+        private=False,
+        ranking=Ranking(write(replace(offering.line, choices=())), taps, offer.left),
+    )
+
+
+def _allies(public: Game, character: str | None, option: Option) -> list[str]:
+    if not option.needs_ally:
+        return []
+    npcs = [] if option.needs_pc else [npc.name for npc in public.npcs.values() if npc.status == "active"]
+    return cast.other_pcs(public, character or "") + npcs
+
+
+def _tap(option: Option, menu: Sequence[Option], people: People, allies: list[str], as_answer: bool = False) -> Tap:
+    return Tap(
+        name=option.name,
+        text=explained(option, people, as_answer),
+        words=typed(option, menu),
+        allies={name: f"for {spell(name)}" for name in allies},
+    )
+
+
+def _rulings(number: int, reader: Reader) -> list[Action]:
+    amounts: list[str | Blank] = []
+    for blow in (fact.blow for fact in reader.view.so_far.get(number, ()) if isinstance(fact, Proposed)):
+        joint = ", " if amounts else f"adjust {number}: "
+        amounts += [f"{joint}{spell(blow.target)} suffers", Blank(f"{blow.target} suffers", blow.amount)]
+    return [
+        Action("Approve", [write(c.Approve(number))]),
+        *([Action("Adjust and approve", amounts)] if amounts else []),
+        Action("Reject", [f"reject {number}:", Blank("Reason, which everyone sees", required=False)]),
+    ]

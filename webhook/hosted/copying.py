@@ -1,0 +1,92 @@
+"""A public result as text to paste on any forum, in BBCode, Markdown or plain text.
+
+Boards share no way to escape text, so whatever one might take for markup is broken up by an invisible character.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from forum_bridge.markup import Bold, Copy, Document, Inline, Link, Mention
+from forum_bridge.markup.text import JOINER, address, join_strings, one_line
+from forum_bridge.replies.questions import need
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.view import View
+
+# The first character of a tag, an entity, a mention, a smiley or a bare address.
+_LIVE = re.compile(r"(?i)[\[<](?=\S)|&(?=#?\w+;)|@(?=\S)|[:;](?=[^\s\d])|\b[8b](?=-?\))|\.(?=[a-z]{2})|(?<=www)\.")
+# Some boards read BBCode within Markdown, and only entities stop both. "(" would make a link of what is before it.
+_MARKDOWN = re.compile(r"[\[\]*_`~\\&<|^$]|(?<=!)\(")
+_BLOCK_START = re.compile(r"^(?:[ #>+=-]|\d(?=\d*[.)]))")
+
+
+def _inert(text: str) -> str:
+    return _LIVE.sub(lambda found: found[0] + JOINER, one_line(text))
+
+
+def _entity(found: re.Match[str]) -> str:
+    return f"&#{ord(found[0])};"
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    label: str
+    text: Callable[[str], str]
+    bold: str
+    link: str
+    line: Callable[[str], str] = str
+    line_break: str = "\n"
+
+    def write(self, document: Document) -> str:
+        lines = (self.line("".join(map(self._part, join_strings(line)))) for line in document)
+        return re.sub(r"(?m)^ +$| +(?=\n *\n)", "", self.line_break.join(lines))
+
+    def _part(self, part: Inline) -> str:
+        match part:
+            case Bold(text):
+                return self.bold.format(self.text(text.strip()))
+            case Link(text, url):
+                return self.link.format(text=self.text(text), url=address(url))
+            case Mention(_, text) | Copy(text) | (str() as text):
+                return self.text(text)
+
+
+FORMATS = {
+    "bbcode": Format("BBCode", _inert, bold="[b]{}[/b]", link="[url={url}]{text}[/url]"),
+    "markdown": Format(
+        "Markdown",
+        lambda text: _MARKDOWN.sub(_entity, _inert(text)),
+        bold="**{}**",
+        link="[{text}]({url})",
+        line=lambda line: _BLOCK_START.sub(_entity, line),
+        line_break="  \n",
+    ),
+    "plain": Format("Plain text", _inert, bold="{}", link="{text}: {url}"),
+}
+
+
+class Copier:
+    def __init__(self, name: str, table: View, site: str) -> None:
+        """`table` is the public view, whoever is copying: the MC's would say which side of a conflict is waited on."""
+        self.name = name if name in FORMATS else next(iter(FORMATS))
+        self._waits = _waits(table)
+        self._page = table.page and f"{site}/table/{table.page}"
+
+    def text(self, record: Document, entry: int | None) -> str:
+        proof: Inline = "The table page is off, so this can't be checked."
+        if self._page and entry:
+            proof = Link(f"Check #{entry} on the table page", f"{self._page}?entry={entry}#entry-{entry}")
+        elif self._page:
+            proof = Link("See the table page", self._page)
+        return FORMATS[self.name].write([*record, *self._waits, [proof]])
+
+
+def _waits(table: View) -> Document:
+    lines: Document = [
+        [f"Waiting for {title.who} and {title.enemy} to settle #{number} in private, with the MC."]
+        for number, title in table.conflicts.items()
+    ]
+    for wait in table.waiting:
+        who = listed((person.name for person in wait.people), "or") or "the MC"
+        lines.append([f"Waiting for {who} {need(wait.question)}, in #{wait.question.entry}."])
+    return lines or [["Nobody is being waited on."]]

@@ -1,0 +1,80 @@
+"""The latest results and messages, as one person sees them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from forum_bridge.forums.none import dialect
+from forum_bridge.markup import Bold, Copy, Document, Line, Link
+from forum_bridge.replies import reference
+from forum_bridge.store import hosted
+from webhook.hosted.copying import Copier
+
+_HEADING = re.compile(r"#([0-9]{1,9})\b")
+_TAGGED = re.compile(r"\[(\w+)\](.*)\[/\1\]", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    lines: Document
+    to_copy: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: int
+    at: float
+    kind: Literal["sent", "message", "result"]
+    private: bool
+    passages: list[Passage]
+
+
+def item(post: hosted.Post, reader: hosted.Person, copier: Copier, entry: Callable[[int], Document]) -> Item:
+    """What is copied for an entry is all of it so far, as the public page has it, so that the two can be compared."""
+    private = post.place_id != reader.thread_id
+    kind: Literal["sent", "message", "result"]
+    if post.author_id != hosted.REFEREE:
+        typed = tagged[2] if (tagged := _TAGGED.fullmatch(post.text)) and "[" not in tagged[2] else post.text
+        kind, passages = "sent", [Passage([[line] for line in typed.split("\n")])]
+    elif private:
+        kind, passages = "message", [Passage(_read(post.text))]
+    else:
+        kind, passages = "result", []
+        for number, lines in _by_entry(_read(post.text)):
+            record = entry(number) if number else [line for line in lines if not _is_a_prompt(line)]
+            passages.append(Passage(lines, copier.text(record, number) if any(record) else ""))
+    return Item(id=post.id, at=post.posted_at, kind=kind, private=private, passages=passages)
+
+
+def _read(reply: str) -> Document:
+    """Without the link to the post that it answers, and the sender's reference, which end the first line."""
+    first, *rest = dialect.read(reply)
+    if first and isinstance(first[-1], str):
+        for found in reference.find(first[-1]):
+            first[-1] = str(first[-1]).removesuffix(f" · ref {found}")
+    first = [part for part in first if part]
+    if len(first) > 1 and isinstance(first[-1], Link) and first[-1].text == "post":
+        first = [*first[:-2], str(first[-2]).removesuffix(" · ")]
+    return [first, *rest]
+
+
+def _by_entry(document: Document) -> list[tuple[int | None, Document]]:
+    """Each paragraph under its entry's number. Neighbours that belong to no entry are kept together."""
+    passages: list[tuple[int | None, Document]] = []
+    for filled, group in groupby(document, bool):
+        if not filled:
+            continue
+        lines = list(group)
+        heading = _HEADING.match(lead.text) if isinstance(lead := lines[0][0], Bold) else None
+        if not heading and passages and passages[-1][0] is None:
+            passages[-1][1].extend([[], *lines])
+        else:
+            passages.append((int(heading[1]) if heading else None, lines))
+    return passages
+
+
+def _is_a_prompt(line: Line) -> bool:
+    """It says what to send or where, which is of no use on a forum that the referee does not read."""
+    return any(isinstance(part, Copy | Link) for part in line)

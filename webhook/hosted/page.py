@@ -1,0 +1,99 @@
+"""One person's table page. The game reaches it only through `view`."""
+
+import secrets
+from typing import Any
+
+from flask import abort
+from markupsafe import Markup
+from werkzeug.datastructures import MultiDict
+
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.table_page import game_page, log_entry
+from forum_bridge.commands import write
+from forum_bridge.forums.none.adapter import path_of
+from forum_bridge.forums.none.people import LONGEST_TEXT, People
+from forum_bridge.markup import Copy, Document, Inline, Line, Link
+from forum_bridge.replies import table
+from forum_bridge.replies.campaign import notebook
+from forum_bridge.replies.compose import tell
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.model.commands import Archive
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.turn import Person
+from forum_bridge.rules.view import view
+from forum_bridge.store import archives, hosted, log
+from webhook import composer, inline, sections
+from webhook.hosted import asks, copying, feed
+from webhook.hosted.guard import Seat
+
+LATEST = 8  # posts on a page
+_LARGEST_ID = 2**63 - 1
+
+
+def game_at(deps: Dependencies, seat: Seat) -> tuple[int, Game]:
+    """The thread's latest game, even if that has been archived."""
+    with deps.store.read() as tx:
+        if not (seeds := archives.seeds_of(tx, str(seat.thread.id))):
+            abort(503, "The game is starting. Reload this page in a moment.")
+        return seeds[-1].game_id, log.load(tx, seeds[-1].game_id).game
+
+
+def may_change_link(seat: Seat, person: hosted.Person) -> bool:
+    """No MC can lock out the first, or themselves. The first MC's link is renewed on the command line."""
+    return person.id not in (seat.person.id, seat.thread.starter_id)
+
+
+def context(deps: Dependencies, people: People, seat: Seat, site: str, args: MultiDict[str, str]) -> dict[str, Any]:
+    me = Person(str(seat.person.id), seat.person.name)
+    game_id, game = game_at(deps, seat)
+    public, seen = game_page(deps, game_id), view(game, me.id)
+    reader = Reader(lambda: seen, public.rulebook, me.id)
+    own = [sheet for sheet in public.view.sheets if sheet.account == me.id and sheet.in_play]
+    copier = copying.Copier(seat.person.copy_as, public.view, site)
+    before = max(0, min(args.get("before", 0, type=int), _LARGEST_ID)) or None
+    posts = people.latest(seat.person, LATEST + 1, before)
+
+    def entry(number: int) -> Document:
+        return log_entry(deps, game_id, public, number)
+
+    shown = sections.context(public, {}) | {
+        "seat": seat,
+        "once": secrets.token_hex(16),
+        "longest": LONGEST_TEXT,
+        "own": own,
+        "asks": asks.waiting_on(reader, public.public) if seen.threads else [],
+        "feed": [feed.item(post, seat.person, copier, entry) for post in posts[:LATEST]],
+        "before": before,
+        "older": posts[LATEST - 1].id if len(posts) > LATEST else None,
+        "formats": copying.FORMATS,
+        "copy_as": copier.name,
+        "play": composer.play(public, args, own) if own else None,
+        "join": composer.join(public, args, me),
+        "told": lambda line: _told(line, deps.config.public_url, site),
+        "is_mc": me.id in game.mcs,
+    }
+    return shown | _for_the_mc(reader, people, seat, site) if shown["is_mc"] else shown
+
+
+def _for_the_mc(reader: Reader, people: People, seat: Seat, site: str) -> dict[str, Any]:
+    closing = Archive(site + path_of(seat.thread), reopen=seat.thread.locked)
+    return {
+        "queue": table.queue(reader, lambda facts: tell(facts, reader))[1:],
+        "roster": notebook.npcs(reader, None)[1:],
+        "clocks": notebook.clocks(reader)[1:],
+        "people": [(each, may_change_link(seat, each)) for each in people.of(seat.thread)],
+        "closing": [Copy(write(closing))],
+    }
+
+
+def _told(line: Line, written_for: str | None, site: str) -> Markup:
+    """The referee's words. A line to copy is a button that types it, and links use the address that was opened."""
+
+    def shown(part: Inline) -> Markup:
+        if isinstance(part, Copy):
+            return Markup('<button type="button" class="types">{}</button>').format(part.command)
+        if isinstance(part, Link) and written_for and part.url.startswith(f"{written_for}/"):
+            part = Link(part.text, site + part.url.removeprefix(written_for))
+        return inline.line([part], "", {})
+
+    return Markup().join(map(shown, line))
