@@ -102,9 +102,14 @@ def _question(wait: Waiting, reader: Reader, public: Game) -> Ask:
             ]
             most = len(taps) if question.kind in ("picks", "invite") else max(1, question.count)
             ask = replace(ask, ranking=Ranking(write(replace(line, choices=())), taps, most))
-    others = [each for each in wait.lines if isinstance(each, c.Act | c.Yield)]
-    actions = [Action("Yield" if isinstance(each, c.Yield) else "See my roll first", [write(each)]) for each in others]
-    return replace(ask, actions=actions)
+    whole = [each for each in wait.lines if not isinstance(each, c.Answer)]
+    return replace(ask, actions=[Action(_label(each), [write(each)]) for each in whole])
+
+
+def _label(line: c.Command) -> str:
+    if isinstance(line, c.Act) and line.move is None:
+        return "See my roll first"
+    return "Yield" if isinstance(line, c.Yield) else f"Send “{write(line)}”"
 
 
 def _offer(offering: Offering, reader: Reader) -> Ask:

@@ -7,6 +7,7 @@ from forum_bridge.bbcode.syntax import KNOWN
 from forum_bridge.markup import Bold, Copy, Dialect, Document, Inline, Line, Link, Mention
 from forum_bridge.markup.text import JOINER, address, defuse_tags, join_strings, one_line, tidy
 
+_RISKY = re.compile(r"(?i)[&\[]|:(?=//)|(?<=www)\.")  # entities, tags and bare addresses
 _ENTITY = re.compile(r"&(?=#\d)")
 # People's text keeps its "]", so "&#93;" is only ever part of a line to copy.
 _PART = re.compile(
@@ -21,11 +22,11 @@ _PART = re.compile(
 
 
 def _escape(text: str) -> str:
-    return text.replace("&", "&#38;").replace("[", "&#91;")
+    return _RISKY.sub(lambda found: f"&#{ord(found[0])};", text)
 
 
 def _unescape(text: str) -> str:
-    return text.replace("&#91;", "[").replace("&#38;", "&")
+    return re.sub(r"&#([0-9]{2});", lambda found: chr(int(found[1])), text)
 
 
 def _write(inline: Inline, tag: str) -> str:

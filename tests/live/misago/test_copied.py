@@ -20,7 +20,7 @@ def paste():
     def shown(text):
         """The lines, the bold text and the links."""
         html = member("ana").call("POST", f"/api/threads/{place.id}/posts/", {"post": text})["content"]
-        page = BeautifulSoup(re.sub(r"\s*<br/?>\s*", "\n", html), "lxml").body
+        page = BeautifulSoup(re.sub(r"\s*<br ?/?>\s*", "\n", html), "lxml").body
         assert {each.name for each in page.find_all()} <= {"p", "b", "strong", "a"}
         lines = [" ".join(line.split()) for line in page.text.replace("\u2060", "").strip().split("\n")]
         return lines, [each.text for each in page.select("b, strong")], [each["href"] for each in page.select("a")]

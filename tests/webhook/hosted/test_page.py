@@ -49,7 +49,7 @@ def test_the_mc_adjusts_with_a_button(both_in, mc):
 @pytest.mark.parametrize("reason", ["", "Bish was not there"])
 def test_the_mc_rejects_with_a_button(both_in, mc, ana, reason):
     mc.press("Reject", reason)
-    assert "reject" in ana.copied() and reason in ana.copied()
+    assert "Rejected" in ana.copied() and reason in ana.copied()
 
 
 def test_a_target_can_see_the_roll_first_or_yield(host, ana, ben):
