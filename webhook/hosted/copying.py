@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from forum_bridge.markup import Bold, Copy, Document, Inline, Link, Mention
+from forum_bridge.markup import Bold, Copy, Document, Inline, Link, Mention, Small
 from forum_bridge.markup.text import JOINER, address, join_strings, one_line
 from forum_bridge.replies.questions import need
 from forum_bridge.rules.model.names import listed
@@ -47,6 +47,8 @@ class Format:
                 return self.bold.format(self.text(text.strip()))
             case Link(text, url):
                 return self.link.format(text=self.text(text), url=address(url))
+            case Small():
+                return ""
             case Mention(_, text) | Copy(text) | (str() as text):
                 return self.text(text)
 

@@ -8,7 +8,6 @@ from typing import Literal
 
 from forum_bridge.forums.none import dialect
 from forum_bridge.markup import Bold, Copy, Document, Line, Link
-from forum_bridge.replies import reference
 from forum_bridge.store import hosted
 from webhook.hosted.copying import Copier
 
@@ -39,25 +38,13 @@ def item(post: hosted.Post, reader: hosted.Person, copier: Copier, entry: Callab
         typed = tagged[2] if (tagged := _TAGGED.fullmatch(post.text)) and "[" not in tagged[2] else post.text
         kind, passages = "sent", [Passage([[line] for line in typed.split("\n")])]
     elif private:
-        kind, passages = "message", [Passage(_read(post.text))]
+        kind, passages = "message", [Passage(dialect.read(post.text))]
     else:
         kind, passages = "result", []
-        for number, lines in _by_entry(_read(post.text)):
+        for number, lines in _by_entry(dialect.read(post.text)):
             record = entry(number) if number else [line for line in lines if not _is_a_prompt(line)]
             passages.append(Passage(lines, copier.text(record, number) if any(record) else ""))
     return Item(id=post.id, at=post.posted_at, kind=kind, private=private, passages=passages)
-
-
-def _read(reply: str) -> Document:
-    """Without the link to the post that it answers, and the sender's reference, which end the first line."""
-    first, *rest = dialect.read(reply)
-    if first and isinstance(first[-1], str):
-        for found in reference.find(first[-1]):
-            first[-1] = str(first[-1]).removesuffix(f" · ref {found}")
-    first = [part for part in first if part]
-    if len(first) > 1 and isinstance(first[-1], Link) and first[-1].text == "post":
-        first = [*first[:-2], str(first[-2]).removesuffix(" · ")]
-    return [first, *rest]
 
 
 def _by_entry(document: Document) -> list[tuple[int | None, Document]]:

@@ -4,11 +4,12 @@ import re
 
 from forum_bridge import bbcode
 from forum_bridge.bbcode.syntax import KNOWN
-from forum_bridge.markup import Bold, Copy, Dialect, Document, Inline, Line, Link, Mention
+from forum_bridge.markup import Bold, Copy, Dialect, Document, Inline, Line, Link, Mention, Small
 from forum_bridge.markup.text import JOINER, address, defuse_tags, join_strings, one_line, tidy
 
 _RISKY = re.compile(r"(?i)[&\[]|:(?=//)|(?<=www)\.")  # entities, tags and bare addresses
 _ENTITY = re.compile(r"&(?=#\d)")
+_SMALL_PRINT = re.compile(r" ?\[size=1\].*\[/size\]")
 # People's text keeps its "]", so "&#93;" is only ever part of a line to copy.
 _PART = re.compile(
     r"""
@@ -39,6 +40,8 @@ def _write(inline: Inline, tag: str) -> str:
             return f"[url={address(url) or '#'}]{_escape(one_line(text or url))}[/url]"
         case Mention(account, name):
             return f"[user={address(account)}]{_escape(one_line(name))}[/user]"
+        case Small(parts):
+            return f"[size=1]{_write_line(list(parts), tag)}[/size]"
         case Copy(command):
             inert = _ENTITY.sub(f"&{JOINER}", defuse_tags(one_line(command)))
             return f"&#91;{tag}&#93;{_escape(inert)}&#91;/{tag}&#93;"
@@ -68,8 +71,8 @@ def _read_line(source: str) -> Line:
 
 
 def read(reply: str) -> Document:
-    """The document that one of the referee's posts was written from."""
-    return [_read_line(line) for line in reply.split("\n")]
+    """The document that one of the referee's posts was written from, without its link and its reference."""
+    return [_read_line(line) for line in _SMALL_PRINT.sub("", reply).split("\n")]
 
 
 KEPT = Dialect("none", bbcode.Syntax(KNOWN, entities="decimal"), 60_000, _write_line)

@@ -2,6 +2,7 @@ from hypothesis import given
 
 from forum_bridge.forums.none.dialect import KEPT, read
 from forum_bridge.markup import Bold, Copy, Link, Mention
+from forum_bridge.replies import reference
 from tests.bbcode.strategies import seeded
 from tests.markup.test_dialect import documents
 
@@ -13,6 +14,12 @@ def test_a_reply_is_read_back_as_it_was_written():
         ["Not a line to copy: [move]end[/move] &#91;move&#93;end&#91;/move&#93;. This is: ", Copy("pick a & b")],
     ]
     assert read(KEPT.render(document, "move")) == document
+
+
+def test_a_reply_is_read_back_without_its_small_print():
+    document = [[Bold("#7 Keeler"), " · [size=1]roll[/size]"], ["Dice 3 + 4."]]
+    posted = KEPT.render(reference.stamped(reference.linked(document, "/play/1/#post-2"), "k4tqabc"), "move")
+    assert (reference.find(posted), read(posted)) == (["k4tqabc"], document)
 
 
 @seeded
