@@ -10,6 +10,7 @@ from forum_bridge.rules.mc import (
     late_help,
     notebook,
     own_rulings,
+    redo,
     rulings,
     sessions,
     settings,
@@ -79,7 +80,7 @@ def _settle(turn: Turn) -> None:
                 and not (entry.is_conflict or entry.outcome)
                 and (pc := _now_a_pc(turn, side.enemy))
             ):
-                undo.name_enemy(turn, c.NameEnemy(number, pc))
+                redo.name_enemy(turn, c.NameEnemy(number, pc))
             else:
                 flow.advance(turn, entry)
 
@@ -170,7 +171,7 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
         case c.Out():
             rulings.out(turn, command)
         case c.NameEnemy():
-            undo.name_enemy(turn, command)
+            redo.name_enemy(turn, command)
         case c.Approve():
             approval.approve(turn, command)
         case c.Adjust():
@@ -180,7 +181,7 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
         case c.Undo():
             undo.undo(turn, command)
         case c.Redo():
-            undo.redo(turn, command)
+            redo.redo(turn, command)
         case c.Harm():
             rulings.deal(turn, command)
         case c.Heal() if turn.by_mc:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from forum_bridge.rules.characters import cast, own_moves
 from forum_bridge.rules.harm import effects
-from forum_bridge.rules.mc import undo
+from forum_bridge.rules.mc import redo, undo
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model import renaming
@@ -192,6 +192,6 @@ def _rework(turn: Turn, entry: Entry, helping: int, why: r.Remark, with_help: bo
         wanted = effect.id in used or (with_help and effect.entry == helping)
         if effect.aside is None and effect.entry > entry.number and not wanted:
             turn.record(e.EffectSetAside(effect.id, helping))
-    undo.rework(turn, entry, why)
+    redo.rework(turn, entry, why)
     turn.enter(helping, history.title(turn, helping))
     effects.set_aside(turn, helping, ())

@@ -1,21 +1,17 @@
-"""Reversing an entry, and working one again with the same dice."""
+"""Taking back all that an entry did, and finding the later ones that leaned on it."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
-from forum_bridge.rules.characters import calls, cast, counters, own_moves
+from forum_bridge.rules.characters import calls, counters
 from forum_bridge.rules.harm import dealing, effects, hx, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model import renaming
-from forum_bridge.rules.model.commands import Act, NameEnemy, Redo, Undo
+from forum_bridge.rules.model.commands import Undo
 from forum_bridge.rules.model.events import Fact
-from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Effect, Entry, Offer, Question, Side, Status
-from forum_bridge.rules.play import conflict, flow, history, new_move, rolling
-from forum_bridge.rules.rulebook import own
+from forum_bridge.rules.model.state import Effect, Offer, Question, Status
+from forum_bridge.rules.play import flow, history
 from forum_bridge.rules.turn import Turn
 
 
@@ -164,141 +160,3 @@ def _leans(fact: Fact, given: set[int], hurt: set[str], bonds: set[tuple[str, st
             at_limit = cause == "heal" or (most is not None and now == 0)
             return (name in hurt and at_limit) or bool(blow and given & set(blow.used))
     return False
-
-
-def redo(turn: Turn, command: Redo) -> None:
-    number = history.find(turn, command.which)
-    history.check_judge(turn, number)
-    if command.meant is None:
-        rework(turn, _redoable(turn, number), r.OfGame("redone"))
-        return
-    try:
-        entry = _as_meant(turn, number, command.meant)
-    except Refusal as refusal:
-        if isinstance(refusal.line, Act):
-            refusal.line = Redo(number, refusal.line)
-        raise
-    rework(turn, entry, r.OfGame("redone"))
-
-
-def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
-    """The entry with another move on its dice. If the move is the same, picks that are not restated stand."""
-    game, move = turn.game, own_moves.find(turn, meant.who or _maker(turn, number), meant.move)
-    if move is None:
-        raise Refusal(f"Say which move #{number} was meant to be.")
-    entry = _bare_roll(turn, number, move) or _redoable(turn, number)
-    old = entry.sides[0]
-    sheet = cast.pc(game, meant.who) if meant.who else game.sheets[old.character]
-    if sheet.name != old.character:
-        cast.able(sheet)
-    side = replace(new_move.side_for(turn, sheet, move, meant), roll=old.roll)
-    if move.name == old.move.name:
-        side = replace(side, ranking=side.ranking or old.ranking, given=old.given)
-    title = replace(entry.title, who=sheet.name, what=move.name, enemy=side.enemy, ally=side.ally, prize=meant.prize)
-    same_fight = (side.character, side.enemy, move.flow) == (old.character, old.enemy, old.move.flow)
-    if entry.is_conflict and same_fight:
-        return replace(entry, title=title, sides=(side, entry.sides[1]))
-    if entry.is_conflict and entry.sides[1].roll:
-        raise Refusal(f"{old.enemy} has rolled against #{number}, so it must stay that fight. It can be undone.")
-    if move.flow and side.enemy in game.sheets:
-        others = {key: each for key, each in game.entries.items() if key != number}
-        conflict.check_target(replace(game, entries=others), side)
-    endings = {sheet.name: meant.then} if meant.then and move.flow == "single combat" else {}
-    return Entry(number, title, (side,), endings=endings)
-
-
-def _bare_roll(turn: Turn, number: int, move: Move) -> Entry | None:
-    """A character's plain "roll 2d6", as if it had been for this move."""
-    title = renaming.as_of_today(turn.game, history.title(turn, number))
-    if history.move(turn, number) or title.what != "roll 2d6" or title.who not in turn.game.sheets:
-        return None
-    roll = next(fact.roll for fact in history.facts(turn, number) if isinstance(fact, e.Rolled))
-    return Entry(number, title, (Side(cast.able(turn.game.sheets[title.who]).name, move, roll=roll),))
-
-
-def _redoable(turn: Turn, number: int) -> Entry:
-    entry = history.move(turn, number)
-    if entry is None or entry.sides[0].roll is None:
-        raise Refusal(f"#{number} is not a rolled move, so it can only be undone.", Undo(number))
-    if entry.is_conflict and not entry.landed and number not in turn.game.entries:
-        raise Refusal(f"#{number} ended without a reveal, so its picks stay sealed.")
-    done = history.in_effect(turn, number)
-    for name in (side.character for side in entry.sides):
-        felled_here = any(isinstance(fact, e.StatusSet) and fact.name == name for fact in done)
-        if not turn.game.sheets[name].in_play and not felled_here:
-            raise Refusal(f"{name} is {turn.game.sheets[name].status}.")
-    return entry
-
-
-def _maker(turn: Turn, number: int) -> str | None:
-    titles = (event.fact.title for event in turn.context.world.history(number) if isinstance(event.fact, e.Titled))
-    return next((title.who for title in titles if title.who in turn.game.sheets), None)
-
-
-def _today(turn: Turn, side: Side) -> Side:
-    """Today's version of the move, unless it has lost something that this side relied on."""
-    move = own.of_characters(turn.context.rulebook, turn.game.moves, side.character).get(side.move.name)
-    names = {option.name for option in move.options or move.questions} if move else set()
-    kept = all(pick.option in names for pick in side.ranking + side.given)
-    usable = move and kept and move.flow == side.move.flow and not move.no_roll
-    return replace(side, move=move) if move and usable else side
-
-
-def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
-    if entry.sides[0].enemy == entry.sides[0].character:
-        raise Refusal(f"{entry.title.who} has since taken the name of the enemy in #{entry.number}.")
-    turn.enter(entry.number, entry.title)
-    if history.in_effect(turn, entry.number):
-        open_already = set(turn.game.questions)
-        reverse(turn, entry.number, why)
-        for call in [each for each in turn.game.questions.values() if each.called and each.id not in open_already]:
-            turn.record(e.Closed(call))  # the move answers it still
-    else:
-        turn.publish(why)
-    replaced = {old for each in turn.game.effects.values() if each.aside is None for old in each.replaces}
-    effects.remove(turn, [each for each in turn.game.effects.values() if each.id in replaced])
-    sides = []
-    for old in entry.sides:
-        side = rolling.rolled(turn.game, entry.number, _today(turn, old), old.roll.dice) if old.roll else old
-        sides.append(replace(side, given=side.given[: side.band.mc_picks + side.band.enemy_picks]))
-    entry = replace(entry, sides=tuple(sides), outcome=None, landed=False)
-    first = entry.sides[0]
-    assert first.roll is not None
-    if entry.is_conflict:
-        flow.advance(turn, entry)
-    elif first.move.flow and first.enemy in turn.game.sheets:
-        conflict.open(turn, entry, first.roll.dice, fresh=False)
-    else:
-        new_move.work(turn, entry, first.roll.dice, fresh=False)
-
-
-def name_enemy(turn: Turn, command: NameEnemy) -> None:
-    asked = sorted({question.entry for question in turn.game.questions.values() if question.kind == "enemy"})
-    if command.which is None and len(asked) != 1:
-        raise Refusal("Say which move, by its number.", replace(command, which=asked[0] if asked else "last"))
-    number = asked[0] if command.which is None else history.find(turn, command.which)
-    entry = turn.game.entries.get(number) or history.move(turn, number)
-    if entry is None or entry.is_conflict or not history.in_effect(turn, number):
-        raise Refusal(f"#{number} is not a move whose enemy can be changed.")
-    enemy = cast.present(turn.game, command.name, turn.by_mc)
-    side = entry.sides[0]
-    if enemy == side.character:
-        raise Refusal(f"{enemy} can't be their own enemy.")
-    strangers = {question.character for question in turn.questions(number) if question.kind == "enemy"} - {None}
-    ranking = tuple(
-        replace(pick, enemy=None) if pick.enemy in strangers or not strangers else pick for pick in side.ranking
-    )
-    side = replace(side, enemy=enemy, ranking=ranking)
-    entry = replace(entry, sides=(side,), title=replace(entry.title, enemy=enemy))
-    into_conflict = side.move.flow and enemy in turn.game.sheets
-    if into_conflict:
-        conflict.check_target(turn.game, side)
-    if side.roll is None and not entry.landed:
-        flow.advance(turn, replace(entry, outcome=None), announce=True)
-    elif entry.landed or entry.outcome or into_conflict:
-        _redoable(turn, number)
-        rework(turn, entry, r.OfCharacter("enemy named, redone", enemy))
-    else:
-        flow.advance(turn, entry)
-        if number in turn.game.entries:
-            turn.acknowledge(r.OfCharacter("enemy named", enemy))

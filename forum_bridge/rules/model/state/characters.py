@@ -1,0 +1,122 @@
+"""Characters, and what they carry: sheets, NPCs, gear and effects."""
+
+from dataclasses import field
+from typing import Literal
+
+from forum_bridge.rules.model.moves import Lasts, Move
+from forum_bridge.rules.model.stored import stored
+
+SIZES = ("one person", "small", "medium", "large")
+ARMOR = "armor"  # the reason that marks armor in a stored blow: logs hold it, so it must not be reworded
+XP = "xp"
+EffectKind = Literal["roll", "picks", "inflict", "suffer", "hold", "fire", "warn", "stunned", "suspended"]
+Status = Literal["active", "untenable", "dead", "retired", "out"]
+
+
+@stored("Weapon")
+class Weapon:
+    name: str
+    harm: int
+    ap: bool = False
+    stun: bool = False
+    tags: tuple[str, ...] = ()  # only shown
+
+
+@stored("Gear")
+class Gear:
+    """A thing that is no weapon. Leathers have `armor=1`, and a shield that adds to them `plus=1`."""
+
+    name: str
+    armor: int | None = None
+    plus: int = 0
+    tags: tuple[str, ...] = ()
+
+
+@stored("StandingBonus")
+class StandingBonus:
+    reason: str
+    on: Literal["harm", "armor"]
+    amount: int
+
+
+UNARMED = Weapon("unarmed", 1)
+
+
+@stored("Sheet")
+class Sheet:
+    name: str
+    account: str
+    stats: dict[str, int]
+    harm_left: int
+    harm_max: int
+    armor: int = 0
+    weapons: tuple[Weapon, ...] = ()
+    size: int = 0
+    hx: dict[str, int] = field(default_factory=dict)
+    playbook: str = ""
+    highlights: tuple[str, ...] = ()
+    swaps: dict[str, str] = field(default_factory=dict)
+    counters: dict[str, int] = field(default_factory=dict)
+    status: Status = "active"
+    gear: tuple[Gear, ...] = ()  # `armor` already counts it
+    bonuses: tuple[StandingBonus, ...] = ()
+    notes: dict[str, str] = field(default_factory=dict)  # by label
+    improvements: tuple[str, ...] = ()
+    highlighted_by: dict[str, str] = field(default_factory=dict)  # the stat from the "player", and from the "mc"
+
+    @property
+    def in_play(self) -> bool:
+        return self.status in ("active", "untenable")
+
+    @property
+    def gang(self) -> str:
+        return f"{self.name}'s gang"
+
+
+@stored("Known")
+class Known:
+    """The numbers of an NPC that the thread has seen."""
+
+    weapon: Weapon | None = None
+    armor: int | None = None
+    size: int = 0
+
+
+@stored("Npc")
+class Npc:
+    name: str
+    weapon: Weapon
+    armor: int = 0
+    size: int = 0
+    harm_taken: int = 0
+    picks: str | None = None
+    ending: str | None = None
+    leader: str | None = None  # the PC whose gang this is
+    known: Known | None = None  # None until it has appeared in a result
+    status: Status = "active"
+
+
+@stored("Effect")
+class Effect:
+    """Anything that a character carries into later moves. Each point of hold is one too.
+
+    "+1 forward" is `on="roll", amount=1, lasts="once"`; overwatch for Bish is `on="fire", ally="Bish"`.
+    The `reason` of hold is its move, and that of a suspended highlight is its stat.
+    """
+
+    id: int
+    entry: int
+    holder: str
+    on: EffectKind
+    amount: int
+    reason: str
+    lasts: Lasts = "once"
+    against: str | None = None
+    ally: str | None = None  # of a watch
+    moves: tuple[str, ...] = ()
+    orders: bool = False
+    move: Move | None = None  # what hold buys, kept so that a changed rulebook can't strand it
+    weapon: str | None = None  # of a watch
+    aside: int | None = None  # the open entry that has a claim on it
+    by: str | None = None  # the PC whose move left it
+    replaces: tuple[int, ...] = ()  # of late help: the lesser help that the same roll had

@@ -1,0 +1,132 @@
+"""A move under way: its sides, their rolls and picks, and the harm that comes of it."""
+
+from dataclasses import field
+
+from forum_bridge.rules.model.moves import Band, BandName, Move
+from forum_bridge.rules.model.state.characters import Status, Weapon
+from forum_bridge.rules.model.stored import stored
+
+_UNROLLED = Band()
+
+
+@stored("Term")
+class Term:
+    """A number in a sum, with its reason."""
+
+    reason: str
+    amount: int
+
+
+@stored("Roll")
+class Roll:
+    dice: tuple[int, ...]
+    terms: tuple[Term, ...]
+    total: int
+    band: BandName | None
+    stat: str = ""
+    usual: str = ""  # the stat that it stands in for, this once
+
+
+@stored("Pick")
+class Pick:
+    option: str
+    ally: str | None = None
+    enemy: str | None = None
+
+
+@stored("Arms")
+class Arms:
+    """What a move deals harm with, besides what the sheet says."""
+
+    weapon: Weapon | None = None
+    terms: tuple[Term, ...] = ()
+
+
+@stored("Side")
+class Side:
+    """One character's part in a move."""
+
+    character: str
+    move: Move
+    enemy: str | None = None
+    ally: str | None = None
+    weapon: str | None = None
+    modifiers: tuple[Term, ...] = ()
+    orders: bool = False
+    roll: Roll | None = None
+    extra: int = 0  # from +1choice
+    ranking: tuple[Pick, ...] = ()
+    given: tuple[Pick, ...] = ()  # what the MC or the enemy picked after this side's roll
+    used: tuple[int, ...] = ()  # effects
+    by_mc: bool = False
+    shot: Term | None = None  # harm one way that takes no roll
+    stat: str | None = None  # the roller's choice among the move's, or another for this move only
+    on_pc: bool = False  # noted only for a move that treats PCs and NPCs differently
+    arms: Arms | None = None
+    on: int | None = None  # the entry that late help is for
+    heals: int = 0  # the ally's harm, with no roll
+
+    @property
+    def band(self) -> Band:
+        rolled = self.roll.band if self.roll else None
+        band: Band = getattr(self.move, rolled) if rolled else self.move.no_roll or _UNROLLED
+        return band.npc if band.npc and not self.on_pc else band
+
+
+@stored("Blow")
+class Blow:
+    """Harm in one direction."""
+
+    source: str | None
+    target: str
+    terms: tuple[Term, ...]
+    amount: int
+    weapon: Weapon
+    used: tuple[int, ...] = ()
+    adjusted: bool = False
+    own_weapon: bool = True  # False where the MC gave a rating
+    source_size: int = 0
+    target_size: int = 0
+    net: bool = False  # the amount was given, and no sum was made
+
+
+@stored("Outcome")
+class Outcome:
+    """A worked result. Approval holds it, `adjust` edits it, and landing applies it."""
+
+    blows: tuple[Blow, ...]
+    parties: dict[str, Status]  # as they stood when the MC was asked
+
+
+@stored("Title")
+class Title:
+    """What an entry is called. Always public."""
+
+    who: str
+    what: str
+    thread: str
+    enemy: str | None = None
+    ally: str | None = None
+    prize: str | None = None
+    url: str = ""
+
+
+@stored("Entry")
+class Entry:
+    """A move that is not finished. A conflict has two sides, and everything in them is sealed until it lands."""
+
+    number: int
+    title: Title
+    sides: tuple[Side, ...]
+    outcome: Outcome | None = None
+    landed: bool = False
+    endings: dict[str, str] = field(default_factory=dict)
+    rivalled: bool = False  # another fight for the same prize ended while this one was open
+    chosen: bool = False  # it is the harm that a target chose in answer to an offer
+
+    @property
+    def is_conflict(self) -> bool:
+        return len(self.sides) == 2
+
+    def side(self, character: str | None) -> Side | None:
+        return next((side for side in self.sides if side.character == character), None)

@@ -1,0 +1,149 @@
+"""The whole game, with what belongs to no character or move: threads, settings, clocks and the session."""
+
+from dataclasses import field, fields
+from operator import attrgetter
+from typing import Any, Literal
+
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.state.characters import (
+    Effect,
+    Npc,
+    Sheet,
+)
+from forum_bridge.rules.model.state.entries import Entry
+from forum_bridge.rules.model.state.questions import Offer, Question
+from forum_bridge.rules.model.stored import stored
+
+
+@stored("Clock")
+class Clock:
+    """A countdown. Only the MC knows of it until it is shown."""
+
+    name: str
+    filled: int = 0
+    segments: int = 6
+    shown: bool = False
+
+
+@stored("GameThread")
+class GameThread:
+    id: str
+    url: str
+    seed_hash: str
+
+
+EVERYONE = ""  # as the owner of pasted moves
+
+
+@stored("OwnMoves")
+class OwnMoves:
+    """The moves that were pasted for one character, or for everyone."""
+
+    moves: tuple[Move, ...] = ()
+    from_mc: tuple[str, ...] = ()  # the names of those that no player may change
+
+    def get(self, name: str) -> Move | None:
+        return next((move for move in self.moves if move.name == name), None)
+
+    def without(self, name: str) -> "OwnMoves":
+        moves = tuple(move for move in self.moves if move.name != name)
+        return OwnMoves(moves, tuple(each for each in self.from_mc if each != name))
+
+
+@stored("Settings")
+class Settings:
+    approval: str = "conflicts"
+    remind_hours: int | None = 48
+    start_harm: int = 6
+    comeback_harm: int = 1
+    # Where these are None, the rulebook's files decide.
+    stats: tuple[str, ...] | None = None
+    harm: bool | None = None
+    experience: Literal["highlights", "miss", "none"] | None = None
+    improve_at: int | None = None
+    own_moves_only: bool = False
+    default_npc: Npc | None = None
+    replies: str | None = None  # a thread's id
+    hx: Literal["auto", "manual"] = "manual"  # a new game sets it, and the first release's games go on by hand
+
+
+@stored("KnownBetter")
+class KnownBetter:
+    """A player's answer at a session's end: `other` knows their character better, or with -1 less well."""
+
+    character: str
+    other: str | None
+    amount: int = 1
+
+
+@stored("Session")
+class Session:
+    """The latest session. It is "ending" while the players are asked who knows them better."""
+
+    number: int = 0
+    stage: Literal["running", "ending", "over"] = "over"
+    entry: int = 0  # that started or ended it
+    answers: tuple[KnownBetter, ...] = ()
+
+
+@stored("Game", frozen=False)
+class Game:
+    """Only `fold.apply` changes a game, and only a copy that no one else holds."""
+
+    name: str = ""
+    settings: Settings = field(default_factory=Settings)
+    mcs: tuple[str, ...] = ()
+    accounts: dict[str, str] = field(default_factory=dict)
+    threads: dict[str, GameThread] = field(default_factory=dict)
+    sheets: dict[str, Sheet] = field(default_factory=dict)
+    npcs: dict[str, Npc] = field(default_factory=dict)
+    effects: dict[int, Effect] = field(default_factory=dict)
+    entries: dict[int, Entry] = field(default_factory=dict)
+    questions: dict[int, Question] = field(default_factory=dict)
+    moves: dict[str, OwnMoves] = field(default_factory=dict)  # by character, or under EVERYONE
+    last_entry: int = 0
+    last_id: int = 0  # of effects and questions
+    last_thread: str = ""
+    page: str | None = None  # the secret part of its web page's address
+    offers: dict[int, Offer] = field(default_factory=dict)  # by entry
+    clocks: dict[str, Clock] = field(default_factory=dict)
+    notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the MC's, by whom they are about
+    session: Session = field(default_factory=Session)
+    former_names: dict[str, str] = field(default_factory=dict)  # of PCs and their gangs, each with today's
+
+    def copy(self) -> "Game":
+        """Every field is a dict of frozen values, or is frozen itself."""
+        values: list[Any] = [value.copy() if type(value) is dict else value for value in _all_fields(self)]
+        return Game(*values)
+
+    def figure(self, name: str | None) -> Sheet | Npc | None:
+        return self.sheets.get(name or "") or self.npcs.get(name or "")
+
+    def characters_of(self, account: str) -> list[Sheet]:
+        return [sheet for sheet in self.sheets.values() if sheet.account == account and sheet.in_play]
+
+    def hold(self, character: str) -> list[Effect]:
+        return [effect for effect in self.effects.values() if effect.on == "hold" and effect.holder == character]
+
+    def judges(self, entry: Entry | None) -> tuple[str, ...]:
+        """The MCs who may rule on an entry: one whose own character is in a conflict is only a player in it."""
+        if entry is None or not entry.is_conflict:
+            return self.mcs
+        players = {self.sheets[side.character].account for side in entry.sides}
+        return tuple(mc for mc in self.mcs if mc not in players)
+
+    def addressees(self, question: Question) -> tuple[str, ...]:
+        if question.kind != "enemy" and (sheet := self.sheets.get(question.character or "")):
+            return (sheet.account,)
+        return self.judges(self.entries.get(question.entry))
+
+    def offered_to(self, offer: Offer) -> tuple[str, ...]:
+        sheet = self.sheets.get(offer.character or "")
+        return (sheet.account,) if sheet else self.mcs
+
+    @property
+    def current_thread(self) -> str:
+        return self.last_thread if self.last_thread in self.threads else next(iter(self.threads), "")
+
+
+_all_fields = attrgetter(*(each.name for each in fields(Game)))

@@ -1,0 +1,55 @@
+"""What is put to people: questions, which the game waits for, and offers, which it does not."""
+
+from typing import Literal
+
+from forum_bridge.rules.model.moves import Option
+from forum_bridge.rules.model.state.entries import Arms, Term, Title
+from forum_bridge.rules.model.stored import stored
+
+QuestionKind = Literal[
+    "picks", "invite", "given", "say", "enemy", "approval", "ending", "split", "untenable", "session", "call"
+]
+
+
+@stored("Called")
+class Called:
+    """The move that the MC has called for."""
+
+    move: str
+    enemy: str | None = None
+    ally: str | None = None
+    weapon: str | None = None
+    prize: str | None = None
+    stat: str | None = None
+    modifiers: tuple[Term, ...] = ()
+
+
+@stored("Question")
+class Question:
+    """Something that the game waits for. It is put to the character's player or, if that is no PC, to the MC."""
+
+    entry: int
+    kind: QuestionKind
+    character: str | None = None
+    options: tuple[Option, ...] = ()
+    count: int = 0
+    have: tuple[str, ...] = ()
+    sealed: bool = False
+    id: int = 0
+    asked_at: float = 0
+    reminded: int = 0
+    called: Called | None = None
+
+
+@stored("Offer")
+class Offer:
+    """What a finished move leaves open: its target's answer, or its roller's questions. It holds nothing up."""
+
+    entry: int
+    title: Title
+    kind: Literal["answer", "ask"]
+    character: str | None  # who may take it up: their player or, if that is no PC, the MC
+    options: tuple[Option, ...]
+    left: int = 1
+    weapon: str | None = None  # that the move named
+    arms: Arms | None = None
