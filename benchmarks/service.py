@@ -168,6 +168,8 @@ class _FarForum:
         self._pipe, self._clock = pipe, clock
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
+        getattr(MemoryForum, name)  # it has only the methods that the far end has
+
         def call(*arguments: object) -> Any:
             self._pipe.send((self._clock.now, name, arguments))
             return self._pipe.recv()

@@ -32,10 +32,12 @@ class WatchedForum:
         self._faults[name] = [(error, after)] * times
 
     def __getattr__(self, name):
+        method = getattr(self._forum, name)
+
         def call(*arguments):
             self.calls.append(name)
             error, after = self._faults[name].pop() if self._faults.get(name) else (None, True)
-            result = getattr(self._forum, name)(*arguments) if after else None
+            result = method(*arguments) if after else None
             if error:
                 raise error
             return result

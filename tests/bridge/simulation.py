@@ -59,9 +59,11 @@ class MortalForum:
         self.dialect, self._forum, self._moments = forum.dialect, forum, moments
 
     def __getattr__(self, name):
+        method = getattr(self._forum, name)
+
         def call(*arguments):
             self._moments.reach(f"before {name}")
-            result = getattr(self._forum, name)(*arguments)
+            result = method(*arguments)
             self._moments.reach(f"after {name}")
             return result
 
