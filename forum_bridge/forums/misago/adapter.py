@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from forum_bridge.forums.bookmarks import Bookmarks
 from forum_bridge.forums.diagnosis import Finding
+from forum_bridge.forums.lists import HungLists
 from forum_bridge.forums.misago import changes, diagnosis, posts, shown
 from forum_bridge.forums.misago import shapes as shapes
 from forum_bridge.forums.misago.dialect import MISAGO
@@ -48,6 +49,7 @@ class Misago:
         self._forums = frozenset(forums)
         self._sources = posts.Sources()
         self._left_off = Bookmarks()
+        self._hung: HungLists = {}
         self._flood_wait = 0.0
 
     @property
@@ -109,7 +111,7 @@ class Misago:
         return found
 
     def changes(self, cursor: str | None, since: float) -> Changes:
-        return self._session.whole(lambda: changes.changes(self._session, self._forums, cursor, since))
+        return self._session.whole(lambda: changes.changes(self._session, self._hung, self._forums, cursor, since))
 
     def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
         return self._session.whole(

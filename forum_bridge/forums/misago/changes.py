@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from forum_bridge.forums.lists import FailedLists
+from forum_bridge.forums.lists import FailedLists, HungLists
 from forum_bridge.forums.misago.session import Session, refused
 from forum_bridge.forums.misago.shapes import ThreadList, ThreadRow
 from forum_bridge.forums.misago.urls import LISTS
@@ -40,12 +40,12 @@ class _News:
     newest: float = 0
 
 
-def changes(session: Session, forums: Collection[str], cursor: str | None, since: float) -> Changes:
+def changes(session: Session, hung: HungLists, forums: Collection[str], cursor: str | None, since: float) -> Changes:
     try:
         old = Cursor.model_validate_json(cursor or "{}")
     except ValidationError:
         old = Cursor()  # another adapter's: going by time misses nothing
-    lists = FailedLists()
+    lists = FailedLists(hung)
     threads = lists.read("threads", lambda: _news(session, "thread", old.thread, since)) or _News(old.thread)
     # Second, because a guest is refused this list: that shows up a session that had lapsed before the first.
     private = lists.read("private threads", lambda: _news(session, "conversation", old.conversation, since))

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from forum_bridge.forums.diagnosis import Finding
+from forum_bridge.forums.lists import HungLists
 from forum_bridge.forums.mybb import changes, diagnosis, webhooks
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.mybb.api import ROUTE, Api
@@ -37,6 +38,7 @@ class MyBB:
         self._api = Api(url, api_key)
         self._threads, self._mail = Threads(self._api), Mail(self._api)
         self._forums = frozenset(forums)
+        self._hung: HungLists = {}
 
     @property
     def dialect(self) -> Dialect:
@@ -79,7 +81,7 @@ class MyBB:
         return self._mail.started(since)
 
     def changes(self, cursor: str | None, since: float) -> Changes:
-        return changes.changes(self._api, self._mail, self._forums, cursor, since)
+        return changes.changes(self._api, self._mail, self._hung, self._forums, cursor, since)
 
     def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
         in_thread = place.kind == "thread"

@@ -60,9 +60,6 @@ class Api:
     def get(self, shape: type[Shape], call: str, **params: str | int) -> Shape:
         return _parsed(self.client.get(ROUTE + call, params), shape)
 
-    def get_within(self, seconds: float, shape: type[Shape], call: str, **params: str | int) -> Shape:
-        return _parsed(self.client.call("GET", ROUTE + call, params=params, seconds=seconds), shape)
-
     def post(self, shape: type[Shape], call: str, *, write: bool = True, **form: str | int) -> Shape:
         with self._turns.take():  # MyBB may run on SQLite, which takes one writer at a time
             return _parsed(self.client.call("POST", ROUTE + call, form=form, write=write), shape)

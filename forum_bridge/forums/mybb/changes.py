@@ -12,15 +12,15 @@ from functools import partial
 
 from pydantic import BaseModel, ValidationError
 
-from forum_bridge.forums.lists import FailedLists
+from forum_bridge.forums.lists import GLANCE, FailedLists, HungLists
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.mybb.api import Api
 from forum_bridge.forums.mybb.mail import Mail
 from forum_bridge.forums.mybb.threads import MERGE_SECONDS
 from forum_bridge.forums.protocol import Changes, Place, Rejected, TryLater
+from forum_bridge.forums.transport import meter
 
 OVERLAP = 30  # seconds: PHP's usual limit on a request
-GLANCE = 3  # seconds for a look at one thread, since the whole poll waits for it
 
 
 class _Cursor(BaseModel):
@@ -30,7 +30,7 @@ class _Cursor(BaseModel):
     owed: list[shapes.Activity] = []  # threads that had changed, but could not be looked at
 
 
-def changes(api: Api, mail: Mail, forums: Set[str], cursor: str | None, since: float) -> Changes:
+def changes(api: Api, mail: Mail, hung: HungLists, forums: Set[str], cursor: str | None, since: float) -> Changes:
     old = _Cursor(since=max(0, int(since)))
     with suppress(ValidationError):  # another adapter's cursor counts as none
         old = _Cursor.model_validate_json(cursor or "")
@@ -41,7 +41,7 @@ def changes(api: Api, mail: Mail, forums: Set[str], cursor: str | None, since: f
     if not active and not messages:
         return Changes((), _Cursor(since=old.since).model_dump_json(), now=changed.now)
 
-    places, lists, began = [], FailedLists(answered=True), time.monotonic()
+    places, lists, began = [], FailedLists(hung, answered=True), time.monotonic()
     for row in (row for row in active.values() if not forums or str(row.fid) in forums):
         with suppress(Rejected):  # deleted since it was listed
             if not (latest := lists.read(f"thread number {row.tid}", partial(_latest, api, row))):
@@ -61,9 +61,8 @@ def changes(api: Api, mail: Mail, forums: Set[str], cursor: str | None, since: f
 def _latest(api: Api, row: shapes.Activity) -> tuple[str, str | None]:
     """The thread's id, and a digest that covers text: within one second, a merge changes nothing else."""
     try:
-        page = api.get_within(
-            GLANCE, shapes.Posts, "posts", tid=row.tid, since=max(0, row.at - MERGE_SECONDS), before=0
-        )
+        with meter.limited(GLANCE):
+            page = api.get(shapes.Posts, "posts", tid=row.tid, since=max(0, row.at - MERGE_SECONDS), before=0)
     except TryLater as error:
         if error.wait is not None:
             raise

@@ -151,14 +151,13 @@ class Client:
         json: object = None,
         headers: Mapping[str, str] | None = None,
         write: bool | None = None,
-        seconds: float | None = None,
     ) -> Answer:
         """`path` starts with a slash. Pass `write=False` for a POST that is safe to repeat, such as logging in."""
         write = method != "GET" if write is None else write
         call = f"{method} {path}"
         unsure = MaybeSent if write else TryLater
         failure: ForumError | None = None
-        seconds = seconds or REPLY_SECONDS
+        seconds = meter.limit() or REPLY_SECONDS
         meter.count()
         try:
             with self._session().request(

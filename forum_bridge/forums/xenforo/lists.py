@@ -10,7 +10,7 @@ from itertools import count
 
 from pydantic import TypeAdapter, ValidationError
 
-from forum_bridge.forums.lists import FailedLists
+from forum_bridge.forums.lists import FailedLists, HungLists
 from forum_bridge.forums.protocol import Changes, Place, Rejected, TryLater
 from forum_bridge.forums.xenforo.api import Api, Params, PastTheEnd, is_id
 from forum_bridge.forums.xenforo.shapes import ConversationRow, Conversations, ThreadRow, Threads
@@ -70,10 +70,11 @@ class Lists:
     def __init__(self, api: Api, forums: Sequence[str]) -> None:
         self._api = api
         self._forums = tuple(dict.fromkeys(forums))
+        self._hung: HungLists = {}
 
     def changes(self, cursor: str | None, since: float) -> Changes:
         threads, conversations, were_behind = _marks(cursor, since)
-        lists, began = FailedLists(), time.monotonic()
+        lists, began = FailedLists(self._hung), time.monotonic()
         messaged = lists.read("conversations", partial(self._conversations, {}, conversations.horizon)) or []
         asked_at = self._api.now() - (time.monotonic() - began)
         new, posted, behind = list(filter(conversations.is_new, messaged)), [], {}
