@@ -77,6 +77,10 @@ def create(tx: Tx, name: str) -> Head:
     return Head(game_id, Game(), 0, 0)
 
 
+def name(tx: Tx, game_id: int) -> str:
+    return str(tx.scalar(select(games.c.name).where(games.c.id == game_id)))
+
+
 def since(tx: Tx, game_id: int, after: int = 0) -> Iterator[Logged]:
     for seq, at, thread_id, post_id, *event in tx.execute(_SINCE, {"game": game_id, "after": after}):
         yield Logged(seq, codec.load_event(*event), Origin(at, thread_id, post_id))

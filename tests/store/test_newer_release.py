@@ -55,3 +55,39 @@ def test_locking_its_thread_is_refused_with_the_cause():
     with board.store.read() as tx:
         job = archives.get(tx, job)
     assert job.stage == "refused" and "newer release" in job.warning
+
+
+def one_of_each():
+    """Ana plays in both games, and only Dust can be read."""
+    board = playing()
+    dust = board.start("Dust")
+    restart_with(board, "Blessed")
+    return board, dust
+
+
+@pytest.mark.parametrize(
+    ("command", "refused"),
+    [("add mc ana", False), ("start game New {new}", False), ("add thread {old}", True), ("remove thread {old}", True)],
+)
+def test_no_command_makes_another_games_thread_wait_with_it(command, refused):
+    board, dust = one_of_each()
+    command = command.format(new=board.url(board.new_thread()), old=board.url(board.thread))
+    heard = board.post("mc", command, place=dust)
+    assert heard.replies and heard.refused == refused
+    assert "Keeler marks barter" in board.post("ana", "mark barter", place=dust).public
+
+
+@pytest.mark.parametrize("text", ["mark barter", "in Rust Valley: mark barter", "in Rust Valey: mark barter"])
+def test_a_message_that_may_be_for_it_is_refused_and_not_given_to_another_game(text):
+    board, dust = one_of_each()
+    place, heard = board.open("ana", text)
+    assert heard.refused and not heard.public and "in Dust" not in heard.to("ana")
+    assert "Keeler marks barter" in board.say("ana", "in Dust: mark barter", place).at(dust)
+
+
+def test_a_message_from_someone_who_is_in_no_other_game_waits_for_it():
+    board = playing()
+    restart_with(board, "Blessed")
+    assert board.open("ana", "mark barter")[1].nothing
+    restart_with(board, "AccountNamed")
+    assert "Keeler marks barter" in board.wait().public

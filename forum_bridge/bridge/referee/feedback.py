@@ -59,7 +59,9 @@ class Feedback:
             self.refusals += 1
             return
         unclear = isinstance(refusal, WhichGame)
-        game_id, found = self._offer(refusal, refusal.games if isinstance(refusal, WhichGame) else [game_id])
+        meant = refusal.games if isinstance(refusal, WhichGame) else [game_id]
+        readable = [each for each in meant if each is None or context.work.can_read(each)]
+        game_id, found = self._offer(refusal, readable or [None])
         game, lines = self.shown(game_id), [found.line, *found.others]
         address = self.private_address(game_id, refusal.secret or found.secret)
         self.replies.several_games = context.in_several_games

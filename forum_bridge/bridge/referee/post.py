@@ -9,6 +9,7 @@ from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.bridge.referee import archive_commands, edited_post, edits, routing, untagged
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.feedback import Feedback
+from forum_bridge.bridge.referee.unit_of_work import UnreadableGame
 from forum_bridge.bridge.tags import Written
 from forum_bridge.commands import NotACommand, Vocabulary, keep_the_rest, read, read_first
 from forum_bridge.replies import notices
@@ -149,6 +150,12 @@ class PostHandler:
                 return "talk"
             keep_the_rest(refusal, rest)
             self.feedback.refuse(game_id, text if ran else written.text, refusal)
+            return "ran" if ran else "refused"
+        except UnreadableGame as error:
+            if not context.in_thread and list(context.games) == [error.game_id]:
+                raise  # the conversation waits for that release, and holds up no other game
+            cause = "That may need a game that only a newer release of mine can read. Tell the admin."
+            self.feedback.refuse(context.home_game, text if ran else written.text, Refusal(cause))
             return "ran" if ran else "refused"
         return "ran"
 

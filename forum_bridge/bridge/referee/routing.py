@@ -49,7 +49,7 @@ def game_for(context: PostContext, command: c.Command, routed: int | None, typed
     """Mostly the game that `route` found. But "remove thread URL" is for that thread's game, wherever it was sent."""
     match command:
         case c.StartGame():
-            if len(_run_by(context)) >= MOST_GAMES:
+            if _games_run(context, context.author.id) >= MOST_GAMES:
                 raise Refusal(f"One MC can run at most {MOST_GAMES} games. Archive one, or remove its threads.")
             return None
         case c.AddMc(account) if context.author.id in context.game(routed).mcs and _runs_too_many(context, account):
@@ -67,8 +67,12 @@ def game_for(context: PostContext, command: c.Command, routed: int | None, typed
 
 def _runs_too_many(context: PostContext, typed: str) -> bool:
     person = context.world.person(names.unquoted(typed).removeprefix("@"))
-    games = log.games_of(context.tx, person.id) if person else {}
-    return person is not None and sum(person.id in context.game(game_id).mcs for game_id in games) >= MOST_GAMES
+    return person is not None and _games_run(context, person.id) >= MOST_GAMES
+
+
+def _games_run(context: PostContext, account: str) -> int:
+    games = filter(context.work.can_read, log.games_of(context.tx, account))
+    return sum(account in context.game(game_id).mcs for game_id in games)
 
 
 def _without_game(context: PostContext, text: str) -> str:
@@ -98,14 +102,9 @@ def _waiting_on(context: PostContext, game_ids: Iterable[int]) -> int | None:
     return found[0] if len(found) == 1 else None
 
 
-def _run_by(context: PostContext) -> dict[int, str]:
-    """The live games of which they are an MC."""
-    return {game_id: name for game_id, name in context.games.items() if context.author.id in context.game(game_id).mcs}
-
-
 def _adopting(context: PostContext, typed: str, command: str) -> int:
     """The game for `add thread`, posted in a thread that has none."""
-    games = _run_by(context)
+    games = {game_id: name for game_id, name in context.games.items() if context.author.id in context.game(game_id).mcs}
     if not games:
         raise _no_game(context, command)
     if named := split_game(typed, games.values())[0]:

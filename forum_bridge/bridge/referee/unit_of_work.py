@@ -9,10 +9,16 @@ from forum_bridge.rules import dice, reminders
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
 from forum_bridge.rules.model.state import Game
-from forum_bridge.store import Tx, archives, log, places
+from forum_bridge.store import Tx, Unreadable, archives, log, places
 from forum_bridge.store.log import Head, Origin
 
 KEPT_GAMES = 100
+
+
+class UnreadableGame(Unreadable):
+    def __init__(self, game_id: int, cause: str) -> None:
+        super().__init__(cause)
+        self.game_id = game_id
 
 
 class GameCache:
@@ -51,8 +57,18 @@ class UnitOfWork:
     def game(self, game_id: int) -> Game:
         if game_id not in self.heads:
             cached = self._cache.heads
-            self.heads[game_id] = cached.pop(game_id) if game_id in cached else log.load(self.tx, game_id)
+            try:
+                self.heads[game_id] = cached.pop(game_id) if game_id in cached else log.load(self.tx, game_id)
+            except Unreadable as error:
+                raise UnreadableGame(game_id, str(error)) from None
         return self.heads[game_id].game
+
+    def can_read(self, game_id: int) -> bool:
+        try:
+            self.game(game_id)
+        except UnreadableGame:
+            return False
+        return True
 
     def create(self, name: str) -> int:
         head = log.create(self.tx, name)

@@ -87,7 +87,7 @@ class PostWorld:
         allowed = self.work.deps.config.forums
         if allowed and thread.forum_id not in allowed and joined is None:
             raise Refusal("The admin has not opened that part of the forum to games.")
-        game = self.work.game(joined.game_id).name if joined else None
+        game = log.name(self.work.tx, joined.game_id) if joined else None
         return ThreadFacts(thread.id, thread.url, thread.starter_id == self.item.author_id or self.is_staff(), game)
 
     def is_staff(self) -> bool:
