@@ -84,6 +84,7 @@ class Post:
     text: str  # the source, as its author typed it
     posted_at: float
     url: str
+    held: bool = False  # for a moderator's approval; only the referee's own are read then
 
     @property
     def number(self) -> int:

@@ -192,7 +192,7 @@ class Intake:
     def _store(self, plan: Plan, reading: Reading) -> None:
         deps, place, posts = self.deps, plan.place, reading.posts
         with deps.store.write() as tx:
-            restore.check_replies(tx, place, posts, reading.me, self.poller.started)
+            restore.check_replies(deps, tx, place, posts, reading.me, self.poller.started)
             self.read_the_past |= reading.since <= self.poller.started + restore.LEEWAY
             if arrivals.take_in(deps, tx, plan, reading) and plan.until is None:
                 latest = max([plan.newest or reading.since, *(post.posted_at for post in posts)])

@@ -19,11 +19,11 @@ from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
 from forum_bridge.bridge.referee.world import unprompted
-from forum_bridge.forums import Place, Post
+from forum_bridge.forums import Place, Post, Sent
 from forum_bridge.replies import reference, restoring
 from forum_bridge.rules.decide import happen
 from forum_bridge.rules.mc import interruptions
-from forum_bridge.store import Tx, Unreadable, inbox, log, meta, outbox, places
+from forum_bridge.store import Tx, inbox, log, meta, outbox, places
 from forum_bridge.store.inbox import Item
 
 LEEWAY = 5  # seconds by which the forum's time of our start may be off
@@ -32,7 +32,7 @@ _ENTRY = re.compile(r"(?:(?<!&)#|&#35;)(\d{1,7})\b")
 logger = logging.getLogger(__name__)
 
 
-def check_replies(tx: Tx, place: Place, posts: Sequence[Post], me: str, started: float) -> None:
+def check_replies(deps: Dependencies, tx: Tx, place: Place, posts: Sequence[Post], me: str, started: float) -> None:
     """Match the referee's own posts to the outbox. `started` is when this service became the referee.
 
     Like every time here, it is the forum's.
@@ -42,7 +42,7 @@ def check_replies(tx: Tx, place: Place, posts: Sequence[Post], me: str, started:
         post = own.pop(reply.ref, None)
         # Someone may answer a reply before the sender has learnt that it went out.
         if post and reply.state not in ("sent", "dropped"):
-            sending.mark_sent(tx, reply, place, post.posted_at)
+            sending.confirm(deps, tx, reply, Sent(place, post.posted_at, post.held))
     # Restoring a backup takes a restart, so an unknown reply from after that is some other program's.
     if unknown := [post for post in own.values() if post.posted_at <= started + LEEWAY]:
         _note(tx, place, unknown)
@@ -85,14 +85,6 @@ def _put_off(tx: Tx) -> dict[int, _Missed]:
     }
 
 
-def _readable(work: UnitOfWork, game_id: int) -> bool:
-    try:
-        work.game(game_id)
-    except Unreadable:
-        return False
-    return True
-
-
 def recover(deps: Dependencies, cache: GameCache) -> None:
     """Call this after reading, and before anything runs."""
     with deps.store.read() as tx:
@@ -109,7 +101,7 @@ def recover(deps: Dependencies, cache: GameCache) -> None:
         items = inbox.due_up_to(tx, until, edits=bool(strays))
         for item in items:
             _pass_over(work, item, missed)
-        moved = [game_id for game_id in missed if _readable(work, game_id)]
+        moved = [game_id for game_id in missed if work.can_read(game_id)]
         for game_id in moved:
             _move_on(work, game_id, missed.pop(game_id), until)
         meta.put(tx, _PUT_OFF, json.dumps({game_id: asdict(each) for game_id, each in missed.items()}))

@@ -31,13 +31,19 @@ def _label(reply: Reply) -> str:
     return f"game={reply.game_id or 0} reply={reply.ref}"
 
 
-def mark_sent(tx: Tx, reply: Reply, place: Place, at: float) -> None:
+def mark_sent(tx: Tx, reply: Reply, place: Place, at: float) -> bool:
+    """False if that was known: a read of its place may find it before the sender hears back."""
     address = Address.of(reply.address)
-    if (
-        outbox.move(tx, reply, state="sent", text=None, place_id=place.id, sent_at=at, error=None)
-        and address.kind == "person"
-    ):
+    news = outbox.move(tx, reply, state="sent", text=None, place_id=place.id, sent_at=at, error=None)
+    if news and address.kind == "person":
         places.keep_conversation(tx, place.id, address.target, address.game_id)
+    return news
+
+
+def confirm(deps: Dependencies, tx: Tx, reply: Reply, sent: Sent) -> None:
+    """Mark it as sent, and warn if the forum holds it for approval."""
+    if mark_sent(tx, reply, sent.place, sent.posted_at):
+        held.note(deps, tx, reply, sent)
 
 
 class Sender:
@@ -127,7 +133,7 @@ class Sender:
                 continue
             for post in posts:
                 if post.author and post.author.id == me and reply.ref in reference.find(post.text):
-                    return Sent(place, post.posted_at)
+                    return Sent(place, post.posted_at, post.held)
         return None
 
     def _where_it_may_be(self, reply: Reply, address: Address, since: float) -> list[Place]:
@@ -219,8 +225,7 @@ class Sender:
 
     def _done(self, reply: Reply, sent: Sent) -> bool:
         with self.deps.store.write() as tx:
-            mark_sent(tx, reply, sent.place, sent.posted_at)
-            held.note(self.deps, tx, reply, sent)
+            confirm(self.deps, tx, reply, sent)
             for warning in outbox.by_ref(tx, refs) if (refs := self._setbacks.warnings(reply)) else ():
                 if warning.state == "queued":  # it would only say what is not true any more
                     outbox.drop(tx, warning)

@@ -69,6 +69,7 @@ def read(
                     text=_source(session, sources, path, row, first.acl.can_reply),
                     posted_at=row.posted_on.timestamp(),
                     url=link(session.client.home, row.url.index),
+                    held=row.is_unapproved,
                 )
                 for row in sorted(rows, key=lambda row: (row.posted_on, row.id))
             ]

@@ -59,7 +59,15 @@ class Threads:
         if older and since <= older[-1].edittime and (not wanted or older[-1].edittime <= wanted[0].dateline):
             wanted.insert(0, older[-1])
         return [
-            Post(id=row.id, author=row.account, text=row.message, posted_at=row.dateline, url=row.url) for row in wanted
+            Post(
+                id=row.id,
+                author=row.account,
+                text=row.message,
+                posted_at=row.dateline,
+                url=row.url,
+                held=row.visible == 0,
+            )
+            for row in wanted
         ]
 
     def shown_page(self, thread_id: str, dialect: Dialect, tag: str, before: ShownPage | None) -> ShownPage:

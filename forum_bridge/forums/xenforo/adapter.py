@@ -266,6 +266,7 @@ class XenForo:
             text=row.message,
             posted_at=row.date,
             url=url,
+            held=row.message_state == "moderated",
         )
 
     def _conversation(self, row: shapes.ConversationRow) -> Conversation:
