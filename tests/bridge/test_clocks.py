@@ -126,3 +126,15 @@ def test_the_times_that_an_older_release_stored_keep_their_meaning(skew):
         board.clock.now += HOUR
         restart(board)
         assert run_for(board, 70).rolls == [1] and board.game(new)
+
+
+def test_polling_goes_on_when_the_machines_own_clock_is_put_right():
+    board = Board(webhooks=False, skew=-9 * HOUR)
+    with on_xenforo(board):
+        board.wait()
+        board.start()
+        board.clock.now, board.skew = board.forum_clock(), 0
+        for _ in range(2):
+            board.write("ana", tags("roll 1d6"))
+            heard = run_for(board, 70)
+            assert heard.rolls == [1] and "1d6" in heard.public

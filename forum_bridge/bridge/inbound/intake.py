@@ -62,7 +62,7 @@ class Intake:
         return more_hints or any(stored) or bool(ended)
 
     def _step_poll(self) -> None:
-        if not self._poll and self.deps.clock() >= self.poller.next_poll and self.backoff.may_try(None):
+        if not self._poll and self.poller.due and self.backoff.may_try(None):
             self._poll = self._calls.start(None, partial(self.poller.ask, self.backoff.count(None) < WHOLE_POLLS))
         if (call := self._poll) and call.done:
             self._attempt(None, call.age, lambda: self._store_poll(call.result()))

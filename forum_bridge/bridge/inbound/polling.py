@@ -55,6 +55,11 @@ class Poller:
         self.started = deps.forum_time(self._began)  # when this service became the referee
 
     @property
+    def due(self) -> bool:
+        """Also if the machine's clock has been put back since the last."""
+        return not self._polled <= self.deps.clock() < self.next_poll
+
+    @property
     def first_start(self) -> float:
         """In the forum's time, and earlier if its clock has been put back. Nothing older is read."""
         return math.floor(_no_later_than(self.deps.forum_time(self._first), self._floor))
