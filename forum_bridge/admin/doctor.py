@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from forum_bridge.admin import reading
-from forum_bridge.bridge.inbound import unreadable
+from forum_bridge.bridge.inbound import polling, unreadable
 from forum_bridge.bridge.outbound import held
 from forum_bridge.forums import DiagnosableForum, ForumError, registry
 from forum_bridge.forums.diagnosis import APPROVAL, Finding, failed, ok, unchecked, unknown, warning
@@ -145,9 +145,10 @@ def _is_damaged(store: Store) -> bool:
 def _records(tx: Tx, moderators: tuple[str, ...]) -> _Records:
     tied = {name: meta.get(tx, f"moderator {name.casefold()}") for name in moderators}
     replies = outbox.listed(tx, (*outbox.PENDING, "parked"))
+    forum_time = time.time() + float(meta.get(tx, polling.AHEAD) or 0)
     return _Records(
         replies=replies,
-        set_aside=inbox.counts(tx, time.time() - RECENT_SECONDS)["set_aside"],
+        set_aside=inbox.counts(tx, forum_time - RECENT_SECONDS)["set_aside"],
         last_webhook=meta.get(tx, "last webhook"),
         moderators=tied,
         unreadable=unreadable.causes(tx, time.time()),
