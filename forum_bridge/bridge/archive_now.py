@@ -34,7 +34,9 @@ def close_now(deps: Dependencies, thread_id: str, sleep: Callable[[float], None]
         for _ in range(PATIENCE * 5):
             busy = (
                 bridge is not None
-                and background.close_asked_threads(bridge.referee.cache) | bridge.send() | bridge.archive_jobs.step()
+                and background.close_asked_threads(bridge.referee.cache)
+                | bridge.sender.step()
+                | bridge.archive_jobs.step()
             )
             with deps.store.read() as tx:
                 job = archives.get(tx, job_id)

@@ -39,7 +39,8 @@ class Bridge:
         return (not intake.catching_up and (background.remind(cache) or background.close_asked_threads(cache))) or read
 
     def send(self) -> bool:
-        return self.sender.step()
+        """Looking for a reply in doubt takes the forum's time, which the first poll tells."""
+        return not self.intake.starting and self.sender.step()
 
     def drain(self) -> None:
         """Poll now, and do all that can be done without time passing."""

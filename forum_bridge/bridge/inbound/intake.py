@@ -32,13 +32,10 @@ class Intake:
         self.unreadable = UnreadablePlaces(deps)
         self.unread: list[Unread] = []  # places that have changed, and are still worth waiting for
         self.read_the_past = True  # of before the start, since the database was last checked against it
+        # Until the first poll, neither the forum's time is known nor what was posted while the service was down.
+        self.starting = True
         self._poll: Call[Polled] | None = None
         self._reads: dict[Place, tuple[Plan, Call[Reading]]] = {}
-
-    @property
-    def starting(self) -> bool:
-        """Until the first poll, neither the forum's time is known nor what was posted while the service was down."""
-        return not self.poller.has_polled and self.backoff.awaited(None, self._poll.age if self._poll else 0)
 
     @property
     def catching_up(self) -> bool:
@@ -47,6 +44,7 @@ class Intake:
     def step(self) -> bool:
         """New posts go first, games' before others'. Then come rereads, then retries. False if no read has ended."""
         self._step_poll()
+        self.starting = not self.poller.has_polled and self.backoff.awaited(None, self._poll.age if self._poll else 0)
         if self.starting:
             return False
         stored = [self._collect(place) for place in list(self._reads)]
@@ -88,7 +86,9 @@ class Intake:
                 for place, changes in hinted.items()
                 if self._free(place) or self._awaited(place)
             }
-        idle = [change.id for place, plan in plans.items() if plan is None for change in hinted[place]]
+        # A read under way drops its own. Dropped here, their ids could go to new hints, which it would drop unread.
+        unwanted = [place for place, plan in plans.items() if plan is None and place not in self._reads]
+        idle = [change.id for place in unwanted for change in hinted[place]]
         if idle:
             with self.deps.store.write() as tx:
                 places.drop_hints(tx, idle)

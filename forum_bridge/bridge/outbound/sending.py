@@ -81,6 +81,8 @@ class Sender:
         return all(call.wait(max(0, deadline - time.monotonic())) for _, call in list(self._under_way.values()))
 
     def _next_replies(self) -> list[Reply]:
+        # The calls outlive a term of the lease, so the last term's sender may still be sending.
+        busy = {*self._under_way, *(call.about.address for call in self._calls.open if isinstance(call.about, Reply))}
         with self.deps.store.read() as tx:
             heads = outbox.heads(tx, self.deps.clock())
         sending = {reply.game_id for reply, call in self._under_way.values() if not call.slow}
@@ -88,7 +90,7 @@ class Sender:
         self._served = {game: turn for game, turn in self._served.items() if game in games}
         firsts: dict[int | None, Reply] = {}
         for reply in sorted(heads, key=self._setbacks.stubborn):
-            if reply.address not in self._under_way and reply.game_id not in sending:
+            if reply.address not in busy and reply.game_id not in sending:
                 firsts.setdefault(reply.game_id, reply)
         return sorted(firsts.values(), key=lambda r: (self._setbacks.stubborn(r), self._served.get(r.game_id, 0)))
 
@@ -160,9 +162,10 @@ class Sender:
         return None
 
     def _send(self, reply: Reply, began: float) -> bool:
-        forum, address, now = self.deps.forum, Address.of(reply.address), self.deps.clock()
+        forum, address = self.deps.forum, Address.of(reply.address)
         assert reply.text is not None
         place = self._destination(address)
+        now = self.deps.clock()
         # Written first, so that a crash at any later moment ends in a look and never in a blind resend.
         doubt = {
             "sent_at": math.floor(now),

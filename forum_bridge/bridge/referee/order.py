@@ -85,7 +85,9 @@ def games_at(tx: Tx, kind: str, place_id: str) -> set[int]:
 
 def _must_read(place: Unread, games: set[int], post: Waiting, follows: _Reach | None, started: float) -> bool:
     """Whether that place may hold something that has to run before this post."""
-    if (place.kind, place.place_id) == (post.kind, post.place_id) or post.due_at < place.after:
+    if (place.kind, place.place_id) == (post.kind, post.place_id):
+        return not place.after and post.due_at <= started  # if a backup was restored, its answer may be there
+    if post.due_at < place.after:
         return False
     if follows is None or any(("game", game_id) in follows for game_id in games):
         return True
