@@ -9,7 +9,9 @@ from urllib.parse import urljoin, urlsplit
 from forum_bridge.forums import registry
 from forum_bridge.forums.addresses import forum_home, has_scheme
 from forum_bridge.forums.protocol import ForumError
-from forum_bridge.forums.transport import http
+from forum_bridge.forums.transport import visits
+from forum_bridge.forums.transport.failures import Challenged
+from forum_bridge.forums.transport.session import MAX_REDIRECTS
 
 SECONDS = 8.0
 MAX_BYTES = 1_000_000
@@ -103,16 +105,16 @@ def _folders(home: str) -> Iterator[str]:
 
 def _get(url: str, home: str) -> tuple[str, int, Any]:
     """Where the forum's own redirects end, the status there, and the JSON if it is any."""
-    for _ in range(http.MAX_REDIRECTS + 1):
+    for _ in range(MAX_REDIRECTS + 1):
         try:
-            answer = http.visit(url, SECONDS, MAX_BYTES)
-        except http.Challenged as error:
+            answer = visits.visit(url, SECONDS, MAX_BYTES)
+        except Challenged as error:
             raise NotDetected(f"{error}.", home) from None
-        except http.BadCertificate:
+        except visits.BadCertificate:
             raise NotDetected(f"The TLS certificate of {home} can't be verified.", home) from None
-        except http.NoConnection:
+        except visits.NoConnection:
             raise _NoConnection(f"Can't connect to {home}.", home) from None
-        except http.Unreachable as error:
+        except visits.Unreachable as error:
             raise NotDetected(f"No complete answer came from {home} ({error}).", home) from None
         if answer.redirect is None:
             return url, answer.status, answer.data

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from forum_bridge.forums.protocol import Hint, Malformed, Place, WrongSecret
-from forum_bridge.forums.transport.http import Shape
+from forum_bridge.forums.transport.answer import Shape
 
 HEADER = "x-forum-bridge-signature"
 

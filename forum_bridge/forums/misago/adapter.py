@@ -31,7 +31,7 @@ from forum_bridge.forums.protocol import (
 )
 from forum_bridge.forums.signed import signed_hints
 from forum_bridge.forums.text import PLAIN_TITLE, clean_title, could_be_name
-from forum_bridge.forums.transport.http import Answer
+from forum_bridge.forums.transport.answer import Answer
 from forum_bridge.markup import Dialect
 
 FLOOD_SECONDS = 3.0

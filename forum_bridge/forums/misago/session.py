@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from forum_bridge.forums.misago.shapes import Visitor
 from forum_bridge.forums.protocol import Account, KeyRefused, Rejected, TryLater
-from forum_bridge.forums.transport.http import Answer, Client
+from forum_bridge.forums.transport.answer import Answer
+from forum_bridge.forums.transport.http import Client
 from forum_bridge.forums.transport.turns import Turns
 
 FIRST_PAUSE = 60.0

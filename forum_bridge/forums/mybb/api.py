@@ -2,7 +2,8 @@
 
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.protocol import ForumError, KeyRefused, MaybeSent, Rejected, TryLater
-from forum_bridge.forums.transport.http import Answer, Client, Shape
+from forum_bridge.forums.transport.answer import Answer, Shape
+from forum_bridge.forums.transport.http import Client
 from forum_bridge.forums.transport.turns import Turns
 
 ROUTE = "/misc.php?action=forum_bridge&call="

@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 
 from forum_bridge.forums.protocol import ForumError, KeyRefused, Rejected, TryLater
-from forum_bridge.forums.transport.http import MAX_WAIT_SECONDS, Answer, Client
+from forum_bridge.forums.transport.answer import Answer
+from forum_bridge.forums.transport.failures import MAX_WAIT_SECONDS
+from forum_bridge.forums.transport.http import Client
 from forum_bridge.forums.xenforo.shapes import Error, Errors
 
 # The second is for a server with no URL rewriting.

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from urllib3.exceptions import MaxRetryError, SSLError
 
 from forum_bridge.forums import ForumError, MaybeSent, TryLater
-from forum_bridge.forums.transport import bodies, http
+from forum_bridge.forums.transport import bodies, failures, http, visits
 
 HOME = "http://forum.example/board"
 KEY, TEXT = "the-key", "sealed words"
@@ -126,7 +126,7 @@ def test_settings_that_cannot_be_sent_are_named_and_not_quoted(listener):
         ("7", 7),
         ("Fri, 15 Jan 2027 08:01:30 GMT", 90),
         ("Fri, 15 Jan 2027 07:00:00 GMT", 0),
-        ("9" * 400, http.MAX_WAIT_SECONDS),
+        ("9" * 400, failures.MAX_WAIT_SECONDS),
         ("soon", 10),
         ("nan", 10),
     ],
@@ -220,7 +220,7 @@ def test_only_a_netrc_login_that_names_the_forum_is_sent(mock, monkeypatch, tmp_
     client = http.Client(HOME)
     client.get("/x")
     client.download(f"{HOME}/x", 100)
-    http.visit(f"{HOME}/x", 1, 100)
+    visits.visit(f"{HOME}/x", 1, 100)
     assert [call.request.headers.get("Authorization") for call in mock.calls] == [sent, sent, None]
 
 
