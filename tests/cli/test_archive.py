@@ -25,7 +25,7 @@ def folder(tmp_path, monkeypatch):
 def forum(monkeypatch):
     forum = MemoryForum(time.time)
     forum.start_thread(forum.register("Ada"), "Salt", "It [b]begins[/b].")
-    monkeypatch.setattr(wiring, "connect", lambda found: forum)
+    monkeypatch.setattr(wiring, "connect", lambda found, open_store=None: forum)
     return forum
 
 
@@ -92,7 +92,7 @@ def test_a_played_game_verifies_only_once_it_is_locked(monkeypatch):
     board = Board(database="forum-bridge.db")
     board.start()
     board.post("ana", "seize vs Dremmer, pick 1, 2, 3")
-    monkeypatch.setattr(wiring, "connect", lambda found: board.forum)
+    monkeypatch.setattr(wiring, "connect", lambda found, open_store=None: board.forum)
 
     def verified():
         return CliRunner().invoke(main, ["verify", "b.json"])

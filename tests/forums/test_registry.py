@@ -36,7 +36,7 @@ def test_no_source_outside_its_folder_names_a_forum(name):
 
 
 def test_every_folder_is_listed_and_kept_apart_from_the_others():
-    folders = {file.parent.name for file in (ROOT / "forum_bridge/forums").glob("*/__init__.py")}
+    folders = {file.parent.name for file in (ROOT / "forum_bridge/forums").glob("*/__init__.py")} - {"transport"}
     assert folders == {*registry.NAMES, "memory"}
     contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
     apart = next(each["modules"] for each in contracts if each["name"] == "No forum imports another")

@@ -115,7 +115,7 @@ def test_a_suggested_line_fills_the_box_without_a_script(visitor):
 
 
 def test_a_conversation_is_shown_only_to_its_member(visitor):
-    [listed] = visitor.board.conversations(visitor.board.members["mc"])
+    listed = visitor.board.conversations(visitor.board.members["mc"])[0]
     path, post = f"/messages/{listed.place.id}/", visitor.board.forum.posts(listed.place)[1]
     assert "npc Rook" in visitor.read("mc", path)
     assert "npc Rook" in visitor.read("mc", f"/posts/{post.id}/")

@@ -161,7 +161,8 @@ class Referee(RuleBasedStateMachine):
         """Each line to copy, with who it is for and whether it is sent in private."""
         for to, message in said.played.messages:
             for row in plain(message).splitlines():
-                in_thread = row.startswith(("In the thread", "Edit your post")) or " in the thread: " in row
+                lead = row.removeprefix("For example, ").lower()
+                in_thread = lead.startswith(("in the thread", "edit your post")) or " in the thread: " in row
                 if not row.startswith("In the thread, for example"):
                     yield from ((to, line, not in_thread) for line in offered(row))
         for row in said.public.splitlines():

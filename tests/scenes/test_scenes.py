@@ -1,6 +1,7 @@
 """Every scene in fixtures/scenes meets its `expect`, and a faulty scene file is explained."""
 
 import json
+import re
 import tomllib
 
 import pytest
@@ -59,7 +60,7 @@ def test_the_same_steps_give_the_same_output(tmp_path):
     table = (FIXTURES / "scenes" / "table.toml").as_posix()
     scene.write_text(f'after = "{table}"\n[[step]]\nby = "ana"\npost = "[move]roll 20d20[/move]"\n')
     first = play(scene).output
-    assert "roll 20d20 · " in first
+    assert re.search(r"Dice (\d+ \+ ){19}\d+ = ", first)
     assert play(scene).output == first
 
 
