@@ -14,7 +14,7 @@ from forum_bridge.replies import manual, offers, questions, rolls, sheets
 from forum_bridge.replies.campaign.notebook import clock_line
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import carried, known_numbers
-from forum_bridge.rules.model.names import listed, same, signed
+from forum_bridge.rules.model.names import listed, signed
 from forum_bridge.rules.model.state import Effect
 from forum_bridge.rules.view import View
 from webhook import inline
@@ -44,7 +44,7 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
         "with_harm": page.rulebook.game.harm,
         "sheets": sorted(view.sheets, key=lambda sheet: not sheet.in_play),
         "npcs": sorted(view.npcs, key=lambda npc: npc.status == "out"),
-        "others": _other_holders(view),
+        "others": view.holders_besides([*page.public.sheets, *page.public.npcs]),
         "chart": Markup(chart.svg(page.harm)),  # which escapes the names in it
         "charted": CHARTED,
         "groups": manual.grouped(page.rulebook, view),
@@ -98,15 +98,9 @@ def _offers(reader: Reader) -> Iterator[_Wait]:
         )
 
 
-def _other_holders(view: View) -> list[str]:
-    """Those who carry an effect but have no numbers on show."""
-    shown = [*(sheet.name for sheet in view.sheets), *(npc.name for npc in view.npcs)]
-    return list(dict.fromkeys(x.holder for x in view.effects if not any(same(x.holder, name) for name in shown)))
-
-
 def _in_brief(view: View, name: str) -> list[str]:
     """A character's hold and effects in a word or two each, like "hold 2" and "+1 forward ×2"."""
-    counts = Counter(_brief(effect) for effect in view.effects if same(effect.holder, name))
+    counts = Counter(map(_brief, view.held_by(name)))
     held = counts.pop("hold", 0)
     rest = [f"{text} ×{count}" if count > 1 else text for text, count in counts.items()]
     return [f"hold {held}", *rest] if held else rest

@@ -11,7 +11,7 @@ from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.characters.cast import sample_sheet
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Join, Reject, Show
-from forum_bridge.rules.model.names import listed, same
+from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import SIZES, GameThread, Known, Sheet
 from forum_bridge.rules.view import View
 
@@ -88,7 +88,7 @@ def _clock(joint: str, sheet: Sheet, reader: Reader) -> Line:
 
 def carried(view: View, name: str) -> list[str]:
     """A character's effects, with those that read alike counted: "+1 on the next roll (forward) ×2"."""
-    held = [effect for effect in view.effects if same(effect.holder, name)]
+    held = view.held_by(name)
     counts = Counter(map(effects.describe, held))
     lines = {text: f"{text} ×{count}" if count > 1 else text for text, count in counts.items()}
     for point in (effect for effect in held if effect.on == "hold"):
@@ -107,7 +107,7 @@ def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
     for npc in (npc for npc in view.npcs if npc.status != "out"):
         lines.append([" · ".join((npc.name, f"{npc.harm_taken} harm taken", *carried(view, npc.name)))])
     listed_already = [*(sheet.name for sheet in view.sheets), *(npc.name for npc in view.npcs)]
-    for name in dict.fromkeys(x.holder for x in view.effects if not any(same(x.holder, n) for n in listed_already)):
+    for name in view.holders_besides(listed_already):
         lines.append([" · ".join((name, *carried(view, name)))])
     if len(lines) == 1:
         lines.append(["No one has joined yet."])

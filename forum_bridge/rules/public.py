@@ -21,7 +21,8 @@ def public_game(game: Game, table: View) -> Game:
     and a stranger is given such numbers, so that a move is worked to its end.
     """
     sealed = {number: _sealed(number, title) for number, title in table.conflicts.items()}
-    effects = {effect.id: replace(effect, aside=_may_hold(table, effect)) for effect in table.effects}
+    gangs = {npc.name: npc.leader for npc in table.npcs if npc.leader}
+    effects = {effect.id: replace(effect, aside=_may_hold(table, gangs, effect)) for effect in table.effects}
     questions = {wait.question.id: wait.question for wait in table.waiting}
     return Game(
         name=table.name,
@@ -83,11 +84,10 @@ def _sealed(number: int, title: Title) -> Entry:
     return Entry(number, replace(title, what=_SEALED_MOVE.name), sides, outcome=_WITHHELD)
 
 
-def _may_hold(table: View, effect: Effect) -> int | None:
+def _may_hold(table: View, gangs: dict[str, str], effect: Effect) -> int | None:
     """The sealed conflict that may have a claim on a one-use effect. Whether it has would give away a roll."""
     if effect.lasts != "once":
         return None
-    gangs = {npc.name: npc.leader for npc in table.npcs if npc.leader}
     holder, against = gangs.get(effect.holder, effect.holder), gangs.get(effect.against or "", effect.against)
     for number, title in table.conflicts.items():
         for one, other in ((title.who, title.enemy), (title.enemy, title.who)):

@@ -1,9 +1,13 @@
 """The one gate for secrets: what an audience may know of a game. Replies and pages are made from this alone."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from forum_bridge.rules.characters import calls, cast
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import (
     Act,
     Answer,
@@ -62,7 +66,7 @@ class Offering:
     line: Answer  # an example
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class View:
     name: str
     mcs: tuple[Person, ...]
@@ -84,15 +88,32 @@ class View:
     session: int = 0  # the latest one's number
     in_session: bool = False
 
+    def held_by(self, name: str) -> list[Effect]:
+        return self._by_holder.get(names.key(name), [])
+
+    def holders_besides(self, listed: Iterable[str]) -> list[str]:
+        """Those who carry an effect, and are not among these."""
+        keys = set(map(names.key, listed))
+        return [held[0].holder for key, held in self._by_holder.items() if key not in keys]
+
+    @cached_property
+    def _by_holder(self) -> dict[str, list[Effect]]:
+        held = defaultdict(list)
+        for effect in self.effects:
+            held[names.key(effect.holder)].append(effect)
+        return held
+
 
 def view(game: Game, viewer: str | None) -> View:
     """What one account may see in private or, with None, what the thread may."""
     is_mc = viewer in game.mcs
+    asked = defaultdict(list)  # by entry
+    for question in game.questions.values():
+        asked[question.entry].append(question)
     sealed = {
         number: entry
         for number, entry in game.entries.items()
-        if entry.is_conflict
-        and (not entry.landed or any(q.sealed and q.entry == number for q in game.questions.values()))
+        if entry.is_conflict and (not entry.landed or any(question.sealed for question in asked[number]))
     }
     judged = [entry for entry in game.entries.values() if viewer in game.judges(entry) and not entry.landed]
     return View(
@@ -108,7 +129,9 @@ def view(game: Game, viewer: str | None) -> View:
         ),
         # An effect that a sealed conflict has set aside still looks unused.
         effects=tuple(replace(x, aside=None) for x in game.effects.values() if x.aside is None or x.aside in sealed),
-        waiting=tuple(_waiting(game, q, viewer) for q in game.questions.values() if _may_see(game, q, viewer)),
+        waiting=tuple(
+            _waiting(game, q, asked[q.entry], viewer) for q in game.questions.values() if _may_see(game, q, viewer)
+        ),
         conflicts={number: entry.title for number, entry in sealed.items()},
         so_far={entry.number: _so_far(game, entry) for entry in judged},
         roster=tuple(game.npcs.values()) if is_mc else (),
@@ -142,16 +165,14 @@ def _so_far(game: Game, entry: Entry) -> tuple[e.Fact, ...]:
     return (*rolled, *outcome.told(game, entry), *map(e.Proposed, blows))
 
 
-def _waiting(game: Game, question: Question, viewer: str | None) -> Waiting:
+def _waiting(game: Game, question: Question, of_its_entry: list[Question], viewer: str | None) -> Waiting:
     entry = game.entries.get(question.entry)
     people = tuple(Person(account, game.accounts[account]) for account in game.addressees(question))
     own = [person.id for person in people]
     stands_in = viewer not in own and viewer in game.judges(entry)
     shared = any(
-        other.entry == question.entry
-        and other.character != question.character
-        and set(own) & set(game.addressees(other))
-        for other in game.questions.values()
+        other.character != question.character and set(own) & set(game.addressees(other))
+        for other in of_its_entry
         if other.options
         and question.options
         and (other.sealed, other.kind == "untenable") == (question.sealed, question.kind == "untenable")

@@ -6,7 +6,7 @@ from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.characters.cast import SAMPLE_NPC
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import SetClock, WriteNpc
-from forum_bridge.rules.model.names import exact, same
+from forum_bridge.rules.model.names import exact
 from forum_bridge.rules.model.state import Clock
 from forum_bridge.rules.view import View
 
@@ -68,7 +68,7 @@ def _page(view: View, name: str) -> Document:
     parts = []
     if npc := next((npc for npc in view.roster if npc.name == name), None):
         parts = [sheets.npc_line(npc), f"{npc.harm_taken} harm taken"]
-        parts += [effects.describe(effect) for effect in view.effects if same(effect.holder, name)]
+        parts += [effects.describe(effect) for effect in view.held_by(name)]
         if npc.status == "out":
             parts.append("out of the fight")
         elif not npc.known:
