@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from forum_bridge import practice
-from forum_bridge.cli import hosting
+from forum_bridge.cli import webserver
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8000
@@ -23,8 +23,8 @@ USUAL_PORT = 8000
 def _listen(port: int | None) -> socket.socket:
     if port is None:
         with suppress(click.ClickException):
-            return hosting.listen(LOOPBACK, USUAL_PORT)
-    return hosting.listen(LOOPBACK, port or 0)
+            return webserver.listen(LOOPBACK, USUAL_PORT)
+    return webserver.listen(LOOPBACK, port or 0)
 
 
 def _show(address: str) -> None:
@@ -57,4 +57,4 @@ def command(port: int | None, no_browser: bool) -> None:
                 threading.Thread(target=_show, args=(address,), daemon=True).start()  # some browsers never return
 
         board = practice.open_board(address, Path(folder))
-        hosting.host(practice.create_app(board), board.service, listener, ready)
+        webserver.run(practice.create_app(board), board.service, listener, ready)

@@ -11,7 +11,7 @@ import click
 from forum_bridge import commands, settings
 from forum_bridge.bridge import Dependencies, Service
 from forum_bridge.bridge.inbound.hints import Hints
-from forum_bridge.cli import hosting, serve, wiring
+from forum_bridge.cli import serve, webserver, wiring
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.none.adapter import OwnForum, path_of
 from forum_bridge.forums.none.people import NotDone, People
@@ -43,7 +43,7 @@ def command(
     It starts the game if it is new, and serves every game in the database until SIGTERM or Ctrl-C.
     """
     serve.set_up_logging(verbose)
-    with hosting.stoppable(), wiring.explained():
+    with webserver.stoppable(), wiring.explained():
         found = wiring.read_settings(config, default=SETTINGS)
         if found.forum != "none":
             raise click.ClickException(f"The settings here are for a forum at {found.url}. Use another folder.")
@@ -57,18 +57,18 @@ def command(
                 opening.tell(site)
             click.echo("The forum-bridge that is running already serves this game.")
             return
-        listener = hosting.listen(host, port)
+        listener = webserver.listen(host, port)
         _keep_settings(config)
 
         def ready() -> None:
             opening.tell(found.public_url or _address(host, listener.getsockname()[1]))
-            if not found.public_url and hosting.is_loopback(listener):
+            if not found.public_url and webserver.is_loopback(listener):
                 click.echo("Only this computer can reach it. docs/no-forum.md says how to let players in.")
             click.echo("Ctrl-C stops it. The same command resumes it, with nothing lost.")
 
         for warning in deps.rulebooks.warnings:
             serve.logger.warning("%s", warning)
-        hosting.host(create_app(service, metrics_token=reveal(found.metrics_token)), service, listener, ready)
+        webserver.run(create_app(service, metrics_token=reveal(found.metrics_token)), service, listener, ready)
 
 
 def _address(host: str, port: int) -> str:

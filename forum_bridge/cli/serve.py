@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from forum_bridge.bridge import Service
-from forum_bridge.cli import hosting, wiring
+from forum_bridge.cli import webserver, wiring
 from forum_bridge.settings import reveal
 from webhook import create_app
 
@@ -34,7 +34,7 @@ def set_up_logging(verbose: bool) -> None:
 def command(host: str, port: int, verbose: bool, config: Path | None) -> None:
     """Referee the games on a forum, until SIGTERM or Ctrl-C."""
     set_up_logging(verbose)
-    with hosting.stoppable():
+    with webserver.stoppable():
         _serve(host, port, config)
     logger.info("Stopped.")
 
@@ -45,7 +45,7 @@ def _serve(host: str, port: int, config: Path | None) -> None:
         service = Service(wiring.dependencies(found))
     for warning in service.deps.rulebooks.warnings:
         logger.warning("%s", warning)
-    listener = hosting.listen(host, port)
+    listener = webserver.listen(host, port)
     secret = reveal(found.webhook_secret)
 
     def ready() -> None:
@@ -55,4 +55,4 @@ def _serve(host: str, port: int, config: Path | None) -> None:
         forum = found.url or "the hosted games"
         logger.info("Refereeing %s from %s: polling every %g s, %s", forum, address, found.poll_seconds, webhooks)
 
-    hosting.host(create_app(service, secret, reveal(found.metrics_token)), service, listener, ready)
+    webserver.run(create_app(service, secret, reveal(found.metrics_token)), service, listener, ready)

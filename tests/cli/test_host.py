@@ -8,7 +8,7 @@ import pytest
 import requests
 from click.testing import CliRunner
 
-from forum_bridge.cli import hosting, main
+from forum_bridge.cli import main, webserver
 from tests.live.process import PROGRAM, Process, environment, eventually
 from tests.store.databases import restored
 
@@ -74,7 +74,7 @@ def test_a_real_forums_database_is_refused(run, tmp_path):
 
 
 def test_waitress_logs_no_path(caplog):
-    (logger := logging.getLogger("waitress")).addFilter(hosting._without_path)
+    (logger := logging.getLogger("waitress")).addFilter(webserver._without_path)
     logger.error("Exception while serving /play/slug/key")
     logger.error("Client disconnected while serving /play/slug/key")
     assert caplog.messages == ["Exception while serving a request", "Client disconnected while serving a request"]

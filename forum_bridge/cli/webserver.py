@@ -63,7 +63,7 @@ def stoppable() -> Iterator[None]:
         yield
 
 
-def host(app: WSGIApplication, service: Service, listener: socket.socket, ready: Callable[[], None]) -> None:
+def run(app: WSGIApplication, service: Service, listener: socket.socket, ready: Callable[[], None]) -> None:
     """Returns after SIGTERM or Ctrl-C, once the loops have finished what they were doing."""
     logging.getLogger("waitress").addFilter(_without_path)
     # Waitress refuses a body of its limit or more before reading it.
