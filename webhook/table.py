@@ -1,13 +1,17 @@
 """The table page: a game's public state, log and moves, at an address that can't be guessed."""
 
+import math
 import re
+import time
 from collections.abc import Collection
 
 from flask import Blueprint, Response, render_template, request
+from flask.typing import ResponseReturnValue
 
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.table_page import table_page
 from webhook import composer, sections
+from webhook.allowance import Allowance
 
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{1,100}")
 HEADERS = {
@@ -20,23 +24,37 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+MISSING = (
+    "The address may be mistyped, or the MC has changed it or turned the page off. "
+    "Send the referee “status”: if the game has a page, the reply links to it."
+)
+BUSY = "It is being opened too often just now. The game itself goes on. Try again in a few seconds."
+
+
+def _notice(title: str, text: str, token: str) -> str:
+    return render_template("table/notice.html", title=title, text=text, root="../" * token.count("/"))
 
 
 def routes(deps: Dependencies, kept: Collection[str] = ()) -> Blueprint:
     """`kept` names the query arguments that the page's links pass on, such as who is visiting the demo."""
     blueprint = Blueprint("table", __name__, url_prefix="/table", static_folder="static", static_url_path="/static")
+    allowance = Allowance()
 
     @blueprint.get("/", defaults={"token": ""})
     @blueprint.get("/<path:token>")
-    def show(token: str) -> tuple[str, int]:
-        args = request.args
+    def show(token: str) -> ResponseReturnValue:
+        if wait := allowance.wait(token):
+            return _notice("This page is busy", BUSY, token), 429, {"Retry-After": str(math.ceil(wait))}
+        args, began = request.args, time.thread_time()
         entry = None if "page" in args else args.get("entry", type=int)
         page = table_page(deps, token, args.get("page", 1, type=int), entry) if _TOKEN.fullmatch(token) else None
         if page is None:
-            return render_template("table/missing.html", root="../" * token.count("/")), 404
+            return _notice("No table here", MISSING, token), 404
         shown = sections.context(page, {name: args[name] for name in kept if name in args})
         play = composer.play(page, args, [sheet for sheet in page.view.sheets if sheet.in_play])
-        return render_template("table/page.html", play=play, join=composer.join(page, args), wanted=entry, **shown), 200
+        html = render_template("table/page.html", play=play, join=composer.join(page, args), wanted=entry, **shown)
+        allowance.charge(token, time.thread_time() - began)
+        return html
 
     @blueprint.after_request
     def guard(response: Response) -> Response:

@@ -1,11 +1,14 @@
 """The table page shows what the thread shows, as text, and nothing else."""
 
+from itertools import count
+
 import pytest
 from bs4 import BeautifulSoup
 
 from forum_bridge.bridge import Service
 from tests.bridge.board import STATS, Board, playing
-from webhook import create_app
+from webhook import create_app, table
+from webhook.allowance import Allowance
 
 FIGHT = "seize by force vs Dremmer, pick control, little harm, terrible harm"
 
@@ -102,6 +105,19 @@ def test_every_answer_is_guarded(path):
     assert "default-src 'none'" in policy and "unsafe" not in policy
     names = ("Referrer-Policy", "X-Robots-Tag", "X-Content-Type-Options", "Cache-Control")
     assert [answer.headers[name] for name in names] == ["no-referrer", "noindex, nofollow", "nosniff", "no-store"]
+
+
+def test_a_page_that_has_used_up_its_time_is_refused_until_it_has_more(monkeypatch):
+    board, spent = playing(), count(0, 3)  # each visit takes 3 seconds
+    monkeypatch.setattr(table.time, "thread_time", spent.__next__)
+    monkeypatch.setattr(table, "Allowance", lambda: Allowance(board.deps.clock))
+    client, first = create_app(Service(board.deps)).test_client(), address(board)
+    assert [client.get(first).status_code for _ in range(3)] == [200, 200, 429]
+    assert client.get(first).headers["Retry-After"] == "4"
+    board.deps.clock.now += 4
+    assert [client.get(first).status_code for _ in range(2)] == [200, 429]
+    board.pm("mc", "set page new")
+    assert client.get(address(board)).status_code == 200
 
 
 def test_all_that_the_page_loads_is_beside_it():
