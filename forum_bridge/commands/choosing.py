@@ -39,7 +39,7 @@ class Chosen:
 
 
 def choose(words: Words, found: list[Found]) -> Chosen | None:
-    if len(found) == 1 and found[0].start == 0:
+    if found and found[0].start == 0 and all(each.form.verb is PICK for each in found[1:]):
         return Chosen(found[0], len(words), None)
     live = [each for each in found if not each.denied and not each.refers_back]
     if all(each.form.verb is ROLL for each in live):  # "roll+weird for opening my brain"
@@ -188,6 +188,12 @@ def is_plain(words: Words, found: Found, end: int) -> bool:
 
 def check_meant(words: Words, first: Found) -> None:
     """Refuse a command that is asked about, put off or taken back. Its plain form is offered by the caller."""
+    hedge = _hedge_before(words, first) if first.start else None
+    if hedge := hedge or words.find(english.RETRACTIONS):
+        raise Unmeant(hedge)
+
+
+def _hedge_before(words: Words, first: Found) -> str | None:
     before = words.until(first.start)
     stops = [at for at, word in enumerate(before.lower) if word in (".", "!", "?", ";")]
     said = f" {' '.join(before.lower[stops[-1] + 1 if stops else 0 :])} "
@@ -198,8 +204,7 @@ def check_meant(words: Words, first: Found) -> None:
         word for word in said.split() if word in english.CONDITIONS or (word in english.HEDGES and word in own_part)
     ]
     asks = "?" in words.lower[first.end :] and said.strip().startswith(_ASKS)
-    if hedge := next(iter(hedges), None) or ("?" if asks else None) or words.find(english.RETRACTIONS):
-        raise Unmeant(hedge)
+    return next(iter(hedges), "?" if asks else None)
 
 
 class Unmeant(Refusal):

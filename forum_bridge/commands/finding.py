@@ -11,6 +11,7 @@ from forum_bridge.commands.phrases import Form
 from forum_bridge.commands.verbs import PICK, ROLL
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.options import reading
+from forum_bridge.rules.model.stems import stem
 
 _REFERS_BACK = frozenset(("from", "after", "for", "since", "of", "by", "having"))  # "+1 from reading the sitch"
 _BEFORE_A_VERB = (
@@ -51,7 +52,9 @@ class Found:
 class _Scan:
     def __init__(self, words: Words) -> None:
         self.words = words.fork(0)
+        self.verbs = phrases.phrases(words.vocabulary.rulebook).by_first
         self.found: list[Found] = []
+        self.has_move = False
         self.who: str | None = None
         self.entry: int | None = None
         self.used: set[int] = set()
@@ -72,13 +75,18 @@ class _Scan:
                 or (word == "+" and self._verb_follows(words.at + 1))
             ):
                 self._mark(word)
-            elif not (self._speaker() or self._subject() or self._verb()):
+            elif self._is_idle(word) or not (self._speaker() or self._subject() or self._verb()):
                 self.denied |= word in english.NEGATIONS and word != "except"
                 self.after_a_number |= tokens.is_signed(word)
                 self.leads &= word in _BEFORE_A_VERB or word in english.NEGATIONS
                 words.at += 1
             elif self.found and self._is_the_only_one(self.found[0]):
                 return
+
+    def _is_idle(self, word: str) -> bool:
+        """Most words can begin neither a verb nor a name. Until a move is found, they may be a slip for one."""
+        begins = stem(word) in self.verbs or word in self.verbs or "-" in word or self.words.at_known()
+        return not begins and (self.has_move or not self.leads)
 
     def _is_the_only_one(self, first: Found) -> bool:
         """Free text follows a verb only as it is listed: "Hands shaking, I …" hands nothing over."""
@@ -136,7 +144,7 @@ class _Scan:
         if (forms := phrases.match(words, start)) and not self._verb_follows(end) and (self.leads or forms[0][1] > end):
             return False  # a character called Mark does not stop "mark xp"
         words.at = end
-        if words.vocabulary.is_own(words.slice(start, end)):
+        if not self.found and words.vocabulary.is_own(words.slice(start, end)):
             self.name_end = end
         if self.leads:
             self.subjects.append((words.slice(start, end).removeprefix("@"), range(start, end)))
@@ -147,6 +155,8 @@ class _Scan:
 
     def _verb(self) -> bool:
         words, start = self.words, self.words.at
+        if self.has_move and self.leads and words.next == "pick" and words.peek(1) not in ("up", "to", "for"):
+            return False  # the move's own clause
         # "With a smile Marie manipulates Dremmer": a one-word move between two names is no accident.
         after_a_name = self.name_end == start or words.peek(-1) == "i"
         forms = [
@@ -156,7 +166,7 @@ class _Scan:
             or form.stands_out
             or (after_a_name and form.move and not self.found and words.at_known(end - start))
         ]
-        if self.leads and not any(each.move for each in self.found):
+        if self.leads and not self.has_move:
             forms = self._with_slips(forms)
         if (
             not forms
@@ -181,6 +191,7 @@ class _Scan:
                 refers_back=refers_back,
             )
         )
+        self.has_move |= forms[0][0].move is not None
         words.at, self.leads = forms[0][1], False
         return True
 

@@ -147,7 +147,7 @@ def _by_verb(words: Words, chosen: Chosen) -> c.Command | None:
     if isinstance(command, c.Show):
         return command
     if (first.start or not first.form.verb.free_text) and not (
-        isinstance(command, c.Adjust) and words.find(["should"])
+        isinstance(command, c.Adjust) and words.find(("should",))
     ):
         try:
             choosing.check_meant(words.until(first.end) if first.form.verb.free_text else words, first)

@@ -28,7 +28,8 @@ _LONG_DASH = re.compile(r"[—―](?!\d|harm|armou?r)|--(?!\d)", re.I)
 _EMOJI = "\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f"
 _TOKEN = re.compile(
     rf"""
-      "[^"]*"(?![^\s,;:().!?+-])                     # a name, or speech
+      (?!plus\ |minus\ )[a-z]+(?![^ ,]) | ,          # most tokens
+    | "[^"]*"(?![^\s,;:().!?+-])                     # a name, or speech
     | (?<!\S)(?P<face>:[a-z_]+:|[:;]-?[()dp])(?!\S)  # a smiley
     | (?:1[02]\+|7\ ?-\ ?9)(?!\ ?\d)                 # a band
     | \d*d(?:\d+|%)(?!\w|\.\d)                       # dice
@@ -52,8 +53,9 @@ Span = tuple[int, int]
 
 def tidy(text: str) -> str:
     """The same words, whatever the editor or keyboard did to them."""
-    parts = (part if "/" in part else _LONG_DASH.sub(" - ", part) for part in text.translate(_TIDY).split())
-    text = " ".join(parts).replace("—", "-").replace("―", "-")
+    if not (text.isascii() and text.isprintable()) or "--" in text:
+        parts = (part if "/" in part else _LONG_DASH.sub(" - ", part) for part in text.translate(_TIDY).split())
+        text = " ".join(parts).replace("—", "-").replace("―", "-")
     return " ".join(text.split()).lstrip(" ,;").rstrip(" ,;.")
 
 
@@ -67,7 +69,9 @@ def split(text: str, known: Collection[str]) -> tuple[list[str], list[Span]]:
         text = _SQUARE.sub(r"(\1)", text)
     while found := _TOKEN.search(text, at):
         token, (start, at) = found[0].lower(), found.span()
-        if found["sign"]:
+        if token.isalpha():
+            pass
+        elif found["sign"]:
             amount = found["amount"].lower()
             sign = "+" if token[0] in "+p" else "-"
             token = f"{sign}{NUMBERS.get(amount, amount)}{(found['unit'] or '').lower()}"

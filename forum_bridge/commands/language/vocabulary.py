@@ -13,6 +13,7 @@ from forum_bridge.rules.model.state import Game, Sheet
 from forum_bridge.rules.rulebook import Rulebook
 
 _NEVER_NAMES = english.CLAUSE_WORDS | english.NEGATIONS | english.ARTICLES | english.JOINERS | {"i", ""}
+_LONGEST_NAME = 12  # tokens
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,24 @@ class Cast:
     parts: dict[str, str]  # "head", with a character whose name has that word
     beginnings: frozenset[str]  # of the keys of `whole`
     words: frozenset[str]  # every word of a name, and the stats
+
+    def find_in(self, tokens: list[str]) -> dict[int, tuple[int, bool]]:
+        """For each place where a name starts: where the longest ends, and whether it is whole or only one word."""
+        found = {}
+        pieces = list(map(names.squashed, tokens))
+        for start, said in enumerate(pieces):
+            if said in self.parts:
+                found[start] = (start + 1, False)
+            end = start + 1
+            while said in self.beginnings:
+                if pieces[end - 1] and said in self.whole:
+                    found[start] = (end, True)
+                if end == len(pieces) or end == start + _LONGEST_NAME:
+                    break
+                said, end = said + pieces[end], end + 1
+            if start in found and start and tokens[start - 1] == "the":
+                found[start - 1] = found[start]
+        return found
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,8 @@
 """A command's text, walked word by word."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from forum_bridge.commands.language import english, tokens
 from forum_bridge.commands.language.english import CLAUSE_WORDS, SEPARATORS
@@ -10,8 +11,6 @@ from forum_bridge.commands.language.values import checked_name
 from forum_bridge.commands.language.vocabulary import Vocabulary
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
-
-_LONGEST_NAME = 12  # tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +24,19 @@ class Lead:
     used: frozenset[int] = frozenset()  # the places of all these, and of a move that was denied
 
 
+@lru_cache(maxsize=256)
+def _first_words(phrases: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(phrase.partition(" ")[0] for phrase in phrases)
+
+
 class Words:
+    __slots__ = ("_name_ends", "at", "lower", "spans", "text", "vocabulary")
+
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         self.text = text
         self.vocabulary = vocabulary
         self.lower, self.spans = tokens.split(text, vocabulary.cast.words)
+        self._name_ends = vocabulary.cast.find_in(self.lower)
         self.at = 0
 
     def __len__(self) -> int:
@@ -38,21 +45,28 @@ class Words:
     def fork(self, at: int) -> "Words":
         """The same words, to be walked from another place."""
         twin = object.__new__(Words)
-        twin.__dict__.update(self.__dict__, at=at)
+        twin.text, twin.vocabulary, twin.lower, twin.spans = self.text, self.vocabulary, self.lower, self.spans
+        twin._name_ends, twin.at = self._name_ends, at
         return twin
 
     def until(self, end: int) -> "Words":
         """The words before this place, to be walked from the start."""
         twin = self.fork(0)
-        twin.lower = self.lower[:end]
+        if end < len(self.lower):
+            twin.lower = self.lower[:end]
+            twin._name_ends = self.vocabulary.cast.find_in(twin.lower)
         return twin
 
     @property
     def next(self) -> str:
-        return self.lower[self.at] if self.at < len(self.lower) else ""
+        try:
+            return self.lower[self.at]
+        except IndexError:
+            return ""
 
     def peek(self, offset: int) -> str:
-        return self.lower[self.at + offset] if 0 <= self.at + offset < len(self.lower) else ""
+        at = self.at + offset
+        return self.lower[at] if 0 <= at < len(self.lower) else ""
 
     def skip(self, also: Collection[str] = ()) -> bool:
         """Pass over punctuation, and these words. True if there is more to read."""
@@ -78,8 +92,10 @@ class Words:
         self.at = start
         return None
 
-    def find(self, phrases: Iterable[str]) -> str | None:
+    def find(self, phrases: tuple[str, ...]) -> str | None:
         """The first of these that stands anywhere in the command, outside quotes."""
+        if _first_words(phrases).isdisjoint(self.lower):
+            return None
         said = f" {' '.join(word for word in self.lower if word != ',' and not names.is_forced(word))} "
         return next((phrase for phrase in phrases if f" {phrase} " in said), None)
 
@@ -105,22 +121,14 @@ class Words:
 
         "head" is Dog Head only with a capital, or where a name is `expected`.
         """
-        cast, start = self.vocabulary.cast, self.at + offset
-        first = start + (self.peek(offset) == "the" and start + 1 < len(self.lower))
-        end, said = start, ""
-        for at in range(first, min(len(self.lower), first + _LONGEST_NAME)):
-            piece = names.squashed(self.lower[at])
-            said += piece
-            if said not in cast.beginnings:
-                break
-            if piece and said in cast.whole:
-                end = at + 1
-        if end == start and first < len(self.lower) and names.squashed(self.lower[first]) in cast.parts:
-            return first + 1 if expected or self.is_capital(first - self.at) else start
-        return end
+        start = self.at + offset
+        if start not in self._name_ends:
+            return start
+        end, is_whole = self._name_ends[start]
+        return end if is_whole or expected or self.is_capital(end - 1 - self.at) else start
 
     def at_known(self, offset: int = 0, expected: bool = False) -> bool:
-        return self.known(offset, expected) > self.at + offset
+        return self.at + offset in self._name_ends and self.known(offset, expected) > self.at + offset
 
     def take_known(self, expected: bool = False) -> str | None:
         start, self.at = self.at, self.known(expected=expected)

@@ -6,6 +6,7 @@ from forum_bridge.commands.language import english
 from forum_bridge.commands.language.english import ENEMY_WORDS, PICK_WORDS, SEPARATORS
 from forum_bridge.commands.language.lexicon import lexicon
 from forum_bridge.commands.language.tokens import is_entry, is_signed
+from forum_bridge.commands.language.vocabulary import Vocabulary
 from forum_bridge.commands.language.words import Words
 from forum_bridge.commands.play import bonuses
 from forum_bridge.commands.play.clauses import Clauses, side_clause, target, weapon_clause
@@ -21,6 +22,7 @@ _BANDS: dict[str, BandName] = {
     **dict.fromkeys(("miss", "6 or less", "6-", "fail"), "miss"),
 }
 _BAND_WORDS = _BEFORE_A_BAND | {band.split()[0] for band in _BANDS}
+_LONGEST_NAME = 8  # words
 _LIST_MARK = re.compile(r"\d{1,2}")
 _SURELY_ASIDE = ("if", "but")  # "(If a PC, …)" and "(but -1harm)" come with a pasted option
 
@@ -42,34 +44,35 @@ def band(words: Words) -> BandName | None:
     return None
 
 
+def _picks_allowed(vocabulary: Vocabulary, lists: Lists) -> int:
+    game = vocabulary.game
+    asked = (each for each in game.questions.values() if vocabulary.account in game.addressees(each))
+    return max((question.count for question in asked if question.options in lists), default=0)
+
+
 class _Picks:
     def __init__(self, words: Words, found: Clauses, lists: Lists, strict: bool) -> None:
         self.words, self.found = words, found
-        game = words.vocabulary.game
-        counts = [
-            q.count
-            for q in game.questions.values()
-            if q.options in lists and words.vocabulary.account in game.addressees(q)
-        ]
-        allowed = 0 if found.move else max(counts, default=0)
+        allowed = 0 if found.move else _picks_allowed(words.vocabulary, lists)
         self.ranking = Ranking(lists, lexicon(words.vocabulary.rulebook), strict=strict, allowed=allowed)
         self.stretch: list[str] = []
         self.aside = False
         self.ally: str | None = None  # named before its option, as in "give Bish +1harm"
-        self.numbered = sum(map(is_entry, words.lower[words.at :])) > 1  # "pick #1, #3"
+        self.numbered = words.text.count("#") > 1 and sum(map(is_entry, words.lower[words.at :])) > 1  # "#1, #3"
 
     def close(self) -> None:
+        if not self.stretch:
+            return
         said, self.stretch = self.stretch, []
         count = len(self.ranking.choices)
-        if said:
-            self.ranking.add(said, self.aside)
+        self.ranking.add(said, self.aside)
         if self.ally and len(self.ranking.choices) > count:
             self.ranking.aim(ally=self.ally)
             self.ally = None
 
     def step(self) -> None:
         words, word = self.words, self.words.next
-        if self._pass_over() or self._band() or self._target() or self._name():
+        if self._whole_option() or self._pass_over() or self._band() or self._target() or self._name():
             return
         if self._is_option_number():
             self.close()
@@ -82,6 +85,16 @@ class _Picks:
         else:
             self.stretch.append(word)
         words.at += 1
+
+    def _whole_option(self) -> bool:
+        """An option's own name, up to a comma, is that option whatever else its words could be."""
+        words = self.words
+        ahead = words.lower[words.at : words.at + _LONGEST_NAME]
+        said = ahead[: ahead.index(",")] if "," in ahead else ahead
+        if self.stretch or self.ally or not self.ranking.add_if_exact(" ".join(said)):
+            return False
+        words.at += len(said) + (len(said) < len(ahead))
+        return True
 
     def _between(self) -> None:
         words, word = self.words, self.words.next
@@ -246,6 +259,7 @@ class _Picks:
 def read_picks(words: Words, found: Clauses, lists: Lists, strict: bool = False) -> bool:
     """Read to the end. False if some of it names no option: that is left for the rules to refuse."""
     picks = _Picks(words, found, lists, strict)
+    words.at += words.next == "pick"
     while words.next:
         picks.step()
     picks.close()

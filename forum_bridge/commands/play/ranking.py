@@ -50,6 +50,14 @@ class Ranking:
         text = " ".join(word for word in said if not word.isdecimal())
         return next((found for options in self.lists if (found := reading(text, options).options)), ())
 
+    def add_if_exact(self, text: str) -> bool:
+        """Take in an option's name, unless it may be ruled out, or be the last pick's description."""
+        names = [option.name for options in self.lists for option in options]
+        if text not in names or self.everything or (self.choices and self.choices[-1].words not in names):
+            return False
+        self._append(text)
+        return True
+
     def add(self, said: list[str], aside: bool = False) -> None:
         """Take in one stretch of words. An `aside` is in brackets, or is a sentence of its own."""
         plain = [word for word in said if word not in english.FILLER]
@@ -119,7 +127,7 @@ class Ranking:
 
     def _is_text(self, said: list[str]) -> bool:
         text = " ".join(said)
-        return any(text in (option.name, option.text, *option.aliases) for options in self.lists for option in options)
+        return any(text in option.wordings for options in self.lists for option in options)
 
     def _deny(self, before: list[str], after: list[str], aside: bool) -> None:
         denied = self.named(after) or self.mentioned(after)

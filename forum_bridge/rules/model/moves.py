@@ -49,6 +49,11 @@ class Option:
     needs: str | None = None  # of an answer: the roller's pick without which it is only story
 
     @property
+    def wordings(self) -> tuple[str, ...]:
+        """Its description, its name and its aliases."""
+        return (self.text, self.name, *self.aliases)
+
+    @property
     def needs_ally(self) -> bool:
         return any(grant.to == "ally" for grant in self.effects)
 

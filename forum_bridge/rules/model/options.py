@@ -14,124 +14,33 @@ from forum_bridge.rules.model.stems import stem
 _WORD = re.compile(r"(?:(?<!\w)[+-])?\w+(?:'\w+)*")
 _LONGEST_PHRASE = 10  # words
 _SURE_TYPO = 6  # letters: a shorter word is too often one slip from another
+
+
+def _stems(text: str) -> tuple[str, ...]:
+    return tuple(map(stem, _WORD.findall(text.lower())))
+
+
 # Words that people put around an option's name. They never choose one by being the only one to have them.
 _FILLER = frozenset(
-    map(
-        stem,
-        [
-            "prefer",
-            "a",
-            "an",
-            "the",
-            "to",
-            "of",
-            "or",
-            "it",
-            "in",
-            "on",
-            "i",
-            "we",
-            "you",
-            "my",
-            "your",
-            "their",
-            "them",
-            "him",
-            "her",
-            "his",
-            "she",
-            "he",
-            "they",
-            "me",
-            "take",
-            "keep",
-            "provide",
-            "enemy",
-            "prey",
-            "please",
-            "also",
-            "then",
-            "option",
-            "number",
-            "come",
-            "back",
-            "from",
-            "with",
-            "will",
-            "i'll",
-            "i'd",
-            "i'm",
-            "she'll",
-            "he'll",
-            "want",
-            "like",
-            "go",
-            "let's",
-            "do",
-            "deal",
-            "just",
-            "too",
-            "as",
-            "well",
-            "that",
-            "this",
-            "some",
-            "and",
-            "is",
-            "be",
-        ],
+    _stems(
+        "prefer a an the to of or it in on i we you my your their them him her his she he they me take keep provide "
+        "enemy prey please also then option number come back from with will i'll i'd i'm she'll he'll want like go "
+        "let's do deal just too as well that this some and is be"
     )
 )
 # Words that come along when an option is pasted with its description. They are passed over if no option has them.
 _GLOSS = frozenset(
-    map(
-        stem,
-        [
-            "act",
-            "against",
-            "allowing",
-            "ally",
-            "ally's",
-            "another",
-            "any",
-            "attack",
-            "attention",
-            "can",
-            "carry",
-            "character",
-            "danger",
-            "denying",
-            "direct",
-            "effort",
-            "enemy's",
-            "freely",
-            "game",
-            "get",
-            "give",
-            "harm",
-            "if",
-            "inflict",
-            "interference",
-            "leave",
-            "make",
-            "move",
-            "out",
-            "own",
-            "pc",
-            "reach",
-            "rolls",
-            "within",
-            "yourself",
-            "myself",
-            "herself",
-            "himself",
-        ],
+    _stems(
+        "act against allowing ally ally's another any attack attention can carry character danger denying direct "
+        "effort enemy's freely game get give harm if inflict interference leave make move out own pc reach rolls "
+        "within yourself myself herself himself"
     )
 )
 
 
 @dataclass(frozen=True)
 class _Index:
+    exact: dict[str, int]  # each name and number, as it is written
     phrases: dict[tuple[str, ...], int]  # each name, alias, description and number, in stems
     owners: dict[str, set[int]]  # the options in whose names and aliases each stem is
     spellings: dict[str, str]  # the long words of those, each with its stem
@@ -143,10 +52,6 @@ class Reading:
 
     options: tuple[Option, ...]
     unknown: tuple[str, ...]  # words that are neither an option's nor filler
-
-
-def _stems(text: str) -> tuple[str, ...]:
-    return tuple(map(stem, _WORD.findall(text.lower())))
 
 
 @lru_cache(maxsize=256)
@@ -166,7 +71,8 @@ def _index(options: tuple[tuple[str, ...], ...]) -> _Index:
         if len(_stems(text)) > 1:
             phrases.setdefault(_stems(text), number)
         phrases[_stems(name)] = phrases[(str(number + 1),)] = number
-    return _Index(phrases, owners, spellings)
+    exact = {text: phrases[_stems(text)] for number, forms in enumerate(options, 1) for text in (forms[1], str(number))}
+    return _Index(exact, phrases=phrases, owners=owners, spellings=spellings)
 
 
 def _corrected(word: str, index: _Index) -> str:
@@ -180,7 +86,9 @@ def _corrected(word: str, index: _Index) -> str:
 
 def reading(text: str, options: Sequence[Option]) -> Reading:
     """The options that these words name, in order: "terrible 3" is terrible harm, then the third option."""
-    index = _index(tuple((option.text, option.name, *option.aliases) for option in options))
+    index = _index(tuple([option.wordings for option in options]))
+    if text in index.exact:
+        return Reading((options[index.exact[text]],), ())
     typed = _WORD.findall(text.lower())
     if typed == ["both"] and len(options) == 2:
         return Reading(tuple(options), ())
