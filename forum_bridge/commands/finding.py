@@ -15,8 +15,10 @@ from forum_bridge.rules.model.stems import stem
 
 _REFERS_BACK = frozenset(("from", "after", "for", "since", "of", "by", "having"))  # "+1 from reading the sitch"
 _BEFORE_A_VERB = (
-    english.FILLER | english.HEDGES | {"only", "actually", "gets", "got", "each", "both", "after", "afterwards"}
+    english.FILLER | english.HEDGES | english.NEGATIONS | english.words("only gets got each both after afterwards been")
 )
+_PARTING = english.SEPARATORS | english.JOINERS
+_SUBJECTS = english.words("i i'll i'm")
 _MOST_SLIPS_TRIED = 6
 
 
@@ -50,7 +52,8 @@ class Found:
 
 
 class _Scan:
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Words, eager: bool) -> None:
+        self.eager = eager
         self.words = words.fork(0)
         self.verbs = phrases.phrases(words.vocabulary.rulebook).by_first
         self.found: list[Found] = []
@@ -69,24 +72,37 @@ class _Scan:
     def run(self) -> None:
         words = self.words
         while word := words.next:
-            if (
-                word in english.SEPARATORS
-                or word in english.JOINERS
-                or (word == "+" and self._verb_follows(words.at + 1))
-            ):
+            if word in _PARTING or (word in ("+", "so") and self._parts_commands(word)):
                 self._mark(word)
             elif self._is_idle(word) or not (self._speaker() or self._subject() or self._verb()):
-                self.denied |= word in english.NEGATIONS and word != "except"
-                self.after_a_number |= tokens.is_signed(word)
-                self.leads &= word in _BEFORE_A_VERB or word in english.NEGATIONS
-                words.at += 1
+                self._pass(word)
             elif self.found and self._is_the_only_one(self.found[0]):
                 return
+
+    def _parts_commands(self, word: str) -> bool:
+        """ "he won't move so I go aggro", "… so mark xp" and "… + mark xp", but not "… so he'll help Marie"."""
+        words = self.words
+        if word == "+":
+            return self._verb_follows(words.at + 1)
+        if not self.has_move:
+            return words.peek(1) in _SUBJECTS
+        at = words.at + 1 + (words.peek(1) == "i")
+        return words.lower[at : at + 1] == ["mark"]
+
+    def _pass(self, word: str) -> None:
+        words = self.words
+        if word in _SUBJECTS:
+            self.subjects = []  # "for Dremmer I have …"
+            self.denied &= not words.peek(-1).endswith("ing")  # "without hesitating I …"
+        self.denied |= word in english.NEGATIONS and word != "except"
+        self.after_a_number |= tokens.is_signed(word)
+        self.leads &= word in _BEFORE_A_VERB or (word.endswith("ly") and not self.found)
+        words.at += 1
 
     def _is_idle(self, word: str) -> bool:
         """Most words can begin neither a verb nor a name. Until a move is found, they may be a slip for one."""
         begins = stem(word) in self.verbs or word in self.verbs or "-" in word or self.words.at_known()
-        return not begins and (self.has_move or not self.leads)
+        return not begins and (self.has_move or not (self.leads or self.eager))
 
     def _is_the_only_one(self, first: Found) -> bool:
         """Free text follows a verb only as it is listed: "Hands shaking, I …" hands nothing over."""
@@ -98,9 +114,16 @@ class _Scan:
         is_reason = word == "(" and tokens.is_signed(words.peek(-1))
         words.at += 1
         # "Keeler and Marie take 2" and "Keeler: seize" keep their subjects.
-        if not (self.leads and self.subjects and (word in (":", "-") or words.at_known())):
+        if not (self.leads and self.subjects and (words.at_known() or self._addresses(word))):
             self._open()
         self.after_a_number = is_reason
+
+    def _addresses(self, mark: str) -> bool:
+        """The MC's "Keeler, take 3 harm" is Keeler's. In a player's "Dremmer: go aggro", Dremmer is the enemy."""
+        vocabulary = self.words.vocabulary
+        if vocabulary.by_mc:
+            return mark in (":", "-") or (mark == "," and self.words.next in ("take", "mark", "suffer", "heal"))
+        return mark in (":", "-") and vocabulary.character(self.subjects[0][0]) not in vocabulary.npcs
 
     def _speaker(self) -> bool:
         """ "as Bish" and "#7", before the first verb."""
@@ -157,22 +180,12 @@ class _Scan:
         words, start = self.words, self.words.at
         if self.has_move and self.leads and words.next == "pick" and words.peek(1) not in ("up", "to", "for"):
             return False  # the move's own clause
-        # "With a smile Marie manipulates Dremmer": a one-word move between two names is no accident.
-        after_a_name = self.name_end == start or words.peek(-1) == "i"
-        forms = [
-            (form, end)
-            for form, end in phrases.match(words, start)
-            if self.leads
-            or form.stands_out
-            or (after_a_name and form.move and not self.found and words.at_known(end - start))
-        ]
-        if self.leads and not self.has_move:
-            forms = self._with_slips(forms)
-        if (
-            not forms
-            or self._only_leads_on(forms[0])
-            or (forms[0][0].verb is ROLL and words.peek(1) == "to")
-            or (forms[0][0].verb.exact and words.peek(-1) in english.PRONOUNS - {"me"})
+        forms = self._forms()
+        if not forms or self._only_leads_on(forms[0]):
+            return False
+        verb = forms[0][0].verb
+        if (verb is ROLL and words.peek(1) in ("to", "hx")) or (
+            verb.exact and words.peek(-1) in english.PRONOUNS - {"me"}
         ):
             return False
         names = tuple(name for name, _ in self.subjects) if self.leads else ()
@@ -195,6 +208,31 @@ class _Scan:
         words.at, self.leads = forms[0][1], False
         return True
 
+    def _forms(self) -> list[tuple[Form, int]]:
+        """Any verb can open a part of a sentence. Further in, only a move counts, and only where it stands out."""
+        words = self.words
+        forms = phrases.match(words, words.at)
+        if self.eager and not self.has_move:
+            moves = phrases.match_loosely(words, words.at) or [each for each in forms if each[0].move]
+            return [(self._amid_story(form, end), end) for form, end in moves if not form.doubtful]
+        if self.leads:
+            return forms if self.has_move else self._with_slips(forms)
+        # "With a smile Marie manipulates Dremmer": a one-word move between two names is no accident.
+        has_subject = not self.found and (self.name_end == words.at or words.peek(-1) == "i")
+        return [
+            (form, end)
+            for form, end in forms
+            if form.stands_out or (has_subject and form.move and words.at_known(end - words.at))
+        ]
+
+    def _amid_story(self, form: Form, end: int) -> Form:
+        """A one-word move in mid-sentence is sure only as a verb with a target: "jumps in to defend Marie"."""
+        words, rest = self.words, self.words.fork(end)
+        rest.at += rest.next in english.LINKS | english.ENEMY_WORDS
+        is_verb = words.peek(-1) not in english.OWN | {"the"} and not words.peek(-1).endswith("'s")
+        is_aimed = rest.at_known() or (rest.next in english.PRONOUNS and words.peek(-1) in _SUBJECTS)
+        return replace(form, unsure=not (form.stands_out or (is_verb and is_aimed)))
+
     def _with_slips(self, forms: list[tuple[Form, int]]) -> list[tuple[Form, int]]:
         """A sure typo in a move's name counts as the name, unless something longer is spelt right."""
         words = self.words
@@ -214,43 +252,30 @@ class _Scan:
     def _only_leads_on(self, first: tuple[Form, int]) -> bool:
         """ "roll to seize", "I choose to go aggro" and "do single combat": the verb that matters is the next one."""
         form, end = first
-        rest = self.words.fork(end)
-        if (
-            form.text in ("give", "take")
-            and rest.next
-            and not rest.at_known()
-            and any(each.move for each, _ in phrases.match(rest, end))
-        ):
+        words, rest = self.words, self.words.fork(end)
+        if form.move or not rest.next or rest.at_known():
+            return False
+        if form.text in ("give", "take") and any(each.move for each, _ in phrases.match(rest, end)):
             return True  # "give help"
-        if (
-            form.move
-            or (len(form.stems) > 1 and form.verb is not PICK)
-            or not (form.verb is ROLL or self.words.next in english.FILLER or rest.next in ("to", "for"))
-        ):
+        is_light = form.verb is ROLL or words.next in english.FILLER or rest.next in ("to", "for")
+        if not is_light or (len(form.stems) > 1 and form.verb is not PICK):
             return False
         while rest.next in english.FILLER and not self._verb_follows(rest.at) and rest.at < end + 4:
             rest.at += 1
-        following = phrases.match(rest, rest.at) if rest.next else []
-        if form.verb is PICK and self.words.vocabulary.open:
-            return (
-                bool(following)
-                and (following[0][0].stands_out or following[0][0].move is None)
-                and not any(
-                    option.name.split()[0] == rest.next or rest.next == "keep"
-                    for options in rest.vocabulary.open
-                    for option in options
-                )
-                and following[0][0].text in ("yield", "contest")
-            )
-        return (
-            bool(following)
-            and not rest.at_known()
-            and (following[0][0].move is not None or (form.verb is not ROLL and self.words.next in english.FILLER))
-        )
+        if not self._verb_follows(rest.at) or rest.at_known():
+            return False
+        following, _ = phrases.match(rest, rest.at)[0]
+        if form.verb is PICK and words.vocabulary.open:  # "I choose to keep control" is a pick
+            options = (option for each in words.vocabulary.open for option in each)
+            return following.text in ("yield", "contest") and all(o.name.split()[0] != rest.next for o in options)
+        return following.move is not None or (form.verb is not ROLL and words.next in english.FILLER)
 
 
-def scan(words: Words) -> tuple[list[Found], Lead]:
-    """Every verb that could be a command's, and the lead for a command that has none."""
-    walk = _Scan(words)
+def scan(words: Words, eager: bool = False) -> tuple[list[Found], Lead]:
+    """Every verb that could be a command's, and the lead for a command that has none.
+
+    An `eager` scan is for text with no plain verb. It looks for a move in mid-sentence, and with its name broken up.
+    """
+    walk = _Scan(words, eager)
     walk.run()
     return walk.found, Lead(who=walk.who, entry=walk.entry, used=frozenset(walk.used))

@@ -17,6 +17,8 @@ from forum_bridge.rules.rulebook import Rulebook
 
 _OPTIONAL = english.OWN | {"a", "an", "the", "this", "some"}
 _INSIDE = _OPTIONAL | {","}  # a line break arrives as a comma
+_NEVER_INSIDE = english.UNSURE | english.CLAUSE_WORDS | english.JOINERS
+_MOST_INSIDE = 2
 _LONGEST = 5  # words of a misspelt name
 _SURE_TYPO, _SURE_TWO_TYPOS = 5, 11  # letters
 
@@ -32,6 +34,7 @@ class Form:
     then: tuple[str, ...] = ()  # must come later, as "by force" in "take something by force"
     needs_name: bool = False  # as "read someone" does
     doubtful: bool = False  # initials, or one misspelt word: it runs only if all else is understood
+    unsure: bool = False  # it may be only a word of story, so it is offered and never run
 
     @property
     def stands_out(self) -> bool:
@@ -49,10 +52,10 @@ def _stems(text: str) -> tuple[str, ...]:
     return tuple(stem(word) for word in text.split() if word not in _OPTIONAL) or (text,)
 
 
-def _forms(move: Move) -> list[Form]:
+def _forms(move: Move, wordings: tuple[str, ...]) -> list[Form]:
     verb = HELP if move.name == "help" else Verb(move.name, partial(act, move=move))
     forms = []
-    for text in (move.name, *move.aliases):
+    for text in (move.name, *move.aliases, *wordings):
         forms.append(Form(text, _stems(text), verb, move))
         head, gap, tail = text.partition(" something ")
         if gap and tail.startswith("by "):
@@ -67,7 +70,12 @@ def _forms(move: Move) -> list[Form]:
 
 @lru_cache(maxsize=256)  # each character with moves of their own has a rulebook
 def phrases(rulebook: Rulebook) -> Phrases:
-    forms = [form for move in rulebook.moves.values() for form in _forms(move)]
+    moves = rulebook.moves.values()
+    taken = {_stems(text) for move in moves for text in (move.name, *move.aliases)}
+    forms = []
+    for move in moves:
+        wordings = rulebook.game.wordings.get(move.name, ())
+        forms += _forms(move, tuple(text for text in wordings if _stems(text) not in taken))
     initials = [form.stems for form in forms if form.doubtful]
     forms = [form for form in forms if not form.doubtful or initials.count(form.stems) == 1]
     forms += [Form(text, _stems(text), verb) for verb in VERBS for text in verb.forms.split(", ")]
@@ -97,12 +105,35 @@ def match(words: Words, at: int) -> list[tuple[Form, int]]:
     return found
 
 
-def _end(words: Words, at: int, form: Form) -> int | None:
+def match_loosely(words: Words, at: int) -> list[tuple[Form, int]]:
+    """A move's name with a word or two inside it, as in "read the bloody sitch", or with its two words swapped."""
+    index, first = phrases(words.vocabulary.rulebook).by_first, stem(words.lower[at])
+    for form in index.get(first, ()):
+        if form.stands_out and not form.then and (end := _end(words, at, form, extra=_MOST_INSIDE)):
+            return [(form, end)]
+    second = stem(words.fork(at).peek(1))
+    swapped = (form for form in index.get(second, ()) if form.stands_out and form.stems == (second, first))
+    return [(form, at + 2) for form in swapped if not form.needs_name][:1]
+
+
+def _is_idle(words: Words) -> bool:
+    """Whether this word could stand inside a move's name, and change nothing."""
+    word = words.next
+    if word.endswith("'s"):
+        return words.vocabulary.is_own(word[:-2])
+    return word.isalpha() and not (word in _NEVER_INSIDE or words.at_known(expected=True))
+
+
+def _end(words: Words, at: int, form: Form, extra: int = 0) -> int | None:
     said, end = words.lower, at + 1
     if form.doubtful and (said[at] != form.stems[0] or (said[at] in english.FILLER | english.LINKS)):
         return None
     for wanted in form.stems[1:]:
-        while end < len(said) and said[end] in _INSIDE and end < at + 12:
+        while end < min(len(said), at + 12) and stem(said[end]) != wanted:
+            if said[end] not in _INSIDE:
+                if not (extra and _is_idle(words.fork(end))):
+                    return None
+                extra -= 1
             end += 1
         if end == len(said) or stem(said[end]) != wanted:
             return None

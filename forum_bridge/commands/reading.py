@@ -4,15 +4,16 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from forum_bridge.commands import choosing, finding, pasting, verbless
+from forum_bridge.commands import choosing, finding, meaning, pasting, statements, verbless
 from forum_bridge.commands.choosing import Chosen
+from forum_bridge.commands.finding import Found
+from forum_bridge.commands.guessing import NotACommand
 from forum_bridge.commands.language import english
 from forum_bridge.commands.language.tokens import tidy
 from forum_bridge.commands.language.vocabulary import Vocabulary
-from forum_bridge.commands.language.words import Words
+from forum_bridge.commands.language.words import Lead, Words
 from forum_bridge.commands.mc import conditions
 from forum_bridge.commands.play.answers import bare_answer
-from forum_bridge.commands.verbless import NotACommand
 from forum_bridge.commands.verbs import CALL, PICK, REDO
 from forum_bridge.commands.writing import spell, write
 from forum_bridge.rules.model import commands as c
@@ -74,27 +75,59 @@ def _read(text: str, vocabulary: Vocabulary) -> tuple[c.Command, str]:
         raise NotACommand("The tag is empty.", c.Show("help"), example=True)
     if command := verbless.pasted_sheet(words):
         return command, ""
-    if (
-        words.next == "in"
-        and ":" in words.lower[2:6]
-        and not words.at_known(1)
-        and words.peek(1) not in english.ARTICLES
-    ):
-        colon = words.lower.index(":")
-        raise Refusal(f"“{words.slice(1, colon)[:60]}” is not the game that is played here.")
+    _check_game(words)
     found, lead = finding.scan(words)
     if words.lower[0] == "1" and words.peek(1) in (".", ")") and found and found[0].start == 2 and found[0].move:
         return _read(_NUMBERING.sub("; ", words.slice(2, len(words))), vocabulary)
+    if not (found or vocabulary.open) and (stated := _as_a_statement(words)):
+        return stated
+    try:
+        return _read_found(words, found, lead)
+    except Refusal as refusal:
+        if second := _second_look(words, found, refusal):
+            return second
+        raise
+
+
+def _check_game(words: Words) -> None:
+    """The bridge has taken off "in Rust Valley:" if that is this game."""
+    names_a_game = ":" in words.lower[2:6] and not words.at_known(1) and words.peek(1) not in english.ARTICLES
+    if words.next == "in" and names_a_game:
+        raise Refusal(f"“{words.slice(1, words.lower.index(':'))[:60]}” is not the game that is played here.")
+
+
+def _as_a_statement(words: Words) -> tuple[c.Command, str] | None:
+    if (plain := statements.plain_form(words)) is None:
+        return None
+    restated = Words(plain, words.vocabulary)
+    return _read_found(restated, *finding.scan(restated))
+
+
+def _second_look(words: Words, found: list[Found], refusal: Refusal) -> tuple[c.Command, str] | None:
+    """Text with no plain verb may still be a statement about a sheet, or hold a move in mid-sentence."""
+    if any(each.move or each.form.verb is PICK for each in found):
+        return None
+    is_plainly_begun = bool(found) and found[0].form.text in ("join", "sheet") and found[0].start == 0
+    if not is_plainly_begun and (stated := _as_a_statement(words)):
+        return stated
+    if isinstance(refusal, NotACommand) and not refusal.secret:
+        moves, lead = finding.scan(words, eager=True)
+        if any(each.move and not each.denied and not each.refers_back for each in moves):
+            try:
+                return _read_found(words, moves, lead)
+            except Refusal as doubt:
+                raise NotACommand(doubt.cause, doubt.line, others=doubt.others, example=doubt.example) from None
+    return None
+
+
+def _read_found(words: Words, found: list[Found], lead: Lead) -> tuple[c.Command, str]:
+    vocabulary = words.vocabulary
     chosen = choosing.choose(words, found)
     # A bare word answers an open question before it is read as a verb: "cat", "end".
-    is_plain_verb = chosen and (
-        chosen.first.form.verb is PICK
-        or chosen.first.form.verb.free_text
-        or _fights(chosen)
-        or words.at_known(chosen.first.end)
-    )
     body = words.fork(max(lead.used, default=-1) + 1)
-    if not is_plain_verb and (answer := bare_answer(body, lead, vocabulary.open, strict=True)):
+    if not (chosen and _is_no_answer(words, chosen.first)) and (
+        answer := bare_answer(body, lead, vocabulary.open, strict=True)
+    ):
         return answer, ""
     if chosen is None:
         return verbless.read(body, lead, denied=any(each.denied for each in found)), ""
@@ -123,9 +156,10 @@ def _on_moves(text: str, moves: tuple[str, ...], vocabulary: Vocabulary) -> tupl
     return replace(gift, moves=moves), rest
 
 
-def _fights(chosen: Chosen) -> bool:
+def _is_no_answer(words: Words, first: Found) -> bool:
     """ "keep hold" is a move, though "hold" is an option's word too."""
-    return chosen.first.move is not None and chosen.first.move.flow is not None and chosen.first.opening == 0
+    fights = first.move is not None and first.move.flow is not None and first.opening == 0
+    return fights or first.form.verb is PICK or first.form.verb.free_text or words.at_known(first.end)
 
 
 def keep_the_rest(refusal: Refusal, rest: str) -> None:
@@ -146,26 +180,18 @@ def _by_verb(words: Words, chosen: Chosen) -> c.Command | None:
         return None
     if isinstance(command, c.Show):
         return command
-    if (first.start or not first.form.verb.free_text) and not (
-        isinstance(command, c.Adjust) and words.find(("should",))
-    ):
-        try:
-            choosing.check_meant(words.until(first.end) if first.form.verb.free_text else words, first)
-        except choosing.Unmeant as refusal:
-            refusal.line, refusal.example = command, words.find(english.RETRACTIONS) is not None
-            raise
-    if not first.move:
-        choosing.check_lead(words, first, command)
+    meaning.check(words, first, command)
     if chosen.rival and chosen.rival.move and isinstance(command, c.Act):
+        if command.move is None:  # "I resist the urge to go aggro"
+            raise Refusal(f"I can't tell whether you mean {chosen.rival.move.name}.")
         other = replace(command, move=chosen.rival.move.name, choices=(), prize=None)
         cause = f"That names {command.move} and {other.move}. To make both moves, put “then” between them."
         raise Refusal(cause, command, others=[other])
-    if (
-        first.form.doubtful
-        and not choosing.is_plain(words, first, len(words))
-        and not words.slice(first.start, first.end).isupper()
+    typed = words.slice(first.start, first.end)
+    if first.form.unsure or (
+        first.form.doubtful and not typed.isupper() and not choosing.is_plain(words, first, len(words))
     ):
-        raise NotACommand(f"Did you mean “{first.form.text}” by “{words.slice(first.start, first.end)}”?", command)
+        raise NotACommand(f"Did you mean “{first.form.text}” by “{typed}”?", command)
     return command
 
 

@@ -22,12 +22,11 @@ _LOADED = frozenset(
         *english.PRONOUNS,
         *english.NUMBERS,
         *(english.FILLER - {"the"}),
-        *("cool", "hard", "hot", "sharp", "weird"),  # the built-in stats
         *SIZES,
-        *("a", "add", "all", "ap", "armor", "armour", "at", "by", "control", "drop", "entry", "fights", "from"),
+        *("a", "add", "all", "ap", "armor", "armour", "at", "by", "drop", "entry", "fights", "from"),
         *("nobody", "none", "pass", "less", "worse", "new", "some", "an"),
         *("harm", "highlight", "hold", "hx", "is", "last", "on", "order", "over", "playbook", "roll", "suffer"),
-        *("suffers", "take", "takes", "to", "use", "v", "frighten", "protect", "unsuspected", "cat", "mouse"),
+        *("suffers", "take", "takes", "to", "use", "v"),
         *("status", "queue", "moves"),
     )
 )
@@ -138,8 +137,8 @@ def _verb(command: c.Act) -> str:
         return move
     # With no enemy named, only its quotes tell a prize from one.
     prize = spell(command.prize) if command.enemy else _quoted(command.prize)
-    forms = {"seize by force": f"seize {prize} by force", "keep hold": f"keep hold of {prize}"}
-    return forms.get(move, f"{move} {prize}")
+    verb, by, means = move.partition(" by ")
+    return f"{verb} {prize} by {means}" if by else f"{move} of {prize}" if move.endswith(" hold") else f"{move} {prize}"
 
 
 def _act(command: c.Act) -> str:

@@ -6,6 +6,7 @@ Story is full of game words, so each word must be one that belongs there before 
 import re
 from collections.abc import Iterable, Sequence
 
+from forum_bridge.bridge.tags import Written
 from forum_bridge.commands import Vocabulary, read, tidy
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.moves import Option
@@ -65,7 +66,7 @@ class Line:
 
     def answer(self, questions: Sequence[Question], words: Vocabulary) -> str | None:
         """The command that the line stands for, if it is only an answer to one of these questions."""
-        if not questions or self.asks or not self.rest or (not self.deliberate and re.search(r'["!…]|\.\.', self.rest)):
+        if not questions or self.asks or not self.rest or (not self.deliberate and self._is_speech(questions)):
             return None
         if self.deliberate and self.rest.lower() == "yield" and any(q.kind == "invite" for q in questions):
             return "yield"
@@ -83,6 +84,11 @@ class Line:
         if graves and len(command.choices) == 1 and _words([self.rest]) & _names(graves):
             return graves[0].name if self.deliberate else None
         return text
+
+    def _is_speech(self, questions: Sequence[Question]) -> bool:
+        """ "Stop!" may be shouted in the story, but "Fight on!" is an option's own name."""
+        whole_names = {option.name for question in questions for option in question.options}
+        return re.search(r'["!…]|\.\.', self.rest) is not None and self.rest.lower().rstrip("!") not in whole_names
 
     def _session_answer(self, words: Vocabulary) -> str | None:
         try:
@@ -117,6 +123,22 @@ def _end(pattern: re.Pattern[str], text: str) -> int:
 
 def _names(options: Iterable[Option]) -> set[str]:
     return _words(text for option in options for text in (option.name, *option.aliases))
+
+
+def as_one_answer(found: list[Written], questions: Sequence[Question], words: Vocabulary) -> list[Written]:
+    """Picks on lines of their own, as in a bulleted list, are one ranking."""
+    joined: list[Written] = []
+    ranking: list[str] = []
+    for written in found:
+        line = Line(written.text)
+        is_a_pick = not written.tagged and (line.answer(questions, words) or "").startswith("pick ")
+        if is_a_pick and ranking and not line.says_pick:
+            ranking.append(line.rest)
+            joined[-1] = Written(f"pick {', '.join(ranking)}", tagged=False)
+        else:
+            ranking = [line.rest] if is_a_pick else []
+            joined.append(written)
+    return joined
 
 
 def only_clauses(body: str, game: Game, words: Vocabulary) -> bool:

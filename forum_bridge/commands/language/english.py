@@ -1,18 +1,18 @@
 """The English that commands are written in, as word lists. Nothing here belongs to one game."""
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-FULL_STOPS = _words("; . .. ... ! ?")
-SEPARATORS = FULL_STOPS | _words(", : - • · ( ) / | = > -> => → * ~")
-JOINERS = _words("and & then but also plus")
+FULL_STOPS = words("; . .. ... ! ?")
+SEPARATORS = FULL_STOPS | words(", : - • · ( ) / | = > -> => → * ~")
+JOINERS = words("and & then but also plus")
 
-OWN = _words("my our her his their your")
-ARTICLES = OWN | _words("a an the this that these those some its")
-PRONOUNS = _words("him her them it you u he she they 'em em me us himself herself myself yourself themselves")
-POLITE = _words(
+OWN = words("my our her his their your")
+ARTICLES = OWN | words("a an the this that these those some its")
+PRONOUNS = words("him her them it you u he she they 'em em me us himself herself myself yourself themselves")
+POLITE = words(
     "please pls plz kindly thanks thank thx ty cheers sorry hi hello hey ok okay k kk alright right well yes yeah yep "
     "sure fine so oh ah um hmm ooc lol haha xd btw anyway ref referee bot mc gm"
 )
@@ -20,25 +20,27 @@ POLITE = _words(
 FILLER = (
     POLITE
     | ARTICLES
-    | _words(
+    | words(
         "i we he she you i'm im i'll ill i'd i've we'll we're she'll he'll she's he's it's that's you're am is are was "
         "be has have will shall to go goes going gonna want wants wanna like let let's lets me us try tries trying "
         "attempt attempts attempting decide decides need needs must gotta time now just simply again still first "
         "finally do does doing did make makes making use uses using roll rolls rolling rolled r move action for "
+        "better get wanted gimme better wanted "
         "think guess it here instead definitely really of course start starts begin begins"
     )
 )
-NEGATIONS = _words(
+NEGATIONS = words(
     "not no never don't dont doesn't doesnt won't wont didn't didnt isn't can't cant cannot wouldn't shouldn't "
     "without w/o neither nor except excluding avoid avoids avoiding skip skipping refuse refuses forget cancel stop "
     "stops than ❌ 🚫"
 )
 # A command that hangs on one of these may not be meant yet.
-CONDITIONS = _words("if unless whether provided assuming depending when whenever once until")
-HEDGES = CONDITIONS | _words(
+CONDITIONS = words("if unless whether provided assuming depending when whenever once until")
+HEDGES = CONDITIONS | words(
     "can could should would may might maybe perhaps probably possibly how what what's which why consider considering "
     "thinking wonder wondering later tomorrow next already earlier yesterday almost nearly pretend pretends ready "
-    "prepare prepares preparing plan plans planning about either"
+    "prepare prepares preparing plan plans planning about either "
+    "threaten threatens urge tempted wish wishes thought"
 )
 NOT_HEDGES = (
     *("can you", "could you", "would you", "would like", "would love", "would prefer", "if possible", "if i can"),
@@ -49,28 +51,41 @@ RETRACTIONS = (
     *("never mind", "nevermind", "nvm", "scratch that", "just kidding", "jk", "no wait", "wait no", "actually no"),
     *("i mean", "i meant", "or maybe", "or not", "not yet", "not now", "not really", "ignore this", "ignore that"),
     *("don't roll", "dont roll", "do not roll", "no roll", "next turn", "next round", "next post", "only if"),
-    *("cancel that", "hold off", "for example", "hypothetically"),
+    *("cancel that", "hold off", "for example", "hypothetically", "changed my mind", "was going to", "last time"),
 )
 # Ways of rolling that other games have. To pass over one would be to roll something else.
-DICE_TALK = _words("advantage disadvantage adv reroll twice double bonus penalty modifier")
+MODIFIER_WORDS = words("bonus penalty modifier")
+DICE_TALK = MODIFIER_WORDS | words("advantage disadvantage adv reroll twice double")
 
-ENEMY_WORDS = _words("vs vs. v v. against versus target targeting targetting")
-PICK_WORDS = _words(
+ENEMY_WORDS = words("vs vs. v v. against versus target targeting targetting")
+PICK_WORDS = words(
     "pick picks picking picked choose chooses choosing chose choice choices select selects selecting options"
 )
-WEAPON_WORDS = _words("with w/ w using wielding weapon")
+WEAPON_WORDS = words("with w/ w using wielding weapon")
 # These lead to a target only where a name follows: "on Dremmer", but "on the roof".
-LINKS = _words("on at of from to toward towards upon onto over by off")
-PLACES = _words("in inside behind under through across near around down up out outside past along back away before")
+LINKS = words("on at of from to toward towards upon onto over by off")
+PLACES = words("in inside behind under through across near around down up out outside past along back away before")
 # What follows one of these explains the command, and is no part of it.
-REASONS = _words(
+REASONS = words(
     "to into so because cause cos cuz since while whilst as after before until who which that where when about"
 )
-CLAUSE_WORDS = ENEMY_WORDS | PICK_WORDS | WEAPON_WORDS | _words("for as then following")
+CLAUSE_WORDS = ENEMY_WORDS | PICK_WORDS | WEAPON_WORDS | words("for as then following")
+
+SMALL_WORDS = FILLER | JOINERS | PRONOUNS | NEGATIONS | HEDGES | LINKS | PLACES | REASONS | CLAUSE_WORDS
+# With one of these in it, a sentence may not mean what its other words say.
+UNSURE = NEGATIONS | HEDGES | words("or ? half double twice instead more less but")
+# Slips and short forms of the words that clauses start with.
+SLIPS = {
+    **dict.fromkeys(("agaisnt", "agianst", "againts", "aginst", "agains", "againt", "contra"), "against"),
+    **dict.fromkeys(("verses", "verus", "vrs"), "versus"),
+    **dict.fromkeys(("wiht", "wtih", "wth", "whit"), "with"),
+    **dict.fromkeys(("pik", "pcik", "pikc", "pic", "chosse", "opts"), "pick"),
+    **dict.fromkeys(("n", "nd", "adn"), "and"),
+}
 
 UNARMED = ("unarmed", "bare-handed", "barehanded", "bare handed", "bare hands", "fists", "fist", "no weapon")
-BODY = _words("face eyes ass head throat back mind intentions expression body mood motives")
-WIELDS = _words("draw pull swing raise fire use point aim level whip brandish unsheath ready heft hold shov")
+BODY = words("face eyes ass head throat back mind intentions expression body mood motives position")
+WIELDS = words("draw pull swing raise fire use point aim level whip brandish unsheath ready heft hold shov")
 
 NUMBERS = {
     word: value

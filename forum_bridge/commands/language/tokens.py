@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from forum_bridge.commands.language.english import ENEMY_WORDS, NUMBERS, PICK_WORDS
+from forum_bridge.commands.language.english import ENEMY_WORDS, NUMBERS, PICK_WORDS, SLIPS
 
 _TIDY = str.maketrans(
     {
@@ -70,7 +70,7 @@ def split(text: str, known: Collection[str]) -> tuple[list[str], list[Span]]:
     while found := _TOKEN.search(text, at):
         token, (start, at) = found[0].lower(), found.span()
         if token.isalpha():
-            pass
+            token = token if token in known else SLIPS.get(token, token)
         elif found["sign"]:
             amount = found["amount"].lower()
             sign = "+" if token[0] in "+p" else "-"

@@ -13,6 +13,7 @@ from forum_bridge.rules.model.state import Game, Sheet
 from forum_bridge.rules.rulebook import Rulebook
 
 _NEVER_NAMES = english.CLAUSE_WORDS | english.NEGATIONS | english.ARTICLES | english.JOINERS | {"i", ""}
+_AFTER_A_NAME = english.SEPARATORS | english.CLAUSE_WORDS
 _LONGEST_NAME = 12  # tokens
 
 
@@ -30,6 +31,8 @@ class Cast:
         found = {}
         pieces = list(map(names.squashed, tokens))
         for start, said in enumerate(pieces):
+            if tokens[start].endswith("s'") and start + 1 < len(tokens) and tokens[start + 1] not in _AFTER_A_NAME:
+                continue  # "the Raiders' truck"
             if said in self.parts:
                 found[start] = (start + 1, False)
             end = start + 1
@@ -75,10 +78,14 @@ class Vocabulary:
     def by_mc(self) -> bool:
         return self.account in self.game.mcs
 
+    @property
+    def unseen(self) -> tuple[str, ...]:
+        """The NPCs whose names this writer may not be told."""
+        return () if self.by_mc else cast.unseen(self.game)
+
     @cached_property
     def cast(self) -> Cast:
-        game = self.game
-        unseen = () if self.by_mc else cast.unseen(game)
+        game, unseen = self.game, self.unseen
         seen = (*(name for name in self.npcs if name not in unseen), *self.pcs)
         return _index(seen, unseen, (*cast.players(game), *game.former_names.items()), self.stats)
 

@@ -15,25 +15,7 @@ from forum_bridge.rules.model.state import Weapon
 
 _ENTRY_WORDS = ("entry", "move", "roll", "number", "one", "result", "post", "conflict", "exchange", "action")
 _LAST = ("last", "latest", "previous")
-_SUFFERS = frozenset(
-    [
-        "suffers",
-        "suffer",
-        "takes",
-        "take",
-        "gets",
-        "get",
-        "should",
-        "only",
-        "just",
-        "to",
-        "for",
-        "is",
-        "at",
-        "will",
-        "heals",
-    ]
-)
+_SUFFERS = english.words("suffers suffer takes take gets get should only just to for is at will heals")
 _AMOUNT = re.compile(r"([+-]?\d+(?:\.\d+)?)(?:-?harm)?|no|none|nothing")
 _MORE = {"more": 1, "extra": 1, "additional": 1, "less": -1, "fewer": -1}
 _PRAISE = ("looks good", "looks fine", "lgtm", "approve", "approved", "go ahead", "post it", "all good", "and approve")
@@ -106,7 +88,7 @@ def enemy(words: Words, lead: Lead) -> c.Command:
 
 
 def approve(words: Words, lead: Lead) -> c.Command:
-    while words.take(*_PRAISE):
+    while words.take(*_PRAISE, "as is", "as it stands"):
         pass
     if words.take("all", "everything", "them all", "both"):
         words.take("of them", "pending")
@@ -122,6 +104,8 @@ def approve(words: Words, lead: Lead) -> c.Command:
 
 def adjust(words: Words, lead: Lead) -> c.Command:
     start = words.at
+    if words.next == ":" and words.peek(1).isdecimal() and (command := make_it(words.fork(start), lead)):
+        return command
     found = which(words, text_follows=True)
     rest = words.fork(words.at)
     rest.skip()
@@ -184,6 +168,12 @@ def make_it(words: Words, lead: Lead) -> c.Command | None:
     name = said.names[0].text
     entry = lead.entry or held_for(words.vocabulary, name)
     return c.Adjust(entry, ((name, number(said.amounts[0].text, "Harm")),))
+
+
+def changed_harm(words: Words, lead: Lead) -> c.Command | None:
+    """ "reduce Bish's harm to 1", while a result that harms Bish waits."""
+    name = words.fork(words.at).owner()
+    return make_it(words, lead) if name and held_for(words.vocabulary, name) and words.find(("harm to",)) else None
 
 
 def held_for(vocabulary: Vocabulary, name: str) -> int | None:

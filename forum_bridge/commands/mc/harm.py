@@ -25,11 +25,14 @@ _HARM = {
     **{f"after {armor}": "net" for armor in _ARMOR},
     **{f"{word} {armor}": "rating" for word in ("before", "minus", "less") for armor in _ARMOR},
     **{f"{armor} applies": "rating" for armor in _ARMOR},
+    **{f"{armor} {fails}": "ap" for armor in _ARMOR for fails in ("doesn't count", "doesn't apply", "won't help")},
+    **{f"no {armor} applies": "ap" for armor in _ARMOR},
+    **dict.fromkeys(("shot", "hit", "stabbed", "hurt"), "harm"),  # "Bish gets shot for 3"
     "as established": "rating",
     **dict.fromkeys(english.UNARMED, "unarmed"),
 }
 _HEALING = {
-    **dict.fromkeys(("harm", "damage", "hp", "segment", "segments", "back", "up"), "harm"),
+    **dict.fromkeys(("harm", "damage", "hp", "segment", "segments", "back", "up", "off"), "harm"),
     **dict.fromkeys(("full", "fully", "completely", "all", "max"), "full"),
     **{f"{hour} : 00": str(taken) for hour, taken in ((0, 0), (3, 1), (6, 2), (9, 3), (10, 4), (11, 5))},
 }
@@ -73,7 +76,8 @@ def strike(words: Words, lead: Lead) -> c.Command | None:
     attacker = words.vocabulary.sheet(lead.subjects[0]) if lead.subjects else None
     armed = any(own_weapon(words.fork(at), attacker) for at in range(words.at, len(words)))
     roles = gather(words, _HARM, new_names=armed)
-    if lead.subjects and roles.named("by") and not roles.named(*_AT):  # "Bish is hit by Dremmer"
+    is_passive = roles.named("by") or (roles.amounts and words.lower[lead.start - 1] in ("is", "was", "are"))
+    if lead.subjects and is_passive and not roles.named(*_AT):  # "Bish is hit by Dremmer"
         return _blow(words, roles, lead.subjects, roles.named("by"))
     if not (roles.named(*_AT) and (roles.amounts or lead.subjects)):
         return None
@@ -139,6 +143,13 @@ def _blow(words: Words, roles: Roles, targets: tuple[str, ...], sources: tuple[s
     return c.Harm(targets, weapon=weapon, source=source, ap="ap" in roles.keys, using=thing, net="net" in roles.keys)
 
 
+def harm_back(words: Words, lead: Lead) -> c.Command | None:
+    """ "Keeler gets 2 harm back" and "remove 2 harm from Keeler" heal."""
+    takes_off = words.lower[lead.start].startswith(("remov", "eras")) or words.find(("harm back", "harm off"))
+    gives_back = words.lower[lead.start].startswith(("giv", "get")) and words.find(("back",))
+    return heal(words, lead) if (takes_off or gives_back) and "harm" in words.text.lower() else None
+
+
 def heal(words: Words, lead: Lead) -> c.Command:
     roles = gather(words, _HEALING, new_names=not lead.subjects)
     roles.unknown += [*roles.stats, *roles.named("with", *english.ENEMY_WORDS)]
@@ -180,17 +191,8 @@ def give(words: Words, lead: Lead) -> c.Command | None:
     if not gifts and "harm" in roles.keys and roles.amounts and roles.amounts[0].text[0] not in "+-":
         return _blow(words, roles, targets, roles.named(*_FROM))
     cause = "I can give one PC +1 forward, +1 ongoing, +1choice, +1harm or hold 2."
-    amount = (
-        number(
-            roles.amounts[0].text if roles.amounts else "1",
-            "An amount",
-            -LARGEST_MODIFIER,
-            LARGEST_MODIFIER,
-            words.text,
-        )
-        if not (roles.amounts and roles.amounts[0].text == "s")
-        else 1
-    )
+    typed = next((each.text for each in roles.amounts if each.text != "s"), "1")
+    amount = number(typed, "An amount", -LARGEST_MODIFIER, LARGEST_MODIFIER, words.text)
     if (
         len(gifts) != 1
         or len(targets) != 1

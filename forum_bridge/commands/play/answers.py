@@ -80,13 +80,15 @@ def _aimed(found: Clauses) -> tuple[c.Choice, ...]:
 def _numbered(words: Words, lead: Lead) -> Lead:
     """ "yield 7" is "yield #7"."""
     rest = words.fork(words.at)
-    if rest.skip() and rest.next.isdecimal() and not rest.at_known():
+    is_alone = sum(map(str.isdecimal, words.lower[words.at :])) == 1 or words.next.isdecimal()  # not "contest, 2 and 4"
+    if rest.skip() and rest.next.isdecimal() and is_alone and not rest.at_known():
         words.at = rest.at + 1
         return Lead(lead.start, who=lead.who, entry=entry_number(rest.next), used=lead.used)
     return lead
 
 
 def contest(words: Words, lead: Lead) -> c.Command:
+    words.take("it", "this", "that")
     return act(words, _numbered(words, lead), None)
 
 
@@ -123,7 +125,7 @@ def ask(words: Words, lead: Lead) -> c.Command:
 def spend(words: Words, lead: Lead) -> c.Command:
     found, vocabulary = Clauses.after(lead), words.vocabulary
     if not words.at_known(1):
-        words.take("on", "to", "for")
+        words.take("on", "to", "for", "so that", "so")
     held = [effect.move for effect in vocabulary.game.effects.values() if effect.on == "hold" and effect.move]
     moves = [*held, *(move for move in vocabulary.rulebook.moves.values() if move.gives_hold)]
     read_picks(words, found, [move.options for move in moves])
@@ -161,5 +163,7 @@ def help_or_manual(words: Words, lead: Lead) -> c.Command:
     if is_move and (move := vocabulary.rulebook.moves.get("help")):
         words.at = start if typed else words.at
         return act(words, lead, move)
+    if words.next in ("or", "/"):
+        raise Refusal("Say which you do, and for whom, like “help NAME”.")
     words.take("for", "with", "on", "me with", "me")
     return c.Show("help", words.rest().lower().strip("?! ")[:60] or None)

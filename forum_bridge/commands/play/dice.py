@@ -1,5 +1,7 @@
 """Reading `roll`: a stat, or dice as other rollers write them."""
 
+import re
+
 from forum_bridge.commands.language import english, tokens
 from forum_bridge.commands.language.tokens import is_signed
 from forum_bridge.commands.language.values import number
@@ -11,22 +13,12 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import MOST_DICE, MOST_SIDES, Refusal
 
-_BEFORE_DICE = frozenset(("a", "an", "my", "her", "his", "me", "for", "with", "on", "+", "plus", "the", "dice", "just"))
+_BEFORE_DICE = frozenset(
+    ("a", "an", "my", "her", "his", "me", "for", "with", "on", "+", "plus", "the", "dice", "just", "vs")
+)
 # Words of other rollers, for what this one can't do.
-_NOTATION = english.DICE_TALK | {
-    "!",
-    "*",
-    "/",
-    ">",
-    "=",
-    "x",
-    "keep",
-    "drop",
-    "highest",
-    "lowest",
-    "exploding",
-    "times",
-}
+_NOTATION = english.DICE_TALK | english.words("! * / > = x keep drop highest lowest exploding times")
+_SPELT_OUT = re.compile(rf"(?:([1-9]|{'|'.join(english.NUMBERS)}) )?(?:six-sided |six sided )?(?:dice|die)\b")
 
 
 def roll(words: Words, lead: Lead) -> c.Command:
@@ -48,6 +40,10 @@ def roll(words: Words, lead: Lead) -> c.Command:
         words.peek(1).isdecimal() or (words.peek(1)[:1] == "d" and tokens.dice(words.peek(1)))
     ):
         return roll(_respelt(words, 2), lead)
+    if spelt := _SPELT_OUT.match(" ".join(words.lower[words.at : words.at + 4])):
+        count = english.NUMBERS.get(spelt[1], spelt[1]) or 1
+        line = words.without(words.at, words.at + len(spelt[0].split()), f"{count}d6")
+        return roll(Words(line, words.vocabulary).fork(words.at), lead)
     if not tokens.dice(words.next):
         guess = names.near(words.next, stats)
         line = words.without(words.at, words.at + 1, guess) if guess else "roll 2d6"
@@ -89,7 +85,8 @@ def _plain_dice(words: Words, lead: Lead) -> c.RollDice:
         elif not side_clause(words, found):
             exclaims = word == "!" and (is_label or not words.peek(1)) and not tokens.dice(words.peek(-1))
             counts = any(map(str.isdecimal, word)) and not (is_label and words.peek(1).isalpha())
-            if (word in _NOTATION and not exclaims) or counts or word in ("+", *english.CONDITIONS) or found.stated:
+            waits = word in english.CONDITIONS and words.peek(-1) not in ("see", "check", "know", "out", "decide")
+            if (word in _NOTATION and not exclaims) or counts or waits or word == "+" or found.stated:
                 stray = words.slice(words.at, len(words))[:40]
                 cause = f"I don't roll “{stray}”. Dice take only + and −, and a label after #."
                 raise Refusal(cause, _command(throws, found), example=True)

@@ -7,7 +7,7 @@ from forum_bridge.commands.language.english import LINKS
 from forum_bridge.commands.language.values import checked_name
 from forum_bridge.commands.language.vocabulary import resembles
 from forum_bridge.commands.language.words import Lead, Words
-from forum_bridge.commands.play import bonuses, notes, picks, this_move
+from forum_bridge.commands.play import bonuses, notes, picks, stray_words, this_move
 from forum_bridge.commands.play.clauses import Clauses, own_weapon, stranger, stretch, target
 from forum_bridge.commands.play.walk import Walk
 from forum_bridge.rules.model import names
@@ -81,7 +81,9 @@ def read_clauses(words: Words, lead: Lead, found: Clauses) -> notes.Doubt | None
         walk.words, words.at = words, len(words)
     if thing:
         _place(walk, *thing, by_force=len(used) > len(lead.used))
-    return _run_on(walk) or notes.judge(walk)
+    if not walk.loose:
+        return None
+    return _run_on(walk) or notes.judge_names(walk) or notes.judge_weapons(walk) or stray_words.judge(walk)
 
 
 def _rest_of_the_name(words: Words, move: Move | None) -> frozenset[int]:
@@ -96,7 +98,7 @@ def _rest_of_the_name(words: Words, move: Move | None) -> frozenset[int]:
 
 def _object(walk: Walk, used: frozenset[int]) -> tuple[int, int] | None:
     """Pass over what the verb is done to, and give its place. A word of a name is enough here: "read bish"."""
-    words, move = walk.words, walk.move
+    words = walk.words
     if this_move.past_roll(words, walk.found):
         return None
     rest = words.fork(words.at)
@@ -113,42 +115,48 @@ def _object(walk: Walk, used: frozenset[int]) -> tuple[int, int] | None:
         return None
     else:
         stretch(rest.fork(start), rest)
-        thing = words.slice(start, rest.at)
-        is_pick = move is not None and is_pick_from([Choice(thing)], move.options) and start > 0
-        # "seize control" could name a prize, but "lay down covering fire" can only be a pick.
-        if is_pick and move and (move.flow != "conflict" or parted or words.lower[start - 1] == "force"):
-            return None
-        takes_any = walk.aimed or (move is not None and move.ally != "none") or names.is_forced(thing)
-        if not takes_any and not (
-            words.lower[start - 1] == "from" or (rest.at == start + 1 and thing[0].isupper() and not parted)
-        ):
+        if not _may_be_done_to(walk, start, rest.at, parted):
             return None
     words.at = rest.at
     return start, rest.at
 
 
+def _may_be_done_to(walk: Walk, start: int, end: int, parted: bool) -> bool:
+    """Whether these words, which name nobody in the game, could be the move's prize or someone new."""
+    words, move = walk.words, walk.move
+    thing, before = words.slice(start, end), words.lower[start - 1]
+    # "seize control" could name a prize, but "lay down covering fire" can only be a pick.
+    if move and start and is_pick_from([Choice(thing)], move.options):
+        return move.flow == "conflict" and not parted and before != "force"
+    if walk.aimed or (move is not None and move.ally != "none") or names.is_forced(thing):
+        return not _describes_someone(words, start, end)
+    return before == "from" or (end == start + 1 and thing[0].isupper() and not parted)
+
+
+def _describes_someone(words: Words, start: int, end: int) -> bool:
+    """ "old Dremmer" and "between me" are no new names. They are left to the note, where a name is found."""
+    is_short = end - start <= 3 and words.slice(start, start + 1).islower()
+    ends_in_a_name = any(words.fork(at).known() == end for at in range(start + 1, end))
+    return words.lower[start] == "between" or (is_short and ends_in_a_name and "of" not in words.lower[start:end])
+
+
 def _is_no_object(walk: Walk, words: Words, parted: bool) -> bool:
     word, vocabulary = words.next, words.vocabulary
-    if (
-        words.at_clause()
-        or word in _NO_OBJECT
-        or word in vocabulary.stats
-        or (word.endswith("ly") and not words.is_capital())
-    ):
+    is_adverb = word.endswith("ly") and not words.is_capital()
+    if words.at_clause() or word in _NO_OBJECT or word in vocabulary.stats or is_adverb:
         return True
-    if (parted or not walk.move or walk.move.flow != "conflict" or words.peek(-1) == "force") and own_weapon(
-        words.fork(words.at), vocabulary.sheet(walk.found.who)
-    ):
+    may_be_a_prize = walk.move and walk.move.flow == "conflict" and not parted and words.peek(-1) != "force"
+    if not may_be_a_prize and own_weapon(words.fork(words.at), vocabulary.sheet(walk.found.who)):
         return True
-    if not parted and words.peek(-1) != ":":
-        return False
-    # After a comma or a colon, only a short name with a capital is one.
-    rest = words.fork(words.at)
-    thing = stretch(words.fork(words.at), rest).split()
-    is_name = resembles(" ".join(thing), (*vocabulary.pcs, *vocabulary.cast.parts)) or all(
-        w[0].isupper() for w in thing
-    )
-    return not (is_name and len(thing) < 4 and word not in english.FILLER and rest.at_clause())
+    return (parted or words.peek(-1) == ":") and not _is_a_name_alone(words)
+
+
+def _is_a_name_alone(words: Words) -> bool:
+    """After a comma or a colon, only a short name with a capital is one."""
+    rest, vocabulary = words.fork(words.at), words.vocabulary
+    thing = stretch(words.fork(words.at), rest)
+    is_name = resembles(thing, (*vocabulary.pcs, *vocabulary.cast.parts)) or all(w[0].isupper() for w in thing.split())
+    return is_name and len(thing.split()) < 4 and words.next not in english.FILLER and rest.at_clause()
 
 
 def _place(walk: Walk, start: int, end: int, by_force: bool) -> None:
@@ -160,28 +168,34 @@ def _place(walk: Walk, start: int, end: int, by_force: bool) -> None:
     has_prize = move is not None and move.flow == "conflict" and move.ally == "none"
     is_held = before == "of" and words.lower[start - 2] == "hold"
     is_against = before in ("from", "on", "at", "by", "force") or (before == "of" and not is_held)
+    is_someone = (words.fork(start).is_capital() or is_against) and not names.is_forced(text)
     if words.lower[end - 1] in english.PRONOUNS and end == start + 1:
         named = found.enemy or found.ally or any(each.kind in ("name", "owner") for each in walk.loose)
         if not named and not (has_prize and text.lower() == "it"):
             stranger(words, start)
     elif move and move.ally != "none" and found.ally is None and before != "from":
-        found.ally = text if is_known else stranger(words, start)
+        owner = words.fork(start).owner() if move.stat == "hx" else None  # "interfere with Marie's attempt"
+        found.ally = text if is_known else owner or stranger(words, start)
     elif has_prize and not (is_against and found.enemy is None) and _is_prize(words, start, found, is_held, by_force):
         found.prize = names.unquoted(text)
-        owner = None if found.enemy or is_held or names.is_forced(text) else words.fork(start).owner()
-        if owner and not vocabulary.is_own(owner):
-            if "back" in words.lower:  # then it is someone else who has it
-                raise Refusal(f"From whom do you take {text} back? Say so with “vs”.")
-            found.enemy = owner
+        if not (found.enemy or is_held or names.is_forced(text)):
+            found.enemy = _holder(words.fork(start), text)
     elif found.enemy is None:
         rest = words.fork(start)
-        name = rest.owner()
-        is_part = name is not None and rest.next in english.BODY
-        found.enemy = text if is_known else name if is_part else stranger(words, start)
-    elif is_known or (
-        walk.aimed and (words.fork(start).is_capital() or is_against) and not names.is_forced(text) and walk.harmful
-    ):
+        owner = rest.owner()
+        found.enemy = text if is_known else owner if owner and rest.next in english.BODY else stranger(words, start)
+    elif is_known or (walk.aimed and walk.harmful and is_someone):
         found.once("enemy", text, words, start)
+
+
+def _holder(prize: Words, text: str) -> str | None:
+    """Dremmer, in "seize Dremmer's knife"."""
+    owner = prize.owner()
+    if owner is None or prize.vocabulary.is_own(owner):
+        return None
+    if "back" in prize.lower:  # then it is someone else who has it
+        raise Refusal(f"From whom do you take {text} back? Say so with “vs”.")
+    return owner
 
 
 def _is_prize(words: Words, start: int, found: Clauses, is_held: bool, by_force: bool) -> bool:
@@ -200,27 +214,30 @@ def _is_prize(words: Words, start: int, found: Clauses, is_held: bool, by_force:
 def _run_on(walk: Walk) -> notes.Doubt | None:
     """In "vs Dremmer Keeler kicks the door" the story has run into the command, which may be cut short."""
     words, enemy = walk.words, walk.found.enemy
-    for loose in walk.loose if enemy and walk.aimed else ():
-        follows = loose.start and words.text[: words.spans[loose.start][0]].rstrip().endswith(enemy or "")
-        is_story = loose.kind == "name" or (
-            loose.kind == "word" and walk.harmful and not loose.text.endswith(("ing", "ly"))
-        )
-        is_terse = "vs" in words.lower[max(0, loose.start - 3) : loose.start] or loose.kind == "name"
-        if follows and is_story and is_terse and loose.text not in _MAY_FOLLOW_A_NAME and loose.text[0] != '"':
+    if not (enemy and walk.aimed):
+        return None
+    for loose in walk.loose:
+        follows = loose.start and words.text[: words.spans[loose.start][0]].rstrip().endswith(enemy)
+        if not follows or loose.text in _MAY_FOLLOW_A_NAME or names.is_forced(loose.text):
+            continue
+        is_story = loose.kind == "word" and walk.harmful and not loose.text.endswith(("ing", "ly"))
+        if loose.kind == "name" or (is_story and "vs" in words.lower[max(0, loose.start - 3) : loose.start]):
             return notes.Doubt(f"I can't tell where the name ends after “{enemy}”. Put a comma there.", either=True)
     return None
 
 
 def _lift_stray_targets(words: Words, move: Move, found: Clauses) -> str | None:
     """In `seize, pick control vs Dremmer` the enemy is the move's, since control takes none. Returns a second one."""
+    if not any(choice.enemy or choice.ally for choice in found.choices):
+        return None
     surplus: list[str] = []
     same = words.vocabulary.same
-    if found.choices and not any(option.needs_enemy for option in move.options):
+    if not any(option.needs_enemy for option in move.options):
         named = [choice.enemy for choice in found.choices if choice.enemy]
         found.enemy = found.enemy or next(iter(named), None)
         surplus += [name for name in named if not same(name, found.enemy)]
         found.choices = [replace(choice, enemy=None) if choice.enemy else choice for choice in found.choices]
-    if found.choices and not any(option.needs_ally for option in move.options):
+    if not any(option.needs_ally for option in move.options):
         named = [choice.ally for choice in found.choices if choice.ally]
         found.ally = found.ally or next(iter(named), None)
         surplus += [name for name in named if not same(name, found.ally)]

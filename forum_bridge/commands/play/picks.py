@@ -55,9 +55,12 @@ class _Picks:
         self.words, self.found = words, found
         allowed = 0 if found.move else _picks_allowed(words.vocabulary, lists)
         self.ranking = Ranking(lists, lexicon(words.vocabulary.rulebook), strict=strict, allowed=allowed)
+        if not english.ORDINALS.keys().isdisjoint(words.lower):
+            self.ranking.by_name = bool(self.ranking.mentioned(words.lower[words.at :]))
         self.stretch: list[str] = []
         self.aside = False
         self.ally: str | None = None  # named before its option, as in "give Bish +1harm"
+        self.enemy: str | None = None  # likewise
         self.numbered = words.text.count("#") > 1 and sum(map(is_entry, words.lower[words.at :])) > 1  # "#1, #3"
 
     def close(self) -> None:
@@ -66,9 +69,14 @@ class _Picks:
         said, self.stretch = self.stretch, []
         count = len(self.ranking.choices)
         self.ranking.add(said, self.aside)
-        if self.ally and len(self.ranking.choices) > count:
-            self.ranking.aim(ally=self.ally)
-            self.ally = None
+        if len(self.ranking.choices) > count:
+            self.aim_at_those_named()
+
+    def aim_at_those_named(self) -> None:
+        if self.ranking.choices and (self.ally or self.enemy):
+            last = self.ranking.choices[-1]
+            self.ranking.aim(ally=last.ally or self.ally, enemy=last.enemy or self.enemy)
+            self.ally = self.enemy = None
 
     def step(self) -> None:
         words, word = self.words, self.words.next
@@ -91,7 +99,7 @@ class _Picks:
         words = self.words
         ahead = words.lower[words.at : words.at + _LONGEST_NAME]
         said = ahead[: ahead.index(",")] if "," in ahead else ahead
-        if self.stretch or self.ally or not self.ranking.add_if_exact(" ".join(said)):
+        if self.stretch or self.ally or self.enemy or not self.ranking.add_if_exact(" ".join(said)):
             return False
         words.at += len(said) + (len(said) < len(ahead))
         return True
@@ -144,8 +152,10 @@ class _Picks:
             words.at += 2
         elif (before, word) == ("get", "+1") or (word, after) == ("against", "that"):
             words.at += 1
-        elif word in ("if", "in") and words.take(
-            "if possible", "if i can", "in that order", "in this order", "in order"
+        elif (word, after) == ("no", ".") and words.peek(2).isdecimal():
+            words.at += 2  # "no. 3"
+        elif word in ("if", "in", "as", "for") and words.take(
+            "if possible", "if i can", "in that order", "in this order", "in order", "as well as", "for sure"
         ):
             pass
         else:
@@ -240,16 +250,16 @@ class _Picks:
         elif not self.ranking.mentioned(self.stretch):
             if self._takes("needs_ally") and vocabulary.character(name) in vocabulary.pcs and not self.aside:
                 self.ally = name
+            elif self._takes("needs_ally") and self._takes("needs_enemy") and not self.aside:
+                self.enemy = name
+                self.stretch += ["them"] if self.stretch else []
             else:
                 self.stretch.append("them" if self.stretch else name.lower())
         elif self._takes("needs_enemy") or self.found.move:
             self.close()
             is_pc = vocabulary.character(name) in vocabulary.pcs
-            hostile = (
-                any(o.harm is not None for o in self.ranking.named([self.ranking.choices[-1].words]))
-                if self.ranking.choices
-                else False
-            )
+            picked = self.ranking.named([choice.words for choice in self.ranking.choices[-1:]])
+            hostile = any(option.harm is not None for option in picked)
             self._aim("ally" if is_pc and not hostile else "enemy", name, start)
         else:
             self.stretch.append("them")
@@ -263,6 +273,7 @@ def read_picks(words: Words, found: Clauses, lists: Lists, strict: bool = False)
     while words.next:
         picks.step()
     picks.close()
+    picks.aim_at_those_named()
     found.choices += picks.ranking.result(found.move)
     if picks.ranking.denied and not found.choices and not found.move:
         raise Refusal("That says only what you don't pick. Name what you do.")

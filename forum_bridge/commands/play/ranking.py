@@ -1,5 +1,6 @@
 """What the stretches of a list of picks mean, and the ranking that they come to."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -15,8 +16,21 @@ _LONGEST_PICK = 14  # words
 _BANDS: tuple[BandName | None, ...] = (None, "miss", "weak", "strong")
 _EVERYTHING = frozenset(("all", "everything", "anything", "rest", "others"))
 _OF_THEM = frozenset(("them", "else", "other", "take", "option"))
+_AROUND_A_PLACE = english.words("the one option options i i'll take want please")
+_TURNS_ROUND = english.UNSURE | english.words("lose loses losing up drop leave over has had")
 _OPENS_A_TAIL = english.LINKS | english.PLACES | english.REASONS | english.ARTICLES | english.PRONOUNS
 _OPENS_A_NOTE = english.FILLER | english.PRONOUNS | english.REASONS | english.NEGATIONS
+
+
+def _in_game_words(said: list[str]) -> list[str]:
+    """ "extra damage" is "+1harm"."""
+    text = re.sub(r"\b(?:damage|dmg)\b", "harm", " ".join(said))
+    text = re.sub(r"\b(?:(?:1|one) )?(?:more|extra|bonus) harm", "+1harm", text)
+    return re.sub(r"\b(?:(?:1|one) )?(?:less|reduced) harm", "-1harm", text).split()
+
+
+def _conditional(said: list[str]) -> Refusal:
+    return Refusal(f"Picks can't hang on “{' '.join(said)[:60]}”. Give them in your order of preference.")
 
 
 class Unranked(Refusal):
@@ -30,6 +44,7 @@ class Ranking:
     lists: Lists
     lexicon: Lexicon
     strict: bool = False
+    by_name: bool = False  # the list names options as well as having ordinals
     allowed: int = 0  # how many picks the open question takes
     choices: list[Choice] = field(default_factory=list)
     bands: list[BandName | None] = field(default_factory=list)  # for which each choice was named
@@ -60,7 +75,10 @@ class Ranking:
 
     def add(self, said: list[str], aside: bool = False) -> None:
         """Take in one stretch of words. An `aside` is in brackets, or is a sentence of its own."""
+        said = _in_game_words(said) if not self._is_text(said) and not self.named(said) else said
         plain = [word for word in said if word not in english.FILLER]
+        if "if" in said and not self._is_text(said) and self.mentioned(said[: said.index("if")]) and not aside:
+            raise _conditional(said)
         if (cut := self._negation(said)) is not None:
             self._deny(said[:cut], said[cut + 1 :], aside)
         elif self.everything and (options := self.named(said) or self.named(plain)):
@@ -92,9 +110,10 @@ class Ranking:
         """ "definitely control", "the first one", or "control of the truck"."""
         if len(plain) == 1 and plain[0] in english.NUMBERS and "the" not in said:
             return self.named([str(english.NUMBERS[plain[0]])])
-        counted = [word for word in said if word not in ("the", "one", "option", "i", "take", "want")]
-        if len(counted) == 1 and counted[0] in english.ORDINALS and (len(said) > 1 or counted[0][0].isdecimal()):
-            return self.named([english.ORDINALS[counted[0]]])
+        if said[0] == "my" and said[-1].isdecimal() and said[-2] in ("is", "are"):  # "my answer is 1"
+            return self.named(said[-1:])
+        if options := self._by_place(said):
+            return options
         if options := self.named([word for word in plain if word not in english.NEGATIONS]):
             return options
         while said and said[0] in english.FILLER:
@@ -106,14 +125,41 @@ class Ranking:
                 tail = said[end:]
                 others = set(self.mentioned(tail)) - set(options)
                 return () if others or english.HEDGES & set(tail) - {"can", "about", "could"} else options
-        return ()
+        return () if self.strict else self._amid_talk(said)
+
+    def _by_place(self, said: list[str]) -> tuple[Option, ...]:
+        """ "the third one", "the first two" and "the last"."""
+        place, *more = [word for word in said if word not in _AROUND_A_PLACE] or [""]
+        if place in english.ORDINALS and not more:
+            is_a_label = self.by_name and len(said) == 1 and place.isalpha()  # "second, terrible harm"
+            return () if is_a_label else self.named([english.ORDINALS[place]])
+        count = english.NUMBERS.get(more[0], int(more[0]) if more[0] in "2345" else 0) if len(more) == 1 else 0
+        if len(self.lists) != 1 or (more and not count):
+            return ()
+        if place in ("first", "top") and count:
+            return tuple(self.lists[0][:count])
+        return tuple(self.lists[0][-(count or 1) :]) if place == "last" else ()
+
+    def _amid_talk(self, said: list[str]) -> tuple[Option, ...]:
+        """ "my two are terrible harm": an option's whole name, among words that could not turn it round."""
+        text = f" {' '.join(said)} "
+        options = self.mentioned(said)
+        if len(set(options)) != 1 or not _TURNS_ROUND.isdisjoint(said) or any(map(str.isdecimal, said)):
+            return ()
+        forms = (options[0].name, *options[0].aliases)
+        return options[:1] if any(f" {form} " in text for form in forms) else ()
 
     def _is_note(self, said: list[str], aside: bool) -> bool:
         if english.CONDITIONS & set(said):
-            raise Refusal(f"Picks can't hang on “{' '.join(said)[:60]}”. Give them in your order of preference.")
+            raise _conditional(said)
         if self.strict or any(word[-1].isdecimal() for word in said) or "harm" in said or self.mentioned(said):
             return False
-        return aside or (len(said) > 2 and said[0] in _OPENS_A_NOTE)
+        if said[-1] in ("one", "ones", "two", "other"):  # "the other one" is meant as a pick
+            return False
+        if len(said) == 1 and said[0] in english.ORDINALS:
+            return True
+        is_sentence = "them" in said[1:] or (len(said) > 2 and said[0] in _OPENS_A_NOTE) or said[0] == "that's"
+        return aside or is_sentence or (len(said) == 1 and said[0].endswith("ly"))
 
     def _negation(self, said: list[str]) -> int | None:
         """Where a "not" stands that is no part of an option, as that of "doesn't suspect" is."""
@@ -131,7 +177,7 @@ class Ranking:
 
     def _deny(self, before: list[str], after: list[str], aside: bool) -> None:
         denied = self.named(after) or self.mentioned(after)
-        if self.strict and not self.named(after):
+        if self.strict and not self.named([word for word in after if word != "one"]):
             self.understood = False
         if not denied and (self.mentioned(before) or (self.choices and len(after) < 2 and not aside)):
             raise Refusal(f"I can't tell what “{' '.join(before + after)[:60]}” rules out. Name only what you pick.")

@@ -69,13 +69,14 @@ class Walk:
 
     def _picks(self) -> bool:
         words, move = self.words, self.move
-        if (
-            move
-            and not move.menu
-            and not (words.next in ("pick", "choose") and self.fresh and not self.loose and words.peek(1) != "up")
-        ):
+        is_plain_pick = words.next in ("pick", "choose") and self.fresh and not self.loose
+        if move and not move.menu and not is_plain_pick:
             return False
         start, announced = words.at, words.next in PICK_WORDS and words.peek(1) != "up"
+        if announced and words.peek(1) in ("later", "after", "afterwards", "once", "when"):
+            while words.next and words.next not in SEPARATORS:  # "I'll pick after the roll"
+                words.at += 1
+            return True
         lists = [move.menu or move.options] if move else words.vocabulary.open or self.lexicon.lists
         if announced or (move and picks.band(words.fork(start))):
             picks.read_picks(words, self.found, lists)
@@ -87,23 +88,23 @@ class Walk:
     def _unannounced_picks(self) -> bool:
         """If all that is left names the move's options, it is a pick without the word."""
         words, move = self.words, self.move
-        if move is None or not move.options or move.gives_hold or self.story or words.next[0] in "+-":
+        lists = [move.options] if move else words.vocabulary.open
+        if not any(lists) or (move and move.gives_hold) or self.story or words.next[0] in "+-":
             return False
         ahead = [word for word in words.lower[words.at : words.at + 6] if word not in SEPARATORS]
-        if (
-            words.next in english.JOINERS
-            or self.tries > 3
-            or not Ranking([move.options], self.lexicon).mentioned(ahead)
-        ):
+        # One number might be a modifier, but two can only be options.
+        are_numbers = words.next.isdecimal() and sum(map(str.isdecimal, ahead)) > 1
+        are_named = move is not None and Ranking(lists, self.lexicon).mentioned(ahead)
+        if words.next in english.JOINERS | LINKS | english.REASONS or self.tries > 3 or not (are_numbers or are_named):
             return False
         self.tries += 1
         trial = self.found.copy()
         try:
-            if not picks.read_picks(words.fork(words.at), trial, [move.options]) or not trial.choices:
+            if not picks.read_picks(words.fork(words.at), trial, lists) or not trial.choices:
                 return False
         except Refusal:
             return False
-        picks.read_picks(words, self.found, [move.options])
+        picks.read_picks(words, self.found, lists)
         return True
 
     def _bonus(self) -> bool:
@@ -150,6 +151,8 @@ class Walk:
         is_name = words.at_known(1, expected=takes) or names.is_forced(words.peek(1))
         if not takes and (self.story or not is_name):
             return False
+        if move and move.gives_hold and words.vocabulary.character(words.peek(1)) not in words.vocabulary.pcs:
+            return False  # "keep an eye out for trouble"
         if not is_name and (self.story or self.found.ally or words.peek(1) in ("now", "a", "me", "cover")):
             return False
         words.at += 1
@@ -205,13 +208,8 @@ class Walk:
             return True
         if helper.at > words.at + 1 and helper.peek(-1) != "gang" and helper.at_clause():
             return False
-        return weapon_clause(
-            words,
-            self.found,
-            anything=(self.move is None or self.move.name in self.lexicon.armed)
-            and not self.story
-            and words.next != "w",
-        )
+        is_armed = self.move is None or self.move.name in self.lexicon.armed
+        return weapon_clause(words, self.found, anything=is_armed and not self.story and words.next != "w")
 
     def _name(self) -> bool:
         words, start = self.words, self.words.at

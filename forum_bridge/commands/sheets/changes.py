@@ -14,30 +14,9 @@ from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
 from forum_bridge.rules.model.state import Sheet
 from forum_bridge.rules.model.stems import stem
 
-_RAISES = frozenset(
-    map(
-        stem,
-        [
-            "raise",
-            "increase",
-            "improve",
-            "improvement",
-            "advance",
-            "bump",
-            "boost",
-            "add",
-            "gain",
-            "get",
-            "take",
-            "mark",
-            "earn",
-            "give",
-        ],
-    )
-)
-_LOWERS = frozenset(
-    map(stem, ["lower", "decrease", "reduce", "lose", "spend", "pay", "remove", "subtract", "erase", "drop"])
-)
+_GAINS = english.words("add gain get take mark earn give find found loot receive tick")
+_RAISES = frozenset(map(stem, _GAINS | english.words("raise increase improve improvement advance bump boost")))
+_LOWERS = frozenset(map(stem, english.words("lower decrease reduce lose spend pay remove subtract erase drop")))
 _PAYS = frozenset(map(stem, ["pay", "paid", "give"]))
 _XP = {"experience": "xp", "exp": "xp"}
 _RATINGS = {"hx": "hx", "armor": "armor", "armour": "armor", "up": "up", "down": "down", "stat": "", "max + 3": ""}

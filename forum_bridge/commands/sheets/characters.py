@@ -30,6 +30,8 @@ def join(words: Words, lead: Lead) -> c.Command:
     words.take("as", "with")
     if words.skip() and words.next in ("name", "character") and words.peek(1) in (":", "is", "="):
         words.at += 2
+    elif words.next in ("character", "char", "pc") and words.is_capital(1) and not words.is_capital():
+        words.at += 1
     text = words.rest()
     name, items = split_name(text, words.vocabulary)
     if not name:
@@ -44,6 +46,7 @@ def join(words: Words, lead: Lead) -> c.Command:
         items = f"playbook {named[1]},{items[named.end() + 1 :]}"
     if named := re.fullmatch(r"([^()\"]+) \((?:[Tt]he )?([A-Z][^\W\d]+(?: D')?)\)", name):
         name, items = named[1], f"playbook {named[2]}, {items}"
+    items = re.sub(r"(?i)[.,!] thank(?:s| you)[a-z !]{0,20}$", "", items)
     command = c.Join(checked_name(name), read_sheet(items, words.text, words.vocabulary), account)
     _check_joining(command, items, words)
     return command
@@ -151,7 +154,9 @@ def npc(words: Words) -> c.Command:
         raise Refusal(
             "Give the NPC's name, then its numbers.", f"npc Stranger: {text or '2-harm, 1-armor'}", example=True
         )
-    name = checked_name(re.sub(r" (?:has|have|is|are|with|as)(?: an?)?$", "", name.removeprefix("@")))
+    name = checked_name(
+        re.sub(r"(?: who)? (?:has|have|is|are|with|as|deals|does|inflicts)(?: an?)?$", "", name.removeprefix("@"))
+    )
     if not items.strip():
         raise Refusal(f"Give {name}'s numbers.", c.WriteNpc(name, SAMPLE_NPC), example=True)
     if (

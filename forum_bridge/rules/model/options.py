@@ -135,10 +135,12 @@ def menu(options: Sequence[Option]) -> str:
 def _unknown(text: str, options: Sequence[Option]) -> Refusal:
     if not options:
         return Refusal("There is nothing to pick here.")
+    cause = f"“{text[:60]}” names none of the options: {menu(options)}."
+    if text.isdecimal() and len(set(text)) == len(text) > 1 and all(0 < int(each) <= len(options) for each in text):
+        return Refusal(cause, swap=(text, ", ".join(text)))
     forms = {form: option.name for option in options for form in (option.name, *option.aliases)}
     guess = names.near(text, forms) if len(text) > 3 and not reading(text, options).options else None
     telling = guess and len(reading(guess, options).options) > 0 and text.lower() not in guess.split()
-    cause = f"“{text[:60]}” names none of the options: {menu(options)}."
     return Refusal(cause, swap=(text, forms[guess] if guess else options[0].name), example=not telling)
 
 

@@ -7,8 +7,11 @@ from forum_bridge.rules.turn import Turn
 
 END, FIGHT_ON = "end", "fight on"
 ENDINGS = (
-    Option(END, aliases=("end the fight", "end it", "end now", "stop")),
-    Option(FIGHT_ON, aliases=("continue", "keep fighting", "keep going")),
+    Option(
+        END,
+        aliases=("end the fight", "end it", "end now", "stop", "done", "stop the fight", "stop fighting", "end combat"),
+    ),
+    Option(FIGHT_ON, aliases=("continue", "keep fighting", "keep going", "another round", "carry on")),
 )
 SPLITS = (
     Option("flee", aliases=("run",)),

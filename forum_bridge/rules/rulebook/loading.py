@@ -84,11 +84,14 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
+_BY_MOVE = ("with_prize", "with_ally", "wordings", "hints")
+
+
 def _game_fields(old: GameRules, settings: Keys) -> Keys:
-    """Titles are added to those of earlier files, and any other key replaces theirs."""
+    """What is given move by move is added to that of earlier files, and any other key replaces theirs."""
     new = _adapter(GameRules).validate_python(settings)
-    titles = {"with_prize": old.with_prize | new.with_prize, "with_ally": old.with_ally | new.with_ally}
-    return {key: getattr(new, key) for key in settings} | titles
+    by_move = {key: getattr(old, key) | getattr(new, key) for key in _BY_MOVE}
+    return {key: getattr(new, key) for key in settings} | by_move
 
 
 def _check_game(rulebook: Rulebook, settings: Keys) -> None:
@@ -100,7 +103,7 @@ def _check_game(rulebook: Rulebook, settings: Keys) -> None:
         raise Fault("contest", 'must name a move with `flow = "conflict"`.')
     if "hold" in settings and not ((move := moves.get(settings["hold"])) and move.gives_hold):
         raise Fault("hold", "must name a move that gives hold.")
-    for key in ("with_prize", "with_ally"):
+    for key in _BY_MOVE:
         for name in settings.get(key, {}).keys() - moves.keys():
             raise Fault(key, f"there is no move “{name}”.")
     ways = game.ways_back if "ways_back" in settings else ()

@@ -213,6 +213,8 @@ class GameTable(Table):
     ways_back: list[WayBackTable] | None = None
     with_prize: dict[Name, Title] | None = None
     with_ally: dict[Name, Title] | None = None
+    wordings: dict[Name, list[Name]] | None = None
+    hints: dict[Name, list[Name]] | None = None
 
 
 _Table = TypeVar("_Table", bound=Table)

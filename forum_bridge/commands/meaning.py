@@ -1,0 +1,74 @@
+"""Whether a command is meant now, by its writer: it may be asked about, put off, taken back or another's."""
+
+from forum_bridge.commands.finding import Found
+from forum_bridge.commands.language import english
+from forum_bridge.commands.language.words import Words
+from forum_bridge.commands.play.stray_words import quotes_the_rules
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.options import reading
+from forum_bridge.rules.model.refusal import Refusal
+
+_ASKS = ("do i", "does", "is", "am i", "will i", "did i", "shall i", "do we")
+
+
+def check(words: Words, first: Found, command: c.Command) -> None:
+    """Refuse a command that may not be meant, and offer its plain form."""
+    if first.form.verb.free_text and not first.start:
+        return
+    own_words = words.until(first.end) if first.form.verb.free_text else words
+    retraction = own_words.find(english.RETRACTIONS)
+    hedge = _hedge_before(own_words, first) if first.start else None
+    if isinstance(command, c.Approve | c.Yield) and words.fork(first.end).next == "?":
+        hedge = "?"
+    if isinstance(command, c.Adjust) and words.find(("should",)):  # "Bish should take 1"
+        return
+    if word := hedge or retraction:
+        cause = f"With “{word}” in it, I can't tell that you mean this now, and it can't be taken back."
+        raise Refusal(cause, command, example=retraction is not None)
+    if first.move is None:
+        _check_lead(words, first, command)
+    elif first.start and (other := _told_to(words, first)):
+        raise Refusal(f"Only {other}'s player makes {other}'s moves. Is this one yours?", command, example=True)
+
+
+def _hedge_before(words: Words, first: Found) -> str | None:
+    """A condition anywhere in the sentence, or a hedge in the verb's own part of it."""
+    before = words.lower[: first.start]
+    stops = [at for at, word in enumerate(before) if word in english.FULL_STOPS]
+    said = f" {' '.join(before[stops[-1] + 1 if stops else 0 :])} "
+    if quotes_the_rules(words):
+        return None
+    is_request = words.lower[-1] in ("please", "pls", "plz")
+    for idiom in (*english.NOT_HEDGES, *(("can i", "could i", "may i") if is_request else ())):
+        said = said.replace(f" {idiom} ", " ")
+    for word in said.split():
+        if word in english.CONDITIONS or (word in english.HEDGES and word in before[first.opening :]):
+            return word
+    asks = said.startswith(tuple(f" {opening} " for opening in _ASKS))
+    return said.split()[0] if asks and (said == " is " or "?" in words.lower[first.end :]) else None
+
+
+def _told_to(words: Words, first: Found) -> str | None:
+    """The other character in "I tell Marie to go aggro"."""
+    for at in range(first.opening + 1, first.start - 1):
+        here = words.fork(at)
+        is_object = here.peek(-1) not in english.LINKS | english.PLACES | english.CLAUSE_WORDS
+        name = here.take_known()
+        if is_object and name and here.next == "to" and here.at + 1 == first.start:
+            is_pc = words.vocabulary.character(name) in words.vocabulary.pcs
+            return name if is_pc and not words.vocabulary.is_own(name) else None
+    return None
+
+
+def _check_lead(words: Words, first: Found, command: c.Command) -> None:
+    """Only a move's reader looks before its verb, so for any other, what stands there must be idle talk."""
+    places = [at for at in range(first.opening) if at not in first.lead.used]
+    said = [words.lower[at] for at in places]
+    counts = any(map(str.isdecimal, "".join(said)))
+    picks = any(reading(word, options).options for word in said for options in words.vocabulary.open)
+    denies = any(word in english.NEGATIONS and word != "no" for word in said) and not isinstance(command, c.Yield)
+    # A watch's reader has looked there, and the others name whom they are for.
+    is_whole = isinstance(command, c.FireOverwatch | c.Heal | c.Out)
+    if counts or picks or denies or (not is_whole and any(words.fork(at).at_known() for at in places)):
+        cause = f"I don't know what to do with “{words.slice(0, first.opening)[:60]}”."
+        raise Refusal(cause, command, example=counts or picks)
