@@ -132,9 +132,7 @@ class _Scan:
             return False
         if tokens.is_entry(words.next) and not tokens.is_entry(words.peek(2)) and words.peek(1):
             self.entry = words.entry()
-        elif (
-            words.next == "as" and self.who is None and words.peek(1) and words.peek(1) not in english.FILLER - {"the"}
-        ):
+        elif words.next == "as" and self.who is None and _may_be_a_name(words.fork(start + 1)):
             words.at += 1
             self.who = self._name_after_as()
         else:
@@ -184,10 +182,10 @@ class _Scan:
         if not forms or self._only_leads_on(forms[0]):
             return False
         verb = forms[0][0].verb
-        if (verb is ROLL and words.peek(1) in ("to", "hx")) or (
-            verb.exact and words.peek(-1) in english.PRONOUNS - {"me"}
-        ):
+        if verb is ROLL and (words.peek(1) == "to" or "hx" in words.lower[start + 1 : start + 3]):
             return False
+        if verb.exact and words.peek(-1) in english.PRONOUNS - {"me"}:
+            return False  # "he moves"
         names = tuple(name for name, _ in self.subjects) if self.leads else ()
         used = self.used | {at for _, places in self.subjects for at in places if self.leads}
         who = self.who or (names[0] if len(names) == 1 else None)
@@ -269,6 +267,12 @@ class _Scan:
             options = (option for each in words.vocabulary.open for option in each)
             return following.text in ("yield", "contest") and all(o.name.split()[0] != rest.next for o in options)
         return following.move is not None or (form.verb is not ROLL and words.next in english.FILLER)
+
+
+def _may_be_a_name(words: Words) -> bool:
+    """Not in "as I said", or "as requested"."""
+    is_idiom = (words.next.endswith("ed") or words.next in ("usual", "always")) and not words.is_capital()
+    return words.at_known(expected=True) or not (is_idiom or words.next in english.FILLER - {"the"} | {""})
 
 
 def scan(words: Words, eager: bool = False) -> tuple[list[Found], Lead]:

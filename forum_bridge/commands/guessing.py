@@ -53,7 +53,7 @@ def _by_game_words(words: Words) -> Refusal | None:
     if unit == "harm" and vocabulary.by_mc and whom:
         blow = f"harm {whom} {amount} ap" if "ap" in said else f"harm {whom} {amount}"
         lines = [blow] if _MAY_HEAL.isdisjoint(said) else [f"heal {whom} {amount}", blow]
-    elif unit == "harm" and not vocabulary.by_mc and all(map(vocabulary.is_own, named)):
+    elif unit == "harm" and not vocabulary.by_mc and all(map(vocabulary.is_own, named)) and "-harm" not in words.text:
         lines = [f"take {amount} harm", f"sheet: harm {amount}"]
     elif unit in vocabulary.counters and (vocabulary.by_mc or all(map(vocabulary.is_own, named))):
         lines = [f"{f'as {whom}, ' if whom else ''}mark {unit} {sign}{amount}" for sign in "+-"]
@@ -88,7 +88,8 @@ def _by_slip(verb: Words, is_first: bool) -> Refusal | None:
         verb.next in verb.vocabulary.stats or stem(verb.next) in phrases.phrases(verb.vocabulary.rulebook).by_first
     )
     is_the_same = list(map(stem, typed.lower().split())) == list(map(stem, form.text.split()))
-    if is_the_same or (is_a_word and form.text[0] != verb.next[0]):
+    is_far = form.text[0] != verb.next[0] and (is_a_word or len(typed) < 6)
+    if is_the_same or is_far:
         return None
     kind = Refusal if is_first and len(form.text) > 3 else NotACommand
     return kind(f"I don't know “{typed}”. Did you mean “{form.text}”?", verb.without(verb.at, end, form.text))

@@ -7,7 +7,10 @@ from forum_bridge.commands.play.stray_words import quotes_the_rules
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.options import reading
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.stems import stem
 
+_MOTIONS = frozenset(map(stem, english.words("run rush jump step leap dive hurry turn charge proceed choose opt")))
+_REQUESTS = ("can i", "could i", "may i", "i would")  # with "please"
 _ASKS = ("do i", "does", "is", "am i", "will i", "did i", "shall i", "do we")
 
 
@@ -17,14 +20,14 @@ def check(words: Words, first: Found, command: c.Command) -> None:
         return
     own_words = words.until(first.end) if first.form.verb.free_text else words
     retraction = own_words.find(english.RETRACTIONS)
-    hedge = _hedge_before(own_words, first) if first.start else None
+    hedge = (_hedge_before(own_words, first) or _governor(words, first)) if first.start else None
     if isinstance(command, c.Approve | c.Yield) and words.fork(first.end).next == "?":
         hedge = "?"
     if isinstance(command, c.Adjust) and words.find(("should",)):  # "Bish should take 1"
         return
     if word := hedge or retraction:
         cause = f"With “{word}” in it, I can't tell that you mean this now, and it can't be taken back."
-        raise Refusal(cause, command, example=retraction is not None)
+        raise Refusal(cause, command, example=retraction is not None or word in ("when", "whenever"))
     if first.move is None:
         _check_lead(words, first, command)
     elif first.start and (other := _told_to(words, first)):
@@ -39,13 +42,27 @@ def _hedge_before(words: Words, first: Found) -> str | None:
     if quotes_the_rules(words):
         return None
     is_request = words.lower[-1] in ("please", "pls", "plz")
-    for idiom in (*english.NOT_HEDGES, *(("can i", "could i", "may i") if is_request else ())):
+    for idiom in (*english.NOT_HEDGES, *(_REQUESTS if is_request else ())):
         said = said.replace(f" {idiom} ", " ")
     for word in said.split():
         if word in english.CONDITIONS or (word in english.HEDGES and word in before[first.opening :]):
             return word
     asks = said.startswith(tuple(f" {opening} " for opening in _ASKS))
     return said.split()[0] if asks and (said == " is " or "?" in words.lower[first.end :]) else None
+
+
+def _governor(words: Words, first: Found) -> str | None:
+    """The word that a move hangs on in "I forgot to …" or "too scared to …". "I draw my gun to …" only says why."""
+    *before, link = words.lower[first.opening : first.start] or [""]
+    if first.leads or link not in ("to", "against", "of", "from"):
+        return None
+    if link != "to":
+        return link if words.lower[first.start].endswith("ing") else None
+    said = [
+        word for word in before if word not in english.FILLER | {"too", "very"} and not words.vocabulary.is_own(word)
+    ]
+    is_governed = len(said) == 1 and before[-1:] == said and english.ARTICLES.isdisjoint(before)
+    return said[0] if is_governed and stem(said[0]) not in _MOTIONS else None
 
 
 def _told_to(words: Words, first: Found) -> str | None:

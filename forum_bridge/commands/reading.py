@@ -105,7 +105,7 @@ def _as_a_statement(words: Words) -> tuple[c.Command, str] | None:
 
 def _second_look(words: Words, found: list[Found], refusal: Refusal) -> tuple[c.Command, str] | None:
     """Text with no plain verb may still be a statement about a sheet, or hold a move in mid-sentence."""
-    if any(each.move or each.form.verb is PICK for each in found):
+    if any(each.move for each in found) or (found and found[0].form.text == "pick"):
         return None
     is_plainly_begun = bool(found) and found[0].form.text in ("join", "sheet") and found[0].start == 0
     if not is_plainly_begun and (stated := _as_a_statement(words)):
@@ -188,11 +188,21 @@ def _by_verb(words: Words, chosen: Chosen) -> c.Command | None:
         cause = f"That names {command.move} and {other.move}. To make both moves, put “then” between them."
         raise Refusal(cause, command, others=[other])
     typed = words.slice(first.start, first.end)
-    if first.form.unsure or (
-        first.form.doubtful and not typed.isupper() and not choosing.is_plain(words, first, len(words))
-    ):
-        raise NotACommand(f"Did you mean “{first.form.text}” by “{typed}”?", command)
+    if _may_be_story(words, first):
+        meant = first.move.name if first.move else first.form.text
+        lacks_its_ally = isinstance(command, c.Act) and first.move and first.move.ally == "needed" and not command.ally
+        raise NotACommand(f"Did you mean “{meant}” by “{typed}”?", command, example=bool(lacks_its_ally))
     return command
+
+
+def _may_be_story(words: Words, first: Found) -> bool:
+    """Initials in small letters, or one misspelt word, are a move only before a target or the game's own words."""
+    if not first.form.doubtful or words.slice(first.start, first.end).isupper():
+        return first.form.unsure
+    rest = words.fork(first.end)
+    rest.at += rest.next in english.ENEMY_WORDS
+    is_aimed = rest.at_known() and first.start == 0 and len(words.lower[0]) > 2
+    return not (is_aimed or choosing.is_plain(words, first, len(words)))
 
 
 def _redo_as(words: Words, chosen: Chosen) -> c.Command:

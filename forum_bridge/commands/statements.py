@@ -15,14 +15,19 @@ from forum_bridge.commands.writing import spell
 
 _NAME = r"(?P<name>\"[^\"]{1,60}\"|[A-Z][\w'-]*(?: [A-Z][\w'-]*){0,3})"
 _INTRODUCED = re.compile(rf"(?i:\b(?:as|is|playing|play|named|called|char|character|pc|npc|enemy)\b:?) {_NAME}")
-_OPENING = re.compile(rf"(?i:(?:introduc\w+|update|set|new|meet|add) )?{_NAME}")
+_OPENING = re.compile(rf"(?i:(?:introduc\w+|update|set|new gang|new|meet|add|create) )?{_NAME}")
 _RATING = re.compile(r"(?i)\b(\d+|s)[ -]?(harm|armou?r|dmg|h|a)\b|\b(harm|armou?r)(?: to| is)?[ :=]+(\d+)\b")
 _TRAIT = re.compile(r"(?i)\b(?:ap|(?:small|medium|large) gang)\b")
+_ACQUIRED = re.compile(
+    r"(?i)(?:new weapon:?|i (?:now )?(?:have|found|carry|bought)) (?:an? |some )?"
+    r"([a-z][a-z ]{1,40}[ ,(]+\d+-harm[a-z /)]*)"
+)
 _IDLE = english.FILLER | english.SEPARATORS | english.JOINERS | english.LINKS | english.PRONOUNS
 _OF_AN_NPC = _IDLE | english.words(
     "npc enemy new named called who with carries wears deals introduce update set add meet"
 )
-_ASSENTS = english.words("ok okay yes yep yeah fine good correct agreed ship stand stands")
+_ASSENTS = english.words("ok okay yes yep yeah fine good correct agree agreed works ship stand stands")
+_AROUND_AN_ASSENT = english.words("all sounds seems looks as")
 _SETS = english.words("set put have has is now at to down left currently change update = wear wears wearing")
 _LOSES = english.words("drop dropped remove delete lose lost discard rid off ditch")
 
@@ -70,11 +75,19 @@ def _standing(words: Words) -> str | None:
     what = [*roles.stats, *filter(None, roles.keys)]
     if roles.unknown or roles.reason or len(what) != 1 or len(roles.amounts) != 1 or len(roles.names) > 1:
         return None
+    if words.find(("start harm",)):  # the MC's setting
+        return None
     # Harm counts down, so "I have 2 harm" could be what is left or what was taken.
     is_set = words.find(("left", "set", "down to")) if what == ["harm"] else not _SETS.isdisjoint(words.lower)
     whose = "".join(f" {spell(each.text)}" for each in roles.names)
     moves_by = roles.amounts[0].link == "by" or (words.find(("down",)) and roles.amounts[0].link != "to")
     return f"sheet{whose}: {what[0]} {roles.amounts[0].text}" if is_set and not moves_by else None
+
+
+def _new_weapon(words: Words) -> str | None:
+    """ "I now have grenades (4-harm)", from a player."""
+    found = None if words.vocabulary.by_mc else _ACQUIRED.fullmatch(words.text)
+    return f"sheet: {found[1]}" if found and found[1].split()[0].lower() not in english.SMALL_WORDS else None
 
 
 def _experience(words: Words) -> str | None:
@@ -88,7 +101,7 @@ def _stat_roll(words: Words) -> str | None:
     rolling = {"+", "roll", "check", "test"}
     said = [word for word in words.lower if word not in _IDLE | rolling | {"straight", "plain", "flat"}]
     is_a_roll = len(said) == 1 and said[0] in words.vocabulary.stats and not rolling.isdisjoint(words.lower)
-    return f"roll +{said[0]}" if is_a_roll else None
+    return f"roll +{said[0]}" if is_a_roll and "-" not in words.lower else None
 
 
 def _lost_weapon(words: Words) -> str | None:
@@ -109,7 +122,7 @@ def _lost_weapon(words: Words) -> str | None:
 def _npc_out(words: Words) -> str | None:
     """ "take Dog Head out", from the MC."""
     vocabulary = words.vocabulary
-    keys = dict.fromkeys(("out", "dead", "kill", "killed", "remove"), "out")
+    keys = dict.fromkeys(("out", "dead", "gone", "kill", "killed", "remove"), "out")
     roles = gather(words.fork(0), keys | dict.fromkeys(("take", "mark", "been", "from the fight", "of the fight"), ""))
     if not vocabulary.by_mc or roles.unknown or roles.amounts or "out" not in roles.keys or len(roles.names) != 1:
         return None
@@ -124,7 +137,7 @@ def _assent(words: Words) -> str | None:
     waits = any(each.kind == "approval" and account in game.addressees(each) for each in game.questions.values())
     numbers = [word for word in words.lower if word.lstrip("#").isdecimal()]
     said = set(words.lower) - (_IDLE - _ASSENTS) - set(numbers)
-    is_assent = said & _ASSENTS and said <= _ASSENTS | {"all", "sounds", "seems", "looks", "as"}
+    is_assent = (said & _ASSENTS or words.find(("looks right",))) and said <= _ASSENTS | _AROUND_AN_ASSENT
     return f"approve {' '.join(numbers)}" if waits and is_assent and len(numbers) < 2 else None
 
 
@@ -132,6 +145,7 @@ STATEMENTS: tuple[Callable[[Words], str | None], ...] = (
     _newcomer,
     _npc,
     _standing,
+    _new_weapon,
     _experience,
     _stat_roll,
     _lost_weapon,

@@ -84,7 +84,7 @@ VERBS = (
     Verb("take, suffer, get, receive, mark, lose, eat", harm.suffer),
     Verb("harm, damage, hurt", harm.harm),
     Verb("inflict, open fire, deal, apply, do, hit, shoot, stab, strike, attack, cut, bite, punch, slash", harm.strike),
-    Verb("heal, recover, restore, regain", harm.heal),
+    Verb("heal, recover, restore, regain, patch up", harm.heal),
     Verb("dead, die, out, down, killed, defeated", harm.fallen),
     # Sheets
     Verb("sheet, show sheet", notebook.npc_sheet, free_text=True),
@@ -100,7 +100,7 @@ VERBS = (
     Verb("mark, gain, get, take, add, earn, give, award, receive, spend, pay, lose, remove, subtract", changes.counter),
     Verb("raise, increase, improve, improvement, advance, bump, boost, add, gain, get, take, mark", changes.rating),
     Verb("lower, decrease, reduce, lose, set, change, update", changes.rating),
-    Verb("find, found, loot, get paid, tick", changes.counter),
+    Verb("find, found, get paid, tick", changes.counter),
     Verb("highlight", changes.highlight),
     Verb("add, gain, get, equip, buy, pick up, drop, lose, remove, set, update", characters.gear),
     Verb("mark", changes.mark),

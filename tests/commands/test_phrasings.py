@@ -2,7 +2,8 @@
 
 A case has `say`, sent `by` an account (ana) in the thread or, with `pm`, in private, after the steps `before`.
 It `means` a plain command, or any of a list; the steps `then` bring a hidden effect to light.
-With `ask`, nothing may run.
+With `ask`, nothing may run. `says` lists several phrasings of one case.
+A clear phrasing that does not run has `gets`: "corrected" if it is offered the right line, or else "refused".
 Cases about finding tags in a post are for the bridge's tests, and are left out here.
 """
 
@@ -28,10 +29,7 @@ def outcome(table, case, lines):
     return table.outcome()
 
 
-def verdict(case, text):
-    table = reduce(Table.step, case.get("before", ()), opening())
-    means = case.get("means", [])
-    right = [outcome(table, case, each.splitlines()) for each in ([means] if isinstance(means, str) else means)]
+def verdict(table, case, right, text):
     try:
         got = outcome(table, case, [text])
     except Refusal as refusal:
@@ -42,17 +40,29 @@ def verdict(case, text):
             with suppress(Refusal):  # a line for the thread, offered in private
                 offered.append(outcome(table, case, [line]))
         is_bad = any(each != nothing for each in offered) and not any(each in right for each in offered)
-        return "bad offer" if is_bad else "understood" if case.get("ask") else "asked"
+        if is_bad or case.get("ask"):
+            return "bad offer" if is_bad else "understood"
+        return "corrected" if any(each != nothing for each in offered) else "refused"
     return "understood" if got in right and not case.get("ask") else "misread"
 
 
+def commands_in(case):
+    for say in [] if case.get("story") else case.get("says") or [case["say"]]:
+        if tag := TAG.fullmatch(say):
+            yield tag[1].replace("\n", ", ")
+        elif "says" in case or (case.get("pm") and "\n" not in say):
+            yield say
+
+
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_phrasings_are_understood_and_none_is_misread(path):
-    verdicts = {}
-    for case in tomllib.loads(path.read_text("utf-8"))["case"]:
-        tag = TAG.fullmatch(case["say"])
-        if not case.get("story") and (tag or (case.get("pm") and "\n" not in case["say"])):
-            text = tag[1].replace("\n", ", ") if tag else case["say"]
-            verdicts[text] = verdict(case, text)
-    assert {text: found for text, found in verdicts.items() if found in ("misread", "bad offer")} == {}
-    assert sum(found == "understood" for found in verdicts.values()) >= 0.8 * len(verdicts) > 0
+def test_each_phrasing_gets_its_verdict(path):
+    got, wanted = {}, {}
+    for number, case in enumerate(tomllib.loads(path.read_text("utf-8"))["case"]):
+        if texts := list(commands_in(case)):
+            table = reduce(Table.step, case.get("before", ()), opening())
+            means = case.get("means", [])
+            right = [outcome(table, case, each.splitlines()) for each in ([means] if isinstance(means, str) else means)]
+            got |= {(number, text): verdict(table, case, right, text) for text in texts}
+            wanted |= {(number, text): case.get("gets", "understood") for text in texts}
+    assert got
+    assert got == wanted

@@ -77,7 +77,7 @@ class PostHandler:
             found = [written for written in found if written.tagged or self._may_answer(written)]
         else:
             found, dead = tags.find(text, tag, syntax, "all" if self.item.one_to_one else "none")
-        if post.home and sum(not written.tagged for written in found) > 1 and (questions := self._questions()):
+        if context.home_game and sum(not written.tagged for written in found) > 1 and (questions := self._questions()):
             found = untagged.as_one_answer(found, questions, self._words())
         return [self._with_its_clauses(written) if written.body else written for written in found], dead
 

@@ -12,6 +12,8 @@ from forum_bridge.rules.model.refusal import Refusal
 
 _AMOUNT = re.compile(r"([+-]?\d+(?:\.\d+)?|s(?=-harm))(?:-?([a-z]+))?(?:-(ap))?")
 _LINKS = english.LINKS | english.ENEMY_WORDS | {"for", "with", "w/", "as"}
+_MAY_SAY_WHY = ("for", "from", "as", "to", "by", "on", "at")
+_OPENS_A_NOTE = english.REASONS | _LINKS
 _PLAIN = english.FILLER | english.JOINERS | english.PRONOUNS | {"point", "points", "total", "each", "both", "worth"}
 _UNSAFE = (
     english.NEGATIONS
@@ -49,55 +51,89 @@ class Roles:
 
 def gather(words: Words, keys: Mapping[str, str], new_names: bool = False) -> Roles:
     """Read to the end. `keys` gives phrases their meanings. With `new_names`, an unknown word can begin a name."""
-    roles, link, expects_name = Roles(), "", new_names
-    phrases = sorted(keys, key=len, reverse=True)
-    while word := words.next:
-        start = words.at
-        if word in english.SEPARATORS:
-            words.at += 1
-            link = "" if word == "(" else link
-            if word == "(" and _note(words, roles, keys):
-                continue
-        elif not words.at_known() and (phrase := words.take(*phrases)):
-            roles.keys.append(keys[phrase])
-            link = ""
-        elif name := _name(words, bool(link) or expects_name):
-            roles.names.append(Linked(link, name))
-        elif (amount := _AMOUNT.fullmatch(word)) and (amount[2] is None or amount[2] in keys):
-            roles.amounts.append(Linked(link, amount[1]))
-            roles.keys += [keys[unit] for unit in amount.groups()[1:] if unit in keys]
-            words.at, link, expects_name = start + 1, "", False
-        elif word in english.NUMBERS:
-            roles.amounts.append(Linked(link, str(english.NUMBERS[word])))
-            words.at, link, expects_name = start + 1, "", False
-        elif word in words.vocabulary.stats:
-            roles.stats.append(word)
-            words.at += 1
-        elif word in _LINKS and not (
-            word in ("for", "from", "as", "to", "by", "on", "at") and _is_why(words, roles, keys, new_names)
-        ):
-            link = word
-            words.at += 1
-        elif (
-            word in _PLAIN
-            and word not in english.REASONS | _LINKS
-            and not (new_names and word == "the" and (link or expects_name))
-        ):
-            words.at += 1
-        elif new_names and (link or expects_name) and word not in english.REASONS | _UNSAFE:
-            name = words.name(link, lambda: _ends_a_name(words, keys))
-            roles.names.append(Linked(link, name))
-        elif not (
-            (
-                word in english.REASONS | _LINKS
-                or words.peek(-1) in english.SEPARATORS
-                or (roles.amounts and roles.keys and not words.is_capital())
-            )
-            and _note(words, roles, keys)
-        ):
-            roles.unknown.append(words.slice(start, start + 1))
-            words.at += 1
-    return roles
+    return _Gathering(words, keys, new_names).run()
+
+
+class _Gathering:
+    def __init__(self, words: Words, keys: Mapping[str, str], new_names: bool) -> None:
+        self.words, self.keys, self.new_names = words, keys, new_names
+        self.roles = Roles()
+        self.link = ""  # the word that leads to the next name or amount
+        self.name_is_due = new_names  # until the first amount
+
+    def run(self) -> Roles:
+        words = self.words
+        steps = (self._mark, self._key, self._known_name, self._amount, self._small_word, self._new_name, self._remark)
+        while words.next:
+            if not any(step() for step in steps):
+                self.roles.unknown.append(words.slice(words.at, words.at + 1))
+                words.at += 1
+        return self.roles
+
+    @property
+    def expects_a_name(self) -> bool:
+        return bool(self.link) or self.name_is_due
+
+    def _mark(self) -> bool:
+        word = self.words.next
+        if word not in english.SEPARATORS:
+            return False
+        self.words.at += 1
+        if word == "(":
+            self.link = ""
+            _note(self.words, self.roles, self.keys)
+        return True
+
+    def _key(self) -> bool:
+        words = self.words
+        fitting = sorted((key for key in self.keys if key.startswith(words.next)), key=len, reverse=True)
+        if not fitting or words.at_known() or not (phrase := words.take(*fitting)):
+            return False
+        self.roles.keys.append(self.keys[phrase])
+        self.link = ""
+        return True
+
+    def _known_name(self) -> bool:
+        if name := _name(self.words, self.expects_a_name):
+            self.roles.names.append(Linked(self.link, name))
+        return name is not None
+
+    def _amount(self) -> bool:
+        word = self.words.next
+        amount = _AMOUNT.fullmatch(str(english.NUMBERS.get(word, word)))
+        if not amount or (amount[2] is not None and amount[2] not in self.keys):
+            return False
+        self.roles.amounts.append(Linked(self.link, amount[1]))
+        self.roles.keys += [self.keys[unit] for unit in amount.groups()[1:] if unit in self.keys]
+        self.link, self.name_is_due = "", False
+        self.words.at += 1
+        return True
+
+    def _small_word(self) -> bool:
+        """A stat, a link or filler."""
+        words, word = self.words, self.words.next
+        begins_a_name = word == "the" and self.new_names and self.expects_a_name
+        if word in words.vocabulary.stats:
+            self.roles.stats.append(word)
+        elif word in _LINKS and not (word in _MAY_SAY_WHY and _is_why(words, self.roles, self.keys, self.new_names)):
+            self.link = word
+        elif word not in _PLAIN or word in _OPENS_A_NOTE or begins_a_name:
+            return False
+        words.at += 1
+        return True
+
+    def _new_name(self) -> bool:
+        words = self.words
+        if not (self.new_names and self.expects_a_name) or words.next in english.REASONS | _UNSAFE:
+            return False
+        self.roles.names.append(Linked(self.link, words.name(self.link, lambda: _ends_a_name(words, self.keys))))
+        return True
+
+    def _remark(self) -> bool:
+        words, roles = self.words, self.roles
+        is_complete = bool(roles.amounts and roles.keys) and not words.is_capital()
+        may_begin = words.next in _OPENS_A_NOTE or words.peek(-1) in english.SEPARATORS or is_complete
+        return may_begin and _note(words, roles, self.keys)
 
 
 def _name(words: Words, expected: bool) -> str | None:

@@ -114,7 +114,7 @@ class Words:
 
     def is_capital(self, offset: int = 0) -> bool:
         at = self.at + offset
-        return at < len(self.spans) and (self.text[self.spans[at][0]].isupper() or self.lower[at][0] == "@")
+        return at < len(self.lower) and (self.text[self.spans[at][0]].isupper() or self.lower[at][0] == "@")
 
     def known(self, offset: int = 0, expected: bool = False) -> int:
         """Where the longest name in the game that starts here ends; here if there is none.

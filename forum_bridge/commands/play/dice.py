@@ -41,8 +41,8 @@ def roll(words: Words, lead: Lead) -> c.Command:
     ):
         return roll(_respelt(words, 2), lead)
     if spelt := _SPELT_OUT.match(" ".join(words.lower[words.at : words.at + 4])):
-        count = english.NUMBERS.get(spelt[1], spelt[1]) or 1
-        line = words.without(words.at, words.at + len(spelt[0].split()), f"{count}d6")
+        throw = f"{english.NUMBERS.get(spelt[1], spelt[1]) or 1}d6"
+        line = words.without(words.at, words.at + len(spelt[0].split()), throw)
         return roll(Words(line, words.vocabulary).fork(words.at), lead)
     if not tokens.dice(words.next):
         guess = names.near(words.next, stats)

@@ -17,7 +17,7 @@ from forum_bridge.rules.model.options import is_pick_from
 from forum_bridge.rules.model.refusal import Refusal
 
 _NO_OBJECT = english.JOINERS | english.REASONS | english.POLITE | english.NEGATIONS | english.HEDGES | english.PLACES
-_NO_OBJECT |= {"roll", "rolling", "move", "i", "now", "again", "or", "check", "by", "instead", "here"}
+_NO_OBJECT |= {"roll", "rolling", "move", "i", "now", "again", "or", "check", "by", "instead", "here", "time"}
 _MAY_FOLLOW_A_NAME = _NO_OBJECT | english.FILLER | LINKS | english.PRONOUNS
 
 
@@ -125,6 +125,8 @@ def _may_be_done_to(walk: Walk, start: int, end: int, parted: bool) -> bool:
     """Whether these words, which name nobody in the game, could be the move's prize or someone new."""
     words, move = walk.words, walk.move
     thing, before = words.slice(start, end), words.lower[start - 1]
+    if thing.replace(" ", "").isdecimal() and end > start + 1:  # "fight free 2 3"
+        return False
     # "seize control" could name a prize, but "lay down covering fire" can only be a pick.
     if move and start and is_pick_from([Choice(thing)], move.options):
         return move.flow == "conflict" and not parted and before != "force"

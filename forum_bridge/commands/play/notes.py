@@ -11,6 +11,7 @@ from forum_bridge.rules.model.stems import stem
 
 _BEFORE_A_PART = english.SEPARATORS | english.JOINERS | {"or", ""}
 _AFTER_A_PART = english.JOINERS | english.POLITE | {"too", "instead"}
+_AT_THE_READY = english.words("out drawn in up ready raised blazing")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,7 @@ def _place_name(walk: Walk, loose: Loose, is_the_only_one: bool) -> Doubt | None
         return None
     if alone and found.who is None and vocabulary.is_own(name):
         found.who = name
-    elif could_be_ally and found.ally is None and not loose.explains:
+    elif could_be_ally and found.ally is None and (loose.kind == "owner" or not loose.explains):
         found.ally = name
     elif could_be_enemy and found.enemy is None:
         may_be_a_friend = is_pc and not alone and (walk.harmful or loose.explains)
@@ -113,5 +114,6 @@ def _is_in_hand(walk: Walk, loose: Loose) -> bool:
     """ "…, knife", "vs Dremmer knife", "I draw my knife" and "knife out"."""
     before, after = walk.words.lower[max(0, loose.start - 3) : loose.start], walk.words.fork(loose.end).next
     no_story = all(each.kind != "word" or each.text == "by" for each in walk.loose)
-    is_wielded = not english.WIELDS.isdisjoint(map(stem, before)) or after in ("out", "drawn", "in")
-    return not loose.explains and (no_story or is_wielded or stands_alone(walk, loose))
+    is_wielded = not english.WIELDS.isdisjoint(map(stem, before)) or after in _AT_THE_READY
+    is_swapped_in = not {"switch", "swap"}.isdisjoint(map(stem, before)) and "to" in before
+    return is_swapped_in or (not loose.explains and (no_story or is_wielded or stands_alone(walk, loose)))

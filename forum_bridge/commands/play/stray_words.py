@@ -49,6 +49,7 @@ def _for_the_dice(walk: Walk, loose: Loose, here: Words) -> Doubt | None:
     beside = (here.peek(-1), here.peek(2 if here.peek(1) in (":", "of", "=") else 1))
     is_label = loose.text in english.MODIFIER_WORDS and ("no" in beside or any(map(tokens.is_signed, beside)))
     is_notation = not set(loose.text).isdisjoint("[]+") and loose.text not in ("10+", "12+")
+    is_notation |= loose.text.endswith("'s") and loose.text[:-2] in here.vocabulary.stats  # "cool's +1"
     if _is_number(walk, here) or (loose.text in english.DICE_TALK and not is_label) or is_notation:
         return Doubt(f"I don't know what “{here.slice(loose.start, loose.end)[:60]}” does to the roll.")
     return None
@@ -85,12 +86,14 @@ def _condition(walk: Walk, loose: Loose, here: Words) -> Doubt | None:
         return None
     if not (walk.harmful or _in_first_sentence(here)):
         return None
-    may_be_now = not (walk.move and walk.move.options and loose.text == "if")
+    has_picks = walk.move is not None and bool(walk.move.options)
+    may_be_now = loose.text != "when" and not (has_picks and loose.text == "if")
     return Doubt(f"Dice can't wait on “{phrase or loose.text}”. Send the move when it happens.", either=may_be_now)
 
 
 def _in_first_sentence(here: Words) -> bool:
-    return {":", ".", "?", "!", "("}.isdisjoint(here.lower[: here.at])
+    before = here.lower[: here.at]
+    return {":", ".", "?", "!", "-"}.isdisjoint(before) and before.count("(") == before.count(")")
 
 
 def _open_choice(_: Walk, loose: Loose, here: Words) -> Doubt | None:
@@ -100,7 +103,11 @@ def _open_choice(_: Walk, loose: Loose, here: Words) -> Doubt | None:
 
 
 def _bare_negation(_: Walk, loose: Loose, here: Words) -> Doubt | None:
-    if loose.text in english.NEGATIONS and (not here.peek(1) or here.peek(1) in english.SEPARATORS):
+    if (
+        loose.text in english.NEGATIONS
+        and not loose.explains
+        and (not here.peek(1) or here.peek(1) in english.SEPARATORS)
+    ):
         return Doubt(f"I can't tell what “{loose.text}” takes back.")
     return None
 
@@ -127,6 +134,8 @@ def _unknown_thing(walk: Walk, loose: Loose, here: Words) -> Doubt | None:
     is_a_label = here.peek(1) == ":"
     if not (walk.harmful and word.isalpha() and stands_alone(walk, loose)) or word in _EVERYDAY or is_a_label:
         return None
+    if _ending(walk):
+        return None
     if here.is_capital() and here.peek(-1) in ("and", "&", ",") and walk.found.enemy:
         return Doubt(f"A move has one enemy. Is “{here.slice(loose.start, loose.end)}” another?", either=True)
     if walk.found.weapon is None and here.peek(-1) in (",", "(") and not word.endswith(("ly", "ing", "ed")):
@@ -146,17 +155,19 @@ CHECKS: tuple[Callable[[Walk, Loose, Words], Doubt | None], ...] = (
 )
 
 
+def _ending(walk: Walk) -> str | None:
+    """What is to follow single combat, said with no "then"."""
+    is_open = walk.move is not None and walk.move.flow == "single combat" and not walk.found.then
+    return walk.words.find(("end", "fight on", "flee")) if is_open else None
+
+
 def _unannounced_option(walk: Walk, notes: list[Loose]) -> Doubt | None:
     move = walk.move
     if move is None or not move.options or move.gives_hold:
         return None
     ranking = Ranking([move.options], walk.lexicon)
     said = [each.text for each in notes if each.text not in move.name.split()]
-    if (
-        move.flow == "single combat"
-        and (ending := walk.words.find(("end", "fight on", "flee")))
-        and not walk.found.then
-    ):
+    if ending := _ending(walk):
         return Doubt(f"To say “{ending}” in advance, add “then end” or “then fight on”.")
     telling = [word for word in said if word not in _TELLS_NO_OPTION and word.replace("'", "").isalpha()]
     for option in ranking.mentioned(telling):

@@ -126,7 +126,7 @@ class Walk:
         if word not in ENEMY_WORDS and (word, words.peek(1)) not in (("enemy", ":"), ("enemy", "is")):
             return False
         named = words.at_known(1) or words.is_capital(1)
-        if not word.startswith("v") and not named and (self.story or not self.aimed):
+        if not word.startswith("v") and not named and (self.story or not self.aimed or words.peek(-1) == "the"):
             return False
         words.at += 1 + (words.peek(1) == "is")
         if words.next in english.PRONOUNS and (self.found.enemy or self._names_before(start)):

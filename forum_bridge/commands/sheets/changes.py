@@ -14,7 +14,7 @@ from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
 from forum_bridge.rules.model.state import Sheet
 from forum_bridge.rules.model.stems import stem
 
-_GAINS = english.words("add gain get take mark earn give find found loot receive tick")
+_GAINS = english.words("add gain get take mark earn give award find found receive tick")
 _RAISES = frozenset(map(stem, _GAINS | english.words("raise increase improve improvement advance bump boost")))
 _LOWERS = frozenset(map(stem, english.words("lower decrease reduce lose spend pay remove subtract erase drop")))
 _PAYS = frozenset(map(stem, ["pay", "paid", "give"]))
@@ -122,21 +122,17 @@ def counter(words: Words, lead: Lead) -> c.Command | None:
     named = tuple(each.text for each in roles.names)
     if payment := _payment(words, lead, roles, typed):
         return payment
-    pays_a_pc = direction < 0 or (words.lower[lead.start].startswith("giv") and not words.vocabulary.by_mc)
-    if (len({*named, *lead.subjects}) > 1 and direction > 0) or (
-        named
-        and pays_a_pc
-        and words.vocabulary.character(named[0]) in words.vocabulary.pcs
-        and not words.vocabulary.by_mc
-        and not words.vocabulary.is_own(named[0])
-    ):
+    vocabulary = words.vocabulary
+    gives = words.lower[lead.start].startswith("giv") and not vocabulary.by_mc and words.next != "me"
+    loses = direction < 0 or gives
+    names_a_pc = bool(named) and vocabulary.character(named[0]) in vocabulary.pcs
+    is_anothers = loses and names_a_pc and not vocabulary.by_mc and not vocabulary.is_own(named[0])
+    if is_anothers or (len({*named, *lead.subjects}) > 1 and direction > 0):
         raise Refusal("A counter is marked for one character at a time, by their player or the MC.")
     amount = number(typed, "An amount", -999, 999, words.text)
-    is_theirs = not pays_a_pc or (
-        words.vocabulary.by_mc and bool(named) and words.vocabulary.character(named[0]) in words.vocabulary.pcs
-    )
+    is_theirs = not loses or (vocabulary.by_mc and names_a_pc)
     who = lead.who or (named[0] if named and is_theirs else None)
-    return c.Mark(roles.keys[0], -abs(amount) if pays_a_pc else amount, who)
+    return c.Mark(roles.keys[0], -abs(amount) if loses else amount, who)
 
 
 def _payment(words: Words, lead: Lead, roles: Roles, typed: str) -> c.Command | None:

@@ -22,6 +22,7 @@ from forum_bridge.rules.model.state import Sheet
 from forum_bridge.rules.model.stems import stem
 
 _RATED = re.compile(r"(?i)\b(?:\d+|s)[ -]?(?:harm|armou?r)\b")
+_AFTER_A_NAME = re.compile(r"(?:\. (?:Her|His|Their|My|She|He|Stats)| who| whose| has| stats)\b[^\"]*$")
 _DROPS = ("drop", "los", "remov")
 
 
@@ -37,6 +38,9 @@ def join(words: Words, lead: Lead) -> c.Command:
     if not name:
         line = f"join as Newcomer: {text}" if text else c.Join("Newcomer", sample_sheet(words.vocabulary.rulebook))
         raise Refusal("Give the character's name after “join as”.", line, example=True)
+    if not text[len(name) :].startswith(":"):
+        name = _AFTER_A_NAME.sub("", name)
+    items = re.sub(r"(?i)^ ?(?:(?:her|his|their|my) )?stats(?: are)? (?=\w)", "", items)
     account = None
     if named := re.fullmatch(r'(?i)("[^"]*"|[^"].*?),? for (.+)', name):
         name, account = named[1], account_name(named[2])

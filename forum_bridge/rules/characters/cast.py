@@ -104,7 +104,7 @@ def anyone(game: Game, typed: str, by_mc: bool = False) -> str:
     minor += [npc.name for npc in game.npcs.values() if npc.leader or npc.status == "out"]
     by_word = any(names.squashed(typed) in names.words_of(name) for name in seen)
     found = None if by_word else _unseen_named(typed, hidden) or _played_by(game, typed)
-    return found or names.find(typed, seen, minor) or _stranger(game, typed, hidden)
+    return found or names.find(typed, seen, minor) or _stranger(game, typed, seen, hidden)
 
 
 def _unseen_named(typed: str, hidden: Sequence[str]) -> str | None:
@@ -117,7 +117,7 @@ def _unseen_named(typed: str, hidden: Sequence[str]) -> str | None:
     return fits[0] if fits else None
 
 
-def _stranger(game: Game, typed: str, hidden: Sequence[str]) -> str:
+def _stranger(game: Game, typed: str, seen: Sequence[str], hidden: Sequence[str]) -> str:
     """A new name, unless it could be a PC, or a slip for an unseen NPC. Of that, only what was typed is put right."""
     wanted = names.key(typed).removeprefix("the ")
     for name in hidden:
@@ -125,6 +125,9 @@ def _stranger(game: Game, typed: str, hidden: Sequence[str]) -> str:
         for form in (whole, whole.partition(" ")[0]):
             if (form == whole or len(form) > 3) and names.slips(wanted, names.key(form)) is not None:
                 raise names.misspelt(typed, form)
+    for name in seen:
+        if len(wanted) > 1 and wanted == "".join(word[0] for word in names.words_of(name) if word):
+            raise names.misspelt(typed, name)  # "DH" for Dog Head
     for _, name in players(game):
         if "'s " not in wanted and set(names.words_of(typed)) & set(names.words_of(name)):
             raise names.misspelt(typed, name)
