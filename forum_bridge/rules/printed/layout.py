@@ -67,6 +67,7 @@ def _lines(text: str) -> list[_Line]:
     # Otherwise "choose" and then "2. On a miss" would look like the second item of a list.
     text = PATTERNS["false break"].sub(r"\1 ", text)
     printed = [" ".join(PATTERNS["margin"].sub("", line).split()) for line in text.splitlines()]
+    printed = [line for line in printed if not PATTERNS["page number"].fullmatch(line)]
     # A page's breaks show in a line that starts in the middle of a sentence.
     wrapped = width <= _WIDEST_PRINT and any(_runs_on(before, after) for before, after in pairwise(printed))
     lines = []
@@ -117,6 +118,8 @@ def _continues(last: _Line, line: _Line, ahead: list[_Line]) -> bool:
         return last.bulleted
     stopped = PATTERNS["ends"].search(last.text[-2:])
     if _starts_band(line.text) and (stopped or not line.text[0].islower()):
+        return False
+    if last.bulleted and stopped and PATTERNS["title"].fullmatch(line.text):
         return False
     if last.text.endswith(":"):
         alone = not ahead or not ahead[0].text or ahead[0].bulleted or _starts_band(ahead[0].text)

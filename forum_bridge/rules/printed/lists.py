@@ -44,7 +44,7 @@ def menu(found: list[Sentence]) -> Menu:
         return Menu(None, holds)
     spending = next((index for index, sentence in enumerate(found) if _spends(sentence.text)), len(found))
     for index in lists if holds else ():
-        if index >= spending and index not in choices:
+        if index >= spending and index not in choices and not PATTERNS["another holds"].match(found[index].text):
             return Menu(index, holds)
     by_list: dict[int, Counts] = {}
     for index, counts in choices.items():
@@ -61,8 +61,16 @@ def menu(found: list[Sentence]) -> Menu:
     return Menu(lists[0] if in_a_band else None, holds)
 
 
+def happens_to_the_roller(found: list[Sentence], menu: Menu) -> bool:
+    """Whether an option's "take 1-harm" is the roller's: not if another takes it, or it is picked to be avoided."""
+    takes = {count.key for counts in menu.counts.values() for count in counts}
+    leads = [each.text for at, each in enumerate(found) if at in menu.counts or at == menu.at]
+    doubts = (PATTERNS[name].search(lead) for lead in leads for name in ("chosen to avoid", "another spends"))
+    return bool(takes - {"enemy_picks"}) and not any(doubts)
+
+
 def _bands(found: list[Sentence], counts: Counts) -> int:
-    return len({band for index in counts for band in found[index].bands})
+    return len({band for index in counts for band in found[index].bands} - {"great"})
 
 
 def _counts(found: list[Sentence]) -> tuple[Counts, Counts]:

@@ -8,12 +8,14 @@ from typing import Any, Literal
 from forum_bridge.rules.printed.patterns import NUMBERS, PATTERNS
 
 EVERY = 99  # as a count: however many options there are
+_LIMITS = {"forward": "limits a bonus", "ongoing": "limits a bonus", "harm": "limits harm", "heal": "limits healing"}
 
 
 @dataclass(frozen=True, slots=True)
 class Count:
     key: Literal["picks", "mc_picks", "enemy_picks", "hold"]
     number: int
+    clause: str  # that says it
     more: bool = False  # on top of what a hit gives
     asks: bool = False
     needs_list: bool = False  # it makes no sense without one, as "choose 2" does and "ask 2 questions" does not
@@ -28,12 +30,14 @@ class Applied:
 def choices(sentence: str, leads_to_list: bool, after_a_choice: bool) -> list[Count]:
     """`after_a_choice` lets a bare number count: "On a 10+, choose 2. On a 7–9, just 1." """
     if after_a_choice and (bare := PATTERNS["bare count"].fullmatch(sentence)):
-        return [Count("picks", _number(bare["n"]))]
+        return [Count("picks", _number(bare["n"]), sentence)]
     counts = []
     for clause, yours in _clauses_before_a_condition(sentence):
         found = PATTERNS["choose"].match(clause)
-        if (yours or sentence.startswith(clause)) and PATTERNS["every option"].match(clause):
-            counts.append(Count("picks", EVERY))
+        if PATTERNS["no choice"].search(clause):
+            counts.append(Count("picks", 0, clause))
+        elif (yours or sentence.startswith(clause)) and PATTERNS["every option"].match(clause):
+            counts.append(Count("picks", EVERY, clause))
         elif found and (yours or found.start("verb")):
             counts += _chosen(found, introduces=leads_to_list and sentence.endswith(f"{clause}:"))
     return counts
@@ -50,6 +54,7 @@ def _chosen(found: re.Match[str], introduces: bool) -> Iterator[Count]:
         yield Count(
             "mc_picks" if found["mc"] else "enemy_picks" if found["target"] else "picks",
             EVERY if found["every"] else _number(found["n"] or "1"),
+            found.string,
             more=more,
             asks=found["verb"].lower() == "ask",
             needs_list=bool(of_list and (of_list["surely"] or (found["n"] and not rest.strip(" .:")))),
@@ -58,21 +63,39 @@ def _chosen(found: re.Match[str], introduces: bool) -> Iterator[Count]:
 
 def hold(sentence: str, after_hold: bool) -> Count | None:
     if after_hold and (bare := PATTERNS["bare count"].fullmatch(sentence)):
-        return Count("hold", _number(bare["n"]))
+        return Count("hold", _number(bare["n"]), sentence)
     for clause, yours in _clauses_before_a_condition(sentence):
         if yours and (found := PATTERNS["hold"].match(clause)):
-            if PATTERNS["varies"].match(found["rest"]):
+            counted = found["m"] or PATTERNS["after hold"].match(found["rest"])
+            if not counted or PATTERNS["varies"].match(found["rest"]):
                 return None
             more = found["plus"] or found["add"] or found["more"] or PATTERNS["more"].match(found["rest"])
-            return Count("hold", _number(found["n"] or found["m"]), more=bool(more))
+            return Count("hold", _number(found["n"] or found["m"]), clause, more=bool(more))
+        if PATTERNS["offer"].search(clause) and f"{clause} and " in sentence:  # "you can pay up and hold 3"
+            return None
     return None
 
 
-def applied(sentence: str) -> list[Applied]:
-    """What a sentence surely does to the roller."""
-    if PATTERNS["condition"].search(sentence) or PATTERNS["doubt"].search(sentence):
+def without(sentence: str, count: Count) -> str:
+    """The referee tells of picks and hold in its own words, so a bare "choose 2" at either end would repeat it."""
+    clause = count.clause.rstrip(".,;: ")
+    if not PATTERNS["only a count"].fullmatch(clause):
+        return sentence
+    bare = re.escape(clause)
+    return re.sub(rf"^{bare}(?:\W*$|,? and |[,;] (?!but))|(?:[,;:]|,? (?:and|but|then)) {bare}\W*$", "", sentence)
+
+
+def applied(sentence: str, context: str) -> list[Applied]:
+    """What a sentence surely does to the roller. `context` is all that the move says of the same case."""
+    # An aside leaves a mark, so that "take +1 forward (against ghosts)" is no plain bonus.
+    clauses = list(_clauses(sentence, aside=" ()"))
+    if any(PATTERNS[name].search(sentence) for name in ("condition", "doubt")):
         return []
-    return [each for clause, yours in _clauses(sentence) if yours for each in _applied(clause.rstrip(" .!,;"))]
+    if any(PATTERNS["qualifier"].match(clause) for clause, _ in clauses):
+        return []
+    context = PATTERNS["harm is ap"].sub("harm", context)
+    found = (each for clause, yours in clauses if yours for each in _applied(clause.rstrip(" .!,;")))
+    return [each for each in found if not (each.kind in _LIMITS and PATTERNS[_LIMITS[each.kind]].search(context))]
 
 
 def _applied(clause: str) -> Iterator[Applied]:
@@ -90,10 +113,10 @@ def _applied(clause: str) -> Iterator[Applied]:
         yield Applied("xp", {"mark": ["xp"] * _number(found["n"] or "1")})
 
 
-def _clauses(sentence: str) -> Iterator[tuple[str, bool]]:
+def _clauses(sentence: str, aside: str = "") -> Iterator[tuple[str, bool]]:
     """Each clause, and whether it is about the roller. In "they flee and take 2-harm", neither is."""
     yours = False
-    sentence = PATTERNS["aside"].sub("", sentence).lstrip(".… ")
+    sentence = PATTERNS["aside"].sub(aside, sentence).lstrip(".… ")
     sentence = re.sub(r"(?i)^(?:and|but|also|then),? ", "", sentence)
     start, joint = 0, ";"
     for end in [*PATTERNS["clause break"].finditer(sentence), None]:
@@ -115,7 +138,7 @@ def _clauses_before_a_condition(sentence: str) -> Iterator[tuple[str, bool]]:
     """Counts are read more freely than effects: "it works, and choose 1" is an order, as no verb follows "it"."""
     plural = False
     for clause, yours in _clauses(sentence):
-        if PATTERNS["condition"].match(clause) or re.search(r"(?i)\b(?:if|unless)\b", clause):
+        if PATTERNS["ends counts"].search(clause) or PATTERNS["condition"].match(clause):
             return
         yield clause.rstrip(":"), yours or (not plural and bool(PATTERNS["about you"].match(clause)))
         plural = bool(re.match(r"(?i)they\b", clause))

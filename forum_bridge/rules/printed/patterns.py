@@ -14,16 +14,21 @@ _MC = r"(?:the |your )?(?:mc|gm|dm|keeper|referee|game ?master|master of ceremon
 _TARGET = r"they|he|she|(?:the|your|their|that) (?:opponent|enemy|target|foe|victim|player|character)"
 _MORE = r" (?:more|additional|extra)\b"
 _TOO = r"(?: (?:as well|too|anyway))?"
-_AP = r"ap\b|armou?r[ -]piercing|ignor\w++ armou?r"
+_AP = r"ap\b|armou?r[ -]piercing|ignor\w++[ -]armou?r"
+_UP = r" ?\+| (?:(?:or|and) )?up| or (?:more|higher|better|above)"
+_DOWN = r" (?:(?:or|and) )?down| or (?:less|lower|under|below)"
+_THIS = r"\b(?:this|that|the|it|these)"
 
 # What a heading may call each result.
 RESULTS = {
-    r"12 ?\+|12 or (?:more|higher|better|above)": ("great",),
-    rf"10 ?\+|10 or (?:more|higher|better|above)|10 ?{_DASH} ?1[12]|(?:strong|full) (?:hit|success)": ("strong",),
+    rf"12(?:{_UP})": ("great",),
+    rf"10(?:{_UP})|10 ?{_DASH} ?12|(?:strong|full) (?:hit|success)": ("strong", "great"),
+    rf"10 ?{_DASH} ?11": ("strong",),
     rf"7 ?(?:{_DASH}{{1,2}}|to) ?9|(?:weak|partial|mixed) (?:hit|success)": ("weak",),
-    rf"7 ?\+|7 or (?:more|higher|better|above)|7 ?{_DASH} ?11|hit|success": ("strong", "weak"),
-    rf"9 ?{_DASH}(?!\w)|9 or (?:less|lower|under|below)": ("weak", "miss"),
-    rf"[0-2] ?{_DASH} ?6|6 ?{_DASH}(?!\d)|6 or (?:less|lower|under|below)|miss|fail(?:ure)?": ("miss",),
+    rf"7(?:{_UP})|hit|success": ("weak", "strong", "great"),
+    rf"7 ?{_DASH} ?11": ("weak", "strong"),
+    rf"9 ?{_DASH}(?!\w)|9(?:{_DOWN})": ("weak", "miss"),
+    rf"[0-2] ?{_DASH} ?6|6 ?{_DASH}(?!\d)|6(?:{_DOWN})|miss|fail(?:ure)?": ("miss",),
 }
 _RESULT = rf"(?:{'|'.join(RESULTS)})(?!\w)"
 _ON = r"(?:on|with|if you (?:roll|get))(?: an?y?)?(?: (?:roll|result|total) of)?"
@@ -32,7 +37,9 @@ _TABLE = {
     # Layout
     "bold": r"\*\*++|__++",
     "italics": r"(?<![\w*])([*_])(?=\S)([^*_]{1,400}+)(?<!\s)\1(?!\w)",
-    "margin": r"^(?:#{1,6}+(?!\d)|(?:> ?)++)",
+    "margin": r"^(?:#{1,6}+(?!\d)|(?:> ?)++|[ |:]*+-{3}[-|: ]*+$)|(?<!\S)\|(?!\S)",
+    "page number": r"\d{2,3}",
+    "title": r"(?-i:[A-Z])[^\W\d]++(?: [^\W\d]++)?",
     "false break": (
         r"\b(on an?|chooses?|picks?|hold|ask|take|heal|inflict|for|roll)[ \t]*+\n[ \t]*+(?=[-+−]?\d|(?<=roll\n)\+)"
     ),
@@ -60,14 +67,29 @@ _TABLE = {
         rf"[ ,:=…]*+(?:{_DASH} )?"
     ),
     "before a heading": r"(?:^|[,;:.—–(]|\b(?:and|but|or|even|also|however|additionally|while))\W*+$",
-    "result": rf"(?<![\w+])(?:1\d ?\+|7 ?{_DASH} ?9)",
-    "for every band": r"(?:either way|regardless|in (?:any|either) case|whatever (?:you roll|the result)|no matter)\b",
+    "unknown heading": (
+        rf"^.{{0,12}}?(?<![\w+])(?:1\d ?(?:\+|{_DASH} ?1\d)|7 ?{_DASH} ?9)"
+        rf"|^{_ON} (?:\d|crit|natural|double|match|snake|botch|fumble)|^if you (?:fail|miss|succeed)\b"
+    ),
+    "partial success": r"\b(?:weak|partial|mixed) success",
+    "loose end": r"[,;:/ ]++(?:(?:and|but|or|while),? ?)?$",
+    "otherwise": r"otherwise\b",
+    "for every band": r"^(?:either way|regardless|in (?:any|either) case|whatever (?:you roll|the result)|no matter)\b",
     "for some targets": r"\b(?:for|on|against|if they(?:'re| are)|if it(?:'s| is)) (?:an? |another )?n?pcs?\b",
     # The roll
     "roll": r"\broll(?:s|ing)?\b",
     "adds": r"\broll(?: ?\(?2d6\)?)?,? ?(?:\+|(?:plus|with|using|and add)\b) ?(?:your )?",
     "names": r"\broll (?:your |on )?",
+    "named first": r"\ban? (?P<name>\w{1,20}+) roll\b",
+    "ends with its stat": r"\broll ?(?:\+|with) ?\w++(?: and)? $",
+    "roll and": r"(?P<roll>\broll ?(?:\+|with) ?\w++)(?:,? and|,|:) ",
     "or adds": r"(?:\+ ?|\b(?:or|with|add) (?:your )?|[,/] ?)(?=\w)",
+    "ends a stat": r"\w++(?! (?!(?:if|or|to|when|instead|for|and|as|depending|whichever)\b)\w)",
+    "sum": (
+        rf"\broll(?: ?2d6)?(?: ?(?:\+|with) ?\w++)?(?:{_DASH}| minus )\w++"
+        r"|\broll(?: ?2d6)? ?(?:\+|with) ?(?!2d6)\w++ ?(?:\+ ?|plus )\w++"
+    ),
+    "a name": r"(?-i:[A-Z])[a-z]++(?<!\bdice)|(?<=your )(?!dice)\w++",
     "nothing": r"(?:nothing|0|no (?:stat|modifier|bonus)\w*+)\b",
     "unknown stat": r"(?:(?:the|their|its|an?) )?[^\s.,;:()]{1,30}+",
     "other dice": r"\broll (?:an? )?(?!2d6\b)\d*+d\d",
@@ -75,7 +97,7 @@ _TABLE = {
     "swaps a stat": r"\broll ?(?:\+|with) ?\w++,? (?:instead of|rather than)\b",
     # Choosing and hold, each from the start of a clause
     "choose": (
-        rf"(?:(?P<mc>{_MC})|(?P<target>{_TARGET})|you)?(?:'ll)? ?"
+        rf"(?:(?P<mc>{_MC}|i(?=.{{0,30}} for you))|(?P<target>{_TARGET})|you)?(?:'ll)? ?"
         r"(?:(?:will|must|may|can|also|still|then|only|just|instead|each|gets? to|ha(?:ve|s) to) ){0,3}"
         r"(?P<verb>choose|pick|select|ask)s?"
         rf"(?:$| (?:(?:{_MC}|them|their player|the(?:ir)? \w++) )?(?:(?:only|just|any|up to|from) )?"
@@ -85,7 +107,7 @@ _TABLE = {
     "of the list": (
         rf"(?:{_MORE})?(?: (?:option|question|effect|thing|result|benefit|consequence|complication)s?)?"
         r"(?:\W*+$| (?:instead|as well|too|anyway|for you|against you)\b"
-        r"|(?P<surely>.{0,30}\b(?:following|these|list|below)\b))"
+        r"|(?P<surely>.{0,30}\b(?:following|these|list|below|above)\b))"
     ),
     "every option": (
         rf"{_YOU}(?:(?:get|do|take|have|gain) )?(?:both|all(?: of them)?|all (?:{_COUNT}))"
@@ -93,14 +115,26 @@ _TABLE = {
     ),
     "bare count": rf"{_YOU}(?:(?:get|do) )?(?:(?:only|just) )?{_N}(?: (?:of )?(?:these|the following))?\W*+$",
     "hold": (
-        rf"{_YOU}(?:hold[ -](?P<plus>\+)?(?:only |just )?{_N}(?! (?:of|in|hand|enemy|person)\b)"  # hold 3
+        rf"{_YOU}(?:hold[ -](?P<plus>\+)?(?:only |just )?{_N}"  # hold 3
         rf"|(?:(?:gain|get|take|have|receive) )?(?P<add>\+)?(?P<m>{_COUNT})(?P<more>{_MORE})?[ -]holds?\b)"  # 3 hold
         r"(?P<rest>.*+)"
     ),
+    "after hold": (  # "hold 2 over them" and "hold 3 Resolve", but not "hold two guards at bay"
+        r"\W*+$| (?:(?-i:[A-Z])|(?:more|additional|extra|anyway|instead|as|too|over|on|against|for|to"
+        r"|points?|in addition|that|which|while|until|during|when|regardless|nonetheless|now)\b)"
+    ),
+    "another spends": rf"(?:^|, |and )(?:{_MC}|they)\b(?:(?!\byou\b).){{0,40}}\bspends?\b",
+    "another holds": rf"(?:{_MC}|they) holds? (?:{_COUNT})\b",
     "spend": (
         r"^spend\b|\bspen[dt]\b.{0,40}\b(?:holds?|(?:1|one)[ -]for[ -](?:1|one))\b|\bholds?\b.{0,60}\bspen[dt]\b"
     ),
-    "only a count": rf"(?:(?:(?:{_MC}|you|they) )?(?:chooses?|picks?|hold) (?:{_COUNT})|both)[.:,;]?",
+    "only a count": (
+        rf"(?:(?:{_MC}|you|they) )?(?:(?:also|must|will|gets? to|ha(?:ve|s) to) )?"
+        rf"(?:(?:choose|pick|ask|hold|gain|get|take)s?(?: |$))?(?:(?:only|just) )?(?:both|(?:all )?(?:{_COUNT}))?"
+        r"(?: hold| options?)?(?: (?:of|from) (?:these|the following|the list(?: below)?))?"
+    ),
+    "no choice": r"\b(?:don't|do not|needn't|need not|no need to) (?:have to |need to )?(?:choose|pick)\b",
+    "chosen to avoid": r"\b(?:choose|pick)s?\b.{0,40}(?:\b(?:avoid|ignore|prevent|cancel|escape|not)|n't)\b",
     "varies": r" (?:or|per|for (?:each|every))\b| ?\+",
     "optional": r"\b(?:may|can)\b",
     "more": _MORE,
@@ -115,12 +149,28 @@ _TABLE = {
     "heal": rf"{_YOU}heal (?P<n>{_COUNT})(?:(?: |{_DASH})?harm)?{_TOO}",
     "xp": rf"{_YOU}mark (?:(?P<n>{_COUNT}|an?) )?(?:experience|xp){_TOO}",
     # Whether a sentence is sure, and whom it is about
-    "condition": r"\b(?:if|when|whenever|unless|should|otherwise|as long as|so long as|each time|every time)\b",
+    "condition": (
+        r"\b(?:if|when|whenever|unless|should|otherwise|(?:as|so) long as|(?:each|every|next) time|advanced(?=:))\b"
+    ),
+    "offer": r"\byou (?:may|can|could)\b|\b(?:at your option|your choice)\b",
+    "ends counts": r"\b(?:if|unless)\b|^or\b",
     "doubt": (
         r"\b(?:may|might|can|could|or|either|until|while|instead|each|per|except|after|once|before|spend|choose to"
-        r"|your choice)\b"
+        r"|your (?:choice|option))\b|\b(?:tell|say|choose|pick|offer|order)\b[^:]{0,40}+: \w"
+    ),
+    "qualifier": (  # a clause that says when, how or against whom
+        r"(?:against|for|at|in|on|during|to|towards?|with|without|by|from|only|next|later|tomorrow|tonight|which"
+        r"|provided|assuming|usable|lasting|starting|versus|vs|max|up to)\b"
     ),
     "instead": r"\binstead\b",
+    # What, said elsewhere in the move, may change an effect of that kind
+    "limits a bonus": rf"{_THIS} (?:(?:only|also) )?(?:bonus|penalty|lasts?|appl(?:y|ies)|ends|counts)\b",
+    "limits harm": rf"\barmou?r\b|(?:{_THIS}|\bno|\bless) (?:harm|damage)\b|\bunh(?:armed|urt)\b",
+    "limits healing": (
+        r"\b(?:some(?:one|body)|another|all(?:y|ies)|friends?|patient|wounded|injured|them|their|person|character"
+        r"|comrade|companion|teammate|target|creature)\b"
+    ),
+    "harm is ap": rf"harm,? \(?(?:{_AP})",
     "about you": (
         r"you\b(?! (?:and|both|all|each|two)\b)|(?:also |then )?"
         r"(?:take|mark|hold|choose|pick|ask|heal|gain|get|deal|inflict|suffer|name|say|tell|describe|do)\b"

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from forum_bridge.rules.model.names import listed
@@ -15,7 +17,6 @@ from forum_bridge.rules.rulebook.schema import LONGEST_OPTION
 Table = dict[str, Any]
 LONGEST = 4000  # characters
 MOST_OPTIONS = 20
-_NOTHING_APPLIED: Table = {"effects": [], "hurt": 0, "ap": False, "heal": 0, "mark": []}
 
 
 def read_move(name: str, text: str, stats: Sequence[str], counters: Collection[str] = ()) -> Table:
@@ -76,34 +77,32 @@ def _bands_and_options(found: list[Sentence]) -> Table:
     table: Table = {"gist": _as_text(_whole([sentence for sentence in found if not sentence.bands]))}
     for band in ("strong", "weak", "miss"):
         table[band] = _band(band, found, menu.counts, len(items))
-    if any("great" in sentence.bands for sentence in found):
+    if any(sentence.bands == ("great",) for sentence in found):
         # In a file, 12+ has every key of 10+ that it does not give again.
-        undone = {key: nothing for key, nothing in _NOTHING_APPLIED.items() if key in table["strong"]}
+        undone = {key: type(value)() for key, value in table["strong"].items()}
         table["great"] = undone | _band("great", found, menu.counts, len(items))
-    takes = {count.key for counts in menu.counts.values() for count in counts}
-    table["options"] = _options(items, for_the_roller=bool(takes - {"enemy_picks"}))
+    table["options"] = _options(items, table["gist"], lists.happens_to_the_roller(found, menu))
     return {key: value for key, value in table.items() if value}
 
 
 def _band(band: str, found: list[Sentence], counts: lists.Counts, options: int) -> Table:
-    """A 12+ is a 10+ too. The narrower heading has the last word: "On a hit, choose 1. On a 10+, choose 2." """
-    named = {band, "strong"} if band == "great" else {band}
-    own = {index: sentence for index, sentence in enumerate(found) if named & set(sentence.bands)}
-    # The referee tells of picks and hold in its own words, so a bare "Choose 2." would only repeat it.
-    told = [each for at, each in own.items() if not (at in counts and PATTERNS["only a count"].fullmatch(each.text))]
+    """The narrower heading has the last word: "On a hit, choose 1. On a 10+, choose 2." """
+    own = {index: sentence for index, sentence in enumerate(found) if band in sentence.bands}
+    told = [replace(each, text=reduce(mechanics.without, counts.get(at, ()), each.text)) for at, each in own.items()]
     table: Table = {"text": " ".join(_as_sentence(each) for each in told if each.text or each.items)}
-    for index in sorted(own, key=lambda index: (band in own[index].bands, -len(own[index].bands))):
+    for index in sorted(own, key=lambda index: -len(own[index].bands)):
         for count in counts.get(index, ()):
             number = count.number + (table.get(count.key, 0) if count.more else 0)
             table[count.key] = min(number, 10 if count.key == "hold" else options)
     if table.get("picks", 0) + table.get("mc_picks", 0) > options or "enemy_picks" in table:
         table.pop("mc_picks", None)  # a rulebook has no way to say these
     if not any(PATTERNS["instead"].search(sentence.text) for sentence in own.values()):
-        table |= _applied([sentence.text for sentence in own.values() if sentence.sure])
+        context = " ".join(sentence.text for sentence in found if band in sentence.bands or not sentence.bands)
+        table |= _applied([sentence.text for sentence in own.values() if sentence.sure], context)
     return {key: value for key, value in table.items() if value}
 
 
-def _options(items: Sequence[str], for_the_roller: bool) -> list[Table]:
+def _options(items: Sequence[str], gist: str, for_the_roller: bool) -> list[Table]:
     """An option is named by its first sentence, unless another starts alike. Any of its words will pick it."""
     firsts = Counter(_letters(layout.sentences(item)[0]) for item in items)
     options = []
@@ -115,14 +114,14 @@ def _options(items: Sequence[str], for_the_roller: bool) -> list[Table]:
         if re.search(r"[^\W\d_]", rest := item[len(name) :].strip()[:LONGEST_OPTION]):
             option |= {"text": _as_text(item[len(name) :].strip()), "aliases": [rest]}
         if for_the_roller and not PATTERNS["instead"].search(item):
-            option |= _applied([first])
+            option |= _applied([first], f"{gist} {item}")
         options.append(option)
     return options
 
 
-def _applied(sure: list[str]) -> Table:
+def _applied(sure: list[str], context: str) -> Table:
     """What is said twice may add up, or may not, so it stays text."""
-    found = [each for sentence in sure for each in mechanics.applied(sentence)]
+    found = [each for sentence in sure for each in mechanics.applied(sentence, context)]
     kinds = Counter(each.kind for each in found)
     table: Table = {}
     for each in found:

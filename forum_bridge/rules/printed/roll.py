@@ -11,6 +11,11 @@ from forum_bridge.rules.printed.patterns import PATTERNS
 def added(text: str, stats: Sequence[str], counters: Collection[str]) -> list[str] | None:
     """The stats or the counter that this text rolls: none for plain 2d6, and None if it calls for no roll."""
     known = sorted({*stats, *counters, "hx"}, key=len, reverse=True)
+    if arithmetic := PATTERNS["sum"].search(text):
+        raise Refusal(
+            f"This says “{arithmetic[0]}”, and I only add one stat. Paste it with that one, "
+            "and give the rest as a modifier on each roll."
+        )
     found, first = [], None
     for roll in PATTERNS["adds"].finditer(text):
         first = first or roll
@@ -19,20 +24,30 @@ def added(text: str, stats: Sequence[str], counters: Collection[str]) -> list[st
         elif PATTERNS["nothing"].match(text, roll.end()):
             return found
         elif unknown := PATTERNS["unknown stat"].match(text, roll.end()):
-            raise Refusal(f"This rolls +{unknown[0]}, which is not one of the game's stats: {listed(stats)}.")
-    for roll in PATTERNS["names"].finditer(text):
-        if name := _name_at(text, roll.end(), known):
+            raise _no_such_stat(unknown[0], stats)
+    # With no plus sign: "roll Wits", "make a Wits roll"
+    bare = [(roll, roll.end()) for roll in PATTERNS["names"].finditer(text)]
+    bare += [(roll, roll.start("name")) for roll in PATTERNS["named first"].finditer(text)]
+    for roll, at in bare:
+        if name := _name_at(text, at, known):
             first = first or roll
             found.append(name)
+        elif not first and (unknown := PATTERNS["a name"].match(text, at)):
+            raise _no_such_stat(unknown[0], stats)
     first = first or PATTERNS["roll"].search(text)
     if first is None or PATTERNS["other dice"].match(text, first.start()):
         return None
     stop = text.find(". ", first.end())
     for other in PATTERNS["or adds"].finditer(text, first.end()):
-        # "or wits" counts only in the roll's own sentence, since "hard" and "cool" are everyday words.
-        if (other[0][0] == "+" or not 0 <= stop < other.start()) and (name := _name_at(text, other.end(), known)):
+        # "or wits" counts only in the roll's own sentence, and not in "or hard words": stats are everyday words.
+        alone = not 0 <= stop < other.start() and PATTERNS["ends a stat"].match(text, other.end())
+        if (other[0][0] == "+" or alone) and (name := _name_at(text, other.end(), known)):
             found.append(name)
     return list(dict.fromkeys(found))
+
+
+def _no_such_stat(word: str, stats: Sequence[str]) -> Refusal:
+    return Refusal(f"This rolls +{word}, which is not one of the game's stats: {listed(stats)}.")
 
 
 def _name_at(text: str, at: int, known: Sequence[str]) -> str | None:

@@ -23,28 +23,32 @@ def sentences(text: str) -> list[Sentence]:
     """A heading holds until the next, or to the end of its paragraph."""
     found: list[Sentence] = []
     bands: _Bands = ()
+    seen: set[_Bands] = set()
     for_everyone = sure = True
+    if PATTERNS["partial success"].search(text):  # then a plain success is not just any hit
+        text = re.sub(r"(?i)(?<=on a )(?=success)", "full ", text)
     for paragraph in layout.paragraphs(text):
         if found and found[-1].text and (found[-1].items or not found[-1].text.endswith(":")):
             bands = ()
         for whole in layout.sentences(paragraph.text):
             for_everyone = for_everyone and not PATTERNS["for some targets"].search(whole)
-            if PATTERNS["for every band"].match(whole) or _is_no_band(whole):
+            if _ends_a_band(whole) or (sure and PATTERNS["otherwise"].match(whole)):
                 bands = ()
             for heading, words, printed, plain in _parts(whole):
                 if heading:
-                    bands, sure = heading, True
+                    bands, sure = heading, heading not in seen  # a second "on a miss" is for some other case
+                    seen.add(heading)
                 found.append(Sentence(words, bands, printed, sure=sure and plain and for_everyone))
-                sure = sure and plain and not PATTERNS["condition"].search(words)
+                sure = sure and plain and not (PATTERNS["condition"].search(words) or PATTERNS["offer"].search(words))
         if paragraph.items:
             found = found or [Sentence("", (), "")]
             found[-1].items += tuple(paragraph.items)
     return found
 
 
-def _is_no_band(sentence: str) -> bool:
-    """It says what hold buys, or starts with a heading that can't be read: either way, the band before is over."""
-    ends = PATTERNS["spend"].search(sentence) or PATTERNS["result"].search(sentence[:15])
+def _ends_a_band(sentence: str) -> bool:
+    """It is for every band, says what hold buys, or starts with a heading that can't be read."""
+    ends = any(PATTERNS[name].search(sentence) for name in ("for every band", "spend", "unknown heading"))
     return bool(ends) and not PATTERNS["heading"].search(sentence)
 
 
@@ -55,21 +59,22 @@ def _parts(sentence: str) -> Iterator[tuple[_Bands, str, str, bool]]:
         yield (), sentence, sentence, True
         return
     lead = sentence[: headings[0].start()]
-    if not _opens_a_clause(headings[0]) and not PATTERNS["adds"].search(lead):
+    unpunctuated = not _opens_a_clause(headings[0])  # "roll+wits on a 10+ you get in on a miss you don't"
+    if unpunctuated and not PATTERNS["ends with its stat"].search(lead):
         yield from _headings_last(sentence, headings)
         return
     rolls = PATTERNS["roll"].search(lead)
     if rolls:
         yield (), lead.strip(), lead.strip(), True
     plain = bool(rolls) or not PATTERNS["condition"].search(lead)
-    opening = [headings[0], *filter(_opens_a_clause, headings[1:])]
+    opening = headings if unpunctuated else list(filter(_opens_a_clause, headings))
     ends = [heading.start() for heading in opening[1:]] + [len(sentence)]
     for heading, end in zip(opening, ends, strict=True):
         start = 0 if heading is opening[0] and not rolls else heading.start()
         words = sentence[heading.end() : end].strip()
-        if start < heading.start() and not plain:
-            words = lead + words
-        yield _bands(heading), words, sentence[start:end].strip(), plain
+        if end < len(sentence):
+            words = PATTERNS["loose end"].sub("", words)
+        yield _bands(heading), words if plain else lead + words, sentence[start:end].strip(), plain
 
 
 def _opens_a_clause(heading: re.Match[str]) -> bool:
@@ -83,6 +88,12 @@ def _headings_last(sentence: str, headings: list[re.Match[str]]) -> Iterator[tup
         yield (), sentence, sentence, False
         return
     start = 0
+    if roll := PATTERNS["roll and"].search(sentence, 0, headings[0].start()):
+        start = roll.end()
+        yield (), sentence[: roll.end("roll")], sentence[: roll.end("roll")], True
+    elif PATTERNS["adds"].search(sentence):
+        yield (), sentence, sentence, False
+        return
     for heading in headings:
         words = re.sub(r"^(?:or|and|but) ", "", sentence[start : heading.start()].strip())
         yield _bands(heading), words, sentence[start : heading.end()].strip(), True

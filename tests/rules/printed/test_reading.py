@@ -42,6 +42,11 @@ def of_bands(text, key):
         ("On a hit, choose one for each plank spent:", "000"),
         ("On a hit, choose 1. On a 10+, you may choose 1 extra, at a price:", "110"),
         ("On a 10+, the MC chooses 1. On a 7–9, they choose 2:", "000"),
+        ("On a 10 up, choose 2. On a 7–9, choose 1 from above. On a 6 down, I'll choose 2 for you.", "210"),
+        ("On a hit, choose 1. On a 10+, you don't have to choose.", "010"),
+        ("On a 7–9, either run, or stand and choose 1:", "000"),
+        ("On a 10+, it holds. If you fail, it gives. Choose 1:", "000"),
+        ("On a success, choose 2. On a partial success, it creaks.", "200"),
     ],
 )
 def test_how_many_the_roller_picks(text, picks):
@@ -62,6 +67,8 @@ def test_the_mc_or_the_target_may_be_the_one_who_picks():
         ("On a hit, hold 1. On a 10+, hold 2 more.", "310"),
         ("On a hit, you hold the line. On a miss, they hold 2 over you.", "000"),
         ("On a 10+, hold 1 for each candle. On a 7–9, hold 1 or run.", "000"),
+        ("On a 10+, you hold two wolves off. On a 7–9, you can pay and hold 1. On a miss, hold 1 Resolve.", "001"),
+        ("At night, if it rains, on a 10+, hold 3; on a 7–9, hold 1.", "000"),
     ],
 )
 def test_hold(text, hold):
@@ -116,10 +123,66 @@ def applied(sentence):
         "you fall. Either way, mark experience.",
         "take 1-harm. On a 9-, take 2-harm.",
         "take -1 forward. At night, take -2 forward instead.",
+        "take +1 forward (against wolves).",
+        "take +1 ongoing, for this scene.",
+        "against wolves, you take +1 forward.",
+        "take +1 ongoing. This lasts until dawn.",
+        "take 2-harm (close, ap).",
+        "take 2-harm. Armor is no help.",
+        "take 1-harm. On a 9-, you shrug off the harm.",
+        "you may push on. Take 1-harm.",
+        "at your option, push on but take 1 harm.",
+        "pick your poison: take 1-harm, take -1 forward.",
+        "tell them: take -1 forward.",
+        "you reach your friend. Heal 2 harm.",
+        "you fall. On snake eyes, you break. Take 2-harm.",
+        "you fall. Otherwise, you stand. Heal 1.",
+        "you fall.\nWhen a friend follows, they try too. On a miss, take 1-harm.",
     ],
 )
 def test_what_is_not_sure_stays_text(sentence):
     assert applied(sentence) == {}
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "On a hit, choose 1 that doesn't happen:",
+        "On a 7–9, they choose 1:",
+        "On a hit, hold 2. They can spend your hold to:",
+    ],
+)
+def test_an_option_that_may_not_be_the_rollers_lot_stays_text(lead):
+    options = read(f"Roll+nerve. {lead}\n- Take 1-harm.\n- Run.")["options"]
+    assert options == [{"name": "Take 1-harm"}, {"name": "Run"}]
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        ("it holds, but you must pick one of the following:", "It holds."),
+        ("choose 2 and take +1 forward.", "Take +1 forward."),
+        ("it creaks. Ask 1.", "It creaks."),
+        ("all three:", None),
+        ("choose up to 2:", "Choose up to 2."),
+    ],
+)
+def test_a_bands_text_does_not_repeat_its_count(words, text):
+    assert read(f"Roll+nerve. On a miss, {words}{LIST}")["miss"].get("text") == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Roll+wits.\n| 10+ | Heal 1. |\n|---|---|\n| 6- | Mark xp. |",
+        "roll+wits on a 10+ heal 1 on a miss mark xp",
+        "Roll+wits and heal 1 on a 10+, or mark xp on a miss.",
+        "Roll+wits. On a 10+, heal 1.\n142\nOn a miss, mark xp.",
+    ],
+)
+def test_a_table_a_page_number_or_a_lack_of_stops_changes_nothing(text):
+    move = read(text)
+    assert (move["strong"], move["miss"]) == ({"text": "Heal 1.", "heal": 1}, {"text": "Mark xp.", "mark": ["xp"]})
 
 
 def test_a_band_has_its_own_sentences_and_those_of_a_hit():
@@ -137,6 +200,10 @@ def test_a_band_has_its_own_sentences_and_those_of_a_hit():
         ("Roll+Luck. On a hit, it holds.", "rolls +Luck, which is not one of the game's stats: nerve, wits"),
         ("Roll with their Standing. On a hit, it holds.", "rolls +their Standing"),
         ("Roll+wits. On a 10+, choose 2. On a 7–9, choose 1.", "“On a 10+, choose 2.” chooses from a list"),
+        ("Roll Luck. On a hit, it holds.", "rolls +Luck"),
+        ("Roll+wits+nerve. On a hit, it holds.", "“Roll+wits+nerve”, and I only add one stat"),
+        ("Roll+wits-1. On a hit, it holds.", "only add one stat"),
+        ("Roll-wits. On a hit, it holds.", "only add one stat"),
         ("** **", "no text"),
         ("Wait. " * 667, "at most 4,000 characters, and this is 4,002"),
     ],
@@ -181,6 +248,8 @@ def test_what_surely_happens_to_the_roller_is_applied(sentence, keys):
         ("roll+nerve or wits", {"stats": ["nerve", "wits"]}),
         ("roll. If you do it\n- by force, +Str\n- by guile, +Wits\n", {"stats": ["str", "wits"]}),
         ("roll+wits. Do it with heart", {"stat": "wits"}),
+        ("roll+wits, with heart pounding", {"stat": "wits"}),
+        ("make a Wits roll", {"stat": "wits"}),
     ],
 )
 def test_what_is_rolled(words, keys):
@@ -205,6 +274,8 @@ def test_twelve_is_a_ten_too_unless_it_says_instead():
     move = read("Roll+wits. On a 10+, take +1 forward. On a 12+, take +2 forward instead.")
     assert move["great"] == {"text": "Take +1 forward. Take +2 forward instead.", "effects": []}
     assert read("Roll+wits. On a hit, hold 1. On a 12+, heal 1.")["great"]["hold"] == 1
+    assert read("Roll+wits. On a 10–11, hold 1. On a 12+, heal 1.")["great"]["hold"] == 0
+    assert "heal" not in read("Roll+wits. On a hit, hold 1. Advanced: On a 12+, heal 1.")["great"]
 
 
 PIECES = [
