@@ -85,6 +85,7 @@ def test_a_held_post_is_read_only_if_it_is_the_referees_own(forum, ana, mod):
     held = ana.post(place, "Held move")
     assert forum.send(place, "Held reply").held
     assert texts(forum, place) == ["First post", "Held reply"]
+    assert [post.held for post in forum.read(place, 0)] == [False, True]
     lapse(forum)
     assert texts(forum, place) == ["First post", "Held reply"]
     assert len(mod.posts(place)) == 3
