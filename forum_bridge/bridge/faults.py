@@ -2,7 +2,7 @@
 
 import traceback
 
-from forum_bridge.forums import ForumError
+from forum_bridge.forums import ForumError, TryLater
 from forum_bridge.store import StoreError
 
 
@@ -17,6 +17,11 @@ def describe(error: BaseException) -> str:
 def cause(error: BaseException) -> str:
     """Of a call to the forum that failed, by the forum's fault or by ours."""
     return str(error) if isinstance(error, ForumError) else describe(error)
+
+
+def asked_wait(error: Exception | None) -> float | None:
+    """The seconds for which the forum has asked to be left alone, if it has."""
+    return error.wait if isinstance(error, TryLater) else None
 
 
 def pause(failures: int, wait: float | None = None, longest: float = 300) -> float:

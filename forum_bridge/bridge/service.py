@@ -13,7 +13,7 @@ from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.bridge.loops import Bridge
 from forum_bridge.forums import Forum
-from forum_bridge.store import meta, outbox
+from forum_bridge.store import meta
 from forum_bridge.store.lease import Lease
 
 IDLE_SECONDS = 0.5
@@ -171,10 +171,6 @@ class Service:
         return worked
 
     def _send(self) -> bool:
-        if self.bridge.sender.key_refused:  # only a send clears this, and the admin may have dropped the last reply
-            with self.deps.store.read() as tx:
-                counts = outbox.counts(tx)
-            self.bridge.sender.key_refused = any(counts[state] for state in outbox.PENDING)
         return self.leading and self.bridge.send()
 
     def _archive(self) -> bool:

@@ -2,7 +2,7 @@
 
 from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
 from forum_bridge.bridge.outbound.address import Address
-from forum_bridge.bridge.outbound.sending import mark_sent
+from forum_bridge.bridge.outbound.posting import mark_sent
 from forum_bridge.bridge.referee import background
 from forum_bridge.forums import Account, Hint, Place
 from forum_bridge.forums.memory import MemoryForum

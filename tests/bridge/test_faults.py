@@ -10,7 +10,8 @@ from itertools import count
 
 import pytest
 
-from forum_bridge.bridge.outbound.sending import Sender
+from forum_bridge.bridge.outbound import looking
+from forum_bridge.bridge.outbound.posting import Poster
 from forum_bridge.scenes import script
 from forum_bridge.store import Store
 from tests.bridge.faults import CLOSINGS, RATES, FaultyPlay
@@ -93,17 +94,17 @@ def test_the_simulation_catches_a_sender_that_does_not_look(play, monkeypatch):
     rates = {"reply held": 1, "timeout after a post": 0.5}
     calm = play(CONFLICT)[1]
     _assert_alike(play(CONFLICT, rates=rates)[1], calm)
-    monkeypatch.setattr(Sender, "look_for", lambda self, reply: None)
+    monkeypatch.setattr(looking, "look_for", lambda deps, reply: None)
     blind = play(CONFLICT, again=True, rates=rates)[1]
     assert len(blind.replies["thread"]) > len(calm.replies["thread"])
 
 
 def test_the_simulation_catches_a_sender_that_does_not_check_who_reads(play, monkeypatch):
-    destination, first = Sender._destination, {}
+    destination, first = Poster._destination, {}
 
     def trusting(self, address):
         first[address] = first.get(address) or destination(self, address)
         return first[address]
 
-    monkeypatch.setattr(Sender, "_destination", trusting)
+    monkeypatch.setattr(Poster, "_destination", trusting)
     assert play(CONFLICT, again=True, rates={"third person": 0.5})[1].overheard

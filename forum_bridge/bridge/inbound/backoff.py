@@ -65,7 +65,7 @@ class Backoff:
         self.failures.pop(place, None)
 
     def failed(self, place: Place | None, error: Exception, age: float) -> None:
-        now, before, wait = self.deps.clock(), self.failures.get(place), getattr(error, "wait", None)
+        now, before, wait = self.deps.clock(), self.failures.get(place), faults.asked_wait(error)
         count, first_at = (before.count + 1, before.first_at) if before else (1, now - age)
         retry_at = now + faults.pause(count, wait, longest=max(60, min(300, self.deps.config.poll_seconds)))
         awaited_until = before.awaited_until if before else first_at + PATIENCE

@@ -14,7 +14,7 @@ from functools import partial
 
 from forum_bridge.bridge import tags
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.outbound import sending
+from forum_bridge.bridge.outbound import posting
 from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
@@ -42,7 +42,7 @@ def check_replies(deps: Dependencies, tx: Tx, place: Place, posts: Sequence[Post
         post = own.pop(reply.ref, None)
         # Someone may answer a reply before the sender has learnt that it went out.
         if post and reply.state not in ("sent", "dropped"):
-            sending.confirm(deps, tx, reply, Sent(place, post.posted_at, post.held))
+            posting.confirm(deps, tx, reply, Sent(place, post.posted_at, post.held))
     # Restoring a backup takes a restart, so an unknown reply from after that is some other program's.
     if unknown := [post for post in own.values() if post.posted_at <= started + LEEWAY]:
         _note(tx, place, unknown)

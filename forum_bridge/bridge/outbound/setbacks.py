@@ -5,12 +5,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from forum_bridge.bridge import faults
+from forum_bridge.forums import KeyRefused
 from forum_bridge.store.outbox import Reply
 
 PATIENCE = 60  # seconds that a reply may fail while others get through
 DOUBTFUL = 25  # seconds of failing, after which it counts that others get through
 STUBBORN = 3  # failures
 EARLY_PAUSE = 15  # seconds between two tries at most, until its fate can be decided
+
+
+def label(reply: Reply) -> str:
+    """For the log."""
+    return f"game={reply.game_id or 0} reply={reply.ref}"
+
+
+def concerns_all(error: Exception | None) -> bool:
+    """Flood control and the key belong to the account, so every reply waits, and none is to blame."""
+    return isinstance(error, KeyRefused) or faults.asked_wait(error) is not None
 
 
 @dataclass
@@ -29,18 +40,27 @@ class Setbacks:
         self._clock = clock
         self._of: dict[int, _Setback] = {}
         self._sent_at = -math.inf  # when any reply last got through
+        self._quiet_until = 0.0
+        self.key_refused = False
 
-    def add(self, reply: Reply, began: float, wait: float | None = None, its_own: bool = True) -> float:
-        """Note a failed try that `began` then, and return the seconds until the next."""
+    @property
+    def all_wait(self) -> bool:
+        return self._clock() < self._quiet_until
+
+    def add(self, reply: Reply, began: float, error: Exception | None = None) -> float:
+        """Note a failed try that `began` then, and return the time of the next. With no `error`, it is in doubt."""
         now, setback = self._clock(), self._of.setdefault(reply.id, _Setback(began))
         setback.count += 1
-        if not its_own:
+        if error:
+            self.key_refused = isinstance(error, KeyRefused)
+        if concerns_all(error):
             setback.own, setback.overtaken = 0, False
-            return faults.pause(setback.count, wait)
+            self._quiet_until = now + faults.pause(setback.count, faults.asked_wait(error))
+            return self._quiet_until
         if not setback.own:
             setback.since = began
         setback.own += 1
-        return faults.pause(setback.count, longest=EARLY_PAUSE if now - setback.since < 2 * PATIENCE else 300)
+        return now + faults.pause(setback.count, longest=EARLY_PAUSE if now - setback.since < 2 * PATIENCE else 300)
 
     def trying(self, reply: Reply) -> None:
         """Others count only if they got through before a try. After it, they may show that an outage has just ended."""
@@ -68,7 +88,7 @@ class Setbacks:
         return (setback.warnings or []) if (setback := self._of.get(reply.id)) else []
 
     def got_through(self, reply: Reply) -> None:
-        self._sent_at = self._clock()
+        self._sent_at, self.key_refused = self._clock(), False
         self.forget(reply)
 
     def forget(self, reply: Reply) -> None:

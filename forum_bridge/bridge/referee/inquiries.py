@@ -91,7 +91,7 @@ class Inquiries:
             now, inquiry.failures = self.deps.clock(), inquiry.failures + 1
             inquiry.keeps_its_turn_until = 0
             if inquiry.failures < 2 or now - inquiry.asked_at < PATIENCE:
-                inquiry.retry_at = now + faults.pause(inquiry.failures, getattr(error, "wait", None), longest=15)
+                inquiry.retry_at = now + faults.pause(inquiry.failures, faults.asked_wait(error), longest=15)
                 return
             answer = UNANSWERED
         inquiry.answers[question.key], inquiry.question = answer, None

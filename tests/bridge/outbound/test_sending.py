@@ -2,7 +2,7 @@
 
 import pytest
 
-from forum_bridge.bridge.outbound import sending
+from forum_bridge.bridge.outbound import posting
 from forum_bridge.forums import KeyRefused, MaybeSent, TryLater
 from tests.bridge.board import playing, tags
 
@@ -102,8 +102,8 @@ def test_a_notice_that_cannot_be_sent_breeds_no_more(board):
 
 
 def test_a_reply_that_never_appears_is_parked_in_the_end(board):
-    board.watched.fail("send", MaybeSent("timed out"), times=sending.MOST_DOUBTS)
+    board.watched.fail("send", MaybeSent("timed out"), times=posting.MOST_DOUBTS)
     board.post("ana", "roll 1d6")
     board.watched.fail("account", TryLater("down"), times=100)  # so nothing shows that the reply alone is at fault
-    told = "".join(board.wait(6000).to("mc") for _ in range(sending.MOST_DOUBTS))
+    told = "".join(board.wait(6000).to("mc") for _ in range(posting.MOST_DOUBTS))
     assert told.count("could not be sent") == 1 and board.counts()["parked"] == 1

@@ -1,0 +1,159 @@
+"""One try at getting one reply onto the forum. Forums have no idempotency key, so in doubt it is looked for first."""
+
+import logging
+import math
+from dataclasses import replace
+
+from forum_bridge.bridge import faults
+from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.outbound import held, looking
+from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address
+from forum_bridge.bridge.outbound.parking import Parking
+from forum_bridge.bridge.outbound.setbacks import Setbacks, concerns_all, label
+from forum_bridge.forums import Account, Place, Rejected, Sent, TryLater
+from forum_bridge.store import StoreUnavailable, Tx, log, outbox, places
+from forum_bridge.store.outbox import Reply
+
+SETTLE = 10  # seconds for a post that may have been accepted to show, doubled for each further doubt
+MOST_DOUBTS = 10  # tries that ended in doubt and left nothing, before the reply is parked
+logger = logging.getLogger(__name__)
+
+
+def mark_sent(tx: Tx, reply: Reply, place: Place, at: float) -> bool:
+    """False if that was known: a read of its place may find it before the sender hears back."""
+    address = Address.of(reply.address)
+    news = outbox.move(tx, reply, state="sent", text=None, place_id=place.id, sent_at=at, error=None)
+    if news and address.kind == "person":
+        places.keep_conversation(tx, place.id, address.target, address.game_id)
+    return news
+
+
+def confirm(deps: Dependencies, tx: Tx, reply: Reply, sent: Sent) -> None:
+    """Mark it as sent, and warn if the forum holds it for approval."""
+    if mark_sent(tx, reply, sent.place, sent.posted_at):
+        held.note(deps, tx, reply, sent)
+
+
+class Poster:
+    """This runs in calls, so on several threads, each with a reply of its own."""
+
+    def __init__(self, deps: Dependencies, setbacks: Setbacks) -> None:
+        self.deps, self._setbacks = deps, setbacks
+        self._parking = Parking(deps, setbacks)
+        self._started = deps.clock()
+
+    def deliver(self, reply: Reply) -> bool:
+        """The work of one call. Whether the reply is known to be on the forum."""
+        began = self.deps.clock()
+        self._setbacks.trying(reply)
+        try:
+            # What was queued before this start may be from a backup, and have gone out since.
+            if (reply.state == "unsure" or reply.queued_at <= self._started) and (
+                found := looking.look_for(self.deps, reply)
+            ):
+                return self._done(reply, found)
+            if reply.attempts >= MOST_DOUBTS:
+                self._parking.park(reply, "it never appeared, though the forum did not say why")
+                return False
+            return self._send(reply, began)
+        except StoreUnavailable:
+            raise
+        except Exception as error:
+            self._later(reply, error, reply.state, began)
+            return False
+
+    def _destination(self, address: Address) -> Place | None:
+        """None if a conversation must be started. One that anyone else has joined is never used again."""
+        if address.kind != "person":
+            return Place(address.kind, address.target)
+        with self.deps.store.read() as tx:
+            known = places.conversation_with(tx, address.target, address.game_id)
+        try:
+            if known and self.deps.forum.conversation(known).members == {address.target, self.deps.forum.me().id}:
+                return Place("conversation", known)
+        except Rejected:
+            return None
+        return None
+
+    def _send(self, reply: Reply, began: float) -> bool:
+        forum, address = self.deps.forum, Address.of(reply.address)
+        assert reply.text is not None
+        place = self._destination(address)
+        now = self.deps.clock()
+        # Written first, so that a crash at any later moment ends in a look and never in a blind resend.
+        doubt = {
+            "sent_at": math.floor(now),
+            "next_at": now + SETTLE * 2**reply.attempts,
+            "attempts": reply.attempts + 1,
+        }
+        with self.deps.store.write() as tx:
+            if not outbox.move(tx, reply, state="unsure", place_id=place.id if place else None, **doubt):
+                return False
+        tried = replace(reply, state="unsure")
+        try:
+            sent = (
+                forum.send(place, reply.text)
+                if place
+                else forum.open_conversation(Account(address.target, reply.name), reply.title, reply.text)
+            )
+        except TryLater as error:
+            self._later(tried, error, reply.state, began)  # an earlier try that was in doubt may yet show
+        except Rejected as error:
+            if place and address.kind == "person":
+                with self.deps.store.write() as tx:
+                    places.retire_conversation(tx, address.target, address.game_id)
+                    outbox.move(tx, tried, state="queued", next_at=0, attempts=reply.attempts)
+            elif address.kind == "conversation" and (reader := self._only_reader(address.target)):
+                self._readdress(tried, reader)
+            else:
+                self._parking.park(tried, str(error))
+        except Exception as error:
+            cause = faults.cause(error)
+            logger.warning("%s may have been sent: %s", label(reply), cause)
+            with self.deps.store.write() as tx:
+                outbox.move(tx, tried, next_at=self.deps.clock() + SETTLE * 2**reply.attempts, error=cause)
+            self._setbacks.add(reply, began)
+            self._parking.judge(tried, cause)
+        else:
+            return self._done(tried, sent)
+        return False
+
+    def _only_reader(self, conversation_id: str) -> Account | None:
+        """The person who started a conversation, if it is between them and the referee alone."""
+        forum = self.deps.forum
+        try:
+            found = forum.conversation(conversation_id)
+        except Rejected:
+            return None
+        starter = found.starter_id
+        return forum.account(starter) if starter and found.members - {forum.me().id} == {starter} else None
+
+    def _readdress(self, reply: Reply, reader: Account) -> None:
+        """Queue it for their own conversation. If that is refused too, the thread gets the one-line notice."""
+        with self.deps.store.write() as tx:
+            game = log.load(tx, reply.game_id).game if reply.game_id else None
+            changed = {
+                "address": Address("person", reader.id, reply.game_id).key,
+                "name": reader.name,
+                "title": game.name if game else NO_GAME_TITLE,
+                "fallback": (game.current_thread or None) if game else None,
+            }
+            outbox.move(tx, reply, state="queued", place_id=None, next_at=0, attempts=0, **changed)
+
+    def _done(self, reply: Reply, sent: Sent) -> bool:
+        with self.deps.store.write() as tx:
+            confirm(self.deps, tx, reply, sent)
+            for warning in outbox.by_ref(tx, refs) if (refs := self._setbacks.warnings(reply)) else ():
+                if warning.state == "queued":  # it would only say what is not true any more
+                    outbox.drop(tx, warning)
+        self._setbacks.got_through(reply)
+        logger.debug("%s sent to %s=%s", label(reply), sent.place.kind, sent.place.id)
+        return True
+
+    def _later(self, reply: Reply, error: Exception, state: str, began: float) -> None:
+        cause, until = faults.cause(error), self._setbacks.add(reply, began, error)
+        logger.warning("%s waits: %s", label(reply), cause)
+        with self.deps.store.write() as tx:
+            outbox.move(tx, reply, state=state, next_at=until, attempts=reply.attempts, error=cause)
+        if not concerns_all(error):
+            self._parking.judge(replace(reply, state=state), cause)
