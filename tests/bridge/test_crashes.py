@@ -6,6 +6,7 @@ from itertools import count
 
 import pytest
 
+from forum_bridge.bridge.outbound import looking
 from forum_bridge.scenes import script
 from forum_bridge.store import Store
 from tests.bridge.simulation import Simulation
@@ -55,8 +56,8 @@ def test_the_simulation_catches_a_sender_that_does_not_look(simulate, monkeypatc
     calm, expected = simulate(scene)
     offset = next(step.index(moment) for step in calm.steps if moment in step)
     # Polling can confirm a reply too, so here webhooks alone bring the posts.
-    _, looking = simulate(scene, at_each_step=offset, polling=False)
+    _, careful = simulate(scene, at_each_step=offset, polling=False)
     monkeypatch.setattr(looking, "look_for", lambda deps, reply: None)
     _, blind = simulate(scene, at_each_step=offset, polling=False)
-    assert looking == expected
+    assert careful == expected
     assert blind.reply_count > expected.reply_count

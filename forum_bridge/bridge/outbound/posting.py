@@ -48,9 +48,8 @@ class Poster:
         self._setbacks.trying(reply)
         try:
             # What was queued before this start may be from a backup, and have gone out since.
-            if (reply.state == "unsure" or reply.queued_at <= self._started) and (
-                found := looking.look_for(self.deps, reply)
-            ):
+            in_doubt = reply.state == "unsure" or reply.queued_at <= self._started
+            if in_doubt and (found := looking.look_for(self.deps, reply)):
                 return self._done(reply, found)
             if reply.attempts >= MOST_DOUBTS:
                 self._parking.park(reply, "it never appeared, though the forum did not say why")
