@@ -98,9 +98,10 @@ def edit_changes_nothing(texts: Sequence[str]) -> Document:
     ]
 
 
-def cut_short(most: int) -> Document:
+def cut_short(most: int, refused: int) -> Document:
+    fate = f"In all, {refused} of its commands did not run." if refused else "Every result is shown."
     return [
-        [f"The rest is left out, as I send at most {most} replies to a post. Every command has run."],
+        [f"The rest is left out, as I send at most {most} replies to a post. {fate}"],
         ["Ask for one thing at a time, such as ", Copy("status")],
     ]
 

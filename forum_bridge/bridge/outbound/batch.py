@@ -27,6 +27,16 @@ class _Run:
     events: list[Event] = field(default_factory=list)
 
 
+@dataclass
+class _Refused:
+    """Why a command did not run."""
+
+    notice: Document
+
+
+_Piece = _Run | _Refused | Document
+
+
 class ReplyBatch:
     """What one transaction has to say. A roll and a sealed pick make two replies: the thread's and the player's."""
 
@@ -35,7 +45,7 @@ class ReplyBatch:
         self.deps, self.label, self.author = deps, label, author
         self.games: dict[int | None, Game] = {}
         self.several_games = False  # the author's, so that lines to copy name theirs
-        self._pieces: dict[Address, list[_Run | Document]] = {}
+        self._pieces: dict[Address, list[_Piece]] = {}
         self._urls: dict[Address, str] = {}
 
     def address_of(self, account: str, game_id: int | None, secret: bool = True) -> Address:
@@ -45,6 +55,9 @@ class ReplyBatch:
 
     def add(self, address: Address, document: Document) -> None:
         self._pieces.setdefault(address, []).append(document)
+
+    def add_refusal(self, address: Address, notice: Document) -> None:
+        self._pieces.setdefault(address, []).append(_Refused(notice))
 
     def add_events(self, game_id: int | None, game: Game, events: Sequence[Event]) -> list[Address]:
         """Give each event to the addresses of its audience. Returns those that got any."""
@@ -98,7 +111,7 @@ class ReplyBatch:
             else address.kind == "conversation" and self.several_games
         )
 
-    def _document(self, address: Address, pieces: Sequence[_Run | Document]) -> Document:
+    def _document(self, address: Address, pieces: Sequence[_Piece]) -> Document:
         document: Document = []
         for piece in pieces:
             if isinstance(piece, _Run):
@@ -109,6 +122,8 @@ class ReplyBatch:
                 asker = self.author.id if self.author and address == self.author.conversation else None
                 reader = Reader(partial(view, game, account), rulebook, account, named, site=site, asker=asker)
                 piece = compose(piece.events, reader, self.author.id if self.author else None)
+            elif isinstance(piece, _Refused):
+                piece = piece.notice
             if document and piece:
                 document.append([])  # a blank line
             document += piece
@@ -121,12 +136,12 @@ class ReplyBatch:
         parts = dialect.split(document, tag, reference.ROOM)
         if len(parts) <= MOST_PARTS:
             return parts, True
-        results, views = _results_and_views(self._pieces[address])
-        ending = [[], *notices.cut_short(MOST_PARTS)]
+        results, refusals, views = _by_weight(self._pieces[address])
+        ending = [[], *notices.cut_short(MOST_PARTS, len(refusals))]
         room = reference.ROOM + dialect.length(dialect.render(ending, tag)) + 1
         # Results are never cut, even where the longest reply is set so low that they need more parts.
         most = max(MOST_PARTS, len(dialect.split(self._document(address, results), tag, room)))
-        parts = dialect.split(self._document(address, [*results, *views]), tag, room)
+        parts = dialect.split(self._document(address, [*results, *refusals, *views]), tag, room)
         if len(parts) <= most:
             return parts, True
         return [*parts[: most - 1], parts[most - 1] + ending], False
@@ -174,24 +189,27 @@ class ReplyBatch:
         )
 
 
-def _forget(pieces: Sequence[_Run | Document], game_id: int | None, shown: e.Shown) -> None:
+def _forget(pieces: Sequence[_Piece], game_id: int | None, shown: e.Shown) -> None:
     """A view shows the game as the post leaves it, so once is enough."""
     for run in pieces:
         if isinstance(run, _Run) and run.game_id == game_id:
             run.events = [event for event in run.events if event.fact != shown]
 
 
-def _results_and_views(pieces: Sequence[_Run | Document]) -> tuple[list[_Run | Document], list[_Run]]:
-    """A view, such as a sheet, can be asked for again."""
-    results: list[_Run | Document] = []
-    views = []
+def _by_weight(pieces: Sequence[_Piece]) -> tuple[list[_Piece], list[_Refused], list[_Run]]:
+    """Results, refusals, and views such as a sheet. The last two can be had again by asking."""
+    results: list[_Piece] = []
+    refusals, views = [], []
     for piece in pieces:
+        if isinstance(piece, _Refused):
+            refusals.append(piece)
+            continue
         if isinstance(piece, _Run):
             shown = [event for event in piece.events if isinstance(event.fact, e.Shown | e.SheetWritten)]
             views.append(_Run(piece.game_id, [replace(event, entry=None) for event in shown]))
             piece = _Run(piece.game_id, [event for event in piece.events if event not in shown])
         results.append(piece)
-    return results, views
+    return results, refusals, views
 
 
 def _shows_queue(fact: e.Fact) -> bool:

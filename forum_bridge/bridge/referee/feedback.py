@@ -90,5 +90,7 @@ class Feedback:
         """Send a notice that counts toward the limit on refusals."""
         earlier = self.context.recent.refusals + self.refusals
         self.refusals += 1
-        if earlier <= MOST_REFUSALS:
-            self.replies.add(address, notice if earlier < MOST_REFUSALS else notices.last_notice(MOST_REFUSALS))
+        if earlier < MOST_REFUSALS:
+            self.replies.add_refusal(address, notice)
+        elif earlier == MOST_REFUSALS:
+            self.replies.add(address, notices.last_notice(MOST_REFUSALS))

@@ -175,3 +175,10 @@ def test_a_post_draws_at_most_three_replies_and_loses_views_before_results():
     heard = board.post("ana", *topics, "help lay down fire", "help keep an eye out", "roll 1d6")
     assert len(heard.replies) == 3 and all(len(text) <= 1000 for _, _, text in heard.replies)
     assert "roll 1d6" in heard.public and "The rest is left out" in heard.public
+
+
+def test_refusals_draw_at_most_three_replies_too_and_are_counted():
+    board = playing(longest_reply=1000)
+    heard = board.post("ana", *(f"dance the tango {n} " + "[*" * 90 for n in range(19)), "roll 1d6")
+    assert heard.rolls == [1] and sum("ana" in names for _, names, _ in heard.replies) == 3
+    assert "Not run" in heard.to("ana") and "19 of its commands did not run" in heard.to("ana")
