@@ -115,6 +115,11 @@ def undeliverable(account_id: str, name: str) -> Document:
     ]
 
 
+def not_delivered(account_id: str, name: str) -> Document:
+    cause = ", the forum keeps failing a private message of mine to you. If it has not come, ask the admin to resend it"
+    return [[Mention(account_id, name), cause]]
+
+
 def parked(reference: str, where: str, cause: str) -> Document:
     return [
         [Bold("A reply could not be sent")],

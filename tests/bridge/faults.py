@@ -251,7 +251,7 @@ class FaultyPlay(Simulation):
             for text in [post.text for post in forum.posts(place) if post.author == me]:
                 if failing := re.search(r"keeps failing reply (\w+)", text):
                     warned.append(failing[1])
-                elif "I can't read" in text or "A reply waits for a moderator" in text:
+                elif re.search("I can't read|A reply waits for a moderator|keeps failing a private message", text):
                     continue
                 elif "A reply could not be sent" in text:
                     told.append((key[0], text))

@@ -89,6 +89,14 @@ def test_a_reply_that_a_firewall_stops_is_parked_within_two_minutes(board, statu
     assert board.counts()["parked"] == 1 and told.count("could not be sent") == 1 and "2d6" in public
 
 
+def test_a_message_that_a_firewall_stops_is_not_blamed_on_its_reader(board):
+    board.site.before = lambda _, __, fields: (500, {}, HTML) if "tango" in fields.get("message", "") else None
+    board.post("ana", "dance the tango")
+    heard = run_for(board, 120)
+    assert board.counts()["parked"] == 1 and "could not be sent" in heard.to("mc")
+    assert "keeps failing a private message" in heard.public and "let me write" not in heard.public
+
+
 @pytest.mark.parametrize("methods", [("POST",), ("GET", "POST")], ids=["writes", "everything"])
 def test_an_outage_parks_nothing_and_blames_no_place(board, methods):
     dust = board.start("Dust Town", mc="cy", players=())

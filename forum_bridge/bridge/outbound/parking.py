@@ -41,8 +41,11 @@ class Parking:
             return isinstance(error, Rejected)
         return True
 
-    def park(self, reply: Reply, cause: str) -> None:
-        """Keep the reply for the admin, and say so to the MC and to whoever should have had it."""
+    def park(self, reply: Reply, cause: str, refused: bool = False) -> None:
+        """Keep the reply for the admin, and say so to the MC and to whoever should have had it.
+
+        Only if the forum has `refused` it can its reader's own settings be the cause.
+        """
         logger.error("%s parked: %s", label(reply), cause)
         with self.deps.store.write() as tx:
             if outbox.move(tx, reply, state="parked", error=cause) and not reply.notice:
@@ -50,7 +53,8 @@ class Parking:
                     self._tell_mcs(tx, reply, notices.parked, cause)
                 if reply.fallback:
                     replies, person = ReplyBatch(self.deps, self._occasion(reply)), Address.of(reply.address).target
-                    replies.add(Address("thread", reply.fallback), notices.undeliverable(person, reply.name))
+                    notice = notices.undeliverable if refused else notices.not_delivered
+                    replies.add(Address("thread", reply.fallback), notice(person, reply.name))
                     replies.queue(tx, notice=True)
         self._setbacks.forget(reply)
 

@@ -105,7 +105,7 @@ class Poster:
             elif address.kind == "conversation" and (reader := self._only_reader(address.target)):
                 self._readdress(tried, reader)
             else:
-                self._parking.park(tried, str(error))
+                self._parking.park(tried, str(error), refused=True)
         except Exception as error:
             cause = faults.cause(error)
             logger.warning("%s may have been sent: %s", label(reply), cause)
