@@ -6,12 +6,13 @@ database opens nothing, and revoking a link also signs out every browser that it
 
 import hashlib
 import hmac
+import re
 import secrets
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from forum_bridge.forums.none.adapter import OwnForum
+from forum_bridge.forums.none.adapter import SLUG, OwnForum
 from forum_bridge.forums.protocol import Hint, Place
 from forum_bridge.forums.text import clean_title
 from forum_bridge.markup.text import tidy
@@ -21,6 +22,7 @@ from forum_bridge.store import Tx, hosted
 from forum_bridge.store.hosted import Person
 
 KEY = "[0-9a-f]{40}"  # 160 bits, in characters that no forum or chat takes for markup
+_LINK = re.compile(f"({SLUG}/){KEY}", re.IGNORECASE)
 LONGEST_TEXT = 10_000
 MOST_A_MINUTE = 60  # posts by one person
 MOST_PEOPLE = 100  # in one game
@@ -112,7 +114,7 @@ class People:
         """None if this is another try at a post that is kept already: the same words with the same `once`."""
         if len(text) > LONGEST_TEXT:
             raise TooLong(f"Send at most {LONGEST_TEXT:,} characters at a time. This has {len(text):,}.")
-        text = tidy(text)
+        text = _LINK.sub(r"\1", tidy(text))  # a pasted link is kept as the game's address, without its key
         mark = derived(once, f"{author.id} {private} {text}")
         with self._writing() as tx:
             if hosted.was_sent(tx, mark):

@@ -133,7 +133,9 @@ def test_a_game_is_archived_from_its_page_with_no_secret_and_its_dice_verify(tmp
     ana = mc.invite("ana", "Keeler")
     ana.send("roll +hard")
     mc.send("npc Rolfball: 3-harm, 1-armor", "private")
-    mc.send(mc.page().select("#notebook .types")[-1].text, "private")
+    ana.send(f"is this mine? http://localhost{ana.link}")
+    mc.send(f"archive http://localhost{mc.link}", "private")
+    assert mc.link[-40:] not in str(mc.page())
     link = mc.page().select_one('a[href$="thread.json"]')["href"]
     (file := tmp_path / "thread.json").write_bytes(kept := mc.client.get(link).data)
     assert b"roll +hard" in kept
