@@ -101,6 +101,7 @@ def adjust(turn: Turn, command: Adjust) -> None:
             _release(turn, _healing(entry, command), result)
             return
         amounts, blows = _amounts(command, number, list(result.blows)), []
+        amounts = {name: amount for name, amount in amounts.items() if amount != _suffered(name, list(result.blows))}
         for blow in result.blows:
             if blow.target in amounts:
                 blow, amounts[blow.target] = replace(blow, amount=amounts[blow.target], adjusted=True), 0

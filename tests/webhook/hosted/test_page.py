@@ -46,6 +46,11 @@ def test_the_mc_adjusts_with_a_button(both_in, mc):
     assert sorted(mc.text("#glance .level b").split()) == ["5", "6"]
 
 
+def test_an_amount_that_the_mc_leaves_as_it_was_is_not_called_adjusted(both_in, mc):
+    mc.press("Adjust and approve", mc.page().select_one("#asks [type=number]")["value"], "0")
+    assert mc.copied().count("adjusted by the MC") == 1
+
+
 @pytest.mark.parametrize("reason", ["", "Bish was not there"])
 def test_the_mc_rejects_with_a_button(both_in, mc, ana, reason):
     mc.press("Reject", reason)
