@@ -11,6 +11,7 @@ from forum_bridge.markup import Document
 from forum_bridge.replies.compose import compose, for_the_record
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.renaming import as_of_today
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.public import public_game
@@ -22,6 +23,7 @@ from forum_bridge.store.log import Logged
 PAGE_SIZE = 20  # entries
 NEIGHBOURS = 3  # the entries that are shown on each side of one that a link names, at least
 CHARTED = 100  # the latest entries; a fixed number, so that an old game's page costs no more than a young one's
+_WAITS = (r.OfGame("conflict opened"), r.OfGame("harm held"), r.OfGame("healing held"), r.OfGame("endings asked"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,12 +90,18 @@ def log_entry(deps: Dependencies, game_id: int, page: TablePage, number: int) ->
 
 
 def _entry(rows: Sequence[Logged], reader: Reader) -> LogEntry:
-    """Each reply about an entry is worded as it was, under the last heading that the thread saw."""
+    """Each reply about an entry is worded as it was, under the last heading that the thread saw.
+
+    Only the last says what the entry waits for: "A sealed conflict is open" is untrue above its reveal.
+    """
     document: Document = []
     heading: Document = []
     url = ""
-    for _, batch in groupby(rows, lambda row: row.origin):
-        events = for_the_record([row.event for row in batch])
+    batches = [for_the_record([row.event for row in batch]) for _, batch in groupby(rows, lambda row: row.origin)]
+    replies = [events for events in batches if events]
+    for events in replies:
+        if events is not replies[-1]:
+            events = [each for each in events if not (each.fact in _WAITS or isinstance(each.fact, r.NumbersAsked))]
         if told := compose(events, reader):
             heading, document = told[:1], document + told[1:]
             title = next(event.fact.title for event in reversed(events) if isinstance(event.fact, e.Titled))

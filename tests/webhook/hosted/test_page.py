@@ -35,8 +35,9 @@ def test_a_rivals_page_does_not_change_when_sealed_picks_come_in(host, mc, ana, 
 
 
 def test_the_mc_approves_with_a_button_and_everyone_can_copy_the_reveal(both_in, mc, ana, ben):
-    assert "Dice" not in ben.text(".result")
+    assert "Dice" not in ben.text(".result") and "is open" in ana.copied()
     mc.press("Approve")
+    assert "is open" not in ana.copied()
     assert ana.copied() == ben.copied()
     assert all(words in ana.copied() for words in ("3 + 3", "1 + 2", "Nobody is being waited on."))
 
@@ -77,7 +78,7 @@ def test_the_mc_gives_an_enemy_and_numbers_and_both_sides_end_a_single_combat(ho
     mc.press("Send the numbers", "2-harm, 1-armor")
     ana.rank("end")
     mc.rank("end")
-    assert "Nobody is being waited on" in ana.copied()
+    assert "Nobody is being waited on" in ana.copied() and "I have asked" not in ana.copied()
 
 
 def test_a_session_ends_with_a_button(mc, ana, ben):
