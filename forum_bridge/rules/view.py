@@ -33,6 +33,7 @@ from forum_bridge.rules.model.state import (
     Offer,
     OwnMoves,
     Question,
+    Roll,
     Settings,
     Sheet,
     Status,
@@ -57,6 +58,7 @@ class Waiting:
     title: Title | None
     people: tuple[Person, ...]
     lines: tuple[Command, ...]  # what the viewer, or else the first of the people, can send
+    roll: Roll | None = None  # the viewer's own, if they are to pick on it
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,7 +183,14 @@ def _waiting(game: Game, question: Question, of_its_entry: list[Question], viewe
         lines = (Reject(question.entry) if stands_in else calls.line(game, question, question.called),)
         return Waiting(question, title=None, people=people, lines=lines)
     who = question.character if stands_in or shared else None
-    return Waiting(question, title=entry.title if entry else None, people=people, lines=_lines(game, question, who))
+    side = entry.side(question.character) if entry and question.kind == "picks" and viewer in own else None
+    return Waiting(
+        question,
+        title=entry.title if entry else None,
+        people=people,
+        lines=_lines(game, question, who),
+        roll=side.roll if side else None,
+    )
 
 
 def _lines(game: Game, question: Question, who: str | None) -> tuple[Command, ...]:

@@ -117,6 +117,9 @@ def test_three_phones_play_a_sealed_conflict_across_a_kill(service, phone, expec
     press(ana, "Send my picks")
     expect(ana.locator("#asks")).to_have_count(0)
 
+    say(ben, "pick bananas", "in private")
+    expect(ben.locator(".message").first).to_contain_text("Not run")
+    expect(ben.get_by_text("Not run")).to_be_in_viewport()
     rank(ben, "little harm", "control", "terrible harm")
     service.kill()
     press(ben, "Send my picks")

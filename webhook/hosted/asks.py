@@ -12,7 +12,7 @@ from forum_bridge.replies.options import People, explained, people_in
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import commands as c
-from forum_bridge.rules.model.events import Proposed
+from forum_bridge.rules.model.events import Proposed, Rolled
 from forum_bridge.rules.model.moves import Option, typed
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import Offering, Waiting
@@ -31,6 +31,7 @@ class Blank:
 class Action:
     button: str
     parts: Sequence[str | Blank]
+    warning: str = ""  # to confirm first
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +78,7 @@ def _question(wait: Waiting, reader: Reader, public: Game) -> Ask:
         heading=[rolls.heading(number, wait.title, reader.rulebook)] if wait.title else [],
         need=f"You are asked {questions.need(question)}.",
         private=question.sealed or question.kind in ("enemy", "approval"),
+        told=[rolls.rolled(Rolled(question.character or "", wait.roll, fresh=False))] if wait.roll else [],
     )
     match line:
         case c.Approve():
@@ -103,13 +105,14 @@ def _question(wait: Waiting, reader: Reader, public: Game) -> Ask:
             most = len(taps) if question.kind in ("picks", "invite") else max(1, question.count)
             ask = replace(ask, ranking=Ranking(write(replace(line, choices=())), taps, most))
     whole = [each for each in wait.lines if not isinstance(each, c.Answer)]
-    return replace(ask, actions=[Action(_label(each), [write(each)]) for each in whole])
+    return replace(ask, actions=[_button(each) for each in whole])
 
 
-def _label(line: c.Command) -> str:
-    if isinstance(line, c.Act) and line.move is None:
-        return "See my roll first"
-    return "Yield" if isinstance(line, c.Yield) else f"Send “{write(line)}”"
+def _button(line: c.Command) -> Action:
+    if isinstance(line, c.Yield):
+        return Action("Yield", [write(line)], "Yielding gives up this fight, and can't be taken back.")
+    is_a_look = isinstance(line, c.Act) and line.move is None
+    return Action("See my roll first" if is_a_look else f"Send “{write(line)}”", [write(line)])
 
 
 def _offer(offering: Offering, reader: Reader) -> Ask:

@@ -67,7 +67,8 @@ def test_a_target_can_see_the_roll_first_or_yield(host, ana, ben):
     ana.send("seize by force vs Bish")
     host.roll([6, 6])
     ben.press("See my roll first")
-    assert "6 + 6" in ben.text(".message")
+    assert "6 + 6" in ben.text("#asks") and "4 + 4" not in str(ben.page())
+    assert "4 + 4" in ana.text("#asks") and "6 + 6" not in str(ana.page())
 
 
 def test_the_mc_gives_an_enemy_and_numbers_and_both_sides_end_a_single_combat(host, mc, ana):

@@ -18,6 +18,7 @@ function remembered(value) {
   }
 }
 
+const asks = () => [...document.querySelectorAll("#asks li")].map((ask) => ask.id);
 const random = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 function tell(title, content) {
@@ -51,6 +52,7 @@ async function post(form, button) {
 async function send(form, button) {
   const composed = form.closest("#composer");
   if (composed) await settled();
+  const asked = asks();
   if (!form.isConnected || !(await post(form, button))) return;
   if (form.closest("[data-own]")) form.reset();
   if (!form.elements.once) return refresh();
@@ -58,8 +60,10 @@ async function send(form, button) {
   for (const name of composed ? [...query.keys()] : ["before"]) if (name !== "character") query.delete(name);
   refresh();
   await settled();
-  document.querySelector("#asks, #latest").scrollIntoView();
-  document.querySelector("#asks-title, #latest-title").focus({ preventScroll: true });
+  // A question that was there before must not hide the answer, which may be a refusal.
+  const next = asks().some((id) => !asked.includes(id)) ? "asks" : "latest";
+  document.getElementById(next).scrollIntoView();
+  document.getElementById(`${next}-title`).focus({ preventScroll: true });
   setTimeout(refresh, 1000); // a post can have several replies
 }
 
