@@ -57,6 +57,17 @@ def test_a_field_in_use_is_left_alone(demo, new_page, expect):
     tag(page, expect, "vs Dremmer")
 
 
+def test_what_is_chosen_before_the_script_has_come_is_kept(demo, new_page, expect):
+    page, held = open_table(new_page(), demo, "ben"), []
+    page.route("**/table.js", lambda route: held.append(route))
+    page.reload(wait_until="commit")
+    choose(page, enemy="Dremmer")
+    page.get_by_label("Name", exact=True).fill("Marie")
+    held.pop().continue_()
+    tag(page, expect, "vs Dremmer")
+    expect(page.locator("#join-tag")).to_have_value(re.compile("join as Marie"))
+
+
 def test_a_typed_name_is_questioned_and_shown_in_place_of_the_enemy(demo, new_page, expect):
     page = open_table(new_page(), demo, "ben")
     choose(page, enemy="Keeler")

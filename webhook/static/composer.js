@@ -38,11 +38,19 @@ function set(field, value) {
   query.set(field.name, value);
 }
 
+function isTouched(field) {
+  if (field.options) return !field.selectedOptions[0]?.defaultSelected;
+  return field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+}
+
 export function start() {
+  const touched = [...document.querySelectorAll("[data-composes] :is(input, select)")].filter(isTouched);
   for (const type of ["input", "change"]) document.addEventListener(type, changed);
   document.addEventListener("submit", (event) => event.target.matches("[data-composes]") && event.preventDefault());
   if (!query.has("character") && remembered()) {
     query.set("character", remembered());
     refresh();
   }
+  // On a slow line, the form is in use before this script has come.
+  for (const target of touched) changed({ target });
 }
