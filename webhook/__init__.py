@@ -24,8 +24,9 @@ def create_app(
     app = _App(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_DELIVERY
     app.register_blueprint(health.routes(service))
-    app.register_blueprint(table.routes(service.deps, kept))
-    if isinstance(forum := service.deps.forum, OwnForum):
+    forum = service.deps.forum
+    app.register_blueprint(table.routes(service.deps, kept, with_tags=not isinstance(forum, OwnForum)))
+    if isinstance(forum, OwnForum):
         app.register_blueprint(hosted.routes(service, forum))
     if service.deps.config.archives:
         app.register_blueprint(downloads.routes(service.deps.config.archives))

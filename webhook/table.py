@@ -35,8 +35,11 @@ def _notice(title: str, text: str, token: str) -> str:
     return render_template("table/notice.html", title=title, text=text, root="../" * token.count("/"))
 
 
-def routes(deps: Dependencies, kept: Collection[str] = ()) -> Blueprint:
-    """`kept` names the query arguments that the page's links pass on, such as who is visiting the demo."""
+def routes(deps: Dependencies, kept: Collection[str], with_tags: bool) -> Blueprint:
+    """`kept` names the query arguments that the page's links pass on, such as who is visiting the demo.
+
+    Without `with_tags` the page writes no lines to post, since no forum would read them.
+    """
     blueprint = Blueprint("table", __name__, url_prefix="/table", static_folder="static", static_url_path="/static")
     allowance = Allowance()
 
@@ -51,8 +54,10 @@ def routes(deps: Dependencies, kept: Collection[str] = ()) -> Blueprint:
         if page is None:
             return _notice("No table here", MISSING, token), 404
         shown = sections.context(page, {name: args[name] for name in kept if name in args})
-        play = composer.play(page, args, [sheet for sheet in page.view.sheets if sheet.in_play])
-        html = render_template("table/page.html", play=play, join=composer.join(page, args), wanted=entry, **shown)
+        if with_tags and page.view.threads:
+            shown["play"] = composer.play(page, args, [sheet for sheet in page.view.sheets if sheet.in_play])
+            shown["join"] = composer.join(page, args)
+        html = render_template("table/page.html", with_tags=with_tags, wanted=entry, **shown)
         allowance.charge(token, time.thread_time() - began)
         return html
 

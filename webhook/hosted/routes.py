@@ -39,10 +39,6 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
     deps, people = service.deps, People(forum)
     guard = Guard(people, forum.public_url)
 
-    @blueprint.app_context_processor
-    def for_the_public_page() -> dict[str, bool]:
-        return {"no_forum": True}
-
     @blueprint.before_request
     def check() -> None:
         request.max_content_length = LARGEST_FORM
@@ -135,6 +131,12 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
     def unavailable(error: StoreUnavailable) -> ResponseReturnValue:
         return _answer("The referee is busy", "Try again in a moment. It will not count twice.", 503, back=True)
 
+    @blueprint.app_errorhandler(404)
+    def lost(error: HTTPException) -> ResponseReturnValue:
+        """For the site's bare address, and a link that is cut short or has grown."""
+        return error if request.url_rule else protect(make_response(refused(error)))
+
+    @blueprint.errorhandler(404)
     @blueprint.errorhandler(HTTPException)
     def refused(error: HTTPException) -> ResponseReturnValue:
         if error.code == 404:

@@ -135,6 +135,13 @@ def test_an_old_results_link_shows_it_among_its_neighbours(host, ana):
     assert "no entry #99" in shown(99)[0]
 
 
+def test_no_page_offers_a_tag_which_no_forum_would_read(host, ana):
+    host.roll([3, 4])
+    ana.send("seize by force vs Dremmer")
+    public = host.app.test_client().get(re.search(r"/table/\w{32}", ana.copied())[0]).text
+    assert "Waiting for" in public and "[move]" not in public + ana.page().text
+
+
 def test_a_game_is_archived_from_its_page_with_no_secret_and_its_dice_verify(tmp_path):
     mc = Host(archives=tmp_path / "archives").start()
     ana = mc.invite("ana", "Keeler")

@@ -44,6 +44,13 @@ def test_a_wrong_link_and_another_games_link_get_a_404(host, mc):
     assert other.client.get(mc.home).status_code == 404
 
 
+def test_a_wrong_address_says_what_to_do(host, mc):
+    for path in ("/", "/play/", mc.link + "/", mc.link + ".", mc.home):
+        answer = host.app.test_client().get(path)
+        assert answer.status_code == 404 and "Open your private link" in answer.text
+        assert answer.headers["Referrer-Policy"] == "strict-origin"
+
+
 def test_revoking_shuts_out_the_link_and_its_browsers_and_a_new_link_is_the_same_person(host, mc, ana):
     mc.post("revoke", person=person_id(mc, "ana"))
     refused = [ana.client.get(ana.home), ana.client.post(ana.link), ana.post("send", text="status", once="a")]
