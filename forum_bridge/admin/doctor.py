@@ -40,7 +40,7 @@ def examine(settings: Settings, forum: DiagnosableForum | None, now: float) -> l
     found.append(reading.clock(forum))
     if settings.moderators:
         found += _moderators(forum, settings.moderators, records.moderators if records else {})
-    else:
+    elif not registry.kind(settings.forum).in_database:  # where only a game's MC has those powers
         found.append(_no_moderators(settings.forum))
     found.append(database)
     if records is None:

@@ -133,7 +133,7 @@ def test_against_a_pc_the_picks_are_left_out():
     written = draft(Seats().game, stranger="Bis", pick1="control")
     assert written.tag == "[move]as Keeler, seize by force vs Bis with shotgun[/move]"
     assert text(written.forecast.heading) == "Keeler · seize by force vs Bish"
-    assert "private message" in written.form.notes[0] and "pick1" not in [each.name for each in written.form.fields]
+    assert "picks are sealed" in written.form.notes[0] and "pick1" not in [each.name for each in written.form.fields]
 
 
 def test_following_orders_is_offered_only_to_whoever_holds_one():

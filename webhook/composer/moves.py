@@ -58,7 +58,7 @@ def _act(form: Form, rehearsal: Rehearsal, sheet: Sheet, move: Move) -> Act:
         orders=ordered and form.checkbox("orders", "Following orders"),
     )
     if rehearsal.opens_conflict(act):
-        form.notes.append("Against a PC, picks go by private message. Post this tag, and the referee asks you both.")
+        form.notes.append("Against a PC, picks are sealed: the referee will ask you both for them, in private.")
         return act
     choices = fields.ranking(form, move.menu, ally, len(move.menu))
     endings = named((ending.name for ending in ENDINGS), "Decide later")

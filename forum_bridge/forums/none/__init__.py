@@ -17,4 +17,4 @@ def _connect(access: Access) -> "Forum":
     return OwnForum(access.store(), access.public_url)
 
 
-KIND = Kind(title="No forum", dialect=KEPT, connect=_connect, staff="only its MC", in_database=True)
+KIND = Kind(title="No forum", dialect=KEPT, connect=_connect, in_database=True)
