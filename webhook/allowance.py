@@ -1,27 +1,36 @@
-"""How much of the processor a page that anyone can open may take, so that a flood of visits can't hold up the games.
+"""How much of the processor one page may take, so that a flood of visits can't hold up the games.
 
 Time is counted, not visits: a crowded game's page, or a forecast, costs many times what a small one does.
 """
 
+import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 
-SHARE = 0.25  # of one processor, for each page
+from werkzeug.exceptions import TooManyRequests
+
+SHARE = 0.25  # of one processor
 BURST_SECONDS = 5
+BUSY = "This page is being opened too often. The game itself goes on. Try again in a few seconds."
 
 
 class Allowance:
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock, self._lock = clock, threading.Lock()
-        self._paid_off_at: dict[str, float] = {}
+    def __init__(
+        self, clock: Callable[[], float] = time.monotonic, work: Callable[[], float] = time.thread_time
+    ) -> None:
+        self._clock, self._work, self._lock = clock, work, threading.Lock()
+        self._paid_off_at: dict[Hashable, float] = {}
 
-    def wait(self, page: str) -> float:
-        """The seconds until the page may be made again, or 0."""
-        return max(0, self._paid_off_at.get(page, 0) - self._clock() - BURST_SECONDS / SHARE)
-
-    def charge(self, page: str, seconds: float) -> None:
+    @contextmanager
+    def charged_to(self, page: Hashable) -> Iterator[None]:
+        """Raises TooManyRequests while the page has used more than its share."""
+        if (wait := self._paid_off_at.get(page, -math.inf) - self._clock() - BURST_SECONDS / SHARE) > 0:
+            raise TooManyRequests(BUSY, retry_after=math.ceil(wait))
+        began = self._work()
+        yield
         with self._lock:
             now = self._clock()
             owing = {each: at for each, at in self._paid_off_at.items() if at > now}
-            self._paid_off_at = owing | {page: owing.get(page, now) + seconds / SHARE}
+            self._paid_off_at = owing | {page: owing.get(page, now) + (self._work() - began) / SHARE}

@@ -1,12 +1,11 @@
 """The table page: a game's public state, log and moves, at an address that can't be guessed."""
 
-import math
 import re
-import time
 from collections.abc import Collection
 
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import TooManyRequests
 
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.table_page import table_page
@@ -28,11 +27,10 @@ MISSING = (
     "The address may be mistyped, or the MC has changed it or turned the page off. "
     "Send the referee “status”: if the game has a page, the reply links to it."
 )
-BUSY = "It is being opened too often just now. The game itself goes on. Try again in a few seconds."
 
 
-def _notice(title: str, text: str, token: str) -> str:
-    return render_template("table/notice.html", title=title, text=text, root="../" * token.count("/"))
+def _notice(title: str, text: str | None) -> str:
+    return render_template("table/notice.html", title=title, text=text, root="../" * (request.path.count("/") - 2))
 
 
 def routes(deps: Dependencies, kept: Collection[str], with_tags: bool) -> Blueprint:
@@ -46,20 +44,21 @@ def routes(deps: Dependencies, kept: Collection[str], with_tags: bool) -> Bluepr
     @blueprint.get("/", defaults={"token": ""})
     @blueprint.get("/<path:token>")
     def show(token: str) -> ResponseReturnValue:
-        if wait := allowance.wait(token):
-            return _notice("This page is busy", BUSY, token), 429, {"Retry-After": str(math.ceil(wait))}
-        args, began = request.args, time.thread_time()
-        entry = None if "page" in args else args.get("entry", type=int)
-        page = table_page(deps, token, args.get("page", 1, type=int), entry) if _TOKEN.fullmatch(token) else None
-        if page is None:
-            return _notice("No table here", MISSING, token), 404
-        shown = sections.context(page, {name: args[name] for name in kept if name in args})
-        if with_tags and page.view.threads:
-            shown["play"] = composer.play(page, args, [sheet for sheet in page.view.sheets if sheet.in_play])
-            shown["join"] = composer.join(page, args)
-        html = render_template("table/page.html", with_tags=with_tags, wanted=entry, **shown)
-        allowance.charge(token, time.thread_time() - began)
-        return html
+        with allowance.charged_to(token):
+            args = request.args
+            entry = None if "page" in args else args.get("entry", type=int)
+            page = table_page(deps, token, args.get("page", 1, type=int), entry) if _TOKEN.fullmatch(token) else None
+            if page is None:
+                return _notice("No table here", MISSING), 404
+            shown = sections.context(page, {name: args[name] for name in kept if name in args})
+            if with_tags and page.view.threads:
+                shown["play"] = composer.play(page, args, [sheet for sheet in page.view.sheets if sheet.in_play])
+                shown["join"] = composer.join(page, args)
+            return render_template("table/page.html", with_tags=with_tags, wanted=entry, **shown)
+
+    @blueprint.errorhandler(TooManyRequests)
+    def busy(error: TooManyRequests) -> ResponseReturnValue:
+        return _notice("Too many visits", error.description), 429, error.get_headers()
 
     @blueprint.after_request
     def guard(response: Response) -> Response:

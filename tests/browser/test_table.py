@@ -16,7 +16,12 @@ def test_a_phones_first_screen_has_a_line_for_everyone(demo, new_page, expect):
     post(demo, "mc", "give Bish hold 2", "give Marie +1 forward")
     post(demo, "ben", "as Marie, seize by force vs Keeler")
     page = open_table(new_page(viewport=PHONE), demo)
-    for words in ("Waiting for ana", "Marie vs Keeler", "Bish Harm 5 of 6 hold 2", "Marie Harm 6 of 6 +1 forward"):
+    for words in (
+        "Waiting for ana",
+        "Marie vs Keeler",
+        "Bish Harm 5 of 6 left hold 2",
+        "Marie Harm 6 of 6 left +1 forward",
+    ):
         expect(page.locator("#glance")).to_contain_text(words)
     for row in page.locator("#glance li").all():
         box = row.bounding_box()

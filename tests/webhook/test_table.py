@@ -109,8 +109,7 @@ def test_every_answer_is_guarded(path):
 
 def test_a_page_that_has_used_up_its_time_is_refused_until_it_has_more(monkeypatch):
     board, spent = playing(), count(0, 3)  # each visit takes 3 seconds
-    monkeypatch.setattr(table.time, "thread_time", spent.__next__)
-    monkeypatch.setattr(table, "Allowance", lambda: Allowance(board.deps.clock))
+    monkeypatch.setattr(table, "Allowance", lambda: Allowance(board.deps.clock, spent.__next__))
     client, first = create_app(Service(board.deps)).test_client(), address(board)
     assert [client.get(first).status_code for _ in range(3)] == [200, 200, 429]
     assert client.get(first).headers["Retry-After"] == "4"

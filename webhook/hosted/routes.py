@@ -13,6 +13,7 @@ from forum_bridge.bridge.tags import might_be_tagged
 from forum_bridge.forums.none.adapter import OwnForum, path_of
 from forum_bridge.forums.none.people import LONGEST_TEXT, NotDone, People, TooFast, TooLong, cookie_for
 from forum_bridge.store import StoreUnavailable, hosted
+from webhook.allowance import Allowance
 from webhook.hosted import copying, page
 from webhook.hosted.guard import COOKIE, HEADERS, NO_ENTRY, Guard, Seat
 
@@ -37,7 +38,7 @@ def _typed(tag: str, private: bool) -> str:
 def routes(service: Service, forum: OwnForum) -> Blueprint:
     blueprint = Blueprint("hosted", __name__, url_prefix="/play", static_folder="static", template_folder="templates")
     deps, people = service.deps, People(forum)
-    guard = Guard(people, forum.public_url)
+    guard, allowance = Guard(people, forum.public_url), Allowance()
 
     @blueprint.before_request
     def check() -> None:
@@ -62,7 +63,8 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
     @blueprint.get("/<slug>/")
     def show(slug: str) -> ResponseReturnValue:
         seat = guard.seat(slug)
-        return render_template("hosted/page.html", **page.context(deps, people, seat, guard.site, request.args))
+        with allowance.charged_to(seat.person.id):
+            return render_template("hosted/page.html", **page.context(deps, people, seat, guard.site, request.args))
 
     @blueprint.post("/<slug>/send")
     def send(slug: str) -> ResponseReturnValue:

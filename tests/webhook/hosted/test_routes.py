@@ -6,7 +6,7 @@ from forum_bridge.bridge import Dependencies, Service
 from forum_bridge.forums.memory import MemoryForum
 from tests.store.databases import new_store
 from tests.webhook.hosted.table import Host, Visitor, link_in
-from webhook import create_app
+from webhook import allowance, create_app
 
 
 def person_id(mc, name):
@@ -100,6 +100,13 @@ def test_a_form_sent_twice_rolls_once(host, ana):
 )
 def test_what_is_empty_or_too_long_is_refused(ana, text, status):
     assert ana.post("send", text=text, once="a").status_code == status
+
+
+def test_one_person_who_reloads_without_end_holds_up_nobody_else(monkeypatch, ana, ben):
+    monkeypatch.setattr(allowance, "SHARE", 1e-6)  # so that the next visit is owed for hours
+    ana.page()
+    monkeypatch.undo()
+    assert [each.client.get(each.home).status_code for each in (ana, ben)] == [429, 200]
 
 
 def test_a_player_can_start_no_game_and_an_mc_can_name_nobody_from_another(host, mc, ana):
