@@ -45,6 +45,8 @@ def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list
         if refusal.swap and refusal.line is None:
             refusal.line = c.corrected(command, *refusal.swap)
             refusal.others = [c.corrected(command, refusal.swap[0], other) for other in refusal.other_swaps]
+        if not (turn.by_mc or refusal.swap):  # a swap puts right only what was typed
+            refusal.cause = cast.masked(game, refusal.cause)
         raise
     _settle(turn)
     return turn.game, turn.events

@@ -1,5 +1,6 @@
 """Sealed means sealed: what others receive does not depend on a side's dice or picks."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -95,6 +96,15 @@ def test_an_npc_is_listed_nowhere_until_it_appears_in_a_result():
     shown = seats.post("ana", "status").public
     assert "Dremmer" in shown
     assert "Raiders" not in shown
+
+
+@pytest.mark.parametrize("typed", ["as Moss, pick 1", "as Rat, pick 1", "seize vs Rat", "seize vs Mosss", "as m, end"])
+def test_a_refusal_shows_no_more_of_an_unseen_npcs_name_than_was_typed(typed):
+    seats = Seats()
+    for command in ("npc Moss the traitor: 2-harm", "npc The Rat King: 2-harm", "out The Rat King"):
+        assert not seats.mc(command).refused
+    said = seats.post("ana", typed)
+    assert said.refused and "traitor" not in said.to("ana") and "King" not in said.to("ana")
 
 
 def test_an_mc_in_a_conflict_is_only_a_player_in_it():

@@ -1,5 +1,6 @@
 """Who a command is by, and whom it names: characters, their weapons, and the forum's members."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle
@@ -69,6 +70,14 @@ def unseen(game: Game) -> tuple[str, ...]:
         return ()
     shown = mentioned(game)
     return tuple(name for name in hidden if name not in shown)
+
+
+def masked(game: Game, text: str) -> str:
+    """With each unseen NPC cut to the first word of its name, which is all that a player needs to find it."""
+    for name in sorted(unseen(game), key=len, reverse=True):
+        first = next((word for word in name.split() if names.words_of(word)), name)
+        text = first.join(re.split(rf"(?<!\w){re.escape(name)}(?!\w)", text))
+    return text
 
 
 def players(game: Game) -> tuple[tuple[str, str], ...]:
