@@ -11,7 +11,7 @@ from forum_bridge.bridge.outbound import held
 from forum_bridge.forums import DiagnosableForum, ForumError, registry
 from forum_bridge.forums.diagnosis import APPROVAL, Finding, failed, ok, unchecked, unknown, warning
 from forum_bridge.settings import Settings
-from forum_bridge.store import Store, StoreError, Tx, inbox, meta, outbox, schema
+from forum_bridge.store import Store, StoreError, Tx, hosted, inbox, meta, outbox, schema
 
 DATABASE, OUTBOX, SET_ASIDE, WEBHOOK, MODERATORS = "Database", "Outbox", "Posts set aside", "Webhook", "MODERATORS"
 RECENT_SECONDS = 7 * 86400  # nothing clears a post that was set aside, so it is a failure only for this long
@@ -86,7 +86,7 @@ def _database(settings: Settings) -> tuple[Finding, _Records | None]:
             return failed(DATABASE, "it is in memory, so a restart loses every game", "Set DATABASE to a file."), None
         if store.path and (fault := _file_fault(store.path)):
             return failed(DATABASE, fault, _OWNER), None
-        return _opened(store, settings.moderators)
+        return _opened(store, settings)
     except (StoreError, OSError) as error:
         fix = "Check DATABASE, and that its server is up or its file is whole. Restore a backup if it is damaged."
         return failed(DATABASE, error, fix), None
@@ -107,7 +107,7 @@ def _file_fault(path: Path) -> str | None:
     return next((f"{each} is not writable" for each in needed if each.exists() and not os.access(each, os.W_OK)), None)
 
 
-def _opened(store: Store, moderators: tuple[str, ...]) -> tuple[Finding, _Records | None]:
+def _opened(store: Store, settings: Settings) -> tuple[Finding, _Records | None]:
     fresh = (
         ok(DATABASE, f"{store.label} will be set up at the first start"),
         _Records(replies=[], set_aside=0, last_webhook=None, moderators={}, held_in=[], unreadable={}),
@@ -133,7 +133,9 @@ def _opened(store: Store, moderators: tuple[str, ...]) -> tuple[Finding, _Record
     if revision != schema.REVISION:
         return ok(DATABASE, f"{store.label} is at version {revision}, and will be migrated at the next start"), None
     with store.read() as tx:
-        return ok(DATABASE, f"{store.label} is at version {revision}"), _records(tx, moderators)
+        if games := hosted.foreign_games(tx, registry.kind(settings.forum).in_database):
+            return failed(DATABASE, f"{store.label} holds {games}", "Correct FORUM, or use another DATABASE."), None
+        return ok(DATABASE, f"{store.label} is at version {revision}"), _records(tx, settings.moderators)
 
 
 def _is_damaged(store: Store) -> bool:

@@ -76,12 +76,10 @@ def rulebooks(found: Settings) -> Rulebooks:
 
 
 def _check_owner(store: Store, found: Settings) -> None:
-    """Accounts are known by id, so another forum's people would get these games' characters and secrets."""
     with store.read() as tx:
-        held = hosted.holds_hosted_games(tx)
-    if held not in (None, registry.kind(found.forum).in_database):
+        games = hosted.foreign_games(tx, registry.kind(found.forum).in_database)
+    if games:
         store.close()
-        games = "games that are played with no forum" if held else "a real forum's games"
         raise StoreError(f"The database {store.label} holds {games}. Use another folder, or another DATABASE.")
 
 

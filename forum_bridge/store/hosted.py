@@ -53,11 +53,11 @@ def take_turn(tx: Tx) -> None:
         tx.execute(text("LOCK TABLE hosted_posts IN EXCLUSIVE MODE"))
 
 
-def holds_hosted_games(tx: Tx) -> bool | None:
-    """False if its games are a real forum's, and None if it has none yet."""
+def foreign_games(tx: Tx, hosting: bool) -> str | None:
+    """Its games, if they are of the other kind. Accounts go by id, so the wrong people would get their secrets."""
     if tx.scalar(select(places.c.id).limit(1)):
-        return True
-    return False if tx.scalar(select(games.c.id).limit(1)) else None
+        return None if hosting else "games that are played with no forum"
+    return "a real forum's games" if hosting and tx.scalar(select(games.c.id).limit(1)) else None
 
 
 def add_person(tx: Tx, thread_id: int, name: str) -> Person:

@@ -14,7 +14,7 @@ import responses
 from click.testing import CliRunner
 
 from forum_bridge.cli import main
-from forum_bridge.store import Store, inbox, meta, outbox
+from forum_bridge.store import Store, inbox, log, meta, outbox
 from tests.forums.boards import xenforo_board
 from tests.forums.xenforo.standin import KEY, URL
 
@@ -40,6 +40,12 @@ def doctor(failure=None, **changes):
 def change(act):
     with closing(Store(str(DB))) as store, store.write() as tx:
         act(tx)
+
+
+def test_a_database_that_serve_would_refuse_as_another_forums_is_a_failure():
+    change(lambda tx: log.create(tx, "Rust Valley"))
+    doctor()
+    doctor("holds a real forum's games", forum="none")
 
 
 def test_a_missing_database_is_fine_and_is_not_made():
