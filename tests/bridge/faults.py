@@ -174,7 +174,8 @@ class FaultyPlay(Simulation):
                     outbox.retry(tx, reply)
         hanging = [call for _, call in self.hanging if not self._is_dead(call)]
         self.waited += TICK if waiting or unsent else 0
-        return self.bridge.intake.poller.next_poll and not (waiting or unsent or rereads or hanging)
+        intake = self.bridge.intake  # reminders wait while it catches up
+        return intake.poller.next_poll and not (waiting or unsent or rereads or hanging or intake.catching_up)
 
     def _post_webhooks(self):
         """One that is late comes after those of the next step."""
