@@ -18,7 +18,7 @@ from forum_bridge.rules.view import View
 
 _BAND_LABELS = {"great": "12+", "strong": "10+", "weak": "7–9", "miss": "Miss", "no_roll": "Always"}
 _TOPICS = {
-    "join": "join as NAME: each stat, then armor and weapons, as in “{stat} +2, 1-armor, shotgun 3-harm”.",
+    "join": "join as NAME: each stat, {gear}.",
     **topics.TOPICS,
     "pick": "pick, then options by name or number, best first. I take as many as the roll allows.",
     "offer": "Some moves leave their target an answer, or their roller questions. Take one up with pick and its name "
@@ -32,7 +32,7 @@ _TOPICS = {
     "reject": "reject 7: REASON throws out a waiting result or an unfinished move.",
     "undo": "undo 7, undo last or undo NAME takes back all that an entry did.",
     "redo": "redo 7 works a move again with the same dice, and today's numbers and effects. "
-    "redo 7: act under fire works it as that move instead.",
+    "redo 7: {move} works it as that move instead.",
     "harm": "harm NAME 3, with “ap”, “from ATTACKER” or “with WEAPON” if you like. "
     "Armor, size and effects apply, unless you add “after armor”.",
     "heal": "heal NAME 2 gives Harm back, up to the maximum. From a player, it waits for the MC.",
@@ -58,7 +58,7 @@ _TOPICS = {
     "add thread": "add thread URL plays the game in one more thread, which you must have started.",
     "remove thread": "remove thread URL takes a thread out of its game.",
     "add mc": "add mc ACCOUNT gives another member the MC's commands.",
-    "call": "call NAME: act under fire posts that line, and waits on the player until they make any move.",
+    "call": "call NAME: {move} posts that line, and waits on the player until they make any move.",
     "take": "take 2 harm comes straight off your own Harm. take +1 forward (REASON) goes on your next roll.",
     "late": "help NAME on #7, or on her last roll, works that roll again with the same dice, or asks the MC to.",
     "with": "For one move only, before “pick”: with crowbar (2-harm), unarmed, +1harm (REASON), or with {stat}.",
@@ -140,7 +140,7 @@ def example(move: Move, ally: str | None, enemy: str, who: str | None = None) ->
         who=who,
         enemy=enemy if aimed else None,
         ally=(ally or '"Friend"') if move.ally != "none" else None,
-        weapon=next(iter(move.stats), None),
+        stat=next(iter(move.stats), None),
         choices=choices,
     )
 
@@ -177,11 +177,23 @@ def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
     wanted = wanted if wanted in forms else " ".join("your" if word == "my" else word for word in wanted.split())
     wanted = wanted if wanted in forms else _SAME_TOPIC.get(wanted, wanted)
     if wanted in _TOPICS and wanted not in forms:
-        return [[Bold(f"Help: {wanted}")], [_TOPICS[wanted].replace("{stat}", rulebook.stats[0])]]
+        return [[Bold(f"Help: {wanted}")], [_in_this_game(_TOPICS[wanted], rulebook)]]
     starting = [form for form in forms if form.startswith(wanted)]
     if move := forms.get(wanted) or forms.get(starting[0] if starting else names.near(wanted, forms) or ""):
         return _move(move, reader, asker)
     return [[f"I know no move or PC called “{topic}”."], *moves(rulebook, reader)[1:]]
+
+
+def _in_this_game(topic: str, rulebook: Rulebook) -> str:
+    game, stat = rulebook.game, rulebook.stats[0]
+    armed = f"then armor and weapons, as in “{stat} +2, 1-armor, shotgun 3-harm”"
+    return topic.format(
+        stat=stat,
+        gear=armed if game.harm else f"as in “{stat} +2”",
+        move=next(iter(rulebook.moves), "MOVE"),
+        marks=topics.MARKS_XP[game.experience],
+        cost=game.improve_at,
+    )
 
 
 def _forms(reader: Reader, asker: str | None) -> dict[str, Move]:
@@ -206,6 +218,7 @@ def _move(move: Move, reader: Reader, asker: str | None) -> Document:
 
 
 def _general(reader: Reader) -> Document:
+    shown = "everyone's Harm" if reader.rulebook.game.harm else "the characters"
     return [
         [Bold("How to play with me")],
         ["Put a move in a tag in your post. Add “vs” and the enemy, then “pick” and the options, best first."],
@@ -221,5 +234,5 @@ def _general(reader: Reader) -> Document:
             " ",
             reader.copy(Show("help", "mc")),
         ],
-        ["“status” shows everyone's Harm, and who is being waited on."],
+        [f"“status” shows {shown}, and who is being waited on."],
     ]

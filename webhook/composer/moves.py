@@ -44,7 +44,7 @@ def _act(form: Form, rehearsal: Rehearsal, sheet: Sheet, move: Move) -> Act:
         only_pcs = move.stat == "hx" or any(option.needs_pc for option in move.menu)
         ally = fields.ally(form, game, sheet, only_pcs, optional=move.ally == "optional")
     stat = form.select("stat", "Stat", named(move.stats)) if move.stats else None
-    weapon = fields.weapon(form, game, sheet) if _can_harm(move) and not stat else None
+    weapon = fields.weapon(form, game, sheet) if _can_harm(move) else None
     prize = form.text("prize", "Prize") if any(option.objective for option in move.menu) else ""
     ordered = not move.no_roll and any(effect.orders for effect in _carried(game, sheet))
     act = Act(
@@ -52,7 +52,8 @@ def _act(form: Form, rehearsal: Rehearsal, sheet: Sheet, move: Move) -> Act:
         who=sheet.name,
         enemy=enemy,
         ally=None if move.ally == "none" else ally,
-        weapon=stat or weapon,
+        weapon=weapon,
+        stat=stat,
         prize=prize or None,
         modifiers=() if move.no_roll else _modifiers(form),
         orders=ordered and form.checkbox("orders", "Following orders"),

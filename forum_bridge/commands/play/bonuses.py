@@ -163,7 +163,10 @@ def settle(words: Words, found: Clauses) -> None:
     for stated in found.stated if found.move else ():
         assert found.move is not None
         chosen = stated.stat if stated.stat in found.move.stats else None
-        found.weapon = chosen or found.weapon  # "with" names the stat of a move that has several
+        if chosen and found.stat not in (None, chosen):
+            line = words.without(stated.start, stated.end)
+            raise Refusal(f"Is that {found.stat} or {chosen}? A roll adds one stat.", line, example=True)
+        found.stat = chosen or found.stat
         usual = stat_term(sheet, Side(sheet.name, found.move, ally=ally, stat=chosen))
         # "+weird" may be a slip of memory, but "with weird" is meant.
         is_meant = words.lower[stated.start] in _INSTEAD and stated.stat in words.vocabulary.stats

@@ -1,8 +1,13 @@
 """What `help` says of sheets, experience, Hx and sessions."""
 
+MARKS_XP = {
+    "highlights": "Rolling a highlighted stat marks xp, and so does an Hx that rolls over.",
+    "miss": "A miss marks xp.",
+    "none": "No roll marks xp in this game.",
+}
 _XP = (
-    "Rolling a highlighted stat marks xp, and so does an Hx that rolls over. mark xp adds one by hand. "
-    "With enough, improve: +1 {stat} spends it. So does improve: with any sheet line, or with free text to note."
+    "{marks} mark xp adds one by hand. "
+    "With {cost}, improve: +1 {stat} spends it. So does improve: with any sheet line, or with free text to note."
 )
 _BARTER = "mark barter +2 gains it, spend 2 barter spends it, and pay NAME 2 barter passes it on. So with any counter."
 _SESSIONS = (

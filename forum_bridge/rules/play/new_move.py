@@ -9,7 +9,7 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Act, RollDice, Show
 from forum_bridge.rules.model.moves import Move, band_of
-from forum_bridge.rules.model.names import exact, listed, same, unquoted
+from forum_bridge.rules.model.names import listed, same, unquoted
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Arms, Entry, Game, Roll, Sheet, Side
 from forum_bridge.rules.play import conflict, flow, outcome, picks, rolling
@@ -88,20 +88,18 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
         raise Refusal(f"There is nothing to pick for {move.name}.{later}", replace(command, choices=()), example=True)
     if move.no_roll and (command.modifiers or command.orders or command.stat):
         raise Refusal(f"There is no roll for {move.name}.", replace(command, modifiers=(), orders=False, stat=None))
-    chosen = exact(command.weapon or "", move.stats)
-    stat = chosen or command.stat
-    if len(move.stats) > 1 and not (stat or rolled or move.name in sheet.swaps):
+    if len(move.stats) > 1 and not (command.stat or rolled or move.name in sheet.swaps):
         raise Refusal(
             f"Say which stat you roll: {listed(move.stats, 'or')}.",
-            replace(command, weapon=move.stats[0]),
+            replace(command, stat=move.stats[0]),
             example=True,
         )
-    weapon = None if chosen or command.rating else cast.weapon(game, sheet, command.weapon)
+    weapon = None if command.rating else cast.weapon(game, sheet, command.weapon)
     side = Side(
         sheet.name, move, enemy=enemy, ally=ally, weapon=weapon, modifiers=command.modifiers, orders=command.orders
     )
     arms = _arms(sheet, move, command) if command.rating or command.more_harm else None
-    return replace(side, stat=stat, arms=arms, ranking=picks.read(game, side, command.choices))
+    return replace(side, stat=command.stat, arms=arms, ranking=picks.read(game, side, command.choices))
 
 
 def _arms(sheet: Sheet, move: Move, command: Act) -> Arms:

@@ -132,3 +132,17 @@ def test_naming_the_enemy_of_a_move_that_still_needs_picks_is_confirmed():
     seats.post("ana", "seize by force", 1, 1)
     said = seats.mc("enemy 1: Dremmer")
     assert ("The enemy is now Dremmer" in said.to("mc"), said.public, seats.waiting) == (True, "", ["ana"])
+
+
+BRAWL = [("brawl.toml", 'moves.brawl = { stats = ["hard", "cool"], exchange = true }')]
+
+
+@pytest.mark.parametrize("words", ["with cool with knife", "with knife, +cool", "with my knife and cool"])
+def test_a_move_with_several_stats_takes_a_weapon_too(words):
+    said = Seats(BRAWL).post("ana", f"brawl vs Dremmer {words}", 4, 4)
+    assert said.totals == [9]
+    assert "(knife 2" in said.public
+
+
+def test_two_of_its_stats_roll_neither():
+    assert Seats(BRAWL).post("ana", "brawl vs Dremmer with hard, with cool", 4, 4).refused
