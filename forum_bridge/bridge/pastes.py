@@ -14,18 +14,18 @@ _MOST_SOURCE = 100_000  # characters, with markup: far more than a move may have
 
 def with_pastes(
     found: Sequence[Found], source: str, tag: str, syntax: bbcode.Syntax, tags_optional: bool
-) -> Iterator[Found]:
-    """The same commands, but each `new move` has its whole text, with its lines and lists."""
+) -> Iterator[tuple[Tag, bool, bool]]:
+    """The same commands, but each `new move` has its whole text. Last comes whether it is one with no closing tag."""
     reached = 0
     for index, (each, tagged) in enumerate(found):
         if each.start < reached:
             continue
         if not ((tagged or tags_optional) and starts_a_paste(each.text)):
-            yield each, tagged
+            yield each, tagged, False
             continue
         opening = _OPENING.match(source, each.start)
         start = opening.end() if tagged and opening else each.start
-        if tagged and (close := _closing(source, start, each.end, tag)):
+        if close := _closing(source, start, each.end, tag) if tagged else None:
             end, reached = close.span()
         else:
             later = (other.start for other, _ in found[index + 1 :] if ends_a_paste(other.text))
@@ -33,7 +33,7 @@ def with_pastes(
         body = bbcode.to_text(source[start : min(end, start + _MOST_SOURCE)], tag, syntax)
         if tagged and opening and (opening["option"] or "").strip("= \"'"):
             body = f"{each.text}\n{body}"
-        yield Tag(body, each.start, reached), tagged
+        yield Tag(body, each.start, reached), tagged, not close
 
 
 def _closing(source: str, start: int, scanned_to: int, tag: str) -> re.Match[str] | None:

@@ -30,6 +30,7 @@ class Written:
     tagged: bool  # False for a bare line, which may be only story
     body: str = ""  # of a `[move=…]`
     may_be_story: bool = False  # though tagged, like "[move along]"
+    unclosed_paste: bool = False
 
     @property
     def key(self) -> str:
@@ -64,10 +65,10 @@ def find(
         untagged = short[:_MOST_LINES] + short[_MOST_LINES:][-_MOST_LINES:]
     found = [(each, True) for each in scan.tags] + [(each, False) for each in untagged]
     commands = []
-    found = list(with_pastes(sorted(found, key=lambda pair: pair[0].start), text, tag, syntax, lines == "all"))
-    for index, (each, tagged) in enumerate(found):
+    found.sort(key=lambda pair: pair[0].start)
+    for index, (each, tagged, unclosed) in enumerate(with_pastes(found, text, tag, syntax, lines == "all")):
         words = _with_addresses(each, text) if index < _MOST_LINKED else each.text
-        commands.append(Written(words, tagged, body=each.body, may_be_story=each.may_be_story))
+        commands.append(Written(words, tagged, body=each.body, may_be_story=each.may_be_story, unclosed_paste=unclosed))
     return commands, scan.dead
 
 

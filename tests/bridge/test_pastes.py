@@ -53,7 +53,7 @@ def test_in_private_a_paste_runs_to_the_next_move_or_setting(dig):
         "[move]new move Echo: Say [move]roll 2d6[/move] and\n[move=roll 1d6]go[/move] again.[/move]",
         "[move=new move Echo]Say [move]roll 2d6[/move] again.[/move]",
         "[move]new move Echo: Say [move]roll 2d6 again.[/move]",
-        "[move]new move Echo: Say\n[move]roll 2d6[/move] again.",
+        "[move]new move Echo: Say [move]roll 2d6[/move] again.",
         "[move=new move Echo]Say [move]new move Inner: x[/move] [move]roll 2d6[/move] again.[/move]",
         "[move]new move Echo: Say this; roll 2d6, then roll 2d6\nagain.[/move]",
     ],
@@ -67,6 +67,39 @@ def test_a_tag_inside_a_paste_never_runs(post, send):
     assert "roll 2d6" in again.public
     assert "again" in again.public
     assert not seats.story("ana", again.played.posts[0]).totals
+
+
+@pytest.mark.parametrize(
+    ("send", "text"),
+    [
+        (Seats.pm, "new move Nap: You sleep.\nnote Dremmer: he is the traitor"),
+        (Seats.pm, "new move Nap: You sleep.\n\nharm Keeler 2"),
+        (Seats.pm, "new move Nap: You sleep.\n[move]harm Keeler 2[/move]"),
+        (Seats.story, "[move]new move Nap: You sleep.\nRain falls. [move]harm Keeler 2[/move]"),
+        (Seats.story, "[move]new move Nap: You sleep.[move]\nRain falls."),
+    ],
+)
+def test_a_paste_with_no_closing_tag_swallows_no_command(send, text):
+    seats = Seats()
+    said = send(seats, "mc", text)
+    assert "part of that move or a command" in said.to("mc")
+    assert (said.public, seats.game.moves, seats.harm("Keeler")) == ("", {}, 6)
+
+
+def test_between_tags_such_a_line_is_text():
+    seats = Seats()
+    seats.mc("[move]new move Nap: You sleep.\nNote that you snore.[/move]\nnew move Cut: Deal\nharm as you like.")
+    assert list(pasted(seats)) == ["nap", "cut"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "name"),
+    [("**Cold Eye**:", "cold eye"), ("❏ Cold Eye:", "cold eye"), ("## _Cold Eye_\n", "cold eye"), ("Dr. Ow:", "dr ow")],
+)
+def test_a_name_is_read_without_its_decoration(heading, name):
+    seats = Seats()
+    seats.mc(f"new move {heading} You stare.")
+    assert list(pasted(seats)) == [name]
 
 
 def test_a_tag_after_a_paste_runs():

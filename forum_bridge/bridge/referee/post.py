@@ -11,7 +11,7 @@ from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.feedback import Feedback
 from forum_bridge.bridge.referee.unit_of_work import UnreadableGame
 from forum_bridge.bridge.tags import Written
-from forum_bridge.commands import NotACommand, Vocabulary, keep_the_rest, read, read_first
+from forum_bridge.commands import NotACommand, Vocabulary, check_it_swallows_nothing, keep_the_rest, read, read_first
 from forum_bridge.replies import notices
 from forum_bridge.rules.decide import decide, happen
 from forum_bridge.rules.model import commands as c
@@ -133,6 +133,8 @@ class PostHandler:
                 if line.needs_a_tag(answer):
                     raise Refusal("That can't be taken back, so in the thread it needs a tag.", answer)
                 text = answer
+            if written.unclosed_paste:
+                check_it_swallows_nothing(text, context.deps.config.tag, words)
             command, rest = read_first(text, words)
             while True:
                 if isinstance(command, c.Archive):

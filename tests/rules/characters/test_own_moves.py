@@ -151,6 +151,12 @@ def test_odd_names_can_be_typed(seats, name):
     assert "who, me?" in seats.post("ana", offered(said.public)[0], 4, 4).public
 
 
+@pytest.mark.parametrize("name", ["Recover", "Strike", "Resist"])
+def test_a_move_may_take_a_commands_spare_word(seats, name):
+    seats.mc(f"new move {name}: Roll+cool. On a hit, it works.")
+    assert "It works" in seats.post("ana", f"{name} vs Dremmer", 4, 4).public
+
+
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
