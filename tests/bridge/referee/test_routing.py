@@ -61,7 +61,7 @@ def test_the_game_that_is_offered_is_one_that_would_take_the_command():
 def test_a_refused_join_can_be_corrected_where_the_refusal_came():
     board = playing()
     other = board.start("Dust Town", players=[("cy", "Roark")])
-    heard = board.post("cy", f"jion as Marie: {STATS}")
+    heard = board.post("cy", f"join as Marie: {STATS}".replace("sharp", "shrap"))
     board.say("cy", heard.line_for("cy"), heard.place_of("cy"))
     assert "Marie" in board.game().sheets and "Marie" not in board.game(other).sheets
 
