@@ -139,6 +139,11 @@ class Mended:
         sure = is_surely(mark.name, self._tag)
         if self._is_escaped(mark):
             return None
+        if closer and mark.left not in ("[", ""):  # it may be a bracket of prose, as in "(More soon) … /move"
+            if not (closer.left or (sure and (mark.right or closer.right))):
+                return None
+            if not (sure or mark.right):
+                return Doubt.MISSPELT
         if closer:
             return Doubt.NONE if sure or is_surely(closer.name, self._tag) else Doubt.MISSPELT
         if mark.left == "[" and not mark.closing:

@@ -86,8 +86,8 @@ class Line:
         return text
 
     def _is_speech(self, questions: Sequence[Question]) -> bool:
-        """ "Stop!" may be shouted in the story, but "Fight on!" is an option's own name."""
-        whole_names = {option.name for question in questions for option in question.options}
+        """ "Stop!" and "Control!" may be shouted in the story, but "Fight on!" is how the question itself put it."""
+        whole_names = {option.name for each in questions if each.kind == "ending" for option in each.options}
         return re.search(r'["!…]|\.\.', self.rest) is not None and self.rest.lower().rstrip("!") not in whole_names
 
     def _session_answer(self, words: Vocabulary) -> str | None:

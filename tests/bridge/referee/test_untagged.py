@@ -70,6 +70,21 @@ def test_story_gets_no_reply(post):
     assert played.posts == played.messages == played.events == []
 
 
+@pytest.mark.parametrize("post", ["- control\n- little harm", "• Control\n• Little harm"])
+def test_bulleted_picks_are_one_ranking(post):
+    seats = Seats()
+    seats.post("ana", "seize by force vs Marie", 3, 3)
+    assert "control, little harm" in seats.story("cy", post).to("cy").replace(" and ", ", ")
+
+
+@pytest.mark.parametrize(("post", "counts"), [("Fight on!", True), ('"Fight on!"', False), ("Stop!", False)])
+def test_an_ending_may_be_exclaimed(post, counts):
+    seats = Seats()
+    seats.post("ana", "single combat vs Dremmer, pick little harm", 4, 4)
+    seats.story("ana", post)
+    assert ("ana" not in seats.waiting) == counts
+
+
 def test_dying_and_yielding_need_a_tag_or_pick():
     seats = Seats()
     seats.post("ana", "seize by force vs Marie")
