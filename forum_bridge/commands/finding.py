@@ -8,6 +8,7 @@ from forum_bridge.commands.language.lexicon import lexicon
 from forum_bridge.commands.language.values import checked_name
 from forum_bridge.commands.language.words import Lead, Words
 from forum_bridge.commands.phrases import Form
+from forum_bridge.commands.play.bonuses import MOVE_DICE
 from forum_bridge.commands.verbs import PICK, ROLL
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.options import reading
@@ -19,6 +20,7 @@ _BEFORE_A_VERB = (
 )
 _PARTING = english.SEPARATORS | english.JOINERS
 _SUBJECTS = english.words("i i'll i'm")
+_ORDERS = english.words("take mark suffer heal roll you")
 _MOST_SLIPS_TRIED = 6
 
 
@@ -63,16 +65,18 @@ class _Scan:
         self.used: set[int] = set()
         self.depth = self.slips_tried = 0
         self.name_end = -1  # of the writer's own character
+        self.leads_on_at = -1  # the "give" of "give help"
         self._open()
 
     def _open(self) -> None:
         self.opening, self.leads, self.denied, self.after_a_number = self.words.at, True, False, False
+        self.in_dice = False
         self.subjects: list[tuple[str, range]] = []
 
     def run(self) -> None:
         words = self.words
         while word := words.next:
-            if word in _PARTING or (word in ("+", "so") and self._parts_commands(word)):
+            if word in _PARTING or (word in ("+", "so") and not self.in_dice and self._parts_commands(word)):
                 self._mark(word)
             elif self._is_idle(word) or not (self._speaker() or self._subject() or self._verb()):
                 self._pass(word)
@@ -93,11 +97,17 @@ class _Scan:
         words = self.words
         if word in _SUBJECTS:
             self.subjects = []  # "for Dremmer I have …"
-            self.denied &= not words.peek(-1).endswith("ing")  # "without hesitating I …"
+            # "without hesitating I …" and "rather than run I …"
+            self.denied &= not (words.peek(-1).endswith("ing") or words.lower[self.opening] == "rather")
         self.denied |= word in english.NEGATIONS and word != "except"
-        self.after_a_number |= tokens.is_signed(word)
-        self.leads &= word in _BEFORE_A_VERB or (word.endswith("ly") and not self.found)
+        self.in_dice = word == MOVE_DICE or (self.in_dice and self._adds_to_dice(word))
+        self.after_a_number |= tokens.is_signed(word) and not self.in_dice
+        is_adverb = word.endswith("ly") and not self.found
+        self.leads &= word in _BEFORE_A_VERB or is_adverb or words.at == self.leads_on_at
         words.at += 1
+
+    def _adds_to_dice(self, word: str) -> bool:
+        return tokens.is_signed(word) or word in ("+", "#") or word in self.words.vocabulary.stats
 
     def _is_idle(self, word: str) -> bool:
         """Most words can begin neither a verb nor a name. Until a move is found, they may be a slip for one."""
@@ -122,8 +132,14 @@ class _Scan:
         """The MC's "Keeler, take 3 harm" is Keeler's. In a player's "Dremmer: go aggro", Dremmer is the enemy."""
         vocabulary = self.words.vocabulary
         if vocabulary.by_mc:
-            return mark in (":", "-") or (mark == "," and self.words.next in ("take", "mark", "suffer", "heal"))
+            return mark in (":", "-") or (mark == "," and (self.words.next in _ORDERS or self._a_move_is_next()))
+        if mark == ",":
+            return vocabulary.is_own(self.subjects[0][0])
         return mark in (":", "-") and vocabulary.character(self.subjects[0][0]) not in vocabulary.npcs
+
+    def _a_move_is_next(self) -> bool:
+        words = self.words
+        return bool(words.next) and any(form.move for form, _ in phrases.match(words, words.at))
 
     def _speaker(self) -> bool:
         """ "as Bish" and "#7", before the first verb."""
@@ -162,7 +178,8 @@ class _Scan:
         end = words.known()
         if end == start:
             return False
-        if (forms := phrases.match(words, start)) and not self._verb_follows(end) and (self.leads or forms[0][1] > end):
+        forms = phrases.match(words, start)
+        if forms and not self._is_only_a_name(end) and (self.leads or forms[0][1] > end):
             return False  # a character called Mark does not stop "mark xp"
         words.at = end
         if not self.found and words.vocabulary.is_own(words.slice(start, end)):
@@ -170,6 +187,16 @@ class _Scan:
         if self.leads:
             self.subjects.append((words.slice(start, end).removeprefix("@"), range(start, end)))
         return True
+
+    def _is_only_a_name(self, end: int) -> bool:
+        """For a name that is a verb too: "Yield acts", "Status: +1 forward" and "heal Bish, Status 1"."""
+        words, after = self.words, self.words.fork(end)
+        if not words.is_capital():
+            return self._verb_follows(end) and not after.at_known()
+        is_listed = bool(self.found) and words.peek(-1) in (",", "and") and after.next.isdecimal()
+        is_listed |= after.next in ("and", "&") and after.at_known(1)
+        is_addressed = not words.at and (after.next == ":" or (after.next == "," and self._verb_follows(end + 1)))
+        return is_listed or is_addressed or (self._verb_follows(end) and not after.at_known())
 
     def _verb_follows(self, at: int) -> bool:
         return at < len(self.words) and bool(phrases.match(self.words, at))
@@ -179,13 +206,18 @@ class _Scan:
         if self.has_move and self.leads and words.next == "pick" and words.peek(1) not in ("up", "to", "for"):
             return False  # the move's own clause
         forms = self._forms()
-        if not forms or self._only_leads_on(forms[0]):
+        if not forms:
+            return False
+        if self._only_leads_on(forms[0]):
+            self.leads_on_at = start
             return False
         verb = forms[0][0].verb
         if verb is ROLL and (words.peek(1) == "to" or "hx" in words.lower[start + 1 : start + 3]):
             return False
         if verb.exact and words.peek(-1) in english.PRONOUNS - {"me"}:
             return False  # "he moves"
+        if (words.next, words.peek(1)) == ("out", "of") and not self.subjects:
+            return False
         names = tuple(name for name, _ in self.subjects) if self.leads else ()
         used = self.used | {at for _, places in self.subjects for at in places if self.leads}
         who = self.who or (names[0] if len(names) == 1 else None)
@@ -220,15 +252,25 @@ class _Scan:
         return [
             (form, end)
             for form, end in forms
-            if form.stands_out or (has_subject and form.move and words.at_known(end - words.at))
+            if form.stands_out
+            or (form.move and has_subject and words.at_known(end - words.at))
+            or (form.move and not self.has_move and self._is_rolled_for(end))
         ]
+
+    def _is_rolled_for(self, end: int) -> bool:
+        """ "2d6+2 seize vs Dremmer" and "roll+sharp to read Dremmer", but not "2d6 +1 help from Marie"."""
+        words, rest = self.words, self.words.fork(end)
+        if self.in_dice:
+            return rest.at_known() or rest.next in english.ENEMY_WORDS
+        is_a_roll = bool(self.found) and self.found[-1].form.verb is ROLL
+        return is_a_roll and words.peek(-1) in ("to", "for") and words.peek(-2) in words.vocabulary.stats
 
     def _amid_story(self, form: Form, end: int) -> Form:
         """A one-word move in mid-sentence is sure only as a verb with a target: "jumps in to defend Marie"."""
         words, rest = self.words, self.words.fork(end)
         rest.at += rest.next in english.LINKS | english.ENEMY_WORDS
         is_verb = words.peek(-1) not in english.OWN | {"the"} and not words.peek(-1).endswith("'s")
-        is_aimed = rest.at_known() or (rest.next in english.PRONOUNS and words.peek(-1) in _SUBJECTS)
+        is_aimed = rest.at_known() or (rest.next in english.PRONOUNS and words.peek(-1) in (*_SUBJECTS, "to"))
         return replace(form, unsure=not (form.stands_out or (is_verb and is_aimed)))
 
     def _with_slips(self, forms: list[tuple[Form, int]]) -> list[tuple[Form, int]]:

@@ -10,6 +10,8 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.stems import stem
 
 _MOTIONS = frozenset(map(stem, english.words("run rush jump step leap dive hurry turn charge proceed choose opt")))
+_RECALLS = frozenset(map(stem, english.words("remember recall imagine dream regret dares")))
+_TELLS = frozenset(map(stem, english.words("tell told say said warn promise swear")))
 _REQUESTS = ("can i", "could i", "may i", "i would")  # with "please"
 _ASKS = ("do i", "does", "is", "am i", "will i", "did i", "shall i", "do we")
 
@@ -20,7 +22,9 @@ def check(words: Words, first: Found, command: c.Command) -> None:
         return
     own_words = words.until(first.end) if first.form.verb.free_text else words
     retraction = own_words.find(english.RETRACTIONS)
-    hedge = (_hedge_before(own_words, first) or _governor(words, first)) if first.start else None
+    hedge = (
+        (_hedge_before(own_words, first) or _governor(words, first) or _report(words, first)) if first.start else None
+    )
     if isinstance(command, c.Approve | c.Yield) and words.fork(first.end).next == "?":
         hedge = "?"
     if isinstance(command, c.Adjust) and words.find(("should",)):  # "Bish should take 1"
@@ -28,10 +32,19 @@ def check(words: Words, first: Found, command: c.Command) -> None:
     if word := hedge or retraction:
         cause = f"With “{word}” in it, I can't tell that you mean this now, and it can't be taken back."
         raise Refusal(cause, command, example=retraction is not None or word in ("when", "whenever"))
+    if _is_done_to_the_writer(words, first):
+        raise Refusal(f"What {first.lead.subjects[0]} does is for their player, or the MC, to send.")
     if first.move is None:
         _check_lead(words, first, command)
     elif first.start and (other := _told_to(words, first)):
         raise Refusal(f"Only {other}'s player makes {other}'s moves. Is this one yours?", command, example=True)
+
+
+def _is_done_to_the_writer(words: Words, first: Found) -> bool:
+    """ "Marie heals me"."""
+    vocabulary, subjects = words.vocabulary, first.lead.subjects
+    is_anothers = bool(subjects) and not vocabulary.by_mc and not vocabulary.is_own(subjects[0])
+    return is_anothers and words.fork(first.end).next == "me"
 
 
 def _hedge_before(words: Words, first: Found) -> str | None:
@@ -47,6 +60,8 @@ def _hedge_before(words: Words, first: Found) -> str | None:
     for word in said.split():
         if word in english.CONDITIONS or (word in english.HEDGES and word in before[first.opening :]):
             return word
+    if said.split()[-1:] in (["i'd"], ["she'd"], ["he'd"]) and "but" in words.lower[first.end :]:
+        return "but"
     asks = said.startswith(tuple(f" {opening} " for opening in _ASKS))
     return said.split()[0] if asks and (said == " is " or "?" in words.lower[first.end :]) else None
 
@@ -58,11 +73,17 @@ def _governor(words: Words, first: Found) -> str | None:
         return None
     if link != "to":
         return link if words.lower[first.start].endswith("ing") else None
-    said = [
-        word for word in before if word not in english.FILLER | {"too", "very"} and not words.vocabulary.is_own(word)
-    ]
+    idle = english.FILLER | {"too", "very", *words.vocabulary.stats}
+    said = [word for word in before if word not in idle and not words.vocabulary.is_own(word)]
     is_governed = len(said) == 1 and before[-1:] == said and english.ARTICLES.isdisjoint(before)
     return said[0] if is_governed and stem(said[0]) not in _MOTIONS else None
+
+
+def _report(words: Words, first: Found) -> str | None:
+    """The word by which a move is only talked of: "I remember going aggro", or "I tell him I'll go aggro"."""
+    before = words.lower[first.opening : first.start]
+    is_a_promise = not {"i'll", "i'd", "will"}.isdisjoint(before[-2:])
+    return next((word for word in before if stem(word) in _RECALLS or (is_a_promise and stem(word) in _TELLS)), None)
 
 
 def _told_to(words: Words, first: Found) -> str | None:

@@ -155,6 +155,8 @@ def _is_name(words: Words) -> bool:
         and not words.text.istitle()
         and not words.text.isupper()
     )
+    if words.next in ("him", "her") and (words.fork(words.at + 1).at_clause() or words.peek(1) == "like"):
+        return words.names_anyone()
     return words.at_known(expected=True) or words.owner() is not None or is_new or names.is_forced(words.next)
 
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from forum_bridge.commands import choosing, finding, meaning, pasting, statements, verbless
+from forum_bridge.commands import choosing, finding, meaning, pasting, questions, statements, verbless, weighing
 from forum_bridge.commands.choosing import Chosen
 from forum_bridge.commands.finding import Found
 from forum_bridge.commands.guessing import NotACommand
 from forum_bridge.commands.language import english
-from forum_bridge.commands.language.tokens import tidy
+from forum_bridge.commands.language.lexicon import lexicon
+from forum_bridge.commands.language.tokens import is_signed, tidy
 from forum_bridge.commands.language.vocabulary import Vocabulary
 from forum_bridge.commands.language.words import Lead, Words
 from forum_bridge.commands.mc import conditions
@@ -25,6 +26,10 @@ LONGEST_COMMAND = 2000
 MOST_IN_A_TAG = 8  # verbs
 _MOST_MENDS = 4
 _NUMBERING = re.compile(r"[,;]? \d[.)] ")
+# In the rules' own "roll+hard. On a 10+, choose 3", the 3 is a count and no option.
+_ROLL_PLUS = re.compile(r"(?i)\broll ?\+")
+_PRINTED_BAND = re.compile(r"(?i) On a (?:10\+|7 ?- ?9|miss),? (?:choose|ask|hold) \d(?:[.:]|$)")
+_QUOTED = re.compile(r'"([^"]{1,60})"')
 _THE_SAME_ENEMY = re.compile(r"(?i)\b(?:him|her|them)(?=$|[,;.!]| with\b)")
 
 
@@ -68,12 +73,14 @@ def _read(text: str, vocabulary: Vocabulary) -> tuple[c.Command, str]:
     if len(text) > LONGEST_COMMAND:
         raise Refusal(f"A command has at most {LONGEST_COMMAND:,} characters. Is a closing tag missing?")
     text = tidy(text)
+    if "+" in text and _ROLL_PLUS.search(text):
+        text = _PRINTED_BAND.sub("", text)
     if condition := conditions.split(text, vocabulary):
         return _on_moves(*condition, vocabulary)
     words = Words(text, vocabulary)
     if not words.fork(0).skip():
         raise NotACommand("The tag is empty.", c.Show("help"), example=True)
-    if command := verbless.pasted_sheet(words):
+    if command := verbless.pasted_sheet(words) or questions.read(words):
         return command, ""
     _check_game(words)
     found, lead = finding.scan(words)
@@ -107,6 +114,10 @@ def _second_look(words: Words, found: list[Found], refusal: Refusal) -> tuple[c.
     """Text with no plain verb may still be a statement about a sheet, or hold a move in mid-sentence."""
     if any(each.move for each in found) or (found and found[0].form.text == "pick"):
         return None
+    moves_named = lexicon(words.vocabulary.rulebook).moves
+    unquoted = _QUOTED.sub(lambda each: each[1] if each[1].lower() in moves_named else each[0], words.text, count=1)
+    if unquoted != words.text and not any(each.form.verb.free_text for each in found):  # 'I use "go aggro"'
+        return _read(unquoted, words.vocabulary)
     is_plainly_begun = bool(found) and found[0].form.text in ("join", "sheet") and found[0].start == 0
     if not is_plainly_begun and (stated := _as_a_statement(words)):
         return stated
@@ -178,8 +189,10 @@ def _by_verb(words: Words, chosen: Chosen) -> c.Command | None:
     readings = (form.verb.read(words.fork(end), first.lead) for form, end in first.forms)
     if (command := next(filter(None, readings), None)) is None:
         return None
-    if isinstance(command, c.Show):
+    if isinstance(command, c.Show) and not first.lead.subjects:
         return command
+    if call := _as_a_call(words, first, command):
+        return call
     meaning.check(words, first, command)
     if chosen.rival and chosen.rival.move and isinstance(command, c.Act):
         if command.move is None:  # "I resist the urge to go aggro"
@@ -195,14 +208,24 @@ def _by_verb(words: Words, chosen: Chosen) -> c.Command | None:
     return command
 
 
+def _as_a_call(words: Words, first: Found, command: c.Command) -> c.Command | None:
+    """The MC's "Keeler, act under fire" asks Keeler's player for the move."""
+    vocabulary, subjects = words.vocabulary, first.lead.subjects
+    if not (vocabulary.by_mc and isinstance(command, c.Act) and command.move and len(subjects) == 1):
+        return None
+    if vocabulary.is_own(subjects[0]) or not english.UNSURE.isdisjoint(words.lower):
+        return None
+    return _call(Words(f"{spell(subjects[0])}: {write(replace(command, who=None))}", vocabulary))
+
+
 def _may_be_story(words: Words, first: Found) -> bool:
     """Initials in small letters, or one misspelt word, are a move only before a target or the game's own words."""
     if not first.form.doubtful or words.slice(first.start, first.end).isupper():
         return first.form.unsure
     rest = words.fork(first.end)
     rest.at += rest.next in english.ENEMY_WORDS
-    is_aimed = rest.at_known() and first.start == 0 and len(words.lower[0]) > 2
-    return not (is_aimed or choosing.is_plain(words, first, len(words)))
+    is_aimed = (rest.at_known() or is_signed(rest.next)) and first.start == 0 and len(words.lower[0]) > 2
+    return not (is_aimed or weighing.is_plain(words, first, len(words)))
 
 
 def _redo_as(words: Words, chosen: Chosen) -> c.Command:

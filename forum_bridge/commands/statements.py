@@ -8,26 +8,34 @@ from collections.abc import Callable
 
 from forum_bridge.commands.language import english
 from forum_bridge.commands.language.roles import gather
+from forum_bridge.commands.language.tokens import is_signed
 from forum_bridge.commands.language.words import Words
 from forum_bridge.commands.play.clauses import own_weapon
 from forum_bridge.commands.sheets.items import grammar
 from forum_bridge.commands.writing import spell
+from forum_bridge.rules.model.stems import stem
 
 _NAME = r"(?P<name>\"[^\"]{1,60}\"|[A-Z][\w'-]*(?: [A-Z][\w'-]*){0,3})"
 _INTRODUCED = re.compile(rf"(?i:\b(?:as|is|playing|play|named|called|char|character|pc|npc|enemy)\b:?) {_NAME}")
-_OPENING = re.compile(rf"(?i:(?:introduc\w+|update|set|new gang|new|meet|add|create) )?{_NAME}")
+_OPENING = re.compile(rf"(?i:(?:introduc\w+|npc|update|set|new gang|new|meet|add|create) )?{_NAME}")
 _RATING = re.compile(r"(?i)\b(\d+|s)[ -]?(harm|armou?r|dmg|h|a)\b|\b(harm|armou?r)(?: to| is)?[ :=]+(\d+)\b")
 _TRAIT = re.compile(r"(?i)\b(?:ap|(?:small|medium|large) gang)\b")
 _ACQUIRED = re.compile(
-    r"(?i)(?:new weapon:?|i (?:now )?(?:have|found|carry|bought)) (?:an? |some )?"
+    r"(?i)(?:new (?:weapon|gear):?|i (?:now )?(?:have|found|carry|bought)) (?:an? |some )?"
     r"([a-z][a-z ]{1,40}[ ,(]+\d+-harm[a-z /)]*)"
 )
 _IDLE = english.FILLER | english.SEPARATORS | english.JOINERS | english.LINKS | english.PRONOUNS
 _OF_AN_NPC = _IDLE | english.words(
-    "npc enemy new named called who with carries wears deals introduce update set add meet"
+    "npc enemy new named called who with carries wears deals introduce update set add meet down"
 )
 _ASSENTS = english.words("ok okay yes yep yeah fine good correct agree agreed works ship stand stands")
 _AROUND_AN_ASSENT = english.words("all sounds seems looks as")
+_STARTS = english.words("start starts starting begin begins beginning open opens new")
+_ENDS = english.words("end ends ended ending over done finished wrap wraps wrapping close closed")
+_BATTLES = english.words("battle fight combat fighting")
+_SETTINGS = english.words("approval approvals remind reminder reminders")
+_AROUND_A_CLOCK = english.words("the clock countdown is now set goes moves segment segments please")
+_ADVANCES = frozenset(map(stem, english.words("advance tick bump up forward")))
 _SETS = english.words("set put have has is now at to down left currently change update = wear wears wearing")
 _LOSES = english.words("drop dropped remove delete lose lost discard rid off ditch")
 
@@ -91,9 +99,15 @@ def _new_weapon(words: Words) -> str | None:
 
 
 def _experience(words: Words) -> str | None:
-    """ "xp" and "1 xp please": nobody gives experience back."""
-    said = [word for word in words.lower if word not in english.POLITE | english.SEPARATORS | {"+", "1", "one", "tick"}]
-    return "mark xp" if said in (["xp"], ["exp"], ["experience"]) and "-" not in words.lower else None
+    """ "xp", "1 xp please" and the MC's "2 xp for Keeler": nobody gives experience back."""
+    roles = gather(words.fork(0), dict.fromkeys(("xp", "exp", "experience"), "xp") | {"tick": "", "+": ""})
+    if roles.unknown or roles.stats or "xp" not in roles.keys or len(roles.names) > 1 or len(roles.amounts) > 1:
+        return None
+    amount = roles.amounts[0].text if roles.amounts else "1"
+    is_a_gift = bool(roles.named("for", "to")) and words.vocabulary.by_mc
+    if "-" in words.lower or not (is_a_gift or (amount == "1" and not roles.names and _SETS.isdisjoint(words.lower))):
+        return None
+    return f"{''.join(f'as {spell(each.text)}, ' for each in roles.names)}mark xp {amount}"
 
 
 def _stat_roll(words: Words) -> str | None:
@@ -141,8 +155,51 @@ def _assent(words: Words) -> str | None:
     return f"approve {' '.join(numbers)}" if waits and is_assent and len(numbers) < 2 else None
 
 
+def _said(words: Words) -> list[str]:
+    return [word.removesuffix("'s") for word in words.lower if word not in _IDLE or word in _STARTS | {"off", "over"}]
+
+
+def _session(words: Words) -> str | None:
+    """ "session 2 begins", "let's wrap up the session" and "fight's over", from the MC."""
+    said = [word for word in _said(words) if word not in ("up", "folks", "everyone", "today")]
+    numbers = [word for word in said if word.isdecimal()]
+    rest = set(said) - {"session", *_BATTLES, *numbers}
+    if not (words.vocabulary.by_mc and rest):
+        return None
+    if "session" in said and _BATTLES.isdisjoint(said) and (rest <= _STARTS or rest <= _ENDS):
+        return f"{'start' if rest <= _STARTS else 'end'} session {' '.join(numbers)}"
+    is_of_a_battle = not _BATTLES.isdisjoint(said) and "session" not in said and not numbers
+    return "end battle" if is_of_a_battle and rest <= _ENDS and not words.vocabulary.open else None
+
+
+def _setting(words: Words) -> str | None:
+    """ "turn off approvals" and "remind every 24 hours", from the MC."""
+    said = [word for word in _said(words) if word not in ("set", "turn", "switch", "every", "after", "players", "only")]
+    setting = next((word for word in said if word in _SETTINGS), None)
+    value = ["off" if word == "disable" else word for word in said if word != setting]
+    return f"set {setting} {' '.join(value)}" if words.vocabulary.by_mc and setting and 0 < len(value) < 3 else None
+
+
+def _clock(words: Words) -> str | None:
+    """ "advance Raid", "Raid +1" and "set Raid to 4", for one of the MC's clocks."""
+    for name in words.vocabulary.game.clocks if words.vocabulary.by_mc else ():
+        before, found, after = words.text.lower().partition(name.lower())
+        said = [word for word in f"{before} {after}".replace(":00", " o'clock").split() if word not in _AROUND_A_CLOCK]
+        goes_on = any(stem(word) in _ADVANCES for word in said)
+        rest = " ".join(word for word in said if stem(word) not in _ADVANCES)
+        if found and re.fullmatch(r"(?:to|at) \d+(?: o'clock)?|(?:to |at )?\d+/\d+", rest):
+            return f"clock {spell(name)} {rest}"
+        if found and (re.fullmatch(r"(?:by )?(?:\d+|one|two|once|twice)|", rest) if goes_on else is_signed(rest)):
+            is_a_character = words.vocabulary.character(name) and "clock" not in words.lower
+            return None if is_a_character else f"tick {spell(name)} {rest}"
+    return None
+
+
 STATEMENTS: tuple[Callable[[Words], str | None], ...] = (
     _newcomer,
+    _clock,
+    _session,
+    _setting,
     _npc,
     _standing,
     _new_weapon,
@@ -156,6 +213,8 @@ STATEMENTS: tuple[Callable[[Words], str | None], ...] = (
 
 def plain_form(words: Words) -> str | None:
     """The command that this sentence comes to, unless it denies, doubts or asks."""
+    if words.find(("no armor",)):
+        words = Words(re.sub(r"(?i)\bno armor\b", "0-armor", words.text), words.vocabulary)
     if not english.UNSURE.isdisjoint(words.lower) or words.find(english.RETRACTIONS):
         return None
     return next(filter(None, (statement(words) for statement in STATEMENTS)), None)

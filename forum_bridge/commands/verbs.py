@@ -112,7 +112,7 @@ VERBS = (
     Verb("make it, make that, change it to", entries.make_it),
     Verb("reject, deny, denied, decline, veto", entries.reject, free_text=True),
     Verb(
-        "undo, revert, reverse, cancel, retcon, roll back",
+        "undo, revert, reverse, cancel, retcon, roll back, take back, take that back, scrap, void",
         lambda words, lead: c.Undo(lead.entry or entries.needed(words, "undo")),
     ),
     REDO,

@@ -88,6 +88,8 @@ class Table:
                 for pc in game.sheets.values()
             },
             "npcs": {npc.name: (npc.harm_taken, npc.status) for npc in game.npcs.values()},
+            "gear": {pc.name: (pc.armor, [each.harm for each in pc.weapons]) for pc in game.sheets.values()},
+            "table": (game.settings, game.session.number, game.session.stage, game.clocks),
             "effects": sorted((effect.holder, effect.on, effect.amount) for effect in game.effects.values()),
             "waiting": sorted((question.kind, sorted(question.have)) for question in game.questions.values()),
         }

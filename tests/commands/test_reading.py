@@ -119,3 +119,17 @@ def test_talk_is_not_a_command(talk):
 )
 def test_a_game_is_named_before_the_command(typed, game, rest):
     assert split_game(typed, ["Rust Valley", "Rust"]) == (game, rest)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("what's my harm?", "status"),
+        ("who are we waiting for", "status"),
+        ("what moves are there", "moves"),
+        ("how does seize by force work", "help seize by force"),
+        ("rules for go aggro", "help go aggro"),
+    ],
+)
+def test_a_question_about_the_game_is_answered(typed, meant):
+    assert write(read(typed, GAME)) == meant

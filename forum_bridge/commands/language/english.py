@@ -12,9 +12,10 @@ JOINERS = words("and & then but also plus")
 OWN = words("my our her his their your")
 ARTICLES = OWN | words("a an the this that these those some its")
 PRONOUNS = words("him her them it you u he she they 'em em me us himself herself myself yourself themselves")
+PLACEHOLDERS = words("someone somebody something")  # as the rules put it
 POLITE = words(
     "please pls plz kindly thanks thank thx ty cheers sorry hi hello hey ok okay k kk alright right well yes yeah yep "
-    "sure fine so oh ah um hmm ooc lol haha xd btw anyway ref referee bot mc gm"
+    "sure fine so oh ah um hmm ooc lol haha xd btw anyway oops ref referee bot mc gm"
 )
 # What stands before a verb and adds nothing to it: "I think I'm just going to try to …".
 FILLER = (
@@ -52,6 +53,7 @@ RETRACTIONS = (
     *("i mean", "i meant", "or maybe", "or not", "not yet", "not now", "not really", "ignore this", "ignore that"),
     *("don't roll", "dont roll", "do not roll", "no roll", "next turn", "next round", "next post", "only if"),
     *("cancel that", "hold off", "for example", "hypothetically", "changed my mind", "was going to", "last time"),
+    *("last post", "last turn", "last round", "i'm done", "make that", "on second thought", "on second thoughts"),
 )
 # Ways of rolling that other games have. To pass over one would be to roll something else.
 MODIFIER_WORDS = words("bonus penalty modifier")
@@ -79,13 +81,12 @@ SLIPS = {
     **dict.fromkeys(("agaisnt", "agianst", "againts", "aginst", "agains", "againt", "contra"), "against"),
     **dict.fromkeys(("verses", "verus", "vrs"), "versus"),
     **dict.fromkeys(("wiht", "wtih", "wth", "whit"), "with"),
-    **dict.fromkeys(("pik", "pcik", "pikc", "pic", "chosse", "opts"), "pick"),
+    **dict.fromkeys(("pik", "pcik", "pikc", "pic", "chosse", "opts", "p"), "pick"),
     **dict.fromkeys(("n", "nd", "adn"), "and"),
 }
 
 UNARMED = ("unarmed", "bare-handed", "barehanded", "bare handed", "bare hands", "fists", "fist", "no weapon")
-BODY = words("face eyes ass head throat back mind intentions expression body mood motives position")
-WIELDS = words("draw pull swing raise fire use point aim level whip brandish unsheath ready heft hold shov")
+BODY = words("face eyes ass head throat neck chest back mind intentions expression body mood motives position")
 
 NUMBERS = {
     word: value

@@ -15,10 +15,12 @@ _LINKS = english.LINKS | english.ENEMY_WORDS | {"for", "with", "w/", "as"}
 _MAY_SAY_WHY = ("for", "from", "as", "to", "by", "on", "at")
 _OPENS_A_NOTE = english.REASONS | _LINKS
 _PLAIN = english.FILLER | english.JOINERS | english.PRONOUNS | {"point", "points", "total", "each", "both", "worth"}
+_LIKEWISE = (("so", "does"), ("as", "does"), ("same", "for"))
 _UNSAFE = (
     english.NEGATIONS
     | english.CONDITIONS
     | {"or", "maybe", "half", "double", "twice", "armor", "armour", "piercing", "stun", "more", "less"}
+    | {"per", "every", "next", "miss", "through", "same", "ditto", "likewise", "too", "does"}
 )
 
 
@@ -63,7 +65,16 @@ class _Gathering:
 
     def run(self) -> Roles:
         words = self.words
-        steps = (self._mark, self._key, self._known_name, self._amount, self._small_word, self._new_name, self._remark)
+        steps = (
+            self._mark,
+            self._likewise,
+            self._key,
+            self._known_name,
+            self._amount,
+            self._small_word,
+            self._new_name,
+            self._remark,
+        )
         while words.next:
             if not any(step() for step in steps):
                 self.roles.unknown.append(words.slice(words.at, words.at + 1))
@@ -82,6 +93,15 @@ class _Gathering:
         if word == "(":
             self.link = ""
             _note(self.words, self.roles, self.keys)
+        return True
+
+    def _likewise(self) -> bool:
+        """ "and so does Marie" only adds a name."""
+        words = self.words
+        if not (words.at_known(2) and (words.next, words.peek(1)) in _LIKEWISE):
+            return False
+        words.at += 2
+        self.link = ""
         return True
 
     def _key(self) -> bool:

@@ -130,6 +130,9 @@ class Words:
     def at_known(self, offset: int = 0, expected: bool = False) -> bool:
         return self.at + offset in self._name_ends and self.known(offset, expected) > self.at + offset
 
+    def names_anyone(self) -> bool:
+        return any(self.at_known(start - self.at) for start in self._name_ends)
+
     def take_known(self, expected: bool = False) -> str | None:
         start, self.at = self.at, self.known(expected=expected)
         return self.slice(start, self.at).removeprefix("@") or None

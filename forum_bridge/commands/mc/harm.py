@@ -156,7 +156,7 @@ def heal(words: Words, lead: Lead) -> c.Command:
     roles.check("heal NAME 2")
     targets = roles.named(*_AT, "from", "of") or lead.subjects
     own = None if words.vocabulary.by_mc else words.vocabulary.sheet(lead.who)
-    targets = targets or ((own.name,) if own and "myself" in words.lower else ())
+    targets = targets or ((own.name,) if own and not roles.names else ())
     healer = None if words.vocabulary.by_mc or (lead.subjects and targets is lead.subjects) else lead.who
     if not targets:
         raise Refusal("Say whom to heal. The command is: heal NAME 2.")

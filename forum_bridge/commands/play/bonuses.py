@@ -119,6 +119,8 @@ def reason_for(words: Words, found: Clauses) -> str:
     if words.lower[start : start + 1] == ["("] and ")" in words.lower[start : start + 40]:
         words.at = words.lower.index(")", start) + 1
         return words.slice(start + 1, words.at - 1)
+    if found.move and words.next == "#":  # a dice roller's label
+        return ""
     for_ally = words.next == "for" and words.at_known(1) and found.move is not None and found.move.ally != "none"
     aims = words.next in ("on", "at", "to") and (words.at_known(1) or words.peek(1) not in english.ARTICLES)
     if for_ally or aims or words.next in english.POLITE or words.next in english.JOINERS or words.at_known():
@@ -186,7 +188,7 @@ def settle(words: Words, found: Clauses) -> None:
 
 
 def _check(words: Words, stated: Stated, term: Term, sheet: Sheet, move: str) -> None:
-    bare = words.without(stated.start, stated.end)
+    bare = words.without(stated.start, stated.end, "," if is_signed(words.fork(stated.end).next) else "")
     if stated.stat not in (None, term.reason.lower()):
         cause = f"{sheet.name} rolls {term.reason} for {move}, not {stated.stat}. To swap it this once, say “with”."
         raise Refusal(cause, bare, others=[words.without(stated.start, stated.end, f", with {stated.stat}")])

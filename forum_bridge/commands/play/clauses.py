@@ -155,6 +155,8 @@ def stretch(source: Words, words: Words) -> str:
         if not first and (
             (word in _ENDS_A_NAME and not inside and not source.peek(-1).endswith("."))
             or word in english.POLITE
+            or source.peek(-1) in ("him", "them")
+            or word == "like"
             or names.is_forced(word)
         ):
             break

@@ -18,7 +18,7 @@ _BEFORE_DICE = frozenset(
 )
 # Words of other rollers, for what this one can't do.
 _NOTATION = english.DICE_TALK | english.words("! * / > = x keep drop highest lowest exploding times")
-_SPELT_OUT = re.compile(rf"(?:([1-9]|{'|'.join(english.NUMBERS)}) )?(?:six-sided |six sided )?(?:dice|die)\b")
+_SPELT_OUT = re.compile(rf"(?:([1-9]|{'|'.join(english.NUMBERS)}) )?(?:six-sided |six sided )?(?:dices?|die)\b")
 
 
 def roll(words: Words, lead: Lead) -> c.Command:

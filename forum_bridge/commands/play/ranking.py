@@ -10,6 +10,7 @@ from forum_bridge.rules.model.commands import Choice
 from forum_bridge.rules.model.moves import BandName, Move, Option
 from forum_bridge.rules.model.options import is_gloss, reading
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.stems import stem
 
 Lists = Sequence[Sequence[Option]]
 _LONGEST_PICK = 14  # words
@@ -19,6 +20,8 @@ _OF_THEM = frozenset(("them", "else", "other", "take", "option"))
 _AROUND_A_PLACE = english.words("the one option options i i'll take want please")
 _TURNS_ROUND = english.UNSURE | english.words("lose loses losing up drop leave over has had")
 _OPENS_A_TAIL = english.LINKS | english.PLACES | english.REASONS | english.ARTICLES | english.PRONOUNS
+_PREFERS = re.compile(" (?:instead of|in place of) ")
+_HARM_WAYS = ("inflict", "suffer")
 _OPENS_A_NOTE = english.FILLER | english.PRONOUNS | english.REASONS | english.NEGATIONS
 
 
@@ -76,7 +79,10 @@ class Ranking:
     def add(self, said: list[str], aside: bool = False) -> None:
         """Take in one stretch of words. An `aside` is in brackets, or is a sentence of its own."""
         said = _in_game_words(said) if not self._is_text(said) and not self.named(said) else said
+        said = said if self._is_text(said) else _PREFERS.sub(" not ", " ".join(said)).split()
         plain = [word for word in said if word not in english.FILLER]
+        if self.choices and (said in (["no"], ["wait"]) or said[0] == "actually"):
+            raise Refusal(f"I can't tell what “{said[0]}” takes back. Name only what you pick.")
         if "if" in said and not self._is_text(said) and self.mentioned(said[: said.index("if")]) and not aside:
             raise _conditional(said)
         if (cut := self._negation(said)) is not None:
@@ -100,6 +106,9 @@ class Ranking:
     def _keep(self, said: list[str], options: tuple[Option, ...], text: str) -> None:
         if "or" in said and len(set(options)) > 1:
             raise Refusal(f"“{' '.join(said)[:60]}” leaves the choice to me. List them in your order of preference.")
+        for way, word, unit in zip(said, said[1:], said[2:], strict=False):  # "inflict little harm"
+            if stem(way) in _HARM_WAYS and unit == "harm" and len(set(self.named([way, word, unit]))) > 1:
+                raise Refusal(f"“{way} {word} harm” is half of one option and half of another. Name one.")
         last = self.choices[-1] if self.choices else None
         # A pasted description names its option again.
         again = last and not (last.ally or last.enemy) and set(self.named([last.words])) == set(options)
@@ -176,8 +185,9 @@ class Ranking:
         return any(text in option.wordings for options in self.lists for option in options)
 
     def _deny(self, before: list[str], after: list[str], aside: bool) -> None:
+        after = [word for word in after if word != "one"] or after
         denied = self.named(after) or self.mentioned(after)
-        if self.strict and not self.named([word for word in after if word != "one"]):
+        if self.strict and not self.named(after):
             self.understood = False
         if not denied and (self.mentioned(before) or (self.choices and len(after) < 2 and not aside)):
             raise Refusal(f"I can't tell what “{' '.join(before + after)[:60]}” rules out. Name only what you pick.")

@@ -18,6 +18,9 @@ _TELLS_NO_OPTION = (
     english.PLACES | english.LINKS | english.REASONS | english.NEGATIONS | english.words("way all get fire force")
 )
 _EVERYDAY = english.SMALL_WORDS | english.words("too instead npc pc enemy target attack fight battle")
+_BEFORE_AN_AMOUNT = english.words("add adding subtract subtracting extra")
+_AFTER_AN_AMOUNT = english.words("extra more less off bonus harm forward ongoing")
+_ABOUT_ARMOR = english.words("ap armor armour unarmored unarmoured armor-piercing armour-piercing")
 _SHORTEST_SLIP = 4  # letters
 
 
@@ -35,7 +38,8 @@ def judge(walk: Walk) -> Doubt | None:
 
 def quotes_the_rules(words: Words) -> bool:
     """ "When you go aggro on someone, roll+hard" sets no condition."""
-    return words.lower[:2] == ["when", "you"] and words.find(("roll +",)) is not None
+    opens_like_a_rule = words.lower[:2] in (["when", "you"], ["when", "you're"])
+    return opens_like_a_rule and words.find(("roll +", "someone", "something")) is not None
 
 
 def _signed_option(walk: Walk, loose: Loose, _: Words) -> Doubt | None:
@@ -52,6 +56,20 @@ def _for_the_dice(walk: Walk, loose: Loose, here: Words) -> Doubt | None:
     is_notation |= loose.text.endswith("'s") and loose.text[:-2] in here.vocabulary.stats  # "cool's +1"
     if _is_number(walk, here) or (loose.text in english.DICE_TALK and not is_label) or is_notation:
         return Doubt(f"I don't know what “{here.slice(loose.start, loose.end)[:60]}” does to the roll.")
+    return None
+
+
+def _spelt_number(_: Walk, loose: Loose, here: Words) -> Doubt | None:
+    """ "add one" and "two extra" may be modifiers, but "one shot" is story."""
+    if loose.text in english.NUMBERS and (here.peek(-1) in _BEFORE_AN_AMOUNT or here.peek(1) in _AFTER_AN_AMOUNT):
+        return Doubt(f"I don't know what “{loose.text}” does to the roll. A modifier looks like +1 or -1.")
+    return None
+
+
+def _armor(walk: Walk, loose: Loose, here: Words) -> Doubt | None:
+    is_rated = here.peek(-1).isdecimal() or here.peek(1).isdecimal()  # then `_is_number` holds it against the sheet
+    if walk.harmful and loose.text in _ABOUT_ARMOR and not is_rated:
+        return Doubt(f"I take armor and ap from the sheets, so “{loose.text}” would change nothing here.", either=True)
     return None
 
 
@@ -147,6 +165,8 @@ def _unknown_thing(walk: Walk, loose: Loose, here: Words) -> Doubt | None:
 CHECKS: tuple[Callable[[Walk, Loose, Words], Doubt | None], ...] = (
     _signed_option,
     _for_the_dice,
+    _spelt_number,
+    _armor,
     _condition,
     _open_choice,
     _bare_negation,

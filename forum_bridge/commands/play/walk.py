@@ -34,6 +34,9 @@ class Walk:
         self.lexicon = lexicon(words.vocabulary.rulebook)
         self.aimed = self.move is None or self.move.name in self.lexicon.aimed
         self.harmful = self.move is None or self.move.name in self.lexicon.harmful
+        self.armed = self.move is None or self.move.name in self.lexicon.armed
+        self.takes_a_thing = self.move is None or self.move.flow == "conflict" or self.move.ally != "none"
+        self.has_object = False  # which is its enemy, unless it takes a prize or an ally
         self.loose: list[Loose] = []
         self.story = False  # this part of the sentence has had a word with no role
         self.explains = False
@@ -52,6 +55,13 @@ class Walk:
                 words.at += 1
             elif not any(role(self) for role in ROLES):
                 self._note()
+
+    def read_before(self, verb: int, used: frozenset[int]) -> None:
+        """Go back for the words before the verb, where no clause may run on into it."""
+        whole, self.words = self.words, self.words.until(verb)
+        self.story = self.explains = False
+        self.read(verb, used)
+        self.words, whole.at = whole, len(whole)
 
     def _keep(self, kind: str, text: str, start: int) -> None:
         self.loose.append(Loose(kind, text, start, self.words.at, self.explains))
@@ -175,7 +185,8 @@ class Walk:
         if not (word in LINKS or duels) or self.explains or (self.story and not self.aimed):
             return False
         known = words.at_known(1, expected=not self.story)
-        fights = self.aimed and found.enemy is None and not self.story and word in ("on", "from") and not self.fresh
+        lacks_an_enemy = self.aimed and found.enemy is None and not (self.has_object and not self.takes_a_thing)
+        fights = lacks_an_enemy and not self.story and word in ("on", "from") and not self.fresh
         if not known and not (fights and words.peek(1) not in ("attack", "harm", "behind", "cover", "a", "")):
             return False
         befriends = self.move is not None and self.move.ally == "needed" and found.ally is None and word != "from"
@@ -189,7 +200,7 @@ class Walk:
         if not known and word == "on" and self.harmful and not words.is_capital(1):
             return False  # "on the roof"
         words.at += 1
-        if words.next in english.PRONOUNS:
+        if words.next in english.PRONOUNS | english.PLACEHOLDERS:
             words.at = start
             return False
         found.once(slot, target(words, word), words, start)
@@ -206,10 +217,12 @@ class Walk:
             words.at = helper.at + 1
             self.story = self.explains = True
             return True
+        if words.peek(1) in english.PLACEHOLDERS:
+            words.at += 2
+            return True
         if helper.at > words.at + 1 and helper.peek(-1) != "gang" and helper.at_clause():
             return False
-        is_armed = self.move is None or self.move.name in self.lexicon.armed
-        return weapon_clause(words, self.found, anything=is_armed and not self.story and words.next != "w")
+        return weapon_clause(words, self.found, anything=self.armed and not self.story and words.next != "w")
 
     def _name(self) -> bool:
         words, start = self.words, self.words.at

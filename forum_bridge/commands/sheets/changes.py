@@ -58,6 +58,8 @@ def rating(words: Words, lead: Lead) -> c.Command | None:
     others = tuple(each.text for each in roles.names)
     if what == ["hx"] and not others:
         return None
+    if what == ["hx"] and words.find(("with me", "for me")):
+        raise Refusal(f"{others[0]}'s Hx is on {others[0]}'s sheet, so their player or the MC changes it.")
     other = others[-1] if what == ["hx"] else ""
     who, sheet = _whose(words, lead, others[:-1] if other else others)
     if other:
@@ -119,7 +121,8 @@ def counter(words: Words, lead: Lead) -> c.Command | None:
     typed, direction = roles.amounts[0].text if roles.amounts else "1", _direction(words, lead)
     if (not direction and typed[0] not in "+-") or (roles.amounts and roles.amounts[0].link == "to"):
         return None
-    named = tuple(each.text for each in roles.names)
+    npcs = [each for each in roles.names if words.vocabulary.character(each.text) in words.vocabulary.npcs]
+    named = tuple(each.text for each in roles.names if not (each in npcs and each.link == "from"))
     if payment := _payment(words, lead, roles, typed):
         return payment
     vocabulary = words.vocabulary

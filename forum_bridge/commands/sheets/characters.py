@@ -113,6 +113,8 @@ def _sheet_owner(words: Words) -> int:
 def gear(words: Words, lead: Lead) -> c.Command | None:
     """ "add grenades (4-harm)" and "drop my knife", with no "sheet" before them."""
     is_drop = stem(words.lower[lead.start]) in _DROPS
+    if words.vocabulary.by_mc and words.is_capital() and words.vocabulary.sheet(lead.who) is None:
+        return None  # "add Rolf (2-harm, 1-armor)" is an NPC
     words.skip(english.ARTICLES | {"new"})
     if is_drop:
         sheet = words.vocabulary.sheet(lead.who)

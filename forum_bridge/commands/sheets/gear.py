@@ -113,6 +113,9 @@ def weapon(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
         tagged = f"{before} {after}"
     elif items.take(rf"{thing}[ :=,]{{1,3}}{RATING}{TAIL}"):
         name, rating, tagged = items.groups
+    elif items.take(rf"{thing}[ :(]{{1,3}}(?:(?:dmg|damage) (\d+)|(\d+)[ -]?(?:dmg|damage))\b\)?{TAIL}"):
+        name, before, after, tagged = items.groups
+        rating = before or after
     else:
         return None
     # In "coool 1 knife 2-harm", a slip in one item must not become part of the next one's name.

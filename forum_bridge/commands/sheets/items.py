@@ -108,7 +108,7 @@ class Items:
         )
 
     def refusal(self, example: str) -> Refusal:
-        stray = re.split(r"[,;]", self.text[self.start :])[0].strip()
+        stray = re.split(r"[,;]|\. ", self.text[self.start :])[0].strip()
         cause = f"I can't read “{stray[:60]}”. Items look like this: {example}."
         guess, is_sure = _guess(stray, self.stats)
         if not (guess or self.start) and re.fullmatch(r"[^\W\d]+(?: [^\W\d]+)?", stray):
@@ -138,6 +138,10 @@ def _guess(stray: str, stats: Sequence[str]) -> tuple[str, bool]:
         return f"{word} 0", False
     if word.lower() in ("armor", "armour", "harm") and "-" in stray and (digits := re.search(r"\d+", stray)):
         return f"{word} {digits[0]}", False
+    if most := re.fullmatch(r"(?i)max(?:imum)? harm:? (\d+)", stray):
+        return f"harm {most[1]}/{most[1]}", False
+    if left := re.fullmatch(r"(?i)(?:current|starting|my) harm:? (\d+)", stray):
+        return f"harm {left[1]}", False
     if weapon := re.fullmatch(r"(?i)([^\d()]+?)[ (-]{1,3}(?:harm )?(\d+)(?:-harm)?\)?", stray):
         return f"{weapon[1]} {weapon[2]}-harm", "harm" in stray.lower()
     return "", False

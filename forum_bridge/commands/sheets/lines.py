@@ -19,6 +19,7 @@ from forum_bridge.rules.play.rolling import BATTLE_MOVES
 _SIGNED = rf"±?([+-]? ?\d+){WHOLE}(?! ?-(?:harm|armou?r|barter))"
 _HEADINGS = "stats|gear|weapons?|equipment|inventory|crap|items"  # items follow these
 _PROSE = "looks?|moves|appearance|description|notes?|background|bio|special|sex move|pronouns|age|improvements?"
+_CARRIES = r"(?:(?:s?he|i|they) )?(?:carry|carries|wears?|wields?|wearing|carrying|armed with)(?= )"
 _LABEL = rf"(?:{_HEADINGS}|{_PROSE}|name|playbook|class|highlight\w*|hx|armou?r|harm|xp|experience|barter) ?:"
 _OWN_LABEL = r"[a-z][a-z' -]{1,24}"
 
@@ -68,7 +69,7 @@ def _heading(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | Non
     if items.take(rf"({_HEADINGS}) ?:"):
         items.adding = items.groups[0].lower() != "stats"
         return lines
-    return lines if items.take(r"[()]|(?:please|thanks|(?:s?he|i) ha(?:s|ve))\b") else None
+    return lines if items.take(rf"[()]|(?:please|thanks|(?:s?he|i) ha(?:s|ve)|{_CARRIES})\b") else None
 
 
 def _note(items: Items, lines: SheetLines, _: Vocabulary, label: str = _PROSE) -> SheetLines | None:
