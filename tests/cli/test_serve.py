@@ -97,6 +97,14 @@ def test_the_file_in_its_folder_turns_the_webhook_on_with_its_limit(tmp_path):
         assert service.request("POST", "/webhook", None, right | {"Content-Length": "2000001"})[0] == 413
 
 
+def test_a_rulebooks_warning_is_logged(tmp_path):
+    (tmp_path / "house.toml").write_text('moves.duck = { stat = "cool", miss.suffer = 1 }')
+    (tmp_path / "forum-bridge.toml").write_text('moves = ["house.toml"]')
+    with serve(tmp_path) as service:
+        service.start()
+    assert "move “duck”, key `miss.suffer`: does nothing" in service.log
+
+
 def test_with_no_secret_it_says_that_webhooks_are_off(tmp_path):
     with serve(tmp_path) as service:
         assert service.start().request("POST", "/webhook", b"{}")[0] == 404

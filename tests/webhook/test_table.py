@@ -50,6 +50,14 @@ def test_a_clock_has_segments_and_words():
     assert all(part in sheet.text for part in ("4 of 6 left", "shotgun 3-harm", "hold 2"))
 
 
+def test_a_game_with_harm_off_has_no_clock():
+    board = playing()
+    assert not board.post("mc", "set harm off").refused
+    page = read(board)
+    assert not page.select('[data-character="Keeler"] .left')
+    assert "Harm" not in words(page, "#glance") + words(page, '[data-character="Keeler"]')
+
+
 def conflict(ana_dice, ana_picks, ben_dice, ben_picks):
     """The page at each step. Both games take the same time, so that only the secrets differ."""
     board = playing()

@@ -13,6 +13,7 @@ from forum_bridge.rules.view import view
 from tests.table import Seats, offered
 
 NAMES = ["smoke", "mirrors", "who goes there?", "cut and run"]
+BANDS = ["strong", "weak", "miss"]
 DICE = {"12+": (6, 6), "10+": (5, 5), "10–11": (5, 5), "7–9": (4, 4), "Miss": (1, 1), "Always": ()}
 small, signed = st.integers(1, 2), st.sampled_from([-1, 1, 2])
 
@@ -46,7 +47,7 @@ RESULTS = {
 def moves(draw):
     rolls = [{"stat": "weird"}, {"stat": "none"}, {"stats": ["weird", "cool"]}, {"counter": "stock"}, {}]
     move = dict(draw(st.sampled_from(rolls)))
-    labels = ["strong", "weak", "miss", *draw(st.sampled_from([[], ["great"]]))] if move else ["no_roll"]
+    labels = [*BANDS, *draw(st.sampled_from([[], ["great"]]))] if move else ["no_roll"]
     kind = draw(st.sampled_from(["picks", "picks", "hold", "bare hold", "questions", "offer"]))
     extras = [{"picks": small}, {"mc_picks": small}, {"enemy_picks": small}, {"takes": st.just(["smoke"])}]
     if kind == "questions":
@@ -100,7 +101,8 @@ class Play:
             question = next(iter(game.questions.values()))
             account = game.addressees(question)[0]
             wait = next(each for each in view(game, account).waiting if each.question.id == question.id)
-            self.send(game.accounts[account], write(wait.lines[-1]), private=True)
+            line = wait.lines[0 if question.kind == "invite" else -1]  # the last would yield
+            self.send(game.accounts[account], write(line), private=True)
         raise AssertionError(f"stuck on {self.seats.game.questions}")
 
     def of(self, kind):
@@ -138,12 +140,26 @@ def check(promise, play):
     assert sum(effect.on != "hold" for effect in left) == len(re.findall(r"The \w+ has", promise))
 
 
-@settings(
+def check_options(move, play):
+    """Help leaves an option's mechanics to its text, so these are held against the file."""
+    side = play.of(e.Landed)[0].entry.sides[0]
+    taken = {pick.option for pick in side.ranking} | set(side.band.takes)
+    hurts = [fact.blow.weapon for fact in play.of(e.Harmed) if fact.blow and fact.blow.source is None]
+    for option in move.get("options", ()):
+        if option["name"] not in {pick.option for pick in side.given}:
+            expected = [option["hurt"]] if option["name"] in taken and "hurt" in option else []
+            assert [weapon.harm for weapon in hurts if weapon.name == option["name"]] == expected
+
+
+generated = settings(
     max_examples=int(os.environ.get("GENERATED_RULEBOOKS", "40")),
     deadline=None,
     phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
+
+
+@generated
 @given(moves(), st.sampled_from([True, True, True, False]), st.integers(0, 3), st.sampled_from(["Dremmer", "Marie"]))
 def test_a_move_does_what_help_says_and_can_be_played_out(move, harm, band, enemy):
     play = Play(move, harm)
@@ -158,6 +174,8 @@ def test_a_move_does_what_help_says_and_can_be_played_out(move, harm, band, enem
     play.send("ana", gambit, *DICE[label])
     play.play_out()
     check(promise, play)
+    if harm:
+        check_options(move, play)
 
     for offer in view(play.seats.game, None).offers:
         play.send(offer.people[0].name, write(offer.line))
@@ -172,3 +190,27 @@ def test_a_move_does_what_help_says_and_can_be_played_out(move, harm, band, enem
         for line in [line for line in offered(said.public) if line.startswith("spend")][:1]:
             play.send("ana", line)
             play.play_out()
+
+
+@st.composite
+def conflicts(draw):
+    keys = {"objective": st.just(True), "claims": st.just(True), "otherwise": st.just("No luck."), **RESULTS}
+    move = {"stat": "weird", "exchange": True, "flow": draw(st.sampled_from(["conflict", "single combat"]))}
+    move["options"] = [draw(some({"name": st.just(name)}, **keys)) for name in NAMES]
+    extras = st.sampled_from([{"picks": small}, {"enemy_picks": small}, {"takes": st.just(["smoke"])}, {}])
+    return move | {label: draw(extras.flatmap(lambda extra: some(extra, **RESULTS))) for label in BANDS}
+
+
+@generated
+@given(conflicts(), st.sampled_from(["10+", "7–9", "Miss"]), st.sampled_from(["Dremmer", "Marie"]))
+def test_a_conflict_can_be_played_out_and_undone(move, label, enemy):
+    play = Play(move, harm=True)
+    play.send("mc", "sheet Keeler: harm 40/60\nsheet Marie: harm 60/60", private=True)
+    before = play.seats.game
+    play.send("ana", f"gambit vs {enemy}", *DICE[label])
+    play.play_out()
+    blows = {(fact.blow.source, fact.blow.target) for fact in play.of(e.Harmed) if fact.blow}
+    assert {("Keeler", enemy), (enemy, "Keeler")} <= blows
+    assert not play.seats.game.entries
+    play.send("mc", "undo 1", private=True)
+    assert (play.seats.game.sheets, play.seats.game.effects) == (before.sheets, {})
