@@ -67,7 +67,7 @@ def _lines(text: str) -> list[_Line]:
     # Otherwise "choose" and then "2. On a miss" would look like the second item of a list.
     text = PATTERNS["false break"].sub(r"\1 ", text)
     printed = [" ".join(PATTERNS["margin"].sub("", line).split()) for line in text.splitlines()]
-    printed = [line for line in printed if not PATTERNS["page number"].fullmatch(line)]
+    printed = [line for before, line in pairwise(["", *printed]) if not _is_page_number(before, line)]
     # A page's breaks show in a line that starts in the middle of a sentence.
     wrapped = width <= _WIDEST_PRINT and any(_runs_on(before, after) for before, after in pairwise(printed))
     lines = []
@@ -81,6 +81,10 @@ def _lines(text: str) -> list[_Line]:
                 bulleted, words = True, words[bullet.end() :]
             lines.append(_Line(words, bulleted=bulleted, full=full, run_in=len(pieces) > 1))
     return lines
+
+
+def _is_page_number(before: str, line: str) -> bool:
+    return bool(PATTERNS["page number"].fullmatch(line) and (not before or PATTERNS["ends"].search(before[-2:])))
 
 
 def _runs_on(before: str, after: str) -> bool:

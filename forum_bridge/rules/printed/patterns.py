@@ -86,10 +86,10 @@ _TABLE = {
     "or adds": r"(?:\+ ?|\b(?:or|with|add) (?:your )?|[,/] ?)(?=\w)",
     "ends a stat": r"\w++(?! (?!(?:if|or|to|when|instead|for|and|as|depending|whichever)\b)\w)",
     "sum": (
-        rf"\broll(?: ?2d6)?(?: ?(?:\+|with) ?\w++)?(?:{_DASH}| minus )\w++"
-        r"|\broll(?: ?2d6)? ?(?:\+|with) ?(?!2d6)\w++ ?(?:\+ ?|plus )\w++"
+        rf"\broll(?: ?2d6)?(?: ?(?:\+|with) ?\w++)?(?:{_DASH}| minus )(?!on\b)\w++"
+        r"|\broll(?: ?2d6)? ?(?:\+|with) ?(?!2d6)\w++(?: ?\+ ?|,? plus )\w++"
     ),
-    "a name": r"(?-i:[A-Z])[a-z]++(?<!\bdice)|(?<=your )(?!dice)\w++",
+    "a name": r"(?!(?:the|two|dice|and|again)\b)(?:(?-i:[A-Z])[a-z]++|(?<=your )\w++)",
     "nothing": r"(?:nothing|0|no (?:stat|modifier|bonus)\w*+)\b",
     "unknown stat": r"(?:(?:the|their|its|an?) )?[^\s.,;:()]{1,30}+",
     "other dice": r"\broll (?:an? )?(?!2d6\b)\d*+d\d",
@@ -121,7 +121,7 @@ _TABLE = {
     ),
     "after hold": (  # "hold 2 over them" and "hold 3 Resolve", but not "hold two guards at bay"
         r"\W*+$| (?:(?-i:[A-Z])|(?:more|additional|extra|anyway|instead|as|too|over|on|against|for|to"
-        r"|points?|in addition|that|which|while|until|during|when|regardless|nonetheless|now)\b)"
+        r"|at|with|so|only|points?|questions?|in addition|that|which|while|until|during|when|regardless|now)\b)"
     ),
     "another spends": rf"(?:^|, |and )(?:{_MC}|they)\b(?:(?!\byou\b).){{0,40}}\bspends?\b",
     "another holds": rf"(?:{_MC}|they) holds? (?:{_COUNT})\b",
@@ -134,7 +134,7 @@ _TABLE = {
         r"(?: hold| options?)?(?: (?:of|from) (?:these|the following|the list(?: below)?))?"
     ),
     "no choice": r"\b(?:don't|do not|needn't|need not|no need to) (?:have to |need to )?(?:choose|pick)\b",
-    "chosen to avoid": r"\b(?:choose|pick)s?\b.{0,40}(?:\b(?:avoid|ignore|prevent|cancel|escape|not)|n't)\b",
+    "chosen to avoid": r"\b(?:choose|pick)s?\b[^,;]{0,40}(?:\b(?:avoid|ignore|prevent|cancel|escape|not)|n't)\b",
     "varies": r" (?:or|per|for (?:each|every))\b| ?\+",
     "optional": r"\b(?:may|can)\b",
     "more": _MORE,
@@ -168,7 +168,7 @@ _TABLE = {
     "limits harm": rf"\barmou?r\b|(?:{_THIS}|\bno|\bless) (?:harm|damage)\b|\bunh(?:armed|urt)\b",
     "limits healing": (
         r"\b(?:some(?:one|body)|another|all(?:y|ies)|friends?|patient|wounded|injured|them|their|person|character"
-        r"|comrade|companion|teammate|target|creature)\b"
+        r"|comrade|companion|teammate|target|creature|a wound|first aid|medical)\b"
     ),
     "harm is ap": rf"harm,? \(?(?:{_AP})",
     "about you": (
@@ -178,6 +178,7 @@ _TABLE = {
     "about another": (
         r"^(?:it|the|your|their|an?|every\w*+|each|some\w++|all|both|those|whoever)\b"
         r"|\b(?:they|he|she|who|(?:them|him|her|someone) to)\b"
+        r"|\b(?:make|let|help|watch) (?:them|someone|(?:your|an?|the) \w++) \w"  # you let a friend rest and heal 1
     ),
 }
 PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _TABLE.items()}

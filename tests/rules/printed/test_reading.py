@@ -68,6 +68,7 @@ def test_the_mc_or_the_target_may_be_the_one_who_picks():
         ("On a hit, you hold the line. On a miss, they hold 2 over you.", "000"),
         ("On a 10+, hold 1 for each candle. On a 7–9, hold 1 or run.", "000"),
         ("On a 10+, you hold two wolves off. On a 7–9, you can pay and hold 1. On a miss, hold 1 Resolve.", "001"),
+        ("On a 10+, hold 2 questions. On a 7–9, hold 1 at a cost.", "210"),
         ("At night, if it rains, on a 10+, hold 3; on a 7–9, hold 1.", "000"),
     ],
 )
@@ -134,6 +135,7 @@ def applied(sentence):
         "at your option, push on but take 1 harm.",
         "pick your poison: take 1-harm, take -1 forward.",
         "tell them: take -1 forward.",
+        "you make your friend stumble and take 1-harm.",
         "you reach your friend. Heal 2 harm.",
         "you fall. On snake eyes, you break. Take 2-harm.",
         "you fall. Otherwise, you stand. Heal 1.",
@@ -249,6 +251,7 @@ def test_what_surely_happens_to_the_roller_is_applied(sentence, keys):
         ("roll. If you do it\n- by force, +Str\n- by guile, +Wits\n", {"stats": ["str", "wits"]}),
         ("roll+wits. Do it with heart", {"stat": "wits"}),
         ("roll+wits, with heart pounding", {"stat": "wits"}),
+        ("ROLL THE DICE", {"stat": "none"}),
         ("make a Wits roll", {"stat": "wits"}),
     ],
 )
