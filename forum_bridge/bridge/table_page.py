@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import groupby
+from operator import attrgetter
 
 from forum_bridge.archive.model import HarmMark
 from forum_bridge.bridge.dependencies import Dependencies
@@ -97,7 +98,7 @@ def _entry(rows: Sequence[Logged], reader: Reader) -> LogEntry:
     document: Document = []
     heading: Document = []
     url = ""
-    batches = [for_the_record([row.event for row in batch]) for _, batch in groupby(rows, lambda row: row.origin)]
+    batches = [for_the_record([_kept(row.event) for row in batch]) for _, batch in groupby(rows, attrgetter("origin"))]
     replies = [events for events in batches if events]
     for events in replies:
         if events is not replies[-1]:
@@ -108,6 +109,13 @@ def _entry(rows: Sequence[Logged], reader: Reader) -> LogEntry:
             thread = reader.view.threads.get(title.thread)
             url = title.url or (thread.url if thread else "")
     return LogEntry(rows[0].event.entry or 0, rows[0].origin.at, url, heading + document)
+
+
+def _kept(event: e.Event) -> e.Event:
+    """A call is only a question, but it has a number, and a gap in the log would look like a hidden roll."""
+    if isinstance(fact := event.fact, e.Asked) and (called := fact.question.called):
+        return replace(event, fact=e.Noted(f"{fact.question.character} is called on for a move: {called.move}."))
+    return event
 
 
 def _harm(rows: Sequence[Logged], table: View) -> list[HarmMark]:

@@ -90,6 +90,15 @@ def test_a_session_ends_with_a_button(mc, ana, ben):
     assert ana.text("#asks") == ben.text("#asks") == ""
 
 
+def test_a_call_can_be_copied_and_leaves_no_gap_in_the_public_log(host, mc, ana):
+    mc.send("call Keeler: act under fire", "private")
+    assert "Keeler is called on for a move: act under fire.\nWaiting for ana" in mc.copied()
+    host.roll([3, 4])
+    ana.press("Send “act under fire”")
+    public = host.app.test_client().get(re.search(r"/table/\w{32}", ana.copied())[0]).text
+    assert re.findall(r'id="entry-(\d+)', public) == ["2", "1"]
+
+
 def test_the_notebook_is_the_mcs_alone(mc, ana):
     mc.send("npc Rolfball: 3-harm, 1-armor\nclock Floodwater 2 of 6", "private")
     assert all(name in mc.text("#notebook") and name not in str(ana.page()) for name in ("Rolfball", "Floodwater"))
