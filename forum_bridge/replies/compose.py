@@ -7,6 +7,7 @@ from itertools import groupby
 from forum_bridge.markup import Document
 from forum_bridge.replies import archiving, effects, harm, manual, offers, own_moves, questions, remarks, rolls, table
 from forum_bridge.replies.campaign import changes, notebook, sessions
+from forum_bridge.replies.omissions import worth_telling
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
@@ -68,37 +69,10 @@ def _alike(fact: e.Fact) -> e.Fact:
     return e.EffectGiven(replace(fact.effect, id=0)) if isinstance(fact, e.EffectGiven) else fact
 
 
-def _worth_telling(facts: Sequence[e.Fact]) -> list[e.Fact]:
-    """A redo shows only where it ends, and a watcher's cue comes after the result.
-
-    A redo gives Keeler 2 Harm back and then takes 1: only the 1 is told.
-    """
-
-    def subject(fact: e.Fact) -> object:
-        if isinstance(fact, e.HxShifted):
-            return fact.name, fact.other
-        return (type(fact), fact.name) if isinstance(fact, e.Harmed | e.Marked | e.StatusSet) else None
-
-    def takes_back(fact: e.Fact) -> bool:
-        if isinstance(fact, e.Harmed | e.HxShifted):
-            return fact.cause == "undo"
-        return (isinstance(fact, e.Marked) and fact.change < 0) or (
-            isinstance(fact, e.StatusSet) and fact.now == "active"
-        )
-
-    redone = any(isinstance(fact, e.Rolled) and not fact.fresh for fact in facts)
-    kept = [
-        fact
-        for index, fact in enumerate(facts)
-        if not (redone and takes_back(fact) and subject(fact) in map(subject, facts[index + 1 :]))
-    ]
-    return sorted(kept, key=lambda fact: isinstance(fact, e.Watched))
-
-
 def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> Document:
     lines: Document = []
     dice: dict[str, int] = {}  # the line that shows each character's roll
-    for fact, run in groupby(_worth_telling(facts), _alike):
+    for fact, run in groupby(worth_telling(facts), _alike):
         if isinstance(fact, e.Rolled):
             dice[fact.character] = len(lines)
             lines.append(rolls.rolled(fact))
@@ -109,6 +83,8 @@ def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> D
         elif isinstance(fact, e.EffectGiven):
             held = fact.effect.on == "hold"
             lines += effects.hold(fact.effect, reader) if held else effects.given(fact.effect, len(list(run)))
+        elif isinstance(fact, e.HxShifted) and fact.cause == "session" and lines:
+            lines[-1].append(f" {changes.hx_shifted(fact)}")  # after the answer that moved it
         elif isinstance(fact, Remark):
             lines.append([remarks.sentence(fact)])
         else:
@@ -131,7 +107,7 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
         case e.Marked():
             return changes.marked(fact, reader)
         case e.HxShifted():
-            return changes.hx_shifted(fact)
+            return [[changes.hx_shifted(fact)]]
         case e.Renamed(old, new):
             return [[f"{old} is now called {new}."]]
         case e.SessionOpened():

@@ -42,6 +42,8 @@ def harmed(fact: e.Harmed) -> Line:
         lead = [f"Adjusted by the MC. {suffers} ", Bold(str(fact.blow.amount)), f", not {fact.was}"]
     elif fact.blow:
         lead = _blow(fact.blow, suffers)
+    elif fact.cause == "heal" and not fact.change:
+        return [f"There is no harm on {fact.name} to heal."]
     elif fact.cause == "heal":
         lead = [f"{fact.name} heals " if one else f"Healing for {fact.name}: ", Bold(str(-fact.change))]
     elif fact.cause == "comeback":
@@ -55,7 +57,7 @@ def harmed(fact: e.Harmed) -> Line:
         return [f"{fact.name}: ", *clock(fact.now, fact.most), f"{was}."]
     # A PC's Harm counts down and an NPC's up, so both are also given the same way: as harm taken.
     taken = fact.now if fact.most is None else fact.most - fact.now
-    if fact.blow and taken != fact.change:
+    if fact.blow and taken != fact.blow.amount and (fact.change or fact.most is None):
         lead.append(f", {taken} harm taken in all")
     elif not fact.blow and fact.most is None:
         lead.append(f", down to {taken} harm taken")

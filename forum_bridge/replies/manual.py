@@ -69,7 +69,7 @@ _TOPICS = {
     "retire": "retire NAME takes a character out of the game, and closes their questions.",
     "hand": "hand NAME to ACCOUNT gives a character a new player.",
 }
-_SAME_TOPIC = {"clocks": "clock", "tick": "clock", "notes": "note", "npcs": "note", "late help": "late", "ask": "offer"}
+_SAME_TOPIC = {"tick": "clock", "npcs": "note", "late help": "late", "ask": "offer", "questions": "offer"}
 
 
 def rolls_with(move: Move) -> str:
@@ -175,7 +175,7 @@ def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
     forms = _forms(reader, asker)
     wanted = move_name(topic)
     wanted = wanted if wanted in forms else " ".join("your" if word == "my" else word for word in wanted.split())
-    wanted = wanted if wanted in forms else _SAME_TOPIC.get(wanted, wanted)
+    wanted = wanted if wanted in forms else _topic(wanted)
     if wanted in _TOPICS and wanted not in forms:
         return [[Bold(f"Help: {wanted}")], [_in_this_game(_TOPICS[wanted], rulebook)]]
     starting = [form for form in forms if form.startswith(wanted)]
@@ -194,6 +194,11 @@ def _in_this_game(topic: str, rulebook: Rulebook) -> str:
         marks=topics.MARKS_XP[game.experience],
         cost=game.improve_at,
     )
+
+
+def _topic(typed: str) -> str:
+    singular = typed.removesuffix("s")
+    return _SAME_TOPIC.get(typed) or (singular if singular in _TOPICS else typed)
 
 
 def _forms(reader: Reader, asker: str | None) -> dict[str, Move]:

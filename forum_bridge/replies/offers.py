@@ -3,6 +3,7 @@
 from forum_bridge.markup import Document, Line, Mention
 from forum_bridge.replies.options import option_lines, people_in
 from forum_bridge.replies.reader import Reader, joined
+from forum_bridge.rules.model.commands import Ask
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import Offer
 
@@ -25,7 +26,10 @@ def made(offer: Offer, reader: Reader) -> Document:
         return []
     people = [Mention(person.id, person.name) if person.id != reader.you else "You" for person in standing.people]
     lead: Line = [*joined([*people], last=" or "), f" {may(standing.offer)}:"]
-    return [lead, *menu(offer), ["For example ", reader.copy(standing.line)]]
+    if offer.kind == "ask":
+        example = reader.copy(Ask(offer.options[0].name, offer.entry))
+        return [lead, *menu(offer), ["For example ", example, " or “ask” and your own words."]]
+    return [lead, *menu(offer), ["For example " if offer.options[1:] else "Send ", reader.copy(standing.line)]]
 
 
 def standing(reader: Reader, asker: str | None) -> Document:

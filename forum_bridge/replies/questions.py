@@ -28,7 +28,7 @@ def need(question: Question) -> str:
         case "invite":
             return f"to answer{whose}"
         case "call":
-            return f"to make a move{whose}"
+            return f"to make a move{whose}" + (f" ({question.called.move})" if question.called else "")
         case "say":
             return "to say where"
         case "enemy":

@@ -44,9 +44,10 @@ _OF_CHARACTER: dict[r.CharacterNews, str] = {
     "enemy named, redone": "The MC names the enemy: {name}. The dice stand.",
     "never untenable": "{name}'s life was not untenable after all, so what they picked then is taken back.",
     "no session answer": "No answer came for {name}.",
+    "help applied": "It goes on the roll that {name} has made.",
     "helped late": "Worked again for {name}'s help, with the same dice.",
-    "helped better": "{name} has had help as good on that roll, and only the best counts.",
-    "late for the roll": "{name}'s roll stands unless the MC works it again, and I have asked them.",
+    "helped better": "It adds nothing: {name} has had help as good on that roll, and only the best counts.",
+    "late for the roll": "I have asked the MC whether it goes on the roll that {name} has made instead.",
 }
 _CHOSE = {
     "further pick": "Your further pick is {options}.",
@@ -73,7 +74,7 @@ def sentence(remark: r.Remark) -> str:
             return _CHOSE[what].format(name=name, options=", ".join(options) if what == "watch" else listed(options))
         case r.SheetChanged(old, new, by_mc):
             by = " (changed by the MC)" if by_mc else ""
-            return f"{new.name}'s sheet{by}: {', '.join(changes.of_sheet(old, new))}."
+            return f"{new.name}'s sheet{by}: {'; '.join(changes.of_sheet(old, new))}."
         case r.Improved():
             return changes.improved(remark)
         case r.Highlighted():
@@ -101,8 +102,8 @@ def sentence(remark: r.Remark) -> str:
         case r.Narrated(text, people):
             return filled(text, people)
         case r.QuestionPut(name, text, left, to_answer):
-            asks = f"{name} asks: {text}" + ("" if text.endswith((".", "!", "?")) else "?")
-            return f"{asks} Answer in the thread." if to_answer else f"{asks} ({left} left)"
+            after = "to be answered in the thread" if to_answer else f"{left or 'none'} left"
+            return f"{name} asks “{text}” ({after})."
         case r.NumbersAsked(enemies):
             needed = listed(f"{enemy}'s numbers" if enemy else "the enemy's name" for enemy in enemies)
             return f"I have asked the MC for {needed}, which the result needs."
@@ -121,7 +122,8 @@ def sentence(remark: r.Remark) -> str:
             return f"Rejected by the MC{why} Nothing comes of it."
         case r.LeanedOn(entries):
             later = listed(f"#{number}" for number in entries)
-            return f"{later} leaned on this entry, and I have left that as it stands."
+            stands = "stand unless you undo or redo them" if entries[1:] else "stands unless you undo or redo it"
+            return f"{later} leaned on this entry, and {stands}."
         case _:
             assert_never(remark)
 

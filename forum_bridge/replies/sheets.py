@@ -1,7 +1,7 @@
 """A sheet's and an NPC's numbers."""
 
 from forum_bridge.commands.writing import rating
-from forum_bridge.rules.model.names import signed
+from forum_bridge.rules.model.names import listed, signed
 from forum_bridge.rules.model.state import SIZES, XP, Gear, Npc, Sheet, StandingBonus, Weapon
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.view import View
@@ -56,8 +56,10 @@ def extras(sheet: Sheet) -> list[str]:
     parts = [f"playbook {sheet.playbook}"] if sheet.playbook else []
     if sheet.size:
         parts.append(f"counts as {SIZES[sheet.size]} gang")
-    parts += [f"highlight {stat}" for stat in sheet.highlights]
-    parts += [f"Hx {name} {value(amount)}" for name, amount in sheet.hx.items()]
+    if sheet.highlights:
+        parts.append(f"highlights {listed(sheet.highlights)}")
+    if sheet.hx:
+        parts.append("Hx " + ", ".join(f"{name} {value(amount)}" for name, amount in sheet.hx.items()))
     return parts + [f"use {stat} for {move}" for move, stat in sheet.swaps.items()]
 
 

@@ -15,6 +15,8 @@ from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import SIZES, GameThread, Known, Sheet
 from forum_bridge.rules.view import View
 
+_NO_MOVE = {"call": " · call", "session": " · end session"}
+
 
 def thread_joined(thread: GameThread, reader: Reader) -> Document:
     view = reader.view
@@ -55,8 +57,8 @@ def known_numbers(known: Known) -> str:
 
 def sheet_line(sheet: Sheet, with_harm: bool = True) -> str:
     armed = with_harm or sheets.has_gear(sheet)
-    parts = (sheets.stats(sheet), sheets.gear(sheet) if armed else [], sheets.extras(sheet))
-    return " · ".join(", ".join(part) for part in parts if part)
+    parts = (", ".join(sheets.stats(sheet)), ", ".join(sheets.gear(sheet) if armed else ()), *sheets.extras(sheet))
+    return " · ".join(filter(None, parts))
 
 
 def joined(sheet: Sheet, reader: Reader) -> Document:
@@ -72,7 +74,12 @@ def whole_sheet(name: str | None, reader: Reader) -> Document:
     if sheet is None:
         return status(reader, True, None)
     texts: Document = [[Bold(label), f": {text}"] for label, text in sheets.texts(sheet)]
-    return [_standing(sheet, reader), [sheet_line(sheet, reader.rulebook.game.harm)], *texts]
+    gangs: Document = [
+        [Bold("Gang"), f": {known_numbers(npc.known)} · {npc.harm_taken} harm taken"]
+        for npc in reader.view.npcs
+        if npc.leader == name and npc.status != "out"
+    ]
+    return [_standing(sheet, reader), [sheet_line(sheet, reader.rulebook.game.harm)], *gangs, *texts]
 
 
 def _standing(sheet: Sheet, reader: Reader) -> Line:
@@ -137,12 +144,16 @@ def queue(reader: Reader, tell: Callable[[Sequence[e.Fact]], Document]) -> Docum
     for number in dict.fromkeys([*(wait.question.entry for wait in view.waiting), *view.conflicts]):
         waits = [wait for wait in view.waiting if wait.question.entry == number]
         title = view.conflicts.get(number) or waits[0].title
-        lines += [[], rolls.heading(number, title, reader.rulebook) if title else [Bold(f"#{number}")]]
+        if title:
+            lines += [[], rolls.heading(number, title, reader.rulebook)]
+        else:
+            lines += [[], [Bold(f"#{number}"), _NO_MOVE.get(waits[0].question.kind, "")]]
         lines += tell(view.so_far.get(number, ()))
         for wait in waits:
             mine = any(person.id == reader.account for person in wait.people)
             who = "you" if mine else listed(person.name for person in wait.people)
-            lines.append([f"Waiting for {who} {questions.need(wait.question)}: ", *questions.short(wait, reader)])
+            joint = ". To call it off: " if wait.question.called and not mine else ": "
+            lines.append([f"Waiting for {who} {questions.need(wait.question)}{joint}", *questions.short(wait, reader)])
         if number in view.conflicts and number not in view.so_far and not waits:
             lines.append(["Your own character is in this conflict, so it is sealed from you too."])
         elif number in view.so_far and not any(wait.question.kind == "approval" for wait in waits):

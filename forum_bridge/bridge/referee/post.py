@@ -128,7 +128,8 @@ class PostHandler:
             words = routing.vocabulary(game, context.deps.rulebooks.of(game), self.item.author_id)
             if context.in_thread and not written.tagged:
                 line = untagged.Line(text)
-                if (answer := line.answer(self._questions(), words)) is None:
+                optional = answers.optional(game, self.item.author_id) if line.says_pick and line.plain else []
+                if (answer := line.answer([*self._questions(), *optional], words)) is None:
                     return "talk"
                 if line.needs_a_tag(answer):
                     raise Refusal("That can't be taken back, so in the thread it needs a tag.", answer)

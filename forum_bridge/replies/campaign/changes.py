@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from forum_bridge.markup import Bold, Document
+from forum_bridge.markup import Bold, Document, Line
 from forum_bridge.replies import sheets
 from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.characters.experience import BEST_STAT
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import Improve
 from forum_bridge.rules.model.names import exact, key, listed
 from forum_bridge.rules.model.state import SIZES, XP, Gear, Sheet, Weapon
 
@@ -58,48 +60,55 @@ def _highlights(sheet: Sheet) -> str:
     return listed(stat for stat in sheet.stats if stat in sheet.highlights) or "none"
 
 
-def _listing(sheet: Sheet) -> dict[tuple[str, ...], tuple[str, str]]:
-    """Each thing and bonus, with its name and with all that is said of it."""
+def _listing(sheet: Sheet) -> dict[tuple[str, str], str]:
+    """All that is said of each thing and bonus, by its name and kind."""
     things: tuple[Weapon | Gear, ...] = (*sheet.weapons, *sheet.gear)
-    found: dict[tuple[str, ...], tuple[str, str]] = {}
-    for thing in things:
-        found[key(thing.name), type(thing).__name__] = thing.name, sheets.item(thing)
-    return found | {(key(each.reason), each.on): (each.reason, sheets.bonus(each)) for each in sheet.bonuses}
+    found = {(key(thing.name), type(thing).__name__): sheets.item(thing) for thing in things}
+    return found | {(key(each.reason), str(each.on)): sheets.bonus(each) for each in sheet.bonuses}
 
 
 def _things(old: Sheet, new: Sheet) -> Iterator[str]:
     before, after = _listing(old), _listing(new)
-    for which, (_, said) in after.items():
-        if which not in before:
-            yield f"adds {said}"
-        elif said != before[which][1]:
-            yield f"{before[which][1]} → {said}"
-    yield from (f"drops {said}" for which, (_, said) in before.items() if which not in after)
+    if added := [said for which, said in after.items() if which not in before]:
+        yield f"adds {listed(added)}"
+    yield from (f"{before[which]} → {said}" for which, said in after.items() if before.get(which, said) != said)
+    if dropped := [said for which, said in before.items() if which not in after]:
+        yield f"drops {listed(dropped)}"
 
 
 def marked(fact: e.Marked, reader: Reader) -> Document:
     shift = f"{fact.now - fact.change} → {fact.now}."
-    if fact.change < 0:
+    if fact.counter != XP:
         return [[f"{fact.name}'s {fact.counter}: {shift}"]]
-    line = f"{fact.name} marks {fact.counter}: {shift}"
-    if fact.counter != XP or fact.now < reader.rulebook.game.improve_at or not reader.prompts:
-        return [[line]]
-    return [[f"{line} ", Bold("An improvement is due"), ": send “improve:” and what it is."]]
+    line = f"{fact.name} marks xp: {shift}" if fact.change > 0 else f"{fact.name}'s xp: {shift}"
+    is_due = reader.prompts and fact.now >= reader.rulebook.game.improve_at
+    return [[line, *(_improvement_due(fact.name, reader) if is_due else ())]]
 
 
-def hx_shifted(fact: e.HxShifted) -> Document:
+def _improvement_due(name: str, reader: Reader) -> Line:
+    """Nothing, if the same post has gone on to spend the xp."""
+    sheet = next((sheet for sheet in reader.view.sheets if sheet.name == name), None)
+    if sheet is None or not sheets.due(sheet, reader.rulebook):
+        return []
+    stat = next((stat for stat, amount in sheet.stats.items() if amount < BEST_STAT), None)
+    example = Improve(f"+1 {stat}" if stat else "a new move", stat, who=reader.speaker(name))
+    return [" ", Bold("An improvement is due"), ", for example ", reader.copy(example)]
+
+
+def hx_shifted(fact: e.HxShifted) -> str:
     now = sheets.value(fact.now)
     if fact.xp > 0:
         now = f"{'+4' if fact.now else '−3'}, which rolls over to {now}"
     elif fact.xp < 0:
         now += ", with no roll-over after all"
-    return [[f"{fact.name}'s Hx with {fact.other}{_WHY_HX.get(fact.cause, '')}: {sheets.value(fact.was)} → {now}."]]
+    return f"{fact.name}'s Hx with {fact.other}{_WHY_HX.get(fact.cause, '')}: {sheets.value(fact.was)} → {now}."
 
 
 def highlighted(remark: r.Highlighted) -> str:
     instead = f", in place of {remark.was}" if remark.was not in (None, remark.stat) else ""
     whose = "" if remark.by == remark.name else f" for {remark.name}"
-    return f"{remark.by or 'The MC'} highlights {remark.stat}{whose}{instead}. Highlighted: {listed(remark.now)}."
+    both = f" That makes {listed(remark.now)}." if len(remark.now) > 1 else ""
+    return f"{remark.by or 'The MC'} highlights {remark.stat}{whose}{instead}.{both}"
 
 
 def improved(remark: r.Improved) -> str:

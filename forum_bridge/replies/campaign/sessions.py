@@ -16,14 +16,17 @@ _MONEY = "barter"
 def opened(fact: e.SessionOpened, reader: Reader) -> Document:
     game = reader.rulebook.game
     lines: Document = [[Bold(f"Session {fact.number}"), " begins."]]
+    # Another game of the family has no Hx, and no lifestyle to pay for unless its sheets hold barter.
+    pays = reader.rulebook.rolls_hx or any(_MONEY in each.counters for each in fact.characters)
+    counters = (XP, _MONEY) if pays else (XP,)
     for each in fact.characters:
         notes = [f"highlights {listed(each.highlights)}" if each.highlights else "no highlights"]
         notes = notes if game.experience == "highlights" else []
-        notes += [f"{counter} {each.counters.get(counter, 0)}" for counter in (XP, _MONEY)]
+        notes += [f"{counter} {each.counters.get(counter, 0)}" for counter in counters]
         if reader.prompts and each.counters.get(XP, 0) >= game.improve_at:
             notes.append("improvement due")
         lines.append([Bold(each.name), "".join(f" · {note}" for note in notes)])
-    if reader.prompts and fact.characters:
+    if pays and reader.prompts and fact.characters:
         lines.append(["Pay for your lifestyle with a line like ", Copy(f"spend 1 {_MONEY}")])
     return lines
 
@@ -44,5 +47,6 @@ def asked(waits: Sequence[Waiting], reader: Reader) -> Document:
 
 def answered(remark: r.SessionAnswer) -> str:
     given = remark.answer
-    said = f"{given.other or 'Nobody'} knows {given.character} {'better' if given.amount > 0 else 'less well'} now."
+    other = given.other or ("Nobody" if remark.final else "nobody")
+    said = f"{other} knows {given.character} {'better' if given.amount > 0 else 'less well'} now."
     return said if remark.final else f"Noted: {said} One post gives the results when everyone is in."

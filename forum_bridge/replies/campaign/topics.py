@@ -16,7 +16,7 @@ _SESSIONS = (
 )
 TOPICS = {
     "campaign": "Between battles there are sheet, gear, barter, highlight, improve, hx, session, rename and "
-    "leave game. Ask for help on any of them.",
+    "leave game. In play there are offers, late help, take, heal and with. Ask for help on any of them.",
     "sheet": "sheet: the items to change, as in “2-armor, rifle 2-harm, drop knife, Look: scarred”. "
     "Alone, it shows everyone's numbers, and sheet NAME shows all of one sheet.",
     "gear": "sheet: add grenades (4-harm area), rope. Armor is the best rating, as in leathers (1-armor), and every "
@@ -29,5 +29,5 @@ TOPICS = {
     "leave game": "leave game retires your character. The MC can undo it.",
     **dict.fromkeys(("xp", "experience", "improve", "improvement"), _XP),
     **dict.fromkeys(("barter", "pay", "mark"), _BARTER),
-    **dict.fromkeys(("session", "sessions", "start session", "end session"), _SESSIONS),
+    **dict.fromkeys(("session", "start session", "end session"), _SESSIONS),
 }

@@ -23,7 +23,7 @@ def pay(turn: Turn, command: Pay) -> None:
     payer, payee = _parties(turn, command)
     if (have := counters.count(payer, command.counter)) < command.amount:
         line = replace(command, amount=have) if have else None
-        raise Refusal(f"{payer.name} has only {have} {command.counter}.", line, example=True)
+        raise Refusal(counters.too_few(payer, command.counter), line, example=True)
     turn.publish(r.Paid(payer.name, payee.name, counter=command.counter, amount=command.amount))
     counters.add(turn, payer.name, command.counter, -command.amount)
     counters.add(turn, payee.name, command.counter, command.amount)

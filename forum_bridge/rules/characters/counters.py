@@ -19,6 +19,11 @@ def count(sheet: Sheet, counter: str) -> int:
     return sheet.counters.get(names.exact(counter, sheet.counters) or "", 0)
 
 
+def too_few(sheet: Sheet, counter: str) -> str:
+    have = count(sheet, counter)
+    return f"{sheet.name} has {f'only {have}' if have else 'no'} {counter}."
+
+
 def add(turn: Turn, character: str, typed: str, change: int) -> None:
     have = turn.game.sheets[character].counters
     counter = names.exact(typed, have) or typed

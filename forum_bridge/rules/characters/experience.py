@@ -12,7 +12,7 @@ from forum_bridge.rules.model.state import XP, Sheet
 from forum_bridge.rules.turn import Turn
 
 _KINDS = ("player", "mc")
-_BEST_STAT = 3
+BEST_STAT = 3
 
 
 def highlight(turn: Turn, command: Highlight) -> None:
@@ -54,6 +54,6 @@ def improve(turn: Turn, command: Improve) -> None:
 
 
 def _raised(sheet: Sheet, stat: str) -> SheetLines:
-    if (have := sheet.stats.get(stat, 0)) >= _BEST_STAT:
-        raise Refusal(f"{sheet.name}'s {stat} is +{_BEST_STAT} already, which is the most. No xp is spent.")
+    if (have := sheet.stats.get(stat, 0)) >= BEST_STAT:
+        raise Refusal(f"{sheet.name}'s {stat} is +{BEST_STAT} already, which is the most. No xp is spent.")
     return SheetLines({stat: have + 1})

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from forum_bridge.rules import limits
-from forum_bridge.rules.characters import cast, gear
+from forum_bridge.rules.characters import cast, counters, gear
 from forum_bridge.rules.harm import untenable
 from forum_bridge.rules.harm.dealing import GANG, NO_HARM
 from forum_bridge.rules.model import events as e
@@ -210,7 +210,7 @@ def mark(turn: Turn, command: Mark) -> None:
     have = sheet.counters.get(counter, 0)
     if have + command.amount < 0:
         line = replace(command, amount=-have) if have else None
-        raise Refusal(f"{sheet.name} has only {have} {counter}.", line, example=True)
+        raise Refusal(counters.too_few(sheet, counter), line, example=True)
     turn.publish(e.Marked(sheet.name, counter, change=command.amount, now=have + command.amount))
     limits.check_sheet(sheet, turn.game.sheets[sheet.name])
 

@@ -37,19 +37,26 @@ def shift(turn: Turn, name: str, other: str, amount: int, cause: e.HxCause) -> N
     _set(turn, name, other, now, int(rolled_over), cause)
 
 
-def _follows(game: Game, name: str | None, other: str | None) -> bool:
-    return game.settings.hx == "auto" and name != other and name in game.sheets and other in game.sheets
+def is_kept(turn: Turn) -> bool:
+    """Another game of the family may have no Hx: no move rolls it, and no sheet has any."""
+    return turn.context.rulebook.rolls_hx or any(sheet.hx for sheet in turn.game.sheets.values())
+
+
+def _follows(turn: Turn, name: str | None, other: str | None) -> bool:
+    game = turn.game
+    between_pcs = name != other and name in game.sheets and other in game.sheets
+    return between_pcs and game.settings.hx == "auto" and is_kept(turn)
 
 
 def follow_harm(turn: Turn, blows: Iterable[Blow]) -> None:
     for blow in blows:
-        if blow.amount and blow.source and _follows(turn.game, blow.source, blow.target):
+        if blow.amount and blow.source and _follows(turn, blow.source, blow.target):
             shift(turn, blow.target, blow.source, blow.amount, "harm")
 
 
 def follow_healing(turn: Turn, healer: str, patient: str, healed: int) -> None:
     """`healed` is what really came back."""
-    if healed and _follows(turn.game, healer, patient):
+    if healed and _follows(turn, healer, patient):
         shift(turn, healer, patient, healed, "healing")
 
 
@@ -99,5 +106,5 @@ def follow_adjustment(turn: Turn, done: Sequence[e.Fact], victim: str, amount: i
         xp = int(rolled_over) + int(rolled_later) - sum(each.xp for each in shifts)
         if xp or now != of(turn.game, victim, attacker):
             _set(turn, victim, attacker, now, xp, "adjust")
-    elif suffered and did_nothing and _follows(turn.game, victim, attacker):
+    elif suffered and did_nothing and _follows(turn, victim, attacker):
         shift(turn, victim, attacker, suffered, "adjust")

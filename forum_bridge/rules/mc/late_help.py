@@ -120,6 +120,7 @@ def _apply(turn: Turn, number: int, entry: Entry, ally: str, hostile: bool) -> N
     if not hostile and not _keep_the_best(turn, number, entry, ally, bonuses):
         return
     if not hostile and _is_free(turn, entry, number):
+        turn.publish(r.OfCharacter("help applied", ally))
         _rework(turn, entry, number, r.OfCharacter("helped late", title.who), with_help=True)
         return
     turn.publish(r.OfCharacter("late for the roll", ally))

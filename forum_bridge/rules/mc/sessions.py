@@ -49,7 +49,7 @@ def end(turn: Turn) -> None:
     rulings.lapse_with_session(turn)
     turn.publish(r.OfGame("session ended"))
     playing = [sheet.name for sheet in game.sheets.values() if sheet.in_play]
-    asked = playing if len(playing) > 1 else []
+    asked = playing if len(playing) > 1 and hx.is_kept(turn) else []
     _set(turn, Session(number, "ending" if asked else "over", entry))
     for name in asked:
         turn.ask(Question(entry, "session", name))
@@ -75,7 +75,7 @@ def answer(turn: Turn, command: KnowsBetter) -> None:
         turn.record(e.Closed(question))
     if sheet.account != turn.author:
         turn.publish(r.OfCharacter("answered by mc", sheet.name))
-    if asked or not turn.in_thread:
+    if asked:
         turn.acknowledge(r.SessionAnswer(given, final=False))
 
 

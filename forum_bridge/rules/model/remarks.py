@@ -44,6 +44,7 @@ CharacterNews = Literal[
     "helped late",
     "helped better",
     "late for the roll",
+    "help applied",
 ]
 
 
@@ -191,7 +192,7 @@ class QuestionPut:
     name: str
     text: str
     left: int
-    to_answer: bool = False  # in the MC's copy
+    to_answer: bool = False  # in the copy for whoever answers
 
 
 @stored("Interrupted")

@@ -10,7 +10,7 @@ from forum_bridge.rules.model.names import listed, same
 from forum_bridge.rules.model.options import is_pick_from, options_named
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Pick, Question
-from forum_bridge.rules.play import conflict, flow, history, new_move, picks, single_combat, taking_up
+from forum_bridge.rules.play import conflict, flow, history, new_move, offers, picks, single_combat, taking_up
 from forum_bridge.rules.turn import Turn
 
 
@@ -25,6 +25,12 @@ def open_to(game: Game, account: str, named: str | None = None) -> list[Question
         elif same(question.character, named) and (own or account in game.judges(game.entries.get(question.entry))):
             found.append(question)
     return found
+
+
+def optional(game: Game, account: str) -> list[Question]:
+    """What an account may answer though nothing waits for it: its offers, and a session's end for a second time."""
+    found = [Question(each.entry, "picks", each.character, each.options) for each in offers.open_to(game, account)]
+    return [*found, Question(game.session.entry, "session")] if game.session.stage == "ending" else found
 
 
 def _replaceable(game: Game) -> list[Question]:

@@ -46,12 +46,14 @@ def _as_it_applies(game: Game, side: Side, answer: Option) -> Option:
 
 
 def ask(turn: Turn, offer: Offer, questions: Sequence[str]) -> None:
-    """Spend one for each question, and tell the MC."""
-    left, mcs = offer.left, [mc for mc in turn.game.mcs if mc != turn.author]
+    """Spend one for each question, and tell the MC, and the player of a PC who is being read."""
+    left, target = offer.left, turn.game.sheets.get(offer.title.enemy or "")
+    told = dict.fromkeys((*turn.game.mcs, *([target.account] if target else ())))
+    answerers = [account for account in told if account != turn.author]
     for text in questions:
         left -= 1
         turn.publish(r.QuestionPut(offer.title.who, text, left))
-        turn.confide(mcs, r.QuestionPut(offer.title.who, text, left, to_answer=True))
+        turn.confide(answerers, r.QuestionPut(offer.title.who, text, left, to_answer=True))
     if not left:
         turn.lapse(lambda each: each.entry == offer.entry)
     elif offer.entry in turn.game.offers:

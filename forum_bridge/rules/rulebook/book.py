@@ -72,6 +72,10 @@ class Rulebook:
         return {move.name: move if self.game.harm else _harmless(move) for move in kept}
 
     @cached_property
+    def rolls_hx(self) -> bool:
+        return any(move.stat == "hx" for move in self.moves.values())
+
+    @cached_property
     def plain_rolls(self) -> dict[str, Move]:
         return {f"roll +{stat}": Move(f"roll +{stat}", stat) for stat in self.stats}
 

@@ -1,0 +1,71 @@
+"""Which of an entry's facts are told. One that the same reply goes on to overturn would only mislead."""
+
+from collections.abc import Sequence
+
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+
+_HELP_THAT_DOES_NOT_WAIT = ("help applied", "helped better")
+
+
+def worth_telling(facts: Sequence[e.Fact]) -> list[e.Fact]:
+    """A watcher's cue comes after the result."""
+    left_out = _passing_bonuses(facts)
+    if any(isinstance(fact, e.Rolled) and not fact.fresh for fact in facts):
+        left_out |= _steps_of_a_redo(facts)
+    kept = [fact for index, fact in enumerate(facts) if index not in left_out]
+    return sorted(kept, key=lambda fact: isinstance(fact, e.Watched))
+
+
+def _passing_bonuses(facts: Sequence[e.Fact]) -> set[int]:
+    """Late help that is used or dropped at once is not "on the next roll"."""
+    return {
+        earlier
+        for index, fact in enumerate(facts)
+        if isinstance(fact, r.OfCharacter) and fact.what in _HELP_THAT_DOES_NOT_WAIT
+        for earlier, given in enumerate(facts[:index])
+        if isinstance(given, e.EffectGiven) and (given.effect.on, given.effect.holder) == ("roll", fact.name)
+    }
+
+
+def _steps_of_a_redo(facts: Sequence[e.Fact]) -> set[int]:
+    """A redo shows only where it ends.
+
+    It gives Keeler 2 Harm back and then takes 1: only the 1 is told. It takes 1 xp back and marks it again: neither is.
+    """
+    found = set()
+    for index, fact in enumerate(facts):
+        if not _takes_back(fact):
+            continue
+        again = next((at for at in range(index + 1, len(facts)) if _subject(facts[at]) == _subject(fact)), None)
+        if again is not None:
+            found.add(index)
+            if (
+                isinstance(fact, e.Marked)
+                and isinstance(mark := facts[again], e.Marked)
+                and mark.change == -fact.change
+            ):
+                found.add(again)
+    return found
+
+
+def _subject(fact: e.Fact) -> object:
+    match fact:
+        case e.HxShifted():
+            return e.HxShifted, fact.name, fact.other
+        case e.Marked():
+            return e.Marked, fact.name, fact.counter
+        case e.Harmed() | e.StatusSet():
+            return type(fact), fact.name
+    return None
+
+
+def _takes_back(fact: e.Fact) -> bool:
+    match fact:
+        case e.Harmed() | e.HxShifted():
+            return fact.cause == "undo"
+        case e.Marked():
+            return fact.change < 0
+        case e.StatusSet():
+            return fact.now == "active"
+    return False
