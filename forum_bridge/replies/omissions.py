@@ -40,11 +40,8 @@ def _steps_of_a_redo(facts: Sequence[e.Fact]) -> set[int]:
         again = next((at for at in range(index + 1, len(facts)) if _subject(facts[at]) == _subject(fact)), None)
         if again is not None:
             found.add(index)
-            if (
-                isinstance(fact, e.Marked)
-                and isinstance(mark := facts[again], e.Marked)
-                and mark.change == -fact.change
-            ):
+            later = facts[again]
+            if isinstance(fact, e.Marked) and isinstance(later, e.Marked) and later.change == -fact.change:
                 found.add(again)
     return found
 

@@ -25,6 +25,8 @@ def subject(title: Title, rulebook: Rulebook) -> str:
         what = words.with_ally[what].replace("{}", title.ally)
     elif title.ally:
         what += f" for {title.ally}"
+    if title.enemy and what in words.with_enemy:
+        return words.with_enemy[what].replace("{}", title.enemy)
     return what + (f" vs {title.enemy}" if title.enemy else "")
 
 

@@ -47,6 +47,7 @@ class GameRules:
     ways_back: tuple[WayBack, ...] = ()
     with_prize: dict[str, str] = field(default_factory=dict)  # for a move, its title with a prize
     with_ally: dict[str, str] = field(default_factory=dict)
+    with_enemy: dict[str, str] = field(default_factory=dict)
     wordings: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for a move, other ways to say it
     hints: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for a move, everyday verbs that may mean it
 

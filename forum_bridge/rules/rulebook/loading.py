@@ -84,7 +84,7 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-_BY_MOVE = ("with_prize", "with_ally", "wordings", "hints")
+_BY_MOVE = ("with_prize", "with_ally", "with_enemy", "wordings", "hints")
 
 
 def _game_fields(old: GameRules, settings: Keys) -> Keys:

@@ -213,6 +213,7 @@ class GameTable(Table):
     ways_back: list[WayBackTable] | None = None
     with_prize: dict[Name, Title] | None = None
     with_ally: dict[Name, Title] | None = None
+    with_enemy: dict[Name, Title] | None = None
     wordings: dict[Name, list[Name]] | None = None
     hints: dict[Name, list[Name]] | None = None
 

@@ -99,7 +99,7 @@ def test_refusing_a_stick_suspends_a_highlight_until_the_session_ends(answer, lo
 def test_questions_are_asked_at_once_or_later_until_they_run_out():
     seats = Seats()
     said = seats.post("ben", "read a sitch, pick worst threat", 5, 5)
-    assert "Bish asks: worst threat? (2 left)" in said.public and "may ask 2 questions" in said.public
+    assert "Bish asks “worst threat” (2 left)" in said.public and "may ask 2 questions" in said.public
     assert "worst threat" in said.to("mc") and seats.waiting == []
     assert "only 2" in seats.post("ben", "pick 1, 2, 4").to("ben")
     assert "(0 left)" in seats.post("ben", "pick 1, who is in charge").public
@@ -117,6 +117,6 @@ def test_ask_takes_a_number_a_label_or_ones_own_words():
     seats.post("ben", "read a sitch", 5, 5)
     assert seats.post("ben", "ask 9").refused
     asked = [seats.post("ben", f"ask {text}").to("mc") for text in ("2", "worst threat", "Is the roof safe?", "1")]
-    assert [text.partition("Bish asks: ")[2].partition("?")[0] for text in asked] == [
+    assert [text.partition("Bish asks “")[2].partition("”")[0].rstrip("?") for text in asked] == [
         *("weakest enemy", "worst threat", "Is the roof safe", "")
     ]
