@@ -41,7 +41,7 @@ def choose(words: Words, found: list[Found]) -> Chosen | None:
             used.update(range(each.start, weighing.part(words, each).stop))
         elif rival or _is_a_clause(words, first, each, in_picks):
             continue
-        elif weighing.is_a_command(words, each, end):
+        elif weighing.is_a_command(words, each, end) or _is_its_question(words, first, each):
             return Chosen(_having_used(first, used), weighing.end_before(words, each), each.opening)
         elif weighing.may_be_meant(words, each) and (first.move or not in_picks):
             rival = each
@@ -152,6 +152,12 @@ def _is_a_clause(words: Words, first: Found, found: Found, in_picks: bool) -> bo
     lists = [first.move.options] if first.move else _answerable(words, in_picks)
     may_have_story = in_picks and not found.form.stands_out
     return any(read.options and (may_have_story or not read.unknown) for read in (reading(said, o) for o in lists))
+
+
+def _is_its_question(words: Words, first: Found, found: Found) -> bool:
+    """ "read a sitch, ask who is in charge"."""
+    is_meant = found.leads and not found.aside and english.HEDGES.isdisjoint(words.lower[found.opening : found.start])
+    return bool(first.move and first.move.questions) and found.form.text == "ask" and is_meant
 
 
 def _answerable(words: Words, in_picks: bool) -> Sequence[Sequence[Option]]:

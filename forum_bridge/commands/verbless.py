@@ -9,6 +9,7 @@ from forum_bridge.commands.play import dice
 from forum_bridge.commands.play.answers import bare_answer
 from forum_bridge.commands.sheets import changes, characters, sessions
 from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.refusal import LONGEST_SAY
 
 
 def pasted_sheet(words: Words) -> c.Command | None:
@@ -38,6 +39,9 @@ def read(words: Words, lead: Lead, denied: bool = False) -> c.Command:
             return command
     if vocabulary.by_mc and (command := harm.dealt(start)):
         return command
+    askers = (offer.title.who for offer in vocabulary.game.offers.values() if offer.kind == "ask")
+    if words.lower[-1] == "?" and any(map(vocabulary.is_own, askers)):
+        raise NotACommand("Is that one of your move's questions?", c.Ask(words.text[:LONGEST_SAY]))
     if answer:
         raise NotACommand("Is that a pick?", answer, secret=True)
     raise unknown(words)

@@ -9,12 +9,12 @@ _HELP_THAT_DOES_NOT_WAIT = ("help applied", "helped better")
 
 
 def worth_telling(facts: Sequence[e.Fact]) -> list[e.Fact]:
-    """A watcher's cue comes after the result."""
+    """What someone may do next, a watcher's cue or an offer, comes after the result."""
     left_out = _passing_bonuses(facts)
     if any(isinstance(fact, e.Rolled) and not fact.fresh for fact in facts):
         left_out |= _steps_of_a_redo(facts)
     kept = [fact for index, fact in enumerate(facts) if index not in left_out]
-    return sorted(kept, key=lambda fact: isinstance(fact, e.Watched))
+    return sorted(kept, key=lambda fact: isinstance(fact, e.Watched | e.Offered))
 
 
 def _passing_bonuses(facts: Sequence[e.Fact]) -> set[int]:

@@ -111,6 +111,11 @@ class Vocabulary:
         except Refusal:
             return None
 
+    def answers_for(self, typed: str) -> bool:
+        """Whether this character has an offer that is the writer's to take up."""
+        offers = self.game.offers.values()
+        return any(self.same(typed, each.character) and self.account in self.game.offered_to(each) for each in offers)
+
     def is_own(self, typed: str) -> bool:
         sheet = self.game.sheets.get(self.character(typed) or "")
         return sheet is not None and sheet.account == self.account

@@ -247,6 +247,8 @@ class _Picks:
         name, vocabulary = words.take_known() or "", words.vocabulary
         if vocabulary.is_own(name) or vocabulary.same(name, self.found.who) or vocabulary.same(name, self.found.enemy):
             self.stretch.append("them")
+        elif not (self.stretch or self.found.move or self.ranking.choices) and vocabulary.answers_for(name):
+            self.found.who = name  # the MC's "Dremmer caves"
         elif not self.ranking.mentioned(self.stretch):
             if self._takes("needs_ally") and vocabulary.character(name) in vocabulary.pcs and not self.aside:
                 self.ally = name

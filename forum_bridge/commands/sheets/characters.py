@@ -90,6 +90,8 @@ def sheet(words: Words, lead: Lead) -> c.Command:
     if (named := re.search(r"(?i),? as ([^,:]{1,62})$", text)) and resembles(named[1], pcs):
         who, text, whole = named[1], text[: named.start()], whole[: -len(named[0])]
     if not text or text.lower() in english.POLITE:
+        if not who and words.lower[0] == "my" and (own := words.vocabulary.sheet()):
+            who = own.name
         return c.Show("sheet", who) if who else c.Show("status", "sheets")
     return c.ChangeSheet(read_sheet(text, whole, words.vocabulary), who)
 

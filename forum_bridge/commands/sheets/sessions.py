@@ -4,6 +4,7 @@ from forum_bridge.commands.language import roles
 from forum_bridge.commands.language.values import checked_name, number
 from forum_bridge.commands.language.words import Lead, Words
 from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
 from forum_bridge.rules.model.options import reading
 from forum_bridge.rules.model.refusal import Refusal
 
@@ -34,10 +35,11 @@ def end(words: Words, _: Lead) -> c.Command:
 
 
 def answer(words: Words, lead: Lead, after_pick: bool = False) -> c.Command | None:
-    """Only while a session is ending, and never in place of an answer to another question."""
+    """Never in place of an answer to another question. Unless a session is ending, only a plain "pick Bish"."""
     vocabulary, rest = words.vocabulary, words.fork(words.at)
     session = vocabulary.game.session
-    if session.stage != "ending" or (rest.entry() or lead.entry or session.entry) != session.entry:
+    is_plain = after_pick and not vocabulary.open and names.exact(rest.fork(rest.at).rest(), vocabulary.pcs)
+    if not (is_plain or session.stage == "ending") or (rest.entry() or lead.entry or session.entry) != session.entry:
         return None
     text = rest.fork(rest.at).rest()
     if any(reading(text.partition(" -")[0], options).options for options in vocabulary.open):

@@ -28,6 +28,8 @@ _FILLER = frozenset(
         "let's do deal just too as well that this some and is be"
     )
 )
+# "What are you really feeling?" does not ask "what they want of me" as well.
+_QUESTION_WORDS = frozenset(_stems("what what's who who's which where how"))
 # Words that come along when an option is pasted with its description. They are passed over if no option has them.
 _GLOSS = frozenset(
     _stems(
@@ -104,7 +106,8 @@ def reading(text: str, options: Sequence[Option]) -> Reading:
         owners = index.owners.get(word, set())
         gloss = len(words) > 2 and not owners and (word in _GLOSS or words[at : at + 2] == ("battl", "mov"))
         # "no" belongs to "no extra risk", and must not be passed over in "no terrible harm".
-        if word in _FILLER or gloss or (word == "no" and owners):
+        opens_a_question = word in _QUESTION_WORDS and len(words) > 1
+        if word in _FILLER or gloss or (owners and (word == "no" or opens_a_question)):
             pass
         elif not owners:
             unknown.append(typed[at])

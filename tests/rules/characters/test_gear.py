@@ -47,8 +47,8 @@ def test_every_change_shows_the_old_value_and_the_new():
     seats = Seats()
     seats.post("ana", "sheet: Look: tall")
     assert seats.post("ana", "sheet: hard +3, knife 3-harm, drop shotgun, hx Bish -1, barter 2, Look: thin").public == (
-        "Keeler's sheet: hard +2 → +3, knife 2-harm → knife 3-harm, drops shotgun 3-harm, "
-        "Hx with Bish 0 → −1, barter 0 → 2, Look: “tall” → “thin”"
+        "Keeler's sheet: hard +2 → +3; knife 2-harm → knife 3-harm; drops shotgun 3-harm; "
+        "Hx with Bish 0 → −1; barter 0 → 2; Look: “tall” → “thin”"
     )
 
 

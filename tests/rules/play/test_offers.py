@@ -6,7 +6,7 @@ from forum_bridge.bridge import Bridge
 from forum_bridge.rules.decide import happen
 from forum_bridge.rules.mc import rulings
 from forum_bridge.rules.turn import Context, Person
-from tests.table import Seats
+from tests.table import Seats, offered
 
 
 def test_sucking_it_up_lands_the_named_weapon_with_no_approval():
@@ -102,7 +102,7 @@ def test_questions_are_asked_at_once_or_later_until_they_run_out():
     assert "Bish asks “worst threat” (2 left)" in said.public and "may ask 2 questions" in said.public
     assert "worst threat" in said.to("mc") and seats.waiting == []
     assert "only 2" in seats.post("ben", "pick 1, 2, 4").to("ben")
-    assert "(0 left)" in seats.post("ben", "pick 1, who is in charge").public
+    assert "(none left)" in seats.post("ben", "pick 1, who is in charge").public
     assert seats.post("ben", "pick 2").refused
 
 
@@ -120,3 +120,44 @@ def test_ask_takes_a_number_a_label_or_ones_own_words():
     assert [text.partition("Bish asks “")[2].partition("”")[0].rstrip("?") for text in asked] == [
         *("weakest enemy", "worst threat", "Is the roof safe", "")
     ]
+
+
+@pytest.mark.parametrize("typed", ["what are you really feeling?", "pick what is he really feeling", "ask feelings"])
+def test_one_question_spends_one(typed):
+    seats = Seats()
+    seats.post("ana", "read Bish", 5, 5)
+    assert seats.post("ana", typed).public.endswith("Keeler asks “real feelings” (2 left).")
+
+
+def test_ones_own_question_is_never_swapped_for_a_listed_one():
+    seats = Seats()
+    seats.post("ana", "read a sitch", 5, 5)
+    assert "“is it the worst?” (2 left)" in seats.post("ana", "ask is it the worst?").public
+    assert offered(seats.post("ana", "what does he intend?").to("ana")) == ["ask what does he intend?"]
+
+
+def test_a_question_can_follow_its_move_in_one_tag():
+    said = Seats().post("ana", "read a sitch, ask is the roof safe?", 5, 5).public
+    assert said.index("“is the roof safe?” (2 left)") < said.index("may ask 2 questions")
+
+
+def test_a_pc_who_is_read_has_their_player_told():
+    seats = Seats()
+    said = seats.post("ana", "read Bish, pick their plan", 3, 3)
+    assert "their plan" in said.to("ben") and "their plan" in said.to("mc") and not said.to("cy")
+
+
+def test_the_mc_answers_in_the_name_of_one_npc_among_several():
+    seats = Seats()
+    seats.post("ana", "go aggro on Dremmer", 5, 5)
+    assert seats.post("mc", "Raiders cave").refused
+    seats.post("ben", "go aggro on Raiders", 5, 5)
+    seats.post("mc", "Dremmer sucks it up")
+    assert seats.harm("Dremmer") == 2 and list(seats.game.offers) == [2]
+
+
+def test_an_untagged_line_takes_up_an_offer_only_if_it_says_pick():
+    seats = Seats()
+    seats.post("ana", "go aggro on Bish", 3, 3)
+    assert not seats.story("ben", "Back off.\nHe picks a barricade.\nPick on someone else.").played.events
+    assert "back off" in seats.story("ben", "Pick back off.").public
