@@ -53,7 +53,7 @@ def test_transcripts_show_what_the_referee_says(page):
         assert BLOCK.sub(played, written) == written
 
 
-@pytest.mark.parametrize("name", ["players.md", "mc.md", "moves.md", "campaign.md"])
+@pytest.mark.parametrize("name", ["players.md", "commands.md", "mc.md", "moves.md", "campaign.md"])
 def test_commands_in_the_text_read(name):
     text = BLOCK.sub("", (ROOT / "docs" / name).read_text("utf-8"))
     vocabulary = Vocabulary(Rulebooks().common, ["Keeler", "Bish", "Marie"], ["Dremmer", "Raiders"])

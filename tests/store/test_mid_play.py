@@ -67,7 +67,7 @@ def test_it_opens_whole_from_its_snapshot_and_from_its_first_event(board):
 def test_the_unsent_reply_and_the_unhandled_post_each_go_once(board):
     heard = board.wait(60)
     assert len(heard.replies) == 2 and not heard.rolls
-    assert "Rook marks xp, 1 in all" in heard.public and "Rook marks barter: 0 → 2" in heard.public
+    assert "Rook marks xp, 1 in all" in heard.public and "Rook's barter: 0 → 2" in heard.public
     assert board.wait(60).nothing
 
 
@@ -119,7 +119,7 @@ def test_it_can_use_the_campaign_commands_and_keeps_hx_by_hand_until_told(board)
     assert "Hx" not in board.pm("mc", "harm Keeler 3 from Marie").public
     board.pm("mc", "set hx auto")
     assert "Keeler's Hx with Marie" in board.pm("mc", "harm Keeler 3 ap from Marie").public
-    assert "Highlighted: hard and cool" in board.pm("mc", "highlight cool for Marie").public
+    assert "That makes hard and cool" in board.pm("mc", "highlight cool for Marie").public
     for command in ("as Vega, rename Lyra", "sheet Keeler: add rope", "end session", "start session"):
         assert not board.pm("mc", command).refused, command
     with board.store.read() as tx:

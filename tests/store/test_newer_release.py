@@ -25,7 +25,7 @@ def test_its_posts_wait_and_run_after_the_upgrade(posts, caplog):
         board.clock.now += 61
         board.write("ana", tags("mark xp"))
     assert not board.wait().replies
-    assert "Keeler marks barter" in board.post("ana", "mark barter", place=other).public
+    assert "Keeler's barter" in board.post("ana", "mark barter", place=other).public
     (logged,) = [record.message for record in caplog.records if record.levelname == "ERROR"]
     assert "thread=1 waits" in logged and "Blessed. It is from a newer release" in logged
     assert (board.counts()["waiting"], board.counts()["set_aside"]) == (posts, 0)
@@ -74,7 +74,7 @@ def test_no_command_makes_another_games_thread_wait_with_it(command, refused):
     command = command.format(new=board.url(board.new_thread()), old=board.url(board.thread))
     heard = board.post("mc", command, place=dust)
     assert heard.replies and heard.refused == refused
-    assert "Keeler marks barter" in board.post("ana", "mark barter", place=dust).public
+    assert "Keeler's barter" in board.post("ana", "mark barter", place=dust).public
 
 
 @pytest.mark.parametrize("text", ["mark barter", "in Rust Valley: mark barter", "in Rust Valey: mark barter"])
@@ -82,7 +82,7 @@ def test_a_message_that_may_be_for_it_is_refused_and_not_given_to_another_game(t
     board, dust = one_of_each()
     place, heard = board.open("ana", text)
     assert heard.refused and not heard.public and "in Dust" not in heard.to("ana")
-    assert "Keeler marks barter" in board.say("ana", "in Dust: mark barter", place).at(dust)
+    assert "Keeler's barter" in board.say("ana", "in Dust: mark barter", place).at(dust)
 
 
 def test_a_message_from_someone_who_is_in_no_other_game_waits_for_it():
@@ -90,4 +90,4 @@ def test_a_message_from_someone_who_is_in_no_other_game_waits_for_it():
     restart_with(board, "Blessed")
     assert board.open("ana", "mark barter")[1].nothing
     restart_with(board, "AccountNamed")
-    assert "Keeler marks barter" in board.wait().public
+    assert "Keeler's barter" in board.wait().public

@@ -191,7 +191,7 @@ def give(words: Words, lead: Lead) -> c.Command | None:
     if not gifts and "harm" in roles.keys and roles.amounts and roles.amounts[0].text[0] not in "+-":
         return _blow(words, roles, targets, roles.named(*_FROM))
     cause = "I can give one PC +1 forward, +1 ongoing, +1choice, +1harm or hold 2."
-    cause += "" if gifts else " Gear goes on a sheet with “sheet: add”, and off it with “sheet: drop”."
+    cause += "" if gifts or roles.amounts else " Gear goes on a sheet with “sheet: add”, and off it with “sheet: drop”."
     typed = next((each.text for each in roles.amounts if each.text != "s"), "1")
     amount = number(typed, "An amount", -LARGEST_MODIFIER, LARGEST_MODIFIER, words.text)
     if (
