@@ -53,14 +53,15 @@ def _pick(pick: Pick) -> str:
 def picked(fact: e.Picked, after_roll: bool) -> str:
     """`after_roll` is for when the sentence goes on the line that shows the dice."""
     picks = listed(map(_pick, fact.picks))
+    stop = "" if picks.endswith(("?", "!")) else "."
     if fact.by == e.BY_MC:
-        return f"The MC picks {picks}" + ("." if after_roll else f" for {fact.character}.")
+        return f"The MC picks {picks}" + (stop if after_roll else f" for {fact.character}.")
     if fact.by:
         why = f"On {fact.character}'s miss, " if fact.roll and fact.roll.band == "miss" else ""
-        return f"{why}{fact.by} {'picked' if may_be_plural(fact.by) else 'picks'} {picks}."
+        return f"{why}{fact.by} {'picked' if may_be_plural(fact.by) else 'picks'} {picks}{stop}"
     if after_roll:
-        return f"Picks {picks}."
-    return f"{fact.character}{f' ({result(fact.roll)})' if fact.roll else ''} picks {picks}."
+        return f"Picks {picks}{stop}"
+    return f"{fact.character}{f' ({result(fact.roll)})' if fact.roll else ''} picks {picks}{stop}"
 
 
 def redo_offered(fact: e.RedoOffered, reader: Reader) -> Line:

@@ -151,6 +151,11 @@ def test_odd_names_can_be_typed(seats, name):
     assert "who, me?" in seats.post("ana", offered(said.public)[0], 4, 4).public
 
 
+def test_a_picked_question_gets_no_full_stop(seats):
+    seats.mc("new move Peer: Roll+cool. On a hit, ask 1:\n- Who is there?\n- What is that?")
+    assert seats.post("ana", "peer, pick 1", 4, 4).public.endswith("Picks who is there?")
+
+
 @pytest.mark.parametrize("name", ["Recover", "Strike", "Resist"])
 def test_a_move_may_take_a_commands_spare_word(seats, name):
     seats.mc(f"new move {name}: Roll+cool. On a hit, it works.")

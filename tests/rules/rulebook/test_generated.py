@@ -4,7 +4,7 @@ import json
 import os
 import re
 
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
 from forum_bridge.commands import write
@@ -154,13 +154,14 @@ def check_options(move, play):
 generated = settings(
     max_examples=int(os.environ.get("GENERATED_RULEBOOKS", "40")),
     deadline=None,
-    phases=[Phase.generate],
+    phases=[Phase.explicit, Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
 
 
 @generated
 @given(moves(), st.sampled_from([True, True, True, False]), st.integers(0, 3), st.sampled_from(["Dremmer", "Marie"]))
+@example({"stat": "cool", "strong": {"picks": 1}, "options": [{"name": n, "hurt": 2} for n in NAMES]}, True, 0, "Marie")
 def test_a_move_does_what_help_says_and_can_be_played_out(move, harm, band, enemy):
     play = Play(move, harm)
     if harm:
