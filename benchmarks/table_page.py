@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from benchmarks.games import Games, tmpfs
+from benchmarks.games import POST, Games, tmpfs
 from benchmarks.ratios import at_most, best_times
 from forum_bridge.bridge import Dependencies, Service
 from forum_bridge.bridge.table_page import PAGE_SIZE
@@ -31,14 +31,18 @@ def reading(games: Games, entries: int) -> Callable[[], None]:
 
 def viewing(games: Games) -> Callable[[], None]:
     """Every player has as many moves waiting for the MC as they may."""
-    games.put([(0, "mc0", "[move]set approval all[/move]")])
-    games.put_moves(waiting := games.characters * OPEN_MOVES_EACH)
+    enemies = [f'"Raider {number}"' for number in range(OPEN_MOVES_EACH)]
+    setup = ["set approval all", *(f"npc {enemy}: 2-harm" for enemy in enemies)]
+    games.put([(0, "mc0", f"[move]{line}[/move]") for line in setup])
+    attacks = [POST.replace("Dremmer", enemy) for enemy in enemies]
+    posts = [(0, f"player0-{player}", attack) for player in range(games.characters) for attack in attacks]
+    games.put(posts)
     games.referee()
     with games.store.read() as tx:
         game = log.load(tx, 1).game
 
     def look() -> None:
-        assert len(view(game, None).waiting) == waiting
+        assert len(view(game, None).waiting) == len(posts)
 
     return look
 
