@@ -57,7 +57,7 @@ def harmed(fact: e.Harmed) -> Line:
         return [f"{fact.name}: ", *clock(fact.now, fact.most), f"{was}."]
     # A PC's Harm counts down and an NPC's up, so both are also given the same way: as harm taken.
     taken = fact.now if fact.most is None else fact.most - fact.now
-    if fact.blow and taken != fact.blow.amount and (fact.change or fact.most is None):
+    if fact.blow and taken != fact.blow.amount and (fact.most is None or (fact.change and fact.now)):
         lead.append(f", {taken} harm taken in all")
     elif not fact.blow and fact.most is None:
         lead.append(f", down to {taken} harm taken")

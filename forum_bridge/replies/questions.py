@@ -104,7 +104,7 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
         case "approval":
             return [["Send ", *lines, *_other_rulings(question.entry, reader)]]
         case "untenable":
-            lead = next_is("say", f" what becomes of {question.character}, unless the MC heals them first:")
+            lead = next_is("say", f" what becomes of {question.character}, unless they are healed first:")
             return [lead, *menu(wait), ["Send ", *lines]]
         case _:
             return [[*next_is("send", f", for {question.character}, "), *lines]]

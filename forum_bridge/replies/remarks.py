@@ -34,7 +34,6 @@ _OF_GAME: dict[r.GameNews, str] = {
 }
 _OF_CHARACTER: dict[r.CharacterNews, str] = {
     "sheet unchanged": "{name}'s sheet says that already.",
-    "new playbook": "{name} takes a new playbook. The sheet stands until it is changed with “sheet”.",
     "cleared": "No hold or effects are left on {name}.",
     "answered by mc": "The MC answers for {name}.",
     "yielded": "{name} yields. " + _NO_EXCHANGE,

@@ -63,9 +63,8 @@ def test_a_game_without_hx_or_barter_hears_of_neither():
     assert seats.waiting == []
 
 
-def test_an_mc_who_posts_a_players_move_is_offered_the_call():
+def test_the_queue_names_each_call_and_how_to_end_it():
     seats = Seats()
-    assert offered(seats.post("mc", "Bish, act under fire").to("mc")) == ["call Bish: act under fire"]
     seats.mc("call everyone: read a sitch")
     assert seats.waiting == ["ana", "ben", "cy"]
     assert "for Bish (read a sitch). To call it off" in seats.mc("queue").to("mc")

@@ -67,7 +67,7 @@ CAMPAIGN = [
     ),
     *("mark xp +N", "improve: +1 weird", "improve: a new move", "mark barter +N", "pay PC N barter", "pick nobody"),
     *("highlight hard for PC", "+N hx with PC", "-N hx with PC", "rename Snow", "rename Frost", "rename PC"),
-    *("pick PC", "pick PC -1", "leave game"),
+    *("pick PC", "pick PC -1", "leave game", "read a sitch, ask who is there?", "my sheet"),
 ]
 ANSWERS = [
     "pick RANK",
@@ -95,6 +95,7 @@ RULINGS = [
         "give PC hold 2",
     ),
     *("call PC: act under fire", "call PC: seize vs FOE", "harm FOE from PC with unarmed", "harm FOE N after armor"),
+    *("call everyone: read a sitch", "NPC sucks it up", "PC, act under fire", "redo WHICH: go aggro on FOE"),
     *("give PC +1harm", "clear PC: +1 forward", "clock Doom N/9", "tick", "show clock", "hide clock", "drop clock"),
     *("note FOE: limps", "drop note FOE", "npcs", "sheet NPC", "clocks"),
     *("give PC -1 ongoing", "clear PC", "end battle", "undo WHICH", "redo WHICH", "reject WHICH", "reject", "approve"),

@@ -89,6 +89,8 @@ def sheet(words: Words, lead: Lead) -> c.Command:
     text, whole = words.rest(), words.text
     if (named := re.search(r"(?i),? as ([^,:]{1,62})$", text)) and resembles(named[1], pcs):
         who, text, whole = named[1], text[: named.start()], whole[: -len(named[0])]
+    if not who and names.exact(text, words.vocabulary.game.sheets):  # of one who has left the game
+        return c.Show("sheet", text)
     if not text or text.lower() in english.POLITE:
         if not who and words.lower[0] == "my" and (own := words.vocabulary.sheet()):
             who = own.name

@@ -54,6 +54,10 @@ def answer(words: Words, lead: Lead, after_pick: bool = False) -> c.Command | No
         return None
     if not after_pick and ("hx" in words.lower or "?" in words.lower):
         return None  # "+1 hx with Marie" shifts the writer's own
+    verb = next((at for at, word in enumerate(words.lower) if word in ("know", "knows")), 0)
+    if verb and others and (words.lower[verb - 1] == "i" or vocabulary.is_own(words.lower[verb - 1])):
+        cause = "The question is who knows your character better, not whom your character knows."
+        raise Refusal(cause, c.KnowsBetter(others[0], who=who), example=True)
     amounts = [each.text for each in said.amounts]
     if len(others) + ("nobody" in said.keys) > 1 or amounts not in ([], ["+1"], ["1"], ["-1"]):
         line = c.KnowsBetter(next(iter(others), None), who=who)

@@ -11,12 +11,12 @@ from forum_bridge.rules.model.state import Clock
 from forum_bridge.rules.view import View
 
 
-def face(clock: Clock) -> str:
+def _face(clock: Clock) -> str:
     return "●" * clock.filled + "○" * (clock.segments - clock.filled)
 
 
 def clock_line(clock: Clock) -> Line:
-    return [Bold(clock.name), f" {face(clock)} {clock.filled} of {clock.segments}"]
+    return [Bold(clock.name), f" {_face(clock)} {clock.filled} of {clock.segments}"]
 
 
 def changed(fact: e.NotebookFact) -> Line:

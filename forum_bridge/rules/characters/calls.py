@@ -1,9 +1,7 @@
 """The MC calls for a move, and the game waits until that character makes any."""
 
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model import names
-from forum_bridge.rules.model.commands import Act, Call
-from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.commands import Act
 from forum_bridge.rules.model.state import Called, Game, Question
 from forum_bridge.rules.turn import Turn
 
@@ -16,16 +14,6 @@ def close(turn: Turn, character: str) -> None:
     """It is filed under the current entry, so that undoing that brings the call back."""
     for question in waiting(turn.game, character):
         turn.record(e.Closed(question))
-
-
-def refuse_the_mcs_roll(turn: Turn, act: Act) -> None:
-    """An MC with no character who posts "Bish, act under fire" most likely wants Bish to roll."""
-    if not turn.by_mc or turn.game.characters_of(turn.author):
-        return
-    playing = [sheet.name for sheet in turn.game.sheets.values() if sheet.in_play]
-    if name := names.exact(act.who or act.enemy or "", playing):
-        called = Act(act.move, enemy=act.enemy if act.who else None, ally=act.ally)
-        raise Refusal("Only a PC's player rolls. You can call for the move.", Call((name,), called), example=True)
 
 
 def line(game: Game, question: Question, called: Called) -> Act:

@@ -27,7 +27,7 @@ def _moved(start: int, amount: int) -> tuple[int, bool]:
 def _set(turn: Turn, name: str, other: str, now: int, xp: int, cause: e.HxCause) -> None:
     turn.publish(e.HxShifted(name, other, was=of(turn.game, name, other), now=now, cause=cause, xp=xp))
     have = turn.game.sheets[name].counters.get(XP, 0)
-    if change := max(xp, -have):
+    if change := max(xp, min(0, -have)):
         turn.publish(e.Marked(name, XP, change=change, now=have + change))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forum_bridge.rules.characters import cast, own_moves
+from forum_bridge.rules.characters import cast, counters, own_moves
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.mc import undo
 from forum_bridge.rules.model import events as e
@@ -101,7 +101,7 @@ def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
     turn.enter(entry.number, entry.title)
     if history.in_effect(turn, entry.number):
         open_already = set(turn.game.questions)
-        undo.reverse(turn, entry.number, why)
+        undo.reverse(turn, entry.number, why, overdraw=True)  # or xp that was spent would be marked twice
         for call in [each for each in turn.game.questions.values() if each.called and each.id not in open_already]:
             turn.record(e.Closed(call))  # the move answers it still
     else:
@@ -121,6 +121,7 @@ def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
         conflict.open(turn, entry, first.roll.dice, fresh=False)
     else:
         new_move.work(turn, entry, first.roll.dice, fresh=False)
+    counters.forgive_debts(turn)
 
 
 def name_enemy(turn: Turn, command: NameEnemy) -> None:

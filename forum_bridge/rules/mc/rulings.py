@@ -193,12 +193,6 @@ def lapse_with_battle(turn: Turn) -> None:
     turn.lapse(lambda offer: True)
 
 
-def lapse_with_session(turn: Turn) -> None:
-    """End what lasts only for a session: offers, and the suspension of highlights."""
-    turn.lapse(lambda offer: True)
-    effects.remove(turn, [effect for effect in turn.game.effects.values() if effect.on == "suspended"])
-
-
 def _of_the_battle(effect: Effect) -> bool:
     """A plain bonus on the next roll, such as +1 forward or help, outlasts the battle."""
     plain = effect.on == "roll" and effect.against is None and not effect.moves

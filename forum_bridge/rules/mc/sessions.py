@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from forum_bridge.rules.characters import cast
-from forum_bridge.rules.harm import hx
+from forum_bridge.rules.harm import effects, hx
 from forum_bridge.rules.mc import rulings
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
@@ -29,7 +29,7 @@ def start(turn: Turn, command: StartSession) -> None:
         give_results(turn)
     entry = turn.begin(turn.title("MC", f"start session {number}"))
     if game.session.stage == "running":
-        rulings.lapse_with_session(turn)
+        lapse_with_session(turn)
     _set(turn, Session(number, "running", entry))
     playing = (sheet for sheet in game.sheets.values() if sheet.in_play)
     turn.publish(e.SessionOpened(number, tuple(e.Standing(s.name, s.highlights, s.counters) for s in playing)))
@@ -46,13 +46,19 @@ def end(turn: Turn) -> None:
     number = session.number if session.stage == "running" else session.number + 1
     entry = turn.begin(turn.title("MC", f"end session {number}"))
     rulings.lapse_with_battle(turn)
-    rulings.lapse_with_session(turn)
+    lapse_with_session(turn)
     turn.publish(r.OfGame("session ended"))
     playing = [sheet.name for sheet in game.sheets.values() if sheet.in_play]
     asked = playing if len(playing) > 1 and hx.is_kept(turn) else []
     _set(turn, Session(number, "ending" if asked else "over", entry))
     for name in asked:
         turn.ask(Question(entry, "session", name))
+
+
+def lapse_with_session(turn: Turn) -> None:
+    """End what lasts only for a session: offers, and the suspension of highlights."""
+    turn.lapse(lambda offer: True)
+    effects.remove(turn, [effect for effect in turn.game.effects.values() if effect.on == "suspended"])
 
 
 def answer(turn: Turn, command: KnowsBetter) -> None:

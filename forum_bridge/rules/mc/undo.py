@@ -24,8 +24,11 @@ def undo(turn: Turn, command: Undo) -> None:
     reverse(turn, number, r.OfGame("undone"))
 
 
-def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False) -> None:
-    """Take back all that an entry did. Later entries stand."""
+def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False, overdraw: bool = False) -> None:
+    """Take back all that an entry did. Later entries stand.
+
+    A mark that has been spent is taken back only with `overdraw`, and the caller must then lift the counter to 0.
+    """
     done = history.in_effect(turn, number)
     leaned = leaning(turn, number, done)
     turn.publish(why)
@@ -42,7 +45,7 @@ def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False) -> N
         else:
             _reverse(turn, number, fact)
     for (name, counter), marked in marks.items():
-        if back := min(marked, counters.count(turn.game.sheets[name], counter)):
+        if back := marked if overdraw else min(marked, counters.count(turn.game.sheets[name], counter)):
             counters.add(turn, name, counter, -back)
     for name, change in reversed(changes.items()):
         if change:

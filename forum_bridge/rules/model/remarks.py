@@ -31,7 +31,6 @@ GameNews = Literal[
 ]
 CharacterNews = Literal[
     "sheet unchanged",
-    "new playbook",
     "cleared",
     "answered by mc",
     "yielded",

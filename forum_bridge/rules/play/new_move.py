@@ -31,7 +31,6 @@ def act(turn: Turn, command: Act, on: int | None = None) -> None:
         return
     if move is None:
         raise Refusal("No conflict is waiting for you to contest it.")
-    calls.refuse_the_mcs_roll(turn, command)
     sheet = cast.able(cast.speaker(turn, command.who, command))
     if not turn.in_thread:
         raise Refusal("Moves are made in the game's thread, where everyone can see the dice.", command)

@@ -92,3 +92,9 @@ def test_leaving_closes_ones_moves_and_can_be_undone():
     assert (seats.game.sheets["Keeler"].status, seats.waiting) == ("retired", [])
     seats.mc("undo 2")
     assert seats.game.sheets["Keeler"].status == "active"
+
+
+def test_the_sheet_of_one_who_has_left_can_still_be_read():
+    seats = Seats()
+    seats.post("ana", "leave game")
+    assert "retired" in seats.post("ben", "sheet Keeler").public

@@ -92,3 +92,11 @@ def test_a_session_ends_once_and_its_players_are_reminded():
     seats = ended()
     assert seats.pm("mc", "end session").refused
     assert "pick Bish" in seats.wait(49).to("ana")
+
+
+def test_whom_one_knows_better_is_not_taken_for_who_knows_one_better():
+    seats = Seats()
+    seats.mc("end session")
+    for typed in ("I know Marie better", "Keeler knows Marie better"):
+        assert "not whom" in seats.post("ana", typed).to("ana")
+    assert not seats.post("ana", "Marie knows Keeler better").refused

@@ -110,3 +110,13 @@ def test_a_slip_in_the_move_that_was_meant_is_corrected_within_the_redo():
     seats.post("ana", "act under fire", 4, 4)
     assert "redo 1: seize by force vs Dremmer" in seats.pm("mc", "redo 1: seize by force vs Dremer").to("mc")
     assert seats.pm("mc", "redo 1: status").refused and seats.pm("ana", "redo 1: read a sitch").refused
+
+
+def test_a_redo_does_not_mark_xp_again_once_it_is_spent():
+    seats = Seats()
+    seats.post("ana", "sheet: highlight cool, xp 4")
+    seats.post("ana", "act under fire", 3, 3)
+    seats.post("ana", "improve: +1 hot")
+    for line in ("redo 1", "redo 1", "redo 1: open your brain"):
+        assert "xp" not in seats.mc(line).public
+        assert seats.game.sheets["Keeler"].counters == {}

@@ -4,7 +4,7 @@ import pytest
 
 from forum_bridge.bridge import Bridge
 from forum_bridge.rules.decide import happen
-from forum_bridge.rules.mc import rulings
+from forum_bridge.rules.mc import sessions
 from forum_bridge.rules.turn import Context, Person
 from tests.table import Seats, offered
 
@@ -93,7 +93,7 @@ def test_refusing_a_stick_suspends_a_highlight_until_the_session_ends(answer, lo
     assert ["xp" in seats.post("ana", f"roll +{stat}", 1, 1).public for stat in (lost, kept)] == [False, True]
     assert f"highlight {lost} suspended" in seats.post("ben", "read a sitch[/move][move]status", 1, 1).public
     context = Context(Person("", ""), "private", None, "", 0, seats.table.bridge.deps.rulebooks.common, None)
-    assert happen(seats.game, context, rulings.lapse_with_session)[0] == replace(seats.game, effects={}, offers={})
+    assert happen(seats.game, context, sessions.lapse_with_session)[0] == replace(seats.game, effects={}, offers={})
 
 
 def test_questions_are_asked_at_once_or_later_until_they_run_out():
