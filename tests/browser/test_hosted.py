@@ -94,6 +94,7 @@ def pasted(page):
 
 def test_three_phones_play_a_sealed_conflict_across_a_kill(service, phone, expect, faults):  # noqa: F811
     def sound(page):
+        page.wait_for_selector("body:not(.sending)")  # until then its buttons are dimmed
         assert (faults(page), fits(page)) == ({}, True)
 
     mc = phone(first := mc_link(service))
