@@ -115,6 +115,17 @@ def test_its_archive_marks_no_tag_that_ran_and_puts_a_result_under_the_old_post(
     assert [outcome.post_id for outcome in archive.game.outcomes if outcome.entries == [16]] == ["51", "51"]
 
 
+def test_it_can_use_calls_offers_late_help_and_the_notebook(board):
+    board.wait()
+    board.pm("ben", "yield")
+    assert not board.pm("mc", "clock Dawn 1/4\nnote Dremmer: limps\ncall Marie: go aggro on Dremmer").refused
+    assert "miss" in board.post("cy", "go aggro on Dremmer", dice=(2, 2)).public
+    assert "suck it up" in board.post("ana", "help Marie on her last roll", dice=(6, 6)).public
+    assert "cave" in board.pm("mc", "Dremmer caves").public
+    assert not board.post("cy", "mark 5 xp", "improve: +1 hard").refused
+    assert "limps" in board.pm("mc", "npcs").to("mc")
+
+
 def test_it_can_use_the_campaign_commands_and_keeps_hx_by_hand_until_told(board):
     assert "Hx" not in board.pm("mc", "harm Keeler 3 from Marie").public
     board.pm("mc", "set hx auto")
