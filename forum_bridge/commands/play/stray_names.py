@@ -24,10 +24,12 @@ def judge(walk: Walk) -> Doubt | None:
         return doubt
     character = walk.words.vocabulary.character
     mentions = [each for each in walk.loose if each.kind in ("name", "owner") and not _is_looked_after(walk, each)]
+    named = {character(each.text) or each.text for each in mentions}
     for loose in mentions:
-        unplaced = {character(each.text) for each in mentions if not _is_placed(walk, each.text)}
-        if character(loose.text) in unplaced and (doubt := _place(walk, loose, is_the_only_one=len(unplaced) == 1)):
-            return doubt
+        if not _is_placed(walk, loose.text):
+            unplaced = sum(not _is_placed(walk, name) for name in named)
+            if doubt := _place(walk, loose, is_the_only_one=unplaced == 1):
+                return doubt
     return None
 
 
