@@ -86,9 +86,14 @@ def _is_a_moves_roll(words: Words, found: Found, live: list[Found]) -> bool:
 
 def _leads_in(words: Words, found: Found, live: list[Found]) -> bool:
     """Whether this is the story before a move, as in "I take the stairs and act under fire"."""
-    if found is not live[0] or len(live) == 1 or found.form.stands_out or found.form.verb is ROLL:
+    if found is not live[0] or len(live) == 1 or found.form.verb is ROLL:
         return False
     following = live[1]
+    if found.form.stands_out:  # "Under fire, I read the sitch"
+        sets_the_scene = found.form.stems[0] in english.PLACES and following.move is not None
+        return sets_the_scene and not weighing.follows_then(words, following) and found.move is not following.move
+    if found.form.verb is APPROVE and not words.vocabulary.by_mc:  # "I accept single combat"
+        return True
     end = following.opening
     if found.form.verb is PICK:  # "I pick the lock"
         said = words.slice(found.end, max(end, found.end))

@@ -209,7 +209,7 @@ class _Scan:
         if not forms:
             return False
         if self._only_leads_on(forms[0]):
-            self.leads_on_at = start
+            self.leads_on_at = start if forms[0][0].text in ("give", "take") else -1
             return False
         verb = forms[0][0].verb
         if verb is ROLL and (words.peek(1) == "to" or "hx" in words.lower[start + 1 : start + 3]):
@@ -312,7 +312,10 @@ class _Scan:
 
 
 def _may_be_a_name(words: Words) -> bool:
-    """Not in "as I said", or "as requested"."""
+    """Not in "as I said", "as requested" or "as Dremmer turns, I …"."""
+    after = words.fork(words.at)
+    if (name := after.take_known()) and not words.vocabulary.is_own(name) and not words.vocabulary.by_mc:
+        return after.at_clause() or after.next == "i" or "i" not in words.lower[after.at :]
     is_idiom = (words.next.endswith("ed") or words.next in ("usual", "always")) and not words.is_capital()
     return words.at_known(expected=True) or not (is_idiom or words.next in english.FILLER - {"the"} | {""})
 

@@ -10,6 +10,7 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.stems import stem
 
 _SHORT = 8  # words: anything longer that is no command is taken for talk
+_DEALS = english.words("does deals inflicts has carries")  # the one who is named may be its source
 _MAY_HEAL = english.words("back heal heals healed recover recovers remove erase restore off patch patches")
 
 
@@ -50,7 +51,7 @@ def _by_game_words(words: Words) -> Refusal | None:
     if len(counts) != 1 or not counts[0][0].isdecimal() or len(named) > 1 or not english.UNSURE.isdisjoint(said):
         return None
     (amount, unit), whom = counts[0], "".join(map(spell, named))
-    if unit == "harm" and vocabulary.by_mc and whom:
+    if unit == "harm" and vocabulary.by_mc and whom and _DEALS.isdisjoint(said):
         blow = f"harm {whom} {amount} ap" if "ap" in said else f"harm {whom} {amount}"
         lines = [blow] if _MAY_HEAL.isdisjoint(said) else [f"heal {whom} {amount}", blow]
     elif unit == "harm" and not vocabulary.by_mc and all(map(vocabulary.is_own, named)) and "-harm" not in words.text:

@@ -225,7 +225,8 @@ def _may_be_story(words: Words, first: Found) -> bool:
     rest = words.fork(first.end)
     rest.at += rest.next in english.ENEMY_WORDS
     is_aimed = (rest.at_known() or is_signed(rest.next)) and first.start == 0 and len(words.lower[0]) > 2
-    return not (is_aimed or weighing.is_plain(words, first, len(words)))
+    has_its_tail = first.move is not None and words.find((first.move.name.partition(" ")[2] or first.move.name,))
+    return not (is_aimed or has_its_tail or weighing.is_plain(words, first, len(words)))
 
 
 def _redo_as(words: Words, chosen: Chosen) -> c.Command:

@@ -20,9 +20,12 @@ _INTRODUCED = re.compile(rf"(?i:\b(?:as|is|playing|play|named|called|char|charac
 _OPENING = re.compile(rf"(?i:(?:introduc\w+|npc|update|set|new gang|new|meet|add|create) )?{_NAME}")
 _RATING = re.compile(r"(?i)\b(\d+|s)[ -]?(harm|armou?r|dmg|h|a)\b|\b(harm|armou?r)(?: to| is)?[ :=]+(\d+)\b")
 _TRAIT = re.compile(r"(?i)\b(?:ap|(?:small|medium|large) gang)\b")
+_WEAPON = r"[a-z][a-z ]{1,40}[ ,(]+\d+-harm[a-z /)]*"
 _ACQUIRED = re.compile(
-    r"(?i)(?:new (?:weapon|gear):?|i (?:now )?(?:have|found|carry|bought)) (?:an? |some )?"
-    r"([a-z][a-z ]{1,40}[ ,(]+\d+-harm[a-z /)]*)"
+    rf"(?i)(?:new (?:weapon|gear):?|i (?:now )?(?:have|found|carry|bought)) (?:an? |some )?({_WEAPON})"
+)
+_NAMELESS_BLOW = re.compile(
+    r"(?i)(?P<source>(?:the|an?) [a-z]+(?: [a-z]+)?) (?:hits|shoots|catches|does|deals|inflicts) (?P<rest>.*\d.*)"
 )
 _IDLE = english.FILLER | english.SEPARATORS | english.JOINERS | english.LINKS | english.PRONOUNS
 _OF_AN_NPC = _IDLE | english.words(
@@ -96,6 +99,32 @@ def _new_weapon(words: Words) -> str | None:
     """ "I now have grenades (4-harm)", from a player."""
     found = None if words.vocabulary.by_mc else _ACQUIRED.fullmatch(words.text)
     return f"sheet: {found[1]}" if found and found[1].split()[0].lower() not in english.SMALL_WORDS else None
+
+
+def _gift_of_gear(words: Words) -> str | None:
+    """The MC's "give Keeler a crowbar (2-harm)"."""
+    rest = words.fork(1)
+    name = rest.take_known() if words.vocabulary.by_mc and words.lower[0] == "give" else None
+    is_gear = name and rest.take("a", "an") and re.fullmatch(_WEAPON, text := rest.rest())
+    return f"sheet {spell(name)}: {text}" if name and is_gear else None
+
+
+def _new_numbers(words: Words) -> str | None:
+    """ "my shotgun is now 4-harm" and "update: cool 2, hard 1", from a player."""
+    rest, vocabulary = words.fork(0), words.vocabulary
+    rest.take("my", "the")
+    if (weapon := own_weapon(rest, vocabulary.sheet())) and rest.take("is now", "now does"):
+        return f"sheet: {spell(weapon)} {rest.rest()}"
+    is_an_update = rest.take("update", "new stats") and rest.skip() and rest.next in vocabulary.stats
+    return f"sheet: {rest.rest()}" if is_an_update and not vocabulary.by_mc else None
+
+
+def _nameless_blow(words: Words) -> str | None:
+    """The MC's "the blast hits Keeler for 3". What deals it is nobody in the game, and so adds nothing."""
+    found = _NAMELESS_BLOW.fullmatch(words.text) if words.vocabulary.by_mc else None
+    if not found or Words(found["source"], words.vocabulary).names_anyone() or "gang" in words.lower:
+        return None
+    return f"deal {found['rest']}"
 
 
 def _experience(words: Words) -> str | None:
@@ -203,6 +232,9 @@ STATEMENTS: tuple[Callable[[Words], str | None], ...] = (
     _npc,
     _standing,
     _new_weapon,
+    _gift_of_gear,
+    _new_numbers,
+    _nameless_blow,
     _experience,
     _stat_roll,
     _lost_weapon,

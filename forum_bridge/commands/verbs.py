@@ -100,7 +100,7 @@ VERBS = (
     Verb("mark, gain, get, take, add, earn, give, award, receive, spend, pay, lose, remove, subtract", changes.counter),
     Verb("raise, increase, improve, improvement, advance, bump, boost, add, gain, get, take, mark", changes.rating),
     Verb("lower, decrease, reduce, lose, set, change, update", changes.rating),
-    Verb("find, found, get paid, tick", changes.counter),
+    Verb("find, found, get paid, tick, erase", changes.counter),
     Verb("highlight", changes.highlight),
     Verb("add, gain, get, equip, buy, pick up, drop, lose, remove, set, update", characters.gear),
     Verb("mark", changes.mark),

@@ -88,6 +88,7 @@ class Table:
                 for pc in game.sheets.values()
             },
             "npcs": {npc.name: (npc.harm_taken, npc.status) for npc in game.npcs.values()},
+            "picks": [{pick.option for pick in fact.picks} for fact in facts if isinstance(fact, e.Picked)][-1:],
             "gear": {pc.name: (pc.armor, [each.harm for each in pc.weapons]) for pc in game.sheets.values()},
             "table": (game.settings, game.session.number, game.session.stage, game.clocks),
             "effects": sorted((effect.holder, effect.on, effect.amount) for effect in game.effects.values()),

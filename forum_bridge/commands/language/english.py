@@ -54,6 +54,7 @@ RETRACTIONS = (
     *("don't roll", "dont roll", "do not roll", "no roll", "next turn", "next round", "next post", "only if"),
     *("cancel that", "hold off", "for example", "hypothetically", "changed my mind", "was going to", "last time"),
     *("last post", "last turn", "last round", "i'm done", "make that", "on second thought", "on second thoughts"),
+    *("let me think", "let me check"),
 )
 # Ways of rolling that other games have. To pass over one would be to roll something else.
 MODIFIER_WORDS = words("bonus penalty modifier")
@@ -82,6 +83,7 @@ SLIPS = {
     **dict.fromkeys(("verses", "verus", "vrs"), "versus"),
     **dict.fromkeys(("wiht", "wtih", "wth", "whit"), "with"),
     **dict.fromkeys(("pik", "pcik", "pikc", "pic", "chosse", "opts", "p"), "pick"),
+    "ctrl": "control",
     **dict.fromkeys(("n", "nd", "adn"), "and"),
 }
 

@@ -14,8 +14,11 @@ _AMOUNT = re.compile(r"([+-]?\d+(?:\.\d+)?|s(?=-harm))(?:-?([a-z]+))?(?:-(ap))?"
 _LINKS = english.LINKS | english.ENEMY_WORDS | {"for", "with", "w/", "as"}
 _MAY_SAY_WHY = ("for", "from", "as", "to", "by", "on", "at")
 _OPENS_A_NOTE = english.REASONS | _LINKS
-_PLAIN = english.FILLER | english.JOINERS | english.PRONOUNS | {"point", "points", "total", "each", "both", "worth"}
+_PLAIN = (
+    english.FILLER | english.JOINERS | english.PRONOUNS | english.words("point points total each both worth another")
+)
 _LIKEWISE = (("so", "does"), ("as", "does"), ("same", "for"))
+_HOLDS_BACK = english.words("but wait hang later tomorrow pending")
 _UNSAFE = (
     english.NEGATIONS
     | english.CONDITIONS
@@ -83,7 +86,7 @@ class _Gathering:
 
     @property
     def expects_a_name(self) -> bool:
-        return bool(self.link) or self.name_is_due
+        return bool(self.link) or self.name_is_due or self.words.peek(-1) == "hx"
 
     def _mark(self) -> bool:
         word = self.words.next
@@ -232,7 +235,7 @@ def end(words: Words) -> None:
         return
     apart = bool(english.SEPARATORS & set(words.lower[words.at : rest.at])) or rest.next in english.REASONS
     risky = (
-        word in _UNSAFE or word == "but" or any(map(str.isdecimal, word)) or words.fork(at).at_known()
+        word in _UNSAFE or word in _HOLDS_BACK or any(map(str.isdecimal, word)) or words.fork(at).at_known()
         for at, word in enumerate(words.lower[rest.at :], rest.at)
     )
     if not apart or any(risky):

@@ -79,7 +79,7 @@ def strike(words: Words, lead: Lead) -> c.Command | None:
     is_passive = roles.named("by") or (roles.amounts and words.lower[lead.start - 1] in ("is", "was", "are"))
     if lead.subjects and is_passive and not roles.named(*_AT):  # "Bish is hit by Dremmer"
         return _blow(words, roles, lead.subjects, roles.named("by"))
-    if not (roles.named(*_AT) and (roles.amounts or lead.subjects)):
+    if not (roles.named(*_AT) and (roles.amounts or lead.subjects or roles.named(*_FROM))):
         return None
     if not roles.amounts and "harm" not in roles.keys and not roles.unknown:
         blow = _blow(words, roles, roles.named(*_AT), lead.subjects[:1])
@@ -147,7 +147,8 @@ def harm_back(words: Words, lead: Lead) -> c.Command | None:
     """ "Keeler gets 2 harm back" and "remove 2 harm from Keeler" heal."""
     takes_off = words.lower[lead.start].startswith(("remov", "eras")) or words.find(("harm back", "harm off"))
     gives_back = words.lower[lead.start].startswith(("giv", "get")) and words.find(("back",))
-    return heal(words, lead) if (takes_off or gives_back) and "harm" in words.text.lower() else None
+    is_gear = own_weapon(words.fork(words.at), words.vocabulary.sheet(lead.who)) is not None
+    return heal(words, lead) if (takes_off or gives_back) and "harm" in words.text.lower() and not is_gear else None
 
 
 def heal(words: Words, lead: Lead) -> c.Command:
@@ -189,7 +190,8 @@ def give(words: Words, lead: Lead) -> c.Command | None:
         return None
     targets = roles.named(*_AT) if is_give else lead.subjects or ("me",)
     if not gifts and "harm" in roles.keys and roles.amounts and roles.amounts[0].text[0] not in "+-":
-        return _blow(words, roles, targets, roles.named(*_FROM))
+        is_gear = words.find(("a", "an")) and not all(map(words.vocabulary.character, targets))  # "Bish a bat 2-harm"
+        return None if is_gear else _blow(words, roles, targets, roles.named(*_FROM))
     cause = "I can give one PC +1 forward, +1 ongoing, +1choice, +1harm or hold 2."
     cause += "" if gifts or roles.amounts else " Gear goes on a sheet with “sheet: add”, and off it with “sheet: drop”."
     typed = next((each.text for each in roles.amounts if each.text != "s"), "1")

@@ -173,7 +173,7 @@ def stranger(words: Words, start: int) -> str:
     said = words.lower[start : words.at]
     if names.is_forced(typed):
         return typed
-    if said[-1] in english.PRONOUNS:
+    if said[-1] in english.PRONOUNS or said[0] in ("whoever", "whomever", "anyone", "anybody"):
         raise Refusal(f"Who is “{typed}”? Give their name.")
     inner = (words.fork(at) for at in range(start + 1, words.at))
     holds_more = any(

@@ -75,6 +75,8 @@ class _Picks:
     def aim_at_those_named(self) -> None:
         if self.ranking.choices and (self.ally or self.enemy):
             last = self.ranking.choices[-1]
+            if last.ally and self.ally and not self.words.vocabulary.same(last.ally, self.ally):
+                raise Refusal(f"An option has one ally, and this names {last.ally} and {self.ally}.")
             self.ranking.aim(ally=last.ally or self.ally, enemy=last.enemy or self.enemy)
             self.ally = self.enemy = None
 

@@ -175,7 +175,8 @@ class Ranking:
         for at, word in enumerate(said):
             if word in english.NEGATIONS:
                 after = said[at + 1] if at + 1 < len(said) else ""
-                is_owned = any((each, after) in self.lexicon.pairs for each in english.NEGATIONS)
+                alike = (word,) if after in english.SMALL_WORDS else english.NEGATIONS  # "don't" for "doesn't"
+                is_owned = any((each, after) in self.lexicon.pairs for each in alike)
                 if not is_owned and not (word == "stop" and at == len(said) - 1) and not self._is_text(said):
                     return at
         return None

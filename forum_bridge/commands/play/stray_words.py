@@ -21,6 +21,8 @@ _EVERYDAY = english.SMALL_WORDS | english.words("too instead npc pc enemy target
 _BEFORE_AN_AMOUNT = english.words("add adding subtract subtracting extra")
 _AFTER_AN_AMOUNT = english.words("extra more less off bonus harm forward ongoing")
 _ABOUT_ARMOR = english.words("ap armor armour unarmored unarmoured armor-piercing armour-piercing")
+_PUTS_OFF = ("as soon as", "tomorrow", "soon", "eventually", "someday")
+_PUTS_OFF_A_FIGHT = ("in case", "as long as", "later")
 _SHORTEST_SLIP = 4  # letters
 
 
@@ -95,7 +97,7 @@ def _restates(walk: Walk, amount: int, what: str) -> bool:
 def _condition(walk: Walk, loose: Loose, here: Words) -> Doubt | None:
     """ "go aggro if he stays" may not be meant yet. In "go aggro: if he stays, I shoot" it is the threat."""
     fights = walk.move is not None and walk.move.exchange
-    phrase = here.fork(here.at).take("as soon as", "tomorrow", *(("in case", "as long as", "later") if fights else ()))
+    phrase = here.fork(here.at).take(*_PUTS_OFF, *(_PUTS_OFF_A_FIGHT if fights else ()))
     if not phrase and (loose.text not in english.CONDITIONS or loose.text == "until"):
         return None
     around = " ".join(here.lower[max(0, loose.start - 1) : loose.start + 4])
@@ -161,6 +163,14 @@ def _unknown_thing(walk: Walk, loose: Loose, here: Words) -> Doubt | None:
     return None
 
 
+def _unknown_pick(walk: Walk, loose: Loose, here: Words) -> Doubt | None:
+    """In "seize Dremmer grabby, terrible", the one word that is left over may be the first pick."""
+    is_listed = here.peek(1) == "," and bool(walk.tries and walk.found.choices) and len(walk.loose) == 1
+    if is_listed and loose.text not in _EVERYDAY and not loose.text.endswith("ly"):
+        return Doubt(f"Is “{loose.text}” a pick? It is none of the options.")
+    return None
+
+
 # Each is asked about each word, in this order.
 CHECKS: tuple[Callable[[Walk, Loose, Words], Doubt | None], ...] = (
     _signed_option,
@@ -172,6 +182,7 @@ CHECKS: tuple[Callable[[Walk, Loose, Words], Doubt | None], ...] = (
     _bare_negation,
     _slip,
     _unknown_thing,
+    _unknown_pick,
 )
 
 

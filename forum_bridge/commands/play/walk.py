@@ -37,6 +37,7 @@ class Walk:
         self.armed = self.move is None or self.move.name in self.lexicon.armed
         self.takes_a_thing = self.move is None or self.move.flow == "conflict" or self.move.ally != "none"
         self.has_object = False  # which is its enemy, unless it takes a prize or an ally
+        self.is_before_the_verb = False
         self.loose: list[Loose] = []
         self.story = False  # this part of the sentence has had a word with no role
         self.explains = False
@@ -60,6 +61,7 @@ class Walk:
         """Go back for the words before the verb, where no clause may run on into it."""
         whole, self.words = self.words, self.words.until(verb)
         self.story = self.explains = False
+        self.is_before_the_verb = True
         self.read(verb, used)
         self.words, whole.at = whole, len(whole)
 
@@ -185,7 +187,10 @@ class Walk:
         if not (word in LINKS or duels) or self.explains or (self.story and not self.aimed):
             return False
         known = words.at_known(1, expected=not self.story)
-        lacks_an_enemy = self.aimed and found.enemy is None and not (self.has_object and not self.takes_a_thing)
+        has_its_enemy = self.has_object and not self.takes_a_thing
+        if has_its_enemy and self.is_before_the_verb:  # "I feint at Dog Head and sucker Dremmer"
+            return False
+        lacks_an_enemy = self.aimed and found.enemy is None and not has_its_enemy
         fights = lacks_an_enemy and not self.story and word in ("on", "from") and not self.fresh
         if not known and not (fights and words.peek(1) not in ("attack", "harm", "behind", "cover", "a", "")):
             return False

@@ -124,6 +124,9 @@ def gear(words: Words, lead: Lead) -> c.Command | None:
         sheet = words.vocabulary.sheet(lead.who)
         weapon = _listed(words, sheet) or own_weapon(words, sheet)
         words.take("from my sheet", "from sheet", "from the sheet")
+        if weapon and words.take("add", "and add"):
+            text = f"drop {weapon}, add {words.rest()}"
+            return c.ChangeSheet(read_sheet(text, f"sheet: {text}", words.vocabulary), lead.who)
         return (
             c.ChangeSheet(c.SheetLines(drops=(weapon,)), lead.who)
             if weapon and not words.skip(english.POLITE)
