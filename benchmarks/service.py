@@ -179,7 +179,7 @@ class _FarForum:
 
 def _play_many(folder: Path, pipe: Connection) -> None:
     """With everything that `serve` loads."""
-    import forum_bridge.cli.serve  # noqa: F401
+    import forum_bridge.cli.commands.serve  # noqa: F401
 
     clock = Clock()
     forum: Any = _FarForum(pipe, clock)

@@ -10,8 +10,9 @@ from markupsafe import Markup
 from forum_bridge.archive.formats import chart
 from forum_bridge.bridge.table_page import CHARTED, TablePage
 from forum_bridge.markup import Copy, Line
-from forum_bridge.replies import manual, offers, questions, rolls, sheets
+from forum_bridge.replies import manual, sheets
 from forum_bridge.replies.campaign.notebook import clock_line
+from forum_bridge.replies.play import offers, questions, rolls
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import carried, known_numbers
 from forum_bridge.rules.model.names import listed, signed

@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-# Each is `command` in the module of its name.
+# Each is `command` in the module of its name, in commands/.
 COMMANDS = {
     "archive": "Keep a thread as HTML, EPUB, Markdown or JSON.",
     "backup": "Copy the database, safely while the service runs.",
@@ -30,7 +30,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = import_module(f"{__name__}.commands.{cmd_name}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

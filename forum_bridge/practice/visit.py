@@ -12,7 +12,7 @@ from forum_bridge.forums import Account, Place, Post
 from forum_bridge.practice import prose, suggestions
 from forum_bridge.practice.board import Board
 from forum_bridge.practice.suggestions import Box
-from forum_bridge.replies.questions import need
+from forum_bridge.replies.play.questions import need
 from forum_bridge.rules.view import Waiting, view
 
 

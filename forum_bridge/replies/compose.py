@@ -5,10 +5,12 @@ from dataclasses import replace
 from itertools import groupby
 
 from forum_bridge.markup import Document
-from forum_bridge.replies import archiving, effects, harm, manual, offers, own_moves, questions, remarks, rolls, table
+from forum_bridge.replies import manual, own_moves, remarks, table
 from forum_bridge.replies.campaign import changes, notebook, sessions
-from forum_bridge.replies.omissions import worth_telling
+from forum_bridge.replies.play import effects, harm, offers, questions, rolls
+from forum_bridge.replies.play.omissions import worth_telling
 from forum_bridge.replies.reader import Reader
+from forum_bridge.replies.service import archiving
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
 from forum_bridge.rules.model.remarks import Remark

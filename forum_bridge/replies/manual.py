@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from forum_bridge.markup import Bold, Document
 from forum_bridge.replies.campaign import topics
-from forum_bridge.replies.effects import describe_grant
-from forum_bridge.replies.options import explained, on_the_roller, option_lines
+from forum_bridge.replies.play.effects import describe_grant
+from forum_bridge.replies.play.options import explained, on_the_roller, option_lines
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act, Choice, Show

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 
 from forum_bridge.commands.writing import rating
 from forum_bridge.markup import Bold, Document, Line, Link
-from forum_bridge.replies import effects, harm, offers, questions, rolls, sheets
+from forum_bridge.replies import sheets
 from forum_bridge.replies.campaign import notebook
+from forum_bridge.replies.play import effects, harm, offers, questions, rolls
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.characters.cast import sample_sheet
 from forum_bridge.rules.model import events as e

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forum_bridge.admin.setup import render
-from forum_bridge.cli import init, main
+from forum_bridge.cli import main
+from forum_bridge.cli.commands import init
 from forum_bridge.cli.wiring import read_settings
 from forum_bridge.settings import FILE, load, reveal
 

@@ -14,7 +14,7 @@ from forum_bridge.bridge.calls import Calls
 from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.forums import Place
 from forum_bridge.forums.xenforo.adapter import XenForo
-from forum_bridge.replies import reference
+from forum_bridge.replies.service import reference
 from forum_bridge.scenes.stage import Stage
 from forum_bridge.store import Store, inbox, outbox, places
 from tests.bridge.simulation import DOWN, STEP, Crash, MortalForum, Simulation

@@ -44,7 +44,7 @@ def test_every_folder_is_listed_and_kept_apart_from_the_others():
 
 
 def test_describing_the_forums_loads_no_adapter_and_no_protocol():
-    code = "import sys, forum_bridge.cli.parse as parse; parse.registry.kinds(); print(*sys.modules)"
+    code = "import sys, forum_bridge.cli.commands.parse as parse; parse.registry.kinds(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "forum_bridge.forums.mybb.dialect" in loaded
     assert [

@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from forum_bridge.cli import demo as demo_command
+from forum_bridge.cli.commands import demo as demo_command
 from tests.practice.demo_process import running_demo
 
 

@@ -3,7 +3,7 @@ import pytest
 from forum_bridge.forums.misago.dialect import MISAGO
 from forum_bridge.forums.mybb.dialect import MYBB
 from forum_bridge.forums.xenforo.dialect import XENFORO
-from forum_bridge.replies import reference
+from forum_bridge.replies.service import reference
 from tests.table import Seats
 
 

@@ -1,6 +1,6 @@
 """The fields of an answer to an open question or an offer."""
 
-from forum_bridge.replies import offers, questions
+from forum_bridge.replies.play import offers, questions
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model.commands import Answer, KnowsBetter, Say
 from forum_bridge.rules.model.refusal import LONGEST_SAY

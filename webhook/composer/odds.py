@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from forum_bridge.markup import Document, Line
-from forum_bridge.replies import effects, manual, offers, questions, rolls
+from forum_bridge.replies import manual
 from forum_bridge.replies.compose import for_the_record, tell
-from forum_bridge.replies.options import option_lines, people_in
+from forum_bridge.replies.play import effects, offers, questions, rolls
+from forum_bridge.replies.play.options import option_lines, people_in
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.forecast import THROWS, Result, Throw, throws_by_band, unshown
 from forum_bridge.rules.model import events as e

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from forum_bridge.commands import spell, write
 from forum_bridge.markup import Document
-from forum_bridge.replies import offers, questions, rolls
 from forum_bridge.replies.compose import tell
-from forum_bridge.replies.options import People, explained, people_in
+from forum_bridge.replies.play import offers, questions, rolls
+from forum_bridge.replies.play.options import People, explained, people_in
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import commands as c

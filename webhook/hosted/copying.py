@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from forum_bridge.markup import Bold, Copy, Document, Inline, Link, Mention, Small
 from forum_bridge.markup.text import JOINER, address, join_strings, one_line
-from forum_bridge.replies.questions import need
+from forum_bridge.replies.play.questions import need
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.view import View
 

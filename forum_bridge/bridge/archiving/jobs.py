@@ -11,7 +11,7 @@ from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.forums import Forum, ForumError, Rejected
 from forum_bridge.markup import Document
-from forum_bridge.replies import archiving as words
+from forum_bridge.replies.service import archiving as words
 from forum_bridge.store import Store, StoreUnavailable, archives, log, outbox
 from forum_bridge.store.archives import Job
 

@@ -20,7 +20,7 @@ from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
 from forum_bridge.bridge.referee.world import unprompted
 from forum_bridge.forums import Place, Post, Sent
-from forum_bridge.replies import reference, restoring
+from forum_bridge.replies.service import reference, restoring
 from forum_bridge.rules.decide import happen
 from forum_bridge.rules.mc import interruptions
 from forum_bridge.store import Tx, inbox, log, meta, outbox, places

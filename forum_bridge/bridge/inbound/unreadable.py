@@ -8,7 +8,7 @@ from forum_bridge.bridge.inbound.backoff import FORGOTTEN
 from forum_bridge.bridge.outbound.telling import tell_mcs
 from forum_bridge.bridge.referee.order import games_at
 from forum_bridge.forums import Place
-from forum_bridge.replies import notices
+from forum_bridge.replies.service import notices
 from forum_bridge.store import Tx, meta
 
 _KEY = "unreadable"

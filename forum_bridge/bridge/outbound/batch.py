@@ -7,9 +7,9 @@ from functools import partial
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address, Author
 from forum_bridge.markup import Dialect, Document
-from forum_bridge.replies import notices, reference
 from forum_bridge.replies.compose import compose
 from forum_bridge.replies.reader import Reader
+from forum_bridge.replies.service import notices, reference
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
 from forum_bridge.rules.model.state import Game

@@ -6,7 +6,7 @@ import logging
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.outbound.telling import tell_mcs
 from forum_bridge.forums import Sent
-from forum_bridge.replies import notices
+from forum_bridge.replies.service import notices
 from forum_bridge.store import Tx, meta
 from forum_bridge.store.outbox import Reply
 

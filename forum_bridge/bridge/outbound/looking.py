@@ -5,7 +5,7 @@ import math
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.forums import Place, Rejected, Sent
-from forum_bridge.replies import reference
+from forum_bridge.replies.service import reference
 from forum_bridge.store import places
 from forum_bridge.store.outbox import Reply
 

@@ -10,7 +10,7 @@ from forum_bridge.bridge.outbound.setbacks import Setbacks, label
 from forum_bridge.bridge.outbound.telling import tell_mcs
 from forum_bridge.forums import ForumError, Rejected
 from forum_bridge.markup import Document
-from forum_bridge.replies import notices
+from forum_bridge.replies.service import notices
 from forum_bridge.store import Tx, outbox
 from forum_bridge.store.outbox import Reply
 

@@ -9,7 +9,7 @@ from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.feedback import Feedback
 from forum_bridge.bridge.referee.unit_of_work import UnitOfWork
 from forum_bridge.forums import Forum, Thread
-from forum_bridge.replies import archiving as words
+from forum_bridge.replies.service import archiving as words
 from forum_bridge.rules import dice
 from forum_bridge.rules.decide import happen
 from forum_bridge.rules.mc import interruptions

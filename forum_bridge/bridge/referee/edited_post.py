@@ -14,7 +14,7 @@ from forum_bridge.bridge.referee.untagged import Line
 from forum_bridge.bridge.tags import Written
 from forum_bridge.commands import read, write
 from forum_bridge.markup import Document
-from forum_bridge.replies import notices
+from forum_bridge.replies.service import notices
 from forum_bridge.rules.decide import decide
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal

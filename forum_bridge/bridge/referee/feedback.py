@@ -8,7 +8,7 @@ from forum_bridge.bridge.referee.offers import Offer, offer
 from forum_bridge.bridge.referee.routing import WhichGame
 from forum_bridge.commands import spell
 from forum_bridge.markup import Copy, Document
-from forum_bridge.replies import notices
+from forum_bridge.replies.service import notices
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
 

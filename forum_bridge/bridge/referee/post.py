@@ -12,7 +12,7 @@ from forum_bridge.bridge.referee.feedback import Feedback
 from forum_bridge.bridge.referee.unit_of_work import UnreadableGame
 from forum_bridge.bridge.tags import Written
 from forum_bridge.commands import NotACommand, Vocabulary, check_it_swallows_nothing, keep_the_rest, read, read_first
-from forum_bridge.replies import notices
+from forum_bridge.replies.service import notices
 from forum_bridge.rules.decide import decide, happen
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e

@@ -16,7 +16,7 @@ from forum_bridge.bridge.referee.order import Holds, Unread
 from forum_bridge.bridge.referee.post import PostHandler
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
 from forum_bridge.bridge.referee.world import AskTheForum
-from forum_bridge.replies import notices
+from forum_bridge.replies.service import notices
 from forum_bridge.store import StoreUnavailable, Unreadable, inbox, log, places
 from forum_bridge.store.inbox import Item
 

@@ -1,7 +1,8 @@
 """Clocks, NPCs and notes, in words."""
 
 from forum_bridge.markup import Bold, Document, Line
-from forum_bridge.replies import effects, sheets
+from forum_bridge.replies import sheets
+from forum_bridge.replies.play import effects
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.characters.cast import SAMPLE_NPC
 from forum_bridge.rules.model import events as e

@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from forum_bridge.archive.saved import thread
-from forum_bridge.cli.archive import command
+from forum_bridge.cli.commands.archive import command
 
 pytestmark = pytest.mark.shared
 NOW = datetime(2025, 1, 1, tzinfo=UTC)

@@ -7,7 +7,7 @@ import pytest
 from forum_bridge.forums import MaybeSent
 from forum_bridge.forums.misago.dialect import MISAGO
 from forum_bridge.forums.xenforo.dialect import XENFORO
-from forum_bridge.replies import reference
+from forum_bridge.replies.service import reference
 from tests.bridge.board import playing, tags
 
 HOUR = 3600

@@ -2,7 +2,7 @@ from hypothesis import given
 
 from forum_bridge.forums.none.dialect import KEPT, read
 from forum_bridge.markup import Bold, Copy, Link, Mention
-from forum_bridge.replies import reference
+from forum_bridge.replies.service import reference
 from tests.bbcode.strategies import seeded
 from tests.markup.test_dialect import documents
 

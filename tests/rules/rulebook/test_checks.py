@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from forum_bridge.bridge import Rulebooks
-from forum_bridge.cli import play
+from forum_bridge.cli.commands import play
 from tests.table import FIXTURES, Seats
 
 MOVE = '[moves."dig in"]\nstat = "cool"\n'

@@ -11,7 +11,8 @@ import click
 from forum_bridge import commands, settings
 from forum_bridge.bridge import Dependencies, Service
 from forum_bridge.bridge.inbound.hints import Hints
-from forum_bridge.cli import serve, webserver, wiring
+from forum_bridge.cli import webserver, wiring
+from forum_bridge.cli.commands import serve
 from forum_bridge.forums import Hint, Place
 from forum_bridge.forums.none.adapter import OwnForum, path_of
 from forum_bridge.forums.none.people import NotDone, People

@@ -107,7 +107,7 @@ def _spare(source: Path, out: str) -> None:
 
 def _from_files(paths: list[Path], out: str, dates: "Order | None", tag: str) -> "Archive":
     from forum_bridge.archive.saved import files, thread
-    from forum_bridge.cli.verify import read_archive
+    from forum_bridge.cli.commands.verify import read_archive
 
     try:
         for path in files.find(paths):

@@ -5,9 +5,8 @@ import json
 import click
 
 from forum_bridge import bbcode
+from forum_bridge.cli.files import read_text
 from forum_bridge.forums import registry
-
-from .files import read_text
 
 
 def _tag_name(ctx: click.Context, parameter: click.Parameter, tag: str) -> str:
@@ -45,7 +44,7 @@ def command(file: str, as_json: bool, forum: str, tag: str, move: str | None, st
     if (as_json and move is not None) or (stats is not None and move is None):
         raise click.UsageError("--stats goes with --move, and --json does not.")
     if move is not None:
-        from .printed import print_move
+        from forum_bridge.cli.printed import print_move
 
         print_move(move, bbcode.to_text(read_text(file, megabytes=1), tag, registry.kind(forum).dialect.syntax), stats)
         return
@@ -55,7 +54,7 @@ def command(file: str, as_json: bool, forum: str, tag: str, move: str | None, st
         return
     lines = [f"[{tag}]{found.text}[/{tag}]" for found in scan.tags] or ["No live tags."]
     if scan.dead:
-        from forum_bridge.replies.notices import why_dead  # slow to import, and seldom needed
+        from forum_bridge.replies.service.notices import why_dead  # slow to import, and seldom needed
 
         lines += [f"Dead: [{tag}]{dead.text}[/{tag}]. {why_dead(dead, tag)}" for dead in scan.dead]
     click.echo("\n".join(lines))

@@ -1,7 +1,7 @@
 """Effects, hold and watches."""
 
 from forum_bridge.markup import Bold, Document, Line
-from forum_bridge.replies.options import option_lines
+from forum_bridge.replies.play.options import option_lines
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Choice, FireOverwatch, SpendHold

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from forum_bridge.markup import Bold, Document, Link
-from forum_bridge.replies import harm
+from forum_bridge.replies.play import harm
 from forum_bridge.replies.reader import joined
 from forum_bridge.rules.model.events import RevealedSeed
 from forum_bridge.rules.view import View

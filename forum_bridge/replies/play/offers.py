@@ -1,7 +1,7 @@
 """Offers: what a move's target may answer, and what its roller may ask."""
 
 from forum_bridge.markup import Document, Line, Mention
-from forum_bridge.replies.options import option_lines, people_in
+from forum_bridge.replies.play.options import option_lines, people_in
 from forum_bridge.replies.reader import Reader, joined
 from forum_bridge.rules.model.commands import Ask
 from forum_bridge.rules.model.names import listed

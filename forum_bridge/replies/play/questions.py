@@ -2,7 +2,7 @@
 
 from forum_bridge.markup import Document, Inline, Line, Mention
 from forum_bridge.replies.campaign import sessions
-from forum_bridge.replies.options import option_lines, people_in
+from forum_bridge.replies.play.options import option_lines, people_in
 from forum_bridge.replies.reader import Reader, joined
 from forum_bridge.rules.model.commands import Adjust, Reject
 from forum_bridge.rules.model.events import Proposed

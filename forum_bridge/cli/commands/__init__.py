@@ -1,0 +1,1 @@
+"""A module for each command of `forum-bridge`."""

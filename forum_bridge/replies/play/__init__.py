@@ -1,0 +1,1 @@
+"""The words for an entry, from its dice to who must act next."""

@@ -1,0 +1,1 @@
+"""What the referee says of its own work: refusals, archives and trouble."""
