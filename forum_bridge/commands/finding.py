@@ -21,6 +21,7 @@ _BEFORE_A_VERB = (
 _PARTING = english.SEPARATORS | english.JOINERS
 _SUBJECTS = english.words("i i'll i'm")
 _ORDERS = english.words("take mark suffer heal roll you")
+_LONGEST_RANKING = 24  # tokens
 _MOST_SLIPS_TRIED = 6
 
 
@@ -78,10 +79,20 @@ class _Scan:
         while word := words.next:
             if word in _PARTING or (word in ("+", "so") and not self.in_dice and self._parts_commands(word)):
                 self._mark(word)
+            elif word == "pick" and self._only_picks_follow():
+                return
             elif self._is_idle(word) or not (self._speaker() or self._subject() or self._verb()):
                 self._pass(word)
             elif self.found and self._is_the_only_one(self.found[0]):
                 return
+
+    def _only_picks_follow(self) -> bool:
+        """The usual ending, "pick control, little harm", holds no verb though "harm" is one."""
+        words, move = self.words, self.found[-1].move if self.found else None
+        if move is None or not self.leads or len(words) - words.at > _LONGEST_RANKING:
+            return False
+        listed = " ".join(words.lower[words.at + 1 :]).split(" , ")
+        return {option.name for option in move.options}.issuperset(listed)
 
     def _parts_commands(self, word: str) -> bool:
         """ "he won't move so I go aggro", "… so mark xp" and "… + mark xp", but not "… so he'll help Marie"."""

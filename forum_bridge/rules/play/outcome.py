@@ -1,6 +1,6 @@
 """From finished picks to a worked result, and from that to the table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from forum_bridge.rules.characters import counters
@@ -18,9 +18,9 @@ def _parts(game: Game, side: Side) -> list[tuple[str, Option | Band]]:
     return [*((option.name, option) for option, _ in picks.chosen(game, side)), (side.move.name, side.band)]
 
 
-def _terms(game: Game, side: Side, way: str) -> list[Term]:
-    """What this side's own picks and band add to the harm that it inflicts, or suffers."""
-    return [Term(reason, amount) for reason, part in _parts(game, side) if (amount := getattr(part, way))]
+def _terms(parts: Sequence[tuple[str, Option | Band]], way: str) -> list[Term]:
+    """What a side's own picks and band add to the harm that it inflicts, or suffers."""
+    return [Term(reason, amount) for reason, part in parts if (amount := getattr(part, way))]
 
 
 def _turned(side: Side, way: str) -> list[Term]:
@@ -58,28 +58,28 @@ def _left(game: Game, side: Side) -> list[Option]:
 
 
 def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
-    side = entry.sides[0]
+    side, parts = entry.sides[0], [_parts(game, each) for each in entry.sides]
     if side.move.exchange:
         other = entry.sides[1] if entry.is_conflict else None
         one, two = dealing.fighter(game, side), dealing.fighter(game, other) if other else game.figure(side.enemy)
         assert two is not None
-        out = _terms(game, side, "inflict") + _turned(side, "suffer")
-        back = _turned(side, "inflict") + _terms(game, side, "suffer")
+        out = _terms(parts[0], "inflict") + _turned(side, "suffer")
+        back = _turned(side, "inflict") + _terms(parts[0], "suffer")
         if other:
-            out += _turned(other, "inflict") + _terms(game, other, "suffer")
-            back = _terms(game, other, "inflict") + _turned(other, "suffer") + back
+            out += _turned(other, "inflict") + _terms(parts[1], "suffer")
+            back = _terms(parts[1], "inflict") + _turned(other, "suffer") + back
         yield dealing.blow(game, one.name, dealing.weapon_of(one, side.weapon), two, out, entry.number, side, other)
         weapon = dealing.weapon_of(two, other.weapon if other else None)
         yield dealing.blow(game, two.name, weapon, one, back, entry.number, other, side)
-    for side in entry.sides:
+    for side, own in zip(entry.sides, parts, strict=True):
         one = dealing.fighter(game, side)
         for name, term in shots(game, side):
             if target := game.figure(name):
-                terms = [term, *([] if side.move.exchange else _terms(game, side, "inflict"))]
+                terms = [term, *([] if side.move.exchange else _terms(own, "inflict"))]
                 yield dealing.blow(
                     game, one.name, dealing.weapon_of(one, side.weapon), target, terms, entry.number, side
                 )
-        for reason, part in _parts(game, side):
+        for reason, part in own:
             if part.hurt:
                 yield dealing.blow(game, None, Weapon(reason, part.hurt, part.ap), one, entry=entry.number, other=side)
 

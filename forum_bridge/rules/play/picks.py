@@ -93,8 +93,8 @@ def added(side: Side, picks: Sequence[Pick]) -> Side:
 
 def in_force(game: Game, side: Side) -> tuple[Pick, ...]:
     """Every pick that works for this side: its own, its band's, and what the MC picked for it."""
-    fixed = tuple(Pick(name) for name in side.band.takes)
-    return taken(game, side) + fixed + (side.given if side.band.mc_picks else ())
+    band = side.band
+    return (*taken(game, side), *map(Pick, band.takes), *(side.given if band.mc_picks else ()))
 
 
 def chosen(game: Game, side: Side) -> list[tuple[Option, Pick]]:
