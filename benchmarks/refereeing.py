@@ -14,9 +14,10 @@ BATCH, ROUNDS = 50, 15
 
 
 def timed(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    """Processor time: nothing here waits, and a busy machine would interrupt the longer batch more often."""
+    start = time.process_time()
     action()
-    return (time.perf_counter() - start) / BATCH
+    return (time.process_time() - start) / BATCH
 
 
 def moves(table: Games, games: range = range(1)) -> Callable[[], float]:
