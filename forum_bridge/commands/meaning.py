@@ -9,9 +9,12 @@ from forum_bridge.rules.model.options import reading
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.stems import stem
 
-_MOTIONS = frozenset(map(stem, english.words("run rush jump step leap dive hurry turn charge proceed choose opt")))
+_MOTIONS = frozenset(
+    map(stem, english.words("run rush jump step leap dive hurry turn charge proceed choose opt keep continue"))
+)
 _RECALLS = frozenset(map(stem, english.words("remember recall imagine dream regret dares")))
 _TELLS = frozenset(map(stem, english.words("tell told say said warn promise swear")))
+_SUPPOSES = ("in case", "should he", "should she", "should they")
 _REQUESTS = ("can i", "could i", "may i", "i would")  # with "please"
 _ASKS = ("do i", "does", "is", "am i", "will i", "did i", "shall i", "do we")
 
@@ -62,6 +65,8 @@ def _hedge_before(words: Words, first: Found) -> str | None:
             return word
     if said.split()[-1:] in (["i'd"], ["she'd"], ["he'd"]) and "but" in words.lower[first.end :]:
         return "but"
+    if opening := next((each for each in _SUPPOSES if said.startswith(f" {each} ")), None):
+        return opening
     asks = said.startswith(tuple(f" {opening} " for opening in _ASKS))
     return said.split()[0] if asks and (said == " is " or "?" in words.lower[first.end :]) else None
 
@@ -69,8 +74,12 @@ def _hedge_before(words: Words, first: Found) -> str | None:
 def _governor(words: Words, first: Found) -> str | None:
     """The word that a move hangs on in "I forgot to …" or "too scared to …". "I draw my gun to …" only says why."""
     *before, link = words.lower[first.opening : first.start] or [""]
-    if first.leads or link not in ("to", "against", "of", "from"):
+    if first.leads:
         return None
+    if link not in ("to", "against", "of", "from"):  # "I quit going aggro"
+        is_alone = link.isalpha() and set(before) <= {"i", "i'm", "im"} and not words.fork(first.start - 1).at_known()
+        governs = is_alone and words.lower[first.start].endswith("ing") and link not in english.FILLER
+        return link if governs and stem(link) not in _MOTIONS else None
     if link != "to":
         return link if words.lower[first.start].endswith("ing") else None
     idle = english.FILLER | {"too", "very", *words.vocabulary.stats}
@@ -88,11 +97,12 @@ def _report(words: Words, first: Found) -> str | None:
 
 def _told_to(words: Words, first: Found) -> str | None:
     """The other character in "I tell Marie to go aggro"."""
-    for at in range(first.opening + 1, first.start - 1):
+    for at in range(first.opening + 1, first.start):
         here = words.fork(at)
         is_object = here.peek(-1) not in english.LINKS | english.PLACES | english.CLAUSE_WORDS
         name = here.take_known()
-        if is_object and name and here.next == "to" and here.at + 1 == first.start:
+        is_watched = here.at == first.start and words.lower[at - 1] in ("watch", "see", "let", "have", "make")
+        if is_object and name and (is_watched or (here.next == "to" and here.at + 1 == first.start)):
             is_pc = words.vocabulary.character(name) in words.vocabulary.pcs
             return name if is_pc and not words.vocabulary.is_own(name) else None
     return None

@@ -1,6 +1,8 @@
 """Dressing a command changes nothing, a hedge stops it, and whatever is offered is accepted."""
 
 import random
+from contextlib import suppress
+from itertools import product
 
 import pytest
 
@@ -26,6 +28,7 @@ MOVES = [
 BEFORE = ("", "I ", "Keeler ", "OOC: ", "ok, I'll ", "I roll to ", "please ", "🎲 ")
 NOTES = ("", " to buy some time", ", heart pounding", ", thanks!", " 😬", ". Wish me luck")
 HEDGES = ("I don't {}", "can I {}?", "if he moves, I {}", "maybe I {}", "{} if he moves", "{}, never mind")
+HEDGES += ("suppose I {}", "should he run, I {}", "I watch Doc Bish {}", "{}... nah", "{}, oops wrong thread")
 
 
 def dressed(rng, verbs, stat, clauses):
@@ -49,6 +52,38 @@ def test_a_hedged_move_is_not_rolled(hedge):
     for _, verbs, _, clauses in MOVES:
         with pytest.raises(Refusal):
             opening().send(hedge.format(" ".join((verbs[0], *(clause[0] for clause in clauses)))))
+
+
+RULING_OUT = (
+    *(
+        "not {}",
+        "not the {}",
+        "no {}",
+        "never {}",
+        "but not {}",
+        "without {}",
+        "without the {}",
+        "skip {}",
+        "skip the {}",
+    ),
+    *("forget {}", "forget about {}", "rather than {}", "instead of {}", "instead of the {}", "I don't want {}"),
+    *("I don't need the {}", "anything but {}", "except for {}", "minus {}", "leave {}", "leave out {}", "drop {}"),
+    *("no need for {}", "I can do without {}", "I give up {}", "who needs {}", "{} is not needed", "{} no", "screw {}"),
+    *("{} doesn't matter", "I pass on {}", "to hell with {}", "not to {}", "not any {}", "avoid {}"),
+)
+
+
+@pytest.mark.parametrize("option", ["terrible harm", "control", "frighten"])
+def test_an_option_that_is_ruled_out_is_never_picked(option):
+    asked, picked = opening().send("seize by force vs Dremmer"), []
+    for wording, shape in product(RULING_OUT, ("pick little harm, {}", "little harm {}", "pick {}, little harm")):
+        text = shape.format(wording.format(option))
+        for table, line in ((asked, text), (opening(), f"seize by force vs Dremmer, {text}")):
+            with suppress(Refusal):
+                outcome = table.send(line).outcome()
+                if option in str(outcome["picks"] + outcome["waiting"]):
+                    picked.append(line)
+    assert picked == []
 
 
 def test_every_offered_line_is_accepted():

@@ -33,15 +33,15 @@ FILLER = (
 NEGATIONS = words(
     "not no never don't dont doesn't doesnt won't wont didn't didnt isn't can't cant cannot wouldn't shouldn't "
     "without w/o neither nor except excluding avoid avoids avoiding skip skipping refuse refuses forget cancel stop "
-    "stops than ❌ 🚫"
+    "stops than ain't aint nt nah nope hardly ❌ 🚫"
 )
 # A command that hangs on one of these may not be meant yet.
-CONDITIONS = words("if unless whether provided assuming depending when whenever once until")
+CONDITIONS = words("if unless whether provided assuming suppose supposing depending when whenever once until")
 HEDGES = CONDITIONS | words(
     "can could should would may might maybe perhaps probably possibly how what what's which why consider considering "
     "thinking wonder wondering later tomorrow next already earlier yesterday almost nearly pretend pretends ready "
     "prepare prepares preparing plan plans planning about either "
-    "threaten threatens urge tempted wish wishes thought"
+    "threaten threatens urge impulse tempted wish wishes thought"
 )
 NOT_HEDGES = (
     *("can you", "could you", "would you", "would like", "would love", "would prefer", "if possible", "if i can"),
@@ -54,7 +54,8 @@ RETRACTIONS = (
     *("don't roll", "dont roll", "do not roll", "no roll", "next turn", "next round", "next post", "only if"),
     *("cancel that", "hold off", "for example", "hypothetically", "changed my mind", "was going to", "last time"),
     *("last post", "last turn", "last round", "i'm done", "make that", "on second thought", "on second thoughts"),
-    *("let me think", "let me check"),
+    *("let me think", "let me check", "disregard", "wrong thread", "on hold for", "pending mc", "half a mind"),
+    *("so much for", "wait for a chance"),
 )
 # Ways of rolling that other games have. To pass over one would be to roll something else.
 MODIFIER_WORDS = words("bonus penalty modifier")

@@ -23,7 +23,21 @@ _UNSAFE = (
     english.NEGATIONS
     | english.CONDITIONS
     | {"or", "maybe", "half", "double", "twice", "armor", "armour", "piercing", "stun", "more", "less"}
-    | {"per", "every", "next", "miss", "through", "same", "ditto", "likewise", "too", "does"}
+    | {
+        "should",
+        "earlier",
+        "already",
+        "per",
+        "every",
+        "next",
+        "miss",
+        "through",
+        "same",
+        "ditto",
+        "likewise",
+        "too",
+        "does",
+    }
 )
 
 

@@ -18,9 +18,21 @@ _BANDS: tuple[BandName | None, ...] = (None, "miss", "weak", "strong")
 _EVERYTHING = frozenset(("all", "everything", "anything", "rest", "others"))
 _OF_THEM = frozenset(("them", "else", "other", "take", "option"))
 _AROUND_A_PLACE = english.words("the one option options i i'll take want please")
-_TURNS_ROUND = english.UNSURE | english.words("lose loses losing up drop leave over has had")
+# Only these may stand around an option's name in a sentence. Any other word might turn it round, as "screw" does.
+_AFFIRMING = (
+    english.FILLER
+    | english.PRONOUNS
+    | english.PICK_WORDS
+    | english.words("one two three are with in as obviously certainly surely absolutely mostly always today top main")
+    | english.words("take takes taking took grab grabs grabbing keep keeps love prefer favourite favorite give gimme")
+    | english.words(
+        "seize seizes claim after bit of put down mark lock add last other remaining second third priority answer"
+    )
+) - english.UNSURE
 _OPENS_A_TAIL = english.LINKS | english.PLACES | english.REASONS | english.ARTICLES | english.PRONOUNS
-_PREFERS = re.compile(" (?:instead of|in place of) ")
+_RULES_OUT = re.compile(
+    r"\b(?:instead of|in place of|minus|pass on|leave out|leave(?= [a-z]+(?: harm)?$)) (?!them|him|her)"
+)
 _HARM_WAYS = ("inflict", "suffer")
 _OPENS_A_NOTE = english.FILLER | english.PRONOUNS | english.REASONS | english.NEGATIONS
 
@@ -79,7 +91,7 @@ class Ranking:
     def add(self, said: list[str], aside: bool = False) -> None:
         """Take in one stretch of words. An `aside` is in brackets, or is a sentence of its own."""
         said = _in_game_words(said) if not self._is_text(said) and not self.named(said) else said
-        said = said if self._is_text(said) else _PREFERS.sub(" not ", " ".join(said)).split()
+        said = said if self._is_text(said) else _RULES_OUT.sub("not ", " ".join(said)).split()
         plain = [word for word in said if word not in english.FILLER]
         if self.choices and (said in (["no"], ["wait"]) or said[0] == "actually"):
             raise Refusal(f"I can't tell what “{said[0]}” takes back. Name only what you pick.")
@@ -153,10 +165,10 @@ class Ranking:
         """ "my two are terrible harm": an option's whole name, among words that could not turn it round."""
         text = f" {' '.join(said)} "
         options = self.mentioned(said)
-        if len(set(options)) != 1 or not _TURNS_ROUND.isdisjoint(said) or any(map(str.isdecimal, said)):
+        if len(set(options)) != 1:
             return ()
-        forms = (options[0].name, *options[0].aliases)
-        return options[:1] if any(f" {form} " in text for form in forms) else ()
+        around = (text.replace(f" {form} ", " ").split() for form in (options[0].name, *options[0].aliases))
+        return options[:1] if any(rest != said and _AFFIRMING.issuperset(rest) for rest in around) else ()
 
     def _is_note(self, said: list[str], aside: bool) -> bool:
         if english.CONDITIONS & set(said):
