@@ -15,6 +15,7 @@ class Dialect:
     syntax: bbcode.Syntax
     limit: int
     write_line: Callable[[Line, str], str] = field(repr=False)
+    editable: bool = True  # whether people can change what they have posted
 
     def render(self, document: Document, tag: str) -> str:
         """The source of a post. It holds no live tag, and its plain strings show as they are."""

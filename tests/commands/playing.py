@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
 
-from forum_bridge.bridge.referee.offers import offer
+from forum_bridge.bridge.referee.corrections import correct
 from forum_bridge.bridge.referee.routing import vocabulary
 from forum_bridge.commands import keep_the_rest, read_first
 from forum_bridge.rules.decide import decide
@@ -73,7 +73,7 @@ class Table:
 
     def offers(self, refusal, by="ana", private=False):
         """The lines that a refusal offers as readings: an example is none."""
-        found = offer(refusal, self.game, self.context(by, private))
+        found = correct(refusal, self.game, self.context(by, private), may_edit=not private)
         return [found.line, *found.others] if found.corrects and "example" not in found.lead else []
 
     def outcome(self):

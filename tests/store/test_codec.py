@@ -8,7 +8,7 @@ from dataclasses import fields, is_dataclass
 
 import pytest
 
-from forum_bridge.bridge.referee.edits import Memory
+from forum_bridge.bridge.referee.editing.matching import Memory
 from forum_bridge.rules.model.events import Audience
 from forum_bridge.store import Unreadable, codec
 from tests.table import FIXTURES

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from forum_bridge.archive import move_tags
 from forum_bridge.archive.model import Post, UnplayedTag
-from forum_bridge.bridge.referee.edits import Memory
+from forum_bridge.bridge.referee.editing.matching import Memory
 from forum_bridge.commands import tidy
 from forum_bridge.store import Tx, inbox
 

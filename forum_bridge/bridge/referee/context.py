@@ -67,6 +67,10 @@ class PostContext:
         return not self.in_thread and len(self.games) > 1
 
     @property
+    def may_edit(self) -> bool:
+        return self.in_thread and self.deps.forum.dialect.editable
+
+    @property
     def recent(self) -> inbox.Recent:
         if self._recent is None:
             self._recent = inbox.recent(self.tx, self.author.id, self.item.due_at)

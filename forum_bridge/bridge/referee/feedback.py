@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address
 from forum_bridge.bridge.referee.context import PostContext
-from forum_bridge.bridge.referee.offers import Offer, offer
+from forum_bridge.bridge.referee.corrections import Correction, correct
 from forum_bridge.bridge.referee.routing import WhichGame
 from forum_bridge.commands import spell
 from forum_bridge.markup import Copy, Document
@@ -76,11 +76,11 @@ class Feedback:
         if context.item.one_to_one:
             self.acknowledge(game_id, [address])
 
-    def _offer(self, refusal: Refusal, game_ids: Sequence[int | None]) -> tuple[int | None, Offer]:
+    def _offer(self, refusal: Refusal, game_ids: Sequence[int | None]) -> tuple[int | None, Correction]:
         """The first of these games that would accept the corrected line."""
         offers = []
         for game_id in game_ids:
-            found = offer(refusal, self.context.game(game_id), self.context.for_rules(game_id))
+            found = correct(refusal, self.context.game(game_id), self.context.for_rules(game_id), self.context.may_edit)
             if found.corrects:
                 return game_id, found
             offers.append((game_id, found))

@@ -6,8 +6,9 @@ from typing import Literal
 from forum_bridge import bbcode
 from forum_bridge.bridge import tags
 from forum_bridge.bridge.outbound.address import Address
-from forum_bridge.bridge.referee import archive_commands, edited_post, edits, routing, untagged
+from forum_bridge.bridge.referee import archive_commands, routing, untagged
 from forum_bridge.bridge.referee.context import PostContext
+from forum_bridge.bridge.referee.editing import edited_post, matching
 from forum_bridge.bridge.referee.feedback import Feedback
 from forum_bridge.bridge.referee.unit_of_work import UnreadableGame
 from forum_bridge.bridge.tags import Written
@@ -30,7 +31,7 @@ class PostHandler:
     def __init__(self, context: PostContext) -> None:
         self.context, self.item = context, context.item
         self.feedback = Feedback(context)
-        self.memory = edits.Memory.load(context.item.memory)
+        self.memory = matching.Memory.load(context.item.memory)
         self.commands = 0
         self.entries: list[int] = []
 
@@ -217,10 +218,10 @@ class PostHandler:
                 if tag.cause != "misspelt" or not isinstance(refusal, NotACommand):  # "[love]" is only story
                     meant.append((tag, False))
         known, self.memory.trapped = self.memory.trapped, [tag.text[:80] for tag, _ in meant]
-        name, in_thread = self.context.deps.config.tag, self.context.in_thread
+        name = self.context.deps.config.tag
         for tag, reads in meant:
             if tag.text[:80] not in known:
-                notice = notices.dead_tag(tag, name, editable=in_thread, line=tag.text if reads else None)
+                notice = notices.dead_tag(tag, name, editable=self.context.may_edit, line=tag.text if reads else None)
                 self.feedback.complain(self.feedback.private_address(self.context.home_game), notice)
         return bool(meant)
 

@@ -75,4 +75,4 @@ def read(reply: str) -> Document:
     return [_read_line(line) for line in _SMALL_PRINT.sub("", reply).split("\n")]
 
 
-KEPT = Dialect("none", bbcode.Syntax(KNOWN, entities="decimal"), 60_000, _write_line)
+KEPT = Dialect("none", bbcode.Syntax(KNOWN, entities="decimal"), 60_000, _write_line, editable=False)

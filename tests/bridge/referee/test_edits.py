@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from forum_bridge.bridge.referee import edits
+from forum_bridge.bridge.referee.editing import matching
 from forum_bridge.bridge.tags import Written
 from tests.bridge.board import STATS, playing, tags
 from tests.table import offered
@@ -93,13 +93,13 @@ def test_a_changed_sheet_does_not_hold_back_a_move_that_is_added(board):
 
 def test_a_memory_from_the_first_release_holds():
     stored = '{"ran": ["roll 1d6", "roll 2d6"], "gone": ["roll 1d6", "roll 2d6"], "stand_ins": ["roll 1d8"]}'
-    memory, held = edits.Memory.load(stored), [Written("roll 1d8", True)]
-    assert edits.after_edit(memory, held, lambda *_: edits.Fit.PLAYS) == ([], [])
+    memory, held = matching.Memory.load(stored), [Written("roll 1d8", True)]
+    assert matching.after_edit(memory, held, lambda *_: matching.Fit.PLAYS) == ([], [])
     held += [Written("roll 2d8", True), Written("help Bish", True)]
-    new, changes = edits.after_edit(memory, held, lambda *_: edits.Fit.PLAYS)
-    assert (new, changes) == (held[2:], [edits.Change(edits.Ran("roll 2d6", 0), held[1])])
+    new, changes = matching.after_edit(memory, held, lambda *_: matching.Fit.PLAYS)
+    assert (new, changes) == (held[2:], [matching.Change(matching.Ran("roll 2d6", 0), held[1])])
     memory.note_run("help Bish", 7)
-    assert edits.Memory.load(memory.dump()).entries == [0, 0, 7]
+    assert matching.Memory.load(memory.dump()).entries == [0, 0, 7]
 
 
 def test_a_deleted_post_stands_and_runs_nothing_when_restored(board):

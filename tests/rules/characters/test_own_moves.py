@@ -2,7 +2,7 @@ import pytest
 
 from tests.table import Seats, offered
 
-WIRES = "When you listen to the wires, roll+weird. On a 10+, hold 3. On a 7-9, hold 1. On a miss, take 1-harm (ap)."
+WIRES = "When you listen to the wires, roll+weird. On a 10+, hold 3. On 7-9, hold 1. On a miss, take 1-harm (ap)."
 CACHE = "When you dig, roll+sharp. On a hit, choose 1:\n• It is all there.\n• Nobody saw you.\nOn a miss, take 2-harm."
 
 

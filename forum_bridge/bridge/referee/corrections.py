@@ -18,7 +18,7 @@ MOST_OFFERS = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
+class Correction:
     lead: str
     line: str
     in_thread: bool = False
@@ -62,7 +62,7 @@ class Rehearsal:
         return ""
 
 
-def offer(refusal: Refusal, game: Game, context: Context) -> Offer:
+def correct(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Correction:
     """Each slip in a line is corrected in turn. If that leads nowhere, the offer is whatever waits on the author."""
     rehearsal = replace(context, world=Rehearsal(context.world), where="private" if refusal.secret else context.where)
     found: list[_Accepted] = []
@@ -78,13 +78,13 @@ def offer(refusal: Refusal, game: Game, context: Context) -> Offer:
         except Refusal as again:
             lines[:0] = [(line, example or again.example) for line in (again.line, *again.others) if line]
     if found:
-        return _worded([each for each in found if not each.example] or found[:1], context)
+        return _worded([each for each in found if not each.example] or found[:1], may_edit)
     for wait in view(game, context.author.id).waiting:
         if context.author in wait.people:
             # Where each line is one of a few choices, to show only the first would be to urge it.
             is_choice = wait.question.kind in ("untenable", "ending", "split")
             lead = "Send" if is_choice else "Post this in the thread:" if wait.question.called else "For example"
-            return Offer(
+            return Correction(
                 f"#{wait.question.entry} is waiting for you. {lead}",
                 write(wait.lines[0]),
                 others=tuple(map(write, wait.lines[1:])) if is_choice else (),
@@ -93,17 +93,17 @@ def offer(refusal: Refusal, game: Game, context: Context) -> Offer:
                 corrects=False,
             )
     if context.author.id in game.accounts:
-        return Offer("To see how things stand, send", "status", corrects=False)
-    return Offer("For help, send", "help", corrects=False)
+        return Correction("To see how things stand, send", "status", corrects=False)
+    return Correction("For help, send", "help", corrects=False)
 
 
-def _worded(found: list[_Accepted], context: Context) -> Offer:
+def _worded(found: list[_Accepted], may_edit: bool) -> Correction:
     first, lead = found[0], "Try"
     if first.in_thread:
-        lead = "Edit your post, or post again, with" if context.where == "thread" else "In the thread, post"
+        lead = "Edit your post, or post again, with" if may_edit else "In the thread, post"
     if first.example:
         lead = f"For example, {lead[0].lower()}{lead[1:]}" if first.in_thread else "For example"
-    return Offer(lead, first.text, in_thread=first.in_thread, others=tuple(each.text for each in found[1:]))
+    return Correction(lead, first.text, in_thread=first.in_thread, others=tuple(each.text for each in found[1:]))
 
 
 def _rehearse_all(game: Game, context: Context, text: str) -> bool:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from forum_bridge.bridge.outbound.address import Address
-from forum_bridge.bridge.referee import edits, routing
+from forum_bridge.bridge.referee import routing
 from forum_bridge.bridge.referee.context import PostContext
-from forum_bridge.bridge.referee.edits import Change, Fit, Ran
+from forum_bridge.bridge.referee.corrections import Rehearsal
+from forum_bridge.bridge.referee.editing import matching
+from forum_bridge.bridge.referee.editing.matching import Change, Fit, Ran
 from forum_bridge.bridge.referee.feedback import Feedback
-from forum_bridge.bridge.referee.offers import Rehearsal
 from forum_bridge.bridge.referee.untagged import Line
 from forum_bridge.bridge.tags import Written
 from forum_bridge.commands import read, write
@@ -22,9 +23,11 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context, Person
 
 
-def new_commands(context: PostContext, feedback: Feedback, memory: edits.Memory, found: list[Written]) -> list[Written]:
+def new_commands(
+    context: PostContext, feedback: Feedback, memory: matching.Memory, found: list[Written]
+) -> list[Written]:
     """Those that may run. Of the rest, the MC and the author are told."""
-    new, changes = edits.after_edit(memory, found, partial(_fit, context))
+    new, changes = matching.after_edit(memory, found, partial(_fit, context))
     game = context.game(context.home_game)
     for mc in game.mcs if changes else ():
         told = [line for change in changes for line in _for_the_mc(context, change, Person(mc, game.accounts[mc]))]

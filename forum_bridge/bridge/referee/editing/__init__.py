@@ -1,0 +1,1 @@
+"""Posts that change after they were read."""
