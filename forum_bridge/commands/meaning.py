@@ -33,7 +33,7 @@ def check(words: Words, first: Found, command: c.Command) -> None:
     if isinstance(command, c.Adjust) and words.find(("should",)):  # "Bish should take 1"
         return
     if word := hedge or retraction:
-        cause = f"With “{word}” in it, I can't tell that you mean this now, and it can't be taken back."
+        cause = f"With “{word.strip('( )')}” in it, I can't tell that you mean this now, and it can't be taken back."
         raise Refusal(cause, command, example=retraction is not None or word in ("when", "whenever"))
     if _is_done_to_the_writer(words, first):
         raise Refusal(f"What {first.lead.subjects[0]} does is for their player, or the MC, to send.")

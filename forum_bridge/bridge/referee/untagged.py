@@ -27,8 +27,26 @@ _PRONOUN = re.compile(r"(?i) (?:him|her)(?=,| and\b|$)")  # "frighten him"
 _AIMING = ("vs", "v", "versus", "against", "at", "on", "for", "with", "w", "using")
 _JOINING = frozenset(
     (
-        *("and", "or", "then", "also", "plus", "both", "please", "thanks", "option", "options", "number"),
-        *("a", "an", "the", "to", "of", "it", "my", "your", "his", "her", "him", "them", "their", "take", "takes"),
+        *("and", "or", "then", "also", "plus", "both", "option", "options", "number"),
+        *("please", "pls", "plz", "thanks", "thx", "ty"),
+        *(
+            "a",
+            "an",
+            "the",
+            "to",
+            "of",
+            "it",
+            "my",
+            "you",
+            "your",
+            "his",
+            "her",
+            "him",
+            "them",
+            "their",
+            "take",
+            "takes",
+        ),
     )
 )
 _CLAUSE_WORDS = frozenset((*_AIMING, "pick", "picking", "choose", "forward", "ongoing", "following", "orders"))
@@ -60,7 +78,8 @@ class Line:
         verb = (choosing["verb"] or "").lower()
         self.says_pick = verb.startswith("pick")
         takes = re.match(r"(?i)i(?:'ll| will)? (?:take|suffer|inflict) \w+ \w", text[aside:])  # "I take cover" is story
-        self.deliberate = bool(aside or verb or takes)
+        quotes = re.match(r"(?i)you \w+,? \w+,? \w", text)  # as the rules word an option; "You take control" is story
+        self.deliberate = bool(aside or verb or takes or quotes)
         self.plain = not choosing["subject"]
         self.rest = _PRONOUN.sub("", re.sub(r"(?i)\b(please|thanks)!+", r"\1", text[choosing.end() :]).rstrip(".)]} "))
 

@@ -104,13 +104,19 @@ class _Gathering:
 
     def _mark(self) -> bool:
         word = self.words.next
-        if word not in english.SEPARATORS:
+        if word not in english.SEPARATORS or self._is_a_sum():
             return False
         self.words.at += 1
         if word == "(":
             self.link = ""
             _note(self.words, self.roles, self.keys)
         return True
+
+    def _is_a_sum(self) -> bool:
+        """In "barter * 2" and "hard /= 2", the sign is no punctuation."""
+        words = self.words
+        is_a_quantity = words.peek(-1) in self.keys or words.peek(-1) in words.vocabulary.stats
+        return words.next in ("*", "/") and (words.peek(1) == "=" or (is_a_quantity and words.peek(1).isdecimal()))
 
     def _likewise(self) -> bool:
         """ "and so does Marie" only adds a name."""
@@ -161,7 +167,7 @@ class _Gathering:
 
     def _new_name(self) -> bool:
         words = self.words
-        if not (self.new_names and self.expects_a_name) or words.next in english.REASONS | _UNSAFE:
+        if not (self.new_names and self.expects_a_name) or words.next in english.REASONS | _UNSAFE or words.at_clause():
             return False
         self.roles.names.append(Linked(self.link, words.name(self.link, lambda: _ends_a_name(words, self.keys))))
         return True

@@ -33,7 +33,7 @@ _TOKEN = re.compile(
     | (?<!\S)(?P<face>:[a-z_]+:|[:;]-?[()dp])(?!\S)  # a smiley
     | (?:1[02]\+|7\ ?-\ ?9)(?!\ ?\d)                 # a band
     | \d*d(?:\d+|%)(?!\w|\.\d)                       # dice
-    | (?P<sign>[+-]\ ?|plus\ |minus\ )(?P<amount>\d+(?:\.\d+)?(?!\d*d\d)|(?:{"|".join(NUMBERS)})\b)
+    | (?P<sign>[+-]=?\ ?|plus\ |minus\ )(?P<amount>\d+(?:\.\d+)?(?!\d*d\d)|(?:{"|".join(NUMBERS)})\b)
       (?:\ ?-?(?P<unit>harm|choice|armou?r)s?\b)?
     | (?:vs?|mrs?|ms|dr|st|sgt|capt|lt|[jst]r)\.     # a full stop that ends no sentence
     | w/(?:o\b)? | \.{{2,}} | [-=]>
@@ -74,6 +74,9 @@ def split(text: str, known: Collection[str]) -> tuple[list[str], list[Span]]:
         elif found["sign"]:
             amount = found["amount"].lower()
             sign = "+" if token[0] in "+p" else "-"
+            if "=" in token:  # "-= 3" is "by -3"
+                tokens.append("by")
+                spans.append((start, start))
             token = f"{sign}{NUMBERS.get(amount, amount)}{(found['unit'] or '').lower()}"
         elif found.lastgroup and token not in known and token not in _MEANINGFUL_EMOJI:
             continue

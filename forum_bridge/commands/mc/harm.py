@@ -15,7 +15,7 @@ from forum_bridge.rules.model.state import Weapon
 
 _ARMOR = ("armor", "armour")
 _HARM = {
-    **dict.fromkeys(("harm", "harms", "damage", "dmg", "hp"), "harm"),
+    **dict.fromkeys(("harm", "harms", "damage", "damages", "dmg", "hp"), "harm"),
     **dict.fromkeys(("ap", *(f"{armor}{joint}piercing" for armor in _ARMOR for joint in "- ")), "ap"),
     **{
         f"{word} {armor}": "ap"
@@ -23,7 +23,12 @@ _HARM = {
         for armor in _ARMOR
     },
     **{f"after {armor}": "net" for armor in _ARMOR},
-    **{f"{word} {armor}": "rating" for word in ("before", "minus", "less") for armor in _ARMOR},
+    **{
+        f"{word} {own}{armor}": "rating"
+        for word in ("before", "minus", "less")
+        for own in ("", "her ", "his ", "their ")
+        for armor in _ARMOR
+    },
     **{f"{armor} applies": "rating" for armor in _ARMOR},
     **{f"{armor} {fails}": "ap" for armor in _ARMOR for fails in ("doesn't count", "doesn't apply", "won't help")},
     **{f"no {armor} applies": "ap" for armor in _ARMOR},
@@ -216,6 +221,7 @@ def fallen(words: Words, lead: Lead) -> c.Command | None:
     """ "Dremmer is dead"."""
     if len(lead.subjects) != 1 or words.vocabulary.character(lead.subjects[0]) not in words.vocabulary.npcs:
         return None
-    words.take("of the fight", "of action", "of it", "of the battle", "for good", "cold")
+    words.take("of the fight", "of action", "of it", "of the battle", "cold")
+    words.take("for good")
     end(words)
     return c.Out(lead.subjects[0])

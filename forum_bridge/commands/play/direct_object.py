@@ -155,9 +155,16 @@ class _Placing:
         self.found.ally = owner or self._as_a_name()
 
     def _enemy(self) -> None:
-        """In "read Dremmer's face" it is Dremmer, but "Dremmer's boys" are someone else."""
-        rest = self.words.fork(self.start)
+        """In "read Dremmer's face" it is Dremmer. His boys are someone else, and his letter may be nobody."""
+        words, rest = self.words, self.words.fork(self.start)
         owner = None if self.is_known else rest.owner()
+        if (
+            owner
+            and not rest.is_capital()
+            and (english.BODY | english.PEOPLE).isdisjoint(words.lower[rest.at : words.at])
+        ):
+            first, other = (words.without(self.start, words.at, name) for name in (owner, f'"{self.text}"'))
+            raise Refusal(f"Is this against {owner}, or is “{self.text}” someone else?", first, others=[other])
         self.found.enemy = owner if owner and rest.next in english.BODY else self._as_a_name()
 
     def _is_a_second_enemy(self) -> bool:

@@ -164,7 +164,7 @@ def mark(words: Words, lead: Lead) -> c.Command:
         who, text = checked_name(named[1]), text[: named.start()] + text[named.end() :]
     text = " ".join(re.sub("[,:=]", " ", text).split())
     parts = re.fullmatch(r"(?:([+-]? ?\d+)[ -]?)?([^\W\d][^\d+]*?) ?([+-]? ?\d+)?", text)
-    if not parts or (parts[1] and parts[3]):
+    if not parts or (parts[1] and parts[3]) or parts[2].endswith(("*", "/")):
         raise Refusal("Name a counter, and an amount if it is not +1.", c.Mark("xp", 1, who), example=True)
     name = checked_name(parts[2].lower())
     amount = number((parts[1] or parts[3] or "1").strip(), "An amount", -999, 999, words.text)

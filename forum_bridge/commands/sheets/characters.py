@@ -23,6 +23,7 @@ from forum_bridge.rules.model.stems import stem
 
 _RATED = re.compile(r"(?i)\b(?:\d+|s)[ -]?(?:harm|armou?r)\b")
 _AFTER_A_NAME = re.compile(r"(?:\. (?:Her|His|Their|My|She|He|Stats)| who| whose| has| stats)\b[^\"]*$")
+_BEFORE_A_NAME = english.FILLER | english.words("as new character char pc name named called")
 _DROPS = ("drop", "los", "remov")
 
 
@@ -31,8 +32,8 @@ def join(words: Words, lead: Lead) -> c.Command:
     words.take("as", "with")
     if words.skip() and words.next in ("name", "character") and words.peek(1) in (":", "is", "="):
         words.at += 2
-    elif words.next in ("character", "char", "pc") and words.is_capital(1) and not words.is_capital():
-        words.at += 1
+    elif not (words.lower[lead.start : words.at] == ["join", "as"] and _ends_in_a_colon(words)):
+        _pass_introduction(words)
     text = words.rest()
     name, items = split_name(text, words.vocabulary)
     if not name:
@@ -53,7 +54,23 @@ def join(words: Words, lead: Lead) -> c.Command:
     items = re.sub(r"(?i)[.,!] thank(?:s| you)[a-z !]{0,20}$", "", items)
     command = c.Join(checked_name(name), read_sheet(items, words.text, words.vocabulary), account)
     _check_joining(command, items, words)
+    if (called := re.fullmatch(r"[a-z][a-z ]* (?:named|called) ([A-Z].*)", name)) and ":" not in text[: len(name) + 1]:
+        raise Refusal(f"Is the name only {called[1]}?", replace(command, name=called[1]), others=[command])
     return command
+
+
+def _ends_in_a_colon(words: Words) -> bool:
+    """In the plain form, "join as NAME: …", the name is all that stands there."""
+    return next((word for word in words.lower[words.at :] if word in english.SEPARATORS), "") == ":"
+
+
+def _pass_introduction(words: Words) -> None:
+    """Pass over "a character called" or "my name is", but not the "the" of "the Kid"."""
+    rest = words.fork(words.at)
+    while rest.next in _BEFORE_A_NAME and not rest.is_capital():
+        rest.at += 1
+        if rest.peek(-1) not in english.ARTICLES and (rest.is_capital() or rest.peek(-1) in ("named", "called", "is")):
+            words.at = rest.at
 
 
 def _check_joining(command: c.Join, items: str, words: Words) -> None:

@@ -130,6 +130,8 @@ def misspelt(word: str, stats: Sequence[str]) -> str | None:
 def _guess(stray: str, stats: Sequence[str]) -> tuple[str, bool]:
     """What could stand in an item's place, and whether that keeps its meaning."""
     word = next(iter(re.findall(r"[^\W\d]+", stray)), "")
+    if re.search(r"[*/+-]=", stray):
+        return "", False
     if guess := misspelt(word, stats):
         return stray.replace(word, guess, 1), True
     if (whole := re.sub(r"(?<=\d)\.\d+", "", stray)) != stray:
@@ -142,6 +144,7 @@ def _guess(stray: str, stats: Sequence[str]) -> tuple[str, bool]:
         return f"harm {most[1]}/{most[1]}", False
     if left := re.fullmatch(r"(?i)(?:current|starting|my) harm:? (\d+)", stray):
         return f"harm {left[1]}", False
-    if weapon := re.fullmatch(r"(?i)([^\d()]+?)[ (-]{1,3}(?:harm )?(\d+)(?:-harm)?\)?", stray):
+    weapon = re.fullmatch(r"(?i)([^\d()]+?)[ (-]{1,3}(?:harm )?(\d+)(?:-harm)?\)?", stray)
+    if weapon and weapon[1].lower() not in (*stats, *KEYWORDS, "barter", "xp"):
         return f"{weapon[1]} {weapon[2]}-harm", "harm" in stray.lower()
     return "", False

@@ -31,6 +31,8 @@ def asked_for_two_picks():
         "OOC: I will take definite control, and suffer little harm.",
         "She grits her teeth.\n\n[b]Picks:[/b] control, little harm",
         "ok, I'll go with control and little harm please",
+        "Ooc control and little harm pls",
+        "You take definite control.\nYou suffer little harm.",
         "My choices are control and little harm",
         "1. control\n2. little harm",
         "[list][*]control[*]little harm[/list]",
@@ -49,6 +51,8 @@ def test_a_line_that_is_only_an_answer_counts(post):
     [
         "Dremmer takes control.",
         "She takes control.",
+        "You take control.",
+        "You take control of the wheel while I reload.",
         "Control was never her strong suit.",
         '"Control."',
         "Control!",
