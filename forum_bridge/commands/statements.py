@@ -39,7 +39,7 @@ _BATTLES = english.words("battle fight combat fighting")
 _SETTINGS = english.words("approval approvals remind reminder reminders")
 _AROUND_A_CLOCK = english.words("the clock countdown is now set goes moves segment segments please")
 _ADVANCES = frozenset(map(stem, english.words("advance tick bump up forward")))
-_SETS = english.words("set put have has is now at to down left currently change update = wear wears wearing")
+_SETS = english.words("set put have has is now at to down left currently update = wear wears wearing")
 _LOSES = english.words("drop dropped remove delete lose lost discard rid off ditch")
 
 
@@ -82,7 +82,7 @@ def _standing(words: Words) -> str | None:
     """ "set my barter to 1", "hard is now 3" and "I'm down to 3 harm left"."""
     vocabulary = words.vocabulary
     things = {name: name for name in (*vocabulary.counters, "armor", "harm")} | {"armour": "armor"}
-    roles = gather(words.fork(0), things | dict.fromkeys(_SETS - {"to", "at"}, ""))
+    roles = gather(words.fork(0), things | dict.fromkeys(_SETS - {"to", "at"} | {"change"}, ""))
     what = [*roles.stats, *filter(None, roles.keys)]
     if roles.unknown or roles.reason or len(what) != 1 or len(roles.amounts) != 1 or len(roles.names) > 1:
         return None

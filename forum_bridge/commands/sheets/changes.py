@@ -86,7 +86,8 @@ def _shifted(
 ) -> c.Command:
     typed = roles.amounts[0].text if roles.amounts else "1"
     amount, link = number(typed, "An amount", -99), roles.amounts[0].link if roles.amounts else "by"
-    has_verb, is_first = words.at > lead.start, words.next.startswith(typed)
+    is_first = words.next.startswith(typed)
+    has_verb = words.at > lead.start and stem(words.lower[lead.start]) != stem("change")  # "change" could be either
     if (
         link in ("to", "at")
         or words.find(("is", "now", "="))
@@ -105,7 +106,7 @@ def _shifted(
             readings.append(line(value))
     if has_verb and not have:
         return line(amount)
-    rolls = [] if has_verb or not roles.stats else [f"roll +{roles.stats[0]}"]
+    rolls = [] if words.at > lead.start or not roles.stats else [f"roll +{roles.stats[0]}"]
     first, *others = [*readings, *rolls] or [line(amount)]
     raise Refusal(
         f"It is {names.signed(have)} now. Does {typed} change it by that much, or set it?", first, others=others
