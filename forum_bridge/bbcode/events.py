@@ -16,7 +16,7 @@ def read_events(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> l
     return events
 
 
-def well_nested(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> list[Event] | None:
+def well_nested(text: str, syntax: Syntax, tag: str, names: frozenset[str], begin: int = 0) -> list[Event] | None:
     """What `lex` and `nest` would give, in one pass. None if anything is unclosed, crossed or otherwise unusual."""
     if syntax.markdown or syntax.entities != "none":
         return None
@@ -24,7 +24,7 @@ def well_nested(text: str, syntax: Syntax, tag: str, names: frozenset[str]) -> l
     stack: list[str] = []
     top = ""
     in_raw = False
-    for match in pattern(names, tag, False, "none").finditer(text):
+    for match in pattern(names, tag, False, "none").finditer(text, begin):
         slash, spelling, is_move, attribute, option = match.groups()
         start, end = match.span()
         name = MOVE if is_move else _NAMES.get(spelling)

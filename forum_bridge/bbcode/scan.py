@@ -20,6 +20,7 @@ _SILENT_IN_LINES = _SILENT_IN_TAGS | CODE_BLOCKS | {"icode", "plain", "noparse"}
 # A stray formatting tag is an editor's leftover. One of these was typed, and stays as the text that it shows as.
 _TYPED = CODE_BLOCKS | {"quote", "plain", "noparse"}
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_PLAIN_STORY = re.compile(r"(?:[^\[]*+\[([biuBIU])\][^\[]*+\[/\1\])++")  # it has no effect on any tag after it
 _MARKUP = re.compile(r"[\[\\&*_`~]")
 _LONGEST = 2000  # characters of a dead tag that are read
 _MOST_DEAD = 20
@@ -59,7 +60,8 @@ class Scan:
         self._trapped: dict[int, Tag] = {}
         if not self._mended.openers:
             return
-        events = well_nested(text, syntax, tag, KNOWN)
+        story = _PLAIN_STORY.match(text)
+        events = well_nested(text, syntax, tag, KNOWN, story.end() if story else 0)
         if_forgiven: tuple[Tag, ...] = ()
         if events is None:
             tokens = lex(text, syntax, tag, KNOWN, strict=True)
@@ -70,8 +72,7 @@ class Scan:
                 )
                 for token in tokens:
                     token.is_open = False
-            events = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on)
-        self._events = events
+            events = self._events = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on)
         self._found = {found.start: found for found in self._live_tags(events)}
         self._trapped = {found.start: found for found in if_forgiven if found.start not in self._found}
         self.tags, self.trapped = self._plain(self._found), self._plain(self._trapped)

@@ -162,7 +162,10 @@ class Move:
         return self.ally == "needed" and any((g.on, g.to, g.lasts) == ("roll", "ally", "once") for g in grants)
 
     def option(self, name: str) -> Option:
-        return next(option for option in (*self.options, *self.questions) if option.name == name)
+        for option in self.options + self.questions:
+            if option.name == name:
+                return option
+        raise KeyError(name)
 
     def band_for(self, total: int) -> BandName:
         return "great" if self.great and total >= 12 else band_of(total)

@@ -156,7 +156,7 @@ def _accept(turn: Turn, entry: Entry, question: Question, command: Answer) -> No
 def _add_picks(turn: Turn, entry: Entry, question: Question, command: Answer) -> None:
     side = entry.side(question.character)
     assert side is not None
-    ranking = picks.read(turn.game, side, command.choices)
+    ranking = picks.read(turn.game, side.character, side.move, command.choices, side.ally)
     if entry.is_conflict:
         conflict.repick(turn, entry, side, ranking)
         return
@@ -168,7 +168,7 @@ def _add_picks(turn: Turn, entry: Entry, question: Question, command: Answer) ->
 
 def _give_picks(turn: Turn, entry: Entry, question: Question, command: Answer) -> None:
     side = next(side for side in entry.sides if side.character != question.character)
-    fresh = [Pick(pick.option) for pick in picks.read(turn.game, side, command.choices)]
+    fresh = [Pick(pick.option) for pick in picks.read(turn.game, side.character, side.move, command.choices, side.ally)]
     if not (fresh := [pick for pick in fresh if pick.option not in question.have]):
         raise Refusal("That is picked already, and each option counts once.")
     entry = conflict.with_side(entry, replace(side, given=side.given + tuple(fresh[: question.count])))

@@ -114,7 +114,7 @@ def _needs(turn: Turn, entry: Entry, side: Side) -> list[Question]:
         return [Question(number, "invite", side.character, options=side.move.options, sealed=True)]
     wanted = []
     have = tuple(pick.option for pick in picks.taken(game, side))
-    if count := picks.missing(game, side):
+    if count := picks.allowed(game, side) - len(have):
         wanted.append(
             Question(number, "picks", side.character, options=side.move.options, count=count, have=have, sealed=sealed)
         )
@@ -129,7 +129,7 @@ def _needs(turn: Turn, entry: Entry, side: Side) -> list[Question]:
             Question(number, "given", None, options=side.move.options, count=owed, have=have + side.band.takes + given)
         )
     targets = [side.enemy] if side.move.exchange else []
-    targets += [name for name, _ in outcome.shots(game, side)]
+    targets += [name for name, _ in outcome.shots(side, picks.chosen(game, side))]
     strangers = [name for name in dict.fromkeys(targets) if dealing.numbers(turn, name) is None]
     if not wanted and side.enemy is None and None not in strangers and outcome.marks_enemy(game, side):
         strangers.append(None)

@@ -78,7 +78,7 @@ def _spend_bare(turn: Turn, sheet: Sheet, points: list[Effect], command: SpendHo
 def _bought(turn: Turn, sheet: Sheet, move: Move, choice: Choice, command: SpendHold) -> Pick:
     if not move.options:
         raise Refusal(f"Hold from {move.name} has no list to pick from.", replace(command, choices=()))
-    first, *more = picks.read(turn.game, Side(sheet.name, move), [choice])
+    first, *more = picks.read(turn.game, sheet.name, move, [choice])
     option = move.option(first.option)
     if more:
         swap = (choice.words, typed(option, move.options))

@@ -95,11 +95,18 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
             example=True,
         )
     weapon = None if command.rating else cast.weapon(game, sheet, command.weapon)
-    side = Side(
-        sheet.name, move, enemy=enemy, ally=ally, weapon=weapon, modifiers=command.modifiers, orders=command.orders
+    return Side(
+        sheet.name,
+        move,
+        enemy=enemy,
+        ally=ally,
+        weapon=weapon,
+        modifiers=command.modifiers,
+        orders=command.orders,
+        stat=command.stat,
+        arms=_arms(sheet, move, command) if command.rating or command.more_harm else None,
+        ranking=picks.read(game, sheet.name, move, command.choices, ally),
     )
-    arms = _arms(sheet, move, command) if command.rating or command.more_harm else None
-    return replace(side, stat=command.stat, arms=arms, ranking=picks.read(game, side, command.choices))
 
 
 def _arms(sheet: Sheet, move: Move, command: Act) -> Arms:

@@ -13,9 +13,9 @@ from forum_bridge.rules.play import picks, prize
 from forum_bridge.rules.turn import Turn
 
 
-def _parts(game: Game, side: Side) -> list[tuple[str, Option | Band]]:
+def _parts(side: Side, chosen: picks.Chosen) -> list[tuple[str, Option | Band]]:
     """The picks and the band that work for this side, each with its name in a sum."""
-    return [*((option.name, option) for option, _ in picks.chosen(game, side)), (side.move.name, side.band)]
+    return [*((option.name, option) for option, _ in chosen), (side.move.name, side.band)]
 
 
 def _terms(parts: Sequence[tuple[str, Option | Band]], way: str) -> list[Term]:
@@ -30,12 +30,10 @@ def _turned(side: Side, way: str) -> list[Term]:
     return [Term(pick.option, getattr(side.move.option(pick.option), way)) for pick in side.given]
 
 
-def shots(game: Game, side: Side) -> list[tuple[str | None, Term]]:
+def shots(side: Side, chosen: picks.Chosen) -> list[tuple[str | None, Term]]:
     """Each target of harm that goes one way, with what is added to it."""
     aimed = [
-        (pick.enemy or side.enemy, Term(option.name, option.harm))
-        for option, pick in picks.chosen(game, side)
-        if option.harm is not None
+        (pick.enemy or side.enemy, Term(option.name, option.harm)) for option, pick in chosen if option.harm is not None
     ]
     if side.band.harm is not None:
         aimed.append((side.enemy, Term(side.move.name, side.band.harm)))
@@ -46,19 +44,18 @@ def marks_enemy(game: Game, side: Side) -> bool:
     """Whether the result puts an effect on the move's enemy, who must then have a name."""
     chosen = picks.chosen(game, side)
     grants = [grant for option, pick in chosen if not pick.enemy for grant in option.effects]
-    grants += [grant for option in _left(game, side) for grant in option.otherwise_effects]
+    grants += [grant for option in _left(side, chosen) for grant in option.otherwise_effects]
     return any(grant.to == "enemy" for grant in (*grants, *side.band.effects))
 
 
-def _left(game: Game, side: Side) -> list[Option]:
-    if side.move.gives_hold:
-        return []
-    chosen = {pick.option for pick in picks.in_force(game, side)}
-    return [option for option in side.move.options if option.name not in chosen]
+def _left(side: Side, chosen: picks.Chosen) -> list[Option]:
+    picked = {option.name for option, _ in chosen}
+    return [] if side.move.gives_hold else [option for option in side.move.options if option.name not in picked]
 
 
 def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
-    side, parts = entry.sides[0], [_parts(game, each) for each in entry.sides]
+    chosen = [picks.chosen(game, each) for each in entry.sides]
+    side, parts = entry.sides[0], list(map(_parts, entry.sides, chosen))
     if side.move.exchange:
         other = entry.sides[1] if entry.is_conflict else None
         one, two = dealing.fighter(game, side), dealing.fighter(game, other) if other else game.figure(side.enemy)
@@ -71,9 +68,9 @@ def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
         yield dealing.blow(game, one.name, dealing.weapon_of(one, side.weapon), two, out, entry.number, side, other)
         weapon = dealing.weapon_of(two, other.weapon if other else None)
         yield dealing.blow(game, two.name, weapon, one, back, entry.number, other, side)
-    for side, own in zip(entry.sides, parts, strict=True):
+    for side, picked, own in zip(entry.sides, chosen, parts, strict=True):
         one = dealing.fighter(game, side)
-        for name, term in shots(game, side):
+        for name, term in shots(side, picked):
             if target := game.figure(name):
                 terms = [term, *([] if side.move.exchange else _terms(own, "inflict"))]
                 yield dealing.blow(
@@ -153,7 +150,8 @@ def narrated(text: str, side: Side) -> r.Narrated:
 
 def _leave_behind(turn: Turn, side: Side) -> None:
     band, who, game = side.band, side.character, turn.game
-    chosen, left = picks.chosen(game, side), _left(game, side)
+    chosen = picks.chosen(game, side)
+    left = _left(side, chosen)
     if text := " ".join(filter(None, (band.text, *(option.otherwise for option in left)))):
         turn.publish(narrated(text, side))
     if not game.sheets[who].in_play:
@@ -163,7 +161,7 @@ def _leave_behind(turn: Turn, side: Side) -> None:
         effects.grant(turn, option.effects, option.name, who, pick.ally or side.ally, pick.enemy or side.enemy)
     for option in left:
         effects.grant(turn, option.otherwise_effects, side.move.name, who, side.ally, side.enemy)
-    for _, part in _parts(game, side):
+    for _, part in _parts(side, chosen):
         counters.mark(turn, who, part.mark)
         if part.heal:
             dealing.shift(turn, who, -part.heal, "heal")

@@ -6,24 +6,28 @@ from dataclasses import replace
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Choice
-from forum_bridge.rules.model.moves import Option
+from forum_bridge.rules.model.moves import Move, Option
 from forum_bridge.rules.model.options import options_named
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Pick, Side
 
+Chosen = list[tuple[Option, Pick]]
 
-def read(game: Game, side: Side, choices: Sequence[Choice]) -> tuple[Pick, ...]:
+
+def read(
+    game: Game, who: str, move: Move, choices: Sequence[Choice], moves_ally: str | None = None
+) -> tuple[Pick, ...]:
     """A ranking of distinct picks, each with the ally or enemy that its option needs."""
     ranking: dict[str, Pick] = {}
     for choice in choices:
-        options = options_named(choice.words, side.move.options or side.move.questions)
+        options = options_named(choice.words, move.options or move.questions)
         for option in options:
             aimed = option is options[-1]
-            ally = cast.present(game, choice.ally) if aimed and choice.ally else side.ally
+            ally = cast.present(game, choice.ally) if aimed and choice.ally else moves_ally
             enemy = cast.present(game, choice.enemy) if aimed and choice.enemy else None
             if option.needs_ally:
-                _check_ally(game, side.character, option, ally, choice)
-            if enemy == side.character:
+                _check_ally(game, who, option, ally, choice)
+            if enemy == who:
                 raise Refusal(f"{enemy} can't be their own enemy.")
             if not option.needs_ally and not (aimed and choice.ally):
                 ally = None
@@ -97,5 +101,5 @@ def in_force(game: Game, side: Side) -> tuple[Pick, ...]:
     return (*taken(game, side), *map(Pick, band.takes), *(side.given if band.mc_picks else ()))
 
 
-def chosen(game: Game, side: Side) -> list[tuple[Option, Pick]]:
+def chosen(game: Game, side: Side) -> Chosen:
     return [(side.move.option(pick.option), pick) for pick in in_force(game, side)]
