@@ -68,6 +68,8 @@ class ReplyBatch:
             if isinstance(event.fact, e.Titled):
                 titled = event
                 continue
+            if event.audience.kind == "nobody":
+                continue
             about = titled if titled and titled.entry == event.entry else None
             for address in self._audience(game_id, game, event, about):
                 pieces = self._pieces.setdefault(address, [])
@@ -101,7 +103,10 @@ class ReplyBatch:
         if isinstance(fact, e.Shown) and here:
             return here
         begun = about.fact.title.thread if about and isinstance(about.fact, e.Titled) else None
-        return next((t for t in (game.settings.replies, here, begun) if t and t in game.threads), game.current_thread)
+        for thread in (game.settings.replies, here, begun):
+            if thread and thread in game.threads:
+                return thread
+        return game.current_thread
 
     def names_game(self, address: Address, game_id: int | None) -> bool:
         """Whether a line sent back from there needs `in GAME:` to reach the right game."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 
+_CUES = e.Watched | e.Offered
 _HELP_THAT_DOES_NOT_WAIT = ("help applied", "helped better")
 
 
@@ -14,7 +15,7 @@ def worth_telling(facts: Sequence[e.Fact]) -> list[e.Fact]:
     if any(isinstance(fact, e.Rolled) and not fact.fresh for fact in facts):
         left_out |= _steps_of_a_redo(facts)
     kept = [fact for index, fact in enumerate(facts) if index not in left_out]
-    return sorted(kept, key=lambda fact: isinstance(fact, e.Watched | e.Offered))
+    return sorted(kept, key=lambda fact: isinstance(fact, _CUES))
 
 
 def _passing_bonuses(facts: Sequence[e.Fact]) -> set[int]:

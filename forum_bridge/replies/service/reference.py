@@ -54,5 +54,5 @@ def _with_small_print(line: Line, part: str | Link) -> Line:
 
 
 def stamped(document: Document, reference: str) -> Document:
-    first, *rest = ([_defused(part) for part in line] for line in document)
+    first, *rest = [list(map(_defused, line)) for line in document]
     return [_with_small_print(first, f"ref {reference}"), *rest]

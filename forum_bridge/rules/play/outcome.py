@@ -162,7 +162,8 @@ def _leave_behind(turn: Turn, side: Side) -> None:
     for option in left:
         effects.grant(turn, option.otherwise_effects, side.move.name, who, side.ally, side.enemy)
     for _, part in _parts(side, chosen):
-        counters.mark(turn, who, part.mark)
+        if part.mark:
+            counters.mark(turn, who, part.mark)
         if part.heal:
             dealing.shift(turn, who, -part.heal, "heal")
             untenable.settle(turn, who)
