@@ -14,6 +14,7 @@ _MOTIONS = frozenset(
 )
 _RECALLS = frozenset(map(stem, english.words("remember recall imagine dream regret dares")))
 _TELLS = frozenset(map(stem, english.words("tell told say said warn promise swear")))
+_TAKES_BACK = english.RETRACTIONS + english.TRIALS
 _SUPPOSES = ("in case", "should he", "should she", "should they")
 _REQUESTS = ("can i", "could i", "may i", "i would")  # with "please"
 _ASKS = ("do i", "does", "is", "am i", "will i", "did i", "shall i", "do we")
@@ -24,7 +25,9 @@ def check(words: Words, first: Found, command: c.Command) -> None:
     if first.form.verb.free_text and not first.start:
         return
     own_words = words.until(first.end) if first.form.verb.free_text else words
-    retraction = own_words.find(english.RETRACTIONS)
+    retraction = own_words.find(_TAKES_BACK)
+    if retraction in english.TRIALS and _is_a_reason(retraction, command):
+        retraction = own_words.find(english.RETRACTIONS)
     hedge = (
         (_hedge_before(own_words, first) or _governor(words, first) or _report(words, first)) if first.start else None
     )
@@ -120,3 +123,9 @@ def _check_lead(words: Words, first: Found, command: c.Command) -> None:
     if counts or picks or denies or (not is_whole and any(words.fork(at).at_known() for at in places)):
         cause = f"I don't know what to do with “{words.slice(0, first.opening)[:60]}”."
         raise Refusal(cause, command, example=counts or picks)
+
+
+def _is_a_reason(phrase: str, command: c.Command) -> bool:
+    """In "-1 (just testing the ice)", the words only say what the modifier is for."""
+    modifiers = command.modifiers if isinstance(command, c.Act | c.RollDice) else ()
+    return any(phrase.strip("( )") in term.reason.lower() for term in modifiers)

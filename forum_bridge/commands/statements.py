@@ -247,6 +247,6 @@ def plain_form(words: Words) -> str | None:
     """The command that this sentence comes to, unless it denies, doubts or asks."""
     if words.find(("no armor",)):
         words = Words(re.sub(r"(?i)\bno armor\b", "0-armor", words.text), words.vocabulary)
-    if not english.UNSURE.isdisjoint(words.lower) or words.find(english.RETRACTIONS):
+    if not english.UNSURE.isdisjoint(words.lower) or words.find(english.RETRACTIONS + english.TRIALS):
         return None
     return next(filter(None, (statement(words) for statement in STATEMENTS)), None)

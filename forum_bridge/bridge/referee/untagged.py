@@ -29,24 +29,7 @@ _JOINING = frozenset(
     (
         *("and", "or", "then", "also", "plus", "both", "option", "options", "number"),
         *("please", "pls", "plz", "thanks", "thx", "ty"),
-        *(
-            "a",
-            "an",
-            "the",
-            "to",
-            "of",
-            "it",
-            "my",
-            "you",
-            "your",
-            "his",
-            "her",
-            "him",
-            "them",
-            "their",
-            "take",
-            "takes",
-        ),
+        *("a", "an", "the", "to", "of", "it", "my", "your", "his", "her", "him", "them", "their", "take", "takes"),
     )
 )
 _CLAUSE_WORDS = frozenset((*_AIMING, "pick", "picking", "choose", "forward", "ongoing", "following", "orders"))
@@ -78,8 +61,7 @@ class Line:
         verb = (choosing["verb"] or "").lower()
         self.says_pick = verb.startswith("pick")
         takes = re.match(r"(?i)i(?:'ll| will)? (?:take|suffer|inflict) \w+ \w", text[aside:])  # "I take cover" is story
-        quotes = re.match(r"(?i)you \w+,? \w+,? \w", text)  # as the rules word an option; "You take control" is story
-        self.deliberate = bool(aside or verb or takes or quotes)
+        self.deliberate = bool(aside or verb or takes)
         self.plain = not choosing["subject"]
         self.rest = _PRONOUN.sub("", re.sub(r"(?i)\b(please|thanks)!+", r"\1", text[choosing.end() :]).rstrip(".)]} "))
 
@@ -121,11 +103,19 @@ class Line:
         options = [option for question in questions for option in question.options]
         cast = _words((*words.pcs, *words.npcs))
         first = next(iter(_WORD.findall(self.rest.lower())), "")
+        if first == "you":
+            return self._words_an_option(options)
         if not self.deliberate:  # "Dremmer takes control" and "The end" are story
             return (
                 self.plain and (first.isdecimal() or first in _names(options) - _JOINING) and self._fits(options, cast)
             )
         return first not in cast and self._fits(options, cast)
+
+    def _words_an_option(self, options: Sequence[Option]) -> bool:
+        """ "You suffer little harm" is copied from a list, but "You take control of it" may be story."""
+        after_the_verb = set(_WORD.findall(self.rest.lower())[2:])
+        is_telling = len(after_the_verb & _names(options) - _JOINING) > 1
+        return (self.deliberate or (self.plain and is_telling)) and _only(self.rest, _option_words(options) | {"you"})
 
     def _fits(self, options: Sequence[Option], cast: set[str]) -> bool:
         known = _option_words(options) if self.deliberate else _names(options)

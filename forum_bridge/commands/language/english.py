@@ -55,8 +55,9 @@ RETRACTIONS = (
     *("cancel that", "hold off", "for example", "hypothetically", "changed my mind", "was going to", "last time"),
     *("last post", "last turn", "last round", "i'm done", "make that", "on second thought", "on second thoughts"),
     *("let me think", "let me check", "disregard", "wrong thread", "on hold for", "pending mc", "half a mind"),
-    *("so much for", "wait for a chance", "( test )", "( testing )", "just a test", "just testing", "test post"),
+    *("so much for", "wait for a chance"),
 )
+TRIALS = ("( test )", "( testing )", "just a test", "just testing", "test post")
 # Ways of rolling that other games have. To pass over one would be to roll something else.
 MODIFIER_WORDS = words("bonus penalty modifier")
 DICE_TALK = MODIFIER_WORDS | words("advantage disadvantage adv reroll twice double")
@@ -90,10 +91,9 @@ SLIPS = {
 
 UNARMED = ("unarmed", "bare-handed", "barehanded", "bare handed", "bare hands", "fists", "fist", "no weapon")
 BODY = words("face eyes ass head throat neck chest back mind intentions expression body mood motives position")
-
-PEOPLE = words(
-    "gang crew men man boys boy girls girl guys guy people thugs thug goons goon guards guard bodyguard followers "
-    "lieutenant driver sniper brother sister son daughter wife husband kid friend friends dog dogs"
+THINGS = words(
+    "letter letters note notes map diary journal book message papers car truck bike rig van camp house tent door gate "
+    "tower stash gun rifle shotgun pistol knife blade grip grasp clutches"
 )
 
 NUMBERS = {

@@ -55,6 +55,8 @@ def set_clock(words: Words, _: Lead) -> c.Command:
     found = None if _is_a_clock(text, words) else _SETTING.fullmatch(text)
     if not (name := found["name"] if found else text):
         raise Refusal("Give the clock's name first.", f"clock Raiders arrive {text}", example=True)
+    if not names.is_forced(name) and (step := re.fullmatch(r"(.+?) ?([+-])= ?(\d+)", text)):
+        raise Refusal("To move a clock by an amount, use “tick”.", f"tick {step[1]} {step[2]}{step[3]}")
     if re.search(r"\d ?/|\d:\d| [+-]\d", name) and not names.is_forced(name):
         raise Refusal("Give the clock's name, and then how far it is.", "clock Raiders arrive 2/6", example=True)
     name = checked_name(name)

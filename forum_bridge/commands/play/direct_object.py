@@ -155,17 +155,19 @@ class _Placing:
         self.found.ally = owner or self._as_a_name()
 
     def _enemy(self) -> None:
-        """In "read Dremmer's face" it is Dremmer. His boys are someone else, and his letter may be nobody."""
+        """In "read Dremmer's face" it is Dremmer. His cousin is someone else, and his letter may be nobody."""
         words, rest = self.words, self.words.fork(self.start)
         owner = None if self.is_known else rest.owner()
-        if (
-            owner
-            and not rest.is_capital()
-            and (english.BODY | english.PEOPLE).isdisjoint(words.lower[rest.at : words.at])
-        ):
+        noun = words.peek(-1) if owner and not rest.is_capital() else ""  # "Dremmer's Knife" is a nickname
+        if owner and (rest.next in english.BODY or noun in english.BODY):
+            self.found.enemy = owner
+        elif owner and noun in english.THINGS:
             first, other = (words.without(self.start, words.at, name) for name in (owner, f'"{self.text}"'))
             raise Refusal(f"Is this against {owner}, or is “{self.text}” someone else?", first, others=[other])
-        self.found.enemy = owner if owner and rest.next in english.BODY else self._as_a_name()
+        elif owner and rest.at == words.at:  # "Dremmer's right hand" was cut short
+            raise Refusal(f"I can't tell whom you mean by “{self.text}”. Put a new name in double quotes.")
+        else:
+            self.found.enemy = self._as_a_name()
 
     def _is_a_second_enemy(self) -> bool:
         is_someone = (self.words.fork(self.start).is_capital() or self.is_against) and not names.is_forced(self.text)

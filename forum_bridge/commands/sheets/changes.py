@@ -90,7 +90,7 @@ def _shifted(
     has_verb = words.at > lead.start and stem(words.lower[lead.start]) != stem("change")  # "change" could be either
     if (
         link in ("to", "at")
-        or words.find(("is", "now", "="))
+        or (link != "by" and words.find(("is", "now", "=")))
         or (has_verb and not direction and link != "by" and not is_first)
     ):
         return line(amount)
@@ -104,7 +104,7 @@ def _shifted(
     for value in dict.fromkeys((have + amount, amount)):
         with suppress(Refusal):
             readings.append(line(value))
-    if has_verb and not have:
+    if words.at > lead.start and not have:  # both readings are the same
         return line(amount)
     rolls = [] if words.at > lead.start or not roles.stats else [f"roll +{roles.stats[0]}"]
     first, *others = [*readings, *rolls] or [line(amount)]

@@ -23,16 +23,18 @@ from forum_bridge.rules.model.stems import stem
 
 _RATED = re.compile(r"(?i)\b(?:\d+|s)[ -]?(?:harm|armou?r)\b")
 _AFTER_A_NAME = re.compile(r"(?:\. (?:Her|His|Their|My|She|He|Stats)| who| whose| has| stats)\b[^\"]*$")
-_BEFORE_A_NAME = english.FILLER | english.words("as new character char pc name named called")
+_INTRODUCES = english.words("as character char pc name named called is am i'm im")
+_BEFORE_A_NAME = english.FILLER | _INTRODUCES | {"new", "character's"}
 _DROPS = ("drop", "los", "remov")
 
 
 def join(words: Words, lead: Lead) -> c.Command:
     words.take("the game", "game", "in", "up")
     words.take("as", "with")
+    is_plain = words.lower[lead.start : words.at] == ["join", "as"] and _ends_in_a_colon(words)
     if words.skip() and words.next in ("name", "character") and words.peek(1) in (":", "is", "="):
         words.at += 2
-    elif not (words.lower[lead.start : words.at] == ["join", "as"] and _ends_in_a_colon(words)):
+    elif not is_plain:
         _pass_introduction(words)
     text = words.rest()
     name, items = split_name(text, words.vocabulary)
@@ -54,7 +56,7 @@ def join(words: Words, lead: Lead) -> c.Command:
     items = re.sub(r"(?i)[.,!] thank(?:s| you)[a-z !]{0,20}$", "", items)
     command = c.Join(checked_name(name), read_sheet(items, words.text, words.vocabulary), account)
     _check_joining(command, items, words)
-    if (called := re.fullmatch(r"[a-z][a-z ]* (?:named|called) ([A-Z].*)", name)) and ":" not in text[: len(name) + 1]:
+    if not is_plain and (called := re.fullmatch(r"[a-z][a-z ]* (?:named|called) ([A-Z].*)", name)):
         raise Refusal(f"Is the name only {called[1]}?", replace(command, name=called[1]), others=[command])
     return command
 
@@ -65,11 +67,12 @@ def _ends_in_a_colon(words: Words) -> bool:
 
 
 def _pass_introduction(words: Words) -> None:
-    """Pass over "a character called" or "my name is", but not the "the" of "the Kid"."""
+    """Pass over "a character called" or "my name is", but not the start of "the Kid" or "just Jim"."""
     rest = words.fork(words.at)
-    while rest.next in _BEFORE_A_NAME and not rest.is_capital():
+    while rest.next in _BEFORE_A_NAME and (not rest.is_capital() or rest.next in ("i", "i'm", "my")):
+        word = rest.next
         rest.at += 1
-        if rest.peek(-1) not in english.ARTICLES and (rest.is_capital() or rest.peek(-1) in ("named", "called", "is")):
+        if word in ("named", "called", "is") or (word in _INTRODUCES and rest.is_capital()):
             words.at = rest.at
 
 

@@ -136,7 +136,8 @@ def _counter(items: Items, lines: SheetLines, vocabulary: Vocabulary) -> SheetLi
 
 def _hx(items: Items, lines: SheetLines, _: Vocabulary) -> SheetLines | None:
     last = r"(?! ?[+-]\d| ?(?:harm|armo)\w*\b(?! ?\d))"  # a name can hold a number too
-    one = rf"(?:with )?@?({QUOTED}|[^,;=:]{{1,61}}?)(?:{IS}(?=[+-])|[ =:]+){_SIGNED}{last}"
+    no_sum = r"(?!(?<=[*/+-])=)"  # "Marie += 1" names no "Marie +"
+    one = rf"(?:with )?@?({QUOTED}|[^,;=:]{{1,61}}?){no_sum}(?:{IS}(?=[+-])|[ =:]+){_SIGNED}{last}"
     if items.take(rf"hx{IS}([+-]\d+) (?:with |for )?{items.until}") or items.take(
         rf"([+-]\d+) ?hx (?:with |for )?{items.until}"
     ):

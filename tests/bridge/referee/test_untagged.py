@@ -52,6 +52,11 @@ def test_a_line_that_is_only_an_answer_counts(post):
         "Dremmer takes control.",
         "She takes control.",
         "You take control.",
+        "You take control of Dremmer.",
+        "You take control of it.",
+        "You suffer for it.",
+        "You and your control.",
+        "Frighten you.",
         "You take control of the wheel while I reload.",
         "Control was never her strong suit.",
         '"Control."',
@@ -81,7 +86,9 @@ def test_bulleted_picks_are_one_ranking(post):
     assert "control, little harm" in seats.story("cy", post).to("cy").replace(" and ", ", ")
 
 
-@pytest.mark.parametrize(("post", "counts"), [("Fight on!", True), ('"Fight on!"', False), ("Stop!", False)])
+@pytest.mark.parametrize(
+    ("post", "counts"), [("Fight on!", True), ('"Fight on!"', False), ("Stop!", False), ("Stop, you.", False)]
+)
 def test_an_ending_may_be_exclaimed(post, counts):
     seats = Seats()
     seats.post("ana", "single combat vs Dremmer, pick little harm", 4, 4)
