@@ -131,8 +131,20 @@ def reason_for(words: Words, found: Clauses) -> str:
     return words.slice(start, words.at)
 
 
+def _check_it_changes_no_sheet(words: Words) -> None:
+    """After a move, "barter -1" and "hard += 1" are meant for the sheet."""
+    by = words.peek(-1) == "by"
+    before, start = words.peek(-1 - by), words.at - 1 - by
+    is_a_reason = is_signed(words.peek(-2 - by))  # "+1 barter -1 wounded"
+    is_a_counter = before in words.vocabulary.counters and not (is_a_reason or words.fork(start).at_known())
+    if is_a_counter or (by and _is_stat(words, -2)):
+        cause = f"“{words.slice(start, words.at + 1)}” is no modifier to the roll. Give it a tag of its own."
+        raise Refusal(cause, words.without(start, words.at + 1), example=True)
+
+
 def _signed(words: Words, found: Clauses) -> None:
     start, typed = words.at, words.next
+    _check_it_changes_no_sheet(words)
     amount = number(typed, "A modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER, words.text)
     words.at += 1
     if _is_stat(words):
