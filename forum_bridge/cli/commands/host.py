@@ -57,6 +57,8 @@ def command(
             with closing(deps.store):
                 opening.tell(site)
             click.echo("The forum-bridge that is running already serves this game.")
+            if not found.public_url:
+                click.echo(f"If its port is not {port}, put the right one in the address.")
             return
         listener = webserver.listen(host, port)
         _keep_settings(config)
