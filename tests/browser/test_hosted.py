@@ -69,7 +69,7 @@ def entered(page):
 def invite(mc, name):
     mc.get_by_label("A player's name").fill(name)
     press(mc, "Make their link")
-    link = mc.locator("#link").input_value()
+    link = mc.locator("#link:visible").input_value()  # the closed dialog still holds the last one
     press(mc, "Close")
     return link
 
