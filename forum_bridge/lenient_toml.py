@@ -5,10 +5,12 @@ import tomllib
 from contextlib import suppress
 from typing import Any
 
+from forum_bridge.invisible import INVISIBLE
+
 _STRING_OR_COMMENT = r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*'''
 _PASTED = re.compile(
     rf"(?m)(?P<kept>{_STRING_OR_COMMENT})|[“„](?P<double>[^“”\n]*)[”“]|‘(?P<single>[^’\n]*)’"
-    r"|^```\w*$|[\u200b\ufeff]|(?P<space>[^\S\n])|(?P<minus>[−–](?=\d))"
+    rf"|^```\w*$|[{INVISIBLE}]|(?P<space>[^\S\n])|(?P<minus>[−–](?=\d))"
 )
 
 

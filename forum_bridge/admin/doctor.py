@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from forum_bridge.admin import reading
+from forum_bridge.admin.durations import duration
 from forum_bridge.bridge.inbound import polling, unreadable
 from forum_bridge.bridge.outbound import held
 from forum_bridge.forums import DiagnosableForum, ForumError, registry
@@ -166,7 +167,7 @@ def _outbox(replies: list[outbox.Reply], now: float) -> list[Finding]:
         found.append(failed(OUTBOX, f"parked replies: {parked}", fix))
     if late := [wait for wait in waits if wait > LONG_WAIT_SECONDS]:
         fix = "Check that the service runs. `forum-bridge outbox list` shows each reply's last error."
-        found.append(failed(OUTBOX, f"late replies: {len(late)}, the oldest by {_span(max(late))}", fix))
+        found.append(failed(OUTBOX, f"late replies: {len(late)}, the oldest by {duration(max(late))}", fix))
     return found or [ok(OUTBOX, f"nothing parked or late, {len(waits)} on the way")]
 
 
@@ -193,13 +194,6 @@ def _webhook(settings: Settings, records: _Records | None, now: float) -> Findin
     if records.last_webhook is None:
         return unknown(WEBHOOK, "none has arrived yet", _HOOK)
     try:
-        return ok(WEBHOOK, f"the last arrived {_span(now - float(records.last_webhook))} ago")
+        return ok(WEBHOOK, f"the last arrived {duration(now - float(records.last_webhook))} ago")
     except (ValueError, OverflowError):
         return unknown(WEBHOOK, "the time of the last one can't be read", _HOOK)
-
-
-def _span(seconds: float) -> str:
-    for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * size:
-            return f"{int(seconds // size)} {unit}"
-    return f"{max(int(seconds), 0)} s"

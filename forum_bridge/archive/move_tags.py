@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from html import escape
 
 from forum_bridge.archive.clean import VOID, Token, tokens
+from forum_bridge.invisible import INVISIBLE
 
 _DEAD = frozenset({"blockquote", "s", "strike", "del"})
-_FILLER = " \t\r\n\xa0\u200b\u200c\u200d\u2060\ufeff,.;"
+_FILLER = " \t\r\n\xa0,.;" + INVISIBLE
 
 
 @dataclass

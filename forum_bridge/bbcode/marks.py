@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from forum_bridge.invisible import INVISIBLE, JOINER
+
 from .syntax import KNOWN, check_tag_name
 
 _OTHER_ROLLERS = ("roll", "dice")
-_GAP = r"[ \xa0\u200b-\u200d\ufeff]{0,3}+"
+_GAP = rf"[ \xa0{INVISIBLE.replace(JOINER, '')}]{{0,3}}+"  # a tag with a joiner in it is only being shown
 _RIGHT = r"[\])}>］】]"
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
+from forum_bridge.invisible import visible
+
 from .dead import Cause, Reason, accidents
 from .events import read_events, well_nested
 from .lexer import lex
@@ -19,7 +21,6 @@ _SILENT_IN_TAGS = _DEAD | EMBEDS
 _SILENT_IN_LINES = _SILENT_IN_TAGS | CODE_BLOCKS | {"icode", "plain", "noparse"}
 # A stray formatting tag is an editor's leftover. One of these was typed, and stays as the text that it shows as.
 _TYPED = CODE_BLOCKS | {"quote", "plain", "noparse"}
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _PLAIN_STORY = re.compile(r"(?:[^\[]*+\[([biuBIU])\][^\[]*+\[/\1\])++")  # it has no effect on any tag after it
 _MARKUP = re.compile(r"[\[\\&*_`~]")
 _LONGEST = 2000  # characters of a dead tag that are read
@@ -244,7 +245,7 @@ def _words(text: str, position: int, events: list[Event]) -> str:
 def _clean(text: str) -> str:
     if text.isprintable():  # no line breaks, odd spaces or invisible characters
         return " ".join(text.split())
-    lines = [" ".join(words) for line in _INVISIBLE.sub("", text).splitlines() if (words := line.split())]
+    lines = [" ".join(words) for line in visible(text).splitlines() if (words := line.split())]
     # A line break stands for a comma, but does not double one that was typed.
     pieces = lines[:1]
     for line in lines[1:]:

@@ -4,8 +4,9 @@ import re
 from urllib.parse import urlsplit, urlunsplit
 
 from forum_bridge.forums import registry
+from forum_bridge.invisible import INVISIBLE
 
-_WRAPPING = " \t\r\n\u00a0\u200b\ufeff<>\"'`“”‘’"
+_WRAPPING = " \t\r\n\u00a0<>\"'`“”‘’" + INVISIBLE
 _COMMON_PAGES = (r"index\.php", r"api/?$")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from forum_bridge.admin.durations import duration
 from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.cli import wiring
 from forum_bridge.store import Store, Tx, backup, inbox, outbox
@@ -36,20 +37,13 @@ def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def _age(seconds: float) -> str:
-    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds // size:.0f} {unit}"
-    return f"{max(0, seconds):.0f} s"
-
-
 def _row(reply: Reply, games: dict[int, str], now: float) -> list[str]:
     address = Address.of(reply.address)
     where = (
         f"{reply.name} (account {address.target})" if address.kind == "person" else f"{address.kind} {address.target}"
     )
     game = f"{reply.game_id} {games.get(reply.game_id, '')}" if reply.game_id else "-"
-    cells = (reply.ref, game, where, _age(now - reply.queued_at), reply.state, reply.error or "-")
+    cells = (reply.ref, game, where, duration(now - reply.queued_at), reply.state, reply.error or "-")
     return [_printable(cell.partition("\n")[0]) for cell in cells]
 
 

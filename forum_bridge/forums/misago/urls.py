@@ -4,6 +4,7 @@ import re
 from urllib.parse import SplitResult, urlsplit
 
 from forum_bridge.forums.protocol import Place, Rejected
+from forum_bridge.invisible import visible
 
 LISTS = {"thread": "/api/threads/", "conversation": "/api/private-threads/"}
 
@@ -29,7 +30,7 @@ def link(home: str, path: str) -> str:
 def locate(home: str, url: str) -> str | None:
     """/t/SLUG/ID/, then perhaps a page, post/ID/, last/ or new/. A private thread (/p/) is no thread."""
     # The referee's own replies have U+2060 after each dot, and it gets copied.
-    url = url.replace("\u2060", "").strip().lstrip("<(\"'“‘").rstrip(">)\"'”’.,")
+    url = visible(url).strip().lstrip("<(\"'“‘").rstrip(">)\"'”’.,")
     try:
         ours = urlsplit(home)
         theirs = urlsplit(url if "://" in url or url.startswith("/") else f"//{url}")

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
+from forum_bridge.invisible import INVISIBLE
+
 _GOTO = re.compile(r"goto/post/?[?&](?:[^#]*&)?id=([0-9]{1,15})(?![0-9])")
 _ITEM = re.compile(r"((?:[^/?&]+/)+?)(?:[^/?&]*\.)?([0-9]{1,15})(?:[/?&]|$)")
-_WRAPPING = " \t\r\n\u00a0\u200b\u2060<>()[]\"'“”‘’«».,;:!?…*_"
+_WRAPPING = " \t\r\n\u00a0<>()[]\"'“”‘’«».,;:!?…*_" + INVISIBLE
 _LONGEST = 2000
 
 

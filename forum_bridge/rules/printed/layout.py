@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from forum_bridge.invisible import INVISIBLE
 from forum_bridge.rules.printed.patterns import PATTERNS
 
 _CLEANED = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "’": "'", "＋": "+"}
-    | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff")
-    | dict.fromkeys(map(chr, (*range(9), *range(14, 32), 127)))
+    | dict.fromkeys(INVISIBLE)
+    | dict.fromkeys("\ufe0e\ufe0f")  # these only choose how a bullet is drawn
 )
 _WIDEST_PRINT = 135  # characters: a longer line was not broken by a page
 
