@@ -132,13 +132,14 @@ def _roll_fault(secret: bytes, roll: Roll) -> str | None:
 
 
 def _mends(secret: bytes, rows: list[_Row], entries: set[int]) -> Iterator[tuple[str, list[_Row]]]:
-    """A digest can't say which roll is at fault, so try the rolls with one taken out, or with a 2d6 put back."""
+    """A digest can't say which roll is at fault, so try the rolls with one taken out, or with one put back."""
     drawn = {(entry, place) for entry, place, _, _ in rows}
     starts = {(entry, 0) for entry in entries | {entry + step for entry, _ in drawn for step in (-1, 0, 1)}}
     ends = {(entry, place + len(values)) for entry, place, _, values in rows}
     for index, row in enumerate(rows):
         yield f"entry #{row[0]} has an extra roll", rows[:index] + rows[index + 1 :]
     for entry, place in sorted(starts - drawn) + sorted(ends - drawn):
-        lost = (entry, place, 6, [dice.die(secret, entry, place + index, 6) for index in range(2)])
         at = sum(row[:2] < (entry, place) for row in rows)
-        yield f"a roll of entry #{entry} is missing", [*rows[:at], lost, *rows[at:]]
+        for count in (2, 3):  # three with advantage or disadvantage
+            lost = (entry, place, 6, [dice.die(secret, entry, place + index, 6) for index in range(count)])
+            yield f"a roll of entry #{entry} is missing", [*rows[:at], lost, *rows[at:]]

@@ -64,6 +64,8 @@ def _state(game: Game) -> dict[str, Any]:
                 "status": sheet.status,
                 "stats": sheet.stats,
                 "counters": sheet.counters,
+                "armor": sheet.armor,
+                "weapons": [{"name": weapon.name, "harm": weapon.harm} for weapon in sheet.weapons],
             }
             for name, sheet in game.sheets.items()
         },

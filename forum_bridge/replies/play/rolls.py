@@ -5,7 +5,7 @@ from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Redo
 from forum_bridge.rules.model.names import listed, may_be_plural, signed
-from forum_bridge.rules.model.state import Pick, Roll, Title
+from forum_bridge.rules.model.state import Pick, Roll, Title, counted
 from forum_bridge.rules.rulebook import Rulebook
 
 BANDS = {"great": "strong hit, 12+", "strong": "strong hit", "weak": "weak hit", "miss": "miss"}
@@ -43,7 +43,16 @@ def rolled(fact: e.Rolled) -> Line:
     terms = "".join(parts)
     choice = f", with {signed(fact.extra)}choice" if fact.extra else ""
     lead = f"{fact.character}, {fact.move}: dice" if fact.move else "Dice"
-    return [f"{lead} {' + '.join(map(str, roll.dice))}{terms} = ", Bold(result(roll)), f"{choice}."]
+    return [f"{lead} {_dice(roll)}{terms} = ", Bold(result(roll)), f"{choice}."]
+
+
+def _dice(roll: Roll) -> str:
+    """Like "3 + 4", or "5 + 6 (advantage: the best of 1, 5, 6)"."""
+    added = " + ".join(map(str, counted(roll.dice, roll.edge)))
+    if roll.edge is None:
+        return added
+    which = "best" if roll.edge == "advantage" else "worst"
+    return f"{added} ({roll.edge}: the {which} of {', '.join(map(str, roll.dice))})"
 
 
 def _pick(pick: Pick) -> str:

@@ -30,4 +30,5 @@ def line(game: Game, question: Question, called: Called) -> Act:
         prize=called.prize,
         modifiers=called.modifiers,
         stat=called.stat,
+        edges=called.edges,
     )

@@ -42,7 +42,10 @@ def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
     sheet = cast.pc(game, meant.who) if meant.who else game.sheets[old.character]
     if sheet.name != old.character:
         cast.able(sheet)
-    side = replace(new_move.side_for(turn, sheet, move, meant), roll=old.roll)
+    if meant.edges and rolling.edge_of(meant.edges) != old.edge:
+        cause = f"#{number} was rolled with {old.edge or 'two dice'}, and that can't change once the dice are known."
+        raise Refusal(cause, replace(meant, edges=()))
+    side = replace(new_move.side_for(turn, sheet, move, meant), roll=old.roll, edge=old.edge)
     if move.name == old.move.name:
         side = replace(side, ranking=side.ranking or old.ranking, given=old.given)
     title = replace(entry.title, who=sheet.name, what=move.name, enemy=side.enemy, ally=side.ally, prize=meant.prize)
@@ -64,7 +67,7 @@ def _bare_roll(turn: Turn, number: int, move: Move) -> Entry | None:
     if history.move(turn, number) or title.what != "roll 2d6" or title.who not in turn.game.sheets:
         return None
     roll = next(fact.roll for fact in history.facts(turn, number) if isinstance(fact, e.Rolled))
-    return Entry(number, title, (Side(cast.able(turn.game.sheets[title.who]).name, move, roll=roll),))
+    return Entry(number, title, (Side(cast.able(turn.game.sheets[title.who]).name, move, roll=roll, edge=roll.edge),))
 
 
 def _redoable(turn: Turn, number: int) -> Entry:

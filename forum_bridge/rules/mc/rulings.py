@@ -177,6 +177,7 @@ def call(turn: Turn, command: Call) -> None:
             prize=act.prize,
             stat=act.stat,
             modifiers=act.modifiers,
+            edges=act.edges,
         )
         calls.close(turn, sheet.name)
         turn.ask(Question(number, "call", sheet.name, called=called))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from forum_bridge.rules.model.state import Gear, StandingBonus, Term, Weapon
+from forum_bridge.rules.model.state import Edge, Gear, StandingBonus, Term, Weapon
 
 Which = int | str | None  # an entry: its number, "last", a character's name, or the only one that fits
 
@@ -35,6 +35,7 @@ class Act:
     stat: str | None = None  # in place of the move's
     rating: Weapon | None = None  # of a weapon that is not on the sheet
     more_harm: tuple[Term, ...] = ()
+    edges: tuple[Edge, ...] = ()  # as they were named: both together cancel
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,7 @@ class RollDice:
     modifiers: tuple[Term, ...] = ()
     who: str | None = None
     more: tuple[tuple[int, int], ...] = ()  # the count and sides of further dice, as in 2d6+1d4
+    edges: tuple[Edge, ...] = ()
 
     @property
     def throws(self) -> tuple[tuple[int, int], ...]:
@@ -126,6 +128,7 @@ class SheetLines:
     gear: tuple[Gear, ...] = ()
     bonuses: tuple[StandingBonus, ...] = ()
     notes: dict[str, str] = field(default_factory=dict)
+    harm_taken: int | None = None  # in place of `harm_left`
 
 
 @dataclass(frozen=True, slots=True)
@@ -330,7 +333,8 @@ class Give:
     what: Literal["forward", "ongoing", "choice", "hold", "harm"]
     amount: int
     reason: str = ""
-    moves: tuple[str, ...] = ()  # of a condition
+    moves: tuple[str, ...] = ()  # with these or `stats`, it counts only on rolls of those
+    stats: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

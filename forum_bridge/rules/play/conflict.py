@@ -132,7 +132,8 @@ def answer(turn: Turn, entry: Entry, side: Side, command: Act) -> None:
     if old.roll is None:
         cast.able(sheet)
         entry, side = _reconciled(turn, entry, side)
-        side = _roll(turn, entry, side, turn.draw(entry.title.thread, 2, 2, 6))
+        after_the_callers = rolling.dice_for(entry.sides[0])
+        side = _roll(turn, entry, side, turn.draw(entry.title.thread, after_the_callers, rolling.dice_for(side), 6))
     if private and command.then:
         entry = replace(entry, endings={**entry.endings, side.character: command.then})
     flow.advance(turn, with_side(entry, side))
@@ -146,7 +147,7 @@ def _rolls(move: Move) -> object:
 def _check_change(entry: Entry, old: Side, side: Side, command: Act) -> None:
     check_not_in(entry)
     same_sum = side.move.flow == old.move.flow and _rolls(side.move) == _rolls(old.move)
-    changed = command.modifiers or command.orders or command.weapon or command.stat or command.more_harm
+    changed = any((command.modifiers, command.orders, command.weapon, command.stat, command.more_harm, command.edges))
     if not same_sum or changed or not (command.move or command.choices):
         raise Refusal(f"{side.character} has already rolled for #{entry.number}. Only the picks can change.")
 

@@ -11,7 +11,7 @@ from forum_bridge.rules.model.commands import Act, RollDice, Show
 from forum_bridge.rules.model.moves import Move, band_of
 from forum_bridge.rules.model.names import listed, same, unquoted
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Arms, Entry, Game, Roll, Sheet, Side
+from forum_bridge.rules.model.state import Arms, Entry, Game, Roll, Sheet, Side, counted
 from forum_bridge.rules.play import conflict, flow, outcome, picks, rolling
 from forum_bridge.rules.turn import Turn
 
@@ -45,12 +45,13 @@ def act(turn: Turn, command: Act, on: int | None = None) -> None:
         conflict.check_target(turn.game, side)
         number = turn.begin(title)
         calls.close(turn, sheet.name)
-        conflict.open(turn, Entry(number, title, (side,)), turn.draw(title.thread, 0, 2, 6), command.then)
+        dice = turn.draw(title.thread, 0, rolling.dice_for(side), 6)
+        conflict.open(turn, Entry(number, title, (side,)), dice, command.then)
         return
     endings = {sheet.name: command.then} if command.then and move.flow == "single combat" else {}
     entry = Entry(turn.begin(title), title, (side,), endings=endings)
     calls.close(turn, sheet.name)
-    work(turn, entry, () if move.no_roll else turn.draw(title.thread, 0, 2, 6), fresh=True)
+    work(turn, entry, () if move.no_roll else turn.draw(title.thread, 0, rolling.dice_for(side), 6), fresh=True)
 
 
 def work(turn: Turn, entry: Entry, dice: tuple[int, ...], fresh: bool) -> None:
@@ -86,8 +87,9 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
     if command.choices and not move.menu:
         later = " Its hold is spent afterwards, with “spend hold”." if move.gives_hold else ""
         raise Refusal(f"There is nothing to pick for {move.name}.{later}", replace(command, choices=()), example=True)
-    if move.no_roll and (command.modifiers or command.orders or command.stat):
-        raise Refusal(f"There is no roll for {move.name}.", replace(command, modifiers=(), orders=False, stat=None))
+    if move.no_roll and (command.modifiers or command.orders or command.stat or command.edges):
+        plain = replace(command, modifiers=(), orders=False, stat=None, edges=())
+        raise Refusal(f"There is no roll for {move.name}.", plain)
     if len(move.stats) > 1 and not (command.stat or rolled or move.name in sheet.swaps):
         raise Refusal(
             f"Say which stat you roll: {listed(move.stats, 'or')}.",
@@ -104,6 +106,7 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
         modifiers=command.modifiers,
         orders=command.orders,
         stat=command.stat,
+        edge=rolling.edge_of(command.edges),
         arms=_arms(sheet, move, command) if command.rating or command.more_harm else None,
         ranking=picks.read(game, sheet.name, move, command.choices, ally),
     )
@@ -150,11 +153,14 @@ def roll_dice(turn: Turn, command: RollDice) -> None:
     who = turn.context.author.name if alone else cast.speaker(turn, command.who, command).name
     if not turn.in_thread:
         raise Refusal("Dice are rolled in the game's thread, where everyone can see them.", command)
+    edge = rolling.edge_of(command.edges)
+    if edge and command.more:
+        raise Refusal(f"A roll with {edge} takes one kind of dice.", replace(command, more=()), example=True)
     title = turn.title(who, f"roll {command.notation}")
     turn.begin(title)
     dice: tuple[int, ...] = ()
     for count, sides in command.throws:
-        dice += turn.draw(title.thread, len(dice), count, sides)
-    total = sum(dice) + sum(term.amount for term in command.modifiers)
+        dice += turn.draw(title.thread, len(dice), count + 1 if edge else count, sides)
+    total = sum(counted(dice, edge)) + sum(term.amount for term in command.modifiers)
     band = band_of(total) if command.throws == ((2, 6),) else None
-    turn.publish(e.Rolled(who, Roll(dice, terms=command.modifiers, total=total, band=band)))
+    turn.publish(e.Rolled(who, Roll(dice, terms=command.modifiers, total=total, band=band, edge=edge)))

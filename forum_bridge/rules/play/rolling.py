@@ -4,10 +4,19 @@ from dataclasses import replace
 
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.state import Game, Roll, Sheet, Side, Term
+from forum_bridge.rules.model.state import Edge, Game, Roll, Sheet, Side, Term, counted
 from forum_bridge.rules.play import picks
 
 BATTLE_MOVES = "battle moves"
+
+
+def edge_of(named: tuple[Edge, ...]) -> Edge | None:
+    """Advantage and disadvantage together cancel."""
+    return named[0] if len(set(named)) == 1 else None
+
+
+def dice_for(side: Side) -> int:
+    return 3 if side.edge else 2
 
 
 def stat_term(sheet: Sheet, side: Side) -> Term | None:
@@ -40,8 +49,9 @@ def rolled(game: Game, number: int, side: Side, dice: tuple[int, ...]) -> Side:
         *side.modifiers,
         *(Term(effect.reason, effect.amount) for effect in carried),
     )
-    total = sum(dice) + sum(term.amount for term in terms)
-    roll = Roll(dice, terms=terms, total=total, band=side.move.band_for(total), stat=stat.reason if stat else "none")
+    total = sum(counted(dice, side.edge)) + sum(term.amount for term in terms)
+    band = side.move.band_for(total)
+    roll = Roll(dice, terms=terms, total=total, band=band, stat=stat.reason if stat else "none", edge=side.edge)
     if side.stat and side.stat not in side.move.stats:
         usual = stat_term(game.sheets[side.character], replace(side, stat=None))
         roll = replace(roll, usual=usual.reason) if usual and usual != stat else roll

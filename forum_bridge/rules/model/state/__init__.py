@@ -15,7 +15,19 @@ from forum_bridge.rules.model.state.characters import (
     Status,
     Weapon,
 )
-from forum_bridge.rules.model.state.entries import Arms, Blow, Entry, Outcome, Pick, Roll, Side, Term, Title
+from forum_bridge.rules.model.state.entries import (
+    Arms,
+    Blow,
+    Edge,
+    Entry,
+    Outcome,
+    Pick,
+    Roll,
+    Side,
+    Term,
+    Title,
+    counted,
+)
 from forum_bridge.rules.model.state.game import (
     EVERYONE,
     Clock,
@@ -38,6 +50,7 @@ __all__ = [
     "Blow",
     "Called",
     "Clock",
+    "Edge",
     "Effect",
     "EffectKind",
     "Entry",
@@ -63,4 +76,5 @@ __all__ = [
     "Term",
     "Title",
     "Weapon",
+    "counted",
 ]

@@ -1,12 +1,22 @@
 """A move under way: its sides, their rolls and picks, and the harm that comes of it."""
 
 from dataclasses import field
+from typing import Literal
 
 from forum_bridge.rules.model.moves import Band, BandName, Move
 from forum_bridge.rules.model.state.characters import Status, Weapon
 from forum_bridge.rules.model.stored import stored
 
 _UNROLLED = Band()
+Edge = Literal["advantage", "disadvantage"]  # one more die is rolled, and the worst or the best is left out
+
+
+def counted(dice: tuple[int, ...], edge: Edge | None) -> tuple[int, ...]:
+    """The dice that go into the sum, in the order in which they were rolled."""
+    if edge is None:
+        return dice
+    left_out = dice.index(min(dice) if edge == "advantage" else max(dice))
+    return dice[:left_out] + dice[left_out + 1 :]
 
 
 @stored("Term")
@@ -25,6 +35,7 @@ class Roll:
     band: BandName | None
     stat: str = ""
     usual: str = ""  # the stat that it stands in for, this once
+    edge: Edge | None = None
 
 
 @stored("Pick")
@@ -65,6 +76,7 @@ class Side:
     arms: Arms | None = None
     on: int | None = None  # the entry that late help is for
     heals: int = 0  # the ally's harm, with no roll
+    edge: Edge | None = None
 
     @property
     def band(self) -> Band:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from forum_bridge.rules.model.moves import Option
-from forum_bridge.rules.model.state.entries import Arms, Term, Title
+from forum_bridge.rules.model.state.entries import Arms, Edge, Term, Title
 from forum_bridge.rules.model.stored import stored
 
 QuestionKind = Literal[
@@ -22,6 +22,7 @@ class Called:
     prize: str | None = None
     stat: str | None = None
     modifiers: tuple[Term, ...] = ()
+    edges: tuple[Edge, ...] = ()
 
 
 @stored("Question")
