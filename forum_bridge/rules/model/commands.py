@@ -35,6 +35,8 @@ class Act:
     stat: str | None = None  # in place of the move's
     rating: Weapon | None = None  # of a weapon that is not on the sheet
     more_harm: tuple[Term, ...] = ()
+    named: tuple[str, ...] = ()  # moves or effects whose condition holds, as in "go aggro (low blow)"
+    spend: tuple[str, int] | None = None  # a counter and how much of it, as in "bribe, spend 2 barter"
     edges: tuple[Edge, ...] = ()  # as they were named: both together cancel
 
 
@@ -304,6 +306,7 @@ class Harm:
     ap: bool = False
     using: str | None = None  # the weapon's name
     net: bool = False  # the rating is what comes off, with no sum
+    named: tuple[str, ...] = ()  # the moves, of either party, whose condition holds
 
 
 @dataclass(frozen=True, slots=True)
