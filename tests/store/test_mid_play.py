@@ -3,42 +3,17 @@
 The service stopped with one reply unsent and one post unhandled. The custom move's file is not loaded here.
 """
 
-import json
-
 import pytest
 
 from forum_bridge.bridge import archive_now
-from forum_bridge.forums import Place
 from forum_bridge.store import log
-from tests.bridge.board import Board, tags
-from tests.store.databases import restored
-from tests.table import FIXTURES
-
-NAME = "mid-play-7b6310e"
-THREAD = Place("thread", "1")
-
-
-def repost(board, post):
-    forum, author, place = board.forum, board.account(post["by"]), Place(*post["in"])
-    board.clock.now = post["at"]
-    if post["id"] == "1":
-        forum.start_thread(author, "A thread", post["text"])
-    elif "to" in post:
-        forum.open_conversation(board.account(post["to"]), post["title"], post["text"])
-    elif "title" in post:
-        forum.start_conversation(author, post["title"], post["text"])
-    else:
-        forum.post(author, place, post["text"])
+from tests.bridge.board import tags
+from tests.store.frozen import THREAD, frozen_board
 
 
 @pytest.fixture
 def board(tmp_path):
-    board = Board(webhooks=False, database=restored(NAME, tmp_path))
-    for line in (FIXTURES / f"databases/{NAME}.posts.jsonl").read_text("utf-8").splitlines():
-        repost(board, json.loads(line))
-    board.thread = THREAD
-    board.heard()
-    return board
+    return frozen_board("mid-play-7b6310e", tmp_path)
 
 
 def test_it_opens_whole_from_its_snapshot_and_from_its_first_event(board):
