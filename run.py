@@ -19,7 +19,12 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "forum-bridge.installed"
-COMMANDS = {"demo": ["-m", "forum_bridge", "demo"], "host": ["-m", "forum_bridge", "host"], "test": ["-m", "pytest"]}
+COMMANDS = {
+    "demo": ["-m", "forum_bridge", "demo"],
+    "host": ["-m", "forum_bridge", "host"],
+    # With "worksteal", a file's tests mostly stay on one core, so what they share is set up once.
+    "test": ["-m", "pytest", "--numprocesses=auto", "--dist=worksteal"],
+}
 
 
 def say(progress):
@@ -89,6 +94,8 @@ def main(arguments):
         sys.exit(f"Could not set up {VENV}: {error}")
     if arguments[0] == "test":
         os.chdir(ROOT)
+        # Container images often set this. Each process that a test starts would then compile the source again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     return hand_over([*COMMANDS[arguments[0]], *arguments[1:]])
 
 

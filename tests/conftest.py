@@ -1,8 +1,13 @@
 """Property tests try the same cases on every run and every machine, and no test leaves a database behind."""
 
-import pytest
-from hypothesis import HealthCheck, settings
+import gc
 
+import pytest
+from flask import Flask
+from hypothesis import HealthCheck, settings
+from jinja2 import FileSystemBytecodeCache
+
+from forum_bridge.cli import GC_THRESHOLD
 from tests.live import postgres
 from tests.store import databases
 
@@ -15,6 +20,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+gc.set_threshold(GC_THRESHOLD)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # as the command line does after its imports
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _templates_compiled_once(tmp_path_factory):
+    """Many tests make an application of their own, and compiling its templates takes longer than the test."""
+    Flask.jinja_options = {"bytecode_cache": FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))}
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,5 +1,6 @@
 """The command line. A command's module is imported only when it runs, so that `--help` and `parse` start quickly."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -21,6 +22,8 @@ COMMANDS = {
     "serve": "Referee the games on a forum.",
     "verify": "Recheck the dice in a JSON archive.",
 }
+# New objects between two garbage collections. Python's own 700 is far too few for a long post or a big archive.
+GC_THRESHOLD = 50_000
 
 
 class _LazyGroup(click.Group):
@@ -30,7 +33,9 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        gc.set_threshold(GC_THRESHOLD)
         command: click.Command = import_module(f"{__name__}.commands.{cmd_name}").command
+        gc.freeze()  # what imports made is never garbage, so no collection need go through it, not even at exit
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -181,4 +181,13 @@ _TABLE = {
         r"|\b(?:make|let|help|watch) (?:them|someone|(?:your|an?|the) \w++) \w"  # you let a friend rest and heal 1
     ),
 }
-PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _TABLE.items()}
+
+
+class _CompiledOnUse(dict[str, re.Pattern[str]]):
+    """Compiling them all would slow every start, and most runs read no pasted move."""
+
+    def __missing__(self, name: str) -> re.Pattern[str]:
+        return self.setdefault(name, re.compile(_TABLE[name], re.IGNORECASE))
+
+
+PATTERNS = _CompiledOnUse()
