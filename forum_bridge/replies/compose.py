@@ -120,6 +120,8 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return offers.made(offer, reader)
         case e.RedoOffered():
             return [rolls.redo_offered(fact, reader)]
+        case e.SlipSuspected():
+            return [notebook.slip(fact, reader)]
         case e.Watched():
             return [effects.watched(fact, reader)]
         case e.SheetWritten(sheet):

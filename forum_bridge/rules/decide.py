@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import assert_never
 
+from forum_bridge.rules import unmet
 from forum_bridge.rules.characters import between, cast, experience, identity, own_moves, sheets
 from forum_bridge.rules.mc import (
     approval,
@@ -45,9 +46,8 @@ def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list
         if refusal.swap and refusal.line is None:
             refusal.line = c.corrected(command, *refusal.swap)
             refusal.others = [c.corrected(command, refusal.swap[0], other) for other in refusal.other_swaps]
-        if not (turn.by_mc or refusal.swap):  # a swap puts right only what was typed
-            refusal.cause = cast.masked(game, refusal.cause)
         raise
+    unmet.meet(turn, game.last_entry)
     _settle(turn)
     return turn.game, turn.events
 

@@ -67,6 +67,7 @@ class Turn:
         self.events: list[Event] = []
         self.number: int | None = None
         self._untitled: e.Titled | None = None
+        self._secret = False
 
     @property
     def by_mc(self) -> bool:
@@ -98,11 +99,15 @@ class Turn:
     def enter(self, number: int, title: Title) -> None:
         """File the next events, if any come, under this entry."""
         self.number, self._untitled = number, e.Titled(number, title)
+        self._secret = title.secret
 
     def emit(self, fact: Fact, audience: Audience) -> None:
         if self._untitled:
             titled, self._untitled = self._untitled, None
             self.emit(titled, NOBODY)
+        if self._secret and audience == PUBLIC:  # so that undoing or adjusting it is as secret as the ruling was
+            audience = Audience("secret", self.game.mcs)
+            fact = replace(fact, secret=True) if isinstance(fact, e.Harmed) else fact
         apply(self.game, fact)
         self.events.append(Event(self.number, audience, fact))
 

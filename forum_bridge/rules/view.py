@@ -89,6 +89,7 @@ class View:
     notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for the MC
     session: int = 0  # the latest one's number
     in_session: bool = False
+    secret_names: dict[str, str] = field(default_factory=dict)  # for the MC, by the name that the thread knows
 
     def held_by(self, name: str) -> list[Effect]:
         return self._by_holder.get(names.key(name), [])
@@ -145,6 +146,7 @@ def view(game: Game, viewer: str | None) -> View:
         notes=game.notes if is_mc else {},
         session=game.session.number,
         in_session=game.session.stage == "running",
+        secret_names={now: secret for secret, now in game.secret_names.items()} if is_mc else {},
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from forum_bridge.rules.harm import dealing
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import renaming
 from forum_bridge.rules.model.state import Game, Side
 from forum_bridge.scenes.script import Step
 
@@ -69,7 +70,10 @@ def _state(game: Game) -> dict[str, Any]:
             }
             for name, sheet in game.sheets.items()
         },
-        "npcs": {name: {"harm_taken": npc.harm_taken, "status": npc.status} for name, npc in game.npcs.items()},
+        "npcs": {
+            renaming.whole_name(game, name): {"harm_taken": npc.harm_taken, "status": npc.status}
+            for name, npc in game.npcs.items()
+        },
         "waiting": [
             {"entry": question.entry, "on": game.accounts[account], "for": question.kind}
             for question in game.questions.values()

@@ -4,7 +4,9 @@ from tests.table import Seats, offered
 
 
 def test_a_name_that_may_be_plural_gets_no_singular_verb():
-    said = Seats().mc("harm Raiders 4\nheal Raiders 1\nharm Raiders s-harm\nundo 2\nout Raiders\nundo last").public
+    seats = Seats()
+    seats.post("mc", "npc Raiders: 1-armor")
+    said = seats.mc("harm Raiders 4\nheal Raiders 1\nharm Raiders s-harm\nundo 2\nout Raiders\nundo last").public
     assert "Harm to Raiders: 2" in said
     assert not any(f"Raiders {verb}" in said for verb in ("suffers", "heals", "is", "has"))
 

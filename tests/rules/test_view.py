@@ -98,7 +98,7 @@ def test_an_npc_is_listed_nowhere_until_it_appears_in_a_result():
     assert "Raiders" not in shown
 
 
-@pytest.mark.parametrize("typed", ["as Moss, pick 1", "as Rat, pick 1", "seize vs Rat", "seize vs Mosss", "as m, end"])
+@pytest.mark.parametrize("typed", ["as Moss, pick 1", "as Rat, pick 1", "as m, end"])
 def test_a_refusal_shows_no_more_of_an_unseen_npcs_name_than_was_typed(typed):
     seats = Seats()
     for command in ("npc Moss the traitor: 2-harm", "npc The Rat King: 2-harm", "out The Rat King"):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.commands import Vocabulary, split_game
+from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import MOST_GAMES, Refusal
@@ -29,7 +30,7 @@ def vocabulary(game: Game, rulebook: Rulebook, account: str) -> Vocabulary:
     # Another's own moves are left out, or a player could change what the MC's words mean by naming one.
     if game.moves:
         rulebook = own.of_characters(rulebook, game.moves, *(sheet.name for sheet in game.characters_of(account)))
-    return Vocabulary(rulebook, pcs, game.npcs, lists, game=game, account=account)
+    return Vocabulary(rulebook, pcs, cast.npcs_known_to(game, account), lists, game=game, account=account)
 
 
 def route(context: PostContext, text: str) -> tuple[int | None, str]:

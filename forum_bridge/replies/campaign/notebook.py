@@ -6,7 +6,7 @@ from forum_bridge.replies.play import effects
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.characters.cast import SAMPLE_NPC
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.commands import SetClock, WriteNpc
+from forum_bridge.rules.model.commands import NameEnemy, SetClock, WriteNpc
 from forum_bridge.rules.model.names import exact
 from forum_bridge.rules.model.state import Clock
 from forum_bridge.rules.view import View
@@ -53,6 +53,13 @@ def clocks(reader: Reader) -> Document:
     return [[Bold(view.name), " · clocks"], *(lines or [["No clock is on show."]])]
 
 
+def slip(fact: e.SlipSuspected, reader: Reader) -> Line:
+    doubt = f"“{fact.typed}” may be a slip for {fact.meant}, whom the thread has not met."
+    if fact.is_enemy:
+        return [f"{doubt} If so, the dice stand when you send ", reader.copy(NameEnemy(fact.entry, fact.meant))]
+    return [f"{doubt} I have taken it for someone new."]
+
+
 def npcs(reader: Reader, only: str | None) -> Document:
     view = reader.view
     if only:
@@ -72,8 +79,10 @@ def _page(view: View, name: str) -> Document:
         parts += [effects.describe(effect) for effect in view.held_by(name)]
         if npc.status == "out":
             parts.append("out of the fight")
-        elif not npc.known:
+        elif not (npc.met or npc.known):
             parts.append("not seen yet")
+        if name in view.secret_names:
+            parts.insert(0, f"{view.secret_names[name]}, known to the thread as {name}")
     notes = view.notes.get(exact(name, view.notes) or "", ())
     lines: Document = [[f"{number}) {text}"] for number, text in enumerate(notes, 1)]
     return [[Bold(name), "".join(f" · {part}" for part in parts)], *lines]

@@ -1,10 +1,10 @@
 """Who a command is by, and whom it names: characters, their weapons, and the forum's members."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle
 
+from forum_bridge.rules import unmet
 from forum_bridge.rules.harm.dealing import GANG
 from forum_bridge.rules.model import names, renaming
 from forum_bridge.rules.model.commands import Command, Join, Numbers, SheetLines
@@ -52,7 +52,7 @@ def speaker(turn: Turn, typed: str | None, command: Command, mc_may: bool = Fals
 
 
 def unused_name(game: Game, stem: str) -> str:
-    taken = [*game.sheets, *game.npcs, *game.former_names]
+    taken = [*game.sheets, *game.npcs, *game.former_names, *game.secret_names]
     tries = (stem, *(f"{stem} {n}" for n in range(2, len(taken) + 3)))
     return next(name for name in tries if not names.exact(name, taken))
 
@@ -65,19 +65,14 @@ def able(sheet: Sheet) -> Sheet:
 
 def unseen(game: Game) -> tuple[str, ...]:
     """The NPCs whose names only the MC knows."""
-    hidden = [npc.name for npc in game.npcs.values() if not npc.known]
-    if not hidden:
-        return ()
-    shown = mentioned(game)
-    return tuple(name for name in hidden if name not in shown)
+    return tuple(unmet.names_in(game))
 
 
-def masked(game: Game, text: str) -> str:
-    """With each unseen NPC cut to the first word of its name, which is all that a player needs to find it."""
-    for name in sorted(unseen(game), key=len, reverse=True):
-        first = next((word for word in name.split() if names.words_of(word)), name)
-        text = first.join(re.split(rf"(?<!\w){re.escape(name)}(?!\w)", text))
-    return text
+def npcs_known_to(game: Game, account: str) -> list[str]:
+    """The names of NPCs that this person may be shown."""
+    if account in game.mcs:
+        return [*game.npcs, *game.secret_names]
+    return [name for name in game.npcs if not unmet.is_unmet(game, name)]
 
 
 def players(game: Game) -> tuple[tuple[str, str], ...]:
@@ -100,40 +95,29 @@ def _played_by(game: Game, typed: str) -> str | None:
 
 
 def anyone(game: Game, typed: str, by_mc: bool = False) -> str:
-    """A PC, an NPC, or a name that is new to the game."""
+    """A PC, an NPC, or a name that is new to the game. Of an unmet NPC's name, it gives only what was typed."""
     if typed in game.sheets or typed in game.npcs:
         return typed
     known = {names.key(name): name for name in (*mentioned(game), *game.npcs, *game.sheets)}
     typed = renaming.today(game, typed)
     if (found := known.get(names.key(typed))) or names.is_forced(typed):
         return found or names.unquoted(typed)
-    hidden = () if by_mc else unseen(game)
-    seen = [name for name in known.values() if name not in hidden]
+    seen = [name for name in known.values() if not unmet.is_unmet(game, name)]
     minor = [sheet.name for sheet in game.sheets.values() if not sheet.in_play]
     minor += [npc.name for npc in game.npcs.values() if npc.leader or npc.status == "out"]
     by_word = any(names.squashed(typed) in names.words_of(name) for name in seen)
-    found = None if by_word else _unseen_named(typed, hidden) or _played_by(game, typed)
-    return found or names.find(typed, seen, minor) or _stranger(game, typed, seen, hidden)
+    if not by_word and (found := unmet.called(game, typed) or _played_by(game, typed)):
+        return found
+    choices = [renaming.whole_name(game, name) for name in known.values()] if by_mc else seen
+    if (found := names.find(typed, choices, minor)) is None:
+        return _stranger(game, typed, seen)
+    found = renaming.today(game, found)
+    return unmet.shortest_name(game, found, typed) if unmet.is_unmet(game, found) else found
 
 
-def _unseen_named(typed: str, hidden: Sequence[str]) -> str | None:
-    """Only a whole name or a whole first word finds one: "traitor" must not unmask Moss the traitor."""
-    key = names.squashed(typed)
-    fits = [name for name in hidden if key == names.squashed(name)]
-    fits = fits or [name for name in hidden if [key] == names.words_of(name)[:1]]
-    if len(fits) > 1:
-        raise Refusal(f"“{typed}” is not enough of a name. Give all of it.")
-    return fits[0] if fits else None
-
-
-def _stranger(game: Game, typed: str, seen: Sequence[str], hidden: Sequence[str]) -> str:
-    """A new name, unless it could be a PC, or a slip for an unseen NPC. Of that, only what was typed is put right."""
+def _stranger(game: Game, typed: str, seen: Sequence[str]) -> str:
+    """A new name, unless it could be someone whom the thread knows."""
     wanted = names.key(typed).removeprefix("the ")
-    for name in hidden:
-        whole = name[4:] if name.lower().startswith("the ") else name
-        for form in (whole, whole.partition(" ")[0]):
-            if (form == whole or len(form) > 3) and names.slips(wanted, names.key(form)) is not None:
-                raise names.misspelt(typed, form)
     for name in seen:
         if len(wanted) > 1 and wanted == "".join(word[0] for word in names.words_of(name) if word):
             raise names.misspelt(typed, name)  # "DH" for Dog Head
@@ -144,20 +128,21 @@ def _stranger(game: Game, typed: str, seen: Sequence[str], hidden: Sequence[str]
 
 
 def present(game: Game, typed: str, by_mc: bool = False) -> str:
-    """Like `anyone`, but not someone who has left the fight or the game."""
+    """Like `anyone`, but not someone who has left the fight or the game. Only the MC knows if an unmet NPC has."""
     name = anyone(game, typed, by_mc)
-    if (figure := game.figure(name)) and figure.status not in ("active", "untenable"):
-        back = " The MC can bring them back with “npc”." if isinstance(figure, Npc) else ""
-        name = typed if name in unseen(game) else name
-        raise Refusal(f"Out of the fight: {name}.{back}" if back else f"{name} is {figure.status}.")
+    found = game.figure(name) or unmet.npc_called(game, name)
+    if found and found.status not in ("active", "untenable") and (by_mc or not unmet.is_unmet(game, found.name)):
+        back = " The MC can bring them back with “npc”." if isinstance(found, Npc) else ""
+        raise Refusal(f"Out of the fight: {name}.{back}" if back else f"{name} is {found.status}.")
     return name
 
 
-def figure(game: Game, typed: str) -> Sheet | Npc:
+def figure(turn: Turn, typed: str) -> Sheet | Npc:
     """Whom the MC means."""
-    if found := game.figure(present(game, typed, by_mc=True)):
+    name = present(turn.game, typed, by_mc=True)
+    if found := turn.game.figure(name) or unmet.shorten(turn, name):
         return found
-    raise Refusal(f"{game.name} has no character called “{names.unquoted(typed)}”.")
+    raise Refusal(f"{turn.game.name} has no character called “{names.unquoted(typed)}”.")
 
 
 def pc_ever(game: Game, typed: str) -> Sheet:

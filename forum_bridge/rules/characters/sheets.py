@@ -43,7 +43,7 @@ def join(turn: Turn, command: Join) -> None:
     if command.account and not turn.by_mc:
         raise Refusal("Only the MC can join for someone else.", replace(command, account=None), example=True)
     limits.check_join(turn)
-    if taken := names.exact(name, [*game.sheets, *game.npcs, *game.former_names]):
+    if taken := names.exact(name, [*game.sheets, *game.npcs, *game.former_names, *game.secret_names]):
         own = taken in game.sheets and game.sheets[taken].account == turn.author and game.sheets[taken].in_play
         line = ChangeSheet(command.lines, taken) if own else replace(command, name=cast.unused_name(game, name[:55]))
         hint = " To change the sheet, use “sheet”." if own else ""
@@ -189,6 +189,8 @@ def _standing_pick(turn: Turn, words: str) -> str:
 
 def write_npc(turn: Turn, command: WriteNpc) -> None:
     game = turn.game
+    if turn.in_thread and (whole := names.exact(command.name, game.secret_names)):
+        turn.record(e.NpcMet(whole))
     command = replace(command, name=renaming.today(game, command.name))
     if pc := names.exact(command.name, game.sheets):
         raise Refusal(f"{pc} is a player's character. To change their sheet, use “sheet”.")
@@ -200,7 +202,7 @@ def write_npc(turn: Turn, command: WriteNpc) -> None:
     new = gang or (cast.anyone(game, command.name, turn.by_mc) if names.is_forced(command.name) else command.name)
     npc = npc_from(turn, old.name if old else new, command.numbers, old)
     alike = None if old else names.near(npc.name, [*game.npcs, *game.sheets])
-    turn.record(e.NpcWritten(npc))
+    turn.record(e.NpcWritten(replace(npc, met=npc.met or turn.in_thread)))
     turn.echo(r.NpcConfirmed("changed" if old else "new", npc, lookalike=alike))
 
 

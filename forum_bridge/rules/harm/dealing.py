@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from forum_bridge.rules import limits
+from forum_bridge.rules import limits, unmet
 from forum_bridge.rules.harm import effects, hx, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.names import exact
@@ -99,8 +99,11 @@ def numbers(turn: Turn, name: str | None) -> Sheet | Npc | None:
     if name is None:
         return None
     game = turn.game
-    if found := game.figure(name) or game.figure(spelling(game, name)):
-        return found
+    if found := game.figure(name) or game.figure(spelling(game, name)) or unmet.shorten(turn, name):
+        # A refusal would have told the player of an unmet NPC who is out, so the MC is asked instead.
+        return None if found.status == "out" and unmet.is_unmet(game, found.name) else found
+    if unmet.slip_for(game, name):
+        return None
     if game.settings.default_npc is None or limits.npcs_in_play(game) >= limits.DEFAULT_NPCS:
         return None
     turn.record(e.NpcWritten(replace(game.settings.default_npc, name=name)))

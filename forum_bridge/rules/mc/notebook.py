@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import assert_never
 
+from forum_bridge.rules import unmet
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
@@ -92,7 +93,8 @@ def _about(turn: Turn, typed: str) -> str:
     if noted := names.exact(typed, game.notes):
         return noted
     name = cast.anyone(game, typed, by_mc=True)
-    return name if game.figure(name) else names.find(typed, game.notes) or name
+    found = game.figure(name) or unmet.npc_called(game, name)
+    return found.name if found else names.find(typed, game.notes) or name
 
 
 def _written_up(turn: Turn, typed: str) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forum_bridge.rules import limits
+from forum_bridge.rules import limits, unmet
 from forum_bridge.rules.characters import calls, cast, own_moves
 from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
@@ -59,7 +59,9 @@ def deal(turn: Turn, command: Harm) -> None:
     source = cast.anyone(game, command.source, turn.by_mc) if command.source else None
     source, weapon = _armed(turn, source, command)
     weapon = replace(weapon, ap=weapon.ap or command.ap)
-    turn.begin(turn.title("MC", f"harm {listed(targets)}" + (f" from {source}" if source else "")))
+    what = f"harm {listed(targets)}" + (f" from {source}" if source else "")
+    # Being stunned is an effect, and everyone can see those.
+    turn.begin(turn.title("MC", what) if weapon.stun else unmet.ruling(turn, what, filter(None, (*targets, source))))
     for name in targets:
         target = game.figure(name)
         assert target is not None
@@ -72,8 +74,8 @@ def deal(turn: Turn, command: Harm) -> None:
 
 def heal(turn: Turn, command: Heal) -> None:
     dealing.check_harm(turn)
-    targets = list(dict.fromkeys(cast.figure(turn.game, typed).name for typed in command.targets))
-    turn.begin(turn.title("MC", f"heal {listed(targets)}"))
+    targets = list(dict.fromkeys(cast.figure(turn, typed).name for typed in command.targets))
+    turn.begin(unmet.ruling(turn, f"heal {listed(targets)}", targets))
     for name in targets:
         dealing.shift(turn, name, -command.amount, "heal")
         untenable.settle(turn, name)
@@ -113,9 +115,9 @@ def clear(turn: Turn, command: Clear) -> None:
     name = cast.anyone(turn.game, command.name, turn.by_mc)
     held = [effect for effect in turn.game.effects.values() if same(effect.holder, name)]
     if not held and not turn.game.figure(name):
-        cast.figure(turn.game, command.name)
+        cast.figure(turn, command.name)
     named, label = _named(held, name, command) if command.what else (held, "")
-    turn.begin(turn.title("MC", f"clear {name}"))
+    turn.begin(unmet.ruling(turn, f"clear {name}", [name]))
     effects.remove(turn, named)
     turn.publish(r.Cleared(name, label) if label else r.OfCharacter("cleared", name))
 
@@ -201,9 +203,9 @@ def _of_the_battle(effect: Effect) -> bool:
 
 
 def out(turn: Turn, command: Out) -> None:
-    npc = cast.figure(turn.game, command.name)
+    npc = cast.figure(turn, command.name)
     if isinstance(npc, Sheet):
         raise Refusal(f"{npc.name} is a PC. Only NPCs are put out; a PC can retire.", Retire(npc.name))
-    turn.begin(turn.title("MC", f"out {npc.name}"))
+    turn.begin(unmet.ruling(turn, f"out {npc.name}", [npc.name]))
     turn.publish(e.StatusSet(npc.name, npc.status, "out"))
     turn.lapse(lambda offer: same(offer.character, npc.name))

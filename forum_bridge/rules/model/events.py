@@ -104,6 +104,21 @@ class NpcWritten:
     npc: Npc
 
 
+@stored("NpcMet")
+class NpcMet:
+    """The thread has seen this name. If it is an NPC's secret name, that becomes its name again."""
+
+    name: str
+
+
+@stored("NpcShortened")
+class NpcShortened:
+    """An NPC comes into play under the first words of its name."""
+
+    whole: str
+    short: str
+
+
 @stored("Harmed")
 class Harmed:
     """`change` is what really moved, and is positive for the worse. `now` is Harm left, or an NPC's tally.
@@ -118,6 +133,7 @@ class Harmed:
     cause: Literal["blow", "heal", "adjust", "undo", "comeback", "sheet"]
     blow: Blow | None = None
     was: int = 0  # the amount that an adjustment replaces
+    secret: bool = False  # the thread was not told
 
 
 @stored("Marked")
@@ -340,6 +356,16 @@ class RedoOffered:
     meant: bool = True  # False if it was given for the next roll
 
 
+@stored("SlipSuspected")
+class SlipSuspected:
+    """For the MC: a new name in a move is nearly that of an NPC whom the thread has not met."""
+
+    entry: int
+    typed: str
+    meant: str
+    is_enemy: bool
+
+
 @stored("Watched")
 class Watched:
     watch: Effect
@@ -366,7 +392,8 @@ Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Re
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | RedoOffered | Watched | Noted | Shown
 NotebookFact = ClockSet | ClockDropped | NoteAdded | NoteDropped
 Campaign = HxShifted | Renamed | SessionSet | SessionOpened
-Fact = Table | NotebookFact | Figures | Campaign | Bookkeeping | Offered | OfferClosed | Story | Remark
+Unmet = NpcMet | NpcShortened | SlipSuspected
+Fact = Table | Unmet | NotebookFact | Figures | Campaign | Bookkeeping | Offered | OfferClosed | Story | Remark
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,8 +19,8 @@ def apply(game: Game, fact: e.Fact) -> None:
                 game.sheets[name] = replace(game.sheets[name], harm_left=now)
             else:
                 npc = game.npcs[name]
-                game.npcs[name] = replace(npc, harm_taken=now, known=npc.known or Known())
-            if fact.blow and fact.cause == "blow" and not fact.blow.net:
+                game.npcs[name] = replace(npc, harm_taken=now, known=npc.known if fact.secret else npc.known or Known())
+            if fact.blow and fact.cause == "blow" and not (fact.blow.net or fact.secret):
                 _learn(game, fact.blow)
         case e.Drawn() | e.Rolled() | e.Picked() | e.Landed() | e.Noted():
             pass  # the commonest of those that change nothing: cases are tried in order
@@ -58,6 +58,14 @@ def apply(game: Game, fact: e.Fact) -> None:
             game.sheets[sheet.name] = sheet
         case e.NpcWritten(npc):
             game.npcs[npc.name] = npc
+        case e.NpcMet(name):
+            if name in game.secret_names:
+                renaming.rename(game, game.secret_names.pop(name), name)
+            game.npcs[name] = replace(game.npcs[name], met=True)
+        case e.NpcShortened(whole, short):
+            renaming.shorten(game, whole, short)
+        case e.SlipSuspected():
+            pass
         case e.ClockSet(clock):
             game.clocks[clock.name] = clock
         case e.ClockDropped(clock):

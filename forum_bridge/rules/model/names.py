@@ -49,6 +49,14 @@ def words_of(name: str) -> list[str]:
     return [squashed(word) for word in key(name).split() if word not in _SMALL_WORDS and not word.isdecimal()]
 
 
+@lru_cache(maxsize=4096)
+def beginnings(name: str) -> tuple[str, ...]:
+    """The first words that can stand for a name, and the whole: "Old Rolf the Red" gives "Old" and "Old Rolf" too."""
+    words = name.split()
+    ends = [end for end in range(1, len(words)) if words_of(words[end - 1])]
+    return (*(" ".join(words[:end]).rstrip(",") for end in ends), name)
+
+
 def slips(typed: str, form: str) -> int | None:
     """How many slips of the fingers lie between the two, if it is at most one, or two for a long name."""
     allowed = 2 if len(form) >= LONG_NAME else 1

@@ -1,4 +1,4 @@
-"""A PC's new name, carried through the state, and through old events when they are read again.
+"""A character's new name, carried through the state, and through old events when they are read again.
 
 The log keeps the names of its day. A former name stays its owner's, so it can only ever mean them.
 """
@@ -23,22 +23,42 @@ _Record = TypeVar("_Record")
 
 
 def rename(game: Game, old: str, new: str) -> None:
-    changed = {old: new, game.sheets[old].gang: replace(game.sheets[old], name=new).gang}
+    changed = {old: new}
+    if old in game.sheets:
+        changed[game.sheets[old].gang] = replace(game.sheets[old], name=new).gang
+    game.former_names = _carry_through(game, changed, game.former_names)
+    game.secret_names = {secret: changed.get(now, now) for secret, now in game.secret_names.items()}
+
+
+def shorten(game: Game, whole: str, short: str) -> None:
+    """Like `rename`, but the name that an NPC loses is the MC's secret."""
+    game.secret_names = _carry_through(game, {whole: short}, game.secret_names)
+
+
+def _carry_through(game: Game, changed: dict[str, str], earlier: Mapping[str, str]) -> dict[str, str]:
+    """Rewrites the state, and returns the earlier changes of name together with these."""
     by_key = _by_key(changed)
     for part in fields(game):
         if part.name != "name":
             setattr(game, part.name, _renamed(getattr(game, part.name), by_key, part.name))
-    former = {was: changed.get(now, now) for was, now in game.former_names.items()} | changed
-    game.former_names = {was: now for was, now in former.items() if was != now}
+    every = {was: changed.get(now, now) for was, now in earlier.items()} | changed
+    return {was: now for was, now in every.items() if was != now}
 
 
 def today(game: Game, name: str) -> str:
     """What the bearer of this name is called now."""
-    return game.former_names.get(names.exact(name, game.former_names) or "", name) if game.former_names else name
+    others = game.former_names | game.secret_names
+    return others.get(names.exact(name, others) or "", name) if others else name
 
 
 def as_of_today(game: Game, record: _Record) -> _Record:
-    return _renamed(record, _by_key(game.former_names)) if game.former_names else record
+    others = game.former_names | game.secret_names
+    return _renamed(record, _by_key(others)) if others else record
+
+
+def whole_name(game: Game, name: str) -> str:
+    """The name that the MC gave to an NPC."""
+    return next((secret for secret, now in game.secret_names.items() if now == name), name)
 
 
 def _by_key(changed: Mapping[str, str]) -> dict[str, str]:

@@ -73,7 +73,7 @@ def work(turn: Turn, entry: Entry, dice: tuple[int, ...], fresh: bool) -> None:
 def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | None = None) -> Side:
     """`kept` is the character's side so far, where the move answers a conflict."""
     game, enemy, rolled = turn.game, kept.enemy if kept else None, bool(kept and kept.roll)
-    enemy = enemy or (cast.present(game, command.enemy) if command.enemy else None)
+    enemy = enemy or (cast.present(game, command.enemy, turn.by_mc) if command.enemy else None)
     ally = None
     if command.ally:
         ally = cast.pc(game, command.ally).name if move.stat == "hx" else cast.present(game, command.ally)

@@ -132,7 +132,9 @@ def test_editing_old_story_answers_no_later_question():
     ],
 )
 def test_a_body_counts_only_if_it_is_all_clauses(body, enemy, weapon):
-    (roll,) = Seats().story("ana", f"[move=seize by force]{body}[/move]").played.as_json()["rolls"]
+    seats = Seats()
+    seats.post("mc", "npc Dremmer: 1-armor")
+    (roll,) = seats.story("ana", f"[move=seize by force]{body}[/move]").played.as_json()["rolls"]
     assert (roll["enemy"], roll["weapon"]) == (enemy, weapon)
 
 

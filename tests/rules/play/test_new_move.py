@@ -36,7 +36,7 @@ def test_the_bands_part_at_seven_and_ten(dice, band):
 
 def test_a_refusal_does_not_move_the_dice_on():
     plain, refused = Seats(), Seats()
-    refused.post("ana", "seize vs Dremer")
+    assert refused.post("ana", "seize vs Bsh").refused
     assert refused.post("ana", "roll 10d100").totals == plain.post("ana", "roll 10d100").totals
 
 

@@ -94,6 +94,7 @@ class Npc:
     leader: str | None = None  # the PC whose gang this is
     known: Known | None = None  # None until it has appeared in a result
     status: Status = "active"
+    met: bool = False  # the thread has seen its name, if only outside a result
 
 
 @stored("Effect")

@@ -112,7 +112,7 @@ class Outcome:
 
 @stored("Title")
 class Title:
-    """What an entry is called. Always public."""
+    """What an entry is called. It is public, unless the whole entry is the MC's secret."""
 
     who: str
     what: str
@@ -121,6 +121,7 @@ class Title:
     ally: str | None = None
     prize: str | None = None
     url: str = ""
+    secret: bool = False
 
 
 @stored("Entry")

@@ -110,6 +110,7 @@ class Game:
     notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the MC's, by whom they are about
     session: Session = field(default_factory=Session)
     former_names: dict[str, str] = field(default_factory=dict)  # of PCs and their gangs, each with today's
+    secret_names: dict[str, str] = field(default_factory=dict)  # the MC's for NPCs, each with the thread's shorter one
 
     def copy(self) -> "Game":
         """Every field is a dict of frozen values, or is frozen itself."""

@@ -1,0 +1,120 @@
+"""NPCs whom the thread has not met.
+
+Such an NPC comes into play under the words that were typed for it. After "seize vs Rolf", the MC's "Rolf the Traitor"
+is called Rolf throughout the game, so no reply or page has a name to hide. `Game.secret_names` keeps the whole name.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.state import Game, Npc, Title
+from forum_bridge.rules.turn import Turn
+
+
+def is_unmet(game: Game, name: str) -> bool:
+    return name in game.npcs and not (game.npcs[name].met or game.npcs[name].known)
+
+
+def names_in(game: Game) -> list[str]:
+    return [npc.name for npc in game.npcs.values() if not (npc.met or npc.known)]
+
+
+def called(game: Game, typed: str) -> str | None:
+    """The words of an unmet NPC's name that were typed, as the MC spells them. It holds no word that was not typed."""
+    fit = _fit(game, typed)
+    return fit[1] if fit else None
+
+
+def npc_called(game: Game, typed: str) -> Npc | None:
+    fit = _fit(game, typed)
+    return game.npcs[fit[0]] if fit else None
+
+
+def _fit(game: Game, typed: str) -> tuple[str, str] | None:
+    """Only a whole name or its first words find one: "traitor" must not unmask Moss the traitor."""
+    wanted = names.squashed(typed)
+    fits = [
+        (name, part) for name in names_in(game) for part in names.beginnings(name) if names.squashed(part) == wanted
+    ]
+    fits = [(name, part) for name, part in fits if name == part] or fits
+    return fits[0] if len(fits) == 1 else None
+
+
+def shortest_name(game: Game, name: str, typed: str) -> str:
+    """What the thread will call an NPC whom the MC has named by any part: "Ro" gives "Rolf", if there is one Rolf."""
+    for part in names.beginnings(name):
+        if names.squashed(typed) in names.squashed(part) and _fit(game, part) == (name, part):
+            return part
+    return name
+
+
+def slip_for(game: Game, typed: str) -> str | None:
+    """The first words of an unmet NPC's name that are a slip away from what was typed. Only the MC may be told."""
+    wanted = names.squashed(typed)
+    misses = [
+        (edits, part)
+        for name in names_in(game)
+        for part in names.beginnings(name)
+        if (part == name or len(part) > 3) and (edits := names.slips(wanted, names.squashed(part))) is not None
+    ]
+    return min(misses)[1] if misses else None
+
+
+def shorten(turn: Turn, name: str) -> Npc | None:
+    """The unmet NPC who answers to this name, and from now on goes by it."""
+    if (fit := _fit(turn.game, name)) is None:
+        return None
+    whole, part = fit
+    if part != whole:
+        turn.record(e.NpcShortened(whole, part))
+    return turn.game.npcs[part]
+
+
+def ruling(turn: Turn, what: str, people: Iterable[str]) -> Title:
+    """The title of an MC's ruling. A private one that is only about unmet NPCs is kept from the thread."""
+    secret = not turn.in_thread and all(is_unmet(turn.game, name) for name in people)
+    return replace(turn.title("MC", what), secret=secret)
+
+
+def meet(turn: Turn, last_entry: int) -> None:
+    """After a command: the thread has met whom it was told of. `last_entry` is the latest from before the command."""
+    if not names_in(turn.game):
+        return
+    for event in list(turn.events):
+        for name in filter(None, _named_in_public(event)):
+            if turn.game.figure(name) and not is_unmet(turn.game, name):
+                continue
+            npc = npc_called(turn.game, name)
+            if npc and (npc.status != "out" or isinstance(event.fact, e.StatusSet)):
+                turn.record(e.NpcMet((shorten(turn, name) or npc).name))
+            elif isinstance(event.fact, e.Titled) and event.fact.number > last_entry:
+                _report_slip(turn, event.fact, name)
+
+
+def _report_slip(turn: Turn, titled: e.Titled, name: str) -> None:
+    if (meant := slip_for(turn.game, name)) and not names.same(meant, name):
+        slip = e.SlipSuspected(titled.number, name, meant, is_enemy=name == titled.title.enemy)
+        if all(event.fact != slip for event in turn.events):
+            turn.enter(titled.number, titled.title)
+            turn.confide(turn.game.mcs, slip)
+
+
+def _named_in_public(event: e.Event) -> Iterator[str | None]:
+    fact = event.fact
+    if isinstance(fact, e.Titled) and not fact.title.secret:
+        yield from (fact.title.enemy, fact.title.ally)
+    if event.audience != e.PUBLIC:
+        return
+    match fact:
+        case e.Asked(question) if question.called:
+            yield from (question.called.enemy, question.called.ally)
+        case e.EffectGiven(effect):
+            yield from (effect.holder, effect.against, effect.ally)
+        case e.Picked():
+            yield from (name for pick in fact.picks for name in (pick.enemy, pick.ally))
+        case e.Harmed() if fact.blow:
+            yield fact.blow.source
+        case e.StatusSet():
+            yield fact.name

@@ -1,0 +1,74 @@
+import pytest
+
+from tests.table import Seats, offered
+
+SECRETS = ("Zebulon", "Yorick", "Traitor")
+
+
+@pytest.fixture
+def seats():
+    seats = Seats()
+    seats.mc("npc Zebulon: 4-harm\nnpc Yorick: 1-harm\nnpc Rolf the Traitor: 2-harm")
+    return seats
+
+
+def leaks(*steps):
+    heard = "\n".join(said.public + said.to("ana") + said.to("ben") for said in steps)
+    return [secret for secret in SECRETS if secret in heard]
+
+
+def test_a_slip_in_an_unmet_name_is_put_to_the_mc_and_the_dice_stand(seats):
+    seats.mc("set default npc 1-harm")
+    said = seats.post("ana", "seize by force vs Zebulo, pick 1", 1, 1)
+    assert said.totals == [4] and not leaks(said)
+    assert "enemy 1: Zebulon" in offered(said.to("mc"))
+    seats.mc("enemy 1: Zebulon")
+    assert seats.harm("Keeler") == 3
+
+
+def test_an_npc_fights_with_its_own_numbers_under_the_words_that_were_typed(seats):
+    fight = seats.post("ana", "seize by force vs Rolf, pick 1", 1, 1)
+    assert seats.harm("Keeler") == 5
+    rulings = [seats.mc(text) for text in ("harm Rolf the Traitor 1", "heal Traitor 1", "undo 1", "out Rolf")]
+    assert not leaks(fight, *rulings, seats.post("ben", "status"))
+    assert all("Rolf" in said.public for said in rulings)
+    assert "Rolf the Traitor, known to the thread as Rolf" in seats.mc("npcs").to("mc")
+
+
+def test_the_mcs_numbers_reach_a_move_that_has_only_the_first_name(seats):
+    seats.post("ana", "seize by force vs Moss, pick 1", 1, 1)
+    said = seats.mc("npc Moss the Traitor: 3-harm")
+    assert seats.harm("Keeler") == 4 and not leaks(said)
+
+
+def test_an_npc_line_in_the_thread_makes_the_whole_name_known(seats):
+    seats.post("ana", "go aggro on Rolf", 1, 1)
+    seats.post("mc", "npc Rolf the Traitor: 3-harm")
+    seats.post("mc", "npc Zebulon: 2-armor")
+    assert "on Rolf the Traitor" in seats.post("ana", "go aggro on Rolf", 1, 1).public
+    assert "Zebulon" in seats.post("ana", "go aggro on Zebulan", 1, 1).to("ana")
+
+
+@pytest.mark.parametrize("ruling", ["out Yorick", "harm Yorick 2", "harm Yorick from Zebulon", "clear Yorick"])
+def test_a_private_ruling_on_unmet_npcs_stays_private_and_can_be_undone(seats, ruling):
+    said = seats.mc(ruling)
+    assert "Yorick" in said.to("mc")
+    assert not leaks(said, seats.post("ana", "status"), seats.pm("mc", "undo 1"), seats.post("ana", "status"))
+    assert (seats.game.npcs["Yorick"].status, seats.harm("Yorick")) == ("active", 0)
+
+
+def test_a_ruling_on_a_pc_shows_only_the_words_that_the_mc_typed(seats):
+    said = seats.mc("harm Keeler from Rol")
+    assert "from Rolf" in said.public and not leaks(said)
+
+
+def test_a_player_is_not_told_that_an_unmet_npc_is_out(seats):
+    seats.mc("out Yorick")
+    said = seats.post("ana", "seize by force vs Yorick, pick 1", 1, 1)
+    assert not said.refused and seats.waiting == ["mc"]
+
+
+@pytest.mark.parametrize("typed", ["Traitor", "Zeb", "Zebulo", "Yoric"])
+def test_a_near_name_gets_the_same_reply_as_if_there_were_no_such_npc(seats, typed):
+    heard = [each.post("ana", f"go aggro on {typed}", 3, 3) for each in (seats, Seats())]
+    assert (heard[0].public, heard[0].to("ana")) == (heard[1].public, heard[1].to("ana"))
