@@ -42,11 +42,12 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
         "view": view,
         "waits": list(_waits(reader)),
         "offers": list(_offers(reader)),
+        "rules": page.rulebook.game,
         "with_harm": page.rulebook.game.harm,
         "sheets": sorted(view.sheets, key=lambda sheet: not sheet.in_play),
         "npcs": sorted(view.npcs, key=lambda npc: npc.status == "out"),
         "others": view.holders_besides([*page.public.sheets, *page.public.npcs]),
-        "chart": Markup(chart.svg(page.harm)),  # which escapes the names in it
+        "chart": Markup(chart.svg(page.harm, page.rulebook.game.harm_up)),  # which escapes the names in it
         "charted": CHARTED,
         "groups": manual.grouped(page.rulebook, view),
         "example": lambda move: reader.copy(manual.example(move, None, reader.some_enemy())),

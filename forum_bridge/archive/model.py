@@ -75,6 +75,9 @@ class HarmMark(BaseModel):
     harm_left: int
     harm_max: int
 
+    def shown(self, up: bool) -> int:
+        return self.harm_max - self.harm_left if up else self.harm_left
+
 
 class Roll(BaseModel):
     entry: int
@@ -104,6 +107,7 @@ class Game(BaseModel):
     harm: list[HarmMark] = Field(description="Each PC's Harm when first seen, and after each change.")
     seeds: list[Seed]
     sessions: list[Session] = []
+    harm_up: bool = Field(default=False, description="The table shows Harm as taken: `harm_max` less `harm_left`.")
 
 
 class Archive(BaseModel):

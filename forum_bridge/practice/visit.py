@@ -39,6 +39,7 @@ class Visit:
         self.thread = board.forum.thread(board.thread.id)
         game = board.game()
         self._words = vocabulary(game, board.service.deps.rulebooks.of(game), member.id)
+        self.rules = self._words.rulebook.game
         self.seen = view(game, member.id)
         self.starters = suggestions.starters(self.seen, member.id)
         self.conversations = board.conversations(member)

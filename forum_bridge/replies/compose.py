@@ -88,7 +88,7 @@ def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> D
         elif isinstance(fact, e.HxShifted) and fact.cause == "session" and lines:
             lines[-1].append(f" {changes.hx_shifted(fact)}")  # after the answer that moved it
         elif isinstance(fact, Remark):
-            lines.append([remarks.sentence(fact)])
+            lines.append([remarks.sentence(fact, reader.rulebook.game)])
         else:
             lines += _tell(fact, reader, asker)
     return lines
@@ -97,7 +97,7 @@ def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> D
 def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
     match fact:
         case e.Harmed():
-            return [harm.harmed(fact)]
+            return [harm.harmed(fact, reader.rulebook.game)]
         case e.Noted(text):
             return [[text]]
         case e.Picked():
@@ -135,7 +135,7 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
         case e.PageSet(token):
             return table.page_set(token, reader)
         case e.ThreadRemoved(_, revealed) if revealed:
-            return archiving.summary(reader.view, revealed)
+            return archiving.summary(reader.view, revealed, reader.rulebook.game)
         case e.ThreadRemoved():
             return [[f"This thread is no longer part of {reader.view.name}."]]
         case e.Shown("status", topic):

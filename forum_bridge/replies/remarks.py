@@ -8,6 +8,7 @@ from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import filled
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import Npc
+from forum_bridge.rules.rulebook.book import GameRules
 
 _AGAIN = "To go on, make the move again."
 _SEIZING = "One side wants more than a fight, so this is a fight for something, not single combat."
@@ -63,7 +64,7 @@ _APPROVAL = {
 }
 
 
-def sentence(remark: r.Remark) -> str:
+def sentence(remark: r.Remark, rules: GameRules) -> str:
     match remark:
         case r.OfGame(news):
             return _OF_GAME[news]
@@ -73,21 +74,21 @@ def sentence(remark: r.Remark) -> str:
             return _CHOSE[what].format(name=name, options=", ".join(options) if what == "watch" else listed(options))
         case r.SheetChanged(old, new, by_mc):
             by = " (changed by the MC)" if by_mc else ""
-            return f"{new.name}'s sheet{by}: {'; '.join(changes.of_sheet(old, new))}."
+            return f"{new.name}'s sheet{by}: {'; '.join(changes.of_sheet(old, new, rules))}."
         case r.Improved():
             return changes.improved(remark)
         case r.Highlighted():
             return changes.highlighted(remark)
         case r.Paid(name, other, counter, amount):
-            return f"{name} pays {other} {amount} {counter}."
+            return f"{name} pays {other} {amount} {rules.called(counter)}."
         case r.SessionAnswer():
             return sessions.answered(remark)
         case r.NpcConfirmed():
             return _npc(remark)
         case r.SettingConfirmed():
-            return _setting(remark)
+            return _setting(remark, rules)
         case r.RuleSet():
-            return _rule(remark)
+            return _rule(remark, rules.xp_name)
         case r.Cleared(name, what):
             return f"Cleared from {name}: {what}."
         case r.RoleGiven(role, member, of):
@@ -137,7 +138,7 @@ def _npc(remark: r.NpcConfirmed) -> str:
     return f"{text} This is not {remark.lookalike}." if remark.lookalike else text
 
 
-def _setting(remark: r.SettingConfirmed) -> str:
+def _setting(remark: r.SettingConfirmed, rules: GameRules) -> str:
     value = remark.value
     match remark.what:
         case "approval":
@@ -145,7 +146,7 @@ def _setting(remark: r.SettingConfirmed) -> str:
         case "remind":
             return "Reminders are off." if value is None else f"Reminders go out after {value} hours."
         case "start harm":
-            return f"New characters start with Harm {value}."
+            return f"New characters start with Harm {f'0 of {value}' if rules.harm_up else value}."
         case "comeback harm":
             return f"Characters come back with Harm {value}."
         case "default npc":
@@ -158,22 +159,28 @@ def _setting(remark: r.SettingConfirmed) -> str:
             return "Outcomes now go to that thread." if value else "Outcomes go to the thread where the move was made."
 
 
-def _rule(remark: r.RuleSet) -> str:
+def _rule(remark: r.RuleSet, xp: str) -> str:
     match remark.rule, remark.value:
         case "stats", stats:
             which = listed(remark.gone) if len(remark.gone) <= 10 else f"{len(remark.gone)} moves"
             gone = f" Gone with their stats: {which}." if remark.gone else ""
             return f"The stats are {stats}.{gone}"
         case "improve at", cost:
-            return f"An improvement costs {cost} xp."
+            return f"An improvement costs {cost} {xp}."
         case "moves", "own":
             return "This game has only its own moves. Paste each with “new move”."
         case "moves", _:
             return "This game has the built-in moves as well as its own."
         case "xp", "on miss":
-            return "A miss marks 1 xp, and highlights mark none."
+            return f"A miss marks 1 {xp}, and highlights mark none."
         case "xp", how:
-            return "No roll marks xp by itself." if how == "off" else "Rolling a highlighted stat marks 1 xp."
+            return f"No roll marks {xp} by itself." if how == "off" else f"Rolling a highlighted stat marks 1 {xp}."
+        case "xp name", name:
+            return f"Experience is called {name}."
+        case "harm", "up":
+            return "Harm counts up from 0: it is shown and typed as harm taken."
+        case "harm", "down":
+            return "Harm counts down to 0: it is shown and typed as Harm left."
         case _, harm:
             return "This game keeps no track of harm." if harm == "off" else "This game keeps track of harm."
 

@@ -4,6 +4,7 @@ from forum_bridge.commands.writing import rating
 from forum_bridge.rules.model.names import listed, signed
 from forum_bridge.rules.model.state import SIZES, XP, Gear, Npc, Sheet, StandingBonus, Weapon
 from forum_bridge.rules.rulebook import Rulebook
+from forum_bridge.rules.rulebook.book import GameRules
 from forum_bridge.rules.view import View
 
 
@@ -21,6 +22,15 @@ def npc_line(npc: Npc) -> str:
 def value(amount: int) -> str:
     """A stat or an Hx: zero has no sign."""
     return signed(amount) if amount else "0"
+
+
+def harm_shown(left: int, most: int, rules: GameRules) -> int:
+    return most - left if rules.harm_up else left
+
+
+def harm_level(left: int, most: int, rules: GameRules) -> str:
+    """What follows "Harm": "4 of 6 left", or "2 of 6" at a table that counts it up."""
+    return f"{harm_shown(left, most, rules)} of {most}" + ("" if rules.harm_up else " left")
 
 
 def stats(sheet: Sheet) -> list[str]:
@@ -63,8 +73,8 @@ def extras(sheet: Sheet) -> list[str]:
     return parts + [f"use {stat} for {move}" for move, stat in sheet.swaps.items()]
 
 
-def counters(sheet: Sheet) -> list[str]:
-    return [f"{counter} {count}" for counter, count in sheet.counters.items()]
+def counters(sheet: Sheet, rules: GameRules) -> list[str]:
+    return [f"{rules.called(counter)} {count}" for counter, count in sheet.counters.items()]
 
 
 def due(sheet: Sheet, rulebook: Rulebook) -> list[str]:

@@ -65,7 +65,8 @@ def sheet_line(sheet: Sheet, with_harm: bool = True) -> str:
 def joined(sheet: Sheet, reader: Reader) -> Document:
     lead: Line = [Bold(sheet.name), f" joins, played by {reader.view.accounts[sheet.account]}"]
     lines: Document = [[*lead, *_clock(". ", sheet, reader)], [sheet_line(sheet, reader.rulebook.game.harm)]]
-    kept = [*sheets.counters(sheet), *([f"{listed(sheet.notes)} kept as text"] if sheet.notes else [])]
+    counters = sheets.counters(sheet, reader.rulebook.game)
+    kept = [*counters, *([f"{listed(sheet.notes)} kept as text"] if sheet.notes else [])]
     return [*lines, [" · ".join(kept)]] if kept else lines
 
 
@@ -85,13 +86,15 @@ def whole_sheet(name: str | None, reader: Reader) -> Document:
 
 def _standing(sheet: Sheet, reader: Reader) -> Line:
     notes = [] if sheet.status == "active" else [str(sheet.status)]
-    notes += [*carried(reader.view, sheet.name), *sheets.counters(sheet), *sheets.due(sheet, reader.rulebook)]
+    notes += carried(reader.view, sheet.name)
+    notes += [*sheets.counters(sheet, reader.rulebook.game), *sheets.due(sheet, reader.rulebook)]
     lead: Line = [Bold(sheet.name), f" ({reader.view.accounts[sheet.account]})"]
     return [*lead, *_clock(" · ", sheet, reader), "".join(f" · {note}" for note in notes)]
 
 
 def _clock(joint: str, sheet: Sheet, reader: Reader) -> Line:
-    return [joint, *harm.clock(sheet.harm_left, sheet.harm_max)] if reader.rulebook.game.harm else []
+    rules = reader.rulebook.game
+    return [joint, *harm.clock(sheet.harm_left, sheet.harm_max, rules)] if rules.harm else []
 
 
 def carried(view: View, name: str) -> list[str]:

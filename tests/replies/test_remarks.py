@@ -13,6 +13,7 @@ from forum_bridge.replies.remarks import sentence
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.state import KnownBetter, Npc, Sheet, Status, Title, Weapon
+from forum_bridge.rules.rulebook.book import GameRules
 from forum_bridge.store import codec
 
 KEELER = Sheet("Keeler", "1", {"hard": 2}, harm_left=6, harm_max=6)
@@ -43,7 +44,7 @@ def every(kind):
 @pytest.mark.parametrize("kind", get_args(r.Remark))
 def test_every_remark_has_words_and_can_be_stored(kind):
     for remark in every(kind):
-        words = sentence(remark)
+        words = sentence(remark, GameRules())
         assert words and "{" not in words and "None" not in words, remark
         assert codec.load_event(7, "public", codec.kind_name(kind), codec.VERSION, codec.dump(remark)).fact == remark
 
@@ -70,7 +71,7 @@ def test_every_remark_has_words_and_can_be_stored(kind):
     ],
 )
 def test_the_words(remark, words):
-    assert sentence(remark) == words
+    assert sentence(remark, GameRules()) == words
 
 
 def test_an_old_logs_sentence_shows_as_its_remark_does():

@@ -141,7 +141,9 @@ def moment(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if time.tzinfo else f"{time:%Y-%m-%d %H:%M}"
 
 
-def harm(character: Character) -> str:
+def harm(character: Character, up: bool) -> str:
+    if up and character.harm_left is not None and character.harm_max is not None:
+        return f"Harm {character.harm_max - character.harm_left} of {character.harm_max}"
     if character.harm_left is not None:
         return f"{character.harm_left}{'' if character.harm_max is None else f' of {character.harm_max}'} Harm left"
     return "" if character.harm_taken is None else f"{character.harm_taken} harm taken"

@@ -14,8 +14,11 @@ _ROW, _LABEL, _PLOT = 84, 26, 44
 _Steps = list[tuple[int, HarmMark]]  # each with its column
 
 
-def svg(marks: Sequence[HarmMark]) -> str:
-    """A labelled row for each character, so that lines never hide each other. With no marks, an empty string."""
+def svg(marks: Sequence[HarmMark], up: bool = False) -> str:
+    """A labelled row for each character, so that lines never hide each other. With no marks, an empty string.
+
+    With `up`, the lines show harm taken, and not Harm left.
+    """
     rows: dict[str, _Steps] = {}
     # Marks of one moment share a column, so lines that began together start together.
     places = {at: place for place, at in enumerate(sorted({mark.at for mark in marks}))}
@@ -25,13 +28,14 @@ def svg(marks: Sequence[HarmMark]) -> str:
         return ""
     shown = list(rows.items())[:MAX_ROWS]
     more = f" Characters not drawn: {len(rows) - MAX_ROWS}." if len(rows) > MAX_ROWS else ""
-    summary = f"Harm left over the thread. {' '.join(_describe(name, steps) for name, steps in shown)}{more}"
-    body = "".join(_row(index * _ROW, name, steps) for index, (name, steps) in enumerate(shown))
+    title = f"Harm {'taken' if up else 'left'} over the thread"
+    summary = f"{title}. {' '.join(_describe(name, steps, up) for name, steps in shown)}{more}"
+    body = "".join(_row(index * _ROW, name, steps, up) for index, (name, steps) in enumerate(shown))
     foot = len(shown) * _ROW + 8
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="harm-chart" viewBox="0 0 {_WIDTH} {foot + 6}" role="img" '
         f'aria-label="{summary}" fill="currentColor" font-family="sans-serif" font-size="11">'
-        f'<title>Harm left over the thread</title>{body}<text x="{_LEFT}" y="{foot}">Start</text>'
+        f'<title>{title}</title>{body}<text x="{_LEFT}" y="{foot}">Start</text>'
         f'<text x="{_WIDTH - _RIGHT}" y="{foot}" text-anchor="end">{more.strip() or "Latest"}</text></svg>'
     )
 
@@ -40,17 +44,18 @@ def _name(name: str, limit: int) -> str:
     return escape(legal(name if len(name) <= limit else name[: limit - 1] + "…"))
 
 
-def _describe(name: str, steps: _Steps) -> str:
-    first, last, lowest = steps[0][1], steps[-1][1], min(mark.harm_left for _, mark in steps)
-    return f"{_name(name, 80)}: {first.harm_left} at first, {lowest} at worst, {last.harm_left} of {last.harm_max} now."
+def _describe(name: str, steps: _Steps, up: bool) -> str:
+    levels = [mark.shown(up) for _, mark in steps]
+    worst, most = max(levels) if up else min(levels), steps[-1][1].harm_max
+    return f"{_name(name, 80)}: {levels[0]} at first, {worst} at worst, {levels[-1]} of {most} now."
 
 
-def _row(top: int, name: str, steps: _Steps) -> str:
+def _row(top: int, name: str, steps: _Steps, up: bool) -> str:
     full = max(1, *(mark.harm_max for _, mark in steps))
     floor, right = top + _LABEL + _PLOT, _WIDTH - _RIGHT
     columns: dict[int, list[int]] = {}
     for column, mark in steps:
-        columns.setdefault(column, []).append(floor - _PLOT * min(max(mark.harm_left, 0), full) // full)
+        columns.setdefault(column, []).append(floor - _PLOT * min(max(mark.shown(up), 0), full) // full)
     start, path = 0, ""
     for column, heights in columns.items():
         x = _LEFT + column * (right - _LEFT) // _COLUMNS
@@ -60,9 +65,10 @@ def _row(top: int, name: str, steps: _Steps) -> str:
         extremes = sorted({min(heights), max(heights)} - {heights[-1]})
         path += "".join(f"V{y}" for y in (*extremes, heights[-1]))
     last = steps[-1][1]
+    now = f"{last.shown(up)} of {last.harm_max}" + ("" if up else " left")
     return (
         f'<text x="{_LEFT}" y="{top + 17}" font-size="13" font-weight="bold">{_name(name, 26)}</text>'
-        f'<text x="{right}" y="{top + 17}" text-anchor="end">{last.harm_left} of {last.harm_max} left</text>'
+        f'<text x="{right}" y="{top + 17}" text-anchor="end">{now}</text>'
         f'<text x="{_LEFT - 6}" y="{floor - _PLOT + 4}" text-anchor="end">{full}</text>'
         f'<text x="{_LEFT - 6}" y="{floor + 4}" text-anchor="end">0</text>'
         f'<path d="M{_LEFT} {floor - _PLOT}H{right}M{_LEFT} {floor}H{right}" stroke="currentColor" opacity=".3"/>'

@@ -78,7 +78,7 @@ def _cast(game: Game) -> Iterator[str]:
     yield f"Game: {escape(game.name)}" + (f" · MC: {escape(', '.join(game.mcs))}" if game.mcs else "")
     yield _text_table(
         ["Character", "Player", "Status", "Harm", "Sheet"],
-        [[each.name, each.player or "NPC", each.status, book.harm(each), each.sheet] for each in game.cast],
+        [[c.name, c.player or "NPC", c.status, book.harm(c, game.harm_up), c.sheet] for c in game.cast],
     )
 
 
@@ -86,10 +86,10 @@ def _harm(game: Game) -> Iterator[str]:
     if game.harm:
         yield "## Harm"
         yield _text_table(
-            ["Time", "Entry", "Character", "Harm left"],
+            ["Time", "Entry", "Character", "Harm taken" if game.harm_up else "Harm left"],
             [
-                [book.moment(mark.at), mark.entry or "", mark.character, f"{mark.harm_left} of {mark.harm_max}"]
-                for mark in game.harm
+                [book.moment(m.at), m.entry or "", m.character, f"{m.shown(game.harm_up)} of {m.harm_max}"]
+                for m in game.harm
             ],
         )
 

@@ -18,6 +18,8 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.renaming import today
 from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.play import rolling
+from forum_bridge.rules.rulebook.book import GameRules
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import Tx, archives, log
 
@@ -120,7 +122,7 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
             elif isinstance(event.fact, e.Rolled) and event.audience == e.PUBLIC:
                 shown.add((event.entry, 0))
             elif isinstance(event.fact, e.Landed):
-                shown.add((event.entry, 2))
+                shown.add((event.entry, rolling.dice_for(event.fact.entry.sides[0])))  # a conflict's target's dice
         sessions.follow(events, origin.at, post_id)
         if thread_id not in game.threads and thread_id not in before.threads:
             continue
@@ -131,19 +133,21 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
         kept = for_the_record(_here(game, events, origin, thread_id))
         reader = Reader(partial(view, game, None), rulebooks.of(game), prompts=False)
         outcomes += _outcomes(reader, kept, origin.at, post_id, made_in, tag)
-    table, with_harm = view(last, None), rulebooks.of(last).game.harm
+    table, rules = view(last, None), rulebooks.of(last).game
     return model.Game(
         name=table.name,
         mcs=[mc.name for mc in table.mcs],
-        cast=list(_cast(table, with_harm)),
+        cast=list(_cast(table, rules)),
         outcomes=outcomes,
-        harm=[mark.model_copy(update={"character": today(last, mark.character)}) for mark in marks if with_harm],
+        harm=[mark.model_copy(update={"character": today(last, mark.character)}) for mark in marks if rules.harm],
+        harm_up=rules.harm_up,
         sessions=sessions_here,
         seeds=[_seed(tx, seed, shown if joined and seed.game_id == joined.game_id else set()) for seed in seeds],
     )
 
 
-def _cast(table: View, with_harm: bool) -> Iterator[model.Character]:
+def _cast(table: View, rules: GameRules) -> Iterator[model.Character]:
+    with_harm = rules.harm
     for pc in table.sheets:
         yield model.Character(
             name=pc.name,
@@ -152,7 +156,7 @@ def _cast(table: View, with_harm: bool) -> Iterator[model.Character]:
             harm_left=pc.harm_left if with_harm else None,
             harm_max=pc.harm_max if with_harm else None,
             sheet=" · ".join(
-                (sheet_line(pc, with_harm), *counters(pc), *(f"{label}: {text}" for label, text in texts(pc)))
+                (sheet_line(pc, with_harm), *counters(pc, rules), *(f"{label}: {text}" for label, text in texts(pc)))
             ),
         )
     for npc in table.npcs:

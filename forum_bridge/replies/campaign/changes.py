@@ -11,11 +11,12 @@ from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Improve
 from forum_bridge.rules.model.names import exact, key, listed
 from forum_bridge.rules.model.state import SIZES, XP, Gear, Sheet, Weapon
+from forum_bridge.rules.rulebook.book import GameRules
 
 _WHY_HX = {"harm": ", for the harm", "healing": ", for the healing"}
 
 
-def of_sheet(old: Sheet, new: Sheet) -> list[str]:
+def of_sheet(old: Sheet, new: Sheet, rules: GameRules) -> list[str]:
     parts = [
         *_numbers("", old.stats, new.stats, sheets.value),
         *_things(old, new),
@@ -24,7 +25,7 @@ def of_sheet(old: Sheet, new: Sheet) -> list[str]:
         *_shift("size", _size(old), _size(new)),
         *_shift("highlights", _highlights(old), _highlights(new)),
         *_numbers("Hx with ", old.hx, new.hx, sheets.value),
-        *_numbers("", old.counters, new.counters, str),
+        *_numbers("", _counters(old, rules), _counters(new, rules), str),
     ]
     for move, stat in new.swaps.items():
         parts += _shift(f"stat for {move}", old.swaps.get(move, "the usual"), stat)
@@ -50,6 +51,10 @@ def _numbers(lead: str, old: Mapping[str, int], new: Mapping[str, int], show: Ca
         if name not in old and not now:
             yield f"{lead}{name} 0"
         yield from _shift(lead + name, show(was), show(now))
+
+
+def _counters(sheet: Sheet, rules: GameRules) -> dict[str, int]:
+    return {rules.called(counter): count for counter, count in sheet.counters.items()}
 
 
 def _size(sheet: Sheet) -> str:
@@ -80,7 +85,8 @@ def marked(fact: e.Marked, reader: Reader) -> Document:
     shift = f"{fact.now - fact.change} → {fact.now}."
     if fact.counter != XP:
         return [[f"{fact.name}'s {fact.counter}: {shift}"]]
-    line = f"{fact.name} marks xp: {shift}" if fact.change > 0 else f"{fact.name}'s xp: {shift}"
+    xp = reader.rulebook.game.xp_name
+    line = f"{fact.name} marks {xp}: {shift}" if fact.change > 0 else f"{fact.name}'s {xp}: {shift}"
     is_due = reader.prompts and fact.now >= reader.rulebook.game.improve_at
     return [[line, *(_improvement_due(fact.name, reader) if is_due else ())]]
 

@@ -22,7 +22,7 @@ def opened(fact: e.SessionOpened, reader: Reader) -> Document:
     for each in fact.characters:
         notes = [f"highlights {listed(each.highlights)}" if each.highlights else "no highlights"]
         notes = notes if game.experience == "highlights" else []
-        notes += [f"{counter} {each.counters.get(counter, 0)}" for counter in counters]
+        notes += [f"{game.called(counter)} {each.counters.get(counter, 0)}" for counter in counters]
         if reader.prompts and each.counters.get(XP, 0) >= game.improve_at:
             notes.append("improvement due")
         lines.append([Bold(each.name), "".join(f" · {note}" for note in notes)])

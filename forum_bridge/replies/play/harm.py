@@ -1,10 +1,11 @@
 """Harm, with its arithmetic, and other changes to a character."""
 
 from forum_bridge.markup import Bold, Line
-from forum_bridge.replies.sheets import value
+from forum_bridge.replies.sheets import harm_level, harm_shown, value
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.names import may_be_plural
 from forum_bridge.rules.model.state import Blow
+from forum_bridge.rules.rulebook.book import GameRules
 
 
 def arithmetic(blow: Blow) -> str:
@@ -30,11 +31,11 @@ def proposed(blow: Blow) -> Line:
     return [*_blow(blow, f"{blow.target} would suffer"), "."]
 
 
-def clock(left: int, most: int) -> Line:
-    return ["Harm ", Bold(f"{left} of {most} left")]
+def clock(left: int, most: int, rules: GameRules) -> Line:
+    return ["Harm ", Bold(harm_level(left, most, rules))]
 
 
-def harmed(fact: e.Harmed) -> Line:
+def harmed(fact: e.Harmed, rules: GameRules) -> Line:
     lead: Line
     one = fact.most is not None or not may_be_plural(fact.name)
     suffers = f"{fact.name} suffers" if one else f"Harm to {fact.name}:"
@@ -51,17 +52,18 @@ def harmed(fact: e.Harmed) -> Line:
     elif fact.most is None:
         return [f"{fact.name}{' is' if one else ':'} back to {fact.now} harm taken."]
     elif fact.cause == "undo":
-        return [f"{fact.name} is back to ", *clock(fact.now, fact.most), "."]
+        return [f"{fact.name} is back to ", *clock(fact.now, fact.most, rules), "."]
     else:
-        was = f" (it was {fact.now + fact.change})" if fact.change else ""
-        return [f"{fact.name}: ", *clock(fact.now, fact.most), f"{was}."]
+        was = f" (it was {harm_shown(fact.now + fact.change, fact.most, rules)})" if fact.change else ""
+        return [f"{fact.name}: ", *clock(fact.now, fact.most, rules), f"{was}."]
     # A PC's Harm counts down and an NPC's up, so both are also given the same way: as harm taken.
     taken = fact.now if fact.most is None else fact.most - fact.now
-    if fact.blow and taken != fact.blow.amount and (fact.most is None or (fact.change and fact.now)):
+    needs_total = fact.most is None or (fact.change and fact.now and not rules.harm_up)
+    if fact.blow and taken != fact.blow.amount and needs_total:
         lead.append(f", {taken} harm taken in all")
     elif not fact.blow and fact.most is None:
         lead.append(f", down to {taken} harm taken")
-    return [*lead, "."] if fact.most is None else [*lead, ". ", *clock(fact.now, fact.most), "."]
+    return [*lead, "."] if fact.most is None else [*lead, ". ", *clock(fact.now, fact.most, rules), "."]
 
 
 def status(fact: e.StatusSet) -> Line:

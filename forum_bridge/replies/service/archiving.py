@@ -6,18 +6,19 @@ from forum_bridge.markup import Bold, Document, Link
 from forum_bridge.replies.play import harm
 from forum_bridge.replies.reader import joined
 from forum_bridge.rules.model.events import RevealedSeed
+from forum_bridge.rules.rulebook.book import GameRules
 from forum_bridge.rules.view import View
 
 _LABELS = {"html": "HTML", "epub": "EPUB", "md": "Markdown", "json": "JSON"}
 NOT_LOCKED = "My account may not lock that thread, so it is still open. No move in it will run."
 
 
-def summary(view: View, seeds: Sequence[RevealedSeed]) -> Document:
+def summary(view: View, seeds: Sequence[RevealedSeed], rules: GameRules) -> Document:
     lines: Document = [[Bold(view.name), " · this thread is archived"]]
     for sheet in view.sheets:
         fate = "" if sheet.status == "active" else f" · {sheet.status}"
-        who = f" ({view.accounts[sheet.account]}) · "
-        lines.append([Bold(sheet.name), who, *harm.clock(sheet.harm_left, sheet.harm_max), fate])
+        clock = [" · ", *harm.clock(sheet.harm_left, sheet.harm_max, rules)] if rules.harm else []
+        lines.append([Bold(sheet.name), f" ({view.accounts[sheet.account]})", *clock, fate])
     for seed in seeds:
         lines += [
             [],

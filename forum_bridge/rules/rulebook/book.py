@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar
 
 from forum_bridge.rules.model.moves import Band, Grant, Move, Option
+from forum_bridge.rules.model.state import XP
 
 # The first words of commands. A move so named could never be typed. Files that load must go on loading: add none.
 COMMAND_WORDS = (
@@ -40,6 +41,8 @@ class GameRules:
 
     stats: tuple[str, ...] = ()
     harm: bool = True
+    harm_up: bool = False  # Harm is shown and typed as taken, and not as left
+    xp_name: str = XP  # what replies and commands call experience
     experience: Experience = "highlights"
     improve_at: int = 5  # the xp that an improvement costs
     contest: str | None = None  # the move with which a conflict's target answers, unless they name another
@@ -50,6 +53,10 @@ class GameRules:
     with_enemy: dict[str, str] = field(default_factory=dict)
     wordings: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for a move, other ways to say it
     hints: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for a move, everyday verbs that may mean it
+
+    def called(self, counter: str) -> str:
+        """The table's word for a stored counter."""
+        return self.xp_name if counter == XP else counter
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +105,8 @@ class Rulebook:
         harm: bool | None = None,
         experience: Experience | None = None,
         improve_at: int | None = None,
+        harm_up: bool | None = None,
+        xp_name: str | None = None,
     ) -> "Rulebook":
         """This rulebook with more moves, or `only` those, and with the settings that are given.
 
@@ -105,6 +114,7 @@ class Rulebook:
         overlay the game's rulebook with their moves.
         """
         given = {"stats": stats, "harm": harm, "experience": experience, "improve_at": improve_at}
+        given |= {"harm_up": harm_up, "xp_name": xp_name}
         settings = tuple((key, value) for key, value in given.items() if value is not None)
         own = tuple(moves)
         if not (own or only or settings):

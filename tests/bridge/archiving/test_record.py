@@ -71,7 +71,7 @@ def test_a_game_without_harm_has_none_in_its_book(board):
     rulebooks = Rulebooks([("house.toml", "[game]\nharm = false")])
     game = archive_now.snapshot(board.forum, board.store, board.thread.id, "move", rulebooks=rulebooks).game
     assert game.harm == []
-    assert {book.harm(character) for character in game.cast} == {""}
+    assert {book.harm(character, game.harm_up) for character in game.cast} == {""}
 
 
 def test_sessions_are_the_chapters_even_where_one_was_only_ended(board):
