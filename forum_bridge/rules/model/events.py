@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.moves import Move, Unapplied
 from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import (
     Blow,
@@ -334,6 +334,16 @@ class MoveAdded:
     replaces: bool = False
 
 
+@stored("LeftToTable")
+class LeftToTable:
+    """A number in a result that was not applied. `other` is whom the move was for, or against."""
+
+    what: Unapplied
+    move: str
+    who: str
+    other: str | None = None
+
+
 @stored("MoveDropped")
 class MoveDropped:
     move: str
@@ -385,7 +395,7 @@ class Shown:
     topic: str | None = None
 
 
-Pasted = MoveAdded | MoveDropped
+Pasted = MoveAdded | MoveDropped | LeftToTable
 Table = GameStarted | AccountNamed | McAdded | ThreadSet | ThreadRemoved | SettingsChanged | Renumbered | PageSet
 Figures = SheetWritten | NpcWritten | Pasted | Harmed | Marked | StatShifted | StatusSet
 Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Reminded | EntrySaved | EntryClosed

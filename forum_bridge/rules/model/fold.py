@@ -103,6 +103,8 @@ def apply(game: Game, fact: e.Fact) -> None:
             renaming.rename(game, old, new)
         case e.SessionSet(session):
             game.session = session
+        case e.LeftToTable():
+            pass
         case e.Undone() | e.Proposed() | e.RedoOffered() | e.Watched() | e.Shown() | e.SessionOpened():
             pass
         case _:

@@ -1,6 +1,7 @@
 """A move as data. The rulebook file has one key for each field here."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -8,6 +9,14 @@ from forum_bridge.rules.model.stored import stored
 
 BandName = Literal["great", "strong", "weak", "miss"]
 Lasts = Literal["once", "battle", "ongoing"]
+EffectOn = Literal[
+    "roll", "picks", "inflict", "suffer", "armor", "worn armor", "size", "swap", "stat",
+    "harm", "heal", "counter", "spend", "hx", "set hx",
+]  # fmt: skip
+CARRIED = ("roll", "picks", "inflict", "suffer", "armor")  # a result leaves these on someone, for later
+AT_ONCE = ("harm", "heal", "counter", "spend", "hx", "set hx")  # these happen when the result lands
+STANDING = (*CARRIED, "worn armor", "size", "swap", "stat")  # these can hold for as long as someone has the move
+BATTLE_MOVES = "battle moves"  # in a list of moves, it stands for all of them
 ROLES = {"who": "the roller", "enemy": "the enemy", "target": "the target", "ally": "the ally"}
 _PLAIN_NAME = re.compile(r"[+-]?[^\W_][\w'-]*( [\w'-]+){0,7}")
 _CLAUSE_WORDS = frozenset(("and", "vs", "against", "versus", "for", "with", "as", "then", "pick"))
@@ -15,15 +24,34 @@ _CLAUSE_WORDS = frozenset(("and", "vs", "against", "versus", "for", "with", "as"
 
 @stored("Grant")
 class Grant:
-    """An effect that a band or an option leaves behind."""
+    """An effect as data. docs/custom-moves.md says what each kind does."""
 
-    on: Literal["roll", "picks", "inflict", "suffer"]
+    on: EffectOn
     amount: int
     to: Literal["self", "ally", "enemy"] = "self"
-    against: Literal["anyone", "enemy"] = "anyone"
+    against: Literal["anyone", "enemy", "pc", "npc"] = "anyone"
     lasts: Lasts = "once"
     moves: tuple[str, ...] = ()
     orders: bool = False
+    stats: tuple[str, ...] = ()  # only on rolls of these
+    named: bool = False  # its condition is in the story, so it counts only when a command names it
+    name: str = ""  # the counter that changes, or the stat that is raised or swapped in
+    ap: bool = False
+    most: int | None = None  # how high a stat can be raised
+    instead_of: int = 0  # the smaller bonus that this one replaces
+
+    @property
+    def needs_ally(self) -> bool:
+        """The roller's own Hx is with someone."""
+        return self.to == "ally" or self.on in ("hx", "set hx")
+
+
+@stored("Unapplied")
+class Unapplied:
+    """Printed words with a number that the referee leaves to the table, and the effect that they may mean."""
+
+    text: str
+    effect: Grant | None = None
 
 
 @stored("Option")
@@ -47,6 +75,7 @@ class Option:
     mark: tuple[str, ...] = ()
     suspend: bool = False  # of an answer
     needs: str | None = None  # of an answer: the roller's pick without which it is only story
+    unapplied: tuple[Unapplied, ...] = ()
 
     @property
     def wordings(self) -> tuple[str, ...]:
@@ -55,7 +84,7 @@ class Option:
 
     @property
     def needs_ally(self) -> bool:
-        return any(grant.to == "ally" for grant in self.effects)
+        return any(grant.needs_ally for grant in self.effects)
 
     @property
     def needs_pc(self) -> bool:
@@ -89,6 +118,17 @@ class Band:
     asks: int = 0
     offer: tuple[str, ...] = ()
     npc: "Band | None" = None  # stands in for this band unless the target is a PC
+    unapplied: tuple[Unapplied, ...] = ()
+
+
+def effects_of(part: Band | Option) -> tuple[Grant, ...]:
+    """Its effects, with those for which `hurt`, `heal` and `mark` are short."""
+    short = [Grant("counter", count, name=name) for name, count in Counter(part.mark).items()] if part.mark else []
+    if part.hurt:
+        short.append(Grant("harm", part.hurt, ap=part.ap))
+    if part.heal:
+        short.append(Grant("heal", part.heal))
+    return (*part.effects, *short)
 
 
 @stored("Move")
@@ -114,6 +154,10 @@ class Move:
     counter: str | None = None  # added in place of a stat
     questions: tuple[Option, ...] = ()
     answers: tuple[Option, ...] = ()
+    standing: tuple[Grant, ...] = ()  # the effects of having the move
+    adds: Literal["spent", "harm suffered"] | None = None  # in place of a stat; "spent" is of `counter`
+    most: int | None = None  # the most that `adds` can add
+    unapplied: tuple[Unapplied, ...] = ()  # of the words that belong to no band
 
     @property
     def bands(self) -> dict[str, Band]:
@@ -147,19 +191,28 @@ class Move:
 
     @property
     def leaves_effects(self) -> bool:
-        return self.gives_hold or bool(self.grants)
+        return self.gives_hold or any(grant.on in CARRIED for grant in self.grants)
 
     @property
     def may_deal_harm(self) -> bool:
         """At once, or by its target's answer."""
         parts: list[Option | Band] = [*self.menu, *self.answers, *self.every_band]
-        return self.exchange or any(part.harm is not None for part in parts)
+        strikes = any(grant.on == "harm" and grant.to != "self" for grant in self.grants)
+        return self.exchange or strikes or any(part.harm is not None for part in parts)
 
     @property
     def changes_allys_roll(self) -> bool:
         """As helping and interfering do."""
         grants = (grant for band in self.every_band for grant in band.effects)
         return self.ally == "needed" and any((g.on, g.to, g.lasts) == ("roll", "ally", "once") for g in grants)
+
+    @property
+    def when_named(self) -> tuple[Grant, ...]:
+        """What naming it in another move's command brings. If all that it gives is "+1 forward", that is taken now."""
+        given = effects_of(self.no_roll) if self.no_roll else ()
+        if not all(each.on in CARRIED and (each.to, each.lasts) == ("self", "once") for each in given):
+            given = ()
+        return (*(each for each in self.standing if each.named), *given)
 
     def option(self, name: str) -> Option:
         for option in self.options + self.questions:

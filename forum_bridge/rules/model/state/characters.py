@@ -9,7 +9,7 @@ from forum_bridge.rules.model.stored import stored
 SIZES = ("one person", "small", "medium", "large")
 ARMOR = "armor"  # the reason that marks armor in a stored blow: logs hold it, so it must not be reworded
 XP = "xp"
-EffectKind = Literal["roll", "picks", "inflict", "suffer", "hold", "fire", "warn", "stunned", "suspended"]
+EffectKind = Literal["roll", "picks", "inflict", "suffer", "armor", "hold", "fire", "warn", "stunned", "suspended"]
 Status = Literal["active", "untenable", "dead", "retired", "out"]
 
 
@@ -121,3 +121,5 @@ class Effect:
     aside: int | None = None  # the open entry that has a claim on it
     by: str | None = None  # the PC whose move left it
     replaces: tuple[int, ...] = ()  # of late help: the lesser help that the same roll had
+    named: bool = False  # it counts only when a command names its reason
+    stats: tuple[str, ...] = ()  # only on rolls of these

@@ -3,7 +3,7 @@
 from dataclasses import field
 from typing import Literal
 
-from forum_bridge.rules.model.moves import Band, BandName, Move
+from forum_bridge.rules.model.moves import Band, BandName, Grant, Move
 from forum_bridge.rules.model.state.characters import Status, Weapon
 from forum_bridge.rules.model.stored import stored
 
@@ -34,7 +34,8 @@ class Roll:
     total: int
     band: BandName | None
     stat: str = ""
-    usual: str = ""  # the stat that it stands in for, this once
+    usual: str = ""  # the stat that it stands in for
+    swapped_by: str = ""  # the move that lets it stand in
     edge: Edge | None = None
 
 
@@ -51,6 +52,14 @@ class Arms:
 
     weapon: Weapon | None = None
     terms: tuple[Term, ...] = ()
+
+
+@stored("Named")
+class Named:
+    """A move or an effect that a command named in brackets, with the move's effects that wait for that."""
+
+    reason: str
+    effects: tuple[Grant, ...] = ()
 
 
 @stored("Side")
@@ -75,7 +84,10 @@ class Side:
     on_pc: bool = False  # noted only for a move that treats PCs and NPCs differently
     arms: Arms | None = None
     on: int | None = None  # the entry that late help is for
-    heals: int = 0  # the ally's harm, with no roll
+    heals: int = 0  # the ally's harm
+    named: tuple[Named, ...] = ()
+    spent: Term | None = None  # of a counter, to make the move
+    adds: Term | None = None  # in place of a stat
     edge: Edge | None = None
 
     @property
