@@ -4,7 +4,17 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from forum_bridge.commands import choosing, finding, meaning, pasting, questions, statements, verbless, weighing
+from forum_bridge.commands import (
+    choosing,
+    finding,
+    meaning,
+    pasting,
+    questions,
+    statements,
+    understanding,
+    verbless,
+    weighing,
+)
 from forum_bridge.commands.choosing import Chosen
 from forum_bridge.commands.finding import Found
 from forum_bridge.commands.guessing import NotACommand
@@ -72,6 +82,8 @@ def _read(text: str, vocabulary: Vocabulary) -> tuple[c.Command, str]:
         return paste, ""
     if len(text) > LONGEST_COMMAND:
         raise Refusal(f"A command has at most {LONGEST_COMMAND:,} characters. Is a closing tag missing?")
+    if len(commands := understanding.understood(text, vocabulary)) == 1:
+        return commands[0], ""
     text = tidy(text)
     if "+" in text and _ROLL_PLUS.search(text):
         text = _PRINTED_BAND.sub("", text)

@@ -57,6 +57,7 @@ class Context:
     at: float
     rulebook: Rulebook
     world: World
+    confirmed: bool = False  # the author was asked about this command, and has said yes
 
 
 class Turn:

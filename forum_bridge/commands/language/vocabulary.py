@@ -69,6 +69,8 @@ class Vocabulary:
     open: Sequence[Sequence[Option]] = ()  # the options of each question that waits on the writer
     game: Game = field(default_factory=Game)
     account: str = ""  # the writer's
+    in_thread: bool = True
+    confirmed: bool = False  # the writer was shown this reading, and has said yes
 
     @property
     def stats(self) -> tuple[str, ...]:

@@ -1,0 +1,184 @@
+"""The slots for characters' names. Only the names that the writer has seen count."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from forum_bridge.commands.rows import Found, SlotReader, Words
+from forum_bridge.grammar import Hit
+from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
+from forum_bridge.rules import unmet
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.model import names
+
+MOST_NEW_WORDS = 3
+_MOST_TOKENS = 12  # in a name
+_SHORTEST_START = 3  # letters of a name that stand for it
+# These join or stand in for names, so none is a name itself, or part of a new one, whatever its capitals.
+SMALL_WORDS = frozenset(
+    """a an the my our your his her their this that it him them me us you i we he she they someone somebody everyone
+    everybody nobody all both each and or but then if not no vs v versus against with w using for from to on at of by
+    in as is pick picks picking choose choosing roll following please""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Index:
+    """Names by their squashed forms, such as "doghead"."""
+
+    whole: dict[str, str]
+    parts: dict[str, set[str]]  # by one of their words, or by their player's account
+    starts: dict[str, set[str]]  # by their first letters
+
+
+@lru_cache(maxsize=256)
+def _index(known: tuple[str, ...], aliases: tuple[tuple[str, str], ...]) -> _Index:
+    index = _Index({}, {}, {})
+    for name in known:
+        key = names.squashed(name)
+        index.whole[key] = name
+        for word in set(names.words_of(name)) - SMALL_WORDS:
+            index.parts.setdefault(word, set()).add(name)
+        for end in range(1, len(key) + 1):
+            index.starts.setdefault(key[:end], set()).add(name)
+    for alias, name in aliases:
+        key = names.squashed(alias)
+        index.parts.setdefault(key, set()).add(name)
+        for end in range(1, len(key) + 1):
+            index.starts.setdefault(key[:end], set())
+    return index
+
+
+def _cast(words: Words) -> _Index:
+    if (index := words.memo.get("cast")) is None:
+        game = words.vocabulary.game
+        strangers = (name for name in cast.mentioned(game) if not game.figure(name))
+        known = (*strangers, *words.vocabulary.npcs, *game.sheets, *words.vocabulary.pcs)
+        index = words.memo["cast"] = _index(known, (*cast.players(game), *game.former_names.items()))
+    return index
+
+
+def name_at(words: Words, at: int) -> Hit | None:
+    """The longest known name that starts here: whole, by one of its words, or by its first letters."""
+    index, token = _cast(words), words.tokens[at]
+    if token in PUNCTUATION or token in ("the", "'s") or names.is_forced(token):
+        return None
+    said, hit = "", None
+    for end in range(at + 1, min(len(words), at + _MOST_TOKENS) + 1):
+        piece = words.tokens[end - 1]
+        said += names.squashed(piece)
+        if piece in PUNCTUATION:
+            if piece in ",;:\n":
+                break
+        elif said in index.whole:
+            hit = Hit(end, index.whole[said])
+        elif said in index.parts:
+            hit = Hit(end, _meant(words, index.parts[said], words.typed(at, end)))
+        if said not in index.starts:
+            break
+    if hit is None and len(token) >= _SHORTEST_START and token not in SMALL_WORDS and index.starts.get(token):
+        hit = Hit(at + 1, _meant(words, index.starts[token], words.typed(at, at + 1)), free=True)
+    return hit
+
+
+def _meant(words: Words, fits: set[str], typed: str) -> str:
+    """The rules settle a tie. They also need an NPC's name as it was typed, since the rest of it may be secret."""
+    return min(fits) if len(fits) == 1 and min(fits) in words.vocabulary.pcs else typed
+
+
+def known(words: Words, at: int) -> Iterator[Hit]:
+    """A PC or an NPC. One in double quotes must be spelt whole."""
+    token = words.tokens[at]
+    if names.is_forced(token):
+        if found := _cast(words).whole.get(names.squashed(token)):
+            yield Hit(at + 1, found)
+    elif hit := name_at(words, at):
+        yield hit
+    elif words.loose and len(token) > 3 and token.isalpha() and token not in SMALL_WORDS:
+        if guess := names.near(token, _cast(words).whole.values()):
+            yield Hit(at + 1, guess, free=True)
+
+
+def pc(words: Words, at: int) -> Iterator[Hit]:
+    return (hit for hit in known(words, at) if hit.value in words.vocabulary.pcs)
+
+
+def own(words: Words, at: int) -> Iterator[Hit]:
+    """One of the writer's own characters."""
+    sheets, account = words.vocabulary.game.sheets, words.vocabulary.account
+    return (hit for hit in pc(words, at) if hit.value in sheets and sheets[hit.value].account == account)
+
+
+def name(words: Words, at: int) -> Iterator[Hit]:
+    """Someone known, or else a new name: in double quotes, or of up to three capitalised words."""
+    found = list(known(words, at))
+    yield from found
+    if names.is_forced(words.tokens[at]):
+        if not found:
+            yield Hit(at + 1, words.typed(at, at + 1), free=True)
+    elif words.loose:
+        yield from _guesses(words, at, found)
+    elif not found:
+        yield from _unmet(words, at) or new_name(words, at)
+
+
+def _unmet(words: Words, at: int) -> list[Hit]:
+    """An NPC whom only the story has shown needs no capitals. In private that would be a free test of a guess."""
+    game = words.vocabulary.game
+    if not words.vocabulary.in_thread or words.tokens[at] in SMALL_WORDS | PUNCTUATION or not unmet.names_in(game):
+        return []
+    ends = range(min(words.next_of(BREAKS, at), at + MOST_NEW_WORDS + 2), at, -1)
+    end = next((end for end in ends if unmet.called(game, words.typed(at, end))), None)
+    return [Hit(end, words.typed(at, end), free=True)] if end else []
+
+
+def new_name(words: Words, at: int) -> Iterator[Hit]:
+    ends = _word_ends(words, at, capitals=True)
+    if 0 < len(ends) <= MOST_NEW_WORDS:
+        yield Hit(ends[-1], words.typed(at, ends[-1]), free=True)
+
+
+def _guesses(words: Words, at: int, found: list[Hit]) -> Iterator[Hit]:
+    """What might be a new name, such as "gate guard" or "Dremmer's bodyguard"."""
+    ends = _word_ends(words, at, capitals=True) or _word_ends(words, at, capitals=False)
+    if ends and words.tokens[ends[-1] - 1] == "'s" and words.token(ends[-1]).isalpha():
+        ends.append(ends[-1] + 1)
+    if 0 < len(ends) <= MOST_NEW_WORDS and all(hit.free or hit.end < ends[-1] for hit in found):
+        typed = words.typed(at, ends[-1])
+        yield Hit(ends[-1], typed if typed[0].isupper() and not found else f'"{typed}"', free=True)
+
+
+def _word_ends(words: Words, at: int, capitals: bool) -> list[int]:
+    """Where each word ends, in the run of them that starts here. "Joe's" and "T-800" are one word each."""
+    ends: list[int] = []
+    while len(ends) <= MOST_NEW_WORDS and (token := words.token(at)).isalpha() and token not in SMALL_WORDS:
+        if capitals and words.source[words.spans[at][0]].islower():
+            break
+        at += 1
+        while at < len(words) and _is_joined(words, at):
+            at += 1
+        ends.append(at)
+    return ends
+
+
+def _is_joined(words: Words, at: int) -> bool:
+    """ "Rolf-1" is Rolf with a modifier, but no modifier is as large as the 800 of "T-800"."""
+    token, between = words.tokens[at], words.source[words.spans[at - 1][1] : words.spans[at][0]]
+    return between != " " and (token.isalnum() or token == "'s" or (token[0] == "-" and len(token) > 3))
+
+
+def listed(found: Found) -> tuple[str, ...]:
+    """Those whom <names>, <knowns> or <pcs> found."""
+    everyone = found.vocabulary.pcs if found.has("everyone") else ()
+    spared = found.all("spared")
+    return tuple(each for each in dict.fromkeys((*found.all("listed"), *everyone)) if each not in spared)
+
+
+PHRASES = {
+    "everyone": "(everyone|everybody|all [of] [you|pcs|players]|you all|each pc|every pc|whole party|party) =everyone"
+    " [(but|except) {pc:spared} ([and] {pc:spared})*]",
+    "names": "{name:listed} ([and] {name:listed})*|<everyone>",
+    "knowns": "{known:listed} ([and] {known:listed})* [both|each|all]|<everyone> [each]",
+    "pcs": "{pc:listed} ([and] {pc:listed})* [both|each|all]|<everyone> [each]",
+}
+SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (known, pc, own, name, new_name)}

@@ -1,0 +1,107 @@
+"""A row of the grammar: a template, and the function that makes a command of what it found.
+
+`grammar/templates.py` has the notation, and `commands/grammar.py` lists the tables of rows.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from forum_bridge.commands.language.vocabulary import Vocabulary
+from forum_bridge.grammar import Capture, Hit, Text
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Command
+from forum_bridge.rules.model.refusal import LARGEST_NUMBER, Refusal
+from forum_bridge.rules.model.state import Sheet
+
+Role = Literal["anyone", "mc"]
+ANYONE: Role = "anyone"
+MC: Role = "mc"
+
+
+class Words(Text):
+    """A command's text, with what its writer could be referring to."""
+
+    def __init__(self, typed: str, vocabulary: Vocabulary) -> None:
+        super().__init__(typed)
+        self.vocabulary = vocabulary
+        self.loose = False  # while it is set, a match is only put to the writer, so a slot may guess
+        self.memo: dict[Any, Any] = {}  # for a slot that looks at the whole text
+
+
+class NoReading(Exception):
+    """The words fit a row's template, but make no command together: they name two enemies, say."""
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """What a row's slots and flags captured, in the order of the text."""
+
+    words: Words
+    captures: tuple[Capture, ...]
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.words.vocabulary
+
+    def has(self, name: str) -> bool:
+        return any(capture.name == name for capture in self.captures)
+
+    def all(self, name: str) -> list[Any]:
+        return [capture.value for capture in self.captures if capture.name == name]
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """The one value of this name. Raises NoReading if it was given twice, and differently."""
+        return only(self.all(name), default)
+
+    def number(self, name: str, what: str, low: int = 0, high: int = LARGEST_NUMBER, default: Any = None) -> Any:
+        return default if (value := self.get(name)) is None else in_range(value, what, low, high)
+
+    @property
+    def who(self) -> str | None:
+        """The character that the writer acts as, if that needs saying."""
+        needs_saying = self.vocabulary.by_mc or len(self.vocabulary.game.characters_of(self.vocabulary.account)) > 1
+        return only([*self.all("as"), *(self.all("subject") if needs_saying else ())])  # type: ignore[no-any-return]
+
+    @property
+    def sheet(self) -> Sheet | None:
+        return self.vocabulary.sheet(self.who)
+
+
+def only(values: Sequence[Any], default: Any = None) -> Any:
+    if any(value != values[0] for value in values[1:]):
+        raise NoReading
+    return values[0] if values else default
+
+
+def in_range(value: int, what: str, low: int = 0, high: int = LARGEST_NUMBER) -> int:
+    if low <= value <= high:
+        return value
+    span = f"{names.signed(low)} to {names.signed(high)}" if low < 0 else f"{low:,} to {high:,}"
+    raise Refusal(f"{what} goes from {span}, and {names.signed(value).removeprefix('+')} is past that limit.")
+
+
+Build = Callable[[Found], Command | list[Command] | None]
+SlotReader = Callable[[Words, int], Iterable[Hit]]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`build` returns None if the words make no command after all. To ask about them, it raises a Refusal."""
+
+    template: str
+    build: Build
+    who: Role = ANYONE
+    example: str = ""  # with `does`, for `help` and the manual. A row that is only another wording has neither
+    does: str = ""
+    guess: bool = False  # it never runs at once, and is put to the writer when no other row fits
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The rows on one subject, with the phrases and slots that they bring. Any table may use another's."""
+
+    topic: str
+    rows: Sequence[Row]
+    phrases: Mapping[str, str] = field(default_factory=dict)
+    slots: Mapping[str, SlotReader] = field(default_factory=dict)

@@ -1,0 +1,114 @@
+"""The slots for numbers, stats and free text."""
+
+import re
+from collections.abc import Iterator
+
+from forum_bridge.commands.rows import SlotReader, Words
+from forum_bridge.grammar import Hit
+from forum_bridge.grammar.tokens import PUNCTUATION
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import LONGEST_NAME, Refusal
+
+ARTICLES = frozenset(("the", "a", "an", "my"))
+_SPELT_OUT = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = {word: value for value, word in enumerate(_SPELT_OUT)}
+_MOST_DIGITS = 9  # more are past every limit, and Python refuses to convert thousands
+_LINE_ENDS = frozenset(";\n")
+_BRACKETS = frozenset("()[]\n")
+_URL = re.compile(r"https?://|[\w-]+(?:\.[\w-]+)+(?::\d+)?/|localhost[:/]")
+
+
+def whole_number(token: str) -> int | None:
+    return int(token[:_MOST_DIGITS]) if token.isdecimal() else _NUMBERS.get(token)
+
+
+def is_signed(token: str) -> bool:
+    return token[:1] in ("+", "-") and token[1:].isdecimal()
+
+
+def checked_name(name: str) -> str:
+    if len(names.unquoted(name)) > LONGEST_NAME:
+        raise Refusal(f"A name has at most {LONGEST_NAME} characters, and “{name[:20]}…” has more.")
+    if not names.key(name).strip(" ,;:.!?+-()'"):
+        raise Refusal("A name needs a letter or a digit in it.")
+    return name
+
+
+def amount(words: Words, at: int) -> Iterator[Hit]:
+    """2, or "two"."""
+    if (value := whole_number(words.tokens[at])) is not None:
+        yield Hit(at + 1, value)
+
+
+def signed(words: Words, at: int) -> Iterator[Hit]:
+    """+2, -1, or "minus one"."""
+    token = words.tokens[at]
+    if is_signed(token):
+        yield Hit(at + 1, int(token[: _MOST_DIGITS + 1]))
+    elif token in ("plus", "minus") and (value := whole_number(words.token(at + 1))) is not None:
+        yield Hit(at + 2, value if token == "plus" else -value)
+
+
+def entry(words: Words, at: int) -> Iterator[Hit]:
+    """#7."""
+    if (token := words.tokens[at])[0] == "#" and token[1:].isdecimal():
+        yield Hit(at + 1, int(token[1 : _MOST_DIGITS + 1]))
+
+
+def stat(words: Words, at: int) -> Iterator[Hit]:
+    for name in words.vocabulary.stats:
+        parts = re.split("[ -]", name) if not name.isalpha() else [name]
+        if parts == words.tokens[at : at + len(parts)]:
+            yield Hit(at + len(parts), name)
+
+
+def url(words: Words, at: int) -> Iterator[Hit]:
+    if _URL.match(words.tokens[at]):
+        yield Hit(at + 1, words.typed(at, at + 1))
+
+
+def quoted(words: Words, at: int) -> Iterator[Hit]:
+    """What is in double quotes, without them."""
+    if names.is_forced(words.tokens[at]):
+        yield Hit(at + 1, names.unquoted(words.typed(at, at + 1)), free=True)
+
+
+def bracketed(words: Words, at: int) -> Iterator[Hit]:
+    """What is in brackets, without them."""
+    if words.tokens[at] in ("(", "["):
+        end = words.next_of(_BRACKETS, at + 1)
+        if words.token(end) in (")", "]") and end > at + 1:
+            yield Hit(end + 1, words.typed(at + 1, end), free=True)
+
+
+def starts_free_text(words: Words, at: int) -> bool:
+    """An article may be passed over as filler, so "the pump house" must not also be found as "pump house"."""
+    return words.tokens[at] not in PUNCTUATION and words.token(at - 1) not in ARTICLES
+
+
+def rest(words: Words, at: int) -> Iterator[Hit]:
+    """All that is left, on one line."""
+    if starts_free_text(words, at):
+        yield Hit(len(words), words.typed(at, len(words)).replace("\n", " ").rstrip(" ,;."), free=True)
+
+
+def title(words: Words, at: int) -> Iterator[Hit]:
+    """The name of a thing, such as a clock or a game: any words up to the end of the line, with quotes if it has them.
+
+    Each shorter stretch is found too, since a reading with less free text is preferred: "Winter 2/6" is a clock
+    called Winter.
+    """
+    if names.is_forced(words.tokens[at]):
+        yield Hit(at + 1, words.typed(at, at + 1), free=True)
+    elif starts_free_text(words, at):
+        for end in range(at + 1, words.next_of(_LINE_ENDS, at) + 1):
+            if words.spans[end - 1][1] - words.spans[at][0] > 2 * LONGEST_NAME:
+                return
+            closes = words.tokens[end - 1] == ")" and "(" in words.tokens[at:end]
+            if closes or words.tokens[end - 1] not in PUNCTUATION:
+                yield Hit(end, words.typed(at, end), free=True)
+
+
+SLOTS: dict[str, SlotReader] = {
+    each.__name__: each for each in (amount, signed, entry, stat, url, quoted, bracketed, rest, title)
+}

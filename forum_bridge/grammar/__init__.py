@@ -1,0 +1,6 @@
+"""Matching text against templates. It knows English, and nothing of the game."""
+
+from forum_bridge.grammar.matching import Capture, Grammar, Hit, Match
+from forum_bridge.grammar.tokens import Text, tidy
+
+__all__ = ["Capture", "Grammar", "Hit", "Match", "Text", "tidy"]

@@ -1,0 +1,108 @@
+r"""The notation for templates, as in "{figures} (take|suffer) {amount} [harm] [<ap>]".
+
+take          the word, in any present form: takes, taking
+"moves"       the word, in that form only
+(a|b c)       one of these
+[a|b c]       one of these, or nothing
+<ap>          the phrase of that name, which is another template
+{amount}      a slot: a function finds its words, and its value is captured as "amount"
+{name:enemy}  the slot "name", captured as "enemy"
+=ap           no words: captures "ap", to show that this way was taken
+x* x+         any number of x; at least one. A "+" that stands alone is the plus sign
+, ;           any punctuation that breaks a sentence; any that ends one
+\( \) \n      a bracket; a new line
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from forum_bridge.grammar import inflection, tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    forms: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    slot: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    alternatives: tuple[tuple["Part", ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat:
+    """Once or more."""
+
+    part: "Part"
+
+
+Part = Word | Slot | Phrase | Flag | Choice | Repeat
+
+_PIECE = re.compile(r"\\.|\{[\w:]+\}|<\w+>|(?<=[^ (\[|])[*+](?!\d)|[()\[\]|]|\+\d*|[^\s()\[\]|*+]+")
+_CLOSING = {"(": ")", "[": "]"}
+_CLASSES = {",": tokens.BREAKS, ";": tokens.FULL_STOPS}
+
+
+@cache
+def parse(template: str) -> Choice:
+    pieces = (f"repeat{found[0]}" if _is_a_suffix(found) else found[0] for found in _PIECE.finditer(template))
+    return _choice(pieces, closing=None)
+
+
+def _is_a_suffix(found: re.Match[str]) -> bool:
+    return found[0] in ("*", "+") and found.start() > 0 and found.string[found.start() - 1] not in " ([|"
+
+
+def _choice(pieces: Iterator[str], closing: str | None) -> Choice:
+    alternatives: list[list[Part]] = [[]]
+    while (piece := next(pieces, None)) != closing:
+        parts = alternatives[-1]
+        if piece is None or piece in _CLOSING.values():
+            raise ValueError(f"A template has {piece or 'its end'} where {closing or 'its end'} should be.")
+        if piece == "|":
+            alternatives.append([])
+        elif piece in _CLOSING:
+            parts.append(_choice(pieces, _CLOSING[piece]))
+        elif piece == "repeat+":
+            parts.append(Repeat(parts.pop()))
+        elif piece == "repeat*":
+            parts.append(Choice(((Repeat(parts.pop()),), ())))
+        else:
+            parts.append(_leaf(piece))
+    if closing == "]":
+        alternatives.append([])
+    return Choice(tuple(map(tuple, alternatives)))
+
+
+def _leaf(piece: str) -> Part:
+    match piece[0]:
+        case "{":
+            slot, _, name = piece[1:-1].partition(":")
+            return Slot(slot, name or slot)
+        case "<":
+            return Phrase(piece[1:-1])
+        case "=" if len(piece) > 1:
+            return Flag(piece[1:])
+        case '"' | "\\":
+            exact = "\n" if piece == r"\n" else piece.strip('"\\')
+            return Word(exact, frozenset((exact,)))
+    return Word(piece, _CLASSES.get(piece) or inflection.forms(piece))
