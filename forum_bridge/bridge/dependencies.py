@@ -71,6 +71,11 @@ class Dependencies:
     die: Callable[[bytes, int, int, int], int] = dice.die
     skew: Skew = field(default_factory=Skew)
 
+    @property
+    def hosted(self) -> bool:
+        """Whether games are played on the service's own pages, where each has people of its own."""
+        return hasattr(self.forum, "find_neighbour")
+
     def forum_time(self, moment: float | None = None) -> float:
         """Now, or a moment of `clock`, as the forum would date it. Only this may be compared with a post's time."""
         return (self.clock() if moment is None else moment) + self.skew.ahead

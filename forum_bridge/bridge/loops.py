@@ -8,7 +8,7 @@ from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.inbound import restore
 from forum_bridge.bridge.inbound.intake import Intake
 from forum_bridge.bridge.outbound.sending import Sender
-from forum_bridge.bridge.referee import background
+from forum_bridge.bridge.referee import background, gathered
 from forum_bridge.bridge.referee.scheduling import Referee
 
 
@@ -36,7 +36,8 @@ class Bridge:
             intake.read_the_past = False
         if self.referee.step(intake.unread, intake.poller.started):
             return True
-        return (not intake.catching_up and (background.remind(cache) or background.close_asked_threads(cache))) or read
+        chores = (background.remind, background.close_asked_threads, gathered.send_due)
+        return (not intake.catching_up and any(chore(cache) for chore in chores)) or read
 
     def send(self) -> bool:
         """Looking for a reply in doubt takes the forum's time, which the first poll tells."""

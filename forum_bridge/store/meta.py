@@ -2,17 +2,26 @@
 
 from typing import cast
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import meta
 
 _GET = select(meta.c.value).where(meta.c.key == bindparam("name"))
 _SET = update(meta).where(meta.c.key == bindparam("name"))
+_STARTING = select(meta).where(meta.c.key.like(bindparam("pattern")))
 
 
 def get(tx: Tx, key: str) -> str | None:
     return cast(str | None, tx.scalar(_GET, {"name": key}))
+
+
+def starting_with(tx: Tx, prefix: str) -> dict[str, str]:
+    return {row.key: row.value for row in tx.execute(_STARTING, {"pattern": f"{prefix}%"})}
+
+
+def remove(tx: Tx, key: str) -> None:
+    tx.execute(delete(meta).where(meta.c.key == key))
 
 
 def put(tx: Tx, key: str, value: str) -> None:

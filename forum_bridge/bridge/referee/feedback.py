@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address
+from forum_bridge.bridge.referee import gathered
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.corrections import Correction, correct
 from forum_bridge.bridge.referee.routing import WhichGame
@@ -12,7 +13,7 @@ from forum_bridge.replies.service import notices
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
 
-MOST_REFUSALS = 20  # in an hour
+MOST_REFUSALS = 20  # in an hour, on a forum, where each is a private message
 
 
 class Feedback:
@@ -55,8 +56,8 @@ class Feedback:
 
     def refuse(self, game_id: int | None, typed: str | None, refusal: Refusal) -> None:
         context = self.context
-        if context.recent.refusals + self.refusals > MOST_REFUSALS:
-            self.refusals += 1
+        if self._over_the_limit():  # a corrected line is costly to find, and would be left out
+            self.complain(self.private_address(game_id), notices.refusal(typed, refusal.cause, "", None))
             return
         unclear = isinstance(refusal, WhichGame)
         meant = refusal.games if isinstance(refusal, WhichGame) else [game_id]
@@ -88,9 +89,14 @@ class Feedback:
 
     def complain(self, address: Address, notice: Document) -> None:
         """Send a notice that counts toward the limit on refusals."""
-        earlier = self.context.recent.refusals + self.refusals
-        self.refusals += 1
-        if earlier < MOST_REFUSALS:
+        context = self.context
+        if not self._over_the_limit():
             self.replies.add_refusal(address, notice)
-        elif earlier == MOST_REFUSALS:
-            self.replies.add(address, notices.last_notice(MOST_REFUSALS))
+        else:
+            if context.recent.refusals + self.refusals == MOST_REFUSALS:
+                self.replies.add(address, notices.last_notice(MOST_REFUSALS))
+            gathered.add(context, address.game_id or context.home_game, notice)
+        self.refusals += 1
+
+    def _over_the_limit(self) -> bool:
+        return not self.context.deps.hosted and self.context.recent.refusals + self.refusals >= MOST_REFUSALS

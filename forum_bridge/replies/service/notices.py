@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from forum_bridge.bbcode import DeadTag
-from forum_bridge.markup import Bold, Copy, Document, Line, Link, Mention
+from forum_bridge.markup import Bold, Copy, Document, Inline, Line, Link, Mention
 from forum_bridge.rules.model.names import listed
 
 
@@ -17,7 +17,27 @@ def refusal(typed: str | None, cause: str, lead: str, line: str | None) -> Docum
 
 
 def last_notice(most: int) -> Document:
-    return [[f"That is over {most} refusals in an hour, so I will explain no more for now. Good commands still run."]]
+    later = "so I will list this one and any more in one message, within an hour"
+    return [[f"That is over {most} refusals in an hour, {later}. Good commands still run."]]
+
+
+def in_brief(refusal: Document) -> str:
+    """What was not run and why, as plain text."""
+    lines = ("".join(_words(part) for part in line) for line in refusal[:2])
+    return " · ".join(lines)[:300]
+
+
+def _words(part: Inline) -> str:
+    match part:
+        case Bold(text) | Link(text) | Copy(text):
+            return text
+        case _:
+            return part if isinstance(part, str) else ""
+
+
+def gathered(briefs: Sequence[str], count: int) -> Document:
+    more: Document = [[f"And {count - len(briefs)} more after those."]] if count > len(briefs) else []
+    return [[Bold("Refusals that I held back")], *([brief] for brief in briefs), *more]
 
 
 def nothing_understood() -> Document:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from forum_bridge.bridge import Bridge
 from forum_bridge.bridge.referee import post as post_handling
 from forum_bridge.forums import TryLater
 from tests.bridge.board import Board, playing, tags
@@ -48,14 +49,17 @@ def test_a_player_has_sixty_commands_a_minute_by_the_forums_clock(board):
 
 
 @pytest.mark.parametrize("how", ["posts", "edits"])
-def test_after_twenty_refusals_in_an_hour_there_is_one_last_notice(board, how):
+def test_after_twenty_refusals_in_an_hour_the_rest_come_in_one_later_message(board, how):
     told = [board.post("ana", "rol 1d6").to("ana")]
     for number in range(2, 26):
         text = tags(f"rol {number}d6")
         told.append((board.say("ana", text) if how == "posts" else board.edit(text, gap=10)).to("ana"))
     assert all("Not run" in text for text in told[:20]) and "20" in told[20] and not any(told[21:])
     assert board.post("ana", "roll 1d6").rolls == [1]
-    assert board.post("ana", "rol 1d6", gap=3601).refused
+    board.bridge = Bridge(board.deps)
+    (later,) = board.wait(3600).replies
+    assert "ana" in later[1] and [f"rol {number}d6" in later[2] for number in range(20, 26)] == [False] + [True] * 5
+    assert board.wait(3600).nothing and board.post("ana", "rol 1d6").refused
 
 
 def test_an_mc_runs_at_most_twenty_games():
