@@ -33,8 +33,8 @@ def test_in_replies(forum):
     assert [len(each.totals) for each in said] == [0, 1, 0, 1, 0, 0, 0]
     for index, each in enumerate(said[:5]):
         (post,) = each.played.posts
-        shown = BeautifulSoup(dialect.to_html(post, "move"), "lxml")
-        assert not bbcode.find_tags(post, "move", dialect.syntax).tags
+        shown = BeautifulSoup(dialect.reply_to_html(post, "move"), "lxml")
+        assert forum == "none" or not bbcode.find_tags(post, "move", dialect.syntax).tags  # it stores documents
         assert not shown.select("script, img, a[href^=javascript]")
         assert "<script>alert(1)</script>" in visible(shown.text), index
         assert "{who} {0}" in visible(shown.text), index

@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import urlencode
 
 from markupsafe import Markup
 
 from forum_bridge.archive.formats import chart
 from forum_bridge.bridge.table_page import CHARTED, TablePage
 from forum_bridge.markup import Copy, Line
+from forum_bridge.markup.html import Renderer, on_the_web
 from forum_bridge.replies import manual, sheets
 from forum_bridge.replies.campaign.notebook import clock_line
 from forum_bridge.replies.play import offers, questions, rolls
@@ -18,7 +21,6 @@ from forum_bridge.replies.table import carried, known_numbers
 from forum_bridge.rules.model.names import listed, signed
 from forum_bridge.rules.model.state import Effect
 from forum_bridge.rules.view import View
-from webhook import inline
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,10 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
     """`kept` are query arguments that every link and form of the page passes on."""
     view = page.view
     reader = Reader(lambda: view, page.rulebook)
+    renderer = Renderer(
+        copy=lambda command: Markup('<code class="to-type">[{0}]{1}[/{0}]</code>').format(page.tag, command),
+        address=lambda url: _with_query(url, kept),
+    )
     return {
         "page": page,
         "view": view,
@@ -55,16 +61,28 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
         "in_brief": lambda name: _in_brief(view, name),
         "clock_line": clock_line,
         "known": known_numbers,
-        "line": lambda line: inline.line(line, page.tag, kept),
-        "link": lambda url: inline.link(url, kept),
+        "line": renderer.line,
+        "link": renderer.address,
         "kept": kept,
-        "time": inline.time,
-        "on_the_web": inline.on_the_web,
+        "time": _time,
+        "on_the_web": on_the_web,
         "listed": listed,
         "signed": signed,
         "manual": manual,
         "wording": sheets,
     }
+
+
+def _with_query(url: str, kept: Mapping[str, str]) -> str:
+    if not kept:
+        return url
+    address, mark, anchor = url.partition("#")
+    return f"{address}{'&' if '?' in address else '?'}{urlencode(kept)}{mark}{anchor}"
+
+
+def _time(at: float) -> Markup:
+    moment = datetime.fromtimestamp(at, UTC)
+    return Markup('<time datetime="{0:%Y-%m-%dT%H:%M:%SZ}">{0:%Y-%m-%d %H:%M} UTC</time>').format(moment)
 
 
 def _waits(reader: Reader) -> Iterator[_Wait]:

@@ -35,3 +35,7 @@ class Dialect:
 
     def to_html(self, text: str, tag: str) -> str:
         return bbcode.to_html(text, tag, self.syntax)
+
+    def reply_to_html(self, text: str, tag: str) -> str:
+        """For what `render` wrote."""
+        return self.to_html(text, tag)

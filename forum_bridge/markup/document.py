@@ -9,6 +9,13 @@ class Bold:
 
 
 @dataclass(frozen=True, slots=True)
+class Heading(Bold):
+    """The start of an entry's paragraph, like "#7 Keeler"."""
+
+    entry: int
+
+
+@dataclass(frozen=True, slots=True)
 class Link:
     text: str
     url: str

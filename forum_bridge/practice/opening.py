@@ -14,6 +14,8 @@ from forum_bridge.bridge import Bridge, Dependencies, Service
 from forum_bridge.bridge.dependencies import Config
 from forum_bridge.forums import Place
 from forum_bridge.forums.memory import MemoryForum
+from forum_bridge.forums.registry import default_dialect
+from forum_bridge.markup.stored import StoredDialect
 from forum_bridge.practice.board import Board
 from forum_bridge.rules import dice
 from forum_bridge.scenes import script
@@ -36,7 +38,8 @@ def open_board(url: str, folder: Path) -> Board:
     with as_file(files(__package__) / "opening.toml") as path:
         scene = script.load(path)
     clock = _Clock()
-    forum = MemoryForum(clock, url)
+    usual = default_dialect()
+    forum = MemoryForum(clock, url, StoredDialect(usual.name, usual.syntax, usual.limit))
     config = Config(public_url=url.rstrip("/"), archives=folder / "archives")
     deps = Dependencies(Store(str(folder / "practice.db")), forum, config, clock=clock)
     seed = _seed_for(scene)

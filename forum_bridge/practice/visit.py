@@ -9,6 +9,8 @@ from markupsafe import Markup
 
 from forum_bridge.bridge.referee.routing import vocabulary
 from forum_bridge.forums import Account, Place, Post
+from forum_bridge.markup import stored
+from forum_bridge.markup.html import Renderer
 from forum_bridge.practice import prose, suggestions
 from forum_bridge.practice.board import Board
 from forum_bridge.practice.suggestions import Box
@@ -104,10 +106,14 @@ class Visit:
         return post.author == self.board.forum.me()
 
     def body(self, post: Post) -> Markup:
-        home, name = self.board.forum.url, self.member.name
+        forum = self.board.forum
         if self.by_referee(post):
-            return prose.ruling(post.text, home, name, self._offer)
-        return prose.story(post.text, home, name)
+            return Renderer(self._offer, self._as_the_member, small_print=True).paragraphs(stored.load(post.text))
+        return prose.story(post.text, forum.dialect, forum.url, self.member.name)
+
+    def _as_the_member(self, url: str) -> str:
+        """The referee links only to this forum."""
+        return f"{url.removeprefix(self.board.forum.url)}?as={self.member.name}"
 
     def _offer(self, line: str) -> Markup:
         box = suggestions.box_for(line, self.box, self.seen, self._words)

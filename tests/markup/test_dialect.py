@@ -18,7 +18,7 @@ words = st.lists(st.sampled_from([piece for piece in PIECES if len(piece) < 30])
 inlines = words | st.builds(Bold, words) | st.builds(Copy, words)
 inlines |= st.builds(Link, words, words) | st.builds(Mention, words, words)
 documents = st.lists(st.lists(inlines, max_size=4), max_size=4)
-dialects = st.sampled_from([kind.dialect for kind in registry.kinds().values()])
+dialects = st.sampled_from([kind.dialect for kind in registry.kinds().values() if kind.website])
 
 
 def page(dialect, document):

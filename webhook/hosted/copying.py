@@ -38,7 +38,7 @@ class Format:
     line_break: str = "\n"
 
     def write(self, document: Document) -> str:
-        lines = (self.line("".join(map(self._part, join_strings(line)))) for line in document)
+        lines = (self.line("".join(map(self._part, join_strings(line))).rstrip()) for line in document)
         return re.sub(r"(?m)^ +$| +(?=\n *\n)", "", self.line_break.join(lines))
 
     def _part(self, part: Inline) -> str:

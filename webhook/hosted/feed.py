@@ -1,18 +1,14 @@
 """The latest results and messages, as one person sees them."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
 from forum_bridge.forums.none import dialect
-from forum_bridge.markup import Bold, Copy, Document, Line, Link
+from forum_bridge.markup import Copy, Document, Heading, Line, Link, stored
 from forum_bridge.store import hosted
 from webhook.hosted.copying import Copier
-
-_HEADING = re.compile(r"#([0-9]{1,9})\b")
-_TAGGED = re.compile(r"\[(\w+)\](.*)\[/\1\]", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,18 +26,17 @@ class Item:
     passages: list[Passage]
 
 
-def item(post: hosted.Post, reader: hosted.Person, copier: Copier, entry: Callable[[int], Document]) -> Item:
+def item(post: hosted.Post, reader: hosted.Person, tag: str, copier: Copier, entry: Callable[[int], Document]) -> Item:
     """What is copied for an entry is all of it so far, as the public page has it, so that the two can be compared."""
     private = post.place_id != reader.thread_id
     kind: Literal["sent", "message", "result"]
     if post.author_id != hosted.REFEREE:
-        typed = tagged[2] if (tagged := _TAGGED.fullmatch(post.text)) and "[" not in tagged[2] else post.text
-        kind, passages = "sent", [Passage([[line] for line in typed.split("\n")])]
+        kind, passages = "sent", [Passage([[line] for line in dialect.as_typed(post.text, tag).split("\n")])]
     elif private:
-        kind, passages = "message", [Passage(dialect.read(post.text))]
+        kind, passages = "message", [Passage(stored.load(post.text))]
     else:
         kind, passages = "result", []
-        for number, lines in _by_entry(dialect.read(post.text)):
+        for number, lines in _by_entry(stored.load(post.text)):
             record = entry(number) if number else [line for line in lines if not _is_a_prompt(line)]
             passages.append(Passage(lines, copier.text(record, number) if any(record) else ""))
     return Item(id=post.id, at=post.posted_at, kind=kind, private=private, passages=passages)
@@ -54,11 +49,11 @@ def _by_entry(document: Document) -> list[tuple[int | None, Document]]:
         if not filled:
             continue
         lines = list(group)
-        heading = _HEADING.match(lead.text) if isinstance(lead := lines[0][0], Bold) else None
-        if not heading and passages and passages[-1][0] is None:
+        entry = lead.entry if isinstance(lead := lines[0][0], Heading) else None
+        if entry is None and passages and passages[-1][0] is None:
             passages[-1][1].extend([[], *lines])
         else:
-            passages.append((int(heading[1]) if heading else None, lines))
+            passages.append((entry, lines))
     return passages
 
 

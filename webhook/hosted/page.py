@@ -12,7 +12,8 @@ from forum_bridge.bridge.table_page import game_page, log_entry
 from forum_bridge.commands import write
 from forum_bridge.forums.none.adapter import path_of
 from forum_bridge.forums.none.people import LONGEST_TEXT, People
-from forum_bridge.markup import Copy, Document, Inline, Line, Link
+from forum_bridge.markup import Copy, Document
+from forum_bridge.markup.html import Renderer
 from forum_bridge.replies import table
 from forum_bridge.replies.campaign import notebook
 from forum_bridge.replies.compose import tell
@@ -22,7 +23,7 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Person
 from forum_bridge.rules.view import view
 from forum_bridge.store import archives, hosted, log
-from webhook import composer, inline, sections
+from webhook import composer, sections
 from webhook.hosted import asks, copying, feed
 from webhook.hosted.guard import Seat
 
@@ -52,6 +53,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     copier = copying.Copier(seat.person.copy_as, public.view, site)
     before = max(0, min(args.get("before", 0, type=int), _LARGEST_ID)) or None
     posts = people.latest(seat.person, LATEST + 1, before)
+    renderer = _renderer(deps.config.public_url, site)
 
     def entry(number: int) -> Document:
         return log_entry(deps, game_id, public, number)
@@ -62,14 +64,15 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         "longest": LONGEST_TEXT,
         "own": own,
         "asks": asks.waiting_on(reader, public.public) if seen.threads else [],
-        "feed": [feed.item(post, seat.person, copier, entry) for post in posts[:LATEST]],
+        "feed": [feed.item(post, seat.person, deps.config.tag, copier, entry) for post in posts[:LATEST]],
         "before": before,
         "older": posts[LATEST - 1].id if len(posts) > LATEST else None,
         "formats": copying.FORMATS,
         "copy_as": copier.name,
         "play": composer.play(public, args, own) if own else None,
         "join": composer.join(public, args, me),
-        "told": lambda line: _told(line, deps.config.public_url, site),
+        "told": renderer.line,
+        "paragraphs": renderer.paragraphs,
         "is_mc": me.id in game.mcs,
     }
     return shown | _for_the_mc(reader, people, seat, site) if shown["is_mc"] else shown
@@ -86,14 +89,10 @@ def _for_the_mc(reader: Reader, people: People, seat: Seat, site: str) -> dict[s
     }
 
 
-def _told(line: Line, written_for: str | None, site: str) -> Markup:
-    """The referee's words. A line to copy is a button that types it, and links use the address that was opened."""
+def _renderer(written_for: str | None, site: str) -> Renderer:
+    """A line to copy is a button that types it, and links use the address that was opened."""
 
-    def shown(part: Inline) -> Markup:
-        if isinstance(part, Copy):
-            return Markup('<button type="button" class="types">{}</button>').format(part.command)
-        if isinstance(part, Link) and written_for and part.url.startswith(f"{written_for}/"):
-            part = Link(part.text, site + part.url.removeprefix(written_for))
-        return inline.line([part], "", {})
+    def address(url: str) -> str:
+        return site + url.removeprefix(written_for) if written_for and url.startswith(f"{written_for}/") else url
 
-    return Markup().join(map(shown, line))
+    return Renderer(Markup('<button type="button" class="types">{}</button>').format, address)

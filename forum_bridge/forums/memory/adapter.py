@@ -123,7 +123,8 @@ class MemoryForum(Community):
 
     def _shown(self, post: Post, tag: str) -> ShownPost:
         files = self.attached(post.id)
-        html = place_attachments(self.dialect.to_html(post.text, tag), f"{self.url}/attachments/")
+        to_html = self.dialect.reply_to_html if post.author == self._me else self.dialect.to_html
+        html = place_attachments(to_html(post.text, tag), f"{self.url}/attachments/")
         author_id, name = (post.author.id, post.author.name) if post.author else (None, "Guest")
         order, edited_at = (int(post.id),), self.edited_at(post.id)
         return ShownPost(

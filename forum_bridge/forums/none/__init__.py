@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from forum_bridge.forums.kind import Access, Kind
-from forum_bridge.forums.none.dialect import KEPT
+from forum_bridge.forums.none.dialect import DIALECT
 
 if TYPE_CHECKING:
     from forum_bridge.forums.protocol import Forum
@@ -17,4 +17,4 @@ def _connect(access: Access) -> "Forum":
     return OwnForum(access.store(), access.public_url)
 
 
-KIND = Kind(title="No forum", dialect=KEPT, connect=_connect, in_database=True)
+KIND = Kind(title="No forum", dialect=DIALECT, connect=_connect, in_database=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from forum_bridge.forums.diagnosis import ADDRESS, Finding, ok, warning
-from forum_bridge.forums.none.dialect import KEPT
+from forum_bridge.forums.none.dialect import DIALECT
 from forum_bridge.forums.protocol import (
     Account,
     Attachment,
@@ -40,7 +40,7 @@ def path_of(thread: hosted.Place) -> str:
 
 
 class OwnForum:
-    dialect = KEPT
+    dialect = DIALECT
 
     def __init__(self, store: Store, public_url: str = "", clock: Callable[[], float] = time.time) -> None:
         self.store, self.public_url, self.clock = store, public_url, clock
@@ -143,8 +143,8 @@ class OwnForum:
     def _send(self, tx: Tx, place: hosted.Place, text: str) -> Sent:
         if place.locked:
             raise Rejected("the thread is locked")
-        if len(text) > KEPT.limit:
-            raise Rejected(f"a post may have at most {KEPT.limit:,} characters")
+        if len(text) > DIALECT.limit:
+            raise Rejected(f"a post may have at most {DIALECT.limit:,} characters")
         post = hosted.add_post(tx, place.id, hosted.REFEREE, text, self.clock())
         return Sent(Place(place.kind, str(place.id)), post.posted_at)
 
@@ -195,11 +195,12 @@ def _post(place: hosted.Place, kept: hosted.Post) -> Post:
 
 
 def _shown(place: hosted.Place, kept: hosted.Post, tag: str) -> ShownPost:
+    to_html = DIALECT.reply_to_html if kept.author_id == hosted.REFEREE else DIALECT.to_html
     return ShownPost(
         id=str(kept.id),
         author_id=str(kept.author_id),
         author_name=kept.author_name or _ME.name,
-        html=KEPT.to_html(kept.text, tag),
+        html=to_html(kept.text, tag),
         posted_at=kept.posted_at,
         url=_post(place, kept).url,
         order=(kept.id,),

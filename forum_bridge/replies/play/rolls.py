@@ -1,6 +1,6 @@
 """Dice and picks."""
 
-from forum_bridge.markup import Bold, Line
+from forum_bridge.markup import Bold, Heading, Line
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Redo
@@ -12,7 +12,7 @@ BANDS = {"great": "strong hit, 12+", "strong": "strong hit", "weak": "weak hit",
 
 
 def heading(number: int, title: Title, rulebook: Rulebook) -> Line:
-    return [Bold(f"#{number} {title.who}"), f" · {subject(title, rulebook)}"]
+    return [Heading(f"#{number} {title.who}", number), f" · {subject(title, rulebook)}"]
 
 
 def subject(title: Title, rulebook: Rulebook) -> str:

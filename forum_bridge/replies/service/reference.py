@@ -1,6 +1,7 @@
 """The short reference that lets the sender find its own reply on the forum."""
 
 import re
+from dataclasses import replace
 
 from forum_bridge.markup import Bold, Copy, Document, Inline, Line, Link, Mention, Small
 
@@ -28,7 +29,7 @@ def _defused(part: Inline) -> Inline:
         case str():
             return _LOOKALIKE.sub("\u2060", part) if "ref" in part else part
         case Bold(text) if "ref" in text:
-            return Bold(_LOOKALIKE.sub("\u2060", text))
+            return replace(part, text=_LOOKALIKE.sub("\u2060", text))
         case Copy(text) if "ref" in text:
             return Copy(_LOOKALIKE.sub("\u2060", text))
         case Mention(account, name) if "ref" in name:
