@@ -36,10 +36,10 @@ class Renderer:
                 return escape(part)
             case Bold(text):
                 return Markup("<strong>{}</strong>").format(text)
-            case Link(text, url):
-                return (
-                    Markup('<a href="{}">{}</a>').format(self.address(url), text) if on_the_web(url) else escape(text)
-                )
+            case Link(text, url) if on_the_web(url):
+                return Markup('<a href="{}">{}</a>').format(self.address(url), text)
+            case Link(text):
+                return escape(text)
             case Mention(_, name):
                 return Markup('<span class="mention">{}</span>').format(name)
             case Copy(command):

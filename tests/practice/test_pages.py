@@ -87,7 +87,7 @@ def test_the_archive_of_the_demo_passes_verify(visitor):
 
 def test_the_page_after_a_post_already_holds_the_reply(visitor):
     page = visitor.write("ana", "[move]pick terrible harm, little harm[/move]").text
-    assert "Rook suffers <b>3</b>" in page
+    assert "Rook suffers <strong>3</strong>" in page
 
 
 @pytest.mark.parametrize("who", ["ana", "ben", "mc"])

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from forum_bridge.bridge import Service
-from forum_bridge.bridge.tags import might_be_tagged
+from forum_bridge.forums.none import dialect
 from forum_bridge.forums.none.adapter import OwnForum, path_of
 from forum_bridge.forums.none.people import LONGEST_TEXT, NotDone, People, TooFast, TooLong, cookie_for
 from forum_bridge.store import StoreUnavailable, hosted
@@ -32,7 +32,7 @@ def _typed(tag: str, private: bool) -> str:
     """A form's `text` fields, in order, are one line: "reject 7:", say, and the reason."""
     if not (text := " ".join(part.strip() for part in request.form.getlist("text")).strip()):
         raise NotDone("Write something first.")
-    return text if private or might_be_tagged(text, tag) else f"[{tag}]{text}[/{tag}]"
+    return dialect.as_post(text, tag, private)
 
 
 def routes(service: Service, forum: OwnForum) -> Blueprint:
