@@ -130,6 +130,8 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return table.thread_joined(thread, reader) if joined else [[RESTORED], *table.seed(thread)]
         case e.MoveAdded():
             return own_moves.added(fact, reader)
+        case e.LeftToTable():
+            return [own_moves.left_to_table(fact, reader)]
         case e.MoveDropped():
             return own_moves.dropped(fact, reader)
         case e.PageSet(token):

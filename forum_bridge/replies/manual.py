@@ -4,19 +4,18 @@ from dataclasses import replace
 
 from forum_bridge.markup import Bold, Document
 from forum_bridge.replies.campaign import topics
-from forum_bridge.replies.play.effects import describe_grant
-from forum_bridge.replies.play.options import explained, on_the_roller, option_lines
+from forum_bridge.replies.play.options import explained, option_lines
 from forum_bridge.replies.reader import Reader
-from forum_bridge.rules.model import names
+from forum_bridge.rules.model import names, wording
 from forum_bridge.rules.model.commands import Act, Choice, Show
-from forum_bridge.rules.model.moves import Band, Move, filled, typed
+from forum_bridge.rules.model.moves import Band, Move, effects_of, filled, typed
 from forum_bridge.rules.model.state import EVERYONE, OwnMoves
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.rulebook.own import of_characters
 from forum_bridge.rules.rulebook.schema import move_name
 from forum_bridge.rules.view import View
 
-_BAND_LABELS = {"great": "12+", "strong": "10+", "weak": "7–9", "miss": "Miss", "no_roll": "Always"}
+_BAND_LABELS = {"great": "12+", "strong": "10+", "weak": "7–9", "miss": "Miss", "no_roll": "When it is posted"}
 _TOPICS = {
     "join": "join as NAME: each stat, {gear}.",
     **topics.TOPICS,
@@ -75,9 +74,16 @@ _SAME_TOPIC = {"tick": "clock", "npcs": "note", "late help": "late", "ask": "off
 def rolls_with(move: Move) -> str:
     if move.no_roll:
         return "no roll"
+    if move.adds:
+        return f"roll+{move.counter} spent" if move.adds == "spent" else f"roll+{move.adds}"
     if move.counter or move.stats:
         return f"roll+{move.counter or names.listed(move.stats, 'or')}"
     return {"hx": "roll+Hx", "none": "roll with no stat"}.get(move.stat, f"roll+{move.stat}")
+
+
+def only_stands(move: Move) -> bool:
+    """Whether posting it would do nothing, since all that it does is to change other moves."""
+    return bool(move.standing and move.no_roll and replace(move.no_roll, text="", unapplied=()) == Band())
 
 
 def band_label(move: Move, band: str) -> str:
@@ -94,15 +100,13 @@ def band_summary(band: Band) -> str:
         parts.append(filled(band.text, {}))
     elif band.takes:
         parts.append(f"Take {names.listed(band.takes)}.")
-    parts += [describe_grant(grant) for grant in band.effects]
+    parts += [wording.result(grant) for grant in effects_of(band)]
     if band.harm is not None:
         parts.append(f"Harm one way, at {names.signed(band.harm)}.")
     if band.inflict:
         parts.append(f"{names.signed(band.inflict)}harm dealt.")
     if band.suffer:
         parts.append(f"{names.signed(band.suffer)}harm taken.")
-    if own := on_the_roller(band):
-        parts.append(f"{own}.")
     if band.watch:
         parts.append("The watch can fire." if band.watch == "fire" else "The watch can only warn.")
     if band.offer:
@@ -134,6 +138,7 @@ def example(move: Move, ally: str | None, enemy: str, who: str | None = None) ->
     )
     chase = move.battle and not move.gives_hold and not any(option.needs_enemy for option in move.options)
     at_someone = any(band.harm is not None or band.offer or band.npc or band.enemy_picks for band in bands)
+    at_someone = at_someone or any("enemy" in (grant.to, grant.against) for band in bands for grant in band.effects)
     aimed = move.exchange or at_someone or (chase and move.ally == "none")
     return Act(
         move.name,
@@ -142,6 +147,7 @@ def example(move: Move, ally: str | None, enemy: str, who: str | None = None) ->
         ally=(ally or '"Friend"') if move.ally != "none" else None,
         stat=next(iter(move.stats), None),
         choices=choices,
+        spend=(move.counter, 1) if move.counter and move.adds else None,
     )
 
 
@@ -218,8 +224,10 @@ def _move(move: Move, reader: Reader, asker: str | None) -> Document:
     lines += [[move.gist]] if move.gist else []
     lines += [[f"{band_label(move, name)}: {band_summary(band)}"] for name, band in move.bands.items()]
     lines += option_lines(move.options or move.questions)
+    lines += [[wording.standing(grant, move.name)] for grant in move.standing]
+    lines += [[left]] if (left := wording.left_to_table(move)) else []
     lines += [["Answer ", Bold(name), f": {text}" if text else ""] for name, text in listed_answers(move)]
-    return [*lines, ["In the thread, for example ", reader.copy(line)]]
+    return lines if only_stands(move) else [*lines, ["In the thread, for example ", reader.copy(line)]]
 
 
 def _general(reader: Reader) -> Document:

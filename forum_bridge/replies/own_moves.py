@@ -1,14 +1,16 @@
-"""What was understood of a pasted move."""
+"""What was understood of a pasted move, and what a move leaves to the table."""
 
 from dataclasses import replace
 
 from forum_bridge.markup import Bold, Document, Line
 from forum_bridge.replies import manual
 from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.moves import Band, Move, Option
+from forum_bridge.rules.model import wording
+from forum_bridge.rules.model.moves import Band, Grant, Move, Option, effects_of
 from forum_bridge.rules.model.names import listed
-from forum_bridge.rules.model.state import EVERYONE
+from forum_bridge.rules.model.state import EVERYONE, Weapon
 
 
 def added(fact: e.MoveAdded, reader: Reader) -> Document:
@@ -22,27 +24,31 @@ def added(fact: e.MoveAdded, reader: Reader) -> Document:
     if move.options and move.gives_hold:
         lines.append(["Hold buys:"])
     lines += [_option(number, option) for number, option in enumerate(move.options, 1)]
+    lines += [[Bold(wording.standing(grant, move.name))] for grant in move.standing]
     lines.append(["I apply what is in bold. The rest is text, which I show and leave to you."])
+    lines += [[left]] if (left := wording.left_to_table(move)) else []
     if not reader.prompts:
         return lines
     if fact.owner == EVERYONE and (
         others := [name for name, own in reader.view.moves.items() if name and own.get(move.name)]
     ):
         lines.append([f"A character's own move of that name comes first, and {listed(others)} has one."])
+    if manual.only_stands(move):
+        return lines
     friend = next((sheet.name for sheet in reader.view.sheets if sheet.in_play and sheet.name != fact.owner), None)
     return [*lines, ["To make it: ", reader.copy(manual.example(move, friend, reader.some_enemy()))]]
 
 
 def _band(move: Move, name: str, band: Band) -> Line:
-    does = replace(band, text="")
+    does = replace(band, text="", unapplied=())
     label, quoted = f"{manual.band_label(move, name)}: ", f"“{band.text}”" if band.text else ""
     if does == Band():
-        return [label, quoted or "I found nothing for this."]
+        return [quoted] if move.no_roll else [label, quoted or "I found nothing for this."]
     return [label, Bold(manual.band_summary(does)), quoted and f" {quoted}"]
 
 
 def _option(number: int, option: Option) -> Line:
-    does = Band(effects=option.effects, hurt=option.hurt, ap=option.ap, heal=option.heal, mark=option.mark)
+    does = Band(effects=effects_of(option), harm=option.harm, inflict=option.inflict, suffer=option.suffer)
     line: Line = [f"{number}) {option.name}" + (f": {option.text}" if option.text else "")]
     return [*line, " ", Bold(manual.band_summary(does))] if does != Band() else line
 
@@ -51,3 +57,37 @@ def dropped(fact: e.MoveDropped, reader: Reader) -> Document:
     whose = f"{fact.owner}'s own move" if fact.owner else "The pasted move"
     back = " The game's other move of that name is back." if reader.prompts and reader.rulebook.get(fact.move) else ""
     return [[f"{whose} ", Bold(fact.move), f" is dropped.{back}"]]
+
+
+def left_to_table(fact: e.LeftToTable, reader: Reader) -> Line:
+    text, effect = fact.what.text, fact.what.effect
+    if effect and not text:
+        return [f"Not applied, as there is no such number to change: {wording.result(effect)}"]
+    line: Line = [f"Not applied: “{text}”."]
+    if not (reader.prompts and effect and (command := _by_hand(effect, fact, reader))):
+        return [*line, " It is left to the table."]
+    sender = "the MC can send" if isinstance(command, c.Harm | c.Give) or effect.to != "self" else "send"
+    return [*line, f" If it holds, {sender} ", reader.copy(command)]
+
+
+def _by_hand(effect: Grant, fact: e.LeftToTable, reader: Reader) -> c.Command | None:
+    """The command that would apply an effect, if there is one."""
+    own = effect.to == "self"
+    name = fact.who if own else fact.other or "NAME"
+    speaker, amount = reader.speaker(name) if own else name, effect.amount
+    match effect.on:
+        case "harm":
+            return c.Harm((name,), Weapon("", amount, effect.ap))
+        case "heal":
+            return c.Heal((name,), amount, speaker if own else None)
+        case "counter" | "spend":
+            return c.Mark(effect.name, -amount if effect.on == "spend" else amount, speaker)
+        case "hx":
+            return c.ShiftHx((fact.other or "NAME") if own else fact.who, amount, speaker)
+        case "roll" if own and effect.lasts == "once":
+            return c.Take("forward", amount, fact.move, speaker)
+        case "roll":
+            return c.Give(name, "forward" if effect.lasts == "once" else "ongoing", amount, fact.move)
+        case "inflict" | "suffer" if (amount > 0) == (effect.on == "inflict"):
+            return c.Give(name, "harm", amount, fact.move)
+    return None

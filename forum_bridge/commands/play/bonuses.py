@@ -181,12 +181,12 @@ def settle(words: Words, found: Clauses) -> None:
             line = words.without(stated.start, stated.end)
             raise Refusal(f"Is that {found.stat} or {chosen}? A roll adds one stat.", line, example=True)
         found.stat = chosen or found.stat
-        usual = stat_term(sheet, Side(sheet.name, found.move, ally=ally, stat=chosen))
+        usual = stat_term(words.vocabulary.game, Side(sheet.name, found.move, ally=ally, stat=chosen))
         # "+weird" may be a slip of memory, but "with weird" is meant.
         is_meant = words.lower[stated.start] in _INSTEAD and stated.stat in words.vocabulary.stats
         if is_meant and usual and usual.reason != stated.stat:
             found.stat = chosen = stated.stat
-        if term := stat_term(sheet, Side(sheet.name, found.move, ally=ally, stat=chosen)):
+        if term := stat_term(words.vocabulary.game, Side(sheet.name, found.move, ally=ally, stat=chosen)):
             _check(words, stated, term, sheet, found.move.name)
     held = [
         effect

@@ -12,9 +12,9 @@ from forum_bridge.commands.sheets.items import AP, IS, KEYWORDS, QUOTED, SIZE, W
 from forum_bridge.commands.sheets.numbers import read_gang
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Numbers, SheetLines
+from forum_bridge.rules.model.moves import BATTLE_MOVES
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import SIZES
-from forum_bridge.rules.play.rolling import BATTLE_MOVES
 
 _SIGNED = rf"±?([+-]? ?\d+){WHOLE}(?! ?-(?:harm|armou?r|barter))"
 _HEADINGS = "stats|gear|weapons?|equipment|inventory|crap|items"  # items follow these

@@ -4,12 +4,10 @@ from forum_bridge.markup import Bold, Document, Line
 from forum_bridge.replies.play.options import option_lines
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import wording
 from forum_bridge.rules.model.commands import Choice, FireOverwatch, SpendHold
-from forum_bridge.rules.model.moves import Grant, typed
-from forum_bridge.rules.model.names import listed, signed
+from forum_bridge.rules.model.moves import typed
 from forum_bridge.rules.model.state import Effect
-
-_UNTIL = {"once": "", "battle": ", until the battle ends", "ongoing": ", until the MC clears it"}
 
 
 def describe(effect: Effect) -> str:
@@ -26,28 +24,7 @@ def describe(effect: Effect) -> str:
         case "hold":
             return effect.on + reason
         case _:
-            return _bonus(effect, effect.against) + reason
-
-
-def describe_grant(grant: Grant) -> str:
-    holder = "roller" if grant.to == "self" else grant.to
-    return f"The {holder} has {_bonus(grant, 'the enemy' if grant.against == 'enemy' else None)}."
-
-
-def _bonus(bonus: Effect | Grant, enemy: str | None) -> str:
-    amount, which = signed(bonus.amount), "the next" if bonus.lasts == "once" else "every"
-    moves = f"{listed(bonus.moves, 'or')} " if bonus.moves else ""
-    if bonus.on == "roll":
-        text = f"{amount} on {which} {moves}roll"
-    elif bonus.on == "picks":
-        text = f"{amount}choice on {which} {moves.strip() or 'battle move'}"
-    else:
-        text = f"{amount}harm on {which} blow {'taken' if bonus.on == 'suffer' else 'dealt'}"
-    if enemy:
-        text += f" {'from' if bonus.on == 'suffer' else 'against'} {enemy}"
-    if bonus.orders:
-        text += " marked “following orders”"
-    return text + _UNTIL[bonus.lasts]
+            return wording.carried(effect, effect.against) + reason
 
 
 def given(effect: Effect, count: int) -> Document:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from forum_bridge.markup import Bold, Document
-from forum_bridge.rules.model.moves import Band, Option, filled
+from forum_bridge.rules.model.moves import Option, filled
 from forum_bridge.rules.model.names import listed, signed
 from forum_bridge.rules.model.state import Title
 
@@ -17,16 +17,6 @@ def people_in(title: Title | None, character: str | None = None) -> People:
     if character and character == title.enemy:
         return {"who": character, "enemy": title.who}
     return {"who": title.who, "enemy": title.enemy, "ally": title.ally}
-
-
-def on_the_roller(part: Band) -> str:
-    """Like "the roller suffers 1-harm ap and marks xp", or nothing."""
-    parts = [f"suffers {part.hurt}-harm{' ap' if part.ap else ''}"] if part.hurt else []
-    if part.heal:
-        parts.append(f"heals {part.heal}")
-    if part.mark:
-        parts.append(f"marks {listed(part.mark)}")
-    return f"the roller {listed(parts)}" if parts else ""
 
 
 def explained(option: Option, people: People | None = None, as_answer: bool = False) -> str:

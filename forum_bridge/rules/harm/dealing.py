@@ -1,15 +1,15 @@
 """Dealing harm: working out a blow, and landing it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from forum_bridge.rules import limits, unmet
-from forum_bridge.rules.harm import effects, hx, untenable
+from forum_bridge.rules.harm import effects, hx, standing, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.names import exact
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import ARMOR, UNARMED, Blow, Game, Npc, Sheet, Side, Term, Weapon
+from forum_bridge.rules.model.state import ARMOR, UNARMED, Blow, Game, Named, Npc, Sheet, Side, Term, Weapon
 from forum_bridge.rules.turn import Turn
 
 GANG = "gang"  # as a side's weapon, it means that the PC's gang fights for them
@@ -34,12 +34,6 @@ def weapon_of(figure: Sheet | Npc, name: str | None = None) -> Weapon:
     return next((weapon for weapon in figure.weapons if weapon.name == name), default)
 
 
-def _standing(figure: Sheet | Npc | None, on: str, sign: int) -> Sequence[Term]:
-    if not isinstance(figure, Sheet) or not figure.bonuses:
-        return ()
-    return [Term(bonus.reason, sign * bonus.amount) for bonus in figure.bonuses if bonus.on == on]
-
-
 def blow(
     game: Game,
     source: str | None,
@@ -49,29 +43,41 @@ def blow(
     entry: int | None = None,
     side: Side | None = None,
     other: Side | None = None,
+    named: Mapping[str, Sequence[Named]] | None = None,
 ) -> Blow:
-    """Harm one way, from the game as it stands. `side` is the source's part in the move, and `other` the target's."""
+    """Harm one way, from the game as it stands. `side` is the source's part in the move, and `other` the target's.
+
+    The MC's own blow has no sides, so `named` has the conditions that it names, by character.
+    """
     arms = side.arms if side else None
     weapon = (arms and arms.weapon) or weapon
     if weapon.stun:
         return Blow(source, target.name, terms=(), amount=0, weapon=weapon)
+    dealer = side.named if side else (named or {}).get(source or "", ())
+    taker = other.named if other else (named or {}).get(target.name, ())
     attacker = game.figure(source)
-    size = attacker.size if attacker else 0
-    carried = effects.applying(game, source, "inflict", target.name, entry, side) if source else []
-    carried += effects.applying(game, target.name, "suffer", source, entry, other)
+    size, size_from = _size(game, attacker, target.name, side, dealer)
+    target_size, target_size_from = _size(game, target, source, other, taker)
+    carried = effects.applying(game, source, "inflict", target.name, entry, side, named=dealer) if source else []
+    carried += effects.applying(game, target.name, "suffer", source, entry, other, named=taker)
+    shields = [] if weapon.ap else effects.applying(game, target.name, "armor", source, entry, other, named=taker)
+    lasting = [
+        *standing.terms(standing.applying(game, source, "inflict", target.name, side, dealer)),
+        *standing.terms(standing.applying(game, target.name, "suffer", source, other, taker)),
+    ]
     rest: tuple[Term, ...] = (
-        Term(ARMOR, 0 if weapon.ap else -target.armor),
-        Term("gang size", size - target.size),
-        *_standing(attacker, "harm", 1),
-        *(() if weapon.ap else _standing(target, "armor", -1)),
+        *(() if weapon.ap else _armor(game, target, source, other, taker)),
+        Term(f"gang size ({why})" if (why := size_from or target_size_from) else "gang size", size - target_size),
+        *(term for term in lasting if not any(term == Term(each.reason, each.amount) for each in carried)),
         *terms,
         *(Term(effect.reason, effect.amount) for effect in carried),
+        *(Term(effect.reason, -effect.amount) for effect in shields),
     )
     if arms:  # a bonus that was named in the move may be one that is counted already
         rest += tuple(term for term in arms.terms if not exact(term.reason, (each.reason for each in rest)))
     whole = (Term(weapon.name, weapon.harm), *(term for term in rest if term.amount))
     amount = max(0, sum(term.amount for term in whole))
-    used = tuple(effect.id for effect in carried)
+    used = tuple(effect.id for effect in (*carried, *shields))
     return Blow(
         source,
         target.name,
@@ -80,8 +86,32 @@ def blow(
         weapon=weapon,
         used=used,
         source_size=size,
-        target_size=target.size,
+        target_size=target_size,
     )
+
+
+def _size(
+    game: Game, figure: Sheet | Npc | None, against: str | None, side: Side | None, named: Sequence[Named]
+) -> tuple[int, str]:
+    """A fighter's size, and the move that gives it, if one does."""
+    if figure is None:
+        return 0, ""
+    counts_as = standing.best(standing.applying(game, figure.name, "size", against, side, named))
+    return (counts_as.amount, counts_as.reason) if counts_as.amount > figure.size else (figure.size, "")
+
+
+def _armor(
+    game: Game, target: Sheet | Npc, source: str | None, side: Side | None, named: Sequence[Named]
+) -> list[Term]:
+    """A move's "2-armor" counts in place of what is worn, if it is better. Its "+1 armor" adds, as a shield does."""
+    if isinstance(target, Npc):
+        return [Term(ARMOR, -target.armor)]
+    added = standing.terms(standing.applying(game, target.name, "armor", source, side, named), -1)
+    natural = standing.best(standing.applying(game, target.name, "worn armor", source, side, named))
+    shields = sum(thing.plus for thing in target.gear) if natural.amount else 0
+    if natural.amount and natural.amount + shields > target.armor:
+        return [Term(ARMOR, -shields), Term(natural.reason, -natural.amount), *added]
+    return [Term(ARMOR, -target.armor), *added]
 
 
 def net_blow(source: str | None, target: Sheet | Npc, amount: int, reason: str) -> Blow:

@@ -1,19 +1,27 @@
 """Effects: which apply, leaving them behind, setting them aside and using them up."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import cast
 
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.moves import Grant, Lasts, Move
+from forum_bridge.rules.model.moves import BATTLE_MOVES, CARRIED, Grant, Lasts, Move
 from forum_bridge.rules.model.names import same
-from forum_bridge.rules.model.state import Effect, EffectKind, Entry, Game, Side
+from forum_bridge.rules.model.state import Effect, EffectKind, Entry, Game, Named, Side
 from forum_bridge.rules.turn import Turn
 
 WATCHES = ("fire", "warn")
 
 
 def applying(
-    game: Game, holder: str, on: str, against: str | None, entry: int | None, side: Side | None = None
+    game: Game,
+    holder: str,
+    on: str,
+    against: str | None,
+    entry: int | None,
+    side: Side | None = None,
+    stat: str | None = None,
+    named: Sequence[Named] = (),
 ) -> list[Effect]:
     """The holder's effects that count here. Two +1 forwards make +2, but the same battle effect twice counts once."""
     found: dict[object, Effect] = {}
@@ -23,11 +31,17 @@ def applying(
             and effect.aside in (None, entry)
             and same(effect.holder, holder)
             and (effect.against is None or same(effect.against, against))
-            and (not effect.moves or (side is not None and side.move.name in effect.moves))
+            and (not effect.moves or (side is not None and is_among(side.move, effect.moves)))
+            and (not effect.stats or stat in effect.stats)
+            and (not effect.named or any(same(effect.reason, each.reason) for each in named))
             and (not effect.orders or (side is not None and side.orders))
         ):
             found.setdefault((effect.reason, effect.amount) if effect.lasts == "battle" else effect.id, effect)
     return list(found.values())
+
+
+def is_among(move: Move, moves: Sequence[str]) -> bool:
+    return move.name in moves or (move.battle and BATTLE_MOVES in moves)
 
 
 def give(
@@ -45,6 +59,8 @@ def give(
     move: Move | None = None,
     weapon: str | None = None,
     by: str | None = None,
+    stats: tuple[str, ...] = (),
+    named: bool = False,
 ) -> None:
     """Leave an effect behind, from the current entry. A new watch replaces its holder's old one."""
     assert turn.number is not None
@@ -65,19 +81,23 @@ def give(
         move=move,
         weapon=weapon,
         by=by,
+        stats=stats,
+        named=named,
     )
     turn.publish(e.EffectGiven(effect))
 
 
 def grant(turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str | None, enemy: str | None) -> None:
     for each in grants:
-        if holder := {"self": who, "ally": ally, "enemy": enemy}[each.to]:
+        if each.on in CARRIED and (holder := {"self": who, "ally": ally, "enemy": enemy}[each.to]):
             against = enemy if each.against == "enemy" else None
-            source = reason if holder == who or each.lasts == "battle" else f"{who}'s {reason}"
+            # "+1 forward against them", from a move that named no one, must not go on just any roll.
+            unaimed = each.on == "roll" and each.against == "enemy" and not (enemy or each.moves)
+            source = reason if holder == who or each.lasts == "battle" or each.named else f"{who}'s {reason}"
             give(
                 turn,
                 holder,
-                each.on,
+                cast(EffectKind, each.on),
                 amount=each.amount,
                 reason=source,
                 lasts=each.lasts,
@@ -85,6 +105,8 @@ def grant(turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str 
                 moves=each.moves,
                 orders=each.orders,
                 by=who,
+                stats=each.stats,
+                named=each.named or unaimed,
             )
 
 

@@ -37,6 +37,10 @@ def shift(turn: Turn, name: str, other: str, amount: int, cause: e.HxCause) -> N
     _set(turn, name, other, now, int(rolled_over), cause)
 
 
+def set_to(turn: Turn, name: str, other: str, value: int, cause: e.HxCause) -> None:
+    _set(turn, name, other, max(_LOWEST, min(_HIGHEST, value)), 0, cause)
+
+
 def is_kept(turn: Turn) -> bool:
     """Another game of the family may have no Hx: no move rolls it, and no sheet has any."""
     return turn.context.rulebook.rolls_hx or any(sheet.hx for sheet in turn.game.sheets.values())

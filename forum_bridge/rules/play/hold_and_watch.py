@@ -7,7 +7,7 @@ from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Choice, FireOverwatch, SpendHold
-from forum_bridge.rules.model.moves import Band, Move, Option, filled, typed
+from forum_bridge.rules.model.moves import AT_ONCE, Band, Move, Option, effects_of, filled, typed
 from forum_bridge.rules.model.names import exact, listed, same
 from forum_bridge.rules.model.options import is_pick_from
 from forum_bridge.rules.model.refusal import Refusal
@@ -97,7 +97,8 @@ def _buy(turn: Turn, sheet: Sheet, point: Effect, pick: Pick | None) -> None:
     move = _move(point)
     option = move.option(pick.option) if pick else Option(move.name)
     ally, enemy = (pick.ally, pick.enemy) if pick else (None, None)
-    if option.harm is not None or option.hurt:
+    at_once = tuple(grant for grant in effects_of(option) if grant.on in AT_ONCE)
+    if option.harm is not None or any(grant.on == "harm" or grant.to != "self" for grant in at_once):
         limits.check_open_moves(turn, sheet)
     title = turn.title(sheet.name, f"spend hold: {option.name}", enemy, ally)
     number = turn.begin(title)
@@ -107,10 +108,10 @@ def _buy(turn: Turn, sheet: Sheet, point: Effect, pick: Pick | None) -> None:
     held = turn.game.hold(sheet.name)
     left = sum(each.reason == point.reason for each in held)
     turn.publish(r.HoldLeft(sheet.name, left, point.reason if left < len(held) else ""))
-    own = Band(hurt=option.hurt, ap=option.ap, heal=option.heal, mark=option.mark)
+    own = Band(effects=at_once, unapplied=option.unapplied)
     if option.harm is not None or own != Band():
         shot = None if option.harm is None else Term(option.name, option.harm)
-        side = Side(sheet.name, replace(SHOT, name=option.name, no_roll=own), enemy, shot=shot)
+        side = Side(sheet.name, replace(SHOT, name=option.name, no_roll=own), enemy, ally, shot=shot)
         flow.advance(turn, Entry(number, title, (side,)), announce=True)
     if move.on_spend:
         text = filled(move.on_spend, {"who": sheet.name, "enemy": enemy, "ally": ally})

@@ -12,7 +12,7 @@ from forum_bridge.rules.model.moves import Move, band_of
 from forum_bridge.rules.model.names import listed, same, unquoted
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Arms, Entry, Game, Roll, Sheet, Side, counted
-from forum_bridge.rules.play import conflict, flow, outcome, picks, rolling
+from forum_bridge.rules.play import conflict, extras, flow, outcome, picks, rolling
 from forum_bridge.rules.turn import Turn
 
 
@@ -62,6 +62,7 @@ def work(turn: Turn, entry: Entry, dice: tuple[int, ...], fresh: bool) -> None:
         outcome.mark_experience(turn, side)
     elif not side.band.text:
         turn.publish(r.OfGame("no roll"))
+    extras.pay(turn, side)
     again = (side.character, side.move.name)
     turn.lapse(lambda old: old.entry < entry.number and (old.title.who, old.title.what) == again)
     flow.advance(turn, replace(entry, sides=(side,)), announce=True)
@@ -97,7 +98,7 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
             example=True,
         )
     weapon = None if command.rating else cast.weapon(game, sheet, command.weapon)
-    return Side(
+    side = Side(
         sheet.name,
         move,
         enemy=enemy,
@@ -110,6 +111,7 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
         arms=_arms(sheet, move, command) if command.rating or command.more_harm else None,
         ranking=picks.read(game, sheet.name, move, command.choices, ally),
     )
+    return extras.checked(turn, sheet, side, command)
 
 
 def _arms(sheet: Sheet, move: Move, command: Act) -> Arms:

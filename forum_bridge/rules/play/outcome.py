@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from forum_bridge.rules.characters import counters
-from forum_bridge.rules.harm import dealing, effects, untenable
+from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import Band, Lasts, Option
-from forum_bridge.rules.model.state import XP, Blow, Entry, Game, Outcome, Side, Status, Term, Weapon
-from forum_bridge.rules.play import picks, prize
+from forum_bridge.rules.model.state import XP, Blow, Entry, Game, Outcome, Side, Status, Term
+from forum_bridge.rules.play import bookkeeping, extras, picks, prize
 from forum_bridge.rules.turn import Turn
 
 
@@ -76,9 +76,7 @@ def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
                 yield dealing.blow(
                     game, one.name, dealing.weapon_of(one, side.weapon), target, terms, entry.number, side
                 )
-        for reason, part in own:
-            if part.hurt:
-                yield dealing.blow(game, None, Weapon(reason, part.hurt, part.ap), one, entry=entry.number, other=side)
+        yield from bookkeeping.blows(game, entry.number, side, picked)
 
 
 def work_out(game: Game, entry: Entry) -> Outcome:
@@ -128,6 +126,7 @@ def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
             dealing.heal(turn, side.character, side.ally, side.heals)
         if entry.is_conflict:
             mark_experience(turn, side)
+            extras.pay(turn, side)
     prize.settle(turn, entry)
     return entry
 
@@ -156,17 +155,9 @@ def _leave_behind(turn: Turn, side: Side) -> None:
         turn.publish(narrated(text, side))
     if not game.sheets[who].in_play:
         return
-    effects.grant(turn, band.effects, side.move.name, who, side.ally, side.enemy)
-    for option, pick in chosen:
-        effects.grant(turn, option.effects, option.name, who, pick.ally or side.ally, pick.enemy or side.enemy)
+    bookkeeping.apply(turn, side, chosen)
     for option in left:
         effects.grant(turn, option.otherwise_effects, side.move.name, who, side.ally, side.enemy)
-    for _, part in _parts(side, chosen):
-        if part.mark:
-            counters.mark(turn, who, part.mark)
-        if part.heal:
-            dealing.shift(turn, who, -part.heal, "heal")
-            untenable.settle(turn, who)
     if side.move.gives_hold:
         lasts: Lasts = "battle" if side.move.battle else "ongoing"
         for _ in range(band.hold + side.extra):

@@ -1,13 +1,14 @@
 """Rolling for a side: the stat, the modifiers, the effects and +1choice."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from forum_bridge.rules.harm import effects
+from forum_bridge.rules.harm import effects, standing
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.state import Edge, Game, Roll, Sheet, Side, Term, counted
+from forum_bridge.rules.model.state import Edge, Effect, Game, Roll, Sheet, Side, Term, counted
 from forum_bridge.rules.play import picks
 
-BATTLE_MOVES = "battle moves"
+_FOR_AN_ANSWER = frozenset(("", "modifier", "bonus", "sitch", "situation", "read", "answer", "answers"))
 
 
 def edge_of(named: tuple[Edge, ...]) -> Edge | None:
@@ -19,17 +20,47 @@ def dice_for(side: Side) -> int:
     return 3 if side.edge else 2
 
 
-def stat_term(sheet: Sheet, side: Side) -> Term | None:
-    move = side.move
-    swapped = sheet.swaps.get(move.name) or (sheet.swaps.get(BATTLE_MOVES) if move.battle else None)
-    stat = side.stat or swapped or move.stat
+def stat_term(game: Game, side: Side) -> Term | None:
+    """What the side adds for its stat, after any swap."""
+    swap = _swap(game, side)
+    return _stat_term(game.sheets[side.character], side, side.stat or (swap[0] if swap else side.move.stat))
+
+
+def _swap(game: Game, side: Side) -> tuple[str, str] | None:
+    """The stat that the roller's sheet or moves put in place of the move's own, and which move does."""
+    for reason, swap in standing.applying(game, side.character, "swap", side.enemy, side, side.named):
+        if not swap.stats or side.move.stat in swap.stats:
+            return swap.name, reason
+    return None
+
+
+def _stat_term(sheet: Sheet, side: Side, stat: str) -> Term | None:
     if stat == "hx":
-        return Term("Hx", sheet.hx.get(names.exact(side.ally or "", sheet.hx) or "", 0))
+        return Term("Hx", sheet.hx.get(names.exact(side.ally or side.enemy or "", sheet.hx) or "", 0))
     if stat != "none":
         return Term(stat, sheet.stats.get(stat, 0))
-    if move.counter:
-        return Term(move.counter, sheet.counters.get(names.exact(move.counter, sheet.counters) or "", 0))
-    return None
+    if side.adds or not (counter := side.move.counter):
+        return side.adds
+    return Term(counter, sheet.counters.get(names.exact(counter, sheet.counters) or "", 0))
+
+
+def _bonuses(game: Game, side: Side, stat: str, carried: Sequence[Effect]) -> list[Term]:
+    """What was typed, what stands and what is carried. A standing bonus that is also typed or carried counts once."""
+    typed, lasting = list(side.modifiers), []
+    for reason, grant in standing.applying(game, side.character, "roll", side.enemy, side, side.named):
+        if grant.stats and stat not in grant.stats:
+            continue
+        smaller = [term for term in typed if term.amount == grant.instead_of and _may_be_replaced(term, reason)]
+        if smaller:
+            typed.remove(smaller[0])
+        if not names.exact(reason, [*(term.reason for term in typed), *(effect.reason for effect in carried)]):
+            lasting.append(Term(reason, grant.amount))
+    return [*typed, *lasting, *(Term(effect.reason, effect.amount) for effect in carried)]
+
+
+def _may_be_replaced(typed: Term, move: str) -> bool:
+    """ "Take +2 instead of +1" replaces a bare +1, or one for acting on an answer, and not "+1 (scope)"."""
+    return names.same(typed.reason, move) or not _FOR_AN_ANSWER.isdisjoint(typed.reason.lower().split() or [""])
 
 
 def aimed(game: Game, side: Side) -> Side:
@@ -42,19 +73,20 @@ def rolled(game: Game, number: int, side: Side, dice: tuple[int, ...]) -> Side:
     side = aimed(game, side)
     if side.move.no_roll:
         return with_choices(game, number, side)
-    stat = stat_term(game.sheets[side.character], side)
-    carried = effects.applying(game, side.character, "roll", side.enemy, number, side)
-    terms = (
-        *([stat] if stat else []),
-        *side.modifiers,
-        *(Term(effect.reason, effect.amount) for effect in carried),
-    )
+    sheet = game.sheets[side.character]
+    swapped, swapped_by = _swap(game, side) or (side.move.stat, "")
+    rolls = side.stat or swapped
+    stat = _stat_term(sheet, side, rolls)
+    carried = effects.applying(game, side.character, "roll", side.enemy, number, side, rolls, side.named)
+    terms = (*([stat] if stat else []), *_bonuses(game, side, rolls, carried))
     total = sum(counted(dice, side.edge)) + sum(term.amount for term in terms)
     band = side.move.band_for(total)
     roll = Roll(dice, terms=terms, total=total, band=band, stat=stat.reason if stat else "none", edge=side.edge)
     if side.stat and side.stat not in side.move.stats:
-        usual = stat_term(game.sheets[side.character], replace(side, stat=None))
+        usual = _stat_term(sheet, side, swapped)
         roll = replace(roll, usual=usual.reason) if usual and usual != stat else roll
+    elif swapped_by and not side.stat and (usual := _stat_term(sheet, side, side.move.stat)):
+        roll = replace(roll, usual=usual.reason, swapped_by=swapped_by)
     return with_choices(game, number, replace(side, roll=roll, extra=0, used=tuple(effect.id for effect in carried)))
 
 

@@ -16,6 +16,7 @@ COMMAND_WORDS = (
 )
 DIE = Option("die", "then join with someone new", ("death", "dies"))
 Experience = Literal["highlights", "miss", "none"]
+_OF_HARM = ("inflict", "suffer", "armor", "worn armor", "size", "harm", "heal")
 _Part = TypeVar("_Part", Band, Option)
 
 
@@ -143,7 +144,7 @@ def _overlaid(base: Rulebook, own: _Same, only: bool, settings: tuple[tuple[str,
 
 def _harmless(move: Move) -> Move:
     def grants(effects: tuple[Grant, ...]) -> tuple[Grant, ...]:
-        return tuple(grant for grant in effects if grant.on in ("roll", "picks"))
+        return tuple(grant for grant in effects if grant.on not in _OF_HARM)
 
     def part(old: _Part) -> _Part:
         return replace(old, inflict=0, suffer=0, harm=None, hurt=0, heal=0, effects=grants(old.effects))
@@ -153,4 +154,5 @@ def _harmless(move: Move) -> Move:
 
     bands: dict[str, Any] = {name: band(old) for name, old in move.bands.items()}
     options = tuple(replace(part(old), otherwise_effects=grants(old.otherwise_effects)) for old in move.options)
-    return replace(move, exchange=False, flow=None, options=options, answers=tuple(map(part, move.answers)), **bands)
+    harmless = replace(move, exchange=False, flow=None, standing=grants(move.standing), **bands)
+    return replace(harmless, options=options, answers=tuple(map(part, move.answers)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from forum_bridge.rules.model.moves import Band, Move, Option
+from forum_bridge.rules.model.moves import AT_ONCE, BATTLE_MOVES, CARRIED, STANDING, Band, Grant, Move, Option
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.rulebook.book import COMMAND_WORDS
 from forum_bridge.rules.rulebook.schema import Fault
@@ -33,8 +33,25 @@ def faults(move: Move, moves: Mapping[str, Move], stats: tuple[str, ...]) -> Ite
         yield from _band_faults(move, label, band)
         if band.npc:
             yield from _band_faults(move, f"{label}.npc", band.npc)
-    for name in {name for grant in move.grants for name in grant.moves} - moves.keys():
-        yield Fault("effects.moves", f"there is no move “{name}”.")
+    for grant in move.grants:
+        yield from _effect_faults(grant, "effects", (*CARRIED, *AT_ONCE), moves, stats)
+        if grant.against in ("pc", "npc") or grant.instead_of:
+            yield Fault("effects", "only a standing effect has `instead_of`, or is against pc or npc.")
+    for grant in move.standing:
+        yield from _effect_faults(grant, "standing", STANDING, moves, stats)
+        if grant.on == "picks" or grant.to != "self" or grant.against == "enemy" or grant.orders:
+            yield Fault("standing", "is for its owner, against anyone, pc or npc, and is not on picks or orders.")
+
+
+def _effect_faults(
+    grant: Grant, where: str, kinds: tuple[str, ...], moves: Mapping[str, Move], stats: tuple[str, ...]
+) -> Iterator[Fault]:
+    if grant.on not in kinds:
+        yield Fault(f"{where}.on", f"must be {listed(kinds, 'or')}, not {grant.on!r}.")
+    for name in set(grant.moves) - moves.keys() - {BATTLE_MOVES}:
+        yield Fault(f"{where}.moves", f"there is no move “{name}”.")
+    for stat in {*grant.stats, *([grant.name] if grant.on in ("swap", "stat") else [])} - {*stats, "hx"}:
+        yield Fault(where, f"the game has no stat “{stat}”.")
 
 
 def _name_faults(move: Move, moves: Mapping[str, Move]) -> Iterator[Fault]:
@@ -57,10 +74,12 @@ def _roll_faults(move: Move, stats: tuple[str, ...]) -> Iterator[Fault]:
         yield Fault("stats", "a move has this or `stat`, not both.")
     if move.counter and move.stat != "none":
         yield Fault("counter", "a move rolls this or a stat, not both.")
+    if move.adds and (move.stat != "none" or bool(move.counter) != (move.adds == "spent")):
+        yield Fault("adds", 'a move has this or a stat, and "spent" alone needs a `counter`.')
     if move.stat == "hx" and move.ally != "needed":
         yield Fault("stat", 'rolling hx needs `ally = "needed"`.')
     rolled = move.great or {move.strong, move.weak, move.miss} != {Band()}
-    if move.no_roll and (rolled or move.stat != "none" or move.counter or move.flow):
+    if move.no_roll and (rolled or move.stat != "none" or move.counter or move.adds or move.flow):
         yield Fault("no_roll", "a move with this has no stat, counter, flow or other band.")
 
 
@@ -84,7 +103,7 @@ def _band_faults(move: Move, label: str, band: Band) -> Iterator[Fault]:
         yield Fault(f"{label}.takes", f"the move has no option “{name}”.")
     for name in set(band.offer) - {answer.name for answer in move.answers}:
         yield Fault(f"{label}.offer", f"the move has no answer “{name}”.")
-    if move.ally != "needed" and (band.watch or any(grant.to == "ally" for grant in band.effects)):
+    if move.ally != "needed" and (band.watch or any(grant.needs_ally for grant in band.effects)):
         yield Fault(label, 'a watch, or an effect for the ally, needs `ally = "needed"`.')
 
 
@@ -107,6 +126,9 @@ def without_idle_keys(move: Move) -> tuple[Move, list[str]]:
         cleared(option, f"options[{number}].", _idle_in_option(move, option))
         for number, option in enumerate(move.options, 1)
     )
+    if any(grant.on == "stat" for grant in move.standing):
+        warnings.append("key `standing`: raises no stat, because a file's move is no one's own.")
+        parts["standing"] = tuple(grant for grant in move.standing if grant.on != "stat")
     return cleared(replace(move, **parts), "", _idle_in_move(move)), warnings
 
 

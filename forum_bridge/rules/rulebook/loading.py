@@ -18,7 +18,7 @@ from forum_bridge.rules.rulebook.schema import Fault, GameTable, MoveTable, chec
 
 Keys = dict[str, Any]
 _BANDS = ("great", "strong", "weak", "miss", "no_roll")
-_ROLLS = ("stat", "stats", "counter")
+_ROLLS = ("stat", "stats", "counter", "adds")
 
 
 def extended(rulebook: Rulebook, text: str, file: str) -> Rulebook:
@@ -41,12 +41,17 @@ def extended(rulebook: Rulebook, text: str, file: str) -> Rulebook:
         with _blaming(where):
             for fault in checks.faults(moves[name], moves, game.stats):
                 raise fault
-        moves[name], found = checks.without_idle_keys(moves[name])
+        moves[name], found = checks.without_idle_keys(_ownerless(moves[name]))
         warnings += [f"{where}, {warning}" for warning in found]
     result = Rulebook(game, written=moves, tables=tables, warnings=tuple(warnings))
     with _blaming(f"{file}: [game]"):
         _check_game(result, settings)
     return result
+
+
+def _ownerless(move: Move) -> Move:
+    """Any PC may make a file's move, so none has its standing effects until a command names it."""
+    return replace(move, standing=tuple(replace(grant, named=True) for grant in move.standing))
 
 
 def _yielding(earlier: Mapping[str, Move], written: Keys) -> dict[str, Move]:
@@ -119,7 +124,7 @@ def build(name: str, table: Keys) -> Move:
     table = {**table, "name": name}
     if isinstance(stats := table.get("stats"), list) and stats:
         table.setdefault("stat", stats[0])
-    elif "counter" in table or "no_roll" in table:
+    elif table.keys() & {"counter", "no_roll", "adds"}:
         table.setdefault("stat", "none")
     keys = checked(MoveTable, table)
     if "great" in keys:

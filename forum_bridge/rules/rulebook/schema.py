@@ -2,11 +2,11 @@
 
 import re
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from forum_bridge.rules.model.moves import ROLES
+from forum_bridge.rules.model.moves import ROLES, EffectOn, Lasts
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.rulebook.book import Experience
 
@@ -97,24 +97,49 @@ class Table(BaseModel):
         for key in value if isinstance(value, dict) else ():
             if key not in cls.model_fields:
                 guess = get_close_matches(key.lower(), cls.model_fields, 1)
-                raise _UnknownKey(key, f"Did you mean `{guess[0]}`?" if guess else "See the manual.")
+                raise _KeyFault(key, "is not known. " + (f"Did you mean `{guess[0]}`?" if guess else "See the manual."))
         return value
 
 
-class _UnknownKey(ValueError):
-    def __init__(self, key: str, advice: str) -> None:
-        super().__init__(f"is not known. {advice}")
+class _KeyFault(ValueError):
+    def __init__(self, key: str, cause: str) -> None:
+        super().__init__(cause)
         self.key = key
 
 
 class EffectTable(Table):
-    on: Annotated[Literal["roll", "picks", "inflict", "suffer"], _any_case]
-    amount: Amount
+    on: Annotated[EffectOn, _any_case]
+    amount: Amount = 0
     to: Annotated[Literal["self", "ally", "enemy"], _any_case] = "self"
-    against: Annotated[Literal["anyone", "enemy"], _any_case] = "anyone"
-    lasts: Annotated[Literal["once", "battle", "ongoing"], _any_case] = "once"
+    against: Annotated[Literal["anyone", "enemy", "pc", "npc"], _any_case] = "anyone"
+    lasts: Annotated[Lasts, _any_case] = "once"
     moves: list[Name] = []
     orders: bool = False
+    stats: list[Name] = []
+    named: bool = False
+    name: Name | None = None
+    ap: bool = False
+    most: Amount | None = None
+    instead_of: Amount = 0
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if self.on == "swap":
+            self.amount = 0  # it has no use for one, but every effect is stored with one
+        elif "amount" not in self.model_fields_set:
+            raise _KeyFault("amount", "is missing.")
+        if self.on in ("swap", "stat", "counter", "spend") and self.name is None:
+            raise _KeyFault("name", "is missing.")
+        if self.on in ("harm", "heal", "spend", "worn armor", "size") and self.amount < 1:
+            raise _KeyFault("amount", f"must be at least 1, not {self.amount}.")
+        if self.on == "size" and self.amount > 3:
+            raise _KeyFault("amount", f"must be 1, 2 or 3, for a small, medium or large gang, not {self.amount}.")
+        return self
+
+
+class UnappliedTable(Table):
+    text: str
+    effect: EffectTable | None = None
 
 
 class _Listed(Table):
@@ -134,6 +159,7 @@ class _Result(Table):
     ap: bool = False
     heal: Points = 0
     mark: Marks = []
+    unapplied: list[UnappliedTable] = []
 
 
 class OptionTable(_Listed, _Result):
@@ -190,6 +216,10 @@ class MoveTable(Table):
     options: list[OptionTable] = []
     questions: list[_Listed] = []
     answers: list[AnswerTable] = []
+    standing: list[EffectTable] = []
+    adds: Annotated[Literal["spent", "harm suffered"] | None, _any_case] = None
+    most: Points | None = None
+    unapplied: list[UnappliedTable] = []
 
 
 class WayBackTable(_Listed):
@@ -228,7 +258,7 @@ def checked(kind: type[_Table], value: Any) -> dict[str, Any]:
     except ValidationError as error:
         fault = error.errors()[0]
     path, context = list(fault["loc"]), fault.get("ctx", {})
-    if isinstance(context.get("error"), _UnknownKey):
+    if isinstance(context.get("error"), _KeyFault):
         path.append(context["error"].key)
     where = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
     match fault["type"]:

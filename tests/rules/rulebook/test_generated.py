@@ -14,7 +14,7 @@ from tests.table import Seats, offered
 
 NAMES = ["smoke", "mirrors", "who goes there?", "cut and run"]
 BANDS = ["strong", "weak", "miss"]
-DICE = {"12+": (6, 6), "10+": (5, 5), "10–11": (5, 5), "7–9": (4, 4), "Miss": (1, 1), "Always": ()}
+DICE = {"12+": (6, 6), "10+": (5, 5), "10–11": (5, 5), "7–9": (4, 4), "Miss": (1, 1), "When it is posted": ()}
 small, signed = st.integers(1, 2), st.sampled_from([-1, 1, 2])
 
 

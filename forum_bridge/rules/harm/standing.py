@@ -1,0 +1,60 @@
+"""Standing effects: those that a character has from their sheet and their moves, for as long as they keep them."""
+
+from collections.abc import Iterator, Sequence
+
+from forum_bridge.rules.harm.effects import is_among
+from forum_bridge.rules.model.moves import BATTLE_MOVES, Grant
+from forum_bridge.rules.model.names import key
+from forum_bridge.rules.model.state import EVERYONE, Game, Named, Sheet, Side, Term
+
+Found = list[tuple[str, Grant]]  # each effect with its name in a sum
+
+
+def applying(
+    game: Game, holder: str | None, on: str, against: str | None, side: Side | None, named: Sequence[Named] = ()
+) -> Found:
+    """The effects of one kind that count here, the named ones first.
+
+    Each source counts once: a sheet's "merciless +1harm" and a pasted Merciless are the same bonus.
+    """
+    if (sheet := game.sheets.get(holder or "")) is None or not (named or _has_any(game, sheet)):
+        return []
+    found: dict[str, tuple[str, Grant]] = {}
+    for reason, grant in _all(game, sheet, named):
+        if grant.on == on and fits(game, grant, against, side):
+            found.setdefault(key(reason), (reason, grant))
+    return list(found.values())
+
+
+def terms(found: Found, sign: int = 1) -> list[Term]:
+    return [Term(reason, sign * grant.amount) for reason, grant in found]
+
+
+def best(found: Found) -> Term:
+    """Of effects that do not add up, such as worn armor."""
+    return max(terms(found), key=lambda term: term.amount, default=Term("", 0))
+
+
+def fits(game: Game, grant: Grant, against: str | None, side: Side | None) -> bool:
+    """Whether it covers this move and this enemy. The caller checks `stats`, since a swap changes the stat."""
+    if grant.against in ("pc", "npc") and (against in game.sheets) != (grant.against == "pc"):
+        return False
+    return not grant.moves or (side is not None and is_among(side.move, grant.moves))
+
+
+def _has_any(game: Game, sheet: Sheet) -> bool:
+    return bool(sheet.bonuses or sheet.swaps or sheet.name in game.moves or EVERYONE in game.moves)
+
+
+def _all(game: Game, sheet: Sheet, named: Sequence[Named]) -> Iterator[tuple[str, Grant]]:
+    for each in named:
+        yield from ((each.reason, grant) for grant in each.effects)
+    for bonus in sheet.bonuses:
+        yield bonus.reason, Grant("inflict" if bonus.on == "harm" else "armor", bonus.amount)
+    for move_name in sorted(sheet.swaps, key=lambda name: name == BATTLE_MOVES):  # the narrower swap comes first
+        yield "", Grant("swap", 0, moves=(move_name,), name=sheet.swaps[move_name])
+    own = game.moves.get(sheet.name)
+    shared = game.moves[EVERYONE].moves if EVERYONE in game.moves else ()
+    for move in (*(own.moves if own else ()), *shared):
+        if move.standing and (own is None or own.get(move.name) in (None, move)):
+            yield from ((move.name, grant) for grant in move.standing if not grant.named)

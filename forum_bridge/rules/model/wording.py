@@ -1,0 +1,85 @@
+"""An effect in words. Replies use these, and so does the question that the rules ask about a pasted move."""
+
+from forum_bridge.rules.model.moves import CARRIED, Band, Grant, Move, Option
+from forum_bridge.rules.model.names import listed, signed
+from forum_bridge.rules.model.state import SIZES, Effect
+
+_UNTIL = {"once": "", "battle": ", until the battle ends", "ongoing": ", until the MC clears it"}
+_ENEMIES = {"anyone": None, "enemy": "the enemy", "pc": "a PC", "npc": "an NPC"}
+_PEOPLE = {"self": "roller", "ally": "ally", "enemy": "enemy"}
+
+
+def carried(bonus: Effect | Grant, enemy: str | None) -> str:
+    """Like "+1 on the next roll against Rook"."""
+    return _bonus(bonus, "the next" if bonus.lasts == "once" else "every", enemy) + _UNTIL[bonus.lasts]
+
+
+def result(grant: Grant) -> str:
+    """The sentence for an effect of a band or an option."""
+    who, amount = _PEOPLE[grant.to], grant.amount
+    other = "the ally" if grant.to == "self" else "the roller"
+    if grant.on in CARRIED:
+        return f"The {who} has {carried(grant, _ENEMIES[grant.against])}."
+    match grant.on:
+        case "harm":
+            return f"The {who} suffers {amount}-harm{' ap' if grant.ap else ''}."
+        case "heal":
+            return f"The {who} heals {amount}."
+        case "spend":
+            return f"The {who} spends {amount} {grant.name}."
+        case "hx":
+            return f"The {who}'s Hx with {other} moves by {signed(amount)}."
+        case "set hx":
+            return f"The {who}'s Hx with {other} becomes {signed(amount)}."
+        case _:
+            return f"The {who} {'marks' if amount > 0 else 'loses'} {abs(amount)} {grant.name}."
+
+
+def standing(grant: Grant, move: str) -> str:
+    """The sentence for an effect of having a move."""
+    if grant.on == "stat" and not grant.amount:
+        return f"{grant.name.capitalize()} is not raised: it is at its limit, or the sheet has it raised already."
+    if grant.on == "stat":
+        return f"Once: {grant.name} {signed(grant.amount)}, to at most {signed(grant.most or 3)}."
+    when = f"When a move is posted with “({move})”" if grant.named else "By itself"
+    return f"{when}: {_standing(grant)}."
+
+
+def left_to_table(move: Move) -> str:
+    """The sentence for a move's numbers that are not applied, or nothing."""
+    parts: list[Move | Band | Option] = [move, *move.every_band, *move.options]
+    texts = dict.fromkeys(f"“{each.text}”" for part in parts for each in part.unapplied)
+    return f"Left to the table: {'; '.join(texts)}." if texts else ""
+
+
+def _standing(grant: Grant) -> str:
+    enemy = _ENEMIES[grant.against]
+    match grant.on:
+        case "swap":
+            old = f" in place of {listed(grant.stats, 'or')}" if grant.stats else ""
+            moves = f" for {listed(grant.moves)}" if grant.moves else ""
+            return f"roll {grant.name}{old}{moves}" + (f" against {enemy}" if enemy else "")
+        case "size":
+            return f"fight as a {SIZES[grant.amount]} gang"
+        case "worn armor":
+            return f"{grant.amount}-armor, unless what is worn is better"
+        case _:
+            smaller = f", in place of {signed(grant.instead_of)}" if grant.instead_of else ""
+            return _bonus(grant, "that" if grant.named else "every", enemy, says_named=False) + smaller
+
+
+def _bonus(bonus: Effect | Grant, which: str, enemy: str | None, says_named: bool = True) -> str:
+    amount, taken = signed(bonus.amount), bonus.on in ("suffer", "armor")
+    moves = listed(bonus.moves, "or")
+    if bonus.on == "roll":
+        text = " ".join(filter(None, (f"{amount} on {which}", listed(bonus.stats, "or"), moves, "roll")))
+    elif bonus.on == "picks":
+        text = f"{amount}choice on {which} {moves or 'battle move'}"
+    else:
+        text = f"{amount}{'armor' if bonus.on == 'armor' else 'harm'} on {which} blow {'taken' if taken else 'dealt'}"
+        text += f" in {moves}" if moves else ""
+    if enemy:
+        text += f" {'from' if taken else 'against'} {enemy}"
+    if bonus.orders:
+        text += " marked “following orders”"
+    return text + (" that names it in brackets" if bonus.named and says_named else "")

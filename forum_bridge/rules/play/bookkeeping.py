@@ -1,0 +1,108 @@
+"""The effects of a band or an option that happen at once: harm, healing, counters and Hx."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from forum_bridge.rules.characters import counters
+from forum_bridge.rules.harm import dealing, effects, hx, untenable
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.moves import AT_ONCE, Band, Grant, Option, Unapplied, effects_of
+from forum_bridge.rules.model.state import Blow, Game, Npc, Side, Weapon
+from forum_bridge.rules.play import picks
+from forum_bridge.rules.turn import Turn
+
+
+@dataclass(frozen=True, slots=True)
+class _Result:
+    """A side's band, or an option that works for it, with its name in a sum and the people whom it is about."""
+
+    reason: str
+    part: Band | Option
+    who: str
+    ally: str | None
+    enemy: str | None
+
+    def target(self, grant: Grant) -> str | None:
+        return {"self": self.who, "ally": self.ally, "enemy": self.enemy}[grant.to]
+
+
+def _results(side: Side, chosen: picks.Chosen) -> Iterator[_Result]:
+    for option, pick in chosen:
+        yield _Result(option.name, option, side.character, pick.ally or side.ally, pick.enemy or side.enemy)
+    yield _Result(side.move.name, side.band, side.character, side.ally, side.enemy)
+
+
+def _of_kind(side: Side, chosen: picks.Chosen, on: str) -> list[tuple[_Result, Grant]]:
+    return [(result, grant) for result in _results(side, chosen) for grant in effects_of(result.part) if grant.on == on]
+
+
+def victims(side: Side, chosen: picks.Chosen) -> list[str | None]:
+    """Whom the result harms besides the roller. They need numbers, and None needs a name."""
+    return [result.target(grant) for result, grant in _of_kind(side, chosen, "harm") if grant.to != "self"]
+
+
+def blows(game: Game, number: int, side: Side, chosen: picks.Chosen) -> Iterator[Blow]:
+    for result, grant in _of_kind(side, chosen, "harm"):
+        weapon = Weapon(result.reason, grant.amount, grant.ap)
+        if grant.to == "self":
+            yield dealing.blow(game, None, weapon, dealing.fighter(game, side), entry=number, other=side)
+        elif target := game.figure(result.target(grant)):
+            yield dealing.blow(game, side.character, weapon, target, entry=number, side=side)
+
+
+def with_healing(game: Game, side: Side) -> Side:
+    """The side with its patient and how much they heal, which is what the MC approves or adjusts."""
+    if not any(grant.on == "heal" and grant.to == "ally" for grant in side.move.grants):
+        return side
+    found = _of_kind(side, picks.chosen(game, side), "heal")
+    cures = [(result.ally, grant.amount) for result, grant in found if grant.to == "ally"]
+    patient = side.ally or next((name for name, _ in cures), None)
+    heals = sum(amount for name, amount in cures if name == patient) if _can_be_healed(game, patient) else 0
+    return side if heals == side.heals else replace(side, ally=patient, heals=heals)
+
+
+def _can_be_healed(game: Game, name: str | None) -> bool:
+    figure = game.figure(name)
+    return figure.known is not None if isinstance(figure, Npc) else figure is not None
+
+
+def apply(turn: Turn, side: Side, chosen: picks.Chosen) -> None:
+    """All but the blows and the patient's healing, which are part of the outcome that the MC may have changed."""
+    for result in _results(side, chosen):
+        effects.grant(turn, result.part.effects, result.reason, result.who, result.ally, result.enemy)
+        missed = [
+            Unapplied("", grant)
+            for grant in effects_of(result.part)
+            if grant.on in AT_ONCE and not _apply(turn, side, result, grant)
+        ]
+        for what in (*missed, *result.part.unapplied):
+            turn.publish(e.LeftToTable(what, side.move.name, result.who, result.ally or result.enemy))
+    for what in side.move.unapplied:
+        turn.publish(e.LeftToTable(what, side.move.name, side.character, side.ally or side.enemy))
+
+
+def _apply(turn: Turn, side: Side, result: _Result, grant: Grant) -> bool:
+    """False if it is for someone who has no such number, as an NPC has no Hx."""
+    game, name = turn.game, result.target(grant)
+    if grant.on == "harm":
+        return True
+    if grant.on == "heal" and grant.to != "self":
+        return side.heals > 0 and name == side.ally
+    if name not in game.sheets:
+        return False
+    if grant.on == "heal":
+        dealing.shift(turn, name, -grant.amount, "heal")
+        untenable.settle(turn, name)
+    elif grant.on in ("hx", "set hx"):
+        other = result.ally if grant.to == "self" else result.who
+        if other not in game.sheets or other == name:
+            return False
+        change = hx.shift if grant.on == "hx" else hx.set_to
+        change(turn, name, other, grant.amount, "hand")
+    else:
+        have = counters.count(game.sheets[name], grant.name)
+        amount = max(-have, -grant.amount if grant.on == "spend" else grant.amount)
+        if not amount:
+            return False
+        counters.add(turn, name, grant.name, amount)
+    return True

@@ -1,0 +1,98 @@
+"""What a command brings to a move besides a stat: the conditions that it names, and what it spends."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from forum_bridge.rules.characters import counters, own_moves
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Act
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Named, Sheet, Side, Term
+from forum_bridge.rules.play import history
+from forum_bridge.rules.rulebook.schema import move_name
+from forum_bridge.rules.turn import Turn
+
+_LAST_BLOW_WITHIN = 100  # entries
+
+
+def checked(turn: Turn, sheet: Sheet, side: Side, command: Act) -> Side:
+    """The side with what its command claims. Raises Refusal, so this comes before the dice."""
+    move = side.move
+    spent = _spent(sheet, move, command)
+    _check_costs(sheet, move, spent)
+    adds = None
+    if move.adds == "spent" and spent:
+        adds = Term(f"{spent.reason} spent", spent.amount)
+    elif move.adds == "harm suffered":
+        adds = Term(move.adds, min(_last_blow(turn, sheet.name), move.most or 99))
+    if not (spent or adds or command.named):
+        return side
+    return replace(side, named=named(turn, [sheet.name], command.named)[sheet.name], spent=spent, adds=adds)
+
+
+def named(turn: Turn, characters: Sequence[str], typed: Sequence[str]) -> dict[str, tuple[Named, ...]]:
+    """What these names in brackets mean: a move that one of the characters has, or an effect that they carry."""
+    found: dict[str, tuple[Named, ...]] = dict.fromkeys(characters, ())
+    for name in dict.fromkeys(typed):
+        meant = {who: each for who in characters if (each := _meant(turn, who, name))}
+        if not meant:
+            raise Refusal(f"I find no move or effect called “{name}” on {names.listed(characters, 'or') or 'them'}.")
+        found |= {who: (*found[who], each) for who, each in meant.items()}
+    return found
+
+
+def _meant(turn: Turn, who: str, name: str) -> Named | None:
+    if move := own_moves.find(turn, who, move_name(name)):
+        return Named(move.name, move.when_named)
+    reason = names.exact(name, (effect.reason for effect in turn.game.effects.values() if effect.holder == who))
+    return Named(reason) if reason else None
+
+
+def pay(turn: Turn, side: Side) -> None:
+    if side.spent and side.spent.amount:
+        have = counters.count(turn.game.sheets[side.character], side.spent.reason)
+        counters.add(turn, side.character, side.spent.reason, -min(have, side.spent.amount))
+
+
+def _spent(sheet: Sheet, move: Move, command: Act) -> Term | None:
+    if move.adds == "spent":
+        counter = move.counter or ""
+        if command.spend is None or not names.same(command.spend[0], counter):
+            line = replace(command, spend=(counter, min(1, counters.count(sheet, counter))))
+            raise Refusal(f"That adds the {counter} that you spend. Say how much.", line, example=True)
+        if move.most is not None and command.spend[1] > move.most:
+            line = replace(command, spend=(counter, move.most))
+            raise Refusal(f"{move.name.capitalize()} takes at most {move.most} {counter}.", line, example=True)
+    if command.spend is None:
+        return None
+    counter, amount = command.spend
+    if move.adds != "spent" and names.exact(counter, _costs(move)):
+        cause = f"{move.name.capitalize()} takes its {counter} by itself."
+        if amount != _costs(move)[names.exact(counter, _costs(move)) or ""]:
+            raise Refusal(cause, replace(command, spend=None), example=True)
+        return None
+    return Term(counter, amount)
+
+
+def _costs(move: Move) -> dict[str, int]:
+    """What the move spends whatever is rolled."""
+    first, *rest = move.bands.values()
+    costs = (grant for grant in first.effects if grant.on == "spend" and grant.to == "self")
+    return {cost.name: cost.amount for cost in costs if all(cost in band.effects for band in rest)}
+
+
+def _check_costs(sheet: Sheet, move: Move, spent: Term | None) -> None:
+    for counter, amount in (_costs(move) | ({spent.reason: spent.amount} if spent else {})).items():
+        if counters.count(sheet, counter) < amount:
+            raise Refusal(f"That spends {amount} {counter}, and {counters.too_few(sheet, counter)}")
+
+
+def _last_blow(turn: Turn, name: str) -> int:
+    last = turn.game.last_entry
+    for number in range(last, max(0, last - _LAST_BLOW_WITHIN), -1):
+        for fact in reversed(history.in_effect(turn, number)):
+            if isinstance(fact, e.Harmed) and fact.name == name and fact.blow:
+                return fact.blow.amount
+    return 0
