@@ -4,6 +4,7 @@ from typing import assert_never
 
 from forum_bridge.replies import sheets
 from forum_bridge.replies.campaign import changes, sessions
+from forum_bridge.replies.play import conflicts
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import filled
 from forum_bridge.rules.model.names import listed
@@ -21,6 +22,9 @@ _OF_GAME: dict[r.GameNews, str] = {
     "part sealed": "Your part is sealed.",
     "picks sealed": "Your part is sealed. A new “pick” replaces it until both sides are in.",
     "both sides in": "Both sides are in. The MC rules next.",
+    "picks sealed, among several": "Your part is sealed. A new “pick” replaces it until all sides are in.",
+    "all sides in": "All sides are in. The MC rules next.",
+    "approval put off": "The result that I sent you is withdrawn. I will ask you again once all sides are in.",
     "harm held": "The harm waits for the MC's approval.",
     "healing held": "The healing waits for the MC's approval.",
     "endings asked": "Each now tells me in private whether to end it or fight on.",
@@ -98,7 +102,15 @@ def sentence(remark: r.Remark, rules: GameRules) -> str:
         case r.SaidWhere(speaker, text):
             return f"{speaker or 'The MC'} says where: {text}"
         case r.Verdict():
-            return _verdict(remark)
+            return conflicts.verdict(remark)
+        case r.ConflictJoined():
+            return conflicts.joined(remark)
+        case r.ConflictLeft():
+            return conflicts.left(remark)
+        case r.Aim():
+            return conflicts.aim(remark)
+        case r.WouldLeave():
+            return conflicts.would_leave(remark, rules)
         case r.Narrated(text, people):
             return filled(text, people)
         case r.QuestionPut(name, text, left, to_answer):
@@ -183,20 +195,3 @@ def _rule(remark: r.RuleSet, xp: str) -> str:
             return "Harm counts down to 0: it is shown and typed as Harm left."
         case _, harm:
             return "This game keeps no track of harm." if harm == "off" else "This game keeps track of harm."
-
-
-def _verdict(remark: r.Verdict) -> str:
-    match remark.what:
-        case "contested":
-            return f"Both lay claim to {remark.prize or 'it'}, so the claims cancel: still contested."
-        case "unclaimed":
-            return f"Neither lays claim to {remark.prize or 'it'}, so nothing changes hands."
-        case "won":
-            winner, _ = remark.aims[0]
-            return f"{winner} has {remark.prize or 'control'}."
-        case "beat":
-            winner, _ = remark.aims[0]
-            prize = remark.prize or "control"
-            return f"{winner} beats {remark.beaten}. Others fight for {prize} too, so the MC says how that ends."
-        case "left to mc":
-            return f"{listed(f'{name} picks {option}' for name, option in remark.aims)}. The MC narrates."

@@ -75,6 +75,7 @@ class Option:
     mark: tuple[str, ...] = ()
     suspend: bool = False  # of an answer
     needs: str | None = None  # of an answer: the roller's pick without which it is only story
+    wins: bool = True  # False for a claim that can only cancel another
     unapplied: tuple[Unapplied, ...] = ()
 
     @property

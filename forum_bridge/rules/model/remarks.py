@@ -17,6 +17,9 @@ GameNews = Literal[
     "part sealed",
     "picks sealed",
     "both sides in",
+    "picks sealed, among several",
+    "all sides in",
+    "approval put off",
     "harm held",
     "healing held",
     "endings asked",
@@ -45,6 +48,7 @@ CharacterNews = Literal[
     "late for the roll",
     "help applied",
 ]
+Leaving = Literal["yielded", "yielded by mc", "out of play"]
 
 
 @stored("GameRemark")
@@ -155,6 +159,45 @@ class Verdict:
     prize: str | None
     aims: tuple[tuple[str, str], ...] = ()  # each a character and the option that they picked
     beaten: str = ""
+    among_several: bool = False
+
+
+@stored("ConflictJoined")
+class ConflictJoined:
+    name: str
+    move: str
+    enemy: str
+    sides: tuple[str, ...]
+
+
+@stored("ConflictLeft")
+class ConflictLeft:
+    """A side is out of a conflict that goes on."""
+
+    how: Leaving
+    name: str
+    sides: tuple[str, ...]  # that are left
+
+
+@stored("Aim")
+class Aim:
+    """Whom a side that was drawn into a conflict strikes, and whom they can still strike instead."""
+
+    entry: int
+    name: str
+    enemy: str | None
+    instead: tuple[str, ...]
+
+
+@stored("WouldLeave")
+class WouldLeave:
+    """A PC's Harm left if a result is approved, and if the others that wait and change it are too."""
+
+    name: str
+    left: int
+    most: int
+    left_after_all: int
+    others: tuple[int, ...] = ()  # entries
 
 
 @stored("Narrated")
@@ -218,4 +261,5 @@ class LeanedOn:
 _Table = RuleSet | Cleared | OfGame | OfCharacter | SheetChanged | NpcConfirmed | SettingConfirmed | RoleGiven
 _Play = Chose | EndingsDiffer | SaidWhere | Verdict | Narrated | NumbersAsked | HoldLeft | HoldSpent | QuestionPut
 _Campaign = Improved | Highlighted | Paid | SessionAnswer
-Remark = _Table | _Play | _Campaign | Interrupted | Rejected | LeanedOn
+_Conflict = ConflictJoined | ConflictLeft | Aim | WouldLeave
+Remark = _Table | _Play | _Conflict | _Campaign | Interrupted | Rejected | LeanedOn

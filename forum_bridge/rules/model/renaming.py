@@ -14,7 +14,7 @@ from forum_bridge.rules.model.state import Clock, Game, Gear, Weapon
 # In a stored record, fields of these names hold a character's name, or are keyed by one.
 _NAMES = {
     *("name", "character", "who", "enemy", "ally", "other", "holder", "against", "by", "source", "target"),
-    *("leader", "owner"),
+    *("leader", "owner", "entrants"),
 }
 _KEYED_BY_NAME = {"sheets", "npcs", "hx", "endings", "parties", "notes", "moves"}
 _THINGS = (Move, Option, Weapon, Gear, Clock)  # whose `name` is their own

@@ -89,6 +89,7 @@ class Side:
     spent: Term | None = None  # of a counter, to make the move
     adds: Term | None = None  # in place of a stat
     edge: Edge | None = None
+    final: bool = False  # every side's picks were in, so these can't be replaced
 
     @property
     def band(self) -> Band:
@@ -112,6 +113,7 @@ class Blow:
     source_size: int = 0
     target_size: int = 0
     net: bool = False  # the amount was given, and no sum was made
+    among_several: bool = False  # so the reply has to name its source
 
 
 @stored("Outcome")
@@ -138,7 +140,7 @@ class Title:
 
 @stored("Entry")
 class Entry:
-    """A move that is not finished. A conflict has two sides, and everything in them is sealed until it lands."""
+    """A move that is not finished. A conflict has two sides or more, and everything in them is sealed until it lands."""
 
     number: int
     title: Title
@@ -148,10 +150,29 @@ class Entry:
     endings: dict[str, str] = field(default_factory=dict)
     rivalled: bool = False  # another fight for the same prize ended while this one was open
     chosen: bool = False  # it is the harm that a target chose in answer to an offer
+    # A conflict that 8fc6854 opened has neither of the next two, and so stays between two.
+    opened_as: Literal["conflict", "single combat"] | None = None  # as the thread saw: an answer can change the move
+    entrants: tuple[str, ...] = ()  # its sides in the order of arrival, with those who have left
+    shown_to: tuple[str, ...] = ()  # the accounts of MCs who have seen something sealed
 
     @property
     def is_conflict(self) -> bool:
-        return len(self.sides) == 2
+        return len(self.sides) > 1
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.entrants) > 2
+
+    def is_drawn_in(self, side: Side) -> bool:
+        """The first target is the only side that made no move to get in."""
+        return self.is_conflict and side.character == self.title.enemy
+
+    def others(self, side: Side) -> list[str]:
+        return [other.character for other in self.sides if other.character != side.character]
+
+    def may_strike(self, side: Side) -> list[str]:
+        """Whom a side of a conflict may be striking, as far as the thread knows."""
+        return [name for name in self.others(side) if name == side.enemy or self.is_drawn_in(side)]
 
     def side(self, character: str | None) -> Side | None:
         return next((side for side in self.sides if side.character == character), None)

@@ -1,0 +1,53 @@
+"""Who is in a conflict, who wins its prize, and what a result would leave."""
+
+from forum_bridge.replies.sheets import harm_level
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.rulebook.book import GameRules
+
+_LEAVES = {"yielded": "yields", "yielded by mc": "yields (the MC's call)", "out of play": "is out of the game"}
+
+
+def joined(remark: r.ConflictJoined) -> str:
+    return (
+        f"{remark.name} joins this sealed conflict: {remark.move} vs {remark.enemy}. "
+        f"It is now among {listed(remark.sides)}, with one roll and one set of picks each."
+    )
+
+
+def left(remark: r.ConflictLeft) -> str:
+    return f"{remark.name} {_LEAVES[remark.how]}, and neither deals nor takes harm. {listed(remark.sides)} go on."
+
+
+def aim(remark: r.Aim) -> str:
+    return f"{remark.name} strikes {remark.enemy or 'nobody'}."
+
+
+def verdict(remark: r.Verdict) -> str:
+    claimants = listed(name for name, _ in remark.aims)
+    match remark.what:
+        case "contested":
+            who = claimants if remark.among_several else "Both"
+            return f"{who} lay claim to {remark.prize or 'it'}, so the claims cancel: still contested."
+        case "unclaimed":
+            who = "Nobody" if remark.among_several else "Neither"
+            return f"{who} lays claim to {remark.prize or 'it'}, so nothing changes hands."
+        case "won":
+            return f"{remark.aims[0][0]} has {remark.prize or 'control'}."
+        case "beat":
+            others = f"Others fight for {remark.prize or 'control'} too, so the MC says how that ends."
+            return f"{remark.aims[0][0]} beats {remark.beaten}. {others}"
+        case "left to mc":
+            return f"{listed(f'{name} picks {option}' for name, option in remark.aims)}. The MC narrates."
+
+
+def would_leave(remark: r.WouldLeave, rules: GameRules) -> str:
+    text = f"{remark.name} would have Harm {harm_level(remark.left, remark.most, rules)}"
+    if not remark.left:
+        text += ", and be untenable"
+    if not remark.others:
+        return f"{text}."
+    others = listed(f"#{number}" for number in remark.others)
+    waits = "wait" if remark.others[1:] else "waits"
+    fate = "" if remark.left_after_all else ", and untenable"
+    return f"{text}. With {others}, which {waits} too: {harm_level(remark.left_after_all, remark.most, rules)}{fate}."
