@@ -140,7 +140,7 @@ class Title:
 
 @stored("Entry")
 class Entry:
-    """A move that is not finished. A conflict has two sides or more, and everything in them is sealed until it lands."""
+    """A move that is not finished. A conflict has two sides or more, and all in them is sealed until it lands."""
 
     number: int
     title: Title
