@@ -266,6 +266,17 @@ def _body(command: c.Command) -> str:
             return _joined(("give", spell(name), gift, on, reason and f"({reason})"))
         case c.Clear(name, cleared):
             return _joined((f"clear {spell(name)}", cleared), ": ")
+        case c.SetCondition(name, None):
+            return f"drop condition {name}"
+        case c.SetCondition(name, condition):
+            assert condition is not None
+            on = ", ".join((*condition.moves, *condition.stats))
+            effect = _joined((f"{condition.amount:+d}", on and f"on {on}")) if condition.amount else None
+            return _joined((f"condition {name}", effect), ": ")
+        case c.MarkCondition(name, marked):
+            return f"{'mark' if marked else 'clear'} {name}"
+        case c.SetPool(name, count):
+            return f"drop pool {name}" if count is None else f"pool {name} {count}"
         case c.SetRule(rule, wording):
             return f"set {rule} {wording}"
         case c.NewMove(name, printed, owner):

@@ -108,6 +108,8 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return [harm.status(fact)]
         case e.Marked():
             return changes.marked(fact, reader)
+        case e.PoolSet() | e.PoolMarked():
+            return [[changes.pool_changed(fact)]]
         case e.HxShifted():
             return [[changes.hx_shifted(fact)]]
         case e.Renamed(old, new):

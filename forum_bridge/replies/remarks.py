@@ -83,6 +83,10 @@ def sentence(remark: r.Remark, rules: GameRules) -> str:
             return changes.improved(remark)
         case r.Highlighted():
             return changes.highlighted(remark)
+        case r.ConditionDefined():
+            return changes.condition_defined(remark)
+        case r.ConditionMarked():
+            return changes.condition_marked(remark)
         case r.Paid(name, other, counter, amount):
             return f"{name} pays {other} {amount} {rules.called(counter)}."
         case r.SessionAnswer():

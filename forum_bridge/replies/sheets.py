@@ -2,7 +2,7 @@
 
 from forum_bridge.commands.writing import rating
 from forum_bridge.rules.model.names import listed, signed
-from forum_bridge.rules.model.state import SIZES, XP, Gear, Npc, Sheet, StandingBonus, Weapon
+from forum_bridge.rules.model.state import SIZES, XP, Condition, Gear, Npc, Sheet, StandingBonus, Weapon
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.rulebook.book import GameRules
 from forum_bridge.rules.view import View
@@ -52,6 +52,16 @@ def item(thing: Weapon | Gear) -> str:
 
 def bonus(standing: StandingBonus) -> str:
     return f"{signed(standing.amount)}{standing.on} ({standing.reason})"
+
+
+def condition(name: str, rule: Condition) -> str:
+    """Like "afraid (−2 on stand firm and wits rolls)"."""
+    on = [*rule.moves, *(f"{stat} rolls" for stat in rule.stats)]
+    return f"{name} ({signed(rule.amount)} on {listed(on) or 'every roll'})" if rule.amount else name
+
+
+def pools(view: View) -> list[str]:
+    return [f"{name} pool {count}" for name, count in view.pools.items()]
 
 
 def has_gear(sheet: Sheet) -> bool:

@@ -98,14 +98,17 @@ def _clock(joint: str, sheet: Sheet, reader: Reader) -> Line:
 
 
 def carried(view: View, name: str) -> list[str]:
-    """A character's effects, with those that read alike counted: "+1 on the next roll (forward) ×2"."""
+    """A character's conditions and effects, with those alike counted: "+1 on the next roll (forward) ×2"."""
     held = view.held_by(name)
     counts = Counter(map(effects.describe, held))
     lines = {text: f"{text} ×{count}" if count > 1 else text for text, count in counts.items()}
     for point in (effect for effect in held if effect.on == "hold"):
         text = effects.describe(point)
         lines[text] = f"hold {counts[text]} ({point.reason})"
-    return list(lines.values())
+    marked = [
+        each for sheet in view.sheets if sheet.name == name for each in sheet.conditions if each in view.conditions
+    ]
+    return [*(sheets.condition(each, view.conditions[each]) for each in marked), *lines.values()]
 
 
 def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
@@ -122,6 +125,8 @@ def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
         lines.append([" · ".join((name, *carried(view, name)))])
     if len(lines) == 1:
         lines.append(["No one has joined yet."])
+    if view.pools:
+        lines.append([f"Shared: {', '.join(sheets.pools(view))}"])
     lines += notebook.shown_clocks(view)
     return lines + _waiting(reader, asker) + offers.standing(reader, asker) + _page_link(reader)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import assert_never
 
 from forum_bridge.rules import unmet
-from forum_bridge.rules.characters import between, cast, experience, identity, own_moves, sheets
+from forum_bridge.rules.characters import between, cast, conditions, experience, identity, own_moves, pools, sheets
 from forum_bridge.rules.mc import (
     approval,
     game_rules,
@@ -126,6 +126,16 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             sheets.join(turn, command)
         case c.ChangeSheet():
             sheets.change(turn, command)
+        case c.Mark(counter) if pool := exact(counter, turn.game.pools):
+            pools.mark(turn, pool, command)
+        case c.Mark(counter, amount, who) if exact(counter, turn.game.settings.conditions):
+            conditions.mark(turn, c.MarkCondition(counter, marked=amount > 0, who=who))
+        case c.MarkCondition():
+            conditions.mark(turn, command)
+        case c.SetCondition():
+            conditions.define(turn, command)
+        case c.SetPool():
+            pools.set_pool(turn, command)
         case c.Mark():
             sheets.mark(turn, command)
         case c.Pay():

@@ -16,6 +16,7 @@ OPEN_MOVES_EACH = 15
 EFFECTS_EACH = 60  # left by one member's moves, or given to one character by the MC
 FORMER_NAMES = 10  # of one character
 NOTES = 4000  # characters, on one sheet
+SHARED = 30  # of each of conditions and pools
 NPCS = 500  # that are not out
 DEFAULT_NPCS = 150  # with this many, a stranger gets no default numbers, and the MC is asked
 
@@ -39,6 +40,11 @@ def check_sheet(old: Sheet, new: Sheet) -> None:
             raise Refusal(f"A sheet holds at most {MOST_ON_A_SHEET} {lists.get(part, part)}.")
     if sum(map(len, new.notes.values())) > NOTES:
         raise Refusal(f"A sheet's labelled lines hold at most {NOTES:,} characters in all.")
+
+
+def check_shared(what: str, count: int) -> None:
+    if count > SHARED:
+        raise Refusal(f"A game has at most {SHARED} {what}. Drop one first.")
 
 
 def check_rename(game: Game, sheet: Sheet, name: str) -> None:

@@ -39,6 +39,7 @@ def public_game(game: Game, table: View) -> Game:
         session=replace(game.session, answers=()),
         former_names=game.former_names,
         moves=table.moves,
+        pools=table.pools,
         last_entry=game.last_entry,
         last_id=max((*effects, *questions), default=0),
     )

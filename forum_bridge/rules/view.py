@@ -24,6 +24,7 @@ from forum_bridge.rules.model.commands import (
 from forum_bridge.rules.model.moves import Option, typed
 from forum_bridge.rules.model.state import (
     Clock,
+    Condition,
     Effect,
     Entry,
     Game,
@@ -90,6 +91,8 @@ class View:
     session: int = 0  # the latest one's number
     in_session: bool = False
     secret_names: dict[str, str] = field(default_factory=dict)  # for the MC, by the name that the thread knows
+    pools: dict[str, int] = field(default_factory=dict)
+    conditions: dict[str, Condition] = field(default_factory=dict)
 
     def held_by(self, name: str) -> list[Effect]:
         return self._by_holder.get(names.key(name), [])
@@ -144,6 +147,8 @@ def view(game: Game, viewer: str | None) -> View:
         offers=tuple(_offering(game, offer) for offer in game.offers.values()),
         clocks=tuple(clock for clock in game.clocks.values() if clock.shown or is_mc),
         notes=game.notes if is_mc else {},
+        pools=game.pools,
+        conditions=game.settings.conditions,
         session=game.session.number,
         in_session=game.session.stage == "running",
         secret_names={now: secret for secret, now in game.secret_names.items()} if is_mc else {},

@@ -12,7 +12,7 @@ from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.remarks import sentence
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.state import KnownBetter, Npc, Sheet, Status, Title, Weapon
+from forum_bridge.rules.model.state import Condition, KnownBetter, Npc, Sheet, Status, Title, Weapon
 from forum_bridge.rules.rulebook.book import GameRules
 from forum_bridge.store import codec
 
@@ -24,6 +24,7 @@ SAMPLES = {
     int: [2],
     bool: [False, True],
     Npc: [DREMMER],
+    Condition | None: [Condition(), Condition(-2, ("stand firm",), ("wits",)), None],
     KnownBetter: [KnownBetter("Keeler", "Bish", -1), KnownBetter("Keeler", None)],
     Sheet: [KEELER],
     str | int | Npc | None: ["off"],

@@ -101,6 +101,30 @@ def _improvement_due(name: str, reader: Reader) -> Line:
     return [" ", Bold("An improvement is due"), ", for example ", reader.copy(example)]
 
 
+def pool_changed(fact: e.PoolSet | e.PoolMarked) -> str:
+    if isinstance(fact, e.PoolMarked):
+        did = f"adds {fact.change} to" if fact.change > 0 else f"spends {-fact.change} from"
+        return f"{fact.by} {did} the {fact.pool} pool: {fact.now - fact.change} → {fact.now}."
+    if fact.count is None:
+        return f"The {fact.pool} pool is dropped."
+    if fact.was is None:
+        return f"The table shares a new {fact.pool} pool, with {fact.count} in it."
+    return f"The {fact.pool} pool: {fact.was} → {fact.count}."
+
+
+def condition_defined(remark: r.ConditionDefined) -> str:
+    name = remark.name
+    if remark.condition is None:
+        return f"The condition {name} is dropped."
+    return f"Condition: {sheets.condition(name, remark.condition)}. Players send “mark {name}” and “clear {name}”."
+
+
+def condition_marked(remark: r.ConditionMarked) -> str:
+    if remark.condition is None:
+        return f"{remark.name} clears {remark.what}."
+    return f"{remark.name} marks {sheets.condition(remark.what, remark.condition)}."
+
+
 def hx_shifted(fact: e.HxShifted) -> str:
     now = sheets.value(fact.now)
     if fact.xp > 0:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from forum_bridge.rules import limits
 from forum_bridge.rules.characters import cast, counters
 from forum_bridge.rules.harm import hx
+from forum_bridge.rules.model import names
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Pay, ShiftHx
 from forum_bridge.rules.model.refusal import Refusal
@@ -21,9 +22,11 @@ def _parties(turn: Turn, command: Pay | ShiftHx) -> tuple[Sheet, Sheet]:
 
 def pay(turn: Turn, command: Pay) -> None:
     payer, payee = _parties(turn, command)
-    if (have := counters.count(payer, command.counter)) < command.amount:
+    if names.exact(command.counter, [*turn.game.pools, *turn.game.settings.conditions]):
+        raise Refusal(f"Only a counter on a sheet can be paid, and {command.counter} is not one.")
+    if (have := counters.count(payer, counters.stored_name(turn, command.counter))) < command.amount:
         line = replace(command, amount=have) if have else None
-        raise Refusal(counters.too_few(payer, command.counter), line, example=True)
+        raise Refusal(counters.too_few(payer, command.counter, have), line, example=True)
     turn.publish(r.Paid(payer.name, payee.name, counter=command.counter, amount=command.amount))
     counters.add(turn, payer.name, command.counter, -command.amount)
     counters.add(turn, payee.name, command.counter, command.amount)

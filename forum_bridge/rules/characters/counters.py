@@ -5,8 +5,32 @@ from collections.abc import Iterable
 
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.state import Game, Sheet
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import XP, Game, Sheet
 from forum_bridge.rules.turn import Turn
+
+_OWN_MEANING = (XP, "experience", "harm", "armor", "armour", "hold", "hx", "forward", "ongoing", "gang", "all")
+
+
+def stored_name(turn: Turn, typed: str) -> str:
+    """Experience is stored as xp, whatever the table calls it."""
+    return XP if names.same(typed, turn.context.rulebook.game.xp_name) else typed
+
+
+def free_name(turn: Turn, typed: str, what: str, on_sheets: bool = True) -> str:
+    """A name for a condition, a pool or experience. "mark" takes them all, so no two may share one."""
+    game, rulebook, name = turn.game, turn.context.rulebook, names.key(typed)
+    uses = {
+        "a word that commands use": (*_OWN_MEANING, rulebook.game.xp_name),
+        "a stat": rulebook.stats,
+        "a condition": game.settings.conditions,
+        "a pool": game.pools,
+        "a character": game.sheets,
+        "a counter on a sheet": [counter for sheet in game.sheets.values() for counter in sheet.counters if on_sheets],
+    }
+    if use := next((use for use, taken in uses.items() if names.exact(name, taken)), None):
+        raise Refusal(f"“{name}” is {use}, so it can't name {what}.")
+    return name
 
 
 def mark(turn: Turn, character: str, counters: Iterable[str]) -> None:
@@ -19,14 +43,17 @@ def count(sheet: Sheet, counter: str) -> int:
     return sheet.counters.get(names.exact(counter, sheet.counters) or "", 0)
 
 
-def too_few(sheet: Sheet, counter: str) -> str:
-    have = count(sheet, counter)
+def too_few(sheet: Sheet, counter: str, have: int) -> str:
     return f"{sheet.name} has {f'only {have}' if have else 'no'} {counter}."
 
 
 def add(turn: Turn, character: str, typed: str, change: int) -> None:
+    if pool := names.exact(typed, turn.game.pools):
+        change = max(change, -turn.game.pools[pool])
+        turn.publish(e.PoolMarked(pool, change=change, now=turn.game.pools[pool] + change, by=character))
+        return
     have = turn.game.sheets[character].counters
-    counter = names.exact(typed, have) or typed
+    counter = names.exact(typed, have) or stored_name(turn, typed)
     turn.publish(e.Marked(character, counter, change=change, now=have.get(counter, 0) + change))
 
 

@@ -18,7 +18,7 @@ BEST_STAT = 3
 def highlight(turn: Turn, command: Highlight) -> None:
     """An MC who has a character gives a player's highlight by saying "as"."""
     if turn.context.rulebook.game.experience != "highlights":
-        raise Refusal(f"Highlights mark no xp in {turn.game.name}.")
+        raise Refusal(f"Highlights mark no {turn.context.rulebook.game.xp_name} in {turn.game.name}.")
     giver = None if turn.by_mc and not command.who else _giver(turn, command)
     if (typed := command.name or giver) is None:
         raise Refusal("Say whose stat that is, with “for” and the character.")
@@ -36,24 +36,25 @@ def _giver(turn: Turn, command: Highlight) -> str:
 
 def improve(turn: Turn, command: Improve) -> None:
     sheet = cast.speaker(turn, command.who, command, mc_may=True)
-    lines = _raised(sheet, command.stat) if command.stat else command.lines
+    xp = turn.context.rulebook.game.xp_name
+    lines = _raised(sheet, command.stat, xp) if command.stat else command.lines
     cost, have = turn.context.rulebook.game.improve_at, sheet.counters.get(XP, 0)
     if have < cost:
         plain = ChangeSheet(lines or SheetLines(notes={"Improvement": command.text}), command.who)
-        cause = f"An improvement costs {cost} xp, and {sheet.name} has {have}. Without xp, change the sheet itself."
+        cause = f"An improvement costs {cost} {xp}, and {sheet.name} has {have}. Without {xp}, change the sheet itself."
         raise Refusal(cause, plain)
     if lines and XP in lines.counters:
-        raise Refusal("An improvement takes its xp by itself, so leave xp out.")
+        raise Refusal(f"An improvement takes its {xp} by itself, so leave {xp} out.")
     improved = replace(sheet, improvements=(*sheet.improvements, command.text))
     limits.check_sheet(sheet, improved)
     turn.record(e.SheetWritten(improved))
     turn.publish(r.Improved(sheet.name, command.text, noted=lines is None))
     turn.publish(e.Marked(sheet.name, XP, change=-cost, now=have - cost))
     if lines and not sheets.change(turn, ChangeSheet(lines, sheet.name)):
-        raise Refusal(f"{sheet.name}'s sheet says that already, so no xp is spent.")
+        raise Refusal(f"{sheet.name}'s sheet says that already, so no {xp} is spent.")
 
 
-def _raised(sheet: Sheet, stat: str) -> SheetLines:
+def _raised(sheet: Sheet, stat: str, xp: str) -> SheetLines:
     if (have := sheet.stats.get(stat, 0)) >= BEST_STAT:
-        raise Refusal(f"{sheet.name}'s {stat} is +{BEST_STAT} already, which is the most. No xp is spent.")
+        raise Refusal(f"{sheet.name}'s {stat} is +{BEST_STAT} already, which is the most. No {xp} is spent.")
     return SheetLines({stat: have + 1})

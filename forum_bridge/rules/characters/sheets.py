@@ -69,9 +69,9 @@ def join(turn: Turn, command: Join) -> None:
 def change(turn: Turn, command: ChangeSheet) -> bool:
     """False if the sheet says all that already."""
     old = cast.speaker(turn, command.who, command, mc_may=True)
-    if old.status == "untenable" and command.lines.harm_left and not turn.by_mc:
-        raise Refusal(f"{old.name}'s life is untenable: pick what happens, or wait for the MC's “heal”.")
     sheet = _edited(turn, old, command)
+    if old.status == "untenable" and sheet.harm_left and not turn.by_mc:
+        raise Refusal(f"{old.name}'s life is untenable: pick what happens, or wait for the MC's “heal”.")
     turn.record(e.SheetWritten(replace(sheet, harm_left=min(old.harm_left, sheet.harm_max))))
     if _reads_differently(old, sheet):
         turn.publish(r.SheetChanged(old, sheet, by_mc=old.account != turn.author))
@@ -108,13 +108,7 @@ def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
         # The other PC may not have joined yet, so a name that fits no one is kept as typed.
         other = names.find(renaming.today(turn.game, typed), turn.game.sheets) or names.unquoted(typed)
         hx[names.exact(other, hx) or other] = amount
-    if (lines.harm_max or lines.harm_left is not None) and not turn.context.rulebook.game.harm:
-        raise Refusal(NO_HARM, replace(command, lines=replace(lines, harm_max=None, harm_left=None)))
-    most = lines.harm_max or sheet.harm_max
-    left = min(most, sheet.harm_left) if lines.harm_left is None else lines.harm_left
-    if left > most:
-        both = replace(command, lines=replace(lines, harm_max=left))
-        raise Refusal(f"Harm {left} is more than the maximum of {most}. To raise that too, give both.", both)
+    left, most = _harm(turn, sheet, command)
     counts = sheet.counters | {names.exact(name, sheet.counters) or name: n for name, n in lines.counters.items()}
     edited = replace(
         gear.edited(sheet, lines, [typed for typed in lines.drops if not _drops_gang(turn, sheet, typed)]),
@@ -133,6 +127,21 @@ def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
     # Of two, the first counts as a player's and the second as the MC's. One alone is the MC's if the MC wrote it.
     from_mc = len(lines.highlights) == 1 and sheet.account != turn.author
     return replace(edited, highlights=lines.highlights, highlighted_by={"mc": lines.highlights[0]} if from_mc else {})
+
+
+def _harm(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> tuple[int, int]:
+    """The Harm left, and its maximum."""
+    lines = command.lines
+    most = lines.harm_max or sheet.harm_max
+    given = lines.harm_left if lines.harm_taken is None else lines.harm_taken
+    if given is None:
+        return min(most, sheet.harm_left), most
+    if not turn.context.rulebook.game.harm:
+        raise Refusal(NO_HARM, replace(command, lines=replace(lines, harm_max=None, harm_left=None, harm_taken=None)))
+    if given > most:
+        both = replace(command, lines=replace(lines, harm_max=given))
+        raise Refusal(f"Harm {given} is more than the maximum of {most}. To raise that too, give both.", both)
+    return given if lines.harm_taken is None else most - given, most
 
 
 def _drops_gang(turn: Turn, sheet: Sheet, typed: str) -> bool:
@@ -208,11 +217,11 @@ def write_npc(turn: Turn, command: WriteNpc) -> None:
 
 def mark(turn: Turn, command: Mark) -> None:
     sheet = cast.speaker(turn, command.who, command, mc_may=True)
-    counter = names.exact(command.counter, sheet.counters) or command.counter
+    counter = names.exact(command.counter, sheet.counters) or counters.stored_name(turn, command.counter)
     have = sheet.counters.get(counter, 0)
     if have + command.amount < 0:
         line = replace(command, amount=-have) if have else None
-        raise Refusal(counters.too_few(sheet, counter), line, example=True)
+        raise Refusal(counters.too_few(sheet, turn.context.rulebook.game.called(counter), have), line, example=True)
     turn.publish(e.Marked(sheet.name, counter, change=command.amount, now=have + command.amount))
     limits.check_sheet(sheet, turn.game.sheets[sheet.name])
 

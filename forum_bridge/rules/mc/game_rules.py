@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from forum_bridge.rules.characters import counters
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import names
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import SetRule
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import XP
 from forum_bridge.rules.printed.moves import checked_stats
 from forum_bridge.rules.turn import Turn
 
@@ -27,12 +30,29 @@ def change(turn: Turn, command: SetRule) -> None:
             new = replace(old, experience="miss" if value == "on miss" else "none" if value == "off" else "highlights")
         case "improve at":
             new = replace(old, improve_at=int(value))
+        case "xp name":
+            value = _xp_name(turn, value)
+            new = replace(old, xp_name=value)
+        case "harm" if value in ("up", "down"):
+            new = replace(old, harm=True, harm_up=value == "up")
         case "harm":
             if value == "off" and (waiting := _waits_on_harm(turn)):
                 raise Refusal(f"#{waiting} is unfinished, and harm is part of it. Finish or reject it first.")
             new = replace(old, harm=value == "on")
     turn.record(e.SettingsChanged(new))
     turn.acknowledge(r.RuleSet(command.rule, value, gone))
+
+
+def _xp_name(turn: Turn, typed: str) -> str:
+    """What players have marked under this name, as a plain counter, becomes their experience."""
+    if names.key(typed) in (XP, "experience", turn.context.rulebook.game.xp_name):
+        return names.key(typed)
+    name = counters.free_name(turn, typed, "experience", on_sheets=False)
+    for sheet in list(turn.game.sheets.values()):
+        if have := counters.count(sheet, name):
+            counters.add(turn, sheet.name, name, -have)
+            counters.add(turn, sheet.name, XP, have)
+    return name
 
 
 def _waits_on_harm(turn: Turn) -> int | None:

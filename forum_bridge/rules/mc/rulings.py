@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from forum_bridge.rules import limits, unmet
-from forum_bridge.rules.characters import calls, cast, own_moves
+from forum_bridge.rules.characters import calls, cast, conditions, own_moves
 from forum_bridge.rules.harm import dealing, effects, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
@@ -114,6 +114,10 @@ def _hold_move(turn: Turn) -> Move:
 def clear(turn: Turn, command: Clear) -> None:
     name = cast.anyone(turn.game, command.name, turn.by_mc)
     held = [effect for effect in turn.game.effects.values() if same(effect.holder, name)]
+    if (sheet := turn.game.sheets.get(name)) and (marked := exact(command.what or "", sheet.conditions)):
+        conditions.set_marked(turn, sheet, marked, marked=False)
+        if not exact(marked, (effect.reason for effect in held)):
+            return
     if not held and not turn.game.figure(name):
         cast.figure(turn, command.name)
     named, label = _named(held, name, command) if command.what else (held, "")

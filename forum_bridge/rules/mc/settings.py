@@ -7,6 +7,7 @@ from forum_bridge.rules.mc import threads
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Numbers, Set
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Npc
 from forum_bridge.rules.turn import Turn
 
@@ -26,6 +27,10 @@ def change(turn: Turn, command: Set) -> None:
             new = replace(old, remind_hours=None)
         case "start harm", int(value):
             new = replace(old, start_harm=value)
+        case "comeback harm", int(value) if old.harm_up:
+            if value >= old.start_harm:
+                raise Refusal(f"Harm counts up here, and {value} of {old.start_harm} would still be untenable.")
+            new = replace(old, comeback_harm=old.start_harm - value)
         case "comeback harm", int(value):
             new = replace(old, comeback_harm=value)
         case "default npc", Numbers() as numbers:

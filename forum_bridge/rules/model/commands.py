@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from forum_bridge.rules.model.state import Edge, Gear, StandingBonus, Term, Weapon
+from forum_bridge.rules.model.state import Condition, Edge, Gear, StandingBonus, Term, Weapon
 
 Which = int | str | None  # an entry: its number, "last", a character's name, or the only one that fits
 
@@ -397,8 +397,27 @@ class Set:
 
 @dataclass(frozen=True, slots=True)
 class SetRule:
-    rule: Literal["stats", "moves", "xp", "improve at", "harm"]
+    rule: Literal["stats", "moves", "xp", "xp name", "improve at", "harm"]
     value: str  # as it is typed after the rule, like "on miss" or "nerve, wits"
+
+
+@dataclass(frozen=True, slots=True)
+class SetCondition:
+    name: str
+    condition: Condition | None  # None drops it
+
+
+@dataclass(frozen=True, slots=True)
+class MarkCondition:
+    name: str
+    marked: bool = True
+    who: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SetPool:
+    name: str
+    count: int | None  # None drops it
 
 
 @dataclass(frozen=True, slots=True)
@@ -422,13 +441,13 @@ class Archive:
     reopen: bool = False
 
 
-SheetCommand = Take | Heal | Pay | ShiftHx | Highlight | Improve | Rename | Leave | KnowsBetter
+SheetCommand = Take | Heal | Pay | ShiftHx | Highlight | Improve | Rename | Leave | KnowsBetter | MarkCondition
 PlayerCommand = SheetCommand | (
     Act | RollDice | Answer | Ask | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show
 )
 TableCommand = AddThread | RemoveThread | AddMc | Retire | Hand | WriteNpc | Out | Set
 Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Call | Give | Clear | EndBattle
-OwnRules = NewMove | DropMove | SetRule
+OwnRules = NewMove | DropMove | SetRule | SetCondition | SetPool
 Notebook = SetClock | Tick | ChangeClock | Note | DropNote | ShowNpcs
 Sessions = StartSession | EndSession
 Command = PlayerCommand | Notebook | OwnRules | Sessions | StartGame | TableCommand | Ruling | Archive

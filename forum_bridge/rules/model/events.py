@@ -144,6 +144,21 @@ class Marked:
     now: int
 
 
+@stored("PoolSet")
+class PoolSet:
+    pool: str
+    count: int | None  # None drops it
+    was: int | None = None
+
+
+@stored("PoolMarked")
+class PoolMarked:
+    pool: str
+    change: int
+    now: int
+    by: str  # a character, or a member who named none
+
+
 @stored("StatShifted")
 class StatShifted:
     name: str
@@ -401,7 +416,7 @@ Figures = SheetWritten | NpcWritten | Pasted | Harmed | Marked | StatShifted | S
 Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Reminded | EntrySaved | EntryClosed
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | RedoOffered | Watched | Noted | Shown
 NotebookFact = ClockSet | ClockDropped | NoteAdded | NoteDropped
-Campaign = HxShifted | Renamed | SessionSet | SessionOpened
+Campaign = PoolSet | PoolMarked | HxShifted | Renamed | SessionSet | SessionOpened
 Unmet = NpcMet | NpcShortened | SlipSuspected
 Fact = Table | Unmet | NotebookFact | Figures | Campaign | Bookkeeping | Offered | OfferClosed | Story | Remark
 

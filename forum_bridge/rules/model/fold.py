@@ -101,6 +101,8 @@ def apply(game: Game, fact: e.Fact) -> None:
             game.sheets[name] = replace(game.sheets[name], hx={**hx, other: now} if now else hx)
         case e.Renamed(old, new):
             renaming.rename(game, old, new)
+        case e.PoolSet(pool, count) | e.PoolMarked(pool, _, count):
+            game.pools = {name: n for name, n in (game.pools | {pool: count}).items() if n is not None}
         case e.SessionSet(session):
             game.session = session
         case e.LeftToTable():

@@ -6,7 +6,7 @@ or a class to `Remark`; mypy and `tests/replies/test_remarks.py` then ask for it
 
 from typing import Literal
 
-from forum_bridge.rules.model.state import KnownBetter, Npc, Sheet, Status
+from forum_bridge.rules.model.state import Condition, KnownBetter, Npc, Sheet, Status
 from forum_bridge.rules.model.stored import stored
 
 GameNews = Literal[
@@ -128,9 +128,22 @@ class Chose:
 
 @stored("RuleSet")
 class RuleSet:
-    rule: Literal["stats", "moves", "xp", "improve at", "harm"]
+    rule: Literal["stats", "moves", "xp", "xp name", "improve at", "harm"]
     value: str
     gone: tuple[str, ...] = ()  # the moves that went with their stats
+
+
+@stored("ConditionDefined")
+class ConditionDefined:
+    name: str
+    condition: Condition | None  # None where it is dropped
+
+
+@stored("ConditionMarked")
+class ConditionMarked:
+    name: str
+    what: str
+    condition: Condition | None  # None where it is cleared
 
 
 @stored("Cleared")
@@ -260,6 +273,6 @@ class LeanedOn:
 
 _Table = RuleSet | Cleared | OfGame | OfCharacter | SheetChanged | NpcConfirmed | SettingConfirmed | RoleGiven
 _Play = Chose | EndingsDiffer | SaidWhere | Verdict | Narrated | NumbersAsked | HoldLeft | HoldSpent | QuestionPut
-_Campaign = Improved | Highlighted | Paid | SessionAnswer
+_Campaign = ConditionDefined | ConditionMarked | Improved | Highlighted | Paid | SessionAnswer
 _Conflict = ConflictJoined | ConflictLeft | Aim | WouldLeave
 Remark = _Table | _Play | _Conflict | _Campaign | Interrupted | Rejected | LeanedOn

@@ -15,6 +15,8 @@ def of_game(from_files: Rulebook, game: Game) -> Rulebook:
         harm=settings.harm,
         experience=settings.experience,
         improve_at=settings.improve_at,
+        harm_up=settings.harm_up,
+        xp_name=settings.xp_name,
     )
 
 

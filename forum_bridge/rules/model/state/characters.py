@@ -39,6 +39,15 @@ class StandingBonus:
     amount: int
 
 
+@stored("Condition")
+class Condition:
+    """What a marked condition adds to rolls of these moves, and of these stats. With neither, it is on every roll."""
+
+    amount: int = 0
+    moves: tuple[str, ...] = ()
+    stats: tuple[str, ...] = ()
+
+
 UNARMED = Weapon("unarmed", 1)
 
 
@@ -63,6 +72,7 @@ class Sheet:
     notes: dict[str, str] = field(default_factory=dict)  # by label
     improvements: tuple[str, ...] = ()
     highlighted_by: dict[str, str] = field(default_factory=dict)  # the stat from the "player", and from the "mc"
+    conditions: tuple[str, ...] = ()  # those of the game's that are marked
 
     @property
     def in_play(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.state.characters import (
+    Condition,
     Effect,
     Npc,
     Sheet,
@@ -61,10 +62,13 @@ class Settings:
     harm: bool | None = None
     experience: Literal["highlights", "miss", "none"] | None = None
     improve_at: int | None = None
+    harm_up: bool | None = None
+    xp_name: str | None = None
     own_moves_only: bool = False
     default_npc: Npc | None = None
     replies: str | None = None  # a thread's id
     hx: Literal["auto", "manual"] = "manual"  # a new game sets it, and the first release's games go on by hand
+    conditions: dict[str, Condition] = field(default_factory=dict)
 
 
 @stored("KnownBetter")
@@ -111,6 +115,7 @@ class Game:
     session: Session = field(default_factory=Session)
     former_names: dict[str, str] = field(default_factory=dict)  # of PCs and their gangs, each with today's
     secret_names: dict[str, str] = field(default_factory=dict)  # the MC's for NPCs, each with the thread's shorter one
+    pools: dict[str, int] = field(default_factory=dict)  # the counters that the table shares
 
     def copy(self) -> "Game":
         """Every field is a dict of frozen values, or is frozen itself."""
