@@ -62,12 +62,14 @@ _CHANGE = update(games).where(games.c.id == bindparam("game"))
 _THREAD = Prepared(
     select(threads.c.game_id, threads.c.joined_at, threads.c.joined_by).where(threads.c.id == bindparam("thread"))
 )
-_GAMES_OF = (
+_HAS_A_THREAD = exists().where(threads.c.game_id == games.c.id)
+_MEMBER_OF = (
     select(games.c.id, games.c.name)
     .join(members, members.c.game_id == games.c.id)
-    .where(members.c.account_id == bindparam("account"), exists().where(threads.c.game_id == games.c.id))
+    .where(members.c.account_id == bindparam("account"))
     .order_by(games.c.id)
 )
+_GAMES_OF = _MEMBER_OF.where(_HAS_A_THREAD)
 _SEED = Prepared(select(seeds.c.secret).where(seeds.c.hash == bindparam("wanted"), ~seeds.c.revealed))
 _DUE = select(games.c.id).where(games.c.remind_at <= bindparam("now")).order_by(games.c.remind_at).limit(20)
 
@@ -169,6 +171,17 @@ def set_members(tx: Tx, game_id: int, joined: set[str], left: set[str]) -> None:
 def games_of(tx: Tx, account: str) -> dict[int, str]:
     """The names of the games that this account plays in or runs, and that have a thread."""
     return {row.id: row.name for row in tx.execute(_GAMES_OF, {"account": account})}
+
+
+def ended_games_of(tx: Tx, account: str) -> dict[int, str]:
+    """Like `games_of`, for those that have no thread."""
+    return {row.id: row.name for row in tx.execute(_MEMBER_OF.where(~_HAS_A_THREAD), {"account": account})}
+
+
+def ended_in(tx: Tx, thread_id: str) -> int | None:
+    """The latest game to be played in this thread, if it now has no thread at all."""
+    latest = select(seeds.c.game_id).where(seeds.c.thread_id == thread_id).order_by(seeds.c.made_at.desc()).limit(1)
+    return tx.scalar(select(games.c.id).where(games.c.id == latest.scalar_subquery(), ~_HAS_A_THREAD))
 
 
 def thread(tx: Tx, thread_id: str) -> GameThread | None:

@@ -1,5 +1,6 @@
 """`archive` and `unarchive`: who may, and what changes in the game. The slow part is left to a job."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +10,7 @@ from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.feedback import Feedback
 from forum_bridge.bridge.referee.unit_of_work import UnitOfWork
 from forum_bridge.forums import Forum, Thread
+from forum_bridge.markup import Document
 from forum_bridge.replies.service import archiving as words
 from forum_bridge.rules import dice
 from forum_bridge.rules.decide import happen
@@ -16,14 +18,14 @@ from forum_bridge.rules.mc import interruptions
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.events import RevealedSeed
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.turn import Context
+from forum_bridge.rules.turn import Context, Person
 from forum_bridge.store import archives, log
 from forum_bridge.store.archives import Job
 
 
 def game_of(work: UnitOfWork, thread_id: str) -> int | None:
     found = log.thread(work.tx, thread_id) or archives.closed_by(work.tx, thread_id)
-    return found.game_id if found else None
+    return found.game_id if found else log.ended_in(work.tx, thread_id)
 
 
 def seal(work: UnitOfWork, replies: ReplyBatch, rules_context: Context, job: Job, *, by_staff: bool) -> Job:
@@ -35,7 +37,7 @@ def seal(work: UnitOfWork, replies: ReplyBatch, rules_context: Context, job: Job
     tx, earlier = work.tx, archives.closed_by(work.tx, job.thread_id)
     if earlier and earlier.stage in archives.UNDER_WAY:
         raise Refusal("I am archiving that thread already.")
-    if job.game_id and log.thread(tx, job.thread_id):
+    if job.game_id and (earlier is None or log.thread(tx, job.thread_id)):
         revealed = []
         for seed in archives.seeds_of(tx, job.thread_id):
             if seed.revealed or not (by_staff or rules_context.author.id in work.game(seed.game_id).mcs):
@@ -48,7 +50,18 @@ def seal(work: UnitOfWork, replies: ReplyBatch, rules_context: Context, job: Job
         replies.add_events(job.game_id, game, events)
     elif earlier is None:
         replies.add(Address("thread", job.thread_id), words.closed())
+    _tell_mcs(work, replies, job.game_id, rules_context.author, words.archived_by)
     return replace(job, stage="closing", locked=bool(earlier and earlier.locked))
+
+
+def _tell_mcs(
+    work: UnitOfWork, replies: ReplyBatch, game_id: int | None, by: Person, notice: Callable[[str, str], Document]
+) -> None:
+    if game_id:
+        game = replies.games[game_id] = work.game(game_id)
+        for mc in game.mcs:
+            if mc != by.id:
+                replies.add(Address("person", mc, game_id), notice(by.name, game.name))
 
 
 def run(context: PostContext, feedback: Feedback, command: c.Archive) -> None:
@@ -86,18 +99,27 @@ def _unlock(thread_id: str, forum: Forum) -> bool:
 
 
 def _reopen(context: PostContext, thread: Thread, address: Address) -> None:
-    work, job = context.work, archives.closed_by(context.tx, thread.id)
-    if job is None:
+    """It also reopens a game that ended, with no archive, when it lost this thread."""
+    work, job, game_id = context.work, archives.closed_by(context.tx, thread.id), game_of(context.work, thread.id)
+    if job is None and not log.ended_in(work.tx, thread.id):
         raise Refusal("That thread is not one that I archived.")
+    if job:
+        _reopen_archived(context, job)
+    if game_id and log.thread(work.tx, thread.id) is None:
+        rules_context = context.for_rules(game_id)
+        game, events = happen(
+            work.game(game_id), rules_context, partial(interruptions.reopen, thread=thread.id, url=thread.url)
+        )
+        work.record(game_id, game, events, context.origin, context.item.id)
+        context.replies.add_events(game_id, game, events)
+        _tell_mcs(work, context.replies, game_id, rules_context.author, words.reopened_by)
+    context.replies.add(address, words.reopened(thread.url, unlocked=job is None or job.locked))
+
+
+def _reopen_archived(context: PostContext, job: Job) -> None:
     if job.stage in archives.UNDER_WAY:
         raise Refusal("I am still archiving that thread. Send this again when you have the links.")
     # Unlocking twice does no harm, so it can come before the transaction, and the reply finds the thread open.
-    if job.locked and not context.world.known("unlock", thread.id, partial(_unlock, thread.id)):
+    if job.locked and not context.world.known("unlock", job.thread_id, partial(_unlock, job.thread_id)):
         raise Refusal("The forum no longer lets my account unlock that thread. Ask the admin for that right.")
-    archives.change(work.tx, job, stage="reopened")
-    if job.game_id and log.thread(work.tx, thread.id) is None:
-        step = partial(interruptions.reopen, thread=thread.id, url=thread.url)
-        game, events = happen(work.game(job.game_id), context.for_rules(job.game_id), step)
-        work.record(job.game_id, game, events, context.origin, context.item.id)
-        context.replies.add_events(job.game_id, game, events)
-    context.replies.add(address, words.reopened(thread.url, job.locked))
+    archives.change(context.tx, job, stage="reopened")

@@ -41,13 +41,10 @@ class PostContext:
         own = places.own_conversation(self.tx, self.item.place_id)
         if own is not None and own.account_id == self.item.author_id:
             # They need not be in the game yet: this may be the corrected line for a refused `join`.
-            self.home_game = self._if_live(own.game_id)
+            self.home_game = own.game_id
             if own.current and self.item.one_to_one:
                 return Address("person", own.account_id, own.game_id)
         return Address("conversation", self.item.place_id)
-
-    def _if_live(self, game_id: int | None) -> int | None:
-        return game_id if self.game(game_id).threads else None
 
     def game(self, game_id: int | None) -> Game:
         return Game() if game_id is None else self.work.game(game_id)
@@ -82,7 +79,7 @@ class PostContext:
         if self.in_thread:
             self._find_thread()
         else:
-            self.home_game = started or self._if_live(self.home_game)
+            self.home_game = started or self.home_game
 
     def for_rules(self, game_id: int | None) -> Context:
         item, self.world.game_id = self.item, game_id

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from forum_bridge.bridge.outbound.address import Address
+from forum_bridge.bridge.referee import ended
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.commands import Vocabulary, split_game
 from forum_bridge.rules.characters import cast
@@ -38,32 +40,54 @@ def route(context: PostContext, text: str) -> tuple[int | None, str]:
     if context.in_thread:
         return context.home_game, _without_game(context, text) if text[:3].lower() == "in " else text
     games = context.games
+    if (
+        text[:3].lower() == "in " or not games
+    ):  # a game that has ended is meant only if it is named, or there is no other
+        games = log.ended_games_of(context.tx, context.author.id) | games
     named, command = split_game(text, games.values())
     if named is not None and games:
         return _named(context, games, named, command), command
+    games = context.games or games
     if context.home_game or len(games) == 1:
         return context.home_game or next(iter(games)), text
-    return _waiting_on(context, games), text
+    return _waiting_on(context, context.games), text
 
 
 def game_for(context: PostContext, command: c.Command, routed: int | None, typed: str, text: str) -> int | None:
     """Mostly the game that `route` found. But "remove thread URL" is for that thread's game, wherever it was sent."""
     match command:
         case c.StartGame():
-            if _games_run(context, context.author.id) >= MOST_GAMES:
-                raise Refusal(f"One MC can run at most {MOST_GAMES} games. Archive one, or remove its threads.")
+            check_room_for_a_game(context)
             return None
         case c.AddMc(account) if context.author.id in context.game(routed).mcs and _runs_too_many(context, account):
             raise Refusal(f"One MC can run at most {MOST_GAMES} games, and {account} runs that many.")
+        case c.RemoveThread() if context.deps.hosted:
+            raise Refusal("A hosted game has only this one thread. To close the game, the MC archives it.")
         case c.RemoveThread(url) if joined := log.thread(context.tx, context.world.forum_thread(url).id):
             return joined.game_id
-        case c.AddThread() if context.in_thread and not routed:
-            return _adopting(context, typed, text)
+        case c.AddThread(url):
+            return _adopting(context, url, routed, typed, text)
         case c.Show("help" | "moves"):
             return routed
     if not routed:
         raise _no_game(context, text)
+    if not context.game(routed).threads:
+        _say_it_has_ended(context, routed, command, text)
     return routed
+
+
+def check_room_for_a_game(context: PostContext) -> None:
+    if _games_run(context, context.author.id) >= MOST_GAMES:
+        raise Refusal(f"One MC can run at most {MOST_GAMES} games. Archive one, or remove its threads.")
+
+
+def _say_it_has_ended(context: PostContext, game_id: int, command: c.Command, text: str) -> None:
+    cause = ended.explanation(context, game_id)
+    if not ended.allows(command):
+        others = log.games_of(context.tx, context.author.id)
+        raise WhichGame(f"{cause} For another game, name it.", text, others) if others else Refusal(cause)
+    if isinstance(command, c.Show):
+        context.replies.add(context.author.conversation or Address("person", context.author.id, game_id), [[cause]])
 
 
 def _runs_too_many(context: PostContext, typed: str) -> bool:
@@ -78,7 +102,10 @@ def _games_run(context: PostContext, account: str) -> int:
 
 def _without_game(context: PostContext, text: str) -> str:
     """A line copied from a private message may name the thread's own game. No other can be played there."""
-    allowed = [context.game(context.home_game).name] if context.home_game else list(context.games.values())
+    if context.home_game:
+        allowed = [context.game(context.home_game).name]
+    else:
+        allowed = [*context.games.values(), *log.ended_games_of(context.tx, context.author.id).values()]
     named, command = split_game(text, allowed)
     return command if named and names.exact(names.unquoted(named), allowed) else text
 
@@ -103,16 +130,34 @@ def _waiting_on(context: PostContext, game_ids: Iterable[int]) -> int | None:
     return found[0] if len(found) == 1 else None
 
 
-def _adopting(context: PostContext, typed: str, command: str) -> int:
-    """The game for `add thread`, posted in a thread that has none."""
-    games = {game_id: name for game_id, name in context.games.items() if context.author.id in context.game(game_id).mcs}
-    if not games:
-        raise _no_game(context, command)
-    if named := split_game(typed, games.values())[0]:
-        return _named(context, games, named, command)
-    if len(games) > 1:
-        raise _which(games, command)
-    return next(iter(games))
+def _adopting(context: PostContext, url: str | None, routed: int | None, typed: str, command: str) -> int:
+    """The game for `add thread`. Unless it is named, it may be one that ended when it lost this thread."""
+    account = context.author.id
+    live, over = log.games_of(context.tx, account), log.ended_games_of(context.tx, account)
+    named = split_game(typed, (over | live).values())[0]
+    if routed and (named or context.home_game or account not in context.game(routed).mcs):
+        game_id = routed
+    elif named and (games := _run_by_author(context, over | live)):
+        game_id = _named(context, games, named, command)
+    else:
+        former = log.ended_in(context.tx, context.world.forum_thread(url).id) if over else None
+        likely = live | {game_id: name for game_id, name in over.items() if game_id == former}
+        if not (games := _run_by_author(context, likely) or _run_by_author(context, over)):
+            raise _no_game(context, command)
+        if len(games) > 1:
+            raise _which(games, command)
+        (game_id,) = games
+    if account in context.game(game_id).mcs and not context.game(game_id).threads:
+        check_room_for_a_game(context)
+        job = archives.closed_by(context.tx, context.world.forum_thread(url).id)
+        if job and job.game_id == game_id:
+            raise Refusal(ended.explanation(context, game_id))
+    return game_id
+
+
+def _run_by_author(context: PostContext, games: dict[int, str]) -> dict[int, str]:
+    readable = filter(context.work.can_read, games)
+    return {game_id: games[game_id] for game_id in readable if context.author.id in context.game(game_id).mcs}
 
 
 def _which(games: dict[int, str], command: str) -> WhichGame:
@@ -122,8 +167,14 @@ def _which(games: dict[int, str], command: str) -> WhichGame:
 def _no_game(context: PostContext, command: str) -> Refusal:
     if context.in_thread and archives.closed_by(context.tx, context.item.place_id):
         return Refusal("That thread is archived, and its dice are retired. The MC can reopen it with “unarchive”.")
+    if context.in_thread and (former := log.ended_in(context.tx, context.item.place_id)):
+        return Refusal(ended.explanation(context, former))
     if context.in_thread:
         return Refusal("No game is played in that thread. Its starter can begin one with “start game” and a name.")
     if context.games:
         return _which(context.games, command)
+    if over := log.ended_games_of(context.tx, context.author.id):
+        return WhichGame(
+            f"Your games are archived or over. Say which: {names.listed(over.values(), 'or')}.", command, over
+        )
     return Refusal("You are in no game yet. Join one by posting in its thread.", "help join")

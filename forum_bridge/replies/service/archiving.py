@@ -36,6 +36,16 @@ def begun(url: str) -> Document:
     return [["I am archiving ", Link("the thread", url), ", and will send the links here"]]
 
 
+def archived_by(who: str, game: str) -> Document:
+    """`who` is empty for the command line."""
+    what_now = "For a copy of your own, send me “archive” and its address. To play on there, send “unarchive” instead."
+    return [[f"{who or 'The admin'} has archived a thread of {game}."], [what_now]]
+
+
+def reopened_by(who: str, game: str) -> Document:
+    return [[f"{who} has reopened a thread of {game}, and play goes on there."]]
+
+
 def finished(title: str, links: Mapping[str, str], folder: str | None, warning: str) -> Document:
     lines: Document = [[Bold("Archived"), f": {title}"]]
     if links:

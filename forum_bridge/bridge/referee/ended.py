@@ -1,0 +1,24 @@
+"""Games with no thread: archived, or left by their last one. Nothing is played in them, but they keep their cast."""
+
+from forum_bridge.bridge.referee.context import PostContext
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import events as e
+from forum_bridge.store import archives, log
+
+
+def allows(command: c.Command) -> bool:
+    """What only looks, what closes the page, and what brings the game back."""
+    is_for_the_page = isinstance(command, c.Set) and command.setting == "page"
+    return is_for_the_page or isinstance(command, c.Show | c.ShowNpcs | c.AddThread)
+
+
+def explanation(context: PostContext, game_id: int) -> str:
+    name = context.game(game_id).name
+    joined = [row.event.fact for row in log.public_since(context.tx, game_id, 0, e.ThreadSet)]
+    last = next(fact.thread for fact in reversed(joined) if isinstance(fact, e.ThreadSet))
+    url = (context.deps.config.public_url or "") + last.url if last.url.startswith("/") else last.url
+    if (job := archives.closed_by(context.tx, last.id)) and job.game_id == game_id:
+        return f"{name} is archived. Its MC can reopen it by sending me “unarchive {url}”."
+    return (
+        f"{name} has no thread any more. Its MC can reopen it, with its characters, by sending me “add thread {url}”."
+    )
