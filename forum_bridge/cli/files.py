@@ -1,20 +1,11 @@
 """Read a text file however its editor saved it."""
 
-import codecs
 import os
 import sys
 from typing import BinaryIO
 
 import click
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-]
 MEGABYTE = 1_000_000
 
 
@@ -37,12 +28,7 @@ def read_text(path: str | os.PathLike[str], megabytes: int | None = None) -> str
     too_long = click.ClickException(f"{name} is over the limit of {megabytes} MB.")
     if len(data) == most:
         raise too_long
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError as error:
-        raise click.ClickException(
-            f"{name} is not text, or is damaged at byte {error.start}. Save it as UTF-8."
-        ) from error
+    text = _decode(data)
     if "\0" in text:
         raise click.ClickException(f"{name} is not a text file. Save it as plain text, in UTF-8.")
     if megabytes is not None and len(text.encode()) > megabytes * MEGABYTE:
@@ -61,14 +47,8 @@ def _read(file: BinaryIO, most: int) -> bytes:
 
 
 def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding).lstrip("\ufeff")
-    # With no mark, UTF-16 shows in the zero byte that goes with each Latin letter.
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if max(even, odd) > max(len(data) // 8, 4 * min(even, odd)):
-        return data.decode("utf-16-be" if even > odd else "utf-16-le")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
+    if data.isascii():
+        return data.decode()  # the same in each encoding below, whose library takes a tenth of a second to import
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

@@ -1,19 +1,15 @@
 """Dates as pages show them. One like 03/05/19 has three readings, and the whole thread settles which is meant."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
-from bs4 import Tag
-
-from forum_bridge.archive.saved.dom import attr
+from forum_bridge.archive.saved.dom import Node, attr
 
 Order = Literal["day-first", "month-first", "year-first"]
-# What a date means in each order that makes sense of it: in UTC if the page gives a zone, and naive if not.
-Readings = dict[Order, datetime]
 ORDERS: tuple[Order, ...] = ("day-first", "month-first", "year-first")
 
 _YEARS = range(1980, 2100)  # outside these it is another calendar, like the Persian 1394/11/27
@@ -37,27 +33,37 @@ _NOW = re.compile(
 _LONGEST = 200
 
 
-def read(tag: Tag, language: str, today: Readings) -> Readings:
+class Readings(dict[Order, datetime]):
+    """What a date means in each order that makes sense of it: in UTC if the page gives a zone, and naive if not."""
+
+    has_dots = False  # as in 05.03.2019
+
+
+def _in_any_order(when: datetime) -> Readings:
+    return Readings(dict.fromkeys(ORDERS, when))
+
+
+def read(tag: Node, language: str, today: Readings) -> Readings:
     stated = None
     with suppress(ValueError, OverflowError):
         stated = datetime.fromisoformat(attr(tag, "datetime") or attr(tag, "content") or attr(tag, "title"))
         if stated.tzinfo:
-            return dict.fromkeys(ORDERS, stated.astimezone(UTC))
+            return _in_any_order(stated.astimezone(UTC))
     for name in ("data-timestamp", "data-time"):
         with suppress(ValueError, OverflowError, OSError):
             count = int(attr(tag, name))
             seconds = count // 1000 if count > 10**11 else count  # Discourse counts milliseconds
-            return dict.fromkeys(ORDERS, datetime.fromtimestamp(seconds, UTC))
+            return _in_any_order(datetime.fromtimestamp(seconds, UTC))
     # Without a zone, what is shown comes first: vBulletin 5 states its server's time.
     text = _shown(tag)
     shown = from_text(text, language) or from_today(text, language, today)
-    return shown or (dict.fromkeys(ORDERS, stated) if stated and not stated.tzinfo else {})
+    return shown or (_in_any_order(stated) if stated and not stated.tzinfo else Readings())
 
 
-def _shown(tag: Tag) -> str:
+def _shown(tag: Node) -> str:
     """Its text, after any tooltip that spells out a "Yesterday" or a "2 hours ago"."""
-    tips = [attr(each, "title") for each in (tag, *tag.select("[title]"))]
-    return " ".join([*(tip for tip in tips if re.search(r"\d\d\D+\d", tip)), *tag.stripped_strings])
+    tips = [attr(each, "title") for each in tag.css("[title]")]
+    return " ".join([*(tip for tip in tips if re.search(r"\d\d\D+\d", tip)), tag.text(separator=" ")])
 
 
 def from_text(text: str, language: str) -> Readings:
@@ -66,48 +72,46 @@ def from_text(text: str, language: str) -> Readings:
     if found := _YEAR_FIRST.search(text):
         days = dict.fromkeys(ORDERS, _date(found[1], found[2], found[3]))
     elif found := _NUMBERS.search(text):
-        days = _each_way(found, language)
+        days = _each_way(found)
     elif found := _WORDED.search(text) or _WORDED_SHORT_YEAR.search(text):
         days = dict.fromkeys(ORDERS, _in_words(found[0], language))
     elif re.search(r"\d{4}", text) and re.search(_MONTH, text):
         days = dict.fromkeys(ORDERS, _in_words(_HALF_DAY.sub("", _CLOCK.sub("", text)), language))
     else:
-        return {}
+        return Readings()
     clock = _clock(text.replace(found[0], " ") if found else text)
-    return {order: datetime.combine(day, clock) for order, day in days.items() if day and day.year in _YEARS}
+    readings = Readings(
+        {order: datetime.combine(day, clock) for order, day in days.items() if day and day.year in _YEARS}
+    )
+    readings.has_dots = found is not None and found.re is _NUMBERS and found[2] == "."
+    return readings
 
 
 def from_today(text: str, language: str, today: Readings) -> Readings:
     """Reads "Yesterday, 08:15 PM" on a page that says what day it is."""
     found = _BEFORE_CLOCK.search(" ".join(text.split())[:_LONGEST]) if today else None
     if not found or (days := _days_ago(found[1], language)) is None:
-        return {}
+        return Readings()
     clock = _clock(found.string[found.end(1) :])
-    return {order: datetime.combine(now - timedelta(days=days), clock) for order, now in today.items()}
+    return Readings({order: datetime.combine(now - timedelta(days=days), clock) for order, now in today.items()})
 
 
 @lru_cache(maxsize=64)
 def _days_ago(word: str, language: str) -> int | None:
-    import dateparser
-
     base = datetime(2000, 1, 10)
-    for each in _languages(language):
-        found = dateparser.parse(word, languages=[each], settings={"PARSERS": ["relative-time"], "RELATIVE_BASE": base})
-        if found and base - found in (timedelta(), timedelta(days=1)):
+    for found in _parsed(word, language, {"PARSERS": ["relative-time"], "RELATIVE_BASE": base}):
+        if base - found in (timedelta(), timedelta(days=1)):
             return (base - found).days
     return None
 
 
-def _each_way(found: re.Match[str], language: str) -> dict[Order, date | None]:
-    first, mark, second, last = found.groups()
-    days: dict[Order, date | None] = {"day-first": _date(last, second, first)}
-    # With dots it is day first, except where years come first. A page marked as English may be from anywhere.
-    plainly_day_first = mark == "." and days["day-first"]
-    if not plainly_day_first:
-        days["month-first"] = _date(last, first, second)
-    if len(first) == len(last) and (not plainly_day_first or _tongue(language) in ("en", *_WRITE_YEAR_FIRST)):
-        days["year-first"] = _date(first, second, last)
-    return days
+def _each_way(found: re.Match[str]) -> dict[Order, date | None]:
+    first, _, second, last = found.groups()
+    return {
+        "day-first": _date(last, second, first),
+        "month-first": _date(last, first, second),
+        "year-first": _date(first, second, last) if len(first) == len(last) else None,
+    }
 
 
 def _date(year: str, month: str, day: str) -> date | None:
@@ -119,23 +123,22 @@ def _date(year: str, month: str, day: str) -> date | None:
 
 @lru_cache(maxsize=1024)
 def _in_words(text: str, language: str) -> date | None:
-    import dateparser
-
-    for each in _languages(language):
-        # Strict, so that no part of a date is filled in from today's.
-        found = dateparser.parse(
-            text, languages=[each], settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "DATE_ORDER": "DMY"}
-        )
-        if found:
-            return found.date()
-    return None
+    # Strict, so that no part of a date is filled in from today's.
+    found = _parsed(text, language, {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "DATE_ORDER": "DMY"})
+    return next((when.date() for when in found), None)
 
 
-def _languages(language: str) -> Iterable[str]:
+def _parsed(text: str, language: str, settings: Any) -> Iterator[datetime]:
+    """What the text means in the page's language, and then in each likely one."""
+    import dateparser  # slow to import, and most forums state their dates in numbers
     from dateparser.data import language_order
 
-    own = _tongue(language)
-    return dict.fromkeys([own, *_LIKELY] if own in language_order else _LIKELY)
+    # Given no zone, the library asks for the machine's, and fails on one like TZ=UTC+3.
+    settings = {**settings, "TIMEZONE": "UTC", "RETURN_AS_TIMEZONE_AWARE": False}
+    own = _without_region(language)
+    for each in dict.fromkeys([own, *_LIKELY] if own in language_order else _LIKELY):
+        if found := dateparser.parse(text, languages=[each], settings=settings):
+            yield found
 
 
 def _clock(text: str) -> time:
@@ -151,38 +154,44 @@ def _clock(text: str) -> time:
 def today_in(text: str, language: str) -> Readings:
     """When the page was served, if it says so, as in "It is currently Wed Jun 03, 2020 5:17 am"."""
     found = _NOW.search(text)
-    return from_text(found[1], language) if found else {}
+    return from_text(found[1], language) if found else Readings()
 
 
-def orders_in(text: str, language: str) -> set[frozenset[Order]]:
+def orders_in(text: str) -> set[frozenset[Order]]:
     """For each date in some text, the orders that make sense of it. A join date of 05-30-2015 allows only one."""
-    # With dots it may be a version, like 4.2.15.
-    dated = (_each_way(found, language) for found in _NUMBERS.finditer(text) if found[2] != ".")
+    # With dots and a short year it may be a version, like 4.2.15.
+    dated = (_each_way(found) for found in _NUMBERS.finditer(text) if found[2] != "." or len(found[4]) == 4)
     return {frozenset(order for order, day in days.items() if day and day.year in _YEARS) for days in dated}
 
 
-def settle(posts: Sequence[Readings], elsewhere: Iterable[frozenset[Order]], made_at: datetime) -> list[Order]:
-    """The orders that may be the thread's. Each test narrows them, unless it would leave none."""
+def settle(
+    posts: Sequence[Readings], elsewhere: Iterable[frozenset[Order]], language: str, made_at: datetime
+) -> list[Order]:
+    """The orders that may be the thread's, the likeliest first. Each test narrows them, unless it would leave none."""
     latest = made_at.replace(tzinfo=None) + timedelta(days=1)  # the forum's zone may be ahead
     times = {order: [each[order] for each in posts if order in each and not each[order].tzinfo] for order in ORDERS}
     others = [allowed for allowed in elsewhere if allowed]
+    has_dots = any(each.has_dots for each in posts)
+    # A board that is marked as English may be from anywhere.
+    dots_mean_day_first = has_dots and _without_region(language) not in ("en", *_WRITE_YEAR_FIRST)
     tests: list[Callable[[Order], bool]] = [
-        lambda order: all(order in readings for readings in posts if readings),
+        lambda order: len(times[order]) == max(map(len, times.values())),
         lambda order: all(when <= latest for when in times[order]),
         lambda order: all(order in allowed for allowed in others),
+        lambda order: dots_mean_day_first and order == "day-first",
         lambda order: times[order] == sorted(times[order]),
     ]
-    orders = list(ORDERS)
+    orders = list(dict.fromkeys([_customary(language, has_dots), *ORDERS]))
     for test in tests:
         orders = list(filter(test, orders)) or orders
     return orders
 
 
-def customary(language: str) -> Order:
-    if _tongue(language) in _WRITE_YEAR_FIRST:
+def _customary(language: str, has_dots: bool) -> Order:
+    if _without_region(language) in _WRITE_YEAR_FIRST:
         return "year-first"
-    return "month-first" if language.lower() in ("en", "en-us") else "day-first"
+    return "month-first" if language.lower() in ("en", "en-us") and not has_dots else "day-first"
 
 
-def _tongue(language: str) -> str:
+def _without_region(language: str) -> str:
     return language.partition("-")[0].lower()

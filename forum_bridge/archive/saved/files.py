@@ -8,10 +8,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 from urllib.parse import unquote
 
-from bs4.dammit import EncodingDetector
+from bs4.dammit import UnicodeDammit
 
 from forum_bridge.archive.images import MAX_IMAGE_BYTES, MAX_TOTAL_IMAGE_BYTES, media_type
 from forum_bridge.archive.model import Image
@@ -24,24 +26,6 @@ _BUNDLES = {".mhtml", ".mht"}
 _SUFFIXES = {".htm", ".html", ".xhtml", *_BUNDLES}
 # Browsers name the folder beside a page in their own language.
 _SIDE_FOLDERS = ("_files", "-Dateien", "_fichiers", "_archivos", "_arquivos", "_bestanden", "_pliki", "-filer")
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-# Browsers read these labels as a wider encoding, and pages rely on it.
-_WIDER = {
-    "ascii": "cp1252",
-    "iso8859-1": "cp1252",
-    "iso8859-9": "cp1254",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "shift_jis": "cp932",
-    "euc_kr": "cp949",
-}
-_LABELS = {"windows-874": "cp874", "windows-31j": "cp932", "x-sjis": "cp932", "iso-8859-8-i": "iso-8859-8"}
 
 
 class PageError(Exception):
@@ -55,15 +39,19 @@ class Source:
     address: str  # where the browser says that it saved the page from
     parts: dict[str, bytes] = field(default_factory=dict)  # an MHTML file's pictures, by address
 
+    @cached_property
+    def _side_folders(self) -> list[Path]:
+        home = self.path.parent.resolve()
+        return [folder for end in _SIDE_FOLDERS if (folder := home / (self.path.stem + end)).is_dir()]
+
     def picture(self, src: str) -> bytes | None:
         """What the browser saved for this `src`, read no further than a byte past the limit."""
         if src in self.parts:
             return self.parts[src]
         with suppress(OSError, ValueError, RuntimeError):
-            home = self.path.parent.resolve()
-            for name in (unquote(src), src):
-                file = (home / name).resolve()
-                if any(file.is_relative_to(home / (self.path.stem + end)) for end in _SIDE_FOLDERS) and file.is_file():
+            for folder, name in product(self._side_folders, (unquote(src), src)):
+                file = (folder.parent / name).resolve()
+                if file.is_relative_to(folder) and file.is_file():
                     with file.open("rb") as stream:
                         return stream.read(MAX_IMAGE_BYTES + 1)
         return None
@@ -159,28 +147,11 @@ def _unbundle(path: Path, data: bytes) -> Source:
 
 
 def _decode(path: Path, data: bytes, label: str | None = None) -> str:
-    try:
-        text = data.decode(_encoding(data, label), "replace")
-    except (LookupError, UnicodeError) as error:
-        raise PageError(f"{path}: the page declares an unknown encoding. Save it again as UTF-8.") from error
+    """UTF-8 goes before what the page declares, since a page that was saved again keeps its old declaration."""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", label or "utf-8"], is_html=True)
+    declared, used = label or decoded.declared_html_encoding or "utf-8", decoded.original_encoding or ""
+    if used != declared and not used.startswith("utf"):  # the library had to guess
+        raise PageError(f"{path}: it is damaged, or its encoding is not {declared!r}. Save the page again, as UTF-8.")
+    text = decoded.unicode_markup or ""
     # A control code here is Windows punctuation that some program took for Latin-1.
-    text = re.sub("[\x80-\x9f]", lambda code: code[0].encode("latin-1").decode("cp1252", "ignore"), text)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes, label: str | None) -> str:
-    for bom, name in _BOMS.items():
-        if data.startswith(bom):
-            return name
-    if data[:200].count(0) > 50:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    label = label or EncodingDetector.find_declared_encoding(data, is_html=True, search_entire_document=False)
-    # Browser extensions can push the declaration far down the head.
-    if not label and (late := re.search(rb"(?i)<meta[^<>]{1,200}charset=[\"']?([\w-]+)", data)):
-        label = late[1].decode()
-    name = codecs.lookup(_LABELS.get(label or "", label or "utf-8")).name
-    # A page that was saved again as UTF-8 keeps its old label. Other encodings are all but never valid UTF-8.
-    if not name.startswith("utf") and (data.isascii() or data.decode("utf-8", "ignore").encode() != data):
-        return _WIDER.get(name, name)
-    # With stray high bytes and not one UTF-8 letter, an editor saved it again as "ANSI".
-    return "cp1252" if not data.isascii() and data.decode("utf-8", "ignore").isascii() else "utf-8"
+    return re.sub("[\x80-\x9f]", lambda code: code[0].encode("latin-1").decode("cp1252", "ignore"), text)

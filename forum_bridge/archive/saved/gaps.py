@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from forum_bridge.archive.saved.dates import ORDERS, Order, Readings
 from forum_bridge.archive.saved.page import Copy, Page
 
 _NAMED = 5
@@ -27,6 +28,27 @@ def find(pages: list[Page], copies: list[Copy]) -> list[str]:
     if undated := [str(number) for number, copy in enumerate(copies, 1) if not copy.readings]:
         gaps.append(f"No full date was found for {_posts(undated)}.")
     return gaps
+
+
+def doubtful_dates(posts: list[Readings], order: Order, rivals: list[Order]) -> list[str]:
+    """Dates were read in this order. The pages allow its `rivals` just as well."""
+    if misfits := [str(number) for number, each in enumerate(posts, 1) if each and order not in each]:
+        fitting = [other for other in ORDERS if all(other in each for each in posts if each)]
+        advice = f"Archive again with {_options(fitting)}." if fitting else "Save every page with the same settings."
+        return [f"Dates may be wrong: they were read {order}, which does not fit {_posts(misfits)}. {advice}"]
+    for each in filter(None, posts):
+        if others := [other for other in rivals if each.get(other, each[order]) != each[order]]:
+            parts = "Days, months and years" if "year-first" in (order, *others) else "Days and months"
+            return [
+                f"{parts} may be swapped: the pages don't show which comes first. Dates were read {order}, the first "
+                f"in doubt as {each[order].day} {each[order]:%B %Y}. If that is wrong, archive again with "
+                f"{_options(others)}."
+            ]
+    return []
+
+
+def _options(orders: list[Order]) -> str:
+    return " or ".join(f"--dates {order}" for order in orders)
 
 
 def _posts(numbers: Sequence[str]) -> str:

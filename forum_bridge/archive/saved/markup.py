@@ -2,11 +2,23 @@
 
 import re
 from collections.abc import Callable
+from itertools import islice
 from urllib.parse import urlsplit
 
-from bs4 import Comment, Tag
-
-from forum_bridge.archive.saved.dom import absolute, attr, drop, select, value, without_session, words
+from forum_bridge.archive.saved.dom import (
+    Node,
+    absolute,
+    ancestors,
+    attr,
+    drop,
+    element_before,
+    first,
+    matches,
+    select,
+    value,
+    without_session,
+    words,
+)
 from forum_bridge.archive.saved.kinds.kind import Block, Kind
 
 # Given an image's `src` and its address on the web, the key under which it was embedded, if it was.
@@ -26,125 +38,128 @@ _ATTACHED = re.compile(r"attachments/|attachment\.php|file\.php|/uploads/")
 _WRAPPERS = {"div", "aside", "blockquote", "table", "tbody", "tr", "td", "dd"}
 
 
-def neutral(kind: Kind, post: Tag, body: Tag, base: str, embed: Embed) -> str:
+def neutral(kind: Kind, post: Node, body: Node, base: str, embed: Embed) -> str:
     """The post's text and attachments. This takes the tags apart, so read all else from them first."""
-    drop(body, _FURNITURE)
-    for tag in body.select("noscript"):
-        # A lazy image's twin, for browsers without scripts.
-        before = tag.find_previous_sibling()
-        if isinstance(before, Tag) and before.name == "img":
-            tag.extract()
-        else:
-            tag.unwrap()
-    for button in body.select("input[type=button][onclick*=display]"):
+    drop(body, f"{_FURNITURE}, img + noscript")  # that is a lazy image's twin, for browsers without scripts
+    for tag in select(body, "noscript"):
+        tag.unwrap()
+    for button in select(body, "input[type=button][onclick*=display]"):
         # A spoiler that an admin wrote by hand has no class, only a button near something hidden.
-        for box in button.find_parents("div", limit=2):
-            if box is not body and box.select_one("[style*=display]"):
-                box["class"] = "spoiler"
+        for box in islice((each for each in ancestors(button) if each.tag == "div"), 2):
+            if box.mem_id != body.mem_id and first(box, "[style*=display]"):
+                box.attrs["class"] = "spoiler"
                 break
     for item in drop(post, kind.attachments):
-        body.append(_attachment(item))
-    for link in body.select("a[href]"):
-        link["href"] = without_session(attr(link, "href"))
-    rules: list[tuple[str, Callable[[Tag], Tag | str]]] = [
+        body.insert_child(_attachment(item), move=True)
+    for link in select(body, "a[href]"):
+        link.attrs["href"] = without_session(attr(link, "href"))
+    rules: list[tuple[str, Callable[[Node], Node | str]]] = [
         (kind.code.whole, lambda tag: _code(tag, kind.code)),
         (kind.preview, _preview),
         (_MEDIA, lambda tag: _media(tag, base)),
         ("img", lambda tag: _image(tag, base, embed)),
-        (kind.mention, lambda tag: _new("span", words(tag), **{"class": "mention"})),
-        (kind.inline_spoiler, lambda tag: _new("span", *tag.contents, **{"class": "spoiler"})),
+        (kind.mention, lambda tag: _new(tag, "span", words(tag), **{"class": "mention"})),
+        (kind.inline_spoiler, lambda tag: _new(tag, "span", *_children(tag), **{"class": "spoiler"})),
     ]
     for selector, rule in rules:
         for tag in reversed(select(body, selector)):  # the innermost first
-            tag.replace_with(rule(tag))
+            tag.replace_with(rule(tag), move=True)
     _replace_nested(body, kind.spoiler, _spoiler)
     _replace_nested(body, kind.quote, _quote)
-    return body.decode_contents().strip()
+    return (body.inner_html or "").strip()
 
 
-def _replace_nested(body: Tag, block: Block, rule: Callable[[Tag, Block], Tag]) -> None:
+def _replace_nested(body: Node, block: Block, rule: Callable[[Node, Block], Node]) -> None:
     """The innermost first. Each then waits outside the tree, or every block round it would search it again."""
     waiting = []
     for tag in reversed(select(body, block.whole)):
-        stand_in = _new("span")
+        stand_in = _new(tag, "span")
         waiting.append((stand_in, rule(tag, block)))
-        tag.replace_with(stand_in)
+        tag.replace_with(stand_in, move=True)
     for stand_in, made in reversed(waiting):
-        stand_in.replace_with(made)
+        stand_in.replace_with(made, move=True)
 
 
-def _new(name: str, *children: object, **attrs: str) -> Tag:
-    tag = Tag(name=name, attrs=attrs, can_be_empty_element=name == "img")
-    for child in children:
-        if isinstance(child, Tag | str):
-            tag.append(child)
+def _new(beside: Node, name: str, *children: Node | str | None, **attrs: str) -> Node:
+    """An element for the page that `beside` is from. The children are moved into it."""
+    tag = beside.parser.create_node(name)
+    for key, text in attrs.items():
+        tag.attrs[key] = text
+    for child in filter(None, children):
+        tag.insert_child(child, move=True)
     return tag
 
 
-def _link(url: str, label: str = "") -> Tag | str:
-    return _new("a", label or url, href=url) if url else label
+def _children(tag: Node) -> list[Node]:
+    return list(tag.iter(include_text=True))
 
 
-def _behead(tag: Tag, block: Block) -> str:
-    """Removes a block's heading, and returns the name in it."""
-    before = tag.find_previous_sibling() if block.heading_before else None
-    if isinstance(before, Tag) and before.css.match(block.heading_before):
-        tag.insert(0, before)
+def _link(beside: Node, url: str, label: str = "") -> Node | str:
+    return _new(beside, "a", label or url, href=url) if url else label
+
+
+def _remove_heading(tag: Node, block: Block) -> str:
+    """Returns the name in it."""
+    before = element_before(tag) if block.heading_before else None
+    if before and matches(before, block.heading_before):
+        (tag.first_child.insert_before if tag.first_child else tag.insert_child)(before, move=True)
     name = value(tag, block.name)
     drop(tag, block.heading)
     drop(tag, block.heading_before)
     return name
 
 
-def _content(tag: Tag) -> list[object]:
+def _content(tag: Node) -> list[Node]:
     """What a block holds, without the boxes that a theme draws round it."""
     while True:
-        filled = [child for child in tag.contents if not _is_blank(child)]
-        only = filled[0] if len(filled) == 1 else None
-        if not isinstance(only, Tag) or only.name not in _WRAPPERS:
-            return list(tag.contents)
-        if "text-align" in attr(only, "style"):
-            return [only]
-        tag = only
+        filled = [child for child in _children(tag) if not _is_blank(child)]
+        if len(filled) != 1 or filled[0].tag not in _WRAPPERS:
+            return _children(tag)
+        if "text-align" in attr(filled[0], "style"):
+            return filled
+        tag = filled[0]
 
 
-def _is_blank(node: object) -> bool:
-    if isinstance(node, Tag):
-        return node.name in ("div", "input") and all(map(_is_blank, node.contents))
-    return isinstance(node, Comment) or not str(node).strip()
+def _is_blank(node: Node) -> bool:
+    """White space, a comment, or boxes and buttons with nothing else in them."""
+    return not any(
+        each.tag not in ("div", "input") if each.is_element_node else (each.text_content or "").strip()
+        for each in node.traverse(include_text=True)
+    )
 
 
-def _quote(tag: Tag, block: Block) -> Tag:
+def _quote(tag: Node, block: Block) -> Node:
     source = value(tag, block.link)
-    author = _SAID.sub("", _behead(tag, block))
-    cite = _new("cite", _link(source, author)) if author and author.lower() not in _NOBODY else None
-    return _new("blockquote", cite, *_content(tag))
+    author = _SAID.sub("", _remove_heading(tag, block))
+    cite = _new(tag, "cite", _link(tag, source, author)) if author and author.lower() not in _NOBODY else None
+    return _new(tag, "blockquote", cite, *_content(tag))
 
 
-def _spoiler(tag: Tag, block: Block) -> Tag:
-    title = _behead(tag, block).rstrip(": ") or "Spoiler"
-    return _new("details", _new("summary", title), *_content(tag))
+def _spoiler(tag: Node, block: Block) -> Node:
+    title = _remove_heading(tag, block).rstrip(": ") or "Spoiler"
+    return _new(tag, "details", _new(tag, "summary", title), *_content(tag))
 
 
-def _code(tag: Tag, block: Block) -> Tag:
-    _behead(tag, block)
-    code = tag.select_one("pre, code, .code") or tag
-    for line_break in code.select("br"):
+def _code(tag: Node, block: Block) -> Node:
+    _remove_heading(tag, block)
+    code = first(tag, "pre, code, .code") or tag
+    for line_break in select(code, "br"):
         # PHP's highlighter writes both a <br> and a newline.
-        line_break.replace_with("" if str(line_break.next_sibling).startswith("\n") else "\n")
-    return _new("pre", _new("code", code.get_text()))
+        after = line_break.next and line_break.next.text_content
+        line_break.replace_with("" if after and after.startswith("\n") else "\n")
+    return _new(tag, "pre", _new(tag, "code", code.text()))
 
 
-def _preview(tag: Tag) -> Tag:
-    link = tag.select_one("h3 a[href]") or tag.select_one("a[href]")
-    return _new("p", _link(attr(tag, "data-url") or attr(link, "href"), words(link)))
+def _preview(tag: Node) -> Node:
+    link = first(tag, "h3 a[href]") or first(tag, "a[href]")
+    return _new(tag, "p", _link(tag, attr(tag, "data-url") or attr(link, "href"), words(link)))
 
 
-def _media(tag: Tag, base: str) -> Tag | str:
+def _media(tag: Node, base: str) -> Node | str:
     listed = re.search(r'"src","([^"]+)"', attr(tag, "data-s9e-mediaembed-iframe").replace("\\/", "/"))
     src = listed[1] if listed else value(tag, ("@data-src", "@data-embed-src", "@src", "source@src", "a@href"))
     # A browser points a saved frame at its own copy, and the address is lost.
-    return (src and not _is_local(src) and _link(absolute(base, src))) or "[embedded media]"
+    return (src and not _is_local(src) and _link(tag, absolute(base, src))) or "[embedded media]"
 
 
 def _is_local(src: str) -> bool:
@@ -152,13 +167,13 @@ def _is_local(src: str) -> bool:
     return bool(re.match(r"(?:\./)?[^/:?]+(?:_[a-z]+|-Dateien|-filer)/|\./(?!download/|images/)|cid:", src))
 
 
-def _image(tag: Tag, base: str, embed: Embed) -> Tag | str:
+def _image(tag: Node, base: str, embed: Embed) -> Node | str:
     alt, src = attr(tag, "alt"), attr(tag, "src")
-    classes = " ".join(name for name in tag.get_attribute_list("class") if name)
-    if _SMILEY.search(classes) or "/smilies/" in src or tag.has_attr("data-emoticon") or "inlineimg" in classes:
+    classes = attr(tag, "class")
+    if _SMILEY.search(classes) or "/smilies/" in src or "data-emoticon" in tag.attrs or "inlineimg" in classes:
         face = alt or attr(tag, "title")
         return f":{face}:" if re.fullmatch(r"[A-Za-z ]{3,}", face) else face  # a bare "Smile" would pass for prose
-    wrapper = tag.parent if tag.parent and "bbImageWrapper" in tag.parent.get_attribute_list("class") else None
+    wrapper = tag.parent if "bbImageWrapper" in attr(tag.parent, "class").split() else None
     link = attr(tag.parent, "href")
     known = [attr(tag, "data-url"), attr(tag, "data-src"), attr(wrapper, "data-src"), src]
     known.append(link if _ATTACHED.search(link) else "")
@@ -166,13 +181,14 @@ def _image(tag: Tag, base: str, embed: Embed) -> Tag | str:
     # XenForo sets data-url only on pictures that a post links to, never on attachments.
     hotlinked = url and attr(tag, "data-url") and urlsplit(url).hostname != urlsplit(base).hostname
     if not hotlinked and (key := embed(src, url)):
-        return _new("img", src=f"image:{key}", alt=alt)
-    return _new("img", src=url, alt=alt) if url else f"[image: {alt}]" if alt else "[image]"
+        return _new(tag, "img", src=f"image:{key}", alt=alt)
+    return _new(tag, "img", src=url, alt=alt) if url else f"[image: {alt}]" if alt else "[image]"
 
 
-def _attachment(item: Tag) -> Tag:
-    item = _new("div", item)  # it may itself be the link or the picture
+def _attachment(item: Node) -> Node:
+    item = _new(item, "div", item)  # it may itself be the link or the picture
     name = value(item, (".file-name, .attachment-name, .filename", "a", "img@alt")) or "Attachment"
     url = value(item, ("a@href",))
-    picture = item.select_one("img")
-    return _new("p", _new("a", picture, href=url) if picture else None, " " if picture else None, _link(url, name))
+    picture = first(item, "img")
+    thumbnail = [_new(item, "a", picture, href=url), " "] if picture else []
+    return _new(item, "p", *thumbnail, _link(item, url, name))

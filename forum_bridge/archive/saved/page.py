@@ -5,12 +5,26 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from bs4 import BeautifulSoup, Tag
-
 from forum_bridge.archive.clean import clean, to_text
 from forum_bridge.archive.model import Post
 from forum_bridge.archive.saved import dates
-from forum_bridge.archive.saved.dom import absolute, attr, drop, elements, is_or_has, select, tree, value, values, words
+from forum_bridge.archive.saved.dom import (
+    Node,
+    absolute,
+    ancestors,
+    attr,
+    detach,
+    drop,
+    elements,
+    first,
+    is_or_has,
+    matches,
+    select,
+    tree,
+    value,
+    values,
+    words,
+)
 from forum_bridge.archive.saved.files import PageError, Pictures, Source
 from forum_bridge.archive.saved.kinds import KINDS
 from forum_bridge.archive.saved.kinds.kind import Kind
@@ -19,6 +33,7 @@ from forum_bridge.archive.saved.place import Place, locate
 from forum_bridge.forums.text import show_move_tags
 
 NO_AUTHOR = "Unknown"
+_CODE = "style, script:not([type$='ld+json'])"  # it would count as text. JSON-LD says how long the thread is
 _SCRIPTS = re.compile(r"(?is)<script\b.*?(?:</script|\Z)")
 
 
@@ -50,32 +65,33 @@ class Page:
 
 
 def parse(source: Source, pictures: Pictures, move_tag: str) -> Page:
-    soup = tree(source)
-    kind, tags = _recognise(soup, source)
+    root = tree(source)
+    kind, tags = _recognise(root, source)
     last_id = list(tags)[-1]
     cut_off = _is_cut_off(source.text, last_id)
     cut_post = last_id if cut_off and _ends_in_text(kind, tags[last_id]) else None
-    drop(soup, kind.furniture)
-    lacks_comments = is_or_has(soup, kind.more_comments)
+    drop(root, kind.furniture)
+    drop(root, _CODE)
+    lacks_comments = is_or_has(root, kind.more_comments)
     comments = {post_id: drop(tag, kind.comment.whole) for post_id, tag in tags.items()}
-    folded = is_or_has(soup, kind.folded)
+    folded = is_or_has(root, kind.folded)
     # Some themes put the title in the first post.
-    title = _title(kind, soup)
+    title = _title(kind, root)
     # An unclosed tag, or a theme with nested replies, puts one post inside another.
     for tag in reversed(tags.values()):
-        tag.extract()
-    drop(soup, kind.posts)  # the adverts
+        detach(tag)
+    drop(root, kind.posts)  # the adverts
     deleted = {post_id for post_id, tag in tags.items() if is_or_has(tag, kind.deleted)}
     unapproved = {post_id for post_id, tag in tags.items() if is_or_has(tag, kind.unapproved)}
     shown = {post_id: tag for post_id, tag in tags.items() if post_id not in deleted | unapproved}
-    language = _language(soup)
+    language, place, has_strays = _language(root), locate(kind, root, source), is_or_has(root, kind.body[0])
     reader = _PostReader(
         kind=kind,
         source=source,
         pictures=pictures,
-        place=locate(kind, soup, source),
+        place=place,
         language=language,
-        today=dates.today_in(soup.get_text("\n"), language),
+        today=dates.today_in(root.text(separator="\n"), language),
         move_tag=move_tag,
     )
     copies = [copy for post_id, tag in shown.items() if (copy := reader.read(post_id, tag, comments[post_id]))]
@@ -91,47 +107,45 @@ def parse(source: Source, pictures: Pictures, move_tag: str) -> Page:
         deleted=deleted,
         unapproved=unapproved,
         unread=shown.keys() - {copy.post.id for copy in copies},
-        strays=is_or_has(soup, kind.body[0]),
+        strays=has_strays,
         folded=folded,
         lacks_comments=lacks_comments,
-        date_orders=dates.orders_in(" ".join(tag.get_text(" ") for tag in (soup, *tags.values())), language),
+        date_orders=dates.orders_in(" ".join(tag.text(separator=" ") for tag in (root, *tags.values()))),
         cut_off=cut_off,
         cut_post=cut_post,
     )
 
 
-def _recognise(soup: BeautifulSoup, source: Source) -> tuple[Kind, dict[str, Tag]]:
+def _recognise(root: Node, source: Source) -> tuple[Kind, dict[str, Node]]:
     """The page's kind, and its posts by id."""
     for kind in KINDS:
-        tags: dict[str, Tag] = {}
-        for tag in select(soup, kind.posts):
+        tags: dict[str, Node] = {}
+        for tag in select(root, kind.posts):
             # An advert dressed as a post has the id 0, or repeats that of the post before.
             ids = (re.fullmatch(r"[A-Za-z_#-]*([1-9][0-9]{0,17})", text) for text in values(tag, kind.id))
             if found := next(filter(None, ids), None):
                 tags.setdefault(found[1], tag)
         if tags:
             return kind, tags
-    raise PageError(f"{source.path}: {_why_not(soup, source)}")
+    raise PageError(f"{source.path}: {_why_not(root, source)}")
 
 
-def _why_not(soup: BeautifulSoup, source: Source) -> str:
-    marks = " ".join([attr(soup.html, "data-template"), attr(soup.body, "data-template")])
-    for tag in soup.select("html, #content"):
-        marks += " " + " ".join(name for name in tag.get_attribute_list("class") if name)
-    if soup.select_one("meta[name=generator][content=forum-bridge]"):
+def _why_not(root: Node, source: Source) -> str:
+    marks = " ".join(values(root, ("@data-template", "body@data-template", "@class", "#content@class")))
+    if is_or_has(root, "meta[name=generator][content=forum-bridge]"):
         return "this is a finished archive, not a forum's page. Keep archives out of the folder of saved pages."
-    if "login" in marks or soup.select_one(".p-body input[type=password], #pageLogin, form#login"):
+    if "login" in marks or is_or_has(root, ".p-body input[type=password], #pageLogin, form#login"):
         return "this is a login page, not a thread. Log in, then save the thread again."
-    if "error" in marks or soup.select_one(".errorOverlay"):
+    if "error" in marks or is_or_has(root, ".errorOverlay"):
         return "this is an error page, not a thread. Open the thread, then save it again."
     lists = ".structItem--thread, .discussionListItem, .node, .topiclist, #threadslist, .threadbit, .topic-list"
-    if re.search("forum_(view|list)", marks) or soup.select_one(lists):
+    if re.search("forum_(view|list)", marks) or is_or_has(root, lists):
         return "this is a list of forums or threads, not a thread. Open the thread, then save it."
     if "conversation" in marks:
         return "this is a private conversation, not a thread."
-    if soup.select_one("meta[name=generator][content^=Discourse]"):
+    if is_or_has(root, "meta[name=generator][content^=Discourse]"):
         return 'this Discourse page holds no posts. Open the topic, let it load, then save it as "Web page, complete".'
-    if soup.select_one("head > *, html[id]") and _is_cut_off(source.text, None):
+    if is_or_has(root, "head > *, html[id]") and _is_cut_off(source.text, None):
         return "the file is cut off before its first post. Save the page again."
     *names, last = sorted({kind.name for kind in KINDS}, key=str.lower)
     return f"it holds no posts of a thread on {', '.join(names)} or {last}, in any theme that is known."
@@ -143,26 +157,26 @@ def _is_cut_off(text: str, last_id: str | None) -> bool:
     return not before or (last_id is not None and f'{last_id}"' in after)
 
 
-def _ends_in_text(kind: Kind, post: Tag) -> bool:
+def _ends_in_text(kind: Kind, post: Node) -> bool:
     body = next(elements(post, kind.body), None)
-    return body is None or not any(tag.find_next_sibling() for tag in (body, *body.parents))
+    return body is None or not any(matches(tag, ":not(:last-child)") for tag in (body, *ancestors(body)))
 
 
-def _title(kind: Kind, soup: BeautifulSoup) -> str:
+def _title(kind: Kind, root: Node) -> str:
     """MyBB prints a prefix as part of the heading, and leaves it out of the window's title."""
-    heading, window = value(soup, kind.title), value(soup, ("head > title",))
-    return window if heading.endswith(f" {window}") else heading or _any_title(soup)
+    heading, window = value(root, kind.title), value(root, ("head > title",))
+    return window if heading.endswith(f" {window}") else heading or _any_title(root)
 
 
-def _any_title(soup: BeautifulSoup) -> str:
+def _any_title(root: Node) -> str:
     """For a theme that is not known. The window's title has the thread's in it, and the site's name besides."""
-    window = value(soup, ("meta[property='og:title']@content", "title"))
-    headings = [text for text in values(soup, ("h1", "h2")) if text in window]
+    window = value(root, ("meta[property='og:title']@content", "title"))
+    headings = [text for text in values(root, ("h1", "h2")) if text in window]
     return max(headings, key=lambda text: (window.startswith(text), len(text)), default=window)
 
 
-def _language(soup: BeautifulSoup) -> str:
-    language = (attr(soup.html, "lang") or attr(soup.html, "xml:lang")).replace("_", "-")
+def _language(root: Node) -> str:
+    language = (attr(root, "lang") or attr(root, "xml:lang")).replace("_", "-")
     return language if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", language) else "en"
 
 
@@ -176,7 +190,7 @@ class _PostReader:
     today: dates.Readings
     move_tag: str
 
-    def read(self, post_id: str, tag: Tag, comments: list[Tag]) -> Copy | None:
+    def read(self, post_id: str, tag: Node, comments: list[Node]) -> Copy | None:
         kind, base = self.kind, self.place.base
         body = next(elements(tag, kind.body), None)
         if body is None:
@@ -185,17 +199,18 @@ class _PostReader:
         edit_times = [
             when
             for note in notes
-            for stamp in note.select("time, .DateTime")
+            for stamp in select(note, "time, .DateTime")
             for when in dates.read(stamp, self.language, self.today).values()
         ]
         # With the text out of the way, a mention or a date in it can't pass for the post's own.
-        body.extract()
+        detach(body)
         author = value(tag, kind.author)
-        for name in tag.find_all(string=lambda text: bool(author) and (text or "").strip() == author):
-            name.extract()  # one like "May 3" often shares a line with the date
+        for node in list(tag.traverse(include_text=True)) if author else ():
+            if (node.text_content or "").strip() == author:
+                detach(node)  # a name like "May 3" often shares a line with the date
         found = (dates.read(stamp, self.language, self.today) for stamp in elements(tag, kind.time))
-        readings = next(filter(None, found), {})
-        threadmark = words(next(iter(select(tag, kind.threadmark)), None)).removeprefix("Threadmarks: ")
+        readings = next(filter(None, found), dates.Readings())
+        threadmark = words(first(tag, kind.threadmark)).removeprefix("Threadmarks: ")
         html = neutral(kind, tag, body, base, self._embed) + "".join(map(self._comment, comments))
         html = clean(show_move_tags(html, self.move_tag), base or None)
         post = Post(
@@ -211,13 +226,13 @@ class _PostReader:
         )
         return Copy(post, readings, has_author=bool(author))
 
-    def _comment(self, tag: Tag) -> str:
+    def _comment(self, tag: Node) -> str:
         """It follows its post's text, as a quote."""
         kind = self.kind
         body = next(elements(tag, kind.comment.body), None)
         if body is None or is_or_has(tag, f"{kind.deleted}, {kind.unapproved}"):
             return ""
-        html = neutral(kind, tag, body.extract(), self.place.base, self._embed)
+        html = neutral(kind, tag, detach(body), self.place.base, self._embed)
         heading = ", ".join(filter(None, (value(tag, kind.comment.author) or NO_AUTHOR, value(tag, kind.time))))
         return f"<blockquote><cite>Comment by {escape(heading)}</cite>{html}</blockquote>"
 

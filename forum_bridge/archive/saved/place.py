@@ -4,9 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from bs4 import BeautifulSoup
-
-from forum_bridge.archive.saved.dom import absolute, select, value, values, words
+from forum_bridge.archive.saved.dom import Node, absolute, is_or_has, select, value, values, words
 from forum_bridge.archive.saved.files import Source
 from forum_bridge.archive.saved.kinds.kind import Kind, Paths
 
@@ -23,51 +21,51 @@ class Place:
     total: int  # the posts that the page says its thread has, or 0
 
 
-def locate(kind: Kind, soup: BeautifulSoup, source: Source) -> Place:
+def locate(kind: Kind, root: Node, source: Source) -> Place:
     """Give it a page whose posts are taken out, so that nothing in them can pass for the page's own."""
-    stated_base = absolute(source.address, value(soup, ("base@href",)))
-    shared = absolute(stated_base or source.address, value(soup, ("meta[property='og:url']@content",)))
-    canonical = absolute(stated_base or source.address or shared, value(soup, ("link[rel=canonical]@href",)))
+    stated_base = absolute(source.address, value(root, ("base@href",)))
+    shared = absolute(stated_base or source.address, value(root, ("meta[property='og:url']@content",)))
+    canonical = absolute(stated_base or source.address or shared, value(root, ("link[rel=canonical]@href",)))
     address = (canonical or shared or absolute("", source.address)).partition("#")[0]
     url = re.sub(rf"{kind.page_in_address}|&start=\d+", "", address)
     in_address = re.search(kind.thread_in_address, url)
-    number, listed = (1, 1) if kind.scrolls else _pages(kind, soup, address)
-    has_next = not kind.scrolls and soup.select_one("link[rel=next]") is not None
+    number, listed = (1, 1) if kind.scrolls else _pages(kind, root, address)
+    has_next = not kind.scrolls and is_or_has(root, "link[rel=next]")
     # Some boards link to a next page from their last, so the numbers are believed first.
     only_next = has_next and not listed
     return Place(
         url=url,
         base=stated_base or address,
         host=(urlsplit(url).hostname or "").removeprefix("www."),
-        thread_id=in_address[1] if in_address else re.sub(r"\D", "", value(soup, kind.thread_on_page)),
+        thread_id=in_address[1] if in_address else re.sub(r"\D", "", value(root, kind.thread_on_page)),
         number=number,
         last=number + 1 if only_next else max(number, listed),
         last_is_known=not only_next,
-        total=_total(kind, soup),
+        total=_total(kind, root),
     )
 
 
-def _pages(kind: Kind, soup: BeautifulSoup, address: str) -> tuple[int, int]:
+def _pages(kind: Kind, root: Node, address: str) -> tuple[int, int]:
     """This page's number, and the highest that it lists."""
-    for tag in select(soup, kind.page_of):
+    for tag in select(root, kind.page_of):
         pair = [_number(digits) for digits in re.findall(r"\d[\d,.]*", words(tag))]
         if len(pair) == 2 and all(pair):
             return min(pair), max(pair)
     in_address = re.search(kind.page_in_address, address)
-    candidates = [*_numbers(soup, kind.this_page), _number(in_address[1] if in_address else "") or 1]
-    return candidates[0], max(_numbers(soup, kind.page_numbers), default=0)
+    candidates = [*_numbers(root, kind.this_page), _number(in_address[1] if in_address else "") or 1]
+    return candidates[0], max(_numbers(root, kind.page_numbers), default=0)
 
 
-def _total(kind: Kind, soup: BeautifulSoup) -> int:
+def _total(kind: Kind, root: Node) -> int:
     for count in kind.counts:
-        for text in values(soup, (count.path,)):
+        for text in values(root, (count.path,)):
             if found := re.search(count.pattern, text):
                 return _number(found[1]) + (1 if count.replies_only else 0)
     return 0
 
 
-def _numbers(soup: BeautifulSoup, paths: Paths) -> list[int]:
-    return [number for text in values(soup, paths) if (number := _number(text))]
+def _numbers(root: Node, paths: Paths) -> list[int]:
+    return [number for text in values(root, paths) if (number := _number(text))]
 
 
 def _number(text: str) -> int:

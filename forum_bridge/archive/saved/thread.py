@@ -33,7 +33,8 @@ def read(
     # Of two copies of a page, the one that reaches the newer post was saved later.
     pages.sort(key=lambda page: (page.place.number, max((int(copy.post.id) for copy in page.copies), default=0)))
     copies = _merge(pages)
-    order, doubts = (date_order, []) if date_order else _date_order(pages, copies, made_at)
+    readings, elsewhere = [copy.readings for copy in copies], (each for page in pages for each in page.date_orders)
+    order, *rivals = [date_order] if date_order else dates.settle(readings, elsewhere, pages[0].language, made_at)
     posts = [_dated(copy, order) for copy in copies]
     used = {key for post in posts for key in re.findall(r'src="image:(\w+)"', post.html)}
     return Archive(
@@ -43,7 +44,7 @@ def read(
         made_at=made_at,
         posts=posts,
         images={key: image for key, image in pictures.images.items() if key in used},
-        gaps=gaps.find(pages, copies) + doubts,
+        gaps=gaps.find(pages, copies) + gaps.doubtful_dates(readings, order, rivals),
     )
 
 
@@ -76,23 +77,8 @@ def _merge(pages: list[Page]) -> list[Copy]:
     return [best[post_id][1] for post_id in order if post_id not in deleted]
 
 
-def _date_order(pages: list[Page], copies: list[Copy], made_at: datetime) -> tuple[dates.Order, list[str]]:
-    """The order to read dates in, and a warning if it matters and the pages don't settle it."""
-    readings = [copy.readings for copy in copies]
-    orders = dates.settle(readings, (allowed for page in pages for allowed in page.date_orders), made_at)
-    customary = dates.customary(pages[0].language)
-    order = customary if customary in orders else orders[0]
-    for each in readings:
-        if order in each and (others := [other for other in orders if each.get(other, each[order]) != each[order]]):
-            parts = "Days, months and years" if "year-first" in (order, *others) else "Days and months"
-            return order, [
-                f"{parts} may be swapped: the pages don't show which comes first. Dates were read {order}, the first "
-                f"in doubt as {each[order].day} {each[order]:%B %Y}. If that is wrong, archive again with "
-                f"{' or '.join(f'--dates {other}' for other in others)}."
-            ]
-    return order, []
-
-
 def _dated(copy: Copy, order: dates.Order) -> Post:
-    when = copy.readings.get(order) or next(iter(copy.readings.values()), None)
+    """A date that makes no sense in the thread's order is kept only if it has just one meaning."""
+    meanings = {copy.readings[order]} if order in copy.readings else set(copy.readings.values())
+    when = meanings.pop() if len(meanings) == 1 else None
     return copy.post.model_copy(update={"posted_at" if when and when.tzinfo else "local_time": when})

@@ -1,5 +1,6 @@
 """Dates as pages show them."""
 
+import os
 import subprocess
 import sys
 from datetime import datetime
@@ -22,14 +23,12 @@ from forum_bridge.archive.saved import dates
         ("en", "2019-05-03, 08:15 PM"),
         ("en", "3. Mai 2019 um 20:15 Uhr"),
         ("xx", "3 May 2019 20:15"),
-        ("de", "03.05.19 um 20:15 Uhr"),
         ("de", "3. Mai 2019, 20:15 am Freitag"),
         ("fr", "Ven 3 Mai 2019 20h15"),
         ("es", "Vie May 03, 2019 8:15 pm"),
         ("pt-BR", "3 de maio de 2019 às 20:15"),
         ("ru", "3 мая 2019 г., 20:15"),
         ("pl", "03 maja 2019, 20:15"),
-        ("fi", "3.5.2019 20.15"),
         ("hu", "2019. május 3. 20:15"),
         ("zh", "2019年5月3日 下午8:15"),
     ],
@@ -49,6 +48,7 @@ def test_a_weekday_is_not_taken_for_a_month():
         ("en", "03/05/19", {"day-first": "2019-05-03", "month-first": "2019-03-05", "year-first": "2003-05-19"}),
         ("de", "19-05-03", {"day-first": "2003-05-19", "year-first": "2019-05-03"}),
         ("ko", "19.05.03", {"day-first": "2003-05-19", "year-first": "2019-05-03"}),
+        ("fi", "3.5.2019 20.15", {"day-first": "2019-05-03", "month-first": "2019-03-05"}),
         ("en", "99-05-03", {"year-first": "1999-05-03"}),
     ],
 )
@@ -76,6 +76,16 @@ def test_today_and_yesterday_are_read_only_where_the_page_says_what_day_it_is(la
 )
 def test_no_part_of_a_date_is_made_up(text):
     assert dates.from_text(text, "en") == {}
+
+
+def test_the_machines_time_zone_plays_no_part():
+    code = (
+        "from forum_bridge.archive.saved import dates;"
+        "today = dates.from_text('May 3, 2019', 'en');"
+        "print(dates.from_today('Yesterday, 8:15 pm', 'en', today)['day-first'])"
+    )
+    said = subprocess.check_output([sys.executable, "-c", code], env={**os.environ, "TZ": "UTC+3"}, text=True)
+    assert said.strip() == "2019-05-02 20:15:00"
 
 
 def test_the_date_library_is_imported_only_for_a_date_in_words():

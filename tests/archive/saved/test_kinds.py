@@ -142,6 +142,28 @@ def test_a_short_year_is_placed_by_the_page_or_warned_of(tmp_path, first, second
     )
 
 
+@pytest.mark.parametrize(
+    ("shown", "language", "told", "days", "warning"),
+    [
+        (("05.03.2019", "06.04.2019"), "en", "month-first", ("2019-05-03", "2019-06-04"), None),
+        (("05.03.2019", "06.04.2019"), "de", "month-first", ("2019-05-03", "2019-06-04"), None),
+        (("05.03.2019", "05.14.2019"), "en", None, ("2019-05-03", "2019-05-14"), None),
+        (("05.03.2019", "05/14/2019"), "de", None, ("2019-05-03", "2019-05-14"), None),
+        (("05.03.19", "05.14.19"), "en", None, ("2019-05-03", "2019-05-14"), None),
+        (("05.11.19", "06.01.19"), "en", None, ("2019-05-11", "2019-06-01"), "again with --dates year-first"),
+        (("05.03.2019", "06.04.2019"), "en", None, ("2019-03-05", "2019-04-06"), "again with --dates month-first"),
+        (("05.03.19", "06.02.19"), "de", None, ("2019-03-05", "2019-02-06"), None),
+        (("05.03.2019", "05.14.2019"), "en", "day-first", ("2019-03-05", "2019-05-14"), "does not fit post 2"),
+        (("14.05.2019", "05.15.2019"), "en", None, ("2019-05-14", "2019-05-15"), "the same settings"),
+    ],
+)
+def test_a_thread_has_one_order_whatever_the_separator(tmp_path, shown, language, told, days, warning):
+    changes = ("03-05-2019", shown[0]), ("14-05-2019", shown[1]), ('"en"', f'"{language}"')
+    archive = read_changed(tmp_path, "vbulletin3", *changes, date_order=told)
+    assert tuple(f"{post.local_time:%F}" for post in archive.posts) == days
+    assert [warning in gap for gap in archive.gaps if "Dates" in gap] == ([True] if warning else [])
+
+
 def test_yesterday_is_counted_from_the_pages_own_clock(tmp_path):
     clock = "<strong>Current time:</strong> 05-15-2019, 12:41 PM</body>"
     archive = read_changed(tmp_path, "mybb", (' title="05-14-2019"', ""), ("</body>", clock))

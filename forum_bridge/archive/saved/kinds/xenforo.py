@@ -10,7 +10,7 @@ KIND = Kind(
     ".bbCodeBlock-expandLink, .AttributionLink, .u-anchorTarget, .hoverLink, .message-signature, .signature,"
     ".reactionsBar, .likesSummary, .samCodeUnit, .samBannerUnit, .message-cell--threadmark-header time",
     thread_in_address=r"[./](\d+)/?(?:[?&].*)?$",
-    thread_on_page=("html@data-content-key",),
+    thread_on_page=("@data-content-key",),
     page_in_address=r"(?:(?<=/)page-|[?&]page=)(\d+)/?",
     this_page=(".pageNav-page--current", ".PageNav@data-page", ".PageNav .currentPage"),
     page_numbers=(".pageNav-page", ".PageNav nav a", ".PageNav@data-last"),
