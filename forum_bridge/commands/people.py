@@ -94,9 +94,14 @@ def known(words: Words, at: int) -> Iterator[Hit]:
             yield Hit(at + 1, found)
     elif hit := name_at(words, at):
         yield hit
-    elif words.loose and len(token) > 3 and token.isalpha() and token not in SMALL_WORDS:
-        if guess := names.near(token, _cast(words).whole.values()):
-            yield Hit(at + 1, guess, free=True)
+    elif words.loose and (guess := near_name(words, at)):
+        yield Hit(at + 1, guess, free=True)
+
+
+def near_name(words: Words, at: int) -> str | None:
+    token = words.tokens[at]
+    may_be_one = len(token) > 2 and token.isalpha() and token not in SMALL_WORDS
+    return names.near(token, _cast(words).whole.values()) if may_be_one else None
 
 
 def pc(words: Words, at: int) -> Iterator[Hit]:

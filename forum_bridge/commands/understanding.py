@@ -21,7 +21,7 @@ def understood(text: str, vocabulary: Vocabulary) -> list[Command]:
             if built := row.build(found):
                 commands = built if isinstance(built, list) else [built]
                 if found.who:
-                    commands = [replace(each, who=found.who) if hasattr(each, "who") else each for each in commands]  # type: ignore[arg-type,call-arg]
+                    commands = [replace(each, who=found.who) if hasattr(each, "who") else each for each in commands]  # type: ignore[arg-type]
                 readings.append((match.free.bit_count(), commands))
         except NoReading:
             continue
