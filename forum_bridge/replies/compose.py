@@ -7,13 +7,13 @@ from itertools import groupby
 from forum_bridge.markup import Document
 from forum_bridge.replies import manual, own_moves, remarks, table
 from forum_bridge.replies.campaign import changes, notebook, sessions
-from forum_bridge.replies.play import effects, harm, offers, questions, rolls
+from forum_bridge.replies.play import conflicts, effects, harm, offers, questions, rolls
 from forum_bridge.replies.play.omissions import worth_telling
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.service import archiving
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
-from forum_bridge.rules.model.remarks import Remark
+from forum_bridge.rules.model.remarks import Aim, Remark
 
 RESTORED = "I was restored from an old backup, and the MC has a list of what I missed."
 # Prompts and lookups mattered on the day, and are no part of the record.
@@ -87,6 +87,8 @@ def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> D
             lines += effects.hold(fact.effect, reader) if held else effects.given(fact.effect, len(list(run)))
         elif isinstance(fact, e.HxShifted) and fact.cause == "session" and lines:
             lines[-1].append(f" {changes.hx_shifted(fact)}")  # after the answer that moved it
+        elif isinstance(fact, Aim):
+            lines.append(conflicts.aim_with_choice(fact, reader))
         elif isinstance(fact, Remark):
             lines.append([remarks.sentence(fact, reader.rulebook.game)])
         else:

@@ -134,8 +134,7 @@ def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
 def _waiting(reader: Reader, asker: str | None) -> Document:
     view = reader.view
     lines: Document = [
-        [f"#{number} {title.who} vs {title.enemy}: a sealed conflict is open."]
-        for number, title in view.conflicts.items()
+        [f"#{number} {' vs '.join(sides)}: a sealed conflict is open."] for number, sides in view.sides.items()
     ]
     for wait in view.waiting:
         mine = any(person.id == reader.account for person in wait.people)

@@ -25,7 +25,7 @@ from forum_bridge.rules.model.events import Audience, Event
 from forum_bridge.rules.model.names import exact, listed
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
-from forum_bridge.rules.play import answers, conflict, flow, hold_and_watch, new_move, taking_up
+from forum_bridge.rules.play import answers, conflict, flow, hold_and_watch, joining, new_move, taking_up
 from forum_bridge.rules.turn import Context, Turn
 
 _PUBLIC_COMMANDS = (c.PlayerCommand, c.NewMove, c.DropMove, c.StartGame, c.RemoveThread)
@@ -74,8 +74,9 @@ def _settle(turn: Turn) -> None:
             side = entry.sides[0]
             if gone:
                 turn.enter(number, entry.title)
-                turn.publish(r.Interrupted("closed", {gone[0]: turn.game.sheets[gone[0]].status}))
-                flow.close(turn, number)
+                if not conflict.goes_on_without(turn, entry, gone, "out of play"):
+                    turn.publish(r.Interrupted("closed", {gone[0]: turn.game.sheets[gone[0]].status}))
+                    flow.close(turn, number)
             elif (
                 side.move.flow
                 and side.roll
@@ -100,6 +101,8 @@ def _show(turn: Turn, command: c.Show) -> None:
         turn.confide((turn.author,), shown)
     else:
         turn.emit(shown, e.PUBLIC if turn.in_thread else Audience("private", (turn.author,)))
+    if command.what == "queue" or (command.what == "status" and not turn.in_thread):
+        joining.note_look(turn)
 
 
 def _dispatch(turn: Turn, command: c.Command) -> None:

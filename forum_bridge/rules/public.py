@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import same
-from forum_bridge.rules.model.state import Effect, Entry, Game, Npc, Outcome, Roll, Side, Title, Weapon
+from forum_bridge.rules.model.state import Effect, Entry, Game, Npc, Outcome, Roll, Side, Weapon
 from forum_bridge.rules.view import SeenNpc, View
 
 _NO_WEAPON = Weapon("", 0)
@@ -20,9 +20,9 @@ def public_game(game: Game, table: View) -> Game:
     An NPC's numbers that have not been shown stand at 0, and its `known` says which they are. Nothing needs approval,
     and a stranger is given such numbers, so that a move is worked to its end.
     """
-    sealed = {number: _sealed(number, title) for number, title in table.conflicts.items()}
+    sealed = {number: _sealed(game.entries[number]) for number in table.conflicts}
     gangs = {npc.name: npc.leader for npc in table.npcs if npc.leader}
-    effects = {effect.id: replace(effect, aside=_may_hold(table, gangs, effect)) for effect in table.effects}
+    effects = {effect.id: replace(effect, aside=_may_hold(sealed, gangs, effect)) for effect in table.effects}
     questions = {wait.question.id: wait.question for wait in table.waiting}
     return Game(
         name=table.name,
@@ -78,20 +78,32 @@ def _open(entry: Entry) -> Entry:
     return replace(entry, outcome=entry.outcome and _WITHHELD, endings={})
 
 
-def _sealed(number: int, title: Title) -> Entry:
-    """Only who is in it. Even its move can change in secret, and so can whether the target has rolled."""
-    one, other = title.who, title.enemy or ""
-    sides = (Side(one, _SEALED_MOVE, other, roll=_SEALED_ROLL), Side(other, _SEALED_MOVE, one, roll=_SEALED_ROLL))
-    return Entry(number, replace(title, what=_SEALED_MOVE.name), sides, outcome=_WITHHELD)
+def _sealed(entry: Entry) -> Entry:
+    """Only who is in it, and whom they named in the thread.
+
+    Even its move can change in secret, and so can whether the first target has rolled, and whom they strike.
+    """
+    title = entry.title
+    sides = tuple(
+        Side(side.character, _SEALED_MOVE, title.who if entry.is_drawn_in(side) else side.enemy, roll=_SEALED_ROLL)
+        for side in entry.sides
+    )
+    return Entry(
+        entry.number,
+        replace(title, what=_SEALED_MOVE.name),
+        sides,
+        outcome=_WITHHELD,
+        opened_as=entry.opened_as,
+        entrants=entry.entrants,
+    )
 
 
-def _may_hold(table: View, gangs: dict[str, str], effect: Effect) -> int | None:
+def _may_hold(sealed: dict[int, Entry], gangs: dict[str, str], effect: Effect) -> int | None:
     """The sealed conflict that may have a claim on a one-use effect. Whether it has would give away a roll."""
     if effect.lasts != "once":
         return None
     holder, against = gangs.get(effect.holder, effect.holder), gangs.get(effect.against or "", effect.against)
-    for number, title in table.conflicts.items():
-        for one, other in ((title.who, title.enemy), (title.enemy, title.who)):
-            if same(holder, one) and (against is None or same(against, other)):
-                return number
+    for number, entry in sealed.items():
+        if (side := entry.side(holder)) and (against is None or any(same(against, n) for n in entry.others(side))):
+            return number
     return None

@@ -57,6 +57,7 @@ class Context:
     at: float
     rulebook: Rulebook
     world: World
+    queue_on_show: bool = False  # an MC sees the queue without asking, as on the pages of a game with no forum
     confirmed: bool = False  # the author was asked about this command, and has said yes
 
 

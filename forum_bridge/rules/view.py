@@ -22,11 +22,11 @@ from forum_bridge.rules.model.commands import (
     Yield,
 )
 from forum_bridge.rules.model.moves import Option, typed
+from forum_bridge.rules.model.remarks import Aim
 from forum_bridge.rules.model.state import (
     Clock,
     Condition,
     Effect,
-    Entry,
     Game,
     GameThread,
     Known,
@@ -40,7 +40,7 @@ from forum_bridge.rules.model.state import (
     Status,
     Title,
 )
-from forum_bridge.rules.play import outcome, picks
+from forum_bridge.rules.play import conflict, picks, preview
 from forum_bridge.rules.turn import Person
 
 
@@ -60,6 +60,8 @@ class Waiting:
     people: tuple[Person, ...]
     lines: tuple[Command, ...]  # what the viewer, or else the first of the people, can send
     roll: Roll | None = None  # the viewer's own, if they are to pick on it
+    enemy: str | None = None  # of a conflict's side
+    aim: Aim | None = None  # of one that can choose its enemy
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,7 @@ class View:
     effects: tuple[Effect, ...]
     waiting: tuple[Waiting, ...]
     conflicts: dict[int, Title]  # open and sealed
+    sides: dict[int, tuple[str, ...]]  # who is in each of those
     so_far: dict[int, tuple[e.Fact, ...]]  # rolls, picks and held results, for the MC
     roster: tuple[Npc, ...]  # for the MC
     settings: Settings | None  # for the MC
@@ -139,7 +142,8 @@ def view(game: Game, viewer: str | None) -> View:
             _waiting(game, q, asked[q.entry], viewer) for q in game.questions.values() if _may_see(game, q, viewer)
         ),
         conflicts={number: entry.title for number, entry in sealed.items()},
-        so_far={entry.number: _so_far(game, entry) for entry in judged},
+        sides={number: tuple(side.character for side in entry.sides) for number, entry in sealed.items()},
+        so_far={entry.number: tuple(preview.of(game, entry, viewer or "")) for entry in judged},
         roster=tuple(game.npcs.values()) if is_mc else (),
         settings=game.settings if is_mc else None,
         page=game.page,
@@ -167,13 +171,6 @@ def _may_see(game: Game, question: Question, viewer: str | None) -> bool:
     return True
 
 
-def _so_far(game: Game, entry: Entry) -> tuple[e.Fact, ...]:
-    side = entry.sides[0]
-    rolled = [e.Rolled(side.character, side.roll, fresh=False)] if side.roll and not entry.is_conflict else []
-    blows = entry.outcome.blows if entry.outcome else ()
-    return (*rolled, *outcome.told(game, entry), *map(e.Proposed, blows))
-
-
 def _waiting(game: Game, question: Question, of_its_entry: list[Question], viewer: str | None) -> Waiting:
     entry = game.entries.get(question.entry)
     people = tuple(Person(account, game.accounts[account]) for account in game.addressees(question))
@@ -190,13 +187,15 @@ def _waiting(game: Game, question: Question, of_its_entry: list[Question], viewe
         lines = (Reject(question.entry) if stands_in else calls.line(game, question, question.called),)
         return Waiting(question, title=None, people=people, lines=lines)
     who = question.character if stands_in or shared else None
-    side = entry.side(question.character) if entry and question.kind == "picks" and viewer in own else None
-    return Waiting(
-        question,
-        title=entry.title if entry else None,
-        people=people,
-        lines=_lines(game, question, who),
-        roll=side.roll if side else None,
+    title = entry.title if entry else None
+    wait = Waiting(question, title=title, people=people, lines=_lines(game, question, who))
+    if entry is None or question.kind not in ("picks", "invite") or (side := entry.side(question.character)) is None:
+        return wait
+    return replace(
+        wait,
+        roll=side.roll if viewer in own else None,
+        enemy=side.enemy if entry.is_conflict else None,
+        aim=conflict.aim_of(game, entry, side),
     )
 
 

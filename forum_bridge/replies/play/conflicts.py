@@ -1,7 +1,10 @@
 """Who is in a conflict, who wins its prize, and what a result would leave."""
 
+from forum_bridge.markup import Line
+from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.sheets import harm_level
 from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import Act
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.rulebook.book import GameRules
 
@@ -21,6 +24,20 @@ def left(remark: r.ConflictLeft) -> str:
 
 def aim(remark: r.Aim) -> str:
     return f"{remark.name} strikes {remark.enemy or 'nobody'}."
+
+
+def turning_on(name: str, remark: r.Aim, reader: Reader) -> Act:
+    """The line that makes a side strike this one. It also rolls, if they have not."""
+    player = next(sheet.account for sheet in reader.view.sheets if sheet.name == remark.name)
+    who = reader.speaker(remark.name) if reader.you == player else remark.name
+    return Act(None, who, enemy=name, entry=remark.entry)
+
+
+def aim_with_choice(remark: r.Aim, reader: Reader) -> Line:
+    if not remark.instead:
+        return [aim(remark)]
+    line = reader.copy(turning_on(remark.instead[0], remark, reader))
+    return [f"{aim(remark)} To strike {listed(remark.instead, 'or')} instead, name them in an answer, like ", line]
 
 
 def verdict(remark: r.Verdict) -> str:

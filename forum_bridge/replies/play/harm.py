@@ -21,10 +21,11 @@ def arithmetic(blow: Blow) -> str:
 
 def _blow(blow: Blow, lead: str) -> Line:
     """`lead` goes before the amount, like "Keeler suffers"."""
+    source = f" from {blow.source}" if blow.among_several else ""
     if not blow.terms:
         adjusted: Line = [f". {lead} ", Bold(str(blow.amount)), " (adjusted by the MC)"] if blow.adjusted else []
-        return [Bold("Stunned"), f": {blow.target} ({blow.weapon.name}, s-harm)", *adjusted]
-    return [f"{lead} ", Bold(str(blow.amount)), f" ({arithmetic(blow)})"]
+        return [Bold("Stunned"), f": {blow.target} ({blow.weapon.name}{source}, s-harm)", *adjusted]
+    return [f"{lead} ", Bold(str(blow.amount)), f"{source} ({arithmetic(blow)})"]
 
 
 def proposed(blow: Blow) -> Line:

@@ -2,21 +2,29 @@
 
 from forum_bridge.markup import Document, Inline, Line, Mention
 from forum_bridge.replies.campaign import sessions
-from forum_bridge.replies.play.options import option_lines, people_in
+from forum_bridge.replies.play import conflicts
+from forum_bridge.replies.play.options import People, option_lines, people_in
 from forum_bridge.replies.reader import Reader, joined
 from forum_bridge.rules.model.commands import Adjust, Reject
 from forum_bridge.rules.model.events import Proposed
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import Question
+from forum_bridge.rules.play.preview import suffered
 from forum_bridge.rules.view import Waiting
 
 
-def menu(wait: Waiting) -> Document:
+def spoken_of(wait: Waiting) -> People:
+    """Who the texts of a question's options speak of."""
     question = wait.question
-    people = people_in(wait.title, question.character)
     if question.kind == "untenable":
-        people = {"who": question.character}
-    return option_lines(question.options, question.have, people)
+        return {"who": question.character}
+    if wait.enemy and wait.title and wait.title.who != question.character:
+        return {"who": question.character, "enemy": wait.enemy}
+    return people_in(wait.title)
+
+
+def menu(wait: Waiting) -> Document:
+    return option_lines(wait.question.options, wait.question.have, spoken_of(wait))
 
 
 def need(question: Question) -> str:
@@ -112,7 +120,11 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
 
 def _invitation(wait: Waiting, reader: Reader) -> Document:
     question = wait.question
-    lead = f"{wait.title.who if wait.title else 'Someone'} is fighting {question.character}."
+    attackers = [name for name in reader.view.sides[question.entry] if name != question.character]
+    if attackers[1:]:
+        lead = f"{question.character} is in a fight with {listed(attackers)}."
+    else:
+        lead = f"{attackers[0]} is fighting {question.character}."
     if len(wait.lines) == 1:
         return [[f"{lead} Until their life is settled, all they can do is ", reader.copy(wait.lines[0])]]
     ranking, contest, give_way = wait.lines
@@ -126,12 +138,19 @@ def _invitation(wait: Waiting, reader: Reader) -> Document:
     ]
     if others:
         lines.append([f"To answer with {listed(others, 'or')} instead, put that before “pick”."])
+    if wait.aim:
+        lines.append(conflicts.aim_with_choice(wait.aim, reader))
     return lines
 
 
+def proposed_harm(number: int, reader: Reader) -> dict[str, int]:
+    """What each would suffer in all, which is what `adjust` sets."""
+    return suffered(fact.blow for fact in reader.view.so_far.get(number, ()) if isinstance(fact, Proposed))
+
+
 def _other_rulings(number: int, reader: Reader) -> Line:
-    blows = [fact.blow for fact in reader.view.so_far.get(number, ()) if isinstance(fact, Proposed)]
-    adjust = [Adjust(number, ((blow.target, abs(blow.amount - 1)),)) for blow in blows[:1]]
+    totals = list(proposed_harm(number, reader).items())
+    adjust = [Adjust(number, ((name, abs(total - 1)),)) for name, total in totals[:1]]
     return [" or ", *reader.either((*adjust, Reject(number)))]
 
 

@@ -1,5 +1,6 @@
 """The MC's say on a result: approve, adjust or reject."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from forum_bridge.rules.harm import dealing, hx, untenable
@@ -10,7 +11,7 @@ from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Adjust, Approve, Reject, Show, Undo, Which
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Blow, Entry, Outcome, Question, Status
-from forum_bridge.rules.play import flow, history, outcome
+from forum_bridge.rules.play import flow, history, joining, outcome, preview
 from forum_bridge.rules.turn import Turn
 
 
@@ -58,6 +59,7 @@ def approve(turn: Turn, command: Approve) -> None:
 
 
 def _release(turn: Turn, entry: Entry, result: Outcome) -> None:
+    joining.check_seen(turn, entry)
     turn.enter(entry.number, entry.title)
     now = outcome.statuses(turn.game, entry, result.blows)
     entry = replace(entry, outcome=replace(result, parties=now))
@@ -71,26 +73,38 @@ def _release(turn: Turn, entry: Entry, result: Outcome) -> None:
         flow.land(turn, entry)
 
 
-def _suffered(name: str, blows: list[Blow]) -> int:
-    """An adjusted blow stands in place of those before it."""
-    total = 0
-    for blow in blows:
-        if blow.target == name:
-            total = blow.amount + (0 if blow.adjusted and blow.amount else total)
-    return total
+def _posted(facts: Iterable[e.Fact]) -> dict[str, int]:
+    """What each has suffered of a result that has landed. An adjustment stands in place of all that came before it."""
+    totals: dict[str, int] = {}
+    for fact in facts:
+        if isinstance(fact, e.Harmed) and fact.blow:
+            totals[fact.name] = fact.blow.amount + (totals.get(fact.name, 0) if fact.cause == "blow" else 0)
+    return totals
 
 
-def _amounts(command: Adjust, number: int, blows: list[Blow]) -> dict[str, int]:
-    targets = list(dict.fromkeys(blow.target for blow in blows))
-    if not targets:
+def _amounts(command: Adjust, number: int, suffered: dict[str, int]) -> dict[str, int]:
+    if not (targets := list(suffered)):
         raise Refusal(f"#{number} harmed no one, so there is nothing to adjust.")
     amounts = {}
     for typed, amount in (*command.amounts, *command.changes):
         if (name := names.find(typed, targets)) is None:
             raise Refusal(f"#{number} harms only {names.listed(targets)}.", swap=(typed, targets[0]), example=True)
         is_change = (typed, amount) in command.changes
-        amounts[name] = max(0, _suffered(name, blows) + amount) if is_change else amount
+        amounts[name] = max(0, suffered[name] + amount) if is_change else amount
     return amounts
+
+
+def _adjusted(blows: tuple[Blow, ...], name: str, total: int) -> tuple[Blow, ...]:
+    """The MC gives a total, and the last blows change first: 2 and 1, adjusted to 1 in all, become 1 and 0."""
+    last = max(index for index, blow in enumerate(blows) if blow.target == name)
+    changed = []
+    for index, blow in enumerate(blows):
+        if blow.target == name:
+            share = total if index == last else min(total, blow.amount)
+            total -= share
+            blow = blow if share == blow.amount else replace(blow, amount=share, adjusted=True)
+        changed.append(blow)
+    return tuple(changed)
 
 
 def adjust(turn: Turn, command: Adjust) -> None:
@@ -100,18 +114,14 @@ def adjust(turn: Turn, command: Adjust) -> None:
         if entry.sides[0].heals:
             _release(turn, _healing(entry, command), result)
             return
-        amounts, blows = _amounts(command, number, list(result.blows)), []
-        amounts = {name: amount for name, amount in amounts.items() if amount != _suffered(name, list(result.blows))}
-        for blow in result.blows:
-            if blow.target in amounts:
-                blow, amounts[blow.target] = replace(blow, amount=amounts[blow.target], adjusted=True), 0
-            blows.append(blow)
-        _release(turn, entry, replace(result, blows=tuple(blows)))
+        blows = result.blows
+        for name, total in _amounts(command, number, preview.suffered(blows)).items():
+            blows = _adjusted(blows, name, total)
+        _release(turn, entry, replace(result, blows=blows))
         return
     if number in turn.game.entries and not turn.game.entries[number].landed:
         raise Refusal(f"#{number} has no result yet.", Show("queue"))
-    posted = [fact for fact in history.in_effect(turn, number) if isinstance(fact, e.Harmed)]
-    amounts = _amounts(command, number, [fact.blow for fact in posted if fact.blow])
+    amounts = _amounts(command, number, _posted(history.in_effect(turn, number)))
     turn.enter(number, history.title(turn, number))
     for name, amount in amounts.items():
         _correct(turn, number, name, amount)

@@ -10,6 +10,7 @@ from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model import renaming
 from forum_bridge.rules.model.commands import Act, NameEnemy, Redo, Undo
 from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Side
 from forum_bridge.rules.play import conflict, flow, history, new_move, rolling
@@ -38,8 +39,8 @@ def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
     if move is None:
         raise Refusal(f"Say which move #{number} was meant to be.")
     entry = _bare_roll(turn, number, move) or _redoable(turn, number)
-    old = entry.sides[0]
-    sheet = cast.pc(game, meant.who) if meant.who else game.sheets[old.character]
+    sheet = cast.pc(game, meant.who) if meant.who else game.sheets[entry.sides[0].character]
+    old = next((side for side in entry.sides if side.character == sheet.name and side.roll), entry.sides[0])
     if sheet.name != old.character:
         cast.able(sheet)
     if meant.edges and rolling.edge_of(meant.edges) != old.edge:
@@ -49,16 +50,19 @@ def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
     if move.name == old.move.name:
         side = replace(side, ranking=side.ranking or old.ranking, given=old.given)
     title = replace(entry.title, who=sheet.name, what=move.name, enemy=side.enemy, ally=side.ally, prize=meant.prize)
-    same_fight = (side.character, side.enemy, move.flow) == (old.character, old.enemy, old.move.flow)
-    if entry.is_conflict and same_fight:
-        return replace(entry, title=title, sides=(side, entry.sides[1]))
-    if entry.is_conflict and entry.sides[1].roll:
-        raise Refusal(f"{old.enemy} has rolled against #{number}, so it must stay that fight. It can be undone.")
+    if entry.is_conflict and (side.character, move.flow) == (old.character, old.move.flow):
+        if old.character != entry.title.who and side.enemy in entry.others(old):
+            return conflict.with_side(entry, side)
+        if side.enemy == old.enemy:
+            return conflict.with_side(replace(entry, title=title), side)
+    if rolled := [other.character for other in entry.sides[1:] if other.roll]:
+        have = "have" if rolled[1:] else "has"
+        raise Refusal(f"{listed(rolled)} {have} rolled in #{number}, so it must stay that fight. It can be undone.")
     if move.flow and side.enemy in game.sheets:
         others = {key: each for key, each in game.entries.items() if key != number}
         conflict.check_target(replace(game, entries=others), side)
     endings = {sheet.name: meant.then} if meant.then and move.flow == "single combat" else {}
-    return Entry(number, title, (side,), endings=endings)
+    return Entry(number, title, (side,), endings=endings, shown_to=entry.shown_to)
 
 
 def _bare_roll(turn: Turn, number: int, move: Move) -> Entry | None:
@@ -72,7 +76,7 @@ def _bare_roll(turn: Turn, number: int, move: Move) -> Entry | None:
 
 def _redoable(turn: Turn, number: int) -> Entry:
     entry = history.move(turn, number)
-    if entry is None or entry.sides[0].roll is None:
+    if entry is None or not any(side.roll for side in entry.sides):
         raise Refusal(f"#{number} is not a rolled move, so it can only be undone.", Undo(number))
     if entry.is_conflict and not entry.landed and number not in turn.game.entries:
         raise Refusal(f"#{number} ended without a reveal, so its picks stay sealed.")
@@ -117,8 +121,7 @@ def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
         sides.append(replace(side, given=side.given[: side.band.mc_picks + side.band.enemy_picks]))
     entry = replace(entry, sides=tuple(sides), outcome=None, landed=False)
     first = entry.sides[0]
-    assert first.roll is not None
-    if entry.is_conflict:
+    if entry.is_conflict or first.roll is None:
         flow.advance(turn, entry)
     elif first.move.flow and first.enemy in turn.game.sheets:
         conflict.open(turn, entry, first.roll.dice, fresh=False)

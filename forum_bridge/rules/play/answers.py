@@ -167,7 +167,8 @@ def _add_picks(turn: Turn, entry: Entry, question: Question, command: Answer) ->
 
 
 def _give_picks(turn: Turn, entry: Entry, question: Question, command: Answer) -> None:
-    side = next(side for side in entry.sides if side.character != question.character)
+    owed = (side for side in entry.sides if picks.owed(entry, side) > 0)
+    side = next(side for side in owed if question.character == (side.enemy if side.band.enemy_picks else None))
     fresh = [Pick(pick.option) for pick in picks.read(turn.game, side.character, side.move, command.choices, side.ally)]
     if not (fresh := [pick for pick in fresh if pick.option not in question.have]):
         raise Refusal("That is picked already, and each option counts once.")

@@ -1,5 +1,6 @@
 """PC against PC: sealed rolls and picks, until one exchange reveals them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from forum_bridge.rules.characters import cast
@@ -14,13 +15,15 @@ from forum_bridge.rules.model.state import Entry, Game, Pick, Sheet, Side
 from forum_bridge.rules.play import flow, picks, prize, rolling
 from forum_bridge.rules.turn import Turn
 
+_MOST_DICE = 3  # that one side rolls
+
 
 def check_target(game: Game, side: Side) -> None:
     target = game.sheets[side.enemy or ""]
     if target.status != "active":
         raise Refusal(f"{target.name} is {target.status} and can't fight back. The MC can rule on it with “harm”.")
     for entry in game.entries.values():
-        if (old := entry.side(target.name)) and old.enemy == side.character and entry.is_conflict:
+        if (old := entry.side(target.name)) and side.character in entry.may_strike(old):
             raise Refusal(f"#{entry.number} is still open between {side.character} and {target.name}.")
 
 
@@ -28,16 +31,39 @@ def open(turn: Turn, entry: Entry, dice: tuple[int, ...], then: str | None = Non
     caller = entry.sides[0]
     assert caller.enemy is not None
     in_kind = caller.move if caller.move.flow == "single combat" else _seizing(turn, caller.move)
-    target = Side(caller.enemy, in_kind, caller.character)
-    entry = replace(entry, sides=(replace(caller, ranking=(), given=()), target), endings={})
+    entry = replace(
+        entry,
+        sides=(caller, Side(caller.enemy, in_kind, caller.character)),
+        endings={},
+        opened_as=caller.move.flow,
+        entrants=(caller.character, caller.enemy),
+    )
     turn.publish(r.OfGame("conflict opened"))
-    effects.name_watchers(turn, caller.enemy, caller.character)
-    if caller.ranking or then:
-        turn.confide(_player(turn, caller), r.OfGame("picks ignored"))
-    entry = with_side(entry, _roll(turn, entry, entry.sides[0], dice, fresh))
-    flow.advance(turn, entry)
-    if not picks.missing(turn.game, entry.sides[0]):
-        confirm(turn, entry.number, caller.character)
+    attack(turn, entry, caller, dice, then, fresh)
+
+
+def attack(turn: Turn, entry: Entry, side: Side, dice: tuple[int, ...], then: str | None, fresh: bool = True) -> None:
+    """Roll for a side that has posted its move in the thread, and ask for its picks."""
+    effects.name_watchers(turn, side.enemy, side.character)
+    if side.ranking or then:
+        turn.confide(_player(turn, side), r.OfGame("picks ignored"))
+    side = _roll(turn, entry, replace(side, ranking=(), given=(), final=False), dice, fresh)
+    flow.advance(turn, with_side(entry, side))
+    if not picks.missing(turn.game, side):
+        confirm(turn, entry.number, side.character)
+
+
+def draw(turn: Turn, entry: Entry, side: Side) -> tuple[int, ...]:
+    """A side's dice have a fixed place among the entry's, so they don't depend on who has answered.
+
+    The first target's follow the caller's. Each later side has room for three, from place 6 on.
+    """
+    caller = entry.side(entry.title.who)
+    if entry.is_drawn_in(side):
+        place = rolling.dice_for(caller) if caller else _MOST_DICE
+    else:
+        place = _MOST_DICE * entry.entrants.index(side.character)
+    return turn.draw(entry.title.thread, place, rolling.dice_for(side), 6)
 
 
 def _seizing(turn: Turn, otherwise: Move) -> Move:
@@ -90,7 +116,7 @@ def _open_sides(turn: Turn, number: int | None, who: str | None, enemy: str | No
         for entry in conflicts
         for side in entry.sides
         if number in (None, entry.number)
-        and against in (None, side.enemy)
+        and against in (None, *entry.others(side))
         and speaks_for(turn, entry, side.character, named)
     ]
 
@@ -116,28 +142,52 @@ def answered_by(turn: Turn, command: Act) -> tuple[Entry, Sheet] | None:
 
 
 def answer(turn: Turn, entry: Entry, side: Side, command: Act) -> None:
-    """Take a side's move and ranking. The first answer rolls; a later one may change only the variation and picks."""
+    """Take a side's move and ranking. The first answer rolls. A later one may change the variation, aim and picks."""
     old = entry.side(side.character)
     assert old is not None
     sheet = turn.game.sheets[side.character]
     private = turn.context.where == "private"
     side = replace(side, by_mc=sheet.account != turn.author, ranking=side.ranking if private else ())
-    if old.roll is not None:
+    enemy = _aim(turn, entry, old, side, command.enemy)
+    if old.roll is None:
+        side = replace(side, enemy=enemy)
+    else:
         _check_change(entry, old, side, command)
         ranking = side.ranking if side.ranking or side.move.name != old.move.name else old.ranking
         side = replace(_rebanded(old, side.move), ally=side.ally, ranking=ranking, by_mc=side.by_mc)
+        side = _turned_on(turn, entry, side, enemy)
     turn.enter(entry.number, entry.title)
     if not private and (command.choices or command.then):
         turn.confide((turn.author,), r.OfGame("picks ignored"))
     if old.roll is None:
         cast.able(sheet)
         entry, side = _reconciled(turn, entry, side)
-        after_the_callers = rolling.dice_for(entry.sides[0])
-        side = _roll(turn, entry, side, turn.draw(entry.title.thread, after_the_callers, rolling.dice_for(side), 6))
+        side = _roll(turn, entry, side, draw(turn, entry, side))
     if private and command.then:
         entry = replace(entry, endings={**entry.endings, side.character: command.then})
     flow.advance(turn, with_side(entry, side))
     confirm(turn, entry.number, side.character)
+
+
+def _aim(turn: Turn, entry: Entry, old: Side, answered: Side, typed: str | None = None) -> str | None:
+    """Whom a side strikes. An answer names them after its move, or after a pick: "pick terrible harm vs Marie"."""
+    named = [cast.anyone(turn.game, typed)] if typed else []
+    named += [pick.enemy or "" for pick in answered.ranking if not answered.move.option(pick.option).needs_enemy]
+    named = [name for name in dict.fromkeys(named) if name in entry.others(old)]
+    if len(named) > 1:
+        raise Refusal(f"{old.character} strikes only one side: name {listed(named, 'or')}.")
+    if named and named[0] not in entry.may_strike(old):
+        raise Refusal(f"{old.character} named {old.enemy} in #{entry.number}, and can't strike anyone else in it.")
+    return named[0] if named else old.enemy
+
+
+def _turned_on(turn: Turn, entry: Entry, side: Side, enemy: str | None) -> Side:
+    """A side that has rolled, against this enemy."""
+    if enemy == side.enemy:
+        return side
+    if any(effect.against for effect in turn.game.effects.values() if effect.id in side.used):
+        raise Refusal(f"{side.character}'s roll used a bonus against {side.enemy}, so they can't strike anyone else.")
+    return rolling.with_choices(turn.game, entry.number, replace(side, enemy=enemy))
 
 
 def _rolls(move: Move) -> object:
@@ -145,16 +195,20 @@ def _rolls(move: Move) -> object:
 
 
 def _check_change(entry: Entry, old: Side, side: Side, command: Act) -> None:
-    check_not_in(entry)
+    _check_not_final(entry, old)
     same_sum = side.move.flow == old.move.flow and _rolls(side.move) == _rolls(old.move)
     changed = any((command.modifiers, command.orders, command.weapon, command.stat, command.more_harm, command.edges))
-    if not same_sum or changed or not (command.move or command.choices):
+    new_aim = command.enemy and entry.is_crowded
+    if not same_sum or changed or not (command.move or command.choices or new_aim):
         raise Refusal(f"{side.character} has already rolled for #{entry.number}. Only the picks can change.")
 
 
-def check_not_in(entry: Entry) -> None:
+def _check_not_final(entry: Entry, side: Side) -> None:
     if entry.outcome is not None:
-        raise Refusal(f"Both sides of #{entry.number} are in, so the picks can't change. It waits for the MC.")
+        sides = "All sides" if entry.is_crowded else "Both sides"
+        raise Refusal(f"{sides} of #{entry.number} are in, so the picks can't change. It waits for the MC.")
+    if side.final:
+        raise Refusal(f"{side.character}'s picks in #{entry.number} became final when every side's were in.")
 
 
 def _reconciled(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
@@ -176,16 +230,20 @@ def _reconciled(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
 
 def repick(turn: Turn, entry: Entry, side: Side, ranking: tuple[Pick, ...]) -> None:
     """With two picks allowed, "pick 3" adds to an earlier "pick 1", but replaces an earlier "pick 1, 2"."""
-    check_not_in(entry)
+    incomplete = picks.missing(turn.game, side) and entry.outcome is None
+    if not incomplete:  # a redo can owe a pick to a side whose others are final
+        _check_not_final(entry, side)
     if ranking:
-        side = picks.added(side, ranking) if picks.missing(turn.game, side) else replace(side, ranking=ranking)
+        enemy = side.enemy if side.final else _aim(turn, entry, side, replace(side, ranking=ranking))
+        side = picks.added(side, ranking) if incomplete else replace(side, ranking=ranking)
+        side = _turned_on(turn, entry, side, enemy)
         side = replace(side, by_mc=turn.game.sheets[side.character].account != turn.author)
     flow.advance(turn, with_side(entry, side))
     confirm(turn, entry.number, side.character)
 
 
 def confirm(turn: Turn, number: int, character: str) -> None:
-    """Tell a side what is sealed for it. Of the other side, this says only whether both are in."""
+    """Tell a side what is sealed for it. Of the others, this says only whether all are in."""
     entry = turn.game.entries.get(number)
     side = entry.side(character) if entry and not entry.landed else None
     if entry is None or side is None:
@@ -194,12 +252,25 @@ def confirm(turn: Turn, number: int, character: str) -> None:
     asked = [question for question in turn.questions(number) if question.character == character]
     if taken := picks.taken(turn.game, side):
         turn.confide(told, e.Picked(character, taken, e.BY_MC if side.by_mc else ""))
+    if aim := aim_of(turn.game, entry, side):
+        turn.confide(told, aim)
     for question in asked:
         turn.ask(question)
     if entry.outcome:
-        turn.confide(told, r.OfGame("both sides in"))
+        turn.confide(told, r.OfGame("all sides in" if entry.is_crowded else "both sides in"))
+    elif not asked and taken and not side.final:
+        turn.confide(told, r.OfGame("picks sealed, among several" if entry.is_crowded else "picks sealed"))
     elif not asked:
-        turn.confide(told, r.OfGame("picks sealed" if taken else "part sealed"))
+        turn.confide(told, r.OfGame("part sealed"))
+
+
+def aim_of(game: Game, entry: Entry, side: Side) -> r.Aim | None:
+    """None for a side that has no choice of whom to strike."""
+    if not (entry.is_crowded and entry.is_drawn_in(side)):
+        return None
+    may_turn = not side.final and (side.roll or game.sheets[side.character].status == "active")
+    instead = tuple(name for name in entry.others(side) if may_turn and name != side.enemy)
+    return r.Aim(entry.number, side.character, side.enemy if entry.side(side.enemy) else None, instead)
 
 
 def give_way(turn: Turn, command: Yield) -> None:
@@ -209,9 +280,22 @@ def give_way(turn: Turn, command: Yield) -> None:
     entry, side = _only(found, command)
     turn.enter(entry.number, entry.title)
     own = turn.game.sheets[side.character].account == turn.author
+    if goes_on_without(turn, entry, [side.character], "yielded" if own else "yielded by mc"):
+        return
     turn.publish(r.OfCharacter("yielded" if own else "yielded by mc", side.character))
-    # The caller did roll, so what went into the roll is spent. A +1choice is not: that would show their band.
-    spent = [used for used in entry.sides[0].used if used in turn.game.effects and turn.game.effects[used].on == "roll"]
-    effects.use_up(turn, spent)
+    # The other did roll, so what went into the roll is spent. A +1choice is not: that would show their band.
+    used = [each for other in entry.sides for each in other.used if each in turn.game.effects]
+    effects.use_up(turn, [each for each in used if turn.game.effects[each].on == "roll"])
     prize.mark_rivals(turn, entry)
     flow.close(turn, entry.number)
+
+
+def goes_on_without(turn: Turn, entry: Entry, leaving: Sequence[str], how: r.Leaving) -> bool:
+    """Take these sides out of a conflict, if that leaves two. Whoever aimed at one of them strikes nobody."""
+    rest = tuple(side for side in entry.sides if side.character not in leaving)
+    if len(rest) < 2 or entry.outcome is not None:
+        return False
+    for name in dict.fromkeys(leaving):
+        turn.publish(r.ConflictLeft(how, name, tuple(side.character for side in rest)))
+    flow.advance(turn, replace(entry, sides=rest))
+    return True

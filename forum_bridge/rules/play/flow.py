@@ -7,7 +7,7 @@ from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.state import Blow, Entry, Game, Npc, Pick, Question, Side
-from forum_bridge.rules.play import offers, outcome, picks, prize, rolling, single_combat
+from forum_bridge.rules.play import offers, outcome, picks, preview, rolling, single_combat
 from forum_bridge.rules.turn import Turn
 
 
@@ -18,7 +18,9 @@ def advance(turn: Turn, entry: Entry, announce: bool = False) -> None:
         _follow_up(turn, entry)
     elif entry.outcome is None:
         entry = _with_current_picks(turn, entry)
-        wanted = [question for side in entry.sides for question in _needs(turn, entry, side)]
+        if entry.is_conflict and picks.all_in(turn.game, entry):
+            entry = replace(entry, sides=tuple(replace(side, final=True) for side in entry.sides))
+        wanted = _one_at_a_time([question for side in entry.sides for question in _needs(turn, entry, side)])
         entry = _with_known_names(turn, entry)
         if wanted:
             _wait(turn, entry, wanted, announce)
@@ -43,7 +45,7 @@ def save(turn: Turn, entry: Entry) -> None:
     if turn.game.entries.get(entry.number) != entry:
         turn.record(e.EntrySaved(entry))
     if not entry.landed:
-        effects.set_aside(turn, entry.number, effects.claimed(entry) | _sealed_choices(turn.game, entry))
+        effects.set_aside(turn, entry.number, effects.claimed(entry) | _reserved(turn.game, entry))
 
 
 def close(turn: Turn, number: int) -> None:
@@ -58,28 +60,39 @@ def propose(turn: Turn, entry: Entry) -> None:
     assert entry.outcome is not None
     save(turn, entry)
     turn.ask_only(entry.number, [])
-    judges = turn.game.judges(entry)
-    side = entry.sides[0]
-    if not entry.is_conflict and side.roll:
-        turn.confide(judges, e.Rolled(side.character, side.roll, fresh=False))
-    for fact in (*outcome.told(turn.game, entry), *map(e.Proposed, entry.outcome.blows)):
-        turn.confide(judges, fact)
-    if entry.is_conflict and (verdict := prize.verdict(turn.game, entry)):
-        turn.confide(judges, verdict)
+    for judge in turn.game.judges(entry):
+        for fact in preview.of(turn.game, entry, judge):
+            turn.confide((judge,), fact)
     turn.ask(Question(entry.number, "approval"))
 
 
-def _sealed_choices(game: Game, entry: Entry) -> set[int]:
-    # Whether a +1choice adds anything depends on the sealed band, so a conflict holds them all until it is revealed.
+def _reserved(game: Game, entry: Entry) -> set[int]:
+    """The effects that a conflict may be using. It holds them all, or a later move could show which it does use.
+
+    Whether a +1choice adds anything depends on a sealed band. Whether the first target has rolled is sealed, and so is
+    whom they strike.
+    """
     if not entry.is_conflict:
         return set()
-    return {
-        effect.id
-        for side in entry.sides
-        if side.roll
-        for effect in effects.applying(game, side.character, "picks", side.enemy, entry.number, side)
-        if entry.outcome is None or effect.aside == entry.number
-    }
+    before_result, for_blows = [], []
+    for side in entry.sides:
+        for enemy in entry.may_strike(side) or [""]:
+            before_result += effects.applying(game, side.character, "picks", enemy, entry.number, side)
+            if entry.is_drawn_in(side):
+                before_result += effects.applying(game, side.character, "roll", enemy, entry.number, side)
+            if entry.outcome and entry.is_crowded:
+                for_blows += effects.applying(game, side.character, "inflict", enemy, entry.number, side)
+                for_blows += effects.applying(game, enemy, "suffer", side.character, entry.number, entry.side(enemy))
+    kept = [effect for effect in before_result if entry.outcome is None or effect.aside == entry.number]
+    return {effect.id for effect in (*kept, *for_blows)}
+
+
+def _one_at_a_time(wanted: list[Question]) -> list[Question]:
+    """Two sides can need the same kind of answer from one person, who is then asked for the first."""
+    first: dict[tuple[str, str | None], Question] = {}
+    for question in wanted:
+        first.setdefault((question.kind, question.character), question)
+    return list(first.values())
 
 
 def _with_current_picks(turn: Turn, entry: Entry) -> Entry:
@@ -118,9 +131,10 @@ def _needs(turn: Turn, entry: Entry, side: Side) -> list[Question]:
         wanted.append(
             Question(number, "picks", side.character, options=side.move.options, count=count, have=have, sealed=sealed)
         )
-    owed = side.band.mc_picks + side.band.enemy_picks - len(side.given)
+    owed = picks.owed(entry, side)
     given = tuple(pick.option for pick in side.given)
-    if owed > 0 and side.band.enemy_picks and (not sealed or all(each.roll for each in entry.sides)):
+    # A further pick shows that this side missed, so it waits until nobody's own picks can change.
+    if owed > 0 and side.band.enemy_picks and (not sealed or picks.all_in(game, entry)):
         wanted.append(
             Question(number, "given", side.enemy, options=side.move.options, count=owed, have=given, sealed=sealed)
         )

@@ -12,7 +12,7 @@ from forum_bridge.rules.model.moves import Move, band_of
 from forum_bridge.rules.model.names import listed, same, unquoted
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Arms, Entry, Game, Roll, Sheet, Side, counted
-from forum_bridge.rules.play import conflict, extras, flow, outcome, picks, rolling
+from forum_bridge.rules.play import conflict, extras, flow, joining, outcome, picks, rolling
 from forum_bridge.rules.turn import Turn
 
 
@@ -21,8 +21,8 @@ def act(turn: Turn, command: Act, on: int | None = None) -> None:
     move = own_moves.find(turn, command.who, command.move)
     if command.move and not move:
         raise Refusal(f"{command.who or turn.game.name} has no move called {command.move}.", Show("moves"))
-    if (move is None or move.flow) and (joined := conflict.answered_by(turn, command)):
-        entry, sheet = joined
+    if (move is None or move.flow) and (answered := conflict.answered_by(turn, command)):
+        entry, sheet = answered
         kept = entry.side(sheet.name)
         assert kept is not None
         conflict.answer(turn, entry, side_for(turn, sheet, move or kept.move, command, kept), command)
@@ -36,10 +36,15 @@ def act(turn: Turn, command: Act, on: int | None = None) -> None:
         raise Refusal("Moves are made in the game's thread, where everyone can see the dice.", command)
     side = side_for(turn, sheet, move, command)
     side = replace(side, on=on) if on else side
+    joined = joining.find(turn, side, command)
     refuse_second_try(turn.game, side)
-    limits.check_open_moves(turn, sheet)
     if move.leaves_effects:
         limits.check_effects(turn, sheet)
+    if joined:
+        conflict.check_target(turn.game, side)
+        joining.join(turn, joined, side, command.then)
+        return
+    limits.check_open_moves(turn, sheet)
     title = turn.title(sheet.name, move.name, side.enemy, side.ally, command.prize)
     if move.flow and side.enemy in turn.game.sheets:
         conflict.check_target(turn.game, side)
@@ -130,7 +135,8 @@ def refuse_second_try(game: Game, side: Side) -> None:
         if (old := entry.side(side.character)) is None:
             continue
         unknown = any(q.entry == entry.number and q.kind == "enemy" for q in game.questions.values())
-        shared = [name for name in _enemies(old) if any(same(name, other) for other in aimed)]
+        enemies = entry.may_strike(old) if entry.is_conflict else _enemies(old)
+        shared = [name for name in enemies if any(same(name, other) for other in aimed)]
         # With no enemy named on one of the two, the MC could later make them the same fight.
         unnamed = not (old.enemy and side.enemy) and (
             old.move.name == side.move.name or (side.move.exchange and old.move.exchange and not entry.landed)

@@ -53,25 +53,38 @@ def _left(side: Side, chosen: picks.Chosen) -> list[Option]:
     return [] if side.move.gives_hold else [option for option in side.move.options if option.name not in picked]
 
 
+def _strike(game: Game, entry: Entry, side: Side | None, target: Side | None) -> Blow:
+    """One direction of an exchange. None stands for the NPC that the other is fighting."""
+    terms: list[Term] = []
+    if side:
+        terms += _terms(_parts(side, picks.chosen(game, side)), "inflict") + _turned(side, "suffer")
+    if target:
+        is_its_enemy = side is None or target.enemy == side.character
+        terms += _turned(target, "inflict") if is_its_enemy else []
+        terms += _terms(_parts(target, picks.chosen(game, target)), "suffer")
+    npc = game.figure(entry.sides[0].enemy)
+    source, victim = (dealing.fighter(game, each) if each else npc for each in (side, target))
+    assert source is not None and victim is not None
+    weapon = dealing.weapon_of(source, side.weapon if side else None)
+    blow = dealing.blow(game, source.name, weapon, victim, terms, entry.number, side, target)
+    return replace(blow, among_several=entry.is_crowded)
+
+
 def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
-    chosen = [picks.chosen(game, each) for each in entry.sides]
-    side, parts = entry.sides[0], list(map(_parts, entry.sides, chosen))
-    if side.move.exchange:
-        other = entry.sides[1] if entry.is_conflict else None
-        one, two = dealing.fighter(game, side), dealing.fighter(game, other) if other else game.figure(side.enemy)
-        assert two is not None
-        out = _terms(parts[0], "inflict") + _turned(side, "suffer")
-        back = _turned(side, "inflict") + _terms(parts[0], "suffer")
-        if other:
-            out += _turned(other, "inflict") + _terms(parts[1], "suffer")
-            back = _terms(parts[1], "inflict") + _turned(other, "suffer") + back
-        yield dealing.blow(game, one.name, dealing.weapon_of(one, side.weapon), two, out, entry.number, side, other)
-        weapon = dealing.weapon_of(two, other.weapon if other else None)
-        yield dealing.blow(game, two.name, weapon, one, back, entry.number, other, side)
-    for side, picked, own in zip(entry.sides, chosen, parts, strict=True):
+    if entry.is_conflict:
+        for side in entry.sides:
+            if target_side := entry.side(side.enemy):  # who may have yielded
+                yield _strike(game, entry, side, target_side)
+    elif entry.sides[0].move.exchange:
+        yield _strike(game, entry, entry.sides[0], None)
+        yield _strike(game, entry, None, entry.sides[0])
+    for side in entry.sides:
+        picked = picks.chosen(game, side)
+        own = _parts(side, picked)
         one = dealing.fighter(game, side)
         for name, term in shots(side, picked):
-            if target := game.figure(name):
+            has_left = name in entry.entrants and entry.side(name) is None
+            if not has_left and (target := game.figure(name)):
                 terms = [term, *([] if side.move.exchange else _terms(own, "inflict"))]
                 yield dealing.blow(
                     game, one.name, dealing.weapon_of(one, side.weapon), target, terms, entry.number, side

@@ -9,7 +9,7 @@ from forum_bridge.rules.model.commands import Choice
 from forum_bridge.rules.model.moves import Move, Option
 from forum_bridge.rules.model.options import options_named
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Game, Pick, Side
+from forum_bridge.rules.model.state import Entry, Game, Pick, Side
 
 Chosen = list[tuple[Option, Pick]]
 
@@ -88,6 +88,16 @@ def taken(game: Game, side: Side) -> tuple[Pick, ...]:
 
 def missing(game: Game, side: Side) -> int:
     return allowed(game, side) - len(taken(game, side))
+
+
+def all_in(game: Game, entry: Entry) -> bool:
+    return all(side.roll and not missing(game, side) for side in entry.sides)
+
+
+def owed(entry: Entry, side: Side) -> int:
+    """How many picks the MC or the enemy has yet to make after this side's roll."""
+    enemy_has_left = entry.is_conflict and entry.side(side.enemy) is None
+    return side.band.mc_picks + (0 if enemy_has_left else side.band.enemy_picks) - len(side.given)
 
 
 def added(side: Side, picks: Sequence[Pick]) -> Side:

@@ -164,6 +164,7 @@ class _Result(Table):
 
 class OptionTable(_Listed, _Result):
     claims: bool = False
+    wins: bool = True
     objective: bool = False
     otherwise: Text = ""
     otherwise_effects: list[EffectTable] = []

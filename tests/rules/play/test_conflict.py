@@ -89,14 +89,30 @@ def test_the_mc_answers_for_an_absent_player_and_it_shows():
     assert "The MC picks little harm" in seats.mc("approve").public
 
 
-def test_a_fight_among_three_is_a_conflict_for_each_pair():
+def test_nobody_learns_of_a_miss_until_their_own_picks_are_final():
+    def told(marie_rolls):
+        seats = Seats()
+        seats.post("cy", "single combat vs Keeler", *marie_rolls)
+        return seats, seats.pm("ana", "contest", 3, 3).to("ana") + seats.pm("ana", "status").to("ana")
+
+    seats, after_a_miss = told((1, 1))
+    assert after_a_miss == told((6, 6))[1]
+    assert "The other side missed" in seats.pm("ana", "pick little harm").to("ana")
+    assert seats.pm("ana", "single combat, pick terrible harm").refused
+    seats.pm("ana", "pick terrible harm")
+    revealed = seats.mc("approve").public
+    assert "Picks little harm" in revealed and "Keeler picks terrible harm" in revealed
+
+
+def test_a_further_pick_does_not_reopen_picks_while_the_other_owes_one():
     seats = Seats()
-    seats.post("ana", "seize vs Bish", 1, 1)
-    seats.post("cy", "seize vs Bish", 1, 1)
-    assert seats.pm("ben", "pick 1", 1, 1).refused
-    seats.pm("ben", "pick #2 little harm", 1, 1)
-    seats.pm("ben", "yield")
-    assert seats.waiting == ["cy"]
+    seats.mc("give Keeler +1choice")
+    seats.post("ana", "single combat vs Bish", 1, 1)
+    seats.pm("ana", "pick little harm")
+    seats.pm("ben", "contest", 1, 1)
+    seats.pm("ana", "pick little harm")
+    assert seats.waiting == ["ben"]
+    assert "final" in seats.pm("ana", "pick terrible harm").to("ana")
 
 
 def test_another_mc_rules_on_an_mcs_conflict():

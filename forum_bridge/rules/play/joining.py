@@ -1,0 +1,134 @@
+"""A third PC, or a sixth, joins a conflict that is open."""
+
+from dataclasses import replace
+
+from forum_bridge.rules.characters import calls
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import Act, Show
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Entry, Game, Side
+from forum_bridge.rules.play import conflict, prize
+from forum_bridge.rules.turn import Turn
+
+
+def _joinable(game: Game) -> list[Entry]:
+    """Single combat stays between two, even if an answer has made it a seizing: that is sealed."""
+    return [entry for entry in game.entries.values() if entry.opened_as == "conflict" and not entry.landed]
+
+
+def find(turn: Turn, side: Side, command: Act) -> Entry | None:
+    """The conflict that this move joins, or None if it is a move of its own."""
+    game = turn.game
+    joinable = _joinable(game) if side.move.flow == "conflict" else []
+    same_prize = [entry for entry in joinable if prize.same(entry.title.prize, command.prize)]
+    if side.enemy in game.sheets and (own := [entry for entry in same_prize if entry.side(side.character)]):
+        raise Refusal(_already_in(own[0], side))
+    fitting = [
+        entry
+        for entry in (same_prize if command.prize else joinable)
+        if entry.side(side.enemy) and command.entry in (None, entry.number)
+    ]
+    if not fitting:
+        _check_no_number(game, side, command)
+        return None
+    bars = [_bar(turn, entry, side) for entry in fitting]
+    allowed = [entry for entry, bar in zip(fitting, bars, strict=True) if bar is None]
+    if not allowed:
+        raise Refusal(bars[0] or "")
+    if len(allowed) > 1:
+        which = listed((f"#{each.number} ({each.title.prize or 'no prize named'})" for each in allowed), "or")
+        first, *others = (replace(command, entry=each.number) for each in allowed)
+        raise Refusal(f"Which conflict does {side.character} join: {which}?", first, others=others)
+    return allowed[0]
+
+
+def _already_in(entry: Entry, side: Side) -> str:
+    return f"{side.character} is in #{entry.number} already, and each side rolls once."
+
+
+def _check_no_number(game: Game, side: Side, command: Act) -> None:
+    """A move with a conflict's number was meant for that conflict, so it must not roll as a new one."""
+    entry = game.entries.get(command.entry or 0)
+    if not (side.move.flow and entry and entry.is_conflict):
+        return
+    if entry.side(side.character):
+        raise Refusal(_already_in(entry, side))
+    if entry.opened_as != "conflict" or side.move.flow != "conflict":
+        plain = replace(command, entry=None)
+        raise Refusal(f"{side.move.name.capitalize()} can't join #{entry.number}.", plain, example=True)
+    sides = entry.others(side)
+    line = replace(command, enemy=side.enemy if side.enemy in sides else sides[0], prize=None)
+    cause = f"To join #{entry.number}, aim at {listed(sides, 'or')}, and name its prize or none."
+    raise Refusal(cause, line, example=True)
+
+
+def _bar(turn: Turn, entry: Entry, side: Side) -> str | None:
+    """Why this side can't join, if it can't."""
+    if entry.side(side.character):
+        return _already_in(entry, side)
+    if side.character in entry.entrants:
+        return f"{side.character} has left #{entry.number}, and can't come back into it."
+    cannot = f"so {side.character} can't join it. Wait until it is over."
+    # Their other character may not have rolled yet, but whether they have is sealed.
+    if any(turn.game.sheets[each.character].account == turn.author for each in entry.sides):
+        return f"You play a side of #{entry.number} already, {cannot}"
+    if _has_been_shown(turn, entry):
+        return f"You have been shown how a side of #{entry.number} rolled, {cannot}"
+    return None
+
+
+def _has_been_shown(turn: Turn, entry: Entry) -> bool:
+    """Whatever an MC is sent about a conflict counts: even "waiting for ana to pick 3" gives a roll away."""
+    if turn.author in entry.shown_to or (turn.by_mc and turn.context.queue_on_show):
+        return True
+    for event in turn.context.world.history(entry.number):
+        told = turn.author in event.audience.accounts
+        if (told and turn.by_mc) or (isinstance(event.fact, e.Rolled) and (told or event.audience == e.PUBLIC)):
+            return True
+    return False
+
+
+def note_look(turn: Turn) -> None:
+    """The author has asked in private for `queue` or `status`, which show an MC what is sealed."""
+    for entry in _joinable(turn.game):
+        if turn.author in turn.game.judges(entry) and turn.author not in entry.shown_to:
+            turn.enter(entry.number, entry.title)
+            turn.record(e.EntrySaved(replace(entry, shown_to=(*entry.shown_to, turn.author))))
+
+
+def join(turn: Turn, entry: Entry, side: Side, then: str | None) -> None:
+    assert side.enemy is not None
+    was_with_the_mc = entry.outcome is not None
+    entry = replace(entry, sides=(*entry.sides, side), entrants=(*entry.entrants, side.character), outcome=None)
+    turn.enter(entry.number, entry.title)
+    calls.close(turn, side.character)
+    joined = r.ConflictJoined(side.character, side.move.name, side.enemy, tuple(each.character for each in entry.sides))
+    turn.publish(joined)
+    if was_with_the_mc:
+        turn.confide(turn.game.judges(entry), joined)
+        turn.confide(turn.game.judges(entry), r.OfGame("approval put off"))
+    for other in entry.sides:
+        # They may want to answer differently now, and a post in the thread alerts no one.
+        if not other.final and (other.character == side.enemy or entry.is_drawn_in(other)):
+            player = (turn.game.sheets[other.character].account,)
+            turn.confide(player, joined)
+            if aim := conflict.aim_of(turn.game, entry, other):
+                turn.confide(player, aim)
+    conflict.attack(turn, entry, side, conflict.draw(turn, entry, side), then)
+
+
+def check_seen(turn: Turn, entry: Entry) -> None:
+    """An MC who answers a result that a late joiner has since replaced has not read the one that would land."""
+    if not entry.is_crowded:
+        return
+    seen, read, replaced = turn.context.world.seen(), False, False
+    for event in turn.context.world.history(entry.number):
+        if isinstance(event.fact, e.Asked) and event.fact.question.kind == "approval":
+            if event.fact.question.id <= seen:
+                read, replaced = True, False
+        elif isinstance(event.fact, r.ConflictJoined):
+            replaced = read
+    if replaced:
+        raise Refusal(f"Someone joined #{entry.number} since you read it, so its result is new.", Show("queue"))
