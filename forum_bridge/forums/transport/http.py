@@ -34,17 +34,10 @@ class Client:
     """Calls to one forum. Each thread has its own connection, and all share the cookies.
 
     `explained` lists the 5xx statuses with which this forum says, in JSON, why it did nothing.
-    `unused` lists keys whose long texts need not be kept.
     """
 
-    def __init__(
-        self,
-        home: str,
-        headers: Mapping[str, str] | None = None,
-        explained: Collection[int] = (),
-        unused: Collection[str] = (),
-    ) -> None:
-        self._explained, self._unused = explained, unused
+    def __init__(self, home: str, headers: Mapping[str, str] | None = None, explained: Collection[int] = ()) -> None:
+        self._explained = explained
         self._ahead = 0.0
         self.home = home.strip().rstrip("/")
         self._headers = headers or {}
@@ -91,9 +84,7 @@ class Client:
                 allow_redirects=False,
                 stream=True,
             ) as response:
-                data = bodies.as_json(response, seconds, self._unused)
-        except bodies.TooLong:
-            failure = unsure(f"{call}: the forum's answer is too long to read")
+                body = bodies.as_bytes(response, bodies.MOST_BYTES, seconds)
         except (OSError, ValueError, HTTPError) as error:
             # The library's own texts can quote a header or an address with a password in it.
             if reason := failures.why_it_never_left(error):
@@ -102,6 +93,8 @@ class Client:
                 failure = unsure(f"{call}: no complete answer from the forum ({type(error).__name__})")
         if failure:
             raise failure
+        if body is None:
+            raise unsure(f"{call}: the forum's answer is too long to read")
         failures.check_no_challenge(response)
 
         if told := failures.http_date(response.headers.get("Date", "")):
@@ -119,7 +112,7 @@ class Client:
         if (status >= 500 or status == 408) and not explained:
             cause = f"{call}: the forum answered {status}"
             raise MaybeSent(cause) if write else TryLater(cause, wait)
-        return Answer(call=call, write=write, status=status, wait=wait, data=data, date=date)
+        return Answer(call=call, write=write, status=status, wait=wait, data=bodies.decode(body), date=date)
 
     def download(self, url: str, limit: int) -> Download | None:
         """None if the file is refused, over `limit` bytes or on another host. Only here are redirects followed."""

@@ -29,7 +29,7 @@ class PastTheEnd(TryLater):
 class Api:
     def __init__(self, url: str, api_key: str) -> None:
         self.home = re.sub(r"/(api|index\.php\??)$", "", url.strip().rstrip("/"))
-        self._client = Client(self.home, {"XF-Api-Key": api_key.strip()}, unused=("message_parsed",))
+        self._client = Client(self.home, {"XF-Api-Key": api_key.strip()})
         self._route: str | None = None
 
     def now(self) -> float:

@@ -230,27 +230,3 @@ def test_a_cloudflare_challenge_is_named_and_has_sent_nothing(mock, method, stat
     mock.add(method, f"{HOME}/api/x", body="<html>", status=status, headers={"Cf-Mitigated": "challenge"})
     error = failure(method)
     assert isinstance(error, TryLater) and "Cloudflare" in str(error) and "IP Access rule" in str(error)
-
-
-@pytest.mark.parametrize(
-    ("body", "data"),
-    [
-        (
-            '{"a": [1, 2.5, null, "\\u0436"], "html": "long", "b": {"html": 3}}',
-            {"a": [1, 2.5, None, "ж"], "html": "", "b": {"html": 3}},
-        ),
-        ('{"a": [1, 2, 3, 4, 5', None),
-        ("<html>A page that is not JSON</html>", None),
-    ],
-)
-def test_a_long_answer_is_decoded_in_pieces_without_what_is_unused(mock, monkeypatch, body, data):
-    monkeypatch.setattr(bodies, "PIECE_BYTES", 10)
-    mock.get(f"{HOME}/api/x", body=body)
-    assert http.Client(HOME, unused=["html"]).get("/api/x").data == data
-
-
-def test_what_is_kept_of_a_long_answer_is_bounded(mock, monkeypatch):
-    monkeypatch.setattr(bodies, "PIECE_BYTES", 10)
-    monkeypatch.setattr(bodies, "MOST_CHARACTERS", 1000)
-    mock.get(f"{HOME}/api/x", json=[0] * 100)
-    assert "too long" in str(failure("GET"))
