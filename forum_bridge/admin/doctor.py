@@ -5,16 +5,16 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from forum_bridge.admin import reading
+from forum_bridge.admin import moderators, reading
 from forum_bridge.admin.durations import duration
 from forum_bridge.bridge.inbound import polling, unreadable
 from forum_bridge.bridge.outbound import held
-from forum_bridge.forums import DiagnosableForum, ForumError, registry
-from forum_bridge.forums.diagnosis import APPROVAL, Finding, failed, ok, unchecked, unknown, warning
+from forum_bridge.forums import DiagnosableForum, registry
+from forum_bridge.forums.diagnosis import APPROVAL, FORUMS, Finding, failed, ok, unchecked, unknown, warning
 from forum_bridge.settings import Settings
 from forum_bridge.store import Store, StoreError, Tx, hosted, inbox, meta, outbox, schema
 
-DATABASE, OUTBOX, SET_ASIDE, WEBHOOK, MODERATORS = "Database", "Outbox", "Posts set aside", "Webhook", "MODERATORS"
+DATABASE, OUTBOX, SET_ASIDE, WEBHOOK = "Database", "Outbox", "Posts set aside", "Webhook"
 RECENT_SECONDS = 7 * 86400  # nothing clears a post that was set aside, so it is a failure only for this long
 LONG_WAIT_SECONDS = 15 * 60
 _OWNER = "Run this as the service's user, who must be able to read and write the database and, if a file, its folder."
@@ -39,10 +39,8 @@ def examine(settings: Settings, forum: DiagnosableForum | None, now: float) -> l
     database, records = _database(settings)
     found = forum.diagnose() if forum else unchecked(["Forum"], "its settings")
     found.append(reading.clock(forum))
-    if settings.moderators:
-        found += _moderators(forum, settings.moderators, records.moderators if records else {})
-    elif not registry.kind(settings.forum).in_database:  # where only a game's MC has those powers
-        found.append(_no_moderators(settings.forum))
+    found += where_games_start(settings)
+    found += moderators.examine(settings, forum, records.moderators if records else {})
     found.append(database)
     if records is None:
         found += unchecked([reading.READING, OUTBOX, SET_ASIDE], "a database that this release can read")
@@ -52,27 +50,12 @@ def examine(settings: Settings, forum: DiagnosableForum | None, now: float) -> l
     return [*found, _webhook(settings, records, now)]
 
 
-def _no_moderators(kind: str) -> Finding:
-    seen = f"not set, so {registry.kind(kind).staff} can archive and lock any game's thread, and reveal its dice"
-    return warning(MODERATORS, seen, "List the accounts that may, by id or name, in MODERATORS.")
-
-
-def _moderators(forum: DiagnosableForum | None, listed: tuple[str, ...], tied: dict[str, str | None]) -> list[Finding]:
-    if forum is None:
-        return unchecked([MODERATORS], "the forum's settings")
-    found = []
-    try:
-        forum.me()
-        for each in listed:
-            account_id = each if each.isdecimal() else tied.get(each)
-            if account := forum.account(account_id) if account_id else forum.find_account(each):
-                found.append(ok(MODERATORS, f"{each} is {account.name} (id {account.id})"))
-            else:
-                fix = "List the account's id or exact name, and let the referee's account see profiles."
-                found.append(failed(MODERATORS, f"the forum shows no account {each}", fix))
-    except ForumError as error:
-        found.append(unknown(MODERATORS, f"not checked: {error}"))
-    return found
+def where_games_start(settings: Settings) -> list[Finding]:
+    unlisted = registry.kind(settings.forum).unlisted_forums
+    if settings.forums or not unlisted:
+        return []
+    seen = f"not set, so polling may miss a `start game` that is posted in {unlisted}"
+    return [unknown(FORUMS, seen, "List the ids of the sub-forums where games may start.")]
 
 
 def _database(settings: Settings) -> tuple[Finding, _Records | None]:
@@ -145,8 +128,8 @@ def _is_damaged(store: Store) -> bool:
         return bool(tx.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok")
 
 
-def _records(tx: Tx, moderators: tuple[str, ...]) -> _Records:
-    tied = {name: meta.get(tx, f"moderator {name.casefold()}") for name in moderators}
+def _records(tx: Tx, listed: tuple[str, ...]) -> _Records:
+    tied = {name: meta.get(tx, f"moderator {name.casefold()}") for name in listed}
     replies = outbox.listed(tx, (*outbox.PENDING, "parked"))
     forum_time = time.time() + float(meta.get(tx, polling.AHEAD) or 0)
     return _Records(

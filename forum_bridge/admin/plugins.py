@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 
 from forum_bridge.forums import registry
+from forum_bridge.forums.kind import Plugin
 
-PLUGINS = {name: kind.plugin for name, kind in registry.kinds().items() if kind.plugin}
 NO_ADDRESS = "https://YOUR-REFEREE"
 # A tint under the page's own text colour suits light and dark styles alike.
 BADGE = (
@@ -17,13 +17,19 @@ BADGE = (
 )
 
 
+def plugin_for(forum: str) -> Plugin:
+    plugin = registry.kind(forum).plugin
+    assert plugin is not None
+    return plugin
+
+
 def _fill(template: str, **values: str) -> str:
     return re.sub(r"%([A-Z]+)%", lambda found: values[found[1]], template)
 
 
 def write(forum: str, folder: Path, tag: str = "move") -> None:
     """Replaces an earlier copy. The files hold no secret. Raises ValueError if the forum can't have such a tag."""
-    plugin = PLUGINS[forum]
+    plugin = plugin_for(forum)
     if not re.fullmatch(plugin.tags, tag):
         raise ValueError(f"on this forum a tag's name is {plugin.tag_rule}")
     for name, template in plugin.files.items():
@@ -33,6 +39,6 @@ def write(forum: str, folder: Path, tag: str = "move") -> None:
 
 
 def steps(forum: str, folder: Path, tag: str = "move", public_url: str | None = None) -> list[str]:
-    plugin = PLUGINS[forum]
+    plugin = plugin_for(forum)
     values = {"PATH": str(folder / plugin.installed), "TAG": tag, "WEBHOOK": f"{public_url or NO_ADDRESS}/webhook"}
     return [_fill(step, **values) for step in plugin.steps]

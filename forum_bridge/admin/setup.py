@@ -23,6 +23,7 @@ _COMMENTS = {
     "webhook_secret": "The forum proves its webhooks with this. If you change it, change it there too.",
     "database": "The games are kept here. A path is relative to this file.",
     "public_url": "Where the forum and the players reach this service.",
+    "forums": "The ids of the sub-forums where games may start.",
     "moderators": "Who may archive any game and reveal its dice.",
 }
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 ADDRESS = "Address"
+VERSION = "Version"
 POSTING = "Posting"
 LOCKING = "Locking"
 MESSAGES = "Private messages"

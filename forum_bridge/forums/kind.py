@@ -59,4 +59,5 @@ class Kind:
     website: Website | None = None  # with none, there is no URL to set and nothing to detect
     plugin: Plugin | None = None
     staff: str = "whoever the forum calls staff"  # who has the moderators' powers while MODERATORS is not set
+    unlisted_forums: str = ""  # the sub-forums in which polling sees a new game only if FORUMS names them
     in_database: bool = False  # its people and posts are kept in the service's own database

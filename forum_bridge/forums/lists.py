@@ -1,6 +1,7 @@
 """Polling several lists, so that one that fails does not hide the others, nor one that hangs make them late."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from time import monotonic
 from typing import TypeVar
 
@@ -12,6 +13,17 @@ HURRIED = 300  # seconds for which a list that has hung gets only a glance. It m
 
 T = TypeVar("T")
 HungLists = dict[str, float]  # for a list's name, when it hung. An adapter keeps this from poll to poll
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The threads that a poll reports: those in FORUMS, if it is set, and games' threads wherever they are."""
+
+    forums: Collection[str]
+    games: Collection[str]
+
+    def covers(self, forum_id: str, thread_id: str) -> bool:
+        return not self.forums or forum_id in self.forums or thread_id in self.games
 
 
 class FailedLists:

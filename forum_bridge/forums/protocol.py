@@ -4,7 +4,7 @@ Ids are strings. Times are the forum's own, in seconds since the epoch. One adap
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -178,10 +178,11 @@ class _Threads(Protocol):
 class _News(Protocol):
     """What has been posted on it lately."""
 
-    def changes(self, cursor: str | None, since: float) -> Changes:
+    def changes(self, cursor: str | None, since: float, games: Collection[str] = ()) -> Changes:
         """Every place with a new post since the cursor or, with no cursor yet, since that time.
 
-        It may name a place that has nothing new, but a quiet forum names none, in a fixed number of requests.
+        `games` are the ids of the threads that hold games. They count in any sub-forum, even one that is not in FORUMS.
+        It may name a place that has nothing new, but a quiet forum names none, and more games cost no more requests.
         One list that fails must not hide the others, and is caught up with when it can be read.
         """
 

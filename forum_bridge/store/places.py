@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, case, delete, insert, select, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.prepared import Prepared
-from forum_bridge.store.schema import NO_GAME, conversations, hints, places
+from forum_bridge.store.schema import NO_GAME, conversations, hints, places, threads
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +79,10 @@ def due_rereads(tx: Tx, now: float, most: int) -> list[str]:
     return list(tx.scalars(_FIRST_REREADS, {"now": now, "most": most}))
 
 
+def game_threads(tx: Tx) -> set[str]:
+    return set(tx.scalars(select(threads.c.id)))
+
+
 def own_conversation(tx: Tx, conversation_id: str) -> OwnConversation | None:
     row = tx.execute(_OWN, {"conversation": conversation_id}).first()
     return OwnConversation(row.account_id, row.game_id or None, row.current) if row else None
@@ -92,6 +96,11 @@ def retire_conversation(tx: Tx, account_id: str, game_id: int | None) -> None:
     tx.execute(
         update(conversations).where(_PERSON).values(current=False), {"account": account_id, "game": game_id or NO_GAME}
     )
+
+
+def retire_conversations(tx: Tx, account_id: str) -> None:
+    """Those of all their games."""
+    tx.execute(update(conversations).where(conversations.c.account_id == account_id).values(current=False))
 
 
 def keep_conversation(tx: Tx, conversation_id: str, account_id: str, game_id: int | None) -> None:

@@ -145,9 +145,9 @@ def test_nothing_is_posted_and_no_secret_is_printed(board, tmp_path, password):
     assert {method for method, *_ in board.standin.requests} == {"GET"}
 
 
-def test_it_warns_until_moderators_is_set():
-    assert "WARNING MODERATORS: not set, so anyone with the staff badge" in doctor()
-    assert "WARNING MODERATORS" not in doctor(moderators="mc")
+def test_it_says_whom_the_referee_trusts():
+    assert "MODERATORS: not set, so only an administrator" in doctor()
+    assert re.search(r"MODERATORS: mc is mc \(id \d\), who can archive", doctor(moderators="mc"))
 
 
 def test_a_held_reply_is_a_warning():

@@ -14,6 +14,7 @@ from click.testing import CliRunner
 
 from forum_bridge.admin import plugins
 from forum_bridge.cli import main
+from forum_bridge.cli.commands.plugin import FORUMS
 
 SETTINGS = 'forum = "misago"\nurl = "forum.example"\nwebhook_secret = "hush-hush"\npublic_url = "ref.example/aw/"\n'
 
@@ -29,17 +30,17 @@ def run(*arguments, **environment):
     return CliRunner().invoke(main, ["plugin", *arguments], env=environment)
 
 
-@pytest.mark.parametrize("forum", plugins.PLUGINS)
+@pytest.mark.parametrize("forum", FORUMS)
 def test_no_settings_are_needed(forum):
     result = run(forum)
     assert result.exit_code == 0
     assert result.output.startswith("1. ")
     assert "https://YOUR-REFEREE/webhook" in result.output
     assert "WEBHOOK_SECRET is not set" in result.output
-    assert Path(plugins.PLUGINS[forum].installed).exists()
+    assert Path(plugins.plugin_for(forum).installed).exists()
 
 
-@pytest.mark.parametrize("forum", plugins.PLUGINS)
+@pytest.mark.parametrize("forum", FORUMS)
 def test_the_tag_and_address_are_used_and_the_secret_is_not(forum):
     Path("forum-bridge.toml").write_text(SETTINGS + 'tag = "Roll"')
     output = run(forum, "-o", "out/new").output
@@ -89,7 +90,7 @@ def test_the_misago_plugin_is_written_with_the_standard_library_alone(tmp_path):
 def test_every_file_of_the_mybb_plugin_is_valid_php(tag):
     run("mybb", FORUM_BRIDGE_TAG=tag)
     files = list(Path("inc").rglob("*.php"))
-    assert len(files) == len(list(plugins.PLUGINS["mybb"].templates.iterdir()))
+    assert len(files) == len(list(plugins.plugin_for("mybb").templates.iterdir()))
     for file in files:
         subprocess.run(["php", "-l", file], check=True)
 

@@ -47,21 +47,44 @@ def test_flags_are_enough_and_the_file_is_private(web, terminal):
     assert "Logged in as Referee." in output
     assert reveal(found.webhook_secret) not in output
     assert (file.stat().st_mode & 0o777, list(Path().iterdir())) == (0o600, [file])
-    assert [call.request.headers.get("XF-Api-Key") for call in web.calls] == [None, KEY]
+    assert [call.request.headers.get("XF-Api-Key") for call in web.calls][:2] == [None, KEY]
 
 
 def test_what_is_missing_is_asked_for_until_it_is_usable(web, terminal):
-    assert "must be a web address" in run(input=f"no such\n{HOME}/api\n{KEY}\nreferee.example\nZoë Day, 12\n")
+    assert "must be a web address" in run(input=f"no such\n{HOME}/api\n{KEY}\nreferee.example\n3 14\nZoë Day, 12\n")
     found = read_settings(None)
     assert (found.public_url, found.moderators) == ("https://referee.example", ("Zoë Day", "12"))
+    assert found.forums == ("3", "14")
 
 
 def test_moderators_can_be_skipped_or_given_as_a_flag_and_are_then_kept(web, terminal):
-    assert "Who may archive" in run(input=f"{HOME}\n{KEY}\n\n\n")
+    assert "Who may archive" in run(input=f"{HOME}\n{KEY}\n\n\n\n")
     assert read_settings(None).moderators == ()
     run(*FLAGS, "--moderators", "mod", "--force")
-    assert "Who may archive" not in run("--force", input="\n\n\n")
+    assert "Who may archive" not in run("--force", input="\n\n\n\n")
     assert read_settings(None).moderators == ("mod",)
+
+
+def test_it_says_whom_the_referee_will_trust(web):
+    assert "not set, so only an administrator" in run(*FLAGS)
+    web.get(f"{HOME}/api/users/12/", json={"user": {"user_id": 12, "username": "Zoë"}})
+    web.get(f"{HOME}/api/users/find-name", json={"exact": None})
+    output = run(*FLAGS, "--moderators", "12, Zoe", "--force")
+    assert "12 is Zoë (id 12), who can archive" in output
+    assert "Warning: MODERATORS: the forum shows no account Zoe" in output
+
+
+def test_on_xenforo_it_says_why_to_name_the_sub_forums_until_they_are_named(web):
+    assert 'hidden from "New posts"' in run(*FLAGS)
+    assert "New posts" not in run(*FLAGS, "--forums", "3,14", "--force")
+    assert read_settings(None).forums == ("3", "14")
+
+
+def test_a_version_that_the_referee_cannot_serve_is_named(web):
+    web.get("https://new.example/api/auth/", json={"id": 1, "username": "referee", "acl": {"categories": []}})
+    web.get("https://new.example/api/threads/", "<html>", status=404)
+    output = run("--url", "new.example", "--forum", "misago", "--username", "referee", "--password", KEY)
+    assert "Warning: Version: this Misago has no /api/threads/, so it is 0.40 or later" in output
 
 
 def test_a_cloudflare_challenge_is_named(web):

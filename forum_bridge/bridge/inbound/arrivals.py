@@ -7,7 +7,7 @@ from forum_bridge.bridge.inbound.polling import MOST_DRIFT
 from forum_bridge.bridge.inbound.reading import Plan, Reading
 from forum_bridge.bridge.tags import might_be_tagged
 from forum_bridge.forums import Post
-from forum_bridge.store import Tx, inbox
+from forum_bridge.store import Tx, inbox, places
 
 
 def _storable(text: str) -> str:
@@ -61,6 +61,10 @@ def take_in(deps: Dependencies, tx: Tx, plan: Plan, reading: Reading) -> bool:
                 due_at=due_at,
                 text=text,
             )
+            if item.one_to_one and plan.newest is None and not places.own_conversation(tx, place.id):
+                # They have started a conversation, perhaps because they left the referee's. On XenForo nothing shows
+                # that someone who left ignores its messages, so the referee's next secret starts a new one.
+                places.retire_conversations(tx, item.author_id)
             # A moderator's copy has a new id, but the author, time and text of a post elsewhere.
             inbox.add(tx, item, run=place.kind != "thread" or not inbox.has_twin_elsewhere(tx, digest, place.id))
         elif place.kind == "thread" and seen.place_id == place.id and seen.version >= 0 and seen.digest != digest:

@@ -75,7 +75,9 @@ class Poller:
     def ask(self, insist: bool) -> Polled:
         """The forum's part, which changes nothing here. With `insist`, a list that begins to fail fails the poll."""
         forum, began, known = self.deps.forum, self.deps.clock(), self.deps.skew.ahead
-        changes = forum.changes(self._cursor, self.first_start)
+        with self.deps.store.read() as tx:
+            games = places.game_threads(tx)
+        changes = forum.changes(self._cursor, self.first_start, games)
         ahead = known if changes.now is None else changes.now - self.deps.clock()
         if abs(ahead - known) < JITTER:
             ahead = known
@@ -86,7 +88,7 @@ class Poller:
         else:
             since, missed = self._since(min(ahead, known)), ahead < known
         if missed:  # the forum's time is earlier than we took it to be, and new posts may lie behind the cursor
-            again = forum.changes(None, since)
+            again = forum.changes(None, since, games)
             changes = replace(again, places=(*changes.places, *again.places))
         if insist and (failed := changes.failed.keys() - self.behind.keys()):
             raise TryLater(changes.failed[min(failed)])

@@ -11,12 +11,13 @@ from typing import Any
 import click
 
 from forum_bridge import forums, settings
-from forum_bridge.admin import setup
+from forum_bridge.admin import doctor, moderators, setup
 from forum_bridge.cli.files import read_text
 from forum_bridge.cli.wiring import config_option, explained
 from forum_bridge.forums import registry
 from forum_bridge.forums.addresses import forum_home
 from forum_bridge.forums.detect import Found, NotDetected, detect, is_loopback
+from forum_bridge.forums.diagnosis import VERSION, Finding
 from forum_bridge.forums.kind import Access
 from forum_bridge.settings import SettingsError
 
@@ -27,6 +28,7 @@ QUESTIONS = {
     "username": "The referee's user name",
     "password": "The referee's password (not shown)",
     "public_url": "The address at which the forum can reach this service (Enter for none)",
+    "forums": "In which sub-forums may games start (ids, like the 12 of forums/games.12/, with commas; Enter for all)",
     "moderators": "Who may archive any game and reveal its dice (names or ids, with commas; Enter to skip)",
 }
 HIDDEN = ("api_key", "password")
@@ -39,6 +41,17 @@ def at_terminal() -> bool:
 
 def _warn(text: str) -> None:
     click.echo(f"Warning: {text}", err=True)
+
+
+def _printable(text: str) -> str:
+    """Names come from the forum, and could hold a terminal's control codes."""
+    return "".join(filter(str.isprintable, text))
+
+
+def _report(findings: list[Finding]) -> None:
+    for finding in findings:
+        say = _warn if finding.state == "failed" else click.echo
+        say(_printable(f"{finding.subject}: {finding.seen}. {finding.fix}").rstrip())
 
 
 class _Answers:
@@ -78,7 +91,7 @@ class _Answers:
 def _checked(name: str, typed: str) -> str:
     value = settings.checked(name, typed)
     # Detection must see whether a scheme was typed, and a list is read again when the file is.
-    return typed if name in ("url", "moderators") else value
+    return typed if name in ("url", "forums", "moderators") else value
 
 
 @click.command("init")
@@ -88,6 +101,7 @@ def _checked(name: str, typed: str) -> str:
 @click.option("--username", help=registry.credential_help("username"))
 @click.option("--password", help=registry.credential_help("password"))
 @click.option("--public-url", help="Where the forum and the players reach this service.")
+@click.option("--forums", metavar="IDS", help="The sub-forums where games may start, with commas.  [default: all]")
 @click.option("--moderators", help="Who may archive any game and reveal its dice: names or ids, with commas.")
 @config_option
 @click.option("--force", is_flag=True, help="Overwrite the file, keeping its other settings.")
@@ -130,14 +144,15 @@ def _set_up(file: Path, force: bool, flags: dict[str, str]) -> str:
     wanted = answers.asked or "public_url" in answers.given
     if wanted and (public := answers.get("public_url", old.get("public_url"), optional=True)):
         values["public_url"] = public
-    wanted = "moderators" in answers.given or (answers.asked and not old.get("moderators"))
-    if wanted and (moderators := answers.get("moderators", optional=True)):
-        values["moderators"] = moderators
+    to_ask = ("forums", "moderators") if registry.kind(found.kind).unlisted_forums else ("moderators",)
+    for name in ("forums", "moderators"):
+        wanted = name in answers.given or (answers.asked and name in to_ask and not old.get(name))
+        if wanted and (listed := answers.get(name, optional=True)):
+            values[name] = listed
     if not str(old.get("webhook_secret", "")).strip():
         values["webhook_secret"] = environment.get("webhook_secret") or secrets.token_hex(32)
     values.setdefault("database", settings.Settings.model_fields["database"].default)
-    if credentials:
-        _try_logging_in(found, credentials)
+    forum = _try_logging_in(found, credentials) if credentials else None
 
     if earlier.faults:
         _warn("\n".join([*earlier.faults[:10], f"That is left out. The old file is kept as {setup.keep_copy(file)}."]))
@@ -150,9 +165,11 @@ def _set_up(file: Path, force: bool, flags: dict[str, str]) -> str:
         if flags[name] != environment[name]:
             _warn(f"{settings.PREFIX}{name.upper()} is set, and overrides the file. Unset it.")
     try:
-        settings.load(text, file, {})
+        written = settings.load(text, file, {})
     except SettingsError as error:
         _warn(f"{error} Mend it in {file}.")
+    else:
+        _report([*doctor.where_games_start(written), *moderators.examine(written, forum, {})])
     return found.kind
 
 
@@ -189,14 +206,17 @@ def _is_same_forum(old: dict[str, Any], found: Found) -> bool:
         return False
 
 
-def _try_logging_in(found: Found, credentials: dict[str, Any]) -> None:
+def _try_logging_in(found: Found, credentials: dict[str, Any]) -> forums.Forum:
     if found.home.startswith("http:") and not is_loopback(found.home):
         _warn("This address is not https, so the credentials travel unencrypted.")
+    forum = registry.connect(found.kind, Access(found.home, **credentials))
     try:
-        name = registry.connect(found.kind, Access(found.home, **credentials)).me().name
+        name = forum.me().name
     except forums.ForumError as error:
         cause = str(error).rstrip(".")
         stop = "" if cause.endswith("?") else "."
         _warn(f"Could not log in: {cause}{stop} Mend that on the forum or in the file, then run `forum-bridge doctor`.")
     else:
-        click.echo(f"Logged in as {''.join(filter(str.isprintable, name))}.")
+        click.echo(f"Logged in as {_printable(name)}.")
+        _report([finding for finding in forum.diagnose() if finding.subject == VERSION])
+    return forum

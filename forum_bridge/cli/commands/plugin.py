@@ -8,10 +8,13 @@ import click
 from forum_bridge import bbcode, settings
 from forum_bridge.admin import plugins
 from forum_bridge.cli import wiring
+from forum_bridge.forums import registry
+
+FORUMS = [name for name, kind in registry.kinds().items() if kind.plugin]
 
 
 @click.command("plugin")
-@click.argument("forum", type=click.Choice(list(plugins.PLUGINS), case_sensitive=False))
+@click.argument("forum", type=click.Choice(FORUMS, case_sensitive=False))
 @click.option(
     "--output",
     "-o",

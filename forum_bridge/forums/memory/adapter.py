@@ -4,7 +4,7 @@ import hmac
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from forum_bridge.forums.diagnosis import LOCKING, Finding, judged
 from forum_bridge.forums.memory.community import Community, first_at, latest
@@ -54,7 +54,7 @@ class MemoryForum(Community):
         with self._lock:
             return [self._conversations[key] for _, key in self._opened[first_at(self._opened, since) :]]
 
-    def changes(self, cursor: str | None, since: float) -> Changes:
+    def changes(self, cursor: str | None, since: float, games: Collection[str] = ()) -> Changes:
         with self._lock:
             start = first_at(self._log, since) if cursor is None else int(cursor)
             places = tuple(dict.fromkeys(place for _, place in self._log[start:]))

@@ -31,5 +31,5 @@ KIND = Kind(
         pages=(r"[tpcu]/[^/]+/\d+", r"private-threads|admincp", r"api/(?:auth|users|threads|private-threads)"),
     ),
     plugin=PLUGIN,
-    staff="no moderator",
+    staff="nobody",
 )

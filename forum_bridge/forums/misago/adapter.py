@@ -1,12 +1,12 @@
 """Misago, through the JSON API that its own pages use. Conversations are its private threads."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 from forum_bridge.forums.bookmarks import Bookmarks
 from forum_bridge.forums.diagnosis import Finding
-from forum_bridge.forums.lists import HungLists
+from forum_bridge.forums.lists import HungLists, Scope
 from forum_bridge.forums.misago import changes, diagnosis, posts, shown
 from forum_bridge.forums.misago import shapes as shapes
 from forum_bridge.forums.misago.dialect import MISAGO
@@ -110,8 +110,9 @@ class Misago:
                     found.append(self.conversation(str(row.id)))
         return found
 
-    def changes(self, cursor: str | None, since: float) -> Changes:
-        return self._session.whole(lambda: changes.changes(self._session, self._hung, self._forums, cursor, since))
+    def changes(self, cursor: str | None, since: float, games: Collection[str] = ()) -> Changes:
+        scope = Scope(self._forums, games)
+        return self._session.whole(lambda: changes.changes(self._session, self._hung, scope, cursor, since))
 
     def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
         return self._session.whole(

@@ -1,12 +1,12 @@
 """Which of Misago's threads have new posts, from its lists, which run by the id of each thread's last post."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from forum_bridge.forums.lists import FailedLists, HungLists
+from forum_bridge.forums.lists import FailedLists, HungLists, Scope
 from forum_bridge.forums.misago.session import Session, refused
 from forum_bridge.forums.misago.shapes import ThreadList, ThreadRow
 from forum_bridge.forums.misago.urls import LISTS
@@ -40,7 +40,7 @@ class _News:
     newest: float = 0
 
 
-def changes(session: Session, hung: HungLists, forums: Collection[str], cursor: str | None, since: float) -> Changes:
+def changes(session: Session, hung: HungLists, scope: Scope, cursor: str | None, since: float) -> Changes:
     try:
         old = Cursor.model_validate_json(cursor or "{}")
     except ValidationError:
@@ -50,7 +50,7 @@ def changes(session: Session, hung: HungLists, forums: Collection[str], cursor: 
     # Second, because a guest is refused this list: that shows up a session that had lapsed before the first.
     private = lists.read("private threads", lambda: _news(session, "conversation", old.conversation, since))
     private = private or _News(old.conversation)
-    places = [Place("thread", str(row.id)) for row in threads.rows if not forums or str(row.category) in forums]
+    places = [Place("thread", str(row.id)) for row in threads.rows if scope.covers(str(row.category), str(row.id))]
     places += [Place("conversation", str(row.id)) for row in private.rows]
     return Changes(
         places=tuple(places),

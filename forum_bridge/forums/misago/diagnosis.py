@@ -12,6 +12,7 @@ from forum_bridge.forums.diagnosis import (
     LOCKING,
     MESSAGES,
     POSTING,
+    VERSION,
     Finding,
     failed,
     judged,
@@ -25,6 +26,10 @@ from forum_bridge.forums.protocol import ForumError
 
 LOGIN = "Login"
 _ROLE = "In the admin panel, give the referee's role the permission"
+_TOO_NEW = (
+    "this Misago has no /api/threads/, so it is 0.40 or later, and the referee works only with 0.39",
+    "Run Misago 0.39, or let the referee host the games itself, as docs/no-forum.md says.",
+)
 _CATEGORIES = diagnosis.SubForumCheck(
     one="category",
     many="categories",
@@ -73,6 +78,8 @@ def diagnose(session: Session, forums: Sequence[str]) -> list[Finding]:
         return [*found, failed(LOGIN, error, fix), *unchecked(later, "a login")]
     found.append(ok(LOGIN, f"{me.username} (id {me.id})"))
     try:
+        if _lacks_the_threads_api(session):
+            return [*found, failed(VERSION, *_TOO_NEW), *unchecked(later, "a Misago that the referee works with")]
         found += _categories(session, acl, forums)
     except ForumError as error:
         found.append(failed(POSTING, error, "Check that the forum's lists of threads open, and try again."))
@@ -84,6 +91,12 @@ def diagnose(session: Session, forums: Sequence[str]) -> list[Finding]:
         judged(FLOOD, acl.can_omit_flood_protection, "skip flood control", f'{_ROLE} "Can omit flood protection".'),
         judged("Finding members", search, "search for users", f"{_ROLE}s to search the site and user profiles."),
     ]
+
+
+def _lacks_the_threads_api(session: Session) -> bool:
+    """Misago tells its version only in the admin panel, so it is known by what it lacks."""
+    answer = session.get(LISTS["thread"])
+    return answer.status == 404 and not refused(answer)
 
 
 def _messages(acl: _Rights) -> list[Finding]:

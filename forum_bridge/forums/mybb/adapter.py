@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from forum_bridge.forums.diagnosis import Finding
-from forum_bridge.forums.lists import HungLists
+from forum_bridge.forums.lists import HungLists, Scope
 from forum_bridge.forums.mybb import changes, diagnosis, webhooks
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.mybb.api import ROUTE, Api
@@ -80,8 +80,9 @@ class MyBB:
     def conversations(self, since: float) -> list[Conversation]:
         return self._mail.started(since)
 
-    def changes(self, cursor: str | None, since: float) -> Changes:
-        return changes.changes(self._api, self._mail, self._hung, self._forums, cursor, since)
+    def changes(self, cursor: str | None, since: float, games: Collection[str] = ()) -> Changes:
+        numbers = {thread_id.partition("-")[0] for thread_id in games}  # the plugin's list has no threads' dates
+        return changes.changes(self._api, self._mail, self._hung, Scope(self._forums, numbers), cursor, since)
 
     def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
         in_thread = place.kind == "thread"

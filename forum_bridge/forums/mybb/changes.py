@@ -6,13 +6,12 @@ Each poll therefore overlaps the last, and the cursor remembers what the overlap
 
 import hashlib
 import time
-from collections.abc import Set
 from contextlib import suppress
 from functools import partial
 
 from pydantic import BaseModel, ValidationError
 
-from forum_bridge.forums.lists import GLANCE, FailedLists, HungLists
+from forum_bridge.forums.lists import GLANCE, FailedLists, HungLists, Scope
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.mybb.api import Api
 from forum_bridge.forums.mybb.mail import Mail
@@ -30,7 +29,7 @@ class _Cursor(BaseModel):
     owed: list[shapes.Activity] = []  # threads that had changed, but could not be looked at
 
 
-def changes(api: Api, mail: Mail, hung: HungLists, forums: Set[str], cursor: str | None, since: float) -> Changes:
+def changes(api: Api, mail: Mail, hung: HungLists, scope: Scope, cursor: str | None, since: float) -> Changes:
     old = _Cursor(since=max(0, int(since)))
     with suppress(ValidationError):  # another adapter's cursor counts as none
         old = _Cursor.model_validate_json(cursor or "")
@@ -42,7 +41,7 @@ def changes(api: Api, mail: Mail, hung: HungLists, forums: Set[str], cursor: str
         return Changes((), _Cursor(since=old.since).model_dump_json(), now=changed.now)
 
     places, lists, began = [], FailedLists(hung, answered=True), time.monotonic()
-    for row in (row for row in active.values() if not forums or str(row.fid) in forums):
+    for row in (row for row in active.values() if scope.covers(str(row.fid), str(row.tid))):
         with suppress(Rejected):  # deleted since it was listed
             if not (latest := lists.read(f"thread number {row.tid}", partial(_latest, api, row))):
                 new.owed.append(row)

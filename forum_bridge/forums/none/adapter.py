@@ -3,7 +3,7 @@
 import math
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 from forum_bridge.forums.diagnosis import ADDRESS, Finding, ok, warning
@@ -91,7 +91,7 @@ class OwnForum:
         with self._reading() as tx:
             return [_conversation(each) for each in hosted.opened_by_referee(tx, since)]
 
-    def changes(self, cursor: str | None, since: float) -> Changes:
+    def changes(self, cursor: str | None, since: float, games: Collection[str] = ()) -> Changes:
         with self._reading() as tx:
             changed, last = hosted.changed(tx, None if cursor is None else int(cursor), since)
         return Changes(tuple(Place(each.kind, str(each.id)) for each in changed), str(last), now=self.clock())

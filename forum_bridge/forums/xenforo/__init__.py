@@ -38,5 +38,6 @@ KIND = Kind(
         ),
     ),
     plugin=PLUGIN,
-    staff="anyone with the staff badge, even one who has no rights on the forum,",
+    staff="only an administrator, if the referee's key may see who is one,",
+    unlisted_forums='a sub-forum that is hidden from "New posts"',
 )

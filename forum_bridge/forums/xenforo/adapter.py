@@ -1,7 +1,7 @@
 """XenForo 2.2 and 2.3, through its REST API with a user key."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from forum_bridge.forums.bookmarks import Bookmarks
@@ -117,8 +117,8 @@ class XenForo:
     def conversations(self, since: float) -> list[Conversation]:
         return [self._conversation(row) for row in self._lists.started_by(self.me().id, since)]
 
-    def changes(self, cursor: str | None, since: float) -> Changes:
-        return self._lists.changes(cursor, since)
+    def changes(self, cursor: str | None, since: float, games: Collection[str] = ()) -> Changes:
+        return self._lists.changes(cursor, since, games)
 
     def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
         me = int(self.me().id)
@@ -281,7 +281,8 @@ class XenForo:
 
 
 def _account(user: shapes.UserRow) -> Account:
-    return Account(str(user.user_id), user.username, user.is_staff or user.is_moderator or user.is_admin)
+    # `is_staff` is only a badge, and `is_moderator` is also true of someone who moderates one unrelated sub-forum.
+    return Account(str(user.user_id), user.username, staff=user.is_admin)
 
 
 def _id(text: str) -> str:

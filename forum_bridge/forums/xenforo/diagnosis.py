@@ -13,6 +13,7 @@ from forum_bridge.forums.diagnosis import (
     LOCKING,
     MESSAGES,
     POSTING,
+    VERSION,
     Finding,
     failed,
     judged,
@@ -24,7 +25,15 @@ from forum_bridge.forums.protocol import ForumError, KeyRefused, Rejected
 from forum_bridge.forums.xenforo.api import Api
 
 KEY, ACCOUNT = "Key", "Account"
-SCOPES = ("thread:read", "thread:write", "conversation:read", "conversation:write", "user:read", "attachment:read")
+SCOPES = (
+    "thread:read",
+    "thread:write",
+    "conversation:read",
+    "conversation:write",
+    "user:read",
+    "node:read",
+    "attachment:read",
+)
 OLDEST_VERSION = 2_020_000
 _NEW_KEY = "Under Setup > API keys, make an active user key for the referee's account, and copy it to API_KEY."
 _ALLOW = "Under Groups & permissions, give the referee's account"
@@ -80,11 +89,12 @@ def diagnose(api: Api, forums: Sequence[str]) -> list[Finding]:
     except ForumError as error:
         return [diagnosis.bad_address(error, "XenForo"), *unchecked([KEY, "Scopes", *later], "the forum's answer")]
 
-    version = f"XenForo {index.version_id // 1_000_000}.{index.version_id // 10_000 % 100} answers"
-    recent = index.version_id >= OLDEST_VERSION
-    found = [ok(ADDRESS, version) if recent else failed(ADDRESS, version, "Upgrade the forum to 2.2 or later.")]
+    version = f"XenForo {index.version_id // 1_000_000}.{index.version_id // 10_000 % 100}"
+    found = [ok(ADDRESS, f"{version} answers")]
+    if index.version_id < OLDEST_VERSION:
+        found.append(failed(VERSION, f"the referee does not work with {version}", "Upgrade the forum to 2.2 or later."))
     for_forums = ["node:read"] if forums else []  # listing one sub-forum's threads takes it
-    scopes = {scope: _scope(index.key, scope) for scope in (*SCOPES, *for_forums)}
+    scopes = {scope: _scope(index.key, scope) for scope in SCOPES}
     found += [_key_type(index.key), *scopes.values()]
     if index.key.type not in ("user", None):
         return found + unchecked(later, "a user key")

@@ -1,24 +1,26 @@
 """Finds what is new in XenForo's lists of threads and conversations, which have no filter by id."""
 
-import json
 import math
 import time
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
+from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
 from forum_bridge.forums.lists import FailedLists, HungLists
-from forum_bridge.forums.protocol import Changes, Place, Rejected, TryLater
+from forum_bridge.forums.protocol import Changes, KeyRefused, Place, Rejected, TryLater
 from forum_bridge.forums.xenforo.api import Api, Params, PastTheEnd, is_id
+from forum_bridge.forums.xenforo.game_forums import GameForums
 from forum_bridge.forums.xenforo.shapes import ConversationRow, Conversations, ThreadRow, Threads
 
 # A post is dated when its request starts, so it can appear after one with a later date.
 _SLACK_SECONDS = 60
 _MOST_SEEN = 50
 _DAY = 86_400
+_BOARD = ""  # in place of a sub-forum's id
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +31,12 @@ class _Row:
     source: ThreadRow | ConversationRow
 
 
-@dataclass(frozen=True, slots=True)
-class _Mark:
+class _Mark(NamedTuple):
     """All before `horizon` is known. Of later posts, so are those in `seen` and those with ids up to `floor`."""
 
     horizon: int
-    floor: int = 0
-    seen: tuple[int, ...] = ()
+    floor: int
+    seen: tuple[int, ...]
 
     def is_new(self, row: _Row) -> bool:
         return row.last_date >= self.horizon and row.last_id > self.floor and row.last_id not in self.seen
@@ -50,48 +51,53 @@ class _Mark:
         return _Mark(horizon, max(recent[:-_MOST_SEEN], default=0), tuple(recent[-_MOST_SEEN:]))
 
 
-_Fields = tuple[int, int, tuple[int, ...]]
-# The marks for threads and for conversations, then perhaps those of the sub-forums whose lists have failed.
-_CURSOR: TypeAdapter[tuple[_Fields, _Fields] | tuple[_Fields, _Fields, dict[str, _Fields]]] = TypeAdapter(
-    tuple[_Fields, _Fields] | tuple[_Fields, _Fields, dict[str, _Fields]]
-)
+class _Cursor(NamedTuple):
+    threads: _Mark
+    conversations: _Mark
+    behind: Mapping[str, _Mark] = {}  # for each sub-forum whose list has failed, the mark from before that
+    game_forums: Mapping[str, str | None] = {}
 
 
-def _marks(cursor: str | None, since: float) -> tuple[_Mark, _Mark, dict[str, _Mark]]:
-    try:
-        threads, conversations, *rest = _CURSOR.validate_json(cursor or "")
-    except ValidationError:
-        return _Mark(int(since)), _Mark(int(since)), {}
-    behind = {forum: _Mark(*fields) for each in rest for forum, fields in each.items()}
-    return _Mark(*threads), _Mark(*conversations), behind
+_CURSOR = TypeAdapter(_Cursor)
 
 
 class Lists:
     def __init__(self, api: Api, forums: Sequence[str]) -> None:
         self._api = api
-        self._forums = tuple(dict.fromkeys(forums))
+        self._forums = tuple(forums) or (_BOARD,)
+        self._game_forums = GameForums(api)
         self._hung: HungLists = {}
 
-    def changes(self, cursor: str | None, since: float) -> Changes:
-        threads, conversations, were_behind = _marks(cursor, since)
+    def changes(self, cursor: str | None, since: float, games: Collection[str]) -> Changes:
+        try:
+            old = _CURSOR.validate_json(cursor or "")
+        except ValidationError:
+            start = _Mark(horizon=int(since), floor=0, seen=())
+            old = _Cursor(start, start)
         lists, began = FailedLists(self._hung), time.monotonic()
-        messaged = lists.read("conversations", partial(self._conversations, {}, conversations.horizon)) or []
+        messaged = lists.read("conversations", partial(self._conversations, {}, old.conversations.horizon)) or []
         asked_at = self._api.now() - (time.monotonic() - began)
-        new, posted, behind = list(filter(conversations.is_new, messaged)), [], {}
-        for forum in self._forums or [""]:
-            mark = were_behind.get(forum, threads)
-            rows = lists.read(f"sub-forum {forum}" if forum else "threads", partial(self._threads, forum, mark.horizon))
+        new, posted, behind = list(filter(old.conversations.is_new, messaged)), [], {}
+        for forum in dict.fromkeys([*self._forums, *filter(None, old.game_forums.values())]):
+            mark = old.behind.get(forum, old.threads)
+            read = self._threads if forum in self._forums else self._threads_beside_a_game
+            rows = lists.read(f"sub-forum {forum}" if forum else "threads", partial(read, forum, mark.horizon))
             if rows is None:
-                behind[forum] = astuple(mark)
+                behind[forum] = mark
             else:
                 new += filter(mark.is_new, rows)
                 posted += rows
+        failed = lists.failed()  # raises if the forum is down, so that no thread is looked up in vain
+        game_forums = self._game_forums.updated(old.game_forums, games)
         new.sort(key=lambda row: (row.last_date, row.last_id))
-        marks = [astuple(threads.after(posted, asked_at)), astuple(conversations.after(messaged, asked_at))]
+        # A thread that is new to its sub-forum may have posts that no list has shown.
+        arrived = [thread for thread, forum in game_forums.items() if forum not in (None, old.game_forums.get(thread))]
+        places = [*(row.place for row in new), *(Place("thread", thread) for thread in arrived)]
+        marks = old.threads.after(posted, asked_at), old.conversations.after(messaged, asked_at)
         return Changes(
-            places=tuple(dict.fromkeys(row.place for row in new)),
-            cursor=json.dumps([*marks, behind] if behind else marks, separators=(",", ":")),
-            failed=lists.failed(),
+            places=tuple(dict.fromkeys(places)),
+            cursor=_CURSOR.dump_json(_Cursor(*marks, behind, game_forums)).decode(),
+            failed=failed,
             now=self._api.now(),
             newest=max((row.last_date for row in (*posted, *messaged)), default=None),
         )
@@ -124,6 +130,13 @@ class Lists:
             # Threads keep their places when listed by age, but then the whole window must be read.
             rows += self._walk(path, {**params, "order": "post_date"}, 0)[0]
         return [row for row in rows if not (isinstance(row.source, ThreadRow) and row.source.gone)]
+
+    def _threads_beside_a_game(self, forum: str, horizon: int) -> list[_Row]:
+        """A key with no `node:read` is refused this list alone, which must not stop the others."""
+        try:
+            return self._threads(forum, horizon)
+        except KeyRefused:
+            raise TryLater("the key may not list a sub-forum's threads. Give it the scope node:read") from None
 
     def _walk_twice(self, path: str, params: Params, horizon: int) -> tuple[list[_Row], bool]:
         rows, whole = self._walk(path, params, horizon)

@@ -15,8 +15,6 @@ Map = Annotated[dict[str, Any], BeforeValidator(lambda value: value or {})]
 class UserRow(BaseModel):
     user_id: Number
     username: str = ""
-    is_staff: bool = False
-    is_moderator: bool = False
     is_admin: bool = False
 
 

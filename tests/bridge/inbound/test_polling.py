@@ -45,7 +45,8 @@ def test_the_cost_of_polling_follows_what_changed_and_not_the_number_of_games():
             run_for(board, 300)
             return len(site.requests)
 
-    assert requests(3, 0) == requests(25, 0) == 2 * 5  # the lists of threads and of conversations, once a minute
+    # Once a minute: the lists of conversations, of the board and of the games' sub-forum, and one thread's place.
+    assert requests(3, 0) == requests(25, 0) == 4 * 5
     assert requests(3, 0) < requests(3, 1) == requests(25, 1) < requests(25, 3)
 
 

@@ -33,7 +33,7 @@ def test_there_is_one_conversation_for_each_person_and_game(board):
 def test_a_secret_never_goes_to_a_conversation_that_someone_else_started(board):
     board.post("ana", "seize by force vs Bish", dice=(5, 4))
     place, heard = board.open("mc", "queue")
-    assert heard.at(place) and "Keeler" not in heard.at(place) and "Keeler" in heard.at(board.own("mc")[0])
+    assert heard.at(place) and "Keeler" not in heard.at(place) and "Keeler" in heard.at(board.own("mc")[-1])
 
 
 def test_a_conversation_that_a_third_person_joined_is_left(board):

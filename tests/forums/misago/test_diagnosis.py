@@ -29,6 +29,7 @@ def member(web, reply=1, close=1, **lacking):
     categories = [{"id": 1, "can_reply_threads": 1}, {"id": 3, "can_reply_threads": reply, "can_close_threads": close}]
     acl = dict.fromkeys(RIGHTS, 1) | lacking | {"categories": categories}
     web.get(AUTH, json={"id": 1, "username": "referee", "acl": acl})
+    web.get(f"{HOME}/api/threads/", json={}, match=[query_param_matcher({})])
     for category, status in ((1, 404), (3, 200)):
         web.get(f"{HOME}/api/threads/", json={}, status=status, match=[query_param_matcher({"category": category})])
 
@@ -94,3 +95,10 @@ def test_a_missing_right_in_a_category_is_named(web, right, subject):
 def test_forums_must_be_public_categories(web, category):
     member(web)
     assert set(subjects("failed", [category])) == {"FORUMS"}
+
+
+def test_a_misago_with_no_threads_api_is_named_as_too_new(web):
+    web.get(AUTH, json={"id": 1, "username": "referee", "acl": {"categories": []}})
+    web.get(f"{HOME}/api/threads/", "<html>Page not found</html>", status=404)
+    assert list(subjects("failed")) == ["Version"]
+    assert "0.40 or later" in subjects("failed")["Version"]

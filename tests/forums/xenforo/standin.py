@@ -47,6 +47,7 @@ class StandIn:
         self.key = {"type": "user", "allow_all_scopes": True, "scopes": []}  # as /index/ tells it; not enforced
         self.profile = {"can_converse": True, "user_state": "valid"}  # what /me/ adds to a user
         self.hidden_forums = set()
+        self.unlisted_forums = set()  # hidden from "New posts", and so left out of /threads/
         self.read_only_forums = set()  # shown in can_reply; not enforced
         self.before = None  # called with (method, path, fields); may return (status, headers, body) or raise
         self.after = None  # the same, once the call has had its effect
@@ -182,6 +183,7 @@ class StandIn:
 
     def _threads(self, fields, forum_id):
         threads = [self._thread(each) for each in self.memory.threads() if forum_id in (None, each.forum_id)]
+        threads = [row for row in threads if forum_id or str(row["node_id"]) not in self.unlisted_forums]
         sticky = [row for row in threads if forum_id and row["sticky"]]
         oldest = self.clock() - int(fields.get("last_days", 30)) * DAY
         rows = [row for row in threads if row not in sticky and row["last_post_date"] >= oldest]
@@ -215,7 +217,7 @@ class StandIn:
         return [post for post in self.memory.posts(Place("thread", thread_id)) if post.id not in self.unlisted]
 
     def _user(self, account):
-        return {"user_id": int(account.id), "username": account.name, "is_staff": account.staff}
+        return {"user_id": int(account.id), "username": account.name, "is_admin": account.staff}
 
     def _post(self, place, post):
         guest = post.author.id in self.guests

@@ -68,7 +68,7 @@ def ids(posts):
 def test_only_visible_posts_and_the_referees_held_ones_are_read(board):
     serve(board, "posts-of-every-kind")
     assert [(post.id, post.author) for post in board.forum.read(Place("thread", "12"), 0)] == [
-        ("100", Account("4", "mc", staff=True)),
+        ("100", Account("4", "mc", staff=False)),  # who has the staff badge
         ("101", None),
         ("104", Account("1", "Referee")),
         ("106", None),
@@ -400,3 +400,9 @@ def test_a_renamed_route_is_known_by_the_threads_own_address(board):
     board.standin.thread_route = "topics"
     assert board.forum.locate(f"{URL}/topics/old-title.1/page-2") == "1"
     assert board.forum.locate(f"{URL}/forums/games.1/") is None
+
+
+@pytest.mark.parametrize(("flag", "trusted"), [("is_staff", False), ("is_moderator", False), ("is_admin", True)])
+def test_only_an_administrator_counts_as_staff(board, flag, trusted):
+    board.standin.before = lambda *_: (200, {}, json.dumps({"user": {"user_id": 9, "username": "vip", flag: True}}))
+    assert board.forum.account("9").staff is trusted

@@ -58,17 +58,10 @@ def test_a_wrong_key_is_not_blamed_on_the_address(board):
 
 @pytest.mark.parametrize("scope", SCOPES)
 def test_a_missing_scope_is_named(board, scope):
-    board.standin.key |= {"allow_all_scopes": False, "scopes": sorted({*SCOPES, "node:read"} - {scope})}
+    board.standin.key |= {"allow_all_scopes": False, "scopes": sorted({*SCOPES} - {scope})}
     assert set(subjects("failed")) == {f"Scope {scope}"}
-    assert ("Posting in sub-forum 1" in subjects("ok")) != scope.startswith("thread")
+    assert ("Posting in sub-forum 1" in subjects("ok")) != scope.startswith(("thread", "node"))
     assert ("Private messages" in subjects("ok")) != scope.startswith("conversation")
-
-
-def test_only_forums_needs_the_node_scope(board):
-    board.standin.key |= {"allow_all_scopes": False, "scopes": list(SCOPES)}
-    assert set(subjects("failed")) == {"Scope node:read"}
-    assert "FORUMS" in subjects("unknown")
-    assert not subjects("failed", forums=())
 
 
 def test_the_key_is_also_read_flat(board):
@@ -80,7 +73,7 @@ def test_the_key_is_also_read_flat(board):
 @pytest.mark.parametrize(
     ("name", "value", "subject"),
     [
-        ("version", 2_010_070, "Address"),
+        ("version", 2_010_070, "Version"),
         ("key", {"type": "super", "allow_all_scopes": True}, "Key"),
         ("key", {"type": "guest", "allow_all_scopes": True}, "Key"),
         ("profile", {"user_id": 0}, "Account"),

@@ -1,0 +1,32 @@
+"""Whom the referee trusts with every game, as `init` and `doctor` report it."""
+
+from collections.abc import Mapping
+
+from forum_bridge.forums import DiagnosableForum, ForumError, registry
+from forum_bridge.forums.diagnosis import Finding, failed, ok, unchecked, unknown
+from forum_bridge.settings import Settings
+
+MODERATORS = "MODERATORS"
+_POWERS = "can archive and lock any game's thread, and reveal its dice"
+
+
+def examine(settings: Settings, forum: DiagnosableForum | None, tied: Mapping[str, str | None]) -> list[Finding]:
+    """`tied` has the id of the account that each listed name meant when the referee first needed it."""
+    kind = registry.kind(settings.forum)
+    if not settings.moderators:
+        return [] if kind.in_database else [ok(MODERATORS, f"not set, so {kind.staff} {_POWERS}")]
+    if forum is None:
+        return unchecked([MODERATORS], "the forum's settings")
+    found = []
+    try:
+        forum.me()
+        for each in settings.moderators:
+            account_id = each if each.isdecimal() else tied.get(each)
+            if account := forum.account(account_id) if account_id else forum.find_account(each):
+                found.append(ok(MODERATORS, f"{each} is {account.name} (id {account.id}), who {_POWERS}"))
+            else:
+                fix = "List the account's id or exact name, and let the referee's account see profiles."
+                found.append(failed(MODERATORS, f"the forum shows no account {each}", fix))
+    except ForumError as error:
+        found.append(unknown(MODERATORS, f"{', '.join(settings.moderators)} {_POWERS}. Not checked: {error}"))
+    return found
