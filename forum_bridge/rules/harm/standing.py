@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from forum_bridge.rules.harm.effects import is_among
 from forum_bridge.rules.model.moves import BATTLE_MOVES, Grant
 from forum_bridge.rules.model.names import key
-from forum_bridge.rules.model.state import EVERYONE, Game, Named, Sheet, Side, Term
+from forum_bridge.rules.model.state import EVERYONE, Condition, Game, Named, Sheet, Side, Term
 
 Found = list[tuple[str, Grant]]  # each effect with its name in a sum
 
@@ -43,7 +43,15 @@ def fits(game: Game, grant: Grant, against: str | None, side: Side | None) -> bo
 
 
 def _has_any(game: Game, sheet: Sheet) -> bool:
-    return bool(sheet.bonuses or sheet.swaps or sheet.name in game.moves or EVERYONE in game.moves)
+    return bool(sheet.bonuses or sheet.swaps or sheet.conditions or sheet.name in game.moves or EVERYONE in game.moves)
+
+
+def _of_condition(condition: Condition) -> Iterator[Grant]:
+    """It counts on any of its moves, and on any roll of its stats."""
+    if condition.amount and condition.moves:
+        yield Grant("roll", condition.amount, moves=condition.moves)
+    if condition.amount and (condition.stats or not condition.moves):
+        yield Grant("roll", condition.amount, stats=condition.stats)
 
 
 def _all(game: Game, sheet: Sheet, named: Sequence[Named]) -> Iterator[tuple[str, Grant]]:
@@ -51,6 +59,8 @@ def _all(game: Game, sheet: Sheet, named: Sequence[Named]) -> Iterator[tuple[str
         yield from ((each.reason, grant) for grant in each.effects)
     for bonus in sheet.bonuses:
         yield bonus.reason, Grant("inflict" if bonus.on == "harm" else "armor", bonus.amount)
+    for name in sheet.conditions:
+        yield from ((name, grant) for grant in _of_condition(game.settings.conditions.get(name, Condition())))
     for move_name in sorted(sheet.swaps, key=lambda name: name == BATTLE_MOVES):  # the narrower swap comes first
         yield "", Grant("swap", 0, moves=(move_name,), name=sheet.swaps[move_name])
     own = game.moves.get(sheet.name)

@@ -101,7 +101,10 @@ def give(turn: Turn, command: Give) -> None:
                 effects.give(turn, name, "picks", amount=1, reason=command.reason or "the MC")
         case "forward" | "ongoing":
             reason, lasts = command.reason or command.what, _LASTS[command.what]
-            effects.give(turn, name, "roll", amount=command.amount, reason=reason, lasts=lasts, moves=command.moves)
+            if command.moves and command.stats:
+                raise Refusal("An effect is on moves or on stats. For both, give two.", replace(command, stats=()))
+            amount, moves, stats = command.amount, command.moves, command.stats
+            effects.give(turn, name, "roll", amount=amount, reason=reason, lasts=lasts, moves=moves, stats=stats)
 
 
 def _hold_move(turn: Turn) -> Move:
