@@ -62,8 +62,8 @@ def take_in(deps: Dependencies, tx: Tx, plan: Plan, reading: Reading) -> bool:
                 text=text,
             )
             if item.one_to_one and plan.newest is None and not places.own_conversation(tx, place.id):
-                # They have started a conversation, perhaps because they left the referee's. On XenForo nothing shows
-                # that someone who left ignores its messages, so the referee's next secret starts a new one.
+                # They have started a conversation, perhaps because they left the referee's. Some forums go on taking
+                # messages for someone who has left, and don't show it, so the referee's next secret starts a new one.
                 places.retire_conversations(tx, item.author_id)
             # A moderator's copy has a new id, but the author, time and text of a post elsewhere.
             inbox.add(tx, item, run=place.kind != "thread" or not inbox.has_twin_elsewhere(tx, digest, place.id))
