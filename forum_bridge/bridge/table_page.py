@@ -58,13 +58,15 @@ def game_page(deps: Dependencies, game_id: int, page: int = 1, entry: int | None
     """A page past the end is the last one. With an `entry`, it is the page that holds that, and its neighbours."""
     with deps.store.read() as tx:
         game = log.load(tx, game_id).game
-        pages = max(1, -(-game.last_entry // PAGE_SIZE))
-        page = min(max(1, page if entry is None else (game.last_entry - entry) // PAGE_SIZE + 1), pages)
+        count = _place(game, game.last_entry)
+        pages = max(1, -(-count // PAGE_SIZE))
+        page = min(max(1, page if entry is None else (count - _place(game, entry)) // PAGE_SIZE + 1), pages)
         margin = 0 if entry is None else NEIGHBOURS
-        newest = game.last_entry - (page - 1) * PAGE_SIZE
-        listed = log.public_in_entries(tx, game_id, newest - PAGE_SIZE + 1 - margin, newest + margin)
-        hurt = log.public_in_entries(tx, game_id, game.last_entry - CHARTED + 1, game.last_entry, e.Harmed)
-        start = min((row.seq for row in hurt), default=0) if game.last_entry > CHARTED else 0
+        newest = count - (page - 1) * PAGE_SIZE
+        first, last = _number(game, newest - PAGE_SIZE + 1 - margin), _number(game, newest + margin)
+        listed = log.public_in_entries(tx, game_id, first, last)
+        hurt = log.public_in_entries(tx, game_id, _number(game, count - CHARTED + 1), game.last_entry, e.Harmed)
+        start = min((row.seq for row in hurt), default=0) if count > CHARTED else 0
         joined = log.public_since(tx, game_id, start, e.SheetWritten) if hurt else []
     charted = [replace(row, event=replace(row.event, fact=as_of_today(game, row.event.fact))) for row in hurt + joined]
     table, rulebook = view(game, None), deps.rulebooks.of(game)
@@ -81,6 +83,18 @@ def game_page(deps: Dependencies, game_id: int, page: int = 1, entry: int | None
         pages=pages,
         harm=_harm(charted, table),
     )
+
+
+def _place(game: Game, number: int) -> int:
+    """Where an entry stands in the log, from 1. The numbers that a restore skipped take no room."""
+    return number - sum(min(number, last) - first + 1 for first, last in game.skipped if first <= number)
+
+
+def _number(game: Game, place: int) -> int:
+    for first, last in game.skipped:
+        if first <= place:
+            place += last - first + 1
+    return place
 
 
 def log_entry(deps: Dependencies, game_id: int, page: TablePage, number: int) -> Document:

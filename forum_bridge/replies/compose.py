@@ -15,7 +15,7 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
 from forum_bridge.rules.model.remarks import Aim, Remark
 
-RESTORED = "I was restored from an old backup, and the MC has a list of what I missed."
+RESTORED = "I was restored from a backup, so the dice have a new seed. I have told the MC what may be missing."
 # Prompts and lookups mattered on the day, and are no part of the record.
 _PASSING = (e.Asked, e.Offered, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
 

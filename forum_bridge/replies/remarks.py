@@ -48,6 +48,8 @@ _OF_CHARACTER: dict[r.CharacterNews, str] = {
     "enemy named, redone": "The MC names the enemy: {name}. The dice stand.",
     "never untenable": "{name}'s life was not untenable after all, so what they picked then is taken back.",
     "no session answer": "No answer came for {name}.",
+    "nudged": "I have reminded {name} of anything that is waiting for them.",
+    "took a thread": "{name} has taken a thread out of the game. Nothing is lost, and “add thread” gives it another.",
     "help applied": "It goes on the roll that {name} has made.",
     "helped late": "Worked again for {name}'s help, with the same dice.",
     "helped better": "It adds nothing: {name} has had help as good on that roll, and only the best counts.",
@@ -99,6 +101,8 @@ def sentence(remark: r.Remark, rules: GameRules) -> str:
             return _rule(remark, rules.xp_name)
         case r.Cleared(name, what):
             return f"Cleared from {name}: {what}."
+        case r.RoleGiven("former mc", member, of):
+            return f"{member} is no longer an MC of {of}."
         case r.RoleGiven(role, member, of):
             return f"{member} is now an MC of {of}." if role == "mc" else f"{member} now plays {of}."
         case r.EndingsDiffer(ends, fights_on):

@@ -3,15 +3,19 @@
 import os
 import sqlite3
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import insert, select, text
+from sqlalchemy import func, insert, select, text
 
-from forum_bridge.store import schema
-from forum_bridge.store.database import BUSY_SECONDS, Store, StoreError
+from forum_bridge.store import meta, schema
+from forum_bridge.store.database import BUSY_SECONDS, Store, StoreError, Tx
 
+TAKEN = "backup taken"  # the key in `meta` by which a backup knows that it is one, until its first start
+_STORED_IN = "stored in"
 _JOURNALS = ("-wal", "-journal")
+_TABLE_NUMBER = "SELECT CAST(CAST('events' AS regclass) AS oid)"
 _ROWS_AT_ONCE = 500
 
 
@@ -36,6 +40,25 @@ def require_current(store: Store) -> None:
 
 def _foreign(store: Store) -> StoreError:
     return StoreError(f"The database {store.label} holds no forum-bridge tables. Check DATABASE.")
+
+
+def mark_if_copied(store: Store) -> None:
+    """A copy that was made in another way, as by `cp` or `pg_dump`, is taken for a backup too."""
+    with store.read() as tx:
+        was, now = meta.get(tx, _STORED_IN), _identity(tx)
+    if was != now:
+        with store.write() as tx:
+            meta.put(tx, _STORED_IN, now)
+            if was is not None and meta.get(tx, TAKEN) is None:
+                meta.put(tx, TAKEN, str(tx.scalar(select(func.max(schema.events.c.at))) or 0))
+
+
+def _identity(tx: Tx) -> str:
+    """The number of the file, or of one of PostgreSQL's tables. A restart keeps it, and a copy gets another."""
+    if tx.dialect.name == "postgresql":
+        return f"table {tx.scalar(text(_TABLE_NUMBER))}"
+    path = tx.execute(text("PRAGMA database_list")).all()[0].file
+    return f"file {Path(path).stat().st_ino}" if path else "memory"
 
 
 def save(store: Store, file: Path, force: bool = False) -> None:
@@ -77,7 +100,7 @@ def _taken(target: Path) -> StoreError:
 
 def _copy_file(store: Store, path: Path, draft: Path) -> None:
     with (
-        closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", BUSY_SECONDS, uri=True)) as source,
+        closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", timeout=BUSY_SECONDS, uri=True)) as source,
         closing(sqlite3.connect(draft)) as copy,
     ):
         # The read fixes the moment, and fails on a locked file, where the backup would wait for ever.
@@ -100,6 +123,8 @@ def _copy_tables(store: Store, draft: Path) -> None:
 def _seal(store: Store, draft: Path) -> None:
     with closing(sqlite3.connect(draft)) as copy:
         copy.execute("PRAGMA journal_mode=DELETE")  # so that reading it needs no other file
+        copy.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (TAKEN, str(time.time())))
+        copy.commit()
         if copy.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
             raise StoreError(f"The copy of {store.label} is damaged, so the database may be too. No backup was made.")
     _flush(draft, os.O_RDWR)

@@ -83,6 +83,11 @@ def name(tx: Tx, game_id: int) -> str:
     return str(tx.scalar(select(games.c.name).where(games.c.id == game_id)))
 
 
+def all_games(tx: Tx, ended_too: bool) -> list[int]:
+    every = select(games.c.id).order_by(games.c.id)
+    return list(tx.scalars(every if ended_too else every.where(_HAS_A_THREAD)))
+
+
 def since(tx: Tx, game_id: int, after: int = 0) -> Iterator[Logged]:
     for seq, at, thread_id, post_id, *event in tx.execute(_SINCE, {"game": game_id, "after": after}):
         yield Logged(seq, codec.load_event(*event), Origin(at, thread_id, post_id))

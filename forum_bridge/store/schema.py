@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0005"
+REVISION = "0006"
 NO_GAME = 0  # in the game_id of a conversation, a reply or an archiving job. Python says None
 metadata = MetaData()
 Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -195,4 +195,5 @@ hosted_posts = Table(
     Column("posted_at", Double, nullable=False, index=True),
     Column("once", Text, index=True),  # the same for every try at sending it
     Index("ix_hosted_posts_place", "place_id", "posted_at", "id"),
+    Index("ix_hosted_posts_order", "place_id", "id"),
 )

@@ -43,7 +43,9 @@ def test_a_backup_from_an_open_conflict_goes_on_to_the_reveal(database, tmp_path
     board.store.close()
     board.store = Store(str(file))
     board.bridge = Bridge(replace(board.deps, store=board.store))
-    assert board.game() == before and board.wait(120).nothing
+    assert board.game() == before
+    told = board.wait(120)
+    assert "restored" in told.to("mc") and board.game().threads != before.threads and board.wait(120).nothing
     assert not board.pm("ben", "pick control, little").public
     reveal = board.pm("mc", "approve")
     assert "terrible" in reveal.public and "control" in reveal.public and not reveal.rolls

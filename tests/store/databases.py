@@ -46,10 +46,11 @@ def new_store():
     return store
 
 
-def restored(name, folder):
+def restored(name, folder, as_backup=False):
     """The path of a SQLite file, made from a dump in fixtures/databases."""
     with closing(sqlite3.connect(folder / "old.db")) as database:
         database.executescript((FIXTURES / f"databases/{name}.sql").read_text("utf-8"))
+        database.execute(f"PRAGMA journal_mode={'DELETE' if as_backup else 'WAL'}")
     return str(folder / "old.db")
 
 

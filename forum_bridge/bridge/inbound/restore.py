@@ -1,11 +1,13 @@
 """A database that is behind the forum, because an old backup was restored.
 
-The sign is a reply of the referee's that the outbox does not know. Whatever was written up to the last such reply may
-have been answered already, so it is not run, and the MC is told what to enter again.
+A file that `backup` wrote is marked as one. With no forum, so is a database that finds itself in another file. On a
+forum, the sign is a reply of the referee's that the outbox does not know. Whatever was written up to the last such
+reply may have been answered already, so it is not run, and the MC is told what to enter again.
 """
 
 import json
 import logging
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -23,10 +25,12 @@ from forum_bridge.forums import Place, Post, Sent
 from forum_bridge.replies.service import reference, restoring
 from forum_bridge.rules.decide import happen
 from forum_bridge.rules.mc import interruptions
-from forum_bridge.store import Tx, inbox, log, meta, outbox, places
+from forum_bridge.rules.model.state import Game
+from forum_bridge.store import Tx, backup, hosted, inbox, log, meta, outbox, places
 from forum_bridge.store.inbox import Item
 
 LEEWAY = 5  # seconds by which the forum's time of our start may be off
+LOST_A_DAY, MOST_LOST = 100, 1000  # entry numbers to skip, where no forum shows which were used
 _STRAYS, _HORIZON, _PUT_OFF = "unknown replies", "behind until", "games still behind"
 _ENTRY = re.compile(r"(?:(?<!&)#|&#35;)(\d{1,7})\b")
 logger = logging.getLogger(__name__)
@@ -67,13 +71,13 @@ def _note(tx: Tx, place: Place, unknown: Iterable[Post]) -> None:
 @dataclass
 class _Missed:
     entry: int = 0  # the highest that the forum shows
-    commands: int = 0
+    commands: int = 0  # each may have made an entry
     posts: list[restoring.Missed] = field(default_factory=list)
 
 
 def noticed(deps: Dependencies) -> bool:
     with deps.store.read() as tx:
-        return meta.get(tx, _STRAYS) not in (None, "{}")
+        return meta.get(tx, _STRAYS) not in (None, "{}") or meta.get(tx, backup.TAKEN) is not None
 
 
 def _put_off(tx: Tx) -> dict[int, _Missed]:
@@ -87,6 +91,8 @@ def _put_off(tx: Tx) -> dict[int, _Missed]:
 
 def recover(deps: Dependencies, cache: GameCache) -> None:
     """Call this after reading, and before anything runs."""
+    if deps.hosted:
+        backup.mark_if_copied(deps.store)
     with deps.store.read() as tx:
         behind = inbox.due_up_to(tx, _horizon(tx), edits=False) or _put_off(tx)
     if not (behind or noticed(deps)):
@@ -98,6 +104,11 @@ def recover(deps: Dependencies, cache: GameCache) -> None:
         for key, (_, entry) in strays.items():
             if game_id := _game_at(tx, *key.split(" ", 1)):
                 missed[game_id].entry = max(missed[game_id].entry, entry)
+        if taken := meta.get(tx, backup.TAKEN):
+            # Even a game that shows no loss may have published its seed since, in a thread that can't be read now.
+            for game_id in log.all_games(tx, ended_too=deps.hosted):
+                missed[game_id].commands += _unseen_entries(deps, float(taken))
+            meta.remove(tx, backup.TAKEN)
         items = inbox.due_up_to(tx, until, edits=bool(strays))
         for item in items:
             _pass_over(work, item, missed)
@@ -109,7 +120,14 @@ def recover(deps: Dependencies, cache: GameCache) -> None:
         meta.put(tx, _HORIZON, str(until))
     if strays or items or moved:
         games = sorted([*moved, *missed])
-        logger.warning("The database was behind the forum: %s posts were not run, in games %s.", len(items), games)
+        logger.warning(
+            "This database is from a backup. Games %s have new seeds, and %s posts were not run.", games, len(items)
+        )
+
+
+def _unseen_entries(deps: Dependencies, taken: float) -> int:
+    days = max(1, math.ceil((deps.clock() - taken) / 86400))
+    return min(LOST_A_DAY * days, MOST_LOST) if deps.hosted else 0
 
 
 def _game_at(tx: Tx, kind: str, place_id: str) -> int | None:
@@ -152,6 +170,13 @@ def _move_on(work: UnitOfWork, game_id: int, missed: _Missed, until: float) -> N
     log.run_only_after(work.tx, game_id, until)
     replies = ReplyBatch(deps, f"behind {game_id} {until} {work.heads[game_id].seq}")
     replies.add_events(game_id, game, events)
+    notice = restoring.to_enter_again(missed.posts, game.last_entry + 1, deps.hosted)
+    notice += restoring.working_links(_link_holders(work.tx, game) if deps.hosted else [], game.page is not None)
     for mc in game.mcs:
-        replies.add(Address("person", mc, game_id), restoring.to_enter_again(missed.posts, game.last_entry + 1))
+        replies.add(Address("person", mc, game_id), notice)
     replies.queue(work.tx)
+
+
+def _link_holders(tx: Tx, game: Game) -> list[str]:
+    mc = hosted.person(tx, int(game.mcs[0]))
+    return [person.name for person in hosted.people_of(tx, mc.thread_id) if person.link_hash] if mc else []

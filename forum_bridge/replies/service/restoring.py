@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from forum_bridge.markup import Bold, Document, Line, Link
+from forum_bridge.rules.model.names import listed
 
 MOST_LISTED = 100
 
@@ -21,7 +22,7 @@ def _line(post: Missed) -> Line:
     return [f"{post.author} ", Link("posted", post.url), ": " + ", ".join(f"“{text[:200]}”" for text in post.commands)]
 
 
-def to_enter_again(posts: Sequence[Missed], next_entry: int) -> Document:
+def to_enter_again(posts: Sequence[Missed], next_entry: int, hosted: bool) -> Document:
     lines: Document = [[Bold("I was restored from an old backup")]]
     if posts:
         lines.append(
@@ -29,11 +30,27 @@ def to_enter_again(posts: Sequence[Missed], next_entry: int) -> Document:
         )
         lines += map(_line, posts[:MOST_LISTED])
         lines += [[f"And {len(posts) - MOST_LISTED} more after those."]] if len(posts) > MOST_LISTED else []
+    shown = "the results that were pasted" if hosted else "my replies in the thread"
     return [
         *lines,
-        ["Compare “status” with my replies in the thread, and enter what is missing with “sheet”, “harm” and “give”."],
+        [f"Compare “status” with {shown}, and enter what is missing with “sheet”, “harm” and “give”."],
         [f"“queue” shows what I think is still open. The dice have new seeds, and the next entry is #{next_entry}."],
     ]
+
+
+def working_links(holders: Sequence[str], has_page: bool) -> Document:
+    """A backup brings back what was revoked after it was taken."""
+    lines: Document = []
+    if holders:
+        which = (
+            f"The private links that {listed(holders)} had when the backup was taken work again, and no later one does."
+        )
+        lines.append([f"{which} Under People, replace any that you had revoked or replaced since."])
+    if has_page:
+        lines.append(
+            ["The public page is on, at its address of that time. “set page new” and “set page off” change that."]
+        )
+    return lines
 
 
 def game_lost() -> Document:

@@ -26,8 +26,6 @@ def close(turn: Turn, thread: str, seeds: tuple[e.RevealedSeed, ...]) -> None:
         raise Refusal(f"{cause} The MC's “queue” shows how, and {how} clears #{first}.", line)
     if game.settings.replies == thread:
         turn.record(e.SettingsChanged(replace(game.settings, replies=None)))
-    if thread not in game.threads:  # the game ended when it lost this thread, which comes back only to be closed
-        turn.record(e.ThreadSet(GameThread(thread, url="", seed_hash="")))
     turn.publish(e.ThreadRemoved(thread, seeds))
 
 

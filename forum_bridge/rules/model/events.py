@@ -54,6 +54,19 @@ class McAdded:
     account: str
 
 
+@stored("McRemoved")
+class McRemoved:
+    account: str
+
+
+@stored("Nudged")
+class Nudged:
+    """Someone asked for this account to be reminded. It does not say whether anything was waiting."""
+
+    account: str
+    at: float
+
+
 @stored("ThreadSet")
 class ThreadSet:
     """A thread joined the game, or its seed changed."""
@@ -418,7 +431,8 @@ Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | RedoOffe
 NotebookFact = ClockSet | ClockDropped | NoteAdded | NoteDropped
 Campaign = PoolSet | PoolMarked | HxShifted | Renamed | SessionSet | SessionOpened
 Unmet = NpcMet | NpcShortened | SlipSuspected
-Fact = Table | Unmet | NotebookFact | Figures | Campaign | Bookkeeping | Offered | OfferClosed | Story | Remark
+People = McRemoved | Nudged
+Fact = Table | People | Unmet | NotebookFact | Figures | Campaign | Bookkeeping | Offered | OfferClosed | Story | Remark
 
 
 @dataclass(frozen=True, slots=True)

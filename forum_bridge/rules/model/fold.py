@@ -86,11 +86,17 @@ def apply(game: Game, fact: e.Fact) -> None:
             game.accounts[account] = name
         case e.McAdded(account):
             game.mcs += (account,)
+        case e.McRemoved(account):
+            game.mcs = tuple(mc for mc in game.mcs if mc != account)
+        case e.Nudged(account, at):
+            game.last_nudged[account] = at
         case e.ThreadSet(thread):
             game.threads[thread.id] = thread
         case e.ThreadRemoved(thread_id):
-            del game.threads[thread_id]
+            game.threads.pop(thread_id, None)  # it may be archived after it has left
         case e.Renumbered(last_entry):
+            if last_entry > game.last_entry:
+                game.skipped += ((game.last_entry + 1, last_entry),)
             game.last_entry = last_entry
         case e.PageSet(token):
             game.page = token

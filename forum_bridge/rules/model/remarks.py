@@ -47,6 +47,8 @@ CharacterNews = Literal[
     "helped better",
     "late for the roll",
     "help applied",
+    "nudged",
+    "took a thread",
 ]
 Leaving = Literal["yielded", "yielded by mc", "out of play"]
 
@@ -114,7 +116,7 @@ class SettingConfirmed:
 
 @stored("RoleGiven")
 class RoleGiven:
-    what: Literal["player", "mc"]
+    what: Literal["player", "mc", "former mc"]
     member: str
     of: str  # a player's character, or an MC's game
 
