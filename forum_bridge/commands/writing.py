@@ -224,6 +224,10 @@ def _body(command: c.Command) -> str:
             return _joined(("remove thread", url))
         case c.AddMc(account):
             return f"add mc {_account(account)}"
+        case c.RemoveMc(account):
+            return f"remove mc {_account(account)}"
+        case c.Nudge(name):
+            return _joined(("nudge", name and spell(name)))
         case c.Retire(name):
             return f"retire {spell(name)}"
         case c.Hand(name, account):

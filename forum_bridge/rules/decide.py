@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import assert_never
 
-from forum_bridge.rules import unmet
+from forum_bridge.rules import reminders, unmet
 from forum_bridge.rules.characters import between, cast, conditions, experience, identity, own_moves, pools, sheets
 from forum_bridge.rules.mc import (
     approval,
@@ -169,6 +169,10 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             threads.remove_thread(turn, command)
         case c.AddMc():
             threads.add_mc(turn, command)
+        case c.RemoveMc():
+            threads.remove_mc(turn, command)
+        case c.Nudge():
+            reminders.nudge(turn, command)
         case c.Retire():
             sheets.retire(turn, command)
         case c.Hand():

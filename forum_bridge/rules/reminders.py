@@ -2,10 +2,18 @@
 
 from dataclasses import replace
 
+from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import Nudge
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Question
 from forum_bridge.rules.play import history
 from forum_bridge.rules.turn import Turn
+from forum_bridge.rules.view import view
+
+NUDGE_HOURS = 12  # between two nudges of one person
 
 
 def _due(game: Game, question: Question) -> float | None:
@@ -32,3 +40,56 @@ def remind(turn: Turn) -> None:
         if question != game.questions[question.id]:
             turn.enter(question.entry, history.title(turn, question.entry))
             turn.confide(tuple(told), e.Reminded(question))
+
+
+def nudge(turn: Turn, command: Nudge) -> None:
+    """The answer and the limit depend only on what the thread can see, so neither shows who has made a sealed pick."""
+    game = turn.game
+    if turn.author not in game.mcs and not any(sheet.account == turn.author for sheet in game.sheets.values()):
+        raise Refusal(f"Only the MC and the players of {game.name} can nudge.")
+    awaited = _may_be_awaited(game)
+    named = _accounts_named(game, command.name) if command.name else [each for each in awaited if each != turn.author]
+    if not (accounts := [account for account in named if account in awaited]):
+        raise Refusal(f"The game is not waiting for {_names(game, named) or 'anyone else'}.")
+    if not (due := [account for account in accounts if not _nudged_lately(turn, account)]):
+        raise Refusal(f"I nudged {_names(game, accounts)} less than {NUDGE_HOURS} hours ago, and that is the limit.")
+    for account in due:
+        turn.record(e.Nudged(account, turn.context.at))
+    turn.acknowledge(r.OfCharacter("nudged", _names(game, due)))
+    for question in list(game.questions.values()):
+        if told := [account for account in game.addressees(question) if account in due]:
+            turn.enter(question.entry, history.title(turn, question.entry))
+            turn.confide(told, e.Reminded(question))
+    for offer in list(game.offers.values()):
+        if offer.kind == "answer" and (told := [account for account in game.offered_to(offer) if account in due]):
+            turn.enter(offer.entry, offer.title)
+            turn.confide(told, e.Offered(offer))
+
+
+def _may_be_awaited(game: Game) -> list[str]:
+    """The accounts that the thread sees the game wait for, and all who have a part in a sealed conflict."""
+    table = view(game, None)
+    accounts = [person.id for wait in table.waiting for person in wait.people]
+    accounts += [person.id for each in table.offers if each.offer.kind == "answer" for person in each.people]
+    for entry in (game.entries[number] for number in table.conflicts):
+        accounts += [*(game.sheets[side.character].account for side in entry.sides), *game.judges(entry)]
+    return list(dict.fromkeys(accounts))
+
+
+def _accounts_named(game: Game, typed: str) -> list[str]:
+    if not names.exact(typed, game.sheets):
+        if names.squashed(typed) == "mc":
+            return list(game.mcs)
+        if accounts := [account for account, name in game.accounts.items() if names.same(name, typed)]:
+            return accounts
+    return [cast.pc(game, typed).account]
+
+
+def _nudged_lately(turn: Turn, account: str) -> bool:
+    """One that lies far ahead was sent by a wrong clock, and does not count."""
+    last = turn.game.last_nudged.get(account)
+    return last is not None and abs(turn.context.at - last) < NUDGE_HOURS * 3600
+
+
+def _names(game: Game, accounts: list[str]) -> str:
+    return names.listed(game.accounts[account] for account in accounts)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.commands import AddMc, AddThread, RemoveThread, Show, StartGame
-from forum_bridge.rules.model.names import listed, unquoted
+from forum_bridge.rules.model.commands import AddMc, AddThread, RemoveMc, RemoveThread, Show, StartGame
+from forum_bridge.rules.model.names import listed, same, unquoted
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import GameThread
 from forum_bridge.rules.turn import ThreadFacts, Turn
@@ -63,12 +63,39 @@ def remove_thread(turn: Turn, command: RemoveThread) -> None:
     if game.settings.replies == thread.id:
         turn.record(e.SettingsChanged(replace(game.settings, replies=None)))
     turn.publish(e.ThreadRemoved(thread.id))
+    if not turn.by_mc:
+        turn.confide(game.mcs, r.OfCharacter("took a thread", turn.context.author.name))
 
 
 def add_mc(turn: Turn, command: AddMc) -> None:
+    _check_not_in_a_conflict(turn)
     new = cast.person(turn, command.account)
     if new.id in turn.game.mcs:
         raise Refusal(f"{new.name} is an MC already.")
     turn.record(e.AccountNamed(new.id, new.name))
     turn.record(e.McAdded(new.id))
     turn.publish(r.RoleGiven("mc", new.name, of=turn.game.name))
+
+
+def remove_mc(turn: Turn, command: RemoveMc) -> None:
+    """They are found by the name that the game knows first, since their account may be gone from the forum."""
+    game, typed = turn.game, unquoted(command.account).removeprefix("@")
+    account = next((mc for mc in game.mcs if same(game.accounts[mc], typed)), None) or cast.person(turn, typed).id
+    if account not in game.mcs:
+        raise Refusal(f"{typed} is no MC of {game.name}. It is run by {listed(game.accounts[mc] for mc in game.mcs)}.")
+    name = game.accounts[account]
+    if len(game.mcs) == 1:
+        raise Refusal(f"{name} is the only MC, and a game must have one. Name another with “add mc” first.")
+    _check_not_in_a_conflict(turn)
+    for entry in game.entries.values():
+        if game.judges(entry) == (account,):
+            raise Refusal(f"Only {name} can rule on #{entry.number}. Send this again when that has ended.")
+    turn.record(e.McRemoved(account))
+    turn.publish(r.RoleGiven("former mc", name, of=game.name))
+
+
+def _check_not_in_a_conflict(turn: Turn) -> None:
+    """Whoever chooses the MCs chooses who reads the sealed picks, and who rules on them."""
+    for entry in turn.game.entries.values():
+        if turn.author not in turn.game.judges(entry):
+            raise Refusal(f"Your own character is in #{entry.number}, so you can't change the MCs until it has ended.")

@@ -241,6 +241,16 @@ class AddMc:
 
 
 @dataclass(frozen=True, slots=True)
+class RemoveMc:
+    account: str
+
+
+@dataclass(frozen=True, slots=True)
+class Nudge:
+    name: str | None = None  # a PC, an account or "mc". None is whoever is waited on
+
+
+@dataclass(frozen=True, slots=True)
 class Retire:
     name: str
 
@@ -443,9 +453,9 @@ class Archive:
 
 SheetCommand = Take | Heal | Pay | ShiftHx | Highlight | Improve | Rename | Leave | KnowsBetter | MarkCondition
 PlayerCommand = SheetCommand | (
-    Act | RollDice | Answer | Ask | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show
+    Act | RollDice | Answer | Ask | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show | Nudge
 )
-TableCommand = AddThread | RemoveThread | AddMc | Retire | Hand | WriteNpc | Out | Set
+TableCommand = AddThread | RemoveThread | AddMc | RemoveMc | Retire | Hand | WriteNpc | Out | Set
 Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Call | Give | Clear | EndBattle
 OwnRules = NewMove | DropMove | SetRule | SetCondition | SetPool
 Notebook = SetClock | Tick | ChangeClock | Note | DropNote | ShowNpcs
