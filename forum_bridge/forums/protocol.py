@@ -166,6 +166,11 @@ def account_meant(forum: _Members, name: str, asker_id: str) -> Account | None:
     return find_neighbour(name, asker_id) if find_neighbour else forum.find_account(name)
 
 
+def shows_queue(forum: object) -> bool:
+    """Whether an MC sees what is sealed without asking. A forum that has a page for its MCs sets `queue_on_show`."""
+    return getattr(forum, "queue_on_show", False)
+
+
 class _Threads(Protocol):
     """Which threads it has."""
 

@@ -59,7 +59,7 @@ def _act(form: Form, rehearsal: Rehearsal, sheet: Sheet, move: Move) -> Act:
         orders=ordered and form.checkbox("orders", "Following orders"),
     )
     if rehearsal.opens_conflict(act):
-        form.notes.append("Against a PC, picks are sealed: the referee will ask you both for them, in private.")
+        form.notes.append("Against a PC, picks are sealed: the referee will ask each side for them, in private.")
         return act
     choices = fields.ranking(form, move.menu, ally, len(move.menu))
     endings = named((ending.name for ending in ENDINGS), "Decide later")

@@ -18,11 +18,11 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.renaming import today
 from forum_bridge.rules.model.state import Game
-from forum_bridge.rules.play import rolling
 from forum_bridge.rules.rulebook.book import GameRules
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import Tx, archives, log
 
+_Place = tuple[int | None, int]  # of a roll: its entry, and its place among that entry's dice
 _Posts = dict[int | None, str | None]  # by entry, the post that began it, if that was in this thread
 
 
@@ -107,7 +107,9 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
     game, last = Game(), Game()
     outcomes: list[model.Outcome] = []
     made_in: _Posts = {}
-    marks, shown = [], set()
+    marks = []
+    drawn: dict[int | None, list[_Place]] = {}  # by entry, until a roll of it is posted
+    shown: set[_Place] = set()
     sessions = _Sessions()
     sessions_here: list[model.Session] = []
     for origin, batch in groupby(
@@ -119,10 +121,10 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
             apply(game, event.fact)
             if isinstance(event.fact, e.Titled):
                 made_in.setdefault(event.entry, post_id)
+            elif isinstance(event.fact, e.Drawn):
+                drawn.setdefault(event.entry, []).append((event.entry, event.fact.place))
             elif isinstance(event.fact, e.Rolled) and event.audience == e.PUBLIC:
-                shown.add((event.entry, 0))
-            elif isinstance(event.fact, e.Landed):
-                shown.add((event.entry, rolling.dice_for(event.fact.entry.sides[0])))  # a conflict's target's dice
+                shown.update(drawn.pop(event.entry, ()))  # a conflict's sides are revealed together
         sessions.follow(events, origin.at, post_id)
         if thread_id not in game.threads and thread_id not in before.threads:
             continue
@@ -169,7 +171,7 @@ def _cast(table: View, rules: GameRules) -> Iterator[model.Character]:
         )
 
 
-def _seed(tx: Tx, seed: archives.Seed, shown: set[tuple[int | None, int]]) -> model.Seed:
+def _seed(tx: Tx, seed: archives.Seed, shown: set[_Place]) -> model.Seed:
     rolls = archives.rolls(tx, seed)
     return model.Seed(
         hash=seed.hash,

@@ -6,6 +6,7 @@ from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee.unit_of_work import UnitOfWork
 from forum_bridge.bridge.referee.world import ForumAnswers, PostWorld
+from forum_bridge.forums.protocol import shows_queue
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context, Person
 from forum_bridge.store import inbox, log, places
@@ -88,4 +89,13 @@ class PostContext:
         )
         rulebook = self.deps.rulebooks.of(self.game(game_id))
         person = Person(item.author_id, item.author_name)
-        return Context(person, where, self.author.thread, item.url, item.due_at, rulebook, self.world)
+        return Context(
+            person,
+            where,
+            self.author.thread,
+            item.url,
+            item.due_at,
+            rulebook,
+            self.world,
+            queue_on_show=shows_queue(self.deps.forum),
+        )

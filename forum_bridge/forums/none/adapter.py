@@ -41,6 +41,7 @@ def path_of(thread: hosted.Place) -> str:
 
 class OwnForum:
     dialect = DIALECT
+    queue_on_show = True
 
     def __init__(self, store: Store, public_url: str = "", clock: Callable[[], float] = time.time) -> None:
         self.store, self.public_url, self.clock = store, public_url, clock

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from forum_bridge.rules.characters import cast, own_moves
 from forum_bridge.rules.harm import effects
@@ -52,8 +53,16 @@ def _rolls_in(entry: Entry, name: str) -> bool:
     return side is not None and (entry.is_conflict or side.roll is not None)
 
 
+def _rolled_after(entry: Entry, name: str) -> int:
+    """The latest entry when they rolled in this one. One who joins conflict #3 may do so after #7."""
+    side = entry.side(name)
+    return (side and side.joined_after) or entry.number - 1
+
+
 def _latest_roll(turn: Turn, name: str) -> Entry | None:
-    return next((entry for entry in _moves(turn, _back_from(turn.game.last_entry)) if _rolls_in(entry, name)), None)
+    found = (entry for entry in _moves(turn, _back_from(turn.game.last_entry)) if _rolls_in(entry, name))
+    joined = [entry for entry in turn.game.entries.values() if (side := entry.side(name)) and side.joined_after]
+    return max([*islice(found, 1), *joined], key=lambda entry: _rolled_after(entry, name), default=None)
 
 
 def _aimed_at(turn: Turn, command: Act) -> tuple[Entry, str]:
@@ -82,9 +91,9 @@ def _tries(turn: Turn, entry: Entry, ally: str) -> Iterator[Entry]:
     for later in _moves(turn, range(entry.number + 1, turn.game.last_entry + 1)):
         if later.sides[0].on == entry.number and later.sides[0].ally == ally:
             yield later
-    for earlier in _moves(turn, _back_from(entry.number - 1)):
+    for earlier in _moves(turn, _back_from(_rolled_after(entry, ally))):
         side = earlier.sides[0]
-        if _rolls_in(earlier, ally):
+        if earlier.number != entry.number and _rolls_in(earlier, ally):
             return
         if side.move.changes_allys_roll and side.ally == ally and side.on is None:
             yield earlier

@@ -51,10 +51,10 @@ def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
         side = replace(side, ranking=side.ranking or old.ranking, given=old.given)
     title = replace(entry.title, who=sheet.name, what=move.name, enemy=side.enemy, ally=side.ally, prize=meant.prize)
     if entry.is_conflict and (side.character, move.flow) == (old.character, old.move.flow):
-        if old.character != entry.title.who and side.enemy in entry.others(old):
-            return conflict.with_side(entry, side)
-        if side.enemy == old.enemy:
+        if old.character == entry.title.who and side.enemy == old.enemy:
             return conflict.with_side(replace(entry, title=title), side)
+        if old.character != entry.title.who and side.enemy in (old.enemy, *entry.others(old)):
+            return conflict.with_side(entry, replace(side, joined_after=old.joined_after))
     if rolled := [other.character for other in entry.sides[1:] if other.roll]:
         have = "have" if rolled[1:] else "has"
         raise Refusal(f"{listed(rolled)} {have} rolled in #{number}, so it must stay that fight. It can be undone.")

@@ -100,6 +100,7 @@ def note_look(turn: Turn) -> None:
 
 def join(turn: Turn, entry: Entry, side: Side, then: str | None) -> None:
     assert side.enemy is not None
+    side = replace(side, joined_after=turn.game.last_entry)
     was_with_the_mc = entry.outcome is not None
     entry = replace(entry, sides=(*entry.sides, side), entrants=(*entry.entrants, side.character), outcome=None)
     turn.enter(entry.number, entry.title)

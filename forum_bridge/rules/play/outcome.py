@@ -72,9 +72,9 @@ def _strike(game: Game, entry: Entry, side: Side | None, target: Side | None) ->
 
 def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
     if entry.is_conflict:
-        for side in entry.sides:
-            if target_side := entry.side(side.enemy):  # who may have yielded
-                yield _strike(game, entry, side, target_side)
+        # Blows at one side come together. Those at a side that has left are not struck.
+        for victim in filter(None, map(entry.side, dict.fromkeys(side.enemy for side in entry.sides))):
+            yield from (_strike(game, entry, side, victim) for side in entry.sides if side.enemy == victim.character)
     elif entry.sides[0].move.exchange:
         yield _strike(game, entry, entry.sides[0], None)
         yield _strike(game, entry, None, entry.sides[0])

@@ -19,6 +19,8 @@ from forum_bridge.replies.service import notices
 from forum_bridge.rules.decide import decide
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.remarks import ConflictJoined
+from forum_bridge.rules.model.renaming import today
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context, Person
 
@@ -82,6 +84,15 @@ def _fit(context: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
     return refused
 
 
+def _as_joiner(context: PostContext, number: int, meant: c.Act) -> c.Act:
+    """A `redo` that names nobody is for whoever began the entry, and this post may only have joined it."""
+    game = context.game(context.home_game)
+    history = context.for_rules(context.home_game).world.history(number)
+    joiners = (today(game, event.fact.name) for event in history if isinstance(event.fact, ConflictJoined))
+    own = (name for name in joiners if game.sheets[name].account == context.item.author_id)
+    return replace(meant, who=meant.who or next(own, None))
+
+
 def _for_the_mc(context: PostContext, change: Change, mc: Person) -> Document:
     number = change.ran.entry
     if change.put_back:
@@ -93,5 +104,5 @@ def _for_the_mc(context: PostContext, change: Change, mc: Person) -> Document:
 
     now = change.now.text if change.now else None
     meant = _read(context, now) if now else None
-    redo = line(c.Redo(number, meant)) if isinstance(meant, c.Act) else None
+    redo = line(c.Redo(number, _as_joiner(context, number, meant))) if isinstance(meant, c.Act) else None
     return notices.tag_changed(number, change.ran.key, now, redo, line(c.Undo(number)))

@@ -90,6 +90,7 @@ class Side:
     adds: Term | None = None  # in place of a stat
     edge: Edge | None = None
     final: bool = False  # every side's picks were in, so these can't be replaced
+    joined_after: int = 0  # of one who joined an open conflict: the game's latest entry at the time
 
     @property
     def band(self) -> Band:
