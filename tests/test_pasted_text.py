@@ -32,7 +32,7 @@ def test_in_replies(forum):
     said += [seats.post("ben", command, 4, 4) for command in PLAY]
     assert [len(each.totals) for each in said] == [0, 1, 0, 1, 0, 0, 0]
     for index, each in enumerate(said[:5]):
-        (post,) = each.played.posts
+        (post,) = each.played.posts if index else [text for _, text in each.played.messages]
         shown = BeautifulSoup(dialect.reply_to_html(post, "move"), "lxml")
         assert forum == "none" or not bbcode.find_tags(post, "move", dialect.syntax).tags  # it stores documents
         assert not shown.select("script, img, a[href^=javascript]")

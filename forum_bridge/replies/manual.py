@@ -15,7 +15,6 @@ from forum_bridge.rules.rulebook.own import of_characters
 from forum_bridge.rules.rulebook.schema import move_name
 from forum_bridge.rules.view import View
 
-_BAND_LABELS = {"great": "12+", "strong": "10+", "weak": "7–9", "miss": "Miss", "no_roll": "When it is posted"}
 _TOPICS = {
     "join": "join as NAME: each stat, {gear}.",
     **topics.TOPICS,
@@ -87,7 +86,7 @@ def only_stands(move: Move) -> bool:
 
 
 def band_label(move: Move, band: str) -> str:
-    return "10–11" if band == "strong" and move.great else _BAND_LABELS[band]
+    return "10–11" if band == "strong" and move.great else wording.BANDS[band]
 
 
 def band_summary(band: Band) -> str:

@@ -39,7 +39,7 @@ def rolled(fact: e.Rolled) -> Line:
     roll = fact.roll
     parts = [f", {term.reason} {signed(term.amount) if term.amount else 0}" for term in roll.terms]
     if roll.usual:
-        parts[0] += f" (in place of {roll.usual})"
+        parts[0] += f" ({f'{roll.swapped_by}, ' if roll.swapped_by else ''}in place of {roll.usual})"
     terms = "".join(parts)
     choice = f", with {signed(fact.extra)}choice" if fact.extra else ""
     lead = f"{fact.character}, {fact.move}: dice" if fact.move else "Dice"

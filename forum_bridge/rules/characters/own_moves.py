@@ -1,40 +1,121 @@
 """Pasted moves: adding one, dropping one, and finding the one that a character has."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from forum_bridge.rules import limits
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model import names
+from forum_bridge.rules.model import names, wording
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import DropMove, NewMove, Show
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import EVERYONE, OwnMoves
 from forum_bridge.rules.printed.moves import pasted
+from forum_bridge.rules.printed.phrases import Lexicon
 from forum_bridge.rules.rulebook import own
 from forum_bridge.rules.rulebook.schema import move_name
 from forum_bridge.rules.turn import Turn
 
 
 def add(turn: Turn, command: NewMove) -> None:
-    game, rulebook, owner = turn.game, turn.context.rulebook, _owner(turn, command)
-    counters = {counter.lower() for sheet in game.sheets.values() for counter in sheet.counters}
-    move = pasted(command.name, command.text, rulebook.stats, counters)
-    had = game.moves.get(owner, OwnMoves())
-    shared = next((each for each in rulebook.moves.values() if move.name in (each.name, *each.aliases)), None)
+    """A standing effect changes sums without being asked for, so its writer is shown it first."""
+    owner = _owner(turn, command)
+    move = pasted(command.name, command.text, _lexicon(turn, owner))
+    _check_may_add(turn, owner, move)
+    if owner == EVERYONE and any(grant.on == "stat" for grant in move.standing):
+        cause = f"“{move.name}” raises a stat, so it must be one character's. Say whose with “for”."
+        raise Refusal(cause, replace(command, owner=next(iter(turn.game.sheets), "NAME")), example=True)
+    if move.standing and not turn.context.confirmed:
+        raise Refusal(f"For {owner or 'every character'}, {preview(turn, move)}", command)
+    keep(turn, owner, move)
+
+
+def on_a_sheet(turn: Turn, owner: str, labelled: Mapping[str, str]) -> list[Move]:
+    """Those of a pasted sheet's labelled lines that are moves with a roll or an effect. The rest are only text.
+
+    A sheet's stats are what its player rolls with, so a move on it raises none of them again.
+    """
+    lexicon, moves = _lexicon(turn, owner), []
+    for label, text in labelled.items():
+        try:
+            move = pasted(label, text, lexicon)
+            _check_may_add(turn, owner, move)
+        except Refusal:
+            continue
+        if move.standing or move.grants or any(band.text for name, band in move.bands.items() if name != "no_roll"):
+            standing = (replace(grant, amount=0) if grant.on == "stat" else grant for grant in move.standing)
+            moves.append(replace(move, standing=tuple(standing)))
+    return moves
+
+
+def preview(turn: Turn, move: Move) -> str:
+    """What would be applied, and what left, for a question to the move's writer."""
+    played = turn.context.rulebook.overlaid([move]).moves.get(move.name, move)  # without harm, if that is off
+    return wording.reading(played)
+
+
+def keep(turn: Turn, owner: str, move: Move) -> None:
+    """Give a move that has been read to its owner, in place of any of that name."""
+    old = turn.game.moves.get(owner, OwnMoves()).get(move.name)
+    if old is None:
+        limits.check_pasted_moves(turn)
+    replaces = bool(old or turn.context.rulebook.get(move.name))
+    move, shifts = _with_stats_raised(turn, owner, move, old)
+    added = e.MoveAdded(move, owner, from_mc=turn.by_mc, replaces=replaces)
+    if _is_posted(turn, owner):
+        turn.publish(r.MoveTaken(move.name, owner, replaces))
+        turn.echo(added)
+    else:
+        turn.acknowledge(added)
+    _shift_stats(turn, owner, shifts)
+
+
+def _lexicon(turn: Turn, owner: str) -> Lexicon:
+    game = turn.game
+    rulebook = own.of_characters(turn.context.rulebook, game.moves, owner) if owner else turn.context.rulebook
+    counters = sorted({counter.lower() for sheet in game.sheets.values() for counter in sheet.counters})
+    return Lexicon(rulebook.stats, counters, rulebook.moves, rulebook.game.xp_name)
+
+
+def _check_may_add(turn: Turn, owner: str, move: Move) -> None:
+    had = turn.game.moves.get(owner, OwnMoves())
+    shared = any(move.name in (each.name, *each.aliases) for each in turn.context.rulebook.moves.values())
     if not turn.by_mc and (move.name in had.from_mc or (shared and not had.get(move.name))):
         raise Refusal(f"{owner} already has “{move.name}” from the game, and only the MC can replace that.")
-    if not had.get(move.name):
-        limits.check_pasted_moves(turn)
-    replaces = bool(had.get(move.name) or rulebook.get(move.name))
-    _tell(turn, owner, e.MoveAdded(move, owner, from_mc=turn.by_mc, replaces=replaces))
+
+
+def _raises(move: Move | None) -> dict[str, int]:
+    return {grant.name: grant.amount for grant in (move.standing if move else ()) if grant.on == "stat"}
+
+
+def _with_stats_raised(turn: Turn, owner: str, move: Move, old: Move | None) -> tuple[Move, dict[str, int]]:
+    """The move with what it really adds to each stat, which is what dropping it takes away; and the shifts to make."""
+    shifts = {stat: -amount for stat, amount in _raises(old).items()}
+    standing = []
+    for grant in move.standing:
+        if grant.on == "stat":
+            have = turn.game.sheets[owner].stats.get(grant.name, 0) + shifts.get(grant.name, 0)
+            grant = replace(grant, amount=min(grant.amount, max(0, (grant.most or 3) - have)))
+            shifts[grant.name] = shifts.get(grant.name, 0) + grant.amount
+        standing.append(grant)
+    return replace(move, standing=tuple(standing)), shifts
+
+
+def _shift_stats(turn: Turn, owner: str, shifts: Mapping[str, int]) -> None:
+    for stat, change in shifts.items():
+        if change:
+            turn.publish(e.StatShifted(owner, stat, change=change, now=turn.game.sheets[owner].stats[stat] + change))
 
 
 def drop(turn: Turn, command: DropMove) -> None:
     game, name, owner = turn.game, move_name(command.name), _owner(turn, command)
     had = game.moves.get(owner, OwnMoves())
     if had.get(name) and (turn.by_mc or name not in had.from_mc):
-        _tell(turn, owner, e.MoveDropped(name, owner))
+        tell = turn.publish if _is_posted(turn, owner) else turn.acknowledge
+        tell(e.MoveDropped(name, owner))
+        _shift_stats(turn, owner, {stat: -amount for stat, amount in _raises(had.get(name)).items()})
         return
     owners = [each for each, theirs in game.moves.items() if each != EVERYONE and theirs.get(name)]
     if turn.by_mc and owners:
@@ -68,9 +149,6 @@ def _owner(turn: Turn, command: NewMove | DropMove) -> str:
     return cast.speaker(turn, command.owner, command, mc_may=True).name
 
 
-def _tell(turn: Turn, owner: str, fact: e.MoveAdded | e.MoveDropped) -> None:
+def _is_posted(turn: Turn, owner: str) -> bool:
     """What changes a character is posted. The MC can set up a whole game in private without filling the thread."""
-    if owner == EVERYONE and not turn.in_thread:
-        turn.acknowledge(fact)
-    else:
-        turn.publish(fact)
+    return owner != EVERYONE or turn.in_thread

@@ -12,7 +12,7 @@ from forum_bridge.rules.model.moves import Band, Lasts, Move
 from forum_bridge.rules.model.names import exact, key, listed, near, same, unquoted
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Called, Effect, EffectKind, Npc, Question, Sheet, Weapon
-from forum_bridge.rules.play import new_move
+from forum_bridge.rules.play import extras, new_move
 from forum_bridge.rules.turn import Turn
 
 _LASTS: dict[str, Lasts] = {"forward": "once", "ongoing": "ongoing"}
@@ -59,6 +59,7 @@ def deal(turn: Turn, command: Harm) -> None:
     source = cast.anyone(game, command.source, turn.by_mc) if command.source else None
     source, weapon = _armed(turn, source, command)
     weapon = replace(weapon, ap=weapon.ap or command.ap)
+    named = extras.named(turn, [name for name in (source, *targets) if name in game.sheets], command.named)
     what = f"harm {listed(targets)}" + (f" from {source}" if source else "")
     # Being stunned is an effect, and everyone can see those.
     turn.begin(turn.title("MC", what) if weapon.stun else unmet.ruling(turn, what, filter(None, (*targets, source))))
@@ -68,7 +69,7 @@ def deal(turn: Turn, command: Harm) -> None:
         if command.net and not weapon.stun:
             blow = dealing.net_blow(source, target, weapon.harm, "after armor")
         else:
-            blow = replace(dealing.blow(game, source, weapon, target), own_weapon=command.weapon is None)
+            blow = replace(dealing.blow(game, source, weapon, target, named=named), own_weapon=command.weapon is None)
         dealing.land(turn, [blow])
 
 

@@ -148,6 +148,15 @@ class ConditionMarked:
     condition: Condition | None  # None where it is cleared
 
 
+@stored("MoveTaken")
+class MoveTaken:
+    """What the thread is told of a pasted move. Its writer gets the whole reading."""
+
+    move: str
+    owner: str  # a character, or EVERYONE
+    replaces: bool = False
+
+
 @stored("Cleared")
 class Cleared:
     name: str
@@ -277,4 +286,4 @@ _Table = RuleSet | Cleared | OfGame | OfCharacter | SheetChanged | NpcConfirmed 
 _Play = Chose | EndingsDiffer | SaidWhere | Verdict | Narrated | NumbersAsked | HoldLeft | HoldSpent | QuestionPut
 _Campaign = ConditionDefined | ConditionMarked | Improved | Highlighted | Paid | SessionAnswer
 _Conflict = ConflictJoined | ConflictLeft | Aim | WouldLeave
-Remark = _Table | _Play | _Conflict | _Campaign | Interrupted | Rejected | LeanedOn
+Remark = _Table | _Play | _Conflict | _Campaign | MoveTaken | Interrupted | Rejected | LeanedOn

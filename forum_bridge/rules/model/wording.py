@@ -4,6 +4,7 @@ from forum_bridge.rules.model.moves import CARRIED, Band, Grant, Move, Option
 from forum_bridge.rules.model.names import listed, signed
 from forum_bridge.rules.model.state import SIZES, Effect
 
+BANDS = {"great": "12+", "strong": "10+", "weak": "7–9", "miss": "Miss", "no_roll": "When it is posted"}
 _UNTIL = {"once": "", "battle": ", until the battle ends", "ongoing": ", until the MC clears it"}
 _ENEMIES = {"anyone": None, "enemy": "the enemy", "pc": "a PC", "npc": "an NPC"}
 _PEOPLE = {"self": "roller", "ally": "ally", "enemy": "enemy"}
@@ -43,6 +44,15 @@ def standing(grant: Grant, move: str) -> str:
         return f"Once: {grant.name} {signed(grant.amount)}, to at most {signed(grant.most or 3)}."
     when = f"When a move is posted with “({move})”" if grant.named else "By itself"
     return f"{when}: {_standing(grant)}."
+
+
+def reading(move: Move) -> str:
+    """Every effect of a move, and what it leaves, in one paragraph."""
+    parts: dict[str, Band | Option] = {BANDS[name]: band for name, band in move.bands.items()}
+    parts |= {f"Option {number}": option for number, option in enumerate(move.options, 1)}
+    sentences = [standing(grant, move.name) for grant in move.standing]
+    sentences += [f"{label}: {' '.join(map(result, part.effects))}" for label, part in parts.items() if part.effects]
+    return " ".join(filter(None, (f"I read “{move.name}” like this.", *sentences, left_to_table(move))))
 
 
 def left_to_table(move: Move) -> str:

@@ -77,7 +77,7 @@ def apply(turn: Turn, side: Side, chosen: picks.Chosen) -> None:
         ]
         for what in (*missed, *result.part.unapplied):
             turn.publish(e.LeftToTable(what, side.move.name, result.who, result.ally or result.enemy))
-    for what in side.move.unapplied:
+    for what in filter(lambda each: each.effect, side.move.unapplied):
         turn.publish(e.LeftToTable(what, side.move.name, side.character, side.ally or side.enemy))
 
 

@@ -7,7 +7,7 @@ from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.state import Blow, Entry, Game, Npc, Pick, Question, Side
-from forum_bridge.rules.play import offers, outcome, picks, preview, rolling, single_combat
+from forum_bridge.rules.play import bookkeeping, offers, outcome, picks, preview, rolling, single_combat
 from forum_bridge.rules.turn import Turn
 
 
@@ -99,6 +99,7 @@ def _with_current_picks(turn: Turn, entry: Entry) -> Entry:
     sides = []
     for side in entry.sides:
         side = rolling.topped_up(turn.game, entry.number, rolling.aimed(turn.game, side))
+        side = bookkeeping.with_healing(turn.game, side)
         if side.band.enemy_picks and not side.given and not entry.is_conflict:
             enemy = dealing.numbers(turn, side.enemy) if side.move.exchange else turn.game.figure(side.enemy)
             standing_pick = enemy.picks if isinstance(enemy, Npc) else None
@@ -143,7 +144,8 @@ def _needs(turn: Turn, entry: Entry, side: Side) -> list[Question]:
             Question(number, "given", None, options=side.move.options, count=owed, have=have + side.band.takes + given)
         )
     targets = [side.enemy] if side.move.exchange else []
-    targets += [name for name, _ in outcome.shots(side, picks.chosen(game, side))]
+    chosen = picks.chosen(game, side)
+    targets += [name for name, _ in outcome.shots(side, chosen)] + bookkeeping.victims(side, chosen)
     strangers = [name for name in dict.fromkeys(targets) if dealing.numbers(turn, name) is None]
     if not wanted and side.enemy is None and None not in strangers and outcome.marks_enemy(game, side):
         strangers.append(None)
@@ -190,7 +192,7 @@ def _finish(turn: Turn, entry: Entry, announce: bool) -> None:
         return
     if announce and not entry.is_conflict:
         _announce(turn, entry)
-        turn.publish(r.OfGame("harm held"))
+        turn.publish(r.OfGame("healing held" if entry.sides[0].heals else "harm held"))
     propose(turn, entry)
 
 

@@ -61,6 +61,10 @@ def menu(found: list[Sentence]) -> Menu:
     return Menu(lists[0] if in_a_band else None, holds)
 
 
+def only_hold(found: list[Sentence]) -> Menu:
+    return Menu(None, _counts(found)[0])
+
+
 def happens_to_the_roller(found: list[Sentence], menu: Menu) -> bool:
     """Whether an option's "take 1-harm" is the roller's: not if another takes it, or it is picked to be avoided."""
     takes = {count.key for counts in menu.counts.values() for count in counts}
@@ -89,7 +93,7 @@ def _counts(found: list[Sentence]) -> tuple[Counts, Counts]:
 
 def _refuse_choosing_from_nothing(found: list[Sentence], choices: Counts) -> None:
     for index, counts in choices.items():
-        if any(count.needs_list for count in counts):
+        if any(count.needs_list and not count.asks for count in counts):
             raise Refusal(
                 f"“{found[index].printed[:80]}” chooses from a list, and I see none. "
                 "Put each option on its own line, after a dash."

@@ -1,14 +1,13 @@
-"""What one sentence of a printed move does: who chooses how many, the hold that it gives, and what it applies."""
+"""What one sentence of a printed move does: who chooses how many, and the hold that it gives."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from forum_bridge.rules.printed.patterns import NUMBERS, PATTERNS
 
 EVERY = 99  # as a count: however many options there are
-_LIMITS = {"forward": "limits a bonus", "ongoing": "limits a bonus", "harm": "limits harm", "heal": "limits healing"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,12 +18,6 @@ class Count:
     more: bool = False  # on top of what a hit gives
     asks: bool = False
     needs_list: bool = False  # it makes no sense without one, as "choose 2" does and "ask 2 questions" does not
-
-
-@dataclass(frozen=True, slots=True)
-class Applied:
-    kind: str
-    keys: dict[str, Any]  # of an effect if it has `on`, and otherwise of the band or option
 
 
 def choices(sentence: str, leads_to_list: bool, after_a_choice: bool) -> list[Count]:
@@ -85,38 +78,10 @@ def without(sentence: str, count: Count) -> str:
     return re.sub(rf"^{bare}(?:\W*$|,? and |[,;] (?!but))|(?:[,;:]|,? (?:and|but|then)) {bare}\W*$", "", sentence)
 
 
-def applied(sentence: str, context: str) -> list[Applied]:
-    """What a sentence surely does to the roller. `context` is all that the move says of the same case."""
-    # An aside leaves a mark, so that "take +1 forward (against ghosts)" is no plain bonus.
-    clauses = list(_clauses(sentence, aside=" ()"))
-    if any(PATTERNS[name].search(sentence) for name in ("condition", "doubt")):
-        return []
-    if any(PATTERNS["qualifier"].match(clause) for clause, _ in clauses):
-        return []
-    context = PATTERNS["harm is ap"].sub("harm", context)
-    found = (each for clause, yours in clauses if yours for each in _applied(clause.rstrip(" .!,;")))
-    return [each for each in found if not (each.kind in _LIMITS and PATTERNS[_LIMITS[each.kind]].search(context))]
-
-
-def _applied(clause: str) -> Iterator[Applied]:
-    if found := PATTERNS["forward"].fullmatch(clause):
-        lasts = {"lasts": "ongoing"} if found["lasts"].lower() == "ongoing" else {}
-        yield Applied(found["lasts"].lower(), {"on": "roll", "amount": _number(found["n"]), **lasts})
-    for on in ("inflict", "suffer"):
-        if found := PATTERNS[on].fullmatch(clause):
-            yield Applied(on, {"on": on, "amount": _number(found["n"])})
-    if found := PATTERNS["harm"].fullmatch(clause):
-        yield Applied("harm", {"hurt": _number(found["n"]), **({"ap": True} if found["ap"] else {})})
-    if found := PATTERNS["heal"].fullmatch(clause):
-        yield Applied("heal", {"heal": _number(found["n"])})
-    if found := PATTERNS["xp"].fullmatch(clause):
-        yield Applied("xp", {"mark": ["xp"] * _number(found["n"] or "1")})
-
-
-def _clauses(sentence: str, aside: str = "") -> Iterator[tuple[str, bool]]:
+def clauses(sentence: str) -> Iterator[tuple[str, bool]]:
     """Each clause, and whether it is about the roller. In "they flee and take 2-harm", neither is."""
     yours = False
-    sentence = PATTERNS["aside"].sub(aside, sentence).lstrip(".… ")
+    sentence = PATTERNS["aside"].sub("", sentence).lstrip(".… ")
     sentence = re.sub(r"(?i)^(?:and|but|also|then),? ", "", sentence)
     start, joint = 0, ";"
     for end in [*PATTERNS["clause break"].finditer(sentence), None]:
@@ -137,7 +102,7 @@ def _clauses(sentence: str, aside: str = "") -> Iterator[tuple[str, bool]]:
 def _clauses_before_a_condition(sentence: str) -> Iterator[tuple[str, bool]]:
     """Counts are read more freely than effects: "it works, and choose 1" is an order, as no verb follows "it"."""
     plural = False
-    for clause, yours in _clauses(sentence):
+    for clause, yours in clauses(sentence):
         if PATTERNS["ends counts"].search(clause) or PATTERNS["condition"].match(clause):
             return
         yield clause.rstrip(":"), yours or (not plural and bool(PATTERNS["about you"].match(clause)))
@@ -145,4 +110,4 @@ def _clauses_before_a_condition(sentence: str) -> Iterator[tuple[str, bool]]:
 
 
 def _number(text: str) -> int:
-    return NUMBERS.get(text.lower()) or int(re.sub(r"[^\d+]+", "-", text.replace(" ", "")))
+    return NUMBERS.get(text.lower()) or int(text)

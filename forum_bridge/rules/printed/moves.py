@@ -1,26 +1,29 @@
 """A printed move as a move of a game, or as a file for the admin. Both are checked as any rulebook file is."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import tomli_w
 
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.printed.reading import Table, read_move
+from forum_bridge.rules.printed.keys import Table
+from forum_bridge.rules.printed.phrases import Lexicon
+from forum_bridge.rules.printed.reading import read_move
 from forum_bridge.rules.rulebook import Rulebook, RulebookError, checks
 from forum_bridge.rules.rulebook.loading import build, extended
 from forum_bridge.rules.rulebook.schema import MOST_STATS, Fault, GameTable, checked, move_name
 
 
-def pasted(name: str, text: str, stats: tuple[str, ...], counters: Collection[str] = ()) -> Move:
+def pasted(name: str, text: str, lexicon: Lexicon) -> Move:
     """Raises Refusal."""
-    return _checked(name, read_move(name, text, stats, counters), stats)
+    return _checked(name, read_move(name, text, lexicon), lexicon)
 
 
 def moves_file(name: str, text: str, stats: tuple[str, ...], built_in: Rulebook) -> str:
     """A file that loads on top of the built-in rulebook. Raises Refusal."""
-    table = read_move(name, text, stats)
-    _checked(name, table, stats)
+    lexicon = Lexicon(stats, (), built_in.overlaid(stats=stats).moves)
+    table = read_move(name, text, lexicon)
+    _checked(name, table, lexicon)
     game = {} if stats == built_in.stats else {"game": {"stats": list(stats)}}
     file = tomli_w.dumps(game | {"moves": {name: table}})
     try:
@@ -43,12 +46,14 @@ def checked_stats(typed: Sequence[str]) -> tuple[str, ...]:
     return stats
 
 
-def _checked(name: str, table: Table, stats: tuple[str, ...]) -> Move:
+def _checked(name: str, table: Table, lexicon: Lexicon) -> Move:
     try:
         move = build(move_name(name), table)
-        for fault in checks.faults(move, {}, stats):
+        # Whose name it may take is for the caller to say, so the others go without their aliases.
+        others = {other: Move(other, "none") for other in (*lexicon.moves, move.name)}
+        for fault in checks.faults(move, others, tuple(lexicon.stats)):
             raise fault
     except Fault as fault:
-        part = "an option" if fault.where.startswith("options") else "its name"
+        part = "its name" if fault.where in ("", "name") else "an option" if "options" in fault.where else "its text"
         raise Refusal(f"I can't take that move, because of {part}: {fault.cause}") from None
     return move

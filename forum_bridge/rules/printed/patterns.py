@@ -7,17 +7,29 @@ NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5
 _COUNT = r"\d|one|two|three|four|five|six"
 _N = rf"(?P<n>{_COUNT})(?![\w+-])"
 _DASH = r"[-‐‑‒–—−]"
-_SIGNED = rf"(?P<n>(?:\+|{_DASH}) ?[1-5])"
 _SYMBOLS = "•·∙⋅▪▫◦‣⁃●○◯■□▢☐☑❏❑➤➢➣►▶▸▹»✦✧✴✳✶✱✷★☆◆◇♦❖\uf000-\uf8ff"  # a PDF's own bullets are in that last range
 _YOU = r"(?:you(?:'ll| will| must)? )?(?:(?:also|still|then|immediately|only|just) )?"
 _MC = r"(?:the |your )?(?:mc|gm|dm|keeper|referee|game ?master|master of ceremonies|(?<=the )(?-i:[A-Z])\w++)"
 _TARGET = r"they|he|she|(?:the|your|their|that) (?:opponent|enemy|target|foe|victim|player|character)"
 _MORE = r" (?:more|additional|extra)\b"
-_TOO = r"(?: (?:as well|too|anyway))?"
 _AP = r"ap\b|armou?r[ -]piercing|ignor\w++[ -]armou?r"
 _UP = r" ?\+| (?:(?:or|and) )?up| or (?:more|higher|better|above)"
 _DOWN = r" (?:(?:or|and) )?down| or (?:less|lower|under|below)"
+_UNITS = r"\w++s|of|harm|armou?r|people|feet"  # after "7-9", a word that makes it an amount
 _THIS = r"\b(?:this|that|the|it|these)"
+_WHEN = r"when|whenever|if|while|(?:each|every|any) time"
+_PERSON = r"patient|victim|target|subject|enemy|opponent|foe|prey|ally|friend|partner|person|character|hunter|monster"
+_YOURS = r"your (?:attacks|blows|weapons)"
+_AUXILIARY = (
+    r"\b(?:also|still|then|will|must|may|can|always|immediately|consequently|accordingly|automatically|now|just|only"
+    r"|instead|permanently|choose to|get to)"
+)
+_LISTS = r"\b(?:tell|say|choose|pick|offer|order)\b[^:]{0,40}+: "
+_QUALIFIER = (  # how a clause starts that says when, how or against whom
+    r"(?:against|for|at|in|on|during|to|towards?|with|without|by|from|only|next|later|tomorrow|tonight|which|when"
+    r"|whenever|(?:every|each|any) time|while|if|as long|so long|provided|assuming|usable|lasting"
+    r"|starting|versus|vs|max|up to|acting|using|unless|after|because|due to|thanks to|even|that|as)\b"
+)
 
 # What a heading may call each result.
 RESULTS = {
@@ -63,7 +75,9 @@ _TABLE = {
     "heading": (
         rf"(?:\b{_ON} (?P<results>{_RESULT}(?:(?: or| and|/) ?(?:on )?(?:an? )?{_RESULT})?)"  # on a 7–9 or a miss
         r"|(?:^|(?<=[.;!/] )|(?<= )(?=\d\S{1,3}:))(?:an? )?"
-        rf"(?P<label>{_RESULT})(?= ?(?::|=|{_DASH} )|(?<=[-+9]),? |(?<=miss), ))"  # 10+:
+        rf"(?P<label>{_RESULT})(?= ?(?::|=|{_DASH} )|(?<=[-+9]),? |(?<=miss), |(?<=fail), |(?<=hit), )"  # 10+:
+        rf"|(?:^|(?<=[.;,] ))(?:and |but |or )?(?:an? )?(?P<bare>(?=\d){_RESULT})"  # 6 or less it sinks
+        rf"(?=,? [a-z])(?! (?:{_UNITS})\b))"
         rf"[ ,:=…]*+(?:{_DASH} )?"
     ),
     "before a heading": r"(?:^|[,;:.—–(]|\b(?:and|but|or|even|also|however|additionally|while))\W*+$",
@@ -90,6 +104,12 @@ _TABLE = {
         r"|\broll(?: ?2d6)? ?(?:\+|with) ?(?!2d6)\w++(?: ?\+ ?|,? plus )\w++"
     ),
     "a name": r"(?!(?:the|two|dice|and|again)\b)(?:(?-i:[A-Z])[a-z]++|(?<=your )\w++)",
+    "hx for a pc": r"\b(?:pc|player's character), roll ?\+ ?hx\b",
+    "spent": r"\broll ?(?:\+|with) ?(?:the )?(?P<counter>[a-z]{1,20}+) (?:you |that you )?(?:spent|spend|paid)\b",
+    "harm suffered": r"\broll ?(?:\+|with) ?(?:the )?harm (?:you )?(?:just )?(?:suffered|taken|took)\b",
+    "at most": (
+        r"\bmax(?:imum)?\.? (?:of )?(?:roll ?)?\+? ?(?P<n>\d)\b|\b(?:up to|\d ?[-–] ?) ?(?P<m>\d)[ -](?!on\b)[a-z]"
+    ),
     "nothing": r"(?:nothing|0|no (?:stat|modifier|bonus)\w*+)\b",
     "unknown stat": r"(?:(?:the|their|its|an?) )?[^\s.,;:()]{1,30}+",
     "other dice": r"\broll (?:an? )?(?!2d6\b)\d*+d\d",
@@ -138,30 +158,71 @@ _TABLE = {
     "varies": r" (?:or|per|for (?:each|every))\b| ?\+",
     "optional": r"\b(?:may|can)\b",
     "more": _MORE,
-    # What is applied, each as the whole of a clause
-    "forward": (
-        rf"{_YOU}(?:take|get|gain) (?:an? )?{_SIGNED} ?(?P<lasts>forward|ongoing)"
-        rf"(?: (?:to|on) (?:your next roll|all rolls))?{_TOO}"
+    # Whom a phrase is about, each at the end of the words before it
+    "auxiliaries": rf"(?:{_AUXILIARY} ){{1,4}}$",
+    "modal": r"\b(?:will|must|may|can)\b",
+    "subject": rf"(?:\b(?:you|they|{_YOURS})(?:'ll)? )?(?:{_AUXILIARY} ){{0,4}}$",
+    "you": rf"\b(?:you(?:'ll)?|{_YOURS}) $",
+    "you may": r"\byou (?:may|can) [^,;]*+$",
+    "you both": r"\b(?:you (?:both|each)|(?:both|each) of you|you and they(?: both| each)?) $",
+    "they": r"\b(?:they|he|she)(?:'ll)? $",
+    "the other": rf"\b(?:the|your|that) (?:other )?(?:{_PERSON}) $",
+    "they lead": rf"(?:they|he|she|(?:the|your|that) (?:{_PERSON}))\b",
+    "joint": r"\)?,? (?:and|to|then|and then) (?:also )?",
+    "clause ends": r"(?:^|[,;:.(]|\b(?:and|but|then|so)|\s-)[ .]*+$",
+    "opening condition": rf"(?:{_WHEN})\b(?:[^,;:]|, (?=\w++(?:,| or| and) ))*+",
+    "in a condition": rf"\b(?:{_WHEN}|would|unless|until)(?: (?:you|they|someone|anyone))?(?: would)? $",
+    "someone else": (
+        r"\b(?:they|who|those|every\w++|anyone|all(?:y|ies)|friends?|others|make|let|help)\b|\b(?:to|or|that|not|n't) $"
     ),
-    "inflict": rf"{_YOU}(?:inflict|deal|do) (?:\w++ harm \()?{_SIGNED} ?-?harm\)?{_TOO}",
-    "suffer": rf"{_YOU}(?:suffer|take) (?:\w++ harm \()?{_SIGNED} ?-?harm\)?{_TOO}",
-    "harm": rf"{_YOU}(?:take|suffer) (?P<n>{_COUNT})(?: |{_DASH})?harm(?P<ap>,? \(?(?:{_AP})\)?)?{_TOO}",
-    "heal": rf"{_YOU}heal (?P<n>{_COUNT})(?:(?: |{_DASH})?harm)?{_TOO}",
-    "xp": rf"{_YOU}mark (?:(?P<n>{_COUNT}|an?) )?(?:experience|xp){_TOO}",
+    "denied": r"(?:\bnot|n't|\bnever|\bwithout|\bno longer) (?:\w++ ){0,2}$",
+    "a person": rf"\b(?:some(?:one|body)|another|anyone|n?pcs?|{_PERSON})\b",
+    "tends": (
+        r"\b(?:patient|wound|injur|hurt|tend|treat|bandag|stitch|patch|nurs|first aid|medic|care for|hands? on)"
+        r"|\bheal (?:some|an|other)"
+    ),
+    "feeds": r"\b(?:kill|slay|feed|drain|bite|devour|your (?:own )?(?:wounds|injuries))",
+    # What may narrow a phrase
+    "may": r"\b(?:may|might|can|could) (?:\w++ ){0,3}$",
+    "alternative": rf"\beither\b|\botherwise\b|\bor (?:you )?$|{_LISTS}",
+    "hedge": r"\b(?:if|when|whenever|unless|or|per|each|every|except|(?:as|so) long as|instead of)\b",
+    "a qualifier": rf"(?:^|[,;] )\(?{_QUALIFIER}",
+    "later qualifier": rf"(?:[,;] |\bbut )(?!to no\b|as |that |because ){_QUALIFIER}",
+    "until": r"until\b|for (?:the next|an? |\w++ (?:minute|hour|day))",
+    "gives a cause": (
+        r"(?:from|as(?! established)|because|due to|in (?:the process|return|exchange)|for (?:your|the) trouble|to"
+        r"|right (?:away|now)|now|immediately|anyway|too|also|instead|first|yourself)\b"
+    ),
+    "varies here": (  # or is added to something that is not the holder's own roll
+        r"\b(?:per|for (?:each|every)|equal to)\b|^or\b|^[-+]?\d"
+        r"|^(?:to|on) (?:(?:the|your|their|his|her|its|an?) (?:\w++'s|(?!.*\b(?:roll|move|attempt)))|harm|damage|armor)"
+    ),
+    "flavor": (  # a clause before the phrase that sets no condition: "You are tough, and …", "Your scars give you …"
+        rf"^(?:you|your)\b(?:(?!\b(?:{_WHEN}|can|may|unless|with|against|in|at|on)\b).)*+$"
+    ),
+    "with its gear": (  # says only how size or armor goes with the rest
+        r"(?:, )?(?:(?:with|using) (?:your own |your )?(?:weapons?|harm|armou?r)"
+        r"|(?:which|that) (?:doesn't |does not )?(?:adds? to|stacks?)|in addition to|on top of)\b.*+"
+    ),
+    "stacks": r"(?<!n't )(?<!not )\b(?:stacks|adds to|in addition to|on top of)\b",
+    "trigger": (  # of a move with no roll, up to its hold or its choice
+        rf"(?:{_WHEN}|at the|once per)\b.{{1,300}}?,? (?=(?:you (?:may |can )?)?(?:choose|pick|hold|(?:gain|get) \d))"
+    ),
+    "if you do": r"^if you do(?: so| this)?, ",
+    "exchange": r"\b(?:exchange|trade) harm\b",
+    "a number": (
+        r"(?<![\w+-])[+-] ?\d(?![\d+]| ?-? ?holds?\b)|\b(?!2d6)\d?d\d++\b|\+\dd\d|\d\+\d"
+        rf"|\b(?:{_COUNT})[ -]?(?:(?:more|less|extra) )?(?:harm|armou?r|damage|barter|stock|xp|experience|luck)\b"
+        r"|\b(?:mark|erase|clear)s? (?:an? |\d )?(?:experience|xp|corruption|luck|condition)|\binstead of (?:roll|\+)"
+    ),
+    "gear": r"\((?:[\w/ ,-]{0,60}\d-(?:harm|armou?r)[\w/ ,-]{0,80}|max[^()]{0,20})\)",
     # Whether a sentence is sure, and whom it is about
     "condition": (
         r"\b(?:if|when|whenever|unless|should|otherwise|(?:as|so) long as|(?:each|every|next) time|advanced(?=:))\b"
     ),
     "offer": r"\byou (?:may|can|could)\b|\b(?:at your option|your choice)\b",
     "ends counts": r"\b(?:if|unless)\b|^or\b",
-    "doubt": (
-        r"\b(?:may|might|can|could|or|either|until|while|instead|each|per|except|after|once|before|spend|choose to"
-        r"|your (?:choice|option))\b|\b(?:tell|say|choose|pick|offer|order)\b[^:]{0,40}+: \w"
-    ),
-    "qualifier": (  # a clause that says when, how or against whom
-        r"(?:against|for|at|in|on|during|to|towards?|with|without|by|from|only|next|later|tomorrow|tonight|which"
-        r"|provided|assuming|usable|lasting|starting|versus|vs|max|up to)\b"
-    ),
+    "doubt": rf"\b(?:might|or|either|until|while|each|per|except|after|once|before|choose to)\b|{_LISTS}",
     "instead": r"\binstead\b",
     # What, said elsewhere in the move, may change an effect of that kind
     "limits a bonus": rf"{_THIS} (?:(?:only|also) )?(?:bonus|penalty|lasts?|appl(?:y|ies)|ends|counts)\b",
@@ -173,7 +234,8 @@ _TABLE = {
     "harm is ap": rf"harm,? \(?(?:{_AP})",
     "about you": (
         r"you\b(?! (?:and|both|all|each|two)\b)|(?:also |then )?"
-        r"(?:take|mark|hold|choose|pick|ask|heal|gain|get|deal|inflict|suffer|name|say|tell|describe|do)\b"
+        r"(?:take|mark|hold|choose|pick|ask|heal|gain|get|deal|inflict|suffer|name|say|tell|describe|do"
+        r"|spend|pay|lose|add|give|roll|use|reduce|raise|increase|erase|clear|recover|regain|earn|receive)\b"
     ),
     "about another": (
         r"^(?:it|the|your|their|an?|every\w*+|each|some\w++|all|both|those|whoever)\b"

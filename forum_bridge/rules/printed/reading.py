@@ -2,59 +2,95 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from typing import Any
 
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.printed import layout, lists, mechanics, roll
+from forum_bridge.rules.printed.keys import MoveEffects, Table
 from forum_bridge.rules.printed.patterns import PATTERNS
+from forum_bridge.rules.printed.phrases import Lexicon
 from forum_bridge.rules.printed.sentences import Sentence, sentences
-from forum_bridge.rules.rulebook.schema import LONGEST_OPTION
+from forum_bridge.rules.rulebook.schema import LONGEST_OPTION, move_name
 
-Table = dict[str, Any]
 LONGEST = 4000  # characters
 MOST_OPTIONS = 20
 
 
-def read_move(name: str, text: str, stats: Sequence[str], counters: Collection[str] = ()) -> Table:
+def read_move(name: str, text: str, lexicon: Lexicon) -> Table:
     """Raises Refusal where the move could not be played as it is printed."""
     if len(text) > LONGEST:
         raise Refusal(f"A move's text can be at most {LONGEST:,} characters, and this is {len(text):,}.")
-    found = sentences(text)
+    found = sentences(_without_title(name, text))
     if found and not found[0].items and _letters(found[0].printed) == _letters(name):
         del found[0]
     if not found:
         raise Refusal("That move has no text. Paste it after the name.")
     first_band = next((index for index, sentence in enumerate(found) if sentence.bands), len(found))
-    added = _added(_whole(found[:first_band]), first_band < len(found), stats, counters)
-    if added is None:
-        return {"stat": "none", "no_roll": {"text": _as_text(_whole(found))}}
+    rolls = _roll_keys(name, _whole(found[:first_band]), first_band < len(found), lexicon)
+    effects = MoveEffects(lexicon, _whole(found), rolls)
+    if rolls is None:
+        return effects.finished({"stat": "none"} | _without_a_roll(found, effects))
     _set_aside_a_second_roll(found[first_band:])
-    return _roll_keys(added, stats) | _bands_and_options(found)
+    return effects.finished(rolls | _bands_and_options(found, effects))
+
+
+def _without_title(name: str, text: str) -> str:
+    """A playbook prints "Old fox: you get…", and the name is often pasted with it."""
+    title, colon, rest = text.partition(":")
+    return rest.lstrip("*_ ") if colon and _letters(title) == _letters(name) else text
 
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
 
 
-def _added(opening: str, has_bands: bool, stats: Sequence[str], counters: Collection[str]) -> list[str] | None:
+def _roll_keys(name: str, opening: str, has_bands: bool, lexicon: Lexicon) -> Table | None:
     """None for a move with no roll of its own, such as "when you climb, roll+wits instead of +nerve"."""
     if PATTERNS["swaps a stat" if has_bands else "modifies a roll"].search(opening):
         return None
-    return roll.added(opening, stats, counters) if has_bands or PATTERNS["adds"].search(opening) else None
-
-
-def _roll_keys(added: list[str], stats: Sequence[str]) -> Table:
+    if not (has_bands or PATTERNS["adds"].search(opening)):
+        return None
+    limit = PATTERNS["at most"].search(opening)
+    most = {"most": int(limit["n"] or limit["m"])} if limit else {}
+    if PATTERNS["harm suffered"].search(opening):
+        return {"stat": "none", "adds": "harm suffered", **most}
+    if spent := PATTERNS["spent"].search(opening):
+        return {"stat": "none", "counter": spent["counter"].lower(), "adds": "spent", **most}
+    stats = lexicon.stats
+    if (added := roll.added(opening, stats, lexicon.counters)) is None:
+        return None
     if len(added) > 1 and set(added) <= set(stats):
         return {"stats": added}
+    if len(added) == 2 and added[0] in stats and PATTERNS["hx for a pc"].search(opening):
+        swap = {"on": "swap", "name": "hx", "against": "pc", "moves": [move_name(name)]}
+        return {"stat": added[0], "standing": [swap]}
     if len(added) > 1:
         raise Refusal(f"This rolls {listed(added, 'or')}, and I can only offer a choice between stats.")
     if not added or added[0] in stats:
         return {"stat": added[0] if added else "none"}
     return {"stat": "hx", "ally": "needed"} if added == ["hx"] else {"stat": "none", "counter": added[0]}
+
+
+def _without_a_roll(found: list[Sentence], effects: MoveEffects) -> Table:
+    """After a trigger, its hold and its list work as a band's do."""
+    text = _as_text(_whole(found))
+    trigger = PATTERNS["trigger"].match(found[0].printed)
+    as_a_band = [replace(each, text=each.printed, bands=("no_roll",)) for each in found]
+    as_a_band[0].text = found[0].printed[trigger.end() :] if trigger else ""
+    lists.gather_run_on_lists(as_a_band)
+    menu = lists.menu(as_a_band) if trigger and any(each.items for each in as_a_band) else lists.only_hold(as_a_band)
+    items = as_a_band[menu.at].items if menu.at is not None and menu.counts else ()
+    counts = _counts("no_roll", as_a_band, menu.counts, len(items)) if trigger else {}
+    if not counts:
+        return {"no_roll": {"text": text} | effects.of_trigger(found)}
+    if menu.at is not None:
+        as_a_band[menu.at].items = ()
+    band = {"text": _as_text(_whole(as_a_band))} | counts | effects.of_trigger(as_a_band)
+    options = _options(items, "", lists.happens_to_the_roller(as_a_band, menu), effects)
+    return {"no_roll": band} | ({"options": options} if options else {})
 
 
 def _set_aside_a_second_roll(found: list[Sentence]) -> None:
@@ -66,44 +102,50 @@ def _set_aside_a_second_roll(found: list[Sentence]) -> None:
             sentence.bands = ()
 
 
-def _bands_and_options(found: list[Sentence]) -> Table:
+def _bands_and_options(found: list[Sentence], effects: MoveEffects) -> Table:
     lists.gather_run_on_lists(found)
     menu = lists.menu(found)
     items = found[menu.at].items if menu.at is not None else ()
-    if len(items) > MOST_OPTIONS:
-        raise Refusal(f"A move can have at most {MOST_OPTIONS} options, and this has {len(items)}.")
     if menu.at is not None and menu.counts:
         found[menu.at].items = ()  # replies list them as options
-    table: Table = {"gist": _as_text(_whole([sentence for sentence in found if not sentence.bands]))}
+    general = [sentence for sentence in found if not sentence.bands]
+    table: Table = {"gist": _as_text(_whole(general))} | effects.of_gist(general)
     for band in ("strong", "weak", "miss"):
-        table[band] = _band(band, found, menu.counts, len(items))
+        table[band] = _band(band, found, menu.counts, len(items), effects)
     if any(sentence.bands == ("great",) for sentence in found):
         # In a file, 12+ has every key of 10+ that it does not give again.
-        undone = {key: type(value)() for key, value in table["strong"].items()}
-        table["great"] = undone | _band("great", found, menu.counts, len(items))
-    table["options"] = _options(items, table["gist"], lists.happens_to_the_roller(found, menu))
+        undone = {key: type(value)() for key, value in table["strong"].items() if key != "harm"}
+        table["great"] = undone | _band("great", found, menu.counts, len(items), effects)
+    for_the_roller = lists.happens_to_the_roller(found, menu)
+    table["options"] = _options(items, table["gist"], for_the_roller, effects if menu.counts else None)
     return {key: value for key, value in table.items() if value}
 
 
-def _band(band: str, found: list[Sentence], counts: lists.Counts, options: int) -> Table:
-    """The narrower heading has the last word: "On a hit, choose 1. On a 10+, choose 2." """
+def _band(band: str, found: list[Sentence], counts: lists.Counts, options: int, effects: MoveEffects) -> Table:
     own = {index: sentence for index, sentence in enumerate(found) if band in sentence.bands}
     told = [replace(each, text=reduce(mechanics.without, counts.get(at, ()), each.text)) for at, each in own.items()]
     table: Table = {"text": " ".join(_as_sentence(each) for each in told if each.text or each.items)}
-    for index in sorted(own, key=lambda index: -len(own[index].bands)):
-        for count in counts.get(index, ()):
+    table |= _counts(band, found, counts, options)
+    context = " ".join(sentence.text for sentence in found if band in sentence.bands or not sentence.bands)
+    return {key: value for key, value in table.items() if value} | effects.of_band(list(own.values()), context)
+
+
+def _counts(band: str, found: list[Sentence], counts: lists.Counts, options: int) -> Table:
+    """The narrower heading has the last word: "On a hit, choose 1. On a 10+, choose 2." """
+    table: Table = {}
+    for index in sorted(counts, key=lambda index: -len(found[index].bands)):
+        for count in counts[index] if band in found[index].bands else ():
             number = count.number + (table.get(count.key, 0) if count.more else 0)
             table[count.key] = min(number, 10 if count.key == "hold" else options)
     if table.get("picks", 0) + table.get("mc_picks", 0) > options or "enemy_picks" in table:
         table.pop("mc_picks", None)  # a rulebook has no way to say these
-    if not any(PATTERNS["instead"].search(sentence.text) for sentence in own.values()):
-        context = " ".join(sentence.text for sentence in found if band in sentence.bands or not sentence.bands)
-        table |= _applied([sentence.text for sentence in own.values() if sentence.sure], context)
     return {key: value for key, value in table.items() if value}
 
 
-def _options(items: Sequence[str], gist: str, for_the_roller: bool) -> list[Table]:
+def _options(items: Sequence[str], gist: str, for_the_roller: bool, effects: MoveEffects | None) -> list[Table]:
     """An option is named by its first sentence, unless another starts alike. Any of its words will pick it."""
+    if len(items) > MOST_OPTIONS:
+        raise Refusal(f"A move can have at most {MOST_OPTIONS} options, and this has {len(items)}.")
     firsts = Counter(_letters(layout.sentences(item)[0]) for item in items)
     options = []
     for item in items:
@@ -113,21 +155,8 @@ def _options(items: Sequence[str], gist: str, for_the_roller: bool) -> list[Tabl
         option: Table = {"name": name.strip(".,;… ")}
         if re.search(r"[^\W\d_]", rest := item[len(name) :].strip()[:LONGEST_OPTION]):
             option |= {"text": _as_text(item[len(name) :].strip()), "aliases": [rest]}
-        if for_the_roller and not PATTERNS["instead"].search(item):
-            option |= _applied([first], f"{gist} {item}")
-        options.append(option)
+        options.append(option | (effects.of_option(item, gist, for_the_roller) if effects else {}))
     return options
-
-
-def _applied(sure: list[str], context: str) -> Table:
-    """What is said twice may add up, or may not, so it stays text."""
-    found = [each for sentence in sure for each in mechanics.applied(sentence, context)]
-    kinds = Counter(each.kind for each in found)
-    table: Table = {}
-    for each in found:
-        if kinds[each.kind] == 1:
-            table |= {"effects": [*table.get("effects", []), each.keys]} if "on" in each.keys else each.keys
-    return table
 
 
 def _as_sentence(sentence: Sentence) -> str:

@@ -79,7 +79,9 @@ def _parts(sentence: str) -> Iterator[tuple[_Bands, str, str, bool]]:
 
 def _opens_a_clause(heading: re.Match[str]) -> bool:
     before = heading.string[max(0, heading.start() - 20) : heading.start()]
-    return bool(heading["label"] or heading[0][0].isupper() or PATTERNS["before a heading"].search(before))
+    return bool(
+        heading["label"] or heading["bare"] or heading[0][0].isupper() or PATTERNS["before a heading"].search(before)
+    )
 
 
 def _headings_last(sentence: str, headings: list[re.Match[str]]) -> Iterator[tuple[_Bands, str, str, bool]]:
@@ -103,5 +105,5 @@ def _headings_last(sentence: str, headings: list[re.Match[str]]) -> Iterator[tup
 def _bands(heading: re.Match[str]) -> _Bands:
     either = "|".join(f"({result})" for result in RESULTS)
     meanings = list(RESULTS.values())
-    named = re.finditer(either, heading["results"] or heading["label"], re.IGNORECASE)
+    named = re.finditer(either, heading["results"] or heading["label"] or heading["bare"], re.IGNORECASE)
     return tuple(dict.fromkeys(band for result in named for band in meanings[(result.lastindex or 1) - 1]))

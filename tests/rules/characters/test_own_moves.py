@@ -12,7 +12,9 @@ def seats():
 
 
 def test_the_reply_shows_what_was_understood(seats):
-    assert seats.post("mc", f"new move Dig: {CACHE}").public.splitlines() == [
+    said = seats.post("mc", f"new move Dig: {CACHE}")
+    assert said.public == "Everyone has a new move, “dig”. “help dig” shows how I read it."
+    assert said.to("mc").splitlines() == [
         "dig · new move, for everyone · roll+sharp",
         "When you dig, roll+sharp.",
         "10+: Pick 1.",
@@ -33,8 +35,8 @@ def test_armor_counts_against_a_pasted_moves_harm(seats):
 
 def test_only_what_changes_a_character_is_posted(seats):
     assert not seats.mc(f"new move Dig: {CACHE}").public
-    assert "Keeler's own" in seats.mc(f"new move Wires for Keeler: {WIRES}").public
-    assert "Bish's own" in seats.pm("ben", f"new move Wires: {WIRES}").public
+    assert "Keeler has a new move" in seats.mc(f"new move Wires for Keeler: {WIRES}").public
+    assert "Bish has a new move" in seats.pm("ben", f"new move Wires: {WIRES}").public
 
 
 def test_two_characters_may_each_have_a_move_of_one_name(seats):
@@ -148,7 +150,7 @@ def test_limits(seats):
 def test_odd_names_can_be_typed(seats, name):
     said = seats.post("mc", f"new move {name}: Roll+cool. On a hit, choose 1:\n- Who, me?\n- Run for it, then hide!")
     assert "run for it" in seats.post("ana", f"{name}, pick hide", 4, 4).public
-    assert "who, me?" in seats.post("ana", offered(said.public)[0], 4, 4).public
+    assert "who, me?" in seats.post("ana", offered(said.to("mc"))[0], 4, 4).public
 
 
 def test_a_picked_question_gets_no_full_stop(seats):

@@ -3,6 +3,7 @@ import textwrap
 import pytest
 
 from forum_bridge import bbcode
+from forum_bridge.rules.printed.phrases import Lexicon
 from forum_bridge.rules.printed.reading import read_move
 
 STATS = ("nerve", "wits", "heart")
@@ -13,7 +14,7 @@ CLEAN = "\n".join([OPENING, *(f"• {item}" for item in ITEMS), MISS])
 
 
 def read(text, syntax=bbcode.XENFORO):
-    return read_move("ferry", bbcode.to_text(text, "move", syntax), STATS)
+    return read_move("ferry", bbcode.to_text(text, "move", syntax), Lexicon(STATS, (), {}))
 
 
 def listed(marks, between):

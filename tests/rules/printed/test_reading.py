@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from forum_bridge.built_in import built_in
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.printed.moves import moves_file
+from forum_bridge.rules.printed.phrases import Lexicon
 from forum_bridge.rules.printed.reading import read_move
 from forum_bridge.rules.rulebook.loading import extended
 
@@ -13,7 +14,7 @@ LIST = "\n- The door holds.\n- The lamp stays lit.\n- Is anyone awake?\n"
 
 
 def read(text):
-    return read_move("bar the door", text, STATS, counters=("stock",))
+    return read_move("bar the door", text, Lexicon(STATS, ("stock",), {}))
 
 
 def of_bands(text, key):
@@ -46,6 +47,9 @@ def of_bands(text, key):
         ("On a hit, choose 1. On a 10+, you don't have to choose.", "010"),
         ("On a 7–9, either run, or stand and choose 1:", "000"),
         ("On a 10+, it holds. If you fail, it gives. Choose 1:", "000"),
+        ("On a 10+ pick 2, 7-9 pick 1, 6 or less it all sinks.", "210"),
+        ("10+ pick 2; 7-9 pick 1. Fail, and pick 3.", "213"),
+        ("On a 10+, pick 2, and 7-9 guards come.", "200"),
         ("On a success, choose 2. On a partial success, it creaks.", "200"),
     ],
 )
@@ -96,56 +100,6 @@ def test_a_second_list_stays_in_its_band_as_text():
     assert move["weak"] == {"text": "Choose 1: • It creaks. • It jams."}
 
 
-def applied(sentence):
-    return {key: value for key, value in read(f"Roll+nerve. On a miss, {sentence}")["miss"].items() if key != "text"}
-
-
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "if they see you, take -1 forward.",
-        "take +1 forward when you act on it.",
-        "you may mark experience.",
-        "take 1-harm or drop the lamp.",
-        "they take 2-harm.",
-        "they break in and take 2-harm.",
-        "the neighbours wake and take -1 forward.",
-        "you force them to kneel and take 1-harm.",
-        "your ally takes +1 forward.",
-        "you both take 1-harm.",
-        "you don't take 1-harm.",
-        "take -1 ongoing until you sleep.",
-        "take -1 ongoing to climbing.",
-        "take +1 forward against them.",
-        "take 1-harm for each door.",
-        "take 1d6 harm.",
-        "heal 1 of their wounds.",
-        "you fall. If it is far, scream. Take 2-harm.",
-        "you fall. Either way, mark experience.",
-        "take 1-harm. On a 9-, take 2-harm.",
-        "take -1 forward. At night, take -2 forward instead.",
-        "take +1 forward (against wolves).",
-        "take +1 ongoing, for this scene.",
-        "against wolves, you take +1 forward.",
-        "take +1 ongoing. This lasts until dawn.",
-        "take 2-harm (close, ap).",
-        "take 2-harm. Armor is no help.",
-        "take 1-harm. On a 9-, you shrug off the harm.",
-        "you may push on. Take 1-harm.",
-        "at your option, push on but take 1 harm.",
-        "pick your poison: take 1-harm, take -1 forward.",
-        "tell them: take -1 forward.",
-        "you make your friend stumble and take 1-harm.",
-        "you reach your friend. Heal 2 harm.",
-        "you fall. On snake eyes, you break. Take 2-harm.",
-        "you fall. Otherwise, you stand. Heal 1.",
-        "you fall.\nWhen a friend follows, they try too. On a miss, take 1-harm.",
-    ],
-)
-def test_what_is_not_sure_stays_text(sentence):
-    assert applied(sentence) == {}
-
-
 @pytest.mark.parametrize(
     "lead",
     [
@@ -156,7 +110,7 @@ def test_what_is_not_sure_stays_text(sentence):
 )
 def test_an_option_that_may_not_be_the_rollers_lot_stays_text(lead):
     options = read(f"Roll+nerve. {lead}\n- Take 1-harm.\n- Run.")["options"]
-    assert options == [{"name": "Take 1-harm"}, {"name": "Run"}]
+    assert options == [{"name": "Take 1-harm", "unapplied": [{"text": "Take 1-harm"}]}, {"name": "Run"}]
 
 
 @pytest.mark.parametrize(
@@ -184,7 +138,8 @@ def test_a_bands_text_does_not_repeat_its_count(words, text):
 )
 def test_a_table_a_page_number_or_a_lack_of_stops_changes_nothing(text):
     move = read(text)
-    assert (move["strong"], move["miss"]) == ({"text": "Heal 1.", "heal": 1}, {"text": "Mark xp.", "mark": ["xp"]})
+    assert move["strong"] == {"text": "Heal 1.", "effects": [{"on": "heal", "amount": 1}]}
+    assert move["miss"] == {"text": "Mark xp.", "effects": [{"on": "counter", "amount": 1, "name": "xp"}]}
 
 
 def test_a_band_has_its_own_sentences_and_those_of_a_hit():
@@ -217,24 +172,6 @@ def test_refusals_name_the_cause(text, cause):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "keys"),
-    [
-        ("take +1 forward.", {"effects": [{"on": "roll", "amount": 1}]}),
-        ("you slip, and you take −2ongoing.", {"effects": [{"on": "roll", "amount": -2, "lasts": "ongoing"}]}),
-        ("you inflict +1harm.", {"effects": [{"on": "inflict", "amount": 1}]}),
-        ("take -1harm.", {"effects": [{"on": "suffer", "amount": -1}]}),
-        ("take 2-harm.", {"hurt": 2}),
-        ("the door gives; suffer 1 harm (ap) and mark experience.", {"hurt": 1, "ap": True, "mark": ["xp"]}),
-        ("take 2-harm, ignoring armor.", {"hurt": 2, "ap": True}),
-        ("you rest. Heal 1.", {"heal": 1}),
-        ("take 1-harm (ap). If they notice you, take -1 ongoing.", {"hurt": 1, "ap": True}),
-    ],
-)
-def test_what_surely_happens_to_the_roller_is_applied(sentence, keys):
-    assert applied(sentence) == keys
-
-
-@pytest.mark.parametrize(
     ("words", "keys"),
     [
         ("roll+wits", {"stat": "wits"}),
@@ -245,7 +182,10 @@ def test_what_surely_happens_to_the_roller_is_applied(sentence, keys):
         ("roll Wits", {"stat": "wits"}),
         ("roll 2d6", {"stat": "none"}),
         ("roll+nothing", {"stat": "none"}),
-        ("roll+stock spent", {"stat": "none", "counter": "stock"}),
+        ("roll+stock", {"stat": "none", "counter": "stock"}),
+        ("roll+grease spent (max 3)", {"stat": "none", "counter": "grease", "adds": "spent", "most": 3}),
+        ("spend 1-2 stock and roll+stock spent", {"stat": "none", "counter": "stock", "adds": "spent", "most": 2}),
+        ("roll+harm suffered", {"stat": "none", "adds": "harm suffered"}),
         ("roll+Hx", {"stat": "hx", "ally": "needed"}),
         ("roll+nerve or wits", {"stats": ["nerve", "wits"]}),
         ("roll. If you do it\n- by force, +Str\n- by guile, +Wits\n", {"stats": ["str", "wits"]}),
@@ -270,15 +210,15 @@ def test_what_is_rolled(words, keys):
     ],
 )
 def test_a_move_with_no_roll_of_its_own_is_its_text(text):
-    assert read(text) == {"stat": "none", "no_roll": {"text": text}}
+    assert (read(text)["stat"], read(text)["no_roll"]["text"]) == ("none", text)
 
 
 def test_twelve_is_a_ten_too_unless_it_says_instead():
     move = read("Roll+wits. On a 10+, take +1 forward. On a 12+, take +2 forward instead.")
-    assert move["great"] == {"text": "Take +1 forward. Take +2 forward instead.", "effects": []}
+    assert move["great"]["effects"] == [{"on": "roll", "amount": 2}]
     assert read("Roll+wits. On a hit, hold 1. On a 12+, heal 1.")["great"]["hold"] == 1
     assert read("Roll+wits. On a 10–11, hold 1. On a 12+, heal 1.")["great"]["hold"] == 0
-    assert "heal" not in read("Roll+wits. On a hit, hold 1. Advanced: On a 12+, heal 1.")["great"]
+    assert "effects" not in read("Roll+wits. On a hit, hold 1. Advanced: On a 12+, heal 1.")["great"]
 
 
 PIECES = [
@@ -306,6 +246,18 @@ PIECES = [
     "+1 forward",
     "heal 1",
     "mark xp",
+    "someone",
+    "they",
+    "heal them 2",
+    "inflict 1-harm",
+    "inflict your harm",
+    "inflict +1harm",
+    "you get +1 armor",
+    "spend 2 stock",
+    "give them +1 Hx with you",
+    "when you go aggro",
+    "exchange harm",
+    "instead",
     "a door",
     "Why?",
     "{who}",

@@ -1,0 +1,198 @@
+"""Which of a sentence's effects apply, and when. A number that is not surely understood is left to the table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from forum_bridge.grammar import Text
+from forum_bridge.rules.model.moves import AT_ONCE, BATTLE_MOVES, CARRIED, Grant, Unapplied
+from forum_bridge.rules.printed import phrases, subjects
+from forum_bridge.rules.printed.patterns import PATTERNS
+from forum_bridge.rules.printed.phrases import Lexicon, Phrase
+
+_LONGEST_QUOTE = 160  # characters
+_SAYS_HOW_LONG = frozenset(("once", "ongoing", "battle", "timed"))
+_LIMITED_BY = {"roll": "limits a bonus", "harm": "limits harm"}
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A phrase in its sentence. The other person in the move is its "ally", until `reading.py` knows better."""
+
+    phrase: Phrase
+    effects: tuple[Grant, ...]  # one for each person whom it is about
+    before: str  # the sentence up to its subject, less any other phrases
+    rest: str  # the rest of its clause
+    after: str  # later clauses, less any other phrases
+    optional: bool
+    quote: str
+
+    @property
+    def unapplied(self) -> Unapplied:
+        usable = self.effects and "weapon" not in self.phrase.flags and self.effects[0].on in (*CARRIED, *AT_ONCE)
+        return Unapplied(self.quote, self.effects[0] if usable else None)
+
+
+@dataclass(slots=True)
+class Reading:
+    """What some sentences come to."""
+
+    results: list[tuple[Grant, Mention]] = field(default_factory=list)
+    standing: list[tuple[Grant, Mention]] = field(default_factory=list)
+    unapplied: list[Unapplied] = field(default_factory=list)
+
+
+def mentions(sentence: str, lexicon: Lexicon, move_text: str) -> tuple[list[Mention], list[Unapplied]]:
+    """A sentence's phrases, and the clauses with a number that no phrase covers."""
+    text = Text(sentence)
+    source, found = text.source, list(phrases.phrases_in(text, lexicon))
+    masked = source
+    for phrase in found:
+        masked = masked[: phrase.start] + "§" * (phrase.end - phrase.start) + masked[phrase.end :]
+    read: list[Mention] = []
+    doer, reached = None, 0
+    for phrase in found:
+        before, words = source[: phrase.start], source[phrase.start : phrase.end]
+        follows = PATTERNS["joint"].fullmatch(source[reached : phrase.start]) and doer
+        doer = doer if follows else subjects.subject(before, words)
+        if phrase.effect.on == "swap" and not doer and PATTERNS["you may"].search(before):
+            doer = "self"  # "you may parley using Con instead of Cha"
+        reached = phrase.end
+        after = masked[phrase.end :]
+        after = after[1:] if words.count("(") > words.count(")") and after.startswith(")") else after
+        if PATTERNS["in a condition"].search(before) or (
+            PATTERNS["opening condition"].fullmatch(before) and follows is None and ", " in after and not doer
+        ):
+            continue  # "When you take 2-harm, …" deals none
+        stop = PATTERNS["clause break"].search(after)
+        rest, later = (after[: stop.start()], after[stop.start() :]) if stop else (after, "")
+        whom = subjects.recipient(phrase, doer, move_text)
+        people = {"self": ("self",), "other": ("ally",), "both": ("self", "ally"), None: ()}[whom]
+        mention = Mention(
+            phrase,
+            effects=tuple(replace(phrase.effect, to=to) for to in people),  # type: ignore[arg-type]
+            before=PATTERNS["subject"].sub("", masked[: phrase.start]).replace("§", ""),
+            rest=rest.replace("§", "").strip(" .!"),
+            after=later.replace("§", ""),
+            optional=bool(PATTERNS["offer"].search(before) or PATTERNS["may"].search(before)),
+            quote=_quote(source, phrase.start),
+        )
+        if not PATTERNS["denied"].search(before):
+            read.append(mention)
+    numbers = PATTERNS["a number"].finditer(PATTERNS["gear"].sub(lambda gear: " " * len(gear[0]), masked))
+    return read, list(dict.fromkeys(Unapplied(_quote(source, number.start())) for number in numbers))
+
+
+def _quote(sentence: str, at: int) -> str:
+    """The sentence or, of a long one, the words round this place."""
+    if len(sentence) <= _LONGEST_QUOTE:
+        return sentence.rstrip(".:; ")
+    start = max(0, min(at - _LONGEST_QUOTE // 3, len(sentence) - _LONGEST_QUOTE))
+    words = sentence[start : start + _LONGEST_QUOTE].split()
+    cut_short = start + _LONGEST_QUOTE < len(sentence)
+    return "…" * bool(start) + " ".join(words[bool(start) : -1 if cut_short else None]).rstrip(".:; ") + "…" * cut_short
+
+
+def as_result(mention: Mention, context: str) -> list[Grant]:
+    """What surely happens when a band is rolled or an option picked. `context` is all that is said of that case."""
+    before = mention.before
+    if mention.optional or any(PATTERNS[name].search(before) for name in ("condition", "doubt", "a qualifier")):
+        return []
+    return _happening(mention, context)
+
+
+def as_triggered(mention: Mention, context: str, is_trigger: bool) -> list[Grant]:
+    """What happens when the move is posted. Posting it says that its first condition holds, and that "may" is taken.
+
+    With `is_trigger`, no condition has come yet, so one may follow the phrase: "Mark xp when you fall".
+    """
+    if PATTERNS["alternative"].search(mention.before):
+        return []
+    if is_trigger and not PATTERNS["condition"].search(mention.before) and PATTERNS["condition"].match(mention.rest):
+        mention = replace(mention, rest="", after="")
+    return _happening(mention, context)
+
+
+def _happening(mention: Mention, context: str) -> list[Grant]:
+    phrase, rest = mention.phrase, mention.rest
+    on = phrase.effect.on
+    if on in _LIMITED_BY and PATTERNS[_LIMITED_BY[on]].search(PATTERNS["harm is ap"].sub("harm", context)):
+        return []
+    if on in AT_ONCE:
+        plain = not rest or (PATTERNS["gives a cause"].match(rest) and not _is_hedged(rest))
+        return list(mention.effects) if plain and not _is_hedged(mention.after) else []
+    if on not in CARRIED or phrase.effect.against in ("pc", "npc") or phrase.effect.instead_of:
+        return []
+    timed = bool(PATTERNS["until"].match(rest))
+    named = bool(rest and not timed) or bool(phrase.flags & {"fighting"} and on == "roll")
+    if PATTERNS["varies here"].search(rest) or (not rest and _is_hedged(mention.after)):
+        return []
+    if named and rest and not PATTERNS["a qualifier"].match(rest):
+        return []
+    if phrase.flags & _SAYS_HOW_LONG or (on in ("inflict", "suffer") and not timed):
+        lasts = phrase.effect.lasts
+    elif timed or named:
+        lasts = "ongoing"
+    else:
+        return []
+    return [replace(effect, lasts=lasts, named=named) for effect in mention.effects]
+
+
+def _is_hedged(words: str) -> bool:
+    """Whether these words, after a phrase, set a condition on it or give another way."""
+    return any(PATTERNS[name].search(words) for name in ("hedge", "later qualifier"))
+
+
+def can_stand(mention: Mention) -> bool:
+    """Whether it is an effect of having the move. "+1 forward" and "+1 until dawn" start when the move is made."""
+    effect, flags = mention.phrase.effect, mention.phrase.flags
+    starts = flags & {"once", "battle", "timed"} or PATTERNS["until"].match(mention.rest)
+    own = [each.to for each in mention.effects] == ["self"]
+    return own and effect.on not in AT_ONCE and (not starts or effect.on == "swap" or bool(effect.instead_of))
+
+
+def as_standing(mention: Mention, lexicon: Lexicon, alone: bool) -> Grant | None:
+    """It applies by itself only if every word that could narrow it is understood. Otherwise it waits to be named.
+
+    `alone` is false where another sentence may narrow it.
+    """
+    rest = PATTERNS["with its gear"].sub("", mention.rest)
+    if PATTERNS["varies here"].search(rest) or (rest and not PATTERNS["a qualifier"].match(rest)):
+        return None
+    lead = PATTERNS["flavor"].sub("", mention.before)
+    narrowed = phrases.narrowed_by(mention.phrase, lead, lexicon)
+    hedged = _is_hedged(PATTERNS["with its gear"].sub("", mention.after))
+    understood = narrowed is not None and not rest and not hedged
+    phrase = narrowed or mention.phrase
+    effect = replace(phrase.effect, lasts="once")
+    by_itself = understood and (alone or bool(effect.moves)) and effect.against != "enemy"
+    if effect.on == "stat":
+        return replace(effect, most=effect.most or 3) if by_itself and not lead.strip(" :") else None
+    if effect.on in ("roll", "swap"):
+        if "fighting" in phrase.flags and not effect.moves:
+            effect = replace(effect, moves=(BATTLE_MOVES,))
+        elif phrase.flags & {"fighting", "dealing", "suffering"} or effect.instead_of:
+            by_itself = False
+        by_itself = by_itself and bool(effect.moves or effect.stats or "every" in phrase.flags)
+    elif phrase.flags & ({"suffering"} if effect.on == "inflict" else {"dealing"}):
+        by_itself = False
+    if by_itself:
+        return effect
+    return replace(effect, named=True, moves=effect.moves if understood else (), against="anyone")
+
+
+def settled(found: Sequence[tuple[Grant, Mention]], unapplied: list[Unapplied]) -> Iterator[Grant]:
+    """What is said twice may add up, or may not. Unless the second says "instead", both are left to the table."""
+    groups: dict[object, list[tuple[Grant, Mention]]] = {}
+    for grant, mention in found:
+        kind = (grant.on, grant.to, grant.name, grant.moves, grant.stats, grant.named, grant.against)
+        groups.setdefault(kind, []).append((grant, mention))
+    for group in groups.values():
+        grant, last = group[-1]
+        if len(group) == 1 or (says_instead(last) and not grant.named):
+            yield grant
+        else:
+            unapplied += [mention.unapplied for _, mention in group]
+
+
+def says_instead(mention: Mention) -> bool:
+    return "instead" in mention.phrase.flags or bool(PATTERNS["instead"].search(mention.quote))

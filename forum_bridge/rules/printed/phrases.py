@@ -1,0 +1,245 @@
+"""The phrases that mean an effect, as rows. `grammar/templates.py` has the notation.
+
+A row says only what a phrase means. Whom it is about is for `subjects.py`, and whether it applies for `effects.py`.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from forum_bridge.grammar import Grammar, Hit, Match, Text, inflection
+from forum_bridge.grammar.matching import TooManyReadings
+from forum_bridge.rules.model.moves import EffectOn, Grant, Lasts, Move
+from forum_bridge.rules.model.state import SIZES, XP
+from forum_bridge.rules.printed.patterns import NUMBERS
+
+_LONGEST_PHRASE = 200  # characters
+_LARGEST = 10  # as in a rulebook file
+_COMMON_COUNTERS = ("barter", "stock", "luck", "ammo", "coin", "cred", "corruption", "stress", "supply", "ration")
+
+ROWS: tuple[tuple[EffectOn, str], ...] = (
+    ("roll", "(<get>|suffer|add|apply) <extra> {signed} [bonus|penalty|modifier] <limit>*"),
+    ("roll", "(give|grant) <whom> <extra> {signed} [bonus|penalty] <limit>*"),
+    ("roll", "<get> {signed} [forward|ongoing] <instead> [the [usual|normal]] {signed:smaller} [forward] <limit>*"),
+    ("inflict", "(<deal>|add|get|gain) <extra> [terrible harm|little harm] <more_harm> <limit>*"),
+    ("inflict", "increase (the|any|all) <harm> [that] you <deal> by {count}"),
+    ("suffer", "(suffer|take) <extra> [terrible harm|little harm] <more_harm> <limit>*"),
+    ("suffer", "reduce (it|[the|any|all|that] <harm> [[that] you (suffer|take)]) by {count} =less <limit>*"),
+    ("armor", "(<get>|add|<count_as>|(give|grant|provide) <whom>) <extra> {signed} armor <limit>*"),
+    ("worn armor", "(<get>|<count_as>|(give|grant|provide) [<whom>]|be worth) {count} armor <limit>*"),
+    ("size", "(count|fight) as [a|an] ({size} gang|gang {size}) <limit>*"),
+    ("swap", "<rolling> {stat} <limit>* <instead> [<rolling>|+] {stat:old} <limit>*"),
+    ("swap", "<rolling> {stat} <limit>* instead <limit>*"),
+    ("stat", "(<get>|add) {signed} [to] [your] {stat} [rating|stat|score] [<ceiling>]"),
+    ("stat", "(raise|increase) [your] {stat} by ({count}|{signed}) [<ceiling>]"),
+    ("harm", "(take|suffer) {count} <harm> [<ap>]"),
+    ("harm", "<deal> {count} <harm> [<ap>] =victim [(on|upon|to) (<other>|yourself =self)] [<ap>]"),
+    ("harm", "<deal> (your <harm>|[your] <harm> [(on|upon|to) <other>] as established) =weapon =victim"),
+    ("heal", "(heal|recover|regain) [<whom> [of|for]] [up to] {count} [<harm>|segment [of harm]] [(on|from) <whom>]"),
+    ("heal", "be healed [of|for|by] {count} [<harm>|segment]"),
+    ("counter", "(get|gain|earn|receive|take|recover|regain|add) ({count}|{signed}) <points> {counter}"),
+    ("counter", "mark [{count}|{signed}] <points> {counter}"),
+    ("counter", "(lose|erase|clear) {count} <points> {counter} =less"),
+    ("spend", '(spend|pay|expend|use up|"costs" [you]) {count} <points> {counter}'),
+    ("hx", "(<get>|add|mark|give <whom>) {signed} [to|on] <hx>"),
+    ("hx", "<hx> (go up|increase|rise|(go down|decrease|drop) =less) [by] {count}"),
+    ("set hx", "<hx> [immediately] (go [straight|immediately] to|become|be set to|reset to) ({signed}|{count})"),
+)
+_PHRASES = {
+    "get": "take|get|gain|have|receive",
+    "deal": "inflict|deal|do|cause",
+    "count_as": "count as [having|wearing]",
+    "extra": "[a|an] [additional|extra|further|another]",
+    "harm": "harm|damage",
+    "more_harm": "{signed} <harm>|{count} (more|extra|additional|(less|fewer) =less) <harm>",
+    "ap": "(ap|armor piercing|ignore armor|that ignore armor|which ignore armor) =ap",
+    "instead": "instead of|rather than|in place of",
+    "rolling": "(roll [2d6] [+|with]|use [+]|with [+]) [your]",
+    "ceiling": "[to a|up to a|with a] (max|maximum|up to) [of] [{stat:capped}] ({signed:most}|{count:most})"
+    "|{stat:capped} {signed:most}",
+    "points": "[point of|box of]",
+    "other": "them|him|her|(your|the|that|this|an|a) (victim|target|subject|enemy|opponent|foe|attacker|prey|patient"
+    "|ally|friend|person|character|monster|creature)",
+    "whom": "(you|yourself) =self|<other> =other",
+    "hx": "[your =self|their =other] [own] hx with (them|him|her|you) [on (your|their) sheet]",
+    # What may narrow an effect, before it or after it.
+    "limit": "<lasts>|<battle>|<trigger>|<rolls>|<against>|as well|too|anyway|now|instead =instead",
+    "lasts": '"forward" =once|ongoing =ongoing|(to|on|for) (your|their|the) next (roll|move) =once'
+    "|(throughout|for [the (rest|remainder|duration) of]|during|until the end of) (the|this) (battle|fight|combat)"
+    " =battle|(throughout|for [the (rest|remainder) of]) (the|this) (scene|session|day|night|mystery) =timed",
+    "battle": "[[but] only] [when|while] [you be] (in|during) [a] (battle|combat|fight) =fighting",
+    "against": "(against|versus|with|for dealing with|to deal with|when dealing with) <other> =enemy",
+    "rolls": "(to|on|for|with) (([all|any|every] [of] [your|their] roll [(you|they) make]) =every"
+    "|[all|any] [your|their] {stat:only} [(or|and) {stat:only}] roll"
+    "|[all|any] [your|their] [roll (to|for)] <moves> [roll])",
+    "trigger": "[or|and] (when|whenever|if|(any|every|each) time|anytime) ([you] [try to|roll [to|for]|use] <moves>"
+    "|you <deal> [any] <harm> [(on|to) <anyone>] =dealing|you (suffer|take) [any] <harm> =suffering)",
+    "moves": "{move} [<object>] ([or|and] [to] {move} [<object>])*",
+    "object": "[on|with|to|for] (<anyone> [who be roll]|an npc =npc|(a pc|another pc|another player 's character) =pc)"
+    "|move|to the [world 's] [psychic] maelstrom",
+    "anyone": "someone|them|somebody|anyone|something|others|people|a person|another hunter",
+}
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The game's own words that a move may use."""
+
+    stats: Sequence[str]
+    counters: Collection[str]
+    moves: Mapping[str, Move]
+    xp_name: str = XP
+
+    @cached_property
+    def move_names(self) -> dict[str, list[tuple[list[str], str]]]:
+        """Each name's further tokens and its move, by every form of its first token."""
+        found: dict[str, list[tuple[list[str], str]]] = {}
+        for move in self.moves.values():
+            for first, *rest in filter(None, (Text(name).tokens for name in (move.name, *move.aliases))):
+                for form in inflection.forms(first):
+                    found.setdefault(form, []).append((rest, move.name))
+        return found
+
+
+class _Words(Text):
+    def __init__(self, typed: str, lexicon: Lexicon) -> None:
+        super().__init__(typed)
+        self.lexicon = lexicon
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """An effect as it stands in a sentence. `flags` are those that its row passed."""
+
+    effect: Grant
+    flags: frozenset[str]
+    start: int  # in characters
+    end: int
+
+
+def _signed(words: _Words, at: int) -> Iterator[Hit]:
+    token = words.token(at)
+    if token[0] in "+-" and token[1:].isdecimal() and len(token) < 4 and abs(int(token)) <= _LARGEST:
+        yield Hit(at + 1, int(token))
+
+
+def _count(words: _Words, at: int) -> Iterator[Hit]:
+    token = words.token(at)
+    if 0 < (number := int(token) if token.isdecimal() and len(token) < 3 else NUMBERS.get(token, 0)) <= _LARGEST:
+        yield Hit(at + 1, number)
+
+
+def _stat(words: _Words, at: int) -> Iterator[Hit]:
+    """It may be printed short or long: STR is strength, and Strength is str."""
+    token, stats = words.token(at), (*words.lexicon.stats, "hx")
+    alike = [stat for stat in stats if 3 in (len(stat), len(token)) and stat[:3] == token[:3]]
+    if token in stats:
+        yield Hit(at + 1, token)
+    elif len(alike) == 1 and words.typed(at, at + 1)[0].isupper():
+        yield Hit(at + 1, alike[0])
+
+
+def _counter(words: _Words, at: int) -> Iterator[Hit]:
+    token, lexicon = words.token(at), words.lexicon
+    known = (each for each in (*lexicon.counters, *_COMMON_COUNTERS) if each.rstrip("s") == token.rstrip("s"))
+    if token in (XP, "experience", lexicon.xp_name):
+        yield Hit(at + 1, XP)
+    elif counter := next(known, None):
+        yield Hit(at + 1, counter)
+
+
+def _size(words: _Words, at: int) -> Iterator[Hit]:
+    if words.token(at) in SIZES:
+        yield Hit(at + 1, SIZES.index(words.token(at)))
+
+
+def _move(words: _Words, at: int) -> Iterator[Hit]:
+    for rest, name in words.lexicon.move_names.get(words.token(at), ()):
+        if words.tokens[at + 1 : at + 1 + len(rest)] == rest:
+            yield Hit(at + 1 + len(rest), name)
+
+
+def _rest(words: _Words, _: int) -> Iterator[Hit]:
+    yield Hit(len(words), None, free=True)
+
+
+_SLOTS = {"signed": _signed, "count": _count, "stat": _stat, "counter": _counter, "size": _size, "move": _move}
+
+
+@cache
+def _grammar(template: str) -> Grammar[_Words]:
+    return Grammar(template, _PHRASES, {**_SLOTS, "rest": _rest})
+
+
+def _longest(template: str, words: _Words) -> list[Match]:
+    """The matches that understand the most words."""
+    try:
+        matches = _grammar(template).whole(words)
+    except TooManyReadings:
+        return []
+    most = max((match.understood.bit_count() for match in matches), default=0)
+    return [match for match in matches if match.understood.bit_count() == most]
+
+
+_ANY_ROW = "(" + "|".join(f"{template} =row{number}" for number, (_, template) in enumerate(ROWS)) + ") [{rest}]"
+
+
+def phrases_in(sentence: Text, lexicon: Lexicon) -> Iterator[Phrase]:
+    """From left to right, the longest phrase at each place."""
+    reached = 0
+    for token, (start, _) in zip(sentence.tokens, sentence.spans, strict=True):
+        if start < reached or token not in _grammar(_ANY_ROW).words:
+            continue
+        words = _Words(sentence.source[start : start + _LONGEST_PHRASE], lexicon)
+        if matches := _longest(_ANY_ROW, words):
+            reached = start + words.spans[matches[0].understood.bit_length() - 1][1]
+            kind = next(on for number, (on, _) in enumerate(ROWS) if matches[0].has(f"row{number}"))
+            yield Phrase(_narrowed(_effect(kind, matches[0]), matches), _flags(matches[0]), start, reached)
+
+
+def narrowed_by(phrase: Phrase, words: str, lexicon: Lexicon) -> Phrase | None:
+    """The phrase under a condition such as "when you go aggro", or None if that is not wholly understood."""
+    if not (matches := _longest("<limit>* [you [may|can] <moves> [by]]", _Words(words, lexicon))):
+        return None
+    return replace(phrase, effect=_narrowed(phrase.effect, matches), flags=phrase.flags | _flags(matches[0]))
+
+
+def _flags(match: Match) -> frozenset[str]:
+    return frozenset(capture.name for capture in match.captures if capture.value is True)
+
+
+def _effect(on: EffectOn, match: Match) -> Grant:
+    def first(*slots: str) -> list[int]:
+        return [value for slot in slots for value in match.all(slot)]
+
+    amount = next(iter(first("signed", "count", "size")), 0 if on == "swap" or match.has("weapon") else 1)
+    return Grant(
+        on,
+        -amount if match.has("less") else amount,
+        name=next(iter(match.all("counter") + match.all("stat")), ""),
+        stats=tuple(match.all("old")),
+        ap=match.has("ap"),
+        most=next(iter(first("most")), None),
+        instead_of=sum(first("smaller")),
+    )
+
+
+def _narrowed(effect: Grant, matches: Sequence[Match]) -> Grant:
+    """ "Seduce or manipulate" is one move's alias and two moves' names, so the moves of every match count."""
+    match = matches[0]
+    lasts: Lasts = (
+        "battle" if match.has("battle") else "ongoing" if match.has("ongoing") or match.has("timed") else "once"
+    )
+    return replace(
+        effect,
+        moves=tuple(dict.fromkeys((*effect.moves, *(name for each in matches for name in each.all("move"))))),
+        stats=(*effect.stats, *match.all("only")),
+        lasts=effect.lasts if lasts == "once" else lasts,
+        against="enemy"
+        if match.has("enemy")
+        else "npc"
+        if match.has("npc")
+        else "pc"
+        if match.has("pc")
+        else effect.against,
+    )

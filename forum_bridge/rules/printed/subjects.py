@@ -1,0 +1,59 @@
+"""Whom a phrase is about: the roller, the other person in the move, both, or someone whom the referee can't name."""
+
+import re
+from typing import Literal
+
+from forum_bridge.rules.printed import mechanics
+from forum_bridge.rules.printed.patterns import PATTERNS
+from forum_bridge.rules.printed.phrases import Phrase
+
+Subject = Literal["self", "other", "both"]
+
+
+def subject(before: str, words: str) -> Subject | None:
+    """Who does what `words` say, to judge by what comes before them."""
+    singular = words.split()[0].endswith("s")  # "takes"
+    lead = PATTERNS["auxiliaries"].sub("", before)
+    helped = bool(PATTERNS["modal"].search(before[len(lead) :]))
+    if PATTERNS["you both"].search(lead):
+        return "both"
+    if PATTERNS["you"].search(lead) and not singular:
+        return "self"
+    if PATTERNS["they"].search(lead) or (PATTERNS["the other"].search(lead) and (singular or helped)):
+        return "other"
+    if not PATTERNS["clause ends"].search(lead):
+        # Books often leave the comma out: "When you climb take +1".
+        opens = PATTERNS["opening condition"].fullmatch(lead) and not PATTERNS["someone else"].search(lead)
+        return "self" if opens and not singular else None
+    *earlier, (_, yours) = mechanics.clauses(_main_clauses(lead, words))
+    if yours and not singular:
+        return "self"
+    return "other" if earlier and PATTERNS["they lead"].match(earlier[-1][0]) else None
+
+
+def _main_clauses(lead: str, words: str) -> str:
+    """The sentence up to the end of the phrase, less any condition that opens it."""
+    if PATTERNS["a qualifier"].match(lead):
+        for comma in re.finditer(", ", lead):
+            main = lead[comma.end() :] + words
+            if PATTERNS["about you"].match(main) or PATTERNS["about another"].match(main):
+                return main
+    return lead + words
+
+
+def recipient(phrase: Phrase, doer: Subject | None, move_text: str) -> Subject | None:
+    """Who gets the effect, which is not always who acts: "you inflict 2-harm", "your scars give you 1-armor"."""
+    if "self" in phrase.flags:
+        return "self"
+    if "other" in phrase.flags:
+        return "other" if doer or phrase.effect.on in ("hx", "set hx") else None
+    if "victim" in phrase.flags:
+        return "other" if doer == "self" else None
+    if phrase.effect.on == "heal" and doer == "self" and PATTERNS["limits healing"].search(move_text):
+        # "Heal 1" is the patient's in a move that tends someone, and the roller's in one that feeds on them.
+        if PATTERNS["feeds"].search(move_text):
+            return "self"
+        return "other" if PATTERNS["tends"].search(move_text) else None
+    if doer in ("other", "both") and not PATTERNS["a person"].search(move_text):
+        return None  # "they" may be a crowd, or the roller's own gang
+    return doer

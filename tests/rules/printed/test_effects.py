@@ -1,0 +1,173 @@
+"""What a printed move's numbers come to. Every wording here is made up."""
+
+import pytest
+
+from forum_bridge.built_in import built_in
+from forum_bridge.rules.model import wording
+from forum_bridge.rules.model.moves import BATTLE_MOVES, Grant
+from forum_bridge.rules.printed.moves import pasted
+from forum_bridge.rules.printed.phrases import Lexicon
+
+XP = Grant("counter", 1, name="xp")
+
+
+def read(text):
+    return pasted("gambit", text, Lexicon(built_in().stats, ("fuel",), built_in().moves))
+
+
+def miss(sentence, trigger="When you bar the door"):
+    return read(f"{trigger}, roll+cool. On a miss, {sentence}").miss
+
+
+@pytest.mark.parametrize(
+    ("sentence", "effects"),
+    [
+        ("take +1 forward.", [Grant("roll", 1)]),
+        ("you slip, and you take −2ongoing.", [Grant("roll", -2, lasts="ongoing")]),
+        ("take -1 ongoing until you sleep.", [Grant("roll", -1, lasts="ongoing")]),
+        ("take -1 for the rest of the fight.", [Grant("roll", -1, lasts="battle")]),
+        ("take +1 forward against them.", [Grant("roll", 1, against="enemy")]),
+        ("take +1 forward (against wolves).", [Grant("roll", 1, named=True)]),
+        ("take -1 ongoing to climbing.", [Grant("roll", -1, lasts="ongoing", named=True)]),
+        ("take -1 ongoing to weird rolls.", [Grant("roll", -1, lasts="ongoing", stats=("weird",))]),
+        ("take +1 forward to go aggro or sucker.", [Grant("roll", 1, moves=("go aggro", "sucker"))]),
+        ("you inflict +1harm.", [Grant("inflict", 1)]),
+        ("take 1 less harm.", [Grant("suffer", -1)]),
+        ("you get +1 armor forward.", [Grant("armor", 1)]),
+        ("take 2-harm from the splinters.", [Grant("harm", 2)]),
+        ("it gives; suffer 1 harm (ap) and mark experience.", [Grant("harm", 1, ap=True), XP]),
+        ("take 2-harm, ignoring armour.", [Grant("harm", 2, ap=True)]),
+        ("you rest. Heal 1.", [Grant("heal", 1)]),
+        ("lose 2 fuel.", [Grant("counter", -2, name="fuel")]),
+        ("take 1-harm (ap). If they notice you, take -1 ongoing.", [Grant("harm", 1, ap=True)]),
+    ],
+)
+def test_what_surely_happens_to_the_roller_is_applied(sentence, effects):
+    assert list(miss(sentence).effects) == effects
+
+
+@pytest.mark.parametrize(
+    ("trigger", "sentence", "effects"),
+    [
+        ("When you curse someone", "they take 2-harm.", [Grant("harm", 2, "enemy")]),
+        ("When you curse someone", "you deal 1-harm (ap) to them.", [Grant("harm", 1, "enemy", ap=True)]),
+        ("When you coach someone", "they take +1 forward.", [Grant("roll", 1, "ally")]),
+        ("When you spar with a friend", "you both mark xp.", [XP, Grant("counter", 1, "ally", name="xp")]),
+        ("When you bandage someone", "heal 2 harm.", [Grant("heal", 2, "ally")]),
+        ("When you drain someone", "heal 2 harm.", [Grant("heal", 2)]),
+        ("When you confide in someone", "take -1 Hx with them.", [Grant("hx", -1)]),
+    ],
+)
+def test_the_other_person_is_a_patient_or_a_victim(trigger, sentence, effects):
+    assert list(miss(sentence, trigger).effects) == effects
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "if they see you, take -1 forward.",
+        "you may mark experience.",
+        "take 1-harm or drop the lamp.",
+        "they take 2-harm.",
+        "they break in and take 2-harm.",
+        "the neighbours wake and take -1 forward.",
+        "you force them to kneel and take 1-harm.",
+        "you both take 1-harm.",
+        "you don't take 1-harm.",
+        "take 1-harm for each door.",
+        "take 1d6 harm.",
+        "heal 1 of their wounds.",
+        "you fall. If it is far, scream. Take 2-harm.",
+        "you fall. Either way, mark experience.",
+        "take 1-harm. On a 9-, take 2-harm.",
+        "take -1 forward. At night, take -2 forward instead.",
+        "against wolves, you take +1 forward.",
+        "take +1 ongoing. This lasts until dawn.",
+        "take 2-harm (close, ap).",
+        "take 2-harm. Armor is no help.",
+        "take 1-harm. On a 9-, you shrug off the harm.",
+        "you may push on. Take 1-harm.",
+        "at your option, push on but take 1 harm.",
+        "pick your poison: take 1-harm, take -1 forward.",
+        "tell them: take -1 forward.",
+        "you make your friend stumble and take 1-harm.",
+        "you reach your friend. Heal 2 harm.",
+        "you fall. On snake eyes, you break. Take 2-harm.",
+        "you fall. Otherwise, you stand. Heal 1.",
+        "you fall.\nWhen a friend follows, they try too. On a miss, take 1-harm.",
+    ],
+)
+def test_what_is_not_sure_is_left_to_the_table(sentence):
+    assert not miss(sentence).effects
+    assert "don't" in sentence or wording.left_to_table(read(f"Roll+cool. On a miss, {sentence}"))
+
+
+def swap(*moves, **more):
+    return Grant("swap", 0, moves=moves, stats=("cool",), name="hard", **more)
+
+
+@pytest.mark.parametrize(
+    ("text", "standing"),
+    [
+        ("When you escape, or when you bait a trap, roll+hard instead of roll+cool.", [swap("escape", "bait a trap")]),
+        ("You may hunt prey using Hard rather than Cool.", [swap("hunt prey")]),
+        ("When you escape from an NPC on foot, roll+hard instead of +cool.", [swap(named=True)]),
+        ("In battle, use hard instead of cool.", [swap(BATTLE_MOVES)]),
+        ("When you escape, roll+hard instead of +cool, unless you are hurt.", [swap(named=True)]),
+        ("Gambit: you get +1sharp (sharp+2).", [Grant("stat", 1, name="sharp", most=2)]),
+        ("Whenever you deal harm, deal 1 more harm.", [Grant("inflict", 1)]),
+        ("Against machines, you inflict +1harm.", [Grant("inflict", 1, named=True)]),
+        ("You can turn to stone. You have +1 armor.", [Grant("armor", 1, named=True)]),
+        ("You get +1 armor. This only applies at night.", [Grant("armor", 1, named=True)]),
+        ("Your hide gives you 1-armor, which adds to what you wear.", [Grant("armor", 1)]),
+        ("You have +1 armor. When cornered, you get +1 armor.", [Grant("armor", 1), Grant("armor", 2, named=True)]),
+        ("When you suffer harm, reduce it by 1.", [Grant("suffer", -1)]),
+        ("In battle you fight as a large gang.", [Grant("size", 3)]),
+        ("Take +1 whenever you read a sitch.", [Grant("roll", 1, moves=("read a sitch",))]),
+        ("When you follow a lead, take +2 instead of +1.", [Grant("roll", 2, named=True, instead_of=1)]),
+        ("When you escape, you get +1 hold.", []),
+        ("When you ram a car, add +1 to your target's roll.", []),
+        ("Your gang gets +1 armor.", []),
+        ("When you come back from the dead, take +1 weird.", []),
+        ("When you are naked, you have 2-armor. When you are dressed, you have 1-armor.", []),
+    ],
+)
+def test_an_effect_stands_by_itself_only_if_all_that_narrows_it_is_understood(text, standing):
+    move = read(text)
+    assert list(move.standing) == standing
+    assert not move.no_roll.effects
+    assert bool(wording.left_to_table(move)) == (not standing)
+
+
+@pytest.mark.parametrize(
+    ("text", "effects"),
+    [
+        ("When you bury a friend, mark experience.", [XP]),
+        ("Mark experience whenever you lose a bet.", [XP]),
+        ("When you take 2-harm, take +1 forward.", [Grant("roll", 1)]),
+        ("You may spend 1 fuel to heal 2 harm.", [Grant("spend", 1, name="fuel"), Grant("heal", 2)]),
+        ("When you rage, you get +1 armor until the end of the fight.", [Grant("armor", 1, lasts="battle")]),
+        ("When you pray, ask for a sign. If you ignore it, take 2-harm.", []),
+        ("When you pray, either mark xp or take +1 forward.", []),
+        ("When you lead a charge, those who follow take +1 forward.", []),
+    ],
+)
+def test_a_move_with_no_roll_does_what_follows_its_trigger(text, effects):
+    assert list(read(text).no_roll.effects) == effects
+
+
+def test_a_move_with_no_roll_may_give_hold_or_a_choice():
+    assert read("At the start of a session, hold 2. Spend your hold to be there.").no_roll.hold == 2
+    move = read("When you make camp, choose 1:\n- Heal 1.\n- Take +1 forward.")
+    assert (move.no_roll.picks, move.no_roll.effects) == (1, ())
+    assert [option.effects for option in move.options] == [(Grant("heal", 1),), (Grant("roll", 1),)]
+
+
+def test_a_cost_before_the_roll_is_paid_on_every_result():
+    move = read("When you burn rubber, spend 1 fuel and roll+cool. On a hit, you are away.")
+    assert {band.effects for band in move.every_band} == {(Grant("spend", 1, name="fuel"),)}
+
+
+def test_in_an_exchange_more_harm_is_for_that_exchange():
+    move = read("When you brawl, exchange harm and roll+hard. On a hit, choose 1:\n- Inflict +1harm.\n- Run.")
+    assert (move.exchange, move.options[0].inflict, move.options[0].effects) == (True, 1, ())
