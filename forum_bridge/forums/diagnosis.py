@@ -78,8 +78,8 @@ class SubForumCheck:
         """`wanted` is FORUMS. The rights are by id, for each sub-forum that the account sees."""
         if not wanted:
             return [
-                self._anywhere(POSTING, may_reply, "reply", self.to_reply),
-                self._anywhere(LOCKING, may_lock, "close threads", self.to_lock),
+                self.anywhere(POSTING, may_reply, "reply", self.to_reply),
+                self.anywhere(LOCKING, may_lock, "close threads", self.to_lock),
             ]
         found = []
         for key in wanted:
@@ -94,7 +94,7 @@ class SubForumCheck:
                 found += unchecked([posting, locking], "it")
         return found
 
-    def _anywhere(self, subject: str, rights: Mapping[str, bool | None], deed: str, fix: str) -> Finding:
+    def anywhere(self, subject: str, rights: Mapping[str, bool | None], deed: str, fix: str) -> Finding:
         """With no FORUMS, games may be anywhere, and a place such as Announcements is rightly closed to the referee."""
         lacking = [key for key, allowed in rights.items() if not allowed]
         if len(lacking) == len(rights):

@@ -18,6 +18,7 @@ from forum_bridge.forums.diagnosis import (
 from forum_bridge.forums.mybb import PROBE, is_mybb
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.mybb.api import ROUTE, Api, error_code
+from forum_bridge.forums.mybb.plugin import VERSION
 from forum_bridge.forums.protocol import ForumError
 
 PLUGIN, KEY, MAILBOX = "Plugin", "API key", "Mailbox"
@@ -25,6 +26,7 @@ _SETTINGS = "the plugin's settings (Admin CP, Configuration)"
 _INSTALL = "Run `forum-bridge plugin mybb`, upload what it writes, then Install & Activate it in the Admin CP."
 _UPGRADE = "Run `forum-bridge plugin mybb`, and upload what it writes over the old files."
 _GROUP = "In the Admin CP, edit the referee's group:"
+_MODERATE = "In the Admin CP, make the referee a moderator of the games' forums."
 _FORUMS = diagnosis.SubForumCheck(
     one="forum",
     many="forums",
@@ -57,18 +59,21 @@ def diagnose(api: Api, forums: Sequence[str]) -> list[Finding]:
         if refusal:
             return [*found, failed(KEY, *refusal), *unchecked(later, "a working key")]
         me = answer.parse(shapes.Me)
+        found.append(ok(KEY, f"it acts as {me.user.name} (id {me.user.uid})"))
+        if me.version != VERSION:
+            other = warning(PLUGIN, f"it is version {me.version}, and this release's is {VERSION}", _UPGRADE)
+            return [*found, other, *unchecked(later, "this release's plugin")]
+        rights = answer.parse(shapes.MyRights).rights
     except ForumError as error:
         return [diagnosis.bad_address(error, "MyBB"), *unchecked([PLUGIN, KEY, *later], "the forum's answer")]
-    rights = me.rights
-    flood = "In the Admin CP, make the referee a moderator of the games' forums."
+    played = [each for each in rights.forums if each.post and (not forums or str(each.fid) in forums)]
     return [
         *found,
-        ok(KEY, f"it acts as {me.user.name} (id {me.user.uid})"),
-        *_version(me.version),
         *_forums(rights.forums, forums),
-        *_approval(rights.forums, forums),
+        *_approval(played),
         judged(MESSAGES, rights.pm, "send private messages", f"{_GROUP} let it use and send private messages."),
-        judged(FLOOD, rights.flood_exempt, "skip flood control", flood),
+        judged(f"{FLOOD} of messages", rights.pm_flood_exempt, "skip flood control", _MODERATE),
+        *_flood(played, forums),
         failed(MAILBOX, f"it fills up at {rights.pm_quota} messages", f'{_GROUP} set "Message Quota" to 0.')
         if rights.pm_quota
         else ok(MAILBOX, "it has no quota"),
@@ -80,15 +85,14 @@ def _answers_as_mybb(api: Api) -> bool:
     return isinstance(data, dict) and is_mybb(data)
 
 
-def _version(version: str) -> list[Finding]:
-    seen = "version 1.0 works, but each poll reads every post, and e-mails show the referee's brackets as codes"
-    return [warning(PLUGIN, seen, _UPGRADE)] if version == "1.0" else []
+def _flood(played: Sequence[shapes.ForumRights], wanted: Sequence[str]) -> list[Finding]:
+    exempt = {str(each.fid): each.flood_exempt for each in played}
+    if not wanted:
+        return [_FORUMS.anywhere(FLOOD, exempt, "skip flood control", _MODERATE)]
+    return [judged(f"{FLOOD} in forum {fid}", may, "skip flood control", _MODERATE) for fid, may in exempt.items()]
 
 
-def _approval(seen: Sequence[shapes.ForumRights], wanted: Sequence[str]) -> list[Finding]:
-    played = [each for each in seen if each.post and (not wanted or str(each.fid) in wanted)]
-    if any(each.held is None for each in played):
-        return unchecked([APPROVAL], "a newer plugin")
+def _approval(played: Sequence[shapes.ForumRights]) -> list[Finding]:
     if held := [str(each.fid) for each in played if each.held]:
         fix = 'In the Admin CP, untick "Moderate posts" on the referee\'s account, and make it a moderator there.'
         return [warning(APPROVAL, f"the referee's replies wait for a moderator in forum {', '.join(held)}", fix)]

@@ -1,7 +1,8 @@
 """Conversations, made out of MyBB's loose private messages.
 
 A conversation is the messages between one set of people under one subject, whatever Re: and Fw: it has gained.
-Its id is the member's number (or "group"), which narrows the search for it, and a digest of the people and the subject.
+The referee ends its own subjects with a serial number, and then only that counts: Reply censors a subject's words.
+An id is the member's number (or "group"), which narrows the search, and a digest of the people and the subject.
 """
 
 import hashlib
@@ -20,7 +21,9 @@ LONGEST_SUBJECT = 85
 REPLY = "Re: "
 
 _PREFIXES = re.compile(r"^(?:\s*(?:re|fwd?):)+\s*", re.IGNORECASE)
-_MARK = re.compile(r" \[#[0-9a-f]{8}\]$")
+_SERIAL = re.compile(r"\[#[0-9]{10}\]")  # only digits, which spell no word to censor
+# Ends each subject that the referee chose. Stored games also have conversations with a mark of 8 hex digits.
+_MARK = re.compile(r" \[#[0-9a-f]{8,10}\]$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,18 +37,24 @@ def conversation_id(people: Iterable[int], subject: str, me: int) -> str | None:
     others = sorted({uid for uid in people if uid > 0 and uid != me})
     if not others:
         return None
+    digest = hashlib.blake2b(f"{others} {_identifying_part(subject)}".encode(errors="replace"), digest_size=10)
+    return f"{others[0] if len(others) == 1 else 'group'}-{digest.hexdigest()}"
+
+
+def _identifying_part(subject: str) -> str:
+    if serials := _SERIAL.findall(subject):
+        return str(serials[-1])
     # MyBB's Reply button drops these from anywhere in a subject, even from "Fire: the return".
     core, dropped = "".join(subject.casefold().split()), 1
     while dropped:
         core, dropped = re.subn(r"(?:re|fwd?):", "", core)
-    digest = hashlib.blake2b(f"{others} {core}".encode(errors="replace"), digest_size=10)
-    return f"{others[0] if len(others) == 1 else 'group'}-{digest.hexdigest()}"
+    return core
 
 
 def marked(title: str) -> str:
     """A subject that no other conversation has. It is fitted in bytes, which MyBB counts where PHP lacks mbstring."""
     title = clean_title(title)
-    title, mark = _PREFIXES.sub("", title) or PLAIN_TITLE, f" [#{secrets.token_hex(4)}]"
+    title, mark = _PREFIXES.sub("", title) or PLAIN_TITLE, f" [#{secrets.randbelow(10**10):010}]"
     room = LONGEST_SUBJECT - len(REPLY) - len(mark)
     if len(title.encode()) > room:
         title = title.encode()[: room - len("…".encode())].decode(errors="ignore").rstrip() + "…"

@@ -79,13 +79,14 @@ class ForumRights(BaseModel):
     fid: int
     post: bool
     lock: bool
-    held: bool | None = None  # whether replies wait for approval; version 1.0 of the plugin does not say
+    held: bool  # whether replies wait for approval
+    flood_exempt: bool
 
 
 class Rights(BaseModel):
     pm: bool
     pm_quota: int
-    flood_exempt: bool
+    pm_flood_exempt: bool
     forums: list[ForumRights]
 
 
@@ -96,6 +97,11 @@ class OneUser(BaseModel):
 class Me(OneUser):
     version: str
     max_post_bytes: int
+
+
+class MyRights(BaseModel):
+    """The part of `Me` that only `doctor` reads."""
+
     rights: Rights
 
 

@@ -2,7 +2,7 @@
 
     python -m tests.forums.mybb.record [NAME ...]
 
-With no name it plays `usual`. Each other name records one refusal, on a forum that has been set up to give it.
+With no name it plays `usual`. Each other name records one reply, on a forum that has been set up to give it.
 """
 
 import json
@@ -16,6 +16,7 @@ import requests
 
 from forum_bridge.forums.mybb import PROBE
 from forum_bridge.forums.mybb.api import ROUTE
+from forum_bridge.forums.mybb.mail import marked
 from tests.live.mybb.board import ask
 from tests.live.mybb.members import member, setting
 
@@ -48,7 +49,7 @@ def later():
 
 
 def usual():
-    """The moderator's deletions must be final (soft deletion off), and the database SQLite, which reuses ids."""
+    """Soft deletion must be off, "darn" in the word filter, and the database SQLite, which reuses ids."""
     ana, ben, mc = map(member, ("ana", "ben", "mc"))
     record("me", "me")
     record("stranger", PROBE)
@@ -83,11 +84,11 @@ def usual():
     last = record("long_last", "posts", tid=tid, before=0)["posts"]
     record("long_earlier", "posts", tid=tid, before=last[0]["pid"])
 
-    since, subject = later(), f"Fire: the return [#{secrets.token_hex(4)}]"
+    since, subject = later(), marked("Fire: the darn return")
     record("message", "message", {"to": ana.id, "subject": subject, "message": "Choose two"})
     ana.reply(ana.inbox()[-1], "[move]pick 1[/move]")
     ana.send(["referee", "ben"], f"Re: {subject}", "With Ben reading")
-    ana.send(["referee"], "Fire: the return", f"Under a subject of her own, {secrets.token_hex(2)}")
+    ana.send(["referee"], "Fire: the darn return", f"Under a subject of her own, {secrets.token_hex(2)}")
     record("messages", "messages", since=since)
     record("changes_messages", "changes", since=since)
 
@@ -100,4 +101,9 @@ def refusal(name):
 
 if __name__ == "__main__":
     for wanted in sys.argv[1:] or ["usual"]:
-        usual() if wanted == "usual" else refusal(wanted)
+        if wanted == "usual":
+            usual()
+        elif wanted == "me_flood_control":  # with flood control of posts on
+            record(wanted, "me")
+        else:
+            refusal(wanted)

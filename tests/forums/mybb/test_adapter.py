@@ -1,4 +1,4 @@
-"""The MyBB adapter, on replies recorded from a real forum by mybb_record.py."""
+"""The MyBB adapter, on replies recorded from a real forum by record.py."""
 
 import json
 import re
@@ -22,6 +22,7 @@ from forum_bridge.forums.detect import Found, detect
 from forum_bridge.forums.mybb import PROBE
 from forum_bridge.forums.mybb.adapter import MyBB
 from forum_bridge.forums.mybb.mail import conversation_id, marked
+from forum_bridge.forums.mybb.plugin import PLUGIN, VERSION
 from forum_bridge.forums.signed import HEADER, signature
 from tests.forums.mybb.record import FOLDER, HOME
 
@@ -141,6 +142,12 @@ def test_a_thread_outside_the_listed_forums_costs_no_request(web):
     assert len(web.mock.calls) == 1
 
 
+def test_a_games_thread_is_named_outside_the_listed_forums_too(web):
+    web.answer("changes", "changes")
+    web.answer("posts", "posts")
+    assert adapter(["99"]).changes(None, ROW["dateline"], {THREAD.id}).places == (THREAD,)
+
+
 def test_a_reused_post_number_gets_a_new_id(web, forum):
     assert body("posts")["posts"][-1]["pid"] == body("posts_reused")["posts"][-1]["pid"]
     web.answer("posts", "posts")
@@ -210,15 +217,19 @@ def test_an_address_is_located_by_its_thread_or_post(web, forum, address, asked)
     assert [call.request.url.rpartition("&")[2] for call in web.mock.calls] == ([asked] if asked else [])
 
 
-def test_a_reply_stays_in_its_conversation_though_mybb_cuts_the_subject(web, forum):
+def test_a_reply_stays_in_its_conversation_though_mybb_cuts_and_censors_the_subject(web, forum):
     web.answer("message", "message", "POST")
-    place = forum.open_conversation(ANA, "Fire: the return", "Choose two").place
-    assert body("messages")["messages"][1]["subject"].startswith("Re: Fithe return")
+    place = forum.open_conversation(ANA, "Fire: the darn return", "Choose two").place
+    assert body("messages")["messages"][1]["subject"].startswith("Re: Fithe ***** return")
     restarted = adapter()
     assert [post.author.name for post in restarted.read(place, 0)] == ["referee", "ana"]
     assert restarted.conversations(0) == [restarted.conversation(place.id)]
-    assert restarted.conversation(place.id).title == "Fire: the return"
+    assert restarted.conversation(place.id).title == "Fire: the darn return"
     assert re.fullmatch(r"\d+-[0-9a-f]+", place.id)
+
+
+def test_a_conversation_that_8fc6854_started_keeps_its_id():
+    assert conversation_id([2, 4], "Re: Rust Valley [#12345678]", 2) == "4-d32e064862b0255b12b6"
 
 
 def test_another_reader_or_another_subject_is_another_conversation(web, forum):
@@ -350,14 +361,29 @@ def test_doctor_names_each_missing_right(web):
     rights = body("me")["rights"]
     games, attic = (next(str(each["fid"]) for each in rights["forums"] if each["lock"] is may) for may in (True, False))
     assert "failed" not in {finding.state for finding in adapter([games]).diagnose()}
-    web.answer("me", "me", rights=rights | {"pm": False, "pm_quota": 200, "flood_exempt": False})
+    web.answer("me", "me", rights=rights | {"pm": False, "pm_quota": 200, "pm_flood_exempt": False})
     failed = {finding.subject for finding in adapter([attic, "99"]).diagnose() if finding.state == "failed"}
-    assert failed == {f"Locking in forum {attic}", "FORUMS", "Private messages", "Flood control", "Mailbox"}
+    assert failed == {f"Locking in forum {attic}", "FORUMS", "Private messages", "Flood control of messages", "Mailbox"}
 
 
-def test_doctor_asks_for_an_upgrade_of_the_first_plugin_which_was_recorded(web):
-    notes = [(each.subject, each.state) for each in adapter(["3"]).diagnose() if each.state != "ok"]
-    assert notes == [("Plugin", "warning"), ("Approval of replies", "unknown")]
+@pytest.mark.parametrize(("wanted", "states"), [(["3"], set()), (["3", "4"], {"failed"}), ([], {"unknown"})])
+def test_doctor_names_a_forum_where_the_referee_must_wait_though_it_moderates_another(web, wanted, states):
+    web.answer("me", "me_flood_control")
+    faults = [each for each in adapter(wanted).diagnose() if each.subject.startswith("Flood") and each.state != "ok"]
+    assert {each.state for each in faults} == states
+    assert all(re.search(r"forum (2, )?4", each.subject + each.seen) for each in faults)
+
+
+def test_the_recordings_are_of_this_releases_plugin():
+    source = (PLUGIN.templates / "forum_bridge.php.in").read_text("utf-8")
+    assert body("me")["version"] == VERSION and f"'FORUM_BRIDGE_VERSION', '{VERSION}'" in source
+
+
+def test_another_version_of_the_plugin_plays_on_and_doctor_asks_for_an_upgrade(web, forum):
+    web.answer("me", "me", version="1.1", rights={})
+    assert forum.me().name == "referee"
+    [note] = [each for each in forum.diagnose() if each.state in ("warning", "failed")]
+    assert (note.subject, note.state, "forum-bridge plugin mybb" in note.fix) == ("Plugin", "warning", True)
 
 
 @pytest.mark.parametrize(
@@ -366,5 +392,5 @@ def test_doctor_asks_for_an_upgrade_of_the_first_plugin_which_was_recorded(web):
 def test_doctor_warns_where_replies_are_held(web, wanted, notes):
     rights = body("me")["rights"]
     forums = [each | {"lock": True, "held": each["fid"] == 4} for each in rights["forums"]]
-    web.answer("me", "me", version="1.1", rights=rights | {"forums": forums})
+    web.answer("me", "me", rights=rights | {"forums": forums})
     assert [each.seen for each in adapter([wanted]).diagnose() if each.state != "ok"] == notes
