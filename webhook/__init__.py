@@ -4,6 +4,8 @@ from collections.abc import Collection
 from typing import Any
 
 from flask import Flask, request
+from werkzeug.exceptions import HTTPException
+from werkzeug.routing import RequestRedirect
 
 from forum_bridge.bridge import Service, faults
 from forum_bridge.forums.none.adapter import OwnForum
@@ -13,6 +15,13 @@ LARGEST_DELIVERY = 2_000_000
 
 
 class _App(Flask):
+    def handle_http_exception(self, e: HTTPException) -> Any:
+        """Flask adds a missing slash by a whole address, which would lose a proxy's scheme, port and prefix."""
+        if isinstance(e, RequestRedirect):
+            path = e.new_url.split("/", 3)[3]
+            e.new_url = "./" + "../" * (request.environ["PATH_INFO"].count("/") - 1) + path
+        return super().handle_http_exception(e)
+
     def log_exception(self, exc_info: Any) -> None:
         """Flask's own line has the error's message, and the path, which for an archive is its secret link."""
         self.logger.error("%s failed: %s", request.endpoint, faults.describe(exc_info[1]))

@@ -3,26 +3,19 @@
 import re
 from collections.abc import Collection
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import TooManyRequests
 
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.table_page import table_page
-from webhook import composer, sections
+from forum_bridge.store import versions
+from webhook import composer, protection, sections
 from webhook.allowance import Allowance
+from webhook.serving import Pages
 
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{1,100}")
-HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "Referrer-Policy": "no-referrer",  # the address is the secret, and the log links to the forum
-    "X-Robots-Tag": "noindex, nofollow",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
+_HEADERS = protection.HEADERS | {"Referrer-Policy": "no-referrer"}  # it has no form that posts, and links to the forum
 MISSING = (
     "The address may be mistyped, or the MC has changed it or turned the page off. "
     "Send the referee “status”: if the game has a page, the reply links to it."
@@ -39,22 +32,27 @@ def routes(deps: Dependencies, kept: Collection[str], with_tags: bool) -> Bluepr
     Without `with_tags` the page writes no lines to post, since no forum would read them.
     """
     blueprint = Blueprint("table", __name__, url_prefix="/table", static_folder="static", static_url_path="/static")
-    allowance = Allowance()
+    pages = Pages(Allowance())
+
+    def render(token: str) -> str:
+        args = request.args
+        entry = None if "page" in args else args.get("entry", type=int)
+        page = table_page(deps, token, args.get("page", 1, type=int), entry) or abort(404)
+        shown = sections.context(page, {name: args[name] for name in kept if name in args})
+        if with_tags and page.view.threads:
+            shown["play"] = composer.play(page, args, [sheet for sheet in page.view.sheets if sheet.in_play])
+            shown["join"] = composer.join(page, args)
+        return render_template("table/page.html", with_tags=with_tags, wanted=entry, **shown)
 
     @blueprint.get("/", defaults={"token": ""})
     @blueprint.get("/<path:token>")
     def show(token: str) -> ResponseReturnValue:
-        with allowance.charged_to(token):
-            args = request.args
-            entry = None if "page" in args else args.get("entry", type=int)
-            page = table_page(deps, token, args.get("page", 1, type=int), entry) if _TOKEN.fullmatch(token) else None
-            if page is None:
-                return _notice("No table here", MISSING), 404
-            shown = sections.context(page, {name: args[name] for name in kept if name in args})
-            if with_tags and page.view.threads:
-                shown["play"] = composer.play(page, args, [sheet for sheet in page.view.sheets if sheet.in_play])
-                shown["join"] = composer.join(page, args)
-            return render_template("table/page.html", with_tags=with_tags, wanted=entry, **shown)
+        version = (_TOKEN.fullmatch(token) and versions.of_table_page(deps.store, token)) or abort(404)
+        return pages.answer(token, version, lambda: render(token))
+
+    @blueprint.errorhandler(404)
+    def missing(error: Exception) -> ResponseReturnValue:
+        return _notice("No table here", MISSING), 404
 
     @blueprint.errorhandler(TooManyRequests)
     def busy(error: TooManyRequests) -> ResponseReturnValue:
@@ -62,7 +60,8 @@ def routes(deps: Dependencies, kept: Collection[str], with_tags: bool) -> Bluepr
 
     @blueprint.after_request
     def guard(response: Response) -> Response:
-        response.headers.update(HEADERS)
+        if response.status_code != 304:
+            response.headers.update(_HEADERS)
         return response
 
     return blueprint

@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from types import FrameType
@@ -17,6 +18,9 @@ from waitress.server import create_server
 from forum_bridge.bridge import Service
 from webhook import LARGEST_DELIVERY
 
+MOST_CONNECTIONS = 4000  # a tab keeps one open, and up to six while it loads
+IDLE_SECONDS = 30  # after which a connection is closed
+_OTHER_FILES = 200  # the database, archives, and calls to the forum
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -44,6 +48,20 @@ def _without_path(record: logging.LogRecord) -> bool:
     return True
 
 
+def _room_for_connections() -> int:
+    """Each takes a file descriptor, and a process starts with as few as 256 of them."""
+    if sys.platform == "win32":
+        return 510  # it has no poll(), and its select() takes 512 sockets
+    import resource
+
+    allowed, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = MOST_CONNECTIONS + _OTHER_FILES
+    wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if 0 <= allowed < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return max(wanted - _OTHER_FILES, wanted // 2)
+
+
 def _ignore_signals() -> None:
     for stop in _STOPS:
         signal.signal(stop, signal.SIG_IGN)
@@ -66,8 +84,18 @@ def stoppable() -> Iterator[None]:
 def run(app: WSGIApplication, service: Service, listener: socket.socket, ready: Callable[[], None]) -> None:
     """Returns after SIGTERM or Ctrl-C, once the loops have finished what they were doing."""
     logging.getLogger("waitress").addFilter(_without_path)
-    # Waitress refuses a body of its limit or more before reading it.
-    server = create_server(app, sockets=[listener], threads=8, max_request_body_size=LARGEST_DELIVERY + 1, ident=None)
+    server = create_server(
+        app,
+        sockets=[listener],
+        threads=8,
+        max_request_body_size=LARGEST_DELIVERY + 1,  # a body of this size or more is refused unread
+        ident=None,
+        connection_limit=_room_for_connections(),
+        asyncore_use_poll=True,  # select() takes no more than 1,024 sockets
+        channel_timeout=IDLE_SECONDS,
+        cleanup_interval=5,
+        clear_untrusted_proxy_headers=False,  # webhook/hosted/guard.py reads two, and trusts neither
+    )
     try:
         with stoppable():
             service.start()

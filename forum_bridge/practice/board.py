@@ -1,6 +1,5 @@
 """The practice forum as its members use it: who may see what, and what each has read."""
 
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,7 +10,6 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.store import inbox, log, outbox, places
 
 MEMBERS = ("ana", "ben", "mc")  # a visitor starts as the first
-PATIENCE_SECONDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +27,7 @@ class Board:
         self.service, self.forum, self.thread = service, forum, thread
         self.members = {name: forum.register(name) for name in MEMBERS}
         self.edited: set[str] = set()
+        self._attempts: dict[tuple[str, str], object] = {}
         self._read: set[tuple[str, str]] = set()  # account and post
         with service.deps.store.read() as tx:
             joined = log.thread(tx, thread.id)
@@ -60,6 +59,11 @@ class Board:
         readable = ((place, post) for place in self.places(member) for post in self.forum.posts(place))
         return next((found for found in readable if found[1].id == post_id), None)
 
+    def is_first_try(self, once: str, text: str) -> bool:
+        """A form that is sent again, after its answer was lost, has the same `once`."""
+        this_try = object()
+        return not once or self._attempts.setdefault((once, text), this_try) is this_try
+
     def write(self, member: Account, place: Place | None, text: str) -> Post:
         """With no place, it is a message to the referee."""
         place = place or next((each.place for each in self.conversations(member)), None)
@@ -67,25 +71,16 @@ class Board:
             post = self.forum.posts(self.forum.start_conversation(member, "For the referee", text))[0]
         else:
             post = self.forum.post(member, place, text)
-        self.wait_for_referee()
         return post
 
     def edit(self, post: Post, text: str) -> None:
         if text != post.text:
             self.forum.edit(self.thread, post.id, text)
             self.edited.add(post.id)
-            self.wait_for_referee()
 
     def delete(self, post: Post) -> None:
         self.forum.delete(self.thread, post.id)
-        self.wait_for_referee()
 
-    def wait_for_referee(self) -> None:
-        """So that the next page holds the reply, even in a browser that runs no script."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while self._busy() and time.monotonic() < deadline:
-            time.sleep(0.02)
-
-    def _busy(self) -> bool:
+    def referee_is_busy(self) -> bool:
         with self.service.deps.store.read() as tx:
             return bool(places.pending_hints(tx, 1) or inbox.due(tx, 1) or outbox.listed(tx, outbox.PENDING))

@@ -1,5 +1,6 @@
 """The practice forum's routes. `?as=` names the member, so each tab can be a different person."""
 
+import secrets
 from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -11,6 +12,7 @@ from forum_bridge.practice.board import MEMBERS, Board
 from forum_bridge.practice.visit import Visit
 
 NO_SUCH_POST = "That post has been deleted, or is in someone else's messages."
+ARRIVED_ALREADY = "That was posted already, so it did not count twice. To post it once more, send it again."
 CLOSED = "This thread is archived, so nothing in it can be posted or changed."
 
 
@@ -40,16 +42,22 @@ def _page(board: Board, place: Place | None) -> ResponseReturnValue:
     draft = f"[move]{request.args['line']}[/move]" if "line" in request.args else ""
     if request.method == "POST":
         draft, problem = _typed(board)
+        if place and place.kind == "thread" and board.forum.thread(place.id).locked:
+            problem = CLOSED
         if not problem:
+            if not board.is_first_try(request.form.get("once", ""), draft):
+                abort(409, ARRIVED_ALREADY)
             try:
                 return _to(board.write(member, place, draft))
             except Rejected:
                 problem = CLOSED
+    awaiting = board.referee_is_busy()  # asked first, so that a page without the reply never says that it is whole
     posts = board.forum.posts(place) if place else []
     board.mark_read(member, posts)
     visit = Visit(board, member, place)
     template = "practice/thread.html" if visit.box == "thread" else "practice/messages.html"
-    return render_template(template, visit=visit, posts=posts, draft=draft, problem=problem), 400 if problem else 200
+    form = {"draft": draft, "problem": problem, "once": secrets.token_hex(16)}
+    return render_template(template, visit=visit, posts=posts, awaiting=awaiting, **form), 400 if problem else 200
 
 
 def _own_post(board: Board, post_id: str) -> Post:

@@ -35,6 +35,7 @@ class Place:
     slug: str | None
     locked: bool
     opened_at: float
+    links_changed: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,11 @@ def add_person(tx: Tx, thread_id: int, name: str) -> Person:
 
 def change_person(tx: Tx, person_id: int, **values: Any) -> None:
     tx.execute(update(people).where(people.c.id == person_id).values(values))
+
+
+def change_link(tx: Tx, owner: Person, **values: Any) -> None:
+    change_person(tx, owner.id, **values)
+    change_place(tx, owner.thread_id, links_changed=places.c.links_changed + 1)
 
 
 def person(tx: Tx, person_id: int) -> Person | None:
@@ -161,7 +167,7 @@ def latest_for(tx: Tx, reader: Person, most: int, before: int | None = None) -> 
         query = _POSTS.where(posts.c.place_id == place_id, posts.c.author_id.in_((reader.id, REFEREE)))
         if before is not None:
             query = query.where(posts.c.id < before)
-        found += _posts(tx, query.order_by(posts.c.posted_at.desc(), posts.c.id.desc()).limit(most))
+        found += _posts(tx, query.order_by(posts.c.id.desc()).limit(most))
     return sorted(found, key=lambda post: post.id, reverse=True)[:most]
 
 

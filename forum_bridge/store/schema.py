@@ -167,7 +167,7 @@ hosted_people = Table(
     Column("thread_id", BigInteger, nullable=False, index=True),
     Column("name", Text, nullable=False),
     Column("link_hash", Text),  # both are null once the link is revoked
-    Column("cookie_hash", Text),
+    Column("cookie_hash", Text, index=True),
     Column("links_made", Integer, nullable=False),
     Column("copy_as", Text, nullable=False),
 )
@@ -183,6 +183,7 @@ hosted_places = Table(
     Column("slug", Text, index=True),  # of a thread: its part of the address
     Column("locked", Boolean, nullable=False),
     Column("opened_at", Double, nullable=False),
+    Column("links_changed", Integer, nullable=False, server_default="0"),  # of a thread: how often, for any person
 )
 
 hosted_posts = Table(

@@ -4,6 +4,8 @@ import re
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
+from tests.live.process import eventually
+
 PHONE = {"width": 360, "height": 740}
 
 
@@ -17,7 +19,11 @@ def become(page, name):
 
 
 def send(page):
-    click(page, page.locator("#write button"))
+    """Returns once the page shows the referee's answer."""
+    page.wait_for_selector("body:not(.sending)")
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.locator("#write button").click()
+    page.wait_for_selector("body:not(.sending) #posts:not([data-awaiting])", state="attached")
 
 
 def offer(page, words):
@@ -29,8 +35,12 @@ def post(demo, name, *lines, path="threads/1/"):
     text = "\n".join(line if line.startswith("[") else f"[move]{line}[/move]" for line in lines)
     opener = build_opener(ProxyHandler({}))
     opener.open(f"{demo.url}{path}?as={name}", urlencode({"text": text}).encode()).close()
-    with opener.open(f"{demo.url}messages/?as={name}") as messages:
-        assert not re.findall("Not run.*", messages.read().decode())
+
+    def answered():
+        with opener.open(f"{demo.url}messages/?as={name}") as messages:
+            return "data-awaiting" not in (page := messages.read().decode()) and page
+
+    assert not re.findall("Not run.*", eventually(answered, "the referee"))
 
 
 def message(demo, name, *lines):

@@ -174,9 +174,12 @@ def test_a_retry_after_a_lost_answer_rolls_once_and_other_sites_and_games_are_re
     say(ana, "roll +hard")
     expect(ana.locator("#dialog")).to_contain_text("will not count twice")
     ana.reload()
+    say(ana, "status")
     say(ana, "roll +hard")
-    say(ana, "roll +cool")
-    expect(ana.locator(".result").first).to_contain_text("#2 Keeler · roll +cool")
+    expect(ana.locator("#dialog")).to_contain_text("had arrived already")
+    press(ana, "Close")
+    press(ana, "Send in the open")  # now it is meant as a second roll
+    expect(ana.locator(".result").first).to_contain_text("#2 Keeler · roll +hard")
 
     home, token = ana.url.partition("#")[0], ana.locator("[name=token]").first.input_value()
     forger = ana.context.new_page()
@@ -191,3 +194,26 @@ def test_a_retry_after_a_lost_answer_rolls_once_and_other_sites_and_games_are_re
     with Process(service.folder, "host", "Dust", port=service.port) as second:
         other = mc_link(second.launch()).replace("127.0.0.1", NAME)
     assert [ana.goto(each).status for each in (home + other[-40:], other[:-40] + link[-40:], other[:-40])] == [404] * 3
+
+
+def test_nothing_that_is_typed_or_chosen_is_lost(service, phone, expect):
+    mc = entered(phone(mc_link(service)))
+    ana = entered(phone(invite(mc, "ana")))
+    (name := mc.get_by_label("A player's name")).fill("be")
+    top = name.bounding_box()["y"]
+    ana.get_by_label("Name", exact=True).fill("Keeler")
+    press(ana, "Join the game")
+    expect(mc.locator("#glance")).to_contain_text("Keeler")
+    assert (name.input_value(), name.bounding_box()["y"]) == ("be", top)
+
+    ana.reload()
+    expect(ana.locator("#composer-join_name")).to_have_value("")
+    say(ana, "roll +hard")
+    expect(ana.locator(".result").first).to_contain_text("roll +hard")
+    ana.get_by_label("Copy as").focus()
+    for _ in range(2):
+        ana.keyboard.press("ArrowDown")
+    expect(ana.locator(".for-forum textarea").first).to_have_value(re.compile("^#1 Keeler"))
+    expect(ana.get_by_label("Copy as")).to_have_value("plain")
+    with ana.expect_response(lambda response: response.status == 304):
+        pass

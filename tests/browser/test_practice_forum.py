@@ -75,10 +75,22 @@ def test_replies_arrive_by_themselves_and_a_draft_survives_everything(demo, new_
     click(ben, ben.get_by_role("link", name="Fight Keeler"))
     box = ben.get_by_label("Reply as ben")
     expect(box).to_have_value("Bish reloads.\n[move]seize the peaches by force vs Keeler[/move]")
-    with ben.expect_navigation():
-        box.press("Control+Enter")
+    box.press("Control+Enter")
     expect(box).to_have_value("")
     expect(ana.locator("#tab-messages .count")).to_have_text("1 unread")
+
+
+def test_a_post_made_offline_stays_in_the_box(demo, browser, expect):
+    with browser.new_context() as context:  # not `new_page`, since the post is meant to fail
+        page = context.new_page()
+        page.goto(demo.url)
+        page.get_by_label("Reply as ana").fill("Keeler waits.")
+        context.set_offline(True)
+        page.locator("#write button").click()
+        expect(page.locator("#dialog")).to_contain_text("No answer")
+        context.set_offline(False)
+        page.reload()
+        expect(page.get_by_label("Reply as ana")).to_have_value("Keeler waits.")
 
 
 def test_it_can_be_played_on_a_small_phone_with_no_script(demo, new_page, expect):
@@ -117,7 +129,7 @@ def test_an_archived_thread_says_so_and_keeps_what_was_typed(demo, browser, expe
         message(demo, "mc", f"archive {demo.url}threads/1/")
         expect(page.locator("aside")).to_contain_text("archived")
         send(page)
-        expect(page.get_by_role("alert")).to_contain_text("This thread is archived")
+        expect(page.locator("#dialog")).to_contain_text("This thread is archived")
         expect(page.get_by_label("Reply as ana")).to_have_value("One more thing.")
         page.goto(demo.url)
         expect(page.locator("#write")).to_contain_text("This thread is archived")
@@ -130,6 +142,7 @@ def test_back_does_not_put_a_posted_move_in_the_box_again(demo, new_page, expect
     page.get_by_role("link", name="Run for cover").click()
     expect(page.get_by_label("Reply as ben")).to_have_value("[move]act under fire[/move]")
     send(page)
+    become(page, "mc")
     page.go_back()
     expect(page.locator(".ruling").last).to_contain_text("act under fire")
     expect(page.get_by_label("Reply as ben")).to_have_value("")

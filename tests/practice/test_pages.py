@@ -12,6 +12,7 @@ from forum_bridge.archive.verify import verify
 from forum_bridge.bridge import archive_now
 from forum_bridge.rules import dice
 from forum_bridge.store import log
+from tests.live.process import eventually
 
 THREAD, MESSAGES = "/threads/1/", "/messages/"
 FIGHT = "[move]seize the peaches by force vs Bish[/move]"
@@ -26,8 +27,11 @@ class Visitor:
         assert response.status_code == 200
         return response.text
 
-    def write(self, who, text, path=THREAD, **options):
-        return self.client.post(f"{path}?as={who}", data={"text": text}, follow_redirects=True, **options)
+    def write(self, who, text, path=THREAD, once="", **options):
+        """The page that follows, once the referee has answered."""
+        response = self.client.post(f"{path}?as={who}", data={"text": text, "once": once}, **options)
+        eventually(lambda: not self.board.referee_is_busy(), "the referee")
+        return self.client.get(response.location, follow_redirects=True) if response.location else response
 
     def posts(self):
         return self.board.forum.posts(self.board.thread)
@@ -37,8 +41,7 @@ class Visitor:
 
 
 @pytest.fixture
-def visitor(tmp_path, monkeypatch):
-    monkeypatch.setattr("forum_bridge.practice.board.PATIENCE_SECONDS", 60)
+def visitor(tmp_path):
     board = practice.open_board("http://localhost/", tmp_path)
     board.service.start()
     yield Visitor(board)
@@ -85,9 +88,11 @@ def test_the_archive_of_the_demo_passes_verify(visitor):
     assert (report.faults, report.checked) == ([], 3)
 
 
-def test_the_page_after_a_post_already_holds_the_reply(visitor):
-    page = visitor.write("ana", "[move]pick terrible harm, little harm[/move]").text
-    assert "Rook suffers <strong>3</strong>" in page
+def test_a_post_is_answered_and_a_second_try_at_it_is_not_posted(visitor):
+    page = visitor.write("ana", "[move]pick terrible harm, little harm[/move]", once="a").text
+    assert "Rook suffers <strong>3</strong>" in page and "data-awaiting" not in page
+    before, again = visitor.posts(), visitor.write("ana", "[move]pick terrible harm, little harm[/move]", once="a")
+    assert (again.status_code, visitor.posts()) == (409, before)
 
 
 @pytest.mark.parametrize("who", ["ana", "ben", "mc"])

@@ -32,6 +32,11 @@ class Action:
     button: str
     parts: Sequence[str | Blank]
     warning: str = ""  # to confirm first
+    if_unchanged: str = ""  # the line to send in its place, if its numbers are left as they are
+
+    @property
+    def unchanged(self) -> str:
+        return " ".join(part.strip() if isinstance(part, str) else str(part.number) for part in self.parts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,8 +152,8 @@ def _rulings(number: int, reader: Reader) -> list[Action]:
     for blow in (fact.blow for fact in reader.view.so_far.get(number, ()) if isinstance(fact, Proposed)):
         joint = ", " if amounts else f"adjust {number}: "
         amounts += [f"{joint}{spell(blow.target)} suffers", Blank(f"{blow.target} suffers", blow.amount)]
+    approve = write(c.Approve(number))
     return [
-        Action("Approve", [write(c.Approve(number))]),
-        *([Action("Adjust and approve", amounts)] if amounts else []),
+        Action("Approve", amounts, if_unchanged=approve) if amounts else Action("Approve", [approve]),
         Action("Reject", [f"reject {number}:", Blank("Reason, which everyone sees", required=False)]),
     ]

@@ -2,21 +2,24 @@
 
 import hmac
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from typing import Any
 
 from flask import Response, abort, request
 
 from forum_bridge.forums.none.adapter import SLUG
 from forum_bridge.forums.none.people import KEY, People, cookie_for, derived
+from forum_bridge.markup.html import on_the_web
 from forum_bridge.store.hosted import Person, Place
-from webhook import table
+from webhook import protection
 
 COOKIE = "seat"
 COOKIE_SECONDS = 400 * 86400  # the longest that browsers keep one
-# A referrer never has the path, and so the key. Under no-referrer, our own forms would send `Origin: null`.
-HEADERS = table.HEADERS | {"Referrer-Policy": "strict-origin", "Cross-Origin-Resource-Policy": "same-origin"}
-NO_ENTRY = "Open your private link to get in. If it does not work, it is mistyped or revoked: ask the MC for a new one."
+NO_ENTRY = (
+    "Open your private link to get in. If it does not work, it is mistyped or revoked: ask the MC for a new one. "
+    "If you are the MC, run the command that started the game again, with --new-link at its end."
+)
 FORGED = "That did not come from your own page, so nothing was done. Reload the page, and try again."
 
 
@@ -33,8 +36,25 @@ class Guard:
 
     @property
     def site(self) -> str:
-        """Where others reach the service: PUBLIC_URL, or else where this request did."""
-        return self._public_url or request.root_url.rstrip("/")
+        """Where others reach the service: PUBLIC_URL, or else where this browser did. A form says so itself."""
+        origin = request.headers.get("Origin", "")
+        return origin if on_the_web(origin) and not self._public_url else self.site_of_pages
+
+    @property
+    def site_of_pages(self) -> str:
+        """A proxy's headers need no trust: they change only the links that their own sender is shown."""
+        scheme = request.headers.get("X-Forwarded-Proto", request.scheme).partition(",")[0]
+        host = request.headers.get("X-Forwarded-Host", request.host).partition(",")[0]
+        return self._public_url or f"{scheme}://{host}"
+
+    def version(self, slug: str) -> Sequence[Any]:
+        """Of this person's page. It starts with their id. Refuses a stranger."""
+        cookie = request.cookies.get(COOKIE, "")
+        return (re.fullmatch(SLUG, slug) and self._people.page_version(slug, cookie)) or abort(404, NO_ENTRY)
+
+    def signed_in(self, slug: str) -> Person | None:
+        found = self._people.find(slug, cookie=request.cookies.get(COOKIE, ""))
+        return found[1] if found else None
 
     def invited(self, slug: str, key: str) -> tuple[Place, Person]:
         fits = re.fullmatch(SLUG, slug) and re.fullmatch(KEY, key)
@@ -52,15 +72,7 @@ class Guard:
 
     def refuse_other_sites(self) -> None:
         """Also for the link's own button, or a player's site could sign the others in as that player."""
-        if request.method != "POST":
-            return
-        if fetched_from := request.headers.get("Sec-Fetch-Site"):  # which browsers send only over HTTPS
-            own = fetched_from in ("same-origin", "none")
-        else:
-            origin = request.headers.get("Origin")
-            hosts = (request.host.lower(), urlsplit(self.site).netloc.lower())
-            own = origin is None or origin.lower().partition("://")[2] in hosts
-        if not own:
+        if protection.sent_from_another_site(self.site_of_pages):
             abort(403, FORGED)
 
     def admit(self, response: Response, key: str) -> None:

@@ -1,6 +1,5 @@
 """One person's table page. The game reaches it only through `view`."""
 
-import secrets
 from typing import Any
 
 from flask import abort
@@ -11,7 +10,7 @@ from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.table_page import game_page, log_entry
 from forum_bridge.commands import write
 from forum_bridge.forums.none.adapter import path_of
-from forum_bridge.forums.none.people import LONGEST_TEXT, People
+from forum_bridge.forums.none.people import People
 from forum_bridge.markup import Copy, Document
 from forum_bridge.markup.html import Renderer
 from forum_bridge.replies import table
@@ -28,6 +27,7 @@ from webhook.hosted import asks, copying, feed
 from webhook.hosted.guard import Seat
 
 LATEST = 8  # posts on a page
+PATIENCE_SECONDS = 30  # for which a page with no script reloads itself, until the referee answers
 _LARGEST_ID = 2**63 - 1
 
 
@@ -39,9 +39,16 @@ def game_at(deps: Dependencies, seat: Seat) -> tuple[int, Game]:
         return seeds[-1].game_id, log.load(tx, seeds[-1].game_id).game
 
 
-def may_change_link(seat: Seat, person: hosted.Person) -> bool:
-    """No MC can lock out the first, or themselves. The first MC's link is renewed on the command line."""
-    return person.id not in (seat.person.id, seat.thread.starter_id)
+def why_link_is_fixed(game: Game, seat: Seat, person: hosted.Person) -> str | None:
+    """Why this MC may not replace or revoke that person's link. Whoever makes a link can sign in with it."""
+    me, other = str(seat.person.id), str(person.id)
+    if other in (me, game.mcs[0]):
+        return "No MC can lock out the first MC, or themselves."
+    for entry in game.entries.values():
+        players = {game.sheets[side.character].account for side in entry.sides} if entry.is_conflict else set()
+        if me in players and (other in players or other in game.mcs):
+            return f"You are in conflict #{entry.number}, and {person.name}'s page has its sealed picks."
+    return None
 
 
 def context(deps: Dependencies, people: People, seat: Seat, site: str, args: MultiDict[str, str]) -> dict[str, Any]:
@@ -53,6 +60,8 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     copier = copying.Copier(seat.person.copy_as, public.view, site)
     before = max(0, min(args.get("before", 0, type=int), _LARGEST_ID)) or None
     posts = people.latest(seat.person, LATEST + 1, before)
+    newest = next(iter(people.latest(seat.person, 1) if before else posts), None)
+    awaiting = newest is not None and newest.author_id != hosted.REFEREE
     renderer = _renderer(deps.config.public_url, site)
 
     def entry(number: int) -> Document:
@@ -60,8 +69,10 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
 
     shown = sections.context(public, {}) | {
         "seat": seat,
-        "once": secrets.token_hex(16),
-        "longest": LONGEST_TEXT,
+        # For a browser with no script. It is not random, so that an unchanged page keeps its ETag.
+        "once": f"after {newest.id if newest else 0}",
+        "awaiting": awaiting,
+        "just_sent": awaiting and newest is not None and deps.clock() - newest.posted_at < PATIENCE_SECONDS,
         "own": own,
         "asks": asks.waiting_on(reader, public.public) if seen.threads else [],
         "feed": [feed.item(post, seat.person, deps.config.tag, copier, entry) for post in posts[:LATEST]],
@@ -75,16 +86,16 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         "paragraphs": renderer.paragraphs,
         "is_mc": me.id in game.mcs,
     }
-    return shown | _for_the_mc(reader, people, seat, site) if shown["is_mc"] else shown
+    return shown | _for_the_mc(game, reader, people, seat, site) if shown["is_mc"] else shown
 
 
-def _for_the_mc(reader: Reader, people: People, seat: Seat, site: str) -> dict[str, Any]:
+def _for_the_mc(game: Game, reader: Reader, people: People, seat: Seat, site: str) -> dict[str, Any]:
     closing = Archive(site + path_of(seat.thread), reopen=seat.thread.locked)
     return {
         "queue": table.queue(reader, lambda facts: tell(facts, reader))[1:],
         "roster": notebook.npcs(reader, None)[1:],
         "clocks": notebook.clocks(reader)[1:],
-        "people": [(each, may_change_link(seat, each)) for each in people.of(seat.thread)],
+        "people": [(each, not why_link_is_fixed(game, seat, each)) for each in people.of(seat.thread)],
         "closing": [Copy(write(closing))],
     }
 

@@ -1,8 +1,6 @@
 """The routes under /play/. Every address in a page is relative, so that a proxy may add a prefix."""
 
 import re
-import time
-from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, abort, make_response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -13,12 +11,18 @@ from forum_bridge.forums.none import dialect
 from forum_bridge.forums.none.adapter import OwnForum, path_of
 from forum_bridge.forums.none.people import LONGEST_TEXT, NotDone, People, TooFast, TooLong, cookie_for
 from forum_bridge.store import StoreUnavailable, hosted
+from webhook import protection
 from webhook.allowance import Allowance
 from webhook.hosted import copying, page
-from webhook.hosted.guard import COOKIE, HEADERS, NO_ENTRY, Guard, Seat
+from webhook.hosted.guard import COOKIE, NO_ENTRY, Guard, Seat
+from webhook.hosted.secrets import may_hold_a_secret
+from webhook.serving import Pages
 
 LARGEST_FORM = 13 * LONGEST_TEXT  # bytes: a character is at most 12, once it is encoded
-PATIENCE_SECONDS = 2
+ARRIVED_ALREADY = (
+    "This was a second try at something that the referee has, so it did not count twice. Its answer is under Latest. "
+    "To do it once more, send it again from the game's page."
+)
 _STATUS = {TooLong: 413, TooFast: 429, NotDone: 400}
 
 
@@ -28,26 +32,45 @@ def _answer(title: str, text: str, status: int, **more: object) -> ResponseRetur
     return render_template("hosted/answer.html", root=root, title=title, text=text, **more), status
 
 
-def _typed(tag: str, private: bool) -> str:
+def _typed() -> str:
     """A form's `text` fields, in order, are one line: "reject 7:", say, and the reason."""
     if not (text := " ".join(part.strip() for part in request.form.getlist("text")).strip()):
         raise NotDone("Write something first.")
-    return dialect.as_post(text, tag, private)
+    return request.form.get("if_unchanged", text) if text == request.form.get("unchanged") else text
+
+
+def _advice(site: str, site_of_pages: str) -> str:
+    """What the MC must do before a link that starts with `site` is of use."""
+    if re.fullmatch(r"(localhost|127[.0-9]+|\[::1\])(:[0-9]+)?", protection.host_of(site)):
+        return (
+            "This address works only on this computer. For players on your network: stop the service, start it again "
+            "with --host 0.0.0.0, open your own link with this computer's network address in place of "
+            f"{protection.host_of(site).rpartition(':')[0] or 'localhost'}, and make their links there. For players "
+            "elsewhere: put an HTTPS proxy or tunnel in front, and set public_url in forum-bridge.toml to its address."
+        )
+    if site != site_of_pages:
+        return (
+            f"Your proxy does not pass this address on, so copied results will link to {site_of_pages}. "
+            f'To mend that, put public_url = "{site}" in forum-bridge.toml, and restart.'
+        )
+    return ""
 
 
 def routes(service: Service, forum: OwnForum) -> Blueprint:
     blueprint = Blueprint("hosted", __name__, url_prefix="/play", static_folder="static", template_folder="templates")
     deps, people = service.deps, People(forum)
-    guard, allowance = Guard(people, forum.public_url), Allowance()
+    guard, pages = Guard(people, forum.public_url), Pages(Allowance())
 
     @blueprint.before_request
     def check() -> None:
-        request.max_content_length = LARGEST_FORM
-        guard.refuse_other_sites()
+        if request.method == "POST":
+            request.max_content_length = LARGEST_FORM
+            guard.refuse_other_sites()
 
     @blueprint.after_request
     def protect(response: Response) -> Response:
-        response.headers.update(HEADERS)
+        if response.status_code != 304:
+            response.headers.update(protection.HEADERS)
         return response
 
     @blueprint.route("/<slug>/<key>", methods=["GET", "POST"])
@@ -56,24 +79,30 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
         thread, person = guard.invited(slug, key)
         if request.method != "POST" and request.cookies.get(COOKIE) != cookie_for(key):
             text = f"This link is {person.name}'s key to the game. Keep it, and show it to nobody."
-            return _answer(thread.title, text, 200, enter_as=person.name)
+            return _answer(thread.title, text, 200, enter_as=person.name, in_place_of=guard.signed_in(slug))
         guard.admit(response := make_response(redirect("./", 303)), key)
         return response
 
     @blueprint.get("/<slug>/")
     def show(slug: str) -> ResponseReturnValue:
-        seat = guard.seat(slug)
-        with allowance.charged_to(seat.person.id):
-            return render_template("hosted/page.html", **page.context(deps, people, seat, guard.site, request.args))
+        def render() -> str:
+            shown = page.context(deps, people, guard.seat(slug), guard.site, request.args)
+            return render_template("hosted/page.html", **shown)
+
+        version = guard.version(slug)
+        return pages.answer(version[0], version, render)
 
     @blueprint.post("/<slug>/send")
     def send(slug: str) -> ResponseReturnValue:
-        person, private = guard.seat(slug).person, request.form.get("to") != "open"
+        """It does not wait for the referee: the page polls."""
+        seat, typed, to = guard.seat(slug), _typed(), request.form.get("to")
         if not (once := request.form.get("once")):
             abort(400, "The form is not whole. Reload the page, and try again.")
-        if hint := people.write(person, _typed(deps.config.tag, private), once, private=private):
-            service.hints.store([hint])
-            _await_reply(people, person)
+        private = to != "open" or may_hold_a_secret(deps, page.game_at(deps, seat)[1], str(seat.person.id), typed)
+        hint = people.write(seat.person, dialect.as_post(typed, deps.config.tag, private), once, private=private)
+        if hint is None:
+            return _answer("That had arrived already", ARRIVED_ALREADY, 409, back=True)
+        service.hints.store([hint])
         return redirect("./#latest", 303)
 
     @blueprint.post("/<slug>/copy-as")
@@ -98,16 +127,18 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
         return seat
 
     def chosen(seat: Seat) -> hosted.Person:
-        wanted = request.form.get("person", type=int)
-        found = (each for each in people.of(seat.thread) if each.id == wanted and page.may_change_link(seat, each))
-        return next(found, None) or abort(403, "That link is not yours to change.")
+        wanted, game = request.form.get("person", type=int), page.game_at(deps, seat)[1]
+        person = next((each for each in people.of(seat.thread) if each.id == wanted), None)
+        if person is None:
+            abort(403, "That link is not yours to change.")
+        if why := page.why_link_is_fixed(game, seat, person):
+            abort(403, why)
+        return person
 
     def link_made(seat: Seat, name: str, key: str) -> ResponseReturnValue:
         text = f"Send this to {name} in a private message. It is shown only once, and whoever has it plays as them."
-        if re.fullmatch(r"localhost|127[.0-9]+|::1", urlsplit(guard.site).hostname or ""):
-            text += " This address works only on this computer: docs/no-forum.md says how to let others reach it."
-        link = f"{guard.site}{path_of(seat.thread)}{key}"
-        return _answer(f"{name}'s private link", text, 200, link=link, back=True)
+        link, warning = f"{guard.site}{path_of(seat.thread)}{key}", _advice(guard.site, guard.site_of_pages)
+        return _answer(f"{name}'s private link", text, 200, link=link, warning=warning, back=True)
 
     @blueprint.post("/<slug>/invite")
     def invite(slug: str) -> ResponseReturnValue:
@@ -122,7 +153,7 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
 
     @blueprint.post("/<slug>/revoke")
     def revoke(slug: str) -> ResponseReturnValue:
-        people.revoke(chosen(mc_seat(slug)).id)
+        people.revoke(chosen(mc_seat(slug)))
         return redirect("./#people", 303)
 
     @blueprint.errorhandler(NotDone)
@@ -149,10 +180,3 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
         )
 
     return blueprint
-
-
-def _await_reply(people: People, person: hosted.Person) -> None:
-    """So that the next page most likely holds it, even in a browser that runs no script."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while people.latest(person, 1)[0].author_id != hosted.REFEREE and time.monotonic() < deadline:
-        time.sleep(0.05)

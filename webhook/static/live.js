@@ -1,23 +1,47 @@
-// Keeps the page in step with the game and with its forms. The server does all the working out.
+// Keeps each part of a page that has data-live in step with the game and with its forms. The server works it all out.
 import { morph } from "./morph.js";
 
-const POLL_MS = 5000;
+const POLL_MS = Number(document.body.dataset.pollMs ?? 5000);
+const QUICKEST_MS = 100;
 const GONE = "The MC has moved this page or turned it off, so it is out of date.";
-const LIVE = ["top", "jump", "main"];
+const UNREACHABLE = "The referee can't be reached, so this page may be out of date. It keeps trying.";
 
 export const query = new URLSearchParams(location.search);
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const awaiting = () => document.querySelector("[data-awaiting]") !== null;
+
+const trouble = document.getElementById("trouble");
 let prepare = () => {};
 let latest = 0; // the only request whose answer may be shown
 let pending = Promise.resolve();
+let shown = {}; // the address and ETag of the copy on show
+let hurriedAt = -Infinity;
+let timer;
 
-// `onFresh` is given each copy of the page before it is shown.
+// `onFresh` is given each copy of the page before it is shown, and the page itself after each poll.
 export function start(onFresh) {
   prepare = onFresh;
   prepare(document);
-  const poll = () => pending.then(() => document.hidden || refresh());
-  const again = () => setTimeout(() => poll().then(again), POLL_MS);
   document.addEventListener("visibilitychange", poll);
-  again();
+  if (awaiting()) hurry();
+  else schedule();
+}
+
+// No request waits for the referee. So after a send the page polls quickly, and then more and more slowly.
+export function hurry() {
+  hurriedAt = performance.now();
+  schedule();
+}
+
+function schedule() {
+  clearTimeout(timer);
+  timer = setTimeout(poll, Math.min(POLL_MS, QUICKEST_MS + (performance.now() - hurriedAt) / 4));
+}
+
+async function poll() {
+  await settled();
+  if (!document.hidden) await refresh();
+  schedule();
 }
 
 export function refresh(delay = 0) {
@@ -31,25 +55,39 @@ export async function settled() {
 }
 
 async function load(turn, delay) {
-  await new Promise((resolve) => setTimeout(resolve, delay));
+  await sleep(delay);
   if (turn !== latest) return;
-  const search = String(query) ? `?${query}` : "";
+  const address = location.pathname + (String(query) ? `?${query}` : "");
+  const headers = shown.address === address && shown.etag ? { "If-None-Match": shown.etag } : {};
   try {
-    const answer = await fetch(location.pathname + search, { signal: AbortSignal.timeout(15000) });
-    const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+    const response = await fetch(address, { headers, signal: AbortSignal.timeout(15000) });
+    const html = await response.text();
     if (turn !== latest) return;
-    if (answer.status === 404) return stale(document.getElementById("trouble").dataset.gone ?? GONE);
-    if (!answer.ok) throw new Error(`The page answered ${answer.status}`);
-    prepare(page);
-    for (const id of LIVE) morph(document.getElementById(id), page.getElementById(id));
-    if (search !== location.search) history.replaceState(null, "", search + location.hash);
+    if (response.status === 404) return stale(trouble.dataset.gone ?? GONE);
+    if (response.status !== 304) {
+      if (!response.ok) throw new Error(`The page answered ${response.status}`);
+      show(new DOMParser().parseFromString(html, "text/html"));
+      shown = { address, etag: response.headers.get("ETag") };
+      if (address !== location.pathname + location.search) history.replaceState(null, "", address + location.hash);
+    }
+    prepare(document);
   } catch {
-    if (turn === latest) stale("The referee can't be reached, so this page may be out of date. It keeps trying.");
+    if (turn === latest) stale(trouble.dataset.unreachable ?? UNREACHABLE);
+  }
+}
+
+function show(page) {
+  prepare(page);
+  trouble.textContent = "";
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const fresh = page.getElementById(part.id);
+    if (fresh) morph(part, fresh);
   }
 }
 
 // A tag that may not match its form must not be copied.
 function stale(why) {
-  document.getElementById("trouble").textContent = why;
+  shown = {};
+  trouble.textContent = why;
   for (const result of document.querySelectorAll(".composer-result, #odds")) result.remove();
 }

@@ -1,7 +1,7 @@
 // Makes an element match a fresh copy while touching only what differs, so that focus, a caret and an open list survive.
 
-// What the reader has done to an element, which the server knows nothing of.
-const READERS_OWN = new Set(["open"]);
+// What the reader or a script has done to an element, which the server knows nothing of.
+const READERS_OWN = new Set(["open", "style"]);
 
 export function morph(shown, fresh) {
   if (shown.nodeType !== Node.ELEMENT_NODE) {
@@ -22,7 +22,7 @@ function copyAttributes(shown, fresh) {
     if (!fresh.hasAttribute(name) && !READERS_OWN.has(name)) shown.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+    if (shown.getAttribute(name) !== value && name !== "style") shown.setAttribute(name, value);
   }
 }
 
@@ -31,6 +31,11 @@ function copyChildren(shown, fresh) {
   const kind = (node) => `${node.nodeName}#${node.id ?? ""}`;
   const unmatched = [...shown.childNodes];
   const wanted = [...fresh.childNodes];
+  // One with data-stays keeps its place, wherever the server would now put it.
+  for (const old of shown.querySelectorAll(":scope > [data-stays]")) {
+    const at = wanted.findIndex((node) => node.id === old.id);
+    if (at >= 0) morph(unmatched.splice(unmatched.indexOf(old), 1)[0], wanted.splice(at, 1)[0]);
+  }
   const ids = new Set(wanted.map(kind));
   for (const node of wanted) {
     while (unmatched[0]?.id && !ids.has(kind(unmatched[0]))) unmatched.shift().remove();

@@ -10,8 +10,9 @@ function localize(time) {
   const at = new Date(time.dateTime);
   const seconds = (Date.now() - at) / 1000;
   const unit = time.closest("#waiting") && UNITS.find(([, size]) => seconds >= size);
-  time.title = time.textContent;
-  time.textContent = LOCAL.format(at) + (unit ? ` (${RELATIVE.format(-Math.floor(seconds / unit[1]), unit[0])})` : "");
+  time.title ||= time.textContent;
+  const text = LOCAL.format(at) + (unit ? ` (${RELATIVE.format(-Math.floor(seconds / unit[1]), unit[0])})` : "");
+  if (time.textContent !== text) time.textContent = text; // or a screen reader would be told of it at each poll
 }
 
 async function copy(button) {

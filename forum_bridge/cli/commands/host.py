@@ -20,7 +20,7 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import StartGame
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.settings import reveal
-from forum_bridge.store import archives
+from forum_bridge.store import archives, hosted, log
 from forum_bridge.store.lease import AlreadyServed
 from webhook import create_app
 
@@ -28,6 +28,8 @@ SETTINGS = """# Written by `forum-bridge host`, so that `backup`, `archive` and 
 forum = "none"
 # public_url = "https://referee.example"  # where players reach the service, if it is behind a proxy
 """
+ONLY_HERE = """Only this computer can reach it. For players on your network, add --host 0.0.0.0. For others,
+put an HTTPS proxy or tunnel in front, and set public_url in forum-bridge.toml to its address."""
 PATIENCE_SECONDS = 20  # for the referee to start the game
 
 
@@ -66,7 +68,7 @@ def command(
         def ready() -> None:
             opening.tell(found.public_url or _address(host, listener.getsockname()[1]))
             if not found.public_url and webserver.is_loopback(listener):
-                click.echo("Only this computer can reach it. docs/no-forum.md says how to let players in.")
+                click.echo(ONLY_HERE)
             click.echo("Ctrl-C stops it. The same command resumes it, with nothing lost.")
 
         for warning in deps.rulebooks.warnings:
@@ -110,7 +112,7 @@ class _Opening:
             Hints(self.deps).store([Hint(Place("thread", str(thread.id)))])
             self._await_start(str(thread.id))
         elif self.new_link:
-            key = self.people.renew(thread.starter_id)
+            key = self.people.renew(self._first_mc(thread))
         click.echo(f"{'Resumed' if self.thread else 'Started'} {thread.title}, in {self.deps.store.label}.")
         if self.others:
             click.echo(f"Also served: {names.listed(self.others)}.")
@@ -118,6 +120,12 @@ class _Opening:
             click.echo(f"The MC's private address, shown only this once:\n\n    {site}{path_of(thread)}{key}\n")
         else:
             click.echo(f"It is at {site}{path_of(thread)}\nIf the MC's private address is lost, add --new-link.")
+
+    def _first_mc(self, thread: hosted.Place) -> int:
+        """Whoever started the game may have been removed as its MC since."""
+        with self.deps.store.read() as tx:
+            seeds = archives.seeds_of(tx, str(thread.id))
+            return int(log.load(tx, seeds[-1].game_id).game.mcs[0]) if seeds else thread.starter_id
 
     def _await_start(self, thread_id: str) -> None:
         for _ in range(PATIENCE_SECONDS * 10):

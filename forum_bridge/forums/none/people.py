@@ -4,13 +4,13 @@ A link's key is random. Its cookie is derived from it, one way, and only the has
 database opens nothing, and revoking a link also signs out every browser that it was opened in.
 """
 
-import hashlib
 import hmac
 import re
 import secrets
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from forum_bridge.forums.none.adapter import SLUG, OwnForum
 from forum_bridge.forums.protocol import Hint, Place
@@ -18,7 +18,7 @@ from forum_bridge.forums.text import clean_title
 from forum_bridge.markup.text import tidy
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import LONGEST_NAME
-from forum_bridge.store import Tx, hosted
+from forum_bridge.store import Tx, hosted, versions
 from forum_bridge.store.hosted import Person
 
 KEY = "[0-9a-f]{40}"  # 160 bits, in characters that no forum or chat takes for markup
@@ -41,7 +41,7 @@ class TooFast(NotDone):
 
 
 def derived(secret: str, purpose: str) -> str:
-    return hmac.new(secret.encode(errors="replace"), purpose.encode(errors="replace"), hashlib.sha256).hexdigest()
+    return hmac.digest(secret.encode(errors="replace"), purpose.encode(errors="replace"), "sha256").hex()
 
 
 def cookie_for(key: str) -> str:
@@ -88,9 +88,9 @@ class People:
                 raise NotDone(f"A new link for {person.name} was made already. If you missed it, make another.")
             return _new_key(tx, person)
 
-    def revoke(self, person_id: int) -> None:
+    def revoke(self, person: Person) -> None:
         with self._writing() as tx:
-            hosted.change_person(tx, person_id, link_hash=None, cookie_hash=None)
+            hosted.change_link(tx, person, link_hash=None, cookie_hash=None)
 
     def remember(self, person: Person, copy_as: str) -> None:
         with self._writing() as tx:
@@ -105,6 +105,9 @@ class People:
                     if hmac.compare_digest(wanted, (person.link_hash if key else person.cookie_hash) or ""):
                         return thread, person
         return None
+
+    def page_version(self, slug: str, cookie: str) -> Sequence[Any] | None:
+        return versions.of_own_page(self._store, slug, _hashed(cookie))
 
     def latest(self, reader: Person, most: int, before: int | None = None) -> list[hosted.Post]:
         with self._store.read() as tx:
@@ -150,7 +153,7 @@ class People:
 def _new_key(tx: Tx, person: Person) -> str:
     key = secrets.token_hex(20)
     hashes = {"link_hash": _hashed(key), "cookie_hash": _hashed(cookie_for(key))}
-    hosted.change_person(tx, person.id, links_made=person.links_made + 1, **hashes)
+    hosted.change_link(tx, person, links_made=person.links_made + 1, **hashes)
     return key
 
 

@@ -56,7 +56,7 @@ def test_a_key_and_its_cookie_open_only_their_own_game_until_replaced_or_revoked
     with pytest.raises(NotDone, match="made already"):
         table.people.renew(table.ana.id, links_made=1)
     assert (table.opens(table.key), table.opens(new)) == ([None, None], ["ana", "ana"])
-    table.people.revoke(table.ana.id)
+    table.people.revoke(table.ana)
     assert (table.opens(new), table.opens("")) == ([None, None], [None, None])
 
 

@@ -58,8 +58,8 @@ class Visitor:
     def post(self, action, headers=None, **fields):
         return self.client.post(self.home + action, data={"token": self.token} | fields, headers=headers)
 
-    def send(self, text, to="open", once=None):
-        response = self.post("send", text=text, to=to, once=once or token_hex())
+    def send(self, text, to="open", once=None, **fields):
+        response = self.post("send", text=text, to=to, once=once or token_hex(), **fields)
         assert response.status_code == 303, response.text
 
     def press(self, label, *typed):
@@ -67,7 +67,9 @@ class Visitor:
         button = next(each for each in self.page().select("#asks button") if each.text == label)
         typed = iter(typed)
         boxes = button.find_parent("form").select("[name=text]")
-        self.send([box["value"] if box["type"] == "hidden" else next(typed) for box in boxes], button["value"])
+        texts = [box["value"] if box["type"] == "hidden" else next(typed, box.get("value")) for box in boxes]
+        form = {each["name"]: each["value"] for each in button.find_parent("form").select("[name$=unchanged]")}
+        self.send(texts, button["value"], **form)
 
     def rank(self, *names):
         """The line that the script writes when these are tapped."""

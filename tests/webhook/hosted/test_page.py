@@ -19,17 +19,12 @@ def both_in(host, mc, ana, ben):
     ben.rank("little harm", "control")
 
 
-def stable(visitor):
-    """Their page, less what changes by itself."""
-    return re.sub(r'name="once" type="hidden" value="\w+"', "", str(visitor.page()))
-
-
 def test_a_rivals_page_does_not_change_when_sealed_picks_come_in(host, mc, ana, ben):
     host.roll([4, 4])
     ana.send("seize the peaches by force vs Bish")
-    before = stable(ben)
+    before = ben.page()
     ana.rank("terrible harm", "control")
-    assert stable(ben) == before
+    assert ben.page() == before
     assert "terrible harm" in mc.text("#queue")
     assert "ben" not in mc.copied()
 
@@ -37,18 +32,19 @@ def test_a_rivals_page_does_not_change_when_sealed_picks_come_in(host, mc, ana, 
 def test_the_mc_approves_with_a_button_and_everyone_can_copy_the_reveal(both_in, mc, ana, ben):
     assert "Dice" not in ben.text(".result") and "is open" in ana.copied()
     mc.press("Approve")
+    assert mc.text(".sent").count("approve 1") == 1
     assert "is open" not in ana.copied()
     assert ana.copied() == ben.copied()
     assert all(words in ana.copied() for words in ("3 + 3", "1 + 2", "Nobody is being waited on."))
 
 
-def test_the_mc_adjusts_with_a_button(both_in, mc):
-    mc.press("Adjust and approve", "1", "0")
+def test_approve_takes_the_numbers_as_they_have_been_changed(both_in, mc):
+    mc.press("Approve", "1", "0")
     assert sorted(mc.text("#glance .level b").split()) == ["5", "6"]
 
 
 def test_an_amount_that_the_mc_leaves_as_it_was_is_not_called_adjusted(both_in, mc):
-    mc.press("Adjust and approve", mc.page().select_one("#asks [type=number]")["value"], "0")
+    mc.press("Approve", mc.page().select_one("#asks [type=number]")["value"], "0")
     assert mc.copied().count("adjusted by the MC") == 1
 
 
@@ -102,6 +98,34 @@ def test_a_call_can_be_copied_and_leaves_no_gap_in_the_public_log(host, mc, ana)
 def test_the_notebook_is_the_mcs_alone(mc, ana):
     mc.send("npc Rolfball: 3-harm, 1-armor\nclock Floodwater 2 of 6", "private")
     assert all(name in mc.text("#notebook") and name not in str(ana.page()) for name in ("Rolfball", "Floodwater"))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "note Rolfball: sold them out",
+        "clock Rolfball 2 of 6",
+        "npc Rolfball: 3-harm, 1-armor",
+        "[move]npc Rolfball: 3-harm[/move]",
+        "npc Rolfball 3-hrm 1-amror what",
+        "harm Keeler 1; note Rolfball: did it",
+        "harm Keeler 1\nnote Rolfball: did it",
+    ],
+)
+def test_the_mcs_secrets_stay_out_of_the_thread_whichever_button_sent_them(host, mc, ana, typed):
+    mc.send(typed, "open")
+    mc.send("heal Keeler 1", "open")
+    thread = " ".join(post.html for post in host.forum.shown_page("1", "move").posts)
+    assert "heal Keeler" in thread and "Rolfball" not in thread and "Rolfball" in mc.text(".sent")
+
+
+@pytest.mark.parametrize("to", ["open", "private"])
+@pytest.mark.parametrize(
+    "typed", ["help [Moves]", "sheet Keeler: gear [love] letters", "[quote]status", "[/move]", "…"]
+)
+def test_whatever_is_typed_in_the_box_is_answered(ana, typed, to):
+    ana.send(typed, to)
+    assert (ana.page().select_one(".sent .passage").text, ana.text("#awaiting")) == (typed, "")
 
 
 def test_the_composer_sends_for_ones_own_characters_only(host, ana, ben):

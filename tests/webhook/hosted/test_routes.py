@@ -1,8 +1,12 @@
 """Links, cookies, forms and limits."""
 
+import time
+from urllib.parse import urljoin
+
 import pytest
 
 from forum_bridge.bridge import Dependencies, Service
+from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.forums.memory import MemoryForum
 from tests.store.databases import new_store
 from tests.webhook.hosted.table import Host, Visitor, link_in
@@ -88,11 +92,73 @@ def test_a_forged_form_is_refused(ana, headers, token):
         assert ana.client.post(ana.link, headers=headers).status_code == 403
 
 
-def test_a_form_sent_twice_rolls_once(host, ana):
+def test_a_form_sent_twice_rolls_once_and_says_so(host, ana):
     host.roll([3, 4])
-    for _ in range(2):
-        ana.send("roll +hard", once="the same")
+    ana.send("roll +hard", once="the same")
+    again = ana.post("send", text="roll +hard", to="open", once="the same")
+    assert again.status_code == 409 and "did not count twice" in again.text
     assert ana.text("#latest").count("Dice") == 2  # the result, and its text to copy
+
+
+def test_a_send_does_not_wait_for_the_referee_and_the_page_says_that_it_is_awaited(host, ana, monkeypatch):
+    monkeypatch.setattr(host.service, "hints", Hints(host.service.deps))
+    monkeypatch.delattr(time, "sleep")
+    ana.send("status")
+    assert len(ana.page().select("[data-awaiting], noscript [http-equiv=refresh]")) == 2
+    host.bridge.drain()
+    assert ana.page().select("[data-awaiting], noscript [http-equiv=refresh]") == []
+
+
+def test_an_mc_in_a_conflict_can_change_no_link_that_would_show_its_picks(host, mc, ana, ben):
+    cy = mc.invite("cy", "Marie")
+    mc.invite("di")
+    mc.invite("ed", "Uncle")
+    mc.send("add mc ana")
+    mc.send("add mc di")
+    host.roll([4, 4])
+    ana.send("as Keeler, seize by force vs Bish")
+    host.roll([4, 4])
+    cy.send("seize by force vs Bish")
+    for name in ("ben", "cy", "di"):
+        for action in ("renew", "revoke"):
+            refused = ana.post(action, person=person_id(mc, name), made=1)
+            assert refused.status_code == 403 and "You are in conflict #1" in refused.text
+    assert [each.strong.text for each in ana.page().select(".people li:has(button)")] == ["ed"]
+    mc.send("reject 1")
+    assert ana.post("renew", person=person_id(mc, "ben"), made=1).status_code == 200
+
+
+def test_a_missing_slash_is_added_without_naming_a_scheme_a_host_or_a_prefix(mc):
+    for path in (mc.home[:-1], mc.home[:-1] + "?before=3", "/table"):
+        location = mc.client.get(path).location
+        path, _, query = path.partition("?")
+        wanted = f"https://a.example:8443/prefix{path}/?{query}".rstrip("?")
+        assert urljoin(f"https://a.example:8443/prefix{path}", location) == wanted
+
+
+@pytest.mark.parametrize(
+    ("headers", "told"),
+    [
+        ({"X-Forwarded-Proto": "https", "X-Forwarded-Host": "a.example:8443"}, False),
+        ({"Origin": "https://a.example:8443", "Sec-Fetch-Site": "same-origin"}, True),
+    ],
+)
+def test_an_invitation_keeps_the_proxys_scheme_and_port(mc, headers, told):
+    answer = mc.post("invite", headers, name="ana").text
+    assert f"https://a.example:8443{mc.home}" in answer
+    assert ("public_url" in answer) == told
+
+
+def test_an_invitation_on_localhost_says_what_to_do(mc):
+    answer = mc.post("invite", name="ana").text
+    assert "--host 0.0.0.0" in answer and "docs/" not in answer
+
+
+def test_the_mc_is_warned_before_being_locked_out_and_told_the_way_back(mc):
+    door = mc.client.get(link_in(mc.post("invite", name="ana"))).text
+    assert "This browser is signed in as MC" in door and "--new-link" in mc.text("#leave")
+    mc.post("leave")
+    assert "--new-link" in mc.client.get(mc.home).text
 
 
 @pytest.mark.parametrize(

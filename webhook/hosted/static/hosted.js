@@ -1,7 +1,11 @@
 // One person's table page: lines that type themselves, copying in one tap, and the start of the other scripts.
+import { query } from "../../table/static/live.js";
+import "../../table/static/sending.js";
 import "../../table/static/table.js";
 import "./ranking.js";
-import "./sending.js";
+
+const asks = () => [...document.querySelectorAll("#asks li")].map((ask) => ask.id);
+let askedBefore = [];
 
 function type(line) {
   const box = document.getElementById("text");
@@ -23,6 +27,22 @@ document.addEventListener("click", (event) => {
     target.parentNode.open = true; // first: over plain HTTP, only text that is on show can be copied
     target.parentNode.querySelector("[data-copy]").click();
   }
+});
+
+document.addEventListener("submit", () => (askedBefore = asks()));
+
+// The next move starts from a clean form, and the answer is on the first page.
+document.addEventListener("sent", ({ target: form }) => {
+  if (!form.elements.once) return;
+  for (const name of form.closest("#composer") ? [...query.keys()] : ["before"]) if (name !== "character") query.delete(name);
+});
+
+// A question that was there before must not hide the answer, which may be a refusal.
+document.addEventListener("answered", () => {
+  if (document.activeElement.matches("input, textarea") && document.activeElement.value) return; // they are typing again
+  const next = asks().some((id) => !askedBefore.includes(id)) ? "asks" : "latest";
+  document.getElementById(next).scrollIntoView();
+  document.getElementById(`${next}-title`).focus({ preventScroll: true });
 });
 
 document.addEventListener("change", ({ target }) => target.id === "format" && target.form.requestSubmit());

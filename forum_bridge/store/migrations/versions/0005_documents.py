@@ -1,4 +1,4 @@
-"""With no forum, the referee's replies are stored as documents. They were BBCode."""
+"""With no forum, replies are stored as documents, where they were BBCode; and a page's version is cheap to read."""
 
 import json
 import re
@@ -54,6 +54,8 @@ def _document(reply: str) -> str:
 
 
 def upgrade() -> None:
+    op.add_column("hosted_places", sa.Column("links_changed", sa.Integer(), nullable=False, server_default="0"))
+    op.create_index("ix_hosted_people_cookie_hash", "hosted_people", ["cookie_hash"])
     tx = op.get_bind()
     if not tx.scalar(sa.text("SELECT count(*) FROM hosted_places")):
         return  # the outbox is a real forum's

@@ -1,0 +1,31 @@
+"""What every page does against other sites: its headers, and the check on where a form came from."""
+
+from flask import request
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    # A referrer never has the path, which is a secret. Under no-referrer, our own forms would send `Origin: null`.
+    "Referrer-Policy": "strict-origin",
+    "X-Robots-Tag": "noindex, nofollow",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def host_of(url: str) -> str:
+    """With its port."""
+    return url.lower().partition("://")[2].partition("/")[0]
+
+
+def sent_from_another_site(own_url: str = "") -> bool:
+    """Whether this is a form that none of our pages sent. `own_url` is our address, if a proxy hides it."""
+    if request.method in ("GET", "HEAD"):
+        return False
+    if fetched_from := request.headers.get("Sec-Fetch-Site"):  # which browsers send only over HTTPS and loopback
+        return fetched_from not in ("same-origin", "none")
+    sender = request.headers.get("Origin") or request.headers.get("Referer")
+    return sender is not None and host_of(sender) not in (request.host.lower(), host_of(own_url) or None)

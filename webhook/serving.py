@@ -1,0 +1,46 @@
+"""Answering a page that polls: with 304 and no rendering if nothing has changed, and compressed if it has."""
+
+import gzip
+import hashlib
+import threading
+from collections.abc import Callable, Hashable
+
+from flask import Response, request
+
+from webhook.allowance import Allowance
+
+MOST_REMEMBERED = 10_000  # pages
+
+
+class Pages:
+    """An ETag is the hash of what its viewer was shown, never the version, which would tell that a secret changed."""
+
+    def __init__(self, allowance: Allowance) -> None:
+        self._allowance, self._lock = allowance, threading.Lock()
+        self._rendered: dict[int, tuple[Hashable, str]] = {}  # each page's last version and ETag, oldest first
+
+    def answer(self, viewer: Hashable, version: Hashable, render: Callable[[], str]) -> Response:
+        """`version` is cheap to read, and changes whenever anything that `render` reads does."""
+        environ = request.environ
+        page = hash((viewer, environ.get("HTTP_HOST"), environ.get("QUERY_STRING")))
+        held = environ.get("HTTP_IF_NONE_MATCH", "")
+        last_version, etag = self._rendered.get(page, (None, ""))
+        if etag and version == last_version and etag in held:
+            return Response(status=304)
+        with self._allowance.charged_to(viewer):
+            html = render().encode()
+        etag = hashlib.blake2b(html, digest_size=16).hexdigest()
+        self._remember(page, version, etag)
+        if etag in held:
+            return Response(status=304)
+        response = Response(html, mimetype="text/html", headers={"ETag": f'W/"{etag}"', "Vary": "Accept-Encoding"})
+        if request.accept_encodings["gzip"]:
+            response.data, response.content_encoding = gzip.compress(html, 6, mtime=0), "gzip"
+        return response
+
+    def _remember(self, page: int, version: Hashable, etag: str) -> None:
+        with self._lock:
+            self._rendered.pop(page, None)
+            self._rendered[page] = version, etag
+            if len(self._rendered) > MOST_REMEMBERED:
+                del self._rendered[next(iter(self._rendered))]
