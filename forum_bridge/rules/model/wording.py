@@ -74,8 +74,9 @@ def _standing(grant: Grant) -> str:
         case "worn armor":
             return f"{grant.amount}-armor, unless what is worn is better"
         case _:
-            smaller = f", in place of {signed(grant.instead_of)}" if grant.instead_of else ""
-            return _bonus(grant, "that" if grant.named else "every", enemy, says_named=False) + smaller
+            limit = f", in place of {signed(grant.instead_of)}" if grant.instead_of else ""
+            limit += f", up to {grant.most}-armor in all" if grant.most else ""
+            return _bonus(grant, "that" if grant.named else "every", enemy, says_named=False) + limit
 
 
 def _bonus(bonus: Effect | Grant, which: str, enemy: str | None, says_named: bool = True) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from forum_bridge.rules.characters import counters
 from forum_bridge.rules.harm import dealing, effects, hx, untenable
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.moves import AT_ONCE, Band, Grant, Option, Unapplied, effects_of
+from forum_bridge.rules.model.moves import AT_ONCE, Band, Grant, Move, Option, Unapplied, effects_of
 from forum_bridge.rules.model.state import Blow, Game, Npc, Side, Weapon
 from forum_bridge.rules.play import picks
 from forum_bridge.rules.turn import Turn
@@ -50,9 +50,14 @@ def blows(game: Game, number: int, side: Side, chosen: picks.Chosen) -> Iterator
             yield dealing.blow(game, side.character, weapon, target, entry=number, side=side)
 
 
+def is_treatment(move: Move) -> bool:
+    """Its patient may be the roller."""
+    return any(grant.on == "heal" and grant.to == "ally" for grant in move.grants)
+
+
 def with_healing(game: Game, side: Side) -> Side:
     """The side with its patient and how much they heal, which is what the MC approves or adjusts."""
-    if not any(grant.on == "heal" and grant.to == "ally" for grant in side.move.grants):
+    if not is_treatment(side.move):
         return side
     found = _of_kind(side, picks.chosen(game, side), "heal")
     cures = [(result.ally, grant.amount) for result, grant in found if grant.to == "ally"]

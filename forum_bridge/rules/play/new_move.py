@@ -12,7 +12,7 @@ from forum_bridge.rules.model.moves import Move, band_of
 from forum_bridge.rules.model.names import listed, same, unquoted
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Arms, Entry, Game, Roll, Sheet, Side, counted
-from forum_bridge.rules.play import conflict, extras, flow, joining, outcome, picks, rolling
+from forum_bridge.rules.play import bookkeeping, conflict, extras, flow, joining, outcome, picks, rolling
 from forum_bridge.rules.turn import Turn
 
 
@@ -83,7 +83,11 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
     ally = None
     if command.ally:
         ally = cast.pc(game, command.ally).name if move.stat == "hx" else cast.present(game, command.ally)
-    if sheet.name in (enemy, ally) or (enemy == sheet.gang and command.weapon):
+    if (
+        enemy == sheet.name
+        or (ally == sheet.name and not bookkeeping.is_treatment(move))
+        or (enemy == sheet.gang and command.weapon)
+    ):
         raise Refusal(f"{sheet.name} can't aim this move at themselves.")
     if move.ally == "needed" and ally is None:
         others = cast.other_pcs(game, sheet.name)

@@ -37,7 +37,6 @@ class Reading:
     """What some sentences come to."""
 
     results: list[tuple[Grant, Mention]] = field(default_factory=list)
-    standing: list[tuple[Grant, Mention]] = field(default_factory=list)
     unapplied: list[Unapplied] = field(default_factory=list)
 
 
@@ -65,7 +64,16 @@ def mentions(sentence: str, lexicon: Lexicon, move_text: str) -> tuple[list[Ment
             continue  # "When you take 2-harm, …" deals none
         stop = PATTERNS["clause break"].search(after)
         rest, later = (after[: stop.start()], after[stop.start() :]) if stop else (after, "")
-        whom = subjects.recipient(phrase, doer, move_text)
+        if (
+            phrase.effect.on == "inflict"
+            and phrase.effect.amount > 0
+            and words.startswith("cause")
+            and PATTERNS["tends"].search(move_text)
+        ):
+            # A botched treatment's "you cause an extra 1 harm" is no bonus to a blow.
+            phrase = replace(phrase, effect=replace(phrase.effect, on="harm"), flags=phrase.flags | {"victim"})
+        in_gear = phrase.effect.on not in AT_ONCE and PATTERNS["in brackets"].search(before)
+        whom = None if in_gear else subjects.recipient(phrase, doer, before, move_text)
         people = {"self": ("self",), "other": ("ally",), "both": ("self", "ally"), None: ()}[whom]
         mention = Mention(
             phrase,
@@ -105,7 +113,7 @@ def as_triggered(mention: Mention, context: str, is_trigger: bool) -> list[Grant
 
     With `is_trigger`, no condition has come yet, so one may follow the phrase: "Mark xp when you fall".
     """
-    if PATTERNS["alternative"].search(mention.before):
+    if PATTERNS["alternative"].search(PATTERNS["aside"].sub("", mention.before)):
         return []
     if is_trigger and not PATTERNS["condition"].search(mention.before) and PATTERNS["condition"].match(mention.rest):
         mention = replace(mention, rest="", after="")
@@ -177,7 +185,7 @@ def as_standing(mention: Mention, lexicon: Lexicon, alone: bool) -> Grant | None
         by_itself = False
     if by_itself:
         return effect
-    return replace(effect, named=True, moves=effect.moves if understood else (), against="anyone")
+    return replace(effect, named=True, moves=() if rest or hedged else effect.moves, against="anyone")
 
 
 def settled(found: Sequence[tuple[Grant, Mention]], unapplied: list[Unapplied]) -> Iterator[Grant]:

@@ -75,7 +75,7 @@ class MoveEffects:
 
     def _general(self, found: Sequence[Sentence]) -> Reading:
         """The first condition is the move's trigger. What hangs on a second is not applied when the move is posted."""
-        reading, conditions = Reading(), 0
+        reading, conditions, has_two_triggers = Reading(), 0, False
         alone = not PATTERNS["limits a bonus"].search(self.text)
         for sentence in found:
             text = PATTERNS["if you do"].sub("", sentence.printed)
@@ -91,12 +91,15 @@ class MoveEffects:
                 else:
                     hangs_on = conditions + bool(PATTERNS["condition"].search(mention.before))
                     grants = effects.as_triggered(mention, self.text, not conditions) if hangs_on <= 1 else []
+                    has_two_triggers |= hangs_on > 1 and bool(PATTERNS["second trigger"].match(text))
                     reading.results += [(grant, mention) for grant in grants]
                 reading.unapplied += [] if grants else [mention.unapplied]
             for item in sentence.items:
                 self._add_results(reading, item, False, self.text)
             conditions += has_condition
             alone = alone and not (has_condition or PATTERNS["offer"].search(text))
+        if has_two_triggers:  # posting the move would not say which
+            return Reading(unapplied=[*(mention.unapplied for _, mention in reading.results), *reading.unapplied])
         return reading
 
     def _keys(self, reading: Reading) -> Table:

@@ -24,6 +24,8 @@ def choices(sentence: str, leads_to_list: bool, after_a_choice: bool) -> list[Co
     """`after_a_choice` lets a bare number count: "On a 10+, choose 2. On a 7–9, just 1." """
     if after_a_choice and (bare := PATTERNS["bare count"].fullmatch(sentence)):
         return [Count("picks", _number(bare["n"]), sentence)]
+    if yours_to_choose := PATTERNS["your choice"].search(sentence):
+        return [Count("picks", _number(yours_to_choose["n"]), yours_to_choose[0])]
     counts = []
     for clause, yours in _clauses_before_a_condition(sentence):
         found = PATTERNS["choose"].match(clause)

@@ -19,7 +19,6 @@ _UNITS = r"\w++s|of|harm|armou?r|people|feet"  # after "7-9", a word that makes 
 _THIS = r"\b(?:this|that|the|it|these)"
 _WHEN = r"when|whenever|if|while|(?:each|every|any) time"
 _PERSON = r"patient|victim|target|subject|enemy|opponent|foe|prey|ally|friend|partner|person|character|hunter|monster"
-_YOURS = r"your (?:attacks|blows|weapons)"
 _AUXILIARY = (
     r"\b(?:also|still|then|will|must|may|can|always|immediately|consequently|accordingly|automatically|now|just|only"
     r"|instead|permanently|choose to|get to)"
@@ -113,7 +112,7 @@ _TABLE = {
     "nothing": r"(?:nothing|0|no (?:stat|modifier|bonus)\w*+)\b",
     "unknown stat": r"(?:(?:the|their|its|an?) )?[^\s.,;:()]{1,30}+",
     "other dice": r"\broll (?:an? )?(?!2d6\b)\d*+d\d",
-    "modifies a roll": r"\binstead of\b|\brather than\b|\b(?:when|whenever|time|if) you roll\b",
+    "modifies a roll": r"\binstead of\b|\brather than\b|\b(?:when|whenever|time|if) you roll\b|n't roll\b",
     "swaps a stat": r"\broll ?(?:\+|with) ?\w++,? (?:instead of|rather than)\b",
     # Choosing and hold, each from the start of a clause
     "choose": (
@@ -133,6 +132,7 @@ _TABLE = {
         rf"{_YOU}(?:(?:get|do|take|have|gain) )?(?:both|all(?: of them)?|all (?:{_COUNT}))"
         r"(?: (?:of )?(?:these|the following|below|options))?(?: (?:apply|happen|are true))?\W*+$"
     ),
+    "your choice": rf"\b{_N} of (?:these|the following),? \(?your choice\)?:$",
     "bare count": rf"{_YOU}(?:(?:get|do) )?(?:(?:only|just) )?{_N}(?: (?:of )?(?:these|the following))?\W*+$",
     "hold": (
         rf"{_YOU}(?:hold[ -](?P<plus>\+)?(?:only |just )?{_N}"  # hold 3
@@ -161,8 +161,8 @@ _TABLE = {
     # Whom a phrase is about, each at the end of the words before it
     "auxiliaries": rf"(?:{_AUXILIARY} ){{1,4}}$",
     "modal": r"\b(?:will|must|may|can)\b",
-    "subject": rf"(?:\b(?:you|they|{_YOURS})(?:'ll)? )?(?:{_AUXILIARY} ){{0,4}}$",
-    "you": rf"\b(?:you(?:'ll)?|{_YOURS}) $",
+    "subject": rf"(?:\b(?:you|they|(?:all )?your (?:attacks|blows))(?:'ll)? )?(?:{_AUXILIARY} ){{0,4}}$",
+    "you": r"\b(?:you(?:'ll)?|your (?:\w++ ){0,2}(?:attacks|blows|strikes|weapons)) $",
     "you may": r"\byou (?:may|can) [^,;]*+$",
     "you both": r"\b(?:you (?:both|each)|(?:both|each) of you|you and they(?: both| each)?) $",
     "they": r"\b(?:they|he|she)(?:'ll)? $",
@@ -170,7 +170,7 @@ _TABLE = {
     "they lead": rf"(?:they|he|she|(?:the|your|that) (?:{_PERSON}))\b",
     "joint": r"\)?,? (?:and|to|then|and then) (?:also )?",
     "clause ends": r"(?:^|[,;:.(]|\b(?:and|but|then|so)|\s-)[ .]*+$",
-    "opening condition": rf"(?:{_WHEN})\b(?:[^,;:]|, (?=\w++(?:,| or| and) ))*+",
+    "opening condition": rf"(?:{_WHEN})\b(?:[^,;:]|, (?=(?:or|and) \w++ $|\w++(?:,| or| and) ))*+",
     "in a condition": rf"\b(?:{_WHEN}|would|unless|until)(?: (?:you|they|someone|anyone))?(?: would)? $",
     "someone else": (
         r"\b(?:they|who|those|every\w++|anyone|all(?:y|ies)|friends?|others|make|let|help)\b|\b(?:to|or|that|not|n't) $"
@@ -196,10 +196,16 @@ _TABLE = {
     "varies here": (  # or is added to something that is not the holder's own roll
         r"\b(?:per|for (?:each|every)|equal to)\b|^or\b|^[-+]?\d"
         r"|^(?:to|on) (?:(?:the|your|their|his|her|its|an?) (?:\w++'s|(?!.*\b(?:roll|move|attempt)))|harm|damage|armor)"
+        r"|\b(?:ratings?|stats?)\b"
     ),
     "flavor": (  # a clause before the phrase that sets no condition: "You are tough, and …", "Your scars give you …"
-        rf"^(?:you|your)\b(?:(?!\b(?:{_WHEN}|can|may|unless|with|against|in|at|on)\b).)*+$"
+        rf"^(?:you|your)\b(?:(?!\b(?:{_WHEN}|can|may|unless|with|against|in|at|on)\b).)*"
+        rf"(?:(?:[,;:]|\band|\bso) (?:$|(?={_WHEN}))|(?<!attacks )(?<!blows )(?<!strikes )(?<!weapons )$)"
     ),
+    "then": rf"(?:{_WHEN})\b.*\bthen $",
+    "in brackets": r"\([^()]*+$",
+    "second trigger": r"when(?:ever)?\b",
+    "infinitive": r"\bto $",
     "with its gear": (  # says only how size or armor goes with the rest
         r"(?:, )?(?:(?:with|using) (?:your own |your )?(?:weapons?|harm|armou?r)"
         r"|(?:which|that) (?:doesn't |does not )?(?:adds? to|stacks?)|in addition to|on top of)\b.*+"
@@ -211,11 +217,11 @@ _TABLE = {
     "if you do": r"^if you do(?: so| this)?, ",
     "exchange": r"\b(?:exchange|trade) harm\b",
     "a number": (
-        r"(?<![\w+-])[+-] ?\d(?![\d+]| ?-? ?holds?\b)|\b(?!2d6)\d?d\d++\b|\+\dd\d|\d\+\d"
+        r"(?<![\w+-])[+-] ?\d(?![\d+]| ?-? ?holds?\b)|\b(?!2d6)\d?d\d++\b|\+\dd\d|\d\+\d|\bharm\b.{0,20} by \d"
         rf"|\b(?:{_COUNT})[ -]?(?:(?:more|less|extra) )?(?:harm|armou?r|damage|barter|stock|xp|experience|luck)\b"
         r"|\b(?:mark|erase|clear)s? (?:an? |\d )?(?:experience|xp|corruption|luck|condition)|\binstead of (?:roll|\+)"
     ),
-    "gear": r"\((?:[\w/ ,-]{0,60}\d-(?:harm|armou?r)[\w/ ,-]{0,80}|max[^()]{0,20})\)",
+    "gear": r"(?<!harm )\((?:[\w/ ,-]{0,60}\d-(?:harm|armou?r)[\w/ ,-]{0,80}|max[^()]{0,20})\)",
     # Whether a sentence is sure, and whom it is about
     "condition": (
         r"\b(?:if|when|whenever|unless|should|otherwise|(?:as|so) long as|(?:each|every|next) time|advanced(?=:))\b"

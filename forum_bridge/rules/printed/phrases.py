@@ -22,10 +22,11 @@ ROWS: tuple[tuple[EffectOn, str], ...] = (
     ("roll", "(give|grant) <whom> <extra> {signed} [bonus|penalty] <limit>*"),
     ("roll", "<get> {signed} [forward|ongoing] <instead> [the [usual|normal]] {signed:smaller} [forward] <limit>*"),
     ("inflict", "(<deal>|add|get|gain) <extra> [terrible harm|little harm] <more_harm> <limit>*"),
+    ("suffer", "reduce (someone 's|their) <harm> [suffered] by {count} =less =other"),
     ("inflict", "increase (the|any|all) <harm> [that] you <deal> by {count}"),
     ("suffer", "(suffer|take) <extra> [terrible harm|little harm] <more_harm> <limit>*"),
     ("suffer", "reduce (it|[the|any|all|that] <harm> [[that] you (suffer|take)]) by {count} =less <limit>*"),
-    ("armor", "(<get>|add|<count_as>|(give|grant|provide) <whom>) <extra> {signed} armor <limit>*"),
+    ("armor", "(<get>|add|<count_as>|(give|grant|provide) <whom>) <extra> {signed} armor [<ceiling> [armor]] <limit>*"),
     ("worn armor", "(<get>|<count_as>|(give|grant|provide) [<whom>]|be worth) {count} armor <limit>*"),
     ("size", "(count|fight) as [a|an] ({size} gang|gang {size}) <limit>*"),
     ("swap", "<rolling> {stat} <limit>* <instead> [<rolling>|+] {stat:old} <limit>*"),
@@ -36,11 +37,11 @@ ROWS: tuple[tuple[EffectOn, str], ...] = (
     ("harm", "<deal> {count} <harm> [<ap>] =victim [(on|upon|to) (<other>|yourself =self)] [<ap>]"),
     ("harm", "<deal> (your <harm>|[your] <harm> [(on|upon|to) <other>] as established) =weapon =victim"),
     ("heal", "(heal|recover|regain) [<whom> [of|for]] [up to] {count} [<harm>|segment [of harm]] [(on|from) <whom>]"),
-    ("heal", "be healed [of|for|by] {count} [<harm>|segment]"),
-    ("counter", "(get|gain|earn|receive|take|recover|regain|add) ({count}|{signed}) <points> {counter}"),
-    ("counter", "mark [{count}|{signed}] <points> {counter}"),
-    ("counter", "(lose|erase|clear) {count} <points> {counter} =less"),
-    ("spend", '(spend|pay|expend|use up|"costs" [you]) {count} <points> {counter}'),
+    ("heal", "[be] healed [of|for|by] {count} [<harm>|segment]"),
+    ("counter", "(get|gain|earn|receive|take|recover|regain|add) ({count}|{signed}|a|an) <points> {counter}"),
+    ("counter", "mark [{count}|{signed}|a|an] <points> {counter}"),
+    ("counter", "(lose|erase|clear) ({count}|a|an) <points> {counter} =less"),
+    ("spend", '(spend|pay|expend|use up|"costs" [you]) ({count}|a|an) <points> {counter}'),
     ("hx", "(<get>|add|mark|give <whom>) {signed} [to|on] <hx>"),
     ("hx", "<hx> (go up|increase|rise|(go down|decrease|drop) =less) [by] {count}"),
     ("set hx", "<hx> [immediately] (go [straight|immediately] to|become|be set to|reset to) ({signed}|{count})"),
@@ -51,7 +52,8 @@ _PHRASES = {
     "count_as": "count as [having|wearing]",
     "extra": "[a|an] [additional|extra|further|another]",
     "harm": "harm|damage",
-    "more_harm": "{signed} <harm>|{count} (more|extra|additional|(less|fewer) =less) <harm>",
+    "more_harm": "{signed} <harm>|{count} (more|extra|additional|(less|fewer) =less) <harm>"
+    "|{count} <harm> (more|extra|less =less)|(extra|additional) {count} <harm>",
     "ap": "(ap|armor piercing|ignore armor|that ignore armor|which ignore armor) =ap",
     "instead": "instead of|rather than|in place of",
     "rolling": "(roll [2d6] [+|with]|use [+]|with [+]) [your]",
@@ -66,12 +68,13 @@ _PHRASES = {
     "limit": "<lasts>|<battle>|<trigger>|<rolls>|<against>|as well|too|anyway|now|instead =instead",
     "lasts": '"forward" =once|ongoing =ongoing|(to|on|for) (your|their|the) next (roll|move) =once'
     "|(throughout|for [the (rest|remainder|duration) of]|during|until the end of) (the|this) (battle|fight|combat)"
-    " =battle|(throughout|for [the (rest|remainder) of]) (the|this) (scene|session|day|night|mystery) =timed",
+    " =battle|until (the|this) (battle|fight|combat) (be over|end) =battle"
+    "|(throughout|for [the (rest|remainder) of]) (the|this) (scene|session|day|night|mystery) =timed",
     "battle": "[[but] only] [when|while] [you be] (in|during) [a] (battle|combat|fight) =fighting",
     "against": "(against|versus|with|for dealing with|to deal with|when dealing with) <other> =enemy",
     "rolls": "(to|on|for|with) (([all|any|every] [of] [your|their] roll [(you|they) make]) =every"
     "|[all|any] [your|their] {stat:only} [(or|and) {stat:only}] roll"
-    "|[all|any] [your|their] [roll (to|for)] <moves> [roll])",
+    "|[all|any|a|an] [your|their] [roll (to|for)] <moves> [roll])",
     "trigger": "[or|and] (when|whenever|if|(any|every|each) time|anytime) ([you] [try to|roll [to|for]|use] <moves>"
     "|you <deal> [any] <harm> [(on|to) <anyone>] =dealing|you (suffer|take) [any] <harm> =suffering)",
     "moves": "{move} [<object>] ([or|and] [to] {move} [<object>])*",
@@ -125,7 +128,10 @@ def _signed(words: _Words, at: int) -> Iterator[Hit]:
 
 def _count(words: _Words, at: int) -> Iterator[Hit]:
     token = words.token(at)
-    if 0 < (number := int(token) if token.isdecimal() and len(token) < 3 else NUMBERS.get(token, 0)) <= _LARGEST:
+    if (
+        token not in ("a", "an")
+        and 0 < (number := int(token) if token.isdecimal() and len(token) < 3 else NUMBERS.get(token, 0)) <= _LARGEST
+    ):
         yield Hit(at + 1, number)
 
 

@@ -21,6 +21,8 @@ def subject(before: str, words: str) -> Subject | None:
         return "self"
     if PATTERNS["they"].search(lead) or (PATTERNS["the other"].search(lead) and (singular or helped)):
         return "other"
+    if (PATTERNS["then"].match(before) and not singular) or (words.startswith("giving") and lead.endswith(", ")):
+        return "self"
     if not PATTERNS["clause ends"].search(lead):
         # Books often leave the comma out: "When you climb take +1".
         opens = PATTERNS["opening condition"].fullmatch(lead) and not PATTERNS["someone else"].search(lead)
@@ -41,18 +43,19 @@ def _main_clauses(lead: str, words: str) -> str:
     return lead + words
 
 
-def recipient(phrase: Phrase, doer: Subject | None, move_text: str) -> Subject | None:
+def recipient(phrase: Phrase, doer: Subject | None, before: str, move_text: str) -> Subject | None:
     """Who gets the effect, which is not always who acts: "you inflict 2-harm", "your scars give you 1-armor"."""
     if "self" in phrase.flags:
-        return "self"
+        return "self" if doer or not PATTERNS["infinitive"].search(before) else None
     if "other" in phrase.flags:
         return "other" if doer or phrase.effect.on in ("hx", "set hx") else None
     if "victim" in phrase.flags:
         return "other" if doer == "self" else None
-    if phrase.effect.on == "heal" and doer == "self" and PATTERNS["limits healing"].search(move_text):
+    unsaid = doer is None and PATTERNS["clause ends"].search(before)
+    if phrase.effect.on == "heal" and (doer == "self" or unsaid) and PATTERNS["limits healing"].search(move_text):
         # "Heal 1" is the patient's in a move that tends someone, and the roller's in one that feeds on them.
         if PATTERNS["feeds"].search(move_text):
-            return "self"
+            return doer
         return "other" if PATTERNS["tends"].search(move_text) else None
     if doer in ("other", "both") and not PATTERNS["a person"].search(move_text):
         return None  # "they" may be a crowd, or the roller's own gang

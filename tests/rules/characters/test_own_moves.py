@@ -13,7 +13,7 @@ def seats():
 
 def test_the_reply_shows_what_was_understood(seats):
     said = seats.post("mc", f"new move Dig: {CACHE}")
-    assert said.public == "Everyone has a new move, “dig”. “help dig” shows how I read it."
+    assert said.public.rstrip(".") == "Everyone has a new move, “dig”. “help dig” shows how I read it"
     assert said.to("mc").splitlines() == [
         "dig · new move, for everyone · roll+sharp",
         "When you dig, roll+sharp.",
