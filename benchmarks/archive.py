@@ -7,7 +7,7 @@ import tempfile
 import time
 from datetime import UTC, datetime, timedelta
 
-from forum_bridge.archive.clean import clean, to_text
+from forum_bridge.archive.clean import clean
 from forum_bridge.archive.formats import html
 from forum_bridge.archive.model import Archive, Post
 from forum_bridge.bbcode import to_html
@@ -30,7 +30,7 @@ def archive_thread(count: int) -> None:
     for number in range(count):
         body = clean(to_html(OPENING.format(number) + PARAGRAPH * 9 + "[move]fight on[/move]"))
         at = START + timedelta(hours=number)
-        posts.append(Post(id=str(number), author=f"player{number % 5}", posted_at=at, html=body, text=to_text(body)))
+        posts.append(Post(id=str(number), author=f"player{number % 5}", posted_at=at, html=body))
     with tempfile.TemporaryFile() as out:
         html.write(Archive(title="A long road", made_at=START, posts=posts), out)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

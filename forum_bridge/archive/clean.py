@@ -44,6 +44,13 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TOKEN = re.compile(r'<(/?)(\w+)((?: [\w-]+="[^"]*")*)>|([^<]+)')
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _PRE_NEWLINES = re.compile(r'(<pre(?: style="[^"]*")?>)\n+')
+_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_TAG_NAME = re.compile(r"</?\w+")
+_MAY_BE_RELATIVE = re.compile(r'(?i)(?:href|src)(?!="https?://)')
+# Most addresses are like this one, and need no closer look: https://forum.example/posts/7/?page=2#top
+PLAIN_ADDRESS = re.compile(
+    r"https?://[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63})*/[\w/.-]*(?:\?[\w=&-]+)?(?:#[\w-]+)?", re.ASCII
+)
 _PASSES = 8
 
 
@@ -56,27 +63,38 @@ class Token(NamedTuple):
     text: str
 
 
+class Clean(str):
+    """HTML that `clean` returned, and so need not clean again. Any change to it gives a plain `str`."""
+
+    __slots__ = ()
+
+
 def clean(html: str, base_url: str | None = None) -> str:
     """Cleaning the result again changes nothing. A link that can't be kept is an `<a>` with no `href`."""
-    cleaner = _cleaner(base_url)
+    if isinstance(html, Clean):
+        return html
+    # Each base needs a cleaner of its own, which takes longer to make than a post to clean.
+    cleaner = _cleaner(base_url if base_url and _MAY_BE_RELATIVE.search(html) else None)
     html = legal(html)
-    # Dropping a tag can leave a nesting that parses differently, so go on until it settles.
+    # Dropping or adding a tag can leave a nesting that parses differently, so go on until the tags stay the same.
     for _ in range(_PASSES):
-        before, html = html, _PRE_NEWLINES.sub(r"\1", legal(cleaner.clean(html)))
-        if html == before:
+        before, html = html, legal(cleaner.clean(html))
+        if _TAG_NAME.findall(html) == _TAG_NAME.findall(before):
             break
-    return html
+    return Clean(_PRE_NEWLINES.sub(r"\1", html) if "<pre" in html else html)
 
 
 def legal(text: str) -> str:
     """Without the characters that XML forbids."""
-    return _NOT_XML.sub("", text)
+    return text if text.isprintable() else _NOT_XML.sub("", text)
 
 
 def address(
     url: str, base_url: str | None = None, schemes: tuple[str, ...] = ("http", "https", "mailto")
 ) -> str | None:
     """The absolute form of a link, or None if it is not safe to follow."""
+    if PLAIN_ADDRESS.fullmatch(url):
+        return url
     url = re.sub(r"[\t\r\n]", "", legal(url)).strip()
     try:
         if base_url and not urlsplit(url).scheme:
@@ -115,7 +133,7 @@ def to_text(html: str) -> str:
             gap = "\n" * max(gap.count("\n"), 2 if tag == "p" else 1)
         elif text := text or attributes.get("alt", ""):
             if not in_code:
-                text = re.sub(r"[ \t\r\n]+", " ", text)
+                text = _SPACES.sub(" ", text)
                 if not gap and text.startswith(" "):
                     gap = " "
             if words := text if in_code else text.strip(" "):
@@ -153,6 +171,7 @@ def _attribute(base_url: str | None, tag: str, name: str, value: str) -> str | N
     return value if name in _VALUES and re.fullmatch(_VALUES[name], value) else None
 
 
+@lru_cache(maxsize=256)
 def _style(style: str) -> str:
     kept = {}
     for rule in style.split(";"):

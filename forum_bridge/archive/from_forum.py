@@ -9,10 +9,8 @@ from html import escape
 from time import sleep
 from typing import TypeVar
 
-from bs4 import BeautifulSoup
-
 from forum_bridge.archive import images
-from forum_bridge.archive.clean import clean, to_text
+from forum_bridge.archive.clean import clean
 from forum_bridge.archive.model import Archive, Image, Post
 from forum_bridge.forums import ArchivableForum, Attachment, ForumError, KeyRefused, ShownPage, ShownPost, TryLater
 
@@ -44,9 +42,7 @@ def read(
                 author=post.author_name,
                 posted_at=datetime.fromtimestamp(post.posted_at, UTC),
                 html=html,
-                text=to_text(html),
                 url=post.url,
-                local_time=None,
                 edited=post.edited_at is not None,
                 edited_at=None if post.edited_at is None else datetime.fromtimestamp(post.edited_at, UTC),
                 by_referee=post.author_id == referee,
@@ -116,6 +112,8 @@ def _with_files(post: ShownPost, files: _Files) -> str:
     """Each image is embedded or becomes a link, and the attachments that the text leaves out follow it."""
     if not post.attachments and "<img" not in post.html:
         return post.html
+    from bs4 import BeautifulSoup  # large, and many threads have no image
+
     soup = BeautifulSoup(post.html, "html.parser")
     placed = set()
     for image in soup.select("img"):

@@ -3,71 +3,103 @@
 Keys are only ever added. HTML here is a fragment that may come from anyone's file, so writers clean it again.
 """
 
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Annotated, Final, Literal
 
-from pydantic import AwareDatetime, BaseModel, Field, NaiveDatetime
+from pydantic import AwareDatetime, Field, NaiveDatetime, StrictInt, with_config
+
+from forum_bridge.archive.clean import to_text
 
 VERSION = 1
+FORMAT: Final = "forum-bridge archive"
+
+_Text = Annotated[str, Field(alias="text")]
 
 
-class UnplayedTag(BaseModel):
+class _HasText:
+    __slots__ = ()
+    html: str
+    stated_text: str  # as read from a JSON file
+
+    @property
+    def text(self) -> str:
+        """Worked out when it is asked for, since only JSON has a use for it."""
+        return self.stated_text or to_text(self.html)
+
+
+@dataclass(slots=True, kw_only=True)
+class UnplayedTag:
     """A move tag that did not run as it stands in its post."""
 
-    place: int = Field(description='Among the spans of the class "move" in the post\'s HTML, from 0.')
+    place: int
+    """Among the spans of the class "move" in the post's HTML, from 0."""
     text: str
-    cause: Literal["refused", "edited", "not run"] = Field(description='If "edited", an earlier wording ran.')
+    cause: Literal["refused", "edited", "not run"]
+    """If "edited", an earlier wording ran."""
 
 
-class Post(BaseModel):
+@dataclass(slots=True, kw_only=True)
+class Post(_HasText):
     id: str
     author: str
-    posted_at: AwareDatetime | None = Field(description="In UTC. Null where the source gives no time zone.")
-    html: str = Field(description='An embedded image has src="image:KEY", with a key of the archive\'s images.')
-    text: str
+    posted_at: AwareDatetime | None
+    """In UTC. Null where the source gives no time zone."""
+    html: str
+    """An embedded image has src="image:KEY", with a key of the archive's images."""
+    stated_text: _Text = ""
     url: str | None = None
-    local_time: NaiveDatetime | None = Field(default=None, description="The time as shown, where it has no zone.")
+    local_time: NaiveDatetime | None = None
+    """The time as shown, where it has no zone."""
     edited: bool = False
     edited_at: AwareDatetime | None = None
     by_referee: bool = False
-    threadmark: str | None = Field(
-        default=None, description="The title of the chapter that the forum starts at this post."
-    )
-    unplayed_tags: list[UnplayedTag] = []
-    tag_changed: bool = Field(default=False, description="A tag of this post was edited or removed after it ran.")
-    line_refused: bool = Field(default=False, description="A command that shows as plain text was refused.")
-    only_commands: bool = Field(default=False, description="Its words outside tags all ran as commands.")
+    threadmark: str | None = None
+    """The title of the chapter that the forum starts at this post."""
+    unplayed_tags: list[UnplayedTag] = field(default_factory=list)
+    tag_changed: bool = False
+    """A tag of this post was edited or removed after it ran."""
+    line_refused: bool = False
+    """A command that shows as plain text was refused."""
+    only_commands: bool = False
+    """Its words outside tags all ran as commands."""
 
 
-class Image(BaseModel):
+@dataclass(slots=True, kw_only=True)
+class Image:
     media_type: Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
     base64: str
     url: str
 
 
-class Character(BaseModel):
+@dataclass(slots=True, kw_only=True)
+class Character:
     name: str
-    player: str | None = Field(description="Null for an NPC.")
+    player: str | None
+    """Null for an NPC."""
     status: str
     harm_left: int | None = None
     harm_max: int | None = None
     harm_taken: int | None = None
-    sheet: str = Field("", description="Stats and gear. For an NPC, only the numbers that the thread was shown.")
+    sheet: str = ""
+    """Stats and gear. For an NPC, only the numbers that the thread was shown."""
 
 
-class Outcome(BaseModel):
+@dataclass(slots=True, kw_only=True)
+class Outcome(_HasText):
     """What the table was told at one time, of one post's moves."""
 
-    post_id: str | None = Field(
-        description="The post that made the move, which may be gone. Null if it was not made in this thread."
-    )
-    later_post_id: str | None = Field(default=None, description="The post that went on with the move, if one did.")
+    post_id: str | None
+    """The post that made the move, which may be gone. Null if it was not made in this thread."""
+    later_post_id: str | None = None
+    """The post that went on with the move, if one did."""
     at: AwareDatetime
     entries: list[int]
     html: str
-    text: str
+    stated_text: _Text = ""
 
 
-class HarmMark(BaseModel):
+@dataclass(slots=True, kw_only=True)
+class HarmMark:
     character: str
     at: AwareDatetime
     entry: int | None
@@ -79,45 +111,62 @@ class HarmMark(BaseModel):
         return self.harm_max - self.harm_left if up else self.harm_left
 
 
-class Roll(BaseModel):
-    entry: int
-    place: int = Field(description="Of its first die among the entry's dice, from 0.")
-    sides: int
-    dice: list[int]
+@dataclass(slots=True, kw_only=True)
+class Roll:
+    # Strict, so that "4" or true can't pass for a die.
+    entry: StrictInt
+    place: StrictInt
+    """Of its first die among the entry's dice, from 0."""
+    sides: StrictInt
+    dice: list[StrictInt]
 
 
-class Seed(BaseModel):
-    hash: str = Field(description="SHA-256 of the seed, as posted when it was made.")
-    seed: str | None = Field(description="In hex. Null while it is live.")
-    digest: str | None = Field(description="Of its rolls, as posted when it was revealed. Null while it is live.")
-    rolls: list[Roll] = Field(description="In order. While the seed is live, only those that the thread was shown.")
+@dataclass(slots=True, kw_only=True)
+class Seed:
+    hash: str
+    """SHA-256 of the seed, as posted when it was made."""
+    seed: str | None
+    """In hex. Null while it is live."""
+    digest: str | None
+    """Of its rolls, as posted when it was revealed. Null while it is live."""
+    rolls: list[Roll]
+    """In order. While the seed is live, only those that the thread was shown."""
 
 
-class Session(BaseModel):
+@dataclass(slots=True, kw_only=True)
+class Session:
     number: int
-    at: AwareDatetime = Field(description="When it began, which may be before this thread did.")
-    post_id: str | None = Field(description="The post that began it, if that is in this thread.")
+    at: AwareDatetime
+    """When it began, which may be before this thread did."""
+    post_id: str | None
+    """The post that began it, if that is in this thread."""
 
 
-class Game(BaseModel):
+@dataclass(slots=True, kw_only=True)
+class Game:
     name: str
     mcs: list[str]
     cast: list[Character]
     outcomes: list[Outcome]
-    harm: list[HarmMark] = Field(description="Each PC's Harm when first seen, and after each change.")
+    harm: list[HarmMark]
+    """Each PC's Harm when first seen, and after each change."""
     seeds: list[Seed]
-    sessions: list[Session] = []
-    harm_up: bool = Field(default=False, description="The table shows Harm as taken: `harm_max` less `harm_left`.")
+    sessions: list[Session] = field(default_factory=list)
+    harm_up: bool = False
+    """The table shows Harm as taken: `harm_max` less `harm_left`."""
 
 
-class Archive(BaseModel):
-    format: Literal["forum-bridge archive"] = "forum-bridge archive"
+@with_config(use_attribute_docstrings=True)  # for the schema
+@dataclass(slots=True, kw_only=True)
+class Archive:
+    format: Literal["forum-bridge archive"] = FORMAT
     version: int = VERSION
     title: str
     url: str | None = None
     language: str = "en"
     made_at: AwareDatetime
     posts: list[Post]
-    images: dict[str, Image] = {}
+    images: dict[str, Image] = field(default_factory=dict)
     game: Game | None = None
-    gaps: list[str] = Field(default=[], description="Warnings of what is missing or uncertain, such as pages or dates.")
+    gaps: list[str] = field(default_factory=list)
+    """Warnings of what is missing or uncertain, such as pages or dates."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from forum_bridge.archive.model import Archive, Roll, Seed
 from forum_bridge.rules import dice
@@ -82,16 +82,16 @@ def verify(archive: Archive) -> Report:
 
 def _posted(archive: Archive, recorded: set[str]) -> tuple[dict[str, str], dict[str, _Reveal]]:
     """By a seed's hash: the post that pledged it, and the post that revealed it."""
-    posts = [(post.id, post.text.lower()) for post in archive.posts if post.by_referee]
-    pledges = {hashed: post_id for post_id, text in posts for hashed in _PLEDGE.findall(text)}
-    values = [set(_HEX.findall(text)) for _, text in posts]
+    posts = [post for post in archive.posts if post.by_referee]
+    pledges = {hashed: post.id for post in posts for hashed in _PLEDGE.findall(post.text.lower())}
+    values = [_HEX.findall(post.text.lower()) for post in posts]
     reveals: dict[str, _Reveal] = {}
-    for index, (post_id, _) in enumerate(posts):
+    for index, post in enumerate(posts):
         for value in sorted(values[index]):
             hashed = dice.seed_hash(bytes.fromhex(value))
             if hashed in pledges or hashed in recorded:
-                beside = set().union(*values[index : index + 2])  # a long reply is split over posts
-                reveals.setdefault(hashed, _Reveal(post_id, beside))
+                beside = set(chain(*values[index : index + 2]))  # a long reply is split over posts
+                reveals.setdefault(hashed, _Reveal(post.id, beside))
     return pledges, reveals
 
 

@@ -1,6 +1,7 @@
 """Small archives for the writers' tests."""
 
 import io
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from forum_bridge.archive.model import Archive, Character, Game, HarmMark, Image, Outcome, Post, Seed, UnplayedTag
@@ -30,11 +31,11 @@ def at(minute):
 
 
 def post(number, html="Text", **fields):
-    return Post(**{"id": str(number), "author": "ana", "posted_at": at(number), "html": html, "text": ""} | fields)
+    return Post(**{"id": str(number), "author": "ana", "posted_at": at(number), "html": html} | fields)
 
 
 def outcome(post_id, minute, html):
-    return Outcome(post_id=post_id, at=at(minute), entries=[minute], html=html, text=html)
+    return Outcome(post_id=post_id, at=at(minute), entries=[minute], html=html)
 
 
 def mark(character, minute, left):
@@ -78,7 +79,7 @@ def troubled():
         post(4, to_html("She jumps. [move]fly away[/move]"), unplayed_tags=[refused]),
         post(6, to_html("[move]pick 1[/move] [move]roll 2d6+3[/move]"), unplayed_tags=[edited], tag_changed=True),
     ]
-    picked = outcome("1", 6, "Picks little harm.").model_copy(update={"later_post_id": "6"})
+    picked = replace(outcome("1", 6, "Picks little harm."), later_post_id="6")
     archive.game.outcomes += [outcome("5", 5, "Bish rolls 4."), picked, outcome(None, 7, "Bish heals 1.")]
     return archive
 

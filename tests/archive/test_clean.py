@@ -1,16 +1,30 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from forum_bridge.archive.clean import clean, to_text
 from forum_bridge.bbcode import to_html
 from tests.archive.samples import HOSTILE
 
+TAGS = ("a", "b", "p", "li", "pre", "h1", "table", "td", "button", "object", "svg", "select")
+PIECES = ["x", "\n", "&#1;", *(f"<{slash}{tag}>" for tag in TAGS for slash in ("", "/"))]
+
 
 @pytest.mark.parametrize("html", HOSTILE, ids=range(len(HOSTILE)))
 def test_hostile_html_keeps_its_text_and_settles_at_once(html):
     cleaned = clean(html)
-    assert clean(cleaned) == cleaned
+    assert clean(str(cleaned)) == cleaned
     assert "kept" in to_text(cleaned)
     assert not [bad for bad in ("script", "onerror", "url(", "fixed", "iframe", "\x01") if bad in cleaned.lower()]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_cleaning_again_changes_nothing(html):
+    assert clean(str(clean(html))) == clean(html)
+
+
+def test_clean_html_that_is_added_to_is_cleaned_again():
+    assert clean(clean("<b>a</b>") + "<script>b</script>") == "<b>a</b>"
 
 
 def test_what_bbcode_can_say_survives():

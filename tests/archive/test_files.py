@@ -6,12 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from forum_bridge.archive import files
-from forum_bridge.archive.model import Archive
+from forum_bridge.archive import files, json_file
 
 ROOT = Path(__file__).parents[2]
 TEXT = (ROOT / "fixtures/archives/version-1.json").read_text("utf-8")
 SCHEMA = json.loads((ROOT / "docs/archive.schema.json").read_text("utf-8"))
+
+
+def load(source):
+    return json_file.load(io.BytesIO(source.encode() if isinstance(source, str) else source))
 
 
 def made(archive, format):
@@ -21,18 +24,18 @@ def made(archive, format):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_version_1_always_opens(encoding):
-    archive = files.load(TEXT.replace("\n", "\r\n").encode(encoding))
+    archive = load(TEXT.replace("\n", "\r\n").encode(encoding))
     assert (archive.posts[1].author, archive.game.cast[0].harm_left) == ("Zoë", 4)
 
 
 def test_times_have_an_offset():
-    assert json.loads(made(files.load(TEXT), "json"))["posts"][1]["posted_at"] == "2024-01-02T12:32:14+00:00"
+    assert json.loads(made(load(TEXT), "json"))["posts"][1]["posted_at"] == "2024-01-02T12:32:14+00:00"
 
 
 @pytest.mark.parametrize("format", files.FORMATS)
 def test_every_format_can_be_made_again_from_the_json(format):
-    archive = Archive(**json.loads(TEXT))
-    assert made(files.load(made(archive, "json")), format) == made(archive, format)
+    archive = load(TEXT)
+    assert made(load(made(archive, "json")), format) == made(archive, format)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +44,9 @@ def test_every_format_can_be_made_again_from_the_json(format):
         ("<html>", "not JSON"),
         (b"\xff\xd8\xff", "not JSON"),
         pytest.param("[" * 100_000, "not JSON", id="deep"),
+        ("", "not JSON"),
+        (TEXT[:-20], "not JSON, or is damaged"),
+        (TEXT + TEXT, "not JSON, or is damaged"),
         ("[]", "not an archive"),
         (TEXT.replace('"version": 1', '"version": 2'), "version 2 archive"),
         (TEXT.replace('"sides": 6', '"sides": "6"'), r"game.seeds\[0\].rolls\[0\].sides"),
@@ -48,8 +54,8 @@ def test_every_format_can_be_made_again_from_the_json(format):
     ids=lambda value: str(value)[:20],
 )
 def test_a_bad_file_is_explained(source, message):
-    with pytest.raises(files.ArchiveError, match=message):
-        files.load(source)
+    with pytest.raises(json_file.ArchiveError, match=message):
+        load(source)
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
@@ -60,13 +66,13 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "write", fail)
     (tmp_path / "out").write_text("old")
     with pytest.raises(KeyboardInterrupt):
-        files.save(files.load(TEXT), "json", tmp_path / "out")
+        files.save(load(TEXT), "json", tmp_path / "out")
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"out": "old"}
 
 
 def test_permissions_are_those_of_any_new_file(tmp_path):
     (tmp_path / "other").touch()
-    files.save(files.load(TEXT), "json", tmp_path / "out")
+    files.save(load(TEXT), "json", tmp_path / "out")
     assert (tmp_path / "out").stat().st_mode == (tmp_path / "other").stat().st_mode
 
 
@@ -74,20 +80,20 @@ def test_permissions_are_those_of_any_new_file(tmp_path):
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
-        files.save(files.load(TEXT), "json", pipe)
-        assert files.load(reader.read()) == files.load(TEXT)
+        files.save(load(TEXT), "json", pipe)
+        assert load(reader.read()) == load(TEXT)
     assert stat.S_ISFIFO(pipe.stat().st_mode)
 
 
 def test_the_published_schema_is_current():
-    assert files.schema() == SCHEMA, "Write json.dumps(files.schema(), indent=1) to docs/archive.schema.json."
+    assert json_file.schema() == SCHEMA, "Write json.dumps(json_file.schema(), indent=1) to docs/archive.schema.json."
 
 
 @pytest.mark.shared
 def test_an_archive_fits_the_schema():
     import jsonschema
 
-    data = json.loads(made(files.load(TEXT), "json"))
+    data = json.loads(made(load(TEXT), "json"))
     jsonschema.validate(data, SCHEMA, format_checker=jsonschema.FormatChecker())
     del data["posts"][0]["author"]
     with pytest.raises(jsonschema.ValidationError):

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from forum_bridge.archive import files
-from forum_bridge.archive.model import Roll
+from forum_bridge.archive import json_file
+from forum_bridge.archive.model import Roll, Seed
 from forum_bridge.archive.verify import verify
 from forum_bridge.rules import dice
 
@@ -12,7 +12,8 @@ SAMPLE = Path(__file__).parents[2] / "fixtures/archives/version-1.json"
 
 @pytest.fixture
 def archive():
-    return files.load(SAMPLE.read_bytes())
+    with SAMPLE.open("rb") as file:
+        return json_file.load(file)
 
 
 def true_roll(seed, entry):
@@ -43,7 +44,7 @@ def test_an_untouched_archive_passes(archive):
         (lambda seed: setattr(seed, "seed", "ab" * 32), "does not match its hash"),
         (lambda seed: setattr(seed, "seed", "xyz"), "not 64 hex digits"),
         (lambda seed: setattr(seed, "digest", None), "has no digest"),
-        (lambda seed: vars(seed).update(seed=None, digest=None, rolls=[]), "Post 4 reveals this seed"),
+        (lambda seed: seed.__init__(hash=seed.hash, seed=None, digest=None, rolls=[]), "Post 4 reveals this seed"),
         (drop_and_redigest, "not the one in post 4"),
     ],
 )
@@ -56,7 +57,7 @@ def test_a_change_is_named(archive, change, fault):
 
 def test_a_seed_that_was_never_posted_fails(archive):
     other = {"hash": dice.seed_hash(bytes(32)), "seed": "00" * 32, "digest": dice.digest([]), "rolls": []}
-    archive.game.seeds.append(archive.game.seeds[0].model_copy(update=other))
+    archive.game.seeds.append(Seed(**other))
     assert verify(archive).faults == ["The referee's posts show other seeds, but not this one."]
 
 
@@ -68,6 +69,6 @@ def test_removing_the_record_fails_only_once_a_seed_is_revealed(archive):
 
 
 def test_other_hex_is_no_seed(archive):
-    archive.posts[1].text = f"SHA-256 hash {'cd' * 32}"
-    archive.posts[0].text += f"\nKeeler: This thread's dice have the SHA-256 hash {'ef' * 32}"
+    archive.posts[1].stated_text = f"SHA-256 hash {'cd' * 32}"
+    archive.posts[0].stated_text += f"\nKeeler: This thread's dice have the SHA-256 hash {'ef' * 32}"
     assert verify(archive).passed

@@ -62,6 +62,6 @@ def test_running_out_of_memory_is_explained(tmp_path, data, monkeypatch):
     def exhausted(text):
         raise MemoryError
 
-    monkeypatch.setattr("forum_bridge.archive.files.load", exhausted)
+    monkeypatch.setattr("forum_bridge.archive.json_file.load", exhausted)
     code, output = run(tmp_path, data)
     assert code == 1 and "too large for the memory" in output

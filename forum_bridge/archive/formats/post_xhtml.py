@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import quote, urlsplit, urlunsplit
 
-from forum_bridge.archive.clean import BLOCKS, HEADINGS, VOID, address, tokens
+from forum_bridge.archive.clean import BLOCKS, HEADINGS, PLAIN_ADDRESS, VOID, address, tokens
 
 MAX_DEPTH = 60  # deeper tags are dropped and their text kept, since XML readers limit depth
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
@@ -35,8 +35,8 @@ def xhtml(html: str, picture: Picture) -> str:
 
 def href(url: str | None) -> str | None:
     """A safe link in the strict form that EPUB asks for, or None."""
-    if not (url := address(url or "")):
-        return None
+    if not (url := address(url or "")) or PLAIN_ADDRESS.fullmatch(url):
+        return url
     parts = urlsplit(url)
     host = ""
     if parts.scheme != "mailto":

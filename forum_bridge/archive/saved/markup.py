@@ -190,5 +190,5 @@ def _attachment(item: Node) -> Node:
     name = value(item, (".file-name, .attachment-name, .filename", "a", "img@alt")) or "Attachment"
     url = value(item, ("a@href",))
     picture = first(item, "img")
-    thumbnail = [_new(item, "a", picture, href=url), " "] if picture else []
+    thumbnail: list[Node | str] = [_new(item, "a", picture, href=url), " "] if picture else []
     return _new(item, "p", *thumbnail, _link(item, url, name))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from forum_bridge.archive.clean import clean, to_text
+from forum_bridge.archive.clean import clean
 from forum_bridge.archive.model import Post
 from forum_bridge.archive.saved import dates
 from forum_bridge.archive.saved.dom import (
@@ -218,7 +218,6 @@ class _PostReader:
             author=author or NO_AUTHOR,
             posted_at=None,
             html=html,
-            text=to_text(html),
             url=self._link(post_id),
             edited=bool(notes),
             edited_at=next((when for when in edit_times if when.tzinfo), None),

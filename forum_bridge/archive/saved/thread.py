@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -81,4 +82,4 @@ def _dated(copy: Copy, order: dates.Order) -> Post:
     """A date that makes no sense in the thread's order is kept only if it has just one meaning."""
     meanings = {copy.readings[order]} if order in copy.readings else set(copy.readings.values())
     when = meanings.pop() if len(meanings) == 1 else None
-    return copy.post.model_copy(update={"posted_at" if when and when.tzinfo else "local_time": when})
+    return replace(copy.post, posted_at=when) if when and when.tzinfo else replace(copy.post, local_time=when)

@@ -1,12 +1,13 @@
 """A game's part of an archive, made from its public events and the public view alone."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from itertools import groupby
 
 from forum_bridge.archive import model
-from forum_bridge.archive.clean import clean, to_text
+from forum_bridge.archive.clean import clean
 from forum_bridge.bridge.dependencies import Rulebooks
 from forum_bridge.forums.registry import default_dialect
 from forum_bridge.replies.compose import compose, for_the_record
@@ -70,7 +71,6 @@ def _outcomes(
                 at=datetime.fromtimestamp(at, UTC),
                 entries=list(dict.fromkeys(each.entry for each in told if each.entry and each.audience == e.PUBLIC)),
                 html=html,
-                text=to_text(html),
             )
 
 
@@ -141,7 +141,7 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
         mcs=[mc.name for mc in table.mcs],
         cast=list(_cast(table, rules)),
         outcomes=outcomes,
-        harm=[mark.model_copy(update={"character": today(last, mark.character)}) for mark in marks if rules.harm],
+        harm=[replace(mark, character=today(last, mark.character)) for mark in marks if rules.harm],
         harm_up=rules.harm_up,
         sessions=sessions_here,
         seeds=[_seed(tx, seed, shown if joined and seed.game_id == joined.game_id else set()) for seed in seeds],

@@ -4,32 +4,28 @@ from pathlib import Path
 
 import click
 
-from forum_bridge.archive import files
+from forum_bridge.archive import json_file
 from forum_bridge.archive.model import Archive
 from forum_bridge.archive.verify import Report, verify
-from forum_bridge.cli.files import MEGABYTE, read_text
+from forum_bridge.cli.files import MEGABYTE
 
 MOST_MEGABYTES = 500
 
 
 def read_archive(path: Path) -> Archive:
+    """`-` is standard input."""
     try:
-        return files.load(_text(path))
-    except files.ArchiveError as error:
+        with click.open_file(path, "rb") as file:
+            if path.is_file() and path.stat().st_size > MOST_MEGABYTES * MEGABYTE:
+                raise json_file.ArchiveError(f"It is over the limit of {MOST_MEGABYTES} MB.")
+            return json_file.load(file)
+    except json_file.ArchiveError as error:
         cause = str(error)
+    except OSError as error:
+        cause = f"{error.strerror or error}."
     except MemoryError:
         cause = "It is too large for the memory that is free."
     raise click.ClickException(f"Can't read {click.format_filename(path)} as an archive. {cause}")
-
-
-def _text(path: Path) -> str:
-    try:
-        size = path.stat().st_size
-    except OSError:
-        size = 0  # reading says why
-    if size > MOST_MEGABYTES * MEGABYTE:
-        raise files.ArchiveError(f"It is over the limit of {MOST_MEGABYTES} MB.")
-    return read_text(path, None if size else MOST_MEGABYTES)  # a pipe has no size
 
 
 @click.command("verify")

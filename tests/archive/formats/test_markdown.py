@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from forum_bridge.archive import files
+from forum_bridge.archive import json_file
 from forum_bridge.archive.formats import markdown
 from forum_bridge.archive.formats.post_markdown import convert
 
@@ -11,7 +11,8 @@ FIXTURES = Path(__file__).parents[3] / "fixtures/archives"
 
 
 def sample():
-    return files.load((FIXTURES / "version-1.json").read_bytes())
+    with (FIXTURES / "version-1.json").open("rb") as file:
+        return json_file.load(file)
 
 
 def written(archive):
