@@ -96,7 +96,17 @@ def _home(url: str, others: ValidationInfo) -> str:
 Items = Annotated[tuple[str, ...], BeforeValidator(_items)]
 Ids = Annotated[Items, AfterValidator(_ids)]
 Address = Annotated[str, AfterValidator(web_address)]
+Secrets = Annotated[tuple[SecretStr, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Lower = BeforeValidator(_word)
+
+
+class Alerts(BaseModel):
+    """One game's Apprise addresses."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    table: Secrets = ()
+    mc: Secrets = ()
 
 
 class Settings(BaseModel):
@@ -120,6 +130,7 @@ class Settings(BaseModel):
     tag: Annotated[str, Lower] = "move"
     moves: Items = ()
     game_moves: dict[str, Items] = {}
+    alerts: dict[str, Alerts] = {}
 
 
 def reveal(secret: SecretStr | None) -> str | None:
@@ -207,6 +218,8 @@ def checked(name: str, value: str) -> str:
 
 def _explain(fault: Mapping[str, Any], file: Path) -> str:
     name = str(fault["loc"][0])
+    if name == "alerts":
+        return 'The setting ALERTS needs a heading for each game, like [alerts."Rust Valley"], over `table` or `mc`.'
     if fault["type"] == "missing":
         return f"The setting {name.upper()} is missing. Put `{name} = ...` in {file}, or set {PREFIX}{name.upper()}."
     return f"The setting {name.upper()} {re.sub(r'^(Value error,|Input) ', '', fault['msg'])}."

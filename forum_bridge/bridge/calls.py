@@ -73,6 +73,10 @@ class Calls:
     def open(self) -> list[Call[Any]]:
         return [call for call in self._started if not call.done]
 
+    def separate(self) -> "Calls":
+        """As many turns again, for work that must not take any of these."""
+        return Calls(self._at_once, self._run, self._timer)
+
     def has_turn(self, spare: bool) -> bool:
         """Spare calls get half of the turns at most."""
         running = self.open

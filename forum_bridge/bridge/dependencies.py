@@ -1,5 +1,6 @@
 """What every part of the bridge works with."""
 
+import hashlib
 import secrets
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -43,6 +44,18 @@ class Rulebooks:
 
 
 @dataclass(frozen=True)
+class AlertAddress:
+    game: str  # its name or its number
+    url: str = field(repr=False)  # Apprise's, which often holds a password
+    for_mc: bool = False
+
+    @property
+    def id(self) -> str:
+        """Stands for the URL in the database."""
+        return f"{'mc' if self.for_mc else 'table'}-{hashlib.sha256(self.url.encode()).hexdigest()[:8]}"
+
+
+@dataclass(frozen=True)
 class Config:
     tag: str = "move"
     poll_seconds: float = 60
@@ -52,6 +65,7 @@ class Config:
     archives: Path | None = None  # the folder; None where no files are kept
     longest_reply: int | None = None  # in characters; None for the forum's usual limit
     calls_at_once: int = 4
+    alerts: tuple[AlertAddress, ...] = ()
 
 
 @dataclass
@@ -75,6 +89,10 @@ class Dependencies:
     def hosted(self) -> bool:
         """Whether games are played on the service's own pages, where each has people of its own."""
         return hasattr(self.forum, "find_neighbour")
+
+    def whole_url(self, url: str) -> str:
+        """A hosted thread's address is kept without its site."""
+        return (self.config.public_url or "") + url if url.startswith("/") else url
 
     def forum_time(self, moment: float | None = None) -> float:
         """Now, or a moment of `clock`, as the forum would date it. Only this may be compared with a post's time."""

@@ -7,6 +7,7 @@ from forum_bridge.bridge.calls import Calls
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.inbound import restore
 from forum_bridge.bridge.inbound.intake import Intake
+from forum_bridge.bridge.outbound.alerting import AlertSender
 from forum_bridge.bridge.outbound.sending import Sender
 from forum_bridge.bridge.referee import background, gathered
 from forum_bridge.bridge.referee.scheduling import Referee
@@ -22,6 +23,7 @@ class Bridge:
         self.referee = Referee(deps, self.calls)
         self.archive_jobs = ArchiveJobs(deps)
         self.sender = Sender(deps, self.calls, may_send)
+        self.alert_sender = AlertSender(deps, self.calls.separate())
 
     def work(self) -> bool:
         """Read first, so that it is known which games must wait for one of their places."""
@@ -41,7 +43,7 @@ class Bridge:
 
     def send(self) -> bool:
         """Looking for a reply in doubt takes the forum's time, which the first poll tells."""
-        return not self.intake.starting and self.sender.step()
+        return not self.intake.starting and self.sender.step() | self.alert_sender.step()
 
     def drain(self) -> None:
         """Poll now, and do all that can be done without time passing."""

@@ -10,6 +10,8 @@ import click
 
 from forum_bridge import bbcode, forums, settings
 from forum_bridge.bridge import Config, Dependencies, Rulebooks
+from forum_bridge.bridge.dependencies import AlertAddress
+from forum_bridge.bridge.outbound import alerting
 from forum_bridge.cli.files import read_text
 from forum_bridge.forums import registry
 from forum_bridge.forums.kind import Access
@@ -75,6 +77,23 @@ def rulebooks(found: Settings) -> Rulebooks:
     return Rulebooks(read(found.moves), {game: read(files) for game, files in found.game_moves.items()})
 
 
+def alert_addresses(found: Settings) -> tuple[AlertAddress, ...]:
+    addresses = tuple(
+        AlertAddress(game.strip(), url.get_secret_value().strip(), for_mc)
+        for game, alerts in found.alerts.items()
+        for for_mc, urls in ((False, alerts.table), (True, alerts.mc))
+        for url in urls
+    )
+    try:
+        wrong = next((address for address in addresses if not alerting.is_valid(address.url)), None)
+    except ImportError:
+        raise SettingsError('The setting ALERTS needs Apprise: install forum-bridge with the "alerts" extra.') from None
+    if wrong:
+        kind = "mc" if wrong.for_mc else "table"
+        raise SettingsError(f"The setting ALERTS has a `{kind}` address for {wrong.game} that Apprise can't use.")
+    return addresses
+
+
 def _check_owner(store: Store, found: Settings) -> None:
     with store.read() as tx:
         games = hosted.foreign_games(tx, registry.kind(found.forum).in_database)
@@ -85,7 +104,7 @@ def _check_owner(store: Store, found: Settings) -> None:
 
 def dependencies(found: Settings) -> Dependencies:
     open_store = cache(partial(Store, found.database))  # last, so that wrong settings make no database
-    books = rulebooks(found)
+    books, alerts = rulebooks(found), alert_addresses(found)
     forum, store = connect(found, open_store), open_store()
     _check_owner(store, found)
     archives = Path(found.archives) if found.archives else (store.path.parent if store.path else Path()) / "archives"
@@ -98,5 +117,6 @@ def dependencies(found: Settings) -> Dependencies:
         archives=archives,
         calls_at_once=found.calls_at_once,
         longest_reply=found.longest_reply,
+        alerts=alerts,
     )
     return Dependencies(store, forum, config, books)

@@ -12,6 +12,7 @@ from forum_bridge.store.schema import NO_GAME, games, outbox
 
 PENDING = ("queued", "unsure")
 UNSENT = (*PENDING, "parked")
+ALERT = "alert"  # the state of a turn alert that waits. It is not for the forum
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,10 +91,15 @@ def drop(tx: Tx, reply: Reply) -> bool:
     return reply.state in UNSENT and move(tx, reply, state="dropped", text=None)
 
 
+def drop_alerts(tx: Tx, address: str) -> bool:
+    """Whether any was waiting."""
+    waiting = update(outbox).where(outbox.c.state == ALERT, outbox.c.address == address)
+    return bool(tx.execute(waiting.values(state="dropped", text=None)).rowcount)
+
+
 def game_names(tx: Tx) -> dict[int, str]:
-    """Of the games that have unsent replies."""
-    waiting = select(outbox.c.game_id).where(outbox.c.state.in_(UNSENT))
-    return {row.id: row.name for row in tx.execute(select(games.c.id, games.c.name).where(games.c.id.in_(waiting)))}
+    """Of every game, oldest first."""
+    return {row.id: row.name for row in tx.execute(select(games.c.id, games.c.name).order_by(games.c.id))}
 
 
 def last_shown(tx: Tx, address: str, at: float) -> int:

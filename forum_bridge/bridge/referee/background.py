@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 
 from forum_bridge.bridge import faults
+from forum_bridge.bridge.outbound import alerts
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee import archive_commands
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
@@ -41,6 +42,7 @@ def _remind(work: UnitOfWork, game_id: int, now: float) -> None:
     replies = ReplyBatch(work.deps, f"reminder {game_id} {work.heads[game_id].seq}")
     replies.add_events(game_id, game, events)
     replies.queue(work.tx)
+    alerts.queue(work.deps, work.tx, game_id, game)
 
 
 def close_asked_threads(cache: GameCache) -> bool:

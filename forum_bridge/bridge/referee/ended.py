@@ -16,7 +16,7 @@ def explanation(context: PostContext, game_id: int) -> str:
     name = context.game(game_id).name
     joined = [row.event.fact for row in log.public_since(context.tx, game_id, 0, e.ThreadSet)]
     last = next(fact.thread for fact in reversed(joined) if isinstance(fact, e.ThreadSet))
-    url = (context.deps.config.public_url or "") + last.url if last.url.startswith("/") else last.url
+    url = context.deps.whole_url(last.url)
     if (job := archives.closed_by(context.tx, last.id)) and job.game_id == game_id:
         return f"{name} is archived. Its MC can reopen it by sending me “unarchive {url}”."
     return (

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from forum_bridge.bridge import faults
 from forum_bridge.bridge.calls import Calls
 from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.outbound import alerts
 from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee import order
@@ -80,6 +81,8 @@ class Referee:
                 with self.cache.transaction() as work:
                     handler = PostHandler(PostContext(work, item, self._inquiries.answers(item)))
                     handler.handle()
+                    for game_id, head in work.heads.items():
+                        alerts.queue(self.deps, work.tx, game_id, head.game)
             except AskTheForum as question:
                 self._inquiries.ask(item, question)
             else:

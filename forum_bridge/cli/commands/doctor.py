@@ -63,6 +63,11 @@ def _findings(settings: Settings) -> list[Finding]:
             found += [warning("Custom moves", each, "Correct the file, and restart.") for each in warnings]
         except (RulebookError, click.ClickException) as error:
             found.append(failed("Custom moves", error, "Correct the file, or take it out of MOVES or GAME_MOVES."))
+    if settings.alerts:
+        try:
+            found.append(ok("Alerts", f"Apprise knows every address, {len(wiring.alert_addresses(settings))} in all"))
+        except SettingsError as error:
+            found.append(failed("Alerts", error, _MEND))
     return found + examine(settings, forum, time.time())
 
 

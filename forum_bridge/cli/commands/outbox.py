@@ -49,7 +49,7 @@ def _row(reply: Reply, games: dict[int, str], now: float) -> list[str]:
 
 def _show(config: Path | None) -> None:
     with _opened(config) as tx:
-        replies, set_aside = outbox.listed(tx, outbox.UNSENT), inbox.counts(tx)["set_aside"]
+        replies, set_aside = outbox.listed(tx, (*outbox.UNSENT, outbox.ALERT)), inbox.counts(tx)["set_aside"]
         games = outbox.game_names(tx)
     if replies:
         rows = [["REF", "GAME", "TO", "AGE", "STATE", "CAUSE"], *(_row(each, games, time.time()) for each in replies)]

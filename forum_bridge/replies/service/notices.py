@@ -37,7 +37,8 @@ def _words(part: Inline) -> str:
 
 def gathered(briefs: Sequence[str], count: int) -> Document:
     more: Document = [[f"And {count - len(briefs)} more after those."]] if count > len(briefs) else []
-    return [[Bold("Refusals that I held back")], *([brief] for brief in briefs), *more]
+    lines: Document = [[brief] for brief in briefs]
+    return [[Bold("Refusals that I held back")], *lines, *more]
 
 
 def nothing_understood() -> Document:

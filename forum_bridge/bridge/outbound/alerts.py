@@ -1,0 +1,72 @@
+"""Queueing turn alerts, for the games to which the admin has given Apprise addresses.
+
+The table's alerts are made from the thread's view alone, so neither their words nor their times give a secret away.
+"""
+
+import json
+from collections.abc import Sequence
+
+from forum_bridge.bridge.dependencies import AlertAddress, Dependencies
+from forum_bridge.bridge.outbound.address import Address
+from forum_bridge.replies.service import alerts as words
+from forum_bridge.replies.service import reference
+from forum_bridge.replies.service.alerts import Wait
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.view import view
+from forum_bridge.store import Tx, meta, outbox
+
+
+def queue(deps: Dependencies, tx: Tx, game_id: int, game: Game) -> None:
+    """For a game that may have changed. Each alert says all that waits, and replaces one that has not gone out."""
+    if not (addresses := [each for each in deps.config.alerts if _is_for(tx, each, game_id, game)]):
+        return
+    public = list(words.public_waits(view(game, None)))
+    for_mcs = [*_ready_conflicts(game), *(wait for wait in public if set(wait.accounts) & set(game.mcs))]
+    for address in addresses:
+        _queue(deps, tx, game_id, game, address, for_mcs if address.for_mc else public)
+
+
+def _is_for(tx: Tx, address: AlertAddress, game_id: int, game: Game) -> bool:
+    """Anyone can start a game of the same name, so a name means the first that had it."""
+    if address.game.isdecimal():
+        return int(address.game) == game_id
+    if not names.same(address.game, game.name):
+        return False
+    return game_id == next(each for each, name in outbox.game_names(tx).items() if names.same(name, game.name))
+
+
+def _ready_conflicts(game: Game) -> list[Wait]:
+    return [
+        words.ready(f"ready {question.id} {question.reminded}", game.judges(entry), entry.number)
+        for question in game.questions.values()
+        if question.kind == "approval" and (entry := game.entries.get(question.entry)) and entry.is_conflict
+    ]
+
+
+def _queue(deps: Dependencies, tx: Tx, game_id: int, game: Game, to: AlertAddress, waits: Sequence[Wait]) -> None:
+    address = Address("alert", to.id, game_id).key
+    nudged = {account for wait in waits for account in wait.accounts} & game.last_nudged.keys()
+    keys = {wait.key for wait in waits} | {f"nudge {account} {game.last_nudged[account]}" for account in nudged}
+    if keys == (before := set(json.loads(meta.get(tx, address) or "[]"))):
+        return
+    meta.put(tx, address, json.dumps(sorted(keys)))
+    replaced = outbox.drop_alerts(tx, address)
+    if waits and (replaced or keys - before):
+        alert = outbox.Reply(
+            game_id,
+            address,
+            ref=reference.from_bytes(deps.entropy(f"{address} {sorted(keys)}")),
+            text=words.body(waits, _link(deps, game)),
+            queued_at=deps.clock(),
+            title=words.title(game.name),
+            state=outbox.ALERT,
+        )
+        outbox.add(tx, [alert])
+
+
+def _link(deps: Dependencies, game: Game) -> str:
+    site = deps.config.public_url
+    if site and game.page:
+        return f"{site}/table/{game.page}"
+    return deps.whole_url(game.threads[game.current_thread].url) if game.threads else ""

@@ -1,0 +1,62 @@
+"""The plain text of a turn alert."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from forum_bridge.markup.text import JOINER, one_line
+from forum_bridge.replies.play.questions import need
+from forum_bridge.rules.model.names import listed
+from forum_bridge.rules.turn import Person
+from forum_bridge.rules.view import View
+
+MOST_LINES = 10
+# Chats ping on "@everyone" and "<!channel>", and make a link of "[words](address)".
+_CHAT_MARKUP = re.compile(r"[@<\]]")
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    key: str  # an alert is due when there is a key that the last one lacked
+    accounts: tuple[str, ...]
+    sentence: str
+
+
+def public_waits(table: View) -> Iterator[Wait]:
+    """`table` is the thread's view, so a sealed conflict looks the same from its start to its reveal."""
+    for number, sides in table.sides.items():
+        accounts = tuple(sheet.account for sheet in table.sheets if sheet.name in sides)
+        who = listed(f"{sheet.name} ({table.accounts[sheet.account]})" for sheet in table.sheets if sheet.name in sides)
+        yield Wait(f"conflict {number} {len(sides)}", accounts, f"Waiting for {who} to settle #{number} in private.")
+    for wait in table.waiting:
+        question = wait.question
+        if question.kind != "say":  # it holds nothing up
+            yield _wait(f"question {question.id} {question.reminded}", wait.people, need(question), question.entry)
+    for each in table.offers:
+        if each.offer.kind == "answer":
+            what = f"to answer for {each.offer.character}" if each.offer.character else "to answer"
+            yield _wait(f"offer {each.offer.entry}", each.people, what, each.offer.entry)
+
+
+def _wait(key: str, people: Sequence[Person], what: str, entry: int) -> Wait:
+    who = listed((person.name for person in people), "or") or "the MC"
+    return Wait(key, tuple(person.id for person in people), f"Waiting for {who} {what}, in #{entry}.")
+
+
+def ready(key: str, judges: tuple[str, ...], entry: int) -> Wait:
+    return Wait(key, judges, f"The conflict #{entry} is ready for the MC's ruling.")
+
+
+def title(game: str) -> str:
+    return _defused(game)
+
+
+def body(waits: Sequence[Wait], link: str) -> str:
+    lines = [_defused(wait.sentence) for wait in waits[:MOST_LINES]]
+    if len(waits) > MOST_LINES:
+        lines.append(f"And {len(waits) - MOST_LINES} more.")
+    return "\n".join([*lines, link]).rstrip()
+
+
+def _defused(text: str) -> str:
+    return _CHAT_MARKUP.sub(rf"\g<0>{JOINER}", one_line(text))
