@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Executable, Select, func, insert, select, text, true, update
+from sqlalchemy import ColumnElement, Executable, func, insert, select, text, true, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import games
@@ -120,9 +120,8 @@ def opened_by_referee(tx: Tx, since: float) -> list[Place]:
 
 
 def add_post(tx: Tx, place_id: int, author_id: int, body: str, now: float, once: str | None = None) -> Post:
-    """If the clock is put back, posts keep the latest time so far, so that their times and ids stay in one order."""
-    at = max(now, tx.scalar(select(func.max(posts.c.posted_at))) or 0)
-    row = insert(posts).values(place_id=place_id, author_id=author_id, text=body, posted_at=at, once=once)
+    """The clock may be put back, so it is ids that give the order of posts."""
+    row = insert(posts).values(place_id=place_id, author_id=author_id, text=body, posted_at=now, once=once)
     return _posts(tx, _POSTS.where(posts.c.id == tx.execute(row.returning(posts.c.id)).scalar_one()))[0]
 
 
@@ -148,16 +147,13 @@ def count_in(tx: Tx, place_id: int) -> int:
     return tx.scalar(select(func.count()).where(posts.c.place_id == place_id)) or 0
 
 
-def _in(place_id: int) -> "Select[*tuple[Any, ...]]":
-    return _POSTS.where(posts.c.place_id == place_id).order_by(posts.c.posted_at, posts.c.id)
-
-
 def between(tx: Tx, place_id: int, since: float, until: float) -> list[Post]:
-    return _posts(tx, _in(place_id).where(posts.c.posted_at >= since, posts.c.posted_at < until))
+    dated = _POSTS.where(posts.c.place_id == place_id, posts.c.posted_at >= since, posts.c.posted_at < until)
+    return sorted(_posts(tx, dated), key=lambda post: post.id)
 
 
 def page_of(tx: Tx, place_id: int, skipped: int, size: int) -> list[Post]:
-    return _posts(tx, _in(place_id).offset(skipped).limit(size))
+    return _posts(tx, _POSTS.where(posts.c.place_id == place_id).order_by(posts.c.id).offset(skipped).limit(size))
 
 
 def latest_for(tx: Tx, reader: Person, most: int, before: int | None = None) -> list[Post]:

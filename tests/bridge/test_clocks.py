@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from forum_bridge.forums import TryLater
 from forum_bridge.store import Store, meta
 from tests.bridge.board import STATS, Board, tags
 from tests.bridge.inbound.test_restore import back_up
@@ -138,3 +139,25 @@ def test_polling_goes_on_when_the_machines_own_clock_is_put_right():
             board.write("ana", tags("roll 1d6"))
             heard = run_for(board, 70)
             assert heard.rolls == [1] and "1d6" in heard.public
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize("fast", [HOUR, 24 * HOUR])
+def test_a_game_that_began_while_the_forums_clock_was_fast_goes_on_when_it_is_put_right(webhooks, fast):
+    board = Board(webhooks=webhooks, skew=fast)
+    board.wait()
+    board.start()
+    board.skew = 0
+    board.wait(60)
+    for _ in range(4):
+        assert board.post("ana", *["roll 1d6"] * 20, gap=120).rolls == [1] * 20
+
+
+def test_a_retry_that_was_set_by_a_fast_clock_does_not_wait_for_that_time():
+    board = Board()
+    board.start()
+    board.clock.now, board.skew = board.clock.now + 24 * HOUR, -24 * HOUR
+    board.watched.fail("send", TryLater("flood control", wait=30))
+    assert not board.post("ana", "roll 1d6").public
+    board.clock.now, board.skew = board.forum_clock(), 0
+    assert "1d6" in board.wait(1).public + board.wait(61).public

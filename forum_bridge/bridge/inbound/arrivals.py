@@ -20,14 +20,15 @@ def _digest(post: Post, text: str) -> str:
     return hashlib.blake2b(whole.encode(), digest_size=16).hexdigest()
 
 
-def _in_order(reading: Reading) -> list[tuple[float, Post]]:
+def _in_order(reading: Reading, now: float) -> list[tuple[float, Post]]:
     """Each post with the time at which it counts. If the clock is put back, ids still say what came first.
 
-    Post 7 is dated 12:00:30 and post 8 is dated 12:00:10: both count at 12:00:30, and 7 runs first.
+    Post 7 is dated 12:00:30 and post 8 is dated 12:00:10: both count at 12:00:30, and 7 runs first. No post is
+    moved past `now`, or all that follow one from a fast clock would count as one minute's.
     """
     timed, latest = [], 0.0
     for post in sorted(reading.posts, key=lambda post: post.number):
-        latest = max(latest, post.posted_at)
+        latest = max(latest, min(post.posted_at, now))
         timed.append((latest if latest - post.posted_at <= MOST_DRIFT else post.posted_at, post))
     return sorted(timed, key=lambda pair: pair[0])
 
@@ -36,7 +37,7 @@ def take_in(deps: Dependencies, tx: Tx, plan: Plan, reading: Reading) -> bool:
     """In a thread that is not followed, storing starts at the first tag. Returns whether it is followed from now on."""
     place, me, followed = plan.place, reading.me, plan.followed
     known = inbox.seen_in(tx, place.kind, place.id, reading.since, plan.until)
-    for due_at, post in _in_order(reading):
+    for due_at, post in _in_order(reading, deps.forum_time()):
         seen = known.pop(post.id, None)
         if post.author is None or post.author.id == me:
             continue

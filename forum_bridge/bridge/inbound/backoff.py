@@ -31,7 +31,7 @@ class Backoff:
         self.deps = deps
         self.failures: dict[Place | None, _Failure] = {}
         self._quiet_until = 0.0  # the forum asked for a pause
-        self._answered_at = 0.0
+        self._answered_at = self._failed_at = 0.0
 
     @property
     def key_refused(self) -> bool:
@@ -42,6 +42,8 @@ class Backoff:
         return self.failures[place].count if place in self.failures else 0
 
     def may_try(self, place: Place | None) -> bool:
+        if self.deps.clock() < self._failed_at:  # the clock has been put back, so every wait would be too long
+            self.failures, self._quiet_until, self._failed_at = {}, 0, 0
         retry_at = self.failures[place].retry_at if place in self.failures else 0
         return max(self._quiet_until, retry_at) <= self.deps.clock()
 
@@ -66,6 +68,7 @@ class Backoff:
 
     def failed(self, place: Place | None, error: Exception, age: float) -> None:
         now, before, wait = self.deps.clock(), self.failures.get(place), faults.asked_wait(error)
+        self._failed_at = now
         count, first_at = (before.count + 1, before.first_at) if before else (1, now - age)
         retry_at = now + faults.pause(count, wait, longest=max(60, min(300, self.deps.config.poll_seconds)))
         awaited_until = before.awaited_until if before else first_at + PATIENCE

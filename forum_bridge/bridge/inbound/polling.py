@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.forums import Changes, TryLater
-from forum_bridge.store import Tx, meta, places
+from forum_bridge.store import Tx, clocks, meta, places
 from forum_bridge.store.places import Change
 
 OVERLAP = 30  # seconds that a read goes back further than it should need to
@@ -94,7 +94,21 @@ class Poller:
             raise TryLater(changes.failed[min(failed)])
         return Polled(changes, began, ahead, since)
 
+    def _put_back(self, polled: Polled) -> Polled:
+        """One of the two clocks is earlier than at the last poll, so no stored time may stay ahead of it."""
+        just_before = math.floor(polled.began + polled.ahead - OVERLAP)
+        with self.deps.store.write() as tx:
+            clocks.pull_back(tx, just_before, polled.began)
+            meta.put(tx, "first start on the forum", str(floor := min(self._floor, just_before)))
+        self._floor = floor
+        return replace(polled, since=min(polled.since, just_before))
+
     def store(self, polled: Polled) -> None:
+        drift = (
+            0 if self._cursor is None else polled.ahead - self.deps.skew.ahead
+        )  # a first poll only learns the skew
+        if polled.began + min(0, drift) < self._polled - JITTER:
+            polled = self._put_back(polled)
         changes, deps = polled.changes, self.deps
         floor = polled.since if self._cursor is None else self._floor
         newest = changes.newest or self._newest

@@ -40,12 +40,13 @@ class Setbacks:
         self._clock = clock
         self._of: dict[int, _Setback] = {}
         self._sent_at = -math.inf  # when any reply last got through
-        self._quiet_until = 0.0
+        self._quiet_from = self._quiet_until = 0.0
         self.key_refused = False
 
     @property
     def all_wait(self) -> bool:
-        return self._clock() < self._quiet_until
+        """A clock that is put back ends the pause."""
+        return self._quiet_from <= self._clock() < self._quiet_until
 
     def add(self, reply: Reply, began: float, error: Exception | None = None) -> float:
         """Note a failed try that `began` then, and return the time of the next. With no `error`, it is in doubt."""
@@ -55,6 +56,7 @@ class Setbacks:
             self.key_refused = isinstance(error, KeyRefused)
         if concerns_all(error):
             setback.own, setback.overtaken = 0, False
+            self._quiet_from = now
             self._quiet_until = now + faults.pause(setback.count, faults.asked_wait(error))
             return self._quiet_until
         if not setback.own:
