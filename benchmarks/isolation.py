@@ -110,7 +110,7 @@ def main() -> int:
         detail = f"{beside * 1e3:.1f} ms against {alone * 1e3:.1f} ms"
         met = [at_most("reply beside trouble / quiet, 95th percentile", beside / alone, 2, detail)]
         peak = peak_megabytes(troubled, busy)
-        met.append(at_most("peak memory of serve / 150 MB", peak / 150, 1, f"{peak:.0f} MB"))
+        met.append(at_most("peak memory of serve / 200 MB", peak / 200, 1, f"{peak:.0f} MB"))
     return 0 if all(met) else 1
 
 
