@@ -72,7 +72,7 @@ def diagnose(api: Api, forums: Sequence[str]) -> list[Finding]:
         *_forums(rights.forums, forums),
         *_approval(played),
         judged(MESSAGES, rights.pm, "send private messages", f"{_GROUP} let it use and send private messages."),
-        judged(f"{FLOOD} of messages", rights.pm_flood_exempt, "skip flood control", _MODERATE),
+        judged(f"{FLOOD} of messages", rights.flood_exempt, "skip flood control", _MODERATE),
         *_flood(played, forums),
         failed(MAILBOX, f"it fills up at {rights.pm_quota} messages", f'{_GROUP} set "Message Quota" to 0.')
         if rights.pm_quota

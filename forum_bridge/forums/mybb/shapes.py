@@ -86,7 +86,7 @@ class ForumRights(BaseModel):
 class Rights(BaseModel):
     pm: bool
     pm_quota: int
-    pm_flood_exempt: bool
+    flood_exempt: bool  # in private messages
     forums: list[ForumRights]
 
 

@@ -361,7 +361,7 @@ def test_doctor_names_each_missing_right(web):
     rights = body("me")["rights"]
     games, attic = (next(str(each["fid"]) for each in rights["forums"] if each["lock"] is may) for may in (True, False))
     assert "failed" not in {finding.state for finding in adapter([games]).diagnose()}
-    web.answer("me", "me", rights=rights | {"pm": False, "pm_quota": 200, "pm_flood_exempt": False})
+    web.answer("me", "me", rights=rights | {"pm": False, "pm_quota": 200, "flood_exempt": False})
     failed = {finding.subject for finding in adapter([attic, "99"]).diagnose() if finding.state == "failed"}
     assert failed == {f"Locking in forum {attic}", "FORUMS", "Private messages", "Flood control of messages", "Mailbox"}
 
