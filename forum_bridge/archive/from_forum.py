@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import sys
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import partial
@@ -39,7 +40,7 @@ def read(
         posts.append(
             Post(
                 id=post.id,
-                author=post.author_name,
+                author=sys.intern(post.author_name),
                 posted_at=datetime.fromtimestamp(post.posted_at, UTC),
                 html=html,
                 url=post.url,

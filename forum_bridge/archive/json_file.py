@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import is_dataclass
+from dataclasses import dataclass, is_dataclass
 from datetime import datetime
 from itertools import takewhile
 from types import SimpleNamespace
@@ -23,8 +23,6 @@ _ITEMS: dict[str, TypeAdapter[Any]] = {
     "harm": TypeAdapter(HarmMark),
     "rolls": TypeAdapter(Roll),
 }
-
-_Events = Iterator[tuple[str, Any]]
 
 
 class ArchiveError(Exception):
@@ -59,8 +57,9 @@ def _as_json(value: Any) -> Any:
     return {key: getattr(value, key) for key in keys}
 
 
-def load(file: BinaryIO) -> Archive:
-    data = _parse(file)
+def load(file: BinaryIO, with_story: bool = True) -> Archive:
+    """Without the story, the only text is that of the referee's posts, which is all that the dice are checked by."""
+    data = _parse(file, with_story)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ArchiveError(f'It is JSON, but not an archive: "format" should be "{FORMAT}".')
     version = data.get("version")
@@ -76,33 +75,39 @@ def load(file: BinaryIO) -> Archive:
         raise ArchiveError(f"It is damaged{f' at {key!r}' if key else ''}: {fault['msg']}.") from None
 
 
-def _parse(file: BinaryIO) -> object:
+def _parse(file: BinaryIO, with_story: bool) -> object:
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)))
     events = ijson.basic_parse(SimpleNamespace(read=lambda size: text.read(size).encode()))  # it reads only UTF-8
     try:
-        (data,) = (_value(events, *event) for event in events)
+        (data,) = (_Parser(events, with_story).value(*event) for event in events)
     except (ijson.JSONError, ValueError, RecursionError):
         raise ArchiveError("It is not JSON, or is damaged or cut short.") from None
     return data
 
 
-def _value(events: _Events, kind: str, scalar: object, key: str = "") -> object:
-    """The JSON value that starts with this event."""
-    if kind == "start_map":
-        names = takewhile(lambda event: event[0] != "end_map", events)
-        return {name: _value(events, *next(events), name) for _, name in names}
-    if kind == "start_array":
-        starts = takewhile(lambda event: event[0] != "end_array", events)
-        return [_as_record(key, _value(events, *event)) for event in starts]
-    return scalar
+@dataclass
+class _Parser:
+    events: Iterator[tuple[str, Any]]
+    with_story: bool
 
+    def value(self, kind: str, scalar: object, key: str = "") -> object:
+        """The JSON value that starts with this event."""
+        if kind == "start_map":
+            names = takewhile(lambda event: event[0] != "end_map", self.events)
+            return {name: self.value(*next(self.events), name) for _, name in names}
+        if kind == "start_array":
+            starts = takewhile(lambda event: event[0] != "end_array", self.events)
+            return [self._as_record(key, self.value(*event)) for event in starts]
+        return scalar
 
-def _as_record(key: str, item: object) -> object:
-    """A record takes far less memory than a dict. A damaged item stays as it is, and `load` then says where it is."""
-    with suppress(KeyError, ValidationError):
-        return _ITEMS[key].validate_python(item)
-    return item
+    def _as_record(self, key: str, item: object) -> object:
+        """A record takes far less memory than a dict. A damaged item is left for `load`, which says where it is."""
+        with suppress(KeyError, ValidationError):
+            item = _ITEMS[key].validate_python(item)
+        if isinstance(item, Post | Outcome) and not self.with_story:
+            item.html, item.stated_text = "", item.text if isinstance(item, Post) and item.by_referee else ""
+        return item
 
 
 def schema() -> dict[str, Any]:

@@ -59,7 +59,7 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 
 
 def test_running_out_of_memory_is_explained(tmp_path, data, monkeypatch):
-    def exhausted(text):
+    def exhausted(*_):
         raise MemoryError
 
     monkeypatch.setattr("forum_bridge.archive.json_file.load", exhausted)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import quote, urlsplit, urlunsplit
 
-from forum_bridge.archive.clean import BLOCKS, HEADINGS, PLAIN_ADDRESS, VOID, address, tokens
+from forum_bridge.archive.clean import BLOCKS, HEADINGS, PLAIN_ADDRESS, VOID, address, clean, tokens
 
 MAX_DEPTH = 60  # deeper tags are dropped and their text kept, since XML readers limit depth
+_MORE_THAN_EMPHASIS = re.compile(r"<(?!/?[biu]>|br>)")
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
 _CHILDREN = {"ul": ("li",), "ol": ("li",), "table": _ROW_GROUPS, "tr": ("td", "th")}
 _CHILDREN |= dict.fromkeys(_ROW_GROUPS, ("tr",))
@@ -30,6 +31,9 @@ class _Node:
 
 def xhtml(html: str, picture: Picture) -> str:
     """An element that may not stand where it is becomes a `div` of the class `as-TAG`, styled to look the same."""
+    html = clean(html)
+    if html.count("<") <= MAX_DEPTH and not _MORE_THAN_EMPHASIS.search(html):  # as in nearly every outcome
+        return html.replace("<br>", "<br/>").replace("&nbsp;", "\xa0")
     return _flow(_tree(html).children, picture, frozenset())
 
 

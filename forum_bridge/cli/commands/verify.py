@@ -12,13 +12,13 @@ from forum_bridge.cli.files import MEGABYTE
 MOST_MEGABYTES = 500
 
 
-def read_archive(path: Path) -> Archive:
+def read_archive(path: Path, with_story: bool = True) -> Archive:
     """`-` is standard input."""
     try:
         with click.open_file(path, "rb") as file:
             if path.is_file() and path.stat().st_size > MOST_MEGABYTES * MEGABYTE:
                 raise json_file.ArchiveError(f"It is over the limit of {MOST_MEGABYTES} MB.")
-            return json_file.load(file)
+            return json_file.load(file, with_story)
     except json_file.ArchiveError as error:
         cause = str(error)
     except OSError as error:
@@ -32,7 +32,7 @@ def read_archive(path: Path) -> Archive:
 @click.argument("archive", type=click.Path(path_type=Path))
 def command(archive: Path) -> None:
     """Recheck every die in ARCHIVE, a JSON archive. Exit 1 on a changed, missing or extra roll."""
-    report = verify(read_archive(archive))
+    report = verify(read_archive(archive, with_story=False))
     for number, check in enumerate(report.seeds, 1):
         seed = check.seed
         _say(f"Seed {number}: {_rolls(len(seed.rolls))}")
