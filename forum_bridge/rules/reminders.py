@@ -31,6 +31,7 @@ def remind(turn: Turn) -> None:
     game = turn.game
     for question in list(game.questions.values()):
         told: dict[str, None] = {}
+        question = replace(question, asked_at=min(question.asked_at, turn.context.at))  # the clock may have been fast
         while (due := _due(game, question)) is not None and due <= turn.context.at:
             first = question.reminded == 0
             told.update(

@@ -161,3 +161,13 @@ def test_a_retry_that_was_set_by_a_fast_clock_does_not_wait_for_that_time():
     assert not board.post("ana", "roll 1d6").public
     board.clock.now, board.skew = board.forum_clock(), 0
     assert "1d6" in board.wait(1).public + board.wait(61).public
+
+
+def test_a_question_asked_by_a_fast_clock_has_its_reminder_on_time():
+    board = Board()
+    board.start()
+    board.skew = 24 * HOUR
+    board.post("ana", "seize by force vs Dremmer")
+    board.skew = 0
+    assert board.wait(60).nothing and board.wait(47 * HOUR).nothing
+    assert "A reminder" in board.wait(2 * HOUR).to("ana")
