@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from forum_bridge import bbcode
 from forum_bridge.bbcode import Tag
@@ -20,7 +21,7 @@ def with_pastes(
     for index, (each, tagged) in enumerate(found):
         if each.start < reached:
             continue
-        if not ((tagged or tags_optional) and starts_a_paste(each.text)):
+        if not ((tagged or tags_optional) and starts_a_paste(each.text if tagged else _with_next_lines(found, index))):
             yield each, tagged, False
             continue
         opening = _OPENING.match(source, each.start)
@@ -34,6 +35,11 @@ def with_pastes(
         if tagged and opening and (opening["option"] or "").strip("= \"'"):
             body = f"{each.text}\n{body}"
         yield Tag(body, each.start, reached), tagged, not close
+
+
+def _with_next_lines(found: Sequence[Found], index: int) -> str:
+    following = takewhile(lambda pair: not (pair[1] or ends_a_paste(pair[0].text)), found[index + 1 : index + 4])
+    return "\n".join([found[index][0].text, *(line.text for line, _ in following)])
 
 
 def _closing(source: str, start: int, scanned_to: int, tag: str) -> re.Match[str] | None:

@@ -1,13 +1,11 @@
-"""Reading `new move`. Its text is the table's, so it is never looked at for commands."""
+"""Reading `new move`, and knowing a printed move that lacks it. A move's text is never looked at for commands."""
 
 import re
 
-from forum_bridge.commands import phrases
-from forum_bridge.commands.language.tokens import tidy
 from forum_bridge.commands.language.vocabulary import Vocabulary
-from forum_bridge.commands.mc.own_rules import name_and_owner
-from forum_bridge.commands.verbs import PICK
+from forum_bridge.grammar import inflection, tidy
 from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import LONGEST_NAME, Refusal
 from forum_bridge.rules.rulebook.book import COMMAND_WORDS
 from forum_bridge.rules.rulebook.schema import move_name
@@ -34,16 +32,23 @@ _NAME = re.compile(
     r"|,? (?=When(?:ever)? |when(?:ever)? you |[Rr]oll ?\+)|$)\s*(?P<text>.*)"
 )
 _NAMELESS = re.compile(r"(?i)when(?:ever)? you[^:\n]*(?:,|roll)|roll ?\+")
-_HOW = "Write “new move NAME: ” and then its text."
+_PRINTED = re.compile(
+    r"(?i)(?:(?P<name>[^\n:.,]{1,60}+)[:.\n][*_\s]*+)?"
+    r"(?=(?P<trigger>(?:when(?:ever)?|if) you\b)|at the|[^\n]*\broll ?\+)"
+)
+_MECHANICS = re.compile(r"(?is)\broll ?(?:\+|with\b).{0,400}?(?:\bon an? (?:hit|miss)|10 ?\+|7 ?[-–] ?9)")
+_TAKE_FREE_TEXT = ("ask", "note", "improve", "improvement", "call", "clock", "ooc", "edit", "special", "gear")
+HOW = "Write “new move NAME: ” and then its text."
 
 
 def starts_a_paste(text: str) -> bool:
-    return _START.match(text) is not None
+    """With `new move` before it or not. Without, it takes a few lines to tell, so give those that follow too."""
+    return _START.match(text) is not None or _printed(text) is not None
 
 
 def ends_a_paste(text: str) -> bool:
     """With no tag round it, a paste runs on until a line that could hardly be part of a move."""
-    return starts_a_paste(text) or _SETS_UP.match(text) is not None
+    return _START.match(text) is not None or _SETS_UP.match(text) is not None
 
 
 def check_it_swallows_nothing(text: str, tag: str, vocabulary: Vocabulary) -> None:
@@ -74,7 +79,10 @@ def split_game(text: str) -> tuple[str | None, str] | None:
 
 
 def read(text: str, vocabulary: Vocabulary) -> c.NewMove | None:
-    if not (start := _START.match(text)) or start["game"]:
+    if not (start := _START.match(text)):
+        _offer_as_a_move(text, vocabulary)
+        return None
+    if start["game"]:
         return None
     rest = re.sub(r"(?i)^[\s:,=–—-]*(?:(?:called|named) )?", "", text[start.end() :])
     owner = start["who"]
@@ -82,12 +90,47 @@ def read(text: str, vocabulary: Vocabulary) -> c.NewMove | None:
         owner, rest = first[1], rest[first.end() :]
     found = _NAME.match(rest)
     if not found or len(found["name"]) > 2 * LONGEST_NAME or _NAMELESS.match(rest):
-        raise Refusal(f"I see no name for that move. {_HOW}")
+        raise Refusal(f"I see no name for that move. {HOW}")
     name, named_owner = name_and_owner(tidy(_DECORATION.sub("", found["name"])), vocabulary)
     if not found["text"].strip():
-        raise Refusal(f"I see no text for “{name[:LONGEST_NAME]}”. {_HOW}")
+        raise Refusal(f"I see no text for “{name[:LONGEST_NAME]}”. {HOW}")
     _check_it_can_be_typed(move_name(name), vocabulary)
     return c.NewMove(name, found["text"].strip(), named_owner or owner)
+
+
+def _offer_as_a_move(text: str, vocabulary: Vocabulary) -> None:
+    """Raises Refusal for a printed move with no `new move` before it, so that none of its lines runs."""
+    found = _printed(text)
+    if found is None:
+        return
+    if not found["name"] and not found["trigger"]:
+        return
+    if not found["name"]:
+        raise Refusal(f"That looks like a printed move, and I see no name for it. {HOW}")
+    name = tidy(_DECORATION.sub("", found["name"]))
+    if vocabulary.character(name):  # the MC's "Keeler: when you get there, roll+cool"
+        return
+    known = next((move for move in vocabulary.rulebook.moves.values() if move_name(name) == move.name), None)
+    paste = c.NewMove(name, text[found.end() :].strip())
+    if known and "\n" not in text:  # perhaps a move that is made by quoting its roll
+        return
+    if known:
+        cause = f"That looks like the printed text of {known.name}, so none of it has run. To make the move, name it."
+        raise Refusal(cause, c.Act(known.name), others=[paste], example=True)
+    raise Refusal(f"That looks like a printed move, so none of it has run. Shall I add it as “{name}”?", paste)
+
+
+def _printed(text: str) -> re.Match[str] | None:
+    """The start of a printed move: its name, if it has one, and then its trigger or its roll."""
+    found = _PRINTED.match(text, 0, 1000)
+    if found is None or _is_a_commands_label(found["name"] or ""):
+        return None
+    return found if _MECHANICS.search(text, 0, 2000) or (found["name"] and found["trigger"]) else None
+
+
+def _is_a_commands_label(name: str) -> bool:
+    """ "note Dremmer: when you meet him, …" is a note."""
+    return name.lower().partition(" ")[0] in (*COMMAND_WORDS, *_TAKE_FREE_TEXT)
 
 
 def _check_it_can_be_typed(name: str, vocabulary: Vocabulary) -> None:
@@ -95,9 +138,26 @@ def _check_it_can_be_typed(name: str, vocabulary: Vocabulary) -> None:
         raise Refusal(f"“{name}” names a character, so give the move another name.")
     if name in vocabulary.rulebook.moves:
         return
-    for form in phrases.alike(name, vocabulary.rulebook):
-        # A move may take a word like "recover" from its command, which still has "heal".
-        if form.move is None and (form.verb is PICK or form.text == form.verb.forms.partition(",")[0]):
-            raise Refusal(f"“{name}” would be read as the command “{form.text}”, so give the move another name.")
-        if form.move and form.text != name:
-            raise Refusal(f"“{name}” would be read as the move {form.move.name}, so give it that name or another.")
+    if name in (*COMMAND_WORDS, *_TAKE_FREE_TEXT, "choose"):
+        raise Refusal(f"“{name}” would be read as the command “{name}”, so give the move another name.")
+    first, _, rest = name.partition(" ")
+    for move in vocabulary.rulebook.moves.values():
+        verb, _, tail = move.name.partition(" ")
+        if tail == rest and first in inflection.forms(verb):
+            raise Refusal(f"“{name}” would be read as the move {move.name}, so give it that name or another.")
+
+
+def name_and_owner(text: str, vocabulary: Vocabulary) -> tuple[str, str | None]:
+    """ "Eye for Trouble for Keeler" is Keeler's. Inside double quotes, "for" is always part of the name."""
+    text = text.strip(" .")
+    if found := re.fullmatch(r'(?i)(.+?)[,\s]*\(?\b(?:for|from) @?([^"()]+|"[^"]+")\)?', text):
+        name, typed = names.unquoted(found[1]), found[2].strip()
+        if typed.lower() in ("everyone", "all", "everybody") or (typed.lower() == "me" and not vocabulary.by_mc):
+            return name, None
+        if (owner := vocabulary.character(typed)) in vocabulary.pcs:
+            return name, owner
+        if len(typed) > 3 and (guess := names.near(typed, vocabulary.pcs)):
+            raise Refusal(
+                f"I don't know “{typed}”. Did you mean {guess}? If it is part of the name, put that in double quotes."
+            )
+    return names.unquoted(text), None

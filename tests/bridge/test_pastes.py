@@ -111,3 +111,17 @@ def test_a_tag_after_a_paste_runs():
 def test_an_untagged_line_in_the_thread_is_story():
     said = Seats().story("ben", "New move: pick a fight.\n[move]roll 2d6[/move]", 4, 4)
     assert said.totals == [8]
+
+
+@pytest.mark.parametrize("heading", ["Dig: ", "Dig\n", "**Dig**: ", "Dig: You have a spade. "])
+def test_a_move_with_no_new_move_runs_none_of_its_lines_and_is_offered(heading):
+    seats = Seats()
+    said = seats.pm("ana", f"{heading}When you dig, roll+sharp. On a hit, choose 1:\nmark xp\ntake 1 harm")
+    assert "Shall I add it as “Dig”?" in said.to("ana")
+    assert (said.public, seats.game.moves, seats.harm("Keeler")) == ("", {}, 6)
+
+
+def test_a_note_that_reads_like_a_move_is_a_note():
+    seats = Seats()
+    seats.mc("note Dremmer: when you meet him, roll+cool. On a miss, he shoots.")
+    assert seats.game.notes["Dremmer"]

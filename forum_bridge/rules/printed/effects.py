@@ -102,8 +102,10 @@ def _quote(sentence: str, at: int) -> str:
 
 def as_result(mention: Mention, context: str) -> list[Grant]:
     """What surely happens when a band is rolled or an option picked. `context` is all that is said of that case."""
-    before = mention.before
-    if mention.optional or any(PATTERNS[name].search(before) for name in ("condition", "doubt", "a qualifier")):
+    clause = mention.before.rpartition("; ")[2]  # "they are alone or asleep; take +1 forward" is no choice
+    if mention.optional or any(PATTERNS[name].search(mention.before) for name in ("condition", "alternative")):
+        return []
+    if any(PATTERNS[name].search(clause) for name in ("doubt", "a qualifier")):
         return []
     return _happening(mention, context)
 
@@ -125,6 +127,8 @@ def _happening(mention: Mention, context: str) -> list[Grant]:
     on = phrase.effect.on
     if on in _LIMITED_BY and PATTERNS[_LIMITED_BY[on]].search(PATTERNS["harm is ap"].sub("harm", context)):
         return []
+    if is_a_price(mention):
+        return list(mention.effects)
     if on in AT_ONCE:
         plain = not rest or (PATTERNS["gives a cause"].match(rest) and not _is_hedged(rest))
         return list(mention.effects) if plain and not _is_hedged(mention.after) else []
@@ -143,6 +147,11 @@ def _happening(mention: Mention, context: str) -> list[Grant]:
     else:
         return []
     return [replace(effect, lasts=lasts, named=named) for effect in mention.effects]
+
+
+def is_a_price(mention: Mention) -> bool:
+    """ "Spend 1 stock to …", or "mark corruption to …": whatever follows is what it buys."""
+    return mention.phrase.effect.on in ("counter", "spend") and bool(PATTERNS["purpose"].match(mention.rest))
 
 
 def _is_hedged(words: str) -> bool:
@@ -164,7 +173,8 @@ def as_standing(mention: Mention, lexicon: Lexicon, alone: bool) -> Grant | None
     `alone` is false where another sentence may narrow it.
     """
     rest = PATTERNS["with its gear"].sub("", mention.rest)
-    if PATTERNS["varies here"].search(rest) or (rest and not PATTERNS["a qualifier"].match(rest)):
+    is_unclear = PATTERNS["varies here"].search(rest) or (rest and not PATTERNS["a qualifier"].match(rest))
+    if is_unclear and mention.phrase.effect.on != "swap":
         return None
     lead = PATTERNS["flavor"].sub("", mention.before)
     narrowed = phrases.narrowed_by(mention.phrase, lead, lexicon)

@@ -82,9 +82,9 @@ class MoveEffects:
             has_condition = bool(PATTERNS["condition"].search(text))
             mentions, unread = effects.mentions(text, self.lexicon, self.text)
             reading.unapplied += unread
-            pays = any(mention.phrase.effect.on == "spend" for mention in mentions)
+            pays = any(each.phrase.effect.on == "spend" or effects.is_a_price(each) for each in mentions)
             for mention in mentions:
-                if effects.can_stand(mention) and not pays:
+                if effects.can_stand(mention) and (not pays or mention.phrase.effect.on == "swap"):
                     grant = effects.as_standing(mention, self.lexicon, alone)
                     self.standing += [(grant, mention)] if grant else []
                     grants = [grant] if grant else []

@@ -196,6 +196,7 @@ _TABLE = {
     "varies here": (  # or is added to something that is not the holder's own roll
         r"\b(?:per|for (?:each|every)|equal to)\b|^or\b|^[-+]?\d"
         r"|^(?:to|on) (?:(?:the|your|their|his|her|its|an?) (?:\w++'s|(?!.*\b(?:roll|move|attempt)))|harm|damage|armor)"
+        r"|^to \w++'s"
         r"|\b(?:ratings?|stats?)\b"
     ),
     "flavor": (  # a clause before the phrase that sets no condition: "You are tough, and …", "Your scars give you …"
@@ -205,6 +206,7 @@ _TABLE = {
     "then": rf"(?:{_WHEN})\b.*\bthen $",
     "in brackets": r"\([^()]*+$",
     "second trigger": r"when(?:ever)?\b",
+    "purpose": r"to\b",
     "infinitive": r"\bto $",
     "with its gear": (  # says only how size or armor goes with the rest
         r"(?:, )?(?:(?:with|using) (?:your own |your )?(?:weapons?|harm|armou?r)"
@@ -217,9 +219,11 @@ _TABLE = {
     "if you do": r"^if you do(?: so| this)?, ",
     "exchange": r"\b(?:exchange|trade) harm\b",
     "a number": (
-        r"(?<![\w+-])[+-] ?\d(?![\d+]| ?-? ?holds?\b)|\b(?!2d6)\d?d\d++\b|\+\dd\d|\d\+\d|\bharm\b.{0,20} by \d"
+        r"(?:(?<![\w+-])|(?<=armor)|(?<=harm))[+-] ?\d(?![\d+]| ?-? ?holds?\b)|\b(?!2d6)\d?d\d++\b|\+\dd\d"
+        r"|\d\+\d|\bharm\b.{0,20} by \d"
         rf"|\b(?:{_COUNT})[ -]?(?:(?:more|less|extra) )?(?:harm|armou?r|damage|barter|stock|xp|experience|luck)\b"
-        r"|\b(?:mark|erase|clear)s? (?:an? |\d )?(?:experience|xp|corruption|luck|condition)|\binstead of (?:roll|\+)"
+        r"|\b(?:mark|erase|clear)s? (?:an? |\d )?(?:\w++ )??(?:experience|xp|corruption|luck|condition)"
+        r"|\broll ?(?:\+|with) ?\w++ instead\b|\binstead of (?:roll ?)?\+"
     ),
     "gear": r"(?<!harm )\((?:[\w/ ,-]{0,60}\d-(?:harm|armou?r)[\w/ ,-]{0,80}|max[^()]{0,20})\)",
     # Whether a sentence is sure, and whom it is about

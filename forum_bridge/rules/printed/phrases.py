@@ -26,7 +26,11 @@ ROWS: tuple[tuple[EffectOn, str], ...] = (
     ("inflict", "increase (the|any|all) <harm> [that] you <deal> by {count}"),
     ("suffer", "(suffer|take) <extra> [terrible harm|little harm] <more_harm> <limit>*"),
     ("suffer", "reduce (it|[the|any|all|that] <harm> [[that] you (suffer|take)]) by {count} =less <limit>*"),
-    ("armor", "(<get>|add|<count_as>|(give|grant|provide) <whom>) <extra> {signed} armor [<ceiling> [armor]] <limit>*"),
+    (
+        "armor",
+        "(<get>|add|<count_as>|(give|grant|provide) <whom>) <extra> "
+        "({signed} armor|armor {signed}) [<ceiling> [armor]] <limit>*",
+    ),
     ("worn armor", "(<get>|<count_as>|(give|grant|provide) [<whom>]|be worth) {count} armor <limit>*"),
     ("size", "(count|fight) as [a|an] ({size} gang|gang {size}) <limit>*"),
     ("swap", "<rolling> {stat} <limit>* <instead> [<rolling>|+] {stat:old} <limit>*"),
@@ -52,7 +56,7 @@ _PHRASES = {
     "count_as": "count as [having|wearing]",
     "extra": "[a|an] [additional|extra|further|another]",
     "harm": "harm|damage",
-    "more_harm": "{signed} <harm>|{count} (more|extra|additional|(less|fewer) =less) <harm>"
+    "more_harm": "{signed} <harm>|<harm> {signed}|{count} (more|extra|additional|(less|fewer) =less) <harm>"
     "|{count} <harm> (more|extra|less =less)|(extra|additional) {count} <harm>",
     "ap": "(ap|armor piercing|ignore armor|that ignore armor|which ignore armor) =ap",
     "instead": "instead of|rather than|in place of",
@@ -66,10 +70,12 @@ _PHRASES = {
     "hx": "[your =self|their =other] [own] hx with (them|him|her|you) [on (your|their) sheet]",
     # What may narrow an effect, before it or after it.
     "limit": "<lasts>|<battle>|<trigger>|<rolls>|<against>|as well|too|anyway|now|instead =instead",
-    "lasts": '"forward" =once|ongoing =ongoing|(to|on|for) (your|their|the) next (roll|move) =once'
+    "lasts": '("forward" =once|ongoing =ongoing) [to {stat:only}]'
+    "|(to|on|for) (your|their|the) next (roll|move) =once"
     "|(throughout|for [the (rest|remainder|duration) of]|during|until the end of) (the|this) (battle|fight|combat)"
     " =battle|until (the|this) (battle|fight|combat) (be over|end) =battle"
-    "|(throughout|for [the (rest|remainder) of]) (the|this) (scene|session|day|night|mystery) =timed",
+    "|(throughout|for [the (rest|remainder) of]|until the end of)"
+    " (the|this) (scene|session|day|night|mystery) =timed",
     "battle": "[[but] only] [when|while] [you be] (in|during) [a] (battle|combat|fight) =fighting",
     "against": "(against|versus|with|for dealing with|to deal with|when dealing with) <other> =enemy",
     "rolls": "(to|on|for|with) (([all|any|every] [of] [your|their] roll [(you|they) make]) =every"

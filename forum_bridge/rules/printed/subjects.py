@@ -35,6 +35,7 @@ def subject(before: str, words: str) -> Subject | None:
 
 def _main_clauses(lead: str, words: str) -> str:
     """The sentence up to the end of the phrase, less any condition that opens it."""
+    lead = lead.rpartition("; ")[2]
     if PATTERNS["a qualifier"].match(lead):
         for comma in re.finditer(", ", lead):
             main = lead[comma.end() :] + words

@@ -1,0 +1,38 @@
+"""The rows for pasted moves. A move's own text is never tokens, so `pasting.py` reads `new move` before any row."""
+
+from forum_bridge.commands.pasting import HOW, name_and_owner
+from forum_bridge.commands.rows import Found, Row, Table
+from forum_bridge.commands.slots import checked_name
+from forum_bridge.rules.model.commands import DropMove, Show
+from forum_bridge.rules.model.refusal import Refusal
+
+
+def _drop(found: Found) -> DropMove:
+    if not found.has("rest"):
+        raise Refusal("Say which move to drop.", Show("moves"), example=True)
+    name, owner = name_and_owner(found.get("rest"), found.vocabulary)
+    return DropMove(checked_name(name), owner or found.who)
+
+
+def _without_a_text(_: Found) -> None:
+    raise Refusal(f"I see no name for that move. {HOW}")
+
+
+TABLE = Table(
+    "own moves",
+    rows=[
+        Row(
+            "new move",
+            _without_a_text,
+            example="new move Dig In: When you hold a doorway, you get +1armor.",
+            does="Adds a move as it is printed, or replaces the one of that name. A player's is their character's. "
+            "The MC's is everyone's, or one character's with “for Keeler” after its name",
+        ),
+        Row(
+            "(drop|remove|delete|forget) move [called|named] [{rest}]",
+            _drop,
+            example="drop move Dig In",
+            does="Removes a pasted move, and its standing effects",
+        ),
+    ],
+)
