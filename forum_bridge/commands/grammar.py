@@ -2,11 +2,14 @@
 
 from functools import cache
 
-from forum_bridge.commands import members, people, slots
+from forum_bridge.commands import members, people, slots, undoing
 from forum_bridge.commands.rows import Table, Words
 from forum_bridge.grammar import Grammar
 
-TABLES: tuple[Table, ...] = (members.TABLE,)
+TABLES: tuple[Table, ...] = (
+    members.TABLE,
+    undoing.TABLE,
+)
 ROWS = [row for table in TABLES for row in table.rows]
 
 # All the words that mean nothing. These may stand anywhere, and those of "opening" and "closing" only there.

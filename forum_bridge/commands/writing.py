@@ -7,6 +7,7 @@ from typing import assert_never
 from forum_bridge.commands.language import english
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
+from forum_bridge.rules.model.events import Change, shown
 from forum_bridge.rules.model.state import SIZES, Gear, Term, Weapon
 
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?:['-][^\W\d_]+)*(?: [^\W\d_][^\W_]*(?:['-][^\W\d_]+)*)*")
@@ -210,6 +211,8 @@ def _body(command: c.Command) -> str:
             return _joined(("start session", str(number or "")))
         case c.EndSession():
             return "end session"
+        case c.Show("history", name):
+            return _clause("history", name) or "history"
         case c.Show("sheet", name):
             return _clause("sheet", name)
         case c.Show(what, topic):
@@ -247,7 +250,7 @@ def _body(command: c.Command) -> str:
         case c.Reject(which, reason):
             return _joined((_joined(("reject", _which(which))), reason), ": ")
         case c.Undo(which):
-            return f"undo {_which(which)}"
+            return _joined(("undo", shown(which) if isinstance(which, Change) else _which(which)))
         case c.Redo(which, meant):
             return f"redo {_which(which)}" + (f": {write(meant)}" if meant else "")
         case c.Harm(targets, weapon, source, ap, using, net):

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from forum_bridge.markup import Document
 from forum_bridge.replies import manual, own_moves, remarks, table
-from forum_bridge.replies.campaign import changes, notebook, sessions
+from forum_bridge.replies.campaign import changes, history, notebook, sessions
 from forum_bridge.replies.play import conflicts, effects, harm, offers, questions, rolls
 from forum_bridge.replies.play.omissions import worth_telling
 from forum_bridge.replies.reader import Reader
@@ -18,6 +18,7 @@ from forum_bridge.rules.model.remarks import Aim, Remark
 RESTORED = "I was restored from a backup, so the dice have a new seed. I have told the MC what may be missing."
 # Prompts and lookups mattered on the day, and are no part of the record.
 _PASSING = (e.Asked, e.Offered, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
+_APART = e.Shown | e.Listed | e.SheetWritten | e.MoveAdded | e.TakenBack  # each begins a section
 
 
 def for_the_record(events: Sequence[Event]) -> list[Event]:
@@ -42,7 +43,7 @@ def compose(events: Sequence[Event], reader: Reader, asker: str | None = None) -
             continue
         if event.entry is not None:
             section = event.entry
-        elif not isinstance(section, tuple) or isinstance(event.fact, e.Shown | e.SheetWritten | e.MoveAdded):
+        elif not isinstance(section, tuple) or isinstance(event.fact, _APART):
             section = (index,)
         sections.setdefault(section, []).append(event.fact)
     document: Document = []
@@ -68,7 +69,7 @@ def _next_steps(facts: Sequence[e.Fact], reader: Reader) -> Document:
 
 
 def _alike(fact: e.Fact) -> e.Fact:
-    return e.EffectGiven(replace(fact.effect, id=0)) if isinstance(fact, e.EffectGiven) else fact
+    return replace(fact, effect=replace(fact.effect, id=0)) if isinstance(fact, e.EffectGiven) else fact
 
 
 def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> Document:
@@ -83,8 +84,8 @@ def tell(facts: Sequence[e.Fact], reader: Reader, asker: str | None = None) -> D
             if sentence not in lines[dice[fact.character]]:
                 lines[dice[fact.character]].append(sentence)
         elif isinstance(fact, e.EffectGiven):
-            held = fact.effect.on == "hold"
-            lines += effects.hold(fact.effect, reader) if held else effects.given(fact.effect, len(list(run)))
+            count, held = len(list(run)), fact.effect.on == "hold"
+            lines += effects.hold(fact.effect, fact.held + count, reader) if held else effects.given(fact.effect, count)
         elif isinstance(fact, e.HxShifted) and fact.cause == "session" and lines:
             lines[-1].append(f" {changes.hx_shifted(fact)}")  # after the answer that moved it
         elif isinstance(fact, Aim):
@@ -116,6 +117,10 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return [[changes.hx_shifted(fact)]]
         case e.Renamed(old, new):
             return [[f"{old} is now called {new}."]]
+        case e.TakenBack():
+            return [history.taken_back(fact)]
+        case e.Listed():
+            return history.listed(fact, reader)
         case e.SessionOpened():
             return sessions.opened(fact, reader)
         case e.StatShifted():

@@ -143,10 +143,9 @@ def sentence(remark: r.Remark, rules: GameRules) -> str:
             if result_stands:
                 return f"Closed by the MC{why} The result stands."
             return f"Rejected by the MC{why} Nothing comes of it."
-        case r.LeanedOn(entries):
-            later = listed(f"#{number}" for number in entries)
-            stands = "stand unless you undo or redo them" if entries[1:] else "stands unless you undo or redo it"
-            return f"{later} leaned on this entry, and {stands}."
+        case r.LeanedOn():
+            later = [*(f"#{number}" for number in remark.entries), *(f"c{number}" for number in remark.changes)]
+            return f"{listed(later)} leaned on this, and still {'stand' if later[1:] else 'stands'}."
         case _:
             assert_never(remark)
 

@@ -5,18 +5,21 @@ from typing import assert_never
 
 from forum_bridge.rules import reminders, unmet
 from forum_bridge.rules.characters import between, cast, conditions, experience, identity, own_moves, pools, sheets
+from forum_bridge.rules.harm import books, untenable
 from forum_bridge.rules.mc import (
     approval,
     game_rules,
     late_help,
     notebook,
     own_rulings,
+    recent,
     redo,
     rulings,
     sessions,
     settings,
     threads,
     undo,
+    undo_changes,
 )
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
@@ -28,14 +31,15 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.play import answers, conflict, flow, hold_and_watch, joining, new_move, taking_up
 from forum_bridge.rules.turn import Context, Turn
 
-_PUBLIC_COMMANDS = (c.PlayerCommand, c.NewMove, c.DropMove, c.StartGame, c.RemoveThread)
+_PUBLIC_COMMANDS = (c.PlayerCommand, c.Undo, c.NewMove, c.DropMove, c.StartGame, c.RemoveThread)
 
 
 def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list[Event]]:
     """The game after a command, and its events. Raises Refusal; the game that was passed in is never changed."""
     turn = Turn(game, context)
     try:
-        mc_only = not isinstance(command, _PUBLIC_COMMANDS) or command == c.Show("queue")
+        mc_view = isinstance(command, c.Show) and command.what in ("queue", "history")
+        mc_only = mc_view or not isinstance(command, _PUBLIC_COMMANDS)
         if mc_only and not turn.by_mc:
             mcs = listed((game.accounts[mc] for mc in game.mcs), "or")
             raise Refusal(f"Only the MC of {game.name} ({mcs}) can do that.")
@@ -47,8 +51,11 @@ def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list
             refusal.line = c.corrected(command, *refusal.swap)
             refusal.others = [c.corrected(command, refusal.swap[0], other) for other in refusal.other_swaps]
         raise
+    undo_changes.number(turn, game, command)
     unmet.meet(turn, game.last_entry)
     _settle(turn)
+    for name in books.balance(turn) if turn.ledger.due else ():  # what a redo has moved, and no fact has told
+        untenable.settle(turn, name)
     return turn.game, turn.events
 
 
@@ -159,6 +166,8 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             sessions.start(turn, command)
         case c.EndSession():
             sessions.end(turn)
+        case c.Show("history", name):
+            recent.show_history(turn, name)
         case c.Show():
             _show(turn, command)
         case c.StartGame():

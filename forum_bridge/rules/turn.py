@@ -1,15 +1,20 @@
 """One command at work: who sent it, and the events that it has caused so far."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.cells import Cell
+from forum_bridge.rules.model.commands import Command
 from forum_bridge.rules.model.events import NOBODY, PUBLIC, Audience, Event, Fact
 from forum_bridge.rules.model.fold import apply
+from forum_bridge.rules.model.ledger import Ledger, Step
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Offer, Question, Title
 from forum_bridge.rules.rulebook import Rulebook
+
+_AFTER_THE_LOG = 10**12  # a turn's events have no numbers in the log yet
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +53,25 @@ class World(Protocol):
         """A part of an address that can't be guessed."""
 
 
+class Past:
+    """What undoing needs of the store. This one is empty, as it is for a forecast."""
+
+    def steps_of(self, owner: e.Handle) -> Iterable[Step[Any]]:
+        return ()
+
+    def steps_after(self, cell: Cell, place: int) -> Iterable[Step[Any]]:
+        return ()
+
+    def of_change(self, number: int) -> Sequence[Event]:
+        return ()
+
+    def newest_first(self) -> Iterable[Event]:
+        return ()
+
+
+_NO_PAST = Past()
+
+
 @dataclass(frozen=True, slots=True)
 class Context:
     author: Person
@@ -59,6 +83,8 @@ class Context:
     world: World
     queue_on_show: bool = False  # an MC sees the queue without asking, as on the pages of a game with no forum
     confirmed: bool = False  # the author was asked about this command, and has said yes
+    past: Past = _NO_PAST
+    describe: Callable[[Command], str] = repr  # a command as it would be typed
 
 
 class Turn:
@@ -68,6 +94,8 @@ class Turn:
         self.author = context.author.id
         self.events: list[Event] = []
         self.number: int | None = None
+        self.change: int | None = None  # that is being undone
+        self.ledger = Ledger(context.past, game.last_entry)
         self._untitled: e.Titled | None = None
         self._secret = False
 
@@ -110,8 +138,11 @@ class Turn:
         if self._secret and audience == PUBLIC:  # so that undoing or adjusting it is as secret as the ruling was
             audience = Audience("secret", self.game.mcs)
             fact = replace(fact, secret=True) if isinstance(fact, e.Harmed) else fact
-        apply(self.game, fact)
-        self.events.append(Event(self.number, audience, fact))
+        event = Event(self.number, audience, fact, self.change)
+        if hasattr(fact, "change") or isinstance(fact, e.HxShifted):
+            event = self.ledger.landed(self.game, event, _AFTER_THE_LOG + len(self.events))
+        apply(self.game, event.fact)
+        self.events.append(event)
 
     def publish(self, fact: Fact) -> None:
         self.emit(fact, PUBLIC)

@@ -33,12 +33,14 @@ def load_game(data: str) -> Game:
     return _load(Game, data)
 
 
-def load_event(entry: int | None, audience: str, kind: str, version: int, data: str) -> Event:
+def load_event(
+    entry: int | None, audience: str, kind: str, version: int, data: str, change: int | None = None
+) -> Event:
     if version > VERSION:
         raise _newer(f"an event of version {version}")
     if kind not in KINDS:
         raise _newer(f"an unknown kind of event, {kind}")
-    return Event(entry, _load_audience(audience), _load(KINDS[kind], data))
+    return Event(entry, _load_audience(audience), _load(KINDS[kind], data), change)
 
 
 def _load_audience(text: str) -> Audience:

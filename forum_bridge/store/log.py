@@ -1,5 +1,6 @@
 """Games: their events, their snapshots, and who and which threads belong to them."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -48,7 +49,7 @@ class GameThread:
     joined_by: int
 
 
-_EVENT = (events.c.entry, events.c.audience, events.c.kind, events.c.version, events.c.data)
+_EVENT = (events.c.entry, events.c.audience, events.c.kind, events.c.version, events.c.data, events.c.change)
 _OF_GAME = events.c.game_id == bindparam("game")
 _APPEND = Prepared(insert(events))
 _SINCE = (
@@ -57,6 +58,12 @@ _SINCE = (
     .order_by(events.c.seq)
 )
 _OF_ENTRY = select(*_EVENT).where(_OF_GAME, events.c.entry == bindparam("number")).order_by(events.c.seq)
+_BEFORE = Prepared(
+    select(events.c.seq, *_EVENT)
+    .where(_OF_GAME, events.c.seq < bindparam("before"))
+    .order_by(events.c.seq.desc())
+    .limit(50)
+)
 _SNAPSHOT = Prepared(select(games.c.snapshot, games.c.snapshot_seq).where(games.c.id == bindparam("game")))
 _CHANGE = update(games).where(games.c.id == bindparam("game"))
 _THREAD = Prepared(
@@ -109,6 +116,7 @@ def append(tx: Tx, head: Head, game: Game, new: Sequence[Event], origin: Origin)
             "game_id": head.id,
             "seq": seq,
             "entry": event.entry,
+            "change": event.change,
             "kind": codec.kind_name(type(event.fact)),
             "version": codec.VERSION,
             "audience": codec.dump_audience(event.audience),
@@ -129,6 +137,19 @@ def append(tx: Tx, head: Head, game: Game, new: Sequence[Event], origin: Origin)
 
 def of_entry(tx: Tx, game_id: int, entry: int) -> list[Event]:
     return [codec.load_event(*row) for row in tx.execute(_OF_ENTRY, {"game": game_id, "number": entry})]
+
+
+def of_change(tx: Tx, game_id: int, change: int) -> list[Event]:
+    query = select(events.c.seq, *_EVENT).where(_OF_GAME, events.c.change == change)
+    # Sorted here: asked for the order, SQLite reads the whole log by its primary key.
+    return [codec.load_event(*event) for _, *event in sorted(tx.execute(query, {"game": game_id}))]
+
+
+def newest_first(tx: Tx, game_id: int) -> Iterator[Event]:
+    before = sys.maxsize
+    while rows := _BEFORE.rows(tx, {"game": game_id, "before": before}):
+        yield from (codec.load_event(*event) for _, *event in rows)
+        before = rows[-1][0]
 
 
 def public_in_entries(tx: Tx, game_id: int, first: int, last: int, kind: type[Fact] | None = None) -> list[Logged]:

@@ -1,11 +1,13 @@
 """The tables as they are now. Every change needs a migration; a test compares the two."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
-REVISION = "0006"
+REVISION = "0007"
 NO_GAME = 0  # in the game_id of a conversation, a reply or an archiving job. Python says None
 metadata = MetaData()
 Serial = BigInteger().with_variant(Integer, "sqlite")
+_IN_A_CHANGE = text("change IS NOT NULL")
+AFFECTS_WORDING = text("kind IN ('AccountNamed', 'SettingsChanged')")  # what later events are worded by
 
 meta = Table("meta", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))
 
@@ -33,7 +35,23 @@ events = Table(
     Column("at", Double, nullable=False),
     Column("thread_id", Text),  # where the command was posted; null for a private message
     Column("post_id", Text),
+    Column("change", BigInteger),
     Index("ix_events_entry", "game_id", "entry", "seq"),
+    Index("ix_events_change", "game_id", "change", sqlite_where=_IN_A_CHANGE, postgresql_where=_IN_A_CHANGE),
+    Index("ix_events_wording", "game_id", "kind", sqlite_where=AFFECTS_WORDING, postgresql_where=AFFECTS_WORDING),
+)
+
+steps = Table(
+    "steps",
+    metadata,
+    Column("game_id", BigInteger, nullable=False),
+    Column("cell", Text, nullable=False),
+    Column("only_rises", Integer, nullable=False),
+    Column("place", BigInteger, nullable=False),
+    Column("owner", BigInteger, nullable=False),  # an entry's number, minus a change's, or 0
+    Column("data", Text, nullable=False),
+    Index("ix_steps_cell", "game_id", "cell", "only_rises", "place"),
+    Index("ix_steps_owner", "game_id", "owner"),
 )
 
 members = Table(

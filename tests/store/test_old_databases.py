@@ -9,6 +9,7 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.turn import Context, Person
 from forum_bridge.scenes.stage import Clock
 from forum_bridge.store import Store, log
+from forum_bridge.store.steps import StoredPast
 from tests.store.databases import restored
 
 
@@ -24,6 +25,7 @@ def test_a_stored_game_goes_on(tmp_path):
             ("mc", c.Approve(5)),
             ("mc", c.Undo(4)),
         ):
-            context = Context(Person(accounts[name], name), "private", None, "", 0, deps.rulebooks.common, world)
+            author, past = Person(accounts[name], name), StoredPast(work.tx, 1)
+            context = Context(author, "private", None, "", 0, deps.rulebooks.common, world, past=past)
             game, _ = decide(game, context, command)
     assert (game.sheets["Bish"].harm_left, game.npcs["Dremmer"].harm_taken, game.entries) == (1, 0, {})

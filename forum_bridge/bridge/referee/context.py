@@ -6,11 +6,13 @@ from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee.unit_of_work import UnitOfWork
 from forum_bridge.bridge.referee.world import ForumAnswers, PostWorld
+from forum_bridge.commands import write
 from forum_bridge.forums.protocol import shows_queue
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context, Person
 from forum_bridge.store import inbox, log, places
 from forum_bridge.store.inbox import Item
+from forum_bridge.store.steps import StoredPast
 
 
 class PostContext:
@@ -98,4 +100,6 @@ class PostContext:
             rulebook,
             self.world,
             queue_on_show=shows_queue(self.deps.forum),
+            past=StoredPast(self.tx, game_id or 0),
+            describe=write,
         )

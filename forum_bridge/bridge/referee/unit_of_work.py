@@ -9,7 +9,7 @@ from forum_bridge.rules import dice, reminders
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.events import Event
 from forum_bridge.rules.model.state import Game
-from forum_bridge.store import Tx, Unreadable, archives, log, places
+from forum_bridge.store import Tx, Unreadable, archives, log, places, steps
 from forum_bridge.store.log import Head, Origin
 
 KEPT_GAMES = 100
@@ -58,10 +58,14 @@ class UnitOfWork:
         if game_id not in self.heads:
             cached = self._cache.heads
             try:
-                self.heads[game_id] = cached.pop(game_id) if game_id in cached else log.load(self.tx, game_id)
+                self.heads[game_id] = cached.pop(game_id) if game_id in cached else self._load(game_id)
             except Unreadable as error:
                 raise UnreadableGame(game_id, str(error)) from None
         return self.heads[game_id].game
+
+    def _load(self, game_id: int) -> Head:
+        steps.catch_up(self.tx, game_id)
+        return log.load(self.tx, game_id)
 
     def can_read(self, game_id: int) -> bool:
         try:
@@ -91,6 +95,7 @@ class UnitOfWork:
         if not events:
             return
         before = self.game(game_id)
+        steps.record(self.tx, game_id, before, self.heads[game_id].seq, events)
         self.heads[game_id] = log.append(self.tx, self.heads[game_id], after, events, origin)
         for event in events:
             if isinstance(event.fact, e.ThreadSet):

@@ -41,7 +41,10 @@ def given(effect: Effect, count: int) -> Document:
             return [[f"For {effect.holder}: {describe(effect)}" + (f", {count} times." if count > 1 else ".")]]
 
 
-def hold(effect: Effect, reader: Reader) -> Document:
+def hold(effect: Effect, total: int, reader: Reader) -> Document:
+    """`total` is what they had from that move at the time. A reply gives what they have as the post leaves them."""
+    if not reader.prompts:
+        return [[f"{effect.holder} has ", Bold(f"{total} hold"), "."]]
     held = [each for each in reader.view.effects if each.on == "hold" and each.holder == effect.holder]
     total = sum(each.reason == effect.reason for each in held)
     source = f" from {effect.reason}" if total < len(held) else ""
@@ -51,7 +54,7 @@ def hold(effect: Effect, reader: Reader) -> Document:
     sheets = {sheet.name: sheet for sheet in reader.view.sheets if sheet.in_play}
     ally = next((name for name in sheets if name != effect.holder), None)
     usable = [option for option in options if ally or not option.needs_ally]
-    if not (total and reader.prompts) or (options and not usable) or sheets[effect.holder].status != "active":
+    if not total or (options and not usable) or sheets[effect.holder].status != "active":
         return [[*line, "."]]
     choices = [Choice(effect.reason)] if source else []
     if usable:

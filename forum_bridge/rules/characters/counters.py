@@ -57,14 +57,6 @@ def add(turn: Turn, character: str, typed: str, change: int) -> None:
     turn.publish(e.Marked(character, counter, change=change, now=have.get(counter, 0) + change))
 
 
-def forgive_debts(turn: Turn) -> None:
-    """No counter stays below 0."""
-    for sheet in list(turn.game.sheets.values()):
-        for counter, have in sheet.counters.items():
-            if have < 0:
-                add(turn, sheet.name, counter, -have)
-
-
 def highlights(game: Game, character: str) -> list[str]:
     """Those that are not suspended."""
     suspended = [each.reason for each in game.effects.values() if each.on == "suspended" and each.holder == character]

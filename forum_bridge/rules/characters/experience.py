@@ -50,7 +50,11 @@ def improve(turn: Turn, command: Improve) -> None:
     turn.record(e.SheetWritten(improved))
     turn.publish(r.Improved(sheet.name, command.text, noted=lines is None))
     turn.publish(e.Marked(sheet.name, XP, change=-cost, now=have - cost))
-    if lines and not sheets.change(turn, ChangeSheet(lines, sheet.name)):
+    if command.stat:  # a step up, so that it is one less if an earlier improvement is undone
+        old = turn.game.sheets[sheet.name]
+        turn.record(e.StatShifted(sheet.name, command.stat, change=1, now=old.stats.get(command.stat, 0) + 1))
+        turn.publish(r.SheetChanged(old, turn.game.sheets[sheet.name], by_mc=sheet.account != turn.author))
+    elif lines and not sheets.change(turn, ChangeSheet(lines, sheet.name)):
         raise Refusal(f"{sheet.name}'s sheet says that already, so no {xp} is spent.")
 
 

@@ -23,7 +23,7 @@ def rename(turn: Turn, command: Rename) -> None:
     if names.exact(name, others) or names.exact(replace(sheet, name=name).gang, others):
         raise Refusal(f"The name {name} is taken in {game.name}.")
     limits.check_rename(game, sheet, name)
-    turn.publish(e.Renamed(sheet.name, name))
+    turn.publish(e.Renamed(sheet.name, name, first_use=not names.exact(name, game.former_names)))
 
 
 def leave(turn: Turn, command: Leave) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from forum_bridge.rules import limits
 from forum_bridge.rules.characters import cast, counters, gear
-from forum_bridge.rules.harm import untenable
+from forum_bridge.rules.harm import books, untenable
 from forum_bridge.rules.harm.dealing import GANG, NO_HARM
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names, renaming
@@ -73,7 +73,7 @@ def change(turn: Turn, command: ChangeSheet) -> bool:
     if old.status == "untenable" and sheet.harm_left and not turn.by_mc:
         raise Refusal(f"{old.name}'s life is untenable: pick what happens, or wait for the MC's “heal”.")
     turn.record(e.SheetWritten(replace(sheet, harm_left=min(old.harm_left, sheet.harm_max))))
-    if _reads_differently(old, sheet):
+    if books.reads_differently(old, sheet):
         turn.publish(r.SheetChanged(old, sheet, by_mc=old.account != turn.author))
     if (sheet.harm_left, sheet.harm_max) != (old.harm_left, old.harm_max):
         turn.publish(
@@ -85,20 +85,14 @@ def change(turn: Turn, command: ChangeSheet) -> bool:
                 cause="sheet",
             )
         )
+    elif (command.lines.harm_left, command.lines.harm_taken) != (None, None):  # it holds if an earlier blow is undone
+        turn.record(e.Harmed(sheet.name, change=0, now=sheet.harm_left, most=sheet.harm_max, cause="sheet"))
     _write_gang(turn, sheet, command.lines)
     changed = sheet != old or bool(command.lines.gang or command.lines.drops)
     if not changed:
         turn.acknowledge(r.OfCharacter("sheet unchanged", sheet.name))
     untenable.settle(turn, sheet.name)
     return changed
-
-
-def _reads_differently(old: Sheet, new: Sheet) -> bool:
-    """Harm is told apart from the rest, and a new order of the same weapons or highlights is not worth telling."""
-    if set(old.weapons) != set(new.weapons) or set(old.highlights) != set(new.highlights):
-        return True
-    rest = replace(new, harm_left=old.harm_left, harm_max=old.harm_max, weapons=old.weapons, highlights=old.highlights)
-    return rest != old
 
 
 def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:

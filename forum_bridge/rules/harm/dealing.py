@@ -144,24 +144,21 @@ def shift(
     turn: Turn,
     name: str,
     amount: int,
-    cause: Literal["blow", "heal", "adjust", "undo", "comeback", "sheet"],
+    cause: Literal["blow", "heal", "adjust"],
     struck: Blow | None = None,
     was: int = 0,
 ) -> None:
     """Move a PC's clock or an NPC's tally as far as it will go. A positive amount is for the worse."""
     figure = turn.game.figure(name)
+    if figure is None:
+        return
     if isinstance(figure, Sheet):
-        left = max(0, min(figure.harm_max, figure.harm_left - amount))
-        turn.publish(
-            e.Harmed(
-                name, change=figure.harm_left - left, now=left, most=figure.harm_max, cause=cause, blow=struck, was=was
-            )
-        )
-    elif figure:
-        tally = max(0, figure.harm_taken + amount)
-        turn.publish(
-            e.Harmed(name, change=tally - figure.harm_taken, now=tally, most=None, cause=cause, blow=struck, was=was)
-        )
+        now, most = max(0, min(figure.harm_max, figure.harm_left - amount)), figure.harm_max
+        change = figure.harm_left - now
+    else:
+        now, most = max(0, figure.harm_taken + amount), None
+        change = now - figure.harm_taken
+    turn.publish(e.Harmed(name, change, now, most, cause, blow=struck, was=was, amount=None if struck else amount))
 
 
 def land(turn: Turn, blows: Sequence[Blow]) -> None:

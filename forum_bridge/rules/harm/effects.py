@@ -84,7 +84,8 @@ def give(
         stats=stats,
         named=named,
     )
-    turn.publish(e.EffectGiven(effect))
+    earlier = [each for each in turn.game.hold(holder) if each.reason == reason and each.entry != turn.number]
+    turn.publish(e.EffectGiven(effect, held=len(earlier) if on == "hold" else 0))
 
 
 def grant(turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str | None, enemy: str | None) -> None:

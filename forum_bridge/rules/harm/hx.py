@@ -1,13 +1,14 @@
-"""Hx: shifting it, its roll-over, and following harm and healing between PCs through `adjust` and `undo`."""
+"""Hx: shifting it, and following harm and healing between PCs. The ledger marks the xp for a roll-over."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from forum_bridge.rules.harm import books
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.ledger import HIGHEST, LOWEST, hx_after
 from forum_bridge.rules.model.names import exact
-from forum_bridge.rules.model.state import XP, Blow, Game
+from forum_bridge.rules.model.state import Blow, Game
 from forum_bridge.rules.turn import Turn
-
-_HIGHEST, _LOWEST = 3, -3
 
 
 def of(game: Game, name: str, other: str) -> int:
@@ -15,30 +16,17 @@ def of(game: Game, name: str, other: str) -> int:
     return hx.get(exact(other, hx) or "", 0)
 
 
-def _moved(start: int, amount: int) -> tuple[int, bool]:
-    """Where a shift ends, and whether it rolled over. What is left over is lost: +3 and 2 more make +1."""
-    if amount > 0 and start + amount > _HIGHEST:
-        return 1, True
-    if amount < 0 and start + amount <= _LOWEST:
-        return 0, True
-    return start + amount, False
-
-
-def _set(turn: Turn, name: str, other: str, now: int, xp: int, cause: e.HxCause) -> None:
-    turn.publish(e.HxShifted(name, other, was=of(turn.game, name, other), now=now, cause=cause, xp=xp))
-    have = turn.game.sheets[name].counters.get(XP, 0)
-    if change := max(xp, min(0, -have)):
-        turn.publish(e.Marked(name, XP, change=change, now=have + change))
-
-
 def shift(turn: Turn, name: str, other: str, amount: int, cause: e.HxCause) -> None:
     """Move the Hx that `name` has with `other`."""
-    now, rolled_over = _moved(of(turn.game, name, other), amount)
-    _set(turn, name, other, now, int(rolled_over), cause)
+    was = of(turn.game, name, other)
+    now, rolled_over = hx_after(was, amount)
+    turn.publish(e.HxShifted(name, other, was=was, now=now, cause=cause, xp=int(rolled_over), amount=amount))
+    books.balance(turn)
 
 
 def set_to(turn: Turn, name: str, other: str, value: int, cause: e.HxCause) -> None:
-    _set(turn, name, other, max(_LOWEST, min(_HIGHEST, value)), 0, cause)
+    now = max(LOWEST, min(HIGHEST, value))
+    turn.publish(e.HxShifted(name, other, was=of(turn.game, name, other), now=now, cause=cause, outright=True))
 
 
 def is_kept(turn: Turn) -> bool:
@@ -64,51 +52,20 @@ def follow_healing(turn: Turn, healer: str, patient: str, healed: int) -> None:
         shift(turn, healer, patient, healed, "healing")
 
 
-def _shifts(done: Iterable[e.Fact]) -> dict[tuple[str, str], list[e.HxShifted]]:
-    found: dict[tuple[str, str], list[e.HxShifted]] = {}
-    for fact in done:
-        if isinstance(fact, e.HxShifted):
-            found.setdefault((fact.name, fact.other), []).append(fact)
-    return found
-
-
-def _without(game: Game, shifts: Sequence[e.HxShifted]) -> tuple[int, bool]:
-    """Where this Hx would stand without these shifts, and whether later ones would have rolled it over instead.
-
-    #7 took +3 to +1, and #9 took that to +2. Without #7, it is #9 that rolls it over.
-    """
-    have = of(game, shifts[0].name, shifts[0].other)
-    own = sum(each.now - each.was for each in shifts)
-    later = have - shifts[0].was - own
-    if sum(each.xp for each in shifts):
-        return _moved(shifts[0].was, later)
-    return max(_LOWEST, min(_HIGHEST, have - own)), False
-
-
-def take_back(turn: Turn, done: Sequence[e.Fact]) -> None:
-    """The xp that these shifts marked is a fact of its own, which the caller reverses."""
-    for (name, other), shifts in _shifts(done).items():
-        now, rolled_over = _without(turn.game, shifts)
-        if rolled_over or now != of(turn.game, name, other):
-            _set(turn, name, other, now, int(rolled_over), "undo")
-
-
-def follow_adjustment(turn: Turn, done: Sequence[e.Fact], victim: str, amount: int) -> None:
-    """Work a victim's Hx again, for the harm that the MC says the entry did.
+def follow_adjustment(turn: Turn, done: Sequence[e.Fact], victim: str, total: int) -> None:
+    """Work a victim's Hx again, for the harm that the MC says the entry did. The last attacker's share changes first.
 
     An entry that harmed them and moved no Hx was played with Hx by hand, and stays so.
     """
-    posted = [f.blow for f in done if isinstance(f, e.Harmed) and f.cause == "blow" and f.blow and f.name == victim]
-    attacker = next((blow.source for blow in posted if blow.source in turn.game.sheets), None)
-    if attacker is None:
-        return
-    suffered = max(0, amount - sum(blow.amount for blow in posted if blow.source != attacker))
-    did_nothing = not any(blow.amount for blow in posted if blow.source == attacker)
-    if shifts := _shifts(done).get((victim, attacker)):
-        start, rolled_later = _without(turn.game, shifts)
-        now, rolled_over = _moved(start, suffered)
-        xp = int(rolled_over) + int(rolled_later) - sum(each.xp for each in shifts)
-        if xp or now != of(turn.game, victim, attacker):
-            _set(turn, victim, attacker, now, xp, "adjust")
-    elif suffered and did_nothing and _follows(turn, victim, attacker):
-        shift(turn, victim, attacker, suffered, "adjust")
+    dealt: Counter[str] = Counter()
+    for fact in done:
+        if isinstance(fact, e.Harmed) and fact.cause == "blow" and fact.blow and fact.name == victim:
+            dealt[fact.blow.source or ""] += fact.blow.amount
+    attackers = [source for source in dealt if source in turn.game.sheets]
+    left = max(0, total - sum(amount for source, amount in dealt.items() if source not in attackers))
+    moved = {fact.other for fact in done if isinstance(fact, e.HxShifted) and fact.name == victim}
+    for attacker in attackers:
+        share = left if attacker == attackers[-1] else min(left, dealt[attacker])
+        left -= share
+        if attacker in moved or (share and not dealt[attacker] and _follows(turn, victim, attacker)):
+            shift(turn, victim, attacker, share, "adjust")

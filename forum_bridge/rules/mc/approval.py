@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from forum_bridge.rules.harm import dealing, hx, untenable
 from forum_bridge.rules.mc import sessions, undo
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
@@ -124,7 +123,7 @@ def adjust(turn: Turn, command: Adjust) -> None:
     amounts = _amounts(command, number, _posted(history.in_effect(turn, number)))
     turn.enter(number, history.title(turn, number))
     for name, amount in amounts.items():
-        _correct(turn, number, name, amount)
+        undo.adjust(turn, number, name, amount)
 
 
 def _healing(entry: Entry, command: Adjust) -> Entry:
@@ -136,49 +135,6 @@ def _healing(entry: Entry, command: Adjust) -> Entry:
     if (heals := side.heals + amount if command.changes else amount) < 1:
         raise Refusal("That would heal nothing.", Reject(entry.number))
     return replace(entry, sides=(replace(side, heals=heals),))
-
-
-def _correct(turn: Turn, number: int, name: str, amount: int) -> None:
-    """Give back what really came off, then take the new amount.
-
-    A blow of 4 took Keeler's last 3 Harm. Adjusted to 2, it leaves her 1, not 2, and any comeback is taken back.
-    Adjusted to 5, it is as lethal as it was, and changes nothing.
-    """
-    done = history.in_effect(turn, number)
-    harmed = [fact for fact in done if isinstance(fact, e.Harmed) and fact.name == name]
-    posted = [fact for fact in harmed if fact.blow]
-    was = 0
-    for fact in posted:
-        assert fact.blow is not None
-        was = fact.blow.amount + (was if fact.cause == "blow" else 0)
-    assert posted[-1].blow is not None
-    blow = replace(posted[-1].blow, amount=amount, adjusted=True, used=())
-    picked = _way_back(done, name)
-    net = sum(fact.change for fact in harmed)
-    taken = net - sum(fact.change for fact in picked if isinstance(fact, e.Harmed))
-    felled = picked or (posted[-1].most is not None and posted[-1].now == 0)
-    still_lethal = felled and amount >= taken
-    dealing.shift(turn, name, 0 if still_lethal else amount - net, "adjust", blow, was)
-    hx.follow_adjustment(turn, done, name, amount)
-    if picked and not still_lethal:
-        undo.take_back(turn, number, picked)
-        turn.publish(r.OfCharacter("never untenable", name))
-    untenable.settle(turn, name)
-
-
-def _way_back(done: list[e.Fact], name: str) -> list[e.Fact]:
-    """What came of a PC's pick when this entry made their life untenable, unless that is taken back already."""
-    found: list[e.Fact] = []
-    for fact in done:
-        match fact:
-            case r.OfCharacter("never untenable", who) if who == name:
-                found = []
-            case e.Harmed(name=who, cause="comeback") | e.StatShifted(name=who) | e.StatusSet(name=who, now="dead"):
-                if who == name:
-                    found.append(fact)
-            case e.EffectRemoved(effect, used=False) if found and effect.holder == name:
-                found.append(fact)
-    return found
 
 
 def reject(turn: Turn, command: Reject) -> None:

@@ -169,7 +169,7 @@ def _is_free(turn: Turn, entry: Entry, helping: int) -> bool:
         or (enemy and enemy.status not in ("active", "untenable"))
         or any(effect.id not in game.effects for effect in given)
         or _was_answered(turn, entry.number, side, done)
-        or undo.leaning(turn, entry.number, done)
+        or undo.users_of_effects(turn, entry.number, done)
     ) and _would_repeat(turn, entry, helping)
 
 
@@ -192,7 +192,8 @@ def _would_repeat(turn: Turn, entry: Entry, helping: int) -> bool:
     _rework(trial, entry, helping, r.OfGame("redone"), with_help=False)
     again = history.move(trial, entry.number)
     same_roll = again is not None and again.sides[0].roll == entry.sides[0].roll
-    return same_roll and (trial.game.sheets, trial.game.npcs) == (turn.game.sheets, turn.game.npcs)
+    same_numbers = (trial.game.sheets, trial.game.npcs) == (turn.game.sheets, turn.game.npcs)
+    return same_roll and same_numbers and not trial.ledger.leaned
 
 
 def _rework(turn: Turn, entry: Entry, helping: int, why: r.Remark, with_help: bool) -> None:

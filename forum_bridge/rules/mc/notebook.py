@@ -76,7 +76,7 @@ def _tick(turn: Turn, command: c.Tick) -> None:
     filled = max(0, min(clock.segments, clock.filled + command.amount))
     if filled == clock.filled:
         raise Refusal(f"That would leave {clock.name} where it is, at {filled} of {clock.segments}.")
-    _tell(turn, e.ClockSet(replace(clock, filled=filled), clock))
+    _tell(turn, e.ClockSet(replace(clock, filled=filled), clock, ticks=command.amount))
 
 
 def _change(turn: Turn, command: c.ChangeClock) -> None:

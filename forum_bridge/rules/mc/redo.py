@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forum_bridge.rules.characters import cast, counters, own_moves
+from forum_bridge.rules.characters import cast, own_moves
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.mc import undo
 from forum_bridge.rules.model import events as e
@@ -82,6 +82,8 @@ def _redoable(turn: Turn, number: int) -> Entry:
         raise Refusal(f"#{number} ended without a reveal, so its picks stay sealed.")
     done = history.in_effect(turn, number)
     for name in (side.character for side in entry.sides):
+        if name not in turn.game.sheets:
+            raise Refusal(f"The game has no {name} now, so #{number} can't be worked again.")
         felled_here = any(isinstance(fact, e.StatusSet) and fact.name == name for fact in done)
         if not turn.game.sheets[name].in_play and not felled_here:
             raise Refusal(f"{name} is {turn.game.sheets[name].status}.")
@@ -108,7 +110,7 @@ def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
     turn.enter(entry.number, entry.title)
     if history.in_effect(turn, entry.number):
         open_already = set(turn.game.questions)
-        undo.reverse(turn, entry.number, why, overdraw=True)  # or xp that was spent would be marked twice
+        undo.reverse(turn, entry.number, why)
         for call in [each for each in turn.game.questions.values() if each.called and each.id not in open_already]:
             turn.record(e.Closed(call))  # the move answers it still
     else:
@@ -127,7 +129,6 @@ def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
         conflict.open(turn, entry, first.roll.dice, fresh=False)
     else:
         new_move.work(turn, entry, first.roll.dice, fresh=False)
-    counters.forgive_debts(turn)
 
 
 def name_enemy(turn: Turn, command: NameEnemy) -> None:

@@ -1,71 +1,147 @@
-"""Taking back all that an entry did, and finding the later ones that leaned on it."""
+"""Taking back all that an entry or a change did, and finding the later ones that leaned on it.
 
-from collections import Counter
+The ledger works out every cell again. What is reversed here is what belongs to entries: effects, calls and offers.
+"""
+
 from collections.abc import Sequence
+from dataclasses import replace
 
-from forum_bridge.rules.characters import calls, counters
-from forum_bridge.rules.harm import dealing, effects, hx, untenable
+from forum_bridge.rules.characters import calls, cast
+from forum_bridge.rules.harm import books, dealing, effects, hx, untenable
+from forum_bridge.rules.mc import recent, undo_changes
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.commands import Undo
+from forum_bridge.rules.model import renaming
+from forum_bridge.rules.model.commands import Show, Undo
 from forum_bridge.rules.model.events import Fact
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Effect, Offer, Question, Status
+from forum_bridge.rules.model.state import Effect, Offer, Question
 from forum_bridge.rules.play import flow, history
 from forum_bridge.rules.turn import Turn
 
+USERS_SOUGHT = 100  # entries after an undone one that are searched for a use of its effects
+
 
 def undo(turn: Turn, command: Undo) -> None:
-    number = history.find(turn, command.which)
-    history.check_judge(turn, number)
-    if not history.in_effect(turn, number):
-        raise Refusal(f"#{number} is undone already.")
-    turn.enter(number, history.title(turn, number))
-    reverse(turn, number, r.OfGame("undone"))
+    handle = _meant(turn, command.which) if turn.by_mc else undo_changes.players_latest(turn, command)
+    if isinstance(handle, e.Change):
+        _undo_change(turn, handle, vague=command.which == "last")
+        return
+    history.check_judge(turn, handle)
+    if not history.in_effect(turn, handle):
+        raise Refusal(f"#{handle} is undone already.")
+    turn.enter(handle, history.title(turn, handle))
+    reverse(turn, handle, r.OfGame("undone"))
 
 
-def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False, overdraw: bool = False) -> None:
-    """Take back all that an entry did. Later entries stand.
+def _meant(turn: Turn, which: e.Handle | str | None) -> e.Handle:
+    """`last` and a name mean the latest thing that happened. If that is not the latest move, the MC is asked."""
+    if isinstance(which, e.Change):
+        return which
+    if isinstance(which, int):
+        return history.find(turn, which)
+    name = None if which in (None, "last") else which
+    latest = next((each for each in recent.about(turn, name) if each.stands), None)
+    if latest is None:
+        return history.find(turn, which)
+    entry = history.latest(turn, name and cast.anyone(turn.game, name, by_mc=True))
+    if which and latest.handle == entry:
+        return entry
+    told = latest.listing(turn.game)
+    cause = f"The latest thing that happened is {told.handle}, “{told.what}” ({told.who})."
+    if entry in (None, latest.handle):
+        raise Refusal(f"{cause} Shall I undo it?", Undo(latest.handle))
+    title = history.title(turn, entry)
+    cause += f" The latest {'move' if name else 'entry'} is #{entry}, “{title.what}” ({title.who})."
+    raise Refusal(f"{cause} Which shall I undo?", Undo(latest.handle), others=[Undo(entry)])
 
-    A mark that has been spent is taken back only with `overdraw`, and the caller must then lift the counter to 0.
-    """
+
+def _undo_change(turn: Turn, change: e.Change, vague: bool) -> None:
+    """A player is asked first about a join, and after "cancel that", which may be about something that never ran."""
+    game = turn.game
+    events = turn.context.past.of_change(change.number) if change.number <= game.last_change else []
+    if not events or not isinstance(label := events[0].fact, e.Changed):
+        raise Refusal(f"There is no change {e.shown(change)}.", Show("history"), example=True)
+    if any(isinstance(event.fact, e.Undone) for event in events):
+        raise Refusal(f"{e.shown(change)} is undone already.")
+    turn.ledger.withdraw(game, turn.ledger.steps_of(change))
+    if not turn.by_mc:
+        undo_changes.check_nothing_leaned(turn, change, label)
+    undo_changes.check_possible(turn, change)
+    joined = any(isinstance(event.fact, e.SheetWritten) and event.fact.joined for event in events)
+    if (joined or vague) and not (turn.by_mc or turn.context.confirmed):
+        raise Refusal(f"Your latest change is “{label.what}”. Shall I take it back?", Undo(None))
+    was_public = any(event.audience == e.PUBLIC for event in events)
+    audience = e.PUBLIC if was_public else e.Audience("secret", (turn.author,))
+    turn.change = change.number
+    turn.emit(e.TakenBack(label.what, game.accounts.get(label.by, ""), by_mc=turn.by_mc), audience)
+    touched = books.balance(turn, audience)
+    for fact in reversed([event.fact for event in events]):
+        if isinstance(fact, e.Renamed):
+            undo_changes.restore_name(turn, change, fact)
+        else:
+            _reverse(turn, 0, renaming.as_of_today(game, fact))
+    if freed := [was for was, now in (game.former_names | game.secret_names).items() if not _exists(turn, now)]:
+        turn.record(e.NamesFreed(tuple(freed)))
+    if turn.by_mc:
+        _tell_of_leaning(turn, list(turn.ledger.leaned), change)
+    turn.record(e.Undone())
+    turn.change = None
+    for name in touched:
+        untenable.settle(turn, name)
+
+
+def _exists(turn: Turn, name: str) -> bool:
+    return bool(turn.game.figure(name)) or any(sheet.gang == name for sheet in turn.game.sheets.values())
+
+
+def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False) -> None:
+    """Take back all that an entry did. Later entries stand."""
     done = history.in_effect(turn, number)
-    leaned = leaning(turn, number, done)
+    users = users_of_effects(turn, number, done)
     turn.publish(why)
     flow.close(turn, number)
     for question in turn.questions(number):
         turn.record(e.Closed(question))
-    changes: dict[str, int] = {}
-    marks: Counter[tuple[str, str]] = Counter()
+    turn.ledger.withdraw(turn.game, turn.ledger.steps_of(number))
+    touched = books.balance(turn)
     for fact in reversed(done):
-        if isinstance(fact, e.Harmed):
-            changes[fact.name] = changes.get(fact.name, 0) + fact.change
-        elif isinstance(fact, e.Marked):
-            marks[fact.name, fact.counter] += fact.change
-        else:
-            _reverse(turn, number, fact)
-    for (name, counter), marked in marks.items():
-        if back := marked if overdraw else min(marked, counters.count(turn.game.sheets[name], counter)):
-            counters.add(turn, name, counter, -back)
-    for name, change in reversed(changes.items()):
-        if change:
-            dealing.shift(turn, name, -change, "undo")
-    hx.take_back(turn, done)
-    withdrawn = {
-        f.question.character: f.question for f in done if isinstance(f, e.Closed) and f.question.kind == "untenable"
-    }
-    for name in dict.fromkeys([*changes, *(fact.name for fact in done if isinstance(fact, e.StatusSet))]):
-        earlier = withdrawn.get(name)
-        untenable.settle(turn, name, earlier if earlier and earlier.entry != number else None)
-    turn.record(e.Undone(rejected))
-    if leaned:
-        turn.confide((turn.author,), r.LeanedOn(tuple(leaned)))
-
-
-def take_back(turn: Turn, number: int, facts: Sequence[Fact]) -> None:
-    """Reverse only these of an entry's facts. Harm, counters and Hx are left to the caller."""
-    for fact in reversed(facts):
         _reverse(turn, number, fact)
+    closed = [fact.question for fact in done if isinstance(fact, e.Closed) and fact.question.kind == "untenable"]
+    again = {question.character: question for question in closed if question.entry != number}
+    for name in dict.fromkeys([*touched, *(fact.name for fact in done if isinstance(fact, e.StatusSet))]):
+        untenable.settle(turn, name, again.get(name))
+    _tell_of_leaning(turn, [*users, *turn.ledger.leaned], number)
+    turn.record(e.Undone(rejected))
+
+
+def _tell_of_leaning(turn: Turn, later: Sequence[e.Handle | None], undone: e.Handle) -> None:
+    others = [each for each in dict.fromkeys(later) if each != undone]
+    entries = sorted(each for each in others if isinstance(each, int))
+    changes = [each.number for each in others if isinstance(each, e.Change)]
+    if entries or changes:
+        turn.confide((turn.author,), r.LeanedOn(tuple(entries[:10]), tuple(changes[:10])))
+
+
+def adjust(turn: Turn, number: int, name: str, amount: int) -> None:
+    """Give a posted blow a new amount, in its old place. If it felled someone and no longer does, their pick goes."""
+    done = history.in_effect(turn, number)
+    blows = [(fact.cause, fact.blow) for fact in done if isinstance(fact, e.Harmed) and fact.name == name and fact.blow]
+    was = 0
+    for cause, blow in blows:
+        was = blow.amount + (was if cause == "blow" else 0)
+    dealing.shift(turn, name, amount, "adjust", replace(blows[-1][1], amount=amount, adjusted=True, used=()), was)
+    hx.follow_adjustment(turn, done, name, amount)
+    picked = turn.ledger.way_back(number, name)
+    survived = any(step.now == "dead" for step in picked) and turn.game.sheets[name].harm_left > 0
+    if survived or any(step.kind == "comeback" and step.before for step in picked):
+        turn.ledger.withdraw(turn.game, picked)
+        turn.publish(r.OfCharacter("never untenable", name))
+        books.balance(turn)
+        for fact in reversed(done):
+            if isinstance(fact, e.EffectRemoved) and fact.effect.holder == name and not fact.used:
+                _reverse(turn, number, fact)
+    untenable.settle(turn, name)
 
 
 def _reverse(turn: Turn, number: int, fact: Fact) -> None:
@@ -83,21 +159,13 @@ def _reverse(turn: Turn, number: int, fact: Fact) -> None:
             turn.record(e.Offered(offer))
         case e.SessionSet(session, was) if session == game.session:
             turn.record(e.SessionSet(was, was=session))
-        case e.StatShifted(name, stat, change) if change:
-            have = game.sheets[name].stats[stat]
-            now = max(-3, min(3, have - change))
-            turn.publish(e.StatShifted(name, stat, change=now - have, now=now))
-        case e.StatusSet(name, was, status) if status in ("dead", "retired", "out"):
-            if (figure := game.figure(name)) and figure.status == status:
-                back: Status = "active" if was == "untenable" else was
-                turn.publish(e.StatusSet(name, status, back))
 
 
 def _may_return(turn: Turn, number: int, effect: Effect) -> bool:
     game = turn.game
     if effect.id in game.effects or effect.entry == number:
         return False
-    if (holder := game.sheets.get(effect.holder)) and not holder.in_play and not _left_in(turn, number, holder.name):
+    if (holder := game.sheets.get(effect.holder)) and not holder.in_play:
         return False
     watching = [each for each in game.effects.values() if each.on in effects.WATCHES and each.holder == effect.holder]
     if effect.on in effects.WATCHES and watching:
@@ -110,56 +178,43 @@ def _offer_may_return(turn: Turn, number: int, offer: Offer) -> bool:
     """It lapsed because of this entry, and nothing has become of its move or its parties since."""
     if offer.entry == number or offer.entry in turn.game.offers:
         return False
-    for name in (offer.title.who, offer.character):
-        figure = turn.game.figure(name)
-        if figure and figure.status not in ("active", "untenable") and not _left_in(turn, number, figure.name):
-            return False
+    parties = filter(None, map(turn.game.figure, (offer.title.who, offer.character)))
+    if any(figure.status not in ("active", "untenable") for figure in parties):
+        return False
     own = [fact for fact in history.in_effect(turn, offer.entry) if isinstance(fact, e.Offered | e.OfferClosed)]
     return own[-1:] == [e.Offered(offer)]
 
 
 def _call_may_return(turn: Turn, number: int, call: Question) -> bool:
-    name = call.character or ""
-    if call.entry == number or calls.waiting(turn.game, name) or not history.in_effect(turn, call.entry):
+    sheet = turn.game.sheets.get(call.character or "")
+    if sheet is None or call.entry == number or calls.waiting(turn.game, sheet.name):
         return False
-    return turn.game.sheets[name].in_play or _left_in(turn, number, name)
+    return sheet.in_play and bool(history.in_effect(turn, call.entry))
 
 
-def _left_in(turn: Turn, number: int, name: str) -> bool:
-    done = history.in_effect(turn, number)
-    return any(isinstance(f, e.StatusSet) and f.name == name and f.now in ("dead", "retired", "out") for f in done)
-
-
-def leaning(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
-    """Later entries that used this one's effects, or whose harm, healing or Hx met a limit that this one had moved.
-
-    #7 took Keeler to 1 Harm left, so a blow of 3 in #9 took only 1. Without #7 it would have taken 3.
-    """
+def users_of_effects(turn: Turn, number: int, done: Sequence[Fact]) -> list[int]:
+    """The entries that used an effect which this one left."""
     given = {fact.effect.id for fact in done if isinstance(fact, e.EffectGiven)}
-    hurt = {fact.name for fact in done if isinstance(fact, e.Harmed) and fact.change}
-    bonds = {(fact.name, fact.other) for fact in done if isinstance(fact, e.HxShifted)}
+    if not given:
+        return []
     found = []
-    last = min(turn.game.last_entry, number + history.LOOK_BACK) if given or hurt or bonds else number
     helped = [fact.entry.sides[0].on for fact in done if isinstance(fact, e.Landed)]
-    for later in (*filter(None, helped), *range(number + 1, last + 1)):
+    for later in (*filter(None, helped), *range(number + 1, min(turn.game.last_entry, number + USERS_SOUGHT) + 1)):
         entry = turn.game.entries.get(later)
         # What a sealed conflict uses is for its judges alone.
         if entry and not entry.landed and turn.author not in turn.game.judges(entry):
             continue
-        if any(_leans(fact, given, hurt, bonds) for fact in history.in_effect(turn, later)):
+        if any(_uses(fact, given) for fact in history.in_effect(turn, later)):
             found.append(later)
     return found
 
 
-def _leans(fact: Fact, given: set[int], hurt: set[str], bonds: set[tuple[str, str]]) -> bool:
+def _uses(fact: Fact, given: set[int]) -> bool:
     match fact:
-        case e.HxShifted(name=name, other=other, xp=xp):
-            return xp > 0 and (name, other) in bonds
         case e.EffectRemoved(effect, used):
             return used and effect.id in given
         case e.Landed(entry) | e.EntrySaved(entry):
             return bool(given & effects.claimed(entry))
-        case e.Harmed(name=name, now=now, most=most, cause=cause, blow=blow):
-            at_limit = cause == "heal" or (most is not None and now == 0)
-            return (name in hurt and at_limit) or bool(blow and given & set(blow.used))
+        case e.Harmed(blow=blow) if blow:
+            return bool(given & set(blow.used))
     return False

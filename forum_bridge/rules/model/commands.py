@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
+from forum_bridge.rules.model.events import Change
 from forum_bridge.rules.model.state import Condition, Edge, Gear, StandingBonus, Term, Weapon
 
 Which = int | str | None  # an entry: its number, "last", a character's name, or the only one that fits
@@ -35,6 +36,7 @@ class Act:
     stat: str | None = None  # in place of the move's
     rating: Weapon | None = None  # of a weapon that is not on the sheet
     more_harm: tuple[Term, ...] = ()
+    ap: bool = False  # whatever weapon is used ignores armor
     named: tuple[str, ...] = ()  # moves or effects whose condition holds, as in "go aggro (low blow)"
     spend: tuple[str, int] | None = None  # a counter and how much of it, as in "bribe, spend 2 barter"
     edges: tuple[Edge, ...] = ()  # as they were named: both together cancel
@@ -215,7 +217,7 @@ class EndSession:
 
 @dataclass(frozen=True, slots=True)
 class Show:
-    what: Literal["status", "moves", "help", "queue", "clocks", "sheet"]
+    what: Literal["status", "moves", "help", "queue", "history", "clocks", "sheet"]
     topic: str | None = None
 
 
@@ -299,7 +301,7 @@ class Reject:
 
 @dataclass(frozen=True, slots=True)
 class Undo:
-    which: Which
+    which: Which | Change  # None is the latest of the writer's own changes or, for the MC, of anything
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from forum_bridge.rules.model.state import (
     Clock,
     Effect,
     Entry,
+    Game,
     GameThread,
     Npc,
     Offer,
@@ -147,6 +148,7 @@ class Harmed:
     blow: Blow | None = None
     was: int = 0  # the amount that an adjustment replaces
     secret: bool = False  # the thread was not told
+    amount: int | None = None  # what `change` would have been with no limit, where there is no blow to say it
 
 
 @stored("Marked")
@@ -155,6 +157,7 @@ class Marked:
     counter: str
     change: int
     now: int
+    amount: int | None = None  # what is marked, if that is not `change`: 0 where an undo has only moved the total
 
 
 @stored("PoolSet")
@@ -185,7 +188,7 @@ HxCause = Literal["harm", "healing", "hand", "session", "adjust", "undo"]
 
 @stored("HxShifted")
 class HxShifted:
-    """The Hx that `name` has with `other`. `xp` is 1 if it rolled over, and -1 if an adjustment takes that back."""
+    """The Hx that `name` has with `other`. `xp` is 1 if it rolled over. In old logs, -1 takes that back."""
 
     name: str
     other: str
@@ -193,12 +196,22 @@ class HxShifted:
     now: int
     cause: HxCause
     xp: int = 0
+    amount: int | None = None  # of the shift. Old logs lack it
+    outright: bool = False  # it was set, not shifted
 
 
 @stored("Renamed")
 class Renamed:
     old: str
     new: str
+    first_use: bool = False  # they have never had the new name before
+
+
+@stored("NamesFreed")
+class NamesFreed:
+    """These former names belong to nobody now."""
+
+    names: tuple[str, ...]
 
 
 @stored("SessionSet")
@@ -230,6 +243,7 @@ class StatusSet:
 @stored("EffectGiven")
 class EffectGiven:
     effect: Effect
+    held: int = 0  # of hold: how much its holder had from that move before this entry
 
 
 @stored("EffectRemoved")
@@ -275,6 +289,7 @@ class OfferClosed:
 class ClockSet:
     clock: Clock
     old: Clock | None = None
+    ticks: int = 0  # if it was moved, not set
 
 
 @stored("ClockDropped")
@@ -322,9 +337,52 @@ class Landed:
 
 @stored("Undone")
 class Undone:
-    """The entry's events up to here count no more. A rejected move can still be told from an undone one."""
+    """The entry's or change's events up to here count no more. A rejected move can still be told from an undone one."""
 
     rejected: bool = False
+
+
+@stored("Changed")
+class Changed:
+    """The first event of a change. `what` is the start of its command."""
+
+    number: int
+    by: str  # an account
+    what: str
+
+
+@stored("TakenBack")
+class TakenBack:
+    """A change is undone. `author` is the name of the member who made it."""
+
+    what: str
+    author: str
+    by_mc: bool
+
+
+@stored("Restored")
+class Restored:
+    """An undo gives a field of the game, or one key of it, the value that it has in `state`. A key not there goes."""
+
+    part: str
+    key: str | None
+    state: Game
+
+
+@stored("Listing")
+class Listing:
+    handle: str
+    who: str
+    what: str
+    undone: bool = False
+    secret: bool = False
+
+
+@stored("Listed")
+class Listed:
+    """The answer to `history`."""
+
+    listings: tuple[Listing, ...]
 
 
 @stored("Drawn")
@@ -432,7 +490,23 @@ NotebookFact = ClockSet | ClockDropped | NoteAdded | NoteDropped
 Campaign = PoolSet | PoolMarked | HxShifted | Renamed | SessionSet | SessionOpened
 Unmet = NpcMet | NpcShortened | SlipSuspected
 People = McRemoved | Nudged
-Fact = Table | People | Unmet | NotebookFact | Figures | Campaign | Bookkeeping | Offered | OfferClosed | Story | Remark
+Undoing = Changed | TakenBack | Restored | NamesFreed | Listed
+Play = Bookkeeping | Offered | OfferClosed | Story
+Fact = Table | People | Unmet | NotebookFact | Figures | Campaign | Play | Undoing | Remark
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What a command did outside any entry, such as to a sheet. Only the MC sees its number: some are secret."""
+
+    number: int
+
+
+Handle = int | Change  # an entry's number, or a change's
+
+
+def shown(handle: Handle) -> str:
+    return f"c{handle.number}" if isinstance(handle, Change) else f"#{handle}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -440,3 +514,8 @@ class Event:
     entry: int | None
     audience: Audience
     fact: Fact
+    change: int | None = None
+
+    @property
+    def handle(self) -> Handle | None:
+        return Change(self.change) if self.change else self.entry

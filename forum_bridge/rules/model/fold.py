@@ -111,7 +111,19 @@ def apply(game: Game, fact: e.Fact) -> None:
             game.pools = {name: n for name, n in (game.pools | {pool: count}).items() if n is not None}
         case e.SessionSet(session):
             game.session = session
-        case e.LeftToTable():
+        case e.Changed(number):
+            game.last_change = number
+        case e.Restored(part, None, state):
+            setattr(game, part, getattr(state, part))
+        case e.Restored(part, key, state):
+            items = getattr(game, part)
+            items.update(getattr(state, part))
+            if not getattr(state, part):
+                del items[key]
+        case e.NamesFreed(freed):
+            game.former_names = {was: now for was, now in game.former_names.items() if was not in freed}
+            game.secret_names = {was: now for was, now in game.secret_names.items() if was not in freed}
+        case e.LeftToTable() | e.TakenBack() | e.Listed():
             pass
         case e.Undone() | e.Proposed() | e.RedoOffered() | e.Watched() | e.Shown() | e.SessionOpened():
             pass

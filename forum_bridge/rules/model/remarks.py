@@ -277,9 +277,10 @@ class Rejected:
 
 @stored("LeanedOn")
 class LeanedOn:
-    """Later entries relied on one that was undone."""
+    """Later entries and changes relied on one that was undone."""
 
     entries: tuple[int, ...]
+    changes: tuple[int, ...] = ()
 
 
 _Table = RuleSet | Cleared | OfGame | OfCharacter | SheetChanged | NpcConfirmed | SettingConfirmed | RoleGiven

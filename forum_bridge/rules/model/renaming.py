@@ -3,7 +3,7 @@
 The log keeps the names of its day. A former name stays its owner's, so it can only ever mean them.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
@@ -59,6 +59,18 @@ def as_of_today(game: Game, record: _Record) -> _Record:
 def whole_name(game: Game, name: str) -> str:
     """The name that the MC gave to an NPC."""
     return next((secret for secret, now in game.secret_names.items() if now == name), name)
+
+
+def names_in(value: Any, field: str = "") -> Iterator[str]:
+    """The characters whom a record speaks of, by the names of its day."""
+    if isinstance(value, str) and field in _NAMES:
+        yield value
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from names_in(item, field)
+    elif is_dataclass(value) and not isinstance(value, (type, *_THINGS)):
+        for part in fields(value):
+            yield from names_in(getattr(value, part.name), part.name)
 
 
 def _by_key(changed: Mapping[str, str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import Entry, Title
 from forum_bridge.rules.turn import Turn
 
-LOOK_BACK = 1000  # entries searched for `last`, for a character's latest move, and for those that leaned on one
+LOOK_BACK = 200  # entries searched for `last`, and for a character's latest move
 _TOLD = e.Titled | e.Noted | e.Reminded | Remark
 
 
@@ -48,6 +48,14 @@ def find(turn: Turn, which: Which) -> int:
             raise Refusal(f"There is no entry #{which}." + (f" The latest is #{last}." if last else ""))
         return which
     name = None if which in (None, "last") else cast.anyone(turn.game, which or "", turn.by_mc)
+    if found := latest(turn, name):
+        return found
+    raise Refusal(f"I find no recent move by {name}." if name else "There is no entry yet.")
+
+
+def latest(turn: Turn, name: str | None) -> int | None:
+    """The latest entry that stands or, with a name, that character's latest move."""
+    last = turn.game.last_entry
     for number in range(last, max(0, last - LOOK_BACK), -1):
         if not (live := in_effect(turn, number)):
             continue
@@ -55,7 +63,7 @@ def find(turn: Turn, which: Which) -> int:
         rolled = any(isinstance(fact, e.Rolled) and fact.character == name for fact in live)
         if name is None or rolled or (entry is not None and entry.side(name)):
             return number
-    raise Refusal(f"I find no move by {name}." if name else "There is no entry yet.")
+    return None
 
 
 def check_judge(turn: Turn, number: int) -> None:

@@ -45,7 +45,7 @@ def test_older_entries_can_be_undone_and_redone_and_keep_their_titles():
     seats.post("ana", "rename Frost")
     assert "#1 MC · harm Bish from Keeler" in seats.mc("adjust 1: Bish suffers 1").public
     plain.mc("adjust 1: Bish suffers 1")
-    for ruling in ("redo 4", "redo 2", "undo 5", "undo 4", "undo 3", "undo 2", "undo 1", "undo Keeler"):
+    for ruling in ("redo 4", "redo 2", "undo 5", "undo 4", "undo 3", "undo 2", "undo 1", "undo 6"):
         seats.mc(ruling)
         plain.mc(ruling)
     seats.post("ana", "rename Keeler")

@@ -120,3 +120,44 @@ def test_a_redo_does_not_mark_xp_again_once_it_is_spent():
     for line in ("redo 1", "redo 1", "redo 1: open your brain"):
         assert "xp" not in seats.mc(line).public
         assert seats.game.sheets["Keeler"].counters == {}
+
+
+def test_a_later_blow_lands_whole_once_an_earlier_one_is_undone_or_lessened():
+    seats = Seats()
+    seats.mc("harm Marie 5\nharm Marie 4\nadjust 1: Marie suffers 4")
+    assert (seats.harm("Marie"), seats.waiting) == (0, ["cy"])
+    seats.mc("undo 1")
+    assert (seats.harm("Marie"), seats.waiting) == (2, [])
+    seats.mc("undo 2")
+    assert seats.harm("Marie") == 6
+
+
+def test_healing_that_was_wasted_counts_once_an_earlier_blow_is_made_worse():
+    seats = Seats()
+    seats.mc("harm Marie 1\nheal Marie 3\nadjust 1: Marie suffers 4")
+    assert seats.harm("Marie") == 5
+
+
+def test_harm_that_was_set_on_the_sheet_holds_until_that_is_undone():
+    seats = Seats()
+    seats.mc("harm Marie 2\nsheet Marie: harm 4\nharm Marie 1\nundo 1")
+    assert seats.harm("Marie") == 3
+    seats.mc(f"undo c{seats.game.last_change}")
+    assert seats.harm("Marie") == 5
+
+
+def test_a_redone_entry_keeps_its_place_before_the_healing():
+    seats = Seats()
+    seats.post("ana", "seize vs Dremmer, pick control", 1, 1)
+    seats.mc("heal Keeler 5")
+    assert "Harm 6 of 6 left" in seats.mc("redo 1").public and seats.harm("Keeler") == 6
+
+
+def test_xp_that_was_spent_never_goes_below_nothing():
+    seats = Seats()
+    seats.post("ana", "sheet: highlight cool, xp 4")
+    seats.post("ana", "act under fire", 3, 3)
+    seats.post("ana", "improve: +1 hot")
+    seats.post("ana", "mark xp +2")
+    assert "leaned on this" in seats.mc("undo 1").to("mc")
+    assert seats.game.sheets["Keeler"].counters == {"xp": 2}

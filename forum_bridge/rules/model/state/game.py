@@ -118,6 +118,7 @@ class Game:
     last_nudged: dict[str, float] = field(default_factory=dict)  # by account
     skipped: tuple[tuple[int, int], ...] = ()  # the first and last of each run of entry numbers that a restore lost
     pools: dict[str, int] = field(default_factory=dict)  # the counters that the table shares
+    last_change: int = 0
 
     def copy(self) -> "Game":
         """Every field is a dict of frozen values, or is frozen itself."""

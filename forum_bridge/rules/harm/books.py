@@ -1,0 +1,76 @@
+"""Bringing the game into line with its ledger, once earlier steps have been withdrawn or rewritten."""
+
+from dataclasses import replace
+from typing import Any
+
+from forum_bridge.rules.model import cells, names
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.cells import Cell
+from forum_bridge.rules.model.state import Game, Sheet
+from forum_bridge.rules.turn import Turn
+
+_NUMBERS = (("counters",), ("harm_left",), ("harm_taken",), ("hx",))  # each has a fact that tells of it
+
+
+def balance(turn: Turn, audience: e.Audience = e.PUBLIC) -> list[str]:
+    """Give each cell the value that is due. Returns the characters whose cells were worked out again."""
+    game, due = turn.game, turn.ledger.due
+    turn.ledger.due = {}
+    sheets = dict(game.sheets)
+    for cell, value in due.items():
+        if cell[2:3] not in _NUMBERS and _differs(game, cell, value):
+            _restore(turn, cell, value, audience)
+    for name, sheet in game.sheets.items():
+        if sheet is not sheets[name] and reads_differently(sheets[name], sheet):
+            turn.emit(r.SheetChanged(sheets[name], sheet), audience)
+        if sheet.harm_left > sheet.harm_max:
+            due.setdefault(("sheets", name, "harm_left"), sheet.harm_max)
+    for cell in sorted(due, key=lambda cell: cell[2:3] == ("counters",)):  # a roll-over's xp is told after the Hx
+        if cell[2:3] in _NUMBERS and _differs(game, cell, due[cell]):
+            turn.emit(_recounted(game, cell, due[cell]), audience)
+    return list(dict.fromkeys(filter(None, map(cells.character, due))))
+
+
+def reads_differently(old: Sheet, new: Sheet) -> bool:
+    """Harm is told apart from the rest, and a new order of the same weapons or highlights is not worth telling."""
+    if set(old.weapons) != set(new.weapons) or set(old.highlights) != set(new.highlights):
+        return True
+    untold = ("harm_left", "harm_max", "weapons", "highlights", "highlighted_by", "status", "account")
+    return replace(new, **{part: getattr(old, part) for part in untold}) != old
+
+
+def _differs(game: Game, cell: Cell, value: Any) -> bool:
+    """A character whose joining was undone has no cells left."""
+    return (len(cell) < 3 or cells.read(game, cell[:2]) is not None) and cells.read(game, cell) != value
+
+
+def _recounted(game: Game, cell: Cell, now: int) -> e.Fact:
+    name, was = cell[1], cells.read(game, cell)
+    match cell[2]:
+        case "harm_taken":
+            return e.Harmed(name, change=now - was, now=now, most=None, cause="undo")
+        case "harm_left":
+            most = game.sheets[name].harm_max
+            return e.Harmed(name, change=was - min(now, most), now=min(now, most), most=most, cause="undo")
+        case "hx":
+            return e.HxShifted(name, cell[3], was=was, now=now, cause="undo", amount=0)
+        case _:
+            counter = names.exact(cell[3], game.sheets[name].counters) or cell[3]
+            return e.Marked(name, counter, change=now - was, now=now, amount=0)
+
+
+def _restore(turn: Turn, cell: Cell, value: Any, audience: e.Audience) -> None:
+    game, part = turn.game, cell[0]
+    if part == "page":  # an address that was turned off or replaced never works again
+        turn.confide((turn.author,), e.PageSet(value and turn.context.world.new_token()))
+        return
+    was = cells.read(game, cell)
+    value = None if value == () and len(cell) == 2 and isinstance(getattr(game, part), dict) else value
+    whole = getattr(cells.with_value(game, cell, value), part)
+    key = cell[1] if isinstance(whole, dict) else None
+    kept: Any = whole if key is None else {key: whole[key]} if key in whole else {}
+    # The page's log finds the settings of each day by their own kind of event.
+    turn.record(e.SettingsChanged(whole) if part == "settings" else e.Restored(part, key, Game(**{part: kept})))
+    if cell[2:] == ("status",):
+        turn.emit(e.StatusSet(cell[1], was, value), audience)

@@ -1,0 +1,98 @@
+"""What has happened lately, entries and changes alike, in the order in which people heard of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from forum_bridge.rules.characters import cast
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import renaming
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.turn import Turn
+
+LOOK_BACK = 1500  # events, so that an old game costs no more than a young one
+LISTED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Happening:
+    """One run of an entry's or a change's events. An entry that took several posts has several."""
+
+    handle: e.Handle
+    label: e.Titled | e.Changed
+    facts: Sequence[e.Fact]  # none is sealed
+    stands: bool
+    secret: bool
+
+    def names(self, game: Game) -> set[str]:
+        return {renaming.today(game, name) for name in renaming.names_in(tuple(self.facts))}
+
+    def movers(self, game: Game) -> set[str]:
+        """Those who made the move, or rolled in it."""
+        rollers = [fact.character for fact in self.facts if isinstance(fact, e.Rolled)]
+        maker = [self.label.title.who] if isinstance(self.label, e.Titled) else []
+        return {renaming.today(game, name) for name in (*maker, *rollers)}
+
+    def listing(self, game: Game) -> e.Listing:
+        if isinstance(self.label, e.Titled):
+            who, what = self.label.title.who, self.label.title.what
+        else:
+            who, what = game.accounts.get(self.label.by, ""), self.label.what
+        return e.Listing(e.shown(self.handle), who, what, undone=not self.stands, secret=self.secret)
+
+
+def newest_first(turn: Turn) -> Iterator[Happening]:
+    """A sealed answer is left out, since its place in the order would show that it has been sent."""
+    undone: set[e.Handle] = set()
+    events = islice(turn.context.past.newest_first(), LOOK_BACK)
+    for handle, backwards in groupby(events, lambda event: event.handle):
+        run = list(backwards)[::-1]
+        marks = [at for at, event in enumerate(run) if isinstance(event.fact, e.Undone)]
+        label = next((event.fact for event in run if isinstance(event.fact, e.Titled | e.Changed)), None)
+        if handle and label and (found := _happening(handle, label, run[marks[-1] + 1 :] if marks else run, undone)):
+            yield found
+        if handle and marks:
+            undone.add(handle)
+
+
+def _happening(
+    handle: e.Handle, label: e.Titled | e.Changed, run: Sequence[e.Event], undone: set[e.Handle]
+) -> Happening | None:
+    public = [event.fact for event in run if event.audience == e.PUBLIC]
+    if isinstance(label, e.Changed) or label.title.secret:
+        facts = [event.fact for event in run]
+    elif all(_only_says_untenable(fact) for fact in public):
+        return None
+    else:
+        facts = [label, *public]
+    return Happening(handle, label, facts, stands=handle not in undone, secret=not public) if facts else None
+
+
+def _only_says_untenable(fact: e.Fact) -> bool:
+    """As after "sheet: harm 0", where it is the change that happened."""
+    is_question = isinstance(fact, e.Asked) and fact.question.kind == "untenable"
+    return is_question or (isinstance(fact, e.StatusSet) and fact.now == "untenable")
+
+
+def about(turn: Turn, typed: str | None) -> Iterator[Happening]:
+    """What has happened to one character, or with no name to the game."""
+    name = typed and cast.anyone(turn.game, typed, by_mc=True)
+    return (each for each in newest_first(turn) if not name or name in each.names(turn.game))
+
+
+def since(turn: Turn, change: e.Change) -> Iterator[Happening]:
+    """What stands, of all that has happened after a change."""
+    for each in newest_first(turn):
+        if each.handle == change:
+            return
+        if each.stands:
+            yield each
+
+
+def show_history(turn: Turn, typed: str | None) -> None:
+    listed: dict[e.Handle, e.Listing] = {}
+    for each in about(turn, typed):
+        listed.setdefault(each.handle, each.listing(turn.game))
+        if len(listed) == LISTED:
+            break
+    turn.confide((turn.author,), e.Listed(tuple(listed.values())))

@@ -1,0 +1,126 @@
+"""The parts of a game that can be undone one by one. A cell is a path, like ("sheets", "Keeler", "stats", "cool").
+
+Cells are found by comparing states, so a new field of `Game`, `Sheet`, `Npc` or `Settings` needs no code to be undone.
+"""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass, replace
+from functools import cache
+from typing import Any, get_args, get_origin, get_type_hints
+
+from forum_bridge.rules.model import names, renaming
+from forum_bridge.rules.model.state import Game, Npc, OwnMoves, Settings, Sheet
+
+Cell = tuple[str, ...]
+
+_NEVER_UNDONE = {"name", "accounts", "threads", "skipped", "former_names", "secret_names"}
+_OF_ENTRIES = {"entries", "questions", "effects", "offers", "session"}  # `mc/undo.py` reverses these from their events
+_PARTS = [
+    part.name
+    for part in fields(Game)
+    if part.name not in _NEVER_UNDONE | _OF_ENTRIES and not part.name.startswith("last_")
+]
+_HAVE_CELLS = (Sheet, Npc, Settings)  # any other record is one cell
+_ZERO_IF_ABSENT = (("counters",), ("hx",))
+_BY_CHARACTER = ("sheets", "npcs", "notes", "moves")
+
+
+def changed(old: Game, new: Game) -> Iterator[Cell]:
+    for part in _PARTS:
+        yield from _changed((part,), getattr(old, part), getattr(new, part))
+
+
+def _changed(cell: Cell, old: Any, new: Any) -> Iterator[Cell]:
+    if old is new or old == new:
+        return
+    if isinstance(old, dict):
+        for key in {**old, **new}:
+            yield from _changed((*cell, key), old.get(key), new.get(key))
+    elif isinstance(old, _HAVE_CELLS) and new is not None and len(cell) <= 2 and cell[1:] != ("default_npc",):
+        for part in fields(old):
+            yield from _changed((*cell, part.name), getattr(old, part.name), getattr(new, part.name))
+    else:
+        yield cell
+
+
+def read(game: Game, cell: Cell) -> Any:
+    """None where there is nothing."""
+    value: Any = game
+    for key in cell:
+        if isinstance(value, dict):
+            value = value[key] if key in value else value.get(names.exact(key, value))
+        else:
+            value = getattr(value, key, None)
+    return 0 if value is None and cell[2:3] in _ZERO_IF_ABSENT else value
+
+
+def with_value(holder: Any, path: Cell, value: Any) -> Any:
+    """A copy of a game, or of a part of one, with a value in place. None removes a key."""
+    if not path:
+        return value
+    key, rest = path[0], path[1:]
+    if not isinstance(holder, dict):
+        return replace(holder, **{key: with_value(getattr(holder, key), rest, value)})
+    items = {**holder, key: with_value(holder.get(key), rest, value)}
+    return {each: item for each, item in items.items() if item is not None}
+
+
+def character(cell: Cell) -> str | None:
+    return cell[1] if cell[0] in _BY_CHARACTER else None
+
+
+def as_of_today(game: Game, cell: Cell) -> Cell:
+    named = (1, 3) if cell[2:3] == ("hx",) else (1,) if character(cell) else ()
+    return tuple(renaming.today(game, key) if at in named else key for at, key in enumerate(cell))
+
+
+def type_of(cell: Cell) -> Any:
+    kind: Any = Game
+    for key in cell:
+        kind = get_args(kind)[1] if get_origin(kind) is dict else _hints(kind)[key]
+    return kind
+
+
+_hints = cache(get_type_hints)
+
+
+def merged(value: Any, was: Any, now: Any) -> Any:
+    """The change from `was` to `now`, made to `value` instead.
+
+    "add axe" took (knife,) to (knife, axe). Once the knife is undone, it takes () to (axe,).
+    """
+    if value == was:
+        return now
+    if was == now:
+        return value
+    if isinstance(was or now, OwnMoves):
+        value, was, now = (each or OwnMoves() for each in (value, was, now))
+    if isinstance(was or now, tuple):
+        return _merged_items(value or (), was or (), now or ())
+    if is_dataclass(was) and now is not None:
+        parts = [part.name for part in fields(was)]
+        return value and replace(
+            value, **{part: merged(getattr(value, part), getattr(was, part), getattr(now, part)) for part in parts}
+        )
+    return now
+
+
+def _merged_items(value: tuple[Any, ...], was: tuple[Any, ...], now: tuple[Any, ...]) -> tuple[Any, ...]:
+    """An item with a name, such as a weapon, takes the place of its namesake."""
+    dropped, added = list(was), []
+    for item in now:
+        if item in dropped:
+            dropped.remove(item)
+        else:
+            added.append(item)
+    result = list(value)
+    for item in added:
+        namesakes = [at for at, each in enumerate(result) if hasattr(each, "name") and each.name == item.name]
+        if namesakes:
+            result[namesakes[0]] = item
+        else:
+            result.append(item)
+    for item in dropped:
+        if item in result:
+            result.remove(item)
+    return tuple(result)

@@ -1,0 +1,276 @@
+"""What stands. Each cell of a game has a list of steps, and its value is where those that stand leave it.
+
+Marie, at 6, takes 5 and then 4. With the first step withdrawn, the second starts from 6 and leaves 2.
+
+The steps are worked out from the log. The store keeps them, so that an undo reads only the cells that it touches, from
+the undone step up to the first that starts where it did before.
+"""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Literal, Protocol, TypeVar
+
+from forum_bridge.rules.model import cells
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.cells import Cell
+from forum_bridge.rules.model.fold import apply
+from forum_bridge.rules.model.state import XP, Clock, Game
+
+PLACES_PER_EVENT = 1000  # the room between two events is for what a redo adds to the first
+HIGHEST, LOWEST = 3, -3  # of a stat, and of Hx
+_NO_STEPS = e.Play | r.Remark | e.Undoing | e.Renamed | e.Unmet
+_Value = TypeVar("_Value")
+
+
+def hx_after(start: int, amount: int) -> tuple[int, bool]:
+    """Where a shift of Hx ends, and whether it rolled over. What is left over is lost: +3 and 2 more make +1."""
+    if amount > 0 and start + amount > HIGHEST:
+        return 1, True
+    if amount < 0 and start + amount <= LOWEST:
+        return 0, True
+    return start + amount, False
+
+
+@dataclass(frozen=True, slots=True)
+class Step(Generic[_Value]):
+    cell: Cell
+    kind: Literal["set", "add", "blow", "comeback", "hx", "roll-over"]
+    amount: int = 0
+    low: int = 0
+    high: int | None = None
+    was: _Value | None = None  # of a "set": the old and new values on the day
+    now: _Value | None = None
+    before: _Value | None = None  # where the steps that stand before it leave the cell
+    stands: bool = True
+    place: int = 0
+    owner: e.Handle | None = None
+
+    @property
+    def only_rises(self) -> bool:
+        """No limit can alter it, so its `before` is not kept up, and a long run of such steps is never read."""
+        return self.kind in ("add", "blow", "roll-over") and self.high is None and self.amount >= 0
+
+    def after(self, value: Any) -> Any:
+        if not self.stands:
+            return value
+        if self.kind == "set":
+            return cells.merged(value, self.was, self.now)
+        if value is None:
+            return None
+        if self.kind == "hx":
+            return hx_after(value, self.amount)[0]
+        if self.kind == "comeback":
+            return max(value, self.amount)
+        if isinstance(value, Clock):
+            return replace(value, filled=max(0, min(value.segments, value.filled + self.amount)))
+        value = max(self.low, value + self.amount)
+        return value if self.high is None else min(self.high, value)
+
+
+class KeptSteps(Protocol):
+    def steps_of(self, owner: e.Handle) -> Iterable[Step[Any]]: ...
+
+    def steps_after(self, cell: Cell, place: int) -> Iterable[Step[Any]]:
+        """In order, and without those that only rise."""
+
+
+class Ledger:
+    """The kept steps, under those that the events followed so far have added or rewritten."""
+
+    def __init__(self, kept: KeptSteps, last_entry: int) -> None:
+        """Entries after `last_entry` are known to have no kept steps."""
+        self.written: dict[tuple[Cell, int], Step[Any]] = {}
+        self.due: dict[Cell, Any] = {}  # what cells are worth, now that earlier steps have been rewritten
+        self.leaned: dict[e.Handle | None, None] = {}  # owners of later steps that now do something else
+        self._kept, self._last_entry = kept, last_entry
+        self._loaded: dict[e.Handle, list[Step[Any]]] = {}
+        self._previous: e.Fact | None = None
+
+    def follow(self, game: Game, event: e.Event, seq: int) -> None:
+        """`game` is the state before the event."""
+        fact, owner = event.fact, event.handle
+        previous, self._previous = self._previous, fact
+        match fact:
+            case e.Undone():
+                self.withdraw(game, self.steps_of(owner))
+            case r.OfCharacter("never untenable", name):
+                self.withdraw(game, self.way_back(owner, name))
+            case e.Harmed(cause="adjust") if fact.blow:
+                self._adjust(game, owner, _harm_step(fact))
+            case e.HxShifted(cause="adjust") if fact.amount is not None:
+                self._adjust(game, owner, _hx_step(fact), seq)
+            case e.Marked(amount=None) if isinstance(previous, e.HxShifted) and previous.xp and previous.amount is None:
+                pass  # a roll-over's xp, in a log from before Hx had an `amount`
+            case _:
+                for step in _steps(game, fact):
+                    self._add(game, step, owner, seq)
+
+    def landed(self, game: Game, event: e.Event, seq: int) -> e.Event:
+        """Like `follow`. If the step took an earlier place, the event gives where the later steps then leave things."""
+        self.follow(game, event, seq)
+        fact = event.fact
+        if not (self.due and isinstance(fact, e.Harmed | e.Marked | e.HxShifted)):
+            return event
+        cell = next((step.cell for step in _steps(game, fact)), ())
+        if cell not in self.due:
+            return event
+        was, now = cells.read(game, cell), self.due.pop(cell)
+        if isinstance(fact, e.Harmed):
+            now = now if fact.most is None else min(now, fact.most)
+            return replace(event, fact=replace(fact, now=now, change=now - was if fact.most is None else was - now))
+        if isinstance(fact, e.Marked):
+            fact = replace(fact, now=now, change=now - was, amount=fact.change)
+        else:
+            fact = replace(fact, now=now, xp=fact.xp if now == fact.now else 0)
+        return replace(event, fact=fact, audience=event.audience if now != was else e.NOBODY)
+
+    def saved(self, last_entry: int) -> None:
+        """All that was written is among the kept steps now."""
+        self.written, self.due, self._loaded, self._last_entry = {}, {}, {}, last_entry
+
+    def steps_of(self, owner: e.Handle | None) -> list[Step[Any]]:
+        if owner is None:
+            return []
+        if owner not in self._loaded:
+            is_new = isinstance(owner, int) and owner > self._last_entry
+            self._loaded[owner] = [] if is_new else list(self._kept.steps_of(owner))
+        steps = {(step.cell, step.place): step for step in self._loaded[owner]}
+        steps |= {key: step for key, step in self.written.items() if step.owner == owner}
+        return sorted(steps.values(), key=lambda step: step.place)
+
+    def way_back(self, owner: e.Handle | None, name: str) -> list[Step[Any]]:
+        """What came of a PC's pick when this entry made their life untenable."""
+        own = [step for step in self.steps_of(owner) if step.stands and step.cell[:2] == ("sheets", name)]
+        return [step for step in own if step.kind == "comeback" or step.cell[2:3] in (("stats",), ("status",))]
+
+    def withdraw(self, game: Game, steps: Iterable[Step[Any]]) -> None:
+        for each in reversed(list(steps)):
+            step = self.written.get((each.cell, each.place), each)
+            if step.stands:
+                self._rewrite(game, replace(step, stands=False), step)
+
+    def _add(self, game: Game, step: Step[Any], owner: e.Handle | None, seq: int) -> None:
+        """A step goes last, unless its entry is being worked again: then it takes the place that the entry had."""
+        if isinstance(owner, int) and step.cell[0] == "npcs" and len(step.cell) == 2:
+            return  # a stranger keeps the default numbers that a move gave them
+        step = replace(step, owner=owner, place=seq * PLACES_PER_EVENT, before=cells.read(game, step.cell))
+        own = self.steps_of(owner) if isinstance(owner, int) and step.kind not in ("set", "comeback") else []
+        withdrawn = [each for each in own if not each.stands]
+        shape = (step.cell, step.kind, step.only_rises)
+        if old := next((each for each in withdrawn if (each.cell, each.kind, each.only_rises) == shape), None):
+            self._rewrite(game, replace(step, place=old.place, before=old.before), old)
+        elif withdrawn and (step.only_rises or step.high is not None):
+            place = own[0].place + len(own)
+            following = next(self._after(step.cell, place), step)
+            self._rewrite(game, replace(step, place=place, before=following.before), None)
+        else:
+            self._write(game, step, None)
+
+    def _adjust(self, game: Game, owner: e.Handle | None, new: Step[Any], seq: int = 0) -> None:
+        """The new amount stands for all the entry's steps of that kind in the cell."""
+        own = [step for step in self.steps_of(owner) if step.stands and (step.cell, step.kind) == (new.cell, new.kind)]
+        for step in reversed(own):
+            self._rewrite(game, replace(step, amount=new.amount if step is own[0] else 0), step)
+        if seq and not own:
+            self._add(game, new, owner, seq)
+
+    def _after(self, cell: Cell, place: int) -> Iterator[Step[Any]]:
+        own = [step for step in self.written.values() if step.cell == cell and step.place > place]
+        places = {step.place for step in own}
+        kept = (step for step in self._kept.steps_after(cell, place) if step.place not in places)
+        own = sorted((step for step in own if not step.only_rises), key=lambda step: step.place)
+        return iter(heapq.merge(own, kept, key=lambda step: step.place))
+
+    def _rewrite(self, game: Game, step: Step[Any], old: Step[Any] | None) -> None:
+        """Put a step in an old one's place, and carry the difference through those that follow."""
+        self._write(game, step, old)
+        current = self.due.setdefault(step.cell, cells.read(game, step.cell))
+        was, now = old.after(step.before) if old else step.before, step.after(step.before)
+        if was == now:
+            return
+        for later in self._after(step.cell, step.place):
+            moved = replace(later, before=_carried(step.cell, later.before, was, now))
+            if moved == later:
+                return
+            self._write(game, moved, later)
+            was, now = later.after(later.before), moved.after(moved.before)
+            if later.stands and not _do_the_same(later, moved):
+                self.leaned[later.owner] = None
+            if was == now:
+                return
+        self.due[step.cell] = _carried(step.cell, current, was, now)
+
+    def _write(self, game: Game, step: Step[Any], old: Step[Any] | None) -> None:
+        """The xp for a roll-over of Hx is a step too, which comes and goes with the roll-over."""
+        self.written[step.cell, step.place] = step
+        if step.kind == "hx" and (rolls_over := _rolls_over(step)) != (old is not None and _rolls_over(old)):
+            cell = (*step.cell[:2], "counters", XP)
+            mark = Step(cell, "roll-over", 1, before=0, stands=rolls_over, place=step.place, owner=step.owner)
+            if (last := self.written.get((cell, step.place))) is None or last.stands != rolls_over:
+                self._rewrite(game, mark, replace(mark, stands=not rolls_over))
+
+
+def _rolls_over(step: Step[Any]) -> bool:
+    return step.stands and hx_after(step.before or 0, step.amount)[1]
+
+
+def _carried(cell: Cell, value: Any, was: Any, now: Any) -> Any:
+    """What a later `value` becomes. In a tally, steps that only rise may lie between, and they keep the difference."""
+    is_tally = cell[2:3] not in (("harm_left",), ("hx",)) and all(type(each) is int for each in (value, was, now))
+    return value + now - was if is_tally else now
+
+
+def _do_the_same(old: Step[Any], new: Step[Any]) -> bool:
+    if type(old.before) is int and type(new.before) is int:
+        return bool(old.after(old.before) - old.before == new.after(new.before) - new.before)
+    return bool(old.after(old.before) != new.after(new.before)) and new.after(new.before) is not None
+
+
+def _harm_step(fact: e.Harmed) -> Step[Any]:
+    harm = fact.blow.amount if fact.blow else fact.change if fact.amount is None else fact.amount
+    kind: Literal["blow", "add"] = "blow" if fact.blow else "add"
+    if fact.most is None:
+        return Step(("npcs", fact.name, "harm_taken"), kind, harm)
+    cell = ("sheets", fact.name, "harm_left")
+    if fact.cause == "sheet":
+        return Step(cell, "set", now=fact.now)
+    if fact.cause == "comeback":
+        return Step(cell, "comeback", fact.now)
+    return Step(cell, kind, -harm, high=fact.most)
+
+
+def _hx_step(fact: e.HxShifted) -> Step[Any]:
+    cell, amount = ("sheets", fact.name, "hx", fact.other), fact.amount
+    if fact.outright:
+        return Step(cell, "set", now=fact.now)
+    if amount is None:  # an old log has only the result, so a roll-over is taken to have had nothing to spare
+        amount = ((HIGHEST + 1 if fact.now else LOWEST) if fact.xp > 0 else fact.now) - fact.was
+    return Step(cell, "hx", amount, high=HIGHEST)
+
+
+def _steps(game: Game, fact: e.Fact) -> list[Step[Any]]:
+    """Facts that only tell where an undo has left things have none."""
+    match fact:
+        case e.Harmed():
+            return [] if fact.cause == "undo" else [_harm_step(fact)]
+        case e.HxShifted():
+            return [] if fact.cause == "undo" else [_hx_step(fact)]
+        case e.Marked(name, counter, change):
+            amount = change if fact.amount is None else fact.amount
+            return [Step(("sheets", name, "counters", counter), "add", amount)] if amount else []
+        case e.StatShifted(name, stat, change):
+            return [Step(("sheets", name, "stats", stat), "add", change, low=LOWEST, high=HIGHEST)]
+        case e.ClockSet(clock) if fact.ticks:
+            return [Step(("clocks", clock.name), "add", fact.ticks, high=clock.segments)]
+        case e.StatusSet(now="active" | "untenable"):
+            return []  # it follows from Harm
+    if isinstance(fact, _NO_STEPS):
+        return []
+    after = game.copy()
+    apply(after, fact)
+    changes = [(cell, cells.read(game, cell), cells.read(after, cell)) for cell in cells.changed(game, after)]
+    if added := getattr(fact, "change", 0):
+        return [Step(cell, "add", added) for cell, _, _ in changes]
+    return [Step(cell, "set", was=was, now=now) for cell, was, now in changes]

@@ -1,0 +1,123 @@
+"""The ledger's steps. They follow from the log, so a game from before this table gets them when it is loaded."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from forum_bridge.rules.model import cells
+from forum_bridge.rules.model.cells import Cell
+from forum_bridge.rules.model.events import Change, Event, Handle
+from forum_bridge.rules.model.fold import apply
+from forum_bridge.rules.model.ledger import PLACES_PER_EVENT, Ledger, Step
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.turn import Past
+from forum_bridge.store import log
+from forum_bridge.store.database import Tx
+from forum_bridge.store.prepared import Prepared
+from forum_bridge.store.schema import steps
+
+_PAGE = 20  # steps read at a time: a difference seldom lasts longer
+_HELD = 200  # steps kept in memory while a whole log is followed
+_IN_COLUMNS = {"cell", "place", "owner"}
+
+_OF_GAME = steps.c.game_id == bindparam("game")
+_OF_CELL = _OF_GAME & (steps.c.cell == bindparam("path")) & (steps.c.only_rises == bindparam("rises"))
+_STEPS = select(steps.c.cell, steps.c.place, steps.c.owner, steps.c.data)
+_ANY = Prepared(select(steps.c.place).where(_OF_GAME).limit(1))
+_OF_OWNER = Prepared(_STEPS.where(_OF_GAME, steps.c.owner == bindparam("handle")))
+_AFTER = Prepared(_STEPS.where(_OF_CELL, steps.c.place > bindparam("at")).order_by(steps.c.place).limit(_PAGE))
+_DELETE = Prepared(delete(steps).where(_OF_CELL, steps.c.place == bindparam("at")))
+_INSERT = Prepared(insert(steps))
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPast(Past):
+    """What the rules may read of one game's past."""
+
+    tx: Tx
+    game_id: int
+
+    def steps_of(self, owner: Handle) -> list[Step[Any]]:
+        return [_load(*row) for row in _OF_OWNER.rows(self.tx, {"game": self.game_id, "handle": _number(owner)})]
+
+    def steps_after(self, cell: Cell, place: int) -> Iterator[Step[Any]]:
+        while rows := _AFTER.rows(self.tx, {"game": self.game_id, "path": json.dumps(cell), "rises": 0, "at": place}):
+            yield from (_load(*row) for row in rows)
+            place = rows[-1][1]
+
+    def of_change(self, number: int) -> list[Event]:
+        return log.of_change(self.tx, self.game_id, number)
+
+    def newest_first(self) -> Iterator[Event]:
+        return log.newest_first(self.tx, self.game_id)
+
+
+def catch_up(tx: Tx, game_id: int) -> None:
+    """Every game has a step, since it has an MC."""
+    if not _ANY.rows(tx, {"game": game_id}):
+        record(tx, game_id, Game(), 0, [logged.event for logged in log.since(tx, game_id)])
+
+
+def record(tx: Tx, game_id: int, game: Game, seq: int, events: Iterable[Event]) -> None:
+    """`game` is the state after event number `seq`, and `events` come next."""
+    game, past = game.copy(), StoredPast(tx, game_id)
+    ledger, saved = Ledger(past, game.last_entry), seq
+    for event in events:
+        seq += 1
+        ledger.follow(game, event, seq)
+        former, secret = game.former_names, game.secret_names
+        apply(game, event.fact)
+        renamed = former is not game.former_names or secret is not game.secret_names
+        if renamed or len(ledger.written) > _HELD:
+            _save(tx, game_id, ledger, saved)
+            ledger.saved(game.last_entry)
+            saved = seq
+        if renamed:
+            _rename(tx, game_id, game)
+    _save(tx, game_id, ledger, saved)
+
+
+def _save(tx: Tx, game_id: int, ledger: Ledger, saved: int) -> None:
+    """Only steps up to event number `saved` can be in the table already."""
+    rows: list[dict[str, Any]] = [
+        {
+            "game_id": game_id,
+            "cell": json.dumps(step.cell),
+            "only_rises": int(step.only_rises),
+            "place": step.place,
+            "owner": _number(step.owner),
+            "data": _adapter(cells.type_of(step.cell))
+            .dump_json(step, by_alias=True, exclude=_IN_COLUMNS, exclude_defaults=True)
+            .decode(),
+        }
+        for step in ledger.written.values()
+    ]
+    old = [row for row in rows if row["place"] // PLACES_PER_EVENT <= saved]
+    _DELETE.run(tx, [{"game": game_id, "path": r["cell"], "rises": r["only_rises"], "at": r["place"]} for r in old])
+    _INSERT.run(tx, rows)
+
+
+def _rename(tx: Tx, game_id: int, game: Game) -> None:
+    for path in tx.scalars(select(steps.c.cell).where(steps.c.game_id == game_id).distinct()).all():
+        if (today := json.dumps(cells.as_of_today(game, tuple(json.loads(path))))) != path:
+            tx.execute(update(steps).where(steps.c.game_id == game_id, steps.c.cell == path).values(cell=today))
+
+
+def _number(owner: Handle | None) -> int:
+    return -owner.number if isinstance(owner, Change) else owner or 0
+
+
+def _load(path: str, place: int, owner: int, data: str) -> Step[Any]:
+    cell = tuple(json.loads(path))
+    columns = {"cell": cell, "place": place, "owner": Change(-owner) if owner < 0 else owner or None}
+    return _adapter(cells.type_of(cell)).validate_python(json.loads(data) | columns)
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Step[Any]]:
+    return TypeAdapter(Step[kind])
