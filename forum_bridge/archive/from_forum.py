@@ -1,7 +1,5 @@
 """Reads a forum's thread into an archive, with the images attached to it."""
 
-import base64
-import hashlib
 import sys
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
@@ -12,7 +10,7 @@ from typing import TypeVar
 
 from forum_bridge.archive import images
 from forum_bridge.archive.clean import clean
-from forum_bridge.archive.model import Archive, Image, Post
+from forum_bridge.archive.model import Archive, Post
 from forum_bridge.forums import ArchivableForum, Attachment, ForumError, KeyRefused, ShownPage, ShownPost, TryLater
 
 RETRY_SECONDS = (0.2, 1.0, 3.0)
@@ -29,8 +27,8 @@ def read(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Archive:
     """`progress` gets the pages read and the pages in all. A forum's failure passes through, except for an image."""
-    referee = _patiently(forum.me).id
-    thread = _patiently(partial(forum.thread, thread_id))
+    referee = _with_retries(forum.me).id
+    thread = _with_retries(partial(forum.thread, thread_id))
     shown = _posts(forum, thread_id, tag, progress)
     files = _Files(forum, (file for post in shown for file in post.attachments))
     posts = []
@@ -49,7 +47,7 @@ def read(
                 by_referee=post.author_id == referee,
             )
         )
-    return Archive(title=thread.title, url=thread.url, made_at=made_at, posts=posts, images=files.images, gaps=[])
+    return Archive(title=thread.title, url=thread.url, made_at=made_at, posts=posts, images=files.embedded.images)
 
 
 def _posts(forum: ArchivableForum, thread_id: str, tag: str, progress: Callable[[int, int], None]) -> list[ShownPost]:
@@ -58,14 +56,14 @@ def _posts(forum: ArchivableForum, thread_id: str, tag: str, progress: Callable[
     page: ShownPage | None = None
     total = 0
     while page is None or page.earlier:
-        page = _patiently(partial(forum.shown_page, thread_id, tag, page))
+        page = _with_retries(partial(forum.shown_page, thread_id, tag, page))
         found.update((post.id, post) for post in page.posts)
         total = total or page.earlier + 1
         progress(total - page.earlier, total)
     return sorted(found.values(), key=lambda post: post.order, reverse=True)
 
 
-def _patiently(call: Callable[[], Result]) -> Result:
+def _with_retries(call: Callable[[], Result]) -> Result:
     for pause in RETRY_SECONDS:
         try:
             return call()
@@ -81,32 +79,25 @@ class _Files:
 
     def __init__(self, forum: ArchivableForum, attachments: Iterable[Attachment]) -> None:
         self.by_url = {file.url: file for file in attachments}
-        self.images: dict[str, Image] = {}
+        self.embedded = images.Embedded()
         self._forum = forum
         self._keys: dict[str, str | None] = {}
-        self._room = images.MAX_TOTAL_IMAGE_BYTES
 
     def key(self, file: Attachment) -> str | None:
-        """None if it stays a link."""
+        """Its key among the archive's images. None if it stays a link."""
         if file.url not in self._keys:
             self._keys[file.url] = self._embed(file)
         return self._keys[file.url]
 
     def _embed(self, file: Attachment) -> str | None:
-        limit = min(images.MAX_IMAGE_BYTES, self._room)
-        if (file.size or 1) > limit:
+        room = self.embedded.room
+        if (file.size or 1) > room:
             return None
         try:
-            data = _patiently(partial(self._forum.attachment, file, limit))
+            data = _with_retries(partial(self._forum.attachment, file, room))
         except ForumError:
             return None
-        if not data or not (media_type := images.media_type(data)):
-            return None
-        key = hashlib.sha256(data).hexdigest()[:24]
-        if key not in self.images:
-            self.images[key] = Image(media_type=media_type, base64=base64.b64encode(data).decode(), url=file.url)
-            self._room -= len(data)
-        return key
+        return self.embedded.add(data, file.url) if data else None
 
 
 def _with_files(post: ShownPost, files: _Files) -> str:

@@ -1,11 +1,13 @@
 """Which images an archive embeds, and how much room they may take."""
 
-from typing import Literal
+import hashlib
+from base64 import b64encode
+from dataclasses import dataclass, field
+
+from forum_bridge.archive.model import Image, MediaType
 
 MAX_IMAGE_BYTES = 2 * 1024 * 1024
 MAX_TOTAL_IMAGE_BYTES = 50 * 1024 * 1024
-
-MediaType = Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
 
 
 def media_type(data: bytes) -> MediaType | None:
@@ -19,3 +21,24 @@ def media_type(data: bytes) -> MediaType | None:
     if data.startswith(b"RIFF") and data[8:12] == b"WEBP":
         return "image/webp"
     return None
+
+
+@dataclass
+class Embedded:
+    """The images embedded so far, each once, within the limits."""
+
+    images: dict[str, Image] = field(default_factory=dict)
+    size: int = 0
+
+    @property
+    def room(self) -> int:
+        """The most bytes that another image may have."""
+        return min(MAX_IMAGE_BYTES, MAX_TOTAL_IMAGE_BYTES - self.size)
+
+    def add(self, data: bytes, url: str) -> str | None:
+        """The image's key. None if it is no image, or too large."""
+        key = hashlib.sha256(data).hexdigest()[:24]
+        if key not in self.images and len(data) <= self.room and (kind := media_type(data)):
+            self.size += len(data)
+            self.images[key] = Image(media_type=kind, base64=b64encode(data).decode(), url=url)
+        return key if key in self.images else None

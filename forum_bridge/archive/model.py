@@ -13,6 +13,7 @@ from forum_bridge.archive.clean import to_text
 VERSION = 1
 FORMAT: Final = "forum-bridge archive"
 
+MediaType = Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
 _Text = Annotated[str, Field(alias="text")]
 
 
@@ -66,7 +67,7 @@ class Post(_HasText):
 
 @dataclass(slots=True, kw_only=True)
 class Image:
-    media_type: Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
+    media_type: MediaType
     base64: str
     url: str
 

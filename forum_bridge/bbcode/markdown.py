@@ -8,6 +8,8 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
+from forum_bridge.invisible import JOINER
+
 from .tokens import CHARACTER, HIDDEN, MARKDOWN_QUOTE, OPEN, TEXT, Token, add_pair, closing
 
 _ADDRESS = r"""\(((?:[^\s()\[\]]++|\([^\s()\[\]]*+\))*+)(?:[ ]"[^"\n]*+")?\)"""
@@ -169,7 +171,7 @@ class Markdown:
     def _emphasis(self, start: int, end: int) -> None:
         text = self.text
         mark, before, after = text[start], text[start - 1 : start] or " ", text[end : end + 1] or " "
-        if end - start > 3 or after == "\u2060" or (before.isspace() and after.isspace()):
+        if end - start > 3 or after == JOINER or (before.isspace() and after.isspace()):
             return
         if before.isdigit() and after.isdigit():
             return

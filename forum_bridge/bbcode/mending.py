@@ -4,6 +4,8 @@ import re
 from bisect import bisect_right
 from enum import Enum
 
+from forum_bridge.invisible import JOINER
+
 from .marks import Mark, find_marks, is_surely
 from .syntax import KNOWN
 
@@ -17,7 +19,7 @@ _ANY_CLOSER = re.compile(r"\[[/\\] ?(\w{0,10})(?:\]|(?=\s|\Z))")
 _IN_BRACKETS = re.compile(r"[^\[\]\r\n]*\w[^\[\]\r\n]*\](?!\()")
 _LINK = re.compile(r"[^\[\]]*\]\(")
 _LAST_SENTENCE = re.compile(r"(?s).*[.!?\"”] +(?=\w)|\s*")
-_HIDES_A_BRACKET = ("]", "\u2060", ";")  # as in "[[b][/b]move]", which is how people show a tag
+_HIDES_A_BRACKET = ("]", JOINER, ";")  # as in "[[b][/b]move]", which is how people show a tag
 
 
 class Doubt(Enum):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
-from forum_bridge.invisible import visible
+from forum_bridge.invisible import JOINER, visible
 
 from .dead import Cause, Reason, accidents
 from .events import read_events, well_nested
@@ -173,7 +173,7 @@ class Scan:
     def _option_words(self, option: str) -> str:
         if not _MARKUP.search(option):
             return _clean(option)
-        option = f"\u2060{option}"  # so that its start is not read as the start of a line
+        option = JOINER + option  # so that its start is not read as the start of a line
         events = read_events(option, self._syntax, self._tag, KNOWN)
         return _words(option, 0, [*events, (HIDDEN, "", "", len(option), len(option))])
 

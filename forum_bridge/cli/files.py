@@ -1,8 +1,6 @@
 """Read a text file however its editor saved it."""
 
 import os
-import sys
-from typing import BinaryIO
 
 import click
 
@@ -14,15 +12,11 @@ def read_text(path: str | os.PathLike[str], megabytes: int | None = None) -> str
 
     `megabytes` limits the text's size as UTF-8, whatever the file's encoding.
     """
-    is_stdin = os.fspath(path) == "-"
-    name = "Standard input" if is_stdin else click.format_filename(path)
+    name = "Standard input" if os.fspath(path) == "-" else click.format_filename(path)
     most = -1 if megabytes is None else 4 * megabytes * MEGABYTE + 8  # a character takes at most four bytes
     try:
-        if is_stdin:
-            data = _read(sys.stdin.buffer, most)
-        else:
-            with open(path, "rb") as file:  # noqa: PTH123 (importing pathlib would slow every start)
-                data = _read(file, most)
+        with click.open_file(path, "rb") as file:
+            data = file.read(most)
     except OSError as error:
         raise click.ClickException(f"Can't read {name}: {error.strerror or error}.") from error
     too_long = click.ClickException(f"{name} is over the limit of {megabytes} MB.")
@@ -34,16 +28,6 @@ def read_text(path: str | os.PathLike[str], megabytes: int | None = None) -> str
     if megabytes is not None and len(text.encode()) > megabytes * MEGABYTE:
         raise too_long
     return text
-
-
-def _read(file: BinaryIO, most: int) -> bytes:
-    """In pieces, since one `read` would first claim memory for the whole limit."""
-    if most < 0:
-        return file.read()
-    data = bytearray()
-    while piece := file.read(min(MEGABYTE, most - len(data))):
-        data += piece
-    return bytes(data)
 
 
 def _decode(data: bytes) -> str:

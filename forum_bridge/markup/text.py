@@ -3,9 +3,10 @@
 import re
 from urllib.parse import quote
 
+from forum_bridge.invisible import JOINER as JOINER
+
 from .document import Line
 
-JOINER = "\u2060"  # shows nothing, breaks up what a forum would match, and is ignored in commands
 # Forums drop control characters, which would join up what had seemed harmless.
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _BREAKS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")

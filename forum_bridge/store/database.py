@@ -4,8 +4,8 @@ import logging
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -86,7 +86,7 @@ def _blank_database() -> Engine:
 
 
 def _memory_engine() -> Engine:
-    """A copy of one blank database, sharing its compiled statements. Making them anew would cost 50 moves."""
+    """A copy of one blank database, which shares its compiled SQL. A scene or a test then starts at once."""
     blank = _blank_database()
     copy = sqlite3.connect(MEMORY, isolation_level=None, check_same_thread=False)
     blank.raw_connection().backup(copy)
@@ -107,15 +107,15 @@ class Store:
         self.sqlite = self.url.get_backend_name() == "sqlite"
         self.path = Path(self.url.database or "") if self.sqlite and self.url.database != MEMORY else None
         self.label = str(self.path) if self.path else self.url.set(query={}).render_as_string(hide_password=True)
-        # Threads queue here rather than in SQLite's busy handler, which sleeps.
-        self._writer = threading.Lock()
-        self._writing: Connection | None = None
+        # SQLite has one writer at a time. Threads queue on this lock, which is quicker than SQLite's own polling.
+        self._writer = threading.Lock() if self.sqlite else nullcontext()
         if self.sqlite and not self.path:
             self.engine = _memory_engine()
             return
         options: dict[str, Any] = {"pool_pre_ping": True, "connect_args": _CLIENT_SIDE}
         if self.sqlite:
             options = {"connect_args": {"timeout": BUSY_SECONDS, "check_same_thread": False}, "pool_size": 12}
+            options["pool_use_lifo"] = True  # the connection that was used last has the warmest page cache
         if self.path and migrate:
             self._create_file(self.path)
         try:
@@ -127,7 +127,6 @@ class Store:
             self._migrate()
             if self.path:
                 self._use_wal()
-        self._put_back()
 
     @staticmethod
     def _create_file(path: Path) -> None:
@@ -141,41 +140,27 @@ class Store:
 
     def _use_wal(self) -> None:
         """This changes the file, so it waits until the file is known to be ours and not from a newer release."""
-        with self._transaction(self.engine.connect, "PRAGMA journal_mode=WAL"):
+        with self._transaction("PRAGMA journal_mode=WAL"):
             pass
 
-    def write(self) -> AbstractContextManager[Tx]:
+    @contextmanager
+    def write(self) -> Iterator[Tx]:
         """Commits when the block ends, and rolls back if it raises."""
-        return self._transaction(self._kept if self.sqlite else self.engine.connect, "BEGIN IMMEDIATE")
+        with self._writer, self._transaction("BEGIN IMMEDIATE") as tx:
+            yield tx
 
     def read(self) -> AbstractContextManager[Tx]:
-        return self._transaction(self.engine.connect, "BEGIN")
+        return self._transaction("BEGIN")
 
     @contextmanager
-    def _kept(self) -> Iterator[Tx]:
-        """SQLite has one writer at a time, so one connection does, and its page cache stays warm."""
-        with self._writer:
-            try:
-                self._writing = self._writing or self.engine.connect()
-                yield self._writing
-            except (exc.DBAPIError, sqlite3.Error):
-                self._put_back()
-                raise
-
-    def _put_back(self) -> None:
-        writing, self._writing = self._writing, None
-        if writing is not None:
-            writing.close()
-
-    @contextmanager
-    def _transaction(self, connect: Callable[[], AbstractContextManager[Tx]], begin: str) -> Iterator[Tx]:
+    def _transaction(self, sqlite_begin: str) -> Iterator[Tx]:
         try:
-            with connect() as tx, tx.begin():
+            with self.engine.begin() as tx:
                 if self.sqlite:
-                    tx.connection.driver_connection.execute(begin)  # type: ignore[union-attr]
+                    tx.exec_driver_sql(sqlite_begin)
                 yield tx
         except (exc.IntegrityError, exc.DataError, exc.ProgrammingError):
-            raise
+            raise  # a bug of ours, which trying again would not mend
         except (exc.DBAPIError, exc.TimeoutError, sqlite3.Error) as error:
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
             raise StoreUnavailable(f"The database {self.label} can't be used: {cause}") from None
@@ -211,7 +196,4 @@ class Store:
             command.upgrade(settings, "head")
 
     def close(self) -> None:
-        if self._writer.acquire(timeout=1):  # a loop that would not stop may still be writing
-            self._put_back()
-            self._writer.release()
         self.engine.dispose()

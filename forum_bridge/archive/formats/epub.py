@@ -1,6 +1,5 @@
 """An archive as an EPUB 3 book."""
 
-import re
 from base64 import b64decode
 from datetime import UTC
 from typing import BinaryIO
@@ -9,11 +8,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from forum_bridge.archive.formats.book import Chapter, chapters
 from forum_bridge.archive.formats.html import render
+from forum_bridge.archive.images import media_type
 from forum_bridge.archive.model import Archive
 
 FILE_BYTES = 200_000  # e-readers stall on large files. A single larger post gets a file to itself.
 FILE_POSTS = 50
-_SIGNATURES = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8", "gif": rb"GIF8", "webp": rb"(?s)RIFF....WEBP"}
 
 
 def write(archive: Archive, out: BinaryIO) -> None:
@@ -89,8 +88,8 @@ class _Book:
                 data = b64decode(image.base64)
             except ValueError:
                 data = b""
-            kind = next((kind for kind, start in _SIGNATURES.items() if re.match(start, data)), None)
-            self.images[key] = name = kind and f"image-{len(self.images)}.{kind}"
+            kind = media_type(data)  # what the archive says of it may be untrue
+            self.images[key] = name = kind and f"image-{len(self.images)}.{kind.removeprefix('image/')}"
             if name:
                 self.add(f"book/{name}", data, ZIP_STORED)
         return self.images[key], image.url

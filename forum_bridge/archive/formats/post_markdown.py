@@ -2,30 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from html import escape as escape_html
 from urllib.parse import quote
 
-from forum_bridge.archive.clean import BLOCKS, HEADINGS, VOID, legal, tokens
+from forum_bridge.archive.clean import HEADINGS, VOID, legal
+from forum_bridge.archive.formats.post_tree import Node, tree
 
-_DEEPEST = 60  # past this, tags are dropped and their text is kept
 _SPACE = re.compile(r"[ \t\r\n]+")
 _SPECIAL = re.compile(r"[\\`*_\[\]|~#$]|!$")
 _LINE_START = re.compile(r"^([0-9]+(?=[.)])|(?=[-+=:]))", re.MULTILINE)
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 _ONLY_HTML = {"dl", "dt", "dd", "li", "caption", "thead", "tbody", "tfoot", "tr", "td", "th", "summary"}
-
-
-@dataclass
-class _Node:
-    tag: str  # empty for text
-    attributes: dict[str, str] = field(default_factory=dict)
-    text: str = ""
-    children: list["_Node"] = field(default_factory=list)
-    block: bool = False  # it is a block, or holds one
-
-    def parts(self) -> list["_Node"]:
-        return [child for child in self.children if child.tag or child.text.strip()]
 
 
 def escape(text: str) -> str:
@@ -53,43 +40,33 @@ def quoted(markdown: str) -> str:
 
 def convert(html: str, embedded: Callable[[str], str | None]) -> str:
     """`embedded` gives the data URI for an image's key."""
-    return _blocks(_tree(html, embedded).children)
+    root = tree(html)
+    _replace_images(root, embedded, linked=False)
+    return _blocks(root.children)
 
 
-def _tree(html: str, embedded: Callable[[str], str | None]) -> _Node:
-    path, dropped = [_Node("div")], 0
-    for tag, closes, attributes, text in tokens(html):
-        if tag and tag not in VOID and (dropped or (not closes and len(path) > _DEEPEST)):
-            dropped += -1 if closes else 1
-            path[-1].children.append(_Node("", text=" " if tag in BLOCKS else ""))
-        elif closes:
-            node = path.pop()
-            node.block = node.block or any(child.block for child in node.children)
-        else:
-            if tag == "img":
-                node = _image(attributes, embedded, linked=any(each.tag == "a" for each in path))
-            else:
-                node = _Node(tag, attributes, text, block=tag in BLOCKS)
-            path[-1].children.append(node)
-            if tag and tag not in VOID:
-                path.append(node)
-    return path[0]
+def _replace_images(node: Node, embedded: Callable[[str], str | None], linked: bool) -> None:
+    for index, child in enumerate(node.children):
+        if child.tag == "img":
+            node.children[index] = _image(child.attributes, embedded, linked)
+        elif child.children:
+            _replace_images(child, embedded, linked or child.tag == "a")
 
 
-def _image(attributes: dict[str, str], embedded: Callable[[str], str | None], linked: bool) -> _Node:
+def _image(attributes: dict[str, str], embedded: Callable[[str], str | None], linked: bool) -> Node:
     source, alt = attributes.get("src", ""), attributes.get("alt", "")
     if source.startswith("image:") and (data := embedded(source.removeprefix("image:"))):
-        return _Node("img", {"src": data, "alt": alt})
-    label = _Node("", text=alt.strip() or "Image")
-    return _Node("a", {"href": source}, children=[label]) if source[:4].lower() == "http" and not linked else label
+        return Node("img", {"src": data, "alt": alt})
+    label = Node("", text=alt.strip() or "Image")
+    return Node("a", {"href": source}, children=[label]) if source[:4].lower() == "http" and not linked else label
 
 
-def _blocks(nodes: list[_Node]) -> str:
+def _blocks(nodes: list[Node]) -> str:
     return "\n\n".join(filter(None, _flow(nodes)))
 
 
-def _flow(nodes: list[_Node]) -> Iterator[str]:
-    run: list[_Node] = []
+def _flow(nodes: list[Node]) -> Iterator[str]:
+    run: list[Node] = []
     broken = False
     for node in nodes:
         if node.block or (node.tag == "br" and broken):
@@ -103,12 +80,12 @@ def _flow(nodes: list[_Node]) -> Iterator[str]:
     yield _paragraph(run)
 
 
-def _paragraph(nodes: list[_Node], line_break: str = "\\\n") -> str:
+def _paragraph(nodes: list[Node], line_break: str = "\\\n") -> str:
     lines = [line.strip() for line in _inline(nodes).strip().split("\n")]
     return line_break.join(_LINE_START.sub(r"\1\\", line) for line in lines)
 
 
-def _block(node: _Node) -> str:
+def _block(node: Node) -> str:
     tag, parts = node.tag, node.parts()
     if tag == "hr":
         return "___"
@@ -135,7 +112,7 @@ def _block(node: _Node) -> str:
     return f"{_opening(node)}\n\n{_blocks(node.children)}\n\n</{tag}>"
 
 
-def _list(node: _Node) -> str:
+def _list(node: Node) -> str:
     items = []
     for number, item in enumerate(node.parts(), int(node.attributes.get("start", 1))):
         marker = f"{number}. " if node.tag == "ol" else "- "
@@ -143,7 +120,7 @@ def _list(node: _Node) -> str:
     return "\n".join(items)
 
 
-def _rows(node: _Node) -> list[list[str]] | None:
+def _rows(node: Node) -> list[list[str]] | None:
     """None for a table that needs HTML: one with a caption, merged cells, or blocks in its cells."""
     if any(part.tag not in ("thead", "tbody", "tfoot") for part in node.parts()):
         return None
@@ -155,7 +132,7 @@ def _rows(node: _Node) -> list[list[str]] | None:
     return heading + [[_paragraph(cell.children, "<br>") for cell in row] for row in rows]
 
 
-def _inline(nodes: list[_Node]) -> str:
+def _inline(nodes: list[Node]) -> str:
     # Marks that touch another element's could run together.
     return "".join(
         _span(node, crowded=index + 1 < len(nodes) and nodes[index + 1].tag not in ("", "br"))
@@ -163,7 +140,7 @@ def _inline(nodes: list[_Node]) -> str:
     )
 
 
-def _span(node: _Node, crowded: bool) -> str:
+def _span(node: Node, crowded: bool) -> str:
     if not node.tag:
         return _escape(node.text)
     if node.tag == "br":
@@ -190,7 +167,7 @@ def _escape(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", escape_html(_SPACE.sub(" ", text), quote=False))
 
 
-def _plain(node: _Node) -> str:
+def _plain(node: Node) -> str:
     return "\n" if node.tag == "br" else node.text + "".join(map(_plain, node.children))
 
 
@@ -198,11 +175,11 @@ def _longest_ticks(code: str) -> int:
     return max(map(len, re.findall("`+", code)), default=0)
 
 
-def _opening(node: _Node) -> str:
+def _opening(node: Node) -> str:
     return f"<{node.tag}" + "".join(f' {name}="{_one_line(value)}"' for name, value in node.attributes.items()) + ">"
 
 
-def _raw(node: _Node) -> str:
+def _raw(node: Node) -> str:
     if not node.tag:
         return _one_line(node.text)
     return _opening(node) + ("" if node.tag in VOID else f"{''.join(map(_raw, node.children))}</{node.tag}>")

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import quote, urlsplit, urlunsplit
 
-from forum_bridge.archive.clean import BLOCKS, HEADINGS, PLAIN_ADDRESS, VOID, address, clean, tokens
+from forum_bridge.archive.clean import HEADINGS, PLAIN_ADDRESS, VOID, address, clean
+from forum_bridge.archive.formats.post_tree import MAX_DEPTH, Node, tree
 
-MAX_DEPTH = 60  # deeper tags are dropped and their text kept, since XML readers limit depth
 _MORE_THAN_EMPHASIS = re.compile(r"<(?!/?[biu]>|br>)")
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
 _CHILDREN = {"ul": ("li",), "ol": ("li",), "table": _ROW_GROUPS, "tr": ("td", "th")}
@@ -21,20 +20,12 @@ _RENAMED = {"strike": "s", "h1": "h3", "h2": "h3", "thead": "tbody", "tfoot": "t
 Picture = Callable[[str], tuple[str | None, str | None]]  # an image's key -> its src if embedded, and its address
 
 
-@dataclass(slots=True)
-class _Node:
-    tag: str
-    attributes: dict[str, str] = field(default_factory=dict)
-    children: list["_Node | str"] = field(default_factory=list)
-    has_block: bool = False
-
-
 def xhtml(html: str, picture: Picture) -> str:
     """An element that may not stand where it is becomes a `div` of the class `as-TAG`, styled to look the same."""
     html = clean(html)
     if html.count("<") <= MAX_DEPTH and not _MORE_THAN_EMPHASIS.search(html):  # as in nearly every outcome
         return html.replace("<br>", "<br/>").replace("&nbsp;", "\xa0")
-    return _flow(_tree(html).children, picture, frozenset())
+    return _flow(tree(html).children, picture, frozenset())
 
 
 def href(url: str | None) -> str | None:
@@ -57,34 +48,13 @@ def href(url: str | None) -> str | None:
     return urlunsplit((parts.scheme, host, path, query, fragment))
 
 
-def _tree(html: str) -> _Node:
-    stack, dropped = [_Node("")], 0
-    for tag, closes, attributes, text in tokens(html):
-        if not tag:
-            stack[-1].children.append(text)
-        elif closes and dropped:
-            dropped -= 1
-            stack[-1].children.append(" " if tag in BLOCKS else "")
-        elif closes:
-            node = stack.pop()
-            stack[-1].has_block |= node.has_block
-        elif len(stack) > MAX_DEPTH and tag not in VOID:
-            dropped += 1
-        else:
-            stack[-1].children.append(node := _Node(tag, attributes))
-            stack[-1].has_block |= tag in BLOCKS
-            if tag not in VOID:
-                stack.append(node)
-    return stack[0]
-
-
-def _flow(children: Iterable[_Node | str], picture: Picture, within: frozenset[str]) -> str:
+def _flow(children: Iterable[Node], picture: Picture, within: frozenset[str]) -> str:
     out = []
     has_tag = has_story = False  # in the line so far
     for child in children:
-        if isinstance(child, str):
-            out.append(escape(child, quote=False))
-            has_story |= bool(child.strip())
+        if not child.tag:
+            out.append(escape(child.text, quote=False))
+            has_story |= bool(child.text.strip())
         elif child.tag == "br":
             # "Story only" hides a line of tags with its break, so that it leaves no hole.
             out.append('<br class="record"/>' if has_tag and not has_story else "<br/>")
@@ -96,7 +66,7 @@ def _flow(children: Iterable[_Node | str], picture: Picture, within: frozenset[s
     return "".join(out)
 
 
-def _element(node: _Node, picture: Picture, within: frozenset[str], *, in_place: bool = False) -> str:
+def _element(node: Node, picture: Picture, within: frozenset[str], *, in_place: bool = False) -> str:
     tag, attributes = _RENAMED.get(node.tag, node.tag), dict(node.attributes)
     if tag == "img":
         return _image(attributes, picture, in_link="a" in within)
@@ -104,13 +74,13 @@ def _element(node: _Node, picture: Picture, within: frozenset[str], *, in_place:
         return f"<{tag}/>"
     link = href(attributes.pop("href", None)) if "a" not in within else None
     after = ""
-    if tag == "a" and link and not node.has_block:
+    if tag == "a" and link and not node.holds_block:
         attributes["href"] = link
     elif tag == "a":
         tag, after = "span", f'<a href="{escape(link)}">{escape(link)}</a>' if link else ""
     if (
         (tag in _PARTS and not in_place)
-        or (node.has_block and tag not in _HOLD_BLOCKS)
+        or (node.holds_block and tag not in _HOLD_BLOCKS)
         or (tag in HEADINGS and "th" in within)
         or tag in ("dl", "dt", "dd")
     ):
@@ -127,28 +97,28 @@ def _element(node: _Node, picture: Picture, within: frozenset[str], *, in_place:
     return f"<{tag}{written}>{inside}</{tag}>{after}"
 
 
-def _content(tag: str, node: _Node, picture: Picture, within: frozenset[str]) -> str:
+def _content(tag: str, node: Node, picture: Picture, within: frozenset[str]) -> str:
     if tag not in _CHILDREN and tag != "details":
         return _flow(node.children, picture, within)
     children, lead = node.children, ""
     label = {"details": "summary", "table": "caption"}.get(tag)
-    first = next((child for child in children if isinstance(child, _Node) and child.tag == label), None)
-    if first and first.children and not first.has_block:
+    first = next((child for child in children if child.tag == label), None)
+    if first and first.children and not first.holds_block:
         lead = _element(first, picture, within, in_place=True)
         children = [child for child in children if child is not first]
     if tag == "details":
         return (lead or "<summary>Spoiler</summary>") + _flow(children, picture, within)
     allowed = _CHILDREN[tag]
-    parts: list[_Node] = []
+    parts: list[Node] = []
     strays = None
     for child in children:
-        if isinstance(child, _Node) and child.tag in allowed:
+        if child.tag in allowed:
             parts.append(child)
             strays = None
         elif strays:
             strays.children.append(child)
-        elif isinstance(child, _Node) or child.strip():
-            parts.append(strays := _Node(allowed[0], {"class": "stray"}, [child]))
+        elif child.tag or child.text.strip():
+            parts.append(strays := Node(allowed[0], {"class": "stray"}, children=[child]))
     return lead + "".join(_element(part, picture, within, in_place=True) for part in parts)
 
 

@@ -1,9 +1,7 @@
 """The files that a browser saves: finding the pages, decoding them, and the pictures kept beside them."""
 
-import base64
 import codecs
 import email
-import hashlib
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,8 +13,7 @@ from urllib.parse import unquote
 
 from bs4.dammit import UnicodeDammit
 
-from forum_bridge.archive.images import MAX_IMAGE_BYTES, MAX_TOTAL_IMAGE_BYTES, media_type
-from forum_bridge.archive.model import Image
+from forum_bridge.archive.images import MAX_IMAGE_BYTES
 
 MB = 1024 * 1024
 MAX_PAGE_BYTES = 10 * MB
@@ -55,26 +52,6 @@ class Source:
                     with file.open("rb") as stream:
                         return stream.read(MAX_IMAGE_BYTES + 1)
         return None
-
-
-@dataclass
-class Pictures:
-    """The pictures embedded so far, each once, within the limits."""
-
-    images: dict[str, Image] = field(default_factory=dict)
-    size: int = 0
-
-    def add(self, data: bytes, url: str) -> str | None:
-        kind = media_type(data)
-        if kind is None or len(data) > MAX_IMAGE_BYTES:
-            return None
-        key = hashlib.sha256(data).hexdigest()[:16]
-        if key not in self.images:
-            if self.size + len(data) > MAX_TOTAL_IMAGE_BYTES:
-                return None
-            self.size += len(data)
-            self.images[key] = Image(media_type=kind, base64=base64.b64encode(data).decode(), url=url)
-        return key
 
 
 def find(paths: Sequence[Path]) -> list[Path]:

@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 
 from forum_bridge.archive.clean import clean
+from forum_bridge.archive.images import Embedded
 from forum_bridge.archive.model import Post
 from forum_bridge.archive.saved import dates
 from forum_bridge.archive.saved.dom import (
@@ -25,7 +26,7 @@ from forum_bridge.archive.saved.dom import (
     values,
     words,
 )
-from forum_bridge.archive.saved.files import PageError, Pictures, Source
+from forum_bridge.archive.saved.files import PageError, Source
 from forum_bridge.archive.saved.kinds import KINDS
 from forum_bridge.archive.saved.kinds.kind import Kind
 from forum_bridge.archive.saved.markup import neutral
@@ -64,7 +65,7 @@ class Page:
     cut_post: str | None  # the post that the file ends in
 
 
-def parse(source: Source, pictures: Pictures, move_tag: str) -> Page:
+def parse(source: Source, pictures: Embedded, move_tag: str) -> Page:
     root = tree(source)
     kind, tags = _recognise(root, source)
     last_id = list(tags)[-1]
@@ -184,7 +185,7 @@ def _language(root: Node) -> str:
 class _PostReader:
     kind: Kind
     source: Source
-    pictures: Pictures
+    pictures: Embedded
     place: Place
     language: str
     today: dates.Readings

@@ -6,9 +6,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from forum_bridge.archive.images import Embedded
 from forum_bridge.archive.model import Archive, Post
 from forum_bridge.archive.saved import dates, gaps
-from forum_bridge.archive.saved.files import PageError, Pictures, find, load
+from forum_bridge.archive.saved.files import PageError, find, load
 from forum_bridge.archive.saved.page import Copy, Page, parse
 
 __all__ = ["PageError", "read"]
@@ -23,7 +24,7 @@ def read(
 ) -> Archive:
     """Reads files and folders, in any order. `progress` is told the files done, and how many there are."""
     files = find(paths)
-    pictures = Pictures()
+    pictures = Embedded()
     pages: list[Page] = []
     for file in files:
         page = parse(load(file), pictures, tag)

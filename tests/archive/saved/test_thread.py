@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from forum_bridge.archive import images
 from forum_bridge.archive.files import save
 from forum_bridge.archive.saved import dom, files, thread
 
@@ -176,7 +177,7 @@ def test_an_attachment_saved_beside_the_page_is_embedded(tmp_path):
 @pytest.mark.parametrize("name", ["../outside.png", "%2e%2e/outside.png", "link.png", "text.png", "big.png"])
 def test_only_a_small_real_picture_in_the_pages_own_folder_is_embedded(tmp_path, name):
     write(tmp_path / "xf2_files" / "text.png", "<svg/>")
-    write(tmp_path / "xf2_files" / "big.png", PNG + bytes(files.MAX_IMAGE_BYTES))
+    write(tmp_path / "xf2_files" / "big.png", PNG + bytes(images.MAX_IMAGE_BYTES))
     (tmp_path / "xf2_files" / "link.png").symlink_to(write(tmp_path / "outside.png", PNG))
     archive = read(write(tmp_path / "xf2.html", XF2.replace("xf2_files/map.png", f"xf2_files/{name}")))
     assert archive.images == {}
@@ -184,7 +185,7 @@ def test_only_a_small_real_picture_in_the_pages_own_folder_is_embedded(tmp_path,
 
 
 def test_pictures_stop_at_the_total_limit():
-    pictures = files.Pictures(size=files.MAX_TOTAL_IMAGE_BYTES - len(PNG))
+    pictures = images.Embedded(size=images.MAX_TOTAL_IMAGE_BYTES - len(PNG))
     assert pictures.add(PNG, "") is not None
     assert pictures.add(PNG + b"x", "") is None
 
