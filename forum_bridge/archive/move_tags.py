@@ -1,4 +1,4 @@
-"""The move tags in a post's HTML: told from its story, and labelled where they did not run."""
+"""Finding the move tags in a post's HTML, and labelling those that did not run."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ class Reading:
 
 
 def _walk(html: str) -> Iterator[tuple[Token, int | None, list[str]]]:
-    """Each token, with the place of the move tag that it is part of, and the names of the elements round it."""
+    """Each token, with the index of the move tag that it is part of, and the names of the elements round it."""
     path: list[str] = []
     count, depth = 0, None
     for token in tokens(html):
@@ -56,7 +56,7 @@ def read(html: str) -> Reading:
 
 
 def only_tags(html: str) -> bool:
-    """Punctuation between tags is no story, and nor is the title of a spoiler that holds them."""
+    """Whether the post has move tags and no story. Punctuation and a spoiler's title don't count as story."""
     if "move" not in html:
         return False
     has_tag = False

@@ -10,7 +10,7 @@ from forum_bridge.rules import dice
 
 _HEX = re.compile(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])")
 # The referee repeats players' words, so 64 hex digits alone don't make a hash.
-_PLEDGE = re.compile(r"^this thread.s dice [^\n]{0,100} hash\s([0-9a-f]{64})(?![0-9a-f])", re.MULTILINE)
+_POSTED_HASH = re.compile(r"^this thread.s dice [^\n]{0,100} hash\s([0-9a-f]{64})(?![0-9a-f])", re.MULTILINE)
 _MOST_SIDES = 1000
 _SEARCH_LINES = 1_000_000  # how many rolls may be hashed in looking for the one at fault
 
@@ -27,7 +27,7 @@ class SeedCheck:
 @dataclass
 class Report:
     seeds: list[SeedCheck]
-    strays: list[str]  # what the posts show and the record lacks
+    strays: list[str]  # a fault for each seed that the posts show and the record lacks
 
     @property
     def faults(self) -> list[str]:
@@ -56,7 +56,7 @@ def verify(archive: Archive) -> Report:
     seeds = archive.game.seeds if archive.game else []
     entries = {entry for outcome in archive.game.outcomes for entry in outcome.entries} if archive.game else set()
     recorded = {seed.hash for seed in seeds}
-    pledges, reveals = _posted(archive, recorded)
+    announced, reveals = _posted(archive, recorded)
     checks: list[SeedCheck] = []
     for seed in seeds:
         faults = list(_seed_faults(seed, entries))
@@ -67,11 +67,11 @@ def verify(archive: Archive) -> Report:
                 faults.append(f"Post {reveal.post_id} reveals this seed, but the record lacks it.")
             if seed.digest is not None and seed.digest not in reveal.beside:
                 faults.append(f"The digest is not the one in post {reveal.post_id}.")
-        elif seed.seed is not None and seed.hash not in pledges and (pledges or reveals):
+        elif seed.seed is not None and seed.hash not in announced and (announced or reveals):
             faults.append("The referee's posts show other seeds, but not this one.")
         checks.append(SeedCheck(seed, faults, reveal is not None))
     # A thread that was read without its database shows a hash and has no game, and nothing is wrong with that.
-    shown = (pledges if archive.game else {}) | {hashed: reveal.post_id for hashed, reveal in reveals.items()}
+    shown = (announced if archive.game else {}) | {hashed: reveal.post_id for hashed, reveal in reveals.items()}
     strays = [
         f"Post {post_id} shows a seed that the record lacks, with the hash {hashed}."
         for hashed, post_id in shown.items()
@@ -81,18 +81,18 @@ def verify(archive: Archive) -> Report:
 
 
 def _posted(archive: Archive, recorded: set[str]) -> tuple[dict[str, str], dict[str, _Reveal]]:
-    """By a seed's hash: the post that pledged it, and the post that revealed it."""
+    """Two mappings from a seed's hash: to the post that announced the hash, and to the one that revealed the seed."""
     posts = [post for post in archive.posts if post.by_referee]
-    pledges = {hashed: post.id for post in posts for hashed in _PLEDGE.findall(post.text.lower())}
+    announced = {hashed: post.id for post in posts for hashed in _POSTED_HASH.findall(post.text.lower())}
     values = [_HEX.findall(post.text.lower()) for post in posts]
     reveals: dict[str, _Reveal] = {}
     for index, post in enumerate(posts):
         for value in sorted(values[index]):
             hashed = dice.seed_hash(bytes.fromhex(value))
-            if hashed in pledges or hashed in recorded:
+            if hashed in announced or hashed in recorded:
                 beside = set(chain(*values[index : index + 2]))  # a long reply is split over posts
                 reveals.setdefault(hashed, _Reveal(post.id, beside))
-    return pledges, reveals
+    return announced, reveals
 
 
 def _seed_faults(seed: Seed, entries: set[int]) -> Iterator[str]:
@@ -119,8 +119,8 @@ def _seed_faults(seed: Seed, entries: set[int]) -> Iterator[str]:
     if seed.digest is None:
         yield "The seed is revealed but has no digest, so missing or extra rolls can't be ruled out."
     elif dice.digest(rows) != seed.digest:
-        mends = islice(_mends(secret, rows, entries), 0 if wrong else _SEARCH_LINES // (len(rows) + 10))
-        cause = next((cause for cause, mended in mends if dice.digest(mended) == seed.digest), None)
+        repairs = islice(_repairs(secret, rows, entries), 0 if wrong else _SEARCH_LINES // (len(rows) + 10))
+        cause = next((cause for cause, repaired in repairs if dice.digest(repaired) == seed.digest), None)
         yield f"The rolls do not match the digest: {cause or 'a roll was changed, added, removed or moved'}."
 
 
@@ -131,7 +131,7 @@ def _roll_fault(secret: bytes, roll: Roll) -> str | None:
     return None if right == roll.dice else f"Entry #{roll.entry} has {roll.dice}, but the seed gives {right}."
 
 
-def _mends(secret: bytes, rows: list[_Row], entries: set[int]) -> Iterator[tuple[str, list[_Row]]]:
+def _repairs(secret: bytes, rows: list[_Row], entries: set[int]) -> Iterator[tuple[str, list[_Row]]]:
     """A digest can't say which roll is at fault, so try the rolls with one taken out, or with one put back."""
     drawn = {(entry, place) for entry, place, _, _ in rows}
     starts = {(entry, 0) for entry in entries | {entry + step for entry, _ in drawn for step in (-1, 0, 1)}}

@@ -13,11 +13,11 @@ Reason = tuple[Cause, str]  # and the name of the tag at fault, if there is one
 
 _KILLS = RAW | {"quote", "s"}
 _QUOTED_LINE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+\.) +)*>")
-_REACH = 5000  # characters
+_REACH = 5000  # how many characters back the start of a line is looked for
 
 
 def accidents(text: str, tokens: Sequence[Token], starts: Iterable[int]) -> Iterator[tuple[int, Reason]]:
-    """Of the dead tags that start at these places, in order, those that nobody closed in on purpose."""
+    """Given where the dead tags start, in order, yields each that is not in a properly closed quote or code block."""
     closers = {token.opener: token for token in tokens if token.kind == CLOSE}
     ahead = [token for token in reversed(tokens) if token.kind == OPEN and token.name in _KILLS]
     around: list[Token] = []

@@ -67,8 +67,8 @@ def _end_of_address(text: str, position: int, name: str, tag: str) -> re.Match[s
 def lex(text: str, syntax: Syntax, tag: str, names: frozenset[str], *, strict: bool = False) -> list[Token]:
     """The tokens of `text` in order, taking `names` and `tag` as the tags.
 
-    With `strict`, an unclosed image or link swallows all up to the next one's closing tag, as it does on the forum.
-    Without, that prose is kept, but a move tag in it is only text, since the referee did not run it.
+    On the forum, an unclosed [img] or [url] swallows the text up to the closing tag of the next one. `strict` does
+    the same, and is used to find the moves to run. Otherwise that text is kept for readers, with its move tags as text.
     """
     tokens: list[Token] = []
     if "\r" in text:

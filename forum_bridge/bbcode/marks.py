@@ -26,8 +26,8 @@ class Mark:
     exact: bool
 
 
-def _slips(tag: str) -> set[str]:
-    """Misspellings that are hardly another word: letters swapped, doubled or dropped, and the plural."""
+def _typos(tag: str) -> set[str]:
+    """Typos that are unlikely to be another word: letters swapped, doubled or dropped, and the plural."""
     swapped = {tag[:i] + tag[i + 1] + tag[i] + tag[i + 2 :] for i in range(len(tag) - 1)}
     doubled = {tag[: i + 1] + tag[i:] for i in range(len(tag))}
     dropped = {tag[:i] + tag[i + 1 :] for i in range(len(tag))} if len(tag) > 3 else set()
@@ -36,13 +36,13 @@ def _slips(tag: str) -> set[str]:
 
 def is_surely(name: str, tag: str) -> bool:
     """Whether this can only be the tag's name: "mvoe" is, but "love" and "movie" may be meant."""
-    return name == tag.lower() or name in _slips(tag.lower())
+    return name == tag.lower() or name in _typos(tag.lower())
 
 
 @lru_cache(maxsize=16)
 def _pattern(tag: str) -> re.Pattern[str]:
     check_tag_name(tag)
-    spellings = [re.escape(name) for name in (tag, *sorted(_slips(tag)), *_OTHER_ROLLERS)]
+    spellings = [re.escape(name) for name in (tag, *sorted(_typos(tag)), *_OTHER_ROLLERS)]
     if len(tag) > 3:  # any letter changed or added
         cuts = [(i, j) for i in range(len(tag) + 1) for j in (i, i + 1) if j <= len(tag)]
         spellings += [rf"{re.escape(tag[:i])}\w{re.escape(tag[j:])}" for i, j in cuts]
@@ -61,7 +61,7 @@ def _pattern(tag: str) -> re.Pattern[str]:
 
 
 def might_have_marks(text: str, tag: str) -> bool:
-    """Far cheaper than a scan, and never wrong when it says no."""
+    """A quick test before a scan. If it is false, the text has no move tag."""
     return _pattern(tag.lower()).search(text) is not None
 
 

@@ -30,13 +30,13 @@ class Doubt(Enum):
 
 
 class Mended:
-    """`text` is the post with its tags put right. `openers` has where each tag starts in that, and any doubt of it."""
+    """`text` is the post with its tags corrected. `openers` maps each tag's start in `text` to how doubtful it is."""
 
     def __init__(self, source: str, tag: str) -> None:
         self._source, self._tag = source, tag
         self._pieces: list[str] = []
         self._copied = self._grown = 0
-        self._changes: list[tuple[int, int]] = []  # where each change ends in `text`, and the growth up to there
+        self._changes: list[tuple[int, int]] = []  # each one's end in `text`, and the characters added so far
         self.openers: dict[int, Doubt] = {}
         self._marks = find_marks(source, tag)
         index = 0
@@ -51,7 +51,7 @@ class Mended:
         return offset - self._changes[index - 1][1] if index else offset
 
     def _close(self, index: int) -> int:
-        """See that a proper opening mark has its closing one. Returns the index of the next mark to look at."""
+        """Finds or repairs the closing mark of a correct opening mark. Returns the index of the next mark to read."""
         marks, opener = self._marks, self._marks[index]
         at_exact = next((at for at in range(index + 1, len(marks)) if marks[at].exact), len(marks))
         exact = marks[at_exact] if at_exact < len(marks) else None
@@ -74,7 +74,7 @@ class Mended:
         return at_closer + 1
 
     def _mend_any_closer(self, start: int, end: int) -> None:
-        """Such as "[/]" or "[/m]"."""
+        """Takes the first unknown closing tag in this span, such as "[/]" or "[/m]", for the move's."""
         others = _ANY_CLOSER.finditer(self._source, start, end)
         if other := next((found for found in others if found[1].lower() not in KNOWN), None):
             self._replace(other.start(), other.end(), f"[/{self._tag}]")
@@ -104,7 +104,7 @@ class Mended:
         return not between[-1].isspace() or self._on_one_line(opener, mark)
 
     def _open(self, index: int) -> int:
-        """Make a tag of a mark that is not a proper opening one, if it starts or ends any."""
+        """Repairs a mistyped opening mark, or a closing mark with no opening one. Returns the next mark's index."""
         source, mark = self._source, self._marks[index]
         if not mark.left and source[mark.start - 1 : mark.start] in _HIDES_A_BRACKET:
             return index + 1
@@ -159,7 +159,7 @@ class Mended:
         return Doubt.MISSPELT if starts_a_line and not mark.exact and (mark.right or not mark.left) else None
 
     def _open_from_the_end(self, closer: Mark) -> None:
-        """In "[m]go[/move]" the opening mark is plain. In "She runs. go[/move]", the tag's start is a guess."""
+        """Finds where the tag starts. In "[m]go[/move]" that is clear, but in "She runs. go[/move]" it is a guess."""
         source = self._source
         earliest = max(self._copied, closer.start - _REACH)
         start = max(earliest, *(source.rfind(end, earliest, closer.start) + 1 for end in "\r\n"))
@@ -176,7 +176,7 @@ class Mended:
             self._replace(sentence.end(), sentence.end(), f"[{self._tag}]")
 
     def _holds_the_command(self, mark: Mark) -> bool:
-        """As in "[move: act under fire]"."""
+        """Whether the command is inside the mark's own brackets, as in "[move: act under fire]"."""
         found = _IN_BRACKETS.match(self._source, mark.end, mark.end + _REACH)
         return mark.left == "[" and mark.right in ("", ":") and found is not None
 

@@ -11,9 +11,8 @@ _LINE_END = re.compile(r"[\r\n]|\Z")
 _REOPENINGS = 2000  # for a whole post, so that crossed tags can't multiply its size
 
 
-def nest(text: str, tokens: list[Token], *, unclosed_runs_on: bool, forgive_quotes: bool = False) -> list[Event]:
-    """With `forgive_quotes`, read the post as if its unclosed quotes had never been opened."""
-    if not unclosed_runs_on and not forgive_quotes:
+def nest(text: str, tokens: list[Token], *, unclosed_runs_on: bool) -> list[Event]:
+    if not unclosed_runs_on:
         _give_closers_to_first_quotes(tokens)
     nesting = _Nesting()
     events, stack, blocks = nesting.events, nesting.stack, nesting.blocks
@@ -55,7 +54,7 @@ def nest(text: str, tokens: list[Token], *, unclosed_runs_on: bool, forgive_quot
         elif (
             not nesting.make_room_for_part(name, start)
             if name in PARTS
-            else token.closed_at < 0 and name != MOVE and (not unclosed_runs_on or (forgive_quotes and name == "quote"))
+            else token.closed_at < 0 and name != MOVE and not unclosed_runs_on
         ):
             events.append((STRAY, name, "", start, token.end))
         elif len(stack) >= MAX_DEPTH:
@@ -84,7 +83,7 @@ def nest(text: str, tokens: list[Token], *, unclosed_runs_on: bool, forgive_quot
 
 
 class _Nesting:
-    """The open elements. One that stays on the stack with `is_open` false closes once those inside it have."""
+    """The open elements. If one's closing tag comes too early, it is marked closed, and ends after those inside it."""
 
     __slots__ = ("blocks", "events", "reopenings", "stack")
 
@@ -160,14 +159,14 @@ class _Nesting:
 def _give_closers_to_first_quotes(tokens: list[Token]) -> None:
     """Forums that pair tags by pattern give a closing tag to the first opening tag, not the nearest."""
     unclosed: Token | None = None
-    heirs: dict[Token, Token] = {}
+    new_openers: dict[Token, Token] = {}  # by the opening tag that has lost its closing tag
     for token in tokens:
         if token.name != "quote":
             continue
-        if token.opener in heirs:
-            token.opener = heirs[token.opener]
+        if token.opener in new_openers:
+            token.opener = new_openers[token.opener]
         elif token.kind == OPEN and token.closed_at < 0:
             unclosed = unclosed or token
         elif token.kind == OPEN and unclosed and token.option != MARKDOWN_QUOTE:
-            heirs[token] = unclosed
+            new_openers[token] = unclosed
             unclosed.closed_at, token.closed_at, unclosed = token.closed_at, -1, None

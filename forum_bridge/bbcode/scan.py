@@ -13,15 +13,16 @@ from .lexer import lex
 from .mending import Doubt, Mended
 from .nesting import Event, nest
 from .syntax import BLOCKS, CODE_BLOCKS, DEFAULT_SYNTAX, EMBEDS, KNOWN, MOVE, Syntax
-from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN, STRAY, TOO_DEEP, Token
+from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN, STRAY, TOO_DEEP
 
 _DEAD = frozenset({"quote", "s"})
-# Inside a live tag, code is one more kind of formatting. These have no words at all.
+# Text inside these is no part of a command. Within a move tag, code is only formatting, so its text counts.
 _SILENT_IN_TAGS = _DEAD | EMBEDS
 _SILENT_IN_LINES = _SILENT_IN_TAGS | CODE_BLOCKS | {"icode", "plain", "noparse"}
-# A stray formatting tag is an editor's leftover. One of these was typed, and stays as the text that it shows as.
+# An unpaired [b] is left by an editor, and is dropped. One of these was typed by the author, and is kept as text.
 _TYPED = CODE_BLOCKS | {"quote", "plain", "noparse"}
-_PLAIN_STORY = re.compile(r"(?:[^\[]*+\[([biuBIU])\][^\[]*+\[/\1\])++")  # it has no effect on any tag after it
+# Prose with only simple [b], [i] and [u] can be skipped, since it has no effect on any tag after it.
+_PLAIN_STORY = re.compile(r"(?:[^\[]*+\[([biuBIU])\][^\[]*+\[/\1\])++")
 _MARKUP = re.compile(r"[\[\\&*_`~]")
 _LONGEST = 2000  # characters of a dead tag that are read
 _MOST_DEAD = 20
@@ -49,44 +50,33 @@ class DeadTag:
 
 
 class Scan:
-    """`tags` are live, once plain slips in their marks are mended. `trapped` would be, but for an unclosed quote."""
+    """What one post says to the referee. `tags` are its live move tags, once obvious typos in them are mended."""
 
     def __init__(self, text: str, tag: str, syntax: Syntax) -> None:
         self._mended = Mended(text, tag)
         self._text = text = self._mended.text
         self._tag, self._syntax = tag, syntax
         self.tags: tuple[Tag, ...] = ()
-        self.trapped: tuple[Tag, ...] = ()
         self._found: dict[int, Tag] = {}  # live or in doubt, by their starts in the mended text
-        self._trapped: dict[int, Tag] = {}
         if not self._mended.openers:
             return
         story = _PLAIN_STORY.match(text)
         events = well_nested(text, syntax, tag, KNOWN, story.end() if story else 0)
-        if_forgiven: tuple[Tag, ...] = ()
         if events is None:
             tokens = lex(text, syntax, tag, KNOWN, strict=True)
-            if _may_trap(tokens, syntax):
-                # This goes first, since the plain reading may pair the quotes anew.
-                if_forgiven = self._live_tags(
-                    nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on, forgive_quotes=True)
-                )
-                for token in tokens:
-                    token.is_open = False
             events = self._events = nest(text, tokens, unclosed_runs_on=syntax.unclosed_runs_on)
         self._found = {found.start: found for found in self._live_tags(events)}
-        self._trapped = {found.start: found for found in if_forgiven if found.start not in self._found}
-        self.tags, self.trapped = self._plain(self._found), self._plain(self._trapped)
+        self.tags = self._to_run()
 
-    def _plain(self, tags: dict[int, Tag]) -> tuple[Tag, ...]:
-        plain = []
-        for start, found in tags.items():
+    def _to_run(self) -> tuple[Tag, ...]:
+        tags = []
+        for start, found in self._found.items():
             doubt = self._mended.openers.get(start, Doubt.NONE)
             if doubt == Doubt.NONE:
-                plain.append(self._in_source(found))
+                tags.append(self._in_source(found))
             elif doubt == Doubt.MAY_BE_STORY:
-                plain.append(replace(self._in_source(found), may_be_story=True))
-        return tuple(plain)
+                tags.append(replace(self._in_source(found), may_be_story=True))
+        return tuple(tags)
 
     def _in_source(self, found: Tag) -> Tag:
         if not self._mended.changed:
@@ -95,13 +85,12 @@ class Scan:
 
     @cached_property
     def dead(self) -> tuple[DeadTag, ...]:
-        """The first few that are dead for any reason but a properly closed quote, code, plain or strike-through."""
+        """The first few tags that are dead by accident, and not by a properly closed quote, code or [s]."""
         openers = self._mended.openers
         reasons: dict[int, Reason] = {}
         if lost := [start for start, doubt in openers.items() if doubt == Doubt.NONE and start not in self._found]:
             tokens = lex(self._text, self._syntax, self._tag, KNOWN, strict=True)
             reasons.update(islice(accidents(self._text, tokens, lost), _MOST_DEAD))
-            reasons.update({start: ("unclosed", "quote") for start in lost if start in self._trapped})
         for start, found in self._found.items():
             if found.text and openers.get(start) == Doubt.MISSPELT:
                 reasons[start] = "misspelt", ""
@@ -115,9 +104,6 @@ class Scan:
         alone = self._found.get(start) or Scan(rest, self._tag, self._syntax)._found.get(0)
         return alone.text if alone else _clean(rest.partition("\n")[0])
 
-    def __repr__(self) -> str:
-        return f"<Scan of {len(self.tags)} live and {len(self.trapped)} trapped tags>"
-
     @cached_property
     def _events(self) -> list[Event]:
         return read_events(self._text, self._syntax, self._tag, KNOWN)
@@ -130,7 +116,7 @@ class Scan:
         position = silent = in_move = 0
         for kind, name, option, start, end in self._events:
             if start > position:
-                lines.add_source(text, position, start, shown=not silent and not in_move, spoils=bool(in_move))
+                lines.add_source(text, position, start, shown=not silent and not in_move, in_move=bool(in_move))
             position = end
             if kind == CHARACTER:
                 if not silent and not in_move and not name:
@@ -145,10 +131,10 @@ class Scan:
                 silent += (kind == OPEN) - (kind == CLOSE)
             elif name == MOVE and ((kind == OPEN and not silent) or (kind == CLOSE and in_move)):
                 in_move = kind == OPEN
-                lines.spoiled = True
+                lines.has_move = True
             elif kind == TOO_DEEP:
-                lines.spoiled = True
-        lines.add_source(text, position, len(text), shown=True, spoils=False)
+                lines.has_move = True
+        lines.add_source(text, position, len(text), shown=True, in_move=False)
         lines.end()
         return tuple(map(self._in_source, lines.found))
 
@@ -183,20 +169,14 @@ def find_tags(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> 
     return Scan(text, tag, syntax)
 
 
-def _may_trap(tokens: list[Token], syntax: Syntax) -> bool:
-    """Where an unclosed quote does not run on, it traps nothing unless there is a closing tag for it to take."""
-    closed = {token.closed_at >= 0 for token in tokens if token.name == "quote" and token.kind == OPEN}
-    return False in closed and (syntax.unclosed_runs_on or True in closed)
-
-
 class _Lines:
-    """Gathers pieces of text into lines, and drops each line that is spoiled by a move tag."""
+    """Gathers pieces of text into lines, and drops each line that has a move tag."""
 
     def __init__(self) -> None:
         self.found: list[Tag] = []
         self.pieces: list[str] = []
         self.start = self.stop = 0
-        self.spoiled = False
+        self.has_move = False
 
     def add(self, piece: str, start: int, end: int) -> None:
         if not self.pieces:
@@ -204,12 +184,12 @@ class _Lines:
         self.pieces.append(piece)
         self.stop = end
 
-    def add_source(self, text: str, start: int, end: int, *, shown: bool, spoils: bool) -> None:
+    def add_source(self, text: str, start: int, end: int, *, shown: bool, in_move: bool) -> None:
         for match in _LINE.finditer(text, start, end):
             if match.start() > start:
                 self.end()
             start = match.end()
-            self.spoiled |= spoils
+            self.has_move |= in_move
             if shown:
                 self.add(match[0], match.start(), start)
         if start < end:
@@ -217,10 +197,10 @@ class _Lines:
 
     def end(self) -> None:
         if self.pieces:
-            if not self.spoiled and (words := _clean("".join(self.pieces))):
+            if not self.has_move and (words := _clean("".join(self.pieces))):
                 self.found.append(Tag(words, self.start, self.stop))
             self.pieces = []
-        self.spoiled = False
+        self.has_move = False
 
 
 def _words(text: str, position: int, events: list[Event]) -> str:

@@ -7,8 +7,8 @@ from forum_bridge.bridge.archiving.jobs import snapshot
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.loops import Bridge
 from forum_bridge.bridge.referee import background
-from forum_bridge.store import StoreError, StoreUnavailable, archives
-from forum_bridge.store.lease import Lease
+from forum_bridge.store import archives
+from forum_bridge.store.lease import AlreadyServed, Lease
 
 __all__ = ["InTheWay", "close_now", "snapshot"]
 PATIENCE = 120  # seconds
@@ -19,14 +19,12 @@ class InTheWay(Exception):
 
 
 def close_now(deps: Dependencies, thread_id: str, sleep: Callable[[float], None] = time.sleep) -> list[str]:
-    """Retire the seed, post the summary and lock. Only the referee writes the log, so a running service does it."""
+    """Retire the seed, post the summary and lock. If the service is running, it is asked to, and this waits."""
     deps.forum.thread(thread_id)
     lease = Lease(deps.store)
     try:
         bridge = Bridge(deps) if lease.take() else None
-    except StoreUnavailable:
-        raise
-    except StoreError:
+    except AlreadyServed:
         bridge = None
     with deps.store.write() as tx:
         job_id = archives.add(tx, archives.Job(thread_id, None, "asked"))

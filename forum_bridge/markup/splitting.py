@@ -11,9 +11,9 @@ Measure = Callable[[Line], int]
 
 
 def split(document: Document, room: int, measure: Measure) -> list[Document]:
-    """Only the gaps where parts meet are left out."""
+    """Parts that each fit in `room` characters. Nothing is left out but the blank lines between two parts."""
     parts: list[Document] = [[]]
-    used = -1  # each line costs its length and a line break, but for the first
+    used = -1  # each line costs its length and a line break, except that the first needs no break
     gap: Document = []
     for has_text, group in groupby(document, key=bool):
         if not has_text:
@@ -84,7 +84,7 @@ def _cut_text(text: str, wrap: Callable[[str], Inline], room: int, measure: Meas
 
 
 def _most(limit: int, fits: Callable[[int], bool]) -> int:
-    """A large count that fits, or 0. Doubling first keeps the cost in step with the answer, not with `limit`."""
+    """The largest count up to `limit` that fits, or 0. It doubles first, so that a long text is not measured whole."""
     high = 1
     while high < limit and fits(high):
         high *= 2

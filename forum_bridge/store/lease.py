@@ -11,14 +11,14 @@ from sqlalchemy import Connection, exc, text
 from forum_bridge.store import meta
 from forum_bridge.store.database import Store, StoreError, StoreUnavailable, Tx
 
-_KEY = 0x726566657265  # "refere"
-_TURN = 0x7772697465  # "write"
-_TAKE_TURN = text(f"SELECT pg_advisory_xact_lock({_TURN})")
+_LEASE_LOCK = 0x726566657265  # "refere"
+_WRITE_LOCK = 0x7772697465  # "write"
+_TAKE_WRITE_LOCK = text(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
 _TERM = "term"
 
 
 class _Fenced:
-    """A PostgreSQL store whose writes take turns, as they do on SQLite, and fail once their term is over."""
+    """A PostgreSQL store with one writer at a time, as on SQLite, whose writes fail once the lease is lost."""
 
     def __init__(self, store: Store, lease: "Lease") -> None:
         self._store, self._lease, self._term = store, lease, lease.term
@@ -29,7 +29,7 @@ class _Fenced:
     @contextmanager
     def write(self) -> Iterator[Tx]:
         with self._store.write() as tx:
-            tx.execute(_TAKE_TURN)
+            tx.execute(_TAKE_WRITE_LOCK)
             # The database is asked too, since a holder may be the last to learn that its lease has gone.
             if self._term and not self._term == self._lease.term == meta.get(tx, _TERM):
                 raise StoreUnavailable("This service is no longer the referee.")
@@ -45,10 +45,10 @@ class Lease:
         self._store = store
         self._file: sqlite3.Connection | None = None
         self._server: Connection | None = None
-        self.term: str | None = None  # on PostgreSQL, new each time that the lease is gained
+        self.term: str | None = None  # on PostgreSQL, a random id that is new each time that the lease is gained
 
     def fenced(self) -> Store:
-        """The store for the loops of the present term. Asked for by a standby, its writes only take turns."""
+        """The store to referee with until the lease is lost. A standby holds no lease, so its writes never expire."""
         return self._store if self._store.sqlite else cast(Store, _Fenced(self._store, self))
 
     def take(self) -> bool:
@@ -81,7 +81,7 @@ class Lease:
                 return True
             server = self._store.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
             self._server = server
-            if server.scalar(text("SELECT pg_try_advisory_lock(:key)"), {"key": _KEY}):
+            if server.scalar(text("SELECT pg_try_advisory_lock(:key)"), {"key": _LEASE_LOCK}):
                 self._begin_term(server)
                 return True
             self._server = None
@@ -91,11 +91,11 @@ class Lease:
         return False
 
     def _begin_term(self, server: Connection) -> None:
-        """Waits for a write that the last holder has under way. It can make none after this."""
+        """Waits until the previous holder's last write has ended, then stores a new term, which blocks any more."""
         server.execute(text("SET lock_timeout = '5s'"))
-        server.execute(text("SELECT pg_advisory_lock(:key)"), {"key": _TURN})
+        server.execute(text("SELECT pg_advisory_lock(:key)"), {"key": _WRITE_LOCK})
         meta.put(server, _TERM, term := secrets.token_hex(8))
-        server.execute(text("SELECT pg_advisory_unlock(:key)"), {"key": _TURN})
+        server.execute(text("SELECT pg_advisory_unlock(:key)"), {"key": _WRITE_LOCK})
         self.term = term
 
     def release(self) -> None:

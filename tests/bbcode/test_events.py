@@ -32,6 +32,6 @@ def test_the_short_cut_agrees_with_the_long_way(post):
 def test_passing_over_plain_story_changes_no_tag(story, post):
     def found(first):
         scan = find_tags(f"{first}{story}{post}[move]status[/move]", syntax=XENFORO)
-        return scan.tags, scan.trapped, scan.dead
+        return scan.tags, scan.dead
 
     assert found("(OOC)") == found("[OOC]")  # a bracket that is no tag stops the short cut

@@ -24,7 +24,8 @@ def texts(tags):
 @pytest.mark.parametrize(("syntax", "case"), CASES)
 def test_posts_hold(syntax, case):
     scan = find_tags(case["post"], syntax=syntax)
-    found = {"post": case["post"], "live": texts(scan.tags), "trapped": texts(scan.trapped), "lines": texts(scan.lines)}
+    trapped = texts(tag for tag in scan.dead if (tag.cause, tag.culprit) == ("unclosed", "quote"))
+    found = {"post": case["post"], "live": texts(scan.tags), "trapped": trapped, "lines": texts(scan.lines)}
     assert {key: found[key] for key in case} == case
 
 
@@ -81,13 +82,13 @@ def test_a_forum_may_decode_only_decimal_entities():
 @given(posts, syntaxes)
 def test_tags_are_clean_and_in_order(post, syntax):
     scan = find_tags(post, syntax=syntax)
-    for found in (scan.tags, scan.trapped, scan.lines):
+    for found in (scan.tags, scan.lines):
         position = 0
         for tag in found:
             assert position <= tag.start < tag.end <= len(post)
             assert tag.text == " ".join(tag.text.replace("\u2060", "").split())
             position = tag.end
-    assert all("move" in post[tag.start : tag.end].lower() for tag in scan.tags + scan.trapped)
+    assert all("move" in post[tag.start : tag.end].lower() for tag in scan.tags)
 
 
 @seeded

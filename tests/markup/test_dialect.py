@@ -60,7 +60,7 @@ def test_strings_show_as_they_are(dialect, document):
 @given(dialects, documents)
 def test_a_reply_has_no_live_tag_and_leaves_nothing_open(dialect, document):
     scan = find_tags(dialect.render(document, "move") + "\n\n[move]last[/move]", syntax=dialect.syntax)
-    assert [tag.text for tag in scan.tags + scan.trapped] == ["last"]
+    assert [tag.text for tag in scan.tags + scan.dead] == ["last"]
 
 
 @seeded

@@ -58,7 +58,7 @@ class Chapter(NamedTuple):
 
 
 def sections(archive: Archive) -> list[Section]:
-    """With a game's record, the referee's posts are left out, since its outcomes and seeds say the same."""
+    """If the archive has a game's record, the referee's posts are left out: the record's outcomes say the same."""
     shown = [post for post in archive.posts if not (archive.game and post.by_referee)]
     posts = [Section(post, number, note=_note(post)) for number, post in enumerate(shown, 1)]
     by_id = {post.id: section for post, section in zip(shown, posts, strict=True)}

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from forum_bridge.archive.saved.dates import ORDERS, Order, Readings
-from forum_bridge.archive.saved.page import Copy, Page
+from forum_bridge.archive.saved.page import Page, PostCopy
 
 _NAMED = 5
 
 
-def find(pages: list[Page], copies: list[Copy]) -> list[str]:
+def find(pages: list[Page], copies: list[PostCopy]) -> list[str]:
     """`copies` are the posts that the archive keeps."""
     kept = {copy.post.id for copy in copies}
     left_out = {post_id for page in pages for post_id in page.deleted | page.unapproved}

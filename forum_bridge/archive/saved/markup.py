@@ -70,7 +70,7 @@ def neutral(kind: Kind, post: Node, body: Node, base: str, embed: Embed) -> str:
 
 
 def _replace_nested(body: Node, block: Block, rule: Callable[[Node, Block], Node]) -> None:
-    """The innermost first. Each then waits outside the tree, or every block round it would search it again."""
+    """The innermost first. Each is kept out of the tree until the end, so that outer blocks don't search it again."""
     waiting = []
     for tag in reversed(select(body, block.whole)):
         stand_in = _new(tag, "span")
@@ -99,7 +99,7 @@ def _link(beside: Node, url: str, label: str = "") -> Node | str:
 
 
 def _remove_heading(tag: Node, block: Block) -> str:
-    """Returns the name in it."""
+    """Returns the author or title that the heading names."""
     before = element_before(tag) if block.heading_before else None
     if before and matches(before, block.heading_before):
         (tag.first_child.insert_before if tag.first_child else tag.insert_child)(before, move=True)

@@ -39,7 +39,7 @@ _SCRIPTS = re.compile(r"(?is)<script\b.*?(?:</script|\Z)")
 
 
 @dataclass(frozen=True)
-class Copy:
+class PostCopy:
     """A post as one page has it. It is dated once the whole thread is read."""
 
     post: Post
@@ -53,7 +53,7 @@ class Page:
     title: str
     language: str
     place: Place
-    copies: list[Copy]
+    copies: list[PostCopy]
     deleted: set[str]
     unapproved: set[str]
     unread: set[str]  # posts whose text was not found
@@ -153,12 +153,13 @@ def _why_not(root: Node, source: Source) -> str:
 
 
 def _is_cut_off(text: str, last_id: str | None) -> bool:
-    """Scripts and adverts can hold a "</body>" of their own."""
+    """Whether no "</body>" follows the last post. One in a script, or in an advert before that post, is no end."""
     *before, after = re.split(r"(?i)</(?:body|html)\s*>", _SCRIPTS.sub("", text))
     return not before or (last_id is not None and f'{last_id}"' in after)
 
 
 def _ends_in_text(kind: Kind, post: Node) -> bool:
+    """Whether the file ends before this post's text does."""
     body = next(elements(post, kind.body), None)
     return body is None or not any(matches(tag, ":not(:last-child)") for tag in (body, *ancestors(body)))
 
@@ -166,11 +167,11 @@ def _ends_in_text(kind: Kind, post: Node) -> bool:
 def _title(kind: Kind, root: Node) -> str:
     """MyBB prints a prefix as part of the heading, and leaves it out of the window's title."""
     heading, window = value(root, kind.title), value(root, ("head > title",))
-    return window if heading.endswith(f" {window}") else heading or _any_title(root)
+    return window if heading.endswith(f" {window}") else heading or _guess_title(root)
 
 
-def _any_title(root: Node) -> str:
-    """For a theme that is not known. The window's title has the thread's in it, and the site's name besides."""
+def _guess_title(root: Node) -> str:
+    """For a theme that is not known. The window's title holds the thread's title and the site's name."""
     window = value(root, ("meta[property='og:title']@content", "title"))
     headings = [text for text in values(root, ("h1", "h2")) if text in window]
     return max(headings, key=lambda text: (window.startswith(text), len(text)), default=window)
@@ -191,7 +192,7 @@ class _PostReader:
     today: dates.Readings
     move_tag: str
 
-    def read(self, post_id: str, tag: Node, comments: list[Node]) -> Copy | None:
+    def read(self, post_id: str, tag: Node, comments: list[Node]) -> PostCopy | None:
         kind, base = self.kind, self.place.base
         body = next(elements(tag, kind.body), None)
         if body is None:
@@ -224,7 +225,7 @@ class _PostReader:
             edited_at=next((when for when in edit_times if when.tzinfo), None),
             threadmark=threadmark or None,
         )
-        return Copy(post, readings, has_author=bool(author))
+        return PostCopy(post, readings, has_author=bool(author))
 
     def _comment(self, tag: Node) -> str:
         """It follows its post's text, as a quote."""

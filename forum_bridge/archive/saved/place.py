@@ -22,7 +22,7 @@ class Place:
 
 
 def locate(kind: Kind, root: Node, source: Source) -> Place:
-    """Give it a page whose posts are taken out, so that nothing in them can pass for the page's own."""
+    """The posts must be out of the tree, so that a link or a number in one is not mistaken for the page's."""
     stated_base = absolute(source.address, value(root, ("base@href",)))
     shared = absolute(stated_base or source.address, value(root, ("meta[property='og:url']@content",)))
     canonical = absolute(stated_base or source.address or shared, value(root, ("link[rel=canonical]@href",)))

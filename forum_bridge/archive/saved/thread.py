@@ -10,7 +10,7 @@ from forum_bridge.archive.images import Embedded
 from forum_bridge.archive.model import Archive, Post
 from forum_bridge.archive.saved import dates, gaps
 from forum_bridge.archive.saved.files import PageError, find, load
-from forum_bridge.archive.saved.page import Copy, Page, parse
+from forum_bridge.archive.saved.page import Page, PostCopy, parse
 
 __all__ = ["PageError", "read"]
 
@@ -57,9 +57,10 @@ def _same_thread(one: Page, other: Page) -> bool:
     return here.thread_id == there.thread_id if here.thread_id and there.thread_id else one.title == other.title
 
 
-def _merge(pages: list[Page]) -> list[Copy]:
+def _merge(pages: list[Page]) -> list[PostCopy]:
+    """Each post once, in order. Of two copies, the better is whole, edited later, or has more of its pictures."""
     order: list[str] = []
-    best: dict[str, tuple[tuple[bool, bool, datetime, int], Copy]] = {}
+    best: dict[str, tuple[tuple[bool, bool, datetime, int], PostCopy]] = {}
     for page in pages:
         new: list[str] = []
         for copy in page.copies:
@@ -79,7 +80,7 @@ def _merge(pages: list[Page]) -> list[Copy]:
     return [best[post_id][1] for post_id in order if post_id not in deleted]
 
 
-def _dated(copy: Copy, order: dates.Order) -> Post:
+def _dated(copy: PostCopy, order: dates.Order) -> Post:
     """A date that makes no sense in the thread's order is kept only if it has just one meaning."""
     meanings = {copy.readings[order]} if order in copy.readings else set(copy.readings.values())
     when = meanings.pop() if len(meanings) == 1 else None

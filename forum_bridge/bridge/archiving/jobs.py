@@ -18,7 +18,7 @@ from forum_bridge.store.archives import Job
 if TYPE_CHECKING:
     from forum_bridge.archive.model import Archive
 
-MOST_FAULTS = 3  # of the referee's own or the disk's. The forum's are waited out
+MOST_FAULTS = 3  # a job fails after this many bugs or disk errors. A forum that is down is retried until it is back
 logger = logging.getLogger(__name__)
 
 

@@ -1,6 +1,7 @@
 """Which tags of a thread's posts did not run as they stand.
 
-The inbox remembers words that their author may since have taken down, so they are only compared, never copied.
+The inbox remembers each tag's text as it first ran. Its author may since have deleted that text, so it is compared with
+the post and never copied into the archive.
 """
 
 from collections.abc import Iterable
@@ -36,6 +37,7 @@ def _key(text: str) -> str:
 
 
 def _take(keys: list[str], tag: move_tags.ShownTag) -> bool:
+    """Removes the tag from `keys`, and says whether it was there."""
     found = next((key for key in map(_key, (tag.text, tag.with_addresses)) if key in keys), None)
     if found is not None:
         keys.remove(found)

@@ -1,5 +1,6 @@
 """`forum-bridge archive`: a thread, saved pages or a JSON archive, into one file."""
 
+import json
 import os
 import re
 import sys
@@ -85,7 +86,7 @@ def _unwritable(out: str, cause: str) -> click.ClickException:
 
 
 def _check_output(out: str) -> None:
-    """Before a long read, and before a thread is closed."""
+    """Fail early if `out` can't be written: before a long read, and before a thread is closed."""
     if out == "-":
         return
     path = Path(out)
@@ -100,7 +101,7 @@ def _check_output(out: str) -> None:
         raise _unwritable(out, error.strerror or str(error)) from None
 
 
-def _spare(source: Path, out: str) -> None:
+def _refuse_to_overwrite(source: Path, out: str) -> None:
     if out != "-" and source.exists() and Path(out).exists() and source.samefile(out):
         raise _unwritable(out, "it is one of the files being read. Choose another name")
 
@@ -111,7 +112,7 @@ def _from_files(paths: list[Path], out: str, dates: "Order | None", tag: str) ->
 
     try:
         for path in files.find(paths):
-            _spare(path, out)
+            _refuse_to_overwrite(path, out)
         if not any(map(_is_json, paths)):
             with _progress() as progress:
                 return thread.read(paths, datetime.now(UTC).replace(microsecond=0), progress, dates, tag)
@@ -128,8 +129,9 @@ def _is_json(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        start = file.read(256).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")  # past any byte order mark
-    return start.startswith(b"{") or (path.suffix.lower() == ".json" and not start.startswith(b"<"))
+        start = file.read(256)
+    text = start.decode(json.detect_encoding(start), "ignore").lstrip()
+    return text.startswith("{") or (path.suffix.lower() == ".json" and not text.startswith("<"))
 
 
 def _from_forum(url: str, config: Path | None, lock: bool, out: str) -> "Archive":
@@ -139,7 +141,7 @@ def _from_forum(url: str, config: Path | None, lock: bool, out: str) -> "Archive
 
     with wiring.explained(), ExitStack() as stack:
         found = wiring.read_settings(config)
-        _spare(config or Path(settings.FILE), out)
+        _refuse_to_overwrite(config or Path(settings.FILE), out)
         forum = wiring.connect(found)
         if (thread_id := forum.locate(url)) is None:
             raise click.ClickException(f"That is not the address of a thread that the account can read on {found.url}.")
@@ -163,7 +165,7 @@ def _existing_store(database: str, out: str, upgrading: bool) -> Iterator["Store
 
     with closing(Store(database, migrate=False)) as store:
         if store.path:
-            _spare(store.path, out)
+            _refuse_to_overwrite(store.path, out)
         # Connecting to an SQLite file that isn't there would create it.
         revision = None if store.path and not store.path.exists() else store.revision()
         store.check_not_newer(revision)
