@@ -303,6 +303,8 @@ def _body(command: c.Command) -> str:
             return _joined(("drop note", spell(name), str(number or "")))
         case c.ShowNpcs(name):
             return f"notes on {spell(name)}" if name else "npcs"
+        case c.Confirm(reading):
+            return "no" if reading is None else "yes" if reading == 1 else f"yes {reading}"
         case c.EndBattle():
             return "end battle"
         case c.Set(setting, value):

@@ -228,6 +228,8 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             rulings.end_battle(turn)
         case c.SetClock() | c.Tick() | c.ChangeClock() | c.Note() | c.DropNote() | c.ShowNpcs():
             notebook.run(turn, command)
+        case c.Confirm():
+            raise Refusal("I have no question open for that.")
         case c.Archive():
             raise Refusal("Send that to me in a private message, with the thread's address.")
         case _:

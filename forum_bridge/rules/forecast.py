@@ -12,7 +12,7 @@ from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Blow, Game, Known, Title
 from forum_bridge.rules.rulebook import Rulebook
-from forum_bridge.rules.turn import Context, Person, ThreadFacts
+from forum_bridge.rules.turn import Context, Person, ThreadFacts, World
 
 Throw = tuple[int, int]
 THROWS: tuple[Throw, ...] = tuple(product(range(1, 7), range(1, 7)))
@@ -38,25 +38,28 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class _Stage:
-    """A world that has two dice, and no past or forum."""
+class StandIn:
+    """A world for trying a command: it draws no real dice or seeds. With no `real` one, it has no past or forum."""
 
-    throw: Throw
+    real: World | None = None
+    throw: Throw = THROWS[0]
 
     def die(self, seed_hash: str, entry: int, place: int, sides: int) -> int:
-        return self.throw[place % 2]
+        return min(sides, self.throw[place % 2])
 
     def history(self, entry: int) -> Sequence[Event]:
-        return [Event(entry, e.NOBODY, e.Titled(entry, Title("", "", "")))]
+        return self.real.history(entry) if self.real else [Event(entry, e.NOBODY, e.Titled(entry, Title("", "", "")))]
 
     def seen(self) -> int:
-        return 0
+        return self.real.seen() if self.real else 0
 
     def person(self, name: str) -> Person | None:
-        return None
+        return self.real.person(name) if self.real else None
 
     def thread(self, url: str | None) -> ThreadFacts:
-        raise Refusal("That needs the forum.")
+        if self.real is None:
+            raise Refusal("That needs the forum.")
+        return self.real.thread(url)
 
     def new_seed(self, thread: str) -> str:
         return ""
@@ -67,7 +70,9 @@ class _Stage:
 
 def rehearse(game: Game, rulebook: Rulebook, author: Person, command: Command, throw: Throw = THROWS[0]) -> Result:
     """The command as a post in the thread, with these dice. Raises Refusal."""
-    context = Context(author, "thread", game.current_thread, url="", at=0, rulebook=rulebook, world=_Stage(throw))
+    context = Context(
+        author, "thread", game.current_thread, url="", at=0, rulebook=rulebook, world=StandIn(throw=throw)
+    )
     after, events = decide(game, context, command)
     return Result(after, tuple(event for event in events if event.entry == events[0].entry))
 

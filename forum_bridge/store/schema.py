@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
-REVISION = "0007"
+REVISION = "0008"
 NO_GAME = 0  # in the game_id of a conversation, a reply or an archiving job. Python says None
 metadata = MetaData()
 Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -137,6 +137,22 @@ inbox = Table(
     Index("ix_inbox_due", "due_at", "id"),
     Index("ix_inbox_author", "author_id", "handled_at"),
     Index("ix_inbox_digest", "digest"),
+)
+
+unconfirmed = Table(
+    "unconfirmed",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("item_id", BigInteger, nullable=False),
+    Column("account_id", Text, nullable=False, index=True),
+    Column("account_name", Text, nullable=False),
+    Column("game_id", BigInteger, nullable=False, index=True),
+    Column("in_thread", Boolean, nullable=False),
+    Column("tag", Text, nullable=False),
+    Column("cause", Text, nullable=False),
+    Column("readings", Text, nullable=False),  # JSON
+    Column("asked_after", BigInteger, nullable=False),
+    Column("remind_at", Double, index=True),
 )
 
 outbox = Table(

@@ -104,9 +104,7 @@ class Poller:
         return replace(polled, since=min(polled.since, just_before))
 
     def store(self, polled: Polled) -> None:
-        drift = (
-            0 if self._cursor is None else polled.ahead - self.deps.skew.ahead
-        )  # a first poll only learns the skew
+        drift = 0 if self._cursor is None else polled.ahead - self.deps.skew.ahead  # a first poll only learns the skew
         if polled.began + min(0, drift) < self._polled - JITTER:
             polled = self._put_back(polled)
         changes, deps = polled.changes, self.deps

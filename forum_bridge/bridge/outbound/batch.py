@@ -44,6 +44,7 @@ class ReplyBatch:
         """`label` is different for each batch, and the same if that batch is made again, like "thread 41 0"."""
         self.deps, self.label, self.author = deps, label, author
         self.games: dict[int | None, Game] = {}
+        self.names = {author.id: author.name} if author else {}  # of those who may be in no game
         self.several_games = False  # the author's, so that lines to copy name theirs
         self._pieces: dict[Address, list[_Piece]] = {}
         self._urls: dict[Address, str] = {}
@@ -182,7 +183,7 @@ class ReplyBatch:
             # The game whose MC hears of it if it can't be sent: one message can be for several.
             return reply(game_id=runs[0].game_id if runs else next(iter(self.games), None))
         game, author = self.games.get(address.game_id), self.author
-        name = author.name if author and author.id == address.target else game.accounts[address.target] if game else ""
+        name = self.names.get(address.target) or (game.accounts[address.target] if game else "")
         fallback = (author and author.thread) or (game and game.current_thread) or None
         shows_queue = any(_shows_queue(event.fact) for run in runs for event in run.events)
         return reply(

@@ -12,7 +12,8 @@ BANDS = {"great": "strong hit, 12+", "strong": "strong hit", "weak": "weak hit",
 
 
 def heading(number: int, title: Title, rulebook: Rulebook) -> Line:
-    return [Heading(f"#{number} {title.who}", number), f" · {subject(title, rulebook)}"]
+    purpose = f" · “{title.purpose}”" if title.purpose else ""
+    return [Heading(f"#{number} {title.who}", number), f" · {subject(title, rulebook)}{purpose}"]
 
 
 def subject(title: Title, rulebook: Rulebook) -> str:

@@ -7,12 +7,12 @@ from forum_bridge.markup import Bold, Copy, Document, Inline, Line, Link, Mentio
 from forum_bridge.rules.model.names import listed
 
 
-def _quoted(text: str, most: int = 200) -> str:
+def quoted(text: str, most: int = 200) -> str:
     return f"“{text if len(text) <= most else text[:most] + '…'}”"
 
 
 def refusal(typed: str | None, cause: str, lead: str, line: str | None) -> Document:
-    heading: Line = [Bold("Not run"), f": {_quoted(typed, 80)}" if typed else ""]
+    heading: Line = [Bold("Not run"), f": {quoted(typed, 80)}" if typed else ""]
     return [heading, [cause]] if line is None else [heading, [cause], [f"{lead} ", Copy(line)]]
 
 
@@ -47,7 +47,7 @@ def nothing_understood() -> Document:
 
 def lines_skipped(lines: Sequence[str]) -> Document:
     more = f" and {len(lines) - 1} more" if len(lines) > 1 else ""
-    return [[f"I skipped {_quoted(lines[0], 40)}{more}, as no command."]]
+    return [[f"I skipped {quoted(lines[0], 40)}{more}, as no command."]]
 
 
 def posted(url: str) -> Document:
@@ -94,11 +94,11 @@ def post_changed(author: str, deleted: bool) -> Document:
 
 
 def _ran(entry: int, typed: str) -> str:
-    return f"#{entry}, {_quoted(typed)}," if entry else _quoted(typed)
+    return f"#{entry}, {quoted(typed)}," if entry else quoted(typed)
 
 
 def tag_changed(entry: int, before: str, now: str | None, redo: str | None, undo: str | None) -> Document:
-    what = f"In its place is {_quoted(now)}, which has not run." if now else "It is gone from the post."
+    what = f"In its place is {quoted(now)}, which has not run." if now else "It is gone from the post."
     lines: Document = [[f"{_ran(entry, before)} has run, and stands. {what}"]]
     if redo:
         lines.append(["To work it that way with the same dice, send ", Copy(redo)])
@@ -113,7 +113,7 @@ def tag_put_back(entry: int, typed: str) -> Document:
 
 def edit_changes_nothing(texts: Sequence[str]) -> Document:
     return [
-        [Bold("Not run"), f": {listed(_quoted(text, 80) for text in texts)}"],
+        [Bold("Not run"), f": {listed(quoted(text, 80) for text in texts)}"],
         ["That takes the place of a tag that has run, and an edit is never a second try."],
         ["The MC has been told, and can redo or undo what ran. For a further command, make a new post."],
     ]

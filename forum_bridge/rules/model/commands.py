@@ -40,6 +40,7 @@ class Act:
     named: tuple[str, ...] = ()  # moves or effects whose condition holds, as in "go aggro (low blow)"
     spend: tuple[str, int] | None = None  # a counter and how much of it, as in "bribe, spend 2 barter"
     edges: tuple[Edge, ...] = ()  # as they were named: both together cancel
+    purpose: str = ""  # what the roll is for, in the writer's words
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ class RollDice:
     who: str | None = None
     more: tuple[tuple[int, int], ...] = ()  # the count and sides of further dice, as in 2d6+1d4
     edges: tuple[Edge, ...] = ()
+    purpose: str = ""
 
     @property
     def throws(self) -> tuple[tuple[int, int], ...]:
@@ -453,6 +455,14 @@ class Archive:
     reopen: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Confirm:
+    """The answer to "did you mean…?". It is about an earlier post, so the bridge runs it."""
+
+    reading: int | None  # None is "no"
+    who: str | None = None
+
+
 SheetCommand = Take | Heal | Pay | ShiftHx | Highlight | Improve | Rename | Leave | KnowsBetter | MarkCondition
 PlayerCommand = SheetCommand | (
     Act | RollDice | Answer | Ask | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show | Nudge
@@ -462,7 +472,7 @@ Ruling = NameEnemy | Approve | Adjust | Reject | Undo | Redo | Harm | Call | Giv
 OwnRules = NewMove | DropMove | SetRule | SetCondition | SetPool
 Notebook = SetClock | Tick | ChangeClock | Note | DropNote | ShowNpcs
 Sessions = StartSession | EndSession
-Command = PlayerCommand | Notebook | OwnRules | Sessions | StartGame | TableCommand | Ruling | Archive
+Command = PlayerCommand | Notebook | OwnRules | Sessions | StartGame | TableCommand | Ruling | Archive | Confirm
 
 T = TypeVar("T")
 

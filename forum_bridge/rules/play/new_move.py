@@ -45,7 +45,7 @@ def act(turn: Turn, command: Act, on: int | None = None) -> None:
         joining.join(turn, joined, side, command.then)
         return
     limits.check_open_moves(turn, sheet)
-    title = turn.title(sheet.name, move.name, side.enemy, side.ally, command.prize)
+    title = replace(turn.title(sheet.name, move.name, side.enemy, side.ally, command.prize), purpose=command.purpose)
     if move.flow and side.enemy in turn.game.sheets:
         conflict.check_target(turn.game, side)
         number = turn.begin(title)
@@ -168,7 +168,7 @@ def roll_dice(turn: Turn, command: RollDice) -> None:
     edge = rolling.edge_of(command.edges)
     if edge and command.more:
         raise Refusal(f"A roll with {edge} takes one kind of dice.", replace(command, more=()), example=True)
-    title = turn.title(who, f"roll {command.notation}")
+    title = replace(turn.title(who, f"roll {command.notation}"), purpose=command.purpose)
     turn.begin(title)
     dice: tuple[int, ...] = ()
     for count, sides in command.throws:

@@ -137,6 +137,7 @@ class Title:
     prize: str | None = None
     url: str = ""
     secret: bool = False
+    purpose: str = ""  # said before the dice, so that nobody can choose afterwards what they were for
 
 
 @stored("Entry")
