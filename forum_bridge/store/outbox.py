@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import bindparam, func, insert, select, update
 
 from forum_bridge.store.database import Tx
-from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import NO_GAME, games, outbox
 
 PENDING = ("queued", "unsure")
@@ -37,7 +36,7 @@ class Reply:
 
 
 _COLUMNS = [name for name in Reply.__slots__ if name != "id"]
-_ADD = Prepared(insert(outbox), _COLUMNS)
+_ADD = insert(outbox)
 _REPLY = select(*(outbox.c[name] for name in Reply.__slots__)).order_by(outbox.c.id)
 _FIRSTS = select(func.min(outbox.c.id)).where(outbox.c.state.in_(PENDING)).group_by(outbox.c.address)
 _HEADS = _REPLY.where(outbox.c.id.in_(_FIRSTS), outbox.c.next_at <= bindparam("now"))
@@ -56,7 +55,8 @@ def add(tx: Tx, replies: Sequence[Reply]) -> None:
     rows = [{name: getattr(reply, name) for name in _COLUMNS} for reply in replies]
     for row in rows:
         row["game_id"] = row["game_id"] or NO_GAME
-    _ADD.run(tx, rows)
+    if rows:
+        tx.execute(_ADD, rows)
 
 
 def heads(tx: Tx, now: float) -> list[Reply]:

@@ -7,7 +7,6 @@ from typing import cast
 from sqlalchemy import bindparam, case, delete, insert, select, update
 
 from forum_bridge.store.database import Tx
-from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import NO_GAME, conversations, hints, places, threads
 
 
@@ -30,7 +29,7 @@ class OwnConversation:
     current: bool
 
 
-_ADD_HINT = Prepared(insert(hints), ("kind", "place_id", "post_id", "tagged", "since"))
+_ADD_HINT = insert(hints)
 _HINTS = select(*(hints.c[name] for name in Change.__slots__)).order_by(hints.c.id).limit(bindparam("most"))
 _DROP_HINTS = delete(hints).where(hints.c.id.in_(bindparam("ids", expanding=True)))
 _PLACE = (places.c.kind == bindparam("of_kind")) & (places.c.id == bindparam("place"))
@@ -52,7 +51,8 @@ def add_hints(tx: Tx, changes: Sequence[Change]) -> None:
         {"kind": c.kind, "place_id": c.place_id, "post_id": c.post_id, "tagged": c.tagged, "since": c.since}
         for c in changes
     ]
-    _ADD_HINT.run(tx, rows)
+    if rows:
+        tx.execute(_ADD_HINT, rows)
 
 
 def pending_hints(tx: Tx, most: int) -> list[Change]:
