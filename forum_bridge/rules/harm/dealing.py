@@ -106,12 +106,15 @@ def _armor(
     """A move's "2-armor" counts in place of what is worn, if it is better. Its "+1 armor" adds, as a shield does."""
     if isinstance(target, Npc):
         return [Term(ARMOR, -target.armor)]
-    added = standing.terms(standing.applying(game, target.name, "armor", source, side, named), -1)
     natural = standing.best(standing.applying(game, target.name, "worn armor", source, side, named))
     shields = sum(thing.plus for thing in target.gear) if natural.amount else 0
+    parts = [Term(ARMOR, target.armor)]
     if natural.amount and natural.amount + shields > target.armor:
-        return [Term(ARMOR, -shields), Term(natural.reason, -natural.amount), *added]
-    return [Term(ARMOR, -target.armor), *added]
+        parts = [Term(ARMOR, shields), natural]
+    for reason, grant in standing.applying(game, target.name, "armor", source, side, named):
+        room = grant.amount if grant.most is None else max(0, grant.most - sum(part.amount for part in parts))
+        parts.append(Term(reason, min(grant.amount, room)))
+    return [Term(part.reason, -part.amount) for part in parts]
 
 
 def net_blow(source: str | None, target: Sheet | Npc, amount: int, reason: str) -> Blow:

@@ -45,6 +45,8 @@ def named(turn: Turn, characters: Sequence[str], typed: Sequence[str]) -> dict[s
 
 def _meant(turn: Turn, who: str, name: str) -> Named | None:
     if move := own_moves.find(turn, who, move_name(name)):
+        if move.no_roll and not (move.standing or move.grants):
+            raise Refusal(f"I apply no number for {move.name}. If it gives one, type it, as in “+1 ({move.name})”.")
         return Named(move.name, move.when_named)
     reason = names.exact(name, (effect.reason for effect in turn.game.effects.values() if effect.holder == who))
     return Named(reason) if reason else None

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from forum_bridge.commands import write
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.moves import CARRIED
 from forum_bridge.rules.view import view
 from tests.table import Seats, offered
 
@@ -24,11 +25,13 @@ def some(required=None, **optional):
     return keys.flatmap(lambda few: st.fixed_dictionaries({**(required or {}), **{key: optional[key] for key in few}}))
 
 
-effect = some(
-    {"on": st.sampled_from(["roll", "picks", "inflict", "suffer"]), "amount": small},
+carried = some(
+    {"on": st.sampled_from(CARRIED), "amount": small},
     to=st.sampled_from(["self", "enemy"]),
     against=st.just("enemy"),
     lasts=st.sampled_from(["battle", "ongoing"]),
+    stats=st.just(["sharp"]),
+    named=st.just(True),
 )
 RESULTS = {
     "text": st.sampled_from(["{who} eyes {enemy}", "{target} flinches"]),
@@ -39,7 +42,7 @@ RESULTS = {
     "ap": st.just(True),
     "heal": small,
     "mark": st.sampled_from(["xp", ["barter", "xp"]]),
-    "effects": st.lists(effect, min_size=1, max_size=2),
+    "effects": st.lists(carried, min_size=1, max_size=2),
 }
 
 

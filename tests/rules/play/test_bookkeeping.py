@@ -1,0 +1,76 @@
+import pytest
+
+from tests.table import Seats, offered
+
+STITCH = "new move Stitch: When you treat someone's wounds, roll+sharp. On a hit, heal 2. On a miss, they take 1-harm."
+
+
+@pytest.fixture
+def seats():
+    seats = Seats()
+    seats.mc("harm Marie 4\nharm Bish 3")
+    seats.post("ben", STITCH)
+    return seats
+
+
+def test_healing_another_waits_for_the_mc_who_may_change_it(seats):
+    assert "healing waits" in seats.post("ben", "stitch for Marie", 4, 4).public
+    assert seats.harm("Marie") == 2
+    seats.mc("adjust last: Marie 1")
+    assert (seats.harm("Marie"), seats.harm("Bish")) == (3, 4)
+
+
+def test_harm_to_another_pc_waits_for_the_mc(seats):
+    seats.post("ben", "stitch for Marie", 1, 1)
+    assert seats.harm("Marie") == 2
+    seats.mc("approve")
+    assert seats.harm("Marie") == 1
+
+
+def test_the_patient_must_be_named_and_may_be_the_roller(seats):
+    assert not seats.post("ben", "stitch", 4, 4).totals
+    seats.mc("set approval off")
+    seats.post("ben", "stitch for Bish", 4, 4)
+    assert seats.harm("Bish") == 6
+
+
+def test_healing_someone_with_no_numbers_is_said_not_to_be_applied(seats):
+    assert "Not applied" in seats.post("ben", "stitch for Rook", 4, 4).public
+
+
+def test_a_victim_with_no_name_is_asked_of_the_mc(seats):
+    seats.post("cy", "new move Pry: When you pry at someone, roll+weird. On a miss, you inflict 2-harm (ap).")
+    seats.post("cy", "pry", 1, 1)
+    seats.mc("enemy last: Dremmer")
+    assert seats.harm("Dremmer") == 2
+
+
+@pytest.mark.parametrize(
+    ("effect", "by"),
+    [
+        ("take 2-harm (ap)", "mc"),
+        ("take -1 forward", "ana"),
+        ("take -1 ongoing", "mc"),
+        ("mark experience", "ana"),
+        ("they take 2-harm", "mc"),
+        ("take +1 Hx with them", "ana"),
+    ],
+)
+def test_a_number_that_is_not_applied_comes_with_a_line_that_applies_it(seats, effect, by):
+    seats.post("ana", f"new move Leap: When you leap at someone, roll+cool. On a miss, if it is high, {effect}.")
+    before = seats.game.sheets, seats.game.effects
+    said = seats.post("ana", "leap vs Bish", 1, 1).public
+    assert f"Not applied: “if it is high, {effect}”" in said
+    assert (seats.game.sheets, seats.game.effects) == before
+    assert not seats.post(by, offered(said)[0]).refused
+    assert (seats.game.sheets, seats.game.effects) != before
+
+
+def test_what_hold_buys_is_applied(seats):
+    seats.post(
+        "ana", "new move Jinx: When you jinx someone, hold 2. Spend your hold to:\n- Inflict 1-harm ap.\n- Mark xp."
+    )
+    seats.post("ana", "jinx")
+    seats.post("ana", "spend hold 1 vs Dremmer")
+    seats.post("ana", "spend hold 2")
+    assert (seats.harm("Dremmer"), seats.game.sheets["Keeler"].counters) == (1, {"xp": 1})
