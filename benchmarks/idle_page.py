@@ -30,13 +30,13 @@ class Tab:
         self._environ = EnvironBuilder(path, headers={"Cookie": cookie, "Accept-Encoding": "gzip"}).get_environ()
 
     def get(self) -> tuple[str, int]:
-        """The status, and the bytes of the headers and the body."""
+        """The status, and the bytes of its line, the headers and the body. The server adds a date."""
         started: list[Any] = []
         body = b"".join(self._app(dict(self._environ), lambda *given: started.extend(given)))  # type: ignore[arg-type]
         status, headers = started
         if etag := dict(headers).get("ETag"):
             self._environ["HTTP_IF_NONE_MATCH"] = etag
-        return status, len(body) + sum(len(name) + len(value) + 4 for name, value in headers)
+        return status, len(status) + len(body) + sum(len(name) + len(value) + 4 for name, value in headers)
 
 
 def polling(tabs: list[Tab]) -> None:

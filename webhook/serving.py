@@ -3,13 +3,26 @@
 import gzip
 import hashlib
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Response, request
 
 from webhook.allowance import Allowance
 
 MOST_REMEMBERED = 10_000  # pages
+
+
+class _Unchanged(Response):
+    """It skips Werkzeug's tidying of headers, which would be a fifth of an idle poll's cost."""
+
+    def __init__(self, etag: str) -> None:
+        super().__init__(status=304)
+        self._etag = etag
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        start_response(self.status, [("ETag", f'W/"{self._etag}"'), ("Cache-Control", "no-store")])
+        return []
 
 
 class Pages:
@@ -26,13 +39,13 @@ class Pages:
         held = environ.get("HTTP_IF_NONE_MATCH", "")
         last_version, etag = self._rendered.get(page, (None, ""))
         if etag and version == last_version and etag in held:
-            return Response(status=304)
+            return _Unchanged(etag)
         with self._allowance.charged_to(viewer):
             html = render().encode()
         etag = hashlib.blake2b(html, digest_size=16).hexdigest()
         self._remember(page, version, etag)
         if etag in held:
-            return Response(status=304)
+            return _Unchanged(etag)
         response = Response(html, mimetype="text/html", headers={"ETag": f'W/"{etag}"', "Vary": "Accept-Encoding"})
         if request.accept_encodings["gzip"]:
             response.data, response.content_encoding = gzip.compress(html, 6, mtime=0), "gzip"

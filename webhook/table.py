@@ -9,7 +9,7 @@ from werkzeug.exceptions import TooManyRequests
 
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.table_page import table_page
-from forum_bridge.store import versions
+from forum_bridge.store.versions import Versions
 from webhook import composer, protection, sections
 from webhook.allowance import Allowance
 from webhook.serving import Pages
@@ -32,7 +32,7 @@ def routes(deps: Dependencies, kept: Collection[str], with_tags: bool) -> Bluepr
     Without `with_tags` the page writes no lines to post, since no forum would read them.
     """
     blueprint = Blueprint("table", __name__, url_prefix="/table", static_folder="static", static_url_path="/static")
-    pages = Pages(Allowance())
+    pages, versions = Pages(Allowance()), Versions(deps.store)
 
     def render(token: str) -> str:
         args = request.args
@@ -47,7 +47,7 @@ def routes(deps: Dependencies, kept: Collection[str], with_tags: bool) -> Bluepr
     @blueprint.get("/", defaults={"token": ""})
     @blueprint.get("/<path:token>")
     def show(token: str) -> ResponseReturnValue:
-        version = (_TOKEN.fullmatch(token) and versions.of_table_page(deps.store, token)) or abort(404)
+        version = (_TOKEN.fullmatch(token) and versions.of_table_page(token)) or abort(404)
         return pages.answer(token, version, lambda: render(token))
 
     @blueprint.errorhandler(404)

@@ -2,13 +2,12 @@
 
 import sqlite3
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
 from typing import Any
 
 from sqlalchemy import ClauseElement, Executable, exc
 from sqlalchemy.dialects import sqlite
 
-from forum_bridge.store.database import Store, Tx
+from forum_bridge.store.database import Tx
 
 Values = Mapping[str, Any]
 
@@ -31,14 +30,6 @@ class Prepared:
         if tx.dialect.name != "sqlite":
             return tx.execute(self._statement, values).all()
         return self._drive(tx, "execute", {**self._constants, **values}).fetchall()
-
-    def rows_alone(self, store: Store, values: Values) -> Sequence[Sequence[Any]]:
-        """One statement needs no transaction, and on SQLite that would cost more than the statement."""
-        if store.path:
-            with suppress(sqlite3.Error, exc.SQLAlchemyError), closing(store.engine.raw_connection()) as connection:
-                return connection.execute(self._sql, {**self._constants, **values}).fetchall()  # type: ignore[no-any-return]
-        with store.read() as tx:  # which also reports a failure as the store's
-            return self.rows(tx, values)
 
     def run(self, tx: Tx, each: Sequence[Values]) -> None:
         if not each:

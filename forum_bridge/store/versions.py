@@ -1,12 +1,27 @@
 """Whether a page may have changed, in one query whose cost does not grow with the game. Every open tab asks."""
 
+import sqlite3
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import ColumnElement, ScalarSelect, Text, bindparam, cast, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    PoolProxiedConnection,
+    ScalarSelect,
+    Text,
+    bindparam,
+    cast,
+    event,
+    exc,
+    func,
+    select,
+)
+from sqlalchemy.dialects import sqlite
 
 from forum_bridge.store.database import Store
-from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import events, games, hosted_people, hosted_places, hosted_posts, seeds
 
 _thread, _person = hosted_places.alias("thread"), hosted_people.alias("person")
@@ -20,8 +35,8 @@ def _last_post(place_id: ColumnElement[Any]) -> ScalarSelect[Any]:
     return select(func.max(hosted_posts.c.id)).where(hosted_posts.c.place_id == place_id).scalar_subquery()
 
 
-_OF_TABLE_PAGE = Prepared(select(_last_event(games.c.id)).where(games.c.page == bindparam("token")))
-_OF_OWN_PAGE = Prepared(
+_OF_TABLE_PAGE = select(_last_event(games.c.id)).where(games.c.page == bindparam("token"))
+_OF_OWN_PAGE = (
     select(
         _person.c.id,
         _person.c.copy_as,
@@ -38,18 +53,36 @@ _OF_OWN_PAGE = Prepared(
     .join_from(_person, _thread, _thread.c.id == _person.c.thread_id)
     .where(_person.c.cookie_hash == bindparam("cookie"), _thread.c.slug == bindparam("address"))
 )
+_SQLITE: dict[Executable, str] = {
+    query: str(query.compile(dialect=sqlite.dialect(paramstyle="named"))) for query in (_OF_TABLE_PAGE, _OF_OWN_PAGE)
+}
 
 
-def _row(store: Store, query: Prepared, **values: str) -> Sequence[Any] | None:
-    rows = query.rows_alone(store, values)
-    return tuple(rows[0]) if rows else None
+class Versions:
+    def __init__(self, store: Store) -> None:
+        self._store, self._lock = store, threading.Lock()
+        self._connection: PoolProxiedConnection | None = None
+        event.listen(store.engine, "engine_disposed", self._close)
 
+    def of_table_page(self, token: str) -> Sequence[Any] | None:
+        """None if no game has this page."""
+        return self._row(_OF_TABLE_PAGE, {"token": token})
 
-def of_table_page(store: Store, token: str) -> Sequence[Any] | None:
-    """None if no game has this page."""
-    return _row(store, _OF_TABLE_PAGE, token=token)
+    def of_own_page(self, slug: str, cookie_hash: str) -> Sequence[Any] | None:
+        """It starts with the person's id. None if that cookie is nobody's in that game."""
+        return self._row(_OF_OWN_PAGE, {"address": slug, "cookie": cookie_hash})
 
+    def _row(self, query: Executable, values: dict[str, str]) -> Sequence[Any] | None:
+        """On a SQLite file it goes straight to the driver: the pool and a transaction would cost five times as much."""
+        if self._store.path:
+            with self._lock, suppress(sqlite3.Error, exc.SQLAlchemyError):
+                self._connection = self._connection or self._store.engine.raw_connection()
+                return next(iter(self._connection.execute(_SQLITE[query], values).fetchall()), None)
+        with self._store.read() as tx:  # which also reports a failure as the store's
+            return tx.execute(query, values).first()
 
-def of_own_page(store: Store, slug: str, cookie_hash: str) -> Sequence[Any] | None:
-    """It starts with the person's id. None if that cookie is nobody's in that game."""
-    return _row(store, _OF_OWN_PAGE, address=slug, cookie=cookie_hash)
+    def _close(self, _: object) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.invalidate()
+                self._connection = None

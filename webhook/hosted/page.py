@@ -7,7 +7,7 @@ from markupsafe import Markup
 from werkzeug.datastructures import MultiDict
 
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.table_page import game_page, log_entry
+from forum_bridge.bridge.table_page import TablePage, game_page, log_entry
 from forum_bridge.commands import write
 from forum_bridge.forums.none.adapter import path_of
 from forum_bridge.forums.none.people import People
@@ -86,13 +86,16 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         "paragraphs": renderer.paragraphs,
         "is_mc": me.id in game.mcs,
     }
-    return shown | _for_the_mc(game, reader, people, seat, site) if shown["is_mc"] else shown
+    return shown | _for_the_mc(game, public, reader, people, seat, site) if shown["is_mc"] else shown
 
 
-def _for_the_mc(game: Game, reader: Reader, people: People, seat: Seat, site: str) -> dict[str, Any]:
+def _for_the_mc(game: Game, public: TablePage, reader: Reader, people: People, seat: Seat, site: str) -> dict[str, Any]:
     closing = Archive(site + path_of(seat.thread), reopen=seat.thread.locked)
+    queue: Document = [[question] for question in public.questions_put]
+    if not queue or reader.view.waiting or reader.view.conflicts or reader.view.offers:
+        queue += table.queue(reader, lambda facts: tell(facts, reader))[1:]
     return {
-        "queue": table.queue(reader, lambda facts: tell(facts, reader))[1:],
+        "queue": queue,
         "roster": notebook.npcs(reader, None)[1:],
         "clocks": notebook.clocks(reader)[1:],
         "people": [(each, not why_link_is_fixed(game, seat, each)) for each in people.of(seat.thread)],
