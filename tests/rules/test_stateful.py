@@ -12,9 +12,10 @@ from forum_bridge.rules.view import view
 from forum_bridge.store import log
 from tests.table import FIXTURES, Seats, offered, plain
 
-PLAYERS = ["ana", "ben", "cy"]
+CAST = {"ana": "Keeler", "ben": "Bish", "cy": "Marie", "dee": "Rook", "eli": "Vega"}
+PLAYERS = list(CAST)
 SLOTS = {
-    "PC": ["Keeler", "Bish", "Marie"],
+    "PC": list(CAST.values()),
     "FOE": ["Dremmer", "Raiders", "Keeler", "Bish", "Marie", "Tum Tum", "Dremer", "Keeler's gang"],
     "NPC": ["Dremmer", "Raiders", "Tum Tum"],
     "WHICH": ["last", "last", "1", "2", "3", "Keeler", "Bish"],
@@ -81,6 +82,7 @@ ANSWERS = [
     "hard",
     "say here",
     "keep hold, pick RANK",
+    *("keep hold vs PC, pick RANK", "contest vs PC"),
     "status",
     *("suck it up", "cave", "go along", "refuse", "refuse cool", "pick worst threat", "ask 2", "ask who is there?"),
 ]
@@ -134,8 +136,13 @@ class Referee(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.seats = Seats(MOVES_FILE)
+        for player in ("eli", "fay"):
+            self.seats.table.forum.register(player)
+        for player in ("dee", "eli"):
+            self.seats.post(player, f"join as {CAST[player]}: cool 0, hard +1, hot 0, sharp 0, weird 0, bat 2-harm")
         self.before_latest = None
         self.lines = []
+        self.places = set()
 
     def send(self, by, text, private, roll=()):
         self.seats.table.clock.now += 300  # keeps clear of the limit on refusals
@@ -150,6 +157,11 @@ class Referee(RuleBasedStateMachine):
                 isinstance(f, e.Titled | e.EntryClosed) or (isinstance(f, e.Closed) and f.question.kind == "say")
                 for f in facts
             )
+        for event in said.played.events:
+            if isinstance(drawn := event.fact, e.Drawn):
+                places = {(event.entry, drawn.place + index) for index in range(len(drawn.values))}
+                assert not places & self.places, "a die was drawn twice"
+                self.places |= places
         touched = {event.entry for event in said.played.events} - {None}
         alone = after.last_entry == before.last_entry + 1 and touched == {after.last_entry}
         self.before_latest = (
@@ -184,6 +196,26 @@ class Referee(RuleBasedStateMachine):
     def attack(self, by, text, roll):
         self.send(by, text, False, roll)
 
+    @rule(order=st.permutations(PLAYERS), size=st.integers(2, 5), late=st.booleans(), roll=dice)
+    def pile_in(self, order, size, late, roll):
+        """Each aims at the one before. If `late`, each waits until those before are all in."""
+        for by, enemy in zip([order[0], *order[2:size]], [order[1], order[0], *order[2:]], strict=False):
+            if late:
+                self.answer_conflicts(roll)
+            self.send(by, f"seize the case by force vs {CAST[enemy]}", False, roll)
+
+    @precondition(lambda self: any(question.sealed for question in self.seats.game.questions.values()))
+    @rule(roll=dice)
+    def everyone_answers(self, roll):
+        self.answer_conflicts(roll)
+
+    def answer_conflicts(self, roll):
+        game = self.seats.game
+        for account, name in game.accounts.items():
+            for wait in view(game, account).waiting:
+                if wait.question.sealed and wait.people[0].id == account:
+                    self.send(name, write(wait.lines[0]), True, roll)
+
     @rule(by=st.sampled_from(PLAYERS), text=commands(["go aggro on FOE", "manipulate PC", "read a sitch"]), roll=dice)
     def make_an_offer(self, by, text, roll):
         self.send(by, text, False, roll)
@@ -193,7 +225,7 @@ class Referee(RuleBasedStateMachine):
         drawn = [event for event in self.send(by, text, False, roll).played.events if isinstance(event.fact, e.Drawn)]
         assert [event.entry for event in drawn] in ([], [self.seats.game.last_entry])
 
-    @rule(by=st.sampled_from([*PLAYERS, "mc", "dee"]), text=commands(ANSWERS), private=st.booleans(), roll=dice)
+    @rule(by=st.sampled_from([*PLAYERS, "mc", "fay"]), text=commands(ANSWERS), private=st.booleans(), roll=dice)
     def answer(self, by, text, private, roll):
         self.send(by, text, private, roll)
 
@@ -245,6 +277,15 @@ class Referee(RuleBasedStateMachine):
         assert all(npc.harm_taken >= 0 for npc in game.npcs.values())
         assert all(effect.amount == 1 for effect in game.effects.values() if effect.on == "hold")
         assert all(effect.aside in (None, *game.entries) for effect in game.effects.values())
+
+    @invariant()
+    def each_side_is_in_once_and_strikes_once(self):
+        for entry in self.seats.game.entries.values():
+            names = [side.character for side in entry.sides]
+            assert len(set(names)) == len(names)
+            if entry.is_conflict and entry.outcome:
+                assert all(side.roll and side.final for side in entry.sides)
+                assert len(entry.outcome.blows) == sum(side.enemy in names for side in entry.sides)
 
     @invariant()
     def no_open_move_lacks_a_question(self):

@@ -138,3 +138,9 @@ def test_hosted_private_messages_are_still_private(site):
     assert "sold the map" in site.visitor("mc").text("body")
     seen_by_ben = site.visitor("ben").text("body")
     assert sealed not in seen_by_ben and "Zebulon" not in seen_by_ben and "Traitor" not in seen_by_ben
+
+
+def test_its_open_conflicts_stay_between_two(table):
+    table.post("cy", "seize by force vs Bish")
+    sides = {number: [side.character for side in entry.sides] for number, entry in game_of(table).entries.items()}
+    assert (sides[17], sides[18], sides[20]) == (["Keeler", "Bish"], ["Rook", "Bish"], ["Marie", "Bish"])

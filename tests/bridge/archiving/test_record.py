@@ -5,7 +5,7 @@ import pytest
 from forum_bridge.archive.formats import book
 from forum_bridge.bridge import archive_now
 from forum_bridge.bridge.dependencies import Rulebooks
-from tests.bridge.board import playing, tags
+from tests.bridge.board import STATS, playing, tags
 
 
 @pytest.fixture
@@ -97,3 +97,21 @@ def test_the_cast_has_whole_sheets_and_a_renamed_pc_one_line_of_harm(board):
     assert {mark.character for mark in game.harm} == {"Snow", "Bish"}
     assert game.cast[0].name == "Snow" and game.cast[0].sheet.endswith("rope · xp 2 · Look: tall")
     assert any("Keeler suffers" in each.text for each in game.outcomes)
+
+
+def test_a_conflict_of_three_keeps_its_dice_until_the_reveal(board):
+    def rolls(archive):
+        return [(roll.place, len(roll.dice)) for roll in archive.game.seeds[0].rolls]
+
+    def snapshot():
+        return archive_now.snapshot(board.forum, board.store, board.thread.id, "move")
+
+    board.post("cy", f"join as Marie: {STATS}")
+    board.post("ana", "seize the case by force vs Bish")
+    board.post("cy", "seize by force vs Keeler")
+    for player in ("ana", "ben", "cy"):
+        board.pm(player, "pick little harm, frighten, control")
+    assert rolls(snapshot()) == []
+    board.pm("mc", "approve")
+    assert rolls(snapshot()) == [(0, 2), (6, 2), (2, 2)]
+    assert "from Marie" in " ".join(outcome.text for outcome in snapshot().game.outcomes)
