@@ -25,6 +25,8 @@ def box_for(line: str, offered_in: Box, seen: View, words: commands.Vocabulary) 
     except Refusal:
         return offered_in
     match command:
+        case c.Act(move=str(), enemy=str()) if not _invited(seen):  # it may join a conflict by its number
+            return "thread"
         case c.Answer() | c.Act() if command.entry in seen.conflicts:
             return "conversation"
         case c.Act(entry=None, move=str()) if command.enemy or not _invited(seen):

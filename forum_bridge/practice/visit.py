@@ -69,7 +69,7 @@ class Visit:
         )
 
     def _in_a_conflict(self, account: Account) -> bool:
-        sides = {name for title in self.seen.conflicts.values() for name in (title.who, title.enemy)}
+        sides = {name for names in self.seen.sides.values() for name in names}
         return any(sheet.account == account.id and sheet.name in sides for sheet in self.seen.sheets)
 
     def waits(self) -> list[tuple[int, str, Box | None]]:

@@ -14,10 +14,10 @@ from tests.table import FIXTURES, Seats, offered, plain
 
 CAST = {"ana": "Keeler", "ben": "Bish", "cy": "Marie", "dee": "Rook", "eli": "Vega"}
 PLAYERS = list(CAST)
-SLOTS = {
+SLOTS = {  # the first that is in a word fills it
+    "NPC": ["Dremmer", "Raiders", "Tum Tum"],
     "PC": list(CAST.values()),
     "FOE": ["Dremmer", "Raiders", "Keeler", "Bish", "Marie", "Tum Tum", "Dremer", "Keeler's gang"],
-    "NPC": ["Dremmer", "Raiders", "Tum Tum"],
     "WHICH": ["last", "last", "1", "2", "3", "Keeler", "Bish"],
     "RANK": ["1", "2, 1", "3, 4, 1", "4, 2, 1, 3", "terrible", "9"],
     "N": ["1", "2", "4", "9"],

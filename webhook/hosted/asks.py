@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from forum_bridge.commands import spell, write
 from forum_bridge.markup import Document
 from forum_bridge.replies.compose import tell
-from forum_bridge.replies.play import offers, questions, rolls
+from forum_bridge.replies.play import conflicts, offers, questions, rolls
 from forum_bridge.replies.play.options import People, explained, people_in
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import commands as c
-from forum_bridge.rules.model.events import Proposed, Rolled
+from forum_bridge.rules.model.events import Rolled
 from forum_bridge.rules.model.moves import Option, typed
+from forum_bridge.rules.model.remarks import Aim
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import Offering, Waiting
 
@@ -101,16 +102,21 @@ def _question(wait: Waiting, reader: Reader, public: Game) -> Ask:
             return replace(ask, actions=[Action(label, [text]) for label, text in lines.items()])
         case c.Answer():
             left = [option for option in question.options if option.name not in question.have]
-            people = people_in(wait.title, question.character)
-            if question.kind == "untenable":
-                people = {"who": question.character}
+            people = questions.spoken_of(wait)
             taps = [
                 _tap(option, question.options, people, _allies(public, question.character, option)) for option in left
             ]
             most = len(taps) if question.kind in ("picks", "invite") else max(1, question.count)
             ask = replace(ask, ranking=Ranking(write(replace(line, choices=())), taps, most))
     whole = [each for each in wait.lines if not isinstance(each, c.Answer)]
-    return replace(ask, actions=[_button(each) for each in whole])
+    ask = replace(ask, actions=[_button(each) for each in whole])
+    return _with_aim(ask, wait, wait.aim, reader) if wait.aim else ask
+
+
+def _with_aim(ask: Ask, wait: Waiting, aim: Aim, reader: Reader) -> Ask:
+    lead = "Roll, and strike" if wait.question.kind == "invite" else "Strike"
+    turns = [Action(f"{lead} {name} instead", [write(conflicts.turning_on(name, aim, reader))]) for name in aim.instead]
+    return replace(ask, told=[*ask.told, [conflicts.aim(aim)]], actions=[*turns, *ask.actions])
 
 
 def _button(line: c.Command) -> Action:
@@ -149,9 +155,9 @@ def _tap(option: Option, menu: Sequence[Option], people: People, allies: list[st
 
 def _rulings(number: int, reader: Reader) -> list[Action]:
     amounts: list[str | Blank] = []
-    for blow in (fact.blow for fact in reader.view.so_far.get(number, ()) if isinstance(fact, Proposed)):
+    for name, total in questions.proposed_harm(number, reader).items():
         joint = ", " if amounts else f"adjust {number}: "
-        amounts += [f"{joint}{spell(blow.target)} suffers", Blank(f"{blow.target} suffers", blow.amount)]
+        amounts += [f"{joint}{spell(name)} suffers", Blank(f"{name} suffers", total)]
     approve = write(c.Approve(number))
     return [
         Action("Approve", amounts, if_unchanged=approve) if amounts else Action("Approve", [approve]),

@@ -85,8 +85,8 @@ class Copier:
 
 def _waits(table: View) -> Document:
     lines: Document = [
-        [f"Waiting for {title.who} and {title.enemy} to settle #{number} in private, with the MC."]
-        for number, title in table.conflicts.items()
+        [f"Waiting for {listed(sides)} to settle #{number} in private, with the MC."]
+        for number, sides in table.sides.items()
     ]
     for wait in table.waiting:
         who = listed((person.name for person in wait.people), "or") or "the MC"

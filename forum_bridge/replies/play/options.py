@@ -10,12 +10,10 @@ from forum_bridge.rules.model.state import Title
 People = Mapping[str, str | None]
 
 
-def people_in(title: Title | None, character: str | None = None) -> People:
-    """Who a move's texts speak of. `character` is whose move it is, if not the title's: a conflict's target."""
+def people_in(title: Title | None) -> People:
+    """Who a move's texts speak of."""
     if title is None:
         return {}
-    if character and character == title.enemy:
-        return {"who": character, "enemy": title.who}
     return {"who": title.who, "enemy": title.enemy, "ally": title.ally}
 
 

@@ -38,6 +38,33 @@ def test_the_mc_approves_with_a_button_and_everyone_can_copy_the_reveal(both_in,
     assert all(words in ana.copied() for words in ("3 + 3", "1 + 2", "Nobody is being waited on."))
 
 
+def test_a_fight_of_three_is_played_with_buttons(host, mc, ana, ben):
+    cy = mc.invite("cy", "Marie")
+    for attacker in (ana, cy):
+        host.roll([1, 1])
+        attacker.send("seize the peaches by force vs Bish")
+        attacker.rank("frighten")
+    assert "Keeler vs Bish vs Marie is sealed" in ana.text("#glance")
+    assert "Waiting for Keeler, Bish and Marie" in ana.copied()
+    before = cy.page()
+    host.roll([1, 1])
+    ben.press("Roll, and strike Marie instead")
+    assert "Bish strikes Marie." in ben.text("#asks") and cy.page() == before
+    ben.rank("control")
+    assert [box["value"] for box in mc.page().select("#asks [type=number]")] == ["4", "2"]
+    assert "Bish would have Harm 2 of 6 left" in mc.text("#asks")
+    mc.press("Approve", "3", "2")
+    assert mc.text("#glance .level b").split() == ["6", "3", "4"]
+    assert "Bish has the peaches" in cy.copied()
+
+
+def test_an_mc_cannot_join_a_conflict_that_their_page_shows(mc, ana, ben):
+    mc.send("join as Vega: cool 0, hard 0, hot 0, sharp 0, weird 0")
+    ana.send("seize the peaches by force vs Bish")
+    mc.send("seize by force vs Bish")
+    assert "You have been shown" in mc.text("body") and "Vega joins this" not in ana.text("body")
+
+
 def test_approve_takes_the_numbers_as_they_have_been_changed(both_in, mc):
     mc.press("Approve", "1", "0")
     assert sorted(mc.text("#glance .level b").split()) == ["5", "6"]
