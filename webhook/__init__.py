@@ -1,5 +1,6 @@
 """The Flask service. It is thin, and is not public API."""
 
+import mimetypes
 from collections.abc import Collection
 from typing import Any
 
@@ -12,6 +13,8 @@ from forum_bridge.forums.none.adapter import OwnForum
 from webhook import deliveries, downloads, health, hosted, metrics, table
 
 LARGEST_DELIVERY = 2_000_000
+# Python takes these from the system, and a Windows registry may say text/plain, which a browser will not run.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 class _App(Flask):
@@ -30,6 +33,8 @@ class _App(Flask):
 def create_app(
     service: Service, webhook_secret: str | None = None, metrics_token: str | None = None, kept: Collection[str] = ()
 ) -> Flask:
+    for suffix, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = _App(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_DELIVERY
     app.register_blueprint(health.routes(service))

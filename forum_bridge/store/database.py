@@ -17,6 +17,7 @@ from forum_bridge.store import schema
 Tx = Connection
 MEMORY = ":memory:"
 BUSY_SECONDS = 5
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x666F72756D  # "forum"
 # Each end gives up on a silent peer in about 25 s. By default a cut network would leave locks held for two hours.
@@ -105,6 +106,11 @@ class Store:
         """`database` is a path or a URL. An in-memory database is for one thread only."""
         self.url = _url(database)
         self.sqlite = self.url.get_backend_name() == "sqlite"
+        if self.sqlite and sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise StoreError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and 3.35 or later is needed. "
+                "Install a newer Python or SQLite, or set DATABASE to a PostgreSQL server."
+            )
         self.path = Path(self.url.database or "") if self.sqlite and self.url.database != MEMORY else None
         self.label = str(self.path) if self.path else self.url.set(query={}).render_as_string(hide_password=True)
         # SQLite has one writer at a time. Threads queue on this lock, which is quicker than SQLite's own polling.

@@ -48,6 +48,14 @@ def test_a_database_that_serve_would_refuse_as_another_forums_is_a_failure():
     doctor("holds a real forum's games", forum="none")
 
 
+def test_a_sqlite_that_is_too_old_fails_here_and_stops_serve_before_it_makes_a_database(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    doctor("has SQLite 3.34.1, and 3.35 or later is needed")
+    result = CliRunner().invoke(main, ["serve"], catch_exceptions=False)
+    assert (result.exit_code, "3.35 or later" in result.output, DB.exists()) == (1, True, False)
+
+
 def test_a_missing_database_is_fine_and_is_not_made():
     output = doctor()
     assert "first start" in output
