@@ -7,11 +7,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.markup import Bold, Copy, Document, Inline, Link, Mention, Small
 from forum_bridge.markup.text import JOINER, address, join_strings, one_line
+from forum_bridge.replies.play.offers import may
 from forum_bridge.replies.play.questions import need
 from forum_bridge.rules.model.names import listed
-from forum_bridge.rules.view import View
 
 # The first character of a tag, an entity, a mention, a smiley or a bare address.
 _LIVE = re.compile(r"(?i)[\[<](?=\S)|&(?=#?\w+;)|@(?=\S)|[:;](?=[^\s\d])|\b[8b](?=-?\))|\.(?=[a-z]{2})|(?<=www)\.")
@@ -68,11 +69,11 @@ FORMATS = {
 
 
 class Copier:
-    def __init__(self, name: str, table: View, site: str) -> None:
-        """`table` is the public view, whoever is copying: the MC's would say which side of a conflict is waited on."""
+    def __init__(self, name: str, public: TablePage, site: str) -> None:
+        """It is all public, whoever is copying: the MC's view would say which side of a conflict is waited on."""
         self.name = name if name in FORMATS else next(iter(FORMATS))
-        self._waits = _waits(table)
-        self._page = table.page and f"{site}/table/{table.page}"
+        self._waits = _waits(public)
+        self._page = public.view.page and f"{site}/table/{public.view.page}"
 
     def text(self, record: Document, entry: int | None) -> str:
         proof: Inline = "The table page is off, so this can't be checked."
@@ -83,7 +84,8 @@ class Copier:
         return FORMATS[self.name].write([*record, *self._waits, [proof]])
 
 
-def _waits(table: View) -> Document:
+def _waits(public: TablePage) -> Document:
+    table = public.view
     lines: Document = [
         [f"Waiting for {listed(sides)} to settle #{number} in private, with the MC."]
         for number, sides in table.sides.items()
@@ -91,4 +93,8 @@ def _waits(table: View) -> Document:
     for wait in table.waiting:
         who = listed((person.name for person in wait.people), "or") or "the MC"
         lines.append([f"Waiting for {who} {need(wait.question)}, in #{wait.question.entry}."])
+    for each in table.offers:
+        who = listed((person.name for person in each.people), "or")
+        lines.append([f"{who} {may(each.offer)}, in #{each.offer.entry}."])
+    lines += [[question] for question in public.questions_put]
     return lines or [["Nobody is being waited on."]]

@@ -57,7 +57,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     public, seen = game_page(deps, game_id), view(game, me.id)
     reader = Reader(lambda: seen, public.rulebook, me.id)
     own = [sheet for sheet in public.view.sheets if sheet.account == me.id and sheet.in_play]
-    copier = copying.Copier(seat.person.copy_as, public.view, site)
+    copier = copying.Copier(seat.person.copy_as, public, site)
     before = max(0, min(args.get("before", 0, type=int), _LARGEST_ID)) or None
     posts = people.latest(seat.person, LATEST + 1, before)
     newest = next(iter(people.latest(seat.person, 1) if before else posts), None)

@@ -122,6 +122,18 @@ def test_a_call_can_be_copied_and_leaves_no_gap_in_the_public_log(host, mc, ana)
     assert re.findall(r'id="entry-(\d+)', public) == ["2", "1"]
 
 
+@pytest.mark.parametrize(
+    ("commands", "awaited"),
+    [(["go aggro on Bish"], "ben may answer for Bish"), (["read a sitch", "ask who has the key"], "who has the key")],
+)
+def test_an_answer_that_is_open_to_someone_is_not_called_nobodys_turn(host, mc, ana, ben, commands, awaited):
+    host.roll([4, 3])
+    for command in commands:
+        ana.send(command)
+    for shown in (ana.text(".awaited"), ana.copied().splitlines()[-2], mc.text("#queue")):
+        assert awaited in shown and "Nobody" not in shown and "Nothing" not in shown
+
+
 def test_the_notebook_is_the_mcs_alone(mc, ana):
     mc.send("npc Rolfball: 3-harm, 1-armor\nclock Floodwater 2 of 6", "private")
     assert all(name in mc.text("#notebook") and name not in str(ana.page()) for name in ("Rolfball", "Floodwater"))
