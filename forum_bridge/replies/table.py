@@ -75,7 +75,10 @@ def whole_sheet(name: str | None, reader: Reader) -> Document:
     sheet = next((sheet for sheet in reader.view.sheets if sheet.name == name), None)
     if sheet is None:
         return status(reader, True, None)
-    texts: Document = [[Bold(label), f": {text}"] for label, text in sheets.texts(sheet)]
+    texts: Document = []
+    for label, text in sheets.texts(sheet):
+        first, *more = text.split("\n")
+        texts += [[Bold(label), f": {first}"], *([line] for line in more)]
     gangs: Document = [
         [Bold("Gang"), f": {known_numbers(npc.known)} · {npc.harm_taken} harm taken"]
         for npc in reader.view.npcs

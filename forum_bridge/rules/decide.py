@@ -4,7 +4,18 @@ from collections.abc import Callable
 from typing import assert_never
 
 from forum_bridge.rules import reminders, unmet
-from forum_bridge.rules.characters import between, cast, conditions, experience, identity, own_moves, pools, sheets
+from forum_bridge.rules.characters import (
+    between,
+    cast,
+    conditions,
+    experience,
+    handing,
+    identity,
+    own_moves,
+    pasted_sheet,
+    pools,
+    sheets,
+)
 from forum_bridge.rules.harm import books, untenable
 from forum_bridge.rules.mc import (
     approval,
@@ -132,6 +143,8 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             hold_and_watch.spend(turn, command)
         case c.FireOverwatch():
             hold_and_watch.fire(turn, command)
+        case c.Join(paste=c.Paste() as paste):
+            pasted_sheet.join(turn, command, paste)
         case c.Join():
             sheets.join(turn, command)
         case c.ChangeSheet():
@@ -150,6 +163,8 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
             sheets.mark(turn, command)
         case c.Pay():
             between.pay(turn, command)
+        case c.HandOver():
+            handing.hand_over(turn, command)
         case c.ShiftHx():
             between.shift_hx(turn, command)
         case c.Highlight():

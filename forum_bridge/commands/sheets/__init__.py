@@ -1,1 +1,1 @@
-"""Reading sheets, NPCs and changes to them."""
+"""Reading all that is on a sheet, and the commands made of it: `join`, `sheet:`, `npc` and gear."""

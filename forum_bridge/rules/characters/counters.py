@@ -13,8 +13,7 @@ _OWN_MEANING = (XP, "experience", "harm", "armor", "armour", "hold", "hx", "forw
 
 
 def stored_name(turn: Turn, typed: str) -> str:
-    """Experience is stored as xp, whatever the table calls it."""
-    return XP if names.same(typed, turn.context.rulebook.game.xp_name) else typed
+    return turn.context.rulebook.game.stored(typed)
 
 
 def free_name(turn: Turn, typed: str, what: str, on_sheets: bool = True) -> str:

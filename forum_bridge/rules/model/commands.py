@@ -138,10 +138,29 @@ class SheetLines:
 
 
 @dataclass(frozen=True, slots=True)
+class Paste:
+    """What goes with a sheet that has more in it than items."""
+
+    text: str  # as it was typed, since its items would not give it back
+    question: str
+    unsure: bool  # whether the question must be asked
+    moves: tuple[str, ...] = ()  # the labels whose text may be a move
+    others: tuple["Join", ...] = ()  # further readings
+
+
+@dataclass(frozen=True, slots=True)
 class Join:
     name: str
     lines: SheetLines
     account: str | None = None
+    paste: Paste | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class HandOver:
+    thing: str
+    other: str
+    who: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -463,7 +482,9 @@ class Confirm:
     who: str | None = None
 
 
-SheetCommand = Take | Heal | Pay | ShiftHx | Highlight | Improve | Rename | Leave | KnowsBetter | MarkCondition
+SheetCommand = (
+    Take | Heal | Pay | HandOver | ShiftHx | Highlight | Improve | Rename | Leave | KnowsBetter | MarkCondition
+)
 PlayerCommand = SheetCommand | (
     Act | RollDice | Answer | Ask | Say | Yield | SpendHold | FireOverwatch | Join | ChangeSheet | Mark | Show | Nudge
 )

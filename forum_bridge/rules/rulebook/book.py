@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar
 
 from forum_bridge.rules.model.moves import Band, Grant, Move, Option
+from forum_bridge.rules.model.names import same
 from forum_bridge.rules.model.state import XP
 
 # The first words of commands. A move so named could never be typed. Files that load must go on loading: add none.
@@ -58,6 +59,10 @@ class GameRules:
     def called(self, counter: str) -> str:
         """The table's word for a stored counter."""
         return self.xp_name if counter == XP else counter
+
+    def stored(self, counter: str) -> str:
+        """Experience is stored as xp, whatever the table calls it."""
+        return XP if same(counter, self.xp_name) else counter
 
 
 @dataclass(frozen=True, eq=False)

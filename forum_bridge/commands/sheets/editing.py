@@ -1,0 +1,152 @@
+"""The rows that change a sheet: `sheet:` and its list, and gear that is gained, lost or handed over."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from forum_bridge.commands import people, slots
+from forum_bridge.commands.rows import MC, Found, Row, Table, Words
+from forum_bridge.commands.sheets import listing
+from forum_bridge.commands.sheets.words import ITEM_WORDS
+from forum_bridge.grammar import Hit
+from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
+from forum_bridge.rules.characters import gear
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import Refusal
+
+_AFTER_A_LIST = ("then", "to", "on", "thanks", "thank", "please")
+
+
+def items(words: Words, at: int) -> Iterator[Hit]:
+    """A list, up to the end or to what may follow it. The punctuation before it may be part of it, as in ".38"."""
+    if slots.starts_free_text(words, at):
+        start = at - (words.token(at - 1) in (".", "(") and words.spans[at - 1][1] == words.spans[at][0])
+        stops = [end for end in range(at + 1, len(words)) if _may_follow_a_list(words, end)]
+        yield from (Hit(end, words.typed(start, end), free=True) for end in (*stops[-3:], len(words)))
+
+
+def _may_follow_a_list(words: Words, at: int) -> bool:
+    is_for_a_pc = words.tokens[at] == "as" and at + 1 < len(words) and any(people.pc(words, at + 1))
+    return is_for_a_pc or words.tokens[at] in _AFTER_A_LIST
+
+
+def owner(words: Words, at: int) -> Iterator[Hit]:
+    """Whose sheet it is. Before a colon, any name will do, so that a slip is never taken for a piece of gear."""
+    if words.tokens[at] in PUNCTUATION or words.token(at - 1) in (":", "\n"):
+        return
+    end = words.next_of(BREAKS - {"."}, at)
+    if words.token(end) == ":" and (label := listing.labelled(f"{words.typed(at, end)}:", words.vocabulary)):
+        if ITEM_WORDS.isdisjoint(words.tokens[at:end]) and words.tokens[at] not in ("for", "of"):
+            yield Hit(end, words.vocabulary.character(label[0]) or words.typed(at, end))
+    elif words.token(at + 1) != "'s":
+        yield from people.pc(words, at)
+
+
+def _sheet(found: Found, lead: str = "") -> c.ChangeSheet:
+    vocabulary, text, who = found.vocabulary, lead + found.get("items"), found.get("owner")
+    listed = listing.read(text, vocabulary)
+    if listed.refusals:
+        raise listed.refusals[0]
+    if listed.unread or listed.lines == c.SheetLines():
+        raise _unread(text, listed, who, found)
+    own = vocabulary.sheet(who or found.who)
+    others = [name for name in vocabulary.pcs if not (own and name == own.name)]
+    command = c.ChangeSheet(listing.with_everyone(listed.lines, others), who)
+    strangers = [name for name in listing.strangers(listed.lines) if not name or name not in text]
+    if strangers and not vocabulary.confirmed:
+        slips = [c.corrected(command, name, pc) for name in strangers if (pc := names.near(name, others))]
+        first, *more = *slips, command
+        raise Refusal(listing.about_strangers(strangers), first, others=more)
+    return command
+
+
+def _unread(text: str, listed: listing.Listed, who: str | None, found: Found) -> Refusal:
+    """Its readings are the list with a slip put right, the list with new gear, and the part that was read."""
+    vocabulary, stat = found.vocabulary, found.vocabulary.stats[0]
+    tries = (listing.respelt(text, vocabulary.stats), *([f"add {text}"] if listed.lines == c.SheetLines() else []))
+    mended = [lines for each in tries if (lines := listing.whole(each, vocabulary))]
+    readings = [c.ChangeSheet(lines, who) for lines in (*mended, listed.lines) if lines != c.SheetLines()]
+    unread = names.listed(f"“{piece[:60]}”" for piece in listed.unread[:3])
+    cause = f"I can't read {unread or 'that'}. Items look like this: {stat} +2, 1-armor, shotgun 3-harm, add rope."
+    return Refusal(cause, next(iter(readings), None), others=readings[1:])
+
+
+def _hx(found: Found) -> c.ChangeSheet | None:
+    """Without a colon or a list, "hx Marie +1" may be a shift."""
+    is_plain = found.has("plain") or len(listing.read(f"hx {found.get('items')}", found.vocabulary).lines.hx) > 1
+    return _sheet(found, "hx ") if is_plain and any(map(str.isdecimal, found.get("items"))) else None
+
+
+def _raise_or_set(found: Found) -> None:
+    if sheet := found.vocabulary.sheet(who := found.get("owner") or found.who):
+        amount, stat, other = found.number("signed", "A stat", -3, 3), found.get("stat"), found.get("pc")
+        if other:
+            shift, outright = c.ShiftHx(other, amount, who), c.ChangeSheet(c.SheetLines(hx={other: amount}), who)
+            raise Refusal("Does that shift the Hx, or set it?", shift, others=[outright])
+        values = [value for value in (sheet.stats.get(stat, 0) + amount, amount) if abs(value) <= 3]
+        first, *others = (c.ChangeSheet(c.SheetLines({stat: value}), who) for value in values)
+        raise Refusal(f"Does that change {stat} by so much, or set it?", first, others=others)
+
+
+def _gain(found: Found) -> c.ChangeSheet | None:
+    """Only "add", or "to my sheet", makes gear of words that have no rating."""
+    who = found.get("pc")
+    lines = listing.whole(f"add {found.get('items')}", found.vocabulary)
+    if lines is None or found.vocabulary.sheet(who or found.who) is None or not (lines.weapons or lines.gear):
+        return None
+    is_rated = lines.weapons or any(thing.armor is not None or thing.plus for thing in lines.gear)
+    is_someone = any(found.vocabulary.character(thing.name) for thing in (*lines.weapons, *lines.gear))
+    is_only_gear = replace(lines, weapons=(), gear=(), counters={}) == c.SheetLines() and not lines.counters
+    return c.ChangeSheet(lines, who) if (is_rated or found.has("plain")) and is_only_gear and not is_someone else None
+
+
+def _carried(found: Found, who: str | None) -> tuple[str, ...]:
+    """The things that were named, if each is on the sheet by its whole name or one of its words."""
+    sheet, typed = found.vocabulary.sheet(who or found.who), found.all("thing")
+    have = [names.key(name) for name in gear.droppable(sheet)] if sheet else []
+    known = all(any(names.key(each) in (name, *name.split()) for name in have) for each in typed)
+    return tuple(typed) if known else ()
+
+
+def _lose(found: Found) -> c.ChangeSheet | None:
+    drops = _carried(found, found.get("pc"))
+    return c.ChangeSheet(c.SheetLines(drops=drops), found.get("pc")) if drops else None
+
+
+def _hand_over(found: Found) -> list[c.Command]:
+    return [c.HandOver(thing, found.get("taker"), found.get("pc")) for thing in _carried(found, found.get("pc"))]
+
+
+TABLE = Table(
+    "sheets and gear",
+    phrases={
+        "sheet_of": '[update|change|edit] ("sheet" [update] [[for|of] {owner}]|{pc:owner} \'s "sheet")',
+        "gets": "gain|get|got|equip|buy|bought|pick up|find|found|now have|new (weapon|gear)",
+        "loses": "(drop|dropped|lose|lost|remove) <things>",
+        "things": "[her|his|their] {thing} ([and] {thing})*",
+        "list": "[her|his|their] (sheet|gear|inventory)",
+        "hands": "(give|gave|hand|pass) (<things> [over] to {pc:taker}|{pc:taker} <things>|over <things> to {pc:taker})",
+    },
+    slots={"items": items, "owner": owner},
+    rows=(
+        Row(
+            "<sheet_of> {items}",
+            _sheet,
+            example="sheet: 2-armor, rifle 2-harm, drop knife",
+            does="Changes your sheet. The MC names whose, as in “sheet Keeler: hard +2”.",
+        ),
+        Row("<sheet_of> {signed} ({stat}|hx [with] {pc})", _raise_or_set),
+        Row(r"[(set|update) =plain] hx [\: =plain] {items}", _hx),
+        Row(
+            "(add =plain|<gets>) {items} [(to|on) <list> =plain]",
+            _gain,
+            example="add grenades (4-harm area), rope",
+            does="Adds weapons, armor or other gear to your sheet.",
+        ),
+        Row("give {pc} {items}|{pc} <gets> {items}|add {items} to {pc} ['s <list>] =plain", _gain, who=MC),
+        Row("<loses> [(from|off) <list>]", _lose, example="drop knife", does="Takes it off your sheet."),
+        Row("{pc} <loses>|(drop|remove|take) (<things> (from|off) {pc} ['s <list>]|{pc} 's <things>)", _lose, who=MC),
+        Row("<hands>", _hand_over, example="give knife to Bish", does="Moves it from your sheet to theirs."),
+        Row("{pc} <hands>", _hand_over, who=MC),
+    ),
+)

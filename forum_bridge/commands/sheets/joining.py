@@ -1,0 +1,151 @@
+"""Reading `join`: the character's name, and then their sheet."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from forum_bridge.commands import slots
+from forum_bridge.commands.rows import Found, Row, Table, Words
+from forum_bridge.commands.sheets import listing, pasted
+from forum_bridge.commands.vocabulary import Vocabulary
+from forum_bridge.commands.writing import sheet_items
+from forum_bridge.grammar import Hit
+from forum_bridge.grammar.tokens import tidy_lines
+from forum_bridge.rules.characters.cast import sample_sheet
+from forum_bridge.rules.limits import NOTES
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET, Refusal
+
+_INTRODUCTION = (
+    r"(?:(?:(?:my )?(?:character(?:'s)? )?name|character|pc)(?: is\b| ?[:=])|(?:a character )?(?:called|named)\b)"
+)
+_HEAD = re.compile(
+    rf'(?i)[\s:,]*(?:{_INTRODUCTION}\s*)?(?P<name>["“][^"”\n]+["”]|[^\n]*?)'
+    r'(?:,? for,? @?(?P<account>"[^"\n]+"|[^\n]+?))?(?:\s*[:：,，;|(\n]| [-–—/] |\Z)'
+)
+_NAME_LINE = re.compile(r"(?im)^\W*(?:character )?name\W*:[ *]*([^\n,(|]+)")
+
+
+def sheet_text(words: Words, at: int) -> Iterator[Hit]:
+    """All that is left, as it was typed. On one line, "then" may start another command."""
+    if words.tokens[at] not in ("as", "with", "game", "in", "up"):
+        for end in {len(words), len(words) if "\n" in words.tokens else words.next_of(frozenset(["then"]), at + 1)}:
+            yield Hit(end, (at, end), free=True)
+
+
+def whole_sheet(words: Words, at: int) -> Iterator[Hit]:
+    """A text that names every stat, from someone who has no character yet."""
+    is_new = not (words.vocabulary.by_mc or words.vocabulary.game.characters_of(words.vocabulary.account))
+    if at == 0 and is_new and set(words.tokens).issuperset(words.vocabulary.stats):
+        yield Hit(len(words), (0, len(words)), free=True)
+
+
+def _as_typed(words: Words, start: int, end: int) -> str:
+    """The first line is tidied, and the others are untouched, with the blank ones among them."""
+    first, _, others = words.typed(start, end).partition("\n")
+    if not others:
+        return first
+    typed, count = words.typed_text.split("\n"), others.count("\n") + 1
+    starts = [number for number, line in enumerate(typed) if tidy_lines(line)]
+    return "\n".join([first, *typed[starts[-count - 1] + 1 :]])
+
+
+def _split(text: str, stats: tuple[str, ...]) -> tuple[str, str | None, str]:
+    """The name, any account that it is for, and the sheet. With no colon, the name ends at the first stat."""
+    number = r"[ :=(]{0,3}[+-]? ?\d(?![\d:]| ?:)"
+    stat = rf"(?:{'|'.join(map(re.escape, stats))})"
+    first_stat = re.search(rf"(?i)(?:^|\.? (?:with |stats:? )?)(?={stat}{number}|[+-]\d ?{stat}\b)", text[:200])
+    head = _HEAD.match(text[: first_stat.start()] if first_stat and not text.startswith('"') else text)
+    assert head is not None
+    rest = text[head.end() - head[0].endswith(("(", "\n")) :]
+    if not head["name"] and (line := _NAME_LINE.search(rest)):
+        return line[1].strip(), None, rest
+    return head["name"].strip(), head["account"], rest
+
+
+def _join(found: Found) -> c.Join | None:
+    vocabulary, span = found.vocabulary, found.get("sheet_text")
+    if len(found.words.typed_text) > NOTES:
+        raise Refusal(f"A sheet has at most {NOTES:,} characters. Is a closing tag missing?")
+    if found.words.loose:
+        return None
+    typed, account, text = _split(_as_typed(found.words, *span) if span else "", vocabulary.stats)
+    if not names.key(typed):
+        example = c.Join("Newcomer", sample_sheet(vocabulary.rulebook))
+        raise Refusal("Give the character's name after “join as”.", example, example=True)
+    name, after = _name_in(typed)
+    is_a_playbook = listing.read(after, vocabulary).lines.playbook is not None
+    text = f"{after}, {text}" if is_a_playbook else text
+    sheet = pasted.read(name, text, vocabulary)
+    others = [c.Join(f'"{typed}"', sheet.lines, account)] if after and not is_a_playbook else []
+    if others:
+        sheet.doubts.insert(0, f"I take the name to be only {name}.")
+    if found.has("unasked"):
+        sheet.doubts.insert(0, "It does not say “join”.")
+    command = c.Join(slots.checked_name(name), sheet.lines, account)
+    if found.has("unasked") and len(sheet.lines.stats) < len(vocabulary.stats):
+        return None
+    return _with_its_question(command, others, sheet, text, vocabulary)
+
+
+def _name_in(typed: str) -> tuple[str, str]:
+    """Where a name starts with capitals and goes on without, those words may be no part of it."""
+    if names.is_forced(typed):
+        return typed, ""
+    words = typed.split()
+    end = next((at for at, word in enumerate(words) if word[0].islower()), 0) or len(words)
+    return " ".join(words[:end]), " ".join(words[end:])
+
+
+def _with_its_question(
+    command: c.Join, others: list[c.Join], sheet: pasted.Sheet, text: str, vocabulary: Vocabulary
+) -> c.Join:
+    lines, *other_lines = _harm_readings(sheet, vocabulary)
+    if strangers := [name for name in listing.strangers(lines) if not name or name not in text]:
+        sheet.doubts.append(listing.about_strangers(strangers))
+    pcs = list(vocabulary.pcs)[: MOST_ON_A_SHEET - len(lines.hx)]
+    lines = listing.with_everyone(lines, pcs)
+    if not (lines.notes or sheet.doubts):
+        return replace(command, lines=lines)
+    moves = [label for label, words in lines.notes.items() if pasted.may_be_a_move(label, words)]
+    shown = f"Is this {names.unquoted(command.name)}? {sheet_items(replace(lines, notes={}))}."
+    paste = c.Paste(text if lines.notes else "", " ".join((shown, *sheet.doubts)), bool(sheet.doubts), tuple(moves))
+    readings = [replace(command, lines=listing.with_everyone(each, pcs), paste=paste) for each in other_lines]
+    readings += [replace(each, lines=lines, paste=paste) for each in others]
+    return replace(command, lines=lines, paste=replace(paste, others=tuple(readings)))
+
+
+def _harm_readings(sheet: pasted.Sheet, vocabulary: Vocabulary) -> list[c.SheetLines]:
+    """Most tables count harm up, and this one may count it down. Nobody joins at death's door, so 0 and 6/6 are unhurt."""
+    lines, usual = sheet.lines, vocabulary.game.settings.start_harm
+    level, most = lines.harm_left or lines.harm_taken or 0, lines.harm_max or usual
+    if not sheet.harm_is_bare:
+        return [lines]
+    taken = replace(lines, harm_left=None, harm_taken=level % most)
+    if level % most == 0:
+        if most != usual and not level:
+            sheet.doubts.append(f"Their Harm has {most} segments, where this game's usual is {usual}.")
+        return [replace(taken, harm_taken=None, harm_max=None) if most == usual else taken]
+    if vocabulary.rulebook.game.harm_up:
+        return [taken]
+    sheet.doubts.append(
+        f"Is harm {level} of {most} what they have taken (the first reading), or what is left (the second)?"
+    )
+    return [taken, lines]
+
+
+TABLE = Table(
+    "joining",
+    slots={"sheet_text": sheet_text, "whole_sheet": whole_sheet},
+    rows=(
+        Row(
+            "(join [game|in|up]|(new|create) (character|pc)|sign [me] up) [as|with] [{sheet_text}]",
+            _join,
+            example="join as Rook: cool +2, hard 0, hot +1, sharp +1, weird -1, 1-armor, machete 3-harm",
+            does="Joins with that character. You can paste a whole sheet after the name.",
+        ),
+        Row(r"(name|character) \: {sheet_text}", _join),
+        Row("{whole_sheet:sheet_text} =unasked", _join, guess=True),
+    ),
+)

@@ -1,0 +1,136 @@
+"""The rows for each kind of item on a sheet. To add a kind, add its row here and its field to `SheetLines`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from forum_bridge.commands import slots
+from forum_bridge.commands.rows import Found, NoReading, in_range
+from forum_bridge.commands.sheets import npcs
+from forum_bridge.commands.sheets import words as sheet_words
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import SheetLines
+from forum_bridge.rules.model.moves import BATTLE_MOVES
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
+from forum_bridge.rules.model.state import Gear, StandingBonus
+
+LONGEST_TAGS = 200
+PHRASES = {
+    "value": "{signed:value}|[±] {amount:value}",
+    "add": r'add|("gear"|weapon|equipment|inventory|crap|item|stuff|fashion|armor) \:',
+    "bond": "{other} [be|to|at] [hx] <value>|everyone [else] =everyone <value>",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """`carries` is the word that the next item of a list may leave out: "hx Bish +1, Marie -1"."""
+
+    template: str
+    build: Callable[[Found], SheetLines]
+    carries: str = ""
+
+
+def _name(found: Found) -> str:
+    if sum(len(tag) + 1 for tag in found.all("tag")) > LONGEST_TAGS:
+        raise Refusal(f"A thing's tags have at most {LONGEST_TAGS} characters.")
+    return names.unquoted(slots.checked_name(found.get("thing")))
+
+
+def _stat(found: Found) -> SheetLines:
+    stat = found.get("stat")
+    highlights = (stat,) if found.has("highlighted") else None
+    return SheetLines({stat: found.number("value", "A stat", -3, 3)}, highlights=highlights)
+
+
+def _weapon(found: Found) -> SheetLines:
+    weapon = npcs.weapon(found, _name(found))
+    assert weapon is not None
+    return SheetLines(weapons=(weapon,))
+
+
+def _gear(found: Found) -> SheetLines:
+    plus = found.number("plus", "Armor", 1, default=0)
+    return SheetLines(gear=(Gear(_name(found), npcs.armor(found), plus, tags=tuple(found.all("tag"))),))
+
+
+def _armor(found: Found) -> SheetLines:
+    """In "Rolf (2-harm, 1-armor)" the armor is Rolf's."""
+    if sheet_words.in_brackets(found.words, found.captures[0].start):
+        raise NoReading
+    return SheetLines(armor=npcs.armor(found))
+
+
+def _bonus(found: Found) -> SheetLines:
+    reason = names.unquoted(slots.checked_name(found.get("reason")))
+    if not (amount := found.number("signed", "A bonus", -LARGEST_MODIFIER, LARGEST_MODIFIER)):
+        raise Refusal(f"That would add nothing. To end a bonus, send “sheet: drop {reason}”.")
+    return SheetLines(bonuses=(StandingBonus(reason, "armor" if found.has("on_armor") else "harm", amount),))
+
+
+def _harm(found: Found) -> SheetLines:
+    level, most = found.number("level", "Harm", default=0), found.number("most", "The most Harm", 1)
+    if found.has("taken") or (found.vocabulary.rulebook.game.harm_up and not found.has("left")):
+        return SheetLines(harm_taken=level, harm_max=most)
+    return SheetLines(harm_left=level, harm_max=most)
+
+
+def _counter(found: Found) -> SheetLines:
+    game, name = found.vocabulary.game, found.get("counter")
+    if name in game.pools or name in game.settings.conditions:
+        raise NoReading
+    stored = found.vocabulary.rulebook.game.stored(name)
+    return SheetLines(counters={stored: found.number("count", "A counter", 0, 999)})
+
+
+def _hx(found: Found) -> SheetLines:
+    """Someone who is no PC comes in double quotes. Everyone else is under the empty name."""
+    other = "" if found.has("everyone") else slots.checked_name(found.get("other"))
+    return SheetLines(hx={other: in_range(found.get("value"), "Hx", -3, 3)})
+
+
+def _playbook(found: Found) -> SheetLines:
+    return SheetLines(playbook=_name(found))
+
+
+def _drop(found: Found) -> SheetLines:
+    if found.has("improvement"):
+        return SheetLines(drops=(f"improvement {found.get('amount', '')}".strip(),))
+    return SheetLines(drops=("gang",) if found.has("gang") else tuple(map(slots.checked_name, found.all("thing"))))
+
+
+def _swap(found: Found) -> SheetLines:
+    return SheetLines(swaps={found.get("move").name if found.has("move") else BATTLE_MOVES: found.get("stat")})
+
+
+KINDS = (
+    Kind("{stat} [be|to|of] [now] <value> [(highlight|highlighted) =highlighted]|<value> {stat}", _stat),
+    Kind(r'[<add>] {thing} {tag}* (<rating>|(\(|\:) ("harm"|damage|dmg) {amount:harm}) {tag}*', _weapon, "add"),
+    Kind("[<add>] <rating> {tag}* {adjoining_thing:thing}", _weapon, "add"),
+    Kind("[<add>] {thing} {tag}* ([worth] <rated_armor>|{signed:plus} armor) {tag}*", _gear, "add"),
+    Kind("[<add>] {amount:armor} armor {adjoining_thing:thing}", _gear, "add"),
+    Kind("(<add>|and) {thing} {tag}*", _gear, "add"),
+    Kind("[<add>] <rated_armor> [now|total|in all]", _armor),
+    Kind('[add] {signed} ("harm"|armor =on_armor) ({bracketed:reason}|(from|for) {thing:reason})', _bonus),
+    Kind(
+        '[current] "harm" ({amount:level} [(/|of) {amount:most}] [left =left|taken =taken]|(none|unhurt) =taken)', _harm
+    ),
+    Kind('"harm" (left =left|taken =taken) {amount:level} [(/|of) {amount:most}]', _harm),
+    Kind("{counter} {amount:count} [(/|of) {amount}]|[<add>] [oddment [worth]] {amount:count} {counter}", _counter),
+    Kind("hx [with|for|on] <bond>|(hx <value>|<value> hx) [with|for] {other}|{pc:other} hx <value>", _hx, "hx"),
+    Kind("(playbook|class) {thing}|[playbook|class] {playbook:thing}", _playbook),
+    Kind(
+        "(highlight|highlighted) [stat] (none|{stat} ([and] {stat})*)",
+        lambda found: SheetLines(highlights=tuple(dict.fromkeys(found.all("stat")))),
+        "highlight",
+    ),
+    Kind("count as ({size} [gang]|one person)", lambda found: SheetLines(size=found.get("size", 0))),
+    Kind('<gang_number>* "gang" <gang_number>*', lambda found: SheetLines(gang=npcs.numbers(found))),
+    Kind("(use|roll [+]) {stat} [instead of [roll] [+] {stat:usual}] (for|to|on) ({move}|[all] battle [move])", _swap),
+    Kind(
+        "(drop|remove|lose|lost) ({thing} (and {thing})* [<rating>|<rated_armor>] {tag}*|gang =gang"
+        "|[last] improvement =improvement [{amount}|{entry:amount}])",
+        _drop,
+    ),
+    Kind("<add> [none|nothing]", lambda _: SheetLines(), "add"),
+    Kind('"stats"', lambda _: SheetLines()),
+)

@@ -1,0 +1,194 @@
+"""A list of a sheet's items, such as "cool +1, shotgun 3-harm, Look: scarred".
+
+It is cut at its commas, and each piece is matched alone, so one that can't be read costs none of the others.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from forum_bridge.commands import people, slots
+from forum_bridge.commands.campaign import counters
+from forum_bridge.commands.play import move_names
+from forum_bridge.commands.rows import Found, NoReading, Words
+from forum_bridge.commands.sheets import kinds, npcs
+from forum_bridge.commands.sheets.words import ITEM_WORDS
+from forum_bridge.commands.vocabulary import Vocabulary
+from forum_bridge.grammar import Grammar, Match
+from forum_bridge.grammar.matching import TooManyReadings
+from forum_bridge.grammar.tokens import tidy_lines
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import SheetLines
+from forum_bridge.rules.model.refusal import Refusal
+
+LONGEST_LABEL = 40
+_LONGEST_PIECE = 400
+_PIECE = re.compile(r'(?:\([^()\n]{0,300}\)|"[^"\n]{0,80}"|\.(?! )|[^,;|•.\n])++')
+_LABEL = re.compile(rf"([^\W\d][^:,;.()|]{{0,{LONGEST_LABEL - 1}}}?) ?:(?!//) ?(.*)")
+# No harm, armor or count is below 0, so the dash of "shotgun - 3-harm" and of "Barter - 2" only separates.
+_DASH = re.compile(r"(?i) - (?=\d[- ]?(?:harm|armo))|(?:(?<=harm)|(?<=armor)|(?<=armour)|(?<=barter)|(?<=xp)) - (?=\d)")
+_NO_LINES = SheetLines()
+
+
+class _Piece(NamedTuple):
+    lines: SheetLines
+    carries: str
+    free: int  # how many of its words were taken as they came
+
+
+@dataclass
+class Listed:
+    lines: SheetLines = _NO_LINES
+    unread: list[str] = field(default_factory=list)
+    refusals: list[Refusal] = field(default_factory=list)  # of the unread pieces that were past a limit
+    most_free: int = 0  # in any one piece
+
+
+def read(text: str, vocabulary: Vocabulary, carried: str = "") -> Listed:
+    """`carried` is a word such as "add" or "hx", which the first item may leave out."""
+    listed, note = Listed(), None
+    for text_of_piece in _pieces(_DASH.sub(": ", tidy_lines(text)), vocabulary):
+        try:
+            piece = _piece(text_of_piece, vocabulary)
+            label = None if piece else labelled(text_of_piece, vocabulary)
+            if label or (note and not piece):
+                note, words = label or (note, text_of_piece)
+                listed.lines, carried = with_note(listed.lines, note or "", words, ", "), ""
+                continue
+            piece = piece or (_piece(f"{carried} {text_of_piece}", vocabulary) if carried else None)
+            if piece is None:
+                raise NoReading
+            listed.lines, carried, note = merged(listed.lines, piece.lines), piece.carries, None
+            listed.most_free = max(listed.most_free, piece.free)
+        except (NoReading, Refusal) as fault:
+            listed.unread.append(text_of_piece)
+            listed.refusals += [fault] if isinstance(fault, Refusal) else []
+            carried = ""
+    return listed
+
+
+def whole(text: str, vocabulary: Vocabulary) -> SheetLines | None:
+    """None unless all of it is read, and changes something."""
+    listed = read(text, vocabulary)
+    return None if listed.unread or listed.lines == _NO_LINES or strangers(listed.lines) else listed.lines
+
+
+def labelled(text: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
+    """The label and the text of "Look: scarred". A stat or an item's word, as in "Harm: lots", is no label."""
+    if not (found := _LABEL.fullmatch(text)):
+        return None
+    last = names.key(found[1]).rpartition(" ")[2]
+    is_an_item = last in (*vocabulary.stats, *vocabulary.counters, *ITEM_WORDS) or _piece(f"{found[1]}:", vocabulary)
+    return None if is_an_item else (found[1][0].upper() + found[1][1:], found[2])
+
+
+def with_note(lines: SheetLines, label: str, text: str, joint: str) -> SheetLines:
+    label = names.exact(label, lines.notes) or label
+    joined = joint.join(filter(None, (lines.notes.get(label), text)))
+    return replace(lines, notes={**lines.notes, label: joined}) if joined else lines
+
+
+def merged(old: SheetLines, new: SheetLines) -> SheetLines:
+    """Raises NoReading if the two give one number differently."""
+    values: dict[str, Any] = {}
+    for name in (part.name for part in fields(SheetLines)):
+        have, given = getattr(old, name), getattr(new, name)
+        if isinstance(have, tuple) and isinstance(given, tuple):
+            values[name] = tuple(dict.fromkeys(have + given))
+        elif isinstance(have, dict) and all(have.get(key, value) == value for key, value in given.items()):
+            values[name] = have | given
+        elif not isinstance(have, dict) and (have is None or given in (None, have)):
+            values[name] = given if have is None else have
+        else:
+            raise NoReading
+    if values["harm_left"] is not None and values["harm_taken"] is not None:
+        raise NoReading
+    return SheetLines(**values)
+
+
+def strangers(lines: SheetLines) -> list[str]:
+    """Those in its Hx who are no PCs: each name in double quotes, and the empty name for everyone else."""
+    return [name for name in lines.hx if not name or names.is_forced(name)]
+
+
+def about_strangers(typed: Sequence[str]) -> str:
+    absent = names.listed(f"“{names.unquoted(name)}”" for name in typed if name)
+    everyone = ["I take “everyone” for the PCs who have joined so far."] if "" in typed else []
+    return " ".join(
+        [*([f"It gives Hx with {absent}, and no PC in the game has that name."] if absent else []), *everyone]
+    )
+
+
+def with_everyone(lines: SheetLines, others: list[str]) -> SheetLines:
+    if "" not in lines.hx:
+        return lines
+    return replace(lines, hx=dict.fromkeys(others, lines.hx[""]) | {name: n for name, n in lines.hx.items() if name})
+
+
+def respelt(text: str, stats: Sequence[str]) -> str:
+    """With each word before a number that is a slip away from one of these stats put right."""
+    before_a_number = r"(?i)\b(?!harm)[a-z]{3,}(?=[ :=]{0,3}[+-]?\d(?![\d-]| ?harm| ?armo))"
+    return re.sub(before_a_number, lambda word: names.near(word[0], stats) or word[0], text) if stats else text
+
+
+def _pieces(text: str, vocabulary: Vocabulary) -> Iterator[str]:
+    """A comma does not end "shotgun, 3-harm, close", or a gang that still lacks what follows."""
+    last = ""
+    for piece in filter(None, (found[0].strip(" -*") for found in _PIECE.finditer(text))):
+        if last and len(last) < _LONGEST_PIECE and _goes_on(last, piece, vocabulary):
+            last = f"{last}, {piece}"
+        else:
+            yield from [last] if last else []
+            last = piece
+    yield from [last] if last else []
+
+
+def _goes_on(last: str, piece: str, vocabulary: Vocabulary) -> bool:
+    more = "<gang_number>+" if "gang" in last.lower() else "[<rating>] {tag}*"
+    if not (piece.startswith("(") or _matches(more, Words(piece, vocabulary))):
+        return False
+    try:
+        lines = (_piece(f"{last}, {piece}", vocabulary) or _Piece(_NO_LINES, "", 0)).lines
+    except Refusal:
+        return True
+    return bool(lines.gang or lines.weapons or lines.gear)
+
+
+def _piece(text: str, vocabulary: Vocabulary) -> _Piece | None:
+    """Of the ways to read it as one item after another, those with the least free text must agree."""
+    words, readings = Words(text, vocabulary), []
+    for match in sorted(_matches("<item>+", words), key=lambda match: match.free.bit_count()):
+        if readings and match.free.bit_count() > readings[0].free:
+            break
+        try:
+            readings.append(_built(words, match))
+        except NoReading:
+            continue
+    return readings[0] if readings and all(each.lines == readings[0].lines for each in readings) else None
+
+
+def _built(words: Words, match: Match) -> _Piece:
+    lines, carries = _NO_LINES, ""
+    starts = [index for index, capture in enumerate(match.captures) if capture.name.isdecimal()]
+    for start, end in pairwise((*starts, len(match.captures))):
+        kind = kinds.KINDS[int(match.captures[start].name)]
+        lines, carries = merged(lines, kind.build(Found(words, match.captures[start:end]))), kind.carries
+    return _Piece(lines, carries, match.free.bit_count())
+
+
+def _matches(template: str, words: Words) -> list[Match]:
+    try:
+        return _grammar(template).whole(words) if len(words.source) <= _LONGEST_PIECE else []
+    except TooManyReadings:
+        return []
+
+
+@cache
+def _grammar(template: str) -> Grammar[Words]:
+    """Each kind raises its number as a flag."""
+    item = "|".join(f"={number} ({kind.template})" for number, kind in enumerate(kinds.KINDS))
+    readers = {**slots.SLOTS, **people.SLOTS, **npcs.TABLE.slots, "move": move_names.move, "counter": counters.counter}
+    return Grammar(template, {**npcs.PHRASES, **kinds.PHRASES, "item": f"[and] ({item})"}, readers, slots.ARTICLES)

@@ -1,0 +1,140 @@
+"""The rows for an NPC's numbers. A PC's gang has the same."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from forum_bridge.commands import people, slots
+from forum_bridge.commands.rows import MC, Found, NoReading, Row, Table, Words
+from forum_bridge.commands.sheets import words as sheet_words
+from forum_bridge.grammar import Hit
+from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
+from forum_bridge.rules.characters.cast import SAMPLE_NPC
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import SIZES, Weapon
+
+_MOST_HEADS = (1, 22, 45)  # for each size below large: about 15 make a small gang, 30 a medium one, and 60 a large one
+_AFTER_A_NAME = BREAKS - {".", "-"} | {
+    *SIZES,
+    "harm",
+    "armor",
+    "ap",
+    "picks",
+    "fights",
+    "has",
+    "have",
+    "is",
+    "with",
+    "s",
+}
+
+PHRASES = {
+    "rating": '({amount:harm}|s =stun) ("harm"|damage|dmg)',
+    "rated_armor": "{amount:armor} armor|armor [worth|of|is] {amount:armor}|(no armor|unarmored) =unarmored",
+    "gang_number": '<rating>|"harm" {amount:harm}|<rated_armor>|{tag}|[size] {size} [sized]',
+    "number": "<gang_number>|(gang|group) [of] =gang|{thing} (<rating>|{amount:armor} armor)"
+    "|(<rating>|{amount:armor} armor) {adjoining_thing}"
+    "|[about|around] {amount:heads} (of them|people|guys|men|members|strong)|one person =alone"
+    "|pick {standing_pick}|fight on =fights_on|end [it|fight] =ends",
+    "numbers": "<number> ([and|with] <number>)*",
+}
+
+
+def weapon(found: Found, name: str = "") -> Weapon | None:
+    if not (found.has("harm") or found.has("stun")):
+        return None
+    if len(found.all("harm")) + len(found.all("stun")) > 1:
+        raise NoReading
+    harm, tags = found.number("harm", "Harm", default=0), found.all("tag")
+    shown = tuple(tag for tag in tags if tag != sheet_words.AP) if name else ()
+    return Weapon(name, harm=harm, ap=sheet_words.AP in tags, stun=found.has("stun"), tags=shown)
+
+
+def armor(found: Found) -> int | None:
+    return 0 if found.has("unarmored") else found.number("armor", "Armor")  # type: ignore[no-any-return]
+
+
+def numbers(found: Found) -> c.Numbers:
+    """What <numbers> found."""
+    size = 0 if found.has("alone") else found.get("size")
+    if size is None and (heads := found.get("heads")):
+        size = sum(heads > most for most in _MOST_HEADS)
+    ending = "fight on" if found.has("fights_on") else "end" if found.has("ends") else None
+    return c.Numbers(weapon(found), armor(found), size, picks=found.get("standing_pick"), ending=ending)
+
+
+def _npc(found: Found) -> c.WriteNpc:
+    name, given = slots.checked_name(found.get("npc_name")), numbers(found)
+    if given.weapon is None and (given == c.Numbers() or sheet_words.AP in found.all("tag")):
+        line = c.WriteNpc(name, replace(SAMPLE_NPC, size=given.size))
+        raise Refusal(f"Give {name}'s numbers, with a weapon rating such as 2-harm or 2-harm ap.", line, example=True)
+    if found.has("gang") and given.size is None:
+        first, *others = (c.WriteNpc(name, replace(given, size=size)) for size in range(1, len(SIZES)))
+        raise Refusal("How big is the gang?", first, others=others)
+    return c.WriteNpc(name, given)
+
+
+def _whole_line(found: Found) -> c.WriteNpc | None:
+    """With no "npc" before it, only a line that has both ratings is taken for one."""
+    is_a_pc = found.vocabulary.character(found.get("npc_name")) in found.vocabulary.pcs
+    return _npc(found) if found.has("harm") and found.has("armor") and not is_a_pc else None
+
+
+def _new_armor(found: Found) -> c.Command:
+    if (name := found.get("known")) in found.vocabulary.pcs:
+        return c.ChangeSheet(c.SheetLines(armor=armor(found)), who=name)
+    return c.WriteNpc(found.vocabulary.character(name) or name, c.Numbers(armor=armor(found)))
+
+
+def npc_name(words: Words, at: int) -> Iterator[Hit]:
+    """All that stands before a colon, or else before the first number."""
+    if not slots.starts_free_text(words, at) or words.tokens[at] in ("npc", "called", "named"):
+        return
+    end = words.next_of(BREAKS - {".", "-"}, at)
+    if words.token(end) != ":" or {"harm", "armor"} & {*words.tokens[at + 1 : end]}:
+        known = people.name_at(words, at)
+        after = range(known.end if known else at + 1, end)
+        end = next(
+            (i for i in after if words.tokens[i] in _AFTER_A_NAME or words.tokens[i].lstrip("-").isdecimal()), end
+        )
+    while words.tokens[end - 1] in PUNCTUATION:
+        end -= 1
+    yield Hit(end, words.typed(at, end), free=True)
+
+
+def adjoining_thing(words: Words, at: int) -> Iterator[Hit]:
+    """The "pistol" of "2-harm pistol". After a comma, it could be any remark."""
+    return iter(()) if words.token(at - 1) in PUNCTUATION else sheet_words.thing(words, at)
+
+
+def standing_pick(words: Words, at: int) -> Iterator[Hit]:
+    """An option's words, which the rules look up."""
+    last = min(words.next_of(BREAKS, at), at + 6)
+    return (Hit(end, words.typed(at, end).lower(), free=True) for end in range(at + 1, last + 1))
+
+
+TABLE = Table(
+    "NPCs",
+    phrases=PHRASES,
+    slots={**sheet_words.SLOTS, **{each.__name__: each for each in (npc_name, adjoining_thing, standing_pick)}},
+    rows=(
+        Row(
+            '([new|add|create] "npc"|(new|add) "enemy"|stat up|[new] "gang" =gang) [called|named] {npc_name}'
+            " [[have|be|with] <numbers>]",
+            _npc,
+            who=MC,
+            example="npc Dremmer: 3-harm, 1-armor",
+            does="Writes an NPC, or changes the numbers that you give. There are also ap, small gang, "
+            "picks and an option, and fights on.",
+        ),
+        Row("[add] {npc_name} [have|be|with] <numbers>", _whole_line, who=MC, guess=True),
+        Row("{known} [now] (have|wear) <rated_armor>", _new_armor, who=MC),
+        Row(
+            'set default "npc" [to] (<numbers>|(off|none) =off)',
+            lambda found: c.Set("default npc", None if found.has("off") else numbers(found)),
+            who=MC,
+            example="set default npc 2-harm, 1-armor",
+            does="The numbers that an unknown enemy gets, in place of asking you; or off.",
+        ),
+    ),
+)

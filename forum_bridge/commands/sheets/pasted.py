@@ -1,0 +1,199 @@
+"""The numbers on a pasted sheet. No line is refused: what is not plainly an item is kept as text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from forum_bridge.commands.rows import NoReading
+from forum_bridge.commands.sheets import layout, listing
+from forum_bridge.commands.sheets.layout import Line
+from forum_bridge.commands.vocabulary import Vocabulary
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import SheetLines
+from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET
+
+_STARTS = re.compile(r"(?i)\W{0,9}(?:(?:in [^\n:]{1,62}: ?)?(?:i(?:'ll|'d like to| will)? )?join(?:ing)?\b|name ?:)")
+_LONGEST_NAME = 4  # words. A longer one may be part of a sentence, so its line is kept as text too
+# These have numbers of their own, which are not the character's.
+_OTHERS = (
+    r"gang|followers|cult|crew|holding|hardhold|bike|motorcycle|car|truck|van|jeep|bus|buggy|vehicles?|ride|dog|mount"
+)
+_OF_OTHERS = re.compile(
+    rf"(?i)\b(?:{_OTHERS})\b(?! (?:jacket|leathers|helmet|colou?rs))|\b(?:speed|handling|power)\W*\d"
+)
+_NOT_YET = re.compile(r"(?i)improve|advance|debilit")
+# A sentence of a move: its numbers count only when the move says.
+_RULE = re.compile(
+    r"(?i)\b(?:when|whenever|if(?! you like)|roll|on a|choose|inflicts?|suffers?|takes?|heals?|counts? as|instead of)\b"
+)
+_RATED = re.compile(r"(?i)(?<![\w+-])(\d|s)[ -]?(harm|armou?r)\b(?![ -]piercing)")
+_NUMBERS = re.compile(r"(?i)\d ?-?(?:harm|armo|barter|dmg|damage)|\b(?:harm|armou?r|barter|hx|xp)\W{0,4}\d")
+_BEFORE_A_NAME = re.compile(
+    r"(?i)[,;:=•|)]|\. | - |\b(?:a|an|and|my|his|her|their|carr\w+|wear\w*|wield\w*|ha(?:s|ve))\b"
+)
+
+
+@dataclass
+class Sheet:
+    """What has been read so far, and what its writer must be asked about."""
+
+    lines: SheetLines = field(default_factory=SheetLines)
+    doubts: list[str] = field(default_factory=list)
+    harm_is_bare: bool = False  # it says neither "left" nor "taken"
+
+    def take(self, given: SheetLines) -> bool:
+        """False if that goes against an earlier line, or would be more than a sheet holds."""
+        with suppress(NoReading):
+            lines = listing.merged(self.lines, given)
+            if max(map(len, (lines.weapons, lines.gear, lines.bonuses, lines.hx, lines.counters))) <= MOST_ON_A_SHEET:
+                self.lines = lines
+                return True
+        return False
+
+
+def starts_a_sheet(text: str) -> bool:
+    return _STARTS.match(text) is not None
+
+
+def may_be_a_move(label: str, text: str) -> bool:
+    is_other = layout.HEADINGS.fullmatch(label) or _OF_OTHERS.search(label) or _NOT_YET.search(label)
+    return not is_other and re.search(r"(?i)\b(?:you|your|roll)\b", text) is not None
+
+
+def read(name: str, text: str, vocabulary: Vocabulary) -> Sheet:
+    sheet = Sheet()
+    lines = layout.lines_of(text, vocabulary.stats)
+    _mend_stats(sheet, lines, vocabulary.stats)
+    sheet.take(SheetLines(stats_in(lines, vocabulary.stats)))
+    heading, unsure = "", False
+    for before, line in zip((None, *lines), lines, strict=False):
+        if line.is_a_heading or line.is_a_title:
+            heading = line.title
+        elif line.after_a_gap and before and before.title != heading:
+            heading = ""
+        if not line.is_a_heading:
+            unsure |= _read_line(sheet, line, name, heading, vocabulary)
+    if not (sheet.lines.armor or any(thing.armor for thing in sheet.lines.gear)):
+        sheet.take(SheetLines(armor=_armor_in_prose(lines)))
+    sheet.lines = replace(sheet.lines, notes=sheet.lines.notes | layout.notes(lines, vocabulary))
+    if unsure:
+        sheet.doubts.append("All the rest is kept as text, and changes no sum.")
+    return sheet
+
+
+def _read_line(sheet: Sheet, line: Line, name: str, heading: str, vocabulary: Vocabulary) -> bool:
+    """Whether it leaves something in doubt: text with no label, or a number that is not plainly an item."""
+    text = re.sub(rf"(?i)^(?:name ?: ?)?{re.escape(names.unquoted(name))}\b[ ,:-]*(?=the \w+$|$)", "", line.plain)
+    label = layout.label_of(line, vocabulary) if text else None
+    is_aside = bool(_OF_OTHERS.search(heading) or _NOT_YET.search(heading))
+    listed = listing.read(text, vocabulary, _carried(heading, line))
+    if not (label or listed.unread or listed.most_free > _LONGEST_NAME):
+        if _own(listed.lines, sheet, is_aside, vocabulary) == listed.lines and _take(sheet, listed.lines, text):
+            line.kept = False
+            return False
+    if label and (_OF_OTHERS.search(label[0]) or _NOT_YET.search(label[0])):
+        return False
+    for sentence in _statements(text):
+        for thing in _things(sentence, vocabulary):
+            sheet.take(_own(thing, sheet, is_aside, vocabulary))
+        for piece in re.split(r"[,;|]| - (?!\d)", re.sub(r"\([^()]*\)", "", sentence)):
+            numbers = replace(listing.read(piece, vocabulary, _carried(heading, line)).lines, weapons=(), gear=())
+            _take(sheet, _own(replace(numbers, notes={}, bonuses=()), sheet, is_aside, vocabulary), piece)
+    return not label or any(map(_NUMBERS.search, _statements(text))) or bool(stats_in([line], vocabulary.stats))
+
+
+def _carried(heading: str, line: Line) -> str:
+    if re.fullmatch(layout.HX, heading, re.I):
+        return "hx"
+    return "add" if re.fullmatch(layout.GEAR, heading, re.I) and line.has_a_bullet else ""
+
+
+def _own(given: SheetLines, sheet: Sheet, is_aside: bool, vocabulary: Vocabulary) -> SheetLines:
+    """Without what is not this character's now, such as a bike's armor, or an improvement that is only on offer."""
+    gear = tuple(thing for thing in given.gear if thing.armor is None or not _OF_OTHERS.search(thing.name))
+    if is_aside:
+        return SheetLines(weapons=given.weapons, gear=gear, gang=given.gang)
+    stats = {stat: value for stat, value in given.stats.items() if sheet.lines.stats.get(stat) == value}
+    given = replace(given, stats=stats, gear=gear, drops=())
+    most = given.harm_max or vocabulary.game.settings.start_harm
+    if vocabulary.rulebook.game.harm and (given.harm_left or given.harm_taken or 0) <= most:
+        return given
+    return replace(given, harm_left=None, harm_taken=None, harm_max=None)
+
+
+def _take(sheet: Sheet, given: SheetLines, text: str) -> bool:
+    """The first word on harm stands. A reading that is put to the writer starts with its own."""
+    if sheet.lines.harm_left is not None or sheet.lines.harm_taken is not None:
+        given = replace(given, harm_left=None, harm_taken=None, harm_max=None)
+    elif given.harm_left is not None or given.harm_taken is not None:
+        sheet.harm_is_bare = not re.search(r"(?i)\b(?:left|taken|none|unhurt)\b", text)
+    return sheet.take(given)
+
+
+def _statements(text: str) -> list[str]:
+    """The sentences that say how things stand. Once a move's text starts, the rest of its line is the move's."""
+    sentences = re.split(r"(?<=[.!?]) (?!\(\d)", text)
+    end = next((at for at, each in enumerate(sentences) if _RULE.search(re.sub(r"\([^()]*\)", "", each))), None)
+    return [each for each in sentences[:end] if not _OF_OTHERS.search(each)]
+
+
+def _things(sentence: str, vocabulary: Vocabulary) -> Iterator[SheetLines]:
+    """Each rating, with the few words before it as the thing's name."""
+    for rating in _RATED.finditer(sentence):
+        before, bracket, inside = sentence[max(0, rating.start() - 150) : rating.start()].rpartition("(")
+        if not bracket or ")" in inside:
+            before, inside = before + bracket + inside, ""
+        elif _RATED.search(inside):
+            continue
+        name = _BEFORE_A_NAME.split(re.sub(r"(?i)(?:\b(?:worth|does|is|for)\b|[\W_])+$", "", before))[-1].split()
+        after = re.split(r"[).;]" if bracket else r"[,).;]", sentence[rating.end() : rating.end() + 100])[0]
+        piercing = " ap" if re.search(r"(?i)\b(?:ap|armou?r[ -]piercing)\b", inside + after) else ""
+        if name and "you" not in name[-1:]:
+            called = " ".join(name[-_LONGEST_NAME:]).replace('"', "")
+            yield listing.read(f'"{called}" {rating[1]}-{rating[2]}{piercing}', vocabulary).lines
+
+
+def _armor_in_prose(lines: Sequence[Line]) -> int | None:
+    """As in "your saints give you 1-armor"."""
+    sentences = (sentence for line in lines if line.kept for sentence in _statements(line.plain))
+    found = (re.search(r"(?i)\byou (?:have |get )?(\d)[ -]?armou?r\b", sentence) for sentence in sentences)
+    return next((int(each[1]) for each in found if each), None)
+
+
+def stats_in(lines: Sequence[Line], stats: Sequence[str]) -> dict[str, int]:
+    """Moves and improvements name stats too, so each is taken from the line that looks most like a list of them."""
+    stat = rf"(?P<stat>{'|'.join(map(re.escape, stats))})"
+    value = r"(?P<value>[+-]? ?[0-3])(?![\d+]|\.\d|-[a-z])"
+    name_first = re.compile(
+        rf"(?i)(?<![a-z+])(?<!max ){stat}(?: ?\([a-z ,/;]*\))?(?:[^\w+-]|-(?= ?[+-])){{0,20}}{value}"
+    )
+    value_first = re.compile(rf"(?i)(?<![\w+-]){value} ?{stat}\b(?! ?\(max)")
+    ranked = []
+    for line in lines:
+        text = re.sub(r"(?<=[Ss]tats)(?=[A-Z])", " ", line.plain)
+        forwards, backwards = list(name_first.finditer(text)), list(value_first.finditer(text))
+        found = max(forwards, backwards, key=len)
+        if found and (found[0].start() <= 1 or len(found) > 1 or text.lower().startswith("stat")):
+            rank = (len(found) < len(stats), found is backwards)
+            ranked += [(rank, each["stat"].lower(), int(each["value"].replace(" ", ""))) for each in found]
+    best: dict[str, int] = {}
+    for _, name, number in sorted(ranked, key=lambda each: each[0]):
+        best.setdefault(name, number)
+    return {name: best[name] for name in stats if name in best}
+
+
+def _mend_stats(sheet: Sheet, lines: Sequence[Line], stats: Sequence[str]) -> None:
+    """Read "Wierd +1" as weird, and the dashes of "Cool - 1, Hard - 2, Hot - 0" as colons."""
+    as_typed = stats_in(lines, stats)
+    missing = [stat for stat in stats if stat not in as_typed]
+    dashed = re.compile(rf"(?i)\b({'|'.join(map(re.escape, stats))})( ?- ?)(?=\d)")
+    dashes = [found[2] for line in lines for found in dashed.finditer(line.plain)]
+    no_plus = not any(value > 0 for value in as_typed.values())
+    are_colons = no_plus and (dashes.count(" - ") > 1 or len(dashes) >= len(stats) > 2)
+    if are_colons:
+        sheet.doubts.append("The dashes before the stats are not taken for minus signs.")
+    for line in lines:
+        line.plain = listing.respelt(dashed.sub(r"\1: ", line.plain) if are_colons else line.plain, missing)
+    if respelt := [stat for stat in stats_in(lines, stats) if stat in missing]:
+        sheet.doubts.append(f"I have put right the spelling of {names.listed(respelt)}.")

@@ -1,0 +1,112 @@
+"""The slots for what a sheet lists: the names of things, their tags, and whom an Hx is with."""
+
+from collections.abc import Iterator
+
+from forum_bridge.commands import people, slots
+from forum_bridge.commands.rows import SlotReader, Words
+from forum_bridge.grammar import Hit
+from forum_bridge.grammar.tokens import PUNCTUATION
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.state import SIZES
+
+AP = "ap"
+_TAGS = frozenset(
+    """ap intimate hand close far area autofire loud messy reload slow valuable hi-tech infinite refill remote applied
+    implanted worn savage unruly disciplined mobile rich loyal""".split()  # noqa: SIM905
+)
+ITEM_WORDS = frozenset(
+    "add drop remove lose lost use playbook hx highlight highlights counts gang harm armor worth".split()  # noqa: SIM905
+)
+_PLAYBOOKS = frozenset(
+    """angel battlebabe brainer chopper driver gunlugger hardholder hocus savvyhead skinner faceless quarantine
+    waterbearer operator hoarder touchstone""".split()  # noqa: SIM905
+)
+_UNITS = ("harm", "armor", "damage", "dmg")
+_IN_NO_NAME = people.SMALL_WORDS - slots.ARTICLES - {"of", "with", "and", "for", "in", "on"} | {"hx", "worth", "?", "+"}
+_AFTER_A_NAME = frozenset(",;:()[]|=\n")
+_MOST_TOKENS = 14
+
+
+def _is_apart(words: Words, at: int) -> bool:
+    """The 16 of "M16" is a token, but no word of its own."""
+    return at == 0 or words.spans[at - 1][1] < words.spans[at][0] or words.tokens[at - 1] in _AFTER_A_NAME
+
+
+def _starts_a_rating(words: Words, at: int) -> bool:
+    token = words.tokens[at]
+    return (token.lstrip("+-").isdecimal() or token == "s") and words.token(at + 1) in _UNITS
+
+
+def _ends_a_name(words: Words, at: int) -> bool:
+    """A name can hold a number, as "AK-47" and "9mm" do, but none that could be a stat's or a rating."""
+    token = words.tokens[at]
+    if token in _AFTER_A_NAME or token in _IN_NO_NAME or _starts_a_rating(words, at):
+        return True
+    alone = _is_apart(words, at) and (at + 1 == len(words) or _is_apart(words, at + 1))
+    return (len(token) == 2 and slots.is_signed(token)) or (len(token) == 1 and token.isdecimal() and alone)
+
+
+def thing(words: Words, at: int) -> Iterator[Hit]:
+    """The name of a weapon or of other gear: all up to its rating or its tags. "rope and radio" may be one, or two."""
+    token = words.tokens[at]
+    if names.is_forced(token):
+        yield Hit(at + 1, words.typed(at, at + 1), free=True)
+        return
+    is_a_calibre = token == "." and words.token(at + 1).isdecimal()  # the ".38" of ".38 revolver"
+    is_a_count = token.isdecimal() and not _starts_a_rating(words, at) and words.token(at + 1).isalpha()
+    is_no_start = token in PUNCTUATION | slots.ARTICLES | people.SMALL_WORDS | ITEM_WORDS or _ends_a_name(words, at)
+    if not _is_apart(words, at) or (is_no_start and not (is_a_calibre or is_a_count)):
+        return
+    last = min(len(words), at + _MOST_TOKENS)
+    end = next((end for end in range(at + 1, last) if _ends_a_name(words, end)), last)
+    while words.tokens[end - 1] in PUNCTUATION or (words.tokens[end - 1] == AP and end > at + 1):
+        end -= 1
+    said = words.tokens[at:end]
+    if said and said[-1] not in (*words.vocabulary.stats, "gang", "harm", "and"):
+        yield Hit(end, words.typed(at, end), free=True)
+    if "and" in said[1:3]:
+        yield Hit(at + said.index("and"), words.typed(at, at + said.index("and")), free=True)
+
+
+def in_brackets(words: Words, at: int) -> bool:
+    before = (token for token in reversed(words.tokens[max(0, at - 40) : at]) if token in ("(", "[", ")", "]"))
+    return next(before, "") in ("(", "[")
+
+
+def tag(words: Words, at: int) -> Iterator[Hit]:
+    """One of the book's tags or, in brackets, any word that is no rating."""
+    token, following = words.tokens[at], words.token(at + 1)
+    if (token, following) == ("armor", "piercing"):
+        yield Hit(at + 2, AP)
+    elif token not in PUNCTUATION | slots.ARTICLES:
+        end = at + 1
+        while end < len(words) and not _is_apart(words, end) and words.tokens[end] not in {*_AFTER_A_NAME, "*"}:
+            end += 1
+        word = words.typed(at, end).lower()
+        has_a_sum = any(map(slots.is_signed, words.tokens[at:end])) or _starts_a_rating(words, at)
+        if _TAGS.issuperset(word.split("/")):
+            yield Hit(end, word)
+        elif in_brackets(words, at) and _is_apart(words, at) and not has_a_sum and word not in ("gang", *_UNITS):
+            yield Hit(end, word, free=True)
+
+
+def size(words: Words, at: int) -> Iterator[Hit]:
+    if words.tokens[at] in SIZES:
+        yield Hit(at + 1, SIZES.index(words.tokens[at]))
+
+
+def playbook(words: Words, at: int) -> Iterator[Hit]:
+    """One that is known by name. Any other needs the word "playbook" before it."""
+    if words.tokens[at] in _PLAYBOOKS:
+        yield Hit(at + 1, words.typed(at, at + 1))
+    elif words.tokens[at : at + 2] == ["maestro", "d"]:
+        yield Hit(at + 2, "Maestro D'")
+
+
+def other(words: Words, at: int) -> Iterator[Hit]:
+    """A PC, or else someone who may have yet to join."""
+    yield from people.pc(words, at)
+    yield from (hit._replace(value=f'"{names.unquoted(hit.value)}"') for hit in thing(words, at))
+
+
+SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (thing, tag, size, playbook, other)}
