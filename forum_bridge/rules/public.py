@@ -33,7 +33,7 @@ def public_game(game: Game, table: View) -> Game:
         sheets={sheet.name: sheet for sheet in table.sheets},
         npcs={npc.name: _npc(npc) for npc in table.npcs},
         effects=effects,
-        entries={number: sealed.get(number) or _open(entry) for number, entry in game.entries.items()},
+        entries={number: sealed.get(number) or _open(game, entry) for number, entry in game.entries.items()},
         questions=questions,
         offers={each.offer.entry: each.offer for each in table.offers},
         session=replace(game.session, answers=()),
@@ -73,9 +73,18 @@ def _npc(seen: SeenNpc) -> Npc:
     )
 
 
-def _open(entry: Entry) -> Entry:
-    """Its dice were rolled in the thread. Its blows may be with the MC, and an ending may have come in private."""
-    return replace(entry, outcome=entry.outcome and _WITHHELD, endings={})
+def _open(game: Game, entry: Entry) -> Entry:
+    """Its dice were rolled in the thread. Its blows may be with the MC, and picks or an ending may be private."""
+    unseen = {name for each in game.questions.values() if each.entry == entry.number for name in each.unseen}
+    sides = tuple(
+        replace(
+            side,
+            ranking=tuple(pick for pick in side.ranking if pick.option not in unseen),
+            given=tuple(pick for pick in side.given if pick.option not in unseen),
+        )
+        for side in entry.sides
+    )
+    return replace(entry, sides=sides, outcome=entry.outcome and _WITHHELD, endings={})
 
 
 def _sealed(entry: Entry) -> Entry:

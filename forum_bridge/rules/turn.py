@@ -191,7 +191,7 @@ class Turn:
         }
         for question in wanted:
             if old := have.pop((question.kind, question.character), None):
-                question = replace(question, id=old.id, asked_at=old.asked_at, reminded=old.reminded)
+                question = replace(question, id=old.id, asked_at=old.asked_at, reminded=old.reminded, unseen=old.unseen)
             if question != old:
                 self.ask(question)
         for question in have.values():
@@ -205,6 +205,7 @@ class Turn:
         if question.sealed or question.kind in ("enemy", "approval"):
             self.confide(addressees, e.Asked(question))
         elif again and not self.in_thread and self.author in addressees:
-            self.acknowledge(e.Asked(question))
+            new = [name for name in question.have if name not in self.game.questions[question.id].have]
+            self.acknowledge(e.Asked(replace(question, unseen=(*question.unseen, *new))))
         else:
-            self.publish(e.Asked(question))
+            self.publish(e.Asked(replace(question, unseen=())))

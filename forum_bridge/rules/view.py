@@ -176,6 +176,9 @@ def _waiting(game: Game, question: Question, of_its_entry: list[Question], viewe
     people = tuple(Person(account, game.accounts[account]) for account in game.addressees(question))
     own = [person.id for person in people]
     stands_in = viewer not in own and viewer in game.judges(entry)
+    if question.unseen and viewer not in own and not stands_in:
+        have = tuple(name for name in question.have if name not in question.unseen)
+        question = replace(question, have=have, count=question.count + len(question.unseen), unseen=())
     shared = any(
         other.character != question.character and set(own) & set(game.addressees(other))
         for other in of_its_entry

@@ -172,3 +172,19 @@ def test_a_whole_sheet_and_the_session_are_shown_as_text():
     card = words(page, "[data-character=Snow]")
     assert all(part in card for part in ("rope", "improvement due", "Look: <b>tall</b>", "1) a new move"))
     assert "After session 1" in words(page, "header") and "who knows Snow better" in words(page, "#waiting")
+
+
+def test_a_pick_sent_in_private_changes_nothing_public_until_the_thread_hears_of_it():
+    board = playing()
+    board.post("ana", "seize by force vs Dremmer", dice=(6, 5))
+
+    def public():
+        composed = read(board, "?character=Keeler&move=%231 pick 3 for Keeler&pick1=control&pick2=frighten")
+        assert "pick #1 control, frighten" in composed.text
+        return read(board), composed
+
+    before = public()
+    assert not board.pm("ana", "pick terrible harm").refused
+    assert public() == before
+    board.post("ana", "pick control")
+    assert "to pick 1 more" in words(read(board), "#glance")

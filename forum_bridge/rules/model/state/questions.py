@@ -40,6 +40,7 @@ class Question:
     asked_at: float = 0
     reminded: int = 0
     called: Called | None = None
+    unseen: tuple[str, ...] = ()  # those of `have` that were sent in private, and that the thread has yet to hear of
 
 
 @stored("Offer")
