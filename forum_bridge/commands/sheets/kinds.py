@@ -104,8 +104,8 @@ def _swap(found: Found) -> SheetLines:
 
 KINDS = (
     Kind("{stat} [be|to|of] [now] <value> [(highlight|highlighted) =highlighted]|<value> {stat}", _stat),
-    Kind(r'[<add>] {thing} {tag}* (<rating>|(\(|\:) ("harm"|damage|dmg) {amount:harm}) {tag}*', _weapon, "add"),
-    Kind("[<add>] <rating> {tag}* {adjoining_thing:thing}", _weapon, "add"),
+    Kind(r'[<add>] {thing} {tag}* (<harm_rating>|(\(|\:) ("harm"|damage|dmg) {amount:harm}) {tag}*', _weapon, "add"),
+    Kind("[<add>] <harm_rating> {tag}* {adjoining_thing:thing}", _weapon, "add"),
     Kind("[<add>] {thing} {tag}* ([worth] <rated_armor>|{signed:plus} armor) {tag}*", _gear, "add"),
     Kind("[<add>] {amount:armor} armor {adjoining_thing:thing}", _gear, "add"),
     Kind("(<add>|and) {thing} {tag}*", _gear, "add"),
@@ -127,7 +127,7 @@ KINDS = (
     Kind('<gang_number>* "gang" <gang_number>*', lambda found: SheetLines(gang=npcs.numbers(found))),
     Kind("(use|roll [+]) {stat} [instead of [roll] [+] {stat:usual}] (for|to|on) ({move}|[all] battle [move])", _swap),
     Kind(
-        "(drop|remove|lose|lost) ({thing} (and {thing})* [<rating>|<rated_armor>] {tag}*|gang =gang"
+        "(drop|remove|lose|lost) ({thing} (and {thing})* [<harm_rating>|<rated_armor>] {tag}*|gang =gang"
         "|[last] improvement =improvement [{amount}|{entry:amount}])",
         _drop,
     ),

@@ -147,7 +147,7 @@ def _pieces(text: str, vocabulary: Vocabulary) -> Iterator[str]:
 
 
 def _goes_on(last: str, piece: str, vocabulary: Vocabulary) -> bool:
-    more = "<gang_number>+" if "gang" in last.lower() else "[<rating>] {tag}*"
+    more = "<gang_number>+" if "gang" in last.lower() else "[<harm_rating>] {tag}*"
     if not (piece.startswith("(") or _matches(more, Words(piece, vocabulary))):
         return False
     try:

@@ -29,11 +29,11 @@ _AFTER_A_NAME = BREAKS - {".", "-"} | {
 }
 
 PHRASES = {
-    "rating": '({amount:harm}|s =stun) ("harm"|damage|dmg)',
+    "harm_rating": '({amount:harm}|s =stun) ("harm"|damage|dmg)',
     "rated_armor": "{amount:armor} armor|armor [worth|of|is] {amount:armor}|(no armor|unarmored) =unarmored",
-    "gang_number": '<rating>|"harm" {amount:harm}|<rated_armor>|{tag}|[size] {size} [sized]',
-    "number": "<gang_number>|(gang|group) [of] =gang|{thing} (<rating>|{amount:armor} armor)"
-    "|(<rating>|{amount:armor} armor) {adjoining_thing}"
+    "gang_number": '<harm_rating>|"harm" {amount:harm}|<rated_armor>|{tag}|[size] {size} [sized]',
+    "number": "<gang_number>|(gang|group) [of] =gang|{thing} (<harm_rating>|{amount:armor} armor)"
+    "|(<harm_rating>|{amount:armor} armor) {adjoining_thing}"
     "|[about|around] {amount:heads} (of them|people|guys|men|members|strong)|one person =alone"
     "|pick {standing_pick}|fight on =fights_on|end [it|fight] =ends",
     "numbers": "<number> ([and|with] <number>)*",
