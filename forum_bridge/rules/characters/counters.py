@@ -42,6 +42,12 @@ def count(sheet: Sheet, counter: str) -> int:
     return sheet.counters.get(names.exact(counter, sheet.counters) or "", 0)
 
 
+def held(game: Game, character: str, counter: str) -> int:
+    """What the character can spend of it: the table's pool, or else their own."""
+    pool = names.exact(counter, game.pools)
+    return game.pools[pool] if pool else count(game.sheets[character], counter)
+
+
 def too_few(sheet: Sheet, counter: str, have: int) -> str:
     return f"{sheet.name} has {f'only {have}' if have else 'no'} {counter}."
 

@@ -75,7 +75,8 @@ def keep(turn: Turn, owner: str, move: Move) -> None:
 def _lexicon(turn: Turn, owner: str) -> Lexicon:
     game = turn.game
     rulebook = own.of_characters(turn.context.rulebook, game.moves, owner) if owner else turn.context.rulebook
-    counters = sorted({counter.lower() for sheet in game.sheets.values() for counter in sheet.counters})
+    kept = {counter.lower() for sheet in game.sheets.values() for counter in sheet.counters}
+    counters = sorted(kept | game.pools.keys())
     return Lexicon(rulebook.stats, counters, rulebook.moves, rulebook.game.xp_name)
 
 

@@ -105,7 +105,7 @@ def _apply(turn: Turn, side: Side, result: _Result, grant: Grant) -> bool:
         change = hx.shift if grant.on == "hx" else hx.set_to
         change(turn, name, other, grant.amount, "hand")
     else:
-        have = counters.count(game.sheets[name], grant.name)
+        have = counters.held(game, name, grant.name)
         amount = max(-have, -grant.amount if grant.on == "spend" else grant.amount)
         if not amount:
             return False

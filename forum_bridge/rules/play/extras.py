@@ -20,8 +20,8 @@ _LAST_BLOW_WITHIN = 100  # entries
 def checked(turn: Turn, sheet: Sheet, side: Side, command: Act) -> Side:
     """The side with what its command claims. Raises Refusal, so this comes before the dice."""
     move = side.move
-    spent = _spent(sheet, move, command)
-    _check_costs(sheet, move, spent)
+    spent = _spent(move, command)
+    _check_costs(turn, sheet, move, spent)
     adds = None
     if move.adds == "spent" and spent:
         adds = Term(f"{spent.reason} spent", spent.amount)
@@ -54,15 +54,15 @@ def _meant(turn: Turn, who: str, name: str) -> Named | None:
 
 def pay(turn: Turn, side: Side) -> None:
     if side.spent and side.spent.amount:
-        have = counters.count(turn.game.sheets[side.character], side.spent.reason)
+        have = counters.held(turn.game, side.character, side.spent.reason)
         counters.add(turn, side.character, side.spent.reason, -min(have, side.spent.amount))
 
 
-def _spent(sheet: Sheet, move: Move, command: Act) -> Term | None:
+def _spent(move: Move, command: Act) -> Term | None:
     if move.adds == "spent":
         counter = move.counter or ""
         if command.spend is None or not names.same(command.spend[0], counter):
-            line = replace(command, spend=(counter, min(1, counters.count(sheet, counter))))
+            line = replace(command, spend=(counter, 1))
             raise Refusal(f"That adds the {counter} that you spend. Say how much.", line, example=True)
         if move.most is not None and command.spend[1] > move.most:
             line = replace(command, spend=(counter, move.most))
@@ -85,10 +85,11 @@ def _costs(move: Move) -> dict[str, int]:
     return {cost.name: cost.amount for cost in costs if all(cost in band.effects for band in rest)}
 
 
-def _check_costs(sheet: Sheet, move: Move, spent: Term | None) -> None:
+def _check_costs(turn: Turn, sheet: Sheet, move: Move, spent: Term | None) -> None:
     for counter, amount in (_costs(move) | ({spent.reason: spent.amount} if spent else {})).items():
-        if counters.count(sheet, counter) < amount:
-            raise Refusal(f"That spends {amount} {counter}, and {counters.too_few(sheet, counter)}")
+        if (have := counters.held(turn.game, sheet.name, counter)) < amount:
+            called = turn.context.rulebook.game.called(counter)
+            raise Refusal(f"That spends {amount} {called}, and {counters.too_few(sheet, called, have)}")
 
 
 def _last_blow(turn: Turn, name: str) -> int:

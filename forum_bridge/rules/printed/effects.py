@@ -115,6 +115,8 @@ def as_triggered(mention: Mention, context: str, is_trigger: bool) -> list[Grant
 
     With `is_trigger`, no condition has come yet, so one may follow the phrase: "Mark xp when you fall".
     """
+    if not is_trigger and (mention.optional or is_a_price(mention)):
+        return []  # a further step, which posting the move does not choose
     if PATTERNS["alternative"].search(PATTERNS["aside"].sub("", mention.before)):
         return []
     if is_trigger and not PATTERNS["condition"].search(mention.before) and PATTERNS["condition"].match(mention.rest):
@@ -133,6 +135,8 @@ def _happening(mention: Mention, context: str) -> list[Grant]:
         plain = not rest or (PATTERNS["gives a cause"].match(rest) and not _is_hedged(rest))
         return list(mention.effects) if plain and not _is_hedged(mention.after) else []
     if on not in CARRIED or phrase.effect.against in ("pc", "npc") or phrase.effect.instead_of:
+        return []
+    if on == "suffer" and "additional" in phrase.flags:  # it adds to some blow that has landed
         return []
     timed = bool(PATTERNS["until"].match(rest))
     named = bool(rest and not timed) or bool(phrase.flags & {"fighting"} and on == "roll")
@@ -156,7 +160,7 @@ def is_a_price(mention: Mention) -> bool:
 
 def _is_hedged(words: str) -> bool:
     """Whether these words, after a phrase, set a condition on it or give another way."""
-    return any(PATTERNS[name].search(words) for name in ("hedge", "later qualifier"))
+    return bool(PATTERNS["hedge"].search(words.partition("; ")[0]) or PATTERNS["later qualifier"].search(words))
 
 
 def can_stand(mention: Mention) -> bool:

@@ -187,7 +187,7 @@ _TABLE = {
     "alternative": rf"\beither\b|\botherwise\b|\bor (?:you )?$|{_LISTS}",
     "hedge": r"\b(?:if|when|whenever|unless|or|per|each|every|except|(?:as|so) long as|instead of)\b",
     "a qualifier": rf"(?:^|[,;] )\(?{_QUALIFIER}",
-    "later qualifier": rf"(?:[,;] |\bbut )(?!to no\b|as |that |because ){_QUALIFIER}",
+    "later qualifier": rf"(?:[,;] |\bbut )(?!to no\b|as |that |because )(?:or\b|{_QUALIFIER})",
     "until": r"until\b|for (?:the next|an? |\w++ (?:minute|hour|day))",
     "gives a cause": (
         r"(?:from|as(?! established)|because|due to|in (?:the process|return|exchange)|for (?:your|the) trouble|to"

@@ -38,7 +38,10 @@ ROWS: tuple[tuple[EffectOn, str], ...] = (
     ("stat", "(<get>|add) {signed} [to] [your] {stat} [rating|stat|score] [<ceiling>]"),
     ("stat", "(raise|increase) [your] {stat} by ({count}|{signed}) [<ceiling>]"),
     ("harm", "(take|suffer) {count} <harm> [<ap>]"),
-    ("harm", "<deal> {count} <harm> [<ap>] =victim [(on|upon|to) (<other>|yourself =self)] [<ap>]"),
+    (
+        "harm",
+        "<deal> {count} <harm> [<ap>] =victim [(on|upon|to) (<other> [and yourself =both]|yourself =self)] [<ap>]",
+    ),
     ("harm", "<deal> (your <harm>|[your] <harm> [(on|upon|to) <other>] as established) =weapon =victim"),
     ("heal", "(heal|recover|regain) [<whom> [of|for]] [up to] {count} [<harm>|segment [of harm]] [(on|from) <whom>]"),
     ("heal", "[be] healed [of|for|by] {count} [<harm>|segment]"),
@@ -57,7 +60,7 @@ _PHRASES = {
     "extra": "[a|an] [additional|extra|further|another]",
     "harm": "harm|damage",
     "more_harm": "{signed} <harm>|<harm> {signed}|{count} (more|extra|additional|(less|fewer) =less) <harm>"
-    "|{count} <harm> (more|extra|less =less)|(extra|additional) {count} <harm>",
+    "|{count} <harm> (more|extra|less =less)|(extra|additional) {count} <harm> =additional",
     "ap": "(ap|armor piercing|ignore armor|that ignore armor|which ignore armor) =ap",
     "instead": "instead of|rather than|in place of",
     "rolling": "(roll [2d6] [+|with]|use [+]|with [+]) [your]",

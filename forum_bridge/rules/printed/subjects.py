@@ -51,7 +51,7 @@ def recipient(phrase: Phrase, doer: Subject | None, before: str, move_text: str)
     if "other" in phrase.flags:
         return "other" if doer or phrase.effect.on in ("hx", "set hx") else None
     if "victim" in phrase.flags:
-        return "other" if doer == "self" else None
+        return None if doer != "self" else "both" if "both" in phrase.flags else "other"
     unsaid = doer is None and PATTERNS["clause ends"].search(before)
     if phrase.effect.on == "heal" and (doer == "self" or unsaid) and PATTERNS["limits healing"].search(move_text):
         # "Heal 1" is the patient's in a move that tends someone, and the roller's in one that feeds on them.

@@ -156,6 +156,7 @@ def test_an_effect_stands_by_itself_only_if_all_that_narrows_it_is_understood(te
         ),
         ("If you are hit, take +1 ongoing until the fight is over.", [Grant("roll", 1, lasts="battle")]),
         ("When you win a bet, mark xp. Whenever you lose one, lose 1 fuel.", []),
+        ("When you pray, you see a sign. Spend 1 fuel to see another.", []),
         ("When you pray, ask for a sign. If you ignore it, take 2-harm.", []),
         ("When you pray, either mark xp or take +1 forward.", []),
         ("When you lead a charge, those who follow take +1 forward.", []),
