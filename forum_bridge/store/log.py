@@ -207,7 +207,7 @@ def ended_games_of(tx: Tx, account: str) -> dict[int, str]:
 def ended_in(tx: Tx, thread_id: str) -> int | None:
     """The latest game to be played in this thread, if it now has no thread at all."""
     latest = select(seeds.c.game_id).where(seeds.c.thread_id == thread_id).order_by(seeds.c.made_at.desc()).limit(1)
-    return tx.scalar(select(games.c.id).where(games.c.id == latest.scalar_subquery(), ~_HAS_A_THREAD))
+    return tx.scalars(select(games.c.id).where(games.c.id == latest.scalar_subquery(), ~_HAS_A_THREAD)).first()
 
 
 def thread(tx: Tx, thread_id: str) -> GameThread | None:

@@ -1,6 +1,7 @@
 """`forum-bridge backup`, and going on from its file."""
 
 import sqlite3
+import subprocess
 from contextlib import closing
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from forum_bridge.cli import main
 from forum_bridge.store import Store, backup, meta
 from tests.bridge.board import playing
 from tests.live import postgres
+from tests.store import databases
 
 
 def run(database, *arguments):
@@ -103,3 +105,22 @@ def test_an_older_database_is_copied_and_not_migrated(tmp_path):
         connection.execute("UPDATE alembic_version SET version_num = '0001'")
     assert run(live, "backup", file).exit_code == 0
     assert [Store(str(each), migrate=False).revision() for each in (live, file)] == ["0001", "0001"]
+
+
+@pytest.mark.live
+def test_a_restored_pg_dump_is_taken_for_a_backup_and_a_restart_is_not(tmp_path):
+    def is_marked(url):
+        with closing(Store(url)) as store:
+            backup.mark_if_copied(store)
+            with store.read() as tx:
+                return meta.get(tx, backup.TAKEN) is not None
+
+    server = postgres.start(tmp_path / "cluster").url()
+    try:
+        live, copy = databases.create(server), databases.create(server)
+        assert not is_marked(live) and not is_marked(live)
+        dump = subprocess.run(["pg_dump", live], capture_output=True, check=True).stdout
+        subprocess.run(["psql", "--quiet", copy], input=dump, capture_output=True, check=True)
+        assert is_marked(copy)
+    finally:
+        postgres.stop(tmp_path / "cluster")

@@ -12,7 +12,7 @@ NO_GAME_TITLE = "Your moves"  # of a conversation that is about no game
 class Address:
     """For a person, the sender finds or starts their own conversation for that game."""
 
-    kind: Literal["thread", "conversation", "person", "alert"]
+    kind: Literal["thread", "conversation", "person"]
     target: str
     game_id: int | None = None
 

@@ -7,7 +7,6 @@ import json
 from collections.abc import Sequence
 
 from forum_bridge.bridge.dependencies import AlertAddress, Dependencies
-from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.replies.service import alerts as words
 from forum_bridge.replies.service import reference
 from forum_bridge.replies.service.alerts import Wait
@@ -45,7 +44,7 @@ def _ready_conflicts(game: Game) -> list[Wait]:
 
 
 def _queue(deps: Dependencies, tx: Tx, game_id: int, game: Game, to: AlertAddress, waits: Sequence[Wait]) -> None:
-    address = Address("alert", to.id, game_id).key
+    address = f"alert {game_id} {to.id}"  # in the form of `Address.key`
     nudged = {account for wait in waits for account in wait.accounts} & game.last_nudged.keys()
     keys = {wait.key for wait in waits} | {f"nudge {account} {game.last_nudged[account]}" for account in nudged}
     if keys == (before := set(json.loads(meta.get(tx, address) or "[]"))):
