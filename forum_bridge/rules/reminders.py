@@ -13,6 +13,7 @@ from forum_bridge.rules.play import history
 from forum_bridge.rules.turn import Turn
 from forum_bridge.rules.view import view
 
+_FAR_AHEAD = 2 * 3600  # a reminder that is late by less is not worth an event
 NUDGE_HOURS = 12  # between two nudges of one person
 
 
@@ -31,7 +32,8 @@ def remind(turn: Turn) -> None:
     game = turn.game
     for question in list(game.questions.values()):
         told: dict[str, None] = {}
-        question = replace(question, asked_at=min(question.asked_at, turn.context.at))  # the clock may have been fast
+        if question.asked_at > turn.context.at + _FAR_AHEAD:  # it was asked while the clock was fast
+            question = replace(question, asked_at=turn.context.at)
         while (due := _due(game, question)) is not None and due <= turn.context.at:
             first = question.reminded == 0
             told.update(

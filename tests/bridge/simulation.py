@@ -93,7 +93,7 @@ class Simulation:
         self.forum = MemoryForum(self.clock)
         self.forum.on_change = self.hints.append if webhooks else None
         if not polling:
-            self.forum.changes = lambda cursor, since: Changes((), "")
+            self.forum.changes = lambda *_: Changes((), "")
         self.store = MortalStore(path, self.moments)
         forum, books = MortalForum(self.forum, self.moments), Rulebooks(scene.moves)
         self.deps = Dependencies(
