@@ -173,9 +173,11 @@ class Referee(RuleBasedStateMachine):
     def offers(self, said, by, game):
         """Each line to copy, with who it is for and whether it is sent in private."""
         for to, message in said.played.messages:
+            in_thread = False
             for row in plain(message).splitlines():
                 lead = row.removeprefix("For example, ").lower()
-                in_thread = lead.startswith(("in the thread", "edit your post")) or " in the thread: " in row
+                if not lead.startswith("or "):  # which goes on from the row before
+                    in_thread = lead.startswith(("in the thread", "edit your post")) or " in the thread: " in row
                 if not row.startswith("In the thread, for example"):
                     yield from ((to, line, not in_thread) for line in offered(row))
         for row in said.public.splitlines():
