@@ -75,7 +75,7 @@ def _bar(turn: Turn, entry: Entry, side: Side) -> str | None:
     if any(turn.game.sheets[each.character].account == turn.author for each in entry.sides):
         return f"You play a side of #{entry.number} already, {cannot}"
     if _has_been_shown(turn, entry):
-        return f"You have been shown how a side of #{entry.number} rolled, {cannot}"
+        return f"You have been shown what is sealed in #{entry.number}, {cannot}"
     return None
 
 
@@ -99,8 +99,8 @@ def note_look(turn: Turn) -> None:
 
 
 def join(turn: Turn, entry: Entry, side: Side, then: str | None) -> None:
-    assert side.enemy is not None
     side = replace(side, joined_after=turn.game.last_entry)
+    assert side.enemy is not None
     was_with_the_mc = entry.outcome is not None
     entry = replace(entry, sides=(*entry.sides, side), entrants=(*entry.entrants, side.character), outcome=None)
     turn.enter(entry.number, entry.title)

@@ -7,11 +7,13 @@ import zipfile
 import pytest
 
 from forum_bridge.archive import files
+from forum_bridge.archive.verify import verify
 from forum_bridge.bridge import Bridge, Service, archive_now
+from forum_bridge.cli.commands.verify import read_archive
 from forum_bridge.forums import MaybeSent, TryLater
 from forum_bridge.rules import dice
 from forum_bridge.store.lease import Lease
-from tests.bridge.board import Board
+from tests.bridge.board import STATS, Board
 from webhook import create_app
 
 
@@ -119,6 +121,18 @@ def test_no_secret_is_in_any_format(board):
         assert "never mind" in text
         for secret in ("Lurker", "77-harm", "88-harm", "55-armor", "get away", "frighten", "whispered"):
             assert secret not in text
+
+
+def test_the_dice_of_a_conflict_of_three_verify(board):
+    board.post("cy", f"join as Marie: {STATS}")
+    board.post("ana", "seize vs Bish with advantage")
+    board.post("cy", "seize vs Bish")
+    for player in ("ana", "ben", "cy"):
+        board.pm(player, "pick little harm, frighten, control")
+    board.pm("mc", "approve")
+    archive(board)
+    report = verify(read_archive(saved(board), with_story=False))
+    assert (report.faults, report.checked) == ([], 4)
 
 
 def test_reading_alone_leaves_out_the_live_seed_and_sealed_dice(board):
