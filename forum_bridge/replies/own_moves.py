@@ -8,7 +8,7 @@ from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import wording
-from forum_bridge.rules.model.moves import Band, Grant, Move, Option, effects_of
+from forum_bridge.rules.model.moves import HOLD, Band, Grant, Move, Option, effects_of
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import EVERYONE, Weapon
 
@@ -62,7 +62,7 @@ def dropped(fact: e.MoveDropped, reader: Reader) -> Document:
 def left_to_table(fact: e.LeftToTable, reader: Reader) -> Line:
     text, effect = fact.what.text, fact.what.effect
     if effect and not text:
-        return [f"Not applied, as there is no such number to change: {wording.result(effect)}"]
+        return [f"Not applied, as I can't tell which number it would change: {wording.result(effect)}"]
     line: Line = [f"Not applied: “{text}”."]
     if not (reader.prompts and effect and (command := _by_hand(effect, fact, reader))):
         return [*line, " It is left to the table."]
@@ -80,6 +80,8 @@ def _by_hand(effect: Grant, fact: e.LeftToTable, reader: Reader) -> c.Command | 
             return c.Harm((name,), Weapon("", amount, effect.ap))
         case "heal":
             return c.Heal((name,), amount, speaker if own else None)
+        case "spend" if effect.name == HOLD:
+            return c.SpendHold((), speaker)
         case "counter" | "spend":
             return c.Mark(effect.name, -amount if effect.on == "spend" else amount, speaker)
         case "hx":

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
+from forum_bridge.rules.model.moves import HOLD
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import XP, Game, Sheet
 from forum_bridge.rules.turn import Turn
@@ -44,6 +45,8 @@ def count(sheet: Sheet, counter: str) -> int:
 
 def held(game: Game, character: str, counter: str) -> int:
     """What the character can spend of it: the table's pool, or else their own."""
+    if counter == HOLD:
+        return len(game.hold(character))
     pool = names.exact(counter, game.pools)
     return game.pools[pool] if pool else count(game.sheets[character], counter)
 

@@ -36,7 +36,8 @@ def applying(
             and (not effect.named or any(same(effect.reason, each.reason) for each in named))
             and (not effect.orders or (side is not None and side.orders))
         ):
-            found.setdefault((effect.reason, effect.amount) if effect.lasts == "battle" else effect.id, effect)
+            counts_once = effect.lasts == "battle" or (effect.named and effect.lasts == "ongoing")
+            found.setdefault((effect.reason, effect.amount) if counts_once else effect.id, effect)
     return list(found.values())
 
 
@@ -88,19 +89,22 @@ def give(
     turn.publish(e.EffectGiven(effect, held=len(earlier) if on == "hold" else 0))
 
 
-def grant(turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str | None, enemy: str | None) -> None:
+def grant(
+    turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str | None, enemy: str | None, move: str = ""
+) -> None:
+    """An option's effect has the option as its `reason`. One that must be named goes by its `move`."""
     for each in grants:
         if each.on in CARRIED and (holder := {"self": who, "ally": ally, "enemy": enemy}[each.to]):
             against = enemy if each.against == "enemy" else None
             # "+1 forward against them", from a move that named no one, must not go on just any roll.
             unaimed = each.on == "roll" and each.against == "enemy" and not (enemy or each.moves)
-            source = reason if holder == who or each.lasts == "battle" or each.named else f"{who}'s {reason}"
+            source = reason if holder == who or each.lasts == "battle" else f"{who}'s {reason}"
             give(
                 turn,
                 holder,
                 cast(EffectKind, each.on),
                 amount=each.amount,
-                reason=source,
+                reason=(move or reason) if each.named or unaimed else source,
                 lasts=each.lasts,
                 against=against,
                 moves=each.moves,

@@ -16,6 +16,7 @@ EffectOn = Literal[
 CARRIED = ("roll", "picks", "inflict", "suffer", "armor")  # a result leaves these on someone, for later
 AT_ONCE = ("harm", "heal", "counter", "spend", "hx", "set hx")  # these happen when the result lands
 STANDING = (*CARRIED, "worn armor", "size", "swap", "stat")  # these can hold for as long as someone has the move
+HOLD = "hold"  # as what an effect spends: hold from any move
 BATTLE_MOVES = "battle moves"  # in a list of moves, it stands for all of them
 ROLES = {"who": "the roller", "enemy": "the enemy", "target": "the target", "ally": "the ally"}
 _PLAIN_NAME = re.compile(r"[+-]?[^\W_][\w'-]*( [\w'-]+){0,7}")

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from forum_bridge.rules.characters import counters
 from forum_bridge.rules.harm import dealing, effects, hx, untenable
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.moves import AT_ONCE, Band, Grant, Move, Option, Unapplied, effects_of
+from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.moves import AT_ONCE, HOLD, Band, Grant, Move, Option, Unapplied, effects_of
 from forum_bridge.rules.model.state import Blow, Game, Npc, Side, Weapon
 from forum_bridge.rules.play import picks
 from forum_bridge.rules.turn import Turn
@@ -74,7 +75,7 @@ def _can_be_healed(game: Game, name: str | None) -> bool:
 def apply(turn: Turn, side: Side, chosen: picks.Chosen) -> None:
     """All but the blows and the patient's healing, which are part of the outcome that the MC may have changed."""
     for result in _results(side, chosen):
-        effects.grant(turn, result.part.effects, result.reason, result.who, result.ally, result.enemy)
+        effects.grant(turn, result.part.effects, result.reason, result.who, result.ally, result.enemy, side.move.name)
         missed = [
             Unapplied("", grant)
             for grant in effects_of(result.part)
@@ -87,7 +88,7 @@ def apply(turn: Turn, side: Side, chosen: picks.Chosen) -> None:
 
 
 def _apply(turn: Turn, side: Side, result: _Result, grant: Grant) -> bool:
-    """False if it is for someone who has no such number, as an NPC has no Hx."""
+    """False if there is not exactly one such number: an NPC has no Hx, and a PC may have hold from two moves."""
     game, name = turn.game, result.target(grant)
     if grant.on == "harm":
         return True
@@ -104,6 +105,12 @@ def _apply(turn: Turn, side: Side, result: _Result, grant: Grant) -> bool:
             return False
         change = hx.shift if grant.on == "hx" else hx.set_to
         change(turn, name, other, grant.amount, "hand")
+    elif grant.name == HOLD:
+        hold = game.hold(name)
+        if grant.on != "spend" or len({point.reason for point in hold}) != 1:
+            return False
+        effects.remove(turn, hold[: grant.amount], used=True)
+        turn.publish(r.HoldLeft(name, len(game.hold(name))))
     else:
         have = counters.held(game, name, grant.name)
         amount = max(-have, -grant.amount if grant.on == "spend" else grant.amount)

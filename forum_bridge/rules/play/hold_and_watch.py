@@ -104,7 +104,8 @@ def _buy(turn: Turn, sheet: Sheet, point: Effect, pick: Pick | None) -> None:
     number = turn.begin(title)
     _mark_stand_in(turn, sheet)
     effects.remove(turn, [point], used=True)
-    effects.grant(turn, option.effects, option.name if option.name[0].isalpha() else "hold", sheet.name, ally, enemy)
+    reason = option.name if option.name[0].isalpha() else "hold"
+    effects.grant(turn, option.effects, reason, sheet.name, ally, enemy, move.name)
     held = turn.game.hold(sheet.name)
     left = sum(each.reason == point.reason for each in held)
     turn.publish(r.HoldLeft(sheet.name, left, point.reason if left < len(held) else ""))

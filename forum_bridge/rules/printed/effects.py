@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from forum_bridge.grammar import Text
-from forum_bridge.rules.model.moves import AT_ONCE, BATTLE_MOVES, CARRIED, Grant, Unapplied
+from forum_bridge.rules.model.moves import AT_ONCE, BATTLE_MOVES, CARRIED, HOLD, Grant, Unapplied
 from forum_bridge.rules.printed import phrases, subjects
 from forum_bridge.rules.printed.patterns import PATTERNS
 from forum_bridge.rules.printed.phrases import Lexicon, Phrase
 
+MOST_PHRASES = 60  # in a move
 _LONGEST_QUOTE = 160  # characters
 _SAYS_HOW_LONG = frozenset(("once", "ongoing", "battle", "timed"))
 _LIMITED_BY = {"roll": "limits a bonus", "harm": "limits harm"}
@@ -42,8 +44,10 @@ class Reading:
 
 def mentions(sentence: str, lexicon: Lexicon, move_text: str) -> tuple[list[Mention], list[Unapplied]]:
     """A sentence's phrases, and the clauses with a number that no phrase covers."""
-    text = Text(sentence)
-    source, found = text.source, list(phrases.phrases_in(text, lexicon))
+    printed = Text(sentence).source
+    verb = "get " if PATTERNS["no verb"].match(printed) else ""
+    text = Text(verb + printed)
+    source, found = text.source, list(islice(phrases.phrases_in(text, lexicon), MOST_PHRASES + 1))
     masked = source
     for phrase in found:
         masked = masked[: phrase.start] + "§" * (phrase.end - phrase.start) + masked[phrase.end :]
@@ -82,12 +86,13 @@ def mentions(sentence: str, lexicon: Lexicon, move_text: str) -> tuple[list[Ment
             rest=rest.replace("§", "").strip(" .!"),
             after=later.replace("§", ""),
             optional=bool(PATTERNS["offer"].search(before) or PATTERNS["may"].search(before)),
-            quote=_quote(source, phrase.start),
+            quote=_quote(printed, phrase.start),
         )
-        if not PATTERNS["denied"].search(before):
+        is_own_hold = phrase.effect.name == HOLD and PATTERNS["gives hold"].search(move_text)  # `spend hold` takes that
+        if not (is_own_hold or PATTERNS["denied"].search(before)):
             read.append(mention)
     numbers = PATTERNS["a number"].finditer(PATTERNS["gear"].sub(lambda gear: " " * len(gear[0]), masked))
-    return read, list(dict.fromkeys(Unapplied(_quote(source, number.start())) for number in numbers))
+    return read, list(dict.fromkeys(Unapplied(_quote(printed, number.start())) for number in numbers))
 
 
 def _quote(sentence: str, at: int) -> str:
@@ -113,15 +118,25 @@ def as_result(mention: Mention, context: str) -> list[Grant]:
 def as_triggered(mention: Mention, context: str, is_trigger: bool) -> list[Grant]:
     """What happens when the move is posted. Posting it says that its first condition holds, and that "may" is taken.
 
-    With `is_trigger`, no condition has come yet, so one may follow the phrase: "Mark xp when you fall".
+    With `is_trigger`, no condition or effect has come yet, so one may follow the phrase: "Mark xp when you fall".
     """
     if not is_trigger and (mention.optional or is_a_price(mention)):
         return []  # a further step, which posting the move does not choose
     if PATTERNS["alternative"].search(PATTERNS["aside"].sub("", mention.before)):
         return []
-    if is_trigger and not PATTERNS["condition"].search(mention.before) and PATTERNS["condition"].match(mention.rest):
+    trails = mention.phrase.effect.on in AT_ONCE and PATTERNS["trailing trigger"].match(mention.rest)
+    if is_trigger and trails and not PATTERNS["condition"].search(mention.before):
         mention = replace(mention, rest="", after="")
     return _happening(mention, context)
+
+
+def as_named(mention: Mention, context: str) -> list[Grant]:
+    """A bonus that hangs on the story is carried, and counts when its holder names it. Nobody would name a penalty."""
+    effect, before = mention.phrase.effect, mention.before
+    helps = effect.on in CARRIED and (effect.amount > 0) != (effect.on == "suffer")
+    if not helps or says_instead(mention) or any(PATTERNS[name].search(before) for name in ("alternative", "a price")):
+        return []
+    return [replace(grant, named=True) for grant in _happening(mention, context)]
 
 
 def _happening(mention: Mention, context: str) -> list[Grant]:

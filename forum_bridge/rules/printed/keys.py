@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from forum_bridge.rules.model.moves import AT_ONCE, Grant, Unapplied
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.printed import effects, layout
 from forum_bridge.rules.printed.effects import Mention, Reading
 from forum_bridge.rules.printed.patterns import PATTERNS
@@ -24,6 +25,8 @@ class MoveEffects:
         self.standing: list[tuple[Grant, Mention]] = []
         self.every_band: list[tuple[Grant, Mention]] = []  # as in "spend 1 stock and roll+sharp"
         self.exchange = False
+        self._read: dict[str, tuple[list[Mention], list[Unapplied]]] = {}
+        self._count = 0  # of effects, in all its bands
 
     def of_trigger(self, found: Sequence[Sentence]) -> Table:
         """Of a move with no roll."""
@@ -61,11 +64,20 @@ class MoveEffects:
             reading.unapplied = [Unapplied(each.text) for each in reading.unapplied]
         return self._keys(reading)
 
+    def _mentions(self, sentence: str) -> tuple[list[Mention], list[Unapplied]]:
+        """A sentence about a hit is asked for by two or three bands, and read once."""
+        if sentence not in self._read:
+            self._read[sentence] = effects.mentions(sentence, self.lexicon, self.text)
+        self._count += len(self._read[sentence][0])
+        if self._count > effects.MOST_PHRASES:
+            raise Refusal(f"A move can have at most {effects.MOST_PHRASES} effects. Paste that as several.")
+        return self._read[sentence]
+
     def _add_results(self, reading: Reading, sentence: str, sure: bool, context: str) -> None:
-        found, unread = effects.mentions(sentence, self.lexicon, self.text)
+        found, unread = self._mentions(sentence)
         reading.unapplied += unread
         for mention in found:
-            grants = effects.as_result(mention, context) if sure else []
+            grants = (effects.as_result(mention, context) or effects.as_named(mention, context)) if sure else []
             if not grants and effects.says_instead(mention):  # it may cancel what was said before it
                 kind = mention.phrase.effect.on
                 reading.unapplied += [earlier.unapplied for grant, earlier in reading.results if grant.on == kind]
@@ -80,8 +92,9 @@ class MoveEffects:
         for sentence in found:
             text = PATTERNS["if you do"].sub("", sentence.printed)
             has_condition = bool(PATTERNS["condition"].search(text))
-            mentions, unread = effects.mentions(text, self.lexicon, self.text)
+            mentions, unread = self._mentions(text)
             reading.unapplied += unread
+            is_first = not (conditions or reading.results)
             pays = any(each.phrase.effect.on == "spend" or effects.is_a_price(each) for each in mentions)
             for mention in mentions:
                 if effects.can_stand(mention) and (not pays or mention.phrase.effect.on == "swap"):
@@ -90,7 +103,9 @@ class MoveEffects:
                     grants = [grant] if grant else []
                 else:
                     hangs_on = conditions + bool(PATTERNS["condition"].search(mention.before))
-                    grants = effects.as_triggered(mention, self.text, not conditions) if hangs_on <= 1 else []
+                    grants = effects.as_triggered(mention, self.text, is_first) if hangs_on <= 1 else []
+                    if hangs_on > 1 and not (pays or PATTERNS["second trigger"].match(text)):
+                        grants = effects.as_named(mention, self.text)
                     has_two_triggers |= hangs_on > 1 and bool(PATTERNS["second trigger"].match(text))
                     reading.results += [(grant, mention) for grant in grants]
                 reading.unapplied += [] if grants else [mention.unapplied]

@@ -207,6 +207,10 @@ _TABLE = {
     "in brackets": r"\([^()]*+$",
     "second trigger": r"when(?:ever)?\b",
     "purpose": r"to\b",
+    "no verb": r"\+\d |\+\d(?=[a-z]{3})|-\d ?(?:forward|ongoing|to|on)\b",  # "+1 to escape when you are alone"
+    "gives hold": r"\bholds? (?:\d|one|two|three)\b|\b(?:gain|get|take|have)s? \+?\d[ -]hold|\broll ?(?:\+|with)",
+    "trailing trigger": rf"(?:{_WHEN}|after|before)\b",
+    "a price": r"\b(?:spend|pay|mark|give up|sacrifice)",
     "infinitive": r"\bto $",
     "with its gear": (  # says only how size or armor goes with the rest
         r"(?:, )?(?:(?:with|using) (?:your own |your )?(?:weapons?|harm|armou?r)"

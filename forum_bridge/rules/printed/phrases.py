@@ -9,7 +9,7 @@ from functools import cache, cached_property
 
 from forum_bridge.grammar import Grammar, Hit, Match, Text, inflection
 from forum_bridge.grammar.matching import TooManyReadings
-from forum_bridge.rules.model.moves import EffectOn, Grant, Lasts, Move
+from forum_bridge.rules.model.moves import HOLD, EffectOn, Grant, Lasts, Move
 from forum_bridge.rules.model.state import SIZES, XP
 from forum_bridge.rules.printed.patterns import NUMBERS
 
@@ -49,6 +49,7 @@ ROWS: tuple[tuple[EffectOn, str], ...] = (
     ("counter", "mark [{count}|{signed}|a|an] <points> {counter}"),
     ("counter", "(lose|erase|clear) ({count}|a|an) <points> {counter} =less"),
     ("spend", '(spend|pay|expend|use up|"costs" [you]) ({count}|a|an) <points> {counter}'),
+    ("spend", "spend {count} {hold:counter}"),
     ("hx", "(<get>|add|mark|give <whom>) {signed} [to|on] <hx>"),
     ("hx", "<hx> (go up|increase|rise|(go down|decrease|drop) =less) [by] {count}"),
     ("set hx", "<hx> [immediately] (go [straight|immediately] to|become|be set to|reset to) ({signed}|{count})"),
@@ -163,6 +164,11 @@ def _counter(words: _Words, at: int) -> Iterator[Hit]:
         yield Hit(at + 1, counter)
 
 
+def _hold(words: _Words, at: int) -> Iterator[Hit]:
+    if words.token(at) == HOLD:
+        yield Hit(at + 1, HOLD)
+
+
 def _size(words: _Words, at: int) -> Iterator[Hit]:
     if words.token(at) in SIZES:
         yield Hit(at + 1, SIZES.index(words.token(at)))
@@ -183,7 +189,7 @@ _SLOTS = {"signed": _signed, "count": _count, "stat": _stat, "counter": _counter
 
 @cache
 def _grammar(template: str) -> Grammar[_Words]:
-    return Grammar(template, _PHRASES, {**_SLOTS, "rest": _rest})
+    return Grammar(template, _PHRASES, {**_SLOTS, "hold": _hold, "rest": _rest})
 
 
 def _longest(template: str, words: _Words) -> list[Match]:

@@ -30,7 +30,7 @@ class Fault(Exception):
 
 
 def plain(name: str) -> str:
-    return " ".join(name.replace("’", "'").lower().split())
+    return " ".join(name.replace("’", "'").replace("‘", "'").lower().split())
 
 
 def move_name(heading: str) -> str:

@@ -74,3 +74,10 @@ def test_what_hold_buys_is_applied(seats):
     seats.post("ana", "spend hold 1 vs Dremmer")
     seats.post("ana", "spend hold 2")
     assert (seats.harm("Dremmer"), seats.game.sheets["Keeler"].counters) == (1, {"xp": 1})
+
+
+def test_a_move_may_cost_another_moves_hold(seats):
+    seats.post("ana", "new move Blink: Spend 1 hold to vanish.")
+    assert "has no hold" in seats.post("ana", "blink").to("ana")
+    seats.mc("give Keeler hold 2")
+    assert "Keeler has 1 hold left" in seats.post("ana", "blink").public
