@@ -39,7 +39,11 @@ def owner(words: Words, at: int) -> Iterator[Hit]:
         if ITEM_WORDS.isdisjoint(words.tokens[at:end]) and words.tokens[at] not in ("for", "of"):
             yield Hit(end, words.vocabulary.character(label[0]) or words.typed(at, end))
     elif words.token(at + 1) != "'s":
-        yield from people.pc(words, at)
+        known = list(people.pc(words, at))
+        is_a_slip = (
+            not known and words.typed(at, at + 1).istitle() and names.near(words.tokens[at], words.vocabulary.pcs)
+        )
+        yield from [Hit(at + 1, words.typed(at, at + 1))] if is_a_slip else known
 
 
 def _sheet(found: Found, lead: str = "") -> c.ChangeSheet:
@@ -62,12 +66,12 @@ def _sheet(found: Found, lead: str = "") -> c.ChangeSheet:
 
 def _unread(text: str, listed: listing.Listed, who: str | None, found: Found) -> Refusal:
     """Its readings are the list with a slip put right, the list with new gear, and the part that was read."""
-    vocabulary, stat = found.vocabulary, found.vocabulary.stats[0]
-    tries = (listing.respelt(text, vocabulary.stats), *([f"add {text}"] if listed.lines == c.SheetLines() else []))
+    vocabulary, stats = found.vocabulary, found.vocabulary.stats
+    tries = (listing.respelt(text, stats, stats), *([f"add {text}"] if listed.lines == c.SheetLines() else []))
     mended = [lines for each in tries if (lines := listing.whole(each, vocabulary))]
     readings = [c.ChangeSheet(lines, who) for lines in (*mended, listed.lines) if lines != c.SheetLines()]
     unread = names.listed(f"“{piece[:60]}”" for piece in listed.unread[:3])
-    cause = f"I can't read {unread or 'that'}. Items look like this: {stat} +2, 1-armor, shotgun 3-harm, add rope."
+    cause = f"I can't read {unread or 'that'}. Items look like this: {stats[0]} +2, 1-armor, shotgun 3-harm, add rope."
     return Refusal(cause, next(iter(readings), None), others=readings[1:])
 
 
@@ -96,7 +100,7 @@ def _gain(found: Found) -> c.ChangeSheet | None:
         return None
     is_rated = lines.weapons or any(thing.armor is not None or thing.plus for thing in lines.gear)
     is_someone = any(found.vocabulary.character(thing.name) for thing in (*lines.weapons, *lines.gear))
-    is_only_gear = replace(lines, weapons=(), gear=(), counters={}) == c.SheetLines() and not lines.counters
+    is_only_gear = replace(lines, weapons=(), gear=()) == c.SheetLines()
     return c.ChangeSheet(lines, who) if (is_rated or found.has("plain")) and is_only_gear and not is_someone else None
 
 
@@ -125,7 +129,7 @@ TABLE = Table(
         "loses": "(drop|dropped|lose|lost|remove) <things>",
         "things": "[her|his|their] {thing} ([and] {thing})*",
         "list": "[her|his|their] (sheet|gear|inventory)",
-        "hands": "(give|gave|hand|pass) (<things> [over] to {pc:taker}|{pc:taker} <things>|over <things> to {pc:taker})",
+        "hands": "(give|gave|hand|pass) ([over] <things> [over] to {pc:taker}|{pc:taker} <things>)",
     },
     slots={"items": items, "owner": owner},
     rows=(

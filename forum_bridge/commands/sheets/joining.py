@@ -22,14 +22,14 @@ _INTRODUCTION = (
 )
 _HEAD = re.compile(
     rf'(?i)[\s:,]*(?:{_INTRODUCTION}\s*)?(?P<name>["“][^"”\n]+["”]|[^\n]*?)'
-    r'(?:,? for,? @?(?P<account>"[^"\n]+"|[^\n]+?))?(?:\s*[:：,，;|(\n]| [-–—/] |\Z)'
+    r'(?:,? for,? @?(?P<account>"[^"\n]+"|[^\n]+?))?(?:\s*[:：,，;|\n]| \(| [-–—/] |\Z)'
 )
 _NAME_LINE = re.compile(r"(?im)^\W*(?:character )?name\W*:[ *]*([^\n,(|]+)")
 
 
 def sheet_text(words: Words, at: int) -> Iterator[Hit]:
     """All that is left, as it was typed. On one line, "then" may start another command."""
-    if words.tokens[at] not in ("as", "with", "game", "in", "up"):
+    if slots.starts_free_text(words, at) and words.tokens[at] not in ("as", "with", "game", "in", "up"):
         for end in {len(words), len(words) if "\n" in words.tokens else words.next_of(frozenset(["then"]), at + 1)}:
             yield Hit(end, (at, end), free=True)
 
@@ -58,10 +58,7 @@ def _split(text: str, stats: tuple[str, ...]) -> tuple[str, str | None, str]:
     first_stat = re.search(rf"(?i)(?:^|\.? (?:with |stats:? )?)(?={stat}{number}|[+-]\d ?{stat}\b)", text[:200])
     head = _HEAD.match(text[: first_stat.start()] if first_stat and not text.startswith('"') else text)
     assert head is not None
-    rest = text[head.end() - head[0].endswith(("(", "\n")) :]
-    if not head["name"] and (line := _NAME_LINE.search(rest)):
-        return line[1].strip(), None, rest
-    return head["name"].strip(), head["account"], rest
+    return head["name"].strip(), head["account"], text[head.end() - head[0].endswith("(") :].lstrip(". ")
 
 
 def _join(found: Found) -> c.Join | None:
@@ -70,7 +67,11 @@ def _join(found: Found) -> c.Join | None:
         raise Refusal(f"A sheet has at most {NOTES:,} characters. Is a closing tag missing?")
     if found.words.loose:
         return None
-    typed, account, text = _split(_as_typed(found.words, *span) if span else "", vocabulary.stats)
+    whole = _as_typed(found.words, *span) if span else ""
+    typed, account, text = _split(whole, vocabulary.stats)
+    is_named = typed and found.words.token(span[0] - 1) != "\n" and not found.has("unasked")
+    if not is_named and (name_line := _NAME_LINE.search(whole)):
+        typed, account, text = name_line[1].strip(), None, whole
     if not names.key(typed):
         example = c.Join("Newcomer", sample_sheet(vocabulary.rulebook))
         raise Refusal("Give the character's name after “join as”.", example, example=True)
@@ -117,7 +118,7 @@ def _with_its_question(
 
 
 def _harm_readings(sheet: pasted.Sheet, vocabulary: Vocabulary) -> list[c.SheetLines]:
-    """Most tables count harm up, and this one may count it down. Nobody joins at death's door, so 0 and 6/6 are unhurt."""
+    """Most tables count harm up, and this one may count down. Nobody joins dying, so 0 and 6/6 are both unhurt."""
     lines, usual = sheet.lines, vocabulary.game.settings.start_harm
     level, most = lines.harm_left or lines.harm_taken or 0, lines.harm_max or usual
     if not sheet.harm_is_bare:

@@ -108,7 +108,7 @@ KINDS = (
     Kind("[<add>] <harm_rating> {tag}* {adjoining_thing:thing}", _weapon, "add"),
     Kind("[<add>] {thing} {tag}* ([worth] <rated_armor>|{signed:plus} armor) {tag}*", _gear, "add"),
     Kind("[<add>] {amount:armor} armor {adjoining_thing:thing}", _gear, "add"),
-    Kind("(<add>|and) {thing} {tag}*", _gear, "add"),
+    Kind("(<add>|and =one_more) {thing} {tag}*", _gear, "add"),
     Kind("[<add>] <rated_armor> [now|total|in all]", _armor),
     Kind('[add] {signed} ("harm"|armor =on_armor) ({bracketed:reason}|(from|for) {thing:reason})', _bonus),
     Kind(
@@ -124,10 +124,10 @@ KINDS = (
         "highlight",
     ),
     Kind("count as ({size} [gang]|one person)", lambda found: SheetLines(size=found.get("size", 0))),
-    Kind('<gang_number>* "gang" <gang_number>*', lambda found: SheetLines(gang=npcs.numbers(found))),
+    Kind('<gang_number>* "gang" (<gang_number>|"gang")*', lambda found: SheetLines(gang=npcs.numbers(found))),
     Kind("(use|roll [+]) {stat} [instead of [roll] [+] {stat:usual}] (for|to|on) ({move}|[all] battle [move])", _swap),
     Kind(
-        "(drop|remove|lose|lost) ({thing} (and {thing})* [<harm_rating>|<rated_armor>] {tag}*|gang =gang"
+        "(drop|remove|lose|lost) ({thing} (and {thing})* [{bracketed}]|gang =gang"
         "|[last] improvement =improvement [{amount}|{entry:amount}])",
         _drop,
     ),

@@ -61,7 +61,7 @@ def lines_of(text: str, stats: Sequence[str]) -> list[Line]:
 
 
 def _without_tables(text: str, stats: Sequence[str]) -> str:
-    """Put each number beside its name, where it stands on the next line or under a row of names."""
+    """Put each number beside its name, where it is on the next line or under a row of names."""
     name = rf"\b(?:{'|'.join(map(re.escape, stats))}|armou?r|harm|xp|experience|barter)\b"
     number = r"[-+−–=]?\d(?:/\d)?(?![\w-])"
 
@@ -71,6 +71,7 @@ def _without_tables(text: str, stats: Sequence[str]) -> str:
 
     rows = rf"((?:{name}(?:[^\w+=−–-]|-(?!\d)){{1,80}}+){{3,12}})((?:[^\w+=−–-]{{0,9}}{number}){{3,12}})"
     text = re.sub(rows, paired, text, flags=re.I)
+    text = re.sub(r"(?i)\n\s{0,9}(?=\((?:\d|s)[ -]?(?:harm|armo))", " ", text)
     cell = rf"(?:{number}|(?:(?:{_FILLED}|{_EMPTY}) ?){{3,12}})"
     return re.sub(rf"(?im)^([^\w\n]{{0,4}}{name}:?)\s{{1,9}}({cell}) *$", r"\1 \2", text)
 

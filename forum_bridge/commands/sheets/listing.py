@@ -7,8 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
+
+from rapidfuzz.distance import OSA
 
 from forum_bridge.commands import people, slots
 from forum_bridge.commands.campaign import counters
@@ -128,16 +130,21 @@ def with_everyone(lines: SheetLines, others: list[str]) -> SheetLines:
     return replace(lines, hx=dict.fromkeys(others, lines.hx[""]) | {name: n for name, n in lines.hx.items() if name})
 
 
-def respelt(text: str, stats: Sequence[str]) -> str:
-    """With each word before a number that is a slip away from one of these stats put right."""
-    before_a_number = r"(?i)\b(?!harm)[a-z]{3,}(?=[ :=]{0,3}[+-]?\d(?![\d-]| ?harm| ?armo))"
-    return re.sub(before_a_number, lambda word: names.near(word[0], stats) or word[0], text) if stats else text
+def respelt(text: str, wanted: Sequence[str], stats: Sequence[str]) -> str:
+    """With each word beside a number put right, if it is one slip away from a stat that is wanted."""
+
+    def right(found: re.Match[str]) -> str:
+        word = found[0].lower()
+        slips = (stat for stat in wanted if word not in (*stats, "harm") and OSA.distance(word, stat) == 1)
+        return next(slips, found[0])
+
+    return re.sub(r"(?i)\b[a-z]{3,20}(?=[ :=]{0,3}[+-]?\d(?![\d-]| ?harm| ?armo))|(?<=\d )[a-z]{3,20}\b", right, text)
 
 
 def _pieces(text: str, vocabulary: Vocabulary) -> Iterator[str]:
     """A comma does not end "shotgun, 3-harm, close", or a gang that still lacks what follows."""
     last = ""
-    for piece in filter(None, (found[0].strip(" -*") for found in _PIECE.finditer(text))):
+    for piece in filter(None, (found[0].strip(" *").removeprefix("- ") for found in _PIECE.finditer(text))):
         if last and len(last) < _LONGEST_PIECE and _goes_on(last, piece, vocabulary):
             last = f"{last}, {piece}"
         else:
@@ -158,24 +165,33 @@ def _goes_on(last: str, piece: str, vocabulary: Vocabulary) -> bool:
 
 
 def _piece(text: str, vocabulary: Vocabulary) -> _Piece | None:
-    """Of the ways to read it as one item after another, those with the least free text must agree."""
-    words, readings = Words(text, vocabulary), []
-    for match in sorted(_matches("<item>+", words), key=lambda match: match.free.bit_count()):
-        if readings and match.free.bit_count() > readings[0].free:
-            break
-        try:
-            readings.append(_built(words, match))
-        except NoReading:
-            continue
-    return readings[0] if readings and all(each.lines == readings[0].lines for each in readings) else None
+    """Of the ways to read it as one item after another, those with the least free text and the fewest items count."""
+    words = Words(text, vocabulary)
+    for _, matches in groupby(sorted(_matches("<item>+", words), key=_cost), key=_cost):
+        if readings := [piece for match in matches if (piece := _built(words, match))]:
+            return readings[0] if all(each.lines == readings[0].lines for each in readings) else None
+    return None
 
 
-def _built(words: Words, match: Match) -> _Piece:
+def _starts(match: Match) -> list[int]:
+    """Where each item's captures begin."""
+    return [index for index, capture in enumerate(match.captures) if capture.name.isdecimal()]
+
+
+def _cost(match: Match) -> tuple[int, int]:
+    return match.free.bit_count(), len(_starts(match))
+
+
+def _built(words: Words, match: Match) -> _Piece | None:
     lines, carries = _NO_LINES, ""
-    starts = [index for index, capture in enumerate(match.captures) if capture.name.isdecimal()]
-    for start, end in pairwise((*starts, len(match.captures))):
-        kind = kinds.KINDS[int(match.captures[start].name)]
-        lines, carries = merged(lines, kind.build(Found(words, match.captures[start:end]))), kind.carries
+    try:
+        for start, end in pairwise((*_starts(match), len(match.captures))):
+            kind, found = kinds.KINDS[int(match.captures[start].name)], Found(words, match.captures[start:end])
+            if found.has("one_more") and carries != kind.carries:
+                return None
+            lines, carries = merged(lines, kind.build(found)), kind.carries
+    except NoReading:
+        return None
     return _Piece(lines, carries, match.free.bit_count())
 
 

@@ -27,10 +27,10 @@ _NOT_YET = re.compile(r"(?i)improve|advance|debilit")
 _RULE = re.compile(
     r"(?i)\b(?:when|whenever|if(?! you like)|roll|on a|choose|inflicts?|suffers?|takes?|heals?|counts? as|instead of)\b"
 )
-_RATED = re.compile(r"(?i)(?<![\w+-])(\d|s)[ -]?(harm|armou?r)\b(?![ -]piercing)")
+_RATED = re.compile(r"(?i)(?<![\w+-])(\d|s|(?<=\()\+\d(?=[ -]?armo))[ -]?(harm|armou?r)\b(?![ -]piercing)")
 _NUMBERS = re.compile(r"(?i)\d ?-?(?:harm|armo|barter|dmg|damage)|\b(?:harm|armou?r|barter|hx|xp)\W{0,4}\d")
 _BEFORE_A_NAME = re.compile(
-    r"(?i)[,;:=•|)]|\. | - |\b(?:a|an|and|my|his|her|their|carr\w+|wear\w*|wield\w*|ha(?:s|ve))\b"
+    r"(?i)[,;:=•|)+]|\. | - |\b(?:a|an|and|my|his|her|their|carr\w+|wear\w*|wield\w*|ha(?:s|ve))\b"
 )
 
 
@@ -88,10 +88,14 @@ def _read_line(sheet: Sheet, line: Line, name: str, heading: str, vocabulary: Vo
     label = layout.label_of(line, vocabulary) if text else None
     is_aside = bool(_OF_OTHERS.search(heading) or _NOT_YET.search(heading))
     listed = listing.read(text, vocabulary, _carried(heading, line))
-    if not (label or listed.unread or listed.most_free > _LONGEST_NAME):
-        if _own(listed.lines, sheet, is_aside, vocabulary) == listed.lines and _take(sheet, listed.lines, text):
-            line.kept = False
-            return False
+    is_items = not (label or listed.unread or listed.most_free > _LONGEST_NAME)
+    if (
+        is_items
+        and _own(listed.lines, sheet, is_aside, vocabulary) == listed.lines
+        and _take(sheet, listed.lines, text)
+    ):
+        line.kept = False
+        return False
     if label and (_OF_OTHERS.search(label[0]) or _NOT_YET.search(label[0])):
         return False
     for sentence in _statements(text):
@@ -166,7 +170,7 @@ def stats_in(lines: Sequence[Line], stats: Sequence[str]) -> dict[str, int]:
     stat = rf"(?P<stat>{'|'.join(map(re.escape, stats))})"
     value = r"(?P<value>[+-]? ?[0-3])(?![\d+]|\.\d|-[a-z])"
     name_first = re.compile(
-        rf"(?i)(?<![a-z+])(?<!max ){stat}(?: ?\([a-z ,/;]*\))?(?:[^\w+-]|-(?= ?[+-])){{0,20}}{value}"
+        rf"(?i)(?<![a-z+])(?<!max ){stat}(?: ?\([a-z ,/;]*\)| is| of| at)?(?:[^\w+-]|-(?= ?[+-])){{0,20}}{value}"
     )
     value_first = re.compile(rf"(?i)(?<![\w+-]){value} ?{stat}\b(?! ?\(max)")
     ranked = []
@@ -174,8 +178,9 @@ def stats_in(lines: Sequence[Line], stats: Sequence[str]) -> dict[str, int]:
         text = re.sub(r"(?<=[Ss]tats)(?=[A-Z])", " ", line.plain)
         forwards, backwards = list(name_first.finditer(text)), list(value_first.finditer(text))
         found = max(forwards, backwards, key=len)
-        if found and (found[0].start() <= 1 or len(found) > 1 or text.lower().startswith("stat")):
-            rank = (len(found) < len(stats), found is backwards)
+        is_a_list = len(found) > 1 or any(each.start() <= 1 for each in found)
+        if is_a_list or found is forwards:
+            rank = (len(found) < len(stats), not is_a_list, found is backwards)
             ranked += [(rank, each["stat"].lower(), int(each["value"].replace(" ", ""))) for each in found]
     best: dict[str, int] = {}
     for _, name, number in sorted(ranked, key=lambda each: each[0]):
@@ -194,6 +199,6 @@ def _mend_stats(sheet: Sheet, lines: Sequence[Line], stats: Sequence[str]) -> No
     if are_colons:
         sheet.doubts.append("The dashes before the stats are not taken for minus signs.")
     for line in lines:
-        line.plain = listing.respelt(dashed.sub(r"\1: ", line.plain) if are_colons else line.plain, missing)
+        line.plain = listing.respelt(dashed.sub(r"\1: ", line.plain) if are_colons else line.plain, missing, stats)
     if respelt := [stat for stat in stats_in(lines, stats) if stat in missing]:
         sheet.doubts.append(f"I have put right the spelling of {names.listed(respelt)}.")
