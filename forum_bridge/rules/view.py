@@ -143,7 +143,7 @@ def view(game: Game, viewer: str | None) -> View:
         ),
         conflicts={number: entry.title for number, entry in sealed.items()},
         sides={number: tuple(side.character for side in entry.sides) for number, entry in sealed.items()},
-        so_far={entry.number: tuple(preview.of(game, entry, viewer or "")) for entry in judged},
+        so_far=preview.for_judge(game, viewer or "", judged),
         roster=tuple(game.npcs.values()) if is_mc else (),
         settings=game.settings if is_mc else None,
         page=game.page,

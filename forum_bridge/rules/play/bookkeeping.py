@@ -37,6 +37,10 @@ def _of_kind(side: Side, chosen: picks.Chosen, on: str) -> list[tuple[_Result, G
     return [(result, grant) for result in _results(side, chosen) for grant in effects_of(result.part) if grant.on == on]
 
 
+def own_healing(side: Side, chosen: picks.Chosen) -> int:
+    return sum(grant.amount for _, grant in _of_kind(side, chosen, "heal") if grant.to == "self")
+
+
 def victims(side: Side, chosen: picks.Chosen) -> list[str | None]:
     """Whom the result harms besides the roller. They need numbers, and None needs a name."""
     return [result.target(grant) for result, grant in _of_kind(side, chosen, "harm") if grant.to != "self"]

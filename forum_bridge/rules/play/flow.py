@@ -61,7 +61,7 @@ def propose(turn: Turn, entry: Entry) -> None:
     save(turn, entry)
     turn.ask_only(entry.number, [])
     for judge in turn.game.judges(entry):
-        for fact in preview.of(turn.game, entry, judge):
+        for fact in preview.for_judge(turn.game, judge, [entry])[entry.number]:
             turn.confide((judge,), fact)
     turn.ask(Question(entry.number, "approval"))
 

@@ -125,7 +125,7 @@ def test_no_secret_is_in_any_format(board):
 
 def test_the_dice_of_a_conflict_of_three_verify(board):
     board.post("cy", f"join as Marie: {STATS}")
-    board.post("ana", "seize vs Bish with advantage")
+    board.post("ana", "seize vs Bish")
     board.post("cy", "seize vs Bish")
     for player in ("ana", "ben", "cy"):
         board.pm(player, "pick little harm, frighten, control")
