@@ -7,7 +7,6 @@ from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.state import Blow, Entry, Game, Sheet
 from forum_bridge.rules.play import bookkeeping, outcome, picks, prize
 
-
 _Changes = list[tuple[int, int]]  # to one character, each with its entry. Harm is positive, and healing negative
 
 
