@@ -156,13 +156,11 @@ def page_of(tx: Tx, place_id: int, skipped: int, size: int) -> list[Post]:
     return _posts(tx, _POSTS.where(posts.c.place_id == place_id).order_by(posts.c.id).offset(skipped).limit(size))
 
 
-def latest_for(tx: Tx, reader: Person, most: int, before: int | None = None) -> list[Post]:
+def latest_for(tx: Tx, reader: Person, most: int) -> list[Post]:
     """What the reader and the referee wrote in the reader's thread and conversations, newest first."""
     found: list[Post] = []
     for place_id in (reader.thread_id, *(each.id for each in conversations_of(tx, reader.id))):
         query = _POSTS.where(posts.c.place_id == place_id, posts.c.author_id.in_((reader.id, REFEREE)))
-        if before is not None:
-            query = query.where(posts.c.id < before)
         found += _posts(tx, query.order_by(posts.c.id.desc()).limit(most))
     return sorted(found, key=lambda post: post.id, reverse=True)[:most]
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 from forum_bridge.forums.none import dialect
+from forum_bridge.forums.none.people import derived
 from forum_bridge.markup import Copy, Document, Heading, Line, Link, stored
 from forum_bridge.store import hosted
 from webhook.hosted.copying import Copier
@@ -19,11 +20,19 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    id: int
+    label: str
     at: float
     kind: Literal["sent", "message", "result"]
     private: bool
     passages: list[Passage]
+
+
+def label(post: hosted.Post) -> str:
+    """In place of its id. A gap in the ids would tell one side of a conflict that the other had written.
+
+    The page does not show the post's time to the microsecond, so the id can't be worked out from this.
+    """
+    return derived(repr(post.posted_at), f"{post.id} {post.text}")[:16]
 
 
 def item(post: hosted.Post, reader: hosted.Person, tag: str, copier: Copier, entry: Callable[[int], Document]) -> Item:
@@ -39,7 +48,7 @@ def item(post: hosted.Post, reader: hosted.Person, tag: str, copier: Copier, ent
         for number, lines in _by_entry(stored.load(post.text)):
             record = entry(number) if number else [line for line in lines if not _is_a_prompt(line)]
             passages.append(Passage(lines, copier.text(record, number) if any(record) else ""))
-    return Item(id=post.id, at=post.posted_at, kind=kind, private=private, passages=passages)
+    return Item(label=label(post), at=post.posted_at, kind=kind, private=private, passages=passages)
 
 
 def _by_entry(document: Document) -> list[tuple[int | None, Document]]:

@@ -28,7 +28,7 @@ from webhook.hosted.guard import Seat
 
 LATEST = 8  # posts on a page
 PATIENCE_SECONDS = 30  # for which a page with no script reloads itself, until the referee answers
-_LARGEST_ID = 2**63 - 1
+_MOST_SKIPPED = 1_000_000
 
 
 def game_at(deps: Dependencies, seat: Seat) -> tuple[int, Game]:
@@ -58,9 +58,9 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     reader = Reader(lambda: seen, public.rulebook, me.id)
     own = [sheet for sheet in public.view.sheets if sheet.account == me.id and sheet.in_play]
     copier = copying.Copier(seat.person.copy_as, public, site)
-    before = max(0, min(args.get("before", 0, type=int), _LARGEST_ID)) or None
-    posts = people.latest(seat.person, LATEST + 1, before)
-    newest = next(iter(people.latest(seat.person, 1) if before else posts), None)
+    skipped = max(0, min(args.get("skip", 0, type=int), _MOST_SKIPPED))
+    latest = people.latest(seat.person, skipped + LATEST + 1)
+    newest, posts = next(iter(latest), None), latest[skipped:]
     awaiting = newest is not None and newest.author_id != hosted.REFEREE
     renderer = _renderer(deps.config.public_url, site)
 
@@ -70,14 +70,14 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     shown = sections.context(public, {}) | {
         "seat": seat,
         # For a browser with no script. It is not random, so that an unchanged page keeps its ETag.
-        "once": f"after {newest.id if newest else 0}",
+        "once": feed.label(newest) if newest else "first",
         "awaiting": awaiting,
         "just_sent": awaiting and newest is not None and deps.clock() - newest.posted_at < PATIENCE_SECONDS,
         "own": own,
         "asks": asks.waiting_on(reader, public.public) if seen.threads else [],
         "feed": [feed.item(post, seat.person, deps.config.tag, copier, entry) for post in posts[:LATEST]],
-        "before": before,
-        "older": posts[LATEST - 1].id if len(posts) > LATEST else None,
+        "skipped": skipped,
+        "older": skipped + LATEST if len(posts) > LATEST else None,
         "formats": copying.FORMATS,
         "copy_as": copier.name,
         "play": composer.play(public, args, own) if own else None,

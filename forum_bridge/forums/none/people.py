@@ -110,9 +110,9 @@ class People:
     def page_version(self, slug: str, cookie: str) -> Sequence[Any] | None:
         return self._versions.of_own_page(slug, _hashed(cookie))
 
-    def latest(self, reader: Person, most: int, before: int | None = None) -> list[hosted.Post]:
+    def latest(self, reader: Person, most: int) -> list[hosted.Post]:
         with self._store.read() as tx:
-            return hosted.latest_for(tx, reader, most, before)
+            return hosted.latest_for(tx, reader, most)
 
     def write(self, author: Person, text: str, once: str, *, private: bool) -> Hint | None:
         """None if this is another try at a post that is kept already: the same words with the same `once`."""

@@ -29,6 +29,21 @@ def test_a_rivals_page_does_not_change_when_sealed_picks_come_in(host, mc, ana, 
     assert "ben" not in mc.copied()
 
 
+def test_a_page_does_not_show_how_much_others_have_written_between_its_posts():
+    def ids_shown(others_write):
+        mc = Host().start()
+        ana = mc.invite("ana", "Keeler")
+        for _ in range(5):
+            ana.send("status", "private")
+            for _ in range(others_write):
+                mc.send("status", "private")
+        page = ana.page()
+        assert not any(re.fullmatch(r"post-[0-9]{1,9}", each["id"]) for each in page.select(".feed > li"))
+        return page.select_one("a[rel=next]")["href"]
+
+    assert ids_shown(0) == ids_shown(1)
+
+
 def test_the_mc_approves_with_a_button_and_everyone_can_copy_the_reveal(both_in, mc, ana, ben):
     assert "Dice" not in ben.text(".result") and "is open" in ana.copied()
     mc.press("Approve")
@@ -164,7 +179,8 @@ def test_the_mcs_secrets_stay_out_of_the_thread_whichever_button_sent_them(host,
 )
 def test_whatever_is_typed_in_the_box_is_answered(ana, typed, to):
     ana.send(typed, to)
-    assert (ana.page().select_one(".sent .passage").text, ana.text("#awaiting")) == (typed, "")
+    page = ana.page()
+    assert page.select_one(".sent .passage").text == typed and "sent" not in page.select_one(".feed > li")["class"]
 
 
 def test_the_composer_sends_for_ones_own_characters_only(host, ana, ben):

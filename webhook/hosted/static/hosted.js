@@ -34,7 +34,7 @@ document.addEventListener("submit", () => (askedBefore = asks()));
 // The next move starts from a clean form, and the answer is on the first page.
 document.addEventListener("sent", ({ target: form }) => {
   if (!form.elements.once) return;
-  for (const name of form.closest("#composer") ? [...query.keys()] : ["before"]) if (name !== "character") query.delete(name);
+  for (const name of form.closest("#composer") ? [...query.keys()] : ["skip"]) if (name !== "character") query.delete(name);
 });
 
 // A question that was there before must not hide the answer, which may be a refusal.
