@@ -53,6 +53,7 @@ _OF_CHARACTER: dict[r.CharacterNews, str] = {
     "help applied": "It goes on the roll that {name} has made.",
     "helped late": "Worked again for {name}'s help, with the same dice.",
     "helped better": "It adds nothing: {name} has had help as good on that roll, and only the best counts.",
+    "tried already": "It adds nothing: each has only one try at {name}'s next roll.",
     "late for the roll": "I have asked the MC whether it goes on the roll that {name} has made instead.",
 }
 _CHOSE = {

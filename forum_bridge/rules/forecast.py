@@ -1,7 +1,7 @@
 """What a command would bring: the real rules, run on a public game with chosen dice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from forum_bridge.rules.decide import decide
@@ -73,7 +73,7 @@ def rehearse(game: Game, rulebook: Rulebook, author: Person, command: Command, t
     context = Context(
         author, "thread", game.current_thread, url="", at=0, rulebook=rulebook, world=StandIn(throw=throw)
     )
-    after, events = decide(game, context, command)
+    after, events = decide(game, replace(context, confirmed=True), command)
     return Result(after, tuple(event for event in events if event.entry == events[0].entry))
 
 

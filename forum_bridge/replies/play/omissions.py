@@ -6,7 +6,7 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 
 _CUES = e.Watched | e.Offered
-_HELP_THAT_DOES_NOT_WAIT = ("help applied", "helped better")
+_HELP_THAT_DOES_NOT_WAIT = ("help applied", "helped better", "tried already")
 
 
 def worth_telling(facts: Sequence[e.Fact]) -> list[e.Fact]:

@@ -13,15 +13,16 @@ from forum_bridge.rules.model.state import Sheet
 from forum_bridge.rules.turn import Turn
 
 
-def _parties(turn: Turn, command: Pay | ShiftHx) -> tuple[Sheet, Sheet]:
-    sheet, other = cast.speaker(turn, command.who, command, mc_may=True), cast.pc(turn.game, command.other)
+def _other(turn: Turn, sheet: Sheet, typed: str) -> Sheet:
+    other = cast.pc(turn.game, typed)
     if other.name == sheet.name:
         raise Refusal(f"Name a PC other than {sheet.name}.")
-    return sheet, other
+    return other
 
 
 def pay(turn: Turn, command: Pay) -> None:
-    payer, payee = _parties(turn, command)
+    payer = cast.owner_of_counters(turn, command.who, command)
+    payee = _other(turn, payer, command.other)
     if names.exact(command.counter, [*turn.game.pools, *turn.game.settings.conditions]):
         raise Refusal(f"Only a counter on a sheet can be paid, and {command.counter} is not one.")
     if (have := counters.count(payer, counters.stored_name(turn, command.counter))) < command.amount:
@@ -34,5 +35,5 @@ def pay(turn: Turn, command: Pay) -> None:
 
 
 def shift_hx(turn: Turn, command: ShiftHx) -> None:
-    sheet, other = _parties(turn, command)
-    hx.shift(turn, sheet.name, other.name, command.amount, "hand")
+    sheet = cast.speaker(turn, command.who, command, mc_may=True)
+    hx.shift(turn, sheet.name, _other(turn, sheet, command.other).name, command.amount, "hand")

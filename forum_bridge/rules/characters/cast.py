@@ -51,6 +51,13 @@ def speaker(turn: Turn, typed: str | None, command: Command, mc_may: bool = Fals
     )
 
 
+def owner_of_counters(turn: Turn, typed: str | None, command: Command) -> Sheet:
+    """Like `speaker`, but the MC can also move what the dead and the retired have left."""
+    if typed and turn.by_mc:
+        return pc_ever(turn.game, renaming.today(turn.game, typed))
+    return speaker(turn, typed, command)
+
+
 def unused_name(game: Game, stem: str) -> str:
     taken = [*game.sheets, *game.npcs, *game.former_names, *game.secret_names]
     tries = (stem, *(f"{stem} {n}" for n in range(2, len(taken) + 3)))

@@ -166,16 +166,13 @@ def _npc(old: Npc, numbers: Numbers) -> Npc:
 
 
 def npc_from(turn: Turn, name: str, numbers: Numbers, old: Npc | None = None) -> Npc:
-    """A line with a weapon replaces the old one whole. One without changes only what it gives.
-
-    Dremmer has 3-harm, 1-armor. "2-harm" leaves him no armor, and "2-armor" leaves him his 3-harm.
-    """
+    """A line changes only what it gives. One with both a weapon and armor also ends a standing pick or ending."""
     if old is None and numbers.weapon is None:
         line = WriteNpc(name, replace(numbers, weapon=Weapon("", 2))) if name else "set default npc 2-harm, 1-armor"
         raise Refusal("An NPC needs a weapon rating, such as 2-harm. Use 0-harm for none.", line, example=True)
-    if old is None or numbers.weapon:
-        kept = old or Npc(name, Weapon("", 0))
-        old = replace(kept, armor=0, size=0, picks=None, ending=None)
+    old = old or Npc(name, Weapon("", 0))
+    if numbers.weapon and numbers.armor is not None:
+        old = replace(old, picks=None, ending=None)
     standing_pick = _standing_pick(turn, numbers.picks) if numbers.picks else old.picks
     return replace(_npc(old, numbers), picks=standing_pick, ending=numbers.ending or old.ending)
 
@@ -210,7 +207,7 @@ def write_npc(turn: Turn, command: WriteNpc) -> None:
 
 
 def mark(turn: Turn, command: Mark) -> None:
-    sheet = cast.speaker(turn, command.who, command, mc_may=True)
+    sheet = cast.owner_of_counters(turn, command.who, command)
     counter = names.exact(command.counter, sheet.counters) or counters.stored_name(turn, command.counter)
     have = sheet.counters.get(counter, 0)
     if have + command.amount < 0:

@@ -27,7 +27,7 @@ def act(turn: Turn, command: Act) -> None:
         new_move.act(turn, command)
     elif command.entry is None and not command.last_roll:
         new_move.act(turn, command)
-        if not move.hostile:
+        if not _drop_a_second_try(turn, turn.game.last_entry) and not move.hostile:
             _mention_to_the_mc(turn, turn.game.last_entry)
     else:
         entry, ally = _aimed_at(turn, command)
@@ -91,9 +91,14 @@ def _tries(turn: Turn, entry: Entry, ally: str) -> Iterator[Entry]:
     for later in _moves(turn, range(entry.number + 1, turn.game.last_entry + 1)):
         if later.sides[0].on == entry.number and later.sides[0].ally == ally:
             yield later
-    for earlier in _moves(turn, _back_from(_rolled_after(entry, ally))):
+    yield from _tries_up_to(turn, _rolled_after(entry, ally), ally, entry.number)
+
+
+def _tries_up_to(turn: Turn, last: int, ally: str, but: int) -> Iterator[Entry]:
+    """The moves for an ally's next roll, back to their last one other than in entry `but`."""
+    for earlier in _moves(turn, _back_from(last)):
         side = earlier.sides[0]
-        if earlier.number != entry.number and _rolls_in(earlier, ally):
+        if earlier.number != but and _rolls_in(earlier, ally):
             return
         if side.move.changes_allys_roll and side.ally == ally and side.on is None:
             yield earlier
@@ -108,6 +113,22 @@ def _check_first_try(turn: Turn, entry: Entry, ally: str, helper: str) -> None:
 def _bonuses(turn: Turn, number: int, ally: str | None) -> list[Effect]:
     given = [fact.effect for fact in history.in_effect(turn, number) if isinstance(fact, e.EffectGiven)]
     return list({each.id: each for each in given if each.on == "roll" and each.holder == ally}.values())
+
+
+def _drop_a_second_try(turn: Turn, number: int) -> bool:
+    """Each helper has one try at a roll, unless the MC has cleared what the first one gave."""
+    entry = history.move(turn, number)
+    if entry is None or (side := entry.sides[0]).ally is None or not (bonuses := _bonuses(turn, number, side.ally)):
+        return False
+    for tried in _tries_up_to(turn, number - 1, side.ally, number):
+        first = _bonuses(turn, tried.number, side.ally)
+        is_same = (tried.sides[0].character, tried.sides[0].move.name) == (side.character, side.move.name)
+        if is_same and all(effect.id in turn.game.effects for effect in first):
+            turn.enter(number, entry.title)
+            effects.remove(turn, bonuses)
+            turn.publish(r.OfCharacter("tried already", side.ally))
+            return True
+    return False
 
 
 def _mention_to_the_mc(turn: Turn, number: int) -> None:

@@ -45,6 +45,7 @@ CharacterNews = Literal[
     "no session answer",
     "helped late",
     "helped better",
+    "tried already",
     "late for the roll",
     "help applied",
     "nudged",

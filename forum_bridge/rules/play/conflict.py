@@ -197,7 +197,8 @@ def _rolls(move: Move) -> object:
 def _check_change(entry: Entry, old: Side, side: Side, command: Act) -> None:
     _check_not_final(entry, old)
     same_sum = side.move.flow == old.move.flow and _rolls(side.move) == _rolls(old.move)
-    changed = any((command.modifiers, command.orders, command.weapon, command.stat, command.more_harm, command.edges))
+    arms = (command.weapon, command.more_harm, command.ap)
+    changed = any((command.modifiers, command.orders, command.stat, command.edges, *arms))
     new_aim = command.enemy and entry.is_crowded
     if not same_sum or changed or not (command.move or command.choices or new_aim):
         raise Refusal(f"{side.character} has already rolled for #{entry.number}. Only the picks can change.")

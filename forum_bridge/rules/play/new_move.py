@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from forum_bridge.rules import limits
 from forum_bridge.rules.characters import calls, cast, own_moves
-from forum_bridge.rules.harm import effects
+from forum_bridge.rules.harm import dealing, effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Act, RollDice, Show
 from forum_bridge.rules.model.moves import Move, band_of
-from forum_bridge.rules.model.names import listed, same, unquoted
+from forum_bridge.rules.model.names import exact, listed, same, unquoted, words_of
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Arms, Entry, Game, Roll, Sheet, Side, counted
+from forum_bridge.rules.model.state import UNARMED, Arms, Entry, Game, Roll, Sheet, Side, counted
 from forum_bridge.rules.play import bookkeeping, conflict, extras, flow, joining, outcome, picks, rolling
 from forum_bridge.rules.turn import Turn
 
@@ -106,6 +106,9 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
             replace(command, stat=move.stats[0]),
             example=True,
         )
+    ammo = [thing.name for thing in sheet.gear if "ap" in (*thing.tags, *words_of(thing.name))]
+    if exact(command.weapon or "", ammo):
+        command = replace(command, weapon=None, ap=True)
     weapon = None if command.rating else cast.weapon(game, sheet, command.weapon)
     side = Side(
         sheet.name,
@@ -117,19 +120,32 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
         orders=command.orders,
         stat=command.stat,
         edge=rolling.edge_of(command.edges),
-        arms=_arms(sheet, move, command) if command.rating or command.more_harm else None,
         ranking=picks.read(game, sheet.name, move, command.choices, ally),
     )
+    if command.rating or command.more_harm or command.ap:
+        side = replace(side, arms=_arms(game, side, command))
+    elif ammo and not (rolled or turn.context.confirmed) and sheet.account == turn.author and _takes_ammo(sheet, side):
+        cause = f"{sheet.name} has {ammo[0]}. Is it in use, so that armor doesn't count?"
+        raise Refusal(cause, replace(command, ap=True), others=[command])
     return extras.checked(turn, sheet, side, command)
 
 
-def _arms(sheet: Sheet, move: Move, command: Act) -> Arms:
-    if not move.may_deal_harm:
-        plain = replace(command, weapon=None if command.rating else command.weapon, rating=None, more_harm=())
-        raise Refusal(
-            f"{move.name.capitalize()} deals no harm itself, so there is none to change.", plain, example=True
-        )
+def _takes_ammo(sheet: Sheet, side: Side) -> bool:
+    """A sheet seldom says which weapons are guns, so any might be that is not known to be something else."""
+    weapon = dealing.weapon_of(sheet, side.weapon)
+    is_other = side.weapon == dealing.GANG or weapon == UNARMED or "hand" in weapon.tags or weapon.ap or weapon.stun
+    return side.move.may_deal_harm and not is_other
+
+
+def _arms(game: Game, side: Side, command: Act) -> Arms:
+    if not side.move.may_deal_harm:
+        named = None if command.rating else command.weapon
+        plain = replace(command, weapon=named, rating=None, more_harm=(), ap=False)
+        cause = f"{side.move.name.capitalize()} deals no harm itself, so there is none to change."
+        raise Refusal(cause, plain, example=True)
     weapon = command.rating and replace(command.rating, name=unquoted(command.weapon or ""))
+    if command.ap:
+        weapon = replace(weapon or dealing.weapon_of(dealing.fighter(game, side), side.weapon), ap=True)
     return Arms(weapon, command.more_harm)
 
 

@@ -118,3 +118,14 @@ def test_nobody_hears_anything_that_depends_on_a_sealed_roll(command):
 def test_with_no_such_roll_it_costs_no_dice(command):
     said = missed().post("ben", command, 6, 6)
     assert said.refused and not said.totals
+
+
+@pytest.mark.parametrize(("first", "bonus"), [((6, 6), 2), ((4, 4), 1), ((1, 1), 0)])
+def test_one_helper_has_one_try_at_the_next_roll(first, bonus):
+    seats = Seats()
+    seats.post("ben", "help Keeler", *first)
+    second = seats.post("ben", "help Keeler", 6, 6)
+    assert second.totals == [12] and "adds nothing" in second.public and "+2 on the next" not in second.public
+    seats.post("cy", "help Keeler", 4, 4)
+    assert seats.post("ana", "act under fire", 3, 3).totals == [8 + bonus]
+    assert "+2 on the next roll" in seats.post("ben", "help Keeler", 6, 6).public
