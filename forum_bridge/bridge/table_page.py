@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from itertools import groupby
-from operator import attrgetter
 
 from forum_bridge.archive.model import HarmMark
 from forum_bridge.bridge.dependencies import Dependencies
+from forum_bridge.bridge.table_log import LogItem, TableLog
 from forum_bridge.markup import Document
-from forum_bridge.replies.compose import compose, for_the_record
-from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.renaming import as_of_today
@@ -24,15 +21,6 @@ from forum_bridge.store.log import Logged
 PAGE_SIZE = 20  # entries
 NEIGHBOURS = 3  # the entries that are shown on each side of one that a link names, at least
 CHARTED = 100  # the latest entries; a fixed number, so that an old game's page costs no more than a young one's
-_WAITS = (r.OfGame("conflict opened"), r.OfGame("harm held"), r.OfGame("healing held"), r.OfGame("endings asked"))
-
-
-@dataclass(frozen=True, slots=True)
-class LogEntry:
-    number: int
-    at: float
-    url: str  # its post or, for a ruling sent in private, its thread
-    document: Document  # its heading, then what the thread was told
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +29,7 @@ class TablePage:
     public: Game  # for the composer to rehearse on
     rulebook: Rulebook
     tag: str
-    log: list[LogEntry]  # newest first
+    log: list[LogItem]  # newest first
     page: int  # 1 is the newest
     pages: int
     harm: list[HarmMark]  # oldest first
@@ -65,7 +53,7 @@ def game_page(deps: Dependencies, game_id: int, page: int = 1, entry: int | None
         margin = 0 if entry is None else NEIGHBOURS
         newest = count - (page - 1) * PAGE_SIZE
         first, last = _number(game, newest - PAGE_SIZE + 1 - margin), _number(game, newest + margin)
-        listed = log.public_in_entries(tx, game_id, first, last)
+        items = TableLog(tx, game_id, game, deps.rulebooks).items(first, last)
         hurt = log.public_in_entries(tx, game_id, _number(game, count - CHARTED + 1), game.last_entry, e.Harmed)
         start = min((row.seq for row in hurt), default=0) if count > CHARTED else 0
         joined = log.public_since(tx, game_id, start, e.SheetWritten) if hurt else []
@@ -73,15 +61,12 @@ def game_page(deps: Dependencies, game_id: int, page: int = 1, entry: int | None
         put = log.public_since(tx, game_id, latest[0].seq, r.QuestionPut) if latest else []
     charted = [replace(row, event=replace(row.event, fact=as_of_today(game, row.event.fact))) for row in hurt + joined]
     table, rulebook = view(game, None), deps.rulebooks.of(game)
-    reader = Reader(lambda: table, rulebook, prompts=False)
-    entries = [_entry(list(rows), reader) for _, rows in groupby(listed, lambda row: row.event.entry)]
-    log_page = [each for each in reversed(entries) if each.document]
     return TablePage(
         view=table,
         public=public_game(game, table),
         rulebook=rulebook,
         tag=deps.config.tag,
-        log=log_page,
+        log=items,
         page=page,
         pages=pages,
         harm=_harm(charted, table),
@@ -112,36 +97,7 @@ def _number(game: Game, place: int) -> int:
 def log_entry(deps: Dependencies, game_id: int, page: TablePage, number: int) -> Document:
     """One entry of any age, as the log words it."""
     with deps.store.read() as tx:
-        rows = log.public_in_entries(tx, game_id, number, number)
-    return _entry(rows, Reader(lambda: page.view, page.rulebook, prompts=False)).document if rows else []
-
-
-def _entry(rows: Sequence[Logged], reader: Reader) -> LogEntry:
-    """Each reply about an entry is worded as it was, under the last heading that the thread saw.
-
-    Only the last says what the entry waits for: "A sealed conflict is open" is untrue above its reveal.
-    """
-    document: Document = []
-    heading: Document = []
-    url = ""
-    batches = [for_the_record([_kept(row.event) for row in batch]) for _, batch in groupby(rows, attrgetter("origin"))]
-    replies = [events for events in batches if events]
-    for events in replies:
-        if events is not replies[-1]:
-            events = [each for each in events if not (each.fact in _WAITS or isinstance(each.fact, r.NumbersAsked))]
-        if told := compose(events, reader):
-            heading, document = told[:1], document + told[1:]
-            title = next(event.fact.title for event in reversed(events) if isinstance(event.fact, e.Titled))
-            thread = reader.view.threads.get(title.thread)
-            url = title.url or (thread.url if thread else "")
-    return LogEntry(rows[0].event.entry or 0, rows[0].origin.at, url, heading + document)
-
-
-def _kept(event: e.Event) -> e.Event:
-    """A call is only a question, but it has a number, and a gap in the log would look like a hidden roll."""
-    if isinstance(fact := event.fact, e.Asked) and (called := fact.question.called):
-        return replace(event, fact=e.Noted(f"{fact.question.character} is called on for a move: {called.move}."))
-    return event
+        return TableLog(tx, game_id, page.public, deps.rulebooks).entry(number)
 
 
 def _harm(rows: Sequence[Logged], table: View) -> list[HarmMark]:
@@ -166,7 +122,8 @@ def _harm(rows: Sequence[Logged], table: View) -> list[HarmMark]:
             starts[sheet.name] = _mark(sheet.name, edge, sheet.harm_left, sheet.harm_max)
         elif last.get(sheet.name, sheet.harm_left) != sheet.harm_left:
             marks.append(_mark(sheet.name, rows[-1].origin.at, sheet.harm_left, sheet.harm_max))
-    return [*starts.values(), *marks]
+    playing = {sheet.name for sheet in table.sheets}  # a join can be undone
+    return [mark for mark in (*starts.values(), *marks) if mark.character in playing]
 
 
 def _mark(name: str, at: float, left: int, most: int) -> HarmMark:

@@ -12,6 +12,7 @@ from forum_bridge.replies.play.omissions import worth_telling
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.service import archiving
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.events import Event
 from forum_bridge.rules.model.remarks import Aim, Remark
 
@@ -19,6 +20,16 @@ RESTORED = "I was restored from a backup, so the dice have a new seed. I have to
 # Prompts and lookups mattered on the day, and are no part of the record.
 _PASSING = (e.Asked, e.Offered, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
 _APART = e.Shown | e.Listed | e.SheetWritten | e.MoveAdded | e.TakenBack  # each begins a section
+
+
+def is_prompt(fact: e.Fact) -> bool:
+    """Whether it says what its entry waits for. A record leaves that out once the entry has gone on."""
+    match fact:
+        case r.OfGame(news):
+            return news in ("conflict opened", "harm held", "healing held", "endings asked")
+        case r.Chose(what):
+            return what == "first ending"
+    return isinstance(fact, r.NumbersAsked)
 
 
 def for_the_record(events: Sequence[Event]) -> list[Event]:

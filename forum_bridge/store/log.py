@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, delete, exists, insert, select, update
+from sqlalchemy import Executable, bindparam, delete, exists, insert, select, update
 
 from forum_bridge.rules.model.events import Event, Fact, Titled
 from forum_bridge.rules.model.fold import apply
@@ -12,7 +12,7 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.store import codec
 from forum_bridge.store.database import Tx
 from forum_bridge.store.prepared import Prepared
-from forum_bridge.store.schema import events, games, members, seeds, threads
+from forum_bridge.store.schema import AFFECTS_WORDING, events, games, members, seeds, threads
 
 SNAPSHOT_EVERY = 100  # events
 LATER_PER_MOVE = 5  # pasted moves make a snapshot large, so it is written more rarely
@@ -52,11 +52,8 @@ class GameThread:
 _EVENT = (events.c.entry, events.c.audience, events.c.kind, events.c.version, events.c.data, events.c.change)
 _OF_GAME = events.c.game_id == bindparam("game")
 _APPEND = Prepared(insert(events))
-_SINCE = (
-    select(events.c.seq, events.c.at, events.c.thread_id, events.c.post_id, *_EVENT)
-    .where(_OF_GAME, events.c.seq > bindparam("after"))
-    .order_by(events.c.seq)
-)
+_LOGGED = select(events.c.seq, events.c.at, events.c.thread_id, events.c.post_id, *_EVENT).where(_OF_GAME)
+_SINCE = _LOGGED.where(events.c.seq > bindparam("after")).order_by(events.c.seq)
 _OF_ENTRY = select(*_EVENT).where(_OF_GAME, events.c.entry == bindparam("number")).order_by(events.c.seq)
 _BEFORE = Prepared(
     select(events.c.seq, *_EVENT)
@@ -157,17 +154,36 @@ def public_in_entries(tx: Tx, game_id: int, first: int, last: int, kind: type[Fa
     public = events.c.audience == "public"
     of_kind = events.c.kind == codec.kind_name(kind or Titled)
     wanted = public & of_kind if kind else public | of_kind
-    query = select(events.c.seq, events.c.at, events.c.thread_id, events.c.post_id, *_EVENT)
-    query = query.where(_OF_GAME, events.c.entry.between(first, last), wanted).order_by(events.c.entry, events.c.seq)
+    query = _LOGGED.where(events.c.entry.between(first, last), wanted).order_by(events.c.entry, events.c.seq)
+    return _logged(tx, game_id, query)
+
+
+def start_of_entry(tx: Tx, game_id: int, number: int) -> int:
+    """The number of this entry's first event, or else the next entry's. With no next, it is past them all."""
+    query = select(events.c.seq).where(_OF_GAME, events.c.entry >= number).order_by(events.c.entry, events.c.seq)
+    return tx.scalar(query.limit(1), {"game": game_id}) or sys.maxsize
+
+
+def public_between(tx: Tx, game_id: int, start: int, end: int, most: int) -> list[Logged]:
+    """The latest public events from `start` to just before `end`, oldest first."""
+    query = _LOGGED.where(events.c.seq.between(start, end - 1), events.c.audience == "public")
+    return _logged(tx, game_id, query.order_by(events.c.seq.desc()).limit(most))[::-1]
+
+
+def affecting_wording(tx: Tx, game_id: int) -> list[Logged]:
+    """Members' names and the game's settings, each time that one changed."""
+    return sorted(_logged(tx, game_id, _LOGGED.where(AFFECTS_WORDING)), key=lambda row: row.seq)
+
+
+def _logged(tx: Tx, game_id: int, query: Executable) -> list[Logged]:
     rows = tx.execute(query, {"game": game_id})
     return [Logged(seq, codec.load_event(*event), Origin(at, thread, post)) for seq, at, thread, post, *event in rows]
 
 
 def public_since(tx: Tx, game_id: int, after: int, kind: type[Fact]) -> list[Logged]:
     """The public events of one kind, whether or not they belong to an entry."""
-    query = _SINCE.where(events.c.audience == "public", events.c.kind == codec.kind_name(kind))
-    rows = tx.execute(query, {"game": game_id, "after": after})
-    return [Logged(seq, codec.load_event(*event), Origin(at, thread, post)) for seq, at, thread, post, *event in rows]
+    query = _LOGGED.where(events.c.seq > after, events.c.audience == "public", events.c.kind == codec.kind_name(kind))
+    return _logged(tx, game_id, query.order_by(events.c.seq))
 
 
 def set_page(tx: Tx, game_id: int, token: str | None) -> None:

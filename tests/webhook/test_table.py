@@ -143,7 +143,7 @@ def test_the_log_is_paged_newest_first_and_links_to_posts():
     last = board.game().last_entry
 
     def numbers(query):
-        return [int(entry["id"].removeprefix("entry-")) for entry in read(board, query).select(".entries li")]
+        return [int(entry["id"].removeprefix("entry-")) for entry in read(board, query).select(".entries li[id]")]
 
     assert numbers("") == numbers("?page=x") == numbers("?page=-1") == list(range(last, last - 20, -1))
     assert numbers("?page=2")[0] == last - 20 and numbers("?page=2") == numbers("?page=" + "9" * 30)

@@ -28,12 +28,14 @@ class Section:
     post: Post | None
     number: int = 0  # of the post in the book, from 1
     outcomes: list[Outcome] = field(default_factory=list)
+    late: set[int] = field(default_factory=set)  # which of them landed after something that stands further on
     note: str = ""
-    results_under: list[int] = field(default_factory=list)  # the earlier posts whose moves this one went on with
+    at: datetime | None = None  # where there is no post
+    results_under: list[int] = field(default_factory=list)  # the earlier posts whose moves went on here
 
     @property
     def time(self) -> datetime | None:
-        return (self.post.posted_at or self.post.local_time) if self.post else self.outcomes[0].at
+        return (self.post.posted_at or self.post.local_time) if self.post else self.at
 
     @property
     def html(self) -> str:
@@ -65,26 +67,34 @@ def sections(archive: Archive) -> list[Section]:
     timed = sorted((post.posted_at, number) for number, post in enumerate(shown, 1) if post.posted_at)
     after: defaultdict[int, list[Section]] = defaultdict(list)  # by the number of the post before, or 0
     for outcome in archive.game.outcomes if archive.game else ():
-        section = None if outcome.post_id is None else by_id.get(outcome.post_id)
-        if section is None:
-            earlier = bisect_right(timed, (outcome.at, len(posts)))
-            between = after[timed[earlier - 1][1] if earlier else 0 if timed else len(posts)]
-            if outcome.post_id is not None:
-                between.append(by_id.setdefault(outcome.post_id, Section(None, note=POST_GONE)))
-            elif not between or between[-1].note != FROM_OUTSIDE:
-                between.append(Section(None, note=FROM_OUTSIDE))
-            section = between[-1]
+        section, cause = by_id.get(outcome.post_id or ""), by_id.get(outcome.later_post_id or "")
+        earlier = bisect_right(timed, (outcome.at, len(posts)))
+        place = timed[earlier - 1][1] if earlier else 0 if timed else len(posts)
+        if section is None and outcome.post_id is not None:
+            section = by_id[outcome.post_id] = Section(None, note=POST_GONE, at=outcome.at)
+            after[place].append(section)
+        elif section is None:
+            section = _outside(after[place], outcome.at)
+        elif section.post and _is_late(outcome, section, cause, place > section.number or bool(after[section.number])):
+            section.late.add(len(section.outcomes))
+            pointer = cause if cause and cause.post else _outside(after[place], outcome.at, empty=True)
+            if section.number not in pointer.results_under:
+                pointer.results_under.append(section.number)
         section.outcomes.append(outcome)
-        cause = by_id.get(outcome.later_post_id or "")
-        if (
-            cause
-            and cause.post
-            and section.post
-            and section.number < cause.number
-            and section.number not in cause.results_under
-        ):
-            cause.results_under.append(section.number)
     return after[0] + [each for section in posts for each in (section, *after.get(section.number, ()))]
+
+
+def _is_late(outcome: Outcome, section: Section, cause: Section | None, story_went_on: bool) -> bool:
+    if cause and cause.post:
+        return cause.number > section.number
+    return story_went_on and section.post is not None and outcome.at > (section.post.posted_at or outcome.at)
+
+
+def _outside(between: list[Section], at: datetime, empty: bool = False) -> Section:
+    """The section for what came by private message after a post. A pointer stands first in one, so needs it `empty`."""
+    if not between or between[-1].note != FROM_OUTSIDE or (empty and between[-1].outcomes):
+        between.append(Section(None, note=FROM_OUTSIDE, at=at))
+    return between[-1]
 
 
 def _note(post: Post) -> str:

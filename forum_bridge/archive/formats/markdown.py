@@ -51,8 +51,9 @@ def _section(section: book.Section, embedded: Callable[[str], str | None]) -> It
         yield f"*{section.note}*"
     for number in section.results_under:
         yield f"*The result stands under post {number}.*"
-    for outcome in section.outcomes:
-        yield quoted(f"**Referee**\n\n{convert(outcome.html, embedded)}")
+    for place, outcome in enumerate(section.outcomes):
+        when = f" *This landed later, at {book.moment(outcome.at)}.*" if place in section.late else ""
+        yield quoted(f"**Referee**{when}\n\n{convert(outcome.html, embedded)}")
 
 
 def _data_uri(archive: Archive, key: str) -> str | None:

@@ -1,7 +1,7 @@
 """A game's part of an archive, made from its public events and the public view alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from itertools import groupby
@@ -10,7 +10,7 @@ from forum_bridge.archive import model
 from forum_bridge.archive.clean import clean
 from forum_bridge.bridge.dependencies import Rulebooks
 from forum_bridge.forums.registry import default_dialect
-from forum_bridge.replies.compose import compose, for_the_record
+from forum_bridge.replies.compose import compose, for_the_record, is_prompt
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.sheets import counters, texts
 from forum_bridge.replies.table import known_numbers, sheet_line
@@ -55,23 +55,60 @@ def _here(game: Game, events: Sequence[e.Event], origin: log.Origin, thread_id: 
     return [event for event in events if begun.get(event.entry, otherwise) == thread_id]
 
 
-def _outcomes(
-    reader: Reader, events: Sequence[e.Event], at: float, post_id: str | None, made_in: _Posts, tag: str
-) -> Iterator[model.Outcome]:
-    """One message may finish the moves of several posts, and each of those posts gets its own outcome."""
-    by_post: dict[str | None, list[e.Event]] = {}
-    for event in events:
-        by_post.setdefault(made_in.get(event.entry) or post_id, []).append(event)
-    for made, told in by_post.items():
-        if document := compose(told, reader):
-            html = clean(default_dialect().to_html(default_dialect().render(document, tag), tag))
-            yield model.Outcome(
-                post_id=made,
-                later_post_id=None if post_id == made else post_id,
-                at=datetime.fromtimestamp(at, UTC),
-                entries=list(dict.fromkeys(each.entry for each in told if each.entry and each.audience == e.PUBLIC)),
-                html=html,
-            )
+@dataclass(frozen=True, slots=True)
+class _Told:
+    """What one post or message had to say of one post's moves."""
+
+    events: list[e.Event]
+    reader: Reader
+    at: float
+    made_in: str | None
+    post_id: str | None
+
+
+class _Outcomes:
+    def __init__(self, tag: str) -> None:
+        self._tag = tag
+        self._outcomes: list[model.Outcome | None] = []
+        self._prompting: dict[int, _Told] = {}  # by place among the outcomes: those that say what an entry waits for
+
+    def all(self) -> list[model.Outcome]:
+        return [outcome for outcome in self._outcomes if outcome]
+
+    def add(self, reader: Reader, events: Sequence[e.Event], at: float, post_id: str | None, made_in: _Posts) -> None:
+        """One message may finish the moves of several posts, and each of those posts gets its own outcome."""
+        self._drop_prompts({event.entry for event in events})
+        by_post: dict[str | None, list[e.Event]] = {}
+        for event in events:
+            by_post.setdefault(made_in.get(event.entry) or post_id, []).append(event)
+        for made, own in by_post.items():
+            self._outcomes.append(None)
+            self._put(len(self._outcomes) - 1, _Told(own, reader, at, made, post_id))
+
+    def _drop_prompts(self, answered: set[int | None]) -> None:
+        for place, told in list(self._prompting.items()):
+            kept = [event for event in told.events if not (event.entry in answered and is_prompt(event.fact))]
+            if len(kept) < len(told.events):
+                del self._prompting[place]
+                self._put(place, replace(told, events=kept))
+
+    def _put(self, place: int, told: _Told) -> None:
+        if any(is_prompt(event.fact) for event in told.events):
+            self._prompting[place] = told
+        self._outcomes[place] = self._worded(told)
+
+    def _worded(self, told: _Told) -> model.Outcome | None:
+        if not (document := compose(told.events, told.reader)):
+            return None
+        html = clean(default_dialect().to_html(default_dialect().render(document, self._tag), self._tag))
+        entries = (event.entry for event in told.events if event.entry and event.audience == e.PUBLIC)
+        return model.Outcome(
+            post_id=told.made_in,
+            later_post_id=None if told.post_id == told.made_in else told.post_id,
+            at=datetime.fromtimestamp(told.at, UTC),
+            entries=list(dict.fromkeys(entries)),
+            html=html,
+        )
 
 
 class _Sessions:
@@ -105,7 +142,7 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
     if not seeds:
         return None
     game, last = Game(), Game()
-    outcomes: list[model.Outcome] = []
+    outcomes = _Outcomes(tag)
     made_in: _Posts = {}
     marks = []
     drawn: dict[int | None, list[_Place]] = {}  # by entry, until a roll of it is posted
@@ -134,14 +171,15 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
         marks += _harm_marks(events, origin, post_id)
         kept = for_the_record(_here(game, events, origin, thread_id))
         reader = Reader(partial(view, game, None), rulebooks.of(game), prompts=False)
-        outcomes += _outcomes(reader, kept, origin.at, post_id, made_in, tag)
+        outcomes.add(reader, kept, origin.at, post_id, made_in)
     table, rules = view(last, None), rulebooks.of(last).game
+    marks = [replace(mark, character=today(last, mark.character)) for mark in marks]
     return model.Game(
         name=table.name,
         mcs=[mc.name for mc in table.mcs],
         cast=list(_cast(table, rules)),
-        outcomes=outcomes,
-        harm=[replace(mark, character=today(last, mark.character)) for mark in marks if rules.harm],
+        outcomes=outcomes.all(),
+        harm=[mark for mark in marks if rules.harm and mark.character in last.sheets],
         harm_up=rules.harm_up,
         sessions=sessions_here,
         seeds=[_seed(tx, seed, shown if joined and seed.game_id == joined.game_id else set()) for seed in seeds],

@@ -14,7 +14,7 @@ def test_outcomes_follow_their_post_or_else_stand_alone_at_their_time():
     archive = played()
     archive.game.outcomes = [outcome("1", 9, "named"), outcome("gone", 4, "timed"), outcome(None, 0, "early")]
     order = [(s.post and s.post.id, [o.text for o in s.outcomes]) for s in sections(archive)]
-    assert order == [(None, ["early"]), ("1", ["named"]), ("3", []), (None, ["timed"])]
+    assert order == [(None, ["early"]), ("1", ["named"]), ("3", []), (None, []), (None, ["timed"])]
 
 
 def test_the_referee_is_shown_only_where_there_is_no_record():

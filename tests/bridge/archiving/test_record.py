@@ -30,7 +30,9 @@ def test_one_message_finishes_two_moves_and_each_result_goes_to_its_own_post(boa
     board.post("ben", "seize vs Rook, pick 1, 2, 3", dice=(6, 6))
     board.say("cy", "Are there seats left?")
     board.pm("mc", "npc Rook: 2-harm, 1-armor")
-    assert layout(board) == [("ana", [1, 1]), ("ben", [2, 2]), ("cy", [])]
+    assert layout(board) == [("ana", [1, 1]), ("ben", [2, 2]), ("cy", []), (book.FROM_OUTSIDE, [])]
+    assert (sections(board)[-1].results_under, sections(board)[3].late) == ([4, 5], {1})
+    assert not any("I have asked the MC" in told.text for each in sections(board) for told in each.outcomes)
     assert all("Rook suffers" in each.outcomes[-1].text for each in sections(board)[3:5])
 
 
@@ -39,6 +41,14 @@ def test_a_post_that_picks_points_back_to_the_move(board):
     board.post("ana", "pick 1, 2, 3")
     assert layout(board) == [("ana", [1, 1]), ("ana", [])]
     assert sections(board)[-1].results_under == [4]
+
+
+def test_changes_and_their_undoing_stand_where_they_happened(board):
+    board.post("ana", "mark xp +5")
+    board.pm("ana", "improve: a new move")
+    board.pm("ana", "undo")
+    told = [outcome.text for each in sections(board)[3:] for outcome in each.outcomes]
+    assert "marks xp" in told[0] and "improves: a new move" in told[1] and "takes back" in told[2]
 
 
 def test_a_pick_in_another_thread_of_the_game_comes_home(board):

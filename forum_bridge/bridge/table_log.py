@@ -1,0 +1,115 @@
+"""The log on a game's page: entries and changes, each worded as the thread was told it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from itertools import groupby
+
+from forum_bridge.archive.formats.book import moment
+from forum_bridge.bridge.dependencies import Rulebooks
+from forum_bridge.markup import Bold, Document
+from forum_bridge.replies.compose import compose, for_the_record, is_prompt
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.fold import apply
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.view import view
+from forum_bridge.store import Tx, log
+from forum_bridge.store.log import Logged
+
+MOST_EVENTS = 1000  # read for a page's changes, so that a flood of them can't slow it. The archive has them all
+
+
+@dataclass(frozen=True, slots=True)
+class LogItem:
+    seq: int
+    at: float
+    document: Document  # an entry's heading, then what the thread was told
+    number: int | None = None  # of an entry. A change has none that the thread may see
+    url: str = ""  # an entry's post or, for a ruling sent in private, its thread
+    result_of: int | None = None  # an earlier entry that went on here
+
+
+class TableLog:
+    def __init__(self, tx: Tx, game_id: int, game: Game, rulebooks: Rulebooks) -> None:
+        self._tx, self._game_id, self._game, self._rulebooks = tx, game_id, game, rulebooks
+        # Names and settings as they stood after each event that changed one.
+        self._days, self._starts = [Game(name=game.name)], [0]
+        for row in log.affecting_wording(tx, game_id):
+            self._days.append(self._days[-1].copy())
+            self._starts.append(row.seq)
+            apply(self._days[-1], row.event.fact)
+
+    def items(self, first: int, last: int) -> list[LogItem]:
+        """A run of entries, and all else from the first one's start to the next one's. Newest first."""
+        start = log.start_of_entry(self._tx, self._game_id, first) if first > 1 else 0
+        end = log.start_of_entry(self._tx, self._game_id, last + 1)
+        between = log.public_between(self._tx, self._game_id, start, end, MOST_EVENTS)
+        runs = [list(rows) for _, rows in groupby(between, lambda row: row.event.handle)]
+        runs = [run for run in runs if for_the_record([_kept(row.event) for row in run])]
+        starts = [*(run[0].seq for run in runs), end]
+        rows = log.public_in_entries(self._tx, self._game_id, first, last)
+        entries = [self._entry(list(own), starts) for _, own in groupby(rows, lambda row: row.event.entry)]
+        items = [*entries, *self._others(runs, first)]
+        return sorted((item for item in items if item.document or item.result_of), key=lambda item: -item.seq)
+
+    def entry(self, number: int) -> Document:
+        rows = log.public_in_entries(self._tx, self._game_id, number, number)
+        return self._entry(rows, []).document if rows else []
+
+    def _others(self, runs: Sequence[Sequence[Logged]], first: int) -> Iterator[LogItem]:
+        begun = set()
+        for run in runs:
+            seq, at, number = run[0].seq, run[0].origin.at, run[0].event.entry
+            if number is None:
+                yield LogItem(seq, at, self._told(seq, for_the_record([row.event for row in run])))
+            elif number < first or number in begun:
+                yield LogItem(seq, at, [], result_of=number)
+            begun.add(number)
+
+    def _entry(self, rows: Sequence[Logged], starts: Sequence[int]) -> LogItem:
+        """Each reply about an entry, under the last heading that the thread saw. Only the last keeps its prompts.
+
+        `starts` are where the page's runs of events begin. A reply outside the entry's first run says when it came.
+        """
+        replies = []
+        titled: list[e.Event] = []
+        public = []
+        for row in rows:
+            if isinstance(row.event.fact, e.Titled):
+                titled = [row.event]
+            else:
+                public.append((row, titled))
+        for (origin, run), batch in groupby(
+            public, lambda each: (each[0].origin, bisect_left(starts, each[0].seq + 1))
+        ):
+            own = list(batch)
+            if events := for_the_record([each for row, title in own for each in (*title, _kept(row.event))]):
+                replies.append((own[0][0].seq, origin.at, run, events))
+        heading: Document = []
+        lines: Document = []
+        url = ""
+        for seq, at, run, events in replies:
+            is_last = seq == replies[-1][0]
+            if told := self._told(seq, [event for event in events if is_last or not is_prompt(event.fact)]):
+                if run != replies[0][2]:
+                    lines.append([Bold(f"Later, at {moment(datetime.fromtimestamp(at, UTC))}:")])
+                heading, lines = told[:1], lines + told[1:]
+                title = next(event.fact.title for event in reversed(events) if isinstance(event.fact, e.Titled))
+                thread = self._game.threads.get(title.thread)
+                url = title.url or (thread.url if thread else "")
+        seq = replies[0][0] if replies else rows[0].seq
+        return LogItem(seq, rows[0].origin.at, heading + lines, number=rows[0].event.entry, url=url)
+
+    def _told(self, seq: int, events: Sequence[e.Event]) -> Document:
+        day = self._days[bisect_left(self._starts, seq) - 1]
+        return compose(events, Reader(partial(view, day, None), self._rulebooks.of(day), prompts=False))
+
+
+def _kept(event: e.Event) -> e.Event:
+    """A call is only a question, but it has a number, and a gap in the log would look like a hidden roll."""
+    if isinstance(fact := event.fact, e.Asked) and (called := fact.question.called):
+        return replace(event, fact=e.Noted(f"{fact.question.character} is called on for a move: {called.move}."))
+    return event
