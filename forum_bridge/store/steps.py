@@ -98,7 +98,8 @@ def _save(tx: Tx, game_id: int, ledger: Ledger, saved: int) -> None:
         for step in ledger.written.values()
     ]
     old = [row for row in rows if row["place"] // PLACES_PER_EVENT <= saved]
-    _DELETE.run(tx, [{"game": game_id, "path": r["cell"], "rises": r["only_rises"], "at": r["place"]} for r in old])
+    keys = [{"game": game_id, "path": row["cell"], "at": row["place"]} for row in old]
+    _DELETE.run(tx, [key | {"rises": rises} for key in keys for rises in (0, 1)])
     _INSERT.run(tx, rows)
 
 

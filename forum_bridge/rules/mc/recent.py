@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import groupby
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
@@ -10,7 +10,7 @@ from forum_bridge.rules.model import renaming
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Turn
 
-LOOK_BACK = 1500  # events, so that an old game costs no more than a young one
+LOOK_BACK = 200  # happenings that stand, so that an old game costs no more than a young one
 LISTED = 20
 
 
@@ -44,13 +44,15 @@ class Happening:
 def newest_first(turn: Turn) -> Iterator[Happening]:
     """A sealed answer is left out, since its place in the order would show that it has been sent."""
     undone: set[e.Handle] = set()
-    events = islice(turn.context.past.newest_first(), LOOK_BACK)
-    for handle, backwards in groupby(events, lambda event: event.handle):
+    standing = 0
+    for handle, backwards in groupby(turn.context.past.newest_first(), lambda event: event.handle):
         run = list(backwards)[::-1]
         marks = [at for at, event in enumerate(run) if isinstance(event.fact, e.Undone)]
         label = next((event.fact for event in run if isinstance(event.fact, e.Titled | e.Changed)), None)
         if handle and label and (found := _happening(handle, label, run[marks[-1] + 1 :] if marks else run, undone)):
             yield found
+            if (standing := standing + found.stands) == LOOK_BACK:
+                return
         if handle and marks:
             undone.add(handle)
 

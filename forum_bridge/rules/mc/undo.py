@@ -44,7 +44,7 @@ def _meant(turn: Turn, which: e.Handle | str | None) -> e.Handle:
     latest = next((each for each in recent.about(turn, name) if each.stands), None)
     if latest is None:
         return history.find(turn, which)
-    entry = history.latest(turn, name and cast.anyone(turn.game, name, by_mc=True))
+    entry = history.latest(turn, name and cast.anyone(turn.game, name, by_mc=True), recent.LOOK_BACK)
     if which and latest.handle == entry:
         return entry
     told = latest.listing(turn.game)

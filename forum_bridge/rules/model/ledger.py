@@ -49,8 +49,11 @@ class Step(Generic[_Value]):
 
     @property
     def only_rises(self) -> bool:
-        """No limit can alter it, so its `before` is not kept up, and a long run of such steps is never read."""
-        return self.kind in ("add", "blow", "roll-over") and self.high is None and self.amount >= 0
+        """It adds to a tally that has no ceiling, or adds nothing. No limit can alter that, so its `before` is not kept
+        up, and a long run of such steps is never read.
+        """
+        adds = self.kind in ("add", "blow", "roll-over")
+        return adds and (self.amount == 0 or (self.amount > 0 and self.high is None))
 
     def after(self, value: Any) -> Any:
         if not self.stands:
@@ -158,21 +161,21 @@ class Ledger:
         step = replace(step, owner=owner, place=seq * PLACES_PER_EVENT, before=cells.read(game, step.cell))
         own = self.steps_of(owner) if isinstance(owner, int) and step.kind not in ("set", "comeback") else []
         withdrawn = [each for each in own if not each.stands]
-        shape = (step.cell, step.kind, step.only_rises)
-        if old := next((each for each in withdrawn if (each.cell, each.kind, each.only_rises) == shape), None):
+        can_go_anywhere = step.only_rises or step.high is not None  # a tally's fall needs a place whose start is known
+        alike = (each for each in withdrawn if (each.cell, each.kind) == (step.cell, step.kind))
+        if old := next((each for each in alike if can_go_anywhere or not each.only_rises), None):
             self._rewrite(game, replace(step, place=old.place, before=old.before), old)
-        elif withdrawn and (step.only_rises or step.high is not None):
-            place = own[0].place + len(own)
-            following = next(self._after(step.cell, place), step)
-            self._rewrite(game, replace(step, place=place, before=following.before), None)
+        elif withdrawn and can_go_anywhere:
+            self._rewrite(game, replace(step, place=own[0].place + len(own)), None)
         else:
             self._write(game, step, None)
 
     def _adjust(self, game: Game, owner: e.Handle | None, new: Step[Any], seq: int = 0) -> None:
         """The new amount stands for all the entry's steps of that kind in the cell."""
         own = [step for step in self.steps_of(owner) if step.stands and (step.cell, step.kind) == (new.cell, new.kind)]
-        for step in reversed(own):
-            self._rewrite(game, replace(step, amount=new.amount if step is own[0] else 0), step)
+        for each in own:
+            step = self.written.get((each.cell, each.place), each)
+            self._rewrite(game, replace(step, amount=new.amount if each is own[0] else 0), step)
         if seq and not own:
             self._add(game, new, owner, seq)
 
@@ -185,6 +188,9 @@ class Ledger:
 
     def _rewrite(self, game: Game, step: Step[Any], old: Step[Any] | None) -> None:
         """Put a step in an old one's place, and carry the difference through those that follow."""
+        if step.high is not None and (old is None or old.only_rises):
+            following = next(self._after(step.cell, step.place), None)
+            step = replace(step, before=following.before if following else cells.read(game, step.cell))
         self._write(game, step, old)
         current = self.due.setdefault(step.cell, cells.read(game, step.cell))
         was, now = old.after(step.before) if old else step.before, step.after(step.before)

@@ -10,7 +10,7 @@ from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import Entry, Title
 from forum_bridge.rules.turn import Turn
 
-LOOK_BACK = 200  # entries searched for `last`, and for a character's latest move
+LOOK_BACK = 1000  # entries searched for `last`, and for a character's latest move
 _TOLD = e.Titled | e.Noted | e.Reminded | Remark
 
 
@@ -53,10 +53,10 @@ def find(turn: Turn, which: Which) -> int:
     raise Refusal(f"I find no recent move by {name}." if name else "There is no entry yet.")
 
 
-def latest(turn: Turn, name: str | None) -> int | None:
+def latest(turn: Turn, name: str | None, look_back: int = LOOK_BACK) -> int | None:
     """The latest entry that stands or, with a name, that character's latest move."""
     last = turn.game.last_entry
-    for number in range(last, max(0, last - LOOK_BACK), -1):
+    for number in range(last, max(0, last - look_back), -1):
         if not (live := in_effect(turn, number)):
             continue
         entry = move(turn, number)

@@ -1,0 +1,151 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.table import Seats, offered
+
+ROOK = "join as Rook: cool +2, hard 0, hot +1, sharp +1, weird -1"
+
+
+def latest(seats):
+    return f"c{seats.game.last_change}"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("sheet: drop shotgun", "sheet: harm 3/8, cool +3, gang 2-harm small", "mark barter +3", "rename Snow"),
+        *("highlight hard", "+2 hx with Bish", "sheet: harm 0"),
+    ],
+)
+def test_a_player_takes_back_their_own_latest_change(command):
+    seats = Seats()
+    before = seats.game
+    assert not seats.post("ana", command).refused
+    assert "ana takes back “" in seats.pm("ana", "undo").public
+    after = seats.game
+    assert (after.sheets, after.npcs, after.former_names, after.questions) == (before.sheets, before.npcs, {}, {})
+    assert after.last_entry == (command == "sheet: harm 0")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["npc Rolf: 2-harm", "npc Dremmer: 5-armor", "clock Doom 2/6", "note Keeler: owes Rolf", "set approval all"],
+)
+def test_undoing_a_secret_is_secret_even_in_the_thread(command):
+    seats = Seats()
+    before = seats.game
+    seats.mc(command)
+    said = seats.post("mc", f"undo {latest(seats)}")
+    assert not said.public and "Undone by the MC: “" in said.to("mc")
+    assert seats.game == replace(before, last_change=before.last_change + 1)
+
+
+def test_later_changes_to_the_same_sheet_stand():
+    seats = Seats()
+    seats.post("ana", "sheet: axe 3-harm, 2-armor")
+    first = latest(seats)
+    seats.post("ana", "sheet: club 2-harm, 3-armor")
+    seats.mc(f"undo {first}")
+    keeler = seats.game.sheets["Keeler"]
+    assert ([weapon.name for weapon in keeler.weapons], keeler.armor) == (["shotgun", "knife", "club"], 3)
+    seats.mc(f"undo {latest(seats)}")
+    assert seats.game.sheets["Keeler"].armor == 1
+
+
+def test_later_improvements_and_ticks_add_up_without_an_undone_one():
+    seats = Seats()
+    seats.post("ana", "mark xp +10")
+    seats.post("ana", "improve: +1 cool")
+    improvement = latest(seats)
+    seats.post("ana", "improve: +1 cool")
+    seats.mc("clock Doom 0/6\ntick Doom 2")
+    tick = latest(seats)
+    seats.mc(f"tick Doom\nundo {improvement}\nundo {tick}")
+    keeler = seats.game.sheets["Keeler"]
+    assert (keeler.stats["cool"], keeler.counters, len(keeler.improvements)) == (2, {"xp": 5}, 1)
+    assert seats.game.clocks["Doom"].filled == 1
+
+
+def test_a_player_cannot_undo_what_a_roll_or_a_purchase_leaned_on():
+    seats = Seats()
+    seats.post("ana", "sheet: cool +3")
+    seats.post("ana", "act under fire", 3, 3)
+    assert "#1" in seats.pm("ana", "undo").to("ana") and seats.game.sheets["Keeler"].stats["cool"] == 3
+    seats.post("ben", "mark barter +3")
+    seats.post("ben", "pay Marie 2 barter")
+    seats.post("cy", "spend 1 barter")
+    assert "has leaned on" in seats.pm("ben", "undo").to("ben")
+
+
+def test_others_moves_and_the_mcs_secrets_do_not_stop_a_player():
+    seats = Seats()
+    seats.post("ana", "sheet: 2-armor")
+    seats.post("ben", "act under fire", 3, 3)
+    seats.mc("note Keeler: marked for death")
+    assert not seats.pm("ana", "undo").refused and seats.game.sheets["Keeler"].armor == 1
+
+
+def test_a_player_undoes_nothing_in_a_conflict_and_nothing_of_anothers():
+    seats = Seats()
+    seats.post("ben", "sheet: 2-armor")
+    assert seats.pm("ana", f"undo {latest(seats)}").refused and seats.post("ana", "history").refused
+    seats.post("ana", "seize vs Bish", 3, 3)
+    assert "in a conflict" in seats.pm("ben", "undo").to("ben")
+
+
+def test_a_join_is_undone_once_nothing_that_stands_speaks_of_them():
+    seats = Seats()
+    seats.post("dee", ROOK)
+    join = latest(seats)
+    seats.post("dee", "act under fire", 3, 3)
+    assert "Rook has a part in #1" in seats.pm("mc", f"undo {join}").to("mc")
+    seats.mc(f"undo 1\nundo {join}")
+    assert "Rook" not in seats.game.sheets and seats.pm("mc", "redo 1").refused
+    assert not seats.post("dee", ROOK).refused
+
+
+def test_an_entry_made_under_an_undone_name_can_still_be_undone():
+    seats = Seats()
+    seats.post("ana", "rename Snow")
+    rename = latest(seats)
+    seats.mc(f"harm Snow 2 ap\nundo {rename}\nadjust 1: Keeler suffers 3")
+    assert seats.harm("Keeler") == 3
+    seats.mc("undo 1")
+    assert seats.harm("Keeler") == 6
+
+
+def test_a_name_asks_where_the_latest_thing_is_not_the_latest_move():
+    seats = Seats()
+    seats.post("ana", "seize vs Dremmer, pick control", 1, 1)
+    seats.mc("harm Keeler 1 ap\nharm Bish 1 ap")
+    asked = seats.pm("mc", "undo Keeler").to("mc")
+    assert asked.index("#2") < asked.index("#1") and seats.harm("Keeler") == 3
+    assert "#2 MC · harm Keeler" in seats.mc(offered(asked)[0]).public and seats.harm("Keeler") == 4
+    seats.mc("undo Keeler")
+    assert seats.harm("Keeler") == 6
+
+
+def test_history_lists_both_kinds_for_the_mc_alone():
+    seats = Seats()
+    seats.mc("harm Keeler 1 ap\nclock Doom 1/4\nundo 1")
+    seats.post("ben", "mark xp")
+    said = seats.post("mc", "history")
+    assert not said.public and not offered(said.to("mc"))
+    lines = said.to("mc").splitlines()[1:4]
+    assert [line.split(" · ")[0] for line in lines] == ["c7 ben", "c6 mc", "#1 MC"]
+    assert lines[1].endswith("(secret)") and lines[2].endswith("(undone)")
+    assert "Doom" not in seats.mc("history Keeler").to("mc")
+
+
+def test_history_does_not_show_an_mc_who_is_a_side_that_the_other_has_answered():
+    def history(answers):
+        seats = Seats()
+        seats.mc("add mc ana")
+        seats.post("ana", "seize vs Bish", 3, 3)
+        seats.mc("harm Marie 1")
+        if answers:
+            seats.pm("ben", "pick 1, 2, 3", 3, 3)
+        return seats.pm("ana", "history").to("ana")
+
+    assert history(answers=True) == history(answers=False)
