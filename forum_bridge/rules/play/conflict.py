@@ -137,7 +137,8 @@ def answered_by(turn: Turn, command: Act) -> tuple[Entry, Sheet] | None:
         invited = invited or found
     if not invited:
         return None
-    entry, side = _only(invited, command)
+    for_the_prize = [(entry, side) for entry, side in invited if prize.same(entry.title.prize, command.prize)]
+    entry, side = _only(for_the_prize or invited, command)
     return entry, turn.game.sheets[side.character]
 
 

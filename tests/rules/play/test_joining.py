@@ -79,6 +79,12 @@ def test_single_combat_that_became_a_seizing_in_secret_still_stays_between_two()
     assert list(sides(seats)) == [1, 2]
 
 
+def test_an_answer_that_names_a_prize_is_for_that_conflict():
+    seats = two()
+    seats.post("cy", "seize the truck by force vs Bish", 1, 1)
+    assert seats.pm("ben", "keep hold of the truck", 1, 1).to("ben").startswith("#2 Marie")
+
+
 def test_where_two_conflicts_fit_the_player_is_asked_which():
     seats = two()
     seats.post("cy", "seize the truck by force vs Bish", 1, 1)
