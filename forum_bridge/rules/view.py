@@ -113,8 +113,11 @@ class View:
         return held
 
 
-def view(game: Game, viewer: str | None) -> View:
-    """What one account may see in private or, with None, what the thread may."""
+def view(game: Game, viewer: str | None, asker: str | None = None) -> View:
+    """What one account may see in private or, with None, what the thread may.
+
+    `asker` is answered in a conversation that they began. That gets no secret but their own unsealed picks.
+    """
     is_mc = viewer in game.mcs
     asked = defaultdict(list)  # by entry
     for question in game.questions.values():
@@ -139,7 +142,9 @@ def view(game: Game, viewer: str | None) -> View:
         # An effect that a sealed conflict has set aside still looks unused.
         effects=tuple(replace(x, aside=None) for x in game.effects.values() if x.aside is None or x.aside in sealed),
         waiting=tuple(
-            _waiting(game, q, asked[q.entry], viewer) for q in game.questions.values() if _may_see(game, q, viewer)
+            _waiting(game, _as_seen(game, q, viewer or asker), asked[q.entry], viewer)
+            for q in game.questions.values()
+            if _may_see(game, q, viewer)
         ),
         conflicts={number: entry.title for number, entry in sealed.items()},
         sides={number: tuple(side.character for side in entry.sides) for number, entry in sealed.items()},
@@ -171,14 +176,19 @@ def _may_see(game: Game, question: Question, viewer: str | None) -> bool:
     return True
 
 
+def _as_seen(game: Game, question: Question, viewer: str | None) -> Question:
+    """Others see it as the thread last did, without the picks that have come in private since."""
+    if not question.unseen or viewer in (*game.addressees(question), *game.mcs):
+        return question
+    have = tuple(name for name in question.have if name not in question.unseen)
+    return replace(question, have=have, count=question.count + len(question.unseen), unseen=())
+
+
 def _waiting(game: Game, question: Question, of_its_entry: list[Question], viewer: str | None) -> Waiting:
     entry = game.entries.get(question.entry)
     people = tuple(Person(account, game.accounts[account]) for account in game.addressees(question))
     own = [person.id for person in people]
     stands_in = viewer not in own and viewer in game.judges(entry)
-    if question.unseen and viewer not in own and not stands_in:
-        have = tuple(name for name in question.have if name not in question.unseen)
-        question = replace(question, have=have, count=question.count + len(question.unseen), unseen=())
     shared = any(
         other.character != question.character and set(own) & set(game.addressees(other))
         for other in of_its_entry

@@ -126,7 +126,7 @@ class ReplyBatch:
                 named = game.name if self.names_game(address, piece.game_id) else None
                 rulebook, site = self.deps.rulebooks.of(game), self.deps.config.public_url
                 asker = self.author.id if self.author and address == self.author.conversation else None
-                reader = Reader(partial(view, game, account), rulebook, account, named, site=site, asker=asker)
+                reader = Reader(partial(view, game, account, asker), rulebook, account, named, site=site, asker=asker)
                 piece = compose(piece.events, reader, self.author.id if self.author else None)
             elif isinstance(piece, _Refused):
                 piece = piece.notice
