@@ -119,17 +119,19 @@ def _offers(reader: Reader) -> Iterator[_Wait]:
 
 
 def _in_brief(view: View, name: str) -> list[str]:
-    """A character's hold and effects in a word or two each, like "hold 2" and "+1 forward ×2"."""
+    """A character's conditions, hold and effects in a word or two each, like "hold 2" and "+1 forward ×2"."""
     counts = Counter(map(_brief, view.held_by(name)))
     held = counts.pop("hold", 0)
     rest = [f"{text} ×{count}" if count > 1 else text for text, count in counts.items()]
-    return [f"hold {held}", *rest] if held else rest
+    conditions = [each for sheet in view.sheets if sheet.name == name for each in sheet.conditions]
+    return [*conditions, f"hold {held}", *rest] if held else [*conditions, *rest]
 
 
 def _brief(effect: Effect) -> str:
     amount = signed(effect.amount)
+    on_stats = f" on {listed(effect.stats)}" if effect.stats else ""
     return {
-        "roll": f"{amount} {'forward' if effect.lasts == 'once' else 'ongoing'}",
+        "roll": f"{amount} {'forward' if effect.lasts == 'once' else 'ongoing'}{on_stats}",
         "picks": f"{amount}choice",
         "inflict": f"{amount}harm dealt",
         "suffer": f"{amount}harm taken",

@@ -10,11 +10,11 @@ from forum_bridge.rules.model.commands import Command
 from forum_bridge.rules.model.events import Event
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Blow, Game, Known, Title
+from forum_bridge.rules.model.state import Blow, Edge, Game, Known, Title, counted
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.turn import Context, Person, ThreadFacts, World
 
-Throw = tuple[int, int]
+Throw = tuple[int, ...]
 THROWS: tuple[Throw, ...] = tuple(product(range(1, 7), range(1, 7)))
 
 
@@ -45,7 +45,7 @@ class StandIn:
     throw: Throw = THROWS[0]
 
     def die(self, seed_hash: str, entry: int, place: int, sides: int) -> int:
-        return min(sides, self.throw[place % 2])
+        return min(sides, self.throw[place % len(self.throw)])
 
     def history(self, entry: int) -> Sequence[Event]:
         return self.real.history(entry) if self.real else [Event(entry, e.NOBODY, e.Titled(entry, Title("", "", "")))]
@@ -77,9 +77,11 @@ def rehearse(game: Game, rulebook: Rulebook, author: Person, command: Command, t
     return Result(after, tuple(event for event in events if event.entry == events[0].entry))
 
 
-def throws_by_band(move: Move, bonus: int) -> dict[str, list[Throw]]:
+def throws_by_band(move: Move, bonus: int, edge: Edge | None = None) -> dict[str, list[Throw]]:
     """Every band of a move, best first, with the throws that reach it."""
-    return {band: [throw for throw in THROWS if move.band_for(sum(throw) + bonus) == band] for band in move.bands}
+    throws = product(range(1, 7), repeat=3) if edge else THROWS
+    reached = {throw: move.band_for(sum(counted(throw, edge)) + bonus) for throw in throws}
+    return {band: [throw for throw in reached if reached[throw] == band] for band in move.bands}
 
 
 def unshown(game: Game, blow: Blow) -> list[str]:

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import get_args
 
 from forum_bridge import commands
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act, Choice, Command, FireOverwatch, SpendHold
 from forum_bridge.rules.model.moves import Move, typed
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER
-from forum_bridge.rules.model.state import Effect, Game, Sheet, Term
+from forum_bridge.rules.model.state import Edge, Effect, Game, Sheet, Term
 from forum_bridge.rules.play.single_combat import ENDINGS
 from forum_bridge.rules.rulebook.own import of_characters
 from webhook.composer import fields
@@ -56,6 +57,7 @@ def _act(form: Form, rehearsal: Rehearsal, sheet: Sheet, move: Move) -> Act:
         stat=stat,
         prize=prize or None,
         modifiers=() if move.no_roll else _modifiers(form),
+        edges=() if move.no_roll else _edges(form),
         orders=ordered and form.checkbox("orders", "Following orders"),
     )
     if rehearsal.opens_conflict(act):
@@ -76,6 +78,12 @@ def _modifiers(form: Form) -> tuple[Term, ...]:
     amount = form.number("modifier", "Modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER)
     reason = commands.tidy(form.text("reason", "Reason for it").replace("(", " ").replace(")", " "))
     return (Term(reason or "modifier", amount),) if amount else ()
+
+
+def _edges(form: Form) -> tuple[Edge, ...]:
+    edges: tuple[Edge, ...] = get_args(Edge)
+    chosen = form.select("edge", "Dice", {"": "Two"} | {edge: f"With {edge}" for edge in edges})
+    return tuple(edge for edge in edges if edge == chosen)
 
 
 def _spend(form: Form, game: Game, sheet: Sheet) -> SpendHold:

@@ -14,7 +14,7 @@ from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Act, Command
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import listed, signed
-from forum_bridge.rules.model.state import Game, Title
+from forum_bridge.rules.model.state import Game, Roll, Title
 from forum_bridge.rules.view import view
 from webhook.composer.rehearsal import Rehearsal
 
@@ -28,8 +28,13 @@ class Prospect:
     rule: str = ""  # what the band does, where there is no whole result to show it
 
     @property
+    def out_of(self) -> int:
+        """How many throws there are: 216 of three dice."""
+        return 6 ** len(self.throws[0]) if self.throws else len(THROWS)
+
+    @property
     def percent(self) -> int:
-        return round(100 * len(self.throws) / len(THROWS))
+        return round(100 * len(self.throws) / self.out_of)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,18 +55,23 @@ def forecast(rehearsal: Rehearsal, command: Command, result: Result) -> Forecast
     title = next(titles, Title("", "", ""))
     roll = result.rolled.roll if move and result.rolled else None
     if move and roll:
-        bands = throws_by_band(move, roll.total - sum(roll.dice))
+        bands = throws_by_band(move, sum(term.amount for term in roll.terms), roll.edge)
         prospects = [_of_band(rehearsal, command, move, band, throws) for band, throws in bands.items()]
     else:
         prospects = [_prospect(rehearsal, "No roll", list(THROWS), result)]
     return Forecast(
         heading=[f"{title.who} · {rolls.subject(title, rulebook)}"] if title.who else [],
         gist=move.gist if move else "",
-        roll=", ".join(["2d6", *(f"{term.reason} {signed(term.amount)}" for term in roll.terms)]) if roll else "",
+        roll=_sum(roll) if roll else "",
         uncounted=_uncounted(game, title),
         prospects=prospects,
         options=option_lines(move.options or move.questions, people=people_in(title)) if move else [],
     )
+
+
+def _sum(roll: Roll) -> str:
+    dice = f"2d6 with {roll.edge}" if roll.edge else "2d6"
+    return ", ".join([dice, *(f"{term.reason} {signed(term.amount)}" for term in roll.terms)])
 
 
 def _uncounted(game: Game, title: Title) -> list[str]:
