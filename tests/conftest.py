@@ -23,6 +23,12 @@ settings.load_profile("seeded")
 gc.set_threshold(GC_THRESHOLD)
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since the tests that start the service spend much of their time waiting."""
+    return (yield) + 1
+
+
 def pytest_collection_finish():
     gc.freeze()  # as the command line does after its imports
 

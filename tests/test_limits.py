@@ -1,5 +1,6 @@
 """Every limit, at its edge and just past it, through the whole referee, in a child with capped memory and CPU time."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from forum_bridge.bridge import Service
+from forum_bridge.cli import GC_THRESHOLD
 from forum_bridge.forums.misago.dialect import MISAGO
 from forum_bridge.forums.xenforo.dialect import XENFORO
 from tests.bridge.board import STATS, Board, playing, tags
@@ -148,6 +150,7 @@ for name, dialect in {"XenForo": XENFORO, "Misago": MISAGO}.items():
 
 
 def run_capped():
+    gc.set_threshold(GC_THRESHOLD)  # as in the service
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
     if sys.platform != "darwin":  # which refuses a cap on address space
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))

@@ -101,6 +101,14 @@ def _memory_engine() -> Engine:
     )
 
 
+def run_migrations(tx: Tx) -> None:
+    from alembic import command, config  # slow to import, and seldom needed
+
+    settings = config.Config(attributes={"connection": tx})
+    settings.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    command.upgrade(settings, "head")
+
+
 class Store:
     def __init__(self, database: str, migrate: bool = True) -> None:
         """`database` is a path or a URL. An in-memory database is for one thread only."""
@@ -189,17 +197,18 @@ class Store:
         if (revision := self.revision()) == schema.REVISION:
             return
         self.check_not_newer(revision)
-        from alembic import command, config  # slow to import, and seldom needed
-
         with self.write() as tx:
             if not self.sqlite:
                 tx.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
             tables = set(inspect(tx).get_table_names())
             if "alembic_version" not in tables and tables & set(schema.metadata.tables):
                 raise StoreError(f"The database {self.label} holds another program's tables. Check DATABASE.")
-            settings = config.Config(attributes={"connection": tx})
-            settings.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-            command.upgrade(settings, "head")
+            if tables or not self.sqlite:
+                run_migrations(tx)
+            else:  # a first start, which the migrations would make half a second slower
+                schema.metadata.create_all(tx)
+                tx.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))
+                tx.execute(text("INSERT INTO alembic_version VALUES (:revision)"), {"revision": schema.REVISION})
 
     def close(self) -> None:
         self.engine.dispose()

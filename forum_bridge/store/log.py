@@ -11,7 +11,6 @@ from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.state import Game
 from forum_bridge.store import codec
 from forum_bridge.store.database import Tx
-from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import AFFECTS_WORDING, events, games, members, seeds, threads
 
 SNAPSHOT_EVERY = 100  # events
@@ -51,21 +50,19 @@ class GameThread:
 
 _EVENT = (events.c.entry, events.c.audience, events.c.kind, events.c.version, events.c.data, events.c.change)
 _OF_GAME = events.c.game_id == bindparam("game")
-_APPEND = Prepared(insert(events))
+_APPEND = insert(events)
 _LOGGED = select(events.c.seq, events.c.at, events.c.thread_id, events.c.post_id, *_EVENT).where(_OF_GAME)
 _SINCE = _LOGGED.where(events.c.seq > bindparam("after")).order_by(events.c.seq)
 _OF_ENTRY = select(*_EVENT).where(_OF_GAME, events.c.entry == bindparam("number")).order_by(events.c.seq)
-_BEFORE = Prepared(
+_BEFORE = (
     select(events.c.seq, *_EVENT)
     .where(_OF_GAME, events.c.seq < bindparam("before"))
     .order_by(events.c.seq.desc())
     .limit(50)
 )
-_SNAPSHOT = Prepared(select(games.c.snapshot, games.c.snapshot_seq).where(games.c.id == bindparam("game")))
+_SNAPSHOT = select(games.c.snapshot, games.c.snapshot_seq).where(games.c.id == bindparam("game"))
 _CHANGE = update(games).where(games.c.id == bindparam("game"))
-_THREAD = Prepared(
-    select(threads.c.game_id, threads.c.joined_at, threads.c.joined_by).where(threads.c.id == bindparam("thread"))
-)
+_THREAD = select(threads.c.game_id, threads.c.joined_at, threads.c.joined_by).where(threads.c.id == bindparam("thread"))
 _HAS_A_THREAD = exists().where(threads.c.game_id == games.c.id)
 _MEMBER_OF = (
     select(games.c.id, games.c.name)
@@ -74,7 +71,7 @@ _MEMBER_OF = (
     .order_by(games.c.id)
 )
 _GAMES_OF = _MEMBER_OF.where(_HAS_A_THREAD)
-_SEED = Prepared(select(seeds.c.secret).where(seeds.c.hash == bindparam("wanted"), ~seeds.c.revealed))
+_SEED = select(seeds.c.secret).where(seeds.c.hash == bindparam("wanted"), ~seeds.c.revealed)
 _DUE = select(games.c.id).where(games.c.remind_at <= bindparam("now")).order_by(games.c.remind_at).limit(20)
 
 
@@ -92,13 +89,14 @@ def all_games(tx: Tx, ended_too: bool) -> list[int]:
     return list(tx.scalars(every if ended_too else every.where(_HAS_A_THREAD)))
 
 
-def since(tx: Tx, game_id: int, after: int = 0) -> Iterator[Logged]:
-    for seq, at, thread_id, post_id, *event in tx.execute(_SINCE, {"game": game_id, "after": after}):
+def since(tx: Tx, game_id: int, after: int = 0, without: type[Fact] | None = None) -> Iterator[Logged]:
+    query = _SINCE.where(events.c.kind != codec.kind_name(without)) if without else _SINCE
+    for seq, at, thread_id, post_id, *event in tx.execute(query, {"game": game_id, "after": after}):
         yield Logged(seq, codec.load_event(*event), Origin(at, thread_id, post_id))
 
 
 def load(tx: Tx, game_id: int, from_snapshot: bool = True) -> Head:
-    snapshot, snapshot_seq = _SNAPSHOT.rows(tx, {"game": game_id})[0]
+    snapshot, snapshot_seq = tx.execute(_SNAPSHOT, {"game": game_id}).one()
     game, seq = (codec.load_game(snapshot), snapshot_seq) if snapshot and from_snapshot else (Game(), 0)
     for logged in since(tx, game_id, seq):
         apply(game, logged.event.fact)
@@ -124,7 +122,8 @@ def append(tx: Tx, head: Head, game: Game, new: Sequence[Event], origin: Origin)
         }
         for seq, event in enumerate(new, head.seq + 1)
     ]
-    _APPEND.run(tx, rows)
+    if rows:
+        tx.execute(_APPEND, rows)
     seq = head.seq + len(rows)
     if seq - head.snapshot_seq < SNAPSHOT_EVERY + LATER_PER_MOVE * sum(len(own.moves) for own in game.moves.values()):
         return Head(head.id, game, seq, head.snapshot_seq)
@@ -144,7 +143,7 @@ def of_change(tx: Tx, game_id: int, change: int) -> list[Event]:
 
 def newest_first(tx: Tx, game_id: int) -> Iterator[Event]:
     before = sys.maxsize
-    while rows := _BEFORE.rows(tx, {"game": game_id, "before": before}):
+    while rows := tx.execute(_BEFORE, {"game": game_id, "before": before}).all():
         yield from (codec.load_event(*event) for _, *event in rows)
         before = rows[-1][0]
 
@@ -227,8 +226,8 @@ def ended_in(tx: Tx, thread_id: str) -> int | None:
 
 
 def thread(tx: Tx, thread_id: str) -> GameThread | None:
-    rows = _THREAD.rows(tx, {"thread": thread_id})
-    return GameThread(*rows[0]) if rows else None
+    row = tx.execute(_THREAD, {"thread": thread_id}).first()
+    return GameThread(*row) if row else None
 
 
 def add_thread(tx: Tx, thread_id: str, joined: GameThread) -> None:
@@ -256,5 +255,4 @@ def add_seed(tx: Tx, seed_hash: str, secret: bytes, game_id: int, thread_id: str
 
 def seed(tx: Tx, seed_hash: str) -> bytes:
     """Only a seed that has never been revealed can roll."""
-    ((secret,),) = _SEED.rows(tx, {"wanted": seed_hash})
-    return bytes(secret)
+    return bytes(tx.execute(_SEED, {"wanted": seed_hash}).scalar_one())

@@ -18,7 +18,6 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Past
 from forum_bridge.store import log
 from forum_bridge.store.database import Tx
-from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import steps
 
 _PAGE = 20  # steps read at a time: a difference seldom lasts longer
@@ -28,11 +27,11 @@ _IN_COLUMNS = {"cell", "place", "owner"}
 _OF_GAME = steps.c.game_id == bindparam("game")
 _OF_CELL = _OF_GAME & (steps.c.cell == bindparam("path")) & (steps.c.only_rises == bindparam("rises"))
 _STEPS = select(steps.c.cell, steps.c.place, steps.c.owner, steps.c.data)
-_ANY = Prepared(select(steps.c.place).where(_OF_GAME).limit(1))
-_OF_OWNER = Prepared(_STEPS.where(_OF_GAME, steps.c.owner == bindparam("handle")))
-_AFTER = Prepared(_STEPS.where(_OF_CELL, steps.c.place > bindparam("at")).order_by(steps.c.place).limit(_PAGE))
-_DELETE = Prepared(delete(steps).where(_OF_CELL, steps.c.place == bindparam("at")))
-_INSERT = Prepared(insert(steps))
+_ANY = select(steps.c.place).where(_OF_GAME).limit(1)
+_OF_OWNER = _STEPS.where(_OF_GAME, steps.c.owner == bindparam("handle"))
+_AFTER = _STEPS.where(_OF_CELL, steps.c.place > bindparam("at")).order_by(steps.c.place).limit(_PAGE)
+_DELETE = delete(steps).where(_OF_CELL, steps.c.place == bindparam("at"))
+_INSERT = insert(steps)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +42,13 @@ class StoredPast(Past):
     game_id: int
 
     def steps_of(self, owner: Handle) -> list[Step[Any]]:
-        return [_load(*row) for row in _OF_OWNER.rows(self.tx, {"game": self.game_id, "handle": _number(owner)})]
+        return [
+            _load(*row) for row in self.tx.execute(_OF_OWNER, {"game": self.game_id, "handle": _number(owner)}).all()
+        ]
 
     def steps_after(self, cell: Cell, place: int) -> Iterator[Step[Any]]:
-        while rows := _AFTER.rows(self.tx, {"game": self.game_id, "path": json.dumps(cell), "rises": 0, "at": place}):
+        of_cell = {"game": self.game_id, "path": json.dumps(cell), "rises": 0}
+        while rows := self.tx.execute(_AFTER, {**of_cell, "at": place}).all():
             yield from (_load(*row) for row in rows)
             place = rows[-1][1]
 
@@ -59,7 +61,7 @@ class StoredPast(Past):
 
 def catch_up(tx: Tx, game_id: int) -> None:
     """Every game has a step, since it has an MC."""
-    if not _ANY.rows(tx, {"game": game_id}):
+    if not tx.execute(_ANY, {"game": game_id}).all():
         record(tx, game_id, Game(), 0, [logged.event for logged in log.since(tx, game_id)])
 
 
@@ -99,8 +101,10 @@ def _save(tx: Tx, game_id: int, ledger: Ledger, saved: int) -> None:
     ]
     old = [row for row in rows if row["place"] // PLACES_PER_EVENT <= saved]
     keys = [{"game": game_id, "path": row["cell"], "at": row["place"]} for row in old]
-    _DELETE.run(tx, [key | {"rises": rises} for key in keys for rises in (0, 1)])
-    _INSERT.run(tx, rows)
+    if keys:
+        tx.execute(_DELETE, [key | {"rises": rises} for key in keys for rises in (0, 1)])
+    if rows:
+        tx.execute(_INSERT, rows)
 
 
 def _rename(tx: Tx, game_id: int, game: Game) -> None:

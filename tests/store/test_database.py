@@ -18,10 +18,13 @@ def store(tmp_path):
         yield opened
 
 
-def test_the_migrations_build_the_schema(store):
-    assert store.revision() == schema.REVISION
-    with store.read() as tx:
-        assert compare_metadata(MigrationContext.configure(tx), schema.metadata) == []
+@pytest.mark.parametrize("by_migrations", [True, False])
+def test_a_new_file_and_the_migrations_both_have_the_schema(tmp_path, by_migrations):
+    with closing(Store(str(tmp_path / "game.db"), migrate=not by_migrations)) as store:
+        with store.write() as tx:
+            database.run_migrations(tx)  # in a new file, there is nothing for them to do
+            assert compare_metadata(MigrationContext.configure(tx), schema.metadata) == []
+        assert store.revision() == schema.REVISION
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(store):

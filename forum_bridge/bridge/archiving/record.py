@@ -144,14 +144,14 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
     game, last = Game(), Game()
     outcomes = _Outcomes(tag)
     made_in: _Posts = {}
-    marks = []
+    marks: list[model.HarmMark] = []
     drawn: dict[int | None, list[_Place]] = {}  # by entry, until a roll of it is posted
     shown: set[_Place] = set()
     sessions = _Sessions()
     sessions_here: list[model.Session] = []
-    for origin, batch in groupby(
-        log.since(tx, joined.game_id if joined else seeds[-1].game_id), lambda each: each.origin
-    ):
+    # `Landed` is only for `redo`, and is most of the log's size.
+    logged = log.since(tx, joined.game_id if joined else seeds[-1].game_id, without=e.Landed)
+    for origin, batch in groupby(logged, lambda each: each.origin):
         events, before = [each.event for each in batch], game
         game, post_id = game.copy(), origin.post_id if origin.thread_id == thread_id else None
         for event in events:
@@ -173,7 +173,8 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
         reader = Reader(partial(view, game, None), rulebooks.of(game), prompts=False)
         outcomes.add(reader, kept, origin.at, post_id, made_in)
     table, rules = view(last, None), rulebooks.of(last).game
-    marks = [replace(mark, character=today(last, mark.character)) for mark in marks]
+    for mark in marks:
+        mark.character = today(last, mark.character)
     return model.Game(
         name=table.name,
         mcs=[mc.name for mc in table.mcs],
