@@ -43,6 +43,10 @@ def _each_thing_once(sheet: Sheet) -> Sheet:
     return replace(sheet, gear=tuple(t for t in sheet.gear if not (t in plain and names.key(t.name) in armed)))
 
 
+def armor_with(sheet: Sheet, gear: tuple[Gear, ...]) -> int:
+    return max(0, _armor(sheet, replace(sheet, gear=gear), SheetLines()))
+
+
 def _armor(old: Sheet, new: Sheet, lines: SheetLines) -> int:
     """The best rating among the gear, and every plus. A bare "2-armor" stands until rated gear comes or goes.
 

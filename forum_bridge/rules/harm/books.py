@@ -74,3 +74,7 @@ def _restore(turn: Turn, cell: Cell, value: Any, audience: e.Audience) -> None:
     turn.record(e.SettingsChanged(whole) if part == "settings" else e.Restored(part, key, Game(**{part: kept})))
     if cell[2:] == ("status",):
         turn.emit(e.StatusSet(cell[1], was, value), audience)
+    elif part == "pools" and value is not None:
+        turn.emit(e.PoolSet(cell[1], value, was), audience)
+    elif part == "clocks" and value is not None:
+        turn.emit(e.ClockSet(value, was), audience if value.shown else e.Audience("secret", (turn.author,)))

@@ -75,6 +75,7 @@ def _undo_change(turn: Turn, change: e.Change, vague: bool) -> None:
     audience = e.PUBLIC if was_public else e.Audience("secret", (turn.author,))
     turn.change = change.number
     turn.emit(e.TakenBack(label.what, game.accounts.get(label.by, ""), by_mc=turn.by_mc), audience)
+    undo_changes.follow_gear(turn)
     touched = books.balance(turn, audience)
     for fact in reversed([event.fact for event in events]):
         if isinstance(fact, e.Renamed):

@@ -349,6 +349,7 @@ class Changed:
     number: int
     by: str  # an account
     what: str
+    by_mc: bool = False
 
 
 @stored("TakenBack")

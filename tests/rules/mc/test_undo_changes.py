@@ -149,3 +149,49 @@ def test_history_does_not_show_an_mc_who_is_a_side_that_the_other_has_answered()
         return seats.pm("ana", "history").to("ana")
 
     assert history(answers=True) == history(answers=False)
+
+
+def test_undoing_is_no_change_of_its_own():
+    seats = Seats()
+    seats.post("ana", "sheet: harm 0")
+    handle = latest(seats)
+    seats.mc(f"undo {handle}")
+    assert (latest(seats), seats.waiting) == (handle, [])
+
+
+def test_armor_follows_the_gear_that_is_left():
+    seats = Seats()
+    seats.post("ana", "sheet: shield (+1armor)")
+    shield = latest(seats)
+    seats.post("ana", "sheet: helmet (+1armor)")
+    seats.mc(f"undo {shield}")
+    assert seats.game.sheets["Keeler"].armor == 2
+    seats.pm("ana", "undo")
+    assert seats.game.sheets["Keeler"].armor == 1
+
+
+def test_a_former_mc_or_a_former_player_has_no_say_in_what_they_did():
+    seats = Seats()
+    seats.mc("add mc ben")
+    seats.pm("ben", "remove mc ben")
+    seats.post("ana", "mark barter +3")
+    seats.mc("hand Keeler to dee")
+    before = seats.game
+    assert seats.post("ben", "undo").refused and seats.post("ana", "undo").refused and seats.game == before
+
+
+def test_the_undoing_of_a_shown_tick_keeps_a_clock_secret_that_is_hidden_now():
+    seats = Seats()
+    seats.mc("clock Doom 0/6\nshow clock\ntick")
+    tick = latest(seats)
+    said = seats.mc(f"hide clock\ntick Doom 4\nundo {tick}")
+    assert "of 6" not in said.public and seats.game.clocks["Doom"].filled == 4
+
+
+def test_the_mc_moves_a_dead_characters_barter():
+    seats = Seats()
+    seats.post("ana", "mark barter +3")
+    seats.mc("harm Keeler 9")
+    seats.post("ana", "pick die")
+    seats.mc("as Keeler, pay Bish 2 barter\nas Keeler, spend 1 barter")
+    assert (seats.game.sheets["Keeler"].counters, seats.game.sheets["Bish"].counters) == ({}, {"barter": 2})
