@@ -26,7 +26,9 @@ def page_of(game, rulebook=None):
     table = view(game, None)
     rulebook = rulebook or Rulebooks().common
     public = public_game(game, table)
-    return TablePage(view=table, public=public, rulebook=rulebook, tag="move", log=[], page=1, pages=1, harm=[])
+    return TablePage(
+        view=table, public=public, rulebook=rulebook, tag="move", log=[], page=1, pages=1, harm=[], questions_put=[]
+    )
 
 
 def draft(game, rulebook=None, **args):
@@ -81,7 +83,16 @@ def test_an_open_move_gives_a_warning_and_a_way_to_answer_it():
 def test_either_side_of_a_sealed_conflict_is_warned(character, enemy):
     seats = Seats()
     seats.post("ana", "seize by force vs Bish", 3, 3)
-    assert "#1 a sealed conflict" in draft(seats.game, character=character, enemy=enemy).warning
+    assert ("is in #1 already" if enemy else "#1 a sealed conflict") in draft(
+        seats.game, character=character, enemy=enemy
+    ).warning
+
+
+def test_a_third_pc_gets_a_line_that_joins_the_conflict():
+    seats = Seats()
+    seats.post("ana", "seize the case by force vs Bish", 3, 3)
+    written = draft(seats.game, character="Marie", move="seize by force", enemy="Keeler")
+    assert not written.warning and "Marie joins" in seats.story("cy", written.tag).public
 
 
 def test_a_bonus_that_a_conflict_may_hold_is_not_counted():
