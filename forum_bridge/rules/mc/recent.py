@@ -49,7 +49,10 @@ def newest_first(turn: Turn) -> Iterator[Happening]:
         run = list(backwards)[::-1]
         marks = [at for at, event in enumerate(run) if isinstance(event.fact, e.Undone)]
         label = next((event.fact for event in run if isinstance(event.fact, e.Titled | e.Changed)), None)
-        if handle and label and (found := _happening(handle, label, run[marks[-1] + 1 :] if marks else run, undone)):
+        rest = run[marks[-1] + 1 :] if marks else run
+        if any(isinstance(event.fact, e.EntrySaved) for event in rest):
+            rest = run  # of a conflict that is redone, the thread may have heard only that it is
+        if handle and label and (found := _happening(handle, label, rest, undone)):
             yield found
             if (standing := standing + found.stands) == LOOK_BACK:
                 return

@@ -126,7 +126,9 @@ class Ledger:
         if isinstance(fact, e.Marked):
             fact = replace(fact, now=now, change=now - was, amount=fact.change)
         else:
-            fact = replace(fact, now=now, xp=fact.xp if now == fact.now else 0)
+            own = [step for step in self.steps_of(event.handle) if step.cell == cell and step.kind == "hx"]
+            rolled_over = any(_rolls_over(step) and step.after(step.before) == now for step in own)
+            fact = replace(fact, now=now, xp=int(rolled_over))
         return replace(event, fact=fact, audience=event.audience if now != was else e.NOBODY)
 
     def saved(self, last_entry: int) -> None:
@@ -224,7 +226,9 @@ def _rolls_over(step: Step[Any]) -> bool:
 
 def _carried(cell: Cell, value: Any, was: Any, now: Any) -> Any:
     """What a later `value` becomes. In a tally, steps that only rise may lie between, and they keep the difference."""
-    is_tally = cell[2:3] not in (("harm_left",), ("hx",)) and all(type(each) is int for each in (value, was, now))
+    is_tally = cell[2:3] in ((), ("counters",), ("harm_taken",)) and all(
+        type(each) is int for each in (value, was, now)
+    )
     return value + now - was if is_tally else now
 
 

@@ -110,3 +110,11 @@ def test_nothing_on_a_sheet_gives_a_sealed_conflict_away():
         return [(each.public, each.to("ben"), each.to("cy"), each.refused) for each in said]
 
     assert heard((6, 6), "terrible harm, control, frighten") == heard((1, 1), "little harm")
+
+
+def test_an_adjustment_tells_of_a_roll_over_only_if_there_is_one():
+    seats = Seats()
+    seats.mc("harm Bish 4 from Keeler")
+    assert "Hx with Keeler: +3 → +1." in seats.mc("adjust 1: Bish suffers 1").public
+    assert "rolls over" not in seats.mc("adjust 1: Bish suffers 2").public
+    assert "rolls over to +1.\nBish marks xp" in seats.mc("adjust 1: Bish suffers 4").public
