@@ -47,7 +47,7 @@ class TableLog:
         start = log.start_of_entry(self._tx, self._game_id, first) if first > 1 else 0
         end = log.start_of_entry(self._tx, self._game_id, last + 1)
         between = log.public_between(self._tx, self._game_id, start, end, MOST_EVENTS)
-        runs = [list(rows) for _, rows in groupby(between, lambda row: row.event.handle)]
+        runs = [list(rows) for _, rows in groupby(between, lambda row: row.event.handle or row.origin)]
         runs = [run for run in runs if for_the_record([_kept(row.event) for row in run])]
         starts = [*(run[0].seq for run in runs), end]
         rows = log.public_in_entries(self._tx, self._game_id, first, last)
@@ -64,7 +64,7 @@ class TableLog:
         for run in runs:
             seq, at, number = run[0].seq, run[0].origin.at, run[0].event.entry
             if number is None:
-                yield LogItem(seq, at, self._told(seq, for_the_record([row.event for row in run])))
+                yield LogItem(seq, at, self._told(run[-1].seq, for_the_record([row.event for row in run])))
             elif number < first or number in begun:
                 yield LogItem(seq, at, [], result_of=number)
             begun.add(number)
