@@ -8,7 +8,6 @@ from contextlib import suppress
 from benchmarks.games import SHEET, Games, name, tmpfs
 from benchmarks.ratios import at_most, best_times
 from forum_bridge.bridge import Rulebooks
-from forum_bridge.bridge.referee.routing import vocabulary
 from forum_bridge.commands import Vocabulary, read_first
 from forum_bridge.commands.reading import LONGEST_COMMAND
 from forum_bridge.rules.model.refusal import Refusal

@@ -9,7 +9,7 @@ from forum_bridge.bridge.inbound import restore
 from forum_bridge.bridge.inbound.intake import Intake
 from forum_bridge.bridge.outbound.alerting import AlertSender
 from forum_bridge.bridge.outbound.sending import Sender
-from forum_bridge.bridge.referee import background, gathered
+from forum_bridge.bridge.referee import background, gathered, questions
 from forum_bridge.bridge.referee.scheduling import Referee
 
 
@@ -38,7 +38,7 @@ class Bridge:
             intake.read_the_past = False
         if self.referee.step(intake.unread, intake.poller.started):
             return True
-        chores = (background.remind, background.close_asked_threads, gathered.send_due)
+        chores = (background.remind, questions.remind, background.close_asked_threads, gathered.send_due)
         return (not intake.catching_up and any(chore(cache) for chore in chores)) or read
 
     def send(self) -> bool:

@@ -1,4 +1,4 @@
-"""How far a pasted move reaches in a post. All of that is its text, so no tag or line inside it runs."""
+"""How far a pasted move or sheet reaches in a post. All of that is its text, so no tag or line inside it runs."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from itertools import takewhile
 from forum_bridge import bbcode
 from forum_bridge.bbcode import Tag
 from forum_bridge.commands import ends_a_paste, starts_a_paste
+from forum_bridge.commands.sheets.pasted import starts_a_sheet
 
 Found = tuple[Tag, bool]  # a command, and whether it is in a tag
 _OPENING = re.compile(r"[^\]\n=]{1,40}+(?P<option>=[^\n]{0,300}?)?\](?![\"'])")  # however its name is mistyped
@@ -16,17 +17,23 @@ _MOST_SOURCE = 100_000  # characters, with markup: far more than a move may have
 def with_pastes(
     found: Sequence[Found], source: str, tag: str, syntax: bbcode.Syntax, tags_optional: bool
 ) -> Iterator[tuple[Tag, bool, bool]]:
-    """The same commands, but each `new move` has its whole text. Last comes whether it is one with no closing tag."""
+    """The same commands, but each paste has its whole text and its lines. Last is whether it is an unclosed move."""
     reached = 0
     for index, (each, tagged) in enumerate(found):
         if each.start < reached:
             continue
-        if not ((tagged or tags_optional) and starts_a_paste(each.text if tagged else _with_next_lines(found, index))):
+        may_run = tagged or tags_optional
+        is_a_move = may_run and starts_a_paste(each.text if tagged else _with_next_lines(found, index))
+        if not (is_a_move or (may_run and starts_a_sheet(each.text))):
             yield each, tagged, False
             continue
         opening = _OPENING.match(source, each.start)
         start = opening.end() if tagged and opening else each.start
-        if close := _closing(source, start, each.end, tag) if tagged else None:
+        close = _closing(source, start, each.end, tag) if tagged else None
+        if not is_a_move and _needs_no_more(each, bool(close), tags_optional):
+            yield each, tagged, False
+            continue
+        if close:
             end, reached = close.span()
         else:
             later = (other.start for other, _ in found[index + 1 :] if ends_a_paste(other.text))
@@ -34,7 +41,13 @@ def with_pastes(
         body = bbcode.to_text(source[start : min(end, start + _MOST_SOURCE)], tag, syntax)
         if tagged and opening and (opening["option"] or "").strip("= \"'"):
             body = f"{each.text}\n{body}"
-        yield Tag(body, each.start, reached), tagged, not close
+        yield Tag(body, each.start, reached), tagged, is_a_move and not close
+
+
+def _needs_no_more(join: Tag, is_closed: bool, tags_optional: bool) -> bool:
+    """In "[move=join as Rook: cool +1…]story[/move]" the story is no part of the sheet, and nor is a later line."""
+    has_numbers = any(map(str.isdecimal, join.text))
+    return bool(has_numbers and join.body) if is_closed else has_numbers or not tags_optional
 
 
 def _with_next_lines(found: Sequence[Found], index: int) -> str:

@@ -1,20 +1,31 @@
 """Text to typed commands and back, so that every line to copy reads as what was meant."""
 
-from forum_bridge.commands.guessing import NotACommand
-from forum_bridge.commands.language.tokens import tidy
-from forum_bridge.commands.language.vocabulary import Vocabulary
+from forum_bridge.commands.grammar import Example, examples
 from forum_bridge.commands.pasting import check_it_swallows_nothing, ends_a_paste, starts_a_paste
-from forum_bridge.commands.reading import keep_the_rest, read, read_first, split_game
+from forum_bridge.commands.reading import read, read_all, split_game
+from forum_bridge.commands.readings import NotACommand, Reading, Unclear, among, readings_of
+from forum_bridge.commands.untagged import is_an_answer, is_courtesy, is_only_clauses, read_answer
+from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.commands.writing import spell, write
+from forum_bridge.grammar import tidy
 
 __all__ = [
+    "Example",
     "NotACommand",
+    "Reading",
+    "Unclear",
     "Vocabulary",
+    "among",
     "check_it_swallows_nothing",
     "ends_a_paste",
-    "keep_the_rest",
+    "examples",
+    "is_an_answer",
+    "is_courtesy",
+    "is_only_clauses",
     "read",
-    "read_first",
+    "read_all",
+    "read_answer",
+    "readings_of",
     "spell",
     "split_game",
     "starts_a_paste",

@@ -1,37 +1,108 @@
 """The whole grammar: every table of rows, and the filler that may stand around any command."""
 
+from dataclasses import dataclass
 from functools import cache
 
-from forum_bridge.commands import members, people, slots, undoing
-from forum_bridge.commands.rows import Table, Words
+from forum_bridge.commands import other_tables, people, slots
+from forum_bridge.commands.campaign import career, counters, sessions
+from forum_bridge.commands.mc import entries, games, harm, notebook, own_moves, settings, undoing
+from forum_bridge.commands.play import answers, looking, moves
+from forum_bridge.commands.rows import MC, Table, Words
+from forum_bridge.commands.sheets import editing, joining, npcs
+from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.grammar import Grammar
+from forum_bridge.grammar.tokens import PUNCTUATION
 
 TABLES: tuple[Table, ...] = (
-    members.TABLE,
+    moves.TABLE,
+    answers.TABLE,
+    looking.TABLE,
+    joining.TABLE,
+    editing.TABLE,
+    counters.TABLE,
+    career.TABLE,
+    npcs.TABLE,
+    harm.TABLE,
+    entries.TABLE,
     undoing.TABLE,
+    sessions.TABLE,
+    notebook.TABLE,
+    own_moves.TABLE,
+    games.TABLE,
+    settings.TABLE,
+    other_tables.TABLE,
 )
 ROWS = [row for table in TABLES for row in table.rows]
 
-# All the words that mean nothing. These may stand anywhere, and those of "opening" and "closing" only there.
-FILLER = slots.ARTICLES | {"please", "pls", "plz", *"🎲🙂😊😀😉👍🙏🤞"}
-_PHRASES = {
-    "opening": "[hi|hello|hey] [ok|okay|alright|right|so|well] [ooc|move :|action :] [now|first]",
+# These are all the words that mean nothing. FILLER may stand anywhere, and the phrases only before or after a row.
+FILLER = PUNCTUATION | slots.ARTICLES | slots.POLITE
+_AROUND = {
+    "opening": "[hi|hello|hey] [ok|okay|alright|right|so|well|oops] [ooc|edit :|move :|action :] [now|first]",
     "subject": "as {name:as} [i]|i|we|she|he|{own:subject}",
-    "intent": "[be|will] [just|now] [going to|gonna|(want|would like|like|need|have|decide) to|let 's|let me|time to]"
+    "intent": "[be|will] [just|now] [going to|gonna|(want|would like|need|have|decide) to|let 's|let me|time to]"
     " [(try|attempt) to]",
-    "closing": "[as {name:as}] [here|now] [thanks|thank you|thx|ty|cheers]",
+    "closing": "[as {name:as}] [thanks|thank you|thx|ty|cheers]",
     "command": "<opening> [<subject>] <intent> <row> <closing>",
-    "then": "(;|/|+|and|then|also|and [then|also|after that]) =then",
+    "next": r"=next (,|and|also|and also|([and] then|[and] after that|\;|\n) =then)",
+    "answer_line": "[ok|okay|oops] [ooc|edit] [i [will|be|would like to|want to]] <answer_row> [thanks|thx|ty]",
 }
+COURTESIES = FILLER | {"hi", "hello", "hey", "dear", "referee", "thanks", "thank", "you", "thx", "ty", "cheers", "best"}
+PHRASES = {
+    **_AROUND,
+    **people.PHRASES,
+    # Each row raises its place in ROWS as a flag.
+    "row": "|".join(f"={number} ({row.template})" for number, row in enumerate(ROWS)),
+    "answer_row": "|".join(f"={number} ({row.template})" for number, row in enumerate(ROWS) if row.untagged),
+}
+SLOTS = {**slots.SLOTS, **people.SLOTS}
+for _table in TABLES:
+    assert not (_table.phrases.keys() & PHRASES or _table.slots.keys() & SLOTS), f"“{_table.topic}” reuses a name"
+    PHRASES |= _table.phrases
+    SLOTS |= _table.slots
 
 
 @cache
-def grammar(template: str) -> Grammar[Words]:
-    """Each row raises its number in `ROWS` as a flag."""
-    rows = "|".join(f"={number} ({row.template})" for number, row in enumerate(ROWS))
-    phrases, readers = {**_PHRASES, **people.PHRASES, "row": rows}, {**slots.SLOTS, **people.SLOTS}
-    for table in TABLES:
-        assert not (table.phrases.keys() & phrases or table.slots.keys() & readers), f"{table.topic} reuses a name"
-        phrases |= table.phrases
-        readers |= table.slots
-    return Grammar(template, phrases, readers, FILLER)
+def _compiled(template: str) -> Grammar[Words]:
+    return Grammar(template, PHRASES, SLOTS, FILLER)
+
+
+def one_command() -> Grammar[Words]:
+    return _compiled("<command>")
+
+
+def several_commands() -> Grammar[Words]:
+    return _compiled("<command> (<next> <command>)+")
+
+
+def loose_command() -> Grammar[Words]:
+    """Where any word may be skipped, filler needs no place of its own."""
+    return _compiled("[as {name:as}|{own:subject}] <row>")
+
+
+def answer_line() -> Grammar[Words]:
+    """What may run in the thread with no tag."""
+    return _compiled("<answer_line>")
+
+
+def words_of(text: str, vocabulary: Vocabulary) -> Words:
+    return Words(text, vocabulary, one_command().words)
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    topic: str
+    text: str
+    does: str
+    for_the_mc: bool
+
+
+@cache
+def examples() -> list[Example]:
+    """What `help` and the manual list."""
+    return [
+        Example(table.topic, text, does, row.who == MC)
+        for table in TABLES
+        for row in table.rows
+        for text, does in ({row.example: row.does} | dict(row.also)).items()
+        if text
+    ]

@@ -2,7 +2,7 @@
 
 import re
 
-from forum_bridge.commands.language.vocabulary import Vocabulary
+from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.grammar import inflection, tidy
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
@@ -72,17 +72,11 @@ def _is_a_command(line: str, vocabulary: Vocabulary) -> bool:
     return aimed or _NO_PROSE.match(line) is not None
 
 
-def split_game(text: str) -> tuple[str | None, str] | None:
-    """As `reading.split_game`, but the text keeps its lines. None if it is no paste."""
-    found = _START.match(text)
-    return (found["game"], text[found.start("command") :]) if found else None
-
-
 def read(text: str, vocabulary: Vocabulary) -> c.NewMove | None:
     if not (start := _START.match(text)):
         _offer_as_a_move(text, vocabulary)
         return None
-    if start["game"]:
+    if start["game"]:  # the bridge has taken off the name of this game
         return None
     rest = re.sub(r"(?i)^[\s:,=–—-]*(?:(?:called|named) )?", "", text[start.end() :])
     owner = start["who"]

@@ -3,11 +3,11 @@
 `grammar/templates.py` has the notation, and `commands/grammar.py` lists the tables of rows.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from forum_bridge.commands.language.vocabulary import Vocabulary
+from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.grammar import Capture, Hit, Text
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Command
@@ -22,11 +22,17 @@ MC: Role = "mc"
 class Words(Text):
     """A command's text, with what its writer could be referring to."""
 
-    def __init__(self, typed: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, typed: str, vocabulary: Vocabulary, known_words: Collection[str] = ()) -> None:
         super().__init__(typed)
+        self.typed_text = typed
         self.vocabulary = vocabulary
+        self.known_words = known_words  # of the grammar. None of them is a typo for another word
         self.loose = False  # while it is set, a match is only put to the writer, so a slot may guess
         self.memo: dict[Any, Any] = {}  # for a slot that looks at the whole text
+
+    def shortened(self, most_tokens: int) -> "Words":
+        text = self.typed_text if len(self) <= most_tokens else self.typed(0, most_tokens)
+        return Words(text, self.vocabulary, self.known_words)
 
 
 class NoReading(Exception):
@@ -94,6 +100,8 @@ class Row:
     who: Role = ANYONE
     example: str = ""  # with `does`, for `help` and the manual. A row that is only another wording has neither
     does: str = ""
+    also: Mapping[str, str] = field(default_factory=dict)  # further examples, each with what it does
+    untagged: bool = False  # in the thread, a line that is wholly this needs no tag
     guess: bool = False  # it never runs at once, and is put to the writer when no other row fits
 
 

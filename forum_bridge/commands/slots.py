@@ -10,6 +10,7 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import LONGEST_NAME, Refusal
 
 ARTICLES = frozenset(("the", "a", "an", "my"))
+POLITE = frozenset(("please", "pls", "plz", *"🎲🙂😊😀😉👍🙏🤞"))
 _SPELT_OUT = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBERS = {word: value for value, word in enumerate(_SPELT_OUT)}
 _MOST_DIGITS = 9  # more are past every limit, and Python refuses to convert thousands
@@ -105,7 +106,8 @@ def title(words: Words, at: int) -> Iterator[Hit]:
             if words.spans[end - 1][1] - words.spans[at][0] > 2 * LONGEST_NAME:
                 return
             closes = words.tokens[end - 1] == ")" and "(" in words.tokens[at:end]
-            if closes or words.tokens[end - 1] not in PUNCTUATION:
+            is_cut_short = words.token(end) in ARTICLES and words.token(end + 1) in ("", ",")  # "Plan A"
+            if closes or not (is_cut_short or words.tokens[end - 1] in PUNCTUATION | POLITE):
                 yield Hit(end, words.typed(at, end), free=True)
 
 

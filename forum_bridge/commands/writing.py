@@ -4,41 +4,41 @@ import re
 from collections.abc import Iterable
 from typing import assert_never
 
-from forum_bridge.commands.language import english
+from forum_bridge.commands.people import MOST_NEW_WORDS, SMALL_WORDS
+from forum_bridge.rules.harm.dealing import GANG
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.events import Change, shown
-from forum_bridge.rules.model.state import SIZES, Gear, Term, Weapon
+from forum_bridge.rules.model.state import SIZES, XP, Gear, Term, Weapon
 
 _PLAIN = re.compile(r"[^\W\d_][^\W_]*(?:['-][^\W\d_]+)*(?: [^\W\d_][^\W_]*(?:['-][^\W\d_]+)*)*")
-_LOADED = frozenset(
-    (
-        *english.CLAUSE_WORDS,
-        *english.JOINERS,
-        *english.LINKS,
-        *english.PLACES,
-        *english.REASONS,
-        *english.HEDGES,
-        *english.NEGATIONS,
-        *english.PRONOUNS,
-        *english.NUMBERS,
-        *(english.FILLER - {"the"}),
-        *SIZES,
-        *("a", "add", "all", "ap", "armor", "armour", "at", "by", "drop", "entry", "fights", "from"),
-        *("nobody", "none", "pass", "less", "worse", "new", "some", "an"),
-        *("harm", "highlight", "hold", "hx", "is", "last", "on", "order", "over", "playbook", "roll", "suffer"),
-        *("suffers", "take", "takes", "to", "use", "v"),
-        *("status", "queue", "moves"),
-    )
-)
+# A name with one of these in it could be read as something else. So could one that is not capitalised.
+_LOADED = (SMALL_WORDS - {"the"}) | {
+    *SIZES,
+    "last",
+    "nobody",
+    "none",
+    "gang",
+    "harm",
+    "armor",
+    "hx",
+    "hold",
+    "ap",
+    "over",
+}
 _MARKUP = dict.fromkeys(map(ord, '[]"*_~`@\\'))
 
 
 def spell(name: str) -> str:
-    """A name, in quotes if any of it could be read as something else."""
-    if _PLAIN.fullmatch(name) and not _LOADED & set(name.lower().split()):
-        return name
-    return _quoted(name)
+    """A character's name. It is in quotes unless it would be read back as it is, even by a game that did not know it."""
+    words = name.split()
+    is_new_name = len(words) <= MOST_NEW_WORDS and not any(word[0].islower() or word == "The" for word in words)
+    return _thing(name) if is_new_name else _quoted(name)
+
+
+def _thing(name: str) -> str:
+    """The name of a weapon, a prize or a clock, in quotes if any of it could be read as something else."""
+    return name if _PLAIN.fullmatch(name) and _LOADED.isdisjoint(name.lower().split()) else _quoted(name)
 
 
 def _quoted(name: str) -> str:
@@ -56,6 +56,18 @@ def _joined(parts: Iterable[str | None], joint: str = " ") -> str:
 
 def _clause(word: str, name: str | None) -> str:
     return f"{word} {spell(name)}" if name else ""
+
+
+def _with(weapon: str | None) -> str:
+    return f"with {weapon if weapon == GANG else _thing(weapon)}" if weapon else ""
+
+
+def _edges(edges: Iterable[str]) -> str:
+    return f"with {' and '.join(edges)}" if edges else ""
+
+
+def _purpose(purpose: str) -> str:
+    return f"to {_quoted(purpose[3:])}" if purpose.startswith("to ") else purpose and f"# {_quoted(purpose)}"
 
 
 def _entry(number: int | None) -> str:
@@ -97,29 +109,43 @@ def _gang(gang: c.Numbers) -> str:
 
 
 def _weapon(weapon: Weapon) -> str:
-    name = _quoted(weapon.name) if weapon.name.lower() == "gang" else spell(weapon.name)
+    name = _thing(weapon.name)
     return f"{name} ({rating(weapon)} {' '.join(weapon.tags)})" if weapon.tags else f"{name} {rating(weapon)}"
 
 
 def _gear(thing: Gear) -> str:
     rated = f"+{thing.plus}armor" if thing.plus else None if thing.armor is None else f"{thing.armor}-armor"
     details = _joined((rated, *thing.tags))
-    return _joined((None if rated else "add", spell(thing.name), details and f"({details})"))
+    return _joined((None if rated else "add", _thing(thing.name), details and f"({details})"))
 
 
-def _sheet(lines: c.SheetLines) -> str:
+def _harm(lines: c.SheetLines) -> list[str]:
+    most = f"/{lines.harm_max}" if lines.harm_max else ""
+    levels = (("left", lines.harm_left), ("taken", lines.harm_taken))
+    return [f"harm {level}{most} {way}" for way, level in levels if level is not None]
+
+
+def _join(command: c.Join) -> str:
+    """A pasted sheet comes whole, after the stats and the harm that it was read as."""
+    lines, head = command.lines, f"join as {spell(command.name)}"
+    head = _joined((head, command.account and f"for {_account(command.account)}"))
+    if not (command.paste and command.paste.text):
+        return f"{head}: {sheet_items(lines)}"
+    return f"{head}: {', '.join((*_harm(lines), sheet_items(c.SheetLines(lines.stats))))}\n{command.paste.text}"
+
+
+def sheet_items(lines: c.SheetLines) -> str:
     parts = [f"{stat} {value:+d}" if value else f"{stat} 0" for stat, value in lines.stats.items()]
     if lines.armor is not None:
         parts.append(f"{lines.armor}-armor")
     parts += map(_weapon, lines.weapons)
     parts += map(_gear, lines.gear)
     parts += [f"{bonus.amount:+d}{bonus.on} ({bonus.reason})" for bonus in lines.bonuses]
-    parts += [f"drop {spell(name)}" for name in lines.drops]
-    if lines.harm_left is not None:
-        parts.append(f"harm {lines.harm_left}/{lines.harm_max}" if lines.harm_max else f"harm {lines.harm_left}")
-    parts += [f"hx {spell(name)} {value:+d}" for name, value in lines.hx.items()]
+    parts += [f"drop {_thing(name)}" for name in lines.drops]
+    parts += _harm(lines)
+    parts += [f"hx {name if names.is_forced(name) else spell(name)} {value:+d}" for name, value in lines.hx.items()]
     if lines.playbook:
-        parts.append(f"playbook {spell(lines.playbook)}")
+        parts.append(f"playbook {_thing(lines.playbook)}")
     if lines.highlights is not None:
         parts += [f"highlight {stat}" for stat in lines.highlights or ("none",)]
     if lines.size is not None:
@@ -137,7 +163,7 @@ def _verb(command: c.Act) -> str:
     if not command.prize:
         return move
     # With no enemy named, only its quotes tell a prize from one.
-    prize = spell(command.prize) if command.enemy else _quoted(command.prize)
+    prize = _thing(command.prize) if command.enemy else _quoted(command.prize)
     verb, by, means = move.partition(" by ")
     return f"{verb} {prize} by {means}" if by else f"{move} of {prize}" if move.endswith(" hold") else f"{move} {prize}"
 
@@ -146,10 +172,14 @@ def _act(command: c.Act) -> str:
     ally, entry = _clause("for", command.ally), _entry(command.entry)
     late = "on their last roll" if command.last_roll else None
     head = (_verb(command), entry, ally, late, _clause("vs", command.enemy))
-    weapon = (_clause("with", command.weapon), f"({rating(command.rating)})" if command.rating else None)
+    weapon = (_with(command.weapon), f"({rating(command.rating)})" if command.rating else None)
     parts = (
-        _joined((*head, *weapon, _modifiers(command.modifiers))),
+        _joined((*head, *weapon, _modifiers(command.modifiers), _purpose(command.purpose))),
         command.stat and f"with {command.stat}",
+        _edges(command.edges),
+        "ap" if command.ap else None,
+        *(f"({name})" for name in command.named),
+        command.spend and f"spend {command.spend[1]} {command.spend[0]}",
         *(f"{term.amount:+d}harm ({term.reason})" for term in command.more_harm),
         "following orders" if command.orders else None,
         command.then and f"then {command.then}",
@@ -174,7 +204,14 @@ def _body(command: c.Command) -> str:
         case c.Act():
             return _act(command)
         case c.RollDice():
-            return _joined((f"roll {command.notation}", _modifiers(command.modifiers)))
+            return _joined(
+                (
+                    f"roll {command.notation}",
+                    _modifiers(command.modifiers),
+                    _edges(command.edges),
+                    _purpose(command.purpose),
+                )
+            )
         case c.Answer(choices, entry, _, then):
             return _joined((_joined(("pick", _entry(entry), _choices(choices))), then and f"then {then}"), ", ")
         case c.Say(text, entry):
@@ -186,13 +223,15 @@ def _body(command: c.Command) -> str:
         case c.SpendHold(choices):
             return _joined(("spend hold", _choices(choices)), ": ")
         case c.FireOverwatch(enemy, ally, weapon):
-            return _joined(("fire overwatch", _clause("for", ally), _clause("vs", enemy), _clause("with", weapon)))
-        case c.Join(name, lines, account):
-            return _joined((f"join as {spell(name)}", account and f"for {_account(account)}")) + f": {_sheet(lines)}"
+            return _joined(("fire overwatch", _clause("for", ally), _clause("vs", enemy), _with(weapon)))
+        case c.Join():
+            return _join(command)
+        case c.HandOver(thing, other):
+            return f"give {_thing(thing)} to {spell(other)}"
         case c.ChangeSheet(lines, who):
-            return _joined(("sheet", who and spell(who))) + f": {_sheet(lines)}"
+            return _joined(("sheet", who and spell(who))) + f": {sheet_items(lines)}"
         case c.Mark(counter, amount):
-            return _joined(("mark", counter, None if amount == 1 else f"{amount:+d}"))
+            return "mark xp" if (counter, amount) == (XP, 1) else f"mark {counter} {amount:+d}"
         case c.Pay(other, counter, amount):
             return f"pay {spell(other)} {amount} {counter}"
         case c.ShiftHx(other, amount):
@@ -230,7 +269,7 @@ def _body(command: c.Command) -> str:
         case c.RemoveMc(account):
             return f"remove mc {_account(account)}"
         case c.Nudge(name):
-            return _joined(("nudge", name and spell(name)))
+            return _joined(("nudge", name and _account(name)))
         case c.Retire(name):
             return f"retire {spell(name)}"
         case c.Hand(name, account):
@@ -255,10 +294,13 @@ def _body(command: c.Command) -> str:
             return f"redo {_which(which)}" + (f": {write(meant)}" if meant else "")
         case c.Harm(targets, weapon, source, ap, using, net):
             rated = None if weapon is None else "s-harm" if weapon.stun else str(weapon.harm)
-            how = (rated, "ap" if ap else None, "after armor" if net else None)
-            return _joined(
-                ("harm", ", ".join(map(spell, targets)), *how, _clause("from", source), _clause("with", using))
+            how = (
+                rated,
+                "ap" if ap else None,
+                "after armor" if net else None,
+                *(f"({name})" for name in command.named),
             )
+            return _joined(("harm", ", ".join(map(spell, targets)), *how, _clause("from", source), _with(using)))
         case c.Take(what, taken, reason):
             return _joined(
                 ("take", f"{taken} harm" if what == "harm" else f"{taken:+d} forward", reason and f"({reason})")
@@ -269,7 +311,7 @@ def _body(command: c.Command) -> str:
             return f"heal {', '.join(map(spell, targets))} {healed}"
         case c.Give(name, what, given, reason, moves):
             gift = f"hold {given}" if what == "hold" else f"{given:+d}{'' if what in ('choice', 'harm') else ' '}{what}"
-            on = f"on {', '.join(moves)}" if moves else None
+            on = f"on {', '.join((*moves, *command.stats))}" if moves or command.stats else None
             return _joined(("give", spell(name), gift, on, reason and f"({reason})"))
         case c.Clear(name, cleared):
             return _joined((f"clear {spell(name)}", cleared), ": ")
@@ -289,14 +331,14 @@ def _body(command: c.Command) -> str:
         case c.NewMove(name, printed, owner):
             return _joined(("new move", _quoted(name), _clause("for", owner))) + f": {printed}"
         case c.DropMove(name, owner):
-            return _joined(("drop move", spell(name), _clause("for", owner)))
+            return _joined(("drop move", _thing(name), _clause("for", owner)))
         case c.SetClock(name, filled, segments):
             count = _joined((None if filled is None else str(filled), str(segments or "")), "/")
-            return _joined(("clock", spell(name), f"{count} segments" if segments and filled is None else count))
+            return _joined(("clock", _thing(name), f"{count} segments" if segments and filled is None else count))
         case c.Tick(name, amount):
-            return _joined(("tick", name and spell(name), None if amount == 1 else f"{amount:+d}"))
+            return _joined(("tick", name and _thing(name), None if amount == 1 else f"{amount:+d}"))
         case c.ChangeClock(how, name):
-            return _joined((how, "clock", name and spell(name)))
+            return _joined((how, "clock", name and _thing(name)))
         case c.Note(name, text):
             return f"note {spell(name)}: {text}"
         case c.DropNote(name, number):

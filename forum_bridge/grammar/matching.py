@@ -5,6 +5,7 @@ keeps only so many paths, so the cost grows in step with the length of the text.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -137,6 +138,14 @@ class Grammar(Generic[T]):
     def whole(self, text: T) -> list[Match]:
         """The matches that take every token. Raises TooManyReadings."""
         return _Search(self, text, loose=False).run(self._start)
+
+    def furthest(self, text: T) -> Match:
+        """Of the paths that start at the beginning, the one that understands most before it can go no further."""
+        search = _Search(self, text, loose=False)
+        with suppress(TooManyReadings):
+            search.run(self._start)
+        paths = (path for arrivals in search.arriving for _, path in arrivals)
+        return max(paths, key=lambda path: (path.understood.bit_count(), -path.end), default=Match())
 
     def loose(self, text: T) -> list[Match]:
         """The best matches when any words may be skipped, best first."""

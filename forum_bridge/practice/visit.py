@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from flask import get_template_attribute, url_for
 from markupsafe import Markup
 
-from forum_bridge.bridge.referee.routing import vocabulary
+from forum_bridge.commands import Vocabulary
 from forum_bridge.forums import Account, Place, Post
 from forum_bridge.markup import stored
 from forum_bridge.markup.html import Renderer
@@ -40,7 +40,7 @@ class Visit:
         self.box: Box = place.kind if place else "conversation"
         self.thread = board.forum.thread(board.thread.id)
         game = board.game()
-        self._words = vocabulary(game, board.service.deps.rulebooks.of(game), member.id)
+        self._words = Vocabulary(board.service.deps.rulebooks.of(game), game, member.id)
         self.rules = self._words.rulebook.game
         self.seen = view(game, member.id)
         self.starters = suggestions.starters(self.seen, member.id)

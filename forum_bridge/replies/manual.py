@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from forum_bridge.markup import Bold, Document
-from forum_bridge.replies.campaign import topics
+from forum_bridge.replies import command_help
 from forum_bridge.replies.play.options import explained, option_lines
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import names, wording
@@ -14,60 +14,6 @@ from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.rulebook.own import of_characters
 from forum_bridge.rules.rulebook.schema import move_name
 from forum_bridge.rules.view import View
-
-_TOPICS = {
-    "join": "join as NAME: each stat, {gear}.",
-    **topics.TOPICS,
-    "pick": "pick, then options by name or number, best first. I take as many as the roll allows.",
-    "offer": "Some moves leave their target an answer, or their roller questions. Take one up with pick and its name "
-    "or number, or put a question in your own words with ask. "
-    "It holds nothing up, and lapses when the move is made again or the battle ends.",
-    "roll": "roll +STAT, or plain dice such as roll 2d6+1.",
-    "npc": "npc NAME: 3-harm, 1-armor, and any of ap, small gang, picks and an option, fights on.",
-    "enemy": "enemy 7: NAME names the enemy of a move that had none, or a wrong one.",
-    "approve": "approve 7, or approve all, posts a result that waits for the MC.",
-    "adjust": "adjust 7: NAME suffers 1 approves with that change, or corrects a posted result.",
-    "reject": "reject 7: REASON throws out a waiting result or an unfinished move.",
-    "undo": "undo 7, undo last or undo NAME takes back all that an entry did.",
-    "redo": "redo 7 works a move again with the same dice, and today's numbers and effects. "
-    "redo 7: {move} works it as that move instead.",
-    "harm": "harm NAME 3, with “ap”, “from ATTACKER” or “with WEAPON” if you like. "
-    "Armor, size and effects apply, unless you add “after armor”.",
-    "heal": "heal NAME 2 gives Harm back, up to the maximum. From a player, it waits for the MC.",
-    "give": "give NAME +1 forward, +1 ongoing, +1choice, +1harm or hold 2. clear NAME takes it all away. "
-    "give NAME -2 ongoing on MOVE, MOVE (afraid) is a condition, and clear NAME: afraid ends it.",
-    "set": "set approval conflicts, all or off; set remind 48h; set start harm 6; set comeback harm 1; "
-    "set default npc 2-harm, 1-armor; set hx auto or manual; "
-    "set replies URL; set page on, off or new. "
-    "For another game: set stats A, B, C; set moves own; set xp on miss; set improve at 7; set harm off.",
-    "mc": "The MC has start game, npc, enemy, out, queue, approve, adjust, reject, undo, redo, harm, heal, give, "
-    "clear, end battle, start session, end session, "
-    "call, clock, note, add mc, add thread, remove thread, retire, hand and set. "
-    "Ask for help on any of them.",
-    "new move": "new move NAME: and then its printed text. The MC's is everyone's, or one character's with "
-    "“for NAME”; a player's is their character's. Sending it again replaces it.",
-    "drop move": "drop move NAME removes a pasted move.",
-    "archive": "archive URL, in private, closes a thread and sends you a copy. unarchive URL reopens it.",
-    "out": "out NAME takes an NPC out of the fight. Sending its “npc” line again brings it back.",
-    "queue": "queue lists, in private, all that waits, each with the line to send back.",
-    "clear": "clear NAME removes a character's hold and effects, and clear NAME: +1 forward only that one.",
-    "end battle": "end battle clears everyone's battle hold, watches and battle effects.",
-    "start game": "start game NAME, posted by a thread's starter, makes them the MC of a new game there.",
-    "add thread": "add thread URL plays the game in one more thread, which you must have started.",
-    "remove thread": "remove thread URL takes a thread out of its game.",
-    "add mc": "add mc ACCOUNT gives another member the MC's commands.",
-    "call": "call NAME: {move} posts that line, and waits on the player until they make any move.",
-    "take": "take 2 harm comes straight off your own Harm. take +1 forward (REASON) goes on your next roll.",
-    "late": "help NAME on #7, or on her last roll, works that roll again with the same dice, or asks the MC to.",
-    "with": "For one move only, before “pick”: with crowbar (2-harm), unarmed, +1harm (REASON), or with {stat}.",
-    "clock": "clock NAME 2/6 makes or sets a secret countdown, and tick NAME fills a segment. "
-    "show clock NAME posts it from then on. There are also clocks, hide clock NAME and drop clock NAME.",
-    "note": "note NAME: TEXT keeps a secret note, and drop note NAME 2 removes the second. "
-    "npcs lists every NPC with numbers, harm and notes, and sheet NAME one of them.",
-    "retire": "retire NAME takes a character out of the game, and closes their questions.",
-    "hand": "hand NAME to ACCOUNT gives a character a new player.",
-}
-_SAME_TOPIC = {"tick": "clock", "npcs": "note", "late help": "late", "ask": "offer", "questions": "offer"}
 
 
 def rolls_with(move: Move) -> str:
@@ -174,36 +120,17 @@ def moves(rulebook: Rulebook, reader: Reader) -> Document:
 
 
 def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
-    rulebook = reader.rulebook
     if topic is None:
         return _general(reader)
     forms = _forms(reader, asker)
     wanted = move_name(topic)
     wanted = wanted if wanted in forms else " ".join("your" if word == "my" else word for word in wanted.split())
-    wanted = wanted if wanted in forms else _topic(wanted)
-    if wanted in _TOPICS and wanted not in forms:
-        return [[Bold(f"Help: {wanted}")], [_in_this_game(_TOPICS[wanted], rulebook)]]
+    if wanted and wanted not in forms and (found := command_help.on_commands(wanted, reader)):
+        return found
     starting = [form for form in forms if form.startswith(wanted)]
     if move := forms.get(wanted) or forms.get(starting[0] if starting else names.near(wanted, forms) or ""):
         return _move(move, reader, asker)
-    return [[f"I know no move or PC called “{topic}”."], *moves(rulebook, reader)[1:]]
-
-
-def _in_this_game(topic: str, rulebook: Rulebook) -> str:
-    game, stat = rulebook.game, rulebook.stats[0]
-    armed = f"then armor and weapons, as in “{stat} +2, 1-armor, shotgun 3-harm”"
-    return topic.format(
-        stat=stat,
-        gear=armed if game.harm else f"as in “{stat} +2”",
-        move=next(iter(rulebook.moves), "MOVE"),
-        marks=topics.MARKS_XP[game.experience],
-        cost=game.improve_at,
-    )
-
-
-def _topic(typed: str) -> str:
-    singular = typed.removesuffix("s")
-    return _SAME_TOPIC.get(typed) or (singular if singular in _TOPICS else typed)
+    return [[f"I know no move or command called “{topic}”."], *moves(reader.rulebook, reader)[1:]]
 
 
 def _forms(reader: Reader, asker: str | None) -> dict[str, Move]:
@@ -235,6 +162,7 @@ def _general(reader: Reader) -> Document:
         [Bold("How to play with me")],
         ["Put a move in a tag in your post. Add “vs” and the enemy, then “pick” and the options, best first."],
         ["Other clauses: “with knife”, “for Bish”, “+1 (reason)”, “as Keeler”. In private, tags are optional."],
+        ["If I am not sure of your words, I roll nothing, and ask. Then “yes” runs what I have shown you."],
         ["Against another PC, leave the picks out: I ask you both in private."],
         [
             "The moves: ",
@@ -242,7 +170,7 @@ def _general(reader: Reader) -> Document:
             " · More help: ",
             reader.copy(Show("help", "join")),
             " ",
-            reader.copy(Show("help", "campaign")),
+            reader.copy(Show("help", "commands")),
             " ",
             reader.copy(Show("help", "mc")),
         ],

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, case, func, insert, select, tuple_, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.prepared import Prepared
-from forum_bridge.store.schema import inbox
+from forum_bridge.store.schema import inbox, unconfirmed
 
 _GONE = "-"  # before the digest of a deleted post, which is kept so that a copy of it is still known
 MINUTE, HOUR = 60, 3600
@@ -62,6 +62,7 @@ class Waiting(NamedTuple):
 class Recent(NamedTuple):
     commands: int  # in the last minute
     refusals: int  # in the last hour
+    unconfirmed: int  # commands that wait for a "yes". Most posts find none, and so need no query of their own
 
 
 # For work that no post caused.
@@ -118,6 +119,7 @@ _RECENT = Prepared(
     select(
         func.coalesce(func.sum(case((inbox.c.handled_at > bindparam("minute_ago"), inbox.c.commands), else_=0)), 0),
         func.coalesce(func.sum(inbox.c.refusals), 0),
+        select(func.count()).where(unconfirmed.c.account_id == bindparam("author")).scalar_subquery(),
     ).where(
         inbox.c.author_id == bindparam("author"),
         inbox.c.handled_at > bindparam("hour_ago"),
@@ -198,6 +200,15 @@ def line(tx: Tx) -> list[Waiting]:
     return [Waiting(*row) for row in tx.execute(_LINE).all()]
 
 
+def item(tx: Tx, item_id: int) -> Item:
+    """Its `due_at` is None once it has been handled."""
+    return Item(*tx.execute(select(*(inbox.c[name] for name in Item.__slots__)).where(inbox.c.id == item_id)).one())
+
+
+def remember(tx: Tx, item_id: int, memory: str) -> None:
+    tx.execute(_CHANGE, {"item": item_id, "memory": memory})
+
+
 def still_due(tx: Tx, item_id: int) -> Item | None:
     row = tx.execute(_STILL_DUE, {"item": item_id}).first()
     return Item(*row) if row else None
@@ -213,8 +224,7 @@ def _windows(at: float) -> dict[str, float]:
 
 
 def recent(tx: Tx, author_id: str, at: float) -> Recent:
-    commands, refusals = _RECENT.rows(tx, {"author": author_id, "at": at, **_windows(at)})[0]
-    return Recent(int(commands), int(refusals))
+    return Recent(*map(int, _RECENT.rows(tx, {"author": author_id, "at": at, **_windows(at)})[0]))
 
 
 def finish(tx: Tx, item: Item, memory: str, commands: int = 0, refusals: int = 0, keep_text: bool = False) -> None:

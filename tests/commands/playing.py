@@ -4,24 +4,25 @@ import re
 import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
-from forum_bridge.bridge.referee.corrections import correct
-from forum_bridge.bridge.referee.routing import vocabulary
-from forum_bridge.commands import keep_the_rest, read_first
+from forum_bridge.bridge import Rulebooks
+from forum_bridge.bridge.referee.corrections import advise
+from forum_bridge.commands import Vocabulary, read_all, write
 from forum_bridge.rules.decide import decide
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
-from forum_bridge.rules.turn import Context, Person, ThreadFacts
-from tests.commands.cases import FOLDER
-from tests.commands.table import RULEBOOK
+from forum_bridge.rules.turn import Context, Past, Person, ThreadFacts
 
+FOLDER = Path(__file__).parents[2] / "fixtures" / "commands"
+RULEBOOK = Rulebooks().common
 TAG = re.compile(r"\[move\]([^\[\]]*)\[/move\]")
 
 
 @dataclass(frozen=True)
-class Table:
-    """It is its own `World`."""
+class Table(Past):
+    """It is its own `World` and `Past`."""
 
     game: Game
     events: tuple = ()
@@ -32,6 +33,9 @@ class Table:
 
     def history(self, entry):
         return [event for event in self.events if event.entry == entry]
+
+    def newest_first(self):
+        return reversed(self.events)
 
     def seen(self):
         return self.game.last_id
@@ -48,33 +52,36 @@ class Table:
     def new_token(self):
         return "token"
 
-    def context(self, by, private):
+    def context(self, by, private, confirmed=False):
         where, thread = ("private", None) if private else ("thread", "1")
-        return Context(Person(by, by), where, thread, url="", at=0, rulebook=RULEBOOK, world=self)
+        return Context(
+            Person(by, by), where, thread, "", 0, RULEBOOK, self, confirmed=confirmed, past=self, describe=write
+        )
 
-    def send(self, text, by="ana", private=False):
+    def words(self, by="ana", private=False, confirmed=False):
+        return Vocabulary(RULEBOOK, self.game, by, not private, confirmed)
+
+    def send(self, text, by="ana", private=False, confirmed=False):
         """The table after each command of a tag. Raises Refusal."""
         table = self
-        while text:
-            command, text = read_first(text, vocabulary(table.game, RULEBOOK, by))
-            try:
-                game, events = decide(table.game, table.context(by, private), command)
-            except Refusal as refusal:
-                keep_the_rest(refusal, text)
-                raise
+        for command in read_all(text, self.words(by, private, confirmed)):
+            game, events = decide(table.game, table.context(by, private, confirmed), command)
             table = replace(table, game=game, events=(*table.events, *events))
         return table
 
     def step(self, step):
         table = replace(self, dice=tuple(step.get("dice", (4, 4))))
         for text in TAG.findall(step.get("post", "")) or step["pm"].splitlines():
-            table = table.send(text.replace("\n", ", "), step["by"], "pm" in step)
+            table = table.send(text, step["by"], "pm" in step, confirmed=True)
         return replace(table, dice=(4, 4))
 
-    def offers(self, refusal, by="ana", private=False):
-        """The lines that a refusal offers as readings: an example is none."""
-        found = correct(refusal, self.game, self.context(by, private), may_edit=not private)
-        return [found.line, *found.others] if found.corrects and "example" not in found.lead else []
+    def advice(self, text, by="ana", private=False):
+        """What the writer is told. None if it runs."""
+        try:
+            self.send(text, by, private)
+        except Refusal as refusal:
+            return advise(refusal, self.game, self.context(by, private), may_edit=not private)
+        return None
 
     def outcome(self):
         """What has happened, without its wording."""
@@ -98,6 +105,7 @@ class Table:
 
 @cache
 def opening():
+    """Keeler (ana), Doc Bish (ben), Marie (cy) and Mother Superior (dee); Dremmer, Joe's Girl, Dog Head and Raiders."""
     table = Table(Game())
     for step in tomllib.loads((FOLDER / "phrasings" / "table.toml").read_text("utf-8"))["step"]:
         table = table.step(step)

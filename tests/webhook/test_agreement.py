@@ -8,7 +8,6 @@ import pytest
 
 from forum_bridge import commands
 from forum_bridge.bridge import Rulebooks
-from forum_bridge.bridge.referee.routing import vocabulary
 from forum_bridge.replies.compose import for_the_record, tell
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.decide import decide
@@ -80,7 +79,7 @@ def compose_at_random(game, rng):
 def refereed(seats, sheet, line, throw):
     """The real game's roll and lines for these dice, had the MC approved at once."""
     game = replace(seats.game, settings=replace(seats.game.settings, approval="off"))
-    command = commands.read(line, vocabulary(game, BOOK, sheet.account))
+    command = commands.read(line, commands.Vocabulary(BOOK, game, sheet.account))
     author = Person(sheet.account, game.accounts[sheet.account])
     after, events = decide(
         game, Context(author, "thread", game.current_thread, "", 0, BOOK, World(throw, seats)), command

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from forum_bridge import bbcode, commands
-from forum_bridge.bridge.referee.routing import vocabulary
 from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.forums import registry
 from forum_bridge.rules.forecast import THROWS, Result, Throw, rehearse
@@ -43,7 +42,7 @@ class Rehearsal:
         found = [bbcode.find_tags(tag, page.tag, kind.dialect.syntax).tags for kind in registry.kinds().values()]
         if any(len(tags) != 1 for tags in found):
             raise Refusal(_UNWRITABLE)
-        words = vocabulary(self.game, page.rulebook, self.author.id)
+        words = commands.Vocabulary(page.rulebook, self.game, self.author.id)
         if any(self.run(commands.read(text, words)) != meant for text in {tags[0].text for tags in found}):
             raise Refusal(_UNWRITABLE)
         return tag, meant

@@ -6,7 +6,7 @@ from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.outbound.batch import ReplyBatch
 from forum_bridge.bridge.referee.unit_of_work import UnitOfWork
 from forum_bridge.bridge.referee.world import ForumAnswers, PostWorld
-from forum_bridge.commands import write
+from forum_bridge.commands import Vocabulary, write
 from forum_bridge.forums.protocol import shows_queue
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context, Person
@@ -20,6 +20,8 @@ class PostContext:
 
     def __init__(self, work: UnitOfWork, item: Item, known: ForumAnswers) -> None:
         self.work, self.deps, self.tx, self.item = work, work.deps, work.tx, item
+        self.known = known
+        self.confirmed = False  # its commands are a reading that the author has said yes to
         self.world = PostWorld(work, item, known)
         self.in_thread = item.kind == "thread"
         self._games: dict[int, str] | None = None
@@ -84,6 +86,16 @@ class PostContext:
         else:
             self.home_game = started or self.home_game
 
+    def as_from(self, earlier: Item) -> "PostContext":
+        """The context of the post that this one says "yes" to. What comes of it is in this one's replies."""
+        context = PostContext(self.work, earlier, self.known)
+        context.confirmed, context.replies = True, self.replies
+        return context
+
+    def vocabulary(self, game_id: int | None) -> Vocabulary:
+        game = self.game(game_id)
+        return Vocabulary(self.deps.rulebooks.of(game), game, self.author.id, self.in_thread, self.confirmed)
+
     def for_rules(self, game_id: int | None) -> Context:
         item, self.world.game_id = self.item, game_id
         where: Literal["thread", "private", "group"] = (
@@ -99,6 +111,7 @@ class PostContext:
             item.due_at,
             rulebook,
             self.world,
+            confirmed=self.confirmed,
             queue_on_show=shows_queue(self.deps.forum),
             past=StoredPast(self.tx, game_id or 0),
             describe=write,

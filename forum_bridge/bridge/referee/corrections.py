@@ -1,131 +1,145 @@
-"""The line that a refusal offers. It is tried on the real rules first, so that it will be accepted."""
+"""What a refusal suggests. Each reading is tried on the real rules with stand-in dice, so that it will be accepted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from forum_bridge.bridge.referee.routing import vocabulary
-from forum_bridge.commands import keep_the_rest, read_first, write
+from forum_bridge.commands import Reading, Unclear, Vocabulary, among, read_all, readings_of, write
 from forum_bridge.rules.decide import decide
+from forum_bridge.rules.forecast import StandIn
 from forum_bridge.rules.model import commands as c
-from forum_bridge.rules.model.events import Event
+from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
-from forum_bridge.rules.turn import Context, Person, ThreadFacts, World
+from forum_bridge.rules.turn import Context
 from forum_bridge.rules.view import view
+from forum_bridge.store.unconfirmed import Shown
 
-MOST_CORRECTIONS = 12
-MOST_OFFERS = 4
+MOST_TRIES = 16
+MOST_SHOWN = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Correction:
-    lead: str
-    line: str
-    in_thread: bool = False
+class Advice:
+    """Readings that "yes" can run, or else lines to copy."""
+
+    cause: str
+    readings: Sequence[Shown] = ()
+    lead: str = ""
+    lines: Sequence[str] = ()
+    in_thread: bool = False  # the lines are for the thread
     secret: bool = False
-    corrects: bool = True  # False if it is only something else to do
-    others: tuple[str, ...] = ()  # the other readings
+    corrects: bool = True  # False if the lines are only something else to do
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class _Accepted:
-    text: str
-    in_thread: bool
-    example: bool  # it drops or invents something
+    reading: Reading
+    lines: list[str] = field(default_factory=list)
+    here: bool = True  # where the refused command was written
+    in_thread: bool = False  # it can be posted only there
 
 
-@dataclass(frozen=True, slots=True)
-class Rehearsal:
-    """The real world, but with no real dice or seeds."""
-
-    world: World
-
-    def die(self, seed_hash: str, entry: int, place: int, sides: int) -> int:
-        return 1
-
-    def history(self, entry: int) -> Sequence[Event]:
-        return self.world.history(entry)
-
-    def seen(self) -> int:
-        return self.world.seen()
-
-    def person(self, name: str) -> Person | None:
-        return self.world.person(name)
-
-    def thread(self, url: str | None) -> ThreadFacts:
-        return self.world.thread(url)
-
-    def new_seed(self, thread: str) -> str:
-        return ""
-
-    def new_token(self) -> str:
-        return ""
-
-
-def correct(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Correction:
-    """Each slip in a line is corrected in turn. If that leads nowhere, the offer is whatever waits on the author."""
-    rehearsal = replace(context, world=Rehearsal(context.world), where="private" if refusal.secret else context.where)
-    found: list[_Accepted] = []
-    lines = [(line, refusal.example) for line in (refusal.line, *refusal.others) if line]
-    tried: set[str] = set()
-    while lines and len(tried) < MOST_CORRECTIONS and len(found) < MOST_OFFERS:
-        line, example = lines.pop(0)
-        if (text := line if isinstance(line, str) else write(line)) in tried:
-            continue
-        tried.add(text)
+def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Advice:
+    """If the rules refuse a reading and correct it, that is tried in turn. With none left, say what waits."""
+    where = "private" if refusal.secret else context.where
+    rehearsal = replace(context, world=StandIn(context.world), where=where, confirmed=True)
+    waiting, found, tried, cause = readings_of(refusal), [], 0, refusal.cause
+    first_refused: Refusal | None = None
+    while waiting and tried < MOST_TRIES and sum(not each.reading.example for each in found) < MOST_SHOWN:
+        reading, tried = waiting.pop(0), tried + 1
         try:
-            found.append(_Accepted(text, in_thread=_rehearse_all(game, rehearsal, text), example=example))
+            accepted = _rehearse(reading, game, rehearsal)
         except Refusal as again:
-            lines[:0] = [(line, example or again.example) for line in (again.line, *again.others) if line]
-    if found:
-        return _worded([each for each in found if not each.example] or found[:1], may_edit)
+            first_refused = first_refused or (None if reading.example else again)
+            corrected = readings_of(again, reading.left_out)
+            waiting[:0] = [replace(each, example=each.example or reading.example) for each in corrected]
+            continue
+        if all(accepted.lines != each.lines for each in found):
+            found.append(replace(accepted, here=accepted.here and where == context.where))
+    meant = [each for each in found if not each.reading.example]
+    if runnable := [each for each in meant if each.here and game.name]:
+        return Advice(cause, [Shown(each.lines, each.reading.left_out) for each in runnable])
+    if first_refused and not meant and isinstance(refusal, Unclear):
+        return replace(advise(first_refused, game, context, may_edit), secret=first_refused.secret)
+    return _to_copy(cause, meant or found[:1], may_edit) if found else _what_waits(cause, game, context)
+
+
+def _to_copy(cause: str, found: list[_Accepted], may_edit: bool) -> Advice:
+    first, lead = found[0], "Try"
+    if first.in_thread:
+        lead = "Edit your post, or post again, with" if may_edit else "In the thread, post"
+    if first.reading.example:
+        lead = f"For example, {lead[0].lower()}{lead[1:]}" if first.in_thread else "For example"
+    return Advice(cause, lead=lead, lines=["; ".join(each.lines) for each in found], in_thread=first.in_thread)
+
+
+def _what_waits(cause: str, game: Game, context: Context) -> Advice:
     for wait in view(game, context.author.id).waiting:
         if context.author in wait.people:
             # Where each line is one of a few choices, to show only the first would be to urge it.
             is_choice = wait.question.kind in ("untenable", "ending", "split")
             lead = "Send" if is_choice else "Post this in the thread:" if wait.question.called else "For example"
-            return Correction(
-                f"#{wait.question.entry} is waiting for you. {lead}",
-                write(wait.lines[0]),
-                others=tuple(map(write, wait.lines[1:])) if is_choice else (),
+            return Advice(
+                cause,
+                lead=f"#{wait.question.entry} is waiting for you. {lead}",
+                lines=[write(line) for line in (wait.lines if is_choice else wait.lines[:1])],
                 in_thread=wait.question.kind == "call",
                 secret=wait.question.sealed,
                 corrects=False,
             )
     if context.author.id in game.accounts:
-        return Correction("To see how things stand, send", "status", corrects=False)
-    return Correction("For help, send", "help", corrects=False)
+        return Advice(cause, lead="To see how things stand, send", lines=["status"], corrects=False)
+    return Advice(cause, lead="For help, send", lines=["help"], corrects=False)
 
 
-def _worded(found: list[_Accepted], may_edit: bool) -> Correction:
-    first, lead = found[0], "Try"
-    if first.in_thread:
-        lead = "Edit your post, or post again, with" if may_edit else "In the thread, post"
-    if first.example:
-        lead = f"For example, {lead[0].lower()}{lead[1:]}" if first.in_thread else "For example"
-    return Correction(lead, first.text, in_thread=first.in_thread, others=tuple(each.text for each in found[1:]))
-
-
-def _rehearse_all(game: Game, context: Context, text: str) -> bool:
-    """Try each command of a line. True if the line is one for the thread."""
-    in_thread = False
-    while text:
-        command, text = read_first(text, vocabulary(game, context.rulebook, context.author.id))
-        if not game.name:
-            if not isinstance(command, c.StartGame | c.Show):
-                raise Refusal("There is no game.")
-            return context.where == "thread"
+def check_all(commands: Sequence[c.Command], game: Game, context: Context) -> None:
+    """Raises Refusal if any of these would be refused, so that "everyone pays 1 barter" is never done by halves."""
+    context = replace(context, world=StandIn(context.world))
+    for index, command in enumerate(commands):
         try:
-            after, where = _rehearse(game, context, command)
+            game = decide(game, context, command)[0]
         except Refusal as refusal:
-            keep_the_rest(refusal, text)
+            raise among(refusal, commands[:index], commands[index + 1 :]) from None
+
+
+def _rehearse(reading: Reading, game: Game, context: Context) -> _Accepted:
+    """Each command is written out and read back, since that text is what is shown, and what "yes" runs."""
+    accepted = _Accepted(reading)
+    for index, each in enumerate(reading.commands):
+        line = each if isinstance(each, str) else write(each)
+        vocabulary = Vocabulary(context.rulebook, game, context.author.id, context.where == "thread", confirmed=True)
+        try:
+            commands = read_all(line, vocabulary)
+            pinned = []
+            for command in commands:
+                game, named = _try(command, game, context, accepted)
+                pinned += named
+        except Refusal as refusal:
+            raise among(refusal, reading.commands[:index], reading.commands[index + 1 :]) from None
+        accepted.lines += [line] if pinned == commands else map(write, pinned)
+    return accepted
+
+
+def _try(command: c.Command, game: Game, context: Context, accepted: _Accepted) -> tuple[Game, list[c.Command]]:
+    """The game after the command, and the command with its entry named."""
+    if isinstance(command, c.Archive | c.Confirm) or not game.name:
+        if not isinstance(command, c.StartGame | c.Show | c.Archive):
+            raise Refusal("No game is played here." if not game.name else "Nothing is waiting for that answer.")
+        accepted.in_thread |= context.where == "thread" and not isinstance(command, c.Archive)
+        return game, [command]
+    try:
+        after, events = decide(game, context, command)
+    except Refusal as refusal:
+        if refusal.line != command or context.where == "thread":
             raise
-        in_thread |= where == "thread" and _for_the_thread(game, context, command)
-        game = after
-    return in_thread
+        after, events = decide(game, replace(context, where="thread", thread=game.current_thread), command)
+        accepted.here, accepted.in_thread = False, True
+    else:
+        accepted.in_thread |= context.where == "thread" and _is_only_for_the_thread(game, context, command)
+    return after, _with_its_entry(command, events, game)
 
 
-def _for_the_thread(game: Game, context: Context, command: c.Command) -> bool:
+def _is_only_for_the_thread(game: Game, context: Context, command: c.Command) -> bool:
     """A refusal arrives in private, so it must say if its line is not to be sent back there."""
     if isinstance(command, c.Act | c.RollDice | c.StartGame | c.AddThread | c.RemoveThread):
         return True
@@ -136,11 +150,17 @@ def _for_the_thread(game: Game, context: Context, command: c.Command) -> bool:
     return False
 
 
-def _rehearse(game: Game, context: Context, command: c.Command) -> tuple[Game, str]:
-    """The game after the command, and where it would be accepted: where it was sent, or else in the thread."""
-    try:
-        return decide(game, context, command)[0], context.where
-    except Refusal as refusal:
-        if refusal.line != command or context.where == "thread":
-            raise
-        return decide(game, replace(context, where="thread", thread=game.current_thread), command)[0], "thread"
+def _with_its_entry(command: c.Command, events: Sequence[e.Event], before: Game) -> list[c.Command]:
+    """By the time of a "yes", "last" or a bare "approve" could mean another entry than the one that was shown."""
+    number = next((event.entry for event in events if event.entry), None)
+    if number is None or number > before.last_entry:
+        return [command]
+    match command:
+        case c.Approve(everything=True):
+            asked = {question.entry for question in before.questions.values() if question.kind == "approval"}
+            return [c.Approve(each) for each in sorted(asked & {event.entry for event in events})]
+        case c.Approve() | c.Adjust() | c.Reject() | c.Undo(str()) | c.Redo() | c.NameEnemy():
+            return [replace(command, which=number)]
+        case c.Answer() | c.Say() | c.Ask() | c.Yield() | c.Act():
+            return [replace(command, entry=number)]
+    return [command]

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address
-from forum_bridge.bridge.referee import gathered
+from forum_bridge.bridge.referee import gathered, questions
 from forum_bridge.bridge.referee.context import PostContext
-from forum_bridge.bridge.referee.corrections import Correction, correct
+from forum_bridge.bridge.referee.corrections import Advice, advise
 from forum_bridge.bridge.referee.routing import WhichGame
 from forum_bridge.commands import spell
-from forum_bridge.markup import Copy, Document
-from forum_bridge.replies.service import notices
+from forum_bridge.markup import Document
+from forum_bridge.replies.service import notices, readings
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
+from forum_bridge.store import unconfirmed
+from forum_bridge.store.unconfirmed import Unconfirmed
 
 MOST_REFUSALS = 20  # in an hour, on a forum, where each is a private message
 
@@ -21,6 +23,7 @@ class Feedback:
         self.context, self.replies = context, context.replies
         self.refusals = 0
         self._acknowledged: set[str] = set()
+        self._asked: list[Address] = []  # where each question about this post is for
         conversation = context.author.conversation
         for game_id in filter(None, (context.home_game, conversation.game_id if conversation else None)):
             self.shown(game_id)
@@ -54,38 +57,80 @@ class Feedback:
             self._acknowledged.add(kind)
             self.replies.add(here or own, notice)
 
-    def refuse(self, game_id: int | None, typed: str | None, refusal: Refusal) -> None:
+    def refuse(
+        self, game_id: int | None, typed: str | None, refusal: Refusal, tag: str = "", only_to_ask: bool = False
+    ) -> bool:
+        """Ask which reading is meant, or else say why nothing has run. With `only_to_ask`, False if there is none."""
         context = self.context
-        if self._over_the_limit():  # a corrected line is costly to find, and would be left out
-            self.complain(self.private_address(game_id), notices.refusal(typed, refusal.cause, "", None))
-            return
+        if self._over_the_limit():  # readings are costly to try, and would be left out
+            if not only_to_ask:
+                self.complain(self.private_address(game_id), notices.refusal(typed, refusal.cause))
+            return not only_to_ask
         unclear = isinstance(refusal, WhichGame)
         meant = refusal.games if isinstance(refusal, WhichGame) else [game_id]
         readable = [each for each in meant if each is None or context.work.can_read(each)]
-        game_id, found = self._offer(refusal, readable or [None])
-        game, lines = self.shown(game_id), [found.line, *found.others]
-        address = self.private_address(game_id, refusal.secret or found.secret)
+        game_id, advice = self._advice(refusal, readable or [None])
+        if only_to_ask and not advice.readings:
+            return False
+        self.shown(game_id)
+        address = self.private_address(game_id, refusal.secret or advice.secret)
         self.replies.several_games = context.in_several_games
-        # A thread decides the game for what is posted in it, unless it has none yet.
-        needs_name = (
-            unclear and context.in_thread if found.in_thread else unclear or self.replies.names_game(address, game_id)
-        )
-        if game_id and needs_name:
-            lines = [f"in {spell(game.name)}: {line}" for line in lines]
-        others: Document = [["Or ", Copy(line)] for line in lines[1:]]
-        self.complain(address, [*notices.refusal(typed, refusal.cause, found.lead, lines[0]), *others])
+        if advice.readings and game_id and typed and not unclear:
+            self._ask_in_turn(address, game_id, tag or typed, advice)
+        else:
+            # A thread decides the game for what is posted in it, unless it has none yet.
+            needs_name = (
+                unclear and context.in_thread
+                if advice.in_thread
+                else unclear or self.replies.names_game(address, game_id)
+            )
+            prefix = self._in_game(game_id) if needs_name else ""
+            lines = advice.lines or ["; ".join(each.lines) for each in advice.readings]
+            self.complain(
+                address, notices.refusal(typed, advice.cause, advice.lead or "Try", [prefix + each for each in lines])
+            )
         if context.item.one_to_one:
             self.acknowledge(game_id, [address])
+        return True
 
-    def _offer(self, refusal: Refusal, game_ids: Sequence[int | None]) -> tuple[int | None, Correction]:
-        """The first of these games that would accept the corrected line."""
-        offers = []
+    def _in_game(self, game_id: int | None) -> str:
+        return f"in {spell(self.context.game(game_id).name)}: " if game_id else ""
+
+    def _advice(self, refusal: Refusal, game_ids: Sequence[int | None]) -> tuple[int | None, Advice]:
+        """For the first of these games that would accept a reading."""
+        context, found = self.context, []
         for game_id in game_ids:
-            found = correct(refusal, self.context.game(game_id), self.context.for_rules(game_id), self.context.may_edit)
-            if found.corrects:
-                return game_id, found
-            offers.append((game_id, found))
-        return offers[0]
+            advice = advise(refusal, context.game(game_id), context.for_rules(game_id), context.may_edit)
+            if advice.corrects:
+                return game_id, advice
+            found.append((game_id, advice))
+        return found[0]
+
+    def _ask_in_turn(self, address: Address, game_id: int, tag: str, advice: Advice) -> None:
+        questions.keep(self.context, game_id, tag, advice.cause, advice.readings, is_first=not self._asked)
+        if not self._asked:
+            prefix = self._in_game(game_id) if self.replies.names_game(address, game_id) else ""
+            self.complain(address, readings.question(tag, advice.cause, advice.readings, prefix))
+        self._asked.append(address)
+
+    def ask(self, question: Unconfirmed, note: str = "") -> None:
+        """Put a question that has waited its turn, or put one again."""
+        context, game_id = self.context, question.game_id
+        unconfirmed.asked_again(
+            context.tx, question, questions.reminder_time(context, game_id) if question.in_thread else None
+        )
+        self.replies.names[question.account_id] = question.account_name
+        is_own = question.account_id == context.author.id
+        address = self.private_address(game_id) if is_own else Address("person", question.account_id, game_id)
+        self.shown(game_id)
+        prefix = self._in_game(game_id) if self.replies.names_game(address, game_id) else ""
+        self.replies.add(address, readings.question(question.tag, note or question.cause, question.readings, prefix))
+        if not is_own:
+            self.acknowledge(game_id, [address])
+
+    def finish(self) -> None:
+        if len(self._asked) > 1:
+            self.replies.add(self._asked[0], readings.more_to_come(len(self._asked) - 1))
 
     def complain(self, address: Address, notice: Document) -> None:
         """Send a notice that counts toward the limit on refusals."""

@@ -1,30 +1,37 @@
 """One post in one transaction: find its commands, put the new ones to the rules, and queue the replies."""
 
-from dataclasses import replace
 from typing import Literal
 
 from forum_bridge import bbcode
 from forum_bridge.bridge import tags
-from forum_bridge.bridge.outbound.address import Address
-from forum_bridge.bridge.referee import archive_commands, routing, untagged
+from forum_bridge.bridge.referee import confirming, lines, questions, routing
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.editing import edited_post, matching
 from forum_bridge.bridge.referee.feedback import Feedback
+from forum_bridge.bridge.referee.running import Runner
 from forum_bridge.bridge.referee.unit_of_work import UnreadableGame
 from forum_bridge.bridge.tags import Written
-from forum_bridge.commands import NotACommand, Vocabulary, check_it_swallows_nothing, keep_the_rest, read, read_first
+from forum_bridge.commands import (
+    NotACommand,
+    Reading,
+    Unclear,
+    Vocabulary,
+    check_it_swallows_nothing,
+    is_an_answer,
+    is_courtesy,
+    is_only_clauses,
+    read_all,
+    read_answer,
+)
 from forum_bridge.replies.service import notices
-from forum_bridge.rules.decide import decide, happen
+from forum_bridge.rules.decide import happen
 from forum_bridge.rules.model import commands as c
-from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Question
 from forum_bridge.rules.play import answers
-from forum_bridge.store import inbox, outbox
+from forum_bridge.store import inbox, unconfirmed
 
 LONGEST_POST = 1_000_000  # bytes
 MOST_IN_A_POST, MOST_IN_A_MESSAGE, MOST_A_MINUTE = 20, 50, 60
-_QUEUE = c.Show("queue")
 
 
 class PostHandler:
@@ -33,18 +40,27 @@ class PostHandler:
         self.feedback = Feedback(context)
         self.memory = matching.Memory.load(context.item.memory)
         self.commands = 0
-        self.entries: list[int] = []
+        self.runner = Runner(self.feedback)
+        self.answered = False  # it holds a "yes" or a "no"
+
+    @property
+    def entries(self) -> list[int]:
+        return self.runner.entries
 
     def handle(self) -> None:
+        asked_before = questions.of_this_post(self.context) if self.item.version else []
         try:
-            self._read()
+            self._read(asked_before)
         except Refusal as refusal:  # of the post as a whole
             self.feedback.refuse(self.context.home_game, None, refusal)
+        if not self.answered:
+            unconfirmed.remove(self.context.tx, [each.id for each in asked_before])
+        self.feedback.finish()
         self.context.replies.several_games = self.context.in_several_games
         self.context.replies.queue(self.context.tx)
         inbox.finish(self.context.tx, self.item, self.memory.dump(), self.commands, self.feedback.refusals)
 
-    def _read(self) -> None:
+    def _read(self, asked_before: list[unconfirmed.Unconfirmed]) -> None:
         item, deps, text = self.item, self.context.deps, self.item.text or ""
         if _too_long(text):
             if item.one_to_one or tags.might_be_tagged(text, deps.config.tag):
@@ -56,61 +72,80 @@ class PostHandler:
             return
         self._check_count(found)
         if item.version:
+            standing = {written.key for written in found}
+            unconfirmed.remove(self.context.tx, [each.id for each in asked_before if each.tag not in standing])
             found = edited_post.new_commands(self.context, self.feedback, self.memory, found)
         told = self._report_dead(dead)
         if (count := self._count(found)) and self.context.recent.commands + count > MOST_A_MINUTE:
             raise Refusal(f"That is over the limit of {MOST_A_MINUTE} commands a minute, so none of these has run.")
         if self.context.joined and not item.version and item.text is not None:
             self._close_say_where(found)
+        if item.one_to_one and len(found) > 1:
+            found = self._without_commands_amid_talk(found)
         talk = [written.text for written in found if not self._run(written)]
         if item.one_to_one and not self.commands and not told:
             self.feedback.complain(self.feedback.private_address(self.context.home_game), notices.nothing_understood())
-        elif item.one_to_one and talk:
+        elif item.one_to_one and (talk := [text for text in talk if not is_courtesy(text, self._words())]):
             self.context.replies.add(self.feedback.private_address(self.context.home_game), notices.lines_skipped(talk))
 
     def _find(self, text: str) -> tuple[list[Written], tuple[bbcode.DeadTag, ...]]:
         context, tag, syntax = self.context, self.context.deps.config.tag, self.context.deps.forum.dialect.syntax
-        if not context.home_game and context.in_thread:
-            return tags.find(text, tag, syntax, "none")
-        if context.in_thread:
-            waited_on = self.item.version or self._questions()
+        if context.in_thread and context.home_game:
+            waited_on = self.item.version or any(
+                each.options or each.kind == "session" for each in self._words().questions
+            )
             found, dead = tags.find(text, tag, syntax, "short" if waited_on else "picks")
-            found = [written for written in found if written.tagged or self._may_answer(written)]
         else:
             found, dead = tags.find(text, tag, syntax, "all" if self.item.one_to_one else "none")
-        if context.home_game and sum(not written.tagged for written in found) > 1 and (questions := self._questions()):
-            found = untagged.as_one_answer(found, questions, self._words())
+        if sum(not written.tagged for written in found) > 1:
+            found = lines.joined_answers(found, self._words())
+        if context.in_thread:
+            found = [written for written in found if written.tagged or self._may_answer(written)]
         return [self._with_its_clauses(written) if written.body else written for written in found], dead
 
     def _words(self) -> Vocabulary:
-        game = self.context.game(self.context.home_game)
-        return routing.vocabulary(game, self.context.deps.rulebooks.of(game), self.item.author_id)
-
-    def _questions(self) -> list[Question]:
-        game = self.context.game(self.context.home_game)
-        asked = answers.open_to(game, self.item.author_id) if game.questions else []
-        return [question for question in asked if question.options or question.kind == "session"]
+        """As the game stands now. In private, it is the writer's game if they have only one."""
+        context = self.context
+        only_game = (
+            next(iter(context.games))
+            if not (context.home_game or context.in_thread) and len(context.games) == 1
+            else None
+        )
+        return context.vocabulary(context.home_game or only_game)
 
     def _may_answer(self, written: Written) -> bool:
         """A line that says "pick" may answer a move in its own post. Any other must answer what was asked before."""
         if tags.PICK.search(written.text, 0, 40) or self.memory.has_run(written.key):
             return True
-        earlier = [question for question in self._questions() if question.asked_at <= self.item.posted_at]
-        return bool(earlier) and untagged.Line(written.text).answer(earlier, self._words()) is not None
+        words = self._words()
+        return any(each.asked_at <= self.item.posted_at for each in words.questions) and is_an_answer(
+            written.text, words
+        )
 
     def _with_its_clauses(self, written: Written) -> Written:
         """The body of "[move=go aggro]vs Dremmer[/move]" is part of the command. Any other body is story."""
-        game = self.context.game(self.context.home_game)
         joined = Written(f"{written.text} {written.body}", tagged=True)
         if self.memory.has_run(joined.key) or (
-            not self.memory.has_run(written.key) and untagged.only_clauses(written.body, game, self._words())
+            not self.memory.has_run(written.key) and is_only_clauses(written.text, written.body, self._words())
         ):
             return joined
         return written
 
+    def _without_commands_amid_talk(self, found: list[Written]) -> list[Written]:
+        """A line of talk may take back the untagged line before it, so those are asked about together."""
+        commands, talk = lines.commands_amid_talk(found, self._words())
+        if not (commands and talk):
+            return found
+        game_id = self.context.home_game or routing.route(self.context, commands[0].text)[0]
+        reading = Reading(tuple(each.text for each in commands), " … ".join(each.text for each in talk))
+        unclear = Unclear("That message has lines that are no command, and they may change what you mean.", [reading])
+        self.feedback.refuse(game_id, commands[0].text, unclear)
+        self.commands += len(commands)
+        return [written for written in found if written not in commands and written not in talk]
+
     def _run(self, written: Written) -> bool:
         """False if the text turns out to be story, or talk."""
-        known = len(self.entries)
+        known, ran = len(self.entries), self.runner.ran
         result = self._try(written)
         if self.context.in_thread and result == "ran":
             self.memory.note_run(written.key, self.entries[known] if len(self.entries) > known else 0)
@@ -118,71 +153,47 @@ class PostHandler:
             (self.memory.refused if result == "refused" else self.memory.idle).append(written.key)
         if result == "talk":
             return False
-        self.commands += 1
+        self.commands += max(1, self.runner.ran - ran)
         return True
 
-    def _try(self, written: Written) -> Literal["ran", "refused", "talk"]:
-        context, game_id, rest, ran = self.context, self.context.home_game, "", 0
+    def _try(self, written: Written) -> Literal["ran", "refused", "talk", "answered"]:
+        context, game_id, ran = self.context, self.context.home_game, self.runner.ran
         try:
             game_id, text = routing.route(context, written.text)
-            game = context.game(game_id)
-            words = routing.vocabulary(game, context.deps.rulebooks.of(game), self.item.author_id)
-            if context.in_thread and not written.tagged:
-                line = untagged.Line(text)
-                optional = answers.optional(game, self.item.author_id) if line.says_pick and line.plain else []
-                if (answer := line.answer([*self._questions(), *optional], words)) is None:
-                    return "talk"
-                if line.needs_a_tag(answer):
-                    raise Refusal("That can't be taken back, so in the thread it needs a tag.", answer)
-                text = answer
-            if written.unclosed_paste:
-                check_it_swallows_nothing(text, context.deps.config.tag, words)
-            command, rest = read_first(text, words)
-            while True:
-                if isinstance(command, c.Archive):
-                    archive_commands.run(context, self.feedback, command)
-                else:
-                    self._decide(routing.game_for(context, command, game_id, written.text, text), command)
-                if not rest:
-                    break
-                text, rest, ran = rest, "", ran + 1
-                self.commands += 1
-                game = context.game(game_id)
-                command, rest = read_first(
-                    text, routing.vocabulary(game, context.deps.rulebooks.of(game), words.account)
-                )
-        except Refusal as refusal:
-            if isinstance(refusal, NotACommand) and not ran and (written.may_be_story or not written.tagged):
+            if not (commands := self._commands(written, text, context.vocabulary(game_id))):
                 return "talk"
-            keep_the_rest(refusal, rest)
-            self.feedback.refuse(game_id, text if ran else written.text, refusal)
-            return "ran" if ran else "refused"
+            if isinstance(commands[0], c.Confirm):
+                names_its_game = context.in_thread or context.home_game or commands[0].who or text != written.text
+                confirming.answer(context, self.runner, commands[0], game_id if names_its_game else None, self.memory)
+                self.answered = True
+                return "answered"
+            self.runner.run(context, game_id, commands, written.text, text)
+        except Refusal as refusal:
+            may_be_talk = written.may_be_story or not written.tagged
+            if may_be_talk and isinstance(refusal, confirming.NothingAsked) and self.commands:
+                return "talk"
+            partly_ran = self.runner.ran > ran
+            if partly_ran:
+                refusal.cause = f"The first part of that has run, but not the rest. {refusal.cause}"
+            is_talk = may_be_talk and isinstance(refusal, NotACommand)
+            if not self.feedback.refuse(game_id, written.text, refusal, written.key, only_to_ask=is_talk):
+                return "talk"
+            return "ran" if partly_ran else "refused"
         except UnreadableGame as error:
             if not context.in_thread and list(context.games) == [error.game_id]:
                 raise  # the conversation waits for that release, and holds up no other game
             cause = "That may need a game that only a newer release of mine can read. Tell the admin."
-            self.feedback.refuse(context.home_game, text if ran else written.text, Refusal(cause))
-            return "ran" if ran else "refused"
+            self.feedback.refuse(context.home_game, written.text, Refusal(cause))
+            return "ran" if self.runner.ran > ran else "refused"
         return "ran"
 
-    def _decide(self, game_id: int | None, command: c.Command) -> None:
-        context, starts = self.context, isinstance(command, c.StartGame)
-        rules_context = context.for_rules(game_id)
-        if game_id is None and not starts:  # a thread with no game hears nothing from the referee
-            rules_context = replace(rules_context, where="private")
-        game, events = decide(context.game(game_id), rules_context, command)
-        if starts:
-            game_id = context.world.game_id = context.work.create(game.name)
-        if game_id:
-            context.work.record(game_id, game, events, context.origin, self.item.id)
-        if any(isinstance(event.fact, e.ThreadSet | e.ThreadRemoved) for event in events):
-            context.threads_changed(game_id if starts else None)
-        if not isinstance(command, c.Join | c.ChangeSheet | c.WriteNpc):  # these only release others' entries
-            self.entries += [event.entry for event in events if isinstance(event.fact, e.Titled) and event.entry]
-        reached = context.replies.add_events(game_id, self.feedback.shown(game_id), events)
-        self.feedback.acknowledge(game_id, reached)
-        if command == _QUEUE and (parked := outbox.counts(context.tx, game_id)["parked"]):
-            context.replies.add(Address("person", self.item.author_id, game_id), notices.parked_count(parked))
+    def _commands(self, written: Written, text: str, words: Vocabulary) -> list[c.Command]:
+        if self.context.in_thread and not written.tagged:
+            answer = read_answer(text, words)
+            return [answer] if answer else []
+        if written.unclosed_paste:
+            check_it_swallows_nothing(text, self.context.deps.config.tag, words)
+        return read_all(text, words)
 
     def _count(self, found: list[Written]) -> int:
         """In a thread, an untagged line is most likely story."""
@@ -212,7 +223,7 @@ class PostHandler:
         meant = []
         for tag in dead:
             try:
-                read(tag.text, self._words())
+                read_all(tag.text, self._words())
                 meant.append((tag, True))
             except Refusal as refusal:
                 if tag.cause != "misspelt" or not isinstance(refusal, NotACommand):  # "[love]" is only story

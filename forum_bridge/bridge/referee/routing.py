@@ -5,14 +5,11 @@ from collections.abc import Iterable
 from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.bridge.referee import ended
 from forum_bridge.bridge.referee.context import PostContext
-from forum_bridge.commands import Vocabulary, split_game
-from forum_bridge.rules.characters import cast
+from forum_bridge.commands import split_game
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import MOST_GAMES, Refusal
 from forum_bridge.rules.model.state import Game
-from forum_bridge.rules.play import answers, offers
-from forum_bridge.rules.rulebook import Rulebook, own
 from forum_bridge.store import archives, log
 
 
@@ -22,17 +19,6 @@ class WhichGame(Refusal):
     def __init__(self, cause: str, command: str, games: Iterable[int]) -> None:
         super().__init__(cause, command)
         self.games = list(games)
-
-
-def vocabulary(game: Game, rulebook: Rulebook, account: str) -> Vocabulary:
-    waiting = answers.open_to(game, account) if game.entries or game.questions else []
-    lists = [question.options for question in waiting if question.options]
-    lists += [offer.options for offer in offers.open_to(game, account)]
-    pcs = [sheet.name for sheet in game.sheets.values() if sheet.in_play]
-    # Another's own moves are left out, or a player could change what the MC's words mean by naming one.
-    if game.moves:
-        rulebook = own.of_characters(rulebook, game.moves, *(sheet.name for sheet in game.characters_of(account)))
-    return Vocabulary(rulebook, pcs, cast.npcs_known_to(game, account), lists, game=game, account=account)
 
 
 def route(context: PostContext, text: str) -> tuple[int | None, str]:

@@ -1,209 +1,190 @@
-"""Reading the MC's commands about an entry: approve, adjust, reject, undo and enemy."""
+"""The MC's rulings on entries: approving, correcting, taking back, and calling for a move."""
 
-import re
+from dataclasses import replace
 
-from forum_bridge.commands.language import english, roles
-from forum_bridge.commands.language.tokens import is_entry
-from forum_bridge.commands.language.values import checked_name, entry_number, number
-from forum_bridge.commands.language.vocabulary import Vocabulary, resembles
-from forum_bridge.commands.language.words import Lead, Words
-from forum_bridge.commands.mc.table import whole_name
+from forum_bridge.commands import people, slots
+from forum_bridge.commands.play import moves, sums
+from forum_bridge.commands.play.move_names import MoveName
+from forum_bridge.commands.rows import MC, Found, NoReading, Row, Table, in_range, only
 from forum_bridge.rules.model import commands as c
-from forum_bridge.rules.model import names
-from forum_bridge.rules.model.refusal import LONGEST_SAY, Refusal
-from forum_bridge.rules.model.state import Weapon
+from forum_bridge.rules.model.refusal import Refusal
 
-_ENTRY_WORDS = ("entry", "move", "roll", "number", "one", "result", "post", "conflict", "exchange", "action")
-_LAST = ("last", "latest", "previous")
-_SUFFERS = english.words("suffers suffer takes take gets get should only just to for is at will heals")
-_AMOUNT = re.compile(r"([+-]?\d+(?:\.\d+)?)(?:-?harm)?|no|none|nothing")
-_MORE = {"more": 1, "extra": 1, "additional": 1, "less": -1, "fewer": -1}
-_PRAISE = ("looks good", "looks fine", "lgtm", "approve", "approved", "go ahead", "post it", "all good", "and approve")
+_PHRASES = {
+    "which": "[entry|number|roll|move|conflict|result] ({entry:which}|{amount:which})"
+    "|[that] (last|latest) [roll|move|entry|one|result] =last"
+    "|{name:which} ['s [last] (move|roll|result)]",
+    "assent": "look (good|fine|right)|lgtm|fine|good|great|yes",
+    "approve": "[<assent>] (approve|approved|accept)",
+    "suffered": "{amount:suffers} [harm]|(no harm|nothing|none) =unhurt|{signed:change} [harm]"
+    "|{amount:more} [harm] more [harm]|{amount:less} [harm] less [harm]",
+    "adjustment": "{name:target} [should] [only] [suffer|take|get] [only] <suffered> [instead]"
+    "|(reduce|lower) {name:target} 's harm (by {amount:less}|to {amount:suffers})"
+    "|(raise|increase) {name:target} 's harm (by {amount:more}|to {amount:suffers})",
+    "adjustments": "<adjustment> ([and] <adjustment>)*",
+    "asks": "[go ahead and] [(can|could) you|you] [need [to]|must|have to|should|time to|let 's have you]"
+    " [give me|gimme|roll me]",
+    "called": "<move> [roll]|<sum> <clause>*",
+}
 
 
-def which(words: Words, text_follows: bool = False) -> c.Which:
-    """An entry's number, `last`, or a character. Where text follows, a new name counts only before a colon."""
-    if words.next == ":" and text_follows:
+def which(found: Found) -> c.Which:
+    return only([*found.all("which"), *("last" for _ in found.all("last"))])  # type: ignore[no-any-return]
+
+
+def _approve(found: Found) -> c.Approve:
+    return c.Approve(which(found), everything=found.has("all"))
+
+
+def _talk_of_approval(found: Found) -> c.Approve | None:
+    """ "Looks good" is asked about only when it is all that the MC has said."""
+    return None if found.words.loose else c.Approve()
+
+
+def _adjust(found: Found) -> c.Adjust:
+    amounts: dict[str, int] = {}
+    changes: dict[str, int] = {}
+    target = ""
+    for name, value, *_ in found.captures:
+        if name == "target":
+            if (target := value) in amounts or target in changes:
+                raise NoReading
+        elif name in ("suffers", "unhurt"):
+            amounts[target] = 0 if name == "unhurt" else in_range(value, "Harm")
+        elif name in ("change", "more", "less"):
+            changes[target] = in_range(-value if name == "less" else value, "A change of harm", -99)
+    return c.Adjust(which(found), tuple(amounts.items()), tuple(changes.items()))
+
+
+def _adjust_each(found: Found) -> c.Adjust | None:
+    entry = found.vocabulary.game.entries.get(found.get("which"))
+    if not (entry and entry.is_conflict):
         return None
-    words.skip()
-    rest = words.fork(words.at)
-    rest.skip(("the", "that", "this", "my", *_ENTRY_WORDS))
-    owned = rest.fork(rest.at)
-    if (owner := owned.owner()) and owned.next in (*_LAST, *_ENTRY_WORDS):
-        rest = owned
-    else:
-        owner = None
-    if not rest.at_known() and (rest.take(*_LAST) or owner):
-        rest.take(*_ENTRY_WORDS)
-        words.at = rest.at
-        return owner or "last"
-    if not rest.at_known() and (rest.next.isdecimal() or is_entry(rest.next)):
-        words.at = rest.at + 1
-        return entry_number(words.peek(-1))
-    if text_follows:
-        return _name_before_text(words)
-    if not rest.at_known() and (
-        not rest.next or rest.next in english.FILLER | english.JOINERS or rest.peek(-1) in english.SEPARATORS - {":"}
-    ):
-        words.at = rest.at
+    return c.Adjust(entry.number, tuple((side.character, found.number("suffers", "Harm")) for side in entry.sides))
+
+
+def _reject(found: Found) -> c.Reject:
+    return c.Reject(which(found), moves.checked_speech(found.get("rest", "")))
+
+
+def _redo(found: Found) -> c.Redo:
+    if not found.has("move") and not found.has("stated"):
+        return c.Redo(which(found))
+    entry, maker = which(found), found.get("maker")
+    try:
+        return c.Redo(entry, replace(_move(found, maker), who=maker))
+    except Refusal as refusal:
+        refusal.map_lines(lambda act: c.Redo(entry, replace(act, who=maker)) if isinstance(act, c.Act) else None)
+        raise
+
+
+def _move(found: Found, character: str | None) -> c.Act:
+    """What <called> found, as this character would make it."""
+    named = found.get("move")
+    if named is None:
+        plain = found.vocabulary.rulebook.get(f"roll +{found.get('stated')}")
+        if not (plain and (found.has("roll") or found.has("dice"))):
+            raise NoReading
+        named = MoveName(plain.name, plain)
+    if any(each != sums.MOVE_DICE for each in found.all("dice")):
+        raise NoReading
+    return moves.act(found, found.vocabulary.sheet(character) if character else None, named)
+
+
+def _call(found: Found) -> c.Call | None:
+    called = people.listed(found)
+    if not found.has("call") and any(map(found.vocabulary.is_own, called)) and not found.has("everyone"):
         return None
-    if (name := rest.take_known()) and not rest.name_goes_on():
-        words.at = rest.at
-        return name
-    return re.sub(r"(?i)'s (?:last )?(?:move|roll)$", "", whole_name(words, ""))
-
-
-def _name_before_text(words: Words) -> str | None:
-    start, end = words.at, words.known()
-    if end == start and names.is_forced(words.next) and words.peek(1) in ("", ":"):
-        end += 1
-    elif end == start and ":" in words.lower[start : start + 5]:
-        end = words.lower.index(":", start)
-    elif end == start and not words.peek(1) and resembles(words.next, words.vocabulary.pcs):
-        end += 1
-    elif end > start and words.lower[end + 1 : end + 2] == [":"] and not words.at_known(end - start):
-        end += words.lower[end].isalpha() and words.lower[end] not in _SUFFERS  # Dan Brown, who is not Dan
-    words.at = end
-    return checked_name(words.slice(start, end)) if end > start else None
-
-
-def needed(words: Words, verb: str) -> c.Which:
-    points = words.next in ("that", "it")
-    if (found := which(words)) is None and not points:
-        raise Refusal(f"Say what to {verb}: an entry's number, a character, or “last”.", f"{verb} last", example=True)
-    roles.end(words)
-    return "last" if found is None else found
-
-
-def enemy(words: Words, lead: Lead) -> c.Command:
-    words.take("for", "of", "in", "on")
-    start = words.at
-    found = which(words, text_follows=True)
-    if found is None and words.peek(1) and words.next != ":" and resembles(words.next, words.vocabulary.pcs):
-        found, words.at = words.slice(words.at, words.at + 1), words.at + 1
-    if isinstance(found, str) and found != "last" and not words.fork(words.at).skip():
-        found, words.at = None, start
-    words.take("is", "was", *english.ENEMY_WORDS)
-    return c.NameEnemy(lead.entry if found is None else found, whole_name(words, "enemy"))
-
-
-def approve(words: Words, lead: Lead) -> c.Command:
-    while words.take(*_PRAISE, "as is", "as it stands"):
-        pass
-    if words.take("all", "everything", "them all", "both"):
-        words.take("of them", "pending")
-        roles.end(words)
-        return c.Approve(everything=True)
-    found = lead.entry if words.next == "with" else which(words) or lead.entry
-    if words.take("but", "except", "with"):
-        words.take("that")
-        return _amounts(words, found)
-    roles.end(words)
-    return c.Approve(found)
-
-
-def adjust(words: Words, lead: Lead) -> c.Command:
-    start = words.at
-    if words.next == ":" and words.peek(1).isdecimal() and (command := make_it(words.fork(start), lead)):
-        return command
-    found = which(words, text_follows=True)
-    rest = words.fork(words.at)
-    rest.skip()
-    if isinstance(found, str) and found != "last" and (_at_amount(rest) or rest.next == "harm") and not rest.at_known():
-        found, words.at = None, start  # the name is who suffers
-    return _amounts(words, lead.entry if found is None else found)
-
-
-def _at_amount(words: Words) -> bool:
-    return words.next in _SUFFERS or words.next in english.NUMBERS or _AMOUNT.fullmatch(words.next) is not None
-
-
-def _who_suffers(words: Words) -> str:
-    known = words.fork(words.at)
-    if (name := known.take_known(expected=True)) and (_at_amount(known) or not known.name_goes_on()):
-        words.at = known.at
-        return name
-    return (words.peek(1) != "gang" and words.owner()) or words.name("adjust", lambda: _at_amount(words))
-
-
-def _amounts(words: Words, entry: c.Which) -> c.Adjust:
-    """ "Bish suffers 1", "Bish +1" and "Bish takes one less", for any number of characters."""
-    amounts: list[tuple[str, int]] = []
-    changes: list[tuple[str, int]] = []
-    while words.skip(english.JOINERS | english.POLITE):
-        if (amounts or changes) and not any(map(_AMOUNT.fullmatch, words.lower[words.at :])) and not words.at_known():
-            words.at -= 1
-            roles.end(words)
-            break
-        name = _who_suffers(words)
-        words.skip(_SUFFERS | {"harm", "an"})
-        sign = _MORE.get(words.next, 0)
-        words.at += bool(sign)
-        if not (amount := _AMOUNT.fullmatch(str(english.NUMBERS.get(words.next, words.next)))):
-            raise Refusal(f"Say how much {name} suffers.", c.Adjust(entry, (*amounts, (name, 1))), example=True)
-        typed = amount[1] or "0"
-        words.at += 1
-        words.take("harm")
-        sign = _MORE.get(words.take(*_MORE) or "", sign)
-        words.take("harm")
-        value = number(typed, "Harm", -99 if typed[0] == "-" else 0, source=words.text)
-        if sign or typed[0] in "+-":
-            changes.append((name, value * (sign or 1)))
-        else:
-            amounts.append((name, value))
-        if words.take("instead of", "not", "rather than") and _AMOUNT.fullmatch(words.next):
-            words.at += 1
-        words.take("instead")
-    if not amounts and not changes:
-        sample = next(iter(words.vocabulary.pcs), "Someone")
-        raise Refusal("Say who suffers how much.", c.Adjust(entry, ((sample, 1),)), example=True)
-    return c.Adjust(entry, tuple(amounts), tuple(changes))
-
-
-def make_it(words: Words, lead: Lead) -> c.Command | None:
-    """ "make it 1 harm for Bish instead"."""
-    said = roles.gather(words, {"harm": "harm"})
-    if said.unknown or len(said.amounts) != 1 or len(said.names) != 1 or not said.amounts[0].text.isdecimal():
+    try:
+        act = _move(found, called[0] if len(called) == 1 else None)
+    except Refusal as refusal:
+        refusal.map_lines(lambda act: c.Call(called, _as_called(act)) if isinstance(act, c.Act) else None)
+        raise
+    if act.enemy in called or act.ally in called:
         return None
-    name = said.names[0].text
-    entry = lead.entry or held_for(words.vocabulary, name)
-    return c.Adjust(entry, ((name, number(said.amounts[0].text, "Harm")),))
+    if _as_called(act) != replace(act, purpose=""):
+        cause = "A call names the move and its roll, and the rest is the player's to say."
+        raise Refusal(cause, c.Call(called, _as_called(act)))
+    return c.Call(called, _as_called(act))
 
 
-def changed_harm(words: Words, lead: Lead) -> c.Command | None:
-    """ "reduce Bish's harm to 1", while a result that harms Bish waits."""
-    name = words.fork(words.at).owner()
-    return make_it(words, lead) if name and held_for(words.vocabulary, name) and words.find(("harm to",)) else None
+def _as_called(act: c.Act) -> c.Act:
+    return c.Act(
+        act.move,
+        enemy=act.enemy,
+        ally=act.ally,
+        weapon=None if act.rating else act.weapon,
+        prize=act.prize,
+        modifiers=act.modifiers,
+        stat=act.stat,
+        edges=act.edges,
+    )
 
 
-def held_for(vocabulary: Vocabulary, name: str) -> int | None:
-    """The entry, if any, that waits for this MC's approval and would harm that character."""
-    game = vocabulary.game
-    for entry in game.entries.values():
-        blows = entry.outcome.blows if entry.outcome and not entry.landed else ()
-        if vocabulary.account in game.judges(entry) and any(vocabulary.same(blow.target, name) for blow in blows):
-            return entry.number
-    return None
-
-
-def corrected_harm(words: Words, lead: Lead) -> c.Command | None:
-    """ "ok, but Marie only takes 1" adjusts a result that is waiting, where "Marie takes 1" might be a new blow."""
-    entry = held_for(words.vocabulary, lead.subjects[0]) if lead.subjects else None
-    if entry is None and not (lead.subjects and lead.entry):
-        return None
-    first = next(at for at in sorted(lead.used) if words.fork(at).at_known())
-    command = _amounts(words.fork(first), lead.entry or entry)
-    if lead.entry or words.find(("but", "except", "only", "instead", "just", "should", *_MORE)):
-        return command
-    blows = [c.Harm((name,), Weapon("", amount)) for name, amount in command.amounts]
-    raise Refusal(f"Does that change #{entry}, or is it a new blow?", command, others=blows[:1])
-
-
-def reject(words: Words, lead: Lead) -> c.Command:
-    found, reason = which(words, text_follows=True), words.rest()
-    found = lead.entry if found is None else found
-    if len(reason) > LONGEST_SAY:
-        raise Refusal(
-            f"A reason has at most {LONGEST_SAY} characters.", c.Reject(found, reason[:LONGEST_SAY]), example=True
-        )
-    return c.Reject(found, reason)
+TABLE = Table(
+    "rulings",
+    phrases=_PHRASES,
+    rows=(
+        Row(
+            "<approve> [<which>|it|that|all =all|everything =all]",
+            _approve,
+            who=MC,
+            example="approve 7",
+            does="Posts the result that you were shown. “approve all” posts every one.",
+        ),
+        Row("<assent>|[<assent>] (go ahead|post it)", _talk_of_approval, who=MC, guess=True),
+        Row(
+            "adjust [<which>] <adjustments>",
+            _adjust,
+            who=MC,
+            example="adjust 7: Bish suffers 1",
+            does="Approves with that change, or corrects a posted result.",
+        ),
+        Row("<approve> [<which>] (but|except) <adjustments>", _adjust, who=MC),
+        Row("adjust <which> {amount:suffers} [harm] each", _adjust_each, who=MC),
+        Row("(but|except|make it) <adjustments>|{name:target} only <suffer> <suffered>", _adjust, who=MC, guess=True),
+        Row(
+            "(reject|rejected|deny|veto) [<which>] [: {rest}]",
+            _reject,
+            who=MC,
+            example="reject 7: they are a mile apart",
+            does="Throws out a waiting result or an unfinished move.",
+        ),
+        Row("(throw|toss|scrap|cancel) [that] [<which>|conflict] [out]", _reject, who=MC, guess=True),
+        Row(
+            "(redo|rework) <which> [: [as {name:maker}] <called> [<picks>]]",
+            _redo,
+            who=MC,
+            example="redo 7: go aggro vs Rolf",
+            does="Works a move again with the same dice and today's numbers: as it was made, or as the move given.",
+        ),
+        Row(
+            "enemy [[for|of|in] <which>] [be|was|vs] {name:enemy}",
+            lambda found: c.NameEnemy(which(found), slots.checked_name(found.get("enemy"))),
+            who=MC,
+            example="enemy 7: Dremmer",
+            does="Names the enemy of a move that had none, or the wrong one. The dice stand.",
+        ),
+        Row(
+            "redo <which> <enemy> [instead]",
+            lambda found: c.NameEnemy(which(found), found.get("enemy")),
+            who=MC,
+            guess=True,
+        ),
+        Row(
+            "(call [on|for|upon]|ask|tell|have) =call <names> [to|for] <called>",
+            _call,
+            who=MC,
+            example="call Keeler: act under fire",
+            does="Posts the line to copy, and waits on the player until they make any move.",
+        ),
+        Row("<pcs> <asks> <called> [?]", _call, who=MC),
+        Row("[give me|call for] <move> [roll] [from|for] <pcs>", _call, who=MC, guess=True),
+        Row(
+            "end [of] (battle|combat)|(battle|combat) ([be] over|end)",
+            lambda _: c.EndBattle(),
+            who=MC,
+            example="end battle",
+            does="Clears hold, watches, offers and battle effects.",
+        ),
+    ),
+)

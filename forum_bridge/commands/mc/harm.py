@@ -1,227 +1,168 @@
-"""Reading harm, healing and gifts, as commands ("harm Bish 3") or as sentences ("Bish takes 3 harm")."""
+"""Harm, healing and bonuses that come from no roll."""
 
-from dataclasses import replace
-from typing import Literal
+from collections.abc import Iterator
 
-from forum_bridge.commands.language import english
-from forum_bridge.commands.language.roles import Roles, end, gather
-from forum_bridge.commands.language.values import checked_name, number
-from forum_bridge.commands.language.words import Lead, Words
-from forum_bridge.commands.play.clauses import own_weapon
+from forum_bridge.commands import people, slots
+from forum_bridge.commands.play import weapons
+from forum_bridge.commands.rows import MC, Found, NoReading, Row, Table, Words, only
+from forum_bridge.grammar import Hit
 from forum_bridge.rules.model import commands as c
-from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
-from forum_bridge.rules.model.state import Weapon
 
-_ARMOR = ("armor", "armour")
-_HARM = {
-    **dict.fromkeys(("harm", "harms", "damage", "damages", "dmg", "hp"), "harm"),
-    **dict.fromkeys(("ap", *(f"{armor}{joint}piercing" for armor in _ARMOR for joint in "- ")), "ap"),
-    **{
-        f"{word} {armor}": "ap"
-        for word in ("ignoring", "ignores", "ignore", "no", "bypassing", "through")
-        for armor in _ARMOR
-    },
-    **{f"after {armor}": "net" for armor in _ARMOR},
-    **{
-        f"{word} {own}{armor}": "rating"
-        for word in ("before", "minus", "less")
-        for own in ("", "her ", "his ", "their ")
-        for armor in _ARMOR
-    },
-    **{f"{armor} applies": "rating" for armor in _ARMOR},
-    **{f"{armor} {fails}": "ap" for armor in _ARMOR for fails in ("doesn't count", "doesn't apply", "won't help")},
-    **{f"no {armor} applies": "ap" for armor in _ARMOR},
-    **dict.fromkeys(("shot", "hit", "stabbed", "hurt"), "harm"),  # "Bish gets shot for 3"
-    "as established": "rating",
-    **dict.fromkeys(english.UNARMED, "unarmed"),
+_GIFTS = ("forward", "ongoing", "choice", "hold", "harm")
+
+_PHRASES = {
+    "harm": "{amount:rating} harm|s harm =stun",
+    "suffer": "take|suffer|get|receive",
+    "how": "<ap>|after armor =net|before armor|as established|from {name:source} ['s {weapon}]|<weapon>|{own_move:named}",
+    "healing": "({amount}|{signed:amount}) [harm|segment]",
+    "rolls": "(on|to|for) [all] [roll (of|to|for)] ({move}|{stat}) ([and|or] ({move}|{stat}))* [roll]",
+    "bonus": "{signed} ((forward|fwd) =forward [<rolls>]|ongoing =ongoing [<rolls>]|<rolls> =ongoing|choice =choice)"
+    " [{bracketed}]|(hold {amount:held}|{amount:held} hold) =hold",
+    "gift": "<bonus>|{signed} harm =harm [forward] [{bracketed}]",
 }
-_HEALING = {
-    **dict.fromkeys(("harm", "damage", "hp", "segment", "segments", "back", "up", "off"), "harm"),
-    **dict.fromkeys(("full", "fully", "completely", "all", "max"), "full"),
-    **{f"{hour} : 00": str(taken) for hour, taken in ((0, 0), (3, 1), (6, 2), (9, 3), (10, 4), (11, 5))},
-}
-Gift = Literal["forward", "ongoing", "choice", "hold", "harm"]
-_GIFTS: dict[str, Gift] = {
-    **dict.fromkeys(("forward", "forwards", "fwd", "next roll"), "forward"),
-    **dict.fromkeys(("choice", "choices"), "choice"),
-    **dict.fromkeys(("hold", "holds"), "hold"),
-    "ongoing": "ongoing",
-}
-_NEXT_BLOW = dict.fromkeys(("next blow", "next attack", "next hit"), "harm")
-_AT = ("", "on", "to", "at", "for", "upon", *english.ENEMY_WORDS)
-_FROM = ("from", "by")
-_SHAPE = "harm NAME 3, then ap, after armor, from NAME or with WEAPON if need be"
 
 
-def harm(words: Words, lead: Lead) -> c.Command:
-    """ "harm Bish 3 from Dremmer", and "Dremmer harms Bish"."""
-    roles = gather(words, _HARM, new_names=True)
-    return _blow(words, roles, roles.named(*_AT), (*lead.subjects, *roles.named(*_FROM)))
+def effect(words: Words, at: int) -> Iterator[Hit]:
+    """The reason of an effect that someone carries, such as "concussed"."""
+    for reason in {each.reason for each in words.vocabulary.effects if each.reason not in _GIFTS}:
+        said = reason.lower().split()
+        if said and words.tokens[at : at + len(said)] == said:
+            yield Hit(at + len(said), reason)
 
 
-def dealt(words: Words) -> c.Command | None:
-    """ "3 harm to Bish" and "Bish: +1 forward", which have no verb."""
-    roles = gather(words.fork(words.at), {**_HARM, **_GIFTS})
-    if roles.unknown or len(roles.amounts) != 1 or not roles.named(*_AT) or not roles.keys:
+def _harm(found: Found) -> c.Harm | None:
+    rated, targets = weapons.rating(found), people.listed(found)
+    if found.has("net") and (rated is None or found.has("source")):
         return None
-    if len(roles.names) == len(roles.keys) == 1 and roles.keys[0] in _GIFTS:
-        amount = number(roles.amounts[0].text, "An amount", -LARGEST_MODIFIER, LARGEST_MODIFIER)
-        return c.Give(roles.names[0].text, _GIFTS[roles.keys[0]], amount)
-    # "Dremmer 3-harm" may be meant as his numbers.
-    aimed = roles.named("to", "on") or all(words.vocabulary.sheet(name) for name in roles.named(*_AT))
-    is_blow = aimed and "harm" in roles.keys and _GIFTS.keys().isdisjoint(roles.keys)
-    return _blow(words, roles, roles.named(*_AT), roles.named(*_FROM)) if is_blow else None
+    named = tuple(name for each in found.all("named") for name in each)
+    using = found.get("weapon")
+    ap = weapons.is_ap(found)
+    return c.Harm(targets, rated, found.get("source"), ap=ap, using=using, net=found.has("net"), named=named)
 
 
-def strike(words: Words, lead: Lead) -> c.Command | None:
-    """ "Dremmer shoots Bish for 3", and "inflict 3-harm on Bish". Only the MC's blow needs no roll."""
-    if not words.vocabulary.by_mc:
+def _suffers(found: Found) -> c.Harm | None:
+    """While a result that harms Marie waits, "Marie takes 1 harm" may be meant to change it."""
+    harm = _harm(found)
+    if harm and harm.weapon and len(harm.targets) == 1 and not (harm.ap or harm.source or found.vocabulary.confirmed):
+        game, (target,) = found.vocabulary.game, harm.targets
+        for entry in game.entries.values():
+            blows = entry.outcome.blows if entry.outcome and not entry.landed else ()
+            if found.vocabulary.account in game.judges(entry) and any(blow.target == target for blow in blows):
+                adjust = c.Adjust(entry.number, ((target, harm.weapon.harm),))
+                raise Refusal(f"Is that new harm, or a change to #{entry.number}?", adjust, others=[harm])
+    return harm
+
+
+def _take_harm(found: Found) -> c.Take | None:
+    if found.vocabulary.by_mc and not (found.who or found.sheet):
         return None
-    attacker = words.vocabulary.sheet(lead.subjects[0]) if lead.subjects else None
-    armed = any(own_weapon(words.fork(at), attacker) for at in range(words.at, len(words)))
-    roles = gather(words, _HARM, new_names=armed)
-    is_passive = roles.named("by") or (roles.amounts and words.lower[lead.start - 1] in ("is", "was", "are"))
-    if lead.subjects and is_passive and not roles.named(*_AT):  # "Bish is hit by Dremmer"
-        return _blow(words, roles, lead.subjects, roles.named("by"))
-    if not (roles.named(*_AT) and (roles.amounts or lead.subjects or roles.named(*_FROM))):
-        return None
-    if not roles.amounts and "harm" not in roles.keys and not roles.unknown:
-        blow = _blow(words, roles, roles.named(*_AT), lead.subjects[:1])
-        raise Refusal("Does that land? Then deal the harm.", blow)
-    return _blow(words, roles, roles.named(*_AT), (*lead.subjects, *roles.named(*_FROM)))
+    return c.Take("harm", found.number("amount", "Harm", 1), _reason(found))
 
 
-def suffer(words: Words, lead: Lead) -> c.Command | None:
-    """ "Bish takes 3 harm". From a player, it comes straight off their own sheet."""
-    vocabulary, verb = words.vocabulary, words.lower[lead.start]
-    roles = gather(words.fork(words.at), _HARM, new_names=False)
-    is_harm = "harm" in roles.keys or (
-        bool(lead.subjects) and vocabulary.by_mc and bool(roles.amounts) and not roles.unknown
+def _reason(found: Found) -> str:
+    return slots.checked_name(reason) if (reason := found.get("bracketed")) else ""
+
+
+def _take_forward(found: Found) -> c.Take | None:
+    amount = found.number("signed", "A bonus", -LARGEST_MODIFIER, LARGEST_MODIFIER)
+    return c.Take("forward", amount, _reason(found)) if amount else None
+
+
+def _heal(found: Found) -> list[c.Command] | None:
+    targets = people.listed(found) or ((found.sheet.name,) if found.sheet else ())
+    if not found.has("full"):
+        return [c.Heal(targets, found.number("amount", "Healing", 1))] if targets else None
+    sheets = [sheet for name in targets if (sheet := found.vocabulary.game.sheets.get(name))]
+    hurt = [c.Heal((sheet.name,), sheet.harm_max - sheet.harm_left) for sheet in sheets]
+    return [each for each in hurt if each.amount] if len(sheets) == len(targets) else None
+
+
+def _give(found: Found) -> list[c.Command] | None:
+    what = only([gift for gift in _GIFTS if found.has(gift)])
+    amount = found.number("held", "Hold", 1, LARGEST_MODIFIER) or found.number(
+        "signed", "A bonus", -LARGEST_MODIFIER, LARGEST_MODIFIER
     )
-    if not is_harm or roles.stats or (not roles.amounts and not vocabulary.by_mc):
-        return None
-    targets = (*lead.subjects, *roles.named(*_AT)) or ((lead.who,) if lead.who else ())
-    if vocabulary.by_mc and targets:
-        if verb.startswith(("mark", "los")):
-            roles.keys.append("net")
-        return _blow(words, roles, targets, roles.named(*_FROM))
-    roles.check("take 2 harm")
-    if len(targets) > 1 or roles.amounts[0].text[0] in "-s":
-        raise Refusal("Take your own harm, as a number.", c.Take("harm", 1), example=True)
-    who = next(iter(targets), None)
-    taken = c.Take("harm", number(roles.amounts[0].text, "Harm"), _reason(roles) or _source(roles), who)
-    sheet = vocabulary.sheet(who)
-    if sheet is None or not sheet.armor or {"ap", "net"} & set(roles.keys):
-        return taken
-    armored = replace(taken, amount=max(0, taken.amount - sheet.armor))
-    if roles.named(*_FROM) and "rating" not in roles.keys:
-        raise Refusal("Is that after your armor, or before it?", taken, others=[armored])
-    return armored if "rating" in roles.keys else taken
+    if not amount:
+        raise NoReading
+    moves = tuple(dict.fromkeys(named.name for named in found.all("move")))
+    stats = tuple(dict.fromkeys(found.all("stat")))
+    return [c.Give(name, what, amount, _reason(found), moves, stats) for name in people.listed(found)]
 
 
-def _reason(roles: Roles) -> str:
-    return roles.reason and checked_name(roles.reason[:60].strip())
+def _clear(found: Found) -> list[c.Command]:
+    amount, kind = found.get("signed"), only([gift for gift in _GIFTS if found.has(gift)])
+    what = found.get("title") or found.get("effect") or (f"{amount:+d} {kind}" if amount else kind)
+    return [c.Clear(name, what and slots.checked_name(what)) for name in people.listed(found)]
 
 
-def _source(roles: Roles) -> str:
-    return "".join(f"dealt by {name}"[:60] for name in roles.named(*_FROM)[:1])
-
-
-def _blow(words: Words, roles: Roles, targets: tuple[str, ...], sources: tuple[str, ...]) -> c.Harm:
-    using = roles.named("with", "w/")
-    if len(sources) == 2 and f"'s {sources[1]}" in words.text:  # "from Keeler's knife"
-        using, sources = (*sources[1:], *using), sources[:1]
-    roles.unknown += [*roles.stats, *sources[1:], *using[1:], *roles.named("as", "of")]
-    roles.check(_SHAPE)
-    if not targets:
-        raise Refusal(f"Say whom to harm. The command is: {_SHAPE}.")
-    weapon = None
-    if roles.amounts:
-        typed = roles.amounts[0].text
-        if typed[0] in "+-":
-            amount = number(typed[1:], "Harm")
-            cause = "Harm is a weapon rating, with no sign. “heal” takes harm off."
-            raise Refusal(cause, c.Harm(targets, Weapon("", amount)), others=[c.Heal(targets, amount or 1)])
-        weapon = Weapon("", 0, stun=True) if typed == "s" else Weapon("", number(typed, "Harm", source=words.text))
-    source, thing = next(iter(sources), None), "unarmed" if "unarmed" in roles.keys else next(iter(using), None)
-    return c.Harm(targets, weapon=weapon, source=source, ap="ap" in roles.keys, using=thing, net="net" in roles.keys)
-
-
-def harm_back(words: Words, lead: Lead) -> c.Command | None:
-    """ "Keeler gets 2 harm back" and "remove 2 harm from Keeler" heal."""
-    takes_off = words.lower[lead.start].startswith(("remov", "eras")) or words.find(("harm back", "harm off"))
-    gives_back = words.lower[lead.start].startswith(("giv", "get")) and words.find(("back",))
-    is_gear = own_weapon(words.fork(words.at), words.vocabulary.sheet(lead.who)) is not None
-    return heal(words, lead) if (takes_off or gives_back) and "harm" in words.text.lower() and not is_gear else None
-
-
-def heal(words: Words, lead: Lead) -> c.Command:
-    roles = gather(words, _HEALING, new_names=not lead.subjects)
-    roles.unknown += [*roles.stats, *roles.named("with", *english.ENEMY_WORDS)]
-    roles.check("heal NAME 2")
-    targets = roles.named(*_AT, "from", "of") or lead.subjects
-    own = None if words.vocabulary.by_mc else words.vocabulary.sheet(lead.who)
-    targets = targets or ((own.name,) if own and not roles.names else ())
-    healer = None if words.vocabulary.by_mc or (lead.subjects and targets is lead.subjects) else lead.who
-    if not targets:
-        raise Refusal("Say whom to heal. The command is: heal NAME 2.")
-    goals = [key for key in roles.keys if key != "harm"]
-    if roles.amounts and not goals and roles.amounts[0].link != "to" and roles.amounts[0].text != "s":
-        return c.Heal(targets, number(roles.amounts[0].text, "Healing", 1, source=words.text), healer)
-    sheet = words.vocabulary.sheet(targets[0]) if len(targets) == 1 else None
-    if sheet and goals and not roles.amounts:
-        amount = sheet.harm_max - sheet.harm_left - (0 if goals[0] == "full" else int(goals[0]))
-        if amount < 1:
-            raise Refusal(f"{sheet.name} is no worse than that already.")
-        return c.Heal(targets, amount, healer)
-    raise Refusal("Say by how much to heal.", c.Heal(targets, 1, healer), example=True)
-
-
-def give(words: Words, lead: Lead) -> c.Command | None:
-    """ "give Bish +1 forward", and "Bish takes +1 forward"."""
-    is_give = words.lower[lead.start].startswith(("giv", "gave", "grant", "award"))
-    is_bonus = any(word[0] in "+-" and word.endswith("harm") for word in words.lower)
-    keys = {**_HARM, **_GIFTS, **_NEXT_BLOW} if is_give or (is_bonus and words.vocabulary.by_mc) else dict(_GIFTS)
-    bracket = words.lower.index("(") if "(" in words.lower[words.at + 1 :] and words.lower[-1] == ")" else None
-    roles = gather(words.until(bracket or len(words)).fork(words.at), keys, new_names=is_give)
-    roles.reason = words.slice(bracket + 1, len(words) - 1) if bracket else roles.reason
-    gifts = [_GIFTS[key] for key in dict.fromkeys(roles.keys) if key in _GIFTS]
-    if is_bonus and "harm" in roles.keys and set(gifts) <= {"forward"}:
-        gifts = ["harm"]
-    if words.lower[lead.start].startswith("hold") and roles.amounts:
-        gifts = ["hold"]
-    if not gifts and not is_give:
-        return None
-    targets = roles.named(*_AT) if is_give else lead.subjects or ("me",)
-    if not gifts and "harm" in roles.keys and roles.amounts and roles.amounts[0].text[0] not in "+-":
-        is_gear = words.find(("a", "an")) and not all(map(words.vocabulary.character, targets))  # "Bish a bat 2-harm"
-        return None if is_gear else _blow(words, roles, targets, roles.named(*_FROM))
-    cause = "I can give one PC +1 forward, +1 ongoing, +1choice, +1harm or hold 2."
-    cause += "" if gifts or roles.amounts else " Gear goes on a sheet with “sheet: add”, and off it with “sheet: drop”."
-    typed = next((each.text for each in roles.amounts if each.text != "s"), "1")
-    amount = number(typed, "An amount", -LARGEST_MODIFIER, LARGEST_MODIFIER, words.text)
-    if (
-        len(gifts) != 1
-        or len(targets) != 1
-        or roles.unknown
-        or roles.stats
-        or len(roles.amounts) > 1
-        or roles.named(*english.ENEMY_WORDS)
-    ):
-        guess = names.near(roles.unknown[0], _GIFTS) if len(roles.unknown) == 1 else None
-        line = c.Give(targets[0], _GIFTS[guess or "forward"], amount) if targets and targets != ("me",) else None
-        raise Refusal(cause, line, example=not guess)
-    if gifts == ["forward"] and not is_give and (targets == ("me",) or not words.vocabulary.by_mc):
-        return c.Take("forward", amount, _reason(roles), lead.who)
-    return c.Give(targets[0], gifts[0], amount=amount, reason=_reason(roles))
-
-
-def fallen(words: Words, lead: Lead) -> c.Command | None:
-    """ "Dremmer is dead"."""
-    if len(lead.subjects) != 1 or words.vocabulary.character(lead.subjects[0]) not in words.vocabulary.npcs:
-        return None
-    words.take("of the fight", "of action", "of it", "of the battle", "cold")
-    words.take("for good")
-    end(words)
-    return c.Out(lead.subjects[0])
+TABLE = Table(
+    "harm and bonuses",
+    phrases={
+        **_PHRASES,
+        "carried": "{effect}|[{signed}] (forward =forward|ongoing =ongoing) [bonus|penalty]|hold =hold",
+    },
+    slots={"effect": effect},
+    rows=(
+        Row(
+            "(harm|damage) <names> [[for] ({amount:rating}|<harm>)] <how>*",
+            _harm,
+            who=MC,
+            example="harm Bish 3",
+            does="Deals a weapon rating, to which armor, size and effects apply. Add “ap”, “from ATTACKER” or "
+            "“with WEAPON” as needed, or “after armor” to skip the sum.",
+        ),
+        Row("<knowns> <suffer> (<harm>|{amount:rating} <ap>) <how>*", _suffers, who=MC),
+        Row("<knowns> (lose|mark) <harm> =net [<ap>]", _harm, who=MC),
+        Row("[deal|inflict|apply|do|that 's] <harm> <how>* (to|on|for) <names> [each] <how>*", _harm, who=MC),
+        Row("mark <harm> =net (on|for) <names>", _harm, who=MC),
+        Row("{known:source} (deal|inflict|do) <harm> <how>* (to|on) <names> <how>*", _harm, who=MC),
+        Row("{known:source} harm <names> [[for] <harm>] <how>*", _harm, who=MC),
+        Row("{known:source} (shoot|hit|stab|attack|strike) <names> for ({amount:rating}|<harm>) <how>*", _harm, who=MC),
+        Row("{known:source} (shoot|hit|stab|attack|strike|open fire on) <knowns> <how>*", _harm, who=MC, guess=True),
+        Row("[give] <knowns> <harm> <how>*", _harm, who=MC, guess=True),
+        Row(
+            "(take|took|suffer|mark|lose) {amount} harm [<ap>|after armor] [{bracketed}]",
+            _take_harm,
+            example="take 2 harm",
+            does="Takes it off your own Harm, with no armor.",
+        ),
+        Row(
+            "(take|get|gain) {signed} (forward|fwd) [{bracketed}]",
+            _take_forward,
+            example="take +1 forward (bonefeel)",
+            does="Puts it on your own next roll.",
+        ),
+        Row(
+            "(heal|patch up) <names> ([for|by] <healing>|[back] (to full|fully) =full)",
+            _heal,
+            example="heal Marie 2",
+            does="Gives Harm back, up to the maximum. From a player, it waits for the MC.",
+        ),
+        Row("(heal|restore) <healing> (on|to|for|from) <names>", _heal),
+        Row("(heal|healed|recover|regain) <healing>", _heal),
+        Row("<knowns> (heal|healed|recover|regain) (<healing>|(to full|fully) =full)", _heal, who=MC),
+        Row(
+            "(give|grant) <names> <gift>",
+            _give,
+            who=MC,
+            example="give Bish +1 forward",
+            does="Gives that, or +1 ongoing, +1choice, +1harm, -1harm or hold 2. A bonus can be for some rolls only, "
+            "and have a name: “-1 ongoing on weird (dazed)”.",
+        ),
+        Row("<knowns> [you] (take|get|gain|have [got]) <bonus>", _give, who=MC),
+        Row("[give|grant] <bonus> (to|for) <names> [{bracketed}]", _give, who=MC),
+        Row(
+            "clear <names> [: {title}|['s|of] <carried>]",
+            _clear,
+            who=MC,
+            example="clear Bish: +1 forward",
+            does="Removes that effect or, with none named, all of a character's effects and hold.",
+        ),
+        Row(
+            "(remove|lift) {known:listed} 's <carried>|(clear|remove|lift) <carried> (from|on|for) <names>",
+            _clear,
+            who=MC,
+        ),
+    ),
+)

@@ -1,169 +1,129 @@
-"""Reading the commands of play that are no moves: picks, answers to a conflict, hold, watches and help."""
+"""Answering the referee, and what an earlier roll allows: picks, words, hold and overwatch."""
 
-from forum_bridge.commands.language import english
-from forum_bridge.commands.language.lexicon import lexicon
-from forum_bridge.commands.language.values import entry_number
-from forum_bridge.commands.language.vocabulary import resembles
-from forum_bridge.commands.language.words import Lead, Words
-from forum_bridge.commands.play.clauses import Clauses
-from forum_bridge.commands.play.moves import act, read_clauses
-from forum_bridge.commands.play.picks import read_picks
-from forum_bridge.commands.play.ranking import Lists, Unranked
-from forum_bridge.commands.sheets import sessions
+from dataclasses import replace
+
+from forum_bridge.commands.play import picks, weapons
+from forum_bridge.commands.play.moves import checked_speech
+from forum_bridge.commands.rows import MC, Found, NoReading, Row, Table, only
 from forum_bridge.rules.model import commands as c
-from forum_bridge.rules.model import names
-from forum_bridge.rules.model.options import is_pick_from
-from forum_bridge.rules.model.refusal import LONGEST_SAY, Refusal
-from forum_bridge.rules.rulebook import COMMAND_WORDS
-
-_MOST_OPTIONS = 4
 
 
-def pick(words: Words, lead: Lead) -> c.Command:
-    if known := sessions.answer(words, lead, after_pick=True):
-        return known
-    found, vocabulary = Clauses.after(lead), words.vocabulary
-    if words.skip() and words.next.isdecimal() and words.peek(1) == ":" and words.peek(2):
-        # With one question open, the number in "pick 2: …" is a count or an option's own.
-        entry = entry_number(words.next)
-        words.at += 2
-        if entry > _MOST_OPTIONS or len(vocabulary.open) > 1:
-            found.entry = entry
-    own = (
-        ()
-        if lead.who and vocabulary.character(lead.who) in vocabulary.pcs and not vocabulary.is_own(lead.who)
-        else vocabulary.open
-    )
-    read_picks(words, found, own or lexicon(vocabulary.rulebook).lists)
-    if found.weapon or found.modifiers or found.orders:
-        # Only an answer to a conflict can still choose a weapon or a modifier, since it has yet to roll.
-        return c.Act(
-            None,
-            who=found.who,
-            enemy=found.enemy,
-            weapon=found.weapon,
-            modifiers=tuple(found.modifiers),
-            orders=found.orders,
-            then=found.then,
-            choices=tuple(found.choices),
-            entry=found.entry,
-        )
-    if not found.choices and not found.then:
-        raise Refusal("Say what you pick.")
-    return c.Answer(_aimed(found), entry=found.entry, who=found.who, then=found.then)
-
-
-def bare_answer(words: Words, lead: Lead, lists: Lists, strict: bool) -> c.Answer | None:
-    """Picks with no "pick" before them, if that is all that these words are."""
-    found = Clauses.after(lead)
-    try:
-        understood = bool(lists) and read_picks(words.fork(words.at), found, lists, strict)
-    except Unranked:
-        raise
-    except Refusal:
+def _answer(found: Found) -> c.Answer | None:
+    """Without the word "pick", it must be an answer to something that is open."""
+    vocabulary, picked = found.vocabulary, picks.names_picked(found)
+    menus = vocabulary.others_menus if found.has("as") and vocabulary.by_mc else ()
+    fitting = [menu for menu in (*vocabulary.menus, *menus) if picked <= {each.name for each in menu}]
+    is_one_word = len(found.words.tokens[: found.captures[-1].end]) == 1
+    if not found.has("pick") and not (fitting and (picks.is_plain(found) or not picked or is_one_word)):
         return None
-    if not understood or found.weapon or found.modifiers or found.orders or found.enemy or found.ally:
+    if found.words.loose and not (found.has("pick") or picked):
+        return None  # any talk may hold a number
+    if not fitting and (found.has("except") or _is_split(found)):
         return None
-    plain = [c.Choice(choice.words) for choice in found.choices] if not strict else found.choices
-    if any(is_pick_from(plain, options) for options in lists) or (found.then and not found.choices):
-        return c.Answer(tuple(found.choices), entry=found.entry, who=found.who, then=found.then)
-    return None
+    # Where a number could be for either of two questions, the rules ask which.
+    menu = fitting[0] if fitting and (picked or found.has("except") or len(fitting) == 1) else ()
+    return c.Answer(picks.ranking(found, menu), found.get("entry"), then=found.get("ending"))
 
 
-def _aimed(found: Clauses) -> tuple[c.Choice, ...]:
-    """A `for` or `vs` that comes before the options is the first one's."""
-    return tuple(
-        c.Choice(choice.words, choice.ally or found.ally, choice.enemy or found.enemy) for choice in found.choices[:1]
-    ) + tuple(found.choices[1:])
+def _is_split(found: Found) -> bool:
+    """In "pick terrible harm, then end", "end" is what comes afterwards, and no pick."""
+    return any(found.words.token(each.start - 1) == "then" for each in found.captures if each.name == "option")
 
 
-def _numbered(words: Words, lead: Lead) -> Lead:
-    """ "yield 7" is "yield #7"."""
-    rest = words.fork(words.at)
-    is_alone = sum(map(str.isdecimal, words.lower[words.at :])) == 1 or words.next.isdecimal()  # not "contest, 2 and 4"
-    if rest.skip() and rest.next.isdecimal() and is_alone and not rest.at_known():
-        words.at = rest.at + 1
-        return Lead(lead.start, who=lead.who, entry=entry_number(rest.next), used=lead.used)
-    return lead
+def _spend_hold(found: Found) -> c.SpendHold | None:
+    picked, source = picks.names_picked(found), found.get("move")
+    menus = found.vocabulary.hold_menus
+    if source and source.name in picked:
+        return None
+    menu = next((menu for menu in menus if picked <= {each.name for each in menu}), ())
+    ally, enemy = found.get("ally"), found.get("enemy")
+    choices = [
+        replace(each, ally=only([*filter(None, (each.ally, ally))]), enemy=only([*filter(None, (each.enemy, enemy))]))
+        for each in picks.ranking(found, menu if picked or len(menus) == 1 else (), repeats=True)
+    ]
+    if (ally or enemy) and not choices:
+        raise NoReading
+    return c.SpendHold((*([c.Choice(source.name)] if source else []), *choices))
 
 
-def contest(words: Words, lead: Lead) -> c.Command:
-    words.take("it", "this", "that")
-    return act(words, _numbered(words, lead), None)
+def _fire_overwatch(found: Found) -> c.FireOverwatch | None:
+    weapon, rating = weapons.named(found, found.sheet)
+    return None if rating else c.FireOverwatch(found.get("enemy"), found.get("ally"), weapon)
 
 
-def give_way(words: Words, lead: Lead) -> c.Command:
-    lead = _numbered(words, lead)
-    found = Clauses.after(lead)
-    if words.next == "to" and words.at_known(1, expected=True):
-        words.at += 1
-    elif words.next in english.ARTICLES or words.next in english.PRONOUNS:
-        words.skip(english.ARTICLES | english.PRONOUNS)
-        words.at += words.next.isalpha() and not words.at_known() and not words.at_clause()  # what is given up
-    doubt = read_clauses(words, lead, found)
-    command = c.Yield(found.entry, found.who, found.enemy)
-    if found.choices or found.modifiers or doubt:
-        raise Refusal(doubt.cause if doubt else "Whoever yields neither rolls nor picks.", command, example=True)
-    return command
+def _may_say_where(found: Found) -> c.Say | None:
+    is_asked = any(question.kind == "say" for question in found.vocabulary.questions)
+    return c.Say(checked_speech(found.get("rest"))) if is_asked and not found.words.loose else None
 
 
-def say(words: Words, lead: Lead) -> c.Command:
-    entry = words.entry() or lead.entry
-    if not (text := words.rest()):
-        raise Refusal("Say where.")
-    if len(text) > LONGEST_SAY:
-        cut = c.Say(text[:LONGEST_SAY], entry, lead.who)
-        raise Refusal(f"A “say” has at most {LONGEST_SAY} characters.", cut, example=True)
-    return c.Say(text, entry, lead.who)
-
-
-def ask(words: Words, lead: Lead) -> c.Command:
-    entry = words.entry() or lead.entry
-    return c.Ask(words.rest()[:LONGEST_SAY], entry, lead.who)
-
-
-def spend(words: Words, lead: Lead) -> c.Command:
-    found, vocabulary = Clauses.after(lead), words.vocabulary
-    if not words.at_known(1):
-        words.take("on", "to", "for", "so that", "so")
-    held = [effect.move for effect in vocabulary.game.effects.values() if effect.on == "hold" and effect.move]
-    moves = [*held, *(move for move in vocabulary.rulebook.moves.values() if move.gives_hold)]
-    read_picks(words, found, [move.options for move in moves])
-    command = c.SpendHold(_aimed(found), found.who)
-    if found.modifiers or found.weapon:
-        raise Refusal("Hold is spent with no roll and no weapon.", command, example=True)
-    return command
-
-
-def fire(words: Words, lead: Lead) -> c.Command:
-    found = Clauses.after(lead)
-    rest = words.fork(words.at)
-    # In "fire overwatch Bish vs Dremmer", the first name is the ally.
-    if (name := rest.take_known()) and rest.next in english.ENEMY_WORDS:
-        found.ally, words.at = name, rest.at
-    doubt = read_clauses(words, lead, found)
-    command = c.FireOverwatch(enemy=found.enemy, ally=found.ally, weapon=found.weapon, who=found.who)
-    if found.modifiers or found.choices or doubt:
-        raise Refusal(doubt.cause if doubt else "A watch fires with no roll and no new picks.", command, example=True)
-    return command
-
-
-def help_or_manual(words: Words, lead: Lead) -> c.Command:
-    """`help X` is the move when X is a PC, and the manual otherwise."""
-    vocabulary, rest = words.vocabulary, words.fork(words.at)
-    rest.take("for", "with", "out", "to")
-    rest.skip()
-    start = rest.at
-    typed = rest.take_known(expected=True) or rest.owner() or rest.phrase()
-    is_topic = typed.lower() in COMMAND_WORDS or typed.lower() in lexicon(vocabulary.rulebook).moves
-    is_pc = names.exact(typed, vocabulary.pcs) or (
-        not is_topic and (vocabulary.character(typed) in vocabulary.pcs or resembles(typed, vocabulary.pcs))
+def _may_ask(found: Found) -> c.Ask | None:
+    """After reading a sitch, a question may be one of those that the roll allows, or only talk."""
+    game, text = found.vocabulary.game, found.get("rest")
+    may_ask = any(
+        each.kind == "ask" and found.vocabulary.account in game.offered_to(each) for each in game.offers.values()
     )
-    is_move = (typed and is_pc) or names.is_forced(typed) or (not typed and rest.skip()) or vocabulary.character(typed)
-    if is_move and (move := vocabulary.rulebook.moves.get("help")):
-        words.at = start if typed else words.at
-        return act(words, lead, move)
-    if words.next in ("or", "/"):
-        raise Refusal("Say which you do, and for whom, like “help NAME”.")
-    words.take("for", "with", "on", "me with", "me")
-    return c.Show("help", words.rest().lower().strip("?! ")[:60] or None)
+    return c.Ask(checked_speech(text)) if may_ask and text.endswith("?") and not found.words.loose else None
+
+
+def _confirm(found: Found) -> c.Confirm | None:
+    """ "yes, but make it 2" is no yes, so this is never found by skipping words."""
+    return None if found.words.loose else c.Confirm(None if found.has("no") else found.get("reading", 1))
+
+
+TABLE = Table(
+    "answers",
+    rows=(
+        Row(
+            "[x] [{entry}] [<pick> {entry}] <picks> [{entry}] [<afterwards>]",
+            _answer,
+            example="pick control, little harm",
+            does="Answers with options, by name or number, best first. With several questions open, add the entry, "
+            "as in “pick #7 control”. It also takes up an offer.",
+            untagged=True,
+        ),
+        Row(
+            "[<pick>] [{entry}] then {ending}", lambda found: c.Answer((), found.get("entry"), then=found.get("ending"))
+        ),
+        Row("{known:as} [will] <picks>", _answer, who=MC),
+        Row(
+            "(yield|surrender|concede|give up|give in) [{entry}|{amount:entry}] [(to|vs|against) {name:enemy}]",
+            lambda found: c.Yield(found.get("entry"), enemy=found.get("enemy")),
+            example="yield",
+            does="Gives in to a conflict, with no roll and no harm.",
+            untagged=True,
+        ),
+        Row(
+            '"say" [{entry}] {rest}',
+            lambda found: c.Say(checked_speech(found.get("rest")), found.get("entry")),
+            example="say the pump house",
+            does="Answers a “say where”.",
+        ),
+        Row(
+            '"ask" [{entry}] {rest}',
+            lambda found: c.Ask(checked_speech(found.get("rest")), found.get("entry")),
+            example="ask is the roof safe?",
+            does="Puts one of the questions that a move allows, in your own words or by its number.",
+        ),
+        Row("{rest}", lambda found: _may_say_where(found) or _may_ask(found), guess=True),
+        Row(
+            "(spend|use|burn|cash in) [1|one|that] [of] hold [[from] {move}] [for {name:ally}] [<enemy>]"
+            " [[on|for|to give|to give {name:ally}] <ranking>]",
+            _spend_hold,
+            example="spend hold: +1harm for Keeler vs Dremmer",
+            does="Spends a point of hold on one of its move's options.",
+        ),
+        Row(
+            "((fire|trigger) [from] [<whose>] overwatch|[take] [<whose>] overwatch (fire|shot|trigger))"
+            " (<enemy>|(at|on) {name:enemy}|for {name:ally}|<weapon>)*",
+            _fire_overwatch,
+            example="fire overwatch vs Dremmer",
+            does="Strikes whoever goes for the ally whom you are watching over.",
+        ),
+        Row(
+            "(yes|y) [{amount:reading}|{entry:reading}]|ok|okay|yep|yeah|yup|sure|(no|n|nope) =no",
+            _confirm,
+            example="yes",
+            does="Runs the first reading of words that I asked you about. “yes 2” runs the second, and “no” drops them.",
+        ),
+    ),
+)

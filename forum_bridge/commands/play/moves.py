@@ -1,105 +1,290 @@
-"""Reading a move: the words straight after its name, then its clauses in any order."""
+"""Making a move, or a plain roll: the move's name, then any clauses, then the picks."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from forum_bridge.commands.language.words import Lead, Words
-from forum_bridge.commands.play import bonuses, direct_object, stray_names, stray_weapons, stray_words
-from forum_bridge.commands.play.clauses import Clauses
-from forum_bridge.commands.play.notes import Doubt
-from forum_bridge.commands.play.walk import Walk
+from forum_bridge.commands import slots
+from forum_bridge.commands.play import move_names, picks, purposes, sums, weapons
+from forum_bridge.commands.play.move_names import MoveName
+from forum_bridge.commands.rows import Found, NoReading, Row, Table, Words, in_range, only
+from forum_bridge.grammar import Capture, Hit
+from forum_bridge.grammar.tokens import BREAKS
+from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.commands import Act
 from forum_bridge.rules.model.moves import Move
-from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, LONGEST_SAY, Refusal
+from forum_bridge.rules.model.state import Sheet, Term
+
+NO_REASON = "extra"
+# The prepositions that lead to the one whom a move is for, or against. "for" and "vs" need no such help.
+_TO_AN_ALLY = ("on", "to", "over", "with", "of")
+_TO_AN_ENEMY = ("on", "at", "from", "of", "by", "upon", "to")
+
+_PHRASES = {
+    "enemy": "(vs|v|versus|against|target|->) {name:enemy}",
+    "past_roll": "[on|with|for] ([<whose>] (last|latest|previous) (roll|move)|that [last] (roll|move)) =last_roll"
+    "|retroactively =last_roll|on [<whose>] [roll|entry] {amount:entry}|on [<whose>] next roll",
+    "clause": "<enemy>|(on|at|from|of|by|with|w|to|over|upon) {name:linked} ['s]|for {name:ally}|as {name:as}"
+    "|<weapon>|<ap>|{signed:more_harm} harm [{reason:harm_reason}]|{own_move:named}|<sum>|following order =orders"
+    "|spend {amount:spent} {counter}|[on|with] [<whose> roll] {entry}|<past_roll>|<afterwards>|<purpose>|{move_end}"
+    "|here|now",
+    "named_move": "{move} [{name:object} ['s]|[of] {prize}]",
+    "move": "[use|make|do|try|give] [<sum>+ [to|for]] <named_move> <clause>* [<picks> [<afterwards>]]",
+}
 
 
-def act(words: Words, lead: Lead, move: Move | None) -> Act:
-    found = Clauses.after(lead, move)
-    if lead.subjects and words.vocabulary.character(lead.subjects[0]) in words.vocabulary.npcs and move:
-        raise Refusal(f"NPCs never roll, so {lead.subjects[0]} makes no moves. The MC deals their harm.")
-    if len(lead.subjects) > 1:
-        raise Refusal(f"A move is one character's, and this names {names.listed(lead.subjects)}.")
-    doubt = read_clauses(words, lead, found)
-    surplus = _lift_stray_targets(words, move, found) if move else None
-    if move and move.stat == "hx" and found.ally is None:
-        found.ally, found.enemy = found.enemy, None
-    try:
-        bonuses.settle(words, found)
-    except bonuses.HeldAlready as refusal:
-        found.modifiers.remove(refusal.term)
-        refusal.line = _command(found)
-        raise
-    command = _command(found)
-    if move and found.ally and move.ally == "none" and not any(option.needs_ally for option in move.options):
-        raise Refusal(f"{move.name.capitalize()} is not made for an ally.", replace(command, ally=None), example=True)
-    if surplus:
-        raise Refusal(f"A move has one enemy and one ally, so there is no place for {surplus}.", command, example=True)
-    if doubt:
-        raise doubt.refusal(command)
-    bonuses.check_total(command)
+def own_move(words: Words, at: int) -> Iterator[Hit]:
+    """In brackets, a move or an effect whose condition holds, as in "go aggro (low blow)"."""
+    for hit in slots.bracketed(words, at):
+        moves = (move.name for move in words.vocabulary.every_move.moves.values() if move.when_named or move.standing)
+        held = (effect.reason for effect in words.vocabulary.effects if effect.named)
+        known = [*moves, *held]
+        found = [names.exact(part, known) for part in hit.value.split(",")]
+        if name := names.exact(hit.value, known):
+            yield Hit(hit.end, (name,))
+        elif all(found):
+            yield Hit(hit.end, tuple(found))
+
+
+def act(found: Found, sheet: Sheet | None, named: MoveName | None = None) -> c.Act:
+    """The move that <move> found, as this character makes it. With no move, it is `contest`."""
+    named = named or found.get("move")
+    move = named.move if named else None
+    weapon, rating = weapons.named(found, sheet)
+    command = c.Act(
+        move.name if move else None,
+        weapon=weapon,
+        rating=rating,
+        ap=weapons.is_ap(found) and not rating,
+        more_harm=_more_harm(found),
+        named=_named(found),
+        spend=_spent(found, move),
+        orders=found.has("orders"),
+        edges=sums.edges(found),  # type: ignore[arg-type]
+        then=found.get("ending"),
+        entry=found.get("entry"),
+        last_roll=found.has("last_roll"),
+        purpose=purposes.purpose_of(found),
+    )
+    if command.last_roll and not (move and move.changes_allys_roll):
+        raise NoReading
+    command = _with_picks(_aimed(command, found, named), found, move)
+    command = sums.added_to(command, move, found, sheet)
+    if words := purposes.doubt(found, command):
+        cause = f"“{words}” is in what the roll is for, so it would not count in the roll."
+        may_aim = move and move_names.is_aimed(move) and not command.enemy
+        aimed = [replace(command, enemy=name) for name in purposes.names_in(found)] if may_aim else []
+        first, *others = *aimed[:2], command
+        raise Refusal(cause, first, others=others)
     return command
 
 
-def _command(found: Clauses) -> Act:
-    return Act(
-        found.move.name if found.move else None,
-        who=found.who,
-        enemy=found.enemy,
-        ally=found.ally,
-        weapon=found.weapon,
-        prize=found.prize,
-        modifiers=tuple(found.modifiers),
-        orders=found.orders,
-        then=found.then,
-        choices=tuple(found.choices),
-        entry=found.entry,
-        last_roll=found.last_roll and found.entry is None,
-        stat=found.stat,
-        rating=found.rating,
-        more_harm=tuple(found.more_harm),
-    )
+def _aimed(command: c.Act, found: Found, named: MoveName | None) -> c.Act:
+    """With its enemy, its ally and its prize."""
+    enemies, allies, prize = found.all("enemy"), found.all("ally"), purposes.prize_of(found)
+    if named is None:
+        return replace(command, enemy=only([*enemies, *found.all("linked")]), ally=only(allies))
+    move, vocabulary = named.move, found.vocabulary
+    has_prize = move.name in vocabulary.rulebook.game.with_prize
+    ends = found.all("move_end")
+    if (prize and not has_prize) or any(move.name not in each for each in ends) or (named.needs_end and not ends):
+        raise NoReading
+    for capture in found.captures:
+        if capture.name == "object":
+            _check_object(found, named, capture, has_prize)
+            (enemies if move.ally == "none" else allies).append(capture.value)
+        elif capture.name == "linked":
+            (allies if _links_an_ally(found, move, capture, has_prize) else enemies).append(capture.value)
+    if move.ally == "needed" and not allies:  # "interfere vs Bish"
+        enemies, allies = [], enemies
+    enemy, ally = only(enemies) or purposes.owner_of_prize(found), only(allies)
+    if named.needs_object and not found.has("object"):
+        raise NoReading
+    if ally and ally not in vocabulary.pcs and (move.stat == "hx" or not _has_use_for_an_ally(move)):
+        raise NoReading
+    if "'s" in (found.words.token(each.end) for each in found.captures if each.name in ("object", "linked")):
+        if not command.last_roll:  # only "help Keeler's last roll"
+            raise NoReading
+    return replace(command, enemy=enemy and slots.checked_name(enemy), ally=ally, prize=prize)
 
 
-def read_clauses(words: Words, lead: Lead, found: Clauses) -> Doubt | None:
-    """Give every word but the verb's a role: those after it first, then those before. Judge what is left."""
-    walk = Walk(words, found)
-    rest_of_the_name = _rest_of_the_name(words, found.move)
-    used = lead.used | rest_of_the_name
-    thing = direct_object.take(walk, rest_of_the_name)
-    walk.read(len(words), used)
-    if lead.start:
-        walk.read_before(lead.start, used)
-    if thing:
-        direct_object.place(walk, thing)
-    if not walk.loose:
+def _has_use_for_an_ally(move: Move) -> bool:
+    return move.ally != "none" or bool(move.menu and not move.exchange and any(each.needs_ally for each in move.menu))
+
+
+def _check_object(found: Found, named: MoveName, capture: Capture, has_prize: bool) -> None:
+    """A new name can follow "seduce" at once, but "Read A Sitch Later" is against nobody."""
+    words = found.words
+    is_known = found.vocabulary.character(capture.value) is not None
+    is_plainly_new = named.takes_object and not has_prize and words.token(capture.start - 1) not in BREAKS
+    takes_anyone = named.move.ally != "none" or move_names.is_aimed(named.move)
+    if named.ends_with_of or not takes_anyone or not (is_known or is_plainly_new or words.loose):
+        raise NoReading
+
+
+def _links_an_ally(found: Found, move: Move, capture: Capture, has_prize: bool) -> bool:
+    before = reversed(found.words.tokens[: capture.start])
+    link = next(token for token in before if token in (*_TO_AN_ALLY, *_TO_AN_ENEMY, "w"))
+    if move.ally == "needed" and link in (*_TO_AN_ALLY, "w"):
+        return True
+    is_a_duel = link in ("with", "w") and move.flow == "single combat" and found.vocabulary.character(capture.value)
+    leads_to_an_enemy = link in _TO_AN_ENEMY and not (link in ("of", "to") and (has_prize or move.ally != "none"))
+    if is_a_duel or (leads_to_an_enemy and move_names.is_aimed(move)):
+        return False
+    raise NoReading
+
+
+def _with_picks(command: c.Act, found: Found, move: Move | None) -> c.Act:
+    first = next((each for each in found.captures if each.name in ("option", "option_number", "except")), None)
+    if first is None:
+        return command
+    menus = [move.menu] if move else found.vocabulary.menus
+    menu = next((menu for menu in menus if picks.names_picked(found) <= {each.name for each in menu}), None)
+    is_a_prize = move and move.flow and found.words.token(first.start - 1) in move.name.split()  # "seize control"
+    if not (menu and picks.is_plain(found)) or (is_a_prize and not found.has("pick")):
+        raise NoReading
+    choices = picks.ranking(found, menu)
+    if move and move.exchange:  # its picks are all against the one enemy
+        enemy = only([name for name in (command.enemy, *(each.enemy for each in choices)) if name])
+        ally = only([name for name in (command.ally, *(each.ally for each in choices)) if name])
+        return replace(command, enemy=enemy, ally=ally, choices=tuple(c.Choice(each.words) for each in choices))
+    return replace(command, choices=choices)
+
+
+def _more_harm(found: Found) -> tuple[Term, ...]:
+    terms: list[Term] = []
+    for capture in found.captures:
+        if capture.name == "more_harm":
+            terms.append(Term(NO_REASON, in_range(capture.value, "More harm", -LARGEST_MODIFIER, LARGEST_MODIFIER)))
+        elif capture.name == "harm_reason":
+            terms[-1] = replace(terms[-1], reason=slots.checked_name(capture.value))
+    if len(terms) > LARGEST_MODIFIER:
+        raise Refusal(f"A move has at most {LARGEST_MODIFIER} bonuses to its harm.")
+    return tuple(terms)
+
+
+def _named(found: Found) -> tuple[str, ...]:
+    """After a number, as in "+1 (low blow)", the brackets are that number's reason."""
+    for before, capture in zip(found.captures, found.captures[1:], strict=False):
+        if capture.name == "named" and before.name in ("term", "more_harm"):
+            if "," not in found.words.tokens[before.end : capture.start]:
+                raise NoReading
+    return tuple(dict.fromkeys(name for each in found.all("named") for name in each))
+
+
+def _spent(found: Found, move: Move | None) -> tuple[str, int] | None:
+    """Only a move that rolls what is spent has this clause. After any other, it is a command of its own."""
+    if not found.has("spent"):
         return None
-    return stray_names.judge(walk) or stray_weapons.judge(walk) or stray_words.judge(walk)
+    if not (move and move.adds == "spent"):
+        raise NoReading
+    return found.get("counter"), found.number("spent", "What is spent")
 
 
-def _rest_of_the_name(words: Words, move: Move | None) -> frozenset[int]:
-    """The places of "by force" in "seize the peaches by force", even with a slip in it."""
-    tail = move.name.split()[1:] if move else []
-    if len(tail) == 2 and tail[0] == "by" and "by" in words.lower[words.at :]:
-        for at in range(words.at, len(words) - 1):
-            if words.lower[at] == "by" and names.slips(words.lower[at + 1], tail[1]) is not None:
-                return frozenset((at, at + 1))
-    return frozenset()
-
-
-def _lift_stray_targets(words: Words, move: Move, found: Clauses) -> str | None:
-    """In `seize, pick control vs Dremmer` the enemy is the move's, since control takes none. Returns a second one."""
-    if not any(choice.enemy or choice.ally for choice in found.choices):
+def _make_a_move(found: Found, named: MoveName | None = None) -> c.Command | list[c.Command] | None:
+    vocabulary = found.vocabulary
+    if found.words.tokens[-1] == "help" or (found.words.loose and _is_bare_help(found)):
         return None
-    surplus: list[str] = []
-    same = words.vocabulary.same
-    if not any(option.needs_enemy for option in move.options):
-        named = [choice.enemy for choice in found.choices if choice.enemy]
-        found.enemy = found.enemy or next(iter(named), None)
-        surplus += [name for name in named if not same(name, found.enemy)]
-        found.choices = [replace(choice, enemy=None) if choice.enemy else choice for choice in found.choices]
-    if not any(option.needs_ally for option in move.options):
-        named = [choice.ally for choice in found.choices if choice.ally]
-        found.ally = found.ally or next(iter(named), None)
-        surplus += [name for name in named if not same(name, found.ally)]
-        found.choices = [replace(choice, ally=None) if choice.ally else choice for choice in found.choices]
-    return next(iter(surplus), None)
+    if vocabulary.by_mc and not (found.sheet or found.who) and _names_a_pc(found):
+        return None  # an MC who names a PC and a move is calling for it
+    command = act(found, found.sheet, named)
+    if command.move and not (vocabulary.rulebook.get(command.move) or found.who):
+        return None
+    if (question := found.get("question")) is None:
+        return command
+    return [command, c.Ask(checked_speech(question))]
+
+
+def _is_bare_help(found: Found) -> bool:
+    return [each.value.name for each in found.captures if each.name == "move"] == ["help"] and not _names_a_pc(found)
+
+
+def _names_a_pc(found: Found) -> bool:
+    return any(each.value in found.vocabulary.pcs for each in found.captures if isinstance(each.value, str))
+
+
+def checked_speech(text: str) -> str:
+    if len(text) > LONGEST_SAY:
+        raise Refusal(f"That has over {LONGEST_SAY} characters, which is my limit for it.")
+    return text
+
+
+def _guess_a_move(found: Found) -> c.Command | list[c.Command] | None:
+    """ "I shoot Dremmer" may be any of a few moves. Alone, a word like "back" or "hold" is too common to ask about."""
+    is_alone = len(found.captures) < 3
+    return None if is_alone and found.words.loose else _make_a_move(found, found.get("hint"))
+
+
+def _roll(found: Found) -> c.Command | list[c.Command] | None:
+    if not (found.has("dice") or found.has("roll")):
+        return None
+    if named := _move_in_label(found):
+        return _make_a_move(found, named)
+    stats = [
+        *found.all("stated"),
+        *(why.lower() for why in found.all("reason") if why.lower() in found.vocabulary.stats),
+    ]
+    if stats and (move := found.vocabulary.rulebook.get(f"roll +{only(stats)}")):
+        return _make_a_move(found, MoveName(move.name, move))
+    if not found.has("dice") or any(each.name not in _OF_PLAIN_DICE for each in found.captures if each.name.isalpha()):
+        return None
+    if len(found.all("dice")) > 1 + found.words.tokens.count("+"):
+        return None
+    first, *more = sums.throws(found)
+    modifiers = sums.checked(sums.read(found, for_a_move=False).modifiers)
+    purpose, edges = purposes.purpose_of(found), sums.edges(found)
+    return c.RollDice(*first, modifiers=modifiers, more=tuple(more), edges=edges, purpose=purpose)  # type: ignore[arg-type]
+
+
+_OF_PLAIN_DICE = frozenset(
+    ("as", "subject", "then", "roll", "dice", "term", "reason", "advantage", "disadvantage", "label", "purpose", "to")
+) | {"comment", "quoted"}
+
+
+def _move_in_label(found: Found) -> MoveName | None:
+    """A label that holds a move's name is that move. A short alias among other words, as in "cat food", is not."""
+    label = next((each for each in found.captures if each.name == "label"), None)
+    if label is None or found.all("dice") != [sums.MOVE_DICE]:
+        return None
+    hits = move_names.moves_in(found.words, label.start, label.end)
+    whole = [hit.value for hit in hits if not hit.value.takes_object] or [
+        hit.value for hit in hits if found.words.tokens[hit.end - 1] == hit.value.name or hit.value.name.count(" ") == 0
+    ]
+    only([each.name for each in whole])
+    return whole[0] if whole else None
+
+
+TABLE = Table(
+    "moves",
+    phrases={**_PHRASES, **sums.PHRASES, **weapons.PHRASES, **picks.PHRASES, **purposes.PHRASES},
+    slots={"own_move": own_move, **move_names.SLOTS, **sums.SLOTS, **weapons.SLOTS, **picks.SLOTS, **purposes.SLOTS},
+    rows=(
+        Row(
+            '<move> [, [and] [i] "ask" {rest:question}]',
+            _make_a_move,
+            example="seize by force vs Dremmer with knife +1 (from behind), pick control, little harm",
+            does="Makes a move: its name, then any clauses, then your picks, best first.",
+            also={
+                "act under fire to reach the truck": "Says what the roll is for, which the result shows.",
+                "act under fire with weird": "Rolls another stat, this once.",
+                "act under fire with advantage": "Rolls three dice, and counts the best two. With disadvantage, the worst.",
+                "go aggro on Dremmer with crowbar (2-harm)": "Uses a weapon that is not on your sheet, or “unarmed” none.",
+                "go aggro on Dremmer, +1harm (merciless)": "Deals more harm, this once.",
+                "help Keeler on her last roll": "Late help: works that roll again with the same dice, or asks the MC to.",
+            },
+        ),
+        Row(
+            "(contest|fight back|resist) [{amount:entry}] <clause>* [<picks> [<afterwards>]]",
+            _make_a_move,
+            example="contest",
+            does="Rolls your side of a conflict, so that you can see the roll before you pick.",
+        ),
+        Row(
+            "[{label} :] <sum> <clause>*",
+            _roll,
+            example="roll 2d6+1 # the gate",
+            does="Rolls plain dice, or with “roll +STAT” a stat.",
+        ),
+        Row("{hint} [{name:object}] <clause>*", _guess_a_move, guess=True),
+    ),
+)

@@ -11,9 +11,10 @@ def quoted(text: str, most: int = 200) -> str:
     return f"“{text if len(text) <= most else text[:most] + '…'}”"
 
 
-def refusal(typed: str | None, cause: str, lead: str, line: str | None) -> Document:
+def refusal(typed: str | None, cause: str, lead: str = "", lines: Sequence[str] = ()) -> Document:
     heading: Line = [Bold("Not run"), f": {quoted(typed, 80)}" if typed else ""]
-    return [heading, [cause]] if line is None else [heading, [cause], [f"{lead} ", Copy(line)]]
+    to_copy: Document = [["Or " if index else f"{lead} ", Copy(line)] for index, line in enumerate(lines)]
+    return [heading, *([line] for line in cause.splitlines()), *to_copy]
 
 
 def last_notice(most: int) -> Document:

@@ -44,6 +44,8 @@ def speaker(turn: Turn, typed: str | None, command: Command, mc_may: bool = Fals
         raise Refusal(
             f"You play {names.listed(sheet.name for sheet in own)}: say which with “as”.", line, others=others
         )
+    if turn.by_mc:
+        raise Refusal("You have no character. Name whose it is, with “as” or, to ask for a move, with “call”.")
     raise Refusal(
         f"You have no character in {turn.game.name}. Join in the thread, with your own name and numbers.",
         Join(unused_name(turn.game, "Newcomer"), sample_sheet(turn.context.rulebook)),
@@ -68,11 +70,6 @@ def able(sheet: Sheet) -> Sheet:
     if sheet.status != "active":
         raise Refusal(f"{sheet.name}'s life is {sheet.status}, so they can make no move until that is settled.")
     return sheet
-
-
-def unseen(game: Game) -> tuple[str, ...]:
-    """The NPCs whose names only the MC knows."""
-    return tuple(unmet.names_in(game))
 
 
 def npcs_known_to(game: Game, account: str) -> list[str]:

@@ -20,7 +20,7 @@ from forum_bridge.rules.model.commands import (
     SheetLines,
     WriteNpc,
 )
-from forum_bridge.rules.model.options import is_pick_from, options_named
+from forum_bridge.rules.model.options import is_pick_from, option_named
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Known, Npc, Sheet, Weapon
 from forum_bridge.rules.turn import Turn
@@ -184,7 +184,7 @@ def _standing_pick(turn: Turn, words: str) -> str:
     if named := names.exact(words, (option.name for options in lists for option in options)):
         return named
     fitting = [options for options in lists if is_pick_from([Choice(words)], options)]
-    return options_named(words, next(iter(fitting or lists), ()))[0].name
+    return option_named(words, next(iter(fitting or lists), ())).name
 
 
 def write_npc(turn: Turn, command: WriteNpc) -> None:

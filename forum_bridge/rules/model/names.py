@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from forum_bridge.rules.model.refusal import Refusal
 
-LONG_NAME = 8
+LONG_NAME = 5
 
 # Markup and quotes may not survive being copied from a reply, so they never tell two names apart.
 _IGNORED = dict.fromkeys(map(ord, '[]"*_~`@\\'))
@@ -58,7 +58,7 @@ def beginnings(name: str) -> tuple[str, ...]:
 
 
 def slips(typed: str, form: str) -> int | None:
-    """How many slips of the fingers lie between the two, if it is at most one, or two for a long name."""
+    """How many slips of the fingers lie between the two, if it is at most two, or one for a short name."""
     allowed = 2 if len(form) >= LONG_NAME else 1
     edits = OSA.distance(typed, form, score_cutoff=allowed)
     return edits if edits <= allowed else None
@@ -106,8 +106,8 @@ def unclear(typed: str, fits: Sequence[str]) -> Refusal:
 
 
 def misspelt(typed: str, guess: str) -> Refusal:
-    cause = f"I don't know “{typed}”. Did you mean {guess}? For a new name, put it in double quotes."
-    return Refusal(cause, swap=(typed, guess))
+    cause = f"I don't know “{typed}”. Did you mean {guess}? A new name goes in double quotes."
+    return Refusal(cause, swap=(typed, guess), other_swaps=[f'"{typed}"'])
 
 
 def may_be_plural(name: str) -> bool:

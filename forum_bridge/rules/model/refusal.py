@@ -1,6 +1,6 @@
 """A person's slip, and the limits that cause one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from forum_bridge.rules.model.commands import Command
 
@@ -17,9 +17,9 @@ MOST_GAMES = 20
 class Refusal(Exception):
     """Nothing has changed and no die was drawn.
 
-    `line` is what to send instead: a command, or its text. `swap` asks for the refused command with one word replaced.
-    Where the words have more than one reading, `others` or `other_swaps` give the rest.
-    A line that drops or invents anything is only an `example`.
+    `line` is what may have been meant: a command, or its text. `others` are further readings. The writer is asked about
+    them, and "yes" runs one. `swap` and `other_swaps` give readings as the refused command with one word replaced.
+    A line that drops or invents anything is only an `example`, which is shown and never run.
     """
 
     def __init__(
@@ -41,3 +41,8 @@ class Refusal(Exception):
         self.other_swaps = other_swaps
         self.example = example
         self.secret = secret
+
+    def map_lines(self, change: Callable[[Command | str], Command | str | None]) -> None:
+        """For a refusal of one part of a command: each of its lines becomes a line for the whole."""
+        lines = [changed for line in (self.line, *self.others) if line and (changed := change(line))]
+        self.line, self.others = next(iter(lines), None), lines[1:]

@@ -7,7 +7,7 @@ from forum_bridge.rules.harm import untenable
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Act, Answer, Choice, Say
 from forum_bridge.rules.model.names import listed, same
-from forum_bridge.rules.model.options import is_pick_from, options_named
+from forum_bridge.rules.model.options import is_pick_from, option_named
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Pick, Question
 from forum_bridge.rules.play import conflict, flow, history, new_move, offers, picks, single_combat, taking_up
@@ -125,7 +125,7 @@ def _answer(turn: Turn, question: Question, command: Answer) -> None:
 
 
 def _one(question: Question, command: Answer) -> str:
-    options = [option for choice in command.choices for option in options_named(choice.words, question.options)]
+    options = [option_named(choice.words, question.options) for choice in command.choices]
     if not options:
         raise Refusal(f"Pick one of {listed((option.name for option in question.options), 'or')}.")
     return options[0].name

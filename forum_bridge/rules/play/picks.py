@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from forum_bridge.rules.characters import cast
-from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Choice
 from forum_bridge.rules.model.moves import Move, Option
-from forum_bridge.rules.model.options import options_named
+from forum_bridge.rules.model.options import option_named
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Pick, Side
 
@@ -20,18 +19,14 @@ def read(
     """A ranking of distinct picks, each with the ally or enemy that its option needs."""
     ranking: dict[str, Pick] = {}
     for choice in choices:
-        options = options_named(choice.words, move.options or move.questions)
-        for option in options:
-            aimed = option is options[-1]
-            ally = cast.present(game, choice.ally) if aimed and choice.ally else moves_ally
-            enemy = cast.present(game, choice.enemy) if aimed and choice.enemy else None
-            if option.needs_ally:
-                _check_ally(game, who, option, ally, choice)
-            if enemy == who:
-                raise Refusal(f"{enemy} can't be their own enemy.")
-            if not option.needs_ally and not (aimed and choice.ally):
-                ally = None
-            ranking.setdefault(option.name, Pick(option.name, ally, enemy))
+        option = option_named(choice.words, move.options or move.questions)
+        ally = cast.present(game, choice.ally) if choice.ally else moves_ally if option.needs_ally else None
+        enemy = cast.present(game, choice.enemy) if choice.enemy else None
+        if option.needs_ally:
+            _check_ally(game, who, option, ally, choice)
+        if enemy == who:
+            raise Refusal(f"{enemy} can't be their own enemy.")
+        ranking.setdefault(option.name, Pick(option.name, ally, enemy))
     return tuple(ranking.values())
 
 
@@ -42,7 +37,7 @@ def _check_ally(game: Game, character: str, option: Option, ally: str | None, ch
     cause = f"“{option.name}” is for {whom}: name them with “for”."
     if not (others := cast.other_pcs(game, character)):
         raise Refusal(cause)
-    spelt = others[0] if others[0].isalpha() else f'"{names.key(others[0])}"'
+    spelt = others[0] if others[0].isalpha() else f'"{others[0]}"'
     swap = (choice.ally, others[0]) if choice.ally else (choice.words, f"{choice.words} for {spelt}")
     raise Refusal(cause, swap=swap, example=True)
 

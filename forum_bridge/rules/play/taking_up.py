@@ -12,7 +12,7 @@ from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Answer, Ask, Choice
 from forum_bridge.rules.model.moves import Option, typed
 from forum_bridge.rules.model.names import listed
-from forum_bridge.rules.model.options import is_pick_from, menu, options_named, reading
+from forum_bridge.rules.model.options import find, is_pick_from, menu, option_named
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Offer, Side, Term
 from forum_bridge.rules.play import flow, offers
@@ -20,7 +20,6 @@ from forum_bridge.rules.play.hold_and_watch import SHOT
 from forum_bridge.rules.turn import Turn
 
 _Command = TypeVar("_Command", Answer, Ask)
-_WORD = re.compile(r"\w+")
 
 
 def candidates(turn: Turn, command: Answer | Ask) -> list[Offer]:
@@ -60,7 +59,7 @@ def _enter(turn: Turn, offer: Offer) -> None:
 def pick(turn: Turn, found: list[Offer], command: Answer) -> None:
     offer = _only(found, command)
     choices, stats = _without_stats(turn.game, offer, command.choices)
-    options = list(dict.fromkeys(each for choice in choices for each in options_named(choice.words, offer.options)))
+    options = list(dict.fromkeys(option_named(choice.words, offer.options) for choice in choices))
     if not options:
         raise Refusal(f"Pick one of {listed((option.name for option in offer.options), 'or')}.")
     if len(options) > offer.left:
@@ -101,26 +100,15 @@ def ask(turn: Turn, command: Ask) -> None:
     if not found:
         raise Refusal("You have no question left to ask. They come from a move that allows some.")
     pieces = [piece.strip() for piece in re.split(r",| and ", command.text) if piece.strip()]
-    fitting = [offer for offer in found if pieces and all(_labels(piece, offer) for piece in pieces)]
+    fitting = [offer for offer in found if pieces and all(find(piece, offer.options) for piece in pieces)]
     offer = _only(fitting or found, command)
     if not (fitting or re.search(r"\w\W+\w*[^\W\d]", command.text)):
         cause = f"Ask in your own words, or one of these: {menu(offer.options)}."
         raise Refusal(cause, replace(command, text="1"), example=True)
-    labels = (label for piece in pieces for label in _labels(piece, offer))
+    labels = (option_named(piece, offer.options).name for piece in pieces)
     texts = list(dict.fromkeys(labels)) if fitting else [command.text]
     if len(texts) > offer.left:
         cause = f"#{offer.entry} allows only {offer.left} of those."
         raise Refusal(cause, replace(command, text=", ".join(texts[: offer.left])))
     _enter(turn, offer)
     offers.ask(turn, offer, texts)
-
-
-def _labels(text: str, offer: Offer) -> list[str]:
-    """The listed questions that this names, if it is only their numbers or words.
-
-    "Is the worst over?" has a word of "worst threat", but is the asker's own question.
-    """
-    read, said = reading(text, offer.options), _WORD.findall(text.lower())
-    labels = [] if read.unknown else list(dict.fromkeys(option.name for option in read.options))
-    own = {"the", *(word for label in labels for word in _WORD.findall(label.lower()))}
-    return labels if len(said) == 1 or all(word in own or word.isdecimal() for word in said) else []

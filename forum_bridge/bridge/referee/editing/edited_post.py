@@ -7,16 +7,15 @@ from functools import partial
 from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.bridge.referee import routing
 from forum_bridge.bridge.referee.context import PostContext
-from forum_bridge.bridge.referee.corrections import Rehearsal
 from forum_bridge.bridge.referee.editing import matching
 from forum_bridge.bridge.referee.editing.matching import Change, Fit, Ran
 from forum_bridge.bridge.referee.feedback import Feedback
-from forum_bridge.bridge.referee.untagged import Line
-from forum_bridge.bridge.tags import Written
-from forum_bridge.commands import read, write
+from forum_bridge.bridge.tags import PICK, Written
+from forum_bridge.commands import read_all, read_answer, readings_of, write
 from forum_bridge.markup import Document
 from forum_bridge.replies.service import notices
 from forum_bridge.rules.decide import decide
+from forum_bridge.rules.forecast import StandIn
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.remarks import ConflictJoined
@@ -41,17 +40,27 @@ def new_commands(
 
 
 def _read(context: PostContext, text: str) -> c.Command | None:
-    game = context.game(context.home_game)
-    words = routing.vocabulary(game, context.deps.rulebooks.of(game), context.author.id)
+    """The first command in the text or, if it would be asked about, in its best reading."""
     try:
-        return read(routing.route(context, text)[1], words)
+        return read_all(routing.route(context, text)[1], context.vocabulary(context.home_game))[0]
+    except Refusal as refusal:
+        meant = (each.commands[0] for each in readings_of(refusal) if not each.example)
+        return next((command for command in meant if not isinstance(command, str)), None)
+
+
+def _read_line(context: PostContext, text: str) -> c.Command | None:
+    """The question that it would answer may have been closed by the line that it replaces."""
+    try:
+        return read_answer(text, context.vocabulary(context.home_game)) or (
+            read_all(text, context.vocabulary(context.home_game))[0] if PICK.search(text, 0, 40) else None
+        )
     except Refusal:
         return None
 
 
 def _accepted(game: Game, rules_context: Context, command: c.Command) -> bool:
     try:
-        decide(game, replace(rules_context, world=Rehearsal(rules_context.world)), command)
+        decide(game, replace(rules_context, world=StandIn(rules_context.world)), command)
     except Refusal:
         return False
     return True
@@ -59,7 +68,7 @@ def _accepted(game: Game, rules_context: Context, command: c.Command) -> bool:
 
 def _fit(context: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
     """Whether it would run, had those that are gone not run first."""
-    command = _read(context, written.text if written.tagged else f"pick {Line(written.text).rest}")
+    command = (_read if written.tagged else _read_line)(context, written.text)
     refused = Fit.REFUSED if written.tagged and not written.may_be_story else Fit.STORY
     if isinstance(command, c.Show):
         return Fit.LOOKS

@@ -1,0 +1,88 @@
+"""The questions that ask a writer what they meant: putting them, listing them, and letting them lapse."""
+
+from collections.abc import Sequence
+
+from forum_bridge.bridge.outbound.address import Address, Author
+from forum_bridge.bridge.outbound.batch import ReplyBatch
+from forum_bridge.bridge.referee.context import PostContext
+from forum_bridge.bridge.referee.unit_of_work import GameCache
+from forum_bridge.commands import spell
+from forum_bridge.markup import Document
+from forum_bridge.replies.service import readings
+from forum_bridge.rules.model.state import Game
+from forum_bridge.store import unconfirmed
+from forum_bridge.store.unconfirmed import Shown, Unconfirmed
+
+
+def keep(context: PostContext, game_id: int, tag: str, cause: str, shown: Sequence[Shown], is_first: bool) -> None:
+    """Several from one post are asked in turn, so only the first has a reminder as yet."""
+    question = Unconfirmed(
+        item_id=context.item.id,
+        account_id=context.author.id,
+        account_name=context.author.name,
+        game_id=game_id,
+        in_thread=context.in_thread,
+        tag=tag,
+        cause=cause,
+        readings=list(shown),
+        remind_at=reminder_time(context, game_id) if is_first and context.in_thread else None,
+    )
+    unconfirmed.add(context.tx, question)
+
+
+def reminder_time(context: PostContext, game_id: int) -> float | None:
+    hours = context.game(game_id).settings.remind_hours
+    return None if hours is None else context.item.due_at + hours * 3600
+
+
+def lapse_earlier(context: PostContext, game_id: int) -> None:
+    """The writer has changed the game, so what they were asked about other posts is out of date."""
+    if context.recent.unconfirmed:
+        waiting = unconfirmed.of_account(context.tx, context.author.id, game_id)
+        unconfirmed.remove(context.tx, [each.id for each in waiting if each.item_id != context.item.id])
+
+
+def of_this_post(context: PostContext) -> list[Unconfirmed]:
+    waiting = unconfirmed.of_account(context.tx, context.author.id) if context.recent.unconfirmed else []
+    return [each for each in waiting if each.item_id == context.item.id]
+
+
+def open_to_the_mc(context: PostContext, game_id: int) -> list[Unconfirmed]:
+    """Each player's current question about a post in the thread. An MC who is fighting them sees none."""
+    game, current = context.game(game_id), {}
+    for question in unconfirmed.in_threads(context.tx, game_id):
+        if question.account_id != context.author.id and not _are_fighting(game, context.author.id, question.account_id):
+            current.setdefault(question.account_id, question)
+    return list(current.values())
+
+
+def _are_fighting(game: Game, *accounts: str) -> bool:
+    conflicts = (entry for entry in game.entries.values() if entry.is_conflict)
+    return any({game.sheets[side.character].account for side in each.sides}.issuperset(accounts) for each in conflicts)
+
+
+def in_the_queue(context: PostContext, game_id: int) -> Document:
+    lines: Document = []
+    for question in open_to_the_mc(context, game_id):
+        characters = context.game(game_id).characters_of(question.account_id)
+        name = characters[0].name if characters else question.account_name
+        prefix = f"as {spell(name)}, " if characters else f'as "{name}", '
+        lines += readings.in_the_queue(name, question.tag, question.readings, prefix)
+    return lines
+
+
+def remind(cache: GameCache) -> bool:
+    with cache.deps.store.read() as tx:
+        due = unconfirmed.due(tx, cache.deps.forum_time())
+    for question in due:
+        with cache.transaction() as work:
+            game = work.game(question.game_id) if work.can_read(question.game_id) else None
+            unconfirmed.asked_again(work.tx, question, remind_at=None)
+            if game and game.threads and game.settings.remind_hours is not None:
+                author = Author(question.account_id, question.account_name)
+                replies = ReplyBatch(cache.deps, f"unconfirmed {question.item_id} {question.remind_at}", author)
+                replies.games[question.game_id] = game
+                address = Address("person", question.account_id, question.game_id)
+                replies.add(address, readings.reminder(question.tag, question.cause, question.readings))
+                replies.queue(work.tx)
+    return bool(due)

@@ -1,0 +1,1 @@
+"""The rows for what is kept between battles: counters, Hx, improvements and sessions."""

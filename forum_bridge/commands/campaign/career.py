@@ -1,0 +1,118 @@
+"""A character's career: highlights, improvements, a new name, and leaving."""
+
+from forum_bridge.commands import slots
+from forum_bridge.commands.rows import Found, Row, Table
+from forum_bridge.commands.sheets import listing
+from forum_bridge.grammar import Text
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import Refusal
+
+LONGEST_IMPROVEMENT = 200
+
+_PHRASES = {
+    "improve": "improve|[take|buy|as] (improvement|advance|advancement)",
+    "raise": "[i] [get|take|gain|raise|increase] (+1 [to|in] {stat}|{stat} [+1|by (1|+1|one)])"
+    " [max [{stat}] ({amount:most}|{signed:most})]",
+    "stats": "{stat} [[and] {stat}]",
+}
+
+
+def _highlight(found: Found) -> c.Command | None:
+    """One stat is a player's or the MC's highlight. Two are the whole pair, the player's first."""
+    name, stats = found.get("name"), tuple(dict.fromkeys(found.all("stat")))
+    if found.has("addressed") and found.vocabulary.is_own(name):
+        return None
+    return c.Highlight(stats[0], name) if len(stats) == 1 else c.ChangeSheet(c.SheetLines(highlights=stats), who=name)
+
+
+def _raise_a_stat(found: Found) -> c.Improve:
+    stat, most, sheet = found.get("stat"), found.get("most"), found.sheet
+    if most is not None and sheet and sheet.stats.get(stat, 0) >= most:
+        raise Refusal(f"{sheet.name}'s {stat} is at that most already. No xp is spent.")
+    return c.Improve(f"+1 {stat}", stat=stat)
+
+
+def _improve(found: Found) -> c.Improve:
+    """Text with a signed number is never only noted unasked: the xp would be spent, and the number not applied."""
+    text = found.get("rest")
+    if len(text) > LONGEST_IMPROVEMENT:
+        raise Refusal(f"An improvement has at most {LONGEST_IMPROVEMENT} characters.")
+    if names.is_forced(text):
+        return c.Improve(names.unquoted(text))
+    tokens = Text(text).tokens
+    stats = [token for token in tokens if token in found.vocabulary.stats]
+    lines = listing.whole(text, found.vocabulary)
+    if lines and not (lines.stats and "+1" in tokens):
+        return c.Improve(text, lines=lines)
+    has_numbers = any(map(slots.is_signed, tokens)) or (
+        any(map(str.isdecimal, tokens)) and {"harm", "armor"} & {*tokens}
+    )
+    if has_numbers:
+        raised = [c.Improve(f"+1 {stat}", stat=stat) for stat in stats[:2] if "+1" in tokens]
+        first, *others = *raised, c.Improve(text.replace('"', "'"))
+        raise Refusal("I can't tell what that changes on the sheet. In quotes, it is only noted.", first, others=others)
+    return c.Improve(text)
+
+
+def _shift_a_stat(found: Found) -> c.ChangeSheet | None:
+    stat, sheet = found.get("stat"), found.sheet
+    if sheet is None:
+        return None
+    change = found.number("amount", "A change to a stat", -6, 6) * (-1 if found.has("down") else 1)
+    return c.ChangeSheet(c.SheetLines({stat: sheet.stats.get(stat, 0) + change}))
+
+
+def _rename(found: Found) -> c.Rename:
+    return c.Rename(slots.checked_name(found.get("new_name") or found.get("title")))
+
+
+TABLE = Table(
+    "experience",
+    phrases=_PHRASES,
+    rows=(
+        Row(
+            "highlight (<stats> [(for|on) {name}]|{name} ['s] <stats>)",
+            _highlight,
+            example="highlight hard for Keeler",
+            does="Gives another character a highlight: the MC's, or a player's.",
+        ),
+        Row("{pc:name} =addressed highlight <stats>|highlight be <stats>", _highlight),
+        Row(
+            "<improve> [[for] {pc:as}] <raise>|<raise> (as|for) (improvement|advance)|spend [{amount}] <xp> (to|on|for) <raise>",
+            _raise_a_stat,
+            example="improve: +1 hard",
+            does="Spends the xp and raises the stat.",
+        ),
+        Row(
+            "<improve> [[for] {pc:as}] : {rest}",
+            _improve,
+            example="improve: a move from another playbook",
+            does="Spends the xp, and makes the change if it is a line of a sheet. Any other text is noted.",
+        ),
+        Row("<improve> {rest}", lambda found: None if found.words.loose else _improve(found), guess=True),
+        Row(
+            "(raise|increase|(lower|decrease|reduce) =down) {stat} by ({amount}|{signed:amount})",
+            _shift_a_stat,
+            example="raise hard by 1",
+            does="Changes a stat, and spends no xp.",
+        ),
+        Row(
+            "(set|change|raise|increase|lower) {stat} to ({amount}|{signed:amount})|set {stat} ({amount}|{signed:amount})",
+            lambda found: c.ChangeSheet(c.SheetLines({found.get("stat"): found.number("amount", "A stat", -3, 3)})),
+        ),
+        Row(
+            "(rename [me|myself|character|{pc:as} (to|as|->)]|change name) [to|as] ({new_name}|{quoted:new_name})",
+            _rename,
+            example="rename Snow",
+            does="Gives your character a new name. The old one goes on meaning them.",
+        ),
+        Row("(rename [me|myself|character]|change name) [to|as] {title}", _rename, guess=True),
+        Row(
+            "(leave|quit) game",
+            lambda _: c.Leave(),
+            example="leave game",
+            does="Retires your character.",
+        ),
+    ),
+)

@@ -1,0 +1,157 @@
+"""Counters, such as xp and barter, and Hx."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from forum_bridge.commands import people
+from forum_bridge.commands.rows import MC, Found, NoReading, Row, Table, Words
+from forum_bridge.commands.wordings import Wordings, words_in
+from forum_bridge.grammar import Hit
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, LONGEST_NAME, Refusal
+from forum_bridge.rules.model.state import XP
+
+LARGEST_COUNT = 999
+
+_PHRASES = {
+    "gain": "mark|marked|gain|gained|get|got|earn|earned|take|receive|add|award",
+    "lose": "(spend|spent|pay|paid|lose|lost|use|remove|erase|subtract) =lose",
+    "count": "({amount}|{signed:amount}) [more] {counter}|{counter} ({amount}|{signed:amount})",
+    "pay": "pay|paid|give|gave|hand",
+    "shift": "{signed} hx (with|for|to|on) <pcs>|hx [with] <pcs> [by] {signed}",
+}
+
+
+@lru_cache(maxsize=256)
+def _index(counters: tuple[str, ...]) -> Wordings[str]:
+    index: Wordings[str] = Wordings()
+    for name in counters:
+        index.add(words_in(name), name)
+    for name in counters:
+        index.add(words_in(name.removesuffix("s")), name)
+    for wording in ("experience", "exp", "experience point"):
+        index.add(words_in(wording), XP)
+    return index
+
+
+def counter(words: Words, at: int) -> Iterator[Hit]:
+    """One that the game has, in the singular or the plural."""
+    return (Hit(end, name) for end, name in _index(words.vocabulary.counters).at(words, at))
+
+
+def new_counter(words: Words, at: int) -> Iterator[Hit]:
+    """One word that means nothing else."""
+    token = words.tokens[at]
+    is_taken = token in people.SMALL_WORDS or token in (*words.vocabulary.stats, "harm", "armor", "hx", "hold")
+    if token.isalpha() and len(token) <= LONGEST_NAME and not is_taken and not any(counter(words, at)):
+        if not any(not hit.free for hit in people.known(words, at)):
+            yield Hit(at + 1, token, free=True)
+
+
+def _mark(found: Found) -> list[c.Command] | None:
+    amount = found.number("amount", "A count", -LARGEST_COUNT, LARGEST_COUNT, default=1)
+    if not amount or (found.has("lose") and amount < 0):
+        return None
+    mark = c.Mark(found.get("counter"), -amount if found.has("lose") else amount)
+    if not (named := people.listed(found)):
+        return [mark]
+    if not found.vocabulary.by_mc and found.has("lose") and not all(map(found.vocabulary.is_own, named)):
+        return None
+    return [c.Mark(mark.counter, mark.amount, who=name) for name in named]
+
+
+def _mark_new(found: Found) -> list[c.Command] | None:
+    marks = _mark(found)
+    if (
+        marks
+        and (near := names.near(found.get("counter"), found.vocabulary.counters))
+        and not found.vocabulary.confirmed
+    ):
+        cause = f"There is no counter called “{found.get('counter')}” yet. Did you mean {near}?"
+        raise Refusal(cause, c.corrected(marks[0], found.get("counter"), near), others=marks[:1])
+    return marks
+
+
+def _may_be_a_counter(found: Found) -> list[c.Command] | None:
+    return None if found.words.loose else _mark(found)
+
+
+def _pay(found: Found) -> c.Command | list[c.Command] | None:
+    """The MC's "give Bish 2 barter" comes out of nobody's pocket."""
+    amount, payer = found.number("amount", "A payment", 1, LARGEST_COUNT), found.get("payer")
+    if found.vocabulary.by_mc and not (payer or found.who):
+        gifts: list[c.Command] = [c.Mark(found.get("counter"), amount, who=name) for name in people.listed(found)]
+        if found.sheet and len(gifts) == 1:
+            paid = c.Pay(people.listed(found)[0], found.get("counter"), amount, who=found.sheet.name)
+            raise Refusal(f"Is that from you as the MC, or from {found.sheet.name}?", gifts[0], others=[paid])
+        return gifts
+    others = [name for name in people.listed(found) if not (found.has("everyone") and found.vocabulary.is_own(name))]
+    if len(others) > 1 and "each" not in found.words.tokens:
+        raise NoReading  # so much each, or between them?
+    return [c.Pay(name, found.get("counter"), amount, who=payer) for name in others]
+
+
+def _shift_hx(found: Found) -> list[c.Command] | None:
+    amount = found.number("signed", "A shift of Hx", -LARGEST_MODIFIER, LARGEST_MODIFIER) or found.number(
+        "amount", "A shift of Hx", 0, LARGEST_MODIFIER, default=1
+    ) * (-1 if found.has("down") else 1)
+    own = found.get("holder") or (found.sheet and found.sheet.name)
+    others = [name for name in people.listed(found) if not (found.has("everyone") and name == own)]
+    return [c.ShiftHx(name, amount, who=found.get("holder")) for name in others] if amount else None
+
+
+TABLE = Table(
+    "counters and Hx",
+    phrases=_PHRASES,
+    slots={"counter": counter, "new_counter": new_counter},
+    rows=(
+        Row(
+            "(<gain> <count>|(mark|marked) {counter}|{signed:amount} {counter}|{counter} {signed:amount}) [each]"
+            " [(for|to) <pcs>]",
+            _mark,
+            example="mark barter +3",
+            does="Adds to a counter, such as xp or barter. With no number, it adds 1.",
+        ),
+        Row(
+            "{amount} {counter} [each] (for|to) <pcs>|<pcs> (<gain> <count>|<gain> {counter}|<lose> <count>)",
+            _mark,
+            who=MC,
+        ),
+        Row("mark <pcs> ['s] ({counter}|<count>)", _mark, who=MC),
+        Row(
+            "<lose> {amount} {counter}",
+            _mark,
+            example="spend 2 barter",
+            does="Takes from a counter. More than you have is refused.",
+        ),
+        Row("<lose> {counter}", _may_be_a_counter, guess=True),
+        Row("mark {new_counter:counter} {signed:amount}", _mark_new),
+        Row(
+            "[<gain>] ({new_counter:counter} ({amount}|{signed:amount})|({amount}|{signed:amount}) {new_counter:counter})"
+            "|mark {new_counter:counter}",
+            _may_be_a_counter,
+            guess=True,
+        ),
+        Row(
+            "<pay> (<names> {amount} {counter} [each]|{amount} {counter} [each] to <names>)",
+            _pay,
+            example="pay Bish 2 barter",
+            does="Moves it from your sheet to theirs.",
+        ),
+        Row("{known:payer} <pay> (<names> {amount} {counter}|{amount} {counter} to <names>)", _pay, who=MC),
+        Row(
+            "[<gain>] {signed} hx (with|for|to|on) <pcs>|(mark|shift|move) hx [with] <pcs> [by] {signed}",
+            _shift_hx,
+            example="+1 hx with Marie",
+            does="Shifts your Hx with them.",
+        ),
+        Row(
+            "hx [with] <pcs> (go up|rise|(go down|drop) =down) [[by] {amount}]"
+            "|(raise|increase|(lower|reduce) =down) hx [with] <pcs> [by {amount}]",
+            _shift_hx,
+        ),
+        Row("{pc:holder} <gain> {signed} hx (with|for|to|on) <pcs>", _shift_hx, who=MC),
+        Row("hx {signed} (with|for|to|on) <pcs>", _shift_hx, guess=True),
+    ),
+)

@@ -1,0 +1,64 @@
+"""A session's start and end, and the answer to "who knows you better?"."""
+
+from forum_bridge.commands.rows import MC, Found, Row, Table
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.refusal import Refusal
+
+MOST_SESSIONS = 9999
+
+
+def _start(found: Found) -> c.StartSession:
+    return c.StartSession(found.number("number", "A session's number", 1, MOST_SESSIONS))
+
+
+def _end(found: Found) -> c.EndSession:
+    session = found.vocabulary.game.session
+    ends = session.number + (session.stage == "over")
+    if found.get("number") not in (None, ends):
+        raise Refusal(f"By my count this is session {ends}. “start session” with a number sets it.", c.EndSession())
+    return c.EndSession()
+
+
+def _knows_better(found: Found) -> c.KnowsBetter | None:
+    """Without the word "pick", it is an answer only while a session is ending."""
+    session, other = found.vocabulary.game.session, found.get("other")
+    if session.stage != "ending" and (found.words.loose or not found.has("pick")):
+        return None
+    if found.get("entry", session.entry) != session.entry or (not found.has("pick") and found.vocabulary.is_own(other)):
+        return None
+    return c.KnowsBetter(other, -1 if other and found.has("less") else 1)
+
+
+TABLE = Table(
+    "sessions",
+    phrases={
+        "session": "session [{amount:number}|{entry:number}]",
+        "someone": "{pc:other}|nobody|no one|noone|none",
+        "better": "+1|(-1|less [well]|worse) =less|better [now]",
+    },
+    rows=(
+        Row(
+            "((start|begin) [new|next]|new) <session>",
+            _start,
+            who=MC,
+            example="start session",
+            does="Posts its number, and everyone's highlights, xp and barter. “start session 12” sets the number.",
+        ),
+        Row(
+            "(end [of]|close|finish) <session>|<session> ([be] over|end)",
+            _end,
+            who=MC,
+            example="end session",
+            does="Ends the battle, and asks each player which PC knows theirs better.",
+        ),
+        Row(
+            "<pick> [{entry}] <someone> [<better>]",
+            _knows_better,
+            example="pick Bish",
+            does="At a session's end, raises Bish's Hx with you. There are also “pick Bish -1” and “pick nobody”.",
+            untagged=True,
+        ),
+        Row("<someone> [know (me|{own}) <better>]", _knows_better),
+        Row("{pc:other} [take|get] (+1|-1 =less) [hx] with (me|{own})", _knows_better),
+    ),
+)

@@ -1,1 +1,0 @@
-"""Words: how text is split, what English and the game call things, and walking a command word by word."""

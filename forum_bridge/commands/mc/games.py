@@ -1,0 +1,116 @@
+"""Running a game: its threads, its members and its cast."""
+
+from collections.abc import Iterator
+
+from forum_bridge.commands import people
+from forum_bridge.commands.rows import MC, Found, Row, Table, Words
+from forum_bridge.commands.slots import checked_name
+from forum_bridge.grammar import Hit
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import Refusal
+
+
+def account(words: Words, at: int) -> Iterator[Hit]:
+    """The rest of the line, letter for letter, since an account's name may hold any punctuation."""
+    if words.token(at - 1) in ("mc", "to", "nudge", "remind") or words.tokens[at - 2 : at] == ["mc", ":"]:
+        end = words.next_of(frozenset("\n"), at)
+        typed = words.typed(at, end).removeprefix("@").rstrip(",;.")
+        if typed and words.tokens[at] != ":":
+            yield Hit(end, names.unquoted(typed), free=True)
+
+
+def _account(found: Found) -> str:
+    return checked_name(found.get("account"))
+
+
+def _start_game(found: Found) -> c.StartGame | None:
+    if (name := found.get("title")) is None:
+        raise Refusal("Give the game a name.", c.StartGame("Our Game", found.get("url")), example=True)
+    return None if "://" in name else c.StartGame(checked_name(name), found.get("url"))
+
+
+TABLE = Table(
+    "the game",
+    phrases={"address": "[in thread|, thread] [\\<] {url} [\\>]", "thread": "[<address>|here|this [thread]]"},
+    slots={"account": account},
+    rows=(
+        Row(
+            "((start|begin|create) [new]|new) game ([called|named] [{title}] [<address>]|{url} {title})",
+            _start_game,
+            example="start game Rust Valley",
+            does="Makes a thread's starter the MC of a new game there. In private, add the thread's address.",
+        ),
+        Row(
+            "add thread <thread>",
+            lambda found: c.AddThread(found.get("url")),
+            example="add thread https://forum.example/t/2",
+            does="Plays the game in one more thread, which you must have started.",
+        ),
+        Row(
+            "remove thread <thread>",
+            lambda found: c.RemoveThread(found.get("url")),
+            example="remove thread https://forum.example/t/2",
+            does="Takes a thread out of its game.",
+        ),
+        Row(
+            "archive [thread] <thread>",
+            lambda found: c.Archive(found.get("url")),
+            example="archive https://forum.example/t/2",
+            does="In private, closes a thread and sends you a copy.",
+        ),
+        Row(
+            "unarchive [thread] <thread>",
+            lambda found: c.Archive(found.get("url"), reopen=True),
+            example="unarchive https://forum.example/t/2",
+            does="Reopens it.",
+        ),
+        Row(
+            "add mc {account}",
+            lambda found: c.AddMc(_account(found)),
+            who=MC,
+            example="add mc cy",
+            does="Shares your commands and your queue with another member.",
+        ),
+        Row(
+            "remove mc {account}",
+            lambda found: c.RemoveMc(_account(found)),
+            who=MC,
+            example="remove mc cy",
+            does="Ends their time as an MC. The last MC stays.",
+        ),
+        Row(
+            "(nudge|remind) [{pc:account}|{account}]",
+            lambda found: None if found.words.loose and not found.has("account") else c.Nudge(found.get("account")),
+            example="nudge Keeler",
+            does="Sends their reminder now, at most once in 12 hours. With no name, it is for whoever is waited on.",
+        ),
+        Row(
+            "hand {name} [over] to {account}",
+            lambda found: c.Hand(found.get("name"), _account(found)),
+            who=MC,
+            example="hand Bish to dee",
+            does="Gives a character to another account, once their conflicts are over.",
+        ),
+        Row(
+            "retire {name}",
+            lambda found: c.Retire(found.get("name")),
+            who=MC,
+            example="retire Marie",
+            does="Takes a character out of play, and closes their questions.",
+        ),
+        Row(
+            '"out" <names>|<knowns> be (out [of (fight|action|it)]|dead)',
+            lambda found: None if found.has("everyone") else [c.Out(name) for name in people.listed(found)],
+            who=MC,
+            example="out Dremmer",
+            does="Takes an NPC out of the fight. A new “npc” line brings them back.",
+        ),
+        Row(
+            "<knowns> (die|died|go down|be down|be killed)|kill <knowns>",
+            lambda found: [c.Out(name) for name in people.listed(found)],
+            who=MC,
+            guess=True,
+        ),
+    ),
+)

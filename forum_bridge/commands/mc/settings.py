@@ -1,0 +1,134 @@
+"""A game's settings, and the rules that make it another game of the family."""
+
+import re
+from typing import Any
+
+from forum_bridge.commands.people import SMALL_WORDS
+from forum_bridge.commands.rows import MC, Build, Found, Row, Table
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model.refusal import Refusal
+
+_NO_STATS = SMALL_WORDS | {"xp", "ap", "hold", "gang", "forward", "ongoing", "choice", "harm", "armor", "hx"}
+_MOST_DAYS = 365
+
+
+def _one_of(setting: Any, **values: str | None) -> Build:
+    """The value whose flag was raised."""
+    return lambda found: next(c.Set(setting, value) for flag, value in values.items() if found.has(flag))
+
+
+def _rule(rule: Any, **values: str) -> Build:
+    return lambda found: next(c.SetRule(rule, value) for flag, value in values.items() if found.has(flag))
+
+
+def _remind(found: Found) -> c.Set:
+    if found.has("days"):
+        return c.Set("remind", 24 * found.number("amount", "The wait, in days,", 1, _MOST_DAYS))
+    return c.Set("remind", found.number("amount", "The wait, in hours,", 1, 24 * _MOST_DAYS))
+
+
+def _stats(found: Found) -> c.SetRule | None:
+    """With numbers, as in "set stats: cool +1", it is a change to a sheet."""
+    if any(map(str.isdigit, text := found.get("rest").lower())):
+        return None
+    stats = [word for word in re.findall(r"[^\s,;/&.•]+", text) if word != "and"]
+    if taken := next((word for word in stats if word in _NO_STATS), None):
+        raise Refusal(f"“{taken}” can't be a stat: commands give it another meaning.")
+    return c.SetRule("stats", ", ".join(stats))
+
+
+TABLE = Table(
+    "set",
+    phrases={
+        "off": "(off|none|never|no) =off",
+        "built_in": "(built in|default|standard|basic)",
+        "xp": "xp|experience",
+    },
+    rows=(
+        Row(
+            "set approval [to] (conflict =conflicts|all =all|<off>)",
+            _one_of("approval", conflicts="conflicts", all="all", off="off"),
+            who=MC,
+            example="set approval all",
+            does="What waits for you: conflicts (the default), all, or off.",
+        ),
+        Row(
+            "set hx [to] ((auto|automatic|on) =auto|manual =off|<off>)",
+            _one_of("hx", auto="auto", off="manual"),
+            who=MC,
+            example="set hx manual",
+            does="Whether harm and healing between PCs move Hx: auto or manual.",
+        ),
+        Row(
+            "set (remind|reminder) [to|after] ({amount} [h|hr|hrs|hour|(d|day) =days]|<off>)",
+            _remind,
+            who=MC,
+            example="set remind 24h",
+            does="When whoever is waited on is reminded, or off. The default is 48h.",
+        ),
+        Row(
+            "set start harm [to] {amount}",
+            lambda found: c.Set("start harm", found.number("amount", "Harm", 1)),
+            who=MC,
+            example="set start harm 8",
+            does="The Harm of characters who join from now on. The default is 6.",
+        ),
+        Row(
+            "set comeback harm [to] {amount}",
+            lambda found: c.Set("comeback harm", found.number("amount", "Harm", 1)),
+            who=MC,
+            example="set comeback harm 2",
+            does="The Harm that an untenable character comes back with. The default is 1.",
+        ),
+        Row(
+            'set "replies" [to] (<address>|<off>)',
+            lambda found: c.Set("replies", found.get("url")),
+            who=MC,
+            example="set replies https://forum.example/t/2",
+            does="An out-of-character thread for outcomes, or off.",
+        ),
+        Row(
+            "set [table] page [to] (on =on|new =new|<off>)",
+            _one_of("page", on="on", new="new", off=None),
+            who=MC,
+            example="set page off",
+            does="The table page: on, off, or new for a new address.",
+        ),
+        Row(
+            '(set|use|change) "stats" [to|as|be] {rest}',
+            _stats,
+            who=MC,
+            example="set stats nerve, wits, heart",
+            does="Names another game's stats.",
+        ),
+        Row(
+            '(set|use) ("moves" [to] ([only] [our] (own|custom) [only] =own|(all|<built_in>) =all)'
+            '|[only] [our] (own|custom) "moves" [only] =own|<built_in> "moves" =all)',
+            _rule("moves", own="own", all="all"),
+            who=MC,
+            example="set moves own",
+            does="Only the moves that the table has pasted, or all.",
+        ),
+        Row(
+            "(set|turn) <xp> [to] ([on|for] (miss|fail|failure) =miss|[on|for|from] highlight =highlights|<off>)",
+            _rule("xp", miss="on miss", highlights="on highlights", off="off"),
+            who=MC,
+            example="set xp on miss",
+            does="What marks xp: on highlights, on miss, or off.",
+        ),
+        Row(
+            "(set (improve|improvement|advance) [cost] [at|to|every]|improvement cost) {amount} [<xp>]",
+            lambda found: c.SetRule("improve at", str(found.number("amount", "The cost", 1))),
+            who=MC,
+            example="set improve at 7",
+            does="What an improvement costs in xp.",
+        ),
+        Row(
+            "(set|turn|switch) (harm [to] [back] (on =on|<off>)|(on =on|off =off) harm)",
+            _rule("harm", on="on", off="off"),
+            who=MC,
+            example="set harm off",
+            does="Whether the game has harm at all: on or off.",
+        ),
+    ),
+)

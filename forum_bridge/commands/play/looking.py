@@ -1,0 +1,82 @@
+"""Looking things up. None of it changes the game."""
+
+from forum_bridge.commands import people
+from forum_bridge.commands.play import move_names
+from forum_bridge.commands.rows import MC, Found, Row, Table
+from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
+
+
+def _help(found: Found) -> c.Show | None:
+    """With a character's name in it, even a mistyped one, "help" is the move."""
+    words, topic = found.words, next((each for each in found.captures if each.name == "title"), None)
+    if topic is None or words.loose:
+        return None if words.loose else c.Show("help")
+    is_a_move = any(hit.end == topic.end for hit in move_names.move(words, topic.start))
+    span = range(topic.start, topic.end)
+    named = (people.name_at(words, at) or people.near_name(words, at) for at in span)
+    is_for_a_pc = any(each and getattr(each, "value", each) in found.vocabulary.pcs for each in named)
+    return None if is_for_a_pc and not is_a_move else c.Show("help", names.unquoted(topic.value))
+
+
+def _sheet(found: Found) -> c.Command:
+    vocabulary, name = found.vocabulary, found.get("name")
+    if name is None and "my" in found.words.tokens and found.sheet:
+        name = found.sheet.name
+    if name is None:
+        return c.Show("status", "sheets")
+    is_no_pc = vocabulary.character(name) in vocabulary.npcs or names.exact(name, vocabulary.game.notes)
+    return c.ShowNpcs(name) if vocabulary.by_mc and is_no_pc else c.Show("sheet", name)
+
+
+def _who_is_waited_on(found: Found) -> c.Show:
+    return c.Show("queue" if found.vocabulary.by_mc else "status")
+
+
+TABLE = Table(
+    "looking things up",
+    phrases={"show": "[(show|list|see|view|check) [me] [all]]"},
+    rows=(
+        Row(
+            "<show> status [[of|for] {known}] [?]",
+            lambda _: c.Show("status"),
+            example="status",
+            does="Shows Harm, hold, effects and who is being waited on.",
+        ),
+        Row(
+            "(what|how) [much|many] [be] (harm|hold|health|hp|status) [do i have] [left] [?]",
+            lambda _: c.Show("status"),
+        ),
+        Row("(who be [we|you] waiting (for|on)|whose turn [be it]|what be (waiting|pending)) [?]", _who_is_waited_on),
+        Row(
+            "<show> ([{known:name} 's] sheet|sheet [of|for] {name}) [?]",
+            _sheet,
+            example="sheet Keeler",
+            does="Shows all of one sheet. Alone, it shows everyone's stats and gear.",
+        ),
+        Row("(what be|how much) (stat|gear|weapon|xp|barter) [do i have] [?]", _sheet),
+        Row(
+            '(<show> "moves"|(what|which) "moves" (be there|be available|do i have|can i (use|make))) [?]',
+            lambda _: c.Show("moves"),
+            example="moves",
+            does="Lists the game's moves.",
+        ),
+        Row(
+            '("help" [[on|with|about] {title}]|"commands") [?]',
+            _help,
+            example="help go aggro",
+            does="Explains a move or a command.",
+        ),
+        Row(
+            "((how do [i|you]|what (do|be)) {move} [work|do]|(explain|rules for) {move}) [?]",
+            lambda found: c.Show("help", found.get("move").name),
+        ),
+        Row(
+            "<show> queue [?]",
+            lambda _: c.Show("queue"),
+            who=MC,
+            example="queue",
+            does="Lists in private all that waits, oldest first, each with the line to send back.",
+        ),
+    ),
+)

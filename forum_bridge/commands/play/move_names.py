@@ -1,0 +1,120 @@
+"""The slots for a move's name: its own, an alias, or its initials."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from forum_bridge.commands.rows import SlotReader, Words
+from forum_bridge.commands.wordings import Wordings, words_in
+from forum_bridge.grammar import Hit
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.rulebook import Rulebook
+
+_PLACEHOLDERS = ("someone", "something", "it")
+_PREPOSITIONS = ("on", "of", "with", "to", "onto", "over", "for", "at")
+
+
+@dataclass(frozen=True, slots=True)
+class MoveName:
+    """A move, and what the words that named it leave to come."""
+
+    name: str
+    move: Move = field(compare=False)
+    takes_object: bool = False  # "seduce" and "go aggro on" can be followed at once by anyone's name
+    needs_object: bool = False  # "read" is a move only in "read someone"
+    needs_end: bool = False  # "take" is one only in "take something by force"
+    ends_with_of: bool = False  # "keep hold of Marie" fights for Marie, and not against her
+
+
+@dataclass
+class _Index:
+    names: Wordings[MoveName] = field(default_factory=Wordings)
+    ends: Wordings[set[str]] = field(default_factory=Wordings)  # "by force", with the moves that end so
+    initials: dict[str, list[MoveName]] = field(default_factory=dict)
+    hints: Wordings[list[MoveName]] = field(default_factory=Wordings)
+
+
+@lru_cache(maxsize=256)
+def _index(rulebook: Rulebook) -> _Index:
+    """A name outranks an alias with the same words, and both outrank a wording with a placeholder cut out."""
+    index, moves = _Index(), rulebook.moves.values()
+    wordings = [(move, move.name) for move in moves] + [(move, alias) for move in moves for alias in move.aliases]
+    wordings += [(move, wording) for move in moves for wording in rulebook.game.wordings.get(move.name, ())]
+    for move, wording in wordings:
+        if said := words_in(wording):
+            takes_object = len(said) == 1 or said[-1] in _PREPOSITIONS
+            index.names.add(said, MoveName(move.name, move, takes_object, ends_with_of=said[-1] == "of"))
+    for move, wording in wordings:
+        _add_without_placeholder(index, move, words_in(wording))
+    for move in moves:
+        for initials in {"".join(word[0] for word in said) for said in (move.name.split(), words_in(move.name))}:
+            index.initials.setdefault(initials, []).append(MoveName(move.name, move))
+        for hint in map(words_in, rulebook.game.hints.get(move.name, ())):
+            index.hints.add(hint, [])
+            index.hints.values[hint].append(MoveName(move.name, move, takes_object=True))
+    return index
+
+
+def _add_without_placeholder(index: _Index, move: Move, said: tuple[str, ...]) -> None:
+    at = next((at for at, word in enumerate(said) if at and word in _PLACEHOLDERS), None)
+    if at is None:
+        return
+    if end := said[at + 1 :]:
+        index.names.add(said[:at], MoveName(move.name, move, needs_end=True))
+        index.ends.add(end, set())
+        index.ends.values[end].add(move.name)
+    else:
+        index.names.add(said[:at], MoveName(move.name, move, takes_object=True, needs_object=True))
+
+
+def move(words: Words, at: int) -> Iterator[Hit]:
+    index = _index(words.vocabulary.every_move)
+    for end, named in index.names.at(words, at) or _by_initials(index, words, at):
+        words.memo.setdefault("moves", {})[named.name] = named.move  # their options can be picked further on
+        yield Hit(end, named)
+
+
+def _by_initials(index: _Index, words: Words, at: int) -> list[tuple[int, MoveName]]:
+    """In small letters they may be a word, such as "rap" or "bat"."""
+    token = words.tokens[at]
+    if len(token) < 2 or token not in index.initials:
+        return []
+    in_capitals = words.typed(at, at + 1).isupper() and (len(token) > 2 or token not in words.known_words)
+    if in_capitals or (len(token) > 2 and (words.loose or words.token(at + 1) in ("", "vs"))):
+        return [(at + 1, named) for named in index.initials[token]]
+    return []
+
+
+def move_end(words: Words, at: int) -> Iterator[Hit]:
+    """The "by force" of "seize the truck by force"."""
+    return (Hit(end, moves) for end, moves in _index(words.vocabulary.every_move).ends.at(words, at))
+
+
+def hint(words: Words, at: int) -> Iterator[Hit]:
+    """An everyday verb, such as "shoot", as each of the moves that it may mean."""
+    for end, meant in _index(words.vocabulary.rulebook).hints.at(words, at):
+        yield from (Hit(end, named) for named in meant)
+
+
+def moves_in(words: Words, start: int, end: int) -> list[Hit]:
+    """The whole names of moves among these tokens."""
+    hits: list[Hit] = []
+    for at in range(start, end):
+        if not hits or at >= hits[-1].end:
+            hits += [hit for hit in move(words, at) if not (hit.value.needs_object or hit.value.needs_end)]
+    return hits
+
+
+def is_aimed(move: Move) -> bool:
+    """Whether it is made against someone. A move says so by what it does, or by a name such as "read someone"."""
+    named = any("someone" in wording.split() for wording in (move.name, *move.aliases))
+    told = any("{enemy}" in band.text or "{target}" in band.text for band in move.every_band)
+    affects = any("enemy" in (grant.to, grant.against) for grant in move.grants)
+    return (
+        move.ally != "needed"
+        and not move.gives_hold
+        and (move.battle or named or told or affects or bool(move.answers) or move.may_deal_harm)
+    )
+
+
+SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (move, move_end, hint)}

@@ -1,0 +1,127 @@
+"""The free text of a roll: its purpose, a label before its dice, and its prize."""
+
+from collections.abc import Iterator
+
+from forum_bridge.commands import people, slots
+from forum_bridge.commands.play import move_names, sums, weapons
+from forum_bridge.commands.rows import Found, NoReading, SlotReader, Words
+from forum_bridge.grammar import Capture, Hit
+from forum_bridge.grammar.tokens import BREAKS, FULL_STOPS, PUNCTUATION
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Act
+from forum_bridge.rules.model.refusal import Refusal
+
+LONGEST_PURPOSE = 200
+_MOST_PRIZE_TOKENS = 8
+_PURPOSE_ENDS = BREAKS | {"?", "vs", "+"}
+_PRIZE_ENDS = _PURPOSE_ENDS | {"v", "versus", "against", "from", "by", "with", "pick", "to", "if", "and", "or"}
+
+PHRASES = {"purpose": "to ({purpose}|{quoted:to})|# ({comment}|{quoted})|, {quoted}"}
+
+
+def purpose(words: Words, at: int) -> Iterator[Hit]:
+    """After "to", up to the next punctuation, dice or modifier."""
+    if not slots.starts_free_text(words, at) or names.is_forced(words.tokens[at]):
+        return
+    stop = words.next_of(_PURPOSE_ENDS, at)
+    numbers = (end for end in range(at, stop) if slots.is_signed(words.tokens[end]) or any(sums.dice(words, end)))
+    if (end := next(numbers, stop)) > at:
+        yield Hit(end, f"to {words.typed(at, end)}", free=True)
+
+
+def comment(words: Words, at: int) -> Iterator[Hit]:
+    """After "#", up to the end of the line."""
+    if words.token(at - 1) == "#" and not names.is_forced(words.tokens[at]):
+        end = words.next_of(frozenset("\n"), at)
+        yield Hit(end, words.typed(at, end), free=True)
+
+
+def label(words: Words, at: int) -> Iterator[Hit]:
+    """All that stands before a colon and dice, as in "scrap found: 1d10"."""
+    if at == 0 and ":" in words.tokens:
+        colons = (end for end in range(1, len(words) - 1) if words.tokens[end] == ":")
+        end = next((end for end in colons if any(sums.dice(words, end + 1))), 0)
+        if end and not {"?", "\n"} & set(words.tokens[:end]):
+            yield Hit(end, words.typed(0, end), free=True)
+
+
+def prize(words: Words, at: int) -> Iterator[Hit]:
+    """What is fought for, up to the next clause."""
+    if names.is_forced(words.tokens[at]):
+        yield Hit(at + 1, names.unquoted(words.typed(at, at + 1)), free=True)
+    elif slots.starts_free_text(words, at) and not slots.is_signed(words.tokens[at]):
+        end = words.next_of(_PRIZE_ENDS, at)
+        if at < end <= at + _MOST_PRIZE_TOKENS and words.token(at - 1) not in BREAKS:
+            yield Hit(end, words.typed(at, end), free=True)
+
+
+SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (purpose, comment, label, prize)}
+
+
+def prize_of(found: Found) -> str | None:
+    """With no enemy or "by force" after it to show where it ends, a prize is one word, or a name."""
+    if (capture := next((each for each in found.captures if each.name == "prize"), None)) is None:
+        return None
+    words = found.words
+    said = [token for token in capture.value.split() if token.lower() not in slots.ARTICLES and "'" not in token]
+    is_closed = any(
+        each.name in ("enemy", "linked", "move_end") and each.start >= capture.end for each in found.captures
+    )
+    is_short = len(said) == 1 and len(capture.value.split()) > 1
+    is_a_name = names.is_forced(words.tokens[capture.start]) or all(word[0].isupper() for word in said)
+    if not (is_closed or is_short or is_a_name or words.loose):
+        raise NoReading
+    return slots.checked_name(capture.value)
+
+
+def owner_of_prize(found: Found) -> str | None:
+    """ "seize Bish's gun" is against Bish."""
+    start = next((each.start for each in found.captures if each.name == "prize"), None)
+    hit = None if start is None else people.name_at(found.words, start)
+    return hit.value if hit and found.words.token(hit.end) == "'s" else None
+
+
+def purpose_of(found: Found) -> str:
+    said = [*found.all("label"), *found.all("purpose"), *(f"to {each}" for each in found.all("to"))]
+    text = ", ".join((*said, *found.all("comment"), *found.all("quoted"))).replace('"', "'")
+    if len(text) > LONGEST_PURPOSE:
+        raise Refusal(f"A roll's purpose has at most {LONGEST_PURPOSE} characters.")
+    return text
+
+
+def doubt(found: Found, act: Act) -> str | None:
+    """The words in a purpose or a label that could change the roll or its target, if there are any."""
+    for capture in found.captures:
+        if capture.name in ("purpose", "comment", "label"):
+            for at in range(capture.start, capture.end):
+                if end := _could_matter(found, act, capture, at):
+                    return found.words.typed(at, end)
+    return None
+
+
+def _could_matter(found: Found, act: Act, capture: Capture, at: int) -> int | None:
+    words, token = found.words, found.words.tokens[at]
+    if token in PUNCTUATION:
+        return None
+    if any(char.isdecimal() for char in token) or token in ("advantage", "disadvantage", "plus", "minus"):
+        return at + 1
+    if (hit := people.name_at(words, at)) and not hit.free:
+        used = (act.enemy, act.ally, found.sheet and found.sheet.name)
+        return None if any(found.vocabulary.same(hit.value, name) for name in used) else hit.end
+    if hit := next((hit for hit in weapons.weapon(words, at) if hit.value != act.weapon), None):
+        return hit.end
+    if act.move and act.move.startswith("roll +"):  # "roll +cool to act under fire and run"
+        return next((hit.end for hit in move_names.moves_in(words, at, at + 1)), None)
+    after_a_stop = at == capture.start or words.tokens[at - 1] in FULL_STOPS
+    if act.enemy is None and words.token(at - 1) in ("vs", "against", "on") and not after_a_stop:
+        return next((hit.end for hit in people.new_name(words, at)), None)
+    is_a_stat = token in found.vocabulary.stats and words.token(at - 1) in ("with", "using", "(", "+")
+    move = found.vocabulary.every_move.get(act.move)
+    return at + 1 if is_a_stat and move and token != move.stat else None
+
+
+def names_in(found: Found) -> list[str]:
+    """The characters in a purpose or a label."""
+    spans = [range(each.start, each.end) for each in found.captures if each.name in ("purpose", "comment", "label")]
+    hits = (people.name_at(found.words, at) for span in spans for at in span)
+    return list(dict.fromkeys(hit.value for hit in hits if hit and not hit.free))

@@ -1,0 +1,236 @@
+"""The numbers on a roll. A stated stat, or a bonus that the referee already holds, must not count twice."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from forum_bridge.commands import people, slots
+from forum_bridge.commands.play import move_names
+from forum_bridge.commands.rows import Found, NoReading, SlotReader, Words, in_range, only
+from forum_bridge.grammar import Capture, Hit
+from forum_bridge.grammar.tokens import BREAKS
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Act
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, MOST_DICE, MOST_SIDES, Refusal
+from forum_bridge.rules.model.state import Effect, Sheet, Side, Term
+from forum_bridge.rules.play.rolling import stat_term
+
+MOVE_DICE = (2, 6)
+NO_REASON = "modifier"
+_DICE = re.compile(r"(\d{0,9})d(\d{1,9}|%)")
+_REASON_STARTS = ("from", "for", "because", "forward", "fwd", "ongoing")
+_IN_A_REASON = frozenset((*_REASON_STARTS, "of", "the", "a", "my", "her", "his", "'s", "on", "acting", "answer"))
+_SAME_WORD = {"fwd": "forward", "aid": "help", "assist": "help", "helping": "help", "orders": "order"}
+
+PHRASES = {
+    "sum": "(roll|r|dice) =roll"
+    "|[+] {dice}"
+    "|[+ =added|plus =added|(with|w|use) =swapped] [<whose>] {stat:stated} [(instead of|rather than) {stat:usual}]"
+    " [(be|of|at) {signed:value}|[be|of|at] {amount:value}]"
+    "|[+ =added] hx =hx [with {pc:ally}]"
+    "|[and] [at|with|use|including] {signed:term} [{reason}]"
+    "|[and|with|at] ((advantage|adv) =advantage|(disadvantage|disadv) =disadvantage)",
+}
+
+
+def dice(words: Words, at: int) -> Iterator[Hit]:
+    """2d6, d20 or d%: how many, and their sides."""
+    if found := _DICE.fullmatch(words.tokens[at]):
+        yield Hit(at + 1, (int(found[1] or 1), int(found[2].replace("%", "100"))))
+
+
+def reason(words: Words, at: int) -> Iterator[Hit]:
+    """Why a number is added: anything in brackets, or the game's own words, as in "+1 from Bish's help"."""
+    yield from slots.bracketed(words, at)
+    if words.tokens[at] not in _REASON_STARTS:
+        return
+    end = at
+    while end < len(words) and (after := _after_a_known_word(words, end)):
+        end = after
+    while words.tokens[end - 1] in _IN_A_REASON - {"forward", "fwd", "ongoing", "answer"} and end > at:
+        end -= 1
+    if end > at:
+        yield Hit(end, words.typed(at, end), free=True)
+    if words.loose and end < (clause_end := words.next_of(BREAKS, at)):
+        yield Hit(clause_end, words.typed(at + (words.tokens[at] == "for"), clause_end), free=True)
+
+
+def _after_a_known_word(words: Words, at: int) -> int | None:
+    held = (effect.reason for effect in words.vocabulary.effects)
+    if words.tokens[at] in _IN_A_REASON or any(words.tokens[at] in _key_words(each) for each in held):
+        return at + 1
+    return next((hit.end for hit in (*people.known(words, at), *move_names.move(words, at))), None)
+
+
+SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (dice, reason)}
+
+
+@dataclass
+class Sum:
+    """What was said about a roll's numbers."""
+
+    stat: str | None = None
+    swapped: bool = False  # "with weird" is meant, but "+weird" may be a slip of memory
+    value: int | None = None  # of the stat
+    maybe_value: Term | None = None  # a modifier that may only repeat the stat, as in "roll+hard, +2"
+    modifiers: list[Term] = field(default_factory=list)
+
+
+def throws(found: Found) -> list[tuple[int, int]]:
+    thrown: list[tuple[int, int]] = found.all("dice")
+    if not all(count for count, _ in thrown) or sum(count for count, _ in thrown) > MOST_DICE:
+        raise Refusal(f"A roll has 1 to {MOST_DICE} dice.", "roll 2d6", example=True)
+    if not all(2 <= sides <= MOST_SIDES for _, sides in thrown):
+        raise Refusal(f"A die has 2 to {MOST_SIDES:,} sides.", "roll 2d6", example=True)
+    return thrown
+
+
+def edges(found: Found) -> tuple[str, ...]:
+    return tuple(edge for edge in ("advantage", "disadvantage") if found.has(edge))
+
+
+def read(found: Found, for_a_move: bool) -> Sum:
+    """In a move, the number next to a stat is its value, and so is the first after the dice: "2d6+1"."""
+    stats, values = [*found.all("stated"), *("hx" for _ in found.all("hx"))], found.all("value")
+    said = Sum(swapped=found.has("swapped") or found.has("usual"))
+    parts = [each for each in found.captures if each.name in ("dice", "stated", "hx", "term", "reason")]
+    for before, part, after in zip([None, *parts], parts, [*parts[1:], None], strict=False):
+        if part.name != "term":
+            continue
+        why = after.value if after and after.name == "reason" else NO_REASON
+        term = Term(slots.checked_name(why), in_range(part.value, "A modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER))
+        follows = _follows(found, before, part)
+        if why.lower() in (*found.vocabulary.stats, "hx"):
+            stats.append(why.lower())
+            values.append(part.value)
+        elif why == NO_REASON and for_a_move and not values and _is_the_stat(found, follows, part, after):
+            values.append(part.value)
+        else:
+            said.modifiers.append(term)
+            if follows == "stat" or (follows == "added stat" and why == NO_REASON and _stands_apart(found, part)):
+                said.maybe_value = term
+    said.stat, said.value = only(stats), only(values)
+    return said
+
+
+def _follows(found: Found, before: Capture | None, term: Capture) -> str:
+    """What a number comes straight after, if anything."""
+    if before is None or before.name not in ("dice", "stated", "hx"):
+        return ""
+    if any(before.end <= each.start < term.start and each.name != "ally" for each in found.captures if each != before):
+        return ""
+    if before.name == "dice":
+        return "dice"
+    is_added = found.words.token(before.start - 1) in ("+", "plus")
+    return "added stat" if is_added or found.words.token(term.start - 1) in (",", "and") else "stat"
+
+
+def _is_the_stat(found: Found, follows: str, term: Capture, after: Capture | None) -> bool:
+    words = found.words
+    if after and after.name in ("stated", "hx") and after.start in (term.end, term.end + 1):
+        return words.token(term.end) not in ("+", "plus", ",")  # "+2 hard"
+    if follows == "added stat":
+        return words.token(term.start - 1) == "(" and words.token(term.end) == ")"  # "roll+hard (+2)"
+    dice_at = [each.start for each in found.captures if each.name == "dice"]
+    added_later = any(each.name == "added" and each.start > dice_at[0] for each in found.captures) if dice_at else False
+    return follows == "stat" or (follows == "dice" and not added_later)
+
+
+def _stands_apart(found: Found, term: Capture) -> bool:
+    return found.words.token(term.start - 1) in BREAKS
+
+
+def checked(modifiers: list[Term]) -> tuple[Term, ...]:
+    if len(modifiers) > LARGEST_MODIFIER:
+        raise Refusal(f"A roll has at most {LARGEST_MODIFIER} modifiers.")
+    if abs(sum(term.amount for term in modifiers)) > LARGEST_MODIFIER:
+        raise Refusal(f"Modifiers come to at most ±{LARGEST_MODIFIER} in all.")
+    return tuple(modifiers)
+
+
+def added_to(act: Act, move: Move | None, found: Found, sheet: Sheet | None) -> Act:
+    """The move with its numbers. What was stated is held against the sheet, and asked about if it differs."""
+    if any(each != MOVE_DICE for each in found.all("dice")):
+        raise NoReading
+    said = read(found, for_a_move=True)
+    stat = said.stat if move and said.stat != "hx" and (said.swapped or said.stat in move.stats) else None
+    act = replace(act, stat=stat, modifiers=checked(said.modifiers))
+    if not (move and sheet and (said.stat or said.value is not None or said.modifiers)):
+        return act
+    game, ally = found.vocabulary.game, act.ally and found.vocabulary.character(act.ally)
+    side = Side(sheet.name, move, enemy=act.enemy, ally=ally)
+    if (usual := stat_term(game, side)) and usual.reason == stat and stat not in move.stats:
+        act = replace(act, stat=None)
+    held = _held(found, sheet, act)
+    act = _without_held(act, held)
+    if term := stat_term(game, replace(side, stat=act.stat)):
+        _check_stat(act, said, term, sheet, held, found.vocabulary.confirmed)
+    if found.has("dice") and (twin := _twin_of_held(act, held)):
+        cause = f"I hold {names.signed(twin.amount)} for {sheet.name}, and add it myself. Is yours the same one?"
+        raise Refusal(cause, _without(act, twin), others=[act])
+    return act
+
+
+def _check_stat(act: Act, said: Sum, term: Term, sheet: Sheet, held: list[Effect], confirmed: bool) -> None:
+    if said.stat not in (None, term.reason.lower()):
+        cause = f"{sheet.name} rolls {term.reason} for {act.move}, not {said.stat}. To swap it this once, say “with”."
+        raise Refusal(cause, act, others=[replace(act, stat=said.stat)] if said.stat != "hx" else [])
+    has = f"{sheet.name}'s sheet has {term.reason} {names.signed(term.amount)}, and I add that myself."
+    if said.value is not None and said.value not in (term.amount, term.amount + sum(each.amount for each in held)):
+        extras = [extra for extra in dict.fromkeys((said.value - term.amount, said.value)) if extra]
+        more = [replace(act, modifiers=(Term(NO_REASON, extra), *act.modifiers)) for extra in extras]
+        raise Refusal(f"{has} Is your {names.signed(said.value)} something else?", act, others=more)
+    doubt = said.maybe_value
+    if doubt and doubt.amount == term.amount and doubt in act.modifiers and not confirmed:
+        raise Refusal(f"{has} Is your {names.signed(doubt.amount)} that, or more?", _without(act, doubt), others=[act])
+
+
+def _without(act: Act, term: Term) -> Act:
+    at = act.modifiers.index(term)
+    return replace(act, modifiers=act.modifiers[:at] + act.modifiers[at + 1 :])
+
+
+def _held(found: Found, sheet: Sheet, act: Act) -> list[Effect]:
+    """The bonuses that the referee will add to this roll."""
+    return [
+        effect
+        for effect in found.vocabulary.effects
+        if (effect.on, effect.holder, effect.aside) == ("roll", sheet.name, None)
+        and (not effect.moves or act.move in effect.moves)
+        and (effect.against is None or found.vocabulary.same(effect.against, act.enemy))
+    ]
+
+
+def _twin_of_held(act: Act, held: list[Effect]) -> Term | None:
+    """Someone who writes out "2d6+1+1" is adding up everything, what the referee holds included."""
+    twins = (Term(NO_REASON, effect.amount) for effect in held if not (effect.orders or effect.named))
+    return next((term for term in twins if term in act.modifiers), None)
+
+
+def _key_words(text: str) -> set[str]:
+    said = {word.strip(",.").removesuffix("'s") for word in names.key(text).split()}
+    return {_SAME_WORD.get(word, word) for word in said} - people.SMALL_WORDS
+
+
+def _without_held(act: Act, held: list[Effect]) -> Act:
+    """Each modifier that names a held bonus is dropped, and that bonus is struck off `held`."""
+    for term in act.modifiers:
+        said = _key_words(term.reason) if term.reason != NO_REASON else {"order"} if act.orders else set()
+        lasts = "ongoing" if "ongoing" in said else "once" if "forward" in said else None
+        named = [effect for effect in held if said & _key_words(effect.reason)]
+        named = named or [effect for effect in held if (effect.lasts, effect.amount) == (lasts, term.amount)]
+        if not named:
+            continue
+        same = [effect for effect in named if effect.amount == term.amount][:1] or named
+        plain = replace(
+            _without(act, term),
+            orders=act.orders or any(effect.orders for effect in same),
+            named=(*act.named, *(effect.reason for effect in same if effect.named)),
+        )
+        if sum(effect.amount for effect in same) != term.amount:
+            amounts = f"{names.signed(named[0].amount)} for {named[0].reason}, not {names.signed(term.amount)}"
+            raise Refusal(f"I hold {amounts}, and I add it myself.", plain)
+        held[:] = [effect for effect in held if effect not in same]
+        act = plain
+    return act

@@ -1,0 +1,97 @@
+"""The weapon that a move or a blow is dealt with: one on the sheet, none, a gang, or one that is rated on the spot."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from forum_bridge.commands.people import SMALL_WORDS
+from forum_bridge.commands.rows import Found, NoReading, SlotReader, Words
+from forum_bridge.commands.slots import checked_name, starts_free_text
+from forum_bridge.commands.wordings import Wordings, words_in
+from forum_bridge.grammar import Hit
+from forum_bridge.grammar.tokens import BREAKS
+from forum_bridge.rules.harm.dealing import GANG
+from forum_bridge.rules.model import names
+from forum_bridge.rules.model.state import UNARMED, Sheet, Weapon
+
+_NO_WEAPON = ("unarmed", "barehanded", "bare-handed", "bare hands", "fist", "no weapon")
+_MOST_TOKENS = 5  # in the name of a weapon that is not on the sheet
+_MOST_TAGS = 8
+
+PHRASES = {
+    "whose": "her|his|their|our|your",
+    "with": "with|w|use|wielding|weapon",
+    "ap": "([with] (ap|armor piercing) [ammo|round]|[that] (ignore|bypass) armor|armor doesn 't (count|apply)) =ap",
+    "rated": "({amount:rating} harm|s harm =stun) [<ap>] [{tags}]",
+    "weapon": "(<with> [<whose>]|,) {weapon} [in hand] [<rated>]"
+    "|<with> [<whose>] ({gear:weapon} <rated>|<rated> {gear:weapon})",
+}
+
+
+@lru_cache(maxsize=256)
+def _index(carried: tuple[str, ...]) -> Wordings[str]:
+    """A word that two weapons share is passed on as it is, and the rules ask which."""
+    index: Wordings[str] = Wordings()
+    for name in carried:
+        index.add(words_in(name), name)
+    for wording in _NO_WEAPON:
+        index.add(words_in(wording), UNARMED.name)
+    index.add((GANG,), GANG)
+    for word in {word for name in carried for word in words_in(name) if word.isalpha() and len(word) > 2} - SMALL_WORDS:
+        having = [name for name in carried if word in words_in(name)]
+        index.add((word,), having[0] if len(having) == 1 else word)
+    return index
+
+
+def weapon(words: Words, at: int) -> Iterator[Hit]:
+    if (index := words.memo.get("weapons")) is None:
+        carried = dict.fromkeys(each.name for sheet in words.vocabulary.sheets for each in sheet.weapons)
+        index = words.memo["weapons"] = _index(tuple(carried))
+    if names.is_forced(words.tokens[at]):
+        if name := index.values.get(words_in(names.unquoted(words.tokens[at]))):
+            yield Hit(at + 1, name)
+    else:
+        yield from (Hit(end, name) for end, name in index.at(words, at))
+
+
+def gear(words: Words, at: int) -> Iterator[Hit]:
+    """The name of a weapon that is not on the sheet. It runs up to its rating, or to the next clause."""
+    if names.is_forced(words.tokens[at]):
+        yield Hit(at + 1, names.unquoted(words.typed(at, at + 1)), free=True)
+    elif starts_free_text(words, at) or words.tokens[at].isalpha():
+        end = at
+        while words.token(end) not in BREAKS | SMALL_WORDS | {""} and words.token(end + 1) != "harm":
+            end += 1
+        if at < end <= at + _MOST_TOKENS:
+            yield Hit(end, words.typed(at, end), free=True)
+
+
+def tags(words: Words, at: int) -> Iterator[Hit]:
+    """The rest of the brackets that a rating stands in, as in "(2-harm hand messy)". Only "ap" changes a sum."""
+    opening = next((token for token in reversed(words.tokens[max(0, at - 6) : at]) if token in "()"), "")
+    end = words.next_of(frozenset("()"), at)
+    said = [token for token in words.tokens[at:end] if token not in BREAKS]
+    if opening == "(" and words.token(end) == ")" and 0 < len(said) <= _MOST_TAGS and all(map(str.isalpha, said)):
+        yield Hit(end, tuple(said), free=True)
+
+
+SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (weapon, gear, tags)}
+
+
+def is_ap(found: Found) -> bool:
+    return found.has("ap") or any({"ap", "piercing"} & set(said) for said in found.all("tags"))
+
+
+def rating(found: Found) -> Weapon | None:
+    if found.has("stun"):
+        return Weapon("", 0, ap=is_ap(found), stun=True)
+    harm = found.number("rating", "Harm")
+    return None if harm is None else Weapon("", harm, ap=is_ap(found))
+
+
+def named(found: Found, sheet: Sheet | None) -> tuple[str | None, Weapon | None]:
+    """The weapon's name, and its rating if it is not on the sheet. One that is may only have its own repeated."""
+    name, rated = found.get("weapon"), rating(found)
+    own = next((each for each in sheet.weapons if names.same(each.name, name)), None) if sheet else None
+    if own and rated and (own.harm, own.stun) != (rated.harm, rated.stun):
+        raise NoReading
+    return name and checked_name(name), None if own else rated

@@ -1,0 +1,75 @@
+"""Finding things by the words for them, such as a move by its name: in any present form, and with one small typo."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from rapidfuzz.distance import OSA
+
+from forum_bridge.commands.rows import Words
+from forum_bridge.grammar import Text
+from forum_bridge.grammar.inflection import forms
+from forum_bridge.grammar.tokens import FULL_STOPS, PUNCTUATION
+
+T = TypeVar("T")
+# "open your brain" is also "opens her brain" and "open brain".
+_DETERMINERS = frozenset(("the", "a", "an", "my", "your", "her", "his", "their", "our", "its"))
+_INSIDE = _DETERMINERS | PUNCTUATION - FULL_STOPS - {",", ":", "(", ")"}
+_LONG_WORD = 8  # letters. A shorter word is often one slip from another: "sucked", "reduce"
+
+
+@lru_cache(maxsize=4096)
+def words_in(wording: str) -> tuple[str, ...]:
+    """The words that count."""
+    tokens = [token for token in Text(wording).tokens if token not in PUNCTUATION]
+    return tuple(token for token in tokens if token not in _DETERMINERS) or tuple(tokens)
+
+
+@dataclass
+class Wordings(Generic[T]):
+    """Each wording keeps the first value that it is given."""
+
+    values: dict[tuple[str, ...], T] = field(default_factory=dict)
+    by_first_word: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
+    by_first_letter: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
+
+    def add(self, wording: tuple[str, ...], value: T) -> None:
+        if wording and wording not in self.values:
+            self.values[wording] = value
+            self.by_first_letter.setdefault(wording[0][0], []).append(wording)
+            for form in forms(wording[0]):
+                self.by_first_word.setdefault(form, []).append(wording)
+
+    def at(self, words: Words, at: int) -> list[tuple[int, T]]:
+        """The longest wordings that start here, each with where it ends. Of those, one as it is spelt comes first."""
+        token = words.tokens[at]
+        candidates = self.by_first_word.get(token)
+        if candidates is None and len(token) > 2 and token not in words.known_words:
+            candidates = self.by_first_letter.get(token[0])
+        fits = [(fit, wording) for wording in candidates or () if (fit := _fit(wording, words, at))]
+        best = max((fit for fit, _ in fits), default=None)
+        return [(fit[0], self.values[wording]) for fit, wording in fits if fit == best]
+
+
+def _fit(wording: tuple[str, ...], words: Words, at: int) -> tuple[int, int] | None:
+    """Where the wording ends in the text, and how well it is spelt: 0 is to the letter."""
+    spelling, mistyped = 0, False
+    for index, word in enumerate(wording):
+        while index and words.token(at) in _INSIDE:
+            at += 1
+        if (token := words.token(at)) != word:
+            if token in forms(word):
+                spelling -= 1
+            elif not mistyped and _is_a_typo(token, word, sure=len(wording) > 1 or words.loose):
+                spelling, mistyped = spelling - len(wording), True
+            else:
+                return None
+        at += 1
+    return at, spelling
+
+
+def _is_a_typo(token: str, word: str, sure: bool) -> bool:
+    """`sure` is for a word whose neighbours show what is meant."""
+    if len(word) < 4 or token[:1] != word[0] or OSA.distance(token, word, score_cutoff=1) > 1:
+        return False
+    return sure or len(word) >= _LONG_WORD or (len(word) > 4 and sorted(token) == sorted(word))

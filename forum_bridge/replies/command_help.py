@@ -1,0 +1,64 @@
+"""`help` on commands, made from the grammar's rows."""
+
+import re
+
+from forum_bridge.commands import Example, examples, spell
+from forum_bridge.grammar.inflection import forms
+from forum_bridge.markup import Bold, Copy, Document
+from forum_bridge.replies.reader import Reader, joined
+
+_MOST_SHOWN = 8
+_MARKS_XP = {
+    "highlights": "Rolling a highlighted stat marks xp, and so does an Hx that rolls over.",
+    "miss": "A miss marks xp.",
+    "none": "No roll marks xp in this game.",
+}
+# The examples are from a game of Apocalypse World, so another game's own words are put in their place.
+_PCS = ("Keeler", "Bish", "Marie")
+_STATS = ("cool", "hard", "hot", "sharp", "weird")
+_MOVES = ("seize by force", "act under fire", "go aggro")
+_REPLACED = re.compile(rf"\b({'|'.join((*_PCS, *_STATS, *_MOVES, 'Dremmer'))})\b")
+
+
+def on_commands(topic: str, reader: Reader) -> Document | None:
+    """None if no command has that word."""
+    if topic in ("mc", "commands", "campaign", "player"):
+        return _overview([each for each in examples() if each.for_the_mc == (topic == "mc")], reader)
+    wanted = {topic.removesuffix("s"), *forms(topic)}
+    word = re.compile(rf"(?i)\b(?:{'|'.join(map(re.escape, wanted))})\b")
+    found = [each for each in examples() if word.search(" ".join(each.text.split()[:2]))]
+    found += [each for each in examples() if word.search(each.topic) and each not in found][: _MOST_SHOWN - len(found)]
+    if not (found := found or [each for each in examples() if word.search(f"{each.text} {each.does}")][:_MOST_SHOWN]):
+        return None
+    lines: Document = [[Bold(f"Help: {topic}")]]
+    if any(each.text.startswith("improve") for each in found) or topic == "xp":
+        game = reader.rulebook.game
+        lines.append([f"{_MARKS_XP[game.experience]} An improvement costs {game.improve_at}."])
+    return [*lines, *([_copy(each, reader), f" {_in_this_game(each.does, reader)}"] for each in found)]
+
+
+def _overview(found: list[Example], reader: Reader) -> Document:
+    topics: dict[str, list[Example]] = {}
+    for each in found:
+        topics.setdefault(each.topic, []).append(each)
+    lines: Document = [
+        [Bold(topic[0].upper() + topic[1:]), ": ", *joined([_copy(each, reader) for each in some], " ", " ")]
+        for topic, some in topics.items()
+    ]
+    return [*lines, ["These are examples: put in your own names and numbers. For more, send “help” and a first word."]]
+
+
+def _copy(example: Example, reader: Reader) -> Copy:
+    text = _in_this_game(example.text, reader)
+    return Copy(f"in {spell(reader.game)}: {text}" if reader.game else text)
+
+
+def _in_this_game(text: str, reader: Reader) -> str:
+    rulebook, pcs = reader.rulebook, [sheet.name for sheet in reader.view.sheets if sheet.in_play]
+    words = {name: spell(pcs[at % len(pcs)]) for at, name in enumerate(_PCS) if pcs and name not in pcs}
+    words |= {
+        stat: rulebook.stats[at % len(rulebook.stats)] for at, stat in enumerate(_STATS) if stat not in rulebook.stats
+    }
+    words |= {move: next(iter(rulebook.moves), "MOVE") for move in _MOVES if move not in rulebook.moves}
+    words["Dremmer"] = spell(reader.some_enemy().strip('"'))
+    return _REPLACED.sub(lambda found: words.get(found[0], found[0]), text)
