@@ -1,5 +1,6 @@
 """Time and memory to archive a game of 20,000 entries, and to verify that archive."""
 
+import gc
 import json
 import resource
 import sqlite3
@@ -9,6 +10,8 @@ import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
+
+from forum_bridge.cli import GC_THRESHOLD
 
 from .games import MOVE, STORY, opening
 from .ratios import at_most
@@ -48,6 +51,7 @@ def archive(folder: Path, format: str) -> None:
     from forum_bridge.store import Store
 
     thread_id, referee = json.loads((folder / "ids.json").read_text())
+    store = Store(str(folder / "game.db"), migrate=False)
     with (folder / "thread.jsonl").open() as pages:
 
         def shown_page(thread_id: str, tag: str, before: ShownPage | None) -> ShownPage:
@@ -61,7 +65,7 @@ def archive(folder: Path, format: str) -> None:
             thread=lambda _: SimpleNamespace(title="A long fight", url=None),
             shown_page=shown_page,
         )
-        made = snapshot(forum, Store(str(folder / "game.db"), migrate=False), thread_id, "move")
+        made = snapshot(forum, store, thread_id, "move", format=format)
     assert len(made.game.outcomes) >= ENTRIES
     files.save(made, format, folder / f"thread.{format}")
 
@@ -74,6 +78,7 @@ def verify(folder: Path) -> None:
 
 def run(job: str, folder: str, *arguments: str) -> None:
     """Prints, last, the job's CPU seconds and this process's peak memory in MB."""
+    gc.set_threshold(GC_THRESHOLD)
     {"play": play, "archive": archive, "verify": verify}[job](Path(folder), *arguments)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(time.process_time(), peak / 1e6)

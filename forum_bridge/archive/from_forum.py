@@ -25,8 +25,12 @@ def read(
     tag: str,
     made_at: datetime,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    with_replies: bool = True,
 ) -> Archive:
-    """`progress` gets the pages read and the pages in all. A forum's failure passes through, except for an image."""
+    """`progress` gets the pages read and the pages in all. A forum's failure passes through, except for an image.
+
+    Without replies, the referee's posts are left empty.
+    """
     referee = _with_retries(forum.me).id
     thread = _with_retries(partial(forum.thread, thread_id))
     shown = _posts(forum, thread_id, tag, progress)
@@ -34,7 +38,7 @@ def read(
     posts = []
     while shown:
         post = shown.pop()  # so that the thread is not held twice
-        html = clean(_with_files(post, files), post.url)
+        html = clean(_with_files(post, files), post.url) if with_replies or post.author_id != referee else ""
         posts.append(
             Post(
                 id=post.id,

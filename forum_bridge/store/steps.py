@@ -42,9 +42,8 @@ class StoredPast(Past):
     game_id: int
 
     def steps_of(self, owner: Handle) -> list[Step[Any]]:
-        return [
-            _load(*row) for row in self.tx.execute(_OF_OWNER, {"game": self.game_id, "handle": _number(owner)}).all()
-        ]
+        rows = self.tx.execute(_OF_OWNER, {"game": self.game_id, "handle": _number(owner)})
+        return [_load(*row) for row in rows]
 
     def steps_after(self, cell: Cell, place: int) -> Iterator[Step[Any]]:
         of_cell = {"game": self.game_id, "path": json.dumps(cell), "rises": 0}

@@ -29,13 +29,18 @@ def snapshot(
     tag: str,
     progress: Callable[[int, int], None] = lambda done, total: None,
     rulebooks: Rulebooks | None = None,
+    format: str = "json",
 ) -> "Archive":
-    """The thread and its game's record. This only reads."""
+    """The thread and its game's record. This only reads. What is read for JSON serves every format."""
     # The HTML libraries are large, and a service may go years between archives.
     from forum_bridge.archive import from_forum
     from forum_bridge.bridge.archiving import record, tag_marks
 
-    archive = from_forum.read(forum, thread_id, tag, datetime.now(UTC).replace(microsecond=0), progress)
+    with_replies = True
+    if store is not None and format != "json":  # the others show a game's record in place of the referee's posts
+        with store.read() as tx:
+            with_replies = not archives.seeds_of(tx, thread_id)
+    archive = from_forum.read(forum, thread_id, tag, datetime.now(UTC).replace(microsecond=0), progress, with_replies)
     if store is not None:
         with store.read() as tx:
             archive.game = record.of_thread(tx, thread_id, tag, rulebooks or Rulebooks())

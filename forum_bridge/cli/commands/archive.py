@@ -58,19 +58,20 @@ def command(
     from forum_bridge.archive import files
 
     _check_output(out)
+    suffix = Path(out).suffix.lower()
+    if not format and suffix not in ("", ".htm", *_SUFFIXES):
+        click.echo(f"Warning: {suffix} is not a format, so the file is HTML. See --format.", err=True)
+    format = format or _SUFFIXES.get(suffix, "html")
     if any(_URL.match(source) for source in sources):
         if len(sources) > 1:
             raise click.UsageError("Give one thread's URL alone. All of its pages are read.")
-        archive = _from_forum(sources[0].strip(), config, lock, out)
+        archive = _from_forum(sources[0].strip(), config, lock, out, format)
     elif lock:
         raise click.UsageError("--lock needs a thread's URL.")
     else:
         archive = _from_files([Path(source) for source in sources], out, dates, tag)
-    suffix = Path(out).suffix.lower()
-    if not format and suffix not in ("", ".htm", *_SUFFIXES):
-        click.echo(f"Warning: {suffix} is not a format, so the file is HTML. See --format.", err=True)
     try:
-        files.save(archive, format or _SUFFIXES.get(suffix, "html"), out)
+        files.save(archive, format, out)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -134,7 +135,7 @@ def _is_json(path: Path) -> bool:
     return text.startswith("{") or (path.suffix.lower() == ".json" and not text.startswith("<"))
 
 
-def _from_forum(url: str, config: Path | None, lock: bool, out: str) -> "Archive":
+def _from_forum(url: str, config: Path | None, lock: bool, out: str, format: str) -> "Archive":
     from forum_bridge import settings
     from forum_bridge.bridge import archive_now
     from forum_bridge.cli import wiring
@@ -156,7 +157,8 @@ def _from_forum(url: str, config: Path | None, lock: bool, out: str) -> "Archive
                 raise click.ClickException(str(error)) from None
             for warning in warnings:
                 click.echo(f"Warning: {warning}", err=True)
-        return archive_now.snapshot(forum, store, thread_id, found.tag, stack.enter_context(_progress()), rulebooks)
+        progress = stack.enter_context(_progress())
+        return archive_now.snapshot(forum, store, thread_id, found.tag, progress, rulebooks, format)
 
 
 @contextmanager

@@ -7,12 +7,14 @@ import zipfile
 import pytest
 
 from forum_bridge.archive import files
+from forum_bridge.archive.formats import markdown
 from forum_bridge.archive.verify import verify
 from forum_bridge.bridge import Bridge, Service, archive_now
 from forum_bridge.cli.commands.verify import read_archive
 from forum_bridge.forums import MaybeSent, TryLater
 from forum_bridge.rules import dice
 from forum_bridge.store.lease import Lease
+from tests.archive.samples import written
 from tests.bridge.board import STATS, Board
 from webhook import create_app
 
@@ -199,3 +201,15 @@ def test_an_mc_reveals_the_seeds_of_their_own_earlier_game(board):
     board.post("mc", "remove thread")
     board.post("mc", "start game Salt Flats")
     assert archive(board, "mc").public.count("now retired") == 2
+
+
+@pytest.mark.parametrize("in_a_game", [True, False])
+def test_reading_for_a_book_alone_gives_the_same_book(board, in_a_game):
+    thread = board.thread if in_a_game else board.new_thread()
+    board.forum.send(thread, "A word from the referee")
+    whole, for_book = (
+        archive_now.snapshot(board.forum, board.store, thread.id, "move", format=format) for format in ("json", "md")
+    )
+    for_book.made_at = whole.made_at
+    assert written(markdown.write, for_book) == written(markdown.write, whole)
+    assert (b"A word from the referee" in written(markdown.write, for_book)) != in_a_game
