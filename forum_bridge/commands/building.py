@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from forum_bridge.commands.grammar import ROWS
-from forum_bridge.commands.readings import among
+from forum_bridge.commands.readings import Reading, Unclear, among
 from forum_bridge.commands.rows import MC, Found, NoReading, Row, Words
 from forum_bridge.grammar import Capture, Match
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 
 MOST_IN_A_TAG = 8
+_OF_A_MOVE = (c.Act, c.RollDice, c.Answer)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ def is_only_for_the_mc(match: Match, words: Words) -> bool:
 
 def build(match: Match, words: Words) -> Built | None:
     rows, commands, refusal, refused_at = rows_of(match), [], None, 0
-    who = None
+    who, unsure = None, False
     try:
         for row, captures in zip(rows, _parts(match.captures), strict=True):
             found = Found(words, captures)
@@ -48,11 +49,16 @@ def build(match: Match, words: Words) -> Built | None:
                 continue
             if commands and not _may_follow(commands, made[0], found):
                 return None
+            if _has_dice(made) and not found.has("then") and any(isinstance(each, _OF_A_MOVE) for each in commands):
+                unsure = True
             commands += made
     except NoReading:
         return None
     if len(rows) > MOST_IN_A_TAG:
         return Built(match, rows, [], Refusal("That is too many commands for one tag. Give each its own."))
+    if unsure and not refusal:  # "go aggro on Dremmer, sucker" is one move
+        readings = [Reading(tuple(commands)), *(Reading((each,)) for each in commands[:2])]
+        return Built(match, rows, commands, Unclear("Is that two commands? If so, put “then” between them.", readings))
     return Built(match, rows, commands, refusal and among(refusal, commands[:refused_at], commands[refused_at:]))
 
 
@@ -82,17 +88,15 @@ def _by(command: Any, who: str | None, strict: bool) -> Any:
     return replace(command, who=who) if who else command
 
 
+def _has_dice(commands: list[c.Command]) -> bool:
+    return any(isinstance(each, c.Act | c.RollDice) for each in commands)
+
+
 def _may_follow(before: list[c.Command], command: c.Command, found: Found) -> bool:
-    """Dice can't be taken back, so a second roll needs a plain "then". "go aggro on Dremmer, sucker" is one move."""
-    rolls = [each for each in before if isinstance(each, c.Act | c.RollDice)]
+    """Picks after a move are part of it. "I'm the bait. Bait a trap for Dremmer" names one move twice."""
     if isinstance(command, c.Confirm) or isinstance(before[-1], c.Confirm):
         return False
     if isinstance(command, c.Answer | c.KnowsBetter):
-        return found.has("pick") and not rolls and not isinstance(before[-1], c.Answer)
-    if not (rolls and isinstance(command, c.Act | c.RollDice)):
-        return True
-    said_twice = any(
-        isinstance(each, c.Act) and isinstance(command, c.Act) and each.move == command.move and not each.enemy
-        for each in rolls
-    )
-    return found.has("then") and not said_twice
+        return found.has("pick") and not _has_dice(before) and not isinstance(before[-1], c.Answer)
+    unaimed = [each.move for each in before if isinstance(each, c.Act) and not (each.enemy or each.ally)]
+    return not (isinstance(command, c.Act) and command.move in unaimed)

@@ -43,7 +43,7 @@ _AROUND = {
     " [(try|attempt) to]",
     "closing": "[as {name:as}] [thanks|thank you|thx|ty|cheers]",
     "command": "<opening> [<subject>] <intent> <row> <closing>",
-    "next": r"=next (,|and|also|and also|([and] then|[and] after that|\;|\n) =then)",
+    "next": r"=next (,|+|and|also|and also|([and] then|[and] after that|\;|\n) =then)",
     "answer_line": "[ok|okay|oops] [ooc|edit] [i [will|be|would like to|want to]] <answer_row> [thanks|thx|ty]",
 }
 COURTESIES = FILLER | {"hi", "hello", "hey", "dear", "referee", "thanks", "thank", "you", "thx", "ty", "cheers", "best"}

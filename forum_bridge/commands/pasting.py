@@ -46,6 +46,10 @@ def starts_a_paste(text: str) -> bool:
     return _START.match(text) is not None or _printed(text) is not None
 
 
+def says_new_move(text: str) -> bool:
+    return _START.match(text) is not None
+
+
 def ends_a_paste(text: str) -> bool:
     """With no tag round it, a paste runs on until a line that could hardly be part of a move."""
     return _START.match(text) is not None or _SETS_UP.match(text) is not None

@@ -82,8 +82,11 @@ def name_at(words: Words, at: int) -> Hit | None:
 
 
 def _meant(words: Words, fits: set[str], typed: str) -> str:
-    """The rules settle a tie. They also need an NPC's name as it was typed, since the rest of it may be secret."""
-    return min(fits) if len(fits) == 1 and min(fits) in words.vocabulary.pcs else typed
+    """The rules settle a tie. They also need an unmet NPC's name as it was typed, since the rest of it is secret."""
+    game, (name, *others) = words.vocabulary.game, sorted(fits)
+    if others or name in game.secret_names or unmet.is_unmet(game, name):
+        return typed.title() if typed.islower() else typed
+    return name
 
 
 def known(words: Words, at: int) -> Iterator[Hit]:
@@ -127,6 +130,12 @@ def name(words: Words, at: int) -> Iterator[Hit]:
         yield from _unmet(words, at) or new_name(words, at)
 
 
+def mentioned(words: Words, at: int) -> Iterator[Hit]:
+    """Someone else, whose name is only near a move. That is enough for a question, and never enough to run."""
+    hits = known(words, at) if words.loose else ()
+    return (hit for hit in hits if not (hit.free or words.vocabulary.is_own(hit.value)))
+
+
 def _unmet(words: Words, at: int) -> list[Hit]:
     """An NPC whom only the story has shown needs no capitals. In private that would be a free test of a guess."""
     game = words.vocabulary.game
@@ -145,10 +154,14 @@ def new_name(words: Words, at: int) -> Iterator[Hit]:
 
 def _guesses(words: Words, at: int, found: list[Hit]) -> Iterator[Hit]:
     """What might be a new name, such as "gate guard" or "Dremmer's bodyguard"."""
-    ends = _word_ends(words, at, capitals=True) or _word_ends(words, at, capitals=False)
+    ends = _word_ends(words, at, capitals=True)
+    if not ends and words.token(at - 1) in ("vs", "v", "versus", "against", "on", "the", ":"):
+        ends = _word_ends(words, at, capitals=False)
+        if ends and words.token(ends[-1]) in SMALL_WORDS - {"with", "using", "pick", "and", "to"}:
+            return  # "on top of"
     if ends and words.tokens[ends[-1] - 1] == "'s" and words.token(ends[-1]).isalpha():
         ends.append(ends[-1] + 1)
-    if 0 < len(ends) <= MOST_NEW_WORDS and all(hit.free or hit.end < ends[-1] for hit in found):
+    if 0 < len(ends) <= MOST_NEW_WORDS and all(hit.end < ends[-1] or not name_at(words, at) for hit in found):
         typed = words.typed(at, ends[-1])
         yield Hit(ends[-1], typed if typed[0].isupper() and not found else f'"{typed}"', free=True)
 
@@ -186,4 +199,4 @@ PHRASES = {
     "knowns": "{known:listed} ([and] {known:listed})* [both|each|all]|<everyone> [each]",
     "pcs": "{pc:listed} ([and] {pc:listed})* [both|each|all]|<everyone> [each]",
 }
-SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (known, pc, own, name, new_name)}
+SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (known, pc, own, name, new_name, mentioned)}

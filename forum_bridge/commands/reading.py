@@ -12,7 +12,7 @@ from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.grammar import Grammar, Match, tidy
 from forum_bridge.grammar.matching import TooManyReadings
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.commands import Command, Show
+from forum_bridge.rules.model.commands import Act, Call, Command, Show
 from forum_bridge.rules.model.refusal import Refusal
 
 LONGEST_COMMAND = 2000
@@ -20,8 +20,15 @@ LONGEST_COMMAND = 2000
 
 def read_all(text: str, vocabulary: Vocabulary) -> list[Command]:
     """The commands in this text, which is mostly one. Raises Refusal, with any readings that could be meant."""
-    if paste := pasting.read(text, vocabulary):
-        return [paste]
+    try:
+        if paste := pasting.read(text, vocabulary):
+            return [paste]
+    except Refusal as refusal:
+        if not pasting.says_new_move(text):  # it may be a move that is made, or called for, in the book's words
+            others = suggesting.question_about(grammar.words_of(text[:LONGEST_COMMAND], vocabulary), []).readings
+            rolls = [each for each in others if isinstance(each.commands[0], Act | Call)]
+            raise Unclear(refusal.cause, [*readings_of(refusal), *rolls]) from None
+        raise
     if len(text) > LONGEST_COMMAND and not starts_a_sheet(text):
         raise Refusal(f"A command has at most {LONGEST_COMMAND:,} characters. Is a closing tag missing?")
     words = grammar.words_of(text, vocabulary)
@@ -52,12 +59,17 @@ def matches_of(rows: Grammar[Words], words: Words) -> list[Match]:
 def sure_readings(matches: list[Match], words: Words) -> list[Built]:
     """Free text is only what no word or slot can read, so the readings with the least of it are the ones that count."""
     fits: list[Built] = []
+    least = len(words)
     for match in sorted(matches, key=lambda match: match.free.bit_count()):
-        if fits and match.free.bit_count() > fits[0].match.free.bit_count():
+        if match.free.bit_count() > least:
             break
-        is_sure = not (any(row.guess for row in building.rows_of(match)) or building.is_only_for_the_mc(match, words))
-        if is_sure and (built := building.build(match, words)):
+        if any(row.guess for row in building.rows_of(match)):
+            continue
+        if building.is_only_for_the_mc(match, words):  # a player's "add mc cy" adds no gear called "mc cy"
+            least = match.free.bit_count()
+        elif built := building.build(match, words):
             fits.append(built)
+            least = match.free.bit_count()
     return fits
 
 

@@ -12,6 +12,7 @@ from forum_bridge.commands.readings import NotACommand, Reading, Unclear, readin
 from forum_bridge.commands.rows import Words
 from forum_bridge.commands.slots import ARTICLES
 from forum_bridge.grammar import Match
+from forum_bridge.grammar.inflection import forms
 from forum_bridge.rules.model import names
 
 MOST_READINGS = 10  # the rules will refuse some, and the first three that they accept are shown
@@ -25,23 +26,33 @@ def question_about(words: Words, matches: list[Match]) -> Unclear:
     guesses = [each for each in matches if not building.is_only_for_the_mc(each, words)]
     fits = [built for match in sorted(guesses, key=lambda each: -each.score) if (built := building.build(match, words))]
     furthest = grammar.one_command().furthest(words)
-    for_the_mc = any(building.is_only_for_the_mc(each, words) and not each.free for each in matches)
-    if not for_the_mc:
+    for_the_mc = [
+        each for each in matches if building.is_only_for_the_mc(each, words) and not building.rows_of(each)[0].guess
+    ]
+    if all(each.free for each in for_the_mc):
         fits += _loose_fits(words) or _loose_fits(_respelt(words))
         fits.sort(key=lambda each: -each.match.score - (each.match in guesses) / 2)
     readings = list(_readings(fits, words))[:MOST_READINGS]
-    if not readings and any(building.is_only_for_the_mc(each, words) for each in matches):
+    examples = _examples(words, furthest)
+    if for_the_mc and not (fits and examples):
         game = words.vocabulary.game
         mcs = names.listed((game.accounts[mc] for mc in game.mcs), "or")
         return Unclear(f"Only the MC of {game.name} ({mcs}) can do that." if mcs else "Only a game's MC can do that.")
     rows = building.rows_of(furthest) if furthest.understood else []
-    examples = [row.example for row in rows if row.example and not building.is_only_for_the_mc(furthest, words)]
-    readings += [Reading((example,), example=True) for example in examples]
+    readings += [Reading((each.text,), example=True) for each in examples]
     asked = fits[0].refusal if fits else None
     cause = (
         asked.cause if asked else "I am not sure what that means." if fits else _how_far(words, furthest, bool(rows))
     )
-    return (Unclear if rows or matches else NotACommand)(cause, readings)
+    return (Unclear if rows or for_the_mc else NotACommand)(cause, readings)
+
+
+def _examples(words: Words, furthest: Match) -> list[grammar.Example]:
+    """Of the commands that start as this text does, the one that is most like it."""
+    said = {words.tokens[at] for at in range(furthest.end) if furthest.understood >> at & 1}
+    suitable = (each for each in grammar.examples() if words.vocabulary.by_mc or not each.for_the_mc)
+    alike = [each for each in suitable if not forms(each.text.split()[0].rstrip(":")).isdisjoint(said)]
+    return sorted(alike, key=lambda each: -len(said.intersection(each.text.split())))[:1]
 
 
 def _how_far(words: Words, furthest: Match, began: bool) -> str:

@@ -11,10 +11,12 @@ from forum_bridge.grammar import Text
 from forum_bridge.grammar.inflection import forms
 from forum_bridge.grammar.tokens import FULL_STOPS, PUNCTUATION
 
+from forum_bridge.rules.model import names
+
 T = TypeVar("T")
 # "open your brain" is also "opens her brain" and "open brain".
-_DETERMINERS = frozenset(("the", "a", "an", "my", "your", "her", "his", "their", "our", "its"))
-_INSIDE = _DETERMINERS | PUNCTUATION - FULL_STOPS - {",", ":", "(", ")"}
+_DETERMINERS = frozenset(("the", "a", "an", "my", "your", "her", "his", "their", "our", "its", "this", "that"))
+_INSIDE = _DETERMINERS | PUNCTUATION - FULL_STOPS - {":", "(", ")"}
 _LONG_WORD = 8  # letters. A shorter word is often one slip from another: "sucked", "reduce"
 
 
@@ -43,6 +45,9 @@ class Wordings(Generic[T]):
     def at(self, words: Words, at: int) -> list[tuple[int, T]]:
         """The longest wordings that start here, each with where it ends. Of those, one as it is spelt comes first."""
         token = words.tokens[at]
+        if names.is_forced(token):
+            wording = words_in(names.unquoted(token))
+            return [(at + 1, self.values[wording])] if wording in self.values else []
         candidates = self.by_first_word.get(token)
         if candidates is None and len(token) > 2 and token not in words.known_words:
             candidates = self.by_first_letter.get(token[0])
@@ -55,7 +60,7 @@ def _fit(wording: tuple[str, ...], words: Words, at: int) -> tuple[int, int] | N
     """Where the wording ends in the text, and how well it is spelt: 0 is to the letter."""
     spelling, mistyped = 0, False
     for index, word in enumerate(wording):
-        while index and words.token(at) in _INSIDE:
+        while index and words.token(at) != word and words.token(at) in _INSIDE:
             at += 1
         if (token := words.token(at)) != word:
             if token in forms(word):

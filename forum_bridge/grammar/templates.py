@@ -57,7 +57,7 @@ class Repeat:
 
 Part = Word | Slot | Phrase | Flag | Choice | Repeat
 
-_PIECE = re.compile(r"\\.|\{[\w:]+\}|<\w+>|(?<=[^ (\[|])[*+](?!\d)|[()\[\]|]|\+\d*|[^\s()\[\]|*+]+")
+_PIECE = re.compile(r"\\.|\{[\w:]+\}|<\w+>|(?<=[^ (\[|])[*+](?!\d)|[()\[\]|]|\+[\d=]*|[^\s()\[\]|*+]+")
 _CLOSING = {"(": ")", "[": "]"}
 _CLASSES = {",": tokens.BREAKS, ";": tokens.FULL_STOPS}
 

@@ -44,13 +44,13 @@ def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Ad
     where = "private" if refusal.secret else context.where
     rehearsal = replace(context, world=StandIn(context.world), where=where, confirmed=True)
     waiting, found, tried, cause = readings_of(refusal), [], 0, refusal.cause
-    first_refused: Refusal | None = None
+    refused: list[tuple[Reading, Refusal]] = []
     while waiting and tried < MOST_TRIES and sum(not each.reading.example for each in found) < MOST_SHOWN:
         reading, tried = waiting.pop(0), tried + 1
         try:
             accepted = _rehearse(reading, game, rehearsal)
         except Refusal as again:
-            first_refused = first_refused or (None if reading.example else again)
+            refused += [] if reading.example else [(reading, again)]
             corrected = readings_of(again, reading.left_out)
             waiting[:0] = [replace(each, example=each.example or reading.example) for each in corrected]
             continue
@@ -59,9 +59,15 @@ def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Ad
     meant = [each for each in found if not each.reading.example]
     if runnable := [each for each in meant if each.here and game.name]:
         return Advice(cause, [Shown(each.lines, each.reading.left_out) for each in runnable])
-    if first_refused and not meant and isinstance(refusal, Unclear):
-        return replace(advise(first_refused, game, context, may_edit), secret=first_refused.secret)
-    return _to_copy(cause, meant or found[:1], may_edit) if found else _what_waits(cause, game, context)
+    if refused and not meant and isinstance(refusal, Unclear):
+        cause = _why_refused(*refused[0])
+    advice = _to_copy(cause, meant or found[:1], may_edit) if found else _what_waits(cause, game, context)
+    return replace(advice, secret=advice.secret or any(again.secret for _, again in refused))
+
+
+def _why_refused(reading: Reading, refusal: Refusal) -> str:
+    lines = "; ".join(each if isinstance(each, str) else write(each) for each in reading.commands)
+    return f"If you mean “{lines[:100]}”, I can't run it. {refusal.cause}" if reading.left_out else refusal.cause
 
 
 def _to_copy(cause: str, found: list[_Accepted], may_edit: bool) -> Advice:

@@ -1,12 +1,13 @@
 """A character's career: highlights, improvements, a new name, and leaving."""
 
 from forum_bridge.commands import slots
-from forum_bridge.commands.rows import Found, Row, Table
+from forum_bridge.commands.rows import Found, Row, Table, in_range
 from forum_bridge.commands.sheets import listing
 from forum_bridge.grammar import Text
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import XP
 
 LONGEST_IMPROVEMENT = 200
 
@@ -14,6 +15,9 @@ _PHRASES = {
     "improve": "improve|[take|buy|as] (improvement|advance|advancement)",
     "raise": "[i] [get|take|gain|raise|increase] (+1 [to|in] {stat}|{stat} [+1|by (1|+1|one)])"
     " [max [{stat}] ({amount:most}|{signed:most})]",
+    "rated_thing": "{stat}|armor =armor|hx with {pc}|{counter}",
+    "is_now": "be [now]|should be|now",
+    "value": "{amount}|{signed:amount}",
     "stats": "{stat} [[and] {stat}]",
 }
 
@@ -63,6 +67,36 @@ def _shift_a_stat(found: Found) -> c.ChangeSheet | None:
     return c.ChangeSheet(c.SheetLines({stat: sheet.stats.get(stat, 0) + change}))
 
 
+def _set_a_number(found: Found) -> c.ChangeSheet | None:
+    """ "raise hard +1" and "change barter +1" may be by so much, or to so much."""
+    tokens, value = found.words.tokens, found.get("amount")
+    if tokens[0] != "set" and {"to", "is", "'s", "be", "now", "at"}.isdisjoint(tokens) and not found.words.loose:
+        return None
+    if "/" in tokens or "*" in tokens:
+        return None
+    if stat := found.get("stat"):
+        return c.ChangeSheet(c.SheetLines({stat: in_range(value, "A stat", -3, 3)}))
+    if other := found.get("pc"):
+        return c.ChangeSheet(c.SheetLines(hx={other: in_range(value, "Hx", -3, 3)}))
+    if found.has("left"):
+        return c.ChangeSheet(c.SheetLines(harm_left=in_range(value, "Harm")))
+    if found.has("armor"):
+        return c.ChangeSheet(c.SheetLines(armor=in_range(value, "Armor")))
+    return c.ChangeSheet(c.SheetLines(counters={found.get("counter"): in_range(value, "A count", 0, 999)}))
+
+
+def _set_hx(found: Found) -> c.ChangeSheet | None:
+    pairs = dict(zip(found.all("pc"), found.all("signed"), strict=True))
+    return c.ChangeSheet(c.SheetLines(hx=pairs)) if all(abs(each) <= 3 for each in pairs.values()) else None
+
+
+def _may_improve(found: Found) -> c.Improve | None:
+    """When one is due, "take a move from another playbook" is most likely an improvement."""
+    sheet, cost = found.sheet, found.vocabulary.rulebook.game.improve_at
+    is_due = sheet is not None and sheet.counters.get(XP, 0) >= cost
+    return _improve(found) if is_due and not found.words.loose else None
+
+
 def _rename(found: Found) -> c.Rename:
     return c.Rename(slots.checked_name(found.get("new_name") or found.get("title")))
 
@@ -92,15 +126,18 @@ TABLE = Table(
         ),
         Row("<improve> {rest}", lambda found: None if found.words.loose else _improve(found), guess=True),
         Row(
-            "(raise|increase|(lower|decrease|reduce) =down) {stat} by ({amount}|{signed:amount})",
+            "(raise|increase|(lower|decrease|reduce) =down) {stat} by <value>|{stat} (+=|-= =down) {amount}",
             _shift_a_stat,
             example="raise hard by 1",
             does="Changes a stat, and spends no xp.",
         ),
         Row(
-            "(set|change|raise|increase|lower) {stat} to ({amount}|{signed:amount})|set {stat} ({amount}|{signed:amount})",
-            lambda found: c.ChangeSheet(c.SheetLines({found.get("stat"): found.number("amount", "A stat", -3, 3)})),
+            "(set|change|update|raise|increase|lower) <rated_thing> [to] <value>|<rated_thing> <is_now> <value>",
+            _set_a_number,
         ),
+        Row("[be] [down] (to|at) {amount} harm left =left", _set_a_number),
+        Row("hx ({pc} {signed})+|{pc} hx {signed}", _set_hx, guess=True),
+        Row("[x] (take|get) {rest}", _may_improve, guess=True),
         Row(
             "(rename [me|myself|character|{pc:as} (to|as|->)]|change name) [to|as] ({new_name}|{quoted:new_name})",
             _rename,

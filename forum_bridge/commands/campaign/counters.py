@@ -19,7 +19,6 @@ _PHRASES = {
     "lose": "(spend|spent|pay|paid|lose|lost|use|remove|erase|subtract) =lose",
     "count": "({amount}|{signed:amount}) [more] {counter}|{counter} ({amount}|{signed:amount})",
     "pay": "pay|paid|give|gave|hand",
-    "shift": "{signed} hx (with|for|to|on) <pcs>|hx [with] <pcs> [by] {signed}",
 }
 
 
@@ -51,7 +50,7 @@ def new_counter(words: Words, at: int) -> Iterator[Hit]:
 
 def _mark(found: Found) -> list[c.Command] | None:
     amount = found.number("amount", "A count", -LARGEST_COUNT, LARGEST_COUNT, default=1)
-    if not amount or (found.has("lose") and amount < 0):
+    if not amount or (found.has("lose") and amount < 0) or "=" in found.words.tokens:
         return None
     mark = c.Mark(found.get("counter"), -amount if found.has("lose") else amount)
     if not (named := people.listed(found)):
@@ -114,7 +113,7 @@ TABLE = Table(
             does="Adds to a counter, such as xp or barter. With no number, it adds 1.",
         ),
         Row(
-            "{amount} {counter} [each] (for|to) <pcs>|<pcs> (<gain> <count>|<gain> {counter}|<lose> <count>)",
+            "[{amount}] {counter} [each] (for|to) <pcs>|<pcs> (<gain> <count>|<gain> {counter}|<lose> <count>)",
             _mark,
             who=MC,
         ),
@@ -125,6 +124,7 @@ TABLE = Table(
             example="spend 2 barter",
             does="Takes from a counter. More than you have is refused.",
         ),
+        Row("[mark] {counter} (+=|-= =lose) {amount}", _mark),
         Row("<lose> {counter}", _may_be_a_counter, guess=True),
         Row("mark {new_counter:counter} {signed:amount}", _mark_new),
         Row(

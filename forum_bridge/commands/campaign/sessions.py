@@ -24,6 +24,8 @@ def _knows_better(found: Found) -> c.KnowsBetter | None:
     session, other = found.vocabulary.game.session, found.get("other")
     if session.stage != "ending" and (found.words.loose or not found.has("pick")):
         return None
+    if found.words.loose and not (found.has("pick") or found.has("own") or "me" in found.words.tokens):
+        return None  # "I know Marie better" is the wrong way round
     if found.get("entry", session.entry) != session.entry or (not found.has("pick") and found.vocabulary.is_own(other)):
         return None
     return c.KnowsBetter(other, -1 if other and found.has("less") else 1)
@@ -33,19 +35,19 @@ TABLE = Table(
     "sessions",
     phrases={
         "session": "session [{amount:number}|{entry:number}]",
-        "someone": "{pc:other}|nobody|no one|noone|none",
-        "better": "+1|(-1|less [well]|worse) =less|better [now]",
+        "someone": "{pc:other}|nobody|no one|noone|none|pass",
+        "better": "+1 [hx]|(-1 [hx]|less [well]|worse) =less|better [now]",
     },
     rows=(
         Row(
-            "((start|begin) [new|next]|new) <session>",
+            "((start|begin) [new|next]|new) <session>|<session> (start|begin)",
             _start,
             who=MC,
             example="start session",
             does="Posts its number, and everyone's highlights, xp and barter. “start session 12” sets the number.",
         ),
         Row(
-            "(end [of]|close|finish) <session>|<session> ([be] over|end)",
+            "(end [of]|close|finish|wrap up) <session>|<session> ([be] over|end)",
             _end,
             who=MC,
             example="end session",
@@ -58,7 +60,7 @@ TABLE = Table(
             does="At a session's end, raises Bish's Hx with you. There are also “pick Bish -1” and “pick nobody”.",
             untagged=True,
         ),
-        Row("<someone> [know (me|{own}) <better>]", _knows_better),
+        Row("<someone> [know (me|{own}) <better>|<better>]|(+1|-1 =less) {pc:other}", _knows_better),
         Row("{pc:other} [take|get] (+1|-1 =less) [hx] with (me|{own})", _knows_better),
     ),
 )

@@ -17,7 +17,7 @@ _PHRASES = {
     "approve": "[<assent>] (approve|approved|accept)",
     "suffered": "{amount:suffers} [harm]|(no harm|nothing|none) =unhurt|{signed:change} [harm]"
     "|{amount:more} [harm] more [harm]|{amount:less} [harm] less [harm]",
-    "adjustment": "{name:target} [should] [only] [suffer|take|get] [only] <suffered> [instead]"
+    "adjustment": "{name:target} [should] [only] [suffer|take|get|heal] [only] <suffered> [instead]|<suffered> (for|to) {name:target} [instead]"
     "|(reduce|lower) {name:target} 's harm (by {amount:less}|to {amount:suffers})"
     "|(raise|increase) {name:target} 's harm (by {amount:more}|to {amount:suffers})",
     "adjustments": "<adjustment> ([and] <adjustment>)*",
@@ -43,14 +43,14 @@ def _talk_of_approval(found: Found) -> c.Approve | None:
 def _adjust(found: Found) -> c.Adjust:
     amounts: dict[str, int] = {}
     changes: dict[str, int] = {}
-    target = ""
-    for name, value, *_ in found.captures:
-        if name == "target":
-            if (target := value) in amounts or target in changes:
-                raise NoReading
-        elif name in ("suffers", "unhurt"):
+    targets = found.all("target")
+    numbers = [each for each in found.captures if each.name in ("suffers", "unhurt", "change", "more", "less")]
+    if len(set(targets)) < len(targets):
+        raise NoReading
+    for target, (name, value, *_) in zip(targets, numbers, strict=True):
+        if name in ("suffers", "unhurt"):
             amounts[target] = 0 if name == "unhurt" else in_range(value, "Harm")
-        elif name in ("change", "more", "less"):
+        else:
             changes[target] = in_range(-value if name == "less" else value, "A change of harm", -99)
     return c.Adjust(which(found), tuple(amounts.items()), tuple(changes.items()))
 
@@ -141,7 +141,7 @@ TABLE = Table(
         ),
         Row("<approve> [<which>] (but|except) <adjustments>", _adjust, who=MC),
         Row("adjust <which> {amount:suffers} [harm] each", _adjust_each, who=MC),
-        Row("(but|except|make it) <adjustments>|{name:target} only <suffer> <suffered>", _adjust, who=MC, guess=True),
+        Row("(but|except|make it) <adjustments>|{known:target} (only|should) [only] <suffer> <suffered>", _adjust, who=MC, guess=True),
         Row(
             "(reject|rejected|deny|veto) [<which>] [: {rest}]",
             _reject,
@@ -151,7 +151,7 @@ TABLE = Table(
         ),
         Row("(throw|toss|scrap|cancel) [that] [<which>|conflict] [out]", _reject, who=MC, guess=True),
         Row(
-            "(redo|rework) <which> [: [as {name:maker}] <called> [<picks>]]",
+            "(redo|rework) <which> [: [as {name:maker}] <called>]",
             _redo,
             who=MC,
             example="redo 7: go aggro vs Rolf",

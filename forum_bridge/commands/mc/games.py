@@ -100,7 +100,7 @@ TABLE = Table(
             does="Takes a character out of play, and closes their questions.",
         ),
         Row(
-            '"out" <names>|<knowns> be (out [of (fight|action|it)]|dead)',
+            '"out" <names>|(take|mark) <knowns> [as] "out"|<knowns> be (out [of (fight|action|it)]|dead)',
             lambda found: None if found.has("everyone") else [c.Out(name) for name in people.listed(found)],
             who=MC,
             example="out Dremmer",

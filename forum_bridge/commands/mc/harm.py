@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from forum_bridge.commands import people, slots
+from forum_bridge.commands.mc.notebook import HOURS
 from forum_bridge.commands.play import weapons
 from forum_bridge.commands.rows import MC, Found, NoReading, Row, Table, Words, only
 from forum_bridge.grammar import Hit
@@ -12,13 +13,13 @@ from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
 _GIFTS = ("forward", "ongoing", "choice", "hold", "harm")
 
 _PHRASES = {
-    "harm": "{amount:rating} harm|s harm =stun",
+    "harm": "{amount:rating} (harm|damage|dmg)|s harm =stun",
     "suffer": "take|suffer|get|receive",
     "how": "<ap>|after armor =net|before armor|as established|from {name:source} ['s {weapon}]|<weapon>|{own_move:named}",
     "healing": "({amount}|{signed:amount}) [harm|segment]",
     "rolls": "(on|to|for) [all] [roll (of|to|for)] ({move}|{stat}) ([and|or] ({move}|{stat}))* [roll]",
     "bonus": "{signed} ((forward|fwd) =forward [<rolls>]|ongoing =ongoing [<rolls>]|<rolls> =ongoing|choice =choice)"
-    " [{bracketed}]|(hold {amount:held}|{amount:held} hold) =hold",
+    " [{bracketed} [<rolls>]]|(hold {amount:held}|{amount:held} hold) =hold",
     "gift": "<bonus>|{signed} harm =harm [forward] [{bracketed}]",
 }
 
@@ -33,7 +34,7 @@ def effect(words: Words, at: int) -> Iterator[Hit]:
 
 def _harm(found: Found) -> c.Harm | None:
     rated, targets = weapons.rating(found), people.listed(found)
-    if found.has("net") and (rated is None or found.has("source")):
+    if found.has("net") and rated is None:
         return None
     named = tuple(name for each in found.all("named") for name in each)
     using = found.get("weapon")
@@ -78,6 +79,12 @@ def _heal(found: Found) -> list[c.Command] | None:
     return [each for each in hurt if each.amount] if len(sheets) == len(targets) else None
 
 
+def _heal_to_the_hour(found: Found) -> c.Heal | None:
+    sheet, taken = found.vocabulary.game.sheets[found.get("listed")], HOURS.get(found.get("hour"))
+    healed = 0 if taken is None else sheet.harm_max - sheet.harm_left - taken
+    return c.Heal((sheet.name,), healed) if healed > 0 else None
+
+
 def _give(found: Found) -> list[c.Command] | None:
     what = only([gift for gift in _GIFTS if found.has(gift)])
     amount = found.number("held", "Hold", 1, LARGEST_MODIFIER) or found.number(
@@ -105,7 +112,7 @@ TABLE = Table(
     slots={"effect": effect},
     rows=(
         Row(
-            "(harm|damage) <names> [[for] ({amount:rating}|<harm>)] <how>*",
+            "(harm|damage|dmg) <names> [[for] ({amount:rating}|<harm>)] <how>*",
             _harm,
             who=MC,
             example="harm Bish 3",
@@ -113,6 +120,9 @@ TABLE = Table(
             "“with WEAPON” as needed, or “after armor” to skip the sum.",
         ),
         Row("<knowns> <suffer> (<harm>|{amount:rating} <ap>) <how>*", _suffers, who=MC),
+        Row("<knowns> <suffer> harm [as established] from {name:source} <how>*", _harm, who=MC),
+        Row("<knowns> (be|get) (hit|shot|stabbed|hurt) by {known:source} [for <harm>] <how>*", _harm, who=MC, guess=True),
+        Row("[hit|for] <knowns> [<suffer>|for] {amount:rating} <how>*", _harm, who=MC, guess=True),
         Row("<knowns> (lose|mark) <harm> =net [<ap>]", _harm, who=MC),
         Row("[deal|inflict|apply|do|that 's] <harm> <how>* (to|on|for) <names> [each] <how>*", _harm, who=MC),
         Row("mark <harm> =net (on|for) <names>", _harm, who=MC),
@@ -134,11 +144,12 @@ TABLE = Table(
             does="Puts it on your own next roll.",
         ),
         Row(
-            "(heal|patch up) <names> ([for|by] <healing>|[back] (to full|fully) =full)",
+            "(heal|restore|patch up) <names> ([for|by] <healing>|[back] (to full|fully) =full)",
             _heal,
             example="heal Marie 2",
             does="Gives Harm back, up to the maximum. From a player, it waits for the MC.",
         ),
+        Row("heal {pc:listed} [back] to {amount:hour} (: 00|o clock)", _heal_to_the_hour, guess=True),
         Row("(heal|restore) <healing> (on|to|for|from) <names>", _heal),
         Row("(heal|healed|recover|regain) <healing>", _heal),
         Row("<knowns> (heal|healed|recover|regain) (<healing>|(to full|fully) =full)", _heal, who=MC),
@@ -153,7 +164,7 @@ TABLE = Table(
         Row("<knowns> [you] (take|get|gain|have [got]) <bonus>", _give, who=MC),
         Row("[give|grant] <bonus> (to|for) <names> [{bracketed}]", _give, who=MC),
         Row(
-            "clear <names> [: {title}|['s|of] <carried>]",
+            "clear <names> [: {rest:title}|['s|of] <carried>]",
             _clear,
             who=MC,
             example="clear Bish: +1 forward",

@@ -14,7 +14,7 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
 
 MOST_SEGMENTS = 24
-_HOURS = {0: 0, 3: 1, 6: 2, 9: 3, 10: 4, 11: 5, 12: 6}  # on the book's clock of six segments
+HOURS = {0: 0, 3: 1, 6: 2, 9: 3, 10: 4, 11: 5, 12: 6}  # on the book's clock of six segments
 
 _PHRASES = {
     "clock": '"clock"|"countdown"',
@@ -35,7 +35,7 @@ def known_clock(words: Words, at: int) -> Iterator[Hit]:
 
 def _name(found: Found) -> str | None:
     name: str | None = found.get("title")
-    if name and not names.is_forced(name) and re.search(r"\d ?/|\d:\d|[+-]=|[+-]\d", name):
+    if name and not names.is_forced(name) and re.search(r"\d ?/|\d:\d|[+-]=|[+-] ?\d", name):
         raise NoReading  # numbers that the row did not understand
     return name and checked_name(name)
 
@@ -43,9 +43,9 @@ def _name(found: Found) -> str | None:
 def _set_clock(found: Found) -> c.SetClock:
     name = _name(found) or ""
     if (hour := found.get("hour")) is not None:
-        if hour not in _HOURS:
+        if hour not in HOURS:
             raise Refusal("A clock's hours are 3, 6, 9, 10, 11 and 12.", c.SetClock(name, 1, 6), example=True)
-        return c.SetClock(name, _HOURS[hour], 6)
+        return c.SetClock(name, HOURS[hour], 6)
     filled = found.number("filled", "A clock's count", 0, MOST_SEGMENTS)
     return c.SetClock(name, filled, found.number("segments", "A clock's size", 1, MOST_SEGMENTS))
 
@@ -53,6 +53,10 @@ def _set_clock(found: Found) -> c.SetClock:
 def _tick(found: Found) -> c.Tick:
     amount = found.number("amount", "A tick", -MOST_SEGMENTS, MOST_SEGMENTS, default=2 if found.has("twice") else 1)
     return c.Tick(_name(found), -abs(amount) if found.has("back") else amount)
+
+
+def _may_tick(found: Found) -> c.Tick | None:
+    return _tick(found) if found.has("amount") or not found.words.loose else None
 
 
 def _change_clock(how: Literal["show", "hide", "drop"]) -> Build:
@@ -75,7 +79,9 @@ TABLE = Table(
             example="clock Raiders arrive 2/6",
             does="Makes a secret countdown, or sets one. It has 6 segments unless you say.",
         ),
-        Row("set {known_clock:title} [<clock>] <filled>", _set_clock, who=MC),
+        Row("(set|advance|move) {known_clock:title} [<clock>] to <filled>", _set_clock, who=MC),
+        Row("advance {known_clock:title} [<clock>] [<steps>]", _tick, who=MC),
+        Row("[<clock>] {known_clock:title} [<clock>] [tick|advance|go up|go down =back] [<steps>]", _may_tick, who=MC, guess=True),
         Row(
             '("tick" [back =back] [<clock>]|advance <clock>|(untick [<clock>]|rewind <clock>) =back)'
             " [<a_clock> [<clock>]] [forward|up|back =back|down =back] [<steps>]",

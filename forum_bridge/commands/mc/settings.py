@@ -8,7 +8,7 @@ from forum_bridge.commands.rows import MC, Build, Found, Row, Table
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 
-_NO_STATS = SMALL_WORDS | {"xp", "ap", "hold", "gang", "forward", "ongoing", "choice", "harm", "armor", "hx"}
+_NO_STATS = SMALL_WORDS - {"a", "i"} | {"xp", "ap", "hold", "gang", "forward", "ongoing", "choice"}
 _MOST_DAYS = 365
 
 
@@ -42,25 +42,27 @@ TABLE = Table(
     phrases={
         "off": "(off|none|never|no) =off",
         "built_in": "(built in|default|standard|basic)",
+        "set": "[set|turn|switch]",
+        "turn_off": "((turn|switch) off|disable) =off",
         "xp": "xp|experience",
     },
     rows=(
         Row(
-            "set approval [to] (conflict =conflicts|all =all|<off>)",
+            "<set> approval [to] (conflict =conflicts|all =all|<off>)|<turn_off> approval",
             _one_of("approval", conflicts="conflicts", all="all", off="off"),
             who=MC,
             example="set approval all",
             does="What waits for you: conflicts (the default), all, or off.",
         ),
         Row(
-            "set hx [to] ((auto|automatic|on) =auto|manual =off|<off>)",
+            "<set> hx [to] ((auto|automatic|on) =auto|manual =off|<off>)",
             _one_of("hx", auto="auto", off="manual"),
             who=MC,
             example="set hx manual",
             does="Whether harm and healing between PCs move Hx: auto or manual.",
         ),
         Row(
-            "set (remind|reminder) [to|after] ({amount} [h|hr|hrs|hour|(d|day) =days]|<off>)",
+            "<set> (remind|reminder) [to|after] ({amount} [h|hr|hrs|hour|(d|day) =days]|<off>)|<turn_off> reminder",
             _remind,
             who=MC,
             example="set remind 24h",
@@ -88,14 +90,14 @@ TABLE = Table(
             does="An out-of-character thread for outcomes, or off.",
         ),
         Row(
-            "set [table] page [to] (on =on|new =new|<off>)",
+            "<set> [table] page [to] (on =on|new =new|<off>)|<turn_off> [table] page",
             _one_of("page", on="on", new="new", off=None),
             who=MC,
             example="set page off",
             does="The table page: on, off, or new for a new address.",
         ),
         Row(
-            '(set|use|change) "stats" [to|as|be] {rest}',
+            '((set|use|change) "stats" [to|as]|"stats" be) {rest}',
             _stats,
             who=MC,
             example="set stats nerve, wits, heart",
@@ -103,14 +105,14 @@ TABLE = Table(
         ),
         Row(
             '(set|use) ("moves" [to] ([only] [our] (own|custom) [only] =own|(all|<built_in>) =all)'
-            '|[only] [our] (own|custom) "moves" [only] =own|<built_in> "moves" =all)',
+            '|[only] [our] (own|custom) "moves" [only] =own|<built_in> "moves" =all)|(hide|<turn_off>) <built_in> "moves" =own',
             _rule("moves", own="own", all="all"),
             who=MC,
             example="set moves own",
             does="Only the moves that the table has pasted, or all.",
         ),
         Row(
-            "(set|turn) <xp> [to] ([on|for] (miss|fail|failure) =miss|[on|for|from] highlight =highlights|<off>)",
+            "(set|turn) <xp> [to] ([on|for] (miss|fail|failure) =miss|[on|for|from] highlight =highlights|<off>)|<turn_off> <xp>",
             _rule("xp", miss="on miss", highlights="on highlights", off="off"),
             who=MC,
             example="set xp on miss",
@@ -124,7 +126,7 @@ TABLE = Table(
             does="What an improvement costs in xp.",
         ),
         Row(
-            "(set|turn|switch) (harm [to] [back] (on =on|<off>)|(on =on|off =off) harm)",
+            "(set|turn|switch) (harm [to] [back] (on =on|<off>)|on =on harm)|<turn_off> harm",
             _rule("harm", on="on", off="off"),
             who=MC,
             example="set harm off",

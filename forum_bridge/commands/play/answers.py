@@ -33,17 +33,24 @@ def _is_split(found: Found) -> bool:
 def _spend_hold(found: Found) -> c.SpendHold | None:
     picked, source = picks.names_picked(found), found.get("move")
     menus = found.vocabulary.hold_menus
-    if source and source.name in picked:
+    if source and (source.name in picked or not source.move.gives_hold):
         return None
     menu = next((menu for menu in menus if picked <= {each.name for each in menu}), ())
     ally, enemy = found.get("ally"), found.get("enemy")
-    choices = [
-        replace(each, ally=only([*filter(None, (each.ally, ally))]), enemy=only([*filter(None, (each.enemy, enemy))]))
-        for each in picks.ranking(found, menu if picked or len(menus) == 1 else (), repeats=True)
-    ]
+    ranking = picks.ranking(found, menu if picked or len(menus) == 1 else (), repeats=True)
+    choices = [_aimed(each, ally, enemy) for each in ranking]
     if (ally or enemy) and not choices:
         raise NoReading
     return c.SpendHold((*([c.Choice(source.name)] if source else []), *choices))
+
+
+def _aimed(choice: c.Choice, ally: str | None, enemy: str | None) -> c.Choice:
+    """In "give Keeler +1harm to Dremmer" the ally is known already, so "to" leads to the enemy."""
+    if ally and choice.ally not in (None, ally) and not choice.enemy:
+        choice = replace(choice, ally=None, enemy=choice.ally)
+    return replace(
+        choice, ally=only([*filter(None, (choice.ally, ally))]), enemy=only([*filter(None, (choice.enemy, enemy))])
+    )
 
 
 def _fire_overwatch(found: Found) -> c.FireOverwatch | None:
@@ -106,8 +113,8 @@ TABLE = Table(
         ),
         Row("{rest}", lambda found: _may_say_where(found) or _may_ask(found), guess=True),
         Row(
-            "(spend|use|burn|cash in) [1|one|that] [of] hold [[from] {move}] [for {name:ally}] [<enemy>]"
-            " [[on|for|to give|to give {name:ally}] <ranking>]",
+            "(spend|use|burn|cash in) [1|one|that] [of] hold [[from] {move}] [(for|on|[to] give|so) {name:ally}|{pc:ally}]"
+            " [<enemy>|{mentioned:enemy}] [[on|for|to give|do|get] <ranking>]",
             _spend_hold,
             example="spend hold: +1harm for Keeler vs Dremmer",
             does="Spends a point of hold on one of its move's options.",

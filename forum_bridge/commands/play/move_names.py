@@ -23,6 +23,7 @@ class MoveName:
     takes_object: bool = False  # "seduce" and "go aggro on" can be followed at once by anyone's name
     needs_object: bool = False  # "read" is a move only in "read someone"
     needs_end: bool = False  # "take" is one only in "take something by force"
+    is_short_alias: bool = False  # such as "cat"
     ends_with_of: bool = False  # "keep hold of Marie" fights for Marie, and not against her
 
 
@@ -43,7 +44,9 @@ def _index(rulebook: Rulebook) -> _Index:
     for move, wording in wordings:
         if said := words_in(wording):
             takes_object = len(said) == 1 or said[-1] in _PREPOSITIONS
-            index.names.add(said, MoveName(move.name, move, takes_object, ends_with_of=said[-1] == "of"))
+            is_short = len(said) == 1 and wording != move.name
+            named = MoveName(move.name, move, takes_object, is_short_alias=is_short, ends_with_of=said[-1] == "of")
+            index.names.add(said, named)
     for move, wording in wordings:
         _add_without_placeholder(index, move, words_in(wording))
     for move in moves:
@@ -92,8 +95,9 @@ def move_end(words: Words, at: int) -> Iterator[Hit]:
 
 def hint(words: Words, at: int) -> Iterator[Hit]:
     """An everyday verb, such as "shoot", as each of the moves that it may mean."""
-    for end, meant in _index(words.vocabulary.rulebook).hints.at(words, at):
-        yield from (Hit(end, named) for named in meant)
+    hints = _index(words.vocabulary.rulebook).hints
+    for end, meant in hints.at(words, at) if words.tokens[at] in hints.by_first_word else ():
+        yield from (Hit(end, named, free=True) for named in meant)
 
 
 def moves_in(words: Words, start: int, end: int) -> list[Hit]:

@@ -23,13 +23,15 @@ _TO_AN_ENEMY = ("on", "at", "from", "of", "by", "upon", "to")
 _PHRASES = {
     "enemy": "(vs|v|versus|against|target|->) {name:enemy}",
     "past_roll": "[on|with|for] ([<whose>] (last|latest|previous) (roll|move)|that [last] (roll|move)) =last_roll"
-    "|retroactively =last_roll|on [<whose>] [roll|entry] {amount:entry}|on [<whose>] next roll",
+    "|retroactively =last_roll|on [<whose>] [roll|entry] {amount:entry} =past_roll|on [<whose>] next roll",
     "clause": "<enemy>|(on|at|from|of|by|with|w|to|over|upon) {name:linked} ['s]|for {name:ally}|as {name:as}"
     "|<weapon>|<ap>|{signed:more_harm} harm [{reason:harm_reason}]|{own_move:named}|<sum>|following order =orders"
     "|spend {amount:spent} {counter}|[on|with] [<whose> roll] {entry}|<past_roll>|<afterwards>|<purpose>|{move_end}"
-    "|here|now",
+    "|{mentioned}|here|now",
     "named_move": "{move} [{name:object} ['s]|[of] {prize}]",
-    "move": "[use|make|do|try|give] [<sum>+ [to|for]] <named_move> <clause>* [<picks> [<afterwards>]]",
+    "before": "<sum>|<enemy>|<with> [<whose>] {weapon}|{mentioned}|{drawn:weapon}",
+    "move": "[use|make|do|try|give] [<before>+ [to|for]] [move] <named_move> <clause>* [<move_picks>]",
+    "move_picks": "[and] [i [will]] <picks> [<afterwards>]",
 }
 
 
@@ -66,14 +68,17 @@ def act(found: Found, sheet: Sheet | None, named: MoveName | None = None) -> c.A
         last_roll=found.has("last_roll"),
         purpose=purposes.purpose_of(found),
     )
-    if command.last_roll and not (move and move.changes_allys_roll):
+    if (command.last_roll or found.has("past_roll")) and not (move and move.changes_allys_roll):
         raise NoReading
     command = _with_picks(_aimed(command, found, named), found, move)
     command = sums.added_to(command, move, found, sheet)
     if words := purposes.doubt(found, command):
         cause = f"“{words}” is in what the roll is for, so it would not count in the roll."
-        may_aim = move and move_names.is_aimed(move) and not command.enemy
-        aimed = [replace(command, enemy=name) for name in purposes.names_in(found)] if may_aim else []
+        aimed = []
+        if move and move.ally == "needed" and not command.ally:
+            aimed = [replace(command, ally=name) for name in purposes.names_in(found)]
+        elif move and move_names.is_aimed(move) and not command.enemy:
+            aimed = [replace(command, enemy=name) for name in purposes.names_in(found)]
         first, *others = *aimed[:2], command
         raise Refusal(cause, first, others=others)
     return command
@@ -82,6 +87,8 @@ def act(found: Found, sheet: Sheet | None, named: MoveName | None = None) -> c.A
 def _aimed(command: c.Act, found: Found, named: MoveName | None) -> c.Act:
     """With its enemy, its ally and its prize."""
     enemies, allies, prize = found.all("enemy"), found.all("ally"), purposes.prize_of(found)
+    if named is None and found.has("mentioned"):
+        raise NoReading
     if named is None:
         return replace(command, enemy=only([*enemies, *found.all("linked")]), ally=only(allies))
     move, vocabulary = named.move, found.vocabulary
@@ -95,6 +102,10 @@ def _aimed(command: c.Act, found: Found, named: MoveName | None) -> c.Act:
             (enemies if move.ally == "none" else allies).append(capture.value)
         elif capture.name == "linked":
             (allies if _links_an_ally(found, move, capture, has_prize) else enemies).append(capture.value)
+    for name in found.all("mentioned"):
+        if move.ally == "none" and not move_names.is_aimed(move):
+            raise NoReading
+        (allies if move.ally != "none" and not allies else enemies).append(name)
     if move.ally == "needed" and not allies:  # "interfere vs Bish"
         enemies, allies = [], enemies
     enemy, ally = only(enemies) or purposes.owner_of_prize(found), only(allies)
@@ -183,7 +194,7 @@ def _spent(found: Found, move: Move | None) -> tuple[str, int] | None:
 
 def _make_a_move(found: Found, named: MoveName | None = None) -> c.Command | list[c.Command] | None:
     vocabulary = found.vocabulary
-    if found.words.tokens[-1] == "help" or (found.words.loose and _is_bare_help(found)):
+    if _is_bare_help(found):
         return None
     if vocabulary.by_mc and not (found.sheet or found.who) and _names_a_pc(found):
         return None  # an MC who names a PC and a move is calling for it
@@ -211,14 +222,14 @@ def checked_speech(text: str) -> str:
 
 def _guess_a_move(found: Found) -> c.Command | list[c.Command] | None:
     """ "I shoot Dremmer" may be any of a few moves. Alone, a word like "back" or "hold" is too common to ask about."""
-    is_alone = len(found.captures) < 3
+    is_alone = not any(each.name in ("object", "enemy", "linked", "ally", "weapon", "mentioned") for each in found.captures)
     return None if is_alone and found.words.loose else _make_a_move(found, found.get("hint"))
 
 
 def _roll(found: Found) -> c.Command | list[c.Command] | None:
     if not (found.has("dice") or found.has("roll")):
         return None
-    if named := _move_in_label(found):
+    if (found.has("dice") or found.has("stated")) and (named := _move_in_label(found)):
         return _make_a_move(found, named)
     stats = [
         *found.all("stated"),
@@ -242,16 +253,14 @@ _OF_PLAIN_DICE = frozenset(
 
 
 def _move_in_label(found: Found) -> MoveName | None:
-    """A label that holds a move's name is that move. A short alias among other words, as in "cat food", is not."""
-    label = next((each for each in found.captures if each.name == "label"), None)
-    if label is None or found.all("dice") != [sums.MOVE_DICE]:
-        return None
-    hits = move_names.moves_in(found.words, label.start, label.end)
-    whole = [hit.value for hit in hits if not hit.value.takes_object] or [
-        hit.value for hit in hits if found.words.tokens[hit.end - 1] == hit.value.name or hit.value.name.count(" ") == 0
-    ]
-    only([each.name for each in whole])
-    return whole[0] if whole else None
+    """A label or a purpose that holds a move's name is that move. An alias of one word, as in "cat food", is not."""
+    words, meant = found.words, []
+    if found.all("dice") in ([], [sums.MOVE_DICE]):
+        for capture in (each for each in found.captures if each.name in ("label", "comment", "purpose")):
+            hits = move_names.moves_in(words, capture.start, capture.end)
+            is_all_of_it = capture.end - capture.start == 1
+            meant += [hit.value for hit in hits if is_all_of_it or not hit.value.is_short_alias]
+    return meant[0] if only([each.name for each in meant]) else None
 
 
 TABLE = Table(
@@ -274,7 +283,7 @@ TABLE = Table(
             },
         ),
         Row(
-            "(contest|fight back|resist) [{amount:entry}] <clause>* [<picks> [<afterwards>]]",
+            "(contest|fight back|resist) [{amount:entry}] <clause>* [<move_picks>]",
             _make_a_move,
             example="contest",
             does="Rolls your side of a conflict, so that you can see the roll before you pick.",
@@ -285,6 +294,6 @@ TABLE = Table(
             example="roll 2d6+1 # the gate",
             does="Rolls plain dice, or with “roll +STAT” a stat.",
         ),
-        Row("{hint} [{name:object}] <clause>*", _guess_a_move, guess=True),
+        Row("{drawn:weapon}* {hint} [{name:object}] <clause>*", _guess_a_move, guess=True),
     ),
 )

@@ -8,6 +8,7 @@ from forum_bridge.commands.people import SMALL_WORDS
 from forum_bridge.commands.rows import Found, NoReading, SlotReader, Words
 from forum_bridge.commands.wordings import Wordings, words_in
 from forum_bridge.grammar import Capture, Hit
+from forum_bridge.grammar.inflection import forms
 from forum_bridge.grammar.tokens import BREAKS
 from forum_bridge.rules.model.commands import Choice
 from forum_bridge.rules.model.moves import Option
@@ -15,6 +16,7 @@ from forum_bridge.rules.play import single_combat
 
 Menu = Sequence[Option]
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
+_VERBS = frozenset(("pick", "picks", "choose", "hold"))
 _BANDS = ("miss", "weak", "strong")
 _USUAL_LENGTH = 7  # of a menu, for a number that is picked when none is open
 
@@ -23,7 +25,8 @@ PHRASES = {
     "option": "[you] [(take|keep|provide|prefer|come back [with]) =led] [<whose>] {option}"
     " [him|her|them|[of] it|[<whose>] enemy]",
     "aim": "(for|to) {name:pick_for}|(vs|v|versus|against|on|at|from) {name:pick_vs}",
-    "choice": "(<option> [{stat:given_up}]|[option|number] {option_number}) <aim>*",
+    "choice": "(<option> [{stat:given_up}]|[option|number] {option_number}) <aim>*"
+    "|(not|instead of|rather than) {option:unwanted}",
     "ranking": "<choice> ([and|then|and then|also|plus|+|or =or] <choice>)*",
     "band": "[and] [on] (10 + =strong|7 -9 =weak|(6 (-|or less)|miss) =miss)",
     "picks": "[<pick>] (<ranking>|(<band> [<pick>] <ranking>)+|(everything|all) (but|except) =except <ranking>)"
@@ -46,7 +49,7 @@ def _index(menu: tuple[tuple[str, ...], ...]) -> Wordings[OptionName]:
         index.add(words_in(name), OptionName(name, whole=True))
     for text, name, *aliases in menu:
         for said in map(words_in, aliases):
-            index.add(said, OptionName(name, whole=len(said) > 1))
+            index.add(said, OptionName(name, whole=len(said) > 1 or forms(name).issuperset(said)))
         if len(said := words_in(text)) > 1:
             index.add(said, OptionName(name, whole=True))
     owners: dict[str, set[str]] = {}
@@ -77,7 +80,7 @@ def option(words: Words, at: int) -> Iterator[Hit]:
     """After "pick", one that is not on offer is found too, so that the rules can say what is."""
     if hits := _hits(words, at, _menus_in_play(words)):
         yield from hits
-    elif not words.memo.get("moves") and not {"pick", "picks", "hold"}.isdisjoint(words.tokens[:at][:8]):
+    elif not (words.memo.get("moves") or words.loose or _VERBS.isdisjoint(words.tokens[: min(at, 8)])):
         rulebook = words.vocabulary.rulebook
         menus = [menu for move in rulebook.moves.values() for menu in (move.options, move.answers, move.questions)]
         hits = _hits(words, at, [single_combat.ENDINGS, single_combat.SPLITS, rulebook.untenable, *menus])
@@ -86,6 +89,8 @@ def option(words: Words, at: int) -> Iterator[Hit]:
 
 def option_number(words: Words, at: int) -> Iterator[Hit]:
     token = words.tokens[at]
+    if token[0] in "+-" and words.token(at - 1).lstrip("+-").isdecimal() and words.token(at + 1) != "harm":
+        token = token[1:]  # "1-2-3"
     number = int(token) if token.isdecimal() and len(token) < 3 else _ORDINALS.get(token, 0)
     if number and number <= max(map(len, _menus_in_play(words)), default=_USUAL_LENGTH):
         yield Hit(at + 1, number)
@@ -107,7 +112,8 @@ def is_plain(found: Found) -> bool:
     """Whether these are surely picks, with or without the word "pick". "I take cover" may be only story."""
     options: list[OptionName] = found.all("option")
     several = len({each.name for each in options}) > 1
-    return found.has("pick") or found.has("except") or several or any(each.whole for each in options)
+    is_said = found.has("pick") or found.has("except") or found.words.loose
+    return is_said or several or any(each.whole for each in options)
 
 
 def ranking(found: Found, menu: Menu, repeats: bool = False) -> tuple[Choice, ...]:
@@ -120,9 +126,12 @@ def ranking(found: Found, menu: Menu, repeats: bool = False) -> tuple[Choice, ..
         elif capture.name in ("option", "option_number", "pick_for", "pick_vs", "given_up", "or"):
             by_band.setdefault(band, []).append(capture)
     lists = {band: _choices(found.words, captures, menu, repeats) for band, captures in by_band.items()}
-    if band:
+    if band and not found.has("unwanted"):
         return _merged([lists[each] for each in _BANDS if each in lists])
     choices = lists.get("", [])
+    unwanted = {each.name for each in found.all("unwanted")}
+    if unwanted and (not choices or found.has("except") or any(choice.words in unwanted for choice in choices)):
+        raise NoReading
     if found.has("except"):
         left_out = {choice.words for choice in choices}
         return tuple(Choice(each.name) for each in menu if each.name not in left_out)
@@ -183,7 +192,7 @@ def _with_clause(choice: Choice, capture: Capture, menu: Menu) -> Choice:
 def _is_a_label(words: Words, number: Capture) -> bool:
     """As in "1) control", or "pick 2: control, frighten"."""
     after = words.token(number.end)
-    return words.tokens[number.start].isdecimal() and (after in (")", ".", ":", "-") or after not in BREAKS | {"and"})
+    return words.tokens[number.start].isdecimal() and (after in (")", ".", ":", "-") or after not in BREAKS | {"and", "+", "then"})
 
 
 def _touch(words: Words, first: Capture, second: Capture) -> bool:

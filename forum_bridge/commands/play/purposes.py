@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from forum_bridge.commands import people, slots
-from forum_bridge.commands.play import move_names, sums, weapons
+from forum_bridge.commands.play import sums, weapons
 from forum_bridge.commands.rows import Found, NoReading, SlotReader, Words
 from forum_bridge.grammar import Capture, Hit
 from forum_bridge.grammar.tokens import BREAKS, FULL_STOPS, PUNCTUATION
@@ -67,9 +67,12 @@ def prize_of(found: Found) -> str | None:
     is_closed = any(
         each.name in ("enemy", "linked", "move_end") and each.start >= capture.end for each in found.captures
     )
-    is_short = len(said) == 1 and len(capture.value.split()) > 1
-    is_a_name = names.is_forced(words.tokens[capture.start]) or all(word[0].isupper() for word in said)
-    if not (is_closed or is_short or is_a_name or words.loose):
+    has_article = len(said) < len(capture.value.split())
+    is_short = (has_article or words.token(capture.start - 1) == "of") and len(said) == 1
+    is_a_name = names.is_forced(words.tokens[capture.start]) or (has_article and all(word[0].isupper() for word in said))
+    if people.SMALL_WORDS.issuperset(words.tokens[capture.start : capture.end]):
+        raise NoReading
+    if not (is_closed or is_short or is_a_name or (words.loose and has_article)):
         raise NoReading
     return slots.checked_name(capture.value)
 
@@ -110,8 +113,6 @@ def _could_matter(found: Found, act: Act, capture: Capture, at: int) -> int | No
         return None if any(found.vocabulary.same(hit.value, name) for name in used) else hit.end
     if hit := next((hit for hit in weapons.weapon(words, at) if hit.value != act.weapon), None):
         return hit.end
-    if act.move and act.move.startswith("roll +"):  # "roll +cool to act under fire and run"
-        return next((hit.end for hit in move_names.moves_in(words, at, at + 1)), None)
     after_a_stop = at == capture.start or words.tokens[at - 1] in FULL_STOPS
     if act.enemy is None and words.token(at - 1) in ("vs", "against", "on") and not after_a_stop:
         return next((hit.end for hit in people.new_name(words, at)), None)

@@ -36,14 +36,22 @@ PHRASES = {
 
 def dice(words: Words, at: int) -> Iterator[Hit]:
     """2d6, d20 or d%: how many, and their sides."""
-    if found := _DICE.fullmatch(words.tokens[at]):
-        yield Hit(at + 1, (int(found[1] or 1), int(found[2].replace("%", "100"))))
+    count = slots.whole_number(words.tokens[at])
+    if count is None:
+        tokens = [words.tokens[at]]
+    else:  # "two d6", or "2 d 6"
+        tokens = [str(count), *words.tokens[at + 1 : at + 2 + (words.token(at + 1) == "d")]]
+    if words.token(at - 1).isdecimal() and tokens[0][0] == "d":
+        return
+    if (found := _DICE.fullmatch("".join(tokens))) and (count is None or tokens[1][0] == "d"):
+        yield Hit(at + len(tokens), (int(found[1] or 1), int(found[2].replace("%", "100"))))
 
 
 def reason(words: Words, at: int) -> Iterator[Hit]:
     """Why a number is added: anything in brackets, or the game's own words, as in "+1 from Bish's help"."""
     yield from slots.bracketed(words, at)
-    if words.tokens[at] not in _REASON_STARTS:
+    is_a_name = any(people.known(words, at)) and words.token(at + 1) != "'s"
+    if is_a_name or words.tokens[at] in _IN_A_REASON - {*_REASON_STARTS}:
         return
     end = at
     while end < len(words) and (after := _after_a_known_word(words, end)):
@@ -52,7 +60,7 @@ def reason(words: Words, at: int) -> Iterator[Hit]:
         end -= 1
     if end > at:
         yield Hit(end, words.typed(at, end), free=True)
-    if words.loose and end < (clause_end := words.next_of(BREAKS, at)):
+    if words.loose and words.tokens[at] in _REASON_STARTS and end < (clause_end := words.next_of(BREAKS, at)):
         yield Hit(clause_end, words.typed(at + (words.tokens[at] == "for"), clause_end), free=True)
 
 

@@ -13,16 +13,17 @@ from forum_bridge.rules.harm.dealing import GANG
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.state import UNARMED, Sheet, Weapon
 
-_NO_WEAPON = ("unarmed", "barehanded", "bare-handed", "bare hands", "fist", "no weapon")
+_NO_WEAPON = ("unarmed", "barehanded", "bare-handed", "empty-handed", "bare hands", "fist", "no weapon")
 _MOST_TOKENS = 5  # in the name of a weapon that is not on the sheet
 _MOST_TAGS = 8
 
 PHRASES = {
     "whose": "her|his|their|our|your",
     "with": "with|w|use|wielding|weapon",
-    "ap": "([with] (ap|armor piercing) [ammo|round]|[that] (ignore|bypass) armor|armor doesn 't (count|apply)) =ap",
+    "ap": "([with] (ap|armor piercing) [ammo|round]|[that] (ignore|bypass|through) armor|no armor apply"
+    "|armor doesn 't (count|apply)) =ap",
     "rated": "({amount:rating} harm|s harm =stun) [<ap>] [{tags}]",
-    "weapon": "(<with> [<whose>]|,) {weapon} [in hand] [<rated>]"
+    "weapon": "(<with> [<whose>]|,) {weapon} [in hand] [<rated>]|{drawn:weapon}"
     "|<with> [<whose>] ({gear:weapon} <rated>|<rated> {gear:weapon})",
 }
 
@@ -46,11 +47,12 @@ def weapon(words: Words, at: int) -> Iterator[Hit]:
     if (index := words.memo.get("weapons")) is None:
         carried = dict.fromkeys(each.name for sheet in words.vocabulary.sheets for each in sheet.weapons)
         index = words.memo["weapons"] = _index(tuple(carried))
-    if names.is_forced(words.tokens[at]):
-        if name := index.values.get(words_in(names.unquoted(words.tokens[at]))):
-            yield Hit(at + 1, name)
-    else:
-        yield from (Hit(end, name) for end, name in index.at(words, at))
+    return (Hit(end, name) for end, name in index.at(words, at))
+
+
+def drawn(words: Words, at: int) -> Iterator[Hit]:
+    """With no "with" or comma before it, "the knife" may be the prize, so only a question takes it for the weapon."""
+    return (hit for hit in weapon(words, at) if words.loose or hit.value == UNARMED.name)
 
 
 def gear(words: Words, at: int) -> Iterator[Hit]:
@@ -74,7 +76,7 @@ def tags(words: Words, at: int) -> Iterator[Hit]:
         yield Hit(end, tuple(said), free=True)
 
 
-SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (weapon, gear, tags)}
+SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (weapon, drawn, gear, tags)}
 
 
 def is_ap(found: Found) -> bool:
