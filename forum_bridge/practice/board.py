@@ -32,11 +32,11 @@ class Board:
         with service.deps.store.read() as tx:
             joined = log.thread(tx, thread.id)
         assert joined is not None
-        self._game_id = joined.game_id
+        self.game_id = joined.game_id
 
     def game(self) -> Game:
         with self.service.deps.store.read() as tx:
-            return log.load(tx, self._game_id).game
+            return log.load(tx, self.game_id).game
 
     def conversations(self, member: Account) -> list[Listed]:
         """The one to write in comes first: the latest that the referee started."""

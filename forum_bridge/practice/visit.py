@@ -9,13 +9,14 @@ from markupsafe import Markup
 
 from forum_bridge.commands import Vocabulary
 from forum_bridge.forums import Account, Place, Post
-from forum_bridge.markup import stored
+from forum_bridge.markup import Document, stored
 from forum_bridge.markup.html import Renderer
 from forum_bridge.practice import prose, suggestions
 from forum_bridge.practice.board import Board
 from forum_bridge.practice.suggestions import Box
 from forum_bridge.replies.play.questions import need
 from forum_bridge.rules.view import Waiting, view
+from webhook import confirming
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,7 @@ class Visit:
         self._words = Vocabulary(board.service.deps.rulebooks.of(game), game, member.id)
         self.rules = self._words.rulebook.game
         self.seen = view(game, member.id)
+        self.confirmation = confirming.open_to(board.service.deps.store, member.id, board.game_id)
         self.starters = suggestions.starters(self.seen, member.id)
         self.conversations = board.conversations(member)
         self.unread = sum(len(each.unread) for each in self.conversations)
@@ -108,8 +110,11 @@ class Visit:
     def body(self, post: Post) -> Markup:
         forum = self.board.forum
         if self.by_referee(post):
-            return Renderer(self._offer, self._as_the_member, small_print=True).paragraphs(stored.load(post.text))
+            return self.paragraphs(stored.load(post.text))
         return prose.story(post.text, forum.dialect, forum.url, self.member.name)
+
+    def paragraphs(self, document: Document) -> Markup:
+        return Renderer(self._offer, self._as_the_member, small_print=True).paragraphs(document)
 
     def _as_the_member(self, url: str) -> str:
         """The referee links only to this forum."""

@@ -80,6 +80,17 @@ def test_replies_arrive_by_themselves_and_a_draft_survives_everything(demo, new_
     expect(ana.locator("#tab-messages .count")).to_have_text("1 unread")
 
 
+def test_a_question_is_answered_by_a_button_without_leaving_the_thread(demo, new_page, expect):
+    page = new_page(viewport=PHONE)
+    page.goto(f"{demo.url}?as=ben")
+    page.get_by_label("Reply as ben").fill("[move]seize by force vs Dremer[/move]")
+    send(page)
+    expect(yes := page.get_by_role("button", name="Yes: seize by force vs Dremmer")).to_be_in_viewport()
+    yes.click()
+    expect(page.locator("#posts .ruling").last).to_contain_text("#3 Bish · seize by force vs Dremmer")
+    expect(yes).to_have_count(0)
+
+
 def test_a_post_made_offline_stays_in_the_box(demo, browser, expect):
     with browser.new_context() as context:  # not `new_page`, since the post is meant to fail
         page = context.new_page()

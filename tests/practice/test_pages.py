@@ -114,6 +114,16 @@ def test_a_move_offered_in_private_fills_the_threads_box_and_a_sealed_pick_the_p
     assert set(offers(part(visitor.read("ben", MESSAGES), "posts", "<form")).values()) == {"conversation"}
 
 
+def test_a_question_has_buttons_for_its_writer_alone_until_it_is_answered(visitor):
+    def buttons(who):
+        return re.findall(r'<button name="text" value="([^"]*)"', visitor.read(who))
+
+    visitor.write("ben", "[move]seize by force vs Dremer[/move]")
+    assert (buttons("ben")[0], buttons("ben")[-1], buttons("ana")) == ("yes", "no", [])
+    visitor.write("ben", "yes", MESSAGES)
+    assert buttons("ben") == [] and "seize by force vs Dremmer" in visitor.posts()[-1].text
+
+
 def test_a_suggested_line_fills_the_box_without_a_script(visitor):
     link = re.findall(r'class="offer" href="([^"#]*)', visitor.read("ana"))[-1]
     assert re.search(r">\[move\]pick #2 [^<]*</textarea>", visitor.client.get(html.unescape(link)).text)

@@ -17,6 +17,7 @@ from forum_bridge.rules.model.moves import Option, typed
 from forum_bridge.rules.model.remarks import Aim
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import Offering, Waiting
+from webhook.confirming import Confirmation
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +71,14 @@ class Ask:
         return "ask-" + hashlib.sha256(repr(self).encode()).hexdigest()[:12]
 
 
-def waiting_on(reader: Reader, public: Game) -> list[Ask]:
+def waiting_on(reader: Reader, public: Game, confirmation: Confirmation | None) -> list[Ask]:
     def mine(each: Waiting | Offering) -> bool:
         return any(person.id == reader.account for person in each.people)
 
     asked = [_question(wait, reader, public) for wait in reader.view.waiting if mine(wait)]
+    if confirmation:
+        answers = [Action(label, [command]) for command, label in confirmation.buttons.items()]
+        asked.insert(0, Ask(confirmation.question, "Choose one.", private=True, actions=answers))
     return asked + [_offer(each, reader) for each in reader.view.offers if mine(each)]
 
 

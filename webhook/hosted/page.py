@@ -22,7 +22,7 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Person
 from forum_bridge.rules.view import view
 from forum_bridge.store import archives, hosted, log
-from webhook import composer, sections
+from webhook import composer, confirming, sections
 from webhook.hosted import asks, copying, feed
 from webhook.hosted.guard import Seat
 
@@ -62,6 +62,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     latest = people.latest(seat.person, skipped + LATEST + 1)
     newest, posts = next(iter(latest), None), latest[skipped:]
     awaiting = newest is not None and newest.author_id != hosted.REFEREE
+    confirmation = confirming.open_to(deps.store, me.id, game_id)
     renderer = _renderer(deps.config.public_url, site)
 
     def entry(number: int) -> Document:
@@ -74,7 +75,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         "awaiting": awaiting,
         "just_sent": awaiting and newest is not None and deps.clock() - newest.posted_at < PATIENCE_SECONDS,
         "own": own,
-        "asks": asks.waiting_on(reader, public.public) if seen.threads else [],
+        "asks": asks.waiting_on(reader, public.public, confirmation) if seen.threads else [],
         "feed": [feed.item(post, seat.person, deps.config.tag, copier, entry) for post in posts[:LATEST]],
         "skipped": skipped,
         "older": skipped + LATEST if len(posts) > LATEST else None,

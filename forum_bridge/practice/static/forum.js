@@ -45,7 +45,10 @@ function startComposer() {
     if (persisted) box.value = keepDraft(); // Back must not offer a move that was posted
   });
   form.addEventListener("sent", () => keepDraft(box.value));
-  document.addEventListener("answered", () => document.querySelector("#posts > :last-child")?.scrollIntoView({ block: "nearest" }));
+  document.addEventListener("answered", () => {
+    const answer = document.querySelector("#confirmation > *") ?? document.querySelector("#posts > :last-child");
+    answer?.scrollIntoView({ block: "nearest" });
+  });
   box.addEventListener("input", () => keepDraft(box.value));
   box.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();

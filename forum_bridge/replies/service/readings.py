@@ -19,8 +19,11 @@ class Reading(Protocol):
 
 def question(typed: str, cause: str, readings: Sequence[Reading], prefix: str = "") -> Document:
     """`prefix` goes before each answer, as in "in Rust Valley: yes"."""
-    heading: Line = [Bold("Not run yet"), f": {quoted(typed, 80)}"]
-    return [heading, *([line] for line in cause.splitlines()), *_choices(readings, prefix)]
+    return [*not_run_yet(typed, cause), *_choices(readings, prefix)]
+
+
+def not_run_yet(typed: str, cause: str) -> Document:
+    return [[Bold("Not run yet"), f": {quoted(typed, 80)}"], *([line] for line in cause.splitlines())]
 
 
 def _choices(readings: Sequence[Reading], prefix: str) -> Document:

@@ -149,6 +149,19 @@ def test_an_answer_that_is_open_to_someone_is_not_called_nobodys_turn(host, mc, 
         assert awaited in shown and "Nobody" not in shown and "Nothing" not in shown
 
 
+@pytest.mark.parametrize(("button", "ran"), [(0, "vs Dremmer"), (1, "vs Dremer"), (-1, None)])
+def test_a_question_is_answered_by_a_button_that_then_goes(host, mc, ana, ben, button, ran):
+    mc.send("npc Dremmer: 2-harm", "private")
+    mc.send("harm Dremmer 1")
+    ana.send("seize by force vs Dremer")
+    labels = [each.text for each in ana.page().select("#asks button")]
+    assert labels[-1] == "No, drop it" and ben.text("#asks") == ""
+    host.roll([4, 4] if ran else [])
+    ana.press(labels[button])
+    assert "Not run yet" not in ana.text("#asks")
+    assert f"#2 Keeler · seize by force {ran}" in ben.text(".result") if ran else "Dropped" in ana.text(".message")
+
+
 def test_the_notebook_is_the_mcs_alone(mc, ana):
     mc.send("npc Rolfball: 3-harm, 1-armor\nclock Floodwater 2 of 6", "private")
     assert all(name in mc.text("#notebook") and name not in str(ana.page()) for name in ("Rolfball", "Floodwater"))
@@ -175,7 +188,7 @@ def test_the_mcs_secrets_stay_out_of_the_thread_whichever_button_sent_them(host,
 
 @pytest.mark.parametrize("to", ["open", "private"])
 @pytest.mark.parametrize(
-    "typed", ["help [Moves]", "sheet Keeler: gear [love] letters", "[quote]status", "[/move]", "…"]
+    "typed", ["help [Moves]", "sheet Keeler: gear [love] letters", "[quote]status", "[/move]", "…", "ok", "thanks"]
 )
 def test_whatever_is_typed_in_the_box_is_answered(ana, typed, to):
     ana.send(typed, to)
@@ -216,7 +229,7 @@ def test_an_old_results_link_shows_it_among_its_neighbours(host, ana):
 
     def shown(number):
         public = BeautifulSoup(host.app.test_client().get(f"{link}{number}").text, "lxml")
-        return public.select_one(".wanted").text, [each["id"] for each in public.select(".entries > li")]
+        return public.select_one(".wanted").text, [each["id"] for each in public.select(".entries > li[id]")]
 
     assert "roll +hard" in shown(1)[0]
     assert shown(2)[1] == [f"entry-{number}" for number in range(5, 0, -1)]
