@@ -16,7 +16,8 @@ from forum_bridge.cli import GC_THRESHOLD
 from .games import MOVE, STORY, opening
 from .ratios import at_most
 
-ENTRIES, CHARACTERS, POSTS_ON_A_PAGE, MAX_MB = 20_000, 15, 20, 150
+ENTRIES, CHARACTERS, POSTS_ON_A_PAGE = 20_000, 15, 20
+MAX_MB = {"html": 150, "json": 175, "verify": 150}  # only JSON holds the referee's posts
 
 
 def play(folder: Path) -> None:
@@ -89,6 +90,10 @@ def measure(*job: str) -> tuple[float, float, str]:
     return float(seconds), float(megabytes), " ".join(said)
 
 
+def fits(job: str, peak: float) -> bool:
+    return at_most(f"{job}: share of {MAX_MB[job]} MB", peak / MAX_MB[job], 1, f"{peak:.0f} MB at its peak")
+
+
 def main() -> int:
     met = []
     with tempfile.TemporaryDirectory() as folder:
@@ -96,10 +101,10 @@ def main() -> int:
         for format in ("html", "json"):
             seconds, peak, _ = measure("archive", folder, format)
             met.append(at_most(f"{format}: time against playing the game", seconds / playing, 0.3, f"{seconds:.1f} s"))
-            met.append(at_most(f"{format}: share of {MAX_MB} MB", peak / MAX_MB, 1, f"{peak:.0f} MB at its peak"))
+            met.append(fits(format, peak))
         _, peak, said = measure("verify", folder)
         assert f"Verified {ENTRIES} rolls" in said, said
-        met.append(at_most(f"verify: share of {MAX_MB} MB", peak / MAX_MB, 1, f"{peak:.0f} MB at its peak"))
+        met.append(fits("verify", peak))
     return 0 if all(met) else 1
 
 

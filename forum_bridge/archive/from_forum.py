@@ -1,7 +1,7 @@
 """Reads a forum's thread into an archive, with the images attached to it."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import partial
 from html import escape
@@ -29,16 +29,18 @@ def read(
 ) -> Archive:
     """`progress` gets the pages read and the pages in all. A forum's failure passes through, except for an image.
 
-    Without replies, the referee's posts are left empty.
+    Without replies, the referee's posts are left out.
     """
     referee = _with_retries(forum.me).id
     thread = _with_retries(partial(forum.thread, thread_id))
-    shown = _posts(forum, thread_id, tag, progress)
+    pages = _pages(forum, thread_id, tag, progress)
+    wanted = (post for page in pages for post in page.posts if with_replies or post.author_id != referee)
+    shown = sorted({post.id: post for post in wanted}.values(), key=lambda post: post.order, reverse=True)
     files = _Files(forum, (file for post in shown for file in post.attachments))
     posts = []
     while shown:
         post = shown.pop()  # so that the thread is not held twice
-        html = clean(_with_files(post, files), post.url) if with_replies or post.author_id != referee else ""
+        html = clean(_with_files(post, files), post.url)
         posts.append(
             Post(
                 id=post.id,
@@ -54,17 +56,17 @@ def read(
     return Archive(title=thread.title, url=thread.url, made_at=made_at, posts=posts, images=files.embedded.images)
 
 
-def _posts(forum: ArchivableForum, thread_id: str, tag: str, progress: Callable[[int, int], None]) -> list[ShownPost]:
-    """The last post first."""
-    found: dict[str, ShownPost] = {}
+def _pages(
+    forum: ArchivableForum, thread_id: str, tag: str, progress: Callable[[int, int], None]
+) -> Iterator[ShownPage]:
+    """The last page first. They may overlap."""
     page: ShownPage | None = None
     total = 0
     while page is None or page.earlier:
         page = _with_retries(partial(forum.shown_page, thread_id, tag, page))
-        found.update((post.id, post) for post in page.posts)
         total = total or page.earlier + 1
         progress(total - page.earlier, total)
-    return sorted(found.values(), key=lambda post: post.order, reverse=True)
+        yield page
 
 
 def _with_retries(call: Callable[[], Result]) -> Result:

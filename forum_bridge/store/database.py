@@ -175,7 +175,7 @@ class Store:
                 yield tx
         except (exc.IntegrityError, exc.DataError, exc.ProgrammingError):
             raise  # a bug of ours, which trying again would not mend
-        except (exc.DBAPIError, exc.TimeoutError, sqlite3.Error) as error:
+        except (exc.DBAPIError, exc.TimeoutError) as error:
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
             raise StoreUnavailable(f"The database {self.label} can't be used: {cause}") from None
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, cast
 from sqlalchemy import bindparam, case, func, insert, select, tuple_, update
 
 from forum_bridge.store.database import Tx
-from forum_bridge.store.prepared import Prepared
 from forum_bridge.store.schema import inbox, unconfirmed
 
 _GONE = "-"  # before the digest of a deleted post, which is kept so that a copy of it is still known
@@ -115,18 +114,15 @@ _DUE = (
 )
 _LINE = _DUE.with_only_columns(*(inbox.c[name] for name in Waiting._fields)).limit(None)
 _STILL_DUE = _DUE.where(inbox.c.id == bindparam("item")).limit(None)
-_RECENT = Prepared(
-    select(
-        func.coalesce(func.sum(case((inbox.c.handled_at > bindparam("minute_ago"), inbox.c.commands), else_=0)), 0),
-        func.coalesce(func.sum(inbox.c.refusals), 0),
-        select(func.count()).where(unconfirmed.c.account_id == bindparam("author")).scalar_subquery(),
-    ).where(
-        inbox.c.author_id == bindparam("author"),
-        inbox.c.handled_at > bindparam("hour_ago"),
-        inbox.c.handled_at <= bindparam("at"),
-    )
+_RECENT = select(
+    func.coalesce(func.sum(case((inbox.c.handled_at > bindparam("minute_ago"), inbox.c.commands), else_=0)), 0),
+    func.coalesce(func.sum(inbox.c.refusals), 0),
+    select(func.count()).where(unconfirmed.c.account_id == bindparam("author")).scalar_subquery(),
+).where(
+    inbox.c.author_id == bindparam("author"),
+    inbox.c.handled_at > bindparam("hour_ago"),
+    inbox.c.handled_at <= bindparam("at"),
 )
-_FINISH = Prepared(_CHANGE, ("due_at", "text", "memory", "version", "handled_at", "commands", "refusals"))
 
 
 def add(tx: Tx, item: Item, run: bool = True) -> None:
@@ -224,14 +220,14 @@ def _windows(at: float) -> dict[str, float]:
 
 
 def recent(tx: Tx, author_id: str, at: float) -> Recent:
-    return Recent(*map(int, _RECENT.rows(tx, {"author": author_id, "at": at, **_windows(at)})[0]))
+    return Recent(*map(int, tx.execute(_RECENT, {"author": author_id, "at": at, **_windows(at)}).one()))
 
 
 def finish(tx: Tx, item: Item, memory: str, commands: int = 0, refusals: int = 0, keep_text: bool = False) -> None:
     text, at = item.text if keep_text else None, item.due_at
     done = {"item": item.id, "due_at": None, "text": text, "memory": memory, "version": item.version + 1}
     if not item.version:
-        _FINISH.run(tx, [{**done, "handled_at": at, "commands": commands, "refusals": refusals}])
+        tx.execute(_CHANGE, {**done, "handled_at": at, "commands": commands, "refusals": refusals})
     elif commands or refusals:
         tx.execute(_COUNT_AGAIN, {**done, "handled_at": at, "more": commands, "refused": refusals, **_windows(at)})
     else:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,7 +20,7 @@ LINE_REFUSED = "The referee refused a command in this post."
 _LABELS = {"refused": "refused", "edited": "edited after it ran", "not run": "not run"}
 
 
-@dataclass
+@dataclass(slots=True)
 class Section:
     """A post with its results, or else results that have no post, with a note of why."""
 
@@ -44,7 +43,7 @@ class Section:
         labels = {tag.place: _LABELS[tag.cause] for tag in self.post.unplayed_tags}
         return move_tags.labelled(self.post.html, labels) if labels else self.post.html
 
-    @cached_property
+    @property
     def is_story(self) -> bool:
         post = self.post
         return post is not None and not (post.by_referee or post.only_commands or move_tags.only_tags(post.html))
