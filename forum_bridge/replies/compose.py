@@ -19,6 +19,7 @@ from forum_bridge.rules.model.remarks import Aim, Remark
 RESTORED = "I was restored from a backup, so the dice have a new seed. I have told the MC what may be missing."
 # Prompts and lookups mattered on the day, and are no part of the record.
 _PASSING = (e.Asked, e.Offered, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
+_CORRECTIONS = (r.OfGame("undone"), r.OfGame("redone"))
 _APART = e.Shown | e.Listed | e.SheetWritten | e.MoveAdded | e.TakenBack  # each begins a section
 
 
@@ -47,26 +48,34 @@ def for_the_record(events: Sequence[Event]) -> list[Event]:
 def compose(events: Sequence[Event], reader: Reader, asker: str | None = None) -> Document:
     """`events` are those that the reader may see, with the `Titled` events of their entries."""
     titles = {event.entry: event.fact for event in events if isinstance(event.fact, e.Titled)}
-    sections: dict[object, list[e.Fact]] = {}
-    section: object = None
-    for index, event in enumerate(events):
-        if isinstance(event.fact, e.Titled):
-            continue
-        if event.entry is not None:
-            section = event.entry
-        elif not isinstance(section, tuple) or isinstance(event.fact, _APART):
-            section = (index,)
-        sections.setdefault(section, []).append(event.fact)
     document: Document = []
-    for section, facts in sections.items():
+    for entry, facts in _sections(events):
         if lines := tell(facts, reader, asker) + _next_steps(facts, reader):
-            titled = titles.get(section) if isinstance(section, int) else None
+            titled = titles.get(entry)
             if document:
                 document.append([])
             if titled:
                 document.append(rolls.heading(titled.number, titled.title, reader.rulebook))
             document += lines
     return document
+
+
+def _sections(events: Sequence[Event]) -> list[tuple[int | None, list[e.Fact]]]:
+    """An entry's facts go together, but the MC's correction of it comes after whatever it has to allow for."""
+    sections: list[tuple[int | None, list[e.Fact]]] = []
+    latest: dict[int | None, list[e.Fact]] = {}
+    for event in (event for event in events if not isinstance(event.fact, e.Titled)):
+        fact, goes_on = event.fact, bool(sections) and sections[-1][0] == event.entry
+        if event.entry is None:
+            is_new = not goes_on or isinstance(fact, _APART)
+        else:
+            corrects = fact in _CORRECTIONS or (isinstance(fact, e.Harmed) and fact.cause == "adjust")
+            is_new = event.entry not in latest or (corrects and not goes_on)
+        if is_new:
+            latest[event.entry] = []
+            sections.append((event.entry, latest[event.entry]))
+        latest[event.entry].append(fact)
+    return sections
 
 
 def _next_steps(facts: Sequence[e.Fact], reader: Reader) -> Document:

@@ -20,7 +20,7 @@ def test_a_line_never_changes_with_todays_state():
     before = items(board)
     for by, command in (("ben", "spend hold: order for Keeler"), ("mc", "end battle"), ("ana", "rename Snow")):
         assert not board.post(by, command).refused
-    assert not board.pm("mc", "set harm off").refused
+    assert not board.pm("mc", "set harm up\nset xp name potential").refused
     assert items(board)[3:] == before and "Bish has 3 hold" in words(before[2])
 
 

@@ -161,3 +161,8 @@ def test_xp_that_was_spent_never_goes_below_nothing():
     seats.post("ana", "mark xp +2")
     assert "leaned on this" in seats.mc("undo 1").to("mc")
     assert seats.game.sheets["Keeler"].counters == {"xp": 2}
+
+
+def test_one_reply_ends_with_the_harm_that_is_left():
+    said = Seats().mc("harm Marie 1\nharm Marie 2\nundo 1")
+    assert said.public.endswith("#1 MC · harm Marie\nUndone by the MC.\nMarie is back to Harm 4 of 6 left.")

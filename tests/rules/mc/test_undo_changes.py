@@ -121,7 +121,7 @@ def test_a_name_asks_where_the_latest_thing_is_not_the_latest_move():
     seats.mc("harm Keeler 1 ap\nharm Bish 1 ap")
     asked = seats.pm("mc", "undo Keeler").to("mc")
     assert asked.index("#2") < asked.index("#1") and seats.harm("Keeler") == 3
-    assert "#2 MC · harm Keeler" in seats.mc(offered(asked)[0]).public and seats.harm("Keeler") == 4
+    assert "#2 MC · harm Keeler" in seats.pm("mc", "yes").public and seats.harm("Keeler") == 4
     seats.mc("undo Keeler")
     assert seats.harm("Keeler") == 6
 
@@ -195,3 +195,22 @@ def test_the_mc_moves_a_dead_characters_barter():
     seats.post("ana", "pick die")
     seats.mc("as Keeler, pay Bish 2 barter\nas Keeler, spend 1 barter")
     assert (seats.game.sheets["Keeler"].counters, seats.game.sheets["Bish"].counters) == ({}, {"barter": 2})
+
+
+@pytest.mark.parametrize(("change", "undo"), [(ROOK, "undo"), ("mark xp", "undo last")])
+def test_a_player_is_asked_first_about_a_join_or_after_vague_words(change, undo):
+    seats = Seats()
+    before = seats.game.sheets
+    seats.post("ana", change)
+    assert "Shall I take it back?" in seats.pm("ana", undo).to("ana") and seats.game.sheets != before
+    seats.pm("ana", "yes")
+    assert seats.game.sheets == before
+
+
+def test_a_new_rating_leaves_an_npcs_armor_and_size():
+    seats = Seats()
+    seats.mc("npc Raiders: 3-harm")
+    raiders = seats.game.npcs["Raiders"]
+    assert (raiders.weapon.harm, raiders.armor, raiders.size) == (3, 1, 1)
+    seats.mc("npc Raiders: 0-armor, one person")
+    assert seats.game.npcs["Raiders"] == replace(raiders, armor=0, size=0)
