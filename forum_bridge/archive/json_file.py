@@ -8,7 +8,7 @@ from dataclasses import dataclass, is_dataclass
 from datetime import datetime
 from itertools import takewhile
 from types import SimpleNamespace
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 import ijson  # type: ignore[import-untyped]
 from pydantic import TypeAdapter, ValidationError
@@ -57,7 +57,7 @@ def _as_json(value: Any) -> Any:
     return {key: getattr(value, key) for key in keys}
 
 
-def load(file: BinaryIO, with_story: bool = True) -> Archive:
+def load(file: IO[bytes], with_story: bool = True) -> Archive:
     """Without the story, the only text is that of the referee's posts, which is all that the dice are checked by."""
     data = _parse(file, with_story)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
@@ -75,7 +75,7 @@ def load(file: BinaryIO, with_story: bool = True) -> Archive:
         raise ArchiveError(f"It is damaged{f' at {key!r}' if key else ''}: {fault['msg']}.") from None
 
 
-def _parse(file: BinaryIO, with_story: bool) -> object:
+def _parse(file: IO[bytes], with_story: bool) -> object:
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)))
     events = ijson.basic_parse(SimpleNamespace(read=lambda size: text.read(size).encode()))  # it reads only UTF-8
