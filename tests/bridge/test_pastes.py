@@ -116,9 +116,11 @@ def test_an_untagged_line_in_the_thread_is_story():
 @pytest.mark.parametrize("heading", ["Dig: ", "Dig\n", "**Dig**: ", "Dig: You have a spade. "])
 def test_a_move_with_no_new_move_runs_none_of_its_lines_and_is_offered(heading):
     seats = Seats()
-    said = seats.pm("ana", f"{heading}When you dig, roll+sharp. On a hit, choose 1:\nmark xp\ntake 1 harm")
+    said = seats.pm("ana", f"{heading}When you dig, roll+sharp. On a hit, choose 1:\n- mark xp\n- take 1 harm")
     assert "Shall I add it as “Dig”?" in said.to("ana")
     assert (said.public, seats.game.moves, seats.harm("Keeler")) == ("", {}, 6)
+    seats.pm("ana", "yes")
+    assert len(pasted(seats, "Keeler")["dig"].options) == 2
 
 
 def test_a_note_that_reads_like_a_move_is_a_note():

@@ -64,15 +64,15 @@ def left_to_table(move: Move) -> str:
 
 def _standing(grant: Grant) -> str:
     enemy = _ENEMIES[grant.against]
+    where = (f" for {listed(grant.moves)}" if grant.moves else "") + (f" against {enemy}" if enemy else "")
     match grant.on:
         case "swap":
             old = f" in place of {listed(grant.stats, 'or')}" if grant.stats else ""
-            moves = f" for {listed(grant.moves)}" if grant.moves else ""
-            return f"roll {grant.name}{old}{moves}" + (f" against {enemy}" if enemy else "")
+            return f"roll {grant.name}{old}{where}"
         case "size":
-            return f"fight as a {SIZES[grant.amount]} gang"
+            return f"fight as a {SIZES[grant.amount]} gang{where}"
         case "worn armor":
-            return f"{grant.amount}-armor, unless what is worn is better"
+            return f"{grant.amount}-armor{where}, unless what is worn is better"
         case _:
             limit = f", in place of {signed(grant.instead_of)}" if grant.instead_of else ""
             limit += f", up to {grant.most}-armor in all" if grant.most else ""

@@ -143,6 +143,7 @@ def test_limits(seats):
         "Set a Snare",
         "Über Alles Hinweg",
         "Not Today",
+        "In the Dark",
         "Two for One",
         "Roll with It",
     ],
@@ -169,7 +170,7 @@ def test_a_move_may_take_a_commands_spare_word(seats, name):
     [
         ("Choose", "the command “choose”"),
         ("Heal", "the command “heal”"),
-        ("In the Dark", "would be read as a command"),
+        ("Pick a Card", "would be read as a command"),
         ("Going Aggro", "the move go aggro"),
         ("Keeler", "names a character"),
         ("Very " * 13 + "Long", "at most 60"),

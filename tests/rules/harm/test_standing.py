@@ -1,0 +1,97 @@
+import pytest
+
+from tests.table import Seats
+
+FIGHT = "seize by force vs Dremmer, pick control"
+
+
+@pytest.fixture
+def seats():
+    return Seats()
+
+
+def learn(seats, name, text, by="ana"):
+    asked = seats.post(by, f"new move {name}: {text}")
+    assert not asked.public
+    return asked.to(by), seats.pm(by, "yes")
+
+
+def test_a_standing_effect_is_shown_and_waits_for_yes(seats):
+    asked = seats.post("ana", "new move Brute: When you deal harm, deal +1 harm. Your gang gets +1 armor.").to("ana")
+    assert "By itself: +1harm on every blow dealt." in asked
+    assert "Left to the table: “Your gang gets +1 armor”" in asked
+    assert not seats.game.moves
+    assert len(seats.pm("ana", "yes").public.splitlines()) == 1
+
+
+def test_it_is_named_in_the_sum_until_its_move_is_dropped(seats):
+    learn(seats, "Brute", "When you deal harm, deal +1 harm.")
+    assert "+ brute 1" in seats.post("ana", FIGHT, 1, 1).public
+    seats.post("ana", "drop move brute")
+    assert "brute" not in seats.post("ana", FIGHT, 1, 1).public
+
+
+def test_a_swap_is_named_in_the_roll_and_gives_way_to_a_typed_stat(seats):
+    learn(seats, "Grit", "When you act under fire, roll+hard instead of roll+cool.")
+    assert "hard +2 (grit, in place of cool)" in seats.post("ana", "act under fire", 3, 3).public
+    assert seats.post("ana", "act under fire with cool", 3, 3).totals == [7]
+
+
+def test_a_move_that_is_also_on_the_sheet_or_typed_counts_once(seats):
+    seats.post("ana", "sheet: brute +1harm")
+    learn(seats, "Brute", "When you deal harm, deal +1 harm.")
+    learn(seats, "Steady", "Take +1 when you act under fire.")
+    seats.post("ana", FIGHT, 1, 1)
+    assert seats.harm("Dremmer") == 3
+    assert seats.post("ana", "act under fire +1 (steady)", 3, 3).totals == [8]
+
+
+def test_a_bigger_bonus_replaces_the_usual_one_and_no_other(seats):
+    learn(seats, "Keen", "When you act on an answer, take +2 instead of +1.")
+    assert seats.post("ana", "act under fire (keen) +1 (sitch)", 3, 3).totals == [9]
+    assert seats.post("ana", "act under fire (keen) +1 (rope)", 3, 3).totals == [10]
+
+
+def test_a_stat_is_raised_once_and_lowered_by_what_was_added(seats):
+    for name in ("Tough", "Tough", "Tougher"):
+        learn(seats, name, "You get +1hard (hard+3).")
+        assert seats.game.sheets["Keeler"].stats["hard"] == 3
+    seats.post("ana", "drop move tougher")
+    assert seats.game.sheets["Keeler"].stats["hard"] == 3
+    seats.post("ana", "drop move tough")
+    assert seats.game.sheets["Keeler"].stats["hard"] == 2
+
+
+def test_undoing_a_paste_lowers_its_stat(seats):
+    learn(seats, "Tough", "You get +1hard (hard+3).")
+    seats.pm("ana", "undo")
+    seats.pm("ana", "yes")
+    assert seats.game.sheets["Keeler"].stats["hard"] == 2
+
+
+def test_armor_stops_at_its_limit_and_ap_ignores_it(seats):
+    learn(seats, "Padding", "You get +2 armor (max 2-armor).")
+    seats.mc("harm Keeler 3")
+    assert seats.harm("Keeler") == 5
+    seats.mc("harm Keeler 3 ap")
+    assert seats.harm("Keeler") == 2
+
+
+def test_the_mc_can_name_a_condition_in_a_ruling(seats):
+    learn(seats, "Dug In", "If you hold a doorway, you get +1armor.")
+    seats.mc("harm Keeler 3 (dug in)")
+    assert seats.harm("Keeler") == 5
+
+
+def test_a_move_for_everyone_stands_for_every_character(seats):
+    seats.pm("mc", "new move Hardy: You get +1 armor.")
+    seats.pm("mc", "yes")
+    seats.mc("harm Marie 2")
+    assert seats.harm("Marie") == 5
+
+
+def test_naming_a_move_that_changes_no_number_rolls_nothing(seats):
+    seats.post("ana", "new move Big Swing: You deal +1d4 damage.")
+    said = seats.post("ana", "act under fire (big swing)", 3, 3)
+    assert not said.totals
+    assert "I apply no number for big swing" in said.to("ana")
