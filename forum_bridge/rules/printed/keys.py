@@ -14,6 +14,7 @@ from forum_bridge.rules.printed.sentences import Sentence
 
 Table = dict[str, Any]
 _BANDS = ("great", "strong", "weak", "miss", "no_roll")
+_NARROWING = ("condition", "opening qualifier")
 _DEFAULTS = asdict(Grant("roll", 0))
 
 
@@ -102,7 +103,7 @@ class MoveEffects:
                     self.standing += [(grant, mention)] if grant else []
                     grants = [grant] if grant else []
                 else:
-                    hangs_on = conditions + bool(PATTERNS["condition"].search(mention.before))
+                    hangs_on = conditions + any(PATTERNS[name].search(mention.before) for name in _NARROWING)
                     grants = effects.as_triggered(mention, self.text, is_first) if hangs_on <= 1 else []
                     if hangs_on > 1 and not (pays or PATTERNS["second trigger"].match(text)):
                         grants = effects.as_named(mention, self.text)

@@ -27,7 +27,7 @@ _LISTS = r"\b(?:tell|say|choose|pick|offer|order)\b[^:]{0,40}+: "
 _QUALIFIER = (  # how a clause starts that says when, how or against whom
     r"(?:against|for|at|in|on|during|to|towards?|with|without|by|from|only|next|later|tomorrow|tonight|which|when"
     r"|whenever|(?:every|each|any) time|while|if|as long|so long|provided|assuming|usable|lasting"
-    r"|starting|versus|vs|max|up to|acting|using|unless|after|because|due to|thanks to|even|that|as)\b"
+    r"|starting|versus|vs|max|up to|acting|using|unless|after|because|due to|thanks to|even|that|as|of)\b"
 )
 
 # What a heading may call each result.
@@ -184,9 +184,10 @@ _TABLE = {
     "feeds": r"\b(?:kill|slay|feed|drain|bite|devour|your (?:own )?(?:wounds|injuries))",
     # What may narrow a phrase
     "may": r"\b(?:may|might|can|could) (?:\w++ ){0,3}$",
-    "alternative": rf"\beither\b|\botherwise\b|\bor (?:you )?$|{_LISTS}",
+    "alternative": rf"\beither\b|\botherwise\b|\bor (?:you )?$|\bfor (?:each|every)\b|{_LISTS}",
     "hedge": r"\b(?:if|when|whenever|unless|or|per|each|every|except|(?:as|so) long as|instead of)\b",
     "a qualifier": rf"(?:^|[,;] )\(?{_QUALIFIER}",
+    "opening qualifier": rf"^{_QUALIFIER}",
     "later qualifier": rf"(?:[,;] |\bbut )(?!to no\b|as |that |because )(?:or\b|{_QUALIFIER})",
     "until": r"until\b|for (?:the next|an? |\w++ (?:minute|hour|day))",
     "gives a cause": (
@@ -224,6 +225,7 @@ _TABLE = {
     "exchange": r"\b(?:exchange|trade) harm\b",
     "a number": (
         r"(?:(?<![\w+-])|(?<=armor)|(?<=harm))[+-] ?\d(?![\d+]| ?-? ?holds?\b)|\b(?!2d6)\d?d\d++\b|\+\dd\d"
+        rf"|\b(?:clear|mark|gain|lose|spend) \d-[a-z]|\b(?:gain|get) (?:{_COUNT}) hold (?:you|to)\b"
         r"|\d\+\d|\bharm\b.{0,20} by \d"
         rf"|\b(?:{_COUNT})[ -]?(?:(?:more|less|extra) )?(?:harm|armou?r|damage|barter|stock|xp|experience|luck)\b"
         r"|\b(?:mark|erase|clear)s? (?:an? |\d )?(?:\w++ )??(?:experience|xp|corruption|luck|condition)"

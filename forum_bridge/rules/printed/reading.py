@@ -77,9 +77,11 @@ def _roll_keys(name: str, opening: str, has_bands: bool, lexicon: Lexicon) -> Ta
 def _without_a_roll(found: list[Sentence], effects: MoveEffects) -> Table:
     """After a trigger, its hold and its list work as a band's do."""
     text = _as_text(_whole(found))
-    trigger = PATTERNS["trigger"].match(found[0].printed)
+    at = next((index for index, each in enumerate(found) if PATTERNS["condition"].search(each.printed)), 0)
+    trigger = PATTERNS["trigger"].match(found[at].printed)
     as_a_band = [replace(each, text=each.printed, bands=("no_roll",)) for each in found]
-    as_a_band[0].text = found[0].printed[trigger.end() :] if trigger else ""
+    for each in as_a_band[: at + 1]:
+        each.text = each.printed[trigger.end() :] if trigger and each is as_a_band[at] else ""
     lists.gather_run_on_lists(as_a_band)
     menu = lists.menu(as_a_band) if trigger and any(each.items for each in as_a_band) else lists.only_hold(as_a_band)
     items = as_a_band[menu.at].items if menu.at is not None and menu.counts else ()

@@ -28,7 +28,8 @@ def subject(before: str, words: str) -> Subject | None:
         opens = PATTERNS["opening condition"].fullmatch(lead) and not PATTERNS["someone else"].search(lead)
         return "self" if opens and not singular else None
     *earlier, (_, yours) = mechanics.clauses(_main_clauses(lead, words))
-    if yours and not singular:
+    nobody_else = words.startswith("mark ") and not PATTERNS["about another"].search(lead)  # "Touch them and mark xp"
+    if (yours or nobody_else) and not singular:
         return "self"
     return "other" if earlier and PATTERNS["they lead"].match(earlier[-1][0]) else None
 

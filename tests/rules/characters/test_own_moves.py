@@ -134,7 +134,6 @@ def test_limits(seats):
     [
         "Choose Your Ground",
         "Cut & Run, Fast!",
-        "Who's There?",
         "Eye for Trouble",
         "One Foot in Front of the Other Till the Road Ends",
         "Take the Long Way",

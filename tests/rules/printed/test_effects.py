@@ -159,6 +159,8 @@ def test_an_effect_stands_by_itself_only_if_all_that_narrows_it_is_understood(te
         ("When you win a bet, mark xp. Whenever you lose one, lose 1 fuel.", []),
         ("When you pray, you see a sign. Spend 1 fuel to see another.", []),
         ("Spend 1 fuel to go far. You can instead spend 2 fuel to go further.", [Grant("spend", 1, name="fuel")]),
+        ("When you swear a feud, say why. For each day that you let pass, take 1-harm.", []),
+        ("When you swear a feud, say why. At dawn, take 1-harm.", []),
         ("When you pray, ask for a sign. If you ignore it, take 2-harm.", []),
         ("When you pray, either mark xp or take +1 forward.", []),
         ("When you lead a charge, those who follow take +1 forward.", []),
