@@ -54,7 +54,7 @@ def _in_a_pool(found: Found) -> c.Mark | None:
 TABLE = Table(
     "other games",
     phrases={
-        "covered": "({move}|{stat}|[+] {stat}|battle move =battle) [roll]",
+        "covered": "({move}|[roll] [+] {stat}|battle move =battle) [roll]",
         "conditions": "[condition] {condition} ([and] {condition})* [condition]",
         "marks": "(mark|marked|(clear|cleared|unmark|erase) =clear)",
     },

@@ -128,6 +128,25 @@ def test_the_referee_accepts_a_join_line(name):
     assert sheet.gear == (Gear("coat"),)
 
 
+@pytest.mark.parametrize(("rated", "armor"), [("", "0"), ("3-harm", "1")])
+def test_gear_that_is_typed_with_its_rating_has_that_rating(rated, armor):
+    seats = Seats()
+    args = {"join_gear1": "shotgun 3-harm", "join_harm1": rated, "join_gear2": "leathers (1-armor)"}
+    seats.story("dee", composer.join(page_of(seats.game), {"join_name": "Rook", "join_armor": armor, **args}).tag)
+    rook = seats.game.sheets["Rook"]
+    assert (rook.armor, rook.weapons, rook.gear) == (1, (Weapon("shotgun", 3),), (Gear("leathers", armor=1),))
+
+
+def test_the_odds_with_advantage_are_those_of_three_dice():
+    written = draft(Seats().game, move="act under fire", edge="advantage")
+    assert "with advantage" in written.tag
+    assert [(len(each.throws), each.out_of) for each in written.forecast.prospects] == [
+        (113, 216),
+        (80, 216),
+        (23, 216),
+    ]
+
+
 def test_numbers_that_were_never_shown_are_not_guessed():
     args = {"stranger": "Dremmer", "pick1": "control", "pick2": "frighten"}
     seats = Seats()

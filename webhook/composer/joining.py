@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from forum_bridge.commands import Vocabulary
+from forum_bridge.commands.sheets import listing
 from forum_bridge.commands.writing import rating
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Join, SheetLines
@@ -18,18 +20,29 @@ def join(form: Form, rulebook: Rulebook) -> Join | None:
     """None until there is a name."""
     name = form.text("join_name", "Name")
     stats = {stat: form.number(f"join_{stat}", stat.capitalize(), -3, 3) for stat in rulebook.stats}
-    lines = _with_gear(form, SheetLines(stats)) if rulebook.game.harm else SheetLines(stats)
+    lines = _with_gear(form, SheetLines(stats), Vocabulary(rulebook)) if rulebook.game.harm else SheetLines(stats)
     return Join(name, lines) if name else None
 
 
-def _with_gear(form: Form, lines: SheetLines) -> SheetLines:
+def _with_gear(form: Form, lines: SheetLines, vocabulary: Vocabulary) -> SheetLines:
     armor = form.number("join_armor", "Armor", 0, 3)
     weapons, gear = {}, {}
     for row in GEAR_ROWS:
         called = form.text(f"join_gear{row}", f"Gear {row}")
-        rated = form.select(f"join_harm{row}", f"Harm of gear {row}", named(_RATINGS, "Not a weapon"))
-        if called and rated:
-            weapons[names.key(called)] = replace(_RATINGS[rated], name=called)
-        elif called:
-            gear[names.key(called)] = Gear(called)
-    return replace(lines, armor=armor, weapons=tuple(weapons.values()), gear=tuple(gear.values()))
+        rated = _RATINGS.get(form.select(f"join_harm{row}", f"Harm of gear {row}", named(_RATINGS, "Not a weapon")))
+        for thing in _things(called, rated, vocabulary):
+            if isinstance(thing, Weapon):
+                weapons[names.key(thing.name)] = thing
+            else:
+                gear[names.key(thing.name)] = thing
+    worn = max((thing.armor or 0 for thing in gear.values()), default=0)
+    outright = None if worn and worn >= armor else armor
+    return replace(lines, armor=outright, weapons=tuple(weapons.values()), gear=tuple(gear.values()))
+
+
+def _things(called: str, rated: Weapon | None, vocabulary: Vocabulary) -> tuple[Weapon | Gear, ...]:
+    """People type a rating after the name, as they would on a sheet: "leathers (1-armor)", "shotgun 3-harm"."""
+    typed = listing.whole(f"add {called}", vocabulary)
+    if typed and (typed.weapons or any(thing.armor is not None or thing.plus for thing in typed.gear)):
+        return *typed.weapons, *typed.gear
+    return (replace(rated, name=called) if rated else Gear(called),) if called else ()

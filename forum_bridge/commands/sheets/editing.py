@@ -1,5 +1,6 @@
 """The rows that change a sheet: `sheet:` and its list, and gear that is gained, lost or handed over."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -27,7 +28,7 @@ def items(words: Words, at: int) -> Iterator[Hit]:
 
 def _may_follow_a_list(words: Words, at: int) -> bool:
     is_for_a_pc = words.tokens[at] == "as" and at + 1 < len(words) and any(people.pc(words, at + 1))
-    return is_for_a_pc or words.tokens[at] in _AFTER_A_LIST
+    return is_for_a_pc or words.tokens[at : at + 2] == ["and", "then"] or words.tokens[at] in _AFTER_A_LIST
 
 
 def owner(words: Words, at: int) -> Iterator[Hit]:
@@ -65,9 +66,11 @@ def _sheet(found: Found, lead: str = "") -> c.ChangeSheet:
 
 
 def _unread(text: str, listed: listing.Listed, who: str | None, found: Found) -> Refusal:
-    """Its readings are the list with a slip put right, the list with new gear, and the part that was read."""
+    """Its readings are the list with a slip put right, with no asides, or as new gear; and the part that was read."""
     vocabulary, stats = found.vocabulary, found.vocabulary.stats
-    tries = (listing.respelt(text, stats, stats), *([f"add {text}"] if listed.lines == c.SheetLines() else []))
+    tries = [listing.respelt(text, stats, stats), re.sub(r"\([^()\d]*\)", "", text)]
+    if listed.lines == c.SheetLines():
+        tries.append(f"add {text}")
     mended = [lines for each in tries if (lines := listing.whole(each, vocabulary))]
     readings = [c.ChangeSheet(lines, who) for lines in (*mended, listed.lines) if lines != c.SheetLines()]
     unread = names.listed(f"“{piece[:60]}”" for piece in listed.unread[:3])
@@ -79,6 +82,11 @@ def _hx(found: Found) -> c.ChangeSheet | None:
     """Without a colon or a list, "hx Marie +1" may be a shift."""
     is_plain = found.has("plain") or len(listing.read(f"hx {found.get('items')}", found.vocabulary).lines.hx) > 1
     return _sheet(found, "hx ") if is_plain and any(map(str.isdecimal, found.get("items"))) else None
+
+
+def _numbers_only(found: Found) -> c.ChangeSheet | None:
+    lines = listing.whole(found.get("items"), found.vocabulary)
+    return c.ChangeSheet(lines) if lines and not lines.notes else None
 
 
 def _raise_or_set(found: Found) -> None:
@@ -140,6 +148,7 @@ TABLE = Table(
             does="Changes your sheet. The MC names whose, as in “sheet Keeler: hard +2”.",
         ),
         Row("<sheet_of> {signed} ({stat}|hx [with] {pc})", _raise_or_set),
+        Row("update {items}", _numbers_only, guess=True),
         Row(r"[(set|update) =plain] hx [\: =plain] {items}", _hx),
         Row(
             "(add =plain|<gets>) {items} [(to|on) <list> =plain]",
@@ -148,7 +157,12 @@ TABLE = Table(
             does="Adds weapons, armor or other gear to your sheet.",
         ),
         Row("give {pc} {items}|{pc} <gets> {items}|add {items} to {pc} ['s <list>] =plain", _gain, who=MC),
-        Row("<loses> [(from|off) <list>]", _lose, example="drop knife", does="Takes it off your sheet."),
+        Row(
+            "<loses> [(from|off) <list>]|take <things> off <list>",
+            _lose,
+            example="drop knife",
+            does="Takes it off your sheet.",
+        ),
         Row("{pc} <loses>|(drop|remove|take) (<things> (from|off) {pc} ['s <list>]|{pc} 's <things>)", _lose, who=MC),
         Row("<hands>", _hand_over, example="give knife to Bish", does="Moves it from your sheet to theirs."),
         Row("{pc} <hands>", _hand_over, who=MC),

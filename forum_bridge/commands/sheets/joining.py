@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from forum_bridge.commands import slots
+from forum_bridge.commands import people, slots
 from forum_bridge.commands.rows import Found, Row, Table, Words
 from forum_bridge.commands.sheets import listing, pasted
 from forum_bridge.commands.vocabulary import Vocabulary
@@ -24,12 +24,14 @@ _HEAD = re.compile(
     rf'(?i)[\s:,]*(?:{_INTRODUCTION}\s*)?(?P<name>["“][^"”\n]+["”]|[^\n]*?)'
     r'(?:,? for,? @?(?P<account>"[^"\n]+"|[^\n]+?))?(?:\s*[:：,，;|\n]| \(| [-–—/] |\Z)'
 )
+_BEFORE_A_SHEET = ("as", "with", "game", "in", "up", "is", "called", "named")
+_IN_NO_NAME = ("i", "my")
 _NAME_LINE = re.compile(r"(?im)^\W*(?:character )?name\W*:[ *]*([^\n,(|]+)")
 
 
 def sheet_text(words: Words, at: int) -> Iterator[Hit]:
     """All that is left, as it was typed. On one line, "then" may start another command."""
-    if slots.starts_free_text(words, at) and words.tokens[at] not in ("as", "with", "game", "in", "up"):
+    if slots.starts_free_text(words, at) and words.tokens[at] not in _BEFORE_A_SHEET:
         for end in {len(words), len(words) if "\n" in words.tokens else words.next_of(frozenset(["then"]), at + 1)}:
             yield Hit(end, (at, end), free=True)
 
@@ -55,10 +57,13 @@ def _split(text: str, stats: tuple[str, ...]) -> tuple[str, str | None, str]:
     """The name, any account that it is for, and the sheet. With no colon, the name ends at the first stat."""
     number = r"[ :=(]{0,3}[+-]? ?\d(?![\d:]| ?:)"
     stat = rf"(?:{'|'.join(map(re.escape, stats))})"
-    first_stat = re.search(rf"(?i)(?:^|\.? (?:with |stats:? )?)(?={stat}{number}|[+-]\d ?{stat}\b)", text[:200])
+    first_stat = re.search(
+        rf"(?i)(?:^|(?:\.| [-/])? (?:with |stats:? )?)(?={stat}{number}|[+-]\d ?{stat}\b)", text[:200]
+    )
     head = _HEAD.match(text[: first_stat.start()] if first_stat and not text.startswith('"') else text)
     assert head is not None
-    return head["name"].strip(), head["account"], text[head.end() - head[0].endswith("(") :].lstrip(". ")
+    account = head["account"] and names.unquoted(head["account"])
+    return head["name"].strip(), account, text[head.end() - head[0].endswith("(") :].lstrip(". ")
 
 
 def _join(found: Found) -> c.Join | None:
@@ -75,34 +80,37 @@ def _join(found: Found) -> c.Join | None:
     if not names.key(typed):
         example = c.Join("Newcomer", sample_sheet(vocabulary.rulebook))
         raise Refusal("Give the character's name after “join as”.", example, example=True)
-    name, after = _name_in(typed)
-    is_a_playbook = listing.read(after, vocabulary).lines.playbook is not None
-    text = f"{after}, {text}" if is_a_playbook else text
+    name, beside = _name_in(typed)
+    is_a_playbook = listing.whole(beside, vocabulary) is not None
+    text = f"{beside}, {text}" if is_a_playbook else text
     sheet = pasted.read(name, text, vocabulary)
-    others = [c.Join(f'"{typed}"', sheet.lines, account)] if after and not is_a_playbook else []
-    if others:
+    others = []
+    if beside and not is_a_playbook:
         sheet.doubts.insert(0, f"I take the name to be only {name}.")
+        others.append(c.Join(slots.checked_name(f'"{typed}"'), sheet.lines, account))
     if found.has("unasked"):
+        if len(sheet.lines.stats) < len(vocabulary.stats):
+            return None
         sheet.doubts.insert(0, "It does not say “join”.")
-    command = c.Join(slots.checked_name(name), sheet.lines, account)
-    if found.has("unasked") and len(sheet.lines.stats) < len(vocabulary.stats):
-        return None
-    return _with_its_question(command, others, sheet, text, vocabulary)
+    return _with_its_question(c.Join(slots.checked_name(name), sheet.lines, account), others, sheet, text, vocabulary)
 
 
 def _name_in(typed: str) -> tuple[str, str]:
-    """Where a name starts with capitals and goes on without, those words may be no part of it."""
-    if names.is_forced(typed):
-        return typed, ""
+    """The capitalised words, and any that stand beside them: "a brainer named Nadja" may only be Nadja."""
     words = typed.split()
-    end = next((at for at, word in enumerate(words) if word[0].islower()), 0) or len(words)
-    return " ".join(words[:end]), " ".join(words[end:])
+    may_be_part = [not word[0].islower() and word.lower().partition("'")[0] not in _IN_NO_NAME for word in words]
+    if names.is_forced(typed) or (len(words) <= people.MOST_NEW_WORDS and not any(may_be_part)):
+        return typed, ""
+    start = may_be_part.index(True) if any(may_be_part) else len(words) - 1
+    end = next((at for at in range(start + 1, len(words)) if not may_be_part[at]), len(words))
+    start -= words[start - 1 : start] == ["the"]
+    return " ".join(words[start:end]), " ".join(words[:start] + words[end:])
 
 
 def _with_its_question(
     command: c.Join, others: list[c.Join], sheet: pasted.Sheet, text: str, vocabulary: Vocabulary
 ) -> c.Join:
-    lines, *other_lines = _harm_readings(sheet, vocabulary)
+    lines, *other_lines = _harm_readings(sheet, vocabulary, is_typed="\n" not in text.strip())
     if strangers := [name for name in listing.strangers(lines) if not name or name not in text]:
         sheet.doubts.append(listing.about_strangers(strangers))
     pcs = list(vocabulary.pcs)[: MOST_ON_A_SHEET - len(lines.hx)]
@@ -111,13 +119,13 @@ def _with_its_question(
         return replace(command, lines=lines)
     moves = [label for label, words in lines.notes.items() if pasted.may_be_a_move(label, words)]
     shown = f"Is this {names.unquoted(command.name)}? {sheet_items(replace(lines, notes={}))}."
-    paste = c.Paste(text if lines.notes else "", " ".join((shown, *sheet.doubts)), bool(sheet.doubts), tuple(moves))
+    paste = c.Paste(text if lines.notes else "", "\n".join((shown, *sheet.doubts)), bool(sheet.doubts), tuple(moves))
     readings = [replace(command, lines=listing.with_everyone(each, pcs), paste=paste) for each in other_lines]
     readings += [replace(each, lines=lines, paste=paste) for each in others]
     return replace(command, lines=lines, paste=replace(paste, others=tuple(readings)))
 
 
-def _harm_readings(sheet: pasted.Sheet, vocabulary: Vocabulary) -> list[c.SheetLines]:
+def _harm_readings(sheet: pasted.Sheet, vocabulary: Vocabulary, is_typed: bool) -> list[c.SheetLines]:
     """Most tables count harm up, and this one may count down. Nobody joins dying, so 0 and 6/6 are both unhurt."""
     lines, usual = sheet.lines, vocabulary.game.settings.start_harm
     level, most = lines.harm_left or lines.harm_taken or 0, lines.harm_max or usual
@@ -125,14 +133,14 @@ def _harm_readings(sheet: pasted.Sheet, vocabulary: Vocabulary) -> list[c.SheetL
         return [lines]
     taken = replace(lines, harm_left=None, harm_taken=level % most)
     if level % most == 0:
+        if is_typed and lines.harm_left == 0 and not lines.harm_max:  # as "sheet: harm 0", it would be dying
+            sheet.doubts.append("Harm counts down here, but I take “harm 0” to mean unhurt.")
         if most != usual and not level:
             sheet.doubts.append(f"Their Harm has {most} segments, where this game's usual is {usual}.")
         return [replace(taken, harm_taken=None, harm_max=None) if most == usual else taken]
     if vocabulary.rulebook.game.harm_up:
         return [taken]
-    sheet.doubts.append(
-        f"Is harm {level} of {most} what they have taken (the first reading), or what is left (the second)?"
-    )
+    sheet.doubts.append(f"I take harm {level} to be what they have suffered. If it is what is left, send “yes 2”.")
     return [taken, lines]
 
 
@@ -141,12 +149,12 @@ TABLE = Table(
     slots={"sheet_text": sheet_text, "whole_sheet": whole_sheet},
     rows=(
         Row(
-            "(join [game|in|up]|(new|create) (character|pc)|sign [me] up) [as|with] [{sheet_text}]",
+            "(join [game|in|up]|(new|create) (character|pc)|sign [me] up) [as|with] [called|named] [{sheet_text}]",
             _join,
             example="join as Rook: cool +2, hard 0, hot +1, sharp +1, weird -1, 1-armor, machete 3-harm",
             does="Joins with that character. You can paste a whole sheet after the name.",
         ),
-        Row(r"(name|character) \: {sheet_text}", _join),
+        Row(r"(name \:|character (\:|be [called|named])) {sheet_text}", _join),
         Row("{whole_sheet:sheet_text} =unasked", _join, guess=True),
     ),
 )

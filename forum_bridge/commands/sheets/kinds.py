@@ -132,5 +132,5 @@ KINDS = (
         _drop,
     ),
     Kind("<add> [none|nothing]", lambda _: SheetLines(), "add"),
-    Kind('"stats"', lambda _: SheetLines()),
+    Kind('"stats"|thanks|thank you|thx|cheers', lambda _: SheetLines()),
 )

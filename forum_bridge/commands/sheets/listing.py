@@ -55,6 +55,8 @@ def read(text: str, vocabulary: Vocabulary, carried: str = "") -> Listed:
     for text_of_piece in _pieces(_DASH.sub(": ", tidy_lines(text)), vocabulary):
         try:
             piece = _piece(text_of_piece, vocabulary)
+            if not (piece or note) and _may_be_a_slip(text_of_piece, vocabulary):
+                raise NoReading
             label = None if piece else labelled(text_of_piece, vocabulary)
             if label or (note and not piece):
                 note, words = label or (note, text_of_piece)
@@ -73,8 +75,10 @@ def read(text: str, vocabulary: Vocabulary, carried: str = "") -> Listed:
 
 
 def whole(text: str, vocabulary: Vocabulary) -> SheetLines | None:
-    """None unless all of it is read, and changes something."""
+    """None unless all of it is read, and changes something. The +1 of "Merciless: +1harm" would only be noted."""
     listed = read(text, vocabulary)
+    if any(re.search(r"[+-]\d", note) for note in listed.lines.notes.values()):
+        return None
     return None if listed.unread or listed.lines == _NO_LINES or strangers(listed.lines) else listed.lines
 
 
@@ -139,6 +143,13 @@ def respelt(text: str, wanted: Sequence[str], stats: Sequence[str]) -> str:
         return next(slips, found[0])
 
     return re.sub(r"(?i)\b[a-z]{3,20}(?=[ :=]{0,3}[+-]?\d(?![\d-]| ?harm| ?armo))|(?<=\d )[a-z]{3,20}\b", right, text)
+
+
+def _may_be_a_slip(piece: str, vocabulary: Vocabulary) -> bool:
+    """ "hrad" and "hilight hard" are more likely mistyped items than new gear."""
+    first, *more = piece.lower().partition(":")[0].split() or [""]
+    is_a_stat = not more and len(first) > 3 and any(OSA.distance(first, stat) == 1 for stat in vocabulary.stats)
+    return is_a_stat or any(0 < OSA.distance(first, word) <= 2 for word in ("playbook", "highlight"))
 
 
 def _pieces(text: str, vocabulary: Vocabulary) -> Iterator[str]:
@@ -207,4 +218,6 @@ def _grammar(template: str) -> Grammar[Words]:
     """Each kind raises its number as a flag."""
     item = "|".join(f"={number} ({kind.template})" for number, kind in enumerate(kinds.KINDS))
     readers = {**slots.SLOTS, **people.SLOTS, **npcs.TABLE.slots, "move": move_names.move, "counter": counters.counter}
-    return Grammar(template, {**npcs.PHRASES, **kinds.PHRASES, "item": f"[and] ({item})"}, readers, slots.ARTICLES)
+    return Grammar(
+        template, {**npcs.PHRASES, **kinds.PHRASES, "item": f"[and] ({item})"}, readers, slots.ARTICLES | slots.POLITE
+    )

@@ -14,19 +14,7 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import SIZES, Weapon
 
 _MOST_HEADS = (1, 22, 45)  # for each size below large: about 15 make a small gang, 30 a medium one, and 60 a large one
-_AFTER_A_NAME = BREAKS - {".", "-"} | {
-    *SIZES,
-    "harm",
-    "armor",
-    "ap",
-    "picks",
-    "fights",
-    "has",
-    "have",
-    "is",
-    "with",
-    "s",
-}
+_AFTER_A_NAME = people.SMALL_WORDS | {*SIZES, "harm", "armor", "ap", "picks", "fights", "has", "have", "are", "s"}
 
 PHRASES = {
     "harm_rating": '({amount:harm}|s =stun) ("harm"|damage|dmg)',
@@ -65,6 +53,8 @@ def numbers(found: Found) -> c.Numbers:
 
 def _npc(found: Found) -> c.WriteNpc:
     name, given = slots.checked_name(found.get("npc_name")), numbers(found)
+    if found.words.loose and given == c.Numbers():
+        raise NoReading
     if given.weapon is None and (given == c.Numbers() or sheet_words.AP in found.all("tag")):
         line = c.WriteNpc(name, replace(SAMPLE_NPC, size=given.size))
         raise Refusal(f"Give {name}'s numbers, with a weapon rating such as 2-harm or 2-harm ap.", line, example=True)
@@ -77,7 +67,7 @@ def _npc(found: Found) -> c.WriteNpc:
 def _whole_line(found: Found) -> c.WriteNpc | None:
     """With no "npc" before it, only a line that has both ratings is taken for one."""
     is_a_pc = found.vocabulary.character(found.get("npc_name")) in found.vocabulary.pcs
-    return _npc(found) if found.has("harm") and found.has("armor") and not is_a_pc else None
+    return _npc(found) if found.has("harm") and armor(found) is not None and not is_a_pc else None
 
 
 def _new_armor(found: Found) -> c.Command:
@@ -87,19 +77,25 @@ def _new_armor(found: Found) -> c.Command:
 
 
 def npc_name(words: Words, at: int) -> Iterator[Hit]:
-    """All that stands before a colon, or else before the first number."""
+    """All that stands before a colon. With no colon, a known name, or all up to the first number or small word."""
     if not slots.starts_free_text(words, at) or words.tokens[at] in ("npc", "called", "named"):
         return
     end = words.next_of(BREAKS - {".", "-"}, at)
     if words.token(end) != ":" or {"harm", "armor"} & {*words.tokens[at + 1 : end]}:
-        known = people.name_at(words, at)
-        after = range(known.end if known else at + 1, end)
-        end = next(
-            (i for i in after if words.tokens[i] in _AFTER_A_NAME or words.tokens[i].lstrip("-").isdecimal()), end
-        )
-    while words.tokens[end - 1] in PUNCTUATION:
+        first = at + (words.tokens[at] in slots.ARTICLES and at + 1 < end)
+        known = people.name_at(words, first)
+        end = next((i for i in range(known.end if known else first + 1, end) if _ends_a_name(words, first, i)), end)
+    while end > at + 1 and words.tokens[end - 1] in PUNCTUATION:
         end -= 1
     yield Hit(end, words.typed(at, end), free=True)
+
+
+def _ends_a_name(words: Words, start: int, at: int) -> bool:
+    """The "gang" of "Dremmer's gang" is part of the name, though it has no capital."""
+    token = words.tokens[at]
+    lacks_a_capital = words.typed(start, start + 1).istitle() and words.typed(at, at + 1)[0].islower()
+    is_no_part = token in _AFTER_A_NAME or (lacks_a_capital and words.tokens[at - 1] != "'s")
+    return sheet_words.is_apart(words, at) and (is_no_part or token.lstrip("-").isdecimal())
 
 
 def adjoining_thing(words: Words, at: int) -> Iterator[Hit]:
@@ -120,7 +116,7 @@ TABLE = Table(
     rows=(
         Row(
             '([new|add|create] "npc"|(new|add) "enemy"|stat up|[new] "gang" =gang) [called|named] {npc_name}'
-            " [[have|be|with] <numbers>]",
+            " [[have|be|with|as] <numbers>]",
             _npc,
             who=MC,
             example="npc Dremmer: 3-harm, 1-armor",

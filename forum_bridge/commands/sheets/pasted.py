@@ -78,7 +78,7 @@ def read(name: str, text: str, vocabulary: Vocabulary) -> Sheet:
         sheet.take(SheetLines(armor=_armor_in_prose(lines)))
     sheet.lines = replace(sheet.lines, notes=sheet.lines.notes | layout.notes(lines, vocabulary))
     if unsure:
-        sheet.doubts.append("All the rest is kept as text, and changes no sum.")
+        sheet.doubts.append("All the rest is kept as text.")
     return sheet
 
 
@@ -153,7 +153,7 @@ def _things(sentence: str, vocabulary: Vocabulary) -> Iterator[SheetLines]:
         name = _BEFORE_A_NAME.split(re.sub(r"(?i)(?:\b(?:worth|does|is|for)\b|[\W_])+$", "", before))[-1].split()
         after = re.split(r"[).;]" if bracket else r"[,).;]", sentence[rating.end() : rating.end() + 100])[0]
         piercing = " ap" if re.search(r"(?i)\b(?:ap|armou?r[ -]piercing)\b", inside + after) else ""
-        if name and "you" not in name[-1:]:
+        if name and name[-1] != "you":
             called = " ".join(name[-_LONGEST_NAME:]).replace('"', "")
             yield listing.read(f'"{called}" {rating[1]}-{rating[2]}{piercing}', vocabulary).lines
 
@@ -161,7 +161,10 @@ def _things(sentence: str, vocabulary: Vocabulary) -> Iterator[SheetLines]:
 def _armor_in_prose(lines: Sequence[Line]) -> int | None:
     """As in "your saints give you 1-armor"."""
     sentences = (sentence for line in lines if line.kept for sentence in _statements(line.plain))
-    found = (re.search(r"(?i)\byou (?:have |get )?(\d)[ -]?armou?r\b", sentence) for sentence in sentences)
+    found = (
+        re.search(r"(?i)\b(?:you (?:have |get )?|wear(?:s|ing)? )(\d)[ -]?armou?r\b", sentence)
+        for sentence in sentences
+    )
     return next((int(each[1]) for each in found if each), None)
 
 

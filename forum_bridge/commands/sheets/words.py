@@ -24,10 +24,12 @@ _PLAYBOOKS = frozenset(
 _UNITS = ("harm", "armor", "damage", "dmg")
 _IN_NO_NAME = people.SMALL_WORDS - slots.ARTICLES - {"of", "with", "and", "for", "in", "on"} | {"hx", "worth", "?", "+"}
 _AFTER_A_NAME = frozenset(",;:()[]|=\n")
-_MOST_TOKENS = 14
+_AFTER_A_SIZE = _TAGS | {"sized", "group", "fights", "ends", "unarmored"}
+_MOST_TOKENS = 14  # in a name
+_MOST_IN_BRACKETS = 40
 
 
-def _is_apart(words: Words, at: int) -> bool:
+def is_apart(words: Words, at: int) -> bool:
     """The 16 of "M16" is a token, but no word of its own."""
     return at == 0 or words.spans[at - 1][1] < words.spans[at][0] or words.tokens[at - 1] in _AFTER_A_NAME
 
@@ -42,7 +44,7 @@ def _ends_a_name(words: Words, at: int) -> bool:
     token = words.tokens[at]
     if token in _AFTER_A_NAME or token in _IN_NO_NAME or _starts_a_rating(words, at):
         return True
-    alone = _is_apart(words, at) and (at + 1 == len(words) or _is_apart(words, at + 1))
+    alone = is_apart(words, at) and (at + 1 == len(words) or is_apart(words, at + 1))
     return (len(token) == 2 and slots.is_signed(token)) or (len(token) == 1 and token.isdecimal() and alone)
 
 
@@ -55,7 +57,7 @@ def thing(words: Words, at: int) -> Iterator[Hit]:
     is_a_calibre = token == "." and words.token(at + 1).isdecimal()  # the ".38" of ".38 revolver"
     is_a_count = token.isdecimal() and not _starts_a_rating(words, at) and words.token(at + 1).isalpha()
     is_no_start = token in PUNCTUATION | slots.ARTICLES | people.SMALL_WORDS | ITEM_WORDS or _ends_a_name(words, at)
-    if not _is_apart(words, at) or (is_no_start and not (is_a_calibre or is_a_count)):
+    if not is_apart(words, at) or (is_no_start and not (is_a_calibre or is_a_count)):
         return
     last = min(len(words), at + _MOST_TOKENS)
     end = next((end for end in range(at + 1, last) if _ends_a_name(words, end)), last)
@@ -69,8 +71,18 @@ def thing(words: Words, at: int) -> Iterator[Hit]:
 
 
 def in_brackets(words: Words, at: int) -> bool:
-    before = (token for token in reversed(words.tokens[max(0, at - 40) : at]) if token in ("(", "[", ")", "]"))
+    before = (
+        token for token in reversed(words.tokens[max(0, at - _MOST_IN_BRACKETS) : at]) if token in ("(", "[", ")", "]")
+    )
     return next(before, "") in ("(", "[")
+
+
+def _may_be_any_tag(words: Words, at: int) -> bool:
+    """Brackets that come after a rating, as in "knife 2-harm (next time)", may hold a remark."""
+    if not (in_brackets(words, at) and is_apart(words, at)):
+        return False
+    opening = max(i for i in range(max(0, at - _MOST_IN_BRACKETS), at) if words.tokens[i] in ("(", "["))
+    return words.token(opening - 1) not in (")", "]") and not (opening > 1 and _starts_a_rating(words, opening - 2))
 
 
 def tag(words: Words, at: int) -> Iterator[Hit]:
@@ -80,18 +92,21 @@ def tag(words: Words, at: int) -> Iterator[Hit]:
         yield Hit(at + 2, AP)
     elif token not in PUNCTUATION | slots.ARTICLES:
         end = at + 1
-        while end < len(words) and not _is_apart(words, end) and words.tokens[end] not in {*_AFTER_A_NAME, "*"}:
+        while end < len(words) and not is_apart(words, end) and words.tokens[end] not in {*_AFTER_A_NAME, "*"}:
             end += 1
         word = words.typed(at, end).lower()
         has_a_sum = any(map(slots.is_signed, words.tokens[at:end])) or _starts_a_rating(words, at)
         if _TAGS.issuperset(word.split("/")):
             yield Hit(end, word)
-        elif in_brackets(words, at) and _is_apart(words, at) and not has_a_sum and word not in ("gang", *_UNITS):
+        elif _may_be_any_tag(words, at) and not has_a_sum and word not in {"gang", *_UNITS, *_IN_NO_NAME} - {"worth"}:
             yield Hit(end, word, free=True)
 
 
 def size(words: Words, at: int) -> Iterator[Hit]:
-    if words.tokens[at] in SIZES:
+    """The "small" of "small knife" is no gang's."""
+    following = words.token(at + 1)
+    is_of_a_thing = following.isalpha() and following not in _AFTER_A_SIZE and any(thing(words, at + 1))
+    if words.tokens[at] in SIZES and not is_of_a_thing:
         yield Hit(at + 1, SIZES.index(words.tokens[at]))
 
 

@@ -55,7 +55,8 @@ def harmed(fact: e.Harmed, rules: GameRules) -> Line:
     elif fact.cause == "undo":
         return [f"{fact.name} is back to ", *clock(fact.now, fact.most, rules), "."]
     else:
-        was = f" (it was {harm_shown(fact.now + fact.change, fact.most, rules)})" if fact.change else ""
+        before = harm_shown(fact.now + fact.change, fact.most_was or fact.most, rules)
+        was = "" if before == harm_shown(fact.now, fact.most, rules) else f" (it was {before})"
         return [f"{fact.name}: ", *clock(fact.now, fact.most, rules), f"{was}."]
     # A PC's Harm counts down and an NPC's up, so both are also given the same way: as harm taken.
     taken = fact.now if fact.most is None else fact.most - fact.now

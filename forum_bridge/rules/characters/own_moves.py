@@ -9,7 +9,7 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names, wording
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import DropMove, NewMove, Show
-from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.moves import Band, Move
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import EVERYONE, OwnMoves
 from forum_bridge.rules.printed.moves import pasted
@@ -44,7 +44,11 @@ def on_a_sheet(turn: Turn, owner: str, labelled: Mapping[str, str]) -> list[Move
             _check_may_add(turn, owner, move)
         except Refusal:
             continue
-        if move.standing or move.grants or any(band.text for name, band in move.bands.items() if name != "no_roll"):
+        if (
+            move.standing
+            or move.grants
+            or any(band != Band() for name, band in move.bands.items() if name != "no_roll")
+        ):
             standing = (replace(grant, amount=0) if grant.on == "stat" else grant for grant in move.standing)
             moves.append(replace(move, standing=tuple(standing)))
     return moves

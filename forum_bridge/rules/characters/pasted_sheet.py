@@ -15,8 +15,8 @@ def join(turn: Turn, command: Join, paste: Paste) -> None:
     name = names.unquoted(command.name)
     moves = own_moves.on_a_sheet(turn, name, {label: command.lines.notes[label] for label in paste.moves})
     if (paste.unsure or any(move.standing for move in moves)) and not turn.context.confirmed:
-        standing = [f"{move.name.capitalize()}: {own_moves.preview(turn, move)}" for move in moves if move.standing]
-        raise Refusal(" ".join((paste.question, *standing)), command, others=paste.others)
+        standing = [own_moves.preview(turn, move) for move in moves if move.standing]
+        raise Refusal("\n".join((paste.question, *standing)), command, others=paste.others)
     for move in moves:
         with suppress(Refusal):  # past the limit on moves, it is still there as text
             own_moves.keep(turn, name, move)

@@ -47,15 +47,14 @@ def join(turn: Turn, command: Join) -> None:
         own = taken in game.sheets and game.sheets[taken].account == turn.author and game.sheets[taken].in_play
         line = ChangeSheet(command.lines, taken) if own else replace(command, name=cast.unused_name(game, name[:55]))
         hint = " To change the sheet, use “sheet”." if own else ""
-        raise Refusal(f"{game.name} already has a {taken}.{hint}", line, example=True)
+        raise Refusal(f"{game.name} already has a {taken}.{hint}", None if command.lines.notes else line, example=True)
     stats = turn.context.rulebook.stats
     if absent := [stat for stat in stats if stat not in command.lines.stats]:
+        cause = f"Every stat is needed, and I see no {names.listed(absent, 'or')}."
+        if command.lines.notes:
+            raise Refusal(f"{cause} Add a line like “{absent[0]} +1”, from −3 to +3, and send the sheet again.")
         whole = replace(command.lines, stats={stat: command.lines.stats.get(stat, 0) for stat in stats})
-        raise Refusal(
-            f"Every stat is needed, and I see no {names.listed(absent, 'or')}.",
-            replace(command, lines=whole),
-            example=True,
-        )
+        raise Refusal(cause, replace(command, lines=whole), example=True)
     player = cast.person(turn, command.account) if command.account else turn.context.author
     if game.accounts.get(player.id) != player.name:
         turn.record(e.AccountNamed(player.id, player.name))
@@ -83,6 +82,7 @@ def change(turn: Turn, command: ChangeSheet) -> bool:
                 now=sheet.harm_left,
                 most=sheet.harm_max,
                 cause="sheet",
+                most_was=None if sheet.harm_max == old.harm_max else old.harm_max,
             )
         )
     elif (command.lines.harm_left, command.lines.harm_taken) != (None, None):  # it holds if an earlier blow is undone

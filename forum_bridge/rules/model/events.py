@@ -149,6 +149,7 @@ class Harmed:
     was: int = 0  # the amount that an adjustment replaces
     secret: bool = False  # the thread was not told
     amount: int | None = None  # what `change` would have been with no limit, where there is no blow to say it
+    most_was: int | None = None  # where a sheet has changed `most`
 
 
 @stored("Marked")

@@ -69,9 +69,9 @@ def test_a_sheet_holds_thirty_of_each(item):
 
 def test_labelled_lines_have_a_limit_in_all():
     seats = Seats()
-    labels = ("Look", "Moves", "Bio", "Notes")
+    labels = [f"Part {letter}" for letter in "ABCDEFGHIJKLMNOPQRST"]
     assert not any(seats.post("ana", f"sheet: {label}: {'x' * 1000}").refused for label in labels)
-    assert "at most 4,000 characters" in seats.post("ana", "sheet: Age: x").to("ana")
+    assert "at most 20,000 characters" in seats.post("ana", "sheet: Age: x").to("ana")
 
 
 def test_a_payment_moves_a_counter_or_nothing():

@@ -1,0 +1,71 @@
+"""Changes to a sheet run only when every item is read."""
+
+import pytest
+
+from tests.table import Seats
+
+
+def keeler(seats):
+    return seats.game.sheets["Keeler"]
+
+
+def carried(sheet):
+    return [thing.name for thing in (*sheet.weapons, *sheet.gear)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "hx"),
+    [
+        ("sheet: hx Rook +1", {"Rook": 1}),
+        ("sheet: hx Mraie +1", {"Marie": 1}),
+        ("Hx: Bish +2, everyone else -1", {"Bish": 2, "Marie": -1}),
+    ],
+)
+def test_hx_with_someone_who_is_not_in_the_game_is_asked_about(typed, hx):
+    seats = Seats()
+    assert not seats.post("ana", typed).public
+    seats.pm("ana", "yes")
+    assert keeler(seats).hx == hx
+
+
+def test_a_name_in_quotes_needs_no_question():
+    seats = Seats()
+    seats.post("ana", 'sheet: hx "Rook" +1')
+    assert keeler(seats).hx == {"Rook": 1}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "sheet: hard +3 if that is allowed",
+        "sheet: 2-armor, and not the rest",
+        "sheet: +1 hard",
+        "sheet: hrad +3",
+        "sheet Kelr: 2-armor",
+        "add rifle (2-harm) when we get there",
+        "drop knife later",
+        "drop the subject",
+        "give knife to Bish if he asks",
+    ],
+)
+def test_words_that_are_no_item_change_nothing(typed):
+    seats = Seats()
+    before = seats.game.sheets
+    assert seats.post("ana", typed).to("ana") and seats.game.sheets == before
+
+
+def test_yes_runs_the_part_that_was_read():
+    seats = Seats()
+    assert "“scope (+1harm)”" in seats.post("ana", "sheet: hard +3, scope (+1harm)").to("ana")
+    seats.pm("ana", "yes")
+    assert (keeler(seats).stats["hard"], keeler(seats).bonuses) == (3, ())
+
+
+def test_gear_is_gained_and_lost_with_no_word_sheet():
+    seats = Seats()
+    seats.post("ana", "I pick up a crowbar (2-harm hand)")
+    seats.post("ana", "add rope and a radio to my sheet")
+    seats.post("ana", "drop the knife")
+    seats.mc("give Keeler a riot shield (+1armor)")
+    seats.mc("Keeler loses her shotgun")
+    assert (carried(keeler(seats)), keeler(seats).armor) == (["crowbar", "rope", "radio", "riot shield"], 2)

@@ -1,0 +1,56 @@
+import pytest
+
+from tests.table import Seats
+
+
+@pytest.fixture
+def seats():
+    seats = Seats()
+    seats.mc("condition afraid: -2 on act under fire, hard")
+    return seats
+
+
+def totals(seats, *moves):
+    return [seats.post("ana", move, 3, 3).totals[0] for move in moves]
+
+
+def test_it_counts_on_its_moves_and_its_stats_while_it_is_marked(seats):
+    assert "Keeler marks afraid (−2 on act under fire and hard rolls)" in seats.post("ana", "mark afraid").public
+    assert totals(seats, "act under fire", "roll +hard", "roll +cool", "act under fire with hard") == [5, 6, 7, 6]
+    assert "afraid" in seats.post("ben", "status").public
+    seats.post("ana", "clear afraid")
+    assert totals(seats, "act under fire") == [7]
+
+
+def test_with_no_moves_it_is_on_every_roll_and_a_new_definition_counts_at_once(seats):
+    seats.post("ana", "mark afraid")
+    seats.mc("condition afraid: -1")
+    assert totals(seats, "roll +sharp") == [6]
+
+
+def test_players_keep_only_their_own_and_the_mc_anyones(seats):
+    seats.post("ben", "as Keeler, mark afraid")
+    seats.post("ben", "mark afraid for Keeler")
+    assert not seats.game.sheets["Keeler"].conditions
+    seats.mc("Keeler marks afraid")
+    assert seats.post("ana", "mark afraid").refused
+    seats.mc("clear Keeler: afraid")
+    assert not seats.game.sheets["Keeler"].conditions
+
+
+def test_dropping_it_clears_it_and_all_of_that_can_be_undone(seats):
+    seats.post("ana", "mark afraid")
+    seats.mc("drop condition afraid")
+    assert totals(seats, "act under fire") == [7]
+    seats.mc(f"undo c{seats.game.last_change}")
+    assert totals(seats, "act under fire") == [5]
+
+
+@pytest.mark.parametrize("name", ["xp", "cool", "Keeler"])
+def test_its_name_must_mean_nothing_else(seats, name):
+    assert "can't name a condition" in seats.pm("mc", f"condition {name}: -1").to("mc")
+
+
+def test_a_gift_can_be_on_one_stat(seats):
+    seats.mc("give Keeler -1 ongoing on cool (dazed)")
+    assert totals(seats, "act under fire", "roll +cool", "act under fire with hard") == [6, 6, 8]
