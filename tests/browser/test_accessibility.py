@@ -79,7 +79,7 @@ def test_the_archive_of_a_game_played_in_the_demo_has_no_serious_fault(phone, de
     phone.goto(f"{demo.url}messages/?as=mc")
     say(phone, f"archive {demo.url}threads/1/")
     with phone.expect_download() as download:
-        phone.locator('a[href$="/thread.html"]').click()
+        phone.locator('a[href*="/thread.html"]').click()
     download.value.save_as(book := tmp_path / "thread.html")
     phone.goto(book.as_uri())
     expect(phone.locator(".harm-chart")).to_be_visible()

@@ -149,7 +149,7 @@ def test_three_phones_play_a_sealed_conflict_across_a_kill(service, phone, expec
     assert html.startswith("<b>#1 Keeler</b>") and "frighten" in html and "Nobody is being waited on." in html
     public = phone(re.search(r"\[url=(.*?)\]", text)[1])
     expect(public.locator(".wanted")).to_contain_text("Keeler suffers")
-    expect(public.locator(".entries > li")).to_have_count(1)
+    expect(public.locator(".entries > li[id]")).to_have_count(1)
     sound(ben)
     sound(public)
 
@@ -194,6 +194,18 @@ def test_a_retry_after_a_lost_answer_rolls_once_and_other_sites_and_games_are_re
     with Process(service.folder, "host", "Dust", port=service.port) as second:
         other = mc_link(second.launch()).replace("127.0.0.1", NAME)
     assert [ana.goto(each).status for each in (home + other[-40:], other[:-40] + link[-40:], other[:-40])] == [404] * 3
+
+
+def test_a_question_is_answered_by_a_tap(service, phone, expect, faults):  # noqa: F811
+    mc = entered(phone(mc_link(service)))
+    say(mc, "npc Dremmer: 2-harm")
+    say(mc, "harm Dremer 1")
+    expect(mc.get_by_role("button", name="No, drop it")).to_be_in_viewport()
+    mc.wait_for_selector("body:not(.sending)")
+    assert (faults(mc), fits(mc)) == ({}, True)
+    press(mc, "Yes: harm Dremmer")
+    expect(mc.locator("#asks")).to_have_count(0)
+    expect(mc.locator(".feed")).to_contain_text("Dremmer suffers 1")
 
 
 def test_nothing_that_is_typed_or_chosen_is_lost(service, phone, expect):

@@ -1,6 +1,7 @@
 """Which of the MC's commands are sent in private, whichever button was pressed. An open post ends up in the archive."""
 
 import re
+from collections.abc import Sequence
 
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.commands import Vocabulary, read_all, starts_a_paste
@@ -9,21 +10,28 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
 
+_SECRET = c.Notebook | c.WriteNpc | c.Set  # `set` has the default NPC's numbers
+
 
 def may_hold_a_secret(deps: Dependencies, game: Game, account: str, typed: str) -> bool:
-    """Each line is read alone, as it is in private. One that can't be read counts, since it may be a mistyped note."""
     if account not in game.mcs:
         return False
     words = Vocabulary(deps.rulebooks.of(game), game, account)
-    commands = [each for each in commands_in(typed, deps.config.tag) if not starts_a_paste(each)]
-    return any(_is_secret(line.strip(), words) for each in commands for line in re.split("[\n;]", each))
+    return any(_is_secret(text, words) for text in commands_in(typed, deps.config.tag))
 
 
 def _is_secret(text: str, words: Vocabulary) -> bool:
-    try:
-        commands = read_all(text, words) if text else []
-    except Refusal:
+    """Text that can't be read counts, since it may be a mistyped note. So does a note that would pass for a reason."""
+    if re.match(r"(?i)\s*join\b", text) or starts_a_paste(text):
+        return False  # all of it is one sheet or move, which the thread is shown
+    if not (whole := _read(text, words)):
         return True
-    return any(
-        isinstance(each, c.Notebook | c.WriteNpc | c.Set) for each in commands
-    )  # `set` has the default NPC's numbers
+    by_line = [command for line in re.split("[\n;]", text) for command in _read(line, words)]
+    return any(isinstance(command, _SECRET) for command in (*whole, *by_line))
+
+
+def _read(text: str, words: Vocabulary) -> Sequence[c.Command]:
+    try:
+        return read_all(text, words)
+    except Refusal:
+        return []

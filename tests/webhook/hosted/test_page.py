@@ -186,6 +186,11 @@ def test_the_mcs_secrets_stay_out_of_the_thread_whichever_button_sent_them(host,
     assert "heal Keeler" in thread and "Rolfball" not in thread and "Rolfball" in mc.text(".sent")
 
 
+def test_an_mcs_own_sheet_of_several_lines_is_sent_in_the_open(mc):
+    mc.send("join as Vega:\ncool 0, hard +1, hot 0\nsharp 0, weird 0")
+    assert "Vega joins" in mc.text(".result") and "in the open" in mc.text(".sent")
+
+
 @pytest.mark.parametrize("to", ["open", "private"])
 @pytest.mark.parametrize(
     "typed", ["help [Moves]", "sheet Keeler: gear [love] letters", "[quote]status", "[/move]", "…", "ok", "thanks"]
