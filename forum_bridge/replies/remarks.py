@@ -101,8 +101,8 @@ def sentence(remark: r.Remark, rules: GameRules) -> str:
         case r.RuleSet():
             return _rule(remark, rules.xp_name)
         case r.MoveTaken(move, owner, replaces):
-            news = f"a new version of “{move}”" if replaces else f"a new move, “{move}”"
-            return f"{owner or 'Everyone'} has {news}. “help {move}” shows how I read it."
+            gained = f"a new version of “{move}”" if replaces else f"a new move, “{move}”"
+            return f"{owner or 'Everyone'} has {gained}. “help {move}” shows how I read it."
         case r.Cleared(name, what):
             return f"Cleared from {name}: {what}."
         case r.RoleGiven("former mc", member, of):

@@ -2,36 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
-from forum_bridge.grammar import Text
-from forum_bridge.rules.model.moves import AT_ONCE, BATTLE_MOVES, CARRIED, HOLD, Grant, Unapplied
-from forum_bridge.rules.printed import phrases, subjects
+from forum_bridge.rules.model.moves import AT_ONCE, BATTLE_MOVES, CARRIED, Grant, Unapplied
+from forum_bridge.rules.printed import phrases
+from forum_bridge.rules.printed.mentions import Mention
 from forum_bridge.rules.printed.patterns import PATTERNS
-from forum_bridge.rules.printed.phrases import Lexicon, Phrase
+from forum_bridge.rules.printed.phrases import Lexicon
 
-MOST_PHRASES = 60  # in a move
-_LONGEST_QUOTE = 160  # characters
 _SAYS_HOW_LONG = frozenset(("once", "ongoing", "battle", "timed"))
 _LIMITED_BY = {"roll": "limits a bonus", "harm": "limits harm"}
-
-
-@dataclass(frozen=True, slots=True)
-class Mention:
-    """A phrase in its sentence. The other person in the move is its "ally", until `reading.py` knows better."""
-
-    phrase: Phrase
-    effects: tuple[Grant, ...]  # one for each person whom it is about
-    before: str  # the sentence up to its subject, less any other phrases
-    rest: str  # the rest of its clause
-    after: str  # later clauses, less any other phrases
-    optional: bool
-    quote: str
-
-    @property
-    def unapplied(self) -> Unapplied:
-        usable = self.effects and "weapon" not in self.phrase.flags and self.effects[0].on in (*CARRIED, *AT_ONCE)
-        return Unapplied(self.quote, self.effects[0] if usable else None)
 
 
 @dataclass(slots=True)
@@ -40,69 +19,6 @@ class Reading:
 
     results: list[tuple[Grant, Mention]] = field(default_factory=list)
     unapplied: list[Unapplied] = field(default_factory=list)
-
-
-def mentions(sentence: str, lexicon: Lexicon, move_text: str) -> tuple[list[Mention], list[Unapplied]]:
-    """A sentence's phrases, and the clauses with a number that no phrase covers."""
-    printed = Text(sentence).source
-    verb = "get " if PATTERNS["no verb"].match(printed) else ""
-    text = Text(verb + printed)
-    source, found = text.source, list(islice(phrases.phrases_in(text, lexicon), MOST_PHRASES + 1))
-    masked = source
-    for phrase in found:
-        masked = masked[: phrase.start] + "§" * (phrase.end - phrase.start) + masked[phrase.end :]
-    read: list[Mention] = []
-    doer, reached = None, 0
-    for phrase in found:
-        before, words = source[: phrase.start], source[phrase.start : phrase.end]
-        follows = PATTERNS["joint"].fullmatch(source[reached : phrase.start]) and doer
-        doer = doer if follows else subjects.subject(before, words)
-        if phrase.effect.on == "swap" and not doer and PATTERNS["you may"].search(before):
-            doer = "self"  # "you may parley using Con instead of Cha"
-        reached = phrase.end
-        after = masked[phrase.end :]
-        after = after[1:] if words.count("(") > words.count(")") and after.startswith(")") else after
-        if PATTERNS["in a condition"].search(before) or (
-            PATTERNS["opening condition"].fullmatch(before) and follows is None and ", " in after and not doer
-        ):
-            continue  # "When you take 2-harm, …" deals none
-        stop = PATTERNS["clause break"].search(after)
-        rest, later = (after[: stop.start()], after[stop.start() :]) if stop else (after, "")
-        if (
-            phrase.effect.on == "inflict"
-            and phrase.effect.amount > 0
-            and words.startswith("cause")
-            and PATTERNS["tends"].search(move_text)
-        ):
-            # A botched treatment's "you cause an extra 1 harm" is no bonus to a blow.
-            phrase = replace(phrase, effect=replace(phrase.effect, on="harm"), flags=phrase.flags | {"victim"})
-        in_gear = phrase.effect.on not in AT_ONCE and PATTERNS["in brackets"].search(before)
-        whom = None if in_gear else subjects.recipient(phrase, doer, before, move_text)
-        people = {"self": ("self",), "other": ("ally",), "both": ("self", "ally"), None: ()}[whom]
-        mention = Mention(
-            phrase,
-            effects=tuple(replace(phrase.effect, to=to) for to in people),  # type: ignore[arg-type]
-            before=PATTERNS["subject"].sub("", masked[: phrase.start]).replace("§", ""),
-            rest=rest.replace("§", "").strip(" .!"),
-            after=later.replace("§", ""),
-            optional=bool(PATTERNS["offer"].search(before) or PATTERNS["may"].search(before)),
-            quote=_quote(printed, phrase.start),
-        )
-        is_own_hold = phrase.effect.name == HOLD and PATTERNS["gives hold"].search(move_text)  # `spend hold` takes that
-        if not (is_own_hold or PATTERNS["denied"].search(before)):
-            read.append(mention)
-    numbers = PATTERNS["a number"].finditer(PATTERNS["gear"].sub(lambda gear: " " * len(gear[0]), masked))
-    return read, list(dict.fromkeys(Unapplied(_quote(printed, number.start())) for number in numbers))
-
-
-def _quote(sentence: str, at: int) -> str:
-    """The sentence or, of a long one, the words round this place."""
-    if len(sentence) <= _LONGEST_QUOTE:
-        return sentence.rstrip(".:; ")
-    start = max(0, min(at - _LONGEST_QUOTE // 3, len(sentence) - _LONGEST_QUOTE))
-    words = sentence[start : start + _LONGEST_QUOTE].split()
-    cut_short = start + _LONGEST_QUOTE < len(sentence)
-    return "…" * bool(start) + " ".join(words[bool(start) : -1 if cut_short else None]).rstrip(".:; ") + "…" * cut_short
 
 
 def as_result(mention: Mention, context: str) -> list[Grant]:

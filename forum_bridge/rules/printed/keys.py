@@ -7,7 +7,8 @@ from typing import Any
 from forum_bridge.rules.model.moves import AT_ONCE, Grant, Unapplied
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.printed import effects, layout
-from forum_bridge.rules.printed.effects import Mention, Reading
+from forum_bridge.rules.printed.effects import Reading
+from forum_bridge.rules.printed.mentions import MOST_PHRASES, Mention, mentions_in
 from forum_bridge.rules.printed.patterns import PATTERNS
 from forum_bridge.rules.printed.phrases import Lexicon
 from forum_bridge.rules.printed.sentences import Sentence
@@ -68,10 +69,10 @@ class MoveEffects:
     def _mentions(self, sentence: str) -> tuple[list[Mention], list[Unapplied]]:
         """A sentence about a hit is asked for by two or three bands, and read once."""
         if sentence not in self._read:
-            self._read[sentence] = effects.mentions(sentence, self.lexicon, self.text)
+            self._read[sentence] = mentions_in(sentence, self.lexicon, self.text)
         self._count += len(self._read[sentence][0])
-        if self._count > effects.MOST_PHRASES:
-            raise Refusal(f"A move can have at most {effects.MOST_PHRASES} effects. Paste that as several.")
+        if self._count > MOST_PHRASES:
+            raise Refusal(f"A move can have at most {MOST_PHRASES} effects. Paste that as several.")
         return self._read[sentence]
 
     def _add_results(self, reading: Reading, sentence: str, sure: bool, context: str) -> None:

@@ -175,6 +175,7 @@ _TABLE = {
     "someone else": (
         r"\b(?:they|who|those|every\w++|anyone|all(?:y|ies)|friends?|others|make|let|help)\b|\b(?:to|or|that|not|n't) $"
     ),
+    "goes on": r"\b(?:and|or|who|that) (?:you |they )?$",
     "denied": r"(?:\bnot|n't|\bnever|\bwithout|\bno longer) (?:\w++ ){0,2}$",
     "a person": rf"\b(?:some(?:one|body)|another|anyone|n?pcs?|{_PERSON})\b",
     "tends": (

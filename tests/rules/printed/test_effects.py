@@ -161,6 +161,7 @@ def test_an_effect_stands_by_itself_only_if_all_that_narrows_it_is_understood(te
         ("Spend 1 fuel to go far. You can instead spend 2 fuel to go further.", [Grant("spend", 1, name="fuel")]),
         ("When you swear a feud, say why. For each day that you let pass, take 1-harm.", []),
         ("When you swear a feud, say why. At dawn, take 1-harm.", []),
+        ("When you fall and you take 2-harm, mark xp.", [XP]),
         ("When you pray, ask for a sign. If you ignore it, take 2-harm.", []),
         ("When you pray, either mark xp or take +1 forward.", []),
         ("When you lead a charge, those who follow take +1 forward.", []),

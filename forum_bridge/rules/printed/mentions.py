@@ -1,0 +1,114 @@
+"""The effects that a sentence mentions, each with whom it is about and the words around it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal
+
+from forum_bridge.grammar import Text
+from forum_bridge.rules.model.moves import AT_ONCE, CARRIED, HOLD, Grant, Unapplied
+from forum_bridge.rules.printed import subjects
+from forum_bridge.rules.printed.patterns import PATTERNS
+from forum_bridge.rules.printed.phrases import Lexicon, Phrase, phrases_in
+from forum_bridge.rules.printed.subjects import Subject
+
+MOST_PHRASES = 60  # in a move
+_LONGEST_QUOTE = 160  # characters
+_MASK = "§"  # in place of each character of a phrase, so that its words are not taken for another's condition
+_PEOPLE: dict[Subject | None, tuple[Literal["self", "ally"], ...]] = {
+    "self": ("self",),
+    "other": ("ally",),
+    "both": ("self", "ally"),
+    None: (),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A phrase in its sentence. The other person in the move is its "ally", until `keys.py` knows better."""
+
+    phrase: Phrase
+    effects: tuple[Grant, ...]  # one for each person whom it is about
+    before: str  # the sentence up to its subject, less any other phrases
+    rest: str  # the rest of its clause
+    after: str  # later clauses, less any other phrases
+    optional: bool
+    quote: str
+
+    @property
+    def unapplied(self) -> Unapplied:
+        usable = self.effects and "weapon" not in self.phrase.flags and self.effects[0].on in (*CARRIED, *AT_ONCE)
+        return Unapplied(self.quote, self.effects[0] if usable else None)
+
+
+def mentions_in(sentence: str, lexicon: Lexicon, move_text: str) -> tuple[list[Mention], list[Unapplied]]:
+    """A sentence's phrases, and a quotation for any number that no phrase covers."""
+    printed = Text(sentence).source
+    text = Text(f"get {printed}" if PATTERNS["no verb"].match(printed) else printed)
+    found = list(islice(phrases_in(text, lexicon), MOST_PHRASES + 1))
+    masked = text.source
+    for phrase in found:
+        masked = masked[: phrase.start] + _MASK * (phrase.end - phrase.start) + masked[phrase.end :]
+    read = [
+        _mention(phrase, doer, text.source, masked, move_text, _quote(printed, phrase.start))
+        for phrase, doer in _with_doers(found, text.source)
+        if _is_meant(phrase, text.source, move_text)
+    ]
+    numbers = PATTERNS["a number"].finditer(PATTERNS["gear"].sub(lambda gear: " " * len(gear[0]), masked))
+    return read, list(dict.fromkeys(Unapplied(_quote(printed, number.start())) for number in numbers))
+
+
+def _with_doers(found: Sequence[Phrase], sentence: str) -> Iterator[tuple[Phrase, Subject | None]]:
+    """In "they heal 1 and mark xp", the second phrase has the subject of the first."""
+    doer, reached = None, 0
+    for phrase in found:
+        before = sentence[: phrase.start]
+        if not (doer and PATTERNS["joint"].fullmatch(before[reached:])):
+            doer = subjects.subject(before, sentence[phrase.start : phrase.end])
+        if phrase.effect.on == "swap" and not doer and PATTERNS["you may"].search(before):
+            doer = "self"  # "you may parley using Con instead of Cha"
+        reached = phrase.end
+        yield phrase, doer
+
+
+def _is_meant(phrase: Phrase, sentence: str, move_text: str) -> bool:
+    """ "When you take 2-harm, …" deals none, and nor does "you don't take 2-harm"."""
+    before, after = sentence[: phrase.start], sentence[phrase.end :]
+    if PATTERNS["in a condition"].search(before) or PATTERNS["denied"].search(before):
+        return False
+    if PATTERNS["opening condition"].fullmatch(before) and PATTERNS["goes on"].search(before) and ", " in after:
+        return False
+    # A move's own hold is spent with `spend hold`.
+    return not (phrase.effect.name == HOLD and PATTERNS["gives hold"].search(move_text))
+
+
+def _mention(phrase: Phrase, doer: Subject | None, sentence: str, masked: str, move_text: str, quote: str) -> Mention:
+    before, words, after = sentence[: phrase.start], sentence[phrase.start : phrase.end], masked[phrase.end :]
+    if words.count("(") > words.count(")"):
+        after = after.removeprefix(")")
+    stop = PATTERNS["clause break"].search(after)
+    rest, later = (after[: stop.start()], after[stop.start() :]) if stop else (after, "")
+    causes_more = phrase.effect.on == "inflict" and phrase.effect.amount > 0 and words.startswith("cause")
+    if causes_more and PATTERNS["tends"].search(move_text):  # a botched treatment, and no bonus to a blow
+        phrase = replace(phrase, effect=replace(phrase.effect, on="harm"), flags=phrase.flags | {"victim"})
+    of_gear = phrase.effect.on not in AT_ONCE and PATTERNS["in brackets"].search(before)
+    whom = None if of_gear else subjects.recipient(phrase, doer, before, move_text)
+    return Mention(
+        phrase,
+        effects=tuple(replace(phrase.effect, to=to) for to in _PEOPLE[whom]),
+        before=PATTERNS["subject"].sub("", masked[: phrase.start]).replace(_MASK, ""),
+        rest=rest.replace(_MASK, "").strip(" .!"),
+        after=later.replace(_MASK, ""),
+        optional=bool(PATTERNS["offer"].search(before) or PATTERNS["may"].search(before)),
+        quote=quote,
+    )
+
+
+def _quote(sentence: str, at: int) -> str:
+    """The sentence or, of a long one, the words round this place."""
+    if len(sentence) <= _LONGEST_QUOTE:
+        return sentence.rstrip(".:; ")
+    start = max(0, min(at - _LONGEST_QUOTE // 3, len(sentence) - _LONGEST_QUOTE))
+    words = sentence[start : start + _LONGEST_QUOTE].split()
+    cut_short = start + _LONGEST_QUOTE < len(sentence)
+    return "…" * bool(start) + " ".join(words[bool(start) : -1 if cut_short else None]).rstrip(".:; ") + "…" * cut_short
