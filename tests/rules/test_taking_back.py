@@ -13,7 +13,7 @@ from forum_bridge.rules.model.renaming import today
 from forum_bridge.store import log, steps
 from forum_bridge.store.schema import steps as steps_table
 from tests.rules import test_stateful as words
-from tests.table import Seats, offered
+from tests.table import Seats
 
 GAMES = range(int(os.environ.get("UNDO_GAMES", "8")))
 CHANGES = [
@@ -83,7 +83,7 @@ def at_the_table(game, start):
         game, npcs={name: npc for name, npc in unseen.items() if name not in strangers}, page=bool(game.page)
     )
     kept.moves = {owner: own for owner, own in game.moves.items() if own.moves}
-    left_out = ("accounts", "former_names", "secret_names", "nudged")
+    left_out = ("accounts", "former_names", "secret_names")
     parts = [part.name for part in fields(game) if part.name not in left_out and not part.name.startswith("last_")]
     return {part: getattr(kept, part) for part in parts}
 
@@ -93,12 +93,9 @@ def test_undoing_everything_newest_first_gives_back_the_start(seed):
     play = Play(seed)
     for _ in range(70):
         play.step()
-    while True:
-        lines = offered(play.send("mc", "undo").to("mc"))
-        if lines[0] == f"undo c{play.start.last_change}":
-            break
-        said = play.send("mc", lines[0])
-        assert not said.refused and lines[0].startswith("undo"), said.to("mc")
+    while f"for undo c{play.start.last_change}\n" not in play.send("mc", "undo").to("mc"):
+        said = play.send("mc", "yes")
+        assert any(isinstance(event.fact, e.Undone) for event in said.played.events), said.to("mc")
     assert at_the_table(play.seats.game, play.start) == at_the_table(play.start, play.start)
 
 
