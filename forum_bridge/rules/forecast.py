@@ -73,7 +73,7 @@ def rehearse(game: Game, rulebook: Rulebook, author: Person, command: Command, t
     context = Context(
         author, "thread", game.current_thread, url="", at=0, rulebook=rulebook, world=StandIn(throw=throw)
     )
-    after, events = decide(game, replace(context, confirmed=True), command)
+    after, events = decide(game, replace(context, confirmed=True, describe=lambda _: ""), command)
     return Result(after, tuple(event for event in events if event.entry == events[0].entry))
 
 

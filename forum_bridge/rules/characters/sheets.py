@@ -34,6 +34,7 @@ def new_name(turn: Turn, typed: str) -> str:
         raise Refusal(
             f"“{name}” can't be a name: commands give it another meaning.",
             swap=(typed, cast.unused_name(turn.game, "Newcomer")),
+            example=True,
         )
     return name
 
@@ -134,7 +135,8 @@ def _harm(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> tuple[int, i
         raise Refusal(NO_HARM, replace(command, lines=replace(lines, harm_max=None, harm_left=None, harm_taken=None)))
     if given > most:
         both = replace(command, lines=replace(lines, harm_max=given))
-        raise Refusal(f"Harm {given} is more than the maximum of {most}. To raise that too, give both.", both)
+        cause = f"Harm {given} is more than the maximum of {most}. To raise that too, give both."
+        raise Refusal(cause, both, example=True)
     return given if lines.harm_taken is None else most - given, most
 
 
