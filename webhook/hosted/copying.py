@@ -73,6 +73,7 @@ class Copier:
         """It is all public, whoever is copying: the MC's view would say which side of a conflict is waited on."""
         self.name = name if name in FORMATS else next(iter(FORMATS))
         self._waits = _waits(public)
+        self._last_entry = next((item.number for item in public.log if item.number), None)
         self._page = public.view.page and f"{site}/table/{public.view.page}"
 
     def text(self, record: Document, entry: int | None) -> str:
@@ -80,7 +81,9 @@ class Copier:
         if self._page and entry:
             proof = Link(f"Check #{entry} on the table page", f"{self._page}?entry={entry}#entry-{entry}")
         elif self._page:
-            proof = Link("See the table page", self._page)
+            # A change has no number in public, but stands in the log beside the entry that came before it.
+            beside = f"?entry={self._last_entry}" if self._last_entry else ""
+            proof = Link("Check it in the table page's log", f"{self._page}{beside}#log")
         return FORMATS[self.name].write([*record, *self._waits, [proof]])
 
 
