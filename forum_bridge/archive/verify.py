@@ -136,9 +136,11 @@ def _repairs(secret: bytes, rows: list[_Row], entries: set[int]) -> Iterator[tup
     drawn = {(entry, place) for entry, place, _, _ in rows}
     starts = {(entry, 0) for entry in entries | {entry + step for entry, _ in drawn for step in (-1, 0, 1)}}
     ends = {(entry, place + len(values)) for entry, place, _, values in rows}
+    # Each side that joins a conflict has three places, from 6 on.
+    joiners = {(entry, max(6, place + 3)) for entry, place in drawn} - ends
     for index, row in enumerate(rows):
         yield f"entry #{row[0]} has an extra roll", rows[:index] + rows[index + 1 :]
-    for entry, place in sorted(starts - drawn) + sorted(ends - drawn):
+    for entry, place in sorted(starts - drawn) + sorted(ends - drawn) + sorted(joiners - drawn):
         at = sum(row[:2] < (entry, place) for row in rows)
         for count in (2, 3):  # three with advantage or disadvantage
             lost = (entry, place, 6, [dice.die(secret, entry, place + index, 6) for index in range(count)])

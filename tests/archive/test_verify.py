@@ -72,3 +72,15 @@ def test_other_hex_is_no_seed(archive):
     archive.posts[1].stated_text = f"SHA-256 hash {'cd' * 32}"
     archive.posts[0].stated_text += f"\nKeeler: This thread's dice have the SHA-256 hash {'ef' * 32}"
     assert verify(archive).passed
+
+
+@pytest.mark.parametrize("places", [(0, 6), (0, 2, 6), (0, 2, 6, 9)])
+def test_the_missing_roll_of_one_who_joined_a_conflict_is_named(archive, places):
+    seed = archive.game.seeds[0]
+    secret = bytes.fromhex(seed.seed)
+    for place in places:
+        values = [dice.die(secret, 9, place + index, 6) for index in range(2)]
+        seed.rolls.append(Roll(entry=9, place=place, sides=6, dice=values))
+    seed.digest = dice.digest((roll.entry, roll.place, roll.sides, roll.dice) for roll in seed.rolls)
+    seed.rolls.pop()
+    assert any("a roll of entry #9 is missing" in fault for fault in verify(archive).faults)
