@@ -26,7 +26,7 @@ from forum_bridge.replies.service import reference, restoring
 from forum_bridge.rules.decide import happen
 from forum_bridge.rules.mc import interruptions
 from forum_bridge.rules.model.state import Game
-from forum_bridge.store import Tx, backup, hosted, inbox, log, meta, outbox, places
+from forum_bridge.store import Tx, backup, hosted, inbox, log, meta, outbox, places, unconfirmed
 from forum_bridge.store.inbox import Item
 
 LEEWAY = 5  # seconds by which the forum's time of our start may be off
@@ -109,6 +109,8 @@ def recover(deps: Dependencies, cache: GameCache) -> None:
             for game_id in log.all_games(tx, ended_too=deps.hosted):
                 missed[game_id].commands += _unseen_entries(deps, float(taken))
             meta.remove(tx, backup.TAKEN)
+        if strays or taken:
+            unconfirmed.remove_all(tx)  # a "yes" may have run one since the backup, and another would roll again
         items = inbox.due_up_to(tx, until, edits=bool(strays))
         for item in items:
             _pass_over(work, item, missed)

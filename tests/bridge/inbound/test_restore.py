@@ -122,3 +122,12 @@ def test_a_game_from_a_newer_release_is_moved_on_after_the_upgrade_and_the_other
     assert "roll 2d6" in heard.to("mc") and not heard.to("cy")
     assert "4d6" in heard.at(board.thread) and "2d6" not in heard.at(board.thread)
     assert board.game().threads[board.thread.id].seed_hash != old_seed
+
+
+def test_a_move_that_was_confirmed_after_the_backup_cannot_be_confirmed_again(board, tmp_path):
+    assert board.post("ana", "act under fyre now perhaps").rolls == []
+    back_up(board, tmp_path / "old.db")
+    assert board.pm("ana", "yes").rolls
+    restore(board, tmp_path / "old.db")
+    again = board.pm("ana", "yes")
+    assert again.rolls == [] and "no question open" in again.to("ana")
