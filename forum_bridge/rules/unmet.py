@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Npc, Title
 from forum_bridge.rules.turn import Turn
 
@@ -18,7 +19,7 @@ def is_unmet(game: Game, name: str) -> bool:
 
 
 def names_in(game: Game) -> list[str]:
-    return [npc.name for npc in game.npcs.values() if not (npc.met or npc.known)]
+    return [name for name in game.npcs if is_unmet(game, name)]
 
 
 def called(game: Game, typed: str) -> str | None:
@@ -43,11 +44,16 @@ def _fit(game: Game, typed: str) -> tuple[str, str] | None:
 
 
 def shortest_name(game: Game, name: str, typed: str) -> str:
-    """What the thread will call an NPC whom the MC has named by any part: "Ro" gives "Rolf", if there is one Rolf."""
-    for part in names.beginnings(name):
-        if names.squashed(typed) in names.squashed(part) and _fit(game, part) == (name, part):
-            return part
-    return name
+    """What the thread will call an NPC whom the MC has named by any part: "Ro" gives "Rolf", if there is one Rolf.
+
+    The MC is asked before it gets a word that they did not type: "traitor" would give "Rolf the Traitor".
+    """
+    parts = [part for part in names.beginnings(name) if _fit(game, part) == (name, part)]
+    shortest = next((part for part in parts if names.squashed(typed) in names.squashed(part)), name)
+    if len(names.words_of(shortest)) > len(names.words_of(typed)):
+        cause = f"“{typed}” is part of {name}, whose name the thread has not seen. Which name shall I use?"
+        raise Refusal(cause, swap=(typed, shortest), other_swaps=[part for part in parts[:1] if part != shortest])
+    return shortest
 
 
 def slip_for(game: Game, typed: str) -> str | None:

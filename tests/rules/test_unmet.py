@@ -72,3 +72,11 @@ def test_a_player_is_not_told_that_an_unmet_npc_is_out(seats):
 def test_a_near_name_gets_the_same_reply_as_if_there_were_no_such_npc(seats, typed):
     heard = [each.post("ana", f"go aggro on {typed}", 3, 3) for each in (seats, Seats())]
     assert (heard[0].public, heard[0].to("ana")) == (heard[1].public, heard[1].to("ana"))
+
+
+@pytest.mark.parametrize("ruling", ["harm Traitor 1", "harm Keeler 2 from traitor", "call Keeler seize vs traitor"])
+def test_the_mc_is_asked_before_the_thread_gets_a_word_that_they_did_not_type(seats, ruling):
+    asked = seats.post("mc", ruling)
+    assert asked.public == "" and "Rolf the Traitor" in asked.to("mc")
+    said = seats.pm("mc", "yes 2")
+    assert "Rolf" in said.public and not leaks(said)
