@@ -1,6 +1,6 @@
 """Help that comes after the roll. It gives no new dice, and never looks at a sealed roll."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -36,7 +36,7 @@ def act(turn: Turn, command: Act) -> None:
         _apply(turn, turn.game.last_entry, entry, ally, move.hostile)
 
 
-def _moves(turn: Turn, numbers: range) -> Iterator[Entry]:
+def _moves(turn: Turn, numbers: Iterable[int]) -> Iterator[Entry]:
     """Those of these entries that are moves, and stand."""
     for number in numbers:
         if history.in_effect(turn, number) and (entry := history.move(turn, number)):
@@ -59,10 +59,17 @@ def _rolled_after(entry: Entry, name: str) -> int:
     return (side and side.joined_after) or entry.number - 1
 
 
-def _latest_roll(turn: Turn, name: str) -> Entry | None:
-    found = (entry for entry in _moves(turn, _back_from(turn.game.last_entry)) if _rolls_in(entry, name))
-    joined = [entry for entry in turn.game.entries.values() if (side := entry.side(name)) and side.joined_after]
-    return max([*islice(found, 1), *joined], key=lambda entry: _rolled_after(entry, name), default=None)
+def _latest_roll(turn: Turn, name: str, last: int, but: int = 0) -> Entry | None:
+    """Their latest roll before entry `last` + 1 began, other than in entry `but`."""
+
+    def rolls(numbers: Iterable[int]) -> Iterator[Entry]:
+        for entry in _moves(turn, numbers):
+            if entry.number != but and _rolls_in(entry, name) and _rolled_after(entry, name) <= last:
+                yield entry
+
+    joined = [number for number in turn.game.last_joined if number in _back_from(last)]
+    found = [*islice(rolls(_back_from(last)), 1), *rolls(joined)]
+    return max(found, key=lambda entry: _rolled_after(entry, name), default=None)
 
 
 def _aimed_at(turn: Turn, command: Act) -> tuple[Entry, str]:
@@ -70,7 +77,7 @@ def _aimed_at(turn: Turn, command: Act) -> tuple[Entry, str]:
     ally = cast.pc(turn.game, command.ally).name if command.ally else None
     plain = replace(command, entry=None, last_roll=False) if ally else None
     if command.entry is None:
-        if ally is None or (entry := _latest_roll(turn, ally)) is None:
+        if ally is None or (entry := _latest_roll(turn, ally, turn.game.last_entry)) is None:
             raise Refusal(f"I find no recent roll by {ally}." if ally else "Say whose roll.", plain, example=True)
         return entry, ally
     number = history.find(turn, command.entry)
@@ -96,10 +103,9 @@ def _tries(turn: Turn, entry: Entry, ally: str) -> Iterator[Entry]:
 
 def _tries_up_to(turn: Turn, last: int, ally: str, but: int) -> Iterator[Entry]:
     """The moves for an ally's next roll, back to their last one other than in entry `but`."""
-    for earlier in _moves(turn, _back_from(last)):
+    previous = _latest_roll(turn, ally, last, but)
+    for earlier in _moves(turn, range(last, _rolled_after(previous, ally), -1) if previous else _back_from(last)):
         side = earlier.sides[0]
-        if earlier.number != but and _rolls_in(earlier, ally):
-            return
         if side.move.changes_allys_roll and side.ally == ally and side.on is None:
             yield earlier
 
@@ -135,7 +141,7 @@ def _mention_to_the_mc(turn: Turn, number: int) -> None:
     """Plain help is for the next roll, but may have been meant for the last."""
     ally = history.title(turn, number).ally
     bonus = sum(effect.amount for effect in _bonuses(turn, number, ally))
-    entry = _latest_roll(turn, ally) if ally and bonus else None
+    entry = _latest_roll(turn, ally, turn.game.last_entry) if ally and bonus else None
     if entry is None or (entry.is_conflict and not entry.landed):
         return
     side = entry.side(ally)

@@ -8,6 +8,8 @@ from forum_bridge.rules.model import names, renaming
 from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import ARMOR, Blow, Game, Known, OwnMoves
 
+_JOINED_KEPT = 10
+
 
 def apply(game: Game, fact: e.Fact) -> None:
     match fact:
@@ -31,6 +33,8 @@ def apply(game: Game, fact: e.Fact) -> None:
             del game.questions[question.id]
         case e.EntrySaved(entry):
             game.entries[entry.number] = entry
+            if entry.is_crowded and entry.number not in game.last_joined:
+                game.last_joined = (*game.last_joined, entry.number)[-_JOINED_KEPT:]
         case e.EntryClosed(number):
             del game.entries[number]
         case e.EffectGiven(effect):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Final
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.harm import effects
@@ -83,13 +84,15 @@ def _player(turn: Turn, side: Side) -> tuple[str, ...]:
     return (turn.game.sheets[side.character].account,)
 
 
+def _listeners(turn: Turn, side: Side) -> list[str]:
+    return sorted({*_player(turn, side), *([turn.author] if side.by_mc else [])})
+
+
 def _roll(turn: Turn, entry: Entry, side: Side, dice: tuple[int, ...], fresh: bool = True) -> Side:
     side = rolling.rolled(turn.game, entry.number, side, dice)
     assert side.roll is not None
-    listeners = {*_player(turn, side), *([turn.author] if side.by_mc else [])}
-    turn.confide(
-        sorted(listeners), e.Rolled(side.character, side.roll, move=side.move.name, fresh=fresh, extra=side.extra)
-    )
+    rolled = e.Rolled(side.character, side.roll, move=side.move.name, fresh=fresh, extra=side.extra)
+    turn.confide(_listeners(turn, side), rolled)
     return side
 
 
@@ -124,8 +127,8 @@ def _open_sides(turn: Turn, number: int | None, who: str | None, enemy: str | No
 def _only(found: list[tuple[Entry, Side]], command: Act | Yield) -> tuple[Entry, Side]:
     if len(found) > 1:
         which = listed((f"#{entry.number} ({side.character} vs {side.enemy})" for entry, side in found), "or")
-        entry, side = found[0]
-        raise Refusal(f"Which conflict: {which}?", replace(command, entry=entry.number, who=side.character))
+        first, *others = (replace(command, entry=entry.number, who=side.character) for entry, side in found)
+        raise Refusal(f"Which conflict: {which}?", first, others=others)
     return found[0]
 
 
@@ -250,7 +253,7 @@ def confirm(turn: Turn, number: int, character: str) -> None:
     side = entry.side(character) if entry and not entry.landed else None
     if entry is None or side is None:
         return
-    told = sorted({*_player(turn, side), *([turn.author] if side.by_mc else [])})
+    told = _listeners(turn, side)
     asked = [question for question in turn.questions(number) if question.character == character]
     if taken := picks.taken(turn.game, side):
         turn.confide(told, e.Picked(character, taken, e.BY_MC if side.by_mc else ""))
@@ -281,10 +284,10 @@ def give_way(turn: Turn, command: Yield) -> None:
         raise Refusal("Only the target of a conflict can yield, and only before rolling.")
     entry, side = _only(found, command)
     turn.enter(entry.number, entry.title)
-    own = turn.game.sheets[side.character].account == turn.author
-    if goes_on_without(turn, entry, [side.character], "yielded" if own else "yielded by mc"):
+    how: Final = "yielded" if turn.game.sheets[side.character].account == turn.author else "yielded by mc"
+    if goes_on_without(turn, entry, [side.character], how):
         return
-    turn.publish(r.OfCharacter("yielded" if own else "yielded by mc", side.character))
+    turn.publish(r.OfCharacter(how, side.character))
     # The other did roll, so what went into the roll is spent. A +1choice is not: that would show their band.
     used = [each for other in entry.sides for each in other.used if each in turn.game.effects]
     effects.use_up(turn, [each for each in used if turn.game.effects[each].on == "roll"])

@@ -90,7 +90,7 @@ def test_where_two_conflicts_fit_the_player_is_asked_which():
     seats.post("cy", "seize the truck by force vs Bish", 1, 1)
     said = seats.post("dee", "seize by force vs Bish", 6, 6)
     assert said.totals == [] and "#1 (the case) or #2 (the truck)" in said.to("dee")
-    seats.post("dee", next(line for line in offered(said.to("dee")) if "#2" in line), 1, 1)
+    seats.pm("dee", "yes 2", 1, 1)
     assert sides(seats)[2] == ["Marie", "Bish", "Rook"]
 
 
@@ -284,3 +284,30 @@ def test_two_who_miss_a_tables_own_move_each_give_their_enemy_a_pick():
         seats.pm("ben", "pick little harm")
     seats.mc("approve")
     assert seats.harm("Bish") == 5
+
+
+@pytest.mark.parametrize("answer", ["contest"])
+def test_one_who_is_in_two_conflicts_can_choose_the_second_when_asked(answer):
+    seats = two()
+    seats.post("cy", "seize the gun by force vs Bish", 1, 1)
+    assert seats.pm("ben", answer).totals == []
+    seats.pm("ben", "yes 2", 3, 3)
+    assert [entry.side("Bish").roll is not None for entry in seats.game.entries.values()] == [False, True]
+
+
+def test_a_join_is_still_the_last_roll_once_its_conflict_has_ended():
+    seats = two()
+    seats.post("cy", "act under fire", 3, 3)
+    seats.post("cy", "seize by force vs Bish", 1, 1)
+    all_pick(seats)
+    seats.mc("approve")
+    said = seats.post("dee", "help Marie on her last roll", 6, 6)
+    assert "act under fire" not in said.public and "redo 1" in offered(said.to("mc"))
+
+
+def test_help_after_a_join_is_for_the_next_roll_and_no_second_try():
+    seats = two()
+    seats.post("dee", "help Marie", 6, 6)
+    seats.post("cy", "seize by force vs Bish", 1, 1)
+    seats.post("dee", "help Marie", 6, 6)
+    assert seats.post("cy", "act under fire", 3, 3).totals == [8]

@@ -119,6 +119,7 @@ class Game:
     skipped: tuple[tuple[int, int], ...] = ()  # the first and last of each run of entry numbers that a restore lost
     pools: dict[str, int] = field(default_factory=dict)  # the counters that the table shares
     last_change: int = 0
+    last_joined: tuple[int, ...] = ()  # the latest conflicts of more than two, whose rolls are out of entry order
 
     def copy(self) -> "Game":
         """Every field is a dict of frozen values, or is frozen itself."""
