@@ -3,8 +3,8 @@
 from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
 from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.bridge.outbound.posting import mark_sent
-from forum_bridge.bridge.referee import background
-from forum_bridge.forums import Account, Hint, Place
+from forum_bridge.bridge.referee import background, gathered, questions
+from forum_bridge.forums import Account, Hint, Place, Rejected
 from forum_bridge.forums.memory import MemoryForum
 from forum_bridge.markup import Dialect
 from forum_bridge.rules import reminders
@@ -45,13 +45,19 @@ class Table:
     def play(self, step: Step) -> Played:
         self.clock.now += 60 if step.wait is None else step.wait
         self.dice.load(step.dice)
-        self.stage.perform(step)
+        try:
+            self.stage.perform(step)
+        except Rejected as error:  # such as a post in a thread that has been archived
+            raise SceneError(f"{step.label}: {error}.") from None
         if self.dice.misfit:
             value, sides = self.dice.misfit
             raise SceneError(f"{step.label}: a die of {sides} sides can't show {value}.")
         due = reminders.next_due(self._head.game)
         if due is not None and due <= self.clock.now:
             background.remind(self.bridge.referee.cache)
+        if step.wait is not None:
+            questions.remind(self.bridge.referee.cache)
+            gathered.send_due(self.bridge.referee.cache)
         with self.bridge.deps.store.write() as tx:
             sent, events = self._send(tx), self._new_events(tx)
         # The only long job is an archive, which starts when its thread leaves the game.

@@ -98,6 +98,12 @@ def test_a_scene_saved_on_windows_plays_the_same(tmp_path, encoding):
         ("[[step]]\nwait = 'soon'", "`wait` must be like"),
         ("[[step]]\nby = 'a'\npost = 'x'\ndice = [0]", "`dice` must be"),
         ("[[step]]\nby = 'a'\npost = '[move]start game G[/move][move]roll 2d6[/move]'\ndice = [7]", "can't show 7"),
+        (
+            "[[step]]\nby = 'a'\npost = '[move]start game G[/move]'\n"
+            "[[step]]\nby = 'a'\npm = 'archive https://forum.example/threads/1/'\n"
+            "[[step]]\nby = 'a'\npost = 'x'",
+            "step 3: the thread is locked",
+        ),
     ],
 )
 def test_a_faulty_scene_is_explained(tmp_path, text, cause):
@@ -105,3 +111,12 @@ def test_a_faulty_scene_is_explained(tmp_path, text, cause):
     result = play(tmp_path / "scene.toml")
     assert result.exit_code == 1
     assert cause in result.output
+
+
+def test_a_wait_brings_the_gathered_refusals_and_the_reminder_of_a_question():
+    seats = Seats()
+    seats.post("ben", "act under fyre now perhaps")
+    for amount in range(1, 23):
+        seats.pm("ana", f"harm Bish {amount}")
+    assert "harm Bish 22" in seats.wait(1).to("ana")
+    assert "act under fyre" in seats.wait(72).to("ben")
