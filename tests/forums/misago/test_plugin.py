@@ -5,7 +5,7 @@ tests/live/misago/test_plugin.py runs it in the real 0.39.
 
 import importlib
 import sys
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from unittest.mock import MagicMock, patch
 
 import pytest
@@ -41,8 +41,8 @@ def test_a_post_is_saved_though_it_lacks_a_field_that_the_plugin_reads(load, cap
 
 
 @pytest.mark.parametrize(("gone", "lost"), [("misago.threads.models", "webhooks"), ("markdown.util", "badges")])
-def test_the_forum_starts_though_a_module_that_the_plugin_imports_is_gone(load, caplog, gone, lost):
-    sys.modules[gone] = None
+def test_the_forum_starts_though_what_the_plugin_imports_is_gone(load, caplog, gone, lost):
+    sys.modules[gone] = ModuleType(gone)
     load("apps").ForumBridgeConfig().ready()
     assert f"forum-bridge has no {lost} here. It is made for Misago 0.39." in caplog.messages
 
