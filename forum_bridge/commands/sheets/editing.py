@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from forum_bridge.commands import people, slots
+from forum_bridge.commands import people
 from forum_bridge.commands.rows import MC, Found, Row, Table, Words
 from forum_bridge.commands.sheets import listing
-from forum_bridge.commands.sheets.words import ITEM_WORDS
+from forum_bridge.commands.sheets.words import ITEM_WORDS, starts_a_text
 from forum_bridge.grammar import Hit
 from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
 from forum_bridge.rules.characters import gear
@@ -20,7 +20,7 @@ _AFTER_A_LIST = ("then", "to", "on", "thanks", "thank", "please")
 
 def items(words: Words, at: int) -> Iterator[Hit]:
     """A list, up to the end or to what may follow it. The punctuation before it may be part of it, as in ".38"."""
-    if slots.starts_free_text(words, at):
+    if starts_a_text(words, at):
         start = at - (words.token(at - 1) in (".", "(") and words.spans[at - 1][1] == words.spans[at][0])
         stops = [end for end in range(at + 1, len(words)) if _may_follow_a_list(words, end)]
         yield from (Hit(end, words.typed(start, end), free=True) for end in (*stops[-3:], len(words)))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from forum_bridge.commands import people, slots
 from forum_bridge.commands.rows import Found, Row, Table, Words
 from forum_bridge.commands.sheets import listing, pasted
+from forum_bridge.commands.sheets.words import starts_a_text
 from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.commands.writing import sheet_items
 from forum_bridge.grammar import Hit
@@ -31,7 +32,7 @@ _NAME_LINE = re.compile(r"(?im)^\W*(?:character )?name\W*:[ *]*([^\n,(|]+)")
 
 def sheet_text(words: Words, at: int) -> Iterator[Hit]:
     """All that is left, as it was typed. On one line, "then" may start another command."""
-    if slots.starts_free_text(words, at) and words.tokens[at] not in _BEFORE_A_SHEET:
+    if starts_a_text(words, at) and words.tokens[at] not in _BEFORE_A_SHEET:
         for end in {len(words), len(words) if "\n" in words.tokens else words.next_of(frozenset(["then"]), at + 1)}:
             yield Hit(end, (at, end), free=True)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from forum_bridge.commands.sheets import listing
 from forum_bridge.commands.vocabulary import Vocabulary
@@ -100,7 +101,7 @@ def notes(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[str, str]:
     """Every line that is kept, under its own label, or that of the paragraph or the heading that it stands in."""
     found: dict[str, list[str]] = {}
     heading = label = NOTES
-    for line, following in zip(lines, (*lines[1:], None), strict=True):
+    for line, following in zip_longest(lines, lines[1:]):
         text = line.typed
         has_room = len(found) < MOST_ON_A_SHEET - 2  # one for NOTES, and one for the heading in use
         is_explained = following and following.kept and not (following.is_a_title or label_of(following, vocabulary))

@@ -27,7 +27,8 @@ from forum_bridge.rules.model.commands import SheetLines
 from forum_bridge.rules.model.refusal import Refusal
 
 LONGEST_LABEL = 40
-_LONGEST_PIECE = 400
+_LONGEST_PIECE = 400  # characters
+_MOST_COMMAS = 6  # in one piece
 _PIECE = re.compile(r'(?:\([^()\n]{0,300}\)|"[^"\n]{0,80}"|\.(?! )|[^,;|•.\n])++')
 _LABEL = re.compile(rf"([^\W\d][^:,;.()|]{{0,{LONGEST_LABEL - 1}}}?) ?:(?!//) ?(.*)")
 # No harm, armor or count is below 0, so the dash of "shotgun - 3-harm" and of "Barter - 2" only separates.
@@ -156,7 +157,7 @@ def _pieces(text: str, vocabulary: Vocabulary) -> Iterator[str]:
     """A comma does not end "shotgun, 3-harm, close", or a gang that still lacks what follows."""
     last = ""
     for piece in filter(None, (found[0].strip(" *").removeprefix("- ") for found in _PIECE.finditer(text))):
-        if last and len(last) < _LONGEST_PIECE and _goes_on(last, piece, vocabulary):
+        if last and last.count(",") < _MOST_COMMAS and _goes_on(last, piece, vocabulary):
             last = f"{last}, {piece}"
         else:
             yield from [last] if last else []

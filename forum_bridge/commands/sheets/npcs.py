@@ -78,7 +78,7 @@ def _new_armor(found: Found) -> c.Command:
 
 def npc_name(words: Words, at: int) -> Iterator[Hit]:
     """All that stands before a colon. With no colon, a known name, or all up to the first number or small word."""
-    if not slots.starts_free_text(words, at) or words.tokens[at] in ("npc", "called", "named"):
+    if not sheet_words.starts_a_text(words, at) or words.tokens[at] in ("npc", "called", "named"):
         return
     end = words.next_of(BREAKS - {".", "-"}, at)
     if words.token(end) != ":" or {"harm", "armor"} & {*words.tokens[at + 1 : end]}:
@@ -124,7 +124,7 @@ TABLE = Table(
             "picks and an option, and fights on.",
         ),
         Row("[add] {npc_name} [have|be|with] <numbers>", _whole_line, who=MC, guess=True),
-        Row("{known} [now] (have|wear) <rated_armor>", _new_armor, who=MC),
+        Row("{known} [now] (have|wear) <rated_armor> [now]", _new_armor, who=MC),
         Row(
             'set default "npc" [to] (<numbers>|(off|none) =off)',
             lambda found: c.Set("default npc", None if found.has("off") else numbers(found)),

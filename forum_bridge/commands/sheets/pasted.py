@@ -14,6 +14,8 @@ from forum_bridge.rules.model.commands import SheetLines
 from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET
 
 _STARTS = re.compile(r"(?i)\W{0,9}(?:(?:in [^\n:]{1,62}: ?)?(?:i(?:'ll|'d like to| will)? )?join(?:ing)?\b|name ?:)")
+_LONGEST_LIST = 2000  # characters
+_MOST_LINES = 500  # that are searched for items
 _LONGEST_NAME = 4  # words. A longer one may be part of a sentence, so its line is kept as text too
 # These have numbers of their own, which are not the character's.
 _OTHERS = (
@@ -66,8 +68,8 @@ def read(name: str, text: str, vocabulary: Vocabulary) -> Sheet:
     lines = layout.lines_of(text, vocabulary.stats)
     _mend_stats(sheet, lines, vocabulary.stats)
     sheet.take(SheetLines(stats_in(lines, vocabulary.stats)))
-    heading, unsure = "", False
-    for before, line in zip((None, *lines), lines, strict=False):
+    heading, unsure = "", len(lines) > _MOST_LINES
+    for before, line in zip((None, *lines), lines[:_MOST_LINES], strict=False):
         if line.is_a_heading or line.is_a_title:
             heading = line.title
         elif line.after_a_gap and before and before.title != heading:
@@ -87,8 +89,9 @@ def _read_line(sheet: Sheet, line: Line, name: str, heading: str, vocabulary: Vo
     text = re.sub(rf"(?i)^(?:name ?: ?)?{re.escape(names.unquoted(name))}\b[ ,:-]*(?=the \w+$|$)", "", line.plain)
     label = layout.label_of(line, vocabulary) if text else None
     is_aside = bool(_OF_OTHERS.search(heading) or _NOT_YET.search(heading))
-    listed = listing.read(text, vocabulary, _carried(heading, line))
-    is_items = not (label or listed.unread or listed.most_free > _LONGEST_NAME)
+    is_prose = label or len(text) > _LONGEST_LIST
+    listed = listing.Listed() if is_prose else listing.read(text, vocabulary, _carried(heading, line))
+    is_items = not (is_prose or listed.unread or listed.most_free > _LONGEST_NAME)
     if (
         is_items
         and _own(listed.lines, sheet, is_aside, vocabulary) == listed.lines
@@ -101,7 +104,8 @@ def _read_line(sheet: Sheet, line: Line, name: str, heading: str, vocabulary: Vo
     for sentence in _statements(text):
         for thing in _things(sentence, vocabulary):
             sheet.take(_own(thing, sheet, is_aside, vocabulary))
-        for piece in re.split(r"[,;|]| - (?!\d)", re.sub(r"\([^()]*\)", "", sentence)):
+        pieces = re.split(r"[,;|]| - (?!\d)", re.sub(r"\([^()]*\)", "", sentence[:_LONGEST_LIST]))
+        for piece in (piece for piece in pieces if re.search(r"\d", piece)):
             numbers = replace(listing.read(piece, vocabulary, _carried(heading, line)).lines, weapons=(), gear=())
             _take(sheet, _own(replace(numbers, notes={}, bonuses=()), sheet, is_aside, vocabulary), piece)
     return not label or any(map(_NUMBERS.search, _statements(text))) or bool(stats_in([line], vocabulary.stats))

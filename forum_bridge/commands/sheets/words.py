@@ -34,6 +34,14 @@ def is_apart(words: Words, at: int) -> bool:
     return at == 0 or words.spans[at - 1][1] < words.spans[at][0] or words.tokens[at - 1] in _AFTER_A_NAME
 
 
+def starts_a_text(words: Words, at: int) -> bool:
+    """Articles and punctuation may be passed over, so of "a, a, a…" only the first is a start."""
+    if words.tokens[at] in PUNCTUATION:
+        return False
+    before = (words.tokens[i] for i in range(at - 1, -1, -1) if words.tokens[i] not in PUNCTUATION)
+    return next(before, "") not in slots.ARTICLES | slots.POLITE
+
+
 def _starts_a_rating(words: Words, at: int) -> bool:
     token = words.tokens[at]
     return (token.lstrip("+-").isdecimal() or token == "s") and words.token(at + 1) in _UNITS

@@ -108,6 +108,10 @@ def test_a_missing_stat_stops_the_join_and_is_not_taken_from_an_improvement():
     assert paste("Hard+2 Hot-1 Sharp+1 Weird=0", "yes")[0] is None
 
 
+def test_a_name_alone_is_told_what_it_lacks():
+    assert "I see no cool, hard, hot, sharp or weird" in paste("")[1]
+
+
 def test_a_move_on_the_sheet_is_played_and_raises_no_stat_again():
     moves = "Old Hand: when you act under fire, roll+hard instead of roll+cool.\nBig: you get +1hard (hard+3)."
     seats = Seats()
