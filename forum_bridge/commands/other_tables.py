@@ -7,6 +7,7 @@ from forum_bridge.commands.rows import MC, Found, Row, Table, Words
 from forum_bridge.commands.wordings import words_in
 from forum_bridge.grammar import Hit
 from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
 from forum_bridge.rules.model.moves import BATTLE_MOVES
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER
 from forum_bridge.rules.model.state import Condition
@@ -42,13 +43,20 @@ def _mark(found: Found) -> list[c.Command] | None:
     who = found.get("pc")
     if who and not (found.vocabulary.by_mc or found.vocabulary.is_own(who)):
         return None
+    effects = found.vocabulary.game.effects.values()
+    if found.has("clear") and any(
+        each.holder == who and names.exact(each.reason, found.all("condition")) for each in effects
+    ):
+        return None  # the MC's "clear" ends an effect of that name too
     return [c.MarkCondition(name, not found.has("clear"), who) for name in found.all("condition")]
 
 
 def _in_a_pool(found: Found) -> c.Mark | None:
-    amount = found.number("amount", "A count", 1, LARGEST_POOL, default=1)
+    amount = found.number("amount", "A count", -LARGEST_POOL, LARGEST_POOL, default=1)
     pool = found.get("counter")
-    return c.Mark(pool, -amount if found.has("spend") else amount) if pool in found.vocabulary.game.pools else None
+    if not amount or pool not in found.vocabulary.game.pools:
+        return None
+    return c.Mark(pool, -amount if found.has("spend") else amount)
 
 
 TABLE = Table(
@@ -74,7 +82,7 @@ TABLE = Table(
             example="mark afraid",
             does="Marks one of the game's conditions. “clear afraid” ends it.",
         ),
-        Row("<marks> <conditions> (for|on|from) {pc}|mark {pc} ['s|as] <conditions>", _mark),
+        Row("<marks> <conditions> (for|on|from) {pc}|(<marks>|give) {pc} ['s|as] <conditions>", _mark),
         Row("{pc} <marks> <conditions>", _mark, who=MC),
         Row(
             '[new|add|set] "pool" {term} [to|at] ({amount})|(set|new) {term} "pool" [to|at] {amount}',
@@ -83,6 +91,7 @@ TABLE = Table(
             example="pool team 2",
             does="Sets a counter that the table shares. Anyone sends “spend 1 team” or “mark team +1”.",
         ),
+        Row('"pool" {counter} {signed:amount}', _in_a_pool),
         Row("(add|(spend|use|take) =spend) [{amount}] ({counter} (to|from) pool|(to|from) {counter} pool)", _in_a_pool),
         Row(
             '(drop|remove|delete) ("condition" {term}|"pool" {term} =pool)',

@@ -78,7 +78,8 @@ def whole_sheet(name: str | None, reader: Reader) -> Document:
     texts: Document = []
     for label, text in sheets.texts(sheet):
         first, *more = text.split("\n")
-        texts += [[Bold(label), f": {first}"], *([line] for line in more)]
+        texts.append([Bold(label), f": {first}"])
+        texts.extend([line] for line in more)
     gangs: Document = [
         [Bold("Gang"), f": {known_numbers(npc.known)} · {npc.harm_taken} harm taken"]
         for npc in reader.view.npcs

@@ -107,7 +107,7 @@ def _gain(found: Found) -> c.ChangeSheet | None:
     if lines is None or found.vocabulary.sheet(who or found.who) is None or not (lines.weapons or lines.gear):
         return None
     is_rated = lines.weapons or any(thing.armor is not None or thing.plus for thing in lines.gear)
-    is_someone = any(found.vocabulary.character(thing.name) for thing in (*lines.weapons, *lines.gear))
+    is_someone = any(found.vocabulary.character(thing.name) for kind in (lines.weapons, lines.gear) for thing in kind)
     is_only_gear = replace(lines, weapons=(), gear=()) == c.SheetLines()
     return c.ChangeSheet(lines, who) if (is_rated or found.has("plain")) and is_only_gear and not is_someone else None
 

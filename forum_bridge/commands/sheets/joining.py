@@ -71,7 +71,7 @@ def _join(found: Found) -> c.Join | None:
     vocabulary, span = found.vocabulary, found.get("sheet_text")
     if len(found.words.typed_text) > NOTES:
         raise Refusal(f"A sheet has at most {NOTES:,} characters. Is a closing tag missing?")
-    if found.words.loose:
+    if found.words.loose or found.has("as"):  # the "as" of "join as" names no speaker
         return None
     whole = _as_typed(found.words, *span) if span else ""
     typed, account, text = _split(whole, vocabulary.stats)

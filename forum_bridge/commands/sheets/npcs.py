@@ -39,7 +39,7 @@ def weapon(found: Found, name: str = "") -> Weapon | None:
 
 
 def armor(found: Found) -> int | None:
-    return 0 if found.has("unarmored") else found.number("armor", "Armor")  # type: ignore[no-any-return]
+    return 0 if found.has("unarmored") else found.number("armor", "Armor")
 
 
 def numbers(found: Found) -> c.Numbers:

@@ -19,7 +19,8 @@ _MOST_LINES = 500  # that are searched for items
 _LONGEST_NAME = 4  # words. A longer one may be part of a sentence, so its line is kept as text too
 # These have numbers of their own, which are not the character's.
 _OTHERS = (
-    r"gang|followers|cult|crew|holding|hardhold|bike|motorcycle|car|truck|van|jeep|bus|buggy|vehicles?|ride|dog|mount"
+    r"gang|followers|cult|crew|bikers|holding|hardhold"
+    r"|bike|motorcycle|car|truck|van|jeep|bus|buggy|vehicles?|ride|dog|mount"
 )
 _OF_OTHERS = re.compile(
     rf"(?i)\b(?:{_OTHERS})\b(?! (?:jacket|leathers|helmet|colou?rs))|\b(?:speed|handling|power)\W*\d"
@@ -157,6 +158,7 @@ def _things(sentence: str, vocabulary: Vocabulary) -> Iterator[SheetLines]:
         name = _BEFORE_A_NAME.split(re.sub(r"(?i)(?:\b(?:worth|does|is|for)\b|[\W_])+$", "", before))[-1].split()
         after = re.split(r"[).;]" if bracket else r"[,).;]", sentence[rating.end() : rating.end() + 100])[0]
         piercing = " ap" if re.search(r"(?i)\b(?:ap|armou?r[ -]piercing)\b", inside + after) else ""
+        name = name or ([] if bracket else after.split()[:_LONGEST_NAME])  # "a 2-armor riot suit"
         if name and name[-1] != "you":
             called = " ".join(name[-_LONGEST_NAME:]).replace('"', "")
             yield listing.read(f'"{called}" {rating[1]}-{rating[2]}{piercing}', vocabulary).lines
@@ -187,7 +189,7 @@ def stats_in(lines: Sequence[Line], stats: Sequence[str]) -> dict[str, int]:
         found = max(forwards, backwards, key=len)
         is_a_list = len(found) > 1 or any(each.start() <= 1 for each in found)
         if is_a_list or found is forwards:
-            rank = (len(found) < len(stats), not is_a_list, found is backwards)
+            rank = (len(found) < len(stats), not is_a_list, found is backwards, "current" not in text.lower())
             ranked += [(rank, each["stat"].lower(), int(each["value"].replace(" ", ""))) for each in found]
     best: dict[str, int] = {}
     for _, name, number in sorted(ranked, key=lambda each: each[0]):
@@ -196,7 +198,7 @@ def stats_in(lines: Sequence[Line], stats: Sequence[str]) -> dict[str, int]:
 
 
 def _mend_stats(sheet: Sheet, lines: Sequence[Line], stats: Sequence[str]) -> None:
-    """Read "Wierd +1" as weird, and the dashes of "Cool - 1, Hard - 2, Hot - 0" as colons."""
+    """Read "Wierd +1" as weird, "Weird: -" as 0, and the dashes of "Cool - 1, Hard - 2, Hot - 0" as colons."""
     as_typed = stats_in(lines, stats)
     missing = [stat for stat in stats if stat not in as_typed]
     dashed = re.compile(rf"(?i)\b({'|'.join(map(re.escape, stats))})( ?- ?)(?=\d)")
@@ -207,5 +209,9 @@ def _mend_stats(sheet: Sheet, lines: Sequence[Line], stats: Sequence[str]) -> No
         sheet.doubts.append("The dashes before the stats are not taken for minus signs.")
     for line in lines:
         line.plain = listing.respelt(dashed.sub(r"\1: ", line.plain) if are_colons else line.plain, missing, stats)
-    if respelt := [stat for stat in stats_in(lines, stats) if stat in missing]:
-        sheet.doubts.append(f"I have put right the spelling of {names.listed(respelt)}.")
+        for stat in missing:
+            line.plain = re.sub(
+                rf"(?i)\b({re.escape(stat)}) ?[:= ] ?(?:-|o|zero|nil)(?= ?[,;|]|$)", r"\1 0", line.plain
+            )
+    if mended := [stat for stat in stats_in(lines, stats) if stat in missing]:
+        sheet.doubts.append(f"Check {names.listed(mended)}, which I could not read as it was written.")

@@ -24,6 +24,7 @@ def of_sheet(old: Sheet, new: Sheet, rules: GameRules) -> list[str]:
         *_shift("playbook", old.playbook or "none", new.playbook or "none"),
         *_shift("size", _size(old), _size(new)),
         *_shift("highlights", _highlights(old), _highlights(new)),
+        *_shift("conditions", listed(old.conditions) or "none", listed(new.conditions) or "none"),
         *_numbers("Hx with ", old.hx, new.hx, sheets.value),
         *_numbers("", _counters(old, rules), _counters(new, rules), str),
     ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar
 
+from forum_bridge.rules.model.commands import corrected
 from forum_bridge.rules.model.moves import Band, Grant, Move, Option
 from forum_bridge.rules.model.names import same
 from forum_bridge.rules.model.state import XP
@@ -59,6 +60,10 @@ class GameRules:
     def called(self, counter: str) -> str:
         """The table's word for a stored counter."""
         return self.xp_name if counter == XP else counter
+
+    def worded(self, move: Move) -> Move:
+        """The move with the table's word for experience in its effects. It is only for showing."""
+        return move if self.xp_name == XP else corrected(move, XP, self.xp_name)
 
     def stored(self, counter: str) -> str:
         """Experience is stored as xp, whatever the table calls it."""
@@ -119,7 +124,7 @@ class Rulebook:
         The same Move objects and settings give the same Rulebook object, at the cost of a look-up. For one character,
         overlay the game's rulebook with their moves.
         """
-        given = {"stats": stats, "harm": harm, "experience": experience, "improve_at": improve_at}
+        given: dict[str, object] = {"stats": stats, "harm": harm, "experience": experience, "improve_at": improve_at}
         given |= {"harm_up": harm_up, "xp_name": xp_name}
         settings = tuple((key, value) for key, value in given.items() if value is not None)
         own = tuple(moves)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from forum_bridge.archive.formats import book
+from forum_bridge.archive.formats import book, chart
 from forum_bridge.bridge import archive_now
 from forum_bridge.bridge.dependencies import Rulebooks
 from tests.bridge.board import STATS, playing, tags
@@ -82,6 +82,23 @@ def test_a_game_without_harm_has_none_in_its_book(board):
     game = archive_now.snapshot(board.forum, board.store, board.thread.id, "move", rulebooks=rulebooks).game
     assert game.harm == []
     assert {book.harm(character, game.harm_up) for character in game.cast} == {""}
+
+
+def test_a_book_counts_harm_as_its_table_does(board):
+    board.pm("mc", "set harm up")
+    board.pm("mc", "harm Keeler 2 after armor")
+    game = archive_now.snapshot(board.forum, board.store, board.thread.id, "move").game
+    assert book.harm(game.cast[0], game.harm_up) == "Harm 2 of 6" and game.cast[0].harm_left == 4
+    assert "Keeler: 0 at first, 2 at worst, 2 of 6 now" in chart.svg(game.harm, game.harm_up)
+
+
+def test_all_three_dice_of_each_side_are_in_the_record(board):
+    board.post("ana", "seize by force vs Bish with advantage")
+    board.pm("ben", "contest with disadvantage, pick 1, 2, 3")
+    board.pm("ana", "pick 1, 2, 3")
+    board.pm("mc", "approve")
+    game = archive_now.snapshot(board.forum, board.store, board.thread.id, "move").game
+    assert [(roll.place, len(roll.dice)) for roll in game.seeds[0].rolls] == [(0, 3), (3, 3)]
 
 
 def test_sessions_are_the_chapters_even_where_one_was_only_ended(board):

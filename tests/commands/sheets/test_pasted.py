@@ -47,6 +47,7 @@ def test_a_sheet_of_items_and_labelled_lines_joins_at_once(text):
         f"She came down from the hills.\n{LINE}",
         "Cool - 1, Hard - 2, Hot - -1, Sharp - 1, Weird - 0",
         LINE.replace("Weird", "Wierd"),
+        LINE.replace("=0", ": —"),
         "Improvements\n[ ] +1 cool\n[ ] get +1hot (max hot+2)\n\nCool +1 calm\nHard +2\nHot -1\nSharp +1\nWeird 0",
         f"Look: she is tall. {LINE}",
         f"{LINE}\nHx: Keeler +1, Nobody Yet -1",

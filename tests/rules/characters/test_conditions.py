@@ -46,6 +46,18 @@ def test_dropping_it_clears_it_and_all_of_that_can_be_undone(seats):
     assert totals(seats, "act under fire") == [5]
 
 
+def test_a_player_can_take_a_mark_back(seats):
+    seats.post("ana", "mark afraid")
+    assert "conditions afraid → none" in seats.post("ana", "undo").public
+
+
+def test_clear_ends_a_gift_of_the_same_name_too(seats):
+    seats.mc("give Keeler -2 ongoing on act under fire (afraid)\ngive Keeler afraid")
+    assert totals(seats, "act under fire") == [5]
+    seats.mc("clear Keeler: afraid")
+    assert totals(seats, "act under fire") == [7]
+
+
 @pytest.mark.parametrize("name", ["xp", "cool", "Keeler"])
 def test_its_name_must_mean_nothing_else(seats, name):
     assert "can't name a condition" in seats.pm("mc", f"condition {name}: -1").to("mc")
