@@ -15,6 +15,7 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
 
+_LINE_END = frozenset(",\n")  # in a tag, a line break becomes a comma
 _AFTER_A_LIST = ("then", "to", "on", "thanks", "thank", "please")
 
 
@@ -45,6 +46,19 @@ def owner(words: Words, at: int) -> Iterator[Hit]:
             not known and words.typed(at, at + 1).istitle() and names.near(words.tokens[at], words.vocabulary.pcs)
         )
         yield from [Hit(at + 1, words.typed(at, at + 1))] if is_a_slip else known
+
+
+def hx_by_line(words: Words, at: int) -> Iterator[Hit]:
+    """After "Hx", lines that each start with a PC and end in a number, whatever reasons stand between."""
+    if at or "hx" not in words.tokens[: words.next_of(_LINE_END, 0)]:
+        return
+    hx = {}
+    for start in (place + 1 for place, token in enumerate(words.tokens[:-1]) if token in _LINE_END):
+        numbers = [token for token in words.tokens[start : words.next_of(_LINE_END, start)] if slots.is_signed(token)]
+        if numbers and len(numbers[-1]) == 2 and (pc := next(people.pc(words, start), None)):
+            hx[pc.value] = int(numbers[-1])
+    if hx and all(abs(value) <= 3 for value in hx.values()):
+        yield Hit(len(words), hx)
 
 
 def _sheet(found: Found, lead: str = "") -> c.ChangeSheet:
@@ -139,7 +153,7 @@ TABLE = Table(
         "list": "[her|his|their] (sheet|gear|inventory)",
         "hands": "(give|gave|hand|pass) ([over] <things> [over] to {pc:taker}|{pc:taker} <things>)",
     },
-    slots={"items": items, "owner": owner},
+    slots={"items": items, "owner": owner, "hx_by_line": hx_by_line},
     rows=(
         Row(
             "<sheet_of> {items}",
@@ -148,6 +162,7 @@ TABLE = Table(
             does="Changes your sheet. The MC names whose, as in “sheet Keeler: hard +2”.",
         ),
         Row("<sheet_of> {signed} ({stat}|hx [with] {pc})", _raise_or_set),
+        Row("{hx_by_line:hx}", lambda found: c.ChangeSheet(c.SheetLines(hx=found.get("hx"))), guess=True),
         Row("update {items}", _numbers_only, guess=True),
         Row(r"[(set|update) =plain] hx [\: =plain] {items}", _hx),
         Row(

@@ -137,6 +137,16 @@ def test_the_dice_of_a_conflict_of_three_verify(board):
     assert (report.faults, report.checked) == ([], 4)
 
 
+def test_a_third_die_is_verified(board):
+    board.post("ana", "act under fire with advantage")
+    archive(board)
+    record = read_archive(saved(board), with_story=False)
+    roll = record.game.seeds[0].rolls[-1]
+    assert len(roll.dice) == 3 and verify(record).passed
+    roll.dice[2] = roll.dice[2] % 6 + 1
+    assert "but the seed gives" in verify(record).faults[0]
+
+
 def test_reading_alone_leaves_out_the_live_seed_and_sealed_dice(board):
     board.post("ana", "seize vs Bish")
     game = archive_now.snapshot(board.forum, board.store, board.thread.id, "move").game

@@ -28,6 +28,13 @@ def test_hx_with_someone_who_is_not_in_the_game_is_asked_about(typed, hx):
     assert keeler(seats).hx == hx
 
 
+def test_hx_with_a_reason_on_each_line_is_offered_as_a_list():
+    seats = Seats()
+    seats.post("ana", "My Hx, and why:\nMarie - kind to me (+1)\nBish - brave (+2) but late (-3) = -1")
+    seats.pm("ana", "yes")
+    assert keeler(seats).hx == {"Marie": 1, "Bish": -1}
+
+
 def test_a_name_in_quotes_needs_no_question():
     seats = Seats()
     seats.post("ana", 'sheet: hx "Rook" +1')
