@@ -14,6 +14,7 @@ from forum_bridge.bridge.table_page import CHARTED, TablePage
 from forum_bridge.markup import Copy, Line
 from forum_bridge.markup.html import Renderer, on_the_web
 from forum_bridge.replies import manual, sheets
+from forum_bridge.replies.campaign import sessions
 from forum_bridge.replies.campaign.notebook import clock_line
 from forum_bridge.replies.play import offers, questions, rolls
 from forum_bridge.replies.reader import Reader
@@ -91,6 +92,8 @@ def _waits(reader: Reader) -> Iterator[_Wait]:
         title = None if question.entry in reader.view.conflicts else wait.title
         # As in `status`: the MC gets these lines in private.
         lines = () if question.kind in ("enemy", "approval") else wait.lines
+        if question.kind == "session":
+            lines = tuple(sessions.every_answer(wait, reader.view))
         yield _Wait(
             entry=question.entry,
             who=listed((person.name for person in wait.people), "or") or "the MC",
@@ -129,13 +132,29 @@ def _in_brief(view: View, name: str) -> list[str]:
 
 def _brief(effect: Effect) -> str:
     amount = signed(effect.amount)
-    on_stats = f" on {listed(effect.stats)}" if effect.stats else ""
-    return {
-        "roll": f"{amount} {'forward' if effect.lasts == 'once' else 'ongoing'}{on_stats}",
+    bonus = {
+        "roll": f"{amount} {'forward' if effect.lasts == 'once' else 'ongoing'}",
         "picks": f"{amount}choice",
         "inflict": f"{amount}harm dealt",
         "suffer": f"{amount}harm taken",
+        "armor": f"{amount}armor",
+    }.get(effect.on)
+    if bonus:
+        return " ".join([bonus, *_limits(effect)])
+    return {
         "fire": f"watching {effect.ally}",
         "warn": f"can warn {effect.ally}",
         "suspended": f"{effect.reason} suspended",
     }.get(effect.on, effect.on)
+
+
+def _limits(effect: Effect) -> Iterator[str]:
+    """When a bonus counts, if not always."""
+    if effect.stats or effect.moves:
+        yield f"on {listed((*effect.stats, *effect.moves), 'or')}"
+    if effect.against:
+        yield f"vs {effect.against}"
+    if effect.orders:
+        yield "when following orders"
+    if effect.named:
+        yield f"if named ({effect.reason})"

@@ -17,8 +17,8 @@ def public_game(game: Game, table: View) -> Game:
     """`table` is the thread's view of `game`. Only what is named here is carried over, and no setting is secret
     but the default NPC.
 
-    An NPC's numbers that have not been shown stand at 0, and its `known` says which they are. Nothing needs approval,
-    and a stranger is given such numbers, so that a move is worked to its end.
+    An NPC's numbers that have not been shown stand at 0, and its `known` says which they are. A stranger is given
+    such numbers, so that a move is worked to its end.
     """
     sealed = {number: _sealed(game.entries[number]) for number in table.conflicts}
     gangs = {npc.name: npc.leader for npc in table.npcs if npc.leader}
@@ -26,7 +26,7 @@ def public_game(game: Game, table: View) -> Game:
     questions = {wait.question.id: wait.question for wait in table.waiting}
     return Game(
         name=table.name,
-        settings=replace(game.settings, approval="off", default_npc=Npc("", _NO_WEAPON)),
+        settings=replace(game.settings, default_npc=Npc("", _NO_WEAPON)),
         mcs=tuple(mc.id for mc in table.mcs),
         accounts=table.accounts,
         threads=table.threads,
@@ -46,7 +46,10 @@ def public_game(game: Game, table: View) -> Game:
 
 
 def narrowed(public: Game, account: str) -> Game:
-    """For rehearsing one member's commands. Others' open moves stand still, so a crowded game costs little more."""
+    """For rehearsing one member's commands. Others' open moves stand still, so a crowded game costs little more.
+
+    Nothing needs approval, so that a move is worked to its end.
+    """
     own = {sheet.name for sheet in public.characters_of(account)}
     numbers = {question.entry for question in public.questions.values() if question.character in own}
     numbers |= {number for number, entry in public.entries.items() if any(entry.side(name) for name in own)}
@@ -56,7 +59,7 @@ def narrowed(public: Game, account: str) -> Game:
         if number in numbers or not entry.landed
     }
     questions = {key: q for key, q in public.questions.items() if q.entry in numbers or q.kind == "session"}
-    return replace(public, entries=entries, questions=questions)
+    return replace(public, entries=entries, questions=questions, settings=replace(public.settings, approval="off"))
 
 
 def _npc(seen: SeenNpc) -> Npc:

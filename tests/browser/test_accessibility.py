@@ -65,6 +65,7 @@ def test_the_thread_and_private_messages_have_no_serious_fault(phone, faults, ex
 
 def test_the_table_page_has_no_serious_fault(phone, faults, expect):
     click(phone, phone.locator("#tab-table"))
+    choose(phone, move="seize by force")
     expect(phone.locator(".composer-warning")).to_be_attached()
     assert (faults(phone), fits(phone)) == ({}, True)
     choose(phone, enemy="Dremmer")

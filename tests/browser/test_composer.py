@@ -16,6 +16,8 @@ def tag(page, expect, words):
 
 def test_an_open_move_is_warned_of_and_can_be_answered(demo, new_page, expect):
     page = open_table(new_page(), demo)
+    expect(page.locator("#composer-move")).to_have_value("#2 pick 2 for Keeler")
+    choose(page, move="seize by force")
     expect(page.locator(".composer-warning")).to_contain_text("unfinished move, #2")
     expect(page.locator("#tag")).to_have_count(0)
     choose(page, move="#2 pick 2 for Keeler")

@@ -68,15 +68,41 @@ def test_the_forecast_is_in_the_referees_words():
     ]
 
 
-def test_an_open_move_gives_a_warning_and_a_way_to_answer_it():
+def test_it_starts_on_an_open_question_and_warns_of_another_move():
     seats = met()
     seats.post("ana", "seize by force vs Dremmer", 3, 3)
-    written = draft(seats.game)
+    written = draft(seats.game, **SEIZE)
     assert (written.tag, "unfinished move" in written.warning, "#2" in written.warning) == ("", True, True)
-    answer = choices(written)[0]
-    assert (answer, draft(seats.game, move=answer).tag) == ("#2 pick 2 for Keeler", "")
-    assert not seats.story("ana", draft(seats.game, move=answer, pick1="control", pick2="frighten").tag).refused
+    written = draft(seats.game)
+    assert (written.form.fields[1].value, written.tag, written.warning) == ("#2 pick 2 for Keeler", "", "")
+    assert not seats.story("ana", draft(seats.game, pick1="control", pick2="frighten").tag).refused
     assert not draft(seats.game).warning
+
+
+def test_it_never_moves_on_to_another_players_character():
+    seats = Seats()
+    seats.post("ben", "rename Doc")
+    assert "as Doc" in draft(seats.game, character="Bish").tag
+    seats.mc("retire Doc")
+    written = draft(seats.game, character="Doc")
+    assert (written.tag, written.form.fields[0].value) == ("", "Doc") and "Doc is retired" in written.warning
+
+
+def test_hold_is_foretold_once():
+    assert bands(draft(Seats().game, move="keep an eye out"))[0] == ["Keeler has 3 hold."]
+
+
+@pytest.mark.parametrize(
+    ("enemy", "approval", "waits"),
+    [("Bish", "conflicts", True), ("Bish", "off", False), ("Dremmer", "conflicts", False), ("Dremmer", "all", True)],
+)
+def test_harm_that_would_wait_for_the_mc_is_said_to(enemy, approval, waits):
+    seats = met()
+    seats.mc(f"set approval {approval}")
+    seats.post("ana", "stand overwatch for Marie, pick 1, 2", 6, 6)
+    written = draft(seats.game, move="fire overwatch", enemy=enemy)
+    assert ("until the MC approves" in bands(written)[0][-1]) is waits
+    assert (f"{enemy} suffers" in seats.story("ana", written.tag).public) is not waits
 
 
 @pytest.mark.parametrize(("character", "enemy"), [("Keeler", "Bish"), ("Bish", "Keeler"), ("Bish", "")])

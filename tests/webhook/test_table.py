@@ -188,3 +188,21 @@ def test_a_pick_sent_in_private_changes_nothing_public_until_the_thread_hears_of
     assert public() == before
     board.post("ana", "pick control")
     assert "to pick 1 more" in words(read(board), "#glance")
+
+
+def test_a_bonus_at_a_glance_says_when_it_counts():
+    board = playing()
+    board.post("ben", "keep an eye out", dice=(6, 6))
+    board.post("ben", "spend hold: order for Keeler")
+    board.post("mc", "give Bish +1 ongoing on escape")
+    page = read(board)
+    assert "+1 ongoing when following orders" in words(page, '[data-glance="Keeler"]')
+    assert "+1 ongoing on escape" in words(page, '[data-glance="Bish"]')
+
+
+def test_a_sessions_end_offers_every_other_pc_both_ways():
+    board = playing()
+    board.post("cy", f"join as Marie: {STATS}")
+    board.post("mc", "end session")
+    lines = [each.text for each in read(board).select("#waiting li:first-child code")]
+    assert lines == [f"[move]pick {each}[/move]" for each in ("Bish", "Marie", "Bish -1", "Marie -1", "nobody")]

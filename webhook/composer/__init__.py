@@ -11,7 +11,8 @@ from functools import partial
 from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.rules.model.commands import Command
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Sheet
+from forum_bridge.rules.model.renaming import today
+from forum_bridge.rules.model.state import Question, Sheet
 from forum_bridge.rules.rulebook.own import of_characters
 from forum_bridge.rules.turn import Person
 from webhook.composer import answers, joining, moves, odds
@@ -36,20 +37,22 @@ def play(page: TablePage, args: Mapping[str, str], sheets: Sequence[Sheet]) -> D
     form = Form(args)
     if not sheets:
         return Draft(form, warning="No character can make a move yet. Join below.")
-    sheet = page.public.sheets[form.select("character", "Character", named(sheet.name for sheet in sheets))]
+    sheet = _character(form, page, sheets)
+    if not sheet.in_play:
+        return Draft(form, warning=f"{sheet.name} is {sheet.status}. Choose another character, or join below.")
     page = replace(page, rulebook=of_characters(page.rulebook, page.view.moves, sheet.name))
     rehearsal = Rehearsal(page, Person(sheet.account, page.view.accounts[sheet.account]))
     builders: dict[str, Callable[[], Command | None]] = {}
-    for label, asked in answers.open_to(page.view, sheet).items():
+    waiting = answers.open_to(page.view, sheet)
+    for label, asked in waiting.items():
         builders[label] = partial(answers.answer, form, page.public, sheet, asked)
-    if builders:
-        form.notes.append(f"{sheet.name} has something to answer: it is first in the list under Move.")
     builders |= moves.builders(form, rehearsal, sheet)
     if not builders:
         return Draft(form, warning="This game has no moves yet.")
-    chosen = form.select("move", "Move", named(builders), default=next(iter(page.rulebook.moves), None))
-    if chosen not in page.rulebook.moves:
-        form.notes.clear()
+    questions = [label for label, asked in waiting.items() if isinstance(asked, Question)]
+    chosen = form.select("move", "Move", named(builders), default=next(iter([*questions, *page.rulebook.moves]), None))
+    if waiting and chosen in page.rulebook.moves:
+        form.notes.append(f"{sheet.name} has something to answer: it is first in the list under Move.")
     try:
         if (command := builders[chosen]()) is None:
             return Draft(form)
@@ -57,6 +60,16 @@ def play(page: TablePage, args: Mapping[str, str], sheets: Sequence[Sheet]) -> D
         return Draft(form, tag, forecast=odds.forecast(rehearsal, command, result))
     except Refusal as refusal:
         return Draft(form, warning=refusal.cause)
+
+
+def _character(form: Form, page: TablePage, sheets: Sequence[Sheet]) -> Sheet:
+    """One who has left play stays chosen, since the next in the list is likely to be another player's."""
+    options = named(sheet.name for sheet in sheets)
+    wanted = page.public.sheets.get(today(page.public, form.args.get("character", "")))
+    if wanted and not wanted.in_play:
+        options[wanted.name] = f"{wanted.name} ({wanted.status})"
+    default = wanted.name if wanted and wanted.name in options else None
+    return page.public.sheets[form.select("character", "Character", options, default)]
 
 
 def join(page: TablePage, args: Mapping[str, str], author: Person = NEWCOMER) -> Draft:

@@ -110,10 +110,12 @@ def _prospect(rehearsal: Rehearsal, name: str, throws: list[Throw], result: Resu
                 pass
             case e.Picked():
                 facts.append(replace(fact, roll=None))
-            case e.Rolled() | r.NumbersAsked():
+            case e.Titled() | e.Rolled() | r.NumbersAsked():
                 pass
             case _:
                 facts.append(fact)
+    if rehearsal.needs_approval(result):
+        rest.append("None of this lands until the MC approves it, and they may change it.")
     reader = Reader(lambda: view(result.game, None), rehearsal.page.rulebook, prompts=False)
     return Prospect(name, throws, told=tell(facts, reader), rest=rest + _left_open(result))
 

@@ -1,15 +1,17 @@
 """Putting a command through all that a post goes through: the tag finder, the reader and the rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from forum_bridge import bbcode, commands
 from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.forums import registry
 from forum_bridge.rules.forecast import THROWS, Result, Throw, rehearse
+from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Act, Command
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.play import flow
 from forum_bridge.rules.public import narrowed
 from forum_bridge.rules.turn import Person
 
@@ -34,6 +36,13 @@ class Rehearsal:
             return self.run(act).is_conflict
         except Refusal:
             return act.enemy in self.page.public.sheets
+
+    def needs_approval(self, result: Result) -> bool:
+        """A rehearsal is worked to its end, where the real move may wait for the MC."""
+        facts = [event.fact for event in result.events]
+        blows = tuple(fact.blow for fact in facts if isinstance(fact, e.Harmed) and fact.blow)
+        game = replace(result.game, settings=self.page.public.settings)
+        return any(flow.needs_approval(game, fact.entry, blows) for fact in facts if isinstance(fact, e.Landed))
 
     def written(self, command: Command) -> tuple[str, Result]:
         """The command's tag and result. Raises Refusal unless, on every kind of forum, the tag has that very result."""

@@ -1,14 +1,16 @@
 """A session's start, and the question at its end."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from forum_bridge.markup import Bold, Copy, Document, Inline, Mention
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
+from forum_bridge.rules.model.commands import KnowsBetter
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.state import XP
-from forum_bridge.rules.view import Waiting
+from forum_bridge.rules.view import View, Waiting
 
 _MONEY = "barter"
 
@@ -43,6 +45,14 @@ def asked(waits: Sequence[Waiting], reader: Reader) -> Document:
         who: Inline = "You" if player.id == reader.you else Mention(player.id, player.name)
         lines.append([who, f", for {wait.question.character}: for example ", *reader.either(wait.lines)])
     return lines
+
+
+def every_answer(wait: Waiting, view: View) -> list[KnowsBetter]:
+    """A page has room for them all, where a reply gives an example."""
+    nobody = wait.lines[-1]
+    assert isinstance(nobody, KnowsBetter)
+    others = [sheet.name for sheet in view.sheets if sheet.in_play and sheet.name != wait.question.character]
+    return [*(replace(nobody, other=name, amount=amount) for amount in (1, -1) for name in others), nobody]
 
 
 def answered(remark: r.SessionAnswer) -> str:

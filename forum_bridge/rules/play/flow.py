@@ -166,7 +166,7 @@ def _wait(turn: Turn, entry: Entry, wanted: list[Question], announce: bool) -> N
     turn.ask_only(entry.number, wanted)
 
 
-def _needs_approval(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> bool:
+def needs_approval(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> bool:
     mode = game.settings.approval
     if mode == "all" and any(blow.amount for blow in blows):
         return True
@@ -187,7 +187,7 @@ def _between_pcs(game: Game, blow: Blow) -> bool:
 
 def _finish(turn: Turn, entry: Entry, announce: bool) -> None:
     assert entry.outcome is not None
-    if not (_needs_approval(turn.game, entry, entry.outcome.blows) and turn.game.judges(entry)):
+    if not (needs_approval(turn.game, entry, entry.outcome.blows) and turn.game.judges(entry)):
         land(turn, entry)
         return
     if announce and not entry.is_conflict:
