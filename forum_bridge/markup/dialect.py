@@ -16,6 +16,7 @@ class Dialect:
     limit: int
     write_line: Callable[[Line, str], str] = field(repr=False)
     editable: bool = True  # whether people can change what they have posted
+    tags: bool = True  # whether people put commands in tags, in threads. If not, they send them from a page
 
     def render(self, document: Document, tag: str) -> str:
         """The source of a post. It holds no live tag, and its plain strings show as they are."""

@@ -20,6 +20,7 @@ class Reader:
     prompts: bool = True  # False for a record, which offers nothing to copy
     site: str | None = None  # PUBLIC_URL
     asker: str | None = None  # whose private message is answered where it was sent
+    with_forum: bool = True  # False on a hosted page, which has no tags, threads or private messages
 
     @cached_property
     def view(self) -> View:

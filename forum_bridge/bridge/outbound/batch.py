@@ -127,6 +127,7 @@ class ReplyBatch:
                 rulebook, site = self.deps.rulebooks.of(game), self.deps.config.public_url
                 asker = self.author.id if self.author and address == self.author.conversation else None
                 reader = Reader(partial(view, game, account, asker), rulebook, account, named, site=site, asker=asker)
+                reader.with_forum = self.deps.forum.dialect.tags
                 piece = compose(piece.events, reader, self.author.id if self.author else None)
             elif isinstance(piece, _Refused):
                 piece = piece.notice

@@ -6,7 +6,7 @@ from forum_bridge import bbcode
 from forum_bridge.bbcode.syntax import KNOWN
 from forum_bridge.markup.stored import StoredDialect
 
-DIALECT = StoredDialect("none", bbcode.Syntax(KNOWN, entities="decimal"), limit=60_000, editable=False)
+DIALECT = StoredDialect("none", bbcode.Syntax(KNOWN, entities="decimal"), limit=60_000, editable=False, tags=False)
 
 
 def commands_in(typed: str, tag: str) -> list[str]:
