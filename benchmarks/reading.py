@@ -8,7 +8,7 @@ from contextlib import suppress
 from benchmarks.games import SHEET, Games, name, tmpfs
 from benchmarks.ratios import at_most, best_times
 from forum_bridge.bridge import Rulebooks
-from forum_bridge.commands import Vocabulary, read_first
+from forum_bridge.commands import Vocabulary, read_all
 from forum_bridge.commands.reading import LONGEST_COMMAND
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.store import log
@@ -42,7 +42,7 @@ def reading(words: Vocabulary, start: str, repeated: str, end: str, length: int)
 
     def read() -> None:
         with suppress(Refusal):
-            read_first(text, words)
+            read_all(text, words)
 
     return read
 
@@ -52,7 +52,7 @@ def main() -> int:
         game = log.load(tx, 1).game
     rulebook, ratios = Rulebooks().common, {}
     for kind, (writer, start, repeated, end) in KINDS.items():
-        words = vocabulary(game, rulebook, writer)
+        words = Vocabulary(rulebook, game, writer)
         tenth = (LONGEST_COMMAND - len(start + end)) // 10 // len(repeated) * len(repeated)
         actions = (reading(words, start, repeated, end, length) for length in (tenth, 10 * tenth))
         short, long = best_times(*actions, clock=time.process_time)

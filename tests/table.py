@@ -25,8 +25,11 @@ def plain(markup):
 
 
 def offered(markup):
-    """The lines to copy."""
-    return re.findall(r"\[move\](.*?)\[/move\]", plain(markup))
+    """The readings that a question shows, or else the lines to copy."""
+    readings = re.findall(
+        r"\[move\]([^\[]*?)yes(?: \d)?\[/move\] for (.*?)(?:, leaving out “.*)?$", plain(markup), re.M
+    )
+    return ["".join(each) for each in readings] or re.findall(r"\[move\](.*?)\[/move\]", plain(markup))
 
 
 class Said:

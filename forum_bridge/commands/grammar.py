@@ -1,5 +1,6 @@
 """The whole grammar: every table of rows, and the filler that may stand around any command."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -7,7 +8,7 @@ from forum_bridge.commands import other_tables, people, slots
 from forum_bridge.commands.campaign import career, counters, sessions
 from forum_bridge.commands.mc import entries, games, harm, notebook, own_moves, settings, undoing
 from forum_bridge.commands.play import answers, looking, moves
-from forum_bridge.commands.rows import MC, Table, Words
+from forum_bridge.commands.rows import MC, Row, Table, Words
 from forum_bridge.commands.sheets import editing, joining, npcs
 from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.grammar import Grammar
@@ -38,21 +39,28 @@ ROWS = [row for table in TABLES for row in table.rows]
 FILLER = PUNCTUATION | slots.ARTICLES | slots.POLITE
 _AROUND = {
     "opening": "[hi|hello|hey] [ok|okay|alright|right|so|well|oops] [ooc|edit :|move :|action :] [now|first]",
-    "subject": "as {name:as} [i]|i|we|she|he|{own:subject}",
-    "intent": "[be|will] [just|now] [going to|gonna|(want|would like|need|have|decide) to|let 's|let me|time to]"
-    " [(try|attempt) to]",
-    "closing": "[as {name:as}] [thanks|thank you|thx|ty|cheers]",
-    "command": "<opening> [<subject>] <intent> <row> <closing>",
-    "next": r"=next (,|+|and|also|and also|([and] then|[and] after that|\;|\n) =then)",
+    "subject": "as {name:as} [i]|i|im|ill|we|she|he|{own:subject}",
+    "intent": "[be|will] [just|now] [going to|gonna|wanna|(want|would like|need|have|decide|prefer) to"
+    "|let 's|let me|time to] [(try|attempt) to]",
+    "closing": "[as {name:as}] [(thanks|thank you) [all|both]|thx|ty|cheers]",
+    "before_a_row": "<opening> [<subject>] <intent>",
     "answer_line": "[ok|okay|oops] [ooc|edit] [i [will|be|would like to|want to]] <answer_row> [thanks|thx|ty]",
 }
 COURTESIES = FILLER | {"hi", "hello", "hey", "dear", "referee", "thanks", "thank", "you", "thx", "ty", "cheers", "best"}
+
+
+def _rows(is_wanted: Callable[[Row], bool]) -> str:
+    """Each row raises its place in ROWS as a flag."""
+    return "|".join(f"={number} ({row.template})" for number, row in enumerate(ROWS) if is_wanted(row))
+
+
 PHRASES = {
     **_AROUND,
     **people.PHRASES,
-    # Each row raises its place in ROWS as a flag.
-    "row": "|".join(f"={number} ({row.template})" for number, row in enumerate(ROWS)),
-    "answer_row": "|".join(f"={number} ({row.template})" for number, row in enumerate(ROWS) if row.untagged),
+    "row": _rows(lambda row: True),
+    "sure_row": _rows(lambda row: not row.guess),
+    "players_row": _rows(lambda row: not row.guess and row.who != MC),
+    "answer_row": _rows(lambda row: row.untagged),
 }
 SLOTS = {**slots.SLOTS, **people.SLOTS}
 for _table in TABLES:
@@ -66,15 +74,16 @@ def _compiled(template: str) -> Grammar[Words]:
     return Grammar(template, PHRASES, SLOTS, FILLER)
 
 
-def one_command() -> Grammar[Words]:
-    return _compiled("<command>")
+def sure_rows(for_the_mc: bool) -> Grammar[Words]:
+    """Those that can run at once."""
+    return _compiled(f"<before_a_row> <{'sure_row' if for_the_mc else 'players_row'}> <closing>")
 
 
-def several_commands() -> Grammar[Words]:
-    return _compiled("<command> (<next> <command>)+")
+def every_row() -> Grammar[Words]:
+    return _compiled("<before_a_row> <row> <closing>")
 
 
-def loose_command() -> Grammar[Words]:
+def loose_rows() -> Grammar[Words]:
     """Where any word may be skipped, filler needs no place of its own."""
     return _compiled("[as {name:as}|{own:subject}] <row>")
 
@@ -85,7 +94,7 @@ def answer_line() -> Grammar[Words]:
 
 
 def words_of(text: str, vocabulary: Vocabulary) -> Words:
-    return Words(text, vocabulary, one_command().words)
+    return Words(text, vocabulary, every_row().words)
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,6 +61,8 @@ def _cast(words: Words) -> _Index:
 def name_at(words: Words, at: int) -> Hit | None:
     """The longest known name that starts here: whole, by one of its words, or by its first letters."""
     index, token = _cast(words), words.tokens[at]
+    if names.squashed(token) not in index.starts and token not in index.parts:
+        return None
     if token in PUNCTUATION or token in ("the", "'s") or names.is_forced(token):
         return None
     said, hit = "", None
@@ -161,9 +163,11 @@ def _guesses(words: Words, at: int, found: list[Hit]) -> Iterator[Hit]:
             return  # "on top of"
     if ends and words.tokens[ends[-1] - 1] == "'s" and words.token(ends[-1]).isalpha():
         ends.append(ends[-1] + 1)
-    if 0 < len(ends) <= MOST_NEW_WORDS and all(hit.end < ends[-1] or not name_at(words, at) for hit in found):
-        typed = words.typed(at, ends[-1])
-        yield Hit(ends[-1], typed if typed[0].isupper() and not found else f'"{typed}"', free=True)
+    for end in ends[:MOST_NEW_WORDS]:
+        typed = words.typed(at, end)
+        is_whole = end == ends[-1] or (typed.islower() and end == ends[0])
+        if is_whole and all(hit.end < end or not name_at(words, at) for hit in found):
+            yield Hit(end, typed if typed[0].isupper() and not found else f'"{typed}"', free=True)
 
 
 def _word_ends(words: Words, at: int, capitals: bool) -> list[int]:

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from forum_bridge.rules.model.commands import Command
 from forum_bridge.rules.model.refusal import Refusal
+
+# "yes" can run only what may have been meant. Another command to send instead, or an example, is a line to copy.
+Kind = Literal["meant", "instead", "example"]
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     commands: tuple[Command | str, ...]
     left_out: str = ""  # the writer's words that it passes over
-    example: bool = False  # it invents something, so it is only shown, and never run
+    kind: Kind = "meant"
 
 
 class Unclear(Refusal):
@@ -30,7 +34,8 @@ def readings_of(refusal: Refusal, left_out: str = "") -> list[Reading]:
     """Best first."""
     if isinstance(refusal, Unclear):
         return [replace(each, left_out=each.left_out or left_out) for each in refusal.readings]
-    return [Reading((line,), left_out, refusal.example) for line in (refusal.line, *refusal.others) if line]
+    kind: Kind = "example" if refusal.example else "instead" if refusal.instead else "meant"
+    return [Reading((line,), left_out, kind) for line in (refusal.line, *refusal.others) if line]
 
 
 def among(refusal: Refusal, before: Sequence[Command | str], after: Sequence[Command | str]) -> Refusal:

@@ -84,7 +84,9 @@ def in_range(value: int, what: str, low: int = 0, high: int = LARGEST_NUMBER) ->
     if low <= value <= high:
         return value
     span = f"{names.signed(low)} to {names.signed(high)}" if low < 0 else f"{low:,} to {high:,}"
-    raise Refusal(f"{what} goes from {span}, and {names.signed(value).removeprefix('+')} is past that limit.")
+    raise Refusal(
+        f"{what} goes from {span}, and {names.signed(value) if low < 0 or value < 0 else value} is past that limit."
+    )
 
 
 Build = Callable[[Found], Command | list[Command] | None]

@@ -57,10 +57,11 @@ def entry(words: Words, at: int) -> Iterator[Hit]:
 
 
 def stat(words: Words, at: int) -> Iterator[Hit]:
-    for name in words.vocabulary.stats:
-        parts = re.split("[ -]", name) if not name.isalpha() else [name]
-        if parts == words.tokens[at : at + len(parts)]:
-            yield Hit(at + len(parts), name)
+    token, stats = words.tokens[at], words.vocabulary.stats
+    if token in stats:
+        yield Hit(at + 1, token)
+    elif (two_words := words.typed(at, min(at + 2, len(words))).lower()) in stats:
+        yield Hit(at + 2, two_words)
 
 
 def url(words: Words, at: int) -> Iterator[Hit]:
@@ -84,7 +85,10 @@ def bracketed(words: Words, at: int) -> Iterator[Hit]:
 
 def starts_free_text(words: Words, at: int) -> bool:
     """An article may be passed over as filler, so "the pump house" must not also be found as "pump house"."""
-    return words.tokens[at] not in PUNCTUATION and words.token(at - 1) not in ARTICLES
+    before = at - 1
+    while words.token(before) in PUNCTUATION - {":"}:
+        before -= 1
+    return words.tokens[at] not in PUNCTUATION and words.token(before) not in ARTICLES
 
 
 def rest(words: Words, at: int) -> Iterator[Hit]:
@@ -107,6 +111,8 @@ def title(words: Words, at: int) -> Iterator[Hit]:
                 return
             closes = words.tokens[end - 1] == ")" and "(" in words.tokens[at:end]
             is_cut_short = words.token(end) in ARTICLES and words.token(end + 1) in ("", ",")  # "Plan A"
+            if ARTICLES.issuperset(words.tokens[at:end]):
+                continue
             if closes or not (is_cut_short or words.tokens[end - 1] in PUNCTUATION | POLITE):
                 yield Hit(end, words.typed(at, end), free=True)
 

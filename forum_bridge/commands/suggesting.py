@@ -1,6 +1,7 @@
 """Text that no row takes whole: the same rows, matched with words skipped, give the readings to ask about."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from rapidfuzz import process
@@ -8,43 +9,46 @@ from rapidfuzz.distance import OSA
 
 from forum_bridge.commands import building, grammar
 from forum_bridge.commands.building import Built
-from forum_bridge.commands.readings import NotACommand, Reading, Unclear, readings_of
+from forum_bridge.commands.readings import NotACommand, Reading, Unclear
 from forum_bridge.commands.rows import Words
 from forum_bridge.commands.slots import ARTICLES
 from forum_bridge.grammar import Match
 from forum_bridge.grammar.inflection import forms
 from forum_bridge.rules.model import names
+from forum_bridge.rules.model.commands import Show
 
 MOST_READINGS = 10  # the rules will refuse some, and the first three that they accept are shown
-_MOST_TOKENS = 100  # that are searched
+_MOST_TOKENS = 80  # that are searched
+_WHOLE_TEXT_BONUS = 1.2  # in words: a guess that takes the whole text beats one word found by chance
 _MOST_BUILT = 150
 _LONGEST_QUOTE = 80  # characters
 
 
-def question_about(words: Words, matches: list[Match]) -> Unclear:
-    """`matches` are those that take the whole text, but can't run: guesses, and the MC's rows for a player."""
+def question_about(words: Words) -> Unclear:
+    """A row may take the whole text and still not run: a guess, or one of the MC's rows for a player."""
+    matches = building.matches_of(grammar.every_row(), words)
     guesses = [each for each in matches if not building.is_only_for_the_mc(each, words)]
     fits = [built for match in sorted(guesses, key=lambda each: -each.score) if (built := building.build(match, words))]
-    furthest = grammar.one_command().furthest(words)
+    furthest = grammar.every_row().furthest(words)
     for_the_mc = [
-        each for each in matches if building.is_only_for_the_mc(each, words) and not building.rows_of(each)[0].guess
+        each for each in matches if building.is_only_for_the_mc(each, words) and not building.row_of(each).guess
     ]
     if all(each.free for each in for_the_mc):
-        fits += _loose_fits(words) or _loose_fits(_respelt(words))
-        fits.sort(key=lambda each: -each.match.score - (each.match in guesses) / 2)
+        fits += _loose_fits(words.shortened(_MOST_TOKENS)) or [
+            each for other in _respelt(words) for each in _loose_fits(other)
+        ]
+        fits.sort(key=lambda each: -each.match.score - (each.match in guesses) * _WHOLE_TEXT_BONUS)
     readings = list(_readings(fits, words))[:MOST_READINGS]
     examples = _examples(words, furthest)
     if for_the_mc and not (fits and examples):
         game = words.vocabulary.game
         mcs = names.listed((game.accounts[mc] for mc in game.mcs), "or")
         return Unclear(f"Only the MC of {game.name} ({mcs}) can do that." if mcs else "Only a game's MC can do that.")
-    rows = building.rows_of(furthest) if furthest.understood else []
-    readings += [Reading((each.text,), example=True) for each in examples]
+    began = bool(examples) or any(furthest.has(name) for name in ("move", "dice", "pick"))
+    readings += [Reading((each.text,), kind="example") for each in examples]
     asked = fits[0].refusal if fits else None
-    cause = (
-        asked.cause if asked else "I am not sure what that means." if fits else _how_far(words, furthest, bool(rows))
-    )
-    return (Unclear if rows or for_the_mc else NotACommand)(cause, readings)
+    cause = asked.cause if asked else "I am not sure what that means." if fits else _how_far(words, furthest, began)
+    return (Unclear if began else NotACommand)(cause, readings)
 
 
 def _examples(words: Words, furthest: Match) -> list[grammar.Example]:
@@ -64,13 +68,12 @@ def _how_far(words: Words, furthest: Match, began: bool) -> str:
     return f"I understand the words of “{understood}”, but they make no whole command."
 
 
-def _loose_fits(words: Words) -> list[Built]:
+def _loose_fits(short: Words) -> list[Built]:
     """Without those that only stop short of a better one: "go aggro", beside "go aggro on Dremmer"."""
-    short = words.shortened(_MOST_TOKENS)
     short.loose = True
     fits: list[Built] = []
     tries = 0
-    for match in grammar.loose_command().loose(short):
+    for match in grammar.loose_rows().loose(short):
         if len(fits) == MOST_READINGS or tries == _MOST_BUILT or (fits and match.score < fits[0].match.score / 3):
             break
         if building.is_only_for_the_mc(match, short) or any(_stops_short(match, each.match) for each in fits):
@@ -88,19 +91,22 @@ def _stops_short(match: Match, better: Match) -> bool:
     return taken != all_taken and taken | all_taken == all_taken and better.gaps <= match.gaps
 
 
-def _respelt(words: Words) -> Words:
-    """With a slip in its first word put right: "aprove 7"."""
-    copy, first = words.shortened(_MOST_TOKENS), words.tokens[0]
-    if len(first) > 3 and first not in words.known_words:
-        close = process.extractOne(first, sorted(words.known_words), scorer=OSA.distance, score_cutoff=1)
-        copy.tokens[0] = close[0] if close else first
-    return copy
+def _respelt(words: Words) -> Iterator[Words]:
+    """With a slip in one word put right: "aprove 7", "+1 ongoign"."""
+    known = sorted(words.known_words)
+    unknown = (at for at, token in enumerate(words.tokens[:8]) if len(token) > 3 and token not in words.known_words)
+    for at in list(unknown)[:3] if len(words) <= 8 else ():
+        for close, *_ in process.extract(words.tokens[at], known, scorer=OSA.distance, score_cutoff=1, limit=2):
+            copy = words.shortened(_MOST_TOKENS)
+            copy.tokens[at] = close
+            yield copy
 
 
 def _readings(fits: list[Built], words: Words) -> Iterator[Reading]:
     for each in fits:
-        left_out = _left_out(words, each.match.understood | each.match.free)
-        yield from readings_of(each.refusal, left_out) if each.refusal else [Reading(tuple(each.commands), left_out)]
+        for reading in each.readings(_left_out(words, each.match.understood | each.match.free)):
+            is_a_look = all(isinstance(command, Show) for command in reading.commands)  # it needs no "yes"
+            yield replace(reading, kind="instead") if is_a_look else reading
 
 
 def _left_out(words: Words, taken: int) -> str:
@@ -110,7 +116,8 @@ def _left_out(words: Words, taken: int) -> str:
         places = [at for at in group if words.tokens[at] not in grammar.FILLER]
         if places and not is_taken:
             start = places[0] - (words.token(places[0] - 1) in ARTICLES)
-            stretches.append(words.typed(start, places[-1] + 1))
+            closes = words.token(places[-1] + 1) == ")" and "(" in words.tokens[start : places[-1]]
+            stretches.append(words.typed(start, places[-1] + 1 + closes))
     return _cut(" … ".join(stretches))
 
 

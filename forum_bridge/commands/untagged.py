@@ -1,10 +1,11 @@
 """Words outside a tag that count all the same: a line that is wholly an answer, and a body that is only clauses."""
 
-from forum_bridge.commands import grammar, people, reading
+from forum_bridge.commands import building, grammar, people, reading
 from forum_bridge.commands.readings import Reading, Unclear
 from forum_bridge.commands.rows import Words
 from forum_bridge.commands.slots import ARTICLES
 from forum_bridge.commands.vocabulary import Vocabulary
+from forum_bridge.grammar import Match
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.options import is_pick_from
 from forum_bridge.rules.model.refusal import Refusal
@@ -15,21 +16,21 @@ _LONGEST_ANSWER = 600  # characters
 
 def read_answer(text: str, vocabulary: Vocabulary) -> c.Command | None:
     """The answer to an open question that this line wholly is. None if it is story. Raises Unclear."""
-    if len(text) > _LONGEST_ANSWER:
+    words = grammar.words_of(text[:_LONGEST_ANSWER], vocabulary)
+    if len(text) > _LONGEST_ANSWER or words.token(0).startswith('"'):
         return None
-    words = grammar.words_of(text, vocabulary)
-    fits = reading.sure_readings(reading.matches_of(grammar.answer_line(), words), words)
-    fits = [each for each in fits if each.commands and _answers(each.commands[0], words, each.match.has("pick"))]
+    fits = building.least_free(building.matches_of(grammar.answer_line(), words), words)
+    fits = [each for each in fits if each.commands and _answers(each.commands[0], words, each.match)]
     if not fits:
         return None
-    (command,) = reading.the_one(fits)
+    (command,) = building.the_one(fits)
     is_grave = isinstance(command, c.Yield) or command == c.Answer((c.Choice(DIE.name),))
     if is_grave and "pick" not in words.tokens:
         raise Unclear("That is too much to lose by a line that may be story.", [Reading((command,))])
     return command
 
 
-def _answers(command: c.Command, words: Words, says_pick: bool) -> bool:
+def _answers(command: c.Command, words: Words, match: Match) -> bool:
     """An offer waits for nobody, so it is taken up only with "pick". "The end." and "Stop!" are story."""
     vocabulary = words.vocabulary
     if isinstance(command, c.Yield):
@@ -38,7 +39,11 @@ def _answers(command: c.Command, words: Words, says_pick: bool) -> bool:
         return vocabulary.game.session.stage == "ending"
     assert isinstance(command, c.Answer)
     is_shouted = "!" in words.tokens and len(words) < 3
-    if not says_pick and (words.tokens[0] in ARTICLES or is_shouted or ".." in words.source):
+    # "You suffer little harm" is copied from a list, but "You take control" may be told to another character.
+    is_told = (
+        words.tokens[0] == "you" and sum(each.end - each.start for each in match.captures if each.name == "option") < 2
+    )
+    if not match.has("pick") and (words.tokens[0] in ARTICLES or is_shouted or is_told or ".." in words.source):
         return False
     asked = [question.options for question in vocabulary.questions]
     plain = [c.Choice(choice.words) for choice in command.choices]
@@ -55,9 +60,9 @@ def is_an_answer(text: str, vocabulary: Vocabulary) -> bool:
 def is_only_clauses(command: str, body: str, vocabulary: Vocabulary) -> bool:
     """Whether the body of a `[move=…]` is like "vs Dremmer, with knife", and not like "To the wall!"."""
     words = grammar.words_of(f"{command} {body}"[: reading.LONGEST_COMMAND], vocabulary)
-    fits = reading.sure_readings(reading.matches_of(grammar.one_command(), words), words)
+    fits = building.sure_readings(words)
     is_story = ("purpose", "quoted", "prize", "rest", "title", "question")
-    return bool(fits) and not any(each.match.has(name) for each in fits for name in is_story)
+    return bool(fits) and "!" not in body and not any(each.match.has(name) for each in fits for name in is_story)
 
 
 def is_courtesy(text: str, vocabulary: Vocabulary) -> bool:

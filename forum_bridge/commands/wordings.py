@@ -10,7 +10,6 @@ from forum_bridge.commands.rows import Words
 from forum_bridge.grammar import Text
 from forum_bridge.grammar.inflection import forms
 from forum_bridge.grammar.tokens import FULL_STOPS, PUNCTUATION
-
 from forum_bridge.rules.model import names
 
 T = TypeVar("T")
@@ -51,7 +50,9 @@ class Wordings(Generic[T]):
         candidates = self.by_first_word.get(token)
         if candidates is None and len(token) > 2 and token not in words.known_words:
             candidates = self.by_first_letter.get(token[0])
-        fits = [(fit, wording) for wording in candidates or () if (fit := _fit(wording, words, at))]
+        if not candidates:
+            return []
+        fits = [(fit, wording) for wording in candidates if (fit := _fit(wording, words, at))]
         best = max((fit for fit, _ in fits), default=None)
         return [(fit[0], self.values[wording]) for fit, wording in fits if fit == best]
 

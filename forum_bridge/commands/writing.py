@@ -30,7 +30,7 @@ _MARKUP = dict.fromkeys(map(ord, '[]"*_~`@\\'))
 
 
 def spell(name: str) -> str:
-    """A character's name. It is in quotes unless it would be read back as it is, even by a game that did not know it."""
+    """A character's name. It is in quotes unless even a game that did not know it would read it back."""
     words = name.split()
     is_new_name = len(words) <= MOST_NEW_WORDS and not any(word[0].islower() or word == "The" for word in words)
     return _thing(name) if is_new_name else _quoted(name)
@@ -300,7 +300,16 @@ def _body(command: c.Command) -> str:
                 "after armor" if net else None,
                 *(f"({name})" for name in command.named),
             )
-            return _joined(("harm", ", ".join(map(spell, targets)), *how, _clause("from", source), _with(using)))
+            return _joined(
+                (
+                    "harm",
+                    ", ".join(map(spell, targets)),
+                    *how,
+                    _clause("from", source),
+                    _with(using),
+                    using and weapon and f"({rating(weapon)})",
+                )
+            )
         case c.Take(what, taken, reason):
             return _joined(
                 ("take", f"{taken} harm" if what == "harm" else f"{taken:+d} forward", reason and f"({reason})")

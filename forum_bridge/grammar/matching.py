@@ -42,6 +42,7 @@ class Match(NamedTuple):
     understood: int = 0  # the tokens that a word or a slot knew
     free: int = 0  # those that were taken as free text
     gaps: int = 0  # how often it jumped over words, between two that it took
+    meaning: int = 0  # a hash of its captures
 
     @property
     def score(self) -> float:
@@ -56,14 +57,37 @@ class Match(NamedTuple):
 
 @dataclass(eq=False)
 class _State:
-    """A place in a template: before a word or a slot, at a flag or a fork, or at the end."""
+    """A place in a template: before `part`, which `after` follows. The end has neither.
 
-    part: templates.Word | templates.Slot | templates.Flag | None = None
-    following: list["_State"] = field(default_factory=list)
+    What lies beyond is worked out when a text first gets here, so that a large grammar is quick to start.
+    """
+
+    phrases: Mapping[str, str]
+    part: templates.Part | None = None
+    after: "_State | None" = None
+
+    @cached_property
+    def inside(self) -> list["_State"]:
+        """Where a choice, a repeat or a phrase leads without taking a token."""
+        assert self.after is not None
+        match self.part:
+            case templates.Choice(alternatives):
+                return [self._before(parts, self.after) for parts in alternatives]
+            case templates.Repeat(repeated):
+                again = _State(self.phrases, templates.Choice(()), self.after)
+                again.inside = [once := _State(self.phrases, repeated, again), self.after]
+                return [once]
+            case templates.Phrase(name):
+                return [_State(self.phrases, templates.parse(self.phrases[name]), self.after)]
+        return [self.after]
+
+    def _before(self, parts: tuple[templates.Part, ...], after: "_State") -> "_State":
+        for part in reversed(parts):
+            after = _State(self.phrases, part, after)
+        return after
 
     @cached_property
     def exits(self) -> "_Exits":
-        """Worked out when a text first gets here, so that a large grammar is quick to start."""
         exits, seen = _Exits(), set()
         waiting: list[tuple[_State, tuple[str, ...]]] = [(self, ())]
         while waiting:
@@ -71,18 +95,18 @@ class _State:
             if (state, flags) in seen:
                 continue
             seen.add((state, flags))
-            match state.part:
-                case templates.Word(_, forms):
-                    for form in forms:
-                        exits.words.setdefault(form, []).append((flags, state.following[0]))
-                case templates.Slot(slot, name):
-                    exits.slots.setdefault(slot, []).append((flags, name, state.following[0]))
-                case templates.Flag(name):
-                    waiting.append((state.following[0], flags if name in flags else (*flags, name)))
-                case None if state.following:
-                    waiting += [(each, flags) for each in reversed(state.following)]
-                case None:
+            match state.part, state.after:
+                case _, None:
                     exits.ends.append(flags)
+                case templates.Word(_, forms), after:
+                    for form in forms:
+                        exits.words.setdefault(form, []).append((flags, after))
+                case templates.Slot(slot, name), after:
+                    exits.slots.setdefault(slot, []).append((flags, name, after))
+                case templates.Flag(name), after:
+                    waiting.append((after, flags if name in flags else (*flags, name)))
+                case _:
+                    waiting += [(each, flags) for each in reversed(state.inside)]
         return exits
 
 
@@ -109,31 +133,20 @@ class Grammar(Generic[T]):
         slots: Mapping[str, Callable[[T, int], Iterable[Hit]]],
         filler: Collection[str] = (),
     ) -> None:
-        self.phrases, self.slots, self.filler = phrases, slots, PUNCTUATION | frozenset(filler)
-        self.words: set[str] = set()  # every form of every word in it
-        self._start = self._compile(templates.parse(template), _State())
+        self.slots, self.filler = slots, PUNCTUATION | frozenset(filler)
+        self._template, self._phrases = template, phrases
+        self._start = _State(phrases, templates.parse(template), _State(phrases))
 
-    def _compile(self, part: templates.Part, after: _State) -> _State:
-        match part:
-            case templates.Choice(alternatives):
-                fork = _State()
-                for parts in alternatives:
-                    state = after
-                    for each in reversed(parts):
-                        state = self._compile(each, state)
-                    fork.following.append(state)
-                return fork if len(alternatives) > 1 else fork.following[0]
-            case templates.Repeat(repeated):
-                again = _State()
-                again.following = [self._compile(repeated, again), after]
-                return again.following[0]
-            case templates.Phrase(name):
-                return self._compile(templates.parse(self.phrases[name]), after)
-            case templates.Slot(slot) if slot not in self.slots:
-                raise KeyError(f"There is no slot called {slot}.")
-            case templates.Word(_, forms):
-                self.words |= forms
-        return _State(part, [after])
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every form of every word in it. Raises KeyError if it names a phrase or a slot that it lacks."""
+        found: set[str] = set()
+        for leaf in templates.leaves(self._template, self._phrases):
+            if isinstance(leaf, templates.Word):
+                found |= leaf.forms
+            elif isinstance(leaf, templates.Slot) and leaf.slot not in self.slots:
+                raise KeyError(f"There is no slot called {leaf.slot}.")
+        return frozenset(found)
 
     def whole(self, text: T) -> list[Match]:
         """The matches that take every token. Raises TooManyReadings."""
@@ -159,41 +172,40 @@ class _Search(Generic[T]):
         self.words = sum(1 << at for at, token in enumerate(text.tokens) if token not in grammar.filler)
 
     def run(self, start: _State) -> list[Match]:
-        live: dict[_State, list[Match]] = {start: [Match()]}
+        live: dict[_State, dict[int, Match]] = {start: {0: Match()}}
         for at, token in enumerate(self.text.tokens):
             self._advance(live, at, token)
             if not (self.loose or token in self.grammar.filler):
                 live = {}
             for state, path in self.arriving[at + 1]:
-                self._keep(live.setdefault(state, []), path)
-        return [
-            _flagged(path, flags, path.end)
-            for state, paths in live.items()
-            for flags in state.exits.ends
-            for path in paths
-        ]
+                self._keep(live.setdefault(state, {}), path)
+        ended = (
+            (flags, path) for state, paths in live.items() for flags in state.exits.ends for path in paths.values()
+        )
+        return [_flagged(path, flags) for flags, path in ended]
 
-    def _advance(self, live: dict[_State, list[Match]], at: int, token: str) -> None:
+    def _advance(self, live: dict[_State, dict[int, Match]], at: int, token: str) -> None:
         hits: dict[str, list[Hit]] = {}
+        is_a_pause = token in (",", ";")  # no slot starts with one, and they are a good part of most texts
         for state, paths in live.items():
             exits = state.exits
             for flags, after in exits.words.get(token, ()):
-                self._take(paths, flags, after, at, Hit(at + 1, None), None)
-            for slot, ways in exits.slots.items():
+                self._take(paths.values(), flags, after, at, Hit(at + 1, None), None)
+            for slot, ways in () if is_a_pause else exits.slots.items():
                 if (found := hits.get(slot)) is None:
-                    found = hits[slot] = list(self.grammar.slots[slot](self.text, at))
+                    found = hits[slot] = [*self.grammar.slots[slot](self.text, at)]
                 for hit in found:
                     for flags, name, after in ways:
-                        self._take(paths, flags, after, at, hit, name)
+                        self._take(paths.values(), flags, after, at, hit, name)
 
     def _take(
-        self, paths: list[Match], flags: tuple[str, ...], after: _State, at: int, hit: Hit, name: str | None
+        self, paths: Iterable[Match], flags: tuple[str, ...], after: _State, at: int, hit: Hit, name: str | None
     ) -> None:
         taken = ((1 << hit.end) - (1 << at)) & self.words
         new = tuple([Capture(flag, True, at, at) for flag in flags]) if flags else ()
         if name:
             new += (Capture(name, hit.value, at, hit.end),)
-        for captures, end, understood, free, gaps in paths:
+        for captures, end, understood, free, gaps, meaning in paths:
             if self.loose and end and ((1 << at) - (1 << end)) & self.words:
                 if hit.free:  # free text is known only by the word before it
                     continue
@@ -202,22 +214,20 @@ class _Search(Generic[T]):
                 free |= taken
             else:
                 understood |= taken
-            self.arriving[hit.end].append((after, Match(captures + new, hit.end, understood, free, gaps)))
+            if new:
+                meaning = hash((meaning, flags, name and (name, at, hit.end, id(hit.value))))
+            self.arriving[hit.end].append((after, Match(captures + new, hit.end, understood, free, gaps, meaning)))
 
-    def _keep(self, paths: list[Match], path: Match) -> None:
-        if self.loose:
-            paths.append(path)
-            if len(paths) > MOST_LOOSE_PATHS:
-                paths.remove(min(reversed(paths), key=lambda each: each.score))
-        elif not any(_values(path) == _values(other) and path.free == other.free for other in paths):
-            paths.append(path)
-            if len(paths) > MOST_PATHS:
-                raise TooManyReadings
-
-
-def _values(path: Match) -> list[tuple[str, Any]]:
-    return [capture[:2] for capture in path.captures]
+    def _keep(self, paths: dict[int, Match], path: Match) -> None:
+        """Of two paths to one state with the same captures, the one that has understood more."""
+        if (same := paths.get(path.meaning)) is None or path.score > same.score:
+            paths[path.meaning] = path
+        if self.loose and len(paths) > MOST_LOOSE_PATHS:
+            del paths[min(reversed(paths.values()), key=lambda each: each.score).meaning]
+        elif len(paths) > MOST_PATHS:
+            raise TooManyReadings
 
 
-def _flagged(path: Match, flags: tuple[str, ...], at: int) -> Match:
-    return path._replace(captures=(*path.captures, *(Capture(flag, True, at, at) for flag in flags))) if flags else path
+def _flagged(path: Match, flags: tuple[str, ...]) -> Match:
+    captures = (Capture(flag, True, path.end, path.end) for flag in flags)
+    return path._replace(captures=(*path.captures, *captures)) if flags else path

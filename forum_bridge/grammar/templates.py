@@ -14,7 +14,7 @@ x* x+         any number of x; at least one. A "+" that stands alone is the plus
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -106,3 +106,20 @@ def _leaf(piece: str) -> Part:
             exact = "\n" if piece == r"\n" else piece.strip('"\\')
             return Word(exact, frozenset((exact,)))
     return Word(piece, _CLASSES.get(piece) or inflection.forms(piece))
+
+
+def leaves(template: str, phrases: Mapping[str, str]) -> Iterator[Word | Slot | Flag]:
+    """Those of the template, and of each phrase that it leads to."""
+    waiting: list[Part] = [parse(template)]
+    seen: set[str] = set()
+    while waiting:
+        match part := waiting.pop():
+            case Choice(alternatives):
+                waiting += [each for parts in alternatives for each in parts]
+            case Repeat(repeated):
+                waiting.append(repeated)
+            case Phrase(name):
+                waiting += [] if name in seen else [parse(phrases[name])]
+                seen.add(name)
+            case _:
+                yield part

@@ -17,24 +17,33 @@ _MARKS_XP = {
 _PCS = ("Keeler", "Bish", "Marie")
 _STATS = ("cool", "hard", "hot", "sharp", "weird")
 _MOVES = ("seize by force", "act under fire", "go aggro")
+_ARMS = re.compile(r", (?:\w+ )?\d-(?:armor|harm)")
 _REPLACED = re.compile(rf"\b({'|'.join((*_PCS, *_STATS, *_MOVES, 'Dremmer'))})\b")
 
 
 def on_commands(topic: str, reader: Reader) -> Document | None:
     """None if no command has that word."""
+    suited = [each for each in examples() if _suits(each, reader)]
     if topic in ("mc", "commands", "campaign", "player"):
-        return _overview([each for each in examples() if each.for_the_mc == (topic == "mc")], reader)
+        return _overview([each for each in suited if each.for_the_mc == (topic == "mc")], reader)
     wanted = {topic.removesuffix("s"), *forms(topic)}
     word = re.compile(rf"(?i)\b(?:{'|'.join(map(re.escape, wanted))})\b")
-    found = [each for each in examples() if word.search(" ".join(each.text.split()[:2]))]
-    found += [each for each in examples() if word.search(each.topic) and each not in found][: _MOST_SHOWN - len(found)]
-    if not (found := found or [each for each in examples() if word.search(f"{each.text} {each.does}")][:_MOST_SHOWN]):
+    found = [each for each in suited if word.search(" ".join(each.text.split()[:2]))]
+    found += [each for each in suited if word.search(each.topic) and each not in found][: _MOST_SHOWN - len(found)]
+    if not (found := found or [each for each in suited if word.search(f"{each.text} {each.does}")][:_MOST_SHOWN]):
         return None
     lines: Document = [[Bold(f"Help: {topic}")]]
     if any(each.text.startswith("improve") for each in found) or topic == "xp":
         game = reader.rulebook.game
         lines.append([f"{_MARKS_XP[game.experience]} An improvement costs {game.improve_at}."])
     return [*lines, *([_copy(each, reader), f" {_in_this_game(each.does, reader)}"] for each in found)]
+
+
+def _suits(example: Example, reader: Reader) -> bool:
+    """A game with no harm, or no highlights, is not told of them. Its MC can still find the setting."""
+    game = reader.rulebook.game
+    lacks = [word for word, has in (("harm", game.harm), ("highlight", game.experience == "highlights")) if not has]
+    return example.text.startswith(("set ", "join ")) or not any(word in example.text for word in lacks)
 
 
 def _overview(found: list[Example], reader: Reader) -> Document:
@@ -61,4 +70,5 @@ def _in_this_game(text: str, reader: Reader) -> str:
     }
     words |= {move: next(iter(rulebook.moves), "MOVE") for move in _MOVES if move not in rulebook.moves}
     words["Dremmer"] = spell(reader.some_enemy().strip('"'))
+    text = text if rulebook.game.harm else _ARMS.sub("", text)
     return _REPLACED.sub(lambda found: words.get(found[0], found[0]), text)

@@ -61,6 +61,7 @@ def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list
         if refusal.swap and refusal.line is None:
             refusal.line = c.corrected(command, *refusal.swap)
             refusal.others = [c.corrected(command, refusal.swap[0], other) for other in refusal.other_swaps]
+        refusal.instead = type(refusal.line) is not type(command)
         raise
     undo_changes.number(turn, game, command)
     unmet.meet(turn, game.last_entry)

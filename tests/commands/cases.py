@@ -1,21 +1,21 @@
 """The case files in fixtures/commands. Each says at its top how it is laid out."""
 
-from pathlib import Path
-
-FOLDER = Path(__file__).parents[2] / "fixtures" / "commands"
-
-
-def _blocks(name):
-    for block in (FOLDER / name).read_text(encoding="utf-8").split("\n\n"):
-        if lines := [line for line in block.splitlines() if not line.startswith("# ")]:
-            yield lines
+from forum_bridge.commands import read_all, readings_of, write
+from forum_bridge.rules.model.refusal import Refusal
+from tests.commands.playing import FOLDER
+from tests.commands.table import quiet
 
 
-def readings(name):
-    """Each typed line, with the line that the referee would write for it."""
-    return [(typed, meant.removeprefix("means: ")) for *lines, meant in _blocks(name) for typed in lines]
+def cases(name):
+    """Each typed line, with what it gets."""
+    blocks = (FOLDER / name).read_text(encoding="utf-8").split("\n\n")[1:]
+    return [(typed, lines[-1]) for lines in map(str.splitlines, blocks) for typed in lines[:-1]]
 
 
-def refusals():
-    """Each typed line, with its cause and "offer: LINE", "example: LINE" or "no offer"."""
-    return [(typed, cause.removeprefix("cause: "), offer) for typed, cause, offer in _blocks("refusals.txt")]
+def result(typed, by):
+    try:
+        return f"means: {'; '.join(map(write, read_all(typed, quiet().words(by))))}"
+    except Refusal as refusal:
+        meant = [each.commands for each in readings_of(refusal) if each.kind == "meant"]
+        lines = [each if isinstance(each, str) else write(each) for each in meant[0]] if meant else []
+        return f"asks: {'; '.join(lines)}" if lines else f"refused: {refusal.cause}"

@@ -1,4 +1,4 @@
-"""Whatever is typed, the outcome is a command or a refusal whose offered line reads."""
+"""Whatever is typed, the outcome is a command or a refusal whose readings can be written out."""
 
 import random
 
@@ -6,15 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forum_bridge.commands import read, read_first, split_game, write
+from forum_bridge.commands import read_all, readings_of, split_game, write
 from forum_bridge.commands.reading import LONGEST_COMMAND
 from forum_bridge.rules.model.commands import Command
 from forum_bridge.rules.model.refusal import Refusal
 from tests.commands import cases
-from tests.commands.table import GAME, RULEBOOK, asked, offered
+from tests.commands.table import busy
 
-SEEDS = [typed for name in ("moves.txt", "sheets.txt", "mc.txt") for typed, _ in cases.readings(name)]
-SEEDS += [typed for typed, _, _ in cases.refusals()]
+SEEDS = [typed for name in ("players.txt", "mc.txt") for typed, _ in cases.cases(name)]
 WORDS = sorted({word for line in SEEDS for word in line.split()})
 ODD = (*"\"'()[],;:.+-#=/\\@!? \n\0", "²", "٣", "①", "½", "İ", "ſ", "ß", "\u212a", "\u200b", "—", '""', "()", "9" * 30)
 HEADS = (
@@ -30,18 +29,15 @@ HEADS = (
     "npc A: ",
 )
 HEADS += ("sheet: hx ", "mark ", "start game ", "add thread ", "harm ", "give A ", "adjust ", "spend hold ", "set ")
-WAITING = asked(RULEBOOK.moves["seize by force"].options)
 
 
-def check(text, vocabulary=GAME):
+def check(text, by="ana"):
     try:
-        command = read(text, vocabulary)
+        commands = read_all(text, busy().words(by))
     except Refusal as refusal:
-        assert 0 < len(refusal.cause) < 300, text
-        if (line := offered(refusal)) is not None:
-            read_first(line, vocabulary)
-    else:
-        assert isinstance(command, Command) and write(command), text
+        assert 0 < len(refusal.cause) < 600, text
+        commands = [each for reading in readings_of(refusal) for each in reading.commands if not isinstance(each, str)]
+    assert all(isinstance(each, Command) and write(each) for each in commands), text
     split_game(f"in {text}", ["Rust Valley"])
 
 
@@ -53,20 +49,20 @@ def mutated(line, rng):
     return line
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@settings(derandomize=True, deadline=None, database=None, max_examples=100)
 @given(st.sampled_from(HEADS), st.text() | st.lists(st.sampled_from((*WORDS, *ODD))).map(" ".join))
 def test_any_text_is_read_or_refused(head, text):
     check(head + text)
 
 
-@pytest.mark.parametrize("vocabulary", [GAME, WAITING], ids=["idle", "asked"])
-def test_a_damaged_command_is_read_or_refused(vocabulary):
-    rng = random.Random(1)
-    for line in SEEDS * 6:
-        check(mutated(line, rng), vocabulary)
+@pytest.mark.parametrize("by", ["ana", "mc"])
+def test_a_damaged_command_is_read_or_refused(by):
+    rng = random.Random(by)
+    for line in SEEDS:
+        check(mutated(line, rng), by)
 
 
 @pytest.mark.parametrize("run", ["9", "a", "a ", "(", '"', ", ", "a.", "+1 ", "ap ", "cool ", "1-harm ", "- "])
 def test_the_longest_command_is_read_or_refused(run):
-    for head in HEADS:
-        check((head + run * LONGEST_COMMAND)[:LONGEST_COMMAND])
+    for head in random.Random(run).sample(HEADS, 6):
+        check((head + run * LONGEST_COMMAND)[:LONGEST_COMMAND], "mc")

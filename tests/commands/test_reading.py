@@ -2,41 +2,26 @@
 
 import pytest
 
-from forum_bridge.commands import NotACommand, read, split_game, write
+from forum_bridge.commands import NotACommand, read, read_all, split_game, write
 from forum_bridge.rules.model import commands as c
-from forum_bridge.rules.model.options import options_named
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.play import single_combat
 from tests.commands import cases
-from tests.commands.table import GAME, RULEBOOK, asked, offered
+from tests.commands.table import busy, quiet
 
-READINGS = [
-    case
-    for name in ("moves.txt", "sheets.txt", "mc.txt", "notebook.txt", "campaign.txt")
-    for case in cases.readings(name)
-]
+CASES = [(by, *case) for by, name in (("ana", "players.txt"), ("mc", "mc.txt")) for case in cases.cases(name)]
 
 
-@pytest.mark.parametrize(("typed", "meant"), READINGS)
-def test_a_typed_line_means_its_plain_form(typed, meant):
-    assert write(read(typed, GAME)) == meant
-    assert write(read(meant, GAME)) == meant
-
-
-@pytest.mark.parametrize(("typed", "cause", "line"), cases.refusals())
-def test_a_slip_is_refused_with_its_cause_and_a_line_to_copy(typed, cause, line):
-    with pytest.raises(Refusal) as raised:
-        read(typed, GAME)
-    found, kind = offered(raised.value), "example" if raised.value.example else "offer"
-    assert (raised.value.cause, f"{kind}: {found}" if found else "no offer") == (cause, line)
+@pytest.mark.parametrize(("by", "typed", "gets"), CASES)
+def test_a_typed_line_gets_what_the_case_file_shows(by, typed, gets):
+    assert cases.result(typed, by) == gets
 
 
 @pytest.mark.parametrize(
     ("line", "edge", "past"),
     [
-        ("join as {}: cool 1", "N" * 60, "N" * 61),
+        ("join as {}: cool 1, hard 1, hot 0, sharp 0, weird 0", "N" * 60, "N" * 61),
         ('seize vs "{}"', "N" * 60, "N" * 61),
-        ("as {} seize", "N" * 60, "N" * 61),
+        ("act under fire to {}", "x" * 197, "x" * 198),
         ("npc {}: 2-harm", "N" * 60, "N" * 61),
         ("sheet: {} 2-harm", "n" * 60, "n" * 61),
         ("start game {}", "N" * 60, "N" * 61),
@@ -55,57 +40,93 @@ def test_a_slip_is_refused_with_its_cause_and_a_line_to_copy(typed, cause, line)
     ids=lambda value: str(value)[:20],
 )
 def test_a_limit_is_reached_but_not_passed(line, edge, past):
-    read(line.format(edge), GAME)
+    by = "mc" if line.startswith(("npc", "reject", "give", "harm")) else "ana"
+    read(line.format(edge), quiet().words(by))
     with pytest.raises(Refusal, match=r"at most|limit|has \d to"):
-        read(line.format(past), GAME)
+        read(line.format(past), quiet().words(by))
 
 
 @pytest.mark.parametrize(
-    ("move", "typed", "meant"),
+    ("typed", "meant"),
     [
-        ("seize by force", "3-2-1", ["control", "little harm", "terrible harm"]),
-        ("seize by force", "dismay little-harm +1harm", ["frighten", "little harm", "terrible harm"]),
-        ("seize by force", "1. control, 2) little, harm", ["control", "little harm"]),
-        ("seize by force", "'control', “terrible”", ["control", "terrible harm"]),
-        ("assault", "force my way into the enemy's position", ["force way in"]),
-        ("lay down fire", "covering fire, allowing an ally to move, suppress", ["covering fire", "suppressing fire"]),
-        ("bait a trap", "no extra risk. Otherwise, any blow is +1. Unsuspected", ["no extra risk", "unsuspected"]),
+        ("3-2-1", ["control", "little harm", "terrible harm"]),
+        ("dismay, little-harm +1harm", ["frighten", "little harm", "terrible harm"]),
+        ("1. control, 2) little harm: take 1 less", ["control", "little harm"]),
+        ("'control', “terrible”", ["control", "terrible harm"]),
+        ("impress, dismay or frighten your enemy, and suffer little harm (-1harm)", ["frighten", "little harm"]),
+        ("control first, then frighten (not terrible harm)", ["control", "frighten"]),
+        ("10+: frighten/little/control, 7-9: little/control, miss: control", ["control", "little harm", "frighten"]),
+        ("all but control", ["terrible harm", "little harm", "frighten"]),
     ],
 )
-def test_picks_name_these_options_and_add_no_modifier(move, typed, meant):
-    command = read(f"{move}, pick {typed}", GAME)
-    options = RULEBOOK.moves[move].options
-    named = [option.name for choice in command.choices for option in options_named(choice.words, options)]
-    assert list(dict.fromkeys(named)) == meant
-    assert not command.modifiers
-
-
-@pytest.mark.parametrize("typed", ["no terrible harm", "not control", "harm", "control, harm", "5"])
-def test_a_denied_or_unclear_option_is_not_picked(typed):
-    with pytest.raises(Refusal):
-        for choice in read(f"pick {typed}", GAME).choices:
-            options_named(choice.words, RULEBOOK.moves["seize by force"].options)
+def test_picks_are_a_ranking(typed, meant):
+    for text in (f"seize vs Raiders, pick {typed}", f"pick {typed}"):
+        assert [choice.words for choice in read(text, busy().words()).choices] == meant
 
 
 @pytest.mark.parametrize(
-    ("word", "options"),
-    [("cat", RULEBOOK.moves["turn the tables"].options), ("end", single_combat.ENDINGS), ("hard", RULEBOOK.untenable)],
+    "typed",
+    [
+        *("no terrible harm", "not control", "harm", "5", "control or frighten", "suffer terrible harm"),
+        *("control, frighten first", "7: control", "10+: control, frighten; 7-9: little harm", "control, not control"),
+    ],
 )
-def test_a_bare_word_answers_an_open_question(word, options):
-    assert read(word, asked(options)) == c.Answer((c.Choice(word),))
+def test_picks_that_are_not_plain_never_run(typed):
+    with pytest.raises(Refusal):
+        read(f"pick {typed}", busy().words())
 
 
-def test_a_verb_is_still_a_verb_while_a_question_is_open():
-    assert read("end battle", asked(single_combat.ENDINGS)) == c.EndBattle()
-    assert read("end the battle", asked(single_combat.ENDINGS)) == c.EndBattle()
-    assert read("cat vs Dremmer", asked(RULEBOOK.moves["turn the tables"].options)).move == "hunt prey"
-    assert read("harm Bish 2", asked(RULEBOOK.moves["seize by force"].options)).targets == ("Bish",)
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Act Under Fire: 2d6+1", "act under fire"),
+        ("Act Under Fire: 2d6+1+2", "act under fire +2"),
+        ("Sharp: 2d6 + 1 for Read a Sitch", "read a sitch"),
+        ("Over the wall (act under fire): 2d6+1", 'act under fire # "Over the wall (act under fire)"'),
+        ("2d6+1 # read a sitch", 'read a sitch # "read a sitch"'),
+        ("cat food: 2d6+1", 'roll 2d6 +1 # "cat food"'),
+        ("go aggro on Dremmer, roll+hard (+2)", "go aggro vs Dremmer"),
+        ("roll +hard +2", "roll +hard +2"),
+    ],
+)
+def test_a_stated_stat_counts_once_and_a_label_can_be_the_move(typed, meant):
+    assert cases.result(typed, "ana") == f"means: {meant}"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("Act Under Fire: 2d6+3", "act under fire +weird", "go aggro on Dremmer, roll+hard, +2"),
+        *("go aggro to scare Dremmer", "go aggro on Dremmer to show off my knife", "act under fire to run 20 feet"),
+        *("go aggro on Dremmer, sucker", "Read A Sitch Later", "go aggro on Dremmer Tomorrow", "mark stock"),
+    ],
+)
+def test_words_that_could_change_the_roll_are_asked_about(typed):
+    assert cases.result(typed, "ana").startswith("asks: ")
+
+
+def test_a_bonus_that_the_referee_holds_counts_once():
+    words = busy().words()
+    assert write(read("act under fire +1 (blessed)", words)) == write(read("Act under fire: 2d6+2", words))
+    assert not read("act under fire +1 ongoing", words).modifiers
+    with pytest.raises(Refusal, match="Is yours the same one"):
+        read("Act under fire: 2d6+1+1", words)
+
+
+def test_everyone_is_each_pc_in_play():
+    marks = read_all("everyone but Dan marks xp", quiet().words("mc"))
+    assert [each.who for each in marks] == ["Keeler", "Bish", "Marie", "Daniel", "Doc Holiday", "Maestro D'"]
+
+
+def test_a_subject_holds_for_every_command_after_it():
+    commands = read_all("as Bish, mark xp and spend 1 barter; end battle", quiet().words("mc"))
+    assert commands == [c.Mark("xp", 1, "Bish"), c.Mark("barter", -1, "Bish"), c.EndBattle()]
 
 
 @pytest.mark.parametrize("talk", ["thanks!", "see you tomorrow", "", "Keeler is great"])
 def test_talk_is_not_a_command(talk):
     with pytest.raises(NotACommand):
-        read(talk, GAME)
+        read(talk, quiet().words())
 
 
 @pytest.mark.parametrize(
@@ -132,4 +153,4 @@ def test_a_game_is_named_before_the_command(typed, game, rest):
     ],
 )
 def test_a_question_about_the_game_is_answered(typed, meant):
-    assert write(read(typed, GAME)) == meant
+    assert write(read(typed, quiet().words())) == meant

@@ -1,7 +1,7 @@
-"""docs/moves.md, made from the rulebook."""
+"""docs/moves.md, made from the rulebook, and docs/command-list.md, made from the grammar's rows."""
 
 from forum_bridge.built_in import built_in
-from forum_bridge.commands import write
+from forum_bridge.commands import examples, write
 from forum_bridge.replies.manual import band_label, band_summary, example, listed_answers, listed_options, rolls_with
 
 HEAD = """# Moves
@@ -39,3 +39,20 @@ def _move(move):
         lines += ["", "The target's answers:", "", *(f"- {_item(*answer)}" for answer in answers)]
     also = f" Also answers to: {', '.join(move.aliases)}." if move.aliases else ""
     return [*lines, "", f"For example `{write(example(move, 'Bish', 'Dremmer'))}`.{also}", ""]
+
+
+def command_list():
+    lines = [
+        "# All commands",
+        "",
+        "This page is generated from the grammar, as `help` is. [Commands in detail](commands.md) has other wordings.",
+    ]
+    for heading, for_the_mc in (("For everyone", False), ("For the MC", True)):
+        lines += ["", f"## {heading}"]
+        topics = {}
+        for each in examples():
+            if each.for_the_mc == for_the_mc:
+                topics.setdefault(each.topic, []).append(f"| `{each.text}` | {each.does} |")
+        for topic, rows in topics.items():
+            lines += ["", f"| {topic[0].upper()}{topic[1:]} | |", "|---|---|", *rows]
+    return "\n".join([*lines, ""])

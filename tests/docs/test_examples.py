@@ -4,6 +4,8 @@ import doctest
 import re
 import shlex
 import tomllib
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -12,8 +14,10 @@ from click.testing import CliRunner
 from forum_bridge import settings
 from forum_bridge.bridge import Rulebooks
 from forum_bridge.cli import main
-from forum_bridge.commands import NotACommand, Vocabulary, read
+from forum_bridge.commands import read_all
+from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.scenes import playing, script
+from tests.commands.table import busy, quiet
 from tests.docs import reference
 from tests.table import FIXTURES
 from tests.transcripts import UPDATING, replay
@@ -21,6 +25,7 @@ from tests.transcripts import UPDATING, replay
 ROOT = FIXTURES.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*) ?([\w-]*)\n(.*?)^```$", re.M | re.S)
+NO_COMMANDS = {"ap", "with gang", "[plain]", "last", "PUBLIC_URL", "mark", "npc", "set", "harm traitor 2"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -56,30 +61,25 @@ def test_transcripts_show_what_the_referee_says(page):
 @pytest.mark.parametrize("name", ["players.md", "commands.md", "mc.md", "moves.md", "campaign.md"])
 def test_commands_in_the_text_read(name):
     text = BLOCK.sub("", (ROOT / "docs" / name).read_text("utf-8"))
-    vocabulary = Vocabulary(Rulebooks().common, ["Keeler", "Bish", "Marie"], ["Dremmer", "Raiders"])
-    spans = set(re.findall(r"`([^`]+)`", text)) - {
-        "ap",
-        "with gang",
-        "[plain]",
-        "last",
-        "PUBLIC_URL",
-        "mark",
-        "npc",
-        "set",
-    }
+    spans = set(re.findall(r"`([^`]+)`", text)) - NO_COMMANDS
     assert len(spans) > 15
-    for span in spans:
-        try:
-            read(span, vocabulary)
-        except NotACommand:
-            pytest.fail(f"`{span}` is no command")
+    assert [span for span in sorted(spans) if not _reads(span)] == []
 
 
-def test_the_move_reference_is_the_rulebooks():
-    page = ROOT / "docs" / "moves.md"
+def _reads(text):
+    """Whether it runs at once, as far as the reader goes, for a player, a newcomer or the MC."""
+    for table, by in product((quiet(), busy()), ("ana", "eve", "mc")):
+        with suppress(Refusal):
+            return read_all(text, table.words(by))
+    return None
+
+
+@pytest.mark.parametrize(("name", "made"), [("moves.md", reference.page), ("command-list.md", reference.command_list)])
+def test_the_generated_pages_are_current(name, made):
+    page = ROOT / "docs" / name
     if UPDATING:
-        page.write_text(reference.page(), "utf-8")
-    assert page.read_text("utf-8") == reference.page()
+        page.write_text(made(), "utf-8")
+    assert page.read_text("utf-8") == made()
 
 
 @pytest.mark.parametrize("body", blocks("toml"))

@@ -81,4 +81,4 @@ def test_a_text_with_endless_readings_is_given_up_quickly():
 @pytest.mark.parametrize("template", ["(take", "take]", "(take]", "{nothing}", "<nothing>"])
 def test_a_broken_template_is_refused(template):
     with pytest.raises((ValueError, KeyError)):
-        grammar(template)
+        assert grammar(template).words

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from forum_bridge.commands import Reading, Unclear, Vocabulary, among, read_all, readings_of, write
+from forum_bridge.commands import NotACommand, Reading, Unclear, Vocabulary, among, read_all, readings_of, write
 from forum_bridge.rules.decide import decide
 from forum_bridge.rules.forecast import StandIn
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model.options import menu
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.play import offers
 from forum_bridge.rules.turn import Context
 from forum_bridge.rules.view import view
 from forum_bridge.store.unconfirmed import Shown
@@ -37,6 +39,7 @@ class _Accepted:
     lines: list[str] = field(default_factory=list)
     here: bool = True  # where the refused command was written
     in_thread: bool = False  # it can be posted only there
+    past_a_seal: bool = False
 
 
 def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Advice:
@@ -45,23 +48,29 @@ def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Ad
     rehearsal = replace(context, world=StandIn(context.world), where=where, confirmed=True)
     waiting, found, tried, cause = readings_of(refusal), [], 0, refusal.cause
     refused: list[tuple[Reading, Refusal]] = []
-    while waiting and tried < MOST_TRIES and sum(not each.reading.example for each in found) < MOST_SHOWN:
+    while waiting and tried < MOST_TRIES and sum(each.reading.kind == "meant" for each in found) < MOST_SHOWN:
         reading, tried = waiting.pop(0), tried + 1
         try:
             accepted = _rehearse(reading, game, rehearsal)
         except Refusal as again:
-            refused += [] if reading.example else [(reading, again)]
+            refused += [(reading, again)] if reading.kind == "meant" else []
             corrected = readings_of(again, reading.left_out)
-            waiting[:0] = [replace(each, example=each.example or reading.example) for each in corrected]
+            waiting[:0] = [
+                replace(each, kind=each.kind if reading.kind == "meant" else reading.kind) for each in corrected
+            ]
             continue
         if all(accepted.lines != each.lines for each in found):
             found.append(replace(accepted, here=accepted.here and where == context.where))
-    meant = [each for each in found if not each.reading.example]
+    meant = [each for each in found if each.reading.kind == "meant"]
     if runnable := [each for each in meant if each.here and game.name]:
         return Advice(cause, [Shown(each.lines, each.reading.left_out) for each in runnable])
     if refused and not meant and isinstance(refusal, Unclear):
         cause = _why_refused(*refused[0])
-    advice = _to_copy(cause, meant or found[:1], may_edit) if found else _what_waits(cause, game, context)
+    # Words that meant nothing were most likely an answer to the writer's open question, if they have one.
+    waits = None if meant or (found and not isinstance(refusal, Unclear)) else _what_waits(cause, game, context)
+    advice = waits or (
+        _to_copy(cause, meant or found[:1], may_edit) if found else _way_on(refusal, cause, game, context)
+    )
     return replace(advice, secret=advice.secret or any(again.secret for _, again in refused))
 
 
@@ -74,26 +83,37 @@ def _to_copy(cause: str, found: list[_Accepted], may_edit: bool) -> Advice:
     first, lead = found[0], "Try"
     if first.in_thread:
         lead = "Edit your post, or post again, with" if may_edit else "In the thread, post"
-    if first.reading.example:
+    if first.reading.kind == "example":
         lead = f"For example, {lead[0].lower()}{lead[1:]}" if first.in_thread else "For example"
     return Advice(cause, lead=lead, lines=["; ".join(each.lines) for each in found], in_thread=first.in_thread)
 
 
-def _what_waits(cause: str, game: Game, context: Context) -> Advice:
-    for wait in view(game, context.author.id).waiting:
+def _what_waits(cause: str, game: Game, context: Context) -> Advice | None:
+    seen = view(game, context.author.id)
+    for wait in seen.waiting:
         if context.author in wait.people:
+            question = wait.question
             # Where each line is one of a few choices, to show only the first would be to urge it.
-            is_choice = wait.question.kind in ("untenable", "ending", "split")
-            lead = "Send" if is_choice else "Post this in the thread:" if wait.question.called else "For example"
+            is_choice = question.kind in ("untenable", "ending", "split")
+            lead = "Send" if is_choice else "Post this in the thread:" if question.called else "For example"
+            options = f" to pick from {menu(question.options)}" if question.options and not is_choice else ""
             return Advice(
                 cause,
-                lead=f"#{wait.question.entry} is waiting for you. {lead}",
+                lead=f"#{question.entry} is waiting for you{options}. {lead}",
                 lines=[write(line) for line in (wait.lines if is_choice else wait.lines[:1])],
-                in_thread=wait.question.kind == "call",
-                secret=wait.question.sealed,
+                in_thread=question.kind == "call",
+                secret=question.sealed,
                 corrects=False,
             )
-    if context.author.id in game.accounts:
+    for offer in offers.open_to(game, context.author.id):
+        if offer.kind == "answer" and offer.character in game.sheets:
+            lines = [write(c.Answer((c.Choice(option.name),), offer.entry)) for option in offer.options]
+            return Advice(cause, lead=f"You may answer #{offer.entry}. Send", lines=lines, corrects=False)
+    return None
+
+
+def _way_on(refusal: Refusal, cause: str, game: Game, context: Context) -> Advice:
+    if context.author.id in game.accounts and not isinstance(refusal, NotACommand):
         return Advice(cause, lead="To see how things stand, send", lines=["status"], corrects=False)
     return Advice(cause, lead="For help, send", lines=["help"], corrects=False)
 
@@ -103,9 +123,18 @@ def check_all(commands: Sequence[c.Command], game: Game, context: Context) -> No
     context = replace(context, world=StandIn(context.world))
     for index, command in enumerate(commands):
         try:
-            game = decide(game, context, command)[0]
+            after, events = decide(game, context, command)
         except Refusal as refusal:
             raise among(refusal, commands[:index], commands[index + 1 :]) from None
+        if _is_past_a_seal(game, events, context):
+            return
+        game = after
+
+
+def _is_past_a_seal(before: Game, events: Sequence[e.Event], context: Context) -> bool:
+    """What a side could do after a sealed pick shows what the others have done, so nothing is tried beyond one."""
+    entries = filter(None, (before.entries.get(event.entry or 0) for event in events))
+    return any(entry.is_conflict and context.author.id not in before.judges(entry) for entry in entries)
 
 
 def _rehearse(reading: Reading, game: Game, context: Context) -> _Accepted:
@@ -113,12 +142,15 @@ def _rehearse(reading: Reading, game: Game, context: Context) -> _Accepted:
     accepted = _Accepted(reading)
     for index, each in enumerate(reading.commands):
         line = each if isinstance(each, str) else write(each)
+        if accepted.past_a_seal:
+            accepted.lines.append(line)
+            continue
         vocabulary = Vocabulary(context.rulebook, game, context.author.id, context.where == "thread", confirmed=True)
         try:
             commands = read_all(line, vocabulary)
             pinned = []
             for command in commands:
-                game, named = _try(command, game, context, accepted)
+                game, named = (game, [command]) if accepted.past_a_seal else _try(command, game, context, accepted)
                 pinned += named
         except Refusal as refusal:
             raise among(refusal, reading.commands[:index], reading.commands[index + 1 :]) from None
@@ -142,6 +174,7 @@ def _try(command: c.Command, game: Game, context: Context, accepted: _Accepted) 
         accepted.here, accepted.in_thread = False, True
     else:
         accepted.in_thread |= context.where == "thread" and _is_only_for_the_thread(game, context, command)
+    accepted.past_a_seal = _is_past_a_seal(game, events, context)
     return after, _with_its_entry(command, events, game)
 
 

@@ -172,6 +172,8 @@ class PostHandler:
             may_be_talk = written.may_be_story or not written.tagged
             if may_be_talk and isinstance(refusal, confirming.NothingAsked) and self.commands:
                 return "talk"
+            if game_id is None:
+                refusal = routing.unless_for_a_game(context, refusal, written.text)
             partly_ran = self.runner.ran > ran
             if partly_ran:
                 refusal.cause = f"The first part of that has run, but not the rest. {refusal.cause}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.bridge.referee import ended
 from forum_bridge.bridge.referee.context import PostContext
-from forum_bridge.commands import split_game
+from forum_bridge.commands import NotACommand, Unclear, split_game
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import MOST_GAMES, Refusal
@@ -37,6 +37,12 @@ def route(context: PostContext, text: str) -> tuple[int | None, str]:
     if context.home_game or len(games) == 1:
         return context.home_game or next(iter(games)), text
     return _waiting_on(context, context.games), text
+
+
+def unless_for_a_game(context: PostContext, refusal: Refusal, text: str) -> Refusal:
+    """In private and with no game chosen, the reader knew no names, and nobody for the MC."""
+    is_lost = not context.in_thread and len(context.games) > 1 and isinstance(refusal, Unclear)
+    return _which(context.games, text) if is_lost and not isinstance(refusal, NotACommand) else refusal
 
 
 def game_for(context: PostContext, command: c.Command, routed: int | None, typed: str, text: str) -> int | None:

@@ -64,7 +64,7 @@ def _shift_a_stat(found: Found) -> c.ChangeSheet | None:
     if sheet is None:
         return None
     change = found.number("amount", "A change to a stat", -6, 6) * (-1 if found.has("down") else 1)
-    return c.ChangeSheet(c.SheetLines({stat: sheet.stats.get(stat, 0) + change}))
+    return c.ChangeSheet(c.SheetLines({stat: in_range(sheet.stats.get(stat, 0) + change, "A stat", -3, 3)}))
 
 
 def _set_a_number(found: Found) -> c.ChangeSheet | None:
@@ -72,7 +72,7 @@ def _set_a_number(found: Found) -> c.ChangeSheet | None:
     tokens, value = found.words.tokens, found.get("amount")
     if tokens[0] != "set" and {"to", "is", "'s", "be", "now", "at"}.isdisjoint(tokens) and not found.words.loose:
         return None
-    if "/" in tokens or "*" in tokens:
+    if "/" in tokens or "*" in tokens or found.get("counter") in found.vocabulary.game.pools:
         return None
     if stat := found.get("stat"):
         return c.ChangeSheet(c.SheetLines({stat: in_range(value, "A stat", -3, 3)}))
@@ -113,7 +113,8 @@ TABLE = Table(
         ),
         Row("{pc:name} =addressed highlight <stats>|highlight be <stats>", _highlight),
         Row(
-            "<improve> [[for] {pc:as}] <raise>|<raise> (as|for) (improvement|advance)|spend [{amount}] <xp> (to|on|for) <raise>",
+            "<improve> [[for] {pc:as}] <raise>|<raise> (as|for) (improvement|advance)"
+            "|spend [{amount}] <xp> (to|on|for) <raise>",
             _raise_a_stat,
             example="improve: +1 hard",
             does="Spends the xp and raises the stat.",

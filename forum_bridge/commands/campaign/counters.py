@@ -15,9 +15,9 @@ from forum_bridge.rules.model.state import XP
 LARGEST_COUNT = 999
 
 _PHRASES = {
-    "gain": "mark|marked|gain|gained|get|got|earn|earned|take|receive|add|award",
+    "gain": "(get|got) paid [gain]|mark|marked|gain|gained|get|got|earn|earned|take|receive|add|award",
     "lose": "(spend|spent|pay|paid|lose|lost|use|remove|erase|subtract) =lose",
-    "count": "({amount}|{signed:amount}) [more] {counter}|{counter} ({amount}|{signed:amount})",
+    "count": "({amount}|{signed:amount}) [more|point of] {counter}|{counter} ({amount}|{signed:amount})",
     "pay": "pay|paid|give|gave|hand",
 }
 
@@ -43,9 +43,9 @@ def new_counter(words: Words, at: int) -> Iterator[Hit]:
     """One word that means nothing else."""
     token = words.tokens[at]
     is_taken = token in people.SMALL_WORDS or token in (*words.vocabulary.stats, "harm", "armor", "hx", "hold")
-    if token.isalpha() and len(token) <= LONGEST_NAME and not is_taken and not any(counter(words, at)):
-        if not any(not hit.free for hit in people.known(words, at)):
-            yield Hit(at + 1, token, free=True)
+    is_known = any(counter(words, at)) or any(not hit.free for hit in people.known(words, at))
+    if token.isalpha() and len(token) <= LONGEST_NAME and not (is_taken or is_known):
+        yield Hit(at + 1, token, free=True)
 
 
 def _mark(found: Found) -> list[c.Command] | None:
@@ -73,7 +73,9 @@ def _mark_new(found: Found) -> list[c.Command] | None:
 
 
 def _may_be_a_counter(found: Found) -> list[c.Command] | None:
-    return None if found.words.loose else _mark(found)
+    is_a_commands_word = found.get("counter") in found.words.known_words
+    is_new = found.get("counter") not in found.vocabulary.counters
+    return None if found.words.loose or (is_new and is_a_commands_word) else _mark(found)
 
 
 def _pay(found: Found) -> c.Command | list[c.Command] | None:
@@ -128,8 +130,8 @@ TABLE = Table(
         Row("<lose> {counter}", _may_be_a_counter, guess=True),
         Row("mark {new_counter:counter} {signed:amount}", _mark_new),
         Row(
-            "[<gain>] ({new_counter:counter} ({amount}|{signed:amount})|({amount}|{signed:amount}) {new_counter:counter})"
-            "|mark {new_counter:counter}",
+            "[<gain>] ({new_counter:counter} ({amount}|{signed:amount})"
+            "|({amount}|{signed:amount}) {new_counter:counter})|mark {new_counter:counter}",
             _may_be_a_counter,
             guess=True,
         ),

@@ -22,7 +22,7 @@ def _end(found: Found) -> c.EndSession:
 def _knows_better(found: Found) -> c.KnowsBetter | None:
     """Without the word "pick", it is an answer only while a session is ending."""
     session, other = found.vocabulary.game.session, found.get("other")
-    if session.stage != "ending" and (found.words.loose or not found.has("pick")):
+    if session.stage != "ending" and (found.words.loose or found.vocabulary.menus or not found.has("pick")):
         return None
     if found.words.loose and not (found.has("pick") or found.has("own") or "me" in found.words.tokens):
         return None  # "I know Marie better" is the wrong way round

@@ -13,11 +13,12 @@ _PHRASES = {
     "which": "[entry|number|roll|move|conflict|result] ({entry:which}|{amount:which})"
     "|[that] (last|latest) [roll|move|entry|one|result] =last"
     "|{name:which} ['s [last] (move|roll|result)]",
-    "assent": "look (good|fine|right)|lgtm|fine|good|great|yes",
-    "approve": "[<assent>] (approve|approved|accept)",
+    "assent": "look (good|fine|right)|lgtm|fine|good|great|yes|yep|yeah",
+    "approve": "[[that 's] <assent>] [go ahead and] (approve|approved|accept)",
     "suffered": "{amount:suffers} [harm]|(no harm|nothing|none) =unhurt|{signed:change} [harm]"
     "|{amount:more} [harm] more [harm]|{amount:less} [harm] less [harm]",
-    "adjustment": "{name:target} [should] [only] [suffer|take|get|heal] [only] <suffered> [instead]|<suffered> (for|to) {name:target} [instead]"
+    "adjustment": "{name:target} [should] [only] [suffer|take|get|heal] [only] <suffered> [instead]"
+    "|<suffered> (for|to) {name:target} [instead]"
     "|(reduce|lower) {name:target} 's harm (by {amount:less}|to {amount:suffers})"
     "|(raise|increase) {name:target} 's harm (by {amount:more}|to {amount:suffers})",
     "adjustments": "<adjustment> ([and] <adjustment>)*",
@@ -125,7 +126,7 @@ TABLE = Table(
     phrases=_PHRASES,
     rows=(
         Row(
-            "<approve> [<which>|it|that|all =all|everything =all]",
+            "<approve> [<which>|it|that|all =all|everything =all]|{entry:which} approved",
             _approve,
             who=MC,
             example="approve 7",
@@ -133,7 +134,7 @@ TABLE = Table(
         ),
         Row("<assent>|[<assent>] (go ahead|post it)", _talk_of_approval, who=MC, guess=True),
         Row(
-            "adjust [<which>] <adjustments>",
+            "adjust [<which>] [so [that]] <adjustments>",
             _adjust,
             who=MC,
             example="adjust 7: Bish suffers 1",
@@ -141,7 +142,12 @@ TABLE = Table(
         ),
         Row("<approve> [<which>] (but|except) <adjustments>", _adjust, who=MC),
         Row("adjust <which> {amount:suffers} [harm] each", _adjust_each, who=MC),
-        Row("(but|except|make it) <adjustments>|{known:target} (only|should) [only] <suffer> <suffered>", _adjust, who=MC, guess=True),
+        Row(
+            "(but|except|make it) <adjustments>|{known:target} (only|should) [only] <suffer> <suffered>",
+            _adjust,
+            who=MC,
+            guess=True,
+        ),
         Row(
             "(reject|rejected|deny|veto) [<which>] [: {rest}]",
             _reject,
@@ -149,6 +155,7 @@ TABLE = Table(
             example="reject 7: they are a mile apart",
             does="Throws out a waiting result or an unfinished move.",
         ),
+        Row("(throw|toss) (<which>|[that|this] (conflict|result)) out|(throw|toss) out <which>", _reject, who=MC),
         Row("(throw|toss|scrap|cancel) [that] [<which>|conflict] [out]", _reject, who=MC, guess=True),
         Row(
             "(redo|rework) <which> [: [as {name:maker}] <called>]",
@@ -168,7 +175,6 @@ TABLE = Table(
             "redo <which> <enemy> [instead]",
             lambda found: c.NameEnemy(which(found), found.get("enemy")),
             who=MC,
-            guess=True,
         ),
         Row(
             "(call [on|for|upon]|ask|tell|have) =call <names> [to|for] <called>",

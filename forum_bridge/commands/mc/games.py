@@ -81,7 +81,7 @@ TABLE = Table(
         ),
         Row(
             "(nudge|remind) [{pc:account}|{account}]",
-            lambda found: None if found.words.loose and not found.has("account") else c.Nudge(found.get("account")),
+            lambda found: None if found.words.loose else c.Nudge(found.get("account")),
             example="nudge Keeler",
             does="Sends their reminder now, at most once in 12 hours. With no name, it is for whoever is waited on.",
         ),

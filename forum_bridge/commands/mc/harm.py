@@ -14,12 +14,14 @@ _GIFTS = ("forward", "ongoing", "choice", "hold", "harm")
 
 _PHRASES = {
     "harm": "{amount:rating} (harm|damage|dmg)|s harm =stun",
+    "strikes": "shoot|hit|stab|attack|strike|open fire on",
     "suffer": "take|suffer|get|receive",
-    "how": "<ap>|after armor =net|before armor|as established|from {name:source} ['s {weapon}]|<weapon>|{own_move:named}",
-    "healing": "({amount}|{signed:amount}) [harm|segment]",
+    "how": "<ap>|after armor =net|before armor|as established|from {name:source} ['s {weapon}]"
+    "|<weapon>|{own_move:named}",
+    "healing": "({amount}|{signed:amount}) [harm|segment|point]",
     "rolls": "(on|to|for) [all] [roll (of|to|for)] ({move}|{stat}) ([and|or] ({move}|{stat}))* [roll]",
     "bonus": "{signed} ((forward|fwd) =forward [<rolls>]|ongoing =ongoing [<rolls>]|<rolls> =ongoing|choice =choice)"
-    " [{bracketed} [<rolls>]]|(hold {amount:held}|{amount:held} hold) =hold",
+    " [{bracketed} [<rolls>]]|(hold {amount:held}|{amount:held} hold) =hold [{bracketed}]",
     "gift": "<bonus>|{signed} harm =harm [forward] [{bracketed}]",
 }
 
@@ -38,7 +40,7 @@ def _harm(found: Found) -> c.Harm | None:
         return None
     named = tuple(name for each in found.all("named") for name in each)
     using = found.get("weapon")
-    ap = weapons.is_ap(found)
+    ap = found.has("ap")
     return c.Harm(targets, rated, found.get("source"), ap=ap, using=using, net=found.has("net"), named=named)
 
 
@@ -90,7 +92,7 @@ def _give(found: Found) -> list[c.Command] | None:
     amount = found.number("held", "Hold", 1, LARGEST_MODIFIER) or found.number(
         "signed", "A bonus", -LARGEST_MODIFIER, LARGEST_MODIFIER
     )
-    if not amount:
+    if not amount or (what not in ("forward", "ongoing") and (found.has("move") or found.has("stat"))):
         raise NoReading
     moves = tuple(dict.fromkeys(named.name for named in found.all("move")))
     stats = tuple(dict.fromkeys(found.all("stat")))
@@ -120,16 +122,20 @@ TABLE = Table(
             "“with WEAPON” as needed, or “after armor” to skip the sum.",
         ),
         Row("<knowns> <suffer> (<harm>|{amount:rating} <ap>) <how>*", _suffers, who=MC),
+        Row("harm {amount:rating} <how>* [to|on] <knowns>", _harm, who=MC),
         Row("<knowns> <suffer> harm [as established] from {name:source} <how>*", _harm, who=MC),
-        Row("<knowns> (be|get) (hit|shot|stabbed|hurt) by {known:source} [for <harm>] <how>*", _harm, who=MC, guess=True),
+        Row(
+            "<knowns> (be|get) (hit|shot|stabbed|hurt) by {known:source} [for <harm>] <how>*", _harm, who=MC, guess=True
+        ),
         Row("[hit|for] <knowns> [<suffer>|for] {amount:rating} <how>*", _harm, who=MC, guess=True),
         Row("<knowns> (lose|mark) <harm> =net [<ap>]", _harm, who=MC),
         Row("[deal|inflict|apply|do|that 's] <harm> <how>* (to|on|for) <names> [each] <how>*", _harm, who=MC),
         Row("mark <harm> =net (on|for) <names>", _harm, who=MC),
         Row("{known:source} (deal|inflict|do) <harm> <how>* (to|on) <names> <how>*", _harm, who=MC),
         Row("{known:source} harm <names> [[for] <harm>] <how>*", _harm, who=MC),
-        Row("{known:source} (shoot|hit|stab|attack|strike) <names> for ({amount:rating}|<harm>) <how>*", _harm, who=MC),
-        Row("{known:source} (shoot|hit|stab|attack|strike|open fire on) <knowns> <how>*", _harm, who=MC, guess=True),
+        Row("{known:source} <strikes> <names> for ({amount:rating}|<harm>) <how>*", _harm, who=MC),
+        Row("{known:source} <strikes> <knowns> [for] harm as established", _harm, who=MC),
+        Row("{known:source} <strikes> <knowns> <how>*", _harm, who=MC, guess=True),
         Row("[give] <knowns> <harm> <how>*", _harm, who=MC, guess=True),
         Row(
             "(take|took|suffer|mark|lose) {amount} harm [<ap>|after armor] [{bracketed}]",

@@ -16,7 +16,7 @@ def _answer(found: Found) -> c.Answer | None:
     is_one_word = len(found.words.tokens[: found.captures[-1].end]) == 1
     if not found.has("pick") and not (fitting and (picks.is_plain(found) or not picked or is_one_word)):
         return None
-    if found.words.loose and not (found.has("pick") or picked):
+    if found.words.loose and not (found.has("pick") or found.has("numbered") or picked):
         return None  # any talk may hold a number
     if not fitting and (found.has("except") or _is_split(found)):
         return None
@@ -36,7 +36,9 @@ def _spend_hold(found: Found) -> c.SpendHold | None:
     if source and (source.name in picked or not source.move.gives_hold):
         return None
     menu = next((menu for menu in menus if picked <= {each.name for each in menu}), ())
-    ally, enemy = found.get("ally"), found.get("enemy")
+    ally, enemy = found.get("ally"), only([*found.all("enemy"), *found.all("foe")])
+    if found.get("foe") in found.vocabulary.pcs:  # two PCs in a row may both be allies
+        return None
     ranking = picks.ranking(found, menu if picked or len(menus) == 1 else (), repeats=True)
     choices = [_aimed(each, ally, enemy) for each in ranking]
     if (ally or enemy) and not choices:
@@ -113,7 +115,8 @@ TABLE = Table(
         ),
         Row("{rest}", lambda found: _may_say_where(found) or _may_ask(found), guess=True),
         Row(
-            "(spend|use|burn|cash in) [1|one|that] [of] hold [[from] {move}] [(for|on|[to] give|so) {name:ally}|{pc:ally}]"
+            "(spend|use|burn|cash in) [1|one|that] [of] hold [[from] {move}]"
+            " [(for|on|[to] give|so) {name:ally}|{pc:ally} [{known:foe}]]"
             " [<enemy>|{mentioned:enemy}] [[on|for|to give|do|get] <ranking>]",
             _spend_hold,
             example="spend hold: +1harm for Keeler vs Dremmer",
@@ -130,7 +133,7 @@ TABLE = Table(
             "(yes|y) [{amount:reading}|{entry:reading}]|ok|okay|yep|yeah|yup|sure|(no|n|nope) =no",
             _confirm,
             example="yes",
-            does="Runs the first reading of words that I asked you about. “yes 2” runs the second, and “no” drops them.",
+            does="Runs the first reading that you were shown. “yes 2” runs the second, and “no” drops them.",
         ),
     ),
 )

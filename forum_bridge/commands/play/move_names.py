@@ -83,7 +83,8 @@ def _by_initials(index: _Index, words: Words, at: int) -> list[tuple[int, MoveNa
     if len(token) < 2 or token not in index.initials:
         return []
     in_capitals = words.typed(at, at + 1).isupper() and (len(token) > 2 or token not in words.known_words)
-    if in_capitals or (len(token) > 2 and (words.loose or words.token(at + 1) in ("", "vs"))):
+    is_no_word = words.token(at + 1) in ("", "vs") or set(token).isdisjoint("aeiou")
+    if in_capitals or (len(token) > 2 and (words.loose or is_no_word)):
         return [(at + 1, named) for named in index.initials[token]]
     return []
 

@@ -27,11 +27,11 @@ _PHRASES = {
     "clause": "<enemy>|(on|at|from|of|by|with|w|to|over|upon) {name:linked} ['s]|for {name:ally}|as {name:as}"
     "|<weapon>|<ap>|{signed:more_harm} harm [{reason:harm_reason}]|{own_move:named}|<sum>|following order =orders"
     "|spend {amount:spent} {counter}|[on|with] [<whose> roll] {entry}|<past_roll>|<afterwards>|<purpose>|{move_end}"
-    "|{mentioned}|here|now",
+    "|{mentioned}|(,|/|or) {move:again} [{name:object}]|here|now|real quick",
     "named_move": "{move} [{name:object} ['s]|[of] {prize}]",
     "before": "<sum>|<enemy>|<with> [<whose>] {weapon}|{mentioned}|{drawn:weapon}",
     "move": "[use|make|do|try|give] [<before>+ [to|for]] [move] <named_move> <clause>* [<move_picks>]",
-    "move_picks": "[and] [i [will]] <picks> [<afterwards>]",
+    "move_picks": "[and] [(i|he|she) [will]] <picks> [<afterwards>] (, {signed:term} [{reason}])*",
 }
 
 
@@ -50,14 +50,14 @@ def own_move(words: Words, at: int) -> Iterator[Hit]:
 
 def act(found: Found, sheet: Sheet | None, named: MoveName | None = None) -> c.Act:
     """The move that <move> found, as this character makes it. With no move, it is `contest`."""
-    named = named or found.get("move")
+    named = _last_named(found, named or found.get("move"))
     move = named.move if named else None
     weapon, rating = weapons.named(found, sheet)
     command = c.Act(
         move.name if move else None,
         weapon=weapon,
         rating=rating,
-        ap=weapons.is_ap(found) and not rating,
+        ap=found.has("ap") and not rating,
         more_harm=_more_harm(found),
         named=_named(found),
         spend=_spent(found, move),
@@ -82,6 +82,17 @@ def act(found: Found, sheet: Sheet | None, named: MoveName | None = None) -> c.A
         first, *others = *aimed[:2], command
         raise Refusal(cause, first, others=others)
     return command
+
+
+def _last_named(found: Found, named: MoveName | None) -> MoveName | None:
+    """ "I'm the bait. Bait a trap" names one move twice. In the very same words, it may be made twice."""
+    mentions = [each for each in found.captures if each.name in ("move", "again")]
+    if not found.has("again"):
+        return named
+    wordings = {tuple(found.words.tokens[each.start : each.end]) for each in mentions}
+    if named is None or len(wordings) < len(mentions) or any(each.value.name != named.name for each in mentions):
+        raise NoReading
+    return mentions[-1].value  # type: ignore[no-any-return]
 
 
 def _aimed(command: c.Act, found: Found, named: MoveName | None) -> c.Act:
@@ -113,9 +124,9 @@ def _aimed(command: c.Act, found: Found, named: MoveName | None) -> c.Act:
         raise NoReading
     if ally and ally not in vocabulary.pcs and (move.stat == "hx" or not _has_use_for_an_ally(move)):
         raise NoReading
-    if "'s" in (found.words.token(each.end) for each in found.captures if each.name in ("object", "linked")):
-        if not command.last_roll:  # only "help Keeler's last roll"
-            raise NoReading
+    owned = (found.words.token(each.end) == "'s" for each in found.captures if each.name in ("object", "linked"))
+    if any(owned) and not command.last_roll:  # only in "help Keeler's last roll"
+        raise NoReading
     return replace(command, enemy=enemy and slots.checked_name(enemy), ally=ally, prize=prize)
 
 
@@ -177,9 +188,9 @@ def _more_harm(found: Found) -> tuple[Term, ...]:
 def _named(found: Found) -> tuple[str, ...]:
     """After a number, as in "+1 (low blow)", the brackets are that number's reason."""
     for before, capture in zip(found.captures, found.captures[1:], strict=False):
-        if capture.name == "named" and before.name in ("term", "more_harm"):
-            if "," not in found.words.tokens[before.end : capture.start]:
-                raise NoReading
+        follows_a_number = capture.name == "named" and before.name in ("term", "more_harm")
+        if follows_a_number and "," not in found.words.tokens[before.end : capture.start]:
+            raise NoReading
     return tuple(dict.fromkeys(name for each in found.all("named") for name in each))
 
 
@@ -222,7 +233,9 @@ def checked_speech(text: str) -> str:
 
 def _guess_a_move(found: Found) -> c.Command | list[c.Command] | None:
     """ "I shoot Dremmer" may be any of a few moves. Alone, a word like "back" or "hold" is too common to ask about."""
-    is_alone = not any(each.name in ("object", "enemy", "linked", "ally", "weapon", "mentioned") for each in found.captures)
+    is_alone = not any(
+        each.name in ("object", "enemy", "linked", "ally", "weapon", "mentioned") for each in found.captures
+    )
     return None if is_alone and found.words.loose else _make_a_move(found, found.get("hint"))
 
 
@@ -248,7 +261,7 @@ def _roll(found: Found) -> c.Command | list[c.Command] | None:
 
 
 _OF_PLAIN_DICE = frozenset(
-    ("as", "subject", "then", "roll", "dice", "term", "reason", "advantage", "disadvantage", "label", "purpose", "to")
+    ("as", "subject", "roll", "dice", "term", "reason", "advantage", "disadvantage", "label", "purpose", "to")
 ) | {"comment", "quoted"}
 
 
@@ -276,14 +289,14 @@ TABLE = Table(
             also={
                 "act under fire to reach the truck": "Says what the roll is for, which the result shows.",
                 "act under fire with weird": "Rolls another stat, this once.",
-                "act under fire with advantage": "Rolls three dice, and counts the best two. With disadvantage, the worst.",
-                "go aggro on Dremmer with crowbar (2-harm)": "Uses a weapon that is not on your sheet, or “unarmed” none.",
+                "act under fire with advantage": "Counts the best two of three dice, or with disadvantage the worst.",
+                "go aggro on Dremmer with crowbar (2-harm)": "Uses a weapon that is not on your sheet.",
                 "go aggro on Dremmer, +1harm (merciless)": "Deals more harm, this once.",
-                "help Keeler on her last roll": "Late help: works that roll again with the same dice, or asks the MC to.",
+                "help Keeler on her last roll": "Late help: works that roll again, or asks the MC to.",
             },
         ),
         Row(
-            "(contest|fight back|resist) [{amount:entry}] <clause>* [<move_picks>]",
+            "(contest|fight back) [{amount:entry}] <clause>* [<move_picks>]",
             _make_a_move,
             example="contest",
             does="Rolls your side of a conflict, so that you can see the roll before you pick.",
@@ -294,6 +307,7 @@ TABLE = Table(
             example="roll 2d6+1 # the gate",
             does="Rolls plain dice, or with “roll +STAT” a stat.",
         ),
+        Row("resist|[see] roll first", lambda _: c.Act(None), guess=True),
         Row("{drawn:weapon}* {hint} [{name:object}] <clause>*", _guess_a_move, guess=True),
     ),
 )

@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from forum_bridge.commands.people import SMALL_WORDS
 from forum_bridge.commands.rows import Found, NoReading, SlotReader, Words
+from forum_bridge.commands.slots import ARTICLES
 from forum_bridge.commands.wordings import Wordings, words_in
-from forum_bridge.grammar import Capture, Hit
+from forum_bridge.grammar import Capture, Hit, Text
 from forum_bridge.grammar.inflection import forms
-from forum_bridge.grammar.tokens import BREAKS
+from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
 from forum_bridge.rules.model.commands import Choice
 from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.play import single_combat
@@ -18,16 +19,18 @@ Menu = Sequence[Option]
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _VERBS = frozenset(("pick", "picks", "choose", "hold"))
 _BANDS = ("miss", "weak", "strong")
+_SHORTEST_DESCRIPTION = 5  # tokens
 _USUAL_LENGTH = 7  # of a menu, for a number that is picked when none is open
 
 PHRASES = {
-    "pick": "(pick|picked|choose|chose|select|choice|go (with|for)|opt for|in order|ranking|order be) [be|to] =pick",
-    "option": "[you] [(take|keep|provide|prefer|come back [with]) =led] [<whose>] {option}"
+    "pick": "(pick|picked|choose|chose|select|choice|go (with|for)|opt for"
+    "|in order|ranking|priority|order be) [be|to] =pick",
+    "option": "[you|i|to] [(take|keep|provide|prefer|come back [with]) =led] [<whose>] {option}"
     " [him|her|them|[of] it|[<whose>] enemy]",
     "aim": "(for|to) {name:pick_for}|(vs|v|versus|against|on|at|from) {name:pick_vs}",
-    "choice": "(<option> [{stat:given_up}]|[option|number] {option_number}) <aim>*"
+    "choice": "(<option> [{stat:given_up}]|[option =numbered|number] {option_number}) <aim>*"
     "|(not|instead of|rather than) {option:unwanted}",
-    "ranking": "<choice> ([and|then|and then|also|plus|+|or =or] <choice>)*",
+    "ranking": "<choice> ([and|then|and then|also|and also|plus|+|n|\\>|or =or] <choice>)*",
     "band": "[and] [on] (10 + =strong|7 -9 =weak|(6 (-|or less)|miss) =miss)",
     "picks": "[<pick>] (<ranking>|(<band> [<pick>] <ranking>)+|(everything|all) (but|except) =except <ranking>)"
     "|<pick> (both|all|everything) =except",
@@ -57,7 +60,7 @@ def _index(menu: tuple[tuple[str, ...], ...]) -> Wordings[OptionName]:
         for word in words_in(name):
             owners.setdefault(word, set()).add(name)
     for word, (name, *others) in owners.items():
-        if not others and word.isalpha() and word not in SMALL_WORDS:
+        if not others and word.isalpha() and (word not in SMALL_WORDS or word.endswith(("body", "one"))):
             index.add((word,), OptionName(name, whole=False))
     return index
 
@@ -66,19 +69,39 @@ def _hits(words: Words, at: int, menus: Sequence[Menu]) -> list[Hit]:
     hits: list[Hit] = []
     for menu in menus:
         if (index := words.memo.get(id(menu))) is None:
-            index = words.memo[id(menu)] = _index(tuple([each.wordings for each in menu]))
+            # An offer that 8fc6854 stored has "refuse hard" and the like among its aliases, which would hide the stat.
+            wordings = [each.wordings[:2] if each.suspend else each.wordings for each in menu]
+            index = words.memo[id(menu)] = _index(tuple(wordings))
         hits += [hit for end, named in index.at(words, at) if (hit := Hit(end, named)) not in hits]
     return hits
 
 
+def _pasted(words: Words, at: int, menus: Sequence[Menu]) -> Iterator[Hit]:
+    """An option's printed description: a stretch of only its words, with half of them at least, and its name."""
+    described = words.vocabulary.rulebook.game.option_words
+    if len(words) - at < _SHORTEST_DESCRIPTION or words.token(at - 1) not in BREAKS | {""}:
+        return
+    for each in (each for menu in menus for each in menu if each.name in described):
+        wordings = [set(words_in(wording)) for wording in (each.name, *each.aliases)]
+        printed = set(Text(described[each.name]).tokens)
+        allowed, end = printed.union(PUNCTUATION, ARTICLES, *wordings), at
+        while words.token(end) in allowed - {"\n"}:
+            end += 1
+        said = set(words.tokens[at:end])
+        if len(said & printed) >= len(printed) / 2 and any(wording <= said for wording in wordings):
+            yield Hit(end, OptionName(each.name, whole=True))
+
+
 def _menus_in_play(words: Words) -> list[Menu]:
     named = [move.menu for move in words.memo.get("moves", {}).values() if move.menu]
-    return [*named, *words.vocabulary.menus, *words.vocabulary.others_menus, *words.vocabulary.hold_menus]
+    bought = words.vocabulary.hold_menus if not forms("hold").isdisjoint(words.tokens[:8]) else []
+    return [*named, *words.vocabulary.menus, *words.vocabulary.others_menus, *bought]
 
 
 def option(words: Words, at: int) -> Iterator[Hit]:
     """After "pick", one that is not on offer is found too, so that the rules can say what is."""
-    if hits := _hits(words, at, _menus_in_play(words)):
+    menus = _menus_in_play(words)
+    if hits := [*_hits(words, at, menus), *_pasted(words, at, menus)]:
         yield from hits
     elif not (words.memo.get("moves") or words.loose or _VERBS.isdisjoint(words.tokens[: min(at, 8)])):
         rulebook = words.vocabulary.rulebook
@@ -169,7 +192,7 @@ def _choices(words: Words, captures: list[Capture], menu: Menu, repeats: bool) -
 
 
 def _add_option(words: Words, choices: list[Choice], before: Capture | None, capture: Capture, repeats: bool) -> None:
-    """ "suffer little harm (-1harm)" names one option three times over, and "suffer terrible harm" is no pick at all."""
+    """ "suffer little harm (-1harm)" names one option thrice, and "suffer terrible harm" is no pick at all."""
     touching = before is not None and before.name == "option" and _touch(words, before, capture)
     is_again = bool(choices) and choices[-1] == Choice(capture.value.name)
     if is_again and (touching or not repeats):
@@ -192,8 +215,10 @@ def _with_clause(choice: Choice, capture: Capture, menu: Menu) -> Choice:
 def _is_a_label(words: Words, number: Capture) -> bool:
     """As in "1) control", or "pick 2: control, frighten"."""
     after = words.token(number.end)
-    return words.tokens[number.start].isdecimal() and (after in (")", ".", ":", "-") or after not in BREAKS | {"and", "+", "then"})
+    return words.tokens[number.start].isdecimal() and (
+        after in (")", ".", ":", "-") or after not in BREAKS | {"and", "+", "then"}
+    )
 
 
 def _touch(words: Words, first: Capture, second: Capture) -> bool:
-    return BREAKS.union(("and", "then", "+", "plus")).isdisjoint(words.tokens[first.end : second.start])
+    return BREAKS.union(("and", "then", "+", "plus", "n", ">")).isdisjoint(words.tokens[first.end : second.start])

@@ -24,12 +24,12 @@ _IN_A_REASON = frozenset((*_REASON_STARTS, "of", "the", "a", "my", "her", "his",
 _SAME_WORD = {"fwd": "forward", "aid": "help", "assist": "help", "helping": "help", "orders": "order"}
 
 PHRASES = {
-    "sum": "(roll|r|dice) =roll"
+    "sum": "(roll|r|dice|throw) =roll"
     "|[+] {dice}"
     "|[+ =added|plus =added|(with|w|use) =swapped] [<whose>] {stat:stated} [(instead of|rather than) {stat:usual}]"
     " [(be|of|at) {signed:value}|[be|of|at] {amount:value}]"
     "|[+ =added] hx =hx [with {pc:ally}]"
-    "|[and] [at|with|use|including] {signed:term} [{reason}]"
+    "|[and] [at|with|use|including] {signed:term} [bonus|penalty] [{reason}]"
     "|[and|with|at] ((advantage|adv) =advantage|(disadvantage|disadv) =disadvantage)",
 }
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from forum_bridge.commands.people import SMALL_WORDS
 from forum_bridge.commands.rows import Found, NoReading, SlotReader, Words
+from forum_bridge.commands.sheets import words as sheet_words
 from forum_bridge.commands.slots import checked_name, starts_free_text
 from forum_bridge.commands.wordings import Wordings, words_in
 from forum_bridge.grammar import Hit
@@ -15,14 +16,13 @@ from forum_bridge.rules.model.state import UNARMED, Sheet, Weapon
 
 _NO_WEAPON = ("unarmed", "barehanded", "bare-handed", "empty-handed", "bare hands", "fist", "no weapon")
 _MOST_TOKENS = 5  # in the name of a weapon that is not on the sheet
-_MOST_TAGS = 8
 
 PHRASES = {
     "whose": "her|his|their|our|your",
     "with": "with|w|use|wielding|weapon",
     "ap": "([with] (ap|armor piercing) [ammo|round]|[that] (ignore|bypass|through) armor|no armor apply"
     "|armor doesn 't (count|apply)) =ap",
-    "rated": "({amount:rating} harm|s harm =stun) [<ap>] [{tags}]",
+    "rated": "({amount:rating} harm|s harm =stun) (<ap>|{known_tag})*",
     "weapon": "(<with> [<whose>]|,) {weapon} [in hand] [<rated>]|{drawn:weapon}"
     "|<with> [<whose>] ({gear:weapon} <rated>|<rated> {gear:weapon})",
 }
@@ -52,7 +52,8 @@ def weapon(words: Words, at: int) -> Iterator[Hit]:
 
 def drawn(words: Words, at: int) -> Iterator[Hit]:
     """With no "with" or comma before it, "the knife" may be the prize, so only a question takes it for the weapon."""
-    return (hit for hit in weapon(words, at) if words.loose or hit.value == UNARMED.name)
+    is_anothers = words.token(at - 1) == "'s"
+    return (hit for hit in weapon(words, at) if hit.value == UNARMED.name or (words.loose and not is_anothers))
 
 
 def gear(words: Words, at: int) -> Iterator[Hit]:
@@ -67,27 +68,19 @@ def gear(words: Words, at: int) -> Iterator[Hit]:
             yield Hit(end, words.typed(at, end), free=True)
 
 
-def tags(words: Words, at: int) -> Iterator[Hit]:
-    """The rest of the brackets that a rating stands in, as in "(2-harm hand messy)". Only "ap" changes a sum."""
-    opening = next((token for token in reversed(words.tokens[max(0, at - 6) : at]) if token in "()"), "")
-    end = words.next_of(frozenset("()"), at)
-    said = [token for token in words.tokens[at:end] if token not in BREAKS]
-    if opening == "(" and words.token(end) == ")" and 0 < len(said) <= _MOST_TAGS and all(map(str.isalpha, said)):
-        yield Hit(end, tuple(said), free=True)
+def tag(words: Words, at: int) -> Iterator[Hit]:
+    """One of the book's, as in "(2-harm hand messy)". Only "ap" changes a sum."""
+    return (hit for hit in sheet_words.tag(words, at) if not hit.free and hit.value != sheet_words.AP)
 
 
-SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (weapon, drawn, gear, tags)}
-
-
-def is_ap(found: Found) -> bool:
-    return found.has("ap") or any({"ap", "piercing"} & set(said) for said in found.all("tags"))
+SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (weapon, drawn, gear)} | {"known_tag": tag}
 
 
 def rating(found: Found) -> Weapon | None:
     if found.has("stun"):
-        return Weapon("", 0, ap=is_ap(found), stun=True)
+        return Weapon("", 0, ap=found.has("ap"), stun=True)
     harm = found.number("rating", "Harm")
-    return None if harm is None else Weapon("", harm, ap=is_ap(found))
+    return None if harm is None else Weapon("", harm, ap=found.has("ap"))
 
 
 def named(found: Found, sheet: Sheet | None) -> tuple[str | None, Weapon | None]:

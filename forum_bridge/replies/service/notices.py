@@ -86,8 +86,10 @@ def why_dead(tag: DeadTag, name: str) -> str:
 def dead_tag(tag: DeadTag, name: str, editable: bool, line: str | None) -> Document:
     cause = why_dead(tag, name)
     if line is None:
-        return refusal(tag.text, f"{cause} {'Mend the post' if editable else 'Send it again'}.", "", None)
-    return refusal(tag.text, cause, "Mend the post, or post again with" if editable else "Send it again, alone:", line)
+        return refusal(tag.text, f"{cause} {'Mend the post' if editable else 'Send it again'}.")
+    return refusal(
+        tag.text, cause, "Mend the post, or post again with" if editable else "Send it again, alone:", [line]
+    )
 
 
 def post_changed(author: str, deleted: bool) -> Document:

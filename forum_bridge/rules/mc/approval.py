@@ -40,7 +40,8 @@ def _meant(turn: Turn, which: Which, command: Approve | Adjust | Reject) -> int:
     numbers = _seen(turn)
     if len(numbers) > 1:
         waiting = names.listed(f"#{number}" for number in numbers)
-        raise Refusal(f"{waiting} are waiting: say which.", replace(command, which=numbers[0]))
+        first, *others = (replace(command, which=number) for number in numbers)
+        raise Refusal(f"{waiting} are waiting: say which.", first, others=others)
     return numbers[0]
 
 
@@ -141,7 +142,8 @@ def reject(turn: Turn, command: Reject) -> None:
     unfinished = [entry.number for entry in turn.game.entries.values() if turn.author in turn.game.judges(entry)]
     if command.which is None and unfinished and not _waiting(turn):
         if len(unfinished) > 1:
-            raise Refusal("Several moves are unfinished: say which.", replace(command, which=unfinished[0]))
+            first, *others = (replace(command, which=number) for number in unfinished)
+            raise Refusal("Several moves are unfinished: say which.", first, others=others)
         number = unfinished[0]
     else:
         number = _meant(turn, command.which, command)

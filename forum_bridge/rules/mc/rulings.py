@@ -33,7 +33,7 @@ _SPACING = str.maketrans("", "", " ()")
 def _numbers(turn: Turn, name: str) -> Sheet | Npc:
     if found := dealing.numbers(turn, name):
         return found
-    raise Refusal(f"I have no numbers for {name} yet. Give them first.", WriteNpc(name, cast.SAMPLE_NPC))
+    raise Refusal(f"I have no numbers for {name} yet. Give them first.", WriteNpc(name, cast.SAMPLE_NPC), example=True)
 
 
 def _armed(turn: Turn, source: str | None, command: Harm) -> tuple[str | None, Weapon]:

@@ -41,6 +41,7 @@ class Refusal(Exception):
         self.other_swaps = other_swaps
         self.example = example
         self.secret = secret
+        self.instead = False  # the line is another command to send, and no reading of this one
 
     def map_lines(self, change: Callable[[Command | str], Command | str | None]) -> None:
         """For a refusal of one part of a command: each of its lines becomes a line for the whole."""

@@ -65,10 +65,13 @@ def _candidates(turn: Turn, command: Answer | Say) -> list[Question]:
 def _only(turn: Turn, found: list[Question], command: Answer | Say) -> Question:
     found = [question for question in found if question.id] or found
     if len({question.entry for question in found}) > 1 or len({q.character for q in found if q.sealed}) > 1:
-        first = found[0]
-        who = first.character if first.sealed and len(turn.game.characters_of(turn.author)) > 1 else command.who
+        plays_several = len(turn.game.characters_of(turn.author)) > 1
+        first, *others = (
+            replace(command, entry=each.entry, who=each.character if each.sealed and plays_several else command.who)
+            for each in found
+        )
         numbers = listed((f"#{question.entry}" for question in found), "or")
-        raise Refusal(f"That could answer {numbers}: say which.", replace(command, entry=first.entry, who=who))
+        raise Refusal(f"That could answer {numbers}: say which.", first, others=others)
     return found[0]
 
 

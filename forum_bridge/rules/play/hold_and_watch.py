@@ -61,8 +61,8 @@ def _source(hold: list[Effect], choices: tuple[Choice, ...]) -> tuple[str | None
 
 def _which(points: list[Effect], command: SpendHold) -> Refusal:
     moves = listed(dict.fromkeys(point.reason for point in points), "or")
-    line = replace(command, choices=(Choice(points[0].reason), *command.choices))
-    return Refusal(f"Say whose hold you spend: that from {moves}.", line)
+    first, *others = (replace(command, choices=(Choice(point.reason), *command.choices)) for point in points)
+    return Refusal(f"Say whose hold you spend: that from {moves}.", first, others=others)
 
 
 def _spend_bare(turn: Turn, sheet: Sheet, points: list[Effect], command: SpendHold) -> None:
@@ -78,11 +78,8 @@ def _spend_bare(turn: Turn, sheet: Sheet, points: list[Effect], command: SpendHo
 def _bought(turn: Turn, sheet: Sheet, move: Move, choice: Choice, command: SpendHold) -> Pick:
     if not move.options:
         raise Refusal(f"Hold from {move.name} has no list to pick from.", replace(command, choices=()))
-    first, *more = picks.read(turn.game, sheet.name, move, [choice])
+    (first,) = picks.read(turn.game, sheet.name, move, [choice])
     option = move.option(first.option)
-    if more:
-        swap = (choice.words, typed(option, move.options))
-        raise Refusal("Hold is spent one at a time: put commas between the options.", swap=swap)
     if option.needs_enemy and first.enemy is None:
         aimed = tuple(replace(c, enemy=cast.some_enemy(turn.game)) if c is choice else c for c in command.choices)
         raise Refusal(
@@ -142,7 +139,8 @@ def fire(turn: Turn, command: FireOverwatch) -> None:
         raise Refusal("There is no watch to fire." + (f" It takes a hit on {setting}." if setting else ""))
     if len(watches) > 1:
         who = listed((watch.holder for watch in watches), "or")
-        raise Refusal(f"Whose watch: {who}? Say which with “as”.", replace(command, who=watches[0].holder))
+        first, *others = (replace(command, who=watch.holder) for watch in watches)
+        raise Refusal(f"Whose watch: {who}? Say which with “as”.", first, others=others)
     watch = watches[0]
     sheet = cast.able(game.sheets[watch.holder])
     if watch.on == "warn":

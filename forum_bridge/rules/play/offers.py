@@ -39,10 +39,7 @@ def _as_it_applies(game: Game, side: Side, answer: Option) -> Option:
         return Option(answer.name, answer.text, answer.aliases)
     if (sheet := game.sheets.get(side.enemy or "")) is None:
         return replace(answer, mark=(), suspend=False)
-    if not (answer.suspend and counters.highlights(game, sheet.name)):
-        return replace(answer, suspend=False)
-    # So that "refuse hard", which names the highlight, reads as an answer.
-    return replace(answer, aliases=(*answer.aliases, *(f"{answer.name} {stat}" for stat in sheet.stats)))
+    return answer if counters.highlights(game, sheet.name) else replace(answer, suspend=False)
 
 
 def ask(turn: Turn, offer: Offer, questions: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ ENDINGS = (
     Option(FIGHT_ON, aliases=("continue", "keep fighting", "keep going", "another round", "carry on")),
 )
 SPLITS = (
-    Option("flee", aliases=("run",)),
+    Option("flee", aliases=("run", "run for it", "run away")),
     Option("submit", aliases=("mercy",)),
     Option(FIGHT_ON, aliases=("after all",)),
 )

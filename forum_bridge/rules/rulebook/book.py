@@ -56,6 +56,7 @@ class GameRules:
     with_enemy: dict[str, str] = field(default_factory=dict)
     wordings: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for a move, other ways to say it
     hints: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for a move, everyday verbs that may mean it
+    option_words: dict[str, str] = field(default_factory=dict)  # for an option, the words that describe it in print
 
     def called(self, counter: str) -> str:
         """The table's word for a stored counter."""

@@ -95,7 +95,7 @@ _BY_MOVE = ("with_prize", "with_ally", "with_enemy", "wordings", "hints")
 def _game_fields(old: GameRules, settings: Keys) -> Keys:
     """What is given move by move is added to that of earlier files, and any other key replaces theirs."""
     new = _adapter(GameRules).validate_python(settings)
-    by_move = {key: getattr(old, key) | getattr(new, key) for key in _BY_MOVE}
+    by_move = {key: getattr(old, key) | getattr(new, key) for key in (*_BY_MOVE, "option_words")}
     return {key: getattr(new, key) for key in settings} | by_move
 
 

@@ -247,6 +247,7 @@ class GameTable(Table):
     with_enemy: dict[Name, Title] | None = None
     wordings: dict[Name, list[Name]] | None = None
     hints: dict[Name, list[Name]] | None = None
+    option_words: dict[Name, str] | None = None
 
 
 _Table = TypeVar("_Table", bound=Table)

@@ -3,7 +3,7 @@
 import pytest
 
 from forum_bridge.bridge import Bridge
-from forum_bridge.bridge.referee import post as post_handling
+from forum_bridge.bridge.referee import running
 from forum_bridge.forums import TryLater
 from tests.bridge.board import Board, playing, tags
 
@@ -79,14 +79,14 @@ def test_a_post_waits_for_a_lookup_and_holds_up_only_its_author(board):
 
 
 def test_a_command_that_crashes_sets_its_whole_post_aside(board, monkeypatch, caplog):
-    decide, before = post_handling.decide, board.game()
+    decide, before = running.decide, board.game()
 
     def faulty(game, context, command):
         if "Rolf" in repr(command):
             raise ValueError(repr(command))
         return decide(game, context, command)
 
-    monkeypatch.setattr(post_handling, "decide", faulty)
+    monkeypatch.setattr(running, "decide", faulty)
     heard = board.post("ana", "roll 1d6", "seize by force vs Rolf")
     assert "Set aside" in heard.to("ana") and "Set aside" in heard.to("mc") and not heard.public
     assert board.game() == before and board.counts()["set_aside"] == 1

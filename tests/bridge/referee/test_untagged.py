@@ -100,7 +100,7 @@ def test_dying_and_yielding_need_a_tag_or_pick():
     seats = Seats()
     seats.post("ana", "seize by force vs Marie")
     assert not seats.story("cy", "Yield.").played.messages
-    assert offered(seats.story("cy", "OOC: I yield").to("cy")) == ["yield"]
+    assert offered(seats.story("cy", "OOC: I yield").to("cy")) == ["yield #1"]
     seats.mc("harm Bish 9 ap")
     assert not seats.story("ben", "Die.").played.messages
     assert "needs a tag" in seats.story("ben", "I choose to die.").to("ben")

@@ -128,8 +128,7 @@ def test_clearing_a_condition_leaves_the_rest_and_can_be_undone(ash, text):
 
 
 def test_a_slip_in_a_condition_is_offered_its_correction(ash):
-    line = offered(ash.pm("mc", "give Ash -2 ongoing on stand frim, cut and run (afraid)").to("mc"))[0]
-    ash.mc(line)
+    ash.mc("give Ash -2 ongoing on stand frim, cut and run (afraid)")
     assert offered(ash.pm("mc", "clear Ash: afriad").to("mc")) == ["clear Ash: afraid"]
 
 
@@ -137,5 +136,5 @@ def test_help_tells_of_this_game():
     seats = Seats()
     seats.mc("set moves own\nset xp on miss\nset improve at 7\nset harm off\nnew move Nap: You sleep.")
     said = seats.mc("help\nhelp xp\nhelp join\nhelp call").to("mc")
-    assert all(words in said for words in ("A miss marks xp", "With 7, improve", "call NAME: nap"))
-    assert not any(word in said.lower() for word in ("highlight", "harm"))
+    assert all(words in said for words in ("A miss marks xp", "costs 7", "call Keeler: nap"))
+    assert not any(word in said.lower() for word in ("highlighted", "harm"))

@@ -56,7 +56,7 @@ def test_a_player_hears_the_same_whatever_the_notebook_holds(probe):
 def test_a_name_like_another_clocks_is_asked_about():
     seats = Seats()
     seats.mc("clock Raiders arrive 2/6")
-    assert offered(seats.pm("mc", "clock Raiders 3").to("mc")) == ["clock Raiders arrive 3"]
+    assert offered(seats.pm("mc", "clock Raiders 3").to("mc")) == ["clock Raiders arrive 3", 'clock "Raiders" 3']
     seats.mc('clock "Raiders" 1/4')
     assert [clock.filled for clock in seats.game.clocks.values()] == [2, 1]
     assert "Say which clock" in seats.pm("mc", "tick").to("mc")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import Seats
+from tests.table import Seats, offered
 
 
 def ended():
@@ -98,5 +98,5 @@ def test_whom_one_knows_better_is_not_taken_for_who_knows_one_better():
     seats = Seats()
     seats.mc("end session")
     for typed in ("I know Marie better", "Keeler knows Marie better"):
-        assert "not whom" in seats.post("ana", typed).to("ana")
+        assert "pick Marie" not in offered(seats.post("ana", typed).to("ana")) and "ana" in seats.waiting
     assert not seats.post("ana", "Marie knows Keeler better").refused

@@ -1,4 +1,4 @@
-from tests.table import Seats
+from tests.table import Seats, offered
 
 SCOUT = '[moves.scout]\nstat = "cool"\nstrong.hold = 2\noptions = [{ name = "shortcut" }]'
 
@@ -23,5 +23,5 @@ def test_hold_is_never_spent_on_a_guess():
 def test_the_mc_can_give_hold_when_its_move_has_lost_its_list():
     seats = Seats([("house.toml", '[moves."keep an eye out"]\nstat = "hot"')])
     seats.mc("give Bish hold 2")
-    assert "no list" in seats.post("ben", "spend hold: order for Marie").to("ben")
+    assert offered(seats.post("ben", "spend hold: order for Marie").to("ben"))[0] == "spend hold"
     assert "1 hold left" in seats.post("ben", "spend hold").public

@@ -90,7 +90,7 @@ def test_an_enemy_who_turns_out_to_be_a_pc_opens_a_conflict():
 
 def test_numbers_in_other_capitals_release_the_exchange():
     seats = Seats()
-    seats.post("ana", "seize vs tum tum, pick terrible harm", 1, 1)
+    seats.post("ana", 'seize vs "tum tum", pick terrible harm', 1, 1)
     seats.mc("npc Tum Tum: 2-harm")
     assert (seats.harm("Tum Tum"), seats.waiting) == (4, [])
 
@@ -137,7 +137,7 @@ def test_naming_the_enemy_of_a_move_that_still_needs_picks_is_confirmed():
 BRAWL = [("brawl.toml", 'moves.brawl = { stats = ["hard", "cool"], exchange = true }')]
 
 
-@pytest.mark.parametrize("words", ["with cool with knife", "with knife, +cool", "with my knife and cool"])
+@pytest.mark.parametrize("words", ["with cool with knife", "with knife, +cool", "with my knife, using cool"])
 def test_a_move_with_several_stats_takes_a_weapon_too(words):
     said = Seats(BRAWL).post("ana", f"brawl vs Dremmer {words}", 4, 4)
     assert said.totals == [9]

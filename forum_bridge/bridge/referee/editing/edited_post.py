@@ -44,7 +44,7 @@ def _read(context: PostContext, text: str) -> c.Command | None:
     try:
         return read_all(routing.route(context, text)[1], context.vocabulary(context.home_game))[0]
     except Refusal as refusal:
-        meant = (each.commands[0] for each in readings_of(refusal) if not each.example)
+        meant = (each.commands[0] for each in readings_of(refusal) if each.kind == "meant")
         return next((command for command in meant if not isinstance(command, str)), None)
 
 

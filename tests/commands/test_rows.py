@@ -1,0 +1,112 @@
+"""What holds for every row of the grammar, tried on sentences that are grown from it."""
+
+import random
+from dataclasses import fields, is_dataclass
+from functools import cache
+
+import pytest
+
+from forum_bridge.commands import Unclear, building, examples, grammar, read_all, suggesting, write
+from forum_bridge.rules.model.commands import Set, WriteNpc
+from forum_bridge.rules.model.refusal import Refusal
+from tests.commands import sentences
+from tests.commands.table import busy, quiet
+
+UNKNOWN = "zzyzx"
+# Where a command may keep words that the reader does not know. Each is shown again, or is the name of a new thing.
+FREE_TEXT = {
+    *("Act.purpose", "RollDice.purpose", "Act.prize", "Act.weapon", "Harm.using", "Term.reason", "Take.reason"),
+    *("Give.reason", "Say.text", "Ask.text", "Note.text", "Note.name", "Improve.text", "Reject.reason", "Clear.what"),
+    *("SetClock.name", "Tick.name", "ChangeClock.name", "DropNote.name", "ShowNpcs.name", "StartGame.name"),
+    *("AddMc.account", "RemoveMc.account", "Hand.account", "Nudge.name", "Show.topic", "DropMove.name"),
+    *("SetCondition.name", "SetPool.name", "SetRule.value", "Weapon.name", "Weapon.tags", "Gear.name", "Gear.tags"),
+    *("SheetLines.drops", "HandOver.thing", "Numbers.picks", "WriteNpc.name", "Join.name", "Paste.text"),
+    *("Paste.question", "SheetLines.notes", "NewMove.name", "NewMove.text"),
+}
+each_row = pytest.mark.parametrize(
+    "row", [row for row in grammar.ROWS if not row.guess], ids=lambda row: row.example or row.template[:40]
+)
+
+
+@pytest.fixture(autouse=True)
+def no_questions(monkeypatch):
+    """Only whether a text runs matters here, and finding what to ask about it takes most of the time."""
+    monkeypatch.setattr(suggesting, "question_about", lambda *_: Unclear("Not understood."))
+
+
+def words_for(row):
+    return busy().words("mc" if row.who == "mc" else "ana")
+
+
+def runs_as(text, vocabulary):
+    try:
+        return read_all(text, vocabulary)
+    except Refusal:
+        return None
+
+
+def made_by(row, text):
+    """What this row, on its own, makes of the text."""
+    words = grammar.words_of(text, words_for(row))
+    matches = [each for each in grammar.every_row().whole(words) if building.row_of(each) is row]
+    return [built.commands for each in matches if (built := building.build(each, words)) and not built.refusal]
+
+
+@cache
+def grown(template):
+    rng = random.Random(template)
+    return list(dict.fromkeys(tuple(sentences.grow(template, rng)) for _ in range(60)))
+
+
+def places_of(word, value, place=""):
+    if is_dataclass(value):
+        name = type(value).__name__
+        return {
+            at for part in fields(value) for at in places_of(word, getattr(value, part.name), f"{name}.{part.name}")
+        }
+    if isinstance(value, list | tuple):
+        return {at for item in value for at in places_of(word, item, place)}
+    return {place} if word in repr(value).lower() else set()
+
+
+@each_row
+def test_a_rows_sentences_read_as_its_command_or_are_asked_about(row):
+    for text in map(sentences.joined, grown(row.template)):
+        commands, own = runs_as(text, words_for(row)), made_by(row, text)
+        has_free_text = any(each.free for each in grammar.every_row().whole(grammar.words_of(text, words_for(row))))
+        assert commands is None or not own or commands in own or has_free_text, text
+
+
+@each_row
+def test_a_command_reads_back_from_the_line_that_is_written_for_it(row):
+    vocabulary = busy().words("mc" if row.who == "mc" else "ana", confirmed=True)
+    for text in map(sentences.joined, grown(row.template)):
+        for command in runs_as(text, vocabulary) or ():
+            line = write(command)
+            assert [write(each) for each in runs_as(line, vocabulary) or ()] == [line], text
+
+
+@each_row
+def test_an_unknown_word_never_runs_unless_it_is_kept_as_free_text(row):
+    running = [pieces for pieces in grown(row.template) if runs_as(sentences.joined(pieces), words_for(row))]
+    for pieces in [*running[:8], *([row.example.split()] if row.example else [])]:
+        for at in range(len(pieces) + 1):
+            text = sentences.joined([*pieces[:at], UNKNOWN, *pieces[at:]])
+            if commands := runs_as(text, words_for(row)):
+                places = places_of(UNKNOWN, commands)
+                is_an_npcs_gear = isinstance(commands[0], WriteNpc | Set)  # of which only the rating is kept
+                assert places <= FREE_TEXT and (places or is_an_npcs_gear), text
+
+
+def test_nearly_every_row_has_sentences_that_run():
+    """The others need a game in another state, or only ever ask."""
+    sure = [row for row in grammar.ROWS if not row.guess]
+    texts = {row.template: [sentences.joined(each) for each in grown(row.template)] for row in sure}
+    idle = [row.template for row in sure if not any(made_by(row, text) for text in texts[row.template])]
+    assert len(idle) <= 10, "\n".join(idle)
+
+
+@pytest.mark.parametrize("example", examples(), ids=lambda example: example.text)
+def test_each_example_in_the_help_runs_at_once(example):
+    by = "mc" if example.for_the_mc else "eve" if example.text.startswith("join") else "ana"
+    assert any(runs_as(example.text, table.words(by)) for table in (busy(), quiet()))
