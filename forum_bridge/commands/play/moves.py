@@ -14,6 +14,7 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, LONGEST_SAY, Refusal
 from forum_bridge.rules.model.state import Sheet, Term
+from forum_bridge.rules.rulebook.schema import move_name
 
 NO_REASON = "extra"
 # The prepositions that lead to the one whom a move is for, or against. "for" and "vs" need no such help.
@@ -38,11 +39,15 @@ _PHRASES = {
 def own_move(words: Words, at: int) -> Iterator[Hit]:
     """In brackets, a move or an effect whose condition holds, as in "go aggro (low blow)"."""
     for hit in slots.bracketed(words, at):
-        moves = (move.name for move in words.vocabulary.every_move.moves.values() if move.when_named or move.standing)
-        held = (effect.reason for effect in words.vocabulary.effects if effect.named)
-        known = [*moves, *held]
+        vocabulary = words.vocabulary
+        known = [move.name for move in vocabulary.every_move.moves.values() if move.when_named or move.standing]
+        known += [effect.reason for effect in vocabulary.effects if effect.named]
+        if not (slots.is_signed(words.token(at - 1)) or slots.is_signed(words.token(at - 2))):
+            # Unless it is a modifier's reason, these may be named too. The rules say if one adds nothing.
+            known += [move.name for own in vocabulary.game.moves.values() for move in own.moves if move.no_roll]
+            known += [effect.reason for effect in vocabulary.effects]
         found = [names.exact(part, known) for part in hit.value.split(",")]
-        if name := names.exact(hit.value, known):
+        if name := names.exact(hit.value, known) or names.exact(move_name(hit.value), known):
             yield Hit(hit.end, (name,))
         elif all(found):
             yield Hit(hit.end, tuple(found))

@@ -95,3 +95,11 @@ def test_naming_a_move_that_changes_no_number_rolls_nothing(seats):
     said = seats.post("ana", "act under fire (big swing)", 3, 3)
     assert not said.totals
     assert "I apply no number for big swing" in said.to("ana")
+    assert seats.post("ana", "act under fire +1 (big swing)", 3, 3).totals == [8]
+
+
+def test_a_bonus_that_is_typed_with_its_moves_name_counts_once(seats):
+    learn(seats, "Lurk", "When you attack from hiding, inflict +1harm and take +1.")
+    assert seats.post("ana", "act under fire +1 (lurk)", 3, 3).totals == [8]
+    seats.post("ana", "seize by force vs Dremmer +1harm (lurk), pick control", 1, 1)
+    assert seats.harm("Dremmer") == 3
