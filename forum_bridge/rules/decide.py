@@ -65,6 +65,9 @@ def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list
         raise
     undo_changes.number(turn, game, command)
     unmet.meet(turn, game.last_entry)
+    for account in game.mcs:
+        if account not in turn.game.mcs:  # by "remove mc", or by undoing "add mc"
+            joining.note_shown(turn, account)
     _settle(turn)
     for name in books.balance(turn) if turn.ledger.due else ():  # what a redo has moved, and no fact has told
         untenable.settle(turn, name)
@@ -120,8 +123,8 @@ def _show(turn: Turn, command: c.Show) -> None:
         turn.confide((turn.author,), shown)
     else:
         turn.emit(shown, e.PUBLIC if turn.in_thread else Audience("private", (turn.author,)))
-    if command.what == "queue" or (command.what == "status" and not turn.in_thread):
-        joining.note_look(turn)
+    if turn.by_mc and (command.what == "queue" or (command.what == "status" and not turn.in_thread)):
+        joining.note_shown(turn, turn.author)
 
 
 def _dispatch(turn: Turn, command: c.Command) -> None:

@@ -72,11 +72,15 @@ def _bar(turn: Turn, entry: Entry, side: Side) -> str | None:
         return f"{side.character} has left #{entry.number}, and can't come back into it."
     cannot = f"so {side.character} can't join it. Wait until it is over."
     # Their other character may not have rolled yet, but whether they have is sealed.
-    if any(turn.game.sheets[each.character].account == turn.author for each in entry.sides):
+    if _plays_in(turn.game, entry, turn.author):
         return f"You play a side of #{entry.number} already, {cannot}"
     if _has_been_shown(turn, entry):
         return f"You have been shown what is sealed in #{entry.number}, {cannot}"
     return None
+
+
+def _plays_in(game: Game, entry: Entry, account: str) -> bool:
+    return any(game.sheets[side.character].account == account for side in entry.sides)
 
 
 def _has_been_shown(turn: Turn, entry: Entry) -> bool:
@@ -90,12 +94,12 @@ def _has_been_shown(turn: Turn, entry: Entry) -> bool:
     return False
 
 
-def note_look(turn: Turn) -> None:
-    """The author has asked in private for `queue` or `status`, which show an MC what is sealed."""
+def note_shown(turn: Turn, account: str) -> None:
+    """This MC has been shown what is sealed, by `queue` or a private `status`. One who steps down may have been."""
     for entry in _joinable(turn.game):
-        if turn.author in turn.game.judges(entry) and turn.author not in entry.shown_to:
+        if account not in entry.shown_to and not _plays_in(turn.game, entry, account):
             turn.enter(entry.number, entry.title)
-            turn.record(e.EntrySaved(replace(entry, shown_to=(*entry.shown_to, turn.author))))
+            turn.record(e.EntrySaved(replace(entry, shown_to=(*entry.shown_to, account))))
 
 
 def join(turn: Turn, entry: Entry, side: Side, then: str | None) -> None:

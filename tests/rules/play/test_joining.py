@@ -286,7 +286,19 @@ def test_two_who_miss_a_tables_own_move_each_give_their_enemy_a_pick():
     assert seats.harm("Bish") == 5
 
 
-@pytest.mark.parametrize("answer", ["contest"])
+@pytest.mark.parametrize("stepping_down", [["remove mc cy"], ["undo", "yes"]])
+def test_a_former_mc_cannot_join_a_conflict_that_was_open_to_them(stepping_down):
+    seats = two()
+    seats.mc("add mc cy")
+    seats.wait(200)  # the MCs' reminder says how many picks Keeler's roll allows
+    for line in stepping_down:
+        seats.pm("mc", line)
+    assert len(seats.game.mcs) == 1
+    said = seats.post("cy", "seize by force vs Bish")
+    assert said.totals == [] and "You have been shown" in said.to("cy")
+
+
+@pytest.mark.parametrize("answer", ["contest", "pick 1, 2, 3"])
 def test_one_who_is_in_two_conflicts_can_choose_the_second_when_asked(answer):
     seats = two()
     seats.post("cy", "seize the gun by force vs Bish", 1, 1)
