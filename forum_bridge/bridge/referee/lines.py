@@ -1,7 +1,7 @@
 """The lines of a post or message that have no tag."""
 
 from forum_bridge.bridge.tags import Written
-from forum_bridge.commands import NotACommand, Vocabulary, is_an_answer, is_courtesy, read_all
+from forum_bridge.commands import NotACommand, Vocabulary, is_an_answer, is_courtesy, read_all, split_game
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 
@@ -30,10 +30,9 @@ def commands_amid_talk(found: list[Written], vocabulary: Vocabulary) -> tuple[li
     for written in found:
         if written.tagged or is_courtesy(written.text, vocabulary):
             continue
+        _, text = split_game(written.text, [vocabulary.game.name])
         try:
-            if not all(
-                isinstance(each, c.Show | c.ShowNpcs | c.Confirm) for each in read_all(written.text, vocabulary)
-            ):
+            if not all(isinstance(each, c.Show | c.ShowNpcs | c.Confirm) for each in read_all(text, vocabulary)):
                 commands.append(written)
         except NotACommand:
             talk.append(written)
