@@ -82,7 +82,7 @@ def build(match: Match, words: Words) -> Built | None:
     except NoReading:
         return None
     except Refusal as refusal:
-        refusal.map_lines(lambda line: replace(line, who=who) if who and hasattr(line, "who") else line)  # type: ignore[type-var,call-arg]
+        refusal.map_lines(lambda line: replace(line, who=who) if who and hasattr(line, "who") else line)  # type: ignore[type-var]
         return Built(match, [], refusal)
 
 

@@ -60,7 +60,7 @@ def stat(words: Words, at: int) -> Iterator[Hit]:
     token, stats = words.tokens[at], words.vocabulary.stats
     if token in stats:
         yield Hit(at + 1, token)
-    elif (two_words := words.typed(at, min(at + 2, len(words))).lower()) in stats:
+    elif at + 1 < len(words) and (two_words := words.typed(at, at + 2).lower()) in stats:
         yield Hit(at + 2, two_words)
 
 

@@ -307,7 +307,7 @@ def _body(command: c.Command) -> str:
                     *how,
                     _clause("from", source),
                     _with(using),
-                    using and weapon and f"({rating(weapon)})",
+                    f"({rating(weapon)})" if using and weapon else None,
                 )
             )
         case c.Take(what, taken, reason):
@@ -342,8 +342,8 @@ def _body(command: c.Command) -> str:
         case c.DropMove(name, owner):
             return _joined(("drop move", _thing(name), _clause("for", owner)))
         case c.SetClock(name, filled, segments):
-            count = _joined((None if filled is None else str(filled), str(segments or "")), "/")
-            return _joined(("clock", _thing(name), f"{count} segments" if segments and filled is None else count))
+            state = _joined((None if filled is None else str(filled), str(segments or "")), "/")
+            return _joined(("clock", _thing(name), f"{state} segments" if segments and filled is None else state))
         case c.Tick(name, amount):
             return _joined(("tick", name and _thing(name), None if amount == 1 else f"{amount:+d}"))
         case c.ChangeClock(how, name):

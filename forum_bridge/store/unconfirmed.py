@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sqlalchemy import delete, func, insert, select, update
@@ -43,8 +43,11 @@ _ALL = select(*(unconfirmed.c[name] for name in Unconfirmed.__slots__)).order_by
 
 
 def _found(tx: Tx, *conditions: Any) -> list[Unconfirmed]:
-    rows = (row._asdict() for row in tx.execute(_ALL.where(*conditions)))
-    return [Unconfirmed(**row | {"readings": [Shown(**each) for each in json.loads(row["readings"])]}) for row in rows]
+    found = []
+    for row in tx.execute(_ALL.where(*conditions)):
+        stored = Unconfirmed(*row)
+        found.append(replace(stored, readings=[Shown(**each) for each in json.loads(row.readings)]))
+    return found
 
 
 def add(tx: Tx, question: Unconfirmed) -> None:

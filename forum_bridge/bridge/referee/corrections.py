@@ -46,7 +46,8 @@ def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Ad
     """If the rules refuse a reading and correct it, that is tried in turn. With none left, say what waits."""
     where = "private" if refusal.secret else context.where
     rehearsal = replace(context, world=StandIn(context.world), where=where, confirmed=True)
-    waiting, found, tried, cause = readings_of(refusal), [], 0, refusal.cause
+    waiting, tried, cause = readings_of(refusal), 0, refusal.cause
+    found: list[_Accepted] = []
     refused: list[tuple[Reading, Refusal]] = []
     while waiting and tried < MOST_TRIES and sum(each.reading.kind == "meant" for each in found) < MOST_SHOWN:
         reading, tried = waiting.pop(0), tried + 1

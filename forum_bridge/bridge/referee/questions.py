@@ -49,7 +49,8 @@ def of_this_post(context: PostContext) -> list[Unconfirmed]:
 
 def open_to_the_mc(context: PostContext, game_id: int) -> list[Unconfirmed]:
     """Each player's current question about a post in the thread. An MC who is fighting them sees none."""
-    game, current = context.game(game_id), {}
+    game = context.game(game_id)
+    current: dict[str, Unconfirmed] = {}
     for question in unconfirmed.in_threads(context.tx, game_id):
         if question.account_id != context.author.id and not _are_fighting(game, context.author.id, question.account_id):
             current.setdefault(question.account_id, question)

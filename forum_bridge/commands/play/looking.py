@@ -12,6 +12,8 @@ def _help(found: Found) -> c.Show | None:
     words, topic = found.words, next((each for each in found.captures if each.name == "title"), None)
     if topic is None or words.loose:
         return None if words.loose else c.Show("help")
+    if words.tokens[topic.start].startswith("#"):  # late help, as in "help #7"
+        return None
     is_a_move = any(hit.end == topic.end for hit in move_names.move(words, topic.start))
     span = range(topic.start, topic.end)
     named = (people.name_at(words, at) or people.near_name(words, at) for at in span)

@@ -223,7 +223,9 @@ def _make_a_move(found: Found, named: MoveName | None = None) -> c.Command | lis
 
 
 def _is_bare_help(found: Found) -> bool:
-    return [each.value.name for each in found.captures if each.name == "move"] == ["help"] and not _names_a_pc(found)
+    return [each.value.name for each in found.captures if each.name == "move"] == ["help"] and not (
+        _names_a_pc(found) or found.has("entry")
+    )
 
 
 def _names_a_pc(found: Found) -> bool:

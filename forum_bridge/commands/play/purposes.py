@@ -69,7 +69,9 @@ def prize_of(found: Found) -> str | None:
     )
     has_article = len(said) < len(capture.value.split())
     is_short = (has_article or words.token(capture.start - 1) == "of") and len(said) == 1
-    is_a_name = names.is_forced(words.tokens[capture.start]) or (has_article and all(word[0].isupper() for word in said))
+    is_a_name = names.is_forced(words.tokens[capture.start]) or (
+        has_article and all(word[0].isupper() for word in said)
+    )
     if people.SMALL_WORDS.issuperset(words.tokens[capture.start : capture.end]):
         raise NoReading
     if not (is_closed or is_short or is_a_name or (words.loose and has_article)):
@@ -109,7 +111,7 @@ def _could_matter(found: Found, act: Act, capture: Capture, at: int) -> int | No
     if any(char.isdecimal() for char in token) or token in ("advantage", "disadvantage", "plus", "minus"):
         return at + 1
     if (hit := people.name_at(words, at)) and not hit.free:
-        used = (act.enemy, act.ally, found.sheet and found.sheet.name)
+        used = (act.enemy, act.ally, found.sheet.name if found.sheet else None)
         return None if any(found.vocabulary.same(hit.value, name) for name in used) else hit.end
     if hit := next((hit for hit in weapons.weapon(words, at) if hit.value != act.weapon), None):
         return hit.end

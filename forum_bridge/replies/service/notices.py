@@ -11,10 +11,14 @@ def quoted(text: str, most: int = 200) -> str:
     return f"“{text if len(text) <= most else text[:most] + '…'}”"
 
 
+def as_lines(text: str) -> Document:
+    return [[line] for line in text.splitlines()]
+
+
 def refusal(typed: str | None, cause: str, lead: str = "", lines: Sequence[str] = ()) -> Document:
     heading: Line = [Bold("Not run"), f": {quoted(typed, 80)}" if typed else ""]
     to_copy: Document = [["Or " if index else f"{lead} ", Copy(line)] for index, line in enumerate(lines)]
-    return [heading, *([line] for line in cause.splitlines()), *to_copy]
+    return [heading, *as_lines(cause), *to_copy]
 
 
 def last_notice(most: int) -> Document:

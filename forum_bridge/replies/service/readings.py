@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from forum_bridge.markup import Bold, Copy, Document, Line
-from forum_bridge.replies.service.notices import quoted
+from forum_bridge.replies.service.notices import as_lines, quoted
 
 _LONGEST_LINE = 300  # characters. A longer reading is a pasted sheet or move, which the cause describes
 
@@ -23,7 +23,7 @@ def question(typed: str, cause: str, readings: Sequence[Reading], prefix: str = 
 
 
 def not_run_yet(typed: str, cause: str) -> Document:
-    return [[Bold("Not run yet"), f": {quoted(typed, 80)}"], *([line] for line in cause.splitlines())]
+    return [[Bold("Not run yet"), f": {quoted(typed, 80)}"], *as_lines(cause)]
 
 
 def _choices(readings: Sequence[Reading], prefix: str) -> Document:
