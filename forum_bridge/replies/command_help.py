@@ -36,7 +36,8 @@ def on_commands(topic: str, reader: Reader) -> Document | None:
     if any(each.text.startswith("improve") for each in found) or topic == "xp":
         game = reader.rulebook.game
         lines.append([f"{_MARKS_XP[game.experience]} An improvement costs {game.improve_at}."])
-    return [*lines, *([_copy(each, reader), f" {_in_this_game(each.does, reader)}"] for each in found)]
+    lines += [[_copy(each, reader), f" {_in_this_game(each.does, reader)}"] for each in found]
+    return lines
 
 
 def _suits(example: Example, reader: Reader) -> bool:

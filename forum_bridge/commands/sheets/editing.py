@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from forum_bridge.commands import people
+from forum_bridge.commands import people, slots
 from forum_bridge.commands.rows import MC, Found, Row, Table, Words
 from forum_bridge.commands.sheets import listing
 from forum_bridge.commands.sheets.words import ITEM_WORDS, starts_a_text
