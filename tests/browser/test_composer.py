@@ -38,7 +38,7 @@ def test_a_sealed_conflict_warns_both_sides_and_keeps_the_bonus_that_it_may_hold
     expect(page.locator("#odds")).to_contain_text("may be using it: Keeler's +2")
     for character, enemy in (("Keeler", "Bish"), ("Bish", "Keeler")):
         choose(page, character=character, enemy=enemy)
-        expect(page.locator(".composer-warning")).to_contain_text(f"{character} has an unfinished move against {enemy}")
+        expect(page.locator(".composer-warning")).to_contain_text(f"{character} is in #4 already")
 
 
 def test_a_field_in_use_is_left_alone(demo, new_page, expect):
@@ -127,6 +127,7 @@ def test_a_move_is_composed_and_copied_by_keyboard_alone(demo, new_page, expect)
     page = open_table(new_page(permissions=["clipboard-read", "clipboard-write"]), demo)
 
     def tab_to(selector):
+        page.wait_for_selector(selector)
         for _ in range(30):
             page.keyboard.press("Tab")
             if page.evaluate("wanted => document.activeElement.matches(wanted)", selector):

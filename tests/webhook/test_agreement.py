@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass, replace
+from itertools import product
 
 import pytest
 
@@ -26,6 +27,7 @@ TYPED = {
     "prize": ("", "", "the truck"),
     "reason": ("", "high ground"),
     "say": ("under the bridge",),
+    "edge": ("", "", "", "advantage", "disadvantage"),
     "orders": ("", "on"),
     "modifier": ("0", "0", "1", "-2"),
 }
@@ -48,7 +50,7 @@ class World:
     seats: Seats
 
     def die(self, seed_hash, entry, place, sides):
-        return self.throw[place % 2]
+        return self.throw[place % len(self.throw)]
 
     def history(self, entry):
         return [event for event in self.seats.log if event.entry == entry]
@@ -93,15 +95,20 @@ def refereed(seats, sheet, line, throw):
     return roll, [text(each) for each in tell(facts, Reader(lambda: view(after, None), BOOK, prompts=False))]
 
 
+def throws_of(written):
+    return sorted(throw for prospect in written.forecast.prospects for throw in prospect.throws)
+
+
 def check_every_throw(seats, sheet, written):
     """Returns how many were foretold in full."""
     told, line, exact = written.forecast, re.sub(r"\[/?move\]", "", written.tag), 0
-    assert sorted(throw for prospect in told.prospects for throw in prospect.throws) == list(THROWS)
+    throws = throws_of(written)
+    assert throws == list(product(range(1, 7), repeat=len(throws[0])))
     if told.uncounted:
         return 0
     for prospect in told.prospects:
         foretold = [text(each) for each in prospect.told]
-        for throw in prospect.throws:
+        for throw in prospect.throws[:: len(throws) // len(THROWS)]:  # of three dice, every sixth
             roll, lines = refereed(seats, sheet, line, throw)
             if told.roll:
                 assert prospect.name.startswith({"great": "Strong hit (12+"}.get(roll.band, roll.band.capitalize()))
@@ -121,7 +128,7 @@ def test_what_is_written_without_a_warning_is_accepted_and_comes_true(seed):
         sheet, written = compose_at_random(seats.game, rng)
         if written.tag:
             exact += check_every_throw(seats, sheet, written)
-            dice = rng.choice(THROWS) if written.forecast.roll else ()
+            dice = rng.choice(throws_of(written)) if written.forecast.roll else ()
             said = seats.story(seats.game.accounts[sheet.account], written.tag, *dice)
             assert not said.refused, (written.tag, seats.last.messages)
             posted += 1

@@ -34,6 +34,7 @@ def _index(carried: tuple[str, ...]) -> Wordings[str]:
     index: Wordings[str] = Wordings()
     for name in carried:
         index.add(words_in(name), name)
+        index.add(words_in(names.key(name)), name)  # as it is written, without its markup
     for wording in _NO_WEAPON:
         index.add(words_in(wording), UNARMED.name)
     index.add((GANG,), GANG)
