@@ -13,7 +13,9 @@ from forum_bridge.markup import Bold, Document
 from forum_bridge.replies.compose import compose, for_the_record, is_prompt
 from forum_bridge.replies.reader import Reader
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.fold import apply
+from forum_bridge.rules.model.renaming import today
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import view
 from forum_bridge.store import Tx, log
@@ -30,6 +32,8 @@ class LogItem:
     number: int | None = None  # of an entry. A change has none that the thread may see
     url: str = ""  # an entry's post or, for a ruling sent in private, its thread
     result_of: int | None = None  # an earlier entry that went on here
+    handle: str = ""  # like "#7" or "c12", unless it has been undone. Only an MC is shown that of a change
+    harmed: tuple[str, ...] = ()  # those whose harm can be adjusted
 
 
 class TableLog:
@@ -47,7 +51,9 @@ class TableLog:
         start = log.start_of_entry(self._tx, self._game_id, first) if first > 1 else 0
         end = log.start_of_entry(self._tx, self._game_id, last + 1)
         between = log.public_between(self._tx, self._game_id, start, end, MOST_EVENTS)
-        runs = [list(rows) for _, rows in groupby(between, lambda row: row.event.handle or row.origin)]
+        runs = [
+            list(rows) for _, rows in groupby(between, lambda row: row.event.entry or (row.event.change, row.origin))
+        ]
         runs = [run for run in runs if for_the_record([_kept(row.event) for row in run])]
         starts = [*(run[0].seq for run in runs), end]
         rows = log.public_in_entries(self._tx, self._game_id, first, last)
@@ -61,10 +67,12 @@ class TableLog:
 
     def _others(self, runs: Sequence[Sequence[Logged]], first: int) -> Iterator[LogItem]:
         begun = set()
+        undone = {row.event.handle for run in runs for row in run if isinstance(row.event.fact, e.TakenBack)}
         for run in runs:
             seq, at, number = run[0].seq, run[0].origin.at, run[0].event.entry
             if number is None:
-                yield LogItem(seq, at, self._told(run[-1].seq, for_the_record([row.event for row in run])))
+                told, change = self._told(run[-1].seq, for_the_record([row.event for row in run])), run[0].event.handle
+                yield LogItem(seq, at, told, handle=e.shown(change) if change and change not in undone else "")
             elif number < first or number in begun:
                 yield LogItem(seq, at, [], result_of=number)
             begun.add(number)
@@ -101,11 +109,20 @@ class TableLog:
                 thread = self._game.threads.get(title.thread)
                 url = title.url or (thread.url if thread else "")
         seq = replies[0][0] if replies else rows[0].seq
-        return LogItem(seq, rows[0].origin.at, heading + lines, number=rows[0].event.entry, url=url)
+        item = LogItem(seq, rows[0].origin.at, heading + lines, number=rows[0].event.entry, url=url)
+        facts = [row.event.fact for row in rows]
+        if any(map(_takes_back, facts)):
+            return item
+        harmed = (today(self._game, fact.name) for fact in facts if isinstance(fact, e.Harmed) and fact.blow)
+        return replace(item, handle=f"#{item.number}", harmed=tuple(dict.fromkeys(harmed)))
 
     def _told(self, seq: int, events: Sequence[e.Event]) -> Document:
         day = self._days[bisect_left(self._starts, seq) - 1]
         return compose(events, Reader(partial(view, day, None), self._rulebooks.of(day), prompts=False))
+
+
+def _takes_back(fact: e.Fact) -> bool:
+    return fact == r.OfGame("undone") or (isinstance(fact, r.Rejected) and not fact.result_stands)
 
 
 def _kept(event: e.Event) -> e.Event:

@@ -8,7 +8,7 @@ from forum_bridge.commands import other_tables, people, slots
 from forum_bridge.commands.campaign import career, counters, sessions
 from forum_bridge.commands.mc import entries, games, harm, notebook, own_moves, settings, undoing
 from forum_bridge.commands.play import answers, looking, moves
-from forum_bridge.commands.rows import MC, Row, Table, Words
+from forum_bridge.commands.rows import MC, Control, Row, Table, Words
 from forum_bridge.commands.sheets import editing, joining, npcs
 from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.grammar import Grammar
@@ -103,15 +103,22 @@ class Example:
     text: str
     does: str
     for_the_mc: bool
+    needs_forum: bool
 
 
 @cache
 def examples() -> list[Example]:
     """What `help` and the manual list."""
     return [
-        Example(table.topic, text, does, row.who == MC)
+        Example(table.topic, text, does, for_the_mc=row.who == MC, needs_forum=row.needs_forum)
         for table in TABLES
         for row in table.rows
         for text, does in ({row.example: row.does} | dict(row.also)).items()
         if text
     ]
+
+
+@cache
+def controls() -> list[Control]:
+    """The buttons of a hosted page, by label."""
+    return sorted((control for row in ROWS for control in row.controls), key=lambda control: control.label)

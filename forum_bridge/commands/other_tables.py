@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from forum_bridge.commands import people, slots
-from forum_bridge.commands.rows import MC, Found, Row, Table, Words
+from forum_bridge.commands.rows import MC, Control, Found, Row, Table, Words
 from forum_bridge.commands.wordings import words_in
 from forum_bridge.grammar import Hit
 from forum_bridge.rules.model import commands as c
@@ -81,6 +81,7 @@ TABLE = Table(
             _mark,
             example="mark afraid",
             does="Marks one of the game's conditions. “clear afraid” ends it.",
+            controls=[Control("Condition", "pc, own", "<Change: mark|clear> <Condition: {condition}> for {it}")],
         ),
         Row("<marks> <conditions> (for|on|from) {pc}|(<marks>|give) {pc} ['s|as] <conditions>", _mark),
         Row("{pc} <marks> <conditions>", _mark, who=MC),

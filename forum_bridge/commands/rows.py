@@ -94,6 +94,22 @@ SlotReader = Callable[[Words, int], Iterable[Hit]]
 
 
 @dataclass(frozen=True, slots=True)
+class Control:
+    """A button on a hosted page, which opens a form for one line.
+
+    In `line`, {it} is whom or what the card is about, and <Label: a|b> is a blank with its choices. A choice may be
+    empty, or hold a range, as in {1..3}, or one of the card's lists, as in {stat}. <Label: {text}> is typed, and so is
+    <Label: {lines}>. `webhook/hosted/controls.py` has the kinds of card, and their lists.
+    """
+
+    label: str
+    on: str  # the kinds of card that have it, like "pc, npc"
+    line: str
+    hint: str = ""
+    rare: bool = False  # it is under "More"
+
+
+@dataclass(frozen=True, slots=True)
 class Row:
     """`build` returns None if the words make no command after all. To ask about them, it raises a Refusal."""
 
@@ -103,6 +119,8 @@ class Row:
     example: str = ""  # with `does`, for `help` and the manual. A row that is only another wording has neither
     does: str = ""
     also: Mapping[str, str] = field(default_factory=dict)  # further examples, each with what it does
+    controls: Sequence[Control] = ()
+    needs_forum: bool = False  # a hosted page's `help` leaves it out
     untagged: bool = False  # in the thread, a line that is wholly this needs no tag
     guess: bool = False  # it never runs at once, and is put to the writer when no other row fits
 

@@ -8,6 +8,8 @@ from forum_bridge.markup import Bold, Copy, Document
 from forum_bridge.replies.reader import Reader, joined
 
 _MOST_SHOWN = 8
+_MCS_FIRST = ("call", "harm", "heal", "give Bish", "npc", "clock", "undo", "start session", "end session")
+_PLAYERS_FIRST = ("act under fire", "seize", "add", "spend 2", "improve", "status")
 _MARKS_XP = {
     "highlights": "Rolling a highlighted stat marks xp, and so does an Hx that rolls over.",
     "miss": "A miss marks xp.",
@@ -21,9 +23,19 @@ _ARMS = re.compile(r", (?:\w+ )?\d-(?:armor|harm)")
 _REPLACED = re.compile(rf"\b({'|'.join((*_PCS, *_STATS, *_MOVES, 'Dremmer'))})\b")
 
 
+def _examples(reader: Reader) -> list[Example]:
+    return [each for each in examples() if reader.with_forum or not each.needs_forum]
+
+
+def first_examples(reader: Reader, for_the_mc: bool) -> Document:
+    """The main example of each of the commands that a newcomer needs first."""
+    starts = _MCS_FIRST if for_the_mc else _PLAYERS_FIRST
+    return [[_copy(next(each for each in examples() if each.text.startswith(start)), reader)] for start in starts]
+
+
 def on_commands(topic: str, reader: Reader) -> Document | None:
     """None if no command has that word."""
-    suited = [each for each in examples() if _suits(each, reader)]
+    suited = [each for each in _examples(reader) if _suits(each, reader)]
     if topic in ("mc", "commands", "campaign", "player"):
         return _overview([each for each in suited if each.for_the_mc == (topic == "mc")], reader)
     wanted = {topic.removesuffix("s"), *forms(topic)}

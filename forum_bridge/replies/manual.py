@@ -5,7 +5,7 @@ from dataclasses import replace
 from forum_bridge.markup import Bold, Document
 from forum_bridge.replies import command_help
 from forum_bridge.replies.play.options import explained, option_lines
-from forum_bridge.replies.reader import Reader
+from forum_bridge.replies.reader import Reader, joined
 from forum_bridge.rules.model import names, wording
 from forum_bridge.rules.model.commands import Act, Choice, Show
 from forum_bridge.rules.model.moves import Band, Move, effects_of, filled, typed
@@ -121,7 +121,7 @@ def moves(rulebook: Rulebook, reader: Reader) -> Document:
 
 def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
     if topic is None:
-        return _general(reader)
+        return _general(reader) if reader.with_forum else _on_a_page(reader, asker)
     forms = _forms(reader, asker)
     wanted = move_name(topic)
     wanted = wanted if wanted in forms else " ".join("your" if word == "my" else word for word in wanted.split())
@@ -153,7 +153,8 @@ def _move(move: Move, reader: Reader, asker: str | None) -> Document:
     lines += [[wording.standing(grant, move.name)] for grant in move.standing]
     lines += [[left]] if (left := wording.left_to_table(move)) else []
     lines += [["Answer ", Bold(name), f": {text}" if text else ""] for name, text in listed_answers(move)]
-    return lines if only_stands(move) else [*lines, ["In the thread, for example ", reader.copy(line)]]
+    lead = "In the thread, for example " if reader.with_forum else "For example "
+    return lines if only_stands(move) else [*lines, [lead, reader.copy(line)]]
 
 
 def _general(reader: Reader) -> Document:
@@ -175,4 +176,21 @@ def _general(reader: Reader) -> Document:
             reader.copy(Show("help", "mc")),
         ],
         [f"“status” shows {shown}, and who is being waited on."],
+    ]
+
+
+def _on_a_page(reader: Reader, asker: str | None) -> Document:
+    is_mc = any(mc.id == asker for mc in reader.view.mcs)
+    if is_mc:
+        buttons = "Each character, NPC, clock and line of the log has its buttons, and so does the session."
+    else:
+        buttons = "“Make a move” rolls for you, and your character's card has buttons for gear and improvements."
+    more = [Show("moves"), Show("help", "commands"), *([Show("help", "mc")] if is_mc else [])]
+    return [
+        [Bold("How to play here")],
+        [f"What waits for you is at the top of the page. {buttons}"],
+        ["You can also type. Tap an example to put it in the box, change it, and send it:"],
+        *command_help.first_examples(reader, is_mc),
+        ["If I am not sure of your words, I roll nothing, and ask."],
+        ["More: ", *joined([reader.copy(each) for each in more], " ", " ")],
     ]

@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from forum_bridge.commands import spell, write
+from forum_bridge.commands import NPC_NUMBERS, spell, write
 from forum_bridge.markup import Document
+from forum_bridge.replies.campaign import sessions
 from forum_bridge.replies.compose import tell
 from forum_bridge.replies.play import conflicts, offers, questions, rolls
 from forum_bridge.replies.play.options import People, explained, people_in
@@ -18,27 +19,7 @@ from forum_bridge.rules.model.remarks import Aim
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import Offering, Waiting
 from webhook.confirming import Confirmation
-
-
-@dataclass(frozen=True, slots=True)
-class Blank:
-    """A part of a line that the person fills in."""
-
-    label: str
-    number: int | None = None  # if it takes one, what it starts with
-    required: bool = True
-
-
-@dataclass(frozen=True, slots=True)
-class Action:
-    button: str
-    parts: Sequence[str | Blank]
-    warning: str = ""  # to confirm first
-    if_unchanged: str = ""  # the line to send in its place, if its numbers are left as they are
-
-    @property
-    def unchanged(self) -> str:
-        return " ".join(part.strip() if isinstance(part, str) else str(part.number) for part in self.parts)
+from webhook.hosted.actions import Action, Blank, parts_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,14 +77,12 @@ def _question(wait: Waiting, reader: Reader, public: Game) -> Ask:
         case c.Say():
             return replace(ask, actions=[Action("Say it", [write(replace(line, text="")), Blank("Where")])])
         case c.WriteNpc(name):
-            blank = Blank("Numbers, like 2-harm, 1-armor")
-            return replace(ask, actions=[Action("Send the numbers", [f"npc {spell(name)}:", blank])])
+            parts = parts_of(f"npc {{it}}: {NPC_NUMBERS}", spell(name), {})
+            return replace(ask, actions=[Action("Send the numbers", parts)])
         case c.NameEnemy():
             return replace(ask, actions=[Action("Name the enemy", [f"enemy {number}:", Blank("Enemy")])])
         case c.KnowsBetter():
-            answers = {name: name for name in cast.other_pcs(public, question.character or "")} | {"Nobody": None}
-            lines = {label: write(replace(line, other=name)) for label, name in answers.items()}
-            return replace(ask, actions=[Action(label, [text]) for label, text in lines.items()])
+            return replace(ask, actions=[_who_knows(each) for each in sessions.every_answer(wait, reader.view)])
         case c.Answer():
             left = [option for option in question.options if option.name not in question.have]
             people = questions.spoken_of(wait)
@@ -121,6 +100,10 @@ def _with_aim(ask: Ask, wait: Waiting, aim: Aim, reader: Reader) -> Ask:
     lead = "Roll, and strike" if wait.question.kind == "invite" else "Strike"
     turns = [Action(f"{lead} {name} instead", [write(conflicts.turning_on(name, aim, reader))]) for name in aim.instead]
     return replace(ask, told=[*ask.told, [conflicts.aim(aim)]], actions=[*turns, *ask.actions])
+
+
+def _who_knows(answer: c.KnowsBetter) -> Action:
+    return Action(f"{answer.other}, less well" if answer.amount < 0 else answer.other or "Nobody", [write(answer)])
 
 
 def _button(line: c.Command) -> Action:
@@ -161,7 +144,7 @@ def _rulings(number: int, reader: Reader) -> list[Action]:
     amounts: list[str | Blank] = []
     for name, total in questions.proposed_harm(number, reader).items():
         joint = ", " if amounts else f"adjust {number}: "
-        amounts += [f"{joint}{spell(name)} suffers", Blank(f"{name} suffers", total)]
+        amounts += [f"{joint}{spell(name)} suffers", Blank(f"{name} suffers", "number", total)]
     approve = write(c.Approve(number))
     return [
         Action("Approve", amounts, if_unchanged=approve) if amounts else Action("Approve", [approve]),

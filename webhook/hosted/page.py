@@ -1,5 +1,8 @@
 """One person's table page. The game reaches it only through `view`."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from flask import abort
@@ -17,13 +20,15 @@ from forum_bridge.replies import table
 from forum_bridge.replies.campaign import notebook
 from forum_bridge.replies.compose import tell
 from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.mc import recent
 from forum_bridge.rules.model.commands import Archive
-from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.model.events import Listing
+from forum_bridge.rules.model.state import Game, Sheet
 from forum_bridge.rules.turn import Person
 from forum_bridge.rules.view import view
 from forum_bridge.store import archives, hosted, log
 from webhook import composer, confirming, sections
-from webhook.hosted import asks, copying, feed
+from webhook.hosted import asks, controls, copying, feed
 from webhook.hosted.guard import Seat
 
 LATEST = 8  # posts on a page
@@ -54,7 +59,8 @@ def why_link_is_fixed(game: Game, seat: Seat, person: hosted.Person) -> str | No
 def context(deps: Dependencies, people: People, seat: Seat, site: str, args: MultiDict[str, str]) -> dict[str, Any]:
     me = Person(str(seat.person.id), seat.person.name)
     game_id, game = game_at(deps, seat)
-    public, seen = game_page(deps, game_id), view(game, me.id)
+    wanted = None if "page" in args else args.get("entry", type=int)
+    public, seen = game_page(deps, game_id, args.get("page", 1, type=int), wanted), view(game, me.id)
     reader = Reader(lambda: seen, public.rulebook, me.id)
     own = [sheet for sheet in public.view.sheets if sheet.account == me.id and sheet.in_play]
     copier = copying.Copier(seat.person.copy_as, public, site)
@@ -81,27 +87,56 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         "older": skipped + LATEST if len(posts) > LATEST else None,
         "formats": copying.FORMATS,
         "copy_as": copier.name,
-        "play": composer.play(public, args, own) if own else None,
+        "cards": controls.Cards(reader, args.get("do")) if seen.threads else None,
+        "shows_answer": args.get("do") == controls.ANSWER,
+        "wanted": wanted,
+        "play": composer.play(public, _for_own(args, own), own) if own else None,
         "join": composer.join(public, args, me),
         "told": renderer.line,
         "paragraphs": renderer.paragraphs,
         "is_mc": me.id in game.mcs,
     }
-    return shown | _for_the_mc(game, public, reader, people, seat, site) if shown["is_mc"] else shown
-
-
-def _for_the_mc(game: Game, public: TablePage, reader: Reader, people: People, seat: Seat, site: str) -> dict[str, Any]:
-    closing = Archive(site + path_of(seat.thread), reopen=seat.thread.locked)
-    queue: Document = [[question] for question in public.questions_put]
-    if not queue or reader.view.waiting or reader.view.conflicts or reader.view.offers:
-        queue += table.queue(reader, lambda facts: tell(facts, reader))[1:]
-    return {
-        "queue": queue,
-        "roster": notebook.npcs(reader, None)[1:],
-        "clocks": notebook.clocks(reader)[1:],
+    if not shown["is_mc"]:
+        return shown
+    names = [name for name in notebook.listed_names(seen) if name not in game.sheets]
+    return shown | {
+        "queue": _queue(public, reader),
+        "roster": [*names, *seen.holders_besides([*game.sheets, *names])],
+        "notes_on": lambda name: notebook.page(seen, name),
+        "clocks": seen.clocks,
+        "secrets": _latest_secrets(deps, game_id, game),
         "people": [(each, not why_link_is_fixed(game, seat, each)) for each in people.of(seat.thread)],
-        "closing": [Copy(write(closing))],
+        "closing": [Copy(write(Archive(site + path_of(seat.thread), reopen=seat.thread.locked)))],
     }
+
+
+def _for_own(args: Mapping[str, str], own: Sequence[Sheet]) -> dict[str, str]:
+    """The browser may remember a character who has since died or been handed on."""
+    names = [sheet.name for sheet in own]
+    return {key: value for key, value in args.items() if key != "character" or value in names}
+
+
+def _queue(public: TablePage, reader: Reader) -> Document:
+    """All that is open, but for the entries that wait on this MC alone: those have their own cards."""
+    seen = reader.view
+    others = {wait.question.entry for wait in seen.waiting if all(each.id != reader.account for each in wait.people)}
+    mine = {wait.question.entry for wait in seen.waiting} - others
+    rest = replace(
+        seen,
+        waiting=tuple(wait for wait in seen.waiting if wait.question.entry in others),
+        conflicts={number: title for number, title in seen.conflicts.items() if number not in mine},
+    )
+    queue: Document = [[question] for question in public.questions_put]
+    if rest.waiting or rest.conflicts or rest.offers:
+        queue += table.queue(replace(reader, look=lambda: rest), lambda facts: tell(facts, reader))[1:]
+    return queue
+
+
+def _latest_secrets(deps: Dependencies, game_id: int, game: Game) -> list[Listing]:
+    """What `history` would list, and the public log leaves out."""
+    with deps.store.read() as tx:
+        latest = islice(recent.newest_first(log.newest_first(tx, game_id)), recent.LISTED)
+        return list(dict.fromkeys(each.listing(game) for each in latest if each.secret and each.stands))
 
 
 def _renderer(written_for: str | None, site: str) -> Renderer:

@@ -14,6 +14,7 @@ from forum_bridge.store import StoreUnavailable, hosted
 from webhook import protection
 from webhook.allowance import Allowance
 from webhook.hosted import copying, page
+from webhook.hosted.actions import line_of
 from webhook.hosted.guard import COOKIE, NO_ENTRY, Guard, Seat
 from webhook.hosted.secrets import may_hold_a_secret
 from webhook.serving import Pages
@@ -34,7 +35,7 @@ def _answer(title: str, text: str, status: int, **more: object) -> ResponseRetur
 
 def _typed() -> str:
     """A form's `text` fields, in order, are one line: "reject 7:", say, and the reason."""
-    if not (text := " ".join(part.strip() for part in request.form.getlist("text")).strip()):
+    if not (text := line_of(request.form.getlist("text"))):
         raise NotDone("Write something first.")
     return request.form.get("if_unchanged", text) if text == request.form.get("unchanged") else text
 

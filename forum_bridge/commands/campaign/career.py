@@ -1,7 +1,7 @@
 """A character's career: highlights, improvements, a new name, and leaving."""
 
 from forum_bridge.commands import slots
-from forum_bridge.commands.rows import Found, Row, Table, in_range
+from forum_bridge.commands.rows import Control, Found, Row, Table, in_range
 from forum_bridge.commands.sheets import listing
 from forum_bridge.grammar import Text
 from forum_bridge.rules.model import commands as c
@@ -110,6 +110,7 @@ TABLE = Table(
             _highlight,
             example="highlight hard for Keeler",
             does="Gives another character a highlight: the MC's, or a player's.",
+            controls=[Control("Highlight", "pc, other", "highlight <Stat: {highlight}> for {it}", rare=True)],
         ),
         Row("{pc:name} =addressed highlight <stats>|highlight be <stats>", _highlight),
         Row(
@@ -118,12 +119,24 @@ TABLE = Table(
             _raise_a_stat,
             example="improve: +1 hard",
             does="Spends the xp and raises the stat.",
+            controls=[
+                Control("Improve a stat", "own", "as {it}, improve: <Raise: +1 {stat}>", hint="It spends your xp.")
+            ],
         ),
         Row(
             "<improve> [[for] {pc:as}] : {rest}",
             _improve,
             example="improve: a move from another playbook",
             does="Spends the xp, and makes the change if it is a line of a sheet. Any other text is noted.",
+            controls=[
+                Control(
+                    "Other improvement",
+                    "own",
+                    "as {it}, improve: <Improvement: {text}>",
+                    hint="It spends your xp.",
+                    rare=True,
+                )
+            ],
         ),
         Row("<improve> {rest}", lambda found: None if found.words.loose else _improve(found), guess=True),
         Row(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from forum_bridge.commands import people
-from forum_bridge.commands.rows import MC, Found, NoReading, Row, Table, Words
+from forum_bridge.commands.rows import MC, Control, Found, NoReading, Row, Table, Words
 from forum_bridge.commands.wordings import Wordings, words_in
 from forum_bridge.grammar import Hit
 from forum_bridge.rules.model import commands as c
@@ -113,6 +113,14 @@ TABLE = Table(
             _mark,
             example="mark barter +3",
             does="Adds to a counter, such as xp or barter. With no number, it adds 1.",
+            controls=[
+                Control(
+                    "Mark or spend",
+                    "pc, own",
+                    "as {it}, <Change: mark|spend> <How much: {1..9}> <Counter: {counter}>",
+                    rare=True,
+                )
+            ],
         ),
         Row(
             "[{amount}] {counter} [each] (for|to) <pcs>|<pcs> (<gain> <count>|<gain> {counter}|<lose> <count>)",

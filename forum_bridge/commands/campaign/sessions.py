@@ -1,6 +1,6 @@
 """A session's start and end, and the answer to "who knows you better?"."""
 
-from forum_bridge.commands.rows import MC, Found, Row, Table
+from forum_bridge.commands.rows import MC, Control, Found, Row, Table
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 
@@ -45,6 +45,7 @@ TABLE = Table(
             who=MC,
             example="start session",
             does="Posts its number, and everyone's highlights, xp and barter. “start session 12” sets the number.",
+            controls=[Control("Start session", "no session", "start session")],
         ),
         Row(
             "(end [of]|close|finish|wrap up) <session>|<session> ([be] over|end)",
@@ -52,6 +53,14 @@ TABLE = Table(
             who=MC,
             example="end session",
             does="Ends the battle, and asks each player which PC knows theirs better.",
+            controls=[
+                Control(
+                    "End session",
+                    "session",
+                    "end session",
+                    hint="The battle ends, and each player is asked who knows them better.",
+                )
+            ],
         ),
         Row(
             "<pick> [{entry}] <someone> [<better>]",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from forum_bridge.commands import people, slots
 from forum_bridge.commands.play import moves, sums
 from forum_bridge.commands.play.move_names import MoveName
-from forum_bridge.commands.rows import MC, Found, NoReading, Row, Table, in_range, only
+from forum_bridge.commands.rows import MC, Control, Found, NoReading, Row, Table, in_range, only
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 
@@ -139,6 +139,7 @@ TABLE = Table(
             who=MC,
             example="adjust 7: Bish suffers 1",
             does="Approves with that change, or corrects a posted result.",
+            controls=[Control("Adjust", "log", "adjust {it}: <Who: {harmed}> suffers <Harm in all: {0..12}>")],
         ),
         Row("<approve> [<which>] (but|except) <adjustments>", _adjust, who=MC),
         Row("adjust <which> {amount:suffers} [harm] each", _adjust_each, who=MC),
@@ -182,6 +183,7 @@ TABLE = Table(
             who=MC,
             example="call Keeler: act under fire",
             does="Posts the line to copy, and waits on the player until they make any move.",
+            controls=[Control("Call for a roll", "pc", "call {it}: <Move: {move}> <Enemy: |vs {anyone}>")],
         ),
         Row("<pcs> <asks> <called> [?]", _call, who=MC),
         Row("[give me|call for] <move> [roll] [from|for] <pcs>", _call, who=MC, guess=True),
@@ -191,6 +193,9 @@ TABLE = Table(
             who=MC,
             example="end battle",
             does="Clears hold, watches, offers and battle effects.",
+            controls=[
+                Control("End battle", "table", "end battle", hint="Hold, watches, offers and battle effects end.")
+            ],
         ),
     ),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from forum_bridge.commands import people
-from forum_bridge.commands.rows import MC, Found, Row, Table, Words
+from forum_bridge.commands.rows import MC, Control, Found, Row, Table, Words
 from forum_bridge.commands.slots import checked_name
 from forum_bridge.grammar import Hit
 from forum_bridge.rules.model import commands as c
@@ -40,30 +40,35 @@ TABLE = Table(
             _start_game,
             example="start game Rust Valley",
             does="Makes a thread's starter the MC of a new game there. In private, add the thread's address.",
+            needs_forum=True,
         ),
         Row(
             "add thread <thread>",
             lambda found: c.AddThread(found.get("url")),
             example="add thread https://forum.example/t/2",
             does="Plays the game in one more thread, which you must have started.",
+            needs_forum=True,
         ),
         Row(
             "remove thread <thread>",
             lambda found: c.RemoveThread(found.get("url")),
             example="remove thread https://forum.example/t/2",
             does="Takes a thread out of its game.",
+            needs_forum=True,
         ),
         Row(
             "archive [thread] <thread>",
             lambda found: c.Archive(found.get("url")),
             example="archive https://forum.example/t/2",
             does="In private, closes a thread and sends you a copy.",
+            needs_forum=True,
         ),
         Row(
             "unarchive [thread] <thread>",
             lambda found: c.Archive(found.get("url"), reopen=True),
             example="unarchive https://forum.example/t/2",
             does="Reopens it.",
+            needs_forum=True,
         ),
         Row(
             "add mc {account}",
@@ -84,6 +89,7 @@ TABLE = Table(
             lambda found: None if found.words.loose else c.Nudge(found.get("account")),
             example="nudge Keeler",
             does="Sends their reminder now, at most once in 12 hours. With no name, it is for whoever is waited on.",
+            controls=[Control("Nudge", "pc", "nudge {it}", hint="Their reminder is sent now.", rare=True)],
         ),
         Row(
             "hand {name} [over] to {account}",
@@ -98,6 +104,9 @@ TABLE = Table(
             who=MC,
             example="retire Marie",
             does="Takes a character out of play, and closes their questions.",
+            controls=[
+                Control("Retire", "pc", "retire {it}", hint="They leave play, and their questions close.", rare=True)
+            ],
         ),
         Row(
             '"out" <names>|(take|mark) <knowns> [as] "out"|<knowns> be (out [of (fight|action|it)]|dead)',
@@ -105,6 +114,7 @@ TABLE = Table(
             who=MC,
             example="out Dremmer",
             does="Takes an NPC out of the fight. A new “npc” line brings them back.",
+            controls=[Control("Out", "npc", "out {it}", hint="They leave the fight. New numbers bring them back.")],
         ),
         Row(
             "<knowns> (die|died|go down|be down|be killed)|kill <knowns>",

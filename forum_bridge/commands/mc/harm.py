@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from forum_bridge.commands import people, slots
 from forum_bridge.commands.mc.notebook import HOURS
 from forum_bridge.commands.play import weapons
-from forum_bridge.commands.rows import MC, Found, NoReading, Row, Table, Words, only
+from forum_bridge.commands.rows import MC, Control, Found, NoReading, Row, Table, Words, only
 from forum_bridge.grammar import Hit
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
@@ -120,6 +120,14 @@ TABLE = Table(
             example="harm Bish 3",
             does="Deals a weapon rating, to which armor, size and effects apply. Add “ap”, “from ATTACKER” or "
             "“with WEAPON” as needed, or “after armor” to skip the sum.",
+            controls=[
+                Control(
+                    "Harm",
+                    "pc, npc",
+                    "harm {it} <Weapon: {harm}-harm> <Armor: |ap|after armor> <Attacker: |from {anyone}>",
+                    hint="Armor is taken off, unless you say otherwise.",
+                )
+            ],
         ),
         Row("<knowns> <suffer> (<harm>|{amount:rating} <ap>) <how>*", _suffers, who=MC),
         Row("harm {amount:rating} <how>* [to|on] <knowns>", _harm, who=MC),
@@ -154,6 +162,7 @@ TABLE = Table(
             _heal,
             example="heal Marie 2",
             does="Gives Harm back, up to the maximum. From a player, it waits for the MC.",
+            controls=[Control("Heal", "pc, npc", "heal {it} <Harm: {harm}>")],
         ),
         Row("heal {pc:listed} [back] to {amount:hour} (: 00|o clock)", _heal_to_the_hour, guess=True),
         Row("(heal|restore) <healing> (on|to|for|from) <names>", _heal),
@@ -166,6 +175,13 @@ TABLE = Table(
             example="give Bish +1 forward",
             does="Gives that, or +1 ongoing, +1choice, +1harm, -1harm or hold 2. A bonus can be for some rolls only, "
             "and have a name: “-1 ongoing on weird (dazed)”.",
+            controls=[
+                Control(
+                    "Give",
+                    "pc, npc",
+                    "give {it} <Bonus: +1 forward|-1 forward|+1 ongoing|-1 ongoing|+1choice|+1harm|-1harm|hold {1..3}>",
+                )
+            ],
         ),
         Row("<knowns> [you] (take|get|gain|have [got]) <bonus>", _give, who=MC),
         Row("[give|grant] <bonus> (to|for) <names> [{bracketed}]", _give, who=MC),
@@ -175,6 +191,7 @@ TABLE = Table(
             who=MC,
             example="clear Bish: +1 forward",
             does="Removes that effect or, with none named, all of a character's effects and hold.",
+            controls=[Control("Clear an effect", "pc, npc, name", "clear {it}: <Effect: {effect}>", rare=True)],
         ),
         Row(
             "(remove|lift) {known:listed} 's <carried>|(clear|remove|lift) <carried> (from|on|for) <names>",

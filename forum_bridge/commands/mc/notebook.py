@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from forum_bridge.commands.play.moves import checked_speech
-from forum_bridge.commands.rows import MC, Build, Found, NoReading, Row, Table, Words
+from forum_bridge.commands.rows import MC, Build, Control, Found, NoReading, Row, Table, Words
 from forum_bridge.commands.slots import checked_name
 from forum_bridge.commands.wordings import words_in
 from forum_bridge.grammar import Hit
@@ -78,10 +78,23 @@ TABLE = Table(
             who=MC,
             example="clock Raiders arrive 2/6",
             does="Makes a secret countdown, or sets one. It has 6 segments unless you say.",
+            controls=[
+                Control(
+                    "New clock",
+                    "clocks",
+                    "clock <Name: {text}>: <Segments: 0/6|0/4|0/8|0/10|0/12>",
+                    hint="It is secret until you show it.",
+                )
+            ],
         ),
         Row("(set|advance|move) {known_clock:title} [<clock>] to <filled>", _set_clock, who=MC),
         Row("advance {known_clock:title} [<clock>] [<steps>]", _tick, who=MC),
-        Row("[<clock>] {known_clock:title} [<clock>] [tick|advance|go up|go down =back] [<steps>]", _may_tick, who=MC, guess=True),
+        Row(
+            "[<clock>] {known_clock:title} [<clock>] [tick|advance|go up|go down =back] [<steps>]",
+            _may_tick,
+            who=MC,
+            guess=True,
+        ),
         Row(
             '("tick" [back =back] [<clock>]|advance <clock>|(untick [<clock>]|rewind <clock>) =back)'
             " [<a_clock> [<clock>]] [forward|up|back =back|down =back] [<steps>]",
@@ -96,6 +109,11 @@ TABLE = Table(
             who=MC,
             example="show clock Raiders arrive",
             does="Posts it now and whenever it changes, and puts it in “status”, on the page and in archives.",
+            controls=[
+                Control(
+                    "Show", "secret clock", "show clock {it}", hint="Everyone sees it, now and whenever it changes."
+                )
+            ],
         ),
         Row(
             "hide <clock> [<a_clock>]",
@@ -103,6 +121,7 @@ TABLE = Table(
             who=MC,
             example="hide clock Winter",
             does="Makes it secret again.",
+            controls=[Control("Hide", "shown clock", "hide clock {it}")],
         ),
         Row(
             "(drop|remove|delete) <clock> [<a_clock>]",
@@ -110,6 +129,7 @@ TABLE = Table(
             who=MC,
             example="drop clock Winter",
             does="Removes it.",
+            controls=[Control("Drop", "clock", "drop clock {it}")],
         ),
         Row(
             '<show> ("clocks"|"countdowns") [?]',
@@ -123,6 +143,7 @@ TABLE = Table(
             who=MC,
             example="note Dremmer: owes Keeler",
             does="Keeps a secret note on anyone.",
+            controls=[Control("Note", "pc, npc, name", "note {it}: <Note: {text}>", hint="Only an MC sees it.")],
         ),
         Row(
             "(drop|remove|delete) note ([on|for|about] ({known:name}|{title}) [{amount}|{entry:amount}]"
@@ -131,6 +152,7 @@ TABLE = Table(
             who=MC,
             example="drop note Dremmer 2",
             does="Removes the second note.",
+            controls=[Control("Drop a note", "pc, npc, name", "drop note {it} <Number: {note}>", rare=True)],
         ),
         Row(
             '<show> ("npcs"|"notes" [[on|for|about] ({known:name}|{title})]) [?]',

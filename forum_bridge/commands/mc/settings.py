@@ -88,6 +88,7 @@ TABLE = Table(
             who=MC,
             example="set replies https://forum.example/t/2",
             does="An out-of-character thread for outcomes, or off.",
+            needs_forum=True,
         ),
         Row(
             "<set> [table] page [to] (on =on|new =new|<off>)|<turn_off> [table] page",

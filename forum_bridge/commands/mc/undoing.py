@@ -1,7 +1,7 @@
 """The rows for taking back a change, and for the MC's history."""
 
 from forum_bridge.commands.mc.entries import which
-from forum_bridge.commands.rows import MC, Row, Table
+from forum_bridge.commands.rows import MC, Control, Row, Table
 from forum_bridge.rules.model.commands import Show, Undo
 from forum_bridge.rules.model.events import Change
 
@@ -15,6 +15,7 @@ TABLE = Table(
             example="undo 7",
             does="For the MC: takes back all that an entry did. With “last” or a name, it is the latest thing that "
             "happened, to the game or to them.",
+            controls=[Control("Undo", "log", "undo {it}", hint="All that it did is taken back. Later lines stand.")],
         ),
         Row("(<undo>|cancel|scrap) (that|it)|take that back", lambda found: Undo("last"), guess=True),
         Row(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from forum_bridge.commands import people, slots
-from forum_bridge.commands.rows import MC, Found, Row, Table, Words
+from forum_bridge.commands.rows import MC, Control, Found, Row, Table, Words
 from forum_bridge.commands.sheets import listing
 from forum_bridge.commands.sheets.words import ITEM_WORDS, starts_a_text
 from forum_bridge.grammar import Hit
@@ -160,6 +160,15 @@ TABLE = Table(
             _sheet,
             example="sheet: 2-armor, rifle 2-harm, drop knife",
             does="Changes your sheet. The MC names whose, as in “sheet Keeler: hard +2”.",
+            controls=[
+                Control(
+                    "Edit sheet",
+                    "pc, own",
+                    "sheet {it}: <Changes: {text}>",
+                    hint="Like: hard +2, 2-armor, add rope.",
+                    rare=True,
+                )
+            ],
         ),
         Row("<sheet_of> {signed} ({stat}|hx [with] {pc})", _raise_or_set),
         Row("{hx_by_line:hx}", lambda found: c.ChangeSheet(c.SheetLines(hx=found.get("hx"))), guess=True),
@@ -170,6 +179,13 @@ TABLE = Table(
             _gain,
             example="add grenades (4-harm area), rope",
             does="Adds weapons, armor or other gear to your sheet.",
+            controls=[
+                Control(
+                    "Add gear",
+                    "own",
+                    "sheet {it}: add <Name: {text}> <Rating: |({1..6}-harm)|({1..6}-harm ap)|({1..3}-armor)|(+1armor)>",
+                )
+            ],
         ),
         Row("give {pc} {items}|{pc} <gets> {items}|add {items} to {pc} ['s <list>] =plain", _gain, who=MC),
         Row(
@@ -177,9 +193,16 @@ TABLE = Table(
             _lose,
             example="drop knife",
             does="Takes it off your sheet.",
+            controls=[Control("Drop gear", "own", "sheet {it}: drop <Gear: {gear}>")],
         ),
         Row("{pc} <loses>|(drop|remove|take) (<things> (from|off) {pc} ['s <list>]|{pc} 's <things>)", _lose, who=MC),
-        Row("<hands>", _hand_over, example="give knife to Bish", does="Moves it from your sheet to theirs."),
+        Row(
+            "<hands>",
+            _hand_over,
+            example="give knife to Bish",
+            does="Moves it from your sheet to theirs.",
+            controls=[Control("Hand over", "own", "as {it}, give <Gear: {gear}> to <Character: {pc}>", rare=True)],
+        ),
         Row("{pc} <hands>", _hand_over, who=MC),
     ),
 )

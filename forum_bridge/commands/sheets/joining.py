@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from forum_bridge.commands import people, slots
-from forum_bridge.commands.rows import Found, Row, Table, Words
+from forum_bridge.commands.rows import Control, Found, Row, Table, Words
 from forum_bridge.commands.sheets import listing, pasted
 from forum_bridge.commands.sheets.words import starts_a_text
 from forum_bridge.commands.vocabulary import Vocabulary
@@ -154,6 +154,14 @@ TABLE = Table(
             _join,
             example="join as Rook: cool +2, hard 0, hot +1, sharp +1, weird -1, 1-armor, machete 3-harm",
             does="Joins with that character. You can paste a whole sheet after the name.",
+            controls=[
+                Control(
+                    "Paste a whole sheet",
+                    "characters",
+                    "join as <Character: {text}>: <Sheet: {lines}>",
+                    hint="If any of it is unclear, you are asked first.",
+                )
+            ],
         ),
         Row(r"(name \:|character (\:|be [called|named])) {sheet_text}", _join),
         Row("{whole_sheet:sheet_text} =unasked", _join, guess=True),

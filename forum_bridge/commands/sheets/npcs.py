@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from forum_bridge.commands import people, slots
-from forum_bridge.commands.rows import MC, Found, NoReading, Row, Table, Words
+from forum_bridge.commands.rows import MC, Control, Found, NoReading, Row, Table, Words
 from forum_bridge.commands.sheets import words as sheet_words
 from forum_bridge.grammar import Hit
 from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
@@ -15,6 +15,11 @@ from forum_bridge.rules.model.state import SIZES, Weapon
 
 _MOST_HEADS = (1, 22, 45)  # for each size below large: about 15 make a small gang, 30 a medium one, and 60 a large one
 _AFTER_A_NAME = people.SMALL_WORDS | {*SIZES, "harm", "armor", "ap", "picks", "fights", "has", "have", "are", "s"}
+# The blanks of a form for them.
+NPC_NUMBERS = (
+    "<Weapon: {1..6}-harm|{1..6}-harm ap|0-harm|s-harm>, <Armor: {0..3}-armor>"
+    " <Size: |small gang|medium gang|large gang>"
+)
 
 PHRASES = {
     "harm_rating": '({amount:harm}|s =stun) ("harm"|damage|dmg)',
@@ -122,6 +127,23 @@ TABLE = Table(
             example="npc Dremmer: 3-harm, 1-armor",
             does="Writes an NPC, or changes the numbers that you give. There are also ap, small gang, "
             "picks and an option, and fights on.",
+            controls=[
+                Control(
+                    "New NPC",
+                    "NPCs",
+                    f"npc <Name: {{text}}>: {NPC_NUMBERS}",
+                    hint="The players learn its numbers only as they meet them.",
+                ),
+                Control("Numbers", "name", f"npc {{it}}: {NPC_NUMBERS}"),
+                Control(
+                    "Change numbers",
+                    "npc",
+                    "npc {it}: <Weapon: |{0..6}-harm|{1..6}-harm ap> <Armor: |{0..3}-armor>"
+                    " <Size: |one person|small gang|medium gang|large gang>",
+                    hint="What you leave blank stays as it is.",
+                    rare=True,
+                ),
+            ],
         ),
         Row("[add] {npc_name} [have|be|with] <numbers>", _whole_line, who=MC, guess=True),
         Row("{known} [now] (have|wear) <rated_armor> [now]", _new_armor, who=MC),

@@ -63,16 +63,20 @@ def slip(fact: e.SlipSuspected, reader: Reader) -> Line:
 def npcs(reader: Reader, only: str | None) -> Document:
     view = reader.view
     if only:
-        return _page(view, exact(only, [npc.name for npc in view.roster]) or only)
-    numbered = [npc.name for npc in sorted(view.roster, key=lambda npc: npc.status == "out")]
-    everyone = [*numbered, *(name for name in view.notes if not exact(name, numbered))]
-    lines = [line for name in everyone for line in _page(view, name)]
+        return page(view, exact(only, [npc.name for npc in view.roster]) or only)
+    lines = [line for name in listed_names(view) for line in page(view, name)]
     if not lines:
         lines = [["None yet. To make one, send a line like ", reader.copy(WriteNpc("Stranger", SAMPLE_NPC))]]
     return [[Bold(view.name), " · NPCs"], *lines]
 
 
-def _page(view: View, name: str) -> Document:
+def listed_names(view: View) -> list[str]:
+    """The NPCs, and then anyone else who has a note."""
+    numbered = [npc.name for npc in sorted(view.roster, key=lambda npc: npc.status == "out")]
+    return [*numbered, *(name for name in view.notes if not exact(name, numbered))]
+
+
+def page(view: View, name: str) -> Document:
     parts = []
     if npc := next((npc for npc in view.roster if npc.name == name), None):
         parts = [sheets.npc_line(npc), f"{npc.harm_taken} harm taken"]

@@ -1,6 +1,6 @@
 """What has happened lately, entries and changes alike, in the order in which people heard of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -41,11 +41,11 @@ class Happening:
         return e.Listing(e.shown(self.handle), who, what, undone=not self.stands, secret=self.secret)
 
 
-def newest_first(turn: Turn) -> Iterator[Happening]:
-    """A sealed answer is left out, since its place in the order would show that it has been sent."""
+def newest_first(events: Iterable[e.Event]) -> Iterator[Happening]:
+    """`events` are newest first too. A sealed answer is left out, since its place would show that it has been sent."""
     undone: set[e.Handle] = set()
     standing = 0
-    for handle, backwards in groupby(turn.context.past.newest_first(), lambda event: event.handle):
+    for handle, backwards in groupby(events, lambda event: event.handle):
         run = list(backwards)[::-1]
         marks = [at for at, event in enumerate(run) if isinstance(event.fact, e.Undone)]
         label = next((event.fact for event in run if isinstance(event.fact, e.Titled | e.Changed)), None)
@@ -82,12 +82,14 @@ def _only_says_untenable(fact: e.Fact) -> bool:
 def about(turn: Turn, typed: str | None) -> Iterator[Happening]:
     """What has happened to one character, or with no name to the game."""
     name = typed and cast.anyone(turn.game, typed, by_mc=True)
-    return (each for each in newest_first(turn) if not name or name in each.names(turn.game))
+    return (
+        each for each in newest_first(turn.context.past.newest_first()) if not name or name in each.names(turn.game)
+    )
 
 
 def since(turn: Turn, change: e.Change) -> Iterator[Happening]:
     """What stands, of all that has happened after a change."""
-    for each in newest_first(turn):
+    for each in newest_first(turn.context.past.newest_first()):
         if each.handle == change:
             return
         if each.stands:

@@ -39,7 +39,7 @@ def players_latest(turn: Turn, command: Undo) -> e.Change:
         raise Refusal("Only the MC can undo that. A bare “undo” takes back your own latest change, such as to a sheet.")
     for sheet in turn.game.characters_of(turn.author):
         sheets.check_no_conflict(turn.game, sheet, "You can take a change back")
-    for each in recent.newest_first(turn):
+    for each in recent.newest_first(turn.context.past.newest_first()):
         label = each.label
         is_own = isinstance(label, e.Changed) and label.by == turn.author and not label.by_mc
         if is_own and each.stands and not each.secret and isinstance(each.handle, e.Change):

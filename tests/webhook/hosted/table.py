@@ -64,12 +64,25 @@ class Visitor:
 
     def press(self, label, *typed):
         """A button under "Waiting for you", with its form's boxes filled in."""
-        button = next(each for each in self.page().select("#asks button") if each.text == label)
-        typed = iter(typed)
-        boxes = button.find_parent("form").select("[name=text]")
-        texts = [box["value"] if box["type"] == "hidden" else next(typed, box.get("value")) for box in boxes]
-        form = {each["name"]: each["value"] for each in button.find_parent("form").select("[name$=unchanged]")}
-        self.send(texts, button["value"], **form)
+        self._submit(next(each for each in self.page().select("#asks button") if each.text == label), typed)
+
+    def use(self, label, *typed, query=""):
+        """A card's button, like "Harm: Keeler", and then Send. Returns the referee's answer."""
+        opener = self.page(f"?{query}").find("button", {"aria-label": label})
+        self._submit(self.page(f"?{query}&do={opener['value']}").select_one(".control .main"), typed)
+        return " ".join(self.page("?do=answer").select_one("#said div").text.split())
+
+    def _submit(self, button, typed):
+        form, typed = button.find_parent("form"), iter(typed)
+
+        def value(box):
+            choices = {each.text: each["value"] for each in box.select("option")}
+            if choices:
+                return choices[next(typed, next(iter(choices)))]
+            return box["value"] if box.get("type") == "hidden" else next(typed, box.get("value"))
+
+        unchanged = {each["name"]: each["value"] for each in form.select("[name$=unchanged]")}
+        self.send([value(box) for box in form.select("[name=text]")], button["value"], **unchanged)
 
     def rank(self, *names):
         """The line that the script writes when these are tapped."""

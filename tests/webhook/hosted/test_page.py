@@ -114,7 +114,7 @@ def test_the_mc_gives_an_enemy_and_numbers_and_both_sides_end_a_single_combat(ho
     ana.send("single combat, pick little harm")
     assert "Waiting for MC to name the enemy, in #1." in ana.copied()
     mc.press("Name the enemy", "Dremmer")
-    mc.press("Send the numbers", "2-harm, 1-armor")
+    mc.press("Send the numbers", "2-harm", "1-armor")
     ana.rank("end")
     mc.rank("end")
     assert "Nobody is being waited on" in ana.copied() and "I have asked" not in ana.copied()

@@ -2,6 +2,7 @@
 import { query } from "../../table/static/live.js";
 import "../../table/static/sending.js";
 import "../../table/static/table.js";
+import { showsAnswer } from "./controls.js";
 import "./ranking.js";
 
 const asks = () => [...document.querySelectorAll("#asks li")].map((ask) => ask.id);
@@ -41,6 +42,7 @@ document.addEventListener("sent", ({ target: form }) => {
 document.addEventListener("answered", () => {
   if (document.activeElement.matches("input, textarea") && document.activeElement.value) return; // they are typing again
   const next = asks().some((id) => !askedBefore.includes(id)) ? "asks" : "latest";
+  if (next === "latest" && showsAnswer()) return;
   document.getElementById(next).scrollIntoView();
   document.getElementById(`${next}-title`).focus({ preventScroll: true });
 });

@@ -1,0 +1,115 @@
+"""The buttons on each card of a person's page. They come from the grammar's rows: see `commands.Control`.
+
+Only the control that is open has its form in the page, so a large cast costs no more than its buttons.
+"""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from forum_bridge.commands import Control, controls, spell, write
+from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.characters import gear
+from forum_bridge.rules.model.commands import SetClock
+from forum_bridge.rules.model.state import XP, Clock, Sheet
+from forum_bridge.rules.rulebook.own import of_characters
+from webhook.hosted.actions import Action, Lists, parts_of
+
+ANSWER = "answer"  # in place of an open control: the page shows what the referee said to the last one
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    id: str
+    control: Control
+    action: Action | None  # if it is open
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    id: str
+    title: str
+    usual: list[Button] = field(default_factory=list)
+    rare: list[Button] = field(default_factory=list)
+
+    @property
+    def opened(self) -> Button | None:
+        return next((button for button in (*self.usual, *self.rare) if button.action), None)
+
+
+def _id(*words: str) -> str:
+    """It goes in the page's address, where a secret name must not."""
+    return hashlib.sha256(repr(words).encode()).hexdigest()[:12]
+
+
+class Cards:
+    def __init__(self, reader: Reader, opened: str | None) -> None:
+        self._view, self._rulebook, self._account, self._opened = reader.view, reader.rulebook, reader.account, opened
+        self._is_mc = any(mc.id == reader.account for mc in self._view.mcs)
+        self._pcs = {sheet.name: spell(sheet.name) for sheet in self._view.sheets if sheet.in_play}
+        self._npcs = {npc.name: spell(npc.name) for npc in self._view.roster if npc.status == "active"}
+        game = self._rulebook.game
+        self._lists: Lists = {
+            "stat": self._rulebook.stats,
+            "highlight": self._rulebook.stats if game.experience == "highlights" else (),
+            "harm": [str(amount) for amount in range(1, 10)] if game.harm else (),
+            "condition": list(self._view.conditions),
+        }
+
+    def of_table(self) -> Card:
+        return self._card("the game", "", ["table", "session" if self._view.in_session else "no session"])
+
+    def of_list(self, kind: str) -> Card:
+        """Under the list of "characters", "NPCs" or "clocks", to add to it."""
+        return self._card(kind, "", [kind])
+
+    def of_sheet(self, sheet: Sheet) -> Card:
+        is_own = sheet.account == self._account
+        kinds = {"pc": self._is_mc, "own": is_own, "other": not is_own}
+        moves = of_characters(self._rulebook, self._view.moves, sheet.name).moves.values()
+        counters = dict.fromkeys([XP, *sheet.counters, "barter"])
+        lists = {
+            "move": [move.name for move in moves if not move.no_roll and move.ally != "needed"],
+            "gear": [spell(name) for name in gear.droppable(sheet)],
+            "counter": [self._rulebook.game.called(counter) for counter in counters],
+        }
+        return self._of_name(sheet.name, [kind for kind, applies in kinds.items() if applies and sheet.in_play], lists)
+
+    def of_npc(self, name: str) -> Card:
+        """Someone who is out of the fight, or has no numbers yet, is only a name."""
+        return self._of_name(name, ["npc" if name in self._npcs else "name"], {})
+
+    def of_clock(self, clock: Clock) -> Card:
+        return self._card(clock.name, spell(clock.name), ["clock", "shown clock" if clock.shown else "secret clock"])
+
+    @staticmethod
+    def segments(clock: Clock) -> list[str]:
+        """The line for a tap on each: it fills the clock up to there, or empties the last full one.
+
+        The line gives the new count, where "tick" would count a double tap twice.
+        """
+        counts = range(1, clock.segments + 1)
+        return [write(SetClock(clock.name, count - (count == clock.filled), clock.segments)) for count in counts]
+
+    def of_log(self, handle: str, harmed: Collection[str] = ()) -> Card:
+        return self._card(handle, handle, ["log"], {"harmed": [spell(name) for name in harmed]})
+
+    def _of_name(self, name: str, kinds: Collection[str], lists: Lists) -> Card:
+        about: Lists = {
+            "pc": [written for other, written in self._pcs.items() if other != name],
+            "anyone": [written for other, written in (self._npcs | self._pcs).items() if other != name],
+            "effect": list(dict.fromkeys(each.reason or each.on for each in self._view.held_by(name))),
+            "note": [str(number) for number, _ in enumerate(self._view.notes.get(name, ()), 1)],
+        }
+        return self._card(name, spell(name), kinds, {**about, **lists})
+
+    def _card(self, title: str, subject: str, kinds: Collection[str], lists: Lists | None = None) -> Card:
+        card = Card(_id(title, *kinds), title)
+        for control in controls():
+            if any(kind in kinds for kind in control.on.split(", ")):
+                action = Action("Send", parts_of(control.line, subject, {**self._lists, **(lists or {})}))
+                if action.can_be_filled:
+                    own_id = _id(subject, control.line)
+                    button = Button(own_id, control, action if own_id == self._opened else None)
+                    (card.rare if control.rare else card.usual).append(button)
+        return card
