@@ -47,7 +47,7 @@ def on_commands(topic: str, reader: Reader) -> Document | None:
     lines: Document = [[Bold(f"Help: {topic}")]]
     if any(each.text.startswith("improve") for each in found) or topic == "xp":
         game = reader.rulebook.game
-        lines.append([f"{_MARKS_XP[game.experience]} An improvement costs {game.improve_at}."])
+        lines.append([f"{_in_this_game(_MARKS_XP[game.experience], reader)} An improvement costs {game.improve_at}."])
     lines += [[_copy(each, reader), f" {_in_this_game(each.does, reader)}"] for each in found]
     return lines
 
@@ -84,4 +84,5 @@ def _in_this_game(text: str, reader: Reader) -> str:
     words |= {move: next(iter(rulebook.moves), "MOVE") for move in _MOVES if move not in rulebook.moves}
     words["Dremmer"] = spell(reader.some_enemy().strip('"'))
     text = text if rulebook.game.harm else _ARMS.sub("", text)
+    text = re.sub(r"(?<!set )\bxp\b", lambda _: rulebook.game.xp_name, text)
     return _REPLACED.sub(lambda found: words.get(found[0], found[0]), text)

@@ -143,6 +143,7 @@ def _forms(reader: Reader, asker: str | None) -> dict[str, Move]:
 
 
 def _move(move: Move, reader: Reader, asker: str | None) -> Document:
+    move = reader.rulebook.game.worded(move)
     own = [sheet.name for sheet in reader.view.sheets if sheet.account == asker and sheet.in_play]
     others = [sheet.name for sheet in reader.view.sheets if sheet.in_play and sheet.name not in own[:1]]
     line = example(move, next(iter(others), None), reader.some_enemy(), own[0] if len(own) > 1 else None)

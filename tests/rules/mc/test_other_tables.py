@@ -28,3 +28,4 @@ def test_experience_answers_to_its_new_name_and_is_stored_as_xp():
     assert seats.game.sheets["Keeler"].counters == {"xp": 5} and "2 → 3" in said[0]
     assert all("potential" in each and "xp" not in each for each in said)
     assert "marks 1 potential" in seats.mc("new move Dig: Roll+cool. On a hit, mark experience.").to("mc")
+    assert all("potential" in seats.pm("ana", f"help {topic}").to("ana") for topic in ("dig", "improve"))
