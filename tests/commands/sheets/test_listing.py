@@ -17,8 +17,9 @@ def vocabulary(by_mc):
     return Vocabulary(Rulebooks().common, game, game.mcs[0] if by_mc else game.sheets["Keeler"].account)
 
 
-@pytest.mark.parametrize(("typed", "meant"), cases.readings("sheet-items.txt"))
+@pytest.mark.parametrize(("typed", "meant"), cases.cases("sheet-items.txt"))
 def test_a_typed_line_means_its_plain_form_and_that_reads_back(typed, meant):
+    meant = meant.removeprefix("means: ")
     words = vocabulary(by_mc=meant.startswith("npc"))
     assert write(read(typed, words)) == meant
     assert write(read(meant, words)) == meant
