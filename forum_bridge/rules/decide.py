@@ -228,7 +228,7 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
         case c.Undo():
             undo.undo(turn, command)
         case c.Redo():
-            redo.redo(turn, command)
+            late_help.redo_keeping_one_try(turn, command)
         case c.Harm():
             rulings.deal(turn, command)
         case c.Heal() if turn.by_mc:

@@ -131,6 +131,10 @@ class Turn:
         self.number, self._untitled = number, e.Titled(number, title)
         self._secret = title.secret
 
+    def leave(self) -> None:
+        """File the next events under no entry."""
+        self.number, self._untitled, self._secret = None, None, False
+
     def emit(self, fact: Fact, audience: Audience) -> None:
         if self._untitled:
             titled, self._untitled = self._untitled, None

@@ -1,9 +1,16 @@
 """The rows for taking back a change, and for the MC's history."""
 
 from forum_bridge.commands.mc.entries import which
-from forum_bridge.commands.rows import MC, Control, Row, Table
+from forum_bridge.commands.rows import MC, Control, Found, Row, Table
 from forum_bridge.rules.model.commands import Show, Undo
 from forum_bridge.rules.model.events import Change
+
+
+def _undo_change(found: Found) -> Undo:
+    later = (each for each in found.captures if each.name in ("entry", "change"))
+    together = tuple(Change(each.value) if each.name == "change" else each.value for each in later)
+    return Undo(Change(found.get("amount")), together)
+
 
 TABLE = Table(
     "undo",
@@ -25,8 +32,8 @@ TABLE = Table(
             does="Takes back your own latest change, such as to a sheet, if nothing has leaned on it. Never a move.",
         ),
         Row(
-            "(undo|revert|take back) (change|[change] c) {amount}",
-            lambda found: Undo(Change(found.get("amount"))),
+            "(undo|revert|take back) (change|[change] c) {amount} [with ([and] ({entry}|c {amount:change}))+]",
+            _undo_change,
             who=MC,
             example="undo c12",
             does="Takes back any change, such as a join, a payment, an NPC, a clock, a pasted move or a setting.",

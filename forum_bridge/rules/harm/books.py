@@ -66,6 +66,8 @@ def _restore(turn: Turn, cell: Cell, value: Any, audience: e.Audience) -> None:
         turn.confide((turn.author,), e.PageSet(value and turn.context.world.new_token()))
         return
     was = cells.read(game, cell)
+    if cell[2:] == ("status",) and value == "untenable":
+        value = "active"  # whether life is still untenable follows from Harm
     value = None if value == () and len(cell) == 2 and isinstance(getattr(game, part), dict) else value
     whole = getattr(cells.with_value(game, cell, value), part)
     key = cell[1] if isinstance(whole, dict) else None

@@ -10,7 +10,7 @@ from forum_bridge.rules.mc import redo, undo
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model import renaming
-from forum_bridge.rules.model.commands import Act
+from forum_bridge.rules.model.commands import Act, Redo
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Effect, Entry, Side
 from forum_bridge.rules.play import history, new_move
@@ -27,13 +27,27 @@ def act(turn: Turn, command: Act) -> None:
         new_move.act(turn, command)
     elif command.entry is None and not command.last_roll:
         new_move.act(turn, command)
-        if not _drop_a_second_try(turn, turn.game.last_entry) and not move.hostile:
-            _mention_to_the_mc(turn, turn.game.last_entry)
+        number = turn.game.last_entry
+        if any(_all_waiting(turn, bonuses) for bonuses in _earlier_tries(turn, number)):
+            _drop_second_try(turn, number)
+        elif not move.hostile:
+            _mention_to_the_mc(turn, number)
     else:
         entry, ally = _aimed_at(turn, command)
         _check_first_try(turn, entry, ally, cast.speaker(turn, command.who, command).name)
         new_move.act(turn, replace(command, ally=ally, entry=None), on=entry.number)
         _apply(turn, turn.game.last_entry, entry, ally, move.hostile)
+
+
+def redo_keeping_one_try(turn: Turn, command: Redo) -> None:
+    """A second try that added nothing adds nothing when it is worked again, unless the first has been undone."""
+    number = history.find(turn, command.which)
+    was_second = any(
+        isinstance(fact, r.OfCharacter) and fact.what == "tried already" for fact in history.facts(turn, number)
+    )
+    redo.redo(turn, command)
+    if was_second and list(_earlier_tries(turn, number)):
+        _drop_second_try(turn, number)
 
 
 def _moves(turn: Turn, numbers: Iterable[int]) -> Iterator[Entry]:
@@ -121,20 +135,25 @@ def _bonuses(turn: Turn, number: int, ally: str | None) -> list[Effect]:
     return list({each.id: each for each in given if each.on == "roll" and each.holder == ally}.values())
 
 
-def _drop_a_second_try(turn: Turn, number: int) -> bool:
-    """Each helper has one try at a roll, unless the MC has cleared what the first one gave."""
+def _earlier_tries(turn: Turn, number: int) -> Iterator[list[Effect]]:
+    """If this entry gives a bonus: those of each earlier try by its maker, with the same move, at the same roll."""
     entry = history.move(turn, number)
-    if entry is None or (side := entry.sides[0]).ally is None or not (bonuses := _bonuses(turn, number, side.ally)):
-        return False
-    for tried in _tries_up_to(turn, number - 1, side.ally, number):
-        first = _bonuses(turn, tried.number, side.ally)
-        is_same = (tried.sides[0].character, tried.sides[0].move.name) == (side.character, side.move.name)
-        if is_same and all(effect.id in turn.game.effects for effect in first):
-            turn.enter(number, entry.title)
-            effects.remove(turn, bonuses)
-            turn.publish(r.OfCharacter("tried already", side.ally))
-            return True
-    return False
+    if entry and (side := entry.sides[0]).ally and _bonuses(turn, number, side.ally):
+        for tried in _tries_up_to(turn, number - 1, side.ally, number):
+            if (tried.sides[0].character, tried.sides[0].move.name) == (side.character, side.move.name):
+                yield _bonuses(turn, tried.number, side.ally)
+
+
+def _all_waiting(turn: Turn, bonuses: list[Effect]) -> bool:
+    """A try whose bonus the MC has cleared may be made again."""
+    return all(effect.id in turn.game.effects for effect in bonuses)
+
+
+def _drop_second_try(turn: Turn, number: int) -> None:
+    title = renaming.as_of_today(turn.game, history.title(turn, number))
+    turn.enter(number, title)
+    effects.remove(turn, _bonuses(turn, number, title.ally))
+    turn.publish(r.OfCharacter("tried already", title.ally or ""))
 
 
 def _mention_to_the_mc(turn: Turn, number: int) -> None:

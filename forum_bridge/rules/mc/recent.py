@@ -25,7 +25,8 @@ class Happening:
     secret: bool
 
     def names(self, game: Game) -> set[str]:
-        return {renaming.today(game, name) for name in renaming.names_in(tuple(self.facts))}
+        renamed = [fact.new for fact in self.facts if isinstance(fact, e.Renamed)]
+        return {renaming.today(game, name) for name in (*renaming.names_in(tuple(self.facts)), *renamed)}
 
     def movers(self, game: Game) -> set[str]:
         """Those who made the move, or rolled in it."""

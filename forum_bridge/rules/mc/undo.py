@@ -23,15 +23,19 @@ USERS_SOUGHT = 100  # entries after an undone one that are searched for a use of
 
 
 def undo(turn: Turn, command: Undo) -> None:
-    handle = _meant(turn, command.which) if turn.by_mc else undo_changes.players_latest(turn, command)
-    if isinstance(handle, e.Change):
-        _undo_change(turn, handle, vague=command.which == "last")
-        return
-    history.check_judge(turn, handle)
-    if not history.in_effect(turn, handle):
-        raise Refusal(f"#{handle} is undone already.")
-    turn.enter(handle, history.title(turn, handle))
-    reverse(turn, handle, r.OfGame("undone"))
+    touched = []
+    if turn.by_mc:
+        for handle in [_meant(turn, each) for each in (*command.together, command.which)]:
+            if isinstance(handle, e.Change):
+                touched += _undo_change(turn, handle)
+            else:
+                _undo_entry(turn, handle)
+    else:
+        change, latest = undo_changes.players_latest(turn, command)
+        touched = _undo_change(turn, change)
+        undo_changes.check_meant(turn, command, latest)
+    for name in touched:
+        untenable.settle(turn, name)
 
 
 def _meant(turn: Turn, which: e.Handle | str | None) -> e.Handle:
@@ -56,21 +60,27 @@ def _meant(turn: Turn, which: e.Handle | str | None) -> e.Handle:
     raise Refusal(f"{cause} Which shall I undo?", Undo(latest.handle), others=[Undo(entry)])
 
 
-def _undo_change(turn: Turn, change: e.Change, vague: bool) -> None:
-    """A player is asked first about a join, and after "cancel that", which may be about something that never ran."""
+def _undo_entry(turn: Turn, number: int) -> None:
+    history.check_judge(turn, number)
+    if not history.in_effect(turn, number):
+        raise Refusal(f"#{number} is undone already.")
+    turn.enter(number, history.title(turn, number))
+    reverse(turn, number, r.OfGame("undone"))
+
+
+def _undo_change(turn: Turn, change: e.Change) -> list[str]:
+    """Returns the characters whose cells were worked out again."""
     game = turn.game
+    turn.leave()
     events = turn.context.past.of_change(change.number) if change.number <= game.last_change else []
     if not events or not isinstance(label := events[0].fact, e.Changed):
         raise Refusal(f"There is no change {e.shown(change)}.", Show("history"), example=True)
-    if any(isinstance(event.fact, e.Undone) for event in events):
+    if change in undo_changes.just_undone(turn) or any(isinstance(event.fact, e.Undone) for event in events):
         raise Refusal(f"{e.shown(change)} is undone already.")
     turn.ledger.withdraw(game, turn.ledger.steps_of(change))
     if not turn.by_mc:
         undo_changes.check_nothing_leaned(turn, change, label)
     undo_changes.check_possible(turn, change)
-    joined = any(isinstance(event.fact, e.SheetWritten) and event.fact.joined for event in events)
-    if (joined or vague) and not (turn.by_mc or turn.context.confirmed):
-        raise Refusal(f"Your latest change is “{label.what}”. Shall I take it back?", Undo(None))
     was_public = any(event.audience == e.PUBLIC for event in events)
     audience = e.PUBLIC if was_public else e.Audience("secret", (turn.author,))
     turn.change = change.number
@@ -88,8 +98,7 @@ def _undo_change(turn: Turn, change: e.Change, vague: bool) -> None:
         _tell_of_leaning(turn, list(turn.ledger.leaned), change)
     turn.record(e.Undone())
     turn.change = None
-    for name in touched:
-        untenable.settle(turn, name)
+    return touched
 
 
 def _exists(turn: Turn, name: str) -> bool:

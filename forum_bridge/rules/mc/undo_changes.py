@@ -1,19 +1,21 @@
 """Changes, which are what a command does outside any entry: numbering one, and who may take it back and when."""
 
+import re
+import textwrap
 from dataclasses import replace
 
 from forum_bridge.rules.characters import gear, sheets
 from forum_bridge.rules.mc import recent
-from forum_bridge.rules.model import cells, renaming
+from forum_bridge.rules.model import cells, names, renaming
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Command, Show, StartGame, Undo
 from forum_bridge.rules.model.fold import apply
-from forum_bridge.rules.model.names import listed
-from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.refusal import LONGEST_NAME, Refusal
 from forum_bridge.rules.model.state import Effect, Game, Offer, Question
 from forum_bridge.rules.turn import Turn
 
 _LONGEST_LABEL = 100
+_MOST_TOGETHER = 20  # entries and changes that one "yes" undoes
 # Nobody else's move reads these parts of a sheet.
 _OWN_BUSINESS = {"counters", "stats", "highlights", "highlighted_by", "improvements", "notes", "playbook", "gear"}
 
@@ -34,8 +36,9 @@ def number(turn: Turn, before: Game, command: Command) -> None:
     turn.events = [event if event.handle else replace(event, change=label.number) for event in events]
 
 
-def players_latest(turn: Turn, command: Undo) -> e.Change:
-    if command.which not in (None, "last"):
+def players_latest(turn: Turn, command: Undo) -> tuple[e.Change, recent.Happening]:
+    quoted = _quoted(command)
+    if quoted is None and command.which not in (None, "last"):
         raise Refusal("Only the MC can undo that. A bare “undo” takes back your own latest change, such as to a sheet.")
     for sheet in turn.game.characters_of(turn.author):
         sheets.check_no_conflict(turn.game, sheet, "You can take a change back")
@@ -43,8 +46,36 @@ def players_latest(turn: Turn, command: Undo) -> e.Change:
         label = each.label
         is_own = isinstance(label, e.Changed) and label.by == turn.author and not label.by_mc
         if is_own and each.stands and not each.secret and isinstance(each.handle, e.Change):
-            return each.handle
+            if quoted is not None and not names.same(quoted, _opening_words(turn, each)):
+                raise Refusal(f"Your latest change is no longer “{quoted}”, so I have taken nothing back.")
+            return each.handle, each
     raise Refusal("You have no recent change to take back. Only the MC can undo a move or an answer.")
+
+
+def check_meant(turn: Turn, command: Undo, latest: recent.Happening) -> None:
+    """A player is asked first about a join, and after "cancel that", which may be about something that never ran.
+
+    Players see no change's number, so the reading quotes the change. A late "yes" can then take back no other.
+    """
+    joined = any(isinstance(fact, e.SheetWritten) and fact.joined for fact in latest.facts)
+    if _quoted(command) is None and (joined or command.which == "last" or turn.context.confirmed):
+        cause = f"Your latest change is “{latest.listing(turn.game).what}”. Shall I take it back?"
+        raise Refusal(cause, Undo(f'"{_opening_words(turn, latest)}"'))
+
+
+def _quoted(command: Undo) -> str | None:
+    which = command.which
+    return names.unquoted(which) if isinstance(which, str) and names.is_forced(which) else None
+
+
+def _opening_words(turn: Turn, change: recent.Happening) -> str:
+    """As many as can be read back in a name's place."""
+    return textwrap.shorten(re.sub(r"[^\w:+, -]", "", change.listing(turn.game).what), LONGEST_NAME, placeholder="")
+
+
+def just_undone(turn: Turn) -> list[e.Handle]:
+    """By this command, so the store does not know of it yet."""
+    return [event.handle for event in turn.events if event.handle and isinstance(event.fact, e.Undone)]
 
 
 def check_nothing_leaned(turn: Turn, change: e.Change, label: e.Changed) -> None:
@@ -89,10 +120,10 @@ def check_possible(turn: Turn, change: e.Change) -> None:
 
 
 def _check_unused(turn: Turn, change: e.Change, name: str) -> None:
-    """Nothing that stands may be left speaking of someone who is not in the game."""
-    game = turn.game
-    known = (each for each in recent.since(turn, change) if turn.by_mc or not each.secret)
-    later = [each.handle for each in known if _uses(game, each, name)]
+    """Nothing that stands may be left speaking of someone who is not in the game. The MC is asked to undo it all."""
+    game, done = turn.game, just_undone(turn)
+    known = [each for each in recent.since(turn, change) if turn.by_mc or not each.secret]
+    later = [each.handle for each in known if each.handle not in done and _uses(game, each, name)]
     held: tuple[Question | Effect | Offer, ...] = (
         *game.questions.values(),
         *game.effects.values(),
@@ -100,15 +131,23 @@ def _check_unused(turn: Turn, change: e.Change, name: str) -> None:
     )
     later += [each.entry for each in held if name in renaming.names_in(each)]
     later += [entry.number for entry in game.entries.values() if name in renaming.names_in(entry.sides)]
-    if later := list(dict.fromkeys(later)):
-        cause = f"{name} has a part in {listed(map(e.shown, later[:10]))}, which must be undone first."
-        other = "“rename” or “retire”" if name in game.sheets else "“npc” or “out”"
-        raise Refusal(f"{cause} Otherwise, use {other}.", Undo(later[0]) if turn.by_mc else None, example=True)
+    if not (later := list(dict.fromkeys(later))):
+        return
+    other = "“rename” or “retire”" if name in game.sheets else "“npc” or “out”"
+    if not turn.by_mc:
+        raise Refusal(f"{name} has had a part in the game since, so only the MC can undo that. You can use {other}.")
+    if len(done) + len(later) > _MOST_TOGETHER:
+        raise Refusal(f"{name} has a part in more than {_MOST_TOGETHER} things that stand. Use {other} instead.")
+    what = {each.handle: f" (“{each.listing(game).what}”)" for each in known}
+    parts = names.listed(e.shown(handle) + what.get(handle, "") for handle in later)
+    cause = f"{name} has a part in {parts}. Shall I undo that too? To keep it, use {other} instead."
+    raise Refusal(cause, Undo(change, (*done, *later)))
 
 
 def _uses(game: Game, happening: recent.Happening, name: str) -> bool:
-    """A note can be about someone who has no numbers."""
-    return name in happening.names(game) and not any(isinstance(fact, e.NotebookFact) for fact in happening.facts)
+    """A note can be about someone who has no numbers, and a new name goes with its bearer."""
+    can_stay = any(isinstance(fact, e.NotebookFact | e.Renamed) for fact in happening.facts)
+    return name in happening.names(game) and not can_stay
 
 
 def follow_gear(turn: Turn) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from forum_bridge.rules.model.events import Change
+from forum_bridge.rules.model.events import Change, Handle
 from forum_bridge.rules.model.state import Condition, Edge, Gear, StandingBonus, Term, Weapon
 
 Which = int | str | None  # an entry: its number, "last", a character's name, or the only one that fits
@@ -323,6 +323,7 @@ class Reject:
 @dataclass(frozen=True, slots=True)
 class Undo:
     which: Which | Change  # None is the latest of the writer's own changes or, for the MC, of anything
+    together: tuple[Handle, ...] = ()  # later entries and changes that are undone first, latest first
 
 
 @dataclass(frozen=True, slots=True)

@@ -129,6 +129,8 @@ class Ledger:
             own = [step for step in self.steps_of(event.handle) if step.cell == cell and step.kind == "hx"]
             rolled_over = any(_rolls_over(step) and step.after(step.before) == now for step in own)
             fact = replace(fact, now=now, xp=int(rolled_over))
+            if rolled_over and (*cell[:2], "counters", XP) in self.due:
+                return replace(event, fact=fact)  # it explains the xp, even if Hx ends where it was
         return replace(event, fact=fact, audience=event.audience if now != was else e.NOBODY)
 
     def saved(self, last_entry: int) -> None:

@@ -129,3 +129,15 @@ def test_one_helper_has_one_try_at_the_next_roll(first, bonus):
     seats.post("cy", "help Keeler", 4, 4)
     assert seats.post("ana", "act under fire", 3, 3).totals == [8 + bonus]
     assert "+2 on the next roll" in seats.post("ben", "help Keeler", 6, 6).public
+
+
+def test_a_second_help_adds_nothing_when_it_is_redone_unless_the_first_is_undone():
+    seats = Seats()
+    seats.post("ben", "help Keeler", 4, 4)
+    seats.post("ben", "help Keeler", 6, 6)
+    assert "It adds nothing" in seats.mc("redo 2").public and seats.effects("Keeler") == [("roll", 1)]
+    seats.post("ana", "act under fire", 3, 3)
+    seats.mc("redo 2")
+    assert seats.effects("Keeler") == []
+    seats.mc("undo 3\nundo 1\nredo 2")
+    assert seats.effects("Keeler") == [("roll", 2)]

@@ -105,6 +105,70 @@ def test_a_join_is_undone_once_nothing_that_stands_speaks_of_them():
     assert not seats.post("dee", ROOK).refused
 
 
+def test_one_yes_undoes_a_join_and_all_that_names_them():
+    seats = Seats()
+    before = seats.game
+    seats.post("dee", ROOK)
+    join = latest(seats)
+    for command in ("mark barter +3", "rename Crow", "pay Bish 2 barter", "sheet: harm 0"):
+        assert not seats.post("dee", command).refused
+    seats.mc("heal Crow 3\nharm Keeler 1 ap\nharm Bish 3 from Crow\nnote Crow: a spy")
+    seats.post("dee", "seize vs Marie", 3, 3)
+    asked = seats.pm("mc", f"undo {join}")
+    assert not asked.public and "“pay Bish 2 barter”" in asked.to("mc") and "harm Keeler" not in asked.to("mc")
+    assert "a spy" not in seats.mc("yes").public
+    assert seats.game.sheets == before.sheets | {"Keeler": replace(before.sheets["Keeler"], harm_left=5)}
+    assert not (seats.game.entries or seats.game.questions or seats.post("dee", ROOK).refused)
+
+
+def test_a_yes_undoes_no_more_than_was_listed():
+    seats = Seats()
+    seats.post("ana", "seize vs Dremmer, pick control", 1, 1)
+    assert offered(seats.pm("mc", "undo c4").to("mc")) == ["undo c4 with #1"]
+    seats.post("ben", "seize vs Dremmer, pick control", 1, 1)
+    assert not seats.pm("mc", "yes").public and "Dremmer" in seats.game.npcs
+    seats.pm("mc", "undo c4")
+    said = seats.mc("yes")
+    assert "3-harm" not in said.public and "Dremmer" not in seats.game.npcs
+    assert (seats.harm("Keeler"), seats.harm("Bish")) == (6, 6)
+
+
+@pytest.mark.parametrize("words", ["undo last", "undo that"])
+def test_a_players_yes_takes_back_only_the_change_that_was_shown(words):
+    seats = Seats()
+    seats.post("ana", "sheet: add rope")
+    assert "add rope" in seats.pm("ana", words).to("ana")
+    seats.mc(f"undo {latest(seats)}")
+    assert seats.pm("ana", "yes").refused and "Keeler" in seats.game.sheets
+    assert "join as Keeler" in seats.pm("ana", words).to("ana")
+    assert not seats.pm("ana", "yes").refused and "Keeler" not in seats.game.sheets
+
+
+def test_a_new_name_is_the_latest_thing_that_happened_to_its_bearer():
+    seats = Seats()
+    seats.post("ana", "rename Snow")
+    assert offered(seats.pm("mc", "undo Snow").to("mc")) == [f"undo {latest(seats)}"]
+
+
+def test_an_undone_death_does_not_say_that_life_is_untenable():
+    seats = Seats()
+    seats.mc("harm Keeler 9")
+    seats.post("ana", "die")
+    said = seats.mc("undo 1").public
+    assert "Back in play: Keeler" in said and "untenable" not in said
+
+
+def test_an_adjustment_tells_of_a_roll_over_only_when_there_is_one():
+    seats = Seats()
+    seats.post("ana", "seize vs Bish", 2, 2)
+    seats.pm("ana", "pick terrible harm, control, frighten")
+    seats.pm("ben", "pick frighten, control, terrible harm", 2, 2)
+    assert "0 → +3" in seats.mc("approve").public
+    assert "Keeler: +3 → +1." in seats.mc("adjust 1: Bish suffers 1").public
+    said = seats.mc("adjust 1: Bish suffers 4").public
+    assert "rolls over to +1" in said and "Bish marks xp: 0 → 1" in said
+
+
 def test_an_entry_made_under_an_undone_name_can_still_be_undone():
     seats = Seats()
     seats.post("ana", "rename Snow")
