@@ -29,8 +29,8 @@ FILE = "forum-bridge.toml"
 PREFIX = "FORUM_BRIDGE_"
 # Not settings: the file's name, and what Kubernetes sets for a service called forum-bridge.
 _OTHER_VARIABLES = re.compile(r"CONFIG|SERVICE_(HOST|PORT\w*)|PORT_\d+_\w+")
-# Lets one other setting be checked alone.
-_ENOUGH = {f"{PREFIX}FORUM": registry.DEFAULT, f"{PREFIX}URL": "forum.example"}
+# Placeholders for the required settings, so that any other setting can be validated by itself.
+_PLACEHOLDERS = {f"{PREFIX}FORUM": registry.DEFAULT, f"{PREFIX}URL": "forum.example"}
 
 
 class SettingsError(Exception):
@@ -210,7 +210,7 @@ def checked(name: str, value: str) -> str:
     """One setting's text as `load` would take it. Raises SettingsError."""
     if re.search(r"[\ud800-\udfff]", value):
         raise SettingsError(f"The setting {name.upper()} is not UTF-8 text. Check the terminal's encoding.")
-    found = getattr(load(None, Path(FILE), _ENOUGH | {PREFIX + name.upper(): value}), name)
+    found = getattr(load(None, Path(FILE), _PLACEHOLDERS | {PREFIX + name.upper(): value}), name)
     if found is None or not value.strip():
         raise SettingsError(f"The setting {name.upper()} is empty.")
     return found.get_secret_value() if isinstance(found, SecretStr) else str(found)

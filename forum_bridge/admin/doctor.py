@@ -29,7 +29,7 @@ class _Records:
     replies: list[outbox.Reply]
     set_aside: int
     last_webhook: str | None
-    moderators: dict[str, str | None]  # the account that the referee has tied each name to
+    moderators: dict[str, str | None]  # for each listed name, the account id that the referee has stored
     held_in: list[str]  # threads
     unreadable: dict[str, str]
 
@@ -64,7 +64,7 @@ def _database(settings: Settings) -> tuple[Finding, _Records | None]:
     except StoreError as error:
         return failed(DATABASE, error, "Correct DATABASE, or install what it needs."), None
     try:
-        if not store.sqlite and "@" in f"{store.url.host}{store.url.database}":  # the password's end is in there
+        if not store.sqlite and "@" in f"{store.url.host}{store.url.database}":  # an unescaped @ in the password
             return failed(DATABASE, "DATABASE has a second @", "Write an @ in the password as %40."), None
         if store.sqlite and not store.path:
             return failed(DATABASE, "it is in memory, so a restart loses every game", "Set DATABASE to a file."), None
@@ -74,7 +74,7 @@ def _database(settings: Settings) -> tuple[Finding, _Records | None]:
     except (StoreError, OSError) as error:
         fix = "Check DATABASE, and that its server is up or its file is whole. Restore a backup if it is damaged."
         return failed(DATABASE, error, fix), None
-    except Exception as error:  # the store passes on a denied right or a missing table, in words that quote SQL
+    except Exception as error:  # a denied permission or a missing table. Its text quotes SQL, so it is not shown
         cause = type(getattr(error, "orig", error)).__name__
         return failed(DATABASE, f"{store.label} refuses a query ({cause})", _OWNER), None
     finally:
@@ -123,20 +123,20 @@ def _opened(store: Store, settings: Settings) -> tuple[Finding, _Records | None]
 
 
 def _is_damaged(store: Store) -> bool:
-    """Reads every page: the other checks touch only a few."""
+    """Runs SQLite's integrity check, which reads the whole file. The other checks read only a little of it."""
     with store.read() as tx:
         return bool(tx.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok")
 
 
 def _records(tx: Tx, listed: tuple[str, ...]) -> _Records:
-    tied = {name: meta.get(tx, f"moderator {name.casefold()}") for name in listed}
+    account_ids = {name: meta.get(tx, f"moderator {name.casefold()}") for name in listed}
     replies = outbox.listed(tx, (*outbox.PENDING, "parked"))
     forum_time = time.time() + float(meta.get(tx, polling.AHEAD) or 0)
     return _Records(
         replies=replies,
         set_aside=inbox.counts(tx, forum_time - RECENT_SECONDS)["set_aside"],
         last_webhook=meta.get(tx, "last webhook"),
-        moderators=tied,
+        moderators=account_ids,
         unreadable=unreadable.causes(tx, time.time()),
         held_in=held.threads(tx),
     )

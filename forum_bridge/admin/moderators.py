@@ -10,8 +10,8 @@ MODERATORS = "MODERATORS"
 _POWERS = "can archive and lock any game's thread, and reveal its dice"
 
 
-def examine(settings: Settings, forum: DiagnosableForum | None, tied: Mapping[str, str | None]) -> list[Finding]:
-    """`tied` has the id of the account that each listed name meant when the referee first needed it."""
+def examine(settings: Settings, forum: DiagnosableForum | None, account_ids: Mapping[str, str | None]) -> list[Finding]:
+    """`account_ids` maps each listed name to the account that had that name when the referee first looked it up."""
     kind = registry.kind(settings.forum)
     if not settings.moderators:
         return [] if kind.in_database else [ok(MODERATORS, f"not set, so {kind.staff} {_POWERS}")]
@@ -21,7 +21,7 @@ def examine(settings: Settings, forum: DiagnosableForum | None, tied: Mapping[st
     try:
         forum.me()
         for each in settings.moderators:
-            account_id = each if each.isdecimal() else tied.get(each)
+            account_id = each if each.isdecimal() else account_ids.get(each)
             if account := forum.account(account_id) if account_id else forum.find_account(each):
                 found.append(ok(MODERATORS, f"{each} is {account.name} (id {account.id}), who {_POWERS}"))
             else:

@@ -15,7 +15,8 @@ def clock(forum: DiagnosableForum | None) -> Finding:
     if forum is None:
         return unchecked([CLOCK], "the forum's settings")[0]
     try:
-        now = forum.changes(None, time.time() + _DAY).now  # of a time to come, so that there is little to list
+        # Asks for changes since tomorrow, so that the answer is small.
+        now = forum.changes(None, time.time() + _DAY).now
     except ForumError as error:
         return unknown(CLOCK, f"not checked: {error}")
     if now is None:

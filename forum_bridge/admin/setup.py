@@ -1,6 +1,5 @@
 """Write the settings file, keeping what an earlier one held."""
 
-import json
 import os
 import re
 import tempfile
@@ -10,6 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import tomli_w
 
 from forum_bridge import lenient_toml
 from forum_bridge.forums import registry
@@ -30,6 +31,8 @@ _COMMENTS = {
 
 @dataclass(frozen=True, slots=True)
 class Earlier:
+    """What an existing settings file holds."""
+
     values: dict[str, Any] = field(default_factory=dict, repr=False)
     faults: list[str] = field(default_factory=list)  # what could not be kept
 
@@ -60,32 +63,17 @@ def read_earlier(text: str, file: Path) -> Earlier:
 
 
 def render(values: Mapping[str, Any]) -> str:
-    lines = [_HEADING, ""]
-    for name in Settings.model_fields:
-        if name in values:
-            lines += ["", f"# {_COMMENTS[name]}"] if name in _COMMENTS else []
-            lines.append(f"{name} = {_toml(values[name])}")
-    return "\n".join(lines) + "\n"
-
-
-def _toml(value: Any) -> str:
-    match value:
-        case str():
-            # JSON's escapes are TOML's too, but it leaves DEL bare.
-            return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-        case bool():
-            return str(value).lower()
-        case list():
-            return f"[{', '.join(map(_toml, value))}]"
-        case dict():
-            return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
-        case _:
-            return str(value)
+    names = [name for name in Settings.model_fields if name in values]
+    pieces = [f"{_HEADING}\n\n"]
+    for name in sorted(names, key=lambda name: isinstance(values[name], dict)):  # TOML needs its tables last
+        pieces += [f"\n# {_COMMENTS[name]}\n"] if name in _COMMENTS else []
+        pieces.append(tomli_w.dumps({name: values[name]}))
+    return "".join(pieces)
 
 
 def write_private(file: Path, data: bytes, *, replace: bool) -> None:
-    """All or nothing, and never readable by others. Raises FileExistsError unless told to replace."""
-    file = file.resolve()  # a link stays a link
+    """Writes the file atomically, readable only by its owner. Raises FileExistsError if it exists and not `replace`."""
+    file = file.resolve()  # write to a symlink's target, so that the link is kept
     file.parent.mkdir(parents=True, exist_ok=True)
     handle, name = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")  # made with mode 0600
     draft = Path(name)
@@ -95,7 +83,8 @@ def write_private(file: Path, data: bytes, *, replace: bool) -> None:
             out.flush()
             os.fsync(handle)
         if not replace:
-            file.touch(0o600, exist_ok=False)  # claims the name; not every file system has hard links
+            # Fails if the file exists. os.link would too, but not every file system has it.
+            file.touch(0o600, exist_ok=False)
         elif hasattr(os, "chown"):
             with suppress(OSError):  # after `sudo`, the service's own account must still be able to read it
                 os.chown(draft, file.stat().st_uid, file.stat().st_gid)

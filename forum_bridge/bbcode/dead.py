@@ -1,4 +1,4 @@
-"""Tell the tags that are dead on purpose from those that are dead by accident, and say why."""
+"""Explains why a move tag is dead (not run), unless its author meant it to be, as in a quote."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,9 +9,9 @@ from .syntax import VERBATIM
 from .tokens import CLOSE, MARKDOWN_QUOTE, OPEN, Token
 
 Cause = Literal["unclosed", "inside", "indented", "under a quote", "misspelt", "never opened", "unreadable"]
-Reason = tuple[Cause, str]  # and the name of the tag at fault, if there is one
+Reason = tuple[Cause, str]  # the cause, and the name of the tag at fault if there is one
 
-_KILLS = RAW | {"quote", "s"}
+_DISABLES_MOVES = RAW | {"quote", "s"}
 _QUOTED_LINE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+\.) +)*>")
 _REACH = 5000  # how many characters back the start of a line is looked for
 
@@ -19,7 +19,7 @@ _REACH = 5000  # how many characters back the start of a line is looked for
 def accidents(text: str, tokens: Sequence[Token], starts: Iterable[int]) -> Iterator[tuple[int, Reason]]:
     """Given where the dead tags start, in order, yields each that is not in a properly closed quote or code block."""
     closers = {token.opener: token for token in tokens if token.kind == CLOSE}
-    ahead = [token for token in reversed(tokens) if token.kind == OPEN and token.name in _KILLS]
+    ahead = [token for token in reversed(tokens) if token.kind == OPEN and token.name in _DISABLES_MOVES]
     around: list[Token] = []
     on_purpose_until = 0
     for start in starts:
@@ -38,7 +38,8 @@ def accidents(text: str, tokens: Sequence[Token], starts: Iterable[int]) -> Iter
 def _is_deliberate(text: str, opener: Token, closer: Token | None) -> bool:
     if closer is None or closer.start == closer.end or opener.name not in (*VERBATIM, "quote", "s"):
         return False
-    # In "[code]a [move]b[/move] [code]c[/code]", the first has only borrowed the second's closing tag.
+    # In "[code]a [move]b[/move] [code]c[/code]", the first [code] is really unclosed: the closing tag belongs to the
+    # second.
     return opener.name not in VERBATIM or f"[{opener.name}]" not in text[opener.end : closer.start].lower()
 
 

@@ -1,4 +1,4 @@
-"""A post's events, with a short cut for the usual post, whose tags need no repair."""
+"""Turns a post into open and close events, with a fast path for posts whose tags are properly nested."""
 
 from .lexer import LINKS, RAW, lex, option_value, pattern
 from .nesting import Event, nest

@@ -8,7 +8,8 @@ from .markdown import MARKS, Markdown
 from .syntax import ALIASES, EMBEDS, KNOWN, MOVE, VERBATIM, Syntax, check_tag_name
 from .tokens import CHARACTER, CLOSE, OPEN, STRAY, Token, add_pair
 
-# Each form of option gives up where the next one of its form could begin, which keeps the search linear.
+# The ways to write a tag's option. Each pattern fails as soon as another option of the same form could start, so that
+# no text is scanned twice and the search stays linear.
 _OPTION = r"""
     "(?:[^"\n=]++|=(?!"(?!\]))|"(?!\]))*+"(?=\])
   | '(?:[^'\n=]++|=(?!'(?!\]))|'(?!\]))*+'(?=\])

@@ -124,7 +124,7 @@ class Markdown:
         return end
 
     def after_block_tag(self, start: int, end: int) -> int:
-        """A quote or spoiler tag, just added, stands between paragraphs if it has a partner."""
+        """A quote or spoiler tag, just added, starts a new paragraph, provided that it is one of a matched pair."""
         if self._next_break(start, end) != start:
             return end
         self.unpaired.clear()
@@ -159,7 +159,7 @@ class Markdown:
         return self.begin_line(end, after_gap=after_block)
 
     def _ticks(self, start: int, end: int) -> int:
-        # Failing a run of the same length, a shorter one closes the code.
+        # If no later run of back-ticks has the same length, a shorter one closes the code.
         for size in range(end - start, 0, -1):
             runs = self._tick_runs.get(size, ())
             index = bisect_left(runs, end)

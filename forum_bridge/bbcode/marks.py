@@ -1,4 +1,4 @@
-"""Find whatever may be meant as a move tag's opening or closing mark, however it is typed."""
+"""Finds a move tag's opening and closing marks ("[move]" and "[/move]"), including mistyped ones."""
 
 import re
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ from forum_bridge.invisible import INVISIBLE, JOINER
 from .syntax import KNOWN, check_tag_name
 
 _OTHER_ROLLERS = ("roll", "dice")
-_GAP = rf"[ \xa0{INVISIBLE.replace(JOINER, '')}]{{0,3}}+"  # a tag with a joiner in it is only being shown
+# Not the joiner, which marks a tag that is shown and not meant to run.
+_GAP = rf"[ \xa0{INVISIBLE.replace(JOINER, '')}]{{0,3}}+"
 _RIGHT = r"[\])}>］】]"
 
 
@@ -35,7 +36,7 @@ def _typos(tag: str) -> set[str]:
 
 
 def is_surely(name: str, tag: str) -> bool:
-    """Whether this can only be the tag's name: "mvoe" is, but "love" and "movie" may be meant."""
+    """Whether `name` is certainly meant as the tag's name. "mvoe" is, but "love" and "movie" are words of their own."""
     return name == tag.lower() or name in _typos(tag.lower())
 
 

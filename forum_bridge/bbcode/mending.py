@@ -9,7 +9,7 @@ from forum_bridge.invisible import JOINER
 from .marks import Mark, find_marks, is_surely
 from .syntax import KNOWN
 
-_REACH = 2000  # characters from a mark to the rest of its tag
+_REACH = 2000  # how many characters from a mark to search for the rest of its tag
 _BREAK = re.compile(r"[\r\n]")
 _GAP = re.compile(r"\n[ \t\r]*\n")
 _ENDS_A_QUOTATION = re.compile(r"(?i)`|\[/(?:quote|plain|noparse|i?code|php|html|s|strike)\]")
@@ -36,7 +36,7 @@ class Mended:
         self._source, self._tag = source, tag
         self._pieces: list[str] = []
         self._copied = self._grown = 0
-        self._changes: list[tuple[int, int]] = []  # each one's end in `text`, and the characters added so far
+        self._changes: list[tuple[int, int]] = []  # for each edit, its end in `text` and the characters added so far
         self.openers: dict[int, Doubt] = {}
         self._marks = find_marks(source, tag)
         index = 0
@@ -80,6 +80,7 @@ class Mended:
             self._replace(other.start(), other.end(), f"[/{self._tag}]")
 
     def _closes(self, opener: Mark, mark: Mark, closed_later: bool) -> bool:
+        """Whether the mistyped `mark` closes `opener`. `closed_later` says that a correct closing mark follows."""
         if mark.start - opener.end > _REACH or mark.right in ("=", ":"):
             return False
         if mark.closing and mark.left and is_surely(mark.name, self._tag):
@@ -124,6 +125,7 @@ class Mended:
         return index + 1
 
     def _partner(self, index: int) -> Mark | None:
+        """The next mark, if it is the closing mark for the mistyped one at `index`."""
         if index + 1 == len(self._marks):
             return None
         mark, closer = self._marks[index : index + 2]
@@ -137,7 +139,7 @@ class Mended:
         return closer if fits and not self._is_escaped(closer) else None
 
     def _doubt(self, mark: Mark, closer: Mark | None) -> Doubt | None:
-        """None if the mark opens nothing."""
+        """How doubtful it is that this mistyped mark opens a move tag, or None if it clearly does not."""
         sure = is_surely(mark.name, self._tag)
         if self._is_escaped(mark):
             return None

@@ -8,7 +8,7 @@ from .tokens import CLOSE, HIDDEN, MARKDOWN_QUOTE, OPEN, STRAY, TEXT, TOO_DEEP, 
 Event = tuple[int, str, str, int, int]  # kind, name, option, start, end; an implied tag has no width
 
 _LINE_END = re.compile(r"[\r\n]|\Z")
-_REOPENINGS = 2000  # for a whole post, so that crossed tags can't multiply its size
+_REOPENINGS = 2000  # the most formatting tags to reopen in a post, so that crossed tags can't multiply its size
 
 
 def nest(text: str, tokens: list[Token], *, unclosed_runs_on: bool) -> list[Event]:

@@ -10,7 +10,7 @@ _UNSEEN = EMBEDS | {"s"}
 def to_text(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> str:
     """Each item of a list starts a line with "• ". Move tags stay as they were typed.
 
-    Struck words go, and so does a quote of someone's post. A quote that names nobody is only a frame.
+    Struck-out text is dropped, and so is a quote that names an author. The text of a quote with no author is kept.
     """
     pieces = []
     unseen: list[bool] = [False]  # for each open element

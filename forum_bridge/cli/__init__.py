@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-# Each is `command` in the module of its name, in commands/.
+# Each command is the function `command` in commands/NAME.py.
 COMMANDS = {
     "archive": "Keep a thread as HTML, EPUB, Markdown or JSON.",
     "backup": "Copy the database, safely while the service runs.",
@@ -35,7 +35,7 @@ class _LazyGroup(click.Group):
             return None
         gc.set_threshold(GC_THRESHOLD)
         command: click.Command = import_module(f"{__name__}.commands.{cmd_name}").command
-        gc.freeze()  # what imports made is never garbage, so no collection need go through it, not even at exit
+        gc.freeze()  # imported objects are never garbage, so spare every collection from scanning them, even at exit
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -52,7 +52,7 @@ class _LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         result = super().invoke(ctx)
         if sys.stdout:
-            sys.stdout.flush()  # here click meets a closed pipe quietly; at exit Python would print an error
+            sys.stdout.flush()  # click handles a closed pipe quietly here. At exit, Python would print an error
         return result
 
 

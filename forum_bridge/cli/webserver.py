@@ -20,7 +20,7 @@ from webhook import LARGEST_DELIVERY
 
 MOST_CONNECTIONS = 4000  # a tab keeps one open, and up to six while it loads
 IDLE_SECONDS = 30  # after which a connection is closed
-_OTHER_FILES = 200  # the database, archives, and calls to the forum
+_OTHER_FILES = 200  # file descriptors kept for the database, archives, and calls to the forum
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -41,7 +41,7 @@ def is_loopback(listener: socket.socket) -> bool:
 
 
 def _without_path(record: logging.LogRecord) -> bool:
-    """Waitress names the path of a request that goes wrong, and a path can be a key."""
+    """Waitress names the path of a request that goes wrong, and a hosted page's path can contain a secret key."""
     message, serving, _ = str(record.msg).partition("while serving")
     if serving:
         record.msg, record.args = f"{message}while serving a request", ()
@@ -49,7 +49,7 @@ def _without_path(record: logging.LogRecord) -> bool:
 
 
 def _room_for_connections() -> int:
-    """Each takes a file descriptor, and a process starts with as few as 256 of them."""
+    """Raises the limit on open files, which can be as low as 256, and returns how many connections fit in it."""
     if sys.platform == "win32":
         return 510  # it has no poll(), and its select() takes 512 sockets
     import resource
@@ -74,7 +74,7 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 @contextmanager
 def stoppable() -> Iterator[None]:
-    """SIGTERM or Ctrl-C ends the block, as a success."""
+    """SIGTERM or Ctrl-C leaves the block without an error."""
     with suppress(KeyboardInterrupt):
         for stop in _STOPS:
             signal.signal(stop, _interrupt)

@@ -48,7 +48,7 @@ def read_settings(config: Path | None, default: str | None = None) -> Settings:
     return found
 
 
-def _as_it_is(database: str) -> Store:
+def _open_without_migrating(database: str) -> Store:
     backup.require_current(store := Store(database, migrate=False))
     return store
 
@@ -62,7 +62,7 @@ def connect(found: Settings, open_store: Callable[[], Store] | None = None) -> f
         password=reveal(found.password) or "",
         forums=found.forums,
         public_url=found.public_url or "",
-        store=open_store or partial(_as_it_is, found.database),
+        store=open_store or partial(_open_without_migrating, found.database),
     )
     try:
         return registry.connect(found.forum, access)
@@ -103,7 +103,7 @@ def _check_owner(store: Store, found: Settings) -> None:
 
 
 def dependencies(found: Settings) -> Dependencies:
-    open_store = cache(partial(Store, found.database))  # last, so that wrong settings make no database
+    open_store = cache(partial(Store, found.database))  # opened late, so that wrong settings create no database
     books, alerts = rulebooks(found), alert_addresses(found)
     forum, store = connect(found, open_store), open_store()
     _check_owner(store, found)

@@ -4,60 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from forum_bridge.forums.protocol import (
-        Account,
-        ArchivableForum,
-        Attachment,
-        Changes,
-        Conversation,
-        DiagnosableForum,
-        Forum,
-        ForumError,
-        Hint,
-        KeyRefused,
-        Malformed,
-        MaybeSent,
-        Place,
-        PlayableForum,
-        Post,
-        Rejected,
-        Sent,
-        ShownPage,
-        ShownPost,
-        Thread,
-        TryLater,
-        WrongSecret,
-    )
+    from forum_bridge.forums.protocol import *  # noqa: F403
 else:
 
     def __getattr__(name: str) -> object:
-        """Loads the protocol on first use. `parse` needs only the registry, and must start quickly."""
-        if name not in __all__:
+        """Gives the classes of `protocol`, loaded on first use: `parse` needs only the registry, and starts quickly."""
+        if not name[0].isupper():  # a submodule, which Python imports when this fails
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"{__name__}.protocol"), name)
-
-
-__all__ = [
-    "Account",
-    "ArchivableForum",
-    "Attachment",
-    "Changes",
-    "Conversation",
-    "DiagnosableForum",
-    "Forum",
-    "ForumError",
-    "Hint",
-    "KeyRefused",
-    "Malformed",
-    "MaybeSent",
-    "Place",
-    "PlayableForum",
-    "Post",
-    "Rejected",
-    "Sent",
-    "ShownPage",
-    "ShownPost",
-    "Thread",
-    "TryLater",
-    "WrongSecret",
-]

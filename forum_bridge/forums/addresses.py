@@ -1,12 +1,14 @@
-"""Web addresses as admins type them, and the forum's home within one."""
+"""Web addresses as people type and paste them: a forum's home, and the pages under it."""
 
 import re
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import SplitResult, unquote, urlsplit, urlunsplit
 
 from forum_bridge.forums import registry
-from forum_bridge.invisible import INVISIBLE
+from forum_bridge.invisible import INVISIBLE, visible
 
 _WRAPPING = " \t\r\n\u00a0<>\"'`“”‘’" + INVISIBLE
+_AROUND_A_LINK = _WRAPPING + "()[]«».,;:!?…*_"
+_LONGEST_LINK = 2000
 _COMMON_PAGES = (r"index\.php", r"api/?$")
 
 
@@ -39,6 +41,20 @@ def forum_home(address: str) -> str:
     return urlunsplit((parts.scheme, parts.netloc.lower(), path.rstrip("/"), "", ""))
 
 
-def without_login(address: str) -> str:
-    """Safe to show: "https://proxy:secret@forum.example" gives "https://forum.example"."""
-    return re.sub(r"(?<=//)[^/]*@", "", address, count=1)
+def page_under(home: str, pasted: str) -> str | None:
+    """What follows the forum's home in a pasted link, with its query and in lower case. None for any other site."""
+    # The referee's own replies can have an invisible character after each dot, and it gets copied.
+    url = visible(pasted).strip(_AROUND_A_LINK).replace("&amp;", "&")
+    try:
+        ours, theirs = urlsplit(home), urlsplit(url if re.match(r"([A-Za-z]+:/)?/", url) else f"//{url}")
+        if theirs.scheme not in ("", "http", "https") or (theirs.netloc and _site(theirs) != _site(ours)):
+            return None
+    except ValueError:
+        return None
+    folder = unquote(ours.path).lower().rstrip("/") + "/"
+    page = unquote(f"{theirs.path}?{theirs.query}" if theirs.query else theirs.path).lower()
+    return page.removeprefix(folder) if page.startswith(folder) and len(url) <= _LONGEST_LINK else None
+
+
+def _site(url: SplitResult) -> tuple[str, int | None]:
+    return (url.hostname or "").removeprefix("www."), None if url.port in (80, 443) else url.port

@@ -1,14 +1,14 @@
-"""Page numbers worth remembering, so that a read need not search for where to start."""
+"""A cache of page numbers, so that a read can start at the right page of a thread without searching for it."""
 
 import threading
 
 from forum_bridge.forums.protocol import Place
 
-MOST = 10_000
+MAX_BOOKMARKS = 10_000
 
 
 class Bookmarks:
-    """For a place and a time, the page on which that time was last found. Safe to share between threads."""
+    """Keeps one bookmark for each place: a time, and the page that had the posts of that time. Thread-safe."""
 
     def __init__(self) -> None:
         self._pages: dict[Place, tuple[float, int]] = {}
@@ -22,5 +22,5 @@ class Bookmarks:
         with self._lock:
             self._pages.pop(place, None)
             self._pages[place] = time, page
-            if len(self._pages) > MOST:
+            if len(self._pages) > MAX_BOOKMARKS:
                 del self._pages[next(iter(self._pages))]

@@ -6,12 +6,14 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
+import requests
+from urllib3.exceptions import HTTPError
+
 from forum_bridge.forums import registry
 from forum_bridge.forums.addresses import forum_home, has_scheme
 from forum_bridge.forums.protocol import ForumError
-from forum_bridge.forums.transport import visits
-from forum_bridge.forums.transport.failures import Challenged
-from forum_bridge.forums.transport.session import MAX_REDIRECTS
+from forum_bridge.forums.transport import bodies, failures
+from forum_bridge.forums.transport.session import MAX_REDIRECTS, Session
 
 SECONDS = 8.0
 MAX_BYTES = 1_000_000
@@ -33,7 +35,7 @@ class NotDetected(ForumError):
 
 
 class _NoConnection(NotDetected):
-    """The only failure after which plain http is worth a try."""
+    """No connection could be made. Only after this failure is plain http tried."""
 
 
 def is_loopback(address: str) -> bool:
@@ -90,7 +92,7 @@ def _search(home: str) -> Found:
 
 
 def _folders(home: str) -> Iterator[str]:
-    """The address, where its front page leads, then the folders above it: a page's route may have been renamed."""
+    """Candidates for the forum's home: the address itself, where it redirects to, and then each folder above it."""
     yield home
     try:
         landing = forum_home(_get(home + "/", home)[0])
@@ -104,21 +106,23 @@ def _folders(home: str) -> Iterator[str]:
 
 
 def _get(url: str, home: str) -> tuple[str, int, Any]:
-    """Where the forum's own redirects end, the status there, and the JSON if it is any."""
+    """A GET with no cookie or login. Returns the address where its redirects end, the status, and the JSON or None."""
     for _ in range(MAX_REDIRECTS + 1):
         try:
-            answer = visits.visit(url, SECONDS, MAX_BYTES)
-        except Challenged as error:
+            with Session() as session, session.get(url, timeout=SECONDS, allow_redirects=False, stream=True) as answer:
+                body = bodies.as_bytes(answer, MAX_BYTES, SECONDS)
+            failures.check_no_challenge(answer)
+        except failures.Challenged as error:
             raise NotDetected(f"{error}.", home) from None
-        except visits.BadCertificate:
-            raise NotDetected(f"The TLS certificate of {home} can't be verified.", home) from None
-        except visits.NoConnection:
-            raise _NoConnection(f"Can't connect to {home}.", home) from None
-        except visits.Unreachable as error:
-            raise NotDetected(f"No complete answer came from {home} ({error}).", home) from None
-        if answer.redirect is None:
-            return url, answer.status, answer.data
-        url = _following(url, answer.redirect, home)
+        except (OSError, ValueError, HTTPError) as error:
+            if failures.bad_certificate(error):
+                raise NotDetected(f"The TLS certificate of {home} can't be verified.", home) from None
+            if isinstance(error, requests.ConnectionError):
+                raise _NoConnection(f"Can't connect to {home}.", home) from None
+            raise NotDetected(f"No complete answer came from {home} ({type(error).__name__}).", home) from None
+        if not answer.is_redirect:
+            return url, answer.status_code, bodies.decode(body or b"")
+        url = _following(url, answer.headers["Location"], home)
     raise NotDetected(f"{home} redirects in a circle.", home)
 
 

@@ -1,4 +1,4 @@
-"""What a check of the set-up found, and the subjects that every forum is checked on."""
+"""The results of `doctor`'s checks, and the names of the checks that all forums share."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Finding:
     subject: str
     state: Literal["ok", "failed", "warning", "unknown"]
     seen: str
-    fix: str = ""  # for an unknown, how to check by hand
+    fix: str = ""  # how to mend it or, if the state is "unknown", how to check it by hand
 
 
 def ok(subject: str, seen: str) -> Finding:
@@ -41,11 +41,13 @@ def unknown(subject: str, seen: object, fix: str = "") -> Finding:
     return Finding(subject, "unknown", str(seen), fix)
 
 
-def judged(subject: str, allowed: bool | None, deed: str, fix: str) -> Finding:
-    """A right of the referee's account. None is a forum that does not say."""
+def judged(subject: str, allowed: bool | None, action: str, fix: str) -> Finding:
+    """The finding for one permission of the referee's account. `allowed` is None if the forum does not say."""
     if allowed is None:
-        return unknown(subject, f"the forum does not say whether the account may {deed}", fix)
-    return ok(subject, f"the account may {deed}") if allowed else failed(subject, f"the account may not {deed}", fix)
+        return unknown(subject, f"the forum does not say whether the account may {action}", fix)
+    return (
+        ok(subject, f"the account may {action}") if allowed else failed(subject, f"the account may not {action}", fix)
+    )
 
 
 def unchecked(subjects: Iterable[str], needed: str) -> list[Finding]:
@@ -53,7 +55,7 @@ def unchecked(subjects: Iterable[str], needed: str) -> list[Finding]:
 
 
 def rights(forums: Iterable[str]) -> list[str]:
-    """The subjects that depend on being let in."""
+    """The checks that can be made only once the forum has accepted the credentials."""
     return [*([FORUMS] if list(forums) else []), POSTING, LOCKING, MESSAGES, FLOOD]
 
 
@@ -64,9 +66,9 @@ def bad_address(error: Exception, kind: str) -> Finding:
 
 @dataclass(frozen=True, slots=True)
 class SubForumCheck:
-    """Checks the rights in sub-forums, where a forum lists them. The fields are that forum's own words."""
+    """Checks the referee's permissions in each sub-forum. The fields word the findings in that forum's own terms."""
 
-    one: str  # what it calls a sub-forum
+    one: str  # its word for a sub-forum, like "category"
     many: str
     to_see: str  # the fix for each missing right
     to_reply: str
@@ -75,7 +77,7 @@ class SubForumCheck:
     def findings(
         self, wanted: Sequence[str], may_reply: Mapping[str, bool | None], may_lock: Mapping[str, bool | None]
     ) -> list[Finding]:
-        """`wanted` is FORUMS. The rights are by id, for each sub-forum that the account sees."""
+        """`wanted` is the FORUMS setting. `may_reply` and `may_lock` have the id of every sub-forum that is visible."""
         if not wanted:
             return [
                 self.anywhere(POSTING, may_reply, "reply", self.to_reply),
@@ -94,14 +96,17 @@ class SubForumCheck:
                 found += unchecked([posting, locking], "it")
         return found
 
-    def anywhere(self, subject: str, rights: Mapping[str, bool | None], deed: str, fix: str) -> Finding:
-        """With no FORUMS, games may be anywhere, and a place such as Announcements is rightly closed to the referee."""
+    def anywhere(self, subject: str, rights: Mapping[str, bool | None], action: str, fix: str) -> Finding:
+        """Checks one permission when FORUMS is not set.
+
+        It fails only if no sub-forum grants it, because some, such as Announcements, are rightly closed to the referee.
+        """
         lacking = [key for key, allowed in rights.items() if not allowed]
         if len(lacking) == len(rights):
-            return failed(subject, f"the account may {deed} in no {self.one}", fix)
+            return failed(subject, f"the account may {action} in no {self.one}", fix)
         if lacking:
-            seen = f"the account may {deed}, except in {self.one} {', '.join(lacking)}"
+            seen = f"the account may {action}, except in {self.one} {', '.join(lacking)}"
             return unknown(
                 subject, seen, f"List the games' {self.many} in FORUMS. If one of these is among them: {fix}"
             )
-        return ok(subject, f"the account may {deed} in every {self.one} that it sees")
+        return ok(subject, f"the account may {action} in every {self.one} that it sees")

@@ -30,11 +30,12 @@ class Access:
 
 @dataclass(frozen=True, slots=True)
 class Website:
-    """How such a forum is known from outside."""
+    """How to recognise this kind of forum from its address, without logging in."""
 
-    probes: tuple[str, ...]  # paths under the home that answer a stranger with JSON
-    recognises: Callable[[dict[str, Any]], bool]  # given that JSON
-    # Patterns for where a page's own path begins. A word that could name the forum's folder needs an id after it.
+    probes: tuple[str, ...]  # paths under the forum's home that return JSON without a login
+    recognises: Callable[[dict[str, Any]], bool]  # whether that JSON comes from this kind of forum
+    # Regexes for the part of a page's address that follows the forum's home. A word like "forums" could also be the
+    # folder that the forum is installed in, so its pattern must include the id that comes after it.
     pages: tuple[str, ...]
 
 
@@ -56,8 +57,8 @@ class Kind:
     dialect: Dialect
     connect: Callable[[Access], "Forum"]  # imports the adapter, and makes no request
     credentials: Mapping[str, str] = field(default_factory=dict)  # each setting that it needs, and what goes in it
-    website: Website | None = None  # with none, there is no URL to set and nothing to detect
+    website: Website | None = None  # None for hosted games, which have no URL to set and nothing to detect
     plugin: Plugin | None = None
     staff: str = "whoever the forum calls staff"  # who has the moderators' powers while MODERATORS is not set
-    unlisted_forums: str = ""  # the sub-forums in which polling sees a new game only if FORUMS names them
+    unlisted_forums: str = ""  # describes the sub-forums that polling misses unless FORUMS lists them
     in_database: bool = False  # its people and posts are kept in the service's own database

@@ -1,4 +1,4 @@
-"""Polling several lists, so that one that fails does not hide the others, nor one that hangs make them late."""
+"""Polls a forum's lists of threads and conversations. A list that fails or hangs does not hold up the others."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ from typing import TypeVar
 from forum_bridge.forums.protocol import KeyRefused, TryLater
 from forum_bridge.forums.transport import meter
 
-GLANCE = 3  # seconds for a request that may hang, since the whole poll waits for it
-HURRIED = 300  # seconds for which a list that has hung gets only a glance. It may just be slow, so that ends
+SHORT_TIMEOUT = 3  # seconds allowed for a request that is likely to hang, since the whole poll waits for it
+SUSPECT_SECONDS = 300  # a list that hung gets the short timeout for this long, then the normal one: it may only be slow
 
 T = TypeVar("T")
-HungLists = dict[str, float]  # for a list's name, when it hung. An adapter keeps this from poll to poll
+HungLists = dict[str, float]  # when each list last hung, by name. An adapter keeps this between polls
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,26 +27,26 @@ class Scope:
 
 
 class FailedLists:
-    """Those of one poll."""
+    """Reads the lists of one poll, and records which of them fail."""
 
     def __init__(self, hung: HungLists, answered: bool = False) -> None:
         self._errors: dict[str, TryLater] = {}
         self._hung, self._answered = hung, answered
         for name, at in list(hung.items()):
-            if monotonic() - at >= HURRIED:
+            if monotonic() - at >= SUSPECT_SECONDS:
                 hung.pop(name, None)
 
     def read(self, name: str, listing: Callable[[], T]) -> T | None:
-        """None if it fails. What concerns every list, a pause or a refused key, is raised."""
+        """Returns None if this list fails. Raises errors that affect every list: a rate limit or a refused key."""
         began = monotonic()
         try:
-            with meter.limited(GLANCE if name in self._hung else None):
+            with meter.limited(SHORT_TIMEOUT if name in self._hung else None):
                 rows = listing()
         except TryLater as error:
             if error.wait is not None or isinstance(error, KeyRefused):
                 raise
             self._errors[name] = error
-            if monotonic() - began > GLANCE:
+            if monotonic() - began > SHORT_TIMEOUT:
                 self._hung.setdefault(name, monotonic())
             return None
         self._answered = True
@@ -54,7 +54,7 @@ class FailedLists:
         return rows
 
     def failed(self) -> dict[str, str]:
-        """Why each failed. If all did, the forum is down: that is raised, and no list is to blame."""
+        """The error of each list that failed. If they all failed, the forum is down, and the first error is raised."""
         if self._errors and not self._answered:
             self._hung.clear()
             raise next(iter(self._errors.values()))

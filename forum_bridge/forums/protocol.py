@@ -84,11 +84,11 @@ class Post:
     text: str  # the source, as its author typed it
     posted_at: float
     url: str
-    held: bool = False  # for a moderator's approval; only the referee's own are read then
+    held: bool = False  # it awaits a moderator's approval. Only the referee's own are read in that state
 
     @property
     def number(self) -> int:
-        """An id is a number that grows from post to post, whatever the clock says, and perhaps a dash and more."""
+        """The number that the id starts with. It grows from post to post, even if the forum's clock goes back."""
         return int(self.id.partition("-")[0])
 
 
@@ -119,7 +119,7 @@ class ShownPost:
 class ShownPage:
     posts: tuple[ShownPost, ...]
     earlier: int  # how many pages come before it
-    mark: int = 0  # the adapter's own note, by which it sees that pages have shifted since
+    mark: int = 0  # any value by which the adapter can tell, at the next call, that the pages have shifted
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +161,10 @@ class _Members(Protocol):
 
 
 def account_meant(forum: _Members, name: str, asker_id: str) -> Account | None:
-    """Whom someone means by a name. A forum where each game has people of its own adds `find_neighbour` for this."""
+    """The account that the asker means by a name.
+
+    Where names are unique only within a game, the forum has `find_neighbour`, which searches the asker's game.
+    """
     find_neighbour = getattr(forum, "find_neighbour", None)
     return find_neighbour(name, asker_id) if find_neighbour else forum.find_account(name)
 
@@ -187,8 +190,9 @@ class _News(Protocol):
         """Every place with a new post since the cursor or, with no cursor yet, since that time.
 
         `games` are the ids of the threads that hold games. They count in any sub-forum, even one that is not in FORUMS.
-        It may name a place that has nothing new, but a quiet forum names none, and more games cost no more requests.
-        One list that fails must not hide the others, and is caught up with when it can be read.
+        The result may include a place with nothing new, but must be empty if nothing at all was posted. The number of
+        requests must not grow with the number of games. One list that fails must not hide the others, and is caught up
+        with when it can be read.
         """
 
 
@@ -200,7 +204,7 @@ class PlayableForum(_Members, _Threads, _News, Protocol):
         """The forum's markup, and the longest post that it takes."""
 
     def conversation(self, conversation_id: str) -> Conversation:
-        """Never cached: it is asked before each secret."""
+        """Must not be cached: it is called before each secret is sent, to check who can read it."""
 
     def conversations(self, since: float) -> list[Conversation]:
         """Those that the referee started at or after this time, and perhaps some older ones."""
@@ -211,7 +215,7 @@ class PlayableForum(_Members, _Threads, _News, Protocol):
     def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
         """Every visible post from `since` to just before `until`, oldest first, with the referee's own even if held.
 
-        Reading a long thread backward, a stretch at a time, costs about as much as reading it at once.
+        Reading a long thread backward, one time range after another, costs about as much as reading it at once.
         """
 
     def send(self, place: Place, text: str) -> Sent:
@@ -227,12 +231,12 @@ class ArchivableForum(_Members, _Threads, Protocol):
     def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
         """The thread's last page, or the one before a page that this call gave, until `earlier` is 0.
 
-        Only what every reader sees. Going backward loses no post when pages shift, but a post may come again, and
-        its place is given by its `order`. A call that failed can be repeated. `tag` is the name of the move tag.
+        It has only the posts that every reader sees. If pages shift between calls, no post is lost, but one may be
+        returned twice, so sort by `order`. A call that failed can be repeated. `tag` is the name of the move tag.
         """
 
     def attachment(self, attachment: Attachment, limit: int) -> bytes | None:
-        """None if it is over `limit` bytes, gone, forbidden or kept on another host, which is never asked."""
+        """The file's bytes. None if it is over `limit` bytes, gone or forbidden, or is on another host."""
 
     def set_locked(self, thread_id: str, locked: bool) -> None:
         """Safe to repeat, so it never raises MaybeSent. Raises Rejected if the referee's account may not."""

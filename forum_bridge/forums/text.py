@@ -1,4 +1,4 @@
-"""Titles, names, move tags and attachment tags, as more than one adapter treats them."""
+"""Helpers that several adapters share, for titles, names, ids, move tags and attachment tags."""
 
 import re
 from html import escape
@@ -10,6 +10,11 @@ _ATTACH = re.compile(r'<span class="attach">Attachment ([0-9]{1,15})(?:\.vB)?</s
 def clean_title(title: str) -> str:
     """One line, with single spaces and nothing unprintable."""
     return " ".join("".join(filter(str.isprintable, re.sub(r"\s", " ", title))).split())
+
+
+def is_id(text: str) -> bool:
+    """Whether this is a plain number. Ids can come from what people type, and go into the API's paths."""
+    return text.isascii() and text.isdigit() and len(text) < 16
 
 
 def could_be_name(name: str) -> bool:
@@ -25,9 +30,9 @@ def place_attachments(html: str, folder: str) -> str:
 
 
 def show_move_tags(html: str, tag: str) -> str:
-    """Move tags that a forum printed as they were typed, as the spans that `Dialect.to_html` gives.
+    """Turns move tags that a forum left as plain text in its HTML into the spans that `Dialect.to_html` writes.
 
-    One that is in code, or that is not closed within its paragraph, stays text.
+    A tag that is inside code, or is not closed within its paragraph, is left as text.
     """
     name = re.escape(tag)
     passed_over = r"<code\b(?:(?!<code\b).)*?</code>|<[^<>]*+>"

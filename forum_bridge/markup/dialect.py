@@ -38,5 +38,5 @@ class Dialect:
         return bbcode.to_html(text, tag, self.syntax)
 
     def reply_to_html(self, text: str, tag: str) -> str:
-        """For what `render` wrote."""
+        """The HTML for one of the referee's own replies, which `render` wrote."""
         return self.to_html(text, tag)

@@ -31,14 +31,14 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Copy:
-    """A line to copy. It is shown inside its move tag, dead in the reply and live once pasted."""
+    """A line to copy. It is shown inside its move tag, escaped so that it runs only when someone pastes it."""
 
     command: str
 
 
 @dataclass(frozen=True, slots=True)
 class Small:
-    """What is no part of the story, in the quietest type that the forum has."""
+    """Small print, such as a reply's link and reference. It is shown in the least prominent style the forum has."""
 
     parts: tuple[str | Link, ...]
 

@@ -51,7 +51,8 @@ def _cut_inline(inline: Inline, room: int, measure: Measure) -> Iterator[Inline]
         yield inline
         return
     match inline:
-        case Bold() | Link() if measure([replace(inline, text="*")]) <= room // 2:  # or a piece is mostly markup
+        # Otherwise each piece would be mostly markup.
+        case Bold() | Link() if measure([replace(inline, text="*")]) <= room // 2:
             yield from _cut_text(inline.text, lambda text: replace(inline, text=text), room, measure)
             return
         case Small(parts):
@@ -63,7 +64,7 @@ def _cut_inline(inline: Inline, room: int, measure: Measure) -> Iterator[Inline]
             text = f"{label} {url}"
         case Mention(_, name):
             text = f"@{name}"
-        case Copy(text):  # half a tag would be a trap to paste, so it goes as words
+        case Copy(text):  # a tag cut in half would not work when pasted, so write it as plain text
             pass
     yield from _cut_text(text, str, room, measure)
 

@@ -7,7 +7,7 @@ from forum_bridge.invisible import JOINER as JOINER
 
 from .document import Line
 
-# Forums drop control characters, which would join up what had seemed harmless.
+# Forums drop control characters, and the text on either side could then join up into markup.
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _BREAKS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _TAG_START = re.compile(r"\[(?=[A-Za-z_*/])")

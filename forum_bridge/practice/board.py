@@ -60,7 +60,7 @@ class Board:
         return next((found for found in readable if found[1].id == post_id), None)
 
     def is_first_try(self, once: str, text: str) -> bool:
-        """A form that is sent again, after its answer was lost, has the same `once`."""
+        """False for a retry. `once` is the form's token, which stays the same when the browser sends it again."""
         this_try = object()
         return not once or self._attempts.setdefault((once, text), this_try) is this_try
 

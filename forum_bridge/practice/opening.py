@@ -1,7 +1,7 @@
-"""Setting the table: the opening fight is played in the recent past, and then time becomes real.
+"""Sets up the demo: the opening fight is played with a clock set in the recent past, and then the real clock is used.
 
-No die is loaded, so the demo's archive passes `verify`. The scene is rehearsed with its scripted dice, and then played
-with a random seed that happens to give each roll the same total.
+The demo's archive must pass `verify`, so its dice have to come from a seed. The scene is first played with its scripted
+dice. Then random seeds are tried until one gives each roll the same total.
 """
 
 import secrets
@@ -23,7 +23,7 @@ from forum_bridge.scenes.stage import LoadedDice, Stage
 from forum_bridge.store import Store, archives
 
 SECONDS_A_POST = 60
-MOST_SEEDS = 1_000_000  # to try. Each 2d6 in the opening makes the search 6 to 36 times longer
+MOST_SEEDS = 1_000_000  # the most to try. Each 2d6 in the opening makes the search 6 to 36 times longer
 
 
 class _Clock:

@@ -22,7 +22,7 @@ def _member(board: Board) -> Account:
 
 
 def _typed(board: Board) -> tuple[str, str | None]:
-    """What the box held, and why it can't be posted."""
+    """The submitted text, and the reason why it can't be posted, or None if it can."""
     text = request.form.get("text", "").replace("\r\n", "\n").strip()
     limit = board.forum.dialect.limit
     if len(text) > limit:
@@ -51,7 +51,8 @@ def _page(board: Board, place: Place | None) -> ResponseReturnValue:
                 return _to(board.write(member, place, draft))
             except Rejected:
                 problem = CLOSED
-    awaiting = board.referee_is_busy()  # asked first, so that a page without the reply never says that it is whole
+    # Before reading the posts, so that a page that lacks the reply always keeps polling.
+    awaiting = board.referee_is_busy()
     posts = board.forum.posts(place) if place else []
     board.mark_read(member, posts)
     visit = Visit(board, member, place)

@@ -18,12 +18,12 @@ class Starter:
     box: Box
 
 
-def box_for(line: str, offered_in: Box, seen: View, words: commands.Vocabulary) -> Box:
-    """A line is sent where it was offered, unless the referee would take it only in the other place."""
+def box_for(line: str, shown_in: Box, seen: View, words: commands.Vocabulary) -> Box:
+    """The box for a line to copy: the one where it is shown, unless the referee accepts it only in the other."""
     try:
         command = commands.read(line, words)
     except Refusal:
-        return offered_in
+        return shown_in
     match command:
         case c.Act(move=str(), enemy=str()) if not _invited(seen):  # it may join a conflict by its number
             return "thread"
@@ -34,7 +34,7 @@ def box_for(line: str, offered_in: Box, seen: View, words: commands.Vocabulary) 
         case c.RollDice() | c.Join():
             return "thread"
         case _:
-            return offered_in
+            return shown_in
 
 
 def _invited(seen: View) -> bool:
@@ -42,7 +42,7 @@ def _invited(seen: View) -> bool:
 
 
 def starters(seen: View, account: str) -> list[Starter]:
-    """Only those that make sense as the game stands."""
+    """Commands to suggest to this account, given the state of the game."""
     pcs = [sheet for sheet in seen.sheets if sheet.status == "active"]
     found = []
     if any(mc.id == account for mc in seen.mcs):

@@ -53,9 +53,9 @@ class Visit:
         return [self._seat(account) for account in self.board.members.values()]
 
     def _seat(self, account: Account) -> Seat:
-        """Switching to someone goes to their unread messages, or else to where they are waited on.
+        """A seat's link leads to that member's unread messages or, if there are none, to where they must answer.
 
-        While a conflict is sealed, what another member has to read or do would show who has answered.
+        During a sealed conflict, other members' unread counts are hidden, since they would show who has answered.
         """
         sealed = bool(self.seen.conflicts) and account != self.member
         unread = 0 if sealed else sum(len(each.unread) for each in self.board.conversations(account))
@@ -114,18 +114,18 @@ class Visit:
         return prose.story(post.text, forum.dialect, forum.url, self.member.name)
 
     def paragraphs(self, document: Document) -> Markup:
-        return Renderer(self._offer, self._as_the_member, small_print=True).paragraphs(document)
+        return Renderer(self._line_to_copy, self._as_the_member, small_print=True).paragraphs(document)
 
     def _as_the_member(self, url: str) -> str:
         """The referee links only to this forum."""
         return f"{url.removeprefix(self.board.forum.url)}?as={self.member.name}"
 
-    def _offer(self, line: str) -> Markup:
+    def _line_to_copy(self, line: str) -> Markup:
         box = suggestions.box_for(line, self.box, self.seen, self._words)
-        return Markup(get_template_attribute("practice/parts.html", "offer")(self, line, box))
+        return Markup(get_template_attribute("practice/parts.html", "line_to_copy")(self, line, box))
 
     def when(self, post: Post) -> tuple[str, str]:
-        """For machines, and for people."""
+        """A post's time in ISO format, and as words like "5 min ago"."""
         minutes = int(self.board.service.deps.clock() - post.posted_at) // 60
         said = "just now" if minutes < 1 else f"{minutes} min ago" if minutes < 60 else f"{minutes // 60} h ago"
         return datetime.fromtimestamp(post.posted_at, UTC).isoformat(timespec="seconds"), said

@@ -19,7 +19,7 @@ class Played:
     game: Game
 
     def as_json(self) -> dict[str, Any]:
-        """The all-seeing view."""
+        """The step's results with nothing hidden, including private messages and sealed picks."""
         return {
             "posts": self.posts,
             "messages": [{"to": to, "text": text} for to, text in self.messages],

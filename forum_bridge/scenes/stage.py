@@ -29,7 +29,7 @@ class LoadedDice:
     def __init__(self) -> None:
         self._next: deque[int] = deque()
         self._drawn: dict[tuple[bytes, int, int], int] = {}
-        self.misfit: tuple[int, int] | None = None  # a scripted value, and the sides of the die that it can't be
+        self.misfit: tuple[int, int] | None = None  # (value, sides) if a scripted value was too high for its die
 
     def load(self, values: tuple[int, ...]) -> None:
         self._next = deque(values)

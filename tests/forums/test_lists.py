@@ -40,7 +40,7 @@ def test_a_list_that_has_hung_gets_only_a_glance_and_now_and_then_its_full_time(
     assert [poll(site) for _ in range(3)] == [(seconds, ["sub-forum 2"]) for seconds in (30, 3, 3)]
     site.takes = {"/forums/2/threads": 10}
     assert poll(site) == (3, ["sub-forum 2"])
-    site.clock.now += lists.HURRIED
+    site.clock.now += lists.SUSPECT_SECONDS
     assert poll(site) == poll(site) == (10, [])
 
 

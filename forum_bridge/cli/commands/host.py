@@ -30,7 +30,7 @@ forum = "none"
 """
 ONLY_HERE = """Only this computer can reach it. For players on your network, add --host 0.0.0.0. For others,
 put an HTTPS proxy or tunnel in front, and set public_url in forum-bridge.toml to its address."""
-PATIENCE_SECONDS = 20  # for the referee to start the game
+START_TIMEOUT_SECONDS = 20  # how long to wait for the referee to start the game
 
 
 @click.command("host")
@@ -57,7 +57,7 @@ def command(
             service = Service(replace(deps, config=replace(deps.config, public_url=site)))
         except AlreadyServed:
             with closing(deps.store):
-                opening.tell(site)
+                opening.open(site)
             click.echo("The forum-bridge that is running already serves this game.")
             if not found.public_url:
                 click.echo(f"If its port is not {port}, put the right one in the address.")
@@ -66,7 +66,7 @@ def command(
         _keep_settings(config)
 
         def ready() -> None:
-            opening.tell(found.public_url or _address(host, listener.getsockname()[1]))
+            opening.open(found.public_url or _address(host, listener.getsockname()[1]))
             if not found.public_url and webserver.is_loopback(listener):
                 click.echo(ONLY_HERE)
             click.echo("Ctrl-C stops it. The same command resumes it, with nothing lost.")
@@ -88,7 +88,7 @@ def _keep_settings(config: Path | None) -> None:
 
 
 class _Opening:
-    """Starting or resuming one game. The name is checked at once, and nothing is changed until `tell`."""
+    """Starting or resuming one game. The name is checked at once, and nothing is changed until `open`."""
 
     def __init__(self, deps: Dependencies, typed: str, mc: str, new_link: bool) -> None:
         assert isinstance(deps.forum, OwnForum)
@@ -101,7 +101,7 @@ class _Opening:
             here = f"The games here: {names.listed(self.others)}." if self.others else "Is this the right folder?"
             raise click.ClickException(f"{deps.store.label} has no game called {self.name}. {here}")
 
-    def tell(self, site: str) -> None:
+    def open(self, site: str) -> None:
         thread, key = self.thread, None
         if thread is None:
             tag = self.deps.config.tag
@@ -122,13 +122,13 @@ class _Opening:
             click.echo(f"It is at {site}{path_of(thread)}\nIf the MC's private address is lost, add --new-link.")
 
     def _first_mc(self, thread: hosted.Place) -> int:
-        """Whoever started the game may have been removed as its MC since."""
+        """The id of the game's first current MC. That may not be the thread's starter, who can have been removed."""
         with self.deps.store.read() as tx:
             seeds = archives.seeds_of(tx, str(thread.id))
             return int(log.load(tx, seeds[-1].game_id).game.mcs[0]) if seeds else thread.starter_id
 
     def _await_start(self, thread_id: str) -> None:
-        for _ in range(PATIENCE_SECONDS * 10):
+        for _ in range(START_TIMEOUT_SECONDS * 10):
             with self.deps.store.read() as tx:
                 if archives.seeds_of(tx, thread_id):
                     return
@@ -140,7 +140,7 @@ def _start(name: str) -> str:
 
 
 def _game_name(deps: Dependencies, typed: str) -> str:
-    """As the referee will read it."""
+    """The game's name as the referee will read it in `start game`. Raises ClickException if it can't be a name."""
     try:
         read = commands.read(_start(commands.tidy(typed)), commands.Vocabulary(deps.rulebooks.common))
     except Refusal as refusal:

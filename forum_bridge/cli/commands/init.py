@@ -90,7 +90,8 @@ class _Answers:
 
 def _checked(name: str, typed: str) -> str:
     value = settings.checked(name, typed)
-    # Detection must see whether a scheme was typed, and a list is read again when the file is.
+    # Keep these as typed. Detection needs to know if the URL had a scheme, and the lists are parsed when the file is
+    # loaded.
     return typed if name in ("url", "forums", "moderators") else value
 
 
@@ -136,7 +137,7 @@ def _set_up(file: Path, force: bool, flags: dict[str, str]) -> str:
     )
 
     found = _find(answers, old)
-    # Credentials for one forum are never offered to another.
+    # Credentials for one forum are never sent to another.
     usable = old if _is_same_forum(old, found) else {}
     credentials = {name: answers.get(name, usable.get(name)) for name in registry.kind(found.kind).credentials}
     values = {name: value for name, value in old.items() if name not in CREDENTIALS}

@@ -63,7 +63,7 @@ def _show(config: Path | None) -> None:
 
 
 def _named(tx: Tx, typed: Sequence[str]) -> list[Reply]:
-    """All of them, or an error. A reference may be pasted as a reply shows it: "ref k4tqm2x"."""
+    """The unsent replies with these references, which may be pasted as "ref k4tqm2x". Raises if any is not found."""
     words = " ".join(typed).lower().replace(",", " ").split()
     refs = list(dict.fromkeys(_printable(word.strip(".")) for word in words if word != "ref"))
     if not refs:

@@ -47,6 +47,6 @@ def _settings(forum: str, config: Path | None) -> settings.Settings:
     file = Path(settings.FILE)
     if config or file.exists():
         return wiring.read_settings(config)
-    # Neither is used here, and the admin may not have got as far as setting them.
+    # FORUM and URL are required settings, but this command needs neither, and they may not be set yet.
     unused = {f"{settings.PREFIX}FORUM": forum, f"{settings.PREFIX}URL": "https://forum.example"}
     return settings.load(None, file, {**os.environ, **unused})

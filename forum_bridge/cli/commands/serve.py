@@ -15,7 +15,7 @@ logger = logging.getLogger("forum_bridge")
 
 
 def options(function: Callable[..., None]) -> Callable[..., None]:
-    """Those of every command that serves."""
+    """Adds the options that `serve` and `host` share."""
     host = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
     ports = click.IntRange(0, 65535)
     port = click.option("--port", default=8080, show_default=True, type=ports, help="The port to listen on.")

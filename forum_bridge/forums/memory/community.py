@@ -23,7 +23,8 @@ from forum_bridge.markup import Dialect
 @dataclass(slots=True)
 class _Posts:
     by_id: dict[str, Post] = field(default_factory=dict)
-    # (the latest time so far, id) for each post ever made here: sorted even if a scene's clock steps back.
+    # (time, id) for each post ever made here. A time is never less than the one before it, so the list stays sorted
+    # even if a scene's clock goes back.
     index: list[tuple[float, str]] = field(default_factory=list)
 
 

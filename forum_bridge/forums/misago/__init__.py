@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from forum_bridge.forums.protocol import Forum
 
 
-def _is_a_visitor(data: dict[str, Any]) -> bool:
+def _is_misago(data: dict[str, Any]) -> bool:
     return {"id", "acl"} <= data.keys()
 
 
@@ -27,7 +27,7 @@ KIND = Kind(
     credentials={"username": "the referee's account", "password": "its password"},
     website=Website(
         probes=("/api/auth/",),
-        recognises=_is_a_visitor,
+        recognises=_is_misago,
         pages=(r"[tpcu]/[^/]+/\d+", r"private-threads|admincp", r"api/(?:auth|users|threads|private-threads)"),
     ),
     plugin=PLUGIN,

@@ -12,7 +12,7 @@ from forum_bridge.forums.misago import shapes as shapes
 from forum_bridge.forums.misago.dialect import MISAGO
 from forum_bridge.forums.misago.posts import GONE
 from forum_bridge.forums.misago.session import Session, accepted, refused
-from forum_bridge.forums.misago.urls import LISTS, api_path, is_id, link, locate
+from forum_bridge.forums.misago.urls import LISTS, api_path, link, locate
 from forum_bridge.forums.protocol import (
     Account,
     Attachment,
@@ -30,7 +30,7 @@ from forum_bridge.forums.protocol import (
     TryLater,
 )
 from forum_bridge.forums.signed import signed_hints
-from forum_bridge.forums.text import PLAIN_TITLE, clean_title, could_be_name
+from forum_bridge.forums.text import PLAIN_TITLE, clean_title, could_be_name, is_id
 from forum_bridge.forums.transport.answer import Answer
 from forum_bridge.markup import Dialect
 
@@ -48,7 +48,7 @@ class Misago:
         self._home = self._session.client.home
         self._forums = frozenset(forums)
         self._sources = posts.Sources()
-        self._left_off = Bookmarks()
+        self._start_pages = Bookmarks()
         self._hung: HungLists = {}
         self._flood_wait = 0.0
 
@@ -116,7 +116,7 @@ class Misago:
 
     def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
         return self._session.whole(
-            lambda: posts.read(self._session, self._sources, self._left_off, place, since, until)
+            lambda: posts.read(self._session, self._sources, self._start_pages, place, since, until)
         )
 
     def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
@@ -137,7 +137,8 @@ class Misago:
 
     def send(self, place: Place, text: str) -> Sent:
         answer = self._session.post(f"{api_path(place)}posts/", {"post": text})
-        # Flood control and lost rights are both a 403 in the forum's language. The thread says which it was.
+        # Misago answers 403 both for flood control and for a missing permission, with a translated message. If the
+        # thread says that the referee may reply, it was flood control.
         if answer.status == 403 and refused(answer):
             if self._detail(place).parse(shapes.ThreadDetail).acl.can_reply:
                 raise self._flooded(answer)
@@ -162,7 +163,7 @@ class Misago:
         try:
             return Sent(place, self._detail(place).parse(shapes.ThreadDetail).started_on.timestamp())
         except ForumError as error:
-            # It exists by now, so no failure may suggest that nothing happened.
+            # The thread has been created, so the error must not let the caller create it again.
             raise MaybeSent(f"the new private thread could not be read back: {error}") from None
 
     def diagnose(self) -> list[Finding]:
@@ -178,7 +179,7 @@ class Misago:
         if answer.status == 413:
             raise Rejected(f"{answer.call}: the post is too large for the forum's web server (413)")
         if answer.status == 400 and refused(answer):
-            # Only the field is told: Misago's messages can quote what was sent.
+            # Report only the field's name: Misago's error messages can quote what was sent.
             if "to" in answer.data:
                 raise Rejected(f"{answer.call}: that member can't be invited to a private thread")
             field = "title" if "title" in answer.data else "text"
@@ -188,15 +189,16 @@ class Misago:
         return answer
 
     def _flooded(self, answer: Answer) -> TryLater:
-        """The hourly and daily limits look like the three-second one, so the wait grows until a post goes through."""
+        """Misago's hourly and daily limits give the same error as its three-second limit, so back off exponentially."""
         self._flood_wait = min(self._flood_wait * 2 or FLOOD_SECONDS, LONGEST_FLOOD_SECONDS)
         return TryLater(f"{answer.call}: flood control. Exempt the referee's role from it", self._flood_wait)
 
 
 def titles(title: str) -> list[str]:
-    """The title fitted to Misago's default rules, then plainer ones.
+    """Titles to try in order: the title cut to Misago's default limits, a shorter one, and a generic one.
 
-    An admin can change the lengths, and the slug has its own limit, which a long title in Chinese passes.
+    The first may be rejected because an admin has changed the limits, or because its slug is too long, as happens with
+    a long title in Chinese.
     """
     title = clean_title(title)
     fitted = []

@@ -1,4 +1,4 @@
-"""Which of Misago's threads have new posts, from its lists, which run by the id of each thread's last post."""
+"""Finds the threads that have new posts. Misago's lists are sorted by the id of each thread's last post."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,8 +12,9 @@ from forum_bridge.forums.misago.shapes import ThreadList, ThreadRow
 from forum_bridge.forums.misago.urls import LISTS
 from forum_bridge.forums.protocol import Changes, Place
 
-# A post takes its id before it is committed, so a lower id can show up after a higher one. The newest few are
-# therefore remembered one by one. They fit on the first page of a list, so a quiet poll needs no second.
+# A post gets its id before it is committed, so a lower id can appear after a higher one. The cursor therefore lists
+# this many of the newest ids, and not only the highest. They fit on a list's first page, so a poll that finds nothing
+# new reads one page.
 REMEMBERED = 8
 # For the same reason, ids and times can disagree by as long as a request lasts.
 DISORDER_SECONDS = 30.0
@@ -22,7 +23,7 @@ Kind = Literal["thread", "conversation"]
 
 
 class Mark(BaseModel):
-    """Last posts up to `floor` have been named, and so have those in `above`."""
+    """The posts that earlier polls have reported: every id up to `floor`, and the ids in `above`."""
 
     floor: int
     above: list[int]
@@ -44,10 +45,10 @@ def changes(session: Session, hung: HungLists, scope: Scope, cursor: str | None,
     try:
         old = Cursor.model_validate_json(cursor or "{}")
     except ValidationError:
-        old = Cursor()  # another adapter's: going by time misses nothing
+        old = Cursor()  # it came from another kind of forum. Polling by time misses nothing
     lists = FailedLists(hung)
     threads = lists.read("threads", lambda: _news(session, "thread", old.thread, since)) or _News(old.thread)
-    # Second, because a guest is refused this list: that shows up a session that had lapsed before the first.
+    # Read this list second. A guest is refused it, which reveals a session that had expired before the first list.
     private = lists.read("private threads", lambda: _news(session, "conversation", old.conversation, since))
     private = private or _News(old.conversation)
     places = [Place("thread", str(row.id)) for row in threads.rows if scope.covers(str(row.category), str(row.id))]
@@ -64,9 +65,10 @@ def changes(session: Session, hung: HungLists, scope: Scope, cursor: str | None,
 def listed(
     session: Session, kind: Kind, since: float, floor: int | None = None, which: str = "all"
 ) -> tuple[list[ThreadRow], int] | None:
-    """The rows back to `floor` or else to `since`, and the last post of the first row left unread (or 0).
+    """Reads a list back to the post id `floor` or, if that is None, to the time `since`.
 
-    None if the referee may not use private threads.
+    Returns the rows, and the last post id of the first row that was not read (0 if all were). Returns None if the
+    referee may not use private threads.
     """
     rows: dict[int, ThreadRow] = {}
     start = 0

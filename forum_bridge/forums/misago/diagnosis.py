@@ -1,4 +1,4 @@
-"""What Misago tells of the address, the login and the account's rights. Logging in is its only POST."""
+"""Checks a Misago forum's address, the login and the account's permissions. The login is the only POST."""
 
 from collections.abc import Sequence
 
@@ -94,7 +94,7 @@ def diagnose(session: Session, forums: Sequence[str]) -> list[Finding]:
 
 
 def _lacks_the_threads_api(session: Session) -> bool:
-    """Misago tells its version only in the admin panel, so it is known by what it lacks."""
+    """Detects Misago 0.40 or later by its missing API, since the version is shown only in the admin panel."""
     answer = session.get(LISTS["thread"])
     return answer.status == 404 and not refused(answer)
 
@@ -120,7 +120,7 @@ def _categories(session: Session, acl: _Rights, forums: Sequence[str]) -> list[F
 
 
 def _is_public(session: Session, category: _Category) -> bool:
-    """Among the account's rights, private threads are one more category, which has no list of this kind."""
+    """False for private threads, which the permissions list as a category, but which have no public thread list."""
     answer = session.get(LISTS["thread"], {"category": category.id})
     if not answer.ok and not refused(answer):
         raise answer.unclear("no list of threads")

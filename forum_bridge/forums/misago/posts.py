@@ -13,7 +13,7 @@ from forum_bridge.forums.protocol import Account, Place, Post, Rejected, TryLate
 
 GONE = "it is gone, or hidden from the referee"
 CACHE_CHARACTERS = 4_000_000
-ENTRY_CHARACTERS = 200  # what an entry costs besides its text
+ENTRY_CHARACTERS = 200  # the overhead of a cache entry, counted as characters
 
 
 class Shifted(Exception):
@@ -21,7 +21,7 @@ class Shifted(Exception):
 
 
 class Sources:
-    """The source of recently read posts, so that rereading a thread costs only its pages."""
+    """An LRU cache of posts' source text, so that rereading a thread needs no request for each post."""
 
     def __init__(self, room: int = CACHE_CHARACTERS) -> None:
         self._room = room
@@ -51,17 +51,17 @@ class Sources:
 
 
 def read(
-    session: Session, sources: Sources, left_off: Bookmarks, place: Place, since: float, until: float
+    session: Session, sources: Sources, start_pages: Bookmarks, place: Place, since: float, until: float
 ) -> list[Post]:
-    """`left_off` holds where a stretch began, so that the one before it can start there."""
+    """`start_pages` remembers the page where each time range began, so that reading the range before starts there."""
     path, me = api_path(place), session.me()
     for _ in range(3):
         try:
             first = read_page(session, path, 1)
-            rows, page = _rows(session, path, first, since, until, left_off.get(place, until))
+            rows, page = _rows(session, path, first, since, until, start_pages.get(place, until))
             if until < math.inf:
-                left_off.put(place, since, page)
-            rows = [row for row in rows if since <= row.posted_on.timestamp() < until and _counts(row, me)]
+                start_pages.put(place, since, page)
+            rows = [row for row in rows if since <= row.posted_on.timestamp() < until and _is_readable(row, me)]
             return [
                 Post(
                     id=str(row.id),
@@ -78,7 +78,7 @@ def read(
     raise TryLater(f"GET {path}posts/: the thread kept changing while it was read")
 
 
-def _counts(row: PostRow, me: Account) -> bool:
+def _is_readable(row: PostRow, me: Account) -> bool:
     mine = row.poster is not None and str(row.poster.id) == me.id
     return not row.is_hidden and (mine or not row.is_unapproved)
 
@@ -98,7 +98,10 @@ def read_page(session: Session, path: str, number: int) -> PostsPage:
 def _rows(
     session: Session, path: str, first: PostsPage, since: float, until: float, start: int | None
 ) -> tuple[list[PostRow], int]:
-    """Backward, so that a deletion moves posts toward the pages still to be read. Also gives the page last read."""
+    """Returns the rows, and the number of the last page read.
+
+    It reads backward, so that a deletion can only move posts onto pages that are still to be read.
+    """
     last = first.post_set.pages
     start = min(start or last, last)
     found: dict[int, PostRow] = {}
@@ -106,10 +109,11 @@ def _rows(
         page = (first if last == 1 else read_page(session, path, number)).post_set
         rows = [row for row in page.results if not row.is_event]
         if number == start < last and not any(row.posted_on.timestamp() >= until for row in rows):
-            return _rows(session, path, first, since, until, start + 1)  # the stretch has moved on from there
+            return _rows(session, path, first, since, until, start + 1)  # the range now ends on a later page
         if number == last and page.pages > last:
             raise Shifted
-        # Each page ends with the first post of the next. If not, something lies between them.
+        # Each page ends with the first post of the next. If this one does not, the pages have shifted and a post may be
+        # missing.
         if found and not any(row.id >= min(found) for row in rows[-1:]):
             raise Shifted
         found |= {row.id: row for row in rows}
@@ -123,7 +127,7 @@ def _source(session: Session, sources: Sources, path: str, row: PostRow, can_rep
         return known
     answer = session.get(f"{path}posts/reply_editor/", {"reply": row.id})
     if refused(answer) and can_reply:
-        raise Shifted  # deleted, hidden or closed just now: the page will say which
+        raise Shifted  # the post or thread was just deleted, hidden or closed. Reading the page again shows which
     text = accepted(answer, "the thread is closed to the referee, so its posts can't be read").parse(Source).post
     sources.keep(row, text)
     return text

@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 
 
 def refused(answer: Answer) -> bool:
-    """Misago's own no. An HTML page with the same status comes from a proxy, and says nothing about the place."""
+    """Whether Misago itself refused the request. An HTML error page with the same status comes from a proxy."""
     return answer.status in (400, 403, 404) and isinstance(answer.data, dict)
 
 
@@ -67,7 +67,7 @@ class Session:
         return self._as_member(lambda: self.client.call("PATCH", path, json=body, headers=self._csrf(), write=False))
 
     def whole(self, reading: Callable[[], Result]) -> Result:
-        """Read again if the session lapsed on the way: a guest gets a 200 too, with less in it."""
+        """Runs `reading`, and repeats it if the session expired meanwhile: a guest also gets a 200, but sees less."""
         self.me()
         for _ in range(3):
             logins = self._logins
@@ -79,7 +79,7 @@ class Session:
     def check(self) -> Visitor:
         """Ask the forum who we are, and log in if it says nobody."""
         with self._lock:
-            self._mind_the_pause()
+            self._raise_if_paused()
             visitor = self._visitor()
             if visitor.id is None:
                 visitor = self._log_in()
@@ -87,8 +87,12 @@ class Session:
             return visitor
 
     def _as_member(self, call: Callable[[], Answer]) -> Answer:
-        """A lapsed session looks like lost rights (403) or a missing thread (404), so a refusal is checked."""
-        self._mind_the_pause()
+        """Makes the call, logging in again if need be.
+
+        An expired session looks like a missing permission (403) or a missing thread (404), so the session is checked
+        after either.
+        """
+        self._raise_if_paused()
         self.me()
         for _ in range(3):
             logins = self._logins
@@ -131,12 +135,12 @@ class Session:
         return visitor
 
     def _refuse(self, cause: str) -> KeyRefused:
-        """Repeated failed logins get an address banned, so each is followed by a longer silence."""
+        """Backs off exponentially after a failed login, because repeated failures get the IP address banned."""
         self._refusal = cause
         self._pause = min(self._pause * 2 or FIRST_PAUSE, LONGEST_PAUSE)
         self._paused_until = monotonic() + self._pause
         return KeyRefused(cause, self._pause)
 
-    def _mind_the_pause(self) -> None:
+    def _raise_if_paused(self) -> None:
         if self._pause and (left := self._paused_until - monotonic()) > 0:
             raise KeyRefused(self._refusal, left)

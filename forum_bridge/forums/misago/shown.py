@@ -16,7 +16,7 @@ _ATTACHMENT = re.compile(r"(/(?:[^/?]+/)*?a/)(?:thumb/)?([^/?]+/[0-9]+/)(?:\?shv
 
 def shown_page(session: Session, path: str, tag: str, before: ShownPage | None) -> ShownPage:
     try:
-        number, page = _at_most(session, path, before.earlier if before else None)
+        number, page = _page_or_last(session, path, before.earlier if before else None)
         rows = _posts(page)
         # Each page ends with the first post of the next. If it stops short of the page already read, read on.
         following = number
@@ -35,7 +35,7 @@ def shown_page(session: Session, path: str, tag: str, before: ShownPage | None) 
 
 def attachment(session: Session, file: Attachment, limit: int) -> bytes | None:
     found = session.client.download(file.url, limit)
-    # A refusal redirects to a placeholder image, which is kept apart from what members upload.
+    # Misago refuses by redirecting to a placeholder image, which is not under /attachments/.
     if found and "/attachments/" in found.path:
         return found.data
     session.check()  # a guest may be refused what the referee is not
@@ -43,12 +43,12 @@ def attachment(session: Session, file: Attachment, limit: int) -> bytes | None:
 
 
 def neutral(html: str, home: str) -> str:
-    """Quotes, spoilers and mentions in the shapes that `Dialect.to_html` gives, and thumbnails as their files."""
+    """Rewrites quotes, spoilers and mentions as `Dialect.to_html` writes them, and thumbnails as the full images."""
     if not any(sign in html for sign in ("<aside", "<img", "data-quote")):
         return html
     soup = BeautifulSoup(html, "html.parser")
-    for furniture in soup.select("div.quote-heading, div.spoiler-overlay"):
-        furniture.extract()
+    for control in soup.select("div.quote-heading, div.spoiler-overlay"):
+        control.extract()
     for body in soup.select("aside > blockquote"):
         if body.parent:
             body.parent.unwrap()
@@ -66,8 +66,8 @@ def neutral(html: str, home: str) -> str:
     return str(soup)
 
 
-def _at_most(session: Session, path: str, number: int | None) -> tuple[int, PostSet]:
-    """That page or, if there is none, the last."""
+def _page_or_last(session: Session, path: str, number: int | None) -> tuple[int, PostSet]:
+    """The page with this number. If `number` is None or past the end, the last page."""
     if number is not None:
         try:
             return number, read_page(session, path, number).post_set

@@ -42,7 +42,7 @@ class MyBB:
 
     @property
     def dialect(self) -> Dialect:
-        """With the forum's own limit on a post, once `me` has been asked. A character may take four bytes."""
+        """Uses the forum's limit on a post's bytes once `me` has fetched it, allowing four bytes for each character."""
         limit = self._api.known.max_post_bytes // 4 if self._api.known else 0
         return replace(MYBB, limit=limit) if 0 < limit < MYBB.limit else MYBB
 
@@ -111,7 +111,7 @@ class MyBB:
         _check_length(text)
         if place.kind == "conversation":
             return self._mail.reply(place.id, text)
-        tid = self._threads.row(place.id).tid  # or the reply could land in a thread that took over the number
+        tid = self._threads.row(place.id).tid  # checks that no newer thread has reused the number
         post = self._api.post(shapes.OnePost, "post", tid=tid, message=text).post
         return Sent(place, post.dateline, held=post.visible == 0)
 
@@ -136,7 +136,7 @@ class MyBB:
                     forum_id=None if told.forum is None else str(told.forum),
                 )
             ]
-        # Until the referee's own number is known, the conversation is left to the next poll.
+        # The conversation's id needs the referee's user id. Until that is known, the next poll finds the message.
         me = self._api.known
         found = conversation_id([told.place, *told.to], told.subject or "", me.user.uid) if me else None
         return [Hint(Place("conversation", found))] if found else []
@@ -149,6 +149,6 @@ class MyBB:
 
 
 def _check_length(text: str) -> None:
-    """MyBB lets a moderator past its own limit, and leaves the rest to the database."""
+    """MyBB does not check the length of a moderator's post, so too long a text would reach its database."""
     if len(text.encode(errors="replace")) > MOST_BYTES:
         raise Rejected(f"the text is over MyBB's {MOST_BYTES:,} bytes")

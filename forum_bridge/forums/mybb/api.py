@@ -7,9 +7,9 @@ from forum_bridge.forums.transport.http import Client
 from forum_bridge.forums.transport.turns import Turns
 
 ROUTE = "/misc.php?action=forum_bridge&call="
-_EXPLAINED = (503, 507)  # with these the plugin says why it did nothing
+_EXPLAINED = (503, 507)  # the plugin uses these statuses for errors that it explains in JSON
 
-# Our own words: MyBB's can quote what was sent.
+# The messages are written here, because MyBB's own can quote what was sent.
 _REJECTIONS = {
     "forbidden": "the referee's account may not do that there, or the thread is closed",
     "not_found": "it is gone, or hidden from the referee's account",
@@ -29,7 +29,7 @@ def error_code(answer: Answer) -> str | None:
 
 
 def failure(answer: Answer) -> ForumError:
-    """Only the plugin's own refusal is final. A web server's 403 or 404 may be mended."""
+    """The error to raise. A refusal by the plugin is final. A web server's 403 or 404 is retried: it may be fixed."""
     code = error_code(answer)
     if code in _KEY_FAULTS:
         return KeyRefused(f"{answer.call}: {_KEY_FAULTS[code]}")
@@ -54,7 +54,7 @@ class Api:
         if self.known is None:
             try:
                 self.known = self.get(shapes.Me, "me")
-            except Rejected as error:  # a banned account: no place is at fault
+            except Rejected as error:  # the account is banned, which affects every thread
                 raise KeyRefused(str(error)) from None
         return self.known
 

@@ -1,7 +1,7 @@
 """What is new on a MyBB forum since a cursor.
 
-MyBB's times are whole seconds, taken when a request starts, so a row can appear with a time that has been polled.
-Each poll therefore overlaps the last, and the cursor remembers what the overlap held.
+MyBB's times are whole seconds, taken when a request starts, so a post can appear with a time that an earlier poll has
+already covered. Each poll therefore overlaps the last, and the cursor remembers what the overlap held.
 """
 
 import hashlib
@@ -11,7 +11,7 @@ from functools import partial
 
 from pydantic import BaseModel, ValidationError
 
-from forum_bridge.forums.lists import GLANCE, FailedLists, HungLists, Scope
+from forum_bridge.forums.lists import SHORT_TIMEOUT, FailedLists, HungLists, Scope
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.mybb.api import Api
 from forum_bridge.forums.mybb.mail import Mail
@@ -24,9 +24,9 @@ OVERLAP = 30  # seconds: PHP's usual limit on a request
 
 class _Cursor(BaseModel):
     since: int
-    threads: dict[str, str] = {}  # a digest of each one's latest posts
+    threads: dict[str, str] = {}  # by thread id, a digest of its latest posts
     messages: list[str] = []
-    owed: list[shapes.Activity] = []  # threads that had changed, but could not be looked at
+    owed: list[shapes.Activity] = []  # threads that had changed but could not be read, to retry at the next poll
 
 
 def changes(api: Api, mail: Mail, hung: HungLists, scope: Scope, cursor: str | None, since: float) -> Changes:
@@ -58,9 +58,12 @@ def changes(api: Api, mail: Mail, hung: HungLists, scope: Scope, cursor: str | N
 
 
 def _latest(api: Api, row: shapes.Activity) -> tuple[str, str | None]:
-    """The thread's id, and a digest that covers text: within one second, a merge changes nothing else."""
+    """The thread's id, and a digest of its latest posts, or None if they could not be read.
+
+    The digest includes the text, because merging a double post within the same second changes nothing else.
+    """
     try:
-        with meter.limited(GLANCE):
+        with meter.limited(SHORT_TIMEOUT):
             page = api.get(shapes.Posts, "posts", tid=row.tid, since=max(0, row.at - MERGE_SECONDS), before=0)
     except TryLater as error:
         if error.wait is not None:

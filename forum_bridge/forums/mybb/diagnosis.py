@@ -1,4 +1,4 @@
-"""What our MyBB plugin tells of the address, the secret and the account's rights."""
+"""Checks a MyBB forum's address, our plugin, the API secret and the account's permissions."""
 
 from collections.abc import Sequence
 

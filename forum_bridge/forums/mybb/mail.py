@@ -1,8 +1,9 @@
 """Conversations, made out of MyBB's loose private messages.
 
-A conversation is the messages between one set of people under one subject, whatever Re: and Fw: it has gained.
-The referee ends its own subjects with a serial number, and then only that counts: Reply censors a subject's words.
-An id is the member's number (or "group"), which narrows the search, and a digest of the people and the subject.
+A conversation is the messages between one set of people under one subject, whatever Re: and Fw: it has gained. The
+referee ends its own subjects with a serial number, and those are matched by the number alone, because MyBB's Reply
+button runs a subject through the word filter. An id is the member's number (or "group"), which narrows the search, and
+a digest of the people and the subject.
 """
 
 import hashlib
@@ -21,7 +22,7 @@ LONGEST_SUBJECT = 85
 REPLY = "Re: "
 
 _PREFIXES = re.compile(r"^(?:\s*(?:re|fwd?):)+\s*", re.IGNORECASE)
-_SERIAL = re.compile(r"\[#[0-9]{10}\]")  # only digits, which spell no word to censor
+_SERIAL = re.compile(r"\[#[0-9]{10}\]")  # digits only, so that the word filter never changes it
 # Ends each subject that the referee chose. Stored games also have conversations with a mark of 8 hex digits.
 _MARK = re.compile(r" \[#[0-9a-f]{8,10}\]$")
 
@@ -64,7 +65,7 @@ def marked(title: str) -> str:
 class Mail:
     def __init__(self, api: Api) -> None:
         self._api = api
-        # Safe to keep: with other people or another subject, it would have another id.
+        # This cache never goes stale, because the id is derived from the people and the subject.
         self._known: dict[str, _Known] = {}
 
     def messages(self, since: float, **uid: int) -> list[tuple[str, shapes.Message]]:
@@ -110,10 +111,10 @@ class Mail:
         return Sent(Place("conversation", wanted), row.dateline)
 
     def open(self, uid: int, title: str, text: str) -> Sent:
-        if uid == self._api.me().user.uid:  # asked first, so that nothing can fail once the message has gone
+        if uid == self._api.me().user.uid:  # before sending, so that `me` can't fail after the message has gone
             raise Rejected("the referee does not write to itself")
         row = self._send([str(uid)], marked(title), text)
-        # The stored subject counts: a database may have replaced characters that it can't hold.
+        # Use the subject as MyBB stored it: its database may have replaced characters that it can't hold.
         found = conversation_id([uid], row.subject, row.sender.uid)
         assert found is not None
         self._note(found, row)

@@ -1,6 +1,6 @@
 """The JSON of our MyBB plugin, and the ids made from it.
 
-MyBB gives a deleted row's number to the next row, so every id pairs the number with the time of its making.
+MyBB gives a deleted row's number to the next row, so every id pairs the number with the time when the row was created.
 """
 
 from typing import Annotated

@@ -4,15 +4,15 @@ import re
 from contextlib import suppress
 from html import escape
 from math import ceil
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 
-from forum_bridge.forums.addresses import without_login
+from forum_bridge.forums.addresses import page_under
 from forum_bridge.forums.mybb import shapes as shapes
 from forum_bridge.forums.mybb.api import Api
 from forum_bridge.forums.protocol import Attachment, Post, Rejected, ShownPage, ShownPost, TryLater
 from forum_bridge.markup import Dialect
 
-MERGE_SECONDS = 3600  # MyBB's default for how old a post may be and still take in its author's next one
+MERGE_SECONDS = 3600  # MyBB by default merges a double post into the earlier one, up to this age
 
 _NUMBER = "([0-9]{1,10})"
 _FRIENDLY = re.compile(rf"(?:archive/index\.php/)?(thread|post)-{_NUMBER}(?:-[a-z0-9-]+)?\.html")
@@ -42,7 +42,7 @@ class Threads:
         return page
 
     def read(self, thread_id: str, since: float, until: float) -> list[Post]:
-        """And perhaps some from `until` on."""
+        """The posts from `since` to `until`. The result may also include some later ones."""
         rows: list[shapes.PostRow] = []
         after, more = 0, True
         while more:
@@ -55,7 +55,8 @@ class Threads:
         rows.sort(key=lambda row: (row.dateline, row.pid))
         older = [row for row in rows if row.dateline < since]
         wanted = rows[len(older) :]
-        # A double post is new text under the time of the thread's last post, which may be before `since`.
+        # MyBB merges a double post into the thread's last post, which keeps its old time. So include that post if it
+        # was edited after `since`.
         if older and since <= older[-1].edittime and (not wanted or older[-1].edittime <= wanted[0].dateline):
             wanted.insert(0, older[-1])
         return [
@@ -76,8 +77,7 @@ class Threads:
         earlier = 0
         if page.more and page.posts:
             earlier = max(1, before.earlier - 1 if before else ceil(page.total / len(page.posts)) - 1)
-        public = without_login(self._api.client.home)
-        posts = tuple(_shown(public, dialect, tag, row) for row in page.posts if row.visible == 1)
+        posts = tuple(_shown(self._api.client.home, dialect, tag, row) for row in page.posts if row.visible == 1)
         return ShownPage(posts, earlier, min((row.pid for row in page.posts), default=0))
 
 
@@ -94,21 +94,13 @@ def _same(row: shapes.ThreadRow, thread_id: str) -> shapes.ThreadRow:
 
 
 def _pointed_at(home: str, url: str) -> dict[str, int]:
-    url = url.strip().replace("&amp;", "&")
-    try:
-        ours, theirs = urlsplit(home), urlsplit(url if "//" in url.partition("?")[0] else f"//{url}")
-        if len({((parts.hostname or "").removeprefix("www."), parts.port) for parts in (ours, theirs)}) > 1:
-            return {}
-    except ValueError:
-        return {}
-    if not theirs.path.startswith(f"{ours.path}/"):
-        return {}
-    page = theirs.path.removeprefix(f"{ours.path}/")
-    if match := _FRIENDLY.fullmatch(f"{page}/{theirs.query}" if page == "archive/index.php" else page):
+    """The `tid` or `pid` that a pasted link names, as the plugin takes it. Empty if it names neither."""
+    page, _, query = (page_under(home, url) or "").partition("?")
+    if match := _FRIENDLY.fullmatch(f"{page}/{query}" if page == "archive/index.php" else page):
         return {"tid" if match[1] == "thread" else "pid": int(match[2])}
-    query = parse_qs(theirs.query) if page in ("showthread.php", "printthread.php") else {}
+    params = parse_qs(query) if page in ("showthread.php", "printthread.php") else {}
     for name in ("tid", "pid"):
-        if re.fullmatch(_NUMBER, value := query.get(name, [""])[-1]):
+        if re.fullmatch(_NUMBER, value := params.get(name, [""])[-1]):
             return {name: int(value)}
     return {}
 
@@ -122,11 +114,11 @@ def _shown(home: str, dialect: Dialect, tag: str, row: shapes.PostRow) -> ShownP
     }
 
     def placed(match: re.Match[str]) -> str:
-        """MyBB places only a post's own files."""
+        """As on MyBB, the tag shows only a file that is attached to this post."""
         file = files.get(int(match[1]))
         return f'<img src="{escape(file.url)}" alt="Attachment {file.id}"/>' if file else match[0]
 
-    # Within a tag, such as a link's address, the same characters are not a placing.
+    # Replace [attachment=N] only in text, and not inside an HTML tag, such as in a link's address.
     parts = re.split(r"(<[^>]*>)", dialect.to_html(row.message, tag))
     parts[::2] = [_PLACED.sub(placed, part) for part in parts[::2]]
     return ShownPost(

@@ -1,4 +1,4 @@
-"""Deliveries from our MyBB plugin, which say more than `signed` reads: a bare number names no place on MyBB."""
+"""Webhooks from our MyBB plugin. They have more fields than `signed` reads, because MyBB reuses its numbers."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal

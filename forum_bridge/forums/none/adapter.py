@@ -35,7 +35,7 @@ _ME = Account(str(hosted.REFEREE), "Referee")
 
 
 def path_of(thread: hosted.Place) -> str:
-    """The log keeps addresses for good, and the service may move, so they name no site."""
+    """A path with no host, because the log stores it permanently and the service may move to another host."""
     return f"/play/{thread.slug}/"
 
 
@@ -57,7 +57,7 @@ class OwnForum:
         return Account(account_id, person.name) if person else None
 
     def find_account(self, name: str) -> Account | None:
-        """None too if people in several games have that name."""
+        """Also returns None if people in several games have that name."""
         with self._reading() as tx:
             return _named(hosted.people_of(tx, None), name)
 
@@ -98,7 +98,7 @@ class OwnForum:
         return Changes(tuple(Place(each.kind, str(each.id)) for each in changed), str(last), now=self.clock())
 
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
-        """Nothing outside has news of this forum."""
+        """Hosted games take no webhooks."""
         raise WrongSecret
 
     def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
@@ -159,7 +159,7 @@ class OwnForum:
 
     @contextmanager
     def _writing(self, failure: type[MaybeSent | TryLater] = MaybeSent) -> Iterator[Tx]:
-        """A connection that is lost at the commit leaves it in doubt."""
+        """If the connection is lost during the commit, the write may or may not have happened."""
         try:
             with self.store.write() as tx:
                 hosted.take_turn(tx)
@@ -169,7 +169,7 @@ class OwnForum:
 
 
 def _number(given: str) -> int:
-    """An id that no row has, if this is not one."""
+    """The id as a number, or -1, which matches no row, if it is not a number."""
     return int(given) if re.fullmatch(r"[0-9]{1,18}", given) else -1
 
 

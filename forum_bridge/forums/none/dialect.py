@@ -18,10 +18,10 @@ def commands_in(typed: str, tag: str) -> list[str]:
 
 
 def as_post(typed: str, tag: str, private: bool) -> str:
-    """No bracket of theirs is markup, so nothing that they type can be taken for story."""
+    """The post to store for what a person typed. Brackets are escaped, so that all of it is read as commands."""
     commands = commands_in(typed, tag)
     escaped = [command.replace("&#", "&#38;#").replace("[", "&#91;") for command in commands]
-    if private and commands == [typed]:  # where each line is a command
+    if private and commands == [typed]:  # a private message needs no tags: each line is a command
         return escaped[0]
     return "\n".join(f"[{tag}]{command}[/{tag}]" for command in escaped)
 

@@ -81,7 +81,11 @@ class People:
             return person, _new_key(tx, person)
 
     def renew(self, person_id: int, links_made: int | None = None) -> str:
-        """A key in place of their last. `links_made` is as the asker saw it, so that a reload makes no second one."""
+        """Makes a new link key for a person, which replaces their old one.
+
+        `links_made` is the count that the asker's page showed. If it is out of date, the request is a repeat, such as a
+        reload, and is refused.
+        """
         with self._writing() as tx:
             person = hosted.person(tx, person_id)
             assert person is not None
@@ -115,7 +119,7 @@ class People:
             return hosted.latest_for(tx, reader, most)
 
     def write(self, author: Person, text: str, once: str, *, private: bool) -> Hint | None:
-        """None if this is another try at a post that is kept already: the same words with the same `once`."""
+        """Stores a post. Returns None for a retry of a stored one: the same text with the same form token, `once`."""
         if len(text) > LONGEST_TEXT:
             raise TooLong(f"Send at most {LONGEST_TEXT:,} characters at a time. This has {len(text):,}.")
         text = _LINK.sub(r"\1", tidy(text))  # a pasted link is kept as the game's address, without its key
@@ -159,6 +163,6 @@ def _new_key(tx: Tx, person: Person) -> str:
 
 
 def _conversation(tx: Tx, person: Person, now: float) -> hosted.Place:
-    """Their latest, which is the referee's own once it has started one."""
+    """The person's latest conversation with the referee. One is created if they have none."""
     found = hosted.conversations_of(tx, person.id)
     return found[-1] if found else hosted.add_place(tx, "conversation", "", person.id, now, member_id=person.id)

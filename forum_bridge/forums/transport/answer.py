@@ -19,22 +19,23 @@ class Answer:
     status: int
     wait: float | None  # Retry-After, in seconds
     data: Any = field(repr=False)  # the decoded JSON, or None if the body is something else
-    date: float  # the forum's clock where it shows it, else ours
+    date: float  # from the Date header, or this machine's clock if there is none
 
     @property
     def ok(self) -> bool:
         return self.status < 300
 
     def parse(self, shape: type[Shape]) -> Shape:
-        """The body as this model, or the failure that an unreadable answer amounts to."""
+        """Validates the body as this model. Raises the error from `unclear` if it does not fit."""
         if self.data is None:
             raise self.unclear("something that is not JSON")
         try:
             return shape.model_validate(self.data)
         except ValidationError:
-            pass  # its text quotes the body, so it must not even be the context of what is raised
+            pass  # raise outside this block: pydantic's error quotes the body, and must not be chained
         raise self.unclear("JSON of an unexpected shape")
 
     def unclear(self, what: str) -> ForumError:
+        """The error for an answer that can't be understood. If a write got a 2xx, it may have taken effect."""
         cause = f"{self.call}: the forum answered {self.status} with {what}"
         return MaybeSent(cause) if self.write and self.ok else TryLater(cause, self.wait)

@@ -6,7 +6,7 @@ from typing import Any
 
 import requests
 
-# Of one JSON answer. JSON spends six bytes on a Cyrillic letter, and a forum may send each post as HTML too,
+# The limit for one JSON answer. JSON spends six bytes on a Cyrillic letter, and a forum may send each post as HTML too,
 # so a page of twenty such posts, each at our 1 MB limit, takes 120 MB.
 MOST_BYTES = 128 * 1024 * 1024
 

@@ -31,7 +31,10 @@ def check_no_challenge(response: requests.Response) -> None:
 
 
 def why_it_redirects(home: str, path: str, location: str) -> str:
-    """A call follows no redirect: the credentials would travel with it, and a write would turn into a read."""
+    """The message for a redirect.
+
+    Calls never follow one: that would pass on the credentials, and turn a POST into a GET.
+    """
     try:
         target = urlsplit(urljoin(home + path, location))
     except ValueError:
@@ -45,7 +48,7 @@ def why_it_redirects(home: str, path: str, location: str) -> str:
 
 
 def why_it_never_left(error: BaseException) -> str | None:
-    """None unless it is certain that no byte of the request reached the forum."""
+    """Why the request was never sent, or None if any of it may have reached the forum."""
     bad = requests.exceptions
     if isinstance(error, bad.InvalidURL | bad.InvalidSchema | bad.MissingSchema):
         return "URL is not an http:// or https:// address"

@@ -1,4 +1,4 @@
-"""The requests that each thread makes: how many, for a budget, and how long each may take."""
+"""Thread-local state for HTTP requests: a count, for the budget of rereads, and a shorter timeout."""
 
 import threading
 from collections.abc import Iterator
@@ -12,13 +12,13 @@ def count() -> None:
 
 
 def made() -> int:
-    """By this thread, ever."""
+    """How many requests this thread has made since it started."""
     return getattr(_local, "made", 0)
 
 
 @contextmanager
 def limited(seconds: float | None) -> Iterator[None]:
-    """Within the block, each of this thread's requests is given up after so long. None is the usual limit."""
+    """Sets the timeout of this thread's requests within the block. None means the usual timeout."""
     before, _local.limit = limit(), seconds
     try:
         yield

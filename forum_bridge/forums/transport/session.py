@@ -1,4 +1,4 @@
-"""A connection that does nothing unasked: it follows no redirect, and offers no login that was meant for others."""
+"""An HTTP session that follows no redirect, and sends no login that .netrc has for other hosts."""
 
 import requests
 from requests.utils import get_netrc_auth
@@ -17,6 +17,6 @@ class Session(requests.Session):
 
 
 def own_login(home: str) -> tuple[str, str] | None:
-    """What .netrc gives for this very host, as for a password in front of the forum. Its `default` is not that."""
+    """The .netrc login for exactly this host, as for a forum behind HTTP authentication. Its `default` is ignored."""
     login = get_netrc_auth(home)
     return None if login == get_netrc_auth("https://default") else login

@@ -1,11 +1,11 @@
-"""Writing one post at a time, for forums that can't take two at once."""
+"""A lock that expires, for forums that can't handle two writes at once."""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-LONGEST_TURN = 2.0  # seconds, after which a write that hangs holds up no other
+LONGEST_TURN = 2.0  # seconds until the lock expires, so that a write that hangs does not block the others
 
 
 class Turns:

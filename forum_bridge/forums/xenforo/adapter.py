@@ -22,8 +22,9 @@ from forum_bridge.forums.protocol import (
     Thread,
     TryLater,
 )
+from forum_bridge.forums.text import is_id
 from forum_bridge.forums.xenforo import shapes as shapes
-from forum_bridge.forums.xenforo.api import Api, PastTheEnd, is_id
+from forum_bridge.forums.xenforo.api import Api, PastTheEnd
 from forum_bridge.forums.xenforo.diagnosis import diagnose
 from forum_bridge.forums.xenforo.dialect import XENFORO
 from forum_bridge.forums.xenforo.links import read_link
@@ -52,7 +53,8 @@ class XenForo:
         self._me: Account | None = None
         # Where each place ended when last read, so that reading its newest posts takes one request.
         self._last_pages = Bookmarks()
-        self._left_off = Bookmarks()  # where a stretch began, so that the one before it can start there
+        # The page where each time range began, so that reading the range before starts there.
+        self._start_pages = Bookmarks()
 
     def me(self) -> Account:
         if self._me is None:
@@ -90,7 +92,8 @@ class XenForo:
         try:
             if link.route == "posts":
                 return str(self._api.get(f"/posts/{link.id}/").parse(shapes.OnePost).post.thread_id)
-            # An admin can rename threads/, and only the thread's own address tells that from members/ or forums/.
+            # An admin can rename the threads/ route. To tell it from members/ or forums/, compare it with the address
+            # that the forum gives for the thread with that id.
             return link.id if read_link(self._api.home, self.thread(link.id).url) == link else None
         except Rejected:
             return None
@@ -124,7 +127,7 @@ class XenForo:
         me = int(self.me().id)
         rows = sorted(self._rows_back_to(place, since, until), key=lambda row: (row.date, row.id))
         if not rows and place.kind == "thread":
-            self.thread(place.id)  # a merge can leave an empty shell, which is not a thread whose posts were deleted
+            self.thread(place.id)  # raises if the thread was merged away, which must not look like deleted posts
         return [
             self._post(place, row)
             for row in rows
@@ -136,7 +139,7 @@ class XenForo:
         place = Place("thread", thread_id)
         page = self._page(place, before.earlier) if before else self._last_page(place)
         rows = [*page.pinned, *page.rows]
-        # Posts let out of moderation push as many others onto the pages already read.
+        # Each post that a moderator has approved since pushes another onto the pages already read, so reread those.
         pushed, later = page.total - before.mark if before else 0, page
         while pushed > 0 and later.number < later.last:
             later = self._page(place, later.number + 1)
@@ -196,16 +199,16 @@ class XenForo:
             pinned = {row.id for row in page.pinned}
             if page.number == 1 or any(row.date < since and row.id not in pinned for row in page.rows):
                 if until < math.inf:
-                    self._left_off.put(place, since, page.number)
+                    self._start_pages.put(place, since, page.number)
                 return list(found.values())
             later, page = page, self._page(place, page.number - 1)
             if page.total > later.total:
-                # A post let out of moderation pushes others the opposite way, onto the page just read.
+                # A moderator has approved a post, which pushes others forward, onto the page just read.
                 found.update((row.id, row) for row in self._page(place, later.number).rows)
 
     def _page_at(self, place: Place, time: float) -> _Page:
-        """A page that no post from before this time comes after."""
-        if (number := self._left_off.get(place, time)) is None:
+        """The page from which to read backward: every post from before `time` is on it or on an earlier page."""
+        if (number := self._start_pages.get(place, time)) is None:
             return self._last_page(place)
         page = self._page(place, number)
         while page.number == number < page.last and not any(row.date >= time for row in page.rows):
@@ -273,7 +276,8 @@ class XenForo:
         starter = str(row.user_id) if row.user_id else None
         # `recipients` may leave out the starter and the viewer.
         members = {*row.recipients, self.me().id, *([starter] if starter else [])}
-        # Whoever is counted but not named must still keep a secret from being sent.
+        # Add a placeholder for each member who is counted but not named, so that no secret is sent where they can read
+        # it.
         members |= {f"unnamed-{number}" for number in range(row.recipient_count - len(members))}
         return Conversation(
             id=str(row.conversation_id), title=row.title, starter_id=starter, members=frozenset(members)

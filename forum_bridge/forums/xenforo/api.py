@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from forum_bridge.forums.protocol import ForumError, KeyRefused, Rejected, TryLater
+from forum_bridge.forums.text import is_id
 from forum_bridge.forums.transport.answer import Answer
 from forum_bridge.forums.transport.failures import MAX_WAIT_SECONDS
 from forum_bridge.forums.transport.http import Client
@@ -55,7 +56,7 @@ class Api:
         return found.data if found else None
 
     def _known_route(self) -> str:
-        """Neither a write nor a download is tried on two routes, so a read must find the right one first."""
+        """The API's route. Only a GET tries both routes, so one is made first if the route is not known yet."""
         if self._route is None:
             answer = self.get("/me/")
             if self._route is None:
@@ -73,7 +74,7 @@ def _checked(answer: Answer) -> Answer:
     if answer.status == 413:
         raise Rejected(f"{answer.call}: the forum's server takes nothing this long (413)")
     if not _from_the_api(answer):
-        # A firewall's or a web server's 403 or 404 says nothing about the thread, so nothing may be given up.
+        # A firewall's or a web server's 403 or 404 says nothing about the thread, so the call is retried.
         raise answer.unclear("a page that is not from XenForo's API. Check URL, and any firewall in front of it")
     raise _failure(answer, answer.parse(Errors).errors)
 
@@ -98,8 +99,3 @@ def _failure(answer: Answer, errors: list[Error]) -> ForumError:
 def _figure(error: Error, name: str) -> int | None:
     value = str(error.params.get(name)) if isinstance(error.params, dict) else ""
     return int(value) if is_id(value) else None
-
-
-def is_id(text: str) -> bool:
-    """Ids come from people too, and go into paths."""
-    return text.isascii() and text.isdigit() and len(text) < 16

@@ -1,4 +1,4 @@
-"""What XenForo's API tells of the address, the key and the account's rights, by reading alone."""
+"""Checks a XenForo forum's address, the API key and the account's permissions, with GET requests only."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -93,7 +93,7 @@ def diagnose(api: Api, forums: Sequence[str]) -> list[Finding]:
     found = [ok(ADDRESS, f"{version} answers")]
     if index.version_id < OLDEST_VERSION:
         found.append(failed(VERSION, f"the referee does not work with {version}", "Upgrade the forum to 2.2 or later."))
-    for_forums = ["node:read"] if forums else []  # listing one sub-forum's threads takes it
+    for_forums = ["node:read"] if forums else []  # needed to list one sub-forum's threads
     scopes = {scope: _scope(index.key, scope) for scope in SCOPES}
     found += [_key_type(index.key), *scopes.values()]
     if index.key.type not in ("user", None):
@@ -151,7 +151,7 @@ def _account(me: _User) -> Finding:
 
 
 def _posting(api: Api, forum: str) -> list[Finding]:
-    """The right to reply shows only on a thread, so the newest open ones stand for their sub-forum."""
+    """The API reports the permission to reply only for a thread, so check the sub-forum's newest open threads."""
     subject = f"{POSTING} in sub-forum {forum}" if forum else POSTING
     try:
         page = api.get(f"/forums/{forum}/threads" if forum else "/threads/").parse(_Threads)

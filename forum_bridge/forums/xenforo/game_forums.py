@@ -6,7 +6,7 @@ The board's list leaves out a sub-forum that is hidden from "New posts", as game
 from collections.abc import Collection, Mapping
 from itertools import count
 
-from forum_bridge.forums.lists import GLANCE
+from forum_bridge.forums.lists import SHORT_TIMEOUT
 from forum_bridge.forums.protocol import Rejected, TryLater
 from forum_bridge.forums.transport import meter
 from forum_bridge.forums.xenforo.api import Api
@@ -29,12 +29,12 @@ class GameForums:
 
     def _look_up(self, thread_id: str, known: str | None) -> str | None:
         try:
-            with meter.limited(GLANCE):
+            with meter.limited(SHORT_TIMEOUT):
                 thread = self._api.get(f"/threads/{thread_id}/").parse(OneThread).thread
         except Rejected:
             return None
         except TryLater as error:
-            if error.wait is not None:  # the forum asks for a pause, which the whole poll must keep
+            if error.wait is not None:  # the forum asks for a pause, which applies to the whole poll
                 raise
             return known
         return None if thread.gone else str(thread.node_id)

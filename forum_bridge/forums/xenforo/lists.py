@@ -12,7 +12,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from forum_bridge.forums.lists import FailedLists, HungLists
 from forum_bridge.forums.protocol import Changes, KeyRefused, Place, Rejected, TryLater
-from forum_bridge.forums.xenforo.api import Api, Params, PastTheEnd, is_id
+from forum_bridge.forums.text import is_id
+from forum_bridge.forums.xenforo.api import Api, Params, PastTheEnd
 from forum_bridge.forums.xenforo.game_forums import GameForums
 from forum_bridge.forums.xenforo.shapes import ConversationRow, Conversations, ThreadRow, Threads
 
@@ -20,7 +21,7 @@ from forum_bridge.forums.xenforo.shapes import ConversationRow, Conversations, T
 _SLACK_SECONDS = 60
 _MOST_SEEN = 50
 _DAY = 86_400
-_BOARD = ""  # in place of a sub-forum's id
+_BOARD = ""  # used as a sub-forum's id to mean the whole board
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,10 @@ class _Row:
 
 
 class _Mark(NamedTuple):
-    """All before `horizon` is known. Of later posts, so are those in `seen` and those with ids up to `floor`."""
+    """The posts that earlier polls have reported.
+
+    Those are all posts dated before `horizon` and, of the later ones, those with an id in `seen` or up to `floor`.
+    """
 
     horizon: int
     floor: int
@@ -80,7 +84,7 @@ class Lists:
         new, posted, behind = list(filter(old.conversations.is_new, messaged)), [], {}
         for forum in dict.fromkeys([*self._forums, *filter(None, old.game_forums.values())]):
             mark = old.behind.get(forum, old.threads)
-            read = self._threads if forum in self._forums else self._threads_beside_a_game
+            read = self._threads if forum in self._forums else self._threads_of_game_forum
             rows = lists.read(f"sub-forum {forum}" if forum else "threads", partial(read, forum, mark.horizon))
             if rows is None:
                 behind[forum] = mark
@@ -111,48 +115,49 @@ class Lists:
         ]
 
     def _conversations(self, params: Params, horizon: int) -> list[_Row]:
-        rows, whole = self._walk_twice("/conversations/", params, horizon)
-        if not whole:
-            # This list has only one order, but a filter moves its page breaks.
+        rows, complete = self._walk_with_retry("/conversations/", params, horizon)
+        if not complete:
+            # This list can't be sorted another way, but filtering it puts the page breaks elsewhere.
             rows += self._walk("/conversations/", {**params, "unread": 1}, horizon)[0]
         return rows
 
     def _threads(self, forum: str, horizon: int) -> list[_Row]:
-        """Of the whole board, if no sub-forum is named."""
+        """The recently active threads of one sub-forum, or of the whole board if `forum` is empty."""
         if forum and not is_id(forum):
             raise TryLater("FORUMS must list sub-forums by number, as in forums/games.12/")
         # Without last_days the list stops at 30 days, however long the outage was.
         days = math.ceil((max(self._api.now() - horizon, 0) + 3600) / _DAY)
         params: Params = {"order": "last_post_date", "direction": "desc", "last_days": days}
         path = f"/forums/{forum}/threads" if forum else "/threads/"
-        rows, whole = self._walk_twice(path, params, horizon)
-        if not whole:
-            # Threads keep their places when listed by age, but then the whole window must be read.
+        rows, complete = self._walk_with_retry(path, params, horizon)
+        if not complete:
+            # Listed by creation date, threads don't move between pages, but every page has to be read.
             rows += self._walk(path, {**params, "order": "post_date"}, 0)[0]
         return [row for row in rows if not (isinstance(row.source, ThreadRow) and row.source.gone)]
 
-    def _threads_beside_a_game(self, forum: str, horizon: int) -> list[_Row]:
+    def _threads_of_game_forum(self, forum: str, horizon: int) -> list[_Row]:
         """A key with no `node:read` is refused this list alone, which must not stop the others."""
         try:
             return self._threads(forum, horizon)
         except KeyRefused:
             raise TryLater("the key may not list a sub-forum's threads. Give it the scope node:read") from None
 
-    def _walk_twice(self, path: str, params: Params, horizon: int) -> tuple[list[_Row], bool]:
-        rows, whole = self._walk(path, params, horizon)
-        if not whole:
-            again, whole = self._walk(path, params, horizon)
+    def _walk_with_retry(self, path: str, params: Params, horizon: int) -> tuple[list[_Row], bool]:
+        rows, complete = self._walk(path, params, horizon)
+        if not complete:
+            again, complete = self._walk(path, params, horizon)
             rows += again
-        return rows, whole
+        return rows, complete
 
     def _walk(self, path: str, params: Params, horizon: int) -> tuple[list[_Row], bool]:
-        """The rows down to the horizon, and whether none can have slipped between two pages.
+        """Returns the rows back to the time `horizon`, and whether it is certain that none was missed between pages.
 
-        A tie that skips one row repeats another, and a deletion that pulls a row up lowers the total.
+        A row can be missed in two ways, and both show. If rows with the same date change order, another row is
+        repeated. If a deletion pulls a row onto a page already read, the total goes down.
         """
         rows: list[_Row] = []
         seen: set[Place] = set()
-        whole, total = True, 0
+        complete, total = True, 0
         for number in count(1):
             try:
                 answer = self._api.get(path, {**params, "page": number})
@@ -169,13 +174,13 @@ class Lists:
                 listed = [_row(each) for each in page.threads]
                 rows += map(_row, page.sticky or ())
             places = {row.place for row in listed}
-            whole = whole and seen.isdisjoint(places) and page.pagination.total >= total
+            complete = complete and seen.isdisjoint(places) and page.pagination.total >= total
             total = page.pagination.total
             seen |= places
             rows += listed
             if number >= page.pagination.last_page or (listed and listed[-1].last_date < horizon):
                 break
-        return rows, whole
+        return rows, complete
 
 
 def _row(source: ThreadRow | ConversationRow) -> _Row:

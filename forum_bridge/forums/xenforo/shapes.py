@@ -67,7 +67,7 @@ class PostRow(BaseModel):
 
     @model_validator(mode="after")
     def _has_text(self) -> Self:
-        # Taken for empty, it would look like an edit that removed every tag.
+        # If a missing text were read as empty, it would look like an edit that removed every tag.
         if self.message_state == "visible" and "message" not in self.model_fields_set:
             raise ValueError("a visible post has no text")
         return self

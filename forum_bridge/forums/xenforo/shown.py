@@ -3,7 +3,6 @@
 import re
 from html import escape, unescape
 
-from forum_bridge.forums.addresses import without_login
 from forum_bridge.forums.protocol import Attachment, ShownPost
 from forum_bridge.forums.text import place_attachments
 from forum_bridge.forums.xenforo.links import read_link
@@ -14,12 +13,11 @@ _IMAGE = re.compile(r'<img src="([^"]*)"')
 
 
 def shown_post(home: str, dialect: Dialect, tag: str, row: PostRow) -> ShownPost:
-    public = without_login(home)
-    folder = f"{public}/index.php?attachments/"
+    folder = f"{home}/index.php?attachments/"
 
     def one_address(image: re.Match[str]) -> str:
         """People also show an attachment by pasting its address into [IMG]."""
-        link = read_link(public, unescape(image[1]))
+        link = read_link(home, unescape(image[1]))
         return f'<img src="{escape(folder)}{link.id}/"' if link and link.route == "attachments" else image[0]
 
     return ShownPost(
@@ -28,7 +26,7 @@ def shown_post(home: str, dialect: Dialect, tag: str, row: PostRow) -> ShownPost
         author_name=(row.User and row.User.username) or row.username or "Guest",
         html=place_attachments(_IMAGE.sub(one_address, dialect.to_html(row.message, tag)), folder),
         posted_at=row.date,
-        url=row.view_url or f"{public}/index.php?posts/{row.id}/",
+        url=row.view_url or f"{home}/index.php?posts/{row.id}/",
         order=(row.date, row.id),
         edited_at=row.last_edit_date or None,
         attachments=tuple(

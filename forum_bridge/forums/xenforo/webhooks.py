@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from forum_bridge.forums.protocol import Hint, Malformed, Place, WrongSecret
-from forum_bridge.forums.xenforo.api import is_id
+from forum_bridge.forums.text import is_id
 
 _MOST_FIELDS = 10_000
 
@@ -24,7 +24,7 @@ def read_delivery(secret: str, headers: Mapping[str, str], body: bytes) -> list[
         return []
     post_id = _id(delivery, "content_id")
     if delivery.get("event") == "delete" and not delivery.get("data"):
-        return []  # nothing says where it was; rereading recent posts finds the gap
+        return []  # the delivery names no thread. A later reread notices the deletion
     post = delivery.get("data")
     if not isinstance(post, dict):
         raise Malformed("the delivery has no data")
@@ -46,7 +46,7 @@ def _same_secret(secret: str, given: str) -> bool:
 
 
 def _decode(body: bytes) -> Any:
-    """Goes by the body itself, since Content-Type adds nothing but a way to be wrong."""
+    """Tells JSON from a form by the body's first character, and ignores Content-Type."""
     try:
         text = body.decode(json.detect_encoding(body)).strip()
         if text.startswith(("{", "[")):

@@ -46,5 +46,5 @@ def test_other_addresses_lead_nowhere(url):
     assert locate(HOME, url) is None
 
 
-def test_a_link_repeats_neither_the_folder_nor_a_password():
-    assert link("https://gate:word@forum.example/board", "/board/t/a/1/") == "https://forum.example/board/t/a/1/"
+def test_a_link_does_not_repeat_the_folder():
+    assert link("https://forum.example/board", "/board/t/a/1/") == "https://forum.example/board/t/a/1/"

@@ -203,6 +203,7 @@ def test_pages_that_never_end_are_a_failed_read(web, forum):
     [
         (f"{HOME}/showthread.php?tid=12&page=2", "tid=12"),
         ("www.forum.example/showthread.php?pid=40#pid40", "pid=40"),
+        (f"<{HOME}/showthread.php?tid=12>.", "tid=12"),
         (f"{HOME}/thread-12-post-40.html#pid40", "tid=12"),
         (f"{HOME}/post-40.html", "pid=40"),
         (f"{HOME}/archive/index.php?thread-12.html", "tid=12"),

@@ -13,8 +13,8 @@ import responses
 from pydantic import BaseModel
 from urllib3.exceptions import MaxRetryError, SSLError
 
-from forum_bridge.forums import ForumError, MaybeSent, TryLater
-from forum_bridge.forums.transport import bodies, failures, http, visits
+from forum_bridge.forums import ForumError, MaybeSent, TryLater, detect
+from forum_bridge.forums.transport import bodies, failures, http
 
 HOME = "http://forum.example/board"
 KEY, TEXT = "the-key", "sealed words"
@@ -220,7 +220,7 @@ def test_only_a_netrc_login_that_names_the_forum_is_sent(mock, monkeypatch, tmp_
     client = http.Client(HOME)
     client.get("/x")
     client.download(f"{HOME}/x", 100)
-    visits.visit(f"{HOME}/x", 1, 100)
+    detect._get(f"{HOME}/x", HOME)
     assert [call.request.headers.get("Authorization") for call in mock.calls] == [sent, sent, None]
 
 
