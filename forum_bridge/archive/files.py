@@ -28,7 +28,9 @@ def write(archive: Archive, format: str, out: BinaryIO) -> None:
 
 
 def _without_table_pages(archive: Archive) -> Archive:
-    """An archive gets passed around, and a table page's address opens the game to whoever has it."""
+    """Removes the secret part of table pages' addresses: archives get shared, and that address gives access to the
+    game.
+    """
     return replace(archive, posts=list(map(_without_table_page, archive.posts)))
 
 

@@ -14,7 +14,7 @@ from forum_bridge.archive.model import Archive, Post
 from forum_bridge.forums import ArchivableForum, Attachment, ForumError, KeyRefused, ShownPage, ShownPost, TryLater
 
 RETRY_SECONDS = (0.2, 1.0, 3.0)
-LONGEST_WAIT_SECONDS = 10.0  # a longer wait is the caller's to schedule
+LONGEST_WAIT_SECONDS = 10.0  # if the forum asks for a longer wait, the error is raised for the caller to retry
 
 Result = TypeVar("Result")
 
@@ -27,9 +27,10 @@ def read(
     progress: Callable[[int, int], None] = lambda done, total: None,
     with_replies: bool = True,
 ) -> Archive:
-    """`progress` gets the pages read and the pages in all. A forum's failure passes through, except for an image.
+    """`progress` is called with the number of pages read and the total.
 
-    Without replies, the referee's posts are left out.
+    A forum error is raised, except that an image which can't be fetched becomes a link. If `with_replies` is false, the
+    referee's posts are left out.
     """
     referee = _with_retries(forum.me).id
     thread = _with_retries(partial(forum.thread, thread_id))
@@ -39,7 +40,7 @@ def read(
     files = _Files(forum, (file for post in shown for file in post.attachments))
     posts = []
     while shown:
-        post = shown.pop()  # so that the thread is not held twice
+        post = shown.pop()  # frees each raw post once it is converted
         html = clean(_with_files(post, files), post.url)
         posts.append(
             Post(

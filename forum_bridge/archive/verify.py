@@ -27,7 +27,7 @@ class SeedCheck:
 @dataclass
 class Report:
     seeds: list[SeedCheck]
-    strays: list[str]  # a fault for each seed that the posts show and the record lacks
+    strays: list[str]  # a message for each seed that is in the referee's posts but not in the record
 
     @property
     def faults(self) -> list[str]:
@@ -70,7 +70,7 @@ def verify(archive: Archive) -> Report:
         elif seed.seed is not None and seed.hash not in announced and (announced or reveals):
             faults.append("The referee's posts show other seeds, but not this one.")
         checks.append(SeedCheck(seed, faults, reveal is not None))
-    # A thread that was read without its database shows a hash and has no game, and nothing is wrong with that.
+    # An archive made without the database has posted hashes but no game record, and that is no mismatch.
     shown = (announced if archive.game else {}) | {hashed: reveal.post_id for hashed, reveal in reveals.items()}
     strays = [
         f"Post {post_id} shows a seed that the record lacks, with the hash {hashed}."

@@ -1,4 +1,4 @@
-"""The way of a post: from the forum to the inbox, through the rules, and from the outbox back to the forum."""
+"""Takes a post from the forum to the inbox, through the rules, and its reply from the outbox back to the forum."""
 
 from forum_bridge.bridge.dependencies import Config, Dependencies, Rulebooks
 from forum_bridge.bridge.loops import Bridge

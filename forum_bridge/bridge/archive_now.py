@@ -19,7 +19,7 @@ class InTheWay(Exception):
 
 
 def close_now(deps: Dependencies, thread_id: str, sleep: Callable[[float], None] = time.sleep) -> list[str]:
-    """Retire the seed, post the summary and lock. If the service is running, it is asked to, and this waits."""
+    """Retire the seed, post the summary and lock. If the service is running, it does the work while this waits."""
     deps.forum.thread(thread_id)
     lease = Lease(deps.store)
     try:

@@ -1,6 +1,7 @@
-"""Work that waits for the forum, a few pieces at a time, and off the threads that ask for it.
+"""Runs calls to the forum on worker threads, a limited number at a time.
 
-A call that turns slow stops counting toward the few. So places that hang, however many, can't take all the turns.
+Each call takes one of a few slots. A call that has run for SLOW_SECONDS gives up its slot, so that calls which hang
+can't block all the others.
 """
 
 import queue
@@ -12,16 +13,19 @@ from typing import Any, Generic, TypeVar
 from forum_bridge.forums.transport import meter
 
 SLOW_SECONDS = 2
-MOST_OPEN = 8  # for each turn, with the slow calls counted. Spare calls have as many again
+OPEN_PER_SLOT = 8  # calls that may be open for each slot, counting those that hang. Counted apart for low priority
 
 T = TypeVar("T")
 
 
 class Call(Generic[T]):
-    """`about` is what it is for, such as a place. A `spare` call is one that no game in good order waits for."""
+    """`about` says what the call is for, such as a place.
 
-    def __init__(self, about: object, work: Callable[[], T], spare: bool, timer: Callable[[], float]) -> None:
-        self.about, self.spare = about, spare
+    Rereads, retries and threads with no game are `low_priority`.
+    """
+
+    def __init__(self, about: object, work: Callable[[], T], low_priority: bool, timer: Callable[[], float]) -> None:
+        self.about, self.low_priority = about, low_priority
         self.requests = 0
         self._work, self._timer, self._started = work, timer, timer()
         self._ended = threading.Event()
@@ -60,7 +64,7 @@ class Call(Generic[T]):
 
 
 class Calls:
-    """`run` is given each call that may start. By default it runs there and then, as scenes and tests need."""
+    """`run` starts a call. The default runs it at once on the caller's thread, as scenes and tests need."""
 
     def __init__(
         self, at_once: int, run: Callable[[Call[Any]], None] = Call.run, timer: Callable[[], float] = time.monotonic
@@ -74,25 +78,25 @@ class Calls:
         return [call for call in self._started if not call.done]
 
     def separate(self) -> "Calls":
-        """As many turns again, for work that must not take any of these."""
+        """A second set of slots, for work that must not compete for these."""
         return Calls(self._at_once, self._run, self._timer)
 
-    def has_turn(self, spare: bool) -> bool:
-        """Spare calls get half of the turns at most."""
+    def has_slot(self, low_priority: bool) -> bool:
+        """Whether a call may start now. Low-priority calls get at most half of the slots."""
         running = self.open
-        alike = [call for call in running if call.spare == spare]
+        alike = [call for call in running if call.low_priority == low_priority]
         return (
             sum(not call.slow for call in running) < self._at_once
-            and (not spare or sum(not call.slow for call in alike) < max(1, self._at_once // 2))
-            and len(alike) < MOST_OPEN * self._at_once
+            and (not low_priority or sum(not call.slow for call in alike) < max(1, self._at_once // 2))
+            and len(alike) < OPEN_PER_SLOT * self._at_once
         )
 
-    def start(self, about: object, work: Callable[[], T], spare: bool = False) -> Call[T] | None:
-        """None if it must wait for a turn."""
+    def start(self, about: object, work: Callable[[], T], low_priority: bool = False) -> Call[T] | None:
+        """Starts a call, or returns None if no slot is free."""
         with self._lock:
-            if not self.has_turn(spare):
+            if not self.has_slot(low_priority):
                 return None
-            call = Call(about, work, spare, self._timer)
+            call = Call(about, work, low_priority, self._timer)
             self._started = [*self.open, call]
         self._run(call)
         return call
@@ -101,7 +105,7 @@ class Calls:
 class Workers:
     """Threads for calls, made as needed and kept, since each holds a connection to the forum.
 
-    Not a ThreadPoolExecutor: the process could not end while one of those hangs.
+    A ThreadPoolExecutor would keep the process from exiting while a call hangs.
     """
 
     def __init__(self, on_done: Callable[[], None]) -> None:
@@ -123,4 +127,4 @@ class Workers:
             del call  # an idle thread must not keep the posts that it last read
             self._idle.release()
             self._on_done()
-        self._calls.put(None)  # for the next thread
+        self._calls.put(None)  # passes the stop signal on to the next thread

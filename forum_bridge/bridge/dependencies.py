@@ -35,7 +35,7 @@ class Rulebooks:
 
     @property
     def warnings(self) -> list[str]:
-        """What the files say that will not work as its writer thinks."""
+        """Warnings about anything in the moves files that won't work as its author probably expects."""
         return list(dict.fromkeys(each for book in (self.common, *self._own.values()) for each in book.warnings))
 
     def of(self, game: Game) -> Rulebook:
@@ -91,7 +91,7 @@ class Dependencies:
         return hasattr(self.forum, "find_neighbour")
 
     def whole_url(self, url: str) -> str:
-        """A hosted thread's address is kept without its site."""
+        """The absolute form of a URL. A hosted thread's is stored as a path, and gets PUBLIC_URL in front."""
         return (self.config.public_url or "") + url if url.startswith("/") else url
 
     def forum_time(self, moment: float | None = None) -> float:

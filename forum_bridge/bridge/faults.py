@@ -1,4 +1,4 @@
-"""Logging the referee's own faults, and backing off from other people's."""
+"""Describing errors safely for the log, and working out how long to wait before a retry."""
 
 import traceback
 
@@ -15,7 +15,7 @@ def describe(error: BaseException) -> str:
 
 
 def cause(error: BaseException) -> str:
-    """Of a call to the forum that failed, by the forum's fault or by ours."""
+    """Why a call to the forum failed, in words that are safe to log."""
     return str(error) if isinstance(error, ForumError) else describe(error)
 
 
@@ -25,5 +25,5 @@ def asked_wait(error: Exception | None) -> float | None:
 
 
 def pause(failures: int, wait: float | None = None, longest: float = 300) -> float:
-    """Seconds until the next try: what the forum asked for, or else doubling."""
+    """Seconds until the next try: `wait` if the forum asked for one, and otherwise exponential backoff."""
     return wait if wait is not None else min(longest, 2.0 ** min(failures - 1, 20))

@@ -1,4 +1,4 @@
-"""The bridge's parts, each advanced one step at a time. Scenes and simulations turn them by hand."""
+"""The bridge's parts, each advanced one step at a time. Scenes and simulations call the steps directly."""
 
 from collections.abc import Callable
 
@@ -26,14 +26,17 @@ class Bridge:
         self.alert_sender = AlertSender(deps, self.calls.separate())
 
     def work(self) -> bool:
-        """Read first, so that it is known which games must wait for one of their places."""
+        """One step of reading and refereeing.
+
+        Reading comes first, to learn which games must wait for an unread place.
+        """
         intake, cache = self.intake, self.referee.cache
         read = intake.step()
         if intake.starting:
             return read
         if intake.read_the_past:
             if intake.catching_up and restore.noticed(self.deps):
-                return read  # how far behind the database is shows only when every place has been read
+                return read  # recovery must wait until every place is read, to know how much was lost
             restore.recover(self.deps, cache)
             intake.read_the_past = False
         if self.referee.step(intake.unread, intake.poller.started):
@@ -42,7 +45,10 @@ class Bridge:
         return (not intake.catching_up and any(chore(cache) for chore in chores)) or read
 
     def send(self) -> bool:
-        """Looking for a reply in doubt takes the forum's time, which the first poll tells."""
+        """One step of sending.
+
+        It waits for the first poll, because looking for a reply in doubt needs the forum's time.
+        """
         return not self.intake.starting and self.sender.step() | self.alert_sender.step()
 
     def drain(self) -> None:

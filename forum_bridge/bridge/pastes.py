@@ -1,4 +1,7 @@
-"""How far a pasted move or sheet reaches in a post. All of that is its text, so no tag or line inside it runs."""
+"""Finds where a pasted move or sheet ends in a post.
+
+Everything up to there is its text, so no command inside it runs.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,14 +13,18 @@ from forum_bridge.commands import ends_a_paste, starts_a_paste
 from forum_bridge.commands.sheets.pasted import starts_a_sheet
 
 Found = tuple[Tag, bool]  # a command, and whether it is in a tag
-_OPENING = re.compile(r"[^\]\n=]{1,40}+(?P<option>=[^\n]{0,300}?)?\](?![\"'])")  # however its name is mistyped
+# An opening tag, even with a mistyped name.
+_OPENING = re.compile(r"[^\]\n=]{1,40}+(?P<option>=[^\n]{0,300}?)?\](?![\"'])")
 _MOST_SOURCE = 100_000  # characters, with markup: far more than a move may have
 
 
 def with_pastes(
     found: Sequence[Found], source: str, tag: str, syntax: bbcode.Syntax, tags_optional: bool
 ) -> Iterator[tuple[Tag, bool, bool]]:
-    """The same commands, but each paste has its whole text and its lines. Last is whether it is an unclosed move."""
+    """The commands in `found`, with each paste extended to its whole text, line breaks included.
+
+    Yields each command, whether it is in a tag, and whether it is a pasted move with no closing tag.
+    """
     reached = 0
     for index, (each, tagged) in enumerate(found):
         if each.start < reached:
@@ -45,7 +52,10 @@ def with_pastes(
 
 
 def _needs_no_more(join: Tag, is_closed: bool, tags_optional: bool) -> bool:
-    """In "[move=join as Rook: cool +1…]story[/move]" the story is no part of the sheet, and nor is a later line."""
+    """Whether a `join` is complete as it stands, so that the text after it is not part of the sheet.
+
+    In "[move=join as Rook: cool +1…]story[/move]" it is: the story and any later line are left out.
+    """
     has_numbers = any(map(str.isdecimal, join.text))
     return bool(has_numbers and join.body) if is_closed else has_numbers or not tags_optional
 

@@ -1,4 +1,4 @@
-"""The loops on their threads, under the lease, and whether they are well."""
+"""Runs the referee, the sender and the archiver, each on its own thread, and reports their health."""
 
 import logging
 import threading
@@ -18,16 +18,16 @@ from forum_bridge.store.lease import Lease
 
 IDLE_SECONDS = 0.5
 STOP_SECONDS = 8  # a call to the forum that outlasts this is treated like a crash, which loses nothing
-STUCK_SECONDS = 600  # with no step finished and no call answered by the forum
+STUCK_SECONDS = 600  # unhealthy after this long with no step finished and no call to the forum ended
 STUCK_CALL_SECONDS = 3600  # each request has a time limit, so only a fault of ours makes a call this long
-FAILING_SECONDS = 60  # with every step of a loop failing, as when the database is out of reach
+FAILING_SECONDS = 60  # unhealthy after every step of a loop has failed for this long, as with no database
 NOTE_SECONDS = 60
 LAST_WEBHOOK = "last webhook"
 logger = logging.getLogger(__name__)
 
 
 class _Watched:
-    """The forum, reporting each call that ends. A step of many calls, such as an archive, is slow but not stuck."""
+    """Wraps the forum to record progress after each call, so that a long step, like an archive, is not "stuck"."""
 
     def __init__(self, forum: Forum, progress: Callable[[], None]) -> None:
         self._forum, self._progress = forum, progress
@@ -93,7 +93,7 @@ class Service:
             self._lease.release()
 
     def note_delivery(self) -> None:
-        """For `doctor`. It is written at most once a minute, and never fails a delivery."""
+        """Records the time of a webhook for `doctor`, at most once a minute. A failure to record it is only logged."""
         with self._noting:
             if (now := self._timer()) < self._next_note:
                 return
@@ -128,7 +128,7 @@ class Service:
         )
 
     def _call_ended(self) -> None:
-        """Its result is to be collected, and its turn is free for either loop."""
+        """Wakes both loops: one has a result to collect, and either may use the free slot."""
         self._wake["referee"].set()
         self._wake["sender"].set()
 
@@ -137,7 +137,7 @@ class Service:
             self.beats[name] = self._timer()
 
     def _new_bridge(self) -> Bridge:
-        """One that can write and send only for as long as the present term of the lease lasts."""
+        """A bridge that can write and send only until the lease is next lost."""
         term, forum = self._lease.term, cast(Forum, _Watched(self.deps.forum, self._progress))
         return Bridge(
             replace(self.deps, store=self._lease.fenced(), forum=forum),
@@ -149,7 +149,8 @@ class Service:
         with self._lease_lock:
             held = self._lease.take()
             if held and not self.leading:
-                # Another service may have played meanwhile, or a backup been restored, so this is a start.
+                # Another service may have played meanwhile, or a backup been restored, so begin afresh, as after a
+                # restart.
                 old, new = self.bridge, self._new_bridge()
                 new.referee.handled, new.referee.set_aside = old.referee.handled, old.referee.set_aside
                 new.sender.sent = old.sender.sent
@@ -162,7 +163,8 @@ class Service:
 
     def _work(self) -> bool:
         if not self._leads():
-            # A lease that can't be asked for looks like one that is held, and only the second makes a sound standby.
+            # Not getting the lease may mean that the database is down. This query then raises, so the standby shows as
+            # unhealthy.
             with self.deps.store.read() as tx:
                 meta.get(tx, LAST_WEBHOOK)
             return False

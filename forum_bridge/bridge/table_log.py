@@ -21,7 +21,7 @@ from forum_bridge.rules.view import view
 from forum_bridge.store import Tx, log
 from forum_bridge.store.log import Logged
 
-MOST_EVENTS = 1000  # read for a page's changes, so that a flood of them can't slow it. The archive has them all
+MOST_EVENTS = 1000  # the most events read for one page's changes, so that a flood of them can't slow it
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class LogItem:
     document: Document  # an entry's heading, then what the thread was told
     number: int | None = None  # of an entry. A change has none that the thread may see
     url: str = ""  # an entry's post or, for a ruling sent in private, its thread
-    result_of: int | None = None  # an earlier entry that went on here
+    result_of: int | None = None  # the number of an earlier entry whose result came at this point
     handle: str = ""  # like "#7" or "c12", unless it has been undone. Only an MC is shown that of a change
     harmed: tuple[str, ...] = ()  # those whose harm can be adjusted
 
@@ -39,15 +39,18 @@ class LogItem:
 class TableLog:
     def __init__(self, tx: Tx, game_id: int, game: Game, rulebooks: Rulebooks) -> None:
         self._tx, self._game_id, self._game, self._rulebooks = tx, game_id, game, rulebooks
-        # Names and settings as they stood after each event that changed one.
-        self._days, self._starts = [Game(name=game.name)], [0]
+        # The game's names and settings after each event that changed them, so that old entries keep their old wording.
+        self._states, self._starts = [Game(name=game.name)], [0]
         for row in log.affecting_wording(tx, game_id):
-            self._days.append(self._days[-1].copy())
+            self._states.append(self._states[-1].copy())
             self._starts.append(row.seq)
-            apply(self._days[-1], row.event.fact)
+            apply(self._states[-1], row.event.fact)
 
     def items(self, first: int, last: int) -> list[LogItem]:
-        """A run of entries, and all else from the first one's start to the next one's. Newest first."""
+        """Entries `first` to `last`, and the changes made from the start of `first` until the next entry.
+
+        Newest first.
+        """
         start = log.start_of_entry(self._tx, self._game_id, first) if first > 1 else 0
         end = log.start_of_entry(self._tx, self._game_id, last + 1)
         between = log.public_between(self._tx, self._game_id, start, end, MOST_EVENTS)
@@ -78,9 +81,10 @@ class TableLog:
             begun.add(number)
 
     def _entry(self, rows: Sequence[Logged], starts: Sequence[int]) -> LogItem:
-        """Each reply about an entry, under the last heading that the thread saw. Only the last keeps its prompts.
+        """One entry's item: its latest public heading, then each reply about it. Only the last reply keeps its prompts.
 
-        `starts` are where the page's runs of events begin. A reply outside the entry's first run says when it came.
+        `starts` has the first `seq` of each run of consecutive events on the page. If other things happened between the
+        entry's first reply and a later one, the later one is labelled with its time.
         """
         replies = []
         titled: list[e.Event] = []
@@ -117,8 +121,8 @@ class TableLog:
         return replace(item, handle=f"#{item.number}", harmed=tuple(dict.fromkeys(harmed)))
 
     def _told(self, seq: int, events: Sequence[e.Event]) -> Document:
-        day = self._days[bisect_left(self._starts, seq) - 1]
-        return compose(events, Reader(partial(view, day, None), self._rulebooks.of(day), prompts=False))
+        state = self._states[bisect_left(self._starts, seq) - 1]
+        return compose(events, Reader(partial(view, state, None), self._rulebooks.of(state), prompts=False))
 
 
 def _takes_back(fact: e.Fact) -> bool:
@@ -126,7 +130,10 @@ def _takes_back(fact: e.Fact) -> bool:
 
 
 def _kept(event: e.Event) -> e.Event:
-    """A call is only a question, but it has a number, and a gap in the log would look like a hidden roll."""
+    """Turns the MC's call for a move into a note.
+
+    The log omits questions, but a missing number would look like a hidden roll.
+    """
     if isinstance(fact := event.fact, e.Asked) and (called := fact.question.called):
         return replace(event, fact=e.Noted(f"{fact.question.character} is called on for a move: {called.move}."))
     return event

@@ -19,8 +19,8 @@ from forum_bridge.store import log
 from forum_bridge.store.log import Logged
 
 PAGE_SIZE = 20  # entries
-NEIGHBOURS = 3  # the entries that are shown on each side of one that a link names, at least
-CHARTED = 100  # the latest entries; a fixed number, so that an old game's page costs no more than a young one's
+NEIGHBOURS = 3  # a link to an entry also shows at least this many entries on each side of it
+CHARTED = 100  # how many recent entries the Harm chart covers, so that its cost does not grow with the game
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class TablePage:
     page: int  # 1 is the newest
     pages: int
     harm: list[HarmMark]  # oldest first
-    questions_put: list[str]  # since the latest entry began. They are answered in the story, which no rule sees
+    questions_put: list[str]  # questions put to the MC since the latest entry began. They are answered in the story
 
 
 def table_page(deps: Dependencies, token: str, page: int = 1, entry: int | None = None) -> TablePage | None:
@@ -103,7 +103,7 @@ def log_entry(deps: Dependencies, game_id: int, page: TablePage, number: int) ->
 def _harm(rows: Sequence[Logged], table: View) -> list[HarmMark]:
     """Each PC's line starts where they joined, or else at the chart's edge, and ends where they stand now."""
     marks: list[HarmMark] = []
-    starts: dict[str, HarmMark] = {}  # of those who joined before these rows
+    starts: dict[str, HarmMark] = {}  # a first point for each character who joined before these rows
     rows = sorted(rows, key=lambda row: row.seq)
     edge = rows[0].origin.at - 1 if rows else 0
     for row in rows:

@@ -19,7 +19,7 @@ _LINK = re.compile(
 _LINK_REACH = 3000  # characters back from a tag's end
 _MOST_LINKED = 100  # far more commands than a post may hold
 _REMEMBERED = 300  # characters of a tag
-_MOST_LINES = 50  # at each end of a post, that are tried as answers
+_MOST_LINES = 50  # how many lines at each end of a post are tried as answers
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,10 @@ def find(
 
 
 def _might_pick(text: str, tags: Sequence[bbcode.Tag]) -> bool:
-    """Finding a post's lines is slow, and few posts have "pick" outside a tag. Its P may be formatted apart."""
+    """A quick test for "pick" or "choose" outside tags, since finding a post's lines is slow.
+
+    It looks for "ick", because the P may have formatting of its own.
+    """
     starts, ends = [0, *(tag.end for tag in tags)], [*(tag.start for tag in tags), len(text)]
     story = " ".join(text[start:end] for start, end in zip(starts, ends, strict=True)).lower()
     return ("ick" in story or "choos" in story) and _CHOOSES.search(story) is not None

@@ -1,7 +1,7 @@
 """Archiving jobs, and the seeds that they reveal.
 
-A job goes from closing (its summary is on its way) through locking and reading to done, and perhaps on to reopened.
-One from the command line starts at asked, and may be refused.
+A job's stages are "closing" (the summary is being sent), "locking", "reading" and "done" or "failed", and later perhaps
+"reopened". A job from the command line starts at "asked", and can end at "refused".
 """
 
 from collections.abc import Collection

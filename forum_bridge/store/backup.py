@@ -12,7 +12,7 @@ from sqlalchemy import func, insert, select, text
 from forum_bridge.store import meta, schema
 from forum_bridge.store.database import BUSY_SECONDS, Store, StoreError, Tx
 
-TAKEN = "backup taken"  # the key in `meta` by which a backup knows that it is one, until its first start
+TAKEN = "backup taken"  # a key in `meta` that marks a file as a backup. The first start on it removes the key
 _STORED_IN = "stored in"
 _JOURNALS = ("-wal", "-journal")
 _TABLE_NUMBER = "SELECT CAST(CAST('events' AS regclass) AS oid)"
@@ -20,7 +20,7 @@ _ROWS_AT_ONCE = 500
 
 
 def require_file(store: Store) -> None:
-    """Connecting to a SQLite file that is not there would create it."""
+    """Raises if the SQLite file does not exist, because connecting to it would create it."""
     if store.sqlite and not (store.path and os.path.isfile(store.path)):  # noqa: PTH113 (Path's raises if forbidden)
         raise StoreError(f"There is no database at {store.label}. Check DATABASE, and which user runs this.")
 
@@ -43,7 +43,7 @@ def _foreign(store: Store) -> StoreError:
 
 
 def mark_if_copied(store: Store) -> None:
-    """A copy that was made in another way, as by `cp` or `pg_dump`, is taken for a backup too."""
+    """Marks the database as a backup if it has been copied since the last start, as by `cp` or `pg_dump`."""
     with store.read() as tx:
         was, now = meta.get(tx, _STORED_IN), _identity(tx)
     if was != now:
@@ -54,7 +54,7 @@ def mark_if_copied(store: Store) -> None:
 
 
 def _identity(tx: Tx) -> str:
-    """The number of the file, or of one of PostgreSQL's tables. A restart keeps it, and a copy gets another."""
+    """The file's inode, or the OID of a PostgreSQL table. It stays the same over a restart, but differs in a copy."""
     if tx.dialect.name == "postgresql":
         return f"table {tx.scalar(text(_TABLE_NUMBER))}"
     path = tx.execute(text("PRAGMA database_list")).all()[0].file
@@ -67,7 +67,7 @@ def save(store: Store, file: Path, force: bool = False) -> None:
     try:
         target = Path(os.path.realpath(file))
         _check_target(store, target, force)
-        # A folder of its own keeps SQLite's journals private too, and takes them away on failure.
+        # Work in a private temporary folder, which also hides SQLite's journals and removes them on failure.
         with tempfile.TemporaryDirectory(prefix=".forum-bridge-", dir=target.parent) as folder:
             draft = Path(folder) / "backup"
             draft.touch(0o600)
@@ -103,7 +103,8 @@ def _copy_file(store: Store, path: Path, draft: Path) -> None:
         closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", timeout=BUSY_SECONDS, uri=True)) as source,
         closing(sqlite3.connect(draft)) as copy,
     ):
-        # The read fixes the moment, and fails on a locked file, where the backup would wait for ever.
+        # Start a read first. That pins a snapshot, and it times out on a locked file, where `backup` would wait for
+        # ever.
         source.execute("BEGIN")
         if not {"alembic_version", "events"} <= {name for (name,) in source.execute("SELECT name FROM sqlite_master")}:
             raise _foreign(store)

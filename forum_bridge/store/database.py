@@ -20,7 +20,8 @@ BUSY_SECONDS = 5
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x666F72756D  # "forum"
-# Each end gives up on a silent peer in about 25 s. By default a cut network would leave locks held for two hours.
+# TCP keepalives, so that each end notices a dead connection in about 25 s. With the defaults, a network failure would
+# leave locks held for two hours.
 _CLIENT_SIDE = {
     "connect_timeout": 10,
     "keepalives_idle": 10,
@@ -153,7 +154,9 @@ class Store:
             raise StoreError(f"Can't create the database {path}: {error.strerror}. Check DATABASE.") from None
 
     def _use_wal(self) -> None:
-        """This changes the file, so it waits until the file is known to be ours and not from a newer release."""
+        """Switching to WAL changes the file, so call this only once it is known to be ours and not from a newer
+        release.
+        """
         with self._transaction("PRAGMA journal_mode=WAL"):
             pass
 
@@ -205,7 +208,7 @@ class Store:
                 raise StoreError(f"The database {self.label} holds another program's tables. Check DATABASE.")
             if tables or not self.sqlite:
                 run_migrations(tx)
-            else:  # a first start, which the migrations would make half a second slower
+            else:  # a new SQLite file. Creating the tables directly is half a second quicker than migrating
                 schema.metadata.create_all(tx)
                 tx.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))
                 tx.execute(text("INSERT INTO alembic_version VALUES (:revision)"), {"revision": schema.REVISION})

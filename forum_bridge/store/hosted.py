@@ -11,7 +11,7 @@ from forum_bridge.store.schema import hosted_people as people
 from forum_bridge.store.schema import hosted_places as places
 from forum_bridge.store.schema import hosted_posts as posts
 
-REFEREE = 0  # as an author or a starter; it has no row
+REFEREE = 0  # the referee's id as an author or a starter. It has no row in `hosted_people`
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +49,21 @@ class Post:
 
 
 def take_turn(tx: Tx) -> None:
-    """Every write starts with this, so posts are committed in the order of their ids, and a check holds until then."""
+    """Takes the write lock until the commit.
+
+    Every write starts with this, so that posts are committed in the order of their ids, and nothing changes between a
+    check and the write that depends on it.
+    """
     if tx.dialect.name == "postgresql":  # SQLite has one writer anyway
         tx.execute(text("LOCK TABLE hosted_posts IN EXCLUSIVE MODE"))
 
 
 def foreign_games(tx: Tx, hosting: bool) -> str | None:
-    """Its games, if they are of the other kind. Accounts go by id, so the wrong people would get their secrets."""
+    """Describes the database's games if they are a forum's and `hosting` is true, or the other way round. Otherwise
+    None.
+
+    The two kinds must not be mixed. Their account ids overlap, so secrets would go to the wrong people.
+    """
     if tx.scalar(select(places.c.id).limit(1)):
         return None if hosting else "games that are played with no forum"
     return "a real forum's games" if hosting and tx.scalar(select(games.c.id).limit(1)) else None

@@ -1,4 +1,4 @@
-"""Posts and messages that have been read from the forum, and what each remembers."""
+"""Posts and messages that have been read from the forum, each with a record of the commands that it has run."""
 
 import math
 from collections.abc import Collection
@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, case, func, insert, select, tuple_, update
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import inbox, unconfirmed
 
-_GONE = "-"  # before the digest of a deleted post, which is kept so that a copy of it is still known
+_GONE = "-"  # prefixed to a deleted post's digest, which is kept so that a copy of the post is recognised
 MINUTE, HOUR = 60, 3600
 MOST_TEXT = 1_000_000  # characters, after which a batch takes no more posts
 
@@ -126,7 +126,7 @@ _RECENT = select(
 
 
 def add(tx: Tx, item: Item, run: bool = True) -> None:
-    """A post that is not to run is kept only so that it is known."""
+    """If `run` is false, the post is stored with version -1: it is never handled, but is not taken for new again."""
     row: dict[str, Any] = {name: getattr(item, name) for name in Item.__slots__ if name != "id"}
     tx.execute(
         _ADD, row | {"commands": 0, "refusals": 0} | ({} if run else {"due_at": None, "text": None, "version": -1})
@@ -139,7 +139,7 @@ def seen_in(tx: Tx, kind: str, place_id: str, since: float, until: float | None)
 
 
 def time_back(tx: Tx, thread_id: str, until: float | None, posts: int) -> float | None:
-    """The time of the post that lies this many back from `until`, if the thread has so many."""
+    """The time of the Nth post before `until`, where N is `posts`. None if the thread has fewer."""
     values = {"of_kind": "thread", "place": thread_id, "until": until or math.inf, "skipped": posts - 1}
     return cast(float | None, tx.scalar(_TIME_BACK, values))
 
@@ -149,7 +149,7 @@ def first_time(tx: Tx, thread_id: str) -> float | None:
 
 
 def authors_in(tx: Tx, kind: str, place_id: str) -> set[str]:
-    """Of the latest posts there."""
+    """The authors of the latest 20 posts in a place."""
     return set(tx.scalars(_AUTHORS, {"of_kind": kind, "place": place_id}))
 
 
@@ -159,13 +159,14 @@ def seen(tx: Tx, kind: str, post_id: str) -> Seen | None:
 
 
 def memories(tx: Tx, kind: str, place_id: str) -> dict[str, str]:
-    """What each post that has been handled remembers, by its id."""
+    """The stored `Memory` of each post that has been handled, by post id."""
     handled = select(inbox.c.post_id, inbox.c.memory).where(inbox.c.version > 0)
     rows = tx.execute(handled.where(inbox.c.kind == kind, inbox.c.place_id == place_id))
     return {row.post_id: row.memory for row in rows}
 
 
 def has_twin_elsewhere(tx: Tx, digest: str, place_id: str) -> bool:
+    """Whether another place has, or had, a post with the same author, time and text."""
     return tx.scalar(_TWIN, {"same": digest, "gone": _GONE + digest, "place": place_id}) is not None
 
 
@@ -192,7 +193,7 @@ def due(tx: Tx, most: int, not_by: Collection[str] = (), not_in: Collection[tupl
 
 
 def line(tx: Tx) -> list[Waiting]:
-    """All that is due, in order, without its text."""
+    """The whole queue of posts that wait to be handled, in order, without their text."""
     return [Waiting(*row) for row in tx.execute(_LINE).all()]
 
 
@@ -224,6 +225,7 @@ def recent(tx: Tx, author_id: str, at: float) -> Recent:
 
 
 def finish(tx: Tx, item: Item, memory: str, commands: int = 0, refusals: int = 0, keep_text: bool = False) -> None:
+    """Marks the post as handled, and stores its memory and its counts for the rate limits."""
     text, at = item.text if keep_text else None, item.due_at
     done = {"item": item.id, "due_at": None, "text": text, "memory": memory, "version": item.version + 1}
     if not item.version:

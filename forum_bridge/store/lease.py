@@ -30,7 +30,7 @@ class _Fenced:
     def write(self) -> Iterator[Tx]:
         with self._store.write() as tx:
             tx.execute(_TAKE_WRITE_LOCK)
-            # The database is asked too, since a holder may be the last to learn that its lease has gone.
+            # Check the term in the database too: this process may not have noticed yet that it lost the lease.
             if self._term and not self._term == self._lease.term == meta.get(tx, _TERM):
                 raise StoreUnavailable("This service is no longer the referee.")
             yield tx
@@ -48,11 +48,17 @@ class Lease:
         self.term: str | None = None  # on PostgreSQL, a random id that is new each time that the lease is gained
 
     def fenced(self) -> Store:
-        """The store to referee with until the lease is lost. A standby holds no lease, so its writes never expire."""
+        """The store, wrapped so that its writes fail once this lease is lost.
+
+        A standby has no lease, so its never do.
+        """
         return self._store if self._store.sqlite else cast(Store, _Fenced(self._store, self))
 
     def take(self) -> bool:
-        """Whether this process is the referee, trying to become it if not. On SQLite there is no standing by."""
+        """Tries to take or keep the lease, and returns whether this process has it.
+
+        On SQLite there is no standby, so this raises AlreadyServed if another process has it.
+        """
         return self._take_file() if self._store.sqlite else self._take_server()
 
     def _take_file(self) -> bool:
@@ -103,6 +109,6 @@ class Lease:
         if self._file is not None:
             self._file.close()
         if self._server is not None:
-            self._server.invalidate()  # back in the pool, it would keep the lock
+            self._server.invalidate()  # if the connection went back to the pool, it would keep the lock
             self._server.close()
         self._file = self._server = None

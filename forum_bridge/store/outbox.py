@@ -11,7 +11,7 @@ from forum_bridge.store.schema import NO_GAME, games, outbox
 
 PENDING = ("queued", "unsure")
 UNSENT = (*PENDING, "parked")
-ALERT = "alert"  # the state of a turn alert that waits. It is not for the forum
+ALERT = "alert"  # the state of a queued turn alert, which is sent by Apprise and not to the forum
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +83,7 @@ def retry(tx: Tx, reply: Reply) -> bool:
         return move(tx, reply, state="unsure", next_at=0, attempts=0)
     if reply.state == "queued":
         return move(tx, reply, next_at=0)
-    return reply.state == "unsure"  # its wait is the time that it has to show on the forum, and is never cut short
+    return reply.state == "unsure"  # keep its wait, which gives it time to appear on the forum
 
 
 def drop(tx: Tx, reply: Reply) -> bool:
@@ -92,18 +92,21 @@ def drop(tx: Tx, reply: Reply) -> bool:
 
 
 def drop_alerts(tx: Tx, address: str) -> bool:
-    """Whether any was waiting."""
+    """Drops the alerts that are queued for this address. Returns whether there were any."""
     waiting = update(outbox).where(outbox.c.state == ALERT, outbox.c.address == address)
     return bool(tx.execute(waiting.values(state="dropped", text=None)).rowcount)
 
 
 def game_names(tx: Tx) -> dict[int, str]:
-    """Of every game, oldest first."""
+    """The name of every game, by id, oldest first."""
     return {row.id: row.name for row in tx.execute(select(games.c.id, games.c.name).order_by(games.c.id))}
 
 
 def last_shown(tx: Tx, address: str, at: float) -> int:
-    """The last question that is known to have reached this address by then. A reply in doubt does not count."""
+    """The id of the last question in any reply that was sent to this address by the time `at`, or 0.
+
+    A reply whose delivery is in doubt does not count.
+    """
     return tx.scalar(_SHOWN, {"to": address, "at": at}) or 0
 
 

@@ -12,7 +12,7 @@ from forum_bridge.store.schema import NO_GAME, conversations, hints, places, thr
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A stored hint. `since` is how far back to read, in the forum's time, unless the post that it names is found."""
+    """A stored hint. `since` is how far back to read, in the forum's time, if the hint's post is not found sooner."""
 
     kind: str
     place_id: str
@@ -93,17 +93,19 @@ def conversation_with(tx: Tx, account_id: str, game_id: int | None) -> str | Non
 
 
 def retire_conversation(tx: Tx, account_id: str, game_id: int | None) -> None:
+    """Stops using the referee's conversation with this account for this game. The next message starts a new one."""
     tx.execute(
         update(conversations).where(_PERSON).values(current=False), {"account": account_id, "game": game_id or NO_GAME}
     )
 
 
 def retire_conversations(tx: Tx, account_id: str) -> None:
-    """Those of all their games."""
+    """Stops using the referee's conversations with this account, in every game."""
     tx.execute(update(conversations).where(conversations.c.account_id == account_id).values(current=False))
 
 
 def keep_conversation(tx: Tx, conversation_id: str, account_id: str, game_id: int | None) -> None:
+    """Makes this the conversation that the referee uses for this account and game."""
     known = own_conversation(tx, conversation_id)
     if known and known.current:
         return

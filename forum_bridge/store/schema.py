@@ -3,11 +3,11 @@
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
 REVISION = "0008"
-NO_GAME = 0  # in the game_id of a conversation, a reply or an archiving job. Python says None
+NO_GAME = 0  # stored as the game_id of a conversation, reply or job that has no game. In Python it is None
 metadata = MetaData()
 Serial = BigInteger().with_variant(Integer, "sqlite")
 _IN_A_CHANGE = text("change IS NOT NULL")
-AFFECTS_WORDING = text("kind IN ('AccountNamed', 'SettingsChanged')")  # what later events are worded by
+AFFECTS_WORDING = text("kind IN ('AccountNamed', 'SettingsChanged')")  # events that change how later ones are worded
 
 meta = Table("meta", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))
 
@@ -48,7 +48,7 @@ steps = Table(
     Column("cell", Text, nullable=False),
     Column("only_rises", Integer, nullable=False),
     Column("place", BigInteger, nullable=False),
-    Column("owner", BigInteger, nullable=False),  # an entry's number, minus a change's, or 0
+    Column("owner", BigInteger, nullable=False),  # an entry's number, a change's number negated, or 0
     Column("data", Text, nullable=False),
     Index("ix_steps_cell", "game_id", "cell", "only_rises", "place"),
     Index("ix_steps_owner", "game_id", "owner"),
@@ -166,8 +166,8 @@ outbox = Table(
     Column("name", Text, nullable=False),  # of the person, for a new conversation
     Column("title", Text, nullable=False),
     Column("fallback", Text),  # the thread to tell if a private message can't be delivered
-    Column("asks", BigInteger, key="last_question", nullable=False),  # the last that this reply shows to the MC, or 0
-    Column("notice", Boolean, nullable=False),  # a failure to send a notice is not reported in turn
+    Column("asks", BigInteger, key="last_question", nullable=False),  # the last question id that it shows the MC, or 0
+    Column("notice", Boolean, nullable=False),  # a notice of a failure. If it fails too, that is not reported
     Column("state", Text, nullable=False),  # queued, unsure, sent, parked or dropped
     Column("place_id", Text),  # where it was last tried
     Column("queued_at", Double, nullable=False),
@@ -217,7 +217,7 @@ hosted_places = Table(
     Column("slug", Text, index=True),  # of a thread: its part of the address
     Column("locked", Boolean, nullable=False),
     Column("opened_at", Double, nullable=False),
-    Column("links_changed", Integer, nullable=False, server_default="0"),  # of a thread: how often, for any person
+    Column("links_changed", Integer, nullable=False, server_default="0"),  # of a thread: a count of link changes
 )
 
 hosted_posts = Table(
@@ -228,7 +228,7 @@ hosted_posts = Table(
     Column("author_id", BigInteger, nullable=False),
     Column("text", Text, nullable=False),
     Column("posted_at", Double, nullable=False, index=True),
-    Column("once", Text, index=True),  # the same for every try at sending it
+    Column("once", Text, index=True),  # a token that a retry repeats, so the post is stored once
     Index("ix_hosted_posts_place", "place_id", "posted_at", "id"),
     Index("ix_hosted_posts_order", "place_id", "id"),
 )

@@ -28,15 +28,15 @@ class Unconfirmed:
     account_name: str
     game_id: int
     in_thread: bool
-    tag: str  # its key in that post's memory
+    tag: str  # the tag's key in that post's `Memory`
     cause: str
     readings: list[Shown]
-    asked_after: int = 0  # the newest item when its writer was asked. One written before that is no answer
+    asked_after: int = 0  # the newest item when its writer was asked. Earlier items can't be the answer
     remind_at: float | None = None
     id: int = 0
 
 
-# The question that was asked last comes first, and one that waits its turn comes after the others of its post.
+# Newest question first. Questions from the same post are in the order of its tags.
 _ALL = select(*(unconfirmed.c[name] for name in Unconfirmed.__slots__)).order_by(
     unconfirmed.c.asked_after.desc(), unconfirmed.c.item_id.desc(), unconfirmed.c.id
 )

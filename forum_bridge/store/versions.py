@@ -1,4 +1,7 @@
-"""Whether a page may have changed, in one query whose cost does not grow with the game. Every open tab asks."""
+"""A page's version: values that change whenever the page may have.
+
+Every open tab polls this, so it is one query, whose cost does not grow with the game.
+"""
 
 import sqlite3
 import threading
@@ -69,7 +72,7 @@ class Versions:
         return self._row(_OF_TABLE_PAGE, {"token": token})
 
     def of_own_page(self, slug: str, cookie_hash: str) -> Sequence[Any] | None:
-        """It starts with the person's id. None if that cookie is nobody's in that game."""
+        """The version of a person's own page, starting with their id. None if the cookie is not valid for that game."""
         return self._row(_OF_OWN_PAGE, {"address": slug, "cookie": cookie_hash})
 
     def _row(self, query: Executable, values: dict[str, str]) -> Sequence[Any] | None:
@@ -78,7 +81,7 @@ class Versions:
             with self._lock, suppress(sqlite3.Error, exc.SQLAlchemyError):
                 self._connection = self._connection or self._store.engine.raw_connection()
                 return next(iter(self._connection.execute(_SQLITE[query], values).fetchall()), None)
-        with self._store.read() as tx:  # which also reports a failure as the store's
+        with self._store.read() as tx:  # also after a failure above, which this raises as a StoreError
             return tx.execute(query, values).first()
 
     def _close(self, _: object) -> None:

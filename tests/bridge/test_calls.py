@@ -1,12 +1,12 @@
 """How many calls may be under way."""
 
-from forum_bridge.bridge.calls import MOST_OPEN, SLOW_SECONDS, Calls
+from forum_bridge.bridge.calls import OPEN_PER_SLOT, SLOW_SECONDS, Calls
 from forum_bridge.scenes.stage import Clock
 
 
-def fill(calls, spare):
+def fill(calls, low_priority):
     """How many more can start. None of them ever ends."""
-    return len(list(iter(lambda: calls.start("a place", list, spare), None)))
+    return len(list(iter(lambda: calls.start("a place", list, low_priority), None)))
 
 
 def hanging():
@@ -14,22 +14,22 @@ def hanging():
     return clock, Calls(4, run=lambda call: None, timer=clock)
 
 
-def test_spare_calls_leave_half_of_the_turns():
+def test_low_priority_calls_leave_half_of_the_slots():
     _, calls = hanging()
-    assert (fill(calls, spare=True), fill(calls, spare=False)) == (2, 2)
+    assert (fill(calls, low_priority=True), fill(calls, low_priority=False)) == (2, 2)
 
 
-def test_a_slow_call_gives_up_its_turn_but_only_so_many_stay_open():
+def test_a_slow_call_gives_up_its_slot_but_only_so_many_stay_open():
     clock, calls = hanging()
     started = []
-    for _ in range(MOST_OPEN + 1):
-        started.append(fill(calls, spare=False))
+    for _ in range(OPEN_PER_SLOT + 1):
+        started.append(fill(calls, low_priority=False))
         clock.now += SLOW_SECONDS
-    assert started == [4] * MOST_OPEN + [0]
+    assert started == [4] * OPEN_PER_SLOT + [0]
 
 
-def test_spare_calls_that_hang_never_use_up_what_games_need():
+def test_low_priority_calls_that_hang_never_use_up_what_games_need():
     clock, calls = hanging()
-    while fill(calls, spare=True):
+    while fill(calls, low_priority=True):
         clock.now += SLOW_SECONDS
-    assert fill(calls, spare=False) == 4
+    assert fill(calls, low_priority=False) == 4

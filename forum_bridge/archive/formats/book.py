@@ -22,15 +22,16 @@ _LABELS = {"refused": "refused", "edited": "edited after it ran", "not run": "no
 
 @dataclass(slots=True)
 class Section:
-    """A post with its results, or else results that have no post, with a note of why."""
+    """A post and its results. Results that have no post get a section of their own, with a note that says why."""
 
     post: Post | None
     number: int = 0  # of the post in the book, from 1
     outcomes: list[Outcome] = field(default_factory=list)
-    late: set[int] = field(default_factory=set)  # which of them landed after something that stands further on
+    late: set[int] = field(default_factory=set)  # indexes of the outcomes that happened after a later section
     note: str = ""
-    at: datetime | None = None  # where there is no post
-    results_under: list[int] = field(default_factory=list)  # the earlier posts whose moves went on here
+    at: datetime | None = None  # the time of a section that has no post
+    # The numbers of earlier posts whose moves were continued here.
+    results_under: list[int] = field(default_factory=list)
 
     @property
     def time(self) -> datetime | None:
@@ -84,13 +85,17 @@ def sections(archive: Archive) -> list[Section]:
 
 
 def _is_late(outcome: Outcome, section: Section, cause: Section | None, story_went_on: bool) -> bool:
+    """Whether an outcome happened after later posts, so that it needs a note of its time under its own post."""
     if cause and cause.post:
         return cause.number > section.number
     return story_went_on and section.post is not None and outcome.at > (section.post.posted_at or outcome.at)
 
 
 def _outside(between: list[Section], at: datetime, empty: bool = False) -> Section:
-    """The section for what came by private message after a post. A pointer stands first in one, so needs it `empty`."""
+    """The section, after a post, for results of private messages. One is added if need be.
+
+    A pointer to an earlier post is printed at the top of its section, so it asks for an `empty` one.
+    """
     if not between or between[-1].note != FROM_OUTSIDE or (empty and between[-1].outcomes):
         between.append(Section(None, note=FROM_OUTSIDE, at=at))
     return between[-1]

@@ -20,7 +20,7 @@ def svg(marks: Sequence[HarmMark], up: bool = False) -> str:
     With `up`, the lines show harm taken, and not Harm left.
     """
     rows: dict[str, _Steps] = {}
-    # Marks of one moment share a column, so lines that began together start together.
+    # Marks with the same time share a column, so that characters who joined together start at the same point.
     places = {at: place for place, at in enumerate(sorted({mark.at for mark in marks}))}
     for mark in sorted(marks, key=lambda mark: mark.at):
         rows.setdefault(mark.character, []).append((places[mark.at] * _COLUMNS // len(places), mark))

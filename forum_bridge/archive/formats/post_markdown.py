@@ -133,7 +133,7 @@ def _rows(node: Node) -> list[list[str]] | None:
 
 
 def _inline(nodes: list[Node]) -> str:
-    # Marks that touch another element's could run together.
+    # An element right before another is "crowded": their Markdown marks could run together, so it stays HTML.
     return "".join(
         _span(node, crowded=index + 1 < len(nodes) and nodes[index + 1].tag not in ("", "br"))
         for index, node in enumerate(nodes)

@@ -17,7 +17,7 @@ _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\
 _NUMBERS = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _DAY = r"(?<![\d:])\d\d?(?:st|nd|rd|th|er)?"
 _MONTH = r"[^\W\d]{3,20}\.?"
-# Without its weekday, which can pass for a month: "Mar" is Tuesday in French and Spanish.
+# Matches a date without its weekday, which could be taken for a month: "Mar" is Tuesday in French and Spanish.
 _WORDED = re.compile(rf"(?:{_DAY}\.?[ -](?:de |of )?{_MONTH}(?: de)?|{_MONTH}[ -]{_DAY}),?[ -]\d{{4}}")
 _WORDED_SHORT_YEAR = re.compile(rf"{_DAY}\.?[ -]{_MONTH},?[ -]'?\d\d(?![\d:])")
 _CLOCK = re.compile(r"(?<![\d.])(\d\d?)[:h.](\d\d)(?::(\d\d))?(?!\.?\d)")
@@ -54,7 +54,7 @@ def read(tag: Node, language: str, today: Readings) -> Readings:
             count = int(attr(tag, name))
             seconds = count // 1000 if count > 10**11 else count  # Discourse counts milliseconds
             return _in_any_order(datetime.fromtimestamp(seconds, UTC))
-    # Without a zone, what is shown comes first: vBulletin 5 states its server's time.
+    # If the attribute has no time zone, prefer the visible text: vBulletin 5 puts its server's time in the attribute.
     text = _shown(tag)
     shown = from_text(text, language) or from_today(text, language, today)
     return shown or (_in_any_order(stated) if stated and not stated.tzinfo else Readings())
@@ -167,7 +167,10 @@ def orders_in(text: str) -> set[frozenset[Order]]:
 def settle(
     posts: Sequence[Readings], elsewhere: Iterable[frozenset[Order]], language: str, made_at: datetime
 ) -> list[Order]:
-    """The orders that may be the thread's, the likeliest first. Each test narrows them, unless it would leave none."""
+    """The date orders that the thread may be using, the likeliest first.
+
+    The tests are applied in turn. Each removes the orders that fail it, unless all of them do.
+    """
     latest = made_at.replace(tzinfo=None) + timedelta(days=1)  # the forum's zone may be ahead
     times = {order: [each[order] for each in posts if order in each and not each[order].tzinfo] for order in ORDERS}
     others = [allowed for allowed in elsewhere if allowed]

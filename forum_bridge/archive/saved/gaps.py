@@ -1,4 +1,4 @@
-"""Warnings of what a thread's saved pages lack."""
+"""Warnings about what is missing from a thread's saved pages."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ def find(pages: list[Page], copies: list[PostCopy]) -> list[str]:
     kept = {copy.post.id for copy in copies}
     left_out = {post_id for page in pages for post_id in page.deleted | page.unapproved}
     unread = {post_id for page in pages for post_id in page.unread} - kept - left_out
-    # Pages that are not there explain a short count already.
+    # Compare with the forum's count of posts only if no missing or incomplete page explains the difference.
     gaps = _missing(pages) + _incomplete(pages) or _short(pages, len(kept | left_out | unread))
     unread -= {page.cut_post for page in pages}
     if unread:
@@ -31,7 +31,10 @@ def find(pages: list[Page], copies: list[PostCopy]) -> list[str]:
 
 
 def doubtful_dates(posts: list[Readings], order: Order, rivals: list[Order]) -> list[str]:
-    """Dates were read in this order. The pages allow its `rivals` just as well."""
+    """Warns if dates may be wrong.
+
+    They were read in `order`, and `rivals` are orders that fit the pages equally well.
+    """
     if misfits := [str(number) for number, each in enumerate(posts, 1) if each and order not in each]:
         fitting = [other for other in ORDERS if all(other in each for each in posts if each)]
         advice = f"Archive again with {_options(fitting)}." if fitting else "Save every page with the same settings."

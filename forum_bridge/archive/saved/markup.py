@@ -39,8 +39,8 @@ _WRAPPERS = {"div", "aside", "blockquote", "table", "tbody", "tr", "td", "dd"}
 
 
 def neutral(kind: Kind, post: Node, body: Node, base: str, embed: Embed) -> str:
-    """The post's text and attachments. This takes the tags apart, so read all else from them first."""
-    drop(body, f"{_FURNITURE}, img + noscript")  # that is a lazy image's twin, for browsers without scripts
+    """The post's text and attachments. This changes the tree, so call it after reading everything else."""
+    drop(body, f"{_FURNITURE}, img + noscript")  # the <noscript> repeats a lazy-loaded image
     for tag in select(body, "noscript"):
         tag.unwrap()
     for button in select(body, "input[type=button][onclick*=display]"):
@@ -70,7 +70,7 @@ def neutral(kind: Kind, post: Node, body: Node, base: str, embed: Embed) -> str:
 
 
 def _replace_nested(body: Node, block: Block, rule: Callable[[Node, Block], Node]) -> None:
-    """The innermost first. Each is kept out of the tree until the end, so that outer blocks don't search it again."""
+    """Replaces the blocks, innermost first. Placeholders are used until the end, so that no block is searched twice."""
     waiting = []
     for tag in reversed(select(body, block.whole)):
         stand_in = _new(tag, "span")
@@ -163,7 +163,7 @@ def _media(tag: Node, base: str) -> Node | str:
 
 
 def _is_local(src: str) -> bool:
-    """phpBB's own addresses start with "./" too."""
+    """Whether `src` names a file that the browser saved. Those start with "./", but so do phpBB's own addresses."""
     return bool(re.match(r"(?:\./)?[^/:?]+(?:_[a-z]+|-Dateien|-filer)/|\./(?!download/|images/)|cid:", src))
 
 

@@ -34,13 +34,14 @@ from forum_bridge.archive.saved.place import Place, locate
 from forum_bridge.forums.text import show_move_tags
 
 NO_AUTHOR = "Unknown"
-_CODE = "style, script:not([type$='ld+json'])"  # it would count as text. JSON-LD says how long the thread is
+# Removed, or it would count as text. JSON-LD is kept: it has the number of posts.
+_CODE = "style, script:not([type$='ld+json'])"
 _SCRIPTS = re.compile(r"(?is)<script\b.*?(?:</script|\Z)")
 
 
 @dataclass(frozen=True)
 class PostCopy:
-    """A post as one page has it. It is dated once the whole thread is read."""
+    """A post as it appears on one saved page. Its date is chosen from `readings` once the whole thread is read."""
 
     post: Post
     readings: dates.Readings
@@ -57,7 +58,7 @@ class Page:
     deleted: set[str]
     unapproved: set[str]
     unread: set[str]  # posts whose text was not found
-    strays: bool  # it has a post's text outside every post that was found
+    strays: bool  # some text looks like a post's, but is outside every post that was found
     folded: bool
     lacks_comments: bool
     date_orders: set[frozenset[dates.Order]]  # as allowed by each date outside the posts' text
@@ -204,7 +205,7 @@ class _PostReader:
             for stamp in select(note, "time, .DateTime")
             for when in dates.read(stamp, self.language, self.today).values()
         ]
-        # With the text out of the way, a mention or a date in it can't pass for the post's own.
+        # Remove the post's text first, so that a name or date in it is not taken for the post's author or date.
         detach(body)
         author = value(tag, kind.author)
         for node in list(tag.traverse(include_text=True)) if author else ():
@@ -228,7 +229,7 @@ class _PostReader:
         return PostCopy(post, readings, has_author=bool(author))
 
     def _comment(self, tag: Node) -> str:
-        """It follows its post's text, as a quote."""
+        """A comment under a post, as a quote to add after the post's text."""
         kind = self.kind
         body = next(elements(tag, kind.comment.body), None)
         if body is None or is_or_has(tag, f"{kind.deleted}, {kind.unapproved}"):

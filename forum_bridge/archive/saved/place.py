@@ -1,4 +1,4 @@
-"""Where a saved page stands: its thread's address, its number, and how much more of the thread there is."""
+"""Finds which thread a saved page is from, its page number, and how many pages and posts the thread has."""
 
 import re
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ def locate(kind: Kind, root: Node, source: Source) -> Place:
     in_address = re.search(kind.thread_in_address, url)
     number, listed = (1, 1) if kind.scrolls else _pages(kind, root, address)
     has_next = not kind.scrolls and is_or_has(root, "link[rel=next]")
-    # Some boards link to a next page from their last, so the numbers are believed first.
+    # Some boards have a "next" link even on their last page, so trust it only if there are no page numbers.
     only_next = has_next and not listed
     return Place(
         url=url,

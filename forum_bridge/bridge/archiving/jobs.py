@@ -31,7 +31,7 @@ def snapshot(
     rulebooks: Rulebooks | None = None,
     format: str = "json",
 ) -> "Archive":
-    """The thread and its game's record. This only reads. What is read for JSON serves every format."""
+    """The thread and its game's record. This only reads. An archive made for "json" can be saved in any format."""
     # The HTML libraries are large, and a service may go years between archives.
     from forum_bridge.archive import from_forum
     from forum_bridge.bridge.archiving import record, tag_marks
@@ -98,7 +98,7 @@ class ArchiveJobs:
             if forum.thread(job.thread_id).locked:
                 self._change(job, stage=after)
                 return
-            self._change(job, stage="locking")  # from here on, a lock is the referee's own
+            self._change(job, stage="locking")  # records that any lock found from now on is the referee's
         try:
             forum.set_locked(job.thread_id, True)
         except Rejected:

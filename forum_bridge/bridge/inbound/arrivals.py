@@ -21,10 +21,10 @@ def _digest(post: Post, text: str) -> str:
 
 
 def _in_order(reading: Reading, now: float) -> list[tuple[float, Post]]:
-    """Each post with the time at which it counts. If the clock is put back, ids still say what came first.
+    """The posts in the order to run them, each with the time to use for it. If the clock was put back, ids decide.
 
-    Post 7 is dated 12:00:30 and post 8 is dated 12:00:10: both count at 12:00:30, and 7 runs first. No post is
-    moved past `now`, or all that follow one from a fast clock would count as one minute's.
+    Post 7 is dated 12:00:30 and post 8 is dated 12:00:10: both get 12:00:30, and 7 runs first. No post is moved later
+    than `now`. Otherwise one post from a fast clock would give all later ones the same time, and trip the rate limit.
     """
     timed, latest = [], 0.0
     for post in sorted(reading.posts, key=lambda post: post.number):
@@ -34,7 +34,10 @@ def _in_order(reading: Reading, now: float) -> list[tuple[float, Post]]:
 
 
 def take_in(deps: Dependencies, tx: Tx, plan: Plan, reading: Reading) -> bool:
-    """In a thread that is not followed, storing starts at the first tag. Returns whether it is followed from now on."""
+    """Stores what a read found, and returns whether the place is followed from now on.
+
+    In a thread that is not followed yet, posts before the first move tag are skipped.
+    """
     place, me, followed = plan.place, reading.me, plan.followed
     known = inbox.seen_in(tx, place.kind, place.id, reading.since, plan.until)
     for due_at, post in _in_order(reading, deps.forum_time()):

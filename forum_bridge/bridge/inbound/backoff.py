@@ -7,10 +7,10 @@ from forum_bridge.bridge import faults
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.forums import KeyRefused, Place
 
-PATIENCE = 20  # seconds that a game waits for one of its places
-MOST_PAUSES = 20  # that the forum may ask for, and have the game wait through
+PATIENCE = 20  # seconds that a game's posts wait for one of its threads or conversations to be read
+MOST_PAUSES = 20  # a game keeps waiting through at most this many pauses that the forum asks for
 LASTING = 120  # seconds after which a failure is reported
-FORGOTTEN = 2 * 3600  # seconds after which a place that is not tried any more has no failure
+FORGOTTEN = 2 * 3600  # seconds after which a failure is forgotten, if the place has not been tried again
 logger = logging.getLogger(__name__)
 
 
@@ -25,7 +25,7 @@ class _Failure:
 
 
 class Backoff:
-    """The place None is the poll itself."""
+    """Tracks failed reads by place. The key None is used for the poll."""
 
     def __init__(self, deps: Dependencies) -> None:
         self.deps = deps
@@ -48,11 +48,11 @@ class Backoff:
         return max(self._quiet_until, retry_at) <= self.deps.clock()
 
     def awaited(self, place: Place | None, age: float) -> bool:
-        """`age` is that of the read under way, or 0."""
+        """Whether games should still wait for this place. `age` is how long its current read has run, or 0."""
         return self.deps.clock() < self.failures[place].awaited_until if place in self.failures else age < PATIENCE
 
     def lasting(self, place: Place | None) -> bool:
-        """Whether it has failed for long. A place is not to blame while the whole forum is down."""
+        """Whether it has failed for long enough to report. A place is not reported while the whole forum is down."""
         failure = self.failures[place]
         alone = None not in self.failures and self._answered_at > failure.first_at
         return failure.last_at - failure.first_at >= LASTING and (place is None or alone)
@@ -74,11 +74,11 @@ class Backoff:
         awaited_until = before.awaited_until if before else first_at + PATIENCE
         if wait is not None and count < MOST_PAUSES:
             awaited_until = retry_at + PATIENCE
-        # A pause is for everyone, unless this place goes on asking for one while others are answered.
+        # A pause applies to all reads, unless only this place keeps asking for one while others are read normally.
         if wait is not None and (before is None or self._answered_at < before.first_at):
             self._quiet_until = retry_at
             for key, each in self.failures.items():
-                if now < each.awaited_until:  # it can't be tried meanwhile, so that time does not count
+                if now < each.awaited_until:  # it can't be retried during the pause, so its game waits that much longer
                     self.failures[key] = replace(each, awaited_until=max(each.awaited_until, retry_at + PATIENCE))
         self.failures[place] = _Failure(
             count=count,

@@ -20,19 +20,19 @@ class _Batch:
 
 class Hints:
     def __init__(self, deps: Dependencies, wake: Callable[[], None] = lambda: None) -> None:
-        """`wake` is called when someone may be waiting for an answer. Other hints wait for the next look."""
+        """`wake` wakes the referee when a hint may be for a move. Other hints wait for its next step."""
         self.deps, self._wake = deps, wake
         self._batch = _Batch()
         self._joining, self._writing = threading.Lock(), threading.Lock()
 
     def store(self, hints: Sequence[Hint]) -> None:
-        """Durable when it returns. It needs no lease."""
+        """The hints are committed when this returns. A standby may call it too."""
         changes = [self._change(hint) for hint in hints]
         with self._joining:
             batch = self._batch
             batch.changes += changes
         with self._writing:
-            if not batch.stored:  # if the last writer failed, each of its companions tries, and fails for itself
+            if not batch.stored:  # not written yet, or the write failed and this thread tries it again
                 with self._joining:
                     if self._batch is batch:
                         self._batch = _Batch()

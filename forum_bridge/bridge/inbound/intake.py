@@ -1,4 +1,4 @@
-"""Starting the polls and reads that are due, and storing what those that have ended found."""
+"""Starts the polls and reads that are due, and stores the results of those that have finished."""
 
 import logging
 from collections.abc import Callable
@@ -19,19 +19,19 @@ from forum_bridge.store import StoreUnavailable, places
 from forum_bridge.store.places import Change
 
 MOST_HINTS = 20_000
-WHOLE_POLLS = 3  # that fail, before one goes on without the list at fault
+WHOLE_POLLS = 3  # after this many failed polls, a poll may skip the list that keeps failing
 logger = logging.getLogger(__name__)
 
 
 class Intake:
-    """Only the calls leave the referee's thread. The inbox is written here, so never while one of its posts runs."""
+    """Runs on the referee's thread, apart from its calls to the forum. So the inbox never changes while a post runs."""
 
     def __init__(self, deps: Dependencies, calls: Calls) -> None:
         self.deps, self._calls = deps, calls
         self.poller, self.backoff, self.rereads = Poller(deps), Backoff(deps), rereads.Rereads(deps)
         self.unreadable = UnreadablePlaces(deps)
-        self.unread: list[Unread] = []  # places that have changed, and are still worth waiting for
-        self.read_the_past = True  # of before the start, since the database was last checked against it
+        self.unread: list[Unread] = []  # places that have changed but are not read yet, and that games still wait for
+        self.read_the_past = True  # whether a read has reached back before this start, since `restore` last checked
         # Until the first poll, neither the forum's time is known nor what was posted while the service was down.
         self.starting = True
         self._poll: Call[Polled] | None = None
@@ -42,7 +42,10 @@ class Intake:
         return any(not each.after for each in self.unread)
 
     def step(self) -> bool:
-        """New posts go first, games' before others'. Then come rereads, then retries. False if no read has ended."""
+        """Starts reads in this order: new posts in games, other new posts, rereads, retries.
+
+        False if no read finished.
+        """
         self._step_poll()
         self.starting = not self.poller.has_polled and self.backoff.awaited(None, self._poll.age if self._poll else 0)
         if self.starting:
@@ -51,7 +54,7 @@ class Intake:
         plans, more_hints = self._plan()
         fresh = [plan for plan in plans if plan.place not in self.backoff.failures]
         failed = [plan for plan in plans if plan.place in self.backoff.failures]
-        ended = self._start_each(sorted(fresh, key=_spare))
+        ended = self._start_each(sorted(fresh, key=_is_low_priority))
         if not any(self._free(plan.place) for plan in fresh if plan.place not in ended):
             stored.append(self._reread({plan.place for plan in failed}))
         ended |= self._start_each(sorted(failed, key=lambda plan: self.backoff.count(plan.place)))
@@ -86,7 +89,8 @@ class Intake:
                 for place, changes in hinted.items()
                 if self._free(place) or self._awaited(place)
             }
-        # A read under way drops its own. Dropped here, their ids could go to new hints, which it would drop unread.
+        # Leave the hints of a place that is being read: that read deletes them by id when it ends. If they were deleted
+        # here, new hints could reuse the ids, and be deleted unread.
         unwanted = [place for place, plan in plans.items() if plan is None and place not in self._reads]
         idle = [change.id for place in unwanted for change in hinted[place]]
         if idle:
@@ -113,22 +117,28 @@ class Intake:
         return bool(plan and self._start_each([plan]))
 
     def _start_each(self, plans: list[Plan]) -> set[Place]:
-        """As far as there are turns. Returns the places whose reads have ended already."""
+        """Starts as many of these reads as there are free slots for.
+
+        Returns the places whose reads have already finished.
+        """
         ended = set()
         for plan in plans:
-            spare = _spare(plan) or plan.place in self.backoff.failures
-            if not self._free(plan.place) or not self._calls.has_turn(spare):
+            low_priority = _is_low_priority(plan) or plan.place in self.backoff.failures
+            if not self._free(plan.place) or not self._calls.has_slot(low_priority):
                 continue
             with self.deps.store.read() as tx:
                 known = known_posts(tx, plan)
-            if call := self._calls.start(plan.place, partial(read, self.deps.forum, plan, known), spare):
+            if call := self._calls.start(plan.place, partial(read, self.deps.forum, plan, known), low_priority):
                 self._reads[plan.place] = plan, call
                 if self._collect(plan.place):
                     ended.add(plan.place)
         return ended
 
     def _collect(self, place: Place) -> bool:
-        """Whether its read has ended. While the database fails, what was read is kept for the next step."""
+        """Stores a read's result if it has finished, and returns whether it has.
+
+        If the database fails, the result is kept.
+        """
         plan, call = self._reads[place]
         if not call.done:
             return False
@@ -164,14 +174,16 @@ class Intake:
             self.unreadable.add(name_of(place), faults.cause(error).partition("\n")[0], place)
 
     def _merge_hints(self, plan: Plan) -> None:
-        """Or a busy place that stays unreadable would crowd out the hints of all others."""
+        """Replaces a place's hints with one, so that a busy place that can't be read does not crowd out other places'
+        hints.
+        """
         since = min(plan.since, plan.further) if plan.announced else plan.since
         with self.deps.store.write() as tx:
             places.drop_hints(tx, plan.hints)
             places.add_hints(tx, [Change(plan.place.kind, plan.place.id, None, True, since)])
 
     def _rejected(self, plan: Plan, error: Rejected) -> None:
-        """It is gone or hidden. A thread that was read before is looked at again now and then."""
+        """Handles a place that is gone or hidden. A thread that was read before is still reread occasionally."""
         place = plan.place
         if plan.in_game:
             self._failed(place, error, 0)
@@ -196,16 +208,16 @@ class Intake:
             self.read_the_past |= reading.since <= self.poller.started + restore.LEEWAY
             if arrivals.take_in(deps, tx, plan, reading) and plan.until is None:
                 latest = max([plan.newest or reading.since, *(post.posted_at for post in posts)])
-                # A thread with no game is reread for the sake of its tags alone, however long its talk goes on.
+                # In a thread with no game, only posts with tags keep the rereads going.
                 tagged = (post.posted_at for post in posts if might_be_tagged(post.text, deps.config.tag))
                 again = self.rereads.next_at(place, latest if plan.in_game else max(tagged, default=0))
-                # Only a reread puts the next one off, or a busy thread would never have one.
+                # Only a reread postpones the next reread. If new posts did too, a busy thread would never be reread.
                 places.mark_read(tx, place.kind, place.id, latest, again, keep_sooner=bool(plan.hints))
             if not plan.hints:
                 self.rereads.finished(tx, plan, self.poller.first_start)
             places.drop_hints(tx, plan.hints)
 
 
-def _spare(plan: Plan) -> bool:
-    """Rereads, and threads with no game."""
+def _is_low_priority(plan: Plan) -> bool:
+    """True for rereads, and for threads with no game."""
     return not plan.hints or (plan.place.kind == "thread" and not plan.in_game)

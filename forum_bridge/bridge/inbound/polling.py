@@ -1,6 +1,7 @@
-"""Asking the forum which places have changed, and what its clock says. The answers are stored as hints.
+"""Asks the forum which places have changed, and what time it is there. The changes are stored as hints.
 
-The machine's clock only measures how long ago something was. That is then taken from the forum's own time.
+Posts' times are compared only with the forum's clock. The machine's clock only measures how long ago something
+happened, and that interval is subtracted from the forum's time.
 """
 
 import json
@@ -12,9 +13,9 @@ from forum_bridge.forums import Changes, TryLater
 from forum_bridge.store import Tx, clocks, meta, places
 from forum_bridge.store.places import Change
 
-OVERLAP = 30  # seconds that a read goes back further than it should need to
-JITTER = 2  # forums tell the time in whole seconds, so a smaller change in the skew is none
-MOST_DRIFT = 2 * 3600  # between the time that a forum tells and the dates of its posts
+OVERLAP = 30  # seconds that each read overlaps the one before, as a safety margin
+JITTER = 2  # seconds. Forums give the time in whole seconds, so a smaller change in the skew is ignored
+MOST_DRIFT = 2 * 3600  # the most seconds by which a forum's reported time may differ from its posts' dates
 NOTE_SECONDS = 600  # how often a poll that found nothing is recorded
 AHEAD = "forum ahead"
 
@@ -24,7 +25,7 @@ class Polled:
     changes: Changes
     began: float  # by the machine's clock
     ahead: float
-    since: float  # what is new was posted after this
+    since: float  # every new post is later than this
 
 
 def _number(tx: Tx, key: str) -> float | None:
@@ -32,7 +33,11 @@ def _number(tx: Tx, key: str) -> float | None:
 
 
 def _no_later_than(newest: float | None, moment: float) -> float:
-    """A proxy may tell the time in the forum's place. But whatever follows the newest post is new, by any clock."""
+    """The earlier of `moment` and the newest post's time, but at most MOST_DRIFT before `moment`.
+
+    The forum's reported time may really be a proxy's. Anything after the newest known post is new, whichever clock is
+    right.
+    """
     return moment if newest is None else max(moment - MOST_DRIFT, min(moment, newest))
 
 
@@ -47,7 +52,7 @@ class Poller:
             self._cursor, self._newest = meta.get(tx, "cursor"), _number(tx, "newest post")
             self._first, self._polled = first, _number(tx, "polled") or first
             self._floor = _number(tx, "first start on the forum") or first
-            # For each list that polls have had to leave out: what is new there was posted after this.
+            # For each list that polls have had to skip: the time from which it must be read when it works again.
             self.behind: dict[str, float] = json.loads(meta.get(tx, "lists behind") or "{}")
             deps.skew.ahead = _number(tx, AHEAD) or 0
         self._noted = self._polled
@@ -56,24 +61,30 @@ class Poller:
 
     @property
     def due(self) -> bool:
-        """Also if the machine's clock has been put back since the last."""
+        """Whether it is time to poll. It also is if the machine's clock has been put back since the last poll."""
         return not self._polled <= self.deps.clock() < self.next_poll
 
     @property
     def first_start(self) -> float:
-        """In the forum's time, and earlier if its clock has been put back. Nothing older is read."""
+        """When the service first started, in the forum's time.
+
+        Nothing older is read. It moves back if that clock does.
+        """
         return math.floor(_no_later_than(self.deps.forum_time(self._first), self._floor))
 
     @property
     def since(self) -> float:
-        """In the forum's time. Every place with an older post has been named by a poll."""
+        """The forum's time up to which polls have reported every place that has a post."""
         return self._since(self.deps.skew.ahead)
 
     def _since(self, ahead: float) -> float:
         return _no_later_than(self._newest, self._polled + ahead) - OVERLAP
 
     def ask(self, insist: bool) -> Polled:
-        """The forum's part, which changes nothing here. With `insist`, a list that begins to fail fails the poll."""
+        """Polls the forum, and stores nothing.
+
+        With `insist`, the poll fails if any list fails that worked last time.
+        """
         forum, began, known = self.deps.forum, self.deps.clock(), self.deps.skew.ahead
         with self.deps.store.read() as tx:
             games = places.game_threads(tx)
@@ -95,7 +106,7 @@ class Poller:
         return Polled(changes, began, ahead, since)
 
     def _put_back(self, polled: Polled) -> Polled:
-        """One of the two clocks is earlier than at the last poll, so no stored time may stay ahead of it."""
+        """Handles a clock, ours or the forum's, that has been put back: stored times in the future are moved to now."""
         just_before = math.floor(polled.began + polled.ahead - OVERLAP)
         with self.deps.store.write() as tx:
             clocks.pull_back(tx, just_before, polled.began)

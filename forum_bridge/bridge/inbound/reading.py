@@ -1,4 +1,4 @@
-"""One read of one place: how far back it goes, and the calls that make it."""
+"""Plans how far back to read a thread or conversation, and then reads it."""
 
 import math
 from collections.abc import Sequence
@@ -12,14 +12,14 @@ from forum_bridge.store.places import Change
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Times are the forum's."""
+    """What to read. All times are by the forum's clock."""
 
     place: Place
     since: float
-    newest: float | None  # of the posts read there before
+    newest: float | None  # the time of the newest post that earlier reads found
     in_game: bool
     followed: bool = True  # if not, nothing is stored before the first tag
-    hints: tuple[int, ...] = ()  # the ids of those that this read answers; none for a reread
+    hints: tuple[int, ...] = ()  # ids of the hints that this read deals with. Empty for a reread
     announced: frozenset[str] = frozenset()  # posts that webhooks have named, and that are not known yet
     further: float = math.inf  # how far back to go if one of those is not found
     until: float | None = None  # for a reread of older posts
@@ -47,7 +47,7 @@ def plan_for(tx: Tx, place: Place, changes: Sequence[Change], poller: Poller) ->
         start = newest or poller.first_start
         further = min(start, poller.deps.forum_time()) - OVERLAP
         wanted = named
-    else:  # it is not read from post to post, and polls have named it if it had anything earlier
+    else:  # a thread with no game is not read continuously. Polls have reported anything earlier
         start, further = poller.since, min(change.since for change in changes)
         wanted = {change.post_id for change in changes if change.post_id and change.tagged}
     since = min([start, *edited, *(change.since for change in changes if not change.post_id)])
@@ -64,7 +64,7 @@ def plan_for(tx: Tx, place: Place, changes: Sequence[Change], poller: Poller) ->
 
 
 def known_posts(tx: Tx, plan: Plan) -> set[str]:
-    """Those that the read should find, unless they have been deleted."""
+    """The ids of the stored posts that the read should find again, unless they have been deleted."""
     seen = inbox.seen_in(tx, plan.place.kind, plan.place.id, plan.since, plan.until).values()
     return {each.post_id for each in seen if not each.gone and each.version >= 0 and plan.place.kind == "thread"}
 
@@ -78,7 +78,8 @@ def read(forum: Forum, plan: Plan, known: set[str]) -> Reading:
     if plan.further < since and plan.announced - {post.id for post in posts}:
         posts = back_to(since := plan.further)
     if known - {post.id for post in posts}:
-        # Before it counts as deleted: a post dated by a clock that was put back can end a read too early.
+        # A known post is missing. Before treating it as deleted, read further back: a post that was dated after the
+        # clock was put back can make a read stop too early.
         posts = [post for post in back_to(since - MOST_DRIFT) if post.posted_at >= since]
     written_to = place.kind == "conversation" and any(post.author and post.author.id != me for post in posts)
     members = forum.conversation(place.id).members if written_to else frozenset()

@@ -12,10 +12,10 @@ from forum_bridge.forums import Place
 from forum_bridge.store import Tx, inbox, log, places
 
 WINDOW = 48 * 3600  # how far back a thread is reread
-SLOWEST = 1800  # seconds between two rereads of a thread at most, and between two sweeps at least
-STEP = 30  # members' posts
+SLOWEST = 1800  # seconds: the longest gap between a thread's rereads, and the shortest between its sweeps
+STEP = 30  # how many members' posts one step rereads
 BUDGET = 60  # requests a minute, for the whole service
-LEAD = 3600  # seconds before the first post that is known in a thread
+LEAD = 3600  # rereads go back at most this many seconds before a thread's first stored post
 
 
 class Rereads:
@@ -26,7 +26,7 @@ class Rereads:
         self._swept_at: dict[str, float] = {}
 
     def next(self, tx: Tx, first_start: float, free: Callable[[Place], bool], unfree: int) -> Plan | None:
-        """The next step, if the budget allows one. At most `unfree` places are not `free` to be read."""
+        """The next reread to make, if the budget allows one. `unfree` is the most places that `free` can turn down."""
         now = self.deps.clock()
         self._credit = min(BUDGET, self._credit + max(0, now - self._credited_at) * BUDGET / 60)
         self._credited_at = now
@@ -42,7 +42,7 @@ class Rereads:
         return None
 
     def _floor(self, tx: Tx, thread_id: str, first_start: float) -> float:
-        """A game that starts in a busy thread does not have the talk before it reread."""
+        """The earliest time to reread. When a game starts in a busy thread, most of the earlier talk is left out."""
         first_known = inbox.first_time(tx, thread_id) or 0
         return max(first_start, first_known - LEAD, self.deps.forum_time() - WINDOW)
 
@@ -53,7 +53,7 @@ class Rereads:
         thread_id, now = plan.place.id, self.deps.clock()
         more = plan.since > self._floor(tx, thread_id, first_start)
         if plan.until is not None or not more:
-            self.drop(thread_id)  # one that goes on joins the end of the line
+            self.drop(thread_id)  # if the sweep is not finished, it is added again below, at the back of the queue
         elif thread_id in self._sweeps or now - self._swept_at.get(thread_id, 0) < SLOWEST:
             return
         if more:
@@ -64,7 +64,7 @@ class Rereads:
         self._sweeps.pop(thread_id, None)
 
     def next_at(self, place: Place, newest: float, at_least: float = 0) -> float | None:
-        """Edits come soon, if at all, so rereads grow rarer: an hour after the last post, the next is in 6 minutes."""
+        """When to reread next. Most edits come soon, so the gap grows: an hour after the last post, it is 6 minutes."""
         quiet = self.deps.forum_time() - newest
         if place.kind != "thread" or quiet > WINDOW:
             return None

@@ -1,8 +1,10 @@
-"""A database that is behind the forum, because an old backup was restored.
+"""Recovers when an old backup has been restored, so that the database is behind what players have seen.
 
-A file that `backup` wrote is marked as one. With no forum, so is a database that finds itself in another file. On a
-forum, the sign is a reply of the referee's that the outbox does not know. Whatever was written up to the last such
-reply may have been answered already, so it is not run, and the MC is told what to enter again.
+There are three signs of that. A file that `backup` wrote is marked as a backup. A hosted database notices that it has
+been copied to another file. And on a forum, a reply by the referee turns up that is not in the outbox.
+
+Posts up to the last such reply may have been answered already, so they are not run, and the MC is told what to enter
+again.
 """
 
 import json
@@ -30,7 +32,7 @@ from forum_bridge.store import Tx, backup, hosted, inbox, log, meta, outbox, pla
 from forum_bridge.store.inbox import Item
 
 LEEWAY = 5  # seconds by which the forum's time of our start may be off
-LOST_A_DAY, MOST_LOST = 100, 1000  # entry numbers to skip, where no forum shows which were used
+LOST_A_DAY, MOST_LOST = 100, 1000  # entry numbers to skip in a hosted game, where no forum shows which were used
 _STRAYS, _HORIZON, _PUT_OFF = "unknown replies", "behind until", "games still behind"
 _ENTRY = re.compile(r"(?:(?<!&)#|&#35;)(\d{1,7})\b")
 logger = logging.getLogger(__name__)
@@ -47,12 +49,14 @@ def check_replies(deps: Dependencies, tx: Tx, place: Place, posts: Sequence[Post
         # Someone may answer a reply before the sender has learnt that it went out.
         if post and reply.state not in ("sent", "dropped"):
             posting.confirm(deps, tx, reply, Sent(place, post.posted_at, post.held))
-    # Restoring a backup takes a restart, so an unknown reply from after that is some other program's.
+    # Restoring a backup needs a restart. So an unknown reply from after this start is no sign of one: another program
+    # posted it.
     if unknown := [post for post in own.values() if post.posted_at <= started + LEEWAY]:
         _note(tx, place, unknown)
 
 
 def _horizon(tx: Tx) -> float:
+    """The time of the last unknown reply that has been dealt with. No post up to then may run."""
     return float(meta.get(tx, _HORIZON) or 0)
 
 
@@ -71,17 +75,18 @@ def _note(tx: Tx, place: Place, unknown: Iterable[Post]) -> None:
 @dataclass
 class _Missed:
     entry: int = 0  # the highest that the forum shows
-    commands: int = 0  # each may have made an entry
+    commands: int = 0  # commands that were skipped. Each may have used an entry number
     posts: list[restoring.Missed] = field(default_factory=list)
 
 
 def noticed(deps: Dependencies) -> bool:
+    """Whether there is a sign of a restored backup that `recover` has not dealt with yet."""
     with deps.store.read() as tx:
         return meta.get(tx, _STRAYS) not in (None, "{}") or meta.get(tx, backup.TAKEN) is not None
 
 
 def _put_off(tx: Tx) -> dict[int, _Missed]:
-    """What games have missed that only a newer release can read. They play nothing until it has moved them on."""
+    """What was missed by games that only a newer release can read. That release recovers them before they play."""
     stored = json.loads(meta.get(tx, _PUT_OFF) or "{}")
     return {
         int(game_id): _Missed(each["entry"], each["commands"], [restoring.Missed(**post) for post in each["posts"]])
@@ -113,10 +118,10 @@ def recover(deps: Dependencies, cache: GameCache) -> None:
             unconfirmed.remove_all(tx)  # a "yes" may have run one since the backup, and another would roll again
         items = inbox.due_up_to(tx, until, edits=bool(strays))
         for item in items:
-            _pass_over(work, item, missed)
+            _skip_post(work, item, missed)
         moved = [game_id for game_id in missed if work.can_read(game_id)]
         for game_id in moved:
-            _move_on(work, game_id, missed.pop(game_id), until)
+            _recover_game(work, game_id, missed.pop(game_id), until)
         meta.put(tx, _PUT_OFF, json.dumps({game_id: asdict(each) for game_id, each in missed.items()}))
         meta.put(tx, _STRAYS, "{}")
         meta.put(tx, _HORIZON, str(until))
@@ -145,7 +150,8 @@ def _commands(deps: Dependencies, item: Item) -> Sequence[str]:
     return [written.text for written in found[:50]]
 
 
-def _pass_over(work: UnitOfWork, item: Item, missed: dict[int, _Missed]) -> None:
+def _skip_post(work: UnitOfWork, item: Item, missed: dict[int, _Missed]) -> None:
+    """Marks a post as handled without running it, and notes its commands for the MC."""
     tx, in_thread = work.tx, item.kind == "thread"
     inbox.finish(tx, item, item.memory)
     if not (commands := _commands(work.deps, item)):
@@ -163,8 +169,11 @@ def _pass_over(work: UnitOfWork, item: Item, missed: dict[int, _Missed]) -> None
         replies.queue(tx)
 
 
-def _move_on(work: UnitOfWork, game_id: int, missed: _Missed, until: float) -> None:
-    """New seeds and higher entry numbers, so that no die that the thread has seen can come up again."""
+def _recover_game(work: UnitOfWork, game_id: int, missed: _Missed, until: float) -> None:
+    """Gives a game new seeds and higher entry numbers, so that no roll that players have seen is repeated.
+
+    Tells its MCs.
+    """
     deps, game = work.deps, work.game(game_id)
     step = partial(interruptions.resume, last_entry=max(missed.entry, game.last_entry + missed.commands))
     game, events = happen(game, unprompted(work, game_id, f"behind {until} {work.heads[game_id].seq}"), step)

@@ -1,4 +1,4 @@
-"""What has stayed unreadable, kept for `doctor` and the metrics. A game's MC is told once."""
+"""Records the places and lists that keep failing to be read, for `doctor` and the metrics. A game's MC is told once."""
 
 import json
 from collections.abc import Collection

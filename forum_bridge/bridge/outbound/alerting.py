@@ -1,4 +1,4 @@
-"""Sending turn alerts through Apprise. They have calls of their own, so one that fails or hangs holds up no reply."""
+"""Sending turn alerts through Apprise. They have their own slots, so an alert that hangs delays no reply."""
 
 import logging
 from functools import partial
@@ -13,7 +13,8 @@ from forum_bridge.store.outbox import Reply
 MOST_TRIES = 5
 FIRST_PAUSE = 30  # seconds, and four times as many after each further failure
 logger = logging.getLogger(__name__)
-logging.getLogger("apprise").propagate = False  # its messages can quote an address, and an address is a password
+# Its messages can quote an address, and Apprise addresses contain passwords.
+logging.getLogger("apprise").propagate = False
 
 
 def is_valid(url: str) -> bool:

@@ -17,7 +17,7 @@ from forum_bridge.store import Tx, meta, outbox
 
 
 def queue(deps: Dependencies, tx: Tx, game_id: int, game: Game) -> None:
-    """For a game that may have changed. Each alert says all that waits, and replaces one that has not gone out."""
+    """Queues alerts if what the game waits for has changed. Each lists all of it, and replaces any unsent alert."""
     if not (addresses := [each for each in deps.config.alerts if _is_for(tx, each, game_id, game)]):
         return
     public = list(words.public_waits(view(game, None)))
@@ -27,7 +27,10 @@ def queue(deps: Dependencies, tx: Tx, game_id: int, game: Game) -> None:
 
 
 def _is_for(tx: Tx, address: AlertAddress, game_id: int, game: Game) -> bool:
-    """Anyone can start a game of the same name, so a name means the first that had it."""
+    """Whether the address is for this game.
+
+    Anyone can reuse a game's name, so a name means the first game that had it.
+    """
     if address.game.isdecimal():
         return int(address.game) == game_id
     if not names.same(address.game, game.name):

@@ -38,14 +38,18 @@ _Piece = _Run | _Refused | Document
 
 
 class ReplyBatch:
-    """What one transaction has to say. A roll and a sealed pick make two replies: the thread's and the player's."""
+    """The replies of one transaction. A roll and a sealed pick make two: one to the thread and one to the player."""
 
     def __init__(self, deps: Dependencies, label: str, author: Author | None = None) -> None:
-        """`label` is different for each batch, and the same if that batch is made again, like "thread 41 0"."""
+        """`label`, like "thread 41 0", identifies the batch.
+
+        It must be unique, and the same if the batch is built again.
+        """
         self.deps, self.label, self.author = deps, label, author
         self.games: dict[int | None, Game] = {}
-        self.names = {author.id: author.name} if author else {}  # of those who may be in no game
-        self.several_games = False  # the author's, so that lines to copy name theirs
+        # Account names by id, for people who may not be in the game.
+        self.names = {author.id: author.name} if author else {}
+        self.several_games = False  # whether the author is in several games, so that lines to copy must name one
         self._pieces: dict[Address, list[_Piece]] = {}
         self._urls: dict[Address, str] = {}
 
@@ -75,7 +79,7 @@ class ReplyBatch:
             for address in self._audience(game_id, game, event, about):
                 pieces = self._pieces.setdefault(address, [])
                 if isinstance(event.fact, e.Shown):
-                    _forget(pieces, game_id, event.fact)
+                    _drop_repeated_view(pieces, game_id, event.fact)
                 if not (pieces and isinstance(run := pieces[-1], _Run) and run.game_id == game_id):
                     pieces.append(run := _Run(game_id))
                 run.events += [about, event] if about else [event]
@@ -89,7 +93,8 @@ class ReplyBatch:
         if audience.kind != "public":
             return [self.address_of(account, game_id, audience.kind == "secret") for account in audience.accounts]
         addresses = [Address("thread", self._thread(game, fact, about))]
-        if isinstance(fact, e.Asked):  # on no forum does the referee's mention alert anyone
+        # Also send it in private, since no forum notifies people of the referee's mentions.
+        if isinstance(fact, e.Asked):
             author_id = self.author.id if self.author else None
             others = [each for each in game.addressees(fact.question) if each != author_id]
             addresses += [Address("person", each, game_id) for each in others]
@@ -143,7 +148,7 @@ class ReplyBatch:
         parts = dialect.split(document, tag, reference.ROOM)
         if len(parts) <= MOST_PARTS:
             return parts, True
-        results, refusals, views = _by_weight(self._pieces[address])
+        results, refusals, views = _by_importance(self._pieces[address])
         ending = [[], *notices.cut_short(MOST_PARTS, len(refusals))]
         room = reference.ROOM + dialect.length(dialect.render(ending, tag)) + 1
         # Results are never cut, even where the longest reply is set so low that they need more parts.
@@ -181,7 +186,7 @@ class ReplyBatch:
             outbox.Reply, address=address.key, ref=ref, text=text, queued_at=self.deps.clock(), notice=notice
         )
         if address.kind != "person":
-            # The game whose MC hears of it if it can't be sent: one message can be for several.
+            # A reply can be about several games. If it can't be sent, the first game's MC is told.
             return reply(game_id=runs[0].game_id if runs else next(iter(self.games), None))
         game, author = self.games.get(address.game_id), self.author
         name = self.names.get(address.target) or (game.accounts[address.target] if game else "")
@@ -196,15 +201,18 @@ class ReplyBatch:
         )
 
 
-def _forget(pieces: Sequence[_Piece], game_id: int | None, shown: e.Shown) -> None:
-    """A view shows the game as the post leaves it, so once is enough."""
+def _drop_repeated_view(pieces: Sequence[_Piece], game_id: int | None, shown: e.Shown) -> None:
+    """Removes earlier requests for the same view, such as `status`.
+
+    Each would show the game as it is after the post.
+    """
     for run in pieces:
         if isinstance(run, _Run) and run.game_id == game_id:
             run.events = [event for event in run.events if event.fact != shown]
 
 
-def _by_weight(pieces: Sequence[_Piece]) -> tuple[list[_Piece], list[_Refused], list[_Run]]:
-    """Results, refusals, and views such as a sheet. The last two can be had again by asking."""
+def _by_importance(pieces: Sequence[_Piece]) -> tuple[list[_Piece], list[_Refused], list[_Run]]:
+    """Separates results from refusals and views, such as a sheet. Those two may be cut, since people can ask again."""
     results: list[_Piece] = []
     refusals, views = [], []
     for piece in pieces:

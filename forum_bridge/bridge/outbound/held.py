@@ -16,12 +16,12 @@ logger = logging.getLogger(__name__)
 
 
 def threads(tx: Tx) -> list[str]:
-    """Those in which the referee's latest reply was held."""
+    """The threads in which the referee's latest reply was held."""
     return list(json.loads(meta.get(tx, _KEY) or "[]"))
 
 
 def note(deps: Dependencies, tx: Tx, reply: Reply, sent: Sent) -> None:
-    """The log hears of every held reply. The MC hears once, until a reply shows in that thread again."""
+    """Logs every held reply. The MC is told once, and not again until a reply in that thread has been shown."""
     if sent.held:
         logger.warning("game=%s reply=%s is held for a moderator's approval", reply.game_id or 0, reply.ref)
     if sent.place.kind != "thread":

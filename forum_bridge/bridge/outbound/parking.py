@@ -1,4 +1,4 @@
-"""Giving up on a reply: it is kept for the admin, and those who miss it are told."""
+"""Giving up on a reply: it is kept for the admin, and the MC and its reader are told."""
 
 import logging
 from collections.abc import Callable
@@ -22,9 +22,10 @@ class Parking:
         self.deps, self._setbacks = deps, setbacks
 
     def judge(self, reply: Reply, cause: str) -> None:
-        """Park a reply that keeps failing while others get through.
+        """Parks a reply that keeps failing while other replies get through.
 
-        If there are no others, a warning to the MC is one. Should that fail too, it is the forum that is down.
+        If there are no other replies to compare with, a warning to the MC serves as one. If that fails too, the forum
+        is down, and nothing is parked.
         """
         cause = cause.partition("\n")[0]
         if self._setbacks.hopeless(reply):
@@ -44,7 +45,8 @@ class Parking:
     def park(self, reply: Reply, cause: str, refused: bool = False) -> None:
         """Keep the reply for the admin, and say so to the MC and to whoever should have had it.
 
-        Only if the forum has `refused` it can its reader's own settings be the cause.
+        `refused` means that the forum rejected it. Only then does the notice suggest checking the reader's own
+        settings.
         """
         logger.error("%s parked: %s", label(reply), cause)
         with self.deps.store.write() as tx:

@@ -1,4 +1,8 @@
-"""One try at getting one reply onto the forum. Forums have no idempotency key, so in doubt it is looked for first."""
+"""One attempt to post one reply.
+
+Forums have no idempotency key. So if an earlier attempt may have worked, the reply is searched for before it is sent
+again.
+"""
 
 import logging
 import math
@@ -14,13 +18,13 @@ from forum_bridge.forums import Account, Place, Rejected, Sent, TryLater
 from forum_bridge.store import StoreUnavailable, Tx, log, outbox, places
 from forum_bridge.store.outbox import Reply
 
-SETTLE = 10  # seconds for a post that may have been accepted to show, doubled for each further doubt
-MOST_DOUBTS = 10  # tries that ended in doubt and left nothing, before the reply is parked
+SETTLE = 10  # seconds to let a post in doubt appear before searching for it, doubled at each attempt
+MOST_DOUBTS = 10  # a reply is parked after this many attempts that ended in doubt and posted nothing
 logger = logging.getLogger(__name__)
 
 
 def mark_sent(tx: Tx, reply: Reply, place: Place, at: float) -> bool:
-    """False if that was known: a read of its place may find it before the sender hears back."""
+    """Returns False if it was marked already: a read of the thread can find the reply before the send returns."""
     address = Address.of(reply.address)
     news = outbox.move(tx, reply, state="sent", text=None, place_id=place.id, sent_at=at, error=None)
     if news and address.kind == "person":
@@ -35,7 +39,7 @@ def confirm(deps: Dependencies, tx: Tx, reply: Reply, sent: Sent) -> None:
 
 
 class Poster:
-    """This runs in calls, so on several threads, each with a reply of its own."""
+    """Runs on several worker threads at once, each with a different reply."""
 
     def __init__(self, deps: Dependencies, setbacks: Setbacks) -> None:
         self.deps, self._setbacks = deps, setbacks
@@ -43,7 +47,7 @@ class Poster:
         self._started = deps.clock()
 
     def deliver(self, reply: Reply) -> bool:
-        """The work of one call. Whether the reply is known to be on the forum."""
+        """Tries to post the reply. Returns whether it is now known to be on the forum."""
         began = self.deps.clock()
         self._setbacks.trying(reply)
         try:
@@ -79,7 +83,7 @@ class Poster:
         assert reply.text is not None
         place = self._destination(address)
         now = self.deps.clock()
-        # Written first, so that a crash at any later moment ends in a look and never in a blind resend.
+        # Mark it as in doubt before sending. After a crash at any later point, it is then searched for before a resend.
         doubt = {
             "sent_at": math.floor(now),
             "next_at": now + SETTLE * 2**reply.attempts,
@@ -96,7 +100,7 @@ class Poster:
                 else forum.open_conversation(Account(address.target, reply.name), reply.title, reply.text)
             )
         except TryLater as error:
-            self._later(tried, error, reply.state, began)  # an earlier try that was in doubt may yet show
+            self._later(tried, error, reply.state, began)  # keeps its old state: an earlier attempt may still appear
         except Rejected as error:
             if place and address.kind == "person":
                 with self.deps.store.write() as tx:
@@ -143,7 +147,7 @@ class Poster:
         with self.deps.store.write() as tx:
             confirm(self.deps, tx, reply, sent)
             for warning in outbox.by_ref(tx, refs) if (refs := self._setbacks.warnings(reply)) else ():
-                if warning.state == "queued":  # it would only say what is not true any more
+                if warning.state == "queued":  # the warning that this reply is failing is out of date
                     outbox.drop(tx, warning)
         self._setbacks.got_through(reply)
         logger.debug("%s sent to %s=%s", label(reply), sent.place.kind, sent.place.id)

@@ -13,7 +13,7 @@ from forum_bridge.store.outbox import Reply
 
 
 class Sender:
-    """One reply is under way for an address at most, so each is only ever in the hands of one call."""
+    """Replies to the same address are sent one after another, so no two calls ever handle the same reply."""
 
     def __init__(self, deps: Dependencies, calls: Calls, may_send: Callable[[], bool] = lambda: True) -> None:
         self.deps, self._calls, self._may_send = deps, calls, may_send
@@ -31,7 +31,7 @@ class Sender:
     def step(self) -> bool:
         """Start one reply for each game that has one, first for the game that has waited longest for its turn."""
         worked = sum(map(self._collect, list(self._under_way))) > 0
-        if self.key_refused:  # a send would clear this, but the admin may have dropped the last reply
+        if self.key_refused:  # a successful send clears this, but there may be nothing left to send
             with self.deps.store.read() as tx:
                 counts = outbox.counts(tx)
             if not any(counts[state] for state in outbox.PENDING):
@@ -41,7 +41,9 @@ class Sender:
         for reply in self._next_replies():
             if self._setbacks.all_wait or not self._may_send():
                 break
-            call = self._calls.start(reply, partial(self._poster.deliver, reply), spare=self._setbacks.count(reply) > 0)
+            call = self._calls.start(
+                reply, partial(self._poster.deliver, reply), low_priority=self._setbacks.count(reply) > 0
+            )
             if call:
                 self._under_way[reply.address] = reply, call
                 if self._store_failed:  # so that the step fails for as long as the database does
@@ -54,7 +56,7 @@ class Sender:
         return all(call.wait(max(0, deadline - time.monotonic())) for _, call in list(self._under_way.values()))
 
     def _next_replies(self) -> list[Reply]:
-        # The calls outlive a term of the lease, so the last term's sender may still be sending.
+        # If the lease was lost and regained, a call from the previous Sender may still be running.
         busy = {*self._under_way, *(call.about.address for call in self._calls.open if isinstance(call.about, Reply))}
         with self.deps.store.read() as tx:
             heads = outbox.heads(tx, self.deps.clock())

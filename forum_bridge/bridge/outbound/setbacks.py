@@ -8,10 +8,10 @@ from forum_bridge.bridge import faults
 from forum_bridge.forums import KeyRefused
 from forum_bridge.store.outbox import Reply
 
-PATIENCE = 60  # seconds that a reply may fail while others get through
-DOUBTFUL = 25  # seconds of failing, after which it counts that others get through
-STUBBORN = 3  # failures
-EARLY_PAUSE = 15  # seconds between two tries at most, until its fate can be decided
+PATIENCE = 60  # a reply is parked after failing for this many seconds while others get through
+DOUBTFUL = 25  # other replies' success counts against a reply only after it has failed for this many seconds
+STUBBORN = 3  # after this many failures, a reply goes to the back of the queue
+EARLY_PAUSE = 15  # the most seconds between retries at first, so that a hopeless reply is found out soon
 
 
 def label(reply: Reply) -> str:
@@ -20,13 +20,16 @@ def label(reply: Reply) -> str:
 
 
 def concerns_all(error: Exception | None) -> bool:
-    """Flood control and the key belong to the account, so every reply waits, and none is to blame."""
+    """Whether the error affects every reply, as flood control and a refused key do.
+
+    It is then not this reply's fault.
+    """
     return isinstance(error, KeyRefused) or faults.asked_wait(error) is not None
 
 
 @dataclass
 class _Setback:
-    since: float  # when it began to fail by what may be its own fault
+    since: float  # when it first failed with an error that did not affect every reply
     count: int = 0
     own: int = 0  # failures since then
     overtaken: bool = False  # another reply got through, well after `since` and before this one's last try
@@ -45,7 +48,7 @@ class Setbacks:
 
     @property
     def all_wait(self) -> bool:
-        """A clock that is put back ends the pause."""
+        """Whether all sending is paused. If the clock is put back, the pause ends."""
         return self._quiet_from <= self._clock() < self._quiet_until
 
     def add(self, reply: Reply, began: float, error: Exception | None = None) -> float:
@@ -65,7 +68,10 @@ class Setbacks:
         return now + faults.pause(setback.count, longest=EARLY_PAUSE if now - setback.since < 2 * PATIENCE else 300)
 
     def trying(self, reply: Reply) -> None:
-        """Others count only if they got through before a try. After it, they may show that an outage has just ended."""
+        """Call before each attempt. It notes whether other replies have got through while this one was failing.
+
+        A success after this attempt must not count, since it may only mean that an outage has just ended.
+        """
         if (setback := self._of.get(reply.id)) and setback.own:
             setback.overtaken = self._sent_at >= setback.since + DOUBTFUL
 

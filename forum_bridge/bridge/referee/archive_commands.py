@@ -31,8 +31,9 @@ def game_of(work: UnitOfWork, thread_id: str) -> int | None:
 def seal(work: UnitOfWork, replies: ReplyBatch, rules_context: Context, job: Job, *, by_staff: bool) -> Job:
     """Take the thread out of its game, reveal its seeds and queue the summary. Returns the job's next state.
 
-    A thread keeps the seeds of games that it has left. They give away the sealed dice of those games' dropped
-    conflicts, and its starter can make it a game of their own, so only staff and a seed's own MC reveal it.
+    A thread can also have seeds from earlier games, which would expose the sealed dice of those games' dropped
+    conflicts. The thread's starter could start a new game there just to archive it. So a seed is revealed only for
+    staff, or for an MC of that seed's own game.
     """
     tx, earlier = work.tx, archives.closed_by(work.tx, job.thread_id)
     if earlier and earlier.stage in archives.UNDER_WAY:
@@ -84,7 +85,8 @@ def run(context: PostContext, feedback: Feedback, command: c.Archive) -> None:
             archives.add(work.tx, seal(work, context.replies, context.for_rules(game_id), job, by_staff=staff))
             context.replies.add(address, words.begun(thread.url))
     except Refusal as refusal:
-        # The way to clear it belongs to the thread's game, which may not be the one that this message was for.
+        # Any line that the refusal suggests is for the thread's game, which may not be the game that this message was
+        # for.
         feedback.refuse(
             game_id if context.author.id in context.game(game_id).mcs else None,
             "archive" if not command.reopen else "unarchive",
@@ -99,7 +101,7 @@ def _unlock(thread_id: str, forum: Forum) -> bool:
 
 
 def _reopen(context: PostContext, thread: Thread, address: Address) -> None:
-    """It also reopens a game that ended, with no archive, when it lost this thread."""
+    """Reopens an archived thread, or a game that ended without an archive when this thread was removed from it."""
     work, job, game_id = context.work, archives.closed_by(context.tx, thread.id), game_of(context.work, thread.id)
     if job is None and not log.ended_in(work.tx, thread.id):
         raise Refusal("That thread is not one that I archived.")
@@ -119,7 +121,7 @@ def _reopen(context: PostContext, thread: Thread, address: Address) -> None:
 def _reopen_archived(context: PostContext, job: Job) -> None:
     if job.stage in archives.UNDER_WAY:
         raise Refusal("I am still archiving that thread. Send this again when you have the links.")
-    # Unlocking twice does no harm, so it can come before the transaction, and the reply finds the thread open.
+    # Unlocking is safe to repeat, so it is done before the transaction commits. The thread is then open for the reply.
     if job.locked and not context.world.known("unlock", job.thread_id, partial(_unlock, job.thread_id)):
         raise Refusal("The forum no longer lets my account unlock that thread. Ask the admin for that right.")
     archives.change(context.tx, job, stage="reopened")

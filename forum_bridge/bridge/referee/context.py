@@ -16,7 +16,7 @@ from forum_bridge.store.steps import StoredPast
 
 
 class PostContext:
-    """What an ordinary move does not need is looked up only when it is asked for."""
+    """Anything that an ordinary move does not need is loaded lazily."""
 
     def __init__(self, work: UnitOfWork, item: Item, known: ForumAnswers) -> None:
         self.work, self.deps, self.tx, self.item = work, work.deps, work.tx, item
@@ -87,7 +87,7 @@ class PostContext:
             self.home_game = started or self.home_game
 
     def as_from(self, earlier: Item) -> "PostContext":
-        """The context of the post that this one says "yes" to. What comes of it is in this one's replies."""
+        """The context for running an earlier post's command, which this post confirms. Its replies join this post's."""
         context = PostContext(self.work, earlier, self.known)
         context.confirmed, context.replies = True, self.replies
         return context

@@ -1,4 +1,4 @@
-"""Games with no thread: archived, or left by their last one. Nothing is played in them, but they keep their cast."""
+"""Games that have ended, because they were archived or their last thread was removed. They keep their characters."""
 
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.rules.model import commands as c
@@ -7,7 +7,7 @@ from forum_bridge.store import archives, log
 
 
 def allows(command: c.Command) -> bool:
-    """What only looks, what closes the page, and what brings the game back."""
+    """Whether an ended game accepts this command: only views, `set page`, and `add thread`, which reopens it."""
     is_for_the_page = isinstance(command, c.Set) and command.setting == "page"
     return is_for_the_page or isinstance(command, c.Show | c.ShowNpcs | c.AddThread)
 

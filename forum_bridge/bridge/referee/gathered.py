@@ -39,7 +39,7 @@ def send_due(cache: GameCache) -> bool:
     deps, now = cache.deps, cache.deps.clock()
     with deps.store.read() as tx:
         waiting = {key: _Gathered(**json.loads(value)) for key, value in meta.starting_with(tx, _PREFIX).items()}
-    # One that seems to lie in the future was gathered before the clock was put back.
+    # Also send those whose start is in the future, which means that the clock has been put back.
     due = {key: kept for key, kept in waiting.items() if not kept.since <= now < kept.since + DELAY}
     for key, kept in due.items():
         account = key.removeprefix(_PREFIX)

@@ -1,4 +1,7 @@
-"""Posts that wait for the forum to answer a look-up. One that keeps failing holds up its author, and is refused."""
+"""Posts that wait for a look-up on the forum, such as who started a thread.
+
+While a look-up keeps failing, its author's posts wait. After PATIENCE seconds the command is refused.
+"""
 
 import logging
 from dataclasses import dataclass, field
@@ -63,10 +66,11 @@ class Inquiries:
             del self._of[item.id]
 
     def step(self) -> tuple[set[str], set[int]]:
-        """Move each on. Returns the authors who must wait, and the posts that others must not overtake.
+        """Advances each look-up. Returns the authors whose posts must wait, and the posts that later ones must not
+        overtake.
 
-        A player's look-up of ordinary length keeps the game's order. A thread with no game waits it out, as "join"
-        must follow "start game".
+        A player's post keeps its place in the game's order unless its look-up is slow or fails. A post in a thread with
+        no game always keeps its place, because a "join" must not overtake "start game".
         """
         for inquiry in self._of.values():
             self._advance(inquiry)

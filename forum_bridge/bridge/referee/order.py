@@ -1,4 +1,4 @@
-"""Choosing from the inbox so that each game keeps its order, and nothing holds up the games of others."""
+"""Chooses posts from the inbox so that each game's posts run in order, and no game delays another."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -8,14 +8,14 @@ from typing import NamedTuple
 from forum_bridge.store import Store, Tx, inbox, log, places
 from forum_bridge.store.inbox import Item, Waiting
 
-SHARE = 25  # posts by one author in one turn
-LONG = 40_000  # characters that count as one more post, so that the longest post is a whole share
+SHARE = 25  # the most posts by one author in a batch
+LONG = 40_000  # each this many characters count as one more post, so the longest post uses a whole share
 _A_MESSAGE = ("message", "")
 _Reach = set[tuple[str, object]]  # places, authors and games
 
 
 class Unread(NamedTuple):
-    """A place that has changed. What it holds is no older than `after`."""
+    """A place that has changed but is not read yet. Its new posts are no older than `after`."""
 
     kind: str
     place_id: str
@@ -26,11 +26,11 @@ class Unread(NamedTuple):
 class Holds:
     """What can't run yet."""
 
-    authors: Collection[str] = ()  # their posts are passed over, and others go ahead
+    authors: Collection[str] = ()  # their posts are skipped, and later posts may overtake them
     places: Collection[tuple[str, str]] = ()  # likewise, as (kind, id)
-    items: Collection[int] = ()  # these are passed over, and what must follow them waits
+    items: Collection[int] = ()  # these posts are skipped, and so is any that must come after them
     unread: Sequence[Unread] = ()
-    started: float = 0  # when the service did, in the forum's time
+    started: float = 0  # when the service started, in the forum's time
 
     @property
     def others_wait(self) -> bool:
@@ -38,17 +38,19 @@ class Holds:
 
 
 def turn(store: Store, most: int, holds: Holds) -> Iterator[Item]:
-    """The oldest posts, without those that are held or past their author's share, and those that must follow them.
+    """Yields the oldest posts that may run now.
 
-    If Ana has 100 posts waiting in one game and Ben one in another, Ben's follows Ana's 25th.
-    Run each before asking for the next: it may change which game the next belongs to.
+    It skips posts that are held, posts beyond their author's share, and posts that must come after a skipped one. If
+    Ana has 100 posts waiting in one game and Ben has one in another, Ben's runs after Ana's 25th.
+
+    Run each post before asking for the next, because it may change which game the next one belongs to.
     """
     with store.read() as tx:
         line = inbox.line(tx)
         unread = [(each, games_at(tx, each.kind, each.place_id)) for each in holds.unread]
     spent: Counter[str] = Counter()
     passed: set[tuple[str, str, str]] = set()
-    held: _Reach = set()  # all that the posts passed over may touch
+    held: _Reach = set()  # everything that the skipped posts may affect
     for post in line:
         source = (post.kind, post.place_id, post.author_id)
         waits = post.id in holds.items or spent[post.author_id] >= SHARE
@@ -58,11 +60,11 @@ def turn(store: Store, most: int, holds: Holds) -> Iterator[Item]:
             continue
         with store.read() as tx:
             if waits or held or unread:
-                touches, follows = _reach(tx, post)
-                behind = bool(held) if follows is None else bool(follows & held)
-                if waits or behind or any(_must_read(*each, post, follows, holds.started) for each in unread):
+                affects, depends_on = _reach(tx, post)
+                behind = bool(held) if depends_on is None else bool(depends_on & held)
+                if waits or behind or any(_must_read(*each, post, depends_on, holds.started) for each in unread):
                     passed.add(source)
-                    held |= touches
+                    held |= affects
                     continue
             item = inbox.still_due(tx, post.id)
         if item:
@@ -83,29 +85,35 @@ def games_at(tx: Tx, kind: str, place_id: str) -> set[int]:
     return {game_id for person in people for game_id in log.games_of(tx, person)}
 
 
-def _must_read(place: Unread, games: set[int], post: Waiting, follows: _Reach | None, started: float) -> bool:
+def _must_read(place: Unread, games: set[int], post: Waiting, depends_on: _Reach | None, started: float) -> bool:
     """Whether that place may hold something that has to run before this post."""
     if (place.kind, place.place_id) == (post.kind, post.place_id):
-        return not place.after and post.due_at <= started  # if a backup was restored, its answer may be there
+        # After a restore, the place may show that this post was answered.
+        return not place.after and post.due_at <= started
     if post.due_at < place.after:
         return False
-    if follows is None or any(("game", game_id) in follows for game_id in games):
+    if depends_on is None or any(("game", game_id) in depends_on for game_id in games):
         return True
-    # If a backup was restored, a conversation that it doesn't know may show that an old post has been answered.
-    return place.kind != "thread" and (_A_MESSAGE in follows or (not games and post.due_at <= started))
+    # After a restore, a conversation that the backup does not know may show that an old post was answered.
+    return place.kind != "thread" and (_A_MESSAGE in depends_on or (not games and post.due_at <= started))
 
 
 def _reach(tx: Tx, post: Waiting) -> tuple[_Reach, _Reach | None]:
-    """What a post may touch, and what it may not overtake a post about: None for anything."""
+    """Returns what a post may affect, and what it depends on (None means everything).
+
+    A post must not overtake an earlier one that may affect something on which it depends.
+    """
     place, author = (post.kind, post.place_id), ("author", post.author_id)
     games = games_at(tx, post.kind, post.place_id)
     if post.kind == "thread" and games:
-        # Not bound to its author's other posts, or a player of two games would carry the wait from one to the other.
+        # It does not depend on its author's other posts. If it did, a player of two games would pass one's delay to the
+        # other.
         game: _Reach = {("game", game_id) for game_id in games}
         return {place, author, *game}, {place, *game}
     if post.kind == "thread":
         reach: _Reach = {place, author, *(("game", game_id) for game_id in log.games_of(tx, post.author_id))}
-        # Any message may bring this thread into a game. It belongs to none yet, so none waits for it.
+        # Any private message may add this thread to a game, so this post depends on them all. No game depends on it
+        # yet.
         return {place, author}, reach | {_A_MESSAGE}
     about: _Reach = {place, *(("game", game_id) for game_id in games)}
     return about | {author, _A_MESSAGE}, about if games else None  # any post may bring its author into a game

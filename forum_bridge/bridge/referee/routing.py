@@ -40,13 +40,19 @@ def route(context: PostContext, text: str) -> tuple[int | None, str]:
 
 
 def unless_for_a_game(context: PostContext, refusal: Refusal, text: str) -> Refusal:
-    """In private and with no game chosen, the reader knew no names, and nobody for the MC."""
+    """Turns an unclear private command into "Which game?" if its author is in several games.
+
+    With no game chosen, it was read without any characters' names or MC's rights, which may be why it was unclear.
+    """
     is_lost = not context.in_thread and len(context.games) > 1 and isinstance(refusal, Unclear)
     return _which(context.games, text) if is_lost and not isinstance(refusal, NotACommand) else refusal
 
 
 def game_for(context: PostContext, command: c.Command, routed: int | None, typed: str, text: str) -> int | None:
-    """Mostly the game that `route` found. But "remove thread URL" is for that thread's game, wherever it was sent."""
+    """The game to run a command in, usually the one that `route` found.
+
+    But "remove thread URL" is for that thread's game.
+    """
     match command:
         case c.StartGame():
             check_room_for_a_game(context)
@@ -115,6 +121,8 @@ def _named(context: PostContext, games: dict[int, str], named: str, command: str
 
 
 def _waiting_on(context: PostContext, game_ids: Iterable[int]) -> int | None:
+    """The one game among these that waits for an answer from the author. None if there are none, or several."""
+
     def waits(game: Game) -> bool:
         return any(context.author.id in game.addressees(question) for question in game.questions.values())
 

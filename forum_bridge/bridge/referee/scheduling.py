@@ -89,7 +89,10 @@ class Referee:
                 return handler
 
     def _set_aside(self, item: Item) -> None:
-        """The post keeps its text for the admin. Its author and the MC are told, if even that can be done."""
+        """Gives up on a post that crashed the referee.
+
+        Its text is kept for the admin, and its author and the MC are told.
+        """
         self.set_aside += 1
         try:
             with self.cache.transaction() as work:

@@ -22,7 +22,7 @@ class UnreadableGame(Unreadable):
 
 
 class GameCache:
-    """Valid only because one thread of one process writes the log."""
+    """An LRU cache of games. It needs no invalidation, because only one thread of one process writes the log."""
 
     def __init__(self, deps: Dependencies) -> None:
         self.deps = deps
@@ -91,7 +91,9 @@ class UnitOfWork:
         return self._cache.seeds[seed_hash]
 
     def record(self, game_id: int, after: Game, events: Sequence[Event], origin: Origin, item: int = 0) -> None:
-        """Append events, and bring the tables that are looked up by other keys into line with them."""
+        """Appends events to the log, and updates the tables derived from it: steps, threads, seeds, members and
+        reminders.
+        """
         if not events:
             return
         before = self.game(game_id)
@@ -110,7 +112,8 @@ class UnitOfWork:
         if (now_in := _members(after)) != (were_in := _members(before)):
             log.set_members(self.tx, game_id, now_in - were_in, were_in - now_in)
         if (due := reminders.next_due(after)) != reminders.next_due(before):
-            # After an outage a question reaches people late, and its reminder should not come with it.
+            # After an outage, people get a question late. Delay its reminder by as much, so that the two don't arrive
+            # together.
             late = self.deps.forum_time() - origin.at
             log.set_reminder(self.tx, game_id, None if due is None else due + (late if late > 3600 else 0))
 

@@ -21,9 +21,10 @@ UNANSWERED = object()  # stands for an answer that the forum kept failing to giv
 
 
 class AskTheForum(Exception):
-    """Nothing talks to the forum inside a transaction. This ends it, to be run again once the answer is known.
+    """Raised when a post needs an answer from the forum, which is never called inside a transaction.
 
-    "start game" needs to know who started the thread: the first try stops here, and the second finds the answer.
+    The transaction is rolled back, the forum is asked, and the post runs again. For example, "start game" needs to know
+    who started the thread: the first try stops here, and the second finds the answer.
     """
 
     def __init__(self, key: tuple[str, str], ask: Callable[[Forum], Any]) -> None:
@@ -47,6 +48,7 @@ class PostWorld:
         self._seeds_made = self._tokens_made = 0
 
     def known(self, kind: str, subject: str, ask: Callable[[Forum], T]) -> T:
+        """The forum's answer to `ask`, from an earlier try at this post. Raises AskTheForum if there is none yet."""
         if (kind, subject) not in self._answers:
             raise AskTheForum((kind, subject), ask)
         if self._answers[kind, subject] is UNANSWERED:
@@ -120,7 +122,7 @@ class PostWorld:
 
 
 def unprompted(work: UnitOfWork, game_id: int | None, label: str = "") -> Context:
-    """For work that no post caused. `label` tells its new seeds from any others."""
+    """For work that no post caused. `label` makes the labels of its new seeds unique."""
     world = PostWorld(work, replace(NOBODY, post_id=label), {})
     world.game_id = game_id
     return Context(Person("", ""), "private", None, "", work.deps.forum_time(), work.deps.rulebooks.common, world)

@@ -11,7 +11,7 @@ Paths = tuple[str, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class Block:
-    """A quote, a spoiler or code. What is left of it without its heading is its content."""
+    """A quote, a spoiler or a code block. Its content is whatever is left once its heading is removed."""
 
     whole: str
     heading: str = ""
@@ -53,8 +53,8 @@ class Kind:
     page_numbers: Paths = ()
     scrolls: bool = False  # it has no pages, and holds only the posts near the reader's place
     counts: tuple[Count, ...] = ()
-    folded: str = ""  # stands for posts that were not loaded
-    more_comments: str = ""  # stands for comments that were not loaded
+    folded: str = ""  # the placeholder for posts that were not loaded
+    more_comments: str = ""  # the placeholder for comments that were not loaded
     # Each post
     id: Paths = ("@id",)
     body: Paths

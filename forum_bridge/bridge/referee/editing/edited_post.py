@@ -27,7 +27,7 @@ from forum_bridge.rules.turn import Context, Person
 def new_commands(
     context: PostContext, feedback: Feedback, memory: matching.Memory, found: list[Written]
 ) -> list[Written]:
-    """Those that may run. Of the rest, the MC and the author are told."""
+    """The new commands that may run. The MC and the author are told about any that replace a command which has run."""
     new, changes = matching.after_edit(memory, found, partial(_fit, context))
     game = context.game(context.home_game)
     for mc in game.mcs if changes else ():
@@ -49,7 +49,7 @@ def _read(context: PostContext, text: str) -> c.Command | None:
 
 
 def _read_line(context: PostContext, text: str) -> c.Command | None:
-    """The question that it would answer may have been closed by the line that it replaces."""
+    """Reads an untagged line. It may be a pick even with no question open, if the line that it replaces closed it."""
     try:
         return read_answer(text, context.vocabulary(context.home_game)) or (
             read_all(text, context.vocabulary(context.home_game))[0] if PICK.search(text, 0, 40) else None
@@ -67,7 +67,7 @@ def _accepted(game: Game, rules_context: Context, command: c.Command) -> bool:
 
 
 def _fit(context: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
-    """Whether it would run, had those that are gone not run first."""
+    """Whether a new command would have run, if the commands that the edit removed had not run first."""
     command = (_read if written.tagged else _read_line)(context, written.text)
     refused = Fit.REFUSED if written.tagged and not written.may_be_story else Fit.STORY
     if isinstance(command, c.Show):
@@ -94,7 +94,10 @@ def _fit(context: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
 
 
 def _as_joiner(context: PostContext, number: int, meant: c.Act) -> c.Act:
-    """A `redo` that names nobody is for whoever began the entry, and this post may only have joined it."""
+    """Adds the author's character to the command if they joined the conflict.
+
+    Without a name, `redo` is for its caller.
+    """
     game = context.game(context.home_game)
     history = context.for_rules(context.home_game).world.history(number)
     joiners = (today(game, event.fact.name) for event in history if isinstance(event.fact, ConflictJoined))

@@ -15,15 +15,18 @@ from forum_bridge.store import Unreadable
 
 @dataclass
 class Memory:
-    """What a post remembers, as the keys of its tags. The inbox stores it under these names."""
+    """The record of a post's commands, each as its `Written.key`.
+
+    It is stored as JSON, so the field names are fixed.
+    """
 
     ran: list[str] = field(default_factory=list)  # ever
-    entries: list[int] = field(default_factory=list)  # the number of each that ran, or 0 if none is known
+    entries: list[int] = field(default_factory=list)  # for each in `ran`, its entry number, or 0
     refused: list[str] = field(default_factory=list)
     idle: list[str] = field(default_factory=list)  # untagged lines that answered nothing
-    gone: list[str] = field(default_factory=list)  # of those that ran; the MC knows
-    stand_ins: list[str] = field(default_factory=list)  # what is in the place of each that has gone, or ""
-    trapped: list[str] = field(default_factory=list)  # dead tags; their author knows
+    gone: list[str] = field(default_factory=list)  # those in `ran` that an edit has removed. The MC has been told
+    stand_ins: list[str] = field(default_factory=list)  # for each in `gone`, the command that replaced it, or ""
+    trapped: list[str] = field(default_factory=list)  # dead tags that the author has been told about
 
     @staticmethod
     def load(stored: str) -> "Memory":
@@ -55,7 +58,7 @@ class Ran:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A tag that ran, and what stands in its place after this edit: another, nothing, or itself again."""
+    """A tag that ran, and what is in its place after this edit: another tag, nothing, or the same tag put back."""
 
     ran: Ran
     now: Written | None
@@ -91,10 +94,12 @@ def _likeness(command: Written, keys: Sequence[str]) -> float:
 def after_edit(
     memory: Memory, commands: Sequence[Written], fit: Callable[[Written, Sequence[Ran]], Fit]
 ) -> tuple[list[Written], list[Change]]:
-    """The commands to run, and what has changed since the last edit. Only the surplus over what ran may run.
+    """The commands to run, and what has changed since the last edit. A new command runs only if it replaces none that
+    ran.
 
     A post ran "seize vs Rook" and is edited to "seize vs Rook +1": the new tag stands in for the old, and rolls
-    nothing. Had "roll 1d6" been added as well, that would run; had nonsense, it would free no place.
+    nothing. Had "roll 1d6" been added as well, that would run; but adding a nonsense tag would not let the changed one
+    run.
     """
     new = list(commands)
     ran = [Ran(key, entry or 0) for key, entry in zip_longest(memory.ran, memory.entries)]
@@ -130,7 +135,10 @@ def after_edit(
 def _stand_ins(
     new: Sequence[Written], fits: dict[Written, Fit], gone: Sequence[Ran], mended: Sequence[str], before: Sequence[str]
 ) -> list[Written | None]:
-    """One for each that has gone. Where there is a choice, the one most like what ran must not run again."""
+    """For each removed command, the new one that replaces it and so must not run, or None.
+
+    The most similar is chosen.
+    """
     keys = [each.key for each in gone]
 
     def claim(command: Written) -> tuple[Fit, bool, float]:
