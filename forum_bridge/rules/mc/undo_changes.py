@@ -16,8 +16,9 @@ from forum_bridge.rules.turn import Turn
 
 _LONGEST_LABEL = 100
 _MOST_TOGETHER = 20  # entries and changes that one "yes" undoes
+_HIGHLIGHTS = {"highlights", "highlighted_by"}
 # Nobody else's move reads these parts of a sheet.
-_OWN_BUSINESS = {"counters", "stats", "highlights", "highlighted_by", "improvements", "notes", "playbook", "gear"}
+_OWN_BUSINESS = {"counters", "stats", "improvements", "notes", "playbook", "gear", *_HIGHLIGHTS}
 
 
 def number(turn: Turn, before: Game, command: Command) -> None:
@@ -83,6 +84,8 @@ def check_nothing_leaned(turn: Turn, change: e.Change, label: e.Changed) -> None
     game, steps = turn.game, turn.ledger.steps_of(change)
     own = {sheet.name for sheet in game.characters_of(turn.author)}
     characters = {cells.character(step.cell) for step in steps} & game.sheets.keys()
+    if steps and all(_HIGHLIGHTS.intersection(step.cell[2:3]) for step in steps):
+        own |= characters  # one player highlights a stat for another, whose next move may mark xp for it
     if characters and not characters & own:
         raise Refusal(f"“{label.what}” is about a character whom you no longer play, so only the MC can undo it.")
     shared = [step.cell for step in steps if _OWN_BUSINESS.isdisjoint(step.cell[2:3])]
@@ -101,12 +104,12 @@ def check_nothing_leaned(turn: Turn, change: e.Change, label: e.Changed) -> None
 def check_possible(turn: Turn, change: e.Change) -> None:
     """What the command itself would have refused, its undoing refuses too."""
     game = turn.game
-    for cell, value in turn.ledger.due.items():
-        if value == cells.read(game, cell):
-            continue
+    due = {cell: value for cell, value in turn.ledger.due.items() if value != cells.read(game, cell)}
+    figures = [cell[1] for cell in due if cell[0] in ("sheets", "npcs") and len(cell) == 2]
+    if figures:
+        _check_unused(turn, change, figures)
+    for cell, value in due.items():
         match cell:
-            case ("sheets" | "npcs", name):
-                _check_unused(turn, change, name)
             case ("sheets", name, "account") if name in game.sheets:
                 sheets.check_no_conflict(game, game.sheets[name], "Undo that")
             case ("settings", "stats") if game.sheets:
@@ -119,18 +122,19 @@ def check_possible(turn: Turn, change: e.Change) -> None:
                 raise Refusal("Your own character is in a conflict, so you can't change the MCs until it has ended.")
 
 
-def _check_unused(turn: Turn, change: e.Change, name: str) -> None:
+def _check_unused(turn: Turn, change: e.Change, figures: list[str]) -> None:
     """Nothing that stands may be left speaking of someone who is not in the game. The MC is asked to undo it all."""
-    game, done = turn.game, just_undone(turn)
+    game, done, gone = turn.game, just_undone(turn), set(figures)
+    name = next((each for each in figures if each in game.sheets), figures[0])  # a PC speaks for their gang
     known = [each for each in recent.since(turn, change) if turn.by_mc or not each.secret]
-    later = [each.handle for each in known if each.handle not in done and _uses(game, each, name)]
+    later = [each.handle for each in known if each.handle not in done and gone & _used(game, each)]
     held: tuple[Question | Effect | Offer, ...] = (
         *game.questions.values(),
         *game.effects.values(),
         *game.offers.values(),
     )
-    later += [each.entry for each in held if name in renaming.names_in(each)]
-    later += [entry.number for entry in game.entries.values() if name in renaming.names_in(entry.sides)]
+    later += [each.entry for each in held if gone & set(renaming.names_in(each))]
+    later += [entry.number for entry in game.entries.values() if gone & set(renaming.names_in(entry.sides))]
     if not (later := list(dict.fromkeys(later))):
         return
     other = "“rename” or “retire”" if name in game.sheets else "“npc” or “out”"
@@ -144,10 +148,10 @@ def _check_unused(turn: Turn, change: e.Change, name: str) -> None:
     raise Refusal(cause, Undo(change, (*done, *later)))
 
 
-def _uses(game: Game, happening: recent.Happening, name: str) -> bool:
-    """A note can be about someone who has no numbers, and a new name goes with its bearer."""
-    can_stay = any(isinstance(fact, e.NotebookFact | e.Renamed) for fact in happening.facts)
-    return name in happening.names(game) and not can_stay
+def _used(game: Game, happening: recent.Happening) -> set[str]:
+    """A note can be about someone who has no numbers, a new name goes with its bearer, and a session is everyone's."""
+    can_stay = any(isinstance(fact, e.NotebookFact | e.Renamed | e.SessionOpened) for fact in happening.facts)
+    return set() if can_stay else happening.names(game)
 
 
 def follow_gear(turn: Turn) -> None:

@@ -121,6 +121,28 @@ def test_one_yes_undoes_a_join_and_all_that_names_them():
     assert not (seats.game.entries or seats.game.questions or seats.post("dee", ROOK).refused)
 
 
+def test_undoing_a_join_lists_what_their_gang_did_and_leaves_the_session():
+    seats = Seats()
+    seats.post("dee", f"{ROOK}, gang 2-harm small")
+    join = latest(seats)
+    seats.mc("harm Rook 1\nstart session\nharm Rook's gang 3")
+    asked = seats.pm("mc", f"undo {join}").to("mc")
+    assert "Rook has a part in #3 (“harm Rook's gang”) and #1 (“harm Rook”)." in asked
+    session = seats.game.session
+    seats.mc("yes")
+    assert "Rook" not in seats.game.sheets and seats.game.session == session
+    assert not seats.post("mc", "end session").refused
+
+
+def test_a_player_takes_back_their_highlight_for_another_until_that_one_moves():
+    seats = Seats()
+    seats.post("ben", "highlight hard for Keeler")
+    assert not seats.pm("ben", "undo").refused and not seats.game.sheets["Keeler"].highlights
+    seats.post("ben", "highlight cool for Keeler")
+    seats.post("ana", "act under fire", 3, 3)
+    assert "#1 has come since" in seats.pm("ben", "undo").to("ben")
+
+
 def test_a_yes_undoes_no_more_than_was_listed():
     seats = Seats()
     seats.post("ana", "seize vs Dremmer, pick control", 1, 1)
