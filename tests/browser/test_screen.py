@@ -96,6 +96,9 @@ def test_an_mc_runs_a_session_by_tapping(service, phone, expect, faults, use):  
     ana.get_by_label("Enemy").select_option("Bish")
     expect(ana.locator("#tag")).to_contain_text("vs Bish")
     press(ana, "Send this move")
+    expect(mc.locator("#queue")).to_contain_text("Waiting for ben")
+    mc.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
+    sound(mc)
     for player in (ana, ben):
         rank(player, "little harm", "frighten", "control", "terrible harm")
         press(player, "Send my picks")

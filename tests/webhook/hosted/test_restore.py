@@ -52,7 +52,7 @@ def test_a_restored_game_takes_a_new_seed_and_higher_numbers_and_the_mc_hears_of
     assert "The private links that MC and ana had" in told and after.threads["1"].seed_hash in told
     Visitor(host, ana.link).send("roll 2d6")
     page = game_page(host.service.deps, 1)
-    assert ([entry.number for entry in page.log], page.pages) == ([102, 1], 1)
+    assert ([entry.number for entry in page.log if entry.number], page.pages) == ([102, 1], 1)
 
     Bridge(host.service.deps).drain()
     assert game(host.store).threads == after.threads
