@@ -108,7 +108,7 @@ def _refuse_to_overwrite(source: Path, out: str) -> None:
 
 
 def _from_files(paths: list[Path], out: str, dates: "Order | None", tag: str) -> "Archive":
-    from forum_bridge.archive.saved import files, thread
+    from forum_bridge.archive.saved import files, limits
     from forum_bridge.cli.commands.verify import read_archive
 
     try:
@@ -116,8 +116,8 @@ def _from_files(paths: list[Path], out: str, dates: "Order | None", tag: str) ->
             _refuse_to_overwrite(path, out)
         if not any(map(_is_json, paths)):
             with _progress() as progress:
-                return thread.read(paths, datetime.now(UTC).replace(microsecond=0), progress, dates, tag)
-    except thread.PageError as error:
+                return limits.read(paths, datetime.now(UTC).replace(microsecond=0), progress, dates, tag)
+    except files.PageError as error:
         raise click.ClickException(str(error)) from None
     except OSError as error:
         raise click.ClickException(f"Can't read {error.filename}: {error.strerror or error}.") from None
