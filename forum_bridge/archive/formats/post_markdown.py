@@ -27,11 +27,12 @@ def link(label: str, url: str) -> str:
 
 
 def table(rows: list[list[str]]) -> str:
-    """The first row is the heading. Cells are already Markdown."""
-    width = max(map(len, rows))
-    return "\n".join(
-        f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in [rows[0], ["---"] * width, *rows[1:]]
-    )
+    """The first row is the heading. Cells are already Markdown.
+
+    Only the heading is padded. Markdown fills out short rows itself, and one very wide row must not widen them all.
+    """
+    heading = rows[0] + [""] * (max(map(len, rows)) - len(rows[0]))
+    return "\n".join(f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *rows[1:]])
 
 
 def quoted(markdown: str) -> str:

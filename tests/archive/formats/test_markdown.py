@@ -29,6 +29,7 @@ def test_a_game_reads_as_a_book():
     [
         ("<blockquote><cite>Ada</cite>a<br>b</blockquote>", "> <cite>Ada</cite>\n>\n> a\\\n> b"),
         ("<ol start=3><li>a<ul><li>b</ul><li>c</ol>", "3. a\n\n   - b\n4. c"),
+        ("<table><tr><th>a<tr><td>b<td>c<tr><td>d</table>", "| a |  |\n| --- | --- |\n| b | c |\n| d |"),
         ("<table><tr><th>a<tr><td>b|c<br>d</table>", "| a |\n| --- |\n| b\\|c<br>d |"),
         ("<pre>```\n<b>x</b> &lt;i&gt;</pre>", "````\n```\nx <i>\n````"),
         ("<code>[a]</code> <b>b!</b>c <i>d</i>", "`[a]` <b>b\\!</b>c *d*"),
