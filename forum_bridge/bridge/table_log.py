@@ -115,7 +115,8 @@ class TableLog:
         seq = replies[0][0] if replies else rows[0].seq
         item = LogItem(seq, rows[0].origin.at, heading + lines, number=rows[0].event.entry, url=url)
         facts = [row.event.fact for row in rows]
-        if any(map(_takes_back, facts)):
+        corrections = [fact for fact in facts if _takes_back(fact) or fact == r.OfGame("redone")]
+        if corrections and _takes_back(corrections[-1]):
             return item
         harmed = (today(self._game, fact.name) for fact in facts if isinstance(fact, e.Harmed) and fact.blow)
         return replace(item, handle=f"#{item.number}", harmed=tuple(dict.fromkeys(harmed)))

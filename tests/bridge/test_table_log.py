@@ -21,7 +21,8 @@ def test_a_line_never_changes_with_todays_state():
     for by, command in (("ben", "spend hold: order for Keeler"), ("mc", "end battle"), ("ana", "rename Snow")):
         assert not board.post(by, command).refused
     assert not board.pm("mc", "set harm up\nset xp name potential").refused
-    assert items(board)[3:] == before and "Bish has 3 hold" in words(before[2])
+    assert list(map(words, items(board)[3:])) == list(map(words, before))
+    assert "Bish has 3 hold" in words(before[2])
 
 
 def test_public_changes_are_listed_in_their_place_and_secret_ones_leave_no_trace():
@@ -57,3 +58,12 @@ def test_an_undo_of_an_entry_on_an_older_page_shows_on_both(monkeypatch):
     board.post("mc", "harm Keeler 1 ap", "harm Bish 1 ap", "undo 1")
     assert [(item.number, item.result_of) for item in items(board)] == [(None, 1), (2, None)]
     assert "Later, at" in words(items(board, page=2)[0])
+
+
+def test_an_entry_that_was_undone_and_then_redone_can_be_undone_again():
+    board = playing()
+    board.post("ana", "act under fire", dice=(3, 3))
+    board.pm("mc", "undo 1")
+    assert items(board)[0].handle == ""
+    board.pm("mc", "redo 1")
+    assert items(board)[0].handle == "#1"

@@ -32,7 +32,8 @@ TABLE = Table(
             does="Takes back your own latest change, such as to a sheet, if nothing has leaned on it. Never a move.",
         ),
         Row(
-            "(undo|revert|take back) (change|[change] c) {amount} [with ([and] ({entry}|c {amount:change}))+]",
+            "(undo|revert|take back) ((change|[change] c) {amount}|change {entry:amount})"
+            " [with ([and] ({entry}|c {amount:change}))+]",
             _undo_change,
             who=MC,
             example="undo c12",

@@ -40,14 +40,17 @@ def act(turn: Turn, command: Act) -> None:
 
 
 def redo_keeping_one_try(turn: Turn, command: Redo) -> None:
-    """A second try that added nothing adds nothing when it is worked again, unless the first has been undone."""
+    """Help that added nothing adds nothing when it is worked again, as long as the help that it lost to stands."""
     number = history.find(turn, command.which)
-    was_second = any(
-        isinstance(fact, r.OfCharacter) and fact.what == "tried already" for fact in history.facts(turn, number)
-    )
+    told = {fact.what for fact in history.facts(turn, number) if isinstance(fact, r.OfCharacter)}
     redo.redo(turn, command)
-    if was_second and list(_earlier_tries(turn, number)):
+    if "tried already" in told and list(_earlier_tries(turn, number)):
         _drop_second_try(turn, number)
+    elif "helped better" in told and (entry := history.move(turn, number)):
+        side = entry.sides[0]
+        helped = history.move(turn, side.on) if side.on else None
+        if helped and side.ally and (bonuses := _bonuses(turn, number, side.ally)):
+            _keep_the_best(turn, number, helped, side.ally, bonuses)
 
 
 def _moves(turn: Turn, numbers: Iterable[int]) -> Iterator[Entry]:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
+from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model import renaming
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Turn
@@ -29,10 +30,11 @@ class Happening:
         return {renaming.today(game, name) for name in (*renaming.names_in(tuple(self.facts)), *renamed)}
 
     def movers(self, game: Game) -> set[str]:
-        """Those who made the move, or rolled in it."""
+        """Those who made the move, rolled in it, or gave an answer."""
         rollers = [fact.character for fact in self.facts if isinstance(fact, e.Rolled)]
+        answered = [fact.name for fact in self.facts if isinstance(fact, r.Chose)]
         maker = [self.label.title.who] if isinstance(self.label, e.Titled) else []
-        return {renaming.today(game, name) for name in (*maker, *rollers)}
+        return {renaming.today(game, name) for name in (*maker, *rollers, *answered)}
 
     def listing(self, game: Game) -> e.Listing:
         if isinstance(self.label, e.Titled):

@@ -141,3 +141,10 @@ def test_a_second_help_adds_nothing_when_it_is_redone_unless_the_first_is_undone
     assert seats.effects("Keeler") == []
     seats.mc("undo 3\nundo 1\nredo 2")
     assert seats.effects("Keeler") == [("roll", 2)]
+
+
+def test_late_help_that_was_not_the_best_adds_nothing_when_it_is_redone():
+    seats = missed()
+    seats.post("ben", "help Keeler on #1", 6, 6)
+    seats.post("cy", "help Keeler on #1", 4, 4)
+    assert "It adds nothing" in seats.mc("redo 3").public and seats.effects("Keeler") == []

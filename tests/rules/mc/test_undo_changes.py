@@ -300,3 +300,18 @@ def test_a_new_rating_leaves_an_npcs_armor_and_size():
     assert (raiders.weapon.harm, raiders.armor, raiders.size) == (3, 1, 1)
     seats.mc("npc Raiders: 0-armor, one person")
     assert seats.game.npcs["Raiders"] == replace(raiders, armor=0, size=0)
+
+
+def test_an_undo_that_is_meant_for_an_answer_takes_back_no_older_change():
+    seats = Seats()
+    seats.post("ana", "mark xp")
+    seats.post("ben", "go aggro on Keeler", 6, 6)
+    seats.post("ana", "cave")
+    assert seats.post("ana", "undo").refused and seats.game.sheets["Keeler"].counters == {"xp": 1}
+
+
+def test_a_change_may_be_numbered_with_a_hash_after_the_word_change():
+    seats = Seats()
+    seats.post("ana", "mark xp +5")
+    seats.post("ana", "improve: +1 cool")
+    assert "“improve: +1 cool”" in seats.mc(f"undo change #{seats.game.last_change}").public
