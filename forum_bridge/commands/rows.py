@@ -39,26 +39,28 @@ class NoReading(Exception):
     """The words fit a row's template, but make no command together: they name two enemies, say."""
 
 
-@dataclass(frozen=True, slots=True)
 class Found:
     """What a row's slots and flags captured, in the order of the text."""
 
-    words: Words
-    captures: tuple[Capture, ...]
+    def __init__(self, words: Words, captures: tuple[Capture, ...]) -> None:
+        self.words, self.captures = words, captures
+        self._values: dict[str, list[Any]] = {}
+        for capture in captures:
+            self._values.setdefault(capture.name, []).append(capture.value)
 
     @property
     def vocabulary(self) -> Vocabulary:
         return self.words.vocabulary
 
     def has(self, name: str) -> bool:
-        return any(capture.name == name for capture in self.captures)
+        return name in self._values
 
     def all(self, name: str) -> list[Any]:
-        return [capture.value for capture in self.captures if capture.name == name]
+        return [*self._values.get(name, ())]
 
     def get(self, name: str, default: Any = None) -> Any:
         """The one value of this name. Raises NoReading if it was given twice, and differently."""
-        return only(self.all(name), default)
+        return only(self._values[name]) if name in self._values else default
 
     def number(self, name: str, what: str, low: int = 0, high: int = LARGEST_NUMBER, default: Any = None) -> Any:
         return default if (value := self.get(name)) is None else in_range(value, what, low, high)
@@ -66,6 +68,8 @@ class Found:
     @property
     def who(self) -> str | None:
         """The character that the writer acts as, if that needs saying."""
+        if not (self.has("as") or self.has("subject")):
+            return None
         needs_saying = self.vocabulary.by_mc or len(self.vocabulary.game.characters_of(self.vocabulary.account)) > 1
         return only([*self.all("as"), *(self.all("subject") if needs_saying else ())])  # type: ignore[no-any-return]
 
@@ -75,9 +79,11 @@ class Found:
 
 
 def only(values: Sequence[Any], default: Any = None) -> Any:
-    if any(value != values[0] for value in values[1:]):
+    if not values:
+        return default
+    if values.count(values[0]) < len(values):
         raise NoReading
-    return values[0] if values else default
+    return values[0]
 
 
 def in_range(value: int, what: str, low: int = 0, high: int = LARGEST_NUMBER) -> int:

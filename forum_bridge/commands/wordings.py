@@ -50,10 +50,9 @@ class Wordings(Generic[T]):
         candidates = self.by_first_word.get(token)
         if candidates is None and len(token) > 2 and token not in words.known_words:
             candidates = self.by_first_letter.get(token[0])
-        if not candidates:
+        if not (fits := candidates and [(fit, each) for each in candidates if (fit := _fit(each, words, at))]):
             return []
-        fits = [(fit, wording) for wording in candidates if (fit := _fit(wording, words, at))]
-        best = max((fit for fit, _ in fits), default=None)
+        best, _ = max(fits)
         return [(fit[0], self.values[wording]) for fit, wording in fits if fit == best]
 
 
@@ -61,9 +60,9 @@ def _fit(wording: tuple[str, ...], words: Words, at: int) -> tuple[int, int] | N
     """Where the wording ends in the text, and how well it is spelt: 0 is to the letter."""
     spelling, mistyped = 0, False
     for index, word in enumerate(wording):
-        while index and words.token(at) != word and words.token(at) in _INSIDE:
+        while (token := words.token(at)) != word and index and token in _INSIDE:
             at += 1
-        if (token := words.token(at)) != word:
+        if token != word:
             if token in forms(word):
                 spelling -= 1
             elif not mistyped and _is_a_typo(token, word, sure=len(wording) > 1 or words.loose):

@@ -186,15 +186,16 @@ class _Search(Generic[T]):
 
     def _advance(self, live: dict[_State, dict[int, Match]], at: int, token: str) -> None:
         hits: dict[str, list[Hit]] = {}
+        text, slots = self.text, self.grammar.slots
         is_a_pause = token in (",", ";")  # no slot starts with one, and they are a good part of most texts
         for state, paths in live.items():
             exits = state.exits
             for flags, after in exits.words.get(token, ()):
                 self._take(paths.values(), flags, after, at, Hit(at + 1, None), None)
             for slot, ways in () if is_a_pause else exits.slots.items():
-                if (found := hits.get(slot)) is None:
-                    found = hits[slot] = [*self.grammar.slots[slot](self.text, at)]
-                for hit in found:
+                if slot not in hits:
+                    hits[slot] = [*slots[slot](text, at)]
+                for hit in hits[slot]:
                     for flags, name, after in ways:
                         self._take(paths.values(), flags, after, at, hit, name)
 
