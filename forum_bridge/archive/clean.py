@@ -43,6 +43,7 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # These read only what nh3 wrote, where every value is in double quotes.
 _TOKEN = re.compile(r'<(/?)(\w+)((?: [\w-]+="[^"]*")*)>|([^<]+)')
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
+_NO_EFFECT_ON_TEXT = re.compile(rf'</?(?:{"|".join(sorted(_INLINE - {"br", "cite", "img"}))})(?: [\w-]+="[^"]*")*>')
 _PRE_NEWLINES = re.compile(r'(<pre(?: style="[^"]*")?>)\n+')
 _SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _TAG_NAME = re.compile(r"</?\w+")
@@ -120,7 +121,7 @@ def to_text(html: str) -> str:
     in_code = 0
     previous = ""
     quoting: list[bool] = []
-    for tag, closes, attributes, text in tokens(html):
+    for tag, closes, attributes, text in tokens(Clean(_NO_EFFECT_ON_TEXT.sub("", clean(html)))):
         if tag == "cite" and not closes:
             quoting.append(previous == "blockquote")
         if tag == "br":

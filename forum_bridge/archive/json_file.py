@@ -47,7 +47,7 @@ def _pieces(value: object) -> Iterator[str]:
             yield from _pieces(item)
         yield "\n]"
     else:
-        yield json.dumps(value, ensure_ascii=False, default=_as_json)
+        yield _encode(value)
 
 
 def _as_json(value: Any) -> Any:
@@ -55,6 +55,9 @@ def _as_json(value: Any) -> Any:
         return value.isoformat()
     keys = ("text" if name == "stated_text" else name for name in value.__dataclass_fields__)
     return {key: getattr(value, key) for key in keys}
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=_as_json, check_circular=False).encode
 
 
 def load(file: IO[bytes], with_story: bool = True) -> Archive:

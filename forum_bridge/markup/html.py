@@ -28,21 +28,27 @@ class Renderer:
         return Markup().join(shown)
 
     def line(self, parts: Line) -> Markup:
-        return Markup().join(map(self._part, parts))
+        return Markup("".join(map(self._part, parts)))
 
-    def _part(self, part: Inline) -> Markup:
+    def _part(self, part: Inline) -> str:
         match part:
             case str():
                 return escape(part)
             case Bold(text):
-                return Markup("<strong>{}</strong>").format(text)
+                return f"<strong>{escape(text)}</strong>"
             case Link(text, url) if on_the_web(url):
-                return Markup('<a href="{}">{}</a>').format(self.address(url), text)
+                return f'<a href="{escape(self.address(url))}">{escape(text)}</a>'
             case Link(text):
                 return escape(text)
             case Mention(_, name):
-                return Markup('<span class="mention">{}</span>').format(name)
+                return f'<span class="mention">{escape(name)}</span>'
             case Copy(command):
-                return self.copy(command)
+                return escape(self.copy(command))
             case Small(parts):
-                return Markup("<small>{}</small>").format(self.line(list(parts))) if self.small_print else Markup()
+                return f"<small>{self.line(list(parts))}</small>" if self.small_print else ""
+
+
+def as_a_post(document: Document, tag: str) -> str:
+    """As a forum would show it: with its small print, and each line to copy in its tag."""
+    renderer = Renderer(lambda command: escape(f"[{tag}]{command}[/{tag}]"), small_print=True)
+    return "\n".join(map(renderer.line, document)).replace("\n", "<br/>")

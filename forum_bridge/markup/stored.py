@@ -10,11 +10,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from markupsafe import Markup
-
 from .dialect import Dialect
 from .document import Bold, Copy, Document, Heading, Inline, Line, Link, Mention, Small
-from .html import Renderer
+from .html import as_a_post
 from .text import join_strings, one_line, tidy
 
 _KINDS: dict[str, Callable[..., Inline]] = {
@@ -64,5 +62,4 @@ class StoredDialect(Dialect):
     write_line: Callable[[Line, str], str] = field(default=_write_line, repr=False)
 
     def reply_to_html(self, text: str, tag: str) -> str:
-        renderer = Renderer(lambda command: Markup("[{0}]{1}[/{0}]").format(tag, command), small_print=True)
-        return str(Markup("<br/>").join(map(renderer.line, load(text))))
+        return as_a_post(load(text), tag)

@@ -1,6 +1,6 @@
 """Events and snapshots as JSON, with defaults left out. What is not understood in full is refused."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar, cast, get_args
 
 from pydantic import TypeAdapter, ValidationError
@@ -43,6 +43,7 @@ def load_event(
     return Event(entry, _load_audience(audience), _load(KINDS[kind], data), change)
 
 
+@lru_cache(maxsize=256)
 def _load_audience(text: str) -> Audience:
     match text.split(" "):
         case ["public"]:
@@ -58,7 +59,7 @@ def _load_audience(text: str) -> Audience:
 
 def _load(kind: type[_Record], data: str) -> _Record:
     try:
-        return cast(_Record, _adapter(cast(type, kind)).validate_json(data, extra="forbid"))
+        return cast(_Record, _adapter(cast(type, kind)).validator.validate_json(data, extra="forbid"))
     except ValidationError as error:
         faults = error.errors()
     # Raised out here so that pydantic's error, which quotes the data and so sealed picks, is not attached.

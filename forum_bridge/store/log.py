@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import Executable, bindparam, delete, exists, insert, select, update
 
@@ -15,6 +16,7 @@ from forum_bridge.store.schema import AFFECTS_WORDING, events, games, members, s
 
 SNAPSHOT_EVERY = 100  # events
 LATER_PER_MOVE = 5  # pasted moves make a snapshot large, so it is written more rarely
+_ROWS_AT_A_TIME = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +29,13 @@ class Head:
     snapshot_seq: int
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+class Origin(NamedTuple):
     at: float
     thread_id: str | None = None
     post_id: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Logged:
+class Logged(NamedTuple):
     seq: int
     event: Event
     origin: Origin
@@ -91,8 +91,9 @@ def all_games(tx: Tx, ended_too: bool) -> list[int]:
 
 def since(tx: Tx, game_id: int, after: int = 0, without: type[Fact] | None = None) -> Iterator[Logged]:
     query = _SINCE.where(events.c.kind != codec.kind_name(without)) if without else _SINCE
-    for seq, at, thread_id, post_id, *event in tx.execute(query, {"game": game_id, "after": after}):
-        yield Logged(seq, codec.load_event(*event), Origin(at, thread_id, post_id))
+    for rows in tx.execute(query, {"game": game_id, "after": after}).partitions(_ROWS_AT_A_TIME):
+        for seq, at, thread_id, post_id, *event in rows:
+            yield Logged(seq, codec.load_event(*event), Origin(at, thread_id, post_id))
 
 
 def load(tx: Tx, game_id: int, from_snapshot: bool = True) -> Head:

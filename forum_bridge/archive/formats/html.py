@@ -12,6 +12,8 @@ from forum_bridge.archive.formats import book, chart
 from forum_bridge.archive.formats.post_xhtml import Picture, href, xhtml
 from forum_bridge.archive.model import Archive
 
+_PIECES_AT_A_TIME = 50
+
 
 def write(archive: Archive, out: BinaryIO) -> None:
     picture, chapters = partial(_data_uri, archive), book.chapters(archive)
@@ -28,13 +30,16 @@ def render(template: str, archive: Archive, picture: Picture, **values: object) 
         "language": language if is_tag else "en",
         "body": partial(xhtml, picture=picture),
     }
-    return (legal(piece).encode() for piece in _templates().get_template(template).generate(values))
+    pieces = _templates().get_template(template).stream(values)
+    pieces.enable_buffering(_PIECES_AT_A_TIME)
+    return (legal(piece).encode() for piece in pieces)
 
 
 @cache
 def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("forum_bridge.archive.formats"),
+        auto_reload=False,  # or it would look at a file for each post
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

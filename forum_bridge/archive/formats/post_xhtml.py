@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit, urlunsplit
 from forum_bridge.archive.clean import HEADINGS, PLAIN_ADDRESS, VOID, address, clean
 from forum_bridge.archive.formats.post_tree import MAX_DEPTH, Node, tree
 
-_MORE_THAN_EMPHASIS = re.compile(r"<(?!/?[biu]>|br>)")
+_MORE_THAN_EMPHASIS = re.compile(r"<(?!/?(?:[biu]|strong)>|br>)")
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
 _CHILDREN = {"ul": ("li",), "ol": ("li",), "table": _ROW_GROUPS, "tr": ("td", "th")}
 _CHILDREN |= dict.fromkeys(_ROW_GROUPS, ("tr",))
@@ -72,7 +72,7 @@ def _element(node: Node, picture: Picture, within: frozenset[str], *, in_place: 
         return _image(attributes, picture, in_link="a" in within)
     if tag in VOID:
         return f"<{tag}/>"
-    link = href(attributes.pop("href", None)) if "a" not in within else None
+    link = href(attributes.pop("href")) if "href" in attributes and "a" not in within else None
     after = ""
     if tag == "a" and link and not node.holds_block:
         attributes["href"] = link

@@ -9,7 +9,7 @@ from itertools import groupby
 from forum_bridge.archive import model
 from forum_bridge.archive.clean import clean
 from forum_bridge.bridge.dependencies import Rulebooks
-from forum_bridge.forums.registry import default_dialect
+from forum_bridge.markup.html import as_a_post
 from forum_bridge.replies.compose import compose, for_the_record, is_prompt
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.sheets import counters, texts
@@ -23,7 +23,6 @@ from forum_bridge.rules.rulebook.book import GameRules
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import Tx, archives, log
 
-_Place = tuple[int | None, int]  # of a roll: its entry, and its place among that entry's dice
 _Posts = dict[int | None, str | None]  # by entry, the post that began it, if that was in this thread
 
 
@@ -100,14 +99,13 @@ class _Outcomes:
     def _worded(self, told: _Told) -> model.Outcome | None:
         if not (document := compose(told.events, told.reader)):
             return None
-        html = clean(default_dialect().to_html(default_dialect().render(document, self._tag), self._tag))
         entries = (event.entry for event in told.events if event.entry and event.audience == e.PUBLIC)
         return model.Outcome(
             post_id=told.made_in,
             later_post_id=None if told.post_id == told.made_in else told.post_id,
             at=datetime.fromtimestamp(told.at, UTC),
             entries=list(dict.fromkeys(entries)),
-            html=html,
+            html=clean(as_a_post(document, self._tag)),
         )
 
 
@@ -141,16 +139,17 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
     seeds, joined = archives.seeds_of(tx, thread_id), log.thread(tx, thread_id)
     if not seeds:
         return None
+    game_id = joined.game_id if joined else seeds[-1].game_id
+    records = [_seed(tx, seed) for seed in seeds]  # before the log, so that the log has every one of their rolls
     game, last = Game(), Game()
     outcomes = _Outcomes(tag)
     made_in: _Posts = {}
     marks: list[model.HarmMark] = []
-    drawn: dict[int | None, list[_Place]] = {}  # by entry, until a roll of it is posted
-    shown: set[_Place] = set()
+    unshown: dict[int | None, list[int]] = {}  # by entry, the places of its rolls, until one of them is posted
     sessions = _Sessions()
     sessions_here: list[model.Session] = []
     # `Landed` is only for `redo`, and is most of the log's size.
-    logged = log.since(tx, joined.game_id if joined else seeds[-1].game_id, without=e.Landed)
+    logged = log.since(tx, game_id, without=e.Landed)
     for origin, batch in groupby(logged, lambda each: each.origin):
         events, before = [each.event for each in batch], game
         game, post_id = game.copy(), origin.post_id if origin.thread_id == thread_id else None
@@ -159,9 +158,9 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
             if isinstance(event.fact, e.Titled):
                 made_in.setdefault(event.entry, post_id)
             elif isinstance(event.fact, e.Drawn):
-                drawn.setdefault(event.entry, []).append((event.entry, event.fact.place))
+                unshown.setdefault(event.entry, []).append(event.fact.place)
             elif isinstance(event.fact, e.Rolled) and event.audience == e.PUBLIC:
-                shown.update(drawn.pop(event.entry, ()))  # a conflict's sides are revealed together
+                unshown.pop(event.entry, None)  # a conflict's sides are revealed together
         sessions.follow(events, origin.at, post_id)
         if thread_id not in game.threads and thread_id not in before.threads:
             continue
@@ -175,6 +174,10 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
     table, rules = view(last, None), rulebooks.of(last).game
     for mark in marks:
         mark.character = today(last, mark.character)
+    for seed, record in zip(seeds, records, strict=True):
+        if not seed.revealed:
+            rolls = record.rolls if joined and seed.game_id == game_id else []
+            record.rolls = [roll for roll in rolls if roll.place not in unshown.get(roll.entry or None, ())]
     return model.Game(
         name=table.name,
         mcs=[mc.name for mc in table.mcs],
@@ -183,7 +186,7 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
         harm=[mark for mark in marks if rules.harm and mark.character in last.sheets],
         harm_up=rules.harm_up,
         sessions=sessions_here,
-        seeds=[_seed(tx, seed, shown if joined and seed.game_id == joined.game_id else set()) for seed in seeds],
+        seeds=records,
     )
 
 
@@ -210,7 +213,7 @@ def _cast(table: View, rules: GameRules) -> Iterator[model.Character]:
         )
 
 
-def _seed(tx: Tx, seed: archives.Seed, shown: set[_Place]) -> model.Seed:
+def _seed(tx: Tx, seed: archives.Seed) -> model.Seed:
     rolls = archives.rolls(tx, seed)
     return model.Seed(
         hash=seed.hash,
@@ -219,6 +222,5 @@ def _seed(tx: Tx, seed: archives.Seed, shown: set[_Place]) -> model.Seed:
         rolls=[
             model.Roll(entry=entry, place=place, sides=sides, dice=list(values))
             for entry, place, sides, values in rolls
-            if seed.revealed or (entry, place) in shown
         ],
     )
