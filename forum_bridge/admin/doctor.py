@@ -117,7 +117,7 @@ def _opened(store: Store, settings: Settings) -> tuple[Finding, _Records | None]
     if revision != schema.REVISION:
         return ok(DATABASE, f"{store.label} is at version {revision}, and will be migrated at the next start"), None
     with store.read() as tx:
-        if games := hosted.foreign_games(tx, registry.kind(settings.forum).in_database):
+        if games := hosted.games_of_other_kind(tx, registry.kind(settings.forum).in_database):
             return failed(DATABASE, f"{store.label} holds {games}", "Correct FORUM, or use another DATABASE."), None
         return ok(DATABASE, f"{store.label} is at version {revision}"), _records(tx, settings.moderators)
 

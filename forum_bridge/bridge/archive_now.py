@@ -10,11 +10,11 @@ from forum_bridge.bridge.referee import background
 from forum_bridge.store import archives
 from forum_bridge.store.lease import AlreadyServed, Lease
 
-__all__ = ["InTheWay", "close_now", "snapshot"]
-PATIENCE = 120  # seconds
+__all__ = ["CannotClose", "close_now", "snapshot"]
+TIMEOUT_SECONDS = 120  # seconds
 
 
-class InTheWay(Exception):
+class CannotClose(Exception):
     """The thread can't be closed now."""
 
 
@@ -29,7 +29,7 @@ def close_now(deps: Dependencies, thread_id: str, sleep: Callable[[float], None]
     with deps.store.write() as tx:
         job_id = archives.add(tx, archives.Job(thread_id, None, "asked"))
     try:
-        for _ in range(PATIENCE * 5):
+        for _ in range(TIMEOUT_SECONDS * 5):
             busy = (
                 bridge is not None
                 and background.close_asked_threads(bridge.referee.cache)
@@ -39,13 +39,13 @@ def close_now(deps: Dependencies, thread_id: str, sleep: Callable[[float], None]
             with deps.store.read() as tx:
                 job = archives.get(tx, job_id)
             if job.stage == "refused":
-                raise InTheWay(job.warning)
+                raise CannotClose(job.warning)
             if job.stage not in archives.UNDER_WAY:
                 return [job.warning] if job.warning else []
             if not busy:
                 sleep(0.2)
     finally:
         lease.release()
-    raise InTheWay(
+    raise CannotClose(
         "The forum is slow to take the closing summary. The service will finish the job; then run this again."
     )

@@ -96,7 +96,7 @@ def alert_addresses(found: Settings) -> tuple[AlertAddress, ...]:
 
 def _check_owner(store: Store, found: Settings) -> None:
     with store.read() as tx:
-        games = hosted.foreign_games(tx, registry.kind(found.forum).in_database)
+        games = hosted.games_of_other_kind(tx, registry.kind(found.forum).in_database)
     if games:
         store.close()
         raise StoreError(f"The database {store.label} holds {games}. Use another folder, or another DATABASE.")

@@ -48,7 +48,7 @@ class Post:
     posted_at: float
 
 
-def take_turn(tx: Tx) -> None:
+def lock_for_writing(tx: Tx) -> None:
     """Takes the write lock until the commit.
 
     Every write starts with this, so that posts are committed in the order of their ids, and nothing changes between a
@@ -58,7 +58,7 @@ def take_turn(tx: Tx) -> None:
         tx.execute(text("LOCK TABLE hosted_posts IN EXCLUSIVE MODE"))
 
 
-def foreign_games(tx: Tx, hosting: bool) -> str | None:
+def games_of_other_kind(tx: Tx, hosting: bool) -> str | None:
     """Describes the database's games if they are a forum's and `hosting` is true, or the other way round. Otherwise
     None.
 

@@ -7,10 +7,10 @@ from forum_bridge.bridge import faults
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.forums import KeyRefused, Place
 
-PATIENCE = 20  # seconds that a game's posts wait for one of its threads or conversations to be read
+GAME_WAIT_SECONDS = 20  # seconds that a game's posts wait for one of its threads or conversations to be read
 MOST_PAUSES = 20  # a game keeps waiting through at most this many pauses that the forum asks for
-LASTING = 120  # seconds after which a failure is reported
-FORGOTTEN = 2 * 3600  # seconds after which a failure is forgotten, if the place has not been tried again
+REPORT_AFTER_SECONDS = 120  # seconds after which a failure is reported
+FORGET_AFTER_SECONDS = 2 * 3600  # seconds after which a failure is forgotten, if the place has not been tried again
 logger = logging.getLogger(__name__)
 
 
@@ -49,19 +49,25 @@ class Backoff:
 
     def awaited(self, place: Place | None, age: float) -> bool:
         """Whether games should still wait for this place. `age` is how long its current read has run, or 0."""
-        return self.deps.clock() < self.failures[place].awaited_until if place in self.failures else age < PATIENCE
+        return (
+            self.deps.clock() < self.failures[place].awaited_until
+            if place in self.failures
+            else age < GAME_WAIT_SECONDS
+        )
 
     def lasting(self, place: Place | None) -> bool:
         """Whether it has failed for long enough to report. A place is not reported while the whole forum is down."""
         failure = self.failures[place]
         alone = None not in self.failures and self._answered_at > failure.first_at
-        return failure.last_at - failure.first_at >= LASTING and (place is None or alone)
+        return failure.last_at - failure.first_at >= REPORT_AFTER_SECONDS and (place is None or alone)
 
     def succeeded(self, place: Place | None) -> None:
         now = self._answered_at = self.deps.clock()
         self.forget(place)
         if place is None:
-            self.failures = {key: each for key, each in self.failures.items() if now - each.retry_at < FORGOTTEN}
+            self.failures = {
+                key: each for key, each in self.failures.items() if now - each.retry_at < FORGET_AFTER_SECONDS
+            }
 
     def forget(self, place: Place | None) -> None:
         self.failures.pop(place, None)
@@ -71,15 +77,17 @@ class Backoff:
         self._failed_at = now
         count, first_at = (before.count + 1, before.first_at) if before else (1, now - age)
         retry_at = now + faults.pause(count, wait, longest=max(60, min(300, self.deps.config.poll_seconds)))
-        awaited_until = before.awaited_until if before else first_at + PATIENCE
+        awaited_until = before.awaited_until if before else first_at + GAME_WAIT_SECONDS
         if wait is not None and count < MOST_PAUSES:
-            awaited_until = retry_at + PATIENCE
+            awaited_until = retry_at + GAME_WAIT_SECONDS
         # A pause applies to all reads, unless only this place keeps asking for one while others are read normally.
         if wait is not None and (before is None or self._answered_at < before.first_at):
             self._quiet_until = retry_at
             for key, each in self.failures.items():
                 if now < each.awaited_until:  # it can't be retried during the pause, so its game waits that much longer
-                    self.failures[key] = replace(each, awaited_until=max(each.awaited_until, retry_at + PATIENCE))
+                    self.failures[key] = replace(
+                        each, awaited_until=max(each.awaited_until, retry_at + GAME_WAIT_SECONDS)
+                    )
         self.failures[place] = _Failure(
             count=count,
             first_at=first_at,

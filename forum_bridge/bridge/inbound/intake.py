@@ -19,7 +19,7 @@ from forum_bridge.store import StoreUnavailable, places
 from forum_bridge.store.places import Change
 
 MOST_HINTS = 20_000
-WHOLE_POLLS = 3  # after this many failed polls, a poll may skip the list that keeps failing
+STRICT_POLLS = 3  # after this many failed polls, a poll may skip the list that keeps failing
 logger = logging.getLogger(__name__)
 
 
@@ -64,7 +64,7 @@ class Intake:
 
     def _step_poll(self) -> None:
         if not self._poll and self.poller.due and self.backoff.may_try(None):
-            self._poll = self._calls.start(None, partial(self.poller.ask, self.backoff.count(None) < WHOLE_POLLS))
+            self._poll = self._calls.start(None, partial(self.poller.ask, self.backoff.count(None) < STRICT_POLLS))
         if (call := self._poll) and call.done:
             self._attempt(None, call.age, lambda: self._store_poll(call.result()))
             self._poll = None
@@ -196,7 +196,7 @@ class Intake:
         with self.deps.store.write() as tx:
             places.drop_hints(tx, plan.hints)
             if newest := plan.newest or (plan.in_game and plan.since):
-                again = self.rereads.next_at(place, newest, rereads.SLOWEST)
+                again = self.rereads.next_at(place, newest, rereads.LONGEST_GAP)
                 places.mark_read(tx, place.kind, place.id, newest, again, keep_sooner=False)
         if place.kind == "thread":
             self.rereads.drop(place.id)

@@ -16,7 +16,7 @@ from forum_bridge.store.places import Change
 OVERLAP = 30  # seconds that each read overlaps the one before, as a safety margin
 JITTER = 2  # seconds. Forums give the time in whole seconds, so a smaller change in the skew is ignored
 MOST_DRIFT = 2 * 3600  # the most seconds by which a forum's reported time may differ from its posts' dates
-NOTE_SECONDS = 600  # how often a poll that found nothing is recorded
+RECORD_SECONDS = 600  # how often a poll that found nothing is recorded
 AHEAD = "forum ahead"
 
 
@@ -123,7 +123,7 @@ class Poller:
         newest = changes.newest or self._newest
         behind = {name: self.behind.get(name, polled.since) for name in changes.failed}
         changed = (changes.cursor, polled.ahead, behind) != (self._cursor, deps.skew.ahead, self.behind)
-        if changes.places or changed or polled.began - self._noted > NOTE_SECONDS:
+        if changes.places or changed or polled.began - self._noted > RECORD_SECONDS:
             since = min([polled.since, *(at for name, at in self.behind.items() if name not in behind)])
             with deps.store.write() as tx:
                 places.add_hints(tx, [Change(place.kind, place.id, None, True, since) for place in changes.places])

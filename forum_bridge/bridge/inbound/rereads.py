@@ -12,10 +12,10 @@ from forum_bridge.forums import Place
 from forum_bridge.store import Tx, inbox, log, places
 
 WINDOW = 48 * 3600  # how far back a thread is reread
-SLOWEST = 1800  # seconds: the longest gap between a thread's rereads, and the shortest between its sweeps
-STEP = 30  # how many members' posts one step rereads
+LONGEST_GAP = 1800  # seconds: the longest gap between a thread's rereads, and the shortest between its sweeps
+POSTS_PER_STEP = 30  # how many members' posts one step rereads
 BUDGET = 60  # requests a minute, for the whole service
-LEAD = 3600  # rereads go back at most this many seconds before a thread's first stored post
+LEAD_SECONDS = 3600  # rereads go back at most this many seconds before a thread's first stored post
 
 
 class Rereads:
@@ -36,7 +36,9 @@ class Rereads:
         for thread_id, until in [*latest, *self._sweeps.items()]:
             if free(place := Place("thread", thread_id)):
                 newest = places.newest(tx, "thread", thread_id)
-                since = max(self._floor(tx, thread_id, first_start), inbox.time_back(tx, thread_id, until, STEP) or 0)
+                since = max(
+                    self._floor(tx, thread_id, first_start), inbox.time_back(tx, thread_id, until, POSTS_PER_STEP) or 0
+                )
                 in_game = log.thread(tx, thread_id) is not None
                 return Plan(place=place, since=math.floor(since), newest=newest, in_game=in_game, until=until)
         return None
@@ -44,7 +46,7 @@ class Rereads:
     def _floor(self, tx: Tx, thread_id: str, first_start: float) -> float:
         """The earliest time to reread. When a game starts in a busy thread, most of the earlier talk is left out."""
         first_known = inbox.first_time(tx, thread_id) or 0
-        return max(first_start, first_known - LEAD, self.deps.forum_time() - WINDOW)
+        return max(first_start, first_known - LEAD_SECONDS, self.deps.forum_time() - WINDOW)
 
     def spend(self, requests: int) -> None:
         self._credit -= max(1, requests)
@@ -54,11 +56,13 @@ class Rereads:
         more = plan.since > self._floor(tx, thread_id, first_start)
         if plan.until is not None or not more:
             self.drop(thread_id)  # if the sweep is not finished, it is added again below, at the back of the queue
-        elif thread_id in self._sweeps or now - self._swept_at.get(thread_id, 0) < SLOWEST:
+        elif thread_id in self._sweeps or now - self._swept_at.get(thread_id, 0) < LONGEST_GAP:
             return
         if more:
             self._sweeps[thread_id] = plan.since
-            self._swept_at = {key: at for key, at in self._swept_at.items() if now - at < SLOWEST} | {thread_id: now}
+            self._swept_at = {key: at for key, at in self._swept_at.items() if now - at < LONGEST_GAP} | {
+                thread_id: now
+            }
 
     def drop(self, thread_id: str) -> None:
         self._sweeps.pop(thread_id, None)
@@ -68,4 +72,4 @@ class Rereads:
         quiet = self.deps.forum_time() - newest
         if place.kind != "thread" or quiet > WINDOW:
             return None
-        return self.deps.clock() + max(at_least, self.deps.config.poll_seconds, min(SLOWEST, quiet / 10))
+        return self.deps.clock() + max(at_least, self.deps.config.poll_seconds, min(LONGEST_GAP, quiet / 10))

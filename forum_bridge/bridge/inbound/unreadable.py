@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.inbound.backoff import FORGOTTEN
+from forum_bridge.bridge.inbound.backoff import FORGET_AFTER_SECONDS
 from forum_bridge.bridge.outbound.telling import tell_mcs
 from forum_bridge.bridge.referee.order import games_at
 from forum_bridge.forums import Place
@@ -17,7 +17,7 @@ _Record = dict[str, tuple[float, str]]  # for a name like "thread 12": when it l
 
 def _load(tx: Tx, now: float) -> _Record:
     stored = json.loads(meta.get(tx, _KEY) or "{}")
-    return {name: (at, cause) for name, (at, cause) in stored.items() if now - at < FORGOTTEN}
+    return {name: (at, cause) for name, (at, cause) in stored.items() if now - at < FORGET_AFTER_SECONDS}
 
 
 def causes(tx: Tx, now: float) -> dict[str, str]:
@@ -37,7 +37,7 @@ class UnreadablePlaces:
     @property
     def names(self) -> list[str]:
         now = self.deps.clock()
-        return [name for name, (at, _) in self._record.items() if now - at < FORGOTTEN]
+        return [name for name, (at, _) in self._record.items() if now - at < FORGET_AFTER_SECONDS]
 
     def add(self, name: str, cause: str, place: Place | None = None) -> None:
         now, known = self.deps.clock(), name in self.names

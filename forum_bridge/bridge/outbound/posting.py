@@ -18,7 +18,7 @@ from forum_bridge.forums import Account, Place, Rejected, Sent, TryLater
 from forum_bridge.store import StoreUnavailable, Tx, log, outbox, places
 from forum_bridge.store.outbox import Reply
 
-SETTLE = 10  # seconds to let a post in doubt appear before searching for it, doubled at each attempt
+SETTLE_SECONDS = 10  # seconds to let a post in doubt appear before searching for it, doubled at each attempt
 MOST_DOUBTS = 10  # a reply is parked after this many attempts that ended in doubt and posted nothing
 logger = logging.getLogger(__name__)
 
@@ -86,7 +86,7 @@ class Poster:
         # Mark it as in doubt before sending. After a crash at any later point, it is then searched for before a resend.
         doubt = {
             "sent_at": math.floor(now),
-            "next_at": now + SETTLE * 2**reply.attempts,
+            "next_at": now + SETTLE_SECONDS * 2**reply.attempts,
             "attempts": reply.attempts + 1,
         }
         with self.deps.store.write() as tx:
@@ -114,7 +114,7 @@ class Poster:
             cause = faults.cause(error)
             logger.warning("%s may have been sent: %s", label(reply), cause)
             with self.deps.store.write() as tx:
-                outbox.move(tx, tried, next_at=self.deps.clock() + SETTLE * 2**reply.attempts, error=cause)
+                outbox.move(tx, tried, next_at=self.deps.clock() + SETTLE_SECONDS * 2**reply.attempts, error=cause)
             self._setbacks.add(reply, began)
             self._parking.judge(tried, cause)
         else:

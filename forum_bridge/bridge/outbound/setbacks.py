@@ -8,9 +8,9 @@ from forum_bridge.bridge import faults
 from forum_bridge.forums import KeyRefused
 from forum_bridge.store.outbox import Reply
 
-PATIENCE = 60  # a reply is parked after failing for this many seconds while others get through
-DOUBTFUL = 25  # other replies' success counts against a reply only after it has failed for this many seconds
-STUBBORN = 3  # after this many failures, a reply goes to the back of the queue
+PARK_AFTER_SECONDS = 60  # a reply is parked after failing for this many seconds while others get through
+SUSPECT_AFTER_SECONDS = 25  # other replies' success counts against a reply only after it has failed this long
+DEMOTE_AFTER_FAILURES = 3  # after this many failures, a reply goes to the back of the queue
 EARLY_PAUSE = 15  # the most seconds between retries at first, so that a hopeless reply is found out soon
 
 
@@ -65,7 +65,9 @@ class Setbacks:
         if not setback.own:
             setback.since = began
         setback.own += 1
-        return now + faults.pause(setback.count, longest=EARLY_PAUSE if now - setback.since < 2 * PATIENCE else 300)
+        return now + faults.pause(
+            setback.count, longest=EARLY_PAUSE if now - setback.since < 2 * PARK_AFTER_SECONDS else 300
+        )
 
     def trying(self, reply: Reply) -> None:
         """Call before each attempt. It notes whether other replies have got through while this one was failing.
@@ -73,21 +75,21 @@ class Setbacks:
         A success after this attempt must not count, since it may only mean that an outage has just ended.
         """
         if (setback := self._of.get(reply.id)) and setback.own:
-            setback.overtaken = self._sent_at >= setback.since + DOUBTFUL
+            setback.overtaken = self._sent_at >= setback.since + SUSPECT_AFTER_SECONDS
 
     def count(self, reply: Reply) -> int:
         return setback.count if (setback := self._of.get(reply.id)) else 0
 
     def stubborn(self, reply: Reply) -> bool:
-        return self.count(reply) >= STUBBORN
+        return self.count(reply) >= DEMOTE_AFTER_FAILURES
 
     def hopeless(self, reply: Reply) -> bool:
         setback = self._of[reply.id]
-        return setback.overtaken and self._clock() - setback.since >= PATIENCE
+        return setback.overtaken and self._clock() - setback.since >= PARK_AFTER_SECONDS
 
     def worth_a_warning(self, reply: Reply) -> bool:
         setback = self._of[reply.id]
-        return setback.warnings is None and setback.own > 1 and self._clock() - setback.since >= DOUBTFUL
+        return setback.warnings is None and setback.own > 1 and self._clock() - setback.since >= SUSPECT_AFTER_SECONDS
 
     def warned(self, reply: Reply, refs: list[str]) -> None:
         self._of[reply.id].warnings = refs

@@ -1,6 +1,6 @@
 """Posts that wait for a look-up on the forum, such as who started a thread.
 
-While a look-up keeps failing, its author's posts wait. After PATIENCE seconds the command is refused.
+While a look-up keeps failing, its author's posts wait. After TIMEOUT_SECONDS seconds the command is refused.
 """
 
 import logging
@@ -16,7 +16,7 @@ from forum_bridge.forums import Rejected
 from forum_bridge.store import log
 from forum_bridge.store.inbox import Item
 
-PATIENCE = 60  # seconds
+TIMEOUT_SECONDS = 60  # seconds
 logger = logging.getLogger(__name__)
 
 
@@ -94,7 +94,7 @@ class Inquiries:
             logger.warning("post=%s waits for the forum: %s", inquiry.item.post_id, faults.cause(error))
             now, inquiry.failures = self.deps.clock(), inquiry.failures + 1
             inquiry.keeps_its_turn_until = 0
-            if inquiry.failures < 2 or now - inquiry.asked_at < PATIENCE:
+            if inquiry.failures < 2 or now - inquiry.asked_at < TIMEOUT_SECONDS:
                 inquiry.retry_at = now + faults.pause(inquiry.failures, faults.asked_wait(error), longest=15)
                 return
             answer = UNANSWERED

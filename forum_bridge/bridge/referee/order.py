@@ -9,7 +9,7 @@ from forum_bridge.store import Store, Tx, inbox, log, places
 from forum_bridge.store.inbox import Item, Waiting
 
 SHARE = 25  # the most posts by one author in a batch
-LONG = 40_000  # each this many characters count as one more post, so the longest post uses a whole share
+CHARACTERS_PER_POST = 40_000  # each this many characters count as one more post, so the longest post uses a whole share
 _A_MESSAGE = ("message", "")
 _Reach = set[tuple[str, object]]  # places, authors and games
 
@@ -69,7 +69,7 @@ def turn(store: Store, most: int, holds: Holds) -> Iterator[Item]:
             item = inbox.still_due(tx, post.id)
         if item:
             yield item
-            spent[item.author_id] += 1 + len(item.text or "") // LONG
+            spent[item.author_id] += 1 + len(item.text or "") // CHARACTERS_PER_POST
             if not (most := most - 1):
                 return
 

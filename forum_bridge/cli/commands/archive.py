@@ -153,7 +153,7 @@ def _from_forum(url: str, config: Path | None, lock: bool, out: str, format: str
             forum, store = deps.forum, stack.enter_context(closing(deps.store))
             try:
                 warnings = archive_now.close_now(deps, thread_id)
-            except archive_now.InTheWay as error:
+            except archive_now.CannotClose as error:
                 raise click.ClickException(str(error)) from None
             for warning in warnings:
                 click.echo(f"Warning: {warning}", err=True)

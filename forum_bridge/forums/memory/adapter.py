@@ -1,7 +1,5 @@
 """What the referee does on a forum in memory."""
 
-import hmac
-import json
 import math
 import re
 from collections.abc import Collection, Mapping
@@ -14,7 +12,6 @@ from forum_bridge.forums.protocol import (
     Changes,
     Conversation,
     Hint,
-    Malformed,
     Place,
     Post,
     Rejected,
@@ -103,23 +100,8 @@ class MemoryForum(Community):
         return [judged(LOCKING, self.may_lock, "lock threads", "Set may_lock.")]
 
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
-        """A delivery is `{"kind", "id"}`, and perhaps `post_id`, `text` and `forum_id`, under `X-Webhook-Secret`."""
-        given = headers.get("x-webhook-secret", "")
-        if not secret or not hmac.compare_digest(given.encode(errors="replace"), secret.encode(errors="replace")):
-            raise WrongSecret
-        try:
-            data = json.loads(body)
-        except (ValueError, RecursionError):
-            raise Malformed("the delivery is not JSON") from None
-        if (
-            isinstance(data, dict)
-            and data.get("kind") in ("thread", "conversation")
-            and isinstance(data.get("id"), str)
-        ):
-            rest = [data.get(name) for name in ("post_id", "text", "forum_id")]
-            if all(isinstance(value, str | None) for value in rest):
-                return [Hint(Place(data["kind"], data["id"]), *rest)]
-        raise Malformed("the delivery names no place")
+        """It takes no webhooks: `on_change` reports its changes."""
+        raise WrongSecret
 
     def _shown(self, post: Post, tag: str) -> ShownPost:
         files = self.attached(post.id)

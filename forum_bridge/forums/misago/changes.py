@@ -15,7 +15,7 @@ from forum_bridge.forums.protocol import Changes, Place
 # A post gets its id before it is committed, so a lower id can appear after a higher one. The cursor therefore lists
 # this many of the newest ids, and not only the highest. They fit on a list's first page, so a poll that finds nothing
 # new reads one page.
-REMEMBERED = 8
+IDS_IN_CURSOR = 8
 # For the same reason, ids and times can disagree by as long as a request lasts.
 DISORDER_SECONDS = 30.0
 
@@ -105,6 +105,6 @@ def _news(session: Session, kind: Kind, mark: Mark | None, since: float) -> _New
     else:
         new = [row for post, row in latest if post > mark.floor and post not in mark.above]
     posts = [post for post, _ in latest]
-    floor = max([mark.floor if mark else 0, unread, *posts[:-REMEMBERED]])
+    floor = max([mark.floor if mark else 0, unread, *posts[:-IDS_IN_CURSOR]])
     newest = max((row.last_post_on.timestamp() for row in rows), default=0)
     return _News(Mark(floor=floor, above=[post for post in posts if post > floor]), new, newest)

@@ -162,7 +162,7 @@ class OwnForum:
         """If the connection is lost during the commit, the write may or may not have happened."""
         try:
             with self.store.write() as tx:
-                hosted.take_turn(tx)
+                hosted.lock_for_writing(tx)
                 yield tx
         except StoreUnavailable as error:
             raise failure(str(error)) from None

@@ -151,7 +151,7 @@ class People:
     @contextmanager
     def _writing(self) -> Iterator[Tx]:
         with self._store.write() as tx:
-            hosted.take_turn(tx)
+            hosted.lock_for_writing(tx)
             yield tx
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-LONGEST_TURN = 2.0  # seconds until the lock expires, so that a write that hangs does not block the others
+EXPIRY_SECONDS = 2.0  # seconds until the lock expires, so that a write that hangs does not block the others
 
 
 class Turns:
@@ -20,7 +20,7 @@ class Turns:
         with self._changed:
             while self._holder and (left := self._until - time.monotonic()) > 0:
                 self._changed.wait(left)
-            self._holder, self._until = turn, time.monotonic() + LONGEST_TURN
+            self._holder, self._until = turn, time.monotonic() + EXPIRY_SECONDS
         try:
             yield
         finally:

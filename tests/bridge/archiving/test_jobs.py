@@ -157,7 +157,7 @@ def test_reading_alone_leaves_out_the_live_seed_and_sealed_dice(board):
 
 def test_the_command_line_can_close_a_thread(board):
     board.post("ana", "seize vs Bish")
-    with pytest.raises(archive_now.InTheWay, match="#2"):
+    with pytest.raises(archive_now.CannotClose, match="#2"):
         archive_now.close_now(board.deps, board.thread.id)
     board.pm("mc", "reject 2")
     assert archive_now.close_now(board.deps, board.thread.id) == []

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from forum_bridge.forums import Hint, Malformed, Place, Rejected
+from forum_bridge.forums import Hint, Place, Rejected
 from tests.forums.boards import MemoryBoard
 
 
@@ -62,14 +62,6 @@ def test_posts_from_many_threads_get_increasing_ids(board):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda _: board.post(board.ana, place, "more"), range(400)))
     assert [int(post.id) for post in board.memory.posts(place)] == list(range(1, 402))
-
-
-def test_a_delivery_names_a_place_or_is_malformed(board):
-    headers = {"x-webhook-secret": "hush"}
-    assert board.forum.hints("hush", headers, b'{"kind": "thread", "id": "3"}') == [Hint(Place("thread", "3"))]
-    for body in (b"{", b"[]", b'{"kind": "thread", "id": "3", "text": 1}'):
-        with pytest.raises(Malformed):
-            board.forum.hints("hush", headers, body)
 
 
 def test_it_does_not_load_requests():

@@ -9,7 +9,7 @@ def enter(shared, entered):
 
 
 def test_a_write_waits_for_the_one_before_it(monkeypatch):
-    monkeypatch.setattr(turns, "LONGEST_TURN", 600)
+    monkeypatch.setattr(turns, "EXPIRY_SECONDS", 600)
     shared, entered = turns.Turns(), threading.Event()
     with shared.take():
         threading.Thread(target=enter, args=(shared, entered), daemon=True).start()
@@ -18,7 +18,7 @@ def test_a_write_waits_for_the_one_before_it(monkeypatch):
 
 
 def test_but_not_for_one_that_hangs(monkeypatch):
-    monkeypatch.setattr(turns, "LONGEST_TURN", 0.01)
+    monkeypatch.setattr(turns, "EXPIRY_SECONDS", 0.01)
     shared, entered = turns.Turns(), threading.Event()
     with shared.take():
         threading.Thread(target=enter, args=(shared, entered), daemon=True).start()
