@@ -1,4 +1,4 @@
-"""Anyone's HTML, cut down to what a post needs and made inert."""
+"""Sanitises untrusted HTML, keeping only the tags, attributes and styles that a post needs."""
 
 import re
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ _STYLES = {
     "text-decoration": "underline|line-through",
 }
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-# These read only what nh3 wrote, where every value is in double quotes.
+# These patterns are used only on nh3's output, in which every attribute value is in double quotes.
 _TOKEN = re.compile(r'<(/?)(\w+)((?: [\w-]+="[^"]*")*)>|([^<]+)')
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _NO_EFFECT_ON_TEXT = re.compile(rf'</?(?:{"|".join(sorted(_INLINE - {"br", "cite", "img"}))})(?: [\w-]+="[^"]*")*>')
@@ -74,7 +74,8 @@ def clean(html: str, base_url: str | None = None) -> str:
     """Cleaning the result again changes nothing. A link that can't be kept is an `<a>` with no `href`."""
     if isinstance(html, Clean):
         return html
-    # Each base needs a cleaner of its own, which takes longer to make than a post to clean.
+    # A cleaner is built for one base URL, and building it is slower than cleaning a post. So the base is used only if
+    # the post may have a relative link.
     cleaner = _cleaner(base_url if base_url and _MAY_BE_RELATIVE.search(html) else None)
     html = legal(html)
     # Dropping or adding a tag can leave a nesting that parses differently, so go on until the tags stay the same.
@@ -115,7 +116,7 @@ def tokens(html: str) -> Iterator[Token]:
 
 
 def to_text(html: str) -> str:
-    """Blocks and `<br>` end lines, a tab parts table cells, and code keeps its spacing."""
+    """Blocks and `<br>` end lines, a tab separates table cells, and code keeps its spacing."""
     out: list[str] = []
     gap = ""  # white space that is written only if more text follows
     in_code = 0

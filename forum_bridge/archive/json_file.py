@@ -61,7 +61,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, default=_as_json, check_circular=
 
 
 def load(file: IO[bytes], with_story: bool = True) -> Archive:
-    """Without the story, the only text is that of the referee's posts, which is all that the dice are checked by."""
+    """If `with_story` is false, only the referee's posts keep their text. That is all that `verify` needs."""
     data = _parse(file, with_story)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ArchiveError(f'It is JSON, but not an archive: "format" should be "{FORMAT}".')

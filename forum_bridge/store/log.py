@@ -15,7 +15,7 @@ from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import AFFECTS_WORDING, events, games, members, seeds, threads
 
 SNAPSHOT_EVERY = 100  # events
-LATER_PER_MOVE = 5  # pasted moves make a snapshot large, so it is written more rarely
+LATER_PER_MOVE = 5  # extra events between snapshots for each pasted move, since those make a snapshot large
 _ROWS_AT_A_TIME = 500
 
 
@@ -138,7 +138,7 @@ def of_entry(tx: Tx, game_id: int, entry: int) -> list[Event]:
 
 def of_change(tx: Tx, game_id: int, change: int) -> list[Event]:
     query = select(events.c.seq, *_EVENT).where(_OF_GAME, events.c.change == change)
-    # Sorted here: asked for the order, SQLite reads the whole log by its primary key.
+    # Sorted in Python, because with ORDER BY, SQLite scans the whole log by its primary key.
     return [codec.load_event(*event) for _, *event in sorted(tx.execute(query, {"game": game_id}))]
 
 
@@ -150,7 +150,10 @@ def newest_first(tx: Tx, game_id: int) -> Iterator[Event]:
 
 
 def public_in_entries(tx: Tx, game_id: int, first: int, last: int, kind: type[Fact] | None = None) -> list[Logged]:
-    """The public events of a run of entries, by entry: those of one kind, or else all, with their titles."""
+    """The public events of entries `first` to `last`, ordered by entry.
+
+    With a `kind`, only events of that kind. Without one, all of them and also the entries' `Titled` events.
+    """
     public = events.c.audience == "public"
     of_kind = events.c.kind == codec.kind_name(kind or Titled)
     wanted = public & of_kind if kind else public | of_kind
@@ -159,7 +162,7 @@ def public_in_entries(tx: Tx, game_id: int, first: int, last: int, kind: type[Fa
 
 
 def start_of_entry(tx: Tx, game_id: int, number: int) -> int:
-    """The number of this entry's first event, or else the next entry's. With no next, it is past them all."""
+    """The `seq` of the first event of this entry or, failing that, of the next entry. sys.maxsize if there is none."""
     query = select(events.c.seq).where(_OF_GAME, events.c.entry >= number).order_by(events.c.entry, events.c.seq)
     return tx.scalar(query.limit(1), {"game": game_id}) or sys.maxsize
 
@@ -171,7 +174,7 @@ def public_between(tx: Tx, game_id: int, start: int, end: int, most: int) -> lis
 
 
 def affecting_wording(tx: Tx, game_id: int) -> list[Logged]:
-    """Members' names and the game's settings, each time that one changed."""
+    """The events that changed a member's name or the game's settings, in order."""
     return sorted(_logged(tx, game_id, _LOGGED.where(AFFECTS_WORDING)), key=lambda row: row.seq)
 
 

@@ -1,4 +1,4 @@
-"""The ledger's steps. They follow from the log, so a game from before this table gets them when it is loaded."""
+"""Stores the ledger's steps. They can be derived from the log, so a game that has none gets them when it is loaded."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -20,7 +20,7 @@ from forum_bridge.store import log
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import steps
 
-_PAGE = 20  # steps read at a time: a difference seldom lasts longer
+_PAGE = 20  # steps read at a time. An undo seldom affects more of a cell's later steps than this
 _HELD = 200  # steps kept in memory while a whole log is followed
 _IN_COLUMNS = {"cell", "place", "owner"}
 
@@ -59,7 +59,7 @@ class StoredPast(Past):
 
 
 def catch_up(tx: Tx, game_id: int) -> None:
-    """Every game has a step, since it has an MC."""
+    """Derives a game's steps from its log if it has none. Any game that has been processed has one, for its MC."""
     if not tx.execute(_ANY, {"game": game_id}).all():
         record(tx, game_id, Game(), 0, [logged.event for logged in log.since(tx, game_id)])
 

@@ -14,7 +14,7 @@ _CHILDREN = {"ul": ("li",), "ol": ("li",), "table": _ROW_GROUPS, "tr": ("td", "t
 _CHILDREN |= dict.fromkeys(_ROW_GROUPS, ("tr",))
 _PARTS = {"li", "tr", "td", "th", "summary", "caption", *_ROW_GROUPS}
 _HOLD_BLOCKS = {"blockquote", "details", "div", "li", "td", "th", *_CHILDREN}
-# The book keeps h1 and h2, and a table's row groups may come in any order once they are all bodies.
+# The book's own headings use h1 and h2. Row groups all become tbody, which is valid in any order.
 _RENAMED = {"strike": "s", "h1": "h3", "h2": "h3", "thead": "tbody", "tfoot": "tbody"}
 
 Picture = Callable[[str], tuple[str | None, str | None]]  # an image's key -> its src if embedded, and its address
@@ -87,7 +87,7 @@ def _element(node: Node, picture: Picture, within: frozenset[str], *, in_place: 
         attributes = {"class": f"as-{tag} {attributes.get('class', '')}".strip(), "style": attributes.get("style", "")}
         tag = "div"
     if color := re.search("(?:^|; )color: ([^;]+)", attributes.get("style", "")):
-        attributes["style"] += f"; --ink: {color[1]}"  # the style sheet makes it readable on the page's ground
+        attributes["style"] += f"; --ink: {color[1]}"  # the style sheet makes it readable on the page's background
     if "spoiler" in attributes.get("class", ""):
         attributes["tabindex"] = "0"
     inside = _content(tag, node, picture, within | {tag})
