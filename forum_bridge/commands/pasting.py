@@ -24,10 +24,12 @@ _NO_PROSE = re.compile(
     r"(?i)(?:npcs?|note|clocks?|tick|sheet|status|queue|approve|adjust|reject|undo|redo|join as|(?:start|end) session"
     r"|end battle)\b(?!')"
 )
-_DECORATION = re.compile(r"^[^\w\"“]++|\*++|(?<!\w)_++|_++(?!\w)")  # a playbook's box, a wiki's heading or bold type
+_DECORATION = re.compile(r"^[^\w\"“]++|[*†‡]++|(?<!\w)_++|_++(?!\w)")  # a playbook's box or dagger, or bold type
 _OWNER_FIRST = re.compile(r"(?i)for ([^:\n]{1,60})[:\n]\s*")
 _NAME = re.compile(
-    r"(?s)(?P<name>[\"“][^\"”\n]{1,80}[\"”](?: for [^:\n.]{1,60}?)?|[^\n]+?)"
+    r"(?s)(?P<name>[\"“][^\"”\n]{1,80}[\"”](?: for [^:\n.]{1,60}?)?"
+    r"|(?:(?:[A-Z][\w'’]*+[.,]?|-|an?|the|of|to|for) ){1,9}[A-Z][\w'’]*+(?=:)"  # "Here When It Counts:" is all name
+    r"|[^\n]+?)"
     r"(?:\s*[:\n]|(?<!\b[DMS][rst])(?<!\bMrs)\.\s|\s[-–—]+\s"
     r"|,? (?=When(?:ever)? |when(?:ever)? you |[Rr]oll ?\+)|$)\s*(?P<text>.*)"
 )

@@ -127,3 +127,13 @@ def test_a_note_that_reads_like_a_move_is_a_note():
     seats = Seats()
     seats.mc("note Dremmer: when you meet him, roll+cool. On a miss, he shoots.")
     assert seats.game.notes["Dremmer"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "name"),
+    [("Here When It Counts", "here when it counts"), ("Up. And. Away", "up and away"), ("Old Oath †", "old oath")],
+)
+def test_a_title_is_the_whole_name(heading, name):
+    seats = Seats()
+    seats.post("ana", f"new move {heading}: When you arrive, mark experience.")
+    assert seats.game.moves["Keeler"].get(name)

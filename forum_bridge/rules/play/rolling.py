@@ -87,7 +87,10 @@ def rolled(game: Game, number: int, side: Side, dice: tuple[int, ...]) -> Side:
         roll = replace(roll, usual=usual.reason) if usual and usual != stat else roll
     elif swapped_by and not side.stat and (usual := _stat_term(sheet, side, side.move.stat)):
         roll = replace(roll, usual=usual.reason, swapped_by=swapped_by)
-    return with_choices(game, number, replace(side, roll=roll, extra=0, used=tuple(effect.id for effect in carried)))
+    side = replace(side, roll=roll, used=tuple(effect.id for effect in carried))
+    choices = standing.applying(game, side.character, "picks", side.enemy, side, side.named)
+    extra = sum(grant.amount for _, grant in choices) if side.move.battle and side.band.choice else 0
+    return with_choices(game, number, replace(side, extra=extra))
 
 
 def with_choices(game: Game, number: int, side: Side) -> Side:

@@ -9,7 +9,7 @@ from forum_bridge.rules.printed.mentions import Mention
 from forum_bridge.rules.printed.patterns import PATTERNS
 from forum_bridge.rules.printed.phrases import Lexicon
 
-_SAYS_HOW_LONG = frozenset(("once", "ongoing", "battle", "timed"))
+_SAYS_HOW_LONG = frozenset(("once", "ongoing", "battle", "timed", "one_roll"))
 _LIMITED_BY = {"roll": "limits a bonus", "harm": "limits harm"}
 
 
@@ -69,13 +69,13 @@ def _happening(mention: Mention, context: str) -> list[Grant]:
         return []
     if on == "suffer" and "additional" in phrase.flags:  # it adds to some blow that has landed
         return []
-    timed = bool(PATTERNS["until"].match(rest))
+    timed = bool(PATTERNS["until"].match(rest or mention.after.removeprefix(", ")))
     named = bool(rest and not timed) or bool(phrase.flags & {"fighting"} and on == "roll")
-    if PATTERNS["varies here"].search(rest) or (not rest and _is_hedged(mention.after)):
+    if PATTERNS["varies here"].search(rest) or (not (rest or timed) and _is_hedged(mention.after)):
         return []
-    if named and rest and not PATTERNS["a qualifier"].match(rest):
+    if named and rest and not (PATTERNS["a qualifier"].match(rest) or "enemy" in phrase.flags):
         return []
-    if phrase.flags & _SAYS_HOW_LONG or (on in ("inflict", "suffer") and not timed):
+    if phrase.flags & _SAYS_HOW_LONG or (on in ("inflict", "suffer", "picks") and not timed):
         lasts = phrase.effect.lasts
     elif timed or named:
         lasts = "ongoing"

@@ -15,7 +15,7 @@ from forum_bridge.rules.printed.sentences import Sentence
 
 Table = dict[str, Any]
 _BANDS = ("great", "strong", "weak", "miss", "no_roll")
-_NARROWING = ("condition", "opening qualifier")
+_NARROWING = ("condition", "heading", "opening qualifier")
 _DEFAULTS = asdict(Grant("roll", 0))
 
 
@@ -28,11 +28,28 @@ class MoveEffects:
         self.every_band: list[tuple[Grant, Mention]] = []  # as in "spend 1 stock and roll+sharp"
         self.exchange = False
         self._read: dict[str, tuple[list[Mention], list[Unapplied]]] = {}
-        self._count = 0  # of effects, in all its bands
+        self._count = 0  # of effects
 
     def of_trigger(self, found: Sequence[Sentence]) -> Table:
-        """Of a move with no roll."""
+        """Of a move with no roll that has a list or hold of its own."""
         return self._keys(self._general(found))
+
+    def of_cases(self, found: Sequence[Sentence]) -> tuple[Table, dict[str, Table]]:
+        """Of any other move with no roll: its band, and an option for each further "If …" or "When …" that it has.
+
+        Posting the move does not say which of those holds, so its owner picks.
+        """
+        cases: dict[str, Reading] = {}
+        reading = self._general(found, cases)
+        if not cases:
+            return self._keys(reading), {}
+        if any(map(PATTERNS["another trigger"].match, cases)):
+            trigger = next(each.printed for each in found if PATTERNS["condition"].search(each.printed))
+            cases = {trigger: Reading(reading.results)} | cases
+            reading = Reading(unapplied=reading.unapplied)
+        else:
+            cases["otherwise"] = Reading()
+        return {"picks": 1} | self._keys(reading), {text: self._keys(case) for text, case in cases.items()}
 
     def of_gist(self, found: Sequence[Sentence]) -> Table:
         """Of the sentences that belong to no band. Call it before `of_band`."""
@@ -70,7 +87,7 @@ class MoveEffects:
         """A sentence about a hit is asked for by two or three bands, and read once."""
         if sentence not in self._read:
             self._read[sentence] = mentions_in(sentence, self.lexicon, self.text)
-        self._count += len(self._read[sentence][0])
+            self._count += len(self._read[sentence][0])
         if self._count > MOST_PHRASES:
             raise Refusal(f"A move can have at most {MOST_PHRASES} effects. Paste that as several.")
         return self._read[sentence]
@@ -87,37 +104,58 @@ class MoveEffects:
             reading.results += [(grant, mention) for grant in grants]
             reading.unapplied += [] if grants else [mention.unapplied]
 
-    def _general(self, found: Sequence[Sentence]) -> Reading:
-        """The first condition is the move's trigger. What hangs on a second is not applied when the move is posted."""
-        reading, conditions, has_two_triggers = Reading(), 0, False
+    def _general(self, found: Sequence[Sentence], cases: dict[str, Reading] | None = None) -> Reading:
+        """The first condition is the move's trigger. What hangs on a second goes in `cases`, or is not applied."""
+        reading, conditions = Reading(), 0
         alone = not PATTERNS["limits a bonus"].search(self.text)
         for sentence in found:
-            text = PATTERNS["if you do"].sub("", sentence.printed)
-            has_condition = bool(PATTERNS["condition"].search(text))
-            mentions, unread = self._mentions(text)
-            reading.unapplied += unread
-            is_first = not (conditions or reading.results)
-            pays = any(each.phrase.effect.on == "spend" or effects.is_a_price(each) for each in mentions)
-            for mention in mentions:
-                if effects.can_stand(mention) and (not pays or mention.phrase.effect.on == "swap"):
-                    grant = effects.as_standing(mention, self.lexicon, alone)
-                    self.standing += [(grant, mention)] if grant else []
-                    grants = [grant] if grant else []
-                else:
-                    hangs_on = conditions + any(PATTERNS[name].search(mention.before) for name in _NARROWING)
-                    grants = effects.as_triggered(mention, self.text, is_first) if hangs_on <= 1 else []
-                    if hangs_on > 1 and not (pays or PATTERNS["second trigger"].match(text)):
-                        grants = effects.as_named(mention, self.text)
-                    has_two_triggers |= hangs_on > 1 and bool(PATTERNS["second trigger"].match(text))
-                    reading.results += [(grant, mention) for grant in grants]
-                reading.unapplied += [] if grants else [mention.unapplied]
+            text = sentence.printed
+            if not PATTERNS["if you don't"].search(self.text):
+                text = PATTERNS["if you do"].sub("", text)
+            if PATTERNS["another trigger"].match(text) and self.standing and not (reading.results or cases):
+                conditions = 0  # those so far were of standing effects
+            if cases is not None and conditions and (case := self._case(text)):
+                cases[text] = case
+            else:
+                self._add_general(reading, text, conditions, alone)
             for item in sentence.items:
                 self._add_results(reading, item, False, self.text)
-            conditions += has_condition
-            alone = alone and not (has_condition or PATTERNS["offer"].search(text))
-        if has_two_triggers:  # posting the move would not say which
-            return Reading(unapplied=[*(mention.unapplied for _, mention in reading.results), *reading.unapplied])
+            conditions += any(PATTERNS[name].search(text) for name in ("condition", "heading"))
+            alone = alone and not (conditions or PATTERNS["offer"].search(text))
         return reading
+
+    def _add_general(self, reading: Reading, text: str, conditions: int, alone: bool) -> None:
+        """`conditions` have come before this sentence."""
+        mentions, unread = self._mentions(text)
+        reading.unapplied += unread
+        is_first = not (conditions or reading.results)
+        is_another_trigger = bool(PATTERNS["another trigger"].match(text))
+        pays = any(each.phrase.effect.on == "spend" or effects.is_a_price(each) for each in mentions)
+        # Naming the move would bring these too, though their condition is not this one.
+        named = {grant.on for grant, _ in self.standing if grant.named and is_another_trigger}
+        for mention in mentions:
+            if effects.can_stand(mention) and (not pays or mention.phrase.effect.on == "swap"):
+                grant = effects.as_standing(mention, self.lexicon, alone)
+                grants = [grant] if grant and not (grant.named and not grant.moves and named - {grant.on}) else []
+                self.standing += [(grant, mention) for grant in grants]
+            else:
+                if conditions + any(PATTERNS[name].search(mention.before) for name in _NARROWING) <= 1:
+                    grants = effects.as_triggered(mention, self.text, is_first)
+                else:
+                    grants = [] if pays or is_another_trigger else effects.as_named(mention, self.text)
+                reading.results += [(grant, mention) for grant in grants]
+            reading.unapplied += [] if grants else [mention.unapplied]
+
+    def _case(self, text: str) -> Reading | None:
+        """What a sentence would do as a move of its own. An "If …" with only a bonus is no case: that can be named."""
+        mentions, _ = self._mentions(text)
+        if not mentions or any(map(effects.can_stand, mentions)):
+            return None
+        case = Reading()
+        self._add_general(case, text, conditions=0, alone=False)
+        happens = any(grant.on in AT_ONCE for grant, _ in case.results)
+        opens = PATTERNS["a case"].match(text) or PATTERNS["heading"].match(text)
+        return case if PATTERNS["another trigger"].match(text) or (opens and happens) else None
 
     def _keys(self, reading: Reading) -> Table:
         """In an exchange, "+1harm" is for that exchange. "Your harm" is the roller's weapon's."""
@@ -126,6 +164,12 @@ class MoveEffects:
         for grant in effects.settled(reading.results, reading.unapplied):
             if grant.on == "harm" and not grant.amount:
                 table |= {} if self.exchange else {"harm": 0}
+            elif (
+                self.rolls.get("adds") == "harm suffered"
+                and grant.amount > 0
+                and grant == Grant("suffer", grant.amount)
+            ):
+                grants.append(Grant("harm", grant.amount, ap=True))  # more of a blow that armor has already met
             elif self.exchange and grant == Grant(grant.on, grant.amount) and grant.on in ("inflict", "suffer"):
                 table[grant.on] = grant.amount
             else:

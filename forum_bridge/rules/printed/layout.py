@@ -73,7 +73,8 @@ def _lines(text: str) -> list[_Line]:
     wrapped = width <= _WIDEST_PRINT and any(_runs_on(before, after) for before, after in pairwise(printed))
     lines = []
     for line, following in pairwise([*printed, ""]):
-        full = wrapped and len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width
+        shortened = not lines and not PATTERNS["ends"].search(line[-2:])  # the move's name stood on the first line
+        full = wrapped and (shortened or len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width)
         parts = [part.strip() for part in PATTERNS["run-in symbol"].split(line) if part.strip()] or [""]
         pieces = [piece for part in parts for piece in _split_at_marks(part)]
         for piece in pieces:

@@ -49,6 +49,7 @@ def menu(found: list[Sentence]) -> Menu:
     by_list: dict[int, Counts] = {}
     for index, counts in choices.items():
         at = lists[min(bisect_left(lists, index), len(lists) - 1)]  # the next list, or else the last
+        at = next(first for first in lists if found[first].items == found[at].items)  # each band may print it again
         questions = any("?" in item for item in found[at].items) or at == index
         if counts := [count for count in counts if questions or count.needs_list or not count.asks]:
             by_list.setdefault(at, {})[index] = counts

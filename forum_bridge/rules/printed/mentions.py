@@ -44,6 +44,8 @@ class Mention:
 def mentions_in(sentence: str, lexicon: Lexicon, move_text: str) -> tuple[list[Mention], list[Unapplied]]:
     """A sentence's phrases, and a quotation for any number that no phrase covers."""
     printed = Text(sentence).source
+    if PATTERNS["restates hx"].search(printed):
+        return [], []
     text = Text(f"get {printed}" if PATTERNS["no verb"].match(printed) else printed)
     found = list(islice(phrases_in(text, lexicon), MOST_PHRASES + 1))
     masked = text.source
@@ -55,7 +57,9 @@ def mentions_in(sentence: str, lexicon: Lexicon, move_text: str) -> tuple[list[M
         if _is_meant(phrase, text.source, move_text)
     ]
     numbers = PATTERNS["a number"].finditer(PATTERNS["gear"].sub(lambda gear: " " * len(gear[0]), masked))
-    return read, list(dict.fromkeys(Unapplied(_quote(printed, number.start())) for number in numbers))
+    starts = (number.start() for number in numbers)
+    unread = (at for at in starts if not PATTERNS["in a condition"].search(masked, max(0, at - 40), at))
+    return read, list(dict.fromkeys(Unapplied(_quote(printed, at)) for at in unread))
 
 
 def _with_doers(found: Sequence[Phrase], sentence: str) -> Iterator[tuple[Phrase, Subject | None]]:
@@ -91,13 +95,14 @@ def _mention(phrase: Phrase, doer: Subject | None, sentence: str, masked: str, m
     causes_more = phrase.effect.on == "inflict" and phrase.effect.amount > 0 and words.startswith("cause")
     if causes_more and PATTERNS["tends"].search(move_text):  # a botched treatment, and no bonus to a blow
         phrase = replace(phrase, effect=replace(phrase.effect, on="harm"), flags=phrase.flags | {"victim"})
-    of_gear = phrase.effect.on not in AT_ONCE and PATTERNS["in brackets"].search(before)
+    # "Your blows do 2-harm" and "a vest (gives you 1-armor)" rate a thing.
+    of_gear = PATTERNS["your blows" if phrase.effect.on in AT_ONCE else "in brackets"].search(before)
     whom = None if of_gear else subjects.recipient(phrase, doer, before, move_text)
     return Mention(
         phrase,
         effects=tuple(replace(phrase.effect, to=to) for to in _PEOPLE[whom]),
         before=PATTERNS["subject"].sub("", masked[: phrase.start]).replace(_MASK, ""),
-        rest=rest.replace(_MASK, "").strip(" .!"),
+        rest=rest.replace(_MASK, "").strip(" .!]"),
         after=later.replace(_MASK, ""),
         optional=bool(PATTERNS["offer"].search(before) or PATTERNS["may"].search(before)),
         quote=quote,

@@ -21,8 +21,9 @@ _WHEN = r"when|whenever|if|while|(?:each|every|any) time"
 _PERSON = r"patient|victim|target|subject|enemy|opponent|foe|prey|ally|friend|partner|person|character|hunter|monster"
 _AUXILIARY = (
     r"\b(?:also|still|then|will|must|may|can|always|immediately|consequently|accordingly|automatically|now|just|only"
-    r"|instead|permanently|choose to|get to)"
+    r"|instead|permanently|choose to|get to|additionally,|furthermore,|in addition,)"
 )
+_BOOKKEEPING = r"(?:take|mark|clear|heal|gain|lose|suffer|inflict)"
 _LISTS = r"\b(?:tell|say|choose|pick|offer|order)\b[^:]{0,40}+: "
 _QUALIFIER = (  # how a clause starts that says when, how or against whom
     r"(?:against|for|at|in|on|during|to|towards?|with|without|by|from|only|next|later|tomorrow|tonight|which|when"
@@ -52,7 +53,8 @@ _TABLE = {
     "page number": r"\d{2,3}",
     "title": r"(?-i:[A-Z])[^\W\d]++(?: [^\W\d]++)?",
     "false break": (
-        r"\b(on an?|chooses?|picks?|hold|ask|take|heal|inflict|for|roll)[ \t]*+\n[ \t]*+(?=[-+−]?\d|(?<=roll\n)\+)"
+        r"\b(on an?|chooses?|picks?|hold|ask|take|heal|inflict|for|roll|gets?|gain|suffer)[ \t]*+\n[ \t]*+"
+        r"(?=[-+−]?\d|(?<=roll\n)\+)"
     ),
     "bullet": (
         rf"(?:[{_SYMBOLS}*→⇒]|\+(?= \D)|{_DASH}{{1,2}}+(?!\d)|\[ ?\]|(?-i:o(?= [A-Z]))"
@@ -112,7 +114,9 @@ _TABLE = {
     "nothing": r"(?:nothing|0|no (?:stat|modifier|bonus)\w*+)\b",
     "unknown stat": r"(?:(?:the|their|its|an?) )?[^\s.,;:()]{1,30}+",
     "other dice": r"\broll (?:an? )?(?!2d6\b)\d*+d\d",
-    "modifies a roll": r"\binstead of\b|\brather than\b|\b(?:when|whenever|time|if) you roll\b|n't roll\b",
+    "modifies a roll": (
+        r"\binstead of\b|\brather than\b|\bnot (?:roll ?)?\+|\b(?:when|whenever|time|if) you roll\b|n't roll\b"
+    ),
     "swaps a stat": r"\broll ?(?:\+|with) ?\w++,? (?:instead of|rather than)\b",
     # Choosing and hold, each from the start of a clause
     "choose": (
@@ -135,7 +139,8 @@ _TABLE = {
     "your choice": rf"\b{_N} of (?:these|the following),? \(?your choice\)?:$",
     "bare count": rf"{_YOU}(?:(?:get|do) )?(?:(?:only|just) )?{_N}(?: (?:of )?(?:these|the following))?\W*+$",
     "hold": (
-        rf"{_YOU}(?:hold[ -](?P<plus>\+)?(?:only |just )?{_N}"  # hold 3
+        rf"{_YOU}(?:(?:hold[ -](?P<plus>\+)?(?:only |just )?|spend (?=\d\W*+$))"  # hold 3, or a bare "spend 3"
+        rf"(?P<n>{_COUNT})(?:\+1)?(?![\w+-])"
         rf"|(?:(?:gain|get|take|have|receive) )?(?P<add>\+)?(?P<m>{_COUNT})(?P<more>{_MORE})?[ -]holds?\b)"  # 3 hold
         r"(?P<rest>.*+)"
     ),
@@ -161,10 +166,11 @@ _TABLE = {
     # Whom a phrase is about, each at the end of the words before it
     "auxiliaries": rf"(?:{_AUXILIARY} ){{1,4}}$",
     "modal": r"\b(?:will|must|may|can)\b",
-    "subject": rf"(?:\b(?:you|they|(?:all )?your (?:attacks|blows))(?:'ll)? )?(?:{_AUXILIARY} ){{0,4}}$",
-    "you": r"\b(?:you(?:'ll)?|your (?:\w++ ){0,2}(?:attacks|blows|strikes|weapons)) $",
+    "subject": rf"(?:\b(?:you|they|(?:all )?your (?:attack|blow)s?)(?:'ll)? )?(?:{_AUXILIARY} ){{0,4}}$",
+    "you": r"\byou(?:'ll)? $",
+    "your blows": r"\byour (?:\w++ ){0,2}(?:attack|blow|strike|weapon)s? $",
     "you may": r"\byou (?:may|can) [^,;]*+$",
-    "you both": r"\b(?:you (?:both|each)|(?:both|each) of you|you and they(?: both| each)?) $",
+    "you both": rf"\b(?:you (?:both|each)|(?:both|each) of you|you and (?:they|your (?:{_PERSON}))(?: both| each)?) $",
     "they": r"\b(?:they|he|she)(?:'ll)? $",
     "the other": rf"\b(?:the|your|that) (?:other )?(?:{_PERSON}) $",
     "they lead": rf"(?:they|he|she|(?:the|your|that) (?:{_PERSON}))\b",
@@ -189,7 +195,7 @@ _TABLE = {
     "hedge": r"\b(?:if|when|whenever|unless|or|per|each|every|except|(?:as|so) long as|instead of)\b",
     "a qualifier": rf"(?:^|[,;] )\(?{_QUALIFIER}",
     "opening qualifier": rf"^{_QUALIFIER}",
-    "later qualifier": rf"(?:[,;] |\bbut )(?!to no\b|as |that |because )(?:or\b|{_QUALIFIER})",
+    "later qualifier": rf"(?:[,;] |\bbut )(?!to no\b|as |that |because |even )(?:or\b|{_QUALIFIER})",
     "until": r"until\b|for (?:the next|an? |\w++ (?:minute|hour|day))",
     "gives a cause": (
         r"(?:from|as(?! established)|because|due to|in (?:the process|return|exchange)|for (?:your|the) trouble|to"
@@ -207,7 +213,9 @@ _TABLE = {
     ),
     "then": rf"(?:{_WHEN})\b.*\bthen $",
     "in brackets": r"\([^()]*+$",
-    "second trigger": r"when(?:ever)?\b",
+    "another trigger": r"(?:when(?:ever)?|(?:each|every|any) time)\b",
+    "a case": r"(?:but )?if\b",
+    "restates hx": r"\bhx\b.{0,30}\+4\b",  # the referee resets Hx at +4 by itself
     "purpose": r"to\b",
     "no verb": r"\+\d |\+\d(?=[a-z]{3})|-\d ?(?:forward|ongoing|to|on)\b",  # "+1 to escape when you are alone"
     "gives hold": r"\bholds? (?:\d|one|two|three)\b|\b(?:gain|get|take|have)s? \+?\d[ -]hold|\broll ?(?:\+|with)",
@@ -222,14 +230,18 @@ _TABLE = {
     "trigger": (  # of a move with no roll, up to its hold or its choice
         rf"(?:{_WHEN}|at the|once per)\b.{{1,300}}?,? (?=(?:you (?:may |can )?)?(?:choose|pick|hold|(?:gain|get) \d))"
     ),
+    "this or that": rf"(?<=, )(?:either )?(?={_BOOKKEEPING} [^,.;:]{{1,60}} or {_BOOKKEEPING} [^,.;:]++\.?$)",
     "if you do": r"^if you do(?: so| this)?, ",
+    "if you don't": r"\bif you do(?:n't| not)\b|\bwhether\b",
     "exchange": r"\b(?:exchange|trade) harm\b",
     "a number": (
         r"(?:(?<![\w+-])|(?<=armor)|(?<=harm))[+-] ?\d(?![\d+]| ?-? ?holds?\b)|\b(?!2d6)\d?d\d++\b|\+\dd\d"
         rf"|\b(?:clear|mark|gain|lose|spend) \d-[a-z]|\b(?:gain|get) (?:{_COUNT}) hold (?:you|to)\b"
-        r"|\d\+\d|\bharm\b.{0,20} by \d"
+        r"|\d\+\d|\b(?:by|add|subtract) \d\b|\b\d (?:segment|less|more\W*+$)|\b[a-z]{1,3}(?<!\bno)-harm\b"
+        r"|\byou(?:rself)?\b(?: [\w']++){0,3} an? (?:small|medium|large) gang"
         rf"|\b(?:{_COUNT})[ -]?(?:(?:more|less|extra) )?(?:harm|armou?r|damage|barter|stock|xp|experience|luck)\b"
         r"|\b(?:mark|erase|clear)s? (?:an? |\d )?(?:\w++ )??(?:experience|xp|corruption|luck|condition)"
+        r"|\b(?:mark|clear)s? (?-i:[A-Z])|\b(?:gain|take|lose|spend|give)s? (?:\w++ ){1,2}strings?\b|\[\w++\]"
         r"|\broll ?(?:\+|with) ?\w++ instead\b|\binstead of (?:roll ?)?\+"
     ),
     "gear": r"(?<!harm )\((?:[\w/ ,-]{0,60}\d-(?:harm|armou?r)[\w/ ,-]{0,80}|max[^()]{0,20})\)",
@@ -242,7 +254,7 @@ _TABLE = {
     "doubt": rf"\b(?:might|or|either|until|while|each|per|except|after|once|before|choose to)\b|{_LISTS}",
     "instead": r"\binstead\b",
     # What, said elsewhere in the move, may change an effect of that kind
-    "limits a bonus": rf"{_THIS} (?:(?:only|also) )?(?:bonus|penalty|lasts?|appl(?:y|ies)|ends|counts)\b",
+    "limits a bonus": rf"{_THIS} (?:(?:only|also) )?(?:bonus|penalty|lasts?|appl(?:y|ies)|ends|counts(?! for))\b",
     "limits harm": rf"\barmou?r\b|(?:{_THIS}|\bno|\bless) (?:harm|damage)\b|\bunh(?:armed|urt)\b",
     "limits healing": (
         r"\b(?:some(?:one|body)|another|all(?:y|ies)|friends?|patient|wounded|injured|them|their|person|character"
@@ -252,11 +264,11 @@ _TABLE = {
     "about you": (
         r"you\b(?! (?:and|both|all|each|two)\b)|(?:also |then )?"
         r"(?:take|mark|hold|choose|pick|ask|heal|gain|get|deal|inflict|suffer|name|say|tell|describe|do"
-        r"|spend|pay|lose|add|give|roll|use|reduce|raise|increase|erase|clear|recover|regain|earn|receive)\b"
+        r"|carry|subtract|treat|remove|spend|pay|lose|add|give|roll|use|reduce|raise|increase|erase|clear|recover|regain|earn|receive)\b"
     ),
     "about another": (
         r"^(?:it|the|your|their|an?|every\w*+|each|some\w++|all|both|those|whoever)\b"
-        r"|\b(?:they|he|she|who|(?:them|him|her|someone) to)\b"
+        r"|\b(?:(?<!what )(?<!how )(?<!why )(?:they|he|she)|who|(?:them|him|her|someone) to)\b"
         r"|\b(?:make|let|help|watch) (?:them|someone|(?:your|an?|the) \w++) \w"  # you let a friend rest and heal 1
     ),
 }

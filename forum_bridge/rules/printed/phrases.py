@@ -19,12 +19,15 @@ _COMMON_COUNTERS = ("barter", "stock", "luck", "ammo", "coin", "cred", "corrupti
 
 ROWS: tuple[tuple[EffectOn, str], ...] = (
     ("roll", "(<get>|suffer|add|apply) <extra> {signed} [bonus|penalty|modifier] <limit>*"),
+    ("roll", "(<get> {count} <lasts>|add {count} <rolls>|subtract {count} =less <rolls>) <limit>*"),
+    ("picks", "<get> <extra> {signed} choice <limit>*"),
     ("roll", "(give|grant) <whom> <extra> {signed} [bonus|penalty] <limit>*"),
     ("roll", "<get> {signed} [forward|ongoing] <instead> [the [usual|normal]] {signed:smaller} [forward] <limit>*"),
     ("inflict", "(<deal>|add|get|gain) <extra> [terrible harm|little harm] <more_harm> <limit>*"),
     ("suffer", "reduce (someone 's|their) <harm> [suffered] by {count} =less =other"),
     ("inflict", "increase (the|any|all) <harm> [that] you <deal> by {count}"),
-    ("suffer", "(suffer|take) <extra> [terrible harm|little harm] <more_harm> <limit>*"),
+    ("inflict", "add ({count}|{signed}) to (your <harm>|(the|any|all) <harm> [that] you <deal>) <limit>*"),
+    ("suffer", "((suffer|take) <extra> [terrible harm|little harm] <more_harm>|suffer {count} less =less) <limit>*"),
     ("suffer", "reduce (it|[the|any|all|that] <harm> [[that] you (suffer|take)]) by {count} =less <limit>*"),
     (
         "armor",
@@ -32,30 +35,37 @@ ROWS: tuple[tuple[EffectOn, str], ...] = (
         "({signed} armor|armor {signed}) [<ceiling> [armor]] <limit>*",
     ),
     ("worn armor", "(<get>|<count_as>|(give|grant|provide) [<whom>]|be worth) {count} armor <limit>*"),
-    ("size", "(count|fight) as [a|an] ({size} gang|gang {size}) <limit>*"),
+    ("size", "(count as|fight (as|like)|treat yourself as) [a|an] ({size} gang|gang {size}) <limit>*"),
     ("swap", "<rolling> {stat} <limit>* <instead> [<rolling>|+] {stat:old} <limit>*"),
     ("swap", "<rolling> {stat} <limit>* instead <limit>*"),
-    ("stat", "(<get>|add) {signed} [to] [your] {stat} [rating|stat|score] [<ceiling>]"),
-    ("stat", "(raise|increase) [your] {stat} by ({count}|{signed}) [<ceiling>]"),
+    ("stat", "((<get>|add) {signed} [to] [your]|add {count} to your) {stat} [rating|stat|score] [<ceiling>]"),
+    ("stat", "((raise|increase) [your] {stat}|your {stat} (increase|go up) =self) by ({count}|{signed}) [<ceiling>]"),
     ("harm", "(take|suffer) {count} <harm> [<ap>]"),
+    ("harm", "<deal> {count} <harm> [<ap>] (on|upon|to) you =self"),
     (
         "harm",
         "<deal> {count} <harm> [<ap>] =victim [(on|upon|to) (<other> [and yourself =both]|yourself =self)] [<ap>]",
     ),
     ("harm", "<deal> (your <harm>|[your] <harm> [(on|upon|to) <other>] as established) =weapon =victim"),
     ("heal", "(heal|recover|regain) [<whom> [of|for]] [up to] {count} [<harm>|segment [of harm]] [(on|from) <whom>]"),
+    ("heal", "(remove|erase|clear) {count} (<harm>|segment [of harm]) [from <whom>]"),
     ("heal", "[be] healed [of|for|by] {count} [<harm>|segment]"),
-    ("counter", "(get|gain|earn|receive|take|recover|regain|add) ({count}|{signed}|a|an) <points> {counter}"),
-    ("counter", "mark [{count}|{signed}|a|an] <points> {counter}"),
-    ("counter", "(lose|erase|clear) ({count}|a|an) <points> {counter} =less"),
-    ("spend", '(spend|pay|expend|use up|"costs" [you]) ({count}|a|an) <points> {counter}'),
+    (
+        "counter",
+        "(get|gain|earn|receive|take|recover|regain|add|(pay|give) you =self) ({count}|{signed}|a|an) <points>",
+    ),
+    ("counter", "(get|gain|take) [{count}|an] [additional|extra] {bracketed:counter}"),
+    ("counter", "mark [{count}|{signed}|a|an] <points>"),
+    ("counter", "(lose|waste|erase|clear) ({count}|a|an) <points> =less"),
+    ("spend", '(spend|pay|expend|use up|"costs" [you =self]) ({count}|a|an) <points>'),
     ("spend", "spend {count} {hold:counter}"),
     ("hx", "(<get>|add|mark|give <whom>) {signed} [to|on] <hx>"),
     ("hx", "<hx> (go up|increase|rise|(go down|decrease|drop) =less) [by] {count}"),
-    ("set hx", "<hx> [immediately] (go [straight|immediately] to|become|be set to|reset to) ({signed}|{count})"),
+    ("set hx", "<hx> [immediately] (<go_to>|become|be set to|reset to) ({signed}|{count})"),
+    ("set hx", "(change|set) ((your|their) sheet to (say|read) hx {signed} with (them|you)|<hx> to {signed})"),
 )
 _PHRASES = {
-    "get": "take|get|gain|have|receive",
+    "get": "take|get|gain|have|receive|carry",
     "deal": "inflict|deal|do|cause",
     "count_as": "count as [having|wearing]",
     "extra": "[a|an] [additional|extra|further|another]",
@@ -63,26 +73,30 @@ _PHRASES = {
     "more_harm": "{signed} <harm>|<harm> {signed}|{count} (more|extra|additional|(less|fewer) =less) <harm>"
     "|{count} <harm> (more|extra|less =less)|(extra|additional) {count} <harm> =additional",
     "ap": "(ap|armor piercing|ignore armor|that ignore armor|which ignore armor) =ap",
-    "instead": "instead of|rather than|in place of",
+    "instead": "instead of|rather than|in place of|[and] not",
     "rolling": "(roll [2d6] [+|with]|use [+]|with [+]) [your]",
     "ceiling": "[to a|up to a|with a] (max|maximum|up to) [of] [{stat:capped}] ({signed:most}|{count:most})"
     "|{stat:capped} {signed:most}",
-    "points": "[point of|box of]",
+    "go_to": "(go|drop|rise|jump) [straight|immediately] to",
+    "points": "[additional|extra] [point of|box of] {counter} [circle|point|(to|from) the pool]",
     "other": "them|him|her|(your|the|that|this|an|a) (victim|target|subject|enemy|opponent|foe|attacker|prey|patient"
     "|ally|friend|person|character|monster|creature)",
     "whom": "(you|yourself) =self|<other> =other",
-    "hx": "[your =self|their =other] [own] hx with (them|him|her|you) [on (your|their) sheet]",
+    "hx": "[your =self|their =other] [own] hx with (them|him|her|you|each other|the other) "
+    "[on ((your|their) sheet|yours|theirs)]",
     # What may narrow an effect, before it or after it.
     "limit": "<lasts>|<battle>|<trigger>|<rolls>|<against>|as well|too|anyway|now|instead =instead",
     "lasts": '("forward" =once|ongoing =ongoing) [to {stat:only}]'
-    "|(to|on|for) (your|their|the) next (roll|move) =once"
+    "|(to|on|for) (your|their|the) next (roll|move) =once|right now =once"
     "|(throughout|for [the (rest|remainder|duration) of]|during|until the end of) (the|this) (battle|fight|combat)"
     " =battle|until (the|this) (battle|fight|combat) (be over|end) =battle"
     "|(throughout|for [the (rest|remainder) of]|until the end of)"
     " (the|this) (scene|session|day|night|mystery) =timed",
-    "battle": "[[but] only] [when|while] [you be] (in|during) [a] (battle|combat|fight) =fighting",
+    "battle": "[[but] only] [when|while] [you be] (in|during) [a] (battle|combat|fight) =fighting"
+    "|(for|on) [all|any] battle move =fighting",
     "against": "(against|versus|with|for dealing with|to deal with|when dealing with) <other> =enemy",
-    "rolls": "(to|on|for|with) (([all|any|every] [of] [your|their] roll [(you|they) make]) =every"
+    "rolls": '(to|on|for|with|from) ((your|their|the|that) "roll" =one_roll'
+    '|((all|any|every) [of] [your|their] roll|[your|their] "rolls") [(you|they) make] =every'
     "|[all|any] [your|their] {stat:only} [(or|and) {stat:only}] roll"
     "|[all|any|a|an] [your|their] [roll (to|for)] <moves> [roll])",
     "trigger": "[or|and] (when|whenever|if|(any|every|each) time|anytime) ([you] [try to|roll [to|for]|use] <moves>"
@@ -169,6 +183,12 @@ def _hold(words: _Words, at: int) -> Iterator[Hit]:
         yield Hit(at + 1, HOLD)
 
 
+def _bracketed(words: _Words, at: int) -> Iterator[Hit]:
+    """Some books print a counter as "[intel]"."""
+    if (words.token(at - 1), words.token(at + 1)) == ("[", "]") and words.token(at).isalpha():
+        yield Hit(at + 1, words.token(at))
+
+
 def _size(words: _Words, at: int) -> Iterator[Hit]:
     if words.token(at) in SIZES:
         yield Hit(at + 1, SIZES.index(words.token(at)))
@@ -189,7 +209,7 @@ _SLOTS = {"signed": _signed, "count": _count, "stat": _stat, "counter": _counter
 
 @cache
 def _grammar(template: str) -> Grammar[_Words]:
-    return Grammar(template, _PHRASES, {**_SLOTS, "hold": _hold, "rest": _rest})
+    return Grammar(template, _PHRASES, {**_SLOTS, "hold": _hold, "bracketed": _bracketed, "rest": _rest})
 
 
 def _longest(template: str, words: _Words) -> list[Match]:

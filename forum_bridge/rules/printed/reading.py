@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -78,16 +78,20 @@ def _without_a_roll(found: list[Sentence], effects: MoveEffects) -> Table:
     """After a trigger, its hold and its list work as a band's do."""
     text = _as_text(_whole(found))
     at = next((index for index, each in enumerate(found) if PATTERNS["condition"].search(each.printed)), 0)
-    trigger = PATTERNS["trigger"].match(found[at].printed)
+    opening = PATTERNS["this or that"].sub("choose 1: ", found[at].printed, count=1)
+    trigger = PATTERNS["trigger"].match(opening)
     as_a_band = [replace(each, text=each.printed, bands=("no_roll",)) for each in found]
-    for each in as_a_band[: at + 1]:
-        each.text = each.printed[trigger.end() :] if trigger and each is as_a_band[at] else ""
+    for each in as_a_band[:at]:
+        each.text = ""
+    as_a_band[at] = replace(as_a_band[at], printed=opening, text=opening[trigger.end() :] if trigger else "")
     lists.gather_run_on_lists(as_a_band)
     menu = lists.menu(as_a_band) if trigger and any(each.items for each in as_a_band) else lists.only_hold(as_a_band)
     items = as_a_band[menu.at].items if menu.at is not None and menu.counts else ()
     counts = _counts("no_roll", as_a_band, menu.counts, len(items)) if trigger else {}
     if not counts:
-        return {"no_roll": {"text": text} | effects.of_trigger(found)}
+        band, cases = effects.of_cases(found)
+        options = [name | keys for name, keys in zip(_names(list(cases), _condition), cases.values(), strict=True)]
+        return {"no_roll": {"text": text} | band, "options": options}
     if menu.at is not None:
         as_a_band[menu.at].items = ()
     band = {"text": _as_text(_whole(as_a_band))} | counts | effects.of_trigger(as_a_band)
@@ -145,20 +149,31 @@ def _counts(band: str, found: list[Sentence], counts: lists.Counts, options: int
 
 
 def _options(items: Sequence[str], gist: str, for_the_roller: bool, effects: MoveEffects | None) -> list[Table]:
-    """An option is named by its first sentence, unless another starts alike. Any of its words will pick it."""
+    names = _names(items, lambda item: layout.sentences(item)[0])
+    if effects is None:
+        return names
+    return [name | effects.of_option(item, gist, for_the_roller) for name, item in zip(names, items, strict=True)]
+
+
+def _names(items: Sequence[str], start: Callable[[str], str]) -> list[Table]:
+    """An option is named by its start, unless another starts alike. Any of its words will pick it."""
     if len(items) > MOST_OPTIONS:
         raise Refusal(f"A move can have at most {MOST_OPTIONS} options, and this has {len(items)}.")
-    firsts = Counter(_letters(layout.sentences(item)[0]) for item in items)
+    starts = Counter(_letters(start(item)) for item in items)
     options = []
     for item in items:
-        first = layout.sentences(item)[0]
-        name = first if firsts[_letters(first)] == 1 else item
+        name = start(item) if starts[_letters(start(item))] == 1 else item
         name = name if len(name) <= LONGEST_OPTION else name[:LONGEST_OPTION].rpartition(" ")[0]
         option: Table = {"name": name.strip(".,;… ")}
-        if re.search(r"[^\W\d_]", rest := item[len(name) :].strip()[:LONGEST_OPTION]):
-            option |= {"text": _as_text(item[len(name) :].strip()), "aliases": [rest]}
-        options.append(option | (effects.of_option(item, gist, for_the_roller) if effects else {}))
+        rest = item[len(name) :].strip(", ")
+        if re.search(r"[^\W\d_]", rest[:LONGEST_OPTION]):
+            option |= {"text": _as_text(rest), "aliases": [rest[:LONGEST_OPTION]]}
+        options.append(option)
     return options
+
+
+def _condition(case: str) -> str:
+    return case.partition(", ")[0]
 
 
 def _as_sentence(sentence: Sentence) -> str:

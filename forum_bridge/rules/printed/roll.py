@@ -10,7 +10,7 @@ from forum_bridge.rules.printed.patterns import PATTERNS
 
 def added(text: str, stats: Sequence[str], counters: Collection[str]) -> list[str] | None:
     """The stats or the counter that this text rolls: none for plain 2d6, and None if it calls for no roll."""
-    known = sorted({*stats, *counters, "hx"}, key=len, reverse=True)
+    known = sorted({*stats, *counters, "hx", "fortune"}, key=len, reverse=True)
     if arithmetic := PATTERNS["sum"].search(text):
         raise Refusal(
             f"This says “{arithmetic[0]}”, and I only add one stat. Paste it with that one, "

@@ -17,7 +17,7 @@ def subject(before: str, words: str) -> Subject | None:
     helped = bool(PATTERNS["modal"].search(before[len(lead) :]))
     if PATTERNS["you both"].search(lead):
         return "both"
-    if PATTERNS["you"].search(lead) and not singular:
+    if (PATTERNS["you"].search(lead) and not singular) or PATTERNS["your blows"].search(lead):
         return "self"
     if PATTERNS["they"].search(lead) or (PATTERNS["the other"].search(lead) and (singular or helped)):
         return "other"
@@ -47,7 +47,7 @@ def _main_clauses(lead: str, words: str) -> str:
 
 def recipient(phrase: Phrase, doer: Subject | None, before: str, move_text: str) -> Subject | None:
     """Who gets the effect, which is not always who acts: "you inflict 2-harm", "your scars give you 1-armor"."""
-    if "self" in phrase.flags:
+    if "self" in phrase.flags and doer != "both":
         return "self" if doer or not PATTERNS["infinitive"].search(before) else None
     if "other" in phrase.flags:
         return "other" if doer or phrase.effect.on in ("hx", "set hx") else None

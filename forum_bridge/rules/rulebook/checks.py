@@ -39,8 +39,8 @@ def faults(move: Move, moves: Mapping[str, Move], stats: tuple[str, ...]) -> Ite
             yield Fault("effects", "only a standing effect has `instead_of`, or is against pc or npc.")
     for grant in move.standing:
         yield from _effect_faults(grant, "standing", STANDING, moves, stats)
-        if grant.on == "picks" or grant.to != "self" or grant.against == "enemy" or grant.orders:
-            yield Fault("standing", "is for its owner, against anyone, pc or npc, and is not on picks or orders.")
+        if grant.to != "self" or grant.against == "enemy" or grant.orders:
+            yield Fault("standing", "is for its owner, against anyone, pc or npc, and is not on orders.")
 
 
 def _effect_faults(

@@ -103,3 +103,10 @@ def test_a_bonus_that_is_typed_with_its_moves_name_counts_once(seats):
     assert seats.post("ana", "act under fire +1 (lurk)", 3, 3).totals == [8]
     seats.post("ana", "seize by force vs Dremmer +1harm (lurk), pick control", 1, 1)
     assert seats.harm("Dremmer") == 3
+
+
+def test_a_standing_choice_adds_a_pick_to_battle_moves(seats):
+    learn(seats, "Drilled", "In battle, you get +1choice.")
+    said = seats.post("ana", "seize by force vs Dremmer, pick control, terrible harm", 1, 1)
+    assert "with +1choice" in said.public
+    assert seats.harm("Dremmer") == 3

@@ -81,3 +81,18 @@ def test_a_move_may_cost_another_moves_hold(seats):
     assert "has no hold" in seats.post("ana", "blink").to("ana")
     seats.mc("give Keeler hold 2")
     assert "Keeler has 1 hold left" in seats.post("ana", "blink").public
+
+
+def test_a_further_condition_is_asked_about_and_applied_when_picked(seats):
+    seats.post("cy", "new move Dare: When you dare someone, name the deed. If they do it, mark experience.")
+    seats.post("cy", "dare")
+    assert seats.game.sheets["Marie"].counters.get("xp", 0) == 0
+    seats.post("cy", "pick if they do it")
+    seats.post("cy", "dare, pick otherwise")
+    assert (seats.game.sheets["Marie"].counters["xp"], seats.waiting) == (1, [])
+
+
+def test_fortune_is_rolled_as_a_counter(seats):
+    seats.post("cy", "new move Flock: At dawn, roll+fortune. On a hit, they eat.")
+    seats.post("cy", "mark fortune +2")
+    assert seats.post("cy", "flock", 3, 3).totals == [8]

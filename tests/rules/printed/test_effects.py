@@ -39,6 +39,18 @@ def miss(sentence, trigger="When you bar the door"):
         ("it gives; suffer 1 harm (ap) and mark experience.", [Grant("harm", 1, ap=True), XP]),
         ("take 2-harm, ignoring armour.", [Grant("harm", 2, ap=True)]),
         ("you rest. Heal 1.", [Grant("heal", 1)]),
+        ("carry 1 forward.", [Grant("roll", 1)]),
+        ("take -2 on your roll.", [Grant("roll", -2)]),
+        ("take -1 right now.", [Grant("roll", -1)]),
+        ("you shake: take -1 ongoing, until you eat or drink.", [Grant("roll", -1, lasts="ongoing")]),
+        ("say what they want, and take +1 forward.", [Grant("roll", 1)]),
+        ("you get +1choice.", [Grant("picks", 1)]),
+        ("the latch does 2-harm to you.", [Grant("harm", 2)]),
+        ("it costs you 1 fuel.", [Grant("spend", 1, name="fuel")]),
+        ("they pay you 2 fuel.", [Grant("counter", 2, name="fuel")]),
+        ("add an extra fuel to the pool.", [Grant("counter", 1, name="fuel")]),
+        ("gain two [scrap].", [Grant("counter", 2, name="scrap")]),
+        ("mark an experience circle.", [XP]),
         ("lose 2 fuel.", [Grant("counter", -2, name="fuel")]),
         ("take 1-harm (ap). If they notice you, take -1 ongoing.", [Grant("harm", 1, ap=True)]),
     ],
@@ -56,6 +68,12 @@ def test_what_surely_happens_to_the_roller_is_applied(sentence, effects):
         ("When you spar with a friend", "you both mark xp.", [XP, Grant("counter", 1, "ally", name="xp")]),
         ("When you bandage someone", "heal 2 harm.", [Grant("heal", 2, "ally")]),
         ("When you drain someone", "heal 2 harm.", [Grant("heal", 2)]),
+        (
+            "When you trust someone",
+            "you both add +1 to your Hx with each other.",
+            [Grant("hx", 1), Grant("hx", 1, "ally")],
+        ),
+        ("When you trust someone", "they set their Hx with you to +2.", [Grant("set hx", 2, "ally")]),
         ("When you confide in someone", "take -1 Hx with them.", [Grant("hx", -1)]),
     ],
 )
@@ -77,6 +95,10 @@ def test_the_other_person_is_a_patient_or_a_victim(trigger, sentence, effects):
         "you don't take 1-harm.",
         "take 1-harm for each door.",
         "take 1d6 harm.",
+        "take s-harm.",
+        "gain a String on the landlord.",
+        "mark Afraid.",
+        "your blows do 2-harm.",
         "heal 1 of their wounds.",
         "you fall. If it is far, scream. Take 2-harm.",
         "you fall. Either way, mark experience.",
@@ -129,6 +151,14 @@ def swap(*moves, **more):
         ("In battle you fight as a large gang.", [Grant("size", 3)]),
         ("Take +1 whenever you read a sitch.", [Grant("roll", 1, moves=("read a sitch",))]),
         ("When you follow a lead, take +2 instead of +1.", [Grant("roll", 2, named=True, instead_of=1)]),
+        ("When you escape, roll+hard, not +cool.", [swap("escape")]),
+        ("For battle moves, use hard in place of cool.", [swap(BATTLE_MOVES)]),
+        ("When you escape, subtract 1 from your roll.", [Grant("roll", -1, moves=("escape",))]),
+        ("With an axe, add 1 to the harm you inflict.", [Grant("inflict", 1, named=True)]),
+        ("Your sharp goes up by 1 (max +2).", [Grant("stat", 1, name="sharp", most=2)]),
+        ("You have 1-armor, even asleep.", [Grant("worn armor", 1)]),
+        ("You fight like a small gang.", [Grant("size", 1)]),
+        ("In a brawl you are a small gang.", []),
         ("When you escape, you get +1 hold.", []),
         ("When you ram a car, add +1 to your target's roll.", []),
         ("Your gang gets +1 armor.", []),
@@ -156,19 +186,60 @@ def test_an_effect_stands_by_itself_only_if_all_that_narrows_it_is_understood(te
             [Grant("spend", 1, name="fuel")],
         ),
         ("If you are hit, take +1 ongoing until the fight is over.", [Grant("roll", 1, lasts="battle")]),
-        ("When you win a bet, mark xp. Whenever you lose one, lose 1 fuel.", []),
         ("When you pray, you see a sign. Spend 1 fuel to see another.", []),
         ("Spend 1 fuel to go far. You can instead spend 2 fuel to go further.", [Grant("spend", 1, name="fuel")]),
         ("When you swear a feud, say why. For each day that you let pass, take 1-harm.", []),
         ("When you swear a feud, say why. At dawn, take 1-harm.", []),
         ("When you fall and you take 2-harm, mark xp.", [XP]),
-        ("When you pray, ask for a sign. If you ignore it, take 2-harm.", []),
-        ("When you pray, either mark xp or take +1 forward.", []),
+        ("When you spit, deal +1 harm. When you wash, mark xp.", [XP]),
+        ("When you mark a condition, take +1 forward.", [Grant("roll", 1)]),
         ("When you lead a charge, those who follow take +1 forward.", []),
     ],
 )
 def test_a_move_with_no_roll_does_what_follows_its_trigger(text, effects):
     assert list(read(text).no_roll.effects) == effects
+
+
+@pytest.mark.parametrize(
+    ("text", "always", "cases"),
+    [
+        ("When you win a bet, mark xp. Whenever you lose one, heal 1.", [], [[XP], [Grant("heal", 1)]]),
+        ("When you pray, mark xp. If you ignore the sign, take 2-harm.", [XP], [[Grant("harm", 2)], []]),
+        ("When you pray, either mark xp or take +1 forward.", [], [[XP], [Grant("roll", 1)]]),
+        ("When you pray, say whether you believe. If you do, mark xp.", [], [[XP], []]),
+        ("When you escape by night, roll+hard instead of +cool. On a miss, mark xp.", [], [[XP], []]),
+    ],
+)
+def test_what_hangs_on_a_further_condition_is_picked(text, always, cases):
+    move = read(text)
+    assert (move.no_roll.picks, list(move.no_roll.effects)) == (1, always)
+    assert [list(option.effects) for option in move.options] == cases
+
+
+def test_naming_a_move_brings_only_the_effects_of_its_first_trigger():
+    move = read("When you swing the crane, inflict +1harm. When the crane is hit, take -1 to your roll.")
+    assert move.standing == (Grant("inflict", 1, named=True),)
+    assert "When the crane is hit" in wording.left_to_table(move)
+
+
+def test_the_rule_for_resetting_hx_is_not_applied_twice():
+    move = read("When you trust someone, take +1 Hx with them. If your Hx is then +4, reset it and mark experience.")
+    assert (move.no_roll.effects, move.options, wording.left_to_table(move)) == ((Grant("hx", 1),), (), "")
+
+
+def test_more_of_the_harm_just_suffered_lands_at_once():
+    move = read("When you are shot, roll+harm suffered. On a 10+, take +1harm.")
+    assert move.strong.effects == (Grant("harm", 1, ap=True),)
+
+
+def test_a_bare_spend_is_hold_and_one_plus_one_is_one():
+    move = read("When you sing, roll+hot. On a 10+, spend 3. On a 7-9, hold 1+1. Spend 1 to turn a head.")
+    assert (move.strong.hold, move.weak.hold) == (3, 1)
+
+
+def test_a_list_that_each_band_prints_again_is_one_list():
+    move = read("Roll+cool.\n10+: pick two.\n- Run\n- Hide\n- Shout\n7-9: pick one.\n- Run\n- Hide\n- Shout")
+    assert (move.strong.picks, move.weak.picks, len(move.options)) == (2, 1, 3)
 
 
 def test_a_move_with_no_roll_may_give_hold_or_a_choice():

@@ -60,3 +60,11 @@ def test_a_page_may_break_a_line_anywhere(width):
 @pytest.mark.parametrize("syntax", [bbcode.XENFORO, bbcode.MISAGO, bbcode.MYBB])
 def test_markup_and_the_marks_of_a_pdf_change_nothing(text, syntax):
     assert read(text, syntax) == read(CLEAN)
+
+
+def test_a_first_line_that_is_short_by_the_moves_name_runs_on():
+    text = (
+        "Roll+wits. On a 10+, the boat holds and you\n"
+        "take +1 forward. On a miss, the current has you, and it carries the boat all\nthe way out."
+    )
+    assert read(text)["strong"]["effects"] == [{"on": "roll", "amount": 1}]
