@@ -49,6 +49,7 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
         "view": view,
         "waits": list(_waits(reader)),
         "offers": list(_offers(reader)),
+        "put_to_mc": [offers.put_to_mc(question) for question in view.put_to_mc],
         "rules": page.rulebook.game,
         "with_harm": page.rulebook.game.harm,
         "sheets": sorted(view.sheets, key=lambda sheet: not sheet.in_play),

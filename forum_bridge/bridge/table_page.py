@@ -9,7 +9,6 @@ from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.table_log import LogItem, TableLog
 from forum_bridge.markup import Document
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.renaming import as_of_today
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.public import public_game
@@ -33,7 +32,6 @@ class TablePage:
     page: int  # 1 is the newest
     pages: int
     harm: list[HarmMark]  # oldest first
-    questions_put: list[str]  # questions put to the MC since the latest entry began. They are answered in the story
 
 
 def table_page(deps: Dependencies, token: str, page: int = 1, entry: int | None = None) -> TablePage | None:
@@ -57,8 +55,6 @@ def game_page(deps: Dependencies, game_id: int, page: int = 1, entry: int | None
         hurt = log.public_in_entries(tx, game_id, _number(game, count - CHARTED + 1), game.last_entry, e.Harmed)
         start = min((row.seq for row in hurt), default=0) if count > CHARTED else 0
         joined = log.public_since(tx, game_id, start, e.SheetWritten) if hurt else []
-        latest = log.public_in_entries(tx, game_id, game.last_entry, game.last_entry)
-        put = log.public_since(tx, game_id, latest[0].seq, r.QuestionPut) if latest else []
     charted = [replace(row, event=replace(row.event, fact=as_of_today(game, row.event.fact))) for row in hurt + joined]
     table, rulebook = view(game, None), deps.rulebooks.of(game)
     return TablePage(
@@ -70,16 +66,7 @@ def game_page(deps: Dependencies, game_id: int, page: int = 1, entry: int | None
         page=page,
         pages=pages,
         harm=_harm(charted, table),
-        questions_put=_for_the_mc_to_answer(put),
     )
-
-
-def _for_the_mc_to_answer(rows: Sequence[Logged]) -> list[str]:
-    return [
-        f"The MC is to answer {fact.name}'s “{fact.text}”, in #{row.event.entry}."
-        for row in rows
-        if isinstance(fact := row.event.fact, r.QuestionPut)
-    ]
 
 
 def _place(game: Game, number: int) -> int:

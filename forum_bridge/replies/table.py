@@ -147,7 +147,7 @@ def _waiting(reader: Reader, asker: str | None) -> Document:
         line: Line = [f"#{wait.question.entry} waits for {who} {questions.need(wait.question)}"]
         theirs = any(person.id == asker for person in wait.people) and wait.question.kind not in ("enemy", "approval")
         lines.append([*line, ": ", *questions.short(wait, reader)] if mine or theirs else [*line, "."])
-    return lines if lines or view.offers else [["Nobody is being waited on."]]
+    return lines if lines or view.offers or view.put_to_mc else [["Nobody is being waited on."]]
 
 
 def queue(reader: Reader, tell: Callable[[Sequence[e.Fact]], Document]) -> Document:
@@ -170,6 +170,6 @@ def queue(reader: Reader, tell: Callable[[Sequence[e.Fact]], Document]) -> Docum
             lines.append(["Your own character is in this conflict, so it is sealed from you too."])
         elif number in view.so_far and not any(wait.question.kind == "approval" for wait in waits):
             lines.append(["To close it unfinished: ", reader.copy(Reject(number))])
-    if len(lines) == 1 and not view.offers:
-        lines.append(["Nothing is waiting."])
-    return [*lines, [], *offers.standing(reader, None)] if view.offers else lines
+    if left_open := offers.standing(reader, None):
+        return [*lines, [], *left_open]
+    return lines if len(lines) > 1 else [*lines, ["Nothing is waiting."]]

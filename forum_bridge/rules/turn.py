@@ -11,7 +11,7 @@ from forum_bridge.rules.model.events import NOBODY, PUBLIC, Audience, Event, Fac
 from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.ledger import Ledger, Step
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Game, Offer, Question, Title
+from forum_bridge.rules.model.state import Game, Offer, PutToMc, Question, Title
 from forum_bridge.rules.rulebook import Rulebook
 
 _AFTER_THE_LOG = 10**12  # a turn's events have no numbers in the log yet
@@ -181,6 +181,11 @@ class Turn:
     def lapse(self, which: Callable[[Offer], bool]) -> None:
         for offer in list(filter(which, self.game.offers.values())):
             self.record(e.OfferClosed(offer))
+
+    def lapse_asked(self, which: Callable[[PutToMc], bool]) -> None:
+        kept = tuple(each for each in self.game.last_asked if not which(each))
+        if kept != self.game.last_asked:
+            self.record(e.PutToMcSet(kept))
 
     def questions(self, entry: int) -> list[Question]:
         return [question for question in self.game.questions.values() if question.entry == entry]

@@ -33,6 +33,7 @@ from forum_bridge.rules.model.state import (
     Npc,
     Offer,
     OwnMoves,
+    PutToMc,
     Question,
     Roll,
     Settings,
@@ -89,6 +90,7 @@ class View:
     page: str | None
     moves: dict[str, OwnMoves]
     offers: tuple[Offering, ...] = ()  # they come of public results, so everyone sees them
+    put_to_mc: tuple[PutToMc, ...] = ()
     clocks: tuple[Clock, ...] = ()  # those on show, or all for the MC
     notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for the MC
     session: int = 0  # the latest one's number
@@ -154,6 +156,7 @@ def view(game: Game, viewer: str | None, asker: str | None = None) -> View:
         page=game.page,
         moves=game.moves,
         offers=tuple(_offering(game, offer) for offer in game.offers.values()),
+        put_to_mc=game.last_asked,
         clocks=tuple(clock for clock in game.clocks.values() if clock.shown or is_mc),
         notes=game.notes if is_mc else {},
         pools=game.pools,

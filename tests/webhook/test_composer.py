@@ -26,9 +26,7 @@ def page_of(game, rulebook=None):
     table = view(game, None)
     rulebook = rulebook or Rulebooks().common
     public = public_game(game, table)
-    return TablePage(
-        view=table, public=public, rulebook=rulebook, tag="move", log=[], page=1, pages=1, harm=[], questions_put=[]
-    )
+    return TablePage(view=table, public=public, rulebook=rulebook, tag="move", log=[], page=1, pages=1, harm=[])
 
 
 def draft(game, rulebook=None, **args):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from forum_bridge.commands import NPC_NUMBERS, spell, write
-from forum_bridge.markup import Document
+from forum_bridge.markup import Bold, Document, Line
 from forum_bridge.replies.campaign import sessions
 from forum_bridge.replies.compose import tell
 from forum_bridge.replies.play import conflicts, offers, questions, rolls
@@ -16,7 +16,7 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.events import Rolled
 from forum_bridge.rules.model.moves import Option, typed
 from forum_bridge.rules.model.remarks import Aim
-from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.model.state import Game, PutToMc
 from forum_bridge.rules.view import Offering, Waiting
 from webhook.confirming import Confirmation
 from webhook.hosted.actions import Action, Blank, parts_of
@@ -60,7 +60,14 @@ def waiting_on(reader: Reader, public: Game, confirmation: Confirmation | None) 
     if confirmation:
         answers = [Action(label, [command]) for command, label in confirmation.buttons.items()]
         asked.insert(0, Ask(confirmation.question, "Choose one.", private=True, actions=answers))
+    if any(mc.id == reader.account for mc in reader.view.mcs):
+        asked += map(_for_the_story, reader.view.put_to_mc)
     return asked + [_offer(each, reader) for each in reader.view.offers if mine(each)]
+
+
+def _for_the_story(question: PutToMc) -> Ask:
+    heading: Line = [Bold(f"#{question.entry} {question.character}"), f" asks “{question.text}”"]
+    return Ask([heading], "Answer it in the story. It stays here until their next move.", private=False)
 
 
 def _question(wait: Waiting, reader: Reader, public: Game) -> Ask:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from forum_bridge.bridge.table_page import TablePage
 from forum_bridge.markup import Bold, Copy, Document, Inline, Link, Mention, Small
 from forum_bridge.markup.text import JOINER, address, join_strings, one_line
-from forum_bridge.replies.play.offers import may
+from forum_bridge.replies.play.offers import may, put_to_mc
 from forum_bridge.replies.play.questions import need
 from forum_bridge.rules.model.names import listed
 
@@ -99,5 +99,5 @@ def _waits(public: TablePage) -> Document:
     for each in table.offers:
         who = listed((person.name for person in each.people), "or")
         lines.append([f"{who} {may(each.offer)}, in #{each.offer.entry}."])
-    lines += [[question] for question in public.questions_put]
+    lines += [[put_to_mc(question)] for question in table.put_to_mc]
     return lines or [["Nobody is being waited on."]]

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from werkzeug.datastructures import MultiDict
 
 from forum_bridge.bridge.dependencies import Dependencies
-from forum_bridge.bridge.table_page import TablePage, game_page, log_entry
+from forum_bridge.bridge.table_page import game_page, log_entry
 from forum_bridge.commands import write
 from forum_bridge.forums.none.adapter import path_of
 from forum_bridge.forums.none.people import People
@@ -100,7 +100,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         return shown
     names = [name for name in notebook.listed_names(seen) if name not in game.sheets]
     return shown | {
-        "queue": _queue(public, reader),
+        "queue": _queue(reader),
         "roster": [*names, *seen.holders_besides([*game.sheets, *names])],
         "notes_on": lambda name: notebook.page(seen, name),
         "clocks": seen.clocks,
@@ -116,7 +116,7 @@ def _for_own(args: Mapping[str, str], own: Sequence[Sheet]) -> dict[str, str]:
     return {key: value for key, value in args.items() if key != "character" or value in names}
 
 
-def _queue(public: TablePage, reader: Reader) -> Document:
+def _queue(reader: Reader) -> Document:
     """All that is open, but for the entries that wait on this MC alone: those have their own cards."""
     seen = reader.view
     others = {wait.question.entry for wait in seen.waiting if all(each.id != reader.account for each in wait.people)}
@@ -125,11 +125,11 @@ def _queue(public: TablePage, reader: Reader) -> Document:
         seen,
         waiting=tuple(wait for wait in seen.waiting if wait.question.entry in others),
         conflicts={number: title for number, title in seen.conflicts.items() if number not in mine},
+        put_to_mc=(),
     )
-    queue: Document = [[question] for question in public.questions_put]
-    if rest.waiting or rest.conflicts or rest.offers:
-        queue += table.queue(replace(reader, look=lambda: rest), lambda facts: tell(facts, reader))[1:]
-    return queue
+    if not (rest.waiting or rest.conflicts or rest.offers):
+        return []
+    return table.queue(replace(reader, look=lambda: rest), lambda facts: tell(facts, reader))[1:]
 
 
 def _latest_secrets(deps: Dependencies, game_id: int, game: Game) -> list[Listing]:

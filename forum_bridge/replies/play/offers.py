@@ -5,7 +5,7 @@ from forum_bridge.replies.play.options import option_lines, people_in
 from forum_bridge.replies.reader import Reader, joined
 from forum_bridge.rules.model.commands import Ask
 from forum_bridge.rules.model.names import listed
-from forum_bridge.rules.model.state import Offer
+from forum_bridge.rules.model.state import Offer, PutToMc
 
 
 def may(offer: Offer) -> str:
@@ -32,6 +32,10 @@ def made(offer: Offer, reader: Reader) -> Document:
     return [lead, *menu(offer), ["For example " if offer.options[1:] else "Send ", reader.copy(standing.line)]]
 
 
+def put_to_mc(question: PutToMc) -> str:
+    return f"The MC is to answer {question.character}'s “{question.text}” in the story, for #{question.entry}."
+
+
 def standing(reader: Reader, asker: str | None) -> Document:
     """For `status` and `queue`."""
     lines: Document = []
@@ -43,4 +47,4 @@ def standing(reader: Reader, asker: str | None) -> Document:
         if asker in accounts or reader.account in accounts:
             line += [" For example ", reader.copy(each.line)]
         lines.append(line)
-    return lines
+    return [*lines, *([put_to_mc(question)] for question in reader.view.put_to_mc)]

@@ -56,8 +56,9 @@ def end(turn: Turn) -> None:
 
 
 def lapse_with_session(turn: Turn) -> None:
-    """End what lasts only for a session: offers, and the suspension of highlights."""
+    """End what lasts only for a session: offers, questions put to the MC, and the suspension of highlights."""
     turn.lapse(lambda offer: True)
+    turn.lapse_asked(lambda question: True)
     effects.remove(turn, [effect for effect in turn.game.effects.values() if effect.on == "suspended"])
 
 

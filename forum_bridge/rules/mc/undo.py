@@ -113,6 +113,7 @@ def reverse(turn: Turn, number: int, why: r.Remark, rejected: bool = False) -> N
     flow.close(turn, number)
     for question in turn.questions(number):
         turn.record(e.Closed(question))
+    turn.lapse_asked(lambda question: question.entry == number)
     turn.ledger.withdraw(turn.game, turn.ledger.steps_of(number))
     touched = books.balance(turn)
     for fact in reversed(done):

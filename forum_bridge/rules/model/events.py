@@ -15,6 +15,7 @@ from forum_bridge.rules.model.state import (
     Npc,
     Offer,
     Pick,
+    PutToMc,
     Question,
     Roll,
     Session,
@@ -286,6 +287,13 @@ class OfferClosed:
     offer: Offer
 
 
+@stored("PutToMcSet")
+class PutToMcSet:
+    """All the questions that are now listed for the MC to answer in the story."""
+
+    questions: tuple[PutToMc, ...]
+
+
 @stored("ClockSet")
 class ClockSet:
     clock: Clock
@@ -493,7 +501,7 @@ Campaign = PoolSet | PoolMarked | HxShifted | Renamed | SessionSet | SessionOpen
 Unmet = NpcMet | NpcShortened | SlipSuspected
 People = McRemoved | Nudged
 Undoing = Changed | TakenBack | Restored | NamesFreed | Listed
-Play = Bookkeeping | Offered | OfferClosed | Story
+Play = Bookkeeping | Offered | OfferClosed | PutToMcSet | Story
 Fact = Table | People | Unmet | NotebookFact | Figures | Campaign | Play | Undoing | Remark
 
 

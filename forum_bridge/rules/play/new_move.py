@@ -70,6 +70,7 @@ def work(turn: Turn, entry: Entry, dice: tuple[int, ...], fresh: bool) -> None:
     extras.pay(turn, side)
     again = (side.character, side.move.name)
     turn.lapse(lambda old: old.entry < entry.number and (old.title.who, old.title.what) == again)
+    turn.lapse_asked(lambda old: old.entry < entry.number and old.character == side.character)
     flow.advance(turn, replace(entry, sides=(side,)), announce=True)
     effects.name_watchers(turn, side.ally if side.move.hostile else side.enemy, side.character)
     if side.move.exchange:

@@ -8,7 +8,7 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.model.names import same
-from forum_bridge.rules.model.state import Entry, Game, Offer, Side
+from forum_bridge.rules.model.state import Entry, Game, Offer, PutToMc, Side
 from forum_bridge.rules.play import picks
 from forum_bridge.rules.turn import Turn
 
@@ -51,6 +51,7 @@ def ask(turn: Turn, offer: Offer, questions: Sequence[str]) -> None:
         left -= 1
         turn.publish(r.QuestionPut(offer.title.who, text, left))
         turn.confide(answerers, r.QuestionPut(offer.title.who, text, left, to_answer=True))
+        turn.record(e.PutToMcSet((*turn.game.last_asked, PutToMc(offer.entry, offer.title.who, text))))
     if not left:
         turn.lapse(lambda each: each.entry == offer.entry)
     elif offer.entry in turn.game.offers:

@@ -265,3 +265,25 @@ def test_a_game_is_archived_from_its_page_with_no_secret_and_its_dice_verify(tmp
     mc.send(mc.page().select("#notebook .types")[-1].text, "private")
     ana.send("roll +cool")
     assert "#2 Keeler" in ana.copied()
+
+
+@pytest.mark.parametrize("ending", [("ana", "act under fire"), ("mc", "undo 2"), ("mc", "end session")])
+def test_a_question_put_to_the_mc_is_listed_everywhere_until_its_asker_moves_on(host, mc, ana, ben, ending):
+    mc.send("start session")
+    host.roll([4, 3])
+    ana.send("read a sitch")
+    ana.send("ask is the roof safe?")
+    host.roll([4, 3])
+    ben.send("act under fire")
+    mc.send("queue", "private")
+    ben.send("status", "private")
+    for shown in (
+        mc.text("#asks"),
+        ana.text("#glance"),
+        ben.copied(),
+        *(each.text(".feed li:first-child") for each in (mc, ben)),
+    ):
+        assert "is the roof safe?" in shown and "Nobody is being" not in shown and "Nothing is waiting" not in shown
+    host.roll([4, 3])
+    {"ana": ana, "mc": mc}[ending[0]].send(ending[1])
+    assert "roof" not in mc.text("#asks, #glance")

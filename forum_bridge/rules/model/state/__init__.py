@@ -40,7 +40,7 @@ from forum_bridge.rules.model.state.game import (
     Session,
     Settings,
 )
-from forum_bridge.rules.model.state.questions import Called, Offer, Question, QuestionKind
+from forum_bridge.rules.model.state.questions import Called, Offer, PutToMc, Question, QuestionKind
 
 __all__ = [
     "ARMOR",
@@ -68,6 +68,7 @@ __all__ = [
     "Outcome",
     "OwnMoves",
     "Pick",
+    "PutToMc",
     "Question",
     "QuestionKind",
     "Roll",

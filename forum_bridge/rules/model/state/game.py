@@ -12,7 +12,7 @@ from forum_bridge.rules.model.state.characters import (
     Sheet,
 )
 from forum_bridge.rules.model.state.entries import Entry
-from forum_bridge.rules.model.state.questions import Offer, Question
+from forum_bridge.rules.model.state.questions import Offer, PutToMc, Question
 from forum_bridge.rules.model.stored import stored
 
 
@@ -120,6 +120,7 @@ class Game:
     pools: dict[str, int] = field(default_factory=dict)  # the counters that the table shares
     last_change: int = 0
     last_joined: tuple[int, ...] = ()  # the latest conflicts of more than two, whose rolls are out of entry order
+    last_asked: tuple[PutToMc, ...] = ()
 
     def copy(self) -> "Game":
         """Every field is a dict of frozen values, or is frozen itself."""

@@ -55,3 +55,15 @@ class Offer:
     left: int = 1
     weapon: str | None = None  # that the move named
     arms: Arms | None = None
+
+
+@stored("PutToMc")
+class PutToMc:
+    """A question that a move let a character ask. The MC answers it in the story, which the referee does not read.
+
+    So it stays listed until that character's next move, or the end of the session.
+    """
+
+    entry: int
+    character: str
+    text: str
