@@ -55,7 +55,7 @@ def game_page(deps: Dependencies, game_id: int, page: int = 1, entry: int | None
         hurt = log.public_in_entries(tx, game_id, _number(game, count - CHARTED + 1), game.last_entry, e.Harmed)
         start = min((row.seq for row in hurt), default=0) if count > CHARTED else 0
         joined = log.public_since(tx, game_id, start, e.SheetWritten) if hurt else []
-    charted = [replace(row, event=replace(row.event, fact=as_of_today(game, row.event.fact))) for row in hurt + joined]
+    charted = [row._replace(event=replace(row.event, fact=as_of_today(game, row.event.fact))) for row in hurt + joined]
     table, rulebook = view(game, None), deps.rulebooks.of(game)
     return TablePage(
         view=table,
