@@ -10,7 +10,7 @@ from forum_bridge.rules import dice
 
 _HEX = re.compile(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])")
 # The referee repeats players' words, so 64 hex digits alone don't make a hash.
-_POSTED_HASH = re.compile(r"^this thread.s dice [^\n]{0,100} hash\s([0-9a-f]{64})(?![0-9a-f])", re.MULTILINE)
+_POSTED_HASH = re.compile(r"^this (?:thread|game).s dice [^\n]{0,100} hash\s([0-9a-f]{64})(?![0-9a-f])", re.MULTILINE)
 _MOST_SIDES = 1000
 _SEARCH_LINES = 1_000_000  # how many rolls may be hashed in looking for the one at fault
 

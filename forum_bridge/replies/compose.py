@@ -156,7 +156,7 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
         case e.SheetWritten(sheet):
             return table.joined(sheet, reader)
         case e.ThreadSet(thread, joined):
-            return table.thread_joined(thread, reader) if joined else [[RESTORED], *table.seed(thread)]
+            return table.thread_joined(thread, reader) if joined else [[RESTORED], *table.seed(thread, reader)]
         case e.MoveAdded():
             return own_moves.added(fact, reader)
         case e.LeftToTable():
@@ -166,7 +166,7 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
         case e.PageSet(token):
             return table.page_set(token, reader)
         case e.ThreadRemoved(_, revealed) if revealed:
-            return archiving.summary(reader.view, revealed, reader.rulebook.game)
+            return archiving.summary(reader, revealed)
         case e.ThreadRemoved():
             return [[f"This thread is no longer part of {reader.view.name}."]]
         case e.Shown("status", topic):

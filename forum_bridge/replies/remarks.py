@@ -126,7 +126,7 @@ def sentence(remark: r.Remark, rules: GameRules) -> str:
         case r.Narrated(text, people):
             return filled(text, people)
         case r.QuestionPut(name, text, left, to_answer):
-            after = "to be answered in the thread" if to_answer else f"{left or 'none'} left"
+            after = "to be answered in the story" if to_answer else f"{left or 'none'} left"
             return f"{name} asks “{text}” ({after})."
         case r.NumbersAsked(enemies):
             needed = listed(f"{enemy}'s numbers" if enemy else "the enemy's name" for enemy in enemies)

@@ -23,19 +23,16 @@ def thread_joined(thread: GameThread, reader: Reader) -> Document:
     view = reader.view
     mcs = listed(mc.name for mc in view.mcs)
     lines: Document = [[Bold(view.name), f" is played here. MC: {mcs}"]]
-    if not view.sheets:
+    if not view.sheets and reader.with_forum:
         example = Join("Newcomer", sample_sheet(reader.rulebook))
         lines.append(["Join with your own name and numbers, like ", reader.copy(example)])
         lines.append(["For the rest, post ", reader.copy(Show("help")), " or send me a private message."])
-    return lines + _page_link(reader) + seed(thread)
+    return lines + _page_link(reader) + seed(thread, reader)
 
 
 def _page_link(reader: Reader) -> Document:
-    return (
-        [[Link("The table page", reader.page), " shows how things stand, and writes tags for you."]]
-        if reader.page
-        else []
-    )
+    use = "and writes tags for you" if reader.with_forum else "to anyone who has its address"
+    return [[Link("The table page", reader.page), f" shows how things stand, {use}."]] if reader.page else []
 
 
 def page_set(token: str | None, reader: Reader) -> Document:
@@ -46,8 +43,9 @@ def page_set(token: str | None, reader: Reader) -> Document:
     return [[Link("The table page", reader.page), " is on, at this address only. “status” links to it."]]
 
 
-def seed(thread: GameThread) -> Document:
-    return [[f"This thread's dice are fixed in advance, by a secret seed with the SHA-256 hash {thread.seed_hash}"]]
+def seed(thread: GameThread, reader: Reader) -> Document:
+    whose = "thread" if reader.with_forum else "game"
+    return [[f"This {whose}'s dice are fixed in advance, by a secret seed with the SHA-256 hash {thread.seed_hash}"]]
 
 
 def known_numbers(known: Known) -> str:

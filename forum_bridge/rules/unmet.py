@@ -51,7 +51,7 @@ def shortest_name(game: Game, name: str, typed: str) -> str:
     parts = [part for part in names.beginnings(name) if _fit(game, part) == (name, part)]
     shortest = next((part for part in parts if names.squashed(typed) in names.squashed(part)), name)
     if len(names.words_of(shortest)) > len(names.words_of(typed)):
-        cause = f"“{typed}” is part of {name}, whose name the thread has not seen. Which name shall I use?"
+        cause = f"“{typed}” is part of {name}, whose name the players have not seen. Which name shall I use?"
         raise Refusal(cause, swap=(typed, shortest), other_swaps=[part for part in parts[:1] if part != shortest])
     return shortest
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Executable, func, insert, select, text, true, update
 
 from forum_bridge.store.database import Tx
-from forum_bridge.store.schema import games
+from forum_bridge.store.schema import games, inbox
 from forum_bridge.store.schema import hosted_people as people
 from forum_bridge.store.schema import hosted_places as places
 from forum_bridge.store.schema import hosted_posts as posts
@@ -171,6 +171,14 @@ def latest_for(tx: Tx, reader: Person, most: int) -> list[Post]:
         query = _POSTS.where(posts.c.place_id == place_id, posts.c.author_id.in_((reader.id, REFEREE)))
         found += _posts(tx, query.order_by(posts.c.id.desc()).limit(most))
     return sorted(found, key=lambda post: post.id, reverse=True)[:most]
+
+
+def was_refused(tx: Tx, post: Post) -> bool:
+    """Whether the referee has read this post and run nothing in it."""
+    counts = select(inbox.c.refusals, inbox.c.commands).where(
+        inbox.c.kind.in_(("thread", "conversation")), inbox.c.post_id == str(post.id)
+    )
+    return any(refusals >= max(commands, 1) for refusals, commands in tx.execute(counts))
 
 
 def changed(tx: Tx, after: int | None, since: float) -> tuple[list[Place], int]:

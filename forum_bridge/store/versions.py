@@ -25,7 +25,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import sqlite
 
 from forum_bridge.store.database import Store
-from forum_bridge.store.schema import events, games, hosted_people, hosted_places, hosted_posts, seeds
+from forum_bridge.store.schema import events, games, hosted_people, hosted_places, hosted_posts, seeds, unconfirmed
 
 _thread, _person = hosted_places.alias("thread"), hosted_people.alias("person")
 
@@ -38,6 +38,7 @@ def _last_post(place_id: ColumnElement[Any]) -> ScalarSelect[Any]:
     return select(func.max(hosted_posts.c.id)).where(hosted_posts.c.place_id == place_id).scalar_subquery()
 
 
+_IS_OF_THREAD = seeds.c.thread_id == cast(_thread.c.id, Text)
 _OF_TABLE_PAGE = select(_last_event(games.c.id)).where(games.c.page == bindparam("token"))
 _OF_OWN_PAGE = (
     select(
@@ -48,8 +49,10 @@ _OF_OWN_PAGE = (
         select(func.max(_last_post(hosted_places.c.id)))
         .where(hosted_places.c.member_id == _person.c.id)
         .scalar_subquery(),
-        select(func.sum(_last_event(seeds.c.game_id)))
-        .where(seeds.c.thread_id == cast(_thread.c.id, Text))
+        select(func.sum(_last_event(seeds.c.game_id))).where(_IS_OF_THREAD).scalar_subquery(),
+        # An MC sees the players' yes/no questions, which are in no log.
+        select(func.sum(unconfirmed.c.asked_after))
+        .where(_IS_OF_THREAD, unconfirmed.c.game_id == seeds.c.game_id, unconfirmed.c.in_thread)
         .scalar_subquery(),
         _thread.c.links_changed,
     )

@@ -32,7 +32,7 @@ def test_an_npc_fights_with_its_own_numbers_under_the_words_that_were_typed(seat
     rulings = [seats.mc(text) for text in ("harm Rolf the Traitor 1", "heal Traitor 1", "undo 1", "out Rolf")]
     assert not leaks(fight, *rulings, seats.post("ben", "status"))
     assert all("Rolf" in said.public for said in rulings)
-    assert "Rolf the Traitor, known to the thread as Rolf" in seats.mc("npcs").to("mc")
+    assert "Rolf the Traitor, known to the players as Rolf" in seats.mc("npcs").to("mc")
 
 
 def test_the_mcs_numbers_reach_a_move_that_has_only_the_first_name(seats):

@@ -175,8 +175,8 @@ def test_numbers_that_were_never_shown_are_not_guessed():
     args = {"stranger": "Dremmer", "pick1": "control", "pick2": "frighten"}
     seats = Seats()
     assert bands(draft(seats.game, **args))[1][1:] == [
-        "Harm to Dremmer depends on Dremmer's armor and Dremmer's size, which the thread has not seen.",
-        "Harm to Keeler depends on Dremmer's weapon and Dremmer's size, which the thread has not seen.",
+        "Harm to Dremmer depends on Dremmer's armor and Dremmer's size, which no result has shown.",
+        "Harm to Keeler depends on Dremmer's weapon and Dremmer's size, which no result has shown.",
     ]
     seats.post("cy", "seize by force vs Dremmer, pick 2, 3, 4", 6, 6)  # her weapon is ap
     weak = bands(draft(seats.game, **args))[1]

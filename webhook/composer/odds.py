@@ -105,7 +105,7 @@ def _prospect(rehearsal: Rehearsal, name: str, throws: list[Throw], result: Resu
         match fact:
             case e.Harmed(blow=blow) if blow and (missing := unshown(rehearsal.game, blow)):
                 unsure.add(fact.name)
-                rest.append(f"Harm to {fact.name} depends on {listed(missing)}, which the thread has not seen.")
+                rest.append(f"Harm to {fact.name} depends on {listed(missing)}, which no result has shown.")
             case e.Harmed() | e.StatusSet() if fact.name in unsure:
                 pass
             case e.Picked():

@@ -58,11 +58,15 @@ def waiting_on(reader: Reader, public: Game, confirmation: Confirmation | None) 
 
     asked = [_question(wait, reader, public) for wait in reader.view.waiting if mine(wait)]
     if confirmation:
-        answers = [Action(label, [command]) for command, label in confirmation.buttons.items()]
-        asked.insert(0, Ask(confirmation.question, "Choose one.", private=True, actions=answers))
+        asked.insert(0, to_confirm(confirmation, "Choose one."))
     if any(mc.id == reader.account for mc in reader.view.mcs):
         asked += map(_for_the_story, reader.view.put_to_mc)
     return asked + [_offer(each, reader) for each in reader.view.offers if mine(each)]
+
+
+def to_confirm(confirmation: Confirmation, need: str) -> Ask:
+    answers = [Action(label, [command]) for command, label in confirmation.buttons.items()]
+    return Ask(confirmation.question, need, private=True, actions=answers)
 
 
 def _for_the_story(question: PutToMc) -> Ask:

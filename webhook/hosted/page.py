@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from flask import abort
@@ -12,6 +12,7 @@ from werkzeug.datastructures import MultiDict
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.table_page import game_page, log_entry
 from forum_bridge.commands import write
+from forum_bridge.forums.none import dialect
 from forum_bridge.forums.none.adapter import path_of
 from forum_bridge.forums.none.people import People
 from forum_bridge.markup import Copy, Document
@@ -61,7 +62,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     game_id, game = game_at(deps, seat)
     wanted = None if "page" in args else args.get("entry", type=int)
     public, seen = game_page(deps, game_id, args.get("page", 1, type=int), wanted), view(game, me.id)
-    reader = Reader(lambda: seen, public.rulebook, me.id)
+    reader = Reader(lambda: seen, public.rulebook, me.id, with_forum=False)
     own = [sheet for sheet in public.view.sheets if sheet.account == me.id and sheet.in_play]
     copier = copying.Copier(seat.person.copy_as, public, site)
     skipped = max(0, min(args.get("skip", 0, type=int), _MOST_SKIPPED))
@@ -74,6 +75,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     def entry(number: int) -> Document:
         return log_entry(deps, game_id, public, number)
 
+    items = [feed.item(post, seat.person, deps.config.tag, copier, entry) for post in posts[:LATEST]]
     shown = sections.context(public, {}) | {
         "seat": seat,
         # For a browser with no script. It is not random, so that an unchanged page keeps its ETag.
@@ -82,7 +84,9 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         "just_sent": awaiting and newest is not None and deps.clock() - newest.posted_at < PATIENCE_SECONDS,
         "own": own,
         "asks": asks.waiting_on(reader, public.public, confirmation) if seen.threads else [],
-        "feed": [feed.item(post, seat.person, deps.config.tag, copier, entry) for post in posts[:LATEST]],
+        "feed": items,
+        "answer": list(takewhile(lambda item: item.kind != "sent", items))[::-1],
+        "refused": _refused_text(deps, posts[:LATEST]),
         "skipped": skipped,
         "older": skipped + LATEST if len(posts) > LATEST else None,
         "formats": copying.FORMATS,
@@ -99,7 +103,9 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     if not shown["is_mc"]:
         return shown
     names = [name for name in notebook.listed_names(seen) if name not in game.sheets]
+    unanswered = confirming.open_to_the_mc(deps.store, me.id, game_id, game) if seen.threads else []
     return shown | {
+        "asks": shown["asks"] + [asks.to_confirm(each, "Leave it to them, or answer for them.") for each in unanswered],
         "queue": _queue(reader),
         "roster": [*names, *seen.holders_besides([*game.sheets, *names])],
         "notes_on": lambda name: notebook.page(seen, name),
@@ -108,6 +114,13 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         "people": [(each, not why_link_is_fixed(game, seat, each)) for each in people.of(seat.thread)],
         "closing": [Copy(write(Archive(site + path_of(seat.thread), reopen=seat.thread.locked)))],
     }
+
+
+def _refused_text(deps: Dependencies, posts: Sequence[hosted.Post]) -> str:
+    """What this person sent last, if it was refused. Their form is empty by now, so the page offers it back."""
+    sent = next((post for post in posts if post.author_id != hosted.REFEREE), None)
+    with deps.store.read() as tx:
+        return dialect.as_typed(sent.text, deps.config.tag) if sent and hosted.was_refused(tx, sent) else ""
 
 
 def _for_own(args: Mapping[str, str], own: Sequence[Sheet]) -> dict[str, str]:

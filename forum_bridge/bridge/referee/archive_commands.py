@@ -83,7 +83,7 @@ def run(context: PostContext, feedback: Feedback, command: c.Archive) -> None:
                 thread.id, game_id, "asked", token=context.world.new_token(), address=address.key, name=item.author_name
             )
             archives.add(work.tx, seal(work, context.replies, context.for_rules(game_id), job, by_staff=staff))
-            context.replies.add(address, words.begun(thread.url))
+            context.replies.add(address, words.begun(thread.url, context.deps.hosted))
     except Refusal as refusal:
         # Any line that the refusal suggests is for the thread's game, which may not be the game that this message was
         # for.
@@ -115,7 +115,7 @@ def _reopen(context: PostContext, thread: Thread, address: Address) -> None:
         work.record(game_id, game, events, context.origin, context.item.id)
         context.replies.add_events(game_id, game, events)
         _tell_mcs(work, context.replies, game_id, rules_context.author, words.reopened_by)
-    context.replies.add(address, words.reopened(thread.url, unlocked=job is None or job.locked))
+    context.replies.add(address, words.reopened(thread.url, context.deps.hosted, unlocked=job is None or job.locked))
 
 
 def _reopen_archived(context: PostContext, job: Job) -> None:

@@ -56,7 +56,7 @@ def _question(context: PostContext, command: c.Confirm, game_id: int | None) -> 
             raise Refusal("Only the MC can answer for someone else.")
         waiting = [
             each
-            for each in questions.open_to_the_mc(context, game_id)
+            for each in questions.open_to_the_mc(context.tx, game_id, game, item.author_id)
             if (each.account_id == sheet.account if sheet else names.same(each.account_name, command.who))
         ]
     else:

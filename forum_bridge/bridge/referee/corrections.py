@@ -70,7 +70,7 @@ def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Ad
     # Words that meant nothing were most likely an answer to the writer's open question, if they have one.
     waits = None if meant or (found and not isinstance(refusal, Unclear)) else _what_waits(cause, game, context)
     advice = waits or (
-        _to_copy(cause, meant or found[:1], may_edit) if found else _way_on(refusal, cause, game, context)
+        _to_copy(cause, meant or found[:1], context, may_edit) if found else _way_on(refusal, cause, game, context)
     )
     return replace(advice, secret=advice.secret or any(again.secret for _, again in refused))
 
@@ -80,13 +80,18 @@ def _why_refused(reading: Reading, refusal: Refusal) -> str:
     return f"If you mean “{lines[:100]}”, I can't run it. {refusal.cause}" if reading.left_out else refusal.cause
 
 
-def _to_copy(cause: str, found: list[_Accepted], may_edit: bool) -> Advice:
+def _to_copy(cause: str, found: list[_Accepted], context: Context, may_edit: bool) -> Advice:
     first, lead = found[0], "Try"
     if first.in_thread:
-        lead = "Edit your post, or post again, with" if may_edit else "In the thread, post"
+        lead = "Edit your post, or post again, with" if may_edit else _in_public(context)
     if first.reading.kind == "example":
         lead = f"For example, {lead[0].lower()}{lead[1:]}" if first.in_thread else "For example"
     return Advice(cause, lead=lead, lines=["; ".join(each.lines) for each in found], in_thread=first.in_thread)
+
+
+def _in_public(context: Context) -> str:
+    """Only a hosted game has its queue on show, and its pages have no thread."""
+    return "In the open, send" if context.queue_on_show else "In the thread, post"
 
 
 def _what_waits(cause: str, game: Game, context: Context) -> Advice | None:
@@ -96,7 +101,7 @@ def _what_waits(cause: str, game: Game, context: Context) -> Advice | None:
             question = wait.question
             # Where each line is one of a few choices, to show only the first would be to urge it.
             is_choice = question.kind in ("untenable", "ending", "split")
-            lead = "Send" if is_choice else "Post this in the thread:" if question.called else "For example"
+            lead = "Send" if is_choice else _in_public(context) if question.called else "For example"
             options = f" to pick from {menu(question.options)}" if question.options and not is_choice else ""
             return Advice(
                 cause,

@@ -44,7 +44,8 @@ class Feedback:
         """
         own, here = Address("person", self.context.author.id, game_id), self.context.author.conversation
         thread = next((address.target for address in reached if address.kind == "thread"), None)
-        if here in reached or (here is None and (thread or own in reached)):
+        sees_all = here is None or self.context.deps.hosted  # a hosted page lists results and messages together
+        if here in reached or (sees_all and (thread or own in reached)):
             return
         game = self.shown(game_id)
         if own in reached:

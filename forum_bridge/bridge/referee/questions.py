@@ -10,7 +10,7 @@ from forum_bridge.commands import spell
 from forum_bridge.markup import Document
 from forum_bridge.replies.service import readings
 from forum_bridge.rules.model.state import Game
-from forum_bridge.store import unconfirmed
+from forum_bridge.store import Tx, unconfirmed
 from forum_bridge.store.unconfirmed import Shown, Unconfirmed
 
 
@@ -47,12 +47,11 @@ def of_this_post(context: PostContext) -> list[Unconfirmed]:
     return [each for each in waiting if each.item_id == context.item.id]
 
 
-def open_to_the_mc(context: PostContext, game_id: int) -> list[Unconfirmed]:
+def open_to_the_mc(tx: Tx, game_id: int, game: Game, mc: str) -> list[Unconfirmed]:
     """Each player's current question about a post in the thread. An MC who is fighting them sees none."""
-    game = context.game(game_id)
     current: dict[str, Unconfirmed] = {}
-    for question in unconfirmed.in_threads(context.tx, game_id):
-        if question.account_id != context.author.id and not _are_fighting(game, context.author.id, question.account_id):
+    for question in unconfirmed.in_threads(tx, game_id):
+        if question.account_id != mc and not _are_fighting(game, mc, question.account_id):
             current.setdefault(question.account_id, question)
     return list(current.values())
 
@@ -62,12 +61,18 @@ def _are_fighting(game: Game, *accounts: str) -> bool:
     return any({game.sheets[side.character].account for side in each.sides}.issuperset(accounts) for each in conflicts)
 
 
+def speaking_for(game: Game, question: Unconfirmed) -> tuple[str, str]:
+    """The name of whoever was asked, and what the MC writes before "yes" to answer for them."""
+    if characters := game.characters_of(question.account_id):
+        return characters[0].name, f"as {spell(characters[0].name)}, "
+    return question.account_name, f'as "{question.account_name}", '
+
+
 def in_the_queue(context: PostContext, game_id: int) -> Document:
+    game = context.game(game_id)
     lines: Document = []
-    for question in open_to_the_mc(context, game_id):
-        characters = context.game(game_id).characters_of(question.account_id)
-        name = characters[0].name if characters else question.account_name
-        prefix = f"as {spell(name)}, " if characters else f'as "{name}", '
+    for question in open_to_the_mc(context.tx, game_id, game, context.author.id):
+        name, prefix = speaking_for(game, question)
         lines += readings.in_the_queue(name, question.tag, question.readings, prefix)
     return lines
 

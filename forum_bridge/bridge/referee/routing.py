@@ -177,4 +177,6 @@ def _no_game(context: PostContext, command: str) -> Refusal:
         return WhichGame(
             f"Your games are archived or over. Say which: {names.listed(over.values(), 'or')}.", command, over
         )
+    if context.deps.hosted:
+        return Refusal("You have no character yet. Bring one in with the form on your page.", "help join")
     return Refusal("You are in no game yet. Join one by posting in its thread.", "help join")

@@ -54,7 +54,7 @@ def clocks(reader: Reader) -> Document:
 
 
 def slip(fact: e.SlipSuspected, reader: Reader) -> Line:
-    doubt = f"“{fact.typed}” may be a slip for {fact.meant}, whom the thread has not met."
+    doubt = f"“{fact.typed}” may be a slip for {fact.meant}, whom the players have not met."
     if fact.is_enemy:
         return [f"{doubt} If so, the dice stand when you send ", reader.copy(NameEnemy(fact.entry, fact.meant))]
     return [f"{doubt} I have taken it for someone new."]
@@ -86,7 +86,7 @@ def page(view: View, name: str) -> Document:
         elif not (npc.met or npc.known):
             parts.append("not seen yet")
         if name in view.secret_names:
-            parts.insert(0, f"{view.secret_names[name]}, known to the thread as {name}")
+            parts.insert(0, f"{view.secret_names[name]}, known to the players as {name}")
     notes = view.notes.get(exact(name, view.notes) or "", ())
     lines: Document = [[f"{number}) {text}"] for number, text in enumerate(notes, 1)]
     return [[Bold(name), "".join(f" · {part}" for part in parts)], *lines]

@@ -97,8 +97,12 @@ def _asked(wait: Waiting, reader: Reader) -> Document:
         case "invite":
             return _invitation(wait, reader)
         case "call":
+            where = " in the thread" if private and reader.with_forum else ""
             return [
-                [*next_is("post", f" a move for {question.character}{' in the thread' if private else ''}: "), *lines]
+                [
+                    *next_is("post" if reader.with_forum else "make", f" a move for {question.character}{where}: "),
+                    *lines,
+                ]
             ]
         case "say":
             return [[*next_is("say", " where, in a post or with a line like "), *lines]]

@@ -4,17 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from forum_bridge.markup import Bold, Document, Link
 from forum_bridge.replies.play import harm
-from forum_bridge.replies.reader import joined
+from forum_bridge.replies.reader import Reader, joined
 from forum_bridge.rules.model.events import RevealedSeed
-from forum_bridge.rules.rulebook.book import GameRules
-from forum_bridge.rules.view import View
 
 _LABELS = {"html": "HTML", "epub": "EPUB", "md": "Markdown", "json": "JSON"}
 NOT_LOCKED = "My account may not lock that thread, so it is still open. No move in it will run."
 
 
-def summary(view: View, seeds: Sequence[RevealedSeed], rules: GameRules) -> Document:
-    lines: Document = [[Bold(view.name), " · this thread is archived"]]
+def summary(reader: Reader, seeds: Sequence[RevealedSeed]) -> Document:
+    view, rules = reader.view, reader.rulebook.game
+    lines: Document = [[Bold(view.name), f" · this {'thread' if reader.with_forum else 'game'} is archived"]]
     for sheet in view.sheets:
         fate = "" if sheet.status == "active" else f" · {sheet.status}"
         clock = [" · ", *harm.clock(sheet.harm_left, sheet.harm_max, rules)] if rules.harm else []
@@ -32,8 +31,8 @@ def closed() -> Document:
     return [[Bold("This thread is archived")]]
 
 
-def begun(url: str) -> Document:
-    return [["I am archiving ", Link("the thread", url), ", and will send the links here"]]
+def begun(url: str, hosted: bool) -> Document:
+    return [["I am archiving ", Link("the game" if hosted else "the thread", url), ", and will send the links here"]]
 
 
 def archived_by(who: str, game: str) -> Document:
@@ -64,6 +63,6 @@ def failed(cause: str) -> Document:
     return [[Bold("Not archived")], [f"{cause.rstrip('.')}. Send “archive” again to retry, or “unarchive” to play on."]]
 
 
-def reopened(url: str, unlocked: bool) -> Document:
+def reopened(url: str, hosted: bool, unlocked: bool) -> Document:
     note = "" if unlocked else " I had not locked it, so I have left any lock as it is"
-    return [[Link("The thread", url), f" is no longer archived.{note}"]]
+    return [[Link("The game" if hosted else "The thread", url), f" is no longer archived.{note}"]]

@@ -47,7 +47,7 @@ def speaker(turn: Turn, typed: str | None, command: Command, mc_may: bool = Fals
     if turn.by_mc:
         raise Refusal("You have no character. Name whose it is, with “as” or, to ask for a move, with “call”.")
     raise Refusal(
-        f"You have no character in {turn.game.name}. Join in the thread, with your own name and numbers.",
+        f"You have no character in {turn.game.name}. Join in the open, with your own name and numbers.",
         Join(unused_name(turn.game, "Newcomer"), sample_sheet(turn.context.rulebook)),
         example=True,
     )

@@ -36,7 +36,7 @@ def heal(turn: Turn, command: Heal) -> None:
     patients = {cast.present(game, typed): typed for typed in command.targets}
     for name, typed in patients.items():
         if name not in game.sheets and not (name in game.npcs and game.npcs[name].known):
-            raise Refusal(f"The thread has seen no harm on “{unquoted(typed)}”.")
+            raise Refusal(f"The players have seen no harm on “{unquoted(typed)}”.")
         limits.check_open_moves(turn, sheet)
         title = turn.title(sheet.name, f"heal {name} {command.amount}")
         number = turn.begin(title)

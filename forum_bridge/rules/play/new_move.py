@@ -33,7 +33,7 @@ def act(turn: Turn, command: Act, on: int | None = None) -> None:
         raise Refusal("No conflict is waiting for you to contest it.")
     sheet = cast.able(cast.speaker(turn, command.who, command))
     if not turn.in_thread:
-        raise Refusal("Moves are made in the game's thread, where everyone can see the dice.", command)
+        raise Refusal("Moves are made in the open, where everyone can see the dice.", command)
     side = side_for(turn, sheet, move, command)
     side = replace(side, on=on) if on else side
     joined = joining.find(turn, side, command)
@@ -181,7 +181,7 @@ def roll_dice(turn: Turn, command: RollDice) -> None:
     alone = turn.by_mc and command.who is None
     who = turn.context.author.name if alone else cast.speaker(turn, command.who, command).name
     if not turn.in_thread:
-        raise Refusal("Dice are rolled in the game's thread, where everyone can see them.", command)
+        raise Refusal("Dice are rolled in the open, where everyone can see them.", command)
     edge = rolling.edge_of(command.edges)
     if edge and command.more:
         raise Refusal(f"A roll with {edge} takes one kind of dice.", replace(command, more=()), example=True)

@@ -145,7 +145,7 @@ def test_an_answer_that_is_open_to_someone_is_not_called_nobodys_turn(host, mc, 
     host.roll([4, 3])
     for command in commands:
         ana.send(command)
-    for shown in (ana.text(".awaited"), ana.copied().splitlines()[-2], mc.text("#queue")):
+    for shown in (ana.text(".awaited"), ana.copied().splitlines()[-2], mc.text("#first")):
         assert awaited in shown and "Nobody" not in shown and "Nothing" not in shown
 
 
@@ -287,3 +287,43 @@ def test_a_question_put_to_the_mc_is_listed_everywhere_until_its_asker_moves_on(
     host.roll([4, 3])
     {"ana": ana, "mc": mc}[ending[0]].send(ending[1])
     assert "roof" not in mc.text("#asks, #glance")
+
+
+def test_the_mc_answers_a_players_question_by_a_button_but_never_sees_a_private_one(host, mc, ana, ben):
+    ana.send("sieze by forse Bish and run away")
+    assert "Keeler has not said what" in mc.text("#asks") and ben.text("#asks") == ""
+    etag = mc.client.get(mc.home).headers["ETag"]
+    ana.press("No, drop it")
+    assert mc.client.get(mc.home, headers={"If-None-Match": etag}).status_code == 200
+
+    ana.send("acct under fyre, quickly now")
+    host.roll([4, 4])
+    mc.press(mc.page().select_one("#asks button").text)
+    assert "#1 Keeler · act under fire" in ben.text(".result") and mc.text("#asks") == ana.text("#asks") == ""
+
+    ana.send("seize by force vs Bish")
+    ana.send("pick contrl and leg it", "private")
+    assert "Not run" in ana.text(".message") and "leg it" not in str(mc.page())
+
+
+def test_no_reply_speaks_of_a_thread_or_a_tag(host, mc, ana):
+    cy = mc.invite("cy")
+    host.roll([4, 4])
+    closing = mc.page().select_one("#closing .types").text
+    for person, text, to in [
+        (cy, "status", "private"),
+        (cy, "act under fire", "open"),
+        (ana, "act under fire", "private"),
+        (ana, "read a sitch", "open"),
+        (ana, "ask 1", "open"),
+        (mc, "harm Keeler 2", "private"),
+        (mc, "call Keeler: act under fire", "private"),
+        (ana, "flibber", "private"),
+        (ana, "status", "private"),
+        (mc, closing, "private"),
+    ]:
+        person.send(text, to)
+        for reader in (mc, ana, cy):
+            assert not re.findall(
+                r"(?i).{0,50}\b(?:thread|tag|post|private message)(?:s|ed)?\b", reader.text(".passage")
+            )

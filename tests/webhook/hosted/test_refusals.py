@@ -3,3 +3,17 @@ def test_a_person_is_answered_however_many_of_their_commands_were_refused(ana):
         ana.send(f"roll 999d{sides}")
     latest = ana.page().text
     assert "roll 999d25" in latest.partition("Not run")[2] and latest.count("Not run: “roll 999d25”") == 1
+
+
+def test_a_refused_paste_is_offered_back_until_something_has_run(mc):
+    cy, sheet = mc.invite("cy"), "Cool +9  Hard <b>\nknife [old]"
+    assert "Not run" in cy.use("Paste a whole sheet: characters", "Vonk", sheet)
+    assert [each["value"] for each in cy.page("?do=answer").select(".edits")] == [f"join as Vonk: {sheet}"] * 2
+    cy.send("help")
+    assert not cy.page().select(".edits")
+
+
+def test_a_message_that_ran_in_part_is_not_offered_back(mc, ana):
+    mc.send("harm Keeler 2\nharm Keeler 999", "private")
+    assert "Not run" in mc.text(".feed") and "Keeler suffers" in mc.text(".feed")
+    assert not mc.page().select(".edits")

@@ -11,6 +11,7 @@ let askedBefore = [];
 function type(line) {
   const box = document.getElementById("text");
   box.value = line;
+  box.rows = Math.min(12, line.split("\n").length + 2);
   box.focus();
   document.getElementById("typed").scrollIntoView();
 }
@@ -18,7 +19,8 @@ function type(line) {
 document.addEventListener("click", (event) => {
   const { target } = event;
   if (target.matches(".types")) type(target.textContent);
-  // The public page's section of that name has no counterpart here.
+  if (target.matches(".edits")) type(target.value);
+  // These links are for the public page's list of what is open, which this page does not have.
   if (target.closest('a[href="#waiting"]')) {
     event.preventDefault();
     document.querySelector("#asks, #queue, #latest").scrollIntoView();
