@@ -141,7 +141,7 @@ def known_name(typed: str, where: str) -> str:
     name = typed.lower().replace("-", "_").removeprefix(PREFIX.lower())
     if name not in Settings.model_fields:
         guess = get_close_matches(name, Settings.model_fields, 1)
-        hint = f"Did you mean {guess[0].upper()}?" if guess else "docs/admin.md lists the settings."
+        hint = f"Did you mean {guess[0].upper()}?" if guess else "docs/service/admin.md lists the settings."
         raise SettingsError(f"{where}: {typed} is not a setting. {hint}")
     return name
 

@@ -99,7 +99,7 @@ def _opened(store: Store, settings: Settings) -> tuple[Finding, _Records | None]
     if store.path and not (store.path.exists() and store.path.stat().st_size):  # opening it would create it
         return fresh
     if store.sqlite and _is_damaged(store):
-        fix = "Stop the service, keep a copy of the file, and restore a backup, as docs/running.md says."
+        fix = "Stop the service, keep a copy of the file, and restore a backup, as docs/service/running.md says."
         return failed(DATABASE, f"{store.label} is damaged", fix), None
     if (revision := store.revision()) is None:
         with store.read() as tx:

@@ -16,7 +16,9 @@ from forum_bridge import lenient_toml
 from forum_bridge.forums import registry
 from forum_bridge.settings import Settings, SettingsError, known_name
 
-_HEADING = "# Settings for forum-bridge. This file holds secrets: keep it to yourself. docs/admin.md lists the rest."
+_HEADING = (
+    "# Settings for forum-bridge. This file holds secrets: keep it to yourself. docs/service/admin.md lists the rest."
+)
 _COMMENTS = {
     "url": "The forum's home.",
     "api_key": registry.credential_help("api_key"),

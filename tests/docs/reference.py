@@ -1,4 +1,4 @@
-"""docs/moves.md, made from the rulebook, and docs/command-list.md, made from the grammar's rows."""
+"""docs/reference/moves.md, made from the rulebook, and docs/reference/command-list.md, made from the grammar's rows."""
 
 from forum_bridge.built_in import built_in
 from forum_bridge.commands import examples, write

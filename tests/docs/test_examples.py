@@ -23,7 +23,7 @@ from tests.table import FIXTURES
 from tests.transcripts import UPDATING, replay
 
 ROOT = FIXTURES.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*) ?([\w-]*)\n(.*?)^```$", re.M | re.S)
 NO_COMMANDS = {"ap", "with gang", "[plain]", "last", "PUBLIC_URL", "mark", "npc", "set", "harm traitor 2"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -58,7 +58,9 @@ def test_transcripts_show_what_the_referee_says(page):
         assert BLOCK.sub(played, written) == written
 
 
-@pytest.mark.parametrize("name", ["players.md", "commands.md", "mc.md", "moves.md", "campaign.md"])
+@pytest.mark.parametrize(
+    "name", ["play/players.md", "play/campaign.md", "run-a-game/mc.md", "reference/commands.md", "reference/moves.md"]
+)
 def test_commands_in_the_text_read(name):
     text = BLOCK.sub("", (ROOT / "docs" / name).read_text("utf-8"))
     spans = set(re.findall(r"`([^`]+)`", text)) - NO_COMMANDS
@@ -76,7 +78,7 @@ def _reads(text):
 
 @pytest.mark.parametrize(("name", "made"), [("moves.md", reference.page), ("command-list.md", reference.command_list)])
 def test_the_generated_pages_are_current(name, made):
-    page = ROOT / "docs" / name
+    page = ROOT / "docs" / "reference" / name
     if UPDATING:
         page.write_text(made(), "utf-8")
     assert page.read_text("utf-8") == made()

@@ -28,7 +28,7 @@ LOGIN = "Login"
 _ROLE = "In the admin panel, give the referee's role the permission"
 _TOO_NEW = (
     "this Misago has no /api/threads/, so it is 0.40 or later, and the referee works only with 0.39",
-    "Run Misago 0.39, or let the referee host the games itself, as docs/no-forum.md says.",
+    "Run Misago 0.39, or let the referee host the games itself, as docs/service/no-forum.md says.",
 )
 _CATEGORIES = diagnosis.SubForumCheck(
     one="category",

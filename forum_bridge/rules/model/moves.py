@@ -25,7 +25,7 @@ _CLAUSE_WORDS = frozenset(("and", "vs", "against", "versus", "for", "with", "as"
 
 @stored("Grant")
 class Grant:
-    """An effect as data. docs/custom-moves.md says what each kind does."""
+    """An effect as data. docs/reference/custom-moves.md says what each kind does."""
 
     on: EffectOn
     amount: int

@@ -1,4 +1,4 @@
-"""The keys of a rulebook file, each with its type and range. docs/custom-moves.md says what they mean."""
+"""The keys of a rulebook file, each with its type and range. docs/reference/custom-moves.md says what they mean."""
 
 import re
 from difflib import get_close_matches
