@@ -288,10 +288,9 @@ def _body(command: c.Command) -> str:
             return _joined(("adjust", _which(which))) + f": {', '.join(parts)}"
         case c.Reject(which, reason):
             return _joined((_joined(("reject", _which(which))), reason), ": ")
-        case c.Undo(Change() as change, together):
-            return _joined((f"undo {shown(change)}", ", ".join(map(shown, together))), " with ")
-        case c.Undo(which):
-            return _joined(("undo", _which(which)))
+        case c.Undo(which, together):
+            undo = _joined(("undo", shown(which) if isinstance(which, Change) else _which(which)))
+            return _joined((undo, ", ".join(map(shown, together))), " with ")
         case c.Redo(which, meant):
             return f"redo {_which(which)}" + (f": {write(meant)}" if meant else "")
         case c.Harm(targets, weapon, source, ap, using, net):

@@ -83,7 +83,7 @@ def check_nothing_leaned(turn: Turn, change: e.Change, label: e.Changed) -> None
     """For a player, once the ledger has withdrawn the change."""
     game, steps = turn.game, turn.ledger.steps_of(change)
     own = {sheet.name for sheet in game.characters_of(turn.author)}
-    characters = {cells.character(step.cell) for step in steps} & game.sheets.keys()
+    characters = {name for step in steps if (name := cells.character(step.cell)) and name in game.sheets}
     if steps and all(_HIGHLIGHTS.intersection(step.cell[2:3]) for step in steps):
         own |= characters  # one player highlights a stat for another, whose next move may mark xp for it
     if characters and not characters & own:
