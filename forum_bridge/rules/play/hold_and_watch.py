@@ -68,7 +68,11 @@ def _which(points: list[Effect], command: SpendHold) -> Refusal:
 def _spend_bare(turn: Turn, sheet: Sheet, points: list[Effect], command: SpendHold) -> None:
     if len({point.reason for point in points}) > 1:
         raise _which(points, command)
-    if options := _move(points[0]).options:
+    move = _move(points[0])
+    if len(options := move.options) == 1:
+        _buy(turn, sheet, points[0], _bought(turn, sheet, move, Choice("1"), command))
+        return
+    if options:
         menu = listed((option.name for option in options), "or")
         line = replace(command, choices=(*command.choices, Choice(typed(options[0], options))))
         raise Refusal(f"Say what the hold buys: {menu}.", line, example=True)

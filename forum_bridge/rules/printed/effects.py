@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from forum_bridge.rules.model.moves import AT_ONCE, BATTLE_MOVES, CARRIED, Grant, Unapplied
 from forum_bridge.rules.printed import phrases
 from forum_bridge.rules.printed.mentions import Mention
-from forum_bridge.rules.printed.patterns import PATTERNS
+from forum_bridge.rules.printed.patterns import PATTERNS, has
 from forum_bridge.rules.printed.phrases import Lexicon
 
 _SAYS_HOW_LONG = frozenset(("once", "ongoing", "battle", "timed", "one_roll"))
@@ -24,11 +24,9 @@ class Reading:
 def as_result(mention: Mention, context: str) -> list[Grant]:
     """What surely happens when a band is rolled or an option picked. `context` is all that is said of that case."""
     clause = mention.before.rpartition("; ")[2]  # "they are alone or asleep; take +1 forward" is no choice
-    if mention.optional or any(PATTERNS[name].search(mention.before) for name in ("condition", "alternative")):
+    if mention.optional or has(mention.before, "condition", "alternative") or has(clause, "doubt", "a qualifier"):
         return []
-    if any(PATTERNS[name].search(clause) for name in ("doubt", "a qualifier")):
-        return []
-    return _happening(mention, context)
+    return _as_printed(mention, context)
 
 
 def as_triggered(mention: Mention, context: str, is_trigger: bool) -> list[Grant]:
@@ -43,45 +41,58 @@ def as_triggered(mention: Mention, context: str, is_trigger: bool) -> list[Grant
     trails = mention.phrase.effect.on in AT_ONCE and PATTERNS["trailing trigger"].match(mention.rest)
     if is_trigger and trails and not PATTERNS["condition"].search(mention.before):
         mention = replace(mention, rest="", after="")
-    return _happening(mention, context)
+    return _as_printed(mention, context)
 
 
 def as_named(mention: Mention, context: str) -> list[Grant]:
     """A bonus that hangs on the story is carried, and counts when its holder names it. Nobody would name a penalty."""
-    effect, before = mention.phrase.effect, mention.before
-    helps = effect.on in CARRIED and (effect.amount > 0) != (effect.on == "suffer")
-    if not helps or says_instead(mention) or any(PATTERNS[name].search(before) for name in ("alternative", "a price")):
+    effect = mention.phrase.effect
+    is_a_bonus = effect.on in CARRIED and helps(effect)
+    if not is_a_bonus or says_instead(mention) or has(mention.before, "alternative", "a price"):
         return []
-    return [replace(grant, named=True) for grant in _happening(mention, context)]
+    return [replace(grant, named=True) for grant in _as_printed(mention, context)]
 
 
-def _happening(mention: Mention, context: str) -> list[Grant]:
-    phrase, rest = mention.phrase, mention.rest
-    on = phrase.effect.on
-    if on in _LIMITED_BY and PATTERNS[_LIMITED_BY[on]].search(PATTERNS["harm is ap"].sub("harm", context)):
+def helps(effect: Grant) -> bool:
+    return (effect.amount > 0) != (effect.on == "suffer")
+
+
+def _as_printed(mention: Mention, context: str) -> list[Grant]:
+    """Its effects, if all that follows the phrase is understood. What comes before it is the caller's to judge."""
+    on, rest = mention.phrase.effect.on, mention.rest
+    if on in _LIMITED_BY and has(PATTERNS["harm is ap"].sub("harm", context), _LIMITED_BY[on]):
         return []
-    if is_a_price(mention):
-        return list(mention.effects)
-    if on in AT_ONCE:
-        plain = not rest or (PATTERNS["gives a cause"].match(rest) and not _is_hedged(rest))
-        return list(mention.effects) if plain and not _is_hedged(mention.after) else []
-    if on not in CARRIED or phrase.effect.against in ("pc", "npc") or phrase.effect.instead_of:
-        return []
-    if on == "suffer" and "additional" in phrase.flags:  # it adds to some blow that has landed
+    if on in CARRIED:
+        return _carried(mention)
+    is_plain = not rest or (PATTERNS["gives a cause"].match(rest) and not _is_hedged(rest))
+    is_sure = is_a_price(mention) or (is_plain and not _is_hedged(mention.after))
+    return list(mention.effects) if on in AT_ONCE and is_sure else []
+
+
+def _carried(mention: Mention) -> list[Grant]:
+    """A bonus, with how long it lasts. Words after it that narrow it make it wait to be named."""
+    effect, flags, rest = mention.phrase.effect, mention.phrase.flags, mention.rest
+    adds_to_a_past_blow = effect.on == "suffer" and "additional" in flags
+    if effect.against in ("pc", "npc") or effect.instead_of or adds_to_a_past_blow or has(rest, "varies here"):
         return []
     timed = bool(PATTERNS["until"].match(rest or mention.after.removeprefix(", ")))
-    named = bool(rest and not timed) or bool(phrase.flags & {"fighting"} and on == "roll")
-    if PATTERNS["varies here"].search(rest) or (not (rest or timed) and _is_hedged(mention.after)):
+    if not timed and (_is_hedged(mention.after) if not rest else not _narrows(mention)):
         return []
-    if named and rest and not (PATTERNS["a qualifier"].match(rest) or "enemy" in phrase.flags):
-        return []
-    if phrase.flags & _SAYS_HOW_LONG or (on in ("inflict", "suffer", "picks") and not timed):
-        lasts = phrase.effect.lasts
-    elif timed or named:
+    named = bool(rest and not timed) or ("fighting" in flags and effect.on == "roll")
+    if flags & _SAYS_HOW_LONG or (effect.on in ("inflict", "suffer", "picks") and not timed):
+        lasts = effect.lasts
+    elif timed or (named and ("every" in flags or not rest.startswith("if "))):
         lasts = "ongoing"
+    elif named or "forward" in mention.quote:  # "take +1 if you obey"; "you take +1 forward, and they take -1"
+        lasts = "once"
     else:
         return []
-    return [replace(effect, lasts=lasts, named=named) for effect in mention.effects]
+    return [replace(each, lasts=lasts, named=named) for each in mention.effects]
+
+
+def _narrows(mention: Mention) -> bool:
+    """Whether the rest of its clause says when it counts, or goes on from "against the person"."""
+    return bool(PATTERNS["a qualifier"].match(mention.rest)) or "enemy" in mention.phrase.flags
 
 
 def is_a_price(mention: Mention) -> bool:
@@ -91,7 +102,7 @@ def is_a_price(mention: Mention) -> bool:
 
 def _is_hedged(words: str) -> bool:
     """Whether these words, after a phrase, set a condition on it or give another way."""
-    return bool(PATTERNS["hedge"].search(words.partition("; ")[0]) or PATTERNS["later qualifier"].search(words))
+    return has(words.partition("; ")[0], "hedge") or has(words, "later qualifier")
 
 
 def can_stand(mention: Mention) -> bool:
@@ -148,4 +159,4 @@ def settled(found: Sequence[tuple[Grant, Mention]], unapplied: list[Unapplied]) 
 
 
 def says_instead(mention: Mention) -> bool:
-    return "instead" in mention.phrase.flags or bool(PATTERNS["instead"].search(mention.quote))
+    return "instead" in mention.phrase.flags or has(mention.quote, "instead")

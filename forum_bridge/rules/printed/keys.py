@@ -9,13 +9,13 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.printed import effects, layout
 from forum_bridge.rules.printed.effects import Reading
 from forum_bridge.rules.printed.mentions import MOST_PHRASES, Mention, mentions_in
-from forum_bridge.rules.printed.patterns import PATTERNS
+from forum_bridge.rules.printed.patterns import PATTERNS, has
 from forum_bridge.rules.printed.phrases import Lexicon
 from forum_bridge.rules.printed.sentences import Sentence
 
 Table = dict[str, Any]
 _BANDS = ("great", "strong", "weak", "miss", "no_roll")
-_NARROWING = ("condition", "heading", "opening qualifier")
+_CONDITIONS = ("condition", "heading")  # in a move with no roll, "on a miss" is about another move's result
 _DEFAULTS = asdict(Grant("roll", 0))
 
 
@@ -44,7 +44,8 @@ class MoveEffects:
         if not cases:
             return self._keys(reading), {}
         if any(map(PATTERNS["another trigger"].match, cases)):
-            trigger = next(each.printed for each in found if PATTERNS["condition"].search(each.printed))
+            triggers = (each.printed for each in found if has(each.printed, "condition") and each.printed not in cases)
+            trigger = next(triggers, found[0].printed)
             cases = {trigger: Reading(reading.results)} | cases
             reading = Reading(unapplied=reading.unapplied)
         else:
@@ -59,7 +60,7 @@ class MoveEffects:
                 self.every_band.append((grant, mention))
             else:
                 reading.unapplied.append(mention.unapplied)
-        self.exchange = bool(found and PATTERNS["exchange"].search(found[0].printed))
+        self.exchange = bool(found) and has(found[0].printed, "exchange")
         unapplied = reading.unapplied
         if spent := self.rolls.get("adds") and self.rolls.get("counter"):
             self.every_band = [each for each in self.every_band if each[0].name != spent]
@@ -78,7 +79,7 @@ class MoveEffects:
         reading, sure = Reading(), for_the_roller
         for sentence in layout.sentences(item):
             self._add_results(reading, sentence, sure, f"{gist} {item}")
-            sure = sure and not (PATTERNS["condition"].search(sentence) or PATTERNS["offer"].search(sentence))
+            sure = sure and not has(sentence, "condition", "offer")
         if not for_the_roller:
             reading.unapplied = [Unapplied(each.text) for each in reading.unapplied]
         return self._keys(reading)
@@ -109,20 +110,26 @@ class MoveEffects:
         reading, conditions = Reading(), 0
         alone = not PATTERNS["limits a bonus"].search(self.text)
         for sentence in found:
-            text = sentence.printed
-            if not PATTERNS["if you don't"].search(self.text):
-                text = PATTERNS["if you do"].sub("", text)
-            if PATTERNS["another trigger"].match(text) and self.standing and not (reading.results or cases):
-                conditions = 0  # those so far were of standing effects
-            if cases is not None and conditions and (case := self._case(text)):
-                cases[text] = case
-            else:
-                self._add_general(reading, text, conditions, alone)
+            for text in self._parts(sentence.printed):
+                if not has(self.text, "if you don't"):
+                    text = PATTERNS["if you do"].sub("", text)
+                if PATTERNS["another trigger"].match(text) and self.standing and not (reading.results or cases):
+                    conditions = 0  # those so far were of standing effects
+                if cases is not None and conditions and (case := self._case(text)):
+                    cases[text] = case
+                else:
+                    self._add_general(reading, text, conditions, alone)
+                # An effect with no condition has the posting of the move as its trigger.
+                conditions = max(conditions + has(text, *_CONDITIONS), bool(reading.results))
+                alone = alone and not (conditions or has(text, "offer"))
             for item in sentence.items:
                 self._add_results(reading, item, False, self.text)
-            conditions += any(PATTERNS[name].search(text) for name in ("condition", "heading"))
-            alone = alone and not (conditions or PATTERNS["offer"].search(text))
         return reading
+
+    def _parts(self, sentence: str) -> list[str]:
+        """In "name a saint; if she answers, mark xp", the second part is read as a sentence of its own."""
+        first, *more = PATTERNS["before an if"].split(sentence)
+        return [first, *more] if all(self._mentions(part)[0] for part in more) else [sentence]
 
     def _add_general(self, reading: Reading, text: str, conditions: int, alone: bool) -> None:
         """`conditions` have come before this sentence."""
@@ -139,7 +146,8 @@ class MoveEffects:
                 grants = [grant] if grant and not (grant.named and not grant.moves and named - {grant.on}) else []
                 self.standing += [(grant, mention) for grant in grants]
             else:
-                if conditions + any(PATTERNS[name].search(mention.before) for name in _NARROWING) <= 1:
+                is_narrowed = has(mention.before, *_CONDITIONS) or bool(PATTERNS["a qualifier"].match(mention.before))
+                if conditions + is_narrowed <= 1:
                     grants = effects.as_triggered(mention, self.text, is_first)
                 else:
                     grants = [] if pays or is_another_trigger else effects.as_named(mention, self.text)
@@ -154,7 +162,7 @@ class MoveEffects:
         case = Reading()
         self._add_general(case, text, conditions=0, alone=False)
         happens = any(grant.on in AT_ONCE for grant, _ in case.results)
-        opens = PATTERNS["a case"].match(text) or PATTERNS["heading"].match(text)
+        opens = has(mentions[0].before, *_CONDITIONS)
         return case if PATTERNS["another trigger"].match(text) or (opens and happens) else None
 
     def _keys(self, reading: Reading) -> Table:
@@ -208,9 +216,7 @@ class MoveEffects:
 
 
 def _is_friendly(grant: Grant) -> bool:
-    if not grant.needs_ally or grant.on == "harm":
-        return False
-    return grant.on in AT_ONCE or (grant.amount > 0) != (grant.on == "suffer")
+    return grant.needs_ally and grant.on != "harm" and (grant.on in AT_ONCE or effects.helps(grant))
 
 
 def _distinct(unapplied: Sequence[Unapplied]) -> list[Unapplied]:

@@ -1,12 +1,13 @@
 """Which of a move's lists is its options, and who takes how many of them."""
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass
 
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.printed import layout, mechanics
 from forum_bridge.rules.printed.mechanics import Count
-from forum_bridge.rules.printed.patterns import PATTERNS
+from forum_bridge.rules.printed.patterns import PATTERNS, has
 from forum_bridge.rules.printed.sentences import Sentence
 
 Counts = dict[int, list[Count]]  # by the place of their sentence
@@ -19,12 +20,15 @@ class Menu:
 
 
 def gather_run_on_lists(found: list[Sentence]) -> None:
-    """Turn "choose one: fight, flee, or hide" and "ask 1: Who? Why?" into sentences that lead to lists."""
+    """Turn "choose one: fight or flee", "ask 1: Who? Why?" and "spend hold to take +1" into leads and lists."""
     for index, sentence in enumerate(found):
+        if not sentence.items and (bought := PATTERNS["hold buys"].fullmatch(sentence.text)):
+            sentence.text = sentence.printed = f"{bought['lead']}:"
+            sentence.items = tuple(re.split(r",? or to |, to ", bought["items"]))
         lead, colon, rest = sentence.text.partition(": ")
         if sentence.items or not colon:
             continue
-        if not (mechanics.choices(f"{lead}:", leads_to_list=True, after_a_choice=False) or _spends(lead)):
+        if not (mechanics.choices(f"{lead}:", leads_to_list=True, after_a_choice=False) or has(lead, "spend")):
             continue
         items = [rest]
         while rest.endswith("?") and index + 1 < len(found) and _is_bare_question(found[index + 1]):
@@ -42,7 +46,7 @@ def menu(found: list[Sentence]) -> Menu:
     if not lists:
         _refuse_choosing_from_nothing(found, choices)
         return Menu(None, holds)
-    spending = next((index for index, sentence in enumerate(found) if _spends(sentence.text)), len(found))
+    spending = next((index for index, sentence in enumerate(found) if has(sentence.text, "spend")), len(found))
     for index in lists if holds else ():
         if index >= spending and index not in choices and not PATTERNS["another holds"].match(found[index].text):
             return Menu(index, holds)
@@ -70,8 +74,7 @@ def happens_to_the_roller(found: list[Sentence], menu: Menu) -> bool:
     """Whether an option's "take 1-harm" is the roller's: not if another takes it, or it is picked to be avoided."""
     takes = {count.key for counts in menu.counts.values() for count in counts}
     leads = [each.text for at, each in enumerate(found) if at in menu.counts or at == menu.at]
-    doubts = (PATTERNS[name].search(lead) for lead in leads for name in ("chosen to avoid", "another spends"))
-    return bool(takes - {"enemy_picks"}) and not any(doubts)
+    return bool(takes - {"enemy_picks"}) and not any(has(lead, "chosen to avoid", "another spends") for lead in leads)
 
 
 def _bands(found: list[Sentence], counts: Counts) -> int:
@@ -87,7 +90,7 @@ def _counts(found: list[Sentence]) -> tuple[Counts, Counts]:
         if hold := mechanics.hold(sentence.text, after_hold=bool(holds) and not choices):
             holds[index] = [hold]
         counts = mechanics.choices(sentence.text, bool(sentence.items), after_a_choice=bool(choices))
-        if counts and not _spends(sentence.text):
+        if counts and not has(sentence.text, "spend"):
             choices[index] = counts
     return holds, choices
 
@@ -99,10 +102,6 @@ def _refuse_choosing_from_nothing(found: list[Sentence], choices: Counts) -> Non
                 f"“{found[index].printed[:80]}” chooses from a list, and I see none. "
                 "Put each option on its own line, after a dash."
             )
-
-
-def _spends(text: str) -> bool:
-    return PATTERNS["spend"].search(text) is not None
 
 
 def _is_bare_question(sentence: Sentence) -> bool:

@@ -82,7 +82,7 @@ def without(sentence: str, count: Count) -> str:
 
 def clauses(sentence: str) -> Iterator[tuple[str, bool]]:
     """Each clause, and whether it is about the roller. In "they flee and take 2-harm", neither is."""
-    yours = False
+    yours = in_condition = False
     sentence = PATTERNS["aside"].sub("", sentence).lstrip(".… ")
     sentence = re.sub(r"(?i)^(?:and|but|also|then),? ", "", sentence)
     start, joint = 0, ";"
@@ -90,10 +90,13 @@ def clauses(sentence: str) -> Iterator[tuple[str, bool]]:
         clause = sentence[start : end.start() if end else None]
         order = PATTERNS["about you"].match(clause)
         # After "and", a bare verb belongs to whoever the clause before was about.
-        if order and (clause[:3].lower() == "you" or joint.strip(", ") not in ("and", "", "then", "and then")):
+        starts_afresh = joint.strip(", ") not in ("and", "", "then", "and then") or (in_condition and joint == ", ")
+        if order and (clause[:3].lower() == "you" or starts_afresh):
             yours = True
         elif PATTERNS["about another"].match(clause):
             yours = False
+        is_main = joint.startswith(",") and (order or PATTERNS["about another"].match(clause))
+        in_condition = bool(PATTERNS["a qualifier"].match(clause) or (in_condition and not is_main))
         yield clause, yours
         if PATTERNS["about another"].search(clause):
             yours = False

@@ -8,7 +8,7 @@ from typing import Literal
 from forum_bridge.grammar import Text
 from forum_bridge.rules.model.moves import AT_ONCE, CARRIED, HOLD, Grant, Unapplied
 from forum_bridge.rules.printed import subjects
-from forum_bridge.rules.printed.patterns import PATTERNS
+from forum_bridge.rules.printed.patterns import PATTERNS, has
 from forum_bridge.rules.printed.phrases import Lexicon, Phrase, phrases_in
 from forum_bridge.rules.printed.subjects import Subject
 
@@ -78,7 +78,7 @@ def _with_doers(found: Sequence[Phrase], sentence: str) -> Iterator[tuple[Phrase
 def _is_meant(phrase: Phrase, sentence: str, move_text: str) -> bool:
     """ "When you take 2-harm, …" deals none, and nor does "you don't take 2-harm"."""
     before, after = sentence[: phrase.start], sentence[phrase.end :]
-    if PATTERNS["in a condition"].search(before) or PATTERNS["denied"].search(before):
+    if has(before, "in a condition", "denied"):
         return False
     if PATTERNS["opening condition"].fullmatch(before) and PATTERNS["goes on"].search(before) and ", " in after:
         return False
@@ -90,6 +90,8 @@ def _mention(phrase: Phrase, doer: Subject | None, sentence: str, masked: str, m
     before, words, after = sentence[: phrase.start], sentence[phrase.start : phrase.end], masked[phrase.end :]
     if words.count("(") > words.count(")"):
         after = after.removeprefix(")")
+    if doer == "self" and PATTERNS["so do they"].match(after):
+        doer = "both"
     stop = PATTERNS["clause break"].search(after)
     rest, later = (after[: stop.start()], after[stop.start() :]) if stop else (after, "")
     causes_more = phrase.effect.on == "inflict" and phrase.effect.amount > 0 and words.startswith("cause")
@@ -104,7 +106,7 @@ def _mention(phrase: Phrase, doer: Subject | None, sentence: str, masked: str, m
         before=PATTERNS["subject"].sub("", masked[: phrase.start]).replace(_MASK, ""),
         rest=rest.replace(_MASK, "").strip(" .!]"),
         after=later.replace(_MASK, ""),
-        optional=bool(PATTERNS["offer"].search(before) or PATTERNS["may"].search(before)),
+        optional=has(before, "offer", "may"),
         quote=quote,
     )
 

@@ -2,7 +2,7 @@
 
 import re
 
-NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 
 _COUNT = r"\d|one|two|three|four|five|six"
 _N = rf"(?P<n>{_COUNT})(?![\w+-])"
@@ -153,6 +153,10 @@ _TABLE = {
     "spend": (
         r"^spend\b|\bspen[dt]\b.{0,40}\b(?:holds?|(?:1|one)[ -]for[ -](?:1|one))\b|\bholds?\b.{0,60}\bspen[dt]\b"
     ),
+    "hold buys": (
+        r"(?P<lead>[^:]{0,100}?\bspend (?:(?:1|one|a|of|your|the|that|this) ){0,3}hold\b[^:.]{0,30}? to) "
+        r"(?P<items>(?:take|get|gain|give|inflict|deal|suffer|heal|mark) (?:\w++ )?(?:[-+]?\d|experience|xp)[^:]*+)"
+    ),
     "only a count": (
         rf"(?:(?:{_MC}|you|they) )?(?:(?:also|must|will|gets? to|ha(?:ve|s) to) )?"
         rf"(?:(?:choose|pick|ask|hold|gain|get|take)s?(?: |$))?(?:(?:only|just) )?(?:both|(?:all )?(?:{_COUNT}))?"
@@ -166,7 +170,9 @@ _TABLE = {
     # Whom a phrase is about, each at the end of the words before it
     "auxiliaries": rf"(?:{_AUXILIARY} ){{1,4}}$",
     "modal": r"\b(?:will|must|may|can)\b",
-    "subject": rf"(?:\b(?:you|they|(?:all )?your (?:attack|blow)s?)(?:'ll)? )?(?:{_AUXILIARY} ){{0,4}}$",
+    "subject": (
+        rf"(?:\b(?:you(?: both| each)?|they|(?:all )?your (?:attack|blow)s?)(?:'ll)? )?(?:{_AUXILIARY} ){{0,4}}$"
+    ),
     "you": r"\byou(?:'ll)? $",
     "your blows": r"\byour (?:\w++ ){0,2}(?:attack|blow|strike|weapon)s? $",
     "you may": r"\byou (?:may|can) [^,;]*+$",
@@ -191,10 +197,11 @@ _TABLE = {
     "feeds": r"\b(?:kill|slay|feed|drain|bite|devour|your (?:own )?(?:wounds|injuries))",
     # What may narrow a phrase
     "may": r"\b(?:may|might|can|could) (?:\w++ ){0,3}$",
-    "alternative": rf"\beither\b|\botherwise\b|\bor (?:you )?$|\bfor (?:each|every)\b|{_LISTS}",
+    "alternative": (
+        rf"\beither\b|\botherwise\b|\bor (?:you )?$|\bor,? if you (?:prefer|like|wish)|\bfor (?:each|every)\b|{_LISTS}"
+    ),
     "hedge": r"\b(?:if|when|whenever|unless|or|per|each|every|except|(?:as|so) long as|instead of)\b",
     "a qualifier": rf"(?:^|[,;] )\(?{_QUALIFIER}",
-    "opening qualifier": rf"^{_QUALIFIER}",
     "later qualifier": rf"(?:[,;] |\bbut )(?!to no\b|as |that |because |even )(?:or\b|{_QUALIFIER})",
     "until": r"until\b|for (?:the next|an? |\w++ (?:minute|hour|day))",
     "gives a cause": (
@@ -214,7 +221,8 @@ _TABLE = {
     "then": rf"(?:{_WHEN})\b.*\bthen $",
     "in brackets": r"\([^()]*+$",
     "another trigger": r"(?:when(?:ever)?|(?:each|every|any) time)\b",
-    "a case": r"(?:but )?if\b",
+    "so do they": r",? and so do(?:es)? (?:they|he|she)\b",
+    "was 1+1": r"if your hold was 1\+1\b",
     "restates hx": r"\bhx\b.{0,30}\+4\b",  # the referee resets Hx at +4 by itself
     "purpose": r"to\b",
     "no verb": r"\+\d |\+\d(?=[a-z]{3})|-\d ?(?:forward|ongoing|to|on)\b",  # "+1 to escape when you are alone"
@@ -231,18 +239,23 @@ _TABLE = {
         rf"(?:{_WHEN}|at the|once per)\b.{{1,300}}?,? (?=(?:you (?:may |can )?)?(?:choose|pick|hold|(?:gain|get) \d))"
     ),
     "this or that": rf"(?<=, )(?:either )?(?={_BOOKKEEPING} [^,.;:]{{1,60}} or {_BOOKKEEPING} [^,.;:]++\.?$)",
+    "before an if": r"(?:;|, and) (?=if )",
     "if you do": r"^if you do(?: so| this)?, ",
     "if you don't": r"\bif you do(?:n't| not)\b|\bwhether\b",
     "exchange": r"\b(?:exchange|trade) harm\b",
-    "a number": (
-        r"(?:(?<![\w+-])|(?<=armor)|(?<=harm))[+-] ?\d(?![\d+]| ?-? ?holds?\b)|\b(?!2d6)\d?d\d++\b|\+\dd\d"
-        rf"|\b(?:clear|mark|gain|lose|spend) \d-[a-z]|\b(?:gain|get) (?:{_COUNT}) hold (?:you|to)\b"
-        r"|\d\+\d|\b(?:by|add|subtract) \d\b|\b\d (?:segment|less|more\W*+$)|\b[a-z]{1,3}(?<!\bno)-harm\b"
-        r"|\byou(?:rself)?\b(?: [\w']++){0,3} an? (?:small|medium|large) gang"
+    "a number": (  # or other bookkeeping, where no phrase has read it
+        r"(?:(?<![\w+-])|(?<=armor)|(?<=harm))[+-] ?\d(?![\d+]| ?-? ?holds?\b)"  # +1
+        r"|\b(?!2d6)\d?d\d++\b|\+\dd\d|(?<!hold )(?<!was )\d\+\d"  # 1d4
         rf"|\b(?:{_COUNT})[ -]?(?:(?:more|less|extra) )?(?:harm|armou?r|damage|barter|stock|xp|experience|luck)\b"
-        r"|\b(?:mark|erase|clear)s? (?:an? |\d )?(?:\w++ )??(?:experience|xp|corruption|luck|condition)"
-        r"|\b(?:mark|clear)s? (?-i:[A-Z])|\b(?:gain|take|lose|spend|give)s? (?:\w++ ){1,2}strings?\b|\[\w++\]"
-        r"|\broll ?(?:\+|with) ?\w++ instead\b|\binstead of (?:roll ?)?\+"
+        r"|\b(?:by|add|subtract) \d\b|\b\d (?:segment|less|more\W*+$)"  # goes up by 1
+        r"|\b[a-z]{1,3}(?<!\bno)-harm\b|\bheal(?:s|ed)? (?:of )?all\b|\btake no harm"
+        r"|\b(?:clear|mark|gain|lose|spend) \d-[a-z]|\bspend \d (?!hold|of\b|to\b|for\b)[a-z]|\[\w++\]"  # counters
+        r"|\b(?:mark|erase|clear)s? (?:(?:an? |\d )?(?:\w++ )??(?:experience|xp|corruption|luck|condition)|(?-i:[A-Z]))"
+        r"|\b(?:gain|take|lose|spend|give)s? (?:\w++ ){1,2}strings?\b|\bshift (?:\w++ ){1,3}(?:up|down)\b"
+        rf"|\b(?:gain|get) (?:{_COUNT}) (?:hold (?:you|to)\b|(?:extra|more) hold)|\b(?:each|both|they) hold \d"
+        r"|\byou(?:rself)?\b(?: [\w']++){0,3} an? (?:small|medium|large) gang"
+        r"|\broll ?(?:\+|with) ?\w++ instead\b|\binstead of (?:roll ?)?\+|\broll [a-z]++ \+ ?[a-z]"  # another roll
+        r"|\bas (?:if|though) you(?:'d| had)? (?:rolled|hit)\b"
     ),
     "gear": r"(?<!harm )\((?:[\w/ ,-]{0,60}\d-(?:harm|armou?r)[\w/ ,-]{0,80}|max[^()]{0,20})\)",
     # Whether a sentence is sure, and whom it is about
@@ -282,3 +295,8 @@ class _CompiledOnUse(dict[str, re.Pattern[str]]):
 
 
 PATTERNS = _CompiledOnUse()
+
+
+def has(text: str, *names: str) -> bool:
+    """Whether any of these patterns is found in the text."""
+    return any(PATTERNS[name].search(text) for name in names)

@@ -6,15 +6,20 @@ A row says only what a phrase means. Whom it is about is for `subjects.py`, and 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import Literal
 
 from forum_bridge.grammar import Grammar, Hit, Match, Text, inflection
 from forum_bridge.grammar.matching import TooManyReadings
-from forum_bridge.rules.model.moves import HOLD, EffectOn, Grant, Lasts, Move
+from forum_bridge.rules.model.moves import HOLD, EffectOn, Grant, Move
 from forum_bridge.rules.model.state import SIZES, XP
 from forum_bridge.rules.printed.patterns import NUMBERS
+from forum_bridge.rules.printed.roll import abbreviated
 
 _LONGEST_PHRASE = 200  # characters
 _LARGEST = 10  # as in a rulebook file
+_COUNTS = NUMBERS | {str(number): number for number in range(1, _LARGEST + 1)}
+_SIGNED = frozenset(f"{number:+d}" for number in range(-_LARGEST, _LARGEST + 1))
+_AGAINST: tuple[Literal["enemy", "npc", "pc"], ...] = ("enemy", "npc", "pc")
 _COMMON_COUNTERS = ("barter", "stock", "luck", "ammo", "coin", "cred", "corruption", "stress", "supply", "ration")
 
 ROWS: tuple[tuple[EffectOn, str], ...] = (
@@ -52,13 +57,13 @@ ROWS: tuple[tuple[EffectOn, str], ...] = (
     ("heal", "[be] healed [of|for|by] {count} [<harm>|segment]"),
     (
         "counter",
-        "(get|gain|earn|receive|take|recover|regain|add|(pay|give) you =self) ({count}|{signed}|a|an) <points>",
+        "(get|gain|earn|receive|take|recover|regain|add|(pay|give) you =self) <how_many> <points>",
     ),
     ("counter", "(get|gain|take) [{count}|an] [additional|extra] {bracketed:counter}"),
-    ("counter", "mark [{count}|{signed}|a|an] <points>"),
+    ("counter", "mark [<how_many>] <points>"),
     ("counter", "(lose|waste|erase|clear) ({count}|a|an) <points> =less"),
     ("spend", '(spend|pay|expend|use up|"costs" [you =self]) ({count}|a|an) <points>'),
-    ("spend", "spend {count} {hold:counter}"),
+    ("spend", "spend {count} hold =hold"),
     ("hx", "(<get>|add|mark|give <whom>) {signed} [to|on] <hx>"),
     ("hx", "<hx> (go up|increase|rise|(go down|decrease|drop) =less) [by] {count}"),
     ("set hx", "<hx> [immediately] (<go_to>|become|be set to|reset to) ({signed}|{count})"),
@@ -78,6 +83,7 @@ _PHRASES = {
     "ceiling": "[to a|up to a|with a] (max|maximum|up to) [of] [{stat:capped}] ({signed:most}|{count:most})"
     "|{stat:capped} {signed:most}",
     "go_to": "(go|drop|rise|jump) [straight|immediately] to",
+    "how_many": "{count}|{signed}|a|an|another",
     "points": "[additional|extra] [point of|box of] {counter} [circle|point|(to|from) the pool]",
     "other": "them|him|her|(your|the|that|this|an|a) (victim|target|subject|enemy|opponent|foe|attacker|prey|patient"
     "|ally|friend|person|character|monster|creature)",
@@ -145,28 +151,19 @@ class Phrase:
 
 
 def _signed(words: _Words, at: int) -> Iterator[Hit]:
-    token = words.token(at)
-    if token[0] in "+-" and token[1:].isdecimal() and len(token) < 4 and abs(int(token)) <= _LARGEST:
-        yield Hit(at + 1, int(token))
+    if words.token(at) in _SIGNED:
+        yield Hit(at + 1, int(words.token(at)))
 
 
 def _count(words: _Words, at: int) -> Iterator[Hit]:
-    token = words.token(at)
-    if (
-        token not in ("a", "an")
-        and 0 < (number := int(token) if token.isdecimal() and len(token) < 3 else NUMBERS.get(token, 0)) <= _LARGEST
-    ):
+    if number := _COUNTS.get(words.token(at)):
         yield Hit(at + 1, number)
 
 
 def _stat(words: _Words, at: int) -> Iterator[Hit]:
-    """It may be printed short or long: STR is strength, and Strength is str."""
     token, stats = words.token(at), (*words.lexicon.stats, "hx")
-    alike = [stat for stat in stats if 3 in (len(stat), len(token)) and stat[:3] == token[:3]]
-    if token in stats:
-        yield Hit(at + 1, token)
-    elif len(alike) == 1 and words.typed(at, at + 1)[0].isupper():
-        yield Hit(at + 1, alike[0])
+    if stat := token if token in stats else abbreviated(words.typed(at, at + 1), stats):
+        yield Hit(at + 1, stat)
 
 
 def _counter(words: _Words, at: int) -> Iterator[Hit]:
@@ -176,11 +173,6 @@ def _counter(words: _Words, at: int) -> Iterator[Hit]:
         yield Hit(at + 1, XP)
     elif counter := next(known, None):
         yield Hit(at + 1, counter)
-
-
-def _hold(words: _Words, at: int) -> Iterator[Hit]:
-    if words.token(at) == HOLD:
-        yield Hit(at + 1, HOLD)
 
 
 def _bracketed(words: _Words, at: int) -> Iterator[Hit]:
@@ -209,7 +201,7 @@ _SLOTS = {"signed": _signed, "count": _count, "stat": _stat, "counter": _counter
 
 @cache
 def _grammar(template: str) -> Grammar[_Words]:
-    return Grammar(template, _PHRASES, {**_SLOTS, "hold": _hold, "bracketed": _bracketed, "rest": _rest})
+    return Grammar(template, _PHRASES, {**_SLOTS, "bracketed": _bracketed, "rest": _rest})
 
 
 def _longest(template: str, words: _Words) -> list[Match]:
@@ -257,7 +249,7 @@ def _effect(on: EffectOn, match: Match) -> Grant:
     return Grant(
         on,
         -amount if match.has("less") else amount,
-        name=next(iter(match.all("counter") + match.all("stat")), ""),
+        name=HOLD if match.has("hold") else next(iter(match.all("counter") + match.all("stat")), ""),
         stats=tuple(match.all("old")),
         ap=match.has("ap"),
         most=next(iter(first("most")), None),
@@ -268,19 +260,11 @@ def _effect(on: EffectOn, match: Match) -> Grant:
 def _narrowed(effect: Grant, matches: Sequence[Match]) -> Grant:
     """ "Seduce or manipulate" is one move's alias and two moves' names, so the moves of every match count."""
     match = matches[0]
-    lasts: Lasts = (
-        "battle" if match.has("battle") else "ongoing" if match.has("ongoing") or match.has("timed") else "once"
-    )
+    ongoing = match.has("ongoing") or match.has("timed")
     return replace(
         effect,
         moves=tuple(dict.fromkeys((*effect.moves, *(name for each in matches for name in each.all("move"))))),
         stats=(*effect.stats, *match.all("only")),
-        lasts=effect.lasts if lasts == "once" else lasts,
-        against="enemy"
-        if match.has("enemy")
-        else "npc"
-        if match.has("npc")
-        else "pc"
-        if match.has("pc")
-        else effect.against,
+        lasts="battle" if match.has("battle") else "ongoing" if ongoing else effect.lasts,
+        against=next(filter(match.has, _AGAINST), effect.against),
     )

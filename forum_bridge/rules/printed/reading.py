@@ -112,8 +112,9 @@ def _bands_and_options(found: list[Sentence], effects: MoveEffects) -> Table:
     lists.gather_run_on_lists(found)
     menu = lists.menu(found)
     items = found[menu.at].items if menu.at is not None else ()
-    if menu.at is not None and menu.counts:
-        found[menu.at].items = ()  # replies list them as options
+    for sentence in found:
+        if menu.counts and sentence.items == items:
+            sentence.items = ()  # replies list them as options
     general = [sentence for sentence in found if not sentence.bands]
     table: Table = {"gist": _as_text(_whole(general))} | effects.of_gist(general)
     for band in ("strong", "weak", "miss"):

@@ -51,12 +51,14 @@ def _no_such_stat(word: str, stats: Sequence[str]) -> Refusal:
 
 
 def _name_at(text: str, at: int, known: Sequence[str]) -> str | None:
-    """A stat may be printed short or long: +STR is strength, and +Strength is str."""
     ahead = text[at : at + 61].lower()
     for name in known:
         if ahead.startswith(name) and not ahead[len(name) : len(name) + 1].isalnum():
             return name
-    word = re.split(r"\W", ahead, maxsplit=1)[0]
-    fits = [name for name in known if len(word) == 3 and name.startswith(word) and text[at].isupper()]
-    fits += [name for name in known if len(name) == 3 and word.startswith(name) and text[at].isupper()]
-    return fits[0] if len(fits) == 1 else None
+    return abbreviated(re.split(r"\W", text[at : at + 61], maxsplit=1)[0], known)
+
+
+def abbreviated(word: str, names: Sequence[str]) -> str | None:
+    """A stat may be printed short or long: STR is strength, and Strength is str."""
+    fits = [name for name in names if min(len(name), len(word)) == 3 and name[:3] == word[:3].lower()]
+    return fits[0] if len(fits) == 1 and word[0].isupper() else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from forum_bridge.rules.printed import layout
-from forum_bridge.rules.printed.patterns import PATTERNS, RESULTS
+from forum_bridge.rules.printed.patterns import PATTERNS, RESULTS, has
 
 _Bands = tuple[str, ...]
 
@@ -34,12 +34,16 @@ def sentences(text: str) -> list[Sentence]:
             for_everyone = for_everyone and not PATTERNS["for some targets"].search(whole)
             if _ends_a_band(whole) or (sure and PATTERNS["otherwise"].match(whole)):
                 bands = ()
+            plus_one = next((each for each in found if "hold 1+1" in each.text), None)
+            if plus_one and PATTERNS["was 1+1"].match(whole):  # it says what that band's second 1 is for
+                found.append(Sentence(whole, plus_one.bands, whole))
+                continue
             for heading, words, printed, plain in _parts(whole):
                 if heading:
                     bands, sure = heading, heading not in seen  # a second "on a miss" is for some other case
                     seen.add(heading)
                 found.append(Sentence(words, bands, printed, sure=sure and plain and for_everyone))
-                sure = sure and plain and not (PATTERNS["condition"].search(words) or PATTERNS["offer"].search(words))
+                sure = sure and plain and not has(words, "condition", "offer")
         if paragraph.items:
             found = found or [Sentence("", (), "")]
             found[-1].items += tuple(paragraph.items)
@@ -48,8 +52,7 @@ def sentences(text: str) -> list[Sentence]:
 
 def _ends_a_band(sentence: str) -> bool:
     """It is for every band, says what hold buys, or starts with a heading that can't be read."""
-    ends = any(PATTERNS[name].search(sentence) for name in ("for every band", "spend", "unknown heading"))
-    return bool(ends) and not PATTERNS["heading"].search(sentence)
+    return has(sentence, "for every band", "spend", "unknown heading") and not has(sentence, "heading")
 
 
 def _parts(sentence: str) -> Iterator[tuple[_Bands, str, str, bool]]:

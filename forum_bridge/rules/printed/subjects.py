@@ -1,6 +1,5 @@
 """Whom a phrase is about: the roller, the other person in the move, both, or someone whom the referee can't name."""
 
-import re
 from typing import Literal
 
 from forum_bridge.rules.printed import mechanics
@@ -27,22 +26,11 @@ def subject(before: str, words: str) -> Subject | None:
         # Books often leave the comma out: "When you climb take +1".
         opens = PATTERNS["opening condition"].fullmatch(lead) and not PATTERNS["someone else"].search(lead)
         return "self" if opens and not singular else None
-    *earlier, (_, yours) = mechanics.clauses(_main_clauses(lead, words))
+    *earlier, (_, yours) = mechanics.clauses(lead.rpartition("; ")[2] + words)
     nobody_else = words.startswith("mark ") and not PATTERNS["about another"].search(lead)  # "Touch them and mark xp"
     if (yours or nobody_else) and not singular:
         return "self"
     return "other" if earlier and PATTERNS["they lead"].match(earlier[-1][0]) else None
-
-
-def _main_clauses(lead: str, words: str) -> str:
-    """The sentence up to the end of the phrase, less any condition that opens it."""
-    lead = lead.rpartition("; ")[2]
-    if PATTERNS["a qualifier"].match(lead):
-        for comma in re.finditer(", ", lead):
-            main = lead[comma.end() :] + words
-            if PATTERNS["about you"].match(main) or PATTERNS["about another"].match(main):
-                return main
-    return lead + words
 
 
 def recipient(phrase: Phrase, doer: Subject | None, before: str, move_text: str) -> Subject | None:

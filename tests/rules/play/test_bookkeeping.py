@@ -96,3 +96,10 @@ def test_fortune_is_rolled_as_a_counter(seats):
     seats.post("cy", "new move Flock: At dawn, roll+fortune. On a hit, they eat.")
     seats.post("cy", "mark fortune +2")
     assert seats.post("cy", "flock", 3, 3).totals == [8]
+
+
+def test_hold_that_buys_only_one_thing_needs_no_pick(seats):
+    seats.post("cy", "new move Nap: When you nap, hold 1. Spend your hold to heal 2 harm.")
+    seats.post("cy", "nap")
+    seats.post("cy", "spend hold")
+    assert seats.harm("Marie") == 4

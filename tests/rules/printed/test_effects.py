@@ -41,6 +41,9 @@ def miss(sentence, trigger="When you bar the door"):
         ("you rest. Heal 1.", [Grant("heal", 1)]),
         ("carry 1 forward.", [Grant("roll", 1)]),
         ("take -2 on your roll.", [Grant("roll", -2)]),
+        ("take +1 if you obey.", [Grant("roll", 1, named=True)]),
+        ("they waver, and if they obey, take +1 forward.", [Grant("roll", 1, named=True)]),
+        ("gain another fuel.", [Grant("counter", 1, name="fuel")]),
         ("take -1 right now.", [Grant("roll", -1)]),
         ("you shake: take -1 ongoing, until you eat or drink.", [Grant("roll", -1, lasts="ongoing")]),
         ("say what they want, and take +1 forward.", [Grant("roll", 1)]),
@@ -74,6 +77,9 @@ def test_what_surely_happens_to_the_roller_is_applied(sentence, effects):
             [Grant("hx", 1), Grant("hx", 1, "ally")],
         ),
         ("When you trust someone", "they set their Hx with you to +2.", [Grant("set hx", 2, "ally")]),
+        ("When you trust someone", "you each get -1Hx with the other.", [Grant("hx", -1), Grant("hx", -1, "ally")]),
+        ("When you trust someone", "you mark xp and so do they.", [XP, Grant("counter", 1, "ally", name="xp")]),
+        ("When you trip someone", "you take +1 forward; they take -1.", [Grant("roll", 1), Grant("roll", -1, "enemy")]),
         ("When you confide in someone", "take -1 Hx with them.", [Grant("hx", -1)]),
     ],
 )
@@ -96,6 +102,10 @@ def test_the_other_person_is_a_patient_or_a_victim(trigger, sentence, effects):
         "take 1-harm for each door.",
         "take 1d6 harm.",
         "take s-harm.",
+        "you are healed of all harm.",
+        "they hold 2 over you.",
+        "shift Cool up and Hot down.",
+        "go on as though you'd rolled a 10+.",
         "gain a String on the landlord.",
         "mark Afraid.",
         "your blows do 2-harm.",
@@ -157,6 +167,7 @@ def swap(*moves, **more):
         ("With an axe, add 1 to the harm you inflict.", [Grant("inflict", 1, named=True)]),
         ("Your sharp goes up by 1 (max +2).", [Grant("stat", 1, name="sharp", most=2)]),
         ("You have 1-armor, even asleep.", [Grant("worn armor", 1)]),
+        ("You get +1 armor, and if you wear a coat it is lost.", [Grant("armor", 1, named=True)]),
         ("You fight like a small gang.", [Grant("size", 1)]),
         ("In a brawl you are a small gang.", []),
         ("When you escape, you get +1 hold.", []),
@@ -192,6 +203,7 @@ def test_an_effect_stands_by_itself_only_if_all_that_narrows_it_is_understood(te
         ("When you swear a feud, say why. At dawn, take 1-harm.", []),
         ("When you fall and you take 2-harm, mark xp.", [XP]),
         ("When you spit, deal +1 harm. When you wash, mark xp.", [XP]),
+        ("When you gamble, mark xp, or if you prefer, heal 1.", []),
         ("When you mark a condition, take +1 forward.", [Grant("roll", 1)]),
         ("When you lead a charge, those who follow take +1 forward.", []),
     ],
@@ -206,6 +218,9 @@ def test_a_move_with_no_roll_does_what_follows_its_trigger(text, effects):
         ("When you win a bet, mark xp. Whenever you lose one, heal 1.", [], [[XP], [Grant("heal", 1)]]),
         ("When you pray, mark xp. If you ignore the sign, take 2-harm.", [XP], [[Grant("harm", 2)], []]),
         ("When you pray, either mark xp or take +1 forward.", [], [[XP], [Grant("roll", 1)]]),
+        ("Mark xp now. When you lose, heal 1.", [], [[XP], [Grant("heal", 1)]]),
+        ("When you pray, name a saint; if she answers, mark xp.", [], [[XP], []]),
+        ("Mark xp to call the storm. If it turns on you, take 2-harm.", [XP], [[Grant("harm", 2)], []]),
         ("When you pray, say whether you believe. If you do, mark xp.", [], [[XP], []]),
         ("When you escape by night, roll+hard instead of +cool. On a miss, mark xp.", [], [[XP], []]),
     ],
@@ -237,6 +252,12 @@ def test_a_bare_spend_is_hold_and_one_plus_one_is_one():
     assert (move.strong.hold, move.weak.hold) == (3, 1)
 
 
+def test_the_second_one_of_hold_is_a_bonus_that_waits_to_be_named():
+    move = read("Roll+hot. On a 10+, hold 1+1. On a 7-9, hold 1. If your hold was 1+1, take +1 forward.")
+    assert (move.strong.effects, move.weak.effects) == ((Grant("roll", 1, named=True),), ())
+    assert not wording.left_to_table(move)
+
+
 def test_a_list_that_each_band_prints_again_is_one_list():
     move = read("Roll+cool.\n10+: pick two.\n- Run\n- Hide\n- Shout\n7-9: pick one.\n- Run\n- Hide\n- Shout")
     assert (move.strong.picks, move.weak.picks, len(move.options)) == (2, 1, 3)
@@ -257,3 +278,9 @@ def test_a_cost_before_the_roll_is_paid_on_every_result():
 def test_in_an_exchange_more_harm_is_for_that_exchange():
     move = read("When you brawl, exchange harm and roll+hard. On a hit, choose 1:\n- Inflict +1harm.\n- Run.")
     assert (move.exchange, move.options[0].inflict, move.options[0].effects) == (True, 1, ())
+
+
+@pytest.mark.parametrize("opening", ["When you scheme, roll+sharp. On a hit, hold 2.", "When you scheme, hold 2."])
+def test_what_hold_buys_may_be_in_a_sentence(opening):
+    move = read(f"{opening} Later, spend 1 hold to take +1 forward, or to heal 1.")
+    assert [option.effects for option in move.options] == [(Grant("roll", 1),), (Grant("heal", 1),)]
