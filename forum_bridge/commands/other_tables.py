@@ -6,29 +6,49 @@ from forum_bridge.commands import people, slots
 from forum_bridge.commands.rows import MC, Control, Found, Row, Table, Words
 from forum_bridge.commands.wordings import words_in
 from forum_bridge.grammar import Hit
+from forum_bridge.grammar.inflection import forms
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.moves import BATTLE_MOVES
-from forum_bridge.rules.model.refusal import LARGEST_MODIFIER
-from forum_bridge.rules.model.state import Condition
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, Refusal
+from forum_bridge.rules.model.state import XP, Condition
 
 LARGEST_POOL = 999
 _MOST_WORDS = 3
+# "condition list" and "pool add team 1" name nothing new.
+_IN_NO_TERM = people.SMALL_WORDS | {
+    "list",
+    "show",
+    "help",
+    "status",
+    "add",
+    "spend",
+    "mark",
+    "clear",
+    "drop",
+    "off",
+    "take",
+}
 
 
 def condition(words: Words, at: int) -> Iterator[Hit]:
-    """One that the game has."""
-    for name in words.vocabulary.game.settings.conditions:
+    """One that the game has. A question may also guess at a typo."""
+    conditions = words.vocabulary.game.settings.conditions
+    for name in conditions:
         said = list(words_in(name))
         if words.tokens[at : at + len(said)] == said:
             yield Hit(at + len(said), name)
+    if words.loose and words.tokens[at] not in conditions and (meant := names.near(words.tokens[at], conditions)):
+        yield Hit(at + 1, meant)
 
 
 def term(words: Words, at: int) -> Iterator[Hit]:
     """A new name for a condition, a pool or experience: up to three words, and no number."""
     end = at
-    while end < at + _MOST_WORDS and words.token(end).isalpha() and words.token(end) not in people.SMALL_WORDS:
+    while end < at + _MOST_WORDS and words.token(end).isalpha() and words.token(end) not in _IN_NO_TERM:
         end += 1
+        if end > at + 1 and any(names.exact(word, words.vocabulary.pcs) for word in words.tokens[at:end]):
+            return  # "condition Keeler afraid" marks one
         yield Hit(end, slots.checked_name(words.typed(at, end)).lower(), free=True)
 
 
@@ -36,19 +56,40 @@ def _define(found: Found) -> c.SetCondition:
     moves = [named.name for named in found.all("move")] + ([BATTLE_MOVES] if found.has("battle") else [])
     amount = found.number("signed", "A condition", -LARGEST_MODIFIER, LARGEST_MODIFIER, default=0)
     rule = Condition(amount, moves=tuple(dict.fromkeys(moves)), stats=tuple(dict.fromkeys(found.all("stat"))))
-    return c.SetCondition(found.get("term"), rule)
+    command, vocabulary = c.SetCondition(found.get("term"), rule), found.vocabulary
+    old = vocabulary.game.settings.conditions.get(command.name)
+    if old and old.amount and not found.has("signed"):
+        cause = f"“{command.name}” is a condition already. To mark it, send “mark {command.name} for” and a name."
+        raise Refusal(f"{cause} To make it change no roll, send “condition {command.name}: +0”.")
+    return command
 
 
 def _mark(found: Found) -> list[c.Command] | None:
-    who = found.get("pc")
-    if who and not (found.vocabulary.by_mc or found.vocabulary.is_own(who)):
+    vocabulary, named, conditions = found.vocabulary, people.listed(found), found.all("condition")
+    if not (vocabulary.by_mc or all(map(vocabulary.is_own, named))):
         return None
-    effects = found.vocabulary.game.effects.values()
-    if found.has("clear") and any(
-        each.holder == who and names.exact(each.reason, found.all("condition")) for each in effects
-    ):
+    effects = vocabulary.game.effects.values()
+    if found.has("clear") and any(each.holder in named and names.exact(each.reason, conditions) for each in effects):
         return None  # the MC's "clear" ends an effect of that name too
-    return [c.MarkCondition(name, not found.has("clear"), who) for name in found.all("condition")]
+    marked = not found.has("clear")
+    commands = [c.MarkCondition(name, marked, who) for who in named or (None,) for name in conditions]
+    if len(named) > 1:  # those who are so already are passed over
+        sheets = vocabulary.game.sheets
+        commands = [each for each in commands if (each.name in sheets[each.who or ""].conditions) != marked] or commands
+    return list(commands)
+
+
+def _clear_all(found: Found) -> list[c.Command] | None:
+    if (sheet := found.sheet) and not sheet.conditions:
+        raise Refusal(f"{sheet.name} has no condition marked.")
+    return [c.MarkCondition(name, False) for name in sheet.conditions] if sheet else None
+
+
+def _set_pool(found: Found) -> c.SetPool:
+    """ "pool teams 4" sets the team pool, since a counter answers to its plural."""
+    name, pools = found.get("term"), found.vocabulary.game.pools
+    name = names.exact(name, pools) or next((each for each in pools if name in forms(each)), name)
+    return c.SetPool(name, found.number("amount", "A pool", 0, LARGEST_POOL))
 
 
 def _in_a_pool(found: Found) -> c.Mark | None:
@@ -64,12 +105,12 @@ TABLE = Table(
     phrases={
         "covered": "({move}|[roll] [+] {stat}|battle move =battle) [roll]",
         "conditions": "[condition] {condition} ([and] {condition})* [condition]",
-        "marks": "(mark|marked|(clear|cleared|unmark|erase) =clear)",
+        "marks": "(mark|marked|(clear|cleared|unmark|erase|remove) =clear)",
     },
     slots={"condition": condition, "term": term},
     rows=(
         Row(
-            '[new|add|define|set] "condition" {term} [{signed} [ongoing]'
+            '[new|add|define|set] "condition" {term} [[take] {signed} [ongoing]'
             " [(on|to|for) ([all] [roll (of|to|for)] <covered> ([and|or] <covered>)*|(all|every) roll)]]",
             _define,
             who=MC,
@@ -83,17 +124,22 @@ TABLE = Table(
             does="Marks one of the game's conditions. “clear afraid” ends it.",
             controls=[Control("Condition", "pc, own", "<Change: mark|clear> <Condition: {condition}> for {it}")],
         ),
-        Row("<marks> <conditions> (for|on|from) {pc}|(<marks>|give) {pc} ['s|as] <conditions>", _mark),
-        Row("{pc} <marks> <conditions>", _mark, who=MC),
+        Row("<marks> <conditions> (for|on|from) <pcs>|(<marks>|give) <pcs> ['s|as] <conditions>", _mark),
+        Row("<pcs> <marks> <conditions>", _mark, who=MC),
+        Row('"condition" (<conditions> (for|on) <pcs>|<pcs> <conditions>)|<pcs> be [now] <conditions>', _mark, who=MC),
+        Row("i be [now] <conditions>", _mark, guess=True),
+        Row('(clear|erase|remove) [all] "conditions"', _clear_all),
         Row(
-            '[new|add|set] "pool" {term} [to|at] ({amount})|(set|new) {term} "pool" [to|at] {amount}',
-            lambda found: c.SetPool(found.get("term"), found.number("amount", "A pool", 0, LARGEST_POOL)),
+            '[new|add|set] "pool" {term} [to|at|be] {amount}|(set|new) {term} "pool" [to|at] {amount}',
+            _set_pool,
             who=MC,
             example="pool team 2",
             does="Sets a counter that the table shares. Anyone sends “spend 1 team” or “mark team +1”.",
         ),
         Row('"pool" {counter} {signed:amount}', _in_a_pool),
-        Row("(add|(spend|use|take) =spend) [{amount}] ({counter} (to|from) pool|(to|from) {counter} pool)", _in_a_pool),
+        Row(
+            "(add|(spend|use|take) =spend) [{amount}] ({counter} (to|from) pool|(to|from) {counter} [pool])", _in_a_pool
+        ),
         Row(
             '(drop|remove|delete) ("condition" {term}|"pool" {term} =pool)',
             lambda found: (c.SetPool if found.has("pool") else c.SetCondition)(found.get("term"), None),
@@ -102,8 +148,8 @@ TABLE = Table(
             does="Removes a condition from the game. “drop pool team” removes a pool.",
         ),
         Row(
-            "set (xp|experience) name [to] {term}",
-            lambda found: c.SetRule("xp name", found.get("term")),
+            "set (xp|experience) name ([[back] to] {term}|off)",
+            lambda found: c.SetRule("xp name", found.get("term", XP)),
             who=MC,
             example="set xp name potential",
             does="What replies and commands call experience.",

@@ -16,7 +16,7 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
 
 _LINE_END = frozenset(",\n")  # in a tag, a line break becomes a comma
-_AFTER_A_LIST = ("then", "to", "on", "thanks", "thank", "please")
+_AFTER_A_LIST = ("then", "to", "for", "on", "thanks", "thank", "please")
 
 
 def items(words: Words, at: int) -> Iterator[Hit]:
@@ -61,9 +61,11 @@ def hx_by_line(words: Words, at: int) -> Iterator[Hit]:
         yield Hit(len(words), hx)
 
 
-def _sheet(found: Found, lead: str = "") -> c.ChangeSheet:
+def _sheet(found: Found, lead: str = "") -> c.ChangeSheet | None:
     vocabulary, text, who = found.vocabulary, lead + found.get("items"), found.get("owner")
     listed = listing.read(text, vocabulary)
+    if listed.lines == c.SheetLines() and not lead and re.fullmatch(r"[^:\d]*", found.words.source):
+        return None  # "sheet Tum Tum" asks to see one
     if listed.refusals:
         raise listed.refusals[0]
     if listed.unread or listed.lines == c.SheetLines():
@@ -76,6 +78,11 @@ def _sheet(found: Found, lead: str = "") -> c.ChangeSheet:
         slips = [c.corrected(command, name, pc) for name in strangers if (pc := names.near(name, others))]
         first, *more = *slips, command
         raise Refusal(listing.about_strangers(strangers), first, others=more)
+    if listed.assumed and not vocabulary.confirmed:
+        rest = tuple(thing for thing in command.lines.gear if thing.name not in listed.assumed)
+        without = replace(command, lines=replace(command.lines, gear=rest))
+        assumed = names.listed(f"“{piece[:60]}”" for piece in listed.assumed[:3])
+        raise Refusal(f"Shall I add {assumed} as gear?", command, others=[without])
     return command
 
 
@@ -131,7 +138,7 @@ def _carried(found: Found, who: str | None) -> tuple[str, ...]:
     sheet, typed = found.vocabulary.sheet(who or found.who), found.all("thing")
     have = [names.key(name) for name in gear.droppable(sheet)] if sheet else []
     known = all(any(names.key(each) in (name, *name.split()) for name in have) for each in typed)
-    return tuple(typed) if known else ()
+    return tuple(dict.fromkeys(typed)) if known else ()
 
 
 def _lose(found: Found) -> c.ChangeSheet | None:
@@ -187,7 +194,8 @@ TABLE = Table(
                 )
             ],
         ),
-        Row("give {pc} {items}|{pc} <gets> {items}|add {items} to {pc} ['s <list>] =plain", _gain, who=MC),
+        Row("add {counter}", lambda found: c.Mark(found.get("counter"), 1), guess=True),
+        Row("give {pc} {items}|{pc} <gets> {items}|add {items} (to|for) {pc} ['s <list>] =plain", _gain, who=MC),
         Row(
             "<loses> [(from|off) <list>]|take <things> off <list>",
             _lose,

@@ -136,6 +136,8 @@ def _harm_readings(sheet: pasted.Sheet, vocabulary: Vocabulary, is_typed: bool) 
     if level % most == 0:
         if is_typed and lines.harm_left == 0 and not lines.harm_max:  # as "sheet: harm 0", it would be dying
             sheet.doubts.append("Harm counts down here, but I take “harm 0” to mean unhurt.")
+        if level and vocabulary.rulebook.game.harm_up:
+            sheet.doubts.append(f"Harm counts up here, but I take harm {level} to mean unhurt.")
         if most != usual and not level:
             sheet.doubts.append(f"Their Harm has {most} segments, where this game's usual is {usual}.")
         return [replace(taken, harm_taken=None, harm_max=None) if most == usual else taken]

@@ -16,7 +16,7 @@ from forum_bridge.rules.model.state import Gear, StandingBonus
 LONGEST_TAGS = 200
 PHRASES = {
     "value": "{signed:value}|[±] {amount:value}",
-    "add": r'add|("gear"|weapon|equipment|inventory|crap|item|stuff|fashion|armor) \:',
+    "add": r'(add|("gear"|weapon|equipment|inventory|crap|item|stuff|fashion|armor) \:) =says_add',
     "bond": "{other} [be|to|at] [hx] <value>|everyone [else] =everyone <value>",
 }
 
@@ -49,6 +49,8 @@ def _weapon(found: Found) -> SheetLines:
 
 
 def _gear(found: Found) -> SheetLines:
+    if found.get("thing").lower() in ("experience", *found.vocabulary.counters):
+        raise NoReading  # "add xp" is about the counter
     plus = found.number("plus", "Armor", 1, default=0)
     return SheetLines(gear=(Gear(_name(found), npcs.armor(found), plus, tags=tuple(found.all("tag"))),))
 

@@ -39,7 +39,8 @@ _NO_LINES = SheetLines()
 class _Piece(NamedTuple):
     lines: SheetLines
     carries: str
-    free: int  # how many of its words were taken as they came
+    free: int  # how many of its words are free text
+    says_add: bool = False  # it has "add", or a heading such as "Gear:"
 
 
 @dataclass
@@ -48,14 +49,17 @@ class Listed:
     unread: list[str] = field(default_factory=list)
     refusals: list[Refusal] = field(default_factory=list)  # of the unread pieces that were past a limit
     most_free: int = 0  # in any one piece
+    assumed: list[str] = field(default_factory=list)  # pieces taken for gear only because they follow a weapon or armor
 
 
 def read(text: str, vocabulary: Vocabulary, carried: str = "") -> Listed:
     """`carried` is a word such as "add" or "hx", which the first item may leave out."""
-    listed, note = Listed(), None
+    listed, note, says_add = Listed(), None, carried == "add"
     for text_of_piece in _pieces(_DASH.sub(": ", tidy_lines(text)), vocabulary):
         try:
             piece = _piece(text_of_piece, vocabulary)
+            if not piece and carried == "hx":  # here "Marie: -1" is no labelled line
+                piece = _piece(f"hx {text_of_piece}", vocabulary)
             if not (piece or note) and _may_be_a_slip(text_of_piece, vocabulary):
                 raise NoReading
             label = None if piece else labelled(text_of_piece, vocabulary)
@@ -63,9 +67,13 @@ def read(text: str, vocabulary: Vocabulary, carried: str = "") -> Listed:
                 note, words = label or (note, text_of_piece)
                 listed.lines, carried = with_note(listed.lines, note or "", words, ", "), ""
                 continue
-            piece = piece or (_piece(f"{carried} {text_of_piece}", vocabulary) if carried else None)
+            if not piece and carried:
+                piece = _piece(f"{carried} {text_of_piece}", vocabulary)
+                if piece and not says_add and any(each.armor is None and not each.plus for each in piece.lines.gear):
+                    listed.assumed.append(text_of_piece)
             if piece is None:
                 raise NoReading
+            says_add |= piece.says_add and text_of_piece not in listed.assumed
             listed.lines, carried, note = merged(listed.lines, piece.lines), piece.carries, None
             listed.most_free = max(listed.most_free, piece.free)
         except (NoReading, Refusal) as fault:
@@ -87,7 +95,7 @@ def labelled(text: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
     """The label and the text of "Look: scarred". A stat or an item's word, as in "Harm: lots", is no label."""
     if not (found := _LABEL.fullmatch(text)):
         return None
-    last = names.key(found[1]).rpartition(" ")[2]
+    last = names.key(found[1]).removesuffix(" stats").rpartition(" ")[2]
     is_an_item = last in (*vocabulary.stats, *vocabulary.counters, *ITEM_WORDS) or _piece(f"{found[1]}:", vocabulary)
     return None if is_an_item else (found[1][0].upper() + found[1][1:], found[2])
 
@@ -204,7 +212,7 @@ def _built(words: Words, match: Match) -> _Piece | None:
             lines, carries = merged(lines, kind.build(found)), kind.carries
     except NoReading:
         return None
-    return _Piece(lines, carries, match.free.bit_count())
+    return _Piece(lines, carries, match.free.bit_count(), match.has("says_add"))
 
 
 def _matches(template: str, words: Words) -> list[Match]:

@@ -14,7 +14,11 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import SIZES, Weapon
 
 _MOST_HEADS = (1, 22, 45)  # for each size below large: about 15 make a small gang, 30 a medium one, and 60 a large one
-_AFTER_A_NAME = people.SMALL_WORDS | {*SIZES, "harm", "armor", "ap", "picks", "fights", "has", "have", "are", "s"}
+_AFTER_A_NAME = (
+    people.SMALL_WORDS
+    | sheet_words.VERBS
+    | {*SIZES, "harm", "armor", "ap", "picks", "fights", "has", "have", "are", "s"}
+)
 # The blanks of a form for them.
 NPC_NUMBERS = (
     "<Weapon: {1..6}-harm|{1..6}-harm ap|0-harm|s-harm>, <Armor: {0..3}-armor>"
@@ -66,7 +70,24 @@ def _npc(found: Found) -> c.WriteNpc:
     if found.has("gang") and given.size is None:
         first, *others = (c.WriteNpc(name, replace(given, size=size)) for size in range(1, len(SIZES)))
         raise Refusal("How big is the gang?", first, others=others)
+    _check_no_wound(found, name, given)
     return c.WriteNpc(name, given)
+
+
+def _check_no_wound(found: Found, name: str, given: c.Numbers) -> None:
+    """An NPC's weapon has no name, so "npc Dremmer eats 2 harm" would drop "eats" and change his weapon."""
+    has_dropped_words = found.has("thing") or found.has("adjoining_thing")
+    has_both_ratings = given.weapon and given.armor is not None
+    if has_dropped_words and not has_both_ratings and found.vocabulary.character(name) in found.vocabulary.npcs:
+        wound = [c.Harm((name,), given.weapon)] if given.weapon else []
+        raise Refusal(f"Does that change {name}'s numbers?", c.WriteNpc(name, given), others=wound)
+
+
+def _default_npc(found: Found) -> c.Set | None:
+    if found.has("off"):
+        return c.Set("default npc", None)
+    given = numbers(found)
+    return None if given == c.Numbers() or (found.has("gang") and given.size is None) else c.Set("default npc", given)
 
 
 def _whole_line(found: Found) -> c.WriteNpc | None:
@@ -146,10 +167,16 @@ TABLE = Table(
             ],
         ),
         Row("[add] {npc_name} [have|be|with] <numbers>", _whole_line, who=MC, guess=True),
+        Row(
+            '"npc" {known} ([have] (take|took|taken|suffer|suffered) {amount} "harm"|{amount} "harm" taken)',
+            lambda found: c.Harm((found.get("known"),), Weapon("", found.number("amount", "Harm", 1))),
+            who=MC,
+            guess=True,
+        ),
         Row("{known} [now] (have|wear) <rated_armor> [now]", _new_armor, who=MC),
         Row(
             'set default "npc" [to] (<numbers>|(off|none) =off)',
-            lambda found: c.Set("default npc", None if found.has("off") else numbers(found)),
+            _default_npc,
             who=MC,
             example="set default npc 2-harm, 1-armor",
             does="The numbers that an unknown enemy gets, in place of asking you; or off.",

@@ -15,7 +15,13 @@ _TAGS = frozenset(
     implanted worn savage unruly disciplined mobile rich loyal""".split()  # noqa: SIM905
 )
 ITEM_WORDS = frozenset(
-    "add drop remove lose lost use playbook hx highlight highlights counts gang harm armor worth".split()  # noqa: SIM905
+    """add drop remove lose lost use playbook hx highlight highlights highlighted counts gang harm armor
+    worth""".split()  # noqa: SIM905
+)
+# "took 2 harm" and "sold shotgun 3-harm" say what happened, and name no new weapon.
+VERBS = frozenset(
+    """take takes took taken suffer suffers suffered heal heals healed lose loses dropped removed sell sold gave
+    spend spent paid get gets got gain gains gained had left""".split()  # noqa: SIM905
 )
 _PLAYBOOKS = frozenset(
     """angel battlebabe brainer chopper driver gunlugger hardholder hocus savvyhead skinner faceless quarantine
@@ -23,6 +29,7 @@ _PLAYBOOKS = frozenset(
 )
 _UNITS = ("harm", "armor", "damage", "dmg")
 _IN_NO_NAME = people.SMALL_WORDS - slots.ARTICLES - {"of", "with", "and", "for", "in", "on"} | {"hx", "worth", "?", "+"}
+_STARTS_NO_NAME = PUNCTUATION | slots.ARTICLES | people.SMALL_WORDS | ITEM_WORDS | VERBS
 _AFTER_A_NAME = frozenset(",;:()[]|=\n")
 _AFTER_A_SIZE = _TAGS | {"sized", "group", "fights", "ends", "unarmored"}
 _MOST_TOKENS = 14  # in a name
@@ -52,6 +59,8 @@ def _ends_a_name(words: Words, at: int) -> bool:
     token = words.tokens[at]
     if token in _AFTER_A_NAME or token in _IN_NO_NAME or _starts_a_rating(words, at):
         return True
+    if token == "for" and at + 1 < len(words) and any(people.pc(words, at + 1)):
+        return True
     alone = is_apart(words, at) and (at + 1 == len(words) or is_apart(words, at + 1))
     return (len(token) == 2 and slots.is_signed(token)) or (len(token) == 1 and token.isdecimal() and alone)
 
@@ -64,7 +73,7 @@ def thing(words: Words, at: int) -> Iterator[Hit]:
         return
     is_a_calibre = token == "." and words.token(at + 1).isdecimal()  # the ".38" of ".38 revolver"
     is_a_count = token.isdecimal() and not _starts_a_rating(words, at) and words.token(at + 1).isalpha()
-    is_no_start = token in PUNCTUATION | slots.ARTICLES | people.SMALL_WORDS | ITEM_WORDS or _ends_a_name(words, at)
+    is_no_start = token in _STARTS_NO_NAME or _ends_a_name(words, at)
     if not is_apart(words, at) or (is_no_start and not (is_a_calibre or is_a_count)):
         return
     last = min(len(words), at + _MOST_TOKENS)

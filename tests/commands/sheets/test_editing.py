@@ -48,6 +48,12 @@ def test_a_name_in_quotes_needs_no_question():
         "sheet: 2-armor, and not the rest",
         "sheet: +1 hard",
         "sheet: hrad +3",
+        "sheet: shotgun 3-harm, rescinded",
+        "sheet: took 2 harm",
+        "sheet: healed 1 harm",
+        "sheet: sold my shotgun 3-harm",
+        "add xp",
+        "add rope for Bish",
         "sheet Kelr: 2-armor",
         "add rifle (2-harm) when we get there",
         "drop knife later",
@@ -76,3 +82,34 @@ def test_gear_is_gained_and_lost_with_no_word_sheet():
     seats.mc("give Keeler a riot shield (+1armor)")
     seats.mc("Keeler loses her shotgun")
     assert (carried(keeler(seats)), keeler(seats).armor) == (["crowbar", "rope", "radio", "riot shield"], 2)
+
+
+@pytest.mark.parametrize(("answer", "added"), [("yes", ["rifle", "tape"]), ("yes 2", ["rifle"])])
+def test_plain_gear_with_no_add_is_asked_about(answer, added):
+    seats = Seats()
+    assert "Shall I add “tape” as gear?" in seats.post("ana", "sheet: rifle 2-harm, tape").to("ana")
+    seats.pm("ana", answer)
+    assert carried(keeler(seats)) == ["shotgun", "knife", *added]
+
+
+def test_a_colon_in_a_list_of_hx_makes_no_label():
+    seats = Seats()
+    seats.post("ana", "sheet: hx Bish: +1, Marie: -1")
+    assert (keeler(seats).hx, keeler(seats).notes) == ({"Bish": 1, "Marie": -1}, {})
+
+
+@pytest.mark.parametrize(
+    "words", ["takes 2 harm", "has taken 2-harm", ": 2 harm taken", "eats 2 harm", "loses 1 armor"]
+)
+def test_an_npc_line_that_may_tell_of_a_wound_changes_no_number(words):
+    seats = Seats()
+    before = seats.game.npcs
+    assert seats.pm("mc", f"npc Dremmer {words}").refused
+    assert seats.game.npcs == before
+
+
+def test_an_npc_that_takes_harm_is_harmed_after_a_yes():
+    seats = Seats()
+    seats.pm("mc", "npc Dremmer takes 2 harm")
+    seats.pm("mc", "yes")
+    assert (seats.harm("Dremmer"), seats.game.npcs["Dremmer"].weapon.harm) == (1, 3)

@@ -148,3 +148,18 @@ def test_no_line_stops_a_join(lines):
     if paste("\n".join([LINE, *lines]), seats=seats)[0] is None:
         seats.pm("dee", "yes")
     assert seats.game.sheets["Snow"].stats == STATS
+
+
+@pytest.mark.parametrize("line", ["Highlighted: hard, weird", "Highlighted stats: Hard & Weird"])
+def test_highlights_are_read_under_their_label(line):
+    assert paste(f"{LINE}\n{line}")[0].highlights == ("hard", "weird")
+
+
+def test_hx_is_read_from_a_line_for_each_character():
+    assert paste(f"{LINE}\nHx\nKeeler: +1\nBish: -1")[0].hx == {"Keeler": 1, "Bish": -1}
+
+
+def test_a_full_clock_is_asked_about_where_harm_counts_up():
+    seats = Seats()
+    seats.mc("set harm up")
+    assert paste(f"{LINE}\nHarm: 6", "yes", seats=seats)[0].harm_left == 6

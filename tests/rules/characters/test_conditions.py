@@ -66,3 +66,23 @@ def test_its_name_must_mean_nothing_else(seats, name):
 def test_a_gift_can_be_on_one_stat(seats):
     seats.mc("give Keeler -1 ongoing on cool (dazed)")
     assert totals(seats, "act under fire", "roll +cool", "act under fire with hard") == [6, 6, 8]
+
+
+@pytest.mark.parametrize("typed", ["condition Keeler afraid", "condition afraid for Keeler", "Keeler is afraid"])
+def test_an_mc_who_names_a_character_marks_it_and_defines_nothing(seats, typed):
+    before = seats.game.settings
+    seats.mc(typed)
+    assert (seats.game.sheets["Keeler"].conditions, seats.game.settings) == (("afraid",), before)
+
+
+@pytest.mark.parametrize("typed", ["condition afraid", "condition list", "pool add team 1"])
+def test_no_condition_or_pool_is_made_or_emptied_by_accident(seats, typed):
+    before = seats.game.settings
+    assert seats.pm("mc", typed).refused
+    assert (seats.game.settings, seats.game.pools) == (before, {})
+
+
+def test_several_characters_or_conditions_change_at_once(seats):
+    seats.mc("condition angry\nKeeler and Bish mark afraid and angry\neveryone clears afraid")
+    seats.post("ana", "clear all conditions")
+    assert [sheet.conditions for sheet in seats.game.sheets.values()] == [(), ("angry",), ()]

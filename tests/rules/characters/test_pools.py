@@ -32,3 +32,9 @@ def test_an_undone_spend_comes_back_and_later_ones_stand(seats):
     seats.post("ben", "mark team +3")
     assert "team" in seats.mc(f"undo c{first}").public
     assert seats.game.pools == {"team": 5}
+
+
+def test_a_pool_is_set_by_its_plural():
+    seats = Seats()
+    seats.mc("pool team 2\npool teams 4")
+    assert seats.game.pools == {"team": 4}
