@@ -18,7 +18,7 @@ from sqlalchemy import text as sql
 
 from forum_bridge.archive import files
 from forum_bridge.bridge import Bridge, Rulebooks, Service, archive_now
-from forum_bridge.bridge.referee import post as post_handling
+from forum_bridge.bridge.referee import running
 from forum_bridge.cli import main
 from forum_bridge.forums.xenforo.adapter import XenForo
 from forum_bridge.scenes.stage import fixed_entropy
@@ -113,6 +113,7 @@ def play_badly(run):
     board.pm("mc", "clock Wombat wakes 2/6\ntick\nnote Dremmer: keeps a tapir\nclock Dawn\nshow clock Dawn")
     board.post("ana", "wager vs Bish", dice=(3, 4))
     board.pm("ana", "pick quokka, axolotl\nthe pangolin is mine")
+    assert not board.pm("ana", "yes").refused
     assert not board.pm("ben", "wager", dice=(5, 2)).refused
     board.pm("ben", "pick capybara")
     assert board.pm("ben", "new move Burrow: Roll+capybara. On a hit, the capybara hides.").refused
@@ -128,8 +129,8 @@ def play_badly(run):
     forum.before = None
     board.wait(600)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(post_handling, "decide", crash)
-        board.pm("ana", "mark pangolin")
+        patch.setattr(running, "decide", crash)
+        board.pm("ana", "mark pangolin +1")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(inbox, "due", break_the_database)
         fail_once_in_the_loop(run.service)

@@ -19,7 +19,7 @@ def parse(data, *options):
 def test_what_is_printed_loads_and_plays(name, typed):
     file = parse(FERRY, "--move", name).output
     assert list(tomllib.loads(file)["moves"]) == [name]
-    said = Seats([("ferry.toml", file)]).post("ben", f"{typed}, pick dry, wiser", 4, 4)
+    said = Seats([("ferry.toml", file)]).post("ben", f"{typed}, pick dry, curfew", 4, 4)
     assert "the cargo stays dry and you land before the curfew bell" in said.public
 
 

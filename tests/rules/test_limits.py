@@ -47,8 +47,10 @@ def test_effects_count_against_whoever_left_them():
     seats = Seats()
     for _ in range(19):
         post(seats, "ben", "keep an eye out", 6, 6)
-    for _ in range(3):
-        post(seats, "ben", "help Keeler", 6, 6)
+    for name in ("Snow", "Rook"):
+        seats.post("dee", f"join as {name}: {SHEET}")
+    for name in ("Marie", "Snow", "Rook"):
+        assert not post(seats, "ben", f"help {name}", 6, 6).refused
     assert "60 effects" in seats.post("ben", "help Keeler", 6, 6).to("ben")
     assert not seats.post("ben", "act under fire", 6, 6).refused
     assert not seats.post("ben", "spend hold: order for Marie").refused

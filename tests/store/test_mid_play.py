@@ -48,7 +48,7 @@ def test_the_unsent_reply_and_the_unhandled_post_each_go_once(board):
 
 def test_an_edited_post_remembers_which_tags_ran(board):
     board.wait(60)
-    board.edit(tags("mark xp", "mark xp", "mark barter +3", "mark luck"), (THREAD, "14"))
+    board.edit(tags("mark xp", "mark xp", "mark barter +3", "mark luck +1"), (THREAD, "14"))
     assert board.game().sheets["Keeler"].counters == {"xp": 2, "barter": 3, "luck": 1}
 
 

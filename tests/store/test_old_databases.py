@@ -21,7 +21,7 @@ def test_a_stored_game_goes_on(tmp_path):
         assert (game.sheets["Bish"].harm_left, len(game.hold("Bish")), game.npcs["Dremmer"].harm_taken) == (4, 1, 4)
         accounts = {name: account for account, name in game.accounts.items()}
         for name, command in (
-            ("ben", c.Answer((c.Choice("frighten control 1"),))),
+            ("ben", c.Answer(tuple(map(c.Choice, ("frighten", "control", "1"))))),
             ("mc", c.Approve(5)),
             ("mc", c.Undo(4)),
         ):

@@ -189,9 +189,9 @@ def test_keeping_an_eye_out(option, total, dremmer, bish, left, band, hold):
 
 def test_hold_can_help_an_npc_and_guard_against_any_danger():
     seats, _ = roll("keep an eye out", "strong")
-    said = seats.post("ana", "spend hold: +1harm for Raiders vs Dremmer, -1harm for Marie vs the fire")
-    assert len(said.played.messages) == 1
-    seats.mc("harm Dremmer from Raiders\nharm Marie 3 from the fire\nharm Marie 1 from the fire")
+    said = seats.post("ana", "spend hold: +1harm for Raiders vs Dremmer, -1harm for Marie vs the Fire")
+    assert len(said.played.messages) == 1 and not said.refused
+    seats.mc("harm Dremmer from Raiders\nharm Marie 3 from the Fire\nharm Marie 1 from the Fire")
     assert (seats.harm("Dremmer"), seats.harm("Marie")) == (3, 3)
     assert seats.post("ana", "spend hold: order for Dremmer").refused
 
