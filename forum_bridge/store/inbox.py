@@ -113,6 +113,7 @@ _DUE = (
     .limit(bindparam("most"))
 )
 _LINE = _DUE.with_only_columns(*(inbox.c[name] for name in Waiting._fields)).limit(None)
+_DUE_UP_TO = _DUE.where(inbox.c.posted_at <= bindparam("until")).limit(None)
 _STILL_DUE = _DUE.where(inbox.c.id == bindparam("item")).limit(None)
 _RECENT = select(
     func.coalesce(func.sum(case((inbox.c.handled_at > bindparam("minute_ago"), inbox.c.commands), else_=0)), 0),
@@ -212,8 +213,8 @@ def still_due(tx: Tx, item_id: int) -> Item | None:
 
 
 def due_up_to(tx: Tx, posted_at: float, edits: bool) -> list[Item]:
-    query = _DUE.limit(None).where(inbox.c.posted_at <= posted_at)
-    return [Item(*row) for row in tx.execute(query if edits else query.where(inbox.c.version == 0))]
+    items = (Item(*row) for row in tx.execute(_DUE_UP_TO, {"until": posted_at}))
+    return [item for item in items if edits or item.version == 0]
 
 
 def _windows(at: float) -> dict[str, float]:

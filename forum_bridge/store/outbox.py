@@ -41,6 +41,7 @@ _REPLY = select(*(outbox.c[name] for name in Reply.__slots__)).order_by(outbox.c
 _FIRSTS = select(func.min(outbox.c.id)).where(outbox.c.state.in_(PENDING)).group_by(outbox.c.address)
 _HEADS = _REPLY.where(outbox.c.id.in_(_FIRSTS), outbox.c.next_at <= bindparam("now"))
 _BY_REF = _REPLY.where(outbox.c.ref.in_(bindparam("refs", expanding=True)))
+_IN_STATES = _REPLY.where(outbox.c.state.in_(bindparam("states", expanding=True)))
 _MOVE = update(outbox).where(outbox.c.id == bindparam("reply"), outbox.c.state == bindparam("was"))
 _SHOWN = select(func.max(outbox.c.last_question)).where(
     outbox.c.state == "sent", outbox.c.address == bindparam("to"), outbox.c.sent_at <= bindparam("at")
@@ -69,7 +70,7 @@ def by_ref(tx: Tx, refs: Collection[str]) -> list[Reply]:
 
 
 def listed(tx: Tx, states: Collection[str]) -> list[Reply]:
-    return [_reply(*row) for row in tx.execute(_REPLY.where(outbox.c.state.in_(states)))]
+    return [_reply(*row) for row in tx.execute(_IN_STATES, {"states": list(states)})]
 
 
 def move(tx: Tx, reply: Reply, **values: Any) -> bool:

@@ -3,9 +3,8 @@
 import json
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
-from typing import Any
 
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import Executable, bindparam, delete, func, insert, select, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import inbox, unconfirmed
@@ -40,11 +39,12 @@ class Unconfirmed:
 _ALL = select(*(unconfirmed.c[name] for name in Unconfirmed.__slots__)).order_by(
     unconfirmed.c.asked_after.desc(), unconfirmed.c.item_id.desc(), unconfirmed.c.id
 )
+_DUE = _ALL.where(unconfirmed.c.remind_at <= bindparam("now"))
 
 
-def _found(tx: Tx, *conditions: Any) -> list[Unconfirmed]:
+def _found(tx: Tx, query: Executable, **values: float) -> list[Unconfirmed]:
     found = []
-    for row in tx.execute(_ALL.where(*conditions)):
+    for row in tx.execute(query, values):
         stored = Unconfirmed(*row)
         found.append(replace(stored, readings=[Shown(**each) for each in json.loads(row.readings)]))
     return found
@@ -63,15 +63,15 @@ def _newest_item(tx: Tx) -> int:
 
 def of_account(tx: Tx, account_id: str, game_id: int | None = None) -> list[Unconfirmed]:
     in_game = [unconfirmed.c.game_id == game_id] if game_id else []
-    return _found(tx, unconfirmed.c.account_id == account_id, *in_game)
+    return _found(tx, _ALL.where(unconfirmed.c.account_id == account_id, *in_game))
 
 
 def in_threads(tx: Tx, game_id: int) -> list[Unconfirmed]:
-    return _found(tx, unconfirmed.c.game_id == game_id, unconfirmed.c.in_thread)
+    return _found(tx, _ALL.where(unconfirmed.c.game_id == game_id, unconfirmed.c.in_thread))
 
 
 def due(tx: Tx, now: float) -> list[Unconfirmed]:
-    return _found(tx, unconfirmed.c.remind_at <= now)
+    return _found(tx, _DUE, now=now)
 
 
 def asked_again(tx: Tx, question: Unconfirmed, remind_at: float | None) -> None:

@@ -145,10 +145,14 @@ class Client:
     def _session(self) -> Session:
         session: Session | None = getattr(self._local, "session", None)
         if session is None:
-            session = self._local.session = Session()
+            session = Session()
             session.headers.update(self._headers)
             session.cookies = self._cookies
             session.auth = own_login(self.home) or session.auth
+            # Every call is to one host, so the environment is read once. requests would read all of it for each.
+            found = session.merge_environment_settings(self.home, {}, None, None, None)
+            session.trust_env, session.proxies, session.verify = False, found["proxies"], found["verify"]
+            self._local.session = session
         return session
 
 
