@@ -1,13 +1,14 @@
 """A game in memory that starts where fixtures/scenes/table.toml ends: Keeler, Bish, Marie, Dremmer and the Raiders."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from forum_bridge.bridge import Rulebooks
 from forum_bridge.scenes import script
 from forum_bridge.scenes.playing import Table
 from forum_bridge.scenes.script import Step
+from tests.copying import copier
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 STRONG, WEAK, MISS = "strong", "weak", "miss"
@@ -43,8 +44,19 @@ class Said:
         return "\n".join(plain(text) for to, text in self.played.messages if to == account)
 
 
+@lru_cache(maxsize=8)
+def _opened(moves):
+    seats = Seats(moves, fresh=True)
+    for step in opening():
+        seats.step(step)
+    return copier((seats.table, seats.last))
+
+
 class Seats:
     def __init__(self, moves=(), fresh=False, **options):
+        if not (fresh or options):
+            self.table, self.last = _opened(tuple(moves))()
+            return
         self.table = Table(rulebooks=Rulebooks(moves), **options)
         self.last = None
         for name in ("mc", "ana", "ben", "cy", "dee"):

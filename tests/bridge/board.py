@@ -1,6 +1,7 @@
 """A forum in memory with a referee behind it, for tests that need several threads, games and conversations."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from forum_bridge.bridge import Bridge, Config, Dependencies
 from forum_bridge.bridge.inbound.hints import Hints
@@ -10,7 +11,8 @@ from forum_bridge.forums.xenforo.dialect import XENFORO
 from forum_bridge.rules.model import events as e
 from forum_bridge.scenes.stage import Clock, LoadedDice, fixed_entropy
 from forum_bridge.store import Store, inbox, log, outbox
-from tests.store.databases import new_store
+from tests.copying import copier
+from tests.store.databases import SERVER, new_store
 from tests.table import offered, plain
 
 STATS = "cool 0, hard +2, hot 0, sharp 0, weird 0, 1-armor, shotgun 3-harm"
@@ -32,6 +34,8 @@ class WatchedForum:
         self._faults[name] = [(error, after)] * times
 
     def __getattr__(self, name):
+        if name.startswith("__"):  # pickle asks for these before there is a forum
+            raise AttributeError(name)
         method = getattr(self._forum, name)
 
         def call(*arguments):
@@ -88,11 +92,14 @@ class Board:
             self.store, self.watched, Config(**config), clock=self.clock, entropy=fixed_entropy, die=self.dice
         )
         self.bridge = Bridge(self.deps)
-        self.forum.on_change = (lambda hint: Hints(self.bridge.deps).store([hint])) if webhooks else None
+        self.forum.on_change = self._deliver if webhooks else None
         for name in ("mc", "ana", "ben", "cy"):
             self.forum.register(name)
         self.thread = self.last = None
         self._heard, self._logged = set(), {}
+
+    def _deliver(self, hint):
+        Hints(self.bridge.deps).store([hint])
 
     def forum_clock(self):
         return self.clock() + self.skew
@@ -189,6 +196,15 @@ class Board:
 
 
 def playing(**options):
+    return _started(**options) if options or SERVER else _usual_game()()
+
+
+def _started(**options):
     board = Board(**options)
     board.start()
     return board
+
+
+@cache
+def _usual_game():
+    return copier(_started())

@@ -72,9 +72,8 @@ def places_of(word, value, place=""):
 @each_row
 def test_a_rows_sentences_read_as_its_command_or_are_asked_about(row):
     for text in map(sentences.joined, grown(row.template)):
-        commands, own = runs_as(text, words_for(row)), made_by(row, text)
-        has_free_text = any(each.free for each in grammar.every_row().whole(grammar.words_of(text, words_for(row))))
-        assert commands is None or not own or commands in own or has_free_text, text
+        if (commands := runs_as(text, words_for(row))) and (own := made_by(row, text)) and commands not in own:
+            assert any(each.free for each in grammar.every_row().whole(grammar.words_of(text, words_for(row)))), text
 
 
 @each_row

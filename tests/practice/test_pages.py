@@ -3,6 +3,8 @@
 import html
 import re
 import time
+from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +12,9 @@ import webhook
 from forum_bridge import practice
 from forum_bridge.archive.verify import verify
 from forum_bridge.bridge import archive_now
+from forum_bridge.practice import opening
 from forum_bridge.rules import dice
+from forum_bridge.scenes import script
 from forum_bridge.store import log
 from tests.live.process import eventually
 
@@ -40,8 +44,15 @@ class Visitor:
         return [post for post in self.posts() if post.author.name == who][-1]
 
 
+@cache
+def found_seed(search=opening._seed_for):
+    """The search takes longer than most tests, so they share one."""
+    return search(script.load(Path(opening.__file__).with_suffix(".toml")))
+
+
 @pytest.fixture
-def visitor(tmp_path):
+def visitor(tmp_path, monkeypatch):
+    monkeypatch.setattr(opening, "_seed_for", lambda scene: found_seed())
     board = practice.open_board("http://localhost/", tmp_path)
     board.service.start()
     yield Visitor(board)
@@ -66,7 +77,7 @@ def test_the_opening_has_one_exchange_resolved_and_a_pick_open_in_the_recent_pas
     assert "You, to pick 2 for Keeler" in visitor.client.get("/", follow_redirects=True).text
 
 
-def test_after_the_opening_time_is_real_and_dice_come_from_a_fresh_seed(visitor, tmp_path):
+def test_after_the_opening_time_is_real_and_dice_come_from_a_fresh_seed(visitor, tmp_path, monkeypatch):
     before = time.time()
     visitor.write("ben", "[move]roll 2d1000[/move]")
     seed_hash = visitor.board.game().threads["1"].seed_hash
@@ -74,6 +85,7 @@ def test_after_the_opening_time_is_real_and_dice_come_from_a_fresh_seed(visitor,
         seed = log.seed(tx, seed_hash)
     assert f"{dice.die(seed, 3, 0, 1000)} + {dice.die(seed, 3, 1, 1000)}" in visitor.posts()[-1].text
     assert visitor.posts()[-1].posted_at >= before
+    monkeypatch.undo()
     other = practice.open_board("http://localhost/", tmp_path / "other")
     assert other.game().threads["1"].seed_hash != seed_hash
     other.service.stop()

@@ -45,7 +45,7 @@ class Visitor:
         self.host, self.link, self.home = host, link, link.rpartition("/")[0] + "/"
         self.client = host.app.test_client()
         self.entered = self.client.post(link)
-        self.token = self.page().select_one("[name=token]")["value"]
+        self.token = re.search(r'name="token" value="([^"]+)"', self.client.get(self.home).text)[1]
 
     def page(self, query=""):
         response = self.client.get(self.home + query)
