@@ -39,7 +39,7 @@ class PostContext:
         self.replies = ReplyBatch(work.deps, f"{item.kind} {item.post_id} {item.version}", self.author)
 
     def _find_thread(self) -> None:
-        self.joined = self.work.thread(self.item.place_id)
+        self.joined = log.thread(self.tx, self.item.place_id)
         self.home_game = self.joined.game_id if self.joined else None
 
     def _find_conversation(self) -> Address:

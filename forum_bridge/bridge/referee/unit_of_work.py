@@ -28,7 +28,6 @@ class GameCache:
         self.deps = deps
         self.heads: OrderedDict[int, Head] = OrderedDict()
         self.seeds: dict[str, bytes] = {}
-        self.threads: dict[str, log.GameThread] = {}
 
     @contextmanager
     def transaction(self) -> Iterator["UnitOfWork"]:
@@ -37,13 +36,10 @@ class GameCache:
             work = UnitOfWork(self, tx)
             yield work
         self.heads.update(work.heads)
-        self.threads.update(work.threads)
         while len(self.heads) > KEPT_GAMES:
             self.heads.popitem(last=False)
         if len(self.seeds) > 10 * KEPT_GAMES:
             self.seeds.clear()
-        if len(self.threads) > 10 * KEPT_GAMES:
-            self.threads.clear()
 
 
 def _members(game: Game) -> set[str]:
@@ -56,7 +52,6 @@ class UnitOfWork:
     def __init__(self, cache: GameCache, tx: Tx) -> None:
         self.deps, self.tx, self._cache = cache.deps, tx, cache
         self.heads: dict[int, Head] = {}
-        self.threads: dict[str, log.GameThread] = {}
         self._new_seeds: dict[str, bytes] = {}
 
     def game(self, game_id: int) -> Game:
@@ -71,19 +66,6 @@ class UnitOfWork:
     def _load(self, game_id: int) -> Head:
         steps.catch_up(self.tx, game_id)
         return log.load(self.tx, game_id)
-
-    def thread(self, thread_id: str) -> log.GameThread | None:
-        if joined := self._cache.threads.get(thread_id) or log.thread(self.tx, thread_id):
-            self.threads[thread_id] = joined
-        return joined
-
-    def run_only_after(self, game_id: int, at: float) -> None:
-        log.run_only_after(self.tx, game_id, at)
-        self._forget_threads()
-
-    def _forget_threads(self) -> None:
-        self.threads.clear()
-        self._cache.threads.clear()
 
     def can_read(self, game_id: int) -> bool:
         try:
@@ -124,7 +106,6 @@ class UnitOfWork:
                 log.set_page(self.tx, game_id, event.fact.token)
             elif isinstance(event.fact, e.ThreadRemoved):
                 log.remove_thread(self.tx, event.fact.thread)
-                self._forget_threads()
                 for seed in event.fact.revealed:
                     archives.reveal(self.tx, seed.hash)
                     self._cache.seeds.pop(seed.hash, None)
