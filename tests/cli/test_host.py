@@ -48,6 +48,7 @@ def test_one_command_starts_a_game_and_later_resumes_it(tmp_path, run):
         assert [opens(link) for link in (first, renewed, second_game)] == [False, True, True]
         assert LINK.findall(service.log) == [first]
         assert "Also served: Dust and Ash." in service.log
+    assert (tmp_path / "forum-bridge.toml").stat().st_mode & 0o777 == 0o600
     assert run("backup", "copy.db").exit_code == run("doctor").exit_code == 0
     assert run("archive", renewed[:-40], "-o", "game.json").exit_code == 0
     assert (

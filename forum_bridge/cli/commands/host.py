@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from forum_bridge import commands, settings
+from forum_bridge.admin.setup import write_private
 from forum_bridge.bridge import Dependencies, Service
 from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.cli import webserver, wiring
@@ -83,8 +84,9 @@ def _address(host: str, port: int) -> str:
 
 def _keep_settings(config: Path | None) -> None:
     if config is None:
-        with suppress(OSError), Path(settings.FILE).open("x", encoding="utf-8") as file:  # never over one that exists
-            file.write(SETTINGS)
+        # Private, because the admin may add secrets to it, such as the addresses for alerts.
+        with suppress(OSError):
+            write_private(Path(settings.FILE), SETTINGS.encode(), replace=False)
 
 
 class _Opening:
