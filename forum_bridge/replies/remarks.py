@@ -146,7 +146,7 @@ def sentence(remark: r.Remark, rules: GameRules) -> str:
             return f"Rejected by the MC{why} Nothing comes of it."
         case r.LeanedOn():
             later = [*(f"#{number}" for number in remark.entries), *(f"c{number}" for number in remark.changes)]
-            return f"{listed(later)} leaned on this, and still {'stand' if later[1:] else 'stands'}."
+            return f"{listed(later)} depended on this, and still {'stand' if later[1:] else 'stands'}."
         case _:
             assert_never(remark)
 

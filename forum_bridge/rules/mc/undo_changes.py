@@ -98,7 +98,7 @@ def check_nothing_leaned(turn: Turn, change: e.Change, label: e.Changed) -> None
             raise Refusal(f"{cause} Ask the MC.")
         if each.handle in turn.ledger.leaned or touched & each.names(game):
             later = e.shown(each.handle) if isinstance(each.handle, int) else f"“{each.listing(game).what}”"
-            raise Refusal(f"{later} has leaned on “{label.what}”, so only the MC can undo that now.")
+            raise Refusal(f"{later} depends on “{label.what}”, so only the MC can undo that now.")
 
 
 def check_possible(turn: Turn, change: e.Change) -> None:

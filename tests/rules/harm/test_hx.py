@@ -67,7 +67,7 @@ def test_a_later_shift_stands_and_takes_the_roll_over():
 def test_the_mc_is_told_of_a_later_roll_over_that_leaned_on_the_entry():
     seats = Seats()
     seats.mc("harm Bish from Keeler\nharm Bish from Keeler")
-    assert "#2 leaned on this" in seats.mc("undo 1").to("mc")
+    assert "#2 depended on this" in seats.mc("undo 1").to("mc")
 
 
 def test_harm_that_was_counted_by_hand_stays_so():

@@ -42,7 +42,7 @@ def test_only_the_best_help_counts_even_through_redo_and_undo():
     seats.post("ben", "help Keeler on #1", 4, 4)
     assert "hard +2, Marie's help +2 = 8" in seats.post("cy", "help Keeler on #1", 6, 6).public
     assert "hard +2, Marie's help +2 = 8" in seats.mc("redo 1").public
-    assert "#1 leaned on this" in seats.mc("undo 3").to("mc")
+    assert "#1 depended on this" in seats.mc("undo 3").to("mc")
     assert "hard +2, Bish's help +1 = 7" in seats.mc("redo 1").public
     assert not seats.effects("Keeler")
 

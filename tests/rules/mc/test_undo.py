@@ -6,7 +6,7 @@ def test_later_entries_stand_and_the_mc_hears_which_leaned():
     seats.post("ben", "help Keeler", 6, 6)
     seats.post("cy", "act under fire", 1, 1)
     seats.post("ana", "seize vs Dremmer, pick 1, 2", 2, 2)
-    assert "#3 leaned" in seats.mc("undo 1").to("mc")
+    assert "#3 depended" in seats.mc("undo 1").to("mc")
     assert (seats.harm("Dremmer"), seats.harm("Keeler")) == (3, 5)
     seats.mc("undo 3")
     assert seats.game.effects == {}
@@ -159,7 +159,7 @@ def test_xp_that_was_spent_never_goes_below_nothing():
     seats.post("ana", "act under fire", 3, 3)
     seats.post("ana", "improve: +1 hot")
     seats.post("ana", "mark xp +2")
-    assert "leaned on this" in seats.mc("undo 1").to("mc")
+    assert "depended on this" in seats.mc("undo 1").to("mc")
     assert seats.game.sheets["Keeler"].counters == {"xp": 2}
 
 

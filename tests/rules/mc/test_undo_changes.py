@@ -75,7 +75,7 @@ def test_a_player_cannot_undo_what_a_roll_or_a_purchase_leaned_on():
     seats.post("ben", "mark barter +3")
     seats.post("ben", "pay Marie 2 barter")
     seats.post("cy", "spend 1 barter")
-    assert "has leaned on" in seats.pm("ben", "undo").to("ben")
+    assert "depends on" in seats.pm("ben", "undo").to("ben")
 
 
 def test_others_moves_and_the_mcs_secrets_do_not_stop_a_player():
