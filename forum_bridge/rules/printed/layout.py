@@ -71,7 +71,7 @@ def _lines(text: str) -> list[_Line]:
     printed = [line for before, line in pairwise(["", *printed]) if not _is_page_number(before, line)]
     # A page's breaks show in a line that starts in the middle of a sentence.
     wrapped = width <= _WIDEST_PRINT and any(_runs_on(before, after) for before, after in pairwise(printed))
-    lines = []
+    lines: list[_Line] = []
     for line, following in pairwise([*printed, ""]):
         shortened = not lines and not PATTERNS["ends"].search(line[-2:])  # the move's name stood on the first line
         full = wrapped and (shortened or len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width)

@@ -53,7 +53,7 @@ _TABLE = {
     "page number": r"\d{2,3}",
     "title": r"(?-i:[A-Z])[^\W\d]++(?: [^\W\d]++)?",
     "false break": (
-        r"\b(on an?|chooses?|picks?|hold|ask|take|heal|inflict|for|roll|gets?|gain|suffer)[ \t]*+\n[ \t]*+"
+        r"\b(an?|chooses?|picks?|hold|ask|take|heal|inflict|for|roll|gets?|gain|suffer)[ \t]*+\n[ \t]*+"
         r"(?=[-+−]?\d|(?<=roll\n)\+)"
     ),
     "bullet": (

@@ -68,3 +68,8 @@ def test_a_first_line_that_is_short_by_the_moves_name_runs_on():
         "take +1 forward. On a miss, the current has you, and it carries the boat all\nthe way out."
     )
     assert read(text)["strong"]["effects"] == [{"on": "roll", "amount": 1}]
+
+
+def test_a_result_that_starts_a_line_in_the_middle_of_an_option_is_no_heading():
+    move = read("Roll+wits. On a hit, choose 1:\n• Row on.\n• Go on as if with a\n10+, but slowly.")
+    assert (move["options"][1]["name"], move["strong"].get("text")) == ("Go on as if with a 10+, but slowly", None)
