@@ -151,6 +151,8 @@ def _tell(fact: e.Fact, reader: Reader, asker: str | None) -> Document:
             return [rolls.redo_offered(fact, reader)]
         case e.SlipSuspected():
             return [notebook.slip(fact, reader)]
+        case e.SecretNameTaken():
+            return [notebook.name_taken(fact)]
         case e.Watched():
             return [effects.watched(fact, reader)]
         case e.SheetWritten(sheet):

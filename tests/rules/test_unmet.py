@@ -80,3 +80,32 @@ def test_the_mc_is_asked_before_the_thread_gets_a_word_that_they_did_not_type(se
     assert asked.public == "" and "Rolf the Traitor" in asked.to("mc")
     said = seats.pm("mc", "yes 2")
     assert "Rolf" in said.public and not leaks(said)
+
+
+@pytest.mark.parametrize(
+    ("by", "typed"), [("dee", "join as Zebulon: cool 0, hard 0, hot 0, sharp 0, weird 0"), ("ben", "rename to Zebulon")]
+)
+def test_a_player_may_take_an_unmet_name_and_only_the_mc_hears_of_it(seats, by, typed):
+    seats.mc("note Zebulon: owes a debt\nharm Zebulon 1")
+    seats.post("ana", 'sheet: hx "Zebulon" +1')
+    said = seats.post(by, typed)
+    assert "Zebulon" in seats.game.sheets and "Other" not in said.public + said.to(by)
+    assert "Other Zebulon" in said.to("mc") and seats.game.sheets["Keeler"].hx == {"Zebulon": 1}
+    assert (seats.harm("Other Zebulon"), list(seats.game.notes)) == (1, ["Other Zebulon"])
+    seats.post(by, "undo")
+    undone = seats.pm(by, "yes")
+    assert "Zebulon" not in seats.game.sheets and "Other Zebulon" in seats.game.npcs and "Other" not in undone.public
+
+
+@pytest.mark.parametrize("sheet", ["cool 0", "cool 0, hard 0, hot 0, sharp 0, weird 0, harm 2"])
+def test_a_join_that_does_not_run_is_no_test_of_a_name(seats, sheet):
+    right, wrong = (seats.post("dee", f"join as {name}: {sheet}") for name in ("Zebulon", "Quentin"))
+    assert right.to("dee").replace("Zebulon", "Quentin") == wrong.to("dee")
+    assert "Zebulon" in seats.game.npcs and not right.to("mc")
+
+
+def test_a_player_may_take_the_secret_whole_name_of_an_npc_in_play(seats):
+    seats.post("ana", "seize by force vs Rolf, pick 1", 1, 1)
+    seats.post("dee", 'join as "Rolf the Traitor": cool 0, hard 0, hot 0, sharp 0, weird 0')
+    seats.mc("harm Rolf the Traitor 1")
+    assert seats.harm("Rolf the Traitor") == 5 and "Rolf" in seats.game.npcs

@@ -53,6 +53,14 @@ def clocks(reader: Reader) -> Document:
     return [[Bold(view.name), " · clocks"], *(lines or [["No clock is on show."]])]
 
 
+def name_taken(fact: e.SecretNameTaken) -> Line:
+    return [
+        f"A player has called their character {fact.name}, which was your secret name for an NPC. That NPC is now ",
+        Bold(fact.npc),
+        ". What you did to it before can no longer be undone, and the player has been told nothing.",
+    ]
+
+
 def slip(fact: e.SlipSuspected, reader: Reader) -> Line:
     doubt = f"“{fact.typed}” may be a slip for {fact.meant}, whom the players have not met."
     if fact.is_enemy:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forum_bridge.rules import limits
+from forum_bridge.rules import limits, unmet
 from forum_bridge.rules.characters import cast, counters, gear
 from forum_bridge.rules.harm import books, untenable
 from forum_bridge.rules.harm.dealing import GANG, NO_HARM
@@ -25,10 +25,11 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Known, Npc, Sheet, Weapon
 from forum_bridge.rules.turn import Turn
 
-_RESERVED = ("last", "all", "mc", "the mc", "gang")
+_RESERVED = ("last", "all", "mc", "the mc", "gang", "everyone", "everybody")
 
 
 def new_name(turn: Turn, typed: str) -> str:
+    """A name for a PC."""
     name = names.unquoted(typed)
     if not names.key(name) or names.key(name) in _RESERVED or name.isdigit() or names.key(name).endswith("'s gang"):
         raise Refusal(
@@ -36,7 +37,16 @@ def new_name(turn: Turn, typed: str) -> str:
             swap=(typed, cast.unused_name(turn.game, "Newcomer")),
             example=True,
         )
+    _free_if_secret(turn, name)
     return name
+
+
+def _free_if_secret(turn: Turn, name: str) -> None:
+    """To refuse a player the name of an NPC whom the thread has not met would confirm their guess at it."""
+    game = turn.game
+    if not turn.by_mc and (secret := names.exact(name, [*unmet.names_in(game), *game.secret_names])):
+        npc = game.secret_names.get(secret) or cast.unused_name(game, f"Other {secret[:50]}")
+        turn.confide(game.mcs, e.SecretNameTaken(secret, npc))
 
 
 def join(turn: Turn, command: Join) -> None:

@@ -134,6 +134,14 @@ class NpcShortened:
     short: str
 
 
+@stored("SecretNameTaken")
+class SecretNameTaken:
+    """A player has given their character a name that only the MC knew. The NPC who had it is `npc` from now on."""
+
+    name: str
+    npc: str
+
+
 @stored("Harmed")
 class Harmed:
     """`change` is what really moved, and is positive for the worse. `now` is Harm left, or an NPC's tally.
@@ -498,7 +506,7 @@ Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Re
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | RedoOffered | Watched | Noted | Shown
 NotebookFact = ClockSet | ClockDropped | NoteAdded | NoteDropped
 Campaign = PoolSet | PoolMarked | HxShifted | Renamed | SessionSet | SessionOpened
-Unmet = NpcMet | NpcShortened | SlipSuspected
+Unmet = NpcMet | NpcShortened | SecretNameTaken | SlipSuspected
 People = McRemoved | Nudged
 Undoing = Changed | TakenBack | Restored | NamesFreed | Listed
 Play = Bookkeeping | Offered | OfferClosed | PutToMcSet | Story

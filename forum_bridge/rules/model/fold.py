@@ -70,8 +70,8 @@ def apply(game: Game, fact: e.Fact) -> None:
             game.npcs[name] = replace(game.npcs[name], met=True)
         case e.NpcShortened(whole, short):
             renaming.shorten(game, whole, short)
-        case e.SlipSuspected():
-            pass
+        case e.SecretNameTaken(name, npc):
+            renaming.free_secret_name(game, name, npc)
         case e.ClockSet(clock):
             game.clocks[clock.name] = clock
         case e.ClockDropped(clock):
@@ -129,7 +129,7 @@ def apply(game: Game, fact: e.Fact) -> None:
         case e.NamesFreed(freed):
             game.former_names = {was: now for was, now in game.former_names.items() if was not in freed}
             game.secret_names = {was: now for was, now in game.secret_names.items() if was not in freed}
-        case e.LeftToTable() | e.TakenBack() | e.Listed():
+        case e.LeftToTable() | e.TakenBack() | e.Listed() | e.SlipSuspected():
             pass
         case e.Undone() | e.Proposed() | e.RedoOffered() | e.Watched() | e.Shown() | e.SessionOpened():
             pass

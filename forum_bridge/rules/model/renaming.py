@@ -35,6 +35,15 @@ def shorten(game: Game, whole: str, short: str) -> None:
     game.secret_names = _carry_through(game, {whole: short}, game.secret_names)
 
 
+def free_secret_name(game: Game, name: str, npc: str) -> None:
+    """Only the MC's own records follow the NPC. A player's Hx under that name was never about it."""
+    game.secret_names = {secret: now for secret, now in game.secret_names.items() if secret != name}
+    if name in game.npcs:
+        for part in ("npcs", "notes", "effects"):
+            setattr(game, part, _renamed(getattr(game, part), _by_key({name: npc}), part))
+        game.secret_names = {secret: npc if now == name else now for secret, now in game.secret_names.items()}
+
+
 def _carry_through(game: Game, changed: dict[str, str], earlier: Mapping[str, str]) -> dict[str, str]:
     """Rewrites the state, and returns the earlier changes of name together with these."""
     by_key = _by_key(changed)
