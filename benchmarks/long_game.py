@@ -17,7 +17,7 @@ from .games import MOVE, STORY, opening
 from .ratios import at_most
 
 ENTRIES, CHARACTERS, POSTS_ON_A_PAGE = 20_000, 15, 20
-MAX_MB = {"html": 150, "json": 175, "verify": 150}  # only JSON holds the referee's posts
+MAX_MB = 150
 
 
 def play(folder: Path) -> None:
@@ -91,7 +91,7 @@ def measure(*job: str) -> tuple[float, float, str]:
 
 
 def fits(job: str, peak: float) -> bool:
-    return at_most(f"{job}: share of {MAX_MB[job]} MB", peak / MAX_MB[job], 1, f"{peak:.0f} MB at its peak")
+    return at_most(f"{job}: share of {MAX_MB} MB", peak / MAX_MB, 1, f"{peak:.0f} MB at its peak")
 
 
 def main() -> int:

@@ -45,7 +45,7 @@ _TOKEN = re.compile(r'<(/?)(\w+)((?: [\w-]+="[^"]*")*)>|([^<]+)')
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _NO_EFFECT_ON_TEXT = re.compile(rf'</?(?:{"|".join(sorted(_INLINE - {"br", "cite", "img"}))})(?: [\w-]+="[^"]*")*>')
 _PRE_NEWLINES = re.compile(r'(<pre(?: style="[^"]*")?>)\n+')
-_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_SPACES = re.compile(r"[ \t\r\n](?:[ \t\r\n]+|(?<! ))")
 _TAG_NAME = re.compile(r"</?\w+")
 _MAY_BE_RELATIVE = re.compile(r'(?i)(?:href|src)(?!="https?://)')
 # Most addresses are like this one, and need no closer look: https://forum.example/posts/7/?page=2#top
@@ -81,7 +81,7 @@ def clean(html: str, base_url: str | None = None) -> str:
     # Dropping or adding a tag can leave a nesting that parses differently, so go on until the tags stay the same.
     for _ in range(_PASSES):
         before, html = html, legal(cleaner.clean(html))
-        if _TAG_NAME.findall(html) == _TAG_NAME.findall(before):
+        if html == before.replace("<br/>", "<br>") or _TAG_NAME.findall(html) == _TAG_NAME.findall(before):
             break
     return Clean(_PRE_NEWLINES.sub(r"\1", html) if "<pre" in html else html)
 

@@ -4,8 +4,9 @@ import io
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from datetime import datetime
+from functools import cache
 from itertools import takewhile
 from types import SimpleNamespace
 from typing import IO, Any, BinaryIO
@@ -53,8 +54,12 @@ def _pieces(value: object) -> Iterator[str]:
 def _as_json(value: Any) -> Any:
     if isinstance(value, datetime):
         return value.isoformat()
-    keys = ("text" if name == "stated_text" else name for name in value.__dataclass_fields__)
-    return {key: getattr(value, key) for key in keys}
+    return {key: getattr(value, key) for key in _keys(value.__class__)}
+
+
+@cache
+def _keys(record: type) -> list[str]:
+    return ["text" if each.name == "stated_text" else each.name for each in fields(record)]
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=_as_json, check_circular=False).encode

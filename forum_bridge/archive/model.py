@@ -56,7 +56,7 @@ class Post(_HasText):
     by_referee: bool = False
     threadmark: str | None = None
     """The title of the chapter that the forum starts at this post."""
-    unplayed_tags: list[UnplayedTag] = field(default_factory=list)
+    unplayed_tags: tuple[UnplayedTag, ...] = ()
     tag_changed: bool = False
     """A tag of this post was edited or removed after it ran."""
     line_refused: bool = False

@@ -17,6 +17,7 @@ class Renderer:
     copy: Callable[[str], Markup]  # draws a line to copy, given its command
     address: Callable[[str], str] = str  # rewrites where a link leads
     small_print: bool = False  # a reply's link and reference matter only among a forum's posts
+    bold: str = "strong"  # the element
 
     def paragraphs(self, document: Document) -> Markup:
         """One for each line. The first after a blank line has the class "gap"."""
@@ -35,7 +36,7 @@ class Renderer:
             case str():
                 return escape(part)
             case Bold(text):
-                return f"<strong>{escape(text)}</strong>"
+                return f"<{self.bold}>{escape(text)}</{self.bold}>"
             case Link(text, url) if on_the_web(url):
                 return f'<a href="{escape(self.address(url))}">{escape(text)}</a>'
             case Link(text):
@@ -50,5 +51,5 @@ class Renderer:
 
 def as_a_post(document: Document, tag: str) -> str:
     """As a forum would show it: with its small print, and each line to copy in its tag."""
-    renderer = Renderer(lambda command: escape(f"[{tag}]{command}[/{tag}]"), small_print=True)
+    renderer = Renderer(lambda command: escape(f"[{tag}]{command}[/{tag}]"), small_print=True, bold="b")
     return "\n".join(map(renderer.line, document)).replace("\n", "<br/>")

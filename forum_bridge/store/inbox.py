@@ -1,7 +1,7 @@
 """Posts and messages that have been read from the forum, each with a record of the commands that it has run."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
@@ -159,11 +159,11 @@ def seen(tx: Tx, kind: str, post_id: str) -> Seen | None:
     return Seen(*row) if row else None
 
 
-def memories(tx: Tx, kind: str, place_id: str) -> dict[str, str]:
+def memories(tx: Tx, kind: str, place_id: str) -> Iterable[tuple[str, str]]:
     """The stored `Memory` of each post that has been handled, by post id."""
     handled = select(inbox.c.post_id, inbox.c.memory).where(inbox.c.version > 0)
     rows = tx.execute(handled.where(inbox.c.kind == kind, inbox.c.place_id == place_id))
-    return {row.post_id: row.memory for row in rows}
+    return ((post_id, memory) for post_id, memory in rows)
 
 
 def has_twin_elsewhere(tx: Tx, digest: str, place_id: str) -> bool:

@@ -89,8 +89,8 @@ def all_games(tx: Tx, ended_too: bool) -> list[int]:
     return list(tx.scalars(every if ended_too else every.where(_HAS_A_THREAD)))
 
 
-def since(tx: Tx, game_id: int, after: int = 0, without: type[Fact] | None = None) -> Iterator[Logged]:
-    query = _SINCE.where(events.c.kind != codec.kind_name(without)) if without else _SINCE
+def since(tx: Tx, game_id: int, after: int = 0, without: Sequence[type[Fact]] = ()) -> Iterator[Logged]:
+    query = _SINCE.where(events.c.kind.not_in([*map(codec.kind_name, without)])) if without else _SINCE
     for rows in tx.execute(query, {"game": game_id, "after": after}).partitions(_ROWS_AT_A_TIME):
         for seq, at, thread_id, post_id, *event in rows:
             yield Logged(seq, codec.load_event(*event), Origin(at, thread_id, post_id))

@@ -76,8 +76,8 @@ def troubled():
     refused = UnplayedTag(place=0, text="fly away", cause="refused")
     edited = UnplayedTag(place=1, text="roll 2d6+3", cause="edited")
     archive.posts += [
-        post(4, to_html("She jumps. [move]fly away[/move]"), unplayed_tags=[refused]),
-        post(6, to_html("[move]pick 1[/move] [move]roll 2d6+3[/move]"), unplayed_tags=[edited], tag_changed=True),
+        post(4, to_html("She jumps. [move]fly away[/move]"), unplayed_tags=(refused,)),
+        post(6, to_html("[move]pick 1[/move] [move]roll 2d6+3[/move]"), unplayed_tags=(edited,), tag_changed=True),
     ]
     picked = replace(outcome("1", 6, "Picks little harm."), later_post_id="6")
     archive.game.outcomes += [outcome("5", 5, "Bish rolls 4."), picked, outcome(None, 7, "Bish heals 1.")]

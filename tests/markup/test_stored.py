@@ -30,5 +30,5 @@ def test_the_stored_form_stays_as_it_is():
 def test_no_text_turns_into_markup(document):
     html = DIALECT.reply_to_html(DIALECT.render(document, "move"), "move")
     tags = [each.tag for each in ElementTree.fromstring(f"<div>{html}</div>") if each.tag not in ("br", "a")]
-    wanted = {Bold: "strong", Mention: "span"}
+    wanted = {Bold: "b", Mention: "span"}
     assert tags == [wanted[type(part)] for line in document for part in line if type(part) in wanted]

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit, urlunsplit
 from forum_bridge.archive.clean import HEADINGS, PLAIN_ADDRESS, VOID, address, clean
 from forum_bridge.archive.formats.post_tree import MAX_DEPTH, Node, tree
 
-_MORE_THAN_EMPHASIS = re.compile(r"<(?!/?(?:[biu]|strong)>|br>)")
+_MORE_THAN_EMPHASIS = re.compile(r"<(?!/?[biu]>|br>)")
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
 _CHILDREN = {"ul": ("li",), "ol": ("li",), "table": _ROW_GROUPS, "tr": ("td", "th")}
 _CHILDREN |= dict.fromkeys(_ROW_GROUPS, ("tr",))

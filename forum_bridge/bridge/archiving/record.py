@@ -1,5 +1,6 @@
 """A game's part of an archive, made from its public events and the public view alone."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -26,7 +27,7 @@ from forum_bridge.store import Tx, archives, log
 _Posts = dict[int | None, str | None]  # by entry, the post that began it, if that was in this thread
 
 
-def _harm_marks(events: Sequence[e.Event], origin: log.Origin, post_id: str | None = None) -> Iterator[model.HarmMark]:
+def _harm_marks(events: Sequence[e.Event], at: datetime, post_id: str | None) -> Iterator[model.HarmMark]:
     for event in (event for event in events if event.audience == e.PUBLIC):
         match event.fact:
             case e.Harmed(name=name, now=left, most=int(most)):
@@ -35,13 +36,11 @@ def _harm_marks(events: Sequence[e.Event], origin: log.Origin, post_id: str | No
                 name, left, most = sheet.name, sheet.harm_left, sheet.harm_max
             case _:
                 continue
-        yield _mark(name, left, most, origin, event.entry, post_id)
+        yield _mark(name, left, most, at, event.entry, post_id)
 
 
-def _mark(
-    name: str, left: int, most: int, origin: log.Origin, entry: int | None, post_id: str | None
-) -> model.HarmMark:
-    at = datetime.fromtimestamp(origin.at, UTC)
+def _mark(name: str, left: int, most: int, at: datetime, entry: int | None, post_id: str | None) -> model.HarmMark:
+    name = sys.intern(name)  # a long game has thousands of marks for each name
     return model.HarmMark(character=name, at=at, entry=entry, post_id=post_id, harm_left=left, harm_max=most)
 
 
@@ -60,7 +59,7 @@ class _Told:
 
     events: list[e.Event]
     reader: Reader
-    at: float
+    at: datetime
     made_in: str | None
     post_id: str | None
 
@@ -74,7 +73,9 @@ class _Outcomes:
     def all(self) -> list[model.Outcome]:
         return [outcome for outcome in self._outcomes if outcome]
 
-    def add(self, reader: Reader, events: Sequence[e.Event], at: float, post_id: str | None, made_in: _Posts) -> None:
+    def add(
+        self, reader: Reader, events: Sequence[e.Event], at: datetime, post_id: str | None, made_in: _Posts
+    ) -> None:
         """One message may finish the moves of several posts, and each of those posts gets its own outcome."""
         self._drop_prompts({event.entry for event in events})
         by_post: dict[str | None, list[e.Event]] = {}
@@ -103,7 +104,7 @@ class _Outcomes:
         return model.Outcome(
             post_id=told.made_in,
             later_post_id=None if told.post_id == told.made_in else told.post_id,
-            at=datetime.fromtimestamp(told.at, UTC),
+            at=told.at,
             entries=list(dict.fromkeys(entries)),
             html=clean(as_a_post(document, self._tag)),
         )
@@ -148,8 +149,9 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
     unshown: dict[int | None, list[int]] = {}  # by entry, the places of its rolls, until one of them is posted
     sessions = _Sessions()
     sessions_here: list[model.Session] = []
-    # `Landed` is only for `redo`, and is most of the log's size.
-    logged = log.since(tx, game_id, without=e.Landed)
+    # `Landed` is only for `redo`, and is most of the log's size. `Drawn` matters only while some dice are secret.
+    unneeded = (e.Landed, e.Drawn) if all(seed.revealed for seed in seeds) else (e.Landed,)
+    logged = log.since(tx, game_id, without=unneeded)
     for origin, batch in groupby(logged, lambda each: each.origin):
         events, before = [each.event for each in batch], game
         game, post_id = game.copy(), origin.post_id if origin.thread_id == thread_id else None
@@ -164,13 +166,14 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
         sessions.follow(events, origin.at, post_id)
         if thread_id not in game.threads and thread_id not in before.threads:
             continue
+        at = datetime.fromtimestamp(origin.at, UTC)
         last, sessions_here = game, list(sessions.begun.values())
         if thread_id not in before.threads:
-            marks += [_mark(s.name, s.harm_left, s.harm_max, origin, None, post_id) for s in before.sheets.values()]
-        marks += _harm_marks(events, origin, post_id)
+            marks += [_mark(s.name, s.harm_left, s.harm_max, at, None, post_id) for s in before.sheets.values()]
+        marks += _harm_marks(events, at, post_id)
         kept = for_the_record(_here(game, events, origin, thread_id))
         reader = Reader(partial(view, game, None), rulebooks.of(game), prompts=False)
-        outcomes.add(reader, kept, origin.at, post_id, made_in)
+        outcomes.add(reader, kept, at, post_id, made_in)
     table, rules = view(last, None), rulebooks.of(last).game
     for mark in marks:
         mark.character = today(last, mark.character)

@@ -46,10 +46,10 @@ def _take(keys: list[str], tag: move_tags.ShownTag) -> bool:
 
 def mark(tx: Tx, thread_id: str, posts: Iterable[Post]) -> None:
     """A post that the referee never handled is left as it is."""
-    memories = inbox.memories(tx, "thread", thread_id)
-    for post in posts:
-        if post.id in memories and not post.by_referee and (memories[post.id] or "move" in post.html):
-            _mark(post, _remembered(memories[post.id]))
+    by_id = {post.id: post for post in posts if not post.by_referee}
+    for post_id, memory in inbox.memories(tx, "thread", thread_id):
+        if (post := by_id.get(post_id)) and (memory or "move" in post.html):
+            _mark(post, _remembered(memory))
 
 
 def _mark(post: Post, remembered: _Remembered) -> None:
@@ -63,9 +63,9 @@ def _mark(post: Post, remembered: _Remembered) -> None:
     post.tag_changed = saw_a_change or (post.edited and bool(missing))
     for place, tag in others:
         if _take(refused, tag):
-            post.unplayed_tags.append(UnplayedTag(place=place, text=tag.text, cause="refused"))
+            post.unplayed_tags += (UnplayedTag(place=place, text=tag.text, cause="refused"),)
         elif post.tag_changed:
-            post.unplayed_tags.append(UnplayedTag(place=place, text=tag.text, cause="edited"))
+            post.unplayed_tags += (UnplayedTag(place=place, text=tag.text, cause="edited"),)
         elif not missing:  # otherwise this may be the one that ran, which the forum shows in other words
-            post.unplayed_tags.append(UnplayedTag(place=place, text=tag.text, cause="not run"))
+            post.unplayed_tags += (UnplayedTag(place=place, text=tag.text, cause="not run"),)
     post.line_refused = any(key and key in prose for key in refused)
