@@ -71,8 +71,7 @@ def _overview(found: list[Example], reader: Reader) -> Document:
 
 
 def _copy(example: Example, reader: Reader) -> Copy:
-    text = _in_this_game(example.text, reader)
-    return Copy(f"in {spell(reader.game)}: {text}" if reader.game else text)
+    return reader.copy(_in_this_game(example.text, reader))
 
 
 def _in_this_game(text: str, reader: Reader) -> str:

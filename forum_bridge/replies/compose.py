@@ -18,9 +18,9 @@ from forum_bridge.rules.model.remarks import Aim, Remark
 
 RESTORED = "I was restored from a backup, so the dice have a new seed. I have told the MC what may be missing."
 # Prompts and lookups mattered on the day, and are no part of the record.
-_PASSING = (e.Asked, e.Offered, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
+_PROMPTS_AND_LOOKUPS = (e.Asked, e.Offered, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
 _CORRECTIONS = (r.OfGame("undone"), r.OfGame("redone"))
-_APART = e.Shown | e.Listed | e.SheetWritten | e.MoveAdded | e.TakenBack  # each begins a section
+_STARTS_A_SECTION = e.Shown | e.Listed | e.SheetWritten | e.MoveAdded | e.TakenBack
 
 
 def is_prompt(fact: e.Fact) -> bool:
@@ -34,13 +34,13 @@ def is_prompt(fact: e.Fact) -> bool:
 
 
 def for_the_record(events: Sequence[Event]) -> list[Event]:
-    """What the thread was told and is worth keeping, with only those titles that it was told under."""
+    """The public events that a log or an archive keeps, each after the title of its entry."""
     kept: list[Event] = []
     titled: list[Event] = []
     for event in events:
         if isinstance(event.fact, e.Titled):
             titled = [event]
-        elif event.audience == e.PUBLIC and not isinstance(event.fact, _PASSING):
+        elif event.audience == e.PUBLIC and not isinstance(event.fact, _PROMPTS_AND_LOOKUPS):
             kept += [*(each for each in titled if each.entry == event.entry), event]
     return kept
 
@@ -61,13 +61,13 @@ def compose(events: Sequence[Event], reader: Reader, asker: str | None = None) -
 
 
 def _sections(events: Sequence[Event]) -> list[tuple[int | None, list[e.Fact]]]:
-    """An entry's facts go together, but the MC's correction of it comes after whatever it has to allow for."""
+    """Facts are grouped by entry. An undo, redo or adjustment starts a new section if other entries came between."""
     sections: list[tuple[int | None, list[e.Fact]]] = []
     latest: dict[int | None, list[e.Fact]] = {}
     for event in (event for event in events if not isinstance(event.fact, e.Titled)):
         fact, goes_on = event.fact, bool(sections) and sections[-1][0] == event.entry
         if event.entry is None:
-            is_new = not goes_on or isinstance(fact, _APART)
+            is_new = not goes_on or isinstance(fact, _STARTS_A_SECTION)
         else:
             corrects = fact in _CORRECTIONS or (isinstance(fact, e.Harmed) and fact.cause == "adjust")
             is_new = event.entry not in latest or (corrects and not goes_on)

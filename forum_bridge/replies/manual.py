@@ -27,7 +27,7 @@ def rolls_with(move: Move) -> str:
 
 
 def only_stands(move: Move) -> bool:
-    """Whether posting it would do nothing, since all that it does is to change other moves."""
+    """Whether it has only standing effects, so that posting it would do nothing."""
     return bool(move.standing and move.no_roll and replace(move.no_roll, text="", unapplied=()) == Band())
 
 
@@ -65,7 +65,7 @@ def listed_options(move: Move) -> list[tuple[str, str]]:
 
 
 def listed_answers(move: Move) -> list[tuple[str, str]]:
-    """Those that some band offers, each with what it does."""
+    """The answers that some band offers, each with what it does."""
     offered = {name for band in move.every_band for name in band.offer}
     return [
         (answer.name, explained(answer, as_answer=True) + (f" (with {answer.needs})" if answer.needs else ""))
@@ -122,7 +122,7 @@ def moves(rulebook: Rulebook, reader: Reader) -> Document:
 def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
     if topic is None:
         return _general(reader) if reader.with_forum else _on_a_page(reader, asker)
-    forms = _forms(reader, asker)
+    forms = _moves_by_name(reader, asker)
     wanted = move_name(topic)
     wanted = wanted if wanted in forms else " ".join("your" if word == "my" else word for word in wanted.split())
     if wanted and wanted not in forms and (found := command_help.on_commands(wanted, reader)):
@@ -133,8 +133,8 @@ def manual(topic: str | None, reader: Reader, asker: str | None) -> Document:
     return [[f"I know no move or command called “{topic}”."], *moves(reader.rulebook, reader)[1:]]
 
 
-def _forms(reader: Reader, asker: str | None) -> dict[str, Move]:
-    """Every move in the game, by each of its names. The asker's own comes first, and another character's last."""
+def _moves_by_name(reader: Reader, asker: str | None) -> dict[str, Move]:
+    """Every move in the game, by each of its names. Where two share a name, the one that the asker can make wins."""
     view = reader.view
     mine = [sheet.name for sheet in view.sheets if sheet.account == asker and sheet.in_play]
     every = [move for moves in grouped(reader.rulebook, view).values() for move in moves]

@@ -17,9 +17,9 @@ class Reader:
     rulebook: Rulebook
     account: str | None = None  # None for the thread, or any place that others may read
     game: str | None = None  # set where a line to copy must name its game
-    prompts: bool = True  # False for a record, which offers nothing to copy
+    prompts: bool = True  # False for a log or an archive, which has no lines to copy
     site: str | None = None  # PUBLIC_URL
-    asker: str | None = None  # whose private message is answered where it was sent
+    asker: str | None = None  # set for an answer in a conversation that this account began
     with_forum: bool = True  # False on a hosted page, which has no tags, threads or private messages
 
     @cached_property
@@ -35,8 +35,9 @@ class Reader:
         """Who is spoken to as "you". That gives them no secrets."""
         return self.account or self.asker
 
-    def copy(self, command: Command) -> Copy:
-        return Copy(f"in {spell(self.game)}: {write(command)}" if self.game else write(command))
+    def copy(self, command: Command | str) -> Copy:
+        text = command if isinstance(command, str) else write(command)
+        return Copy(f"in {spell(self.game)}: {text}" if self.game else text)
 
     def either(self, commands: tuple[Command, ...]) -> Line:
         return joined([self.copy(command) for command in commands], " or ", " or ")

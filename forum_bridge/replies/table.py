@@ -62,14 +62,14 @@ def sheet_line(sheet: Sheet, with_harm: bool = True) -> str:
 
 def joined(sheet: Sheet, reader: Reader) -> Document:
     lead: Line = [Bold(sheet.name), f" joins, played by {reader.view.accounts[sheet.account]}"]
-    lines: Document = [[*lead, *_clock(". ", sheet, reader)], [sheet_line(sheet, reader.rulebook.game.harm)]]
+    lines: Document = [[*lead, *_harm_part(". ", sheet, reader)], [sheet_line(sheet, reader.rulebook.game.harm)]]
     counters = sheets.counters(sheet, reader.rulebook.game)
     kept = [*counters, *([f"{listed(sheet.notes)} kept as text"] if sheet.notes else [])]
     return [*lines, [" · ".join(kept)]] if kept else lines
 
 
 def whole_sheet(name: str | None, reader: Reader) -> Document:
-    """A later tag of the same post may have renamed them."""
+    """Falls back on `status` if a later tag of the same post has renamed the character."""
     sheet = next((sheet for sheet in reader.view.sheets if sheet.name == name), None)
     if sheet is None:
         return status(reader, True, None)
@@ -83,18 +83,18 @@ def whole_sheet(name: str | None, reader: Reader) -> Document:
         for npc in reader.view.npcs
         if npc.leader == name and npc.status != "out"
     ]
-    return [_standing(sheet, reader), [sheet_line(sheet, reader.rulebook.game.harm)], *gangs, *texts]
+    return [_status_line(sheet, reader), [sheet_line(sheet, reader.rulebook.game.harm)], *gangs, *texts]
 
 
-def _standing(sheet: Sheet, reader: Reader) -> Line:
+def _status_line(sheet: Sheet, reader: Reader) -> Line:
     notes = [] if sheet.status == "active" else [str(sheet.status)]
     notes += carried(reader.view, sheet.name)
     notes += [*sheets.counters(sheet, reader.rulebook.game), *sheets.due(sheet, reader.rulebook)]
     lead: Line = [Bold(sheet.name), f" ({reader.view.accounts[sheet.account]})"]
-    return [*lead, *_clock(" · ", sheet, reader), "".join(f" · {note}" for note in notes)]
+    return [*lead, *_harm_part(" · ", sheet, reader), "".join(f" · {note}" for note in notes)]
 
 
-def _clock(joint: str, sheet: Sheet, reader: Reader) -> Line:
+def _harm_part(joint: str, sheet: Sheet, reader: Reader) -> Line:
     rules = reader.rulebook.game
     return [joint, *harm.clock(sheet.harm_left, sheet.harm_max, rules)] if rules.harm else []
 
@@ -117,7 +117,7 @@ def status(reader: Reader, with_sheets: bool, asker: str | None) -> Document:
     view = reader.view
     lines: Document = [[Bold(view.name), " · status" + (f" · {sheets.session(view)}" if view.session else "")]]
     for sheet in (sheet for sheet in view.sheets if sheet.in_play):
-        lines.append(_standing(sheet, reader))
+        lines.append(_status_line(sheet, reader))
         if with_sheets:
             lines.append([sheet_line(sheet, reader.rulebook.game.harm)])
     for npc in (npc for npc in view.npcs if npc.status != "out"):

@@ -9,7 +9,6 @@ from forum_bridge.rules.characters import (
     cast,
     conditions,
     experience,
-    handing,
     identity,
     own_moves,
     pasted_sheet,
@@ -69,13 +68,13 @@ def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list
         if account not in turn.game.mcs:  # by "remove mc", or by undoing "add mc"
             joining.note_shown(turn, account)
     _settle(turn)
-    for name in books.balance(turn) if turn.ledger.due else ():  # what a redo has moved, and no fact has told
+    for name in books.balance(turn) if turn.ledger.due else ():  # values that a redo changed, with no event yet
         untenable.settle(turn, name)
     return turn.game, turn.events
 
 
 def happen(game: Game, context: Context, step: Callable[[Turn], None]) -> tuple[Game, list[Event]]:
-    """Like `decide`, for what is no command: time passing, or a post that only tells the story."""
+    """Like `decide`, for something other than a command: time passing, or a post that only tells the story."""
     turn = Turn(game, context)
     step(turn)
     return turn.game, turn.events
@@ -168,7 +167,7 @@ def _dispatch(turn: Turn, command: c.Command) -> None:
         case c.Pay():
             between.pay(turn, command)
         case c.HandOver():
-            handing.hand_over(turn, command)
+            between.hand_over(turn, command)
         case c.ShiftHx():
             between.shift_hx(turn, command)
         case c.Highlight():

@@ -39,7 +39,7 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class StandIn:
-    """A world for trying a command: it draws no real dice or seeds. With no `real` one, it has no past or forum."""
+    """A world for trying a command: it draws no real dice or seeds. Without `real`, it has no log or forum."""
 
     real: World | None = None
     throw: Throw = THROWS[0]

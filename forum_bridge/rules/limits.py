@@ -1,6 +1,6 @@
 """How much a game may hold. Each member has a share, so that none can slow the rest or use up their room.
 
-Only what would add is refused: a stored game that is past a limit plays on.
+Only additions are refused, so a stored game that is already past a limit plays on.
 """
 
 from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET, Refusal

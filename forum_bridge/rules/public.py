@@ -14,15 +14,14 @@ _SEALED_ROLL = Roll((), terms=(), total=0, band=None)
 
 
 def public_game(game: Game, table: View) -> Game:
-    """`table` is the thread's view of `game`. Only what is named here is carried over, and no setting is secret
-    but the default NPC.
+    """`table` is the thread's view of `game`. Fields are copied one by one, so a new field is left out by default.
 
-    An NPC's numbers that have not been shown stand at 0, and its `known` says which they are. A stranger is given
-    such numbers, so that a move is worked to its end.
+    An NPC's unseen numbers become 0, and its `known` says which were seen. The default NPC, which is the only secret
+    setting, becomes all zeros too, so that a forecast against a stranger does not stop to ask for numbers.
     """
     sealed = {number: _sealed(game.entries[number]) for number in table.conflicts}
     gangs = {npc.name: npc.leader for npc in table.npcs if npc.leader}
-    effects = {effect.id: replace(effect, aside=_may_hold(sealed, gangs, effect)) for effect in table.effects}
+    effects = {effect.id: replace(effect, aside=_may_be_used_by(sealed, gangs, effect)) for effect in table.effects}
     questions = {wait.question.id: wait.question for wait in table.waiting}
     return Game(
         name=table.name,
@@ -77,7 +76,7 @@ def _npc(seen: SeenNpc) -> Npc:
 
 
 def _open(game: Game, entry: Entry) -> Entry:
-    """Its dice were rolled in the thread. Its blows may be with the MC, and picks or an ending may be private."""
+    """An unsealed move, without its harm that awaits approval, or the picks and endings that came in private."""
     unseen = {name for each in game.questions.values() if each.entry == entry.number for name in each.unseen}
     sides = tuple(
         replace(
@@ -110,8 +109,8 @@ def _sealed(entry: Entry) -> Entry:
     )
 
 
-def _may_hold(sealed: dict[int, Entry], gangs: dict[str, str], effect: Effect) -> int | None:
-    """The sealed conflict that may have a claim on a one-use effect. Whether it has would give away a roll."""
+def _may_be_used_by(sealed: dict[int, Entry], gangs: dict[str, str], effect: Effect) -> int | None:
+    """The sealed conflict that might be using a one-use effect. To say whether it really is would give away a roll."""
     if effect.lasts != "once":
         return None
     holder, against = gangs.get(effect.holder, effect.holder), gangs.get(effect.against or "", effect.against)

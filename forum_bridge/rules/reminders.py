@@ -13,7 +13,7 @@ from forum_bridge.rules.play import history
 from forum_bridge.rules.turn import Turn
 from forum_bridge.rules.view import view
 
-_FAR_AHEAD = 2 * 3600  # a reminder that is late by less is not worth an event
+_FAR_AHEAD = 2 * 3600  # seconds. A question dated further into the future than this is dated again
 NUDGE_HOURS = 12  # between two nudges of one person
 
 
@@ -89,7 +89,7 @@ def _accounts_named(game: Game, typed: str) -> list[str]:
 
 
 def _nudged_lately(turn: Turn, account: str) -> bool:
-    """One that lies far ahead was sent by a wrong clock, and does not count."""
+    """A nudge that is dated far in the future came from a wrong clock, and does not count."""
     last = turn.game.last_nudged.get(account)
     return last is not None and abs(turn.context.at - last) < NUDGE_HOURS * 3600
 

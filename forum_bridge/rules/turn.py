@@ -54,7 +54,7 @@ class World(Protocol):
 
 
 class Past:
-    """What undoing needs of the store. This one is empty, as it is for a forecast."""
+    """What undoing reads from the store. This base class is empty, which is all that a forecast needs."""
 
     def steps_of(self, owner: e.Handle) -> Iterable[Step[Any]]:
         return ()
@@ -94,7 +94,7 @@ class Turn:
         self.author = context.author.id
         self.events: list[Event] = []
         self.number: int | None = None
-        self.change: int | None = None  # that is being undone
+        self.change: int | None = None  # the number of the change that is being undone
         self.ledger = Ledger(context.past, game.last_entry)
         self._untitled: e.Titled | None = None
         self._secret = False

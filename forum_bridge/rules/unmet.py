@@ -85,7 +85,7 @@ def ruling(turn: Turn, what: str, people: Iterable[str]) -> Title:
 
 
 def meet(turn: Turn, last_entry: int) -> None:
-    """After a command: the thread has met whom it was told of. `last_entry` is the latest from before the command."""
+    """Mark as met each NPC that the command named in public. `last_entry` is the latest entry before the command."""
     if not names_in(turn.game):
         return
     for event in list(turn.events):

@@ -62,7 +62,7 @@ class Waiting:
     lines: tuple[Command, ...]  # what the viewer, or else the first of the people, can send
     roll: Roll | None = None  # the viewer's own, if they are to pick on it
     enemy: str | None = None  # of a conflict's side
-    aim: Aim | None = None  # of one that can choose its enemy
+    aim: Aim | None = None  # of a side that can choose its enemy
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +118,7 @@ class View:
 def view(game: Game, viewer: str | None, asker: str | None = None) -> View:
     """What one account may see in private or, with None, what the thread may.
 
-    `asker` is answered in a conversation that they began. That gets no secret but their own unsealed picks.
+    `asker` is for a reply in a conversation that they began. It adds only their own picks that are not sealed.
     """
     is_mc = viewer in game.mcs
     asked = defaultdict(list)  # by entry

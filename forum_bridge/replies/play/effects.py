@@ -42,7 +42,7 @@ def given(effect: Effect, count: int) -> Document:
 
 
 def hold(effect: Effect, total: int, reader: Reader) -> Document:
-    """`total` is what they had from that move at the time. A reply gives what they have as the post leaves them."""
+    """A log shows `total`, the hold from that move at the time. A reply shows what is left after the whole post."""
     if not reader.prompts:
         return [[f"{effect.holder} has ", Bold(f"{total} hold"), "."]]
     held = [each for each in reader.view.effects if each.on == "hold" and each.holder == effect.holder]

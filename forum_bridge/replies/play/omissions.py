@@ -10,7 +10,7 @@ _HELP_THAT_DOES_NOT_WAIT = ("help applied", "helped better", "tried already")
 
 
 def worth_telling(facts: Sequence[e.Fact]) -> list[e.Fact]:
-    """What someone may do next, a watcher's cue or an offer, comes after the result."""
+    """The facts to tell, in order. Prompts for a watcher, and offers, go after the result."""
     left_out = _passing_bonuses(facts)
     if any(isinstance(fact, e.Rolled) and not fact.fresh for fact in facts):
         left_out |= _steps_of_a_redo(facts)

@@ -1,4 +1,4 @@
-"""Lists of options, and what a band does to its roller, in words."""
+"""Lists of options, in words."""
 
 from collections.abc import Mapping, Sequence
 
@@ -26,7 +26,7 @@ def explained(option: Option, people: People | None = None, as_answer: bool = Fa
         parts.append(f"mark {listed(option.mark)}")
     if option.suspend:
         parts.append("lose a highlight for the session")
-    # Filled in the middle of a sentence, which is where it stands.
+    # The colon keeps `filled` from giving "the roller" a capital, as it would at the start of a sentence.
     return filled(": " + "; ".join(parts), people or {}).removeprefix(": ")
 
 

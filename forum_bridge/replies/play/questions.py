@@ -167,7 +167,7 @@ def reminder(wait: Waiting, reader: Reader) -> Document:
 
 
 def short(wait: Waiting, reader: Reader) -> Line:
-    """The lines that close a question, and no more."""
+    """Only the commands that answer a question, with no list of options."""
     if wait.question.kind == "approval":
         return [*reader.either(wait.lines), *_other_rulings(wait.question.entry, reader)]
     return reader.either(wait.lines[::2] if wait.question.kind == "invite" else wait.lines)

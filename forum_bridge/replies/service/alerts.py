@@ -17,7 +17,7 @@ _CHAT_MARKUP = re.compile(r"[@<\]]")
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    key: str  # an alert is due when there is a key that the last one lacked
+    key: str  # a new alert is sent when a key appears that the last alert did not have
     accounts: tuple[str, ...]
     sentence: str
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from forum_bridge.invisible import JOINER
 from forum_bridge.markup import Bold, Copy, Document, Inline, Line, Link, Mention, Small
 
 ROOM = 36  # characters to leave for it in each part
@@ -26,14 +27,12 @@ def find(text: str) -> list[str]:
 def _defused(part: Inline) -> Inline:
     """People's text must never pass for a reference in one of the referee's own posts."""
     match part:
-        case str():
-            return _LOOKALIKE.sub("\u2060", part) if "ref" in part else part
-        case Bold(text) if "ref" in text:
-            return replace(part, text=_LOOKALIKE.sub("\u2060", text))
-        case Copy(text) if "ref" in text:
-            return Copy(_LOOKALIKE.sub("\u2060", text))
+        case str() if "ref" in part:
+            return _LOOKALIKE.sub(JOINER, part)
+        case Bold(text) | Copy(text) if "ref" in text:
+            return replace(part, text=_LOOKALIKE.sub(JOINER, text))
         case Mention(account, name) if "ref" in name:
-            return Mention(account, _LOOKALIKE.sub("\u2060", name))
+            return Mention(account, _LOOKALIKE.sub(JOINER, name))
         case _:
             return part
 
@@ -44,7 +43,7 @@ def linked(document: Document, url: str) -> Document:
 
 
 def _with_small_print(line: Line, part: str | Link) -> Line:
-    """A line that goes on needs no full stop."""
+    """Adds the part in small print at the end of the line, in place of any full stop."""
     match line:
         case [*start, Small(parts)]:
             return [*start, Small((*parts, " · ", part))]

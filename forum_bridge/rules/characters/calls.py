@@ -1,4 +1,4 @@
-"""The MC calls for a move, and the game waits until that character makes any."""
+"""The MC calls for a move, and the game waits until that character makes one, whichever it is."""
 
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Act
@@ -11,7 +11,7 @@ def waiting(game: Game, character: str | None) -> list[Question]:
 
 
 def close(turn: Turn, character: str) -> None:
-    """It is filed under the current entry, so that undoing that brings the call back."""
+    """The closing belongs to the current entry, so undoing that entry brings the call back."""
     for question in waiting(turn.game, character):
         turn.record(e.Closed(question))
 

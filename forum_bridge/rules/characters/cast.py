@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import cycle
 
 from forum_bridge.rules import unmet
+from forum_bridge.rules.characters import gear
 from forum_bridge.rules.harm.dealing import GANG
 from forum_bridge.rules.model import names, renaming
 from forum_bridge.rules.model.commands import Command, Join, Numbers, SheetLines
@@ -54,7 +55,7 @@ def speaker(turn: Turn, typed: str | None, command: Command, mc_may: bool = Fals
 
 
 def owner_of_counters(turn: Turn, typed: str | None, command: Command) -> Sheet:
-    """Like `speaker`, but the MC can also move what the dead and the retired have left."""
+    """Like `speaker`, but the MC may also name a dead or retired character, to pass on their barter."""
     if typed and turn.by_mc:
         return pc_ever(turn.game, renaming.today(turn.game, typed))
     return speaker(turn, typed, command)
@@ -80,7 +81,7 @@ def npcs_known_to(game: Game, account: str) -> list[str]:
 
 
 def players(game: Game) -> tuple[tuple[str, str], ...]:
-    """Each character in play, after their player's account name."""
+    """A pair for each character in play: the name of their player's account, and their own."""
     playing = (sheet for sheet in game.sheets.values() if sheet.in_play)
     return tuple((game.accounts.get(sheet.account, ""), sheet.name) for sheet in playing)
 
@@ -142,7 +143,7 @@ def present(game: Game, typed: str, by_mc: bool = False) -> str:
 
 
 def figure(turn: Turn, typed: str) -> Sheet | Npc:
-    """Whom the MC means."""
+    """The PC or NPC that an MC's command names."""
     name = present(turn.game, typed, by_mc=True)
     if found := turn.game.figure(name) or unmet.shorten(turn, name):
         return found
@@ -181,19 +182,16 @@ def weapon(game: Game, sheet: Sheet, typed: str | None) -> str | None:
     if typed is None:
         return None
     carried = [item.name for item in sheet.weapons]
-    wanted = names.key(typed)
-    for article in ("my ", "the ", "a ", "her ", "his ", "their "):
-        wanted = wanted if names.exact(wanted, carried) else wanted.removeprefix(article)
+    wanted = gear.without_article(typed, carried)
     if wanted in (GANG, names.key(sheet.gang)):
         if sheet.gang not in game.npcs or game.npcs[sheet.gang].status == "out":
             raise Refusal(f"{sheet.name} has no gang in the fight.", "sheet: gang 2-harm 1-armor small", example=True)
         return GANG
     if wanted in ("unarmed", "fists", "bare hands") and not names.exact(wanted, carried):
         return "unarmed"
-    by_word = [name for name in carried if wanted in names.key(name).split() or names.key(name).startswith(wanted)]
-    if found := names.exact(wanted, carried) or (by_word[0] if len(by_word) == 1 else None):
+    found, fits = gear.find(wanted, carried)
+    if found:
         return found
-    fits = by_word or list(filter(None, [names.near(wanted, carried)]))
     first, *others = fits or carried[:4] or ["unarmed"]
     cause = f"Which weapon is “{typed}”? {sheet.name}'s sheet has {names.listed(carried) or 'none'}."
     raise Refusal(cause, swap=(typed, first), other_swaps=others if fits else (), example=not fits)

@@ -19,7 +19,7 @@ def highlight(turn: Turn, command: Highlight) -> None:
     """An MC who has a character gives a player's highlight by saying "as"."""
     if turn.context.rulebook.game.experience != "highlights":
         raise Refusal(f"Highlights mark no {turn.context.rulebook.game.xp_name} in {turn.game.name}.")
-    giver = None if turn.by_mc and not command.who else _giver(turn, command)
+    giver = None if turn.by_mc and not command.who else cast.speaker(turn, command.who, command, mc_may=True).name
     if (typed := command.name or giver) is None:
         raise Refusal("Say whose stat that is, with “for” and the character.")
     sheet, kind = cast.pc(turn.game, typed), "player" if giver else "mc"
@@ -28,10 +28,6 @@ def highlight(turn: Turn, command: Highlight) -> None:
     stats = tuple(dict.fromkeys(new[each] for each in _KINDS if each in new))
     turn.record(e.SheetWritten(replace(sheet, highlights=stats, highlighted_by=new)))
     turn.publish(r.Highlighted(sheet.name, by=giver, stat=command.stat, was=old.get(kind), now=stats))
-
-
-def _giver(turn: Turn, command: Highlight) -> str:
-    return cast.speaker(turn, command.who, command, mc_may=True).name
 
 
 def improve(turn: Turn, command: Improve) -> None:
@@ -50,7 +46,7 @@ def improve(turn: Turn, command: Improve) -> None:
     turn.record(e.SheetWritten(improved))
     turn.publish(r.Improved(sheet.name, command.text, noted=lines is None))
     turn.publish(e.Marked(sheet.name, XP, change=-cost, now=have - cost))
-    if command.stat:  # a step up, so that it is one less if an earlier improvement is undone
+    if command.stat:  # recorded as +1, not as a value, so that undoing an earlier improvement lowers it
         old = turn.game.sheets[sheet.name]
         turn.record(e.StatShifted(sheet.name, command.stat, change=1, now=old.stats.get(command.stat, 0) + 1))
         turn.publish(r.SheetChanged(old, turn.game.sheets[sheet.name], by_mc=sheet.account != turn.author))

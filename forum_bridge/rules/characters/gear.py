@@ -1,7 +1,7 @@
 """What a sheet lists: weapons, gear and the armor that it gives, standing bonuses, notes and improvements."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -22,8 +22,8 @@ def edited(old: Sheet, lines: SheetLines, drops: Iterable[str]) -> Sheet:
     bonuses = {(names.key(each.reason), each.on): each for each in (*sheet.bonuses, *lines.bonuses)}
     sheet = replace(
         sheet,
-        weapons=_with(sheet.weapons, lines.weapons),
-        gear=_with(sheet.gear, lines.gear),
+        weapons=_merged(sheet.weapons, lines.weapons),
+        gear=_merged(sheet.gear, lines.gear),
         bonuses=tuple(bonuses.values()),
         notes=sheet.notes | {names.exact(label, sheet.notes) or label: text for label, text in lines.notes.items()},
     )
@@ -31,7 +31,7 @@ def edited(old: Sheet, lines: SheetLines, drops: Iterable[str]) -> Sheet:
     return replace(sheet, armor=max(0, min(LARGEST_NUMBER, _armor(old, sheet, lines))))
 
 
-def _with(have: tuple[_Thing, ...], given: tuple[_Thing, ...]) -> tuple[_Thing, ...]:
+def _merged(have: tuple[_Thing, ...], given: tuple[_Thing, ...]) -> tuple[_Thing, ...]:
     """A thing that is given again keeps its place."""
     return tuple({names.key(thing.name): thing for thing in (*have, *given)}.values())
 
@@ -48,9 +48,10 @@ def armor_with(sheet: Sheet, gear: tuple[Gear, ...]) -> int:
 
 
 def _armor(old: Sheet, new: Sheet, lines: SheetLines) -> int:
-    """The best rating among the gear, and every plus. A bare "2-armor" stands until rated gear comes or goes.
+    """The best rating among the gear, plus every "+1armor". A bare "2-armor" holds until rated gear comes or goes.
 
-    "1-armor, shield (+1armor)" makes 2. So does "2-armor, leathers (1-armor), shield (+1armor)", which gives the sum.
+    "1-armor, shield (+1armor)" makes 2. So does "2-armor, leathers (1-armor), shield (+1armor)": beside rated gear,
+    a bare number is the total.
     """
     if lines.armor is not None:
         return lines.armor + (0 if _ratings(lines.gear) else _pluses(lines.gear))
@@ -73,11 +74,9 @@ def droppable(sheet: Sheet) -> list[str]:
 
 
 def _dropped(sheet: Sheet, typed: str) -> Sheet:
-    wanted = names.key(typed)
-    if not names.exact(wanted, droppable(sheet)):
-        wanted = _ARTICLE.sub("", wanted)
-        if which := _IMPROVEMENT.fullmatch(wanted):
-            return _without_improvement(sheet, int(which[1]) if which[1] else len(sheet.improvements))
+    wanted = without_article(typed, droppable(sheet))
+    if (which := _IMPROVEMENT.fullmatch(wanted)) and not names.exact(wanted, droppable(sheet)):
+        return _without_improvement(sheet, int(which[1]) if which[1] else len(sheet.improvements))
     gone = _named(sheet, typed, wanted)
     return replace(
         sheet,
@@ -88,13 +87,25 @@ def _dropped(sheet: Sheet, typed: str) -> Sheet:
     )
 
 
+def without_article(typed: str, have: Sequence[str]) -> str:
+    """ "my knife" is "knife", unless the sheet has a thing of the whole name."""
+    return names.key(typed) if names.exact(typed, have) else _ARTICLE.sub("", names.key(typed))
+
+
+def find(wanted: str, have: Sequence[str]) -> tuple[str | None, list[str]]:
+    """The thing that is named whole, by one word or by its first letters, and the things to suggest if none is."""
+    fits = [name for name in have if wanted in names.key(name).split() or names.key(name).startswith(wanted)]
+    found = names.exact(wanted, have) or (fits[0] if len(fits) == 1 else None)
+    return found, fits or list(filter(None, [names.near(wanted, have)]))
+
+
 def _named(sheet: Sheet, typed: str, wanted: str) -> str:
     have = droppable(sheet)
-    by_word = [name for name in have if wanted in names.key(name).split() or names.key(name).startswith(wanted)]
-    if found := names.exact(wanted, have) or (by_word[0] if len(by_word) == 1 else None):
+    found, fits = find(wanted, have)
+    if found:
         return found
     cause = f"What is “{typed}”? {sheet.name}'s sheet has {names.listed(have[:20]) or 'nothing to drop'}."
-    if fits := by_word or list(filter(None, [names.near(wanted, have)])):
+    if fits:
         raise Refusal(cause, swap=(typed, fits[0]), other_swaps=fits[1:4])
     raise Refusal(cause, swap=(typed, have[0]) if have else None, example=True)
 

@@ -35,7 +35,7 @@ def add(turn: Turn, command: NewMove) -> None:
 def on_a_sheet(turn: Turn, owner: str, labelled: Mapping[str, str]) -> list[Move]:
     """Those of a pasted sheet's labelled lines that are moves with a roll or an effect. The rest are only text.
 
-    A sheet's stats are what its player rolls with, so a move on it raises none of them again.
+    A pasted sheet's stats already include what its moves add, so none is raised again.
     """
     lexicon, moves = _lexicon(turn, owner), []
     for label, text in labelled.items():
@@ -55,7 +55,7 @@ def on_a_sheet(turn: Turn, owner: str, labelled: Mapping[str, str]) -> list[Move
 
 
 def preview(turn: Turn, move: Move) -> str:
-    """What would be applied, and what left, for a question to the move's writer."""
+    """What the referee would apply and what it would leave to the table, for the move's writer to confirm."""
     played = turn.context.rulebook.overlaid([move]).moves.get(move.name, move)  # without harm, if that is off
     return wording.reading(played)
 
@@ -96,7 +96,10 @@ def _raises(move: Move | None) -> dict[str, int]:
 
 
 def _with_stats_raised(turn: Turn, owner: str, move: Move, old: Move | None) -> tuple[Move, dict[str, int]]:
-    """The move with what it really adds to each stat, which is what dropping it takes away; and the shifts to make."""
+    """The move, and the change to each stat.
+
+    A raise is cut to what fits under the stat's limit, so that dropping the move takes back only that much.
+    """
     shifts = {stat: -amount for stat, amount in _raises(old).items()}
     standing = []
     for grant in move.standing:

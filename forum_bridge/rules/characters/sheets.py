@@ -96,7 +96,7 @@ def change(turn: Turn, command: ChangeSheet) -> bool:
                 most_was=None if sheet.harm_max == old.harm_max else old.harm_max,
             )
         )
-    elif (command.lines.harm_left, command.lines.harm_taken) != (None, None):  # it holds if an earlier blow is undone
+    elif (command.lines.harm_left, command.lines.harm_taken) != (None, None):  # kept even if an earlier blow is undone
         turn.record(e.Harmed(sheet.name, change=0, now=sheet.harm_left, most=sheet.harm_max, cause="sheet"))
     _write_gang(turn, sheet, command.lines)
     changed = sheet != old or bool(command.lines.gang or command.lines.drops)
@@ -129,7 +129,7 @@ def _edited(turn: Turn, sheet: Sheet, command: Join | ChangeSheet) -> Sheet:
     limits.check_sheet(sheet, edited)
     if lines.highlights is None or set(lines.highlights) == set(sheet.highlights):
         return edited
-    # Of two, the first counts as a player's and the second as the MC's. One alone is the MC's if the MC wrote it.
+    # Of two highlights, the first is a player's and the second the MC's. A single one belongs to whoever wrote it.
     from_mc = len(lines.highlights) == 1 and sheet.account != turn.author
     return replace(edited, highlights=lines.highlights, highlighted_by={"mc": lines.highlights[0]} if from_mc else {})
 
@@ -220,12 +220,12 @@ def write_npc(turn: Turn, command: WriteNpc) -> None:
 
 def mark(turn: Turn, command: Mark) -> None:
     sheet = cast.owner_of_counters(turn, command.who, command)
-    counter = names.exact(command.counter, sheet.counters) or counters.stored_name(turn, command.counter)
-    have = sheet.counters.get(counter, 0)
+    counter = counters.stored_name(turn, command.counter)
+    have = counters.count(sheet, counter)
     if have + command.amount < 0:
         line = replace(command, amount=-have) if have else None
         raise Refusal(counters.too_few(sheet, turn.context.rulebook.game.called(counter), have), line, example=True)
-    turn.publish(e.Marked(sheet.name, counter, change=command.amount, now=have + command.amount))
+    counters.add(turn, sheet.name, counter, command.amount)
     limits.check_sheet(sheet, turn.game.sheets[sheet.name])
 
 

@@ -174,7 +174,7 @@ def land(turn: Turn, blows: Sequence[Blow]) -> None:
     for each in blows:
         untenable.settle(turn, each.target)
     for each in blows:
-        effects.name_watchers(turn, each.target, each.source)
+        effects.alert_watchers(turn, each.target, each.source)
 
 
 def heal(turn: Turn, healer: str, name: str, amount: int) -> None:

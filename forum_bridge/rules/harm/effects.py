@@ -92,7 +92,7 @@ def give(
 def grant(
     turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str | None, enemy: str | None, move: str = ""
 ) -> None:
-    """An option's effect has the option as its `reason`. One that must be named goes by its `move`."""
+    """`reason` is what a sum calls the effect. One that counts only when named is called by its `move` instead."""
     for each in grants:
         if each.on in CARRIED and (holder := {"self": who, "ally": ally, "enemy": enemy}[each.to]):
             against = enemy if each.against == "enemy" else None
@@ -143,7 +143,8 @@ def use_up(turn: Turn, ids: Iterable[int]) -> None:
     remove(turn, [effect for effect in held if effect.lasts == "once"], used=True)
 
 
-def name_watchers(turn: Turn, ally: str | None, enemy: str | None, but: str | None = None) -> None:
+def alert_watchers(turn: Turn, ally: str | None, enemy: str | None, but: str | None = None) -> None:
+    """Tell the thread, once for a command, who is on overwatch for this ally."""
     told = {event.fact.watch.id for event in turn.events if isinstance(event.fact, e.Watched)}
     for effect in turn.game.effects.values():
         watching = effect.on in WATCHES and same(effect.ally, ally) and effect.holder not in (enemy, but)

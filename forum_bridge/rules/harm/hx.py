@@ -55,7 +55,7 @@ def follow_healing(turn: Turn, healer: str, patient: str, healed: int) -> None:
 def follow_adjustment(turn: Turn, done: Sequence[e.Fact], victim: str, total: int) -> None:
     """Work a victim's Hx again, for the harm that the MC says the entry did. The last attacker's share changes first.
 
-    An entry that harmed them and moved no Hx was played with Hx by hand, and stays so.
+    If the entry harmed them and moved no Hx, Hx was manual at the time, so it is not moved now either.
     """
     dealt: Counter[str] = Counter()
     for fact in done:

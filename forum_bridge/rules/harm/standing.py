@@ -31,7 +31,7 @@ def terms(found: Found, sign: int = 1) -> list[Term]:
 
 
 def best(found: Found) -> Term:
-    """Of effects that do not add up, such as worn armor."""
+    """The largest, for effects that do not add up, such as worn armor."""
     return max(terms(found), key=lambda term: term.amount, default=Term("", 0))
 
 

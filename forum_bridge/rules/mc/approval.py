@@ -74,7 +74,7 @@ def _release(turn: Turn, entry: Entry, result: Outcome) -> None:
 
 
 def _posted(facts: Iterable[e.Fact]) -> dict[str, int]:
-    """What each has suffered of a result that has landed. An adjustment stands in place of all that came before it."""
+    """The harm that each character took from a result that has landed. An adjustment replaces the total before it."""
     totals: dict[str, int] = {}
     for fact in facts:
         if isinstance(fact, e.Harmed) and fact.blow:

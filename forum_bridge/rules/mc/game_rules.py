@@ -1,4 +1,4 @@
-"""The settings that make a game another of the family: its stats, its moves, its experience and its harm."""
+"""The settings that adapt the referee to another game: its stats, its moves, its experience and its harm."""
 
 from dataclasses import replace
 

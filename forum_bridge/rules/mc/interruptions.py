@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from forum_bridge.rules.mc import threads
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Reject, Show
 from forum_bridge.rules.model.names import listed
@@ -24,9 +25,7 @@ def close(turn: Turn, thread: str, seeds: tuple[e.RevealedSeed, ...]) -> None:
         how = "“heal” or “retire”" if untenable else f"“reject {first}”"
         line = Show("queue") if untenable else Reject(first)
         raise Refusal(f"{cause} The MC's “queue” shows how, and {how} clears #{first}.", line)
-    if game.settings.replies == thread:
-        turn.record(e.SettingsChanged(replace(game.settings, replies=None)))
-    turn.publish(e.ThreadRemoved(thread, seeds))
+    threads.take_out(turn, thread, seeds)
 
 
 def reopen(turn: Turn, thread: str, url: str) -> None:

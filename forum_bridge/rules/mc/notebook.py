@@ -1,4 +1,4 @@
-"""The MC's notebook: clocks, and notes on characters. It takes no entry numbers, since a gap would betray it."""
+"""The MC's notebook: clocks, and notes on characters. It takes no entry numbers, which would show as gaps."""
 
 from dataclasses import replace
 from typing import assert_never

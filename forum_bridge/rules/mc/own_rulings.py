@@ -1,4 +1,4 @@
-"""What a player does to the books with no roll: taking harm or a bonus, and healing."""
+"""What a player records with no roll: taking harm or a bonus, and healing."""
 
 from forum_bridge.rules import limits
 from forum_bridge.rules.characters import cast

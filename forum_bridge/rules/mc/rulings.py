@@ -26,7 +26,6 @@ _KINDS = {
     "stunned": "stunned",
     "suspended": "suspension",
 }
-_EVERYONE = ("everyone", "everybody", "all")
 _SPACING = str.maketrans("", "", " ()")
 
 
@@ -109,7 +108,7 @@ def give(turn: Turn, command: Give) -> None:
 
 
 def _hold_move(turn: Turn) -> Move:
-    """If the game has lost the move that it names for this, the hold is on no list."""
+    """The move whose options the MC's hold can buy. If the game no longer has it, the hold has no options."""
     rulebook = turn.context.rulebook
     move = rulebook.get(rulebook.game.hold)
     return move if move and move.gives_hold else Move("the MC", "none", no_roll=Band(hold=1))
@@ -160,16 +159,10 @@ def _named(held: list[Effect], name: str, command: Clear) -> tuple[list[Effect],
     raise Refusal(f"{name} has {listed(labels)}, and nothing called “{typed}”.", line, example=True)
 
 
-def _called_on(turn: Turn, typed: tuple[str, ...]) -> list[Sheet]:
-    able = [sheet for sheet in turn.game.sheets.values() if sheet.status == "active"]
-    if able and len(typed) == 1 and exact(typed[0], _EVERYONE) and not exact(typed[0], turn.game.sheets):
-        return able
-    return [cast.pc(turn.game, each) for each in typed]
-
-
 def call(turn: Turn, command: Call) -> None:
     """A character has one call at a time. The move is checked now, so that the line to copy will be accepted."""
-    act, sheets = command.act, {sheet.name: sheet for sheet in _called_on(turn, command.names)}
+    act, pcs = command.act, [cast.pc(turn.game, typed) for typed in command.names]
+    sheets = {sheet.name: sheet for sheet in pcs}
     number = turn.begin(turn.title("MC", f"call {listed(sheets)}"))
     for sheet in sheets.values():
         if (move := own_moves.find(turn, sheet.name, act.move)) is None:

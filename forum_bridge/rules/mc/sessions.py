@@ -87,7 +87,7 @@ def answer(turn: Turn, command: KnowsBetter) -> None:
 
 
 def settle(turn: Turn) -> None:
-    """Nobody waits for a character who has left, and the last answer brings the results."""
+    """Close the questions of characters who have left, and post the results once no question is open."""
     game = turn.game
     for question in turn.questions(game.session.entry):
         if not game.sheets[question.character or ""].in_play:

@@ -60,11 +60,15 @@ def remove_thread(turn: Turn, command: RemoveThread) -> None:
     if blocking:
         numbers = listed(f"#{number}" for number in sorted(blocking))
         raise Refusal(f"Finish or reject {numbers} first.", Show("queue"))
-    if game.settings.replies == thread.id:
-        turn.record(e.SettingsChanged(replace(game.settings, replies=None)))
-    turn.publish(e.ThreadRemoved(thread.id))
+    take_out(turn, thread.id)
     if not turn.by_mc:
         turn.confide(game.mcs, r.OfCharacter("took a thread", turn.context.author.name))
+
+
+def take_out(turn: Turn, thread: str, seeds: tuple[e.RevealedSeed, ...] = ()) -> None:
+    if turn.game.settings.replies == thread:
+        turn.record(e.SettingsChanged(replace(turn.game.settings, replies=None)))
+    turn.publish(e.ThreadRemoved(thread, seeds))
 
 
 def add_mc(turn: Turn, command: AddMc) -> None:

@@ -43,7 +43,7 @@ class Grant:
 
     @property
     def needs_ally(self) -> bool:
-        """The roller's own Hx is with someone."""
+        """An effect on the roller's own Hx needs an ally too, as the one whom the Hx is with."""
         return self.to == "ally" or self.on in ("hx", "set hx")
 
 
@@ -75,7 +75,7 @@ class Option:
     heal: int = 0
     mark: tuple[str, ...] = ()
     suspend: bool = False  # of an answer
-    needs: str | None = None  # of an answer: the roller's pick without which it is only story
+    needs: str | None = None  # of an answer: it has no effect unless the roller picked this option
     wins: bool = True  # False for a claim that can only cancel another
     unapplied: tuple[Unapplied, ...] = ()
 
@@ -124,7 +124,7 @@ class Band:
 
 
 def effects_of(part: Band | Option) -> tuple[Grant, ...]:
-    """Its effects, with those for which `hurt`, `heal` and `mark` are short."""
+    """Its effects, including those that are written with the shorthands `hurt`, `heal` and `mark`."""
     short = [Grant("counter", count, name=name) for name, count in Counter(part.mark).items()] if part.mark else []
     if part.hurt:
         short.append(Grant("harm", part.hurt, ap=part.ap))
@@ -170,12 +170,12 @@ class Move:
 
     @property
     def every_band(self) -> list[Band]:
-        """With those that stand in against an NPC."""
+        """Its bands, including their versions against an NPC."""
         return [each for band in self.bands.values() for each in (band, band.npc) if each]
 
     @property
     def gives_hold(self) -> bool:
-        """Then its options are bought with hold, not picked."""
+        """If it does, its options are bought with hold, and not picked."""
         for band in (self.strong, self.weak, self.miss, self.great, self.no_roll):
             if band and (band.hold or (band.npc and band.npc.hold)):
                 return True
@@ -210,7 +210,7 @@ class Move:
 
     @property
     def when_named(self) -> tuple[Grant, ...]:
-        """What naming it in another move's command brings. If all that it gives is "+1 forward", that is taken now."""
+        """Its effects when a command names it in brackets. A move that only gives "+1 forward" adds it to that roll."""
         given = effects_of(self.no_roll) if self.no_roll else ()
         if not all(each.on in CARRIED and (each.to, each.lasts) == ("self", "once") for each in given):
             given = ()

@@ -1,4 +1,4 @@
-"""A person's slip, and the limits that cause one."""
+"""Refusing a command, and the limits on what one may hold."""
 
 from collections.abc import Callable, Sequence
 

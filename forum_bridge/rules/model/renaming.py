@@ -55,7 +55,7 @@ def _carry_through(game: Game, changed: dict[str, str], earlier: Mapping[str, st
 
 
 def today(game: Game, name: str) -> str:
-    """What the bearer of this name is called now."""
+    """The current name of the character who has, or once had, this name."""
     others = game.former_names | game.secret_names
     return others.get(names.exact(name, others) or "", name) if others else name
 

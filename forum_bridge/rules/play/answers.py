@@ -10,7 +10,7 @@ from forum_bridge.rules.model.names import listed, same
 from forum_bridge.rules.model.options import is_pick_from, option_named
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Pick, Question
-from forum_bridge.rules.play import conflict, flow, history, new_move, offers, picks, single_combat, taking_up
+from forum_bridge.rules.play import conflict, flow, history, new_move, picks, single_combat, taking_up
 from forum_bridge.rules.turn import Turn
 
 
@@ -27,14 +27,8 @@ def open_to(game: Game, account: str, named: str | None = None) -> list[Question
     return found
 
 
-def optional(game: Game, account: str) -> list[Question]:
-    """What an account may answer though nothing waits for it: its offers, and a session's end for a second time."""
-    found = [Question(each.entry, "picks", each.character, each.options) for each in offers.open_to(game, account)]
-    return [*found, Question(game.session.entry, "session")] if game.session.stage == "ending" else found
-
-
 def _replaceable(game: Game) -> list[Question]:
-    """A complete set of sealed picks holds nothing up, but can be answered again. Such a question has no id."""
+    """Sealed picks that are complete can still be replaced. These stand-in questions for them have no id."""
     return [
         Question(entry.number, "picks", side.character, options=side.move.options, sealed=True)
         for entry in game.entries.values()
@@ -76,7 +70,7 @@ def _only(turn: Turn, found: list[Question], command: Answer | Say) -> Question:
 
 
 def answer(turn: Turn, command: Answer) -> None:
-    """It goes to an open question if it fits one, and otherwise to an offer."""
+    """The picks go to an open question if they fit one, and otherwise to an offer."""
     if offered := taking_up.candidates(turn, command):
         asked = _open(turn, command)
         fitting_offers = [offer for offer in offered if taking_up.fits(turn.game, offer, command.choices)]
@@ -209,7 +203,7 @@ def say(turn: Turn, command: Say) -> None:
 
 
 def pass_over(turn: Turn) -> None:
-    """A person's next post in the thread says where in its own words."""
+    """Close the author's open "say where" questions: their next post in the thread is taken as the answer."""
     for question in open_to(turn.game, turn.author):
         if question.kind == "say" and question.asked_at <= turn.context.at:
             turn.enter(question.entry, turn.game.entries[question.entry].title)

@@ -42,7 +42,7 @@ def own_healing(side: Side, chosen: picks.Chosen) -> int:
 
 
 def victims(side: Side, chosen: picks.Chosen) -> list[str | None]:
-    """Whom the result harms besides the roller. They need numbers, and None needs a name."""
+    """Whom the result harms besides the roller. None is an enemy whom the move did not name."""
     return [result.target(grant) for result, grant in _of_kind(side, chosen, "harm") if grant.to != "self"]
 
 
@@ -56,7 +56,7 @@ def blows(game: Game, number: int, side: Side, chosen: picks.Chosen) -> Iterator
 
 
 def is_treatment(move: Move) -> bool:
-    """Its patient may be the roller."""
+    """Whether the move heals an ally. Such a move may also be made for oneself."""
     return any(grant.on == "heal" and grant.to == "ally" for grant in move.grants)
 
 
@@ -77,7 +77,7 @@ def _can_be_healed(game: Game, name: str | None) -> bool:
 
 
 def apply(turn: Turn, side: Side, chosen: picks.Chosen) -> None:
-    """All but the blows and the patient's healing, which are part of the outcome that the MC may have changed."""
+    """Apply every effect but blows and a patient's healing. Those are in the outcome, where the MC can adjust them."""
     for result in _results(side, chosen):
         effects.grant(turn, result.part.effects, result.reason, result.who, result.ally, result.enemy, side.move.name)
         missed = [
@@ -92,7 +92,7 @@ def apply(turn: Turn, side: Side, chosen: picks.Chosen) -> None:
 
 
 def _apply(turn: Turn, side: Side, result: _Result, grant: Grant) -> bool:
-    """False if there is not exactly one such number: an NPC has no Hx, and a PC may have hold from two moves."""
+    """False if it is unclear which number to change: an NPC has no Hx, and a PC may have hold from two moves."""
     game, name = turn.game, result.target(grant)
     if grant.on == "harm":
         return True

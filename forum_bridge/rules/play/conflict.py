@@ -31,7 +31,7 @@ def check_target(game: Game, side: Side) -> None:
 def open(turn: Turn, entry: Entry, dice: tuple[int, ...], then: str | None = None, fresh: bool = True) -> None:
     caller = entry.sides[0]
     assert caller.enemy is not None
-    in_kind = caller.move if caller.move.flow == "single combat" else _seizing(turn, caller.move)
+    in_kind = caller.move if caller.move.flow == "single combat" else _contest_move(turn, caller.move)
     entry = replace(
         entry,
         sides=(caller, Side(caller.enemy, in_kind, caller.character)),
@@ -45,7 +45,7 @@ def open(turn: Turn, entry: Entry, dice: tuple[int, ...], then: str | None = Non
 
 def attack(turn: Turn, entry: Entry, side: Side, dice: tuple[int, ...], then: str | None, fresh: bool = True) -> None:
     """Roll for a side that has posted its move in the thread, and ask for its picks."""
-    effects.name_watchers(turn, side.enemy, side.character)
+    effects.alert_watchers(turn, side.enemy, side.character)
     if side.ranking or then:
         turn.confide(_player(turn, side), r.OfGame("picks ignored"))
     side = _roll(turn, entry, replace(side, ranking=(), given=(), final=False), dice, fresh)
@@ -67,15 +67,15 @@ def draw(turn: Turn, entry: Entry, side: Side) -> tuple[int, ...]:
     return turn.draw(entry.title.thread, place, rolling.dice_for(side), 6)
 
 
-def _seizing(turn: Turn, otherwise: Move) -> Move:
+def _contest_move(turn: Turn, otherwise: Move) -> Move:
     """The game's move for contesting, unless a table has dropped it, or replaced it with one that is no conflict."""
     rulebook = turn.context.rulebook
     contest = rulebook.get(rulebook.game.contest)
     return contest if contest and contest.flow == "conflict" else otherwise
 
 
-def _rebanded(side: Side, move: Move) -> Side:
-    """The same roll for another move, which may or may not have a 12+."""
+def _with_move(side: Side, move: Move) -> Side:
+    """Keep the roll and change the move. The band is found again, since only some moves have a 12+."""
     assert side.roll is not None
     return replace(side, move=move, roll=replace(side.roll, band=move.band_for(side.roll.total)))
 
@@ -152,20 +152,20 @@ def answer(turn: Turn, entry: Entry, side: Side, command: Act) -> None:
     sheet = turn.game.sheets[side.character]
     private = turn.context.where == "private"
     side = replace(side, by_mc=sheet.account != turn.author, ranking=side.ranking if private else ())
-    enemy = _aim(turn, entry, old, side, command.enemy)
+    enemy = _target(turn, entry, old, side, command.enemy)
     if old.roll is None:
         side = replace(side, enemy=enemy)
     else:
         _check_change(entry, old, side, command)
         ranking = side.ranking if side.ranking or side.move.name != old.move.name else old.ranking
-        side = replace(_rebanded(old, side.move), ally=side.ally, ranking=ranking, by_mc=side.by_mc)
-        side = _turned_on(turn, entry, side, enemy)
+        side = replace(_with_move(old, side.move), ally=side.ally, ranking=ranking, by_mc=side.by_mc)
+        side = _aimed_at(turn, entry, side, enemy)
     turn.enter(entry.number, entry.title)
     if not private and (command.choices or command.then):
         turn.confide((turn.author,), r.OfGame("picks ignored"))
     if old.roll is None:
         cast.able(sheet)
-        entry, side = _reconciled(turn, entry, side)
+        entry, side = _agree_on_kind(turn, entry, side)
         side = _roll(turn, entry, side, draw(turn, entry, side))
     if private and command.then:
         entry = replace(entry, endings={**entry.endings, side.character: command.then})
@@ -173,7 +173,7 @@ def answer(turn: Turn, entry: Entry, side: Side, command: Act) -> None:
     confirm(turn, entry.number, side.character)
 
 
-def _aim(turn: Turn, entry: Entry, old: Side, answered: Side, typed: str | None = None) -> str | None:
+def _target(turn: Turn, entry: Entry, old: Side, answered: Side, typed: str | None = None) -> str | None:
     """Whom a side strikes. An answer names them after its move, or after a pick: "pick terrible harm vs Marie"."""
     named = [cast.anyone(turn.game, typed)] if typed else []
     named += [pick.enemy or "" for pick in answered.ranking if not answered.move.option(pick.option).needs_enemy]
@@ -185,8 +185,8 @@ def _aim(turn: Turn, entry: Entry, old: Side, answered: Side, typed: str | None 
     return named[0] if named else old.enemy
 
 
-def _turned_on(turn: Turn, entry: Entry, side: Side, enemy: str | None) -> Side:
-    """A side that has rolled, against this enemy."""
+def _aimed_at(turn: Turn, entry: Entry, side: Side, enemy: str | None) -> Side:
+    """Change the target of a side that has already rolled."""
     if enemy == side.enemy:
         return side
     if any(effect.against for effect in turn.game.effects.values() if effect.id in side.used):
@@ -194,13 +194,13 @@ def _turned_on(turn: Turn, entry: Entry, side: Side, enemy: str | None) -> Side:
     return rolling.with_choices(turn.game, entry.number, replace(side, enemy=enemy))
 
 
-def _rolls(move: Move) -> object:
+def _what_it_adds(move: Move) -> object:
     return move.stat, move.stats, move.counter
 
 
 def _check_change(entry: Entry, old: Side, side: Side, command: Act) -> None:
     _check_not_final(entry, old)
-    same_sum = side.move.flow == old.move.flow and _rolls(side.move) == _rolls(old.move)
+    same_sum = side.move.flow == old.move.flow and _what_it_adds(side.move) == _what_it_adds(old.move)
     arms = (command.weapon, command.more_harm, command.ap)
     changed = any((command.modifiers, command.orders, command.stat, command.edges, *arms))
     new_aim = command.enemy and entry.is_crowded
@@ -216,10 +216,10 @@ def _check_not_final(entry: Entry, side: Side) -> None:
         raise Refusal(f"{side.character}'s picks in #{entry.number} became final when every side's were in.")
 
 
-def _reconciled(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
-    """Single combat needs both to want nothing else. Otherwise both are seizing."""
+def _agree_on_kind(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
+    """It is single combat only if both sides chose that move. Otherwise both make the contest move."""
     caller = entry.sides[0]
-    seize = _seizing(turn, side.move if side.move.flow == "conflict" else caller.move)
+    seize = _contest_move(turn, side.move if side.move.flow == "conflict" else caller.move)
     if caller.move.flow == side.move.flow:
         return entry, side
     if side.move.flow == "single combat":
@@ -227,7 +227,7 @@ def _reconciled(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
         kept = tuple(pick for pick in side.ranking if any(pick.option == option.name for option in seize.options))
         return entry, replace(side, move=seize, ranking=kept)
     turn.confide(_player(turn, caller), r.OfGame("seizing instead, pick again"))
-    caller = rolling.with_choices(turn.game, entry.number, replace(_rebanded(caller, seize), ranking=()))
+    caller = rolling.with_choices(turn.game, entry.number, replace(_with_move(caller, seize), ranking=()))
     entry = replace(with_side(entry, caller), title=replace(entry.title, what=seize.name), endings={})
     turn.enter(entry.number, entry.title)
     return entry, side
@@ -236,12 +236,12 @@ def _reconciled(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
 def repick(turn: Turn, entry: Entry, side: Side, ranking: tuple[Pick, ...]) -> None:
     """With two picks allowed, "pick 3" adds to an earlier "pick 1", but replaces an earlier "pick 1, 2"."""
     incomplete = picks.missing(turn.game, side) and entry.outcome is None
-    if not incomplete:  # a redo can owe a pick to a side whose others are final
+    if not incomplete:  # a redo can owe a pick to a side whose other picks are final
         _check_not_final(entry, side)
     if ranking:
-        enemy = side.enemy if side.final else _aim(turn, entry, side, replace(side, ranking=ranking))
+        enemy = side.enemy if side.final else _target(turn, entry, side, replace(side, ranking=ranking))
         side = picks.added(side, ranking) if incomplete else replace(side, ranking=ranking)
-        side = _turned_on(turn, entry, side, enemy)
+        side = _aimed_at(turn, entry, side, enemy)
         side = replace(side, by_mc=turn.game.sheets[side.character].account != turn.author)
     flow.advance(turn, with_side(entry, side))
     confirm(turn, entry.number, side.character)

@@ -12,7 +12,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def advance(turn: Turn, entry: Entry, announce: bool = False) -> None:
-    """With nothing new, this emits nothing. `announce` tells the thread where a move that must wait stands."""
+    """With nothing new, this emits nothing. `announce` posts the picks so far, if the move has to wait."""
     turn.enter(entry.number, entry.title)
     if entry.landed:
         _follow_up(turn, entry)
@@ -33,7 +33,7 @@ def land(turn: Turn, entry: Entry) -> None:
     turn.ask_only(entry.number, [])
     entry = outcome.land(turn, entry, entry.outcome)
     side = entry.sides[0]
-    offers.leave(turn, entry)
+    offers.make(turn, entry)
     if side.band.say:
         speaker = {"self": side.character, "enemy": side.enemy, "mc": None}[side.band.say]
         save(turn, entry)
@@ -67,7 +67,7 @@ def propose(turn: Turn, entry: Entry) -> None:
 
 
 def _reserved(game: Game, entry: Entry) -> set[int]:
-    """The effects that a conflict may be using. It holds them all, or a later move could show which it does use.
+    """Every effect that a conflict might use. All are reserved, or a later move could reveal which it does use.
 
     Whether a +1choice adds anything depends on a sealed band. Whether the first target has rolled is sealed, and so is
     whom they strike.

@@ -15,7 +15,7 @@ _TOLD = e.Titled | e.Noted | e.Reminded | Remark
 
 
 def facts(turn: Turn, number: int) -> list[Fact]:
-    """They call everyone by today's name. Only a title stays as the thread saw it."""
+    """An entry's facts, with every character under their current name. Only titles keep the names of the day."""
     found = [event.fact for event in (*turn.context.world.history(number), *turn.events) if event.entry == number]
     return [fact if isinstance(fact, e.Titled) else renaming.as_of_today(turn.game, fact) for fact in found]
 
@@ -34,7 +34,10 @@ def title(turn: Turn, number: int) -> Title:
 
 
 def move(turn: Turn, number: int) -> Entry | None:
-    """The entry's move as it last stood, or None if the entry is no move. The harm that an answer brings is not it."""
+    """The entry's move as it last stood, or None if the entry is no move.
+
+    A target who answers "force your hand" takes harm under the same number. That is passed over, for the roller's move.
+    """
     if (entry := turn.game.entries.get(number)) and not entry.chosen:
         return entry
     saved = (f.entry for f in reversed(facts(turn, number)) if isinstance(f, e.Landed | e.EntrySaved))

@@ -26,12 +26,12 @@ def spend(turn: Turn, command: SpendHold) -> None:
     source, choices = _source(turn.game.hold(sheet.name), command.choices)
 
     def kinds() -> list[Effect]:
-        """A point of each move's hold."""
+        """One point of hold from each move that the character has hold from."""
         held = (point for point in reversed(turn.game.hold(sheet.name)) if source in (None, point.reason))
         return sorted({(point.reason, point.move): point for point in held}.values(), key=lambda point: point.id)
 
     if not choices:
-        _spend_bare(turn, sheet, kinds(), command)
+        _spend_with_no_pick(turn, sheet, kinds(), command)
     for index, choice in enumerate(choices):
         if not (points := kinds()):
             fewer = command.choices[: index - len(choices)]
@@ -65,7 +65,7 @@ def _which(points: list[Effect], command: SpendHold) -> Refusal:
     return Refusal(f"Say whose hold you spend: that from {moves}.", first, others=others)
 
 
-def _spend_bare(turn: Turn, sheet: Sheet, points: list[Effect], command: SpendHold) -> None:
+def _spend_with_no_pick(turn: Turn, sheet: Sheet, points: list[Effect], command: SpendHold) -> None:
     if len({point.reason for point in points}) > 1:
         raise _which(points, command)
     move = _move(points[0])

@@ -1,4 +1,4 @@
-"""A third PC, or a sixth, joins a conflict that is open."""
+"""Further PCs join a conflict that is open."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def _joinable(game: Game) -> list[Entry]:
-    """Single combat stays between two, even if an answer has made it a seizing: that is sealed."""
+    """Nobody joins what began as single combat, even if a sealed answer has changed its move since."""
     return [entry for entry in game.entries.values() if entry.opened_as == "conflict" and not entry.landed]
 
 
@@ -33,10 +33,10 @@ def find(turn: Turn, side: Side, command: Act) -> Entry | None:
     if not fitting:
         _check_no_number(game, side, command)
         return None
-    bars = [_bar(turn, entry, side) for entry in fitting]
-    allowed = [entry for entry, bar in zip(fitting, bars, strict=True) if bar is None]
+    reasons = [_why_not(turn, entry, side) for entry in fitting]
+    allowed = [entry for entry, reason in zip(fitting, reasons, strict=True) if reason is None]
     if not allowed:
-        raise Refusal(bars[0] or "")
+        raise Refusal(reasons[0] or "")
     if len(allowed) > 1:
         which = listed((f"#{each.number} ({each.title.prize or 'no prize named'})" for each in allowed), "or")
         first, *others = (replace(command, entry=each.number) for each in allowed)
@@ -64,7 +64,7 @@ def _check_no_number(game: Game, side: Side, command: Act) -> None:
     raise Refusal(cause, line, example=True)
 
 
-def _bar(turn: Turn, entry: Entry, side: Side) -> str | None:
+def _why_not(turn: Turn, entry: Entry, side: Side) -> str | None:
     """Why this side can't join, if it can't."""
     if entry.side(side.character):
         return _already_in(entry, side)
@@ -95,7 +95,7 @@ def _has_been_shown(turn: Turn, entry: Entry) -> bool:
 
 
 def note_shown(turn: Turn, account: str) -> None:
-    """This MC has been shown what is sealed, by `queue` or a private `status`. One who steps down may have been."""
+    """Record that this MC may have seen sealed rolls, as in `queue`, so that they can no longer join as a player."""
     for entry in _joinable(turn.game):
         if account not in entry.shown_to and not _plays_in(turn.game, entry, account):
             turn.enter(entry.number, entry.title)
@@ -125,7 +125,7 @@ def join(turn: Turn, entry: Entry, side: Side, then: str | None) -> None:
 
 
 def check_seen(turn: Turn, entry: Entry) -> None:
-    """An MC who answers a result that a late joiner has since replaced has not read the one that would land."""
+    """Refuse the MC's ruling if someone joined after they read the result, since they have not read the new one."""
     if not entry.is_crowded:
         return
     seen, read, replaced = turn.context.world.seen(), False, False

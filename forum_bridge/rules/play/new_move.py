@@ -60,7 +60,7 @@ def act(turn: Turn, command: Act, on: int | None = None) -> None:
 
 
 def work(turn: Turn, entry: Entry, dice: tuple[int, ...], fresh: bool) -> None:
-    """Work a move that is no conflict from its dice."""
+    """Resolve a move, other than a conflict, from its dice. `fresh` is False when a redo reuses them."""
     side = rolling.rolled(turn.game, entry.number, entry.sides[0], dice)
     if side.roll:
         turn.publish(e.Rolled(side.character, side.roll, fresh=fresh, extra=side.extra))
@@ -72,9 +72,9 @@ def work(turn: Turn, entry: Entry, dice: tuple[int, ...], fresh: bool) -> None:
     turn.lapse(lambda old: old.entry < entry.number and (old.title.who, old.title.what) == again)
     turn.lapse_asked(lambda old: old.entry < entry.number and old.character == side.character)
     flow.advance(turn, replace(entry, sides=(side,)), announce=True)
-    effects.name_watchers(turn, side.ally if side.move.hostile else side.enemy, side.character)
+    effects.alert_watchers(turn, side.ally if side.move.hostile else side.enemy, side.character)
     if side.move.exchange:
-        effects.name_watchers(turn, side.ally, side.enemy, but=side.character)
+        effects.alert_watchers(turn, side.ally, side.enemy, but=side.character)
 
 
 def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | None = None) -> Side:

@@ -13,7 +13,7 @@ from forum_bridge.rules.play import picks
 from forum_bridge.rules.turn import Turn
 
 
-def leave(turn: Turn, entry: Entry) -> None:
+def make(turn: Turn, entry: Entry) -> None:
     """Make the offer of a move that has just landed, if its band has one."""
     game, side = turn.game, entry.sides[0]
     target = game.figure(side.enemy)
@@ -34,7 +34,7 @@ def leave(turn: Turn, entry: Entry) -> None:
 
 
 def _as_it_applies(game: Game, side: Side, answer: Option) -> Option:
-    """Going along marks xp only if the roller picked the carrot, and only a PC has xp or highlights."""
+    """Drop what can't apply: an answer may need one of the roller's picks, and only a PC has xp or highlights."""
     if answer.needs and all(pick.option != answer.needs for pick in picks.in_force(game, side)):
         return Option(answer.name, answer.text, answer.aliases)
     if (sheet := game.sheets.get(side.enemy or "")) is None:
@@ -43,7 +43,7 @@ def _as_it_applies(game: Game, side: Side, answer: Option) -> Option:
 
 
 def ask(turn: Turn, offer: Offer, questions: Sequence[str]) -> None:
-    """Spend one for each question, and tell the MC, and the player of a PC who is being read."""
+    """Count each question against the offer, and tell the MC, and the player of a PC who is being read."""
     left, target = offer.left, turn.game.sheets.get(offer.title.enemy or "")
     told = dict.fromkeys((*turn.game.mcs, *([target.account] if target else ())))
     answerers = [account for account in told if account != turn.author]

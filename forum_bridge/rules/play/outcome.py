@@ -1,4 +1,4 @@
-"""From finished picks to a worked result, and from that to the table."""
+"""Working out a move's result once its picks are in, and applying it to the game."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,8 +23,8 @@ def _terms(parts: Sequence[tuple[str, Option | Band]], way: str) -> list[Term]:
     return [Term(reason, amount) for reason, part in parts if (amount := getattr(part, way))]
 
 
-def _turned(side: Side, way: str) -> list[Term]:
-    """What the enemy picked on this side's miss, read from their side: their "terrible harm" hurts the roller more."""
+def _enemy_pick_terms(side: Side, way: str) -> list[Term]:
+    """The enemy's picks after this side's miss. They work for the enemy: "terrible harm" hurts the roller more."""
     if not side.band.enemy_picks:
         return []
     return [Term(pick.option, getattr(side.move.option(pick.option), way)) for pick in side.given]
@@ -44,11 +44,11 @@ def marks_enemy(game: Game, side: Side) -> bool:
     """Whether the result puts an effect on the move's enemy, who must then have a name."""
     chosen = picks.chosen(game, side)
     grants = [grant for option, pick in chosen if not pick.enemy for grant in option.effects]
-    grants += [grant for option in _left(side, chosen) for grant in option.otherwise_effects]
+    grants += [grant for option in _unpicked(side, chosen) for grant in option.otherwise_effects]
     return any(grant.to == "enemy" for grant in (*grants, *side.band.effects))
 
 
-def _left(side: Side, chosen: picks.Chosen) -> list[Option]:
+def _unpicked(side: Side, chosen: picks.Chosen) -> list[Option]:
     picked = {option.name for option, _ in chosen}
     return [] if side.move.gives_hold else [option for option in side.move.options if option.name not in picked]
 
@@ -57,10 +57,10 @@ def _strike(game: Game, entry: Entry, side: Side | None, target: Side | None) ->
     """One direction of an exchange. None stands for the NPC that the other is fighting."""
     terms: list[Term] = []
     if side:
-        terms += _terms(_parts(side, picks.chosen(game, side)), "inflict") + _turned(side, "suffer")
+        terms += _terms(_parts(side, picks.chosen(game, side)), "inflict") + _enemy_pick_terms(side, "suffer")
     if target:
         is_its_enemy = side is None or target.enemy == side.character
-        terms += _turned(target, "inflict") if is_its_enemy else []
+        terms += _enemy_pick_terms(target, "inflict") if is_its_enemy else []
         terms += _terms(_parts(target, picks.chosen(game, target)), "suffer")
     npc = game.figure(entry.sides[0].enemy)
     source, victim = (dealing.fighter(game, each) if each else npc for each in (side, target))
@@ -72,7 +72,7 @@ def _strike(game: Game, entry: Entry, side: Side | None, target: Side | None) ->
 
 def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
     if entry.is_conflict:
-        # Blows at one side come together. Those at a side that has left are not struck.
+        # Blows are grouped by victim. A side that has left the conflict takes none.
         for victim in filter(None, map(entry.side, dict.fromkeys(side.enemy for side in entry.sides))):
             yield from (_strike(game, entry, side, victim) for side in entry.sides if side.enemy == victim.character)
     elif entry.sides[0].move.exchange:
@@ -134,7 +134,7 @@ def land(turn: Turn, entry: Entry, outcome: Outcome) -> Entry:
     dealing.land(turn, outcome.blows)
     effects.set_aside(turn, entry.number, ())
     for side in entry.sides:
-        _leave_behind(turn, side)
+        _apply_band_and_picks(turn, side)
         if side.heals and side.ally:
             dealing.heal(turn, side.character, side.ally, side.heals)
         if entry.is_conflict:
@@ -154,16 +154,16 @@ def mark_experience(turn: Turn, side: Side) -> None:
 
 
 def narrated(text: str, side: Side) -> r.Narrated:
-    """Only those that the text mentions go with it: the ally of a conflict's side may be told nowhere else."""
+    """The event holds only the names that the text uses, since the ally of a side in a conflict may be secret."""
     people = {"who": side.character, "enemy": side.enemy, "ally": side.ally}
     mentions = text.replace("{target}", "{enemy}")
     return r.Narrated(text, {role: name for role, name in people.items() if name and "{" + role + "}" in mentions})
 
 
-def _leave_behind(turn: Turn, side: Side) -> None:
+def _apply_band_and_picks(turn: Turn, side: Side) -> None:
     band, who, game = side.band, side.character, turn.game
     chosen = picks.chosen(game, side)
-    left = _left(side, chosen)
+    left = _unpicked(side, chosen)
     if text := " ".join(filter(None, (band.text, *(option.otherwise for option in left)))):
         turn.publish(narrated(text, side))
     if not game.sheets[who].in_play:

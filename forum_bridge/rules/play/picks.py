@@ -65,7 +65,7 @@ def allowed(game: Game, side: Side) -> int:
 
 
 def taken(game: Game, side: Side) -> tuple[Pick, ...]:
-    """The top of the ranking. When a roll allows every option, the rest are taken unasked.
+    """The picks that count, from the top of the ranking. A roll that allows every option takes them all unasked.
 
     A player ranks three options and the roll allows two: the first two are taken.
     """

@@ -11,7 +11,7 @@ _Changes = list[tuple[int, int]]  # to one character, each with its entry. Harm 
 
 
 def for_judge(game: Game, judge: str, entries: Iterable[Entry]) -> dict[int, tuple[e.Fact, ...]]:
-    """By entry. The other results that count are those that this MC may see: not a conflict that they are in."""
+    """The facts for each entry. Harm totals allow for other waiting results, except conflicts that this MC is in."""
     waiting: dict[str, _Changes] = {}
     for number, entry in sorted(game.entries.items()):
         if entry.outcome and not entry.landed and judge in game.judges(entry):

@@ -39,7 +39,10 @@ def is_rivalled(game: Game, entry: Entry) -> bool:
 
 
 def verdicts(game: Game, entry: Entry) -> list[r.Verdict]:
-    """Between two, any aim that is no claim leaves it all to the MC. Among more, the claims still settle the prize."""
+    """Who gets the prize. A pick may claim it, or have another aim, such as to get away.
+
+    With two sides, any other aim leaves the whole verdict to the MC. With more, the claims still settle the prize.
+    """
     if not any(option.objective for side in entry.sides for option in side.move.options):
         return []
     prize, several = entry.title.prize, len(entry.sides) > 2

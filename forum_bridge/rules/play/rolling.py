@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from forum_bridge.rules.characters import counters
 from forum_bridge.rules.harm import effects, standing
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.state import Edge, Effect, Game, Roll, Sheet, Side, Term, counted
@@ -41,11 +42,11 @@ def _stat_term(sheet: Sheet, side: Side, stat: str) -> Term | None:
         return Term(stat, sheet.stats.get(stat, 0))
     if side.adds or not (counter := side.move.counter):
         return side.adds
-    return Term(counter, sheet.counters.get(names.exact(counter, sheet.counters) or "", 0))
+    return Term(counter, counters.count(sheet, counter))
 
 
 def _bonuses(game: Game, side: Side, stat: str, carried: Sequence[Effect]) -> list[Term]:
-    """What was typed, what stands and what is carried. A standing bonus that is also typed or carried counts once."""
+    """Typed modifiers, standing effects and carried effects. A bonus that appears as two of these counts once."""
     typed, lasting = list(side.modifiers), []
     for reason, grant in standing.applying(game, side.character, "roll", side.enemy, side, side.named):
         if grant.stats and stat not in grant.stats:
@@ -64,7 +65,7 @@ def _may_be_replaced(typed: Term, move: str) -> bool:
 
 
 def aimed(game: Game, side: Side) -> Side:
-    """The side, with its band's version for this target: a PC's or an NPC's."""
+    """Note whether the target is a PC, for a move whose bands differ against a PC and an NPC."""
     on_pc = side.enemy in game.sheets and any(band.npc for band in side.move.bands.values())
     return side if on_pc == side.on_pc else replace(side, on_pc=on_pc)
 

@@ -31,23 +31,20 @@ def questions(turn: Turn, entry: Entry) -> list[Question]:
     standing_endings = {figure.name: figure.ending for figure in figures if isinstance(figure, Npc) and figure.ending}
     answers = {**standing_endings, **entry.endings}
     if silent := [name for name in pair if name not in answers]:
-        if entry.is_conflict and entry.number not in _followed(turn):
+        saved = turn.game.entries.get(entry.number)
+        if entry.is_conflict and not (saved and saved.landed):  # only the first time
             turn.publish(r.OfGame("endings asked"))
         return [
             Question(entry.number, "ending", name, options=ENDINGS, count=1, sealed=entry.is_conflict)
             for name in silent
         ]
-    tired = [name for name in pair if answers[name] == END]
-    if len(tired) == 1:
-        other = pair[1] if tired[0] == pair[0] else pair[0]
-        turn.publish(r.EndingsDiffer(ends=tired[0], fights_on=other))
-        return [Question(entry.number, "split", tired[0], options=SPLITS, count=1)]
-    turn.publish(r.OfGame("both end" if tired else "both fight on"))
+    want_to_end = [name for name in pair if answers[name] == END]
+    if len(want_to_end) == 1:
+        other = pair[1] if want_to_end[0] == pair[0] else pair[0]
+        turn.publish(r.EndingsDiffer(ends=want_to_end[0], fights_on=other))
+        return [Question(entry.number, "split", want_to_end[0], options=SPLITS, count=1)]
+    turn.publish(r.OfGame("both end" if want_to_end else "both fight on"))
     return []
-
-
-def _followed(turn: Turn) -> set[int]:
-    return {number for number, entry in turn.game.entries.items() if entry.landed}
 
 
 def split_result(name: str, option: str) -> r.Remark:

@@ -1,6 +1,6 @@
 """A rulebook, and laying a game's own stats and moves over it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar
@@ -10,7 +10,7 @@ from forum_bridge.rules.model.moves import Band, Grant, Move, Option
 from forum_bridge.rules.model.names import same
 from forum_bridge.rules.model.state import XP
 
-# The first words of commands. A move so named could never be typed. Files that load must go on loading: add none.
+# The first words of commands. A move so named could never be typed. Add none: old files must still load.
 COMMAND_WORDS = (
     *("add", "adjust", "approve", "archive", "as", "clear", "contest", "end battle", "enemy", "fire overwatch", "give"),
     *("hand", "harm", "heal", "in", "join", "mark", "moves", "npc", "out", "pick", "queue", "redo", "reject", "remove"),
@@ -76,8 +76,8 @@ class Rulebook:
     """Compared and hashed by identity, so it is a cheap key for caches."""
 
     game: GameRules = field(default_factory=GameRules)
-    written: dict[str, Move] = field(default_factory=dict)  # with those that this game can't play
-    tables: dict[str, dict[str, Any]] = field(default_factory=dict)  # as files have them, for `like`
+    written: dict[str, Move] = field(default_factory=dict)  # every move, even one whose stat this game lacks
+    tables: dict[str, dict[str, Any]] = field(default_factory=dict)  # each move's TOML table, for `like` to copy
     warnings: tuple[str, ...] = ()
 
     @property
@@ -86,7 +86,7 @@ class Rulebook:
 
     @cached_property
     def moves(self) -> dict[str, Move]:
-        """A move goes if its stat does, and loses its harm in a game that has none."""
+        """The moves whose stats the game has. In a game with no harm, they deal none."""
         known = {*self.stats, "hx", "none"}
         kept = (move for move in self.written.values() if known.issuperset((move.stat, *move.stats)))
         return {move.name: move if self.game.harm else _harmless(move) for move in kept}
@@ -131,11 +131,11 @@ class Rulebook:
         own = tuple(moves)
         if not (own or only or settings):
             return self
-        return _overlaid(self, _Same(tuple(map(id, own)), own), only, settings)
+        return _overlaid(self, _MovesById(tuple(map(id, own)), own), only, settings)
 
 
 @dataclass(frozen=True, slots=True)
-class _Same:
+class _MovesById:
     """Moves as a key, by identity: hashing 200 of them by value would cost more than refereeing a post."""
 
     ids: tuple[int, ...]
@@ -143,14 +143,19 @@ class _Same:
 
 
 @lru_cache(maxsize=256)
-def _overlaid(base: Rulebook, own: _Same, only: bool, settings: tuple[tuple[str, Any], ...]) -> Rulebook:
+def _overlaid(base: Rulebook, own: _MovesById, only: bool, settings: tuple[tuple[str, Any], ...]) -> Rulebook:
     taken = {word for move in own.moves for word in (move.name, *move.aliases)}
-    written = {
-        name: replace(move, aliases=tuple(alias for alias in move.aliases if alias not in taken))
-        for name, move in ({} if only else base.written).items()
-    }
+    written = {} if only else without_aliases(base.written, taken)
     written.update((move.name, move) for move in own.moves)
     return replace(base, game=replace(base.game, **dict(settings)), written=written)
+
+
+def without_aliases(moves: Mapping[str, Move], taken: set[str]) -> dict[str, Move]:
+    """A later move called "hunt" takes that alias from an earlier "hunt prey"."""
+    return {
+        name: replace(move, aliases=tuple(alias for alias in move.aliases if alias not in taken))
+        for name, move in moves.items()
+    }
 
 
 def _harmless(move: Move) -> Move:

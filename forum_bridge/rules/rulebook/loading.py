@@ -13,7 +13,7 @@ from forum_bridge import lenient_toml
 from forum_bridge.rules.model.moves import Move, filled
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.rulebook import checks
-from forum_bridge.rules.rulebook.book import DIE, GameRules, Rulebook, RulebookError
+from forum_bridge.rules.rulebook.book import DIE, GameRules, Rulebook, RulebookError, without_aliases
 from forum_bridge.rules.rulebook.schema import Fault, GameTable, MoveTable, checked, move_name, plain
 
 Keys = dict[str, Any]
@@ -24,47 +24,39 @@ _ROLLS = ("stat", "stats", "counter", "adds")
 def extended(rulebook: Rulebook, text: str, file: str) -> Rulebook:
     """The rulebook with a file's moves added, or put in place of those with the same names. Raises RulebookError."""
     game_keys, written = _sections(text, file)
-    with _blaming(f"{file}: [game]"):
+    with _faults_at(f"{file}: [game]"):
         settings = checked(GameTable, game_keys)
-        moves = {} if settings.pop("moves", None) == "own" else _yielding(rulebook.written, written)
+        earlier = {} if settings.pop("moves", None) == "own" else rulebook.written
+        moves = without_aliases(earlier, set(map(move_name, written)))
         game = replace(rulebook.game, **_game_fields(rulebook.game, settings))
     tables, warnings = dict(rulebook.tables), list(rulebook.warnings)
     for typed, keys in written.items():
         where = f"{file}: move “{move_name(typed)}”"
-        with _blaming(where):
+        with _faults_at(where):
             table, found = _inherit(keys, tables)
             move = build(move_name(typed), table)
         tables[move.name], moves[move.name] = table, move
         warnings += [f"{where}, {warning}" for warning in found]
     for name in dict.fromkeys(map(move_name, written)):
         where = f"{file}: move “{name}”"
-        with _blaming(where):
+        with _faults_at(where):
             for fault in checks.faults(moves[name], moves, game.stats):
                 raise fault
-        moves[name], found = checks.without_idle_keys(_ownerless(moves[name]))
+        moves[name], found = checks.without_idle_keys(_only_when_named(moves[name]))
         warnings += [f"{where}, {warning}" for warning in found]
     result = Rulebook(game, written=moves, tables=tables, warnings=tuple(warnings))
-    with _blaming(f"{file}: [game]"):
+    with _faults_at(f"{file}: [game]"):
         _check_game(result, settings)
     return result
 
 
-def _ownerless(move: Move) -> Move:
-    """Any PC may make a file's move, so none has its standing effects until a command names it."""
+def _only_when_named(move: Move) -> Move:
+    """Any PC may make a file's move, so its standing effects count only when a command names it."""
     return replace(move, standing=tuple(replace(grant, named=True) for grant in move.standing))
 
 
-def _yielding(earlier: Mapping[str, Move], written: Keys) -> dict[str, Move]:
-    """A move called "hunt" takes that word from an earlier file's "hunt prey"."""
-    taken = set(map(move_name, written))
-    return {
-        name: replace(move, aliases=tuple(alias for alias in move.aliases if alias not in taken))
-        for name, move in earlier.items()
-    }
-
-
 @contextmanager
-def _blaming(where: str) -> Iterator[None]:
+def _faults_at(where: str) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
@@ -100,7 +92,7 @@ def _game_fields(old: GameRules, settings: Keys) -> Keys:
 
 
 def _check_game(rulebook: Rulebook, settings: Keys) -> None:
-    """Only what this file says: a move that an earlier one names may be gone, and the game does without."""
+    """Checks only this file's keys. An earlier file may name a move that this one has removed, which is no fault."""
     game, moves = rulebook.game, rulebook.moves
     if len(set(game.stats)) < len(game.stats):
         raise Fault("stats", "names a stat twice.")
@@ -162,7 +154,7 @@ def _inherit(table: Any, tables: Mapping[str, Keys]) -> tuple[Keys, list[str]]:
 
 
 def _without_lists(base: Keys) -> Keys:
-    """A move that has answers or questions is built round them, so only its texts are of use to another list."""
+    """Bands depend on their move's answers or questions, so a move with a new list inherits only their texts."""
     bands = {label: {"text": base[label].get("text", "")} for label in _BANDS if label in base}
     return {key: value for key, value in base.items() if key not in ("options", "answers", "questions")} | bands
 

@@ -56,7 +56,7 @@ class Arms:
 
 @stored("Named")
 class Named:
-    """A move or an effect that a command named in brackets, with the move's effects that wait for that."""
+    """A move or an effect that a command named in brackets, with those of the move's effects that need naming."""
 
     reason: str
     effects: tuple[Grant, ...] = ()
@@ -77,14 +77,14 @@ class Side:
     extra: int = 0  # from +1choice
     ranking: tuple[Pick, ...] = ()
     given: tuple[Pick, ...] = ()  # what the MC or the enemy picked after this side's roll
-    used: tuple[int, ...] = ()  # effects
+    used: tuple[int, ...] = ()  # the ids of effects
     by_mc: bool = False
     shot: Term | None = None  # harm one way that takes no roll
     stat: str | None = None  # the roller's choice among the move's, or another for this move only
-    on_pc: bool = False  # noted only for a move that treats PCs and NPCs differently
+    on_pc: bool = False  # the target is a PC. It is set only for a move whose bands differ against NPCs
     arms: Arms | None = None
     on: int | None = None  # the entry that late help is for
-    heals: int = 0  # the ally's harm
+    heals: int = 0  # how much harm the ally heals
     named: tuple[Named, ...] = ()
     spent: Term | None = None  # of a counter, to make the move
     adds: Term | None = None  # in place of a stat
@@ -166,7 +166,7 @@ class Entry:
         return len(self.entrants) > 2
 
     def is_drawn_in(self, side: Side) -> bool:
-        """The first target is the only side that made no move to get in."""
+        """Whether this is the conflict's first target. Every other side came in by making a move."""
         return self.is_conflict and side.character == self.title.enemy
 
     def others(self, side: Side) -> list[str]:

@@ -113,8 +113,8 @@ class Game:
     clocks: dict[str, Clock] = field(default_factory=dict)
     notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the MC's, by whom they are about
     session: Session = field(default_factory=Session)
-    former_names: dict[str, str] = field(default_factory=dict)  # of PCs and their gangs, each with today's
-    secret_names: dict[str, str] = field(default_factory=dict)  # the MC's for NPCs, each with the thread's shorter one
+    former_names: dict[str, str] = field(default_factory=dict)  # of PCs and their gangs: old name to current name
+    secret_names: dict[str, str] = field(default_factory=dict)  # of NPCs: the MC's whole name to the public one
     last_nudged: dict[str, float] = field(default_factory=dict)  # by account
     skipped: tuple[tuple[int, int], ...] = ()  # the first and last of each run of entry numbers that a restore lost
     pools: dict[str, int] = field(default_factory=dict)  # the counters that the table shares
