@@ -29,8 +29,10 @@ def _defused(part: Inline) -> Inline:
     match part:
         case str() if "ref" in part:
             return _LOOKALIKE.sub(JOINER, part)
-        case Bold(text) | Copy(text) if "ref" in text:
+        case Bold(text) if "ref" in text:
             return replace(part, text=_LOOKALIKE.sub(JOINER, text))
+        case Copy(text) if "ref" in text:
+            return Copy(_LOOKALIKE.sub(JOINER, text))
         case Mention(account, name) if "ref" in name:
             return Mention(account, _LOOKALIKE.sub(JOINER, name))
         case _:
