@@ -47,4 +47,5 @@ def standing(reader: Reader, asker: str | None) -> Document:
         if asker in accounts or reader.account in accounts:
             line += [" For example ", reader.copy(each.line)]
         lines.append(line)
-    return [*lines, *([put_to_mc(question)] for question in reader.view.put_to_mc)]
+    lines.extend([put_to_mc(question)] for question in reader.view.put_to_mc)
+    return lines

@@ -133,7 +133,7 @@ def test_ones_own_question_is_never_swapped_for_a_listed_one():
     seats = Seats()
     seats.post("ana", "read a sitch", 5, 5)
     assert "“is it the worst?” (2 left)" in seats.post("ana", "ask is it the worst?").public
-    assert offered(seats.post("ana", "what does he intend?").to("ana"))[0] == "ask what does he intend?"
+    assert offered(seats.post("ana", "what does he intend?").to("ana"))[0] == "ask #1 what does he intend?"
 
 
 def test_a_question_can_follow_its_move_in_one_tag():
