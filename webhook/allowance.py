@@ -21,7 +21,7 @@ class Allowance:
         self, clock: Callable[[], float] = time.monotonic, work: Callable[[], float] = time.thread_time
     ) -> None:
         self._clock, self._work, self._lock = clock, work, threading.Lock()
-        self._paid_off_at: dict[Hashable, float] = {}
+        self._paid_off_at: dict[Hashable, float] = {}  # when each page's share will have covered its work so far
 
     @contextmanager
     def charged_to(self, page: Hashable) -> Iterator[None]:

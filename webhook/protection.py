@@ -1,6 +1,8 @@
 """What every page does against other sites: its headers, and the check on where a form came from."""
 
-from flask import request
+from collections.abc import Mapping
+
+from flask import Response, request
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -8,7 +10,7 @@ HEADERS = {
         "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
-    # A referrer never has the path, which is a secret. Under no-referrer, our own forms would send `Origin: null`.
+    # The path is a secret, so it is kept out of referrers. Under no-referrer, our own forms would send `Origin: null`.
     "Referrer-Policy": "strict-origin",
     "X-Robots-Tag": "noindex, nofollow",
     "X-Content-Type-Options": "nosniff",
@@ -16,8 +18,14 @@ HEADERS = {
 }
 
 
+def with_headers(response: Response, headers: Mapping[str, str] = HEADERS) -> Response:
+    if response.status_code != 304:  # an idle poll is kept small
+        response.headers.update(headers)
+    return response
+
+
 def host_of(url: str) -> str:
-    """With its port."""
+    """The host and port, like "example.org:8080"."""
     return url.lower().partition("://")[2].partition("/")[0]
 
 

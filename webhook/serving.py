@@ -26,7 +26,7 @@ class _Unchanged(Response):
 
 
 class Pages:
-    """An ETag is the hash of what its viewer was shown, never the version, which would tell that a secret changed."""
+    """An ETag is a hash of the HTML. One made from the version would show that something secret had changed."""
 
     def __init__(self, allowance: Allowance) -> None:
         self._allowance, self._lock = allowance, threading.Lock()

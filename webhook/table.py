@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import TooManyRequests
 
@@ -58,10 +58,5 @@ def routes(deps: Dependencies, kept: Collection[str], with_tags: bool) -> Bluepr
     def busy(error: TooManyRequests) -> ResponseReturnValue:
         return _notice("Too many visits", error.description), 429, error.get_headers()
 
-    @blueprint.after_request
-    def guard(response: Response) -> Response:
-        if response.status_code != 304:
-            response.headers.update(_HEADERS)
-        return response
-
+    blueprint.after_request(lambda response: protection.with_headers(response, _HEADERS))
     return blueprint

@@ -55,9 +55,13 @@ def test_an_mc_runs_a_session_by_tapping(service, phone, expect, faults, use):  
     expect(ana.locator("#join-tag")).to_contain_text("Keeler")
     press(ana, "Join the game")
     form = opened(ben, "Paste a whole sheet: characters")
-    fill(form, {"Character": "Bish", "Sheet": "Cool +1  Hard 0  Hot +1  Sharp +2  Weird -1\nknife (2-harm)\nxp 5"})
+    fill(form, {"Character": "Bish", "Sheet": "Cool +1  Hard 0  Hot +1  Sharp +2\nknife (2-harm)\nxp 5"})
     sound(ben)
     form.get_by_role("button", name="Send").click()
+    press(ben, "Edit what you sent")  # it lacks a stat
+    expect(ben.locator("#text")).to_have_value(re.compile(r"(?s)^join as Bish: Cool.*\nxp 5$"))
+    ben.keyboard.type("\nWeird -1")
+    press(ben, "Send in the open")
     expect(mc.locator(".sheet")).to_have_count(2)
 
     use(mc, "Start session: the game", "Session 1")

@@ -28,7 +28,7 @@ class Draft:
 
     form: Form
     tag: str = ""
-    warning: str = ""  # why it would not
+    warning: str = ""  # why the referee would refuse it
     forecast: odds.Forecast | None = None
 
 
@@ -63,7 +63,7 @@ def play(page: TablePage, args: Mapping[str, str], sheets: Sequence[Sheet]) -> D
 
 
 def _character(form: Form, page: TablePage, sheets: Sequence[Sheet]) -> Sheet:
-    """One who has left play stays chosen, since the next in the list is likely to be another player's."""
+    """A character who has left play stays selected, since the next in the list is likely to be another player's."""
     options = named(sheet.name for sheet in sheets)
     wanted = page.public.sheets.get(today(page.public, form.args.get("character", "")))
     if wanted and not wanted.in_play:

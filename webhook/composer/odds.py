@@ -22,14 +22,14 @@ from webhook.composer.rehearsal import Rehearsal
 @dataclass(frozen=True, slots=True)
 class Prospect:
     name: str
-    throws: list[Throw]  # that lead to it
+    throws: list[Throw]  # the throws that give this outcome
     told: Document  # what the thread would be told
-    rest: list[str]  # what can't be told yet
+    rest: list[str]  # what depends on unknown numbers, or still waits after the roll
     rule: str = ""  # what the band does, where there is no whole result to show it
 
     @property
     def out_of(self) -> int:
-        """How many throws there are: 216 of three dice."""
+        """The number of possible throws: 36 with two dice, or 216 with three."""
         return 6 ** len(self.throws[0]) if self.throws else len(THROWS)
 
     @property

@@ -17,7 +17,7 @@ class Blank:
 
     label: str
     kind: Literal["text", "lines", "number", "choice"] = "text"
-    number: int | None = None  # what it starts with
+    number: int | None = None  # the starting value of a number
     choices: Sequence[str] = ()
     required: bool = True
 
@@ -26,7 +26,7 @@ class Blank:
 class Action:
     button: str
     parts: Sequence[str | Blank]
-    warning: str = ""  # to confirm first
+    warning: str = ""  # if set, the browser asks for confirmation with these words
     if_unchanged: str = ""  # the line to send in its place, if its blanks are left as they are
 
     @property

@@ -24,6 +24,8 @@ from webhook.hosted.actions import Action, Blank, parts_of
 
 @dataclass(frozen=True, slots=True)
 class Tap:
+    """An option that can be tapped to rank it."""
+
     name: str
     text: str
     words: str  # as it is written in the line

@@ -22,7 +22,7 @@ ANSWER = "answer"  # in place of an open control: the page shows what the refere
 class Button:
     id: str
     control: Control
-    action: Action | None  # if it is open
+    action: Action | None  # its form, or None while it is closed
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class Card:
 
 
 def _id(*words: str) -> str:
-    """It goes in the page's address, where a secret name must not."""
+    """A hash, because ids go in the page's address, and a secret name must not."""
     return hashlib.sha256(repr(words).encode()).hexdigest()[:12]
 
 
@@ -60,7 +60,7 @@ class Cards:
         return self._card("the game", "", ["table", "session" if self._view.in_session else "no session"])
 
     def of_list(self, kind: str) -> Card:
-        """Under the list of "characters", "NPCs" or "clocks", to add to it."""
+        """The buttons that add to the list of "characters", "NPCs" or "clocks"."""
         return self._card(kind, "", [kind])
 
     def of_sheet(self, sheet: Sheet) -> Card:
@@ -76,7 +76,7 @@ class Cards:
         return self._of_name(sheet.name, [kind for kind, applies in kinds.items() if applies and sheet.in_play], lists)
 
     def of_npc(self, name: str) -> Card:
-        """Someone who is out of the fight, or has no numbers yet, is only a name."""
+        """An NPC who is out of the fight, or has no numbers yet, gets only the buttons that any name has."""
         return self._of_name(name, ["npc" if name in self._npcs else "name"], {})
 
     def of_clock(self, clock: Clock) -> Card:

@@ -70,7 +70,7 @@ FORMATS = {
 
 class Copier:
     def __init__(self, name: str, public: TablePage, site: str) -> None:
-        """It is all public, whoever is copying: the MC's view would say which side of a conflict is waited on."""
+        """It uses the public view even for the MC, whose own would show which side of a conflict has yet to pick."""
         self.name = name if name in FORMATS else next(iter(FORMATS))
         self._waits = _waits(public)
         self._last_entry = next((item.number for item in public.log if item.number), None)

@@ -28,15 +28,15 @@ class Item:
 
 
 def label(post: hosted.Post) -> str:
-    """In place of its id. A gap in the ids would tell one side of a conflict that the other had written.
+    """Names a post in the page. A gap in plain ids would tell one side of a conflict that the other had written.
 
-    The page does not show the post's time to the microsecond, so the id can't be worked out from this.
+    The hash includes the post's exact time, which the page does not show, so nobody can find the id by trying numbers.
     """
     return derived(repr(post.posted_at), f"{post.id} {post.text}")[:16]
 
 
 def item(post: hosted.Post, reader: hosted.Person, tag: str, copier: Copier, entry: Callable[[int], Document]) -> Item:
-    """What is copied for an entry is all of it so far, as the public page has it, so that the two can be compared."""
+    """`entry` gives an entry as the public log has it. That is what is copied, so that readers can compare the two."""
     private = post.place_id != reader.thread_id
     kind: Literal["sent", "message", "result"]
     if post.author_id != hosted.REFEREE:

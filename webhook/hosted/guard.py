@@ -26,9 +26,11 @@ FORGED = "That did not come from your own page, so nothing was done. Reload the 
 
 @dataclass(frozen=True, slots=True)
 class Seat:
+    """A signed-in person, and their game's thread."""
+
     thread: Place
     person: Person
-    token: str  # which their forms carry, and no other site can know
+    token: str  # against forged forms: no other site can know it
 
 
 class Guard:
@@ -37,19 +39,19 @@ class Guard:
 
     @property
     def site(self) -> str:
-        """Where others reach the service: PUBLIC_URL, or else where this browser did. A form says so itself."""
+        """The service's address, for links: `public_url`, or else the Origin of this form, which no proxy changes."""
         origin = request.headers.get("Origin", "")
         return origin if on_the_web(origin) and not self._public_url else self.site_of_pages
 
     @property
     def site_of_pages(self) -> str:
-        """A proxy's headers need no trust: they change only the links that their own sender is shown."""
+        """The same for a request with no Origin. Forged proxy headers would change only their sender's own page."""
         scheme = request.headers.get("X-Forwarded-Proto", request.scheme).partition(",")[0]
         host = request.headers.get("X-Forwarded-Host", request.host).partition(",")[0]
         return self._public_url or f"{scheme}://{host}"
 
     def version(self, slug: str) -> Sequence[Any]:
-        """Of this person's page. It starts with their id. Refuses a stranger."""
+        """The version of this person's page, which starts with their id. Raises 404 for a stranger."""
         cookie = parse_cookie(request.environ).get(COOKIE, "")  # in half the time of `request.cookies`
         return (re.fullmatch(SLUG, slug) and self._people.page_version(slug, cookie)) or abort(404, NO_ENTRY)
 
@@ -72,7 +74,7 @@ class Guard:
         return Seat(thread, person, token)
 
     def refuse_other_sites(self) -> None:
-        """Also for the link's own button, or a player's site could sign the others in as that player."""
+        """This covers signing in too: otherwise a player's own site could sign its visitors in as that player."""
         if protection.sent_from_another_site(self.site_of_pages):
             abort(403, FORGED)
 

@@ -33,7 +33,7 @@ from webhook.hosted import asks, controls, copying, feed
 from webhook.hosted.guard import Seat
 
 LATEST = 8  # posts on a page
-PATIENCE_SECONDS = 30  # for which a page with no script reloads itself, until the referee answers
+RELOAD_SECONDS = 30  # how long a page with no script keeps reloading while it waits for the referee
 _MOST_SKIPPED = 1_000_000
 
 
@@ -78,10 +78,10 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     items = [feed.item(post, seat.person, deps.config.tag, copier, entry) for post in posts[:LATEST]]
     shown = sections.context(public, {}) | {
         "seat": seat,
-        # For a browser with no script. It is not random, so that an unchanged page keeps its ETag.
+        # The form token that stops a second send, where no script makes one. A random one would change the ETag.
         "once": feed.label(newest) if newest else "first",
         "awaiting": awaiting,
-        "just_sent": awaiting and newest is not None and deps.clock() - newest.posted_at < PATIENCE_SECONDS,
+        "just_sent": awaiting and newest is not None and deps.clock() - newest.posted_at < RELOAD_SECONDS,
         "own": own,
         "asks": asks.waiting_on(reader, public.public, confirmation) if seen.threads else [],
         "feed": items,
@@ -94,7 +94,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         "cards": controls.Cards(reader, args.get("do")) if seen.threads else None,
         "shows_answer": args.get("do") == controls.ANSWER,
         "wanted": wanted,
-        "play": composer.play(public, _for_own(args, own), own) if own else None,
+        "play": composer.play(public, _without_lost_character(args, own), own) if own else None,
         "join": composer.join(public, args, me),
         "told": renderer.line,
         "paragraphs": renderer.paragraphs,
@@ -123,14 +123,14 @@ def _refused_text(deps: Dependencies, posts: Sequence[hosted.Post]) -> str:
         return dialect.as_typed(sent.text, deps.config.tag) if sent and hosted.was_refused(tx, sent) else ""
 
 
-def _for_own(args: Mapping[str, str], own: Sequence[Sheet]) -> dict[str, str]:
+def _without_lost_character(args: Mapping[str, str], own: Sequence[Sheet]) -> dict[str, str]:
     """The browser may remember a character who has since died or been handed on."""
     names = [sheet.name for sheet in own]
     return {key: value for key, value in args.items() if key != "character" or value in names}
 
 
 def _queue(reader: Reader) -> Document:
-    """All that is open, but for the entries that wait on this MC alone: those have their own cards."""
+    """The MC's queue, without what waits on this MC alone: that is shown under "Waiting for you"."""
     seen = reader.view
     others = {wait.question.entry for wait in seen.waiting if all(each.id != reader.account for each in wait.people)}
     mine = {wait.question.entry for wait in seen.waiting} - others
@@ -146,14 +146,14 @@ def _queue(reader: Reader) -> Document:
 
 
 def _latest_secrets(deps: Dependencies, game_id: int, game: Game) -> list[Listing]:
-    """What `history` would list, and the public log leaves out."""
+    """The latest secret changes, which the public log leaves out."""
     with deps.store.read() as tx:
         latest = islice(recent.newest_first(log.newest_first(tx, game_id)), recent.LISTED)
         return list(dict.fromkeys(each.listing(game) for each in latest if each.secret and each.stands))
 
 
 def _renderer(written_for: str | None, site: str) -> Renderer:
-    """A line to copy is a button that types it, and links use the address that was opened."""
+    """Renders a line to copy as a button that types it, and moves links from `written_for` to `site`."""
 
     def address(url: str) -> str:
         return site + url.removeprefix(written_for) if written_for and url.startswith(f"{written_for}/") else url

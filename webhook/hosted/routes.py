@@ -2,7 +2,7 @@
 
 import re
 
-from flask import Blueprint, Response, abort, make_response, redirect, render_template, request
+from flask import Blueprint, abort, make_response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -19,7 +19,7 @@ from webhook.hosted.guard import COOKIE, NO_ENTRY, Guard, Seat
 from webhook.hosted.secrets import may_hold_a_secret
 from webhook.serving import Pages
 
-LARGEST_FORM = 13 * LONGEST_TEXT  # bytes: a character is at most 12, once it is encoded
+LARGEST_FORM = 13 * LONGEST_TEXT  # bytes: a percent-encoded character takes at most 12
 ARRIVED_ALREADY = (
     "This was a second try at something that the referee has, so it did not count twice. Its answer is under Latest. "
     "To do it once more, send it again from the game's page."
@@ -28,7 +28,7 @@ _STATUS = {TooLong: 413, TooFast: 429, NotDone: 400}
 
 
 def _answer(title: str, text: str, status: int, **more: object) -> ResponseReturnValue:
-    """A page of its own, or with a script the content of a dialog."""
+    """A short page. Where scripts run, `sending.js` shows its content in a dialog instead."""
     root = "../" * (request.path.count("/") - 1)
     return render_template("hosted/answer.html", root=root, title=title, text=text, **more), status
 
@@ -40,8 +40,8 @@ def _typed() -> str:
     return request.form.get("if_unchanged", text) if text == request.form.get("unchanged") else text
 
 
-def _advice(site: str, site_of_pages: str) -> str:
-    """What the MC must do before a link that starts with `site` is of use."""
+def _link_warning(site: str, site_of_pages: str) -> str:
+    """What the MC must do before players can use links to `site`. Empty if they work as they are."""
     if re.fullmatch(r"(localhost|127[.0-9]+|\[::1\])(:[0-9]+)?", protection.host_of(site)):
         return (
             "This address works only on this computer. For players on your network: stop the service, start it again "
@@ -68,15 +68,11 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
             request.max_content_length = LARGEST_FORM
             guard.refuse_other_sites()
 
-    @blueprint.after_request
-    def protect(response: Response) -> Response:
-        if response.status_code != 304:
-            response.headers.update(protection.HEADERS)
-        return response
+    blueprint.after_request(protection.with_headers)
 
     @blueprint.route("/<slug>/<key>", methods=["GET", "POST"])
     def enter(slug: str, key: str) -> ResponseReturnValue:
-        """Only the button signs in, so a link's preview gets a name and no more."""
+        """Only a POST signs in, so a chat app that fetches the link for a preview learns just a name."""
         thread, person = guard.invited(slug, key)
         if request.method != "POST" and request.cookies.get(COOKIE) != cookie_for(key):
             text = f"This link is {person.name}'s key to the game. Keep it, and show it to nobody."
@@ -127,7 +123,7 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
             abort(403, "Only the MC makes and revokes links.")
         return seat
 
-    def chosen(seat: Seat) -> hosted.Person:
+    def changeable_person(seat: Seat) -> hosted.Person:
         wanted, game = request.form.get("person", type=int), page.game_at(deps, seat)[1]
         person = next((each for each in people.of(seat.thread) if each.id == wanted), None)
         if person is None:
@@ -138,7 +134,7 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
 
     def link_made(seat: Seat, name: str, key: str) -> ResponseReturnValue:
         text = f"Send this to {name} in a private message. It is shown only once, and whoever has it plays as them."
-        link, warning = f"{guard.site}{path_of(seat.thread)}{key}", _advice(guard.site, guard.site_of_pages)
+        link, warning = f"{guard.site}{path_of(seat.thread)}{key}", _link_warning(guard.site, guard.site_of_pages)
         return _answer(f"{name}'s private link", text, 200, link=link, warning=warning, back=True)
 
     @blueprint.post("/<slug>/invite")
@@ -149,12 +145,12 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
 
     @blueprint.post("/<slug>/renew")
     def renew(slug: str) -> ResponseReturnValue:
-        person = chosen(seat := mc_seat(slug))
+        person = changeable_person(seat := mc_seat(slug))
         return link_made(seat, person.name, people.renew(person.id, request.form.get("made", -1, type=int)))
 
     @blueprint.post("/<slug>/revoke")
     def revoke(slug: str) -> ResponseReturnValue:
-        people.revoke(chosen(mc_seat(slug)))
+        people.revoke(changeable_person(mc_seat(slug)))
         return redirect("./#people", 303)
 
     @blueprint.errorhandler(NotDone)
@@ -167,14 +163,14 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
 
     @blueprint.app_errorhandler(404)
     def lost(error: HTTPException) -> ResponseReturnValue:
-        """For the site's bare address, and a link that is cut short or has grown."""
-        return error if request.url_rule else protect(make_response(refused(error)))
+        """For an address with no route, such as the site's root or a link that was copied wrongly."""
+        return error if request.url_rule else protection.with_headers(make_response(refused(error)))
 
     @blueprint.errorhandler(404)
     @blueprint.errorhandler(HTTPException)
     def refused(error: HTTPException) -> ResponseReturnValue:
         if error.code == 404:
-            return _answer("No seat here", NO_ENTRY, 404)
+            return _answer("You are not signed in", NO_ENTRY, 404)
         too_long = f"Send at most {LONGEST_TEXT:,} characters at a time."
         return _answer(
             "That did not work", too_long if error.code == 413 else str(error.description), error.code or 500

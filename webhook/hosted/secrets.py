@@ -21,7 +21,10 @@ def may_hold_a_secret(deps: Dependencies, game: Game, account: str, typed: str) 
 
 
 def _is_secret(text: str, words: Vocabulary) -> bool:
-    """Text that can't be read counts, since it may be a mistyped note. So does a note that would pass for a reason."""
+    """Unreadable text counts as secret, since it may be a mistyped note.
+
+    Each line is also read alone: in "harm Keeler 1; note Rolf: …", the note could be read as the harm's reason.
+    """
     if re.match(r"(?i)\s*join\b", text) or starts_a_paste(text):
         return False  # all of it is one sheet or move, which the thread is shown
     if not (whole := _read(text, words)):

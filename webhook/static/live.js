@@ -12,7 +12,7 @@ export const awaiting = () => document.querySelector("[data-awaiting]") !== null
 
 const trouble = document.getElementById("trouble");
 let prepare = () => {};
-let latest = 0; // the only request whose answer may be shown
+let latest = 0; // the newest request's number. Answers to older ones are dropped
 let pending = Promise.resolve();
 let shown = {}; // the address and ETag of the copy on show
 let hurriedAt = -Infinity;
@@ -85,7 +85,7 @@ function show(page) {
   }
 }
 
-// A tag that may not match its form must not be copied.
+// Says why the page is out of date, and removes the composer's line, which may no longer match its form.
 function stale(why) {
   shown = {};
   trouble.textContent = why;

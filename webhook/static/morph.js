@@ -1,6 +1,6 @@
 // Makes an element match a fresh copy while touching only what differs, so that focus, a caret and an open list survive.
 
-// What the reader or a script has done to an element, which the server knows nothing of.
+// Attributes that the reader or a script sets, and that the server's copy must not undo.
 const READERS_OWN = new Set(["open", "style"]);
 
 export function morph(shown, fresh) {

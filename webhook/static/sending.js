@@ -8,12 +8,12 @@ const ARRIVED_ALREADY = 409;
 const STORED = `attempts at ${location.pathname}`;
 const NO_ANSWER = "It may or may not have arrived. Send it again when the referee is back: it will not count twice.";
 
-// The server keeps the same words with the same `once` only one time. So each attempt keeps its `once` until the
-// server is known to have it, through a reload and whatever else is sent meanwhile.
+// The server ignores a second send of the same words with the same `once` token. So a send keeps its token, even
+// across a reload, until the server is known to have it: then a retry can't roll twice.
 const attempts = new Map(JSON.parse(stored() ?? "[]"));
 let queue = Promise.resolve();
 let underWay = 0;
-let latest = null; // what was submitted last, for as long as the same again would be a double click
+let latest = null; // the last submission, kept briefly so that a repeat of it is ignored as a double click
 
 function stored(value) {
   try {

@@ -170,8 +170,8 @@ def test_what_is_empty_or_too_long_is_refused(ana, text, status):
 
 def test_a_refusal_does_not_suggest_an_edit(ana):
     ana.post("send", text="act under fire, +1 cool", once="a")
-    said = ana.text("#latest")
-    assert "Not run" in said and "edit" not in said.lower() and "In the thread, post" in said
+    said = ana.text(".message")
+    assert "Not run" in said and "edit" not in said.lower() and "In the open, send" in said
 
 
 def test_one_person_who_reloads_without_end_holds_up_nobody_else(monkeypatch, ana, ben):
