@@ -59,13 +59,17 @@ def test_an_mc_runs_a_session_by_tapping(service, phone, expect, faults, use):  
     sound(ben)
     form.get_by_role("button", name="Send").click()
     press(ben, "Edit what you sent")  # it lacks a stat
-    expect(ben.locator("#text")).to_have_value(re.compile(r"(?s)^join as Bish: Cool.*\nxp 5$"))
+    expect(ben.locator("#text")).to_have_value(re.compile(r"^join as Bish: Cool.*\n.*\nxp 5$"))
     ben.keyboard.type("\nWeird -1")
     press(ben, "Send in the open")
     expect(mc.locator(".sheet")).to_have_count(2)
 
     use(mc, "Start session: the game", "Session 1")
     use(mc, "New NPC: NPCs", "Dremmer", Name="Dremmer", Weapon="3-harm", Armor="1-armor")
+    form = opened(mc, "New clock: clocks")
+    fill(form, {"Name": "x" * 150})
+    form.get_by_role("button", name="Send").click()
+    expect(mc.locator("#said .edits")).to_be_in_viewport()  # it was refused
     use(mc, "New clock: clocks", "0 of 6", Name="Winter")
     mc.wait_for_selector("body:not(.sending)")
     mc.get_by_label("Winter, segment 2").tap()

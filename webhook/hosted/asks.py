@@ -129,11 +129,13 @@ def _button(line: c.Command) -> Action:
 def _offer(offering: Offering, reader: Reader) -> Ask:
     offer = offering.offer
     taps = [_tap(each, offer.options, people_in(offer.title), [], offer.kind == "answer") for each in offer.options]
+    own_words = Action("Ask that", [write(c.Ask("", offer.entry)), Blank("Or a question of your own")])
     return Ask(
         heading=[rolls.heading(offer.entry, offer.title, reader.rulebook)],
         need=f"You {offers.may(offer)}.",
         private=False,
         ranking=Ranking(write(replace(offering.line, choices=())), taps, offer.left),
+        actions=[own_words] if offer.kind == "ask" else [],
     )
 
 

@@ -60,9 +60,10 @@ def _tell_mcs(
 ) -> None:
     if game_id:
         game = replies.games[game_id] = work.game(game_id)
+        what = game.name if work.deps.hosted else f"a thread of {game.name}"
         for mc in game.mcs:
             if mc != by.id:
-                replies.add(Address("person", mc, game_id), notice(by.name, game.name))
+                replies.add(Address("person", mc, game_id), notice(by.name, what))
 
 
 def run(context: PostContext, feedback: Feedback, command: c.Archive) -> None:

@@ -36,6 +36,8 @@ def public_waits(table: View) -> Iterator[Wait]:
         if each.offer.kind == "answer":
             what = f"to answer for {each.offer.character}" if each.offer.character else "to answer"
             yield _wait(f"offer {each.offer.entry}", each.people, what, each.offer.entry)
+    for put in table.put_to_mc:
+        yield _wait(f"put {put.entry} {put.text}", table.mcs, f"to answer {put.character}'s question", put.entry)
 
 
 def _wait(key: str, people: Sequence[Person], what: str, entry: int) -> Wait:

@@ -36,13 +36,13 @@ def begun(url: str, hosted: bool) -> Document:
 
 
 def archived_by(who: str, game: str) -> Document:
-    """`who` is empty for the command line."""
+    """`who` is empty for the command line. `game` is like "a thread of Dust" or, with no forum, "Dust"."""
     what_now = "For a copy of your own, send me “archive” and its address. To play on there, send “unarchive” instead."
-    return [[f"{who or 'The admin'} has archived a thread of {game}."], [what_now]]
+    return [[f"{who or 'The admin'} has archived {game}."], [what_now]]
 
 
 def reopened_by(who: str, game: str) -> Document:
-    return [[f"{who} has reopened a thread of {game}, and play goes on there."]]
+    return [[f"{who} has reopened {game}, and play goes on there."]]
 
 
 def finished(title: str, links: Mapping[str, str], folder: str | None, warning: str) -> Document:

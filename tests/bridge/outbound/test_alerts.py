@@ -66,6 +66,12 @@ def test_the_table_hears_who_is_waited_on_once_and_again_after_a_nudge(board, ch
     assert take(chat) == [alert]
 
 
+def test_a_question_put_to_the_mc_is_announced(board, chat):
+    board.post("ana", "read a sitch, pick 1", dice=(3, 3))
+    received = dict(take(chat))
+    assert all("Waiting for mc to answer Keeler's question, in #1." in received[to] for to in ("/table", "/mc-secret"))
+
+
 def test_only_the_mcs_address_hears_that_a_conflict_is_ready(board, chat):
     board.post("ana", "seize by force vs Bish", dice=(6, 6))
     ((path, text),) = take(chat)

@@ -327,3 +327,10 @@ def test_no_reply_speaks_of_a_thread_or_a_tag(host, mc, ana):
             assert not re.findall(
                 r"(?i).{0,50}\b(?:thread|tag|post|private message)(?:s|ed)?\b", reader.text(".passage")
             )
+
+
+def test_a_question_of_ones_own_is_asked_from_the_card(host, mc, ana):
+    host.roll([4, 3])
+    ana.send("read a sitch")
+    ana.press("Ask that", "Who has the key?")
+    assert "Keeler asks “Who has the key?”" in mc.text("#asks")
