@@ -111,6 +111,9 @@ def _numbers_only(found: Found) -> c.ChangeSheet | None:
 
 
 def _raise_or_set(found: Found) -> None:
+    if counter := found.get("counter"):
+        mark = c.Mark(counter, found.number("signed", "A count", -999, 999), found.get("owner"))
+        raise Refusal(f"Does that change {counter} by so much?", mark)
     if sheet := found.vocabulary.sheet(who := found.get("owner") or found.who):
         amount, stat, other = found.number("signed", "A stat", -3, 3), found.get("stat"), found.get("pc")
         if other:
@@ -177,7 +180,7 @@ TABLE = Table(
                 )
             ],
         ),
-        Row("<sheet_of> {signed} ({stat}|hx [with] {pc})", _raise_or_set),
+        Row("<sheet_of> ({signed} ({stat}|hx [with] {pc}|{counter})|{counter} {signed})", _raise_or_set),
         Row("{hx_by_line:hx}", lambda found: c.ChangeSheet(c.SheetLines(hx=found.get("hx"))), guess=True),
         Row("update {items}", _numbers_only, guess=True),
         Row(r"[(set|update) =plain] hx [\: =plain] {items}", _hx),

@@ -49,8 +49,9 @@ def _weapon(found: Found) -> SheetLines:
 
 
 def _gear(found: Found) -> SheetLines:
-    if found.get("thing").lower() in ("experience", *found.vocabulary.counters):
-        raise NoReading  # "add xp" is about the counter
+    vocabulary = found.vocabulary
+    if found.get("thing").lower() in ("experience", *vocabulary.counters, *vocabulary.game.settings.conditions):
+        raise NoReading  # "add xp" is about the counter, and "add afraid" about the condition
     plus = found.number("plus", "Armor", 1, default=0)
     return SheetLines(gear=(Gear(_name(found), npcs.armor(found), plus, tags=tuple(found.all("tag"))),))
 

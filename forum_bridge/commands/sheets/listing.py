@@ -58,7 +58,7 @@ def read(text: str, vocabulary: Vocabulary, carried: str = "") -> Listed:
     for text_of_piece in _pieces(_DASH.sub(": ", tidy_lines(text)), vocabulary):
         try:
             piece = _piece(text_of_piece, vocabulary)
-            if not piece and carried == "hx":  # here "Marie: -1" is no labelled line
+            if not piece and carried == "hx" and looks_like_hx(text_of_piece, vocabulary):
                 piece = _piece(f"hx {text_of_piece}", vocabulary)
             if not (piece or note) and _may_be_a_slip(text_of_piece, vocabulary):
                 raise NoReading
@@ -98,6 +98,12 @@ def labelled(text: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
     last = names.key(found[1]).removesuffix(" stats").rpartition(" ")[2]
     is_an_item = last in (*vocabulary.stats, *vocabulary.counters, *ITEM_WORDS) or _piece(f"{found[1]}:", vocabulary)
     return None if is_an_item else (found[1][0].upper() + found[1][1:], found[2])
+
+
+def looks_like_hx(text: str, vocabulary: Vocabulary) -> bool:
+    """In a list of Hx, "Rook: -1" and "Marie: 2" are more of it, but "Age: 3" is a labelled line."""
+    found = re.match(r"([^:]+): ?([+=-]?)\d\b", text)
+    return found is not None and bool(found[2] or names.exact(found[1], vocabulary.pcs))
 
 
 def with_note(lines: SheetLines, label: str, text: str, joint: str) -> SheetLines:

@@ -88,7 +88,7 @@ def read(name: str, text: str, vocabulary: Vocabulary) -> Sheet:
 def _read_line(sheet: Sheet, line: Line, name: str, heading: str, vocabulary: Vocabulary) -> bool:
     """Whether it leaves something in doubt: text with no label, or a number that is not plainly an item."""
     text = re.sub(rf"(?i)^(?:name ?: ?)?{re.escape(names.unquoted(name))}\b[ ,:-]*(?=the \w+$|$)", "", line.plain)
-    is_hx = _carried(heading, line) == "hx" and re.search(r": ?[+=-]?\d\b", text)
+    is_hx = _carried(heading, line) == "hx" and listing.looks_like_hx(text, vocabulary)
     label = layout.label_of(line, vocabulary) if text and not is_hx else None
     is_aside = bool(_OF_OTHERS.search(heading) or _NOT_YET.search(heading))
     is_prose = label or len(text) > _LONGEST_LIST

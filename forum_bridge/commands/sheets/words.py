@@ -21,7 +21,7 @@ ITEM_WORDS = frozenset(
 # "took 2 harm" and "sold shotgun 3-harm" say what happened, and name no new weapon.
 VERBS = frozenset(
     """take takes took taken suffer suffers suffered heal heals healed lose loses dropped removed sell sold gave
-    spend spent paid get gets got gain gains gained had left""".split()  # noqa: SIM905
+    spend spent paid get gets got gain gains gained had""".split()  # noqa: SIM905
 )
 _PLAYBOOKS = frozenset(
     """angel battlebabe brainer chopper driver gunlugger hardholder hocus savvyhead skinner faceless quarantine
@@ -29,7 +29,7 @@ _PLAYBOOKS = frozenset(
 )
 _UNITS = ("harm", "armor", "damage", "dmg")
 _IN_NO_NAME = people.SMALL_WORDS - slots.ARTICLES - {"of", "with", "and", "for", "in", "on"} | {"hx", "worth", "?", "+"}
-_STARTS_NO_NAME = PUNCTUATION | slots.ARTICLES | people.SMALL_WORDS | ITEM_WORDS | VERBS
+_STARTS_NO_NAME = PUNCTUATION | slots.ARTICLES | people.SMALL_WORDS | ITEM_WORDS
 _AFTER_A_NAME = frozenset(",;:()[]|=\n")
 _AFTER_A_SIZE = _TAGS | {"sized", "group", "fights", "ends", "unarmored"}
 _MOST_TOKENS = 14  # in a name
@@ -73,7 +73,8 @@ def thing(words: Words, at: int) -> Iterator[Hit]:
         return
     is_a_calibre = token == "." and words.token(at + 1).isdecimal()  # the ".38" of ".38 revolver"
     is_a_count = token.isdecimal() and not _starts_a_rating(words, at) and words.token(at + 1).isalpha()
-    is_no_start = token in _STARTS_NO_NAME or _ends_a_name(words, at)
+    is_a_verb = token in VERBS and not words.source.startswith("-", words.spans[at][1])  # unlike "take-down rifle"
+    is_no_start = token in _STARTS_NO_NAME or is_a_verb or _ends_a_name(words, at)
     if not is_apart(words, at) or (is_no_start and not (is_a_calibre or is_a_count)):
         return
     last = min(len(words), at + _MOST_TOKENS)

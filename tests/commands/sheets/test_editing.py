@@ -113,3 +113,18 @@ def test_an_npc_that_takes_harm_is_harmed_after_a_yes():
     seats.pm("mc", "npc Dremmer takes 2 harm")
     seats.pm("mc", "yes")
     assert (seats.harm("Dremmer"), seats.game.npcs["Dremmer"].weapon.harm) == (1, 3)
+
+
+def test_a_name_may_start_with_a_hyphenated_verb():
+    seats = Seats()
+    seats.post("ana", "sheet: take-down rifle 2-harm, left-handed axe 3-harm")
+    assert carried(keeler(seats))[2:] == ["take-down rifle", "left-handed axe"]
+
+
+@pytest.mark.parametrize("typed", ["sheet: barter +2", "sheet Keeler: +2 barter"])
+def test_a_signed_counter_is_offered_as_a_change(typed):
+    seats = Seats()
+    seats.post("ana", "mark barter +1")
+    assert seats.post("ana", typed).refused
+    seats.pm("ana", "yes")
+    assert keeler(seats).counters == {"barter": 3}

@@ -156,7 +156,7 @@ def test_highlights_are_read_under_their_label(line):
 
 
 def test_hx_is_read_from_a_line_for_each_character():
-    assert paste(f"{LINE}\nHx\nKeeler: +1\nBish: -1")[0].hx == {"Keeler": 1, "Bish": -1}
+    assert paste(f"{LINE}\nHx\nKeeler: 1\nBish: -1\nAge: 3")[0].hx == {"Keeler": 1, "Bish": -1}
 
 
 def test_a_full_clock_is_asked_about_where_harm_counts_up():
