@@ -1,6 +1,7 @@
 """Random legal and illegal commands from several accounts, through the whole referee."""
 
 import os
+import re
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -178,7 +179,9 @@ class Referee(RuleBasedStateMachine):
                 lead = row.removeprefix("For example, ").lower()
                 if not lead.startswith("or "):  # which goes on from the row before
                     in_thread = lead.startswith(("in the thread", "edit your post")) or " in the thread: " in row
-                if not row.startswith("In the thread, for example"):
+                if answer := re.match(r"(?:Send|Or) \[move\](.*?\byes(?: \d)?)\[/move\] for ", row):
+                    yield to, answer[1], True  # it runs the reading where that was first posted
+                elif not row.startswith("In the thread, for example"):
                     yield from ((to, line, not in_thread) for line in offered(row))
         for row in said.public.splitlines():
             names = [name for name in (*PLAYERS, "mc") if f"@{name}" in row or f"waits for {name}" in row]

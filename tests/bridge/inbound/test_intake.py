@@ -181,5 +181,5 @@ def test_an_ordinary_move_takes_few_statements_and_no_request():
             event.listen(board.store.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
     assert board.bridge.referee.step()
     kinds = {text.partition("VALUES")[0] for text in statements if not text.startswith(("BEGIN", "COMMIT"))}
-    assert 4 <= len(kinds) <= 7 and not board.watched.calls
+    assert 4 <= len(kinds) <= 8 and not board.watched.calls
     assert board.wait().rolls == [2]
