@@ -77,6 +77,9 @@ def build(match: Match, words: Words) -> Built | None:
         if not (made := row_of(match).build(found)):
             return None
         commands = made if isinstance(made, list) else [made]
+        is_a_roll = isinstance(commands[0], c.Act | c.RollDice)
+        if found.has("third_person") and (words.vocabulary.by_mc or not is_a_roll):
+            return None  # "he takes 2 harm" may be said of the enemy
         has_a_subject = found.has("as") or found.has("subject")
         return Built(match, [_by(each, who) for each in commands] if has_a_subject else commands)
     except NoReading:

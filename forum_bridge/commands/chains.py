@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from forum_bridge.commands import building, grammar
 from forum_bridge.commands.building import Built
 from forum_bridge.commands.readings import Reading, Unclear, among
-from forum_bridge.commands.rows import Words
+from forum_bridge.commands.rows import Found, Words
 from forum_bridge.commands.writing import spell
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
@@ -39,6 +39,8 @@ def read_chain(words: Words) -> list[c.Command] | None:
             raise among(refusal, commands, later) from None
         if commands and not _may_follow(commands, made[0], link):
             return None
+        if words.vocabulary.by_mc and _is_for_nobody_named(made[0]) and any(map(_names_anyone, links[:index])):
+            return None  # it would fall to the MC's own character
         rolls = isinstance(made[0], c.Act | c.RollDice)
         is_unsure |= (
             rolls
@@ -52,8 +54,16 @@ def read_chain(words: Words) -> list[c.Command] | None:
     return commands
 
 
+def _is_for_nobody_named(command: c.Command) -> bool:
+    return hasattr(command, "who") and command.who is None
+
+
+def _names_anyone(link: _Link) -> bool:
+    return link.fits[0].match.has("listed") or link.fits[0].match.has("everyone")
+
+
 def _links(words: Words, start: int, subject: str, tried: set[int]) -> list[_Link] | None:
-    """The commands from here on, each as long as it can be. `subject` is an "as Bish," that holds for them all."""
+    """The commands from here on, each as long as it can be. `subject`, such as "as Bish, ", holds for them all."""
     if start in tried or len(tried) > 2 * MOST_IN_A_TAG:
         return None
     tried.add(start)
@@ -67,10 +77,18 @@ def _links(words: Words, start: int, subject: str, tried: set[int]) -> list[_Lin
         following = next((at for at in range(end, len(words)) if words.tokens[at] not in _JOINTS), None)
         if following is None:
             return [link]
-        who = next((each.value for each in fits[0].match.captures if each.name in ("as", "subject")), None)
-        if rest := _links(words, following, f"as {spell(who)}, " if who else "", tried):
+        if rest := _links(words, following, _subject_of(fits[0], words), tried):
             return [link, *rest]
     return None
+
+
+def _subject_of(built: Built, words: Words) -> str:
+    """The MC's "Keeler takes 2 harm and marks xp" is all about Keeler."""
+    found = Found(words, built.match.captures)
+    if who := next((each.value for each in found.captures if each.name in ("as", "subject")), None):
+        return f"as {spell(who)}, "
+    named = [each for each in found.captures if each.name == "listed"]
+    return f"{' and '.join(spell(each.value) for each in named)} " if named and found.starts_with(named[0]) else ""
 
 
 def _joint_before(words: Words, start: int) -> list[str]:

@@ -7,7 +7,7 @@ from functools import cache
 from forum_bridge.commands import other_tables, people, slots
 from forum_bridge.commands.campaign import career, counters, sessions
 from forum_bridge.commands.mc import entries, games, harm, notebook, own_moves, settings, undoing
-from forum_bridge.commands.play import answers, looking, moves
+from forum_bridge.commands.play import answers, looking, moves, rolls
 from forum_bridge.commands.rows import MC, Control, Row, Table, Words
 from forum_bridge.commands.sheets import editing, joining, npcs
 from forum_bridge.commands.vocabulary import Vocabulary
@@ -16,6 +16,7 @@ from forum_bridge.grammar.tokens import PUNCTUATION
 
 TABLES: tuple[Table, ...] = (
     moves.TABLE,
+    rolls.TABLE,
     answers.TABLE,
     looking.TABLE,
     joining.TABLE,
@@ -39,11 +40,11 @@ ROWS = [row for table in TABLES for row in table.rows]
 FILLER = PUNCTUATION | slots.ARTICLES | slots.POLITE
 _AROUND = {
     "opening": "[hi|hello|hey] [ok|okay|alright|right|so|well|oops] [ooc|edit :|move :|action :] [now|first]",
-    "subject": "as {name:as} [i]|i|im|ill|we|she|he|{own:subject}",
-    "intent": "[be|will] [just|now] [going to|gonna|wanna|(want|would like|need|have|decide|prefer) to"
+    "subject": "as {name:as} [i]|i|im|ill|(she|he) =third_person|{own:subject}",
+    "intent": "[be] [just|now] [going to|gonna|wanna|(want|would like|need|have|decide|prefer) to"
     "|let 's|let me|time to] [(try|attempt) to]",
     "closing": "[as {name:as}] [(thanks|thank you) [all|both]|thx|ty|cheers]",
-    "before_a_row": "<opening> [<subject>] <intent>",
+    "before_a_row": "<opening> [<subject> [will]] <intent>",
     "answer_line": "[ok|okay|oops] [ooc|edit] [i [will|be|would like to|want to]] <answer_row> [thanks|thx|ty]",
 }
 COURTESIES = FILLER | {"hi", "hello", "hey", "dear", "referee", "thanks", "thank", "you", "thx", "ty", "cheers", "best"}

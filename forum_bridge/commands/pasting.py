@@ -2,6 +2,7 @@
 
 import re
 
+from forum_bridge.commands import building, grammar
 from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.grammar import inflection, tidy
 from forum_bridge.rules.model import commands as c
@@ -138,7 +139,10 @@ def _check_it_can_be_typed(name: str, vocabulary: Vocabulary) -> None:
         raise Refusal(f"“{name}” names a character, so give the move another name.")
     if name in vocabulary.rulebook.moves:
         return
-    if name in (*COMMAND_WORDS, *_TAKE_FREE_TEXT, "choose"):
+    runs = (command for fit in building.sure_readings(grammar.words_of(name, vocabulary)) for command in fit.commands)
+    if name in (*COMMAND_WORDS, *_TAKE_FREE_TEXT, "choose") or any(
+        isinstance(each, c.Confirm | c.Show) for each in runs
+    ):
         raise Refusal(f"“{name}” would be read as the command “{name}”, so give the move another name.")
     first, _, rest = name.partition(" ")
     for move in vocabulary.rulebook.moves.values():

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
-from forum_bridge.commands.rows import Found, SlotReader, Words
+from forum_bridge.commands.rows import Found, NoReading, SlotReader, Words
+from forum_bridge.commands.slots import ARTICLES
 from forum_bridge.grammar import Hit
 from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
 from forum_bridge.rules import unmet
@@ -20,6 +22,7 @@ SMALL_WORDS = frozenset(
     everybody nobody all both each and or but then if not no vs v versus against with w using for from to on at of by
     in as is pick picks picking choose choosing roll following please""".split()  # noqa: SIM905
 )
+_END_A_NEW_NAME = SMALL_WORDS | {"again", "now", "later", "instead", "maybe", "unarmed"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,9 +101,19 @@ def known(words: Words, at: int) -> Iterator[Hit]:
         if found := _cast(words).whole.get(names.squashed(token)):
             yield Hit(at + 1, found)
     elif hit := name_at(words, at):
-        yield hit
+        if words.loose or not _is_a_common_noun(words, at, hit):
+            yield hit
     elif words.loose and (guess := near_name(words, at)):
         yield Hit(at + 1, guess, free=True)
+
+
+def _is_a_common_noun(words: Words, at: int, hit: Hit) -> bool:
+    """ "the raiders" are the Raiders, but "the dog" may not be Dog Head, nor "the mark" the PC called Mark."""
+    typed = words.typed(at, hit.end)
+    if words.token(at - 1) not in ARTICLES or not typed.islower():
+        return False
+    is_whole = names.words_of(hit.value) in (names.words_of(typed), names.words_of(words.typed(at - 1, hit.end)))
+    return not (is_whole or hit.free) or (hit.value in words.vocabulary.pcs and names.same(hit.value, typed))
 
 
 def near_name(words: Words, at: int) -> str | None:
@@ -129,23 +142,13 @@ def name(words: Words, at: int) -> Iterator[Hit]:
     elif words.loose:
         yield from _guesses(words, at, found)
     elif not found:
-        yield from _unmet(words, at) or new_name(words, at)
+        yield from new_name(words, at)
 
 
 def mentioned(words: Words, at: int) -> Iterator[Hit]:
     """Someone else, whose name is only near a move. That is enough for a question, and never enough to run."""
     hits = known(words, at) if words.loose else ()
     return (hit for hit in hits if not (hit.free or words.vocabulary.is_own(hit.value)))
-
-
-def _unmet(words: Words, at: int) -> list[Hit]:
-    """An NPC whom only the story has shown needs no capitals. In private that would be a free test of a guess."""
-    game = words.vocabulary.game
-    if not words.vocabulary.in_thread or words.tokens[at] in SMALL_WORDS | PUNCTUATION or not unmet.names_in(game):
-        return []
-    ends = range(min(words.next_of(BREAKS, at), at + MOST_NEW_WORDS + 2), at, -1)
-    end = next((end for end in ends if unmet.called(game, words.typed(at, end))), None)
-    return [Hit(end, words.typed(at, end), free=True)] if end else []
 
 
 def new_name(words: Words, at: int) -> Iterator[Hit]:
@@ -173,8 +176,8 @@ def _guesses(words: Words, at: int, found: list[Hit]) -> Iterator[Hit]:
 def _word_ends(words: Words, at: int, capitals: bool) -> list[int]:
     """Where each word ends, in the run of them that starts here. "Joe's" and "T-800" are one word each."""
     ends: list[int] = []
-    while len(ends) <= MOST_NEW_WORDS and (token := words.token(at)).isalpha() and token not in SMALL_WORDS:
-        if capitals and words.source[words.spans[at][0]].islower():
+    while len(ends) <= MOST_NEW_WORDS and (token := words.token(at)).isalpha() and token not in _END_A_NEW_NAME:
+        if (capitals and words.source[words.spans[at][0]].islower()) or (ends and token in words.vocabulary.stats):
             break
         at += 1
         while at < len(words) and _is_joined(words, at):
@@ -191,9 +194,24 @@ def _is_joined(words: Words, at: int) -> bool:
 
 def listed(found: Found) -> tuple[str, ...]:
     """Those whom <names>, <knowns> or <pcs> found."""
+    if not _is_one_list(found):
+        raise NoReading
     everyone = found.vocabulary.pcs if found.has("everyone") else ()
     spared = found.all("spared")
     return tuple(each for each in dict.fromkeys((*found.all("listed"), *everyone)) if each not in spared)
+
+
+def _is_one_list(found: Found) -> bool:
+    """In "Keeler, Dremmer takes 3 harm", Keeler is only being told."""
+    words, named = found.words, [each for each in found.captures if each.name == "listed"]
+    joints = [set(words.tokens[first.end : second.start]) - ARTICLES for first, second in pairwise(named)]
+    if not all(joint <= {",", "/", "and", "@"} for joint in joints):
+        return False
+    if not joints or "and" in joints[-1] or "/" in joints[-1] or not found.starts_with(named[0]):
+        return True
+    after = words.token(named[-1].end)
+    is_plainly_all = after in BREAKS | {"both", "each", "all", "you"}
+    return is_plainly_all or (words.loose and not after.endswith("s"))
 
 
 PHRASES = {

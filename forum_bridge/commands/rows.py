@@ -62,6 +62,10 @@ class Found:
         """The one value of this name. Raises NoReading if it was given twice, and differently."""
         return only(self._values[name]) if name in self._values else default
 
+    def starts_with(self, capture: Capture) -> bool:
+        """Whether this is the first thing in its row. Each row raises its number as a flag where it starts."""
+        return any(each.name.isdecimal() and each.start == capture.start for each in self.captures)
+
     def number(self, name: str, what: str, low: int = 0, high: int = LARGEST_NUMBER, default: Any = None) -> Any:
         return default if (value := self.get(name)) is None else in_range(value, what, low, high)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from forum_bridge.commands.rows import SlotReader, Words
+from forum_bridge.commands.rows import NoReading, SlotReader, Words
 from forum_bridge.grammar import Hit
 from forum_bridge.grammar.tokens import PUNCTUATION
 from forum_bridge.rules.model import names
@@ -16,6 +16,7 @@ _NUMBERS = {word: value for value, word in enumerate(_SPELT_OUT)}
 _MOST_DIGITS = 9  # more are past every limit, and Python refuses to convert thousands
 _LINE_ENDS = frozenset(";\n")
 _BRACKETS = frozenset("()[]\n")
+_MORE_THAN_A_REASON = re.compile(r"(?i)\b(?:if|unless|not|only|instead|(?:after|before|minus) armou?r)\b|(?<!\w)[+-]\d")
 _URL = re.compile(r"https?://|[\w-]+(?:\.[\w-]+)+(?::\d+)?/|localhost[:/]")
 
 
@@ -33,6 +34,13 @@ def checked_name(name: str) -> str:
     if not names.key(name).strip(" ,;:.!?+-()'"):
         raise Refusal("A name needs a letter or a digit in it.")
     return name
+
+
+def checked_reason(reason: str, words: Words) -> str:
+    """A bracket that changes the number, as in "2 harm (1 after armor)", is more than a reason."""
+    if _MORE_THAN_A_REASON.search(reason) and not (words.loose or words.vocabulary.confirmed):
+        raise NoReading
+    return checked_name(reason)
 
 
 def amount(words: Words, at: int) -> Iterator[Hit]:

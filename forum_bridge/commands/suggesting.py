@@ -33,7 +33,7 @@ def question_about(words: Words) -> Unclear:
     for_the_mc = [
         each for each in matches if building.is_only_for_the_mc(each, words) and not building.row_of(each).guess
     ]
-    if all(each.free for each in for_the_mc):
+    if all(each.free for each in for_the_mc):  # otherwise it is plainly the MC's command, and no guess will help
         fits += _loose_fits(words.shortened(_MOST_TOKENS)) or [
             each for other in _respelt(words) for each in _loose_fits(other)
         ]
@@ -47,8 +47,12 @@ def question_about(words: Words) -> Unclear:
     began = bool(examples) or any(furthest.has(name) for name in ("move", "dice", "pick"))
     readings += [Reading((each.text,), kind="example") for each in examples]
     asked = fits[0].refusal if fits else None
-    cause = asked.cause if asked else "I am not sure what that means." if fits else _how_far(words, furthest, began)
+    cause = asked.cause if asked else _do_you_mean(readings) if fits else _how_far(words, furthest, began)
     return (Unclear if began else NotACommand)(cause, readings)
+
+
+def _do_you_mean(readings: list[Reading]) -> str:
+    return "I did not understand all of that." if readings and readings[0].left_out else "Do you mean this?"
 
 
 def _examples(words: Words, furthest: Match) -> list[grammar.Example]:
@@ -65,7 +69,7 @@ def _how_far(words: Words, furthest: Match, began: bool) -> str:
     understood = _cut(words.typed(0, furthest.end))
     if rest := _left_out(words, (1 << furthest.end) - 1):
         return f"I understand “{understood}”, but not “{rest}”."
-    return f"I understand the words of “{understood}”, but they make no whole command."
+    return f"“{understood}” is no whole command: something is missing, or its parts don't go together."
 
 
 def _loose_fits(short: Words) -> list[Built]:

@@ -1,7 +1,7 @@
 """A character's career: highlights, improvements, a new name, and leaving."""
 
 from forum_bridge.commands import slots
-from forum_bridge.commands.rows import Control, Found, Row, Table, in_range
+from forum_bridge.commands.rows import Control, Found, NoReading, Row, Table, in_range
 from forum_bridge.commands.sheets import listing
 from forum_bridge.grammar import Text
 from forum_bridge.rules.model import commands as c
@@ -42,6 +42,8 @@ def _improve(found: Found) -> c.Improve:
     text = found.get("rest")
     if len(text) > LONGEST_IMPROVEMENT:
         raise Refusal(f"An improvement has at most {LONGEST_IMPROVEMENT} characters.")
+    if text.endswith("?"):
+        raise NoReading
     if names.is_forced(text):
         return c.Improve(names.unquoted(text))
     tokens = Text(text).tokens
@@ -98,7 +100,14 @@ def _may_improve(found: Found) -> c.Improve | None:
 
 
 def _rename(found: Found) -> c.Rename:
-    return c.Rename(slots.checked_name(found.get("new_name") or found.get("title")))
+    """In "rename Dremmer Rolf" and "rename Shotgun Betty", the first word may be what is to be renamed."""
+    name = found.get("new_name") or found.get("title")
+    command, (first, _, rest) = c.Rename(slots.checked_name(name)), name.partition(" ")
+    is_a_thing = found.sheet and any(names.same(first, weapon.name) for weapon in found.sheet.weapons)
+    is_another = found.vocabulary.character(first) and not found.vocabulary.is_own(found.vocabulary.character(first))
+    if rest and (is_a_thing or is_another) and not found.vocabulary.confirmed:
+        raise Refusal(f"That would give your own character the name “{name}”.", command)
+    return command
 
 
 TABLE = Table(

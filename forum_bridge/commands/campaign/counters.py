@@ -151,7 +151,7 @@ TABLE = Table(
         ),
         Row("{known:payer} <pay> (<names> {amount} {counter}|{amount} {counter} to <names>)", _pay, who=MC),
         Row(
-            "[<gain>] {signed} hx (with|for|to|on) <pcs>|(mark|shift|move) hx [with] <pcs> [by] {signed}",
+            "[<gain>] {signed} hx (with|for|to|on) <names>|(mark|shift|move) hx [with] <pcs> [by] {signed}",
             _shift_hx,
             example="+1 hx with Marie",
             does="Shifts your Hx with them.",

@@ -20,8 +20,8 @@ _PHRASES = {
     "|<weapon>|{own_move:named}",
     "healing": "({amount}|{signed:amount}) [harm|segment|point]",
     "rolls": "(on|to|for) [all] [roll (of|to|for)] ({move}|{stat}) ([and|or] ({move}|{stat}))* [roll]",
-    "bonus": "{signed} ((forward|fwd) =forward [<rolls>]|ongoing =ongoing [<rolls>]|<rolls> =ongoing|choice =choice)"
-    " [{bracketed} [<rolls>]]|(hold {amount:held}|{amount:held} hold) =hold [{bracketed}]",
+    "bonus": "{signed} ((forward|fwd) =forward [<rolls>]|ongoing =ongoing [<rolls>]|<rolls> =ongoing =unsaid"
+    "|choice =choice) [{bracketed} [<rolls>]]|(hold {amount:held}|{amount:held} hold) =hold [{bracketed}]",
     "gift": "<bonus>|{signed} harm =harm [forward] [{bracketed}]",
 }
 
@@ -64,7 +64,15 @@ def _take_harm(found: Found) -> c.Take | None:
 
 
 def _reason(found: Found) -> str:
-    return slots.checked_name(reason) if (reason := found.get("bracketed")) else ""
+    """ "+1 forward (for Bish)" names who gets it, and "(vs Dremmer)" when it counts."""
+    words, reason = found.words, found.get("bracketed")
+    if not reason:
+        return ""
+    first, _, name = reason.partition(" ")
+    is_aimed = first.lower() in ("for", "vs", "against", "on", "to") and found.vocabulary.character(name)
+    if is_aimed and not (words.loose or words.vocabulary.confirmed):
+        raise NoReading
+    return slots.checked_reason(reason, words)
 
 
 def _take_forward(found: Found) -> c.Take | None:
@@ -94,6 +102,8 @@ def _give(found: Found) -> list[c.Command] | None:
     )
     if not amount or (what not in ("forward", "ongoing") and (found.has("move") or found.has("stat"))):
         raise NoReading
+    if found.has("unsaid") and found.has("stat") and not found.words.loose:
+        raise NoReading  # "+1 to cool" may be for one roll, or a change to the sheet
     moves = tuple(dict.fromkeys(named.name for named in found.all("move")))
     stats = tuple(dict.fromkeys(found.all("stat")))
     return [c.Give(name, what, amount, _reason(found), moves, stats) for name in people.listed(found)]

@@ -47,7 +47,19 @@ def _set_clock(found: Found) -> c.SetClock:
             raise Refusal("A clock's hours are 3, 6, 9, 10, 11 and 12.", c.SetClock(name, 1, 6), example=True)
         return c.SetClock(name, HOURS[hour], 6)
     filled = found.number("filled", "A clock's count", 0, MOST_SEGMENTS)
-    return c.SetClock(name, filled, found.number("segments", "A clock's size", 1, MOST_SEGMENTS))
+    command = c.SetClock(name, filled, found.number("segments", "A clock's size", 1, MOST_SEGMENTS))
+    if _may_be_an_instruction(found) and not found.vocabulary.confirmed:
+        raise Refusal(f"That would make a new clock, called “{name}”.", command)
+    return command
+
+
+def _may_be_an_instruction(found: Found) -> bool:
+    """ "clock Winter advances" and "clock list" are not meant to make a clock. One with a size is."""
+    words, title = found.words, next(each for each in found.captures if each.name == "title")
+    known = [hit.end for hit in known_clock(words, title.start)]
+    if found.has("segments") or title.end in known:
+        return False
+    return bool(known) or (title.end == title.start + 1 and words.tokens[title.start] in words.known_words)
 
 
 def _tick(found: Found) -> c.Tick:

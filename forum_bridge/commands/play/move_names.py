@@ -101,13 +101,16 @@ def hint(words: Words, at: int) -> Iterator[Hit]:
         yield from (Hit(end, named, free=True) for named in meant)
 
 
-def moves_in(words: Words, start: int, end: int) -> list[Hit]:
-    """The whole names of moves among these tokens."""
-    hits: list[Hit] = []
+def moves_in(words: Words, start: int, end: int) -> list[tuple[int, MoveName]]:
+    """The whole names of moves among these tokens, each with where it starts."""
+    found: list[tuple[int, MoveName]] = []
+    taken_to = start
     for at in range(start, end):
-        if not hits or at >= hits[-1].end:
-            hits += [hit for hit in move(words, at) if not (hit.value.needs_object or hit.value.needs_end)]
-    return hits
+        for hit in move(words, at) if at >= taken_to else ():
+            if not (hit.value.needs_object or hit.value.needs_end):
+                found.append((at, hit.value))
+                taken_to = hit.end
+    return found
 
 
 def is_aimed(move: Move) -> bool:

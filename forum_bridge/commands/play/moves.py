@@ -1,10 +1,11 @@
-"""Making a move, or a plain roll: the move's name, then any clauses, then the picks."""
+"""Making a move: the move's name, then any clauses, then the picks."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from forum_bridge.commands import slots
-from forum_bridge.commands.play import move_names, picks, purposes, sums, weapons
+from forum_bridge.commands.play import doubts, move_names, picks, purposes, sums, weapons
 from forum_bridge.commands.play.move_names import MoveName
 from forum_bridge.commands.rows import Found, NoReading, Row, Table, Words, in_range, only
 from forum_bridge.grammar import Capture, Hit
@@ -28,7 +29,7 @@ _PHRASES = {
     "clause": "<enemy>|(on|at|from|of|by|with|w|to|over|upon) {name:linked} ['s]|for {name:ally}|as {name:as}"
     "|<weapon>|<ap>|{signed:more_harm} harm [{reason:harm_reason}]|{own_move:named}|<sum>|following order =orders"
     "|spend {amount:spent} {counter}|[on|with] [<whose> roll] {entry}|<past_roll>|<afterwards>|<purpose>|{move_end}"
-    "|{mentioned}|(,|/|or) {move:again} [{name:object}]|here|now|real quick",
+    "|{mentioned}|(,|/|or) {move:again} [{name:object}]|here|now|again|real quick",
     "named_move": "{move} [{name:object} ['s]|[of] {prize}]",
     "before": "<sum>|<enemy>|<with> [<whose>] {weapon}|{mentioned}|{drawn:weapon}",
     "move": "[use|make|do|try|give] [<before>+ [to|for]] [move] <named_move> <clause>* [<move_picks>]",
@@ -77,15 +78,7 @@ def act(found: Found, sheet: Sheet | None, named: MoveName | None = None) -> c.A
         raise NoReading
     command = _with_picks(_aimed(command, found, named), found, move)
     command = sums.added_to(command, move, found, sheet)
-    if words := purposes.doubt(found, command):
-        cause = f"“{words}” is in what the roll is for, so it would not count in the roll."
-        aimed = []
-        if move and move.ally == "needed" and not command.ally:
-            aimed = [replace(command, ally=name) for name in purposes.names_in(found)]
-        elif move and move_names.is_aimed(move) and not command.enemy:
-            aimed = [replace(command, enemy=name) for name in purposes.names_in(found)]
-        first, *others = *aimed[:2], command
-        raise Refusal(cause, first, others=others)
+    doubts.check(found, command, move)
     return command
 
 
@@ -122,7 +115,9 @@ def _aimed(command: c.Act, found: Found, named: MoveName | None) -> c.Act:
         if move.ally == "none" and not move_names.is_aimed(move):
             raise NoReading
         (allies if move.ally != "none" and not allies else enemies).append(name)
-    if move.ally == "needed" and not allies:  # "interfere vs Bish"
+    if move.ally == "needed" and not allies:  # "interfere vs Bish", but not "help vs Bish"
+        if enemies and not (found.words.loose or _hinders(move)):
+            raise NoReading
         enemies, allies = [], enemies
     enemy, ally = only(enemies) or purposes.owner_of_prize(found), only(allies)
     if named.needs_object and not found.has("object"):
@@ -133,6 +128,10 @@ def _aimed(command: c.Act, found: Found, named: MoveName | None) -> c.Act:
     if any(owned) and not command.last_roll:  # only in "help Keeler's last roll"
         raise NoReading
     return replace(command, enemy=enemy and slots.checked_name(enemy), ally=ally, prize=prize)
+
+
+def _hinders(move: Move) -> bool:
+    return any(grant.to == "ally" and grant.on == "roll" and grant.amount < 0 for grant in move.grants)
 
 
 def _has_use_for_an_ally(move: Move) -> bool:
@@ -208,18 +207,28 @@ def _spent(found: Found, move: Move | None) -> tuple[str, int] | None:
     return found.get("counter"), found.number("spent", "What is spent")
 
 
-def _make_a_move(found: Found, named: MoveName | None = None) -> c.Command | list[c.Command] | None:
+def make_a_move(found: Found, named: MoveName | None = None) -> c.Command | list[c.Command] | None:
     vocabulary = found.vocabulary
     if _is_bare_help(found):
         return None
-    if vocabulary.by_mc and not (found.sheet or found.who) and _names_a_pc(found):
-        return None  # an MC who names a PC and a move is calling for it
+    if vocabulary.by_mc and not found.who and _may_be_a_call(found):
+        return None
     command = act(found, found.sheet, named)
     if command.move and not (vocabulary.rulebook.get(command.move) or found.who):
         return None
     if (question := found.get("question")) is None:
         return command
+    if re.search(r"[,;.?] (and )?then ", question) and not found.words.loose:
+        return None  # another command may follow the question
     return [command, c.Ask(checked_speech(question))]
+
+
+def _may_be_a_call(found: Found) -> bool:
+    """An MC who names a PC and a move is calling for it. If they play too, that holds for "…, Bish" and "for Bish"."""
+    if not found.sheet:
+        return _names_a_pc(found)
+    pcs = (each for each in found.captures if each.name in ("ally", "object") and each.value in found.vocabulary.pcs)
+    return not found.words.loose and any(found.words.token(each.start - 1) in (",", "for") for each in pcs)
 
 
 def _is_bare_help(found: Found) -> bool:
@@ -238,49 +247,20 @@ def checked_speech(text: str) -> str:
     return text
 
 
+def _help_with_a_move(found: Found) -> c.Command | list[c.Command] | None:
+    """ "help Bish act under fire" is one move, and "help Bish, act under fire" may be two."""
+    *_, helped = (each for each in found.captures if each.name == "helped")
+    if not found.get("move").move.changes_allys_roll or found.words.token(helped.start - 1) in BREAKS:
+        return None
+    return make_a_move(found)
+
+
 def _guess_a_move(found: Found) -> c.Command | list[c.Command] | None:
     """ "I shoot Dremmer" may be any of a few moves. Alone, a word like "back" or "hold" is too common to ask about."""
     is_alone = not any(
         each.name in ("object", "enemy", "linked", "ally", "weapon", "mentioned") for each in found.captures
     )
-    return None if is_alone and found.words.loose else _make_a_move(found, found.get("hint"))
-
-
-def _roll(found: Found) -> c.Command | list[c.Command] | None:
-    if not (found.has("dice") or found.has("roll")):
-        return None
-    if (found.has("dice") or found.has("stated")) and (named := _move_in_label(found)):
-        return _make_a_move(found, named)
-    stats = [
-        *found.all("stated"),
-        *(why.lower() for why in found.all("reason") if why.lower() in found.vocabulary.stats),
-    ]
-    if stats and (move := found.vocabulary.rulebook.get(f"roll +{only(stats)}")):
-        return _make_a_move(found, MoveName(move.name, move))
-    if not found.has("dice") or any(each.name not in _OF_PLAIN_DICE for each in found.captures if each.name.isalpha()):
-        return None
-    if len(found.all("dice")) > 1 + found.words.tokens.count("+"):
-        return None
-    first, *more = sums.throws(found)
-    modifiers = sums.checked(sums.read(found, for_a_move=False).modifiers)
-    purpose, edges = purposes.purpose_of(found), sums.edges(found)
-    return c.RollDice(*first, modifiers=modifiers, more=tuple(more), edges=edges, purpose=purpose)  # type: ignore[arg-type]
-
-
-_OF_PLAIN_DICE = frozenset(
-    ("as", "subject", "roll", "dice", "term", "reason", "advantage", "disadvantage", "label", "purpose", "to")
-) | {"comment", "quoted"}
-
-
-def _move_in_label(found: Found) -> MoveName | None:
-    """A label or a purpose that holds a move's name is that move. An alias of one word, as in "cat food", is not."""
-    words, meant = found.words, []
-    if found.all("dice") in ([], [sums.MOVE_DICE]):
-        for capture in (each for each in found.captures if each.name in ("label", "comment", "purpose")):
-            hits = move_names.moves_in(words, capture.start, capture.end)
-            is_all_of_it = capture.end - capture.start == 1
-            meant += [hit.value for hit in hits if is_all_of_it or not hit.value.is_short_alias]
-    return meant[0] if only([each.name for each in meant]) else None
+    return None if is_alone and found.words.loose else make_a_move(found, found.get("hint"))
 
 
 TABLE = Table(
@@ -290,7 +270,7 @@ TABLE = Table(
     rows=(
         Row(
             '<move> [, [and] [i] "ask" {rest:question}]',
-            _make_a_move,
+            make_a_move,
             example="seize by force vs Dremmer with knife +1 (from behind), pick control, little harm",
             does="Makes a move: its name, then any clauses, then your picks, best first.",
             also={
@@ -304,16 +284,11 @@ TABLE = Table(
         ),
         Row(
             "(contest|fight back) [{amount:entry}] <clause>* [<move_picks>]",
-            _make_a_move,
+            make_a_move,
             example="contest",
             does="Rolls your side of a conflict, so that you can see the roll before you pick.",
         ),
-        Row(
-            "[{label} :] <sum> <clause>*",
-            _roll,
-            example="roll 2d6+1 # the gate",
-            does="Rolls plain dice, or with “roll +STAT” a stat.",
-        ),
+        Row("{move} {pc:object} {move:helped}", _help_with_a_move),
         Row("resist|[see] roll first", lambda _: c.Act(None), guess=True),
         Row("{drawn:weapon}* {hint} [{name:object}] <clause>*", _guess_a_move, guess=True),
     ),

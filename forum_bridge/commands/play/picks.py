@@ -33,7 +33,7 @@ PHRASES = {
     "ranking": "<choice> ([and|then|and then|also|and also|plus|+|n|\\>|or =or] <choice>)*",
     "band": "[and] [on] (10 + =strong|7 -9 =weak|(6 (-|or less)|miss) =miss)",
     "picks": "[<pick>] (<ranking>|(<band> [<pick>] <ranking>)+|(everything|all) (but|except) =except <ranking>)"
-    "|<pick> (both|all|everything) =except",
+    "|<pick> (both =both|all|everything) =except",
     "afterwards": "[and] then {ending}",
 }
 
@@ -110,6 +110,13 @@ def option(words: Words, at: int) -> Iterator[Hit]:
         yield from [hit for hit in hits if hit.value.whole and hit.end == max(each.end for each in hits)][:1]
 
 
+def whole_option_at(words: Words, at: int, menu: Menu) -> int | None:
+    """Where it ends. A name of one word, such as "frighten", counts only after "pick"."""
+    hits = _hits(words, at, [menu]) if menu else []
+    is_picked = words.token(at - 1) in _VERBS
+    return next((hit.end for hit in hits if is_picked or (hit.value.whole and hit.end > at + 1)), None)
+
+
 def option_number(words: Words, at: int) -> Iterator[Hit]:
     token = words.tokens[at]
     if token[0] in "+-" and words.token(at - 1).lstrip("+-").isdecimal() and words.token(at + 1) != "harm":
@@ -155,10 +162,21 @@ def ranking(found: Found, menu: Menu, repeats: bool = False) -> tuple[Choice, ..
     unwanted = {each.name for each in found.all("unwanted")}
     if unwanted and (not choices or found.has("except") or any(choice.words in unwanted for choice in choices)):
         raise NoReading
+    if (found.has("both") and len(menu) != 2) or (_may_be_a_range(found) and not found.words.loose):
+        raise NoReading
     if found.has("except"):
         left_out = {choice.words for choice in choices}
         return tuple(Choice(each.name) for each in menu if each.name not in left_out)
     return tuple(choices)
+
+
+def _may_be_a_range(found: Found) -> bool:
+    """ "1-3" may be two picks, or three."""
+    numbers = [each for each in found.captures if each.name == "option_number"]
+    if len(numbers) != 2 or numbers[1].value - numbers[0].value < 2:
+        return False
+    joint = "".join(found.words.tokens[numbers[0].end : numbers[1].end])
+    return joint.startswith(("-", ".."))
 
 
 def _merged(lists: list[list[Choice]]) -> tuple[Choice, ...]:
@@ -182,6 +200,8 @@ def _choices(words: Words, captures: list[Capture], menu: Menu, repeats: bool) -
         elif capture.name == "option_number" and before and before.name == "option" and _touch(words, before, capture):
             if words.tokens[capture.start].isdecimal() or capture.value != len(choices):  # "get away first"
                 raise NoReading
+        elif capture.name == "option_number" and before and before.name == "or":
+            raise NoReading
         elif capture.name == "option_number":
             choices.append(Choice(menu[capture.value - 1].name if capture.value <= len(menu) else str(capture.value)))
         elif capture.name == "option":

@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 
 from forum_bridge.commands import people, slots
-from forum_bridge.commands.play import sums, weapons
+from forum_bridge.commands.play import sums
 from forum_bridge.commands.rows import Found, NoReading, SlotReader, Words
-from forum_bridge.grammar import Capture, Hit
-from forum_bridge.grammar.tokens import BREAKS, FULL_STOPS, PUNCTUATION
+from forum_bridge.grammar import Hit
+from forum_bridge.grammar.tokens import BREAKS
 from forum_bridge.rules.model import names
-from forum_bridge.rules.model.commands import Act
 from forum_bridge.rules.model.refusal import Refusal
 
 LONGEST_PURPOSE = 200
 _MOST_PRIZE_TOKENS = 8
 _PURPOSE_ENDS = BREAKS | {"?", "vs", "+"}
-_PRIZE_ENDS = _PURPOSE_ENDS | {"v", "versus", "against", "from", "by", "with", "pick", "to", "if", "and", "or"}
+_PRIZE_ENDS = _PURPOSE_ENDS | {
+    *("v", "versus", "against", "from", "by", "with", "without", "using", "unarmed", "for"),
+    *("pick", "to", "if", "unless", "not", "then", "and", "or"),
+}
 
 PHRASES = {"purpose": "to ({purpose}|{quoted:to})|# ({comment}|{quoted})|, {quoted}"}
 
@@ -92,39 +94,3 @@ def purpose_of(found: Found) -> str:
     if len(text) > LONGEST_PURPOSE:
         raise Refusal(f"A roll's purpose has at most {LONGEST_PURPOSE} characters.")
     return text
-
-
-def doubt(found: Found, act: Act) -> str | None:
-    """The words in a purpose or a label that could change the roll or its target, if there are any."""
-    for capture in found.captures:
-        if capture.name in ("purpose", "comment", "label"):
-            for at in range(capture.start, capture.end):
-                if end := _could_matter(found, act, capture, at):
-                    return found.words.typed(at, end)
-    return None
-
-
-def _could_matter(found: Found, act: Act, capture: Capture, at: int) -> int | None:
-    words, token = found.words, found.words.tokens[at]
-    if token in PUNCTUATION:
-        return None
-    if any(char.isdecimal() for char in token) or token in ("advantage", "disadvantage", "plus", "minus"):
-        return at + 1
-    if (hit := people.name_at(words, at)) and not hit.free:
-        used = (act.enemy, act.ally, found.sheet.name if found.sheet else None)
-        return None if any(found.vocabulary.same(hit.value, name) for name in used) else hit.end
-    if hit := next((hit for hit in weapons.weapon(words, at) if hit.value != act.weapon), None):
-        return hit.end
-    after_a_stop = at == capture.start or words.tokens[at - 1] in FULL_STOPS
-    if act.enemy is None and words.token(at - 1) in ("vs", "against", "on") and not after_a_stop:
-        return next((hit.end for hit in people.new_name(words, at)), None)
-    is_a_stat = token in found.vocabulary.stats and words.token(at - 1) in ("with", "using", "(", "+")
-    move = found.vocabulary.every_move.get(act.move)
-    return at + 1 if is_a_stat and move and token != move.stat else None
-
-
-def names_in(found: Found) -> list[str]:
-    """The characters in a purpose or a label."""
-    spans = [range(each.start, each.end) for each in found.captures if each.name in ("purpose", "comment", "label")]
-    hits = (people.name_at(found.words, at) for span in spans for at in span)
-    return list(dict.fromkeys(hit.value for hit in hits if hit and not hit.free))

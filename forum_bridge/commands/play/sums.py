@@ -107,7 +107,10 @@ def read(found: Found, for_a_move: bool) -> Sum:
         if part.name != "term":
             continue
         why = after.value if after and after.name == "reason" else NO_REASON
-        term = Term(slots.checked_name(why), in_range(part.value, "A modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER))
+        term = Term(
+            slots.checked_reason(why, found.words),
+            in_range(part.value, "A modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER),
+        )
         follows = _follows(found, before, part)
         if why.lower() in (*found.vocabulary.stats, "hx"):
             stats.append(why.lower())
@@ -116,7 +119,8 @@ def read(found: Found, for_a_move: bool) -> Sum:
             values.append(part.value)
         else:
             said.modifiers.append(term)
-            if follows == "stat" or (follows == "added stat" and why == NO_REASON and _stands_apart(found, part)):
+            is_apart = follows == "added stat" and why == NO_REASON and _stands_apart(found, part)
+            if follows == "stat" or is_apart or (follows == "dice" and why != NO_REASON):
                 said.maybe_value = term
     said.stat, said.value = only(stats), only(values)
     return said
@@ -189,7 +193,7 @@ def _check_stat(act: Act, said: Sum, term: Term, sheet: Sheet, held: list[Effect
         extras = [extra for extra in dict.fromkeys((said.value - term.amount, said.value)) if extra]
         more = [replace(act, modifiers=(Term(NO_REASON, extra), *act.modifiers)) for extra in extras]
         raise Refusal(f"{has} Is your {names.signed(said.value)} something else?", act, others=more)
-    doubt = said.maybe_value
+    doubt = said.maybe_value if said.value is None else None
     if doubt and doubt.amount == term.amount and doubt in act.modifiers and not confirmed:
         raise Refusal(f"{has} Is your {names.signed(doubt.amount)} that, or more?", _without(act, doubt), others=[act])
 

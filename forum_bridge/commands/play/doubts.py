@@ -1,0 +1,89 @@
+"""Words in a roll's purpose or label that may have been meant to count. A roll that has any is asked about."""
+
+from dataclasses import replace
+
+from forum_bridge.commands import people
+from forum_bridge.commands.play import move_names, picks, weapons
+from forum_bridge.commands.rows import Found, Words
+from forum_bridge.grammar import Capture
+from forum_bridge.grammar.tokens import FULL_STOPS, PUNCTUATION
+from forum_bridge.rules.model.commands import Act
+from forum_bridge.rules.model.moves import Move
+from forum_bridge.rules.model.refusal import Refusal
+
+_CHANGE_THE_SUM = frozenset(("advantage", "disadvantage", "plus", "minus", "fwd", "ongoing", "orders"))
+_CHANGE_THE_COMMAND = frozenset(("then", "if", "unless", "instead", "xp"))
+_CHANGE_THE_WEAPON = frozenset(("with", "without", "using", "unarmed"))
+_LEAD_TO_A_STAT = frozenset(("with", "using", "(", "+", "roll", "rolling"))
+
+
+def check(found: Found, act: Act, move: Move | None) -> None:
+    """Raises Refusal, with the move aimed at each character who is named there, and then the move as it stands."""
+    places = ((capture, at) for capture in _free_text(found) for at in range(capture.start, capture.end))
+    for capture, at in places:
+        if end := _could_matter(found, act, move, capture, at):
+            cause = f"“{found.words.typed(at, end)}” is in what the roll is for, so it would not count in the roll."
+            first, *others = *_aimed(found, act, move, found.words.typed(at, end))[:2], act
+            raise Refusal(cause, first, others=others)
+
+
+def _free_text(found: Found) -> list[Capture]:
+    return [each for each in found.captures if each.name in ("purpose", "comment", "label")]
+
+
+def _aimed(found: Found, act: Act, move: Move | None, doubted: str) -> list[Act]:
+    places = (at for capture in _free_text(found) for at in range(capture.start, capture.end))
+    hits = (people.name_at(found.words, at) for at in places)
+    named = list(dict.fromkeys(hit.value for hit in hits if hit and not hit.free))
+    if move and move.ally == "needed" and not act.ally:
+        return [replace(act, ally=name) for name in named]
+    if move and move_names.is_aimed(move) and not act.enemy:
+        return [replace(act, enemy=name) for name in named or ([doubted] if doubted.istitle() else [])]
+    return []
+
+
+def _could_matter(found: Found, act: Act, move: Move | None, capture: Capture, at: int) -> int | None:
+    """Where the words that start here end, if they could."""
+    words, token = found.words, found.words.tokens[at]
+    if token in PUNCTUATION:
+        return None
+    if any(char.isdecimal() for char in token) or token in _CHANGE_THE_SUM or _starts_a_clause(words, at):
+        return at + 1
+    if (hit := people.name_at(words, at)) and not hit.free:
+        used = (act.enemy, act.ally, found.sheet.name if found.sheet else None)
+        return None if any(found.vocabulary.same(hit.value, name) for name in used) else hit.end
+    if hit := next((hit for hit in weapons.weapon(words, at) if hit.value != act.weapon), None):
+        return hit.end
+    if move is None:
+        return None
+    if token in found.vocabulary.stats and token != move.stat and words.token(at - 1) in _LEAD_TO_A_STAT:
+        return at + 1
+    if token in _CHANGE_THE_WEAPON and move.may_deal_harm and not (act.weapon or act.rating):
+        return capture.end
+    if act.enemy is None and move_names.is_aimed(move) and (end := _stranger(words, capture, at)):
+        return end
+    return picks.whole_option_at(words, at, move.menu) if not act.choices else None
+
+
+def _starts_a_clause(words: Words, at: int) -> bool:
+    """ "to see if he is there" is only a purpose."""
+    token, before = words.tokens[at], words.token(at - 1)
+    if token == "forward":
+        return before in ("one", "two", "three", "my", "the")
+    if before == "and":
+        moves = (hit.value for hit in move_names.move(words, at))
+        if any(not (named.is_short_alias or named.needs_object or named.needs_end) for named in moves):
+            return True
+    return token in _CHANGE_THE_COMMAND and before not in ("see", "check", "ask", "know", "out")
+
+
+def _stranger(words: Words, capture: Capture, at: int) -> int | None:
+    """Someone new, who may be the target. In a label, capitals alone are no sign of a name."""
+    before = words.token(at - 1)
+    if at == capture.start or before in FULL_STOPS:
+        return None
+    if capture.name == "label" and before in ("vs", "against", "on"):
+        return capture.end
+    if capture.name != "label" and not words.typed(capture.start, capture.end).istitle():
+        return next((hit.end for hit in people.new_name(words, at) if not words.typed(at, hit.end).isupper()), None)
+    return None
