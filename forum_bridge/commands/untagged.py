@@ -14,7 +14,7 @@ from forum_bridge.rules.rulebook.book import DIE
 _LONGEST_ANSWER = 600  # characters
 
 
-def read_answer(text: str, vocabulary: Vocabulary) -> c.Command | None:
+def read_answer(text: str, vocabulary: Vocabulary, amid_story: bool = False) -> c.Command | None:
     """The answer to an open question that this line wholly is. None if it is story. Raises Unclear."""
     words = grammar.words_of(text[:_LONGEST_ANSWER], vocabulary)
     if len(text) > _LONGEST_ANSWER or words.token(0).startswith('"'):
@@ -27,6 +27,13 @@ def read_answer(text: str, vocabulary: Vocabulary) -> c.Command | None:
     is_grave = isinstance(command, c.Yield) or command == c.Answer((c.Choice(DIE.name),))
     if is_grave and "pick" not in words.tokens:
         raise Unclear("That is too much to lose by a line that may be story.", [Reading((command,))])
+    is_named = any(option.whole for option in fits[0].match.all("option")) or len(fits[0].match.all("option")) > 1
+    if (
+        amid_story
+        and isinstance(command, c.Answer)
+        and not (is_named or fits[0].match.has("pick") or "ooc" in words.tokens)
+    ):
+        raise Unclear("Is that line your answer, or part of the story?", [Reading((command,))])
     return command
 
 

@@ -30,7 +30,7 @@ def is_prompt(fact: e.Fact) -> bool:
             return news in ("conflict opened", "harm held", "healing held", "endings asked")
         case r.Chose(what):
             return what == "first ending"
-    return isinstance(fact, r.NumbersAsked)
+    return isinstance(fact, r.NumbersAsked | r.NewEnemy)
 
 
 def for_the_record(events: Sequence[Event]) -> list[Event]:

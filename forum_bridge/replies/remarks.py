@@ -131,6 +131,8 @@ def sentence(remark: r.Remark, rules: GameRules) -> str:
         case r.NumbersAsked(enemies):
             needed = listed(f"{enemy}'s numbers" if enemy else "the enemy's name" for enemy in enemies)
             return f"I have asked the MC for {needed}, which the result needs."
+        case r.NewEnemy(name):
+            return f"{name} is a new name in this game."
         case r.HoldLeft(name, hold, move):
             return f"{name} has {hold} hold left{f' from {move}' if move else ''}."
         case r.HoldSpent(name, move, text):

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from forum_bridge.commands import Unclear, building, examples, grammar, read_all, suggesting, write
-from forum_bridge.rules.model.commands import Set, WriteNpc
+from forum_bridge.rules.model.commands import Call, Set, WriteNpc
 from forum_bridge.rules.model.refusal import Refusal
 from tests.commands import sentences
 from tests.commands.table import busy, quiet
@@ -94,7 +94,8 @@ def test_an_unknown_word_never_runs_unless_it_is_kept_as_free_text(row):
             if commands := runs_as(text, words_for(row)):
                 places = places_of(UNKNOWN, commands)
                 is_an_npcs_gear = isinstance(commands[0], WriteNpc | Set)  # of which only the rating is kept
-                assert places <= FREE_TEXT and (places or is_an_npcs_gear), text
+                is_a_calls_purpose = isinstance(commands[0], Call)  # which the player reads in the MC's own post
+                assert places <= FREE_TEXT and (places or is_an_npcs_gear or is_a_calls_purpose), text
 
 
 def test_nearly_every_row_has_sentences_that_run():
@@ -102,7 +103,7 @@ def test_nearly_every_row_has_sentences_that_run():
     sure = [row for row in grammar.ROWS if not row.guess]
     texts = {row.template: [sentences.joined(each) for each in grown(row.template)] for row in sure}
     idle = [row.template for row in sure if not any(made_by(row, text) for text in texts[row.template])]
-    assert len(idle) <= 10, "\n".join(idle)
+    assert len(idle) <= len(sure) / 10, "\n".join(idle)
 
 
 @pytest.mark.parametrize("example", examples(), ids=lambda example: example.text)

@@ -1,6 +1,7 @@
 """What a refusal suggests. Each reading is tried on the real rules with stand-in dice, so that it will be accepted."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from forum_bridge.commands import NotACommand, Reading, Unclear, Vocabulary, among, read_all, readings_of, write
@@ -135,6 +136,24 @@ def check_all(commands: Sequence[c.Command], game: Game, context: Context) -> No
         if _is_past_a_seal(game, events, context):
             return
         game = after
+
+
+class Rehearsal:
+    """The game as some commands would leave it. It stops at a sealed pick, and passes over what is refused."""
+
+    def __init__(self, game: Game, context: Context) -> None:
+        self.game, self.has_stopped = game, not game.name
+        self._context = replace(context, world=StandIn(context.world))
+
+    def play(self, commands: Sequence[c.Command]) -> None:
+        for command in commands:
+            self.has_stopped |= isinstance(command, c.Archive | c.Confirm | c.StartGame)
+            if self.has_stopped:
+                return
+            with suppress(Refusal):
+                after, events = decide(self.game, self._context, command)
+                self.has_stopped = _is_past_a_seal(self.game, events, self._context)
+                self.game = self.game if self.has_stopped else after
 
 
 def _is_past_a_seal(before: Game, events: Sequence[e.Event], context: Context) -> bool:

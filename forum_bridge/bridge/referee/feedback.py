@@ -110,7 +110,7 @@ class Feedback:
     def _ask_in_turn(self, address: Address, game_id: int, tag: str, advice: Advice) -> None:
         questions.keep(self.context, game_id, tag, advice.cause, advice.readings, is_first=not self._asked)
         if not self._asked:
-            prefix = self._in_game(game_id) if self.replies.names_game(address, game_id) else ""
+            prefix = self._prefix(address, game_id)
             self.complain(address, readings.question(tag, advice.cause, advice.readings, prefix))
         self._asked.append(address)
 
@@ -124,10 +124,35 @@ class Feedback:
         is_own = question.account_id == context.author.id
         address = self.private_address(game_id) if is_own else Address("person", question.account_id, game_id)
         self.shown(game_id)
-        prefix = self._in_game(game_id) if self.replies.names_game(address, game_id) else ""
+        prefix = self._prefix(address, game_id)
         self.replies.add(address, readings.question(question.tag, note or question.cause, question.readings, prefix))
         if not is_own:
             self.acknowledge(game_id, [address])
+
+    def repeat_the_open_question(self) -> None:
+        """After any other private reply, so that a later "ok" is never for a question that has been forgotten."""
+        context = self.context
+        is_answered = self.refusals or context.item.one_to_one
+        if (
+            self._asked
+            or context.deps.hosted
+            or self._over_the_limit()
+            or not (is_answered and context.recent.unconfirmed)
+        ):
+            return
+        for question in unconfirmed.of_account(context.tx, context.author.id, context.home_game)[:1]:
+            if context.work.can_read(question.game_id) and (context.in_thread or context.item.one_to_one):
+                address = self.private_address(question.game_id)
+                self.shown(question.game_id)
+                prefix = self._prefix(address, question.game_id)
+                self.replies.add(address, readings.still_open(question.tag, question.readings, prefix))
+
+    def lapsed(self, question: Unconfirmed, why: str) -> None:
+        self.shown(question.game_id)
+        self.replies.add(self.private_address(question.game_id), readings.lapsed(question.tag, why))
+
+    def _prefix(self, address: Address, game_id: int) -> str:
+        return self._in_game(game_id) if self.replies.names_game(address, game_id) else ""
 
     def finish(self) -> None:
         if len(self._asked) > 1:

@@ -1,11 +1,19 @@
 """The lines of a post or message that have no tag."""
 
+import re
+from dataclasses import dataclass, field, replace
+
+from forum_bridge.bridge.referee.corrections import Rehearsal
 from forum_bridge.bridge.tags import Written
-from forum_bridge.commands import NotACommand, Vocabulary, is_an_answer, is_courtesy, read_all, split_game
+from forum_bridge.commands import NotACommand, Unclear, Vocabulary, is_an_answer, is_courtesy, read_all, split_game
 from forum_bridge.rules.model import commands as c
+from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import Game
+from forum_bridge.rules.turn import Context
 
 _MOST_LINES = 10  # in one answer
+_NO_AND_MORE = re.compile(r"(?is)(?:no|nope)[,.!;:]\s+(\w.*)")
 
 
 def joined_answers(found: list[Written], vocabulary: Vocabulary) -> list[Written]:
@@ -24,18 +32,45 @@ def joined_answers(found: list[Written], vocabulary: Vocabulary) -> list[Written
     return joined
 
 
-def commands_amid_talk(found: list[Written], vocabulary: Vocabulary) -> tuple[list[Written], list[Written]]:
-    """The untagged lines of a message that would change the game, and those that are talk. Greetings are neither."""
-    commands, talk = [], []
+def with_no_apart(found: list[Written]) -> list[Written]:
+    """ "No, I meant read a sitch" drops the open question, and then says something else."""
+    if not (found and (said := _NO_AND_MORE.fullmatch(found[0].text))):
+        return found
+    return [replace(found[0], text="no"), replace(found[0], text=said[1]), *found[1:]]
+
+
+@dataclass
+class Sorted:
+    """The untagged lines of a message. Greetings, and lines that change nothing, are in none of these."""
+
+    commands: list[Written] = field(default_factory=list)
+    answers: list[Written] = field(default_factory=list)  # "yes"
+    talk: list[Written] = field(default_factory=list)  # with all that is not understood
+
+
+def sort(found: list[Written], game: Game, context: Context) -> Sorted:
+    """Each line is read in the game as the lines before it would leave it, so a line may name a new NPC."""
+    lines, rehearsal = Sorted(), Rehearsal(game, context)
     for written in found:
-        if written.tagged or is_courtesy(written.text, vocabulary):
+        vocabulary = Vocabulary(context.rulebook, rehearsal.game, context.author.id, in_thread=False)
+        if is_courtesy(written.text, vocabulary):
             continue
-        _, text = split_game(written.text, [vocabulary.game.name])
+        named, text = split_game(written.text, [game.name])
         try:
-            if not all(isinstance(each, c.Show | c.ShowNpcs | c.Confirm) for each in read_all(text, vocabulary)):
-                commands.append(written)
-        except NotACommand:
-            talk.append(written)
-        except Refusal:
+            commands = read_all(text, vocabulary)
+        except Refusal as refusal:
+            is_this_game = bool(game.name) and (named is None or names.same(named, game.name))
+            is_unclear = isinstance(refusal, Unclear) and is_this_game and not rehearsal.has_stopped
+            if not written.tagged and (is_unclear or isinstance(refusal, NotACommand)):
+                lines.talk.append(written)
             continue
-    return commands, talk
+        rehearsal.play(commands)
+        if written.tagged:
+            continue
+        if isinstance(answer := commands[0], c.Confirm):
+            is_a_retraction = answer.reading is None and answer.who is None and lines.commands
+            if is_a_retraction or answer.reading is not None:
+                (lines.talk if is_a_retraction else lines.answers).append(written)
+        elif not all(isinstance(each, c.Show | c.ShowNpcs) for each in commands):
+            lines.commands.append(written)
+    return lines

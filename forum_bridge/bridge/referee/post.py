@@ -31,6 +31,7 @@ from forum_bridge.rules.play import answers
 from forum_bridge.store import inbox, unconfirmed
 
 LONGEST_POST = 1_000_000  # bytes
+_LONGEST_BARE_ANSWER = 300  # characters. Longer lines are not listed, so a longer post is taken to have story
 MOST_IN_A_POST, MOST_IN_A_MESSAGE, MOST_A_MINUTE = 20, 50, 60
 
 
@@ -41,6 +42,7 @@ class PostHandler:
         self.memory = matching.Memory.load(context.item.memory)
         self.commands = 0
         self.runner = Runner(self.feedback)
+        self.has_story = False  # beside its tags and answers
         self.answered = False  # it holds a "yes" or a "no"
 
     @property
@@ -54,11 +56,19 @@ class PostHandler:
         except Refusal as refusal:  # of the post as a whole
             self.feedback.refuse(self.context.home_game, None, refusal)
         if not self.answered:
-            unconfirmed.remove(self.context.tx, [each.id for each in asked_before])
+            self._lapse_after_an_edit(asked_before)
+            self.feedback.repeat_the_open_question()
         self.feedback.finish()
         self.context.replies.several_games = self.context.in_several_games
         self.context.replies.queue(self.context.tx)
         inbox.finish(self.context.tx, self.item, self.memory.dump(), self.commands, self.feedback.refusals)
+
+    def _lapse_after_an_edit(self, asked_before: list[unconfirmed.Unconfirmed]) -> None:
+        """Someone who only mends a typo in the story must learn that their tag will not run."""
+        standing = [each for each in questions.of_this_post(self.context) if each in asked_before]
+        for question in standing if self.item.text else ():
+            self.feedback.lapsed(question, "you edited its post")
+        unconfirmed.remove(self.context.tx, [each.id for each in asked_before])
 
     def _read(self, asked_before: list[unconfirmed.Unconfirmed]) -> None:
         item, deps, text = self.item, self.context.deps, self.item.text or ""
@@ -80,6 +90,8 @@ class PostHandler:
             raise Refusal(f"That is over the limit of {MOST_A_MINUTE} commands a minute, so none of these has run.")
         if self.context.joined and not item.version and item.text is not None:
             self._close_say_where(found)
+        if item.one_to_one and self.context.recent.unconfirmed:
+            found = lines.with_no_apart(found)
         if item.one_to_one and len(found) > 1:
             found = self._without_commands_amid_talk(found)
         talk = [written.text for written in found if not self._run(written)]
@@ -100,18 +112,20 @@ class PostHandler:
         if sum(not written.tagged for written in found) > 1:
             found = lines.joined_answers(found, self._words())
         if context.in_thread:
-            found = [written for written in found if written.tagged or self._may_answer(written)]
+            kept = [written for written in found if written.tagged or self._may_answer(written)]
+            self.has_story, found = len(kept) < len(found) or len(text) > _LONGEST_BARE_ANSWER, kept
         return [self._with_its_clauses(written) if written.body else written for written in found], dead
 
     def _words(self) -> Vocabulary:
-        """As the game stands now. In private, it is the writer's game if they have only one."""
+        """As the game stands now."""
+        return self.context.vocabulary(self._game_id())
+
+    def _game_id(self) -> int | None:
+        """In private, it is the writer's game if they have only one."""
         context = self.context
-        only_game = (
-            next(iter(context.games))
-            if not (context.home_game or context.in_thread) and len(context.games) == 1
-            else None
-        )
-        return context.vocabulary(context.home_game or only_game)
+        if context.home_game or context.in_thread or len(context.games) != 1:
+            return context.home_game
+        return next(iter(context.games))
 
     def _may_answer(self, written: Written) -> bool:
         """A line that says "pick" may answer a move in its own post. Any other must answer what was asked before."""
@@ -133,15 +147,19 @@ class PostHandler:
 
     def _without_commands_amid_talk(self, found: list[Written]) -> list[Written]:
         """A line of talk may take back the untagged line before it, so those are asked about together."""
-        commands, talk = lines.commands_amid_talk(found, self._words())
-        if not (commands and talk):
+        context, game_id = self.context, self._game_id()
+        if all(written.tagged for written in found):
             return found
-        game_id = self.context.home_game or routing.route(self.context, commands[0].text)[0]
+        untagged = lines.sort(found, context.game(game_id), context.for_rules(game_id))
+        commands, talk = untagged.commands, untagged.talk
+        if not (talk and commands):
+            return [written for written in found if not (talk and written in untagged.answers)]
+        game_id = context.home_game or routing.route(context, commands[0].text)[0]
         reading = Reading(tuple(each.text for each in commands), " … ".join(each.text for each in talk))
-        unclear = Unclear("That message has lines that are no command, and they may change what you mean.", [reading])
+        unclear = Unclear("I did not understand all of that message, so none of it has run.", [reading])
         self.feedback.refuse(game_id, commands[0].text, unclear)
         self.commands += len(commands)
-        return [written for written in found if written not in commands and written not in talk]
+        return [written for written in found if written not in (*commands, *talk, *untagged.answers)]
 
     def _run(self, written: Written) -> bool:
         """False if the text turns out to be story, or talk."""
@@ -191,7 +209,7 @@ class PostHandler:
 
     def _commands(self, written: Written, text: str, words: Vocabulary) -> list[c.Command]:
         if self.context.in_thread and not written.tagged:
-            answer = read_answer(text, words)
+            answer = read_answer(text, words, self.has_story)
             return [answer] if answer else []
         if written.unclosed_paste:
             check_it_swallows_nothing(text, self.context.deps.config.tag, words)

@@ -35,11 +35,12 @@ def reminder_time(context: PostContext, game_id: int) -> float | None:
     return None if hours is None else context.item.due_at + hours * 3600
 
 
-def lapse_earlier(context: PostContext, game_id: int) -> None:
-    """The writer has changed the game, so what they were asked about other posts is out of date."""
-    if context.recent.unconfirmed:
-        waiting = unconfirmed.of_account(context.tx, context.author.id, game_id)
-        unconfirmed.remove(context.tx, [each.id for each in waiting if each.item_id != context.item.id])
+def lapse_earlier(context: PostContext, game_id: int) -> list[Unconfirmed]:
+    """The writer has changed the game, so what they were asked about other posts is out of date. Returns those."""
+    waiting = unconfirmed.of_account(context.tx, context.author.id, game_id) if context.recent.unconfirmed else []
+    lapsed = [each for each in waiting if each.item_id != context.item.id]
+    unconfirmed.remove(context.tx, [each.id for each in lapsed])
+    return lapsed
 
 
 def of_this_post(context: PostContext) -> list[Unconfirmed]:

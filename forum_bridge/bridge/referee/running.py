@@ -64,7 +64,11 @@ class Runner:
         reached = context.replies.add_events(game_id, self.feedback.shown(game_id), events)
         self.feedback.acknowledge(game_id, reached)
         if game_id and not isinstance(command, LOOKS):
-            questions.lapse_earlier(context, game_id)
+            lapsed = questions.lapse_earlier(context, game_id)
+            # Whoever sends a new command has mostly retyped the unclear one, but a "yes" settles only its own.
+            is_own_yes = context is not self.feedback.context and context.author.id == self.feedback.context.author.id
+            for question in lapsed if is_own_yes else ():
+                self.feedback.lapsed(question, "you answered a later one")
         if game_id and command == _QUEUE:
             own = Address("person", context.author.id, game_id)
             context.replies.add(own, questions.in_the_queue(context, game_id))

@@ -102,7 +102,7 @@ def _call(found: Found) -> c.Call | None:
         raise
     if act.enemy in called or act.ally in called:
         return None
-    if _as_called(act) != replace(act, purpose=""):
+    if _as_called(act) != (replace(act, purpose="") if found.vocabulary.in_thread else act):
         cause = "A call names the move and its roll, and the rest is the player's to say."
         raise Refusal(cause, c.Call(called, _as_called(act)))
     return c.Call(called, _as_called(act))

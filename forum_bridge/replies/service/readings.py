@@ -40,6 +40,14 @@ def shown(reading: Reading) -> str:
     return text if len(text) <= _LONGEST_LINE and "\n" not in text else "the above"
 
 
+def still_open(typed: str, readings: Sequence[Reading], prefix: str) -> Document:
+    return [[Bold("Still waiting"), f": what did you mean by {quoted(typed, 80)}?"], *_choices(readings, prefix)]
+
+
+def lapsed(typed: str, why: str) -> Document:
+    return [[f"My question about {quoted(typed, 80)} has lapsed, since {why}. If you still want it, post it again."]]
+
+
 def more_to_come(count: int) -> Document:
     return [[f"After that, I have {count} more to ask about from the same post."]]
 

@@ -92,6 +92,12 @@ def mentioned(game: Game) -> list[str]:
     return [name for name in (*enemies, *in_effects) if name]
 
 
+def is_new_to_the_thread(game: Game, name: str) -> bool:
+    """An unmet NPC is as new as a stranger, so that saying so gives nothing away."""
+    is_met = game.figure(name) is not None and not unmet.is_unmet(game, name)
+    return not is_met and not any(names.same(name, other) for other in mentioned(game))
+
+
 def _played_by(game: Game, typed: str) -> str | None:
     played = [name for account, name in players(game) if names.same(account, typed)]
     if len(played) > 1:

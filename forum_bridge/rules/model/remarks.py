@@ -238,6 +238,11 @@ class NumbersAsked:
     enemies: tuple[str | None, ...]  # None is an enemy with no name yet
 
 
+@stored("NewEnemy")
+class NewEnemy:
+    name: str
+
+
 @stored("HoldLeft")
 class HoldLeft:
     name: str
@@ -285,7 +290,18 @@ class LeanedOn:
 
 
 _Table = RuleSet | Cleared | OfGame | OfCharacter | SheetChanged | NpcConfirmed | SettingConfirmed | RoleGiven
-_Play = Chose | EndingsDiffer | SaidWhere | Verdict | Narrated | NumbersAsked | HoldLeft | HoldSpent | QuestionPut
+_Play = (
+    Chose
+    | EndingsDiffer
+    | SaidWhere
+    | Verdict
+    | Narrated
+    | NumbersAsked
+    | NewEnemy
+    | HoldLeft
+    | HoldSpent
+    | QuestionPut
+)
 _Campaign = ConditionDefined | ConditionMarked | Improved | Highlighted | Paid | SessionAnswer
 _Conflict = ConflictJoined | ConflictLeft | Aim | WouldLeave
 Remark = _Table | _Play | _Conflict | _Campaign | MoveTaken | Interrupted | Rejected | LeanedOn

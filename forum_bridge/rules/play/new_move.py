@@ -54,7 +54,10 @@ def act(turn: Turn, command: Act, on: int | None = None) -> None:
         conflict.open(turn, Entry(number, title, (side,)), dice, command.then)
         return
     endings = {sheet.name: command.then} if command.then and move.flow == "single combat" else {}
+    is_new = side.enemy and cast.is_new_to_the_thread(turn.game, side.enemy)
     entry = Entry(turn.begin(title), title, (side,), endings=endings)
+    if is_new and side.enemy:
+        turn.publish(r.NewEnemy(side.enemy))
     calls.close(turn, sheet.name)
     work(turn, entry, () if move.no_roll else turn.draw(title.thread, 0, rolling.dice_for(side), 6), fresh=True)
 

@@ -149,3 +149,45 @@ def test_nothing_is_tried_beyond_a_sealed_pick(seats, rival_has_picked):
         seats.pm("cy", "pick 1, 2")
     seats.pm("ana", "contest", 4, 3)
     assert "Keeler picks terrible harm" in seats.pm("ana", "pick 1; status; pick 2; yield").to("ana")
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "harm Bish 2\nactually harm Bish 1 instead",
+        "harm Bish 2\nno",
+        "harm Bish 2\nundo that if he ducked",
+        "If Keeler takes 2 harm then:\nharm Bish 2",
+    ],
+)
+def test_a_line_that_is_not_understood_holds_back_the_others(seats, message):
+    assert offered(seats.pm("mc", message).to("mc"))[0] == "harm Bish 2"
+    assert seats.game.sheets["Bish"].harm_left == seats.game.sheets["Bish"].harm_max
+
+
+def test_a_line_may_name_what_an_earlier_line_makes(seats):
+    seats.pm("mc", "npc Rolf: 2-harm, 0-armor\nRolf takes 2 harm\nclock Winter 1/6\nadvance Winter")
+    assert seats.game.npcs["Rolf"].harm_taken == 2
+    assert seats.game.clocks["Winter"].filled == 2
+
+
+@pytest.mark.parametrize("talk", ["sorry, what does that mean?", "yes or no?", "status", "yes\nwait no, not that"])
+def test_any_other_reply_repeats_the_open_question(seats, talk):
+    seats.post("ana", UNCLEAR)
+    said = seats.pm("ana", talk)
+    assert said.totals == [] and "Still waiting" in said.to("ana")
+    assert seats.pm("ana", "yes", 4, 4).totals == [10]
+
+
+def test_no_with_more_words_drops_the_question(seats):
+    seats.post("ana", UNCLEAR)
+    assert "Dropped" in seats.pm("ana", "No, I meant read a sitch").to("ana")
+    assert seats.pm("ana", "yes").totals == []
+
+
+def test_the_writer_is_told_of_a_question_that_lapses_unretyped(seats):
+    seats.story("ana", f"Teh door opens. [move]{UNCLEAR}[/move]")
+    assert "has lapsed" in edit(seats, "ana", -1, f"The door opens. [move]{UNCLEAR}[/move]").to("ana")
+    seats.post("ana", UNCLEAR)
+    seats.post("ana", "act under fire blorp")
+    assert "has lapsed" in seats.pm("ana", "yes", 4, 4).to("ana")

@@ -102,8 +102,8 @@ def test_dying_and_yielding_need_a_tag_or_pick():
     assert not seats.story("cy", "Yield.").played.messages
     assert offered(seats.story("cy", "OOC: I yield").to("cy")) == ["yield #1"]
     seats.mc("harm Bish 9 ap")
-    assert not seats.story("ben", "Die.").played.messages
-    assert "needs a tag" in seats.story("ben", "I choose to die.").to("ben")
+    for line in ("Die.", "I choose to die."):
+        assert offered(seats.story("ben", line).to("ben")) == ["pick #2 die"]
     assert seats.game.sheets["Bish"].status == "untenable" and "cy" in seats.waiting
     seats.story("ben", "I pick die")
     assert seats.game.sheets["Bish"].status == "dead"
@@ -167,3 +167,20 @@ def test_a_misspelt_tag_starts_a_game(webhooks):
     thread = board.new_thread(text="[mvoe]start game Dust[/mvoe]")
     board.wait()
     assert board.game(thread).name == "Dust"
+
+
+@pytest.mark.parametrize("story", ["He asks how she slept.\n\nTerrible.", "Chapter\n\n2", "She counts.\n\n1, 2, 3"])
+def test_numbers_or_part_of_an_option_amid_story_are_asked_about(story):
+    seats = Seats()
+    seats.post("mc", "npc Dremmer: 3-harm, 1-armor")
+    seats.post("ana", "seize by force vs Dremmer", 6, 6)
+    said = seats.story("ana", story)
+    assert said.public == "" and offered(said.to("ana"))[0].startswith("pick #1")
+
+
+def test_a_name_that_the_thread_has_not_seen_is_announced_whether_or_not_it_is_an_npc():
+    seats = Seats()
+    seats.pm("mc", "npc Rolf: 3-harm")
+    assert "Rolf is a new name" in seats.post("ana", "go aggro on Rolf", 1, 1).public
+    assert "Tum is a new name" in seats.post("ben", "go aggro on Tum", 1, 1).public
+    assert "new name" not in seats.post("cy", "go aggro on Rolf", 1, 1).public
