@@ -1,7 +1,7 @@
 """What a command would bring: the real rules, run on a public game with chosen dice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from forum_bridge.rules.decide import decide
@@ -43,12 +43,15 @@ class StandIn:
 
     real: World | None = None
     throw: Throw = THROWS[0]
+    tried: list[Event] = field(default_factory=list)  # of commands that were tried before this one, and are in no log
 
     def die(self, seed_hash: str, entry: int, place: int, sides: int) -> int:
         return min(sides, self.throw[place % len(self.throw)])
 
     def history(self, entry: int) -> Sequence[Event]:
-        return self.real.history(entry) if self.real else [Event(entry, e.NOBODY, e.Titled(entry, Title("", "", "")))]
+        if self.real is None:
+            return [Event(entry, e.NOBODY, e.Titled(entry, Title("", "", "")))]
+        return [*self.real.history(entry), *(event for event in self.tried if event.entry == entry)]
 
     def seen(self) -> int:
         return self.real.seen() if self.real else 0

@@ -1,12 +1,11 @@
 """What a refusal suggests. Each reading is tried on the real rules with stand-in dice, so that it will be accepted."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from forum_bridge.commands import NotACommand, Reading, Unclear, Vocabulary, among, read_all, readings_of, write
+from forum_bridge.bridge.referee.rehearsal import Rehearsal
+from forum_bridge.commands import NotACommand, Reading, Unclear, among, read_all, readings_of, write
 from forum_bridge.rules.decide import decide
-from forum_bridge.rules.forecast import StandIn
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.options import menu
@@ -40,20 +39,19 @@ class _Accepted:
     lines: list[str] = field(default_factory=list)
     here: bool = True  # where the refused command was written
     in_thread: bool = False  # it can be posted only there
-    past_a_seal: bool = False
 
 
 def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Advice:
     """If the rules refuse a reading and correct it, that is tried in turn. With none left, say what waits."""
     where = "private" if refusal.secret else context.where
-    rehearsal = replace(context, world=StandIn(context.world), where=where, confirmed=True)
+    confirmed = replace(context, where=where, confirmed=True)
     waiting, tried, cause = readings_of(refusal), 0, refusal.cause
     found: list[_Accepted] = []
     refused: list[tuple[Reading, Refusal]] = []
     while waiting and tried < MOST_TRIES and sum(each.reading.kind == "meant" for each in found) < MOST_SHOWN:
         reading, tried = waiting.pop(0), tried + 1
         try:
-            accepted = _rehearse(reading, game, rehearsal)
+            accepted = _rehearse(reading, Rehearsal(game, confirmed))
         except Refusal as again:
             refused += [(reading, again)] if reading.kind == "meant" else []
             corrected = readings_of(again, reading.left_out)
@@ -127,80 +125,50 @@ def _way_on(refusal: Refusal, cause: str, game: Game, context: Context) -> Advic
 
 def check_all(commands: Sequence[c.Command], game: Game, context: Context) -> None:
     """Raises Refusal if any of these would be refused, so that "everyone pays 1 barter" is never done by halves."""
-    context = replace(context, world=StandIn(context.world))
+    rehearsal = Rehearsal(game, context)
     for index, command in enumerate(commands):
         try:
-            after, events = decide(game, context, command)
+            rehearsal.play(command)
         except Refusal as refusal:
             raise among(refusal, commands[:index], commands[index + 1 :]) from None
-        if _is_past_a_seal(game, events, context):
-            return
-        game = after
 
 
-class Rehearsal:
-    """The game as some commands would leave it. It stops at a sealed pick, and passes over what is refused."""
-
-    def __init__(self, game: Game, context: Context) -> None:
-        self.game, self.has_stopped = game, not game.name
-        self._context = replace(context, world=StandIn(context.world))
-
-    def play(self, commands: Sequence[c.Command]) -> None:
-        for command in commands:
-            self.has_stopped |= isinstance(command, c.Archive | c.Confirm | c.StartGame)
-            if self.has_stopped:
-                return
-            with suppress(Refusal):
-                after, events = decide(self.game, self._context, command)
-                self.has_stopped = _is_past_a_seal(self.game, events, self._context)
-                self.game = self.game if self.has_stopped else after
-
-
-def _is_past_a_seal(before: Game, events: Sequence[e.Event], context: Context) -> bool:
-    """What a side could do after a sealed pick shows what the others have done, so nothing is tried beyond one."""
-    entries = filter(None, (before.entries.get(event.entry or 0) for event in events))
-    return any(entry.is_conflict and context.author.id not in before.judges(entry) for entry in entries)
-
-
-def _rehearse(reading: Reading, game: Game, context: Context) -> _Accepted:
+def _rehearse(reading: Reading, rehearsal: Rehearsal) -> _Accepted:
     """Each command is written out and read back, since that text is what is shown, and what "yes" runs."""
     accepted = _Accepted(reading)
     for index, each in enumerate(reading.commands):
         line = each if isinstance(each, str) else write(each)
-        if accepted.past_a_seal:
+        if rehearsal.has_stopped:
             accepted.lines.append(line)
             continue
-        vocabulary = Vocabulary(context.rulebook, game, context.author.id, context.where == "thread", confirmed=True)
         try:
-            commands = read_all(line, vocabulary)
-            pinned = []
-            for command in commands:
-                game, named = (game, [command]) if accepted.past_a_seal else _try(command, game, context, accepted)
-                pinned += named
+            commands = read_all(line, rehearsal.vocabulary)
+            pinned = [named for command in commands for named in _try(command, rehearsal, accepted)]
         except Refusal as refusal:
             raise among(refusal, reading.commands[:index], reading.commands[index + 1 :]) from None
         accepted.lines += [line] if pinned == commands else map(write, pinned)
     return accepted
 
 
-def _try(command: c.Command, game: Game, context: Context, accepted: _Accepted) -> tuple[Game, list[c.Command]]:
-    """The game after the command, and the command with its entry named."""
+def _try(command: c.Command, rehearsal: Rehearsal, accepted: _Accepted) -> list[c.Command]:
+    """The command, with its entry named."""
+    game, context = rehearsal.game, rehearsal.context
     if isinstance(command, c.Archive | c.Confirm) or not game.name:
         if not isinstance(command, c.StartGame | c.Show | c.Archive):
             raise Refusal("No game is played here." if not game.name else "Nothing is waiting for that answer.")
         accepted.in_thread |= context.where == "thread" and not isinstance(command, c.Archive)
-        return game, [command]
+        return [command]
     try:
-        after, events = decide(game, context, command)
+        events = rehearsal.play(command)
     except Refusal as refusal:
         if refusal.line != command or context.where == "thread":
             raise
-        after, events = decide(game, replace(context, where="thread", thread=game.current_thread), command)
+        events = rehearsal.play(command, in_thread=True)
         accepted.here, accepted.in_thread = False, True
     else:
-        accepted.in_thread |= context.where == "thread" and _is_only_for_the_thread(game, context, command)
-    accepted.past_a_seal = _is_past_a_seal(game, events, context)
-    return after, _with_its_entry(command, events, game)
+        if events and context.where == "thread":
+            accepted.in_thread |= _is_only_for_the_thread(game, context, command)
+    return _with_its_entry(command, events, game)
 
 
 def _is_only_for_the_thread(game: Game, context: Context, command: c.Command) -> bool:

@@ -1,9 +1,10 @@
 """The lines of a post or message that have no tag."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from forum_bridge.bridge.referee.corrections import Rehearsal
+from forum_bridge.bridge.referee.rehearsal import Rehearsal
 from forum_bridge.bridge.tags import Written
 from forum_bridge.commands import NotACommand, Unclear, Vocabulary, is_an_answer, is_courtesy, read_all, split_game
 from forum_bridge.rules.model import commands as c
@@ -52,19 +53,22 @@ def sort(found: list[Written], game: Game, context: Context) -> Sorted:
     """Each line is read in the game as the lines before it would leave it, so a line may name a new NPC."""
     lines, rehearsal = Sorted(), Rehearsal(game, context)
     for written in found:
-        vocabulary = Vocabulary(context.rulebook, rehearsal.game, context.author.id, in_thread=False)
+        vocabulary = rehearsal.vocabulary
         if is_courtesy(written.text, vocabulary):
             continue
         named, text = split_game(written.text, [game.name])
+        is_this_game = bool(game.name) and (named is None or names.same(named, game.name))
         try:
             commands = read_all(text, vocabulary)
         except Refusal as refusal:
-            is_this_game = bool(game.name) and (named is None or names.same(named, game.name))
             is_unclear = isinstance(refusal, Unclear) and is_this_game and not rehearsal.has_stopped
             if not written.tagged and (is_unclear or isinstance(refusal, NotACommand)):
                 lines.talk.append(written)
             continue
-        rehearsal.play(commands)
+        for command in commands if is_this_game else ():
+            rehearsal.has_stopped |= isinstance(command, c.Archive | c.Confirm | c.StartGame)
+            with suppress(Refusal):
+                rehearsal.play(command)
         if written.tagged:
             continue
         if isinstance(answer := commands[0], c.Confirm):

@@ -191,3 +191,10 @@ def test_the_writer_is_told_of_a_question_that_lapses_unretyped(seats):
     seats.post("ana", UNCLEAR)
     seats.post("ana", "act under fire blorp")
     assert "has lapsed" in seats.pm("ana", "yes", 4, 4).to("ana")
+
+
+@pytest.mark.parametrize("joint", ["\n", "; "])
+@pytest.mark.parametrize("lines", [("harm Bish 2 ap", "undo last"), ("end session", "as Keeler, pick Bish")])
+def test_a_command_may_build_on_an_entry_from_the_same_message(seats, joint, lines):
+    assert "Not run" not in seats.pm("mc", joint.join(lines)).to("mc")
+    assert seats.game.sheets["Bish"].harm_left == seats.game.sheets["Bish"].harm_max
