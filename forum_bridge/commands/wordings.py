@@ -50,7 +50,8 @@ class Wordings(Generic[T]):
         candidates = self.by_first_word.get(token)
         if candidates is None and len(token) > 2 and token not in words.known_words:
             candidates = self.by_first_letter.get(token[0])
-        if not (fits := candidates and [(fit, each) for each in candidates if (fit := _fit(each, words, at))]):
+        fits = [(fit, each) for each in candidates or () if (fit := _fit(each, words, at))]
+        if not fits:
             return []
         best, _ = max(fits)
         return [(fit[0], self.values[wording]) for fit, wording in fits if fit == best]

@@ -18,7 +18,7 @@ def _without_a_text(_: Found) -> None:
     raise Refusal(f"I see no name for that move. {HOW}")
 
 
-TABLE = Table(
+TABLE: Table = Table(
     "own moves",
     rows=[
         Row(

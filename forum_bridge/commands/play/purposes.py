@@ -12,6 +12,7 @@ from forum_bridge.rules.model.refusal import Refusal
 
 LONGEST_PURPOSE = 200
 _MOST_PRIZE_TOKENS = 8
+_MOST_STARTS = 8  # each "to" that may start a purpose costs a search to the end of the text
 _PURPOSE_ENDS = BREAKS | {"?", "vs", "+"}
 _PRIZE_ENDS = _PURPOSE_ENDS | {
     *("v", "versus", "against", "from", "by", "with", "without", "using", "unarmed", "for"),
@@ -24,6 +25,8 @@ PHRASES = {"purpose": "to ({purpose}|{quoted:to})|# ({comment}|{quoted})|, {quot
 def purpose(words: Words, at: int) -> Iterator[Hit]:
     """After "to", up to the next punctuation, dice or modifier."""
     if not slots.starts_free_text(words, at) or names.is_forced(words.tokens[at]):
+        return
+    if words.tokens[:at].count("to") > _MOST_STARTS:
         return
     stop = words.next_of(_PURPOSE_ENDS, at)
     numbers = (end for end in range(at, stop) if slots.is_signed(words.tokens[end]) or any(sums.dice(words, end)))
