@@ -100,7 +100,7 @@ def main() -> int:
         playing, _, _ = measure("play", folder)
         for format in ("html", "json"):
             seconds, peak, _ = measure("archive", folder, format)
-            met.append(at_most(f"{format}: time against playing the game", seconds / playing, 0.3, f"{seconds:.1f} s"))
+            met.append(at_most(f"{format}: time against playing the game", seconds / playing, 0.2, f"{seconds:.1f} s"))
             met.append(fits(format, peak))
         _, peak, said = measure("verify", folder)
         assert f"Verified {ENTRIES} rolls" in said, said

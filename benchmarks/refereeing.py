@@ -46,7 +46,7 @@ def compare(label: str, one: Callable[[], float], other: Callable[[], float], ta
 def main() -> int:
     with tmpfs() as folder:
         table = Games(folder / "a.db", 1, 15)
-        met = [compare("2 KB post, 15 characters / empty request", moves(table), empty_requests(), 15)]
+        met = [compare("2 KB post, 15 characters / empty request", moves(table), empty_requests(), 12)]
         table.check(BATCH * ROUNDS)
 
         pasted = Games(folder / "pasted.db", 1, 15)
