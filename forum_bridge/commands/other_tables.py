@@ -115,7 +115,7 @@ TABLE = Table(
             _define,
             who=MC,
             example="condition afraid: -2 on act under fire, weird",
-            does="Defines a condition, on moves, on stats, or with neither on every roll.",
+            does="Defines a condition. It affects the moves and stats that you list, or every roll if you list none.",
         ),
         Row(
             "<marks> <conditions> [(for|on|from) <pcs>]",

@@ -118,7 +118,7 @@ TABLE = Table(
             "highlight (<stats> [(for|on) {name}]|{name} ['s] <stats>)",
             _highlight,
             example="highlight hard for Keeler",
-            does="Gives another character a highlight: the MC's, or a player's.",
+            does="Highlights another character's stat. Each character has one from the MC and one from a player.",
             controls=[Control("Highlight", "pc, other", "highlight <Stat: {highlight}> for {it}", rare=True)],
         ),
         Row("{pc:name} =addressed highlight <stats>|highlight be <stats>", _highlight),

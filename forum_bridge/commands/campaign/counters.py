@@ -147,7 +147,7 @@ TABLE = Table(
             "<pay> (<names> {amount} {counter} [each]|{amount} {counter} [each] to <names>)",
             _pay,
             example="pay Bish 2 barter",
-            does="Moves it from your sheet to theirs.",
+            does="Moves barter, or any other counter, from your sheet to theirs.",
         ),
         Row("{known:payer} <pay> (<names> {amount} {counter}|{amount} {counter} to <names>)", _pay, who=MC),
         Row(

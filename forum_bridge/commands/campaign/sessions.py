@@ -44,7 +44,7 @@ TABLE = Table(
             _start,
             who=MC,
             example="start session",
-            does="Posts its number, and everyone's highlights, xp and barter. “start session 12” sets the number.",
+            does="Posts the session's number, and everyone's highlights, xp and barter. “start session 12” sets it.",
             controls=[Control("Start session", "no session", "start session")],
         ),
         Row(

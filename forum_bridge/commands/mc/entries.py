@@ -182,7 +182,7 @@ TABLE = Table(
             _call,
             who=MC,
             example="call Keeler: act under fire",
-            does="Posts the line to copy, and waits on the player until they make any move.",
+            does="Asks a player for a move, with a line to copy. The game waits until they make any move.",
             controls=[Control("Call for a roll", "pc", "call {it}: <Move: {move}> <Enemy: |vs {anyone}>")],
         ),
         Row("<pcs> <asks> <called> [?]", _call, who=MC),

@@ -39,7 +39,7 @@ TABLE = Table(
             "((start|begin|create) [new]|new) game ([called|named] [{title}] [<address>]|{url} {title})",
             _start_game,
             example="start game Rust Valley",
-            does="Makes a thread's starter the MC of a new game there. In private, add the thread's address.",
+            does="Starts a game in a thread that you started, with you as MC. In private, add the thread's address.",
             needs_forum=True,
         ),
         Row(
@@ -67,7 +67,7 @@ TABLE = Table(
             "unarchive [thread] <thread>",
             lambda found: c.Archive(found.get("url"), reopen=True),
             example="unarchive https://forum.example/t/2",
-            does="Reopens it.",
+            does="Reopens an archived thread, with new dice.",
             needs_forum=True,
         ),
         Row(
@@ -75,20 +75,20 @@ TABLE = Table(
             lambda found: c.AddMc(_account(found)),
             who=MC,
             example="add mc cy",
-            does="Shares your commands and your queue with another member.",
+            does="Makes another member an MC too.",
         ),
         Row(
             "remove mc {account}",
             lambda found: c.RemoveMc(_account(found)),
             who=MC,
             example="remove mc cy",
-            does="Ends their time as an MC. The last MC stays.",
+            does="Removes an MC. The last one can't be removed.",
         ),
         Row(
             "(nudge|remind) [{pc:account}|{account}]",
             lambda found: None if found.words.loose else c.Nudge(found.get("account")),
             example="nudge Keeler",
-            does="Sends their reminder now, at most once in 12 hours. With no name, it is for whoever is waited on.",
+            does="Reminds their player now, at most once in 12 hours. With no name, it reminds whoever is waited on.",
             controls=[Control("Nudge", "pc", "nudge {it}", hint="Their reminder is sent now.", rare=True)],
         ),
         Row(

@@ -159,13 +159,13 @@ TABLE = Table(
             "(take|took|suffer|mark|lose) {amount} harm [<ap>|after armor] [{bracketed}]",
             _take_harm,
             example="take 2 harm",
-            does="Takes it off your own Harm, with no armor.",
+            does="Harms your own character by that much. Armor does not count.",
         ),
         Row(
             "(take|get|gain) {signed} (forward|fwd) [{bracketed}]",
             _take_forward,
             example="take +1 forward (bonefeel)",
-            does="Puts it on your own next roll.",
+            does="Gives you a bonus on your next roll.",
         ),
         Row(
             "(heal|restore|patch up) <names> ([for|by] <healing>|[back] (to full|fully) =full)",
@@ -183,7 +183,7 @@ TABLE = Table(
             _give,
             who=MC,
             example="give Bish +1 forward",
-            does="Gives that, or +1 ongoing, +1choice, +1harm, -1harm or hold 2. A bonus can be for some rolls only, "
+            does="Gives +1 forward, +1 ongoing, +1choice, +1harm, -1harm or hold. A bonus can be for some rolls only, "
             "and have a name: “-1 ongoing on weird (dazed)”.",
             controls=[
                 Control(

@@ -120,7 +120,7 @@ TABLE = Table(
             _change_clock("show"),
             who=MC,
             example="show clock Raiders arrive",
-            does="Posts it now and whenever it changes, and puts it in “status”, on the page and in archives.",
+            does="Posts the clock now and whenever it changes, and shows it in “status”, on the page and in archives.",
             controls=[
                 Control(
                     "Show", "secret clock", "show clock {it}", hint="Everyone sees it, now and whenever it changes."
@@ -132,7 +132,7 @@ TABLE = Table(
             _change_clock("hide"),
             who=MC,
             example="hide clock Winter",
-            does="Makes it secret again.",
+            does="Makes a clock secret again.",
             controls=[Control("Hide", "shown clock", "hide clock {it}")],
         ),
         Row(
@@ -140,7 +140,7 @@ TABLE = Table(
             _change_clock("drop"),
             who=MC,
             example="drop clock Winter",
-            does="Removes it.",
+            does="Removes a clock.",
             controls=[Control("Drop", "clock", "drop clock {it}")],
         ),
         Row(

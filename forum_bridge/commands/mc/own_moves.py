@@ -25,14 +25,15 @@ TABLE: Table = Table(
             "new move",
             _without_a_text,
             example="new move Dig In: When you hold a doorway, you get +1armor.",
-            does="Adds a move as it is printed, or replaces the one of that name. A player's is their character's. "
-            "The MC's is everyone's, or one character's with “for Keeler” after its name",
+            does="Adds a move as it is printed, or replaces one of that name. From a player, it "
+            "is for their character. "
+            "From the MC it is for everyone, unless “for Keeler” follows its name.",
         ),
         Row(
             "(drop|remove|delete|forget) move [called|named] [{rest}]",
             _drop,
             example="drop move Dig In",
-            does="Removes a pasted move, and its standing effects",
+            does="Removes a pasted move, and its standing effects.",
         ),
     ],
 )

@@ -52,7 +52,7 @@ TABLE = Table(
             _one_of("approval", conflicts="conflicts", all="all", off="off"),
             who=MC,
             example="set approval all",
-            does="What waits for you: conflicts (the default), all, or off.",
+            does="Which results wait for your approval: conflicts (the default), all, or off.",
         ),
         Row(
             "<set> hx [to] ((auto|automatic|on) =auto|manual =off|<off>)",
@@ -66,7 +66,7 @@ TABLE = Table(
             _remind,
             who=MC,
             example="set remind 24h",
-            does="When whoever is waited on is reminded, or off. The default is 48h.",
+            does="How long the game waits for someone before reminding them, or off. The default is 48h.",
         ),
         Row(
             "set start harm [to] {amount}",
@@ -87,7 +87,7 @@ TABLE = Table(
             lambda found: c.Set("replies", found.get("url")),
             who=MC,
             example="set replies https://forum.example/t/2",
-            does="An out-of-character thread for outcomes, or off.",
+            does="Sends the referee's replies to an out-of-character thread. “set replies off” ends that.",
             needs_forum=True,
         ),
         Row(
@@ -106,14 +106,17 @@ TABLE = Table(
         ),
         Row(
             '(set|use) ("moves" [to] ([only] [our] (own|custom) [only] =own|(all|<built_in>) =all)'
-            '|[only] [our] (own|custom) "moves" [only] =own|<built_in> "moves" =all)|(hide|<turn_off>) <built_in> "moves" =own',
+            '|[only] [our] (own|custom) "moves" [only] =own|<built_in> "moves" =all)'
+            '|(hide|<turn_off>) <built_in> "moves" =own',
             _rule("moves", own="own", all="all"),
             who=MC,
             example="set moves own",
-            does="Only the moves that the table has pasted, or all.",
+            does="Which moves the game has: only those that the table has pasted (own), or the "
+            "built-in ones too (all).",
         ),
         Row(
-            "(set|turn) <xp> [to] ([on|for] (miss|fail|failure) =miss|[on|for|from] highlight =highlights|<off>)|<turn_off> <xp>",
+            "(set|turn) <xp> [to] ([on|for] (miss|fail|failure) =miss|[on|for|from] "
+            "highlight =highlights|<off>)|<turn_off> <xp>",
             _rule("xp", miss="on miss", highlights="on highlights", off="off"),
             who=MC,
             example="set xp on miss",

@@ -29,7 +29,8 @@ TABLE = Table(
             "undo|(undo|revert|take back) [last|latest] change",
             lambda found: Undo(None),
             example="undo",
-            does="Takes back your own latest change, such as to a sheet, if nothing has leaned on it. Never a move.",
+            does="Takes back your own latest change, such as to a sheet, if nothing depends on "
+            "it. It can't undo a move.",
         ),
         Row(
             "(undo|revert|take back) ((change|[change] c) {amount}|change {entry:amount})"

@@ -105,7 +105,7 @@ TABLE = Table(
             '"say" [{entry}] {rest}',
             lambda found: c.Say(checked_speech(found.get("rest")), found.get("entry")),
             example="say the pump house",
-            does="Answers a “say where”.",
+            does="Answers a move that asks you to say where.",
         ),
         Row(
             '"ask" [{entry}] {rest}',

@@ -279,7 +279,8 @@ TABLE = Table(
                 "act under fire with advantage": "Counts the best two of three dice, or with disadvantage the worst.",
                 "go aggro on Dremmer with crowbar (2-harm)": "Uses a weapon that is not on your sheet.",
                 "go aggro on Dremmer, +1harm (merciless)": "Deals more harm, this once.",
-                "help Keeler on her last roll": "Late help: works that roll again, or asks the MC to.",
+                "help Keeler on her last roll": "Helps a roll that has been made. It is worked "
+                "out again with the same dice, or the MC is asked.",
             },
         ),
         Row(

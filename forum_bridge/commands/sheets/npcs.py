@@ -146,8 +146,8 @@ TABLE = Table(
             _npc,
             who=MC,
             example="npc Dremmer: 3-harm, 1-armor",
-            does="Writes an NPC, or changes the numbers that you give. There are also ap, small gang, "
-            "picks and an option, and fights on.",
+            does="Adds an NPC, or changes the numbers that you give. You can also write “ap”, “small gang”, "
+            "“picks terrible harm” or “fights on”.",
             controls=[
                 Control(
                     "New NPC",
@@ -179,7 +179,8 @@ TABLE = Table(
             _default_npc,
             who=MC,
             example="set default npc 2-harm, 1-armor",
-            does="The numbers that an unknown enemy gets, in place of asking you; or off.",
+            does="Gives these numbers to any unknown enemy, so that you are not asked. “set "
+            "default npc off” ends that.",
         ),
     ),
 )
