@@ -36,7 +36,7 @@ def test_left_open_it_keeps_up_and_says_when_the_game_is_closed(demo, new_page, 
     expect(page.locator("#glance")).to_contain_text("Anyone can make a move")
     expect(page.locator("#moves details").first).to_have_attribute("open", "")
     message(demo, "mc", f"archive {demo.url}threads/1/")
-    expect(page.locator("#glance")).to_contain_text("archived")
+    expect(page.locator("#glance")).to_contain_text("This game is closed")
     expect(page.locator("body")).not_to_contain_text(re.compile("Anyone can make|Composer"))
 
 

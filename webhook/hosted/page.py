@@ -76,6 +76,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         return log_entry(deps, game_id, public, number)
 
     items = [feed.item(post, seat.person, deps.config.tag, copier, entry) for post in posts[:LATEST]]
+    waiting = asks.waiting_on(reader, public.public, confirmation) if seen.threads else []
     shown = sections.context(public, {}) | {
         "seat": seat,
         # The form token that stops a second send, where no script makes one. A random one would change the ETag.
@@ -83,7 +84,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         "awaiting": awaiting,
         "just_sent": awaiting and newest is not None and deps.clock() - newest.posted_at < RELOAD_SECONDS,
         "own": own,
-        "asks": asks.waiting_on(reader, public.public, confirmation) if seen.threads else [],
+        "asks": waiting,
         "feed": items,
         "answer": list(takewhile(lambda item: item.kind != "sent", items))[::-1],
         "refused": _refused_text(deps, posts[:LATEST]),
@@ -105,7 +106,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     names = [name for name in notebook.listed_names(seen) if name not in game.sheets]
     unanswered = confirming.open_to_the_mc(deps.store, me.id, game_id, game) if seen.threads else []
     return shown | {
-        "asks": shown["asks"] + [asks.to_confirm(each, "Leave it to them, or answer for them.") for each in unanswered],
+        "asks": waiting + [asks.to_confirm(each, "Leave it to them, or answer for them.") for each in unanswered],
         "queue": _queue(reader),
         "roster": [*names, *seen.holders_besides([*game.sheets, *names])],
         "notes_on": lambda name: notebook.page(seen, name),
