@@ -11,6 +11,7 @@ from forum_bridge.bridge.outbound.alerting import AlertSender
 from forum_bridge.bridge.outbound.sending import Sender
 from forum_bridge.bridge.referee import background, gathered, questions
 from forum_bridge.bridge.referee.scheduling import Referee
+from forum_bridge.store import backup
 
 
 class Bridge:
@@ -39,10 +40,19 @@ class Bridge:
                 return read  # recovery must wait until every place is read, to know how much was lost
             restore.recover(self.deps, cache)
             intake.read_the_past = False
-        if self.referee.step(intake.unread, intake.poller.started):
+            self._note_progress()
+        if self.referee.step(intake.unread, intake.poller.started) or self._do_a_chore():
+            self._note_progress()
             return True
+        return read
+
+    def _do_a_chore(self) -> bool:
         chores = (background.remind, questions.remind, background.close_asked_threads, gathered.send_due)
-        return (not intake.catching_up and any(chore(cache) for chore in chores)) or read
+        return not self.intake.catching_up and any(chore(self.referee.cache) for chore in chores)
+
+    def _note_progress(self) -> None:
+        if self.deps.hosted:  # a forum keeps the referee's replies, and they show a restore
+            backup.note_progress(self.deps.store)
 
     def send(self) -> bool:
         """One step of sending.

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from sqlalchemy import func, insert, select, text
@@ -15,6 +15,7 @@ from forum_bridge.store.database import BUSY_SECONDS, Store, StoreError, Tx
 TAKEN = "backup taken"  # a key in `meta` that marks a file as a backup. The first start on it removes the key
 _STORED_IN = "stored in"
 _JOURNALS = ("-wal", "-journal")
+_PROGRESS = "-progress"  # a file beside the database, which says how many events the database has held
 _TABLE_NUMBER = "SELECT CAST(CAST('events' AS regclass) AS oid)"
 _ROWS_AT_ONCE = 500
 
@@ -43,14 +44,33 @@ def _foreign(store: Store) -> StoreError:
 
 
 def mark_if_copied(store: Store) -> None:
-    """Marks the database as a backup if it has been copied since the last start, as by `cp` or `pg_dump`."""
+    """Marks the database as a backup if it is a copy, as by `cp` or `pg_dump`, or a copy has been written over it."""
     with store.read() as tx:
         was, now = meta.get(tx, _STORED_IN), _identity(tx)
-    if was != now:
+    if was != now or _has_lost_events(store):
         with store.write() as tx:
             meta.put(tx, _STORED_IN, now)
             if was is not None and meta.get(tx, TAKEN) is None:
                 meta.put(tx, TAKEN, str(tx.scalar(select(func.max(schema.events.c.at))) or 0))
+
+
+def note_progress(store: Store) -> None:
+    """A copy that is written over the live file keeps its inode, so only a record outside the file can show it."""
+    if store.path:
+        with suppress(OSError):  # a full disk is reported by the next write to the database
+            Path(f"{store.path}{_PROGRESS}").write_text(str(_count_events(store)), "ascii")
+
+
+def _has_lost_events(store: Store) -> bool:
+    with suppress(OSError, ValueError):
+        return bool(store.path) and int(Path(f"{store.path}{_PROGRESS}").read_text("ascii")) > _count_events(store)
+    return False
+
+
+def _count_events(store: Store) -> int:
+    """SQLite only. No event is ever deleted, so the last row's number is their count."""
+    with store.read() as tx:
+        return int(tx.scalar(text("SELECT max(rowid) FROM events")) or 0)
 
 
 def _identity(tx: Tx) -> str:
@@ -82,7 +102,7 @@ def save(store: Store, file: Path, force: bool = False) -> None:
 
 def _check_target(store: Store, target: Path, force: bool) -> None:
     if store.path:
-        for live in (Path(f"{store.path.resolve()}{end}") for end in ("", "-shm", ".lock", *_JOURNALS)):
+        for live in (Path(f"{store.path.resolve()}{end}") for end in ("", "-shm", ".lock", _PROGRESS, *_JOURNALS)):
             if target == live or (target.exists() and live.exists() and target.samefile(live)):
                 raise StoreError(f"{target} belongs to the live database. Name another file.")
     if target.exists() and not target.is_file():

@@ -66,3 +66,19 @@ def test_an_unmarked_backup_of_an_earlier_release_is_told_from_its_live_file(tmp
     store = Store(file)
     Bridge(Dependencies(store, OwnForum(store))).drain()
     assert [thread.seed_hash not in seeds for thread in game(store).threads.values()] == [as_backup]
+
+
+def test_a_copy_that_is_written_over_the_live_file_is_noticed_each_time(host_on, tmp_path):
+    host = host_on("live.db")
+    mc = host.start()
+    copy_by_hand(host.store, tmp_path / "monday.db")
+    mc.send("roll 2d6")
+    seeds = {game(host.store).threads["1"].seed_hash}
+    for is_restored in (True, True, False):
+        host.service.stop()
+        host.store.close()
+        if is_restored:
+            (tmp_path / "live.db").write_bytes((tmp_path / "monday.db").read_bytes())
+        host = host_on("live.db")
+        seeds.add(game(host.store).threads["1"].seed_hash)
+    assert len(seeds) == 3
