@@ -49,12 +49,20 @@ def test_an_npc_line_in_the_thread_makes_the_whole_name_known(seats):
     assert "Zebulon" in seats.post("ana", "go aggro on Zebulan", 1, 1).to("ana")
 
 
-@pytest.mark.parametrize("ruling", ["out Yorick", "harm Yorick 2", "harm Yorick from Zebulon", "clear Yorick"])
+@pytest.mark.parametrize(
+    "ruling", ["out Yorick", "harm Yorick 2", "harm Yorick from Zebulon", "harm Yorick 2 from Moss", "clear Yorick"]
+)
 def test_a_private_ruling_on_unmet_npcs_stays_private_and_can_be_undone(seats, ruling):
     said = seats.mc(ruling)
     assert "Yorick" in said.to("mc")
     assert not leaks(said, seats.post("ana", "status"), seats.pm("mc", "undo 1"), seats.post("ana", "status"))
     assert (seats.game.npcs["Yorick"].status, seats.harm("Yorick")) == ("active", 0)
+
+
+def test_the_mc_is_asked_before_a_private_stun_shows_an_unmet_npc(seats):
+    asked = seats.pm("mc", "harm Yorick s-harm")
+    assert not leaks(asked) and "the thread would learn of Yorick" in asked.to("mc")
+    assert "Stunned: Yorick" in seats.pm("mc", "yes").public
 
 
 def test_a_ruling_on_a_pc_shows_only_the_words_that_the_mc_typed(seats):

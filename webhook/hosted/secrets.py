@@ -30,7 +30,12 @@ def _is_secret(text: str, words: Vocabulary) -> bool:
     if not (whole := _read(text, words)):
         return True
     by_line = [command for line in re.split("[\n;]", text) for command in _read(line, words)]
-    return any(isinstance(command, _SECRET) for command in (*whole, *by_line))
+    return any(isinstance(command, _SECRET) or _is_history(command) for command in (*whole, *by_line))
+
+
+def _is_history(command: c.Command) -> bool:
+    """It is answered in private, and may name a secret NPC."""
+    return isinstance(command, c.Show) and command.what == "history"
 
 
 def _read(text: str, words: Vocabulary) -> Sequence[c.Command]:

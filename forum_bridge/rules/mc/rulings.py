@@ -60,8 +60,11 @@ def deal(turn: Turn, command: Harm) -> None:
     weapon = replace(weapon, ap=weapon.ap or command.ap)
     named = extras.named(turn, [name for name in (source, *targets) if name in game.sheets], command.named)
     what = f"harm {listed(targets)}" + (f" from {source}" if source else "")
-    # Being stunned is an effect, and everyone can see those.
-    turn.begin(turn.title("MC", what) if weapon.stun else unmet.ruling(turn, what, filter(None, (*targets, source))))
+    # An attacker with no numbers, as in "harm Yorick 2 from the fire", does not make the ruling public.
+    title = unmet.ruling(turn, what, [name for name in (*targets, source) if name and game.figure(name)])
+    if weapon.stun and title.secret and not turn.context.confirmed:
+        raise Refusal(f"Everyone sees who is stunned, so the thread would learn of {listed(targets)}.", command)
+    turn.begin(replace(title, secret=False) if weapon.stun else title)
     for name in targets:
         target = game.figure(name)
         assert target is not None

@@ -175,6 +175,7 @@ def test_the_notebook_is_the_mcs_alone(mc, ana):
         "npc Rolfball: 3-harm, 1-armor",
         "[move]npc Rolfball: 3-harm[/move]",
         "npc Rolfball 3-hrm 1-amror what",
+        "history Rolfball",
         "harm Keeler 1; note Rolfball: did it",
         "harm Keeler 1\nnote Rolfball: did it",
     ],
