@@ -1,4 +1,4 @@
-"""POST /webhook: check the secret, store that a place has changed, and answer."""
+"""POST /webhook: check the secret, and store a hint that a thread or conversation has changed and should be read."""
 
 from flask import Blueprint, Response, request
 from prometheus_client import Counter

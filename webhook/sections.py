@@ -26,14 +26,16 @@ from forum_bridge.rules.view import View
 
 @dataclass(frozen=True, slots=True)
 class _Wait:
+    """A question that the game is waiting on, or an offer that is still open, as the page lists it."""
+
     entry: int
     who: str
-    need: str
-    about: str
+    need: str  # what they must do, or may do
+    about: str  # the move that led to it. Empty for a conflict
     url: str
     since: float
-    menu: list[Line]
-    lines: list[Copy]
+    menu: list[Line]  # the options to pick from
+    lines: list[Copy]  # commands that would answer it
 
 
 def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""Several commands in one tag, as in "read a sitch, then go aggro on Dremmer". Each must be read whole."""
+"""Several commands in one tag, as in "read a sitch, then go aggro on Dremmer". Every word must be understood.
+
+The text is split at separators, such as ";" and "and". Each piece that reads as a command is a link of the chain.
+"""
 
 from dataclasses import dataclass
 
@@ -11,16 +14,16 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 
 MOST_IN_A_TAG = 8
-_MOST_JOINTS = 8  # that are tried as the end of one command
+_MOST_SEPARATORS = 8  # only this many separators after a command's start are tried as its end
 _MOST_TOKENS = 200
-_SURE_JOINTS = frozenset((";", "\n", "then"))
-_JOINTS = _SURE_JOINTS | {",", ".", "!", "/", "+", "and", "also"}
+_STRONG_SEPARATORS = frozenset((";", "\n", "then"))
+_SEPARATORS = _STRONG_SEPARATORS | {",", ".", "!", "/", "+", "and", "also"}
 
 
 @dataclass(frozen=True, slots=True)
 class _Link:
-    fits: list[Built]
-    is_set_apart: bool  # from the command before it, by more than a comma or an "and"
+    fits: list[Built]  # the ways in which this piece of the text can be read
+    is_set_apart: bool  # whether ";", "then" or a new line comes between it and the command before it
 
 
 def read_chain(words: Words) -> list[c.Command] | None:
@@ -40,7 +43,7 @@ def read_chain(words: Words) -> list[c.Command] | None:
         if commands and not _may_follow(commands, made[0], link):
             return None
         if words.vocabulary.by_mc and _is_for_nobody_named(made[0]) and any(map(_names_anyone, links[:index])):
-            return None  # it would fall to the MC's own character
+            return None  # the MC probably means those named earlier, but it would apply to the MC's own character
         rolls = isinstance(made[0], c.Act | c.RollDice)
         is_unsure |= (
             rolls
@@ -48,7 +51,7 @@ def read_chain(words: Words) -> list[c.Command] | None:
             and any(isinstance(each, c.Act | c.RollDice | c.Answer) for each in commands)
         )
         commands += made
-    if is_unsure:  # "go aggro on Dremmer, sucker" is one move
+    if is_unsure:  # "go aggro on Dremmer, sucker" is probably one move, though "sucker" also names a move
         readings = [Reading(tuple(commands)), *(Reading((each,)) for each in commands[:2])]
         raise Unclear("Is that two commands? If so, put “then” between them.", readings)
     return commands
@@ -63,18 +66,23 @@ def _names_anyone(link: _Link) -> bool:
 
 
 def _links(words: Words, start: int, subject: str, tried: set[int]) -> list[_Link] | None:
-    """The commands from here on, each as long as it can be. `subject`, such as "as Bish, ", holds for them all."""
+    """Split the text from token `start` into commands, each as long as it can be. None if that can't be done.
+
+    `subject`, such as "as Bish, ", is carried over from the command before. `tried` has the starts already searched.
+    """
     if start in tried or len(tried) > 2 * MOST_IN_A_TAG:
         return None
     tried.add(start)
-    joints = [
-        at for at in range(start + 1, len(words)) if words.tokens[at] in _JOINTS and words.tokens[at - 1] not in _JOINTS
+    separators = [
+        at
+        for at in range(start + 1, len(words))
+        if words.tokens[at] in _SEPARATORS and words.tokens[at - 1] not in _SEPARATORS
     ]
-    for end in reversed([*joints, len(words)][:_MOST_JOINTS]):
+    for end in reversed([*separators, len(words)][:_MOST_SEPARATORS]):
         if (start, end) == (0, len(words)) or not (fits := _read(words, start, end, subject)):
             continue
-        link = _Link(fits, not _SURE_JOINTS.isdisjoint(_joint_before(words, start)))
-        following = next((at for at in range(end, len(words)) if words.tokens[at] not in _JOINTS), None)
+        link = _Link(fits, not _STRONG_SEPARATORS.isdisjoint(_separators_before(words, start)))
+        following = next((at for at in range(end, len(words)) if words.tokens[at] not in _SEPARATORS), None)
         if following is None:
             return [link]
         if rest := _links(words, following, _subject_of(fits[0], words), tried):
@@ -83,7 +91,7 @@ def _links(words: Words, start: int, subject: str, tried: set[int]) -> list[_Lin
 
 
 def _subject_of(built: Built, words: Words) -> str:
-    """The MC's "Keeler takes 2 harm and marks xp" is all about Keeler."""
+    """The text to put before the next command, so that in "Keeler takes 2 harm and marks xp" Keeler marks the xp."""
     found = Found(words, built.match.captures)
     if who := next((each.value for each in found.captures if each.name in ("as", "subject")), None):
         return f"as {spell(who)}, "
@@ -91,9 +99,9 @@ def _subject_of(built: Built, words: Words) -> str:
     return f"{' and '.join(spell(each.value) for each in named)} " if named and found.starts_with(named[0]) else ""
 
 
-def _joint_before(words: Words, start: int) -> list[str]:
+def _separators_before(words: Words, start: int) -> list[str]:
     at = start
-    while words.token(at - 1) in _JOINTS:
+    while words.token(at - 1) in _SEPARATORS:
         at -= 1
     return words.tokens[at:start]
 
@@ -107,11 +115,15 @@ def _read(words: Words, start: int, end: int, subject: str) -> list[Built]:
 
 
 def _may_follow(before: list[c.Command], command: c.Command, link: _Link) -> bool:
-    """Picks after a move are part of it. "I'm the bait. Bait a trap for Dremmer" names one move twice."""
+    """Whether this is really a further command, and not a part of those before it.
+
+    Picks that follow a roll belong to that roll. "I'm the bait. Bait a trap for Dremmer" is one move, named twice.
+    A "yes" or "no" is never part of a chain.
+    """
     if isinstance(command, c.Confirm) or isinstance(before[-1], c.Confirm):
         return False
     if isinstance(command, c.Answer | c.KnowsBetter):
-        is_its_own = not any(isinstance(each, c.Act | c.RollDice) for each in before)
-        return link.fits[0].match.has("pick") and is_its_own
+        follows_no_roll = not any(isinstance(each, c.Act | c.RollDice) for each in before)
+        return link.fits[0].match.has("pick") and follows_no_roll
     unaimed = [each.move for each in before if isinstance(each, c.Act) and not (each.enemy or each.ally)]
     return not (isinstance(command, c.Act) and command.move in unaimed)

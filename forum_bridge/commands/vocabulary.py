@@ -33,12 +33,12 @@ class Vocabulary:
 
     @cached_property
     def rulebook(self) -> Rulebook:
-        """With the moves of the writer's own characters."""
+        """The game's rulebook, plus the moves of the writer's own characters."""
         return self._with_moves_of(self.game.characters_of(self.account))
 
     @cached_property
     def every_move(self) -> Rulebook:
-        """With the moves that the writer may name. The MC can call for anyone's."""
+        """As `rulebook`, but for the MC it has every PC's moves, since the MC can call for any of them."""
         return self._with_moves_of(self.sheets)
 
     def _with_moves_of(self, sheets: Sequence[Sheet]) -> Rulebook:
@@ -48,7 +48,7 @@ class Vocabulary:
 
     @cached_property
     def sheets(self) -> list[Sheet]:
-        """Those that the writer can act for."""
+        """The characters that the writer can act for: their own or, for the MC, all that are in play."""
         if self.by_mc:
             return [sheet for sheet in self.game.sheets.values() if sheet.in_play]
         return self.game.characters_of(self.account)
@@ -59,12 +59,12 @@ class Vocabulary:
 
     @cached_property
     def npcs(self) -> list[str]:
-        """Those whose names the writer has seen."""
+        """The NPCs whose names the writer has seen."""
         return cast.npcs_known_to(self.game, self.account)
 
     @cached_property
     def effects(self) -> list[Effect]:
-        """Those that the writer's characters carry. The MC knows of everyone's."""
+        """The effects on the writer's characters or, for the MC, on everyone."""
         holders = {sheet.name for sheet in self.sheets}
         return [effect for effect in self.game.effects.values() if self.by_mc or effect.holder in holders]
 
@@ -76,7 +76,7 @@ class Vocabulary:
 
     @cached_property
     def questions(self) -> list[Question]:
-        """Those that wait on the writer."""
+        """The open questions that are waiting for the writer's answer."""
         return answers.open_to(self.game, self.account) if self.game.entries or self.game.questions else []
 
     @cached_property
@@ -87,7 +87,7 @@ class Vocabulary:
 
     @cached_property
     def others_menus(self) -> list[Menu]:
-        """Those that the MC can answer for an absent player."""
+        """The options of players' questions and offers, which the MC may answer for them. Empty for a player."""
         if not self.by_mc:
             return []
         asked = [each.options for name in self.pcs for each in answers.open_to(self.game, self.account, name)]
@@ -100,7 +100,7 @@ class Vocabulary:
         return [move.options for move in moves.values() if move.options]
 
     def character(self, typed: str) -> str | None:
-        """Whom this plainly names, among those whom the writer knows."""
+        """The full name of the character that `typed` names. None if it is unclear, or unknown to the writer."""
         if typed in self.game.sheets:
             return typed
         try:
@@ -109,7 +109,7 @@ class Vocabulary:
             return None
         key = names.squashed(typed)
         if names.squashed(name).startswith(key) and key not in (names.squashed(name), *names.words_of(name)):
-            return None  # only its first letters
+            return None  # a name's first letters, such as "Drem", are not sure enough here
         return name if name in self.game.sheets or name in self.npcs or name in cast.mentioned(self.game) else None
 
     def same(self, one: str | None, other: str | None) -> bool:

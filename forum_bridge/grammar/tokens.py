@@ -1,4 +1,4 @@
-"""Tidying text, and splitting it into tokens: words, numbers, dice, addresses, quotations and punctuation."""
+"""Tidying text, and splitting it into tokens: words, numbers, dice, URLs, quotations and punctuation."""
 
 import re
 
@@ -6,11 +6,12 @@ from forum_bridge.invisible import INVISIBLE
 
 FULL_STOPS = frozenset(";.!\n")
 BREAKS = FULL_STOPS | frozenset(",:-()[]/|•·")
-PUNCTUATION = BREAKS | frozenset("='*_@")  # never needs a place in a template, unlike "?", "+" and "#"
+# The matcher may skip these anywhere. "?", "+" and "#" carry meaning, so they match only where a template has them.
+PUNCTUATION = BREAKS | frozenset("='*_@")
 
 _PLAIN_CHARACTERS = str.maketrans(
     {
-        **dict.fromkeys(INVISIBLE + "\ufe0f"),  # the last asks for an emoji in colour
+        **dict.fromkeys(INVISIBLE + "\ufe0f"),  # deleted. U+FE0F is the invisible mark that follows many emoji
         **dict.fromkeys("“”„‟«»", '"'),
         **dict.fromkeys("‘’‚‛´ʼ", "'"),
         **dict.fromkeys("‐‑‒–−﹣－", "-"),

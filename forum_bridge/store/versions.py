@@ -1,4 +1,4 @@
-"""A page's version: values that change whenever the page may have.
+"""A page's version: a few values from the database. While they stay the same, so does the page.
 
 Every open tab polls this, so it is one query, whose cost does not grow with the game.
 """
@@ -50,7 +50,7 @@ _OF_OWN_PAGE = (
         .where(hosted_places.c.member_id == _person.c.id)
         .scalar_subquery(),
         select(func.sum(_last_event(seeds.c.game_id))).where(_IS_OF_THREAD).scalar_subquery(),
-        # An MC sees the players' yes/no questions, which are in no log.
+        # An MC's page shows the yes/no questions put to players. Those are not events, so they are checked here.
         select(func.sum(unconfirmed.c.asked_after))
         .where(_IS_OF_THREAD, unconfirmed.c.game_id == seeds.c.game_id, unconfirmed.c.in_thread)
         .scalar_subquery(),
@@ -79,12 +79,13 @@ class Versions:
         return self._row(_OF_OWN_PAGE, {"address": slug, "cookie": cookie_hash})
 
     def _row(self, query: Executable, values: dict[str, str]) -> Sequence[Any] | None:
-        """On a SQLite file it goes straight to the driver: the pool and a transaction would cost five times as much."""
+        """The query's first row. A SQLite file is queried directly: through SQLAlchemy it takes five times as long."""
         if self._store.path:
             with self._lock, suppress(sqlite3.Error, exc.SQLAlchemyError):
                 self._connection = self._connection or self._store.engine.raw_connection()
                 return next(iter(self._connection.execute(_SQLITE[query], values).fetchall()), None)
-        with self._store.read() as tx:  # also after a failure above, which this raises as a StoreError
+        # A direct query that failed is retried here. If it fails again, `read` raises a StoreError.
+        with self._store.read() as tx:
             return tx.execute(query, values).first()
 
     def _close(self, _: object) -> None:

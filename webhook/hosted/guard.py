@@ -30,7 +30,7 @@ class Seat:
 
     thread: Place
     person: Person
-    token: str  # against forged forms: no other site can know it
+    token: str  # the CSRF token, which each of this person's forms must send back
 
 
 class Guard:
@@ -39,20 +39,24 @@ class Guard:
 
     @property
     def site(self) -> str:
-        """The service's address, for links: `public_url`, or else the Origin of this form, which no proxy changes."""
+        """The service's address, for invitations: `public_url`, or else the Origin header, which no proxy changes."""
         origin = request.headers.get("Origin", "")
         return origin if on_the_web(origin) and not self._public_url else self.site_of_pages
 
     @property
     def site_of_pages(self) -> str:
-        """The same for a request with no Origin. Forged proxy headers would change only their sender's own page."""
+        """The service's address, for links in pages: `public_url`, or else what the proxy's headers say.
+
+        A request for a page has no Origin header. It is safe to trust the proxy's headers, because someone who
+        forges them changes only the page that is sent back to them.
+        """
         scheme = request.headers.get("X-Forwarded-Proto", request.scheme).partition(",")[0]
         host = request.headers.get("X-Forwarded-Host", request.host).partition(",")[0]
         return self._public_url or f"{scheme}://{host}"
 
     def version(self, slug: str) -> Sequence[Any]:
-        """The version of this person's page, which starts with their id. Raises 404 for a stranger."""
-        cookie = parse_cookie(request.environ).get(COOKIE, "")  # in half the time of `request.cookies`
+        """Values that change whenever this person's page does. The first is their id. Raises 404 for a stranger."""
+        cookie = parse_cookie(request.environ).get(COOKIE, "")  # twice as fast as `request.cookies`
         return (re.fullmatch(SLUG, slug) and self._people.page_version(slug, cookie)) or abort(404, NO_ENTRY)
 
     def signed_in(self, slug: str) -> Person | None:
@@ -79,7 +83,11 @@ class Guard:
             abort(403, FORGED)
 
     def admit(self, response: Response, key: str) -> None:
-        """With no path, the cookie is for the link's own folder: one game, under whatever prefix a proxy adds."""
+        """Sign the browser in, by setting its cookie.
+
+        The cookie has no path, so the browser sends it only to the folder of the invitation's URL. That limits it to
+        one game, whatever prefix a proxy adds.
+        """
         secure = request.headers.get("Origin", self.site).startswith("https:")
         response.set_cookie(
             COOKIE, cookie_for(key), COOKIE_SECONDS, path=None, secure=secure, httponly=True, samesite="Lax"

@@ -1,4 +1,7 @@
-"""`forum-bridge parse`: show the live tags of a post, or what a printed move is read as."""
+"""`forum-bridge parse`: show which of a post's tags would run, or turn a move's rulebook text into a custom move.
+
+A tag that would run is "live". One that would not, because it is inside a quote for example, is "dead".
+"""
 
 import json
 

@@ -35,12 +35,12 @@ def _index(counters: tuple[str, ...]) -> Wordings[str]:
 
 
 def counter(words: Words, at: int) -> Iterator[Hit]:
-    """One that the game has, in the singular or the plural."""
+    """The slot for a counter that the game already has, in the singular or the plural."""
     return (Hit(end, name) for end, name in _index(words.vocabulary.counters).at(words, at))
 
 
 def new_counter(words: Words, at: int) -> Iterator[Hit]:
-    """One word that means nothing else."""
+    """The slot for the name of a new counter: one word that is not a stat, counter, character or small word."""
     token = words.tokens[at]
     is_taken = token in people.SMALL_WORDS or token in (*words.vocabulary.stats, "harm", "armor", "hx", "hold")
     is_known = any(counter(words, at)) or any(not hit.free for hit in people.known(words, at))
@@ -73,6 +73,7 @@ def _mark_new(found: Found) -> list[c.Command] | None:
 
 
 def _may_be_a_counter(found: Found) -> list[c.Command] | None:
+    """Suggest marking a counter only if no word was skipped, and a new counter's name is no word of any command."""
     is_a_commands_word = found.get("counter") in found.words.known_words
     is_new = found.get("counter") not in found.vocabulary.counters
     return None if found.words.loose or (is_new and is_a_commands_word) else _mark(found)
@@ -89,7 +90,7 @@ def _pay(found: Found) -> c.Command | list[c.Command] | None:
         return gifts
     others = [name for name in people.listed(found) if not (found.has("everyone") and found.vocabulary.is_own(name))]
     if len(others) > 1 and "each" not in found.words.tokens:
-        raise NoReading  # so much each, or between them?
+        raise NoReading  # "pay Bish and Marie 2 barter" could mean 2 each, or 2 between them
     return [c.Pay(name, found.get("counter"), amount, who=payer) for name in others]
 
 

@@ -1,4 +1,4 @@
-"""What the referee does on a forum in memory."""
+"""The referee's adapter for the in-memory forum. What its members can do is in `community.py`."""
 
 import math
 import re
@@ -66,6 +66,7 @@ class MemoryForum(Community):
     def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
         with self._lock:
             posts = self._at(Place("thread", thread_id))
+            # Pages are read from last to first. `earlier` is how many pages come before this one.
             earlier = before.earlier - 1 if before else (len(posts.index) - 1) // PER_PAGE
             rows = posts.index[earlier * PER_PAGE : (earlier + 1) * PER_PAGE]
             found = [posts.by_id[key] for _, key in rows if key in posts.by_id]

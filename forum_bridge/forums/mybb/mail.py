@@ -1,9 +1,9 @@
-"""Conversations, made out of MyBB's loose private messages.
+"""Groups MyBB's private messages into conversations, which MyBB itself does not have.
 
 A conversation is the messages between one set of people under one subject, whatever Re: and Fw: it has gained. The
 referee ends its own subjects with a serial number, and those are matched by the number alone, because MyBB's Reply
-button runs a subject through the word filter. An id is the member's number (or "group"), which narrows the search, and
-a digest of the people and the subject.
+button runs a subject through the word filter. A conversation's id has two parts: the other member's user id (or "group"
+if there are several), so that only their messages need be fetched, and a digest of the people and the subject.
 """
 
 import hashlib
@@ -23,7 +23,7 @@ REPLY = "Re: "
 
 _PREFIXES = re.compile(r"^(?:\s*(?:re|fwd?):)+\s*", re.IGNORECASE)
 _SERIAL = re.compile(r"\[#[0-9]{10}\]")  # digits only, so that the word filter never changes it
-# Ends each subject that the referee chose. Stored games also have conversations with a mark of 8 hex digits.
+# The serial number at the end of a subject that the referee chose. In older stored games it is 8 hex digits.
 _MARK = re.compile(r" \[#[0-9a-f]{8,10}\]$")
 
 
@@ -53,7 +53,10 @@ def _identifying_part(subject: str) -> str:
 
 
 def marked(title: str) -> str:
-    """A subject that no other conversation has. It is fitted in bytes, which MyBB counts where PHP lacks mbstring."""
+    """The title with a random serial number added, so that no other conversation has the same subject.
+
+    Its length is measured in bytes, because that is how MyBB measures it when PHP lacks the mbstring extension.
+    """
     title = clean_title(title)
     title, mark = _PREFIXES.sub("", title) or PLAIN_TITLE, f" [#{secrets.randbelow(10**10):010}]"
     room = LONGEST_SUBJECT - len(REPLY) - len(mark)
@@ -69,7 +72,7 @@ class Mail:
         self._known: dict[str, _Known] = {}
 
     def messages(self, since: float, **uid: int) -> list[tuple[str, shapes.Message]]:
-        """Each with its conversation's id, oldest first."""
+        """Pairs of conversation id and message, oldest first. Pass `uid=` for only one member's messages."""
         rows: list[shapes.Message] = []
         after, more = 0, True
         while more:
@@ -87,13 +90,13 @@ class Mail:
     def started(self, since: float) -> list[Conversation]:
         me = self._api.me().user.uid
         return [
-            self._note(found, row).conversation
+            self._remember(found, row).conversation
             for found, row in self.messages(since)
             if row.sender.uid == me and _MARK.search(row.subject) and not _PREFIXES.match(row.subject)
         ]
 
     def read(self, wanted: str, since: float) -> list[Post]:
-        rows = self._within(wanted, since)
+        rows = self._messages_in(wanted, since)
         if not rows:
             self._find(wanted)
         return [
@@ -111,13 +114,14 @@ class Mail:
         return Sent(Place("conversation", wanted), row.dateline)
 
     def open(self, uid: int, title: str, text: str) -> Sent:
-        if uid == self._api.me().user.uid:  # before sending, so that `me` can't fail after the message has gone
+        # `me()` may make a request. Call it before sending, so that its failure is not taken for a failed send.
+        if uid == self._api.me().user.uid:
             raise Rejected("the referee does not write to itself")
         row = self._send([str(uid)], marked(title), text)
         # Use the subject as MyBB stored it: its database may have replaced characters that it can't hold.
         found = conversation_id([uid], row.subject, row.sender.uid)
         assert found is not None
-        self._note(found, row)
+        self._remember(found, row)
         return Sent(Place("conversation", found), row.dateline)
 
     def _send(self, to: list[str], subject: str, text: str) -> shapes.Message:
@@ -126,7 +130,7 @@ class Mail:
     def _id(self, row: shapes.Message) -> str | None:
         return conversation_id((user.uid for user in (row.sender, *row.to)), row.subject, self._api.me().user.uid)
 
-    def _within(self, wanted: str, since: float) -> list[shapes.Message]:
+    def _messages_in(self, wanted: str, since: float) -> list[shapes.Message]:
         if not (match := re.fullmatch(r"(?:group|([1-9][0-9]{0,9}))-[0-9a-f]{20}", wanted)):
             raise Rejected("that is not the id of a conversation on MyBB")
         whose = {"uid": int(match[1])} if match[1] else {}
@@ -134,12 +138,12 @@ class Mail:
 
     def _find(self, wanted: str) -> _Known:
         if wanted not in self._known:
-            if not (rows := self._within(wanted, 0)):
+            if not (rows := self._messages_in(wanted, 0)):
                 raise Rejected(f"the referee's mailbox holds nothing of conversation {wanted}")
-            self._note(wanted, rows[0])
+            self._remember(wanted, rows[0])
         return self._known[wanted]
 
-    def _note(self, found: str, first: shapes.Message) -> _Known:
+    def _remember(self, found: str, first: shapes.Message) -> _Known:
         subject = _PREFIXES.sub("", first.subject)
         members = {user.uid for user in (first.sender, *first.to, self._api.me().user) if user.uid > 0}
         starter = str(first.sender.uid) if first.sender.uid > 0 else None

@@ -1,4 +1,4 @@
-"""What a call hands back to its adapter."""
+"""A forum's HTTP response, as the transport returns it to that forum's adapter."""
 
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -12,10 +12,10 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """A 2xx, or a refusal that the adapter must interpret."""
+    """A success (2xx), or an error response whose meaning only the adapter knows."""
 
     call: str  # "GET /api/me/", safe to log
-    write: bool
+    write: bool  # whether the request changes something on the forum
     status: int
     wait: float | None  # Retry-After, in seconds
     data: Any = field(repr=False)  # the decoded JSON, or None if the body is something else

@@ -15,8 +15,8 @@ _IMAGE = re.compile(r'<img src="([^"]*)"')
 def shown_post(home: str, dialect: Dialect, tag: str, row: PostRow) -> ShownPost:
     folder = f"{home}/index.php?attachments/"
 
-    def one_address(image: re.Match[str]) -> str:
-        """People also show an attachment by pasting its address into [IMG]."""
+    def with_standard_url(image: re.Match[str]) -> str:
+        """An [IMG] may hold any of an attachment's URLs. Rewrite it to the one in the post's list of attachments."""
         link = read_link(home, unescape(image[1]))
         return f'<img src="{escape(folder)}{link.id}/"' if link and link.route == "attachments" else image[0]
 
@@ -24,7 +24,7 @@ def shown_post(home: str, dialect: Dialect, tag: str, row: PostRow) -> ShownPost
         id=str(row.id),
         author_id=str(row.user_id) if row.user_id else None,
         author_name=(row.User and row.User.username) or row.username or "Guest",
-        html=place_attachments(_IMAGE.sub(one_address, dialect.to_html(row.message, tag)), folder),
+        html=place_attachments(_IMAGE.sub(with_standard_url, dialect.to_html(row.message, tag)), folder),
         posted_at=row.date,
         url=row.view_url or f"{home}/index.php?posts/{row.id}/",
         order=(row.date, row.id),

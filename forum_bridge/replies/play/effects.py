@@ -1,4 +1,4 @@
-"""Effects, hold and watches."""
+"""The words for what a character carries: effects, hold and overwatch."""
 
 from forum_bridge.markup import Bold, Document, Line
 from forum_bridge.replies.play.options import option_lines
@@ -42,7 +42,11 @@ def given(effect: Effect, count: int) -> Document:
 
 
 def hold(effect: Effect, total: int, reader: Reader) -> Document:
-    """A log shows `total`, the hold from that move at the time. A reply shows what is left after the whole post."""
+    """Say how much hold a character has from one move.
+
+    A log or an archive (`reader.prompts` is False) shows `total`, the hold at the time of the event. A reply shows what
+    is left after all the post's commands have run, and how to spend it.
+    """
     if not reader.prompts:
         return [[f"{effect.holder} has ", Bold(f"{total} hold"), "."]]
     held = [each for each in reader.view.effects if each.on == "hold" and each.holder == effect.holder]

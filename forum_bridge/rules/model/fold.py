@@ -1,4 +1,7 @@
-"""State is the fold of the log. Facts hold results, so nothing here consults a rule."""
+"""Applies one fact to a game's state. Applying all the facts in a game's log, in order, rebuilds the game.
+
+Each fact stores its outcome, such as the Harm that is left, so no rule is looked up here.
+"""
 
 from dataclasses import replace
 from typing import assert_never
@@ -8,7 +11,7 @@ from forum_bridge.rules.model import names, renaming
 from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import ARMOR, Blow, Game, Known, OwnMoves
 
-_JOINED_KEPT = 10
+_JOINED_KEPT = 10  # how many conflicts with more than two sides `Game.last_joined` remembers
 
 
 def apply(game: Game, fact: e.Fact) -> None:
@@ -25,7 +28,7 @@ def apply(game: Game, fact: e.Fact) -> None:
             if fact.blow and fact.cause == "blow" and not (fact.blow.net or fact.secret):
                 _learn(game, fact.blow)
         case e.Drawn() | e.Rolled() | e.Picked() | e.Landed() | e.Noted():
-            pass  # the commonest of those that change nothing: cases are tried in order
+            pass  # these change nothing. They are common, so they are matched early for speed
         case e.Asked(question) | e.Reminded(question):
             game.questions[question.id] = question
             game.last_id = max(game.last_id, question.id)

@@ -14,7 +14,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def make(turn: Turn, entry: Entry) -> None:
-    """Make the offer of a move that has just landed, if its band has one."""
+    """Open an offer for a move that has just finished, if its result gives questions to ask or answers to choose."""
     game, side = turn.game, entry.sides[0]
     target = game.figure(side.enemy)
     if not game.sheets[side.character].in_play:
@@ -29,7 +29,7 @@ def make(turn: Turn, entry: Entry) -> None:
             entry.number, entry.title, "answer", side.enemy, options=answers, weapon=side.weapon, arms=side.arms
         )
         turn.publish(e.Offered(offer))
-        # A mention in the thread alerts no one, and an offer brings no reminder.
+        # Tell them in private too, or they may miss it: the thread's reply does not ping them, and no reminder follows.
         turn.confide([account for account in game.offered_to(offer) if account != turn.author], e.Offered(offer))
 
 
