@@ -1,4 +1,4 @@
-"""From the matches of the grammar to commands."""
+"""Turns the grammar's matches into commands, and checks that they agree on what the text means."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +14,7 @@ from forum_bridge.rules.model.refusal import Refusal
 
 @dataclass(frozen=True, slots=True)
 class Built:
-    """A match that makes sense. Its row may still have asked about it, with `refusal`."""
+    """A match, with the commands that its row made of it, or else the refusal that the row raised."""
 
     match: Match
     commands: list[c.Command]
@@ -32,6 +32,7 @@ def matches_of(rows: Grammar[Words], words: Words) -> list[Match]:
 
 
 def row_of(match: Match) -> Row:
+    """The row that matched. Each row sets a flag whose name is its index in ROWS, and no other name is a number."""
     return next(grammar.ROWS[int(capture.name)] for capture in match.captures if capture.name.isdecimal())
 
 
@@ -40,9 +41,10 @@ def is_only_for_the_mc(match: Match, words: Words) -> bool:
 
 
 def sure_readings(words: Words) -> list[Built]:
-    """The ways in which the whole text can run at once."""
+    """The matches that take the whole text, from the rows that this writer may use and that are not guesses."""
     fits = least_free(matches_of(grammar.sure_rows(words.vocabulary.by_mc), words), words)
-    if fits and fits[0].match.free and not words.vocabulary.by_mc:  # a player's "add mc cy" adds no gear called "mc cy"
+    # If one of the MC's rows fits better, a player's command must not run: "add mc cy" is not gear called "mc cy".
+    if fits and fits[0].match.free and not words.vocabulary.by_mc:
         others = (each for each in matches_of(grammar.sure_rows(True), words) if is_only_for_the_mc(each, words))
         if any(0 < each.free.bit_count() < fits[0].match.free.bit_count() for each in others):
             return []
@@ -50,7 +52,7 @@ def sure_readings(words: Words) -> list[Built]:
 
 
 def least_free(matches: list[Match], words: Words) -> list[Built]:
-    """Free text is only what no word or slot can read, so the readings with the least of it are the ones that count."""
+    """Build the matches that take the fewest tokens as free text, since a word that is recognised is likelier meant."""
     fits: list[Built] = []
     for match in sorted(matches, key=lambda match: match.free.bit_count()):
         if fits and match.free.bit_count() > fits[0].match.free.bit_count():
@@ -61,7 +63,7 @@ def least_free(matches: list[Match], words: Words) -> list[Built]:
 
 
 def the_one(fits: list[Built]) -> list[c.Command]:
-    """Raises Refusal unless they all come to the same."""
+    """The commands that all these matches agree on. Raises Refusal if they differ, or if a row refused."""
     first = fits[0]
     if all(not each.refusal and each.commands == first.commands for each in fits):
         return first.commands
@@ -90,7 +92,7 @@ def build(match: Match, words: Words) -> Built | None:
 
 
 def _by(command: Any, who: str | None) -> Any:
-    """The command as this character's. One that is nobody's, such as the MC's "harm", can have no subject."""
+    """Set who performs the command. Raises NoReading if it is of a kind that no character performs, such as "harm"."""
     if isinstance(command, c.Show):
         return command
     if not hasattr(command, "who") or (who and command.who not in (None, who)):

@@ -51,7 +51,7 @@ COURTESIES = FILLER | {"hi", "hello", "hey", "dear", "referee", "thanks", "thank
 
 
 def _rows(is_wanted: Callable[[Row], bool]) -> str:
-    """Each row raises its place in ROWS as a flag."""
+    """One template with these rows as its alternatives. Each starts with a flag, such as "=3": its index in ROWS."""
     return "|".join(f"={number} ({row.template})" for number, row in enumerate(ROWS) if is_wanted(row))
 
 
@@ -76,7 +76,7 @@ def _compiled(template: str) -> Grammar[Words]:
 
 
 def sure_rows(for_the_mc: bool) -> Grammar[Words]:
-    """Those that can run at once."""
+    """The rows whose commands run without a question to the writer: all that they may use, except guesses."""
     return _compiled(f"<before_a_row> <{'sure_row' if for_the_mc else 'players_row'}> <closing>")
 
 
@@ -85,7 +85,7 @@ def every_row() -> Grammar[Words]:
 
 
 def loose_rows() -> Grammar[Words]:
-    """Where any word may be skipped, filler needs no place of its own."""
+    """Every row, for loose matching. That skips any word, so the phrases for greetings and thanks are left out."""
     return _compiled("[as {name:as}|{own:subject}] <row>")
 
 

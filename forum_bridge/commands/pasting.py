@@ -1,4 +1,4 @@
-"""Reading `new move`, and knowing a printed move that lacks it. A move's text is never looked at for commands."""
+"""Reads `new move`, and spots a move's text that was pasted without it. No part of a move's text runs as a command."""
 
 import re
 
@@ -45,7 +45,7 @@ HOW = "Write “new move NAME: ” and then its text."
 
 
 def starts_a_paste(text: str) -> bool:
-    """With `new move` before it or not. Without, it takes a few lines to tell, so give those that follow too."""
+    """Whether a pasted move starts here. Pass the following lines too: without `new move`, one is too few to tell."""
     return _START.match(text) is not None or _printed(text) is not None
 
 
@@ -54,12 +54,12 @@ def says_new_move(text: str) -> bool:
 
 
 def ends_a_paste(text: str) -> bool:
-    """With no tag round it, a paste runs on until a line that could hardly be part of a move."""
+    """Whether this line ends an untagged paste: it starts another move, or is a command like "set stats"."""
     return _START.match(text) is not None or _SETS_UP.match(text) is not None
 
 
 def check_it_swallows_nothing(text: str, tag: str, vocabulary: Vocabulary) -> None:
-    """With no closing tag, a command after the move would become its text: not run, and shown to the whole table."""
+    """Refuse an unclosed paste with a command in it, which would be taken as the move's text and shown to everyone."""
     if not starts_a_paste(text):
         return
     lines = [line.strip() for line in text.splitlines()[1:]]
@@ -72,7 +72,7 @@ def check_it_swallows_nothing(text: str, tag: str, vocabulary: Vocabulary) -> No
 
 
 def _is_a_command(line: str, vocabulary: Vocabulary) -> bool:
-    """ "harm Keeler 2" is one, and "harm as established" is not."""
+    """Whether a line in a paste looks like a command, as "harm Keeler 2" does and "harm as established" does not."""
     verb, *rest = re.split(r"[\s:,]+", line, maxsplit=4)
     names = (" ".join(rest[:length]) for length in (1, 2, 3))
     aimed = verb.lower() in (*COMMAND_WORDS, "call") and any(map(vocabulary.character, names))
@@ -81,9 +81,9 @@ def _is_a_command(line: str, vocabulary: Vocabulary) -> bool:
 
 def read(text: str, vocabulary: Vocabulary) -> c.NewMove | None:
     if not (start := _START.match(text)):
-        _offer_as_a_move(text, vocabulary)
+        _refuse_a_printed_move(text, vocabulary)
         return None
-    if start["game"]:  # the bridge has taken off the name of this game
+    if start["game"]:  # the bridge has already removed this game's "in NAME:", so this one names some other game
         return None
     rest = re.sub(r"(?i)^[\s:,=–—-]*(?:(?:called|named) )?", "", text[start.end() :])
     owner = start["who"]
@@ -99,7 +99,7 @@ def read(text: str, vocabulary: Vocabulary) -> c.NewMove | None:
     return c.NewMove(name, found["text"].strip(), named_owner or owner)
 
 
-def _offer_as_a_move(text: str, vocabulary: Vocabulary) -> None:
+def _refuse_a_printed_move(text: str, vocabulary: Vocabulary) -> None:
     """Raises Refusal for a printed move with no `new move` before it, so that none of its lines runs."""
     found = _printed(text)
     if found is None:
@@ -113,7 +113,7 @@ def _offer_as_a_move(text: str, vocabulary: Vocabulary) -> None:
         return
     known = next((move for move in vocabulary.rulebook.moves.values() if move_name(name) == move.name), None)
     paste = c.NewMove(name, text[found.end() :].strip())
-    if known and "\n" not in text:  # perhaps a move that is made by quoting its roll
+    if known and "\n" not in text:  # the player may be making the move, and quoting its text
         return
     if known:
         cause = f"That looks like the printed text of {known.name}, so none of it has run. To make the move, name it."

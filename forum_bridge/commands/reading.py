@@ -16,12 +16,12 @@ LONGEST_COMMAND = 2000
 
 
 def read_all(text: str, vocabulary: Vocabulary) -> list[Command]:
-    """The commands in this text, which is mostly one. Raises Refusal, with any readings that could be meant."""
+    """The commands in this text: usually just one. Raises Refusal, with any readings that could be meant."""
     try:
         if paste := pasting.read(text, vocabulary):
             return [paste]
     except Refusal as refusal:
-        if not pasting.says_new_move(text):  # it may be a move that is made, or called for, in the book's words
+        if not pasting.says_new_move(text):  # the writer may be quoting a move in order to roll it or call for it
             others = suggesting.question_about(grammar.words_of(text[:LONGEST_COMMAND], vocabulary)).readings
             rolls = [each for each in others if isinstance(each.commands[0], Act | Call)]
             raise Unclear(refusal.cause, [*readings_of(refusal), *rolls]) from None

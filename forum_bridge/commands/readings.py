@@ -1,4 +1,4 @@
-"""Readings: what a text could mean, and the refusal that puts them to its writer."""
+"""Readings: what a text could mean, and the refusal that asks its writer to choose one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,14 +7,15 @@ from typing import Literal
 from forum_bridge.rules.model.commands import Command
 from forum_bridge.rules.model.refusal import Refusal
 
-# "yes" can run only what may have been meant. Another command to send instead, or an example, is a line to copy.
+# "meant" is what the writer may have meant, and "yes" runs it. The other two are only shown as lines to copy: "instead"
+# is a different command that would help, and "example" is a pattern to adapt.
 Kind = Literal["meant", "instead", "example"]
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     commands: tuple[Command | str, ...]
-    left_out: str = ""  # the writer's words that it passes over
+    left_out: str = ""  # the writer's words that this reading ignores
     kind: Kind = "meant"
 
 
@@ -31,7 +32,7 @@ class NotACommand(Unclear):
 
 
 def readings_of(refusal: Refusal, left_out: str = "") -> list[Reading]:
-    """Best first."""
+    """The readings that a refusal suggests, best first."""
     if isinstance(refusal, Unclear):
         return [replace(each, left_out=each.left_out or left_out) for each in refusal.readings]
     kind: Kind = "example" if refusal.example else "instead" if refusal.instead else "meant"

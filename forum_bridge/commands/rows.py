@@ -26,9 +26,10 @@ class Words(Text):
         super().__init__(typed)
         self.typed_text = typed
         self.vocabulary = vocabulary
-        self.known_words = known_words  # of the grammar. None of them is a typo for another word
-        self.loose = False  # while it is set, a match is only put to the writer, so a slot may guess
-        self.memo: dict[Any, Any] = {}  # for a slot that looks at the whole text
+        self.known_words = known_words  # every word in the grammar. These are never corrected as typos
+        # True while looking for readings to suggest. Nothing then runs unconfirmed, so slots and rows may guess.
+        self.loose = False
+        self.memo: dict[Any, Any] = {}  # shared by the slots for this text: their indexes, and the moves seen so far
 
     def shortened(self, most_tokens: int) -> "Words":
         text = self.typed_text if len(self) <= most_tokens else self.typed(0, most_tokens)
@@ -63,7 +64,7 @@ class Found:
         return only(self._values[name]) if name in self._values else default
 
     def starts_with(self, capture: Capture) -> bool:
-        """Whether this is the first thing in its row. Each row raises its number as a flag where it starts."""
+        """Whether this is the first thing in its row. A row starts at the flag that is named for its index in ROWS."""
         return any(each.name.isdecimal() and each.start == capture.start for each in self.captures)
 
     def number(self, name: str, what: str, low: int = 0, high: int = LARGEST_NUMBER, default: Any = None) -> Any:
@@ -71,7 +72,7 @@ class Found:
 
     @property
     def who(self) -> str | None:
-        """The character that the writer acts as, if that needs saying."""
+        """The character named after "as". A bare subject counts too, if the writer is the MC or has several PCs."""
         if not (self.has("as") or self.has("subject")):
             return None
         needs_saying = self.vocabulary.by_mc or len(self.vocabulary.game.characters_of(self.vocabulary.account)) > 1
@@ -83,6 +84,7 @@ class Found:
 
 
 def only(values: Sequence[Any], default: Any = None) -> Any:
+    """The value that all of these are equal to. Raises NoReading if they differ."""
     if not values:
         return default
     if values.count(values[0]) < len(values):
@@ -116,7 +118,7 @@ class Control:
     on: str  # the kinds of card that have it, like "pc, npc"
     line: str
     hint: str = ""
-    rare: bool = False  # it is under "More"
+    rare: bool = False  # the page puts the button under "More"
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,8 +133,8 @@ class Row:
     also: Mapping[str, str] = field(default_factory=dict)  # further examples, each with what it does
     controls: Sequence[Control] = ()
     needs_forum: bool = False  # a hosted page's `help` leaves it out
-    untagged: bool = False  # in the thread, a line that is wholly this needs no tag
-    guess: bool = False  # it never runs at once, and is put to the writer when no other row fits
+    untagged: bool = False  # in the thread, it runs without a tag if it is alone on its line
+    guess: bool = False  # it is only suggested, when no other row fits, and runs if the writer says yes
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ ARTICLES = frozenset(("the", "a", "an", "my"))
 POLITE = frozenset(("please", "pls", "plz", *"🎲🙂😊😀😉👍🙏🤞"))
 _SPELT_OUT = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBERS = {word: value for value, word in enumerate(_SPELT_OUT)}
-_MOST_DIGITS = 9  # more are past every limit, and Python refuses to convert thousands
+_MOST_DIGITS = 9  # a longer number is cut: it is past every limit anyway, and int() refuses thousands of digits
 _LINE_ENDS = frozenset(";\n")
 _BRACKETS = frozenset("()[]\n")
 _MORE_THAN_A_REASON = re.compile(r"(?i)\b(?:if|unless|not|only|instead|(?:after|before|minus) armou?r)\b|(?<!\w)[+-]\d")
@@ -37,7 +37,7 @@ def checked_name(name: str) -> str:
 
 
 def checked_reason(reason: str, words: Words) -> str:
-    """A bracket that changes the number, as in "2 harm (1 after armor)", is more than a reason."""
+    """Raises NoReading if the words in brackets would change the number, as in "2 harm (1 after armor)"."""
     if _MORE_THAN_A_REASON.search(reason) and not (words.loose or words.vocabulary.confirmed):
         raise NoReading
     return checked_name(reason)
@@ -92,7 +92,10 @@ def bracketed(words: Words, at: int) -> Iterator[Hit]:
 
 
 def starts_free_text(words: Words, at: int) -> bool:
-    """An article may be passed over as filler, so "the pump house" must not also be found as "pump house"."""
+    """Whether free text may start at this token: not at punctuation, and not straight after an article.
+
+    The matcher can skip articles, so otherwise "the pump house" would have a second reading, "pump house".
+    """
     before = at - 1
     while words.token(before) in PUNCTUATION - {":"}:
         before -= 1

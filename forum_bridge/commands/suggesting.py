@@ -1,4 +1,4 @@
-"""Text that no row takes whole: the same rows, matched with words skipped, give the readings to ask about."""
+"""Finds readings to suggest for a text that can't run as it is, by matching the same rows with words skipped."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,14 +18,18 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Show
 
 MOST_READINGS = 10  # the rules will refuse some, and the first three that they accept are shown
-_MOST_TOKENS = 80  # that are searched
-_WHOLE_TEXT_BONUS = 1.2  # in words: a guess that takes the whole text beats one word found by chance
-_MOST_BUILT = 150
+_MOST_TOKENS = 80  # only this many, from the start of the text, are matched loosely
+_WHOLE_TEXT_BONUS = 1.2  # added to a whole match's score, to beat a loose match that understands one more word
+_MOST_BUILT = 150  # loose matches that are tried as commands
 _LONGEST_QUOTE = 80  # characters
 
 
 def question_about(words: Words) -> Unclear:
-    """A row may take the whole text and still not run: a guess, or one of the MC's rows for a player."""
+    """The refusal for a text that can't run, with the readings to suggest.
+
+    They come from loose matches, and from rows that match the whole text but are only guesses. If a player has sent one
+    of the MC's commands, the refusal says that instead.
+    """
     matches = building.matches_of(grammar.every_row(), words)
     guesses = [each for each in matches if not building.is_only_for_the_mc(each, words)]
     fits = [built for match in sorted(guesses, key=lambda each: -each.score) if (built := building.build(match, words))]
@@ -33,13 +37,15 @@ def question_about(words: Words) -> Unclear:
     for_the_mc = [
         each for each in matches if building.is_only_for_the_mc(each, words) and not building.row_of(each).guess
     ]
-    if all(each.free for each in for_the_mc):  # otherwise it is plainly the MC's command, and no guess will help
+    # If one of the MC's rows matches with no free text, the player surely meant that command, so look no further.
+    if all(each.free for each in for_the_mc):
         fits += _loose_fits(words.shortened(_MOST_TOKENS)) or [
             each for other in _respelt(words) for each in _loose_fits(other)
         ]
         fits.sort(key=lambda each: -each.match.score - (each.match in guesses) * _WHOLE_TEXT_BONUS)
     readings = list(_readings(fits, words))[:MOST_READINGS]
     examples = _examples(words, furthest)
+    # Say that the command is the MC's, unless the text also has a reading for a player and starts like their commands.
     if for_the_mc and not (fits and examples):
         game = words.vocabulary.game
         mcs = names.listed((game.accounts[mc] for mc in game.mcs), "or")
@@ -73,7 +79,7 @@ def _how_far(words: Words, furthest: Match, began: bool) -> str:
 
 
 def _loose_fits(short: Words) -> list[Built]:
-    """Without those that only stop short of a better one: "go aggro", beside "go aggro on Dremmer"."""
+    """The best loose matches. One that is only part of a better one ("go aggro" of "go aggro on Rolf") is dropped."""
     short.loose = True
     fits: list[Built] = []
     tries = 0
@@ -96,7 +102,7 @@ def _stops_short(match: Match, better: Match) -> bool:
 
 
 def _respelt(words: Words) -> Iterator[Words]:
-    """With a slip in one word put right: "aprove 7", "+1 ongoign"."""
+    """Copies of a short text, each with one typo corrected, as in "aprove 7" or "+1 ongoign"."""
     known = sorted(words.known_words)
     unknown = (at for at, token in enumerate(words.tokens[:8]) if len(token) > 3 and token not in words.known_words)
     for at in list(unknown)[:3] if len(words) <= 8 else ():
@@ -109,7 +115,7 @@ def _respelt(words: Words) -> Iterator[Words]:
 def _readings(fits: list[Built], words: Words) -> Iterator[Reading]:
     for each in fits:
         for reading in each.readings(_left_out(words, each.match.understood | each.match.free)):
-            is_a_look = all(isinstance(command, Show) for command in reading.commands)  # it needs no "yes"
+            is_a_look = all(isinstance(command, Show) for command in reading.commands)  # a look-up is shown to copy
             yield replace(reading, kind="instead") if is_a_look else reading
 
 

@@ -1,4 +1,4 @@
-"""Words outside a tag that count all the same: a line that is wholly an answer, and a body that is only clauses."""
+"""Text that counts without a tag of its own: a line that only answers a question, and clauses in a tag's body."""
 
 from forum_bridge.commands import building, grammar, people, reading
 from forum_bridge.commands.readings import Reading, Unclear
@@ -15,7 +15,7 @@ _LONGEST_ANSWER = 600  # characters
 
 
 def read_answer(text: str, vocabulary: Vocabulary, amid_story: bool = False) -> c.Command | None:
-    """The answer to an open question that this line wholly is. None if it is story. Raises Unclear."""
+    """Read the whole line as an answer to an open question. None if it is story. Raises Unclear if in doubt."""
     words = grammar.words_of(text[:_LONGEST_ANSWER], vocabulary)
     if len(text) > _LONGEST_ANSWER or words.token(0).startswith('"'):
         return None
@@ -38,7 +38,10 @@ def read_answer(text: str, vocabulary: Vocabulary, amid_story: bool = False) -> 
 
 
 def _answers(command: c.Command, words: Words, match: Match) -> bool:
-    """An offer waits for nobody, so it is taken up only with "pick". "The end." and "Stop!" are story."""
+    """Whether an untagged line answers something that is open to the writer. "The end." and "Stop!" are only story.
+
+    The game is not waiting for an answer to an offer, so a line takes one up only if it has the word "pick".
+    """
     vocabulary = words.vocabulary
     if isinstance(command, c.Yield):
         return any(question.kind == "invite" for question in vocabulary.questions) and "i" in words.tokens

@@ -21,14 +21,14 @@ _LONG_WORD = 8  # letters. A shorter word is often one slip from another: "sucke
 
 @lru_cache(maxsize=4096)
 def words_in(wording: str) -> tuple[str, ...]:
-    """The words that count."""
+    """The wording's tokens, without punctuation or words like "the" and "your"."""
     tokens = [token for token in Text(wording).tokens if token not in PUNCTUATION]
     return tuple(token for token in tokens if token not in _DETERMINERS) or tuple(tokens)
 
 
 @dataclass
 class Wordings(Generic[T]):
-    """Each wording keeps the first value that it is given."""
+    """An index from wordings to values. If the same wording is added twice, the first value is kept."""
 
     values: dict[tuple[str, ...], T] = field(default_factory=dict)
     by_first_word: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Wordings(Generic[T]):
                 self.by_first_word.setdefault(form, []).append(wording)
 
     def at(self, words: Words, at: int) -> list[tuple[int, T]]:
-        """The longest wordings that start here, each with where it ends. Of those, one as it is spelt comes first."""
+        """The end and value of the longest wording that starts at this token. In a tie, the closest spelling wins."""
         token = words.tokens[at]
         if names.is_forced(token):
             wording = words_in(names.unquoted(token))
@@ -58,7 +58,7 @@ class Wordings(Generic[T]):
 
 
 def _fit(wording: tuple[str, ...], words: Words, at: int) -> tuple[int, int] | None:
-    """Where the wording ends in the text, and how well it is spelt: 0 is to the letter."""
+    """Where the wording ends in the text, and a score for its spelling: 0 if exact, and otherwise negative."""
     spelling, mistyped = 0, False
     for index, word in enumerate(wording):
         while (token := words.token(at)) != word and index and token in _INSIDE:
@@ -75,7 +75,7 @@ def _fit(wording: tuple[str, ...], words: Words, at: int) -> tuple[int, int] | N
 
 
 def _is_a_typo(token: str, word: str, sure: bool) -> bool:
-    """`sure` is for a word whose neighbours show what is meant."""
+    """Whether the token is the word with one slip. Unless `sure`, as inside a longer name, short words are stricter."""
     if len(word) < 4 or token[:1] != word[0] or OSA.distance(token, word, score_cutoff=1) > 1:
         return False
     return sure or len(word) >= _LONG_WORD or (len(word) > 4 and sorted(token) == sorted(word))

@@ -16,7 +16,7 @@ _NEVER_INFLECTED = frozenset(("the", "not", "new", "her", "his", "out", "for", "
 
 @lru_cache(maxsize=4096)
 def forms(word: str) -> frozenset[str]:
-    """ "seize" gives seize, seizes and seizing. The past is left out, since "I seized it" may only be a report."""
+    """The forms of "seize" are seize, seizes and seizing. There is no past tense: "I seized it" may be only story."""
     if word in _IRREGULAR:
         return frozenset((word, *_IRREGULAR[word]))
     if len(word) < 3 or not word.isalpha() or word in _NEVER_INFLECTED:

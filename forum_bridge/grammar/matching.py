@@ -1,7 +1,9 @@
-"""Every way in which a text fits a template.
+"""The matcher, which finds every way in which a text fits a template.
 
 A template is compiled to a state machine, and all the paths through it advance together, a token at a time. A state
-keeps only so many paths, so the cost grows in step with the length of the text.
+keeps a limited number of paths, so the time taken is linear in the length of the text.
+
+A whole match must take every token but filler. A loose match may skip any words, and is used only for suggestions.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -14,13 +16,18 @@ from forum_bridge.grammar import templates
 from forum_bridge.grammar.tokens import PUNCTUATION, Text
 
 T = TypeVar("T", bound=Text)
-MOST_PATHS = 64  # to one state. Past that, the text has too many readings to tell whether one of them stands alone
-MOST_LOOSE_PATHS = 8
-_GAP_COST = 0.75  # in words: one word more is worth a jump over others, but only just
+MOST_PATHS = 64  # kept for one state. A text that needs more is too ambiguous, and raises TooManyReadings
+MOST_LOOSE_PATHS = 8  # the same for a loose match, which drops its lowest-scoring path instead
+# A match scores 1 for each word that it understands, and loses this for each run of words that it skips. It is under 1,
+# so that skipping ahead to understand one more word still pays.
+_GAP_COST = 0.75
 
 
 class Hit(NamedTuple):
-    """What a slot finds at a token. `free` is for text that is taken as it comes, and not looked up."""
+    """What a slot finds at a token: its value, and the index of the token after it.
+
+    `free` marks free text: words that are accepted as typed, such as a new name, and not recognised as anything known.
+    """
 
     end: int
     value: Any
@@ -28,6 +35,8 @@ class Hit(NamedTuple):
 
 
 class Capture(NamedTuple):
+    """A slot's value, or True for a flag, under the name that the template gives it. `start` and `end` count tokens."""
+
     name: str
     value: Any
     start: int
@@ -39,10 +48,10 @@ class Match(NamedTuple):
 
     captures: tuple[Capture, ...] = ()
     end: int = 0
-    understood: int = 0  # the tokens that a word or a slot knew
-    free: int = 0  # those that were taken as free text
-    gaps: int = 0  # how often it jumped over words, between two that it took
-    meaning: int = 0  # a hash of its captures
+    understood: int = 0  # the tokens that matched a word of the template, or that a slot recognised
+    free: int = 0  # the tokens that were taken as free text
+    gaps: int = 0  # how many runs of words it skipped, between its first word and its last
+    meaning: int = 0  # a hash of its captures, by which paths that captured the same things are merged
 
     @property
     def score(self) -> float:
@@ -57,9 +66,9 @@ class Match(NamedTuple):
 
 @dataclass(eq=False)
 class _State:
-    """A place in a template: before `part`, which `after` follows. The end has neither.
+    """A position in a template. `part` is what to match next, and `after` is the state after it. The end has neither.
 
-    What lies beyond is worked out when a text first gets here, so that a large grammar is quick to start.
+    A state's transitions are worked out only when a text first reaches it, so that a large grammar is quick to start.
     """
 
     phrases: Mapping[str, str]
@@ -112,7 +121,7 @@ class _State:
 
 @dataclass
 class _Exits:
-    """The ways on from a state, each with the flags that are passed on the way."""
+    """The transitions out of a state: by a word, by a slot, or to the template's end. Each has the flags it sets."""
 
     words: dict[str, list[tuple[tuple[str, ...], _State]]] = field(default_factory=dict)
     slots: dict[str, list[tuple[tuple[str, ...], str, _State]]] = field(default_factory=dict)
@@ -187,7 +196,7 @@ class _Search(Generic[T]):
     def _advance(self, live: dict[_State, dict[int, Match]], at: int, token: str) -> None:
         hits: dict[str, list[Hit]] = {}
         text, slots = self.text, self.grammar.slots
-        is_a_pause = token in (",", ";")  # no slot starts with one, and they are a good part of most texts
+        is_a_pause = token in (",", ";")  # these are common and no slot starts with one, so skip the slots for speed
         for state, paths in live.items():
             exits = state.exits
             for flags, after in exits.words.get(token, ()):
@@ -208,7 +217,7 @@ class _Search(Generic[T]):
             new += (Capture(name, hit.value, at, hit.end),)
         for captures, end, understood, free, gaps, meaning in paths:
             if self.loose and end and ((1 << at) - (1 << end)) & self.words:
-                if hit.free:  # free text is known only by the word before it
+                if hit.free:  # free text must come straight after the word that introduces it
                     continue
                 gaps += 1
             if hit.free:
@@ -216,11 +225,12 @@ class _Search(Generic[T]):
             else:
                 understood |= taken
             if new:
+                # A value may be unhashable, so use its id. All the paths that take one hit share the same object.
                 meaning = hash((meaning, flags, name and (name, at, hit.end, id(hit.value))))
             self.arriving[hit.end].append((after, Match(captures + new, hit.end, understood, free, gaps, meaning)))
 
     def _keep(self, paths: dict[int, Match], path: Match) -> None:
-        """Of two paths to one state with the same captures, the one that has understood more."""
+        """Add a path to a state's paths. Of two with the same captures, only the one with the higher score is kept."""
         if (same := paths.get(path.meaning)) is None or path.score > same.score:
             paths[path.meaning] = path
         if self.loose and len(paths) > MOST_LOOSE_PATHS:

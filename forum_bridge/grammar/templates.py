@@ -7,7 +7,7 @@ take          the word, in any present form: takes, taking
 <ap>          the phrase of that name, which is another template
 {amount}      a slot: a function finds its words, and its value is captured as "amount"
 {name:enemy}  the slot "name", captured as "enemy"
-=ap           no words: captures "ap", to show that this way was taken
+=ap           a flag: it matches no words, but captures "ap" to record that this alternative matched
 x* x+         any number of x; at least one. A "+" that stands alone is the plus sign
 , ;           any punctuation that breaks a sentence; any that ends one
 \( \) \n      a bracket; a new line
@@ -109,7 +109,7 @@ def _leaf(piece: str) -> Part:
 
 
 def leaves(template: str, phrases: Mapping[str, str]) -> Iterator[Word | Slot | Flag]:
-    """Those of the template, and of each phrase that it leads to."""
+    """Every word, slot and flag in the template, and in the phrases that it uses."""
     waiting: list[Part] = [parse(template)]
     seen: set[str] = set()
     while waiting:

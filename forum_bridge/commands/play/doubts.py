@@ -1,4 +1,4 @@
-"""Words in a roll's purpose or label that may have been meant to count. A roll that has any is asked about."""
+"""Asks before rolling if a roll's purpose or label has words that seem meant to affect it, such as "+1" or a name."""
 
 from dataclasses import replace
 
@@ -18,7 +18,10 @@ _LEAD_TO_A_STAT = frozenset(("with", "using", "(", "+", "roll", "rolling"))
 
 
 def check(found: Found, act: Act, move: Move | None) -> None:
-    """Raises Refusal, with the move aimed at each character who is named there, and then the move as it stands."""
+    """Raises Refusal if the free text has such words.
+
+    Its readings are the move aimed at a character who is named in that text, and then the move as it was typed.
+    """
     places = ((capture, at) for capture in _free_text(found) for at in range(capture.start, capture.end))
     for capture, at in places:
         if end := _could_matter(found, act, move, capture, at):
@@ -43,7 +46,7 @@ def _aimed(found: Found, act: Act, move: Move | None, doubted: str) -> list[Act]
 
 
 def _could_matter(found: Found, act: Act, move: Move | None, capture: Capture, at: int) -> int | None:
-    """Where the words that start here end, if they could."""
+    """If the words that start at this token could affect the roll, the index of the token after them."""
     words, token = found.words, found.words.tokens[at]
     if token in PUNCTUATION:
         return None
@@ -66,7 +69,7 @@ def _could_matter(found: Found, act: Act, move: Move | None, capture: Capture, a
 
 
 def _starts_a_clause(words: Words, at: int) -> bool:
-    """ "to see if he is there" is only a purpose."""
+    """Whether a condition, a bonus or another move starts here. The "if" of "to see if he is there" starts none."""
     token, before = words.tokens[at], words.token(at - 1)
     if token == "forward":
         return before in ("one", "two", "three", "my", "the")
@@ -78,7 +81,7 @@ def _starts_a_clause(words: Words, at: int) -> bool:
 
 
 def _stranger(words: Words, capture: Capture, at: int) -> int | None:
-    """Someone new, who may be the target. In a label, capitals alone are no sign of a name."""
+    """The end of a new name here, which may be meant as the target. In a label, capitals alone don't make a name."""
     before = words.token(at - 1)
     if at == capture.start or before in FULL_STOPS:
         return None

@@ -16,13 +16,13 @@ _PREPOSITIONS = ("on", "of", "with", "to", "onto", "over", "for", "at")
 
 @dataclass(frozen=True, slots=True)
 class MoveName:
-    """A move, and what the words that named it leave to come."""
+    """A move, and what may or must follow the particular words that named it."""
 
     name: str
     move: Move = field(compare=False)
     takes_object: bool = False  # "seduce" and "go aggro on" can be followed at once by anyone's name
     needs_object: bool = False  # "read" is a move only in "read someone"
-    needs_end: bool = False  # "take" is one only in "take something by force"
+    needs_end: bool = False  # "take" is a move only in "take something by force"
     is_short_alias: bool = False  # such as "cat"
     ends_with_of: bool = False  # "keep hold of Marie" fights for Marie, and not against her
 
@@ -37,7 +37,7 @@ class _Index:
 
 @lru_cache(maxsize=256)
 def _index(rulebook: Rulebook) -> _Index:
-    """A name outranks an alias with the same words, and both outrank a wording with a placeholder cut out."""
+    """If wordings clash, a name beats an alias, and both beat a shortened one, such as "read" for "read someone"."""
     index, moves = _Index(), rulebook.moves.values()
     wordings = [(move, move.name) for move in moves] + [(move, alias) for move in moves for alias in move.aliases]
     wordings += [(move, wording) for move in moves for wording in rulebook.game.wordings.get(move.name, ())]
@@ -78,7 +78,7 @@ def move(words: Words, at: int) -> Iterator[Hit]:
 
 
 def _by_initials(index: _Index, words: Words, at: int) -> list[tuple[int, MoveName]]:
-    """In small letters they may be a word, such as "rap" or "bat"."""
+    """The moves with these initials. In lower case they need more evidence, since "rap" and "bat" are also words."""
     token = words.tokens[at]
     if len(token) < 2 or token not in index.initials:
         return []

@@ -1,4 +1,18 @@
-"""A ranking of picks: options by name, by number or by a word that only one has; by band; or by what is left out."""
+"""Reads a player's picks, best first.
+
+An option is given by its name, its number, or a word that is in no other option's name. Picks can also be listed for
+each result ("on a 10+ …, on a 7-9 …"), or by what is left out ("everything but …"). The captures here are:
+
+pick            the word "pick", or one like it
+option          an option by name; `option_number` is one by number
+pick_for        the ally that the option before it is for; `pick_vs` is the enemy that it is against
+given_up        the highlighted stat that an answer suspends, as in "refuse hard"
+unwanted        an option after "not" or "instead of"
+except          pick the whole menu, apart from any options that are named
+led             a verb such as "take" came before the option
+numbered        the word "option" came before the number
+ending          what to do after single combat
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +34,7 @@ _ORDINALS = {"first": 1, "1st": 1, "second": 2, "third": 3, "fourth": 4, "fifth"
 _VERBS = frozenset(("pick", "picks", "choose", "hold"))
 _BANDS = ("miss", "weak", "strong")
 _SHORTEST_DESCRIPTION = 5  # tokens
-_USUAL_LENGTH = 7  # of a menu, for a number that is picked when none is open
+_USUAL_LENGTH = 7  # the highest number that is read as an option when no menu is open
 
 PHRASES = {
     "pick": "(pick|picked|choose|chose|select|choice|go (with|for)|opt for"
@@ -77,7 +91,7 @@ def _hits(words: Words, at: int, menus: Sequence[Menu]) -> list[Hit]:
 
 
 def _pasted(words: Words, at: int, menus: Sequence[Menu]) -> Iterator[Hit]:
-    """An option's printed description: a stretch of only its words, with half of them at least, and its name."""
+    """An option's description, pasted from the book. It must have the name, half the words or more, and no others."""
     described = words.vocabulary.rulebook.game.option_words
     if len(words) - at < _SHORTEST_DESCRIPTION or words.token(at - 1) not in BREAKS | {""}:
         return
@@ -99,7 +113,7 @@ def _menus_in_play(words: Words) -> list[Menu]:
 
 
 def option(words: Words, at: int) -> Iterator[Hit]:
-    """After "pick", one that is not on offer is found too, so that the rules can say what is."""
+    """An option of an open menu. After "pick", any move's option matches, so that the rules can list the valid ones."""
     menus = _menus_in_play(words)
     if hits := [*_hits(words, at, menus), *_pasted(words, at, menus)]:
         yield from hits
@@ -111,7 +125,7 @@ def option(words: Words, at: int) -> Iterator[Hit]:
 
 
 def whole_option_at(words: Words, at: int, menu: Menu) -> int | None:
-    """Where it ends. A name of one word, such as "frighten", counts only after "pick"."""
+    """The end of an option that is named here. A name of one word, like "frighten", counts only after "pick"."""
     hits = _hits(words, at, [menu]) if menu else []
     is_picked = words.token(at - 1) in _VERBS
     return next((hit.end for hit in hits if is_picked or (hit.value.whole and hit.end > at + 1)), None)
@@ -180,7 +194,7 @@ def _may_be_a_range(found: Found) -> bool:
 
 
 def _merged(lists: list[list[Choice]]) -> tuple[Choice, ...]:
-    """One ranking serves every band only if each band's picks hold those of the band below."""
+    """Merge the picks for each result, worst result first. Each list must include all of the list before it."""
     merged: list[Choice] = []
     for choices in lists:
         if len(lists) < 2 or any(choice not in choices for choice in merged):
@@ -212,7 +226,10 @@ def _choices(words: Words, captures: list[Capture], menu: Menu, repeats: bool) -
 
 
 def _add_option(words: Words, choices: list[Choice], before: Capture | None, capture: Capture, repeats: bool) -> None:
-    """ "suffer little harm (-1harm)" names one option thrice, and "suffer terrible harm" is no pick at all."""
+    """Add an option, unless it only repeats the one before: "suffer little harm (-1harm)" names one three times.
+
+    Raises NoReading for "A or B", and where one word of an option runs into another, as in "suffer terrible harm".
+    """
     touching = before is not None and before.name == "option" and _touch(words, before, capture)
     is_again = bool(choices) and choices[-1] == Choice(capture.value.name)
     if is_again and (touching or not repeats):

@@ -64,7 +64,7 @@ SLOTS: dict[str, SlotReader] = {each.__name__: each for each in (purpose, commen
 
 
 def prize_of(found: Found) -> str | None:
-    """With no enemy or "by force" after it to show where it ends, a prize is one word, or a name."""
+    """What is fought for. Unless an enemy or "by force" follows to mark its end, it must be one word or a name."""
     if (capture := next((each for each in found.captures if each.name == "prize"), None)) is None:
         return None
     words = found.words

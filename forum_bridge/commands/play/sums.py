@@ -79,7 +79,7 @@ class Sum:
     """What was said about a roll's numbers."""
 
     stat: str | None = None
-    swapped: bool = False  # "with weird" is meant, but "+weird" may be a slip of memory
+    swapped: bool = False  # "with weird" asks for another stat, but "+weird" may just be the wrong one
     value: int | None = None  # of the stat
     maybe_value: Term | None = None  # a modifier that may only repeat the stat, as in "roll+hard, +2"
     modifiers: list[Term] = field(default_factory=list)
@@ -127,7 +127,7 @@ def read(found: Found, for_a_move: bool) -> Sum:
 
 
 def _follows(found: Found, before: Capture | None, term: Capture) -> str:
-    """What a number comes straight after, if anything."""
+    """What a number comes straight after: "dice", "stat", "added stat" (as in "roll+hard"), or "" for none of them."""
     if before is None or before.name not in ("dice", "stated", "hx"):
         return ""
     if any(before.end <= each.start < term.start and each.name != "ally" for each in found.captures if each != before):
@@ -162,7 +162,7 @@ def checked(modifiers: list[Term]) -> tuple[Term, ...]:
 
 
 def added_to(act: Act, move: Move | None, found: Found, sheet: Sheet | None) -> Act:
-    """The move with its numbers. What was stated is held against the sheet, and asked about if it differs."""
+    """The move with its numbers. A stated stat is compared with the sheet, and asked about if it differs."""
     if any(each != MOVE_DICE for each in found.all("dice")):
         raise NoReading
     said = read(found, for_a_move=True)
@@ -178,7 +178,7 @@ def added_to(act: Act, move: Move | None, found: Found, sheet: Sheet | None) -> 
     act = _without_held(act, held)
     if term := stat_term(game, replace(side, stat=act.stat)):
         _check_stat(act, said, term, sheet, held, found.vocabulary.confirmed)
-    if found.has("dice") and (twin := _twin_of_held(act, held)):
+    if found.has("dice") and (twin := _modifier_equal_to_held(act, held)):
         cause = f"I hold {names.signed(twin.amount)} for {sheet.name}, and add it myself. Is yours the same one?"
         raise Refusal(cause, _without(act, twin), others=[act])
     return act
@@ -214,8 +214,8 @@ def _held(found: Found, sheet: Sheet, act: Act) -> list[Effect]:
     ]
 
 
-def _twin_of_held(act: Act, held: list[Effect]) -> Term | None:
-    """Someone who writes out "2d6+1+1" is adding up everything, what the referee holds included."""
+def _modifier_equal_to_held(act: Act, held: list[Effect]) -> Term | None:
+    """A modifier with no reason that equals a stored bonus. Whoever writes "2d6+1+1" may have counted that bonus."""
     twins = (Term(NO_REASON, effect.amount) for effect in held if not (effect.orders or effect.named))
     return next((term for term in twins if term in act.modifiers), None)
 
@@ -226,7 +226,7 @@ def _key_words(text: str) -> set[str]:
 
 
 def _without_held(act: Act, held: list[Effect]) -> Act:
-    """Each modifier that names a held bonus is dropped, and that bonus is struck off `held`."""
+    """Drop each modifier that names a bonus the referee will add anyway, and remove that bonus from `held`."""
     for term in act.modifiers:
         said = _key_words(term.reason) if term.reason != NO_REASON else {"order"} if act.orders else set()
         lasts = "ongoing" if "ongoing" in said else "once" if "forward" in said else None

@@ -52,7 +52,7 @@ def weapon(words: Words, at: int) -> Iterator[Hit]:
 
 
 def drawn(words: Words, at: int) -> Iterator[Hit]:
-    """With no "with" or comma before it, "the knife" may be the prize, so only a question takes it for the weapon."""
+    """A weapon with no "with" or comma before it. It may be the prize, so it is only suggested, except "unarmed"."""
     is_anothers = words.token(at - 1) == "'s"
     return (hit for hit in weapon(words, at) if hit.value == UNARMED.name or (words.loose and not is_anothers))
 
@@ -70,7 +70,7 @@ def gear(words: Words, at: int) -> Iterator[Hit]:
 
 
 def tag(words: Words, at: int) -> Iterator[Hit]:
-    """One of the book's, as in "(2-harm hand messy)". Only "ap" changes a sum."""
+    """One of the book's weapon tags, as in "(2-harm hand messy)". Only "ap" affects harm, and <ap> matches that."""
     return (hit for hit in sheet_words.tag(words, at) if not hit.free and hit.value != sheet_words.AP)
 
 
@@ -85,7 +85,7 @@ def rating(found: Found) -> Weapon | None:
 
 
 def named(found: Found, sheet: Sheet | None) -> tuple[str | None, Weapon | None]:
-    """The weapon's name, and its rating if it is not on the sheet. One that is may only have its own repeated."""
+    """The weapon's name, and its rating if it is not on the sheet. A rating that contradicts the sheet is NoReading."""
     name, rated = found.get("weapon"), rating(found)
     own = next((each for each in sheet.weapons if names.same(each.name, name)), None) if sheet else None
     if own and rated and (own.harm, own.stun) != (rated.harm, rated.stun):
