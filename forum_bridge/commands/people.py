@@ -22,6 +22,7 @@ SMALL_WORDS = frozenset(
     everybody nobody all both each and or but then if not no vs v versus against with w using for from to on at of by
     in as is pick picks picking choose choosing roll following please""".split()  # noqa: SIM905
 )
+_BEFORE_AN_ENEMY = ("vs", "v", "versus", "against", "on")
 _END_A_NEW_NAME = SMALL_WORDS | {"again", "now", "later", "instead", "maybe", "unarmed"}
 
 
@@ -101,7 +102,7 @@ def known(words: Words, at: int) -> Iterator[Hit]:
         if found := _cast(words).whole.get(names.squashed(token)):
             yield Hit(at + 1, found)
     elif hit := name_at(words, at):
-        if words.loose or not _is_a_common_noun(words, at, hit):
+        if words.loose or not (_is_a_common_noun(words, at, hit) or _has_another_number(words, hit)):
             yield hit
     elif words.loose and (guess := near_name(words, at)):
         yield Hit(at + 1, guess, free=True)
@@ -114,6 +115,14 @@ def _is_a_common_noun(words: Words, at: int, hit: Hit) -> bool:
         return False
     is_whole = names.words_of(hit.value) in (names.words_of(typed), names.words_of(words.typed(at - 1, hit.end)))
     return not (is_whole or hit.free) or (hit.value in words.vocabulary.pcs and names.same(hit.value, typed))
+
+
+def _has_another_number(words: Words, hit: Hit) -> bool:
+    """ "Guard 2" is not Guard 1."""
+    last = words.tokens[hit.end - 1]
+    if last.isdecimal() or not words.token(hit.end).isdecimal():
+        return False
+    return all(name[-1].isdecimal() for name in _cast(words).parts.get(last, [hit.value]))
 
 
 def near_name(words: Words, at: int) -> str | None:
@@ -142,7 +151,10 @@ def name(words: Words, at: int) -> Iterator[Hit]:
     elif words.loose:
         yield from _guesses(words, at, found)
     elif not found:
-        yield from new_name(words, at)
+        for hit in new_name(words, at):
+            yield hit
+            if words.token(hit.end).isdecimal() and words.token(at - 1) in _BEFORE_AN_ENEMY:  # "vs Guard 2"
+                yield Hit(hit.end + 1, words.typed(at, hit.end + 1), free=True)
 
 
 def mentioned(words: Words, at: int) -> Iterator[Hit]:
@@ -160,7 +172,7 @@ def new_name(words: Words, at: int) -> Iterator[Hit]:
 def _guesses(words: Words, at: int, found: list[Hit]) -> Iterator[Hit]:
     """What might be a new name, such as "gate guard" or "Dremmer's bodyguard"."""
     ends = _word_ends(words, at, capitals=True)
-    if not ends and words.token(at - 1) in ("vs", "v", "versus", "against", "on", "the", ":"):
+    if not ends and words.token(at - 1) in (*_BEFORE_AN_ENEMY, "the", ":"):
         ends = _word_ends(words, at, capitals=False)
         if ends and words.token(ends[-1]) in SMALL_WORDS - {"with", "using", "pick", "and", "to"}:
             return  # "on top of"

@@ -6,7 +6,7 @@ from typing import Protocol
 from forum_bridge.markup import Bold, Copy, Document, Line
 from forum_bridge.replies.service.notices import as_lines, quoted
 
-_LONGEST_LINE = 300  # characters. A longer reading is a pasted sheet or move, which the cause describes
+_LONGEST_LINE = 300  # characters. A longer reading is a pasted sheet or move, of which the start is shown
 
 
 class Reading(Protocol):
@@ -37,7 +37,8 @@ def _choices(readings: Sequence[Reading], prefix: str) -> Document:
 
 def shown(reading: Reading) -> str:
     text = "; ".join(reading.lines)
-    return text if len(text) <= _LONGEST_LINE and "\n" not in text else "the above"
+    first = text.partition("\n")[0][:_LONGEST_LINE]
+    return text if first == text else f"{first}…"
 
 
 def still_open(typed: str, readings: Sequence[Reading], prefix: str) -> Document:

@@ -15,6 +15,10 @@ from forum_bridge.rules.model.state import UNARMED, Arms, Entry, Game, Roll, She
 from forum_bridge.rules.play import bookkeeping, conflict, extras, flow, joining, outcome, picks, rolling
 from forum_bridge.rules.turn import Turn
 
+_SIGNS_OF_A_GUN = frozenset(
+    ("autofire", "gun", "handgun", "shotgun", "rifle", "pistol", "revolver", "magnum", "smg", "9mm")
+)
+
 
 def act(turn: Turn, command: Act, on: int | None = None) -> None:
     """`on` is the entry that late help is for."""
@@ -126,6 +130,8 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
         edge=rolling.edge_of(command.edges),
         ranking=picks.read(game, sheet.name, move, command.choices, ally),
     )
+    if ammo and not (rolled or command.rating) and _takes_ammo(sheet, side) and _is_a_gun(sheet, side):
+        command = replace(command, ap=True)
     if command.rating or command.more_harm or command.ap:
         side = replace(side, arms=_arms(game, side, command))
     elif ammo and not (rolled or turn.context.confirmed) and sheet.account == turn.author and _takes_ammo(sheet, side):
@@ -135,10 +141,15 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
 
 
 def _takes_ammo(sheet: Sheet, side: Side) -> bool:
-    """A sheet seldom says which weapons are guns, so any might be that is not known to be something else."""
+    """Any weapon might be a gun that is not known to be something else."""
     weapon = dealing.weapon_of(sheet, side.weapon)
     is_other = side.weapon == dealing.GANG or weapon == UNARMED or "hand" in weapon.tags or weapon.ap or weapon.stun
     return side.move.may_deal_harm and not is_other
+
+
+def _is_a_gun(sheet: Sheet, side: Side) -> bool:
+    weapon = dealing.weapon_of(sheet, side.weapon)
+    return not _SIGNS_OF_A_GUN.isdisjoint((*weapon.tags, *words_of(weapon.name)))
 
 
 def _arms(game: Game, side: Side, command: Act) -> Arms:
