@@ -218,12 +218,13 @@ def _cast(table: View, rules: GameRules) -> Iterator[model.Character]:
 
 def _seed(tx: Tx, seed: archives.Seed) -> model.Seed:
     rolls = archives.rolls(tx, seed)
+    lists = {values: list(values) for *_, values in rolls}  # rolls that came up alike share one, to save memory
     return model.Seed(
         hash=seed.hash,
         seed=seed.secret.hex() if seed.revealed else None,
         digest=dice.digest(rolls) if seed.revealed else None,
         rolls=[
-            model.Roll(entry=entry, place=place, sides=sides, dice=list(values))
+            model.Roll(entry=entry, place=place, sides=sides, dice=lists[values])
             for entry, place, sides, values in rolls
         ],
     )
