@@ -1,4 +1,4 @@
-"""The rows for what other games of the family need: conditions, pools, a name for xp, and harm that counts up."""
+"""The rows for other Powered by the Apocalypse games: conditions, pools, a name for xp, and harm that counts up."""
 
 from collections.abc import Iterator
 
@@ -32,7 +32,7 @@ _IN_NO_TERM = people.SMALL_WORDS | {
 
 
 def condition(words: Words, at: int) -> Iterator[Hit]:
-    """One that the game has. A question may also guess at a typo."""
+    """A condition that the game has. When only suggesting readings, a mistyped one matches too."""
     conditions = words.vocabulary.game.settings.conditions
     for name in conditions:
         said = list(words_in(name))
@@ -48,7 +48,7 @@ def term(words: Words, at: int) -> Iterator[Hit]:
     while end < at + _MOST_WORDS and words.token(end).isalpha() and words.token(end) not in _IN_NO_TERM:
         end += 1
         if end > at + 1 and any(names.exact(word, words.vocabulary.pcs) for word in words.tokens[at:end]):
-            return  # "condition Keeler afraid" marks one
+            return  # "condition Keeler afraid" marks Keeler as afraid, and names no new condition
         yield Hit(end, slots.checked_name(words.typed(at, end)).lower(), free=True)
 
 
@@ -73,7 +73,7 @@ def _mark(found: Found) -> list[c.Command] | None:
         return None  # the MC's "clear" ends an effect of that name too
     marked = not found.has("clear")
     commands = [c.MarkCondition(name, marked, who) for who in named or (None,) for name in conditions]
-    if len(named) > 1:  # those who are so already are passed over
+    if len(named) > 1:  # skip any character for whom this would change nothing
         sheets = vocabulary.game.sheets
         commands = [each for each in commands if (each.name in sheets[each.who or ""].conditions) != marked] or commands
     return list(commands)
@@ -86,7 +86,7 @@ def _clear_all(found: Found) -> list[c.Command] | None:
 
 
 def _set_pool(found: Found) -> c.SetPool:
-    """ "pool teams 4" sets the team pool, since a counter answers to its plural."""
+    """ "pool teams 4" sets the team pool, since a counter can also be named in the plural."""
     name, pools = found.get("term"), found.vocabulary.game.pools
     name = names.exact(name, pools) or next((each for each in pools if name in forms(each)), name)
     return c.SetPool(name, found.number("amount", "A pool", 0, LARGEST_POOL))

@@ -15,7 +15,7 @@ from forum_bridge.rules.model import names
 
 MOST_NEW_WORDS = 3
 _MOST_TOKENS = 12  # in a name
-_SHORTEST_START = 3  # letters of a name that stand for it
+_SHORTEST_START = 3  # a name may be shortened to this many of its first letters
 # These join or stand in for names, so none is a name itself, or part of a new one, whatever its capitals.
 SMALL_WORDS = frozenset(
     """a an the my our your his her their this that it him them me us you i we he she they someone somebody everyone
@@ -28,7 +28,7 @@ _END_A_NEW_NAME = SMALL_WORDS | {"again", "now", "later", "instead", "maybe", "u
 
 @dataclass(frozen=True, slots=True)
 class _Index:
-    """Names by their squashed forms, such as "doghead"."""
+    """Names, keyed in lower case without spaces or punctuation: "doghead" for Dog Head."""
 
     whole: dict[str, str]
     parts: dict[str, set[str]]  # by one of their words, or by their player's account
@@ -88,7 +88,10 @@ def name_at(words: Words, at: int) -> Hit | None:
 
 
 def _meant(words: Words, fits: set[str], typed: str) -> str:
-    """The rules settle a tie. They also need an unmet NPC's name as it was typed, since the rest of it is secret."""
+    """The full name that part of a name stands for, or else the words as typed, for the rules to resolve.
+
+    They are left as typed if several names fit, or if the thread has not met the NPC, whose full name is still secret.
+    """
     game, (name, *others) = words.vocabulary.game, sorted(fits)
     if others or name in game.secret_names or unmet.is_unmet(game, name):
         return typed.title() if typed.islower() else typed
@@ -158,7 +161,7 @@ def name(words: Words, at: int) -> Iterator[Hit]:
 
 
 def mentioned(words: Words, at: int) -> Iterator[Hit]:
-    """Someone else, whose name is only near a move. That is enough for a question, and never enough to run."""
+    """Another character's name, with no "vs" or "for" to link it to the move. It matches only for suggestions."""
     hits = known(words, at) if words.loose else ()
     return (hit for hit in hits if not (hit.free or words.vocabulary.is_own(hit.value)))
 
@@ -199,13 +202,13 @@ def _word_ends(words: Words, at: int, capitals: bool) -> list[int]:
 
 
 def _is_joined(words: Words, at: int) -> bool:
-    """ "Rolf-1" is Rolf with a modifier, but no modifier is as large as the 800 of "T-800"."""
+    """Whether this token continues the word before it. "T-800" is one name, but "Rolf-1" is Rolf and a modifier."""
     token, between = words.tokens[at], words.source[words.spans[at - 1][1] : words.spans[at][0]]
     return between != " " and (token.isalnum() or token == "'s" or (token[0] == "-" and len(token) > 3))
 
 
 def listed(found: Found) -> tuple[str, ...]:
-    """Those whom <names>, <knowns> or <pcs> found."""
+    """The characters that the phrase <names>, <knowns> or <pcs> matched."""
     if not _is_one_list(found):
         raise NoReading
     everyone = found.vocabulary.pcs if found.has("everyone") else ()
@@ -214,7 +217,7 @@ def listed(found: Found) -> tuple[str, ...]:
 
 
 def _is_one_list(found: Found) -> bool:
-    """In "Keeler, Dremmer takes 3 harm", Keeler is only being told."""
+    """Whether the names form one list. In "Keeler, Dremmer takes 3 harm" they don't: Keeler is being spoken to."""
     words, named = found.words, [each for each in found.captures if each.name == "listed"]
     joints = [set(words.tokens[first.end : second.start]) - ARTICLES for first, second in pairwise(named)]
     if not all(joint <= {",", "/", "and", "@"} for joint in joints):

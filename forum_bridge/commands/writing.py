@@ -1,4 +1,4 @@
-"""A command as the line that reads back as it."""
+"""Writes a command as text. Reading that text gives the same command again."""
 
 import re
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ _MARKUP = dict.fromkeys(map(ord, '[]"*_~`@\\'))
 
 
 def spell(name: str) -> str:
-    """A character's name. It is in quotes unless even a game that did not know it would read it back."""
+    """A character's name. It is put in quotes unless it would be read correctly even as a new, unknown name."""
     words = name.split()
     is_new_name = len(words) <= MOST_NEW_WORDS and not any(word[0].islower() or word == "The" for word in words)
     return _thing(name) if is_new_name else _quoted(name)
@@ -126,7 +126,7 @@ def _harm(lines: c.SheetLines) -> list[str]:
 
 
 def _join(command: c.Join) -> str:
-    """A pasted sheet comes whole, after the stats and the harm that it was read as."""
+    """For a pasted sheet: the harm and stats as they were understood, and then all of the pasted text."""
     lines, head = command.lines, f"join as {spell(command.name)}"
     head = _joined((head, command.account and f"for {_account(command.account)}"))
     if not (command.paste and command.paste.text):
@@ -162,7 +162,7 @@ def _verb(command: c.Act) -> str:
     move = command.move or "contest"
     if not command.prize:
         return move
-    # With no enemy named, only its quotes tell a prize from one.
+    # With no enemy named, the prize needs quotes, or it would be read as the enemy.
     prize = _thing(command.prize) if command.enemy else _quoted(command.prize)
     verb, by, means = move.partition(" by ")
     return f"{verb} {prize} by {means}" if by else f"{move} of {prize}" if move.endswith(" hold") else f"{move} {prize}"

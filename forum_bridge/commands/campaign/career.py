@@ -38,7 +38,7 @@ def _raise_a_stat(found: Found) -> c.Improve:
 
 
 def _improve(found: Found) -> c.Improve:
-    """Text with a signed number is never only noted unasked: the xp would be spent, and the number not applied."""
+    """Asks before storing text like "+1 hard" as a mere note, which would spend the xp and not apply the number."""
     text = found.get("rest")
     if len(text) > LONGEST_IMPROVEMENT:
         raise Refusal(f"An improvement has at most {LONGEST_IMPROVEMENT} characters.")
@@ -70,7 +70,7 @@ def _shift_a_stat(found: Found) -> c.ChangeSheet | None:
 
 
 def _set_a_number(found: Found) -> c.ChangeSheet | None:
-    """ "raise hard +1" and "change barter +1" may be by so much, or to so much."""
+    """ "raise hard +1" and "change barter +1" may mean adding 1 or setting to 1, so are not taken here."""
     tokens, value = found.words.tokens, found.get("amount")
     if tokens[0] != "set" and {"to", "is", "'s", "be", "now", "at"}.isdisjoint(tokens) and not found.words.loose:
         return None

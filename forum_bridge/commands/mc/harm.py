@@ -45,7 +45,7 @@ def _harm(found: Found) -> c.Harm | None:
 
 
 def _suffers(found: Found) -> c.Harm | None:
-    """While a result that harms Marie waits, "Marie takes 1 harm" may be meant to change it."""
+    """If a result that harms Marie awaits approval, "Marie takes 1 harm" may be meant to adjust it, so ask."""
     harm = _harm(found)
     if harm and harm.weapon and len(harm.targets) == 1 and not (harm.ap or harm.source or found.vocabulary.confirmed):
         game, (target,) = found.vocabulary.game, harm.targets
@@ -64,7 +64,7 @@ def _take_harm(found: Found) -> c.Take | None:
 
 
 def _reason(found: Found) -> str:
-    """ "+1 forward (for Bish)" names who gets it, and "(vs Dremmer)" when it counts."""
+    """The reason in brackets. "(for Bish)" and "(vs Dremmer)" are not reasons: they say who gets it, or when."""
     words, reason = found.words, found.get("bracketed")
     if not reason:
         return ""

@@ -26,7 +26,10 @@ _PHRASES = {
 
 
 def known_clock(words: Words, at: int) -> Iterator[Hit]:
-    """A name such as "Sector 7" is not taken for a name and a number. Only the MC's words are held against them."""
+    """The name of an existing clock, so that "Sector 7" is not read as a name and a number.
+
+    It matches only for the MC, so a player can't use it to learn the clocks' names.
+    """
     for name in words.vocabulary.game.clocks if words.vocabulary.by_mc else ():
         said = words_in(name)
         if tuple(words.tokens[at : at + len(said)]) == said:
@@ -54,7 +57,7 @@ def _set_clock(found: Found) -> c.SetClock:
 
 
 def _may_be_an_instruction(found: Found) -> bool:
-    """ "clock Winter advances" and "clock list" are not meant to make a clock. One with a size is."""
+    """Whether the words may not be a new clock's name, as in "clock Winter advances". With a size, they are one."""
     words, title = found.words, next(each for each in found.captures if each.name == "title")
     known = [hit.end for hit in known_clock(words, title.start)]
     if found.has("segments") or title.end in known:

@@ -1,4 +1,4 @@
-"""The rows for pasted moves. A move's own text is never tokens, so `pasting.py` reads `new move` before any row."""
+"""The rows for pasted moves. `new move` itself is read by `pasting.py`, before any row, so its text is not matched."""
 
 from forum_bridge.commands.pasting import HOW, name_and_owner
 from forum_bridge.commands.rows import Found, Row, Table

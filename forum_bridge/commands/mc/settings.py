@@ -1,4 +1,4 @@
-"""A game's settings, and the rules that make it another game of the family."""
+"""A game's settings, and the rule changes by which it plays another Powered by the Apocalypse game."""
 
 import re
 from typing import Any
@@ -13,7 +13,7 @@ _MOST_DAYS = 365
 
 
 def _one_of(setting: Any, **values: str | None) -> Build:
-    """The value whose flag was raised."""
+    """A row's function that sets this setting. `values` gives the value for each flag that the row can capture."""
     return lambda found: next(c.Set(setting, value) for flag, value in values.items() if found.has(flag))
 
 

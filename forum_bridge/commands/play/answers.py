@@ -17,7 +17,7 @@ def _answer(found: Found) -> c.Answer | None:
     if not found.has("pick") and not (fitting and (picks.is_plain(found) or not picked or is_one_word)):
         return None
     if found.words.loose and not (found.has("pick") or found.has("numbered") or picked):
-        return None  # any talk may hold a number
+        return None  # a number in ordinary talk is too little reason to suggest a pick
     if not fitting and (found.has("except") or _is_split(found)):
         return None
     # Where a number could be for either of two questions, the rules ask which.
@@ -26,7 +26,7 @@ def _answer(found: Found) -> c.Answer | None:
 
 
 def _is_split(found: Found) -> bool:
-    """In "pick terrible harm, then end", "end" is what comes afterwards, and no pick."""
+    """Whether an option follows "then". In "pick terrible harm, then end", "end" is the ending, and not a pick."""
     return any(found.words.token(each.start - 1) == "then" for each in found.captures if each.name == "option")
 
 
@@ -75,7 +75,7 @@ def _may_ask(found: Found) -> c.Ask | None:
 
 
 def _confirm(found: Found) -> c.Confirm | None:
-    """ "yes, but make it 2" is no yes, so this is never found by skipping words."""
+    """ "yes, but make it 2" must not count as "yes", so this row never matches loosely."""
     return None if found.words.loose else c.Confirm(None if found.has("no") else found.get("reading", 1))
 
 

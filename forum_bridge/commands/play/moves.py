@@ -1,4 +1,25 @@
-"""Making a move: the move's name, then any clauses, then the picks."""
+"""Making a move: the move's name, then any clauses, then the picks.
+
+Other files read this table's captures by name, and `found.has` is just False for a misspelt one. The less obvious are
+below. Those for picks are listed in `picks.py`.
+
+object      a name straight after the move: "seduce Marie". The move decides if it is the enemy or the ally
+linked      a name after a preposition: "go aggro at Dremmer". The move and the preposition decide which it is
+mentioned   a name with nothing to link it to the move. Captured only for suggestions
+again       the same move, named a second time in other words: "I'm the bait. Bait a trap"
+move_end    the rest of a move's name, after its prize: the "by force" of "seize the truck by force"
+hint        a move that an everyday verb, such as "shoot", may mean
+helped      the ally's move, in "help Bish act under fire"
+named       moves or effects that are claimed in brackets: "go aggro (low blow)"
+last_roll   help is for the ally's latest roll. With `past_roll`, it is for the roll whose number is in `entry`
+term        a modifier to the roll, which its `reason` may follow
+more_harm   a modifier to the harm, which its `harm_reason` may follow
+stated      a stat that the writer names. `value` is the number that they give for it
+added       the stat came after a plus: "roll+hard"
+swapped     the stat came after "with". `usual` is the one that it replaces: "with weird instead of cool"
+purpose     what the roll is for, after "to". It is captured as `to` if in quotes, and as `comment` after "#"
+label       the words before a colon and dice: "scrap found: 1d10"
+"""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +39,7 @@ from forum_bridge.rules.model.state import Sheet, Term
 from forum_bridge.rules.rulebook.schema import move_name
 
 NO_REASON = "extra"
-# The prepositions that lead to the one whom a move is for, or against. "for" and "vs" need no such help.
+# The prepositions that can introduce a move's ally, or its enemy. "for" and "vs" are never in doubt, so are not listed.
 _TO_AN_ALLY = ("on", "to", "over", "with", "of")
 _TO_AN_ENEMY = ("on", "at", "from", "of", "by", "upon", "to")
 
@@ -83,7 +104,10 @@ def act(found: Found, sheet: Sheet | None, named: MoveName | None = None) -> c.A
 
 
 def _last_named(found: Found, named: MoveName | None) -> MoveName | None:
-    """ "I'm the bait. Bait a trap" names one move twice. In the very same words, it may be made twice."""
+    """The last wording of a move that is named more than once, as in "I'm the bait. Bait a trap".
+
+    Raises NoReading if the moves differ, or if a wording is repeated exactly, since that may mean two rolls.
+    """
     mentions = [each for each in found.captures if each.name in ("move", "again")]
     if not found.has("again"):
         return named
@@ -94,7 +118,7 @@ def _last_named(found: Found, named: MoveName | None) -> MoveName | None:
 
 
 def _aimed(command: c.Act, found: Found, named: MoveName | None) -> c.Act:
-    """With its enemy, its ally and its prize."""
+    """The command with its enemy, ally and prize filled in. Raises NoReading if the move has no use for one."""
     enemies, allies, prize = found.all("enemy"), found.all("ally"), purposes.prize_of(found)
     if named is None and found.has("mentioned"):
         raise NoReading
@@ -139,7 +163,7 @@ def _has_use_for_an_ally(move: Move) -> bool:
 
 
 def _check_object(found: Found, named: MoveName, capture: Capture, has_prize: bool) -> None:
-    """A new name can follow "seduce" at once, but "Read A Sitch Later" is against nobody."""
+    """Raises NoReading unless this can be the move's target: a new name can follow "seduce", but not "read a sitch"."""
     words = found.words
     is_known = found.vocabulary.character(capture.value) is not None
     is_plainly_new = named.takes_object and not has_prize and words.token(capture.start - 1) not in BREAKS
@@ -190,7 +214,7 @@ def _more_harm(found: Found) -> tuple[Term, ...]:
 
 
 def _named(found: Found) -> tuple[str, ...]:
-    """After a number, as in "+1 (low blow)", the brackets are that number's reason."""
+    """The moves and effects claimed in brackets. After a number, as in "+1 (low blow)", they are its reason instead."""
     for before, capture in zip(found.captures, found.captures[1:], strict=False):
         follows_a_number = capture.name == "named" and before.name in ("term", "more_harm")
         if follows_a_number and "," not in found.words.tokens[before.end : capture.start]:
@@ -224,7 +248,10 @@ def make_a_move(found: Found, named: MoveName | None = None) -> c.Command | list
 
 
 def _may_be_a_call(found: Found) -> bool:
-    """An MC who names a PC and a move is calling for it. If they play too, that holds for "…, Bish" and "for Bish"."""
+    """Whether the MC may be calling on a PC to make this move, and not making it themselves.
+
+    An MC with no character is doing so whenever they name a PC. One who also plays is only in "…, Bish" or "for Bish".
+    """
     if not found.sheet:
         return _names_a_pc(found)
     pcs = (each for each in found.captures if each.name in ("ally", "object") and each.value in found.vocabulary.pcs)
@@ -232,6 +259,7 @@ def _may_be_a_call(found: Found) -> bool:
 
 
 def _is_bare_help(found: Found) -> bool:
+    """With no PC or entry named, "help" asks for the manual, and is not the move."""
     return [each.value.name for each in found.captures if each.name == "move"] == ["help"] and not (
         _names_a_pc(found) or found.has("entry")
     )

@@ -9,7 +9,7 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
 
-# The captures that plain dice have a use for.
+# The only captures that make sense on a roll that is not a move.
 _OF_PLAIN_DICE = frozenset(
     ("as", "subject", "third_person", "roll", "dice", "term", "reason", "advantage", "disadvantage")
 ) | {"label", "purpose", "to", "comment", "quoted"}

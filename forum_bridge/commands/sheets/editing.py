@@ -33,7 +33,7 @@ def _may_follow_a_list(words: Words, at: int) -> bool:
 
 
 def owner(words: Words, at: int) -> Iterator[Hit]:
-    """Whose sheet it is. Before a colon, any name will do, so that a slip is never taken for a piece of gear."""
+    """Whose sheet it is. Before a colon any name matches, so that a mistyped name is never taken for gear."""
     if words.tokens[at] in PUNCTUATION or words.token(at - 1) in (":", "\n"):
         return
     end = words.next_of(BREAKS - {"."}, at)
@@ -87,7 +87,11 @@ def _sheet(found: Found, lead: str = "") -> c.ChangeSheet | None:
 
 
 def _unread(text: str, listed: listing.Listed, who: str | None, found: Found) -> Refusal:
-    """Its readings are the list with a slip put right, with no asides, or as new gear; and the part that was read."""
+    """The refusal for a list that was not all understood.
+
+    It suggests the list with a mistyped stat corrected, or without its remarks in brackets, or as new gear. Last, it
+    suggests only the items that were understood.
+    """
     vocabulary, stats = found.vocabulary, found.vocabulary.stats
     tries = [listing.respelt(text, stats, stats), re.sub(r"\([^()\d]*\)", "", text)]
     if listed.lines == c.SheetLines():
@@ -100,7 +104,7 @@ def _unread(text: str, listed: listing.Listed, who: str | None, found: Found) ->
 
 
 def _hx(found: Found) -> c.ChangeSheet | None:
-    """Without a colon or a list, "hx Marie +1" may be a shift."""
+    """Sets Hx. Without "set", a colon or several names, "hx Marie +1" may mean adding 1, so it is not taken here."""
     is_plain = found.has("plain") or len(listing.read(f"hx {found.get('items')}", found.vocabulary).lines.hx) > 1
     return _sheet(found, "hx ") if is_plain and any(map(str.isdecimal, found.get("items"))) else None
 
@@ -125,7 +129,7 @@ def _raise_or_set(found: Found) -> None:
 
 
 def _gain(found: Found) -> c.ChangeSheet | None:
-    """Only "add", or "to my sheet", makes gear of words that have no rating."""
+    """Adds gear. A thing with no rating, such as "rope", is added only after "add" or with "to my sheet"."""
     who = found.get("pc")
     lines = listing.whole(f"add {found.get('items')}", found.vocabulary)
     if lines is None or found.vocabulary.sheet(who or found.who) is None or not (lines.weapons or lines.gear):

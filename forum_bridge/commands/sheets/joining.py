@@ -45,7 +45,7 @@ def whole_sheet(words: Words, at: int) -> Iterator[Hit]:
 
 
 def _as_typed(words: Words, start: int, end: int) -> str:
-    """The first line is tidied, and the others are untouched, with the blank ones among them."""
+    """The text of these tokens. Its first line is tidied, and the others are as typed, blank lines included."""
     first, _, others = words.typed(start, end).partition("\n")
     if not others:
         return first
@@ -71,7 +71,7 @@ def _join(found: Found) -> c.Join | None:
     vocabulary, span = found.vocabulary, found.get("sheet_text")
     if len(found.words.typed_text) > NOTES:
         raise Refusal(f"A sheet has at most {NOTES:,} characters. Is a closing tag missing?")
-    if found.words.loose or found.has("as"):  # the "as" of "join as" names no speaker
+    if found.words.loose or found.has("as"):  # "join as Rook" does not mean "as Rook, join"
         return None
     whole = _as_typed(found.words, *span) if span else ""
     typed, account, text = _split(whole, vocabulary.stats)
@@ -97,7 +97,7 @@ def _join(found: Found) -> c.Join | None:
 
 
 def _name_in(typed: str) -> tuple[str, str]:
-    """The capitalised words, and any that stand beside them: "a brainer named Nadja" may only be Nadja."""
+    """Split the capitalised name from the words around it: "a brainer named Nadja" gives "Nadja" and the rest."""
     words = typed.split()
     may_be_part = [not word[0].islower() and word.lower().partition("'")[0] not in _IN_NO_NAME for word in words]
     if names.is_forced(typed) or (len(words) <= people.MOST_NEW_WORDS and not any(may_be_part)):
@@ -127,7 +127,11 @@ def _with_its_question(
 
 
 def _harm_readings(sheet: pasted.Sheet, vocabulary: Vocabulary, is_typed: bool) -> list[c.SheetLines]:
-    """Most tables count harm up, and this one may count down. Nobody joins dying, so 0 and 6/6 are both unhurt."""
+    """What a sheet's harm may mean if it says neither "left" nor "taken", likeliest first.
+
+    Most groups write the harm taken, but this game may count what is left. Nobody joins already dying, so both 0 and
+    6/6 are read as unhurt.
+    """
     lines, usual = sheet.lines, vocabulary.game.settings.start_harm
     level, most = lines.harm_left or lines.harm_taken or 0, lines.harm_max or usual
     if not sheet.harm_is_bare:

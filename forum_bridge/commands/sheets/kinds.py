@@ -86,7 +86,7 @@ def _counter(found: Found) -> SheetLines:
 
 
 def _hx(found: Found) -> SheetLines:
-    """Someone who is no PC comes in double quotes. Everyone else is under the empty name."""
+    """A name that is not a PC's arrives in double quotes. Hx with "everyone else" is stored under the name ""."""
     other = "" if found.has("everyone") else slots.checked_name(found.get("other"))
     return SheetLines(hx={other: in_range(found.get("value"), "Hx", -3, 3)})
 

@@ -25,7 +25,8 @@ _TRACK = re.compile(
 )
 _CLOCK = re.compile(r"(?i)\b(harm)(?: clock| countdown)?[ :=-]{1,4}(0?[0369]|1[012])(?::00| o'clock)")
 _HARM_BY_THE_HOUR = {0: 0, 12: 0, 3: 1, 6: 2, 9: 3, 10: 4, 11: 5}
-_GOES_ON = re.compile(r"[^A-Z]|(?:On|Choose|Pick|Spend|If|When|For|Hold|Ask)\b")  # with the paragraph before it
+# A line that starts like this continues the paragraph before it.
+_GOES_ON = re.compile(r"[^A-Z]|(?:On|Choose|Pick|Spend|If|When|For|Hold|Ask)\b")
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Line:
     plain: str  # tidied, with no bullet
     after_a_gap: bool
     has_a_bullet: bool
-    kept: bool = True  # False once all of it has been read as items
+    kept: bool = True  # whether it goes in the sheet's notes. False once all of it has been read as items
 
     @property
     def title(self) -> str:
@@ -88,7 +89,7 @@ def _hour_as_harm(clock: re.Match[str]) -> str:
 
 
 def label_of(line: Line, vocabulary: Vocabulary) -> tuple[str, str] | None:
-    """A labelled line's label, and its text as it was typed. "Moves: Ice Cold: when…" is about Ice Cold."""
+    """A labelled line's label, and its text as it was typed. The label of "Moves: Ice Cold: when…" is "Ice Cold"."""
     found = listing.labelled(line.plain, vocabulary)
     if found is None or not found[1] or (" " in found[0] and _GOES_ON.match(line.plain)):
         return None
@@ -98,7 +99,7 @@ def label_of(line: Line, vocabulary: Vocabulary) -> tuple[str, str] | None:
 
 
 def notes(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[str, str]:
-    """Every line that is kept, under its own label, or that of the paragraph or the heading that it stands in."""
+    """The lines that are kept as text, by label. A line with no label goes under that of its paragraph or heading."""
     found: dict[str, list[str]] = {}
     heading = label = NOTES
     for line, following in zip_longest(lines, lines[1:]):

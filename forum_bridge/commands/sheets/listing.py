@@ -1,6 +1,6 @@
 """A list of a sheet's items, such as "cool +1, shotgun 3-harm, Look: scarred".
 
-It is cut at its commas, and each piece is matched alone, so one that can't be read costs none of the others.
+It is cut at its commas, and each piece is matched alone, so the others are still read if one can't be.
 """
 
 import re
@@ -47,8 +47,8 @@ class _Piece(NamedTuple):
 class Listed:
     lines: SheetLines = _NO_LINES
     unread: list[str] = field(default_factory=list)
-    refusals: list[Refusal] = field(default_factory=list)  # of the unread pieces that were past a limit
-    most_free: int = 0  # in any one piece
+    refusals: list[Refusal] = field(default_factory=list)  # why pieces were not read, for those that were past a limit
+    most_free: int = 0  # the most tokens of free text in any one piece
     assumed: list[str] = field(default_factory=list)  # pieces taken for gear only because they follow a weapon or armor
 
 
@@ -84,7 +84,10 @@ def read(text: str, vocabulary: Vocabulary, carried: str = "") -> Listed:
 
 
 def whole(text: str, vocabulary: Vocabulary) -> SheetLines | None:
-    """None unless all of it is read, and changes something. The +1 of "Merciless: +1harm" would only be noted."""
+    """The list's items, or None unless every piece is understood and the list changes something.
+
+    "Merciless: +1harm" gives None too, since it would be stored as a note and its +1 would never be applied.
+    """
     listed = read(text, vocabulary)
     if any(re.search(r"[+-]\d", note) for note in listed.lines.notes.values()):
         return None
@@ -101,7 +104,7 @@ def labelled(text: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
 
 
 def looks_like_hx(text: str, vocabulary: Vocabulary) -> bool:
-    """In a list of Hx, "Rook: -1" and "Marie: 2" are more of it, but "Age: 3" is a labelled line."""
+    """In a list of Hx, "Rook: -1" and "Marie: 2" continue the list, but "Age: 3" is a labelled line."""
     found = re.match(r"([^:]+): ?([+=-]?)\d\b", text)
     return found is not None and bool(found[2] or names.exact(found[1], vocabulary.pcs))
 
@@ -131,7 +134,7 @@ def merged(old: SheetLines, new: SheetLines) -> SheetLines:
 
 
 def strangers(lines: SheetLines) -> list[str]:
-    """Those in its Hx who are no PCs: each name in double quotes, and the empty name for everyone else."""
+    """The names in the Hx that are not PCs'. Each is in double quotes, except "", which stands for "everyone else"."""
     return [name for name in lines.hx if not name or names.is_forced(name)]
 
 
@@ -150,7 +153,7 @@ def with_everyone(lines: SheetLines, others: list[str]) -> SheetLines:
 
 
 def respelt(text: str, wanted: Sequence[str], stats: Sequence[str]) -> str:
-    """With each word beside a number put right, if it is one slip away from a stat that is wanted."""
+    """The text with mistyped stats corrected: each word beside a number that is one typo from a stat in `wanted`."""
 
     def right(found: re.Match[str]) -> str:
         word = found[0].lower()
@@ -168,7 +171,7 @@ def _may_be_a_slip(piece: str, vocabulary: Vocabulary) -> bool:
 
 
 def _pieces(text: str, vocabulary: Vocabulary) -> Iterator[str]:
-    """A comma does not end "shotgun, 3-harm, close", or a gang that still lacks what follows."""
+    """Split the list into pieces. Commas within one item, as in "shotgun, 3-harm, close" or a gang, don't split it."""
     last = ""
     for piece in filter(None, (found[0].strip(" *").removeprefix("- ") for found in _PIECE.finditer(text))):
         if last and last.count(",") < _MOST_COMMAS and _goes_on(last, piece, vocabulary):
@@ -191,7 +194,7 @@ def _goes_on(last: str, piece: str, vocabulary: Vocabulary) -> bool:
 
 
 def _piece(text: str, vocabulary: Vocabulary) -> _Piece | None:
-    """Of the ways to read it as one item after another, those with the least free text and the fewest items count."""
+    """Read a piece as one or more items. The readings with least free text, then fewest items, win and must agree."""
     words = Words(text, vocabulary)
     for _, matches in groupby(sorted(_matches("<item>+", words), key=_cost), key=_cost):
         if readings := [piece for match in matches if (piece := _built(words, match))]:
@@ -230,7 +233,7 @@ def _matches(template: str, words: Words) -> list[Match]:
 
 @cache
 def _grammar(template: str) -> Grammar[Words]:
-    """Each kind raises its number as a flag."""
+    """In this grammar <item> is any kind of item. Each kind starts with a flag, like "=3": its index in KINDS."""
     item = "|".join(f"={number} ({kind.template})" for number, kind in enumerate(kinds.KINDS))
     readers = {**slots.SLOTS, **people.SLOTS, **npcs.TABLE.slots, "move": move_names.move, "counter": counters.counter}
     return Grammar(

@@ -1,4 +1,4 @@
-"""The rows for an NPC's numbers. A PC's gang has the same."""
+"""The rows for an NPC's numbers. A PC's gang is described by the same phrases."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,13 +13,14 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import SIZES, Weapon
 
-_MOST_HEADS = (1, 22, 45)  # for each size below large: about 15 make a small gang, 30 a medium one, and 60 a large one
+# The most people that count as one person, a small gang and a medium one. Gangs have about 15, 30 and 60 members.
+_MOST_HEADS = (1, 22, 45)
 _AFTER_A_NAME = (
     people.SMALL_WORDS
     | sheet_words.VERBS
     | {*SIZES, "harm", "armor", "ap", "picks", "fights", "has", "have", "are", "s"}
 )
-# The blanks of a form for them.
+# The fields of a hosted page's form for an NPC's numbers, in the notation of `Control`.
 NPC_NUMBERS = (
     "<Weapon: {1..6}-harm|{1..6}-harm ap|0-harm|s-harm>, <Armor: {0..3}-armor>"
     " <Size: |small gang|medium gang|large gang>"
@@ -75,7 +76,7 @@ def _npc(found: Found) -> c.WriteNpc:
 
 
 def _check_no_wound(found: Found, name: str, given: c.Numbers) -> None:
-    """An NPC's weapon has no name, so "npc Dremmer eats 2 harm" would drop "eats" and change his weapon."""
+    """Ask whether "npc Dremmer eats 2 harm" means a wound. As it stands, it reads as a 2-harm weapon called "eats"."""
     has_dropped_words = found.has("thing") or found.has("adjoining_thing")
     has_both_ratings = given.weapon and given.armor is not None
     if has_dropped_words and not has_both_ratings and found.vocabulary.character(name) in found.vocabulary.npcs:
@@ -91,7 +92,7 @@ def _default_npc(found: Found) -> c.Set | None:
 
 
 def _whole_line(found: Found) -> c.WriteNpc | None:
-    """With no "npc" before it, only a line that has both ratings is taken for one."""
+    """A line that does not start with "npc" describes an NPC only if it gives both harm and armor."""
     is_a_pc = found.vocabulary.character(found.get("npc_name")) in found.vocabulary.pcs
     return _npc(found) if found.has("harm") and armor(found) is not None and not is_a_pc else None
 
@@ -130,7 +131,7 @@ def adjoining_thing(words: Words, at: int) -> Iterator[Hit]:
 
 
 def standing_pick(words: Words, at: int) -> Iterator[Hit]:
-    """An option's words, which the rules look up."""
+    """The option that an NPC always picks, as free text. The rules check it against the move's options."""
     last = min(words.next_of(BREAKS, at), at + 6)
     return (Hit(end, words.typed(at, end).lower(), free=True) for end in range(at + 1, last + 1))
 

@@ -17,7 +17,7 @@ _STARTS = re.compile(r"(?i)\W{0,9}(?:(?:in [^\n:]{1,62}: ?)?(?:i(?:'ll|'d like t
 _LONGEST_LIST = 2000  # characters
 _MOST_LINES = 500  # that are searched for items
 _LONGEST_NAME = 4  # words. A longer one may be part of a sentence, so its line is kept as text too
-# These have numbers of their own, which are not the character's.
+# Things that have harm, armor or stats of their own, which must not be taken for the character's.
 _OTHERS = (
     r"gang|followers|cult|crew|bikers|holding|hardhold"
     r"|bike|motorcycle|car|truck|van|jeep|bus|buggy|vehicles?|ride|dog|mount"
@@ -26,7 +26,7 @@ _OF_OTHERS = re.compile(
     rf"(?i)\b(?:{_OTHERS})\b(?! (?:jacket|leathers|helmet|colou?rs))|\b(?:speed|handling|power)\W*\d"
 )
 _NOT_YET = re.compile(r"(?i)improve|advance|debilit")
-# A sentence of a move: its numbers count only when the move says.
+# Words that mark a sentence as a move's text. Its numbers apply only when that move is made, so they are not items.
 _RULE = re.compile(
     r"(?i)\b(?:when|whenever|if(?! you like)|roll|on a|choose|inflicts?|suffers?|takes?|heals?|counts? as|instead of)\b"
 )
@@ -43,10 +43,10 @@ class Sheet:
 
     lines: SheetLines = field(default_factory=SheetLines)
     doubts: list[str] = field(default_factory=list)
-    harm_is_bare: bool = False  # it says neither "left" nor "taken"
+    harm_is_bare: bool = False  # whether the sheet gives a number for harm without saying "left" or "taken"
 
     def take(self, given: SheetLines) -> bool:
-        """False if that goes against an earlier line, or would be more than a sheet holds."""
+        """Add these items. False, with none added, if they contradict an earlier line or would overfill the sheet."""
         with suppress(NoReading):
             lines = listing.merged(self.lines, given)
             if max(map(len, (lines.weapons, lines.gear, lines.bonuses, lines.hx, lines.counters))) <= MOST_ON_A_SHEET:
@@ -86,7 +86,7 @@ def read(name: str, text: str, vocabulary: Vocabulary) -> Sheet:
 
 
 def _read_line(sheet: Sheet, line: Line, name: str, heading: str, vocabulary: Vocabulary) -> bool:
-    """Whether it leaves something in doubt: text with no label, or a number that is not plainly an item."""
+    """Add the line's items to the sheet. True if a doubt is left: unlabelled text, or an unexplained number."""
     text = re.sub(rf"(?i)^(?:name ?: ?)?{re.escape(names.unquoted(name))}\b[ ,:-]*(?=the \w+$|$)", "", line.plain)
     is_hx = _carried(heading, line) == "hx" and listing.looks_like_hx(text, vocabulary)
     label = layout.label_of(line, vocabulary) if text and not is_hx else None
@@ -120,7 +120,7 @@ def _carried(heading: str, line: Line) -> str:
 
 
 def _own(given: SheetLines, sheet: Sheet, is_aside: bool, vocabulary: Vocabulary) -> SheetLines:
-    """Without what is not this character's now, such as a bike's armor, or an improvement that is only on offer."""
+    """Only the items that the character has now: not their bike's armor, nor an improvement not yet taken."""
     gear = tuple(thing for thing in given.gear if thing.armor is None or not _OF_OTHERS.search(thing.name))
     if is_aside:
         return SheetLines(weapons=given.weapons, gear=gear, gang=given.gang)
@@ -133,7 +133,10 @@ def _own(given: SheetLines, sheet: Sheet, is_aside: bool, vocabulary: Vocabulary
 
 
 def _take(sheet: Sheet, given: SheetLines, text: str) -> bool:
-    """The first word on harm stands. A reading that is put to the writer starts with its own."""
+    """Add these items to the sheet, except that only the first line to give harm counts.
+
+    A suggested `join` puts the harm as it was understood before the pasted text, so that is the one that counts.
+    """
     if sheet.lines.harm_left is not None or sheet.lines.harm_taken is not None:
         given = replace(given, harm_left=None, harm_taken=None, harm_max=None)
     elif given.harm_left is not None or given.harm_taken is not None:
@@ -142,14 +145,14 @@ def _take(sheet: Sheet, given: SheetLines, text: str) -> bool:
 
 
 def _statements(text: str) -> list[str]:
-    """The sentences that say how things stand. Once a move's text starts, the rest of its line is the move's."""
+    """The sentences that describe the character. Once a move's text starts, the rest of the line is left out."""
     sentences = re.split(r"(?<=[.!?]) (?!\(\d)", text)
     end = next((at for at, each in enumerate(sentences) if _RULE.search(re.sub(r"\([^()]*\)", "", each))), None)
     return [each for each in sentences[:end] if not _OF_OTHERS.search(each)]
 
 
 def _things(sentence: str, vocabulary: Vocabulary) -> Iterator[SheetLines]:
-    """Each rating, with the few words before it as the thing's name."""
+    """The weapons and armor in a sentence: each rating, such as "3-harm", named by the few words before it."""
     for rating in _RATED.finditer(sentence):
         before, bracket, inside = sentence[max(0, rating.start() - 150) : rating.start()].rpartition("(")
         if not bracket or ")" in inside:
@@ -176,7 +179,7 @@ def _armor_in_prose(lines: Sequence[Line]) -> int | None:
 
 
 def stats_in(lines: Sequence[Line], stats: Sequence[str]) -> dict[str, int]:
-    """Moves and improvements name stats too, so each is taken from the line that looks most like a list of them."""
+    """The sheet's stats. Moves name stats too, so each is taken from the line that looks most like a list of stats."""
     stat = rf"(?P<stat>{'|'.join(map(re.escape, stats))})"
     value = r"(?P<value>[+-]? ?[0-3])(?![\d+]|\.\d|-[a-z])"
     name_first = re.compile(

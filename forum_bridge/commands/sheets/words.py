@@ -37,12 +37,15 @@ _MOST_IN_BRACKETS = 40
 
 
 def is_apart(words: Words, at: int) -> bool:
-    """The 16 of "M16" is a token, but no word of its own."""
+    """Whether this token starts a word. The 16 of "M16" is a token of its own, but starts no word."""
     return at == 0 or words.spans[at - 1][1] < words.spans[at][0] or words.tokens[at - 1] in _AFTER_A_NAME
 
 
 def starts_a_text(words: Words, at: int) -> bool:
-    """Articles and punctuation may be passed over, so of "a, a, a…" only the first is a start."""
+    """Whether free text may start at this token: not at punctuation, and not after an article or a "please".
+
+    The matcher can skip those, so otherwise a run such as "a, a, a…" would give the text many possible starts.
+    """
     if words.tokens[at] in PUNCTUATION:
         return False
     before = (words.tokens[i] for i in range(at - 1, -1, -1) if words.tokens[i] not in PUNCTUATION)
@@ -55,7 +58,7 @@ def _starts_a_rating(words: Words, at: int) -> bool:
 
 
 def _ends_a_name(words: Words, at: int) -> bool:
-    """A name can hold a number, as "AK-47" and "9mm" do, but none that could be a stat's or a rating."""
+    """A name can hold a number, as "AK-47" and "9mm" do. It ends at one that could be a stat's value or a rating."""
     token = words.tokens[at]
     if token in _AFTER_A_NAME or token in _IN_NO_NAME or _starts_a_rating(words, at):
         return True
@@ -96,7 +99,7 @@ def in_brackets(words: Words, at: int) -> bool:
 
 
 def _may_be_any_tag(words: Words, at: int) -> bool:
-    """Brackets that come after a rating, as in "knife 2-harm (next time)", may hold a remark."""
+    """Whether any word here counts as a tag. In brackets it does, unless they follow a rating: "2-harm (next time)"."""
     if not (in_brackets(words, at) and is_apart(words, at)):
         return False
     opening = max(i for i in range(max(0, at - _MOST_IN_BRACKETS), at) if words.tokens[i] in ("(", "["))
@@ -121,7 +124,7 @@ def tag(words: Words, at: int) -> Iterator[Hit]:
 
 
 def size(words: Words, at: int) -> Iterator[Hit]:
-    """The "small" of "small knife" is no gang's."""
+    """A gang's size. It does not match the "small" of "small knife"."""
     following = words.token(at + 1)
     is_of_a_thing = following.isalpha() and following not in _AFTER_A_SIZE and any(thing(words, at + 1))
     if words.tokens[at] in SIZES and not is_of_a_thing:
@@ -129,7 +132,7 @@ def size(words: Words, at: int) -> Iterator[Hit]:
 
 
 def playbook(words: Words, at: int) -> Iterator[Hit]:
-    """One that is known by name. Any other needs the word "playbook" before it."""
+    """One of the playbooks whose names are listed here. Any other needs the word "playbook" before it."""
     if words.tokens[at] in _PLAYBOOKS:
         yield Hit(at + 1, words.typed(at, at + 1))
     elif words.tokens[at : at + 2] == ["maestro", "d"]:
@@ -137,7 +140,7 @@ def playbook(words: Words, at: int) -> Iterator[Hit]:
 
 
 def other(words: Words, at: int) -> Iterator[Hit]:
-    """A PC, or else someone who may have yet to join."""
+    """Whom an Hx is with: a PC, or any other name, which is put in double quotes. They may not have joined yet."""
     yield from people.pc(words, at)
     yield from (hit._replace(value=f'"{names.unquoted(hit.value)}"') for hit in thing(words, at))
 
