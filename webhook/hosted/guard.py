@@ -39,7 +39,10 @@ class Guard:
 
     @property
     def site(self) -> str:
-        """The service's address, for invitations: `public_url`, or else the Origin header, which no proxy changes."""
+        """The service's address, for links: `public_url`, or else the Origin header, or else `site_of_pages`.
+
+        Browsers send Origin with a form. It comes before the proxy's headers because no proxy changes it.
+        """
         origin = request.headers.get("Origin", "")
         return origin if on_the_web(origin) and not self._public_url else self.site_of_pages
 

@@ -118,7 +118,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
 
 
 def _refused_text(deps: Dependencies, posts: Sequence[hosted.Post]) -> str:
-    """What this person sent last, if it was refused. Their form is empty by now, so the page offers it back."""
+    """What this person sent last, if it was refused. Their form is empty by now, so a button can restore it."""
     sent = next((post for post in posts if post.author_id != hosted.REFEREE), None)
     with deps.store.read() as tx:
         return dialect.as_typed(sent.text, deps.config.tag) if sent and hosted.was_refused(tx, sent) else ""

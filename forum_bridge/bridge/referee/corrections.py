@@ -37,12 +37,22 @@ class Advice:
 class _Accepted:
     reading: Reading
     lines: list[str] = field(default_factory=list)
-    here: bool = True  # where the refused command was written
-    in_thread: bool = False  # it can be posted only there
+    here: bool = True  # whether it can run in the place where the refused command was written
+    in_thread: bool = False  # whether it must be posted in the thread, and can't be sent in private
 
 
 def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Advice:
-    """If the rules refuse a reading and correct it, that is tried in turn. With none left, say what waits."""
+    """Decide what to suggest to the writer of a refused command.
+
+    Each of the refusal's readings is rehearsed. If the rules refuse one and give readings of their own, those are
+    rehearsed next. The advice is then the first of these that applies:
+
+    1. The accepted readings that "yes" can run.
+    2. Any question or offer that is open to the writer, unless an accepted reading may be what they meant, or is the
+       rules' own correction of a command that was understood.
+    3. Accepted readings as lines to copy.
+    4. A pointer to `status` or `help`.
+    """
     where = "private" if refusal.secret else context.where
     confirmed = replace(context, where=where, confirmed=True)
     waiting, tried, cause = readings_of(refusal), 0, refusal.cause
@@ -69,7 +79,9 @@ def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Ad
     # Words that meant nothing were most likely an answer to the writer's open question, if they have one.
     waits = None if meant or (found and not isinstance(refusal, Unclear)) else _what_waits(cause, game, context)
     advice = waits or (
-        _to_copy(cause, meant or found[:1], context, may_edit) if found else _way_on(refusal, cause, game, context)
+        _to_copy(cause, meant or found[:1], context, may_edit)
+        if found
+        else _status_or_help(refusal, cause, game, context)
     )
     return replace(advice, secret=advice.secret or any(again.secret for _, again in refused))
 
@@ -89,7 +101,7 @@ def _to_copy(cause: str, found: list[_Accepted], context: Context, may_edit: boo
 
 
 def _in_public(context: Context) -> str:
-    """Only a hosted game has its queue on show, and its pages have no thread."""
+    """How to say "post this in public". A hosted game, which `queue_on_show` marks, has no thread to post in."""
     return "In the open, send" if context.queue_on_show else "In the thread, post"
 
 
@@ -117,7 +129,7 @@ def _what_waits(cause: str, game: Game, context: Context) -> Advice | None:
     return None
 
 
-def _way_on(refusal: Refusal, cause: str, game: Game, context: Context) -> Advice:
+def _status_or_help(refusal: Refusal, cause: str, game: Game, context: Context) -> Advice:
     if context.author.id in game.accounts and not isinstance(refusal, NotACommand):
         return Advice(cause, lead="To see how things stand, send", lines=["status"], corrects=False)
     return Advice(cause, lead="For help, send", lines=["help"], corrects=False)
@@ -151,7 +163,7 @@ def _rehearse(reading: Reading, rehearsal: Rehearsal) -> _Accepted:
 
 
 def _try(command: c.Command, rehearsal: Rehearsal, accepted: _Accepted) -> list[c.Command]:
-    """The command, with its entry named."""
+    """Rehearse the command, and return it with its entry's number filled in. Raises Refusal."""
     game, context = rehearsal.game, rehearsal.context
     if isinstance(command, c.Archive | c.Confirm) or not game.name:
         if not isinstance(command, c.StartGame | c.Show | c.Archive):
