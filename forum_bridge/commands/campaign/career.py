@@ -72,7 +72,8 @@ def _shift_a_stat(found: Found) -> c.ChangeSheet | None:
 def _set_a_number(found: Found) -> c.ChangeSheet | None:
     """ "raise hard +1" and "change barter +1" may mean adding 1 or setting to 1, so are not taken here."""
     tokens, value = found.words.tokens, found.get("amount")
-    if tokens[0] != "set" and {"to", "is", "'s", "be", "now", "at"}.isdisjoint(tokens) and not found.words.loose:
+    is_said = tokens[0] == "set" or found.has("have") or not {"to", "is", "'s", "be", "now", "at"}.isdisjoint(tokens)
+    if not (is_said or found.words.loose) or (found.has("have") and found.words.loose):
         return None
     if "/" in tokens or "*" in tokens or found.get("counter") in found.vocabulary.game.pools:
         return None
@@ -121,7 +122,8 @@ TABLE = Table(
             does="Highlights another character's stat. Each character has one from the MC and one from a player.",
             controls=[Control("Highlight", "pc, other", "highlight <Stat: {highlight}> for {it}", rare=True)],
         ),
-        Row("{pc:name} =addressed highlight <stats>|highlight be <stats>", _highlight),
+        Row("{pc:name} =addressed highlight <stats>", _highlight),
+        Row("[{pc:name} 's] (highlight|highlighted [stat]) be <stats>", _highlight),
         Row(
             "<improve> [[for] {pc:as}] <raise>|<raise> (as|for) (improvement|advance)"
             "|spend [{amount}] <xp> (to|on|for) <raise>",
@@ -158,6 +160,7 @@ TABLE = Table(
             "(set|change|update|raise|increase|lower) <rated_thing> [to] <value>|<rated_thing> <is_now> <value>",
             _set_a_number,
         ),
+        Row("[have] ({counter} {amount}|{amount} {counter}) [left] =have", _set_a_number, guess=True),
         Row("[be] [down] (to|at) {amount} harm left =left", _set_a_number),
         Row("hx ({pc} {signed})+|{pc} hx {signed}", _set_hx, guess=True),
         Row("[x] (take|get) {rest}", _may_improve, guess=True),

@@ -141,6 +141,7 @@ TABLE = Table(
             does="Approves with that change, or corrects a posted result.",
             controls=[Control("Adjust", "log", "adjust {it}: <Who: {harmed}> suffers <Harm in all: {0..12}>")],
         ),
+        Row("(change|correct) <which> [so [that]] <adjustments>", _adjust, who=MC),
         Row("<approve> [<which>] (but|except) <adjustments>", _adjust, who=MC),
         Row("adjust <which> {amount:suffers} [harm] each", _adjust_each, who=MC),
         Row(

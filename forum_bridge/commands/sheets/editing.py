@@ -161,7 +161,8 @@ TABLE = Table(
     "sheets and gear",
     phrases={
         "sheet_of": '[update|change|edit] ("sheet" [update] [[for|of] {owner}]|{pc:owner} \'s "sheet")',
-        "gets": "gain|get|got|equip|buy|bought|pick up|find|found|now have|new (weapon|gear)",
+        "gets": "gain|get|got|equip|buy|bought|(pick|picked) up|find|found|loot|looted|now (have|wear|carry)"
+        "|new (weapon|gear)",
         "loses": "(drop|dropped|lose|lost|remove) <things>",
         "things": "[her|his|their] {thing} ([and] {thing})*",
         "list": "[her|his|their] (sheet|gear|inventory)",
