@@ -1,12 +1,15 @@
 """What holds for every row of the grammar, tried on sentences that are grown from it."""
 
 import random
+import re
 from dataclasses import fields, is_dataclass
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 from forum_bridge.commands import Unclear, building, examples, grammar, read_all, suggesting, write
+from forum_bridge.grammar import templates
 from forum_bridge.rules.model.commands import Call, Set, WriteNpc
 from forum_bridge.rules.model.refusal import Refusal
 from tests.commands import sentences
@@ -110,3 +113,16 @@ def test_nearly_every_row_has_sentences_that_run():
 def test_each_example_in_the_help_runs_at_once(example):
     by = "mc" if example.for_the_mc else "eve" if example.text.startswith("join") else "ana"
     assert any(runs_as(example.text, table.words(by)) for table in (busy(), quiet()))
+
+
+def test_every_capture_that_is_asked_for_is_in_some_template():
+    """For a misspelt name, `found.has` would only be False."""
+    leaves = templates.leaves("<before_a_row> <row> <closing>", grammar.PHRASES)
+    captured = {leaf.name for leaf in leaves if not isinstance(leaf, templates.Word)}
+    folder = Path(grammar.__file__).parent
+    sources = [
+        path for path in folder.rglob("*.py") if path.parent.name != "sheets"
+    ]  # which have a grammar of their own
+    asking = re.compile(r'(?:found|match)\.(?:has|all|get|number)\("(\w+)"')
+    asked = {name for path in sources for name in asking.findall(path.read_text("utf-8"))}
+    assert asked and asked <= captured

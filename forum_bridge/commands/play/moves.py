@@ -1,7 +1,6 @@
 """Making a move: the move's name, then any clauses, then the picks.
 
-Other files read this table's captures by name, and `found.has` is just False for a misspelt one. The less obvious are
-below. Those for picks are listed in `picks.py`.
+Other files read this table's captures by name. The less obvious are below, and those for picks are in `picks.py`.
 
 object      a name straight after the move: "seduce Marie". The move decides if it is the enemy or the ally
 linked      a name after a preposition: "go aggro at Dremmer". The move and the preposition decide which it is
@@ -38,7 +37,7 @@ from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, LONGEST_SAY, Refu
 from forum_bridge.rules.model.state import Sheet, Term
 from forum_bridge.rules.rulebook.schema import move_name
 
-NO_REASON = "extra"
+_UNNAMED_HARM = "extra"
 # The prepositions that can introduce a move's ally, or its enemy. "for" and "vs" are never in doubt, so are not listed.
 _TO_AN_ALLY = ("on", "to", "over", "with", "of")
 _TO_AN_ENEMY = ("on", "at", "from", "of", "by", "upon", "to")
@@ -174,7 +173,7 @@ def _check_object(found: Found, named: MoveName, capture: Capture, has_prize: bo
 
 def _links_an_ally(found: Found, move: Move, capture: Capture, has_prize: bool) -> bool:
     before = reversed(found.words.tokens[: capture.start])
-    link = next(token for token in before if token in (*_TO_AN_ALLY, *_TO_AN_ENEMY, "w"))
+    link = next((token for token in before if token in (*_TO_AN_ALLY, *_TO_AN_ENEMY, "w")), None)
     if move.ally == "needed" and link in (*_TO_AN_ALLY, "w"):
         return True
     is_a_duel = link in ("with", "w") and move.flow == "single combat" and found.vocabulary.character(capture.value)
@@ -205,7 +204,7 @@ def _more_harm(found: Found) -> tuple[Term, ...]:
     terms: list[Term] = []
     for capture in found.captures:
         if capture.name == "more_harm":
-            terms.append(Term(NO_REASON, in_range(capture.value, "More harm", -LARGEST_MODIFIER, LARGEST_MODIFIER)))
+            terms.append(Term(_UNNAMED_HARM, in_range(capture.value, "More harm", -LARGEST_MODIFIER, LARGEST_MODIFIER)))
         elif capture.name == "harm_reason":
             terms[-1] = replace(terms[-1], reason=slots.checked_name(capture.value))
     if len(terms) > LARGEST_MODIFIER:

@@ -9,7 +9,6 @@ pick_for        the ally that the option before it is for; `pick_vs` is the enem
 given_up        the highlighted stat that an answer suspends, as in "refuse hard"
 unwanted        an option after "not" or "instead of"
 except          pick the whole menu, apart from any options that are named
-led             a verb such as "take" came before the option
 numbered        the word "option" came before the number
 ending          what to do after single combat
 """
@@ -39,7 +38,7 @@ _USUAL_LENGTH = 7  # the highest number that is read as an option when no menu i
 PHRASES = {
     "pick": "(pick|picked|choose|chose|select|choice|go (with|for)|opt for"
     "|in order|ranking|priority|order be) [be|to] =pick",
-    "option": "[you|i|to] [(take|keep|provide|prefer|come back [with]) =led] [<whose>] {option}"
+    "option": "[you|i|to] [take|keep|provide|prefer|come back [with]] [<whose>] {option}"
     " [him|her|them|[of] it|[<whose>] enemy]",
     "aim": "(for|to) {name:pick_for}|(vs|v|versus|against|on|at|from) {name:pick_vs}",
     "choice": "(<option> [{stat:given_up}]|[option =numbered|number] {option_number}) <aim>*"

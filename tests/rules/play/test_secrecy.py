@@ -1,4 +1,4 @@
-"""In a conflict of up to five, what one player and the thread receive does not depend on what the others keep sealed."""
+"""In a conflict of up to five, what a player and the thread receive does not depend on what the others keep sealed."""
 
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
