@@ -86,8 +86,6 @@ def ruling(turn: Turn, what: str, people: Iterable[str]) -> Title:
 
 def meet(turn: Turn, last_entry: int) -> None:
     """Mark as met each NPC that the command named in public. `last_entry` is the latest entry before the command."""
-    if not names_in(turn.game):
-        return
     for event in list(turn.events):
         for name in filter(None, _named_in_public(event)):
             if turn.game.figure(name) and not is_unmet(turn.game, name):
@@ -95,7 +93,10 @@ def meet(turn: Turn, last_entry: int) -> None:
             npc = npc_called(turn.game, name)
             if npc and (npc.status != "out" or isinstance(event.fact, e.StatusSet)):
                 turn.record(e.NpcMet((shorten(turn, name) or npc).name))
-            elif isinstance(event.fact, e.Titled) and event.fact.number > last_entry:
+                continue
+            if name not in turn.game.last_named:
+                turn.record(e.StrangerNamed(name))
+            if isinstance(event.fact, e.Titled) and event.fact.number > last_entry:
                 _report_slip(turn, event.fact, name)
 
 

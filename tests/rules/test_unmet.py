@@ -82,6 +82,24 @@ def test_a_near_name_gets_the_same_reply_as_if_there_were_no_such_npc(seats, typ
     assert (heard[0].public, heard[0].to("ana")) == (heard[1].public, heard[1].to("ana"))
 
 
+@pytest.mark.parametrize(
+    ("by", "first", "name"),
+    [
+        ("ana", "read {}", "Zebulon"),
+        ("ana", "read {}", "Yorick"),
+        ("mc", "call Keeler: go aggro on {}", "Rolf"),
+        ("mc", "harm Keeler 2 from {}", "Zebulon"),
+    ],
+)
+def test_a_name_is_new_only_once_whether_or_not_the_mc_has_such_an_npc(seats, name, by, first):
+    unprepared = Seats()
+    for each, other in ((seats, "Yorick"), (unprepared, "Dremmer")):
+        each.mc(f"out {other}")
+        each.post(by, first.format(name), *([3, 3] if by == "ana" else []))
+    heard = [each.post("ana", f"go aggro on {name}", 4, 4).public for each in (seats, unprepared)]
+    assert heard[0] == heard[1] and "new name" not in heard[0]
+
+
 @pytest.mark.parametrize("ruling", ["harm Traitor 1", "harm Keeler 2 from traitor", "call Keeler seize vs traitor"])
 def test_the_mc_is_asked_before_the_thread_gets_a_word_that_they_did_not_type(seats, ruling):
     asked = seats.post("mc", ruling)

@@ -95,7 +95,7 @@ def mentioned(game: Game) -> list[str]:
 def is_new_to_the_thread(game: Game, name: str) -> bool:
     """An unmet NPC is as new as a stranger, so that saying so gives nothing away."""
     is_met = game.figure(name) is not None and not unmet.is_unmet(game, name)
-    return not is_met and not any(names.same(name, other) for other in mentioned(game))
+    return not is_met and not any(names.same(name, other) for other in (*mentioned(game), *game.last_named))
 
 
 def _played_by(game: Game, typed: str) -> str | None:

@@ -126,6 +126,13 @@ class NpcMet:
     name: str
 
 
+@stored("StrangerNamed")
+class StrangerNamed:
+    """The thread has seen this name, and no NPC in play has it."""
+
+    name: str
+
+
 @stored("NpcShortened")
 class NpcShortened:
     """An NPC comes into play under the first words of its name."""
@@ -506,7 +513,7 @@ Bookkeeping = EffectGiven | EffectRemoved | EffectSetAside | Asked | Closed | Re
 Story = Titled | Landed | Undone | Drawn | Rolled | Picked | Proposed | RedoOffered | Watched | Noted | Shown
 NotebookFact = ClockSet | ClockDropped | NoteAdded | NoteDropped
 Campaign = PoolSet | PoolMarked | HxShifted | Renamed | SessionSet | SessionOpened
-Unmet = NpcMet | NpcShortened | SecretNameTaken | SlipSuspected
+Unmet = NpcMet | StrangerNamed | NpcShortened | SecretNameTaken | SlipSuspected
 People = McRemoved | Nudged
 Undoing = Changed | TakenBack | Restored | NamesFreed | Listed
 Play = Bookkeeping | Offered | OfferClosed | PutToMcSet | Story

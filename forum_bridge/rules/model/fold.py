@@ -12,6 +12,7 @@ from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import ARMOR, Blow, Game, Known, OwnMoves
 
 _JOINED_KEPT = 10  # how many conflicts with more than two sides `Game.last_joined` remembers
+_NAMES_KEPT = 200  # how many names `Game.last_named` remembers
 
 
 def apply(game: Game, fact: e.Fact) -> None:
@@ -71,6 +72,8 @@ def apply(game: Game, fact: e.Fact) -> None:
             if name in game.secret_names:
                 renaming.rename(game, game.secret_names.pop(name), name)
             game.npcs[name] = replace(game.npcs[name], met=True)
+        case e.StrangerNamed(name):
+            game.last_named = (*game.last_named, name)[-_NAMES_KEPT:]
         case e.NpcShortened(whole, short):
             renaming.shorten(game, whole, short)
         case e.SecretNameTaken(name, npc):

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from forum_bridge.rules import unmet
 from forum_bridge.rules.characters import counters
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.model.names import same
-from forum_bridge.rules.model.state import Entry, Game, Offer, PutToMc, Side
+from forum_bridge.rules.model.state import Entry, Game, Npc, Offer, PutToMc, Sheet, Side
 from forum_bridge.rules.play import picks
 from forum_bridge.rules.turn import Turn
 
@@ -22,7 +23,7 @@ def make(turn: Turn, entry: Entry) -> None:
     if side.band.asks:
         offer = Offer(entry.number, entry.title, "ask", side.character, side.move.questions, left=side.band.asks)
         ask(turn, offer, [pick.option for pick in side.ranking[: offer.left]])
-    elif side.band.offer and (target is None or target.status in ("active", "untenable")):
+    elif side.band.offer and (target is None or _seems_present(game, target)):
         by_name = {answer.name: answer for answer in side.move.answers}
         answers = tuple(_as_it_applies(game, side, by_name[name]) for name in dict.fromkeys(side.band.offer))
         offer = Offer(
@@ -31,6 +32,11 @@ def make(turn: Turn, entry: Entry) -> None:
         turn.publish(e.Offered(offer))
         # Tell them in private too, or they may miss it: the thread's reply does not ping them, and no reminder follows.
         turn.confide([account for account in game.offered_to(offer) if account != turn.author], e.Offered(offer))
+
+
+def _seems_present(game: Game, target: Sheet | Npc) -> bool:
+    """Only the MC knows that an unmet NPC is out."""
+    return target.status in ("active", "untenable") or unmet.is_unmet(game, target.name)
 
 
 def _as_it_applies(game: Game, side: Side, answer: Option) -> Option:

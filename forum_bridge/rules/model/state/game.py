@@ -120,6 +120,7 @@ class Game:
     pools: dict[str, int] = field(default_factory=dict)  # the counters that the table shares
     last_change: int = 0
     last_joined: tuple[int, ...] = ()  # the latest conflicts of more than two, whose rolls are out of entry order
+    last_named: tuple[str, ...] = ()  # strangers whom the thread has seen: like met NPCs, they are no longer new
     last_asked: tuple[PutToMc, ...] = ()
 
     def copy(self) -> "Game":
