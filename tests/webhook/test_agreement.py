@@ -89,7 +89,9 @@ def refereed(seats, sheet, line, throw):
     own = [event for event in events if event.entry == events[0].entry]
     roll = next((event.fact.roll for event in own if isinstance(event.fact, e.Rolled)), None)
     facts = [
-        event.fact for event in for_the_record(own) if not isinstance(event.fact, e.Titled | e.Rolled | r.NumbersAsked)
+        event.fact
+        for event in for_the_record(own)
+        if not isinstance(event.fact, e.Titled | e.Rolled | r.NumbersAsked | r.NewEnemy)
     ]
     facts = [replace(fact, roll=None) if isinstance(fact, e.Picked) else fact for fact in facts]
     return roll, [text(each) for each in tell(facts, Reader(lambda: view(after, None), BOOK, prompts=False))]

@@ -110,7 +110,7 @@ def _prospect(rehearsal: Rehearsal, name: str, throws: list[Throw], result: Resu
                 pass
             case e.Picked():
                 facts.append(replace(fact, roll=None))
-            case e.Titled() | e.Rolled() | r.NumbersAsked():
+            case e.Titled() | e.Rolled() | r.NumbersAsked() | r.NewEnemy():
                 pass
             case _:
                 facts.append(fact)
