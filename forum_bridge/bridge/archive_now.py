@@ -11,7 +11,7 @@ from forum_bridge.store import archives
 from forum_bridge.store.lease import AlreadyServed, Lease
 
 __all__ = ["CannotClose", "close_now", "snapshot"]
-TIMEOUT_SECONDS = 120  # seconds
+TIMEOUT_SECONDS = 120
 
 
 class CannotClose(Exception):

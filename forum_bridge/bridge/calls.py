@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 from forum_bridge.forums.transport import meter
 
 SLOW_SECONDS = 2
-OPEN_PER_SLOT = 8  # calls that may be open for each slot, counting those that hang. Counted apart for low priority
+OPEN_PER_SLOT = 8  # the most open calls per slot, including those that hang. Each priority has its own count
 
 T = TypeVar("T")
 
@@ -57,7 +57,7 @@ class Call(Generic[T]):
         return self._ended.wait(seconds)
 
     def result(self) -> T:
-        """Once it is done: what the work returned, or its error raised again."""
+        """Returns the work's result, or raises its error. Call this only once `done` is true."""
         if self._error:
             raise self._error
         return self._value

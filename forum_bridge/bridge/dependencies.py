@@ -39,7 +39,7 @@ class Rulebooks:
         return list(dict.fromkeys(each for book in (self.common, *self._own.values()) for each in book.warnings))
 
     def of(self, game: Game) -> Rulebook:
-        """The files' rulebook for a game, with its own stats and moves."""
+        """A game's rulebook: the moves files, plus the stats and moves that were added in that game."""
         return own.of_game(self._own.get(names.key(game.name), self.common), game)
 
 
@@ -87,7 +87,7 @@ class Dependencies:
 
     @property
     def hosted(self) -> bool:
-        """Whether games are played on the service's own pages, where each has people of its own."""
+        """Whether games are played on the service's own pages, where each game has its own accounts."""
         return hasattr(self.forum, "find_neighbour")
 
     def whole_url(self, url: str) -> str:

@@ -51,7 +51,7 @@ class Bridge:
         return not self.intake.catching_up and any(chore(self.referee.cache) for chore in chores)
 
     def _note_progress(self) -> None:
-        if self.deps.hosted:  # a forum keeps the referee's replies, and they show a restore
+        if self.deps.hosted:  # on a forum, the referee's own replies reveal a restore instead
             backup.note_progress(self.deps.store)
 
     def send(self) -> bool:

@@ -1,6 +1,6 @@
 """Finds where a pasted move or sheet ends in a post.
 
-Everything up to there is its text, so no command inside it runs.
+Everything before that point is the paste's text, so no command inside it runs.
 """
 
 import re
@@ -54,7 +54,7 @@ def with_pastes(
 def _needs_no_more(join: Tag, is_closed: bool, tags_optional: bool) -> bool:
     """Whether a `join` is complete as it stands, so that the text after it is not part of the sheet.
 
-    In "[move=join as Rook: cool +1…]story[/move]" it is: the story and any later line are left out.
+    For example, "[move=join as Rook: cool +1…]story[/move]" is complete, so the story and any later line are left out.
     """
     has_numbers = any(map(str.isdecimal, join.text))
     return bool(has_numbers and join.body) if is_closed else has_numbers or not tags_optional

@@ -29,10 +29,10 @@ class LogItem:
     seq: int
     at: float
     document: Document  # an entry's heading, then what the thread was told
-    number: int | None = None  # of an entry. A change has none that the thread may see
+    number: int | None = None  # of an entry. None for a change
     url: str = ""  # an entry's post or, for a ruling sent in private, its thread
     result_of: int | None = None  # the number of an earlier entry whose result came at this point
-    handle: str = ""  # like "#7" or "c12", unless it has been undone. Only an MC is shown that of a change
+    handle: str = ""  # like "#7" or "c12", or empty if undone. Only an MC is shown a change's handle
     harmed: tuple[str, ...] = ()  # those whose harm can be adjusted
 
 

@@ -42,7 +42,10 @@ def table_page(deps: Dependencies, token: str, page: int = 1, entry: int | None 
 
 
 def game_page(deps: Dependencies, game_id: int, page: int = 1, entry: int | None = None) -> TablePage:
-    """A page past the end is the last one. With an `entry`, it is the page that holds that, and its neighbours."""
+    """A page past the end is the last one.
+
+    If `entry` is given, returns the page that holds that entry, extended to include its neighbours.
+    """
     with deps.store.read() as tx:
         game = log.load(tx, game_id).game
         count = _place(game, game.last_entry)
@@ -70,7 +73,7 @@ def game_page(deps: Dependencies, game_id: int, page: int = 1, entry: int | None
 
 
 def _place(game: Game, number: int) -> int:
-    """Where an entry stands in the log, from 1. The numbers that a restore skipped take no room."""
+    """An entry's position in the log, from 1, not counting the numbers that a restore skipped."""
     return number - sum(min(number, last) - first + 1 for first, last in game.skipped if first <= number)
 
 

@@ -44,14 +44,14 @@ class Written:
 
 
 def might_be_tagged(text: str, tag: str) -> bool:
-    """Far cheaper than a parse, and never wrong when it says no."""
+    """A quick test, far cheaper than a parse. If it returns False, the text certainly has no tag."""
     return bbcode.might_have_marks(text, tag)
 
 
 def find(
     text: str, tag: str, syntax: bbcode.Syntax, lines: Literal["none", "picks", "short", "all"]
 ) -> tuple[list[Written], tuple[bbcode.DeadTag, ...]]:
-    """The post's tags, in order among the untagged lines that are asked for, and the tags that are dead by accident."""
+    """Returns the post's tags and the untagged `lines` in their written order, and the tags disabled by accident."""
     scan = bbcode.find_tags(text, tag, syntax)
     untagged: Sequence[bbcode.Tag] = ()
     if lines == "all":

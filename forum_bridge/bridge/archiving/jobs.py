@@ -37,7 +37,7 @@ def snapshot(
     from forum_bridge.bridge.archiving import record, tag_marks
 
     with_replies = True
-    if store is not None and format != "json":  # the others show a game's record in place of the referee's posts
+    if store is not None and format != "json":  # other formats show a game's record in place of the referee's posts
         with store.read() as tx:
             with_replies = not archives.seeds_of(tx, thread_id)
     archive = from_forum.read(forum, thread_id, tag, datetime.now(UTC).replace(microsecond=0), progress, with_replies)

@@ -45,7 +45,7 @@ def _mark(name: str, left: int, most: int, at: datetime, entry: int | None, post
 
 
 def _here(game: Game, events: Sequence[e.Event], origin: log.Origin, thread_id: str) -> list[e.Event]:
-    """What was caused in this thread, or belongs to a move that was made in it."""
+    """The events that were caused in this thread, or that belong to a move made in it."""
     if thread_id in (origin.thread_id, game.settings.replies):
         return list(events)
     begun = {event.entry: event.fact.title.thread for event in events if isinstance(event.fact, e.Titled)}
@@ -55,7 +55,7 @@ def _here(game: Game, events: Sequence[e.Event], origin: log.Origin, thread_id: 
 
 @dataclass(frozen=True, slots=True)
 class _Told:
-    """What one post or message had to say of one post's moves."""
+    """The events that one post or message caused, for the moves made in the post `made_in`."""
 
     events: list[e.Event]
     reader: Reader
@@ -68,7 +68,7 @@ class _Outcomes:
     def __init__(self, tag: str) -> None:
         self._tag = tag
         self._outcomes: list[model.Outcome | None] = []
-        self._prompting: dict[int, _Told] = {}  # by place among the outcomes: those that say what an entry waits for
+        self._prompting: dict[int, _Told] = {}  # the outcomes that still ask for an answer, by index in `_outcomes`
 
     def all(self) -> list[model.Outcome]:
         return [outcome for outcome in self._outcomes if outcome]
@@ -111,11 +111,11 @@ class _Outcomes:
 
 
 class _Sessions:
-    """When each session began. One that was only ever ended began where the one before it ended."""
+    """When each session began. A session that was ended but never started is dated from the previous one's end."""
 
     def __init__(self) -> None:
         self.begun: dict[int | None, model.Session] = {}  # by the entry that made it
-        self._ends: dict[int | None, float] = {}  # by entry, after the game's start
+        self._ends: dict[int | None, float] = {}  # when each session ended, by entry. Key 0 is the game's start
 
     def follow(self, events: Sequence[e.Event], at: float, post_id: str | None) -> None:
         self._ends.setdefault(0, at)

@@ -1,4 +1,4 @@
-"""Which tags of a thread's posts did not run as they stand.
+"""Marks the tags in an archived thread that were refused, edited or never run.
 
 The inbox remembers each tag's text as it first ran. Its author may since have deleted that text, so it is compared with
 the post and never copied into the archive.
@@ -19,7 +19,7 @@ _COMPARED = 120  # characters: the inbox keeps only the start of a long tag
 class _Remembered(NamedTuple):
     ran: list[str]
     refused: list[str]
-    saw_a_change: bool  # to a tag that ran
+    saw_a_change: bool  # an edit changed or removed a tag that had run
 
 
 def _remembered(stored: str) -> _Remembered:
@@ -56,7 +56,7 @@ def _mark(post: Post, remembered: _Remembered) -> None:
     ran, refused, saw_a_change = remembered
     reading = move_tags.read(post.html)
     others = [(place, tag) for place, tag in enumerate(reading.tags) if tag.live and not _take(ran, tag)]
-    # What ran and is in no tag was a bare line, such as "pick 1, 2", or else is missing from the post.
+    # A command that ran but matches no tag was an untagged line, such as "pick 1, 2", or is no longer in the post.
     prose = _bare(reading.live_prose)
     missing = [key for key in ran if key not in prose]
     post.only_commands = bool(ran) and prose == "".join(ran) and "<img" not in post.html
@@ -66,6 +66,6 @@ def _mark(post: Post, remembered: _Remembered) -> None:
             post.unplayed_tags += (UnplayedTag(place=place, text=tag.text, cause="refused"),)
         elif post.tag_changed:
             post.unplayed_tags += (UnplayedTag(place=place, text=tag.text, cause="edited"),)
-        elif not missing:  # otherwise this may be the one that ran, which the forum shows in other words
+        elif not missing:  # otherwise this may be the missing command, which the forum displays differently
             post.unplayed_tags += (UnplayedTag(place=place, text=tag.text, cause="not run"),)
     post.line_refused = any(key and key in prose for key in refused)

@@ -11,7 +11,7 @@ from forum_bridge.store import Tx, inbox, places
 
 
 def _storable(text: str) -> str:
-    """Without what a database can't hold: NUL, and halves of surrogate pairs."""
+    """Removes NUL and replaces lone surrogates, since a database can't store them."""
     return text if text.isascii() and "\0" not in text else text.replace("\0", "").encode(errors="replace").decode()
 
 

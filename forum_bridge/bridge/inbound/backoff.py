@@ -56,7 +56,7 @@ class Backoff:
         )
 
     def lasting(self, place: Place | None) -> bool:
-        """Whether it has failed for long enough to report. A place is not reported while the whole forum is down."""
+        """Whether the place has failed for long enough to report. It is not reported while the whole forum is down."""
         failure = self.failures[place]
         alone = None not in self.failures and self._answered_at > failure.first_at
         return failure.last_at - failure.first_at >= REPORT_AFTER_SECONDS and (place is None or alone)

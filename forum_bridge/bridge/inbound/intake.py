@@ -137,7 +137,7 @@ class Intake:
     def _collect(self, place: Place) -> bool:
         """Stores a read's result if it has finished, and returns whether it has.
 
-        If the database fails, the result is kept.
+        If the database fails, the result stays in memory for the next step.
         """
         plan, call = self._reads[place]
         if not call.done:

@@ -61,14 +61,14 @@ class Poller:
 
     @property
     def due(self) -> bool:
-        """Whether it is time to poll. It also is if the machine's clock has been put back since the last poll."""
+        """Whether it is time to poll. Also true if the machine's clock has been put back since the last poll."""
         return not self._polled <= self.deps.clock() < self.next_poll
 
     @property
     def first_start(self) -> float:
         """When the service first started, in the forum's time.
 
-        Nothing older is read. It moves back if that clock does.
+        Nothing older is read. If the forum's clock is put back, this time moves back too.
         """
         return math.floor(_no_later_than(self.deps.forum_time(self._first), self._floor))
 

@@ -21,8 +21,8 @@ class Plan:
     followed: bool = True  # if not, nothing is stored before the first tag
     hints: tuple[int, ...] = ()  # ids of the hints that this read deals with. Empty for a reread
     announced: frozenset[str] = frozenset()  # posts that webhooks have named, and that are not known yet
-    further: float = math.inf  # how far back to go if one of those is not found
-    until: float | None = None  # for a reread of older posts
+    further: float = math.inf  # how far back to read if an `announced` post is not found
+    until: float | None = None  # where a reread of older posts ends. None reads up to the newest post
 
 
 @dataclass(frozen=True, slots=True)

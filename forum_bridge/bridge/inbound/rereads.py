@@ -1,6 +1,7 @@
 """Rereading threads for edits, deletions and posts let out of moderation: in small steps, within a budget.
 
-A reread covers a thread's latest posts. If the window holds more, they are swept backward, a step at a time.
+A reread covers a thread's latest posts. Older posts within WINDOW are covered by a sweep, which works backward through
+them, POSTS_PER_STEP at a time.
 """
 
 import math

@@ -41,7 +41,7 @@ logger = logging.getLogger(__name__)
 def check_replies(deps: Dependencies, tx: Tx, place: Place, posts: Sequence[Post], me: str, started: float) -> None:
     """Match the referee's own posts to the outbox. `started` is when this service became the referee.
 
-    Like every time here, it is the forum's.
+    All times here are by the forum's clock.
     """
     own = {ref: post for post in posts if post.author and post.author.id == me for ref in reference.find(post.text)}
     for reply in outbox.by_ref(tx, own) if own else ():
@@ -49,8 +49,8 @@ def check_replies(deps: Dependencies, tx: Tx, place: Place, posts: Sequence[Post
         # Someone may answer a reply before the sender has learnt that it went out.
         if post and reply.state not in ("sent", "dropped"):
             posting.confirm(deps, tx, reply, Sent(place, post.posted_at, post.held))
-    # Restoring a backup needs a restart. So an unknown reply from after this start is no sign of one: another program
-    # posted it.
+    # Restoring a backup needs a restart, so an unknown reply dated after this start does not point to a restore.
+    # Another program posted it.
     if unknown := [post for post in own.values() if post.posted_at <= started + LEEWAY]:
         _note(tx, place, unknown)
 
@@ -74,7 +74,7 @@ def _note(tx: Tx, place: Place, unknown: Iterable[Post]) -> None:
 
 @dataclass
 class _Missed:
-    entry: int = 0  # the highest that the forum shows
+    entry: int = 0  # the highest entry number that the forum shows
     commands: int = 0  # commands that were skipped. Each may have used an entry number
     posts: list[restoring.Missed] = field(default_factory=list)
 
@@ -115,7 +115,7 @@ def recover(deps: Dependencies, cache: GameCache) -> None:
                 missed[game_id].commands += _unseen_entries(deps, float(taken))
             meta.remove(tx, backup.TAKEN)
         if strays or taken:
-            unconfirmed.remove_all(tx)  # a "yes" may have run one since the backup, and another would roll again
+            unconfirmed.remove_all(tx)  # one may have been answered since the backup, and a second "yes" would reroll
         items = inbox.due_up_to(tx, until, edits=bool(strays))
         for item in items:
             _skip_post(work, item, missed)

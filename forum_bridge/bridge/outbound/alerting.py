@@ -13,7 +13,7 @@ from forum_bridge.store.outbox import Reply
 MOST_TRIES = 5
 FIRST_PAUSE = 30  # seconds, and four times as many after each further failure
 logger = logging.getLogger(__name__)
-# Its messages can quote an address, and Apprise addresses contain passwords.
+# Apprise's log messages can quote an address, and its addresses contain passwords.
 logging.getLogger("apprise").propagate = False
 
 

@@ -17,7 +17,10 @@ from forum_bridge.store import Tx, meta, outbox
 
 
 def queue(deps: Dependencies, tx: Tx, game_id: int, game: Game) -> None:
-    """Queues alerts if what the game waits for has changed. Each lists all of it, and replaces any unsent alert."""
+    """Queues alerts if what the game waits for has changed.
+
+    An alert lists everything that is awaited, so it replaces any alert that is still unsent.
+    """
     if not (addresses := [each for each in deps.config.alerts if _is_for(tx, each, game_id, game)]):
         return
     public = list(words.public_waits(view(game, None)))

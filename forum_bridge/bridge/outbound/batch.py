@@ -65,7 +65,7 @@ class ReplyBatch:
         self._pieces.setdefault(address, []).append(_Refused(notice))
 
     def add_events(self, game_id: int | None, game: Game, events: Sequence[Event]) -> list[Address]:
-        """Give each event to the addresses of its audience. Returns those that got any."""
+        """Give each event to the addresses of its audience. Returns the addresses that got an event."""
         self.games[game_id] = game
         reached: dict[Address, None] = {}
         titled: Event | None = None
@@ -115,7 +115,7 @@ class ReplyBatch:
         return game.current_thread
 
     def names_game(self, address: Address, game_id: int | None) -> bool:
-        """Whether a line sent back from there needs `in GAME:` to reach the right game."""
+        """Whether a command sent from this address needs `in GAME:` to reach the right game."""
         return (
             address.game_id != game_id
             if address.kind == "person"
@@ -204,7 +204,7 @@ class ReplyBatch:
 def _drop_repeated_view(pieces: Sequence[_Piece], game_id: int | None, shown: e.Shown) -> None:
     """Removes earlier requests for the same view, such as `status`.
 
-    Each would show the game as it is after the post.
+    They would be identical, since every view shows the game as it is after the whole post.
     """
     for run in pieces:
         if isinstance(run, _Run) and run.game_id == game_id:
@@ -212,7 +212,10 @@ def _drop_repeated_view(pieces: Sequence[_Piece], game_id: int | None, shown: e.
 
 
 def _by_importance(pieces: Sequence[_Piece]) -> tuple[list[_Piece], list[_Refused], list[_Run]]:
-    """Separates results from refusals and views, such as a sheet. Those two may be cut, since people can ask again."""
+    """Separates results from refusals and views, such as a sheet.
+
+    Refusals and views may be cut from a long reply, since people can ask again.
+    """
     results: list[_Piece] = []
     refusals, views = [], []
     for piece in pieces:

@@ -24,8 +24,8 @@ class Parking:
     def judge(self, reply: Reply, cause: str) -> None:
         """Parks a reply that keeps failing while other replies get through.
 
-        If there are no other replies to compare with, a warning to the MC serves as one. If that fails too, the forum
-        is down, and nothing is parked.
+        If there are no other replies to compare with, a warning is sent to the MC as a test. If the warning fails too,
+        the forum is down, and nothing is parked.
         """
         cause = cause.partition("\n")[0]
         if self._setbacks.hopeless(reply):

@@ -24,7 +24,10 @@ logger = logging.getLogger(__name__)
 
 
 def mark_sent(tx: Tx, reply: Reply, place: Place, at: float) -> bool:
-    """Returns False if it was marked already: a read of the thread can find the reply before the send returns."""
+    """Returns False if the reply was marked already.
+
+    A read of the thread can find the reply before the send returns.
+    """
     address = Address.of(reply.address)
     news = outbox.move(tx, reply, state="sent", text=None, place_id=place.id, sent_at=at, error=None)
     if news and address.kind == "person":
@@ -33,7 +36,7 @@ def mark_sent(tx: Tx, reply: Reply, place: Place, at: float) -> bool:
 
 
 def confirm(deps: Dependencies, tx: Tx, reply: Reply, sent: Sent) -> None:
-    """Mark it as sent, and warn if the forum holds it for approval."""
+    """Mark the reply as sent, and warn if the forum holds it for approval."""
     if mark_sent(tx, reply, sent.place, sent.posted_at):
         held.note(deps, tx, reply, sent)
 
@@ -51,7 +54,7 @@ class Poster:
         began = self.deps.clock()
         self._setbacks.trying(reply)
         try:
-            # What was queued before this start may be from a backup, and have gone out since.
+            # A reply queued before this start may come from a restored backup, and so may have been sent already.
             in_doubt = reply.state == "unsure" or reply.queued_at <= self._started
             if in_doubt and (found := looking.look_for(self.deps, reply)):
                 return self._done(reply, found)
@@ -66,7 +69,7 @@ class Poster:
             return False
 
     def _destination(self, address: Address) -> Place | None:
-        """None if a conversation must be started. One that anyone else has joined is never used again."""
+        """None if a conversation must be started. A conversation that a third person has joined is never used again."""
         if address.kind != "person":
             return Place(address.kind, address.target)
         with self.deps.store.read() as tx:
@@ -132,7 +135,7 @@ class Poster:
         return forum.account(starter) if starter and found.members - {forum.me().id} == {starter} else None
 
     def _readdress(self, reply: Reply, reader: Account) -> None:
-        """Queue it for their own conversation. If that is refused too, the thread gets the one-line notice."""
+        """Requeue the reply for the reader's own conversation. If that is refused too, the thread is told so."""
         with self.deps.store.write() as tx:
             game = log.load(tx, reply.game_id).game if reply.game_id else None
             changed = {

@@ -52,7 +52,7 @@ class Sender:
         return worked
 
     def finish(self, deadline: float) -> bool:
-        """Wait for the replies under way, up to this `time.monotonic`. Whether all have ended."""
+        """Wait for the sends in progress until `deadline`, a `time.monotonic` value. True if all have ended."""
         return all(call.wait(max(0, deadline - time.monotonic())) for _, call in list(self._under_way.values()))
 
     def _next_replies(self) -> list[Reply]:

@@ -31,13 +31,13 @@ def concerns_all(error: Exception | None) -> bool:
 class _Setback:
     since: float  # when it first failed with an error that did not affect every reply
     count: int = 0
-    own: int = 0  # failures since then
+    own: int = 0  # failures from `since` onward
     overtaken: bool = False  # another reply got through, well after `since` and before this one's last try
     warnings: list[str] | None = None  # the references of the messages that tell its MCs
 
 
 class Setbacks:
-    """Several threads use this, but only one for each reply."""
+    """Shared by several threads, but no two of them handle the same reply at once."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
@@ -52,7 +52,7 @@ class Setbacks:
         return self._quiet_from <= self._clock() < self._quiet_until
 
     def add(self, reply: Reply, began: float, error: Exception | None = None) -> float:
-        """Note a failed try that `began` then, and return the time of the next. With no `error`, it is in doubt."""
+        """Record a failed attempt, and return when to retry. With no `error`, the reply may have been posted."""
         now, setback = self._clock(), self._of.setdefault(reply.id, _Setback(began))
         setback.count += 1
         if error:

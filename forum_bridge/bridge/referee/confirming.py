@@ -1,4 +1,4 @@
-""" "yes" and "no": a reading that was shown runs once, as if from the post that it was read in."""
+"""Handles "yes" and "no". A confirmed reading runs once, as if it came from the post that was asked about."""
 
 from dataclasses import replace
 
@@ -72,7 +72,7 @@ def _question(context: PostContext, command: c.Confirm, game_id: int | None) -> 
 
 
 def _run(context: PostContext, runner: Runner, question: Unconfirmed, reading: Shown, own_memory: Memory) -> None:
-    """Some forums merge a double post into the first, so the answer and the question may be in the same one."""
+    """Some forums merge a double post into the first, so the answer and the question may be in the same post."""
     is_same_post = question.item_id == context.item.id
     original = context.item if is_same_post else inbox.item(context.tx, question.item_id)
     if original.due_at is not None and not is_same_post:

@@ -27,7 +27,7 @@ class PostContext:
         self._games: dict[int, str] | None = None
         self._recent: inbox.Recent | None = None
         self.joined: log.GameThread | None = None
-        self.home_game: int | None = None  # the thread's, or the one for which the referee started the conversation
+        self.home_game: int | None = None  # the game that this thread or conversation belongs to
         thread, conversation = None, None
         if self.in_thread:
             thread = item.place_id

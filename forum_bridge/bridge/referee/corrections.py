@@ -1,4 +1,4 @@
-"""What a refusal suggests. Each reading is tried on the real rules with stand-in dice, so that it will be accepted."""
+"""What to suggest after a refusal. Each suggestion is first checked against the rules, with stand-in dice."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -30,7 +30,7 @@ class Advice:
     lines: Sequence[str] = ()
     in_thread: bool = False  # the lines are for the thread
     secret: bool = False
-    corrects: bool = True  # False if the lines are only something else to do
+    corrects: bool = True  # False if the lines suggest a different action, and don't correct the refused command
 
 
 @dataclass
@@ -110,7 +110,7 @@ def _what_waits(cause: str, game: Game, context: Context) -> Advice | None:
     for wait in seen.waiting:
         if context.author in wait.people:
             question = wait.question
-            # Where each line is one of a few choices, to show only the first would be to urge it.
+            # When the lines are alternatives, show them all. Showing only the first would seem to recommend it.
             is_choice = question.kind in ("untenable", "ending", "split")
             lead = "Send" if is_choice else _in_public(context) if question.called else "For example"
             options = f" to pick from {menu(question.options)}" if question.options and not is_choice else ""
@@ -184,7 +184,7 @@ def _try(command: c.Command, rehearsal: Rehearsal, accepted: _Accepted) -> list[
 
 
 def _is_only_for_the_thread(game: Game, context: Context, command: c.Command) -> bool:
-    """A refusal arrives in private, so it must say if its line is not to be sent back there."""
+    """Refusals arrive in private, so they must say when the suggested line works only in the thread."""
     if isinstance(command, c.Act | c.RollDice | c.StartGame | c.AddThread | c.RemoveThread):
         return True
     try:
@@ -195,7 +195,7 @@ def _is_only_for_the_thread(game: Game, context: Context, command: c.Command) ->
 
 
 def _with_its_entry(command: c.Command, events: Sequence[e.Event], before: Game) -> list[c.Command]:
-    """By the time of a "yes", "last" or a bare "approve" could mean another entry than the one that was shown."""
+    """Fills in the entry's number, since "last" or a bare "approve" may mean another entry when the "yes" arrives."""
     number = next((event.entry for event in events if event.entry), None)
     if number is None or number > before.last_entry:
         return [command]

@@ -23,7 +23,7 @@ class Feedback:
         self.context, self.replies = context, context.replies
         self.refusals = 0
         self._acknowledged: set[str] = set()
-        self._asked: list[Address] = []  # where each question about this post is for
+        self._asked: list[Address] = []  # the address of each question about this post
         conversation = context.author.conversation
         for game_id in filter(None, (context.home_game, conversation.game_id if conversation else None)):
             self.shown(game_id)
@@ -38,7 +38,7 @@ class Feedback:
         return self.replies.address_of(self.context.author.id, game_id, secret or not self.context.item.one_to_one)
 
     def acknowledge(self, game_id: int | None, reached: list[Address]) -> None:
-        """Every command gets an answer that its author can see, and a private one gets it where it was sent.
+        """Makes sure that the author sees an answer. A private command is answered where it was sent.
 
         `reached` is where its events went. If a private "approve" only posts in the thread, the MC gets a link to that.
         """
@@ -61,7 +61,10 @@ class Feedback:
     def refuse(
         self, game_id: int | None, typed: str | None, refusal: Refusal, tag: str = "", only_to_ask: bool = False
     ) -> bool:
-        """Ask which reading is meant, or else say why nothing has run. With `only_to_ask`, False if there is none."""
+        """Ask which reading is meant, or else say why nothing has run.
+
+        With `only_to_ask`, if there is no reading to ask about, this sends nothing and returns False.
+        """
         context = self.context
         if self._over_the_limit():  # readings are costly to try, and would be left out
             if not only_to_ask:
@@ -98,7 +101,7 @@ class Feedback:
         return f"in {spell(self.context.game(game_id).name)}: " if game_id else ""
 
     def _advice(self, refusal: Refusal, game_ids: Sequence[int | None]) -> tuple[int | None, Advice]:
-        """For the first of these games that would accept a reading."""
+        """The first of these games that would accept a reading, or else the first game, and the advice for it."""
         context, found = self.context, []
         for game_id in game_ids:
             advice = advise(refusal, context.game(game_id), context.for_rules(game_id), context.may_edit)
@@ -115,7 +118,7 @@ class Feedback:
         self._asked.append(address)
 
     def ask(self, question: Unconfirmed, note: str = "") -> None:
-        """Put a question that has waited its turn, or put one again."""
+        """Ask a question that was queued behind another, or repeat a question."""
         context, game_id = self.context, question.game_id
         unconfirmed.asked_again(
             context.tx, question, questions.reminder_time(context, game_id) if question.in_thread else None
@@ -130,7 +133,7 @@ class Feedback:
             self.acknowledge(game_id, [address])
 
     def repeat_the_open_question(self) -> None:
-        """After any other private reply, so that a later "ok" is never for a question that has been forgotten."""
+        """Repeats the open question after any other private reply, so that the writer knows what an "ok" would run."""
         context = self.context
         is_answered = self.refusals or context.item.one_to_one
         if (

@@ -1,6 +1,6 @@
 """Posts that wait for a look-up on the forum, such as who started a thread.
 
-While a look-up keeps failing, its author's posts wait. After TIMEOUT_SECONDS seconds the command is refused.
+While a look-up keeps failing, its author's posts wait. After TIMEOUT_SECONDS the command is refused.
 """
 
 import logging
@@ -27,10 +27,10 @@ class NoAnswerYet(Exception):
 @dataclass
 class _Inquiry:
     item: Item
-    in_new_thread: bool  # one with no game
+    in_new_thread: bool  # the post is in a thread that has no game
     keeps_its_turn_until: float
     answers: ForumAnswers = field(default_factory=dict)
-    question: AskTheForum | None = None  # while it is open
+    question: AskTheForum | None = None  # None once it has been answered
     call: Call[Any] | None = None
     asked_at: float = 0
     failures: int = 0

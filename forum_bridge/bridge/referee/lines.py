@@ -34,7 +34,7 @@ def joined_answers(found: list[Written], vocabulary: Vocabulary) -> list[Written
 
 
 def with_no_apart(found: list[Written]) -> list[Written]:
-    """ "No, I meant read a sitch" drops the open question, and then says something else."""
+    """Splits "No, I meant read a sitch" in two: a "no" to the open question, and then a new command."""
     if not (found and (said := _NO_AND_MORE.fullmatch(found[0].text))):
         return found
     return [replace(found[0], text="no"), replace(found[0], text=said[1]), *found[1:]]
@@ -46,7 +46,7 @@ class Sorted:
 
     commands: list[Written] = field(default_factory=list)
     answers: list[Written] = field(default_factory=list)  # "yes"
-    talk: list[Written] = field(default_factory=list)  # with all that is not understood
+    talk: list[Written] = field(default_factory=list)  # chat, and any line that is not understood
 
 
 def sort(found: list[Written], game: Game, context: Context) -> Sorted:

@@ -9,7 +9,7 @@ from forum_bridge.store import Store, Tx, inbox, log, places
 from forum_bridge.store.inbox import Item, Waiting
 
 SHARE = 25  # the most posts by one author in a batch
-CHARACTERS_PER_POST = 40_000  # each this many characters count as one more post, so the longest post uses a whole share
+CHARACTERS_PER_POST = 40_000  # a post counts once more per this many characters, so the longest fills a SHARE
 _A_MESSAGE = ("message", "")
 _Reach = set[tuple[str, object]]  # places, authors and games
 
@@ -24,7 +24,7 @@ class Unread(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Holds:
-    """What can't run yet."""
+    """The reasons for which posts in the inbox can't run yet."""
 
     authors: Collection[str] = ()  # their posts are skipped, and later posts may overtake them
     places: Collection[tuple[str, str]] = ()  # likewise, as (kind, id)

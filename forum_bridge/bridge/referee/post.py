@@ -31,7 +31,7 @@ from forum_bridge.rules.play import answers
 from forum_bridge.store import inbox, unconfirmed
 
 LONGEST_POST = 1_000_000  # bytes
-_LONGEST_BARE_ANSWER = 300  # characters. Longer lines are not listed, so a longer post is taken to have story
+_LONGEST_BARE_ANSWER = 300  # characters. `tags.find` omits longer lines, so a longer post is assumed to have story
 MOST_IN_A_POST, MOST_IN_A_MESSAGE, MOST_A_MINUTE = 20, 50, 60
 
 
@@ -42,8 +42,8 @@ class PostHandler:
         self.memory = matching.Memory.load(context.item.memory)
         self.commands = 0
         self.runner = Runner(self.feedback)
-        self.has_story = False  # beside its tags and answers
-        self.answered = False  # it holds a "yes" or a "no"
+        self.has_story = False  # the post has text besides its tags and answers
+        self.answered = False  # the post holds a "yes" or a "no"
 
     @property
     def entries(self) -> list[int]:
@@ -64,7 +64,7 @@ class PostHandler:
         inbox.finish(self.context.tx, self.item, self.memory.dump(), self.commands, self.feedback.refusals)
 
     def _lapse_after_an_edit(self, asked_before: list[unconfirmed.Unconfirmed]) -> None:
-        """Someone who only mends a typo in the story must learn that their tag will not run."""
+        """An edit cancels the post's open questions. Say so, since the author may only have fixed a typo."""
         standing = [each for each in questions.of_this_post(self.context) if each in asked_before]
         for question in standing if self.item.text else ():
             self.feedback.lapsed(question, "you edited its post")
@@ -117,18 +117,24 @@ class PostHandler:
         return [self._with_its_clauses(written) if written.body else written for written in found], dead
 
     def _words(self) -> Vocabulary:
-        """As the game stands now."""
+        """The vocabulary of the game as it stands now."""
         return self.context.vocabulary(self._game_id())
 
     def _game_id(self) -> int | None:
-        """In private, it is the writer's game if they have only one."""
+        """The post's game.
+
+        A private message with no game of its own is for the writer's game, if they have just one.
+        """
         context = self.context
         if context.home_game or context.in_thread or len(context.games) != 1:
             return context.home_game
         return next(iter(context.games))
 
     def _may_answer(self, written: Written) -> bool:
-        """A line that says "pick" may answer a move in its own post. Any other must answer what was asked before."""
+        """A line that says "pick" may answer a move in its own post.
+
+        Any other untagged line counts only if it answers a question that was asked before the post.
+        """
         if tags.PICK.search(written.text, 0, 40) or self.memory.has_run(written.key):
             return True
         words = self._words()
@@ -146,7 +152,7 @@ class PostHandler:
         return written
 
     def _without_commands_amid_talk(self, found: list[Written]) -> list[Written]:
-        """A line of talk may take back the untagged line before it, so those are asked about together."""
+        """If a message mixes untagged commands with talk, ask before running them: the talk may retract them."""
         context, game_id = self.context, self._game_id()
         if all(written.tagged for written in found):
             return found
@@ -201,7 +207,7 @@ class PostHandler:
             return "ran" if partly_ran else "refused"
         except UnreadableGame as error:
             if not context.in_thread and list(context.games) == [error.game_id]:
-                raise  # the conversation waits for that release, and holds up no other game
+                raise  # the conversation waits for a newer release, and holds up no other game
             cause = "That may need a game that only a newer release of mine can read. Tell the admin."
             self.feedback.refuse(context.home_game, written.text, Refusal(cause))
             return "ran" if self.runner.ran > ran else "refused"
@@ -216,7 +222,7 @@ class PostHandler:
         return read_all(text, words)
 
     def _count(self, found: list[Written]) -> int:
-        """In a thread, an untagged line is most likely story."""
+        """The number of commands. In a thread only tags count, since an untagged line is most likely story."""
         return sum(written.tagged for written in found) if self.context.in_thread else len(found)
 
     def _check_count(self, found: list[Written]) -> None:
@@ -226,11 +232,11 @@ class PostHandler:
 
     def _older_than_the_game(self) -> bool:
         joined, item = self.context.joined, self.item
-        at = item.posted_at if item.version else item.due_at  # which allows for a clock that was put back
+        at = item.posted_at if item.version else item.due_at  # `due_at` allows for a clock that was put back
         return bool(joined and item.id != joined.joined_by and (at, item.id) < (joined.joined_at, joined.joined_by))
 
     def _refuse_new_tags(self, found: list[Written]) -> None:
-        """Someone who edits a tag into an old post is waiting for an answer."""
+        """Refuses tags edited into a post that is older than the game, since their author expects an answer."""
         keys = [
             written.key for written in found[:MOST_IN_A_POST] if written.tagged and written.key not in self.memory.ran
         ]
@@ -239,7 +245,7 @@ class PostHandler:
             raise Refusal("That post is older than the game, so its tags never run. Make a new post.")
 
     def _report_dead(self, dead: tuple[bbcode.DeadTag, ...]) -> bool:
-        """Tell the author why, once. Returns whether any was meant as a command."""
+        """Tell the author, once, why each dead tag did not run. Returns whether any was meant as a command."""
         meant = []
         for tag in dead:
             try:
@@ -257,7 +263,7 @@ class PostHandler:
         return bool(meant)
 
     def _close_say_where(self, found: list[Written]) -> None:
-        """Someone who is asked to "say where" and posts again without saying has let it pass."""
+        """Closes a "say where" question if the player who was asked posts again without answering it."""
         context, game = self.context, self.context.game(self.context.home_game)
         if (
             context.home_game

@@ -15,7 +15,7 @@ from forum_bridge.store.unconfirmed import Shown, Unconfirmed
 
 
 def keep(context: PostContext, game_id: int, tag: str, cause: str, shown: Sequence[Shown], is_first: bool) -> None:
-    """Several from one post are asked in turn, so only the first has a reminder as yet."""
+    """Stores a question. A post's questions are asked one at a time, so only the first gets a reminder now."""
     question = Unconfirmed(
         item_id=context.item.id,
         account_id=context.author.id,
@@ -36,7 +36,7 @@ def reminder_time(context: PostContext, game_id: int) -> float | None:
 
 
 def lapse_earlier(context: PostContext, game_id: int) -> list[Unconfirmed]:
-    """The writer has changed the game, so what they were asked about other posts is out of date. Returns those."""
+    """Drops and returns the questions about the writer's other posts, which their new command makes out of date."""
     waiting = unconfirmed.of_account(context.tx, context.author.id, game_id) if context.recent.unconfirmed else []
     lapsed = [each for each in waiting if each.item_id != context.item.id]
     unconfirmed.remove(context.tx, [each.id for each in lapsed])
@@ -49,7 +49,7 @@ def of_this_post(context: PostContext) -> list[Unconfirmed]:
 
 
 def open_to_the_mc(tx: Tx, game_id: int, game: Game, mc: str) -> list[Unconfirmed]:
-    """Each player's current question about a post in the thread. An MC who is fighting them sees none."""
+    """Each player's current question about a post in the thread. Players in a conflict with this MC are left out."""
     current: dict[str, Unconfirmed] = {}
     for question in unconfirmed.in_threads(tx, game_id):
         if question.account_id != mc and not _are_fighting(game, mc, question.account_id):

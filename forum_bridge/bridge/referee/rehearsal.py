@@ -13,7 +13,7 @@ from forum_bridge.rules.turn import Context
 
 
 class Rehearsal:
-    """It stops at a sealed pick, since what a side could do after one shows what the others have done.
+    """A rehearsal stops at a sealed pick, since going on could reveal what the other sides have picked.
 
     It also stops at an `undo` or `redo` that follows other commands, since those work from the stored log.
     """
@@ -30,7 +30,7 @@ class Rehearsal:
         return Vocabulary(context.rulebook, self.game, context.author.id, in_thread, confirmed=context.confirmed)
 
     def play(self, command: c.Command, in_thread: bool = False) -> Sequence[Event]:
-        """The command's events, or none once it has stopped. Raises Refusal."""
+        """The command's events, or none once the rehearsal has stopped. Raises Refusal."""
         self.has_stopped |= isinstance(command, c.Undo | c.Redo) and bool(self._world.tried)
         if self.has_stopped:
             return ()

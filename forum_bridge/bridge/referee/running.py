@@ -1,4 +1,4 @@
-"""Putting commands that have been read to the rules, and recording what comes of them."""
+"""Runs parsed commands through the rules, and records the resulting events."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ LOOKS = (c.Show, c.ShowNpcs, c.Nudge)  # these change nothing in the game
 
 
 class Runner:
-    """For one post. `context` is that of the post whose commands run, which after a "yes" is an earlier one."""
+    """Runs one post's commands. After a "yes", `context` belongs to the earlier post that was asked about."""
 
     def __init__(self, feedback: Feedback) -> None:
         self.feedback = feedback
@@ -59,13 +59,15 @@ class Runner:
             context.work.record(game_id, game, events, context.origin, context.item.id)
         if any(isinstance(event.fact, e.ThreadSet | e.ThreadRemoved) for event in events):
             context.threads_changed(game_id if starts else None)
-        if not isinstance(command, c.Join | c.ChangeSheet | c.WriteNpc):  # these only release others' entries
+        # Any entries that these cause belong to other commands.
+        if not isinstance(command, c.Join | c.ChangeSheet | c.WriteNpc):
             self.entries += [event.entry for event in events if isinstance(event.fact, e.Titled) and event.entry]
         reached = context.replies.add_events(game_id, self.feedback.shown(game_id), events)
         self.feedback.acknowledge(game_id, reached)
         if game_id and not isinstance(command, LOOKS):
             lapsed = questions.lapse_earlier(context, game_id)
-            # Whoever sends a new command has mostly retyped the unclear one, but a "yes" settles only its own.
+            # A new command is usually the unclear one retyped, so its question lapses silently. A "yes" answers just
+            # one question, so the writer is told that the others have lapsed.
             is_own_yes = context is not self.feedback.context and context.author.id == self.feedback.context.author.id
             for question in lapsed if is_own_yes else ():
                 self.feedback.lapsed(question, "you answered a later one")

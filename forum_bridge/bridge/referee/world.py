@@ -44,7 +44,7 @@ class PostWorld:
 
     def __init__(self, work: UnitOfWork, item: Item, answers: ForumAnswers) -> None:
         self.work, self.item, self._answers = work, item, answers
-        self.game_id: int | None = None  # the one that the rules are working on
+        self.game_id: int | None = None  # the game that the rules are working on
         self._seeds_made = self._tokens_made = 0
 
     def known(self, kind: str, subject: str, ask: Callable[[Forum], T]) -> T:

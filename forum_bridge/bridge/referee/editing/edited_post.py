@@ -49,7 +49,10 @@ def _read(context: PostContext, text: str) -> c.Command | None:
 
 
 def _read_line(context: PostContext, text: str) -> c.Command | None:
-    """Reads an untagged line. It may be a pick even with no question open, if the line that it replaces closed it."""
+    """Reads an untagged line.
+
+    It may be a pick even with no question open, because the line that it replaces may have answered the question.
+    """
     try:
         return read_answer(text, context.vocabulary(context.home_game)) or (
             read_all(text, context.vocabulary(context.home_game))[0] if PICK.search(text, 0, 40) else None
@@ -96,7 +99,7 @@ def _fit(context: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
 def _as_joiner(context: PostContext, number: int, meant: c.Act) -> c.Act:
     """Adds the author's character to the command if they joined the conflict.
 
-    Without a name, `redo` is for its caller.
+    Without a name, `redo` would apply to the character who started the conflict.
     """
     game = context.game(context.home_game)
     history = context.for_rules(context.home_game).world.history(number)

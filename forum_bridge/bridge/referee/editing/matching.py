@@ -94,12 +94,13 @@ def _likeness(command: Written, keys: Sequence[str]) -> float:
 def after_edit(
     memory: Memory, commands: Sequence[Written], fit: Callable[[Written, Sequence[Ran]], Fit]
 ) -> tuple[list[Written], list[Change]]:
-    """The commands to run, and what has changed since the last edit. A new command runs only if it replaces none that
-    ran.
+    """The commands to run, and what has changed since the last edit.
+
+    A new command does not run if it replaces a command that has already run.
 
     A post ran "seize vs Rook" and is edited to "seize vs Rook +1": the new tag stands in for the old, and rolls
-    nothing. Had "roll 1d6" been added as well, that would run; but adding a nonsense tag would not let the changed one
-    run.
+    nothing. If the edit also adds "roll 1d6", that tag runs. If it also adds a nonsense tag, the changed seize still
+    counts as the replacement, and does not run.
     """
     new = list(commands)
     ran = [Ran(key, entry or 0) for key, entry in zip_longest(memory.ran, memory.entries)]
