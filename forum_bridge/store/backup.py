@@ -16,6 +16,7 @@ TAKEN = "backup taken"  # a key in `meta` that marks a file as a backup. The fir
 _STORED_IN = "stored in"
 _JOURNALS = ("-wal", "-journal")
 _PROGRESS = "-progress"  # a file beside the database, which says how many events the database has held
+_LONGEST_WRITE = 1  # seconds. After a slower one, the next start only takes new seeds needlessly
 _TABLE_NUMBER = "SELECT CAST(CAST('events' AS regclass) AS oid)"
 _ROWS_AT_ONCE = 500
 
@@ -47,7 +48,7 @@ def mark_if_copied(store: Store) -> None:
     """Marks the database as a backup if it is a copy, as by `cp` or `pg_dump`, or a copy has been written over it."""
     with store.read() as tx:
         was, now = meta.get(tx, _STORED_IN), _identity(tx)
-    if was != now or _has_lost_events(store):
+    if was != now or (store.path and _is_written_over(store)):
         with store.write() as tx:
             meta.put(tx, _STORED_IN, now)
             if was is not None and meta.get(tx, TAKEN) is None:
@@ -58,12 +59,18 @@ def note_progress(store: Store) -> None:
     """A copy that is written over the live file keeps its inode, so only a record outside the file can show it."""
     if store.path:
         with suppress(OSError):  # a full disk is reported by the next write to the database
-            Path(f"{store.path}{_PROGRESS}").write_text(str(_count_events(store)), "ascii")
+            Path(f"{store.path}{_PROGRESS}").write_text(f"{_count_events(store)} {time.time()}", "ascii")
 
 
-def _has_lost_events(store: Store) -> bool:
+def _is_written_over(store: Store) -> bool:
+    """Either the database alone is older than that record, or the record has been put back with it.
+
+    No copying tool can keep a file's ctime, so a record that has been put back is newer than it says.
+    """
+    record = Path(f"{store.path}{_PROGRESS}")
     with suppress(OSError, ValueError):
-        return bool(store.path) and int(Path(f"{store.path}{_PROGRESS}").read_text("ascii")) > _count_events(store)
+        count, written_at = record.read_text("ascii").split()
+        return int(count) > _count_events(store) or record.stat().st_ctime > float(written_at) + _LONGEST_WRITE
     return False
 
 

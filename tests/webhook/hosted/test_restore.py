@@ -1,7 +1,9 @@
 """With no forum to compare with, a backup must know that it is one."""
 
 import sqlite3
+import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -82,3 +84,16 @@ def test_a_copy_that_is_written_over_the_live_file_is_noticed_each_time(host_on,
         host = host_on("live.db")
         seeds.add(game(host.store).threads["1"].seed_hash)
     assert len(seeds) == 3
+
+
+def test_a_whole_folder_that_is_written_over_the_live_one_is_noticed(host_on, tmp_path, monkeypatch):
+    with monkeypatch.context() as on_monday:
+        on_monday.setattr(backup, "time", SimpleNamespace(time=lambda: time.time() - 86400))
+        host = host_on("live.db")
+        host.start()
+        seed = game(host.store).threads["1"].seed_hash
+        host.service.stop()
+        host.store.close()
+    for file in tmp_path.glob("live.db*"):
+        file.write_bytes(file.read_bytes())
+    assert game(host_on("live.db").store).threads["1"].seed_hash != seed
