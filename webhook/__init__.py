@@ -19,14 +19,14 @@ _STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/sv
 
 class _App(Flask):
     def handle_http_exception(self, e: HTTPException) -> Any:
-        """Flask adds a missing slash by a whole address, which would lose a proxy's scheme, port and prefix."""
+        """Makes Flask's add-a-slash redirect relative. An absolute URL would lose a proxy's scheme, port and prefix."""
         if isinstance(e, RequestRedirect):
             path = e.new_url.split("/", 3)[3]
             e.new_url = "./" + "../" * (request.environ["PATH_INFO"].count("/") - 1) + path
         return super().handle_http_exception(e)
 
     def log_exception(self, exc_info: Any) -> None:
-        """Flask's own line has the error's message, and the path, which for an archive is its secret link."""
+        """Flask's default would log the error's message and the path, and an archive's path is its secret link."""
         self.logger.error("%s failed: %s", request.endpoint, faults.describe(exc_info[1]))
 
 

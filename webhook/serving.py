@@ -14,7 +14,7 @@ MOST_REMEMBERED = 10_000  # pages
 
 
 class _Unchanged(Response):
-    """It skips Werkzeug's tidying of headers, which would be a fifth of an idle poll's cost."""
+    """A 304 response that skips Werkzeug's tidying of headers, which would be a fifth of an idle poll's cost."""
 
     def __init__(self, etag: str) -> None:
         super().__init__(status=304)
@@ -26,7 +26,7 @@ class _Unchanged(Response):
 
 
 class Pages:
-    """An ETag is a hash of the HTML. One made from the version would show that something secret had changed."""
+    """An ETag is a hash of the HTML. An ETag made from the version would reveal that something secret had changed."""
 
     def __init__(self, allowance: Allowance) -> None:
         self._allowance, self._lock = allowance, threading.Lock()

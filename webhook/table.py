@@ -15,7 +15,7 @@ from webhook.allowance import Allowance
 from webhook.serving import Pages
 
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{1,100}")
-_HEADERS = protection.HEADERS | {"Referrer-Policy": "no-referrer"}  # it has no form that posts, and links to the forum
+_HEADERS = protection.HEADERS | {"Referrer-Policy": "no-referrer"}  # this page links out, and posts no forms
 MISSING = (
     "The address may be mistyped, or the MC has changed it or turned the page off. "
     "Send the referee “status”: if the game has a page, the reply links to it."

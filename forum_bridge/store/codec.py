@@ -1,4 +1,4 @@
-"""Events and snapshots as JSON, with defaults left out. What is not understood in full is refused."""
+"""Events and snapshots as JSON, with defaults left out. Loading fails on any unknown kind, field or value."""
 
 from functools import cache, lru_cache
 from typing import Any, TypeVar, cast, get_args
@@ -62,7 +62,7 @@ def _load(kind: type[_Record], data: str) -> _Record:
         return cast(_Record, _adapter(cast(type, kind)).validator.validate_json(data, extra="forbid"))
     except ValidationError as error:
         faults = error.errors()
-    # Raised out here so that pydantic's error, which quotes the data and so sealed picks, is not attached.
+    # Raised out here so that pydantic's error, which may quote sealed picks, is not chained to ours.
     name = STORED_NAMES[kind]
     for fault in faults:
         if fault["type"] == "unexpected_keyword_argument":

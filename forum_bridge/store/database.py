@@ -154,9 +154,7 @@ class Store:
             raise StoreError(f"Can't create the database {path}: {error.strerror}. Check DATABASE.") from None
 
     def _use_wal(self) -> None:
-        """Switching to WAL changes the file, so call this only once it is known to be ours and not from a newer
-        release.
-        """
+        """Call this only once the file is known to be ours and not from a newer release, since WAL changes it."""
         with self._transaction("PRAGMA journal_mode=WAL"):
             pass
 

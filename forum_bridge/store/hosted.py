@@ -59,8 +59,7 @@ def lock_for_writing(tx: Tx) -> None:
 
 
 def games_of_other_kind(tx: Tx, hosting: bool) -> str | None:
-    """Describes the database's games if they are a forum's and `hosting` is true, or the other way round. Otherwise
-    None.
+    """Describes the stored games if they are of the wrong kind, hosted or forum, for `hosting`. Otherwise None.
 
     The two kinds must not be mixed. Their account ids overlap, so secrets would go to the wrong people.
     """
@@ -89,7 +88,7 @@ def person(tx: Tx, person_id: int) -> Person | None:
 
 
 def people_of(tx: Tx, thread_id: int | None) -> list[Person]:
-    """With no thread, everyone."""
+    """The people of a thread, or of all threads if `thread_id` is None."""
     wanted = true() if thread_id is None else people.c.thread_id == thread_id
     return [Person(*row) for row in tx.execute(select(people).where(wanted).order_by(people.c.id))]
 
@@ -182,7 +181,7 @@ def was_refused(tx: Tx, post: Post) -> bool:
 
 
 def changed(tx: Tx, after: int | None, since: float) -> tuple[list[Place], int]:
-    """The places with a post after this one or, with none, since that time; and the last post's id."""
+    """The places with a post after the id `after` (if None, since the time `since`), and the last post's id."""
     last = tx.scalar(select(func.max(posts.c.id))) or 0
     new = posts.c.posted_at >= since if after is None else posts.c.id > after
     return _places(tx, places.c.id.in_(select(posts.c.place_id).where(new, posts.c.id <= last))), last

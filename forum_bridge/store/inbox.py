@@ -61,7 +61,7 @@ class Waiting(NamedTuple):
 class Recent(NamedTuple):
     commands: int  # in the last minute
     refusals: int  # in the last hour
-    unconfirmed: int  # commands that wait for a "yes". Most posts find none, and so need no query of their own
+    unconfirmed: int  # commands that wait for a "yes". Usually 0, which saves the query that would fetch them
 
 
 # For work that no post caused.

@@ -50,7 +50,7 @@ class Lease:
     def fenced(self) -> Store:
         """The store, wrapped so that its writes fail once this lease is lost.
 
-        A standby has no lease, so its never do.
+        A standby has no lease to lose, so its writes are never blocked.
         """
         return self._store if self._store.sqlite else cast(Store, _Fenced(self._store, self))
 
@@ -97,7 +97,7 @@ class Lease:
         return False
 
     def _begin_term(self, server: Connection) -> None:
-        """Waits until the previous holder's last write has ended, then stores a new term, which blocks any more."""
+        """Waits for the previous holder's last write, then stores a new term, so that its later writes fail."""
         server.execute(text("SET lock_timeout = '5s'"))
         server.execute(text("SELECT pg_advisory_lock(:key)"), {"key": _WRITE_LOCK})
         meta.put(server, _TERM, term := secrets.token_hex(8))

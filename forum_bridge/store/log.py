@@ -219,7 +219,7 @@ def games_of(tx: Tx, account: str) -> dict[int, str]:
 
 
 def ended_games_of(tx: Tx, account: str) -> dict[int, str]:
-    """Like `games_of`, for those that have no thread."""
+    """Like `games_of`, but for games that have ended, and so have no thread."""
     return {row.id: row.name for row in tx.execute(_MEMBER_OF.where(~_HAS_A_THREAD), {"account": account})}
 
 

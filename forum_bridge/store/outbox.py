@@ -79,7 +79,7 @@ def move(tx: Tx, reply: Reply, **values: Any) -> bool:
 
 
 def retry(tx: Tx, reply: Reply) -> bool:
-    """A parked reply has been tried, so it comes back in doubt: the sender looks for it before it sends."""
+    """Requeues a reply. A parked one may have been posted, so it becomes "unsure" and is searched for first."""
     if reply.state == "parked":
         return move(tx, reply, state="unsure", next_at=0, attempts=0)
     if reply.state == "queued":

@@ -67,7 +67,7 @@ threads = Table(
     Column("id", Text, primary_key=True),
     Column("game_id", BigInteger, nullable=False, index=True),
     Column("joined_at", Double, nullable=False),
-    Column("joined_by", BigInteger, nullable=False),  # the inbox item
+    Column("joined_by", BigInteger, nullable=False),  # the id of the inbox item that added the thread to the game
 )
 
 seeds = Table(
@@ -171,7 +171,7 @@ outbox = Table(
     Column("state", Text, nullable=False),  # queued, unsure, sent, parked or dropped
     Column("place_id", Text),  # where it was last tried
     Column("queued_at", Double, nullable=False),
-    Column("sent_at", Double),  # while unsure, when it was tried
+    Column("sent_at", Double),  # in the state "unsure", the time of the last attempt
     Column("next_at", Double, nullable=False),
     Column("attempts", Integer, nullable=False),
     Column("error", Text),

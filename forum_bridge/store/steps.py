@@ -59,7 +59,10 @@ class StoredPast(Past):
 
 
 def catch_up(tx: Tx, game_id: int) -> None:
-    """Derives a game's steps from its log if it has none. Any game that has been processed has one, for its MC."""
+    """Derives a game's steps from its log if it has none.
+
+    Once derived there is always one: the step that set its MC.
+    """
     if not tx.execute(_ANY, {"game": game_id}).all():
         record(tx, game_id, Game(), 0, [logged.event for logged in log.since(tx, game_id)])
 
@@ -84,7 +87,7 @@ def record(tx: Tx, game_id: int, game: Game, seq: int, events: Iterable[Event]) 
 
 
 def _save(tx: Tx, game_id: int, ledger: Ledger, saved: int) -> None:
-    """Only steps up to event number `saved` can be in the table already."""
+    """Writes the ledger's changed steps. Those up to event number `saved` may have old rows, which are replaced."""
     rows: list[dict[str, Any]] = [
         {
             "game_id": game_id,

@@ -1,4 +1,4 @@
-"""The composer: from a query string to forms, the lines that they write, and what those would bring.
+"""The composer: turns a query string into forms, the commands that they write, and their possible results.
 
 It has no rules of its own. `moves`, `answers` and `joining` only choose the fields and build a command; `rehearsal`
 puts its line to the referee's reader and rules; `odds` words what comes back.
@@ -24,7 +24,7 @@ NEWCOMER = Person("", "a newcomer")  # no account has this id
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A form, and its line if the referee would accept that."""
+    """A form, and the tag that it writes if the referee would accept the command."""
 
     form: Form
     tag: str = ""

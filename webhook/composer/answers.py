@@ -9,11 +9,11 @@ from forum_bridge.rules.view import View
 from webhook.composer import fields
 from webhook.composer.form import Form, named
 
-_NO_ONE = "*"  # a name needs more than this
+_NO_ONE = "*"  # the value for "Nobody". It can't be a character's name
 
 
 def open_to(table: View, sheet: Sheet) -> dict[str, Question | Offer]:
-    """What waits on a character, by its name in the list, like "#2 pick 2 for Keeler"."""
+    """A character's open questions and offers, by their label in the Move list, like "#2 pick 2 for Keeler"."""
     found: dict[str, Question | Offer] = {}
     for question in (wait.question for wait in table.waiting):
         if question.character == sheet.name and (question.options or question.kind in ("say", "session")):
@@ -25,7 +25,7 @@ def open_to(table: View, sheet: Sheet) -> dict[str, Question | Offer]:
 
 
 def answer(form: Form, game: Game, sheet: Sheet, asked: Question | Offer) -> Answer | Say | KnowsBetter | None:
-    """None until something is chosen: an answer can't be taken back, so none is chosen for the player."""
+    """None until the player chooses. There is no default, since an answer can't be taken back."""
     if asked.kind == "say":
         text = form.text("say", "Where", LONGEST_SAY)
         return Say(text, asked.entry, sheet.name) if text else None

@@ -37,7 +37,7 @@ def ally(form: Form, game: Game, sheet: Sheet, only_pcs: bool, optional: bool = 
 
 
 def ally_for(form: Form, game: Game, sheet: Sheet, options: Sequence[Option]) -> str | None:
-    """Whom these options are for, if any is for someone."""
+    """Adds the Ally field and returns its value, if any of these options needs an ally."""
     if not any(option.needs_ally for option in options):
         return None
     return ally(form, game, sheet, only_pcs=any(option.needs_pc for option in options))
@@ -56,7 +56,7 @@ def weapon(form: Form, game: Game, sheet: Sheet, default: str | None = None) -> 
 def ranking(
     form: Form, menu: Sequence[Option], for_ally: str | None, places: int, without: Sequence[str] = ()
 ) -> tuple[Choice, ...]:
-    """Up to `places` of the menu, best first, from the arguments pick1, pick2 and so on."""
+    """Up to `places` options from the menu, best first, from the arguments pick1, pick2 and so on."""
     usable = {each.name: each for each in menu if each.name not in without and (for_ally or not each.needs_ally)}
     ranks = range(1, min(places, len(usable)) + 1)
     ranked = [form.select(f"pick{rank}", f"{_ordinal(rank)} pick", named(usable, "Pick later")) for rank in ranks]

@@ -23,7 +23,7 @@ class Field:
 
 @dataclass
 class Form:
-    """Each method adds a field and returns its value. One that the form does not offer falls back to the default."""
+    """Each method adds a field and returns its value. A value that is not among the options becomes the default."""
 
     args: Mapping[str, str]
     fields: list[Field] = field(default_factory=list)
@@ -63,5 +63,5 @@ class Form:
 
 
 def named(options: Iterable[str], blank: str = "") -> dict[str, str]:
-    """Options that are their own labels, after one for none of them if `blank` labels it."""
+    """Options whose labels are their values. If `blank` is given, an empty option with that label comes first."""
     return ({"": blank} if blank else {}) | {name: name for name in options}

@@ -1,4 +1,4 @@
-"""The fields of a move, of spending hold and of firing a watch. Each line says whose it is."""
+"""The fields of a move, of spending hold and of firing a watch. Each command names its character."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,7 +19,7 @@ from webhook.composer.rehearsal import Rehearsal
 
 
 def builders(form: Form, rehearsal: Rehearsal, sheet: Sheet) -> dict[str, Callable[[], Command]]:
-    """All that a character can start, by its name in the list. Each adds its fields and builds its command."""
+    """A function for each thing that a character can do, by label. It adds the fields and builds the command."""
     game = rehearsal.game
     found: dict[str, Callable[[], Command]] = {}
     if game.hold(sheet.name):

@@ -1,4 +1,4 @@
-"""What a line would bring, band by band, in the words of the referee's replies."""
+"""A command's possible results, band by band, in the words of the referee's replies."""
 
 from dataclasses import dataclass, replace
 
@@ -48,7 +48,7 @@ class Forecast:
 
 
 def forecast(rehearsal: Rehearsal, command: Command, result: Result) -> Forecast:
-    """`result` is the command's with any dice. It costs one more rehearsal for each band."""
+    """`result` is from a rehearsal of the command with any dice. Each band costs one more rehearsal."""
     game, rulebook = rehearsal.game, rehearsal.page.rulebook
     move = rulebook.get(command.move) if isinstance(command, Act) else None
     titles = (event.fact.title for event in result.events if isinstance(event.fact, e.Titled))

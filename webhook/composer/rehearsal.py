@@ -38,14 +38,14 @@ class Rehearsal:
             return act.enemy in self.page.public.sheets
 
     def needs_approval(self, result: Result) -> bool:
-        """A rehearsal is worked to its end, where the real move may wait for the MC."""
+        """Whether the real move would wait for the MC's approval, which a rehearsal skips."""
         facts = [event.fact for event in result.events]
         blows = tuple(fact.blow for fact in facts if isinstance(fact, e.Harmed) and fact.blow)
         game = replace(result.game, settings=self.page.public.settings)
         return any(flow.needs_approval(game, fact.entry, blows) for fact in facts if isinstance(fact, e.Landed))
 
     def written(self, command: Command) -> tuple[str, Result]:
-        """The command's tag and result. Raises Refusal unless, on every kind of forum, the tag has that very result."""
+        """The command's tag and result. Raises Refusal if any kind of forum would read the tag differently."""
         page, meant = self.page, self.run(command)
         tag = f"[{page.tag}]{commands.write(command)}[/{page.tag}]"
         found = [bbcode.find_tags(tag, page.tag, kind.dialect.syntax).tags for kind in registry.kinds().values()]

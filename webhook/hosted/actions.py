@@ -43,7 +43,7 @@ def _first_value(blank: Blank) -> str:
 
 
 def line_of(parts: Iterable[str]) -> str:
-    """`static/controls.js` joins them in the same way, to show the line."""
+    """Joins the parts into one line. `static/controls.js` must do the same, to preview the line."""
     filled = filter(None, map(str.strip, parts))
     return "".join(part if part[0] in ",:" else f" {part}" for part in filled).strip()
 

@@ -50,7 +50,7 @@ class Ask:
 
     @property
     def id(self) -> str:
-        """The page keeps what was tapped or typed in it for as long as this stays the same."""
+        """While this id stays the same, the page keeps what was tapped or typed in the form."""
         return "ask-" + hashlib.sha256(repr(self).encode()).hexdigest()[:12]
 
 

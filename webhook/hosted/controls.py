@@ -15,7 +15,7 @@ from forum_bridge.rules.model.state import XP, Clock, Sheet
 from forum_bridge.rules.rulebook.own import of_characters
 from webhook.hosted.actions import Action, Lists, parts_of
 
-ANSWER = "answer"  # in place of an open control: the page shows what the referee said to the last one
+ANSWER = "answer"  # given instead of a control's id, to show the referee's reply to the last control used
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,9 +84,9 @@ class Cards:
 
     @staticmethod
     def segments(clock: Clock) -> list[str]:
-        """The line for a tap on each: it fills the clock up to there, or empties the last full one.
+        """The command for a tap on each segment. It fills the clock up to there, or empties the last full segment.
 
-        The line gives the new count, where "tick" would count a double tap twice.
+        It sets the count outright, because "tick" would count a double tap twice.
         """
         counts = range(1, clock.segments + 1)
         return [write(SetClock(clock.name, count - (count == clock.filled), clock.segments)) for count in counts]

@@ -70,7 +70,7 @@ FORMATS = {
 
 class Copier:
     def __init__(self, name: str, public: TablePage, site: str) -> None:
-        """It uses the public view even for the MC, whose own would show which side of a conflict has yet to pick."""
+        """Uses the public view even for the MC, whose view would show which side of a conflict has yet to pick."""
         self.name = name if name in FORMATS else next(iter(FORMATS))
         self._waits = _waits(public)
         self._last_entry = next((item.number for item in public.log if item.number), None)
@@ -81,7 +81,7 @@ class Copier:
         if self._page and entry:
             proof = Link(f"Check #{entry} on the table page", f"{self._page}?entry={entry}#entry-{entry}")
         elif self._page:
-            # A change has no number in public, but stands in the log beside the entry that came before it.
+            # A change has no public number, so link to the entry just before it in the log.
             beside = f"?entry={self._last_entry}" if self._last_entry else ""
             proof = Link("Check it in the table page's log", f"{self._page}{beside}#log")
         return FORMATS[self.name].write([*record, *self._waits, [proof]])

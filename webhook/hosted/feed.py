@@ -67,5 +67,5 @@ def _by_entry(document: Document) -> list[tuple[int | None, Document]]:
 
 
 def _is_a_prompt(line: Line) -> bool:
-    """It says what to send or where, which is of no use on a forum that the referee does not read."""
+    """A prompt says what to send, or where. That is of no use on a forum that the referee does not read."""
     return any(isinstance(part, Copy | Link) for part in line)

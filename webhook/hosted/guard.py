@@ -81,7 +81,10 @@ class Guard:
         return Seat(thread, person, token)
 
     def refuse_other_sites(self) -> None:
-        """This covers signing in too: otherwise a player's own site could sign its visitors in as that player."""
+        """Refuses forms from other sites, even for sign-in.
+
+        Otherwise a player's own site could sign its visitors in as that player.
+        """
         if protection.sent_from_another_site(self.site_of_pages):
             abort(403, FORGED)
 

@@ -1,4 +1,4 @@
-"""One person's table page. The game reaches it only through `view`."""
+"""One person's table page. It shows the game only through `view`, which hides others' secrets."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -79,7 +79,8 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     waiting = asks.waiting_on(reader, public.public, confirmation) if seen.threads else []
     shown = sections.context(public, {}) | {
         "seat": seat,
-        # The form token that stops a second send, where no script makes one. A random one would change the ETag.
+        # The token that stops a form being sent twice, for browsers without scripts. A random token would change the
+        # ETag.
         "once": feed.label(newest) if newest else "first",
         "awaiting": awaiting,
         "just_sent": awaiting and newest is not None and deps.clock() - newest.posted_at < RELOAD_SECONDS,

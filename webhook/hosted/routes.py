@@ -91,7 +91,7 @@ def routes(service: Service, forum: OwnForum) -> Blueprint:
 
     @blueprint.post("/<slug>/send")
     def send(slug: str) -> ResponseReturnValue:
-        """It does not wait for the referee: the page polls."""
+        """Stores the post and returns at once. The page polls for the referee's reply."""
         seat, typed, to = guard.seat(slug), _typed(), request.form.get("to")
         if not (once := request.form.get("once")):
             abort(400, "The form is not whole. Reload the page, and try again.")

@@ -34,7 +34,7 @@ def _is_secret(text: str, words: Vocabulary) -> bool:
 
 
 def _is_history(command: c.Command) -> bool:
-    """It is answered in private, and may name a secret NPC."""
+    """`history` counts as secret, since the command may name a secret NPC."""
     return isinstance(command, c.Show) and command.what == "history"
 
 
