@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """Gives the classes of `protocol`, loaded on first use: `parse` needs only the registry, and starts quickly."""
+        """Imports `protocol`'s classes on first use, so that `parse`, which needs none of them, starts quickly."""
         if not name[0].isupper():  # a submodule, which Python imports when this fails
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"{__name__}.protocol"), name)

@@ -43,7 +43,7 @@ def forum_home(address: str) -> str:
 
 def page_under(home: str, pasted: str) -> str | None:
     """What follows the forum's home in a pasted link, with its query and in lower case. None for any other site."""
-    # The referee's own replies can have an invisible character after each dot, and it gets copied.
+    # The referee's own replies can have an invisible character after each dot, and people copy it with the link.
     url = visible(pasted).strip(_AROUND_A_LINK).replace("&amp;", "&")
     try:
         ours, theirs = urlsplit(home), urlsplit(url if re.match(r"([A-Za-z]+:/)?/", url) else f"//{url}")

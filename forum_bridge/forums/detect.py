@@ -27,7 +27,7 @@ class Found:
 
 
 class NotDetected(ForumError):
-    """`home` is the best guess, for an admin who names the kind."""
+    """No known forum answers. `home` is the best guess at its home, used if the admin names the kind of forum."""
 
     def __init__(self, cause: str, home: str) -> None:
         super().__init__(cause)
@@ -127,7 +127,7 @@ def _get(url: str, home: str) -> tuple[str, int, Any]:
 
 
 def _following(url: str, location: str, home: str) -> str:
-    """Credentials will go where this leads, so it stays on the same site and never drops encryption."""
+    """The redirect's target. Credentials will go there, so another site, or a drop to plain http, is refused."""
     try:
         target = urljoin(url, location)
         shown = forum_home(target)

@@ -33,7 +33,7 @@ def failed(subject: str, seen: object, fix: str) -> Finding:
 
 
 def warning(subject: str, seen: str, fix: str) -> Finding:
-    """It works, but probably not as the admin wants."""
+    """A finding for something that works, but probably not as the admin wants."""
     return Finding(subject, "warning", seen, fix)
 
 

@@ -1,6 +1,7 @@
 """The description of a kind of forum: all that the rest of the program knows of it.
 
-Each forum's folder gives one as `KIND`, without loading its adapter or the protocol, so that `parse` starts quickly.
+Each forum's package defines its description as `KIND`, without loading its adapter or the protocol, so that `parse`
+starts quickly.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Access:
-    """The settings that an adapter is made from. One that is not set is empty."""
+    """The settings that an adapter is made from. A setting that is not set is empty."""
 
     url: str = ""
     api_key: str = field(default="", repr=False)

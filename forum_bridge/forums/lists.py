@@ -9,7 +9,8 @@ from forum_bridge.forums.protocol import KeyRefused, TryLater
 from forum_bridge.forums.transport import meter
 
 SHORT_TIMEOUT = 3  # seconds allowed for a request that is likely to hang, since the whole poll waits for it
-SUSPECT_SECONDS = 300  # a list that hung gets the short timeout for this long, then the normal one: it may only be slow
+# How long a list that hung gets SHORT_TIMEOUT. After that it gets the normal timeout, in case it is only slow.
+SUSPECT_SECONDS = 300
 
 T = TypeVar("T")
 HungLists = dict[str, float]  # when each list last hung, by name. An adapter keeps this between polls

@@ -84,7 +84,7 @@ class Post:
     text: str  # the source, as its author typed it
     posted_at: float
     url: str
-    held: bool = False  # it awaits a moderator's approval. Only the referee's own are read in that state
+    held: bool = False  # it awaits a moderator's approval. Only the referee's own held posts are read
 
     @property
     def number(self) -> int:
@@ -170,12 +170,12 @@ def account_meant(forum: _Members, name: str, asker_id: str) -> Account | None:
 
 
 def shows_queue(forum: object) -> bool:
-    """Whether an MC sees what is sealed without asking. A forum that has a page for its MCs sets `queue_on_show`."""
+    """Whether an MC sees sealed picks without sending `queue`, as on the MC's page of a hosted game."""
     return getattr(forum, "queue_on_show", False)
 
 
 class _Threads(Protocol):
-    """Which threads it has."""
+    """Looking up the forum's threads."""
 
     def locate(self, url: str) -> str | None:
         """The id of the thread that a pasted address points into, or None if it is no thread of this forum."""
@@ -184,7 +184,7 @@ class _Threads(Protocol):
 
 
 class _News(Protocol):
-    """What has been posted on it lately."""
+    """Polling the forum for new posts."""
 
     def changes(self, cursor: str | None, since: float, games: Collection[str] = ()) -> Changes:
         """Every place with a new post since the cursor or, with no cursor yet, since that time.
@@ -207,10 +207,13 @@ class PlayableForum(_Members, _Threads, _News, Protocol):
         """Must not be cached: it is called before each secret is sent, to check who can read it."""
 
     def conversations(self, since: float) -> list[Conversation]:
-        """Those that the referee started at or after this time, and perhaps some older ones."""
+        """The conversations that the referee started at or after this time, and perhaps some older ones."""
 
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
-        """Read a delivery, with no request. Header names are lower case. Raises WrongSecret, then Malformed."""
+        """Parses a webhook delivery, without calling the forum. Header names are lower case.
+
+        Raises WrongSecret or, if the secret is right but the body is not, Malformed.
+        """
 
     def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:
         """Every visible post from `since` to just before `until`, oldest first, with the referee's own even if held.
@@ -229,7 +232,7 @@ class ArchivableForum(_Members, _Threads, Protocol):
     """What archiving needs: a thread as its readers see it, and its lock."""
 
     def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
-        """The thread's last page, or the one before a page that this call gave, until `earlier` is 0.
+        """The thread's last page, or the page that precedes `before`. The first page has `earlier` equal to 0.
 
         It has only the posts that every reader sees. If pages shift between calls, no post is lost, but one may be
         returned twice, so sort by `order`. A call that failed can be repeated. `tag` is the name of the move tag.

@@ -29,7 +29,7 @@ def signature(secret: str, body: bytes) -> str:
 
 
 def read_signed(shape: type[Shape], secret: str, headers: Mapping[str, str], body: bytes) -> Shape:
-    """The body as this model. Raises WrongSecret, then Malformed."""
+    """The body as this model. Raises WrongSecret for a bad signature, and otherwise Malformed for a bad body."""
     claimed = headers.get(HEADER, "").strip().lower().encode(errors="replace")
     if not secret or not hmac.compare_digest(claimed, signature(secret, body).encode()):
         raise WrongSecret(f"The {HEADER} header is missing, or was not made with WEBHOOK_SECRET.")

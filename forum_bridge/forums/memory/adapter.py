@@ -101,7 +101,7 @@ class MemoryForum(Community):
         return [judged(LOCKING, self.may_lock, "lock threads", "Set may_lock.")]
 
     def hints(self, secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
-        """It takes no webhooks: `on_change` reports its changes."""
+        """This forum takes no webhooks: `on_change` reports its changes."""
         raise WrongSecret
 
     def _shown(self, post: Post, tag: str) -> ShownPost:

@@ -41,7 +41,7 @@ NO_PRIVATE_THREADS = "the referee's account may not start private threads"
 
 
 class Misago:
-    """Its accounts are never `staff`: Misago does not say who moderates."""
+    """No account is ever marked as `staff`, because Misago does not say who moderates."""
 
     def __init__(self, url: str, username: str, password: str, forums: Sequence[str] = ()) -> None:
         self._session = Session(url, username, password)

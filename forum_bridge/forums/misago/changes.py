@@ -48,7 +48,7 @@ def changes(session: Session, hung: HungLists, scope: Scope, cursor: str | None,
         old = Cursor()  # it came from another kind of forum. Polling by time misses nothing
     lists = FailedLists(hung)
     threads = lists.read("threads", lambda: _news(session, "thread", old.thread, since)) or _News(old.thread)
-    # Read this list second. A guest is refused it, which reveals a session that had expired before the first list.
+    # Read this list second. Guests are refused it, so it reveals if the first list was read with an expired session.
     private = lists.read("private threads", lambda: _news(session, "conversation", old.conversation, since))
     private = private or _News(old.conversation)
     places = [Place("thread", str(row.id)) for row in threads.rows if scope.covers(str(row.category), str(row.id))]

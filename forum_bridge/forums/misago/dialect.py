@@ -51,7 +51,7 @@ def _write_line(line: Line, tag: str) -> str:
         if not piece:
             continue
         if after_mention and (piece[0].isalnum() or piece.startswith("&#95;")):
-            pieces.append(JOINER)  # or it would run into the name
+            pieces.append(JOINER)  # otherwise this text would be read as part of the mentioned name
         pieces.append(piece)
         after_mention = isinstance(inline, Mention)
     return _BLOCK_START.sub(_entity, "".join(pieces))

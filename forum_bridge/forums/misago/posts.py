@@ -53,7 +53,7 @@ class Sources:
 def read(
     session: Session, sources: Sources, start_pages: Bookmarks, place: Place, since: float, until: float
 ) -> list[Post]:
-    """`start_pages` remembers the page where each time range began, so that reading the range before starts there."""
+    """`start_pages` remembers the page where each time range began, so the range before it is found at once."""
     path, me = api_path(place), session.me()
     for _ in range(3):
         try:

@@ -18,7 +18,8 @@ def shown_page(session: Session, path: str, tag: str, before: ShownPage | None) 
     try:
         number, page = _page_or_last(session, path, before.earlier if before else None)
         rows = _posts(page)
-        # Each page ends with the first post of the next. If it stops short of the page already read, read on.
+        # Each page ends with the first post of the next. If this page no longer reaches the posts that the last call
+        # returned, read the following pages too.
         following = number
         while rows and following < page.pages and (before is None or rows[-1].id < before.mark):
             following += 1
@@ -38,7 +39,7 @@ def attachment(session: Session, file: Attachment, limit: int) -> bytes | None:
     # Misago refuses by redirecting to a placeholder image, which is not under /attachments/.
     if found and "/attachments/" in found.path:
         return found.data
-    session.check()  # a guest may be refused what the referee is not
+    session.check()  # the refusal may only mean that the session has expired
     return None
 
 

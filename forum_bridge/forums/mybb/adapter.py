@@ -81,7 +81,7 @@ class MyBB:
         return self._mail.started(since)
 
     def changes(self, cursor: str | None, since: float, games: Collection[str] = ()) -> Changes:
-        numbers = {thread_id.partition("-")[0] for thread_id in games}  # the plugin's list has no threads' dates
+        numbers = {thread_id.partition("-")[0] for thread_id in games}  # the plugin lists threads by number alone
         return changes.changes(self._api, self._mail, self._hung, Scope(self._forums, numbers), cursor, since)
 
     def read(self, place: Place, since: float, until: float = math.inf) -> list[Post]:

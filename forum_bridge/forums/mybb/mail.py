@@ -45,7 +45,7 @@ def conversation_id(people: Iterable[int], subject: str, me: int) -> str | None:
 def _identifying_part(subject: str) -> str:
     if serials := _SERIAL.findall(subject):
         return str(serials[-1])
-    # MyBB's Reply button drops these from anywhere in a subject, even from "Fire: the return".
+    # MyBB's Reply button drops "Re:" and "Fw:" from anywhere in a subject, even from "Fire: the return".
     core, dropped = "".join(subject.casefold().split()), 1
     while dropped:
         core, dropped = re.subn(r"(?:re|fwd?):", "", core)

@@ -1,4 +1,4 @@
-"""What the referee does on the forum that it keeps itself."""
+"""The adapter for hosted games, whose threads and messages are kept in the service's own database."""
 
 import math
 import re
@@ -57,7 +57,7 @@ class OwnForum:
         return Account(account_id, person.name) if person else None
 
     def find_account(self, name: str) -> Account | None:
-        """Also returns None if people in several games have that name."""
+        """None if nobody has that name, or if people in several games have it."""
         with self._reading() as tx:
             return _named(hosted.people_of(tx, None), name)
 
@@ -128,7 +128,7 @@ class OwnForum:
         return ShownPage(tuple(_shown(kept, each, tag) for each in found), earlier)
 
     def attachment(self, attachment: Attachment, limit: int) -> bytes | None:
-        """No post has any."""
+        """Hosted posts have no attachments."""
         return None
 
     def set_locked(self, thread_id: str, locked: bool) -> None:

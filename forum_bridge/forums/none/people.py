@@ -1,7 +1,7 @@
 """What people do with no forum: start a thread, invite each other, prove who they are, and write.
 
 A link's key is random. Its cookie is derived from it, one way, and only the hash of each is stored. So a copy of the
-database opens nothing, and revoking a link also signs out every browser that it was opened in.
+database lets nobody sign in, and revoking a link also signs out every browser that it was opened in.
 """
 
 import hmac

@@ -19,7 +19,7 @@ from forum_bridge.forums.transport import bodies, failures, meter
 from forum_bridge.forums.transport.answer import Answer
 from forum_bridge.forums.transport.session import MAX_REDIRECTS, Session, own_login
 
-DEFAULT_PAUSE = 10  # seconds, after a 429 that names none
+DEFAULT_PAUSE = 10  # seconds to wait after a 429 with no Retry-After
 CONNECT_SECONDS = 10.0
 REPLY_SECONDS = 30.0
 
@@ -45,7 +45,7 @@ class Client:
         self._local = threading.local()
 
     def now(self) -> float:
-        """By the forum's clock, as its latest answer gave it."""
+        """The time by the forum's clock, going by the Date header of its latest answer."""
         return time.time() + self._ahead
 
     def cookie(self, name: str) -> str | None:
@@ -149,7 +149,8 @@ class Client:
             session.headers.update(self._headers)
             session.cookies = self._cookies
             session.auth = own_login(self.home) or session.auth
-            # Every call is to one host, so the environment is read once. requests would read all of it for each.
+            # Every call is to one host, so the environment is read once. Otherwise `requests` would scan it again for
+            # each call.
             found = session.merge_environment_settings(self.home, {}, None, None, None)
             session.trust_env, session.proxies, session.verify = False, found["proxies"], found["verify"]
             self._local.session = session

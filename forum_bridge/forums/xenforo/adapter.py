@@ -53,7 +53,7 @@ class XenForo:
         self._me: Account | None = None
         # Where each place ended when last read, so that reading its newest posts takes one request.
         self._last_pages = Bookmarks()
-        # The page where each time range began, so that reading the range before starts there.
+        # The page where each time range began, so that the range before it is found at once.
         self._start_pages = Bookmarks()
 
     def me(self) -> Account:
@@ -139,7 +139,7 @@ class XenForo:
         place = Place("thread", thread_id)
         page = self._page(place, before.earlier) if before else self._last_page(place)
         rows = [*page.pinned, *page.rows]
-        # Each post that a moderator has approved since pushes another onto the pages already read, so reread those.
+        # Each post approved since the last call pushes another onto the pages already read, so read those again.
         pushed, later = page.total - before.mark if before else 0, page
         while pushed > 0 and later.number < later.last:
             later = self._page(place, later.number + 1)
@@ -226,7 +226,7 @@ class XenForo:
         return page
 
     def _page(self, place: Place, number: int) -> _Page:
-        """That page or, if deletions have done away with it, the last one."""
+        """The page with this number, or the last page if deletions have left fewer."""
         path = (
             f"/threads/{_id(place.id)}/posts" if place.kind == "thread" else f"/conversations/{_id(place.id)}/messages"
         )

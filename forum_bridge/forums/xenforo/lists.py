@@ -58,7 +58,7 @@ class _Mark(NamedTuple):
 class _Cursor(NamedTuple):
     threads: _Mark
     conversations: _Mark
-    behind: Mapping[str, _Mark] = {}  # for each sub-forum whose list has failed, the mark from before that
+    behind: Mapping[str, _Mark] = {}  # for each sub-forum whose list is failing, its mark from before the first failure
     game_forums: Mapping[str, str | None] = {}
 
 
@@ -136,7 +136,7 @@ class Lists:
         return [row for row in rows if not (isinstance(row.source, ThreadRow) and row.source.gone)]
 
     def _threads_of_game_forum(self, forum: str, horizon: int) -> list[_Row]:
-        """A key with no `node:read` is refused this list alone, which must not stop the others."""
+        """A key without `node:read` is refused only this list, so the refusal must not stop the whole poll."""
         try:
             return self._threads(forum, horizon)
         except KeyRefused:
@@ -152,8 +152,8 @@ class Lists:
     def _walk(self, path: str, params: Params, horizon: int) -> tuple[list[_Row], bool]:
         """Returns the rows back to the time `horizon`, and whether it is certain that none was missed between pages.
 
-        A row can be missed in two ways, and both show. If rows with the same date change order, another row is
-        repeated. If a deletion pulls a row onto a page already read, the total goes down.
+        A row can be missed in two ways, and both can be detected. If rows with the same date change order, another row
+        is repeated. If a deletion pulls a row onto a page already read, the total goes down.
         """
         rows: list[_Row] = []
         seen: set[Place] = set()
