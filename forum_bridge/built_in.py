@@ -1,4 +1,4 @@
-"""The rulebook that comes with the package. It stands apart so that `parse --move` need not load the service."""
+"""The rulebook that comes with the package. It has its own module so that `parse --move` need not load the service."""
 
 from functools import cache
 from importlib.resources import files

@@ -28,9 +28,7 @@ def write(archive: Archive, format: str, out: BinaryIO) -> None:
 
 
 def _without_table_pages(archive: Archive) -> Archive:
-    """Removes the secret part of table pages' addresses: archives get shared, and that address gives access to the
-    game.
-    """
+    """Removes the secret part of table pages' addresses, since an archive gets shared beyond the table."""
     return replace(archive, posts=list(map(_without_table_page, archive.posts)))
 
 
@@ -42,7 +40,7 @@ def _without_table_page(post: Post) -> Post:
 
 
 def save(archive: Archive, format: str, path: str | os.PathLike[str]) -> None:
-    """Write to `path`, or to standard output for `-`. A file that is there stays until the new one is whole."""
+    """Write to `path`, or to standard output for `-`. An existing file is replaced only by a complete new one."""
     if os.fspath(path) in _STANDARD_OUTPUT:
         write(archive, format, sys.stdout.buffer)
         sys.stdout.buffer.flush()

@@ -60,7 +60,7 @@ def read(
 def _pages(
     forum: ArchivableForum, thread_id: str, tag: str, progress: Callable[[int, int], None]
 ) -> Iterator[ShownPage]:
-    """The last page first. They may overlap."""
+    """The thread's pages, from last to first. Pages may overlap."""
     page: ShownPage | None = None
     total = 0
     while page is None or page.earlier:
@@ -91,7 +91,7 @@ class _Files:
         self._keys: dict[str, str | None] = {}
 
     def key(self, file: Attachment) -> str | None:
-        """Its key among the archive's images. None if it stays a link."""
+        """The file's key among the archive's images, or None if it is only linked to."""
         if file.url not in self._keys:
             self._keys[file.url] = self._embed(file)
         return self._keys[file.url]
@@ -108,7 +108,7 @@ class _Files:
 
 
 def _with_files(post: ShownPost, files: _Files) -> str:
-    """Each image is embedded or becomes a link, and the attachments that the text leaves out follow it."""
+    """Each image is embedded or becomes a link, and attachments that the text does not show are listed after it."""
     if not post.attachments and "<img" not in post.html:
         return post.html
     from bs4 import BeautifulSoup  # large, and many threads have no image

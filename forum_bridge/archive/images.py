@@ -11,7 +11,7 @@ MAX_TOTAL_IMAGE_BYTES = 50 * 1024 * 1024
 
 
 def media_type(data: bytes) -> MediaType | None:
-    """By the first bytes, since a name or a header can lie. SVG is left out: it can hold scripts."""
+    """An image's type by its first bytes, since a name or header can lie. Never SVG, which can hold scripts."""
     if data.startswith(b"\x89PNG\r\n\x1a\n"):
         return "image/png"
     if data.startswith(b"\xff\xd8\xff"):

@@ -110,7 +110,7 @@ class _Parser:
         return scalar
 
     def _as_record(self, key: str, item: object) -> object:
-        """A record takes far less memory than a dict. A damaged item is left for `load`, which says where it is."""
+        """Converts an item to its dataclass, to save memory. A damaged item is left for `load` to report."""
         with suppress(KeyError, ValidationError):
             item = _ITEMS[key].validate_python(item)
         if isinstance(item, Post | Outcome) and not self.with_story:

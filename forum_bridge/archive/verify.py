@@ -136,7 +136,7 @@ def _repairs(secret: bytes, rows: list[_Row], entries: set[int]) -> Iterator[tup
     drawn = {(entry, place) for entry, place, _, _ in rows}
     starts = {(entry, 0) for entry in entries | {entry + step for entry, _ in drawn for step in (-1, 0, 1)}}
     ends = {(entry, place + len(values)) for entry, place, _, values in rows}
-    # Each side that joins a conflict has three places, from 6 on.
+    # Each side that joins a conflict is allotted three dice positions, starting at position 6.
     joiners = {(entry, max(6, place + 3)) for entry, place in drawn} - ends
     for index, row in enumerate(rows):
         yield f"entry #{row[0]} has an extra roll", rows[:index] + rows[index + 1 :]

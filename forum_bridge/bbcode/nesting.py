@@ -83,7 +83,10 @@ def nest(text: str, tokens: list[Token], *, unclosed_runs_on: bool) -> list[Even
 
 
 class _Nesting:
-    """The open elements. If one's closing tag comes too early, it is marked closed, and ends after those inside it."""
+    """The open elements.
+
+    An element whose closing tag comes too early is marked closed, and ends after the elements inside it.
+    """
 
     __slots__ = ("blocks", "events", "reopenings", "stack")
 

@@ -19,7 +19,8 @@ _DEAD = frozenset({"quote", "s"})
 # Text inside these is no part of a command. Within a move tag, code is only formatting, so its text counts.
 _SILENT_IN_TAGS = _DEAD | EMBEDS
 _SILENT_IN_LINES = _SILENT_IN_TAGS | CODE_BLOCKS | {"icode", "plain", "noparse"}
-# An unpaired [b] is left by an editor, and is dropped. One of these was typed by the author, and is kept as text.
+# An unpaired [b] is an editor's leftover, and is dropped. But an unpaired tag of these kinds was typed on purpose, and
+# is kept as text.
 _TYPED = CODE_BLOCKS | {"quote", "plain", "noparse"}
 # Prose with only simple [b], [i] and [u] can be skipped, since it has no effect on any tag after it.
 _PLAIN_STORY = re.compile(r"(?:[^\[]*+\[([biuBIU])\][^\[]*+\[/\1\])++")

@@ -33,7 +33,7 @@ class Syntax:
     entities: Literal["none", "decimal", "all"] = "none"
 
 
-# These are public API, so they are here and not in the forums' folders, where any other forum's belongs.
+# These three are public API, so they are defined here. A new forum's Syntax belongs in that forum's folder.
 XENFORO = Syntax(KNOWN)
 MISAGO = Syntax(
     frozenset({"b", "i", "u", "url", "img", "hr", "code", "quote", "spoiler"}),
@@ -54,5 +54,5 @@ def check_tag_name(tag: str) -> None:
     """Raise ValueError if `tag` can't be the name of the move tag."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", tag):
         raise ValueError(f"{tag!r} can't name a tag: start with a letter, then use only letters, digits, _ and -")
-    if tag.lower() in KNOWN - {"embed"}:  # boards have that name in their settings, and the move tag wins
+    if tag.lower() in KNOWN - {"embed"}:  # [embed] is allowed, and is then read as the move tag
         raise ValueError(f"{tag!r} can't name the move tag: forums already use [{tag.lower()}]")

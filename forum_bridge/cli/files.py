@@ -32,7 +32,7 @@ def read_text(path: str | os.PathLike[str], megabytes: int | None = None) -> str
 
 def _decode(data: bytes) -> str:
     if data.isascii():
-        return data.decode()  # the same in each encoding below, whose library takes a tenth of a second to import
+        return data.decode()  # ASCII needs no detection, and bs4 takes a tenth of a second to import
     from bs4.dammit import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

@@ -94,7 +94,7 @@ def run(app: WSGIApplication, service: Service, listener: socket.socket, ready: 
         asyncore_use_poll=True,  # select() takes no more than 1,024 sockets
         channel_timeout=IDLE_SECONDS,
         cleanup_interval=5,
-        clear_untrusted_proxy_headers=False,  # webhook/hosted/guard.py reads two, and trusts neither
+        clear_untrusted_proxy_headers=False,  # webhook/hosted/guard.py reads two of them, to build links
     )
     try:
         with stoppable():

@@ -20,7 +20,7 @@ class Renderer:
     bold: str = "strong"  # the element
 
     def paragraphs(self, document: Document) -> Markup:
-        """One for each line. The first after a blank line has the class "gap"."""
+        """A `<p>` for each line. The first after a blank line has the class "gap"."""
         shown = []
         for index, line in enumerate(document):
             if line:

@@ -51,7 +51,7 @@ def _cut_inline(inline: Inline, room: int, measure: Measure) -> Iterator[Inline]
         yield inline
         return
     match inline:
-        # Otherwise each piece would be mostly markup.
+        # Keep the formatting only if its markup takes at most half of the room.
         case Bold() | Link() if measure([replace(inline, text="*")]) <= room // 2:
             yield from _cut_text(inline.text, lambda text: replace(inline, text=text), room, measure)
             return

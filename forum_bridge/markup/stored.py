@@ -57,7 +57,7 @@ def load(reply: str) -> Document:
 
 @dataclass(frozen=True, slots=True)
 class StoredDialect(Dialect):
-    """People write in its `syntax`, and the referee in documents."""
+    """People's posts are BBCode in `syntax`, but the referee's replies are stored as JSON documents."""
 
     write_line: Callable[[Line, str], str] = field(default=_write_line, repr=False)
 

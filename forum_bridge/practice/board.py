@@ -39,7 +39,7 @@ class Board:
             return log.load(tx, self.game_id).game
 
     def conversations(self, member: Account) -> list[Listed]:
-        """The one to write in comes first: the latest that the referee started."""
+        """A member's conversations. First is the one to write in: the latest that the referee started."""
         listed = []
         for each in reversed(self.forum.conversations_of(member)):
             place = Place("conversation", each.id)

@@ -23,7 +23,7 @@ def _refusal(text: str) -> Response:
 
 
 def add_headers(response: Response) -> Response:
-    """The table page and the archives keep their own, as they have them under `serve`."""
+    """Adds the security headers, except any that the table page or an archive download has set itself."""
     for name, value in protection.HEADERS.items():
         response.headers.setdefault(name, value)
     return response

@@ -51,7 +51,7 @@ def _page(board: Board, place: Place | None) -> ResponseReturnValue:
                 return _to(board.write(member, place, draft))
             except Rejected:
                 problem = CLOSED
-    # Before reading the posts, so that a page that lacks the reply always keeps polling.
+    # Check this before reading the posts, so that a page that lacks the reply always keeps polling.
     awaiting = board.referee_is_busy()
     posts = board.forum.posts(place) if place else []
     board.mark_read(member, posts)

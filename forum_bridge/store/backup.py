@@ -56,7 +56,10 @@ def mark_if_copied(store: Store) -> None:
 
 
 def note_progress(store: Store) -> None:
-    """A copy that is written over the live file keeps its inode, so only a record outside the file can show it."""
+    """Records the event count in a file beside the database, so that a restore can be detected.
+
+    A copy that is written over the live file keeps its inode, so only a record outside the file can reveal it.
+    """
     if store.path:
         with suppress(OSError):  # a full disk is reported by the next write to the database
             Path(f"{store.path}{_PROGRESS}").write_text(f"{_count_events(store)} {time.time()}", "ascii")
@@ -89,7 +92,7 @@ def _identity(tx: Tx) -> str:
 
 
 def save(store: Store, file: Path, force: bool = False) -> None:
-    """Raises StoreError, and then `file` is as it was."""
+    """Writes the backup. On failure this raises StoreError, and leaves `file` unchanged."""
     require_file(store)
     try:
         target = Path(os.path.realpath(file))

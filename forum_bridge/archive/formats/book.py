@@ -94,7 +94,8 @@ def _is_late(outcome: Outcome, section: Section, cause: Section | None, story_we
 def _outside(between: list[Section], at: datetime, empty: bool = False) -> Section:
     """The section, after a post, for results of private messages. One is added if need be.
 
-    A pointer to an earlier post is printed at the top of its section, so it asks for an `empty` one.
+    A pointer to an earlier post is printed at the top of its section, so it needs a section with no results yet: pass
+    `empty`.
     """
     if not between or between[-1].note != FROM_OUTSIDE or (empty and between[-1].outcomes):
         between.append(Section(None, note=FROM_OUTSIDE, at=at))
@@ -107,7 +108,7 @@ def _note(post: Post) -> str:
 
 
 def chapters(archive: Archive) -> list[Chapter]:
-    """By threadmarks, else by the game's sessions, else by months, else by runs of posts."""
+    """Divides the book by threadmarks, else by the game's sessions, else by months, else every so many posts."""
     every = sections(archive)
     sessions = archive.game.sessions if archive.game else []
     titles = _threadmarks(every) or _sessions(every, sessions) or _months(every) or _runs(every)

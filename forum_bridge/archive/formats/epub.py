@@ -88,7 +88,7 @@ class _Book:
                 data = b64decode(image.base64)
             except ValueError:
                 data = b""
-            kind = media_type(data)  # what the archive says of it may be untrue
+            kind = media_type(data)  # the media type that the archive states may be wrong
             self.images[key] = name = kind and f"image-{len(self.images)}.{kind.removeprefix('image/')}"
             if name:
                 self.add(f"book/{name}", data, ZIP_STORED)

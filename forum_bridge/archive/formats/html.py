@@ -22,7 +22,7 @@ def write(archive: Archive, out: BinaryIO) -> None:
 
 
 def render(template: str, archive: Archive, picture: Picture, **values: object) -> Iterator[bytes]:
-    """One of the templates, which the EPUB shares, in pieces of UTF-8."""
+    """Renders a template as a stream of UTF-8 pieces. The EPUB writer uses this too."""
     is_tag = re.fullmatch(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{2,8})*", language := archive.language.replace("_", "-"))
     values |= {
         "archive": archive,
@@ -39,7 +39,7 @@ def render(template: str, archive: Archive, picture: Picture, **values: object) 
 def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("forum_bridge.archive.formats"),
-        auto_reload=False,  # or it would look at a file for each post
+        auto_reload=False,  # otherwise Jinja would check the template's file for each post
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -56,7 +56,7 @@ def _flow(children: Iterable[Node], picture: Picture, within: frozenset[str]) ->
             out.append(escape(child.text, quote=False))
             has_story |= bool(child.text.strip())
         elif child.tag == "br":
-            # "Story only" hides a line of tags with its break, so that it leaves no hole.
+            # Mark the break after a line of only tags, so that the "Story only" view hides it and leaves no blank line.
             out.append('<br class="record"/>' if has_tag and not has_story else "<br/>")
             has_tag = has_story = False
         else:

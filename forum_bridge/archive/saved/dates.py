@@ -1,4 +1,4 @@
-"""Dates as pages show them. One like 03/05/19 has three readings, and the whole thread settles which is meant."""
+"""Dates as pages show them. A date like 03/05/19 has three readings, and the thread's other dates decide."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -22,7 +22,7 @@ _WORDED = re.compile(rf"(?:{_DAY}\.?[ -](?:de |of )?{_MONTH}(?: de)?|{_MONTH}[ -
 _WORDED_SHORT_YEAR = re.compile(rf"{_DAY}\.?[ -]{_MONTH},?[ -]'?\d\d(?![\d:])")
 _CLOCK = re.compile(r"(?<![\d.])(\d\d?)[:h.](\d\d)(?::(\d\d))?(?!\.?\d)")
 _HALF_DAY = re.compile(r"(?i)(?P<pm>(?<![a-z])p\.? ?m\b|下午|午後|오후)|(?<=\d) ?a\.? ?m\b|上午|午前|오전")
-# Boards often declare English whatever they speak. Trying every language would take seconds.
+# Languages to try after the page's own, since many boards wrongly declare English. Trying all would take seconds.
 _LIKELY = ("en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "sv", "tr")
 _WRITE_YEAR_FIRST = ("zh", "ja", "ko", "hu", "lt", "sv")
 _BEFORE_CLOCK = re.compile(r"([^\W\d][\w'’]{1,20})[, ]+(?:[^\W\d]{1,3} ){0,2}\d\d?[:h.]\d\d")  # "Heute um 20:15"
@@ -61,7 +61,7 @@ def read(tag: Node, language: str, today: Readings) -> Readings:
 
 
 def _shown(tag: Node) -> str:
-    """Its text, after any tooltip that spells out a "Yesterday" or a "2 hours ago"."""
+    """The tag's text, preceded by any tooltip that gives the full date for a "Yesterday" or a "2 hours ago"."""
     tips = [attr(each, "title") for each in tag.css("[title]")]
     return " ".join([*(tip for tip in tips if re.search(r"\d\d\D+\d", tip)), tag.text(separator=" ")])
 

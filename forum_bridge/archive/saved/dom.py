@@ -82,7 +82,7 @@ def first(tag: Node, selector: str) -> Node | None:
 
 
 def detach(tag: Node) -> Node:
-    """Takes it out of the tree, whole."""
+    """Removes the tag from the tree, with its children intact."""
     tag.decompose(recursive=False)
     return tag
 
@@ -102,7 +102,7 @@ def is_or_has(tag: Node, selector: str) -> bool:
 
 
 def ancestors(tag: Node) -> Iterator[Node]:
-    """The nearest first."""
+    """The elements that contain the tag, nearest first."""
     while (parent := tag.parent) and parent.is_element_node:
         yield (tag := parent)
 
@@ -143,6 +143,6 @@ def absolute(base: str, url: str) -> str:
 
 
 def without_session(url: str) -> str:
-    """phpBB and vBulletin can write the reader's session into links, and an archive is handed round."""
+    """phpBB and vBulletin can write the reader's session into links, and it must not get into a shared archive."""
     url, found = _SESSION.subn("", url)
     return re.sub(r"[?&](?=#|$)", "", url) if found else url

@@ -124,7 +124,7 @@ def _unbundle(path: Path, data: bytes) -> Source:
 
 
 def _decode(path: Path, data: bytes, label: str | None = None) -> str:
-    """UTF-8 goes before what the page declares, since a page that was saved again keeps its old declaration."""
+    """Tries UTF-8 before the declared encoding, since a page saved again as UTF-8 keeps its old declaration."""
     decoded = UnicodeDammit(data, user_encodings=["utf-8", label or "utf-8"], is_html=True)
     declared, used = label or decoded.declared_html_encoding or "utf-8", decoded.original_encoding or ""
     if used != declared and not used.startswith("utf"):  # the library had to guess

@@ -26,7 +26,7 @@ Embed = Callable[[str, str], str | None]
 
 _FURNITURE = "script, style, svg, template, ins.adsbygoogle, [id^=div-gpt-ad]"
 _MEDIA = "iframe, video, audio, [data-s9e-mediaembed-iframe], .bbOembed, [data-video-id]"
-# What stands round a name, as in "On 3 May at 8:15 PM, ben said:".
+# The words around the quoted author's name, as in "On 3 May at 8:15 PM, ben said:".
 _SAID = re.compile(
     r"(?i)^(?:zitat von|originally posted by) |^.*(?:\bago|\d [ap]m|:\d\d), "
     r"|(?:\s+(?:said|wrote|schrieb|hat geschrieben|a dit|a écrit|dijo|escribió|disse|escreveu|ha detto|ha scritto"

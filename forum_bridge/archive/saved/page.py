@@ -123,7 +123,7 @@ def _recognise(root: Node, source: Source) -> tuple[Kind, dict[str, Node]]:
     for kind in KINDS:
         tags: dict[str, Node] = {}
         for tag in select(root, kind.posts):
-            # An advert dressed as a post has the id 0, or repeats that of the post before.
+            # An advert that is marked up as a post has the id 0, or repeats the previous post's id.
             ids = (re.fullmatch(r"[A-Za-z_#-]*([1-9][0-9]{0,17})", text) for text in values(tag, kind.id))
             if found := next(filter(None, ids), None):
                 tags.setdefault(found[1], tag)
@@ -154,7 +154,10 @@ def _why_not(root: Node, source: Source) -> str:
 
 
 def _is_cut_off(text: str, last_id: str | None) -> bool:
-    """Whether no "</body>" follows the last post. One in a script, or in an advert before that post, is no end."""
+    """Whether no "</body>" follows the last post.
+
+    A "</body>" in a script, or in an advert before that post, does not count.
+    """
     *before, after = re.split(r"(?i)</(?:body|html)\s*>", _SCRIPTS.sub("", text))
     return not before or (last_id is not None and f'{last_id}"' in after)
 

@@ -58,7 +58,10 @@ def _same_thread(one: Page, other: Page) -> bool:
 
 
 def _merge(pages: list[Page]) -> list[PostCopy]:
-    """Each post once, in order. Of two copies, the better is whole, edited later, or has more of its pictures."""
+    """Each post once, in order.
+
+    Of two copies, it prefers the complete one, then the later edit, then the one with more pictures.
+    """
     order: list[str] = []
     best: dict[str, tuple[tuple[bool, bool, datetime, int], PostCopy]] = {}
     for page in pages:

@@ -43,7 +43,7 @@ def command(port: int | None, no_browser: bool) -> None:
     """Open a practice forum with a fight under way. It needs no settings, and keeps nothing."""
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    # So that the database is removed too when the terminal is closed, or the demo is stopped as it starts.
+    # Treat these signals like Ctrl-C, so that the database is removed even if the terminal is closed.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)

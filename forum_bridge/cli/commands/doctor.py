@@ -72,7 +72,7 @@ def _findings(settings: Settings) -> list[Finding]:
 
 
 def _safe(text: str, secrets: list[str | None]) -> str:
-    """Part of the text is the forum's, which could echo a secret or hold a terminal's control codes."""
+    """Masks secrets and drops control codes, since part of the text comes from the forum."""
     for secret in secrets:
         if secret and len(secret) >= _SHORTEST_MASKED:
             text = text.replace(secret, "***")

@@ -33,7 +33,7 @@ def _opened(config: Path | None, write: bool = False) -> Iterator[Tx]:
 
 
 def _printable(text: str) -> str:
-    """Players choose names, and a terminal obeys control characters."""
+    """Replaces control characters, which a player could put in a name and a terminal would obey."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 

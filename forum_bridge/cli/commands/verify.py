@@ -70,5 +70,5 @@ def _rolls(count: int) -> str:
 
 
 def _say(line: str) -> None:
-    """The file may be anyone's, and must not be able to redraw the terminal or add a line."""
+    """Prints a line without control characters, so that an untrusted archive can't forge or erase output."""
     click.echo("".join(letter if letter.isprintable() else "\ufffd" for letter in line))

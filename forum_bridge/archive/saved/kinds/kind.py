@@ -1,7 +1,8 @@
 """Where one kind of forum puts things on a thread's page.
 
 A `str` is a CSS selector, and an empty one matches nothing. `Paths` are tried in order until one gives a value. A path
-is a selector, for an element's text, or ends in "@name", for an attribute: "a.anchor@id", or "@id" for one's own.
+is a selector, for an element's text, or ends in "@name", for an attribute: "a.anchor@id", or just "@id" for an
+attribute of the element being searched.
 """
 
 from dataclasses import dataclass
