@@ -34,7 +34,7 @@ def first_examples(reader: Reader, for_the_mc: bool) -> Document:
 
 
 def on_commands(topic: str, reader: Reader) -> Document | None:
-    """None if no command has that word."""
+    """Help on the commands that match a topic, or None if there are none."""
     suited = [each for each in _examples(reader) if _suits(each, reader)]
     if topic in ("mc", "commands", "campaign", "player"):
         return _overview([each for each in suited if each.for_the_mc == (topic == "mc")], reader)
@@ -53,7 +53,7 @@ def on_commands(topic: str, reader: Reader) -> Document | None:
 
 
 def _suits(example: Example, reader: Reader) -> bool:
-    """A game with no harm, or no highlights, is not told of them. Its MC can still find the setting."""
+    """A game without harm or highlights is shown no example about them, except for `set` and `join`."""
     game = reader.rulebook.game
     lacks = [word for word, has in (("harm", game.harm), ("highlight", game.experience == "highlights")) if not has]
     return example.text.startswith(("set ", "join ")) or not any(word in example.text for word in lacks)

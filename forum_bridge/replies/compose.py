@@ -17,14 +17,14 @@ from forum_bridge.rules.model.events import Event
 from forum_bridge.rules.model.remarks import Aim, Remark
 
 RESTORED = "I was restored from a backup, so the dice have a new seed. I have told the MC what may be missing."
-# Prompts and lookups mattered on the day, and are no part of the record.
+# Prompts and lookups are useful only during play, so logs and archives leave them out.
 _PROMPTS_AND_LOOKUPS = (e.Asked, e.Offered, e.Shown, e.Watched, e.ThreadSet, e.ThreadRemoved)
 _CORRECTIONS = (r.OfGame("undone"), r.OfGame("redone"))
 _STARTS_A_SECTION = e.Shown | e.Listed | e.SheetWritten | e.MoveAdded | e.TakenBack
 
 
 def is_prompt(fact: e.Fact) -> bool:
-    """Whether it says what its entry waits for. A record leaves that out once the entry has gone on."""
+    """Whether a fact only says what its entry waits for. Logs and archives omit it once the entry has moved on."""
     match fact:
         case r.OfGame(news):
             return news in ("conflict opened", "harm held", "healing held", "endings asked")

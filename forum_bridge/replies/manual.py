@@ -27,7 +27,7 @@ def rolls_with(move: Move) -> str:
 
 
 def only_stands(move: Move) -> bool:
-    """Whether it has only standing effects, so that posting it would do nothing."""
+    """Whether the move has only standing effects, so that posting it would do nothing."""
     return bool(move.standing and move.no_roll and replace(move.no_roll, text="", unapplied=()) == Band())
 
 

@@ -14,7 +14,7 @@ from forum_bridge.rules.model.state import EVERYONE, Weapon
 
 
 def added(fact: e.MoveAdded, reader: Reader) -> Document:
-    """In bold is what the referee will do. The pasted words stand beside it, so that a misreading shows."""
+    """How a pasted move was read. What the referee will apply is in bold, beside the pasted words, for checking."""
     move = reader.rulebook.overlaid([fact.move]).moves.get(fact.move.name, fact.move)  # without harm, if it is off
     move = reader.rulebook.game.worded(move)
     whose = f"{fact.owner}'s own" if fact.owner else "for everyone"

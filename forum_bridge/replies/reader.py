@@ -32,7 +32,7 @@ class Reader:
 
     @property
     def you(self) -> str | None:
-        """Who is spoken to as "you". That gives them no secrets."""
+        """The account that the reply addresses as "you". Only `account` decides which secrets it may show."""
         return self.account or self.asker
 
     def copy(self, command: Command | str) -> Copy:

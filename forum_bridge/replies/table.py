@@ -100,7 +100,7 @@ def _harm_part(joint: str, sheet: Sheet, reader: Reader) -> Line:
 
 
 def carried(view: View, name: str) -> list[str]:
-    """A character's conditions and effects, with those alike counted: "+1 on the next roll (forward) ×2"."""
+    """A character's conditions and effects, with duplicates counted: "+1 on the next roll (forward) ×2"."""
     held = view.held_by(name)
     counts = Counter(map(effects.describe, held))
     lines = {text: f"{text} ×{count}" if count > 1 else text for text, count in counts.items()}

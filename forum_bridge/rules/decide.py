@@ -81,7 +81,7 @@ def happen(game: Game, context: Context, step: Callable[[Turn], None]) -> tuple[
 
 
 def _settle(turn: Turn) -> None:
-    """A command can free or end moves other than its own: new numbers, a +1choice, a character who has left."""
+    """Advance or close every open move. A command can affect others than its own, as by giving an NPC's numbers."""
     if turn.game.session.stage == "ending":
         sessions.settle(turn)
     seen = None

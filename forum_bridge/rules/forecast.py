@@ -21,7 +21,7 @@ THROWS: tuple[Throw, ...] = tuple(product(range(1, 7), range(1, 7)))
 @dataclass(frozen=True, slots=True)
 class Result:
     game: Game  # as the command leaves it
-    events: tuple[Event, ...]  # of the command's own entry: it may also release others
+    events: tuple[Event, ...]  # only those of the command's own entry, though it may unblock others
 
     @property
     def rolled(self) -> e.Rolled | None:
@@ -97,7 +97,7 @@ def unshown(game: Game, blow: Blow) -> list[str]:
         return missing
     if target and target.armor is None and not blow.weapon.ap:
         missing.append(f"{blow.target}'s armor")
-    # A blow's sum shows a gang's size, so an NPC that has been in none may be any size.
+    # An NPC's size is revealed only by a blow's arithmetic, so it is unknown until the NPC has been in a blow.
     sides = ((blow.source, source), (blow.target, target))
     return missing + [f"{name}'s size" for name, known in sides if known == Known()]
 

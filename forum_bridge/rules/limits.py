@@ -18,7 +18,7 @@ FORMER_NAMES = 10  # of one character
 NOTES = 20_000  # characters of text on one sheet, and of a whole sheet that is pasted
 SHARED = 30  # of each of conditions and pools
 NPCS = 500  # that are not out
-DEFAULT_NPCS = 150  # with this many, a stranger gets no default numbers, and the MC is asked
+DEFAULT_NPCS = 150  # once this many NPCs are in play, a new enemy gets no default numbers, and the MC is asked
 
 
 def check_join(turn: Turn) -> None:
@@ -58,7 +58,7 @@ def _plays(game: Game, account: str, character: str | None) -> bool:
 
 
 def check_open_moves(turn: Turn, sheet: Sheet) -> None:
-    """A conflict counts against its caller alone, or a member could be shut out by being attacked."""
+    """A conflict counts only against whoever opened it, so that being attacked can't use up a member's limit."""
     game = turn.game
     own = [number for number, entry in game.entries.items() if _plays(game, sheet.account, entry.sides[0].character)]
     if len(own) >= OPEN_MOVES_EACH:

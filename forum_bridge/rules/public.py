@@ -1,4 +1,4 @@
-"""The game as far as the thread has seen it. Whatever the rules make of this one can be shown to anyone."""
+"""A copy of the game with only what the thread has seen. Any result computed from it can be shown to anyone."""
 
 from dataclasses import replace
 
@@ -45,7 +45,7 @@ def public_game(game: Game, table: View) -> Game:
 
 
 def narrowed(public: Game, account: str) -> Game:
-    """For rehearsing one member's commands. Others' open moves stand still, so a crowded game costs little more.
+    """The public game, cut down for forecasting one member's commands. Others' open moves are frozen, to save time.
 
     Nothing needs approval, so that a move is worked to its end.
     """
@@ -90,7 +90,7 @@ def _open(game: Game, entry: Entry) -> Entry:
 
 
 def _sealed(entry: Entry) -> Entry:
-    """Only who is in it, and whom they named in the thread.
+    """A sealed conflict, reduced to who is in it and whom they named in the thread.
 
     Even its move can change in secret, and so can whether the first target has rolled, and whom they strike.
     """

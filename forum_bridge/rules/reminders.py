@@ -13,7 +13,7 @@ from forum_bridge.rules.play import history
 from forum_bridge.rules.turn import Turn
 from forum_bridge.rules.view import view
 
-_FAR_AHEAD = 2 * 3600  # seconds. A question dated further into the future than this is dated again
+_FAR_AHEAD = 2 * 3600  # seconds. A question dated further ahead than this has its date reset to now
 NUDGE_HOURS = 12  # between two nudges of one person
 
 
@@ -46,7 +46,7 @@ def remind(turn: Turn) -> None:
 
 
 def nudge(turn: Turn, command: Nudge) -> None:
-    """The answer and the limit depend only on what the thread can see, so neither shows who has made a sealed pick."""
+    """The reply and the rate limit depend only on public facts, so neither reveals who has made a sealed pick."""
     game = turn.game
     if turn.author not in game.mcs and not any(sheet.account == turn.author for sheet in game.sheets.values()):
         raise Refusal(f"Only the MC and the players of {game.name} can nudge.")

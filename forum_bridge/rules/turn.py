@@ -14,7 +14,7 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game, Offer, PutToMc, Question, Title
 from forum_bridge.rules.rulebook import Rulebook
 
-_AFTER_THE_LOG = 10**12  # a turn's events have no numbers in the log yet
+_AFTER_THE_LOG = 10**12  # a turn's events have no log numbers yet, so they are numbered from here, after any real one
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +139,7 @@ class Turn:
         if self._untitled:
             titled, self._untitled = self._untitled, None
             self.emit(titled, NOBODY)
-        if self._secret and audience == PUBLIC:  # so that undoing or adjusting it is as secret as the ruling was
+        if self._secret and audience == PUBLIC:  # this also covers a later undo or adjustment of the secret entry
             audience = Audience("secret", self.game.mcs)
             fact = replace(fact, secret=True) if isinstance(fact, e.Harmed) else fact
         event = Event(self.number, audience, fact, self.change)
@@ -193,7 +193,7 @@ class Turn:
     def ask_only(self, entry: int, wanted: Sequence[Question]) -> None:
         """Make these the entry's open questions. One that is open already, unchanged, is not asked again.
 
-        #7 waits for picks and for Rook's numbers. The numbers come: that question closes, and the picks keep their age.
+        Say #7 waits for picks and Rook's numbers. When the numbers come, the question on picks keeps its id and date.
         """
         have: dict[tuple[str, str | None], Question] = {
             (q.kind, q.character): q for q in self.questions(entry) if q.kind != "untenable"

@@ -23,7 +23,7 @@ def names_in(game: Game) -> list[str]:
 
 
 def called(game: Game, typed: str) -> str | None:
-    """The words of an unmet NPC's name that were typed, as the MC spells them. It holds no word that was not typed."""
+    """The typed words of an unmet NPC's name, as the MC spells them. The rest of the name is never included."""
     fit = _fit(game, typed)
     return fit[1] if fit else None
 
@@ -34,7 +34,10 @@ def npc_called(game: Game, typed: str) -> Npc | None:
 
 
 def _fit(game: Game, typed: str) -> tuple[str, str] | None:
-    """Only a whole name or its first words find one: "traitor" must not unmask Moss the traitor."""
+    """The one unmet NPC whose name starts with the typed words, as (whole name, matching part).
+
+    Later words never match: typing "traitor" must not unmask Moss the traitor.
+    """
     wanted = names.squashed(typed)
     fits = [
         (name, part) for name in names_in(game) for part in names.beginnings(name) if names.squashed(part) == wanted
@@ -57,7 +60,7 @@ def shortest_name(game: Game, name: str, typed: str) -> str:
 
 
 def slip_for(game: Game, typed: str) -> str | None:
-    """The first words of an unmet NPC's name that are a slip away from what was typed. Only the MC may be told."""
+    """The first words of an unmet NPC's name that `typed` may be a typo for. Only the MC may be told."""
     wanted = names.squashed(typed)
     misses = [
         (edits, part)
@@ -69,7 +72,7 @@ def slip_for(game: Game, typed: str) -> str | None:
 
 
 def shorten(turn: Turn, name: str) -> Npc | None:
-    """The unmet NPC who answers to this name, and from now on goes by it."""
+    """Find the unmet NPC whose name starts with these words, and shorten its name to them."""
     if (fit := _fit(turn.game, name)) is None:
         return None
     whole, part = fit

@@ -89,7 +89,7 @@ class View:
     settings: Settings | None  # for the MC
     page: str | None
     moves: dict[str, OwnMoves]
-    offers: tuple[Offering, ...] = ()  # they come of public results, so everyone sees them
+    offers: tuple[Offering, ...] = ()  # they come from public results, so everyone sees them
     put_to_mc: tuple[PutToMc, ...] = ()
     clocks: tuple[Clock, ...] = ()  # those on show, or all for the MC
     notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for the MC
@@ -118,7 +118,7 @@ class View:
 def view(game: Game, viewer: str | None, asker: str | None = None) -> View:
     """What one account may see in private or, with None, what the thread may.
 
-    `asker` is for a reply in a conversation that they began. It adds only their own picks that are not sealed.
+    `asker` is the account that began the conversation being answered. The view then adds only their own unsealed picks.
     """
     is_mc = viewer in game.mcs
     asked = defaultdict(list)  # by entry
@@ -180,7 +180,7 @@ def _may_see(game: Game, question: Question, viewer: str | None) -> bool:
 
 
 def _as_seen(game: Game, question: Question, viewer: str | None) -> Question:
-    """Others see it as the thread last did, without the picks that have come in private since."""
+    """The question as this viewer may see it. Only its addressees and the MCs see the picks since sent in private."""
     if not question.unseen or viewer in (*game.addressees(question), *game.mcs):
         return question
     have = tuple(name for name in question.have if name not in question.unseen)

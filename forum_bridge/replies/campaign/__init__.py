@@ -1,1 +1,1 @@
-"""The words for what is kept between battles."""
+"""Replies about the campaign: sheet changes, history, the MC's notebook and sessions."""

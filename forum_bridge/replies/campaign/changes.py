@@ -67,7 +67,7 @@ def _highlights(sheet: Sheet) -> str:
 
 
 def _listing(sheet: Sheet) -> dict[tuple[str, str], str]:
-    """All that is said of each thing and bonus, by its name and kind."""
+    """The description of each weapon, piece of gear and bonus, keyed by its name and kind."""
     things: tuple[Weapon | Gear, ...] = (*sheet.weapons, *sheet.gear)
     found = {(key(thing.name), type(thing).__name__): sheets.item(thing) for thing in things}
     return found | {(key(each.reason), str(each.on)): sheets.bonus(each) for each in sheet.bonuses}
@@ -93,7 +93,7 @@ def marked(fact: e.Marked, reader: Reader) -> Document:
 
 
 def _improvement_due(name: str, reader: Reader) -> Line:
-    """Nothing, if the same post has gone on to spend the xp."""
+    """The prompt to improve. It is empty if a later command in the same post has spent the xp."""
     sheet = next((sheet for sheet in reader.view.sheets if sheet.name == name), None)
     if sheet is None or not sheets.due(sheet, reader.rulebook):
         return []

@@ -18,7 +18,7 @@ _MONEY = "barter"
 def opened(fact: e.SessionOpened, reader: Reader) -> Document:
     game = reader.rulebook.game
     lines: Document = [[Bold(f"Session {fact.number}"), " begins."]]
-    # Another game of the family has no Hx, and no lifestyle to pay for unless its sheets hold barter.
+    # A game without Hx is taken not to be Apocalypse World, so it pays for lifestyle only if its sheets hold barter.
     pays = reader.rulebook.rolls_hx or any(_MONEY in each.counters for each in fact.characters)
     counters = (XP, _MONEY) if pays else (XP,)
     for each in fact.characters:
@@ -48,7 +48,7 @@ def asked(waits: Sequence[Waiting], reader: Reader) -> Document:
 
 
 def every_answer(wait: Waiting, view: View) -> list[KnowsBetter]:
-    """A page has room for them all, where a reply gives an example."""
+    """Every possible answer to the end-of-session question. A web page lists them all; a reply gives an example."""
     nobody = wait.lines[-1]
     assert isinstance(nobody, KnowsBetter)
     others = [sheet.name for sheet in view.sheets if sheet.in_play and sheet.name != wait.question.character]

@@ -27,7 +27,7 @@ def aim(remark: r.Aim) -> str:
 
 
 def turning_on(name: str, remark: r.Aim, reader: Reader) -> Act:
-    """The line that makes a side strike this one. It also rolls, if they have not."""
+    """The command that makes the remark's side strike `name`. It also rolls, if that side has not yet."""
     player = next(sheet.account for sheet in reader.view.sheets if sheet.name == remark.name)
     who = reader.speaker(remark.name) if reader.you == player else remark.name
     return Act(None, who, enemy=name, entry=remark.entry)

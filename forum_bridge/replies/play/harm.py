@@ -58,7 +58,7 @@ def harmed(fact: e.Harmed, rules: GameRules) -> Line:
         before = harm_shown(fact.now + fact.change, fact.most_was or fact.most, rules)
         was = "" if before == harm_shown(fact.now, fact.most, rules) else f" (it was {before})"
         return [f"{fact.name}: ", *clock(fact.now, fact.most, rules), f"{was}."]
-    # A PC's Harm counts down and an NPC's up, so both are also given the same way: as harm taken.
+    # A PC's Harm counts down and an NPC's up, so the reply also gives the total harm taken, which suits both.
     taken = fact.now if fact.most is None else fact.most - fact.now
     needs_total = fact.most is None or (fact.change and fact.now and not rules.harm_up)
     if fact.blow and taken != fact.blow.amount and needs_total:

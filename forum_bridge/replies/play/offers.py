@@ -20,7 +20,7 @@ def menu(offer: Offer) -> Document:
 
 
 def made(offer: Offer, reader: Reader) -> Document:
-    """Nothing, if the same post has gone on to take it up."""
+    """Announce an offer. It is empty if a later command in the same post has taken the offer up."""
     standing = next((each for each in reader.view.offers if each.offer.entry == offer.entry), None)
     if standing is None:
         return []
@@ -37,7 +37,7 @@ def put_to_mc(question: PutToMc) -> str:
 
 
 def standing(reader: Reader, asker: str | None) -> Document:
-    """For `status` and `queue`."""
+    """The open offers and the questions put to the MC, as `status` and `queue` list them."""
     lines: Document = []
     for each in reader.view.offers:
         offer, accounts = each.offer, [person.id for person in each.people]

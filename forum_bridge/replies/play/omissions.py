@@ -1,4 +1,4 @@
-"""Which of an entry's facts are told. One that the same reply goes on to overturn would only mislead."""
+"""Which of an entry's facts a reply tells. It omits a fact that a later one in the same reply overturns."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ def worth_telling(facts: Sequence[e.Fact]) -> list[e.Fact]:
 
 
 def _passing_bonuses(facts: Sequence[e.Fact]) -> set[int]:
-    """Late help that is used or dropped at once is not "on the next roll"."""
+    """The indexes of help bonuses that were used or dropped at once, so that "on the next roll" would be wrong."""
     return {
         earlier
         for index, fact in enumerate(facts)
@@ -30,9 +30,9 @@ def _passing_bonuses(facts: Sequence[e.Fact]) -> set[int]:
 
 
 def _steps_of_a_redo(facts: Sequence[e.Fact]) -> set[int]:
-    """A redo shows only where it ends.
+    """The indexes of a redo's intermediate steps, which are left out so that only its end result is told.
 
-    It gives Keeler 2 Harm back and then takes 1: only the 1 is told. It takes 1 xp back and marks it again: neither is.
+    If it gives back 2 Harm and then takes 1, only the 1 is told. If it unmarks 1 xp and marks it again, neither is.
     """
     found = set()
     for index, fact in enumerate(facts):

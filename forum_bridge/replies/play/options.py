@@ -18,7 +18,7 @@ def people_in(title: Title | None) -> People:
 
 
 def explained(option: Option, people: People | None = None, as_answer: bool = False) -> str:
-    """What follows an option's name in a list. An answer's bookkeeping is spelt out, since it differs by target."""
+    """The text after an option's name in a list. An answer also lists its effects, since they differ by target."""
     parts = [option.text] if option.text else []
     if as_answer and option.harm is not None:
         parts.append("suffer {who}'s harm" + (f", at {signed(option.harm)}" if option.harm else ""))

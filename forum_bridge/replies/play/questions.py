@@ -148,7 +148,7 @@ def _invitation(wait: Waiting, reader: Reader) -> Document:
 
 
 def proposed_harm(number: int, reader: Reader) -> dict[str, int]:
-    """What each would suffer in all, which is what `adjust` sets."""
+    """The total harm that each character would suffer, which is the number that `adjust` sets."""
     return suffered(fact.blow for fact in reader.view.so_far.get(number, ()) if isinstance(fact, Proposed))
 
 

@@ -23,14 +23,14 @@ class Wait:
 
 
 def public_waits(table: View) -> Iterator[Wait]:
-    """`table` is the thread's view, so a sealed conflict looks the same from its start to its reveal."""
+    """What the game waits for. `table` is the public view, so an alert never shows who has sent sealed picks."""
     for number, sides in table.sides.items():
         accounts = tuple(sheet.account for sheet in table.sheets if sheet.name in sides)
         who = listed(f"{sheet.name} ({table.accounts[sheet.account]})" for sheet in table.sheets if sheet.name in sides)
         yield Wait(f"conflict {number} {len(sides)}", accounts, f"Waiting for {who} to settle #{number} in private.")
     for wait in table.waiting:
         question = wait.question
-        if question.kind != "say":  # it holds nothing up
+        if question.kind != "say":  # play does not wait for a "say where" answer
             yield _wait(f"question {question.id} {question.reminded}", wait.people, need(question), question.entry)
     for each in table.offers:
         if each.offer.kind == "answer":

@@ -25,7 +25,7 @@ def find(text: str) -> list[str]:
 
 
 def _defused(part: Inline) -> Inline:
-    """People's text must never pass for a reference in one of the referee's own posts."""
+    """Break up any "ref …" in people's text with an invisible character, so that it is not taken for a reference."""
     match part:
         case str() if "ref" in part:
             return _LOOKALIKE.sub(JOINER, part)

@@ -39,7 +39,7 @@ def to_enter_again(posts: Sequence[Missed], next_entry: int, hosted: bool) -> Do
 
 
 def working_links(holders: Sequence[str], has_page: bool) -> Document:
-    """A backup brings back what was revoked after it was taken."""
+    """Warn that links which were revoked after the backup was taken work again."""
     lines: Document = []
     if holders:
         which = (

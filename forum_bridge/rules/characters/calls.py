@@ -11,13 +11,13 @@ def waiting(game: Game, character: str | None) -> list[Question]:
 
 
 def close(turn: Turn, character: str) -> None:
-    """The closing belongs to the current entry, so undoing that entry brings the call back."""
+    """Close a character's open calls. This is filed under the current entry, so undoing that reopens them."""
     for question in waiting(turn.game, character):
         turn.record(e.Closed(question))
 
 
 def line(game: Game, question: Question, called: Called) -> Act:
-    """What the player posts."""
+    """The command that a player would post to make the called move."""
     sheet = game.sheets[question.character or ""]
     several = len(game.characters_of(sheet.account)) > 1
     who = sheet.name if several else None

@@ -93,7 +93,7 @@ def mentioned(game: Game) -> list[str]:
 
 
 def is_new_to_the_thread(game: Game, name: str) -> bool:
-    """An unmet NPC is as new as a stranger, so that saying so gives nothing away."""
+    """An unmet NPC counts as new too. Otherwise the lack of a "new name" remark would reveal that the NPC exists."""
     is_met = game.figure(name) is not None and not unmet.is_unmet(game, name)
     return not is_met and not any(names.same(name, other) for other in (*mentioned(game), *game.last_named))
 
@@ -106,7 +106,7 @@ def _played_by(game: Game, typed: str) -> str | None:
 
 
 def anyone(game: Game, typed: str, by_mc: bool = False) -> str:
-    """A PC, an NPC, or a name that is new to the game. Of an unmet NPC's name, it gives only what was typed."""
+    """The PC, NPC or new name that was typed. For a player, an unmet NPC's name is cut to the words typed."""
     if typed in game.sheets or typed in game.npcs:
         return typed
     known = {names.key(name): name for name in (*mentioned(game), *game.npcs, *game.sheets)}
@@ -127,7 +127,7 @@ def anyone(game: Game, typed: str, by_mc: bool = False) -> str:
 
 
 def _stranger(game: Game, typed: str, seen: Sequence[str]) -> str:
-    """A new name, unless it could be someone whom the thread knows."""
+    """Accept a new name. Raises Refusal if it could mean someone whom the thread already knows."""
     wanted = names.key(typed).removeprefix("the ")
     for name in seen:
         if len(wanted) > 1 and wanted == "".join(word[0] for word in names.words_of(name) if word):
@@ -139,7 +139,7 @@ def _stranger(game: Game, typed: str, seen: Sequence[str]) -> str:
 
 
 def present(game: Game, typed: str, by_mc: bool = False) -> str:
-    """Like `anyone`, but not someone who has left the fight or the game. Only the MC knows if an unmet NPC has."""
+    """Like `anyone`, but refuses someone who is out, dead or retired. For an unmet NPC, only the MC is refused."""
     name = anyone(game, typed, by_mc)
     found = game.figure(name) or unmet.npc_called(game, name)
     if found and found.status not in ("active", "untenable") and (by_mc or not unmet.is_unmet(game, found.name)):
@@ -157,7 +157,7 @@ def figure(turn: Turn, typed: str) -> Sheet | Npc:
 
 
 def pc_ever(game: Game, typed: str) -> Sheet:
-    """Like `pc`, but the dead and the retired answer to their whole names."""
+    """Like `pc`, but also finds a dead or retired PC, if their whole name is typed."""
     return game.sheets.get(names.exact(typed, game.sheets) or "") or pc(game, typed)
 
 
@@ -178,7 +178,7 @@ def other_pcs(game: Game, character: str) -> list[str]:
 
 
 def some_enemy(game: Game) -> str:
-    """A name for an example line. NPCs that have not appeared are listed nowhere, so it is never one of those."""
+    """An enemy's name for an example command. It is never an NPC that has yet to appear, since those are secret."""
     seen = (npc.name for npc in reversed(game.npcs.values()) if npc.known and not npc.leader and npc.status != "out")
     return next(seen, None) or f'"{unused_name(game, "Stranger")}"'
 

@@ -18,7 +18,7 @@ def stored_name(turn: Turn, typed: str) -> str:
 
 
 def free_name(turn: Turn, typed: str, what: str, on_sheets: bool = True) -> str:
-    """A name for a condition, a pool or experience. "mark" takes them all, so no two may share one."""
+    """Check a new name for a condition, pool or experience. All are typed after "mark", so each must be unique."""
     game, rulebook, name = turn.game, turn.context.rulebook, names.key(typed)
     uses = {
         "a word that commands use": (*_OWN_MEANING, rulebook.game.xp_name),
@@ -34,7 +34,7 @@ def free_name(turn: Turn, typed: str, what: str, on_sheets: bool = True) -> str:
 
 
 def mark(turn: Turn, character: str, counters: Iterable[str]) -> None:
-    """Add one to each, or more to one that is named again."""
+    """Add 1 to a counter for each time that it is listed."""
     for typed, change in Counter(counters).items():
         add(turn, character, typed, change)
 
@@ -44,7 +44,7 @@ def count(sheet: Sheet, counter: str) -> int:
 
 
 def held(game: Game, character: str, counter: str) -> int:
-    """What the character can spend of it: the table's pool, or else their own."""
+    """How much of a counter the character can spend: from the table's pool of that name, or else their own."""
     if counter == HOLD:
         return len(game.hold(character))
     pool = names.exact(counter, game.pools)
@@ -66,6 +66,6 @@ def add(turn: Turn, character: str, typed: str, change: int) -> None:
 
 
 def highlights(game: Game, character: str) -> list[str]:
-    """Those that are not suspended."""
+    """The character's highlighted stats, leaving out any that are suspended."""
     suspended = [each.reason for each in game.effects.values() if each.on == "suspended" and each.holder == character]
     return [stat for stat in game.sheets[character].highlights if stat not in suspended]

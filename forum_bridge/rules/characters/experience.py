@@ -16,7 +16,7 @@ BEST_STAT = 3
 
 
 def highlight(turn: Turn, command: Highlight) -> None:
-    """An MC who has a character gives a player's highlight by saying "as"."""
+    """A sheet has one highlight from a player and one from the MC. An MC who types "as" gives the player's."""
     if turn.context.rulebook.game.experience != "highlights":
         raise Refusal(f"Highlights mark no {turn.context.rulebook.game.xp_name} in {turn.game.name}.")
     giver = None if turn.by_mc and not command.who else cast.speaker(turn, command.who, command, mc_may=True).name

@@ -32,12 +32,12 @@ def edited(old: Sheet, lines: SheetLines, drops: Iterable[str]) -> Sheet:
 
 
 def _merged(have: tuple[_Thing, ...], given: tuple[_Thing, ...]) -> tuple[_Thing, ...]:
-    """A thing that is given again keeps its place."""
+    """Add items to a list. An item with a name that is listed already replaces the old one, in the same position."""
     return tuple({names.key(thing.name): thing for thing in (*have, *given)}.values())
 
 
 def _each_thing_once(sheet: Sheet) -> Sheet:
-    """A crowbar that gets a rating becomes a weapon, but "add knife" takes no rating away."""
+    """Drop plain gear that shares a weapon's name, so "add knife" never lists a rated knife a second time."""
     armed = {names.key(weapon.name) for weapon in sheet.weapons}
     plain = [thing for thing in sheet.gear if thing.armor is None and not thing.plus]
     return replace(sheet, gear=tuple(t for t in sheet.gear if not (t in plain and names.key(t.name) in armed)))
@@ -48,7 +48,7 @@ def armor_with(sheet: Sheet, gear: tuple[Gear, ...]) -> int:
 
 
 def _armor(old: Sheet, new: Sheet, lines: SheetLines) -> int:
-    """The best rating among the gear, plus every "+1armor". A bare "2-armor" holds until rated gear comes or goes.
+    """Total armor: the best gear rating, plus every "+1armor". A bare "2-armor" holds until rated gear changes.
 
     "1-armor, shield (+1armor)" makes 2. So does "2-armor, leathers (1-armor), shield (+1armor)": beside rated gear,
     a bare number is the total.
@@ -88,7 +88,7 @@ def _dropped(sheet: Sheet, typed: str) -> Sheet:
 
 
 def without_article(typed: str, have: Sequence[str]) -> str:
-    """ "my knife" is "knife", unless the sheet has a thing of the whole name."""
+    """Drop a leading article, so "my knife" is "knife", unless the sheet has an item named "my knife"."""
     return names.key(typed) if names.exact(typed, have) else _ARTICLE.sub("", names.key(typed))
 
 

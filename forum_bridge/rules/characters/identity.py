@@ -1,4 +1,4 @@
-"""A player's own word on who their character is: a new name, and leaving the game."""
+"""Renaming a character, and leaving the game."""
 
 from dataclasses import replace
 

@@ -20,7 +20,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def add(turn: Turn, command: NewMove) -> None:
-    """A standing effect changes sums without being asked for, so its writer is shown it first."""
+    """Add a pasted move. Standing effects apply automatically, so the writer must first confirm a move with any."""
     owner = _owner(turn, command)
     move = pasted(command.name, command.text, _lexicon(turn, owner))
     _check_may_add(turn, owner, move)
@@ -158,5 +158,5 @@ def _owner(turn: Turn, command: NewMove | DropMove) -> str:
 
 
 def _is_posted(turn: Turn, owner: str) -> bool:
-    """What changes a character is posted. The MC can set up a whole game in private without filling the thread."""
+    """Whether to tell the thread. A move for everyone, sent in private, is not told, so setup doesn't flood it."""
     return owner != EVERYONE or turn.in_thread

@@ -10,7 +10,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def join(turn: Turn, command: Join, paste: Paste) -> None:
-    """The question comes last, so that nobody confirms a sheet that would then be refused."""
+    """Confirmation is asked for after every other check, so that nobody confirms a sheet that is then refused."""
     sheets.join(turn, command)
     name = names.unquoted(command.name)
     moves = own_moves.on_a_sheet(turn, name, {label: command.lines.notes[label] for label in paste.moves})

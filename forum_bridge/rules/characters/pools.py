@@ -21,7 +21,7 @@ def set_pool(turn: Turn, command: SetPool) -> None:
 
 
 def mark(turn: Turn, pool: str, command: Mark) -> None:
-    """It is open to the MC and to anyone who has a character, and needs no "as"."""
+    """Add to a pool or spend from it. The MC and anyone who has a character may do so, without typing "as"."""
     by = None
     if command.who or not (turn.by_mc or turn.game.characters_of(turn.author)[1:]):
         by = cast.speaker(turn, command.who, command, mc_may=True).name

@@ -42,7 +42,7 @@ def new_name(turn: Turn, typed: str) -> str:
 
 
 def _free_if_secret(turn: Turn, name: str) -> None:
-    """To refuse a player the name of an NPC whom the thread has not met would confirm their guess at it."""
+    """If a player takes an unmet NPC's name, rename the NPC. A refusal would reveal that the NPC exists."""
     game = turn.game
     if not turn.by_mc and (secret := names.exact(name, [*unmet.names_in(game), *game.secret_names])):
         npc = game.secret_names.get(secret) or cast.unused_name(game, f"Other {secret[:50]}")
@@ -77,7 +77,7 @@ def join(turn: Turn, command: Join) -> None:
 
 
 def change(turn: Turn, command: ChangeSheet) -> bool:
-    """False if the sheet says all that already."""
+    """Edit a sheet. Returns False if nothing changed."""
     old = cast.speaker(turn, command.who, command, mc_may=True)
     sheet = _edited(turn, old, command)
     if old.status == "untenable" and sheet.harm_left and not turn.by_mc:
@@ -178,7 +178,7 @@ def _npc(old: Npc, numbers: Numbers) -> Npc:
 
 
 def npc_from(turn: Turn, name: str, numbers: Numbers, old: Npc | None = None) -> Npc:
-    """A line changes only what it gives. One with both a weapon and armor also ends a standing pick or ending."""
+    """Fields that are not given are kept. Giving both weapon and armor also resets the standing pick and ending."""
     if old is None and numbers.weapon is None:
         line = WriteNpc(name, replace(numbers, weapon=Weapon("", 2))) if name else "set default npc 2-harm, 1-armor"
         raise Refusal("An NPC needs a weapon rating, such as 2-harm. Use 0-harm for none.", line, example=True)
@@ -190,7 +190,7 @@ def npc_from(turn: Turn, name: str, numbers: Numbers, old: Npc | None = None) ->
 
 
 def _standing_pick(turn: Turn, words: str) -> str:
-    """An option of any move in which the enemy picks. A number, or a word that several have, is the first move's."""
+    """The option that an NPC always picks, from any move with enemy picks. If several moves fit, the first wins."""
     moves = turn.context.rulebook.moves.values()
     lists = [move.options for move in moves if any(band.enemy_picks for band in move.every_band)]
     if named := names.exact(words, (option.name for options in lists for option in options)):
@@ -210,7 +210,7 @@ def write_npc(turn: Turn, command: WriteNpc) -> None:
     if old is None or old.status == "out":
         limits.check_npc(turn)
     gang = names.exact(command.name, [sheet.gang for sheet in game.sheets.values()])
-    # A line to copy leaves markup out of a quoted name, so the player's own spelling is the one to keep.
+    # A suggested command drops markup from a quoted name, so look up and keep the spelling that the player used.
     new = gang or (cast.anyone(game, command.name, turn.by_mc) if names.is_forced(command.name) else command.name)
     npc = npc_from(turn, old.name if old else new, command.numbers, old)
     alike = None if old else names.near(npc.name, [*game.npcs, *game.sheets])

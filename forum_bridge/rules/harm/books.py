@@ -10,11 +10,11 @@ from forum_bridge.rules.model.cells import Cell
 from forum_bridge.rules.model.state import Game, Sheet
 from forum_bridge.rules.turn import Turn
 
-_NUMBERS = (("counters",), ("harm_left",), ("harm_taken",), ("hx",))  # each has a fact that tells of it
+_NUMBERS = (("counters",), ("harm_left",), ("harm_taken",), ("hx",))  # each has its own kind of event
 
 
 def balance(turn: Turn, audience: e.Audience = e.PUBLIC) -> list[str]:
-    """Give each cell the value that is due. Returns the characters whose cells were worked out again."""
+    """Set each cell to the ledger's recalculated value. Returns the characters who had a cell recalculated."""
     game, due = turn.game, turn.ledger.due
     turn.ledger.due = {}
     sheets = dict(game.sheets)
@@ -33,7 +33,7 @@ def balance(turn: Turn, audience: e.Audience = e.PUBLIC) -> list[str]:
 
 
 def reads_differently(old: Sheet, new: Sheet) -> bool:
-    """Harm is told apart from the rest, and a new order of the same weapons or highlights is not worth telling."""
+    """Whether a sheet change is worth reporting. Harm has its own event, and reordering is ignored."""
     if set(old.weapons) != set(new.weapons) or set(old.highlights) != set(new.highlights):
         return True
     untold = ("harm_left", "harm_max", "weapons", "highlights", "highlighted_by", "status", "account")
@@ -41,7 +41,7 @@ def reads_differently(old: Sheet, new: Sheet) -> bool:
 
 
 def _differs(game: Game, cell: Cell, value: Any) -> bool:
-    """A character whose joining was undone has no cells left."""
+    """Whether the cell needs setting to `value`. Never for a character whose joining was undone."""
     return (len(cell) < 3 or cells.read(game, cell[:2]) is not None) and cells.read(game, cell) != value
 
 
@@ -72,7 +72,7 @@ def _restore(turn: Turn, cell: Cell, value: Any, audience: e.Audience) -> None:
     whole = getattr(cells.with_value(game, cell, value), part)
     key = cell[1] if isinstance(whole, dict) else None
     kept: Any = whole if key is None else {key: whole[key]} if key in whole else {}
-    # The page's log finds the settings of each day by their own kind of event.
+    # Settings are restored with `SettingsChanged`, the event that the web page's log reads past settings from.
     turn.record(e.SettingsChanged(whole) if part == "settings" else e.Restored(part, key, Game(**{part: kept})))
     if cell[2:] == ("status",):
         turn.emit(e.StatusSet(cell[1], was, value), audience)

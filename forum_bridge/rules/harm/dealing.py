@@ -47,7 +47,7 @@ def blow(
 ) -> Blow:
     """Harm one way, from the game as it stands. `side` is the source's part in the move, and `other` the target's.
 
-    The MC's own blow has no sides, so `named` has the conditions that it names, by character.
+    A blow from the MC's `harm` command has no sides, so `named` gives what it named in brackets, by character.
     """
     arms = side.arms if side else None
     weapon = (arms and arms.weapon) or weapon
@@ -128,12 +128,12 @@ def spelling(game: Game, name: str) -> str | None:
 
 
 def numbers(turn: Turn, name: str | None) -> Sheet | Npc | None:
-    """Whoever is about to give or take harm. With a default NPC set, a stranger becomes one."""
+    """The PC or NPC who is about to deal or take harm. An unknown name gets the default NPC's numbers, if set."""
     if name is None:
         return None
     game = turn.game
     if found := game.figure(name) or game.figure(spelling(game, name)) or unmet.shorten(turn, name):
-        # A refusal would have told the player of an unmet NPC who is out, so the MC is asked instead.
+        # An unmet NPC who is out counts as having no numbers, so the MC is asked. A refusal would reveal the NPC.
         return None if found.status == "out" and unmet.is_unmet(game, found.name) else found
     if unmet.slip_for(game, name):
         return None
@@ -151,7 +151,7 @@ def shift(
     struck: Blow | None = None,
     was: int = 0,
 ) -> None:
-    """Move a PC's clock or an NPC's tally as far as it will go. A positive amount is for the worse."""
+    """Change a PC's Harm left or an NPC's harm taken, within its limits. A positive amount hurts; a negative heals."""
     figure = turn.game.figure(name)
     if figure is None:
         return

@@ -92,7 +92,7 @@ def give(
 def grant(
     turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str | None, enemy: str | None, move: str = ""
 ) -> None:
-    """`reason` is what a sum calls the effect. One that counts only when named is called by its `move` instead."""
+    """Give effects for later moves. In sums they are called `reason`, or `move` if a command must name them."""
     for each in grants:
         if each.on in CARRIED and (holder := {"self": who, "ally": ally, "enemy": enemy}[each.to]):
             against = enemy if each.against == "enemy" else None
@@ -126,7 +126,7 @@ def claimed(entry: Entry) -> set[int]:
 
 
 def set_aside(turn: Turn, number: int, wanted: Iterable[int]) -> None:
-    """Keep exactly these one-use effects for an open entry, and free any others that it had.
+    """Reserve exactly these one-use effects for an open entry, and free any others that it had reserved.
 
     #7 used Keeler's +1 forward and waits for the MC, so #8 can't use it. If #7 is rejected, it is free again.
     """

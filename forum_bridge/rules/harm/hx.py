@@ -30,7 +30,7 @@ def set_to(turn: Turn, name: str, other: str, value: int, cause: e.HxCause) -> N
 
 
 def is_kept(turn: Turn) -> bool:
-    """Another game of the family may have no Hx: no move rolls it, and no sheet has any."""
+    """Whether this game uses Hx: some move rolls it, or some sheet has it."""
     return turn.context.rulebook.rolls_hx or any(sheet.hx for sheet in turn.game.sheets.values())
 
 
@@ -47,7 +47,7 @@ def follow_harm(turn: Turn, blows: Iterable[Blow]) -> None:
 
 
 def follow_healing(turn: Turn, healer: str, patient: str, healed: int) -> None:
-    """`healed` is what really came back."""
+    """`healed` is the Harm actually regained, which is less than the healing if the patient reached their maximum."""
     if healed and _follows(turn, healer, patient):
         shift(turn, healer, patient, healed, "healing")
 

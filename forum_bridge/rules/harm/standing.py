@@ -36,7 +36,7 @@ def best(found: Found) -> Term:
 
 
 def fits(game: Game, grant: Grant, against: str | None, side: Side | None) -> bool:
-    """Whether it covers this move and this enemy. The caller checks `stats`, since a swap changes the stat."""
+    """Whether an effect covers this move and enemy. The caller checks `stats`, since a swap changes the stat."""
     if grant.against in ("pc", "npc") and (against in game.sheets) != (grant.against == "pc"):
         return False
     return not grant.moves or (side is not None and is_among(side.move, grant.moves))
@@ -47,7 +47,7 @@ def _has_any(game: Game, sheet: Sheet) -> bool:
 
 
 def _of_condition(condition: Condition) -> Iterator[Grant]:
-    """It counts on any of its moves, and on any roll of its stats."""
+    """A condition as roll modifiers: one for its moves and one for its stats. With neither, it is on every roll."""
     if condition.amount and condition.moves:
         yield Grant("roll", condition.amount, moves=condition.moves)
     if condition.amount and (condition.stats or not condition.moves):

@@ -47,7 +47,7 @@ def choose(turn: Turn, question: Question, option: str) -> None:
 
 
 def leave(turn: Turn, name: str, status: Status) -> None:
-    """Their unfinished moves are closed when the game next settles."""
+    """Take a PC out of play. Their unfinished moves are closed later, by `decide._settle`."""
     turn.publish(e.StatusSet(name, turn.game.sheets[name].status, status))
     effects.remove(
         turn, [effect for effect in turn.game.effects.values() if effect.holder == name and not effect.aside]

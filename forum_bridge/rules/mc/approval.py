@@ -20,7 +20,7 @@ def _waiting(turn: Turn) -> list[Question]:
 
 
 def _seen(turn: Turn) -> list[int]:
-    """A command with no number covers only what the MC had been sent before writing it."""
+    """The waiting entries that the MC had been sent before writing. A command with no number covers only these."""
     waiting = _waiting(turn)
     if not waiting:
         raise Refusal("Nothing is waiting for your approval.", Show("queue"))
@@ -95,7 +95,7 @@ def _amounts(command: Adjust, number: int, suffered: dict[str, int]) -> dict[str
 
 
 def _adjusted(blows: tuple[Blow, ...], name: str, total: int) -> tuple[Blow, ...]:
-    """The MC gives a total, and the last blows change first: 2 and 1, adjusted to 1 in all, become 1 and 0."""
+    """Make a character's blows add up to `total`, changing the last first: 2 and 1, adjusted to 1, become 1 and 0."""
     last = max(index for index, blow in enumerate(blows) if blow.target == name)
     changed = []
     for index, blow in enumerate(blows):

@@ -44,7 +44,7 @@ def change(turn: Turn, command: SetRule) -> None:
 
 
 def _xp_name(turn: Turn, typed: str) -> str:
-    """What players have marked under this name, as a plain counter, becomes their experience."""
+    """Check a new name for experience. Any plain counter of that name on a sheet is converted into experience."""
     if names.key(typed) in (XP, "experience", turn.context.rulebook.game.xp_name):
         return names.key(typed)
     name = counters.free_name(turn, typed, "experience", on_sheets=False)

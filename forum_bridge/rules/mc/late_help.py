@@ -21,7 +21,7 @@ _ANSWERED = ("say", "ending", "split", "approval", "untenable")
 
 
 def act(turn: Turn, command: Act) -> None:
-    """A move for an ally. If it changes their rolls, it may be for one that they have made."""
+    """Make a move for an ally. A move that modifies rolls, such as help, may be aimed at a roll already made."""
     move = own_moves.find(turn, command.who, command.move)
     if move is None or not move.changes_allys_roll:
         new_move.act(turn, command)
@@ -40,7 +40,7 @@ def act(turn: Turn, command: Act) -> None:
 
 
 def redo_keeping_one_try(turn: Turn, command: Redo) -> None:
-    """Help that added nothing adds nothing when it is worked again, as long as the help that it lost to stands."""
+    """Redo an entry. Help that was dropped as a second try, or for better help, is dropped again if that stands."""
     number = history.find(turn, command.which)
     told = {fact.what for fact in history.facts(turn, number) if isinstance(fact, r.OfCharacter)}
     redo.redo(turn, command)
@@ -54,7 +54,7 @@ def redo_keeping_one_try(turn: Turn, command: Redo) -> None:
 
 
 def _moves(turn: Turn, numbers: Iterable[int]) -> Iterator[Entry]:
-    """Those of these entries that are moves, and stand."""
+    """The entries with these numbers that are moves and have not been undone."""
     for number in numbers:
         if history.in_effect(turn, number) and (entry := history.move(turn, number)):
             yield entry
@@ -65,19 +65,19 @@ def _back_from(number: int) -> range:
 
 
 def _rolls_in(entry: Entry, name: str) -> bool:
-    """Whether a conflict's target has rolled yet is sealed, so they count as having done so."""
+    """Whether a character has rolled in an entry. In a conflict that is secret, so every side counts as rolled."""
     side = entry.side(name)
     return side is not None and (entry.is_conflict or side.roll is not None)
 
 
 def _rolled_after(entry: Entry, name: str) -> int:
-    """The latest entry when they rolled in this one. One who joins conflict #3 may do so after #7."""
+    """The game's latest entry just before the character rolled in `entry`. They may join conflict #3 after #7."""
     side = entry.side(name)
     return (side and side.joined_after) or entry.number - 1
 
 
 def _latest_roll(turn: Turn, name: str, last: int, but: int = 0) -> Entry | None:
-    """Their latest roll before entry `last` + 1 began, other than in entry `but`."""
+    """The entry of the character's latest roll before entry `last` + 1 began, ignoring entry `but`."""
 
     def rolls(numbers: Iterable[int]) -> Iterator[Entry]:
         for entry in _moves(turn, numbers):
@@ -119,7 +119,7 @@ def _tries(turn: Turn, entry: Entry, ally: str) -> Iterator[Entry]:
 
 
 def _tries_up_to(turn: Turn, last: int, ally: str, but: int) -> Iterator[Entry]:
-    """The moves for an ally's next roll, back to their last one other than in entry `but`."""
+    """Help or interference for an ally's next roll, from entry `last` back to their previous roll outside `but`."""
     previous = _latest_roll(turn, ally, last, but)
     for earlier in _moves(turn, range(last, _rolled_after(previous, ally), -1) if previous else _back_from(last)):
         side = earlier.sides[0]
@@ -139,7 +139,7 @@ def _bonuses(turn: Turn, number: int, ally: str | None) -> list[Effect]:
 
 
 def _earlier_tries(turn: Turn, number: int) -> Iterator[list[Effect]]:
-    """If this entry gives a bonus: those of each earlier try by its maker, with the same move, at the same roll."""
+    """If this entry gives a bonus, the bonuses of its maker's earlier tries of the same move for the same roll."""
     entry = history.move(turn, number)
     if entry and (side := entry.sides[0]).ally and _bonuses(turn, number, side.ally):
         for tried in _tries_up_to(turn, number - 1, side.ally, number):
@@ -148,7 +148,7 @@ def _earlier_tries(turn: Turn, number: int) -> Iterator[list[Effect]]:
 
 
 def _all_waiting(turn: Turn, bonuses: list[Effect]) -> bool:
-    """A try whose bonus the MC has cleared may be made again."""
+    """Whether these bonuses are all still unused. If the MC has cleared one, the helper may try again."""
     return all(effect.id in turn.game.effects for effect in bonuses)
 
 
@@ -160,7 +160,7 @@ def _drop_second_try(turn: Turn, number: int) -> None:
 
 
 def _mention_to_the_mc(turn: Turn, number: int) -> None:
-    """Plain help is for the next roll, but may have been meant for the last."""
+    """Help that names no roll is for the next one. Tell the MC if it would have changed the last roll's result."""
     ally = history.title(turn, number).ally
     bonus = sum(effect.amount for effect in _bonuses(turn, number, ally))
     entry = _latest_roll(turn, ally, turn.game.last_entry) if ally and bonus else None
@@ -186,7 +186,7 @@ def _apply(turn: Turn, number: int, entry: Entry, ally: str, hostile: bool) -> N
 
 
 def _keep_the_best(turn: Turn, number: int, entry: Entry, ally: str, bonuses: list[Effect]) -> bool:
-    """Whether this help is better than all that the roll has had. If so, it takes their place."""
+    """Whether this help beats all other help on the roll. If so, it replaces that help; if not, it is dropped."""
     tries = [each for each in _tries(turn, entry, ally) if each.number != number and not each.sides[0].move.hostile]
     rivals = [effect for each in tries for effect in _bonuses(turn, each.number, ally)]
     best = max((sum(effect.amount for effect in rivals if effect.entry == each.number) for each in tries), default=0)
@@ -207,7 +207,7 @@ def _is_free(turn: Turn, entry: Entry, helping: int) -> bool:
     done = history.in_effect(turn, entry.number)
     given = [fact.effect for fact in done if isinstance(fact, e.EffectGiven)]
     touched = {side.character, side.enemy, *(effect.holder for effect in given)}
-    # Asked first, so that what a sealed conflict has used can't show in the answer.
+    # Checked first: otherwise the result could reveal which effects a sealed conflict has used.
     if entry.is_conflict or any(each.is_conflict and any(map(each.side, touched)) for each in game.entries.values()):
         return False
     later = [number for number in range(entry.number + 1, helping) if history.in_effect(turn, number)]
@@ -235,7 +235,7 @@ def _was_answered(turn: Turn, number: int, side: Side, done: list[e.Fact]) -> bo
 
 
 def _would_repeat(turn: Turn, entry: Entry, helping: int) -> bool:
-    """Whether, without the help, working it again would change nothing. A stat raised since then would."""
+    """Whether redoing the entry without the help gives the same result. It won't if, say, a stat has risen since."""
     trial = Turn(turn.game, turn.context)
     trial.events = list(turn.events)
     _rework(trial, entry, helping, r.OfGame("redone"), with_help=False)
@@ -246,7 +246,7 @@ def _would_repeat(turn: Turn, entry: Entry, helping: int) -> bool:
 
 
 def _rework(turn: Turn, entry: Entry, helping: int, why: r.Remark, with_help: bool) -> None:
-    """Effects that the entry did not use stay out of it, such as a +1 forward given since."""
+    """Redo a helped entry. Other effects given since it was rolled, such as a +1 forward, are kept out of the redo."""
     used = effects.claimed(entry)
     for effect in list(turn.game.effects.values()):
         wanted = effect.id in used or (with_help and effect.entry == helping)

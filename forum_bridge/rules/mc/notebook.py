@@ -1,4 +1,4 @@
-"""The MC's notebook: clocks, and notes on characters. It takes no entry numbers, which would show as gaps."""
+"""The MC's clocks and notes. They take no entry numbers, since players would notice the gaps in the numbering."""
 
 from dataclasses import replace
 from typing import assert_never
@@ -88,7 +88,7 @@ def _change(turn: Turn, command: c.ChangeClock) -> None:
 
 
 def _about(turn: Turn, typed: str) -> str:
-    """Someone can have notes before they have numbers."""
+    """The name to file a note under. It need not be a PC or an NPC yet."""
     game = turn.game
     if noted := names.exact(typed, game.notes):
         return noted

@@ -30,7 +30,7 @@ def take(turn: Turn, command: Take) -> None:
 
 
 def heal(turn: Turn, command: Heal) -> None:
-    """Each patient is an entry, which waits for the MC as a conflict does."""
+    """A player's `heal`. Each patient gets an entry, which waits for the MC's approval unless that is turned off."""
     dealing.check_harm(turn)
     game, sheet = turn.game, cast.able(cast.speaker(turn, command.who, command))
     patients = {cast.present(game, typed): typed for typed in command.targets}

@@ -11,13 +11,13 @@ from forum_bridge.rules.model import renaming
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Turn
 
-LOOK_BACK = 200  # happenings that stand, so that an old game costs no more than a young one
+LOOK_BACK = 200  # how many happenings, not counting undone ones, are read: this bounds the cost in a long game
 LISTED = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Happening:
-    """One run of an entry's or a change's events. An entry that took several posts has several."""
+    """Consecutive events of one entry or change. An entry that took several posts may make several happenings."""
 
     handle: e.Handle
     label: e.Titled | e.Changed
@@ -45,7 +45,7 @@ class Happening:
 
 
 def newest_first(events: Iterable[e.Event]) -> Iterator[Happening]:
-    """`events` are newest first too. A sealed answer is left out, since its place would show that it has been sent."""
+    """Group `events`, which are newest first. Sealed answers are left out: listing one would show that it was sent."""
     undone: set[e.Handle] = set()
     standing = 0
     for handle, backwards in groupby(events, lambda event: event.handle):
@@ -54,7 +54,7 @@ def newest_first(events: Iterable[e.Event]) -> Iterator[Happening]:
         label = next((event.fact for event in run if isinstance(event.fact, e.Titled | e.Changed)), None)
         rest = run[marks[-1] + 1 :] if marks else run
         if any(isinstance(event.fact, e.EntrySaved) for event in rest):
-            rest = run  # of a conflict that is redone, the thread may have heard only that it is
+            rest = run  # a redone conflict's only public event may be the notice, which is before `Undone`
         if handle and label and (found := _happening(handle, label, rest, undone)):
             yield found
             if (standing := standing + found.stands) == LOOK_BACK:
@@ -77,7 +77,7 @@ def _happening(
 
 
 def _only_says_untenable(fact: e.Fact) -> bool:
-    """As after "sheet: harm 0", where it is the change that happened."""
+    """After "sheet: harm 0", an entry holds only such facts. The sheet change is listed, and not that entry."""
     is_question = isinstance(fact, e.Asked) and fact.question.kind == "untenable"
     return is_question or (isinstance(fact, e.StatusSet) and fact.now == "untenable")
 
@@ -91,7 +91,7 @@ def about(turn: Turn, typed: str | None) -> Iterator[Happening]:
 
 
 def since(turn: Turn, change: e.Change) -> Iterator[Happening]:
-    """What stands, of all that has happened after a change."""
+    """What has happened after a change and has not been undone, newest first."""
     for each in newest_first(turn.context.past.newest_first()):
         if each.handle == change:
             return

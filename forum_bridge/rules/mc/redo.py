@@ -34,7 +34,7 @@ def redo(turn: Turn, command: Redo) -> None:
 
 
 def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
-    """The entry with another move on its dice. If the move is the same, picks that are not restated stand."""
+    """The entry with the intended move and the same dice. If the move is the same, old picks stay unless restated."""
     game, move = turn.game, own_moves.find(turn, meant.who or _maker(turn, number), meant.move)
     if move is None:
         raise Refusal(f"Say which move #{number} was meant to be.")
@@ -112,7 +112,7 @@ def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
         open_already = set(turn.game.questions)
         undo.reverse(turn, entry.number, why)
         for call in [each for each in turn.game.questions.values() if each.called and each.id not in open_already]:
-            turn.record(e.Closed(call))  # the move answers it still
+            turn.record(e.Closed(call))  # the undo reopened the MC's call, but the redone move still answers it
     else:
         turn.publish(why)
     replaced = {old for each in turn.game.effects.values() if each.aside is None for old in each.replaces}

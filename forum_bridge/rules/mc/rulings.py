@@ -36,7 +36,7 @@ def _numbers(turn: Turn, name: str) -> Sheet | Npc:
 
 
 def _armed(turn: Turn, source: str | None, command: Harm) -> tuple[str | None, Weapon]:
-    """Who deals the blow, which is their gang with "with gang", and with what."""
+    """Who deals the blow, and with what weapon. After "with gang", the source is the PC's gang."""
     sheet = turn.game.sheets.get(source or "")
     if command.weapon:
         return source, replace(command.weapon, name=unquoted(command.using or "") or source or "harm")

@@ -1,4 +1,4 @@
-"""Sessions: starting one, and ending it with each player's word on who knows their character better."""
+"""Sessions: starting one, and ending it by asking each player who now knows their character better."""
 
 from dataclasses import replace
 

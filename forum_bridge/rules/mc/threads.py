@@ -82,7 +82,7 @@ def add_mc(turn: Turn, command: AddMc) -> None:
 
 
 def remove_mc(turn: Turn, command: RemoveMc) -> None:
-    """They are found by the name that the game knows first, since their account may be gone from the forum."""
+    """The MC is looked up in the game's own records first, since their forum account may have been deleted."""
     game, typed = turn.game, unquoted(command.account).removeprefix("@")
     account = next((mc for mc in game.mcs if same(game.accounts[mc], typed)), None) or cast.person(turn, typed).id
     if account not in game.mcs:
@@ -99,7 +99,7 @@ def remove_mc(turn: Turn, command: RemoveMc) -> None:
 
 
 def _check_not_in_a_conflict(turn: Turn) -> None:
-    """Whoever chooses the MCs chooses who reads the sealed picks, and who rules on them."""
+    """An MC with a character in a conflict may not change the MCs: a friend could then read the sealed picks."""
     for entry in turn.game.entries.values():
         if turn.author not in turn.game.judges(entry):
             raise Refusal(f"Your own character is in #{entry.number}, so you can't change the MCs until it has ended.")

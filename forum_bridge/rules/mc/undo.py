@@ -1,6 +1,6 @@
-"""Taking back all that an entry or a change did, and finding the later ones that leaned on it.
+"""Taking back all that an entry or a change did, and finding the later entries and changes that depended on it.
 
-The ledger works out every cell again. What is reversed here is what belongs to entries: effects, calls and offers.
+The ledger recalculates sheets, NPCs and settings. This module reverses the rest: effects, calls, offers and sessions.
 """
 
 from collections.abc import Sequence
@@ -135,7 +135,7 @@ def _tell_of_leaning(turn: Turn, later: Sequence[e.Handle | None], undone: e.Han
 
 
 def adjust(turn: Turn, number: int, name: str, amount: int) -> None:
-    """Give a posted blow a new amount, in its old place. If it felled someone and no longer does, their pick goes."""
+    """Change a posted blow's amount. If it no longer makes a PC untenable, the fate that they chose is taken back."""
     done = history.in_effect(turn, number)
     blows = [(fact.cause, fact.blow) for fact in done if isinstance(fact, e.Harmed) and fact.name == name and fact.blow]
     was = 0
@@ -186,7 +186,7 @@ def _may_return(turn: Turn, number: int, effect: Effect) -> bool:
 
 
 def _offer_may_return(turn: Turn, number: int, offer: Offer) -> bool:
-    """It lapsed because of this entry, and nothing has become of its move or its parties since."""
+    """Whether undoing entry `number` reopens an offer that it closed: only if its move and parties still stand."""
     if offer.entry == number or offer.entry in turn.game.offers:
         return False
     parties = filter(None, map(turn.game.figure, (offer.title.who, offer.character)))

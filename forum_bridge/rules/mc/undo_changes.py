@@ -1,4 +1,4 @@
-"""Changes, which are what a command does outside any entry: numbering one, and who may take it back and when."""
+"""A change is what a command does outside any entry. This numbers changes, and checks who may undo one and when."""
 
 import re
 import textwrap
@@ -56,7 +56,7 @@ def players_latest(turn: Turn, command: Undo) -> tuple[e.Change, recent.Happenin
 def check_meant(turn: Turn, command: Undo, latest: recent.Happening) -> None:
     """A player is asked first about a join, and after "cancel that", which may be about something that never ran.
 
-    Players see no change's number, so the reading quotes the change. A late "yes" can then take back no other.
+    Players can't see change numbers, so the suggested undo quotes the change. A late "yes" then can't undo a newer one.
     """
     joined = any(isinstance(fact, e.SheetWritten) and fact.joined for fact in latest.facts)
     if _quoted(command) is None and (joined or command.which == "last" or turn.context.confirmed):
@@ -70,17 +70,17 @@ def _quoted(command: Undo) -> str | None:
 
 
 def _opening_words(turn: Turn, change: recent.Happening) -> str:
-    """As many as can be read back in a name's place."""
+    """The start of a change's command, cut so that it can be typed as the quoted name in an `undo`."""
     return textwrap.shorten(re.sub(r"[^\w:+, -]", "", change.listing(turn.game).what), LONGEST_NAME, placeholder="")
 
 
 def just_undone(turn: Turn) -> list[e.Handle]:
-    """By this command, so the store does not know of it yet."""
+    """The entries and changes that the current command has undone, which the store does not know of yet."""
     return [event.handle for event in turn.events if event.handle and isinstance(event.fact, e.Undone)]
 
 
 def check_nothing_leaned(turn: Turn, change: e.Change, label: e.Changed) -> None:
-    """For a player, once the ledger has withdrawn the change."""
+    """Refuse a player's undo if anything later depends on the change. Call it after withdrawing the change's steps."""
     game, steps = turn.game, turn.ledger.steps_of(change)
     own = {sheet.name for sheet in game.characters_of(turn.author)}
     characters = {name for step in steps if (name := cells.character(step.cell)) and name in game.sheets}
@@ -102,7 +102,7 @@ def check_nothing_leaned(turn: Turn, change: e.Change, label: e.Changed) -> None
 
 
 def check_possible(turn: Turn, change: e.Change) -> None:
-    """What the command itself would have refused, its undoing refuses too."""
+    """Refuse an undo that makes a change which a direct command could not, such as leaving the game with no MC."""
     game = turn.game
     due = {cell: value for cell, value in turn.ledger.due.items() if value != cells.read(game, cell)}
     figures = [cell[1] for cell in due if cell[0] in ("sheets", "npcs") and len(cell) == 2]
@@ -123,9 +123,9 @@ def check_possible(turn: Turn, change: e.Change) -> None:
 
 
 def _check_unused(turn: Turn, change: e.Change, figures: list[str]) -> None:
-    """Nothing that stands may be left speaking of someone who is not in the game. The MC is asked to undo it all."""
+    """Refuse to remove a character whom later entries or changes involve. The MC is asked whether to undo those too."""
     game, done, gone = turn.game, just_undone(turn), set(figures)
-    name = next((each for each in figures if each in game.sheets), figures[0])  # a PC speaks for their gang
+    name = next((each for each in figures if each in game.sheets), figures[0])  # name the PC rather than their gang
     known = [each for each in recent.since(turn, change) if turn.by_mc or not each.secret]
     later = [each.handle for each in known if each.handle not in done and gone & _used(game, each)]
     held: tuple[Question | Effect | Offer, ...] = (
@@ -149,13 +149,13 @@ def _check_unused(turn: Turn, change: e.Change, figures: list[str]) -> None:
 
 
 def _used(game: Game, happening: recent.Happening) -> set[str]:
-    """A note can be about someone who has no numbers, a new name goes with its bearer, and a session is everyone's."""
+    """The characters whom a happening needs. Notes, clocks, renames and session starts are valid without them."""
     can_stay = any(isinstance(fact, e.NotebookFact | e.Renamed | e.SessionOpened) for fact in happening.facts)
     return set() if can_stay else happening.names(game)
 
 
 def follow_gear(turn: Turn) -> None:
-    """Where later gear has set the armor since, it becomes what dropping or adding the undone gear would make it."""
+    """After undoing a gear change, recalculate armor from the remaining gear, if later gear had set the armor."""
     due = turn.ledger.due
     for cell in [cell for cell in due if cell[2:] == ("gear",) and cell[1] in turn.game.sheets]:
         sheet, armor = turn.game.sheets[cell[1]], (*cell[:2], "armor")
@@ -164,7 +164,7 @@ def follow_gear(turn: Turn) -> None:
 
 
 def restore_name(turn: Turn, change: e.Change, renamed: e.Renamed) -> None:
-    """The name that is dropped is free again, unless something that stands was done under it."""
+    """Undo a rename. The dropped name becomes free, unless it was used before, or in something later that stands."""
     game = turn.game
     if renamed.new not in game.sheets:
         raise Refusal(f"{renamed.new} has had another name since. Undo that first.", Show("history"), example=True)

@@ -44,7 +44,7 @@ def _changed(cell: Cell, old: Any, new: Any) -> Iterator[Cell]:
 
 
 def read(game: Game, cell: Cell) -> Any:
-    """None where there is nothing."""
+    """The cell's value, or None if the game has no such cell. A missing counter or Hx reads as 0."""
     value: Any = game
     for key in cell:
         if isinstance(value, dict):
@@ -55,7 +55,7 @@ def read(game: Game, cell: Cell) -> Any:
 
 
 def with_value(holder: Any, path: Cell, value: Any) -> Any:
-    """A copy of a game, or of a part of one, with a value in place. None removes a key."""
+    """A copy of `holder`, a game or part of one, with `value` at `path`. A value of None removes a dict's key."""
     if not path:
         return value
     key, rest = path[0], path[1:]
@@ -85,7 +85,7 @@ _hints = cache(get_type_hints)
 
 
 def merged(value: Any, was: Any, now: Any) -> Any:
-    """The change from `was` to `now`, made to `value` instead.
+    """Apply the change from `was` to `now` to a different starting point, `value`.
 
     "add axe" took (knife,) to (knife, axe). Once the knife is undone, it takes () to (axe,).
     """
@@ -106,7 +106,7 @@ def merged(value: Any, was: Any, now: Any) -> Any:
 
 
 def _merged_items(value: tuple[Any, ...], was: tuple[Any, ...], now: tuple[Any, ...]) -> tuple[Any, ...]:
-    """An item with a name, such as a weapon, takes the place of its namesake."""
+    """`merged`, for tuples. An added item that has a name, such as a weapon, replaces any item of the same name."""
     dropped, added = list(was), []
     for item in now:
         if item in dropped:

@@ -7,12 +7,12 @@ from typing import Any, Literal, TypeVar
 from forum_bridge.rules.model.events import Change, Handle
 from forum_bridge.rules.model.state import Condition, Edge, Gear, StandingBonus, Term, Weapon
 
-Which = int | str | None  # an entry: its number, "last", a character's name, or the only one that fits
+Which = int | str | None  # an entry: its number, "last", a character's name, or None for the only one that fits
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """One stretch of a list of picks. Which options its words name depends on the question."""
+    """One item in a typed list of picks. Which option its words name depends on the question being answered."""
 
     words: str
     ally: str | None = None
@@ -21,7 +21,7 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Act:
-    move: str | None  # None is `contest`: whatever answers the conflict in kind
+    move: str | None  # None is `contest`: answer a conflict with its default move
     who: str | None = None
     enemy: str | None = None
     ally: str | None = None
@@ -39,7 +39,7 @@ class Act:
     ap: bool = False  # whatever weapon is used ignores armor
     named: tuple[str, ...] = ()  # moves or effects whose condition holds, as in "go aggro (low blow)"
     spend: tuple[str, int] | None = None  # a counter and how much of it, as in "bribe, spend 2 barter"
-    edges: tuple[Edge, ...] = ()  # as they were named: both together cancel
+    edges: tuple[Edge, ...] = ()  # as typed: advantage and disadvantage together cancel
     purpose: str = ""  # what the roll is for, in the writer's words
 
 
@@ -107,7 +107,7 @@ class FireOverwatch:
 
 @dataclass(frozen=True, slots=True)
 class Numbers:
-    """An NPC's or a gang's line. What is None was not given."""
+    """The numbers typed for an NPC or a gang. A field is None if it was not given."""
 
     weapon: Weapon | None = None
     armor: int | None = None
@@ -139,9 +139,9 @@ class SheetLines:
 
 @dataclass(frozen=True, slots=True)
 class Paste:
-    """What goes with a sheet that has more in it than items."""
+    """Extra details of a `join` whose sheet was pasted with free text, which the writer may have to confirm."""
 
-    text: str  # as it was typed, since its items would not give it back
+    text: str  # as typed, since it can't be rebuilt from the parsed sheet
     question: str
     unsure: bool  # whether the question must be asked
     moves: tuple[str, ...] = ()  # the labels whose text may be a move
@@ -311,7 +311,7 @@ class Approve:
 class Adjust:
     which: Which
     amounts: tuple[tuple[str, int], ...]
-    changes: tuple[tuple[str, int], ...] = ()  # so much more or less than was worked out
+    changes: tuple[tuple[str, int], ...] = ()  # amounts to add to the calculated harm, as opposed to new totals
 
 
 @dataclass(frozen=True, slots=True)
@@ -339,7 +339,7 @@ class Harm:
     source: str | None = None
     ap: bool = False
     using: str | None = None  # the weapon's name
-    net: bool = False  # the rating is what comes off, with no sum
+    net: bool = False  # the rating is the harm suffered: no armor or bonus applies
     named: tuple[str, ...] = ()  # the moves, of either party, whose condition holds
 
 
@@ -382,7 +382,7 @@ class Clear:
 
 @dataclass(frozen=True, slots=True)
 class SetClock:
-    """What is None stays as it is."""
+    """A field that is None keeps the clock's current value."""
 
     name: str
     filled: int | None = None
@@ -469,7 +469,7 @@ class DropMove:
 
 @dataclass(frozen=True, slots=True)
 class Archive:
-    """It is about a thread, which may have no game, so the bridge runs it."""
+    """Run by the bridge and not by the rules, since it is about a thread, which may have no game."""
 
     url: str | None
     reopen: bool = False
@@ -477,7 +477,7 @@ class Archive:
 
 @dataclass(frozen=True, slots=True)
 class Confirm:
-    """The answer to "did you mean…?". It is about an earlier post, so the bridge runs it."""
+    """The answer to "did you mean…?". The bridge runs it, not the rules, since it is about an earlier post."""
 
     reading: int | None  # None is "no"
     who: str | None = None

@@ -29,7 +29,7 @@ from forum_bridge.rules.model.stored import stored
 
 @stored("Audience")
 class Audience:
-    """`private` may be answered where it was asked; `secret` goes only to the referee's own conversation."""
+    """Who is told. `private` may go where the command was sent; `secret` only to a conversation the referee began."""
 
     kind: Literal["public", "nobody", "private", "secret"]
     accounts: tuple[str, ...] = ()
@@ -37,7 +37,7 @@ class Audience:
 
 PUBLIC = Audience("public")
 NOBODY = Audience("nobody")
-BY_MC = "the MC"  # a stored mark, never shown. No PC may have this name.
+BY_MC = "the MC"  # marks the MC's picks in stored events, and is never shown. No PC may have this name.
 
 
 @stored("GameStarted")
@@ -93,7 +93,7 @@ class ThreadRemoved:
 
 @stored("Renumbered")
 class Renumbered:
-    """Entries up to this one were lost with part of the log, and their numbers are not used again."""
+    """Entries up to `last_entry` were lost with part of the log, and their numbers are not used again."""
 
     last_entry: int
 
@@ -121,7 +121,7 @@ class NpcWritten:
 
 @stored("NpcMet")
 class NpcMet:
-    """The thread has seen this name. If it is an NPC's secret name, that becomes its name again."""
+    """The thread has seen this NPC's name. If that was its secret full name, the NPC goes by it again."""
 
     name: str
 
@@ -143,7 +143,7 @@ class NpcShortened:
 
 @stored("SecretNameTaken")
 class SecretNameTaken:
-    """A player has given their character a name that only the MC knew. The NPC who had it is `npc` from now on."""
+    """A player has given their character an NPC's secret name. That NPC is renamed to `npc`."""
 
     name: str
     npc: str
@@ -164,7 +164,7 @@ class Harmed:
     blow: Blow | None = None
     was: int = 0  # the amount that an adjustment replaces
     secret: bool = False  # the thread was not told
-    amount: int | None = None  # what `change` would have been with no limit, where there is no blow to say it
+    amount: int | None = None  # `change` before it was clamped. None if there is a `blow`, which has the amount
     most_was: int | None = None  # where a sheet has changed `most`
 
 
@@ -174,7 +174,7 @@ class Marked:
     counter: str
     change: int
     now: int
-    amount: int | None = None  # what is marked, if that is not `change`: 0 where an undo has only moved the total
+    amount: int | None = None  # the amount marked, if not `change`: 0 where an undo only recalculated the total
 
 
 @stored("PoolSet")
@@ -213,7 +213,7 @@ class HxShifted:
     now: int
     cause: HxCause
     xp: int = 0
-    amount: int | None = None  # of the shift. Old logs lack it
+    amount: int | None = None  # the size of the shift, before any roll-over. Old logs lack it
     outright: bool = False  # it was set, not shifted
 
 
@@ -361,7 +361,7 @@ class Landed:
 
 @stored("Undone")
 class Undone:
-    """The entry's or change's events up to here count no more. A rejected move can still be told from an undone one."""
+    """The earlier events of this entry or change no longer count. `rejected` tells a rejection from an undo."""
 
     rejected: bool = False
 
@@ -387,7 +387,7 @@ class TakenBack:
 
 @stored("Restored")
 class Restored:
-    """An undo gives a field of the game, or one key of it, the value that it has in `state`. A key not there goes."""
+    """An undo copies the field `part`, or its `key`, from `state` to the game. A key not in `state` is deleted."""
 
     part: str
     key: str | None
@@ -522,7 +522,7 @@ Fact = Table | People | Unmet | NotebookFact | Figures | Campaign | Play | Undoi
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What a command did outside any entry, such as to a sheet. Only the MC sees its number: some are secret."""
+    """What a command did outside any entry, such as a sheet edit. Some are secret, so only the MC sees the number."""
 
     number: int
 

@@ -1,9 +1,9 @@
-"""What stands. Each cell of a game has a list of steps, and its value is where those that stand leave it.
+"""Recalculating a game after an undo. Each cell has a list of steps, and those not undone give its value.
 
-Marie, at 6, takes 5 and then 4. With the first step withdrawn, the second starts from 6 and leaves 2.
+Marie, at Harm 6, takes 5 and then 4. With the first step withdrawn, the second starts from 6 and leaves 2.
 
 The steps are worked out from the log. The store keeps them, so that an undo reads only the cells that it touches, from
-the undone step up to the first that starts where it did before.
+the undone step up to the first later step whose starting value is unchanged.
 """
 
 import heapq
@@ -18,14 +18,14 @@ from forum_bridge.rules.model.cells import Cell
 from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.state import XP, Clock, Game
 
-PLACES_PER_EVENT = 1000  # the room between two events is for what a redo adds to the first
+PLACES_PER_EVENT = 1000  # steps are numbered with gaps, so that a redo can insert new ones
 HIGHEST, LOWEST = 3, -3  # of a stat, and of Hx
 _NO_STEPS = e.Play | r.Remark | e.Undoing | e.Renamed | e.Unmet
 _Value = TypeVar("_Value")
 
 
 def hx_after(start: int, amount: int) -> tuple[int, bool]:
-    """Where a shift of Hx ends, and whether it rolled over. What is left over is lost: +3 and 2 more make +1."""
+    """Hx after a shift, and whether it rolled over. Any excess is lost: from +3, a shift of 2 rolls over to +1."""
     if amount > 0 and start + amount > HIGHEST:
         return 1, True
     if amount < 0 and start + amount <= LOWEST:
@@ -40,17 +40,17 @@ class Step(Generic[_Value]):
     amount: int = 0
     low: int = 0
     high: int | None = None
-    was: _Value | None = None  # of a "set": the old and new values on the day
+    was: _Value | None = None  # of a "set": the old and new values when it first happened
     now: _Value | None = None
-    before: _Value | None = None  # where the steps that stand before it leave the cell
+    before: _Value | None = None  # the cell's value after the earlier steps that are not undone
     stands: bool = True
     place: int = 0
     owner: e.Handle | None = None
 
     @property
     def only_rises(self) -> bool:
-        """It adds to a tally that has no ceiling, or adds nothing. No limit can alter that, so its `before` is not kept
-        up, and a long run of such steps is never read.
+        """Whether the step adds to a tally with no ceiling, or adds 0. Its effect never depends on the starting value,
+        so its `before` is not kept up to date, and an undo skips a long run of such steps.
         """
         adds = self.kind in ("add", "blow", "roll-over")
         return adds and (self.amount == 0 or (self.amount > 0 and self.high is None))
@@ -76,23 +76,23 @@ class KeptSteps(Protocol):
     def steps_of(self, owner: e.Handle) -> Iterable[Step[Any]]: ...
 
     def steps_after(self, cell: Cell, place: int) -> Iterable[Step[Any]]:
-        """In order, and without those that only rise."""
+        """The cell's steps after `place`, in order, leaving out those that are `only_rises`."""
 
 
 class Ledger:
-    """The kept steps, under those that the events followed so far have added or rewritten."""
+    """The stored steps, overlaid with the unsaved steps that the events followed so far have added or rewritten."""
 
     def __init__(self, kept: KeptSteps, last_entry: int) -> None:
-        """Entries after `last_entry` are known to have no kept steps."""
+        """Entries after `last_entry` have no stored steps, so the store is not asked for them."""
         self.written: dict[tuple[Cell, int], Step[Any]] = {}
-        self.due: dict[Cell, Any] = {}  # what cells are worth, now that earlier steps have been rewritten
-        self.leaned: dict[e.Handle | None, None] = {}  # owners of later steps that now do something else
+        self.due: dict[Cell, Any] = {}  # the values that cells should have, now that earlier steps are rewritten
+        self.leaned: dict[e.Handle | None, None] = {}  # later entries and changes whose effect has changed as a result
         self._kept, self._last_entry = kept, last_entry
         self._loaded: dict[e.Handle, list[Step[Any]]] = {}
         self._previous: e.Fact | None = None
 
     def follow(self, game: Game, event: e.Event, seq: int) -> None:
-        """`game` is the state before the event."""
+        """Add, rewrite or withdraw the steps for one event. `game` is the state before the event."""
         fact, owner = event.fact, event.handle
         previous, self._previous = self._previous, fact
         match fact:
@@ -111,7 +111,7 @@ class Ledger:
                     self._add(game, step, owner, seq)
 
     def landed(self, game: Game, event: e.Event, seq: int) -> e.Event:
-        """Like `follow`. If the step took an earlier place, the event gives where the later steps then leave things."""
+        """Like `follow`, but returns the event, with the recalculated value if it rewrote an earlier step."""
         self.follow(game, event, seq)
         fact = event.fact
         if not (self.due and isinstance(fact, e.Harmed | e.Marked | e.HxShifted)):
@@ -130,11 +130,11 @@ class Ledger:
             rolled_over = any(_rolls_over(step) and step.after(step.before) == now for step in own)
             fact = replace(fact, now=now, xp=int(rolled_over))
             if rolled_over and (*cell[:2], "counters", XP) in self.due:
-                return replace(event, fact=fact)  # it explains the xp, even if Hx ends where it was
+                return replace(event, fact=fact)  # the roll-over explains the xp, so tell it even if Hx is unchanged
         return replace(event, fact=fact, audience=event.audience if now != was else e.NOBODY)
 
     def saved(self, last_entry: int) -> None:
-        """All that was written is among the kept steps now."""
+        """Forget the unsaved steps, now that the store has them."""
         self.written, self.due, self._loaded, self._last_entry = {}, {}, {}, last_entry
 
     def steps_of(self, owner: e.Handle | None) -> list[Step[Any]]:
@@ -148,7 +148,7 @@ class Ledger:
         return sorted(steps.values(), key=lambda step: step.place)
 
     def way_back(self, owner: e.Handle | None, name: str) -> list[Step[Any]]:
-        """What came of a PC's pick when this entry made their life untenable."""
+        """The steps from the fate (comeback, stat change or death) that a PC chose when this entry felled them."""
         own = [step for step in self.steps_of(owner) if step.stands and step.cell[:2] == ("sheets", name)]
         return [step for step in own if step.kind == "comeback" or step.cell[2:3] in (("stats",), ("status",))]
 
@@ -159,13 +159,13 @@ class Ledger:
                 self._rewrite(game, replace(step, stands=False), step)
 
     def _add(self, game: Game, step: Step[Any], owner: e.Handle | None, seq: int) -> None:
-        """A step goes last, unless its entry is being worked again: then it takes the place that the entry had."""
+        """Append a step. If its entry is being redone, insert the step at the entry's original place instead."""
         if isinstance(owner, int) and step.cell[0] == "npcs" and len(step.cell) == 2:
-            return  # a stranger keeps the default numbers that a move gave them
+            return  # an NPC that a move created with default numbers is kept when the move is undone
         step = replace(step, owner=owner, place=seq * PLACES_PER_EVENT, before=cells.read(game, step.cell))
         own = self.steps_of(owner) if isinstance(owner, int) and step.kind not in ("set", "comeback") else []
         withdrawn = [each for each in own if not each.stands]
-        can_go_anywhere = step.only_rises or step.high is not None  # a tally's fall needs a place whose start is known
+        can_go_anywhere = step.only_rises or step.high is not None  # lowering a tally needs an up-to-date `before`
         alike = (each for each in withdrawn if (each.cell, each.kind) == (step.cell, step.kind))
         if old := next((each for each in alike if can_go_anywhere or not each.only_rises), None):
             self._rewrite(game, replace(step, place=old.place, before=old.before), old)
@@ -175,7 +175,7 @@ class Ledger:
             self._write(game, step, None)
 
     def _adjust(self, game: Game, owner: e.Handle | None, new: Step[Any], seq: int = 0) -> None:
-        """The new amount stands for all the entry's steps of that kind in the cell."""
+        """Give the entry's first step of this kind in the cell the new amount, and set its other such steps to 0."""
         own = [step for step in self.steps_of(owner) if step.stands and (step.cell, step.kind) == (new.cell, new.kind)]
         for each in own:
             step = self.written.get((each.cell, each.place), each)
@@ -213,7 +213,7 @@ class Ledger:
         self.due[step.cell] = _carried(step.cell, current, was, now)
 
     def _write(self, game: Game, step: Step[Any], old: Step[Any] | None) -> None:
-        """The xp for a roll-over of Hx is a step too, which comes and goes with the roll-over."""
+        """Record a step. If an Hx step now rolls over, or no longer does, also add or withdraw the step for its xp."""
         self.written[step.cell, step.place] = step
         if step.kind == "hx" and (rolls_over := _rolls_over(step)) != (old is not None and _rolls_over(old)):
             cell = (*step.cell[:2], "counters", XP)
@@ -227,7 +227,10 @@ def _rolls_over(step: Step[Any]) -> bool:
 
 
 def _carried(cell: Cell, value: Any, was: Any, now: Any) -> Any:
-    """What a later `value` becomes. In a tally, steps that only rise may lie between, and they keep the difference."""
+    """What a later `value` becomes when an earlier step's result changes from `was` to `now`.
+
+    A tally moves by the difference, since skipped `only_rises` steps may have added to it in between.
+    """
     is_tally = cell[2:3] in ((), ("counters",), ("harm_taken",)) and all(
         type(each) is int for each in (value, was, now)
     )
@@ -257,13 +260,13 @@ def _hx_step(fact: e.HxShifted) -> Step[Any]:
     cell, amount = ("sheets", fact.name, "hx", fact.other), fact.amount
     if fact.outright:
         return Step(cell, "set", now=fact.now)
-    if amount is None:  # an old log has only the result, so a roll-over is taken to have had nothing to spare
+    if amount is None:  # an old log has only the result, so assume the smallest shift that would roll over
         amount = ((HIGHEST + 1 if fact.now else LOWEST) if fact.xp > 0 else fact.now) - fact.was
     return Step(cell, "hx", amount, high=HIGHEST)
 
 
 def _steps(game: Game, fact: e.Fact) -> list[Step[Any]]:
-    """Facts that only tell where an undo has left things have none."""
+    """The steps that a fact makes. A fact that only reports the result of an undo makes none."""
     match fact:
         case e.Harmed():
             return [] if fact.cause == "undo" else [_harm_step(fact)]
@@ -277,7 +280,7 @@ def _steps(game: Game, fact: e.Fact) -> list[Step[Any]]:
         case e.ClockSet(clock) if fact.ticks:
             return [Step(("clocks", clock.name), "add", fact.ticks, high=clock.segments)]
         case e.StatusSet(now="active" | "untenable"):
-            return []  # it follows from Harm
+            return []  # these two statuses are derived from Harm
     if isinstance(fact, _NO_STEPS):
         return []
     after = game.copy()

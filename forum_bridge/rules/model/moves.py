@@ -16,8 +16,8 @@ EffectOn = Literal[
 CARRIED = ("roll", "picks", "inflict", "suffer", "armor")  # a result leaves these on someone, for later
 AT_ONCE = ("harm", "heal", "counter", "spend", "hx", "set hx")  # these happen when the result lands
 STANDING = (*CARRIED, "worn armor", "size", "swap", "stat")  # these can hold for as long as someone has the move
-HOLD = "hold"  # as what an effect spends: hold from any move
-BATTLE_MOVES = "battle moves"  # in a list of moves, it stands for all of them
+HOLD = "hold"  # as the `name` of a "spend" effect, it means hold from any move
+BATTLE_MOVES = "battle moves"  # in a list of moves, it stands for every battle move
 ROLES = {"who": "the roller", "enemy": "the enemy", "target": "the target", "ally": "the ally"}
 _PLAIN_NAME = re.compile(r"[+-]?[^\W_][\w'-]*( [\w'-]+){0,7}")
 _CLAUSE_WORDS = frozenset(("and", "vs", "against", "versus", "for", "with", "as", "then", "pick"))
@@ -57,7 +57,7 @@ class Unapplied:
 
 @stored("Option")
 class Option:
-    """One of a list: a pick, what hold buys, a question or a target's answer."""
+    """An item in one of a move's lists: a pick, something that hold buys, a question or a target's answer."""
 
     name: str
     text: str = ""
@@ -90,7 +90,7 @@ class Option:
 
     @property
     def needs_pc(self) -> bool:
-        """NPCs never roll or pick, so only a PC can use an effect on either."""
+        """Whether the ally must be a PC: the option changes their rolls or picks, and NPCs have neither."""
         return any(grant.to == "ally" and grant.on in ("roll", "picks") for grant in self.effects)
 
     @property
@@ -152,7 +152,7 @@ class Move:
     options: tuple[Option, ...] = ()
     great: Band | None = None  # 12+
     no_roll: Band | None = None  # the only band of a move with no dice
-    stats: tuple[str, ...] = ()  # where the roller says which
+    stats: tuple[str, ...] = ()  # the stats that the roller chooses from, if there is a choice
     counter: str | None = None  # added in place of a stat
     questions: tuple[Option, ...] = ()
     answers: tuple[Option, ...] = ()
@@ -175,7 +175,7 @@ class Move:
 
     @property
     def gives_hold(self) -> bool:
-        """If it does, its options are bought with hold, and not picked."""
+        """Whether any band gives hold. If so, the move's options are bought with hold, and not picked."""
         for band in (self.strong, self.weak, self.miss, self.great, self.no_roll):
             if band and (band.hold or (band.npc and band.npc.hold)):
                 return True
@@ -197,14 +197,14 @@ class Move:
 
     @property
     def may_deal_harm(self) -> bool:
-        """At once, or by its target's answer."""
+        """Whether the move can deal harm, either at once or through its target's answer."""
         parts: list[Option | Band] = [*self.menu, *self.answers, *self.every_band]
         strikes = any(grant.on == "harm" and grant.to != "self" for grant in self.grants)
         return self.exchange or strikes or any(part.harm is not None for part in parts)
 
     @property
     def changes_allys_roll(self) -> bool:
-        """As helping and interfering do."""
+        """Whether the move modifies an ally's next roll, as helping and interfering do."""
         grants = (grant for band in self.every_band for grant in band.effects)
         return self.ally == "needed" and any((g.on, g.to, g.lasts) == ("roll", "ally", "once") for g in grants)
 
@@ -231,7 +231,7 @@ def band_of(total: int) -> BandName:
 
 
 def typed(option: Option, options: Sequence[Option]) -> str:
-    """How a line to copy names an option. "Run for it!" would be misread there, so it goes by its number."""
+    """How to type an option in a command: by name, or by number if the name would be misread, as "Run for it!" is."""
     if _PLAIN_NAME.fullmatch(option.name) and _CLAUSE_WORDS.isdisjoint(option.name.split()):
         return option.name
     return str(options.index(option) + 1)

@@ -40,7 +40,7 @@ def exact(typed: str, names: Iterable[str]) -> str | None:
 
 @lru_cache(maxsize=4096)
 def squashed(name: str) -> str:
-    """What "Dog Head", "doghead" and "the Dog-Head" share."""
+    """A looser key, so that "Dog Head", "doghead" and "the Dog-Head" all match."""
     return key(name).removeprefix("the ").translate(_JOINTS)
 
 
@@ -51,21 +51,21 @@ def words_of(name: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def beginnings(name: str) -> tuple[str, ...]:
-    """The first words that can stand for a name, and the whole: "Old Rolf the Red" gives "Old" and "Old Rolf" too."""
+    """The leading parts of a name that can stand for it: "Old Rolf the Red" gives "Old", "Old Rolf" and itself."""
     words = name.split()
     ends = [end for end in range(1, len(words)) if words_of(words[end - 1])]
     return (*(" ".join(words[:end]).rstrip(",") for end in ends), name)
 
 
 def slips(typed: str, form: str) -> int | None:
-    """How many slips of the fingers lie between the two, if it is at most two, or one for a short name."""
+    """The number of typos between two names, or None if it is over two (over one, for a short name)."""
     allowed = 2 if len(form) >= LONG_NAME else 1
     edits = OSA.distance(typed, form, score_cutoff=allowed)
     return edits if edits <= allowed else None
 
 
 def near(typed: str, names: Iterable[str]) -> str | None:
-    """The name that is a slip away, whole or by one of its words."""
+    """The closest name that `typed` may be a typo for, whether of the whole name or of one of its words."""
     wanted = key(typed)
     misses = [
         (edits, name)
@@ -111,7 +111,7 @@ def misspelt(typed: str, guess: str) -> Refusal:
 
 
 def may_be_plural(name: str) -> bool:
-    """Nobody can tell "Raiders" from "Jones", so such a name is given a sentence that suits both."""
+    """Whether a name looks plural. "Jones" does too, so replies use a wording that suits singular and plural."""
     return key(name).partition(" of ")[0].endswith(("s", "men", "people", "folk", "children")) or " and " in name
 
 

@@ -39,7 +39,7 @@ def menu(options: Sequence[Option]) -> str:
 
 
 def is_pick_from(choices: Sequence[Choice], options: Sequence[Option]) -> bool:
-    """Whether each of these is one of the options, with an ally or an enemy only where it has a use for one."""
+    """Whether every choice names one of the options, and gives an ally or enemy only if that option needs one."""
     for choice in choices:
         option = find(choice.words, options)
         if not option or (choice.ally and not option.needs_ally) or (choice.enemy and not option.needs_enemy):

@@ -1,4 +1,4 @@
-"""Refusing a command, and the limits on what one may hold."""
+"""Refusing a command, and the limits on the names and numbers in a command."""
 
 from collections.abc import Callable, Sequence
 
@@ -15,7 +15,7 @@ MOST_GAMES = 20
 
 
 class Refusal(Exception):
-    """Nothing has changed and no die was drawn.
+    """A command was refused: nothing has changed and no die was drawn.
 
     `line` is what may have been meant: a command, or its text. `others` are further readings. The writer is asked about
     them, and "yes" runs one. `swap` and `other_swaps` give readings as the refused command with one word replaced.
@@ -41,9 +41,9 @@ class Refusal(Exception):
         self.other_swaps = other_swaps
         self.example = example
         self.secret = secret
-        self.instead = False  # the line is another command to send, and no reading of this one
+        self.instead = False  # `line` is a different command to send, and not a reading of the refused one
 
     def map_lines(self, change: Callable[[Command | str], Command | str | None]) -> None:
-        """For a refusal of one part of a command: each of its lines becomes a line for the whole."""
+        """When only part of a command was refused, use `change` to turn each suggested line into a whole command."""
         lines = [changed for line in (self.line, *self.others) if line and (changed := change(line))]
         self.line, self.others = next(iter(lines), None), lines[1:]

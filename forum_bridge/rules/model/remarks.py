@@ -201,7 +201,7 @@ class ConflictLeft:
 
     how: Leaving
     name: str
-    sides: tuple[str, ...]  # that are left
+    sides: tuple[str, ...]  # those who remain in it
 
 
 @stored("Aim")
@@ -216,7 +216,7 @@ class Aim:
 
 @stored("WouldLeave")
 class WouldLeave:
-    """A PC's Harm left if a result is approved, and if the others that wait and change it are too."""
+    """A PC's Harm left if this result is approved, and if the other waiting results that affect them are too."""
 
     name: str
     left: int
@@ -227,7 +227,7 @@ class WouldLeave:
 
 @stored("Narrated")
 class Narrated:
-    """A move's own text, such as "{enemy} gets away.", and who those that it mentions are."""
+    """A move's own text, such as "{enemy} gets away.", with the names for its placeholders."""
 
     text: str
     people: dict[str, str]

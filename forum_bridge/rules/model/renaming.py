@@ -1,6 +1,6 @@
 """A character's new name, carried through the state, and through old events when they are read again.
 
-The log keeps the names of its day. A former name stays its owner's, so it can only ever mean them.
+Logged events keep the names used at the time. Nobody else can take a former name, so it is never ambiguous.
 """
 
 from collections.abc import Iterator, Mapping
@@ -17,7 +17,7 @@ _NAMES = {
     *("leader", "owner", "entrants"),
 }
 _KEYED_BY_NAME = {"sheets", "npcs", "hx", "endings", "parties", "notes", "moves"}
-_THINGS = (Move, Option, Weapon, Gear, Clock)  # whose `name` is their own
+_THINGS = (Move, Option, Weapon, Gear, Clock)  # their `name` is not a character's, so it is never rewritten
 
 _Record = TypeVar("_Record")
 
@@ -36,7 +36,7 @@ def shorten(game: Game, whole: str, short: str) -> None:
 
 
 def free_secret_name(game: Game, name: str, npc: str) -> None:
-    """Only the MC's own records follow the NPC. A player's Hx under that name was never about it."""
+    """Rename an NPC in the MC's records only, to free its secret name. A player's Hx under that name is left alone."""
     game.secret_names = {secret: now for secret, now in game.secret_names.items() if secret != name}
     if name in game.npcs:
         for part in ("npcs", "notes", "effects"):
@@ -71,7 +71,7 @@ def whole_name(game: Game, name: str) -> str:
 
 
 def names_in(value: Any, field: str = "") -> Iterator[str]:
-    """The characters whom a record speaks of, by the names of its day."""
+    """The characters whom a record mentions, by the names that they had when it was written."""
     if isinstance(value, str) and field in _NAMES:
         yield value
     elif isinstance(value, tuple):
@@ -87,7 +87,7 @@ def _by_key(changed: Mapping[str, str]) -> dict[str, str]:
 
 
 def _rekeyed(items: dict[str, Any], new: Mapping[str, str]) -> dict[str, Any]:
-    """Hx and notes can be about a stranger. If a PC takes that name, the notes join up, and the PC's Hx counts."""
+    """Rename a dict's keys. If the new name is a key already, notes are joined, and for Hx the renamed PC's wins."""
     found: dict[str, Any] = {}
     for key, item in items.items():
         now = new.get(names.key(key), key)

@@ -47,7 +47,7 @@ def standing(grant: Grant, move: str) -> str:
 
 
 def reading(move: Move) -> str:
-    """Every effect of a move, and what it leaves, in one paragraph."""
+    """Every effect of a move, and what it leaves to the table, in one paragraph."""
     parts: dict[str, Band | Option] = {BANDS[name]: band for name, band in move.bands.items()}
     parts |= {f"Option {number}": option for number, option in enumerate(move.options, 1)}
     sentences = [standing(grant, move.name) for grant in move.standing]

@@ -28,7 +28,7 @@ def open_to(game: Game, account: str, named: str | None = None) -> list[Question
 
 
 def _replaceable(game: Game) -> list[Question]:
-    """Sealed picks that are complete can still be replaced. These stand-in questions for them have no id."""
+    """Placeholder questions, with no id, that let a side replace sealed picks which are already complete."""
     return [
         Question(entry.number, "picks", side.character, options=side.move.options, sealed=True)
         for entry in game.entries.values()
@@ -138,7 +138,7 @@ def _mark_stand_in(turn: Turn, question: Question) -> None:
 
 
 def _accept(turn: Turn, entry: Entry, question: Question, command: Answer) -> None:
-    """A ranking, sent in answer to an invitation, also rolls."""
+    """A conflict's target answers with ranked picks, which also rolls their dice."""
     sheet = turn.game.sheets[question.character or ""]
     kept = entry.side(sheet.name)
     assert kept is not None

@@ -15,7 +15,7 @@ from forum_bridge.rules.turn import Turn
 
 @dataclass(frozen=True, slots=True)
 class _Result:
-    """A side's band, or an option that works for it, with its name in a sum and the people whom it is about."""
+    """A side's band or one of its picks, with its label in a sum and the characters that it is about."""
 
     reason: str
     part: Band | Option

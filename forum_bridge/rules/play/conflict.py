@@ -57,7 +57,7 @@ def attack(turn: Turn, entry: Entry, side: Side, dice: tuple[int, ...], then: st
 def draw(turn: Turn, entry: Entry, side: Side) -> tuple[int, ...]:
     """A side's dice have a fixed place among the entry's, so they don't depend on who has answered.
 
-    The first target's follow the caller's. Each later side has room for three, from place 6 on.
+    The first target's dice follow the caller's. Each later side has three places, starting from place 6.
     """
     caller = entry.side(entry.title.who)
     if entry.is_drawn_in(side):
@@ -101,7 +101,7 @@ def with_side(entry: Entry, side: Side) -> Entry:
 
 
 def speaks_for(turn: Turn, entry: Entry, character: str, named: str | None) -> bool:
-    """A player speaks for their own character; an MC who is no party, for one that they name with `as`."""
+    """Whether the author may answer for a character: as their player, or as an uninvolved MC who names them in `as`."""
     if named is not None and named != character:
         return False
     own = turn.game.sheets[character].account == turn.author
@@ -248,7 +248,7 @@ def repick(turn: Turn, entry: Entry, side: Side, ranking: tuple[Pick, ...]) -> N
 
 
 def confirm(turn: Turn, number: int, character: str) -> None:
-    """Tell a side what is sealed for it. Of the others, this says only whether all are in."""
+    """Tell a side what it has sealed. About the other sides, this reveals only whether all have answered."""
     entry = turn.game.entries.get(number)
     side = entry.side(character) if entry and not entry.landed else None
     if entry is None or side is None:
@@ -288,7 +288,7 @@ def give_way(turn: Turn, command: Yield) -> None:
     if goes_on_without(turn, entry, [side.character], how):
         return
     turn.publish(r.OfCharacter(how, side.character))
-    # The other did roll, so what went into the roll is spent. A +1choice is not: that would show their band.
+    # The attacker has rolled, so their roll bonuses are spent. A +1choice is kept: spending it would reveal their band.
     used = [each for other in entry.sides for each in other.used if each in turn.game.effects]
     effects.use_up(turn, [each for each in used if turn.game.effects[each].on == "roll"])
     prize.mark_rivals(turn, entry)
@@ -296,7 +296,7 @@ def give_way(turn: Turn, command: Yield) -> None:
 
 
 def goes_on_without(turn: Turn, entry: Entry, leaving: Sequence[str], how: r.Leaving) -> bool:
-    """Take these sides out of a conflict, if that leaves two. Whoever aimed at one of them strikes nobody."""
+    """Take these sides out of a conflict, if at least two remain. Anyone who aimed at a leaver strikes nobody."""
     rest = tuple(side for side in entry.sides if side.character not in leaving)
     if len(rest) < 2 or entry.outcome is not None:
         return False

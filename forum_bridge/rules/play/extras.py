@@ -18,7 +18,7 @@ _LAST_BLOW_WITHIN = 100  # entries
 
 
 def checked(turn: Turn, sheet: Sheet, side: Side, command: Act) -> Side:
-    """The side with what its command claims. Raises Refusal, so this comes before the dice."""
+    """The side, with what the command names and spends. This can raise Refusal, so call it before rolling."""
     move = side.move
     spent = _spent(move, command)
     _check_costs(turn, sheet, move, spent)

@@ -12,7 +12,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def advance(turn: Turn, entry: Entry, announce: bool = False) -> None:
-    """With nothing new, this emits nothing. `announce` posts the picks so far, if the move has to wait."""
+    """Safe to repeat: it emits nothing if nothing has changed. `announce` posts the picks so far, if the move waits."""
     turn.enter(entry.number, entry.title)
     if entry.landed:
         _follow_up(turn, entry)
@@ -69,8 +69,8 @@ def propose(turn: Turn, entry: Entry) -> None:
 def _reserved(game: Game, entry: Entry) -> set[int]:
     """Every effect that a conflict might use. All are reserved, or a later move could reveal which it does use.
 
-    Whether a +1choice adds anything depends on a sealed band. Whether the first target has rolled is sealed, and so is
-    whom they strike.
+    What it does use depends on secrets: the band decides whether a +1choice counts, and the first target may or may not
+    have rolled, or changed whom they strike.
     """
     if not entry.is_conflict:
         return set()
@@ -110,7 +110,7 @@ def _with_current_picks(turn: Turn, entry: Entry) -> Entry:
 
 
 def _with_known_names(turn: Turn, entry: Entry) -> Entry:
-    """A stranger may have been given numbers since, in other capitals: "vs rook", and then "npc Rook: 2-harm"."""
+    """Respell enemies as the game now knows them: after "npc Rook: 2-harm", an earlier "vs rook" becomes Rook."""
 
     def known(name: str | None) -> str | None:
         return name if name is None or turn.game.figure(name) else dealing.spelling(turn.game, name) or name

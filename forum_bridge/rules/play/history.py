@@ -15,7 +15,7 @@ _TOLD = e.Titled | e.Noted | e.Reminded | Remark
 
 
 def facts(turn: Turn, number: int) -> list[Fact]:
-    """An entry's facts, with every character under their current name. Only titles keep the names of the day."""
+    """An entry's facts, with every character under their current name. Only titles keep the original names."""
     found = [event.fact for event in (*turn.context.world.history(number), *turn.events) if event.entry == number]
     return [fact if isinstance(fact, e.Titled) else renaming.as_of_today(turn.game, fact) for fact in found]
 
@@ -36,7 +36,7 @@ def title(turn: Turn, number: int) -> Title:
 def move(turn: Turn, number: int) -> Entry | None:
     """The entry's move as it last stood, or None if the entry is no move.
 
-    A target who answers "force your hand" takes harm under the same number. That is passed over, for the roller's move.
+    The harm from a "force your hand" answer is saved under the same number, and is skipped to find the roller's move.
     """
     if (entry := turn.game.entries.get(number)) and not entry.chosen:
         return entry

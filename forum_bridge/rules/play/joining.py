@@ -71,7 +71,7 @@ def _why_not(turn: Turn, entry: Entry, side: Side) -> str | None:
     if side.character in entry.entrants:
         return f"{side.character} has left #{entry.number}, and can't come back into it."
     cannot = f"so {side.character} can't join it. Wait until it is over."
-    # Their other character may not have rolled yet, but whether they have is sealed.
+    # Refuse even if their other character has not rolled yet, since whether it has is sealed.
     if _plays_in(turn.game, entry, turn.author):
         return f"You play a side of #{entry.number} already, {cannot}"
     if _has_been_shown(turn, entry):

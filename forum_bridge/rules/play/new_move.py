@@ -141,7 +141,7 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
 
 
 def _takes_ammo(sheet: Sheet, side: Side) -> bool:
-    """Any weapon might be a gun that is not known to be something else."""
+    """Whether ap ammo could apply: the move deals harm, and its weapon is not plainly something other than a gun."""
     weapon = dealing.weapon_of(sheet, side.weapon)
     is_other = side.weapon == dealing.GANG or weapon == UNARMED or "hand" in weapon.tags or weapon.ap or weapon.stun
     return side.move.may_deal_harm and not is_other

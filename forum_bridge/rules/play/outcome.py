@@ -14,7 +14,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def _parts(side: Side, chosen: picks.Chosen) -> list[tuple[str, Option | Band]]:
-    """The picks and the band that work for this side, each with its name in a sum."""
+    """The side's picks and its band, each with its label in a sum."""
     return [*((option.name, option) for option, _ in chosen), (side.move.name, side.band)]
 
 

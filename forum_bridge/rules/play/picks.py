@@ -43,7 +43,7 @@ def _check_ally(game: Game, character: str, option: Option, ally: str | None, ch
 
 
 def available(game: Game, side: Side) -> list[Option]:
-    """The options that the side can pick. One that is for another PC needs there to be one."""
+    """The options that the side can pick. An option for another PC is left out if there is no other PC."""
     if side.move.gives_hold:
         return []
     takes = side.band.takes

@@ -21,7 +21,7 @@ def same(one: str | None, other: str | None) -> bool:
 
 
 def _rivals(game: Game, entry: Entry) -> list[Entry]:
-    """Other open conflicts over this prize or, where one names none, with a fighter in common. Picks don't count."""
+    """Other open conflicts over this prize or, if either names no prize, with a fighter in common."""
 
     def same_prize(other: Entry) -> bool:
         if entry.title.prize and other.title.prize:
@@ -78,7 +78,7 @@ def settle(turn: Turn, entry: Entry) -> None:
 
 
 def mark_rivals(turn: Turn, entry: Entry) -> None:
-    """Keeler beats Bish for the peaches. If Marie then beats Rook for them, she can't be told that she has them."""
+    """Mark the other open conflicts over this prize, so that their winners are not also told that they have it."""
     for rival in _rivals(turn.game, entry):
         turn.enter(rival.number, rival.title)
         turn.record(e.EntrySaved(replace(rival, rivalled=True)))

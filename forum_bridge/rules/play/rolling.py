@@ -60,7 +60,7 @@ def _bonuses(game: Game, side: Side, stat: str, carried: Sequence[Effect]) -> li
 
 
 def _may_be_replaced(typed: Term, move: str) -> bool:
-    """ "Take +2 instead of +1" replaces a bare +1, or one for acting on an answer, and not "+1 (scope)"."""
+    """Whether "take +2 instead of +1" replaces a typed +1: a bare one, or one for a read, but not "+1 (scope)"."""
     return names.same(typed.reason, move) or not _FOR_AN_ANSWER.isdisjoint(typed.reason.lower().split() or [""])
 
 

@@ -15,7 +15,7 @@ _LIMITED_BY = {"roll": "limits a bonus", "harm": "limits harm"}
 
 @dataclass(slots=True)
 class Reading:
-    """What some sentences come to."""
+    """The effects read from some sentences, and the numbers in them that are left to the table."""
 
     results: list[tuple[Grant, Mention]] = field(default_factory=list)
     unapplied: list[Unapplied] = field(default_factory=list)
@@ -30,7 +30,7 @@ def as_result(mention: Mention, context: str) -> list[Grant]:
 
 
 def as_triggered(mention: Mention, context: str, is_trigger: bool) -> list[Grant]:
-    """What happens when the move is posted. Posting it says that its first condition holds, and that "may" is taken.
+    """What happens when the move is posted. Posting it implies that its first condition holds, and accepts any "may".
 
     With `is_trigger`, no condition or effect has come yet, so one may follow the phrase: "Mark xp when you fall".
     """
@@ -45,7 +45,7 @@ def as_triggered(mention: Mention, context: str, is_trigger: bool) -> list[Grant
 
 
 def as_named(mention: Mention, context: str) -> list[Grant]:
-    """A bonus that hangs on the story is carried, and counts when its holder names it. Nobody would name a penalty."""
+    """A bonus that depends on the story counts when its holder names it. Never a penalty: nobody would name one."""
     effect = mention.phrase.effect
     is_a_bonus = effect.on in CARRIED and helps(effect)
     if not is_a_bonus or says_instead(mention) or has(mention.before, "alternative", "a price"):
@@ -58,7 +58,7 @@ def helps(effect: Grant) -> bool:
 
 
 def _as_printed(mention: Mention, context: str) -> list[Grant]:
-    """Its effects, if all that follows the phrase is understood. What comes before it is the caller's to judge."""
+    """The mention's effects, if all that follows its phrase is understood. The caller checks the words before it."""
     on, rest = mention.phrase.effect.on, mention.rest
     if on in _LIMITED_BY and has(PATTERNS["harm is ap"].sub("harm", context), _LIMITED_BY[on]):
         return []
@@ -70,7 +70,7 @@ def _as_printed(mention: Mention, context: str) -> list[Grant]:
 
 
 def _carried(mention: Mention) -> list[Grant]:
-    """A bonus, with how long it lasts. Words after it that narrow it make it wait to be named."""
+    """A bonus, with how long it lasts. If later words restrict it, it counts only when a command names it."""
     effect, flags, rest = mention.phrase.effect, mention.phrase.flags, mention.rest
     adds_to_a_past_blow = effect.on == "suffer" and "additional" in flags
     if effect.against in ("pc", "npc") or effect.instead_of or adds_to_a_past_blow or has(rest, "varies here"):
@@ -91,17 +91,17 @@ def _carried(mention: Mention) -> list[Grant]:
 
 
 def _narrows(mention: Mention) -> bool:
-    """Whether the rest of its clause says when it counts, or goes on from "against the person"."""
+    """Whether the rest of the clause restricts the bonus, by saying when it counts or describing the enemy."""
     return bool(PATTERNS["a qualifier"].match(mention.rest)) or "enemy" in mention.phrase.flags
 
 
 def is_a_price(mention: Mention) -> bool:
-    """ "Spend 1 stock to …", or "mark corruption to …": whatever follows is what it buys."""
+    """Whether the phrase is a cost for what follows it, as in "spend 1 stock to …" or "mark corruption to …"."""
     return mention.phrase.effect.on in ("counter", "spend") and bool(PATTERNS["purpose"].match(mention.rest))
 
 
 def _is_hedged(words: str) -> bool:
-    """Whether these words, after a phrase, set a condition on it or give another way."""
+    """Whether the words after a phrase add a condition or an alternative to it."""
     return has(words.partition("; ")[0], "hedge") or has(words, "later qualifier")
 
 
@@ -114,7 +114,7 @@ def can_stand(mention: Mention) -> bool:
 
 
 def as_standing(mention: Mention, lexicon: Lexicon, alone: bool) -> Grant | None:
-    """It applies by itself only if every word that could narrow it is understood. Otherwise it waits to be named.
+    """A standing effect. It is automatic only if all its restrictions are understood; otherwise it must be named.
 
     `alone` is false where another sentence may narrow it.
     """
@@ -145,7 +145,7 @@ def as_standing(mention: Mention, lexicon: Lexicon, alone: bool) -> Grant | None
 
 
 def settled(found: Sequence[tuple[Grant, Mention]], unapplied: list[Unapplied]) -> Iterator[Grant]:
-    """What is said twice may add up, or may not. Unless the second says "instead", both are left to the table."""
+    """Resolve repeated effects. They may or may not stack, so all go to `unapplied`, unless the last says "instead"."""
     groups: dict[object, list[tuple[Grant, Mention]]] = {}
     for grant, mention in found:
         kind = (grant.on, grant.to, grant.name, grant.moves, grant.stats, grant.named, grant.against)

@@ -31,11 +31,11 @@ class MoveEffects:
         self._count = 0  # of effects
 
     def of_trigger(self, found: Sequence[Sentence]) -> Table:
-        """Of a move with no roll that has a list or hold of its own."""
+        """The keys of a move with no roll that has its own list or hold."""
         return self._keys(self._general(found))
 
     def of_cases(self, found: Sequence[Sentence]) -> tuple[Table, dict[str, Table]]:
-        """Of any other move with no roll: its band, and an option for each further "If …" or "When …" that it has.
+        """The keys of any other move with no roll: its band, and an option for each further "If …" or "When …".
 
         Posting the move does not say which of those holds, so its owner picks.
         """
@@ -53,7 +53,7 @@ class MoveEffects:
         return {"picks": 1} | self._keys(reading), {text: self._keys(case) for text, case in cases.items()}
 
     def of_gist(self, found: Sequence[Sentence]) -> Table:
-        """Of the sentences that belong to no band. Call it before `of_band`."""
+        """The keys from the sentences that belong to no band. Call this before `of_band`."""
         reading = self._general(found)
         for grant, mention in reading.results:
             if grant.on in AT_ONCE and PATTERNS["roll"].search(mention.after) and not mention.optional:
@@ -85,7 +85,7 @@ class MoveEffects:
         return self._keys(reading)
 
     def _mentions(self, sentence: str) -> tuple[list[Mention], list[Unapplied]]:
-        """A sentence about a hit is asked for by two or three bands, and read once."""
+        """A sentence's mentions. They are cached, since two or three bands share a sentence about a hit."""
         if sentence not in self._read:
             self._read[sentence] = mentions_in(sentence, self.lexicon, self.text)
             self._count += len(self._read[sentence][0])
@@ -106,7 +106,10 @@ class MoveEffects:
             reading.unapplied += [] if grants else [mention.unapplied]
 
     def _general(self, found: Sequence[Sentence], cases: dict[str, Reading] | None = None) -> Reading:
-        """The first condition is the move's trigger. What hangs on a second goes in `cases`, or is not applied."""
+        """Read sentences outside any band. Their first condition is the move's trigger.
+
+        Effects that depend on a later condition go in `cases`, count only when named, or are left to the table.
+        """
         reading, conditions = Reading(), 0
         alone = not PATTERNS["limits a bonus"].search(self.text)
         for sentence in found:
@@ -114,7 +117,7 @@ class MoveEffects:
                 if not has(self.text, "if you don't"):
                     text = PATTERNS["if you do"].sub("", text)
                 if PATTERNS["another trigger"].match(text) and self.standing and not (reading.results or cases):
-                    conditions = 0  # those so far were of standing effects
+                    conditions = 0  # the earlier conditions belonged to standing effects
                 if cases is not None and conditions and (case := self._case(text)):
                     cases[text] = case
                 else:
@@ -132,13 +135,13 @@ class MoveEffects:
         return [first, *more] if all(self._mentions(part)[0] for part in more) else [sentence]
 
     def _add_general(self, reading: Reading, text: str, conditions: int, alone: bool) -> None:
-        """`conditions` have come before this sentence."""
+        """Add one sentence's effects to `reading`. `conditions` is the number of conditions before this sentence."""
         mentions, unread = self._mentions(text)
         reading.unapplied += unread
         is_first = not (conditions or reading.results)
         is_another_trigger = bool(PATTERNS["another trigger"].match(text))
         pays = any(each.phrase.effect.on == "spend" or effects.is_a_price(each) for each in mentions)
-        # Naming the move would bring these too, though their condition is not this one.
+        # Naming the move would also apply these earlier effects, though they have a different trigger.
         named = {grant.on for grant, _ in self.standing if grant.named and is_another_trigger}
         for mention in mentions:
             if effects.can_stand(mention) and (not pays or mention.phrase.effect.on == "swap"):
@@ -155,7 +158,7 @@ class MoveEffects:
             reading.unapplied += [] if grants else [mention.unapplied]
 
     def _case(self, text: str) -> Reading | None:
-        """What a sentence would do as a move of its own. An "If …" with only a bonus is no case: that can be named."""
+        """A sentence's effects as a separate option, or None. An "If …" with only a bonus is not made an option."""
         mentions, _ = self._mentions(text)
         if not mentions or any(map(effects.can_stand, mentions)):
             return None
@@ -166,7 +169,7 @@ class MoveEffects:
         return case if PATTERNS["another trigger"].match(text) or (opens and happens) else None
 
     def _keys(self, reading: Reading) -> Table:
-        """In an exchange, "+1harm" is for that exchange. "Your harm" is the roller's weapon's."""
+        """A reading as keys. In an exchange, "+1harm" is for that exchange. "Your harm" is the roller's weapon's."""
         table: Table = {}
         grants = []
         for grant in effects.settled(reading.results, reading.unapplied):
@@ -177,7 +180,7 @@ class MoveEffects:
                 and grant.amount > 0
                 and grant == Grant("suffer", grant.amount)
             ):
-                grants.append(Grant("harm", grant.amount, ap=True))  # more of a blow that armor has already met
+                grants.append(Grant("harm", grant.amount, ap=True))  # ap, as armor was already counted against the blow
             elif self.exchange and grant == Grant(grant.on, grant.amount) and grant.on in ("inflict", "suffer"):
                 table[grant.on] = grant.amount
             else:
@@ -205,7 +208,7 @@ class MoveEffects:
         return {key: value for key, value in table.items() if value != []}
 
     def _stacked(self, standing: list[Grant]) -> Iterator[Grant]:
-        """A move counts once in a sum, so what is named stands in place of what applies by itself."""
+        """A move's named effect replaces its automatic one in a sum, so if they stack, give it both amounts."""
         adds_up = not PATTERNS["instead"].search(self.text)
         for grant in standing:
             if grant.on == "worn armor" and PATTERNS["stacks"].search(self.text):

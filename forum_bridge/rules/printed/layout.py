@@ -12,7 +12,7 @@ _CLEANED = str.maketrans(
     | dict.fromkeys(INVISIBLE)
     | dict.fromkeys("\ufe0e\ufe0f")  # these only choose how a bullet is drawn
 )
-_WIDEST_PRINT = 135  # characters: a longer line was not broken by a page
+_WIDEST_PRINT = 135  # characters: text with a longer line than this was not wrapped to fit a printed page
 
 
 @dataclass(slots=True)
@@ -45,7 +45,7 @@ def paragraphs(text: str) -> list[Paragraph]:
             if rest:
                 found.append(Paragraph(rest))
                 bare_list = False
-    # One item is no list: its dash is most likely one that a page happened to put first on a line.
+    # A single item is not a list: its "bullet" is most likely a dash that line wrapping put at the start of a line.
     return [each if len(each.items) != 1 else Paragraph(f"{each.text} – {each.items[0]}") for each in found]
 
 
@@ -69,7 +69,7 @@ def _lines(text: str) -> list[_Line]:
     text = PATTERNS["false break"].sub(r"\1 ", text)
     printed = [" ".join(PATTERNS["margin"].sub("", line).split()) for line in text.splitlines()]
     printed = [line for before, line in pairwise(["", *printed]) if not _is_page_number(before, line)]
-    # A page's breaks show in a line that starts in the middle of a sentence.
+    # A line that starts in the middle of a sentence shows that the text was hard-wrapped.
     wrapped = width <= _WIDEST_PRINT and any(_runs_on(before, after) for before, after in pairwise(printed))
     lines: list[_Line] = []
     for line, following in pairwise([*printed, ""]):
@@ -94,7 +94,7 @@ def _runs_on(before: str, after: str) -> bool:
 
 
 def _split_at_marks(line: str) -> list[str]:
-    """ "choose 1: - fight - flee" is three lines. Dashes and numbers count only if there are two, after a stop."""
+    """Split "choose 1: - fight - flee" into three lines. It needs two dashes or numbers, after punctuation."""
     if not (first := PATTERNS["first run-in mark"].search(line)):
         return [line]
     pieces, mark, start = [line[: first.start()]], first["mark"], first.end()
@@ -109,7 +109,7 @@ def _next_mark(mark: str) -> str:
 
 
 def _joined(lines: list[_Line]) -> list[_Line]:
-    """Undo the breaks that only a page's edge made. A bullet alone on its line belongs to the next."""
+    """Rejoin lines that were only wrapped to fit a page. A bullet alone on its line joins the next line."""
     joined: list[_Line] = []
     for index, line in enumerate(lines):
         if joined and line.text and not line.bulleted and _continues(joined[-1], line, lines[index + 1 : index + 4]):
@@ -149,7 +149,7 @@ def _more_items(line: _Line, ahead: list[_Line]) -> bool:
 
 
 def _mended(start: str, end: str) -> str:
-    """ "dan-" and "ger" are one word, and "2-" and "harm" keep their hyphen."""
+    """Join two wrapped lines. "dan-" and "ger" become one word, but "2-" and "harm" keep their hyphen."""
     if not re.search(r"\w[-‐–]$", start[-2:]) or start.endswith((" 6-", " 9-")):
         return f"{start} {end}".lstrip()
     broken = end[0].islower() and start[-1] != "–" and not PATTERNS["compound"].search(start[-6:])

@@ -10,12 +10,12 @@ from forum_bridge.rules.printed.mechanics import Count
 from forum_bridge.rules.printed.patterns import PATTERNS, has
 from forum_bridge.rules.printed.sentences import Sentence
 
-Counts = dict[int, list[Count]]  # by the place of their sentence
+Counts = dict[int, list[Count]]  # by the index of their sentence
 
 
 @dataclass(frozen=True, slots=True)
 class Menu:
-    at: int | None  # the place of the sentence that leads to the options
+    at: int | None  # the index of the sentence that introduces the options
     counts: Counts
 
 
@@ -71,7 +71,7 @@ def only_hold(found: list[Sentence]) -> Menu:
 
 
 def happens_to_the_roller(found: list[Sentence], menu: Menu) -> bool:
-    """Whether an option's "take 1-harm" is the roller's: not if another takes it, or it is picked to be avoided."""
+    """Whether an option's "take 1-harm" falls on the roller: not if someone else picks, or picking it avoids it."""
     takes = {count.key for counts in menu.counts.values() for count in counts}
     leads = [each.text for at, each in enumerate(found) if at in menu.counts or at == menu.at]
     return bool(takes - {"enemy_picks"}) and not any(has(lead, "chosen to avoid", "another spends") for lead in leads)

@@ -14,10 +14,10 @@ EVERY = 99  # as a count: however many options there are
 class Count:
     key: Literal["picks", "mc_picks", "enemy_picks", "hold"]
     number: int
-    clause: str  # that says it
+    clause: str  # the clause that gives the count
     more: bool = False  # on top of what a hit gives
     asks: bool = False
-    needs_list: bool = False  # it makes no sense without one, as "choose 2" does and "ask 2 questions" does not
+    needs_list: bool = False  # True for "choose 2", which needs a list, and False for "ask 2 questions"
 
 
 def choices(sentence: str, leads_to_list: bool, after_a_choice: bool) -> list[Count]:
@@ -72,7 +72,7 @@ def hold(sentence: str, after_hold: bool) -> Count | None:
 
 
 def without(sentence: str, count: Count) -> str:
-    """The referee tells of picks and hold in its own words, so a bare "choose 2" at either end would repeat it."""
+    """The sentence without a bare "choose 2" at its start or end, since replies state picks and hold themselves."""
     clause = count.clause.rstrip(".,;: ")
     if not PATTERNS["only a count"].fullmatch(clause):
         return sentence
@@ -105,7 +105,7 @@ def clauses(sentence: str) -> Iterator[tuple[str, bool]]:
 
 
 def _clauses_before_a_condition(sentence: str) -> Iterator[tuple[str, bool]]:
-    """Counts are read more freely than effects: "it works, and choose 1" is an order, as no verb follows "it"."""
+    """The clauses up to the first condition. It is looser than `clauses`: in "it works, and choose 1", you choose."""
     plural = False
     for clause, yours in clauses(sentence):
         if PATTERNS["ends counts"].search(clause) or PATTERNS["condition"].match(clause):

@@ -14,7 +14,7 @@ from forum_bridge.rules.printed.subjects import Subject
 
 MOST_PHRASES = 60  # in a move
 _LONGEST_QUOTE = 160  # characters
-_MASK = "§"  # in place of each character of a phrase, so that its words are not taken for another's condition
+_MASK = "§"  # hides each character of a phrase, so that its words aren't read as another phrase's condition
 _PEOPLE: dict[Subject | None, tuple[Literal["self", "ally"], ...]] = {
     "self": ("self",),
     "other": ("ally",),
@@ -25,7 +25,7 @@ _PEOPLE: dict[Subject | None, tuple[Literal["self", "ally"], ...]] = {
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """A phrase in its sentence. The other person in the move is its "ally", until `keys.py` knows better."""
+    """A phrase in its sentence. The other person is called "ally" here; `keys.py` later decides on ally or enemy."""
 
     phrase: Phrase
     effects: tuple[Grant, ...]  # one for each person whom it is about
@@ -76,7 +76,7 @@ def _with_doers(found: Sequence[Phrase], sentence: str) -> Iterator[tuple[Phrase
 
 
 def _is_meant(phrase: Phrase, sentence: str, move_text: str) -> bool:
-    """ "When you take 2-harm, …" deals none, and nor does "you don't take 2-harm"."""
+    """Whether the phrase is an effect. It isn't in "When you take 2-harm, …" or "you don't take 2-harm"."""
     before, after = sentence[: phrase.start], sentence[phrase.end :]
     if has(before, "in a condition", "denied"):
         return False

@@ -49,7 +49,7 @@ def checked_stats(typed: Sequence[str]) -> tuple[str, ...]:
 def _checked(name: str, table: Table, lexicon: Lexicon) -> Move:
     try:
         move = build(move_name(name), table)
-        # Whose name it may take is for the caller to say, so the others go without their aliases.
+        # The caller decides which move this one may replace, so the others' aliases are left out of the name check.
         others = {other: Move(other, "none") for other in (*lexicon.moves, move.name)}
         for fault in checks.faults(move, others, tuple(lexicon.stats)):
             raise fault

@@ -7,7 +7,7 @@ NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _COUNT = r"\d|one|two|three|four|five|six"
 _N = rf"(?P<n>{_COUNT})(?![\w+-])"
 _DASH = r"[-‐‑‒–—−]"
-_SYMBOLS = "•·∙⋅▪▫◦‣⁃●○◯■□▢☐☑❏❑➤➢➣►▶▸▹»✦✧✴✳✶✱✷★☆◆◇♦❖\uf000-\uf8ff"  # a PDF's own bullets are in that last range
+_SYMBOLS = "•·∙⋅▪▫◦‣⁃●○◯■□▢☐☑❏❑➤➢➣►▶▸▹»✦✧✴✳✶✱✷★☆◆◇♦❖\uf000-\uf8ff"  # the last range has PDF fonts' own bullets
 _YOU = r"(?:you(?:'ll| will| must)? )?(?:(?:also|still|then|immediately|only|just) )?"
 _MC = r"(?:the |your )?(?:mc|gm|dm|keeper|referee|game ?master|master of ceremonies|(?<=the )(?-i:[A-Z])\w++)"
 _TARGET = r"they|he|she|(?:the|your|their|that) (?:opponent|enemy|target|foe|victim|player|character)"

@@ -125,7 +125,7 @@ class Lexicon:
 
     @cached_property
     def move_names(self) -> dict[str, list[tuple[list[str], str]]]:
-        """Each name's further tokens and its move, by every form of its first token."""
+        """An index of move names: each form of a name's first token maps to its remaining tokens and the move."""
         found: dict[str, list[tuple[list[str], str]]] = {}
         for move in self.moves.values():
             for first, *rest in filter(None, (Text(name).tokens for name in (move.name, *move.aliases))):
@@ -142,7 +142,7 @@ class _Words(Text):
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    """An effect as it stands in a sentence. `flags` are those that its row passed."""
+    """An effect found in a sentence. `flags` are the "=flag" marks in the parts of its row that matched."""
 
     effect: Grant
     flags: frozenset[str]
@@ -258,7 +258,7 @@ def _effect(on: EffectOn, match: Match) -> Grant:
 
 
 def _narrowed(effect: Grant, matches: Sequence[Match]) -> Grant:
-    """ "Seduce or manipulate" is one move's alias and two moves' names, so the moves of every match count."""
+    """Add the matched limits. Every match's moves count, since "seduce or manipulate" can name one move or two."""
     match = matches[0]
     ongoing = match.has("ongoing") or match.has("timed")
     return replace(

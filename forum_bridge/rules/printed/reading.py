@@ -75,7 +75,7 @@ def _roll_keys(name: str, opening: str, has_bands: bool, lexicon: Lexicon) -> Ta
 
 
 def _without_a_roll(found: list[Sentence], effects: MoveEffects) -> Table:
-    """After a trigger, its hold and its list work as a band's do."""
+    """The keys of a move with no roll. Any hold or list after its trigger is read as if it were in a band."""
     text = _as_text(_whole(found))
     at = next((index for index, each in enumerate(found) if PATTERNS["condition"].search(each.printed)), 0)
     opening = PATTERNS["this or that"].sub("choose 1: ", found[at].printed, count=1)
@@ -100,7 +100,7 @@ def _without_a_roll(found: list[Sentence], effects: MoveEffects) -> Table:
 
 
 def _set_aside_a_second_roll(found: list[Sentence]) -> None:
-    """The headings after another "roll+…" are that roll's."""
+    """Detach the sentences after a second "roll+…" from the bands, since their headings are about that other roll."""
     rolled_again = False
     for sentence in found:
         rolled_again = rolled_again or (not sentence.bands and bool(PATTERNS["adds"].search(sentence.text)))
@@ -145,7 +145,7 @@ def _counts(band: str, found: list[Sentence], counts: lists.Counts, options: int
             number = count.number + (table.get(count.key, 0) if count.more else 0)
             table[count.key] = min(number, 10 if count.key == "hold" else options)
     if table.get("picks", 0) + table.get("mc_picks", 0) > options or "enemy_picks" in table:
-        table.pop("mc_picks", None)  # a rulebook has no way to say these
+        table.pop("mc_picks", None)  # `checks.faults` rejects both combinations
     return {key: value for key, value in table.items() if value}
 
 
@@ -183,7 +183,7 @@ def _as_sentence(sentence: Sentence) -> str:
 
 
 def _as_text(text: str) -> str:
-    """In a rulebook, {who} stands for a name. A joiner, which shows nothing, keeps pasted braces as they are."""
+    """Escape pasted braces with an invisible word joiner, so that "{who}" is not filled in with a name."""
     return text.replace("{", "{\u2060")
 
 

@@ -9,7 +9,7 @@ from forum_bridge.rules.printed.patterns import PATTERNS
 
 
 def added(text: str, stats: Sequence[str], counters: Collection[str]) -> list[str] | None:
-    """The stats or the counter that this text rolls: none for plain 2d6, and None if it calls for no roll."""
+    """The stats or the counter that this text rolls: an empty list for plain 2d6, and None if there is no roll."""
     known = sorted({*stats, *counters, "hx", "fortune"}, key=len, reverse=True)
     if arithmetic := PATTERNS["sum"].search(text):
         raise Refusal(

@@ -15,7 +15,7 @@ class Sentence:
     text: str  # without its heading
     bands: _Bands  # none, if it is about the whole move
     printed: str  # with its heading
-    sure: bool = True  # False where it may hang on something that was said before it
+    sure: bool = True  # False where it may depend on an earlier condition
     items: tuple[str, ...] = ()
 
 
@@ -51,7 +51,7 @@ def sentences(text: str) -> list[Sentence]:
 
 
 def _ends_a_band(sentence: str) -> bool:
-    """It is for every band, says what hold buys, or starts with a heading that can't be read."""
+    """Whether a sentence ends the current band: it is for all bands, spends hold, or has an unreadable heading."""
     return has(sentence, "for every band", "spend", "unknown heading") and not has(sentence, "heading")
 
 
@@ -88,7 +88,7 @@ def _opens_a_clause(heading: re.Match[str]) -> bool:
 
 
 def _headings_last(sentence: str, headings: list[re.Match[str]]) -> Iterator[tuple[_Bands, str, str, bool]]:
-    """ "Hold 3 on a 10+, or 1 on a 7–9." A heading in the middle of a clause is only a mention."""
+    """`_parts` for trailing headings, as in "Hold 3 on a 10+, or 1 on a 7–9." Mid-clause headings start no band."""
     if sentence[headings[-1].end() :].strip(". "):
         yield (), sentence, sentence, False
         return

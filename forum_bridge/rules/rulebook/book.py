@@ -10,7 +10,7 @@ from forum_bridge.rules.model.moves import Band, Grant, Move, Option
 from forum_bridge.rules.model.names import same
 from forum_bridge.rules.model.state import XP
 
-# The first words of commands. A move so named could never be typed. Add none: old files must still load.
+# First words of commands, which no move may be named. Don't add any: existing rulebook files must still load.
 COMMAND_WORDS = (
     *("add", "adjust", "approve", "archive", "as", "clear", "contest", "end battle", "enemy", "fire overwatch", "give"),
     *("hand", "harm", "heal", "in", "join", "mark", "moves", "npc", "out", "pick", "queue", "redo", "reject", "remove"),

@@ -108,7 +108,7 @@ def _band_faults(move: Move, label: str, band: Band) -> Iterator[Fault]:
 
 
 def without_idle_keys(move: Move) -> tuple[Move, list[str]]:
-    """The move less the keys that could do nothing, so that `help` doesn't promise them, and a warning for each."""
+    """The move without its ineffective keys, so that `help` doesn't describe them, and a warning for each."""
     warnings: list[str] = []
 
     def cleared(part: _Part, where: str, idle: Mapping[str, str]) -> _Part:

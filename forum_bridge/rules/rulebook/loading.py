@@ -85,7 +85,7 @@ _BY_MOVE = ("with_prize", "with_ally", "with_enemy", "wordings", "hints")
 
 
 def _game_fields(old: GameRules, settings: Keys) -> Keys:
-    """What is given move by move is added to that of earlier files, and any other key replaces theirs."""
+    """Tables keyed by move or option are merged with those of earlier files. Any other key replaces the old value."""
     new = _adapter(GameRules).validate_python(settings)
     by_move = {key: getattr(old, key) | getattr(new, key) for key in (*_BY_MOVE, "option_words")}
     return {key: getattr(new, key) for key in settings} | by_move
@@ -112,7 +112,7 @@ def _check_game(rulebook: Rulebook, settings: Keys) -> None:
 
 
 def build(name: str, table: Keys) -> Move:
-    """A move from its keys, each checked alone: `checks` sees whether they agree. Raises Fault."""
+    """Build a move, checking each key alone. `checks.faults` checks that the keys agree. Raises Fault."""
     table = {**table, "name": name}
     if isinstance(stats := table.get("stats"), list) and stats:
         table.setdefault("stat", stats[0])

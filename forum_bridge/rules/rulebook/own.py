@@ -1,4 +1,4 @@
-"""The rulebook that a game plays: the admin's files, under what the game's own log says."""
+"""The rulebook that a game uses: the admin's files, overridden by the game's own settings and pasted moves."""
 
 from collections.abc import Mapping
 

@@ -125,7 +125,7 @@ class EffectTable(Table):
     @model_validator(mode="after")
     def _whole(self) -> Self:
         if self.on == "swap":
-            self.amount = 0  # it has no use for one, but every effect is stored with one
+            self.amount = 0  # a swap needs no amount, but every stored effect has the field
         elif "amount" not in self.model_fields_set:
             raise _KeyFault("amount", "is missing.")
         if self.on in ("swap", "stat", "counter", "spend") and self.name is None:

@@ -24,7 +24,7 @@ class Weapon:
 
 @stored("Gear")
 class Gear:
-    """A thing that is no weapon. Leathers have `armor=1`, and a shield that adds to them `plus=1`."""
+    """An item other than a weapon. Leathers have `armor=1`; a shield, which adds to other armor, has `plus=1`."""
 
     name: str
     armor: int | None = None
@@ -109,7 +109,7 @@ class Npc:
 
 @stored("Effect")
 class Effect:
-    """Anything that a character carries into later moves. Each point of hold is one too.
+    """Anything that a character carries into later moves. Each point of hold is a separate effect.
 
     "+1 forward" is `on="roll", amount=1, lasts="once"`; overwatch for Bish is `on="fire", ally="Bish"`.
     The `reason` of hold is its move, and that of a suspended highlight is its stat.
@@ -126,10 +126,10 @@ class Effect:
     ally: str | None = None  # of a watch
     moves: tuple[str, ...] = ()
     orders: bool = False
-    move: Move | None = None  # what hold buys, kept so that a changed rulebook can't strand it
+    move: Move | None = None  # of hold: a copy of its move, so that it can be spent even if the rulebook changes
     weapon: str | None = None  # of a watch
-    aside: int | None = None  # the open entry that has a claim on it
+    aside: int | None = None  # the unfinished entry that has reserved this effect
     by: str | None = None  # the PC whose move left it
-    replaces: tuple[int, ...] = ()  # of late help: the lesser help that the same roll had
+    replaces: tuple[int, ...] = ()  # of late help: the ids of the weaker help on the same roll
     named: bool = False  # it counts only when a command names its reason
     stats: tuple[str, ...] = ()  # only on rolls of these

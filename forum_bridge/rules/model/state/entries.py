@@ -56,7 +56,7 @@ class Arms:
 
 @stored("Named")
 class Named:
-    """A move or an effect that a command named in brackets, with those of the move's effects that need naming."""
+    """A move or effect that a command named in brackets. `effects` are those that the move has only when named."""
 
     reason: str
     effects: tuple[Grant, ...] = ()
@@ -79,7 +79,7 @@ class Side:
     given: tuple[Pick, ...] = ()  # what the MC or the enemy picked after this side's roll
     used: tuple[int, ...] = ()  # the ids of effects
     by_mc: bool = False
-    shot: Term | None = None  # harm one way that takes no roll
+    shot: Term | None = None  # one-way harm that needs no roll, such as overwatch fire
     stat: str | None = None  # the roller's choice among the move's, or another for this move only
     on_pc: bool = False  # the target is a PC. It is set only for a move whose bands differ against NPCs
     arms: Arms | None = None
@@ -89,8 +89,8 @@ class Side:
     spent: Term | None = None  # of a counter, to make the move
     adds: Term | None = None  # in place of a stat
     edge: Edge | None = None
-    final: bool = False  # every side's picks were in, so these can't be replaced
-    joined_after: int = 0  # of one who joined an open conflict: the game's latest entry at the time
+    final: bool = False  # this side's picks are locked, because every side had picked
+    joined_after: int = 0  # of a side that joined an open conflict: the game's latest entry at the time
 
     @property
     def band(self) -> Band:
@@ -113,13 +113,13 @@ class Blow:
     own_weapon: bool = True  # False where the MC gave a rating
     source_size: int = 0
     target_size: int = 0
-    net: bool = False  # the amount was given, and no sum was made
-    among_several: bool = False  # so the reply has to name its source
+    net: bool = False  # the amount was given outright, with no armor or bonuses applied
+    among_several: bool = False  # in a conflict of three or more, where the reply must name the source
 
 
 @stored("Outcome")
 class Outcome:
-    """A worked result. Approval holds it, `adjust` edits it, and landing applies it."""
+    """A move's calculated harm. It may wait for approval, where `adjust` can edit it, and is applied when it lands."""
 
     blows: tuple[Blow, ...]
     parties: dict[str, Status]  # as they stood when the MC was asked
@@ -142,7 +142,7 @@ class Title:
 
 @stored("Entry")
 class Entry:
-    """A move that is not finished. A conflict has two sides or more, and all in them is sealed until it lands."""
+    """An unfinished move. A conflict has two or more sides, whose rolls and picks are sealed until it lands."""
 
     number: int
     title: Title
@@ -151,9 +151,9 @@ class Entry:
     landed: bool = False
     endings: dict[str, str] = field(default_factory=dict)
     rivalled: bool = False  # another fight for the same prize ended while this one was open
-    chosen: bool = False  # it is the harm that a target chose in answer to an offer
-    # A conflict that 8fc6854 opened has neither of the next two, and so stays between two.
-    opened_as: Literal["conflict", "single combat"] | None = None  # as the thread saw: an answer can change the move
+    chosen: bool = False  # this entry deals the harm that a target chose in answer to an offer
+    # A conflict stored by release 8fc6854 lacks the next two fields, so no third side can join it.
+    opened_as: Literal["conflict", "single combat"] | None = None  # kept, as a sealed answer can change the move
     entrants: tuple[str, ...] = ()  # its sides in the order of arrival, with those who have left
     shown_to: tuple[str, ...] = ()  # the accounts of MCs who have seen something sealed
 

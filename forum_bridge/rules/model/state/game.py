@@ -67,7 +67,7 @@ class Settings:
     own_moves_only: bool = False
     default_npc: Npc | None = None
     replies: str | None = None  # a thread's id
-    hx: Literal["auto", "manual"] = "manual"  # a new game sets it, and the first release's games go on by hand
+    hx: Literal["auto", "manual"] = "manual"  # a new game sets "auto"; the first release's games stay manual
     conditions: dict[str, Condition] = field(default_factory=dict)
 
 
@@ -86,7 +86,7 @@ class Session:
 
     number: int = 0
     stage: Literal["running", "ending", "over"] = "over"
-    entry: int = 0  # that started or ended it
+    entry: int = 0  # the entry that started or ended the session
     answers: tuple[KnownBetter, ...] = ()
 
 
@@ -119,12 +119,12 @@ class Game:
     skipped: tuple[tuple[int, int], ...] = ()  # the first and last of each run of entry numbers that a restore lost
     pools: dict[str, int] = field(default_factory=dict)  # the counters that the table shares
     last_change: int = 0
-    last_joined: tuple[int, ...] = ()  # the latest conflicts of more than two, whose rolls are out of entry order
+    last_joined: tuple[int, ...] = ()  # recent conflicts of three or more, whose rolls are out of entry order
     last_named: tuple[str, ...] = ()  # strangers whom the thread has seen: like met NPCs, they are no longer new
     last_asked: tuple[PutToMc, ...] = ()
 
     def copy(self) -> "Game":
-        """Every field is a dict of frozen values, or is frozen itself."""
+        """A shallow copy is enough: every field is frozen, or is a dict of frozen values."""
         values: list[Any] = [value.copy() if type(value) is dict else value for value in _all_fields(self)]
         return Game(*values)
 

@@ -1,4 +1,4 @@
-"""What is put to people: questions, which the game waits for, and offers, which it does not."""
+"""Questions, which the game waits for, and offers, which people may take up or ignore."""
 
 from typing import Literal
 
@@ -27,7 +27,7 @@ class Called:
 
 @stored("Question")
 class Question:
-    """Something that the game waits for. It is put to the character's player or, if that is no PC, to the MC."""
+    """Something that the game waits for. A PC's player is asked, or the MC if `character` is not a PC."""
 
     entry: int
     kind: QuestionKind
@@ -53,7 +53,7 @@ class Offer:
     character: str | None  # who may take it up: their player or, if that is no PC, the MC
     options: tuple[Option, ...]
     left: int = 1
-    weapon: str | None = None  # that the move named
+    weapon: str | None = None  # the weapon that the move named
     arms: Arms | None = None
 
 
