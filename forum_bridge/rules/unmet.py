@@ -88,7 +88,7 @@ def ruling(turn: Turn, what: str, people: Iterable[str]) -> Title:
 
 
 def meet(turn: Turn, last_entry: int) -> None:
-    """Mark as met each NPC that the command named in public. `last_entry` is the latest entry before the command."""
+    """Record the NPCs and strangers that the command named in public. `last_entry` is the latest before it ran."""
     for event in list(turn.events):
         for name in filter(None, _named_in_public(event)):
             if turn.game.figure(name) and not is_unmet(turn.game, name):

@@ -35,7 +35,7 @@ def make(turn: Turn, entry: Entry) -> None:
 
 
 def _seems_present(game: Game, target: Sheet | Npc) -> bool:
-    """Only the MC knows that an unmet NPC is out."""
+    """Whether the players would think the target present. An unmet NPC always seems so, even if it is out."""
     return target.status in ("active", "untenable") or unmet.is_unmet(game, target.name)
 
 
