@@ -70,7 +70,8 @@ def test_seizing(move, first, band):
     seats, said = roll(f"{move} vs Dremmer, pick {', '.join(ranking)}", band)
     assert seats.harm("Dremmer") == (3 if "terrible harm" in taken else 2)
     assert seats.harm("Keeler") == (5 if "little harm" in taken else 4)
-    assert [option for option in ranking if option in said.public.splitlines()[1]] == taken
+    picked = next(line for line in said.public.splitlines() if "Picks" in line)
+    assert [option for option in ranking if option in picked] == taken
     assert (seats.waiting, seats.game.effects) == ([], {})
 
 
@@ -129,7 +130,8 @@ def test_laying_down_fire(first, band):
     seats, said = roll(f"lay down fire, pick {', '.join(ranking)}", band)
     assert seats.effects("Bish") == [("picks", 1)] * (options[2] in taken)
     assert (seats.harm("Dremmer"), seats.harm("Keeler"), seats.waiting) == (int(options[3] in taken), 6, [])
-    assert [option for option in ranking if option in said.public.splitlines()[1]] == taken
+    picked = next(line for line in said.public.splitlines() if "Picks" in line)
+    assert [option for option in ranking if option in picked] == taken
 
 
 @pytest.mark.parametrize(
