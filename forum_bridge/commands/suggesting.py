@@ -45,12 +45,12 @@ def question_about(words: Words) -> Unclear:
         fits.sort(key=lambda each: -each.match.score - (each.match in guesses) * _WHOLE_TEXT_BONUS)
     readings = list(_readings(fits, words))[:MOST_READINGS]
     examples = _examples(words, furthest)
+    began = bool(examples) or any(furthest.has(name) for name in ("move", "dice", "pick"))
     # Say that the command is the MC's, unless the text also has a reading for a player and starts like their commands.
-    if for_the_mc and not (fits and examples):
+    if for_the_mc and not (fits and began):
         game = words.vocabulary.game
         mcs = names.listed((game.accounts[mc] for mc in game.mcs), "or")
         return Unclear(f"Only the MC of {game.name} ({mcs}) can do that." if mcs else "Only a game's MC can do that.")
-    began = bool(examples) or any(furthest.has(name) for name in ("move", "dice", "pick"))
     readings += [Reading((each.text,), kind="example") for each in examples]
     asked = fits[0].refusal if fits else None
     cause = asked.cause if asked else _do_you_mean(readings) if fits else _how_far(words, furthest, began)

@@ -141,7 +141,9 @@ TABLE = Table(
         ),
         Row("<knowns> <suffer> (<harm>|{amount:rating} <ap>) <how>*", _suffers, who=MC),
         Row("harm {amount:rating} <how>* [to|on] <knowns>", _harm, who=MC),
-        Row("<knowns> <suffer> harm [as established] from {name:source} <how>*", _harm, who=MC),
+        Row(
+            "<knowns> <suffer> (harm [as established] from {name:source}|{known:source} 's harm) <how>*", _harm, who=MC
+        ),
         Row(
             "<knowns> (be|get) (hit|shot|stabbed|hurt) by {known:source} [for <harm>] <how>*", _harm, who=MC, guess=True
         ),
@@ -194,6 +196,7 @@ TABLE = Table(
             ],
         ),
         Row("<knowns> [you] (take|get|gain|have [got]) <bonus>", _give, who=MC),
+        Row("(take|get) <bonus> , <pcs>", _give, who=MC),
         Row("[give|grant] <bonus> (to|for) <names> [{bracketed}]", _give, who=MC),
         Row(
             "clear <names> [: {rest:title}|['s|of] <carried>]",
