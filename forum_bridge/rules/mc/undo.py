@@ -23,19 +23,31 @@ USERS_SOUGHT = 100  # entries after an undone one that are searched for a use of
 
 
 def undo(turn: Turn, command: Undo) -> None:
-    touched = []
     if turn.by_mc:
-        for handle in [_meant(turn, each) for each in (*command.together, command.which)]:
-            if isinstance(handle, e.Change):
-                touched += _undo_change(turn, handle)
-            else:
-                _undo_entry(turn, handle)
+        touched = _undo_in_turn(turn, [_meant(turn, each) for each in (*command.together, command.which)])
     else:
         change, latest = undo_changes.players_latest(turn, command)
         touched = _undo_change(turn, change)
         undo_changes.check_meant(turn, command, latest)
     for name in touched:
         untenable.settle(turn, name)
+
+
+def _undo_in_turn(turn: Turn, handles: list[e.Handle]) -> list[str]:
+    """If one of them needs still more undone first, the suggested undo holds those and all of these."""
+    touched: list[str] = []
+    for handle in handles:
+        try:
+            if isinstance(handle, e.Change):
+                touched += _undo_change(turn, handle)
+            else:
+                _undo_entry(turn, handle)
+        except Refusal as refusal:
+            if isinstance(refusal.line, Undo):
+                *together, last = dict.fromkeys((*refusal.line.together, *handles))
+                refusal.line = Undo(last, tuple(together))
+            raise
+    return touched
 
 
 def _meant(turn: Turn, which: e.Handle | str | None) -> e.Handle:

@@ -108,6 +108,7 @@ def check_possible(turn: Turn, change: e.Change) -> None:
     figures = [cell[1] for cell in due if cell[0] in ("sheets", "npcs") and len(cell) == 2]
     if figures:
         _check_unused(turn, change, figures)
+    _check_not_passed_on(turn, change)
     for cell, value in due.items():
         match cell:
             case ("sheets", name, "account") if name in game.sheets:
@@ -146,6 +147,20 @@ def _check_unused(turn: Turn, change: e.Change, figures: list[str]) -> None:
     parts = names.listed(e.shown(handle) + what.get(handle, "") for handle in later)
     cause = f"{name} has a part in {parts}. Shall I undo that too? To keep it, use {other} instead."
     raise Refusal(cause, Undo(change, (*done, *later)))
+
+
+def _check_not_passed_on(turn: Turn, change: e.Change) -> None:
+    """If a gift that has been passed on were undone alone, two characters would have the thing."""
+    done = just_undone(turn)
+    later = [each for each in turn.ledger.leaned if each and each not in done and _is_a_gift(turn, each)]
+    if later and _is_a_gift(turn, change):
+        cause = f"That gift has been passed on, in {names.listed(map(e.shown, later))}. Shall I undo that too?"
+        raise Refusal(cause, Undo(change, (*done, *later)))
+
+
+def _is_a_gift(turn: Turn, handle: e.Handle) -> bool:
+    moved = [step.cell for step in turn.ledger.steps_of(handle) if step.cell[2:3] in (("weapons",), ("gear",))]
+    return len({cells.character(cell) for cell in moved}) > 1
 
 
 def _used(game: Game, happening: recent.Happening) -> set[str]:

@@ -315,3 +315,16 @@ def test_a_change_may_be_numbered_with_a_hash_after_the_word_change():
     seats.post("ana", "mark xp +5")
     seats.post("ana", "improve: +1 cool")
     assert "“improve: +1 cool”" in seats.mc(f"undo change #{seats.game.last_change}").public
+
+
+@pytest.mark.parametrize("thing", ["rope", "crowbar (2-harm)"])
+@pytest.mark.parametrize("gifts", [2, 3])
+def test_a_gift_that_was_passed_on_is_undone_with_the_later_gifts(thing, gifts):
+    seats, name = Seats(), thing.split()[0]
+    seats.post("ana", f"sheet: add {thing}")
+    start, first = seats.game.sheets, seats.game.last_change + 1
+    for by, taker in [("ana", "Bish"), ("ben", "Marie"), ("cy", "Bish")][:gifts]:
+        seats.post(by, f"give {name} to {taker}")
+    assert "passed on" in seats.pm("mc", f"undo c{first}").to("mc")
+    seats.mc("yes")
+    assert seats.game.sheets == start
