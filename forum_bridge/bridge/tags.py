@@ -19,6 +19,7 @@ _LINK = re.compile(
 _LINK_REACH = 3000  # characters back from a tag's end
 _MOST_LINKED = 100  # far more commands than a post may hold
 _REMEMBERED = 300  # characters of a tag
+LONGEST_LINE = 300  # characters. A longer line in a thread is never tried as an answer
 _MOST_LINES = 50  # how many lines at each end of a post are tried as answers
 
 
@@ -60,7 +61,7 @@ def find(
         short = [
             line
             for line in scan.lines
-            if len(line.text) <= _REMEMBERED and (lines == "short" or PICK.search(line.text, 0, 40))
+            if len(line.text) <= LONGEST_LINE and (lines == "short" or PICK.search(line.text, 0, 40))
         ]
         untagged = short[:_MOST_LINES] + short[_MOST_LINES:][-_MOST_LINES:]
     found = [(each, True) for each in scan.tags] + [(each, False) for each in untagged]

@@ -72,9 +72,10 @@ def sort(found: list[Written], game: Game, context: Context) -> Sorted:
         if written.tagged:
             continue
         if isinstance(answer := commands[0], c.Confirm):
-            is_a_retraction = answer.reading is None and answer.who is None and lines.commands
-            if is_a_retraction or answer.reading is not None:
-                (lines.talk if is_a_retraction else lines.answers).append(written)
+            if answer.reading is not None:
+                lines.answers.append(written)
+            elif answer.who is None and lines.commands:  # a "no" after a command may take it back
+                lines.talk.append(written)
         elif not all(isinstance(each, c.Show | c.ShowNpcs) for each in commands):
             lines.commands.append(written)
     return lines

@@ -31,7 +31,6 @@ from forum_bridge.rules.play import answers
 from forum_bridge.store import inbox, unconfirmed
 
 LONGEST_POST = 1_000_000  # bytes
-_LONGEST_BARE_ANSWER = 300  # characters. `tags.find` omits longer lines, so a longer post is assumed to have story
 MOST_IN_A_POST, MOST_IN_A_MESSAGE, MOST_A_MINUTE = 20, 50, 60
 
 
@@ -113,7 +112,9 @@ class PostHandler:
             found = lines.joined_answers(found, self._words())
         if context.in_thread:
             kept = [written for written in found if written.tagged or self._may_answer(written)]
-            self.has_story, found = len(kept) < len(found) or len(text) > _LONGEST_BARE_ANSWER, kept
+            # `tags.find` leaves out long lines, so a post that could hold one is taken to have story.
+            self.has_story = len(kept) < len(found) or len(text) > tags.LONGEST_LINE
+            found = kept
         return [self._with_its_clauses(written) if written.body else written for written in found], dead
 
     def _words(self) -> Vocabulary:
