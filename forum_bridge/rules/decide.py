@@ -26,7 +26,7 @@ from forum_bridge.rules.model.events import Audience, Event
 from forum_bridge.rules.model.names import exact, listed
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game
-from forum_bridge.rules.play import answers, conflict, flow, hold_and_watch, joining, new_move
+from forum_bridge.rules.play import answers, conflict, extras, flow, hold_and_watch, joining, new_move
 from forum_bridge.rules.turn import Context, Turn
 
 
@@ -42,6 +42,7 @@ def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list
         if game.accounts.get(turn.author, context.author.name) != context.author.name:
             turn.record(e.AccountNamed(turn.author, context.author.name))
         _dispatch(turn, command)
+        extras.check_reserved(turn, game)
     except Refusal as refusal:
         if refusal.swap and not refusal.lines:
             wrong, *rights = refusal.swap

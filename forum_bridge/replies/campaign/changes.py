@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from forum_bridge.markup import Bold, Document, Line
 from forum_bridge.replies import sheets
 from forum_bridge.replies.reader import Reader
-from forum_bridge.rules.characters.experience import BEST_STAT
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Improve
 from forum_bridge.rules.model.names import exact, key, listed
-from forum_bridge.rules.model.state import SIZES, XP, Gear, Sheet, Weapon
+from forum_bridge.rules.model.state import HIGHEST, SIZES, XP, Gear, Sheet, Weapon
 from forum_bridge.rules.rulebook.book import GameRules
 
 _WHY_HX = {"harm": ", for the harm", "healing": ", for the healing"}
@@ -117,7 +116,7 @@ def _improvement_due(name: str, reader: Reader) -> Line:
     sheet = reader.view.sheets.get(name)
     if sheet is None or not sheets.due(sheet, reader.rulebook):
         return []
-    stat = next((stat for stat, amount in sheet.stats.items() if amount < BEST_STAT), None)
+    stat = next((stat for stat, amount in sheet.stats.items() if amount < HIGHEST), None)
     example = Improve(f"+1 {stat}" if stat else "a new move", stat, who=reader.speaker(name))
     return [" ", Bold("An improvement is due"), ", for example ", reader.copy(example)]
 

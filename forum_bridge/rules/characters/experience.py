@@ -8,11 +8,10 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import ChangeSheet, Highlight, Improve, SheetLines
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import XP, Sheet
+from forum_bridge.rules.model.state import HIGHEST, XP, Sheet
 from forum_bridge.rules.turn import Turn
 
 _KINDS = ("player", "mc")
-BEST_STAT = 3
 
 
 def highlight(turn: Turn, command: Highlight) -> None:
@@ -55,6 +54,6 @@ def improve(turn: Turn, command: Improve) -> None:
 
 
 def _raised(sheet: Sheet, stat: str, xp: str) -> SheetLines:
-    if (have := sheet.stats.get(stat, 0)) >= BEST_STAT:
-        raise Refusal(f"{sheet.name}'s {stat} is +{BEST_STAT} already, which is the most. No {xp} is spent.")
+    if (have := sheet.stats.get(stat, 0)) >= HIGHEST:
+        raise Refusal(f"{sheet.name}'s {stat} is +{HIGHEST} already, which is the most. No {xp} is spent.")
     return SheetLines({stat: have + 1})

@@ -11,7 +11,7 @@ from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import DropMove, NewMove, Show
 from forum_bridge.rules.model.moves import Band, Move
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import EVERYONE, OwnMoves
+from forum_bridge.rules.model.state import EVERYONE, LOWEST, OwnMoves, stat_after
 from forum_bridge.rules.printed.moves import pasted
 from forum_bridge.rules.printed.phrases import Lexicon
 from forum_bridge.rules.rulebook import own
@@ -105,7 +105,7 @@ def _with_stats_raised(turn: Turn, owner: str, move: Move, old: Move | None) -> 
     for grant in move.standing:
         if grant.on == "stat":
             have = turn.game.sheets[owner].stats.get(grant.name, 0) + shifts.get(grant.name, 0)
-            grant = replace(grant, amount=min(grant.amount, max(0, (grant.most or 3) - have)))
+            grant = replace(grant, amount=stat_after(have, grant.amount, grant.most) - have)
             shifts[grant.name] = shifts.get(grant.name, 0) + grant.amount
         standing.append(grant)
     return replace(move, standing=tuple(standing)), shifts
@@ -114,7 +114,9 @@ def _with_stats_raised(turn: Turn, owner: str, move: Move, old: Move | None) -> 
 def _shift_stats(turn: Turn, owner: str, shifts: Mapping[str, int]) -> None:
     for stat, change in shifts.items():
         if change:
-            turn.publish(e.StatShifted(owner, stat, change=change, now=turn.game.sheets[owner].stats[stat] + change))
+            was = turn.game.sheets[owner].stats[stat]
+            now = max(LOWEST, was + change)  # the stat may have fallen since the move raised it
+            turn.publish(e.StatShifted(owner, stat, change=now - was, now=now))
 
 
 def drop(turn: Turn, command: DropMove) -> None:

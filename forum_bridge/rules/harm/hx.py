@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from forum_bridge.rules.harm import recalculation
 from forum_bridge.rules.model import events as e
-from forum_bridge.rules.model.ledger import HIGHEST, LOWEST, hx_after
+from forum_bridge.rules.model.ledger import hx_after
 from forum_bridge.rules.model.names import exact
-from forum_bridge.rules.model.state import Blow, Game
+from forum_bridge.rules.model.state import HIGHEST, LOWEST, Blow, Game
 from forum_bridge.rules.turn import Turn
 
 

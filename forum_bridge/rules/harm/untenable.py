@@ -3,7 +3,7 @@
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.state import Question, Status
+from forum_bridge.rules.model.state import Question, Status, stat_after
 from forum_bridge.rules.rulebook import WayBack
 from forum_bridge.rules.rulebook.book import DIE
 from forum_bridge.rules.turn import Turn
@@ -36,7 +36,7 @@ def choose(turn: Turn, question: Question, option: str) -> None:
     # The rulebook may have lost this way back since the question was put.
     way = next((way for way in turn.context.rulebook.game.ways_back if way.name == option), WayBack(option))
     if way.stat and way.stat in sheet.stats:
-        now = max(-3, min(3, sheet.stats[way.stat] + way.shift))
+        now = stat_after(sheet.stats[way.stat], way.shift)
         turn.publish(e.StatShifted(sheet.name, way.stat, change=now - sheet.stats[way.stat], now=now))
     if way.says:
         turn.publish(r.Narrated(way.says, {"who": sheet.name}))

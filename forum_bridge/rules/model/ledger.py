@@ -16,10 +16,9 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.cells import Cell
 from forum_bridge.rules.model.fold import apply
-from forum_bridge.rules.model.state import XP, Clock, Game
+from forum_bridge.rules.model.state import HIGHEST, LOWEST, XP, Clock, Game
 
 PLACES_PER_EVENT = 1000  # steps are numbered with gaps, so that a redo can insert new ones
-HIGHEST, LOWEST = 3, -3  # of a stat, and of Hx
 _NO_STEPS = e.Play | r.Remark | e.Undoing | e.Renamed | e.Unmet
 _Value = TypeVar("_Value")
 
@@ -281,8 +280,10 @@ def _steps(game: Game, fact: e.Fact) -> list[Step[Any]]:
         case e.Marked(name, counter, change):
             amount = change if fact.amount is None else fact.amount
             return [Step(("sheets", name, "counters", counter), "add", amount)] if amount else []
-        case e.StatShifted(name, stat, change):
-            return [Step(("sheets", name, "stats", stat), "add", change, low=LOWEST, high=HIGHEST)]
+        case e.StatShifted(name, stat, change, now):
+            return [
+                Step(("sheets", name, "stats", stat), "add", change, low=LOWEST, high=max(HIGHEST, now, now - change))
+            ]
         case e.ClockSet(clock) if fact.ticks:
             return [Step(("clocks", clock.name), "add", fact.ticks, high=clock.segments)]
         case e.StatusSet(now="active" | "untenable"):

@@ -2,7 +2,7 @@
 
 from forum_bridge.rules.model.moves import CARRIED, Band, Grant, Move, Option
 from forum_bridge.rules.model.names import listed, signed
-from forum_bridge.rules.model.state import SIZES, Effect
+from forum_bridge.rules.model.state import HIGHEST, SIZES, Effect
 
 BANDS = {"great": "12+", "strong": "10+", "weak": "7–9", "miss": "Miss", "no_roll": "When it is posted"}
 _UNTIL = {"once": "", "battle": ", until the battle ends", "ongoing": ", until the MC clears it"}
@@ -56,7 +56,8 @@ def standing(grant: Grant, move: str) -> str:
     if grant.on == "stat" and not grant.amount:
         return f"{grant.name.capitalize()} is not raised: it is at its limit, or the sheet has it raised already."
     if grant.on == "stat":
-        return f"Once: {grant.name} {signed(grant.amount)}, to at most {signed(grant.most or 3)}."
+        most = HIGHEST if grant.most is None else grant.most
+        return f"Once: {grant.name} {signed(grant.amount)}, to at most {signed(most)}."
     when = f"When a move is posted with “({move})”" if grant.named else "By itself"
     whose = "for their gang, " if grant.to == "gang" else ""
     return f"{when}: {whose}{_standing(grant)}{', on a hit' if grant.on_hit else ''}."

@@ -8,7 +8,7 @@ from forum_bridge.rules.harm import dealing, effects, hx, untenable
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import AT_ONCE, HOLD, MC_HOLD, Grant, Move, Unapplied, effects_of
-from forum_bridge.rules.model.state import Blow, Game, Npc, Side, Weapon
+from forum_bridge.rules.model.state import Blow, Game, Npc, Side, Weapon, stat_after
 from forum_bridge.rules.play import picks
 from forum_bridge.rules.play.picks import Part
 from forum_bridge.rules.turn import Turn
@@ -102,8 +102,7 @@ def _apply(turn: Turn, side: Side, part: Part, grant: Grant) -> bool:
             conditions.set_marked(turn, sheet, grant.name, marked=grant.amount > 0)
         case "shift":
             was = sheet.stats.get(grant.name, 0)
-            lowest, highest = min(was, -3), max(was, grant.most or 3)  # a stat already past a limit is not pulled back
-            now = max(lowest, min(highest, was + grant.amount))
+            now = stat_after(was, grant.amount, grant.most)
             turn.publish(e.StatShifted(sheet.name, grant.name, change=now - was, now=now))
         case "spend" if grant.name == HOLD:
             hold = game.hold(sheet.name)

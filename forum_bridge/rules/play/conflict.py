@@ -190,7 +190,7 @@ def _check_change(entry: Entry, old: Side, side: Side, command: Act) -> None:
     _check_not_final(entry, old)
     was, now = ((move.flow, move.stat, move.stats, move.counter) for move in (old.move, side.move))
     arms = (command.weapon, command.more_harm, command.ap)
-    changed = any((command.modifiers, command.orders, command.stat, command.edges, *arms))
+    changed = any((command.modifiers, command.orders, command.stat, command.edges, command.named, command.spend, *arms))
     new_aim = command.enemy and entry.is_crowded
     if was != now or changed or not (command.move or command.choices or new_aim):
         raise Refusal(f"{side.character} has already rolled for #{entry.number}. Only the picks can change.")

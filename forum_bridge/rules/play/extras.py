@@ -1,7 +1,7 @@
-"""What a command brings to a move besides a stat: the conditions that it names, and what it spends."""
+"""What a command adds to a move: the moves and effects that it names in brackets, and the counters that it spends."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from forum_bridge.rules.characters import counters, own_moves
@@ -10,13 +10,13 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act
 from forum_bridge.rules.model.moves import Grant, Move, Unapplied
-from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.refusal import LARGEST_NUMBER, Refusal
 from forum_bridge.rules.model.state import Game, Named, Sheet, Side, Term
 from forum_bridge.rules.play import history
 from forum_bridge.rules.rulebook.schema import move_name
 from forum_bridge.rules.turn import Turn
 
-_LAST_BLOW_WITHIN = 100  # entries
+_LAST_BLOW_WITHIN = 100  # how many entries back "roll+harm suffered" looks for a blow
 
 
 def checked(turn: Turn, sheet: Sheet, side: Side, command: Act) -> Side:
@@ -27,7 +27,7 @@ def checked(turn: Turn, sheet: Sheet, side: Side, command: Act) -> Side:
     if move.adds == "spent" and spent:
         adds = Term(f"{spent.reason} spent", spent.amount)
     elif move.adds == "harm suffered":
-        adds = Term(move.adds, min(_last_blow(turn, sheet.name), move.most or 99))
+        adds = Term(move.adds, min(_last_blow(turn, sheet.name), move.most or LARGEST_NUMBER))
     if spent or adds or command.named:
         side = replace(side, named=named(turn, [sheet.name], command.named)[sheet.name], spent=spent, adds=adds)
     _check_costs(turn, sheet, side)
@@ -35,17 +35,17 @@ def checked(turn: Turn, sheet: Sheet, side: Side, command: Act) -> Side:
 
 
 def named(turn: Turn, characters: Sequence[str], typed: Sequence[str]) -> dict[str, tuple[Named, ...]]:
-    """What these names in brackets mean: a move that one of the characters has, or an effect that they carry."""
+    """Look up the names that a command has in brackets. Each must be a move or an effect of one of the characters."""
     found: dict[str, tuple[Named, ...]] = dict.fromkeys(characters, ())
     for name in dict.fromkeys(typed):
-        meant = {who: each for who in characters if (each := _meant(turn, who, name))}
+        meant = {who: each for who in characters if (each := _move_or_effect(turn, who, name))}
         if not meant:
             raise Refusal(f"I find no move or effect called “{name}” on {names.listed(characters, 'or') or 'them'}.")
         found |= {who: (*found[who], each) for who, each in meant.items()}
     return found
 
 
-def _meant(turn: Turn, who: str, name: str) -> Named | None:
+def _move_or_effect(turn: Turn, who: str, name: str) -> Named | None:
     gang = turn.game.npcs.get(who)
     if move := own_moves.find(turn, gang.leader if gang else who, move_name(name)):
         if move.no_roll and not (move.standing or move.grants):
@@ -58,7 +58,7 @@ def _meant(turn: Turn, who: str, name: str) -> Named | None:
 def pay(turn: Turn, side: Side) -> None:
     """Take what the command spends, and the price of each move that it names.
 
-    A conflict is paid for when it is revealed, and by then its side may have given away what it needed.
+    A conflict is paid for only at its reveal. If the MC or the dice have lowered a counter since, the reply says so.
     """
     for price in _prices(turn.game, side):
         have = counters.held(turn.game, side.character, price.name)
@@ -70,13 +70,49 @@ def pay(turn: Turn, side: Side) -> None:
             turn.publish(e.LeftToTable(Unapplied("", unpaid), side.move.name, side.character, None))
 
 
+def check_reserved(turn: Turn, before: Game) -> None:
+    """Refuse a command that has lowered a counter below what an open conflict is going to spend from it.
+
+    A command that rolled dice is never refused, since that would take the roll back. `_check_costs` has checked it.
+    """
+    if not turn.game.entries or any(isinstance(event.fact, e.Drawn) for event in turn.events):
+        return
+    for sheet in turn.game.characters_of(turn.author):
+        for counter, reserved in _reserved(turn, sheet.name).items():
+            have = counters.held(turn.game, sheet.name, counter)
+            if have < reserved and have < counters.held(before, sheet.name, counter):
+                raise _refusal_for_reserved(turn, counter, reserved)
+
+
+def _reserved(turn: Turn, character: str) -> Counter[str]:
+    """How much of this character's counters, and of the table's pools, the open conflicts will spend when revealed.
+
+    Nothing is reserved against an MC, who may correct any sheet or redo the conflict itself.
+    """
+    game = turn.game
+    reserved: Counter[str] = Counter()
+    conflicts = (entry for entry in game.entries.values() if entry.is_conflict and not entry.landed)
+    for side in (side for entry in conflicts for side in entry.sides if side.roll and not turn.by_mc):
+        for counter, amount in _totals(game, side, (*_fixed_costs(side.move), *_prices(game, side))).items():
+            if side.character == character or counter in game.pools:
+                reserved[counter] += amount
+    return reserved
+
+
+def _refusal_for_reserved(turn: Turn, counter: str, reserved: int) -> Refusal:
+    called = turn.context.rulebook.game.called(counter)
+    return Refusal(f"An open conflict will spend {reserved} {called}, which is reserved until it ends.", secret=True)
+
+
 def _prices(game: Game, side: Side) -> list[Grant]:
+    """What the command spends, as in "spend 2 barter", and what the moves that it names cost."""
     prices = [Grant("spend", side.spent.amount, name=side.spent.reason)] if side.spent else []
     named = (grant for each in side.named for grant in each.effects if grant.on in ("counter", "spend"))
     return prices + [grant for grant in named if standing.fits(game, grant, side.enemy, side)]
 
 
 def _spent(move: Move, command: Act) -> Term | None:
+    """The counter that the command spends, and how much. None if it only repeats one of the move's fixed costs."""
     if move.adds == "spent":
         counter = move.counter or ""
         if command.spend is None or not names.same(command.spend[0], counter):
@@ -88,34 +124,47 @@ def _spent(move: Move, command: Act) -> Term | None:
     if command.spend is None:
         return None
     counter, amount = command.spend
-    own_cost = next((cost for cost in _costs(move) if names.same(cost.name, counter)), None)
-    if own_cost and move.adds != "spent":
-        if amount != own_cost.amount:
+    fixed_cost = next((cost for cost in _fixed_costs(move) if names.same(cost.name, counter)), None)
+    if fixed_cost and move.adds != "spent":
+        if amount != fixed_cost.amount:
             cause = f"{move.name.capitalize()} takes its {counter} by itself."
             raise Refusal(cause, replace(command, spend=None), example=True)
         return None
     return Term(counter, amount)
 
 
-def _costs(move: Move) -> list[Grant]:
-    """What the move spends whatever is rolled."""
+def _fixed_costs(move: Move) -> list[Grant]:
+    """What the move spends in every band, as in "spend 1 stock and roll+sharp"."""
     first, *rest = move.bands.values()
     costs = (grant for grant in first.effects if (grant.on, grant.to) == ("spend", "self"))
     return [cost for cost in costs if all(cost in band.effects for band in rest)]
 
 
+def _totals(game: Game, side: Side, effects: Iterable[Grant]) -> Counter[str]:
+    """How much of each counter these effects spend. "Barter" and "barter" are one counter."""
+    totals: Counter[str] = Counter()
+    for cost in effects:
+        if (cost.on, cost.to) == ("spend", "self"):
+            counter = counters.changed_by(game, side.character, cost, side.ally or side.enemy)
+            totals[names.exact(counter, (*game.pools, *totals)) or counter] += cost.amount
+    return totals
+
+
 def _check_costs(turn: Turn, sheet: Sheet, side: Side) -> None:
-    """A move with no roll also costs what its picked case spends, since no dice decide that."""
-    cases = [side.move.option(pick.option) for pick in side.ranking] if side.move.no_roll else []
-    of_cases = [grant for case in cases for grant in case.effects if grant.to == "self"]
-    costs: Counter[str] = Counter()
-    for cost in (*_costs(side.move), *_prices(turn.game, side), *of_cases):
-        if cost.on == "spend":
-            costs[counters.changed_by(turn.game, sheet.name, cost, side.ally or side.enemy)] += cost.amount
-    for counter, amount in costs.items():
-        if (have := counters.held(turn.game, sheet.name, counter)) < amount:
+    """Refuse a move that its character can't pay for. With no roll, its picks are sure to apply, so they count too."""
+    game = turn.game
+    picked = [side.move.option(pick.option) for pick in side.ranking] if side.move.no_roll else []
+    of_picks = [grant for option in picked for grant in option.effects]
+    for counter, amount in _totals(game, side, (*_fixed_costs(side.move), *_prices(game, side), *of_picks)).items():
+        have, reserved = counters.held(game, sheet.name, counter), _reserved(turn, sheet.name)[counter]
+        if have < amount:
             called = turn.context.rulebook.game.called(counter)
             raise Refusal(f"That spends {amount} {called}, and {counters.too_few(sheet, called, have)}")
+        if reserved and have - reserved < amount:
+            raise _refusal_for_reserved(turn, counter, reserved)
+        if counter in game.pools and side.move.flow and not (turn.in_thread or turn.by_mc):
+            # Reserving it would show everyone else that this side has answered.
+            raise Refusal(f"Spending from the {counter} pool can't be sealed. Answer in the thread, then pick here.")
 
 
 def _last_blow(turn: Turn, name: str) -> int:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from forum_bridge.rules.model.moves import AT_ONCE, BATTLE_MOVES, CARRIED, Grant, Unapplied
+from forum_bridge.rules.model.state import HIGHEST
 from forum_bridge.rules.printed import phrases
 from forum_bridge.rules.printed.mentions import Mention
 from forum_bridge.rules.printed.patterns import PATTERNS, has
@@ -172,7 +173,7 @@ def as_standing(mention: Mention, lexicon: Lexicon, may_be_automatic: bool) -> G
         is_for_good = (is_automatic and not lead.strip(" :")) or (
             effect.most and not rest and not has(lead, "condition")
         )
-        return replace(effect, most=effect.most or 3) if is_for_good else None
+        return replace(effect, most=HIGHEST if effect.most is None else effect.most) if is_for_good else None
     if effect.on == "roll" or changes_a_roll(mention):
         if "fighting" in phrase.flags and not effect.moves:
             effect = replace(effect, moves=(BATTLE_MOVES,))

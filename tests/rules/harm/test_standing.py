@@ -165,16 +165,6 @@ def test_the_prices_of_two_named_moves_add_up(seats):
     assert "That spends 2 barter" in seats.post("ana", "act under fire (bribe) (grease)", 1, 1, 1).to("ana")
 
 
-def test_a_price_that_was_given_away_during_a_conflict_is_reported(seats):
-    seats.post("ana", "mark barter +1")
-    learn(seats, "Bribe", "Spend 1 barter to take a 10+ instead of rolling.")
-    seats.mc("set approval off")
-    seats.post("ana", "seize by force vs Bish (bribe)", 1, 1)
-    seats.pm("ana", "pick control, impress, terrible harm")
-    seats.post("ana", "pay Marie 1 barter")
-    assert "Not applied" in seats.pm("ben", "contest, pick control", 1, 1).public
-
-
 def test_a_redo_can_neither_add_nor_drop_a_move_that_gives_advantage(seats):
     learn(seats, "Sly", "Mark xp to roll with advantage.")
     seats.post("ana", "act under fire", 1, 1)

@@ -151,3 +151,22 @@ def test_a_counter_for_a_person_must_be_held_to_be_spent_and_outlasts_their_name
     seats.post("ana", "hook vs Rook")
     seats.post("ana", "lean vs Rook")
     assert (list(seats.game.sheets["Keeler"].counters.values()), seats.effects("Keeler")) == ([1], [("roll", 1)])
+
+
+def test_a_stat_that_a_move_took_past_the_usual_limit_is_not_lowered_by_a_raise(seats):
+    seats.post("ben", "new move Ascend: When you ascend, take +1 weird (max +4).")
+    seats.post("ben", "ascend")
+    seats.mc("undo last")
+    assert seats.game.sheets["Bish"].stats["weird"] == 3
+    seats.post("ben", "ascend")
+    seats.mc("harm Bish 9 ap")
+    seats.post("ben", "pick weird")
+    assert (seats.game.sheets["Bish"].stats["weird"], seats.game.sheets["Bish"].status) == (4, "active")
+
+
+def test_dropping_a_move_never_takes_a_stat_below_its_limit(seats):
+    seats.post("ana", "new move Tough: You get +1hard (hard+3).")
+    seats.pm("ana", "yes")
+    seats.mc("sheet Keeler: hard -3")
+    seats.post("ana", "drop move tough")
+    assert seats.game.sheets["Keeler"].stats["hard"] == -3

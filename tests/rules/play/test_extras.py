@@ -53,3 +53,57 @@ def test_a_forward_can_be_named_in_the_roll_that_takes_it(seats):
     seats.post("ana", "pray")
     assert seats.post("ana", "act under fire (pray)", 3, 3).totals == [8]
     assert seats.post("ana", "act under fire", 3, 3).totals == [7]
+
+
+@pytest.fixture
+def sealed(seats):
+    """Keeler has 4 barter, and has promised 3 of it in a conflict that Bish has not answered."""
+    seats.mc("set approval off")
+    seats.post("ana", "new move Grease: Spend 3 barter to take a 10+ instead of rolling.")
+    seats.pm("ana", "yes")
+    seats.post("ana", "seize by force vs Bish (grease)", 1, 1)
+    seats.pm("ana", "pick control, impress, terrible harm")
+    return seats
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["pay Marie 2 barter", "spend 2 barter", "sheet: barter 2", "bribe, spend 2 barter", "act under fire (grease)"],
+)
+def test_what_a_conflict_will_spend_is_reserved(sealed, line):
+    said = sealed.post("ana", line, 3, 3)
+    assert (said.public, barter(sealed)) == ("", 4)
+    assert "will spend 3 barter" in said.to("ana")
+
+
+def test_the_rest_may_be_spent_during_a_conflict(sealed):
+    sealed.post("ana", "pay Marie 1 barter")
+    assert "Not applied" not in sealed.pm("ben", "contest, pick control", 1, 1).public
+    assert barter(sealed) == 0
+
+
+def test_a_yield_frees_what_was_reserved(sealed):
+    sealed.post("ben", "yield")
+    assert not sealed.post("ana", "pay Marie 4 barter").refused
+
+
+def test_the_reveal_reports_a_price_that_the_mc_has_taken_away(sealed):
+    sealed.mc("sheet Keeler: barter 1")
+    assert not sealed.post("ana", "mark barter +1").refused
+    assert "Not applied" in sealed.pm("ben", "contest, pick control", 1, 1).public
+
+
+def test_a_move_cannot_be_named_once_the_dice_are_known(seats):
+    seats.post("ana", "new move Pray: When you pray, take +1 forward.")
+    seats.post("ben", "seize by force vs Keeler", 1, 1)
+    seats.pm("ana", "contest", 1, 1)
+    assert "Only the picks can change" in seats.pm("ana", "seize by force (pray), pick control").to("ana")
+
+
+def test_a_pool_is_reserved_from_everyone_and_so_is_never_spent_under_seal(seats):
+    seats.mc("pool team 2")
+    seats.pm("mc", "new move Rally: Spend 1 team to take a 10+ instead of rolling.")
+    seats.mc("yes")
+    seats.post("ana", "seize by force vs Bish (rally)", 1, 1)
+    assert "will spend 1 team" in seats.post("cy", "spend 2 team").to("cy")
+    assert "can't be sealed" in seats.pm("ben", "contest (rally)", 1, 1).to("ben")

@@ -2,6 +2,8 @@
 
 from forum_bridge.rules.model.state.characters import (
     ARMOR,
+    HIGHEST,
+    LOWEST,
     SIZES,
     UNARMED,
     XP,
@@ -15,6 +17,7 @@ from forum_bridge.rules.model.state.characters import (
     StandingBonus,
     Status,
     Weapon,
+    stat_after,
 )
 from forum_bridge.rules.model.state.entries import (
     Arms,

@@ -9,10 +9,20 @@ from forum_bridge.rules.model.stored import stored
 SIZES = ("one person", "small", "medium", "large")
 ARMOR = "armor"  # the reason that marks armor in a stored blow: logs hold it, so it must not be reworded
 XP = "xp"
+LOWEST, HIGHEST = -3, 3  # the limits of a stat, and of Hx
 EffectKind = Literal[
     "roll", "picks", "inflict", "suffer", "armor", "worn armor", "hold", "fire", "warn", "stunned", "suspended"
 ]  # fmt: skip
 Status = Literal["active", "untenable", "dead", "retired", "out"]
+
+
+def stat_after(start: int, amount: int, most: int | None = None) -> int:
+    """A stat after a change, stopping at its limits. A move may set its own upper limit, as in "+1hard (max +2)".
+
+    A stat that is above that limit already stays where it is, so a raise never lowers it.
+    """
+    highest = max(start, HIGHEST if most is None else most)
+    return max(LOWEST, min(highest, start + amount))
 
 
 @stored("Weapon")
