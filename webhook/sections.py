@@ -1,11 +1,14 @@
 """What the table page's sections show. Each has its template in `templates/table/`."""
 
+import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from cachetools import LRUCache, cached
+from flask import render_template
 from markupsafe import Markup
 
 from forum_bridge.archive.formats import chart
@@ -18,6 +21,7 @@ from forum_bridge.replies.play import offers, questions, rolls
 from forum_bridge.replies.reader import Reader
 from forum_bridge.replies.table import carried, known_numbers
 from forum_bridge.rules.model.commands import Command
+from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import listed, signed
 from forum_bridge.rules.model.state import Effect
 from forum_bridge.rules.view import View
@@ -49,6 +53,7 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
         "chart": Markup(chart.svg(page.harm, page.rulebook.game.harm_up)),  # which escapes the names in it
         "charted": CHARTED,
         "groups": manual.grouped(page.rulebook, view),
+        "described": lambda move: _described(move).html,
         "example": lambda move: reader.copy(manual.example(move, None, reader.some_enemy())),
         "carried": lambda name: carried(view, name),
         "in_brief": lambda name: _in_brief(view, name),
@@ -61,9 +66,19 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
         "on_the_web": on_the_web,
         "listed": listed,
         "signed": signed,
-        "manual": manual,
         "wording": sheets,
     }
+
+
+class _Description(NamedTuple):
+    move: Move  # the cache's key is the move's id. Keeping the move alive stops another object from getting that id
+    html: Markup
+
+
+@cached(LRUCache(1000), key=id, lock=threading.Lock())
+def _described(move: Move) -> _Description:
+    """A move's rules as HTML. This is cached because every page lists every move, and they seldom change."""
+    return _Description(move, Markup(render_template("table/move.html", move=move, manual=manual)))
 
 
 def _with_query(url: str, kept: Mapping[str, str]) -> str:

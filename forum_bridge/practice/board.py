@@ -13,6 +13,7 @@ GAME_ID = 1  # the opening's game is the first in a new database
 class Board:
     def __init__(self, service: Service, forum: MemoryForum, thread: Place) -> None:
         self.service, self.forum, self.thread = service, forum, thread
+        forum.on_change = lambda hint: service.hints.store([hint])
         self.members = {name: forum.register(name) for name in MEMBERS}
         self._attempts: dict[tuple[str, str], object] = {}
         # How many messages each member has seen. Those of the opening count as seen.

@@ -49,10 +49,8 @@ def open_board(url: str, folder: Path) -> Board:
         bridge.drain()
     clock.past = None
 
-    service = Service(deps)
-    forum.on_change = lambda hint: service.hints.store([hint])
     assert stage.thread is not None
-    return Board(service, forum, stage.thread)
+    return Board(Service(deps), forum, stage.thread)
 
 
 def _seed_for(scene: script.Scene) -> bytes:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Executable, func, insert, select, text, true, update
+from sqlalchemy import Executable, bindparam, func, insert, select, text, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import games, inbox
@@ -51,6 +51,22 @@ class Post:
 _POSTS = select(
     posts.c.id, posts.c.place_id, posts.c.author_id, people.c.name, posts.c.text, posts.c.posted_at
 ).outerjoin(people, people.c.id == posts.c.author_id)
+_PEOPLE = select(people).order_by(people.c.id)
+_PLACES = select(places).order_by(places.c.id)
+# Every page and every post runs the statements below. Building one takes longer than running it, so each is built once.
+_PEOPLE_OF = _PEOPLE.where(people.c.thread_id == bindparam("thread"))
+_PLACE = _PLACES.where(places.c.id == bindparam("id"), places.c.kind == bindparam("kind"))
+_THREAD_AT = _PLACES.where(places.c.slug == bindparam("slug"))
+_CONVERSATIONS_OF = _PLACES.where(places.c.member_id == bindparam("person"))
+_ADD_POST = insert(posts).returning(posts.c.id)
+_POST = _POSTS.where(posts.c.id == bindparam("id"))
+_IN_PLACE = _POSTS.where(posts.c.place_id == bindparam("place"))
+_BETWEEN = _IN_PLACE.where(posts.c.posted_at >= bindparam("since"), posts.c.posted_at < bindparam("until"))
+_LATEST_FOR = (
+    _IN_PLACE.where((posts.c.author_id == bindparam("reader")) | (posts.c.author_id == REFEREE))
+    .order_by(posts.c.id.desc())
+    .limit(bindparam("most"))
+)
 
 
 def lock_for_writing(tx: Tx) -> None:
@@ -94,8 +110,8 @@ def person(tx: Tx, person_id: int) -> Person | None:
 
 def people_of(tx: Tx, thread_id: int | None) -> list[Person]:
     """The people of a thread, or of all threads if `thread_id` is None."""
-    wanted = true() if thread_id is None else people.c.thread_id == thread_id
-    return [Person(*row) for row in tx.execute(select(people).where(wanted).order_by(people.c.id))]
+    rows = tx.execute(_PEOPLE) if thread_id is None else tx.execute(_PEOPLE_OF, {"thread": thread_id})
+    return [Person(*row) for row in rows]
 
 
 def add_place(tx: Tx, kind: str, title: str, starter_id: int, at: float, **more: Any) -> Place:
@@ -107,38 +123,38 @@ def change_place(tx: Tx, place_id: int, **values: Any) -> None:
     tx.execute(update(places).where(places.c.id == place_id).values(values))
 
 
-def _places(tx: Tx, *wanted: ColumnElement[bool]) -> list[Place]:
-    return [Place(*row) for row in tx.execute(select(places).where(*wanted).order_by(places.c.id))]
+def _places(tx: Tx, query: Executable, **values: Any) -> list[Place]:
+    return [Place(*row) for row in tx.execute(query, values)]
 
 
 def place(tx: Tx, kind: str, place_id: int) -> Place | None:
-    return next(iter(_places(tx, places.c.id == place_id, places.c.kind == kind)), None)
+    return next(iter(_places(tx, _PLACE, id=place_id, kind=kind)), None)
 
 
 def thread_at(tx: Tx, slug: str) -> Place | None:
-    return next(iter(_places(tx, places.c.slug == slug)), None)
+    return next(iter(_places(tx, _THREAD_AT, slug=slug)), None)
 
 
 def threads(tx: Tx) -> list[Place]:
-    return _places(tx, places.c.kind == "thread")
+    return _places(tx, _PLACES.where(places.c.kind == "thread"))
 
 
 def conversations_of(tx: Tx, person_id: int) -> list[Place]:
-    return _places(tx, places.c.member_id == person_id)
+    return _places(tx, _CONVERSATIONS_OF, person=person_id)
 
 
 def opened_by_referee(tx: Tx, since: float) -> list[Place]:
-    return _places(tx, places.c.starter_id == REFEREE, places.c.opened_at >= since)
+    return _places(tx, _PLACES.where(places.c.starter_id == REFEREE, places.c.opened_at >= since))
 
 
 def add_post(tx: Tx, place_id: int, author_id: int, body: str, now: float, once: str | None = None) -> Post:
     """`once` is a token that a retry repeats, for `was_sent` to find."""
-    row = insert(posts).values(place_id=place_id, author_id=author_id, text=body, posted_at=now, once=once)
-    return _posts(tx, _POSTS.where(posts.c.id == tx.execute(row.returning(posts.c.id)).scalar_one()))[0]
+    row = {"place_id": place_id, "author_id": author_id, "text": body, "posted_at": now, "once": once}
+    return _posts(tx, _POST, id=tx.execute(_ADD_POST, row).scalar_one())[0]
 
 
-def _posts(tx: Tx, query: Executable) -> list[Post]:
-    return [Post(*row) for row in tx.execute(query)]
+def _posts(tx: Tx, query: Executable, **values: Any) -> list[Post]:
+    return [Post(*row) for row in tx.execute(query, values)]
 
 
 def was_sent(tx: Tx, once: str) -> bool:
@@ -156,20 +172,18 @@ def count_in(tx: Tx, place_id: int) -> int:
 
 def between(tx: Tx, place_id: int, since: float, until: float) -> list[Post]:
     """In the order of their ids, since the clock may have been put back."""
-    dated = _POSTS.where(posts.c.place_id == place_id, posts.c.posted_at >= since, posts.c.posted_at < until)
-    return sorted(_posts(tx, dated), key=lambda post: post.id)
+    return sorted(_posts(tx, _BETWEEN, place=place_id, since=since, until=until), key=lambda post: post.id)
 
 
 def page_of(tx: Tx, place_id: int, skipped: int, size: int) -> list[Post]:
-    return _posts(tx, _POSTS.where(posts.c.place_id == place_id).order_by(posts.c.id).offset(skipped).limit(size))
+    return _posts(tx, _IN_PLACE.order_by(posts.c.id).offset(skipped).limit(size), place=place_id)
 
 
 def latest_for(tx: Tx, reader: Person, most: int) -> list[Post]:
     """What the reader and the referee wrote in the reader's thread and conversations, newest first."""
     found: list[Post] = []
     for place_id in (reader.thread_id, *(each.id for each in conversations_of(tx, reader.id))):
-        query = _POSTS.where(posts.c.place_id == place_id, posts.c.author_id.in_((reader.id, REFEREE)))
-        found += _posts(tx, query.order_by(posts.c.id.desc()).limit(most))
+        found += _posts(tx, _LATEST_FOR, place=place_id, reader=reader.id, most=most)
     return sorted(found, key=lambda post: post.id, reverse=True)[:most]
 
 
@@ -185,4 +199,5 @@ def changed(tx: Tx, after: int | None, since: float) -> tuple[list[Place], int]:
     """The places with a post after the id `after` (if None, since the time `since`), and the last post's id."""
     last = tx.scalar(select(func.max(posts.c.id))) or 0
     new = posts.c.posted_at >= since if after is None else posts.c.id > after
-    return _places(tx, places.c.id.in_(select(posts.c.place_id).where(new, posts.c.id <= last))), last
+    with_new_posts = select(posts.c.place_id).where(new, posts.c.id <= last)
+    return _places(tx, _PLACES.where(places.c.id.in_(with_new_posts))), last

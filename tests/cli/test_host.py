@@ -2,14 +2,13 @@
 
 import logging
 import re
-import subprocess
 
 import pytest
 import requests
 from click.testing import CliRunner
 
 from forum_bridge.cli import main, webserver
-from tests.live.process import FORKED, PROGRAM, Process, environment, eventually
+from tests.live.process import FORKED, Process, environment, eventually
 from tests.store.databases import restored
 
 LINK = re.compile(r"http://\S+/play/\w{16}/\w{40}")
@@ -37,9 +36,9 @@ def test_one_command_starts_a_game_and_later_resumes_it(tmp_path, run):
         assert opens(first)
 
         def beside(*arguments):
-            command = [*PROGRAM, "host", "--port", str(service.port), *arguments]
-            done = subprocess.run(command, cwd=tmp_path, env=environment(), capture_output=True, text=True, check=True)
-            return LINK.search(done.stdout)[0]
+            with Process(tmp_path, "host", *arguments, program=FORKED, port=service.port) as second:
+                assert second.launch().wait() == 0, second.log
+            return LINK.search(second.log)[0]
 
         second_game, renewed = beside("Dust", "and", "Ash"), beside("rust valley", "--new-link")
         assert service.stop() == 0

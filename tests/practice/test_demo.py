@@ -2,13 +2,12 @@
 
 import signal
 import socket
-import subprocess
-import sys
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from forum_bridge.cli.commands import demo as demo_command
+from tests.live.process import FORKED, Process
 from tests.practice.demo_process import running_demo
 
 
@@ -45,10 +44,10 @@ def test_with_the_usual_port_taken_it_finds_another(monkeypatch):
         assert listener.getsockname() == ("127.0.0.1", usual)
 
 
-def test_a_port_that_was_asked_for_and_is_taken_is_named():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = str(taken.getsockname()[1])
-        command = [sys.executable, "-m", "forum_bridge", "demo", "--no-browser", "--port", port]
-        result = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert result.returncode == 1
-    assert result.stderr.startswith(f"Error: Can't listen on 127.0.0.1:{port}")
+def test_a_port_that_was_asked_for_and_is_taken_is_named(tmp_path):
+    with (
+        socket.create_server(("127.0.0.1", 0)) as taken,
+        Process(tmp_path, "demo", "--no-browser", program=FORKED, port=taken.getsockname()[1]) as demo,
+    ):
+        assert demo.launch().wait() == 1
+    assert demo.log.startswith(f"Error: Can't listen on 127.0.0.1:{demo.port}")

@@ -1,21 +1,23 @@
 """The practice forum's pages, with the real service running behind them."""
 
+import copy
 import html
 import re
+import shutil
 import time
-from functools import cache
-from pathlib import Path
+from dataclasses import replace
+from itertools import count
 
 import pytest
 
 import webhook
 from forum_bridge import practice
 from forum_bridge.archive.verify import verify
-from forum_bridge.bridge import archive_now
+from forum_bridge.bridge import Dependencies, Service, archive_now
 from forum_bridge.practice import opening
+from forum_bridge.practice.board import Board
 from forum_bridge.rules import dice
-from forum_bridge.scenes import script
-from forum_bridge.store import log
+from forum_bridge.store import Store, log
 from tests.live.process import eventually
 
 THREAD, MESSAGES = "/threads/1/", "/messages/"
@@ -44,20 +46,26 @@ class Visitor:
         return [post for post in self.posts() if post.author.name == who][-1]
 
 
-@cache
-def found_seed(search=opening._seed_for):
-    """The search takes longer than most tests, so they share one."""
-    return search(script.load(Path(opening.__file__).with_suffix(".toml")))
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """Playing the opening takes longer than most tests, so each test gets a copy of this board."""
+    board = opening.open_board("http://localhost/", tmp_path_factory.mktemp("demo"))
+    board.service.stop()
+    board.service.deps.store.close()
+    return board
 
 
 @pytest.fixture
-def visitor(tmp_path, monkeypatch):
-    monkeypatch.setattr(opening, "_seed_for", lambda scene: found_seed())
-    board = opening.open_board("http://localhost/", tmp_path)
+def visitor(original, tmp_path):
+    deps, lock, post_ids = original.service.deps, original.forum._lock, original.forum._post_ids
+    forum = copy.deepcopy(original.forum, {id(lock): lock, id(post_ids): count(1000)})  # neither can be copied
+    store = Store(str(shutil.copy(deps.store.path, tmp_path)))
+    config = replace(deps.config, archives=tmp_path / "archives")
+    board = Board(Service(Dependencies(store, forum, config, clock=deps.clock)), forum, original.thread)
     board.service.start()
     yield Visitor(board)
     board.service.stop()
-    board.service.deps.store.close()
+    store.close()
 
 
 def part(page, element_id, end):
@@ -77,7 +85,7 @@ def test_the_opening_has_one_exchange_resolved_and_a_pick_open_in_the_recent_pas
     assert "You, to pick 2 for Keeler" in visitor.client.get("/", follow_redirects=True).text
 
 
-def test_after_the_opening_time_is_real_and_dice_come_from_a_fresh_seed(visitor, tmp_path, monkeypatch):
+def test_after_the_opening_time_is_real_and_dice_come_from_a_fresh_seed(visitor, tmp_path):
     before = time.time()
     visitor.write("ben", "[move]roll 2d1000[/move]")
     seed_hash = visitor.board.game().threads["1"].seed_hash
@@ -85,7 +93,6 @@ def test_after_the_opening_time_is_real_and_dice_come_from_a_fresh_seed(visitor,
         seed = log.seed(tx, seed_hash)
     assert f"{dice.die(seed, 3, 0, 1000)} + {dice.die(seed, 3, 1, 1000)}" in visitor.posts()[-1].text
     assert visitor.posts()[-1].posted_at >= before
-    monkeypatch.undo()
     other = opening.open_board("http://localhost/", tmp_path / "other")
     assert other.game().threads["1"].seed_hash != seed_hash
     other.service.stop()

@@ -78,10 +78,9 @@ def compose_at_random(game, rng):
         args[field.name] = rng.choice(options)
 
 
-def refereed(seats, sheet, line, throw):
+def refereed(seats, sheet, command, throw):
     """The real game's roll and lines for these dice, had the MC approved at once."""
     game = replace(seats.game, settings=replace(seats.game.settings, approval="off"))
-    command = commands.read(line, commands.Vocabulary(BOOK, game, sheet.account))
     author = Person(sheet.account, game.accounts[sheet.account])
     after, events = decide(
         game, Context(author, "thread", game.current_thread, "", 0, BOOK, World(throw, seats)), command
@@ -108,10 +107,11 @@ def check_every_throw(seats, sheet, written):
     assert throws == list(product(range(1, 7), repeat=len(throws[0])))
     if told.uncounted:
         return 0
+    command = commands.read(line, commands.Vocabulary(BOOK, seats.game, sheet.account))
     for prospect in told.prospects:
         foretold = [text(each) for each in prospect.told]
         for throw in prospect.throws[:: len(throws) // len(THROWS)]:  # of three dice, every sixth
-            roll, lines = refereed(seats, sheet, line, throw)
+            roll, lines = refereed(seats, sheet, command, throw)
             if told.roll:
                 assert prospect.name.startswith({"great": "Strong hit (12+"}.get(roll.band, roll.band.capitalize()))
             if not any("has not seen" in each for each in prospect.rest) and "sealed conflict" not in "".join(lines):

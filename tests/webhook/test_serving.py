@@ -27,7 +27,7 @@ def table():
 
 
 def public_path(visitor):
-    return re.search(r"/table/\w{32}", str(visitor.page()))[0]
+    return re.search(r"/table/\w{32}", visitor.source())[0]
 
 
 def tabs_of(*visitors):

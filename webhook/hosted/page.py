@@ -53,7 +53,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
     public = game_page(deps, seat.game_id, args.get("page", type=int), args.get("entry", type=int))
     seen = view(seat.game, me.id)
     reader = Reader(lambda: seen, public.rulebook, me.id, with_forum=False)
-    own = seen.characters_of(me.id)
+    own = public.view.characters_of(me.id)  # not from `seen`, which is loaded earlier and may be a post behind
     copier = copying.Copier(seat.person.copy_as, public, site)
     skipped = max(0, min(args.get("skip", 0, type=int), _MOST_SKIPPED))
     latest = people.latest(seat.person, skipped + LATEST + 1)

@@ -3,13 +3,12 @@
 import re
 from secrets import token_hex
 
-from bs4 import BeautifulSoup
 from selectolax.lexbor import LexborHTMLParser
 
 from forum_bridge.bridge import Bridge, Config, Dependencies, Service
 from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.forums.none.adapter import OwnForum, path_of
-from forum_bridge.forums.none.people import People
+from forum_bridge.forums.none.people import People, cookie_for, derived
 from forum_bridge.scenes.stage import LoadedDice
 from tests.store.databases import new_store
 from webhook import create_app
@@ -46,21 +45,30 @@ class Visitor:
         self.host, self.link, self.home = host, link, link.rpartition("/")[0] + "/"
         self.client = host.app.test_client()
         self.entered = self.client.post(link)
-        self.token = re.search(r'name="token" value="([^"]+)"', self.client.get(self.home).text)[1]
+        assert self.entered.status_code == 303, self.entered.text
+        self.token = derived(cookie_for(link[-40:]), "forms")
+        self._tabs = {}  # the ETag and the parsed page, by query
 
-    def _html(self, query=""):
+    def source(self, query=""):
+        """The page's HTML, rendered afresh."""
         response = self.client.get(self.home + query)
         assert response.status_code == 200, response.text
         return response.text
 
-    def page(self, query=""):
-        return BeautifulSoup(self._html(query), "lxml")
+    def select(self, selector, query=""):
+        """Elements of the page in an open tab. Like a browser, it keeps the page that it has if the answer is 304."""
+        etag, _ = self._tabs.get(query, ("", None))
+        response = self.client.get(self.home + query, headers={"If-None-Match": etag})
+        if response.status_code != 304:
+            assert response.status_code == 200, response.text
+            self._tabs[query] = response.headers["ETag"], LexborHTMLParser(response.text)
+        return self._tabs[query][1].css(selector)
 
-    def _select(self, selector, query=""):
-        return LexborHTMLParser(self._html(query)).css(selector)  # many times quicker than BeautifulSoup
+    def values(self, selector, attribute="value", query=""):
+        return [each.attrs[attribute] for each in self.select(selector, query)]
 
-    def text(self, selector):
-        return " ".join(" ".join(each.text() for each in self._select(selector)).split())
+    def text(self, selector="body", query=""):
+        return " ".join(" ".join(each.text() for each in self.select(selector, query)).split())
 
     def post(self, action, headers=None, **fields):
         return self.client.post(self.home + action, data={"token": self.token} | fields, headers=headers)
@@ -71,36 +79,33 @@ class Visitor:
 
     def press(self, label, *typed):
         """A button under "Waiting for you", with its form's boxes filled in."""
-        self._submit(next(each for each in self._select("#asks button") if each.text() == label), typed)
+        self._submit(next(each for each in self.select("#asks button") if each.text() == label), typed)
 
-    def use(self, label, *typed, query=""):
+    def use(self, label, *typed, query="?do=answer"):
         """A card's button, like "Harm: Keeler", and then Send. Returns the referee's answer."""
-        buttons = self._select("button[aria-label]", f"?{query}")
-        opener = next(each for each in buttons if each.attrs["aria-label"] == label)
-        self._submit(self._select(".control .main", f"?{query}&do={opener.attrs['value']}")[0], typed)
-        return " ".join(self._select("#said div", "?do=answer")[0].text().split())
+        opener = next(each for each in self.select("[name=do]", query) if each.attrs["aria-label"] == label)
+        self._submit(self.select(".control .main", f"?do={opener.attrs['value']}&{query[1:]}")[0], typed)
+        return self.text("#said div", "?do=answer")
 
     def _submit(self, button, typed):
-        around = button.parent
-        while around.tag != "form":
-            around = around.parent
-        form, typed = BeautifulSoup(around.html, "lxml"), iter(typed)
+        form, typed = button.parent, iter(typed)
+        while form.tag != "form":
+            form = form.parent
 
         def value(box):
-            choices = {each.text: each["value"] for each in box.select("option")}
-            if choices:
+            if choices := {each.text(): each.attrs["value"] or "" for each in box.css("option")}:
                 return choices[next(typed, next(iter(choices)))]
-            return box["value"] if box.get("type") == "hidden" else next(typed, box.get("value"))
+            return box.attrs["value"] if box.attrs.get("type") == "hidden" else next(typed, box.attrs.get("value"))
 
-        unchanged = {each["name"]: each["value"] for each in form.select("[name$=unchanged]")}
-        self.send([value(box) for box in form.select("[name=text]")], button.attrs["value"], **unchanged)
+        hidden = {each.attrs["name"]: each.attrs["value"] for each in form.css("[name$=unchanged], [name=token]")}
+        self.send([value(box) for box in form.css("[name=text]")], button.attrs["value"], **hidden)
 
     def rank(self, *names):
         """The line that the script writes when these are tapped."""
-        form = self.page().select_one(".ranking")
-        words = {each.strong.text: each["data-words"] for each in form.select("[data-words]")}
-        line = f"{form.select_one('[data-lead]')['data-lead']} {', '.join(words[name] for name in names)}"
-        self.send(line, form.select_one("[name=to]")["value"])
+        form = self.select(".ranking")[0]
+        words = {each.css_first("strong").text(): each.attrs["data-words"] for each in form.css("[data-words]")}
+        line = f"{form.css_first('[data-lead]').attrs['data-lead']} {', '.join(words[name] for name in names)}"
+        self.send(line, form.css_first("[name=to]").attrs["value"])
 
     def invite(self, name, character=None):
         invited = Visitor(self.host, link_in(self.post("invite", name=name)))
@@ -109,7 +114,7 @@ class Visitor:
         return invited
 
     def copied(self):
-        return self._select(".for-forum textarea")[0].text()
+        return self.select(".for-forum textarea")[0].text()
 
 
 def link_in(response):

@@ -15,7 +15,7 @@ Gear:
 
 
 def labels(visitor, selector="body"):
-    return [each["aria-label"] for each in visitor.page().select(f"{selector} [name=do]")]
+    return visitor.values(f"{selector} [name=do]", "aria-label")
 
 
 @pytest.mark.parametrize(
@@ -63,25 +63,25 @@ def test_every_control_writes_a_line_that_the_referee_runs(mc, ben, pc, npc, clo
 def test_a_player_has_buttons_for_their_own_sheet_and_none_of_the_mcs(mc, ana, ben):
     assert [label for label in labels(ana) if label.endswith("Bish")] == ["Highlight: Bish"]
     assert "Add gear: Keeler" in labels(ana) and "Harm: Keeler" not in labels(ana)
-    opener = mc.page().find("button", {"aria-label": "Harm: Keeler"})
-    assert ana.page(f"?do={opener['value']}").select(".control") == []
+    opener = mc.values('button[aria-label="Harm: Keeler"]')[0]
+    assert ana.select(".control", f"?do={opener}") == []
 
 
 def test_a_tap_sets_a_clock_and_a_tap_on_its_last_full_segment_empties_that(mc):
     mc.use("New clock: clocks", "Winter")
     for shown in ("3 of 6", "2 of 6"):
-        mc.send(mc.page().select(".segments button")[2]["value"], "private")
+        mc.send(mc.values(".segments button")[2], "private")
         assert f"Winter · {shown}" in mc.text("#notebook")
 
 
 def test_a_change_can_be_undone_once_whether_public_or_secret(mc, ana):
     ana.use("Add gear: Keeler", "leathers", "(2-armor)")
     mc.use("Note: Keeler", "is the mole")
-    assert "2-armor" in mc.text(".sheet") and "is the mole" in mc.text(".sheet") and "mole" not in str(ana.page())
+    assert "2-armor" in mc.text(".sheet") and "is the mole" in mc.text(".sheet") and "mole" not in ana.source()
     for label in (labels(mc, "#secrets")[0], labels(mc, "#log")[0]):
         mc.use(label)
         assert label not in labels(mc)
-    assert "leathers" not in mc.text(".sheet") and "mole" not in mc.text(".sheet") + str(ana.page())
+    assert "leathers" not in mc.text(".sheet") and "mole" not in mc.text(".sheet") + ana.source()
 
 
 def test_an_entry_on_an_older_page_of_the_log_can_be_adjusted(mc, ana):
@@ -89,22 +89,22 @@ def test_an_entry_on_an_older_page_of_the_log_can_be_adjusted(mc, ana):
     for _ in range(20):
         mc.send("give Keeler +1 forward", "private")
     assert "Adjust: #1" not in labels(mc)
-    mc.use("Adjust: #1", "Keeler", "1", query="page=2")
+    mc.use("Adjust: #1", "Keeler", "1", query="?page=2")
     assert ana.text("#glance .level b") == "5"
 
 
 def test_harm_to_an_npc_whom_the_players_have_not_met_stays_secret(mc, ana):
     mc.use("New NPC: NPCs", "Rolfball")
-    before = str(ana.page())
+    before = ana.source()
     mc.use("Harm: Rolfball", "2-harm")
-    assert "2 harm taken" in mc.text("#notebook") and str(ana.page()) == before
+    assert "2 harm taken" in mc.text("#notebook") and ana.source() == before
 
 
 def test_a_sheet_is_pasted_whole(mc):
     cy = mc.invite("cy")
     cy.use("Paste a whole sheet: characters", "Snow", SHEET.replace("\n", "\r\n"))
-    if asked := cy.page().select_one("#asks button"):
-        cy.press(asked.text)
+    if asked := cy.select("#asks button"):
+        cy.press(asked[0].text())
     assert all(words in cy.text(".sheet") for words in ("1-armor", "scoped rifle 3-harm", "display wear", "+3"))
 
 
@@ -112,5 +112,5 @@ def test_a_sheet_is_pasted_whole(mc):
 def test_help_gives_lines_to_tap_and_speaks_of_no_forum(mc, ana, topic):
     for who in (mc, ana):
         who.send(f"help {topic}", "private")
-        answer = who.page().select_one(".feed > li")
-        assert answer.select(".types") and not re.search(r"\btags?\b|thread|private message", answer.text)
+        answer = who.select(".feed > li")[0]
+        assert answer.css(".types") and not re.search(r"\btags?\b|thread|private message", answer.text())

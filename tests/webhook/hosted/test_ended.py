@@ -3,9 +3,9 @@ from forum_bridge.bridge import Dependencies
 
 def test_a_hosted_game_cannot_lose_its_thread(mc, ana):
     mc.send("remove thread")
-    assert "That is for games on a forum" in mc.page().text
+    assert "That is for games on a forum" in mc.text()
     ana.send("roll 2d6")
-    assert "#1 Keeler" in ana.page().text
+    assert "#1 Keeler" in ana.text()
 
 
 def test_one_that_an_earlier_release_ended_so_can_be_reopened(mc, ana, monkeypatch):
@@ -13,10 +13,10 @@ def test_one_that_an_earlier_release_ended_so_can_be_reopened(mc, ana, monkeypat
         earlier.setattr(Dependencies, "hosted", False)
         mc.send("remove thread")
     ana.send("roll 2d6")
-    assert "add thread http://localhost/play/" in ana.page().text
+    assert "add thread http://localhost/play/" in ana.text()
     mc.send("add thread")
     ana.send("roll 2d6")
-    assert "#1 Keeler" in ana.page().text
+    assert "#1 Keeler" in ana.text()
 
 
 def test_an_archived_games_page_can_be_turned_off(host, mc):

@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 from click.testing import CliRunner
+from selectolax.lexbor import LexborHTMLParser
 
 from forum_bridge.cli import main
 from tests.webhook.hosted.table import STATS, Host
@@ -22,9 +22,9 @@ def both_in(host, mc, ana, ben):
 def test_a_rivals_page_does_not_change_when_sealed_picks_come_in(host, mc, ana, ben):
     host.roll([4, 4])
     ana.send("seize the peaches by force vs Bish")
-    before = ben.page()
+    before = ben.source()
     ana.rank("terrible harm", "control")
-    assert ben.page() == before
+    assert ben.source() == before
     assert "terrible harm" in mc.text("#queue")
     assert "ben" not in mc.copied()
 
@@ -37,9 +37,8 @@ def test_a_page_does_not_show_how_much_others_have_written_between_its_posts():
             ana.send("status", "private")
             for _ in range(others_write):
                 mc.send("status", "private")
-        page = ana.page()
-        assert not any(re.fullmatch(r"post-[0-9]{1,9}", each["id"]) for each in page.select(".feed > li"))
-        return page.select_one("a[rel=next]")["href"]
+        assert not any(re.fullmatch(r"post-[0-9]{1,9}", each) for each in ana.values(".feed > li", "id"))
+        return ana.values("a[rel=next]", "href")[0]
 
     assert ids_shown(0) == ids_shown(1)
 
@@ -61,12 +60,12 @@ def test_a_fight_of_three_is_played_with_buttons(host, mc, ana, ben):
         attacker.rank("frighten")
     assert "Keeler vs Bish vs Marie is sealed" in ana.text("#glance")
     assert "Waiting for Keeler, Bish and Marie" in ana.copied()
-    before = cy.page()
+    before = cy.source()
     host.roll([1, 1])
     ben.press("Roll, and strike Marie instead")
-    assert "Bish strikes Marie." in ben.text("#asks") and cy.page() == before
+    assert "Bish strikes Marie." in ben.text("#asks") and cy.source() == before
     ben.rank("control")
-    assert [box["value"] for box in mc.page().select("#asks [type=number]")] == ["4", "2"]
+    assert mc.values("#asks [type=number]") == ["4", "2"]
     assert "Bish would have Harm 2 of 6 left" in mc.text("#asks")
     mc.press("Approve", "3", "2")
     assert mc.text("#glance .level b").split() == ["6", "3", "4"]
@@ -86,7 +85,7 @@ def test_approve_takes_the_numbers_as_they_have_been_changed(both_in, mc):
 
 
 def test_an_amount_that_the_mc_leaves_as_it_was_is_not_called_adjusted(both_in, mc):
-    mc.press("Approve", mc.page().select_one("#asks [type=number]")["value"], "0")
+    mc.press("Approve", mc.values("#asks [type=number]")[0], "0")
     assert mc.copied().count("adjusted by the MC") == 1
 
 
@@ -105,8 +104,8 @@ def test_a_target_can_see_the_roll_first_or_yield(host, ana, ben):
     ana.send("seize by force vs Bish")
     host.roll([6, 6])
     ben.press("See my roll first")
-    assert "6 + 6" in ben.text("#asks") and "4 + 4" not in str(ben.page())
-    assert "4 + 4" in ana.text("#asks") and "6 + 6" not in str(ana.page())
+    assert "6 + 6" in ben.text("#asks") and "4 + 4" not in ben.source()
+    assert "4 + 4" in ana.text("#asks") and "6 + 6" not in ana.source()
 
 
 def test_the_mc_gives_an_enemy_and_numbers_and_both_sides_end_a_single_combat(host, mc, ana):
@@ -154,7 +153,7 @@ def test_a_question_is_answered_by_a_button_that_then_goes(host, mc, ana, ben, b
     mc.send("npc Dremmer: 2-harm", "private")
     mc.send("harm Dremmer 1")
     ana.send("seize by force vs Dremer")
-    labels = [each.text for each in ana.page().select("#asks button")]
+    labels = [each.text() for each in ana.select("#asks button")]
     assert labels[-1] == "No, drop it" and ben.text("#asks") == ""
     host.roll([4, 4] if ran else [])
     ana.press(labels[button])
@@ -164,7 +163,7 @@ def test_a_question_is_answered_by_a_button_that_then_goes(host, mc, ana, ben, b
 
 def test_the_notebook_is_the_mcs_alone(mc, ana):
     mc.send("npc Rolfball: 3-harm, 1-armor\nclock Floodwater 2 of 6", "private")
-    assert all(name in mc.text("#notebook") and name not in str(ana.page()) for name in ("Rolfball", "Floodwater"))
+    assert all(name in mc.text("#notebook") and name not in ana.source() for name in ("Rolfball", "Floodwater"))
 
 
 @pytest.mark.parametrize(
@@ -198,14 +197,12 @@ def test_an_mcs_own_sheet_of_several_lines_is_sent_in_the_open(mc):
 )
 def test_whatever_is_typed_in_the_box_is_answered(ana, typed, to):
     ana.send(typed, to)
-    page = ana.page()
-    assert page.select_one(".sent .passage").text == typed and "sent" not in page.select_one(".feed > li")["class"]
+    assert ana.select(".sent .passage")[0].text() == typed and "sent" not in ana.values(".feed > li", "class")[0]
 
 
 def test_the_composer_sends_for_ones_own_characters_only(host, ana, ben):
-    page = ana.page("?character=Bish&move=act under fire")
     host.roll([6, 6])
-    ana.send(page.select_one("#tag-result [name=text]")["value"])
+    ana.send(ana.values("#tag-result [name=text]", query="?character=Bish&move=act under fire")[0])
     assert ana.text(".result").startswith("The referee") and "#1 Keeler · act under fire" in ana.text(".result")
 
 
@@ -218,8 +215,8 @@ def test_the_format_is_remembered_for_each_person(ana, ben):
 def test_peoples_text_stays_text(mc):
     odd = mc.invite("<script>x</script>", "Keeler")
     odd.send("<img src=x> [b]", "private")
-    for page in (mc.page(), odd.page()):
-        assert page.select("body script, img") == [] and "<script>x" in page.text
+    for reader in (mc, odd):
+        assert reader.select("body script, img") == [] and "<script>x" in reader.text()
 
 
 def test_an_old_results_link_shows_it_among_its_neighbours(host, ana):
@@ -229,13 +226,13 @@ def test_an_old_results_link_shows_it_among_its_neighbours(host, ana):
         host.roll([3, 4])
         ana.send("roll +cool")
     query = ""
-    while older := (page := ana.page(query)).select_one("a[rel=next]"):
-        query = older["href"].partition("#")[0]
-    link = re.search(r"\[url=http://localhost(/table/\w+\?entry=)1#entry-1\]", str(page))[1]
+    while older := ana.values("a[rel=next]", "href", query):
+        query = older[0].partition("#")[0]
+    link = re.search(r"\[url=http://localhost(/table/\w+\?entry=)1#entry-1\]", ana.source(query))[1]
 
     def shown(number):
-        public = BeautifulSoup(host.app.test_client().get(f"{link}{number}").text, "lxml")
-        return public.select_one(".wanted").text, [each["id"] for each in public.select(".entries > li[id]")]
+        public = LexborHTMLParser(host.app.test_client().get(f"{link}{number}").text)
+        return public.css_first(".wanted").text(), [each.id for each in public.css(".entries > li[id]")]
 
     assert "roll +hard" in shown(1)[0]
     assert shown(2)[1] == [f"entry-{number}" for number in range(5, 0, -1)]
@@ -246,7 +243,7 @@ def test_no_page_offers_a_tag_which_no_forum_would_read(host, ana):
     host.roll([3, 4])
     ana.send("seize by force vs Dremmer")
     public = host.app.test_client().get(re.search(r"/table/\w{32}", ana.copied())[0]).text
-    assert "Waiting for" in public and "[move]" not in public + ana.page().text
+    assert "Waiting for" in public and "[move]" not in public + ana.text()
 
 
 def test_a_game_is_archived_from_its_page_with_no_secret_and_its_dice_verify(tmp_path):
@@ -256,14 +253,14 @@ def test_a_game_is_archived_from_its_page_with_no_secret_and_its_dice_verify(tmp
     mc.send("npc Rolfball: 3-harm, 1-armor", "private")
     ana.send(f"is this mine? http://localhost{ana.link}")
     mc.send(f"archive http://localhost{mc.link}", "private")
-    assert mc.link[-40:] not in str(mc.page())
-    link = mc.page().select_one('a[href$="thread.json"]')["href"]
+    assert mc.link[-40:] not in mc.source()
+    link = mc.values('a[href$="thread.json"]', "href")[0]
     (file := tmp_path / "thread.json").write_bytes(kept := mc.client.get(link).data)
     assert b"roll +hard" in kept
     assert not any(secret.encode() in kept for secret in (mc.link[-40:], ana.link[-40:], "Rolfball"))
     assert CliRunner().invoke(main, ["verify", str(file)]).exit_code == 0
     assert "archived" in ana.post("send", text="roll +hard", to="open", once="a").text
-    mc.send(mc.page().select("#notebook .types")[-1].text, "private")
+    mc.send(mc.select("#notebook .types")[-1].text(), "private")
     ana.send("roll +cool")
     assert "#2 Keeler" in ana.copied()
 
@@ -299,18 +296,18 @@ def test_the_mc_answers_a_players_question_by_a_button_but_never_sees_a_private_
 
     ana.send("acct under fyre, quickly now")
     host.roll([4, 4])
-    mc.press(mc.page().select_one("#asks button").text)
+    mc.press(mc.select("#asks button")[0].text())
     assert "#1 Keeler · act under fire" in ben.text(".result") and mc.text("#asks") == ana.text("#asks") == ""
 
     ana.send("seize by force vs Bish")
     ana.send("pick contrl and leg it", "private")
-    assert "Not run" in ana.text(".message") and "leg it" not in str(mc.page())
+    assert "Not run" in ana.text(".message") and "leg it" not in mc.source()
 
 
 def test_no_reply_speaks_of_a_thread_or_a_tag(host, mc, ana):
     cy = mc.invite("cy")
     host.roll([4, 4])
-    closing = mc.page().select_one("#closing .types").text
+    closing = mc.select("#closing .types")[0].text()
     for person, text, to in [
         (cy, "status", "private"),
         (cy, "act under fire", "open"),
@@ -340,4 +337,4 @@ def test_a_question_of_ones_own_is_asked_from_the_card(host, mc, ana):
 def test_the_composer_moves_on_from_a_retired_character_to_the_same_players_next(mc, ana):
     mc.use("Retire: Keeler")
     ana.send(f"join as Snow: {STATS}")
-    assert ana.page("?character=Keeler&move=act under fire").select_one("#tag").text == "as Snow, act under fire"
+    assert ana.text("#tag", "?character=Keeler&move=act under fire") == "as Snow, act under fire"

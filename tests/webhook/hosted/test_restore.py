@@ -49,7 +49,7 @@ def test_a_restored_game_takes_a_new_seed_and_higher_numbers_and_the_mc_hears_of
     before = game(live.store)
 
     host = host_on("monday.db")
-    after, told = game(host.store), Visitor(host, mc.link).page().text
+    after, told = game(host.store), Visitor(host, mc.link).text()
     assert after.threads["1"].seed_hash != before.threads["1"].seed_hash and after.last_entry > before.last_entry
     assert "The private links that MC and ana had" in told and after.threads["1"].seed_hash in told
     Visitor(host, ana.link).send("roll 2d6")

@@ -14,9 +14,8 @@ from webhook import allowance, create_app
 
 
 def person_id(mc, name):
-    return next(
-        each["id"].removeprefix("person-") for each in mc.page().select(".people li") if each.strong.text == name
-    )
+    row = next(each for each in mc.select(".people li") if each.css_first("strong").text() == name)
+    return row.id.removeprefix("person-")
 
 
 def test_looking_at_a_link_signs_nobody_in_and_uses_nothing_up(host, mc):
@@ -104,9 +103,9 @@ def test_a_send_does_not_wait_for_the_referee_and_the_page_says_that_it_is_await
     monkeypatch.setattr(host.service, "hints", Hints(host.service.deps))
     monkeypatch.delattr(time, "sleep")
     ana.send("status")
-    assert len(ana.page().select("[data-awaiting], noscript [http-equiv=refresh]")) == 2
+    assert len(ana.select("[data-awaiting], noscript [http-equiv=refresh]")) == 2
     host.bridge.drain()
-    assert ana.page().select("[data-awaiting], noscript [http-equiv=refresh]") == []
+    assert ana.select("[data-awaiting], noscript [http-equiv=refresh]") == []
 
 
 def test_an_mc_in_a_conflict_can_change_no_link_that_would_show_its_picks(host, mc, ana, ben):
@@ -123,7 +122,7 @@ def test_an_mc_in_a_conflict_can_change_no_link_that_would_show_its_picks(host, 
         for action in ("renew", "revoke"):
             refused = ana.post(action, person=person_id(mc, name), made=1)
             assert refused.status_code == 403 and "You are in conflict #1" in refused.text
-    assert [each.strong.text for each in ana.page().select(".people li:has(button)")] == ["ed"]
+    assert ana.text(".people li:has(button) strong") == "ed"
     mc.send("reject 1")
     assert ana.post("renew", person=person_id(mc, "ben"), made=1).status_code == 200
 
@@ -176,7 +175,7 @@ def test_a_refusal_does_not_suggest_an_edit(ana):
 
 def test_one_person_who_reloads_without_end_holds_up_nobody_else(monkeypatch, ana, ben):
     monkeypatch.setattr(allowance, "SHARE", 1e-6)  # so that the next visit is owed for hours
-    ana.page()
+    ana.source()
     monkeypatch.undo()
     assert [each.client.get(each.home).status_code for each in (ana, ben)] == [429, 200]
 
