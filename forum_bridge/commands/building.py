@@ -38,13 +38,12 @@ def is_only_for_the_mc(match: Match, words: Words) -> bool:
 
 def sure_readings(words: Words) -> list[Built]:
     """The matches that take the whole text, from the rows that this writer may use and that are not guesses."""
-    rows = tables.FOR_THE_MC if words.vocabulary.by_mc else tables.FOR_A_PLAYER
-    fits = least_free(rows.whole(words), words)
+    matches = tables.SURE_ROWS.whole(words)
+    fits = least_free([each for each in matches if not is_only_for_the_mc(each, words)], words)
     # If one of the MC's rows fits better, a player's command must not run: "add mc cy" is not gear called "mc cy".
-    if fits and fits[0].match.free and not words.vocabulary.by_mc:
-        others = (each for each in tables.FOR_THE_MC.whole(words) if is_only_for_the_mc(each, words))
-        if any(0 < each.free.bit_count() < fits[0].match.free.bit_count() for each in others):
-            return []
+    rivals = (each.free.bit_count() for each in matches if is_only_for_the_mc(each, words))
+    if fits and any(0 < free < fits[0].match.free.bit_count() for free in rivals):
+        return []
     return fits
 
 

@@ -11,7 +11,6 @@ from forum_bridge.commands.slots import ARTICLES
 from forum_bridge.grammar import Hit
 from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
 from forum_bridge.rules import unmet
-from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import names
 
 MOST_NEW_WORDS = 3
@@ -27,6 +26,7 @@ _BEFORE_AN_ENEMY = ("vs", "v", "versus", "against", "on")
 # In lower case, these name nobody, even in a game that has a Will or a Dawn.
 _IDIOMS = re.compile(r"at (?:will|dawn|dusk|night|random|ease)|by (?:chance|night)|on (?:sight|purpose)|with grace")
 _END_A_NEW_NAME = SMALL_WORDS | {"again", "now", "later", "instead", "maybe", "unarmed"}
+_nearest = lru_cache(maxsize=256)(names.near)  # cached, since several slots ask about the same token
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +57,7 @@ def _index(known: tuple[str, ...], aliases: tuple[tuple[str, str], ...]) -> _Ind
 
 
 def _cast(words: Words) -> _Index:
-    if (index := words.memo.get("cast")) is None:
-        game = words.vocabulary.game
-        strangers = (name for name in cast.mentioned(game) if not game.figure(name))
-        known = (*strangers, *words.vocabulary.npcs, *game.sheets, *words.vocabulary.pcs)
-        index = words.memo["cast"] = _index(known, (*cast.players(game), *game.former_names.items()))
-    return index
+    return _index(words.vocabulary.known_names, words.vocabulary.aliases)
 
 
 def name_at(words: Words, at: int) -> Hit | None:
@@ -141,7 +136,7 @@ def _has_another_number(words: Words, hit: Hit) -> bool:
 def near_name(words: Words, at: int) -> str | None:
     token = words.tokens[at]
     may_be_one = len(token) > 2 and token.isalpha() and token not in SMALL_WORDS
-    return names.near(token, _cast(words).whole.values()) if may_be_one else None
+    return _nearest(token, words.vocabulary.known_names) if may_be_one else None
 
 
 def pc(words: Words, at: int) -> Iterator[Hit]:
@@ -151,7 +146,7 @@ def pc(words: Words, at: int) -> Iterator[Hit]:
 def own(words: Words, at: int) -> Iterator[Hit]:
     """One of the writer's own characters."""
     sheets, account = words.vocabulary.game.sheets, words.vocabulary.account
-    return (hit for hit in pc(words, at) if hit.value in sheets and sheets[hit.value].account == account)
+    return (hit for hit in pc(words, at) if sheets[hit.value].account == account)
 
 
 def name(words: Words, at: int) -> Iterator[Hit]:

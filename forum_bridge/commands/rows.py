@@ -3,7 +3,7 @@
 `grammar/templates.py` has the notation, and `commands/tables.py` lists the tables of rows.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.grammar import Capture, Hit, Text
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Command
+from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import LARGEST_MODIFIER, LARGEST_NUMBER, Refusal
 from forum_bridge.rules.model.state import Sheet
 
@@ -22,14 +23,15 @@ MC: Role = "mc"
 class Words(Text):
     """A command's text, with what its writer could be referring to."""
 
-    def __init__(self, typed: str, vocabulary: Vocabulary, known_words: Collection[str] = ()) -> None:
+    def __init__(self, typed: str, vocabulary: Vocabulary, known_words: frozenset[str] = frozenset()) -> None:
         super().__init__(typed)
         self.typed_text = typed
         self.vocabulary = vocabulary
         self.known_words = known_words  # every word in the grammar. These are never corrected as typos
         # True while looking for readings to suggest. Nothing then runs unconfirmed, so slots and rows may guess.
         self.loose = False
-        self.memo: dict[Any, Any] = {}  # shared by the slots for this text: their indexes, and the moves seen so far
+        self.moves_named: dict[str, Move] = {}  # those found so far, whose options may be picked later in the text
+        self.option_indexes: dict[int, Any] = {}  # a cache for `play/picks.py`, keyed by the id of a menu
 
     def shortened(self, most_tokens: int) -> "Words":
         text = self.typed_text if len(self) <= most_tokens else self.typed(0, most_tokens)

@@ -19,6 +19,7 @@ from forum_bridge.rules.model.commands import Show
 
 MOST_READINGS = 10  # the rules will refuse some, and the first three that they accept are shown
 _MOST_TOKENS = 80  # only this many, from the start of the text, are matched loosely
+_MOST_TOKENS_TO_RESPELL = 8  # typos are corrected only in a text this short
 _WHOLE_TEXT_BONUS = 1.2  # added to a whole match's score, to beat a loose match that understands one more word
 _MOST_BUILT = 150  # loose matches that are tried as commands
 _LONGEST_QUOTE = 80  # characters
@@ -30,11 +31,10 @@ def question_about(words: Words) -> Unclear:
     They come from loose matches, and from rows that match the whole text but are only guesses. If a player has sent one
     of the MC's commands, the refusal says that instead.
     """
-    matches = tables.EVERY_ROW.whole(words)
+    matches, furthest = tables.EVERY_ROW.whole_and_furthest(words)
     guesses = [each for each in matches if not building.is_only_for_the_mc(each, words)]
     for_the_mc = [each for each in matches if each not in guesses and not building.row_of(each).guess]
     fits = [built for match in sorted(guesses, key=lambda each: -each.score) if (built := building.build(match, words))]
-    furthest = tables.EVERY_ROW.furthest(words)
     # If one of the MC's rows matches with no free text, the player surely meant that command, so look no further.
     if all(each.free for each in for_the_mc):
         as_typed = _loose_fits(words.shortened(_MOST_TOKENS))
@@ -99,11 +99,13 @@ def _is_part_of(match: Match, better: Match) -> bool:
 
 def _respelt(words: Words) -> Iterator[Words]:
     """Copies of a short text, each with one typo corrected, as in "aprove 7" or "+1 ongoign"."""
-    known = sorted(words.known_words)
-    rightly_spelt = {*known, *words.vocabulary.stats}
-    unknown = (at for at, token in enumerate(words.tokens[:8]) if len(token) > 3 and token not in rightly_spelt)
-    for at in list(unknown)[:3] if len(words) <= 8 else ():
-        for close, *_ in process.extract(words.tokens[at], known, scorer=OSA.distance, score_cutoff=1, limit=2):
+    if len(words) > _MOST_TOKENS_TO_RESPELL:
+        return
+    rightly_spelt = words.known_words.union(words.vocabulary.stats)
+    unknown = [at for at, token in enumerate(words.tokens) if len(token) > 3 and token not in rightly_spelt]
+    for at in unknown[:3]:
+        found = process.extract(words.tokens[at], words.known_words, scorer=OSA.distance, score_cutoff=1, limit=None)
+        for close, *_ in sorted(found)[:2]:
             copy = words.shortened(_MOST_TOKENS)
             copy.tokens[at] = close
             yield copy

@@ -49,7 +49,8 @@ _AROUND = {
 COURTESIES = FILLER | {"hi", "hello", "hey", "dear", "referee", "thanks", "thank", "you", "thx", "ty", "cheers", "best"}
 
 
-PHRASES = {**_AROUND, **people.PHRASES}
+# Each row is also a phrase, so that the matchers below share one parse of its template.
+PHRASES = {**_AROUND, **people.PHRASES, **{f"row_{number}": row.template for number, row in enumerate(ROWS)}}
 _READERS: list[SlotReader] = [*slots.SLOTS, *people.SLOTS]
 for _table in TABLES:
     assert PHRASES.keys().isdisjoint(_table.phrases), f"“{_table.topic}” reuses a phrase's name"
@@ -61,14 +62,12 @@ assert len(SLOTS) == len(_READERS), "Two slots have one name"
 
 def _matcher(before: str, is_wanted: Callable[[Row], bool], after: str = "") -> Grammar[Words]:
     """Matches any one of the wanted rows, and captures its index in ROWS as "row"."""
-    rows = "|".join(f"=row:{number} ({row.template})" for number, row in enumerate(ROWS) if is_wanted(row))
+    rows = "|".join(f"=row:{number} <row_{number}>" for number, row in enumerate(ROWS) if is_wanted(row))
     return Grammar(f"{before} ({rows}) {after}", PHRASES, SLOTS, FILLER)
 
 
 EVERY_ROW = _matcher("<before_a_row>", lambda row: True, "<closing>")
-# The rows that run with no question to the writer.
-FOR_THE_MC = _matcher("<before_a_row>", lambda row: not row.guess, "<closing>")
-FOR_A_PLAYER = _matcher("<before_a_row>", lambda row: not row.guess and row.who != MC, "<closing>")
+SURE_ROWS = _matcher("<before_a_row>", lambda row: not row.guess, "<closing>")  # these run with no question
 UNTAGGED = _matcher("<before_an_answer>", lambda row: row.untagged, "[thanks|thx|ty]")
 # Loose matching skips any word, so it needs no phrases for greetings and thanks.
 LOOSE = _matcher("[as {name:as}|{own:subject}]", lambda row: row.loose)

@@ -63,6 +63,22 @@ class Vocabulary:
         return cast.npcs_known_to(self.game, self.account)
 
     @cached_property
+    def known_names(self) -> tuple[str, ...]:
+        """Every character's name that the writer has seen. PCs in play come last, so that they win any clash."""
+        strangers = [name for name in cast.mentioned(self.game) if not self.game.figure(name)]
+        return (*strangers, *self.npcs, *self.game.sheets, *self.pcs)
+
+    @cached_property
+    def aliases(self) -> tuple[tuple[str, str], ...]:
+        """Pairs of another name for a PC, which is their player's account or a former name, and their real name."""
+        return (*cast.players(self.game), *self.game.former_names.items())
+
+    @cached_property
+    def weapons(self) -> tuple[str, ...]:
+        """The names of the weapons on the writer's `sheets`."""
+        return tuple({weapon.name: None for sheet in self.sheets for weapon in sheet.weapons})
+
+    @cached_property
     def effects(self) -> list[Effect]:
         """The effects on the writer's characters or, for the MC, on everyone."""
         holders = {sheet.name for sheet in self.sheets}

@@ -65,16 +65,16 @@ class Wordings(Generic[T]):
     def at(self, words: Words, at: int) -> list[Hit]:
         """The longest wording that starts at this token. In a tie, the closest spelling wins."""
         token = words.tokens[at]
-        if names.is_forced(token):
+        if token[0] == '"':
             wording = words_in(names.unquoted(token))
             return [Hit(at + 1, self.values[wording])] if wording in self.values else []
         candidates = self.by_first_word.get(token)
         if candidates is None and len(token) > 2 and token not in words.known_words:
-            candidates = self.by_first_letter.get(token[0])
-        fits = [(fit, each) for each in candidates or () if (fit := _fit(each, words, at))]
-        if not fits:
+            candidates = self.by_first_letter.get(token[0])  # the first word may have a typo
+        if not candidates:
             return []
-        best, _ = max(fits)
+        fits = [(fit, each) for each in candidates if (fit := _fit(each, words, at))]
+        best, _ = max(fits, default=(None, None))
         return [Hit(fit[0], self.values[wording]) for fit, wording in fits if fit == best]
 
 

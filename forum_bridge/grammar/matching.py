@@ -6,6 +6,7 @@ keeps a limited number of paths, so the time taken is linear in the length of th
 A whole match must take every token but filler. A loose match may skip any words, and is used only for suggestions.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -62,6 +63,9 @@ class Match(NamedTuple):
 
     def all(self, name: str) -> list[Any]:
         return [capture.value for capture in self.captures if capture.name == name]
+
+
+_EMPTY = Match()
 
 
 @dataclass(eq=False)
@@ -163,12 +167,12 @@ class Grammar(Generic[T]):
         """The matches that take every token."""
         return _Search(self, text, loose=False).run(self._start)
 
-    def furthest(self, text: T) -> Match:
-        """Of the paths that start at the beginning, the one that understands most before it can go no further."""
+    def whole_and_furthest(self, text: T) -> tuple[list[Match], Match]:
+        """The whole matches, and the path that understood the most words, even if it got stuck before the end."""
         search = _Search(self, text, loose=False)
-        search.run(self._start)
-        paths = (path for arrivals in search.arriving for _, path in arrivals)
-        return max(paths, key=lambda path: (path.understood.bit_count(), -path.end), default=Match())
+        matches = search.run(self._start)
+        paths = (path for arrivals in search.arriving.values() for _, path in arrivals)
+        return matches, max(paths, key=lambda path: (path.understood.bit_count(), -path.end), default=_EMPTY)
 
     def loose(self, text: T) -> list[Match]:
         """The best matches when any words may be skipped, best first."""
@@ -176,27 +180,34 @@ class Grammar(Generic[T]):
 
 
 class _Search(Generic[T]):
+    """One run of a grammar over one text."""
+
     def __init__(self, grammar: Grammar[T], text: T, loose: bool) -> None:
         self.grammar, self.text, self.loose = grammar, text, loose
-        self.arriving: list[list[tuple[_State, Match]]] = [[] for _ in range(len(text) + 1)]
-        self.words = sum(1 << at for at, token in enumerate(text.tokens) if token not in grammar.filler)
+        # A slot may take several tokens, so each extended path waits here, under the index of the token it needs next.
+        self.arriving: dict[int, list[tuple[_State, Match]]] = defaultdict(list)
+        self.words = sum([1 << at for at, token in enumerate(text.tokens) if token not in grammar.filler])  # a bit mask
 
     def run(self, start: _State) -> list[Match]:
-        live: dict[_State, dict[int, Match]] = {start: {0: Match()}}
+        live: dict[_State, dict[int, Match]] = {start: {0: _EMPTY}}
         for at, token in enumerate(self.text.tokens):
-            self._advance(live, at, token)
-            if not (self.loose or token in self.grammar.filler):
-                live = {}
-            for state, path in self.arriving[at + 1]:
+            if live:
+                self._advance(live, at, token)
+                if not (self.loose or token in self.grammar.filler):
+                    live = {}  # this token can't be skipped, so only the paths that took it go on
+            for state, path in self.arriving.get(at + 1, ()):
                 self._keep(paths := live.setdefault(state, {}), path)
                 if len(paths) > MOST_PATHS:
                     return []
-        ended = (
-            (flags, path) for state, paths in live.items() for flags in state.exits.ends for path in paths.values()
-        )
-        return [_flagged(path, flags) for flags, path in ended]
+        return [
+            _flagged(path, flags)
+            for state, paths in live.items()
+            for flags in state.exits.ends
+            for path in paths.values()
+        ]
 
     def _advance(self, live: dict[_State, dict[int, Match]], at: int, token: str) -> None:
+        """Follow every transition that a live state has at this token. Each slot is called only once."""
         hits: dict[str, list[Hit]] = {}
         text, slots = self.text, self.grammar.slots
         is_a_pause = token in (",", ";")  # these are common and no slot starts with one, so skip the slots for speed
@@ -212,12 +223,13 @@ class _Search(Generic[T]):
                         self._take(paths.values(), flags, after, at, hit, name)
 
     def _take(self, paths: Iterable[Match], flags: _Flags, after: _State, at: int, hit: Hit, name: str | None) -> None:
+        """Extend these paths by a word or a slot's hit, and queue them for `after`. A word has no `name`."""
         taken = ((1 << hit.end) - (1 << at)) & self.words
         new = tuple([Capture(flag, value, at, at) for flag, value in flags]) if flags else ()
         if name:
             new += (Capture(name, hit.value, at, hit.end),)
         for captures, end, understood, free, gaps, meaning in paths:
-            if self.loose and end and ((1 << at) - (1 << end)) & self.words:
+            if self.loose and end and ((1 << at) - (1 << end)) & self.words:  # words were skipped since the path's end
                 if hit.free:  # free text must come straight after the word that introduces it
                     continue
                 gaps += 1

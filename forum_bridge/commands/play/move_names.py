@@ -71,7 +71,7 @@ def _add_without_placeholder(index: _Index, move: Move, said: tuple[str, ...]) -
 def move(words: Words, at: int) -> Iterator[Hit]:
     index = _index(words.vocabulary.every_move)
     for hit in index.names.at(words, at) or _by_initials(index, words, at):
-        words.memo.setdefault("moves", {})[hit.value.name] = hit.value.move  # its options can be picked further on
+        words.moves_named[hit.value.name] = hit.value.move
         yield hit
 
 

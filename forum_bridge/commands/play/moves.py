@@ -81,8 +81,12 @@ def act(found: Found, sheet: Sheet | None, named: MoveName | None = None) -> c.A
     if move and move.no_roll and _is_in_brackets(found):  # "roll +cool (ambusher)" names it, and does not make it
         raise NoReading
     weapon, rating = weapons.named(found, sheet)
+    enemy, ally, prize = _targets(found, named)
     command = c.Act(
         move.name if move else None,
+        enemy=enemy,
+        ally=ally,
+        prize=prize,
         weapon=weapon,
         rating=rating,
         ap=found.has("ap") and not rating,
@@ -98,8 +102,7 @@ def act(found: Found, sheet: Sheet | None, named: MoveName | None = None) -> c.A
     )
     if (command.last_roll or found.has("past_roll")) and not (move and move.changes_allys_roll):
         raise NoReading
-    command = _with_picks(_aimed(command, found, named), found, move)
-    command = sums.added_to(command, move, found, sheet)
+    command = sums.added_to(_with_picks(command, found, move), move, found, sheet)
     doubts.check(found, command, move)
     return command
 
@@ -124,13 +127,13 @@ def _last_named(found: Found, named: MoveName | None) -> MoveName | None:
     return mentions[-1].value  # type: ignore[no-any-return]
 
 
-def _aimed(command: c.Act, found: Found, named: MoveName | None) -> c.Act:
-    """The command with its enemy, ally and prize filled in. Raises NoReading if the move has no use for one."""
+def _targets(found: Found, named: MoveName | None) -> tuple[str | None, str | None, str | None]:
+    """The move's enemy, ally and prize. Raises NoReading if one is given that the move has no use for."""
     enemies, allies, prize = found.all("enemy"), found.all("ally"), purposes.prize_of(found)
     if named is None and found.has("mentioned"):
         raise NoReading
     if named is None:
-        return replace(command, enemy=only([*enemies, *found.all("linked")]), ally=only(allies))
+        return only([*enemies, *found.all("linked")]), only(allies), None
     move, vocabulary = named.move, found.vocabulary
     has_prize = move.name in vocabulary.rulebook.game.with_prize
     ends = found.all("move_end")
@@ -156,9 +159,9 @@ def _aimed(command: c.Act, found: Found, named: MoveName | None) -> c.Act:
     if ally and ally not in vocabulary.pcs and (move.stat == "hx" or not _has_use_for_an_ally(move)):
         raise NoReading
     owned = (found.words.token(each.end) == "'s" for each in found.captured("object", "linked"))
-    if any(owned) and not command.last_roll:  # only in "help Keeler's last roll"
+    if any(owned) and not found.has("last_roll"):  # only in "help Keeler's last roll"
         raise NoReading
-    return replace(command, enemy=enemy and slots.checked_name(enemy), ally=ally, prize=prize)
+    return enemy and slots.checked_name(enemy), ally, prize
 
 
 def _hinders(move: Move) -> bool:

@@ -17,6 +17,7 @@ ending          what to do after single combat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice, takewhile
 
 from forum_bridge.commands.people import SMALL_WORDS
 from forum_bridge.commands.rows import Found, NoReading, Words
@@ -32,6 +33,7 @@ from forum_bridge.rules.play import single_combat
 Menu = Sequence[Option]
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _VERBS = frozenset(("pick", "picks", "choose", "hold"))
+_HOLD = forms("hold")
 _BANDS = ("miss", "weak", "strong")
 _SHORTEST_DESCRIPTION = 5  # tokens
 _USUAL_LENGTH = 7  # the highest number that is read as an option when no menu is open
@@ -82,50 +84,56 @@ def _index(menu: tuple[tuple[str, ...], ...]) -> Wordings[OptionName]:
 def _hits(words: Words, at: int, menus: Sequence[Menu]) -> list[Hit]:
     hits: list[Hit] = []
     for menu in menus:
-        if (index := words.memo.get(id(menu))) is None:
+        if (index := words.option_indexes.get(id(menu))) is None:
             # An offer that 8fc6854 stored has "refuse hard" and the like among its aliases, which would hide the stat.
             wordings = [each.wordings[:2] if each.suspend else each.wordings for each in menu]
-            index = words.memo[id(menu)] = _index(tuple(wordings))
+            index = words.option_indexes[id(menu)] = _index(tuple(wordings))
         hits += [hit for hit in index.at(words, at) if hit not in hits]
     return hits
 
 
 @lru_cache(maxsize=256)
-def _tokens_of(description: str) -> frozenset[str]:
-    return frozenset(Text(description).tokens)
+def _description_words(description: str, *names: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The tokens of an option's description, and all the tokens that are allowed in a pasted copy of it."""
+    printed = frozenset(Text(description).tokens)
+    return printed, printed.union(PUNCTUATION, ARTICLES, *map(words_in, names)) - {"\n"}
 
 
 def _pasted(words: Words, at: int, menus: Sequence[Menu]) -> Iterator[Hit]:
-    """An option's description, pasted from the book. It must have the name, half the words or more, and no others."""
-    described = words.vocabulary.rulebook.game.option_words
-    is_a_start = words.token(at - 1) in BREAKS | {""} and words.tokens[at] not in PUNCTUATION
+    """An option's description, pasted from the book.
+
+    The rulebook has only the set of words in each description. The text must have one of the option's names, at least
+    half of those words, and no other word.
+    """
+    is_a_start = (at == 0 or words.tokens[at - 1] in BREAKS) and words.tokens[at] not in PUNCTUATION
     if len(words) - at < _SHORTEST_DESCRIPTION or not is_a_start:
         return
+    described = words.vocabulary.rulebook.game.option_words
     for each in (each for menu in menus for each in menu if each.name in described):
-        wordings = [set(words_in(wording)) for wording in (each.name, *each.aliases)]
-        printed = _tokens_of(described[each.name])
-        allowed, end = printed.union(PUNCTUATION, ARTICLES, *wordings) - {"\n"}, at
-        while words.token(end) in allowed:
-            end += 1
-        said = set(words.tokens[at:end])
-        if len(said & printed) >= len(printed) / 2 and any(wording <= said for wording in wordings):
-            yield Hit(end, OptionName(each.name, whole=True))
+        printed, allowed = _description_words(described[each.name], each.name, *each.aliases)
+        said = list(takewhile(allowed.__contains__, islice(words.tokens, at, None)))
+        if len(printed.intersection(said)) < len(printed) / 2:
+            continue
+        if any(set(words_in(wording)).issubset(said) for wording in (each.name, *each.aliases)):
+            yield Hit(at + len(said), OptionName(each.name, whole=True))
 
 
 def _menus_in_play(words: Words) -> list[Menu]:
-    named = [move.menu for move in words.memo.get("moves", {}).values() if move.menu]
-    bought = words.vocabulary.hold_menus if not forms("hold").isdisjoint(words.tokens[:8]) else []
-    return [*named, *words.vocabulary.menus, *words.vocabulary.others_menus, *bought]
+    """The menus of any move named so far, of open questions and offers, and of hold if the text is about hold."""
+    vocabulary = words.vocabulary
+    named = [menu for move in words.moves_named.values() if (menu := move.menu)]
+    bought = vocabulary.hold_menus if not _HOLD.isdisjoint(words.tokens[:8]) else []
+    return [*named, *vocabulary.menus, *vocabulary.others_menus, *bought]
 
 
 def option(words: Words, at: int) -> Iterator[Hit]:
     """An option of an open menu. After "pick", any move's option matches, so that the rules can list the valid ones."""
     menus = _menus_in_play(words)
-    if hits := [*_hits(words, at, menus), *_pasted(words, at, menus)]:
+    if menus and (hits := [*_hits(words, at, menus), *_pasted(words, at, menus)]):
         # Where one menu has "keep control" and another "control", "keep" is part of the name, and not filler.
         longer = _hits(words, at - 1, menus) if words.token(at - 1) in ("take", "keep", "provide") else []
         yield from (hit for hit in hits if not any(each.value.whole and each.end == hit.end for each in longer))
-    elif not (words.memo.get("moves") or words.loose or _VERBS.isdisjoint(words.tokens[: min(at, 8)])):
+    elif not (words.moves_named or words.loose or _VERBS.isdisjoint(words.tokens[: min(at, 8)])):
         rulebook = words.vocabulary.rulebook
         menus = [menu for move in rulebook.moves.values() for menu in (move.options, move.answers, move.questions)]
         hits = _hits(words, at, [single_combat.ENDINGS, single_combat.SPLITS, rulebook.untenable, *menus])

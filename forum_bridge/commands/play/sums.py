@@ -162,10 +162,12 @@ def added_to(act: Act, move: Move | None, found: Found, sheet: Sheet | None) -> 
     """The move with its numbers. A stated stat is compared with the sheet, and asked about if it differs."""
     if any(each != MOVE_DICE for each in found.all("dice")):
         raise NoReading
+    if not found.has("stated", "hx", "term"):
+        return act
     said = read(found, for_a_move=True)
     stat = said.stat if move and said.stat != "hx" and (said.swapped or said.stat in move.stats) else None
     act = replace(act, stat=stat, modifiers=checked(said.modifiers))
-    if not (move and sheet and (said.stat or said.value is not None or said.modifiers)):
+    if not (move and sheet):
         return act
     game, ally = found.vocabulary.game, act.ally and found.vocabulary.character(act.ally)
     side = Side(sheet.name, move, enemy=act.enemy, ally=ally)

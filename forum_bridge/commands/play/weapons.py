@@ -47,11 +47,8 @@ def _index(carried: tuple[str, ...]) -> Wordings[str]:
 
 
 def weapon(words: Words, at: int) -> list[Hit]:
-    index: Wordings[str] | None = words.memo.get("weapons")
-    if index is None:
-        carried = dict.fromkeys(each.name for sheet in words.vocabulary.sheets for each in sheet.weapons)
-        index = words.memo["weapons"] = _index(tuple(carried))
-    return index.at(words, at)
+    """A weapon on the writer's sheet, their gang, or a word such as "unarmed"."""
+    return _index(words.vocabulary.weapons).at(words, at)
 
 
 def drawn(words: Words, at: int) -> Iterator[Hit]:

@@ -85,7 +85,8 @@ def _hx(found: Found) -> SheetLines:
 def _drop(found: Found) -> SheetLines:
     if found.has("improvement"):
         return SheetLines(drops=(f"improvement {found.get('amount', '')}".strip(),))
-    return SheetLines(drops=("gang",) if found.has("gang") else tuple(map(slots.checked_name, found.all("thing"))))
+    things = dict.fromkeys(found.all("thing"))
+    return SheetLines(drops=("gang",) if found.has("gang") else tuple(map(slots.checked_name, things)))
 
 
 def _swap(found: Found) -> SheetLines:

@@ -5,7 +5,7 @@ It is cut at its commas, and each piece is matched alone, so the others are stil
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
@@ -33,6 +33,7 @@ _LABEL = re.compile(rf"([^\W\d][^:,;.()|]{{0,{LONGEST_LABEL - 1}}}?) ?:(?!//) ?(
 # No harm, armor or count is below 0, so the dash of "shotgun - 3-harm" and of "Barter - 2" only separates.
 _DASH = re.compile(r"(?i) - (?=\d[- ]?(?:harm|armo))|(?:(?<=harm)|(?<=armor)|(?<=armour)|(?<=barter)|(?<=xp)) - (?=\d)")
 _NO_LINES = SheetLines()
+_EMPTY_FIELDS = asdict(_NO_LINES)
 
 
 class _Piece(NamedTuple):
@@ -117,21 +118,26 @@ def _with_note(lines: SheetLines, label: str, text: str) -> SheetLines:
 
 
 def merged(old: SheetLines, new: SheetLines) -> SheetLines:
-    """Raises NoReading if they disagree, as "cool +1" and "cool +2" do."""
-    values: dict[str, Any] = {}
-    for name in (part.name for part in fields(SheetLines)):
-        have, given = getattr(old, name), getattr(new, name)
-        if isinstance(have, tuple) and isinstance(given, tuple):
-            values[name] = tuple(dict.fromkeys(have + given))
+    """The items of both. Raises NoReading if they disagree, as "cool +1" and "cool +2" do."""
+    if old is _NO_LINES:
+        return new
+    changes: dict[str, Any] = {}
+    for name, empty in _EMPTY_FIELDS.items():
+        if (given := getattr(new, name)) == empty:
+            continue
+        have = getattr(old, name)
+        if isinstance(have, tuple):
+            changes[name] = tuple(dict.fromkeys(have + given))
         elif isinstance(have, dict) and all(have.get(key, value) == value for key, value in given.items()):
-            values[name] = have | given
-        elif not isinstance(have, dict) and (have is None or given in (None, have)):
-            values[name] = given if have is None else have
+            changes[name] = have | given
+        elif have in (None, given):
+            changes[name] = given
         else:
             raise NoReading
-    if values["harm_left"] is not None and values["harm_taken"] is not None:
+    lines = replace(old, **changes)
+    if lines.harm_left is not None and lines.harm_taken is not None:
         raise NoReading
-    return SheetLines(**values)
+    return lines
 
 
 def strangers(lines: SheetLines, text: str = "") -> list[str]:

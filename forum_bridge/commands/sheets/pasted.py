@@ -206,9 +206,11 @@ def _mend_stats(sheet: Sheet, lines: Sequence[Line], stats: Sequence[str]) -> No
     """Read "Wierd +1" as weird, "Weird: -" as 0, and the dashes of "Cool - 1, Hard - 2, Hot - 0" as colons."""
     as_typed = stats_in(lines, stats)
     missing = [stat for stat in stats if stat not in as_typed]
+    no_plus = not any(value > 0 for value in as_typed.values())
+    if not (missing or no_plus):
+        return
     dashed = re.compile(rf"(?i)\b({'|'.join(map(re.escape, stats))})( ?- ?)(?=\d)")
     dashes = [found[2] for line in lines for found in dashed.finditer(line.plain)]
-    no_plus = not any(value > 0 for value in as_typed.values())
     are_colons = no_plus and (dashes.count(" - ") > 1 or len(dashes) >= len(stats) > 2)
     if are_colons:
         sheet.doubts.append("The dashes before the stats are not taken for minus signs.")

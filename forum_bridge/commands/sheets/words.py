@@ -32,6 +32,8 @@ _JOIN_A_NAME = slots.ARTICLES | {"of", "with", "and", "for", "in", "on"}  # as i
 _NEVER_IN_A_NAME = people.SMALL_WORDS - _JOIN_A_NAME | {"hx", "worth", "?", "+"}
 _NEVER_START_A_NAME = PUNCTUATION | slots.ARTICLES | people.SMALL_WORDS | ITEM_WORDS
 _AFTER_A_NAME = frozenset(",;:()[]|=\n")
+_AFTER_A_TAG = _AFTER_A_NAME | {"*"}
+_NEVER_A_TAG = {"gang", *_UNITS, *_NEVER_IN_A_NAME} - {"worth"}
 _AFTER_A_SIZE = _TAGS | {"sized", "group", "fights", "ends", "unarmored"}
 _MOST_TOKENS = 14  # in a name
 _MOST_IN_BRACKETS = 40
@@ -97,23 +99,22 @@ def _may_be_any_tag(words: Words, at: int) -> bool:
 
 
 def tag(words: Words, at: int) -> Iterator[Hit]:
-    """One of the book's tags or, in brackets, any word that is no rating."""
-    token, following = words.tokens[at], words.token(at + 1)
-    if (token, following) == ("armor", "piercing"):
+    """One of the book's tags, such as "messy" or "close/far". In brackets, almost any other word is a tag too."""
+    token = words.tokens[at]
+    if (token, words.token(at + 1)) == ("armor", "piercing"):
         yield Hit(at + 2, AP)
-    elif token not in PUNCTUATION | slots.ARTICLES:
-        end = at + 1
-        while end < len(words) and not starts_a_word(words, end) and words.tokens[end] not in {*_AFTER_A_NAME, "*"}:
-            end += 1
-        word = words.typed(at, end).lower()
-        has_a_sum = any(map(slots.is_signed, words.tokens[at:end])) or _starts_a_rating(words, at)
-        if _TAGS.issuperset(word.split("/")):
-            yield Hit(end, word)
-        elif (
-            _may_be_any_tag(words, at)
-            and not has_a_sum
-            and word not in {"gang", *_UNITS, *_NEVER_IN_A_NAME} - {"worth"}
-        ):
+        return
+    if token in PUNCTUATION or token in slots.ARTICLES:
+        return
+    end = at + 1  # "hi-tech" is several tokens, with no space between them
+    while end < len(words) and not starts_a_word(words, end) and words.tokens[end] not in _AFTER_A_TAG:
+        end += 1
+    word = words.typed(at, end).lower()
+    if _TAGS.issuperset(word.split("/")):
+        yield Hit(end, word)
+    elif _may_be_any_tag(words, at) and word not in _NEVER_A_TAG:
+        has_a_number = any(map(slots.is_signed, words.tokens[at:end])) or _starts_a_rating(words, at)
+        if not has_a_number:
             yield Hit(end, word, free=True)
 
 
