@@ -1,4 +1,8 @@
-"""Read forum posts: as a tree, as HTML, or for their move tags. Pure, linear in time, and no post makes it fail."""
+"""Parses forum posts: into a tree, into HTML, or to find their move tags.
+
+`lexer` finds the tokens, and `nesting` turns them into open and close events, from which the other modules work.
+Parsing does no I/O, takes linear time, and never fails on any post.
+"""
 
 from .html import to_html
 from .marks import might_have_marks

@@ -1,4 +1,4 @@
-"""Explains why a move tag is dead (not run), unless its author meant it to be, as in a quote."""
+"""Finds the move tags that were disabled by accident, as by a [code] that is never closed, and gives the cause."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,11 +17,11 @@ _REACH = 5000  # how many characters back the start of a line is looked for
 
 
 def accidents(text: str, tokens: Sequence[Token], starts: Iterable[int]) -> Iterator[tuple[int, Reason]]:
-    """`starts` are where the dead tags start, in order. Yields each start that is dead by accident, with the reason."""
+    """`starts` are the offsets of all dead tags, in order. Yields each that is dead by accident, with the reason."""
     closers = {token.opener: token for token in tokens if token.kind == CLOSE}
     upcoming = [token for token in reversed(tokens) if token.kind == OPEN and token.name in _DISABLES_MOVES]
-    enclosing: list[Token] = []
-    on_purpose_until = 0
+    enclosing: list[Token] = []  # the tags around `start` that disable it by accident, innermost last
+    on_purpose_until = 0  # where the latest properly closed quote, code or [s] ends
     for start in starts:
         while upcoming and upcoming[-1].start <= start:
             token = upcoming.pop()
@@ -36,6 +36,7 @@ def accidents(text: str, tokens: Sequence[Token], starts: Iterable[int]) -> Iter
 
 
 def _is_deliberate(text: str, opener: Token, closer: Token | None) -> bool:
+    """Whether this is a quote, code or [s] whose author typed its closing tag."""
     if closer is None or closer.start == closer.end or opener.name not in (*VERBATIM, "quote", "s"):
         return False
     # In "[code]a [move]b[/move] [code]c[/code]", the first [code] is really unclosed: the closing tag belongs to the
@@ -44,9 +45,10 @@ def _is_deliberate(text: str, opener: Token, closer: Token | None) -> bool:
 
 
 def _reason(text: str, opener: Token | None, start: int) -> Reason | None:
+    """Why `opener` disables the tag at `start`. None if the tag's own line starts with ">", which is deliberate."""
     if opener is None:
         return "unreadable", ""
-    if opener.start == opener.end:
+    if opener.start == opener.end:  # only Markdown's indented code has no opening mark
         return "indented", ""
     if opener.name == "quote" and opener.option == MARKDOWN_QUOTE:
         line = text.rfind("\n", max(opener.start, start - _REACH), start)

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from html import escape
 
 from .events import read_events
+from .mending import Mended
 from .nesting import Event, end_of
+from .plain import to_text
 from .syntax import ALIGNMENTS, BLOCKS, CODE_BLOCKS, DEFAULT_SYNTAX, EMBEDS, MOVE, VERBATIM, Syntax
 from .tokens import CHARACTER, CLOSE, HIDDEN, MARKDOWN_QUOTE, OPEN
 
-_Pair = tuple[str, str]
+_Pair = tuple[str, str]  # an element's opening and closing HTML
 
 _NOTHING = ("", "")
 _FIXED: dict[str, _Pair] = {
@@ -27,12 +29,12 @@ _FIXED: dict[str, _Pair] = {
     "user": ('<span class="mention">', "</span>"),
 }
 _CONTAINERS = frozenset({"list", "table", "tr"})
-_IMPLIED_ITEM = "implied item"  # stands for an `<li>` that is added round a list's text before its first [*]
+_IMPLIED_ITEM = "implied item"  # the name of a list whose text before the first [*] has been given an `<li>`
 _FROM_BODY = EMBEDS | {"url", "email"}  # tags whose body is an address or an id, unless a link has an option
 _SIZES = {"1": "0.6em", "2": "0.7em", "3": "0.8em", "4": "1em", "5": "1.2em", "6": "1.45em", "7": "1.7em"}
 _NAMED_SIZES = frozenset({"xx-small", "x-small", "small", "medium", "large", "x-large", "xx-large"})
 _COLOR = r"[a-zA-Z]{3,20}|#[0-9a-fA-F]{3,8}|(?i:rgb|hsl)a?\([0-9.,% ]{5,40}\)"
-# Brackets count only in pairs, as in "(see https://a.example/Salt_(road))". Closing punctuation is the sentence's.
+# A bare address includes brackets only in pairs, as in "(see https://a.example/Salt_(road))", and no final punctuation.
 _IN_ADDRESS = r"""[^\s<>"“”«»()\[\]]"""
 _BARE_ADDRESS = rf"(?<![\w@./-])(?:(?i:https?)://|www\.)(?=\w)(?:{_IN_ADDRESS}++|\({_IN_ADDRESS}*+\))++"
 _PUNCTUATION = ".,;:!?'’*…"
@@ -40,14 +42,18 @@ _NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def to_html(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> str:
-    """Moves, mentions and inline spoilers are spans, of the classes `move`, `mention` and `spoiler`."""
+    """Moves, mentions and inline spoilers become spans, with the classes `move`, `mention` and `spoiler`."""
+    events = read_events(text, syntax, tag, syntax.tags)
+    if any(kind == CLOSE and start == end for kind, name, _, start, end in events if name == MOVE):
+        # A move has no closing tag. In "[move]go[/] She runs", it must end where the referee took it to end.
+        text = Mended(text, tag, closers_only=True).text
+        events = read_events(text, syntax, tag, syntax.tags)
+    events.append(end_of(text))
     out: list[str] = []
-    stack: list[tuple[str, str]] = []  # each open element's name and closing HTML
+    stack: list[tuple[str, str]] = []  # for each open element, its parent's name and its own closing HTML
     parent = ""
     position = open_links = 0
     after_block = False
-    events = read_events(text, syntax, tag, syntax.tags)
-    events.append(end_of(text))
 
     for index, (kind, name, option, start, end) in enumerate(events):
         is_block = name in BLOCKS and kind in (OPEN, CLOSE)
@@ -64,7 +70,7 @@ def to_html(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> st
         if kind == OPEN:
             if name in _FIXED:
                 opening, closing = _FIXED[name]
-                if parent == _IMPLIED_ITEM and name == "*":
+                if parent == _IMPLIED_ITEM and name == "*":  # the first real item ends the implied one
                     outer, list_closing = stack.pop()
                     stack.append((outer, list_closing.removeprefix("</li>")))
                     opening, parent = "</li><li>", "list"
@@ -72,8 +78,10 @@ def to_html(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> st
                 opening, closing = _list(option)
                 if _lacks_first_item(text, events, index):
                     opening, closing, name = f"{opening}<li>", f"</li>{closing}", _IMPLIED_ITEM
+            elif name == MOVE:
+                opening, closing = _move(option and to_text(option, tag, syntax))
             elif name in EMBEDS or (name in _FROM_BODY and not option):
-                _, _, _, position, _ = events[index + 1]  # the start of its closing tag
+                _, _, _, position, _ = events[index + 1]  # the body is an address, so skip to the closing tag
                 opening, closing = _from_body(name, text[end:position].strip(), in_link=open_links > 0), ""
             else:
                 opening, closing = _NOTHING if open_links and name in _FROM_BODY else _WITH_OPTION[name](option)
@@ -98,7 +106,7 @@ def _break_lines(piece: str, parent: str, after_block: bool, before_block: bool)
         piece = piece.replace("\r\n", "\n").replace("\r", "\n")
     if parent in CODE_BLOCKS or (parent in _CONTAINERS and piece.isspace()):
         return piece.strip("\n")
-    # A block starts and ends a line by itself.
+    # A block already has a line to itself, so a newline next to it would add a blank line.
     if after_block:
         piece = piece.removeprefix("\n")
     if before_block:
@@ -129,7 +137,7 @@ def _with_links(text: str) -> str:
 
 
 def _address(url: str) -> str | None:
-    """The value for an `href` or `src`, or None if following it could run something."""
+    """The escaped value for an `href` or `src`. None if it is not safe, like a "javascript:" link."""
     url = url.strip().replace(" ", "%20")
     if not url.isprintable() or "\\" in url:
         return None
@@ -139,6 +147,7 @@ def _address(url: str) -> str | None:
 
 
 def _from_body(name: str, body: str, *, in_link: bool) -> str:
+    """The whole HTML of a tag whose body is an address or an id, such as [img]."""
     if name == "img" and (source := _address(body)):
         return f'<img src="{source}" alt="" loading="lazy" referrerpolicy="no-referrer"/>'
     if name in ("media", "attach"):
@@ -180,11 +189,12 @@ def _list(option: str) -> _Pair:
 
 
 def _heading(option: str) -> _Pair:
-    level = {"2": 3, "3": 4, "4": 5, "5": 6, "6": 6}.get(option, 2)  # the page keeps h1
+    level = {"2": 3, "3": 4, "4": 5, "5": 6, "6": 6}.get(option, 2)  # h1 is kept for the page's own title
     return f"<h{level}>", f"</h{level}>"
 
 
 def _move(option: str) -> _Pair:
+    """In "[move=go]She runs.[/move]", only the option is the move. The body is story."""
     return (f'<span class="move">{escape(option)}</span> ', "") if option else ('<span class="move">', "</span>")
 
 
@@ -198,5 +208,4 @@ _WITH_OPTION: dict[str, Callable[[str], _Pair]] = {
     "size": _size,
     "spoiler": lambda option: (f"<details><summary>{escape(option) or 'Spoiler'}</summary>", "</details>"),
     "url": _link,
-    MOVE: _move,
 }

@@ -1,7 +1,7 @@
 """Tokens for the Markdown that some forums mix with BBCode.
 
-This follows Python-Markdown, which those forums run, and not CommonMark: an unclosed fence is text, so a `~~~` between
-two scenes kills no move, and `[quote]` is found before back-ticks are.
+This follows Python-Markdown, which those forums run, and not CommonMark. For example, an unclosed code fence is plain
+text, so a `~~~` between two scenes disables no move. And a `[quote]` is recognised even between back-ticks.
 """
 
 import re
@@ -35,7 +35,7 @@ _LINE = rf"""(?x)
   | (?P<heading>\#{{1,6}}[ ]++)
 """
 _INDENT = r"(?:[ ]{4}|[ ]{0,3}\t)"
-_CODE_LINE = r"(?:[^\n\[]++|\[(?!/?(?i:quote|spoiler)[\]=]))"  # those tags are found first, and end the block
+_CODE_LINE = r"(?:[^\n\[]++|\[(?!/?(?i:quote|spoiler)[\]=]))"  # a quote or spoiler tag ends indented code
 _CODE = rf"{_INDENT}[ \t]*+{_CODE_LINE}++(?:\n{_INDENT}{_CODE_LINE}*+)*+"
 _CODE_IN_LIST = _INDENT + _CODE
 _BREAKS = rf"(?i)\n(?=[ \t]*+\n|{_QUOTE})|\[(/?)(quote|spoiler|code)[\]=]"
@@ -43,19 +43,20 @@ _EMPHASIS = {1: "i", 2: "b"}
 
 
 class Markdown:
-    """Adds Markdown's tokens to the lexer's list. Methods that read return the position to go on from."""
+    """Adds Markdown's tokens to the lexer's list. A method that returns an int gives the offset to continue from."""
 
     def __init__(self, text: str, tokens: list[Token]) -> None:
         self.text = text
         self.tokens = tokens
         self.match_line = re.compile(_LINE).match
         self.fences = _fences(text) if "```" in text or "~~~" in text else {}
-        self.unpaired: dict[str, Token] = {}  # delimiters such as "**" that this paragraph may yet close
+        self.unpaired: dict[str, Token] = {}  # opening delimiters in this paragraph, like "**", that are not closed
         self.quote: Token | None = None
         self.heading: Token | None = None
         self.in_list = False
 
     def read(self, match: re.Match[str]) -> int:
+        """Handles a match of one of the alternatives in `MARKS`."""
         start, end = match.span()
         match match.lastgroup:
             case "line":
@@ -70,13 +71,13 @@ class Markdown:
             case "stars" | "underscores":
                 self._emphasis(start, end)
             case "image":
-                address = match[_address_group(match, "image")]
+                address = _address_in(match, "image")
                 self.tokens.append(Token(HIDDEN, "", "", start, start + 1))
                 body = self.text.index("](", start) + 2
                 add_pair(self.tokens, "img", "", start + 1, body, body + len(address), end)
             case "link":
                 self._delimiter("[", "url", start, end, can_open=True, can_close=False)
-                self.tokens[-1].option = match[_address_group(match, "link")]
+                self.tokens[-1].option = _address_in(match, "link")
             case "address":
                 link = self.unpaired.pop("[", None)
                 if not link:
@@ -92,7 +93,7 @@ class Markdown:
             add_pair(self.tokens, "code", "", position, *fence)
             return fence[-1]
         if after_gap and text.startswith((" ", "\t"), position):
-            # Under a list, the first indent only continues the item.
+            # In a list, one indent continues the item, so code needs two.
             if code := re.compile(_CODE_IN_LIST if self.in_list else _CODE).match(text, position):
                 end = code.end()
                 add_pair(self.tokens, "code", "", position, position, end, end)
@@ -125,7 +126,7 @@ class Markdown:
         return end
 
     def after_block_tag(self, start: int, end: int) -> int:
-        """A quote or spoiler tag, just added, starts a new paragraph, provided that it is one of a matched pair."""
+        """Called after the lexer adds a quote or spoiler tag. If the tag has a partner, a new paragraph starts."""
         if self._next_break(start, end) != start:
             return end
         self.unpaired.clear()
@@ -144,14 +145,14 @@ class Markdown:
         if self.heading:
             self.tokens.append(closing(self.heading, start, start))
             self.heading = None
-        if end - start > 1:
+        if end - start > 1:  # there is a blank line, so the paragraph ends
             self.unpaired.clear()
             if self.quote:
                 self.tokens.append(closing(self.quote, start, start))
                 self.quote = None
             return self.begin_line(end, after_gap=True)
         last = self.tokens[-1] if self.tokens else None
-        after_block = (
+        after_block = (  # whether this line ended with a block, and at most a few spaces
             last is not None
             and last.name in ("code", "heading", "hr", "quote", "spoiler")
             and start - last.end < 4
@@ -160,7 +161,7 @@ class Markdown:
         return self.begin_line(end, after_gap=after_block)
 
     def _ticks(self, start: int, end: int) -> int:
-        # If no later run of back-ticks has the same length, a shorter one closes the code.
+        """Reads inline code. It ends at the paragraph's next run of as many back-ticks, or failing that, of fewer."""
         for size in range(end - start, 0, -1):
             runs = self._tick_runs.get(size, ())
             index = bisect_left(runs, end)
@@ -170,6 +171,7 @@ class Markdown:
         return end
 
     def _emphasis(self, start: int, end: int) -> None:
+        """Reads a run of "*" or "_". It is only text in "a * b", in "2*3" and in "snake_case"."""
         text = self.text
         mark, before, after = text[start], text[start - 1 : start] or " ", text[end : end + 1] or " "
         if end - start > 3 or after == JOINER or (before.isspace() and after.isspace()):
@@ -179,7 +181,7 @@ class Markdown:
         can_open = not after.isspace() and (mark == "*" or not before.isalnum())
         can_close = not after.isalnum() or (mark == "*" and not before.isspace())
         sizes = [end - start]
-        if end - start == 3:
+        if end - start == 3:  # "***" is both italic and bold, which must close in the opposite order
             sizes = [2, 1] if can_close and mark in self.unpaired else [1, 2]
         for size in sizes:
             self._delimiter(mark * size, _EMPHASIS[size], start, start + size, can_open=can_open, can_close=can_close)
@@ -193,12 +195,13 @@ class Markdown:
             self.tokens.append(self.unpaired[mark])
 
     def _next_break(self, start: int, end: int) -> int:
-        """The first place from `start` where a new block begins, or `end` if that is sooner."""
+        """The first offset from `start` at which a new paragraph or block begins, or `end` if that is sooner."""
         index = bisect_left(self._breaks, start)
         return min(self._breaks[index], end) if index < len(self._breaks) else end
 
     @cached_property
     def _breaks(self) -> list[int]:
+        """The offsets of all fences, blank lines, ">" lines, and paired quote, spoiler and code tags."""
         breaks = list(self.fences)
         waiting: dict[str, list[int]] = {"quote": [], "spoiler": [], "code": []}
         for match in re.finditer(_BREAKS, self.text):
@@ -213,18 +216,20 @@ class Markdown:
 
     @cached_property
     def _tick_runs(self) -> dict[int, list[int]]:
+        """The offsets of all runs of back-ticks, by their length."""
         runs: dict[int, list[int]] = {}
         for match in re.finditer("`+", self.text):
             runs.setdefault(len(match[0]), []).append(match.start())
         return runs
 
 
-def _address_group(match: re.Match[str], name: str) -> int:
-    return match.re.groupindex[name] + 1
+def _address_in(match: re.Match[str], name: str) -> str:
+    """The address of a link or an image. It is in the unnamed group that follows the named one."""
+    return match[match.re.groupindex[name] + 1]
 
 
 def _fences(text: str) -> dict[int, tuple[int, int, int]]:
-    """For the start of each fenced block: where its body starts and ends, and where the block ends."""
+    """Maps the start of each fenced code block to its body's start, its body's end, and the block's end."""
     lines = list(re.finditer(_FENCE, text))
     last_closer = {line[1]: line for line in lines if not line[2]}
     fences = {}

@@ -8,8 +8,8 @@ from forum_bridge.invisible import INVISIBLE, JOINER
 
 from .syntax import KNOWN, check_tag_name
 
-_OTHER_ROLLERS = ("roll", "dice")
-# Not the joiner, which marks a tag that is shown and not meant to run.
+_OTHER_ROLLERS = ("roll", "dice")  # the tags of other dice rollers, which people type from habit
+# Blanks that may stray inside a mark. The joiner is not one: replies put it in a tag precisely so that it won't run.
 _GAP = rf"[ \xa0{INVISIBLE.replace(JOINER, '')}]{{0,3}}+"
 _RIGHT = r"[\])}>］】]"
 
@@ -24,7 +24,7 @@ class Mark:
     name: str
     right: str
     closing: bool
-    exact: bool
+    exact: bool  # whether it is typed correctly
 
 
 def _typos(tag: str) -> set[str]:
@@ -35,8 +35,8 @@ def _typos(tag: str) -> set[str]:
     return (swapped | doubled | dropped | {tag + "s"}) - KNOWN
 
 
-def is_surely(name: str, tag: str) -> bool:
-    """Whether `name` is certainly meant as the tag's name. "mvoe" is, but "love" and "movie" are words of their own."""
+def means_the_tag(name: str, tag: str) -> bool:
+    """Whether `name` is the tag's name or an obvious typo of it. "mvoe" is, but "love" and "movie" are real words."""
     return name == tag.lower() or name in _typos(tag.lower())
 
 
@@ -49,7 +49,8 @@ def _pattern(tag: str) -> re.Pattern[str]:
         spellings += [rf"{re.escape(tag[:i])}\w{re.escape(tag[j:])}" for i, j in cuts]
     own = re.escape(tag)
     not_formatting = rf"(?:(?<=[\]:])(?<=(?ai:{own}).)|(?<![\]:])(?!/?[biusBIUS]\]))"
-    # It starts with one set of characters, which lets `re` skip prose quickly, and then rules out "[b]" and "[/i]".
+    # The pattern starts with one set of characters, which lets `re` skip prose quickly, and then rules out "[b]" and
+    # "[/i]". Its three alternatives match marks like "[ /mvoe}", like "/move" or "!move", and like "move]" or "move:".
     return re.compile(
         rf"""[\[({{<［【/\\!\]:] {not_formatting} (?ai:
             (?<=[\[({{<［【]) {_GAP} (?P<slash>[/\\|?]{{1,2}}+|end[ ]?)? {_GAP} (?P<name>{"|".join(spellings)}) (?!\w)

@@ -1,11 +1,12 @@
-"""Turn tokens, however crossed or unclosed, into well-nested events. The tree, HTML and moves all read these."""
+"""Repairs crossed and unclosed tags. The result is a list of events in which all elements are properly nested."""
 
 import re
 
 from .syntax import BLOCKS, FORMATTING, MAX_DEPTH, MOVE, PARTS
 from .tokens import CLOSE, HIDDEN, MARKDOWN_QUOTE, OPEN, STRAY, TEXT, TOO_DEEP, Token
 
-Event = tuple[int, str, str, int, int]  # kind, name, option, start, end; an implied tag has no width
+# A token's kind, name, option, start and end. A tag that was not typed, but added as a repair, has start == end.
+Event = tuple[int, str, str, int, int]
 
 _LINE_END = re.compile(r"[\r\n]|\Z")
 _REOPENINGS = 2000  # the most formatting tags to reopen in a post, so that crossed tags can't multiply its size
@@ -16,8 +17,9 @@ def nest(text: str, tokens: list[Token], *, unclosed_runs_on: bool) -> list[Even
         _give_closers_to_first_quotes(tokens)
     nesting = _Nesting()
     events, stack, blocks = nesting.events, nesting.stack, nesting.blocks
-    unclosed_move: Token | None = None
-    line_end = deep_end = -1
+    unclosed_move: Token | None = None  # the latest move tag, if it has no closing tag
+    line_end = -1  # where that move's line ends
+    deep_end = -1  # where the markup that is nested too deep ends
 
     for token in tokens:
         kind, name, start = token.kind, token.name, token.start
@@ -33,7 +35,7 @@ def nest(text: str, tokens: list[Token], *, unclosed_runs_on: bool) -> list[Even
                 nesting.close(unclosed_move, at, at)
             unclosed_move = None
 
-        # A move or a list's item may be left unclosed on any forum.
+        # Some forums show an unclosed tag as text. A move, a list item, a row or a cell may be left unclosed anywhere.
         lacks_a_closer = not unclosed_runs_on and token.closed_at < 0 and name != MOVE and name not in PARTS
         if kind == CLOSE:
             if token.opener and token.opener.is_open:
@@ -66,23 +68,25 @@ def nest(text: str, tokens: list[Token], *, unclosed_runs_on: bool) -> list[Even
 
 
 def end_of(text: str) -> Event:
-    """An event that shows nothing. Put last, it lets a loop treat the final piece of text like the others."""
+    """An empty event at the end of the text. A loop that handles the text before each event then misses none."""
     return HIDDEN, "", "", len(text), len(text)
 
 
 class _Nesting:
-    """The open elements.
+    """The stack of open elements, and the events so far.
 
-    An element whose closing tag comes too early is marked closed, and ends after the elements inside it.
+    In "[b][quote]a[/b]b[/quote]", the [/b] would cut the quote short. So the [b] is marked as closed, but stays on the
+    stack until the quote ends.
     """
 
     def __init__(self) -> None:
         self.events: list[Event] = []
         self.stack: list[Token] = []
-        self.blocks: list[Token] = []  # the stack without its formatting
+        self.blocks: list[Token] = []  # the same stack, without formatting tags such as [b]
         self.reopenings_left = _REOPENINGS
 
     def close(self, opener: Token, start: int, end: int) -> None:
+        """Closes an element. In "[b][i]a[/b]b[/i]", closing the [b] also closes the [i], which is then reopened."""
         opener.is_open = False
         if opener is not self.stack[-1] and self._must_wait(opener, end):
             self.events.append((HIDDEN, opener.name, "", start, end))
@@ -95,10 +99,10 @@ class _Nesting:
             self._reopen(carried, end)
 
     def keep_as_text(self, token: Token, text_end: int) -> int:
-        """Adds a tag that is too deep, with all that it encloses, to a TOO_DEEP event. Returns where that ends."""
+        """Adds a tag and its content to the current TOO_DEEP event, or to a new one. Returns the event's end."""
         start, end = token.start, max(token.end, token.closed_at)
         if token.kind == OPEN and token.closed_at < 0 and token.name in ("quote", "s"):
-            end = text_end  # or the moves after it would run
+            end = text_end  # an unclosed quote or [s] must still keep the moves after it from running
         kind, _, _, last_start, last_end = self.events[-1]
         if kind == TOO_DEEP and last_end >= start:
             self.events.pop()
@@ -107,10 +111,10 @@ class _Nesting:
         return end
 
     def make_room_for_part(self, name: str, at: int) -> bool:
-        """Close the item, row or cell before this one. False if the part is not in its container."""
+        """Closes the previous list item, row or cell. Returns False if the new one is not in a list, table or row."""
         for block in reversed(self.blocks[-3:]):
             if block.name == PARTS[name]:
-                # Formatting round one item but closed in another is dropped, except that struck text stays struck.
+                # Formatting that is still open ends with the item. Only [s] goes on, since it disables moves.
                 struck = [token for token in self._unwind_to(block, at) if token.name == "s"]
                 self._reopen(struck[:1], at)
                 return True
@@ -119,7 +123,7 @@ class _Nesting:
         return False
 
     def _must_wait(self, opener: Token, end: int) -> bool:
-        """Whether closing now would cut short a quote, a move, or a block that has its own closing tag."""
+        """Whether closing `opener` at `end` would cut short a quote, a move or another block inside it."""
         for block in reversed(self.blocks):
             if block.start <= opener.start:
                 break
@@ -132,7 +136,7 @@ class _Nesting:
         return False
 
     def _unwind_to(self, opener: Token, at: int) -> list[Token]:
-        """Close all that is inside `opener`, and return the formatting that has yet to reach its closing tag."""
+        """Closes every element inside `opener`. Returns the formatting tags among them that should be reopened."""
         carried = []
         while (token := self.stack[-1]) is not opener:
             if token.is_open and token.closed_at > at and token.name in FORMATTING:
@@ -148,7 +152,7 @@ class _Nesting:
         self.events.append((CLOSE, token.name, "", start, end))
 
     def _reopen(self, carried: list[Token], at: int) -> None:
-        """Past the limit only an [s] is reopened, because it keeps the moves in it from running."""
+        """Reopens formatting tags. After `_REOPENINGS` of them, only [s] is reopened, since it disables moves."""
         self.reopenings_left -= len(carried)
         if self.reopenings_left < 0:
             carried = [token for token in carried if token.name == "s"][:1]
@@ -159,9 +163,9 @@ class _Nesting:
 
 
 def _give_closers_to_first_quotes(tokens: list[Token]) -> None:
-    """Forums that pair tags by pattern give a closing tag to the first opening tag, not the nearest."""
+    """In "[quote]a[quote]b[/quote]", the lexer closes the second quote. This closes the first, as MyBB does."""
     unclosed: Token | None = None
-    new_openers: dict[Token, Token] = {}  # by the opening tag that has lost its closing tag
+    new_openers: dict[Token, Token] = {}  # maps each opening tag that loses its closing tag to the one that gets it
     for token in tokens:
         if token.name != "quote":
             continue

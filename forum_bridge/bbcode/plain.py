@@ -4,7 +4,7 @@ from .events import read_events
 from .syntax import BLOCKS, DEFAULT_SYNTAX, EMBEDS, KNOWN, MOVE, Syntax
 from .tokens import CHARACTER, CLOSE, MARKDOWN_QUOTE, OPEN, TOO_DEEP
 
-_UNSEEN = EMBEDS | {"s"}
+_DROPPED = EMBEDS | {"s"}
 
 
 def to_text(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> str:
@@ -13,7 +13,7 @@ def to_text(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> st
     Struck-out text is dropped, and so is a quote that names an author. The text of a quote with no author is kept.
     """
     pieces = []
-    unseen: list[bool] = [False]  # for each open element
+    dropped: list[bool] = [False]  # for each open element, whether its text is dropped
     position = 0
     for kind, name, option, start, end in read_events(text, syntax, tag, KNOWN):
         shown = text[position:start]
@@ -25,11 +25,11 @@ def to_text(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> st
             shown = shown.rstrip() + ("" if kind == CLOSE else "\n• ")
         elif name in BLOCKS:
             shown += "\n\n" if name == "list" and kind == CLOSE else "\n"
-        if not unseen[-1]:
+        if not dropped[-1]:
             pieces.append(shown)
         if kind == OPEN:
-            unseen.append(unseen[-1] or name in _UNSEEN or (name == "quote" and option not in ("", MARKDOWN_QUOTE)))
+            dropped.append(dropped[-1] or name in _DROPPED or (name == "quote" and option not in ("", MARKDOWN_QUOTE)))
         elif kind == CLOSE:
-            unseen.pop()
+            dropped.pop()
         position = end
     return "".join([*pieces, text[position:]]).strip()

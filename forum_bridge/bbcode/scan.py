@@ -1,4 +1,4 @@
-"""Find what a post says to the referee: its live move tags, and its live lines."""
+"""Finds a post's live move tags and untagged lines. "Live" means not in a quote, in code or struck through."""
 
 import re
 from collections.abc import Iterator
@@ -14,28 +14,28 @@ from .events import read_events, well_nested
 from .lexer import lex
 from .mending import Mended
 from .nesting import Event, end_of
-from .syntax import BLOCKS, CODE_BLOCKS, DEFAULT_SYNTAX, EMBEDS, KNOWN, MOVE, Syntax
+from .syntax import BLOCKS, CODE_BLOCKS, DEFAULT_SYNTAX, EMBEDS, KNOWN, MOVE, VERBATIM, Syntax
 from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN, STRAY, TOO_DEEP
 
 _DEAD = frozenset({"quote", "s"})
-# Text inside these is no part of a command. Within a move tag, code is only formatting, so its text counts.
+# Text inside these tags is left out of a command. Code is left out of untagged lines only: in a move tag, it counts.
 _SILENT_IN_TAGS = _DEAD | EMBEDS
-_SILENT_IN_LINES = _SILENT_IN_TAGS | CODE_BLOCKS | {"icode", "plain", "noparse"}
+_SILENT_IN_LINES = _SILENT_IN_TAGS | VERBATIM
 # An unpaired [b] is an editor's leftover, and is dropped. But an unpaired tag of these kinds was typed on purpose, and
 # is kept as text.
-_TYPED = CODE_BLOCKS | {"quote", "plain", "noparse"}
+_KEPT_IF_UNPAIRED = CODE_BLOCKS | {"quote", "plain", "noparse"}
 # Prose with only simple [b], [i] and [u] can be skipped, since it has no effect on any tag after it.
 _PLAIN_STORY = re.compile(r"(?:[^\[]*+\[([biuBIU])\][^\[]*+\[/\1\])++")
 _MARKUP = re.compile(r"[\[\\&*_`~]")
-_LONGEST = 2000  # characters of a dead tag that are read
-_MOST_DEAD = 20
+_LONGEST = 2000  # at most this many characters of a dead tag are read
+_MOST_DEAD = 20  # at most this many dead tags are reported
 _NOT_RUN: Final = ("misspelt", "never opened")
 _BREAK_OR_TEXT = re.compile(r"(?P<break>[\r\n\x85\u2028\u2029]+)|[^\r\n\x85\u2028\u2029]+")
 
 
 @dataclass(frozen=True, slots=True)
 class Tag:
-    """A move tag or a line. `text` has single spaces and no formatting. The offsets include the brackets."""
+    """A move tag, or an untagged line. `text` has single spaces and no formatting. Offsets include the brackets."""
 
     text: str
     start: int
@@ -50,12 +50,12 @@ class _Piece(NamedTuple):
     end: int
 
 
-_A_MOVE = _Piece("", -1, -1)
+_A_MOVE = _Piece("", -1, -1)  # marks a line that has a move tag, or markup that is nested too deep to read
 
 
 @dataclass(frozen=True, slots=True)
 class DeadTag:
-    """A tag that its author may think is live. `culprit` names the tag at fault, such as an unclosed "code"."""
+    """A move tag that was disabled by accident. `culprit` names the tag that did it, such as an unclosed "code"."""
 
     text: str
     cause: Cause
@@ -63,18 +63,18 @@ class DeadTag:
 
 
 class Scan:
-    """What one post says to the referee. `tags` are its live move tags, once obvious typos in them are mended."""
+    """The result of scanning one post. `tags` are its live move tags, with any obvious typos corrected."""
 
     def __init__(self, text: str, tag: str, syntax: Syntax) -> None:
         self._mended = Mended(text, tag)
         self._text, self._openers = self._mended.text, self._mended.openers
         self._tag, self._syntax = tag, syntax
-        self._found = dict(self._unquoted_tags()) if self._openers else {}  # by their starts in the mended text
+        self._found = dict(self._unquoted_tags()) if self._openers else {}  # by their offsets in the mended text
         self.tags = tuple(found for start, found in self._found.items() if self._openers.get(start) not in _NOT_RUN)
 
     @cached_property
     def dead(self) -> tuple[DeadTag, ...]:
-        """The first few tags that are dead by accident, and not by a properly closed quote, code or [s]."""
+        """The tags that were disabled by accident. A tag in a properly closed quote, code or [s] is not reported."""
         reasons: dict[int, Reason] = {}
         if lost := [start for start, doubt in self._openers.items() if doubt == "none" and start not in self._found]:
             tokens = lex(self._text, self._syntax, self._tag, KNOWN, strict=True)
@@ -85,7 +85,7 @@ class Scan:
         return tuple(DeadTag(self._text_at(start), *reasons[start]) for start in sorted(reasons)[:_MOST_DEAD])
 
     def _text_at(self, start: int) -> str:
-        """What the tag would say if nothing came before it."""
+        """The text of the dead tag at this offset, found by scanning again from there, without what disabled it."""
         rest = self._text[start : start + _LONGEST]
         alone = self._found.get(start) or Scan(rest, self._tag, self._syntax)._found.get(0)
         return alone.text if alone else _clean(rest.partition("\n")[0])
@@ -97,7 +97,7 @@ class Scan:
 
     @cached_property
     def lines(self) -> tuple[Tag, ...]:
-        """The live lines that have words and no live move tag."""
+        """The untagged lines: each line that has live text and no live move tag."""
         lines = []
         for pieces in _split_lines(self._text, self._events):
             if _A_MOVE not in pieces and (words := _clean("".join(piece.text for piece in pieces))):
@@ -106,11 +106,11 @@ class Scan:
         return tuple(lines)
 
     def _unquoted_tags(self) -> Iterator[tuple[int, Tag]]:
-        """Each tag that is not quoted or struck through, with its start in the mended text."""
+        """Yields each move tag that is not quoted or struck through, after its offset in the mended text."""
         story = _PLAIN_STORY.match(self._text)
         events = (story and well_nested(self._text, self._syntax, self._tag, KNOWN, story.end())) or self._events
-        dead = 0
-        opened = -1
+        dead = 0  # how many quotes and [s] tags are open
+        opened = -1  # the index of the event that opened the current live move tag, or -1
         for index, (kind, name, _, _, end) in enumerate(events):
             if name in _DEAD:
                 dead += (kind == OPEN) - (kind == CLOSE)
@@ -126,9 +126,10 @@ class Scan:
                 opened = -1
 
     def _option_words(self, option: str) -> str:
+        """The command in "[move=help [b]Bish[/b]]", without its formatting."""
         if not _MARKUP.search(option):
             return _clean(option)
-        option = JOINER + option  # so that its start is not read as the start of a line
+        option = JOINER + option  # so that Markdown does not take a leading "-" or ">" for a list or a quote
         return _words(option, 0, [*read_events(option, self._syntax, self._tag, KNOWN), end_of(option)])
 
 
@@ -138,9 +139,11 @@ def find_tags(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> 
 
 
 def _split_lines(text: str, events: list[Event]) -> list[list[_Piece]]:
-    """Each line's pieces of live text. `_A_MOVE` stands for a move tag, or for markup that is too deep to read."""
+    """Splits the post into lines, at line breaks and at blocks. Each line is a list of its pieces of live text."""
     lines: list[list[_Piece]] = [[]]
-    position = silent = in_move = 0
+    position = 0
+    silent = 0  # how many of the open elements are in `_SILENT_IN_LINES`
+    in_move = False
     for kind, name, option, start, end in [*events, end_of(text)]:
         is_live = not silent and not in_move
         for match in _BREAK_OR_TEXT.finditer(text, position, start):
@@ -149,9 +152,9 @@ def _split_lines(text: str, events: list[Event]) -> list[list[_Piece]]:
             elif is_live or in_move:
                 lines[-1].append(_A_MOVE if in_move else _Piece(match[0], *match.span()))
         position = end
-        if is_live and kind == CHARACTER and not name:  # one with a name is a list's bullet
+        if is_live and kind == CHARACTER and not name:  # a CHARACTER with a name is a Markdown bullet
             lines[-1].append(_Piece(option, start, end))
-        elif is_live and kind == STRAY and name in _TYPED and lines[-1]:
+        elif is_live and kind == STRAY and name in _KEPT_IF_UNPAIRED and lines[-1]:
             lines[-1].append(_Piece(text[start:end], start, end))
         elif name in BLOCKS and kind != CHARACTER:
             lines.append([])
@@ -166,14 +169,14 @@ def _split_lines(text: str, events: list[Event]) -> list[list[_Piece]]:
 
 
 def _words(text: str, position: int, events: list[Event]) -> str:
-    """The words from `position` to the last event."""
+    """A move tag's command: the text from `position` to the last event, without markup."""
     pieces = []
     silent = 0
     for kind, name, option, start, end in events:
         if not silent:
             pieces.append(text[position:start])
         position = end
-        if kind == STRAY and name in _TYPED:
+        if kind == STRAY and name in _KEPT_IF_UNPAIRED:
             pieces.append("" if silent else text[start:end])
         elif name in BLOCKS:
             pieces.append("\n")
@@ -185,10 +188,11 @@ def _words(text: str, position: int, events: list[Event]) -> str:
 
 
 def _clean(text: str) -> str:
+    """Removes invisible characters and extra spaces, and joins lines with commas."""
     if text.isprintable():  # no line breaks, odd spaces or invisible characters
         return " ".join(text.split())
     lines = [" ".join(words) for line in visible(text).splitlines() if (words := line.split())]
-    # A line break stands for a comma, but does not double one that was typed.
+    # No comma is added where the writer has already typed one, before or after the line break.
     pieces = lines[:1]
     for line in lines[1:]:
         pieces += ("" if line[0] == "," else " " if pieces[-1][-1] == "," else ", ", line)

@@ -1,4 +1,4 @@
-"""What a forum's markup is like, and the tags that this package understands."""
+"""The tags that this package knows, and the ways in which forums' markup differs."""
 
 import re
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ MOVE = "move"  # the name of a move tag's element, whatever the forum calls the 
 
 FORMATTING = frozenset({"b", "i", "u", "s", "sub", "sup", "color", "size", "font", "url", "email", "user", "ispoiler"})
 CODE_BLOCKS = frozenset({"code", "php", "html"})
-VERBATIM = CODE_BLOCKS | {"icode", "plain", "noparse"}
+VERBATIM = CODE_BLOCKS | {"icode", "plain", "noparse"}  # tags inside these are shown as text
 EMBEDS = frozenset({"img", "media", "attach"})
 ALIGNMENTS = frozenset({"left", "center", "right", "justify"})
-# A part belongs in its container, and the next part of its kind closes it.
+# List items, rows and cells, each with the tag that must contain it. They need no closing tag: the next one ends them.
 PARTS = {"*": "list", "tr": "table", "td": "tr", "th": "tr"}
 BLOCKS = CODE_BLOCKS | ALIGNMENTS | {*PARTS, "quote", "spoiler", "list", "table", "align", "indent", "heading", "hr"}
 ALIASES = {"strike": "s", "embed": "url"}  # XenForo stores a link to one of its own pages as an embed
@@ -23,14 +23,14 @@ KNOWN = FORMATTING | VERBATIM | EMBEDS | BLOCKS | set(ALIASES)
 class Syntax:
     """One forum's markup.
 
-    `tags` are those that the forum renders. The search for moves honours every known tag on every forum, because
-    someone who types `[s]` or `[plain]` round a move does not mean to roll.
+    `tags` are the tags that the forum renders. The search for moves ignores this field and uses all known tags, because
+    someone who types `[s]` or `[plain]` round a move does not mean to roll, even on a forum that lacks those tags.
     """
 
     tags: frozenset[str]
     markdown: bool = False
-    unclosed_runs_on: bool = True  # otherwise an unclosed tag, such as a quote, shows as text
-    entities: Literal["none", "decimal", "all"] = "none"
+    unclosed_runs_on: bool = True  # if true, an unclosed tag lasts to the end of the post. If false, it is text
+    entities: Literal["none", "decimal", "all"] = "none"  # which HTML entities, like "&#91;", the forum decodes
 
 
 # These three are public API, so they are defined here. A new forum's Syntax belongs in that forum's folder.

@@ -2,27 +2,28 @@
 
 from dataclasses import dataclass
 
+# The kinds of token.
 OPEN = 0
 CLOSE = 1
-CHARACTER = 2  # an entity or a backslash escape; the option is what it stands for
-STRAY = 3  # a known tag that opens or closes nothing, and shows as typed
-HIDDEN = 4  # markup that shows nothing, such as a closing tag that takes effect later
-TOO_DEEP = 5  # a stretch nested past the limit, which shows as typed
-TEXT = 6  # a Markdown delimiter, until it finds its partner
+CHARACTER = 2  # an entity, a backslash escape or a Markdown bullet. Its `option` is the text to show
+STRAY = 3  # a known tag that has no partner, and so is shown as text
+HIDDEN = 4  # markup that shows nothing, such as the ">" on the second line of a Markdown quote
+TOO_DEEP = 5  # markup that is nested deeper than the limit, and so is shown as text
+TEXT = 6  # a Markdown delimiter, such as "**". It becomes OPEN if a closing delimiter is found
 
-MARKDOWN_QUOTE = ">"  # the option of a quote that is written the Markdown way
+MARKDOWN_QUOTE = ">"  # the `option` of a quote that is written with ">", and not with [quote]
 
 
 @dataclass(slots=True, eq=False)
 class Token:
     kind: int
     name: str
-    option: str
+    option: str  # the "red" of [color=red]
     start: int
     end: int
-    closed_at: int = -1  # for an opening token, where its closing one ends, if it has one
-    opener: "Token | None" = None  # for a closing token
-    is_open: bool = False
+    closed_at: int = -1  # in an opening token, the offset where its closing tag ends, or -1 if it has none
+    opener: "Token | None" = None  # in a closing token, the token that it closes
+    is_open: bool = False  # `nesting` sets this while it is inside the element
 
 
 def closing(opener: Token, start: int, end: int) -> Token:
@@ -32,6 +33,6 @@ def closing(opener: Token, start: int, end: int) -> Token:
 
 
 def add_pair(tokens: list[Token], name: str, option: str, start: int, body_start: int, body_end: int, end: int) -> None:
-    """Add an element whose body holds no markup."""
+    """Adds the opening and closing tokens of an element whose body is not parsed, such as a code block."""
     opener = Token(OPEN, name, option, start, body_start)
     tokens += (opener, closing(opener, body_end, end))

@@ -9,7 +9,7 @@ from .tokens import CHARACTER, CLOSE, HIDDEN, OPEN
 
 @dataclass(slots=True)
 class Text:
-    """`text` is what shows. It differs from the source only for an escape, or for markup that shows nothing."""
+    """`text` is what readers see. It equals the source, except for an escape like "&#91;" and for hidden markup."""
 
     text: str
     start: int
@@ -20,7 +20,8 @@ class Text:
 class Element:
     """The opening tag spans `start` to `body_start`, the children run on to `body_end`, and the closing tag to `end`.
 
-    A tag that is only implied has no width. Names are in lower case, and the root's is empty.
+    A tag that the parser added, such as a missing closing tag, has zero length. Names are in lower case, and the
+    root's name is empty.
     """
 
     name: str
@@ -33,7 +34,7 @@ class Element:
 
 
 def parse(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> Element:
-    """The tree of any post: what is not a tag is text."""
+    """Parses a post into a tree. It never fails, because anything that is not a known tag is kept as text."""
     parent = root = Element("", "", 0, 0, len(text), len(text), [])
     ancestors = []
     position = 0

@@ -59,12 +59,20 @@ def test_any_post_is_safe_xhtml(post, syntax):
         ("[img]/a.png She runs. [move]go[/move] [img]/b.png[/img]", []),
         ("[url]/a She runs. [move=go] [url=/b]b[/url]", []),
         ("[img]/a.png[img] She runs. [move]go[/move]", ["go"]),
+        ("[move]go[/move She runs.", ["go"]),
+        ("[move]go[/] She runs. [move]end[/move]", ["go", "end"]),
+        ("[move]go[move] She runs.", ["go"]),
+        ("[move=help [USER=7]@ana[/USER]]She runs.[/move]", ["help @ana"]),
         ('[move]thread [EMBED content="thread-1"]/t/1[/EMBED][/move]', ["thread /t/1"]),
     ],
 )
 def test_only_a_tag_that_runs_shows_as_a_move(post, commands):
     shown = ElementTree.fromstring(f"<div>{to_html(post)}</div>").findall("span[@class='move']")
     assert ["".join(span.itertext()) for span in shown] == [tag.text for tag in find_tags(post).tags] == commands
+
+
+def test_prose_that_resembles_a_tag_is_shown_as_typed_beside_an_unclosed_move():
+    assert to_html("Move: north\n[move]go") == 'Move: north<br/><span class="move">go</span>'
 
 
 def test_the_move_tag_may_be_named_embed():
