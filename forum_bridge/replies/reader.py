@@ -7,7 +7,9 @@ from functools import cached_property
 from forum_bridge.commands import spell, write
 from forum_bridge.markup import Copy, Inline, Line, Mention
 from forum_bridge.rules.characters import cast
+from forum_bridge.rules.model import renaming
 from forum_bridge.rules.model.commands import Command
+from forum_bridge.rules.model.state import Sheet
 from forum_bridge.rules.rulebook import Rulebook
 from forum_bridge.rules.view import View
 
@@ -53,10 +55,16 @@ class Reader:
             return [you]
         return joined([Mention(account, self.view.accounts[account]) for account in accounts], last=" or ")
 
+    def sheet(self, character: str) -> Sheet | None:
+        """The sheet of a PC whom an event names. A later command in the same post may have renamed or removed them."""
+        return self.view.sheets.get(renaming.today(self.view, character))
+
     def speaker(self, character: str) -> str | None:
-        """The `as` that this character's player needs, if any."""
-        account = self.view.sheets[character].account
-        return character if len(self.view.characters_of(account)) > 1 or account in self.view.mcs else None
+        """The name that this character's player must put after "as", or None if they need no "as"."""
+        if (sheet := self.sheet(character)) is None:
+            return character
+        needs_as = len(self.view.characters_of(sheet.account)) > 1 or sheet.account in self.view.mcs
+        return sheet.name if needs_as else None
 
     def some_enemy(self) -> str:
         return cast.some_enemy(self.view)

@@ -69,8 +69,8 @@ def joined(sheet: Sheet, reader: Reader) -> Document:
 
 
 def whole_sheet(name: str | None, reader: Reader) -> Document:
-    """Falls back on `status` if a later tag of the same post has renamed the character."""
-    if (sheet := reader.view.sheets.get(name or "")) is None:
+    """One sheet in full. Falls back on `status` if a later command in the same post has undone the character's join."""
+    if (sheet := reader.sheet(name or "")) is None:
         return status(reader, with_sheets=True)
     texts: Document = []
     for label, text in sheets.texts(sheet):
@@ -80,7 +80,7 @@ def whole_sheet(name: str | None, reader: Reader) -> Document:
     gangs: Document = [
         [Bold("Gang"), f": {known_numbers(npc)} · {npc.harm_taken} harm taken"]
         for npc in reader.view.npcs.values()
-        if npc.leader == name and npc.status != "out"
+        if npc.leader == sheet.name and npc.status != "out"
     ]
     return [_status_line(sheet, reader), [sheet_line(sheet, reader.rulebook.game.harm)], *gangs, *texts]
 

@@ -77,6 +77,7 @@ class Turn:
         self.number: int | None = None
         self.change: int | None = None  # the number of the change that is being undone
         self.ledger = Ledger(context.past, game.last_entry)
+        self._logged: dict[int, Sequence[Event]] = {}
         self._untitled: e.Titled | None = None
         self._secret = False
 
@@ -87,6 +88,12 @@ class Turn:
     @property
     def in_thread(self) -> bool:
         return self.context.where == "thread"
+
+    def logged(self, entry: int) -> Sequence[Event]:
+        """An entry's events from before this command. They are read from the store only once."""
+        if entry not in self._logged:
+            self._logged[entry] = self.context.world.history(entry)
+        return self._logged[entry]
 
     def title(self, who: str, what: str, enemy: str | None = None, ally: str | None = None) -> Title:
         thread = self.context.thread or self.game.current_thread

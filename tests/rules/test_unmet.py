@@ -168,3 +168,9 @@ def test_a_ruling_under_a_secret_whole_name_follows_the_npc_when_a_player_takes_
     seats.post("dee", 'join as "Rolf the Traitor": cool 0, hard 0, hot 0, sharp 0, weird 0')
     seats.mc("adjust 1: Rolf suffers 3")
     assert (seats.harm("Rolf"), seats.harm("Rolf the Traitor")) == (2, 6)
+
+
+def test_the_mc_cannot_give_a_pc_the_secret_whole_name_of_an_npc_in_play(seats):
+    seats.post("ana", "seize by force vs Rolf, pick 1", 1, 1)
+    seats.pm("mc", 'as Bish, rename "Rolf the Traitor"')
+    assert seats.pm("mc", "yes").refused and "Bish" in seats.game.sheets

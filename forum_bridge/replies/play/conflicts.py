@@ -15,8 +15,8 @@ def aim(remark: r.Aim) -> str:
 
 def turning_on(name: str, remark: r.Aim, reader: Reader) -> Act:
     """The command that makes the remark's side strike `name`. It also rolls, if that side has not yet."""
-    player = reader.view.sheets[remark.name].account
-    who = reader.speaker(remark.name) if reader.you == player else remark.name
+    sheet = reader.sheet(remark.name)
+    who = reader.speaker(remark.name) if sheet and reader.you == sheet.account else remark.name
     return Act(None, who, enemy=name, entry=remark.entry)
 
 

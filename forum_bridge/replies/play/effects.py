@@ -3,6 +3,7 @@
 from forum_bridge.markup import Bold, Document, Line
 from forum_bridge.replies.play.options import option_lines
 from forum_bridge.replies.reader import Reader
+from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import wording
 from forum_bridge.rules.model.commands import Choice, FireOverwatch, SpendHold
@@ -47,18 +48,17 @@ def hold(effect: Effect, total: int, reader: Reader) -> Document:
     A log or an archive (`reader.prompts` is False) shows `total`, the hold at the time of the event. A reply shows what
     is left after all the post's commands have run, and how to spend it.
     """
-    if not reader.prompts:
+    if not (reader.prompts and (sheet := reader.sheet(effect.holder))):
         return [[f"{effect.holder} has ", Bold(f"{total} hold"), "."]]
-    held = reader.view.hold(effect.holder)
+    held = reader.view.hold(sheet.name)
     total = sum(each.reason == effect.reason for each in held)
     source = f" from {effect.reason}" if total < len(held) else ""
     assert effect.move is not None
     options = effect.move.options
     line: Line = [f"{effect.holder} has ", Bold(f"{total} hold"), source]
-    sheets = {sheet.name: sheet for sheet in reader.view.sheets.values() if sheet.in_play}
-    ally = next((name for name in sheets if name != effect.holder), None)
+    ally = next(iter(cast.other_pcs(reader.view, sheet.name)), None)
     usable = [option for option in options if ally or not option.needs_ally]
-    if not total or (options and not usable) or sheets[effect.holder].status != "active":
+    if not total or (options and not usable) or sheet.status != "active":
         return [[*line, "."]]
     choices = [Choice(effect.reason)] if source else []
     if usable:
@@ -73,8 +73,8 @@ def watched(fact: e.Watched, reader: Reader) -> Line:
     watch = fact.watch
     if watch.on == "warn":
         return [f"{watch.holder} is on overwatch for {watch.ally}, and can warn them."]
-    able = any(sheet.name == watch.holder and sheet.status == "active" for sheet in reader.view.sheets.values())
-    if fact.enemy is None or not able:
+    watcher = reader.sheet(watch.holder)
+    if fact.enemy is None or watcher is None or watcher.status != "active":
         return [f"{watch.holder} is on overwatch for {watch.ally}."]
     line = reader.copy(FireOverwatch(fact.enemy, who=reader.speaker(watch.holder)))
     return [f"{watch.holder} is on overwatch for {watch.ally}, and may answer with ", line]

@@ -20,7 +20,7 @@ def rename(turn: Turn, command: Rename) -> None:
     if name == sheet.name:
         raise Refusal(f"That is {name}'s name already.")
     check_no_conflict(game, sheet, "Rename them")
-    everyone = (*game.sheets, *game.npcs, *game.former_names, *cast.mentioned(game))
+    everyone = (*game.sheets, *game.npcs, *game.former_names, *game.secret_names, *cast.mentioned(game))
     others = [each for each in everyone if renaming.today(game, each) not in (sheet.name, sheet.gang)]
     if names.exact(name, others) or names.exact(replace(sheet, name=name).gang, others):
         raise Refusal(f"The name {name} is taken in {game.name}.")

@@ -1,7 +1,7 @@
 """Dealing harm: working out a blow, and landing it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from forum_bridge.rules import limits, unmet
@@ -35,6 +35,30 @@ def weapon_of(figure: Sheet | Npc, name: str | None = None) -> Weapon:
     return next((weapon for weapon in figure.weapons if weapon.name == name), default)
 
 
+@dataclass(frozen=True, slots=True)
+class _Party:
+    """The dealer or the target of a blow, with all that decides which of their effects apply to it."""
+
+    game: Game
+    entry: int | None
+    name: str | None
+    opponent: str | None
+    side: Side | None
+    named: Sequence[Named]
+
+    def lasting(self, on: str) -> standing.Found:
+        return standing.applying(self.game, self.name, on, self.opponent, self.side, self.named)
+
+    def carried(self, on: str) -> list[Effect]:
+        return effects.applying(self.game, self.name or "", on, self.opponent, self.entry, self.side, named=self.named)
+
+    def size(self) -> Term:
+        """Their size. Its `reason` is the move that makes them count as a gang, or is empty."""
+        figure, counts_as = self.game.figure(self.name), standing.best(self.lasting("size"))
+        own = figure.size if figure else 0
+        return counts_as if counts_as.amount > own else Term("", own)
+
+
 def blow(
     game: Game,
     source: str | None,
@@ -46,36 +70,31 @@ def blow(
     other: Side | None = None,
     named: Mapping[str, Sequence[Named]] | None = None,
 ) -> Blow:
-    """Harm one way, from the game as it stands. `side` is the source's part in the move, and `other` the target's.
+    """Work out harm in one direction, without applying it. `side` is the source's side, and `other` the target's.
 
     A blow from the MC's `harm` command has no sides, so `named` gives what it named in brackets, by character.
     """
-    arms = side.arms if side else None
+    arms, named = side.arms if side else None, named or {}
     weapon = (arms and arms.weapon) or weapon
     if weapon.stun:
         return Blow(source, target.name, terms=(), amount=0, weapon=weapon)
-    dealer = side.named if side else (named or {}).get(source or "", ())
-    taker = other.named if other else (named or {}).get(target.name, ())
-    attacker = game.figure(source)
-    dealt = standing.applying(game, source, "inflict", target.name, side, dealer)
+    dealer = _Party(game, entry, source, target.name, side, side.named if side else named.get(source or "", ()))
+    victim = _Party(game, entry, target.name, source, other, other.named if other else named.get(target.name, ()))
+    dealt = dealer.lasting("inflict")
     if any(grant.ap for _, grant in dealt):
         weapon = replace(weapon, ap=True)
-    size, size_from = _size(game, attacker, target.name, side, dealer)
-    target_size, target_size_from = _size(game, target, source, other, taker)
-    carried = effects.applying(game, source, "inflict", target.name, entry, side, named=dealer) if source else []
-    carried += effects.applying(game, target.name, "suffer", source, entry, other, named=taker)
-    shields = [] if weapon.ap else effects.applying(game, target.name, "armor", source, entry, other, named=taker)
-    worn = [] if weapon.ap else effects.applying(game, target.name, "worn armor", source, entry, other, named=taker)
-    lasting = [
-        *standing.terms(dealt),
-        *standing.terms(standing.applying(game, target.name, "suffer", source, other, taker)),
-    ]
+    size, target_size = dealer.size(), victim.size()
+    why_size = size.reason or target_size.reason
+    lasting = standing.terms([*dealt, *victim.lasting("suffer")])
+    carried = [*dealer.carried("inflict"), *victim.carried("suffer")]
+    carried_terms = [Term(effect.reason, effect.amount) for effect in carried]
+    shields, worn = ([], []) if weapon.ap else (victim.carried("armor"), victim.carried("worn armor"))
     rest: tuple[Term, ...] = (
-        *(() if weapon.ap else _armor(game, target, source, other, taker, worn)),
-        Term(f"gang size ({why})" if (why := size_from or target_size_from) else "gang size", size - target_size),
-        *(term for term in lasting if not any(term == Term(each.reason, each.amount) for each in carried)),
+        *(() if weapon.ap else _armor(target, victim, worn)),
+        Term(f"gang size ({why_size})" if why_size else "gang size", size.amount - target_size.amount),
+        *(term for term in lasting if term not in carried_terms),
         *terms,
-        *(Term(effect.reason, effect.amount) for effect in carried),
+        *carried_terms,
         *(Term(effect.reason, -effect.amount) for effect in shields),
     )
     if arms:  # a bonus that was named in the move may be one that is counted already
@@ -90,32 +109,20 @@ def blow(
         amount=amount,
         weapon=weapon,
         used=used,
-        source_size=size,
-        target_size=target_size,
+        source_size=size.amount,
+        target_size=target_size.amount,
     )
 
 
-def _size(
-    game: Game, figure: Sheet | Npc | None, against: str | None, side: Side | None, named: Sequence[Named]
-) -> tuple[int, str]:
-    """A fighter's size, and the move that gives it, if one does."""
-    if figure is None:
-        return 0, ""
-    counts_as = standing.best(standing.applying(game, figure.name, "size", against, side, named))
-    return (counts_as.amount, counts_as.reason) if counts_as.amount > figure.size else (figure.size, "")
-
-
-def _armor(
-    game: Game, target: Sheet | Npc, source: str | None, side: Side | None, named: Sequence[Named], worn: list[Effect]
-) -> list[Term]:
+def _armor(target: Sheet | Npc, victim: _Party, worn: list[Effect]) -> list[Term]:
     """A move's "2-armor" counts in place of what is worn, if it is better. Its "+1 armor" adds, as a shield does."""
-    lasting = standing.applying(game, target.name, "worn armor", source, side, named)
-    natural = standing.best([*lasting, *((each.reason, Grant("worn armor", each.amount)) for each in worn)])
+    carried = [(effect.reason, Grant("worn armor", effect.amount)) for effect in worn]
+    natural = standing.best([*victim.lasting("worn armor"), *carried])
     shields = sum(thing.plus for thing in target.gear) if isinstance(target, Sheet) else 0
     parts = [Term(ARMOR, target.armor)]
     if natural.amount and natural.amount + shields > target.armor:
         parts = [Term(ARMOR, shields), natural]
-    for reason, grant in standing.applying(game, target.name, "armor", source, side, named):
+    for reason, grant in victim.lasting("armor"):
         room = grant.amount if grant.most is None else max(0, grant.most - sum(part.amount for part in parts))
         parts.append(Term(reason, min(grant.amount, room)))
     return [Term(part.reason, -part.amount) for part in parts]

@@ -30,8 +30,9 @@ def apply(turn: Turn, audience: e.Audience = e.PUBLIC) -> list[str]:
     for name, sheet in game.sheets.items():
         if sheet is not sheets[name] and reads_differently(sheets[name], sheet):
             turn.emit(r.SheetChanged(sheets[name], sheet), audience)
-        if sheet.harm_left > sheet.harm_max:
-            new_values.setdefault(("sheets", name, "harm_left"), sheet.harm_max)
+        harm = ("sheets", name, "harm_left")
+        if new_values.get(harm, sheet.harm_left) > sheet.harm_max:  # the undo has lowered the maximum
+            new_values[harm] = sheet.harm_max
     for cell in sorted(new_values, key=lambda cell: cell[2:3] == ("counters",)):  # xp is told after the Hx behind it
         if cell[2:3] in _NUMBERS and _differs(game, cell, new_values[cell]):
             turn.emit(_recounted(game, cell, new_values[cell]), audience)
@@ -67,8 +68,7 @@ def _recounted(game: Game, cell: Cell, now: int) -> e.Fact:
         case "harm_taken":
             return e.Harmed(name, change=now - was, now=now, most=None, cause="undo")
         case "harm_left":
-            most = game.sheets[name].harm_max
-            return e.Harmed(name, change=was - min(now, most), now=min(now, most), most=most, cause="undo")
+            return e.Harmed(name, change=was - now, now=now, most=game.sheets[name].harm_max, cause="undo")
         case "hx":
             return e.HxShifted(name, cell[3], was=was, now=now, cause="undo", amount=0)
         case _:

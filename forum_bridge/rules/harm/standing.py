@@ -29,8 +29,8 @@ def applying(
     return list(found.values())
 
 
-def terms(found: Found, sign: int = 1) -> list[Term]:
-    return [Term(reason, sign * grant.amount) for reason, grant in found]
+def terms(found: Found) -> list[Term]:
+    return [Term(reason, grant.amount) for reason, grant in found]
 
 
 def best(found: Found) -> Term:

@@ -91,7 +91,7 @@ def give_results(turn: Turn) -> None:
     turn.enter(session.entry, history.title(turn, session.entry))
     for given in session.answers:
         turn.publish(r.SessionAnswer(given))
-        if given.other:
+        if given.other in turn.game.sheets:  # their join may have been undone since the answer
             hx.shift(turn, given.other, given.character, given.amount, "session")
     for question in turn.questions(session.entry):
         turn.record(e.Closed(question))

@@ -27,7 +27,7 @@ def change(turn: Turn, command: Set) -> None:
             new = replace(old, remind_hours=value)
         case "start harm", int(value):
             new = replace(old, start_harm=value)
-        case "comeback harm", int(value) if old.harm_up:
+        case "comeback harm", int(value) if turn.context.rulebook.game.harm_up:
             if value >= old.start_harm:
                 raise Refusal(f"Harm counts up here, and {value} of {old.start_harm} would still be untenable.")
             new = replace(old, comeback_harm=old.start_harm - value)

@@ -1,11 +1,12 @@
 """A game's threads and MCs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model import remarks as r
-from forum_bridge.rules.model.commands import AddMc, AddThread, Reject, RemoveMc, RemoveThread, Show, StartGame
+from forum_bridge.rules.model.commands import AddMc, AddThread, RemoveMc, RemoveThread, Show, StartGame
 from forum_bridge.rules.model.names import listed, same, unquoted
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import GameThread
@@ -56,34 +57,25 @@ def remove_thread(turn: Turn, command: RemoveThread) -> None:
         raise Refusal(f"That thread is not part of {game.name}.")
     if not (turn.by_mc or thread.may_claim):
         raise Refusal("Only the MC, the thread's starter or forum staff can take a thread out of its game.")
-    blocking = {number for number, entry in game.entries.items() if entry.title.thread == thread.id}
-    if len(game.threads) == 1:
-        blocking |= {question.entry for question in game.questions.values()}
-    if blocking:
-        numbers = listed(f"#{number}" for number in sorted(blocking))
-        raise Refusal(f"Finish or reject {numbers} first.", Show("queue"))
-    _take_out(turn, thread.id)
+    unfinished = {number for number, entry in game.entries.items() if entry.title.thread == thread.id}
+    _take_out(turn, thread.id, unfinished)
     if not turn.by_mc:
         turn.confide(game.mcs, r.OfCharacter("took a thread", turn.context.author.name))
 
 
 def archive(turn: Turn, thread: str, seeds: tuple[e.RevealedSeed, ...]) -> None:
-    """A revealed seed would give sealed dice away, so nothing in the thread may be open."""
-    game = turn.game
-    titles = {number: history.title(turn, number) for number in sorted({q.entry for q in game.questions.values()})}
-    titles = {number: title for number, title in titles.items() if title.thread == thread or len(game.threads) == 1}
-    if titles:
-        first = min(titles)
+    """Take an archived thread out of the game. Its seeds are revealed, so no question in it may still be open."""
+    waiting = {question.entry for question in turn.game.questions.values()}
+    _take_out(turn, thread, {number for number in waiting if history.title(turn, number).thread == thread}, seeds)
+
+
+def _take_out(turn: Turn, thread: str, blocking: set[int], seeds: tuple[e.RevealedSeed, ...] = ()) -> None:
+    """Refuses if there are `blocking` entries. Any open question at all blocks the removal of a game's last thread."""
+    if len(turn.game.threads) == 1:
+        blocking = {question.entry for question in turn.game.questions.values()}
+    if titles := {number: history.title(turn, number) for number in sorted(blocking)}:
         named = listed(f"#{number} ({title.who}, {title.what})" for number, title in titles.items())
-        cause = f"Still open there: {named}. Each must be answered first, or closed by the MC."
-        untenable = first not in game.entries and any(q.kind == "untenable" for q in turn.questions(first))
-        how = "“heal” or “retire”" if untenable else f"“reject {first}”"
-        line = Show("queue") if untenable else Reject(first)
-        raise Refusal(f"{cause} The MC's “queue” shows how, and {how} clears #{first}.", line)
-    _take_out(turn, thread, seeds)
-
-
-def _take_out(turn: Turn, thread: str, seeds: tuple[e.RevealedSeed, ...] = ()) -> None:
+        raise Refusal(f"Still open there: {named}. Each must be answered first, or closed by the MC.", Show("queue"))
     if turn.game.settings.replies == thread:
         turn.record(e.SettingsChanged(replace(turn.game.settings, replies=None)))
     turn.publish(e.ThreadRemoved(thread, seeds))
@@ -97,10 +89,10 @@ def resume_after_restore(turn: Turn, last_entry: int) -> None:
 
 
 def add_mc(turn: Turn, command: AddMc) -> None:
-    check_not_in_a_conflict(turn)
     new = cast.person(turn, command.account)
     if new.id in turn.game.mcs:
         raise Refusal(f"{new.name} is an MC already.")
+    check_new_mcs(turn, (*turn.game.mcs, new.id))
     turn.record(e.AccountNamed(new.id, new.name))
     turn.record(e.McAdded(new.id))
     turn.publish(r.RoleGiven("mc", new.name, of=turn.game.name))
@@ -112,19 +104,18 @@ def remove_mc(turn: Turn, command: RemoveMc) -> None:
     account = next((mc for mc in game.mcs if same(game.accounts[mc], typed)), None) or cast.person(turn, typed).id
     if account not in game.mcs:
         raise Refusal(f"{typed} is no MC of {game.name}. It is run by {listed(game.accounts[mc] for mc in game.mcs)}.")
-    name = game.accounts[account]
-    if len(game.mcs) == 1:
-        raise Refusal(f"{name} is the only MC, and a game must have one. Name another with “add mc” first.")
-    check_not_in_a_conflict(turn)
-    for entry in game.entries.values():
-        if game.judges(entry) == (account,):
-            raise Refusal(f"Only {name} can rule on #{entry.number}. Send this again when that has ended.")
+    check_new_mcs(turn, [mc for mc in game.mcs if mc != account])
     turn.record(e.McRemoved(account))
-    turn.publish(r.RoleGiven("former mc", name, of=game.name))
+    turn.publish(r.RoleGiven("former mc", game.accounts[account], of=game.name))
 
 
-def check_not_in_a_conflict(turn: Turn) -> None:
-    """An MC with a character in a conflict may not change the MCs: a friend could then read the sealed picks."""
+def check_new_mcs(turn: Turn, mcs: Sequence[str]) -> None:
+    """Refuse to make `mcs` the game's MCs, by a command or an undo, if that would leak or strand a conflict."""
+    if not mcs:
+        raise Refusal("That would leave the game with no MC. Name another with “add mc” first.")
     for entry in turn.game.entries.values():
-        if turn.author not in turn.game.judges(entry):
+        judges = turn.game.judges(entry)
+        if turn.author not in judges:  # they could have a friend read the sealed picks
             raise Refusal(f"Your own character is in #{entry.number}, so you can't change the MCs until it has ended.")
+        if entry.is_conflict and set(judges).isdisjoint(mcs):
+            raise Refusal(f"Only you can rule on #{entry.number}. Send this again when that has ended.")

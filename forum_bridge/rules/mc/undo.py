@@ -49,6 +49,8 @@ def _meant_by_mc(turn: Turn, command: Undo) -> tuple[e.Handle, Refusal | None]:
     latest = next((each for each in recent.about(turn, name) if each.stands), None)
     if latest is None:
         return history.find(turn, which), None
+    if isinstance(latest.handle, int):
+        history.check_judge(turn, latest.handle)
     entry = history.latest(turn, name and cast.anyone(turn.game, name, by_mc=True), recent.LOOK_BACK)
     if which and latest.handle == entry:
         return entry, None

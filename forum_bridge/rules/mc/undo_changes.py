@@ -10,7 +10,7 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Command, Show, StartGame, Undo
 from forum_bridge.rules.model.fold import apply
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Effect, Game, Offer, Question
+from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.play import history
 from forum_bridge.rules.turn import Turn
 
@@ -103,31 +103,17 @@ def _check_possible(turn: Turn) -> None:
                 raise Refusal("Stats can only change before anyone has joined, since every sheet has them.")
             case ("settings", "harm") if game.entries or game.questions:
                 raise Refusal("Whether Harm is kept can't change while anything is unfinished.", Show("queue"))
-            case ("mcs",) if not value:
-                raise Refusal("That would leave the game with no MC.")
             case ("mcs",):
-                threads.check_not_in_a_conflict(turn)
+                threads.check_new_mcs(turn, value)
 
 
 def _check_unused(turn: Turn, change: e.Change) -> None:
     """Refuse to remove a character whom later entries or changes involve. The MC is asked whether to undo those too."""
-    game = turn.game
     gone = {cell[1] for cell in recalculation.differences(turn) if cell[0] in ("sheets", "npcs") and len(cell) == 2}
-    if not gone:
+    if not (gone and (later := _involving(turn, change, gone))):
         return
-    name = min(gone, key=len)  # of a PC and their gang, the PC
-    known = [each for each in recent.since(turn, change) if turn.by_mc or not each.secret]
-    later = [each.handle for each in known if gone & _characters_needed(game, each)]
-    held: tuple[Question | Effect | Offer, ...] = (
-        *game.questions.values(),
-        *game.effects.values(),
-        *game.offers.values(),
-    )
-    later += [each.entry for each in held if gone & set(renaming.names_in(each))]
-    later += [entry.number for entry in game.entries.values() if gone & set(renaming.names_in(entry.sides))]
-    if not (later := list(dict.fromkeys(later))):
-        return
-    other = "“rename” or “retire”" if name in game.sheets else "“npc” or “out”"
+    name = min(gone, key=len)  # if a PC and their gang both go, name the PC
+    other = "“rename” or “retire”" if name in turn.game.sheets else "“npc” or “out”"
     if not turn.by_mc:
         raise Refusal(f"{name} has had a part in the game since, so only the MC can undo that. You can use {other}.")
     for handle in later:
@@ -135,10 +121,25 @@ def _check_unused(turn: Turn, change: e.Change) -> None:
             history.check_judge(turn, handle)
     if len(later) > _MOST_TOGETHER:
         raise Refusal(f"{name} has a part in more than {_MOST_TOGETHER} things that stand. Use {other} instead.")
-    what = {each.handle: f" (“{each.listing(game).what}”)" for each in known}
-    parts = names.listed(e.shown(handle) + what.get(handle, "") for handle in later)
+    parts = names.listed(e.shown(handle) + (f" (“{what}”)" if what else "") for handle, what in later.items())
     cause = f"{name} has a part in {parts}. Shall I undo that too? To keep it, use {other} instead."
     raise Refusal(cause, Undo(change, tuple(later)))
+
+
+def _involving(turn: Turn, change: e.Change, characters: set[str]) -> dict[e.Handle, str]:
+    """The entries and changes after `change` that need any of these characters, latest first, with their labels."""
+    game, found = turn.game, {}
+    for each in recent.since(turn, change):
+        # Notes, clocks, renames and session starts remain valid without the characters whom they mention.
+        can_stay = any(isinstance(fact, e.NotebookFact | e.Renamed | e.SessionOpened) for fact in each.facts)
+        if (turn.by_mc or not each.secret) and not can_stay and characters & each.names(game):
+            found[each.handle] = each.listing(game).what
+    # Whatever is still open counts too, even if it began earlier or is sealed.
+    still_open = [(each.entry, each) for part in (game.questions, game.effects, game.offers) for each in part.values()]
+    for number, record in (*still_open, *((entry.number, entry.sides) for entry in game.entries.values())):
+        if characters.intersection(renaming.names_in(record)):
+            found.setdefault(number, "")
+    return found
 
 
 def _check_not_passed_on(turn: Turn, change: e.Change) -> None:
@@ -152,12 +153,6 @@ def _check_not_passed_on(turn: Turn, change: e.Change) -> None:
 def _is_a_gift(turn: Turn, handle: e.Handle) -> bool:
     moved = [step.cell for step in turn.ledger.steps_of(handle) if step.cell[2:3] in (("weapons",), ("gear",))]
     return len({cells.character(cell) for cell in moved}) > 1
-
-
-def _characters_needed(game: Game, happening: recent.Happening) -> set[str]:
-    """The characters whom a happening needs. Notes, clocks, renames and session starts are valid without them."""
-    can_stay = any(isinstance(fact, e.NotebookFact | e.Renamed | e.SessionOpened) for fact in happening.facts)
-    return set() if can_stay else happening.names(game)
 
 
 def _follow_gear(turn: Turn) -> None:

@@ -109,6 +109,13 @@ def merged(value: Any, was: Any, now: Any) -> Any:
     return now
 
 
+def merged_highlights(value: tuple[str, ...], was: tuple[str, ...], now: tuple[str, ...]) -> tuple[str, ...]:
+    """`merged`, for a sheet's highlights. A stat that the undone change had replaced returns only if there is room."""
+    returning = [stat for stat in value if stat not in (*was, *now)]
+    staying = [stat for stat in now if stat in value or stat not in was]
+    return (*returning[: len(now) - len(staying)], *staying)
+
+
 def _merged_items(value: tuple[Any, ...], was: tuple[Any, ...], now: tuple[Any, ...]) -> tuple[Any, ...]:
     """`merged`, for tuples. An added item that has a name, such as a weapon, replaces any item of the same name."""
     dropped, added = list(was), []
@@ -122,7 +129,7 @@ def _merged_items(value: tuple[Any, ...], was: tuple[Any, ...], now: tuple[Any, 
         namesakes = [at for at, each in enumerate(result) if hasattr(each, "name") and each.name == item.name]
         if namesakes:
             result[namesakes[0]] = item
-        else:
+        elif result.count(item) < now.count(item):  # after "add mc ana" twice, she is still listed once
             result.append(item)
     for item in dropped:
         if item in result:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.events import Change, Handle
-from forum_bridge.rules.model.moves import Move, Option
+from forum_bridge.rules.model.moves import Grant, Move, Option
 from forum_bridge.rules.model.state import Clock, Game, Gear, SecretNameTaken, Weapon
 
 # In a stored record, fields of these names hold a character's name, or are keyed by one.
@@ -18,7 +18,7 @@ _NAMES = {
     *("leader", "owner", "entrants"),
 }
 _KEYED_BY_NAME = {"sheets", "npcs", "hx", "endings", "parties", "notes", "moves"}
-_NEVER_RENAMED = (Move, Option, Weapon, Gear, Clock, SecretNameTaken)
+_NEVER_RENAMED = (Move, Option, Grant, Weapon, Gear, Clock, SecretNameTaken)
 
 _Record = TypeVar("_Record")
 

@@ -16,7 +16,7 @@ _CHANGE_NOTHING = e.Titled | e.Noted | e.Reminded | Remark
 
 def facts(turn: Turn, number: int) -> list[Fact]:
     """An entry's facts, with every character under their current name. Only titles keep the original names."""
-    found = [event.fact for event in (*turn.context.world.history(number), *turn.events) if event.entry == number]
+    found = [event.fact for event in (*turn.logged(number), *turn.events) if event.entry == number]
     if found and isinstance(found[0], e.Titled) and found[0].title.secret:
         found = [renaming.with_npcs_renamed(turn.game, number, fact) for fact in found]
     return [fact if isinstance(fact, e.Titled) else renaming.as_of_today(turn.game, fact) for fact in found]

@@ -86,7 +86,7 @@ def _has_been_shown(turn: Turn, entry: Entry) -> bool:
     """Whatever an MC is sent about a conflict counts: even "waiting for ana to pick 3" gives a roll away."""
     if turn.author in entry.shown_to or (turn.by_mc and turn.context.queue_on_show):
         return True
-    for event in turn.context.world.history(entry.number):
+    for event in turn.logged(entry.number):
         told = turn.author in event.audience.accounts
         if (told and turn.by_mc) or (isinstance(event.fact, e.Rolled) and (told or event.audience == e.PUBLIC)):
             return True
@@ -128,7 +128,7 @@ def check_seen(turn: Turn, entry: Entry) -> None:
     if not entry.is_crowded:
         return
     seen, read, replaced = turn.context.world.seen(), False, False
-    for event in turn.context.world.history(entry.number):
+    for event in turn.logged(entry.number):
         if isinstance(event.fact, e.Asked) and event.fact.question.kind == "approval":
             if event.fact.question.id <= seen:
                 read, replaced = True, False

@@ -5,7 +5,7 @@ ROOK = "join as Rook: cool 0, hard 0, hot 0, sharp 0, weird 0"
 
 def test_an_mc_can_be_removed_but_not_the_last():
     seats = Seats()
-    assert "only MC" in seats.pm("mc", "remove mc mc").to("mc")
+    assert "no MC" in seats.pm("mc", "remove mc mc").to("mc")
     seats.mc("add mc dee")
     assert not seats.pm("ana", "remove mc dee").public and seats.pm("mc", "remove mc ana").refused
     assert "dee is no longer an MC" in seats.mc("remove mc @Dee").public
@@ -22,4 +22,4 @@ def test_an_mc_who_is_a_side_in_a_conflict_cannot_change_who_reads_its_picks():
     seats.post("ana", "seize by force vs Rook", 6, 6)
     for command in ("add mc cy", "remove mc mc"):
         assert "Your own character is in #1" in seats.pm("dee", command).to("dee")
-    assert "Only mc can rule on #1" in seats.pm("mc", "remove mc mc").to("mc")
+    assert "Only you can rule on #1" in seats.pm("mc", "remove mc mc").to("mc")

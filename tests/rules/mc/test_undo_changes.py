@@ -360,3 +360,60 @@ def test_an_undo_is_refused_if_a_direct_command_could_not_make_that_change(first
         assert not seats.post(by, command, 3, 3).refused
     before = seats.game
     assert cause in seats.pm("ana", f"undo {change}").to("ana") and seats.game == before
+
+
+def test_undoing_add_mc_cannot_leave_a_conflict_with_nobody_to_approve_it():
+    seats = Seats()
+    seats.mc("add mc cy")
+    change = latest(seats)
+    seats.mc("add mc ana\nremove mc mc")
+    seats.post("ana", "seize vs Bish", 6, 6)
+    assert "Only you can rule on #1" in seats.pm("cy", f"undo {change}").to("cy")
+
+
+def test_an_mc_whose_own_conflict_is_the_latest_thing_is_not_offered_an_older_entry():
+    seats = Seats()
+    seats.mc("add mc ana")
+    seats.post("ana", "seize vs Bish", 6, 6)
+    seats.mc("harm Marie 1")
+    seats.post("cy", "seize vs Bish", 3, 3)
+    told = seats.pm("ana", "undo").to("ana")
+    assert "only a player in it" in told and "yes" not in told
+
+
+def test_undoing_a_removal_lists_nothing_twice_that_was_added_again():
+    seats = Seats()
+    seats.mc("add mc ana\nremove mc ana")
+    removal = latest(seats)
+    seats.mc("add mc ana\ncondition afraid: -2\nas Bish, mark afraid\nas Bish, clear afraid")
+    clearing = latest(seats)
+    seats.mc(f"as Bish, mark afraid\nundo {removal}\nundo {clearing}")
+    assert (len(seats.game.mcs), seats.game.sheets["Bish"].conditions) == (2, ("afraid",))
+
+
+def test_harm_stays_within_a_maximum_that_an_undo_has_lowered():
+    seats = Seats()
+    seats.post("ana", "sheet: harm 5/7")
+    raised = latest(seats)
+    seats.mc(f"heal Keeler 2\nundo {raised}")
+    assert (seats.harm("Keeler"), seats.game.sheets["Keeler"].harm_max) == (6, 6)
+
+
+def test_a_session_can_end_after_the_join_of_someone_who_was_picked_is_undone():
+    seats = Seats()
+    seats.mc("end session")
+    seats.post("dee", ROOK)
+    join = latest(seats)
+    seats.pm("ana", "pick Rook")
+    seats.mc(f"undo {join}\nstart session")
+    assert seats.game.session.stage == "running"
+
+
+@pytest.mark.parametrize("command", ["undo 1", "redo 1", "adjust 1: Keeler suffers 1", "reject 1"])
+def test_a_ruling_on_a_conflict_that_was_undone_with_a_join_is_refused(command):
+    seats = Seats()
+    seats.post("dee", ROOK)
+    join = latest(seats)
+    seats.post("dee", "seize vs Keeler", 3, 3)
+    seats.mc(f"undo 1\nundo {join}")
+    assert seats.pm("mc", command).refused

@@ -155,7 +155,8 @@ class Game:
         """The MCs who may rule on an entry: one whose own character is in a conflict is only a player in it."""
         if entry is None or not entry.is_conflict:
             return self.mcs
-        players = {self.sheets[side.character].account for side in entry.sides}
+        # A side of an undone conflict has no sheet if their join was undone too.
+        players = {sheet.account for side in entry.sides if (sheet := self.sheets.get(side.character))}
         return tuple(mc for mc in self.mcs if mc not in players)
 
     def addressees(self, asked: Question | Offer) -> tuple[str, ...]:
