@@ -26,21 +26,26 @@ class _Cursor(BaseModel):
     since: int
     threads: dict[str, str] = {}  # for each thread that was active in the overlap, a digest of its latest posts
     messages: list[str] = []  # the ids of the messages in the overlap that have been reported
+    messages_since: int | None = None  # while the messages can't be listed, the time from which they are unread
     owed: list[shapes.Activity] = []  # threads that had changed but could not be read, to retry at the next poll
 
 
 def changes(api: Api, mail: Mail, hung: HungLists, scope: Scope, cursor: str | None, since: float) -> Changes:
     old = _Cursor(since=max(0, int(since)))
-    with suppress(ValidationError):  # another adapter's cursor counts as none
+    with suppress(ValidationError):  # a cursor from another kind of forum is ignored
         old = _Cursor.model_validate_json(cursor or "")
     changed = api.get("changes", since=old.since).parse(shapes.Changed)
     new = _Cursor(since=max(old.since, changed.now - OVERLAP))
     active = {row.tid: row for row in (*old.owed, *changed.threads)}
-    messages = mail.messages(old.since) if changed.last_message_at >= max(1, old.since) else []
-    if not active and not messages:
+    places, lists, began = [], ListReader(hung, answered=True), time.monotonic()
+    messages_since = old.since if old.messages_since is None else old.messages_since
+    has_mail = changed.last_message_at >= max(1, messages_since)
+    messages = lists.read("private messages", partial(_messages, mail, messages_since)) if has_mail else []
+    if messages is None:
+        new.messages, new.messages_since = old.messages, messages_since
+    elif not active and not messages:
         return Changes((), _Cursor(since=old.since).model_dump_json(), now=changed.now)
 
-    places, lists, began = [], ListReader(hung, answered=True), time.monotonic()
     for row in (row for row in active.values() if scope.covers(str(row.fid), str(row.tid))):
         with suppress(Rejected):  # deleted since it was listed
             if not (latest := lists.read(f"thread number {row.tid}", partial(_latest, api, row))):
@@ -51,10 +56,18 @@ def changes(api: Api, mail: Mail, hung: HungLists, scope: Scope, cursor: str | N
                 places.append(Place("thread", thread_id))
             if digest and row.at >= new.since:
                 new.threads[thread_id] = digest
-    places += [Place("conversation", found) for found, message in messages if message.id not in old.messages]
-    new.messages = [message.id for _, message in messages if message.dateline >= new.since]
+    if messages:
+        places += [Place("conversation", found) for found, message in messages if message.id not in old.messages]
+        new.messages = [message.id for _, message in messages if message.dateline >= new.since]
     now = changed.now + time.monotonic() - began
     return Changes(places=tuple(dict.fromkeys(places)), cursor=new.model_dump_json(), failed=lists.failed(), now=now)
+
+
+def _messages(mail: Mail, since: int) -> list[tuple[str, shapes.Message]]:
+    try:
+        return mail.messages(since)
+    except Rejected as error:  # the admin may yet give the account its mailbox back
+        raise TryLater(str(error)) from None
 
 
 def _latest(api: Api, row: shapes.Activity) -> tuple[str, str | None]:

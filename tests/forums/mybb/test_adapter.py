@@ -257,6 +257,21 @@ def test_messages_are_named_once(web, forum):
     assert (len(first.places), forum.changes(first.cursor, 0).places) == (3, ())
 
 
+@pytest.mark.parametrize("failure", [{"status": 500}, {"status": 403, "json": {"error": {"code": "forbidden"}}}])
+def test_messages_that_cannot_be_listed_hold_up_no_thread_and_are_named_later(web, forum, failure):
+    active = {"tid": ROW["tid"], "fid": ROW["fid"], "at": OPENING["dateline"]}
+    web.answer("changes", "changes_messages", threads=[active], now=OPENING["dateline"] + 3600)
+    web.answer("posts", "posts")
+    web.mock.upsert("GET", re.compile(rf"{HOME}/misc\.php\?action=forum_bridge&call=messages(&|$)"), **failure)
+    first = forum.changes(None, OPENING["dateline"])
+    assert (first.places, list(first.failed)) == ((THREAD,), ["private messages"])
+    web.answer("changes", "changes_messages", threads=[], now=OPENING["dateline"] + 7200)
+    second = forum.changes(first.cursor, 0)
+    web.answer("messages", "messages")
+    third = forum.changes(second.cursor, 0)
+    assert (len(third.places), third.failed, forum.changes(third.cursor, 0).places) == (3, {}, ())
+
+
 @pytest.mark.parametrize("title", ["", "Re: Fw:", "Rust", "A long title " * 40, "🎲" * 90, "Two\nlines\0"])
 def test_each_opened_conversation_has_its_own_subject_with_room_for_a_reply(title):
     one, other = with_serial(title), with_serial(title)
@@ -340,7 +355,7 @@ def test_a_forum_without_the_plugin_is_detected_and_told_to_install_it(web, foru
     web.mock.reset()
     web.mock.get(HOME + PROBE, json=body("stranger"))
     web.mock.get(re.compile(f"{HOME}/(?!xmlhttp)"), body="")
-    assert detect(ROW["url"], pytest.fail) == Found("mybb", HOME)
+    assert detect(ROW["url"]) == Found("mybb", HOME)
     found = states(forum)
     assert (found["Address"].state, found["Plugin"].state) == ("ok", "failed")
     assert "forum-bridge plugin mybb" in found["Plugin"].fix
