@@ -27,7 +27,8 @@ from forum_bridge.forums.addresses import forum_home, web_address
 
 FILE = "forum-bridge.toml"
 PREFIX = "FORUM_BRIDGE_"
-# Not settings: the file's name, and what Kubernetes sets for a service called forum-bridge.
+# These variables have the prefix but are not settings: CONFIG, and those that Kubernetes sets for a service that is
+# called forum-bridge.
 _OTHER_VARIABLES = re.compile(r"CONFIG|SERVICE_(HOST|PORT\w*)|PORT_\d+_\w+")
 # Placeholders for the required settings, so that any other setting can be validated by itself.
 _PLACEHOLDERS = {f"{PREFIX}FORUM": registry.DEFAULT, f"{PREFIX}URL": "forum.example"}
@@ -38,12 +39,16 @@ class SettingsError(Exception):
 
 
 def _items(value: Any) -> Any:
-    """A list setting, from a TOML array or from text like "a, b" or "[a; b]"."""
+    """Parses a list setting, which may be a TOML array, or text like "a, b" or "[a; b]"."""
     if isinstance(value, str | int):
-        value = re.split(r"[,;\n]", str(value).strip().strip("[]"))
-    return (
-        tuple(text for item in value if (text := str(item).strip().strip("\"'"))) if isinstance(value, list) else value
-    )
+        value = [_unwrapped(item) for item in re.split(r"[,;\n]", _unwrapped(str(value)))]
+    return tuple(text for item in value if (text := str(item).strip())) if isinstance(value, list) else value
+
+
+def _unwrapped(text: str) -> str:
+    """Removes brackets or quotes only if a pair encloses the whole text, so that a name like "[GM] Bob" is kept."""
+    is_wrapped = re.fullmatch(r"""\[[^][]*\]|"[^"]*"|'[^']*'""", text := text.strip())
+    return _unwrapped(text[1:-1]) if is_wrapped else text
 
 
 def _ids(items: tuple[str, ...]) -> tuple[str, ...]:
@@ -65,7 +70,7 @@ def _key(key: SecretStr) -> SecretStr:
 
 
 def _path(value: str, setting: ValidationInfo) -> str:
-    """A path, joined to the folder that the validation context gives for its setting. A URL is unchanged."""
+    """Makes a path relative to the folder that `load` passes in the validation context. A URL is left unchanged."""
     if re.search(r"[\x00-\x1f]", value):  # TOML reads the \t of "C:\temp" as a tab
         raise ValueError("holds a control character. Put a path with backslashes in 'single quotes'")
     if "://" in value or setting.context is None:
@@ -152,18 +157,18 @@ def _not_a_setting(typed: str) -> str:
 
 
 def as_typed(text: str, file: Path) -> tuple[dict[str, Any], list[str]]:
-    """A file's settings, not yet validated, and a message for each fault that left something out."""
+    """Returns a file's settings, not yet validated, and an error message for each line or key that was skipped."""
     values: dict[str, Any] = {}
     faults = []
     try:
         pairs = list(lenient_toml.loads(text).items())
     except tomllib.TOMLDecodeError as error:
-        where = re.search(r" \(at [^()]*\)$", str(error))  # the rest may quote a secret
+        where = re.search(r" \(at [^()]*\)$", str(error))  # the rest of the error may quote a secret
         faults.append(
-            f'{file} is not TOML{where[0] if where else ""}. Each setting stands once, like name = "value". '
+            f'{file} is not TOML{where[0] if where else ""}. Write each setting once, like name = "value". '
             "A value with a backslash goes in 'single quotes'."
         )
-        # `init` writes such a file anew, and one bad line must not cost the database's path or the webhook secret.
+        # Salvage the good lines, so that `init --force` does not lose the database's path or the webhook secret.
         pairs = []
         for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
             try:
@@ -195,7 +200,7 @@ def from_environment(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 def load(text: str | None, file: Path, environment: Mapping[str, str]) -> Settings:
-    """`text` is the file's, or None if there is no file."""
+    """Validates the settings, or raises SettingsError. `text` is the content of `file`, or None if it is absent."""
     in_file, faults = as_typed(text or "", file)
     if faults:
         raise SettingsError(faults[0])
@@ -213,7 +218,7 @@ def load(text: str | None, file: Path, environment: Mapping[str, str]) -> Settin
 
 
 def checked(name: str, value: str) -> str:
-    """One setting's text as `load` would take it. Raises SettingsError."""
+    """Validates one setting by itself, and returns its tidied value as text. Raises SettingsError."""
     if re.search(r"[\ud800-\udfff]", value):
         raise SettingsError(f"The setting {name.upper()} is not UTF-8 text. Check the terminal's encoding.")
     found = getattr(load(None, Path(FILE), _PLACEHOLDERS | {PREFIX + name.upper(): value}), name)

@@ -29,6 +29,19 @@ def test_a_file_gives_its_values_and_the_rest_are_defaults():
     assert (reveal(found.api_key), found.webhook_secret, found.poll_seconds, found.tag) == (SECRET, None, 60, "move")
 
 
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("[GM] Bob, Ann [mod]", ("[GM] Bob", "Ann [mod]")),
+        ("Maestro D'", ("Maestro D'",)),
+        ('"[3, 7]"', ("3", "7")),
+        ("""["Old Tom", 'Ann']""", ("Old Tom", "Ann")),
+    ],
+)
+def test_brackets_and_quotes_that_are_part_of_a_name_are_kept(typed, names):
+    assert loaded(MODERATORS=typed).moderators == names
+
+
 def test_the_environment_is_enough_alone():
     found = loaded(None, FORUM="Misago", URL="forum.example/", PASSWORD=" a b ", MODERATORS="1, 7 09, Old Tom")
     assert (found.forum, found.url, found.moderators) == ("misago", "https://forum.example", ("1", "7", "9", "Old Tom"))

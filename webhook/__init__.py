@@ -1,4 +1,4 @@
-"""The Flask service. It is thin, and is not public API."""
+"""The Flask application, which serves webhooks, health checks and the games' pages. It is not public API."""
 
 import mimetypes
 from collections.abc import Collection
@@ -14,7 +14,7 @@ from forum_bridge.forums.none.adapter import OwnForum
 from webhook import deliveries, downloads, hosted, monitoring, protection, serving, table
 
 LARGEST_DELIVERY = 2_000_000
-# Python takes these from the system, and a Windows registry may say text/plain, which a browser will not run.
+# Python takes media types from the system. A Windows registry may call .js text/plain, which a browser will not run.
 _STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -32,9 +32,12 @@ class _App(Flask):
 
 
 def create_app(
-    service: Service, webhook_secret: str | None = None, metrics_token: str | None = None, kept: Collection[str] = ()
+    service: Service,
+    webhook_secret: str | None = None,
+    metrics_token: str | None = None,
+    sticky_args: Collection[str] = (),
 ) -> Flask:
-    """`kept` names the query arguments that the table page's links pass on, such as who is visiting the demo."""
+    """`sticky_args` names query arguments that the table page copies into its links, such as the demo's `?as=ana`."""
     for suffix, media_type in _STATIC_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app = _App(__name__, static_folder=None)
@@ -42,7 +45,7 @@ def create_app(
     app.after_request(protection.add_headers)
     app.wsgi_app = pages = serving.Pages(app.wsgi_app)  # type: ignore[method-assign]
     forum = service.deps.forum
-    app.register_blueprint(table.routes(service.deps, pages, kept, with_tags=not isinstance(forum, OwnForum)))
+    app.register_blueprint(table.routes(service.deps, pages, sticky_args))
     if isinstance(forum, OwnForum):
         app.register_blueprint(hosted.routes(service, pages, forum))
     if service.deps.config.archives:

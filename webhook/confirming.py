@@ -1,4 +1,4 @@
-"""Buttons for "yes", "yes 2" and "no". Only the open question has them, since "yes" always answers that one."""
+"""Buttons for "yes", "yes 2" and "no". Show them only for a person's latest question, which "yes" always answers."""
 
 from forum_bridge.commands import write
 from forum_bridge.replies.service import readings

@@ -23,7 +23,7 @@ def _gauges(name: str, meaning: str, label: str, values: Mapping[str, float]) ->
 
 @dataclass
 class _Metrics(Collector):
-    """Read at each scrape, so that the loops pay nothing for them."""
+    """Collects the metrics when Prometheus asks for them, so that they add no work to the referee's loops."""
 
     service: Service
     deliveries: Counter
@@ -46,7 +46,7 @@ class _Metrics(Collector):
             with service.deps.store.read() as tx:
                 posts, replies = inbox.counts(tx), outbox.counts(tx)
         except StoreUnavailable:
-            return  # the rest is still worth having, and a depth of 0 would be false
+            return  # leave the queues' depths out, since reporting 0 would be false
         yield _gauges("inbox_depth", "Posts that have not run.", "state", posts)
         yield _gauges("outbox_depth", "Replies that have not gone out.", "state", replies)
 

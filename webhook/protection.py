@@ -1,4 +1,4 @@
-"""What every page does against other sites: its headers, and the check on where a form came from."""
+"""Protection against other sites: security headers, and a check on which site a form was sent from."""
 
 from flask import Response, request
 
@@ -17,7 +17,8 @@ HEADERS = {
 
 
 def add_headers(response: Response) -> Response:
-    if response.status_code == 304:  # it must look like an idle poll's answer, or it would hint at a secret change
+    # `serving.Pages` sends its own 304s without these headers. A 304 with them would reveal that a secret had changed.
+    if response.status_code == 304:
         return response
     if request.blueprint not in ("deliveries", "monitoring"):  # no browser reads those
         response.headers.update(HEADERS)
@@ -32,10 +33,10 @@ def host_of(url: str) -> str:
 
 
 def sent_from_another_site(own_url: str = "") -> bool:
-    """Whether this is a form that none of our pages sent. `own_url` is our address, if a proxy hides it."""
+    """Whether the request is a form from another site. `own_url` is our public address, if a proxy changes Host."""
     if request.method in ("GET", "HEAD"):
         return False
-    if fetched_from := request.headers.get("Sec-Fetch-Site"):  # which browsers send only over HTTPS and loopback
+    if fetched_from := request.headers.get("Sec-Fetch-Site"):  # browsers send this only over HTTPS or loopback
         return fetched_from not in ("same-origin", "none")
     sender = request.headers.get("Origin") or request.headers.get("Referer")
     return sender is not None and host_of(sender) not in (request.host.lower(), host_of(own_url) or None)

@@ -28,13 +28,13 @@ from forum_bridge.rules.view import View
 from forum_bridge.rules.waiting import Waiting
 
 
-def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
-    """`kept` are query arguments that every link and form of the page passes on."""
+def context(page: TablePage, sticky_args: Mapping[str, str]) -> dict[str, Any]:
+    """The templates' variables. `sticky_args` are query arguments to copy into every link and form."""
     view = page.view
     reader = Reader(lambda: view, page.rulebook)
     renderer = Renderer(
         copy=lambda command: Markup('<code class="to-type">[{0}]{1}[/{0}]</code>').format(page.tag, command),
-        address=lambda url: _with_query(url, kept),
+        address=lambda url: _with_query(url, sticky_args),
     )
     return {
         "page": page,
@@ -50,7 +50,7 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
         "sheets": sorted(view.sheets.values(), key=lambda sheet: not sheet.in_play),
         "npcs": sorted(view.npcs.values(), key=lambda npc: npc.status == "out"),
         "others": view.holders_besides([*view.sheets, *view.npcs]),
-        "chart": Markup(chart.svg(page.harm, page.rulebook.game.harm_up)),  # which escapes the names in it
+        "chart": Markup(chart.svg(page.harm, page.rulebook.game.harm_up)),  # safe: `svg` escapes the names
         "charted": CHARTED,
         "groups": manual.grouped(page.rulebook, view),
         "described": lambda move: _described(move).html,
@@ -61,7 +61,7 @@ def context(page: TablePage, kept: Mapping[str, str]) -> dict[str, Any]:
         "known": known_numbers,
         "line": renderer.line,
         "link": renderer.address,
-        "kept": kept,
+        "sticky_args": sticky_args,
         "time": _time,
         "on_the_web": on_the_web,
         "listed": listed,
@@ -81,11 +81,11 @@ def _described(move: Move) -> _Description:
     return _Description(move, Markup(render_template("table/move.html", move=move, manual=manual)))
 
 
-def _with_query(url: str, kept: Mapping[str, str]) -> str:
-    if not kept:
+def _with_query(url: str, sticky_args: Mapping[str, str]) -> str:
+    if not sticky_args:
         return url
     address, mark, anchor = url.partition("#")
-    return f"{address}{'&' if '?' in address else '?'}{urlencode(kept)}{mark}{anchor}"
+    return f"{address}{'&' if '?' in address else '?'}{urlencode(sticky_args)}{mark}{anchor}"
 
 
 def _time(at: float) -> Markup:
@@ -94,7 +94,7 @@ def _time(at: float) -> Markup:
 
 
 def _answers(wait: Waiting, view: View) -> Sequence[Command]:
-    """The commands that would answer a question. As in `status`, the MC gets theirs only in private."""
+    """The commands that would answer a question. There are none for those that the MC answers in private."""
     if wait.question.kind in ("enemy", "approval"):
         return []
     return sessions.every_answer(wait, view) if wait.question.kind == "session" else wait.lines
@@ -128,7 +128,7 @@ def _brief(effect: Effect) -> str:
 
 
 def _limits(effect: Effect) -> Iterator[str]:
-    """When a bonus counts, if not always."""
+    """The phrases that say when a bonus applies, like "on hard" or "vs Dremmer". None if it always does."""
     if effect.stats or effect.moves:
         yield f"on {listed((*effect.stats, *effect.moves), 'or')}"
     if effect.against:

@@ -1,4 +1,4 @@
-"""Answering a page that polls: with 304 and no rendering if nothing has changed, and compressed if it has."""
+"""Answers the polls of open pages: with a 304 if nothing has changed, and otherwise with compressed HTML."""
 
 import gzip
 import hashlib
@@ -11,10 +11,11 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import Response, abort, request
 
 from forum_bridge.store import StoreError
-from webhook.allowance import Allowance
+from webhook.cpu_limit import CpuLimit
 
-MOST_REMEMBERED = 10_000  # rendered pages
-# Values that change whenever the page does, starting with the id of its game or person. None if it may not be seen.
+MOST_REMEMBERED = 10_000  # how many pages' ETags and versions are cached
+# Returns a page's version: a row of values that changes whenever the page does, and starts with the id of its game or
+# person. Returns None if the request may not see the page.
 ReadVersion = Callable[[WSGIEnvironment], Sequence[Any] | None]
 
 
@@ -32,26 +33,26 @@ def _headers(etag: str) -> list[tuple[str, str]]:
 
 
 class Pages:
-    """WSGI middleware that answers an idle poll before Flask sees it, since Flask would be most of its cost."""
+    """WSGI middleware that answers an unchanged page's poll itself, since Flask would be most of that poll's cost."""
 
     def __init__(self, app: WSGIApplication) -> None:
-        self._app, self._allowance = app, Allowance()
+        self._app, self._cpu_limit = app, CpuLimit()
         self._rendered: OrderedDict[int, tuple[ReadVersion, Sequence[Any]]] = OrderedDict()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         etag = _etag_sent(environ)
         if rendered := self._rendered.get(_key(environ, etag)):
             read_version, version = rendered
-            with suppress(StoreError):  # the route will meet it too, and explain it
+            with suppress(StoreError):  # the route will get the same error, and will report it
                 if read_version(environ) == version:
                     start_response("304 NOT MODIFIED", _headers(etag))
                     return []
         return self._app(environ, start_response)
 
     def answer(self, read_version: ReadVersion, render: Callable[[int], str]) -> Response:
-        """For a route. `render` is given the id that the version starts with."""
+        """Renders a page for a route, and remembers its version. `render` is given the game's or the person's id."""
         version = read_version(request.environ) or abort(404)
-        with self._allowance.charged_to((request.path, version[0])):
+        with self._cpu_limit.charged_to((request.path, version[0])):
             html = render(version[0]).encode()
         # An ETag made from the version would reveal that something secret had changed.
         etag = hashlib.blake2b(html, digest_size=16).hexdigest()

@@ -20,15 +20,15 @@ MISSING = (
 )
 
 
-def routes(deps: Dependencies, pages: Pages, kept: Collection[str], with_tags: bool) -> Blueprint:
-    """Without `with_tags` the page writes no lines to post, since no forum would read them."""
+def routes(deps: Dependencies, pages: Pages, sticky_args: Collection[str]) -> Blueprint:
     blueprint = Blueprint("table", __name__, url_prefix="/table", static_folder="static", static_url_path="/static")
     versions = Versions(deps.store)
+    with_tags = not deps.hosted  # a hosted game's page shows no tags to post, since no forum would read them
 
     def render(game_id: int) -> str:
         args = request.args
         page = game_page(deps, game_id, args.get("page", type=int), args.get("entry", type=int))
-        shown = sections.context(page, {name: args[name] for name in kept if name in args})
+        shown = sections.context(page, {name: args[name] for name in sticky_args if name in args})
         if with_tags and page.view.threads:
             shown["play"] = composer.play(page, args, [sheet for sheet in page.view.sheets.values() if sheet.in_play])
             shown["join"] = composer.join(page, args)

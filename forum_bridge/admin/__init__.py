@@ -1,1 +1,1 @@
-"""The tools of whoever installs the referee."""
+"""The work behind `init`, `doctor` and `plugin`, the commands for whoever installs the referee."""

@@ -11,12 +11,15 @@ from forum_bridge.settings import Settings
 from forum_bridge.store import Store, StoreError, Tx, hosted, schema
 
 DATABASE = "Database"
-_OWNER = "Run this as the service's user, who must be able to read and write the database and, if a file, its folder."
+_PERMISSIONS_FIX = "Run this as the service's user, who must be able to read and write the database and its folder."
 
 
 @contextmanager
 def opened(settings: Settings) -> Iterator[tuple[Finding, Tx | None]]:
-    """The finding, and a transaction for reading, or None if the database is new. Raises Stop if it can't be read."""
+    """Checks the database, and yields the finding and a read transaction. Raises Stop if it can't be read.
+
+    The transaction is None if the database has not been set up yet.
+    """
     try:
         store = Store(settings.database, migrate=False)
     except StoreError as error:
@@ -40,19 +43,19 @@ def opened(settings: Settings) -> Iterator[tuple[Finding, Tx | None]]:
         raise Stop(DATABASE, error, fix) from None
     except Exception as error:  # a denied permission or a missing table. Its text quotes SQL, so it is not shown
         cause = type(getattr(error, "orig", error)).__name__
-        raise Stop(DATABASE, f"{store.label} refuses a query ({cause})", _OWNER) from None
+        raise Stop(DATABASE, f"{store.label} refuses a query ({cause})", _PERMISSIONS_FIX) from None
     finally:
         store.close()
 
 
 def _checked_revision(store: Store) -> str | None:
-    """None if the database is yet to be set up."""
+    """Returns the schema's version, or None if the database is new. Raises Stop if anything is wrong with it."""
     if not store.sqlite and "@" in f"{store.url.host}{store.url.database}":  # an unescaped @ in the password
         raise Stop(DATABASE, "DATABASE has a second @", "Write an @ in the password as %40.")
     if store.sqlite and not store.path:
         raise Stop(DATABASE, "it is in memory, so a restart loses every game", "Set DATABASE to a file.")
     if store.path and (fault := _file_fault(store.path)):
-        raise Stop(DATABASE, fault, _OWNER)
+        raise Stop(DATABASE, fault, _PERMISSIONS_FIX)
     if store.path and not (store.path.exists() and store.path.stat().st_size):  # opening it would create it
         return None
     with store.read() as tx:
@@ -70,11 +73,14 @@ def _checked_revision(store: Store) -> str | None:
         raise Stop(DATABASE, error, "Use a release that knows this version.") from None
     if revision and not store.sqlite:
         with store.write() as tx:
-            tx.exec_driver_sql("UPDATE meta SET value = value WHERE 1 = 0")  # needs the right, and touches no row
+            tx.exec_driver_sql(
+                "UPDATE meta SET value = value WHERE 1 = 0"
+            )  # tests the right to write, changing nothing
     return revision
 
 
 def _file_fault(path: Path) -> str | None:
+    """Why this user could not open and write a SQLite database at `path`, or None if they could."""
     folder = next(each for each in path.absolute().parents if each.exists())
     if not folder.is_dir():
         return f"{folder} is not a folder"

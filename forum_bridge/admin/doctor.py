@@ -13,16 +13,16 @@ from forum_bridge.store import Tx, inbox, meta, outbox
 
 CLOCK, READING, OUTBOX, SET_ASIDE, WEBHOOK = "Clock", "Reading", "Outbox", "Posts set aside", "Webhook"
 NOTABLE_SKEW = 60  # seconds
-RECENT_SECONDS = 7 * 86400  # how long a post that was set aside counts as a failure, since nothing clears it
+RECENT_SECONDS = 7 * 86400  # a post that was set aside is reported only this long, since nothing ever clears it
 LONG_WAIT_SECONDS = 15 * 60
-_HOOK = (
+_WEBHOOK_FIX = (
     "Follow the steps of `forum-bridge plugin`, with the same WEBHOOK_SECRET on both sides. Check that the service "
     "runs and that the forum can reach it, then make a post."
 )
 
 
 def examine(settings: Settings, forum: Forum | None, now: float) -> list[Finding]:
-    """`forum` is None if the settings do not say how to reach it."""
+    """Runs every check. `forum` is None if the settings do not say how to reach it."""
     account_ids, stored = {}, []
     try:
         with database.opened(settings) as (health, tx):
@@ -38,6 +38,7 @@ def examine(settings: Settings, forum: Forum | None, now: float) -> list[Finding
 
 
 def where_games_start(settings: Settings) -> list[Finding]:
+    """Warns if FORUMS is not set, on a kind of forum where polling can then miss some sub-forums."""
     unlisted = registry.kind(settings.forum).unlisted_forums
     if settings.forums or not unlisted:
         return []
@@ -47,7 +48,7 @@ def where_games_start(settings: Settings) -> list[Finding]:
 
 def _clock(forum: Forum) -> Finding:
     try:
-        # Asks for changes since tomorrow, so that the answer is small.
+        # A poll reports the forum's time. Ask for the changes since tomorrow, so that the answer is small.
         skew = round(forum.changes(None, time.time() + 86_400).now - time.time())
     except ForumError as error:
         return unknown(CLOCK, f"not checked: {error}")
@@ -99,4 +100,4 @@ def _webhook(settings: Settings, tx: Tx | None, now: float) -> Finding:
         return ok(WEBHOOK, f"no WEBHOOK_SECRET, so polling only, every {settings.poll_seconds:g} seconds")
     if tx and (last := meta.get(tx, "last webhook")):
         return ok(WEBHOOK, f"the last arrived {duration(now - float(last))} ago")
-    return unknown(WEBHOOK, "none has arrived yet", _HOOK)
+    return unknown(WEBHOOK, "none has arrived yet", _WEBHOOK_FIX)

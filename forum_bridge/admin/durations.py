@@ -1,8 +1,8 @@
-"""How long ago something happened, as the admin reads it."""
+"""Words a length of time for the admin."""
 
 
 def duration(seconds: float) -> str:
-    """In the largest unit of which there are at least two, rounded down."""
+    """Rounds down, in the largest unit of which there are at least two: "90 minutes", but "2 hours"."""
     for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * size:
             return f"{int(seconds // size)} {unit}"

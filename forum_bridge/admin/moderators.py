@@ -1,4 +1,4 @@
-"""Whom the referee trusts with every game, as `init` and `doctor` report it."""
+"""Checks the MODERATORS setting, so that `init` and `doctor` can say who may archive any game."""
 
 from collections.abc import Mapping
 

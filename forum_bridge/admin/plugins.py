@@ -1,6 +1,6 @@
-"""Writes a forum's plugin from its templates, and the steps to install it.
+"""Writes a forum's plugin from its templates, and gives the steps to install it.
 
-Standard library only: the live test forum gets its plugin before the project is installed.
+This imports no third-party library, because the live tests use it before the project's dependencies are installed.
 """
 
 import re
@@ -33,7 +33,7 @@ def _fill(template: str, **values: str) -> str:
 
 
 def write(forum: str, folder: Path, tag: str = "move") -> None:
-    """Replaces an earlier copy. The files hold no secret. Raises ValueError if the forum can't have such a tag."""
+    """Writes the plugin into `folder`, over any earlier copy. Raises ValueError if the forum can't have such a tag."""
     plugin = plugin_for(forum)
     if not re.fullmatch(plugin.tags, tag):
         raise ValueError(f"on this forum a tag's name is {plugin.tag_rule}")
@@ -45,6 +45,7 @@ def write(forum: str, folder: Path, tag: str = "move") -> None:
 
 
 def steps(forum: str, folder: Path, tag: str = "move", public_url: str | None = None) -> list[str]:
-    installed = folder / next(templates(forum).glob("[!.]*")).name.removesuffix(".in")  # the one file or folder there
+    top = next(templates(forum).glob("[!.]*"))  # each plugin is a single file or folder
+    installed = folder / top.name.removesuffix(".in")
     values = {"PATH": str(installed), "TAG": tag, "WEBHOOK": f"{public_url or NO_ADDRESS}/webhook"}
     return [_fill(step, **values) for step in plugin_for(forum).steps]

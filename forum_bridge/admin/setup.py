@@ -31,7 +31,8 @@ def render(values: Mapping[str, Any]) -> str:
     names = [name for name in Settings.model_fields if name in values]
     pieces = [f"{_HEADING}\n\n"]
     for name in sorted(names, key=lambda name: isinstance(values[name], dict)):  # TOML needs its tables last
-        pieces += [f"\n# {_COMMENTS[name]}\n"] if name in _COMMENTS else []
+        if name in _COMMENTS:
+            pieces.append(f"\n# {_COMMENTS[name]}\n")
         pieces.append(tomli_w.dumps({name: values[name]}))
     return "".join(pieces)
 
@@ -48,7 +49,7 @@ def write_private(file: Path, data: bytes, *, replace: bool) -> None:
             out.flush()
             os.fsync(handle)
         if not replace:
-            # Fails if the file exists. os.link would too, but not every file system has it.
+            # Claims the name, and fails if it is taken. os.link could do that, but some file systems lack it.
             file.touch(0o600, exist_ok=False)
         elif hasattr(os, "chown"):
             with suppress(OSError):  # after `sudo`, the service's own account must still be able to read it

@@ -18,11 +18,11 @@ COMMANDS = {
     "outbox": "List, retry or drop replies that have not gone out.",
     "parse": "Show the live move tags in a post.",
     "play": "Play a scripted scene, with no forum.",
-    "plugin": "Write what is installed on the forum's side.",
+    "plugin": "Write the plugin to install on the forum.",
     "serve": "Referee the games on a forum.",
     "verify": "Recheck the dice in a JSON archive.",
 }
-# New objects between two garbage collections. Python's own 700 is far too few for a long post or a big archive.
+# How many new objects trigger a garbage collection. With Python's default of 700, a long post or archive is slow.
 GC_THRESHOLD = 50_000
 
 
@@ -35,7 +35,7 @@ class _LazyGroup(click.Group):
             return None
         gc.set_threshold(GC_THRESHOLD)
         command: click.Command = import_module(f"{__name__}.commands.{cmd_name}").command
-        gc.freeze()  # imported objects are never garbage, so spare every collection from scanning them, even at exit
+        gc.freeze()  # what was imported never becomes garbage, so later collections need not scan it
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,4 +1,4 @@
-"""Read a text file however its editor saved it."""
+"""Reads a text file in whichever encoding its editor saved it."""
 
 import os
 

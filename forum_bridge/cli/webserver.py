@@ -18,10 +18,10 @@ from forum_bridge.bridge import Service
 from webhook import LARGEST_DELIVERY
 
 MOST_CONNECTIONS = 4000  # a tab keeps one open, and up to six while it loads
-IDLE_SECONDS = 30  # after which a connection is closed
+IDLE_SECONDS = 30  # a connection is closed after it has been idle this long
 _OTHER_FILES = 200  # file descriptors kept for the database, archives, and calls to the forum
 # Closing the terminal sends SIGHUP. Windows has no such signal.
-_STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,7 +41,7 @@ def address(host: str, port: int) -> str:
 
 
 def _without_path(record: logging.LogRecord) -> bool:
-    """Waitress names the path of a request that goes wrong, and a hosted page's path can contain a secret key."""
+    """A log filter that removes the request's path from waitress's errors, since a path can hold a secret key."""
     message, serving, _ = str(record.msg).partition("while serving")
     if serving:
         record.msg, record.args = f"{message}while serving a request", ()
@@ -51,7 +51,7 @@ def _without_path(record: logging.LogRecord) -> bool:
 def _room_for_connections() -> int:
     """Raises the limit on open files, which can be as low as 256, and returns how many connections fit in it."""
     if sys.platform == "win32":
-        return 510  # it has no poll(), and its select() takes 512 sockets
+        return 510  # Windows has no poll(), and its select() takes at most 512 sockets
     import resource
 
     allowed, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -63,8 +63,8 @@ def _room_for_connections() -> int:
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
-    for stop in _STOPS:
-        signal.signal(stop, signal.SIG_IGN)  # a second Ctrl-C must not break off the stopping
+    for stop in _STOP_SIGNALS:
+        signal.signal(stop, signal.SIG_IGN)  # a second Ctrl-C must not interrupt the shutdown
     raise KeyboardInterrupt
 
 
@@ -76,14 +76,15 @@ def stoppable(log_level: int) -> Iterator[None]:
     logging.getLogger("waitress").addFilter(_without_path)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with suppress(KeyboardInterrupt):
-        for stop in _STOPS:
-            if stop.name != "SIGHUP" or signal.getsignal(stop) != signal.SIG_IGN:  # nohup ignores it, so leave that
+        for stop in _STOP_SIGNALS:
+            under_nohup = stop.name == "SIGHUP" and signal.getsignal(stop) == signal.SIG_IGN
+            if not under_nohup:
                 signal.signal(stop, _interrupt)
         yield
 
 
 def run(app: WSGIApplication, service: Service, listener: socket.socket, ready: Callable[[], None]) -> None:
-    """Call this within `stoppable`. After a signal, it lets the loops finish what they were doing."""
+    """Serves until a signal comes, and then lets the loops finish their step. Call it within `stoppable`."""
     server = create_server(
         app,
         sockets=[listener],

@@ -1,4 +1,4 @@
-"""From the admin's settings to the parts that a command works with."""
+"""Builds the forum adapter, the database and the rulebooks from the admin's settings."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -30,7 +30,7 @@ config_option = click.option(
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Show an admin's mistake as a message, with no traceback."""
+    """Turns errors that the admin can mend into a message with no traceback."""
     try:
         yield
     except (SettingsError, StoreError, RulebookError, forums.ForumError) as error:
@@ -38,7 +38,7 @@ def explained() -> Iterator[None]:
 
 
 def read_settings(config: Path | None, default: str | None = None) -> Settings:
-    """`default` is the text to use if there is no file."""
+    """Reads the settings file and the environment. `default` is the TOML to use if there is no file."""
     file = config or Path(settings.FILE)
     found = settings.load(read_text(file) if config or file.exists() else default, file, os.environ)
     try:
@@ -49,13 +49,13 @@ def read_settings(config: Path | None, default: str | None = None) -> Settings:
 
 
 def existing_store(found: Settings) -> Store:
-    """The database, neither created nor upgraded."""
+    """Opens the database without creating or migrating it. Raises StoreError if it is missing or out of date."""
     backup.require_current(store := Store(found.database, migrate=False))
     return store
 
 
 def connect(found: Settings, open_store: Callable[[], Store] | None = None) -> forums.Forum:
-    """With no `open_store`, a forum that needs the database neither creates nor upgrades it."""
+    """The forum's adapter. For hosted games it needs the database, which by default must exist and be current."""
     access = Access(
         url=found.url,
         api_key=reveal(found.api_key) or "",

@@ -6,8 +6,8 @@ from urllib.parse import SplitResult, unquote, urlsplit, urlunsplit
 from forum_bridge.forums import registry
 from forum_bridge.invisible import INVISIBLE, visible
 
-_WRAPPING = " \t\r\n\u00a0<>\"'`“”‘’" + INVISIBLE  # what gets pasted along with an address
-_AROUND_A_LINK = _WRAPPING + "()[]«».,;:!?…*_"  # and, in a post, the sentence's punctuation
+_WRAPPING = " \t\r\n\u00a0<>\"'`“”‘’" + INVISIBLE  # characters that get pasted along with an address
+_AROUND_A_LINK = _WRAPPING + "()[]«».,;:!?…*_"  # in a post, the sentence's punctuation too
 _LONGEST_LINK = 2000
 _COMMON_PAGES = (r"index\.php", r"api/?$")
 
@@ -43,7 +43,10 @@ def forum_home(address: str) -> str:
 
 
 def page_under(home: str, pasted: str) -> str | None:
-    """What follows the forum's home in a pasted link, with its query and in lower case. None for any other site."""
+    """The part of a pasted link after the forum's home, in lower case, like "showthread.php?tid=7".
+
+    Returns None for a link to any other site.
+    """
     # The referee's own replies can have an invisible character after each dot, and people copy it with the link.
     url = visible(pasted).strip(_AROUND_A_LINK).replace("&amp;", "&")
     try:

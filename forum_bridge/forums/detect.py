@@ -1,6 +1,6 @@
 """Find out which kind of forum is at an address, and where its home is. No credential is sent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Any
@@ -33,10 +33,6 @@ class NotDetected(ForumError):
         self.home = home
 
 
-class _NoConnection(NotDetected):
-    """No connection could be made. Only after this failure is plain http tried."""
-
-
 def is_loopback(address: str) -> bool:
     host = urlsplit(address).hostname or ""
     try:
@@ -45,26 +41,15 @@ def is_loopback(address: str) -> bool:
         return host == "localhost" or host.endswith(".localhost")
 
 
-def detect(address: str, say: Callable[[str], None]) -> Found:
-    """Raises ValueError if this is no web address, and NotDetected if no known forum answers there."""
+def detect(address: str) -> Found:
+    """Raises ValueError if this is no web address, and NotDetected if no known forum answers there.
+
+    An address with no scheme means https, except on this machine. Plain http is never tried as a fallback, because the
+    credentials would then go out unencrypted whenever https was down or blocked.
+    """
     home = forum_home(address)
-    try:
-        return _search(home)
-    except _NoConnection as failure:
-        if has_scheme(address):
-            raise
-        https_failure = failure
-    plain = "http" + home.removeprefix("https")
-    if is_loopback(home):
-        return _search(plain)
-    say(f"{home} does not answer, so trying {plain}, which is not encrypted.")
-    try:
-        return _search(plain)
-    except NotDetected as failure:
-        raise NotDetected(f"{https_failure} {failure}", home) from None
-
-
-def _search(home: str) -> Found:
+    if is_loopback(home) and not has_scheme(address):
+        home = home.replace("https", "http", 1)
     websites = registry.websites()
     statuses: set[int] = set()
     refusal: NotDetected | None = None
@@ -74,7 +59,7 @@ def _search(home: str) -> Found:
                 try:
                     final_url, status, data = _get(folder + probe, home)
                 except NotDetected as failure:
-                    if not statuses:
+                    if not statuses:  # the site has not answered at all
                         raise
                     refusal = refusal or failure
                     continue
@@ -116,7 +101,8 @@ def _get(url: str, home: str) -> tuple[str, int, Any]:
             if failures.bad_certificate(error):
                 raise NotDetected(f"The TLS certificate of {home} can't be verified.", home) from None
             if isinstance(error, requests.ConnectionError):
-                raise _NoConnection(f"Can't connect to {home}.", home) from None
+                hint = " If it has no https, give its address with http://." if home.startswith("https") else ""
+                raise NotDetected(f"Can't connect to {home}.{hint}", home) from None
             raise NotDetected(f"No complete answer came from {home} ({type(error).__name__}).", home) from None
         if not answer.is_redirect:
             return url, answer.status_code, decode(body or b"")

@@ -34,7 +34,7 @@ def unknown(subject: str, seen: object, fix: str = "") -> Finding:
     return Finding(subject, "unknown", str(seen), fix)
 
 
-def judged(subject: str, allowed: bool | None, action: str, fix: str) -> Finding:
+def permitted(subject: str, allowed: bool | None, action: str, fix: str) -> Finding:
     """The finding for one permission of the referee's account. `allowed` is None if the forum does not say."""
     if allowed is None:
         return unknown(subject, f"the forum does not say whether the account may {action}", fix)
@@ -55,7 +55,7 @@ class Stop(Exception):
 
 
 @contextmanager
-def essential(subject: str, fix: str) -> Iterator[None]:
+def stop_on_error(subject: str, fix: str) -> Iterator[None]:
     """Turns a forum error in the block into a Stop: the check of `subject` fails, and the rest are skipped."""
     try:
         yield
@@ -68,7 +68,7 @@ def address_fix(kind: str) -> str:
 
 
 def run(checks: Iterable[Finding], forums: Sequence[str]) -> list[Finding]:
-    """The findings up to any Stop, and an "unknown" for each of the usual subjects that has no finding."""
+    """Collects the findings up to any Stop, and adds an "unknown" for each usual subject that was not reached."""
     found = []
     try:
         for finding in checks:
@@ -82,9 +82,9 @@ def run(checks: Iterable[Finding], forums: Sequence[str]) -> list[Finding]:
 
 @dataclass(frozen=True, slots=True)
 class SubForumCheck:
-    """Checks the referee's permissions in each sub-forum. The fields word the findings in that forum's own terms."""
+    """Checks the referee's permissions in each sub-forum. Its fields give the wording for one kind of forum."""
 
-    one: str  # its word for a sub-forum, like "category"
+    one: str  # that forum's word for a sub-forum, like "category"
     many: str
     to_see: str  # these three are the fixes to show when a permission is missing
     to_reply: str
@@ -111,7 +111,7 @@ class SubForumCheck:
         """
         if wanted:
             visible = [key for key in wanted if key in rights]
-            return [judged(f"{subject} in {self.one} {key}", rights[key], action, fix) for key in visible]
+            return [permitted(f"{subject} in {self.one} {key}", rights[key], action, fix) for key in visible]
         lacking = [key for key, allowed in rights.items() if not allowed]
         if len(lacking) == len(rights):
             return [failed(subject, f"the account may {action} in no {self.one}", fix)]

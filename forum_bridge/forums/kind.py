@@ -43,15 +43,15 @@ class Plugin:
     """How an admin installs the file or folder whose templates are in the forum's `plugin_files`."""
 
     steps: tuple[str, ...]
-    tags: str = r"[a-z][a-z0-9_-]*"
-    tag_rule: str = "a letter, then letters, digits, _ and -"
+    tags: str = r"[a-z][a-z0-9_-]*"  # the names that this forum allows for the move tag
+    tag_rule: str = "a letter, then letters, digits, _ and -"  # the same rule, in words
 
 
 @dataclass(frozen=True, slots=True)
 class Kind:
     title: str
     dialect: Dialect
-    credentials: Mapping[str, str] = field(default_factory=dict)  # each setting that it needs, and what goes in it
+    credentials: Mapping[str, str] = field(default_factory=dict)  # each setting needed to log in, and its description
     website: Website | None = None  # None for hosted games, which have no URL to set and nothing to detect
     plugin: Plugin | None = None
     staff: str = "whoever the forum calls staff"  # who has the moderators' powers while MODERATORS is not set

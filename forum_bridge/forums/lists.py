@@ -9,7 +9,7 @@ from forum_bridge.forums.protocol import KeyRefused, TryLater
 from forum_bridge.forums.transport import meter
 
 SHORT_TIMEOUT = 3  # seconds allowed for a request that is likely to hang, since the whole poll waits for it
-# How long a list that hung gets SHORT_TIMEOUT. After that it gets the normal timeout, in case it is only slow.
+# A list that has hung gets SHORT_TIMEOUT for this long. Then it gets the normal timeout again, in case it is only slow.
 SUSPECT_SECONDS = 300
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ class Scope:
 
 
 class ListReader:
-    """Reads the lists of one poll, and records which fail. Pass `answered` if the forum is already known to be up."""
+    """Reads the lists of one poll, and records which fail. Pass `answered` if the forum is known to be up."""
 
     def __init__(self, hung: HungLists, answered: bool = False) -> None:
         self._errors: dict[str, TryLater] = {}
@@ -38,7 +38,7 @@ class ListReader:
                 hung.pop(name, None)
 
     def read(self, name: str, listing: Callable[[], T]) -> T | None:
-        """Returns None if this list fails. Raises errors that affect every list: a rate limit or a refused key."""
+        """Returns None if this list fails. An error that affects every list (a rate limit, a refused key) is raised."""
         began = monotonic()
         try:
             with meter.limited(SHORT_TIMEOUT if name in self._hung else None):

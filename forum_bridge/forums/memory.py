@@ -1,6 +1,6 @@
-"""A forum in memory, for scenes and the demo: what its members do and see, and the referee's adapter for it.
+"""A forum in memory, for scenes and the demo. One class is both the forum and the referee's adapter for it.
 
-No setting selects it, so the registry omits it.
+No setting selects it, so it is not in the registry.
 """
 
 import math
@@ -62,7 +62,7 @@ class MemoryForum(Forum):
     # What members do
 
     def register(self, name: str, staff: bool = False) -> Account:
-        """The account of this name, made if need be."""
+        """Returns the account with this name, and creates it if there is none."""
         with self._lock:
             if name.casefold() not in self._by_name:
                 account = Account(str(len(self._accounts) + 1), name, staff)

@@ -1,7 +1,8 @@
-"""Reads a thread whose numbered pages can shift meanwhile, as posts are deleted or let out of moderation.
+"""Reads a thread whose numbered pages can shift during the read, as posts are deleted or approved by a moderator.
 
-Pages are read from last to first, so a deletion can only move posts onto pages that are still to be read. An approval
-moves them the other way, and each forum has its own way to notice that.
+Pages are read from last to first. A deletion moves later posts onto earlier pages, which are still to be read, so
+nothing is missed. An approval moves posts onto pages that were read already, so each forum's `catch_up` checks for
+that.
 """
 
 import math
@@ -46,7 +47,7 @@ class Page(Generic[Row]):
     number: int
     last: int  # the number of the thread's last page
     rows: Sequence[Row]
-    mark: int  # passed to `catch_up` with the page before this one, to detect that posts have moved meanwhile
+    mark: int  # a value, such as the thread's length, by which `catch_up` can tell that posts have since moved
     pinned: Sequence[Row] = ()  # shown on every page, whatever their age
 
 
@@ -56,7 +57,7 @@ class _Bookmark:
 
     last_page: int = 1
     since: float | None = None  # the start of the time range that was last read
-    since_page: int = 1  # the page where that range starts, and so where the range before it ends
+    since_page: int = 1  # the page where that range starts. A read of the range before it begins there
 
 
 class Pager(ABC, Generic[Row]):

@@ -1,6 +1,6 @@
-"""What the referee needs from a forum, and the three ways in which a call can fail.
+"""What the referee needs from a forum, and the ways in which a call can fail: TryLater, MaybeSent and Rejected.
 
-Ids are strings. Times are the forum's own, in seconds since the epoch. One adapter is shared by several threads.
+Ids are strings. Times are the forum's own, in seconds since the epoch. An adapter must be thread-safe.
 """
 
 import math
@@ -10,7 +10,7 @@ from typing import Literal, Protocol
 
 from forum_bridge.markup import Dialect
 
-State = Literal["ok", "failed", "warning", "unknown"]  # of a check
+State = Literal["ok", "failed", "warning", "unknown"]  # the result of one of `doctor`'s checks
 
 
 class ForumError(Exception):
@@ -30,19 +30,19 @@ class KeyRefused(TryLater):
 
 
 class MaybeSent(ForumError):
-    """A write may have gone through. Look before sending it again."""
+    """A write may or may not have happened. The caller must look for it on the forum before sending it again."""
 
 
 class Rejected(ForumError):
-    """The forum said no and will say no again: the place is gone, hidden or locked, or the person takes no messages."""
+    """A refusal that a retry would not change: the place is gone, hidden or locked, or the person takes no messages."""
 
 
 class WrongSecret(Exception):
-    """A delivery does not prove that it comes from the forum."""
+    """A webhook delivery lacks the right secret or signature."""
 
 
 class Malformed(Exception):
-    """A delivery has the right secret but can't be read."""
+    """A webhook delivery has the right secret, but its body can't be read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +129,7 @@ class ShownPost:
     id: str
     author_id: str | None  # None for a guest or a deleted account
     author_name: str
-    html: str  # not sanitised. Where it shows an attachment, of any kind, it has an <img> with that file's url
+    html: str  # not sanitised. An attachment of any type that is shown in the post is an <img> with the file's url
     posted_at: float
     url: str
     order: tuple[int, ...]  # sorts a thread's posts into reading order
@@ -141,7 +141,7 @@ class ShownPost:
 class ShownPage:
     posts: tuple[ShownPost, ...]
     earlier: int  # how many pages come before it
-    mark: int = 0  # the adapter's own note of its position, which it gets back when asked for the page before
+    mark: int = 0  # the adapter's own cursor, which it uses to find the page before this one
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +173,8 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Changes:
+    """The result of a poll."""
+
     places: tuple[Place, ...]
     cursor: str  # to pass to the next poll. Only the adapter knows its format
     now: float  # the forum's clock
@@ -181,20 +183,20 @@ class Changes:
 
 
 class Forum(Protocol):
-    """An adapter. Each inherits from this, so a forum with no webhooks or attachments can leave those out."""
+    """A forum's adapter. Adapters inherit from this, so they can leave out the methods that have a default."""
 
     dialect: Dialect  # the forum's markup, and the longest post that it takes
 
     def me(self) -> Account:
-        """The referee's own account. Asked of the forum once."""
+        """The referee's own account. The forum is asked only the first time."""
 
     def account(self, account_id: str) -> Account | None: ...
 
     def find_account(self, name: str, asker_id: str = "") -> Account | None:
-        """The account with exactly this name, letter case aside. Hosted games look in the asker's own game."""
+        """The account with exactly this name, ignoring case. A hosted game searches only the asker's own game."""
 
     def locate(self, url: str) -> str | None:
-        """The id of the thread that a pasted address points into, or None if it is no thread of this forum."""
+        """The id of the thread that a pasted link leads to, or None if it leads to no thread of this forum."""
 
     def thread(self, thread_id: str) -> Thread: ...
 
@@ -203,8 +205,8 @@ class Forum(Protocol):
 
         `games` are the ids of the threads that hold games. They count in any sub-forum, even one that is not in FORUMS.
         The result may include a place with nothing new, but must be empty if nothing at all was posted. The number of
-        requests must not grow with the number of games. One list that fails must not hide the others, and is caught up
-        with when it can be read.
+        requests must not grow with the number of games. One list that fails must not hide the others. When it works
+        again, the places that were missed must be reported.
         """
 
     def conversation(self, conversation_id: str) -> Conversation:
@@ -227,10 +229,10 @@ class Forum(Protocol):
         """
 
     def send(self, place: Place, text: str) -> Sent:
-        """A post that is held for moderation counts as sent."""
+        """Posts a reply. If the forum holds it for moderation, it still counts as sent."""
 
     def open_conversation(self, account: Account, title: str, text: str) -> Sent:
-        """Start a one-to-one conversation, closed to invitations. The title is plain text, fitted by the adapter."""
+        """Starts a one-to-one conversation that nobody can be invited to. The adapter shortens the title if it must."""
 
     def shown_page(self, thread_id: str, tag: str, before: ShownPage | None = None) -> ShownPage:
         """The thread's last page, or the page that precedes `before`. The first page has `earlier` equal to 0.
@@ -244,7 +246,7 @@ class Forum(Protocol):
         return None
 
     def set_locked(self, thread_id: str, locked: bool) -> None:
-        """Safe to repeat, so it never raises MaybeSent. Raises Rejected if the referee's account may not."""
+        """Locks or unlocks. It is safe to repeat, so it never raises MaybeSent. Raises Rejected if not permitted."""
 
     def diagnose(self) -> list[Finding]:
         """Check the address, the credentials and the account's rights. It posts nothing and raises no ForumError."""

@@ -1,4 +1,4 @@
-"""The one list of forums. Each name is a folder here and a value of the FORUM setting, and is imported on demand."""
+"""The kinds of forum. Each name is a value of the FORUM setting, and a folder here that is imported on demand."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

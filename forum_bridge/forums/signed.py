@@ -1,4 +1,4 @@
-"""Deliveries from our own forum plugins: a small JSON body, signed with the webhook secret."""
+"""Reads webhook deliveries from our own forum plugins. Each is a small JSON body, signed with the webhook secret."""
 
 import hashlib
 import hmac
@@ -28,7 +28,7 @@ def signature(secret: str, body: bytes) -> str:
 
 
 def validated(validate: Callable[[Any], Shape], data: object) -> Shape:
-    """Raises Malformed, naming only the fields at fault. pydantic's own error quotes the post, so it is dropped."""
+    """Validates `data`, or raises Malformed naming the bad fields. pydantic's error is dropped: it quotes the post."""
     try:
         return validate(data)
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""The practice forum as its members use it: who may see what, and what each has read."""
+"""The state of the practice forum: its members, their messages, and how many of those each has read."""
 
 from forum_bridge.bridge import Service
 from forum_bridge.forums import Account, Place, Post
@@ -36,9 +36,10 @@ class Board:
 
     def is_first_try(self, once: str, text: str) -> bool:
         """False for a retry. `once` is the form's token, which stays the same when the browser sends it again."""
-        this_try = object()
+        this_try = object()  # `setdefault` is atomic, so of two tries at once only one finds its own object
         return not once or self._attempts.setdefault((once, text), this_try) is this_try
 
     def referee_is_busy(self) -> bool:
+        """Whether any post is still to be read, refereed or answered."""
         with self.service.deps.store.read() as tx:
             return bool(places.pending_hints(tx, 1) or inbox.due(tx, 1) or outbox.listed(tx, outbox.PENDING))

@@ -30,7 +30,7 @@ class _Clock:
 
 
 def open_board(url: str, folder: Path) -> Board:
-    """The database and any archives are made in `folder`. The board's service is the caller's to start and stop."""
+    """Plays the opening, with its database in `folder`. The caller must start and stop the board's service."""
     scene = script.load(Path(__file__).with_suffix(".toml"))
     clock, usual = _Clock(), default_dialect()
     forum = MemoryForum(clock, url, StoredDialect(usual.name, usual.syntax, usual.limit))
@@ -40,7 +40,7 @@ def open_board(url: str, folder: Path) -> Board:
     def entropy(label: str) -> bytes:
         return _seed_for(scene) if label.startswith("seed ") else deps.entropy(label)
 
-    # The poller reads nothing from before its first start, so that too must lie in the past.
+    # The referee reads no post from before its first start, so the clock is set back before the bridge is made.
     clock.past = time.time() - sum(step.seconds for step in scene.steps)
     bridge, stage = Bridge(replace(deps, entropy=entropy)), Stage(forum, scene.title)
     for step in scene.steps:
@@ -54,7 +54,7 @@ def open_board(url: str, folder: Path) -> Board:
 
 
 def _seed_for(scene: script.Scene) -> bytes:
-    """Each step that has dice must make the game's next entry, with one roll of 2d6."""
+    """A seed that gives the scene's totals. Each step with dice must be the game's next entry, and roll 2d6 once."""
     totals = [sum(step.dice) for step in scene.steps if step.dice]
     while True:
         seed = secrets.token_bytes(32)

@@ -14,9 +14,9 @@ _IMAGE = re.compile(r'<img src="([^"]*)"[^>]*>')
 
 
 def story(text: str, dialect: Dialect, home: str, member: str) -> Markup:
-    """Links to this forum's posts, threads and table keep the reader as the same member."""
+    """A post as HTML. Links within this forum get `?as=`, so that the visitor stays the same member."""
     html = dialect.to_html(text, "move")
-    # The pages' policy allows no inline style and nothing from another host.
+    # The pages' Content-Security-Policy allows no inline style and nothing from another host.
     html = _STYLE.sub(r'<\1 data-style="', html)
     html = _IMAGE.sub(r'<span class="media">Image \1</span>', html)
     html = html.replace('<span class="spoiler">', '<span class="spoiler" tabindex="0">')

@@ -1,4 +1,4 @@
-"""Lines that a member could send next, and which box each belongs in."""
+"""Commands to suggest to a member, and whether each belongs in the thread or in a private message."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,13 +13,15 @@ Box = Literal["thread", "conversation"]
 
 @dataclass(frozen=True, slots=True)
 class Starter:
+    """A suggested command, shown under "Try this"."""
+
     label: str
     line: str
     box: Box
 
 
 def box_for(line: str, shown_in: Box, seen: View, words: commands.Vocabulary) -> Box:
-    """The box for a line to copy: the one where it is shown, unless the referee accepts it only in the other."""
+    """Where a suggested command must be sent: where it is shown, unless the referee accepts it only elsewhere."""
     try:
         command = commands.read(line, words)
     except Refusal:

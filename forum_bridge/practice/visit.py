@@ -1,4 +1,4 @@
-"""What a page shows to the member that the visitor is playing. The game reaches it only through `view`."""
+"""What a page shows to the member whom the visitor is playing. It sees the game only through `view`."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -23,8 +23,8 @@ from webhook import confirming
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
-    """One of the people that a visitor can be."""
+class MemberLink:
+    """A link in the "Play as" bar, which switches the visitor to that member."""
 
     name: str
     role: str
@@ -54,8 +54,8 @@ class Visit:
             asked = next(iter(unconfirmed.of_account(tx, self.member.id, GAME_ID)), None)
         return (not_run_yet(asked.tag, asked.cause), confirming.buttons(asked)) if asked else None
 
-    def seat(self, account: Account) -> Seat:
-        """A seat's link leads to that member's unread messages or, if there are none, to where they must answer.
+    def link_to(self, account: Account) -> MemberLink:
+        """The link leads to that member's unread messages or, if there are none, to where they must answer.
 
         During a sealed conflict, other members' unread counts are hidden, since they would show who has answered.
         """
@@ -64,7 +64,7 @@ class Visit:
         boxes = [_box(wait) for wait in self.seen.waiting if account.id in wait.accounts]
         fighting = sealed and self._in_a_conflict(account)
         box = "conversation" if unread or sealed else boxes[0] if boxes else self.box
-        return Seat(
+        return MemberLink(
             name=account.name,
             role=self.role(account),
             unread=unread,
@@ -77,7 +77,7 @@ class Visit:
         return any(self.seen.sheets[name].account == account.id for name in sides)
 
     def waits(self) -> list[tuple[int, str, Box | None]]:
-        """Each entry's number, who must do what and, if that is the member, in which box."""
+        """For each thing awaited: its entry's number, who must do what, and where to answer if it is this member."""
         seen = self.seen
         waits = [
             self._wait(each.question.entry, each.accounts, need(each.question), _box(each)) for each in seen.waiting

@@ -1,4 +1,4 @@
-"""Playing a scene."""
+"""Plays a scene's steps through the referee, and collects what each one caused."""
 
 from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
 from forum_bridge.bridge.inbound.arrivals import as_item
@@ -20,10 +20,10 @@ from forum_bridge.store.database import MEMORY
 
 
 class Table:
-    """A referee in memory. The same steps always give the same replies.
+    """A referee with its forum and its database in memory. The same steps always give the same replies.
 
-    This forum never fails, so posts go straight to the inbox and replies straight out. Through the service's reading
-    and sending, a scene would take over twice as long.
+    This forum never fails, so posts are put straight in the inbox, and replies are sent straight from the outbox. Using
+    the service's own polling and sending would make a scene over twice as slow.
     """
 
     def __init__(
@@ -51,15 +51,15 @@ class Table:
             self.stage.perform(step)
         except Rejected as error:  # such as a post in a thread that has been archived
             raise SceneError(f"{step.label}: {error}.") from None
-        if self.dice.misfit:
-            value, sides = self.dice.misfit
+        if self.dice.too_high:
+            value, sides = self.dice.too_high
             raise SceneError(f"{step.label}: a die of {sides} sides can't show {value}.")
         due = reminders.next_due(self._head.game)
         if step.wait is not None or (due is not None and due <= self.clock.now):
             background.do_what_is_due(self.bridge.referee.cache)
         with self.bridge.deps.store.write() as tx:
             sent, events = self._send(tx), self._new_events(tx)
-        # The only long job is an archive, which starts when its thread leaves the game.
+        # Archiving takes the thread out of its game, so only a game with no thread can have an archive to make.
         if not self._head.game.threads:
             while self.bridge.archive_jobs.step():
                 with self.bridge.deps.store.write() as tx:
@@ -98,6 +98,7 @@ class Table:
         return sent
 
     def _reader(self, conversation: Place) -> str:
+        """The name of the member whom the referee is writing to in this conversation."""
         members = self.forum.conversation(conversation.id).members - {self.forum.me().id}
         return next(account.name for account in self.forum.accounts() if account.id in members)
 

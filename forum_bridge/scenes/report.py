@@ -36,18 +36,19 @@ class Played:
         dice = {"character": rolled.character, "dice": list(rolled.roll.dice), "total": rolled.roll.total}
         if (side := self._side(number, rolled.character)) is None:
             return dice | dict.fromkeys(("move", "enemy", "ally", "weapon"))
-        weapon = dealing.weapon_of(dealing.fighter(self.game, side), side.weapon)
+        renamed = renaming.as_of_today(self.game, side)  # a later tag in the same post may have renamed them
+        weapon = dealing.weapon_of(dealing.fighter(self.game, renamed), side.weapon)
         return dice | {"move": side.move.name, "enemy": side.enemy, "ally": side.ally, "weapon": weapon.name}
 
     def _side(self, number: int | None, character: str) -> Side | None:
-        """None for dice that belong to no move."""
+        """The character's part in that entry, or None if the dice belong to no move, as in `roll 2d6`."""
         for event in reversed(self.events):
             if event.entry == number and isinstance(event.fact, e.Landed | e.EntrySaved):
                 return event.fact.entry.side(character)
         return None
 
     def _picks(self) -> list[dict[str, Any]]:
-        """Picks that are told twice, to the MC and then to the thread, are listed once."""
+        """The picks made in this step. The same picks may be told to the MC and to the thread, but are listed once."""
         taken = dict.fromkeys(
             (event.entry, event.fact.character, tuple(pick.option for pick in event.fact.picks))
             for event in self.events

@@ -15,6 +15,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _WAIT = re.compile(r"(\d{1,6}(?:\.\d+)?) *(s|m|h|d|w)(?:ec(?:ond)?s?|in(?:ute)?s?|(?:ou)?rs?|ays?|eeks?)? *", re.I)
 _STEP_KEYS = {"by": str, "post": str, "pm": str, "edit": int, "delete": int, "wait": str, "dice": list, "expect": dict}
 _SCENE_KEYS: dict[str, type] = {"title": str, "after": str, "moves": str, "step": list}
+_ACTIONS = ({"post"}, {"pm"}, {"edit", "post"}, {"delete"}, {"wait"})  # a step has one of these sets of keys
 _KINDS = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}
 
 
@@ -60,7 +61,7 @@ def _check_keys(table: dict[str, Any], kinds: dict[str, type], where: str) -> No
 def load(
     path: Path, read: Callable[[Path], str] = lambda path: path.read_text("utf-8-sig"), within: tuple[Path, ...] = ()
 ) -> Scene:
-    """A scene, with the steps of its `after` first. `within` has the files that are loading it, to find a cycle."""
+    """Reads a scene, with the steps of its `after` file first. `within` has the files being read, to catch a cycle."""
     if path.resolve() in within:
         raise SceneError(f"{path}: `after` goes round in a circle.")
     try:
@@ -86,16 +87,11 @@ def load(
 
 
 def _step(table: Any, label: str, earlier: list[Step], offset: int, deleted: set[int]) -> Step:
+    """Reads one step. `offset` is how many steps came from the `after` file. A deletion is added to `deleted`."""
     if not isinstance(table, dict):
         raise SceneError(f"{label}: each step starts with a line [[step]].")
     _check_keys(table, _STEP_KEYS, label)
-    if {"post", "pm", "edit", "delete", "wait"} & table.keys() not in (
-        {"post"},
-        {"pm"},
-        {"edit", "post"},
-        {"delete"},
-        {"wait"},
-    ):
+    if set().union(*_ACTIONS) & table.keys() not in _ACTIONS:
         raise SceneError(f"{label}: a step has one of post, pm, edit with post, delete and wait.")
     dice = tuple(table.get("dice", ()))
     if not all(type(die) is int and die >= 1 for die in dice):
@@ -110,7 +106,8 @@ def _step(table: Any, label: str, earlier: list[Step], offset: int, deleted: set
         target = offset + number - 1
         if not offset <= target < len(earlier) or earlier[target].wait is not None:
             raise SceneError(f"{label}: step {number} is not an earlier post or message in this file.")
-        target = target if (first := earlier[target].target) is None else first
+        if (original := earlier[target].target) is not None:  # that step is itself an edit
+            target = original
         if target in deleted:
             raise SceneError(f"{label}: the post of step {number} has been deleted.")
         if step.post is None:

@@ -1,4 +1,4 @@
-"""A forum in memory, with members who follow a script."""
+"""What a scene needs in place of real people, time and dice."""
 
 import hashlib
 from collections import deque
@@ -24,12 +24,12 @@ def fixed_entropy(label: str) -> bytes:
 
 
 class LoadedDice:
-    """Scripted dice first, then seeded ones. A die keeps its value if its transaction is run again."""
+    """Gives the scripted dice, and then dice from the seed. A die keeps its value if its transaction is retried."""
 
     def __init__(self) -> None:
         self._next: deque[int] = deque()
         self._drawn: dict[tuple[bytes, int, int], int] = {}
-        self.misfit: tuple[int, int] | None = None  # (value, sides) if a scripted value was too high for its die
+        self.too_high: tuple[int, int] | None = None  # (value, sides) if a scripted value was too high for its die
 
     def load(self, values: tuple[int, ...]) -> None:
         self._next = deque(values)
@@ -37,18 +37,20 @@ class LoadedDice:
     def __call__(self, seed: bytes, entry: int, place: int, sides: int) -> int:
         if self._next and (seed, entry, place) not in self._drawn:
             value = self._drawn[seed, entry, place] = self._next.popleft()
-            self.misfit = self.misfit or ((value, sides) if value > sides else None)
+            self.too_high = self.too_high or ((value, sides) if value > sides else None)
         return self._drawn.get((seed, entry, place)) or dice.die(seed, entry, place, sides)
 
 
 class Stage:
+    """Makes the posts, edits, deletions and messages that a script's steps describe."""
+
     def __init__(self, forum: MemoryForum, title: str) -> None:
         self.forum, self.title = forum, title
         self.thread: Place | None = None
         self._written: list[tuple[Place, str] | None] = []  # for each step, the place and id of its post
 
     def perform(self, step: Step) -> None:
-        """Do what the step's member does. Time and dice are the caller's to set."""
+        """Does what the step's member does. The caller must set the clock and the dice."""
         written = None
         if step.target is not None:
             written = self._written[step.target]
@@ -71,7 +73,10 @@ class Stage:
 
 
 def message(forum: MemoryForum, author: Account, text: str) -> tuple[Place, str]:
-    """Writes to the referee, in the latest conversation that it started, if any. Returns that, and the message's id."""
+    """Sends the referee a private message, and returns its conversation and its id.
+
+    It goes in the latest conversation that the referee started with this author, or else in the author's own.
+    """
     if not (own := [each for each in forum.conversations_of(author) if len(each.members) == 2]):
         place = forum.start_conversation(author, "For the referee", text)
         return place, forum.posts(place)[0].id

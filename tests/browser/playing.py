@@ -26,8 +26,8 @@ def send(page):
     page.wait_for_selector("body:not(.sending) #posts:not([data-awaiting])", state="attached")
 
 
-def offer(page, words):
-    return page.locator(".offer", has_text=words).last
+def suggested(page, words):
+    return page.locator(".suggested", has_text=words).last
 
 
 def post(demo, name, *lines, path="threads/1/"):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.playing import PHONE, choose, click, offer, send
+from tests.browser.playing import PHONE, choose, click, send, suggested
 
 pytestmark = pytest.mark.browser
 
@@ -75,7 +75,7 @@ def test_the_table_page_has_no_serious_fault(phone, faults, expect):
 
 
 def test_the_archive_of_a_game_played_in_the_demo_has_no_serious_fault(phone, demo, faults, expect, tmp_path):
-    offer(phone, "pick #2").click()
+    suggested(phone, "pick #2").click()
     send(phone)
     phone.goto(f"{demo.url}messages/?as=mc")
     say(phone, f"archive {demo.url}threads/1/")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.browser.playing import PHONE, become, click, message, offer, open_table, post, send
+from tests.browser.playing import PHONE, become, click, message, open_table, post, send, suggested
 
 pytestmark = pytest.mark.browser
 
@@ -21,7 +21,7 @@ def all_that_is_shown(page, demo, name):
 def test_a_conflict_is_played_by_clicking_and_stays_sealed_until_the_mc_approves(demo, new_page, expect):
     page, other = new_page(), new_page()
     page.goto(demo.url)
-    offer(page, "pick #2").click()
+    suggested(page, "pick #2").click()
     send(page)
     expect(page.locator(".ruling").last).to_contain_text("Rook suffers 3")
     page.get_by_role("link", name="Fight Bish for the peaches").click()
@@ -33,20 +33,20 @@ def test_a_conflict_is_played_by_clicking_and_stays_sealed_until_the_mc_approves
 
     click(page, page.get_by_role("link", name="written to you in private"))
     anas_roll = re.search(r"Keeler, seize by force: dice \d \+ \d", page.locator("#posts").inner_text())[0]
-    offer(page, "pick #3").click()
+    suggested(page, "pick #3").click()
     send(page)
     expect(page.locator(".ruling").last).to_contain_text("sealed")
     assert all_that_is_shown(other, demo, "ben") == bens_before
 
     become(page, "ben")
-    offer(page, "pick #3").click()
+    suggested(page, "pick #3").click()
     send(page)
     bens_roll = re.search(r"Bish, seize by force: dice \d \+ \d", page.locator("#posts").inner_text())[0]
     assert anas_roll not in all_that_is_shown(other, demo, "ben")
     assert bens_roll not in all_that_is_shown(other, demo, "ana")
 
     become(page, "mc")
-    offer(page, "approve 3").click()
+    suggested(page, "approve 3").click()
     send(page)
     click(page, page.get_by_role("link", name="the thread").last)
     reveal = page.locator(".ruling").last
@@ -61,7 +61,7 @@ def test_replies_arrive_by_themselves_and_a_draft_survives_everything(demo, new_
     ben.goto(f"{demo.url}?as=ben")
     ben.get_by_label("Reply as ben").fill("Bish reloads.")
     ana.goto(demo.url)
-    offer(ana, "pick #2").click()
+    suggested(ana, "pick #2").click()
     send(ana)
     expect(ben.locator(".ruling").last).to_contain_text("Rook suffers 3")
     expect(ben.locator("aside")).to_contain_text("Rook")
@@ -107,7 +107,7 @@ def test_a_post_made_offline_stays_in_the_box(demo, browser, expect):
 def test_it_can_be_played_on_a_small_phone_with_no_script(demo, new_page, expect):
     page = new_page(java_script_enabled=False, viewport={"width": 360, "height": 640}, color_scheme="dark")
     page.goto(demo.url)
-    click(page, offer(page, "pick #2"))
+    click(page, suggested(page, "pick #2"))
     box = page.get_by_label("Reply as ana")
     box.fill(f"[center][color=red]{'A' * 200}[/color][/center]{box.input_value()}")
     send(page)

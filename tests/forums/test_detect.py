@@ -49,32 +49,32 @@ def site(web, origin, pages, otherwise=404):
 )
 def test_the_kind_and_the_home_are_found(web, typed, pages, kind, folder):
     site(web, HOME, pages)
-    assert detect("forum.example" + typed, pytest.fail) == Found(kind, HOME + folder)
+    assert detect("forum.example" + typed) == Found(kind, HOME + folder)
 
 
 def test_the_forums_own_redirect_is_followed(web):
     site(web, "http://forum.example", {"/api/auth/": "https://www.forum.example/api/auth/"})
     site(web, "https://www.forum.example", {"/api/auth/": GUEST})
-    assert detect("http://forum.example", pytest.fail).home == "https://www.forum.example"
+    assert detect("http://forum.example").home == "https://www.forum.example"
 
 
 @pytest.mark.parametrize("target", ["https://other.example", "http://forum.example"])
 def test_a_redirect_to_another_site_or_to_http_is_only_reported(web, target):
     site(web, HOME, {"/api/index/": target + "/api/index/"})
     with pytest.raises(NotDetected, match=f"redirects to {target}"):
-        detect("forum.example", pytest.fail)
+        detect("forum.example")
     assert len(web.calls) == 1
 
 
-@pytest.mark.parametrize(("host", "notices"), [("forum.example", 1), ("127.0.0.1:8000", 0)])
-def test_http_is_tried_second_and_announced_unless_local(web, host, notices):
-    site(web, f"http://{host}", {"/api/auth/": GUEST})
-    said = []
-    assert detect(host, said.append).home == f"http://{host}"
-    assert (len(said), web.calls[0].request.url[:6]) == (notices, "https:")
+def test_plain_http_is_assumed_only_on_this_machine(web):
+    for host in ("forum.example", "127.0.0.1:8000"):
+        site(web, f"http://{host}", {"/api/auth/": GUEST})
+    assert detect("127.0.0.1:8000").home == "http://127.0.0.1:8000"
+    with pytest.raises(NotDetected, match="give its address with http://"):
+        detect("forum.example")
 
 
 def test_a_forum_that_is_down_is_not_mistaken_for_the_one_above_it(web):
     site(web, HOME, {"/api/auth/": GUEST}, otherwise=503)
     with pytest.raises(NotDetected, match="answered 503"):
-        detect(HOME + "/games", pytest.fail)
+        detect(HOME + "/games")

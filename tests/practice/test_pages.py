@@ -72,7 +72,7 @@ def part(page, element_id, end):
     return page.partition(f'id="{element_id}"')[2].partition(end)[0]
 
 
-def offers(page):
+def suggested(page):
     """Each suggested line, and its box."""
     return {html.unescape(line): box for line, box in re.findall(r'data-line="([^"]*)" data-box="(\w+)"', page)}
 
@@ -116,7 +116,7 @@ def test_a_post_is_answered_and_a_second_try_at_it_is_not_posted(visitor):
 
 @pytest.mark.parametrize("who", ["ana", "ben", "mc"])
 def test_the_referee_accepts_every_starter_in_its_box(visitor, who):
-    starters = offers(part(visitor.read(who), "starters", "</form>"))
+    starters = suggested(part(visitor.read(who), "starters", "</form>"))
     assert len(starters) >= 4
     for line, box in reversed(starters.items()):
         replies = visitor.board.service.bridge.sender.sent
@@ -126,11 +126,11 @@ def test_the_referee_accepts_every_starter_in_its_box(visitor, who):
     assert not [post.text for post in posts if "Not run" in post.text]
 
 
-def test_a_move_offered_in_private_fills_the_threads_box_and_a_sealed_pick_the_private_one(visitor):
+def test_a_move_suggested_in_private_fills_the_threads_box_and_a_sealed_pick_the_private_one(visitor):
     page = visitor.write("ben", "act under fire", MESSAGES).text
-    assert offers(part(page, "posts", "<form"))["[move]act under fire[/move]"] == "thread"
+    assert suggested(part(page, "posts", "<form"))["[move]act under fire[/move]"] == "thread"
     visitor.write("ana", FIGHT)
-    assert set(offers(part(visitor.read("ben", MESSAGES), "posts", "<form")).values()) == {"conversation"}
+    assert set(suggested(part(visitor.read("ben", MESSAGES), "posts", "<form")).values()) == {"conversation"}
 
 
 def test_a_question_has_buttons_for_its_writer_alone_until_it_is_answered(visitor):
@@ -144,7 +144,7 @@ def test_a_question_has_buttons_for_its_writer_alone_until_it_is_answered(visito
 
 
 def test_a_suggested_line_fills_the_box_without_a_script(visitor):
-    link = re.findall(r'class="offer" href="([^"#]*)', visitor.read("ana"))[-1]
+    link = re.findall(r'class="suggested" href="([^"#]*)', visitor.read("ana"))[-1]
     assert re.search(r">\[move\]pick #2 [^<]*</textarea>", visitor.client.get(html.unescape(link)).text)
 
 

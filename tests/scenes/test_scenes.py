@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from forum_bridge.cli import main
+from forum_bridge.scenes.script import Step
 from tests.table import FIXTURES, Seats
 
 SCENES = sorted((FIXTURES / "scenes").rglob("*.toml"))
@@ -75,6 +76,13 @@ def test_json_names_what_was_rolled_for_and_picked():
     assert (sealed["move"], sealed["enemy"], sealed["weapon"]) == ("single combat", "Bish", "shotgun")
     (bare,) = seats.post("cy", "roll 1d6").played.as_json()["rolls"]
     assert bare["move"] is bare["weapon"] is None
+
+
+def test_json_names_the_weapon_of_a_character_who_is_renamed_in_the_same_post():
+    seats = Seats()
+    seats.step(Step("", "ana", "[move]keep an eye out[/move] [move]rename Snow[/move]"))
+    assert "Snow" in seats.game.sheets
+    assert [roll["weapon"] for roll in seats.last.as_json()["rolls"]] == ["shotgun"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -97,7 +97,7 @@ def refereed(seats, sheet, command, throw):
 
 
 def throws_of(written):
-    return sorted(throw for prospect in written.forecast.prospects for throw in prospect.throws)
+    return sorted(throw for outcome in written.forecast.outcomes for throw in outcome.throws)
 
 
 def check_every_throw(seats, sheet, written):
@@ -108,13 +108,13 @@ def check_every_throw(seats, sheet, written):
     if told.uncounted:
         return 0
     command = commands.read(line, commands.Vocabulary(BOOK, seats.game, sheet.account))
-    for prospect in told.prospects:
-        foretold = [text(each) for each in prospect.told]
-        for throw in prospect.throws[:: len(throws) // len(THROWS)]:  # of three dice, every sixth
+    for outcome in told.outcomes:
+        foretold = [text(each) for each in outcome.told]
+        for throw in outcome.throws[:: len(throws) // len(THROWS)]:  # of three dice, every sixth
             roll, lines = refereed(seats, sheet, command, throw)
             if told.roll:
-                assert prospect.name.startswith({"great": "Strong hit (12+"}.get(roll.band, roll.band.capitalize()))
-            if not any("has not seen" in each for each in prospect.rest) and "sealed conflict" not in "".join(lines):
+                assert outcome.name.startswith({"great": "Strong hit (12+"}.get(roll.band, roll.band.capitalize()))
+            if not any("has not seen" in each for each in outcome.rest) and "sealed conflict" not in "".join(lines):
                 assert foretold == lines, (line, throw)
                 exact += 1
     return exact

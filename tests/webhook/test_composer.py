@@ -36,7 +36,7 @@ def text(line):
 
 
 def bands(written):
-    return [[*map(text, prospect.told), *prospect.rest] for prospect in written.forecast.prospects]
+    return [[*map(text, outcome.told), *outcome.rest] for outcome in written.forecast.outcomes]
 
 
 def choices(written, name="move"):
@@ -55,7 +55,7 @@ def test_the_forecast_is_in_the_referees_words():
     assert written.tag == (
         "[move]as Keeler, seize the truck by force vs Dremmer with knife, pick terrible harm, control[/move]"
     )
-    assert [each.percent for each in written.forecast.prospects] == [42, 42, 17]
+    assert [each.percent for each in written.forecast.outcomes] == [42, 42, 17]
     assert bands(written)[0][-1] == "Then it waits for ana to pick 1 more for Keeler."
     assert bands(written)[1][:3] == [
         "Keeler picks terrible harm and control.",
@@ -120,10 +120,10 @@ def test_a_third_pc_gets_a_line_that_joins_the_conflict():
 def test_a_bonus_that_a_conflict_may_hold_is_not_counted():
     seats = met()
     seats.post("ben", "help Keeler", 6, 6)
-    assert draft(seats.game, **SEIZE).forecast.prospects[0].percent > 42
+    assert draft(seats.game, **SEIZE).forecast.outcomes[0].percent > 42
     seats.post("ana", "seize by force vs Marie", 3, 3)
     told = draft(seats.game, **SEIZE).forecast
-    assert (told.prospects[0].percent, told.roll) == (42, "2d6, hard +2")
+    assert (told.outcomes[0].percent, told.roll) == (42, "2d6, hard +2")
     assert told.uncounted and all("#3 may be using it" in each for each in told.uncounted)
 
 
@@ -162,7 +162,7 @@ def test_gear_that_is_typed_with_its_rating_has_that_rating(rated, armor):
 def test_the_odds_with_advantage_are_those_of_three_dice():
     written = draft(Seats().game, move="act under fire", edge="advantage")
     assert "with advantage" in written.tag
-    assert [(len(each.throws), each.out_of) for each in written.forecast.prospects] == [
+    assert [(len(each.throws), each.out_of) for each in written.forecast.outcomes] == [
         (113, 216),
         (80, 216),
         (23, 216),
@@ -194,14 +194,14 @@ def test_following_orders_is_offered_only_to_whoever_holds_one():
     seats.post("ben", "keep an eye out", 6, 6)
     seats.story("ben", draft(seats.game, character="Bish", move="spend hold", pick1="order", ally="Keeler").tag)
     written = draft(seats.game, orders="on")
-    assert "following orders" in written.tag and len(written.forecast.prospects[0].throws) == 21
+    assert "following orders" in written.tag and len(written.forecast.outcomes[0].throws) == 21
 
 
 def test_every_band_of_every_move_says_what_it_does():
     game = met().game
     for move in Rulebooks().common.moves.values():
         written = draft(game, move=move.name, enemy="Dremmer")
-        assert all(each.rule or each.told or each.rest for each in written.forecast.prospects)
+        assert all(each.rule or each.told or each.rest for each in written.forecast.outcomes)
         assert len(written.forecast.options) == len(move.options or move.questions)
 
 
@@ -266,11 +266,11 @@ def test_a_roll_that_a_move_may_raise_is_given_no_odds():
     seats.post("ana", "new move Steady: When you act under fire, treat a miss as a 7-9.")
     seats.post("ana", "yes")
     written = draft(seats.game, move="act under fire")
-    assert written.tag and (written.forecast.roll, written.forecast.prospects) == ("", [])
+    assert written.tag and (written.forecast.roll, written.forecast.outcomes) == ("", [])
     assert "odds are not shown" in written.forecast.uncounted[0]
 
 
 def test_whoever_is_interfered_with_is_called_the_target():
     written = draft(Seats().game, move="interfere")
     assert "Target" in [field.label for field in written.form.fields]
-    assert not any("ally" in each.rule for each in written.forecast.prospects)
+    assert not any("ally" in each.rule for each in written.forecast.outcomes)

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from forum_bridge.bridge import Service
 from tests.bridge.board import STATS, Board, playing
-from webhook import allowance, create_app
+from webhook import cpu_limit, create_app
 
 FIGHT = "seize by force vs Dremmer, pick control, little harm, terrible harm"
 
@@ -117,7 +117,7 @@ def test_every_answer_is_guarded(path):
 
 def test_a_page_that_has_used_up_its_time_is_refused_until_it_has_more(monkeypatch):
     board, spent = playing(), count(0, 3)  # each visit takes 3 seconds
-    monkeypatch.setattr(allowance, "time", SimpleNamespace(monotonic=board.deps.clock, thread_time=spent.__next__))
+    monkeypatch.setattr(cpu_limit, "time", SimpleNamespace(monotonic=board.deps.clock, thread_time=spent.__next__))
     client, first = create_app(Service(board.deps)).test_client(), address(board)
     assert [client.get(first).status_code for _ in range(3)] == [200, 200, 429]
     assert client.get(first).headers["Retry-After"] == "4"

@@ -1,7 +1,7 @@
-"""The composer: turns a query string into forms, the commands that they write, and their possible results.
+"""The composer: turns a query string into a form, the command that the form writes, and its possible results.
 
-It has no rules of its own. `moves`, `answers` and `joining` only choose the fields and build a command; `rehearsal`
-puts its line to the referee's reader and rules; `odds` words what comes back.
+It has no rules of its own. `moves`, `answers` and `joining` choose the fields and build a command. `rehearsal` tries
+that command on the referee's real parser and rules, and `odds` puts the results into words.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -33,7 +33,7 @@ class Draft:
 
 
 def play(page: TablePage, args: Mapping[str, str], sheets: Sequence[Sheet]) -> Draft:
-    """A move or an answer, by one of these characters."""
+    """The form for a move or an answer by one of `sheets`, filled in from the query arguments `args`."""
     form = Form(args)
     if not sheets:
         return Draft(form, warning="No character can make a move yet. Join below.")
@@ -43,14 +43,15 @@ def play(page: TablePage, args: Mapping[str, str], sheets: Sequence[Sheet]) -> D
     page = replace(page, rulebook=of_characters(page.rulebook, page.view.moves, sheet.name))
     rehearsal = Rehearsal(page, Person(sheet.account, page.view.accounts[sheet.account]))
     builders: dict[str, Callable[[], Command | None]] = {}
-    waiting = answers.open_to(page.view, sheet)
+    waiting = answers.waiting_for(page.view, sheet)
     for label, asked in waiting.items():
         builders[label] = partial(answers.answer, form, page.view, sheet, asked)
     builders |= moves.builders(form, rehearsal, sheet)
     if not builders:
         return Draft(form, warning="This game has no moves yet.")
     questions = [label for label, asked in waiting.items() if isinstance(asked, Question)]
-    chosen = form.select("move", "Move", named(builders), default=next(iter([*questions, *page.rulebook.moves]), None))
+    first_choice = next(iter([*questions, *page.rulebook.moves]), None)
+    chosen = form.select("move", "Move", named(builders), default=first_choice)
     if waiting and chosen in page.rulebook.moves:
         form.notes.append(f"{sheet.name} has something to answer: it is first in the list under Move.")
     try:
@@ -63,7 +64,10 @@ def play(page: TablePage, args: Mapping[str, str], sheets: Sequence[Sheet]) -> D
 
 
 def _character(form: Form, page: TablePage, sheets: Sequence[Sheet]) -> Sheet:
-    """A character who has left play stays selected, so that the form never switches to another player's."""
+    """Adds the Character field, and returns the chosen sheet.
+
+    A dead or retired character stays selected, so that the form never switches to another player's character.
+    """
     options = named(sheet.name for sheet in sheets)
     wanted = page.view.sheets.get(today(page.view, form.args.get("character", "")))
     if wanted and not wanted.in_play and any(sheet.account != wanted.account for sheet in sheets):
@@ -73,6 +77,7 @@ def _character(form: Form, page: TablePage, sheets: Sequence[Sheet]) -> Sheet:
 
 
 def join(page: TablePage, args: Mapping[str, str], author: Person = NEWCOMER) -> Draft:
+    """The form for a new character, filled in from the query arguments `args`."""
     form = Form(args)
     if (command := joining.join(form, page.rulebook)) is None:
         return Draft(form)

@@ -12,7 +12,7 @@ from webhook.composer.form import Form, named
 _NO_ONE = "*"  # the value for "Nobody". It can't be a character's name
 
 
-def open_to(table: View, sheet: Sheet) -> dict[str, Question | Offer]:
+def waiting_for(table: View, sheet: Sheet) -> dict[str, Question | Offer]:
     """A character's open questions and offers, by their label in the Move list, like "#2 pick 2 for Keeler"."""
     found: dict[str, Question | Offer] = {}
     for question in table.questions.values():
@@ -25,7 +25,7 @@ def open_to(table: View, sheet: Sheet) -> dict[str, Question | Offer]:
 
 
 def answer(form: Form, game: Game, sheet: Sheet, asked: Question | Offer) -> Answer | Say | KnowsBetter | None:
-    """None until the player chooses. There is no default, since an answer can't be taken back."""
+    """Returns None until the player chooses. No option is preselected, since an answer can't be taken back."""
     if asked.kind == "say":
         text = form.text("say", "Where", LONGEST_SAY)
         return Say(text, asked.entry, sheet.name) if text else None

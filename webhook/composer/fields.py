@@ -1,4 +1,4 @@
-"""The fields that several kinds of line share: an enemy, an ally, a weapon and a ranking."""
+"""The fields that several kinds of command share: an enemy, an ally, a weapon and ranked picks."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ def _npcs(game: Game) -> list[str]:
 
 
 def enemy(form: Form, game: Game, sheet: Sheet) -> str | None:
-    """A name from the list, or a typed one. The rules complete or question that, unless it is typed in quotes."""
+    """Adds a list of enemies and a box for a new name. A name typed in quotes keeps them, so it is never corrected."""
     others = [name for name in (*_npcs(game), *cast.other_pcs(game, sheet.name)) if name != sheet.gang]
     as_typed = commands.tidy(form.typed("stranger"))
     chosen = form.select("enemy", "Enemy", named(others, "The name typed" if as_typed else NOBODY))
@@ -50,7 +50,7 @@ def ally_for(form: Form, game: Game, sheet: Sheet, options: Sequence[Option]) ->
 
 
 def weapon(form: Form, game: Game, sheet: Sheet, default: str | None = None) -> str:
-    # “with gang” always means the gang, so a weapon of that name can't be asked for.
+    # “with gang” always means the character's gang, so a weapon that is called “gang” can't be chosen.
     carried = [each for each in sheet.weapons if not names.same(each.name, GANG)]
     options = {each.name: f"{each.name} ({rating(each)})" for each in carried}
     options.setdefault(UNARMED.name, f"{UNARMED.name} ({rating(UNARMED)})")

@@ -9,7 +9,7 @@ from forum_bridge.invisible import printable
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import LONGEST_NAME
 
-Kind = Literal["select", "number", "text", "checkbox"]  # a number is a short select
+Kind = Literal["select", "number", "text", "checkbox"]  # a "number" is shown as a narrow <select>
 _MARKUP = dict.fromkeys(map(ord, '[]"*_~`@\\'))
 
 
@@ -45,7 +45,7 @@ class Form:
         return int(self.select(name, label, options, "0", kind="number"))
 
     def text(self, name: str, label: str, longest: int = LONGEST_NAME) -> str:
-        """The field keeps what was typed. What is returned has nothing that a forum would take for markup."""
+        """Adds a text box. The box keeps what was typed, but the value returned has no characters that are markup."""
         if len(self.args.get(name, "")) > longest:
             self.notes.append(f"“{label}” holds at most {longest} characters, so the rest is left out.")
         typed = self.typed(name, longest)

@@ -7,7 +7,7 @@ from forum_bridge.commands.sheets import listing
 from forum_bridge.commands.writing import rating
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Join, SheetLines
-from forum_bridge.rules.model.state import Gear, Weapon
+from forum_bridge.rules.model.state import HIGHEST, LOWEST, Gear, Weapon
 from forum_bridge.rules.rulebook import Rulebook
 from webhook.composer.form import Form, named
 
@@ -17,9 +17,9 @@ _RATINGS = {rating(weapon): weapon for weapon in _WEAPONS}
 
 
 def join(form: Form, rulebook: Rulebook) -> Join | None:
-    """None until there is a name."""
+    """Adds the fields of a new character. Returns None until the Name field is filled in."""
     name = form.text("join_name", "Name")
-    stats = {stat: form.number(f"join_{stat}", stat.capitalize(), -3, 3) for stat in rulebook.stats}
+    stats = {stat: form.number(f"join_{stat}", stat.capitalize(), LOWEST, HIGHEST) for stat in rulebook.stats}
     lines = _with_gear(form, SheetLines(stats), Vocabulary(rulebook)) if rulebook.game.harm else SheetLines(stats)
     return Join(name, lines) if name else None
 
@@ -36,12 +36,12 @@ def _with_gear(form: Form, lines: SheetLines, vocabulary: Vocabulary) -> SheetLi
             else:
                 gear[names.key(thing.name)] = thing
     worn = max((thing.armor or 0 for thing in gear.values()), default=0)
-    outright = None if worn and worn >= armor else armor
-    return replace(lines, armor=outright, weapons=tuple(weapons.values()), gear=tuple(gear.values()))
+    own_armor = None if worn and worn >= armor else armor  # with None, the sheet's armor is that of its gear
+    return replace(lines, armor=own_armor, weapons=tuple(weapons.values()), gear=tuple(gear.values()))
 
 
 def _things(called: str, rated: Weapon | None, vocabulary: Vocabulary) -> tuple[Weapon | Gear, ...]:
-    """People type a rating after the name, as they would on a sheet: "leathers (1-armor)", "shotgun 3-harm"."""
+    """The weapons and gear in one Gear box. A rating typed there, as in "shotgun 3-harm", overrides `rated`."""
     typed = listing.whole(f"add {called}", vocabulary)
     if typed and (typed.weapons or any(thing.armor is not None or thing.plus for thing in typed.gear)):
         return *typed.weapons, *typed.gear

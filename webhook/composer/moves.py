@@ -1,4 +1,4 @@
-"""The fields of a move, of spending hold and of firing a watch. Each command names its character."""
+"""The fields for making a move, spending hold and firing overwatch."""
 
 from collections.abc import Callable
 from dataclasses import replace

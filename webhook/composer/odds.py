@@ -20,14 +20,14 @@ from webhook.composer.rehearsal import Rehearsal
 
 
 @dataclass(frozen=True, slots=True)
-class Prospect:
-    """One possible outcome, such as a weak hit."""
+class Outcome:
+    """One possible result of a command, such as a weak hit."""
 
     name: str
-    throws: list[Throw]  # the throws that give this outcome
+    throws: list[Throw]  # the rolls of the dice, like (3, 4), that give this outcome
     told: Document  # what the thread would be told
-    rest: list[str]  # sentences on harm that depends on unknown numbers, and on what would then be waited for
-    rule: str = ""  # what the band does, where there is no whole result to show it
+    rest: list[str]  # further notes: harm that can't be worked out, and whom the game would then wait for
+    rule: str = ""  # the move's rule for this band, shown if the result can't be worked out in full
 
     @property
     def out_of(self) -> int:
@@ -45,7 +45,7 @@ class Forecast:
     gist: str
     roll: str  # like "2d6, hard +2"; empty if there is none
     uncounted: list[str]  # what the odds leave out, such as a bonus that a sealed conflict may be holding
-    prospects: list[Prospect]
+    outcomes: list[Outcome]
     options: Document
 
 
@@ -57,20 +57,20 @@ def forecast(rehearsal: Rehearsal, command: Command, result: Result) -> Forecast
     title = next(titles, Title("", "", ""))
     roll = result.rolled.roll if move and result.rolled else None
     uncounted = _uncounted(game, title)
-    prospects: list[Prospect] = []
+    outcomes: list[Outcome] = []
     if roll and roll.may_be_lifted:
         uncounted.append("A move can raise a low roll here, so the odds are not shown.")
     elif move and roll:
         bands = throws_by_band(move, sum(term.amount for term in roll.terms), roll.edge)
-        prospects = [_of_band(rehearsal, command, move, band, throws) for band, throws in bands.items()]
+        outcomes = [_of_band(rehearsal, command, move, band, throws) for band, throws in bands.items()]
     else:
-        prospects = [_prospect(rehearsal, "No roll", list(THROWS), result)]
+        outcomes = [_outcome(rehearsal, "No roll", list(THROWS), result)]
     return Forecast(
         heading=[f"{title.who} · {rolls.subject(title, rulebook)}"] if title.who else [],
         gist=move.gist if move else "",
         roll=_sum(roll) if roll and not roll.may_be_lifted else "",
         uncounted=uncounted,
-        prospects=prospects,
+        outcomes=outcomes,
         options=option_lines(move.options or move.questions, people=people_in(title)) if move else [],
     )
 
@@ -81,6 +81,7 @@ def _sum(roll: Roll) -> str:
 
 
 def _uncounted(game: Game, title: Title) -> list[str]:
+    """A note for each bonus that is reserved for a sealed conflict, and so is left out of the odds."""
     gangs = [npc.name for npc in game.npcs.values() if npc.leader and npc.leader in (title.who, title.enemy)]
     return [
         f"Not counted, since #{effect.aside} may be using it: {effect.holder}'s {effects.describe(effect)}."
@@ -89,24 +90,24 @@ def _uncounted(game: Game, title: Title) -> list[str]:
     ]
 
 
-def _of_band(rehearsal: Rehearsal, command: Command, move: Move, band: str, throws: list[Throw]) -> Prospect:
+def _of_band(rehearsal: Rehearsal, command: Command, move: Move, band: str, throws: list[Throw]) -> Outcome:
     label = "6 or less" if band == "miss" else manual.band_label(move, band)
     name = f"{rolls.BANDS[band].partition(',')[0].capitalize()} ({label})"
     rule = manual.band_summary(move.bands[band], move.hostile)
     result = rehearsal.run(command, throws[0]) if throws else None
     if result is None or result.is_conflict:
-        return Prospect(name, throws, told=[], rest=[], rule=rule)
-    prospect = _prospect(rehearsal, name, throws, result)
+        return Outcome(name, throws, told=[], rest=[], rule=rule)
+    outcome = _outcome(rehearsal, name, throws, result)
     landed = any(isinstance(event.fact, e.Landed) for event in result.events)
-    if landed and (prospect.told or prospect.rest):
-        return prospect
-    return replace(prospect, rule=rule)
+    if landed and (outcome.told or outcome.rest):
+        return outcome
+    return replace(outcome, rule=rule)
 
 
-def _prospect(rehearsal: Rehearsal, name: str, throws: list[Throw], result: Result) -> Prospect:
+def _outcome(rehearsal: Rehearsal, name: str, throws: list[Throw], result: Result) -> Outcome:
     facts: list[e.Fact] = []
     rest: list[str] = []
-    unsure: set[str] = set()  # those whose harm is not known
+    unsure: set[str] = set()  # the characters whose harm depends on a number that is still secret
     for fact in (event.fact for event in for_the_record(result.events)):
         match fact:
             case e.Harmed(blow=blow) if blow and (missing := unshown(rehearsal.game, blow)):
@@ -123,10 +124,11 @@ def _prospect(rehearsal: Rehearsal, name: str, throws: list[Throw], result: Resu
     if rehearsal.needs_approval(result):
         rest.append("None of this lands until the MC approves it, and they may change it.")
     reader = Reader(lambda: view(result.game, None), rehearsal.page.rulebook, prompts=False)
-    return Prospect(name, throws, told=tell(facts, reader), rest=rest + _left_open(result))
+    return Outcome(name, throws, told=tell(facts, reader), rest=rest + _left_open(result))
 
 
 def _left_open(result: Result) -> list[str]:
+    """A sentence for each question or offer that the result would leave open."""
     game = result.game
     lines = [
         f"Then it waits for {_people(game, game.addressees(question))} {questions.need(question)}."

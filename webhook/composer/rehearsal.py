@@ -1,4 +1,4 @@
-"""Putting a command through all that a post goes through: the tag finder, the reader and the rules."""
+"""Tries a command as if it had been posted, through the tag finder, the parser and the rules. Nothing is stored."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -27,7 +27,7 @@ class Rehearsal:
         return narrowed(self.page.view, self.author.id)
 
     def run(self, command: Command, throw: Throw = THROWS[0]) -> Result:
-        """Raises Refusal."""
+        """The command's result with these dice. Raises Refusal if the rules would refuse it."""
         return rehearse(self.game, self.page.rulebook, self.author, command, throw)
 
     def opens_conflict(self, act: Act) -> bool:
@@ -44,7 +44,7 @@ class Rehearsal:
         return any(flow.needs_approval(game, fact.entry, blows) for fact in facts if isinstance(fact, e.Landed))
 
     def written(self, command: Command) -> tuple[str, Result]:
-        """The command's tag and result. Raises Refusal if any kind of forum would read the tag differently."""
+        """Returns the command as a tag, and its result. Raises Refusal if any kind of forum would misread the tag."""
         page, meant = self.page, self.run(command)
         tag = f"[{page.tag}]{commands.write(command)}[/{page.tag}]"
         found = [bbcode.find_tags(tag, page.tag, kind.dialect.syntax).tags for kind in registry.kinds().values()]

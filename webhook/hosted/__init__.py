@@ -1,7 +1,7 @@
 """The pages of a game that is played with no forum: each person's own table page, behind their private link.
 
-`routes` takes the requests and `guard` checks them. `page` gathers what one person may see, with `asks` for what
-waits on them, `feed` for the latest results and messages, and `copying` for the text that they paste on their forum.
+`routes` takes the requests and `guard` checks who sent them. `page` gathers what one person may see: `asks` has the
+forms for what they must answer, `feed` the latest results and messages, and `copying` the text to paste on a forum.
 """
 
 from webhook.hosted.routes import routes

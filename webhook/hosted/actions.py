@@ -1,4 +1,4 @@
-"""A line with blanks in it, which a page shows as a form."""
+"""A command with blanks in it, which a page shows as a form."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +13,7 @@ Lists = Mapping[str, Sequence[str]]
 
 @dataclass(frozen=True, slots=True)
 class Blank:
-    """A part of a line that the person fills in."""
+    """A part of a command that the person fills in."""
 
     label: str
     kind: Literal["text", "lines", "number", "choice"] = "text"
@@ -24,17 +24,21 @@ class Blank:
 
 @dataclass(frozen=True, slots=True)
 class Action:
+    """A form with one button. It sends its parts, joined into one command."""
+
     button: str
     parts: Sequence[str | Blank]
     warning: str = ""  # if set, the browser asks for confirmation with these words
-    if_unchanged: str = ""  # the line to send in its place, if its blanks are left as they are
+    if_unchanged: str = ""  # a different command to send if the person changes none of the blanks
 
     @property
     def unchanged(self) -> str:
+        """The command that the form sends if every blank is left at its starting value."""
         return line_of(part if isinstance(part, str) else _first_value(part) for part in self.parts)
 
     @property
     def can_be_filled(self) -> bool:
+        """False if one of its drop-down lists would be empty, such as the gear of a character who has none."""
         return all(isinstance(part, str) or part.kind != "choice" or part.choices for part in self.parts)
 
 
@@ -43,13 +47,13 @@ def _first_value(blank: Blank) -> str:
 
 
 def line_of(parts: Iterable[str]) -> str:
-    """Joins the parts into one line. `static/controls.js` must do the same, to preview the line."""
+    """Joins a form's parts into one command. `static/controls.js` must do the same, to preview the command."""
     filled = filter(None, map(str.strip, parts))
     return "".join(part if part[0] in ",:" else f" {part}" for part in filled).strip()
 
 
 def parts_of(line: str, subject: str, lists: Lists) -> list[str | Blank]:
-    """`line` is in the notation of `commands.Control`."""
+    """Splits a template like "heal {it} <Harm: {harm}>" into text and blanks. `commands.Control` has the notation."""
     first, *rest = _BLANK.split(line)
     parts: list[str | Blank] = [first.replace("{it}", subject)]
     for label, words, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
@@ -64,6 +68,7 @@ def _blank(label: str, words: str, lists: Lists) -> Blank:
 
 
 def _expanded(choice: str, lists: Lists) -> list[str]:
+    """The choices that one stands for: "{1..3}-harm" gives "1-harm", "2-harm" and "3-harm"."""
     if not (slot := _SLOT.search(choice)):
         return [choice]
     values = lists[slot[3]] if slot[3] else range(int(slot[1]), int(slot[2]) + 1)

@@ -1,4 +1,4 @@
-"""What waits on one person, as forms. Each form writes a line that they could have typed."""
+"""The forms for what one person must answer. Each form sends a command that they could have typed."""
 
 import hashlib
 from collections.abc import Sequence
@@ -27,28 +27,28 @@ from webhook.hosted.guard import Seat
 
 
 @dataclass(frozen=True, slots=True)
-class Tap:
-    """An option that can be tapped to rank it."""
+class OptionButton:
+    """An option that the person taps, to add it to their ranked picks."""
 
     name: str
     text: str
-    words: str  # as it is written in the line
-    allies: dict[str, str]  # whom it may be for: each name, and how it is written
+    words: str  # the option as it is written in the command
+    allies: dict[str, str]  # for an option that needs an ally: each name, and its words, like "for Bish"
 
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    lead: str  # like "pick #7"
-    taps: list[Tap]
-    most: int
+    lead: str  # the start of the command, like "pick #7"
+    buttons: list[OptionButton]
+    most: int  # how many options may be chosen
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class WaitingCard:
     """A card under "Waiting for you"."""
 
     told: Document  # the move's heading, and what has happened in it
-    need: str
+    need: str  # the sentence that says what is wanted of the person
     private: bool
     ranking: Ranking | None = None
     actions: Sequence[Action] = ()
@@ -59,7 +59,7 @@ class Ask:
         return "ask-" + hashlib.sha256(repr(self).encode()).hexdigest()[:12]
 
 
-def waiting_on(tx: Tx, seat: Seat, reader: Reader) -> list[Ask]:
+def waiting_on(tx: Tx, seat: Seat, reader: Reader) -> list[WaitingCard]:
     view, me = reader.view, str(seat.person.id)
     own = unconfirmed.of_account(tx, me, seat.game_id)[:1]
     of_players = open_to_the_mc(tx, seat.game_id, seat.game, me) if me in view.mcs else []
@@ -74,17 +74,17 @@ def waiting_on(tx: Tx, seat: Seat, reader: Reader) -> list[Ask]:
     return asks
 
 
-def _to_confirm(told: Document, need: str, asked: unconfirmed.Unconfirmed, prefix: str = "") -> Ask:
+def _to_confirm(told: Document, need: str, asked: unconfirmed.Unconfirmed, prefix: str = "") -> WaitingCard:
     answers = [Action(label, [prefix + command]) for command, label in confirming.buttons(asked).items()]
-    return Ask(told, need, private=True, actions=answers)
+    return WaitingCard(told, need, private=True, actions=answers)
 
 
-def _put_to_mc(question: PutToMc) -> Ask:
+def _put_to_mc(question: PutToMc) -> WaitingCard:
     heading: Line = [Bold(f"#{question.entry} {question.character}"), f" asks “{question.text}”"]
-    return Ask([heading], "Answer it in the story. It stays here until their next move.", private=False)
+    return WaitingCard([heading], "Answer it in the story. It stays here until their next move.", private=False)
 
 
-def _question(wait: Waiting, reader: Reader) -> Ask:
+def _question(wait: Waiting, reader: Reader) -> WaitingCard:
     question, number, line = wait.question, wait.question.entry, wait.lines[0]
     told = [rolls.heading(number, wait.title, reader.rulebook)] if wait.title else []
     if wait.roll:
@@ -103,13 +103,7 @@ def _question(wait: Waiting, reader: Reader) -> Ask:
         case c.KnowsBetter():
             actions = [_who_knows(each) for each in sessions.every_answer(wait, reader.view)]
         case c.Answer():
-            people, taps = questions.spoken_of(wait), []
-            for option in question.options:
-                if option.name not in question.have:
-                    allies = fields.allies(reader.view, question.character or "", option.needs_pc)
-                    taps.append(_tap(option, question.options, people, allies if option.needs_ally else []))
-            most = len(taps) if question.kind in ("picks", "invite") else max(1, question.count)
-            ranking = Ranking(write(replace(line, choices=())), taps, most)
+            ranking = _ranking(wait, line, reader)
     if aim := wait.aim:
         told.append([conflicts.aim(aim)])
         lead = "Roll, and strike" if question.kind == "invite" else "Strike"
@@ -118,7 +112,19 @@ def _question(wait: Waiting, reader: Reader) -> Ask:
         ]
         actions = turns + actions
     private = question.sealed or question.kind in ("enemy", "approval")
-    return Ask(told, f"You are asked {questions.need(question)}.", private=private, ranking=ranking, actions=actions)
+    return WaitingCard(
+        told, f"You are asked {questions.need(question)}.", private=private, ranking=ranking, actions=actions
+    )
+
+
+def _ranking(wait: Waiting, answer: c.Answer, reader: Reader) -> Ranking:
+    question, buttons = wait.question, []
+    for option in question.options:
+        if option.name not in question.have:
+            allies = fields.allies(reader.view, question.character or "", option.needs_pc) if option.needs_ally else []
+            buttons.append(_option_button(option, question.options, questions.spoken_of(wait), allies))
+    most = len(buttons) if question.kind in ("picks", "invite") else max(1, question.count)
+    return Ranking(write(replace(answer, choices=())), buttons, most)
 
 
 def _who_knows(answer: c.KnowsBetter) -> Action:
@@ -132,20 +138,25 @@ def _button(line: c.Command) -> Action:
     return Action("See my roll first" if shows_roll else f"Send “{write(line)}”", [write(line)])
 
 
-def _offer(offer: Offer, reader: Reader) -> Ask:
-    taps = [_tap(each, offer.options, people_in(offer.title), [], offer.kind == "answer") for each in offer.options]
+def _offer(offer: Offer, reader: Reader) -> WaitingCard:
+    buttons = [
+        _option_button(each, offer.options, people_in(offer.title), [], offer.kind == "answer")
+        for each in offer.options
+    ]
     own_words = Action("Ask that", [write(c.Ask("", offer.entry)), Blank("Or a question of your own")])
-    return Ask(
+    return WaitingCard(
         told=[rolls.heading(offer.entry, offer.title, reader.rulebook)],
         need=f"You {offers.may(offer)}.",
         private=False,
-        ranking=Ranking(write(c.Answer((), offer.entry)), taps, offer.left),
+        ranking=Ranking(write(c.Answer((), offer.entry)), buttons, offer.left),
         actions=[own_words] if offer.kind == "ask" else [],
     )
 
 
-def _tap(option: Option, menu: Sequence[Option], people: People, allies: list[str], as_answer: bool = False) -> Tap:
-    return Tap(
+def _option_button(
+    option: Option, menu: Sequence[Option], people: People, allies: list[str], as_answer: bool = False
+) -> OptionButton:
+    return OptionButton(
         name=option.name,
         text=explained(option, people, as_answer),
         words=typed(option, menu),
@@ -154,6 +165,7 @@ def _tap(option: Option, menu: Sequence[Option], people: People, allies: list[st
 
 
 def _rulings(number: int, reader: Reader) -> list[Action]:
+    """The MC's Approve and Reject forms. Approve has a box for each character's harm, to adjust it."""
     amounts: list[str | Blank] = []
     for name, total in questions.proposed_harm(number, reader).items():
         joint = ", " if amounts else f"adjust {number}: "

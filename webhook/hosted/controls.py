@@ -1,6 +1,6 @@
-"""The buttons on each card of a person's page. They come from the grammar's rows: see `commands.Control`.
+"""The buttons on each card of a person's page. The grammar's tables define them: see `commands.Control`.
 
-Only the control that is open has its form in the page, so a large cast costs no more than its buttons.
+A page holds the form of only one button, the one that was pressed, so that it stays small with a large cast.
 """
 
 import hashlib
@@ -30,7 +30,7 @@ class Card:
     id: str
     title: str
     usual: list[Button] = field(default_factory=list)
-    rare: list[Button] = field(default_factory=list)
+    rare: list[Button] = field(default_factory=list)  # shown under "More"
 
     @property
     def opened(self) -> Button | None:
@@ -38,11 +38,13 @@ class Card:
 
 
 def _id(*words: str) -> str:
-    """A hash, because ids go in the page's address, and a secret name must not."""
+    """An id for a card or a button. It is a hash, because ids go in the page's address, and a secret name must not."""
     return hashlib.sha256(repr(words).encode()).hexdigest()[:12]
 
 
 class Cards:
+    """Makes the cards for one reader. `opened` is the id of the button whose form is to be shown."""
+
     def __init__(self, reader: Reader, opened: str | None) -> None:
         self._view, self._rulebook, self._account, self._opened = reader.view, reader.rulebook, reader.account, opened
         self._is_mc = reader.account in self._view.mcs
@@ -77,7 +79,7 @@ class Cards:
         return self._of_name(sheet.name, [kind for kind, applies in kinds.items() if applies and sheet.in_play], lists)
 
     def of_npc(self, name: str) -> Card:
-        """An NPC who is out of the fight, or has no numbers yet, gets only the buttons that any name has."""
+        """An NPC who is out of the fight, or has no numbers yet, gets only the buttons that need neither."""
         return self._of_name(name, ["npc" if name in self._npcs else "name"], {})
 
     def of_clock(self, clock: Clock) -> Card:
@@ -85,14 +87,15 @@ class Cards:
 
     @staticmethod
     def segments(clock: Clock) -> list[str]:
-        """The command for a tap on each segment. It fills the clock up to there, or empties the last full segment.
+        """The command for a tap on each segment: fill the clock up to it or, if it is the last full one, empty it.
 
-        It sets the count outright, because "tick" would count a double tap twice.
+        Each command sets the count, because "tick" would count a double tap twice.
         """
         counts = range(1, clock.segments + 1)
         return [write(SetClock(clock.name, count - (count == clock.filled), clock.segments)) for count in counts]
 
     def of_log(self, handle: str, harmed: Collection[str] = ()) -> Card:
+        """The buttons for a line of the log. `handle` is like "#7" or "c12", and `harmed` is who suffered in it."""
         return self._card(handle, handle, ["log"], {"harmed": [spell(name) for name in harmed]})
 
     def _of_name(self, name: str, kinds: Collection[str], lists: Lists) -> Card:
@@ -105,6 +108,7 @@ class Cards:
         return self._card(name, spell(name), kinds, {**about, **lists})
 
     def _card(self, title: str, subject: str, kinds: Collection[str], lists: Lists | None = None) -> Card:
+        """A card with the buttons for any of `kinds`. `subject` fills their {it}, and `lists` their drop-down lists."""
         card = Card(_id(title, *kinds), title)
         for control in controls():
             if any(kind in kinds for kind in control.on.split(", ")):

@@ -1,6 +1,6 @@
 """A public result as text to paste on any forum, in BBCode, Markdown or plain text.
 
-Boards share no way to escape text, so whatever one might take for markup is broken up by an invisible character.
+No way of escaping text works on every forum. So an invisible character is put into anything that could be markup.
 """
 
 import re
@@ -15,14 +15,16 @@ from forum_bridge.replies.play.questions import need
 from forum_bridge.rules.model.names import listed
 
 # The first character of a tag, an entity, a mention, a smiley or a bare address.
-_LIVE = re.compile(r"(?i)[\[<](?=\S)|&(?=#?\w+;)|@(?=\S)|[:;](?=[^\s\d])|\b[8b](?=-?\))|\.(?=[a-z]{2})|(?<=www)\.")
-# Some boards read BBCode within Markdown, and only entities stop both. "(" would make a link of what is before it.
+_COULD_BE_MARKUP = re.compile(
+    r"(?i)[\[<](?=\S)|&(?=#?\w+;)|@(?=\S)|[:;](?=[^\s\d])|\b[8b](?=-?\))|\.(?=[a-z]{2})|(?<=www)\."
+)
+# Some forums read BBCode within Markdown, and only entities escape both. Misago would take "!(" for an image.
 _MARKDOWN = re.compile(r"[\[\]*_`~\\&<|^$]|(?<=!)\(")
 _BLOCK_START = re.compile(r"^(?:[ #>+=-]|\d(?=\d*[.)]))")
 
 
-def _inert(text: str) -> str:
-    return _LIVE.sub(lambda found: found[0] + JOINER, one_line(text))
+def _defused(text: str) -> str:
+    return _COULD_BE_MARKUP.sub(lambda found: found[0] + JOINER, one_line(text))
 
 
 def _entity(found: re.Match[str]) -> str:
@@ -55,28 +57,29 @@ class Format:
 
 
 FORMATS = {
-    "bbcode": Format("BBCode", _inert, bold="[b]{}[/b]", link="[url={url}]{text}[/url]"),
+    "bbcode": Format("BBCode", _defused, bold="[b]{}[/b]", link="[url={url}]{text}[/url]"),
     "markdown": Format(
         "Markdown",
-        lambda text: _MARKDOWN.sub(_entity, _inert(text)),
+        lambda text: _MARKDOWN.sub(_entity, _defused(text)),
         bold="**{}**",
         link="[{text}]({url})",
         line=lambda line: _BLOCK_START.sub(_entity, line),
         line_break="  \n",
     ),
-    "plain": Format("Plain text", _inert, bold="{}", link="{text}: {url}"),
+    "plain": Format("Plain text", _defused, bold="{}", link="{text}: {url}"),
 }
 
 
 class Copier:
     def __init__(self, name: str, public: TablePage, site: str) -> None:
-        """`name` is a format's. Even the MC copies from `public`, since their own view shows who has yet to pick."""
+        """`name` is a key of FORMATS. Even the MC copies from the `public` view: theirs shows who has yet to pick."""
         self.name = name if name in FORMATS else next(iter(FORMATS))
         self._waits = _waits(public)
         self._last_entry = next((item.number for item in public.log if item.number), None)
         self._page = public.view.page and f"{site}/table/{public.view.page}"
 
     def text(self, record: Document, entry: int | None) -> str:
+        """The text to paste: `record`, then whom the game is waiting for, then a link by which readers can check it."""
         proof: Inline = "The table page is off, so this can't be checked."
         if self._page and entry:
             proof = Link(f"Check #{entry} on the table page", f"{self._page}?entry={entry}#entry-{entry}")

@@ -14,6 +14,8 @@ from webhook.hosted.copying import Copier
 
 @dataclass(frozen=True, slots=True)
 class Passage:
+    """The part of a post that is about one entry, and the text for its Copy button, if it has one."""
+
     lines: Document
     to_copy: str = ""
 
@@ -28,7 +30,7 @@ class Item:
 
 
 def label(post: hosted.Post) -> str:
-    """A post's id in the page. A gap in real ids would tell one side of a conflict that the other had written.
+    """A post's id in the page. Real ids are sequential, so a gap would reveal that someone had written in private.
 
     The hash includes the post's exact time, which the page does not show, so nobody can find the id by trying numbers.
     """
@@ -36,7 +38,7 @@ def label(post: hosted.Post) -> str:
 
 
 def item(post: hosted.Post, reader: hosted.Person, tag: str, copier: Copier, public_log: TableLog) -> Item:
-    """An entry is copied in the words of the public log, so that readers can compare the two."""
+    """A post as the feed shows it. Its text to copy is taken from the public log, so that readers can compare them."""
     private = post.place_id != reader.thread_id
     kind: Literal["sent", "message", "result"]
     if post.author_id != hosted.REFEREE:
@@ -67,5 +69,5 @@ def _by_entry(document: Document) -> list[tuple[int | None, Document]]:
 
 
 def _is_a_prompt(line: Line) -> bool:
-    """A prompt says what to send, or where. That is of no use on a forum that the referee does not read."""
+    """Whether a line says what to send, or where. Such a line is of no use on a forum that has no referee."""
     return any(isinstance(part, Copy | Link) for part in line)

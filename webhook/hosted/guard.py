@@ -1,4 +1,4 @@
-"""Who is asking, and whether the request comes from their own page."""
+"""Checks which person a request comes from, and that a form was sent from that person's own page."""
 
 import hmac
 import re
@@ -46,9 +46,9 @@ class Guard:
 
     @property
     def site(self) -> str:
-        """The service's address, for links: `public_url`, or else the Origin header, or else `site_of_pages`.
+        """The service's address, for invitations: `public_url`, or else the Origin header, or else `site_of_pages`.
 
-        Browsers send Origin with a form. It comes before the proxy's headers because no proxy changes it.
+        Browsers send Origin with a form. It is preferred to the proxy's headers because no proxy changes it.
         """
         origin = request.headers.get("Origin", "")
         return origin if on_the_web(origin) and not self._public_url else self.site_of_pages
@@ -65,17 +65,17 @@ class Guard:
         return self._public_url or f"{scheme}://{host}"
 
     def version(self, slug: str, environ: WSGIEnvironment) -> Sequence[Any] | None:
-        """The version of the page of whoever is signed in. It runs outside Flask too, so it can't use `request`."""
+        """The version of the signed-in person's page. This also runs outside Flask, so it can't use `request`."""
         cookie = parse_cookie(environ).get(COOKIE, "")
         return self._people.page_version(slug, cookie) if re.fullmatch(SLUG, slug) else None
 
     def find(self, slug: str, key: str = "") -> tuple[Place, Person] | None:
-        """Whoever has this link's key or, with no key, whoever this browser is signed in as."""
+        """The thread and the person that a link's key belongs to. With no key, the browser's cookie is used."""
         cookie = request.cookies.get(COOKIE, "")
         return self._people.find(slug, key=key, cookie=cookie) if re.fullmatch(SLUG, slug) else None
 
     def seat(self, slug: str) -> Seat:
-        """Refuses a stranger, and a form that lacks this person's token."""
+        """The signed-in person. Aborts with 404 if there is none, and with 403 if a form lacks their CSRF token."""
         thread, person = self.find(slug) or abort(404)
         token = derived(request.cookies[COOKIE], "forms")
         given = request.form.get("token", "").encode(errors="replace")

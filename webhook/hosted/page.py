@@ -37,7 +37,10 @@ _MOST_SKIPPED = 1_000_000
 
 
 def why_link_is_protected(seat: Seat, person: hosted.Person) -> str | None:
-    """Why this MC may not replace or revoke that person's link, or None. An MC could sign in with a new link."""
+    """Why this MC may not replace or revoke that person's link, or None if they may.
+
+    An MC who makes a new link sees it, and so could sign in as that person.
+    """
     game, me, other = seat.game, str(seat.person.id), str(person.id)
     if other in (me, game.mcs[0]):
         return "No MC can lock out the first MC, or themselves."
@@ -67,7 +70,8 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         refused = _refused_text(tx, posts[:LATEST], deps.config.tag)
     shown = sections.context(public, {}) | {
         "seat": seat,
-        # Without scripts, this token stops a form being sent twice. A random one would change the ETag.
+        # Without scripts, this token stops a form from counting twice. It is not random, since that would change the
+        # page's ETag at every request.
         "once": feed.label(newest) if newest else "first",
         "awaiting": awaiting,
         "just_sent": awaiting and newest is not None and deps.clock() - newest.posted_at < RELOAD_SECONDS,
@@ -103,13 +107,13 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
 
 
 def _refused_text(tx: Tx, posts: Sequence[hosted.Post], tag: str) -> str:
-    """What this person sent last, if it was refused. Their form is empty by now, so a button can restore it."""
+    """The last thing that this person sent, if it was refused. The page has a button to put it back in the box."""
     sent = next((post for post in posts if post.author_id != hosted.REFEREE), None)
     return dialect.as_typed(sent.text, tag) if sent and hosted.was_refused(tx, sent) else ""
 
 
 def _queue(reader: Reader) -> Document:
-    """The MC's queue, less the entries that wait only on this MC, which are shown under "Waiting for you"."""
+    """The MC's queue, without the entries that wait only for this MC. Those are under "Waiting for you"."""
     seen = reader.view
     others = {wait.question.entry for wait in seen.waiting if reader.account not in wait.accounts}
     mine = {wait.question.entry for wait in seen.waiting} - others
@@ -132,7 +136,7 @@ def _latest_secrets(deps: Dependencies, seat: Seat) -> list[Listing]:
 
 
 def _renderer(written_for: str | None, site: str) -> Renderer:
-    """Renders a line to copy as a button that types it, and moves links from `written_for` to `site`."""
+    """A renderer that shows each suggested command as a button, and rewrites links from `written_for` to `site`."""
 
     def address(url: str) -> str:
         return site + url.removeprefix(written_for) if written_for and url.startswith(f"{written_for}/") else url

@@ -32,7 +32,7 @@ _STATUS = {TooLong: 413, TooFast: 429, NotDone: 400}
 
 
 def _answer(title: str, text: str, status: int, **more: object) -> ResponseReturnValue:
-    """A short page. Where scripts run, `sending.js` shows its content in a dialog instead."""
+    """A short page with a message. If scripts are on, `sending.js` shows the message in a dialog instead."""
     root = "../" * (request.path.count("/") - 1)
     return render_template("hosted/answer.html", root=root, title=title, text=text, **more), status
 
@@ -71,13 +71,13 @@ def routes(service: Service, pages: Pages, forum: OwnForum) -> Blueprint:
     def check() -> None:
         if request.method == "POST":
             request.max_content_length = LARGEST_FORM
-            # Even for sign-in, or a player's own site could sign its visitors in as that player.
+            # This covers sign-in too. Otherwise a player's own site could sign its visitors in as that player.
             if protection.sent_from_another_site(guard.site_of_pages):
                 abort(403, FORGED)
 
     @blueprint.route("/<slug>/<key>", methods=["GET", "POST"])
     def enter(slug: str, key: str) -> ResponseReturnValue:
-        """Only a POST signs in, so a chat app that fetches the link for a preview learns just a name."""
+        """A private link. Only a POST signs in, so a chat app that fetches it for a preview learns just a name."""
         thread, person = guard.find(slug, key) or abort(404)
         if request.method != "POST" and request.cookies.get(COOKIE) != cookie_for(key):
             text = f"This link is {person.name}'s key to the game. Keep it, and show it to nobody."
@@ -98,7 +98,7 @@ def routes(service: Service, pages: Pages, forum: OwnForum) -> Blueprint:
         """Stores the post and returns at once. The page polls for the referee's reply."""
         seat, typed, to = guard.seat(slug), _typed(), request.form.get("to")
         if not (once := request.form.get("once")):
-            abort(400, "The form is not whole. Reload the page, and try again.")
+            abort(400, "The form is incomplete. Reload the page, and try again.")
         private = to != "open" or may_hold_a_secret(deps, seat.game, str(seat.person.id), typed)
         hint = people.write(seat.person, dialect.as_post(typed, deps.config.tag, private), once, private=private)
         if hint is None:
@@ -111,7 +111,7 @@ def routes(service: Service, pages: Pages, forum: OwnForum) -> Blueprint:
         person, name = guard.seat(slug).person, request.form.get("format", "")
         if name not in copying.FORMATS:
             abort(400, "There is no such format.")
-        people.remember(person, name)
+        people.set_copy_format(person, name)
         return redirect("./#latest", 303)
 
     @blueprint.post("/<slug>/leave")

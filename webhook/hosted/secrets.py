@@ -1,4 +1,7 @@
-"""Which of the MC's commands are sent in private, whichever button was pressed. An open post ends up in the archive."""
+"""Decides which of the MC's commands must be sent in private, even if the MC pressed "Send in the open".
+
+The text of an open post ends up in the game's archive.
+"""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +13,7 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
 
-_SECRET = c.Notebook | c.WriteNpc | c.Set  # `set` has the default NPC's numbers
+_SECRET = c.Notebook | c.WriteNpc | c.Set  # `set` can give the default NPC's numbers, which are secret
 
 
 def may_hold_a_secret(deps: Dependencies, game: Game, account: str, typed: str) -> bool:
@@ -26,7 +29,7 @@ def _is_secret(text: str, words: Vocabulary) -> bool:
     Each line is also read alone: in "harm Keeler 1; note Rolf: …", the note could be read as the harm's reason.
     """
     if re.match(r"(?i)\s*join\b", text) or starts_a_paste(text):
-        return False  # all of it is one sheet or move, which the thread is shown
+        return False  # it is a pasted sheet or move, and those are public
     if not (whole := _read(text, words)):
         return True
     by_line = [command for line in re.split("[\n;]", text) for command in _read(line, words)]

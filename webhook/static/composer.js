@@ -19,7 +19,7 @@ export function markOwn(page) {
   }
 }
 
-// The query keeps a field that has left the form, so Enemy outlasts a pass through a move that has none.
+// The query keeps the values of fields that have left the form. So choosing a move with no Enemy does not forget it.
 function changed({ target: field }) {
   if (!field.closest("[data-composes]")) return;
   const value = field.type === "checkbox" && !field.checked ? "" : field.value;
@@ -51,6 +51,6 @@ export function start() {
     query.set("character", remembered());
     refresh();
   }
-  // On a slow line, the form is in use before this script has come.
+  // On a slow connection, people may have changed fields before this script was loaded.
   for (const target of touched) changed({ target });
 }

@@ -1,4 +1,4 @@
-// Keeps each part of a page that has data-live in step with the game and with its forms. The server works it all out.
+// Fetches the page again, on a timer and when a form changes, and updates each element that has data-live.
 import { morph } from "./morph.js";
 
 const POLL_MS = Number(document.body.dataset.pollMs ?? 5000);
@@ -27,7 +27,7 @@ export function start(onFresh) {
   else schedule();
 }
 
-// No request waits for the referee. So after a send the page polls quickly, and then more and more slowly.
+// A send returns before the referee has answered. So the page then polls quickly, and slows down by degrees.
 export function hurry() {
   hurriedAt = performance.now();
   schedule();
@@ -49,7 +49,7 @@ export function refresh(delay = 0) {
   return pending;
 }
 
-// Resolves once the page shows what its forms say.
+// Resolves once the page has been updated for the latest change to its forms.
 export async function settled() {
   for (let awaited; awaited !== pending; ) await (awaited = pending);
 }

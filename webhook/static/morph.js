@@ -8,7 +8,7 @@ export function morph(shown, fresh) {
     if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
     return;
   }
-  // A part with data-own holds what the reader has typed or tapped.
+  // An element with data-own holds what the reader has typed or tapped, so it is left alone.
   if (shown.matches("[data-busy], [data-own]") || shown.isEqualNode(fresh)) return;
   const { value, checked } = fresh; // read first: its children may be moved out of it
   copyAttributes(shown, fresh);
@@ -26,12 +26,12 @@ function copyAttributes(shown, fresh) {
   }
 }
 
-// A child with an id is matched by it, and is never moved: that would take its focus. Others are matched in order.
+// Children are matched by id if they have one, and otherwise in order. None is moved, since it would lose the focus.
 function copyChildren(shown, fresh) {
   const kind = (node) => `${node.nodeName}#${node.id ?? ""}`;
   const unmatched = [...shown.childNodes];
   const wanted = [...fresh.childNodes];
-  // One with data-stays keeps its place, wherever the server would now put it.
+  // A child with data-stays keeps its place, wherever the server would now put it.
   for (const old of shown.querySelectorAll(":scope > [data-stays]")) {
     const at = wanted.findIndex((node) => node.id === old.id);
     if (at >= 0) morph(unmatched.splice(unmatched.indexOf(old), 1)[0], wanted.splice(at, 1)[0]);

@@ -35,7 +35,7 @@ function arrived(words) {
   stored(JSON.stringify([...attempts]));
 }
 
-// What a form says, without the fields that change by themselves.
+// A key that identifies what a form sends. It leaves out the tokens, which can change between retries.
 function wordsOf(form, button) {
   const fields = [...new FormData(form, button)].filter(([name]) => name !== "once" && name !== "token");
   return JSON.stringify([form.action, fields]);
@@ -49,7 +49,7 @@ function tell(title, content) {
   if (!dialog.open) dialog.showModal();
 }
 
-// Whether it was done. The server redirects when it has nothing to say.
+// Returns whether the form was accepted. The server answers with a redirect, or with a message to show in a dialog.
 async function post(action, body, words) {
   if (body.has("once")) body.set("once", onceFor(words));
   try {
@@ -91,7 +91,7 @@ async function announceAnswer() {
   document.dispatchEvent(new Event("answered"));
 }
 
-// By the second click, another button may have come under the pointer.
+// Ignore the second click of a double click: by then, another button may have moved under the pointer.
 document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("[data-sends] button")?.type === "submit") event.preventDefault();
 });

@@ -1,4 +1,4 @@
-// Local times and copy buttons, and the start of the other scripts. The page is complete without them.
+// Shows local times and copy buttons, and starts the other scripts. The page also works without scripts.
 import * as composer from "./composer.js";
 import * as live from "./live.js";
 

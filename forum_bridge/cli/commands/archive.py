@@ -1,4 +1,4 @@
-"""`forum-bridge archive`: a thread, saved pages or a JSON archive, into one file."""
+"""`forum-bridge archive`: writes a thread, saved pages or a JSON archive as one file."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""`forum-bridge backup`: a copy of the database."""
+"""`forum-bridge backup`: copies the database."""
 
 import os
 from contextlib import closing
@@ -19,5 +19,5 @@ def command(file: str, force: bool, config: Path | None) -> None:
     if file == "-" or file.endswith(("/", os.sep)):
         raise click.ClickException(f"{file} is not a file. Name the backup itself, like backups/monday.db.")
     with wiring.explained(), closing(Store(wiring.read_settings(config).database, migrate=False)) as store:
-        backup.save(store, Path(os.path.expanduser(file)), force)  # noqa: PTH111 (Path's raises for an unknown user)
+        backup.save(store, Path(os.path.expanduser(file)), force)  # noqa: PTH111 (Path.expanduser can raise)
     click.echo(f"Copied {store.label} to {file}. It holds sealed picks and dice seeds, so keep it private.")

@@ -1,4 +1,4 @@
-"""`forum-bridge demo`: the practice forum."""
+"""`forum-bridge demo`: serves the practice forum."""
 
 import logging
 import os
@@ -27,7 +27,7 @@ def _listen(port: int | None) -> socket.socket:
     return webserver.listen(LOOPBACK, port or 0)
 
 
-def _show(address: str) -> None:
+def _open_browser(address: str) -> None:
     # With no desktop, Python would fall back on a text browser, which takes over the terminal.
     if sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
         with suppress(webbrowser.Error, OSError, ValueError):
@@ -50,8 +50,8 @@ def command(port: int | None, no_browser: bool) -> None:
 
         def ready() -> None:
             click.echo(f"The practice forum is at {address}\nCtrl-C stops it. Nothing is kept.")
-            if not no_browser:
-                threading.Thread(target=_show, args=(address,), daemon=True).start()  # some browsers never return
+            if not no_browser:  # on its own thread, because with some browsers the call never returns
+                threading.Thread(target=_open_browser, args=(address,), daemon=True).start()
 
         board = open_board(address, Path(folder))
         webserver.run(practice.create_app(board), board.service, listener, ready)

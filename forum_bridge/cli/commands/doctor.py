@@ -20,9 +20,9 @@ _LABELS = {
     "warning": ("WARNING", "yellow"),
     "unknown": ("unknown", "yellow"),
 }
-_LEADS = {"failed": "Fix", "warning": "Better", "unknown": "To be sure"}
-_MEND = "Correct the settings, or write them anew with `forum-bridge init`."
-_SHORTEST_MASKED = 8  # masking a password such as "forum" in ordinary words would give it away
+_FIX_LABELS = {"failed": "Fix", "warning": "Better", "unknown": "To be sure"}
+_SETTINGS_FIX = "Correct the settings, or write them anew with `forum-bridge init`."
+_SHORTEST_MASKED = 8  # a short secret may be a common word, like "forum", and masking that would reveal it
 
 
 @click.command()
@@ -33,7 +33,7 @@ def command(config: Path | None) -> None:
     try:
         settings = wiring.read_settings(config)
     except (SettingsError, click.ClickException) as error:
-        findings = [failed("Settings", error, _MEND), *unchecked(["Forum", "Database"], "the settings")]
+        findings = [failed("Settings", error, _SETTINGS_FIX), *unchecked(["Forum", "Database"], "the settings")]
     else:
         findings = _findings(settings)
         secrets = [reveal(each) for each in (settings.api_key, settings.password, settings.webhook_secret)]
@@ -41,7 +41,7 @@ def command(config: Path | None) -> None:
         label, colour = _LABELS[finding.state]
         click.echo(click.style(f"{label:8}", fg=colour) + _safe(f"{finding.subject}: {finding.seen}", secrets))
         if finding.fix:
-            click.echo(f"{'':8}{_LEADS[finding.state]}: {finding.fix}")
+            click.echo(f"{'':8}{_FIX_LABELS[finding.state]}: {finding.fix}")
     counts = Counter(finding.state for finding in findings)
     click.echo(f"\n{counts['ok']} ok, {counts['failed']} failed, {counts['unknown']} unknown.")
     if counts["warning"]:
@@ -54,8 +54,8 @@ def _findings(settings: Settings) -> list[Finding]:
     try:
         forum, found = wiring.connect(settings), [ok("Settings", "complete")]
     except SettingsError as error:
-        forum, found = None, [failed("Settings", error, _MEND)]
-    except StoreError:  # the forum is kept in the database, whose own check says what is wrong
+        forum, found = None, [failed("Settings", error, _SETTINGS_FIX)]
+    except StoreError:  # only hosted games open the database here. Its own check will report the fault
         forum, found = None, [ok("Settings", "complete")]
     if settings.moves or settings.game_moves:
         try:
@@ -68,7 +68,7 @@ def _findings(settings: Settings) -> list[Finding]:
         try:
             found.append(ok("Alerts", f"Apprise knows every address, {len(wiring.alert_addresses(settings))} in all"))
         except SettingsError as error:
-            found.append(failed("Alerts", error, _MEND))
+            found.append(failed("Alerts", error, _SETTINGS_FIX))
     return found + examine(settings, forum, time.time())
 
 

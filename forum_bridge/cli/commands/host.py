@@ -1,4 +1,4 @@
-"""`forum-bridge host`: the service for tables with no forum, and the start of a game."""
+"""`forum-bridge host`: starts or resumes a game with no forum, and serves every such game."""
 
 import logging
 import socket
@@ -54,14 +54,14 @@ def command(
         if found.forum != "none":
             raise click.ClickException(f"The settings here are for a forum at {found.url}. Use another folder.")
         deps = wiring.dependencies(found)
-        opening = _Opening(deps, " ".join(game), mc, new_link)
+        opener = _GameOpener(deps, " ".join(game), mc, new_link)
         host_name = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
         site = found.public_url or webserver.address(host_name, port)
         try:
             service = Service(replace(deps, config=replace(deps.config, public_url=site)))
         except AlreadyServed:
             with closing(deps.store):
-                opening.open(site)
+                opener.open(site)
             click.echo("The forum-bridge that is running already serves this game.")
             if not found.public_url:
                 click.echo(f"If its port is not {port}, put the right one in the address.")
@@ -69,12 +69,12 @@ def command(
         listener = webserver.listen(host, port)
         listening_on, port, *_ = listener.getsockname()
         if config is None:
-            # Private, because the admin may add secrets to it, such as the addresses for alerts.
+            # Only its owner may read the file, because the admin may add secrets, such as the addresses for alerts.
             with suppress(OSError):
                 write_private(Path(settings.FILE), SETTINGS.encode(), replace=False)
 
         def ready() -> None:
-            opening.open(found.public_url or webserver.address(host_name, port))
+            opener.open(found.public_url or webserver.address(host_name, port))
             if not found.public_url and ip_address(listening_on).is_loopback:
                 click.echo(ONLY_HERE)
             click.echo("Ctrl-C stops it. The same command resumes it, with nothing lost.")
@@ -82,8 +82,8 @@ def command(
         webserver.run(create_app(service, metrics_token=reveal(found.metrics_token)), service, listener, ready)
 
 
-class _Opening:
-    """Starting or resuming one game. The name is checked at once, and nothing is changed until `open`."""
+class _GameOpener:
+    """Starts or resumes one game. Creating this checks the game's name, and nothing is changed until `open`."""
 
     def __init__(self, deps: Dependencies, typed: str, mc: str, new_link: bool) -> None:
         assert isinstance(deps.forum, OwnForum)
@@ -99,7 +99,7 @@ class _Opening:
     def open(self, site: str) -> None:
         thread, key = (self.thread, None) if self.thread else self._start()
         if self.new_link:
-            # The thread's starter may have been removed as an MC.
+            # The link is for today's first MC. Whoever started the game may no longer be an MC.
             head = game_in(self.deps.store, thread)
             key = self.people.renew(int(head.game.mcs[0]) if head else thread.starter_id)
         click.echo(f"{'Resumed' if self.thread else 'Started'} {thread.title}, in {self.deps.store.label}.")

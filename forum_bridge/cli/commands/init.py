@@ -1,4 +1,4 @@
-"""`forum-bridge init`: from a forum's address to a settings file."""
+"""`forum-bridge init`: works out the kind of forum from its address, and writes a settings file for it."""
 
 import os
 import secrets
@@ -51,11 +51,11 @@ def _report(findings: list[Finding]) -> None:
 
 
 class _Answers:
-    """Each setting from a flag or the environment, else from the admin."""
+    """Gets each setting from a flag or the environment, or else by asking the admin."""
 
     def __init__(self, given: dict[str, str]) -> None:
         self.given = given
-        self.asked = False  # optional settings are asked for only if a required one was
+        self.asked = False  # if flags gave every required setting, the optional ones are not asked for
 
     def get(self, name: str, old: Any = None, *, optional: bool = False) -> str:
         """`old` is the value in the file that is being replaced, and is the default if it is valid."""
@@ -124,6 +124,7 @@ def command(config: Path | None, force: bool, **flags: str | None) -> None:
 
 
 def _set_up(file: Path, force: bool, flags: dict[str, str]) -> str:
+    """Writes the settings file, and returns the kind of forum."""
     replacing = file.exists()
     old, faults = _old_settings(file, force) if replacing else ({}, [])
     environment = settings.from_environment(os.environ)
@@ -137,14 +138,11 @@ def _set_up(file: Path, force: bool, flags: dict[str, str]) -> str:
     credentials = {name: answers.get(name, usable.get(name)) for name in registry.kind(found.kind).credentials}
     values = {name: value for name, value in old.items() if name not in CREDENTIALS}
     values |= {"forum": found.kind, "url": found.home, **credentials}
-    wanted = answers.asked or "public_url" in answers.given
-    if wanted and (public := answers.get("public_url", old.get("public_url"), optional=True)):
-        values["public_url"] = public
-    to_ask = ("forums", "moderators") if registry.kind(found.kind).unlisted_forums else ("moderators",)
-    for name in ("forums", "moderators"):
-        wanted = name in answers.given or (answers.asked and name in to_ask and not old.get(name))
-        if wanted and (listed := answers.get(name, optional=True)):
-            values[name] = listed
+    for name in ("public_url", "forums", "moderators"):
+        is_useful = name != "forums" or registry.kind(found.kind).unlisted_forums
+        should_ask = answers.asked and is_useful and (name == "public_url" or not old.get(name))
+        if (should_ask or name in answers.given) and (value := answers.get(name, old.get(name), optional=True)):
+            values[name] = value
     if not str(old.get("webhook_secret", "")).strip():
         values["webhook_secret"] = environment.get("webhook_secret") or secrets.token_hex(32)
     values.setdefault("database", settings.Settings.model_fields["database"].default)
@@ -185,7 +183,7 @@ def _find_forum(answers: _Answers, old: dict[str, Any]) -> Found:
     if named and registry.kind(named).website is None:
         return Found(named, "")
     try:
-        found = detect(answers.get("url", old.get("url")), click.echo)
+        found = detect(answers.get("url", old.get("url")))
     except NotDetected as failure:
         _warn(f"Can't tell the kind of forum. {failure}")
         return Found(answers.get("forum"), failure.home)

@@ -23,7 +23,7 @@ _RETRIED = {
 
 @contextmanager
 def _opened(config: Path | None, write: bool = False) -> Iterator[Tx]:
-    # --config may stand before the verb or after it, and either outranks the environment.
+    # --config may come before `list`, `retry` or `drop`, or after it. In both places it overrides the environment.
     context = click.get_current_context()
     if context.parent and context.get_parameter_source("config") != click.core.ParameterSource.COMMANDLINE:
         config = context.parent.params.get("config") or config
@@ -58,7 +58,7 @@ def _show(config: Path | None) -> None:
     click.echo(f"Posts set aside: {set_aside}{advice}")
 
 
-def _named(tx: Tx, typed: Sequence[str]) -> list[Reply]:
+def _replies_named(tx: Tx, typed: Sequence[str]) -> list[Reply]:
     """The unsent replies with these references, which may be pasted as "ref k4tqm2x". Raises if any is not found."""
     words = " ".join(typed).lower().replace(",", " ").split()
     refs = list(dict.fromkeys(printable(word.strip(".")) for word in words if word != "ref"))
@@ -67,12 +67,11 @@ def _named(tx: Tx, typed: Sequence[str]) -> list[Reply]:
     found = outbox.by_ref(tx, refs)
     unsent = [reply for reply in found if reply.state in outbox.UNSENT]
     states = {reply.ref: reply.state for reply in (*found, *unsent)}
-    if faults := [
-        f"{ref} has been {states[ref]} already." if ref in states else f"No reply has the reference {ref}."
-        for ref in refs
-        if states.get(ref) not in outbox.UNSENT
-    ]:
-        raise click.ClickException(" ".join([*faults, "Nothing was changed."]))
+    for ref in refs:
+        if ref not in states:
+            raise click.ClickException(f"No reply has the reference {ref}. Nothing was changed.")
+        if states[ref] not in outbox.UNSENT:
+            raise click.ClickException(f"{ref} has been {states[ref]} already. Nothing was changed.")
     return unsent
 
 
@@ -100,7 +99,7 @@ def retry(refs: tuple[str, ...], every: bool, config: Path | None) -> None:
     if every and refs:
         raise click.UsageError("Give references or --all, not both.")
     with _opened(config, write=True) as tx:
-        replies = outbox.listed(tx, outbox.UNSENT) if every else _named(tx, refs)
+        replies = outbox.listed(tx, outbox.UNSENT) if every else _replies_named(tx, refs)
         said = [_RETRIED[each.state] if outbox.retry(tx, each) else "has just been tried." for each in replies]
     click.echo(
         "\n".join(f"{each.ref} {what}" for each, what in zip(replies, said, strict=True)) or "No reply is waiting."
@@ -111,9 +110,9 @@ def retry(refs: tuple[str, ...], every: bool, config: Path | None) -> None:
 @click.argument("refs", nargs=-1, metavar="REF...")
 @wiring.config_option
 def drop(refs: tuple[str, ...], config: Path | None) -> None:
-    """Give these replies up for good. What they report still stands in the game."""
+    """Give these replies up for good. The results that they report still count in the game."""
     with _opened(config, write=True) as tx:
-        for reply in (replies := _named(tx, refs)):
+        for reply in (replies := _replies_named(tx, refs)):
             if not outbox.drop(tx, reply):
                 raise click.ClickException(
                     f"The referee has just tried {reply.ref}. Nothing was changed. List the outbox again."

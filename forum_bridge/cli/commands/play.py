@@ -1,4 +1,4 @@
-"""`forum-bridge play`: a scripted scene."""
+"""`forum-bridge play`: plays a scripted scene, and prints its transcript."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`forum-bridge plugin`: what is installed on the forum's side."""
+"""`forum-bridge plugin`: writes the files that the admin installs on the forum."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ FORUMS = [name for name, kind in registry.kinds().items() if kind.plugin]
 )
 @wiring.config_option
 def command(forum: str, folder: Path, config: Path | None) -> None:
-    """Write what shows moves as badges and wakes the referee, and print how to install it."""
+    """Write the forum's plugin, which shows moves as badges and sends webhooks, and print how to install it."""
     with wiring.explained():
         # FORUM and URL are required settings, but this command needs neither, and they may not be set yet.
         found = wiring.read_settings(config, default=f'forum = "{forum}"\nurl = "https://forum.example"')

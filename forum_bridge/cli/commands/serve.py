@@ -1,4 +1,4 @@
-"""`forum-bridge serve`: the service."""
+"""`forum-bridge serve`: runs the referee and its web server."""
 
 import logging
 from collections.abc import Callable

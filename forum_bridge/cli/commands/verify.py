@@ -13,7 +13,7 @@ MOST_MEGABYTES = 500
 
 
 def read_archive(path: Path, with_story: bool = True) -> Archive:
-    """`-` is standard input."""
+    """Loads a JSON archive, from standard input if `path` is `-`. Raises ClickException if it can't."""
     try:
         with click.open_file(path, "rb") as file:
             if path.is_file() and path.stat().st_size > MOST_MEGABYTES * MEGABYTE:

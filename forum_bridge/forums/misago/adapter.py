@@ -179,7 +179,7 @@ class Misago(Forum):
         return accepted(self._session.get(api_path(place)))
 
     def _written(self, answer: Answer) -> Answer:
-        """The answer to a write, if Misago took it."""
+        """Returns the answer to a write if Misago accepted the write, and otherwise raises."""
         if answer.status == 400 and refused(answer):
             # Report only the field's name: Misago's error messages can quote what was sent.
             if "to" in answer.data:

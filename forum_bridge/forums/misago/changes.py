@@ -34,6 +34,8 @@ class Cursor(BaseModel):
 
 
 class _News(NamedTuple):
+    """What a poll found in one list."""
+
     mark: Mark | None  # for the next poll
     rows: Sequence[ThreadRow] = ()  # the threads that have a new post
     newest: float = 0  # the time of the latest post in the list
@@ -63,10 +65,10 @@ def changes(session: Session, hung: HungLists, scope: Scope, cursor: str | None,
 def listed(
     session: Session, kind: Kind, since: float, floor: int | None = None, which: str = "all"
 ) -> tuple[list[ThreadRow], int] | None:
-    """Reads a list back to the post id `floor` or, if that is None, to the time `since`.
+    """Reads a list of threads, newest first, back to the post id `floor` or, if that is None, to the time `since`.
 
-    Returns the rows, and the last post id of the first row that was not read (0 if all were). Returns None if the
-    referee may not use private threads.
+    Returns the threads read, and the id of the last post in the next thread down the list (0 if there is none). Returns
+    None if the referee may not use private threads.
     """
     rows: dict[int, ThreadRow] = {}
     start = 0
@@ -80,7 +82,7 @@ def listed(
         rows |= {row.id: row for row in page.results}
         if not page.next or not page.results:
             return list(rows.values()), 0
-        # Pinned threads lead the first page whatever their age, so only a page's end tells how far back it goes.
+        # Pinned threads come first whatever their age, so only a page's last row shows how far back it goes.
         oldest = page.results[-1].last_post_on
         far_enough = oldest < since - DISORDER_SECONDS if floor is None else page.next <= floor
         if far_enough:
@@ -94,13 +96,13 @@ def _news(session: Session, kind: Kind, mark: Mark | None, since: float) -> _New
     found = listed(session, kind, since, mark.floor if mark else None)
     if found is None:
         return _News(mark)
-    rows, unread = found
+    rows, first_unread = found
     latest = sorted(((row.last_post, row) for row in rows if row.last_post), key=lambda pair: pair[0])
     if mark is None:
         new = [row for _, row in latest if row.last_post_on >= since]
     else:
         new = [row for post, row in latest if post > mark.floor and post not in mark.above]
     posts = [post for post, _ in latest]
-    floor = max([mark.floor if mark else 0, unread, *posts[:-IDS_IN_CURSOR]])
+    floor = max([mark.floor if mark else 0, first_unread, *posts[:-IDS_IN_CURSOR]])
     newest = max((row.last_post_on for row in rows), default=0)
     return _News(Mark(floor=floor, above=[post for post in posts if post > floor]), new, newest)

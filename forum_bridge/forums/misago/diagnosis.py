@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pydantic import BaseModel
 
 from forum_bridge.forums import diagnosis
-from forum_bridge.forums.diagnosis import FLOOD, MESSAGES, Finding, Stop, essential, judged, ok
+from forum_bridge.forums.diagnosis import FLOOD, MESSAGES, Finding, Stop, ok, permitted, stop_on_error
 from forum_bridge.forums.misago.session import Session, refused
 from forum_bridge.forums.misago.urls import LISTS
 
@@ -41,15 +41,17 @@ class _Rights(BaseModel):
 
 
 def checks(session: Session, forums: Sequence[str]) -> Iterator[Finding]:
-    with essential(diagnosis.ADDRESS, diagnosis.address_fix("Misago")):
+    with stop_on_error(diagnosis.ADDRESS, diagnosis.address_fix("Misago")):
         session.visitor()
     yield ok(diagnosis.ADDRESS, "Misago answers")
-    with essential(LOGIN, "Sign in with USERNAME and PASSWORD in a browser. The account must be active, not banned."):
+    with stop_on_error(
+        LOGIN, "Sign in with USERNAME and PASSWORD in a browser. The account must be active, not banned."
+    ):
         me = session.check()
         acl = session.get("/api/auth/").parse(_Rights, "acl")
     yield ok(LOGIN, f"{me.username} (id {me.id})")
 
-    with essential(diagnosis.POSTING, "Check that the forum's lists of threads open, and try again."):
+    with stop_on_error(diagnosis.POSTING, "Check that the forum's lists of threads open, and try again."):
         # The version is shown only in the admin panel, so 0.40 or later is known by its missing API.
         answer = session.get(LISTS["thread"])
         if answer.status == 404 and not refused(answer):
@@ -60,14 +62,16 @@ def checks(session: Session, forums: Sequence[str]) -> Iterator[Finding]:
     may_lock = {str(each.id): each.can_close_threads for each in public}
     yield from _CATEGORIES.findings(forums, may_reply, may_lock)
 
-    yield judged(MESSAGES, acl.can_use_private_threads, "use private threads", f'{_ROLE} "Can use private threads".')
+    yield permitted(MESSAGES, acl.can_use_private_threads, "use private threads", f'{_ROLE} "Can use private threads".')
     if acl.can_use_private_threads is not False:
         start, everyone = acl.can_start_private_threads, acl.can_add_everyone_to_private_threads
-        yield judged("Starting private threads", start, "start them", f'{_ROLE} "Can start private threads".')
-        yield judged("Inviting everyone", everyone, "add everyone to them", f'{_ROLE} "Can add everyone to threads".')
-    yield judged(FLOOD, acl.can_omit_flood_protection, "skip flood control", f'{_ROLE} "Can omit flood protection".')
+        yield permitted("Starting private threads", start, "start them", f'{_ROLE} "Can start private threads".')
+        yield permitted(
+            "Inviting everyone", everyone, "add everyone to them", f'{_ROLE} "Can add everyone to threads".'
+        )
+    yield permitted(FLOOD, acl.can_omit_flood_protection, "skip flood control", f'{_ROLE} "Can omit flood protection".')
     search = acl.can_search and acl.can_search_users
-    yield judged("Finding members", search, "search for users", f"{_ROLE}s to search the site and user profiles.")
+    yield permitted("Finding members", search, "search for users", f"{_ROLE}s to search the site and user profiles.")
 
 
 def _is_public(session: Session, category: _Category) -> bool:

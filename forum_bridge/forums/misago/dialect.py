@@ -13,7 +13,7 @@ _MARKUP = re.compile(r"[\[\]*_`~\\&<]|\((?<![^!]\()")
 _LINKED = re.compile(r"@(?=\w)|\.(?=[a-z]{2})")
 _BLOCK_START = re.compile(r"(?m)^(?:[ #>+=-]|\d++(?=\.))")
 _USERNAME = re.compile(r"[0-9A-Za-z_]+")
-# What would be read as Markdown once a line to copy is pasted.
+# The parts of a suggested command that Misago would read as Markdown when a player pastes it into a post.
 _PASTED = re.compile(r"\*+|~(?=~)|\\|&(?=#?\w+;)|(?<![^\W_])_+|_++(?![^\W_])|\](?=\()")
 
 

@@ -1,4 +1,4 @@
-"""Reading a Misago thread: its pages hold HTML, and each post's source costs a request of its own."""
+"""Reads a Misago thread. Its pages hold only HTML, so the text that was typed takes one more request for each post."""
 
 import threading
 from dataclasses import replace
@@ -18,7 +18,7 @@ ENTRY_CHARACTERS = 200  # the overhead of a cache entry, counted as characters
 
 
 class Pages(Pager[PostRow]):
-    """Each page ends with the first post of the next. A page's mark is the id of its first post."""
+    """Misago ends each page with the first post of the next. A page's `mark` is the id of its first post."""
 
     disorder = DISORDER_SECONDS
 

@@ -80,7 +80,7 @@ class Session:
         raise TryLater("the thread kept changing while it was read, or Misago keeps logging the referee out")
 
     def check(self) -> Visitor:
-        """The account that is logged in. If the session has expired, it logs in again first."""
+        """Asks Misago which account is logged in, and logs in again if the session has expired."""
         with self._lock:
             self._raise_if_paused()
             visitor = self.visitor()
@@ -108,6 +108,7 @@ class Session:
         raise TryLater("Misago keeps logging the referee out")
 
     def visitor(self) -> Visitor:
+        """Asks Misago who we are. The result has no id if we are not logged in."""
         answer = self.client.get("/api/auth/")
         if not answer.ok:
             raise answer.unclear("a page that is not from Misago's API. Is URL the forum's home?")

@@ -12,7 +12,7 @@ from forum_bridge.forums.text import show_move_tags
 _ATTACHMENT = re.compile(r"(/(?:[^/?]+/)*?a/)(?:thumb/)?([^/?]+/[0-9]+/)(?:\?shva=1)?")
 
 
-def neutral(html: str, home: str) -> str:
+def to_common_html(html: str, home: str) -> str:
     """Rewrites quotes, spoilers and mentions as `Dialect.to_html` writes them, and thumbnails as the full images."""
     if not any(sign in html for sign in ("<aside", "<img", "data-quote")):
         return html
@@ -42,7 +42,7 @@ def shown_post(home: str, tag: str, row: PostRow) -> ShownPost:
         id=str(row.id),
         author_id=str(row.poster.id) if row.poster else None,
         author_name=row.poster.username if row.poster else row.poster_name or "Guest",
-        html=show_move_tags(neutral(row.content or "", home), tag),
+        html=show_move_tags(to_common_html(row.content or "", home), tag),
         posted_at=row.date,
         url=link(home, row.path),
         order=(row.id,),

@@ -17,12 +17,12 @@ def api_path(place: Place) -> str:
 
 
 def link(home: str, path: str) -> str:
-    """Misago's paths already hold the folder that it is installed in."""
+    """The full URL for a path from Misago's API. The path already includes any folder that Misago is installed in."""
     parts = urlsplit(home)
     return f"{parts.scheme}://{parts.netloc}/{path.lstrip('/')}"
 
 
 def locate(home: str, url: str) -> str | None:
-    """/t/SLUG/ID/, then perhaps a page, post/ID/, last/ or new/. A private thread (/p/) is no thread."""
+    """The thread id in a link like /t/SLUG/ID/ or /t/SLUG/ID/post/7/. None for others, such as a private thread's."""
     found = _THREAD.match(page_under(home, url) or "")
     return str(int(found[1])) if found else None

@@ -5,8 +5,8 @@ from typing import Any
 from forum_bridge.forums.kind import Kind, Plugin, Website
 from forum_bridge.forums.mybb.dialect import MYBB
 
-VERSION = "1.2"  # of the plugin, as its forum_bridge.php gives it
-PROBE = "/xmlhttp.php?action=edit_post"  # with no post named, MyBB itself answers anyone with an error in JSON
+VERSION = "1.2"  # the plugin's version. It must match the one in forum_bridge.php
+PROBE = "/xmlhttp.php?action=edit_post"  # MyBB answers this with a JSON error, with no login or plugin needed
 
 
 def is_mybb(data: Any) -> bool:

@@ -46,7 +46,7 @@ class MyBB(Forum):
         self._hung: HungLists = {}
 
     def me(self) -> Account:
-        """Also lowers the dialect's limit to fit the forum's, which is in bytes. A character takes up to four."""
+        """Also lowers the dialect's limit on characters to fit the forum's limit on bytes, at four bytes to each."""
         me = self._api.me()
         if 0 < me.max_post_bytes // 4 < MYBB.limit:
             self.dialect = replace(MYBB, limit=me.max_post_bytes // 4)

@@ -27,7 +27,7 @@ def error_code(answer: Answer) -> str | None:
 
 
 def _checked(answer: Answer) -> Answer:
-    """A refusal by the plugin is final. A web server's 403 or 404 is retried: it may be fixed."""
+    """Returns a success, and raises for anything else. A 403 or 404 from the web server itself is retried."""
     if answer.ok:
         return answer
     code = error_code(answer)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from forum_bridge.forums import diagnosis
-from forum_bridge.forums.diagnosis import APPROVAL, FLOOD, Finding, Stop, essential, failed, judged, ok, warning
+from forum_bridge.forums.diagnosis import APPROVAL, FLOOD, Finding, Stop, failed, ok, permitted, stop_on_error, warning
 from forum_bridge.forums.mybb import PROBE, VERSION, is_mybb, shapes
 from forum_bridge.forums.mybb.api import ROUTE, Api, error_code
 
@@ -34,7 +34,7 @@ _REFUSALS = {
 
 
 def checks(api: Api, forums: Sequence[str]) -> Iterator[Finding]:
-    with essential(diagnosis.ADDRESS, diagnosis.address_fix("MyBB")):
+    with stop_on_error(diagnosis.ADDRESS, diagnosis.address_fix("MyBB")):
         answer = api.client.get(f"{ROUTE}me")
         refusal = _REFUSALS.get(error_code(answer) or "")
         no_plugin = answer.data is None and is_mybb(api.client.get(PROBE).data)
@@ -50,7 +50,7 @@ def checks(api: Api, forums: Sequence[str]) -> Iterator[Finding]:
     if me.version != VERSION:
         raise Stop(PLUGIN, f"it is version {me.version}, and this release's is {VERSION}", _UPGRADE, "warning")
 
-    with essential(PLUGIN, _UPGRADE):
+    with stop_on_error(PLUGIN, _UPGRADE):
         rights = answer.parse(shapes.Rights, "rights")
     may_reply = {str(each.fid): each.post for each in rights.forums}
     may_lock = {str(each.fid): each.lock for each in rights.forums}
@@ -62,8 +62,8 @@ def checks(api: Api, forums: Sequence[str]) -> Iterator[Finding]:
     elif played:
         yield ok(APPROVAL, "they show at once")
 
-    yield judged(diagnosis.MESSAGES, rights.pm, "send private messages", f"{_GROUP} let it use and send them.")
-    yield judged(f"{FLOOD} of messages", rights.flood_exempt, "skip flood control", _MODERATE)
+    yield permitted(diagnosis.MESSAGES, rights.pm, "send private messages", f"{_GROUP} let it use and send them.")
+    yield permitted(f"{FLOOD} of messages", rights.flood_exempt, "skip flood control", _MODERATE)
     exempt = {str(each.fid): each.flood_exempt for each in played}
     yield from _FORUMS.permission(FLOOD, forums, exempt, "skip flood control", _MODERATE)
     if rights.pm_quota:

@@ -36,6 +36,7 @@ def conversation_id(people: Iterable[int], subject: str, me: int) -> str | None:
 
 
 def _identifying_part(subject: str) -> str:
+    """The part of a subject that stays the same from reply to reply."""
     if serials := _SERIAL.findall(subject):
         return str(serials[-1])
     # MyBB's Reply button drops "Re:" and "Fw:" from anywhere in a subject, even from "Fire: the return".

@@ -44,7 +44,7 @@ def read(api: Api, thread_id: str, since: float, until: float) -> list[Post]:
 
 
 def shown_page(api: Api, thread_id: str, tag: str, before: ShownPage | None) -> ShownPage:
-    """A page is the posts before a given post id, which is kept as its mark, so pages never shift."""
+    """Pages by post id, so that pages never shift: each page is the posts before the previous page's lowest id."""
     page = _page(api, thread_id, before=before.mark if before else 0)
     earlier = 0
     if page.more and page.posts:

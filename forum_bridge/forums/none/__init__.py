@@ -1,4 +1,4 @@
-"""No forum: the service keeps the threads and private messages itself, and `webhook.hosted` shows them."""
+"""The "forum" of hosted games. The service stores the posts itself, and `webhook.hosted` shows them."""
 
 from forum_bridge.forums.kind import Kind
 from forum_bridge.forums.none.dialect import DIALECT

@@ -34,7 +34,7 @@ _ME = Account(str(hosted.REFEREE), "Referee")
 
 
 def path_of(thread: hosted.Place) -> str:
-    """A path with no host, because the log stores it permanently and the service may move to another host."""
+    """The path of a game's pages. It has no host, because it is stored for good and the service may move."""
     return f"/play/{thread.slug}/"
 
 
@@ -61,7 +61,7 @@ class OwnForum(Forum):
         return Account(account_id, person.name) if person else None
 
     def find_account(self, name: str, asker_id: str = "") -> Account | None:
-        """With no asker, every game is searched, and a name that people in several games have finds nobody."""
+        """Searches the asker's game. With no asker it searches all, and returns None if several have that name."""
         with self._reading() as tx:
             asker = hosted.person(tx, _number(asker_id))
             if asker_id and asker is None:
@@ -155,7 +155,7 @@ class OwnForum(Forum):
 
     @contextmanager
     def _writing(self, failure: type[MaybeSent | TryLater] = MaybeSent) -> Iterator[Tx]:
-        """If the connection is lost during the commit, the write may or may not have happened."""
+        """A write transaction. It fails with MaybeSent, since a commit may succeed though its connection is lost."""
         try:
             with self.store.write() as tx:
                 hosted.lock_for_writing(tx)

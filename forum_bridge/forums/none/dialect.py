@@ -10,7 +10,10 @@ DIALECT = StoredDialect("none", bbcode.Syntax(KNOWN, entities="decimal"), limit=
 
 
 def commands_in(typed: str, tag: str) -> list[str]:
-    """The command box holds one command, or nothing but tags: "[move]a[/move] [move]b[/move]" gives a and b."""
+    """Splits what was typed into commands. Text that is all tags gives each tag's content, and any other is one.
+
+    So "[move]a[/move] [move]b[/move]" gives "a" and "b", but "a [move]b[/move]" is a single command.
+    """
     name = re.escape(tag)
     outside_and_inside = re.split(rf"(?is)\[{name}\]((?:(?!\[/?{name}\]).)*)\[/{name}\]", typed)
     outside, inside = outside_and_inside[::2], outside_and_inside[1::2]
@@ -27,4 +30,5 @@ def as_post(typed: str, tag: str, private: bool) -> str:
 
 
 def as_typed(post: str, tag: str) -> str:
+    """The reverse of `as_post`, for showing a person what they sent."""
     return "\n".join(commands_in(post, tag)).replace("&#91;", "[").replace("&#38;#", "&#")

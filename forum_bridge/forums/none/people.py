@@ -1,7 +1,7 @@
-"""What people do with no forum: start a thread, invite each other, prove who they are, and write.
+"""What people do in a hosted game: start it, invite each other, sign in, and write.
 
-A link's key is random. Its cookie is derived from it, one way, and only the hash of each is stored. So a copy of the
-database lets nobody sign in, and revoking a link also signs out every browser that it was opened in.
+A private link holds a random key. The sign-in cookie is a hash of that key, and the database stores only a hash of
+each. So a copy of the database lets nobody sign in, and revoking a link signs out every browser that used it.
 """
 
 import hmac
@@ -67,7 +67,7 @@ class People:
             return hosted.people_of(tx, thread.id)
 
     def start_thread(self, title: str, starter: str, text: str) -> tuple[hosted.Place, str]:
-        """A thread with its first person and their first post, and that person's key."""
+        """Creates a game's thread, its MC and the MC's first post. Returns the thread and the MC's key."""
         with self._writing() as tx:
             now, slug = self._forum.clock(), secrets.token_hex(8)
             thread = hosted.add_place(tx, "thread", title, hosted.REFEREE, now, slug=slug)
@@ -98,13 +98,13 @@ class People:
         with self._writing() as tx:
             hosted.change_link(tx, person, link_hash=None, cookie_hash=None)
 
-    def remember(self, person: Person, copy_as: str) -> None:
+    def set_copy_format(self, person: Person, copy_as: str) -> None:
         """Stores the format, such as "bbcode", in which the person copies results."""
         with self._writing() as tx:
             hosted.change_person(tx, person.id, copy_as=copy_as)
 
     def find(self, slug: str, *, key: str = "", cookie: str = "") -> tuple[hosted.Place, Person] | None:
-        """Whoever holds this key or cookie, if they are one of that thread's people."""
+        """The thread at `slug` and its person who has this key or cookie, or None if there is no such person."""
         with self._store.read() as tx:
             if thread := hosted.thread_at(tx, slug):
                 wanted = _hashed(key or cookie)
@@ -118,6 +118,7 @@ class People:
         return self._versions.of_own_page(slug, _hashed(cookie))
 
     def latest(self, reader: Person, most: int) -> list[hosted.Post]:
+        """The newest posts that the reader or the referee wrote where the reader can see them, newest first."""
         with self._store.read() as tx:
             return hosted.latest_for(tx, reader, most)
 

@@ -1,1 +1,1 @@
-"""Getting requests to a forum and its answers back, within limits. Every adapter is built on `http`."""
+"""HTTP requests to a forum, with limits on their time and size. Every adapter makes its calls through `http`."""

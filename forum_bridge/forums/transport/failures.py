@@ -1,4 +1,4 @@
-"""What went wrong with a request, and for how long to wait, from the library's error or the answer's headers."""
+"""Works out why a request failed, and how long to wait, from the library's error or the response's headers."""
 
 import ssl
 from datetime import UTC
@@ -14,7 +14,7 @@ MAX_WAIT_SECONDS = 3600.0  # one absurd Retry-After must not silence the referee
 
 
 class Challenged(TryLater):
-    """Cloudflare wants proof of a browser, and has kept the request from the forum."""
+    """Cloudflare blocked the request with a challenge for bots, so it never reached the forum."""
 
     fix = (
         "In Cloudflare, add an IP Access rule that allows this machine's address, or turn Bot Fight Mode off. "
@@ -26,10 +26,7 @@ class Challenged(TryLater):
 
 
 def why_it_redirects(home: str, path: str, location: str) -> str:
-    """The message for a redirect.
-
-    Calls never follow one: that would pass on the credentials, and turn a POST into a GET.
-    """
+    """The error message for a redirect. Following it would pass on the credentials, and turn a POST into a GET."""
     try:
         target = urlsplit(urljoin(home + path, location))
     except ValueError:
@@ -50,7 +47,7 @@ def why_it_never_left(error: BaseException) -> str | None:
     if isinstance(error, bad.InvalidHeader | UnicodeEncodeError):
         return "the credentials hold a character that can't be sent"
     reason = _reason(error)
-    if isinstance(reason, ProxyError):  # which is also raised when a proxy hangs up after the whole request
+    if isinstance(reason, ProxyError):  # this can also come after the request was sent, so look at its cause
         reason = reason.original_error
     if isinstance(error, bad.ConnectTimeout) or isinstance(reason, NewConnectionError | ConnectTimeoutError):
         return "can't connect to the forum. Is it up, and is URL right?"
@@ -60,7 +57,7 @@ def why_it_never_left(error: BaseException) -> str | None:
 
 
 def _reason(error: BaseException) -> object:
-    """The error of urllib3 that requests has wrapped."""
+    """The urllib3 error inside an error from requests, or None."""
     return getattr(error.args[0], "reason", None) if error.args else None
 
 

@@ -1,8 +1,8 @@
-"""Calls to a forum over HTTP, with each failure named for what the caller does next.
+"""Calls to a forum over HTTP. The class of each error tells the caller what to do next.
 
-A read that fails is `TryLater`. A write is `TryLater` only if the forum surely did not take it, else `MaybeSent`.
-What most 4xx answers mean differs between forums, so they go back to the adapter, as do the 5xx answers that it
-names in `explained`.
+A read that fails raises `TryLater`. A write raises `TryLater` only if the forum certainly did not take it, and
+otherwise `MaybeSent`. Most 4xx statuses mean different things on different forums, so they are returned for the adapter
+to interpret.
 """
 
 import time
@@ -93,7 +93,10 @@ class Client:
     def call(
         self, method: str, path: str, *, form: Params | None = None, repeatable: bool = False, **options: Any
     ) -> Answer:
-        """`path` starts with a slash, and `options` go to requests. A write that is `repeatable` fails like a read."""
+        """Makes a request. `path` starts with a slash, and `options` are passed to requests.
+
+        Pass `repeatable` for a write that is safe to repeat. It then raises TryLater, and never MaybeSent.
+        """
         call, write = f"{method} {path}", method != "GET" and not repeatable
         unsure = MaybeSent if write else TryLater  # the error to raise if the request may have reached the forum
         data = {name: str(value).encode(errors="replace") for name, value in (form or {}).items()}
@@ -108,7 +111,7 @@ class Client:
         if status == 413 and write:
             raise Rejected(f"{call}: the post is too large for the forum's web server (413)")
         if 300 <= status < 400:
-            # 302 and 303 are also how a site says "done, now look here".
+            # Many sites answer a successful POST with 302 or 303, so the write may have happened.
             kind = unsure if status in (302, 303) else TryLater
             raise kind(f"{call}: {failures.why_it_redirects(self.home, path, response.headers.get('Location', ''))}")
         is_json = response.headers.get("Content-Type", "").startswith("application/json")
@@ -119,7 +122,7 @@ class Client:
         return Answer(call=call, write=write, status=status, wait=wait, data=decode(body))
 
     def download(self, url: str, limit: int, within: str = "") -> bytes | None:
-        """None if the file is refused, over `limit` bytes or on another host. Only here are redirects followed.
+        """Downloads a file, following redirects. Returns None if it is refused, over `limit` bytes or on another host.
 
         Some forums refuse by redirecting to another page, so the final path must contain `within`.
         """

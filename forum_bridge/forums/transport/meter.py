@@ -1,4 +1,4 @@
-"""Thread-local state for HTTP requests: how many the thread has made, who is told of each, and their timeout."""
+"""Counts the HTTP requests that each thread makes, and lets a thread set their timeout or be told of each one."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -8,6 +8,7 @@ _local = threading.local()
 
 
 def count() -> None:
+    """Records that this thread is about to make a request."""
     _local.made = made() + 1
     if watcher := getattr(_local, "watcher", None):
         watcher()

@@ -15,7 +15,7 @@ ERRORS = (OSError, ValueError, HTTPError)  # all that a failed request raises. r
 
 
 class Session(requests.Session):
-    """It follows no redirect, and sends no login from .netrc."""
+    """A requests session that follows no redirects, and sends no login from .netrc."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class Session(requests.Session):
 
 
 def decode(body: bytes) -> Any:
-    """None if it is not JSON."""
+    """The body parsed as JSON, or None if it is not JSON."""
     try:
         return json.loads(body)
     except (ValueError, RecursionError):

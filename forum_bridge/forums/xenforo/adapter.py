@@ -20,7 +20,7 @@ from forum_bridge.forums.protocol import (
     ShownPage,
     Thread,
 )
-from forum_bridge.forums.text import checked_id
+from forum_bridge.forums.text import PLAIN_TITLE, checked_id, clean_title
 from forum_bridge.forums.xenforo import posts
 from forum_bridge.forums.xenforo.api import Api
 from forum_bridge.forums.xenforo.diagnosis import checks
@@ -133,7 +133,7 @@ class XenForo(Forum):
         if self.thread(thread_id).locked == locked:
             return
         self._api.post(f"/threads/{thread_id}/", {"discussion_open": int(not locked)}, repeatable=True)
-        # Without the right, the forum may answer 200 and do nothing.
+        # If the account lacks the permission, the forum may answer 200 and change nothing.
         if self.thread(thread_id).locked != locked:
             raise Rejected("the referee's account may not lock or unlock this thread")
 
@@ -143,7 +143,7 @@ class XenForo(Forum):
         return Sent(place, new.date, held=new.message_state == "moderated")
 
     def open_conversation(self, account: Account, title: str, text: str) -> Sent:
-        title = " ".join(title.split()) or "Referee"
+        title = clean_title(title) or PLAIN_TITLE
         form: dict[str, str | int] = {
             "recipient_ids[]": checked_id(account.id),
             "title": title if len(title) <= _TITLE_LENGTH else title[: _TITLE_LENGTH - 1] + "…",

@@ -23,7 +23,7 @@ class Api:
         self._route: str | None = None
 
     def get(self, path: str, params: Params | None = None) -> Answer:
-        """Tries the other route too if none is known to work yet, or if the known one now gives a 404 page."""
+        """Also tries the other of _ROUTES if neither is known to work yet, or if the known one gives a 404 page."""
         known = self._route
         route = known or _ROUTES[0]
         answer = self.client.get(route + path, params)

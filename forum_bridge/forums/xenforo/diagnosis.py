@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pydantic import BaseModel, Field
 
 from forum_bridge.forums import diagnosis
-from forum_bridge.forums.diagnosis import Finding, Stop, essential, failed, judged, ok, unknown
+from forum_bridge.forums.diagnosis import Finding, Stop, failed, ok, permitted, stop_on_error, unknown
 from forum_bridge.forums.protocol import ForumError, KeyRefused, Rejected
 from forum_bridge.forums.xenforo.api import Api
 from forum_bridge.forums.xenforo.shapes import Listing, ThreadRow, UserRow, nested
@@ -26,7 +26,7 @@ _ALLOW = "Under Groups & permissions, give the referee's account"
 
 
 class _Index(BaseModel):
-    """The API's description writes the key's fields flat, as `key[type]`, but they are probably nested."""
+    """XenForo's API description names the key's fields like `key[type]`. They are probably nested, so both are read."""
 
     version_id: int
     key_type: str | None = Field(None, validation_alias=nested("key", "type"))
@@ -35,7 +35,7 @@ class _Index(BaseModel):
 
 
 def checks(api: Api, forums: Sequence[str]) -> Iterator[Finding]:
-    with essential(diagnosis.ADDRESS, diagnosis.address_fix("XenForo")):
+    with stop_on_error(diagnosis.ADDRESS, diagnosis.address_fix("XenForo")):
         try:
             index = api.get("/index/").parse(_Index)
         except (KeyRefused, Rejected) as error:
@@ -53,7 +53,7 @@ def checks(api: Api, forums: Sequence[str]) -> Iterator[Finding]:
     yield from scopes.values()
     lacking = {scope for scope, finding in scopes.items() if finding.state == "failed"}
 
-    with essential(ACCOUNT, "Check that the referee's account is not banned and may view the forum."):
+    with stop_on_error(ACCOUNT, "Check that the referee's account is not banned and may view the forum."):
         me = api.get("/me/").parse(UserRow, "me")
     if not me.user_id:
         raise Stop(ACCOUNT, "the key acts as a guest", _NEW_KEY)
@@ -64,10 +64,14 @@ def checks(api: Api, forums: Sequence[str]) -> Iterator[Finding]:
     if not lacking & {"thread:read", "thread:write"} and not (forums and "node:read" in lacking):
         for forum in forums or [""]:
             yield from _posting(api, forum)
-    yield judged(diagnosis.LOCKING, None, "lock threads", f'{_ALLOW} "Lock / unlock threads" where games are played.')
+    yield permitted(
+        diagnosis.LOCKING, None, "lock threads", f'{_ALLOW} "Lock / unlock threads" where games are played.'
+    )
     if not lacking & {"conversation:read", "conversation:write"}:
-        yield judged(diagnosis.MESSAGES, me.can_converse, "start conversations", f"{_ALLOW} the right to start them.")
-    yield judged(diagnosis.FLOOD, None, "skip flood control", f'{_ALLOW} "Can bypass flood check".')
+        yield permitted(
+            diagnosis.MESSAGES, me.can_converse, "start conversations", f"{_ALLOW} the right to start them."
+        )
+    yield permitted(diagnosis.FLOOD, None, "skip flood control", f'{_ALLOW} "Can bypass flood check".')
 
 
 def _scope(key: _Index, scope: str) -> Finding:
@@ -94,4 +98,4 @@ def _posting(api: Api, forum: str) -> list[Finding]:
     told = {row.can_reply for row in (*page.rows, *(page.sticky or ())) if row.discussion_open} - {None}
     if not told:
         return [*found, unknown(subject, "no open thread shows the right to reply", "Start a thread, and try again.")]
-    return [*found, judged(subject, any(told), "reply", f'{_ALLOW} "Post replies" where games are played.')]
+    return [*found, permitted(subject, any(told), "reply", f'{_ALLOW} "Post replies" where games are played.')]

@@ -15,7 +15,7 @@ class Link(NamedTuple):
 
 
 def read_link(home: str, url: str) -> Link | None:
-    """None unless the address names something on this forum by its number."""
+    """The route and the id in a link like /threads/title.12/. None if it has no id, or is for another site."""
     rest = re.sub(r"^(index\.php[?/]|\?)/?", "", page_under(home, url) or "")
     if found := _GOTO.match(rest):
         return Link("posts", str(int(found[1])))

@@ -19,12 +19,12 @@ from forum_bridge.forums.xenforo.shapes import ConversationRow, Listed, Listing,
 
 # A post is dated when its request starts, so it can appear after one with a later date.
 _SLACK_SECONDS = 60
-_MOST_SEEN = 50  # ids listed in a mark, which keeps the cursor small
+_MOST_SEEN = 50  # a mark lists at most this many ids, so that the cursor stays small
 _DAY = 86_400
 _BOARD = ""  # used as a sub-forum's id to mean the whole board
 
 _Row = ThreadRow | ConversationRow
-_Walk = Callable[[], tuple[list[Listed], bool]]
+_ReadPages = Callable[[], tuple[list[Listed], bool]]
 
 
 class _Mark(NamedTuple):
@@ -109,7 +109,7 @@ class Lists:
         return [row for row in rows.values() if str(row.user_id) == user_id and row.start_date >= int(since)]
 
     def _game_forums(self, known: Mapping[str, str | None], games: Collection[str]) -> Mapping[str, str | None]:
-        """Looks up each new thread. Each poll also looks up one known thread, in turn, in case it has been moved."""
+        """Each game thread's sub-forum. A poll looks up new threads, and one known thread in case it has moved."""
         found = {thread: known[thread] for thread in sorted(games) if thread in known}
         if found:
             thread = list(found)[next(self._polls) % len(found)]
@@ -128,27 +128,29 @@ class Lists:
             return known
 
     def _conversations(self, params: Params, horizon: int) -> list[ConversationRow]:
-        walk = partial(self._walk, Listing[ConversationRow], "/conversations/")
+        read = partial(self._read_pages, Listing[ConversationRow], "/conversations/")
         # This list can't be sorted another way, but filtering it puts the page breaks elsewhere.
-        return _until_complete(partial(walk, params, horizon), partial(walk, {**params, "unread": 1}, horizon))
+        return _until_complete(partial(read, params, horizon), partial(read, {**params, "unread": 1}, horizon))
 
     def _threads(self, forum: str, horizon: int) -> list[ThreadRow]:
         """The recently active threads of one sub-forum, or of the whole board if `forum` is empty."""
         # Without last_days the list stops at 30 days, however long the outage was.
         days = math.ceil((max(self._api.client.now() - horizon, 0) + 3600) / _DAY)
         params: Params = {"order": "last_post_date", "direction": "desc", "last_days": days}
-        walk = partial(self._walk, Listing[ThreadRow], f"/forums/{forum}/threads" if forum else "/threads/")
+        read = partial(self._read_pages, Listing[ThreadRow], f"/forums/{forum}/threads" if forum else "/threads/")
         try:
             # Listed by creation date, threads don't move between pages, but every page has to be read.
-            rows = _until_complete(partial(walk, params, horizon), partial(walk, {**params, "order": "post_date"}, 0))
+            rows = _until_complete(partial(read, params, horizon), partial(read, {**params, "order": "post_date"}, 0))
         except KeyRefused:
             if forum in self._forums:
                 raise
-            # Only a game's sub-forum needs this scope, so its lack must not stop the whole poll.
+            # This sub-forum is polled only because a game is in it. A key that lacks the scope can still poll the rest.
             raise TryLater("the key may not list a sub-forum's threads. Give it the scope node:read") from None
         return [row for row in rows if not row.gone]
 
-    def _walk(self, shape: type[Listing[Listed]], path: str, params: Params, horizon: int) -> tuple[list[Listed], bool]:
+    def _read_pages(
+        self, shape: type[Listing[Listed]], path: str, params: Params, horizon: int
+    ) -> tuple[list[Listed], bool]:
         """Returns the rows back to the time `horizon`, and whether it is certain that none was missed between pages.
 
         A row can be missed in two ways, and both can be detected. If rows with the same date change order, another row
@@ -175,11 +177,11 @@ class Lists:
         return rows, complete
 
 
-def _until_complete(usual: _Walk[Listed], fallback: _Walk[Listed]) -> list[Listed]:
-    """Reads a list the usual way. While a row may have been missed, tries again, and then tries the fallback."""
+def _until_complete(usual: _ReadPages[Listed], fallback: _ReadPages[Listed]) -> list[Listed]:
+    """Reads a list the usual way, twice if a row may have been missed, and then with `fallback` if it still may."""
     found = []
-    for walk in (usual, usual, fallback):
-        rows, complete = walk()
+    for read in (usual, usual, fallback):
+        rows, complete = read()
         found += rows
         if complete:
             break

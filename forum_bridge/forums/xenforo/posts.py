@@ -17,7 +17,7 @@ _IMAGE = re.compile(r'<img src="([^"]*)"')
 
 
 class Pages(Pager[PostRow]):
-    """A page's mark is the number of posts that the thread had when it was read."""
+    """A page's `mark` is the number of posts that the thread had when the page was read."""
 
     def __init__(self, api: Api) -> None:
         super().__init__()

@@ -51,7 +51,7 @@ class ThreadRow(BaseModel):
 
     @property
     def gone(self) -> bool:
-        """A moderator's key sees deleted threads, and a move or a merge can leave a redirect behind."""
+        """Whether it was deleted (a moderator's key still lists it), or is a redirect left by a move or a merge."""
         return self.discussion_state == "deleted" or self.discussion_type == "redirect"
 
 
@@ -125,7 +125,7 @@ class FoundUser(BaseModel):
 
 
 class Written(BaseModel):
-    """The little that is needed of a new post, message or conversation, so that no other field can fail a send."""
+    """A post, message or conversation that was just sent. It has few fields, so that no other can fail a send."""
 
     date: Number = Field(validation_alias=AliasChoices("post_date", "message_date", "start_date"))
     place_id: Number = Field(validation_alias=AliasChoices("thread_id", "conversation_id"))

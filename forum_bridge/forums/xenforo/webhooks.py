@@ -1,10 +1,8 @@
 """Reads XenForo's webhook deliveries, which are JSON or form-encoded as the admin chose."""
 
-import hashlib
 import hmac
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -25,7 +23,10 @@ class _Post(BaseModel):
 
 
 def read_delivery(secret: str, headers: Mapping[str, str], body: bytes) -> list[Hint]:
-    if not secret.strip() or not _same_secret(secret.strip(), headers.get("xf-webhook-secret", "").strip(" \t")):
+    wanted = secret.strip().encode(errors="surrogateescape")
+    # WSGI decodes a header's bytes as Latin-1. Encoding it again gives back the UTF-8 that the forum sent.
+    given = headers.get("xf-webhook-secret", "").strip(" \t").encode("latin-1", "backslashreplace")
+    if not wanted or not hmac.compare_digest(given, wanted):
         raise WrongSecret("the delivery's XF-Webhook-Secret is wrong or missing")
     delivery = _decode(body)
     if not isinstance(delivery, dict) or not isinstance(delivery.get("content_type"), str):
@@ -36,16 +37,6 @@ def read_delivery(secret: str, headers: Mapping[str, str], body: bytes) -> list[
         return []  # the delivery names no thread. A later reread notices the deletion
     post = validated(_Post.model_validate, delivery)
     return [Hint(place=Place("thread", post.thread_id), post_id=post.id, text=post.text, forum_id=post.forum_id)]
-
-
-def _same_secret(secret: str, given: str) -> bool:
-    # WSGI reads header bytes as Latin-1, so a secret sent in UTF-8 arrives garbled.
-    readings = [given.encode(errors="surrogatepass")]
-    with suppress(UnicodeEncodeError):
-        readings.append(given.encode("latin-1"))
-    # Digests are compared so that the time taken hides the secret's length too.
-    wanted = hashlib.sha256(secret.encode(errors="surrogatepass")).digest()
-    return any(hmac.compare_digest(wanted, hashlib.sha256(reading).digest()) for reading in readings)
 
 
 def _decode(body: bytes) -> Any:

@@ -1,4 +1,4 @@
-// What a script adds to the practice forum: drafts that last, suggested lines that join them, and new replies.
+// The practice forum's script. It saves drafts, adds suggested commands to them, and shows new replies.
 import * as live from "../table/static/live.js";
 import "../table/static/sending.js";
 
@@ -22,9 +22,9 @@ function keepDraft(text) {
 
 // A second suggestion replaces the first, and the story that was typed stays.
 function fill(line) {
-  const offered = [...document.querySelectorAll("[data-line]")].map((link) => link.dataset.line);
+  const suggestions = [...document.querySelectorAll("[data-line]")].map((link) => link.dataset.line);
   const lines = box.value.trimEnd().split("\n");
-  if ([line, ...offered].includes(lines.at(-1))) lines.pop();
+  if ([line, ...suggestions].includes(lines.at(-1))) lines.pop();
   box.value = [...lines, line].join("\n").trimStart();
   keepDraft(box.value);
   box.focus({ preventScroll: true });
@@ -34,7 +34,7 @@ function fill(line) {
 function startComposer() {
   const suggested = live.query.has("line") && box.defaultValue;
   const draft = suggested || !box.value ? keepDraft() : box.value;
-  box.defaultValue = ""; // which is what a post leaves in it
+  box.defaultValue = ""; // so that resetting the form after a post empties the box
   box.value = keepDraft(draft) || draft;
   if (suggested) {
     live.query.delete("line");
@@ -42,7 +42,7 @@ function startComposer() {
     fill(suggested);
   }
   addEventListener("pageshow", ({ persisted }) => {
-    if (persisted) box.value = keepDraft(); // Back must not offer a move that was posted
+    if (persisted) box.value = keepDraft(); // after Back, the box must not hold a move that was posted
   });
   form.addEventListener("sent", () => keepDraft(box.value));
   document.addEventListener("answered", () => {

@@ -41,9 +41,9 @@ def test_other_content_and_a_deletion_with_no_data_give_no_hint():
     assert hints(delivery(event="delete", data=[])) == []
 
 
-@pytest.mark.parametrize("given", ["sécret✓", "sécret✓".encode().decode("latin-1")])
-def test_a_secret_need_not_be_ascii(given):
-    assert hints(INSERT, "sécret✓", given) == [HINT]
+def test_a_secret_need_not_be_ascii():
+    as_wsgi_gives_it = "sécret✓".encode().decode("latin-1")
+    assert hints(INSERT, "sécret✓", as_wsgi_gives_it) == [HINT]
 
 
 @pytest.mark.parametrize(

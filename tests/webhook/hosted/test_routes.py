@@ -10,7 +10,7 @@ from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.forums.memory import MemoryForum
 from tests.store.databases import new_store
 from tests.webhook.hosted.table import Host, Visitor, link_in
-from webhook import allowance, create_app
+from webhook import cpu_limit, create_app
 
 
 def person_id(mc, name):
@@ -174,7 +174,7 @@ def test_a_refusal_does_not_suggest_an_edit(ana):
 
 
 def test_one_person_who_reloads_without_end_holds_up_nobody_else(monkeypatch, ana, ben):
-    monkeypatch.setattr(allowance, "SHARE", 1e-6)  # so that the next visit is owed for hours
+    monkeypatch.setattr(cpu_limit, "SHARE", 1e-6)  # so that the next visit is owed for hours
     ana.source()
     monkeypatch.undo()
     assert [each.client.get(each.home).status_code for each in (ana, ben)] == [429, 200]

@@ -4,7 +4,7 @@ import { query, refresh, settled } from "../../table/static/live.js";
 const ANSWER = "answer";
 let opener = null; // the id of the button whose form was opened last
 
-// As `actions.line_of` joins them.
+// Joins a form's parts into a command. It must agree with `line_of` in actions.py.
 function lineOf(form) {
   const parts = new FormData(form).getAll("text").map((part) => part.trim()).filter(Boolean);
   return parts.map((part) => (",:".includes(part[0]) ? part : ` ${part}`)).join("").trim();
@@ -54,7 +54,7 @@ document.addEventListener("input", ({ target }) => {
   if (line) line.textContent = lineOf(target.form);
 });
 
-// The answer to a card's control is shown where the person is. Any other is read under Latest.
+// The answer to a card's button is shown at the foot of the screen. Other answers are shown under Latest.
 document.addEventListener("sent", ({ target: form }) => {
   const isOnACard = form.closest(".control, .segments") && !form.closest("#composer");
   if (isOnACard) query.set("do", ANSWER);

@@ -1,4 +1,4 @@
-// One person's table page: lines that type themselves, copying in one tap, and the start of the other scripts.
+// One person's table page. It puts a tapped command in the box, copies results, and starts the other scripts.
 import { query } from "../../table/static/live.js";
 import "../../table/static/sending.js";
 import "../../table/static/table.js";
@@ -27,20 +27,20 @@ document.addEventListener("click", (event) => {
   }
   if (target.matches(".for-forum:not([open]) > summary")) {
     event.preventDefault();
-    target.parentNode.open = true; // first: over plain HTTP, only text that is on show can be copied
+    target.parentNode.open = true; // open it first: over plain HTTP, only visible text can be copied
     target.parentNode.querySelector("[data-copy]").click();
   }
 });
 
 document.addEventListener("submit", () => (askedBefore = asks()));
 
-// The next move starts from a clean form, and the answer is on the first page.
+// After a send, clear the composer for the next move, and go to the feed's first page, where the answer will be.
 document.addEventListener("sent", ({ target: form }) => {
   if (!form.elements.once) return;
   for (const name of form.closest("#composer") ? [...query.keys()] : ["skip"]) if (name !== "character") query.delete(name);
 });
 
-// A question that was there before must not hide the answer, which may be a refusal.
+// Scroll to a new question if there is one, and otherwise to the referee's answer, which may be a refusal.
 document.addEventListener("answered", () => {
   if (document.activeElement.matches("input, textarea") && document.activeElement.value) return; // they are typing again
   const next = asks().some((id) => !askedBefore.includes(id)) ? "asks" : "latest";

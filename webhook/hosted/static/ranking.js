@@ -1,4 +1,4 @@
-// Ranking picks by tapping. It stays in the page until it is sent, so a sealed pick is never in an address.
+// Ranks picks as they are tapped. The ranking is kept in the page, so that a sealed pick is never in a URL.
 
 const rankOf = (button) => Number(button.querySelector(".rank").textContent);
 const taps = (form) => [...form.querySelectorAll("[data-words]")];
