@@ -1,1 +1,1 @@
-"""Threads and saved pages, kept as HTML, EPUB, Markdown and JSON."""
+"""Reads a thread from a forum or from saved pages, and writes it as HTML, EPUB, Markdown or JSON."""

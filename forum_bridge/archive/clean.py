@@ -49,37 +49,37 @@ PLAIN_ADDRESS = re.compile(
 # Most posts are only text, breaks, and emphasis or move tags with text in them. nh3 would leave those as they are.
 _TEXT = r"[^<>&\r\xa0]*+"
 SIMPLE = re.compile(rf'{_TEXT}(?:(?:<br>|&amp;|<([biu])>{_TEXT}</\1>|<span class="move">{_TEXT}</span>){_TEXT})*')
-# A link that goes through the forum's redirector has its slashes escaped.
+# The address of a game's table page. Its slashes may be "%2F", in a link that goes through the forum's redirector.
 _TABLE_PAGE = re.compile(rb"((?i:(?:/|%2F)table(?:/|%2F)))(?:[a-z2-7]{32}|[A-Z2-7]{32})")
-_PASSES = 8
+_MOST_PASSES = 8
 
 
 class Clean(str):
-    """HTML that `clean` returned, and so need not clean again. Any change to it gives a plain `str`."""
+    """Marks HTML that `clean` returned, so that it is not cleaned again. Any change to it gives a plain `str`."""
 
     __slots__ = ()
 
 
 def clean(html: str, base_url: str | None = None) -> str:
-    """Cleaning the result again changes nothing. A link that can't be kept is an `<a>` with no `href`."""
+    """The HTML, sanitised. Links are made absolute with `base_url`, and an unsafe link loses its `href`."""
     if isinstance(html, Clean):
         return html
-    html = legal(html)
+    html = xml_safe(html)
     if SIMPLE.fullmatch(simple := html.replace("<br/>", "<br>")):
         return Clean(simple)
     # A cleaner is built for one base URL, and building it is slower than cleaning a post. So the base is used only if
     # the post may have a relative link.
     cleaner = _cleaner(base_url if base_url and _MAY_BE_RELATIVE.search(html) else None)
-    # Dropping or adding a tag can leave a nesting that parses differently, so go on until the tags stay the same.
-    for _ in range(_PASSES):
-        before, html = html, legal(cleaner.clean(html))
+    # Once a tag is dropped or added, a browser may nest the others differently. So repeat until the tags don't change.
+    for _ in range(_MOST_PASSES):
+        before, html = html, xml_safe(cleaner.clean(html))
         if _TAG_NAME.findall(html) == _TAG_NAME.findall(before):
             break
     return Clean(_PRE_NEWLINES.sub(r"\1", html) if "<pre" in html else html)
 
 
-def legal(text: str) -> str:
-    """Without the characters that XML forbids."""
+def xml_safe(text: str) -> str:
+    """The text without the characters that XML forbids, such as control codes. It does not escape anything."""
     return text if text.isprintable() else _NOT_XML.sub("", text)
 
 
@@ -103,7 +103,7 @@ def address(
     """The absolute form of a link, or None if it is not safe to follow."""
     if PLAIN_ADDRESS.fullmatch(url):
         return url
-    url = re.sub(r"[\t\r\n]", "", legal(url)).strip()
+    url = re.sub(r"[\t\r\n]", "", xml_safe(url)).strip()
     try:
         if base_url and not urlsplit(url).scheme:
             url = urljoin(base_url, url)
@@ -127,6 +127,7 @@ def _cleaner(base_url: str | None) -> nh3.Cleaner:
 
 
 def _attribute(base_url: str | None, tag: str, name: str, value: str) -> str | None:
+    """nh3 calls this for each attribute. It returns the value to keep, or None to drop the attribute."""
     match name:
         case "href":
             return address(value, base_url)

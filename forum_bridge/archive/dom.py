@@ -1,4 +1,4 @@
-"""Finding and changing things in a tree of HTML. Here, an empty selector matches nothing."""
+"""Helpers for selectolax's HTML trees. An empty selector matches nothing, so that a `Kind` can leave one out."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 # Two nodes are equal if their HTML is. Compare `mem_id` to tell whether they are the same node.
 Node = LexborNode
-# Tried in order until one gives a value. A path is a selector, for an element's text, or ends in "@name", for an
-# attribute: "a.anchor@id", or just "@id" for an attribute of the element being searched.
+# Places to look for a value, in order. A path is a CSS selector, which means the text of the elements that it matches.
+# If it ends in "@name", it means that attribute: "a.anchor@id", or just "@id" for the element being searched.
 Paths = tuple[str, ...]
 
 _SCOPE = "data-forum-bridge-scope"
@@ -21,7 +21,7 @@ def parse(html: str) -> Node:
 
 
 def new(beside: Node, name: str, *content: Node | str | None, **attrs: str) -> Node:
-    """An element for the tree that `beside` is from. The content is moved into it."""
+    """Creates an element in the same document as `beside`, and moves `content` into it."""
     tag = beside.parser.create_node(name)
     for key, text in attrs.items():
         tag.attrs[key] = text
@@ -43,10 +43,10 @@ def words(tag: Node | None) -> str:
 
 
 def select(tag: Node, selector: str) -> list[Node]:
-    """The matches inside the tag, each once, in the page's order."""
+    """The elements inside `tag` that match, in document order. Unlike `css`, it omits repeats and `tag` itself."""
     if not selector:
         return []
-    if ":scope" in selector:  # which lexbor lacks
+    if ":scope" in selector:  # lexbor does not support it, so a temporary attribute stands in
         tag.attrs[_SCOPE] = ""
         found = tag.css(selector.replace(":scope", f"[{_SCOPE}]"))
         del tag.attrs[_SCOPE]
@@ -86,11 +86,12 @@ def ancestors(tag: Node) -> Iterator[Node]:
 
 
 def elements(tag: Node, selectors: Paths) -> Iterator[Node]:
-    """The first match of each selector."""
+    """Yields the first match of each selector that has one."""
     return (found for selector in selectors if (found := first(tag, selector)))
 
 
 def values(tag: Node, paths: Paths) -> Iterator[str]:
+    """Every non-empty text or attribute that the paths lead to."""
     for path in paths:
         selector, _, name = path.partition("@")
         for found in select(tag, selector) if selector else [tag]:

@@ -1,4 +1,4 @@
-"""Write an archive to a file, whole or not at all."""
+"""Writes an archive to a file, in such a way that a failure never leaves half a file."""
 
 import os
 import secrets
@@ -21,7 +21,7 @@ def write(archive: Archive, format: str, out: BinaryIO) -> None:
 
 
 def save(archive: Archive, format: str, path: str | os.PathLike[str]) -> None:
-    """Write to `path`, or to standard output for `-`. An existing file is replaced only by a complete new one."""
+    """Writes to `path`, or to standard output for `-`. An existing file is replaced only by a complete new one."""
     if os.fspath(path) in _STANDARD_OUTPUT:
         write(archive, format, sys.stdout.buffer)
         sys.stdout.buffer.flush()

@@ -7,7 +7,7 @@ from functools import cache, partial
 from time import sleep
 from typing import TypeVar
 
-from forum_bridge.archive.clean import clean, legal
+from forum_bridge.archive.clean import clean, xml_safe
 from forum_bridge.archive.dom import attr, new, parse
 from forum_bridge.archive.images import Embedded
 from forum_bridge.archive.model import Archive, Post
@@ -29,8 +29,8 @@ def read(
 ) -> Archive:
     """`progress` is called with the number of pages read and the total.
 
-    A forum error is raised, except that an image which can't be fetched becomes a link. If `with_replies` is false, the
-    referee's posts are left out.
+    Raises ForumError if the thread can't be read. An image that can't be fetched becomes a link. If `with_replies` is
+    false, the referee's posts are left out.
     """
     referee = _with_retries(forum.me).id
     thread = _with_retries(partial(forum.thread, thread_id))
@@ -48,7 +48,7 @@ def read(
         posts.append(
             Post(
                 id=post.id,
-                author=sys.intern(legal(post.author_name)),
+                author=sys.intern(xml_safe(post.author_name)),
                 posted_at=datetime.fromtimestamp(post.posted_at, UTC),
                 html=html,
                 url=post.url,
@@ -83,7 +83,7 @@ def _with_retries(call: Callable[[], Result]) -> Result:
 
 
 def _embed(forum: Forum, embedded: Embedded, file: Attachment) -> str | None:
-    """The file's key among the archive's images, or None if it is only linked to."""
+    """Downloads an attachment, and returns its key in the archive's images. None if it can't be embedded."""
     if (file.size or 1) > embedded.room:
         return None
     try:
@@ -94,7 +94,7 @@ def _embed(forum: Forum, embedded: Embedded, file: Attachment) -> str | None:
 
 
 def _with_files(post: ShownPost, files: dict[str, Attachment], embed: Callable[[Attachment], str | None]) -> str:
-    """Each image is embedded or becomes a link, and attachments that the text does not show are listed after it."""
+    """The post's HTML, with each image embedded or made a link. Attachments that it does not show go at the end."""
     if not post.attachments and "<img" not in post.html:
         return post.html
     body = parse(post.html)
@@ -111,7 +111,7 @@ def _with_files(post: ShownPost, files: dict[str, Attachment], embed: Callable[[
         if file and (key := embed(file)):
             image.replace_with(new(body, "img", src=f"image:{key}", alt=name))
         elif around := links_around.get(image.mem_id):
-            image.replace_with(name)  # links don't nest, and both addresses matter
+            image.replace_with(name)  # a link can't hold another, so the image's own link goes after it
             if attr(around, "href") != source:
                 around.insert_after(new(body, "a", "(image)", href=source))
                 around.insert_after(" ")

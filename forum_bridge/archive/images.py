@@ -12,7 +12,7 @@ MAX_TOTAL_IMAGE_BYTES = 50 * 1024 * 1024
 
 
 def media_type(data: bytes) -> MediaType | None:
-    """An image's type by its first bytes, since a name or header can lie. Never SVG, which can hold scripts."""
+    """An image's type, from its first bytes, since a file name can lie. SVG is left out: it can hold scripts."""
     if data.startswith(b"\x89PNG\r\n\x1a\n"):
         return "image/png"
     if data.startswith(b"\xff\xd8\xff"):
@@ -25,7 +25,7 @@ def media_type(data: bytes) -> MediaType | None:
 
 
 def data_uri(archive: Archive, key: str) -> str | None:
-    """None if the archive has no such image, or if its data is not Base64."""
+    """An embedded image as a `data:` URI. None if the archive has no such image, or if its data is not Base64."""
     image = archive.images.get(key)
     if image is None or not re.fullmatch(r"[A-Za-z0-9+/]+={0,2}", image.base64):
         return None
@@ -34,7 +34,7 @@ def data_uri(archive: Archive, key: str) -> str | None:
 
 @dataclass
 class Embedded:
-    """The images embedded so far, each once, within the limits."""
+    """The images embedded so far. Identical images are stored once, and `size` is the total in bytes."""
 
     images: dict[str, Image] = field(default_factory=dict)
     size: int = 0
@@ -45,7 +45,7 @@ class Embedded:
         return min(MAX_IMAGE_BYTES, MAX_TOTAL_IMAGE_BYTES - self.size)
 
     def add(self, data: bytes, url: str) -> str | None:
-        """The image's key. None if it is no image, or too large."""
+        """Embeds an image, and returns its key. Returns None if the data is not an image, or is too large."""
         key = hashlib.sha256(data).hexdigest()[:24]
         if key not in self.images and len(data) <= self.room and (kind := media_type(data)):
             self.size += len(data)

@@ -18,7 +18,7 @@ from forum_bridge.archive.clean import without_table_page
 from forum_bridge.archive.model import FORMAT, VERSION, Archive, Game, HarmMark, Outcome, Post, Roll, Seed
 
 _ARCHIVE = TypeAdapter(Archive)
-# The lists that grow with the game, by their keys.
+# The type of the items in each list that grows with the game, by the list's JSON key.
 _ITEMS: dict[str, TypeAdapter[Any]] = {
     "posts": TypeAdapter(Post),
     "outcomes": TypeAdapter(Outcome),
@@ -29,7 +29,7 @@ _HASH_OR_SEED = re.compile("[0-9a-fA-F]{64}")
 
 
 class ArchiveError(Exception):
-    """What is wrong with a file that was given as an archive."""
+    """The file is not a readable archive. The message says why."""
 
 
 def write(archive: Archive, out: BinaryIO) -> None:
@@ -38,7 +38,7 @@ def write(archive: Archive, out: BinaryIO) -> None:
 
 
 def _pieces(value: object, key: str = "") -> Iterator[bytes]:
-    """The JSON of the value at this key. Each post, outcome or roll has a line of its own."""
+    """Yields `value` as JSON, with a line for each post, outcome or roll. `key` is the value's key in its parent."""
     if isinstance(value, Archive | Game | Seed):
         for index, field in enumerate(fields(value)):
             yield f'{"," if index else "{"}\n"{field.name}": '.encode()
@@ -50,15 +50,15 @@ def _pieces(value: object, key: str = "") -> Iterator[bytes]:
             yield from [_ITEMS[key].serializer.to_json(item)] if key in _ITEMS else _pieces(item)
         yield b"\n]"
     else:
-        yield json.dumps(value, ensure_ascii=False, default=_plain).encode(errors="replace")
+        yield json.dumps(value, ensure_ascii=False, default=_as_json).encode(errors="replace")
 
 
-def _plain(value: Any) -> object:
+def _as_json(value: Any) -> object:
     return value.isoformat() if isinstance(value, datetime) else asdict(value)
 
 
 def load(file: IO[bytes], with_story: bool = True) -> Archive:
-    """If `with_story` is false, a post keeps its HTML only if it may show a seed or a hash, which `verify` needs."""
+    """`verify` passes `with_story=False` to save memory. A post then keeps its HTML only if it has a hash or seed."""
     data = _parse(file, with_story)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ArchiveError(f'It is JSON, but not an archive: "format" should be "{FORMAT}".')
@@ -78,7 +78,7 @@ def load(file: IO[bytes], with_story: bool = True) -> Archive:
 def _parse(file: IO[bytes], with_story: bool) -> object:
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)))
-    events = ijson.basic_parse(SimpleNamespace(read=lambda size: text.read(size).encode()))  # it reads only UTF-8
+    events = ijson.basic_parse(SimpleNamespace(read=lambda size: text.read(size).encode()))  # ijson needs UTF-8
     try:
         (data,) = (_Parser(events, with_story).value(*event) for event in events)
     except (ijson.JSONError, ValueError, RecursionError):
@@ -88,11 +88,13 @@ def _parse(file: IO[bytes], with_story: bool) -> object:
 
 @dataclass
 class _Parser:
+    """Builds dicts and lists from ijson's events, as `json.load` would from text."""
+
     events: Iterator[tuple[str, Any]]
     with_story: bool
 
     def value(self, kind: str, scalar: object, key: str = "") -> object:
-        """The JSON value that starts with this event."""
+        """Reads one JSON value, whose first event is `kind` and `scalar`. `key` is the value's key in its parent."""
         if kind == "start_map":
             names = takewhile(lambda event: event[0] != "end_map", self.events)
             return {name: self.value(*next(self.events), name) for _, name in names}
@@ -111,7 +113,7 @@ class _Parser:
 
 
 def schema() -> dict[str, Any]:
-    """What docs/archive.schema.json holds."""
+    """The JSON Schema that is published as docs/archive.schema.json."""
     made = _ARCHIVE.json_schema()
     made["required"] = ["format", "version", *made["required"]]
     for name in ("Post", "Outcome"):

@@ -1,7 +1,7 @@
 """The records that make up an archive. They are also its JSON format, and every other format is written from them.
 
-Keys are only ever added. A JSON file may come from anyone, so the writers clean each `html` again. The docstring under
-a field is its description in docs/archive.schema.json.
+Old files must still load, so a field may be added but never removed or renamed. A JSON file may come from anyone, so
+the writers sanitise each `html` again. The docstring under a field is its description in docs/archive.schema.json.
 """
 
 from dataclasses import dataclass, field
@@ -17,7 +17,8 @@ FORMAT: Final = "forum-bridge archive"
 
 MediaType = Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
 _Time = Annotated[AwareDatetime, PlainSerializer(datetime.isoformat)]  # ends in "+00:00", where pydantic writes "Z"
-# Writing a string as JSON makes Python cache its UTF-8 form beside it. To save that memory, a copy is written.
+# When pydantic writes a string, Python keeps a UTF-8 copy for as long as the string lives. To save that memory,
+# pydantic is given a short-lived copy.
 _Html = Annotated[str, PlainSerializer(str)]
 
 
@@ -110,6 +111,7 @@ class HarmMark:
     harm_max: int
 
     def shown(self, up: bool) -> int:
+        """The Harm taken if the game counts it up, and otherwise the Harm left."""
         return self.harm_max - self.harm_left if up else self.harm_left
 
 

@@ -1,4 +1,4 @@
-"""A post's HTML as plain text. Patterns are enough for this, since cleaned HTML is always written the same way."""
+"""Converts a post's HTML to plain text. Regular expressions suffice, since `clean` writes HTML in one fixed form."""
 
 import re
 from functools import lru_cache
@@ -19,11 +19,11 @@ def to_text(html: str) -> str:
     """Blocks and `<br>` end lines, a tab separates table cells, and code keeps its spacing."""
     html = clean(html)
     if "<cite" in html:
-        html = _QUOTED_AUTHOR.sub(r"\1<div>", html)
+        html = _QUOTED_AUTHOR.sub(r"\1<div>", html)  # gives the quoted author's name a line of its own
     html = _INLINE_TAG.sub("", html)
     if "<img" in html:
         html = _IMAGE.sub(r"\1", html)
-    if "<pre" in html:  # as entities, its spaces are safe from the next step
+    if "<pre" in html:  # spaces in code become entities, so that the next step does not collapse them
         html = _CODE.sub(lambda code: code[0].translate(_AS_ENTITIES), html)
     if "  " in html or not html.isprintable():
         html = _SPACES.sub(" ", html)
@@ -33,7 +33,7 @@ def to_text(html: str) -> str:
 
 @lru_cache(maxsize=256)
 def _white_space(tags: str) -> str:
-    """What a run of tags puts between two pieces of text."""
+    """The white space that replaces consecutive tags. For example, "</td><td>" gives a tab."""
     gap = ""
     for closes, name in re.findall(r"<(/?)(\w+)", tags):
         if name == "br":

@@ -1,9 +1,9 @@
-"""Recheck an archive's dice against their seeds, and the seeds against the referee's posts."""
+"""Checks an archive's dice against their seeds, and the seeds against the referee's posts."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain
 
 from forum_bridge.archive.model import Archive, Roll, Seed
 from forum_bridge.rules import dice
@@ -12,9 +12,6 @@ _HEX = re.compile(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])")
 # The whole sentence must match, because the referee may also repeat 64 hex digits that a player typed.
 _POSTED_HASH = re.compile(r"^this (?:thread|game).s dice [^\n]{0,100} hash\s([0-9a-f]{64})(?![0-9a-f])", re.MULTILINE)
 _MOST_SIDES = 1000
-_MOST_HASHED = 1_000_000  # the most rolls to hash, in all, while looking for the missing or extra one
-
-_Row = tuple[int, int, int, list[int]]
 
 
 @dataclass
@@ -43,23 +40,25 @@ class Report:
 
     @property
     def passed(self) -> bool:
+        """False if there is a fault, or if there are rolls and none could be checked."""
         return not self.faults and bool(self.checked or not self.unchecked)
 
 
 @dataclass(frozen=True)
 class _Reveal:
+    """The post in which the referee revealed a seed."""
+
     post_id: str
     beside: set[str]  # every 64-digit hex value that was posted with the seed. One of them should be the digest
 
 
 def verify(archive: Archive) -> Report:
     seeds = archive.game.seeds if archive.game else []
-    entries = {entry for outcome in archive.game.outcomes for entry in outcome.entries} if archive.game else set()
     recorded = {seed.hash for seed in seeds}
     announced, reveals = _posted(archive, recorded)
     checks: list[SeedCheck] = []
     for seed in seeds:
-        faults = list(_seed_faults(seed, entries))
+        faults = list(_seed_faults(seed))
         if any(check.seed.hash == seed.hash for check in checks):
             faults.append("This seed is in the record twice.")
         if reveal := reveals.get(seed.hash):
@@ -70,7 +69,7 @@ def verify(archive: Archive) -> Report:
         elif seed.seed is not None and seed.hash not in announced and (announced or reveals):
             faults.append("The referee's posts show other seeds, but not this one.")
         checks.append(SeedCheck(seed, faults, reveal is not None))
-    # An archive made without the database has posted hashes but no game record, and that is no mismatch.
+    # An archive made without the database has no game record. A hash in its posts is then not a fault, but a seed is.
     shown = (announced if archive.game else {}) | {hashed: reveal.post_id for hashed, reveal in reveals.items()}
     strays = [
         f"Post {post_id} shows a seed that the record lacks, with the hash {hashed}."
@@ -81,7 +80,7 @@ def verify(archive: Archive) -> Report:
 
 
 def _posted(archive: Archive, recorded: set[str]) -> tuple[dict[str, str], dict[str, _Reveal]]:
-    """Two mappings from a seed's hash: to the post that announced the hash, and to the one that revealed the seed."""
+    """What the referee posted, keyed by seed hash: the id of the post with the hash, and the post with the seed."""
     posts = [(post.id, post.text.lower()) for post in archive.posts if post.by_referee]
     announced = {hashed: post_id for post_id, text in posts for hashed in _POSTED_HASH.findall(text)}
     values = [_HEX.findall(text) for _, text in posts]
@@ -90,13 +89,13 @@ def _posted(archive: Archive, recorded: set[str]) -> tuple[dict[str, str], dict[
         for value in sorted(values[index]):
             hashed = dice.seed_hash(bytes.fromhex(value))
             if hashed in announced or hashed in recorded:
-                beside = set(chain(*values[index : index + 2]))  # a long reply is split over posts
+                beside = set(chain(*values[index : index + 2]))  # a long reply may go on in the next post
                 reveals.setdefault(hashed, _Reveal(post_id, beside))
     return announced, reveals
 
 
-def _seed_faults(seed: Seed, entries: set[int]) -> Iterator[str]:
-    seen: set[tuple[int, int]] = set()
+def _seed_faults(seed: Seed) -> Iterator[str]:
+    seen: set[tuple[int, int]] = set()  # the entry and position of each die so far
     for roll in seed.rolls:
         places = {(roll.entry, roll.place + index) for index in range(len(roll.dice))}
         if places & seen:
@@ -113,15 +112,12 @@ def _seed_faults(seed: Seed, entries: set[int]) -> Iterator[str]:
     if dice.seed_hash(secret) != seed.hash:
         yield f"The seed does not match its hash: it gives {dice.seed_hash(secret)}."
         return
-    wrong = [fault for roll in seed.rolls if (fault := _roll_fault(secret, roll))]
-    yield from wrong
+    yield from (fault for roll in seed.rolls if (fault := _roll_fault(secret, roll)))
     rows = [(roll.entry, roll.place, roll.sides, roll.dice) for roll in seed.rolls]
     if seed.digest is None:
         yield "The seed is revealed but has no digest, so missing or extra rolls can't be ruled out."
     elif dice.digest(rows) != seed.digest:
-        repairs = islice(_repairs(secret, rows, entries), 0 if wrong else _MOST_HASHED // (len(rows) + 10))
-        cause = next((cause for cause, repaired in repairs if dice.digest(repaired) == seed.digest), None)
-        yield f"The rolls do not match the digest: {cause or 'a roll was changed, added, removed or moved'}."
+        yield "The rolls do not match the digest: a roll was changed, added, removed or moved."
 
 
 def _roll_fault(secret: bytes, roll: Roll) -> str | None:
@@ -129,19 +125,3 @@ def _roll_fault(secret: bytes, roll: Roll) -> str | None:
         return f"Entry #{roll.entry} has dice of {roll.sides} sides, which the referee never rolls."
     right = [dice.die(secret, roll.entry, roll.place + index, roll.sides) for index in range(len(roll.dice))]
     return None if right == roll.dice else f"Entry #{roll.entry} has {roll.dice}, but the seed gives {right}."
-
-
-def _repairs(secret: bytes, rows: list[_Row], entries: set[int]) -> Iterator[tuple[str, list[_Row]]]:
-    """A digest can't say which roll is at fault, so try the rolls with one taken out, or with one put back."""
-    drawn = {(entry, place) for entry, place, _, _ in rows}
-    starts = {(entry, 0) for entry in entries | {entry + step for entry, _ in drawn for step in (-1, 0, 1)}}
-    ends = {(entry, place + len(values)) for entry, place, _, values in rows}
-    # Each side that joins a conflict is allotted three dice positions, starting at position 6.
-    joiners = {(entry, max(6, place + 3)) for entry, place in drawn} - ends
-    for index, row in enumerate(rows):
-        yield f"entry #{row[0]} has an extra roll", rows[:index] + rows[index + 1 :]
-    for entry, place in sorted(starts - drawn) + sorted(ends - drawn) + sorted(joiners - drawn):
-        at = sum(row[:2] < (entry, place) for row in rows)
-        for count in (2, 3):  # three with advantage or disadvantage
-            lost = (entry, place, 6, [dice.die(secret, entry, place + index, 6) for index in range(count)])
-            yield f"a roll of entry #{entry} is missing", [*rows[:at], lost, *rows[at:]]

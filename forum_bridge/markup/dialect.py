@@ -14,17 +14,17 @@ from .text import address, defuse_quotes, defuse_tags, join_strings, one_line, t
 class Dialect:
     name: str
     syntax: bbcode.Syntax
-    limit: int  # characters in one post's source, markup included
-    write_line: Callable[[Line, str], str] = field(repr=False)
+    limit: int  # the most characters that one post may have, including its markup
+    write_line: Callable[[Line, str], str] = field(repr=False)  # takes a line, and the move tag's name
     editable: bool = True  # whether people can change what they have posted
     tags: bool = True  # whether people post commands as tags in a thread. If not, they send them from a page
 
     def render(self, document: Document, tag: str) -> str:
-        """The source of a post. No tag in it can run, and its plain strings are escaped."""
+        """The document in this forum's markup. Its text is escaped, so no move tag in it can run."""
         return "\n".join([self.write_line(line, tag) for line in document])
 
     def split(self, document: Document, tag: str, reserve: int) -> list[Document]:
-        """Parts that each render to at most `limit - reserve` characters. Raises ValueError if no text can fit."""
+        """Splits a document into posts, leaving `reserve` characters free in each. Raises ValueError if it can't."""
         return split(document, self.limit - reserve, lambda line: len(self.write_line(line, tag)))
 
     def to_html(self, text: str, tag: str) -> str:

@@ -1,4 +1,4 @@
-"""The neutral document that every reply is written in. A plain string is always text, never markup."""
+"""The parts that every reply is built from, whatever the forum. A plain string is always text, never markup."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """The only way for a reply to ping someone."""
+    """An @-mention. It is the only way for a reply to notify someone, since an "@" in plain text is escaped."""
 
     account_id: str
     name: str
@@ -31,7 +31,7 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Copy:
-    """A line to copy. It is shown inside its move tag, escaped so that it runs only when someone pastes it."""
+    """A command for the reader to copy. It is shown in a move tag, escaped so that it runs only once pasted."""
 
     command: str
 

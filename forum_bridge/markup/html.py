@@ -1,4 +1,4 @@
-"""A document as HTML. Every page that shows the referee's words renders them here."""
+"""Renders a document as HTML. Every page that shows the referee's words uses this."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,13 +15,13 @@ def on_the_web(url: str) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Renderer:
-    copy: Callable[[str], Markup]  # draws a line to copy, given its command
+    copy: Callable[[str], Markup]  # gives the HTML for a `Copy`, from its command
     address: Callable[[str], str] = str  # rewrites where a link leads
     small_print: bool = False  # whether to show a reply's link and reference, which matter only in a thread
     bold: str = "strong"  # the HTML element for bold text
 
     def paragraphs(self, document: Document) -> Markup:
-        """A `<p>` for each line. The first after a blank line has the class "gap"."""
+        """Makes a `<p>` for each line. A line that follows a blank one has the class "gap"."""
         shown = []
         for index, line in enumerate(document):
             if line:
@@ -51,6 +51,6 @@ class Renderer:
 
 
 def as_a_post(document: Document, tag: str) -> str:
-    """As a forum would show it: with its small print, and each line to copy in its tag."""
+    """The document's HTML as a forum would show it: with its small print, and with each `Copy` in a move tag."""
     renderer = Renderer(lambda command: Markup.escape(f"[{tag}]{command}[/{tag}]"), small_print=True, bold="b")
     return "\n".join(map(renderer.line, document)).replace("\n", "<br/>")

@@ -1,18 +1,18 @@
-"""Cut a long document into posts: between paragraphs if possible, else between lines, else inside a line."""
+"""Splits a long document into posts: between paragraphs if possible, else between lines, else inside a line."""
 
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from .document import Bold, Copy, Document, Line, Link, Mention, Small
 
-Measure = Callable[[Line], int]
+Measure = Callable[[Line], int]  # gives a line's length in the forum's markup
 
 
 def split(document: Document, room: int, measure: Measure) -> list[Document]:
-    """Parts that each fit in `room` characters. Nothing is left out but the blank lines between two parts."""
+    """Returns parts of at most `room` characters each. Only the blank lines between two parts are dropped."""
     parts: list[Document] = [[]]
-    used = -1  # each line costs its length and a line break, except that the first needs no break
-    gap: Document = []
+    used = -1  # the last part's length. Each line adds 1 for a line break, and -1 cancels that for the first
+    gap: Document = []  # the blank lines before the current paragraph
     for has_text, group in groupby(document, key=bool):
         if not has_text:
             gap = list(group)
@@ -43,7 +43,7 @@ def _cut_line(line: Line, room: int, measure: Measure) -> Iterator[Line]:
 
 
 def _pieces(line: Line) -> list[Line]:
-    """A line is cut between its parts. A single part first loses its formatting, and is then cut near its middle."""
+    """One step of shortening: halves a line of several parts, makes a lone part plain text, or halves that text."""
     match line:
         case [Small(parts)]:
             return [list(parts)]

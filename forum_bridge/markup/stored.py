@@ -1,4 +1,4 @@
-"""A reply stored as its document, for the forums that the service keeps itself. Nothing has to parse it back.
+"""Stores a reply as JSON. Hosted games and the demo do this, so that their pages need not parse any forum's markup.
 
 Each line is a JSON array. A part is a string, or its kind followed by its fields:
 

@@ -15,7 +15,7 @@ _QUOTE_START = re.compile(r"\[(?=/?quote)", re.IGNORECASE)
 
 
 def tidy(text: str) -> str:
-    """Text with no control characters but the line feed."""
+    """Removes control characters. Every kind of line break becomes a line feed, and a tab becomes a space."""
     if text.isprintable():
         return text
     return _BREAKS.sub("\n", _CONTROLS.sub("", text)).replace("\t", " ")
@@ -26,7 +26,7 @@ def one_line(text: str) -> str:
 
 
 def defuse_tags(text: str) -> str:
-    """Text that looks the same but holds no tag, even when it is copied from the page and pasted."""
+    """Puts an invisible character after each tag's "[", so that it is no longer a tag, even if copied and pasted."""
     return _TAG_START.sub(f"[{JOINER}", text) if "[" in text else text
 
 
@@ -39,12 +39,12 @@ def defuse_quotes(text: str) -> str:
 
 
 def address(url: str) -> str:
-    """A URL that can't end its tag or start other markup."""
+    """Percent-encodes a URL, so that it can't end its tag or start other markup."""
     return quote(url.strip(), safe="%/:?#@!$&+,;=", errors="replace").replace("~~", "%7E%7E")
 
 
 def join_strings(line: Line) -> Line:
-    """Join neighbouring strings, so that markup split between two of them is seen."""
+    """Joins adjacent strings, so that markup which is split between two of them still gets escaped."""
     joined: Line = []
     for inline in line:
         if joined and isinstance(inline, str) and isinstance(joined[-1], str):

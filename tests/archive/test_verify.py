@@ -36,9 +36,9 @@ def test_an_untouched_archive_passes(archive):
         (lambda seed: setattr(seed.rolls[0], "dice", [7, 7]), "Entry #2 has [7, 7]"),
         (lambda seed: setattr(seed.rolls[0], "sides", 2**40), "Entry #2 has dice of"),
         (lambda seed: setattr(seed.rolls[0], "sides", 0), "Entry #2 has dice of"),
-        (lambda seed: seed.rolls.pop(), "entry #5 is missing"),
-        (lambda seed: seed.rolls.pop(2), "entry #3 is missing"),
-        (lambda seed: seed.rolls.append(true_roll(seed, 9)), "entry #9 has an extra roll"),
+        (lambda seed: seed.rolls.pop(), "do not match the digest"),
+        (lambda seed: seed.rolls.pop(2), "do not match the digest"),
+        (lambda seed: seed.rolls.append(true_roll(seed, 9)), "do not match the digest"),
         (lambda seed: seed.rolls.append(seed.rolls[0]), "Entry #2 has the same dice twice"),
         (lambda seed: seed.rolls.reverse(), "do not match the digest"),
         (lambda seed: setattr(seed, "seed", "ab" * 32), "does not match its hash"),
@@ -75,7 +75,7 @@ def test_other_hex_is_no_seed(archive):
 
 
 @pytest.mark.parametrize("places", [(0, 6), (0, 2, 6), (0, 2, 6, 9)])
-def test_the_missing_roll_of_one_who_joined_a_conflict_is_named(archive, places):
+def test_the_missing_roll_of_one_who_joined_a_conflict_is_noticed(archive, places):
     seed = archive.game.seeds[0]
     secret = bytes.fromhex(seed.seed)
     for place in places:
@@ -83,4 +83,4 @@ def test_the_missing_roll_of_one_who_joined_a_conflict_is_named(archive, places)
         seed.rolls.append(Roll(entry=9, place=place, sides=6, dice=values))
     seed.digest = dice.digest((roll.entry, roll.place, roll.sides, roll.dice) for roll in seed.rolls)
     seed.rolls.pop()
-    assert any("a roll of entry #9 is missing" in fault for fault in verify(archive).faults)
+    assert any("do not match the digest" in fault for fault in verify(archive).faults)

@@ -1,1 +1,1 @@
-"""Writing an archive as HTML, EPUB or Markdown."""
+"""Writes an archive as HTML, EPUB or Markdown."""

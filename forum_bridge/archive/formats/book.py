@@ -1,4 +1,4 @@
-"""The reading order, the chapters and the wording that every format shares."""
+"""Lays an archive out as a book of chapters and sections. HTML, EPUB and Markdown all use this layout and wording."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -9,10 +9,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from forum_bridge.archive import move_tags
-from forum_bridge.archive.clean import legal
+from forum_bridge.archive.clean import xml_safe
 from forum_bridge.archive.model import Archive, Character, Outcome, Post, Session
 
-UNDATED_CHAPTER = 50  # posts
+UNDATED_CHAPTER = 50  # how many posts a chapter has, if the posts have no dates
 POST_GONE = "The post that led to this is gone from the thread."
 FROM_OUTSIDE = "By private message, or from another thread."
 TAG_CHANGED = "A tag in this post was edited or removed after it ran. Its result stands as first played."
@@ -25,12 +25,12 @@ class Section:
     """A post and its results. Results that have no post get a section of their own, with a note that says why."""
 
     post: Post | None
-    number: int = 0  # of the post in the book, from 1
+    number: int = 0  # the post's number in the book, counting from 1
     outcomes: list[Outcome] = field(default_factory=list)
-    late: set[int] = field(default_factory=set)  # indexes of the outcomes that happened after a later section
+    late: set[int] = field(default_factory=set)  # the indexes of outcomes that came after later posts were made
     note: str = ""
     at: datetime | None = None  # the time of a section that has no post
-    # The numbers of earlier posts whose moves were continued here.
+    # The numbers of earlier posts whose late outcomes happened at this point. The book links back to each of them.
     results_under: list[int] = field(default_factory=list)
 
     @property
@@ -46,6 +46,7 @@ class Section:
 
     @property
     def is_story(self) -> bool:
+        """Whether the "Story only" view shows this section."""
         post = self.post
         return post is not None and not (post.by_referee or post.only_commands or move_tags.only_tags(post.html))
 
@@ -60,7 +61,10 @@ class Chapter(NamedTuple):
 
 
 def sections(archive: Archive) -> list[Section]:
-    """If the archive has a game's record, the referee's posts are left out: the record's outcomes say the same."""
+    """The posts in order, each with the outcomes of its moves.
+
+    If the archive has a game's record, the referee's posts are left out, since the record's outcomes say the same.
+    """
     shown = [post for post in archive.posts if not (archive.game and post.by_referee)]
     posts = [Section(post, number, note=_note(post)) for number, post in enumerate(shown, 1)]
     by_id = {post.id: section for post, section in zip(shown, posts, strict=True)}
@@ -68,17 +72,17 @@ def sections(archive: Archive) -> list[Section]:
     after: defaultdict[int, list[Section]] = defaultdict(list)  # sections with no post, by the post that they follow
     for outcome in archive.game.outcomes if archive.game else ():
         section, cause = by_id.get(outcome.post_id or ""), by_id.get(outcome.later_post_id or "")
-        place = _post_before(outcome.at, timed) if timed else len(posts)
+        latest = _post_before(outcome.at, timed) if timed else len(posts)
         if section is None and outcome.post_id is not None:
             section = by_id[outcome.post_id] = Section(None, note=POST_GONE, at=outcome.at)
-            after[place].append(section)
+            after[latest].append(section)
         elif section is None:
-            section = _outside(after[place], outcome.at)
-        elif section.post and _is_late(outcome, section, cause, place > section.number or bool(after[section.number])):
+            section = _outside(after[latest], outcome.at)
+        elif _is_late(outcome, section, cause, story_went_on=latest > section.number or bool(after[section.number])):
             section.late.add(len(section.outcomes))
-            pointer = cause if cause and cause.post else _outside(after[place], outcome.at, empty=True)
-            if section.number not in pointer.results_under:
-                pointer.results_under.append(section.number)
+            happened_at = cause if cause and cause.post else _outside(after[latest], outcome.at, empty=True)
+            if section.number not in happened_at.results_under:
+                happened_at.results_under.append(section.number)
         section.outcomes.append(outcome)
     return after[0] + [each for section in posts for each in (section, *after.get(section.number, ()))]
 
@@ -91,15 +95,18 @@ def _post_before(at: datetime, timed: list[tuple[datetime, int]]) -> int:
 
 def _is_late(outcome: Outcome, section: Section, cause: Section | None, story_went_on: bool) -> bool:
     """Whether other posts came between a move and this outcome. `cause` is the later post that led to it, if any."""
+    if section.post is None:
+        return False
     if cause and cause.post:
         return cause.number > section.number
-    return story_went_on and section.post is not None and outcome.at > (section.post.posted_at or outcome.at)
+    return story_went_on and outcome.at > (section.post.posted_at or outcome.at)
 
 
 def _outside(between: list[Section], at: datetime, empty: bool = False) -> Section:
     """Finds or adds the section for results of private messages. `between` has the sections that follow one post.
 
-    `empty` asks for one with no results yet, since a pointer to an earlier post is printed at the top of its section.
+    With `empty`, the section must have no outcomes yet. That is for a link back to an earlier post, which is printed
+    above a section's outcomes, and would otherwise seem to come before them.
     """
     if not between or between[-1].note != FROM_OUTSIDE or (empty and between[-1].outcomes):
         between.append(Section(None, note=FROM_OUTSIDE, at=at))
@@ -112,24 +119,24 @@ def _note(post: Post) -> str:
 
 
 def chapters(archive: Archive) -> list[Chapter]:
-    """Divides the book by threadmarks, else by the game's sessions, else by months, else every so many posts."""
+    """Divides the book by the first of these that it has: threadmarks, sessions, months, or a fixed count of posts."""
     every = sections(archive)
     sessions = archive.game.sessions if archive.game else []
-    titles = _threadmarks(every) or _sessions(every, sessions) or _months(every) or _runs(every)
+    titles = _threadmarks(every) or _sessions(every, sessions) or _months(every) or _fixed_counts(every)
     starts = sorted({0, *titles}) if every else []
     return [Chapter(titles.get(start, "Opening"), every[start:end]) for start, end in pairwise([*starts, len(every)])]
 
 
-# Each of these gives the chapters' titles, by the index of the section that they start at.
+# Each of the next four functions maps the index of a chapter's first section to the chapter's title.
 
 
 def _threadmarks(every: Sequence[Section]) -> dict[int, str]:
-    marks = (legal(section.post.threadmark or "").strip() if section.post else "" for section in every)
+    marks = (xml_safe(section.post.threadmark or "").strip() if section.post else "" for section in every)
     return {index: mark for index, mark in enumerate(marks) if mark}
 
 
 def _sessions(every: Sequence[Section], sessions: Sequence[Session]) -> dict[int, str]:
-    """A session starts at the post that began it, else at the first thing that happened in it."""
+    """A chapter starts at the post that began the session. With no such post, it starts at the session's time."""
     places = {section.post.id: index for index, section in enumerate(every) if section.post}
     titles = {}
     for session in sessions:
@@ -151,7 +158,7 @@ def _months(every: Sequence[Section]) -> dict[int, str]:
     return titles
 
 
-def _runs(every: Sequence[Section]) -> dict[int, str]:
+def _fixed_counts(every: Sequence[Section]) -> dict[int, str]:
     spans = ((start, min(start + UNDATED_CHAPTER, len(every))) for start in range(0, len(every), UNDATED_CHAPTER))
     return {start: f"Posts {start + 1} to {end}" if end > start + 1 else f"Post {end}" for start, end in spans}
 

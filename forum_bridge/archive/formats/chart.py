@@ -1,21 +1,20 @@
-"""Each PC's Harm over a thread, as SVG that needs no style sheet and no script."""
+"""Draws a chart of each PC's Harm over a thread, as SVG that needs no style sheet and no script."""
 
 from collections.abc import Sequence
 from html import escape
 
-from forum_bridge.archive.clean import legal
+from forum_bridge.archive.clean import xml_safe
 from forum_bridge.archive.model import HarmMark
 
-MAX_ROWS = 40
-_COLUMNS = 100
-_WIDTH, _LEFT, _RIGHT = 360, 24, 6
-_ROW, _LABEL, _PLOT = 84, 26, 44
+_COLUMNS = 100  # the marks are grouped into this many columns, so that a long game's chart stays small
+_WIDTH, _LEFT, _RIGHT = 360, 24, 6  # the chart's width and margins
+_ROW, _LABEL, _PLOT = 84, 26, 44  # the heights of a character's row, of its label and of its plot
 
-_Steps = list[tuple[int, HarmMark]]  # each with its column
+_Steps = list[tuple[int, HarmMark]]  # one character's marks, each after its column's number
 
 
 def svg(marks: Sequence[HarmMark], up: bool = False) -> str:
-    """A labelled row for each character, so that lines never hide each other. With no marks, an empty string.
+    """Each character gets a row, so that lines never hide each other. Returns "" if there are no marks.
 
     With `up`, the lines show harm taken, and not Harm left.
     """
@@ -26,22 +25,20 @@ def svg(marks: Sequence[HarmMark], up: bool = False) -> str:
         rows.setdefault(mark.character, []).append((places[mark.at] * _COLUMNS // len(places), mark))
     if not rows:
         return ""
-    shown = list(rows.items())[:MAX_ROWS]
-    more = f" Characters not drawn: {len(rows) - MAX_ROWS}." if len(rows) > MAX_ROWS else ""
     title = f"Harm {'taken' if up else 'left'} over the thread"
-    summary = f"{title}. {' '.join(_describe(name, steps, up) for name, steps in shown)}{more}"
-    body = "".join(_row(index * _ROW, name, steps, up) for index, (name, steps) in enumerate(shown))
-    foot = len(shown) * _ROW + 8
+    summary = f"{title}. {' '.join(_describe(name, steps, up) for name, steps in rows.items())}"
+    body = "".join(_row(index * _ROW, name, steps, up) for index, (name, steps) in enumerate(rows.items()))
+    foot = len(rows) * _ROW + 8
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="harm-chart" viewBox="0 0 {_WIDTH} {foot + 6}" role="img" '
         f'aria-label="{summary}" fill="currentColor" font-family="sans-serif" font-size="11">'
         f'<title>{title}</title>{body}<text x="{_LEFT}" y="{foot}">Start</text>'
-        f'<text x="{_WIDTH - _RIGHT}" y="{foot}" text-anchor="end">{more.strip() or "Latest"}</text></svg>'
+        f'<text x="{_WIDTH - _RIGHT}" y="{foot}" text-anchor="end">Latest</text></svg>'
     )
 
 
 def _name(name: str, limit: int) -> str:
-    return escape(legal(name if len(name) <= limit else name[: limit - 1] + "…"))
+    return escape(xml_safe(name if len(name) <= limit else name[: limit - 1] + "…"))
 
 
 def _describe(name: str, steps: _Steps, up: bool) -> str:
@@ -61,7 +58,7 @@ def _row(top: int, name: str, steps: _Steps, up: bool) -> str:
         x = _LEFT + column * (right - _LEFT) // _COLUMNS
         start = start or x
         path += f"H{x}" if path else f"M{x} {heights[0]}"
-        # However many marks share a column, its extremes and its last value are drawn.
+        # Of the marks that share a column, only the highest, the lowest and the last are drawn.
         extremes = sorted({min(heights), max(heights)} - {heights[-1]})
         path += "".join(f"V{y}" for y in (*extremes, heights[-1]))
     last = steps[-1][1]

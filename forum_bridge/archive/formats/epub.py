@@ -1,4 +1,4 @@
-"""An archive as an EPUB 3 book."""
+"""Writes an archive as an EPUB 3 book."""
 
 from base64 import b64decode
 from contextlib import suppress
@@ -12,7 +12,8 @@ from forum_bridge.archive.formats.html import render
 from forum_bridge.archive.images import media_type
 from forum_bridge.archive.model import Archive
 
-FILE_BYTES = 200_000  # e-readers stall on large files. A single larger post gets a file to itself.
+# E-readers stall on large files, so a chapter is split at these limits. A single larger post gets a file to itself.
+FILE_BYTES = 200_000
 FILE_POSTS = 50
 
 
@@ -31,7 +32,7 @@ def write(archive: Archive, out: BinaryIO) -> None:
             book.page("dice", "Dice", part="dice")
         book.add("book/nav.xhtml", book.render("chapter.xhtml", label="Contents", part="nav", contents=book.contents))
         images = list(book.images.values())
-        # Readers from before EPUB 3.3 need not know WebP, so it must have a fallback.
+        # Before EPUB 3.3, e-readers were not required to support WebP, so validators demand a fallback image.
         if has_webp := any(name.endswith(".webp") for name in images):
             book.add("book/webp.svg", book.render("webp.svg"))
         package = book.render(
@@ -49,26 +50,27 @@ class _Book:
     def __init__(self, archive: Archive, zipped: ZipFile) -> None:
         self.archive, self.zipped = archive, zipped
         self.pages: list[str] = []
-        self.contents: list[tuple[str, str]] = []  # a page and its heading
-        self.files_of_posts: dict[int, str] = {}
-        self.images: dict[str, str] = {}  # each one's file, by its key
+        self.contents: list[tuple[str, str]] = []  # each listed page's name and heading
+        self.files_of_posts: dict[int, str] = {}  # the file that each post is in, by the post's number
+        self.images: dict[str, str] = {}  # each image's file name, by its key
 
     def add(self, name: str, data: bytes, compression: int = ZIP_DEFLATED) -> None:
-        entry = ZipInfo(name)  # with a fixed date, so that the same archive gives the same bytes
+        entry = ZipInfo(name)  # its date is left at the default, so that the same archive gives the same bytes
         entry.external_attr = 0o644 << 16
         self.zipped.writestr(entry, data, compression)
 
     def render(self, template: str, **values: object) -> bytes:
-        return b"".join(render(template, self.archive, self._picture, **values))
+        return b"".join(render(template, self.archive, self._image_src, **values))
 
     def page(self, name: str, label: str, *, continues: bool = False, **values: object) -> None:
+        """Adds a page. One that `continues` a chapter has no heading, and is not listed in the contents."""
         self.add(f"book/{name}.xhtml", self.render("chapter.xhtml", label=label, continues=continues, **values))
         self.pages.append(name)
         if not continues:
             self.contents.append((name, label))
 
     def chapter(self, chapter: Chapter) -> None:
-        """A long chapter runs on over several files."""
+        """Adds a chapter, as several pages if it is long."""
         files: list[list[bytes]] = [[]]
         first = len(self.pages)
         for section in chapter.sections:
@@ -81,8 +83,8 @@ class _Book:
             text = b"".join(texts)
             self.page(f"posts-{first + index}", chapter.title, continues=index > 0, part="posts", text=text.decode())
 
-    def _picture(self, key: str) -> str | None:
-        """Adds the image to the book when it is first shown."""
+    def _image_src(self, key: str) -> str | None:
+        """An image's file name. The image is added to the book the first time that this is asked for."""
         if key in self.archive.images and key not in self.images:
             with suppress(ValueError):
                 data = b64decode(self.archive.images[key].base64)

@@ -1,4 +1,4 @@
-"""An archive as one Markdown file: CommonMark, with tables."""
+"""Writes an archive as one Markdown file: CommonMark, with tables."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,7 +7,7 @@ from typing import BinaryIO
 from forum_bridge.archive.clean import address, without_table_page
 from forum_bridge.archive.formats import book
 from forum_bridge.archive.formats.post_markdown import convert, escape, link, quoted, table
-from forum_bridge.archive.formats.post_tree import Picture
+from forum_bridge.archive.formats.post_tree import ImageSrc
 from forum_bridge.archive.images import data_uri
 from forum_bridge.archive.model import Archive, Game, Post
 
@@ -18,7 +18,7 @@ def write(archive: Archive, out: BinaryIO) -> None:
 
 
 def _blocks(archive: Archive) -> Iterator[str]:
-    picture = partial(data_uri, archive)
+    image_src = partial(data_uri, archive)
     yield f"# {escape(archive.title)}"
     source = address(archive.url or "")
     yield f"Archived {book.moment(archive.made_at)}{f' from {link(escape(source), source)}' if source else ''}."
@@ -33,17 +33,17 @@ def _blocks(archive: Archive) -> Iterator[str]:
     for number, chapter in enumerate(chapters, 1):
         yield f'## <a id="chapter-{number}"></a>{escape(chapter.title)}'
         for section in chapter.sections:
-            yield from _section(section, picture)
+            yield from _section(section, image_src)
     if archive.game:
         yield from _harm(archive.game)
         yield from _dice(archive.game)
 
 
-def _section(section: book.Section, picture: Picture) -> Iterator[str]:
+def _section(section: book.Section, image_src: ImageSrc) -> Iterator[str]:
     if section.post:
         yield f"### {escape(section.post.author)}"
         yield _byline(section.post, section.number)
-        yield convert(section.html, picture)
+        yield convert(section.html, image_src)
     else:
         yield "___"
     if section.note:
@@ -52,7 +52,7 @@ def _section(section: book.Section, picture: Picture) -> Iterator[str]:
         yield f"*The result stands under post {number}.*"
     for place, outcome in enumerate(section.outcomes):
         when = f" *This landed later, at {book.moment(outcome.at)}.*" if place in section.late else ""
-        yield quoted(f"**Referee**{when}\n\n{convert(outcome.html, picture)}")
+        yield quoted(f"**Referee**{when}\n\n{convert(outcome.html, image_src)}")
 
 
 def _byline(post: Post, number: int) -> str:

@@ -1,33 +1,34 @@
-"""A post's HTML as Markdown. What Markdown can't say stays as cleaned HTML, and text is always escaped."""
+"""Converts a post's HTML to Markdown. What Markdown can't express stays as sanitised HTML. Text is always escaped."""
 
 import re
 from html import escape as escape_html
 from urllib.parse import quote
 
-from forum_bridge.archive.clean import BLOCKS, HEADINGS, legal
+from forum_bridge.archive.clean import BLOCKS, HEADINGS, xml_safe
 from forum_bridge.archive.dom import Node, attr, children
-from forum_bridge.archive.formats.post_tree import Picture, tree
+from forum_bridge.archive.formats.post_tree import ImageSrc, tree
 
 _SPACE = re.compile(r"[ \t\r\n]+")
 _SPECIAL = re.compile(r"[\\`*_\[\]|~#$]|!$")
+# Where a backslash must go, so that a line like "1. a" or "- b" does not become a list.
 _LINE_START = re.compile(r"^([0-9]+(?=[.)])|(?=[-+=:]))", re.MULTILINE)
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
-_ONLY_HTML = {"dl", "dt", "dd", "ul", "ol", "li", "table", "summary"}  # Markdown is not read inside these
+_ONLY_HTML = {"dl", "dt", "dd", "ul", "ol", "li", "table", "summary"}  # what is inside these is written as HTML too
 
 
 def escape(text: str) -> str:
-    """Text on one line, safe anywhere in a document."""
-    return _LINE_START.sub(r"\1\\", _escape(legal(text)).strip())
+    """Escapes text, and puts it on one line, so that it is safe anywhere in a document."""
+    return _LINE_START.sub(r"\1\\", _escape(xml_safe(text)).strip())
 
 
 def link(label: str, url: str) -> str:
-    """`label` is already Markdown."""
+    """A Markdown link. The caller must have escaped `label`."""
     target = quote(url, safe="%/:?#[]@!$&'+,;=*")
     return f"[{label}]({re.sub(r'&(?=#?[A-Za-z0-9]+;)', '&amp;', target)})"
 
 
 def table(rows: list[list[str]]) -> str:
-    """The first row is the heading. Cells are already Markdown.
+    """A Markdown table, whose first row is the heading. The caller must have escaped the cells.
 
     Only the heading is padded. Markdown fills out short rows itself, and one very wide row must not widen them all.
     """
@@ -39,22 +40,22 @@ def quoted(markdown: str) -> str:
     return "\n".join(f"> {line}" if line else ">" for line in markdown.split("\n"))
 
 
-def convert(html: str, picture: Picture) -> str:
-    return _blocks(children(tree(html, picture, lambda alt: alt or "Image")))
+def convert(html: str, image_src: ImageSrc) -> str:
+    return _blocks(children(tree(html, image_src, lambda alt: alt or "Image")))
 
 
 def _is_block(node: Node) -> bool:
-    """Whether it is a block, or holds one."""
+    """Whether the node is a block element, or contains one."""
     return any(each.tag in BLOCKS for each in node.traverse())
 
 
 def _parts(node: Node) -> list[Node]:
-    """Its children, without the white space between them."""
+    """The node's children, without the white space between them."""
     return [child for child in children(node) if child.is_element_node or child.text().strip()]
 
 
 def _blocks(nodes: list[Node]) -> str:
-    """A block, or two breaks in a row, ends a paragraph."""
+    """Writes the nodes as paragraphs and blocks. A paragraph ends at a block, or at two `<br>` in a row."""
     done: list[str] = []
     run: list[Node] = []  # the inline nodes of the current paragraph
     after_break = False
@@ -88,7 +89,7 @@ def _block(node: Node) -> str:
     if tag == "pre":
         return _code_block(node)
     if tag in HEADINGS and not any(map(_is_block, parts)):
-        return f"{'#' * min(6, int(tag[1]) + 3)} {_paragraph(children(node), '<br>')}"  # under the post's heading
+        return f"{'#' * min(6, int(tag[1]) + 3)} {_paragraph(children(node), '<br>')}"  # a post's own heading is ###
     if tag in ("ul", "ol") and node.attributes.get("type", "1") == "1" and all(each.tag == "li" for each in parts):
         return _list(node)
     if tag == "table" and (rows := _rows(node)):
@@ -97,7 +98,7 @@ def _block(node: Node) -> str:
         return _blocks(children(node))
     if tag in _ONLY_HTML:
         return f"<div>{_one_line(node)}</div>" if tag != "summary" else _one_line(node)
-    # After a tag alone on its line and a blank line, Markdown is read again.
+    # Markdown works inside an HTML element if blank lines separate it from the element's tags.
     return f"{_opening(node)}\n\n{_blocks(children(node))}\n\n</{tag}>"
 
 
@@ -119,7 +120,7 @@ def _list(node: Node) -> str:
 
 
 def _rows(node: Node) -> list[list[str]] | None:
-    """None for a table that needs HTML: one with a caption, merged cells, or blocks in its cells."""
+    """A table's cells as Markdown. None if it needs HTML, for a caption, merged cells or a block in a cell."""
     if any(part.tag not in ("thead", "tbody", "tfoot") for part in _parts(node)):
         return None
     rows = [_parts(row) for group in _parts(node) for row in _parts(group)]
@@ -152,7 +153,7 @@ def _span(node: Node, touches_next: bool) -> str:
         if node.tag in _EMPHASIS and inner[:1].isalnum() and inner[-1:].isalnum():
             return f"{_EMPHASIS[node.tag]}{inner}{_EMPHASIS[node.tag]}"
         code = _SPACE.sub(" ", node.text())
-        # Backticks can't protect a bar in a table, nor a bracket in a link at a line's start.
+        # Even between backticks, "|" would end a table's cell, and "]:" could start a link definition.
         if node.tag == "code" and code and code == code.strip() and not re.search(r"[`|]|\]:", code):
             return f"`{code}`"
     if "spoiler" in attr(node, "class").split():

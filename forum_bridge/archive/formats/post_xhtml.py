@@ -1,17 +1,17 @@
-"""A post's HTML as valid XHTML for a book, however it was nested."""
+"""Converts a post's HTML to XHTML that passes an EPUB validator. The HTML format uses the same markup."""
 
 import re
 from urllib.parse import quote, urlsplit, urlunsplit
 
 from forum_bridge.archive.clean import BLOCKS, HEADINGS, PLAIN_ADDRESS, SIMPLE, address, clean
 from forum_bridge.archive.dom import Node, attr, children, new, select
-from forum_bridge.archive.formats.post_tree import Picture, tree
+from forum_bridge.archive.formats.post_tree import ImageSrc, tree
 
-_VOID_TAG = re.compile(r"<(?:br |hr|img)[^>]*")  # all but a bare `<br>`, which `xhtml` closes by itself
+_VOID_TAG = re.compile(r"<(?:br |hr|img)[^>]*")  # needs a closing slash. A bare `<br>` gets one separately
 _MOVE_TAG = r'<span class="move">(?:(?!</?span).)*</span>'
-# From the start of the post, of an element or of a line, up to the "/>" of the break that ends the line.
+# A line that has only move tags, up to the "<br" that ends it, so that an attribute can be added there.
 _LINE_OF_TAGS = re.compile(rf"(?:^|<\w[^<>]*>|(?<=<br)/>)\s*(?:{_MOVE_TAG}\s*)+<br(?=/)")
-# The book's own headings use h1 and h2. Row groups all become tbody, which is valid in any order.
+# h1 and h2 are kept for the book's own headings. thead and tfoot are valid only in a fixed order, and tbody in any.
 _RENAMED = {"strike": "s", "h1": "h3", "h2": "h3", "thead": "tbody", "tfoot": "tbody"}
 _BLOCK = ", ".join(sorted(BLOCKS))
 _MAY_NOT_HOLD_BLOCKS = ":not(body, blockquote, details, div, ul, ol, li, table, caption, tbody, tr, td, th)"
@@ -24,10 +24,10 @@ _MISPLACED = f"""
 """
 
 
-def xhtml(html: str, picture: Picture) -> str:
+def xhtml(html: str, image_src: ImageSrc) -> str:
     html = clean(html)
     if not SIMPLE.fullmatch(html):
-        body = tree(html, picture, lambda alt: f"[Image: {alt}]" if alt else "[Image]")
+        body = tree(html, image_src, lambda alt: f"[Image: {alt}]" if alt else "[Image]")
         _mend_links(body)
         _mend_nesting(body)
         _make_accessible(body)
@@ -38,7 +38,7 @@ def xhtml(html: str, picture: Picture) -> str:
 
 
 def href(url: str | None) -> str | None:
-    """A safe link in the strict form that EPUB asks for, or None."""
+    """The address in the strict form that EPUB requires, all ASCII and percent-encoded. None if it is unusable."""
     if not (url := address(url or "")) or PLAIN_ADDRESS.fullmatch(url):
         return url
     parts = urlsplit(url)
@@ -63,7 +63,7 @@ def _rename(node: Node, name: str, attributes: dict[str, str | None]) -> None:
 
 
 def _mend_links(body: Node) -> None:
-    """A link whose address is unusable is only text. One that holds a block is followed by its address instead."""
+    """Makes a link plain text if its address is unusable. A link round a block is moved to after the block."""
     for link in body.css("a"):
         url = href(attr(link, "href"))
         if url and not link.css_matches(_BLOCK):
@@ -75,7 +75,7 @@ def _mend_links(body: Node) -> None:
 
 
 def _mend_nesting(body: Node) -> None:
-    """An element that may not stand where it is becomes a `div` of the class `as-TAG`, styled to look the same."""
+    """Replaces a misplaced element, like a `<b>` round a block, with `<div class="as-b">`, which looks the same."""
     for caption in reversed(select(body, "caption:not(:first-child), caption:has(table)")):
         assert caption.parent is not None
         caption.parent.insert_before(new(caption, "div", *children(caption)), move=True)
@@ -84,7 +84,7 @@ def _mend_nesting(body: Node) -> None:
         _rename(node, _RENAMED[node.tag or ""], node.attributes)
     for node in select(body, _MISPLACED):
         _rename(node, "div", {"class": f"as-{node.tag} {attr(node, 'class')}".strip(), "style": attr(node, "style")})
-    for spoiler in body.css("details"):
+    for spoiler in body.css("details"):  # each must start with a `<summary>`
         summary = next((child for child in spoiler.iter() if child.tag == "summary"), None)
         content = [child for child in children(spoiler) if child.tag != "summary"]
         spoiler.replace_with(new(spoiler, "details", summary or new(body, "summary", "Spoiler"), *content), move=True)
@@ -93,7 +93,7 @@ def _mend_nesting(body: Node) -> None:
 
 
 def _put_strays_in_items(items: Node) -> None:
-    """A list may hold only items, so whatever stands between them gets an item with no bullet."""
+    """A list may contain only `<li>`, so anything else in it is wrapped in an `<li>` that shows no bullet."""
     stray = None
     for child in children(items):
         if child.tag == "li":
@@ -105,7 +105,7 @@ def _put_strays_in_items(items: Node) -> None:
 
 
 def _make_accessible(body: Node) -> None:
-    """Colours are made readable, a keyboard can open spoilers, and every image has a label."""
+    """Keeps coloured text readable, lets a keyboard open spoilers, and gives every image a label."""
     for node in body.css("[style*=color]"):
         if color := re.search("(?:^|; )color: ([^;]+)", style := attr(node, "style")):
             node.attrs["style"] = f"{style}; --ink: {color[1]}"  # the style sheet adjusts this for the background

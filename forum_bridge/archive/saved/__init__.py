@@ -1,1 +1,1 @@
-"""Reading a thread from pages that a browser saved."""
+"""Reads a thread from pages that a browser saved."""

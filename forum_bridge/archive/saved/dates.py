@@ -1,4 +1,4 @@
-"""Dates as pages show them. A date like 03/05/19 has three readings, and the thread's other dates decide."""
+"""Parses the dates on saved pages. 03/05/19 can be read in three orders, so the thread's other dates decide."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,7 +12,7 @@ from forum_bridge.archive.dom import Node, attr
 Order = Literal["day-first", "month-first", "year-first"]
 ORDERS: tuple[Order, ...] = ("day-first", "month-first", "year-first")
 
-_YEARS = range(1980, 2100)  # outside these it is another calendar, like the Persian 1394/11/27
+_YEARS = range(1980, 2100)  # any other year is from another calendar, like the Persian 1394/11/27
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
 _NUMBERS = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _DAY = r"(?<![\d:])\d\d?(?:st|nd|rd|th|er)?"
@@ -30,20 +30,21 @@ _NOW = re.compile(
     r"(?:It is currently|Current time:|Aktuelle Zeit:|Es ist:|Nous sommes le|Fecha actual|Oggi è|Het is momenteel)"
     r"\s+(.{8,40})"
 )
-_LONGEST = 200
+_LONGEST = 200  # how many characters are searched for a date
 
 
-class Readings(dict[Order, datetime]):
-    """What a date means in each order that makes sense of it: in UTC if the page gives a zone, and naive if not."""
+class PossibleDates(dict[Order, datetime]):
+    """A date's value in each order that gives a valid one. Values are in UTC, or naive if the page gives no zone."""
 
     has_dots = False  # as in 05.03.2019
 
 
-def _in_any_order(when: datetime) -> Readings:
-    return Readings(dict.fromkeys(ORDERS, when))
+def _in_any_order(when: datetime) -> PossibleDates:
+    return PossibleDates(dict.fromkeys(ORDERS, when))
 
 
-def read(tag: Node, language: str, today: Readings) -> Readings:
+def read(tag: Node, language: str, today: PossibleDates) -> PossibleDates:
+    """The date in an element's attributes or text. `today` is the page's own date, for reading "Yesterday"."""
     stated = None
     with suppress(ValueError, OverflowError):
         stated = datetime.fromisoformat(attr(tag, "datetime") or attr(tag, "content") or attr(tag, "title"))
@@ -57,7 +58,7 @@ def read(tag: Node, language: str, today: Readings) -> Readings:
     # If the attribute has no time zone, prefer the visible text: vBulletin 5 puts its server's time in the attribute.
     text = _shown(tag)
     shown = from_text(text, language) or from_today(text, language, today)
-    return shown or (_in_any_order(stated) if stated and not stated.tzinfo else Readings())
+    return shown or (_in_any_order(stated) if stated and not stated.tzinfo else PossibleDates())
 
 
 def _shown(tag: Node) -> str:
@@ -66,38 +67,40 @@ def _shown(tag: Node) -> str:
     return " ".join([*(tip for tip in tips if re.search(r"\d\d\D+\d", tip)), tag.text(separator=" ")])
 
 
-def from_text(text: str, language: str) -> Readings:
+def from_text(text: str, language: str) -> PossibleDates:
+    """Finds a full date, and any time of day, in text like "by ana » Fri May 03, 2019 8:15 pm"."""
     text = " ".join(text.split())[:_LONGEST]
     days: dict[Order, date | None]
     if found := _YEAR_FIRST.search(text):
         days = dict.fromkeys(ORDERS, _date(found[1], found[2], found[3]))
     elif found := _NUMBERS.search(text):
-        days = _each_way(found)
+        days = _in_each_order(found)
     elif found := _WORDED.search(text) or _WORDED_SHORT_YEAR.search(text):
         days = dict.fromkeys(ORDERS, _in_words(found[0], language))
     elif re.search(r"\d{4}", text) and re.search(_MONTH, text):
         days = dict.fromkeys(ORDERS, _in_words(_HALF_DAY.sub("", _CLOCK.sub("", text)), language))
     else:
-        return Readings()
+        return PossibleDates()
     clock = _clock(text.replace(found[0], " ") if found else text)
-    readings = Readings(
+    possible = PossibleDates(
         {order: datetime.combine(day, clock) for order, day in days.items() if day and day.year in _YEARS}
     )
-    readings.has_dots = found is not None and found.re is _NUMBERS and found[2] == "."
-    return readings
+    possible.has_dots = found is not None and found.re is _NUMBERS and found[2] == "."
+    return possible
 
 
-def from_today(text: str, language: str, today: Readings) -> Readings:
+def from_today(text: str, language: str, today: PossibleDates) -> PossibleDates:
     """Reads "Yesterday, 08:15 PM" on a page that says what day it is."""
     found = _BEFORE_CLOCK.search(" ".join(text.split())[:_LONGEST]) if today else None
     if not found or (days := _days_ago(found[1], language)) is None:
-        return Readings()
+        return PossibleDates()
     clock = _clock(found.string[found.end(1) :])
-    return Readings({order: datetime.combine(now - timedelta(days=days), clock) for order, now in today.items()})
+    return PossibleDates({order: datetime.combine(now - timedelta(days=days), clock) for order, now in today.items()})
 
 
 @lru_cache(maxsize=64)
 def _days_ago(word: str, language: str) -> int | None:
+    """0 if the word means "today", 1 if it means "yesterday", and otherwise None."""
     base = datetime(2000, 1, 10)
     for found in _parsed(word, language, {"PARSERS": ["relative-time"], "RELATIVE_BASE": base}):
         if base - found in (timedelta(), timedelta(days=1)):
@@ -105,7 +108,7 @@ def _days_ago(word: str, language: str) -> int | None:
     return None
 
 
-def _each_way(found: re.Match[str]) -> dict[Order, date | None]:
+def _in_each_order(found: re.Match[str]) -> dict[Order, date | None]:
     first, _, second, last = found.groups()
     return {
         "day-first": _date(last, second, first),
@@ -129,7 +132,7 @@ def _in_words(text: str, language: str) -> date | None:
 
 
 def _parsed(text: str, language: str, settings: Any) -> Iterator[datetime]:
-    """What the text means in the page's language, and then in each likely one."""
+    """Yields dateparser's result for the page's language, and then for each of the `_LIKELY` languages."""
     import dateparser  # slow to import, and most forums state their dates in numbers
     from dateparser.data import language_order
 
@@ -151,21 +154,21 @@ def _clock(text: str) -> time:
     return time()
 
 
-def today_in(text: str, language: str) -> Readings:
+def today_in(text: str, language: str) -> PossibleDates:
     """When the page was served, if it says so, as in "It is currently Wed Jun 03, 2020 5:17 am"."""
     found = _NOW.search(text)
-    return from_text(found[1], language) if found else Readings()
+    return from_text(found[1], language) if found else PossibleDates()
 
 
 def orders_in(text: str) -> set[frozenset[Order]]:
-    """For each date in some text, the orders that make sense of it. A join date of 05-30-2015 allows only one."""
-    # With dots and a short year it may be a version, like 4.2.15.
-    dated = (_each_way(found) for found in _NUMBERS.finditer(text) if found[2] != "." or len(found[4]) == 4)
+    """For each date in the text, the orders in which it is valid. A join date of 05-30-2015 allows only one."""
+    # A match with dots and a two-digit year is skipped, since it may be a version number, like 4.2.15.
+    dated = (_in_each_order(found) for found in _NUMBERS.finditer(text) if found[2] != "." or len(found[4]) == 4)
     return {frozenset(order for order, day in days.items() if day and day.year in _YEARS) for days in dated}
 
 
-def settle(
-    posts: Sequence[Readings], elsewhere: Iterable[frozenset[Order]], language: str, made_at: datetime
+def likely_orders(
+    posts: Sequence[PossibleDates], elsewhere: Iterable[frozenset[Order]], language: str, made_at: datetime
 ) -> list[Order]:
     """The date orders that the thread may be using, the likeliest first.
 
@@ -185,13 +188,13 @@ def settle(
         lambda order: dots_mean_day_first and order == "day-first",
         lambda order: times[order] == sorted(times[order]),
     ]
-    orders = list(dict.fromkeys([_customary(language, has_dots), *ORDERS]))
+    orders = list(dict.fromkeys([_usual_order(language, has_dots), *ORDERS]))
     for test in tests:
         orders = list(filter(test, orders)) or orders
     return orders
 
 
-def _customary(language: str, has_dots: bool) -> Order:
+def _usual_order(language: str, has_dots: bool) -> Order:
     if _without_region(language) in _WRITE_YEAR_FIRST:
         return "year-first"
     return "month-first" if language.lower() in ("en", "en-us") and not has_dots else "day-first"

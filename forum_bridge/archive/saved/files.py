@@ -1,4 +1,4 @@
-"""The files that a browser saves: finding the pages, decoding them, and the pictures kept beside them."""
+"""Finds and decodes the pages that a browser saved, and loads the images that it saved with them."""
 
 import codecs
 import email
@@ -19,10 +19,14 @@ MB = 1024 * 1024
 MAX_PAGE_BYTES = 10 * MB
 MAX_BUNDLE_BYTES = 60 * MB
 
-_BUNDLES = {".mhtml", ".mht"}
+_BUNDLES = {".mhtml", ".mht"}  # a page and its images in one file
 _SUFFIXES = {".htm", ".html", ".xhtml", *_BUNDLES}
-# Browsers name the folder beside a page in their own language.
-_SIDE_FOLDERS = ("_files", "-Dateien", "_fichiers", "_archivos", "_arquivos", "_bestanden", "_pliki", "-filer")
+# A browser saves the images of "thread.html" in a side folder, "thread_files". The ending depends on its language.
+SIDE_FOLDERS = (
+    *("_files", ".files", "_file", "-Dateien", "-filer", "_archivos", "_arquivos", "_bestanden", "_bylos", "_datoteke"),
+    *("_dosyalar", "_elemei", "_failid", "_fails", "_fajlovi", "_ficheiros", "_fichiers", "_fitxategiak", "_fitxers"),
+    *("_pliki", "_soubory", "_tiedostot"),
+)
 
 
 class PageError(Exception):
@@ -34,15 +38,15 @@ class Source:
     path: Path
     text: str
     address: str  # where the browser says that it saved the page from
-    parts: dict[str, bytes] = field(default_factory=dict)  # an MHTML file's pictures, by address
+    parts: dict[str, bytes] = field(default_factory=dict)  # an MHTML file's images, by address
 
     @cached_property
     def _side_folders(self) -> list[Path]:
         home = self.path.parent.resolve()
-        return [folder for end in _SIDE_FOLDERS if (folder := home / (self.path.stem + end)).is_dir()]
+        return [folder for end in SIDE_FOLDERS if (folder := home / (self.path.stem + end)).is_dir()]
 
-    def picture(self, src: str) -> bytes | None:
-        """What the browser saved for this `src`, read no further than a byte past the limit."""
+    def image(self, src: str) -> bytes | None:
+        """The image that the browser saved for this `src`. One that is too large is cut off just past the limit."""
         if src in self.parts:
             return self.parts[src]
         with suppress(OSError, ValueError, RuntimeError):
@@ -55,7 +59,7 @@ class Source:
 
 
 def find(paths: Sequence[Path]) -> list[Path]:
-    """Each file named, and each page in the folders named, once."""
+    """The given files, and the pages in the given folders and their subfolders, with no repeats."""
     found: dict[Path, Path] = {}
     for path in paths:
         try:
@@ -77,7 +81,7 @@ def _pages_in(folder: Path) -> list[Path]:
             continue
         if not path.is_dir():
             pages += [path] if path.suffix.lower() in _SUFFIXES else []
-        elif not path.is_symlink() and not path.name.endswith(_SIDE_FOLDERS):
+        elif not path.is_symlink() and not path.name.endswith(SIDE_FOLDERS):
             pages += _pages_in(path)
     return pages
 
@@ -93,19 +97,19 @@ def load(path: Path) -> Source:
         data = path.read_bytes()
     except OSError as error:
         raise PageError(f"{path}: can't be read ({error.strerror}).") from error
-    source = _unbundle(path, data) if bundle else _single(path, data)
+    source = _from_mhtml(path, data) if bundle else _from_html(path, data)
     if not source.text.strip():
         raise PageError(f"{path}: the file is empty. Save the page again.")
     return source
 
 
-def _single(path: Path, data: bytes) -> Source:
+def _from_html(path: Path, data: bytes) -> Source:
     text = _decode(path, data)
     noted = re.search(r"<!-- saved from url=\(\d+\)(\S+)", text[:2000])
     return Source(path, text, noted[1] if noted else "")
 
 
-def _unbundle(path: Path, data: bytes) -> Source:
+def _from_mhtml(path: Path, data: bytes) -> Source:
     text, address, parts = None, "", {}
     for part in email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8)).walk():
         body = part.get_payload(decode=True)

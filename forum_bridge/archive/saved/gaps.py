@@ -1,15 +1,15 @@
-"""Warnings about what is missing from a thread's saved pages."""
+"""Writes the warnings about what is missing or uncertain in a thread's saved pages."""
 
 from collections.abc import Sequence
 
-from forum_bridge.archive.saved.dates import ORDERS, Order, Readings
+from forum_bridge.archive.saved.dates import ORDERS, Order, PossibleDates
 from forum_bridge.archive.saved.page import Page, PostCopy
 
-_NAMED = 5
+_NAMED = 5  # the most posts that one warning lists
 
 
 def find(pages: list[Page], copies: list[PostCopy]) -> list[str]:
-    """`copies` are the posts that the archive keeps."""
+    """Every warning except the one about the order of dates. `copies` are the posts that the archive keeps."""
     kept = {copy.post.id for copy in copies}
     left_out = {post_id for page in pages for post_id in page.deleted | page.unapproved}
     unread = {post_id for page in pages for post_id in page.unread} - kept - left_out
@@ -18,19 +18,19 @@ def find(pages: list[Page], copies: list[PostCopy]) -> list[str]:
     unread -= {page.cut_post for page in pages}
     if unread:
         gaps.append(f"Text is missing: none was found for the forum's {_posts(sorted(unread, key=int))}.")
-    if names := [page.path.name for page in pages if page.has_unknown_posts and not page.place.total]:
+    if names := [page.path.name for page in pages if page.has_unknown_posts and not page.location.total]:
         gaps.append(f"Posts may be missing: {names[0]} has text that looks like a post, in markup that is not known.")
     if any(page.lacks_comments for page in pages):
         gaps.append("Comments under posts are missing: a page shows only some of them.")
-    # Numbered as the archive shows them.
+    # These warnings use the archive's numbers for posts, counting from 1, and not the forum's ids.
     if nameless := [str(number) for number, copy in enumerate(copies, 1) if not copy.has_author]:
         gaps.append(f"No author was found for {_posts(nameless)}.")
-    if undated := [str(number) for number, copy in enumerate(copies, 1) if not copy.readings]:
+    if undated := [str(number) for number, copy in enumerate(copies, 1) if not copy.possible_dates]:
         gaps.append(f"No full date was found for {_posts(undated)}.")
     return gaps
 
 
-def doubtful_dates(posts: list[Readings], order: Order, rivals: list[Order]) -> list[str]:
+def doubtful_dates(posts: list[PossibleDates], order: Order, rivals: list[Order]) -> list[str]:
     """Warns if dates read in `order` may be wrong. `rivals` are the orders that fit the pages equally well."""
     if misfits := [str(number) for number, each in enumerate(posts, 1) if each and order not in each]:
         fitting = [other for other in ORDERS if all(other in each for each in posts if each)]
@@ -59,11 +59,12 @@ def _posts(numbers: Sequence[str]) -> str:
 
 
 def _unsaved(pages: list[Page]) -> list[str]:
-    last = max(page.place.last for page in pages)
-    known = any(page.place.last_is_known and page.place.last == last for page in pages)
+    """Warns of each run of pages that were not saved."""
+    last = max(page.location.last for page in pages)
+    known = any(page.location.last_is_known and page.location.last == last for page in pages)
     of = f" of {last}" if known else ""
     gaps, before = [], 0
-    for number in [*sorted({page.place.number for page in pages}), last + 1]:
+    for number in [*sorted({page.location.number for page in pages}), last + 1]:
         if number > last > before and not known:
             gaps.append(f"Page {before + 1} and any later pages were not saved.")
         elif number == before + 2:
@@ -75,28 +76,27 @@ def _unsaved(pages: list[Page]) -> list[str]:
 
 
 def _incomplete(pages: list[Page]) -> list[str]:
-    """Warns of each page whose every copy is cut off, or was saved before the page had filled up."""
-    last = max(page.place.last for page in pages)
+    """Warns of each page that has no complete copy, because the file is cut off or posts were added later."""
+    last = max(page.location.last for page in pages)
     complete = {
-        page.place.number
+        page.location.number
         for page in pages
-        if not page.cut_off and (page.place.last > page.place.number or page.place.number == last)
+        if not page.cut_post and (page.location.last > page.location.number or page.location.number == last)
     }
     gaps = {}
     for page in pages:
-        if page.place.number in complete:
+        if page.location.number in complete:
             continue
-        if page.cut_off:
-            where = f" in post {page.cut_post}" if page.cut_post else ""
-            cause = f"({page.path.name}) is cut off{where}"
+        if page.cut_post:
+            cause = f"({page.path.name}) is cut off at post {page.cut_post}"
         else:
             cause = "was saved while it was the last page"
-        gaps[page.place.number] = f"Page {page.place.number} {cause}, so its later posts may be missing."
+        gaps[page.location.number] = f"Page {page.location.number} {cause}, so its later posts may be missing."
     return list(gaps.values())
 
 
 def _fewer_than_counted(pages: list[Page], held: int) -> list[str]:
-    total = max(page.place.total for page in pages)
+    total = max(page.location.total for page in pages)
     advice = "Unfold or scroll to them, then save again."
     if total > held:
         return [f"Posts are missing: the forum counts {total}, and what was saved holds {held}. {advice}"]

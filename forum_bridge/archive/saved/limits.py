@@ -21,15 +21,15 @@ from forum_bridge.archive.saved import thread
 from forum_bridge.archive.saved.dates import Order
 from forum_bridge.archive.saved.files import MB, PageError, find
 
-MAX_SECONDS = 10  # of processor time for one page, so that a busy machine refuses no more than an idle one
-MAX_MEGABYTES = 600  # of memory that one page adds
+MAX_SECONDS = 10  # for one page. It counts processor time, so a busy machine refuses the same pages as an idle one
+MAX_MEGABYTES = 600  # how much the process's memory may grow while it reads one page
 _CHECK_SECONDS = 0.02
 
 
 def read(
     paths: Sequence[Path], made_at: datetime, progress: Callable[[int, int], None], date_order: Order | None, tag: str
 ) -> Archive:
-    """`thread.read`, which also raises PageError for a page that is over a limit."""
+    """Runs `thread.read` in a child process. Raises PageError if a page is unreadable, or is over a limit."""
     files = find(paths)
     receiver, sender = multiprocessing.Pipe(duplex=False)
     reader = multiprocessing.Process(target=_read, args=(sender, files, made_at, date_order, tag))
@@ -60,13 +60,14 @@ def _read(sender: Connection, files: list[Path], made_at: datetime, date_order: 
 
 
 def _exit_with_parent() -> None:
+    """If the parent is killed, nothing would enforce the limits, so the child must not go on."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
 
 
 def _wait_for_page(receiver: Connection, pid: int | None, file: Path) -> None:
-    with suppress(psutil.NoSuchProcess):  # `_receive` reports that
+    with suppress(psutil.NoSuchProcess):  # if the child has died, `_receive` reports it
         reader = psutil.Process(pid)
         seconds, size = _usage(reader)
         while not receiver.poll(_CHECK_SECONDS):

@@ -6,6 +6,7 @@ from itertools import islice
 from urllib.parse import urlsplit
 
 from forum_bridge.archive.dom import Node, ancestors, attr, children, drop, first, matches, new, select, value, words
+from forum_bridge.archive.saved.files import SIDE_FOLDERS
 from forum_bridge.archive.saved.kinds.kind import Block, Kind
 from forum_bridge.archive.saved.page_tree import absolute, without_session
 
@@ -27,13 +28,13 @@ _ATTACHED = re.compile(r"attachments/|attachment\.php|file\.php|/uploads/")
 _WRAPPERS = {"div", "aside", "blockquote", "table", "tbody", "tr", "td", "dd"}
 
 
-def neutral(kind: Kind, post: Node, body: Node, base: str, embed: Embed) -> str:
-    """The post's text and attachments. This changes the tree, so call it after reading everything else."""
+def normalised(kind: Kind, post: Node, body: Node, base: str, embed: Embed) -> str:
+    """The HTML of the post's text and attachments. This changes the tree, so call it after reading all else."""
     drop(body, f"{_NOT_CONTENT}, img + noscript")  # the <noscript> repeats a lazy-loaded image
     for tag in select(body, "noscript"):
         tag.unwrap()
     for button in select(body, "input[type=button][onclick*=display]"):
-        # A spoiler that an admin wrote by hand has no class, only a button near something hidden.
+        # A home-made spoiler has no class name. It is a box with a button and a hidden element, so mark it as one.
         for box in islice((each for each in ancestors(button) if each.tag == "div"), 2):
             if box.mem_id != body.mem_id and first(box, "[style*=display]"):
                 box.attrs["class"] = "spoiler"
@@ -59,7 +60,11 @@ def neutral(kind: Kind, post: Node, body: Node, base: str, embed: Embed) -> str:
 
 
 def _replace_nested(body: Node, block: Block, rule: Callable[[Node, Block], Node]) -> None:
-    """Replaces the blocks, innermost first. Placeholders are used until the end, so that no block is searched twice."""
+    """Replaces each quote or spoiler with `rule`'s result, innermost first.
+
+    A placeholder stands in for each result until the end. Otherwise, the search for an outer quote's author could find
+    an inner quote's.
+    """
     waiting = []
     for tag in reversed(select(body, block.whole)):
         stand_in = new(tag, "span")
@@ -74,11 +79,12 @@ def _link(beside: Node, url: str, label: str = "") -> Node | str:
 
 
 def _remove_heading(tag: Node, block: Block) -> str:
-    """Returns the author or title that the heading names."""
+    """Removes a block's heading, and returns the author or title that it gave."""
     before = tag.prev
     while before and not before.is_element_node:
         before = before.prev
     if before and block.heading_before and matches(before, block.heading_before):
+        # Move the heading into the block, so that it can be handled like any other.
         (tag.first_child.insert_before if tag.first_child else tag.insert_child)(before, move=True)
     name = value(tag, block.name)
     drop(tag, block.heading)
@@ -87,7 +93,7 @@ def _remove_heading(tag: Node, block: Block) -> str:
 
 
 def _content(tag: Node) -> list[Node]:
-    """What a block holds, without the boxes that a theme draws round it."""
+    """A block's content, without the nested `<div>` or table that a theme wraps it in."""
     while True:
         filled = [child for child in children(tag) if not _is_blank(child)]
         if len(filled) != 1 or filled[0].tag not in _WRAPPERS:
@@ -98,7 +104,7 @@ def _content(tag: Node) -> list[Node]:
 
 
 def _is_blank(node: Node) -> bool:
-    """White space, a comment, or boxes and buttons with nothing else in them."""
+    """Whether the node has nothing but white space, comments, empty `<div>` elements and buttons."""
     return not any(
         each.tag not in ("div", "input") if each.is_element_node else (each.text_content or "").strip()
         for each in node.traverse(include_text=True)
@@ -141,7 +147,8 @@ def _media(tag: Node, base: str) -> Node | str:
 
 def _is_local(src: str) -> bool:
     """Whether `src` names a file that the browser saved. phpBB's "./download/" and "./images/" only look like one."""
-    return bool(re.match(r"(?:\./)?[^/:?]+(?:_[a-z]+|-Dateien|-filer)/|\./(?!download/|images/)|cid:", src))
+    folder = src.partition("/")[0]
+    return folder.endswith(SIDE_FOLDERS) or bool(re.match(r"\./(?!download/|images/)|cid:", src))
 
 
 def _image(tag: Node, base: str, embed: Embed) -> Node | str:
@@ -149,13 +156,14 @@ def _image(tag: Node, base: str, embed: Embed) -> Node | str:
     classes = attr(tag, "class")
     if _SMILEY.search(classes) or "/smilies/" in src or "data-emoticon" in tag.attrs or "inlineimg" in classes:
         face = alt or attr(tag, "title")
-        return f":{face}:" if re.fullmatch(r"[A-Za-z ]{3,}", face) else face  # a bare "Smile" would pass for prose
+        return f":{face}:" if re.fullmatch(r"[A-Za-z ]{3,}", face) else face  # "Smile" alone would read as prose
+    # A saved page's `src` is often a local file, so look for the image's address on the web in other attributes too.
     wrapper = tag.parent if "bbImageWrapper" in attr(tag.parent, "class").split() else None
     link = attr(tag.parent, "href")
     known = [attr(tag, "data-url"), attr(tag, "data-src"), attr(wrapper, "data-src"), src]
     known.append(link if _ATTACHED.search(link) else "")
     url = next((found for each in known if not _is_local(each) and (found := absolute(base, each))), "")
-    # XenForo sets data-url only on pictures that a post links to, never on attachments.
+    # XenForo sets data-url only on images that a post links to, never on attachments.
     hotlinked = url and attr(tag, "data-url") and urlsplit(url).hostname != urlsplit(base).hostname
     if not hotlinked and (key := embed(src, url)):
         return new(tag, "img", src=f"image:{key}", alt=alt)
@@ -163,9 +171,9 @@ def _image(tag: Node, base: str, embed: Embed) -> Node | str:
 
 
 def _attachment(item: Node) -> Node:
-    item = new(item, "div", item)  # it may itself be the link or the picture
+    item = new(item, "div", item)  # wrapped, so that the searches below can match the item itself
     name = value(item, (".file-name, .attachment-name, .filename", "a", "img@alt")) or "Attachment"
     url = value(item, ("a@href",))
-    picture = first(item, "img")
-    thumbnail: list[Node | str] = [new(item, "a", picture, href=url), " "] if picture else []
+    image = first(item, "img")
+    thumbnail: list[Node | str] = [new(item, "a", image, href=url), " "] if image else []
     return new(item, "p", *thumbnail, _link(item, url, name))

@@ -1,4 +1,4 @@
-"""Reads one saved page, by the description of its kind of forum."""
+"""Reads one saved page, using the selectors in the `Kind` for its forum software."""
 
 import re
 from dataclasses import dataclass
@@ -14,23 +14,23 @@ from forum_bridge.archive.saved import dates
 from forum_bridge.archive.saved.files import PageError, Source
 from forum_bridge.archive.saved.kinds import KINDS
 from forum_bridge.archive.saved.kinds.kind import Kind
-from forum_bridge.archive.saved.markup import neutral
+from forum_bridge.archive.saved.location import Location, locate
+from forum_bridge.archive.saved.markup import normalised
 from forum_bridge.archive.saved.page_tree import absolute, tree
-from forum_bridge.archive.saved.place import Place, locate
 from forum_bridge.forums.text import show_move_tags
 
 NO_AUTHOR = "Unknown"
-# Removed, or it would count as text. JSON-LD is kept: it has the number of posts.
+# These are removed, or their source would count as text. JSON-LD is kept, since it gives the number of posts.
 _CODE = "style, script:not([type$='ld+json'])"
 _SCRIPTS = re.compile(r"(?is)<script\b.*?(?:</script|\Z)")
 
 
 @dataclass(frozen=True)
 class PostCopy:
-    """A post as it appears on one saved page. Its date is chosen from `readings` once the whole thread is read."""
+    """A post as it appears on one saved page. Its date is chosen once the whole thread has been read."""
 
     post: Post
-    readings: dates.Readings
+    possible_dates: dates.PossibleDates
     has_author: bool
 
 
@@ -39,32 +39,30 @@ class Page:
     path: Path
     title: str
     language: str
-    place: Place
+    location: Location
     copies: list[PostCopy]
-    deleted: set[str]
+    deleted: set[str]  # like the next two fields, this has the ids of posts
     unapproved: set[str]
     unread: set[str]  # posts whose text was not found
-    has_unknown_posts: bool  # some text looks like a post's, but is outside every post that was found
+    has_unknown_posts: bool  # the page has what looks like a post's text, outside all the posts that were found
     folded: bool  # some posts were not loaded when the page was saved
     lacks_comments: bool
     date_orders: set[frozenset[dates.Order]]  # for each date outside the posts' text, the orders that fit it
-    cut_off: bool
-    cut_post: str | None  # the post that the file ends in
+    cut_post: str | None  # if the file is cut off, the id of its last post, which may be incomplete
 
 
-def parse(source: Source, pictures: Embedded, move_tag: str) -> Page:
+def parse(source: Source, images: Embedded, move_tag: str) -> Page:
     root = tree(source)
     kind, tags = _recognise(root, source)
     last_id = list(tags)[-1]
     cut_off = _is_cut_off(source.text, last_id)
-    cut_post = last_id if cut_off and _ends_in_text(kind, tags[last_id]) else None
-    dom.drop(root, kind.furniture)
+    dom.drop(root, kind.clutter)
     dom.drop(root, _CODE)
     lacks_comments = dom.is_or_has(root, kind.more_comments)
     comments = {post_id: dom.drop(tag, kind.comment.whole) for post_id, tag in tags.items()}
     folded = dom.is_or_has(root, kind.folded)
-    title = _title(kind, root)  # before the posts are detached, since some themes put it in the first
-    # Each post is read apart from the page, since an unclosed tag or a nested reply puts one post inside another.
+    title = _title(kind, root)  # read before the posts are detached, since some themes put it in the first post
+    # Each post is detached before it is read, since an unclosed tag or a nested reply can put one post inside another.
     for tag in reversed(tags.values()):
         dom.detach(tag)
     dom.drop(root, kind.posts)  # any that are left are adverts
@@ -75,8 +73,8 @@ def parse(source: Source, pictures: Embedded, move_tag: str) -> Page:
     reader = _PostReader(
         kind=kind,
         source=source,
-        pictures=pictures,
-        place=locate(kind, root, source),
+        images=images,
+        location=locate(kind, root, source),
         language=language,
         today=dates.today_in(root.text(separator="\n"), language),
         move_tag=move_tag,
@@ -89,7 +87,7 @@ def parse(source: Source, pictures: Embedded, move_tag: str) -> Page:
         path=source.path,
         title=title or source.path.stem,
         language=language,
-        place=reader.place,
+        location=reader.location,
         copies=copies,
         deleted=deleted,
         unapproved=unapproved,
@@ -98,13 +96,12 @@ def parse(source: Source, pictures: Embedded, move_tag: str) -> Page:
         folded=folded,
         lacks_comments=lacks_comments,
         date_orders=dates.orders_in(" ".join(tag.text(separator=" ") for tag in (root, *tags.values()))),
-        cut_off=cut_off,
-        cut_post=cut_post,
+        cut_post=last_id if cut_off else None,
     )
 
 
 def _recognise(root: Node, source: Source) -> tuple[Kind, dict[str, Node]]:
-    """The page's kind, and its posts by id."""
+    """Finds which forum software made the page. Returns its `Kind`, and the elements of the posts by their ids."""
     for kind in KINDS:
         tags: dict[str, Node] = {}
         for tag in dom.select(root, kind.posts):
@@ -114,10 +111,10 @@ def _recognise(root: Node, source: Source) -> tuple[Kind, dict[str, Node]]:
                 tags.setdefault(found[1], tag)
         if tags:
             return kind, tags
-    raise PageError(f"{source.path}: {_why_not(root, source)}")
+    raise PageError(f"{source.path}: {_why_no_posts(root, source)}")
 
 
-def _why_not(root: Node, source: Source) -> str:
+def _why_no_posts(root: Node, source: Source) -> str:
     marks = " ".join(dom.values(root, ("@data-template", "body@data-template", "@class", "#content@class")))
     if dom.is_or_has(root, "meta[name=generator][content=forum-bridge]"):
         return "this is a finished archive, not a forum's page. Keep archives out of the folder of saved pages."
@@ -139,28 +136,19 @@ def _why_not(root: Node, source: Source) -> str:
 
 
 def _is_cut_off(text: str, last_id: str | None) -> bool:
-    """Whether no "</body>" follows the last post.
-
-    A "</body>" in a script, or in an advert before that post, does not count.
-    """
+    """Whether the file ends early: no "</body>" follows the last post. One inside a script does not count."""
     *before, after = re.split(r"(?i)</(?:body|html)\s*>", _SCRIPTS.sub("", text))
     return not before or (last_id is not None and f'{last_id}"' in after)
 
 
-def _ends_in_text(kind: Kind, post: Node) -> bool:
-    """Whether the file ends before this post's text does."""
-    body = next(dom.elements(post, kind.body), None)
-    return body is None or not any(dom.matches(tag, ":not(:last-child)") for tag in (body, *dom.ancestors(body)))
-
-
 def _title(kind: Kind, root: Node) -> str:
-    """MyBB prints a prefix as part of the heading, and leaves it out of the window's title."""
+    """The thread's title. MyBB's heading may start with a prefix like "[IC]", which `<title>` leaves out."""
     heading, window = dom.value(root, kind.title), dom.value(root, ("head > title",))
     return window if heading.endswith(f" {window}") else heading or _guess_title(root)
 
 
 def _guess_title(root: Node) -> str:
-    """For a theme that is not known. The window's title holds the thread's title and the site's name."""
+    """For an unknown theme: `<title>` has the site's name too, so look for a heading that is a part of it."""
     window = dom.value(root, ("meta[property='og:title']@content", "title"))
     headings = [text for text in dom.values(root, ("h1", "h2")) if text in window]
     return max(headings, key=lambda text: (window.startswith(text), len(text)), default=window)
@@ -170,14 +158,14 @@ def _guess_title(root: Node) -> str:
 class _PostReader:
     kind: Kind
     source: Source
-    pictures: Embedded
-    place: Place
+    images: Embedded
+    location: Location
     language: str
-    today: dates.Readings
+    today: dates.PossibleDates  # the day on which the page was served, if it says
     move_tag: str
 
     def read(self, post_id: str, tag: Node, comments: list[Node]) -> PostCopy | None:
-        kind, base = self.kind, self.place.base
+        kind, base = self.kind, self.location.base
         body = next(dom.elements(tag, kind.body), None)
         if body is None:
             return None
@@ -195,9 +183,9 @@ class _PostReader:
             if (node.text_content or "").strip() == author:
                 dom.detach(node)  # a name like "May 3" often shares a line with the date
         found = (dates.read(stamp, self.language, self.today) for stamp in dom.elements(tag, kind.time))
-        readings = next(filter(None, found), dates.Readings())
+        possible_dates = next(filter(None, found), dates.PossibleDates())
         threadmark = dom.words(dom.first(tag, kind.threadmark)).removeprefix("Threadmarks: ")
-        html = neutral(kind, tag, body, base, self._embed) + "".join(map(self._comment, comments))
+        html = normalised(kind, tag, body, base, self._embed) + "".join(map(self._comment, comments))
         html = clean(show_move_tags(html, self.move_tag), base or None)
         post = Post(
             id=post_id,
@@ -209,24 +197,25 @@ class _PostReader:
             edited_at=next((when for when in edit_times if when.tzinfo), None),
             threadmark=threadmark or None,
         )
-        return PostCopy(post, readings, has_author=bool(author))
+        return PostCopy(post, possible_dates, has_author=bool(author))
 
     def _comment(self, tag: Node) -> str:
-        """A comment under a post, as a quote to add after the post's text."""
+        """The HTML for a comment under a post: a quote, to add after the post's text."""
         kind = self.kind
         body = next(dom.elements(tag, kind.comment.body), None)
         if body is None or dom.is_or_has(tag, f"{kind.deleted}, {kind.unapproved}"):
             return ""
-        html = neutral(kind, tag, dom.detach(body), self.place.base, self._embed)
+        html = normalised(kind, tag, dom.detach(body), self.location.base, self._embed)
         heading = ", ".join(filter(None, (dom.value(tag, kind.comment.author) or NO_AUTHOR, dom.value(tag, kind.time))))
         return f"<blockquote><cite>Comment by {escape(heading)}</cite>{html}</blockquote>"
 
     def _embed(self, src: str, address: str) -> str | None:
-        data = self.source.picture(src) or self.source.picture(address)
-        return self.pictures.add(data, address) if data else None
+        data = self.source.image(src) or self.source.image(address)
+        return self.images.add(data, address) if data else None
 
     def _link(self, post_id: str) -> str | None:
-        url = self.place.url
+        """The post's own address. None if the thread's is unknown, or has a form that can't be extended."""
+        url = self.location.url
         if not url or (self.kind.link.startswith("{url}post") and not url.endswith("/")):
             return None
-        return absolute(self.place.base, self.kind.link.format(url=url, id=post_id)) or None
+        return absolute(self.location.base, self.kind.link.format(url=url, id=post_id)) or None

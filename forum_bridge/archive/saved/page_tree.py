@@ -1,4 +1,4 @@
-"""A saved page as a tree, and the addresses in it."""
+"""Parses a saved page, within limits on its size and depth, and resolves the addresses in it."""
 
 import re
 from contextlib import suppress
@@ -20,10 +20,10 @@ _SESSION = re.compile(r"(?<=[?&])(?:s|sid)=[0-9a-f]{32}&?")
 
 
 def tree(source: Source) -> Node:
-    """The page's `<html>`."""
+    """The page's `<html>` element. Raises PageError if the page is over a limit."""
     if source.text.count("<") > MAX_TAGS:
         raise PageError(f"{source.path}: it is over the limit of {MAX_TAGS:,} tags. Save fewer posts to a page.")
-    # Parsing takes time as the square of the depth, so a page that is far too deep is not parsed at all.
+    # The parser's time grows with the square of the depth. So the depth is estimated first, by counting unclosed tags.
     unclosed = accumulate(-1 if slash else 1 for slash in _TAG_THAT_NESTS.findall(source.text))
     try:
         root = LexborHTMLParser(source.text).root if max(unclosed, default=0) <= _MOST_UNCLOSED else None
@@ -32,12 +32,12 @@ def tree(source: Source) -> Node:
     if root is None or root.css_first(_TOO_DEEP):
         raise PageError(f"{source.path}: its markup is nested over the limit of {MAX_DEPTH} deep.")
     if "email-protection" in source.text or "data-cfemail" in source.text:
-        _restore_addresses(root)
+        _restore_emails(root)
     return root
 
 
-def _restore_addresses(root: Node) -> None:
-    """Cloudflare hides whatever looks like an email address, for a script to put back."""
+def _restore_emails(root: Node) -> None:
+    """Cloudflare encodes any text that looks like an email address. Its script would decode them, as this does."""
     for tag in select(root, "[data-cfemail]"):
         tag.replace_with(_unmasked(attr(tag, "data-cfemail")) or words(tag))
     for tag in select(root, "a[href*='/email-protection#']"):
@@ -52,12 +52,12 @@ def _unmasked(digits: str) -> str:
 
 
 def absolute(base: str, url: str) -> str:
-    """The http(s) address, or nothing."""
+    """`url` as an absolute http(s) address, or "" if it can't be made into one."""
     found = address(url, base, ("http", "https")) if url else None
     return without_session(found or "")
 
 
 def without_session(url: str) -> str:
-    """phpBB and vBulletin can write the reader's session into links, and it must not get into a shared archive."""
+    """Removes the login session's id, which phpBB and vBulletin put in links. It must not get into an archive."""
     url, found = _SESSION.subn("", url)
     return re.sub(r"[?&](?=#|$)", "", url) if found else url

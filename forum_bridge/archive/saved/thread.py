@@ -22,47 +22,49 @@ def read(
     date_order: dates.Order | None = None,
     tag: str = "move",
 ) -> Archive:
-    """Reads files and folders, in any order. `progress` is told the files done, and how many there are."""
+    """Reads files and folders, given in any order. `progress` is called with the files read so far, and the total."""
     files = find(paths)
-    pictures = Embedded()
+    images = Embedded()
     pages: list[Page] = []
     for file in files:
-        page = parse(load(file), pictures, tag)
+        page = parse(load(file), images, tag)
         if pages and not _same_thread(pages[0], page):
             raise PageError(f"{file}: this page is of a different thread from {pages[0].path}. Archive one at a time.")
         pages.append(page)
         progress(len(pages), len(files))
     # Of two copies of a page, the one that reaches the newer post was saved later.
-    pages.sort(key=lambda page: (page.place.number, max((int(copy.post.id) for copy in page.copies), default=0)))
+    pages.sort(key=lambda page: (page.location.number, max((int(copy.post.id) for copy in page.copies), default=0)))
     copies = _merge(pages)
-    readings, elsewhere = [copy.readings for copy in copies], (each for page in pages for each in page.date_orders)
-    order, *rivals = [date_order] if date_order else dates.settle(readings, elsewhere, pages[0].language, made_at)
+    post_dates = [copy.possible_dates for copy in copies]
+    elsewhere = (orders for page in pages for orders in page.date_orders)
+    language = pages[0].language
+    order, *rivals = [date_order] if date_order else dates.likely_orders(post_dates, elsewhere, language, made_at)
     posts = [_dated(copy, order) for copy in copies]
     used = {key for post in posts for key in re.findall(r'src="image:(\w+)"', post.html)}
     return Archive(
         title=pages[0].title,
-        url=next((page.place.url for page in pages if page.place.url), None),
-        language=pages[0].language,
+        url=next((page.location.url for page in pages if page.location.url), None),
+        language=language,
         made_at=made_at,
         posts=posts,
-        images={key: image for key, image in pictures.images.items() if key in used},
-        gaps=gaps.find(pages, copies) + gaps.doubtful_dates(readings, order, rivals),
+        images={key: image for key, image in images.images.items() if key in used},
+        gaps=gaps.find(pages, copies) + gaps.doubtful_dates(post_dates, order, rivals),
     )
 
 
 def _same_thread(one: Page, other: Page) -> bool:
-    here, there = one.place, other.place
+    here, there = one.location, other.location
     if here.host and there.host and here.host != there.host:
         return False
     return here.thread_id == there.thread_id if here.thread_id and there.thread_id else one.title == other.title
 
 
 def _merge(pages: list[Page]) -> list[PostCopy]:
-    """Each post once, in order.
+    """One copy of each post, in the thread's order.
 
-    Of two copies, it prefers the complete one, then the later edit, then the one with more pictures.
+    If a post was saved twice, this prefers the copy that is not cut off, then the later edit, then more images.
     """
-    order: list[str] = []
+    order: list[str] = []  # the ids of the posts
     best: dict[str, tuple[tuple[bool, bool, datetime, int], PostCopy]] = {}
     for page in pages:
         new: list[str] = []
@@ -73,7 +75,7 @@ def _merge(pages: list[Page]) -> list[PostCopy]:
             if post.id not in best:
                 new.append(post.id)
             elif new and post.id not in new:
-                # These posts were missing from an earlier copy of the page. They belong just before this one.
+                # The `new` posts were missing from an earlier copy of the page. They belong just before this post.
                 at = order.index(post.id)
                 order[at:at], new = new, []
             if post.id not in best or rank >= best[post.id][0]:
@@ -84,7 +86,7 @@ def _merge(pages: list[Page]) -> list[PostCopy]:
 
 
 def _dated(copy: PostCopy, order: dates.Order) -> Post:
-    """A date that makes no sense in the thread's order is kept only if it has just one meaning."""
-    meanings = {copy.readings[order]} if order in copy.readings else set(copy.readings.values())
+    """The post, with its date read in `order`. If that order can't fit, the date is kept only if unambiguous."""
+    meanings = {copy.possible_dates[order]} if order in copy.possible_dates else set(copy.possible_dates.values())
     when = meanings.pop() if len(meanings) == 1 else None
     return replace(copy.post, posted_at=when) if when and when.tzinfo else replace(copy.post, local_time=when)

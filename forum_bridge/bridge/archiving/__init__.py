@@ -1,1 +1,1 @@
-"""The long jobs that turn a closed thread into files."""
+"""Archiving a thread: locking it, reading its posts and its game's record, and writing the files."""

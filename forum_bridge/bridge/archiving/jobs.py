@@ -1,4 +1,4 @@
-"""The slow part of archiving: lock, read every page, write the files and send the links. Each is safe to repeat."""
+"""The slow steps of archiving: locking, reading, writing the files and sending the links. Each is safe to repeat."""
 
 import logging
 from collections.abc import Callable
@@ -31,8 +31,8 @@ def snapshot(
     rulebooks: Rulebooks | None = None,
     format: str = "json",
 ) -> "Archive":
-    """The thread and its game's record. This only reads. An archive made for "json" can be saved in any format."""
-    # The HTML libraries are large, and a service may go years between archives.
+    """Reads a thread and its game's record, and changes nothing. If `format` is "json", any format can be saved."""
+    # These are imported here because the HTML libraries are large, and a service may go years between archives.
     from forum_bridge.archive import from_forum
     from forum_bridge.bridge.archiving import record, tag_marks
 
@@ -50,14 +50,17 @@ def snapshot(
 
 
 class ArchiveJobs:
+    """Takes each job through the stages "closing", "locking" and "reading", to "done" or "failed"."""
+
     def __init__(self, deps: Dependencies) -> None:
         self.deps = deps
-        self._failures: dict[int, tuple[int, float]] = {}  # by job: how many in a row, and when to try again
+        self._failures: dict[int, tuple[int, float]] = {}  # each job's count of failures, and its retry time
 
     def step(self) -> bool:
+        """Works on one stage of one job. Returns False if no job is ready."""
         with self.deps.store.read() as tx:
             jobs = archives.at(tx, ("closing", "locking", "reading"))
-            # A locked thread might refuse the summary, so that goes first.
+            # The closing summary must be posted before the thread is locked, since a locked thread might refuse it.
             sending = {reply.address for reply in outbox.listed(tx, outbox.PENDING)} if jobs else set()
         for job in jobs:
             count, retry_at = self._failures.get(job.id, (0, 0))
@@ -92,12 +95,13 @@ class ArchiveJobs:
             archives.change(tx, job, **values)
 
     def _lock(self, job: Job) -> None:
-        forum, after = self.deps.forum, "reading" if job.token else "done"
+        forum = self.deps.forum
+        after = "reading" if job.token else "done"  # a job from the command line has no token, and reads for itself
         if job.stage == "closing":
             if forum.thread(job.thread_id).locked:
                 self._change(job, stage=after)
                 return
-            self._change(job, stage="locking")  # records that any lock found from now on is the referee's
+            self._change(job, stage="locking")  # after a crash, this shows that the lock is ours, for `unarchive`
         try:
             forum.set_locked(job.thread_id, True)
         except Rejected:

@@ -1,4 +1,4 @@
-"""A game's part of an archive, made from its public events and the public view alone."""
+"""Builds the game's record for an archive. It uses only public events and the public view, so that no secret leaks."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ from forum_bridge.rules.rulebook.book import GameRules
 from forum_bridge.rules.view import View, view
 from forum_bridge.store import Tx, archives, log
 
-_Posts = dict[int | None, str | None]  # by entry, the post that began it, if that was in this thread
+_Posts = dict[int | None, str | None]  # maps an entry to the post that began it, or to None if that was elsewhere
 
 
 def _harm_marks(events: Sequence[e.Event], at: datetime, post_id: str | None) -> Iterator[model.HarmMark]:
@@ -40,7 +40,7 @@ def _mark(name: str, left: int, most: int, at: datetime, entry: int | None, post
     return model.HarmMark(character=name, at=at, entry=entry, post_id=post_id, harm_left=left, harm_max=most)
 
 
-def _here(game: Game, events: Sequence[e.Event], origin: log.Origin, thread_id: str) -> list[e.Event]:
+def _of_this_thread(game: Game, events: Sequence[e.Event], origin: log.Origin, thread_id: str) -> list[e.Event]:
     """The events that were caused in this thread, or that belong to a move made in it."""
     if thread_id in (origin.thread_id, game.settings.replies):
         return list(events)
@@ -50,7 +50,7 @@ def _here(game: Game, events: Sequence[e.Event], origin: log.Origin, thread_id: 
 
 
 def _without_answered_prompts(tx: Tx, game_id: int, events: list[e.Event], seq: int) -> list[e.Event]:
-    """Leaves out a prompt, such as "I have asked the MC", if its entry moved on after the event numbered `seq`."""
+    """Leaves out a prompt, such as "I have asked the MC", if its entry has any later result than event `seq`."""
     prompted = {event.entry for event in events if event.entry and is_prompt(event.fact)}
     rows = [row for entry in prompted for row in log.public_in_entries(tx, game_id, entry, entry)]
     answered = {event.entry for event in for_the_record([row.event for row in rows if row.seq > seq])}
@@ -60,7 +60,7 @@ def _without_answered_prompts(tx: Tx, game_id: int, events: list[e.Event], seq: 
 def _outcomes(
     events: list[e.Event], made_in: _Posts, reader: Reader, tag: str, at: datetime, post_id: str | None
 ) -> Iterator[model.Outcome]:
-    """One message may finish the moves of several posts, and each of those posts gets its own outcome."""
+    """Words the events of one reply. If they finish the moves of several posts, each post gets its own outcome."""
     by_post: dict[str | None, list[e.Event]] = {}
     for event in events:
         by_post.setdefault(made_in.get(event.entry) or post_id, []).append(event)
@@ -77,10 +77,10 @@ def _outcomes(
 
 
 class _Sessions:
-    """When each session began. If the MC ended one without starting it, it began when the one before it ended."""
+    """Works out when each session began. If the MC ended one without starting it, it began when the last ended."""
 
     def __init__(self) -> None:
-        self.begun: dict[int | None, model.Session] = {}  # by the entry that made it
+        self.begun: dict[int | None, model.Session] = {}  # keyed by entry, so that an undo can remove one
         self._ends: dict[int | None, float] = {}  # when each session ended, by entry. Key 0 is the game's start
 
     def follow(self, events: Sequence[e.Event], at: float, post_id: str | None) -> None:
@@ -103,17 +103,18 @@ class _Sessions:
 
 
 def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.Game | None:
+    """Replays the game's whole log, and collects what this thread was told. None if the thread never had a game."""
     seeds, joined = archives.seeds_of(tx, thread_id), log.thread(tx, thread_id)
     if not seeds:
         return None
     game_id = joined.game_id if joined else seeds[-1].game_id
-    records = [_seed(tx, seed) for seed in seeds]  # read first, so that the log can't lack any of these rolls
+    records = [_seed(tx, seed) for seed in seeds]  # read before the log, which then shows if each roll is secret
     game = Game()
     last = Game()  # the game as it was when this thread last belonged to it
     outcomes: list[model.Outcome] = []
     made_in: _Posts = {}
     marks: list[model.HarmMark] = []
-    unshown: dict[int | None, list[int]] = {}  # by entry, the places of the rolls that are not yet public
+    secret_rolls: dict[int | None, list[int]] = {}  # for each entry, the `place` of each roll that is still secret
     sessions = _Sessions()
     sessions_here: list[model.Session] = []
     # `Landed` is only for `redo`, and is most of the log's size. `Drawn` matters only while some dice are secret.
@@ -124,15 +125,15 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
         events = [row.event for row in rows]
         post_id = origin.post_id if origin.thread_id == thread_id else None
         was_here = thread_id in game.threads
-        arriving = [] if was_here else list(game.sheets.values())
+        arriving = [] if was_here else list(game.sheets.values())  # each PC's chart starts when the thread joins
         for event in events:
             apply(game, event.fact)
             if isinstance(event.fact, e.Titled):
                 made_in.setdefault(event.entry, post_id)
             elif isinstance(event.fact, e.Drawn):
-                unshown.setdefault(event.entry, []).append(event.fact.place)
+                secret_rolls.setdefault(event.entry, []).append(event.fact.place)
             elif isinstance(event.fact, e.Rolled) and event.audience == e.PUBLIC:
-                unshown.pop(event.entry, None)  # a conflict's sides are revealed together
+                secret_rolls.pop(event.entry, None)  # all of a conflict's rolls become public together
         sessions.follow(events, origin.at, post_id)
         if not was_here and thread_id not in game.threads:
             continue
@@ -141,7 +142,7 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
         sessions_here = list(sessions.begun.values())
         marks += [_mark(sheet.name, sheet.harm_left, sheet.harm_max, at, None, post_id) for sheet in arriving]
         marks += _harm_marks(events, at, post_id)
-        told = for_the_record(_here(game, events, origin, thread_id))
+        told = for_the_record(_of_this_thread(game, events, origin, thread_id))
         told = _without_answered_prompts(tx, game_id, told, rows[-1].seq)
         reader = Reader(partial(view, game, None), rulebooks.of(game), prompts=False)
         outcomes += _outcomes(told, made_in, reader, tag, at, post_id)
@@ -149,9 +150,9 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
     for mark in marks:
         mark.character = today(last, mark.character)
     for seed, record in zip(seeds, records, strict=True):
-        if not seed.revealed:
+        if not seed.revealed:  # list only the rolls that are known to have been shown
             rolls = record.rolls if joined and seed.game_id == game_id else []
-            record.rolls = [roll for roll in rolls if roll.place not in unshown.get(roll.entry or None, ())]
+            record.rolls = [roll for roll in rolls if roll.place not in secret_rolls.get(roll.entry or None, ())]
     return model.Game(
         name=table.name,
         mcs=[table.accounts[mc] for mc in table.mcs],
@@ -189,7 +190,7 @@ def _cast(table: View, rules: GameRules) -> Iterator[model.Character]:
 
 def _seed(tx: Tx, seed: archives.Seed) -> model.Seed:
     rolls = archives.rolls(tx, seed)
-    lists = {values: list(values) for *_, values in rolls}  # rolls that came up alike share one, to save memory
+    lists = {values: list(values) for *_, values in rolls}  # equal rolls share one list, to save memory
     return model.Seed(
         hash=seed.hash,
         seed=seed.secret.hex() if seed.revealed else None,

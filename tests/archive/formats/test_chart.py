@@ -17,5 +17,5 @@ def test_thousands_of_marks_stay_small_and_keep_a_brief_dip():
     assert "V70V26" in chart
 
 
-def test_characters_past_the_limit_are_counted():
-    assert "Characters not drawn: 60." in svg([mark(f"PC {n}", n, 6) for n in range(100)])
+def test_every_character_is_drawn():
+    assert svg([mark(f"PC {n}", n, 6) for n in range(100)]).count("harm-line") == 100

@@ -90,7 +90,7 @@ def test_an_attachment_is_linked_without_the_readers_session():
         ("vbulletin4", [("post_message_4", "x")], "none was found for the forum's post 4"),
         ("vbulletin3", [('id="post4"', "")], "page.html has text that looks like a post"),
         ("vbulletin5", [("</li></ul>", f"{MORE_COMMENTS}</li></ul>")], "Comments under posts"),
-        ("mybb", [("(?s) comes.*", "")], "Page 2 (page.html) is cut off in post 4"),
+        ("mybb", [("(?s) comes.*", "")], "Page 2 (page.html) is cut off at post 4"),
     ],
 )
 def test_what_is_lacking_is_warned_of(tmp_path, name, changes, warning):

@@ -128,7 +128,7 @@ def test_missing_pages_are_reported_as_ranges(tmp_path):
 
 def test_a_cut_file_is_reported_unless_a_whole_copy_is_there(tmp_path):
     cut = write(tmp_path / "cut.html", XF2[: XF2.index(" comes")].replace("<body>", "<body><script>'</body>'</script>"))
-    assert read(cut).gaps == ["Page 1 (cut.html) is cut off in post 4, so its later posts may be missing."]
+    assert read(cut).gaps == ["Page 1 (cut.html) is cut off at post 4, so its later posts may be missing."]
     assert read(cut, PAGES / "xf2.html") == read(PAGES / "xf2.html")
 
 
@@ -172,6 +172,19 @@ def test_an_attachment_saved_beside_the_page_is_embedded(tmp_path):
     ((key, image),) = archive.images.items()
     assert (base64.b64decode(image.base64), image.url) == (PNG, "https://wastes.example/attachments/map-png.5/")
     assert f'src="image:{key}"' in archive.posts[0].html
+
+
+@pytest.mark.parametrize("folder", ["xf2_file", "xf2.files", "xf2_soubory", "xf2-Dateien"])
+def test_the_side_folder_is_known_in_any_browsers_language(tmp_path, folder):
+    write(tmp_path / folder / "map.png", PNG)
+    write(tmp_path / folder / "frame.html", "<p>An advert")
+    write(tmp_path / "xf2.html", XF2.replace("./xf2_files", folder))
+    assert [image.url for image in read(tmp_path).images.values()] == ["https://wastes.example/attachments/map-png.5/"]
+
+
+def test_a_relative_image_in_a_folder_of_the_forums_keeps_its_address(tmp_path):
+    archive = read(write(tmp_path / "a.html", page(1, 1, [1], text='<img src="user_uploads/a.png">')))
+    assert 'src="https://wastes.example/threads/t.12/user_uploads/a.png"' in archive.posts[0].html
 
 
 @pytest.mark.parametrize("name", ["../outside.png", "%2e%2e/outside.png", "link.png", "text.png", "big.png"])

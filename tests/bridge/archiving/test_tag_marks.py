@@ -40,11 +40,26 @@ def test_of_two_like_tags_the_second_was_refused(board):
         "[move=roll 2d6]She prays.[/move]",
         "[move]roll [i]2d6[/i][/move] [s][move]roll 1d6[/move][/s]",
         "[move]roll 2d6",
+        "[move]roll 2d6[/move She prays.",
+        "[move]roll 2d6[move] She prays.",
+        "[move=roll [b]2d6[/b]]She prays.[/move]",
+        "[move=seize by force]vs Dremmer[/move]",
     ],
 )
 def test_a_tag_that_ran_has_no_mark_when_the_story_round_it_is_edited(board, text):
     assert board.say("ana", text, dice=(6, 6)).rolls
     board.edit(f"At dawn. {text}")
+    assert marks(board) == []
+
+
+def test_a_refused_tag_is_not_taken_for_a_longer_one_that_ran(board):
+    board.say("ana", f"{tags('roll 2d')} 5 {tags('roll 2d6')}")
+    assert marks(board) == [(False, [(0, "roll 2d", "refused")])]
+
+
+def test_a_yes_in_the_thread_and_the_tag_that_it_confirmed_have_no_mark(board):
+    board.post("ana", "act under fire the moment the lights go out")
+    assert board.post("ana", "yes").rolls
     assert marks(board) == []
 
 

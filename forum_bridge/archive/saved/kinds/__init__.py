@@ -1,4 +1,4 @@
-"""The kinds of forum whose saved pages can be read. The first that finds posts on a page reads it."""
+"""The kinds of forum whose saved pages can be read. A page is of the first kind that finds posts in it."""
 
 from forum_bridge.archive.saved.kinds import discourse, invision, misago, mybb, phpbb, vbulletin, xenforo
 
@@ -8,7 +8,7 @@ KINDS = (
     vbulletin.VERSION_4,
     vbulletin.VERSION_3,
     invision.KIND,
-    # A saved application still holds the plain view of whichever topic was opened first.
+    # A saved Discourse application also has the plain view of the first topic that was opened, so try it before that.
     discourse.APPLICATION,
     discourse.PLAIN,
     mybb.KIND,

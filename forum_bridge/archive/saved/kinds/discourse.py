@@ -11,7 +11,7 @@ PLAIN = Kind(
     name="Discourse",
     posts=".crawler-post:has(.post)",
     title=("#topic-title h1", "h1.crawler-topic-title", "#main-outlet h1", "h1"),
-    furniture=".lightbox .meta, a.anchor, .quote-controls, .quote .avatar, .badge.clicks, .codeblock-button-wrapper,"
+    clutter=".lightbox .meta, a.anchor, .quote-controls, .quote .avatar, .badge.clicks, .codeblock-button-wrapper,"
     ".cooked-selection-barrier, .quote :is(.badge-category__wrapper, .badge-wrapper)",
     thread_in_address=r"/t/[^/]+/(\d+)",
     id=("@id", "[itemprop=position]"),
@@ -35,7 +35,7 @@ APPLICATION = replace(
     PLAIN,
     posts=".topic-post:has(article[id^=post_]), .small-action[id^=post_]",
     title=("#topic-title .fancy-title", "#topic-title h1"),
-    furniture=f"{PLAIN.furniture}, .embedded-posts, noscript",
+    clutter=f"{PLAIN.clutter}, .embedded-posts, noscript",
     scrolls=True,
     counts=(Count(path=".timeline-replies, #topic-progress .nums", pattern=r"/\s*(\d+)"),),
     folded=".cloaked-post, .post-stream--cloaked, .post-stream .gap",
@@ -49,7 +49,7 @@ APPLICATION = replace(
     ),
     time=(".post-date [data-time]", ".post-date", ".relative-date"),
     edit_note=".post-info.edits",
-    # A bare notice, such as "Closed", is left out too. The topic's length counts it.
+    # A notice with no text, such as "Closed", is treated as deleted. Then it is left out, but not reported as missing.
     deleted=":is(.topic-post, .small-action).deleted, .post-hidden, .small-action:not(:has(.cooked))",
-    unapproved=".whisper",  # for staff only
+    unapproved=".whisper",  # a whisper is a post that only staff can see
 )

@@ -8,7 +8,7 @@ KIND = Kind(
     name="Invision",
     posts="article[id^=elComment_]:is(.cPost, .ipsEntry--post), .post_block[id^=post_id_]",
     title=("h1.ipsType_pageTitle", "h1.ipsType_pagetitle", ".ipsPageHeader h1", "h1"),
-    furniture="h1 :is(.ipsTag_prefix, .ipsBadge), [data-role=memberSignature], .signature, .ipsRepBadge,"
+    clutter="h1 :is(.ipsTag_prefix, .ipsBadge), [data-role=memberSignature], .signature, .ipsRepBadge,"
     ".cAuthorPane_author :is(.ipsBadge, button), .ipsEntry__group, .ipsTime__short",
     thread_in_address=r"(?:/topic/|showtopic=)(\d+)",
     page_in_address=r"(?:(?<=/)page[/-]|[?&]page=)(\d+)/?",

@@ -1,4 +1,4 @@
-"""Where one kind of forum puts things on a thread's page. A `str` is a CSS selector, unless it says otherwise."""
+"""Describes where a kind of forum software puts things on a page. A `str` is a CSS selector, unless noted."""
 
 from dataclasses import dataclass
 
@@ -11,14 +11,14 @@ class Block:
 
     whole: str
     heading: str = ""
-    heading_before: str = ""  # where the heading stands before the block, not in it
+    heading_before: str = ""  # for themes that put the heading just before the block, and not inside it
     name: Paths = ()  # who is quoted, or the spoiler's title
     link: Paths = ()  # the address of the quoted post
 
 
 @dataclass(frozen=True, kw_only=True)
 class Comment:
-    """A remark under a post."""
+    """A comment that is shown under a post, as vBulletin 5 has them."""
 
     whole: str = ""
     author: Paths = ()
@@ -27,11 +27,11 @@ class Comment:
 
 @dataclass(frozen=True, kw_only=True)
 class Count:
-    """Where a page says how long its thread is."""
+    """Where a page says how many posts its thread has."""
 
-    path: str
-    pattern: str = r"(\d[\d,.]*)"
-    replies_only: bool = False
+    path: str  # see `Paths`
+    pattern: str = r"(\d[\d,.]*)"  # a regular expression, whose group is the number
+    replies_only: bool = False  # whether the number leaves out the first post
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,14 +40,14 @@ class Kind:
     # On the page
     posts: str
     title: Paths
-    furniture: str = ""  # dropped before anything is read: signatures, labels, adverts
-    thread_in_address: str  # a pattern, whose group is the thread's id
-    thread_on_page: Paths = ()
-    page_in_address: str = r"[?&]page=(\d+)"  # a pattern, whose group is the page's number
+    clutter: str = ""  # dropped before anything is read: signatures, labels, adverts
+    thread_in_address: str  # a regular expression, whose group is the thread's id
+    thread_on_page: Paths = ()  # the thread's id, for a page whose address is not known
+    page_in_address: str = r"[?&]page=(\d+)"  # a regular expression, whose group is the page's number
     page_of: str = ""  # like "Page 2 of 7"
     this_page: Paths = ()
     page_numbers: Paths = ()
-    scrolls: bool = False  # a thread has no pages, and only the posts near the screen are loaded
+    scrolls: bool = False  # true if a thread has no pages, and posts are loaded as the reader scrolls
     counts: tuple[Count, ...] = ()
     folded: str = ""  # the placeholder for posts that were not loaded
     more_comments: str = ""  # the placeholder for comments that were not loaded
@@ -62,14 +62,14 @@ class Kind:
     unapproved: str = ""
     attachments: str = ""
     comment: Comment = Comment()
-    link: str = ""  # relative to the page, with the post's {id} and the thread's {url}
+    link: str = ""  # a format string for a post's address, with the post's {id} and the thread's {url}
     # In a post's text
     quote: Block
     spoiler: Block
     code: Block = Block(whole="pre")
     inline_spoiler: str = ""
     mention: str = ""
-    preview: str = ""  # a link drawn as a card
+    preview: str = ""  # a link that is shown as a card, with the target's title and summary
 
 
 # Forums with no spoilers of their own get them from add-ons, most of which look like this.
@@ -78,7 +78,7 @@ ADD_ON_SPOILER = Block(
     heading=":scope > :is(dt, .smallfont, .quotetitle, .spoiltitle, .spoiler_header, .spoiler_title, .spoiler-title)",
     name=(":scope > :is(dt, .smallfont, .quotetitle, .spoiler_title, .spoiler-title)",),
 )
-# As schema.org has it, in a page's JSON-LD.
+# The number of replies in a page's JSON-LD, in schema.org's vocabulary.
 LINKED_DATA_REPLIES = Count(
     path="script[type='application/ld+json']",
     pattern=r'(?:Reply|Comment)Action",\s*"userInteractionCount":\s*"?(\d+)',

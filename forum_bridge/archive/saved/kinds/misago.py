@@ -6,7 +6,7 @@ KIND = Kind(
     name="Misago",
     posts="li.post[id^=post-]:has(.panel-post)",
     title=(".page-header h1", "h1"),
-    furniture=".material-icon, .post-signature",
+    clutter=".material-icon, .post-signature",
     thread_in_address=r"/t/[^/]+/(\d+)",
     page_in_address=r"(?<=\d/)(\d+)/$",
     page_of=".thread-paginator .dropdown > button",

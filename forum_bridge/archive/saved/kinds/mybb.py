@@ -6,7 +6,7 @@ KIND = Kind(
     name="MyBB",
     posts="[id^=post_]:has(.post_body[id^=pid_]), .deleted_post_hidden[id^=post_]",
     title=(":has(#posts_container) > tr:first-child > .thead > div > strong", ".navigation .active"),
-    furniture=".signature, .pagination_breadcrumb, .mycode_quote > cite > :is(span, .quick_jump)",
+    clutter=".signature, .pagination_breadcrumb, .mycode_quote > cite > :is(span, .quick_jump)",
     thread_in_address=r"(?:[?&]tid=|thread-)(\d+)",
     thread_on_page=("input[name=tid]@value",),
     page_in_address=r"(?:[?&]page=|-page-)(\d+)",

@@ -8,7 +8,7 @@ KIND = Kind(
     name="phpBB",
     posts=f":is(.post, {_NUMBERED}):has(.postbody):has(.content, .post-entry), table.tablebg:has(.postauthor)",
     title=(".topic-title", "h2.page-title", "h2 a.titles", "h2 a[href*=viewtopic]", "#page-body h2", "h1.page-title"),
-    furniture=".signature, .signature_div, .postbody ~ .postbody:not(:has(.content)), .sr-only, .post-buttons,"
+    clutter=".signature, .signature_div, .postbody ~ .postbody:not(:has(.content)), .sr-only, .post-buttons,"
     "cite > .responsive-hide, cite > a[data-post-id], cite > a[href*='#p']",
     thread_in_address=r"(?:[?&]t=|-t|/t)(\d+)",
     page_of="td.nav:has(> strong)",

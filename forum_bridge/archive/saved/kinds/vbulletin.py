@@ -1,4 +1,4 @@
-"""vBulletin 3, 4, and 5, whose markup 6 keeps."""
+"""vBulletin 3, 4 and 5. Version 6 has the same markup as 5."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ VERSION_4 = Kind(
     name="vBulletin",
     posts=":is(.postcontainer, .postbit, .postbitlegacy, .postbitdeleted, .postbitignored)[id^=post_]",
     title=("h1 .threadtitle", ".threadtitle", ".lastnavbit", "h1"),
-    furniture=".signature, .bbcode_postedby > a",
+    clutter=".signature, .bbcode_postedby > a",
     thread_in_address=r"(?:[?&]t=|showthread\.php[?/]|/threads/)(\d+)",
     page_in_address=r"(?:[?&]page=|/page)(\d+)",
     page_of=".pagination a.popupctrl",
@@ -29,7 +29,7 @@ VERSION_4 = Kind(
     mention=".b-bbcode-user, a.mention",
 )
 
-# Version 3 has few classes, so its parts are known by their shape.
+# Version 3 has few class names, so its selectors match by structure. This one finds a quote's "Originally Posted by".
 _SAID_3 = (
     ":is(:scope > table td.alt2, :scope > .panel) > div:first-child:has(> strong):has(+ div),"
     ":scope > .smallfont + div:has(> strong):has(+ div)"
@@ -38,7 +38,7 @@ VERSION_3 = replace(
     VERSION_4,
     posts=":is(table, div, section, li)[id^=post]:not([id^=posts], [id^=post_], [id^=postl]):has([id^=post_message_])",
     title=("h1.threadtitle", "td.navbar > strong", ".navbar strong, .breadcrumb > strong", "h1"),
-    furniture="",
+    clutter="",
     page_of=".pagenav .vbmenu_control",
     this_page=(".pagenav .alt2 strong",),
     page_numbers=(".pagenav a",),
@@ -60,7 +60,7 @@ VERSION_5 = replace(
     VERSION_4,
     posts=".b-post:not(.b-comment)",
     title=("h1.main-title:not(.announcement-widget *)", ".b-post__title"),
-    furniture=".post-signature, .bbcode_postedby > a",
+    clutter=".post-signature, .bbcode_postedby > a",
     more_comments=".js-comments__header .js-comments__pagination:not(.h-hide)",
     thread_in_address=r"/(\d+)-[^/]*$",
     this_page=(".js-pagenum@value",),

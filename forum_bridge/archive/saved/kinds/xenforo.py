@@ -6,7 +6,7 @@ KIND = Kind(
     name="XenForo",
     posts=".message[id^=js-post-], .MessageCard[id^=js-post-], li.message[id^=post-]",
     title=("h1.p-title-value", "h1 .titleBar .title", ".titleBar h1", "h1.MessageCard__thread-title", "h1"),
-    furniture="h1 .label, h1 .label-append, h1 .prefix, .js-selectToQuoteEnd, .messageTextEndMarker, .quoteExpand,"
+    clutter="h1 .label, h1 .label-append, h1 .prefix, .js-selectToQuoteEnd, .messageTextEndMarker, .quoteExpand,"
     ".bbCodeBlock-expandLink, .AttributionLink, .u-anchorTarget, .hoverLink, .message-signature, .signature,"
     ".reactionsBar, .likesSummary, .samCodeUnit, .samBannerUnit, .message-cell--threadmark-header time",
     thread_in_address=r"[./](\d+)/?(?:[?&].*)?$",

@@ -11,30 +11,30 @@ from forum_bridge.archive.saved.page_tree import absolute
 
 
 @dataclass(frozen=True)
-class Place:
-    url: str  # of the thread's first page, or empty
+class Location:
+    url: str  # the address of the thread's first page, or "" if the page does not give it
     base: str  # what the page's links are relative to
     host: str
     thread_id: str
-    number: int
-    last: int
-    last_is_known: bool  # false where the page only links to the next
-    total: int  # the posts that the page says its thread has, or 0
+    number: int  # this page's number
+    last: int  # the last page's number
+    last_is_known: bool  # false if the page has a "next" link but no page numbers
+    total: int  # how many posts the thread has, or 0 if the page does not say
 
 
-def locate(kind: Kind, root: Node, source: Source) -> Place:
-    """The posts must be out of the tree, so that a link or a number in one is not mistaken for the page's."""
+def locate(kind: Kind, root: Node, source: Source) -> Location:
+    """Call this after removing the posts from `root`, so that a link or a number in a post can't mislead it."""
     stated_base = absolute(source.address, value(root, ("base@href",)))
-    shared = absolute(stated_base or source.address, value(root, ("meta[property='og:url']@content",)))
-    canonical = absolute(stated_base or source.address or shared, value(root, ("link[rel=canonical]@href",)))
-    address = (canonical or shared or absolute("", source.address)).partition("#")[0]
+    og_url = absolute(stated_base or source.address, value(root, ("meta[property='og:url']@content",)))
+    canonical = absolute(stated_base or source.address or og_url, value(root, ("link[rel=canonical]@href",)))
+    address = (canonical or og_url or absolute("", source.address)).partition("#")[0]
     url = re.sub(rf"{kind.page_in_address}|&start=\d+", "", address)
     in_address = re.search(kind.thread_in_address, url)
     number, listed = (1, 1) if kind.scrolls else _pages(kind, root, address)
     has_next = not kind.scrolls and is_or_has(root, "link[rel=next]")
     # Some boards have a "next" link even on their last page, so trust it only if there are no page numbers.
     only_next = has_next and not listed
-    return Place(
+    return Location(
         url=url,
         base=stated_base or address,
         host=(urlsplit(url).hostname or "").removeprefix("www."),
@@ -47,7 +47,7 @@ def locate(kind: Kind, root: Node, source: Source) -> Place:
 
 
 def _pages(kind: Kind, root: Node, address: str) -> tuple[int, int]:
-    """This page's number, and the highest that it lists."""
+    """This page's number, and the highest page number that it shows, which is 0 if it shows none."""
     for tag in select(root, kind.page_of):
         pair = [_number(digits) for digits in re.findall(r"\d[\d,.]*", words(tag))]
         if len(pair) == 2 and all(pair):
