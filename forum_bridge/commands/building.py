@@ -13,6 +13,7 @@ from forum_bridge.rules.model.refusal import Refusal
 
 # The limits on a field that is filled in straight from a capture.
 _CHECKS = {"name": checked_name, "account": checked_name, "text": checked_speech, "reason": checked_speech}
+_BY_AN_AMOUNT = (c.Harm, c.Heal, c.Mark, c.ShiftHx, c.Tick)  # the commands that add to a number, or take from it
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +81,8 @@ def build(match: Match, words: Words) -> Built | None:
         is_a_roll = isinstance(commands[0], c.Act | c.RollDice)
         if found.has("third_person") and (words.vocabulary.by_mc or not is_a_roll):
             return None  # "he takes 2 harm" may be said of the enemy
+        if isinstance(commands[0], _BY_AN_AMOUNT) and "=" in words.tokens:
+            return None  # the matcher skips "=", but "harm Bish = 3" means a new total, and not 3 more
         return Built(match, [_performed_by(each, who) for each in commands] if found.has("as", "subject") else commands)
     except NoReading:
         return None

@@ -20,7 +20,7 @@ _SHORTEST_START = 3  # a name may be shortened to this many of its first letters
 SMALL_WORDS = frozenset(
     """a an the my our your his her their this that it him them me us you i we he she they someone somebody everyone
     everybody nobody all both each and or but then if not no vs v versus against with w using for from to on at of by
-    in as is pick picks picking choose choosing roll following please""".split()  # noqa: SIM905
+    in as is pick picks picking choose choosing roll following please myself herself himself""".split()  # noqa: SIM905
 )
 _BEFORE_AN_ENEMY = ("vs", "v", "versus", "against", "on")
 # In lower case, these name nobody, even in a game that has a Will or a Dawn.

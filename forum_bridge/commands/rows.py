@@ -33,6 +33,11 @@ class Words(Text):
         self.moves_named: dict[str, Move] = {}  # those found so far, whose options may be picked later in the text
         self.option_indexes: dict[int, Any] = {}  # a cache for `play/picks.py`, keyed by the id of a menu
 
+    @property
+    def may_guess(self) -> bool:
+        """Whether a doubtful reading is safe, since its writer will be asked about it, or has already said yes."""
+        return self.loose or self.vocabulary.confirmed
+
     def shortened(self, most_tokens: int) -> "Words":
         text = self.typed_text if len(self) <= most_tokens else self.typed(0, most_tokens)
         return Words(text, self.vocabulary, self.known_words)

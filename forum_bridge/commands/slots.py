@@ -19,7 +19,12 @@ _NUMBERS = {word: value for value, word in enumerate(_SPELT_OUT)}
 _MOST_DIGITS = 9  # a longer number is cut: it is past every limit anyway, and int() refuses thousands of digits
 _LINE_ENDS = frozenset(";\n")
 _BRACKETS = frozenset("()[]\n")
-_MORE_THAN_A_REASON = re.compile(r"(?i)\b(?:if|unless|not|only|instead|(?:after|before|minus) armou?r)\b|(?<!\w)[+-]\d")
+_MORE_THAN_A_REASON = re.compile(
+    r"(?i)\b(?:if|unless|not|only|instead|maybe|twice|(?:after|before|minus) armou?r)\b"
+    r"|(?<!\w)[+-]\d|\b(?:or|x|armou?r) ?\d|\d[ -]?armo"
+)
+_GEAR_NOUNS = ("armor", "ammo", "rounds", "gear", "weapon")  # the grammar has these words, but they do name things
+_NEVER_GEAR = ("another", "extra", "current", "remaining", "total", "already", "wound", "injury", "bitten", "pierces")
 _URL = re.compile(r"https?://|[\w-]+(?:\.[\w-]+)+(?::\d+)?/|localhost[:/]")
 
 
@@ -47,9 +52,22 @@ def checked_speech(text: str) -> str:
 
 def checked_reason(reason: str, words: Words) -> str:
     """Raises NoReading if the words in brackets would change the number, as in "2 harm (1 after armor)"."""
-    if _MORE_THAN_A_REASON.search(reason) and not (words.loose or words.vocabulary.confirmed):
+    if _MORE_THAN_A_REASON.search(reason) and not words.may_guess:
         raise NoReading
     return checked_name(reason)
+
+
+def may_be_no_thing(name: str, words: Words) -> bool:
+    """Whether words that were read as the name of a new thing may mean something else, so that the writer is asked.
+
+    In "Keeler gets shot for 2 harm" and "sheet: wounded, 2 harm", the words before the rating name no weapon. A thing's
+    name ends in a noun, so the test is whether the last word is one of the grammar's own, or looks like no noun.
+    """
+    last = name.lower().rpartition(" ")[2]
+    if words.may_guess or last in _GEAR_NOUNS or f'"{name}"' in words.source:
+        return False
+    is_a_word_of_play = last in words.known_words or last in words.vocabulary.counters or last in _NEVER_GEAR
+    return is_a_word_of_play or (len(last) > 5 and last.endswith(("ed", "ly")) and "-" not in last)
 
 
 def amount(words: Words, at: int) -> Iterator[Hit]:

@@ -29,6 +29,7 @@ _TOKEN = re.compile(
     | (?:https?://|(?<![\w.-])[\w-]++(?:\.[\w-]++)+(?::\d+)?/|localhost[:/])[^\s<>"\])]*[^\s<>"\]),;.']
     | (?<![^\W\d])\d*+d(?:\d+|%)(?:[!\w]|-(?=[a-z])(?!\d*d\d))*   # dice, with any notation that is stuck to them
     | [+-]=|[-=]>
+    | -(?=\ \d+[-\ ](?:harm|armo))                                # the dash of "shotgun - 3-harm" is no minus sign
     | (?:[+-]\ ?|\#)?\d++(?:\.\d+)?(?!d[\d%])                     # 2, +1, - 1, #7
     | '(?:s|m|ll|d|re|ve|t)\b
     | [^\W\d_]+(?:(?<=in)'(?!\w))?                                # a word, or "shootin'"

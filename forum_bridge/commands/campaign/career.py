@@ -9,7 +9,7 @@ from forum_bridge.grammar import Text
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import XP
+from forum_bridge.rules.model.state import HIGHEST, LOWEST, XP
 
 LONGEST_IMPROVEMENT = 200
 # How playbooks word an improvement that changes no number. Other text, such as "later", may not be one at all.
@@ -74,10 +74,10 @@ def _improve(found: Found) -> c.Improve:
 
 def _shift_a_stat(found: Found) -> c.ChangeSheet | None:
     stat, sheet = found.get("stat"), found.sheet
-    if sheet is None:
+    if sheet is None or (found.has("down") and found.get("amount") < 0):  # "lower hard by -1" must not raise it
         return None
     change = found.number("amount", "A change to a stat", -6, 6) * (-1 if found.has("down") else 1)
-    return c.ChangeSheet(c.SheetLines({stat: in_range(sheet.stats.get(stat, 0) + change, "A stat", -3, 3)}))
+    return c.ChangeSheet(c.SheetLines({stat: in_range(sheet.stats.get(stat, 0) + change, "A stat", LOWEST, HIGHEST)}))
 
 
 def _set_a_number(found: Found) -> c.ChangeSheet | None:
@@ -86,9 +86,9 @@ def _set_a_number(found: Found) -> c.ChangeSheet | None:
     if is_a_sum or found.get("counter") in found.vocabulary.game.pools:
         return None
     if stat := found.get("stat"):
-        return c.ChangeSheet(c.SheetLines({stat: in_range(value, "A stat", -3, 3)}))
+        return c.ChangeSheet(c.SheetLines({stat: in_range(value, "A stat", LOWEST, HIGHEST)}))
     if other := found.get("pc"):
-        return c.ChangeSheet(c.SheetLines(hx={other: in_range(value, "Hx", -3, 3)}))
+        return c.ChangeSheet(c.SheetLines(hx={other: in_range(value, "Hx", LOWEST, HIGHEST)}))
     if found.has("left"):
         return c.ChangeSheet(c.SheetLines(harm_left=in_range(value, "Harm")))
     if found.has("armor"):
@@ -98,7 +98,7 @@ def _set_a_number(found: Found) -> c.ChangeSheet | None:
 
 def _set_hx(found: Found) -> c.ChangeSheet | None:
     pairs = dict(zip(found.all("pc"), found.all("signed"), strict=True))
-    return c.ChangeSheet(c.SheetLines(hx=pairs)) if all(abs(each) <= 3 for each in pairs.values()) else None
+    return c.ChangeSheet(c.SheetLines(hx=pairs)) if all(LOWEST <= each <= HIGHEST for each in pairs.values()) else None
 
 
 def _may_improve(found: Found) -> c.Improve | None:
@@ -114,7 +114,7 @@ def _rename(found: Found) -> c.Rename:
     command, (first, _, rest) = c.Rename(slots.checked_name(name)), name.partition(" ")
     is_a_thing = found.sheet and any(names.same(first, weapon.name) for weapon in found.sheet.weapons)
     is_another = found.vocabulary.character(first) and not found.vocabulary.is_own(found.vocabulary.character(first))
-    if rest and (is_a_thing or is_another) and not found.vocabulary.confirmed:
+    if (is_a_thing or (rest and is_another)) and not found.vocabulary.confirmed:
         raise Refusal(f"That would give your own character the name “{name}”.", command)
     return command
 

@@ -59,7 +59,7 @@ def new_counter(words: Words, at: int) -> Iterator[Hit]:
 
 def mark(found: Found) -> list[c.Command] | None:
     amount = found.number("amount", "A count", -LARGEST_COUNT, LARGEST_COUNT, default=1)
-    if not amount or (found.has("lose") and amount < 0) or "=" in found.words.tokens:
+    if not amount or (found.has("lose") and amount < 0):
         return None
     command = c.Mark(found.get("counter"), -amount if found.has("lose") else amount)
     return [replace(command, who=name) for name in people.listed(found)] or [command]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forum_bridge.commands import people, slots
+from forum_bridge.commands import people
 from forum_bridge.commands.play import moves
 from forum_bridge.commands.play.move_names import MoveName
 from forum_bridge.commands.rows import MC, Control, Found, NoReading, Row, Table, in_range
@@ -48,10 +48,6 @@ def _adjust_each(found: Found) -> c.Adjust | None:
     if not (entry and entry.is_conflict):
         return None
     return c.Adjust(entry.number, tuple((side.character, found.number("suffers", "Harm")) for side in entry.sides))
-
-
-def _reject(found: Found) -> c.Reject:
-    return c.Reject(found.get("which"), slots.checked_speech(found.get("rest", "")))
 
 
 def _redo(found: Found) -> c.Redo:
@@ -129,9 +125,9 @@ TABLE = Table(
             _adjust,
             guess=True,
         ),
-        Row("(reject|rejected|deny|veto) [<which>] [: {rest}]", _reject),
-        Row("(throw|toss) (<which>|[that|this] (conflict|result)) out|(throw|toss) out <which>", _reject),
-        Row("(throw|toss|scrap|cancel) [that] [<which>|conflict] [out]", _reject, guess=True),
+        Row("(reject|rejected|deny|veto) [<which>] [: {rest:reason}]", c.Reject()),
+        Row("(throw|toss) (<which>|[that|this] (conflict|result)) out|(throw|toss) out <which>", c.Reject()),
+        Row("(throw|toss|scrap|cancel) [that] [<which>|conflict] [out]", c.Reject(), guess=True),
         Row("(redo|rework) <which> [: [as {name:maker}] <called>]", _redo),
         Row("enemy [[for|of|in] <which>] [be|was|vs] {name}", c.NameEnemy(None, "")),
         Row("redo <which> <enemy> [instead]", lambda found: c.NameEnemy(found.get("which"), found.get("enemy"))),

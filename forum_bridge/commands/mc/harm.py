@@ -68,7 +68,7 @@ def _reason(found: Found) -> str:
         return ""
     first, _, name = reason.partition(" ")
     is_aimed = first.lower() in ("for", "vs", "against", "on", "to") and found.vocabulary.character(name)
-    if is_aimed and not (words.loose or words.vocabulary.confirmed):
+    if is_aimed and not words.may_guess:
         raise NoReading
     return slots.checked_reason(reason, words)
 
@@ -133,6 +133,7 @@ TABLE = Table(
         Row("{known:source} <strikes> <knowns> <how>*", _harm, guess=True),
         Row("[give] <knowns> <harm> <how>*", _harm, guess=True),
         Row("(take|took|suffer|mark|lose) {amount} harm [<ap>|after armor] [{bracketed}]", _take_harm, who=ANYONE),
+        Row("(get|got) [hit|shot|stabbed|hurt] [for] {amount} harm", _take_harm, who=ANYONE, guess=True),
         Row("(take|get|gain) {signed} (forward|fwd) [{bracketed}]", _take_forward, who=ANYONE),
         Row("(heal|restore|patch up) <names> ([for|by] <healing>|[back] (to full|fully) =full)", _heal, who=ANYONE),
         Row("heal {pc:listed} [back] to {amount:hour} (: 00|o clock)", _heal_to_clock_hour, who=ANYONE, guess=True),

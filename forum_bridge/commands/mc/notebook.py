@@ -57,7 +57,7 @@ def _may_be_an_instruction(found: Found) -> bool:
     known = [hit.end for hit in known_clock(words, title.start)]
     if found.has("segments") or title.end in known:
         return False
-    return bool(known) or (title.end == title.start + 1 and words.tokens[title.start] in words.known_words)
+    return bool(known) or words.known_words.issuperset(words.tokens[title.start : title.end])
 
 
 def _tick(found: Found) -> c.Tick:

@@ -17,8 +17,8 @@ def _answer(found: Found) -> c.Answer | None:
     is_one_word = len(found.words.tokens[: found.captures[-1].end]) == 1
     if not found.has("pick") and not (fitting and (picks.is_plain(found) or not picked or is_one_word)):
         return None
-    if found.words.loose and not (found.has("pick", "numbered") or picked):
-        return None  # a number in ordinary talk is too little reason to suggest a pick
+    if (found.words.loose or found.has("by_name")) and not (found.has("pick", "numbered") or picked):
+        return None  # a number in ordinary talk, or in the MC's "Keeler 2", is too little sign of a pick
     if not fitting and (found.has("except") or (picked and found.has("then"))):
         return None  # in "pick terrible harm, then end", "end" is the ending, and not a pick
     # Where a number could be for either of two questions, the rules ask which.
@@ -78,7 +78,7 @@ TABLE = Table(
     rows=(
         Row("[x] [{entry}] [<pick> {entry}] <picks> [{entry}] [<afterwards>]", _answer, untagged=True),
         Row("[<pick>] [{entry}] then {ending:then}", c.Answer(())),
-        Row("{known:as} [will] <picks>", _answer, who=MC),
+        Row("{known:as} =by_name [will] <picks>", _answer, who=MC),
         Row(
             "(yield|surrender|concede|give up|give in) [{entry}|{amount:entry}] [(to|vs|against) {name:enemy}]",
             c.Yield(),

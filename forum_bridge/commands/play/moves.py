@@ -139,11 +139,13 @@ def _targets(found: Found, named: MoveName | None) -> tuple[str | None, str | No
     ends = found.all("move_end")
     if (prize and not has_prize) or any(move.name not in each for each in ends) or (named.needs_end and not ends):
         raise NoReading
-    for capture in found.captures:
+    for capture in found.captured("object", "linked"):
+        if _may_be_no_name(found, capture):
+            raise NoReading
         if capture.name == "object":
             _check_object(found, named, capture, has_prize)
             (enemies if move.ally == "none" else allies).append(capture.value)
-        elif capture.name == "linked":
+        else:
             (allies if _links_an_ally(found, move, capture, has_prize) else enemies).append(capture.value)
     for name in found.all("mentioned"):
         if move.ally == "none" and not move_names.is_aimed(move):
@@ -162,6 +164,19 @@ def _targets(found: Found, named: MoveName | None) -> tuple[str | None, str | No
     if any(owned) and not found.has("last_roll"):  # only in "help Keeler's last roll"
         raise NoReading
     return enemy and slots.checked_name(enemy), ally, prize
+
+
+def _may_be_no_name(found: Found, capture: Capture) -> bool:
+    """Whether a new name, with no "vs" or "on" before it, may be ordinary words in Title Case.
+
+    "Seduce Attempt" and "Go Aggro at Close Range" name nobody, but "Seduce Rolf" and "go aggro at Rolf" do.
+    """
+    words = found.words
+    if words.may_guess or words.token(capture.start - 1) == "on" or found.vocabulary.character(capture.value):
+        return False
+    moves = (words.typed(each.start, each.end).split() for each in found.captured("move"))
+    is_title_case = any(len(move) > 1 and move[-1].istitle() for move in moves)
+    return is_title_case or words.known_words.issuperset(words.tokens[capture.start : capture.end])
 
 
 def _hinders(move: Move) -> bool:

@@ -7,7 +7,7 @@ from forum_bridge.commands.people import SMALL_WORDS
 from forum_bridge.commands.rows import Found, NoReading, Words
 from forum_bridge.commands.sheets import npcs
 from forum_bridge.commands.sheets import words as sheet_words
-from forum_bridge.commands.slots import checked_name, starts_free_text
+from forum_bridge.commands.slots import checked_name, may_be_no_thing, starts_free_text
 from forum_bridge.commands.wordings import Wordings, words_in
 from forum_bridge.grammar import Hit
 from forum_bridge.grammar.tokens import BREAKS
@@ -63,7 +63,7 @@ def gear(words: Words, at: int) -> Iterator[Hit]:
         end = at
         while words.token(end) not in BREAKS | SMALL_WORDS | {""} and words.token(end + 1) != "harm":
             end += 1
-        if at < end <= at + _MOST_TOKENS:
+        if at < end <= at + _MOST_TOKENS and not may_be_no_thing(words.typed(at, end), words):
             yield Hit(end, words.typed(at, end), free=True)
 
 

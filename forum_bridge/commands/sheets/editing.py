@@ -14,6 +14,7 @@ from forum_bridge.rules.characters import gear
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.state import HIGHEST, LOWEST
 
 _LINE_END = frozenset(",\n")  # in a tag, a line break becomes a comma
 _AFTER_A_LIST = ("then", "to", "for", "on", "thanks", "thank", "please")
@@ -57,7 +58,7 @@ def hx_by_line(words: Words, at: int) -> Iterator[Hit]:
         numbers = [token for token in words.tokens[start : words.next_of(_LINE_END, start)] if slots.is_signed(token)]
         if numbers and len(numbers[-1]) == 2 and (pc := next(people.pc(words, start), None)):
             hx[pc.value] = int(numbers[-1])
-    if hx and all(abs(value) <= 3 for value in hx.values()):
+    if hx and all(LOWEST <= value <= HIGHEST for value in hx.values()):
         yield Hit(len(words), hx)
 
 
@@ -77,12 +78,27 @@ def _sheet(found: Found, lead: str = "") -> c.ChangeSheet | None:
     if strangers and not vocabulary.confirmed:
         slips = [c.corrected(command, name, pc) for name in strangers if (pc := names.near(name, others))]
         raise Refusal(listing.about_strangers(strangers), *slips, command)
-    if listed.assumed and not vocabulary.confirmed:
-        rest = tuple(thing for thing in command.lines.gear if thing.name not in listed.assumed)
-        without = replace(command, lines=replace(command.lines, gear=rest))
-        assumed = names.listed(f"“{piece[:60]}”" for piece in listed.assumed[:3])
-        raise Refusal(f"Shall I add {assumed} as gear?", command, without)
+    doubted = list(dict.fromkeys((*listed.assumed, *_doubtful_names(listed.lines, found))))
+    if doubted and not vocabulary.confirmed:
+        raise Refusal(f"Shall I add {_in_quotes(doubted)} as gear?", command, _without_things(command, doubted))
     return command
+
+
+def _doubtful_names(lines: c.SheetLines, found: Found) -> list[str]:
+    things = (*lines.weapons, *lines.gear)
+    return [thing.name for thing in things if slots.may_be_no_thing(thing.name, found.words)]
+
+
+def _without_things(command: c.ChangeSheet, unwanted: list[str]) -> c.ChangeSheet | None:
+    """The same change without these weapons and gear. None if nothing would be left of it."""
+    weapons = tuple(thing for thing in command.lines.weapons if thing.name not in unwanted)
+    other_gear = tuple(thing for thing in command.lines.gear if thing.name not in unwanted)
+    lines = replace(command.lines, weapons=weapons, gear=other_gear)
+    return None if lines == c.SheetLines() else replace(command, lines=lines)
+
+
+def _in_quotes(pieces: list[str]) -> str:
+    return names.listed(f"“{piece[:60]}”" for piece in pieces[:3])
 
 
 def _unread(text: str, listed: listing.Listed, who: str | None, found: Found) -> Refusal:
@@ -97,8 +113,8 @@ def _unread(text: str, listed: listing.Listed, who: str | None, found: Found) ->
         tries.append(f"add {text}")
     mended = [lines for each in tries if (lines := listing.whole(each, vocabulary))]
     readings = [c.ChangeSheet(lines, who) for lines in (*mended, listed.lines) if lines != c.SheetLines()]
-    unread = names.listed(f"“{piece[:60]}”" for piece in listed.unread[:3])
-    cause = f"I can't read {unread or 'that'}. Items look like this: {stats[0]} +2, 1-armor, shotgun 3-harm, add rope."
+    unread = _in_quotes(listed.unread) or "that"
+    cause = f"I can't read {unread}. Items look like this: {stats[0]} +2, 1-armor, shotgun 3-harm, add rope."
     return Refusal(cause, *readings)
 
 
@@ -118,11 +134,11 @@ def _ask_whether_to_add_or_set(found: Found) -> None:
         mark = c.Mark(counter, found.number("signed", "A count", -999, 999), found.get("owner"))
         raise Refusal(f"Does that change {counter} by so much?", mark)
     if sheet := found.vocabulary.sheet(who := found.get("owner") or found.who):
-        amount, stat, other = found.number("signed", "A stat", -3, 3), found.get("stat"), found.get("pc")
+        amount, stat, other = found.number("signed", "A stat", LOWEST, HIGHEST), found.get("stat"), found.get("pc")
         if other:
             shift, outright = c.ShiftHx(other, amount, who), c.ChangeSheet(c.SheetLines(hx={other: amount}), who)
             raise Refusal("Does that shift the Hx, or set it?", shift, outright)
-        values = [value for value in (sheet.stats.get(stat, 0) + amount, amount) if abs(value) <= 3]
+        values = [value for value in (sheet.stats.get(stat, 0) + amount, amount) if LOWEST <= value <= HIGHEST]
         readings = (c.ChangeSheet(c.SheetLines({stat: value}), who) for value in values)
         raise Refusal(f"Does that change {stat} by so much, or set it?", *readings)
 
@@ -132,6 +148,8 @@ def _gain(found: Found) -> c.ChangeSheet | None:
     who = found.get("pc")
     lines = listing.whole(f"add {found.get('items')}", found.vocabulary)
     if lines is None or found.vocabulary.sheet(who or found.who) is None or not (lines.weapons or lines.gear):
+        return None
+    if _doubtful_names(lines, found):
         return None
     is_rated = lines.weapons or any(thing.armor is not None or thing.plus for thing in lines.gear)
     is_someone = any(found.vocabulary.character(thing.name) for kind in (lines.weapons, lines.gear) for thing in kind)

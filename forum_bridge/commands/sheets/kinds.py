@@ -10,12 +10,12 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import SheetLines
 from forum_bridge.rules.model.moves import BATTLE_MOVES
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import Gear, StandingBonus
+from forum_bridge.rules.model.state import HIGHEST, LOWEST, Gear, StandingBonus
 
 LONGEST_TAGS = 200
 PHRASES = {
     "value": "{signed:value}|[±] {amount:value}",
-    "adding": "[<add>] =implies:add",
+    "adding": "[<add>|also|plus|buy|bought] =implies:add",
     "add": r'(add|("gear"|weapon|equipment|inventory|crap|item|stuff|fashion|armor) \:) =says_add',
     "bond": "{other} [be|to|at] [hx] <value>|everyone [else] =everyone <value>",
 }
@@ -30,7 +30,7 @@ def _name(found: Found) -> str:
 def _stat(found: Found) -> SheetLines:
     stat = found.get("stat")
     highlights = (stat,) if found.has("highlighted") else None
-    return SheetLines({stat: found.number("value", "A stat", -3, 3)}, highlights=highlights)
+    return SheetLines({stat: found.number("value", "A stat", LOWEST, HIGHEST)}, highlights=highlights)
 
 
 def _weapon(found: Found) -> SheetLines:
@@ -79,7 +79,7 @@ def _counter(found: Found) -> SheetLines:
 def _hx(found: Found) -> SheetLines:
     """A name that is not a PC's arrives in double quotes. Hx with "everyone else" is stored under the name ""."""
     other = "" if found.has("everyone") else slots.checked_name(found.get("other"))
-    return SheetLines(hx={other: in_range(found.get("value"), "Hx", -3, 3)})
+    return SheetLines(hx={other: in_range(found.get("value"), "Hx", LOWEST, HIGHEST)})
 
 
 def _drop(found: Found) -> SheetLines:

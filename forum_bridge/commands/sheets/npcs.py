@@ -20,6 +20,7 @@ _AFTER_A_NAME = (
     | sheet_words.VERBS
     | {*SIZES, "harm", "armor", "ap", "picks", "fights", "has", "have", "are", "s"}
 )
+_LEAD_TO_A_RATING = ("wears", "wearing", "has", "deals", "does", "inflicts")
 # The fields of a hosted page's form for an NPC's numbers, in the notation of `Control`.
 NPC_NUMBERS = (
     "<Weapon: {1..6}-harm|{1..6}-harm ap|0-harm|s-harm>, <Armor: {0..3}-armor>"
@@ -70,17 +71,26 @@ def _npc(found: Found) -> c.WriteNpc:
     if found.has("gang") and given.size is None:
         sized = (c.WriteNpc(name, replace(given, size=size)) for size in range(1, len(SIZES)))
         raise Refusal("How big is the gang?", *sized)
-    _check_no_wound(found, name, given)
+    _check_dropped_words(found, name, given)
     return c.WriteNpc(name, given)
 
 
-def _check_no_wound(found: Found, name: str, given: c.Numbers) -> None:
-    """Ask whether "npc Dremmer eats 2 harm" means a wound. As it stands, it reads as a 2-harm weapon called "eats"."""
-    has_dropped_words = found.has("thing", "adjoining_thing")
+def _check_dropped_words(found: Found, name: str, given: c.Numbers) -> None:
+    """An NPC's weapon and armor keep no names, so ask if the words that were read as such a name may mean more.
+
+    "npc Dremmer eats 2 harm" may be a wound, "ignores 1 armor" is not the NPC's own armor, and "npc Rolf, Tum: 2-harm"
+    may be two NPCs.
+    """
+    words, dropped = found.words, found.captured("thing", "adjoining_thing")
     has_both_ratings = given.weapon and given.armor is not None
-    if has_dropped_words and not has_both_ratings and found.vocabulary.character(name) in found.vocabulary.npcs:
+    if dropped and not has_both_ratings and found.vocabulary.character(name) in found.vocabulary.npcs:
         wound = [c.Harm((name,), given.weapon)] if given.weapon else []
         raise Refusal(f"Does that change {name}'s numbers?", c.WriteNpc(name, given), *wound)
+    for thing in dropped:
+        is_before_the_colon = words.token(thing.end) == ":" and ":" not in words.tokens[: thing.start]
+        is_odd = slots.may_be_no_thing(thing.value, words) and thing.value.lower() not in _LEAD_TO_A_RATING
+        if is_odd or (is_before_the_colon and thing.value.istitle()):
+            raise Refusal(f"I would leave out “{thing.value}”, and keep only the numbers.", c.WriteNpc(name, given))
 
 
 def _default_npc(found: Found) -> c.Set | None:

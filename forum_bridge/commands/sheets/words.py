@@ -21,7 +21,7 @@ ITEM_WORDS = frozenset(
 # "took 2 harm" and "sold shotgun 3-harm" say what happened, and name no new weapon.
 VERBS = frozenset(
     """take takes took taken suffer suffers suffered heal heals healed lose loses dropped removed sell sold gave
-    spend spent paid get gets got gain gains gained had""".split()  # noqa: SIM905
+    spend spent paid get gets got gain gains gained had delete replace swap trade upgrade broke""".split()  # noqa: SIM905
 )
 _PLAYBOOKS = frozenset(
     """angel battlebabe brainer chopper driver gunlugger hardholder hocus savvyhead skinner faceless quarantine
