@@ -1,9 +1,11 @@
-"""Recalculating a game after an undo. Each cell has a list of steps, and those not undone give its value.
+"""Recalculating a game after an undo.
 
-Marie, at Harm 6, takes 5 and then 4. With the first step withdrawn, the second starts from 6 and leaves 2.
+Every event that changes a cell (see `cells.py`) is recorded as a step, and a cell's value is the result of its steps
+that are not undone. Marie, at Harm 6, takes 5 and then 4. If the first step is undone, the second starts from 6 and
+leaves 2.
 
-The steps are worked out from the log. The store keeps them, so that an undo reads only the cells that it touches, from
-the undone step up to the first later step whose starting value is unchanged.
+The store keeps the steps, so an undo does not replay the log. It reads only the cells that it touches, from the undone
+step up to the first later step whose result is the same as before.
 """
 
 import heapq
@@ -34,12 +36,14 @@ def hx_after(start: int, amount: int) -> tuple[int, bool]:
 
 @dataclass(frozen=True, slots=True)
 class Step(Generic[_Value]):
+    """What one event did to one cell. A "set" replaces the value. Other kinds use `amount`, within `low` and `high`."""
+
     cell: Cell
     kind: Literal["set", "add", "blow", "comeback", "hx", "roll-over"]
     amount: int = 0
     low: int = 0
     high: int | None = None
-    was: _Value | None = None  # of a "set": the old and new values when it first happened
+    was: _Value | None = None  # for a "set", `was` and `now` are the values when it first happened
     now: _Value | None = None
     before: _Value | None = None  # the cell's value after the earlier steps that are not undone
     stands: bool = True  # False once it is undone
@@ -48,17 +52,21 @@ class Step(Generic[_Value]):
 
     @property
     def only_rises(self) -> bool:
-        """Whether the step adds to a tally with no ceiling, or adds 0. Its effect never depends on the starting value,
-        so its `before` is not kept up to date, and an undo skips a long run of such steps.
+        """Whether the step adds 0, or adds to a number that has no maximum, as marking xp does.
+
+        Such a step adds the same amount whatever came before it. So an undo need not visit it, and its `before` is not
+        kept up to date.
         """
         adds = self.kind in ("add", "blow", "roll-over")
         return adds and (self.amount == 0 or (self.amount > 0 and self.high is None))
 
     def after(self, value: Any) -> Any:
+        """The cell's value after this step, if it was `value` before."""
         if not self.stands:
             return value
         if self.kind == "set":
-            return cells.merged(value, self.was, self.now)
+            merge: Any = cells.merged_highlights if self.cell[2:] == ("highlights",) and value else cells.merged
+            return merge(value, self.was, self.now)
         if value is None:
             return None
         if self.kind == "hx":
@@ -72,7 +80,7 @@ class Step(Generic[_Value]):
 
 
 class Past:
-    """What undoing reads from the store. This base class is empty, which is all that a forecast needs."""
+    """What undoing reads from the store, which subclasses this. By itself it is an empty past, as a forecast needs."""
 
     def steps_of(self, owner: e.Handle) -> Iterable[Step[Any]]:
         return ()
@@ -89,13 +97,13 @@ class Past:
 
 
 class Ledger:
-    """The stored steps, overlaid with the unsaved steps that the events followed so far have added or rewritten."""
+    """A game's steps: those in the store, overlaid with those that have been added or rewritten and not yet saved."""
 
     def __init__(self, past: Past, last_entry: int) -> None:
         """Entries after `last_entry` have no stored steps, so the store is not asked for them."""
         self.written: dict[tuple[Cell, int], Step[Any]] = {}
-        self.new_values: dict[Cell, Any] = {}  # what cells should hold, now that earlier steps are rewritten
-        self.dependents: dict[e.Handle, None] = {}  # later entries and changes whose effect has changed as a result
+        self.new_values: dict[Cell, Any] = {}  # recalculated values, which the game does not have yet
+        self.dependents: dict[e.Handle, None] = {}  # later entries and changes whose effect the recalculation changed
         self._past, self._last_entry = past, last_entry
         self._loaded: dict[e.Handle, list[Step[Any]]] = {}
 
@@ -116,9 +124,10 @@ class Ledger:
                     self._add(game, step, owner, seq)
 
     def corrected(self, game: Game, event: e.Event, seq: int) -> e.Event:
-        """Follow a new event, and return it with the total that the cell really has afterwards.
+        """Record a new event's steps, and return the event with the total that its cell really has afterwards.
 
-        A redone blow of 2 says "4 left". If it takes its old place, before a later healing, that becomes "6 left".
+        A redone blow of 2 would say "4 left". But it keeps its old position, so if it was healed since, it says "6
+        left".
         """
         self.follow(game, event, seq)
         fact = event.fact
@@ -152,11 +161,12 @@ class Ledger:
         return sorted(steps.values(), key=lambda step: step.place)
 
     def steps_of_fate(self, owner: e.Handle | None, name: str) -> list[Step[Any]]:
-        """The steps from the fate (comeback, stat change or death) that a PC chose when this entry felled them."""
+        """The steps from what a PC chose when this entry made them untenable: a comeback, a stat change or death."""
         own = [step for step in self.steps_of(owner) if step.stands and step.cell[:2] == ("sheets", name)]
         return [step for step in own if step.kind == "comeback" or step.cell[2:3] in (("stats",), ("status",))]
 
     def withdraw(self, game: Game, steps: Iterable[Step[Any]]) -> None:
+        """Mark these steps as undone, and recalculate their cells into `new_values`."""
         for each in reversed(list(steps)):
             step = self.written.get((each.cell, each.place), each)
             if step.stands:
@@ -169,7 +179,8 @@ class Ledger:
         step = replace(step, owner=owner, place=seq * PLACES_PER_EVENT, before=cells.read(game, step.cell))
         own = self.steps_of(owner) if isinstance(owner, int) and step.kind not in ("set", "comeback") else []
         withdrawn = [each for each in own if not each.stands]
-        # Lowering a tally needs its true value at that place, which is known only where it was lowered before.
+        # A step that lowers a number with no maximum needs the exact value at its place. That is known only where the
+        # entry lowered it before, since `only_rises` steps do not keep theirs.
         can_go_anywhere = step.only_rises or step.high is not None
         alike = (each for each in withdrawn if (each.cell, each.kind) == (step.cell, step.kind))
         if old := next((each for each in alike if can_go_anywhere or not each.only_rises), None):
@@ -196,7 +207,7 @@ class Ledger:
         return iter(heapq.merge(own, stored, key=lambda step: step.place))
 
     def _rewrite(self, game: Game, step: Step[Any], old: Step[Any] | None) -> None:
-        """Put a step in an old one's place, and recalculate the cell's later steps until one ends as it did before."""
+        """Write `step` in place of `old`, and recalculate the cell's later steps until one's result is unchanged."""
         if step.high is not None and (old is None or old.only_rises):
             following = next(self._later_steps(step.cell, step.place), None)
             step = replace(step, before=following.before if following else cells.read(game, step.cell))
@@ -211,7 +222,7 @@ class Ledger:
                 return
             self._write(game, moved, later)
             was, now = later.after(later.before), moved.after(moved.before)
-            if later.stands and later.owner and not _have_same_effect(later, moved):
+            if later.stands and later.owner and _effect_differs(later, moved):
                 self.dependents[later.owner] = None
             if was == now:
                 return
@@ -234,7 +245,7 @@ def _rolls_over(step: Step[Any]) -> bool:
 def _shifted(cell: Cell, value: Any, was: Any, now: Any) -> Any:
     """What a later `value` becomes when an earlier step's result changes from `was` to `now`.
 
-    A tally moves by the difference, since skipped `only_rises` steps may have added to it in between.
+    A counter moves by the difference, since `only_rises` steps, which are skipped, may have added to it in between.
     """
     is_tally = cell[2:3] in ((), ("counters",), ("harm_taken",)) and all(
         type(each) is int for each in (value, was, now)
@@ -242,10 +253,16 @@ def _shifted(cell: Cell, value: Any, was: Any, now: Any) -> Any:
     return value + now - was if is_tally else now
 
 
-def _have_same_effect(old: Step[Any], new: Step[Any]) -> bool:
-    if type(old.before) is int and type(new.before) is int:
-        return bool(old.after(old.before) - old.before == new.after(new.before) - new.before)
-    return bool(old.after(old.before) != new.after(new.before)) and new.after(new.before) is not None
+def _effect_differs(old: Step[Any], new: Step[Any]) -> bool:
+    """Whether a step relied on an earlier one, now that undoing that has changed its starting value.
+
+    For a number, it did if it now adds a different amount. For any other value, it did if the value is gone, or if the
+    result is the same as before: "drop knife" leaves the same gear whether or not "add knife" is undone.
+    """
+    old_result, new_result = old.after(old.before), new.after(new.before)
+    if all(type(each) is int for each in (old.before, new.before, old_result, new_result)):
+        return bool(old_result - old.before != new_result - new.before)
+    return new_result is None or bool(old_result == new_result)
 
 
 def _harm_step(fact: e.Harmed) -> Step[Any]:

@@ -417,3 +417,31 @@ def test_a_ruling_on_a_conflict_that_was_undone_with_a_join_is_refused(command):
     seats.post("dee", "seize vs Keeler", 3, 3)
     seats.mc(f"undo 1\nundo {join}")
     assert seats.pm("mc", command).refused
+
+
+@pytest.mark.parametrize(("first", "later"), [("set remind 24h", "set remind off"), ("mark team +1", "drop pool team")])
+def test_a_number_can_be_undone_after_a_later_change_has_turned_it_off(first, later):
+    seats = Seats()
+    seats.mc(f"pool team 2\n{first}")
+    change = latest(seats)
+    seats.mc(later)
+    before = seats.game
+    seats.mc(f"undo {change}")
+    assert seats.game == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "left"),
+    [
+        (["hard and cool", "hot and weird", "hard and sharp"], {"hard", "sharp"}),
+        (["hard and cool", "hot and cool", "weird and cool"], {"weird", "cool"}),
+        (["hard and cool", "hot and cool", "hot and weird"], {"hard", "weird"}),
+        (["hard and cool", "hot and cool", "none"], set()),
+    ],
+)
+def test_undoing_the_middle_of_three_highlights_leaves_no_more_than_two(changes, left):
+    seats = Seats()
+    for stats in changes:
+        seats.post("ana", f"sheet: highlight {stats}")
+    seats.mc(f"undo c{seats.game.last_change - 1}")
+    assert sorted(seats.game.sheets["Keeler"].highlights) == sorted(left)
