@@ -1,1 +1,1 @@
-"""Events and views, put into words as a neutral document."""
+"""Turns events and views into replies. A reply is a `Document`, which each forum renders in its own markup."""

@@ -50,7 +50,7 @@ def on_commands(topic: str, reader: Reader) -> Document | None:
 
 
 def _suits(example: Example, reader: Reader) -> bool:
-    """A game without threads, harm or highlights is shown no example about them, except to set its rules or join."""
+    """Whether to show an example. Those about threads, harm or highlights are hidden in a game that has none."""
     if example.text.startswith(_ABOUT_THREADS) and not reader.with_forum:
         return False
     game = reader.rulebook.game
@@ -74,6 +74,7 @@ def _copy(example: Example, reader: Reader) -> Copy:
 
 
 def _in_this_game(text: str, reader: Reader) -> str:
+    """An example's text with this game's own characters, stats, moves and name for experience."""
     rulebook, pcs = reader.rulebook, [sheet.name for sheet in reader.view.sheets.values() if sheet.in_play]
     words = {name: spell(pcs[at % len(pcs)]) for at, name in enumerate(_PCS) if pcs and name not in pcs}
     words |= {

@@ -1,4 +1,4 @@
-"""One audience's events, as one document: a section for each entry, which ends with the next step."""
+"""Builds one audience's reply from its events. Each entry gets a section, which ends with what to do next."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -79,6 +79,7 @@ def _sections(events: Sequence[Event]) -> list[tuple[int | None, list[e.Fact]]]:
 
 
 def _next_steps(facts: Sequence[e.Fact], reader: Reader) -> Document:
+    """The prompts for the questions that these facts opened or gave a reminder of, if they are still open."""
     asked = {fact.question.id: fact for fact in facts if isinstance(fact, e.Asked | e.Reminded)}
     if not asked:
         return []
@@ -89,13 +90,14 @@ def _next_steps(facts: Sequence[e.Fact], reader: Reader) -> Document:
 
 
 def _without_id(fact: e.Fact) -> e.Fact:
-    """Equal effects that are given together then compare equal, and are told once, with their count."""
+    """The fact with any effect's id removed, so that identical effects are grouped into one line with a count."""
     return replace(fact, effect=replace(fact.effect, id=0)) if isinstance(fact, e.EffectGiven) else fact
 
 
 def tell(facts: Sequence[e.Fact], reader: Reader) -> Document:
+    """The lines for the facts of one entry or change, without a heading or next steps."""
     lines: Document = []
-    dice: dict[str, int] = {}  # the line that shows each character's roll
+    dice: dict[str, int] = {}  # the index of the line that shows each character's roll
     for fact, run in groupby(worth_telling(facts), _without_id):
         if isinstance(fact, e.Rolled):
             dice[fact.character] = len(lines)
@@ -108,7 +110,7 @@ def tell(facts: Sequence[e.Fact], reader: Reader) -> Document:
             count, held = len(list(run)), fact.effect.on == "hold"
             lines += effects.hold(fact.effect, fact.held + count, reader) if held else effects.given(fact.effect, count)
         elif isinstance(fact, e.HxShifted) and fact.cause == "session" and lines:
-            lines[-1].append(f" {changes.hx_shifted(fact)}")  # after the answer that moved it
+            lines[-1].append(f" {changes.hx_shifted(fact)}")  # on the line of the session answer that moved the Hx
         elif isinstance(fact, Aim):
             lines.append(conflicts.aim_with_choice(fact, reader))
         elif isinstance(fact, Remark):

@@ -1,4 +1,4 @@
-"""`help` and `moves`, made from the rulebook."""
+"""The replies to `help` and `moves`, built from the game's rulebook."""
 
 from dataclasses import replace
 
@@ -38,7 +38,7 @@ def band_label(move: Move, band: str) -> str:
 
 
 def band_summary(band: Band, hostile: bool = False) -> str:
-    """In a `hostile` move, such as interfere, the character in the ally's place is its target."""
+    """A band's effects, in sentences. For a `hostile` move, such as interfere, the ally is called the target."""
     if band.npc:
         against_a_pc = band_summary(replace(band, npc=None), hostile)
         return f"Against a PC: {against_a_pc} Otherwise: {band_summary(band.npc, hostile)}"
@@ -64,7 +64,7 @@ def band_summary(band: Band, hostile: bool = False) -> str:
 
 
 def listed_options(move: Move) -> list[tuple[str, str]]:
-    """Each of a move's options or questions, with what explains it."""
+    """Each of a move's options or questions, with its description. The table page's template calls this."""
     return [(option.name, explained(option)) for option in move.options or move.questions]
 
 

@@ -1,4 +1,4 @@
-"""Who a reply is for, and so what it may show."""
+"""Who a reply is for, which decides what it may show."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,10 +19,10 @@ class Reader:
     look: Callable[[], View]  # most replies need no view, so it is made on demand
     rulebook: Rulebook
     account: str | None = None  # None for the thread, or any place that others may read
-    game: str | None = None  # set where a line to copy must name its game
+    game: str | None = None  # the game's name, if lines to copy must start with "in GAME:"
     prompts: bool = True  # whether to give lines to copy. A log or an archive has none
-    site: str | None = None  # PUBLIC_URL
-    asker: str | None = None  # who began the conversation. Others may have been invited, so it gets no secrets
+    site: str | None = None  # the PUBLIC_URL setting
+    asker: str | None = None  # the account that began this conversation. Others may read it, so it gets no secrets
     author: str = ""  # the account whose command is answered, wherever the reply goes
     with_forum: bool = True  # False on a hosted page, which has no tags, threads or private messages
 
@@ -40,17 +40,19 @@ class Reader:
         return self.account or self.asker
 
     def copy(self, command: Command | str) -> Copy:
+        """A command shown as a line for the reader to copy."""
         text = command if isinstance(command, str) else write(command)
         return Copy(f"in {spell(self.game)}: {text}" if self.game else text)
 
     def either(self, commands: tuple[Command, ...]) -> Line:
+        """Several lines to copy, joined by "or"."""
         return joined([self.copy(command) for command in commands], " or ", " or ")
 
     def who(self, accounts: Sequence[str]) -> str:
         return "you" if self.you in accounts else self.view.who(accounts)
 
     def mentions(self, accounts: Sequence[str], you: str = "you") -> Line:
-        """Like `who`, but it pings them."""
+        """Like `who`, but as mentions, which notify those people."""
         if self.you in accounts:
             return [you]
         return joined([Mention(account, self.view.accounts[account]) for account in accounts], last=" or ")

@@ -65,7 +65,7 @@ _CHOSE = {
     "watch": "Picked for this watch: {options}.",
 }
 _LEAVES = {"yielded": "yields", "yielded by mc": "yields (the MC's call)", "out of play": "is out of the game"}
-# A setting's sentence, unless its value has one in the next table.
+# The sentence that confirms each setting. `_SETTING_VALUES` overrides it for particular values.
 _SETTINGS = {
     "approval": "Conflicts and harm between PCs wait for your approval, and nothing else does.",
     "remind": "Reminders go out after {value} hours.",

@@ -1,4 +1,4 @@
-"""A sheet's and an NPC's numbers."""
+"""The parts of a PC's sheet, and an NPC's numbers, as text."""
 
 from forum_bridge.commands.writing import rating
 from forum_bridge.rules.model.names import listed, signed
@@ -20,7 +20,7 @@ def npc_line(npc: Npc) -> str:
 
 
 def value(amount: int) -> str:
-    """A stat or an Hx: zero has no sign."""
+    """A stat or an Hx as text, like "+1". Zero has no sign."""
     return signed(amount) if amount else "0"
 
 
@@ -88,7 +88,7 @@ def counters(sheet: Sheet, rules: GameRules) -> list[str]:
 
 
 def due(sheet: Sheet, rulebook: Rulebook) -> list[str]:
-    """A note that an improvement is due, or none."""
+    """A list with the note that an improvement is due, or an empty list."""
     return ["improvement due"] if sheet.in_play and sheet.counters.get(XP, 0) >= rulebook.game.improve_at else []
 
 

@@ -1,4 +1,4 @@
-"""The table as it stands: a new game or sheet, `status`, and the MC's `queue` and `history`."""
+"""Replies that show the state of the game: a new thread or sheet, `status`, and the MC's `queue` and `history`."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""The way into the rules: (state, command, dice) → events."""
+"""The entry point of the rules: it takes a game and a command, and gives the new game and the events."""
 
 from collections.abc import Callable
 from typing import Any
@@ -55,7 +55,8 @@ def decide(game: Game, context: Context, command: c.Command) -> tuple[Game, list
         if account not in turn.game.mcs:  # by "remove mc", or by undoing "add mc"
             joining.note_shown(turn, account)
     _settle(turn)
-    for name in recalculation.apply(turn) if turn.ledger.new_values else ():  # totals that a redo has changed
+    # A redo can leave recalculated totals to apply.
+    for name in recalculation.apply(turn) if turn.ledger.new_values else ():
         untenable.settle(turn, name)
     return turn.game, turn.events
 
@@ -68,7 +69,7 @@ def happen(game: Game, context: Context, step: Callable[[Turn], None]) -> tuple[
 
 
 def _settle(turn: Turn) -> None:
-    """Advance or close every open move. A command can affect others than its own, as by giving an NPC's numbers."""
+    """Advance or close every open move, since a command can unblock other entries, as by giving an NPC's numbers."""
     if turn.game.session.stage == "ending" and not turn.questions(turn.game.session.entry):
         sessions.give_results(turn)
     seen = None
@@ -91,7 +92,7 @@ def _settle(turn: Turn) -> None:
 
 
 def _enemy_now_a_pc(game: Game, entry: Entry) -> str | None:
-    """A fight with a stranger can turn into a conflict: "seize vs Rook" waits for numbers, and then Rook joins."""
+    """The PC whom an open move turns out to be against: "seize vs Rook" waits for numbers, and then Rook joins."""
     side = entry.sides[0]
     if entry.is_conflict or entry.outcome or not (side.move.flow and side.roll) or side.enemy in game.npcs:
         return None

@@ -17,6 +17,6 @@ def die(seed: bytes, entry: int, place: int, sides: int) -> int:
 
 
 def digest(rolls: Iterable[tuple[int, int, int, Sequence[int]]]) -> str:
-    """One hash for all of a seed's rolls, each as (entry, place, sides, dice), in the order of drawing."""
+    """One hash of all the rolls made with a seed. Each is (entry, place, sides, dice), in the order they were drawn."""
     lines = (f"{entry}:{place}:{sides}:{','.join(map(str, dice))}\n" for entry, place, sides, dice in rolls)
     return hashlib.sha256("".join(lines).encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""What a command would bring: the real rules, run on the thread's view of a game with chosen dice."""
+"""Predicting a command's result for the web page, by running the real rules on the public view with chosen dice."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -21,8 +21,8 @@ THROWS: tuple[Throw, ...] = tuple(product(range(1, 7), range(1, 7)))
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    game: Game  # as the command leaves it
-    events: tuple[Event, ...]  # only those of the command's own entry, though it may unblock others
+    game: Game  # the game after the command
+    events: tuple[Event, ...]  # only the events of the command's own entry, though it may unblock others
 
     @property
     def rolled(self) -> e.Rolled | None:
@@ -40,11 +40,11 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class StandIn:
-    """A world for trying a command: it draws no real dice or seeds. Without `real`, it has no log or forum."""
+    """A `World` for trying a command, with fixed dice and no new seeds. It reads the log and the forum from `real`."""
 
     real: World | None = None
     throw: Throw = THROWS[0]
-    tried: list[Event] = field(default_factory=list)  # of commands that were tried before this one, and are in no log
+    tried: list[Event] = field(default_factory=list)  # events of earlier tried commands, which are in no log
 
     def die(self, seed_hash: str, entry: int, place: int, sides: int) -> int:
         return min(sides, self.throw[place % len(self.throw)])
@@ -73,9 +73,9 @@ class StandIn:
 
 
 def narrowed(public: View, account: str) -> View:
-    """The thread's view, cut down for forecasting one member's commands.
+    """The public view, simplified for forecasting one account's commands.
 
-    Others' open moves are not advanced, to save time. Nothing needs approval, so that a move is worked to its end.
+    Other people's open moves are frozen, to save time. Approval is turned off, so that a move runs to its end.
     """
     own = {sheet.name for sheet in public.characters_of(account)}
     numbers = {question.entry for question in public.questions.values() if question.character in own}
@@ -90,7 +90,7 @@ def narrowed(public: View, account: str) -> View:
 
 
 def rehearse(game: Game, rulebook: Rulebook, author: Person, command: Command, throw: Throw = THROWS[0]) -> Result:
-    """The command as a post in the thread, with these dice. Raises Refusal."""
+    """Run the command as if it were posted in the thread and rolled `throw`. Raises Refusal."""
     context = Context(
         author, "thread", game.current_thread, url="", at=0, rulebook=rulebook, world=StandIn(throw=throw)
     )
@@ -106,7 +106,7 @@ def throws_by_band(move: Move, bonus: int, edge: Edge | None = None) -> dict[str
 
 
 def unshown(game: Game, blow: Blow) -> list[str]:
-    """The numbers in a rehearsed blow that the thread has not seen, like "Rook's armor". `game` is from before it."""
+    """The numbers in a rehearsed blow that the thread has not seen, like "Rook's armor", in the game before it."""
     source, target = _known(game, blow.source), _known(game, blow.target)
     missing = []
     if source and source.weapon is None:
@@ -121,7 +121,7 @@ def unshown(game: Game, blow: Blow) -> list[str]:
 
 
 def _known(game: Game, name: str | None) -> Known | None:
-    """None for a PC, whose numbers are all on show."""
+    """What the thread knows of an NPC's numbers. None for a PC, whose numbers are all public."""
     if name is None or name in game.sheets:
         return None
     return game.npcs[name].known if name in game.npcs else Known()

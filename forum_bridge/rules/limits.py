@@ -1,23 +1,23 @@
-"""How much a game may hold. Each member also has limits of their own, so that nobody can use up the game's.
+"""How much a game may hold. Each member has lower limits too, so that no one member can fill the game.
 
-Only additions are refused, so a stored game that is already past a limit plays on.
+Only additions are refused, so a stored game that is already past a limit can still be played.
 """
 
 from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET, Refusal
 from forum_bridge.rules.model.state import EVERYONE, Game, Sheet
 from forum_bridge.rules.turn import Turn
 
-PASTED_MOVES = 200  # everyone's, and those of characters in play
-PASTED_MOVES_EACH = 40  # for a member's characters, unless the MC pastes them
+PASTED_MOVES = 200  # in a game, not counting those of dead or retired characters
+PASTED_MOVES_EACH = 40  # for one member's characters, unless the MC pastes them
 CHARACTERS = 50  # in play
-CHARACTERS_EACH = 10  # in play, for a member
-CHARACTERS_EVER = 50  # for a member, counting the dead and the retired
+CHARACTERS_EACH = 10  # in play at once, for one member
+CHARACTERS_EVER = 50  # for one member, counting the dead and the retired
 OPEN_MOVES_EACH = 15
-EFFECTS_EACH = 60  # left by one member's moves, or given to one character by the MC
-FORMER_NAMES = 10  # of one character
-NOTES = 20_000  # characters of text on one sheet, and of a whole sheet that is pasted
-SHARED = 30  # of each of conditions and pools
-NPCS = 500  # that are not out
+EFFECTS_EACH = 60  # created by one member's moves, or given to one character by the MC
+FORMER_NAMES = 10  # for one character
+NOTES = 20_000  # the length of all the text on one sheet, and of a pasted sheet
+SHARED = 30  # the most conditions in a game, and the most pools
+NPCS = 500  # not counting those who are out
 DEFAULT_NPCS = 150  # once this many NPCs are in play, a new enemy gets no default numbers, and the MC is asked
 
 

@@ -1,4 +1,4 @@
-"""Private reminders for whoever is being waited on, and later for the MC. Nothing times out."""
+"""Private reminders for whoever the game is waiting for, and later for the MC. Questions never time out."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from forum_bridge.rules.turn import Turn
 from forum_bridge.rules.view import view
 
 _FAR_AHEAD = 2 * 3600  # seconds. A question dated further ahead than this has its date reset to now
-NUDGE_HOURS = 12  # between two nudges of one person
+NUDGE_HOURS = 12  # the least time between two nudges of one person
 
 
 def _due(game: Game, question: Question) -> float | None:
@@ -47,7 +47,7 @@ def remind(turn: Turn) -> None:
 
 
 def nudge(turn: Turn, command: Nudge) -> None:
-    """The reply and the rate limit depend only on public facts, so neither reveals who has made a sealed pick."""
+    """Send reminders now. The reply and the rate limit use only public facts, so they never show who has picked."""
     game = turn.game
     if turn.author not in game.mcs and not any(sheet.account == turn.author for sheet in game.sheets.values()):
         raise Refusal(f"Only the MC and the players of {game.name} can nudge.")
@@ -71,7 +71,7 @@ def nudge(turn: Turn, command: Nudge) -> None:
 
 
 def _may_be_awaited(game: Game) -> list[str]:
-    """The accounts that the thread sees the game wait for, and all who have a part in a sealed conflict."""
+    """The accounts that the game may be waiting for, as far as the thread knows. All in a sealed conflict count."""
     table = view(game, None)
     accounts = [account for wait in table.waiting for account in wait.accounts]
     accounts += [each for offer in table.offers.values() if offer.kind == "answer" for each in table.addressees(offer)]
@@ -81,6 +81,7 @@ def _may_be_awaited(game: Game) -> list[str]:
 
 
 def _accounts_named(game: Game, typed: str) -> list[str]:
+    """The accounts that a nudge is for. `typed` is a PC's name, an account's name or "mc"."""
     if not names.exact(typed, game.sheets):
         if names.squashed(typed) == "mc":
             return list(game.mcs)

@@ -1,4 +1,4 @@
-"""One command at work: who sent it, and the events that it has caused so far."""
+"""The state of one command while it runs: who sent it, and the events that it has caused so far."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ class Person:
 class ThreadFacts:
     id: str
     url: str
-    may_claim: bool  # the author started it, or is staff
+    may_claim: bool  # whether the command's author started the thread, or is forum staff
     game: str | None  # the name of the game that it belongs to
 
 
@@ -62,23 +62,25 @@ class Context:
     at: float
     rulebook: Rulebook
     world: World
-    queue_on_show: bool = False  # an MC sees the queue without asking, as on the pages of a game with no forum
-    confirmed: bool = False  # the author was asked about this command, and has said yes
+    queue_on_show: bool = False  # True in a game with no forum, where the MC's page always shows the queue
+    confirmed: bool = False  # whether the author was asked about this command, and said yes
     past: Past = _NO_PAST
-    describe: Callable[[Command], str] = repr  # a command as it would be typed
+    describe: Callable[[Command], str] = repr  # turns a command back into text
 
 
 class Turn:
+    """Every rule takes a turn, and emits facts through it. Each is applied at once to the turn's copy of the game."""
+
     def __init__(self, game: Game, context: Context) -> None:
         self.game = game.copy()
         self.context = context
         self.author = context.author.id
         self.events: list[Event] = []
-        self.number: int | None = None
+        self.number: int | None = None  # the entry that new events belong to
         self.change: int | None = None  # the number of the change that is being undone
         self.ledger = Ledger(context.past, game.last_entry)
         self._logged: dict[int, Sequence[Event]] = {}
-        self._untitled: e.Titled | None = None
+        self._pending_title: e.Titled | None = None  # to be emitted before the entry's next event
         self._secret = False
 
     @property
@@ -101,22 +103,23 @@ class Turn:
         return Title(who, what, thread=thread, enemy=enemy, ally=ally, url=url)
 
     def begin(self, title: Title) -> int:
+        """Start a new entry, and return its number."""
         number = self.game.last_entry + 1
         self.enter(number, title)
         return number
 
     def enter(self, number: int, title: Title) -> None:
-        """File the next events, if any come, under this entry."""
-        self.number, self._untitled = number, e.Titled(number, title)
+        """Make the next events, if any come, belong to this entry."""
+        self.number, self._pending_title = number, e.Titled(number, title)
         self._secret = title.secret
 
     def leave(self) -> None:
-        """File the next events under no entry."""
-        self.number, self._untitled, self._secret = None, None, False
+        """Make the next events belong to no entry."""
+        self.number, self._pending_title, self._secret = None, None, False
 
     def emit(self, fact: Fact, audience: Audience) -> None:
-        if self._untitled:
-            titled, self._untitled = self._untitled, None
+        if self._pending_title:
+            titled, self._pending_title = self._pending_title, None
             self.emit(titled, NOBODY)
         if self._secret and audience == PUBLIC:  # this also covers a later undo or adjustment of the secret entry
             audience = Audience("secret", self.game.mcs)
@@ -143,7 +146,7 @@ class Turn:
         self.emit(fact, Audience("private", (self.author,)))
 
     def echo(self, fact: Fact) -> None:
-        """Acknowledge with something that only the author may read."""
+        """Tell the author a secret: in the same conversation if they wrote in private, or else by `confide`."""
         if self.context.where == "private":
             self.acknowledge(fact)
         else:
@@ -153,6 +156,7 @@ class Turn:
         return self.game.last_id + 1
 
     def draw(self, thread: str, place: int, count: int, sides: int) -> tuple[int, ...]:
+        """Roll `count` dice for the current entry. `place` is the position of the first among the entry's dice."""
         assert self.number is not None
         if (known := self.game.threads.get(thread)) is None:
             raise Refusal("That move's thread has left the game, so nothing more can be rolled for it.")
@@ -165,7 +169,7 @@ class Turn:
             self.record(e.Closed(question))
 
     def close_calls(self, character: str) -> None:
-        """Any move answers the MC's call for one. This is filed under the move's entry, so undoing that reopens it."""
+        """Close the MC's call for a move by this character. If the current entry is undone, the call reopens."""
         self.close_questions(lambda question: question.called and question.character == character)
 
     def close_offers(self, which: Callable[[Offer], bool]) -> None:
@@ -198,6 +202,7 @@ class Turn:
             self.record(e.Closed(question))
 
     def ask(self, question: Question) -> None:
+        """Open or update a question. Picks that were added in private are marked `unseen`, and are not posted."""
         again = question.id in self.game.questions
         if not question.id:
             question = replace(question, id=self.new_id(), asked_at=self.context.at)

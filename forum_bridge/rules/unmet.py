@@ -1,4 +1,4 @@
-"""NPCs whom the thread has not met.
+"""Keeping NPCs secret until the thread has met them, that is, has seen their name.
 
 Such an NPC comes into play under the words that were typed for it. After "seize vs Rolf", the MC's "Rolf the Traitor"
 is called Rolf throughout the game, so no reply or page has a name to hide. `Game.secret_names` keeps the whole name.
@@ -23,17 +23,17 @@ def secret_npcs(game: Game) -> list[str]:
 
 
 def called(game: Game, typed: str) -> str | None:
-    """The typed words of an unmet NPC's name, as the MC spells them. The rest of the name is never included."""
-    fit = _fit(game, typed)
-    return fit[1] if fit else None
+    """The start of an unmet NPC's name that `typed` matches, in the MC's spelling: "rolf" gives only "Rolf"."""
+    match = _match(game, typed)
+    return match[1] if match else None
 
 
 def npc_called(game: Game, typed: str) -> Npc | None:
-    fit = _fit(game, typed)
-    return game.npcs[fit[0]] if fit else None
+    match = _match(game, typed)
+    return game.npcs[match[0]] if match else None
 
 
-def _fit(game: Game, typed: str) -> tuple[str, str] | None:
+def _match(game: Game, typed: str) -> tuple[str, str] | None:
     """The one unmet NPC whose name starts with the typed words, as (whole name, matching part).
 
     Later words never match: typing "traitor" must not unmask Moss the traitor.
@@ -47,11 +47,11 @@ def _fit(game: Game, typed: str) -> tuple[str, str] | None:
 
 
 def shortest_name(game: Game, name: str, typed: str) -> str:
-    """What the thread will call an NPC whom the MC has named by any part: "Ro" gives "Rolf", if there is one Rolf.
+    """The name that the thread will see when the MC types part of an unmet NPC's name: "Ro" gives "Rolf".
 
-    The MC is asked before it gets a word that they did not type: "traitor" would give "Rolf the Traitor".
+    If that would reveal words that the MC did not type, they are asked first: "traitor" would give "Rolf the Traitor".
     """
-    parts = [part for part in names.beginnings(name) if _fit(game, part) == (name, part)]
+    parts = [part for part in names.beginnings(name) if _match(game, part) == (name, part)]
     shortest = next((part for part in parts if names.squashed(typed) in names.squashed(part)), name)
     if len(names.words_of(shortest)) > len(names.words_of(typed)):
         cause = f"“{typed}” is part of {name}, whose name the players have not seen. Which name shall I use?"
@@ -72,10 +72,10 @@ def slip_for(game: Game, typed: str) -> str | None:
 
 
 def shorten(turn: Turn, name: str) -> Npc | None:
-    """Find the unmet NPC whose name starts with these words, and shorten its name to them."""
-    if (fit := _fit(turn.game, name)) is None:
+    """Find the unmet NPC whose name starts with the words in `name`, and rename the NPC to just those words."""
+    if (match := _match(turn.game, name)) is None:
         return None
-    whole, part = fit
+    whole, part = match
     if part != whole:
         turn.record(e.NpcShortened(whole, part))
     return turn.game.npcs[part]
@@ -88,7 +88,7 @@ def ruling(turn: Turn, what: str, people: Iterable[str]) -> Title:
 
 
 def meet(turn: Turn, last_entry: int) -> None:
-    """Record the NPCs and strangers that the command named in public. `last_entry` is the latest before it ran."""
+    """Record each name that the command showed to the thread. `last_entry` is the latest entry before it ran."""
     for event in list(turn.events):
         for name in filter(None, _named_in_public(event)):
             if turn.game.figure(name) and not is_unmet(turn.game, name):
@@ -100,10 +100,10 @@ def meet(turn: Turn, last_entry: int) -> None:
             if name not in turn.game.last_named:
                 turn.record(e.StrangerNamed(name))
             if isinstance(event.fact, e.Titled) and event.fact.number > last_entry:
-                _report_slip(turn, event.fact, name)
+                _report_typo(turn, event.fact, name)
 
 
-def _report_slip(turn: Turn, titled: e.Titled, name: str) -> None:
+def _report_typo(turn: Turn, titled: e.Titled, name: str) -> None:
     if (meant := slip_for(turn.game, name)) and not names.same(meant, name):
         slip = e.SlipSuspected(titled.number, name, meant, is_enemy=name == titled.title.enemy)
         if all(event.fact != slip for event in turn.events):
@@ -112,6 +112,7 @@ def _report_slip(turn: Turn, titled: e.Titled, name: str) -> None:
 
 
 def _named_in_public(event: e.Event) -> Iterator[str | None]:
+    """The names in an event that the thread will see, and that may be an NPC's."""
     fact = event.fact
     if isinstance(fact, e.Titled) and not fact.title.secret:
         yield from (fact.title.enemy, fact.title.ally)

@@ -1,4 +1,4 @@
-"""The one gate for secrets: what an audience may know of a game. Replies and pages are made from this alone."""
+"""Removes a game's secrets for one audience. Replies and pages are built only from the `View` that this gives."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from forum_bridge.rules.model.state.game import Game, Session
 from forum_bridge.rules.play import preview
 from forum_bridge.rules.waiting import Waiting, waiting
 
-WITHHELD = Outcome((), {})  # an entry that has an outcome waits for the MC, so the rules leave it alone
+WITHHELD = Outcome((), {})  # stands in for a secret outcome. The rules never advance an entry that has one
 _NO_WEAPON = Weapon("", 0)
 _SEALED_MOVE = Move("a sealed conflict", "none", battle=True, exchange=True, flow="conflict")
 _SEALED_ROLL = Roll((), terms=(), total=0, band=None)
@@ -24,7 +24,8 @@ class View(Game):
     """A game without its secrets. The rules can run on the thread's view, and anyone may be shown the result."""
 
     waiting: tuple[Waiting, ...] = ()
-    conflicts: dict[int, tuple[str, ...]] = field(default_factory=dict)  # who is in each one that is still sealed
+    # The sides of each conflict that is still sealed.
+    conflicts: dict[int, tuple[str, ...]] = field(default_factory=dict)
     # These are empty unless the viewer is an MC.
     so_far: dict[int, tuple[Fact, ...]] = field(default_factory=dict)  # an entry's rolls, picks and held result
     roster: dict[str, Npc] = field(default_factory=dict)  # every NPC, with its real numbers
@@ -37,7 +38,7 @@ class View(Game):
         return self._by_holder.get(names.key(name), [])
 
     def holders_besides(self, listed: Iterable[str]) -> list[str]:
-        """Those who carry an effect, and are not among these."""
+        """The names that carry an effect and are not in `listed`, such as an ally who has no numbers."""
         keys = set(map(names.key, listed))
         return [held[0].holder for key, held in self._by_holder.items() if key not in keys]
 
@@ -50,12 +51,13 @@ class View(Game):
 
 
 def view(game: Game, viewer: str | None, asker: str | None = None) -> View:
-    """What one account may see in private or, with None, what the thread may.
+    """What the account `viewer` may see in private or, if it is None, what the thread may see.
 
-    A new field of `Game`, `Session`, `Entry` or `Npc` is left out until it is added here. Other records are shown
-    whole or nearly so, and `tests/rules/test_view.py` fails when one gains a field.
+    A new field of `Game`, `Session`, `Entry` or `Npc` is left out until it is added here. Other records are shown whole
+    or nearly so, and `tests/rules/test_view.py` fails when one gains a field.
 
-    `asker` is the account that began the conversation being answered. The view then adds only their own unsealed picks.
+    `asker` is given for a reply in a conversation that someone else began, where others may be reading. It adds only
+    that account's own picks for unsealed moves.
     """
     is_mc = viewer in game.mcs
     asked = defaultdict(list)  # by entry
@@ -83,7 +85,9 @@ def view(game: Game, viewer: str | None, asker: str | None = None) -> View:
         sheets=game.sheets,
         npcs={name: _as_known(npc, npc.known) for name, npc in game.npcs.items() if npc.known},
         effects=effects,
-        entries={number: sealed.get(number) or _open(entry, asked[number]) for number, entry in game.entries.items()},
+        entries={
+            number: sealed.get(number) or _unsealed(entry, asked[number]) for number, entry in game.entries.items()
+        },
         questions=questions,
         moves=game.moves,
         last_entry=game.last_entry,
@@ -112,7 +116,7 @@ def _may_see(game: Game, question: Question, viewer: str | None) -> bool:
 
 
 def _as_seen(game: Game, question: Question, viewer: str | None) -> Question:
-    """The question as this viewer may see it. Only its addressees and the MCs see the picks since sent in private."""
+    """The question as this viewer may see it. Only its addressees and the MCs see picks that were sent in private."""
     if not question.unseen or viewer in (*game.addressees(question), *game.mcs):
         return question
     have = tuple(name for name in question.have if name not in question.unseen)
@@ -133,8 +137,8 @@ def _as_known(npc: Npc, known: Known) -> Npc:
     )
 
 
-def _open(entry: Entry, its_questions: list[Question]) -> Entry:
-    """An unsealed move, without its harm that awaits approval, or the picks and endings that came in private."""
+def _unsealed(entry: Entry, its_questions: list[Question]) -> Entry:
+    """An unsealed move, without any harm that awaits approval, or any picks and endings that were sent in private."""
     unseen = {name for question in its_questions for name in question.unseen}
     sides = tuple(_side_as_seen(entry, side, unseen) for side in entry.sides)
     outcome = entry.outcome and WITHHELD
@@ -142,7 +146,7 @@ def _open(entry: Entry, its_questions: list[Question]) -> Entry:
 
 
 def _side_as_seen(entry: Entry, side: Side, unseen: set[str]) -> Side:
-    if entry.is_conflict:  # its reveal did not show the picks that were ranked too low to count
+    if entry.is_conflict:  # the reveal did not show the picks that were ranked too low to count
         return Side(side.character, side.move, side.enemy, roll=side.roll)
     return replace(
         side,
@@ -154,7 +158,8 @@ def _side_as_seen(entry: Entry, side: Side, unseen: set[str]) -> Side:
 def _sealed(entry: Entry) -> Entry:
     """A sealed conflict, reduced to who is in it and whom they named in the thread.
 
-    Even its move can change in secret, and so can whether the first target has rolled, and whom they strike.
+    Everything else is secret: the move, which an answer can change, and whether the side first attacked has rolled, and
+    whom they strike.
     """
     title = entry.title
     sides = tuple(
@@ -172,7 +177,7 @@ def _sealed(entry: Entry) -> Entry:
 
 
 def _may_be_used_by(game: Game, sealed: dict[int, Entry], effect: Effect) -> int | None:
-    """The sealed conflict that might be using a one-use effect. To say whether it really is would give away a roll."""
+    """The sealed conflict that could be using a one-use effect. Saying whether it really is would reveal a roll."""
     if effect.lasts != "once":
         return None
     holder, against = _leader(game, effect.holder), _leader(game, effect.against)

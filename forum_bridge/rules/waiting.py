@@ -14,17 +14,17 @@ from forum_bridge.rules.play import conflict, picks
 class Waiting:
     question: Question
     title: Title | None
-    accounts: tuple[str, ...]  # those who are asked
-    lines: tuple[c.Command, ...]  # what the viewer, or else the first of those, can send
-    roll: Roll | None = None  # the viewer's own, if they are to pick on it
-    enemy: str | None = None  # of a conflict's side
-    aim: Aim | None = None  # of a side that can choose its enemy
+    accounts: tuple[str, ...]  # the accounts that are asked
+    lines: tuple[c.Command, ...]  # commands that would answer it
+    roll: Roll | None = None  # the roll that the picks are for, given only if the viewer is the one asked
+    enemy: str | None = None  # in a conflict, the enemy of the side that is asked
+    aim: Aim | None = None  # given if that side can choose whom to strike
 
 
 def waiting(game: Game, question: Question, of_its_entry: list[Question], viewer: str | None) -> Waiting:
     entry, accounts = game.entries.get(question.entry), game.addressees(question)
-    stands_in = viewer not in accounts and viewer in game.judges(entry)
-    if question.called and stands_in:  # nobody can roll for a player
+    mc_for_player = viewer not in accounts and viewer in game.judges(entry)
+    if question.called and mc_for_player:  # nobody can roll for a player
         return Waiting(question, None, accounts, (c.Reject(question.entry),))
     plays_several = question.kind in ("call", "session") and len(game.characters_of(accounts[0])) > 1
     asked_for_another_too = any(
@@ -34,7 +34,7 @@ def waiting(game: Game, question: Question, of_its_entry: list[Question], viewer
         and question.options
         and (other.sealed, other.kind == "untenable") == (question.sealed, question.kind == "untenable")
     )
-    who = question.character if stands_in or plays_several or asked_for_another_too else None
+    who = question.character if mc_for_player or plays_several or asked_for_another_too else None
     wait = Waiting(question, entry.title if entry else None, accounts, _lines(game, question, who))
     if entry is None or question.kind not in ("picks", "invite") or (side := entry.side(question.character)) is None:
         return wait
@@ -47,7 +47,7 @@ def waiting(game: Game, question: Question, of_its_entry: list[Question], viewer
 
 
 def _lines(game: Game, question: Question, who: str | None) -> tuple[c.Command, ...]:
-    """Example answers, or every answer where there is one to choose. `who` goes after their "as"."""
+    """Commands that answer a question: one example, or every choice if only one is picked. `who` follows "as"."""
     number, options = question.entry, question.options
     left = [option for option in options if option.name not in question.have]
     if number in game.entries and game.entries[number].title.prize:

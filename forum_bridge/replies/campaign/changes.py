@@ -113,7 +113,7 @@ def marked(fact: e.Marked, reader: Reader) -> Document:
 
 def _improvement_due(name: str, reader: Reader) -> Line:
     """The prompt to improve. It is empty if a later command in the same post has spent the xp."""
-    sheet = reader.view.sheets.get(name)
+    sheet = reader.sheet(name)
     if sheet is None or not sheets.due(sheet, reader.rulebook):
         return []
     stat = next((stat for stat, amount in sheet.stats.items() if amount < HIGHEST), None)

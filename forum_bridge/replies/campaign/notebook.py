@@ -50,7 +50,7 @@ def _clock_news(clock: Clock, old: Clock | None) -> str:
 
 
 def shown_clocks(view: View) -> Document:
-    """For `status`, which reads the same to everyone."""
+    """The clocks that `status` lists. Secret ones are left out even for the MC."""
     return [["Clock: ", *clock_line(clock)] for clock in view.clocks.values() if clock.shown]
 
 
@@ -79,6 +79,7 @@ def listed_names(view: View) -> list[str]:
 
 
 def page(view: View, name: str) -> Document:
+    """The MC's notebook entry for one name: the NPC's numbers, if it has any, and the notes."""
     parts = []
     if npc := view.roster.get(name):
         parts = [sheets.npc_line(npc), f"{npc.harm_taken} harm taken"]

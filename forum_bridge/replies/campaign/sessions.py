@@ -19,7 +19,7 @@ _MONEY = "barter"
 def opened(fact: e.SessionOpened, reader: Reader) -> Document:
     game = reader.rulebook.game
     lines: Document = [[Bold(f"Session {fact.number}"), " begins."]]
-    # A game without Hx is taken not to be Apocalypse World, so it pays for lifestyle only if its sheets hold barter.
+    # Paying for lifestyle is an Apocalypse World rule. A game with no Hx gets it only if someone has barter.
     pays = reader.rulebook.rolls_hx or any(_MONEY in each.counters for each in fact.characters)
     counters = (XP, _MONEY) if pays else (XP,)
     for each in fact.characters:

@@ -1,4 +1,4 @@
-"""Whom a side of a conflict strikes, who wins its prize, and what a result would leave."""
+"""Sentences about a conflict: whom a side strikes, who wins the prize, and the Harm that a result would leave."""
 
 from forum_bridge.markup import Line
 from forum_bridge.replies.reader import Reader

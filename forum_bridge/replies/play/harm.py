@@ -1,4 +1,4 @@
-"""Harm, with its arithmetic, and other changes to a character."""
+"""Sentences about harm, with its arithmetic, and about a change of status such as death."""
 
 from forum_bridge.markup import Bold, Line
 from forum_bridge.replies.sheets import harm_level, harm_shown
@@ -59,7 +59,7 @@ def harmed(fact: e.Harmed, rules: GameRules) -> Line:
         before = harm_shown(fact.now + fact.change, fact.most_was or fact.most, rules)
         was = "" if before == harm_shown(fact.now, fact.most, rules) else f" (it was {before})"
         return [f"{fact.name}: ", *clock(fact.now, fact.most, rules), f"{was}."]
-    # A PC's Harm counts down and an NPC's up, so the reply also gives the total harm taken, which suits both.
+    # Add the total harm taken where it differs from this blow's amount, since "Harm left" does not show it.
     taken = fact.now if fact.most is None else fact.most - fact.now
     needs_total = fact.most is None or (fact.change and fact.now and not rules.harm_up)
     if fact.blow and taken != fact.blow.amount and needs_total:

@@ -9,7 +9,7 @@ from forum_bridge.rules.model.state import Offer, PutToMc
 
 
 def may(offer: Offer) -> str:
-    """What is on offer, as the words that follow a person's name."""
+    """The words after a person's name that say what an offer allows, like "may answer for Bish"."""
     if offer.kind == "ask":
         return f"may ask {offer.left} question{'' if offer.left == 1 else 's'} for {offer.character}"
     return f"may answer for {offer.character or 'the target'}"

@@ -1,4 +1,4 @@
-"""Which of an entry's facts a reply tells. It omits a fact that a later one in the same reply overturns."""
+"""Chooses which of an entry's facts go in a reply. A fact is left out if a later one in the same reply cancels it."""
 
 from collections.abc import Sequence
 
@@ -48,6 +48,7 @@ def _steps_of_a_redo(facts: Sequence[e.Fact]) -> set[int]:
 
 
 def _subject(fact: e.Fact) -> object:
+    """What a fact changes, so that two facts about the same number or status compare equal."""
     match fact:
         case e.HxShifted():
             return e.HxShifted, fact.name, fact.other

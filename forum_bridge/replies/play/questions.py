@@ -1,4 +1,4 @@
-"""Who must send what next."""
+"""Prompts for open questions: who must answer, and what they can send."""
 
 from forum_bridge.markup import Document, Line
 from forum_bridge.replies.campaign import sessions
@@ -28,7 +28,7 @@ def menu(wait: Waiting) -> Document:
 
 
 def need(question: Question) -> str:
-    """What is waited for, to follow a person's name."""
+    """The words after "waiting for ana" that say what a question needs, like "to pick 2 for Keeler"."""
     name = question.character
     whose = f" for {name}" if name else ""
     pick = f"to pick {question.count}{' more' if question.have else ''}{whose}"

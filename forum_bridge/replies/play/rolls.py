@@ -1,4 +1,4 @@
-"""Dice and picks."""
+"""An entry's heading, and the sentences for its dice and picks."""
 
 from forum_bridge.markup import Bold, Heading, Line
 from forum_bridge.replies.reader import Reader

@@ -1,1 +1,1 @@
-"""What the referee says of its own work: refusals, archives and trouble."""
+"""Replies about the referee's own work: refusals, archives, backups and failures."""

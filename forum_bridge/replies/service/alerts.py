@@ -55,4 +55,5 @@ def body(waits: Sequence[Wait], link: str) -> str:
 
 
 def defused(text: str) -> str:
+    """The text on one line, with an invisible character after any mark that a chat would treat as markup."""
     return _CHAT_MARKUP.sub(rf"\g<0>{JOINER}", one_line(text))

@@ -36,7 +36,7 @@ def begun(url: str, hosted: bool) -> Document:
 
 
 def archived_by(who: str, game: str) -> Document:
-    """`who` is empty for the command line. `game` is like "a thread of Dust" or, with no forum, "Dust"."""
+    """Tells an MC that someone else archived `game`, a phrase like "a thread of Dust". `who` is empty for the admin."""
     what_now = "For a copy of your own, send me “archive” and its address. To play on there, send “unarchive” instead."
     return [[f"{who or 'The admin'} has archived {game}."], [what_now]]
 

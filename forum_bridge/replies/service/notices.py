@@ -1,4 +1,4 @@
-"""What the referee says about messages themselves: refusals, edits, and trouble with the forum."""
+"""Notices about posts and replies themselves: refusals, edited posts, and failures of the forum."""
 
 from collections.abc import Sequence
 
@@ -41,6 +41,7 @@ def _words(part: Inline) -> str:
 
 
 def gathered(briefs: Sequence[str], count: int) -> Document:
+    """One message that lists the refusals which went over the hourly limit. `count` includes any not listed."""
     more: Document = [[f"And {count - len(briefs)} more after those."]] if count > len(briefs) else []
     lines: Document = [[brief] for brief in briefs]
     return [[Bold("Refusals that I held back")], *lines, *more]
@@ -68,7 +69,7 @@ def answered_elsewhere(game: str) -> Document:
 
 
 def why_dead(tag: DeadTag, name: str) -> str:
-    """`name` is the move tag's."""
+    """Why a tag did not run. `name` is what the move tag is called on this forum, usually "move"."""
     match tag.cause:
         case "unclosed":
             what = {"s": "struck out", "quote": "quoted"}.get(tag.culprit, "plain text")

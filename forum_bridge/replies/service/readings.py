@@ -1,4 +1,4 @@
-"""Asking a writer what they meant."""
+"""Asking a writer what an unclear command meant. A reading is one possible meaning, which "yes" runs."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -6,7 +6,7 @@ from typing import Protocol
 from forum_bridge.markup import Bold, Copy, Document, Line
 from forum_bridge.replies.service.notices import as_lines, quoted
 
-_LONGEST_LINE = 300  # characters. A longer reading is a pasted sheet or move, of which the start is shown
+_LONGEST_LINE = 300  # characters of a reading to show. Only a pasted sheet or move is longer
 
 
 class Reading(Protocol):

@@ -1,4 +1,4 @@
-"""The short reference that lets the sender find its own reply on the forum."""
+"""The short random reference in each reply, like "ref k4tq7xm", by which the sender finds that reply on the forum."""
 
 import re
 
@@ -24,7 +24,7 @@ def find(text: str) -> list[str]:
 
 
 def defused(text: str, reference: str) -> str:
-    """A rendered reply, with every other "ref …" broken up invisibly, so that people's text can't pass for one."""
+    """A rendered reply with any other "ref …" broken by an invisible character, so that nobody can forge one."""
     return _LOOKALIKE.sub(lambda found: "" if found[1] == reference else JOINER, text)
 
 

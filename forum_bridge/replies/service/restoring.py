@@ -15,7 +15,7 @@ class Missed:
 
     author: str
     url: str
-    commands: Sequence[str]  # none for a private message, which is never quoted
+    commands: Sequence[str]  # empty for a private message, which is never quoted
 
 
 def _line(post: Missed) -> Line:

@@ -1,1 +1,1 @@
-"""Who is in the game: finding a character by name, and sheets."""
+"""The characters in a game: finding one by name, and editing their sheets."""

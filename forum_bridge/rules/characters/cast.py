@@ -1,4 +1,4 @@
-"""Who a command is by, and whom it names: characters, their weapons, and the forum's members."""
+"""Resolving the names in a command: the character who acts, other characters, weapons, and forum members."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,7 +30,7 @@ def person(turn: Turn, typed: str) -> Person:
 
 
 def speaker(turn: Turn, typed: str | None, command: Command, mc_may: bool = False) -> Sheet:
-    """The character that the author is acting as."""
+    """The character that the author is acting as. `typed` follows "as". With `mc_may`, an MC can act as any PC."""
     own = turn.game.characters_of(turn.author)
     if typed is not None:
         sheet = pc(turn.game, typed)
@@ -60,14 +60,14 @@ def owner_of_counters(turn: Turn, typed: str | None, command: Command) -> Sheet:
 
 
 def unused_name(game: Game, stem: str, account: str = "") -> str:
-    """`stem`, numbered if it is taken. Only the NPCs that `account` knows count, or the number would reveal one."""
+    """`stem`, with a number added if it is taken. NPCs unknown to `account` are ignored, so that none is revealed."""
     taken = [*game.sheets, *game.former_names, *npcs_known_to(game, account)]
     tries = (stem, *(f"{stem} {n}" for n in range(2, len(taken) + 3)))
     return next(name for name in tries if not names.exact(name, taken))
 
 
 def able(sheet: Sheet) -> Sheet:
-    """The same sheet, if its character can make moves."""
+    """Returns the sheet, or refuses if its character can't make moves."""
     if sheet.status != "active":
         raise Refusal(f"{sheet.name}'s life is {sheet.status}, so they can make no move until that is settled.")
     return sheet
@@ -81,20 +81,20 @@ def npcs_known_to(game: Game, account: str) -> list[str]:
 
 
 def players(game: Game) -> tuple[tuple[str, str], ...]:
-    """A pair for each character in play: the name of their player's account, and their own."""
+    """An (account name, character name) pair for each character in play."""
     playing = (sheet for sheet in game.sheets.values() if sheet.in_play)
     return tuple((game.accounts.get(sheet.account, ""), sheet.name) for sheet in playing)
 
 
 def mentioned(game: Game) -> list[str]:
-    """The names in open moves and in effects. Some may be strangers, who have no numbers."""
+    """The names in open moves and in effects. Some may belong to no PC or NPC."""
     enemies = [side.enemy for entry in game.entries.values() for side in entry.sides]
     in_effects = [name for effect in game.effects.values() for name in (effect.holder, effect.against, effect.ally)]
     return [name for name in (*enemies, *in_effects) if name]
 
 
 def is_new_to_the_thread(game: Game, name: str) -> bool:
-    """An unmet NPC counts as new too. Otherwise the lack of a "new name" remark would reveal that the NPC exists."""
+    """Whether to announce a name as new. An unmet NPC counts as new, or the silence would reveal that it exists."""
     is_met = game.figure(name) is not None and not unmet.is_unmet(game, name)
     return not is_met and not any(names.same(name, other) for other in (*mentioned(game), *game.last_named))
 
@@ -107,7 +107,10 @@ def _played_by(game: Game, typed: str) -> str | None:
 
 
 def anyone(game: Game, typed: str, by_mc: bool = False) -> str:
-    """The PC, NPC or new name that was typed. For a player, an unmet NPC's name is cut to the words typed."""
+    """The name of the PC or NPC that `typed` means, or `typed` itself if it is new. Raises Refusal if it is unclear.
+
+    An unmet NPC's name is cut to the words that were typed. Only the MC can match it by any other part.
+    """
     if typed in game.sheets or typed in game.npcs:
         return typed
     known = {names.key(name): name for name in (*mentioned(game), *game.npcs, *game.sheets)}
@@ -123,13 +126,13 @@ def anyone(game: Game, typed: str, by_mc: bool = False) -> str:
         return found
     choices = [renaming.whole_name(game, name) for name in known.values()] if by_mc else seen
     if (found := names.find(typed, choices, minor)) is None:
-        return _stranger(game, typed, seen)
+        return _checked_new_name(game, typed, seen)
     found = renaming.today(game, found)
     return unmet.shortest_name(game, found, typed) if unmet.is_unmet(game, found) else found
 
 
-def _stranger(game: Game, typed: str, seen: Sequence[str]) -> str:
-    """Accept a new name. Raises Refusal if it could mean someone whom the thread already knows."""
+def _checked_new_name(game: Game, typed: str, seen: Sequence[str]) -> str:
+    """Returns a new name, or refuses it if it could be short for someone whom the thread already knows."""
     wanted = names.key(typed).removeprefix("the ")
     for name in seen:
         if len(wanted) > 1 and wanted == "".join(word[0] for word in names.words_of(name) if word):

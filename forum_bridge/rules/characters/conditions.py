@@ -1,4 +1,4 @@
-"""Conditions: the MC defines each once, and players mark and clear their own."""
+"""Conditions, such as "afraid". The MC defines them, and players mark and clear them on their own characters."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def define(turn: Turn, command: SetCondition) -> None:
-    """A condition that is defined again changes at once for all who have it marked."""
+    """Define, redefine or drop a condition. This takes effect at once for everyone who has it marked."""
     settings = turn.game.settings
     conditions = dict(settings.conditions)
     if command.condition is None:

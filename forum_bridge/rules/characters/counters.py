@@ -19,7 +19,7 @@ _COMMAND_WORDS = (XP, "experience", "harm", "armor", "armour", "hold", "hx", "fo
 
 
 def stored_name(turn: Turn, typed: str) -> str:
-    """Experience is stored as "xp", whatever the game calls it."""
+    """The name under which a counter is stored. Experience is always stored as "xp", whatever the game calls it."""
     return turn.context.rulebook.game.stored(typed)
 
 
@@ -58,7 +58,7 @@ def held(game: Game, character: str, counter: str) -> int:
 
 
 def changed_by(game: Game, character: str, grant: Grant, other: str | None) -> str:
-    """The counter that an effect changes. One that is kept for each person stays as it is when they are renamed."""
+    """The name of the counter that an effect changes. "strings on Rook" keeps its name even after Rook is renamed."""
     if grant.against == "enemy":
         for counter in game.sheets[character].counters:
             kind, _, person = counter.partition(" on ")
@@ -72,6 +72,7 @@ def too_few(sheet: Sheet, counter: str, have: int) -> str:
 
 
 def add(turn: Turn, character: str, typed: str, change: int) -> None:
+    """Change the pool of this name if there is one, and otherwise the character's own counter."""
     if pool := names.exact(typed, turn.game.pools):
         change = max(change, -turn.game.pools[pool])
         turn.publish(e.PoolMarked(pool, change=change, now=turn.game.pools[pool] + change, by=character))
@@ -117,7 +118,7 @@ def pay(turn: Turn, command: Pay) -> None:
 
 
 def _change_pool(turn: Turn, pool: str, command: Mark) -> None:
-    """The MC, and a player who has several characters, need not say with "as" who does it."""
+    """Mark or spend from a pool. Unless the author plays exactly one character, it is credited to their account."""
     by = turn.context.author.name
     if command.who or not (turn.by_mc or turn.game.characters_of(turn.author)[1:]):
         by = cast.speaker(turn, command.who, command, mc_may=True).name

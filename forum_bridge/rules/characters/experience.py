@@ -11,7 +11,7 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import HIGHEST, XP, Sheet
 from forum_bridge.rules.turn import Turn
 
-_KINDS = ("player", "mc")
+_GIVERS = ("player", "mc")
 
 
 def highlight(turn: Turn, command: Highlight) -> None:
@@ -22,9 +22,9 @@ def highlight(turn: Turn, command: Highlight) -> None:
     if (typed := command.name or giver) is None:
         raise Refusal("Say whose stat that is, with “for” and the character.")
     sheet, kind = cast.pc(turn.game, typed), "player" if giver else "mc"
-    old = sheet.highlighted_by or dict(zip(_KINDS, sheet.highlights, strict=False))
+    old = sheet.highlighted_by or dict(zip(_GIVERS, sheet.highlights, strict=False))
     new = old | {kind: command.stat}
-    stats = tuple(dict.fromkeys(new[each] for each in _KINDS if each in new))
+    stats = tuple(dict.fromkeys(new[each] for each in _GIVERS if each in new))
     turn.record(e.SheetWritten(replace(sheet, highlights=stats, highlighted_by=new)))
     turn.publish(r.Highlighted(sheet.name, by=giver, stat=command.stat, was=old.get(kind), now=stats))
 

@@ -1,4 +1,4 @@
-"""What a sheet lists: weapons, gear and the armor that it gives, standing bonuses, notes and improvements."""
+"""Editing the lists on a sheet: weapons, gear and the armor that it gives, standing bonuses, notes and improvements."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -44,14 +44,15 @@ def _without_plain_copies(sheet: Sheet) -> Sheet:
 
 
 def armor_with(sheet: Sheet, gear: tuple[Gear, ...]) -> int:
+    """The armor that a sheet would have if its gear were replaced with `gear`."""
     return max(0, _armor(sheet, replace(sheet, gear=gear), SheetLines()))
 
 
 def _armor(old: Sheet, new: Sheet, lines: SheetLines) -> int:
-    """Total armor: the best gear rating, plus every "+1armor". A bare "2-armor" holds until rated gear changes.
+    """Total armor: the best gear rating, plus every "+1armor". A bare "2-armor" is kept until rated gear changes.
 
-    "1-armor, shield (+1armor)" makes 2. So does "2-armor, leathers (1-armor), shield (+1armor)": beside rated gear,
-    a bare number is the total.
+    "1-armor, shield (+1armor)" makes 2. So does "2-armor, leathers (1-armor), shield (+1armor)", because a bare number
+    that is listed with rated gear is taken to be the total.
     """
     if lines.armor is not None:
         return lines.armor + (0 if _ratings(lines.gear) else _pluses(lines.gear))
@@ -95,7 +96,7 @@ def without_article(typed: str, have: Sequence[str]) -> str:
 
 
 def find(typed: str, have: Sequence[str], cause: str, example: str | None) -> str:
-    """The thing that is named whole, by one word or by its first letters. If none is, refuses with this cause."""
+    """The item in `have` that `typed` names in full, by one word or by its first letters. Otherwise refuses."""
     wanted = without_article(typed, have)
     fits = [name for name in have if wanted in names.key(name).split() or names.key(name).startswith(wanted)]
     if found := names.exact(wanted, have) or (fits[0] if len(fits) == 1 else None):

@@ -1,4 +1,4 @@
-"""Who a character is and who plays them: renaming, leaving or retiring, and handing over."""
+"""Renaming a character, retiring one, and handing one to another player."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Writing a character's numbers: a PC's sheet, when they join and afterwards, and the MC's NPCs."""
+"""Creating and editing PCs' sheets, and the MC's NPCs."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -67,7 +67,7 @@ def join(turn: Turn, command: Join) -> None:
 
 
 def _take_pasted_moves(turn: Turn, name: str, command: Join) -> None:
-    """Confirmation is asked for after every other check, so that nobody confirms a sheet that is then refused."""
+    """Add the moves on a pasted sheet. This asks for confirmation, so it must come after every other check."""
     if (paste := command.paste) is None:
         return
     moves = own_moves.on_a_sheet(turn, name, {label: command.lines.notes[label] for label in paste.moves})
@@ -75,7 +75,7 @@ def _take_pasted_moves(turn: Turn, name: str, command: Join) -> None:
     if (paste.unsure or standing) and not turn.context.confirmed:
         raise Refusal("\n".join((paste.question, *standing)), command, *paste.others)
     for move in moves:
-        with suppress(Refusal):  # past the limit on moves, it is still there as text
+        with suppress(Refusal):  # a move past the limit is still kept on the sheet as text
             own_moves.keep(turn, name, move)
 
 
@@ -202,19 +202,19 @@ def _with_numbers(old: Npc, numbers: Numbers) -> Npc:
 
 
 def npc_from(turn: Turn, name: str, numbers: Numbers, old: Npc | None = None) -> Npc:
-    """Fields that are not given are kept. Giving both weapon and armor also resets the standing pick and ending."""
+    """An NPC with these numbers, and the rest from `old`. Giving both weapon and armor clears its preset answers."""
     if old is None and numbers.weapon is None:
         line = WriteNpc(name, replace(numbers, weapon=Weapon("", 2))) if name else "set default npc 2-harm, 1-armor"
         raise Refusal("An NPC needs a weapon rating, such as 2-harm. Use 0-harm for none.", line, example=True)
     old = old or Npc(name, Weapon("", 0))
     if numbers.weapon and numbers.armor is not None:
         old = replace(old, picks=None, ending=None)
-    standing_pick = _standing_pick(turn, numbers.picks) if numbers.picks else old.picks
-    return replace(_with_numbers(old, numbers), picks=standing_pick, ending=numbers.ending or old.ending)
+    preset_pick = _preset_pick(turn, numbers.picks) if numbers.picks else old.picks
+    return replace(_with_numbers(old, numbers), picks=preset_pick, ending=numbers.ending or old.ending)
 
 
-def _standing_pick(turn: Turn, words: str) -> str:
-    """The option that an NPC always picks, from any move with enemy picks. If several moves fit, the first wins."""
+def _preset_pick(turn: Turn, words: str) -> str:
+    """The option that `words` name, for an NPC to pick whenever a move lets the enemy pick."""
     moves = turn.context.rulebook.moves.values()
     lists = [move.options for move in moves if any(band.enemy_picks for band in move.every_band)]
     if named := names.exact(words, (option.name for options in lists for option in options)):

@@ -1,1 +1,1 @@
-"""Blows, the effects that they use and leave, and when life becomes untenable."""
+"""Harm: dealing it, the effects that modify it and rolls, Hx, and what happens when a PC's Harm reaches 0."""

@@ -1,4 +1,4 @@
-"""Dealing harm: working out a blow, and landing it."""
+"""Working out a blow, and applying blows and healing to the game."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +29,7 @@ def fighter(game: Game, side: Side) -> Sheet | Npc:
 
 
 def weapon_of(figure: Sheet | Npc, name: str | None = None) -> Weapon:
+    """An NPC's weapon, or the PC's weapon with this name. A PC's default is the first on their sheet."""
     if isinstance(figure, Npc):
         return replace(figure.weapon, name=figure.name)
     default = UNARMED if name == UNARMED.name or not figure.weapons else figure.weapons[0]
@@ -97,7 +98,7 @@ def blow(
         *carried_terms,
         *(Term(effect.reason, -effect.amount) for effect in shields),
     )
-    if arms:  # a bonus that was named in the move may be one that is counted already
+    if arms:  # a bonus typed in the command may repeat one that is already counted
         rest += tuple(term for term in arms.terms if not exact(term.reason, (each.reason for each in rest)))
     whole = (Term(weapon.name, weapon.harm), *(term for term in rest if term.amount))
     amount = max(0, sum(term.amount for term in whole))
@@ -129,6 +130,7 @@ def _armor(target: Sheet | Npc, victim: _Party, worn: list[Effect]) -> list[Term
 
 
 def net_blow(source: str | None, target: Sheet | Npc, amount: int, reason: str) -> Blow:
+    """A blow of exactly this amount, to which no armor or bonus applies."""
     return Blow(
         source, target.name, terms=(Term(reason, amount),), amount=amount, weapon=Weapon(reason, amount), net=True
     )
@@ -140,7 +142,7 @@ def spelling(game: Game, name: str) -> str | None:
 
 
 def numbers(turn: Turn, name: str | None) -> Sheet | Npc | None:
-    """The PC or NPC who is about to deal or take harm. An unknown name gets the default NPC's numbers, if set."""
+    """The sheet or NPC for a name, or None if the MC must be asked. An unknown name gets the default NPC, if set."""
     if name is None:
         return None
     game = turn.game

@@ -1,4 +1,4 @@
-"""Effects: which apply, leaving them behind, setting them aside and using them up."""
+"""Carried effects, such as +1 forward: finding those that apply, and giving, reserving and using them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ def applying(
     stat: str | None = None,
     named: Sequence[Named] = (),
 ) -> list[Effect]:
-    """The holder's effects that count here. Two +1 forwards make +2, but the same battle effect twice counts once."""
+    """The holder's effects of kind `on` that apply. One-use effects stack, but repeats of a battle effect don't."""
     found: dict[object, Effect] = {}
     for effect in game.effects.values():
         if (
@@ -48,7 +48,7 @@ def is_among(move: Move, moves: Sequence[str]) -> bool:
 
 
 def give(turn: Turn, effect: Effect, count: int = 1) -> None:
-    """Leave `count` of a `new` effect behind, from the current entry. A watch replaces its holder's old one."""
+    """Give `count` copies of an effect made with `new`, in the current entry. A new watch replaces the old one."""
     assert turn.number is not None
     game, holder = turn.game, effect.holder
     if effect.on in WATCHES:
@@ -62,7 +62,7 @@ def give(turn: Turn, effect: Effect, count: int = 1) -> None:
 def grant(
     turn: Turn, grants: Iterable[Grant], reason: str, who: str, ally: str | None, enemy: str | None, move: str = ""
 ) -> None:
-    """Give effects for later moves. In sums they are called `reason`, or `move` if a command must name them."""
+    """Give the carried effects among `grants`. Each is labelled `reason`, or `move` if a command must name it."""
     if not (carried := [each for each in grants if each.on in CARRIED]):
         return
     others = [sheet.name for sheet in turn.game.sheets.values() if sheet.in_play and sheet.name != who]
@@ -70,7 +70,7 @@ def grant(
     holders: dict[str, Sequence[str | None]]
     holders = {"self": [who], "ally": [ally], "enemy": [enemy], "gang": [gang.name] if gang else [], "others": others}
     for each in carried:
-        # "+1 forward against them", from a move that named no one, must not go on just any roll.
+        # If the move named no enemy, "+1 forward against them" counts only when a later command names it.
         unaimed = each.on == "roll" and each.against == "enemy" and not (enemy or each.moves)
         for holder in filter(None, holders[each.to]):
             source = reason if holder == who or each.lasts == "battle" else f"{who}'s {reason}"
@@ -96,6 +96,7 @@ def remove(turn: Turn, effects: Iterable[Effect], used: bool = False) -> None:
 
 
 def claimed(entry: Entry) -> set[int]:
+    """The ids of the effects that an entry's rolls, picks and blows use."""
     blows = entry.outcome.blows if entry.outcome else ()
     return {used for side in entry.sides for used in side.used} | {used for blow in blows for used in blow.used}
 
@@ -119,7 +120,7 @@ def use_up(turn: Turn, ids: Iterable[int]) -> None:
 
 
 def alert_watchers(turn: Turn, ally: str | None, enemy: str | None, but: str | None = None) -> None:
-    """Tell the thread, once for a command, who is on overwatch for this ally."""
+    """Tell the thread who is on overwatch for this ally, at most once for each command. `but` is left out."""
     told = {event.fact.watch.id for event in turn.events if isinstance(event.fact, e.Watched)}
     for effect in turn.game.effects.values():
         watching = effect.on in WATCHES and same(effect.ally, ally) and effect.holder not in (enemy, but)

@@ -1,4 +1,4 @@
-"""Hx: shifting it, and following harm and healing between PCs. The ledger marks the xp for a roll-over."""
+"""Changing Hx, by command or because one PC harmed or healed another. The ledger marks the xp when Hx rolls over."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -34,7 +34,7 @@ def is_kept(turn: Turn) -> bool:
     return turn.context.rulebook.rolls_hx or any(sheet.hx for sheet in turn.game.sheets.values())
 
 
-def _follows(turn: Turn, name: str | None, other: str | None) -> bool:
+def _moves_hx(turn: Turn, name: str | None, other: str | None) -> bool:
     game = turn.game
     between_pcs = name != other and name in game.sheets and other in game.sheets
     return between_pcs and game.settings.hx == "auto" and is_kept(turn)
@@ -42,18 +42,18 @@ def _follows(turn: Turn, name: str | None, other: str | None) -> bool:
 
 def follow_harm(turn: Turn, blows: Iterable[Blow]) -> None:
     for blow in blows:
-        if blow.amount and blow.source and _follows(turn, blow.source, blow.target):
+        if blow.amount and blow.source and _moves_hx(turn, blow.source, blow.target):
             shift(turn, blow.target, blow.source, blow.amount, "harm")
 
 
 def follow_healing(turn: Turn, healer: str, patient: str, healed: int) -> None:
     """`healed` is the Harm actually regained, which is less than the healing if the patient reached their maximum."""
-    if healed and _follows(turn, healer, patient):
+    if healed and _moves_hx(turn, healer, patient):
         shift(turn, healer, patient, healed, "healing")
 
 
 def follow_adjustment(turn: Turn, done: Sequence[e.Fact], victim: str, total: int) -> None:
-    """Work a victim's Hx again, for the harm that the MC says the entry did. The last attacker's share changes first.
+    """Recalculate a victim's Hx after the MC adjusts their harm to `total`. The last attacker's share changes first.
 
     If the entry harmed them and moved no Hx, Hx was manual at the time, so it is not moved now either.
     """
@@ -67,5 +67,5 @@ def follow_adjustment(turn: Turn, done: Sequence[e.Fact], victim: str, total: in
     for attacker in attackers:
         share = left if attacker == attackers[-1] else min(left, dealt[attacker])
         left -= share
-        if attacker in moved or (share and not dealt[attacker] and _follows(turn, victim, attacker)):
+        if attacker in moved or (share and not dealt[attacker] and _moves_hx(turn, victim, attacker)):
             shift(turn, victim, attacker, share, "adjust")

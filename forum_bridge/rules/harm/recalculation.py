@@ -1,4 +1,4 @@
-"""Giving the game the values that the ledger has recalculated after an undo, an adjustment or a redo."""
+"""Emits the events that apply the ledger's recalculated values to the game, after an undo, an adjustment or a redo."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,7 +11,7 @@ from forum_bridge.rules.model.cells import Cell
 from forum_bridge.rules.model.state import Game, Sheet
 from forum_bridge.rules.turn import Turn
 
-_NUMBERS = (("counters",), ("harm_left",), ("harm_taken",), ("hx",))  # each has its own kind of event
+_NUMBERS = (("counters",), ("harm_left",), ("harm_taken",), ("hx",))  # each of these cells has its own kind of event
 
 
 def differences(turn: Turn) -> dict[Cell, Any]:
@@ -33,7 +33,7 @@ def apply(turn: Turn, audience: e.Audience = e.PUBLIC) -> list[str]:
         harm = ("sheets", name, "harm_left")
         if new_values.get(harm, sheet.harm_left) > sheet.harm_max:  # the undo has lowered the maximum
             new_values[harm] = sheet.harm_max
-    for cell in sorted(new_values, key=lambda cell: cell[2:3] == ("counters",)):  # xp is told after the Hx behind it
+    for cell in sorted(new_values, key=lambda cell: cell[2:3] == ("counters",)):  # report Hx before its xp
         if cell[2:3] in _NUMBERS and _differs(game, cell, new_values[cell]):
             turn.emit(_recounted(game, cell, new_values[cell]), audience)
     return list(dict.fromkeys(filter(None, map(cells.character, new_values))))
@@ -57,7 +57,7 @@ def reads_differently(old: Sheet, new: Sheet) -> bool:
 
 
 def _differs(game: Game, cell: Cell, value: Any) -> bool:
-    """Whether the cell needs setting to `value`. Never for a character whose joining was undone."""
+    """Whether the cell needs setting to `value`. A cell of a character whose join was undone never does."""
     return (len(cell) < 3 or cells.read(game, cell[:2]) is not None) and cells.read(game, cell) != value
 
 
@@ -77,13 +77,14 @@ def _recounted(game: Game, cell: Cell, now: int) -> e.Fact:
 
 
 def _restore(turn: Turn, cell: Cell, value: Any, audience: e.Audience) -> None:
+    """Set a cell that is not one of `_NUMBERS` to its recalculated value, and report that where people would care."""
     game, part = turn.game, cell[0]
     if part == "page":  # an address that was turned off or replaced never works again
         turn.confide((turn.author,), e.PageSet(value and turn.context.world.new_token()))
         return
     was = cells.read(game, cell)
     if cell[2:] == ("status",) and value == "untenable":
-        value = "active"  # whether life is still untenable follows from Harm
+        value = "active"  # `untenable.settle` changes this again if their Harm is still 0
     value = None if value == () and len(cell) == 2 and isinstance(getattr(game, part), dict) else value
     whole = getattr(cells.with_value(game, cell, value), part)
     key = cell[1] if isinstance(whole, dict) else None

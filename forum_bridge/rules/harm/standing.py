@@ -1,4 +1,4 @@
-"""Standing effects: those that a character has from their sheet and their moves, for as long as they keep them."""
+"""Standing effects: those that a character always has, from their sheet, their conditions and their moves."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,16 +7,16 @@ from forum_bridge.rules.model.moves import BATTLE_MOVES, Grant
 from forum_bridge.rules.model.names import key
 from forum_bridge.rules.model.state import EVERYONE, Condition, Game, Named, Sheet, Side, Term
 
-Found = list[tuple[str, Grant]]  # each effect with its name in a sum
+Found = list[tuple[str, Grant]]  # pairs of an effect's label in a sum, and the effect
 
 
 def applying(
     game: Game, holder: str | None, on: str, against: str | None, side: Side | None, named: Sequence[Named] = ()
 ) -> Found:
-    """The effects of one kind that count here, the named ones first. A PC's gang has them from its leader.
+    """The holder's standing effects of kind `on` that apply, named ones first. A gang gets its leader's gang effects.
 
-    Each source counts once: a sheet's "merciless +1harm" and a pasted Merciless are the same bonus. But a move may
-    lift a miss to one result, and a hit to another.
+    Effects with the same label count once, so a sheet's "+1harm (merciless)" and a pasted Merciless don't stack. The
+    exception is a move that improves a miss to one result and a hit to another, which needs both.
     """
     gang = game.npcs.get(holder or "")
     sheet = game.sheets.get((gang.leader if gang else holder) or "")
@@ -34,7 +34,7 @@ def terms(found: Found) -> list[Term]:
 
 
 def best(found: Found) -> Term:
-    """The largest, for effects that do not add up, such as worn armor."""
+    """The largest of these effects, for kinds that do not add up, such as worn armor."""
     return max(terms(found), key=lambda term: term.amount, default=Term("", 0))
 
 
@@ -64,7 +64,7 @@ def _all(game: Game, sheet: Sheet, named: Sequence[Named]) -> Iterator[tuple[str
         yield bonus.reason, Grant("inflict" if bonus.on == "harm" else "armor", bonus.amount)
     for name in sheet.conditions:
         yield from ((name, grant) for grant in _of_condition(game.settings.conditions.get(name, Condition())))
-    for move_name in sorted(sheet.swaps, key=lambda name: name == BATTLE_MOVES):  # the narrower swap comes first
+    for move_name in sorted(sheet.swaps, key=lambda name: name == BATTLE_MOVES):  # a swap for one move comes first
         yield "", Grant("swap", 0, moves=(move_name,), name=sheet.swaps[move_name])
     own = game.moves.get(sheet.name)
     shared = game.moves[EVERYONE].moves if EVERYONE in game.moves else ()

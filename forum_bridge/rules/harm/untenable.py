@@ -1,4 +1,4 @@
-"""When life becomes untenable, and when a character leaves the game."""
+"""A PC whose Harm reaches 0 is "untenable" until their player picks what happens. Also, taking a PC out of play."""
 
 from forum_bridge.rules.harm import effects
 from forum_bridge.rules.model import events as e
@@ -10,7 +10,10 @@ from forum_bridge.rules.turn import Turn
 
 
 def settle(turn: Turn, name: str, again: Question | None = None) -> None:
-    """Bring a PC's status and question into line with their Harm. `again` is a question to reopen."""
+    """Make a PC untenable or active, as their Harm requires, and open or close their question.
+
+    `again` is an earlier question to reopen, in place of a new one.
+    """
     sheet = turn.game.sheets.get(name)
     if sheet is None or not sheet.in_play:
         return

@@ -1,4 +1,4 @@
-"""The MC's say on a result: approve, adjust or reject."""
+"""The MC's rulings on a result: approve, adjust or reject."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -15,14 +15,14 @@ from forum_bridge.rules.play import flow, history, joining, outcome, preview
 from forum_bridge.rules.turn import Turn
 
 
-def _waiting(turn: Turn) -> list[Question]:
+def _approval_questions(turn: Turn) -> list[Question]:
     asked = [question for question in turn.game.questions.values() if question.kind == "approval"]
     return [question for question in asked if turn.author in turn.game.addressees(question)]
 
 
-def _seen(turn: Turn) -> list[int]:
+def _entries_seen(turn: Turn) -> list[int]:
     """The waiting entries that the MC had been sent before writing. A command with no number covers only these."""
-    waiting = _waiting(turn)
+    waiting = _approval_questions(turn)
     if not waiting:
         raise Refusal("Nothing is waiting for your approval.", Show("queue"))
     seen = turn.context.world.seen()
@@ -33,14 +33,18 @@ def _seen(turn: Turn) -> list[int]:
     )
 
 
-def _meant(turn: Turn, command: Approve | Adjust | Reject) -> int:
-    """The entry that is ruled on. If nothing awaits approval, a bare `reject` is for the unfinished move."""
+def _entry_meant(turn: Turn, command: Approve | Adjust | Reject) -> int:
+    """The entry that the command is for. If nothing awaits approval, a bare `reject` means the unfinished move."""
     if command.which is not None:
         number = history.find(turn, command.which)
         history.check_judge(turn, number)
         return number
     unfinished = [entry.number for entry in turn.game.entries.values() if turn.author in turn.game.judges(entry)]
-    numbers = unfinished if isinstance(command, Reject) and unfinished and not _waiting(turn) else _seen(turn)
+    numbers = (
+        unfinished
+        if isinstance(command, Reject) and unfinished and not _approval_questions(turn)
+        else _entries_seen(turn)
+    )
     if len(numbers) > 1:
         waiting = names.listed(f"#{number}" for number in numbers)
         raise Refusal(f"{waiting} are waiting: say which.", *(replace(command, which=number) for number in numbers))
@@ -53,7 +57,7 @@ def _awaiting_approval(turn: Turn, number: int) -> tuple[Entry, Outcome] | None:
 
 
 def approve(turn: Turn, command: Approve) -> None:
-    numbers = _seen(turn) if command.everything else [_meant(turn, command)]
+    numbers = _entries_seen(turn) if command.everything else [_entry_meant(turn, command)]
     for number in numbers:
         if not (held := _awaiting_approval(turn, number)):
             raise Refusal(f"#{number} is not waiting for approval.", Show("queue"))
@@ -61,7 +65,7 @@ def approve(turn: Turn, command: Approve) -> None:
 
 
 def _land_or_ask_again(turn: Turn, entry: Entry, result: Outcome) -> None:
-    """Land an approved result, unless someone in it has fallen or left since the MC was shown it."""
+    """Apply an approved result. If someone in it has since become untenable or left play, ask the MC again instead."""
     joining.check_seen(turn, entry)
     turn.enter(entry.number, entry.title)
     now = outcome.statuses(turn.game, entry, result.blows)
@@ -77,7 +81,7 @@ def _land_or_ask_again(turn: Turn, entry: Entry, result: Outcome) -> None:
 
 
 def _harm_posted(facts: Iterable[e.Fact]) -> dict[str, int]:
-    """The harm that each character took from a result that has landed. An adjustment replaces the total before it."""
+    """The harm that each character took from a posted result. An adjustment replaces the total before it."""
     totals: dict[str, int] = {}
     for fact in facts:
         if isinstance(fact, e.Harmed) and fact.blow:
@@ -112,7 +116,7 @@ def _adjusted(blows: tuple[Blow, ...], name: str, total: int) -> tuple[Blow, ...
 
 
 def adjust(turn: Turn, command: Adjust) -> None:
-    number = _meant(turn, command)
+    number = _entry_meant(turn, command)
     if held := _awaiting_approval(turn, number):
         entry, result = held
         if entry.sides[0].heals:
@@ -132,7 +136,7 @@ def adjust(turn: Turn, command: Adjust) -> None:
 
 
 def _adjust_posted(turn: Turn, number: int, name: str, amount: int, was: int) -> None:
-    """Change a posted blow's amount. If it no longer makes a PC untenable, the fate that they chose is taken back."""
+    """Change a posted blow's amount. If it no longer makes a PC untenable, undo what they chose then, even death."""
     done = history.in_effect(turn, number)
     blows = [fact.blow for fact in done if isinstance(fact, e.Harmed) and fact.name == name and fact.blow]
     dealing.shift(turn, name, amount, "adjust", replace(blows[-1], amount=amount, adjusted=True, used=()), was)
@@ -159,7 +163,7 @@ def _healing(entry: Entry, command: Adjust) -> Entry:
 
 
 def reject(turn: Turn, command: Reject) -> None:
-    number = _meant(turn, command)
+    number = _entry_meant(turn, command)
     entry = turn.game.entries.get(number)
     turn.enter(number, entry.title if entry else history.title(turn, number))
     if sessions.is_ending(turn.game, number):

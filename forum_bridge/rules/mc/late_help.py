@@ -1,4 +1,7 @@
-"""Help that comes after the roll. It gives no new dice, and never looks at a sealed roll."""
+"""Help and interference: one try at each roll, and help that comes after the roll.
+
+Late help reuses the roll's dice, and nothing here may depend on a sealed roll.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -16,8 +19,8 @@ from forum_bridge.rules.model.state import Effect, Entry, Side
 from forum_bridge.rules.play import history, new_move
 from forum_bridge.rules.turn import Turn
 
-REACH = 100  # entries: how far back help can go
-_ANSWERED = ("say", "ending", "split", "approval", "untenable")
+REACH = 100  # how many entries back help can go
+_FOLLOW_UP_QUESTIONS = ("say", "ending", "split", "approval", "untenable")
 
 
 def act(turn: Turn, command: Act) -> None:
@@ -40,7 +43,7 @@ def act(turn: Turn, command: Act) -> None:
 
 
 def redo_keeping_one_try(turn: Turn, command: Redo) -> None:
-    """Redo an entry. Help that was dropped as a second try, or for better help, is dropped again if that stands."""
+    """Redo an entry. If it was help that added nothing, as a second try or as weaker help, check that again."""
     number = history.find(turn, command.which)
     told = {fact.what for fact in history.facts(turn, number) if isinstance(fact, r.OfCharacter)}
     redo.redo(turn, command)
@@ -53,7 +56,7 @@ def redo_keeping_one_try(turn: Turn, command: Redo) -> None:
             _keep_the_best(turn, number, helped, side.ally, bonuses)
 
 
-def _standing_moves(turn: Turn, numbers: Iterable[int]) -> Iterator[Entry]:
+def _moves_in_effect(turn: Turn, numbers: Iterable[int]) -> Iterator[Entry]:
     """The entries with these numbers that are moves and have not been undone."""
     for number in numbers:
         if history.in_effect(turn, number) and (entry := history.move(turn, number)):
@@ -72,16 +75,16 @@ def _rolls_in(entry: Entry, name: str) -> bool:
 
 
 def _rolled_after(entry: Entry, name: str) -> int:
-    """The game's latest entry just before the character rolled in `entry`. They may join conflict #3 after #7."""
+    """The game's latest entry just before the character rolled in `entry`. This is 7 if they joined #3 after #7."""
     side = entry.side(name)
     return (side and side.joined_after) or entry.number - 1
 
 
 def _latest_roll(turn: Turn, name: str, last: int, but: int = 0) -> Entry | None:
-    """The entry of the character's latest roll before entry `last` + 1 began, ignoring entry `but`."""
+    """The entry with the character's latest roll, of those made up to entry `last`. Entry `but` is ignored."""
 
     def rolls(numbers: Iterable[int]) -> Iterator[Entry]:
-        for entry in _standing_moves(turn, numbers):
+        for entry in _moves_in_effect(turn, numbers):
             if entry.number != but and _rolls_in(entry, name) and _rolled_after(entry, name) <= last:
                 yield entry
 
@@ -91,7 +94,7 @@ def _latest_roll(turn: Turn, name: str, last: int, but: int = 0) -> Entry | None
 
 
 def _aimed_at(turn: Turn, command: Act) -> tuple[Entry, str]:
-    """The entry that is helped, and whose roll in it."""
+    """The entry that late help is for, and the character whose roll in it is helped."""
     ally = cast.pc(turn.game, command.ally).name if command.ally else None
     plain = replace(command, entry=None, last_roll=False) if ally else None
     if command.entry is None:
@@ -101,7 +104,7 @@ def _aimed_at(turn: Turn, command: Act) -> tuple[Entry, str]:
     number = history.find(turn, command.entry)
     if number not in _within_reach(turn.game.last_entry):
         raise Refusal(f"That reaches back at most {REACH} entries.", plain, example=True)
-    entry = next(_standing_moves(turn, [number]), None)
+    entry = next(_moves_in_effect(turn, [number]), None)
     if entry and ally is None and not entry.is_conflict:
         ally = entry.sides[0].character
     if entry is None or ally is None or not _rolls_in(entry, ally):
@@ -112,17 +115,20 @@ def _aimed_at(turn: Turn, command: Act) -> tuple[Entry, str]:
 
 
 def _tries(turn: Turn, entry: Entry, ally: str) -> Iterator[Entry]:
-    """The moves that tried to change this roll: those aimed at it afterwards, and those made just before it."""
-    for later in _standing_moves(turn, range(entry.number + 1, turn.game.last_entry + 1)):
+    """Every help or interference for the ally's roll in `entry`, whether it was made after the roll or before it."""
+    for later in _moves_in_effect(turn, range(entry.number + 1, turn.game.last_entry + 1)):
         if later.sides[0].helps == entry.number and later.sides[0].ally == ally:
             yield later
     yield from _tries_up_to(turn, _rolled_after(entry, ally), ally, entry.number)
 
 
 def _tries_up_to(turn: Turn, last: int, ally: str, but: int) -> Iterator[Entry]:
-    """Help or interference for an ally's next roll, from entry `last` back to their previous roll outside `but`."""
+    """Help or interference for the ally's next roll, searching from entry `last` back to their previous roll.
+
+    `but` is the entry being asked about, which does not count as a previous roll.
+    """
     previous = _latest_roll(turn, ally, last, but)
-    for earlier in _standing_moves(
+    for earlier in _moves_in_effect(
         turn, range(last, _rolled_after(previous, ally), -1) if previous else _within_reach(last)
     ):
         side = earlier.sides[0]
@@ -137,12 +143,13 @@ def _check_first_try(turn: Turn, entry: Entry, ally: str, helper: str) -> None:
 
 
 def _bonuses(turn: Turn, number: int, ally: str | None) -> list[Effect]:
+    """The roll modifiers that entry `number` gave to the ally."""
     given = [fact.effect for fact in history.in_effect(turn, number) if isinstance(fact, e.EffectGiven)]
     return list({each.id: each for each in given if each.on == "roll" and each.holder == ally}.values())
 
 
 def _earlier_tries(turn: Turn, number: int) -> Iterator[list[Effect]]:
-    """If this entry gives a bonus, the bonuses of its maker's earlier tries of the same move for the same roll."""
+    """The bonuses from each earlier time that this entry's helper made the same move for the same roll."""
     entry = history.move(turn, number)
     if entry and (side := entry.sides[0]).ally and _bonuses(turn, number, side.ally):
         for tried in _tries_up_to(turn, number - 1, side.ally, number):
@@ -151,7 +158,7 @@ def _earlier_tries(turn: Turn, number: int) -> Iterator[list[Effect]]:
 
 
 def _all_unused(turn: Turn, bonuses: list[Effect]) -> bool:
-    """If the MC has cleared one of an earlier try's bonuses, the helper may try again."""
+    """Whether the ally still has all of these bonuses. If the MC has cleared one, the helper may try again."""
     return all(effect.id in turn.game.effects for effect in bonuses)
 
 
@@ -175,6 +182,7 @@ def _mention_to_the_mc(turn: Turn, number: int) -> None:
 
 
 def _apply_late(turn: Turn, number: int, entry: Entry, ally: str, hostile: bool) -> None:
+    """Redo `entry` with the late help from entry `number` if that is safe, and otherwise suggest it to the MC."""
     title = history.title(turn, number)
     if not (bonuses := _bonuses(turn, number, ally)):
         return
@@ -217,7 +225,7 @@ def _may_redo_without_mc(turn: Turn, entry: Entry, helping: int) -> bool:
     enemy = game.figure(side.enemy)
     return not (
         any(renaming.today(game, history.title(turn, number).who) == side.character for number in later)
-        or any(each.side(side.character) for each in _standing_moves(turn, range(entry.number + 1, helping)))
+        or any(each.side(side.character) for each in _moves_in_effect(turn, range(entry.number + 1, helping)))
         or (enemy and enemy.status not in ("active", "untenable"))
         or any(effect.id not in game.effects for effect in given)
         or _was_answered(turn, entry.number, side, done)
@@ -226,13 +234,13 @@ def _may_redo_without_mc(turn: Turn, entry: Entry, helping: int) -> bool:
 
 
 def _was_answered(turn: Turn, number: int, side: Side, done: list[e.Fact]) -> bool:
-    """Whether anyone has gone on from the result: taken up its offer, said where, ruled on it, or chosen a fate."""
+    """Whether anyone has acted on the result: taken its offer, said where, ruled on it, or chosen a comeback."""
     asked = sum(isinstance(fact, r.QuestionPut) and not fact.to_answer for fact in done)
     lapsed = any(isinstance(fact, e.Offered) for fact in done) and number not in turn.game.offers
     return (
         lapsed
         or asked > min(len(side.ranking), side.band.asks)
-        or any(isinstance(fact, e.Closed) and fact.question.kind in _ANSWERED for fact in done)
+        or any(isinstance(fact, e.Closed) and fact.question.kind in _FOLLOW_UP_QUESTIONS for fact in done)
         or any(isinstance(fact, e.Harmed) and fact.cause == "adjust" for fact in done)
     )
 

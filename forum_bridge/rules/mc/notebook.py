@@ -16,7 +16,7 @@ NOTES = 1000
 NOTES_EACH = 20
 
 
-def _tell(turn: Turn, fact: e.ClockSet | e.ClockDropped) -> None:
+def _publish_if_shown(turn: Turn, fact: e.ClockSet | e.ClockDropped) -> None:
     if fact.clock.shown:
         turn.publish(fact)
     else:
@@ -49,7 +49,7 @@ def set_clock(turn: Turn, command: c.SetClock) -> None:
     if filled > segments:
         cause = f"A clock of {segments} segments can't have {filled} filled."
         raise Refusal(cause, replace(command, filled=filled, segments=filled), example=True)
-    _tell(turn, e.ClockSet(replace(clock, filled=filled, segments=segments), old))
+    _publish_if_shown(turn, e.ClockSet(replace(clock, filled=filled, segments=segments), old))
 
 
 def tick(turn: Turn, command: c.Tick) -> None:
@@ -57,15 +57,15 @@ def tick(turn: Turn, command: c.Tick) -> None:
     filled = max(0, min(clock.segments, clock.filled + command.amount))
     if filled == clock.filled:
         raise Refusal(f"That would leave {clock.name} where it is, at {filled} of {clock.segments}.")
-    _tell(turn, e.ClockSet(replace(clock, filled=filled), clock, ticks=command.amount))
+    _publish_if_shown(turn, e.ClockSet(replace(clock, filled=filled), clock, ticks=command.amount))
 
 
 def change_clock(turn: Turn, command: c.ChangeClock) -> None:
     clock = _clock(turn, command.name, command)
     if command.how == "drop":
-        _tell(turn, e.ClockDropped(clock))
+        _publish_if_shown(turn, e.ClockDropped(clock))
     else:
-        _tell(turn, e.ClockSet(replace(clock, shown=command.how == "show"), clock))
+        _publish_if_shown(turn, e.ClockSet(replace(clock, shown=command.how == "show"), clock))
 
 
 def _note_subject(turn: Turn, typed: str) -> str:

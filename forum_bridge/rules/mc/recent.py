@@ -1,4 +1,4 @@
-"""What has happened lately, entries and changes alike, in the order in which people heard of it."""
+"""The latest entries and changes in one list, for `history` and for working out what an `undo` means."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from forum_bridge.rules.model import renaming
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Turn
 
-LOOK_BACK = 200  # how many happenings, not counting undone ones, are read: this bounds the cost in a long game
+LOOK_BACK = 200  # the most happenings to read, not counting undone ones, so that a long game is no slower
 LISTED = 20
 
 
@@ -26,13 +26,13 @@ class Happening:
     secret: bool
 
     def names(self, game: Game) -> set[str]:
-        """Those whom it mentions, by their names today."""
+        """The current names of all the characters whom it mentions."""
         facts = renaming.with_npcs_renamed(game, self.handle, self.facts) if self.secret else self.facts
         renamed = [fact.new for fact in facts if isinstance(fact, e.Renamed)]
         return {renaming.today(game, name) for name in (*renaming.names_in(facts), *renamed)}
 
     def movers(self, game: Game) -> set[str]:
-        """Those who made the move, rolled in it, or gave an answer."""
+        """The characters who made the move, rolled in it, or answered its offer."""
         rollers = [fact.character for fact in self.facts if isinstance(fact, e.Rolled)]
         answered = [fact.name for fact in self.facts if isinstance(fact, r.Chose)]
         maker = [self.label.title.who] if isinstance(self.label, e.Titled) else []
@@ -49,28 +49,29 @@ class Happening:
 def newest_first(events: Iterable[e.Event]) -> Iterator[Happening]:
     """Group `events`, which are newest first, into happenings.
 
-    Sealed answers are left out: listing one would show that it was sent.
+    An entry's private events are left out, since listing a sealed answer would show that it had been sent.
     """
     undone: set[e.Handle] = set()
-    standing = 0
+    not_undone = 0
     for handle, backwards in groupby(events, lambda event: event.handle):
         run = list(backwards)[::-1]
-        marks = [at for at, event in enumerate(run) if isinstance(event.fact, e.Undone)]
+        undone_at = [at for at, event in enumerate(run) if isinstance(event.fact, e.Undone)]
         label = next((event.fact for event in run if isinstance(event.fact, e.Titled | e.Changed)), None)
-        rest = run[marks[-1] + 1 :] if marks else run
+        rest = run[undone_at[-1] + 1 :] if undone_at else run
         if any(isinstance(event.fact, e.EntrySaved) for event in rest):
             rest = run  # a redone conflict's only public event may be the notice, which is before `Undone`
         if handle and label and (found := _happening(handle, label, rest, undone)):
             yield found
-            if (standing := standing + found.stands) == LOOK_BACK:
+            if (not_undone := not_undone + found.stands) == LOOK_BACK:
                 return
-        if handle and marks:
+        if handle and undone_at:
             undone.add(handle)
 
 
 def _happening(
     handle: e.Handle, label: e.Titled | e.Changed, run: Sequence[e.Event], undone: set[e.Handle]
 ) -> Happening | None:
+    """The happening for one run of events, or None if it has nothing to list."""
     public = [event.fact for event in run if event.audience == e.PUBLIC]
     if isinstance(label, e.Changed) or label.title.secret:
         facts = [event.fact for event in run]
@@ -82,18 +83,18 @@ def _happening(
 
 
 def _only_says_untenable(fact: e.Fact) -> bool:
-    """After "sheet: harm 0", an entry holds only such facts. The sheet change is listed, and not that entry."""
+    """ "sheet: harm 0" makes a change, and also an entry with only such facts. Just the change is listed."""
     is_question = isinstance(fact, e.Asked) and fact.question.kind == "untenable"
     return is_question or (isinstance(fact, e.StatusSet) and fact.now == "untenable")
 
 
 def _all_so_far(turn: Turn) -> Iterator[Happening]:
-    """What has happened in the game, newest first. What the current command has undone no longer stands."""
+    """What has happened in the game, newest first, counting what the current command has done so far."""
     return newest_first(chain(turn.events[::-1], turn.context.past.newest_first()))
 
 
 def about(turn: Turn, typed: str | None) -> Iterator[Happening]:
-    """What has happened to one character, or with no name to the game."""
+    """What has happened to the character `typed`, or to anyone if that is None, newest first."""
     name = typed and cast.anyone(turn.game, typed, by_mc=True)
     return (each for each in _all_so_far(turn) if not name or name in each.names(turn.game))
 
@@ -108,7 +109,7 @@ def since(turn: Turn, change: e.Change) -> Iterator[Happening]:
 
 
 def latest_own_change(turn: Turn) -> Happening | None:
-    """The author's latest public change that stands, of those that they made as a player."""
+    """The latest public change that the author made as a player, and that has not been undone."""
     for each in _all_so_far(turn):
         is_own = isinstance(each.label, e.Changed) and each.label.by == turn.author and not each.label.by_mc
         if is_own and each.stands and not each.secret:

@@ -1,4 +1,4 @@
-"""Working a move again with the same dice: as it was, as it was meant, or against another enemy."""
+"""Resolving a move again with the same dice: unchanged, as a different move, or against a different enemy."""
 
 from dataclasses import replace
 
@@ -69,7 +69,7 @@ def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
 
 
 def _from_plain_dice(turn: Turn, number: int, move: Move) -> Entry | None:
-    """A character's plain "roll 2d6", as if it had been for this move."""
+    """If entry `number` is a character's plain "roll 2d6", that entry with its dice used for `move`."""
     title = renaming.as_of_today(turn.game, history.title(turn, number))
     if history.move(turn, number) or title.what != "roll 2d6" or title.who not in turn.game.sheets:
         return None
@@ -94,7 +94,7 @@ def _redoable(turn: Turn, number: int) -> Entry:
 
 
 def _with_current_move(turn: Turn, side: Side) -> Side:
-    """Today's version of the move, unless it has lost something that this side relied on."""
+    """The side with the move as the rulebook now defines it, unless its picks or its roll would no longer fit."""
     move = own.of_characters(turn.context.rulebook, turn.game.moves, side.character).get(side.move.name)
     names = {option.name for option in move.options or move.questions} if move else set()
     kept = all(pick.option in names for pick in side.ranking + side.given)
@@ -103,6 +103,7 @@ def _with_current_move(turn: Turn, side: Side) -> Side:
 
 
 def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
+    """Undo an entry if it is in effect, and resolve it again from its dice. `why` is the notice that is posted."""
     if entry.sides[0].enemy == entry.sides[0].character:
         raise Refusal(f"{entry.title.who} has since taken the name of the enemy in #{entry.number}.")
     turn.enter(entry.number, entry.title)
@@ -132,6 +133,7 @@ def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
 
 
 def name_enemy(turn: Turn, command: NameEnemy) -> None:
+    """The MC's `enemy` command: give a move its enemy, or a different one. A finished move is redone."""
     asked = sorted({question.entry for question in turn.game.questions.values() if question.kind == "enemy"})
     if command.which is None and len(asked) != 1:
         raise Refusal("Say which move, by its number.", replace(command, which=asked[0] if asked else "last"))

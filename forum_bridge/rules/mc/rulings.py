@@ -16,7 +16,7 @@ from forum_bridge.rules.play import extras, flow, new_move
 from forum_bridge.rules.turn import Turn
 
 _LASTS: dict[str, Lasts] = {"forward": "once", "ongoing": "ongoing"}
-_TYPED_KINDS = {
+_TYPED_AS = {
     "picks": "choice",
     "inflict": "harm",
     "suffer": "harm",
@@ -129,7 +129,7 @@ def give(turn: Turn, command: Give) -> None:
             move = _hold_move(turn)
             gift = effects.new(name, "hold", amount=1, reason=move.name, lasts="battle", move=move)
         case "harm":
-            # As with what hold buys, +1harm is dealt and -1harm is suffered.
+            # "+1harm" adds to the next blow that they deal, and "-1harm" lessens the next that they suffer.
             way: EffectKind = "inflict" if command.amount > 0 else "suffer"
             gift = effects.new(name, way, command.amount, command.reason or "the MC")
         case "choice":
@@ -141,7 +141,7 @@ def give(turn: Turn, command: Give) -> None:
 
 
 def _hold_move(turn: Turn) -> Move:
-    """The move whose options the MC's hold can buy. If the game no longer has it, the hold has no options."""
+    """The move whose options can be bought with hold that the MC gives. If the game lacks it, there are no options."""
     rulebook = turn.context.rulebook
     move = rulebook.get(rulebook.game.hold)
     return move if move and move.gives_hold else Move("the MC", "none", no_roll=Band(hold=1))
@@ -164,14 +164,14 @@ def clear(turn: Turn, command: Clear) -> None:
 
 def _labels(effect: Effect) -> tuple[str, ...]:
     """What the MC may call an effect, fullest first: "+1 forward (scope)", "+1 forward" and "forward"."""
-    kind = _TYPED_KINDS.get(effect.on) or ("forward" if effect.lasts == "once" else "ongoing")
+    kind = _TYPED_AS.get(effect.on) or ("forward" if effect.lasts == "once" else "ongoing")
     counted = f"{effect.amount:+d} {kind}" if effect.on in ("roll", "picks", "inflict", "suffer", "hold") else kind
     counted = counted.removeprefix("+") if effect.on == "hold" else counted
     return counted if effect.reason in (kind, "") else f"{counted} ({effect.reason})", counted, kind
 
 
 def _effects_meant(held: list[Effect], name: str, command: Clear) -> tuple[list[Effect], str]:
-    """The effects that are meant, and their name. A reason, as in "clear Ash: afraid", means all that have it."""
+    """The effects that `clear` names, and a label for them. A reason, such as "afraid", means all that have it."""
     typed, reasons = command.what or "", [effect.reason for effect in held]
     if (reason := exact(typed, reasons)) and reason not in _LASTS:
         return [effect for effect in held if effect.reason == reason], reason
@@ -192,7 +192,7 @@ def _effects_meant(held: list[Effect], name: str, command: Clear) -> tuple[list[
 
 
 def call(turn: Turn, command: Call) -> None:
-    """A character has one call at a time. The move is checked now, so that the line to copy will be accepted."""
+    """Ask players for a move. It is checked now, so that the line they are given to copy will be accepted."""
     act, pcs = command.act, [cast.pc(turn.game, typed) for typed in command.names]
     sheets = {sheet.name: sheet for sheet in pcs}
     number = turn.begin(turn.title("MC", f"call {listed(sheets)}"))

@@ -63,7 +63,7 @@ def lapse_with_session(turn: Turn) -> None:
 
 
 def answer(turn: Turn, command: KnowsBetter) -> None:
-    """A later answer replaces an earlier one, until the results are posted."""
+    """Record who knows a character better. A later answer replaces an earlier one, until the results are posted."""
     game, session = turn.game, turn.game.session
     if session.stage != "ending":
         raise Refusal("No session is ending. To move your own Hx, send a line like “+1 hx with” and the name.")

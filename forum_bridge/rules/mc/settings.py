@@ -51,7 +51,7 @@ def change(turn: Turn, command: Set) -> None:
 
 
 def _change_page(turn: Turn, value: object) -> None:
-    """Once an address is turned off or replaced, it never works again."""
+    """Turn the table page on or off, or give it a new address. An old address never works again."""
     kept = turn.game.page if value == "on" else None
     token = None if value is None else kept or turn.context.world.new_token()
     turn.confide((turn.author,), e.PageSet(token))
@@ -101,6 +101,7 @@ def _xp_name(turn: Turn, typed: str) -> str:
 
 
 def _waits_on_harm(turn: Turn) -> int | None:
+    """The number of an unfinished entry that involves harm, if there is one."""
     game = turn.game
     fights = (entry.number for entry in game.entries.values() if entry.outcome or entry.sides[0].move.exchange)
     dying = (question.entry for question in game.questions.values() if question.kind in ("untenable", "enemy"))

@@ -34,7 +34,7 @@ def _claimable(turn: Turn, url: str | None) -> ThreadFacts:
 
 
 def bring_in(turn: Turn, thread: str, url: str) -> None:
-    """A thread joins the game, with a new seed. It may be one that was archived."""
+    """Add a thread to the game, with a new seed. This also reopens a thread that was archived."""
     turn.publish(e.ThreadSet(GameThread(thread, url, turn.context.world.new_seed(thread)), joined=True))
 
 
@@ -82,7 +82,7 @@ def _take_out(turn: Turn, thread: str, blocking: set[int], seeds: tuple[e.Reveal
 
 
 def resume_after_restore(turn: Turn, last_entry: int) -> None:
-    """Go on from an old backup, with new seeds, and with entry numbers after those that were lost."""
+    """Resume play from an old backup, with new seeds, and with entry numbers above any that were lost."""
     turn.record(e.Renumbered(last_entry))
     for thread in list(turn.game.threads.values()):
         turn.publish(e.ThreadSet(replace(thread, seed_hash=turn.context.world.new_seed(thread.id))))

@@ -1,4 +1,4 @@
-"""The `undo` command: which entry or change it means, and taking back all that an entry did.
+"""The `undo` command: finding the entry or change that it means, and reversing an entry.
 
 The ledger recalculates sheets, NPCs and settings. This module reverses the rest: effects, calls, offers and sessions.
 """
@@ -19,11 +19,11 @@ from forum_bridge.rules.model.state import Effect, Offer, Question
 from forum_bridge.rules.play import flow, history
 from forum_bridge.rules.turn import Turn
 
-USERS_SOUGHT = 100  # entries after an undone one that are searched for a use of its effects
+_USE_SOUGHT_WITHIN = 100  # how many entries after an undone one are searched for a use of its effects
 
 
 def undo(turn: Turn, command: Undo) -> None:
-    """If the writer must confirm, the undo is still tried first, so that nobody is asked about one that would fail."""
+    """An undo that needs confirming is tried before the question is raised, so nobody confirms one that then fails."""
     meant, question = _meant_by_mc(turn, command) if turn.by_mc else _meant_by_player(turn, command)
     handles = list(dict.fromkeys((*command.together, meant)))
     for at, handle in enumerate(handles):
@@ -41,7 +41,10 @@ def undo(turn: Turn, command: Undo) -> None:
 
 
 def _meant_by_mc(turn: Turn, command: Undo) -> tuple[e.Handle, Refusal | None]:
-    """`last` and a name mean the latest thing that happened. If that is not the latest move, the MC is asked."""
+    """What the MC's `undo` means, and the question to ask first, if any.
+
+    `last` and a name mean the latest thing that happened. If that is not also the latest move, the MC is asked which.
+    """
     which = command.which
     if isinstance(which, e.Handle):
         return which, None
@@ -64,9 +67,10 @@ def _meant_by_mc(turn: Turn, command: Undo) -> tuple[e.Handle, Refusal | None]:
 
 
 def _meant_by_player(turn: Turn, command: Undo) -> tuple[e.Handle, Refusal | None]:
-    """A player's latest change. They are asked about a join, and after "cancel that", which may mean something else.
+    """The player's latest change, and the question to ask first, if it is a join or they wrote "undo last".
 
-    Players can't see change numbers, so the suggested undo quotes the change. A late "yes" then can't undo a newer one.
+    Players can't see change numbers, so the suggested command quotes the change's text instead. That stops a late "yes"
+    from undoing a different change.
     """
     which = command.which
     quoted = which if isinstance(which, str) and names.is_forced(which) else None
@@ -100,7 +104,7 @@ def _take_back(turn: Turn, handle: e.Handle) -> None:
 
 
 def reverse(turn: Turn, number: int, why: r.Remark) -> None:
-    """Take back all that an entry did. Later entries stand."""
+    """Take back all that an entry did, leaving later entries as they are. `why` is the notice that is posted."""
     done = history.in_effect(turn, number)
     users = users_of_effects(turn, number, done)
     turn.publish(why)
@@ -120,7 +124,7 @@ def reverse(turn: Turn, number: int, why: r.Remark) -> None:
 
 
 def reverse_fact(turn: Turn, number: int, fact: e.Fact) -> None:
-    """Reverse one of an entry's facts, if it is about something that has no cell."""
+    """Reverse one of an entry's facts, if it changed something that the ledger does not track."""
     game = turn.game
     match fact:
         case e.EffectGiven(effect) if effect.id in game.effects:
@@ -141,6 +145,7 @@ def reverse_fact(turn: Turn, number: int, fact: e.Fact) -> None:
 
 
 def _effect_may_return(turn: Turn, number: int, effect: Effect) -> bool:
+    """Whether undoing entry `number` gives back an effect that it used up or removed."""
     game = turn.game
     holder = game.sheets.get(effect.holder)
     if effect.id in game.effects or effect.entry == number or (holder and not holder.in_play):
@@ -153,7 +158,7 @@ def _effect_may_return(turn: Turn, number: int, effect: Effect) -> bool:
 
 
 def _offer_may_return(turn: Turn, number: int, offer: Offer) -> bool:
-    """Whether undoing entry `number` reopens an offer that it closed: only if its move and parties still stand."""
+    """Whether undoing entry `number` reopens an offer that it closed. Both parties must still be in play."""
     if offer.entry == number or offer.entry in turn.game.offers:
         return False
     parties = filter(None, map(turn.game.figure, (offer.title.who, offer.character)))
@@ -164,6 +169,7 @@ def _offer_may_return(turn: Turn, number: int, offer: Offer) -> bool:
 
 
 def _call_may_return(turn: Turn, number: int, call: Question) -> bool:
+    """Whether undoing entry `number` reopens the MC's call that it answered or replaced."""
     sheet = turn.game.sheets.get(call.character or "")
     called_since = any(each.called and each.character == call.character for each in turn.game.questions.values())
     if sheet is None or call.entry == number or called_since:
@@ -172,15 +178,18 @@ def _call_may_return(turn: Turn, number: int, call: Question) -> bool:
 
 
 def users_of_effects(turn: Turn, number: int, done: Sequence[e.Fact]) -> list[int]:
-    """The entries that used an effect which this one left."""
+    """The entries that used an effect which entry `number` gave. `done` has that entry's facts."""
     given = {fact.effect.id for fact in done if isinstance(fact, e.EffectGiven)}
     if not given:
         return []
     found = []
     helped = [fact.entry.sides[0].helps for fact in done if isinstance(fact, e.Landed)]
-    for later in (*filter(None, helped), *range(number + 1, min(turn.game.last_entry, number + USERS_SOUGHT) + 1)):
+    for later in (
+        *filter(None, helped),
+        *range(number + 1, min(turn.game.last_entry, number + _USE_SOUGHT_WITHIN) + 1),
+    ):
         entry = turn.game.entries.get(later)
-        # What a sealed conflict uses is for its judges alone.
+        # An MC who is a side in a sealed conflict must not learn which effects it uses.
         if entry and not entry.landed and turn.author not in turn.game.judges(entry):
             continue
         if any(_uses(fact, given) for fact in history.in_effect(turn, later)):

@@ -1,4 +1,4 @@
-"""A change is what a command does outside any entry. This numbers changes, and undoes one if it may be undone."""
+"""Numbering and undoing changes. A change is what a command does outside any entry, such as editing a sheet."""
 
 from dataclasses import replace
 
@@ -15,14 +15,14 @@ from forum_bridge.rules.play import history
 from forum_bridge.rules.turn import Turn
 
 _LONGEST_LABEL = 100
-_MOST_TOGETHER = 20  # entries and changes that one "yes" undoes
+_MOST_TOGETHER = 20  # the most entries and changes that one "yes" undoes
 _HIGHLIGHTS = {"highlights", "highlighted_by"}
-# Nobody else's move reads these parts of a sheet.
+# Other people's moves never depend on these parts of a sheet.
 _UNREAD_BY_OTHERS = {"counters", "stats", "improvements", "notes", "playbook", "gear", *_HIGHLIGHTS}
 
 
 def number_change(turn: Turn, before: Game, command: Command) -> None:
-    """If the command has changed anything outside an entry, file those events under a new change number."""
+    """If the command has changed anything outside an entry, give those events the next change number."""
     own = [event for event in turn.events if event.handle is None]
     only_prepared_an_entry = turn.number is not None and all(event.audience == e.NOBODY for event in own)
     if not own or only_prepared_an_entry or isinstance(command, StartGame | Undo):
@@ -38,7 +38,7 @@ def number_change(turn: Turn, before: Game, command: Command) -> None:
 
 
 def reverse(turn: Turn, change: e.Change) -> None:
-    """Take back all that a change did. Later entries and changes stand."""
+    """Take back all that a change did, leaving later entries and changes as they are."""
     game = turn.game
     turn.leave()
     events = turn.context.past.of_change(change.number) if change.number <= game.last_change else []
@@ -56,7 +56,7 @@ def reverse(turn: Turn, change: e.Change) -> None:
     audience = e.PUBLIC if was_public else e.Audience("secret", (turn.author,))
     turn.change = change.number
     turn.emit(e.TakenBack(label.what, game.accounts.get(label.by, ""), by_mc=turn.by_mc), audience)
-    _follow_gear(turn)
+    _recalculate_armor(turn)
     recalculation.apply(turn, audience)
     for event in events:
         if isinstance(event.fact, e.Renamed):
@@ -80,7 +80,7 @@ def _check_no_dependents(turn: Turn, change: e.Change, label: e.Changed) -> None
     if characters and not characters & own:
         raise Refusal(f"“{label.what}” is about a character whom you no longer play, so only the MC can undo it.")
     shared = [step.cell for step in steps if _UNREAD_BY_OTHERS.isdisjoint(step.cell[2:3])]
-    touched = set(filter(None, map(cells.character, shared))) if steps else own  # a new name has no steps
+    touched = set(filter(None, map(cells.character, shared))) if steps else own  # a rename has no steps
     for each in recent.since(turn, change):
         if each.secret:
             continue
@@ -143,7 +143,7 @@ def _involving(turn: Turn, change: e.Change, characters: set[str]) -> dict[e.Han
 
 
 def _check_not_passed_on(turn: Turn, change: e.Change) -> None:
-    """If a gift that has been passed on were undone alone, two characters would have the thing."""
+    """Refuse to undo a gift without the later gifts of the same item, or two characters would both have it."""
     later = [each for each in turn.ledger.dependents if _is_a_gift(turn, each)]
     if later and _is_a_gift(turn, change):
         cause = f"That gift has been passed on, in {names.listed(map(e.shown, later))}. Shall I undo that too?"
@@ -155,8 +155,8 @@ def _is_a_gift(turn: Turn, handle: e.Handle) -> bool:
     return len({cells.character(cell) for cell in moved}) > 1
 
 
-def _follow_gear(turn: Turn) -> None:
-    """After undoing a gear change, recalculate armor from the remaining gear, if later gear had set the armor."""
+def _recalculate_armor(turn: Turn) -> None:
+    """When a gear change is undone and a later one had set the armor, work it out again from the remaining gear."""
     new_values = turn.ledger.new_values
     for cell in [cell for cell in new_values if cell[2:] == ("gear",) and cell[1] in turn.game.sheets]:
         sheet, armor = turn.game.sheets[cell[1]], (*cell[:2], "armor")
@@ -165,7 +165,7 @@ def _follow_gear(turn: Turn) -> None:
 
 
 def _restore_name(turn: Turn, change: e.Change, renamed: e.Renamed) -> None:
-    """Undo a rename. The dropped name becomes free, unless it was used before, or in something later that stands."""
+    """Undo a rename. The dropped name becomes free for others, unless any other entry or change still uses it."""
     game = turn.game
     if renamed.new not in game.sheets:
         raise Refusal(f"{renamed.new} has had another name since. Undo that first.", Show("history"), example=True)

@@ -1,6 +1,7 @@
-"""The parts of a game that can be undone one by one. A cell is a path, like ("sheets", "Keeler", "stats", "cool").
+"""The values in a game that can be undone one by one. A cell is a path, like ("sheets", "Keeler", "stats", "cool").
 
-Cells are found by comparing states, so a new field of `Game`, `Sheet`, `Npc` or `Settings` needs no code to be undone.
+Changed cells are found by comparing two states, so a new field of `Game`, `Sheet`, `Npc` or `Settings` can be undone
+with no extra code.
 """
 
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from forum_bridge.rules.model.state import Game, Npc, OwnMoves, SecretNameTaken,
 Cell = tuple[str, ...]
 
 _NEVER_UNDONE = {"name", "accounts", "threads", "skipped", "former_names", "secret_names", "taken_names"}
-# `mc/undo.py` reverses these from their events.
+# These fields belong to entries, and have no cells. `mc/undo.py` reverses them from the entry's events.
 _OF_ENTRIES = {"entries", "questions", "effects", "offers", "session", "put_to_mc"}
 _UNDOABLE_FIELDS = [
     part.name
@@ -71,7 +72,7 @@ def character(cell: Cell) -> str | None:
 
 
 def renamed(game: Game, fact: object, cell: Cell) -> Cell:
-    """The cell's path after a fact that has changed a character's name."""
+    """The cell's new path, after `fact` has changed a character's name."""
     if isinstance(fact, SecretNameTaken) and cell[0] in ("npcs", "notes") and names.same(cell[1], fact.name):
         return cell[0], fact.npc, *cell[2:]
     named = (1, 3) if cell[2:3] == ("hx",) else (1,) if character(cell) else ()
@@ -91,7 +92,7 @@ _hints = cache(get_type_hints)
 def merged(value: Any, was: Any, now: Any) -> Any:
     """Apply the change from `was` to `now` to a different starting point, `value`.
 
-    "add axe" took (knife,) to (knife, axe). Once the knife is undone, it takes () to (axe,).
+    Say "add axe" changed (knife,) to (knife, axe). If adding the knife is then undone, it changes () to (axe,).
     """
     if value == was:
         return now

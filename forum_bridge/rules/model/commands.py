@@ -1,4 +1,4 @@
-"""What a person can ask of the referee. Names are as typed; one in double quotes is never completed or corrected."""
+"""The commands that a person can send. Names are as typed, and one in double quotes is never completed or corrected."""
 
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal
@@ -6,7 +6,7 @@ from typing import Any, Literal
 from forum_bridge.rules.model.events import Change, Handle
 from forum_bridge.rules.model.state import Condition, Edge, Gear, StandingBonus, Term, Weapon
 
-Which = int | str | None  # an entry: its number, "last", a character's name, or None for the only one that fits
+Which = int | str | None  # an entry's number, "last", a character's name, or None for the only entry that fits
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,8 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Act:
+    """Make a move. In every command, `who` is the name typed after "as", and `entry` is a typed number such as #7."""
+
     move: str | None  # None is `contest`: answer a conflict with its default move
     who: str | None = None
     enemy: str | None = None
@@ -32,13 +34,13 @@ class Act:
     choices: tuple[Choice, ...] = ()
     entry: int | None = None  # the conflict that it answers, or the roll that it helps
     last_roll: bool = False  # whether it helps the ally's latest roll
-    stat: str | None = None  # in place of the move's
-    rating: Weapon | None = None  # of a weapon that is not on the sheet
+    stat: str | None = None  # a stat to roll in place of the move's own
+    rating: Weapon | None = None  # the numbers of a weapon that is not on the sheet
     more_harm: tuple[Term, ...] = ()
-    ap: bool = False  # whatever weapon is used ignores armor
+    ap: bool = False  # whether the weapon ignores armor for this move
     named: tuple[str, ...] = ()  # moves or effects whose condition holds, as in "go aggro (low blow)"
     spend: tuple[str, int] | None = None  # a counter and how much of it, as in "bribe, spend 2 barter"
-    edges: tuple[Edge, ...] = ()  # as typed: advantage and disadvantage together cancel
+    edges: tuple[Edge, ...] = ()  # as typed. Advantage and disadvantage together cancel out later
     purpose: str = ""  # what the roll is for, in the writer's words
 
 
@@ -72,7 +74,7 @@ class Say:
 
 @dataclass(frozen=True, slots=True)
 class Ask:
-    text: str  # a question of the move's list, by number or words, or one's own
+    text: str  # one of the move's questions, by number or words, or the asker's own
     entry: int | None = None
     who: str | None = None
 
@@ -127,7 +129,7 @@ class SheetLines:
     gear: tuple[Gear, ...] = ()
     bonuses: tuple[StandingBonus, ...] = ()
     notes: dict[str, str] = field(default_factory=dict)
-    harm_taken: int | None = None  # in place of `harm_left`
+    harm_taken: int | None = None  # given in place of `harm_left`, by tables that count harm up
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,9 +138,9 @@ class Paste:
 
     text: str  # as typed, since it can't be rebuilt from the parsed sheet
     question: str
-    unsure: bool  # whether the question must be asked
+    unsure: bool  # whether the writer must be asked `question` before the character joins
     moves: tuple[str, ...] = ()  # the labels whose text may be a move
-    others: tuple["Join", ...] = ()  # further readings
+    others: tuple["Join", ...] = ()  # other ways to read the sheet, which the writer can choose instead
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,7 +195,7 @@ class Highlight:
 
 @dataclass(frozen=True, slots=True)
 class Improve:
-    """It raises a `stat` by 1, or makes the changes in `lines`. With neither, its text is only noted."""
+    """Take an improvement, which raises `stat` by 1 or makes the changes in `lines`. Otherwise it is only listed."""
 
     text: str
     stat: str | None = None
@@ -214,7 +216,7 @@ class Leave:
 
 @dataclass(frozen=True, slots=True)
 class KnowsBetter:
-    other: str | None  # the PC who knows this one better at a session's end. None is nobody
+    other: str | None  # the PC who now knows this character better, or None for nobody
     amount: int = 1
     who: str | None = None
 
@@ -263,7 +265,7 @@ class RemoveMc:
 
 @dataclass(frozen=True, slots=True)
 class Nudge:
-    name: str | None = None  # a PC, an account or "mc". None is whoever is waited on
+    name: str | None = None  # a PC, an account or "mc". None means everyone the game is waiting for
 
 
 @dataclass(frozen=True, slots=True)
@@ -315,7 +317,7 @@ class Reject:
 
 @dataclass(frozen=True, slots=True)
 class Undo:
-    which: Which | Change  # None is the latest of the writer's own changes or, for the MC, of anything
+    which: Which | Change  # None means a player's latest change or, for the MC, the latest of anything
     together: tuple[Handle, ...] = ()  # later entries and changes that are undone first, latest first
 
 
@@ -332,8 +334,8 @@ class Harm:
     source: str | None = None
     ap: bool = False
     using: str | None = None  # the weapon's name
-    net: bool = False  # the rating is the harm suffered: no armor or bonus applies
-    named: tuple[str, ...] = ()  # the moves, of either party, whose condition holds
+    net: bool = False  # whether the rating is the exact harm suffered, with no armor or bonus
+    named: tuple[str, ...] = ()  # moves named in brackets, which may be the source's or a target's
 
 
 @dataclass(frozen=True, slots=True)
@@ -363,7 +365,7 @@ class Give:
     what: Literal["forward", "ongoing", "choice", "hold", "harm"]
     amount: int
     reason: str = ""
-    moves: tuple[str, ...] = ()  # with these or `stats`, it counts only on rolls of those
+    moves: tuple[str, ...] = ()  # if these or `stats` are given, the gift counts only on such rolls
     stats: tuple[str, ...] = ()
 
 
@@ -384,7 +386,7 @@ class SetClock:
 
 @dataclass(frozen=True, slots=True)
 class Tick:
-    name: str | None  # None is the only clock
+    name: str | None  # None means the game's only clock
     amount: int = 1
 
 
@@ -462,7 +464,7 @@ class DropMove:
 
 @dataclass(frozen=True, slots=True)
 class Archive:
-    """Run by the bridge and not by the rules, since it is about a thread, which may have no game."""
+    """Archive or reopen a thread. The bridge runs this, and not the rules, since the thread may have no game."""
 
     url: str | None
     reopen: bool = False
@@ -472,7 +474,7 @@ class Archive:
 class Confirm:
     """The answer to "did you mean…?". The bridge runs it, not the rules, since it is about an earlier post."""
 
-    reading: int | None  # None is "no"
+    reading: int | None  # the number after "yes", or None for "no"
     who: str | None = None
 
 
@@ -486,7 +488,7 @@ Command = PlayerCommand | _Table | _Rulings | Notebook | StartSession | EndSessi
 
 
 def corrected(value: Any, wrong: str, right: str) -> Any:
-    """A copy of a command or other record, with one mistyped name or word put right wherever it stands."""
+    """A copy of a command or other record, with every occurrence of the text `wrong` replaced by `right`."""
     if isinstance(value, tuple):
         return tuple(corrected(item, wrong, right) for item in value)
     if isinstance(value, dict):

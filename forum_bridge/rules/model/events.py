@@ -1,4 +1,4 @@
-"""What can happen in a game. A new kind goes in `Fact` and in `fold.apply`, and is pinned: see `stored.py`."""
+"""The facts that a game's log records. To add one, list it in `Fact`, handle it in `fold.apply`, and pin its format."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -30,7 +30,11 @@ from forum_bridge.rules.model.stored import stored
 
 @stored("Audience")
 class Audience:
-    """Who is told. `private` may go where the command was sent; `secret` only to a conversation the referee began."""
+    """Who is told of an event.
+
+    A "private" event may be answered in the conversation where the command was sent. A "secret" one goes only to a
+    conversation that the referee began, since others may be able to read any other.
+    """
 
     kind: Literal["public", "nobody", "private", "secret"]
     accounts: tuple[str, ...] = ()
@@ -89,12 +93,12 @@ class RevealedSeed:
 @stored("ThreadRemoved")
 class ThreadRemoved:
     thread: str
-    revealed: tuple[RevealedSeed, ...] = ()  # if it was archived
+    revealed: tuple[RevealedSeed, ...] = ()  # its seeds, if the thread was archived
 
 
 @stored("Renumbered")
 class Renumbered:
-    """Entries up to `last_entry` were lost with part of the log, and their numbers are not used again."""
+    """A backup was restored. Entry numbers up to `last_entry` may have been used since, so they are skipped."""
 
     last_entry: int
 
@@ -122,21 +126,21 @@ class NpcWritten:
 
 @stored("NpcMet")
 class NpcMet:
-    """The thread has seen this NPC's name. If that was its secret full name, the NPC goes by it again."""
+    """The thread has seen this NPC's name. If `name` is its secret full name, the NPC is called that from now on."""
 
     name: str
 
 
 @stored("StrangerNamed")
 class StrangerNamed:
-    """The thread has seen this name, and no NPC in play has it."""
+    """The thread has seen a name that belongs to no PC and no NPC in play."""
 
     name: str
 
 
 @stored("NpcShortened")
 class NpcShortened:
-    """An NPC comes into play under the first words of its name."""
+    """An unmet NPC comes into play, and is called `short` from now on, as "Rolf the Traitor" becomes "Rolf"."""
 
     whole: str
     short: str
@@ -152,28 +156,30 @@ class Harmed:
     name: str
     change: int
     now: int
-    most: int | None  # None for an NPC
+    most: int | None  # the PC's maximum Harm, or None for an NPC
     cause: Literal["blow", "heal", "adjust", "undo", "comeback", "sheet"]
     blow: Blow | None = None
     was: int = 0  # the amount that an adjustment replaces
-    secret: bool = False  # the thread was not told
+    secret: bool = False  # whether the harm was kept from the thread
     amount: int | None = None  # `change` before it was clamped. None if there is a `blow`, which has the amount
-    most_was: int | None = None  # where a sheet has changed `most`
+    most_was: int | None = None  # the previous maximum, if a sheet edit has changed it
 
 
 @stored("Marked")
 class Marked:
+    """A counter on a sheet has gone up or down by `change`, to `now`."""
+
     name: str
     counter: str
     change: int
     now: int
-    amount: int | None = None  # the amount marked, if not `change`: 0 where an undo only recalculated the total
+    amount: int | None = None  # what the ledger records, if that is not `change`. An undo's correction has 0
 
 
 @stored("PoolSet")
 class PoolSet:
     pool: str
-    count: int | None  # None drops it
+    count: int | None  # None if the pool is dropped
     was: int | None = None
 
 
@@ -182,7 +188,7 @@ class PoolMarked:
     pool: str
     change: int
     now: int
-    by: str  # a character, or a member who named none
+    by: str  # a character's name, or the account's name if the command named no character
 
 
 @stored("StatShifted")
@@ -198,7 +204,7 @@ HxCause = Literal["harm", "healing", "hand", "session", "adjust", "undo"]
 
 @stored("HxShifted")
 class HxShifted:
-    """The Hx that `name` has with `other`. `xp` is 1 if it rolled over. In old logs, -1 takes that back."""
+    """The Hx that `name` has with `other` changed. `xp` is 1 if it rolled over, and in old logs -1 undoes that."""
 
     name: str
     other: str
@@ -207,19 +213,19 @@ class HxShifted:
     cause: HxCause
     xp: int = 0
     amount: int | None = None  # the size of the shift, before any roll-over. Old logs lack it
-    outright: bool = False  # it was set, not shifted
+    outright: bool = False  # whether it was set to a value, and not moved by an amount
 
 
 @stored("Renamed")
 class Renamed:
     old: str
     new: str
-    first_use: bool = False  # they have never had the new name before
+    first_use: bool = False  # whether the character has never had the new name before
 
 
 @stored("NamesFreed")
 class NamesFreed:
-    """These former names belong to nobody now."""
+    """These former names no longer refer to anyone, so another character may take them."""
 
     names: tuple[str, ...]
 
@@ -255,7 +261,7 @@ class StatusSet:
 @stored("EffectGiven")
 class EffectGiven:
     effect: Effect
-    held: int = 0  # of hold: how much its holder had from that move before this entry
+    held: int = 0  # for hold, how much the holder already had from that move
 
 
 @stored("EffectRemoved")
@@ -266,6 +272,8 @@ class EffectRemoved:
 
 @stored("EffectSetAside")
 class EffectSetAside:
+    """A one-use effect is reserved for the unfinished entry `aside`, or released if that is None."""
+
     effect: int
     aside: int | None
 
@@ -308,7 +316,7 @@ class PutToMcSet:
 class ClockSet:
     clock: Clock
     old: Clock | None = None
-    ticks: int = 0  # if it was moved, not set
+    ticks: int = 0  # how many segments `tick` or `untick` asked for, or 0 if the clock was set
 
 
 @stored("ClockDropped")
@@ -363,7 +371,7 @@ class Undone:
 
 @stored("Changed")
 class Changed:
-    """The first event of a change. `what` is the start of its command."""
+    """The first event of a change. `what` is its command as text, cut short if it is long."""
 
     number: int
     by: str  # an account
@@ -382,7 +390,10 @@ class TakenBack:
 
 @stored("Restored")
 class Restored:
-    """An undo copies the field `part`, or its `key`, from `state` to the game. A key not in `state` is deleted."""
+    """An undo has put back an old value: `state` is an empty game, except for that value in its field `part`.
+
+    If that field is a dict, only `key` is restored, and it is deleted if `state` does not have it.
+    """
 
     part: str
     key: str | None
@@ -391,6 +402,8 @@ class Restored:
 
 @stored("Listing")
 class Listing:
+    """One line of the answer to `history`."""
+
     handle: str
     who: str
     what: str
@@ -407,7 +420,7 @@ class Listed:
 
 @stored("Drawn")
 class Drawn:
-    """Dice, for the audit. An entry's dice are counted from 0: `place=2, values=(4, 5)` are its third and fourth."""
+    """Dice were drawn, recorded for the audit. `place=2, values=(4, 5)` are the entry's third and fourth dice."""
 
     seed_hash: str
     place: int
@@ -419,9 +432,9 @@ class Drawn:
 class Rolled:
     character: str
     roll: Roll
-    move: str = ""  # named where it is not the entry's title
+    move: str = ""  # the move's name in a conflict, where each side may make a different one
     fresh: bool = True  # False when dice drawn earlier are shown
-    extra: int = 0  # from +1choice
+    extra: int = 0  # how many further picks +1choice has added
 
 
 @stored("Picked")
@@ -442,7 +455,7 @@ class MoveAdded:
 
 @stored("LeftToTable")
 class LeftToTable:
-    """A number in a result that was not applied. `other` is whom the move was for, or against."""
+    """A number in a move's text was not applied. `other` is the move's ally or enemy."""
 
     what: Unapplied
     move: str
@@ -465,16 +478,16 @@ class Proposed:
 
 @stored("RedoOffered")
 class RedoOffered:
-    """For the MC: a bonus on someone's next roll could go on this one instead."""
+    """Tells the MC that a bonus for `name`'s next roll could go on their roll in `entry` instead, with `redo`."""
 
     entry: int
     name: str
-    meant: bool = True  # False if it was given for the next roll
+    meant: bool = True  # whether the helper asked for it to go on that earlier roll
 
 
 @stored("SlipSuspected")
 class SlipSuspected:
-    """For the MC: a new name in a move is nearly that of an NPC whom the thread has not met."""
+    """Tells the MC that a new name in a move may be a typo for an NPC whom the thread has not met."""
 
     entry: int
     typed: str
@@ -484,6 +497,8 @@ class SlipSuspected:
 
 @stored("Watched")
 class Watched:
+    """Someone on overwatch may respond, because `enemy` has gone for their ally."""
+
     watch: Effect
     enemy: str | None
 
@@ -497,6 +512,8 @@ class Noted:
 
 @stored("Shown")
 class Shown:
+    """Someone asked to see something, such as `status`. The reply is built from their view of the game."""
+
     what: str
     topic: str | None = None
 
@@ -517,7 +534,7 @@ Fact = Table | People | Unmet | NotebookFact | Figures | Campaign | Play | Undoi
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What a command did outside any entry, such as a sheet edit. Some are secret, so only the MC sees the number."""
+    """The number of a change, like c12. A change is what a command did outside any entry, such as a sheet edit."""
 
     number: int
 

@@ -27,7 +27,7 @@ def apply(game: Game, fact: e.Fact) -> None:
                 npc = game.npcs[name]
                 game.npcs[name] = replace(npc, harm_taken=now, known=npc.known if fact.secret else npc.known or Known())
             if fact.blow and fact.cause == "blow" and not (fact.blow.net or fact.secret):
-                _learn(game, fact.blow)
+                _note_revealed_numbers(game, fact.blow)
         case e.Drawn() | e.Rolled() | e.Picked() | e.Landed() | e.Noted():
             pass  # these change nothing. They are common, so they are matched early for speed
         case e.Asked(question) | e.Reminded(question):
@@ -105,7 +105,7 @@ def apply(game: Game, fact: e.Fact) -> None:
         case e.ThreadSet(thread):
             game.threads[thread.id] = thread
         case e.ThreadRemoved(thread_id):
-            game.threads.pop(thread_id, None)  # it may be archived after it has left
+            game.threads.pop(thread_id, None)  # a thread that was removed earlier can still be archived
         case e.Renumbered(last_entry):
             if last_entry > game.last_entry:
                 game.skipped += ((game.last_entry + 1, last_entry),)
@@ -144,7 +144,7 @@ def apply(game: Game, fact: e.Fact) -> None:
                 assert_never(fact)
 
 
-def _learn(game: Game, blow: Blow) -> None:
+def _note_revealed_numbers(game: Game, blow: Blow) -> None:
     """Note which of an NPC's numbers the blow's arithmetic has shown: "shotgun 3 − armor 1" shows its armor."""
     if (npc := game.npcs.get(blow.source or "")) and not npc.leader:
         old = npc.known or Known()

@@ -1,4 +1,4 @@
-"""Finding who or what a typed name means."""
+"""Matching a typed name to a known one, and putting names and numbers into sentences."""
 
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
@@ -18,6 +18,7 @@ _SMALL_WORDS = frozenset(("the", "a", "an", "of", "in", "on", "at", "to", "for",
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
+    """The form in which names are compared: without case, markup or extra spaces."""
     return " ".join(unicodedata.normalize("NFKC", name).translate(_IGNORED).casefold().split())
 
 
@@ -26,7 +27,7 @@ def same(one: str | None, other: str | None) -> bool:
 
 
 def is_forced(typed: str) -> bool:
-    """Whether a name is in double quotes, so that it is never completed or corrected."""
+    """Whether a name is in double quotes, which means that it must not be completed or corrected."""
     return len(typed) > 1 and typed[0] == typed[-1] == '"'
 
 
@@ -46,13 +47,13 @@ def squashed(name: str) -> str:
 
 
 def words_of(name: str) -> list[str]:
-    """The words that can stand for a name. "Joe's Girl" is not Joe, and "Keeler's gang" is not Keeler."""
+    """The words of a name that identify someone. Possessives stay whole, so "Joe's Girl" does not match Joe."""
     return [squashed(word) for word in key(name).split() if word not in _SMALL_WORDS and not word.isdecimal()]
 
 
 @lru_cache(maxsize=4096)
 def beginnings(name: str) -> tuple[str, ...]:
-    """The leading parts of a name that can stand for it: "Old Rolf the Red" gives "Old", "Old Rolf" and itself."""
+    """The ways to shorten a name from its end: "Old Rolf the Red" gives "Old", "Old Rolf" and the whole name."""
     words = name.split()
     ends = [end for end in range(1, len(words)) if words_of(words[end - 1])]
     return (*(" ".join(words[:end]).rstrip(",") for end in ends), name)
@@ -78,7 +79,7 @@ def near(typed: str, names: Iterable[str]) -> str | None:
 
 
 def find(typed: str, names: Collection[str], minor: Collection[str] = ()) -> str | None:
-    """The one of these names that is meant, or None for a new name.
+    """The name in `names` that `typed` means, or None if it is new. Raises Refusal if it is ambiguous or a typo.
 
     A name in `minor` loses a tie: "Kee" is Keeler, not Keeler's gang.
     """

@@ -16,7 +16,7 @@ def _words(text: str) -> set[str]:
 
 
 def find(text: str, options: Sequence[Option]) -> Option | None:
-    """The option with this name, number or alias, or else the only one whose name has these words."""
+    """The option with this name, number or alias. Failing that, the only option whose name contains all these words."""
     for number, option in enumerate(options, 1):
         if text in (option.name, str(number)):
             return option
@@ -43,7 +43,7 @@ def options_picked(choices: Sequence[Choice], options: Sequence[Option]) -> list
 
 
 def choice_of(option: Option, options: Sequence[Option], ally: str | None = None, enemy: str | None = None) -> Choice:
-    """How a command picks this option. The ally and the enemy are named only if the option needs them."""
+    """The `Choice` that picks this option, for a suggested command. It has an ally or enemy only if one is needed."""
     return Choice(typed(option, options), ally if option.needs_ally else None, enemy if option.needs_enemy else None)
 
 

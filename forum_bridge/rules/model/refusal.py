@@ -9,17 +9,19 @@ LONGEST_SAY = 500
 MOST_DICE = 100
 MOST_SIDES = 1000
 LARGEST_MODIFIER = 10
-LARGEST_NUMBER = 99  # harm, armor and the like
-MOST_ON_A_SHEET = 30  # of each of weapons, Hx and counters
+LARGEST_NUMBER = 99  # for harm, armor and similar numbers
+MOST_ON_A_SHEET = 30  # items in each of a sheet's lists, such as its weapons
 MOST_GAMES = 20
 
 
 class Refusal(Exception):
     """A command was refused: nothing has changed and no die was drawn.
 
-    `lines` are what may have been meant, likeliest first: commands, or their text. The writer is asked about them, and
-    "yes" runs one. A line that drops or invents anything is only an `example`, which is shown and never run.
-    `swap=("Kee", "Keeler", "Keelie")` gives the lines as the refused command, with "Kee" replaced by each of the rest.
+    `lines` are the commands that may have been meant, likeliest first. The writer is asked about them, and "yes" runs
+    one. Set `example` if they drop or invent anything, so that they are only shown.
+
+    `swap=("Kee", "Keeler", "Keelie")` is short for two lines: the refused command with "Kee" replaced by each name. A
+    `secret` refusal is sent only to a conversation that the referee began.
     """
 
     def __init__(
@@ -36,7 +38,7 @@ class Refusal(Exception):
         self.swap = swap
         self.example = example
         self.secret = secret
-        self.instead = False  # the lines are different commands to send, and not readings of the refused one
+        self.instead = False  # whether the lines suggest another action, and don't correct the refused one
 
     @property
     def line(self) -> Command | str | None:

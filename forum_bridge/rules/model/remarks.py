@@ -1,7 +1,7 @@
-"""Facts that change no state and are only told. `replies/remarks.py` has their words.
+"""Facts that change no state, and exist only to be put in a reply. `replies/remarks.py` has their words.
 
-A remark holds no more than its sentence shows, or than its audience can see anyway. To add one, add a value to a `what`
-or a class to `Remark`; mypy and `tests/replies/test_remarks.py` then ask for its words.
+A remark must hold nothing that is secret from its audience. To add one, add a value to a `what`, or a class to
+`Remark`. mypy or `tests/replies/test_remarks.py` then fails until it has a sentence.
 """
 
 from typing import Literal
@@ -76,7 +76,7 @@ class SheetChanged:
 class Improved:
     name: str
     text: str
-    noted: bool = False  # it changed nothing else on the sheet
+    noted: bool = False  # whether it was only listed, and changed no number on the sheet
 
 
 @stored("Highlighted")
@@ -119,7 +119,7 @@ class SettingConfirmed:
 class RoleGiven:
     what: Literal["player", "mc", "former mc"]
     member: str
-    of: str  # a player's character, or an MC's game
+    of: str  # the name of the player's character, or of the MC's game
 
 
 @stored("Chose")
@@ -133,25 +133,25 @@ class Chose:
 class RuleSet:
     rule: Literal["stats", "moves", "xp", "xp name", "improve at", "harm"]
     value: str
-    gone: tuple[str, ...] = ()  # the moves that went with their stats
+    gone: tuple[str, ...] = ()  # the moves that were removed because their stats no longer exist
 
 
 @stored("ConditionDefined")
 class ConditionDefined:
     name: str
-    condition: Condition | None  # None where it is dropped
+    condition: Condition | None  # None if the condition is dropped
 
 
 @stored("ConditionMarked")
 class ConditionMarked:
     name: str
     what: str
-    condition: Condition | None  # None where it is cleared
+    condition: Condition | None  # None if the condition is cleared
 
 
 @stored("MoveTaken")
 class MoveTaken:
-    """What the thread is told of a pasted move. Its writer gets the whole reading."""
+    """The one line that the thread gets about a pasted move. Whoever pasted it is sent the details."""
 
     move: str
     owner: str  # a character, or EVERYONE
@@ -172,7 +172,7 @@ class EndingsDiffer:
 
 @stored("SaidWhere")
 class SaidWhere:
-    name: str | None  # None is the MC
+    name: str | None  # None if the MC said it
     text: str
 
 
@@ -182,7 +182,7 @@ class Verdict:
 
     what: Literal["contested", "unclaimed", "won", "left to mc", "beat"]
     prize: str | None
-    aims: tuple[tuple[str, str], ...] = ()  # each a character and the option that they picked
+    aims: tuple[tuple[str, str], ...] = ()  # pairs of a character and the option that they picked
     beaten: str = ""
     among_several: bool = False
 
@@ -197,7 +197,7 @@ class ConflictJoined:
 
 @stored("ConflictLeft")
 class ConflictLeft:
-    """A side is out of a conflict that goes on."""
+    """One side has left a conflict, and the others carry on."""
 
     how: Leaving
     name: str
@@ -206,7 +206,7 @@ class ConflictLeft:
 
 @stored("Aim")
 class Aim:
-    """Whom a side that was drawn into a conflict strikes, and whom they can still strike instead."""
+    """Whom the side first attacked in a conflict is striking, and whom they can still choose `instead`."""
 
     entry: int
     name: str
@@ -222,7 +222,7 @@ class WouldLeave:
     left: int
     most: int
     left_after_all: int
-    others: tuple[int, ...] = ()  # entries
+    others: tuple[int, ...] = ()  # the numbers of those other results
 
 
 @stored("Narrated")
@@ -235,7 +235,7 @@ class Narrated:
 
 @stored("NumbersAsked")
 class NumbersAsked:
-    enemies: tuple[str | None, ...]  # None is an enemy with no name yet
+    enemies: tuple[str | None, ...]  # None stands for an enemy whom the move did not name
 
 
 @stored("NewEnemy")
@@ -247,7 +247,7 @@ class NewEnemy:
 class HoldLeft:
     name: str
     hold: int
-    move: str = ""  # named where they have hold from another move too
+    move: str = ""  # given only if they also have hold from another move
 
 
 @stored("HoldSpent")
@@ -264,12 +264,12 @@ class QuestionPut:
     name: str
     text: str
     left: int
-    to_answer: bool = False  # in the copy for whoever answers
+    to_answer: bool = False  # True in the private copy that goes to whoever must answer
 
 
 @stored("Interrupted")
 class Interrupted:
-    """Someone in a move has fallen or left since it was made."""
+    """Someone in an unfinished move has become untenable or left the game since it was made."""
 
     what: Literal["closed", "asked again"]
     statuses: dict[str, Status]
@@ -283,7 +283,7 @@ class Rejected:
 
 @stored("LeanedOn")
 class Dependents:
-    """Later entries and changes relied on one that was undone."""
+    """The later entries and changes that relied on the one that has just been undone."""
 
     entries: tuple[int, ...]
     changes: tuple[int, ...] = ()

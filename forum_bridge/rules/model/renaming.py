@@ -1,4 +1,4 @@
-"""A character's new name, carried through the state, and through old events when they are read again.
+"""Applying a character's new name to the game's state, and to old events when they are read again.
 
 Logged events keep the names used at the time. Nobody else can take a former name, so it is never ambiguous.
 """
@@ -27,13 +27,13 @@ def rename(game: Game, old: str, new: str) -> None:
     changed = {old: new}
     if old in game.sheets:
         changed[game.sheets[old].gang] = replace(game.sheets[old], name=new).gang
-    game.former_names = _carry_through(game, changed, game.former_names)
+    game.former_names = _rename_everywhere(game, changed, game.former_names)
     game.secret_names = {secret: changed.get(now, now) for secret, now in game.secret_names.items()}
 
 
 def shorten(game: Game, whole: str, short: str) -> None:
-    """Like `rename`, but the name that an NPC loses is the MC's secret."""
-    game.secret_names = _carry_through(game, {whole: short}, game.secret_names)
+    """Like `rename`, but for an NPC whose old, longer name must stay the MC's secret."""
+    game.secret_names = _rename_everywhere(game, {whole: short}, game.secret_names)
 
 
 def free_secret_name(game: Game, taken: SecretNameTaken) -> None:
@@ -47,8 +47,8 @@ def free_secret_name(game: Game, taken: SecretNameTaken) -> None:
         game.secret_names = {secret: npc if now == name else now for secret, now in game.secret_names.items()}
 
 
-def _carry_through(game: Game, changed: dict[str, str], earlier: Mapping[str, str]) -> dict[str, str]:
-    """Rename characters throughout the state. Returns every old name, from `earlier` or `changed`, with today's."""
+def _rename_everywhere(game: Game, changed: dict[str, str], earlier: Mapping[str, str]) -> dict[str, str]:
+    """Apply `changed`, which maps old names to new, to the whole state. Returns `earlier`, updated with them."""
     by_key = _by_key(changed)
     for part in fields(game):
         if part.name != "name":
@@ -64,12 +64,13 @@ def today(game: Game, name: str) -> str:
 
 
 def as_of_today(game: Game, record: _Record) -> _Record:
+    """A copy of a record from the log, with every character under their current name."""
     others = game.former_names | game.secret_names
     return _renamed(record, _by_key(others)) if others else record
 
 
 def with_npcs_renamed(game: Game, handle: Handle, record: _Record) -> _Record:
-    """A record of a secret entry or change, with the new name of any NPC whose name a player has taken since."""
+    """Update a record of a secret entry or change, where it names an NPC whose name a player has since taken."""
     for taken in game.taken_names:
         is_earlier = handle.number <= taken.last_change if isinstance(handle, Change) else handle <= taken.last_entry
         if is_earlier:
@@ -78,7 +79,7 @@ def with_npcs_renamed(game: Game, handle: Handle, record: _Record) -> _Record:
 
 
 def whole_name(game: Game, name: str) -> str:
-    """The name that the MC gave to an NPC."""
+    """The full name that the MC gave to an NPC, which may be longer than the one that the thread knows."""
     return next((secret for secret, now in game.secret_names.items() if now == name), name)
 
 
@@ -99,7 +100,7 @@ def _by_key(changed: Mapping[str, str]) -> dict[str, str]:
 
 
 def _rekeyed(items: dict[str, Any], new: Mapping[str, str]) -> dict[str, Any]:
-    """Rename a dict's keys. If the new name is a key already, notes are joined, and for Hx the renamed PC's wins."""
+    """Rename a dict's keys. If the new key exists already, notes are joined, and otherwise the renamed item wins."""
     found: dict[str, Any] = {}
     for key, item in items.items():
         now = new.get(names.key(key), key)

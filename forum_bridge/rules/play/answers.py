@@ -15,6 +15,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def open_to(game: Game, account: str, named: str | None = None) -> list[Question]:
+    """The questions that an account may answer. `named` is the character that it typed after "as"."""
     return [each for each in (*game.questions.values(), *_replaceable(game)) if _may_answer(game, account, each, named)]
 
 
@@ -41,7 +42,7 @@ def _candidates(turn: Turn, command: Answer | Say | Ask) -> list[Question | Offe
     named = cast.anyone(game, command.who, turn.by_mc) if command.who else None
     offers = [offer for offer in reversed(game.offers.values()) if _may_answer(game, turn.author, offer, named)]
     found: list[Question | Offer] = [*open_to(game, turn.author, named), *offers]
-    if found := [each for each in found if command.entry in (None, each.entry) and _takes(each, command)]:
+    if found := [each for each in found if command.entry in (None, each.entry) and _accepts(each, command)]:
         return found
     if isinstance(command, Ask):
         raise Refusal("You have no question left to ask. They come from a move that allows some.")
@@ -53,14 +54,14 @@ def _candidates(turn: Turn, command: Answer | Say | Ask) -> list[Question | Offe
     raise Refusal(f"{where} waiting for {what} from {named or 'you'}.{hint}")
 
 
-def _takes(asked: Question | Offer, command: Answer | Say | Ask) -> bool:
+def _accepts(asked: Question | Offer, command: Answer | Say | Ask) -> bool:
     if isinstance(command, Answer):
         return bool(asked.options) or asked.kind == "invite"
     return asked.kind == ("say" if isinstance(command, Say) else "ask")
 
 
 def _only(turn: Turn, found: list[Question | Offer], command: Answer | Say | Ask) -> Question | Offer:
-    """The one that is meant. An open question comes before sealed picks that could be replaced, and an offer last."""
+    """The one question or offer that is meant. Open questions come first, then picks to replace, then offers."""
     questions = [each for each in found if isinstance(each, Question)]
     questions = [question for question in questions if question.id] or questions
     sealed = [question for question in questions if question.sealed]
@@ -107,7 +108,7 @@ def _answer(turn: Turn, question: Question, command: Answer) -> None:
         raise Refusal(cause, replace(command, entry=question.entry))
     if question.kind == "untenable":
         _enter(turn, question)
-        untenable.choose(turn, question, _one(question, command))
+        untenable.choose(turn, question, _first_option(question, command))
         return
     entry = turn.game.entries[question.entry]
     turn.enter(entry.number, entry.title)
@@ -116,42 +117,42 @@ def _answer(turn: Turn, question: Question, command: Answer) -> None:
     side = entry.side(question.character)
     match question.kind:
         case "invite" if side:
-            _accept(turn, entry, side, command)
+            _accept_invitation(turn, entry, side, command)
         case "picks" if side:
             _add_picks(turn, entry, side, question, command)
         case "given":
             _give_picks(turn, entry, question, command)
         case "ending":
-            _end(turn, entry, question, _one(question, command))
+            _choose_ending(turn, entry, question, _first_option(question, command))
         case "split":
-            option = _one(question, command)
-            _mark_stand_in(turn, question)
+            option = _first_option(question, command)
+            _announce_if_by_mc(turn, question)
             name, fights_on = question.character or "", option == single_combat.FIGHT_ON
             turn.publish(r.OfCharacter("fights on after all", name) if fights_on else r.Chose("split", name, (option,)))
             flow.close(turn, entry.number)
 
 
-def _one(question: Question, command: Answer) -> str:
+def _first_option(question: Question, command: Answer) -> str:
     return options_picked(command.choices, question.options)[0].name
 
 
 def _enter(turn: Turn, asked: Question | Offer) -> None:
-    """File what follows under the finished entry that is being answered."""
+    """Make the next events belong to the finished entry that is being answered."""
     turn.enter(asked.entry, asked.title if isinstance(asked, Offer) else history.title(turn, asked.entry))
-    _mark_stand_in(turn, asked)
+    _announce_if_by_mc(turn, asked)
 
 
-def _stands_in(turn: Turn, asked: Question | Offer) -> bool:
+def _is_mc_for_player(turn: Turn, asked: Question | Offer) -> bool:
     """Whether the author is an MC who answers for a player."""
     return turn.author not in turn.game.addressees(asked)
 
 
-def _mark_stand_in(turn: Turn, asked: Question | Offer) -> None:
-    if _stands_in(turn, asked):
+def _announce_if_by_mc(turn: Turn, asked: Question | Offer) -> None:
+    if _is_mc_for_player(turn, asked):
         turn.publish(r.OfCharacter("answered by mc", asked.character or ""))
 
 
-def _accept(turn: Turn, entry: Entry, kept: Side, command: Answer) -> None:
+def _accept_invitation(turn: Turn, entry: Entry, kept: Side, command: Answer) -> None:
     """A conflict's target answers with ranked picks, which also rolls their dice."""
     act = Act(None, command.who, choices=command.choices, then=command.then, entry=entry.number)
     if not is_pick_from(command.choices, kept.move.options):
@@ -169,12 +170,12 @@ def _add_picks(turn: Turn, entry: Entry, side: Side, question: Question, command
         return
     if ranking and all(pick.option in question.have for pick in ranking):
         raise Refusal(f"{side.character} has picked that already, and each option counts once.")
-    side = replace(picks.added(side, ranking), by_mc=side.by_mc or _stands_in(turn, question))
+    side = replace(picks.added(side, ranking), by_mc=side.by_mc or _is_mc_for_player(turn, question))
     flow.advance(turn, replace(entry, sides=(side,)), announce=turn.in_thread)
 
 
 def _give_picks(turn: Turn, entry: Entry, question: Question, command: Answer) -> None:
-    """The picks that a side's band leaves to its enemy or to the MC."""
+    """Record the picks that a side's band leaves to its enemy or to the MC."""
     owed = (side for side in entry.sides if picks.owed(entry, side) > 0)
     side = next(side for side in owed if question.character == (side.enemy if side.band.enemy_picks else None))
     typed = picks.read(turn.game, side.character, side.move, command.choices, side.ally)
@@ -188,26 +189,26 @@ def _give_picks(turn: Turn, entry: Entry, question: Question, command: Answer) -
         conflict.confirm(turn, entry.number, question.character or "")
 
 
-def _end(turn: Turn, entry: Entry, question: Question, option: str) -> None:
+def _choose_ending(turn: Turn, entry: Entry, question: Question, option: str) -> None:
     name = question.character or ""
     last = sum(each.kind == "ending" for each in turn.questions(entry.number)) == 1
     if question.sealed:
         turn.confide((turn.author,), r.Chose("sealed ending", name, (option,)))
     elif not last:
         chose = r.Chose("first ending", name, (option,))
-        if turn.in_thread or _stands_in(turn, question):
+        if turn.in_thread or _is_mc_for_player(turn, question):
             turn.publish(chose)
         else:
             turn.acknowledge(chose)
     if last or not question.sealed:
-        _mark_stand_in(turn, question)
+        _announce_if_by_mc(turn, question)
     flow.advance(turn, replace(entry, endings={**entry.endings, name: option}))
 
 
 def say(turn: Turn, command: Say) -> None:
     question = _only(turn, _candidates(turn, command), command)
     turn.enter(question.entry, turn.game.entries[question.entry].title)
-    speaker = None if _stands_in(turn, question) else question.character
+    speaker = None if _is_mc_for_player(turn, question) else question.character
     turn.publish(r.SaidWhere(speaker, command.text))
     flow.close(turn, question.entry)
 

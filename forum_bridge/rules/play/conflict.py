@@ -1,4 +1,4 @@
-"""PC against PC: sealed rolls and picks, until one exchange reveals them."""
+"""A conflict between PCs. Its rolls and picks stay sealed until one post reveals them all."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from forum_bridge.rules.model.state import Entry, Game, Pick, Side
 from forum_bridge.rules.play import flow, picks, prize, rolling
 from forum_bridge.rules.turn import Turn
 
-_MOST_DICE = 3  # that one side rolls
+_MOST_DICE = 3  # the most dice that one side can roll, with advantage
 
 
 def check_target(game: Game, side: Side) -> None:
@@ -55,9 +55,9 @@ def attack(turn: Turn, entry: Entry, side: Side, dice: tuple[int, ...], then: st
 
 
 def draw(turn: Turn, entry: Entry, side: Side) -> tuple[int, ...]:
-    """A side's dice have a fixed place among the entry's, so they don't depend on who has answered.
+    """Roll a side's dice. Each side has fixed places among the entry's dice, so the order of answers changes nothing.
 
-    The first target's dice follow the caller's. Each later side has three places, starting from place 6.
+    The attacker's dice come first, and then the target's. Sides that join later start at places 6, 9, 12 and so on.
     """
     caller = entry.side(entry.title.who)
     if entry.is_drawn_in(side):
@@ -68,7 +68,7 @@ def draw(turn: Turn, entry: Entry, side: Side) -> tuple[int, ...]:
 
 
 def _contest_move(turn: Turn, otherwise: Move) -> Move:
-    """The game's move for contesting, unless a table has dropped it, or replaced it with one that is no conflict."""
+    """The move that a target answers with by default. It is `otherwise` if the game has no suitable one."""
     rulebook = turn.context.rulebook
     contest = rulebook.get(rulebook.game.contest)
     return contest if contest and contest.flow == "conflict" else otherwise
@@ -139,7 +139,7 @@ def answered_by(turn: Turn, command: Act) -> tuple[Entry, Side] | None:
 
 
 def answer(turn: Turn, entry: Entry, old: Side, side: Side, command: Act) -> None:
-    """Take a side's move and ranking. The first answer rolls. A later one may change the variation, aim and picks."""
+    """Record a side's move and picks. Their first answer rolls. A later one may change the move, enemy and picks."""
     sheet = turn.game.sheets[side.character]
     private = turn.context.where == "private"
     side = replace(side, by_mc=sheet.account != turn.author, ranking=side.ranking if private else ())
@@ -205,7 +205,7 @@ def _check_not_final(entry: Entry, side: Side) -> None:
 
 
 def _agree_on_kind(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
-    """It is single combat only if both sides chose that move. Otherwise both make the contest move."""
+    """A conflict is single combat only if both sides chose that. If just one did, that side seizes by force instead."""
     caller = entry.sides[0]
     seize = _contest_move(turn, side.move if side.move.flow == "conflict" else caller.move)
     if caller.move.flow == side.move.flow:
@@ -222,7 +222,7 @@ def _agree_on_kind(turn: Turn, entry: Entry, side: Side) -> tuple[Entry, Side]:
 
 
 def repick(turn: Turn, entry: Entry, side: Side, ranking: tuple[Pick, ...]) -> None:
-    """With two picks allowed, "pick 3" adds to an earlier "pick 1", but replaces an earlier "pick 1, 2"."""
+    """Change sealed picks. With two allowed, "pick 3" adds to an earlier "pick 1", but replaces "pick 1, 2"."""
     incomplete = picks.missing(turn.game, side) and entry.outcome is None
     if not incomplete:  # a redo can owe a pick to a side whose other picks are final
         _check_not_final(entry, side)
@@ -258,7 +258,7 @@ def confirm(turn: Turn, number: int, character: str) -> None:
 
 
 def aim_of(game: Game, entry: Entry, side: Side) -> r.Aim | None:
-    """None for a side that has no choice of whom to strike."""
+    """Whom a side strikes, and whom else they could. Only the side first attacked, among three or more, can choose."""
     if not (entry.is_crowded and entry.is_drawn_in(side)):
         return None
     may_turn = not side.final and (side.roll or game.sheets[side.character].status == "active")
@@ -267,6 +267,7 @@ def aim_of(game: Game, entry: Entry, side: Side) -> r.Aim | None:
 
 
 def give_way(turn: Turn, command: Yield) -> None:
+    """The `yield` command."""
     found = [pair for pair in _open_sides(turn, command) if pair[1].roll is None]
     if not found:
         raise Refusal("Only the target of a conflict can yield, and only before rolling.")

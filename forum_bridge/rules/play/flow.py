@@ -1,4 +1,4 @@
-"""Carrying an open move as far as it can go: picks, an enemy's numbers, approval, landing and what follows."""
+"""Taking an open move through its stages: picks, the enemy's numbers, approval, landing (applying it) and follow-up."""
 
 from dataclasses import replace
 
@@ -11,7 +11,10 @@ from forum_bridge.rules.turn import Turn
 
 
 def advance(turn: Turn, entry: Entry, announce: bool = False) -> None:
-    """Safe to repeat: it emits nothing if nothing has changed. `announce` posts the picks so far, if the move waits."""
+    """Take a move as far as it can go, and ask for whatever it still needs. If nothing has changed, nothing is emitted.
+
+    With `announce`, the picks so far are posted if the move has to wait.
+    """
     turn.enter(entry.number, entry.title)
     if entry.landed:
         _follow_up(turn, entry)
@@ -28,6 +31,7 @@ def advance(turn: Turn, entry: Entry, announce: bool = False) -> None:
 
 
 def land(turn: Turn, entry: Entry) -> None:
+    """Apply a move's outcome, and open any offer or question that follows from it."""
     assert entry.outcome is not None
     turn.ask_only(entry.number, [])
     entry = outcome.land(turn, entry, entry.outcome)
@@ -55,7 +59,7 @@ def close(turn: Turn, number: int) -> None:
 
 
 def propose(turn: Turn, entry: Entry) -> None:
-    """Show the MC the worked result, as a new question."""
+    """Show the MC the calculated result, and ask for approval."""
     assert entry.outcome is not None
     save(turn, entry)
     turn.ask_only(entry.number, [])
@@ -66,10 +70,10 @@ def propose(turn: Turn, entry: Entry) -> None:
 
 
 def _reserved(game: Game, entry: Entry) -> set[int]:
-    """Every effect that a conflict might use. All are reserved, or a later move could reveal which it does use.
+    """The ids of every effect that a conflict might use.
 
-    What it does use depends on secrets: the band decides whether a +1choice counts, and the first target may or may not
-    have rolled, or changed whom they strike.
+    Which it really uses is secret: that depends on the rolls, and on whether and how the target has answered. If only
+    those were reserved, another move could reveal the secret by using one of the rest.
     """
     if not entry.is_conflict:
         return set()
@@ -87,16 +91,16 @@ def _reserved(game: Game, entry: Entry) -> set[int]:
 
 
 def _with_current_picks(turn: Turn, entry: Entry) -> Entry:
-    """Bring each side up to date with the game: a new +1choice, its healing, and an NPC's standing pick."""
+    """Bring each side up to date with the game: a new +1choice, its healing, and an NPC's preset pick."""
     sides = []
     for side in entry.sides:
         side = rolling.with_late_choices(turn.game, entry.number, rolling.with_target_kind(turn.game, side))
         side = bookkeeping.with_healing(turn.game, side)
         if side.band.enemy_picks and not side.given and not entry.is_conflict:
             enemy = dealing.numbers(turn, side.enemy) if side.move.exchange else turn.game.figure(side.enemy)
-            standing_pick = enemy.picks if isinstance(enemy, Npc) else None
-            if standing_pick and any(option.name == standing_pick for option in side.move.options):
-                side = replace(side, given=(Pick(standing_pick),))
+            preset_pick = enemy.picks if isinstance(enemy, Npc) else None
+            if preset_pick and any(option.name == preset_pick for option in side.move.options):
+                side = replace(side, given=(Pick(preset_pick),))
         sides.append(side)
     return entry if tuple(sides) == entry.sides else replace(entry, sides=tuple(sides))
 
@@ -125,7 +129,7 @@ def _needs(turn: Turn, entry: Entry, side: Side) -> list[Question]:
         wanted.append(Question(number, "picks", side.character, options, count=count, have=have, sealed=sealed))
     owed = picks.owed(entry, side)
     given = tuple(pick.option for pick in side.given)
-    # The enemy's pick shows that this side missed, so it waits until nobody's own picks can change.
+    # Asking the enemy to pick reveals that this side missed, so it waits until every side's own picks are final.
     if owed > 0 and side.band.enemy_picks and (not sealed or picks.all_in(game, entry)):
         wanted.append(Question(number, "given", side.enemy, options, count=owed, have=given, sealed=sealed))
     elif owed > 0 and side.band.mc_picks and not count:

@@ -1,4 +1,4 @@
-"""Looking back at entries, which the state forgets once they are finished."""
+"""Reading finished entries from the log, since a game's state holds only the open ones."""
 
 from forum_bridge.rules.characters import cast
 from forum_bridge.rules.model import events as e
@@ -10,7 +10,7 @@ from forum_bridge.rules.model.remarks import Remark
 from forum_bridge.rules.model.state import Entry, Title
 from forum_bridge.rules.turn import Turn
 
-LOOK_BACK = 1000  # entries searched for `last`, and for a character's latest move
+LOOK_BACK = 1000  # how many entries are searched for `last`, or for a character's latest move
 _CHANGE_NOTHING = e.Titled | e.Noted | e.Reminded | Remark
 
 
@@ -25,10 +25,10 @@ def facts(turn: Turn, number: int) -> list[Fact]:
 def in_effect(turn: Turn, number: int) -> list[Fact]:
     """What an entry has done since it was last undone: after "undo 7" nothing, and after "redo 7" the new result."""
     all_facts = facts(turn, number)
-    marks = [index for index, fact in enumerate(all_facts) if isinstance(fact, e.Undone)]
-    rest = all_facts[marks[-1] + 1 :] if marks else all_facts
+    undone_at = [index for index, fact in enumerate(all_facts) if isinstance(fact, e.Undone)]
+    rest = all_facts[undone_at[-1] + 1 :] if undone_at else all_facts
     nothing_since = all(isinstance(fact, _CHANGE_NOTHING) for fact in rest)
-    return [] if marks and nothing_since else rest
+    return [] if undone_at and nothing_since else rest
 
 
 def title(turn: Turn, number: int) -> Title:
@@ -36,9 +36,9 @@ def title(turn: Turn, number: int) -> Title:
 
 
 def move(turn: Turn, number: int) -> Entry | None:
-    """The entry's move as it last stood, or None if the entry is no move.
+    """The latest state of the entry's move, or None if the entry is not a move.
 
-    The harm from a "force your hand" answer is saved under the same number, and is skipped to find the roller's move.
+    Harm from answering an offer, as with "suck it up", is saved under the same number, and is skipped here.
     """
     if (entry := turn.game.entries.get(number)) and not entry.from_offer:
         return entry
@@ -47,6 +47,7 @@ def move(turn: Turn, number: int) -> Entry | None:
 
 
 def find(turn: Turn, which: Which) -> int:
+    """The number of the entry that a command means by a number, `last` or a character's name. Raises Refusal."""
     last = turn.game.last_entry
     if isinstance(which, int):
         if not 0 < which <= last or not facts(turn, which):
@@ -59,7 +60,7 @@ def find(turn: Turn, which: Which) -> int:
 
 
 def latest(turn: Turn, name: str | None, look_back: int = LOOK_BACK) -> int | None:
-    """The latest entry that stands or, with a name, that character's latest move."""
+    """The latest entry that is not undone or, with a name, that character's latest move."""
     last = turn.game.last_entry
     for number in range(last, max(0, last - look_back), -1):
         if not (live := in_effect(turn, number)):

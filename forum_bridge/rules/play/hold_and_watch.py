@@ -1,4 +1,4 @@
-"""What an earlier roll lets a character do without dice: spend hold, and fire a watch."""
+"""Spending hold and firing overwatch. Neither rolls any dice."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ from forum_bridge.rules.model.state import Effect, Entry, Pick, Sheet, Side, Ter
 from forum_bridge.rules.play import flow, picks
 from forum_bridge.rules.turn import Turn
 
-# Harm one way with no roll is still a move, so that it waits for numbers and approval like any other.
+# Unrolled harm in one direction is treated as a move, so that it waits for numbers and approval like any other.
 SHOT = Move("shot", "none", battle=True)
 
 
@@ -23,7 +23,7 @@ def spend(turn: Turn, command: SpendHold) -> None:
     sheet = cast.able(cast.speaker(turn, command.who, command, mc_may=True))
     if not turn.game.hold(sheet.name):
         raise Refusal(f"{sheet.name} has no hold to spend.")
-    hold, choices = _source(turn.game.hold(sheet.name), command.choices)
+    hold, choices = _split_off_move(turn.game.hold(sheet.name), command.choices)
     choices = choices or _only_choice(hold, command)
     if not choices:
         _buy(turn, sheet, hold[0], None)
@@ -42,8 +42,8 @@ def _move(point: Effect) -> Move:
     return point.move
 
 
-def _source(hold: list[Effect], choices: tuple[Choice, ...]) -> tuple[list[Effect], tuple[Choice, ...]]:
-    """If the first choice names a move, only the hold from that move, and the other choices. Otherwise all of both."""
+def _split_off_move(hold: list[Effect], choices: tuple[Choice, ...]) -> tuple[list[Effect], tuple[Choice, ...]]:
+    """A command may start by naming whose hold it spends. Returns the hold from that move, and the other choices."""
     if choices and not (choices[0].ally or choices[0].enemy):
         words = choices[0].words.lower().removeprefix("from ")
         for point in hold:
@@ -54,6 +54,7 @@ def _source(hold: list[Effect], choices: tuple[Choice, ...]) -> tuple[list[Effec
 
 
 def _check_one_source(points: list[Effect], command: SpendHold) -> None:
+    """Refuse if these points of hold come from several moves, since the command does not say which to spend."""
     if len(moves := dict.fromkeys(point.reason for point in points)) > 1:
         lines = (replace(command, choices=(Choice(move), *command.choices)) for move in moves)
         raise Refusal(f"Say whose hold you spend: that from {listed(moves, 'or')}.", *lines)
@@ -82,6 +83,7 @@ def _checked_pick(turn: Turn, sheet: Sheet, move: Move, choice: Choice, command:
 
 
 def _buy(turn: Turn, sheet: Sheet, point: Effect, pick: Pick | None) -> None:
+    """Spend one point of hold on a pick, as a new entry. `pick` is None if the hold's move has no options."""
     move = _move(point)
     option = move.option(pick.option) if pick else Option(move.name)
     ally, enemy = (pick.ally, pick.enemy) if pick else (None, None)

@@ -1,4 +1,4 @@
-"""Further PCs join a conflict that is open."""
+"""A third or later PC joining an open conflict."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def _joinable(game: Game) -> list[Entry]:
-    """Nobody joins what began as single combat, even if a sealed answer has changed its move since."""
+    """The open conflicts that began as a seize move. One that began as single combat can never be joined."""
     return [entry for entry in game.entries.values() if entry.opened_as == "conflict" and not entry.landed]
 
 
@@ -48,7 +48,7 @@ def _already_in(entry: Entry, side: Side) -> str:
 
 
 def _check_not_meant_to_join(game: Game, side: Side, command: Act) -> None:
-    """A move with a conflict's number was meant for that conflict, so it must not roll as a new one."""
+    """Refuse a move that names a conflict's number but can't join it, so that it does not roll as a new move."""
     entry = game.entries.get(command.entry or 0)
     if not (side.move.flow and entry and entry.is_conflict):
         return
@@ -70,7 +70,7 @@ def _why_not(turn: Turn, entry: Entry, side: Side) -> str | None:
     if side.character in entry.entrants:
         return f"{side.character} has left #{entry.number}, and can't come back into it."
     cannot = f"so {side.character} can't join it. Wait until it is over."
-    # Refuse even if their other character has not rolled yet, since whether it has is sealed.
+    # This must not depend on whether their other character has rolled, since that is sealed.
     if _plays_in(turn.game, entry, turn.author):
         return f"You play a side of #{entry.number} already, {cannot}"
     if _has_been_shown(turn, entry):
@@ -83,7 +83,7 @@ def _plays_in(game: Game, entry: Entry, account: str) -> bool:
 
 
 def _has_been_shown(turn: Turn, entry: Entry) -> bool:
-    """Whatever an MC is sent about a conflict counts: even "waiting for ana to pick 3" gives a roll away."""
+    """Whether the author may know a sealed roll. Any message to an MC counts, as "ana is to pick 3" implies a 10+."""
     if turn.author in entry.shown_to or (turn.by_mc and turn.context.queue_on_show):
         return True
     for event in turn.logged(entry.number):
@@ -114,7 +114,7 @@ def join(turn: Turn, entry: Entry, side: Side, then: str | None) -> None:
         turn.confide(turn.game.judges(entry), joined)
         turn.confide(turn.game.judges(entry), r.OfGame("approval put off"))
     for other in entry.sides:
-        # They may want to answer differently now, and a post in the thread alerts no one.
+        # Tell those who may now want to change their answer, since a post in the thread does not notify them.
         if not other.final and (other.character == side.enemy or entry.is_drawn_in(other)):
             player = (turn.game.sheets[other.character].account,)
             turn.confide(player, joined)

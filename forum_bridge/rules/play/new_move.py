@@ -1,4 +1,4 @@
-"""Making a move: every check comes before the dice."""
+"""Making a move. Every check comes before the dice, so that a refusal never wastes a roll."""
 
 from dataclasses import replace
 
@@ -82,7 +82,7 @@ def work(turn: Turn, entry: Entry, dice: tuple[int, ...], fresh: bool) -> None:
 
 
 def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | None = None) -> Side:
-    """`kept` is the character's side so far, where the move answers a conflict."""
+    """Check a command, and build the character's side from it. `kept` is their existing side, if they are answering."""
     game, enemy, rolled = turn.game, kept.enemy if kept else None, bool(kept and kept.roll)
     enemy = enemy or (cast.present(game, command.enemy, turn.by_mc) if command.enemy else None)
     ally = None
@@ -137,7 +137,7 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
 
 
 def _takes_ammo(sheet: Sheet, side: Side) -> bool:
-    """Whether ap ammo could apply: the move deals harm, and its weapon is not plainly something other than a gun."""
+    """Whether ap ammo could apply: the move deals harm, and its weapon might be a gun."""
     weapon = dealing.weapon_of(sheet, side.weapon)
     is_other = side.weapon == dealing.GANG or weapon == UNARMED or "hand" in weapon.tags or weapon.ap or weapon.stun
     return side.move.may_deal_harm and not is_other
@@ -188,7 +188,7 @@ def _enemies(side: Side) -> list[str]:
 
 
 def roll_dice(turn: Turn, command: RollDice) -> None:
-    """Dice that belong to no move. They use no effect."""
+    """Roll plain dice, such as "roll 2d6+1". No effect applies to them, or is used up."""
     alone = turn.by_mc and command.who is None
     who = turn.context.author.name if alone else cast.speaker(turn, command.who, command).name
     if not turn.in_thread:

@@ -1,4 +1,4 @@
-"""What a finished move leaves open without holding anything up: its target's answer, or its roller's questions."""
+"""Opening offers. An offer is an optional choice after a move: its target's answer, or its roller's questions."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -39,7 +39,7 @@ def _seems_present(game: Game, target: Sheet | Npc) -> bool:
 
 
 def _as_it_applies(game: Game, side: Side, answer: Option) -> Option:
-    """Drop what can't apply: an answer may need one of the roller's picks, and only a PC has xp or highlights."""
+    """The answer without effects that can't apply: it may need one of the roller's picks, and NPCs have no xp."""
     if answer.needs and all(option.name != answer.needs for option in picks.chosen(game, side)):
         return Option(answer.name, answer.text, answer.aliases)
     if (sheet := game.sheets.get(side.enemy or "")) is None:

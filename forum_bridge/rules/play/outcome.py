@@ -15,7 +15,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def _terms(parts: Iterable[Part], way: str) -> list[Term]:
-    """What a side's own picks and band add to the harm that it inflicts, or suffers."""
+    """What a side's own picks and band add to harm. `way` is "inflict" or "suffer"."""
     return [Term(part.name, amount) for part in parts if (amount := getattr(part.does, way))]
 
 
@@ -27,7 +27,7 @@ def _enemy_pick_terms(side: Side, way: str) -> list[Term]:
 
 
 def shots(side: Side, parts: Iterable[Part]) -> list[tuple[str | None, Term]]:
-    """Each target of harm that goes one way, with what is added to it."""
+    """The harm that a side deals with none in return, as pairs of a target and the modifier to that harm."""
     aimed = [(part.enemy, Term(part.name, part.does.harm)) for part in parts if part.does.harm is not None]
     return aimed + ([(side.enemy, side.shot)] if side.shot else [])
 
@@ -45,7 +45,7 @@ def _unpicked(side: Side, parts: list[Part]) -> list[Option]:
 
 
 def _strike(game: Game, entry: Entry, side: Side | None, target: Side | None) -> Blow:
-    """One direction of an exchange. None stands for the NPC that the other is fighting."""
+    """The blow that `side` deals to `target` in an exchange. In a fight with an NPC, the NPC's side is None."""
     terms: list[Term] = []
     if side:
         terms += _terms(picks.parts(game, side), "inflict") + _enemy_pick_terms(side, "suffer")
@@ -81,7 +81,7 @@ def _blows(game: Game, entry: Entry) -> Iterator[Blow]:
 
 
 def work_out(game: Game, entry: Entry) -> Outcome:
-    """Every blow comes from the state before any of them, but a one-use effect goes into only one.
+    """Calculate a move's blows, all from the state before any lands. A one-use effect counts in only one of them.
 
     Keeler, with +1harm on her next blow, hits two enemies in one move: only the first suffers the extra 1.
     """
@@ -95,13 +95,14 @@ def work_out(game: Game, entry: Entry) -> Outcome:
 
 
 def statuses(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> dict[str, Status]:
+    """The current status of everyone whom a result involves."""
     parties = [side.character for side in entry.sides] + [blow.target for blow in blows]
     parties += [side.ally for side in entry.sides if side.heals and side.ally]
     return {name: figure.status if (figure := game.figure(name)) else "out" for name in parties}
 
 
 def rolls_and_picks(game: Game, entry: Entry) -> Iterator[e.Fact]:
-    """Each side's picks, and in a conflict its roll: what a reveal shows, and what the MC sees before it."""
+    """The facts that show each side's picks, and in a conflict its roll, for the reveal or for the MC's preview."""
     for side in entry.sides:
         if entry.is_conflict and side.roll:
             yield e.Rolled(side.character, side.roll, side.move.name, fresh=False, extra=side.extra)
@@ -142,7 +143,7 @@ def mark_experience(turn: Turn, side: Side) -> None:
 
 
 def narrated(text: str, side: Side) -> r.Narrated:
-    """The event holds only the names that the text uses, since the ally of a side in a conflict may be secret."""
+    """A move's text as a remark. It holds only the names that the text uses, since an ally's name may be sealed."""
     people = {"who": side.character, "enemy": side.enemy, "ally": side.ally}
     mentions = text.replace("{target}", "{enemy}")
     return r.Narrated(text, {role: name for role, name in people.items() if name and "{" + role + "}" in mentions})

@@ -1,4 +1,4 @@
-"""A side's picks: its ranking, and how much of that a roll allows."""
+"""A side's picks. A player ranks options, best first, and the roll decides how many of them count."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ class Part(NamedTuple):
 def read(
     game: Game, who: str, move: Move, choices: Sequence[Choice], moves_ally: str | None = None
 ) -> tuple[Pick, ...]:
-    """A ranking of distinct picks, each with the ally or enemy that its option needs."""
+    """Turn typed choices into a ranking, without duplicates. Each pick gets the ally or enemy that its option needs."""
     ranking: dict[str, Pick] = {}
     for choice in choices:
         option = option_named(choice.words, move.options or move.questions)
@@ -68,6 +68,7 @@ def available(game: Game, side: Side) -> list[Option]:
 
 
 def allowed(game: Game, side: Side) -> int:
+    """How many picks the side's roll allows."""
     band = side.band
     return max(0, min(band.picks + side.extra, len(available(game, side)) - band.mc_picks))
 
@@ -87,10 +88,12 @@ def taken(game: Game, side: Side) -> tuple[Pick, ...]:
 
 
 def missing(game: Game, side: Side) -> int:
+    """How many more picks the side has to make."""
     return allowed(game, side) - len(taken(game, side))
 
 
 def all_in(game: Game, entry: Entry) -> bool:
+    """Whether every side has rolled and made all its picks."""
     return all(side.roll and not missing(game, side) for side in entry.sides)
 
 
@@ -106,7 +109,7 @@ def added(side: Side, picks: Sequence[Pick]) -> Side:
 
 
 def parts(game: Game, side: Side) -> list[Part]:
-    """Every pick that works for this side (its own, its band's, and the MC's for it), and last the band itself."""
+    """All that makes up a side's result: its picks, those that its band or the MC makes for it, and last the band."""
     band, who = side.band, side.character
     found = [
         Part(pick.option, side.move.option(pick.option), who, pick.ally or side.ally, pick.enemy or side.enemy)

@@ -1,4 +1,4 @@
-"""What an MC is shown of a move that has not landed: its rolls and picks, and what approving it would do."""
+"""What an MC is shown of an unfinished move: its rolls and picks, and what approving it would do."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +11,7 @@ _Changes = list[tuple[int, int]]  # (entry, amount) pairs for one character. Har
 
 
 def for_judge(game: Game, judge: str, entries: Iterable[Entry]) -> dict[int, tuple[e.Fact, ...]]:
-    """The facts for each entry. Harm totals allow for other waiting results, except conflicts that this MC is in."""
+    """The facts to show the MC `judge`, by entry. Harm totals include the other results that this MC can approve."""
     waiting: dict[str, _Changes] = {}
     for number, entry in sorted(game.entries.items()):
         if entry.outcome and not entry.landed and judge in game.judges(entry):
@@ -41,7 +41,7 @@ def suffered(blows: Iterable[Blow]) -> dict[str, int]:
 
 
 def _changes(game: Game, entry: Entry) -> list[tuple[str, int]]:
-    """What a held result does to whose Harm, in the order in which it would land."""
+    """The harm and healing in a result that awaits approval, as (name, amount), in the order they would be applied."""
     assert entry.outcome is not None
     changes = [(blow.target, blow.amount) for blow in entry.outcome.blows]
     for side in entry.sides:

@@ -1,4 +1,4 @@
-"""What becomes of the thing that a fight is over."""
+"""The prize of a fight, as in "seize the truck by force": who gets it, or whether it stays contested."""
 
 import re
 from dataclasses import replace
@@ -13,7 +13,7 @@ from forum_bridge.rules.turn import Turn
 
 
 def _key(prize: str) -> str:
-    """Both "the case" and "Rook's case" give "case"."""
+    """A prize without its article or owner, for comparing: both "the case" and "Rook's case" give "case"."""
     return re.sub(r"^(the|an?|my|our|his|her|their|that|those|this|these|.*'s) ", "", names.key(prize))
 
 
@@ -71,6 +71,7 @@ def _aims(chosen: list[tuple[Side, Option]]) -> tuple[tuple[str, str], ...]:
 
 
 def settle(turn: Turn, entry: Entry) -> None:
+    """Post who gets the prize, when a move's result is applied."""
     claimed = entry.title.prize and any(option.claims for option in picks.chosen(turn.game, entry.sides[0]))
     if (entry.is_conflict or claimed) and (decided := verdicts(turn.game, entry)):
         for verdict in decided:

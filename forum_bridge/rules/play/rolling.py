@@ -1,4 +1,4 @@
-"""Rolling for a side: the stat, the modifiers, the effects and +1choice."""
+"""Working out a side's roll from its dice: the stat, the modifiers, the effects and +1choice."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,8 +10,8 @@ from forum_bridge.rules.model.moves import Grant, band_of
 from forum_bridge.rules.model.state import Edge, Effect, Game, Roll, Sheet, Side, Term, counted
 from forum_bridge.rules.play import picks
 
-# A typed bonus with one of these reasons is taken to be the +1 for acting on the answers to a read.
-_FOR_A_READ = frozenset(("", "modifier", "bonus", "sitch", "situation", "read", "answer", "answers"))
+# A typed bonus with one of these reasons is assumed to be the +1 for acting on a "read a sitch" answer.
+_READ_BONUS_REASONS = frozenset(("", "modifier", "bonus", "sitch", "situation", "read", "answer", "answers"))
 
 
 def _standing(game: Game, side: Side, on: str) -> standing.Found:
@@ -45,7 +45,7 @@ def stat_term(game: Game, side: Side) -> Term | None:
 
 
 def _swap(game: Game, side: Side) -> tuple[str, str] | None:
-    """The stat that the roller's sheet or moves put in place of the move's own, and which move does."""
+    """The stat that the roller's sheet or moves substitute for the usual one, and the name of the move that does so."""
     for reason, swap in _standing(game, side, "swap"):
         if not swap.stats or side.move.stat in swap.stats:
             return swap.name, reason
@@ -78,7 +78,7 @@ def _bonuses(game: Game, side: Side, stat: str, carried: Sequence[Effect]) -> li
 
 def _may_be_replaced(typed: Term, move: str) -> bool:
     """Whether "take +2 instead of +1" replaces a typed +1: a bare one, or one for a read, but not "+1 (scope)"."""
-    return names.same(typed.reason, move) or not _FOR_A_READ.isdisjoint(typed.reason.lower().split() or [""])
+    return names.same(typed.reason, move) or not _READ_BONUS_REASONS.isdisjoint(typed.reason.lower().split() or [""])
 
 
 def with_target_kind(game: Game, side: Side) -> Side:
@@ -100,7 +100,7 @@ def rolled(game: Game, number: int, side: Side, dice: tuple[int, ...]) -> Side:
     terms = (*([stat] if stat else []), *_bonuses(game, side, rolls, carried))
     total = sum(counted(dice, side.edge)) + sum(term.amount for term in terms)
     floors = _standing(game, side, "result")
-    least = standing.best(_counting_at(total, floors))
+    least = standing.best(_applying_at(total, floors))
     if least.amount and least.amount > total:
         terms, total = (*terms, Term(least.reason, least.amount - total)), least.amount
     band = side.move.band_for(total)
@@ -113,14 +113,14 @@ def rolled(game: Game, number: int, side: Side, dice: tuple[int, ...]) -> Side:
     elif swapped_by and not side.stat and (usual := _stat_term(sheet, side, side.move.stat)):
         roll = replace(roll, usual=usual.reason, swapped_by=swapped_by)
     side = replace(side, roll=roll, used=tuple(effect.id for effect in carried), extra=0)
-    for _, grant in _counting_at(total, _standing(game, side, "picks")):
+    for _, grant in _applying_at(total, _standing(game, side, "picks")):
         if _adds_choice(grant, side):
             side = replace(side, extra=side.extra + grant.amount)
     return with_choices(game, number, side)
 
 
-def _counting_at(total: int, found: standing.Found) -> standing.Found:
-    """These standing effects, less those that need a hit if this total is a miss."""
+def _applying_at(total: int, found: standing.Found) -> standing.Found:
+    """The standing effects that apply at this total. Those that need a hit are left out on a miss."""
     return [(reason, grant) for reason, grant in found if not (grant.on_hit and band_of(total) == "miss")]
 
 
@@ -130,7 +130,7 @@ def _adds_choice(bonus: Grant | Effect, side: Side) -> bool:
 
 
 def with_choices(game: Game, number: int, side: Side) -> Side:
-    """Take each +1choice that would add something. A side that may already pick every option keeps it for later."""
+    """Use each +1choice that gives the side another pick, hold or question. One that would add nothing is kept."""
     for effect in effects.applying(game, side.character, "picks", side.enemy, number, side, named=side.named):
         if effect.id not in side.used and _adds_choice(effect, side):
             more = replace(side, extra=side.extra + effect.amount, used=(*side.used, effect.id))

@@ -1,4 +1,4 @@
-"""After single combat's exchange: end or fight on, and what the side that wanted to end does then."""
+"""After single combat, each side chooses to end it or fight on. If only one would end it, that one picks again."""
 
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.moves import Option
@@ -21,15 +21,15 @@ SPLITS = (
 
 
 def questions(turn: Turn, entry: Entry) -> list[Question]:
-    """What is still to be asked. Once both have answered, the thread is told."""
+    """The questions that are still open. Once both sides have answered, this also posts what they chose."""
     pair = (entry.sides[0].character, entry.sides[0].enemy or "")
     figures = [turn.game.figure(name) for name in pair]
     if any(figure is None or figure.status != "active" for figure in figures):
         return []
     if split := [question for question in turn.questions(entry.number) if question.kind == "split"]:
         return split
-    standing_endings = {figure.name: figure.ending for figure in figures if isinstance(figure, Npc) and figure.ending}
-    answers = {**standing_endings, **entry.endings}
+    preset_endings = {figure.name: figure.ending for figure in figures if isinstance(figure, Npc) and figure.ending}
+    answers = {**preset_endings, **entry.endings}
     if silent := [name for name in pair if name not in answers]:
         saved = turn.game.entries.get(entry.number)
         if entry.is_conflict and not (saved and saved.landed):  # only the first time

@@ -1,4 +1,4 @@
-"""Taking up an offer: a target's answer, or a question that a move allows."""
+"""Responding to an offer, with a target's answer or with one of the questions that a move allows."""
 
 import re
 from collections.abc import Sequence
@@ -60,7 +60,7 @@ def _answer(turn: Turn, offer: Offer, option: Option, command: Answer) -> None:
 
 
 def from_list(command: Ask, options: Sequence[Option]) -> list[str]:
-    """The move's questions that the command names, by number or words. It is empty if any piece names none."""
+    """The names of the move's questions that the command lists, by number or words. Empty unless every item is one."""
     found = [find(piece.strip(), options) for piece in re.split(r",| and ", command.text) if piece.strip()]
     return [] if None in found else list(dict.fromkeys(option.name for option in found if option))
 

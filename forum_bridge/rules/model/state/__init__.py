@@ -1,4 +1,4 @@
-"""A game as it stands now, without its history."""
+"""The current state of a game. Its history is in the log, and not here."""
 
 from forum_bridge.rules.model.state.characters import (
     ARMOR,

@@ -7,7 +7,7 @@ from forum_bridge.rules.model.moves import Lasts, Move
 from forum_bridge.rules.model.stored import stored
 
 SIZES = ("one person", "small", "medium", "large")
-ARMOR = "armor"  # the reason that marks armor in a stored blow: logs hold it, so it must not be reworded
+ARMOR = "armor"  # the label of a blow's armor term. It is stored in logs, so it must never be reworded
 XP = "xp"
 LOWEST, HIGHEST = -3, 3  # the limits of a stat, and of Hx
 EffectKind = Literal[
@@ -31,7 +31,7 @@ class Weapon:
     harm: int
     ap: bool = False
     stun: bool = False
-    tags: tuple[str, ...] = ()  # only shown
+    tags: tuple[str, ...] = ()  # such as "close". They are displayed, and change no sum
 
 
 @stored("Gear")
@@ -76,15 +76,15 @@ class Sheet:
     hx: dict[str, int] = field(default_factory=dict)
     playbook: str = ""
     highlights: tuple[str, ...] = ()
-    swaps: dict[str, str] = field(default_factory=dict)
+    swaps: dict[str, str] = field(default_factory=dict)  # a move's name, mapped to the stat that is rolled for it
     counters: dict[str, int] = field(default_factory=dict)
     status: Status = "active"
-    gear: tuple[Gear, ...] = ()  # `armor` already counts it
+    gear: tuple[Gear, ...] = ()  # any armor that this gear gives is already included in `armor`
     bonuses: tuple[StandingBonus, ...] = ()
-    notes: dict[str, str] = field(default_factory=dict)  # by label
+    notes: dict[str, str] = field(default_factory=dict)  # the sheet's free text, keyed by its label, such as "Look"
     improvements: tuple[str, ...] = ()
-    highlighted_by: dict[str, str] = field(default_factory=dict)  # "player" or "mc", to the stat they gave
-    conditions: tuple[str, ...] = ()  # the names of those that are marked
+    highlighted_by: dict[str, str] = field(default_factory=dict)  # like {"player": "hard", "mc": "cool"}
+    conditions: tuple[str, ...] = ()  # the names of the conditions that are marked
 
     @property
     def in_play(self) -> bool:
@@ -111,20 +111,20 @@ class Npc:
     armor: int = 0
     size: int = 0
     harm_taken: int = 0
-    picks: str | None = None  # the option that it always picks when its enemy misses
-    ending: str | None = None  # whether it always ends single combat, or fights on
+    picks: str | None = None  # the option that this NPC always picks when its enemy misses
+    ending: str | None = None  # its preset answer after single combat: "end" or "fight on"
     leader: str | None = None  # the PC whose gang this is
-    known: Known | None = None  # None until it has appeared in a result
+    known: Known | None = None  # None until the NPC has appeared in a result
     status: Status = "active"
-    met: bool = False  # the thread has seen its name, though perhaps none of its numbers
+    met: bool = False  # whether the thread has seen its name, even if none of its numbers
 
 
 @stored("Effect")
 class Effect:
     """Anything that a character carries into later moves. Each point of hold is a separate effect.
 
-    "+1 forward" is `on="roll", amount=1, lasts="once"`; overwatch for Bish is `on="fire", ally="Bish"`.
-    The `reason` of hold is its move, and that of a suspended highlight is its stat.
+    "+1 forward" is `on="roll", amount=1, lasts="once"`. Overwatch for Bish is `on="fire", ally="Bish"`. `reason` labels
+    the effect in a sum. For hold it is the move's name, and for a suspended highlight it is the stat.
     """
 
     id: int
@@ -137,11 +137,11 @@ class Effect:
     against: str | None = None
     ally: str | None = None  # whom a watch protects
     moves: tuple[str, ...] = ()
-    orders: bool = False  # only on a move that is marked "following orders"
-    move: Move | None = None  # of hold: a copy of its move, so that it can be spent even if the rulebook changes
+    orders: bool = False  # whether it counts only on a move made "following orders"
+    move: Move | None = None  # hold keeps a copy of its move, so it can be spent even if the rulebook changes
     weapon: str | None = None  # what a watch fires with
     aside: int | None = None  # the unfinished entry that has reserved this effect
-    by: str | None = None  # the PC whose move left it
-    replaces: tuple[int, ...] = ()  # of late help: the ids of the weaker help on the same roll
-    named: bool = False  # it counts only when a command names its reason
-    stats: tuple[str, ...] = ()  # only on rolls of these
+    by: str | None = None  # the PC whose move created the effect
+    replaces: tuple[int, ...] = ()  # late help lists here the ids of the weaker help that it replaces
+    named: bool = False  # whether it counts only when a command names its `reason` in brackets
+    stats: tuple[str, ...] = ()  # if any are given, it counts only on rolls of these stats

@@ -1,4 +1,4 @@
-"""A move under way: its sides, their rolls and picks, and the harm that comes of it."""
+"""An unfinished move: its sides, their rolls and picks, and the harm that results."""
 
 from dataclasses import field
 from typing import Literal
@@ -37,7 +37,7 @@ class Roll:
     usual: str = ""  # the move's usual stat, if `stat` was rolled in its place
     swapped_by: str = ""  # the character's move that allows that swap
     edge: Edge | None = None
-    may_be_lifted: bool = False  # a move sets a least total, so the odds can't be worked out from the terms
+    may_be_lifted: bool = False  # whether a move guarantees a minimum result, so the terms don't give the odds
 
 
 @stored("Pick")
@@ -49,7 +49,7 @@ class Pick:
 
 @stored("Arms")
 class Arms:
-    """What a move deals harm with, besides what the sheet says."""
+    """The weapon and harm bonuses that a command gave for one move, as in "with axe (3-harm), +1harm (rage)"."""
 
     weapon: Weapon | None = None
     terms: tuple[Term, ...] = ()
@@ -57,7 +57,7 @@ class Arms:
 
 @stored("Named")
 class Named:
-    """A move or effect that a command named in brackets. `effects` are those that the move has only when named."""
+    """A move or effect that a command named in brackets, as in "go aggro (low blow)", with the effects that adds."""
 
     reason: str
     effects: tuple[Grant, ...] = ()
@@ -75,23 +75,23 @@ class Side:
     modifiers: tuple[Term, ...] = ()
     orders: bool = False
     roll: Roll | None = None
-    extra: int = 0  # further picks, from +1choice
-    ranking: tuple[Pick, ...] = ()
-    given: tuple[Pick, ...] = ()  # what the MC or the enemy picked after this side's roll
+    extra: int = 0  # how many further picks +1choice has added
+    ranking: tuple[Pick, ...] = ()  # the player's picks, best first. The roll decides how many count
+    given: tuple[Pick, ...] = ()  # the picks that this side's band leaves to the MC or the enemy
     used: tuple[int, ...] = ()  # the ids of the effects that its roll and picks use
-    by_mc: bool = False  # the MC picked for the player
+    by_mc: bool = False  # whether the MC picked for the player
     shot: Term | None = None  # one-way harm that needs no roll, such as overwatch fire
-    stat: str | None = None  # the roller's choice among the move's, or another for this move only
-    on_pc: bool = False  # the target is a PC. It is set only for a move whose bands differ against NPCs
+    stat: str | None = None  # the stat that the command named, if it named one
+    on_pc: bool = False  # whether the target is a PC. Set only if the move's bands differ for NPCs
     arms: Arms | None = None
-    helps: int | None = field(default=None, metadata={"alias": "on"})  # for late help, the entry that it is for
+    helps: int | None = field(default=None, metadata={"alias": "on"})  # the entry that late help is for
     heals: int = 0  # how much harm the ally heals
     named: tuple[Named, ...] = ()
     spent: Term | None = None  # a counter, and how much of it was spent to make the move
     adds: Term | None = None  # what is added to the dice in place of a stat
     edge: Edge | None = None
-    final: bool = False  # this side's picks are locked, because every side had picked
-    joined_after: int = 0  # of a side that joined an open conflict: the game's latest entry at the time
+    final: bool = False  # whether this side's picks are locked, which happens once every side has picked
+    joined_after: int = 0  # the game's latest entry number when this side joined an open conflict, or 0
 
     @property
     def band(self) -> Band:
@@ -110,17 +110,17 @@ class Blow:
     amount: int
     weapon: Weapon
     used: tuple[int, ...] = ()
-    adjusted: bool = False
-    own_weapon: bool = True  # False where the MC gave a rating
+    adjusted: bool = False  # whether the MC has changed the amount
+    own_weapon: bool = True  # False if the MC typed a rating in place of the source's weapon
     source_size: int = 0
     target_size: int = 0
-    net: bool = False  # the amount was given outright, with no armor or bonuses applied
-    among_several: bool = False  # in a conflict of three or more, where the reply must name the source
+    net: bool = False  # whether the amount was given directly, so that no armor or bonus applied
+    among_several: bool = False  # True in a conflict of three or more, whose reply names each blow's source
 
 
 @stored("Outcome")
 class Outcome:
-    """A move's calculated harm. It may wait for approval, where `adjust` can edit it, and is applied when it lands."""
+    """A move's calculated harm. While it waits for approval, `adjust` can edit it. Applying it is called landing."""
 
     blows: tuple[Blow, ...]
     parties: dict[str, Status]  # each character's status when the MC was asked to approve
@@ -138,7 +138,7 @@ class Title:
     prize: str | None = None
     url: str = ""
     secret: bool = False
-    purpose: str = ""  # said before the dice, so that nobody can choose afterwards what they were for
+    purpose: str = ""  # what the roll is for. It is fixed before the dice, so nobody can choose afterwards
 
 
 @stored("Entry")
@@ -149,14 +149,14 @@ class Entry:
     title: Title
     sides: tuple[Side, ...]
     outcome: Outcome | None = None
-    landed: bool = False  # its result is applied. It stays open only for a "say where" or single combat's endings
-    endings: dict[str, str] = field(default_factory=dict)
-    rivalled: bool = False  # another fight for the same prize ended while this one was open
+    landed: bool = False  # once True, the entry stays open only for a "say where" or single combat's endings
+    endings: dict[str, str] = field(default_factory=dict)  # each fighter's "end" or "fight on" in single combat
+    rivalled: bool = False  # whether another fight for the same prize ended while this one was open
     # Whether this entry only deals the harm that a target chose in answer to an offer.
     from_offer: bool = field(default=False, metadata={"alias": "chosen"})
     # A conflict stored by release 8fc6854 lacks the next two fields, so no third side can join it.
     opened_as: Literal["conflict", "single combat"] | None = None  # a sealed answer may change the move later
-    entrants: tuple[str, ...] = ()  # its sides in the order of arrival, including those who have left
+    entrants: tuple[str, ...] = ()  # the sides' names in order of arrival, including any who have left
     shown_to: tuple[str, ...] = ()  # the accounts of MCs who have seen something sealed
 
     @property
@@ -168,14 +168,17 @@ class Entry:
         return len(self.entrants) > 2
 
     def is_drawn_in(self, side: Side) -> bool:
-        """Whether this is the conflict's first target. Every other side came in by making a move."""
+        """Whether this side is the one first attacked. Every other side entered the conflict by making a move."""
         return self.is_conflict and side.character == self.title.enemy
 
     def others(self, side: Side) -> list[str]:
         return [other.character for other in self.sides if other.character != side.character]
 
     def may_strike(self, side: Side) -> list[str]:
-        """Whom a side of a conflict may be striking, as far as the thread knows."""
+        """The characters whom this side may be striking, as far as the thread knows.
+
+        An attacker named their enemy in the thread. The side first attacked can choose any other side in secret.
+        """
         return [name for name in self.others(side) if name == side.enemy or self.is_drawn_in(side)]
 
     def side(self, character: str | None) -> Side | None:

@@ -1,4 +1,4 @@
-"""The whole game, with what belongs to no character or move: threads, settings, clocks and the session."""
+"""The whole game's state, and its parts that belong to no character or move: threads, settings, clocks and sessions."""
 
 from dataclasses import field, fields
 from operator import attrgetter
@@ -33,7 +33,7 @@ class GameThread:
     seed_hash: str
 
 
-EVERYONE = ""  # as the owner of pasted moves
+EVERYONE = ""  # the key in `Game.moves` for moves that every character has
 
 
 @stored("OwnMoves")
@@ -41,7 +41,7 @@ class OwnMoves:
     """The moves that were pasted for one character, or for everyone."""
 
     moves: tuple[Move, ...] = ()
-    from_mc: tuple[str, ...] = ()  # the names of those that no player may change
+    from_mc: tuple[str, ...] = ()  # the names of the moves that the MC pasted, which no player may change
 
     def get(self, name: str) -> Move | None:
         return next((move for move in self.moves if move.name == name), None)
@@ -66,14 +66,14 @@ class Settings:
     xp_name: str | None = None
     own_moves_only: bool = False
     default_npc: Npc | None = None
-    replies: str | None = None  # a thread's id
-    hx: Literal["auto", "manual"] = "manual"  # a new game sets "auto"; the first release's games stay manual
+    replies: str | None = None  # the id of the thread that gets the referee's replies, if the MC has chosen one
+    hx: Literal["auto", "manual"] = "manual"  # new games set "auto". Older games keep this default
     conditions: dict[str, Condition] = field(default_factory=dict)
 
 
 @stored("KnownBetter")
 class KnownBetter:
-    """A player's answer at a session's end: `other` knows their character better, or with -1 less well."""
+    """A player's answer at a session's end: `other` knows `character` better now, or less well if `amount` is -1."""
 
     character: str
     other: str | None
@@ -105,12 +105,12 @@ class SecretNameTaken:
 
 @stored("Game", frozen=False)
 class Game:
-    """Only `fold.apply` changes a game, and only a copy that no one else holds."""
+    """Only `fold.apply` modifies a game, and it is always given a copy, so a game is safe to share."""
 
     name: str = ""
     settings: Settings = field(default_factory=Settings)
     mcs: tuple[str, ...] = ()
-    accounts: dict[str, str] = field(default_factory=dict)
+    accounts: dict[str, str] = field(default_factory=dict)  # each account's id, mapped to its name
     threads: dict[str, GameThread] = field(default_factory=dict)
     sheets: dict[str, Sheet] = field(default_factory=dict)
     npcs: dict[str, Npc] = field(default_factory=dict)
@@ -119,21 +119,21 @@ class Game:
     questions: dict[int, Question] = field(default_factory=dict)
     moves: dict[str, OwnMoves] = field(default_factory=dict)  # by character, or under EVERYONE
     last_entry: int = 0
-    last_id: int = 0  # of effects and questions
+    last_id: int = 0  # the last id given out. Effects and questions share one sequence
     last_thread: str = ""
     page: str | None = None  # the secret part of its web page's address
     offers: dict[int, Offer] = field(default_factory=dict)  # by entry
     clocks: dict[str, Clock] = field(default_factory=dict)
-    notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the MC's, by whom they are about
+    notes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the MC's notes, by whom they are about
     session: Session = field(default_factory=Session)
-    former_names: dict[str, str] = field(default_factory=dict)  # of PCs and their gangs: old name to current name
-    secret_names: dict[str, str] = field(default_factory=dict)  # of NPCs: the MC's whole name to the public one
-    last_nudged: dict[str, float] = field(default_factory=dict)  # by account
-    skipped: tuple[tuple[int, int], ...] = ()  # the first and last of each run of entry numbers that a restore lost
+    former_names: dict[str, str] = field(default_factory=dict)  # a renamed PC's old name, to the current one
+    secret_names: dict[str, str] = field(default_factory=dict)  # like {"Rolf the Traitor": "Rolf"}: see unmet.py
+    last_nudged: dict[str, float] = field(default_factory=dict)  # when each account was last nudged
+    skipped: tuple[tuple[int, int], ...] = ()  # the (first, last) entry numbers that each restored backup skipped
     pools: dict[str, int] = field(default_factory=dict)  # the counters that the table shares
     last_change: int = 0
-    last_joined: tuple[int, ...] = ()  # recent conflicts of three or more, whose rolls are out of entry order
-    last_named: tuple[str, ...] = ()  # strangers whom the thread has seen: like met NPCs, they are no longer new
+    last_joined: tuple[int, ...] = ()  # the latest conflicts that a third side joined, for finding a PC's last roll
+    last_named: tuple[str, ...] = ()  # names that the thread has seen and no NPC has, so each is called new only once
     put_to_mc: tuple[PutToMc, ...] = field(default=(), metadata={"alias": "last_asked"})
     taken_names: tuple[SecretNameTaken, ...] = ()
 
@@ -143,6 +143,7 @@ class Game:
         return Game(*values)
 
     def figure(self, name: str | None) -> Sheet | Npc | None:
+        """The PC or NPC with exactly this name."""
         return self.sheets.get(name or "") or self.npcs.get(name or "")
 
     def characters_of(self, account: str) -> list[Sheet]:
@@ -152,7 +153,7 @@ class Game:
         return [effect for effect in self.effects.values() if effect.on == "hold" and effect.holder == character]
 
     def judges(self, entry: Entry | None) -> tuple[str, ...]:
-        """The MCs who may rule on an entry: one whose own character is in a conflict is only a player in it."""
+        """The MCs who may rule on an entry. An MC whose own character is in a conflict is only a player in it."""
         if entry is None or not entry.is_conflict:
             return self.mcs
         # A side of an undone conflict has no sheet if their join was undone too.

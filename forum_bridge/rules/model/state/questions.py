@@ -40,17 +40,17 @@ class Question:
     asked_at: float = 0
     reminded: int = 0  # how many reminders have gone out
     called: Called | None = None
-    unseen: tuple[str, ...] = ()  # those of `have` that were sent in private, and that the thread has yet to hear of
+    unseen: tuple[str, ...] = ()  # the options in `have` that were sent in private and are not posted yet
 
 
 @stored("Offer")
 class Offer:
-    """What a finished move leaves open: its target's answer, or its roller's questions. It holds nothing up."""
+    """An optional choice that a finished move leaves open: its target's answer, or its roller's questions."""
 
     entry: int
     title: Title
     kind: Literal["answer", "ask"]
-    character: str | None  # who may take it up: their player or, if that is no PC, the MC
+    character: str | None  # whose choice it is. The MC chooses if this is not a PC
     options: tuple[Option, ...]
     left: int = 1  # how many more questions may be asked
     weapon: str | None = None  # the weapon that the move named
