@@ -115,6 +115,7 @@ def test_a_snapshot_with_an_unknown_field_is_refused():
 
 def test_what_the_inbox_remembers_of_a_post_keeps_its_names():
     data = {"ran": ["a"], "refused": ["b"], "idle": ["c"], "stand_ins": ["d"], "gone": ["e"], "trapped": ["f"]}
+    data["answers"] = ["yes"]
     assert json.loads(Memory.load(json.dumps(data)).dump()) == data
     with pytest.raises(Unreadable, match="newer release"):
         Memory.load(json.dumps(data | {"later": ["g"]}))

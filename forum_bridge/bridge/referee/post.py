@@ -171,7 +171,8 @@ class PostHandler:
         if self.context.in_thread and result == "ran":
             self.memory.note_run(written.key, self.runner.entries[before] if len(self.runner.entries) > before else 0)
         elif self.context.in_thread:
-            (self.memory.refused if result == "refused" else self.memory.idle).append(written.key)
+            lists = {"refused": self.memory.refused, "answered": self.memory.answers, "talk": self.memory.idle}
+            lists[result].append(written.key)
         if result == "talk":
             return False
         self.commands += max(1, self.runner.ran - ran)

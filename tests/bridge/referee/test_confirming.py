@@ -198,3 +198,13 @@ def test_the_writer_is_told_of_a_question_that_lapses_unretyped(seats):
 def test_a_command_may_build_on_an_entry_from_the_same_message(seats, joint, lines):
     assert "Not run" not in seats.pm("mc", joint.join(lines)).to("mc")
     assert seats.game.sheets["Bish"].harm_left == seats.game.sheets["Bish"].harm_max
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_an_edit_to_a_post_with_an_old_answer_does_not_answer_a_later_question(seats, answer):
+    seats.post("ana", UNCLEAR)
+    seats.post("ana", answer, 4, 4)
+    seats.post("ana", "read a sitch the moment he draws")
+    edited = edit(seats, "ana", -2, f"She nods. [move]{answer}[/move]")
+    assert (edited.totals, edited.to("ana")) == ([], "")
+    assert len(seats.pm("ana", "yes", 4, 4).totals) == 1

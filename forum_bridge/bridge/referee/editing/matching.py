@@ -24,6 +24,7 @@ class Memory:
     entries: list[int] = field(default_factory=list)  # for each in `ran`, its entry number, or 0
     refused: list[str] = field(default_factory=list)
     idle: list[str] = field(default_factory=list)  # untagged lines that answered nothing
+    answers: list[str] = field(default_factory=list)  # each "yes" or "no" that has answered a question
     gone: list[str] = field(default_factory=list)  # those in `ran` that an edit has removed. The MC has been told
     stand_ins: list[str] = field(default_factory=list)  # for each in `gone`, the command that replaced it, or ""
     trapped: list[str] = field(default_factory=list)  # dead tags that the author has been told about
@@ -107,6 +108,8 @@ def after_edit(
     standing = [_take(new, each.key) for each in ran]
     gone = [each for each, found in zip(ran, standing, strict=True) if found is None]
 
+    for key in memory.answers:  # otherwise an old "yes" would confirm whatever its writer was asked since
+        _take(new, key)
     refused, memory.refused = memory.refused, [key for key in memory.refused if _take(new, key)]
     lines = [command for command in new if not command.tagged]  # an idle line that has been given a tag is new
     memory.idle = [key for key in memory.idle if _take(lines, key)]
