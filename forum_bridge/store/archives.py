@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import insert, or_, select, update
 
 from forum_bridge.rules.model import events as e
 from forum_bridge.store import log
@@ -40,7 +40,7 @@ class Seed:
 
 
 _JOBS = select(*(archives.c[name] for name in Job.__slots__))
-_AT_STAGES = _JOBS.where(archives.c.stage.in_(bindparam("stages", expanding=True))).order_by(archives.c.id)
+_UNDER_WAY = _JOBS.where(or_(*(archives.c.stage == stage for stage in UNDER_WAY))).order_by(archives.c.id)
 
 
 def add(tx: Tx, job: Job) -> int:
@@ -53,7 +53,8 @@ def get(tx: Tx, job_id: int) -> Job:
 
 
 def at(tx: Tx, stages: Collection[str]) -> list[Job]:
-    return [Job(*row) for row in tx.execute(_AT_STAGES, {"stages": list(stages)})]
+    """The jobs at these stages, which must be among UNDER_WAY."""
+    return [Job(*row) for row in tx.execute(_UNDER_WAY) if row.stage in stages]
 
 
 def closed_by(tx: Tx, thread_id: str) -> Job | None:

@@ -184,7 +184,7 @@ class Store:
         try:
             with self.engine.begin() as tx:
                 if self.sqlite:  # through SQLAlchemy, this would take as long as most queries
-                    tx.connection.execute(sqlite_begin)
+                    tx.connection.cursor().execute(sqlite_begin)
                 yield tx
         except (exc.IntegrityError, exc.DataError, exc.ProgrammingError):
             raise  # a bug of ours, which trying again would not mend

@@ -91,6 +91,9 @@ _SEEN = select(*(inbox.c[name] for name in Seen.__slots__)).where(inbox.c.kind =
 _HERE = (inbox.c.kind == bindparam("of_kind")) & (inbox.c.place_id == bindparam("place"))
 _BEFORE = inbox.c.posted_at < bindparam("until")
 _IN_PLACE = _SEEN.where(_HERE, _BEFORE, inbox.c.posted_at >= bindparam("since"))
+_TIMES = select(inbox.c.posted_at).where(_HERE)
+_FIRST_TIME = _TIMES.order_by(inbox.c.posted_at).limit(1)
+_TIME_BACK = _TIMES.where(_BEFORE).order_by(inbox.c.posted_at.desc()).offset(bindparam("skipped")).limit(1)
 _AUTHORS = select(inbox.c.author_id).where(_HERE).order_by(inbox.c.posted_at.desc()).limit(20)
 _BY_POST = _SEEN.where(inbox.c.post_id == bindparam("post"))
 _TWIN = (
@@ -106,6 +109,7 @@ _ADD_TO_COUNTS = _CHANGE.values(
 _ITEMS = select(*(inbox.c[name] for name in Item.__slots__))
 _DUE = _ITEMS.where(inbox.c.due_at.is_not(None)).order_by(inbox.c.due_at, inbox.c.id)
 _FIRST_DUE = _DUE.limit(bindparam("most"))
+_DUE_UP_TO = _DUE.where(inbox.c.posted_at <= bindparam("at"))
 _RECENT = select(
     func.coalesce(func.sum(case((inbox.c.handled_at > bindparam("minute_ago"), inbox.c.commands), else_=0)), 0),
     func.coalesce(func.sum(inbox.c.refusals), 0),
@@ -130,14 +134,12 @@ def seen_in(tx: Tx, kind: str, place_id: str, since: float, until: float | None)
 
 def time_back(tx: Tx, thread_id: str, until: float | None, posts: int) -> float | None:
     """The time of the Nth post before `until`, where N is `posts`. None if the thread has fewer."""
-    newest_first = select(inbox.c.posted_at).where(_HERE, _BEFORE).order_by(inbox.c.posted_at.desc())
-    values = {"of_kind": "thread", "place": thread_id, "until": until or math.inf}
-    return tx.scalars(newest_first.offset(posts - 1).limit(1), values).first()
+    values = {"of_kind": "thread", "place": thread_id, "until": until or math.inf, "skipped": posts - 1}
+    return tx.scalars(_TIME_BACK, values).first()
 
 
 def first_time(tx: Tx, thread_id: str) -> float | None:
-    earliest = select(func.min(inbox.c.posted_at)).where(_HERE)
-    return tx.scalars(earliest, {"of_kind": "thread", "place": thread_id}).first()
+    return tx.scalars(_FIRST_TIME, {"of_kind": "thread", "place": thread_id}).first()
 
 
 def authors_in(tx: Tx, kind: str, place_id: str) -> set[str]:
@@ -195,7 +197,7 @@ def remember(tx: Tx, item_id: int, memory: str) -> None:
 
 
 def due_up_to(tx: Tx, posted_at: float, edits: bool) -> list[Item]:
-    items = (Item(*row) for row in tx.execute(_DUE.where(inbox.c.posted_at <= posted_at)))
+    items = (Item(*row) for row in tx.execute(_DUE_UP_TO, {"at": posted_at}))
     return [item for item in items if edits or item.version == 0]
 
 

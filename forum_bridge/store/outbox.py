@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import bindparam, func, insert, or_, select, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import outbox
@@ -43,7 +43,8 @@ class Reply:
 _COLUMNS = [name for name in Reply.__slots__ if name != "id"]
 _ADD = insert(outbox)
 _REPLY = select(*(outbox.c[name] for name in Reply.__slots__)).order_by(outbox.c.id)
-_FIRSTS = select(func.min(outbox.c.id)).where(outbox.c.state.in_(PENDING)).group_by(outbox.c.address)
+_IS_PENDING = or_(*(outbox.c.state == state for state in PENDING))  # SQLAlchemy rewrites an IN at every call
+_FIRSTS = select(func.min(outbox.c.id)).where(_IS_PENDING).group_by(outbox.c.address)
 _NEXT = _REPLY.where(outbox.c.id.in_(_FIRSTS), outbox.c.next_at <= bindparam("now"))
 _BY_REF = _REPLY.where(outbox.c.ref.in_(bindparam("refs", expanding=True)))
 _IN_STATES = _REPLY.where(outbox.c.state.in_(bindparam("states", expanding=True)))

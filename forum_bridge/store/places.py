@@ -35,11 +35,13 @@ _MARK_READ = update(places).where(_PLACE).values(reread_at=_NEXT)
 _KEEP_SOONER = _MARK_READ.values(reread_at=case((places.c.reread_at < _NEXT, places.c.reread_at), else_=_NEXT))
 _REREADS = select(places.c.id).where(places.c.reread_at <= bindparam("now")).order_by(places.c.reread_at)
 _FIRST_REREADS = _REREADS.limit(bindparam("most"))
+_GAME_THREADS = select(threads.c.id)
 _OWN = select(conversations.c.account_id, conversations.c.game_id, conversations.c.current).where(
     conversations.c.id == bindparam("conversation")
 )
 _PERSON = (conversations.c.account_id == bindparam("account")) & (conversations.c.game_id == bindparam("game"))
 _CURRENT = select(conversations.c.id).where(_PERSON, conversations.c.current)
+_RETIRE = update(conversations).where(_PERSON).values(current=False)
 
 
 def add_hints(tx: Tx, new: Sequence[StoredHint]) -> None:
@@ -73,7 +75,7 @@ def due_rereads(tx: Tx, now: float, most: int) -> list[str]:
 
 
 def game_threads(tx: Tx) -> set[str]:
-    return set(tx.scalars(select(threads.c.id)))
+    return set(tx.scalars(_GAME_THREADS))
 
 
 def own_conversation(tx: Tx, conversation_id: str) -> OwnConversation | None:
@@ -93,7 +95,7 @@ def conversation_with(tx: Tx, account_id: str, game_id: int | None) -> str | Non
 
 def retire_conversation(tx: Tx, account_id: str, game_id: int | None) -> None:
     """Stops using the referee's conversation with this account for this game. The next message starts a new one."""
-    tx.execute(update(conversations).where(_PERSON).values(current=False), {"account": account_id, "game": game_id})
+    tx.execute(_RETIRE, {"account": account_id, "game": game_id})
 
 
 def retire_conversations(tx: Tx, account_id: str) -> None:
@@ -109,4 +111,4 @@ def keep_conversation(tx: Tx, conversation_id: str, account_id: str, game_id: in
     retire_conversation(tx, account_id, game_id)
     tx.execute(delete(conversations).where(conversations.c.id == conversation_id))
     row = {"id": conversation_id, "account_id": account_id, "game_id": game_id, "current": True}
-    tx.execute(insert(conversations).values(row))
+    tx.execute(insert(conversations), row)

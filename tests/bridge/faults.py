@@ -64,9 +64,9 @@ class Outcome:
 class FaultyPlay(Simulation):
     """With no `rates`, the members do the same and nothing fails. `closing` strikes at the last step's reply."""
 
-    def __init__(self, scene, path, seed=0, rates=None, closing=None):
+    def __init__(self, scene, seed=0, rates=None, closing=None):
         self.chance, self.rates, self.closing, self.fired = random.Random(seed), rates or {}, closing, Counter()
-        super().__init__(scene, path, fatal=lambda: self._strikes("crash"))
+        super().__init__(scene, fatal=lambda: self._strikes("crash"))
         self.site, self.stage = StandIn(self.forum, self._forum_clock), Stage(self.forum, scene.title)
         self.site.per_page, self.site.before, self.site.after = 4, self._before, self._after
         self.bystander = self.forum.register("A bystander")
@@ -81,25 +81,22 @@ class FaultyPlay(Simulation):
 
     def play(self):
         due = self.clock.now
-        try:
-            with self.site:
-                self._settle()
-                for number, step in enumerate(self.scene.steps, 1):
-                    due += step.wait or STEP
-                    assert self.clock.now < due, "recovery took longer than the gap between two steps"
-                    self.clock.now, self.last_step = due, number == len(self.scene.steps)
-                    # Links and references hold a post's id, which must not depend on how many replies came before.
-                    self.forum._post_ids = count(1000 * number)
-                    # Back to before the last step's posts, and put right once this one is over.
-                    back = STEP + 20 if number > 1 and not step.wait and self._strikes("clock put back") else 0
-                    self.skew -= back
-                    self._perform(step)
-                    self.skew += back
-                    if number == 1:
-                        self._start_other_threads()
-            return self._outcome()
-        finally:
-            self.store.close()
+        with self.site:
+            self._settle()
+            for number, step in enumerate(self.scene.steps, 1):
+                due += step.wait or STEP
+                assert self.clock.now < due, "recovery took longer than the gap between two steps"
+                self.clock.now, self.last_step = due, number == len(self.scene.steps)
+                # Links and references hold a post's id, which must not depend on how many replies came before.
+                self.forum._post_ids = count(1000 * number)
+                # Back to before the last step's posts, and put right once this one is over.
+                back = STEP + 20 if number > 1 and not step.wait and self._strikes("clock put back") else 0
+                self.skew -= back
+                self._perform(step)
+                self.skew += back
+                if number == 1:
+                    self._start_other_threads()
+        return self._outcome()
 
     def _perform(self, step):
         self.dice.load(step.dice)
@@ -152,7 +149,6 @@ class FaultyPlay(Simulation):
                 self.bridge.drain()
             except Crash:
                 self.bridge, self.hanging = None, []
-                self.store.close()
                 self.clock.now += DOWN
                 continue
             if self._at_rest():

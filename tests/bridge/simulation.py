@@ -1,4 +1,4 @@
-"""A scene played on a service that dies at chosen moments, and is started afresh on the same SQLite file.
+"""A scene played on a service that dies at chosen moments, and is started afresh on the same database.
 
 A moment is the instant before or after a commit or a call to the forum. Play once with no crash to list them.
 """
@@ -6,13 +6,12 @@ A moment is the instant before or after a commit or a call to the forum. Play on
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from sqlalchemy import event
-
 from forum_bridge.bridge import Bridge, Dependencies, Rulebooks
 from forum_bridge.bridge.inbound.hints import Hints
 from forum_bridge.forums import Changes, Place
 from forum_bridge.scenes.stage import Clock, LoadedDice, Stage, fixed_entropy
 from forum_bridge.store import Store, log, outbox
+from forum_bridge.store.database import MEMORY
 from tests.forums.memory.rigged import RiggedForum
 
 STEP = 3000  # seconds from one step to the next: room for many restarts, and too little to put a reminder off
@@ -36,22 +35,18 @@ class Moments:
 
 
 class MortalStore(Store):
-    moments = None  # until it has been opened
+    """In memory, since a file would only show that SQLite rolls back. tests/faults kills real processes, on a file."""
 
-    def __init__(self, path, moments):
-        super().__init__(str(path))
+    def __init__(self, moments):
+        super().__init__(MEMORY)
         self.moments = moments
-        self.close()
-        # The process dies here, not the machine, so waiting for the disk would show nothing.
-        event.listen(self.engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=OFF"))
 
     @contextmanager
     def write(self):
-        moments = self.moments or Moments()
         with super().write() as tx:
             yield tx
-            moments.reach("before commit")
-        moments.reach("after commit")
+            self.moments.reach("before commit")
+        self.moments.reach("after commit")
 
 
 class MortalForum:
@@ -85,7 +80,7 @@ class Ending:
 
 
 class Simulation:
-    def __init__(self, scene, path, webhooks=True, polling=True, **when):
+    def __init__(self, scene, webhooks=True, polling=True, **when):
         """The service dies at moment number `at_each_step` of every step, and at any moment when `fatal()` is true."""
         self.scene, self.moments = scene, Moments(**when)
         self.steps, self.fatal_moments = self.moments.steps, self.moments.crashes
@@ -94,7 +89,7 @@ class Simulation:
         self.forum.on_change = self.hints.append if webhooks else None
         if not polling:
             self.forum.changes = lambda *_: Changes((), "", self.clock())
-        self.store = MortalStore(path, self.moments)
+        self.store = MortalStore(self.moments)
         forum, books = MortalForum(self.forum, self.moments), Rulebooks(scene.moves)
         self.deps = Dependencies(
             self.store, forum, rulebooks=books, clock=self.clock, entropy=fixed_entropy, die=self.dice
@@ -112,10 +107,7 @@ class Simulation:
             self.dice.load(step.dice)
             stage.perform(step)
             self._settle()
-        try:
-            return self._ending(stage)
-        finally:
-            self.store.close()
+        return self._ending(stage)
 
     def _settle(self):
         while True:
@@ -128,7 +120,6 @@ class Simulation:
                 self.bridge.drain()  # polls past the replies, so that the next step starts alike, crash or none
             except Crash:
                 self.bridge = None
-                self.store.close()
                 self.clock.now += DOWN
                 continue
             with self.store.read() as tx:

@@ -1,14 +1,11 @@
 """Whenever the service dies, the game ends as if it never had: each reply once, the same dice, the same state."""
 
 import random
-import shutil
-from itertools import count
 
 import pytest
 
 from forum_bridge.bridge.outbound.posting import Poster
 from forum_bridge.scenes import script
-from forum_bridge.store import Store
 from tests.bridge.simulation import Simulation
 from tests.table import FIXTURES
 
@@ -16,19 +13,12 @@ SCENES = sorted((FIXTURES / "scenes").glob("*/*.toml"))
 CONFLICT = FIXTURES / "scenes" / "core" / "conflict.toml"
 
 
-@pytest.fixture(scope="module")
-def simulate(tmp_path_factory):
-    folder, numbers = tmp_path_factory.mktemp("crashes"), count()
-    Store(str(folder / "empty.db")).close()
-
-    def run(scene, **options):
-        simulation = Simulation(scene, shutil.copy(folder / "empty.db", folder / f"{next(numbers)}.db"), **options)
-        return simulation, simulation.play()
-
-    return run
+def simulate(scene, **options):
+    simulation = Simulation(scene, **options)
+    return simulation, simulation.play()
 
 
-def test_a_crash_at_any_one_moment_of_a_conflict_changes_nothing(simulate):
+def test_a_crash_at_any_one_moment_of_a_conflict_changes_nothing():
     scene = script.load(CONFLICT)
     calm, expected = simulate(scene)
     assert expected.game.sheets["Bish"].harm_left == 4
@@ -42,7 +32,7 @@ def test_a_crash_at_any_one_moment_of_a_conflict_changes_nothing(simulate):
 
 
 @pytest.mark.parametrize("seed", range(len(SCENES)), ids=[path.stem for path in SCENES])
-def test_crashes_during_recovery_change_nothing(simulate, seed):
+def test_crashes_during_recovery_change_nothing(seed):
     scene, chance, webhooks = script.load(SCENES[seed]), random.Random(seed), seed % 2 == 0
     _, expected = simulate(scene, webhooks=webhooks)
     crashed, ending = simulate(scene, webhooks=webhooks, fatal=lambda: chance.random() < 0.05)
@@ -51,7 +41,7 @@ def test_crashes_during_recovery_change_nothing(simulate, seed):
 
 
 @pytest.mark.parametrize("moment", ["after send", "after open_conversation"])
-def test_the_simulation_catches_a_sender_that_does_not_look(simulate, monkeypatch, moment):
+def test_the_simulation_catches_a_sender_that_does_not_look(monkeypatch, moment):
     scene = script.load(CONFLICT)
     calm, expected = simulate(scene)
     offset = next(step.index(moment) for step in calm.steps if moment in step)

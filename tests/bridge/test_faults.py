@@ -4,15 +4,12 @@ SIMULATION_RUNS=200 plays more seeds, and SIMULATION_SEED says which is the firs
 """
 
 import os
-import shutil
 from collections import Counter
-from itertools import count
 
 import pytest
 
 from forum_bridge.bridge.outbound.posting import Poster
 from forum_bridge.scenes import script
-from forum_bridge.store import Store
 from tests.bridge.faults import CLOSINGS, RATES, FaultyPlay
 from tests.table import FIXTURES
 
@@ -23,16 +20,14 @@ SCENES = sorted((FIXTURES / "scenes").glob("*/*.toml"))
 
 
 @pytest.fixture(scope="module")
-def play(tmp_path_factory):
+def play():
     """Plays a scene, once for each set of options, and gives the faults that fired and the outcome."""
-    folder, numbers, played = tmp_path_factory.mktemp("faults"), count(), {}
-    Store(str(folder / "empty.db")).close()
+    played = {}
 
     def run(path, again=False, **options):
         key = repr((path, options))
         if again or key not in played:
-            database = shutil.copy(folder / "empty.db", folder / f"{next(numbers)}.db")
-            game = FaultyPlay(script.load(path), database, **options)
+            game = FaultyPlay(script.load(path), **options)
             result = game.fired, game.play()
             if again:
                 return result

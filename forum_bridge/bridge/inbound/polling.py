@@ -4,6 +4,7 @@ Posts' times are compared only with the forum's clock. The machine's clock only 
 happened, and that interval is subtracted from the forum's time.
 """
 
+import json
 import math
 from dataclasses import dataclass, replace
 
@@ -16,7 +17,9 @@ OVERLAP = 30  # seconds that each read overlaps the one before, as a safety marg
 JITTER = 2  # seconds. Forums give the time in whole seconds, so a smaller change in the skew is ignored
 MOST_DRIFT = 2 * 3600  # the most seconds by which a forum's reported time may differ from its posts' dates
 RECORD_SECONDS = 600  # how often a poll that found nothing is recorded
-AHEAD = "forum ahead"
+# Keys in the `meta` table. The cursor is stored as it is, and the others as JSON.
+_CURSOR, _POLLED, _NEWEST, _BEHIND = "cursor", "polled", "newest post", "lists behind"
+AHEAD, _FIRST_START, _EARLIEST = "forum ahead", "first start", "first start on the forum"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +45,18 @@ class Poller:
         self.next_poll = 0.0
         self._began = deps.clock()
         with deps.store.write() as tx:
-            self._first_began: float = meta.get_json(tx, "first start", math.floor(self._began))
-            meta.put_json(tx, "first start", self._first_began)
-            self._earliest: float = meta.get_json(tx, "first start on the forum", self._first_began)
-            self._polled_at: float = meta.get_json(tx, "polled", self._first_began)
-            self._cursor, self._newest = meta.get(tx, "cursor"), meta.get_json(tx, "newest post")
-            # For each list that polls have had to skip: the time from which it must be read when it works again.
-            self.behind: dict[str, float] = meta.get_json(tx, "lists behind", {})
-            deps.skew.ahead = meta.get_json(tx, AHEAD, 0)
+            texts = meta.get_each(tx, (_CURSOR, _POLLED, _NEWEST, _BEHIND, AHEAD, _FIRST_START, _EARLIEST))
+            if _FIRST_START not in texts:
+                meta.put_json(tx, _FIRST_START, math.floor(self._began))
+        self._cursor = texts.pop(_CURSOR, None)
+        stored = {key: json.loads(text) for key, text in texts.items()}
+        self._first_began: float = stored.get(_FIRST_START, math.floor(self._began))
+        self._earliest: float = stored.get(_EARLIEST, self._first_began)
+        self._polled_at: float = stored.get(_POLLED, self._first_began)
+        self._newest: float | None = stored.get(_NEWEST)
+        # For each list that polls have had to skip: the time from which it must be read when it works again.
+        self.behind: dict[str, float] = stored.get(_BEHIND, {})
+        deps.skew.ahead = stored.get(AHEAD, 0)
         self._recorded_at = self._polled_at
         self.has_polled = False
         self.started = deps.forum_time(self._began)  # when this service became the referee
@@ -105,7 +112,7 @@ class Poller:
         just_before = math.floor(polled.began + polled.ahead - OVERLAP)
         with self.deps.store.write() as tx:
             clocks.pull_back(tx, just_before, polled.began)
-            meta.put_json(tx, "first start on the forum", earliest := min(self._earliest, just_before))
+            meta.put_json(tx, _EARLIEST, earliest := min(self._earliest, just_before))
         self._earliest = earliest
         return replace(polled, since=min(polled.since, just_before))
 
@@ -120,15 +127,10 @@ class Poller:
         changed = (changes.cursor, polled.ahead, behind) != (self._cursor, deps.skew.ahead, self.behind)
         if changes.places or changed or polled.began - self._recorded_at > RECORD_SECONDS:
             since = min([polled.since, *(at for name, at in self.behind.items() if name not in behind)])
+            values = {_POLLED: polled.began, AHEAD: polled.ahead, _EARLIEST: earliest, _BEHIND: behind, _NEWEST: newest}
             with deps.store.write() as tx:
                 places.add_hints(tx, [StoredHint(place.kind, place.id, since) for place in changes.places])
-                meta.put(tx, "cursor", changes.cursor)
-                meta.put_json(tx, "polled", polled.began)
-                meta.put_json(tx, AHEAD, polled.ahead)
-                meta.put_json(tx, "first start on the forum", earliest)
-                meta.put_json(tx, "lists behind", behind)
-                if newest:
-                    meta.put_json(tx, "newest post", newest)
+                meta.put_each(tx, {_CURSOR: changes.cursor} | {key: json.dumps(each) for key, each in values.items()})
             self._recorded_at = polled.began
         self._cursor, self._polled_at, self._newest, self._earliest = changes.cursor, polled.began, newest, earliest
         deps.skew.ahead, self.behind = polled.ahead, behind

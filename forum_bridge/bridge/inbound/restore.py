@@ -79,7 +79,11 @@ _BY_GAME = TypeAdapter(dict[int, _Missed])
 def noticed(deps: Dependencies) -> bool:
     """Whether there is a sign of a restored backup that `recover` has not dealt with yet."""
     with deps.store.read() as tx:
-        return bool(meta.get_json(tx, _UNKNOWN_REPLIES) or meta.get(tx, backup.TAKEN))
+        return _has_a_sign(tx)
+
+
+def _has_a_sign(tx: Tx) -> bool:
+    return bool(meta.get_json(tx, _UNKNOWN_REPLIES) or meta.get(tx, backup.TAKEN))
 
 
 def recover(deps: Dependencies, cache: GameCache) -> None:
@@ -87,11 +91,10 @@ def recover(deps: Dependencies, cache: GameCache) -> None:
     if deps.hosted:
         backup.mark_if_copied(deps.store)
     with deps.store.read() as tx:
-        # What was missed by games that only a newer release can read. That release recovers them before they play.
+        # Games that only a newer release can read stay on this list, and that release recovers them before they play.
         missed = defaultdict(_Missed, _BY_GAME.validate_json(meta.get(tx, _POSTPONED) or "{}"))
-        behind = missed or inbox.due_up_to(tx, _recovered_until(tx), edits=False)
-    if not (behind or noticed(deps)):
-        return
+        if not (missed or _has_a_sign(tx) or inbox.due_up_to(tx, _recovered_until(tx), edits=False)):
+            return
     with cache.transaction(f"restored {deps.clock()}") as work:
         tx, unknown = work.tx, meta.get_json(work.tx, _UNKNOWN_REPLIES, {})
         until = max([_recovered_until(tx), *(at for at, _ in unknown.values())])

@@ -44,8 +44,10 @@ def batch(store: Store, holds: Holds) -> Iterator[Item]:
 
     Run each post before asking for the next, because it may change which game the next one belongs to.
     """
-    with store.read() as tx:
-        unread = [(each, games_at(tx, each.kind, each.place_id)) for each in holds.unread]
+    unread = []
+    if holds.unread:
+        with store.read() as tx:
+            unread = [(each, games_at(tx, each.kind, each.place_id)) for each in holds.unread]
     spent: Counter[str] = Counter()
     skipped: set[Source] = set()
     held: _Reach = set()  # everything that the skipped posts may affect
