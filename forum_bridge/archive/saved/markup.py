@@ -25,6 +25,8 @@ _SAID = re.compile(
 _ONLY_QUOTE = {"quote", "zitat", "citation", "citer", "cita", "citazione", "citação", "citaat", "cytat", "цитата"}
 _SMILEY = re.compile(r"(?i)smilie|smiley|emoji|emoticon")
 _ATTACHED = re.compile(r"attachments/|attachment\.php|file\.php|/uploads/")
+# The sanitiser would drop these tags, and run their lines together.
+_OTHER_BLOCKS = "address, article, aside, center, fieldset, figcaption, figure, footer, header, legend, section"
 _WRAPPERS = {"div", "aside", "blockquote", "table", "tbody", "tr", "td", "dd"}
 
 
@@ -44,6 +46,7 @@ def normalised(kind: Kind, post: Node, body: Node, base: str, embed: Embed) -> s
     for link in select(body, "a[href]"):
         link.attrs["href"] = without_session(attr(link, "href"))
     rules: list[tuple[str, Callable[[Node], Node | str]]] = [
+        ("font[color]", lambda tag: new(tag, "span", *children(tag), style=f"color: {attr(tag, 'color')}")),
         (kind.code.whole, lambda tag: _code(tag, kind.code)),
         (kind.preview, _preview),
         (_MEDIA, lambda tag: _media(tag, base)),
@@ -56,6 +59,9 @@ def normalised(kind: Kind, post: Node, body: Node, base: str, embed: Embed) -> s
             tag.replace_with(rule(tag), move=True)
     _replace_nested(body, kind.spoiler, _spoiler)
     _replace_nested(body, kind.quote, _quote)
+    for tag in reversed(select(body, f"{_OTHER_BLOCKS}, div[align]")):
+        align = "center" if tag.tag == "center" else attr(tag, "align")
+        tag.replace_with(new(tag, "div", *children(tag), style=f"{attr(tag, 'style')}; text-align: {align}"), move=True)
     return (body.inner_html or "").strip()
 
 

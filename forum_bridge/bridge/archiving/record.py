@@ -102,6 +102,15 @@ class _Sessions:
         self.begun[entry] = model.Session(number=number, at=datetime.fromtimestamp(at, UTC), post_id=post_id)
 
 
+def _track_secret_rolls(secret_rolls: dict[int | None, list[int]], events: Sequence[e.Event]) -> None:
+    """A roll is secret from when it is drawn until its entry shows a roll, since a conflict shows them all at once."""
+    for event in events:
+        if isinstance(event.fact, e.Drawn):
+            secret_rolls.setdefault(event.entry, []).append(event.fact.place)
+        elif isinstance(event.fact, e.Rolled) and event.audience == e.PUBLIC:
+            secret_rolls.pop(event.entry, None)
+
+
 def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.Game | None:
     """Replays the game's whole log, and collects what this thread was told. None if the thread never had a game."""
     seeds, joined = archives.seeds_of(tx, thread_id), log.thread(tx, thread_id)
@@ -130,10 +139,7 @@ def of_thread(tx: Tx, thread_id: str, tag: str, rulebooks: Rulebooks) -> model.G
             apply(game, event.fact)
             if isinstance(event.fact, e.Titled):
                 made_in.setdefault(event.entry, post_id)
-            elif isinstance(event.fact, e.Drawn):
-                secret_rolls.setdefault(event.entry, []).append(event.fact.place)
-            elif isinstance(event.fact, e.Rolled) and event.audience == e.PUBLIC:
-                secret_rolls.pop(event.entry, None)  # all of a conflict's rolls become public together
+        _track_secret_rolls(secret_rolls, events)
         sessions.follow(events, origin.at, post_id)
         if not was_here and thread_id not in game.threads:
             continue

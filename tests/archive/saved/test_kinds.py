@@ -213,6 +213,20 @@ def test_a_discourse_link_to_another_topic_keeps_its_address(tmp_path):
     assert '<cite><a href="https://wastes.example/t/rules/9">Rules</a></cite>' in post.html
 
 
+@pytest.mark.parametrize(
+    ("shown", "kept"),
+    [
+        ('<font color="Red"><b>a</b></font>', '<span style="color: Red"><b>a</b></span>'),
+        ('<font color="red; position: fixed">a</font>', '<span style="color: red">a</span>'),
+        ('<div align="right">a</div>b', '<div style="text-align: right">a</div>b'),
+        ("<center>a</center>", '<div style="text-align: center">a</div>'),
+        ("<figure>a<figcaption>b</figcaption></figure>c", "<div>a<div>b</div></div>c"),
+    ],
+)
+def test_colour_and_lines_are_kept_from_tags_that_the_sanitiser_lacks(tmp_path, shown, kept):
+    assert read_changed(tmp_path, "vbulletin3", ("Dawn comes.", shown)).posts[1].html == kept
+
+
 def test_a_photo_under_a_post_is_kept(tmp_path):
     photo = '<div class="b-gallery-thumbnail-list"><img src="/filedata/7"></div></li></ul>'
     post = read_changed(tmp_path, "vbulletin5", ("</li></ul>", photo)).posts[1]
