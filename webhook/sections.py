@@ -64,7 +64,6 @@ def context(page: TablePage, sticky_args: Mapping[str, str]) -> dict[str, Any]:
         "sticky_args": sticky_args,
         "time": _time,
         "on_the_web": on_the_web,
-        "listed": listed,
         "signed": signed,
         "wording": sheets,
     }

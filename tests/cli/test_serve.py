@@ -31,7 +31,7 @@ def refusal(service):
 @needs_signals
 @pytest.mark.parametrize("stop", STOPS)
 def test_a_signal_stops_it_cleanly(tmp_path, stop):
-    with serve(tmp_path, program=PROGRAM) as service:
+    with serve(tmp_path) as service:  # the next test covers Python's own exit
         assert service.start().stop(stop) == 0
     assert service.log.rstrip().endswith("Stopped.")
     assert "Traceback" not in service.log

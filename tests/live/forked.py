@@ -15,6 +15,7 @@ _PRELOADED = [
     "forum_bridge.cli.commands.serve",
     "forum_bridge.forums.xenforo.adapter",
     "sqlalchemy.dialects.sqlite",
+    "tests.live.warmed",
 ]
 
 

@@ -81,7 +81,7 @@ def _run(context: PostContext, runner: Runner, question: Unconfirmed, reading: S
         raise Refusal("That post has just been edited or deleted.")
     earlier = context.as_from(replace(original, due_at=context.item.due_at))
     if earlier.in_thread and earlier.home_game != question.game_id:
-        raise Refusal("That post's thread is no longer in the game.")
+        raise Refusal("Since you wrote that, the place where you wrote it has been archived or taken out of the game.")
     entries_before, ran_before = len(runner.entries), runner.ran
     try:
         for line in reading.lines:
