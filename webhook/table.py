@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.table_page import game_page
-from forum_bridge.store.versions import Versions
+from forum_bridge.store import versions
 from webhook import composer, sections
 from webhook.serving import Pages
 
@@ -22,7 +22,6 @@ MISSING = (
 
 def routes(deps: Dependencies, pages: Pages, sticky_args: Collection[str]) -> Blueprint:
     blueprint = Blueprint("table", __name__, url_prefix="/table", static_folder="static", static_url_path="/static")
-    versions = Versions(deps.store)
     with_tags = not deps.hosted  # a hosted game's page shows no tags to post, since no forum would read them
 
     def render(game_id: int) -> str:
@@ -39,7 +38,7 @@ def routes(deps: Dependencies, pages: Pages, sticky_args: Collection[str]) -> Bl
     def show(token: str) -> ResponseReturnValue:
         if not _TOKEN.fullmatch(token):
             abort(404)
-        return pages.answer(lambda _: versions.of_table_page(token), render)
+        return pages.answer(lambda _: versions.of_table_page(deps.store, token), render)
 
     @blueprint.errorhandler(404)
     @blueprint.errorhandler(429)

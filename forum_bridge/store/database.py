@@ -135,7 +135,6 @@ class Store:
             )
         self.path = Path(self.url.database or "") if self.sqlite and self.url.database != MEMORY else None
         self.label = str(self.path) if self.path else self.url.set(query={}).render_as_string(hide_password=True)
-        self.on_close: list[Callable[[], None]] = []  # a listener on the engine would slow every statement down
         # SQLite has one writer at a time. Threads queue on this lock, which is quicker than SQLite's own polling.
         self._writer = threading.Lock() if self.sqlite else nullcontext()
         if self.sqlite and not self.path:
@@ -179,11 +178,15 @@ class Store:
     def read(self) -> AbstractContextManager[Tx]:
         return self._transaction("BEGIN")
 
+    def read_once(self) -> AbstractContextManager[Tx]:
+        """For a single statement, which sees one state of the database without a BEGIN, and is quicker so."""
+        return self._transaction(None)
+
     @contextmanager
-    def _transaction(self, sqlite_begin: str) -> Iterator[Tx]:
+    def _transaction(self, sqlite_begin: str | None) -> Iterator[Tx]:
         try:
             with self.engine.begin() as tx:
-                if self.sqlite:  # through SQLAlchemy, this would take as long as most queries
+                if self.sqlite and sqlite_begin:  # through SQLAlchemy, this would take as long as most queries
                     tx.connection.cursor().execute(sqlite_begin)
                 yield tx
         except (exc.IntegrityError, exc.DataError, exc.ProgrammingError):
@@ -218,6 +221,4 @@ class Store:
                 _create_tables(tx)
 
     def close(self) -> None:
-        for release in self.on_close:
-            release()
         self.engine.dispose()

@@ -3,25 +3,10 @@
 Every open tab polls this, so it is one query, whose cost does not grow with the game.
 """
 
-import sqlite3
-import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Executable,
-    PoolProxiedConnection,
-    ScalarSelect,
-    Text,
-    bindparam,
-    cast,
-    exc,
-    func,
-    select,
-)
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import ColumnElement, ScalarSelect, Text, bindparam, cast, func, select
 
 from forum_bridge.store.database import Store
 from forum_bridge.store.schema import events, games, hosted_people, hosted_places, hosted_posts, seeds, unconfirmed
@@ -58,37 +43,15 @@ _OF_OWN_PAGE = (
     .join_from(_person, _thread, _thread.c.id == _person.c.thread_id)
     .where(_person.c.cookie_hash == bindparam("cookie"), _thread.c.slug == bindparam("address"))
 )
-_SQLITE: dict[Executable, str] = {
-    query: str(query.compile(dialect=sqlite.dialect(paramstyle="named"))) for query in (_OF_TABLE_PAGE, _OF_OWN_PAGE)
-}
 
 
-class Versions:
-    def __init__(self, store: Store) -> None:
-        self._store, self._lock = store, threading.Lock()
-        self._connection: PoolProxiedConnection | None = None
-        store.on_close.append(self._close)
+def of_table_page(store: Store, token: str) -> Sequence[Any] | None:
+    """The version of a public page, starting with its game's id. None if no game has this page."""
+    with store.read_once() as tx:
+        return tx.execute(_OF_TABLE_PAGE, {"token": token}).first()
 
-    def of_table_page(self, token: str) -> Sequence[Any] | None:
-        """The version of a public page, starting with its game's id. None if no game has this page."""
-        return self._row(_OF_TABLE_PAGE, {"token": token})
 
-    def of_own_page(self, slug: str, cookie_hash: str) -> Sequence[Any] | None:
-        """The version of a person's own page, starting with their id. None if the cookie is not valid for that game."""
-        return self._row(_OF_OWN_PAGE, {"address": slug, "cookie": cookie_hash})
-
-    def _row(self, query: Executable, values: dict[str, str]) -> Sequence[Any] | None:
-        """The query's first row. A SQLite file is queried directly: through SQLAlchemy it takes five times as long."""
-        if self._store.path:
-            with self._lock, suppress(sqlite3.Error, exc.SQLAlchemyError):
-                self._connection = self._connection or self._store.engine.raw_connection()
-                return next(iter(self._connection.execute(_SQLITE[query], values).fetchall()), None)
-        # A direct query that failed is retried here. If it fails again, `read` raises a StoreError.
-        with self._store.read() as tx:
-            return tx.execute(query, values).first()
-
-    def _close(self) -> None:
-        with self._lock:
-            if self._connection:
-                self._connection.invalidate()
-                self._connection = None
+def of_own_page(store: Store, slug: str, cookie_hash: str) -> Sequence[Any] | None:
+    """The version of a person's own page, starting with their id. None if the cookie is not valid for that game."""
+    with store.read_once() as tx:
+        return tx.execute(_OF_OWN_PAGE, {"address": slug, "cookie": cookie_hash}).first()

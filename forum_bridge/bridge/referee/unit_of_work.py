@@ -1,9 +1,11 @@
 """One transaction's games and replies, and the few games that are kept in memory between transactions."""
 
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+
+from cachetools import LRUCache
 
 from forum_bridge.bridge.dependencies import Dependencies
 from forum_bridge.bridge.outbound import alerts
@@ -31,8 +33,8 @@ class GameCache:
 
     def __init__(self, deps: Dependencies) -> None:
         self.deps = deps
-        self.heads: OrderedDict[int, Head] = OrderedDict()
-        self.seeds: dict[str, bytes] = {}
+        self.heads: LRUCache[int, Head] = LRUCache(KEPT_GAMES)
+        self.seeds: LRUCache[str, bytes] = LRUCache(10 * KEPT_GAMES)
 
     @contextmanager
     def transaction(self, label: str = "") -> Iterator["UnitOfWork"]:
@@ -47,10 +49,6 @@ class GameCache:
             for game_id in work.changed:
                 alerts.queue(self.deps, tx, game_id, work.game(game_id))
         self.heads.update(work.heads)
-        while len(self.heads) > KEPT_GAMES:
-            self.heads.popitem(last=False)
-        if len(self.seeds) > 10 * KEPT_GAMES:
-            self.seeds.clear()
 
     def take(self, tx: Tx, taken: dict[int, Head], game_id: int) -> Game:
         """Moves a game to a transaction's `taken`, so that a rollback leaves no changed game in the cache."""

@@ -18,9 +18,8 @@ from forum_bridge.forums.text import clean_title
 from forum_bridge.markup.text import tidy
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.refusal import LONGEST_NAME
-from forum_bridge.store import Tx, hosted
+from forum_bridge.store import Tx, hosted, versions
 from forum_bridge.store.hosted import Person
-from forum_bridge.store.versions import Versions
 
 KEY = "[0-9a-f]{40}"  # 160 bits, in characters that no forum or chat takes for markup
 _LINK = re.compile(f"({SLUG}/){KEY}", re.IGNORECASE)
@@ -56,7 +55,7 @@ def _hashed(secret: str) -> str:
 
 class People:
     def __init__(self, forum: OwnForum) -> None:
-        self._forum, self._store, self._versions = forum, forum.store, Versions(forum.store)
+        self._forum, self._store = forum, forum.store
 
     def threads(self) -> list[hosted.Place]:
         with self._store.read() as tx:
@@ -115,7 +114,7 @@ class People:
 
     def page_version(self, slug: str, cookie: str) -> Sequence[Any] | None:
         """A value that changes whenever this person's page does. None if the cookie is not valid there."""
-        return self._versions.of_own_page(slug, _hashed(cookie))
+        return versions.of_own_page(self._store, slug, _hashed(cookie))
 
     def latest(self, reader: Person, most: int) -> list[hosted.Post]:
         """The newest posts that the reader or the referee wrote where the reader can see them, newest first."""
