@@ -1,6 +1,7 @@
 """Finds a post's live move tags and untagged lines. "Live" means not in a quote, in code or struck through."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -140,32 +141,32 @@ def find_tags(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> 
 
 def _split_lines(text: str, events: list[Event]) -> list[list[_Piece]]:
     """Splits the post into lines, at line breaks and at blocks. Each line is a list of its pieces of live text."""
-    lines: list[list[_Piece]] = [[]]
-    position = 0
+    lines: defaultdict[int, list[_Piece]] = defaultdict(list)  # by line number, so that an empty line costs nothing
+    line = position = 0
     silent = 0  # how many of the open elements are in `_SILENT_IN_LINES`
     in_move = False
     for kind, name, option, start, end in [*events, end_of(text)]:
         is_live = not silent and not in_move
-        for match in _BREAK_OR_TEXT.finditer(text, position, start):
+        for match in _BREAK_OR_TEXT.finditer(text, position, start) if position < start else ():
             if match["break"]:
-                lines.append([])
+                line += 1
             elif is_live or in_move:
-                lines[-1].append(_A_MOVE if in_move else _Piece(match[0], *match.span()))
+                lines[line].append(_A_MOVE if in_move else _Piece(match[0], *match.span()))
         position = end
         if is_live and kind == CHARACTER and not name:  # a CHARACTER with a name is a Markdown bullet
-            lines[-1].append(_Piece(option, start, end))
-        elif is_live and kind == STRAY and name in _KEPT_IF_UNPAIRED and lines[-1]:
-            lines[-1].append(_Piece(text[start:end], start, end))
+            lines[line].append(_Piece(option, start, end))
+        elif is_live and kind == STRAY and name in _KEPT_IF_UNPAIRED and line in lines:
+            lines[line].append(_Piece(text[start:end], start, end))
         elif name in BLOCKS and kind != CHARACTER:
-            lines.append([])
+            line += 1
         elif kind == TOO_DEEP:
-            lines[-1].append(_A_MOVE)
+            lines[line].append(_A_MOVE)
         elif name == MOVE and ((kind == OPEN and not silent) or (kind == CLOSE and in_move)):
             in_move = kind == OPEN
-            lines[-1].append(_A_MOVE)
+            lines[line].append(_A_MOVE)
         if name in _SILENT_IN_LINES:
             silent += (kind == OPEN) - (kind == CLOSE)
-    return lines
+    return list(lines.values())
 
 
 def _words(text: str, position: int, events: list[Event]) -> str:
