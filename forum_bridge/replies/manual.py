@@ -155,7 +155,7 @@ def _move(move: Move, reader: Reader) -> Document:
     lines += [[f"{band_label(move, name)}: {band_summary(band, move.hostile)}"] for name, band in move.bands.items()]
     lines += option_lines(move.options or move.questions)
     lines += [[wording.standing(grant, move.name)] for grant in move.standing]
-    lines += [[left]] if (left := wording.left_to_table(move)) else []
+    lines += [[left]] if (left := wording.not_applied(move)) else []
     lines += [["Answer ", Bold(name), f": {text}" if text else ""] for name, text in listed_answers(move)]
     lead = "In the thread, for example " if reader.with_forum else "For example "
     return lines if only_stands(move) else [*lines, [lead, reader.copy(line)]]

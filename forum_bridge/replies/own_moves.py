@@ -1,4 +1,4 @@
-"""What was understood of a pasted move, and what a move leaves to the table."""
+"""Replies about pasted moves: how one was read, that one was dropped, and that part of a result was not applied."""
 
 from dataclasses import replace
 
@@ -16,8 +16,7 @@ from forum_bridge.rules.model.state import EVERYONE, Weapon
 
 def added(fact: e.MoveAdded, reader: Reader) -> Document:
     """How a pasted move was read. What the referee will apply is in bold, beside the pasted words, for checking."""
-    move = reader.rulebook.overlaid([fact.move]).moves.get(fact.move.name, fact.move)  # without harm, if it is off
-    move = reader.rulebook.game.worded(move)
+    move = reader.rulebook.as_shown(fact.move)
     whose = f"{fact.owner}'s own" if fact.owner else "for everyone"
     news = "replaces the move of that name" if fact.replaces else "new move"
     lines: Document = [[Bold(move.name), f" · {news}, {whose} · {manual.rolls_with(move)}"]]
@@ -27,13 +26,11 @@ def added(fact: e.MoveAdded, reader: Reader) -> Document:
         lines.append(["Hold buys:"])
     lines += [_option(number, option) for number, option in enumerate(move.options, 1)]
     lines += [[Bold(wording.standing(grant, move.name))] for grant in move.standing]
-    lines.append(["I apply what is in bold. The rest is text, which I show and leave to you."])
-    lines += [[left]] if (left := wording.left_to_table(move)) else []
+    lines.append([f"I apply only what is in bold. {wording.left_to_table(fact.left)}".rstrip()])
     if not reader.prompts:
         return lines
-    if fact.owner == EVERYONE and (
-        others := [name for name, own in reader.view.moves.items() if name and own.get(move.name)]
-    ):
+    others = [name for name, own in reader.view.moves.items() if name and own.get(move.name)]
+    if fact.owner == EVERYONE and others:
         lines.append([f"A character's own move of that name comes first, and {listed(others)} has one."])
     if manual.only_stands(move):
         return lines
@@ -64,13 +61,11 @@ def dropped(fact: e.MoveDropped, reader: Reader) -> Document:
 def left_to_table(fact: e.LeftToTable, reader: Reader) -> Line:
     text, effect = fact.what.text, fact.what.effect
     if effect and not text:
-        line: Line = [f"Not applied, as I found nothing for it to change: {wording.result(effect)}"]
-    else:
-        line = [f"Not applied: “{text}”."]
-    if not (text and reader.prompts and effect and (commands := _by_hand(effect, fact, reader))):
-        return [*line, " It is left to the table."] if text else line
-    is_the_mcs = isinstance(commands[0], c.Harm | c.Give) or effect.to != "self"
-    return [*line, f" If it holds, {'the MC can send' if is_the_mcs else 'send'} ", *reader.either(commands)]
+        return [f"Not applied, as I found nothing for it to change: {wording.result(effect)}"]
+    if not (reader.prompts and effect and (commands := _by_hand(effect, fact, reader))):
+        return [f"Not applied: “{text}”. It is left to the table."]
+    send = "the MC can send" if isinstance(commands[0], c.Harm | c.Give) or effect.to != "self" else "send"
+    return [f"Not applied: “{text}”. If it holds, {send} ", *reader.either(commands)]
 
 
 def _by_hand(effect: Grant, fact: e.LeftToTable, reader: Reader) -> tuple[c.Command, ...]:

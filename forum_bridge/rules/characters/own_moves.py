@@ -14,6 +14,7 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import EVERYONE, LOWEST, OwnMoves, stat_after
 from forum_bridge.rules.printed.moves import pasted
 from forum_bridge.rules.printed.phrases import Lexicon
+from forum_bridge.rules.printed.reading import PrintedMove
 from forum_bridge.rules.rulebook import own
 from forum_bridge.rules.rulebook.schema import move_name
 from forum_bridge.rules.turn import Turn
@@ -22,52 +23,51 @@ from forum_bridge.rules.turn import Turn
 def add(turn: Turn, command: NewMove) -> None:
     """Add a pasted move. Standing effects apply automatically, so the writer must first confirm a move with any."""
     owner = _owner(turn, command)
-    move = pasted(command.name, command.text, _lexicon(turn, owner))
+    printed = pasted(command.name, command.text, _lexicon(turn, owner))
+    move = printed.move
     _check_may_add(turn, owner, move)
     if owner == EVERYONE and any(grant.on == "stat" for grant in move.standing):
         cause = f"“{move.name}” raises a stat, so it must be one character's. Say whose with “for”."
         raise Refusal(cause, replace(command, owner=next(iter(turn.game.sheets), "NAME")), example=True)
     if move.standing and not turn.context.confirmed:
-        raise Refusal(f"For {owner or 'every character'}, {preview(turn, move)}", command)
-    keep(turn, owner, move)
+        raise Refusal(f"For {owner or 'every character'}, {preview(turn, printed)}", command)
+    keep(turn, owner, printed)
 
 
-def on_a_sheet(turn: Turn, owner: str, labelled: Mapping[str, str]) -> list[Move]:
-    """Those of a pasted sheet's labelled lines that are moves with a roll or an effect. The rest are only text.
+def on_a_sheet(turn: Turn, owner: str, labelled: Mapping[str, str]) -> list[PrintedMove]:
+    """Read a pasted sheet's labelled lines as moves. A line with no roll and no effect stays only text.
 
     A pasted sheet's stats already include what its moves add, so none is raised again.
     """
     lexicon, moves = _lexicon(turn, owner), []
     for label, text in labelled.items():
         try:
-            move = pasted(label, text, lexicon)
-            _check_may_add(turn, owner, move)
+            printed = pasted(label, text, lexicon)
+            _check_may_add(turn, owner, printed.move)
         except Refusal:
             continue
-        if (
-            move.standing
-            or move.grants
-            or any(band != Band() for name, band in move.bands.items() if name != "no_roll")
-        ):
+        move = printed.move
+        has_results = not move.no_roll and any(band != Band() for band in move.bands.values())
+        if move.standing or move.grants or has_results:
             standing = (replace(grant, amount=0) if grant.on == "stat" else grant for grant in move.standing)
-            moves.append(replace(move, standing=tuple(standing)))
+            moves.append(replace(printed, move=replace(move, standing=tuple(standing))))
     return moves
 
 
-def preview(turn: Turn, move: Move) -> str:
+def preview(turn: Turn, printed: PrintedMove) -> str:
     """What the referee would apply and what it would leave to the table, for the move's writer to confirm."""
-    played = turn.context.rulebook.overlaid([move]).moves.get(move.name, move)  # without harm, if that is off
-    return wording.reading(played)
+    return wording.reading(turn.context.rulebook.as_shown(printed.move), printed.left)
 
 
-def keep(turn: Turn, owner: str, move: Move) -> None:
-    """Give a move that has been read to its owner, in place of any of that name."""
+def keep(turn: Turn, owner: str, printed: PrintedMove) -> None:
+    """Give the move to its owner. It replaces any move of theirs with the same name."""
+    move = printed.move
     old = turn.game.moves.get(owner, OwnMoves()).get(move.name)
     if old is None:
         limits.check_pasted_moves(turn)
     replaces = bool(old or turn.context.rulebook.get(move.name))
     move, shifts = _with_stats_raised(turn, owner, move, old)
-    added = e.MoveAdded(move, owner, from_mc=turn.by_mc, replaces=replaces)
+    added = e.MoveAdded(move, owner, from_mc=turn.by_mc, replaces=replaces, left=printed.left)
     if _is_posted(turn, owner):
         turn.publish(r.MoveTaken(move.name, owner, replaces))
         turn.echo(added)
@@ -85,6 +85,7 @@ def _lexicon(turn: Turn, owner: str) -> Lexicon:
 
 
 def _check_may_add(turn: Turn, owner: str, move: Move) -> None:
+    """A player may replace only a move that they pasted themselves."""
     had = turn.game.moves.get(owner, OwnMoves())
     shared = any(move.name in (each.name, *each.aliases) for each in turn.context.rulebook.moves.values())
     if not turn.by_mc and (move.name in had.from_mc or (shared and not had.get(move.name))):
@@ -92,11 +93,12 @@ def _check_may_add(turn: Turn, owner: str, move: Move) -> None:
 
 
 def _raises(move: Move | None) -> dict[str, int]:
+    """How much the move has raised each stat."""
     return {grant.name: grant.amount for grant in (move.standing if move else ()) if grant.on == "stat"}
 
 
 def _with_stats_raised(turn: Turn, owner: str, move: Move, old: Move | None) -> tuple[Move, dict[str, int]]:
-    """The move, and the change to each stat.
+    """The move as it is stored, and the change to each stat. Any raise from `old`, which it replaces, is taken back.
 
     A raise is cut to what fits under the stat's limit, so that dropping the move takes back only that much.
     """
@@ -141,7 +143,7 @@ def drop(turn: Turn, command: DropMove) -> None:
 
 
 def find(turn: Turn, who: str | None, name: str | None) -> Move | None:
-    """The move of this name that a character has. With no `who`, that is any character of the author's."""
+    """Look a move up for a character, among their own and the game's. With no `who`, try all of the author's."""
     game = turn.game
     if not game.moves:
         return turn.context.rulebook.get(name)
@@ -160,5 +162,5 @@ def _owner(turn: Turn, command: NewMove | DropMove) -> str:
 
 
 def _is_posted(turn: Turn, owner: str) -> bool:
-    """Whether to tell the thread. A move for everyone, sent in private, is not told, so setup doesn't flood it."""
+    """Whether to tell the thread. Moves for everyone that are sent in private aren't, so as not to flood it."""
     return owner != EVERYONE or turn.in_thread

@@ -71,7 +71,7 @@ def _take_pasted_moves(turn: Turn, name: str, command: Join) -> None:
     if (paste := command.paste) is None:
         return
     moves = own_moves.on_a_sheet(turn, name, {label: command.lines.notes[label] for label in paste.moves})
-    standing = [own_moves.preview(turn, move) for move in moves if move.standing]
+    standing = [own_moves.preview(turn, each) for each in moves if each.move.standing]
     if (paste.unsure or standing) and not turn.context.confirmed:
         raise Refusal("\n".join((paste.question, *standing)), command, *paste.others)
     for move in moves:

@@ -451,6 +451,7 @@ class MoveAdded:
     owner: str  # a character, or EVERYONE
     from_mc: bool = False
     replaces: bool = False
+    left: tuple[str, ...] = ()  # the sentences of the pasted text, or pieces of them, that are left to the table
 
 
 @stored("LeftToTable")

@@ -1,9 +1,10 @@
-"""A move as data. The rulebook file has one key for each field here."""
+"""A move as data. Each field here is a key of a rulebook file, and docs/reference/custom-moves.md explains it."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal
 
 from forum_bridge.rules.model.stored import stored
 
@@ -14,11 +15,11 @@ EffectOn = Literal[
     "harm", "heal", "counter", "spend", "hx", "set hx", "hold", "condition", "shift",
 ]  # fmt: skip
 Recipient = Literal["self", "ally", "enemy", "gang", "others", "mc"]
-# A result leaves these on someone, for later.
+# The kinds of effect that a character keeps for later, such as +1 forward.
 CARRIED = ("roll", "picks", "inflict", "suffer", "armor", "worn armor")
-# These happen when the result lands.
+# The kinds that happen as soon as a result is applied.
 AT_ONCE = ("harm", "heal", "counter", "spend", "hx", "set hx", "hold", "condition", "shift")
-# These can hold for as long as someone has the move. A counter among them is the price of naming it.
+# The kinds that can come from having a move. Here a "counter" or a "spend" is the price of naming that move.
 STANDING = (*CARRIED, "size", "swap", "stat", "result", "advantage", "counter", "spend")
 MC_HOLD = "mc hold"  # the counter on a sheet for the hold that the MC, or an NPC, has over that character
 HOLD = "hold"  # as the `name` of a "spend" effect, it means hold from any move
@@ -30,7 +31,7 @@ _CLAUSE_WORDS = frozenset(("and", "vs", "against", "versus", "for", "with", "as"
 
 @stored("Grant")
 class Grant:
-    """An effect as data. docs/reference/custom-moves.md says what each kind does."""
+    """An effect that a move gives. Once a character carries it, it is an `Effect`."""
 
     on: EffectOn
     amount: int
@@ -39,7 +40,7 @@ class Grant:
     lasts: Lasts = "once"
     moves: tuple[str, ...] = ()
     orders: bool = False
-    stats: tuple[str, ...] = ()  # only on rolls of these
+    stats: tuple[str, ...] = ()  # it counts only on rolls of these stats
     named: bool = False  # its condition is in the story, so it counts only when a command names it
     name: str = ""  # the counter, condition or stat that changes, or the stat that is swapped in
     ap: bool = False
@@ -58,7 +59,7 @@ class Grant:
         return -self.amount if self.on == "spend" else self.amount
 
     def counter(self, other: str) -> str:
-        """The counter that it changes. One that is kept for each person has their name, as in "strings on Rook"."""
+        """The name of the counter that changes. If it is kept for each person, it is like "strings on Rook"."""
         return f"{self.name} on {other}" if self.against == "enemy" else self.name
 
 
@@ -70,7 +71,7 @@ def kinds_for(recipient: Recipient) -> tuple[str, ...]:
 
 @stored("Unapplied")
 class Unapplied:
-    """Printed words with a number that the referee leaves to the table, and the effect that they may mean."""
+    """Printed words that a result reports as "Not applied", and the effect that they may mean."""
 
     text: str
     effect: Grant | None = None
@@ -95,14 +96,14 @@ class Option:
     ap: bool = False
     heal: int = 0
     mark: tuple[str, ...] = ()
-    suspend: bool = False  # of an answer
-    needs: str | None = None  # of an answer: it has no effect unless the roller picked this option
+    suspend: bool = False  # for an answer: the target loses a highlight
+    needs: str | None = None  # for an answer: it has no effect unless the roller picked this option
     wins: bool = True  # False for a claim that can only cancel another
     unapplied: tuple[Unapplied, ...] = ()
 
     @property
     def wordings(self) -> tuple[str, ...]:
-        """Its description, its name and its aliases."""
+        """All the texts by which the option can be picked."""
         return (self.text, self.name, *self.aliases)
 
     @property
@@ -140,7 +141,7 @@ class Band:
     mark: tuple[str, ...] = ()
     asks: int = 0
     offer: tuple[str, ...] = ()
-    npc: "Band | None" = None  # stands in for this band unless the target is a PC
+    npc: "Band | None" = None  # used in place of this band unless the target is a PC
     unapplied: tuple[Unapplied, ...] = ()
 
     @property
@@ -150,7 +151,7 @@ class Band:
 
 
 def effects_of(part: Band | Option) -> tuple[Grant, ...]:
-    """Its effects, including those that are written with the shorthands `hurt`, `heal` and `mark`."""
+    """A band's or an option's effects, including those written with the shorthands `hurt`, `heal` and `mark`."""
     short = [Grant("counter", count, name=name) for name, count in Counter(part.mark).items()] if part.mark else []
     if part.hurt:
         short.append(Grant("harm", part.hurt, ap=part.ap))
@@ -162,7 +163,7 @@ def effects_of(part: Band | Option) -> tuple[Grant, ...]:
 @stored("Move")
 class Move:
     name: str
-    stat: str  # one of the game's, "hx" or "none"
+    stat: str  # one of the game's stats, "hx" or "none"
     gist: str = ""
     aliases: tuple[str, ...] = ()
     playbook: str = ""
@@ -183,9 +184,9 @@ class Move:
     questions: tuple[Option, ...] = ()
     answers: tuple[Option, ...] = ()
     standing: tuple[Grant, ...] = ()  # the effects of having the move
-    adds: Literal["spent", "harm suffered"] | None = None  # in place of a stat; "spent" is of `counter`
+    adds: Literal["spent", "harm suffered"] | None = None  # rolled in place of a stat. `counter` says what is spent
     most: int | None = None  # the most that `adds` can add
-    unapplied: tuple[Unapplied, ...] = ()  # of the words that belong to no band
+    unapplied: tuple[Unapplied, ...] = ()  # from the sentences that belong to no band
 
     @property
     def bands(self) -> dict[str, Band]:
@@ -196,7 +197,7 @@ class Move:
 
     @property
     def every_band(self) -> list[Band]:
-        """Its bands, including their versions against an NPC."""
+        """The bands, including their versions against an NPC."""
         return [each for band in self.bands.values() for each in (band, band.npc) if each]
 
     @property
@@ -214,6 +215,7 @@ class Move:
 
     @property
     def grants(self) -> list[Grant]:
+        """The effects of all the bands and options, but not the standing ones."""
         of_options = [grant for option in self.options for grant in (*option.effects, *option.otherwise_effects)]
         return of_options + [grant for band in self.every_band for grant in band.effects]
 
@@ -236,11 +238,17 @@ class Move:
 
     @property
     def when_named(self) -> tuple[Grant, ...]:
-        """Its effects when a command names it in brackets. A move that only gives "+1 forward" adds it to that roll."""
+        """The effects of naming the move in brackets. A move that only gives "+1 forward" adds it to that roll."""
         given = effects_of(self.no_roll) if self.no_roll else ()
         if not all(each.on in CARRIED and (each.to, each.lasts) == ("self", "once") for each in given):
             given = ()
         return (*(each for each in self.standing if each.named), *given)
+
+    def with_parts(self, band: Callable[[Band], Band], option: Callable[[Option], Option]) -> "Move":
+        """A copy with each band, and each option and answer, replaced by what these functions return for it."""
+        bands: dict[str, Any] = {name: band(old) for name, old in self.bands.items()}
+        options, answers = tuple(map(option, self.options)), tuple(map(option, self.answers))
+        return replace(self, options=options, answers=answers, **bands)
 
     def option(self, name: str) -> Option:
         for option in self.options + self.questions:
@@ -264,7 +272,7 @@ def typed(option: Option, options: Sequence[Option]) -> str:
 
 
 def filled(text: str, people: Mapping[str, str | None]) -> str:
-    """A move's text with names for {who} and the like, or "the roller" and so on for those that are not given."""
+    """Put names in place of {who}, {enemy} and {ally}. A person who is not given is called "the roller" and so on."""
 
     def name(found: re.Match[str]) -> str:
         role = found[1]

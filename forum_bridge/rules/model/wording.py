@@ -1,4 +1,6 @@
-"""An effect in words. Replies use these, and so does the question that the rules ask about a pasted move."""
+"""Effects put into words. This is not in `replies/`, because the rules need it to ask about a pasted move."""
+
+from collections.abc import Sequence
 
 from forum_bridge.rules.model.moves import CARRIED, Band, Grant, Move, Option
 from forum_bridge.rules.model.names import listed, signed
@@ -17,8 +19,9 @@ _PEOPLE = {
 
 
 def carried(bonus: Effect | Grant, enemy: str | None) -> str:
-    """Like "+1 on the next roll against Rook"."""
-    return _bonus(bonus, "the next" if bonus.lasts == "once" else "every", enemy) + _UNTIL[bonus.lasts]
+    """The words for a bonus that someone keeps for later, like "+1 on the next roll against Rook"."""
+    text = _bonus(bonus, "the next" if bonus.lasts == "once" else "every", enemy)
+    return text + (" that names it in brackets" if bonus.named else "") + _UNTIL[bonus.lasts]
 
 
 def result(grant: Grant, ally: str = "the ally") -> str:
@@ -63,20 +66,28 @@ def standing(grant: Grant, move: str) -> str:
     return f"{when}: {whose}{_standing(grant)}{', on a hit' if grant.on_hit else ''}."
 
 
-def reading(move: Move) -> str:
+def reading(move: Move, left: Sequence[str]) -> str:
     """Every effect of a move, and what it leaves to the table, in one paragraph."""
     parts: dict[str, Band | Option] = {BANDS[name]: band for name, band in move.bands.items()}
     parts |= {f"Option {number}": option for number, option in enumerate(move.options, 1)}
     sentences = [standing(grant, move.name) for grant in move.standing]
     sentences += [f"{label}: {' '.join(map(result, part.effects))}" for label, part in parts.items() if part.effects]
-    return " ".join(filter(None, (f"I read “{move.name}” like this.", *sentences, left_to_table(move))))
+    return " ".join(filter(None, (f"I read “{move.name}” like this.", *sentences, left_to_table(left))))
 
 
-def left_to_table(move: Move) -> str:
-    """The sentence for a move's numbers that are not applied, or nothing."""
+def left_to_table(left: Sequence[str]) -> str:
+    return f"Left to the table: {_quoted(left)}." if left else ""
+
+
+def not_applied(move: Move) -> str:
+    """One sentence for all the "Not applied" notices that a move's results can have, or "" if there are none."""
     parts: list[Move | Band | Option] = [move, *move.every_band, *move.options]
-    texts = dict.fromkeys(f"“{each.text}”" for part in parts for each in part.unapplied)
-    return f"Left to the table: {'; '.join(texts)}." if texts else ""
+    texts = [each.text for part in parts for each in part.unapplied]
+    return f"Not applied: {_quoted(texts)}." if texts else ""
+
+
+def _quoted(texts: Sequence[str]) -> str:
+    return "; ".join(f"“{text}”" for text in dict.fromkeys(texts))
 
 
 def _standing(grant: Grant) -> str:
@@ -100,10 +111,11 @@ def _standing(grant: Grant) -> str:
             limit = f", in place of {signed(grant.instead_of)}" if grant.instead_of else ""
             limit += ", and ap" if grant.ap and grant.on == "inflict" else ""
             limit += f", up to {grant.most}-armor in all" if grant.most else ""
-            return _bonus(grant, "that" if grant.named else "every", enemy, says_named=False) + limit
+            return _bonus(grant, "that" if grant.named else "every", enemy) + limit
 
 
-def _bonus(bonus: Effect | Grant, which: str, enemy: str | None, says_named: bool = True) -> str:
+def _bonus(bonus: Effect | Grant, which: str, enemy: str | None) -> str:
+    """`which` is the word before "roll" or "blow": "the next", "every" or "that"."""
     amount, taken = signed(bonus.amount), bonus.on in ("suffer", "armor")
     moves = listed(bonus.moves, "or")
     if bonus.on == "roll":
@@ -118,6 +130,4 @@ def _bonus(bonus: Effect | Grant, which: str, enemy: str | None, says_named: boo
         text += f" in {moves}" if moves else ""
     if enemy:
         text += f" {'from' if taken else 'against'} {enemy}"
-    if bonus.orders:
-        text += " marked “following orders”"
-    return text + (" that names it in brackets" if bonus.named and says_named else "")
+    return text + (" marked “following orders”" if bonus.orders else "")

@@ -1,4 +1,4 @@
-"""The effects of a band or an option that happen at once: harm, healing, counters, Hx and the like."""
+"""Applying the effects of a band or an option that happen at once: harm, healing, counters, Hx and the like."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -23,7 +23,7 @@ def own_healing(game: Game, side: Side) -> int:
 
 
 def victims(parts: Iterable[Part]) -> list[str | None]:
-    """Whom the result harms besides the roller. None is an enemy whom the move did not name."""
+    """The characters whom the result harms, besides the roller. None stands for an enemy who has not been named."""
     return [part.target(grant) for part, grant in _of_kind(parts, "harm") if grant.to != "self"]
 
 
@@ -70,17 +70,18 @@ def apply(turn: Turn, side: Side, parts: Iterable[Part]) -> None:
         ]
         for what in (*not_applied, *part.does.unapplied):
             turn.publish(e.LeftToTable(what, side.move.name, part.who, part.ally or part.enemy))
+    # A general sentence is not part of any result, so it is reported only if there is a command to suggest for it.
     for what in filter(lambda each: each.effect, side.move.unapplied):
         turn.publish(e.LeftToTable(what, side.move.name, side.character, side.ally or side.enemy))
 
 
 def _apply(turn: Turn, side: Side, part: Part, grant: Grant) -> bool:
-    """False if it can't be applied: Hx with an NPC, say, or "spend 1 hold" for someone with hold from two moves."""
+    """Returns False if it can't be applied, such as Hx with an NPC, or "spend 1 hold" with hold of two kinds."""
     game, name = turn.game, part.target(grant)
     if grant.on == "harm":
         return True  # `blows` deals it
     if grant.on == "heal" and grant.to != "self":
-        return side.heals > 0 and name == side.ally
+        return side.heals > 0 and name == side.ally  # `with_healing` has put it in the outcome
     if grant.on == "hold":
         _give_hold(turn, side.move, name, grant.amount, over=part.who)
         return True

@@ -1,4 +1,4 @@
-"""A pasted text as paragraphs and lists, whatever a PDF, an editor or a single line has done to it."""
+"""Splitting pasted text into paragraphs and lists, even if a PDF has wrapped it or it is all on one line."""
 
 import re
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class _Line:
 def paragraphs(text: str) -> list[Paragraph]:
     found = [Paragraph("")]
     lines = _joined(_lines(text))
-    bare_list = False
+    bare_list = False  # whether these lines are the items of a list that has no bullets
     for index, line in enumerate(lines):
         if not line.text:
             bare_list = bare_list and not found[-1].items
@@ -53,6 +53,10 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in PATTERNS["sentence break"].split(text) if sentence]
 
 
+def ends_a_sentence(text: str) -> bool:
+    return bool(PATTERNS["ends a sentence"].search(text[-2:]))
+
+
 def run_on_items(text: str) -> list[str]:
     """The items of "fight, flee, or hide." A list with semicolons or slashes is split only at those."""
     mark = next((mark for mark in ("; ", " / ", ", or ") if mark in text), "")
@@ -61,6 +65,7 @@ def run_on_items(text: str) -> list[str]:
 
 
 def _lines(text: str) -> list[_Line]:
+    """The text's lines, without Markdown, bullets or page numbers. Items that share a line each get their own."""
     text = re.sub("\u00ad *\n", "", "\n".join(text.splitlines())).translate(_CLEANED)
     width = max((len(line.strip()) for line in text.splitlines()), default=0)
     # Markdown comes along when a move is copied from a wiki, even to a forum that has none.
@@ -73,9 +78,7 @@ def _lines(text: str) -> list[_Line]:
     wrapped = width <= _WIDEST_PRINT and any(_runs_on(before, after) for before, after in pairwise(printed))
     lines: list[_Line] = []
     for line, following in pairwise([*printed, ""]):
-        shortened = not lines and not PATTERNS["ends a sentence"].search(
-            line[-2:]
-        )  # the move's name stood on the first line
+        shortened = not lines and not ends_a_sentence(line)  # the move's name took up part of the first line
         full = wrapped and (shortened or len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width)
         parts = [part.strip() for part in PATTERNS["run-in symbol"].split(line) if part.strip()] or [""]
         pieces = [piece for part in parts for piece in _split_at_marks(part)]
@@ -88,13 +91,11 @@ def _lines(text: str) -> list[_Line]:
 
 
 def _is_page_number(before: str, line: str) -> bool:
-    return bool(
-        PATTERNS["page number"].fullmatch(line) and (not before or PATTERNS["ends a sentence"].search(before[-2:]))
-    )
+    return bool(PATTERNS["page number"].fullmatch(line)) and (not before or ends_a_sentence(before))
 
 
 def _runs_on(before: str, after: str) -> bool:
-    return bool(before) and after[:1].islower() and not PATTERNS["ends a sentence"].search(before[-2:])
+    return bool(before) and after[:1].islower() and not ends_a_sentence(before)
 
 
 def _split_at_marks(line: str) -> list[str]:
@@ -125,9 +126,10 @@ def _joined(lines: list[_Line]) -> list[_Line]:
 
 
 def _continues(last: _Line, line: _Line, ahead: list[_Line]) -> bool:
+    """Whether `line` is the rest of `last`, and not a new paragraph or item. `ahead` has the next few lines."""
     if not last.text:
         return last.bulleted
-    stopped = PATTERNS["ends a sentence"].search(last.text[-2:])
+    stopped = ends_a_sentence(last.text)
     if _starts_band(line.text) and (stopped or not line.text[0].islower()):
         return False
     if last.bulleted and stopped and PATTERNS["title"].fullmatch(line.text):

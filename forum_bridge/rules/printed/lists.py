@@ -1,12 +1,12 @@
-"""Which of a move's lists is its options, and who takes how many of them."""
+"""Deciding which of a move's lists holds its options, and which counts of picks or hold go with that list."""
 
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
 
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.printed import layout, mechanics
-from forum_bridge.rules.printed.mechanics import Count
+from forum_bridge.rules.printed import layout
+from forum_bridge.rules.printed.counts import Count, choices_in, hold_in
 from forum_bridge.rules.printed.mentions import alternatives
 from forum_bridge.rules.printed.patterns import PATTERNS, has
 from forum_bridge.rules.printed.phrases import Lexicon
@@ -17,6 +17,8 @@ Counts = dict[int, list[Count]]  # by the index of their sentence
 
 @dataclass(frozen=True, slots=True)
 class Menu:
+    """A move's list of options, if it has one, and the counts that the referee applies."""
+
     at: int | None  # the index of the sentence that introduces the options
     counts: Counts
 
@@ -30,7 +32,7 @@ def gather_run_on_lists(found: list[Sentence]) -> None:
         lead, colon, rest = sentence.text.partition(": ")
         if sentence.items or not colon:
             continue
-        if not (mechanics.choices(f"{lead}:", leads_to_list=True, after_a_choice=False) or has(lead, "spend")):
+        if not (choices_in(f"{lead}:", leads_to_list=True, after_a_choice=False) or has(lead, "spend")):
             continue
         items = [rest]
         while rest.endswith("?") and index + 1 < len(found) and _is_bare_question(found[index + 1]):
@@ -49,13 +51,13 @@ def join_what_hold_buys(found: list[Sentence]) -> None:
 
 
 def gather_alternatives(found: list[Sentence], lexicon: Lexicon) -> None:
-    """If a move has no list or hold, turn its first band like "take 1-harm or drop it" into "choose 1" and a list."""
+    """In a move with no list or hold, turn the first sentence like "take 1-harm or drop it" into "choose 1:"."""
     if any(sentence.items for sentence in found) or any(_counts(found)):
         return
     for sentence in found:
         lead, choices = alternatives(sentence.text, lexicon)
         if choices and sentence.bands and sentence.sure and not has(lead, "condition", "a price"):
-            sentence.text = f"{PATTERNS['before a choice'].sub('', lead)} choose 1:".lstrip()
+            sentence.text = f"{PATTERNS['you may at the end'].sub('', lead)} choose 1:".lstrip()
             sentence.items = tuple(choices)
             return
 
@@ -68,9 +70,21 @@ def menu(found: list[Sentence]) -> Menu:
         _refuse_choosing_from_nothing(found, choices)
         return Menu(None, holds)
     spending = next((index for index, sentence in enumerate(found) if has(sentence.text, "spend")), len(found))
-    for index in lists if holds else ():
+    for index in lists if holds else ():  # a list after "spend your hold" is what the hold buys
         if index >= spending and index not in choices and not PATTERNS["another holds"].match(found[index].text):
             return Menu(index, holds)
+    by_list = _choices_by_list(found, lists, choices)
+    if len(by_list) > 1 and any(has(sentence.printed, "for some targets") for sentence in found):
+        return Menu(None, holds)  # there is one list for NPCs and another for PCs, so neither is right for both
+    # A move's options are picked or bought with hold, never both, so use whichever is in more bands.
+    if by_list and _number_of_bands(found, by_list[min(by_list)]) > _number_of_bands(found, holds):
+        return Menu(min(by_list), by_list[min(by_list)])
+    in_a_band = len(lists) == 1 and not holds and any(sentence.bands for sentence in found[: lists[0] + 1])
+    return Menu(lists[0] if in_a_band else None, holds)
+
+
+def _choices_by_list(found: list[Sentence], lists: list[int], choices: Counts) -> dict[int, Counts]:
+    """Match each "choose 2" to the list that it picks from. "Ask 2 questions" picks only from a list of questions."""
     by_list: dict[int, Counts] = {}
     for index, counts in choices.items():
         at = lists[min(bisect_left(lists, index), len(lists) - 1)]  # the next list, or else the last
@@ -78,13 +92,16 @@ def menu(found: list[Sentence]) -> Menu:
         questions = any("?" in item for item in found[at].items) or at == index
         if counts := [count for count in counts if questions or count.needs_list or not count.asks]:
             by_list.setdefault(at, {})[index] = counts
-    if len(by_list) > 1 and any(PATTERNS["for some targets"].search(sentence.printed) for sentence in found):
-        return Menu(None, holds)
-    # A move's options are picked or bought with hold, never both, so use whichever is in more bands.
-    if by_list and _number_of_bands(found, by_list[min(by_list)]) > _number_of_bands(found, holds):
-        return Menu(min(by_list), by_list[min(by_list)])
-    in_a_band = len(lists) == 1 and not holds and any(sentence.bands for sentence in found[: lists[0] + 1])
-    return Menu(lists[0] if in_a_band else None, holds)
+    return by_list
+
+
+def take_options(found: list[Sentence], menu: Menu) -> tuple[str, ...]:
+    """Remove the menu's items from the sentences and return them, since replies list options separately."""
+    items = found[menu.at].items if menu.at is not None else ()
+    for sentence in found:
+        if sentence.items == items:
+            sentence.items = ()
+    return items
 
 
 def only_hold(found: list[Sentence]) -> Menu:
@@ -106,14 +123,15 @@ def _number_of_bands(found: list[Sentence], counts: Counts) -> int:
 
 
 def _counts(found: list[Sentence]) -> tuple[Counts, Counts]:
+    """The hold and the picks that the bands' sentences give."""
     holds: Counts = {}
     choices: Counts = {}
     for index, sentence in enumerate(found):
         if not sentence.bands:
             continue
-        if hold := mechanics.hold(sentence.text, after_hold=bool(holds) and not choices):
+        if hold := hold_in(sentence.text, after_hold=bool(holds) and not choices):
             holds[index] = [hold]
-        counts = mechanics.choices(sentence.text, bool(sentence.items), after_a_choice=bool(choices))
+        counts = choices_in(sentence.text, bool(sentence.items), after_a_choice=bool(choices))
         if counts and not has(sentence.text, "spend"):
             choices[index] = counts
     return holds, choices

@@ -1,31 +1,32 @@
 """A printed move as a move of a game, or as a file for the admin. Both are checked as any rulebook file is."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import tomli_w
 
 from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.printed.keys import Table
 from forum_bridge.rules.printed.phrases import Lexicon
-from forum_bridge.rules.printed.reading import read_move
+from forum_bridge.rules.printed.reading import PrintedMove, read_move
 from forum_bridge.rules.rulebook import Rulebook, RulebookError, checks
-from forum_bridge.rules.rulebook.loading import build, extended
-from forum_bridge.rules.rulebook.schema import MOST_STATS, Fault, GameTable, checked, move_name
+from forum_bridge.rules.rulebook.loading import as_table, build, extended
+from forum_bridge.rules.rulebook.schema import MOST_STATS, Fault, GameTable, checked
 
 
-def pasted(name: str, text: str, lexicon: Lexicon) -> Move:
+def pasted(name: str, text: str, lexicon: Lexicon) -> PrintedMove:
     """Raises Refusal."""
-    return _checked(name, read_move(name, text, lexicon), lexicon)
+    printed = read_move(name, text, lexicon)
+    return replace(printed, move=_checked(printed.move, lexicon))
 
 
 def moves_file(name: str, text: str, stats: tuple[str, ...], built_in: Rulebook) -> str:
     """A file that loads on top of the built-in rulebook. Raises Refusal."""
     lexicon = Lexicon(stats, (), built_in.overlaid(stats=stats).moves)
-    table = read_move(name, text, lexicon)
-    _checked(name, table, lexicon)
+    move = read_move(name, text, lexicon).move
+    _checked(move, lexicon)
     game = {} if stats == built_in.stats else {"game": {"stats": list(stats)}}
-    file = tomli_w.dumps(game | {"moves": {name: table}})
+    file = tomli_w.dumps(game | {"moves": {name: as_table(move)}})
     try:
         extended(built_in, file, "The file would not load")
     except RulebookError as error:
@@ -46,9 +47,10 @@ def checked_stats(typed: Sequence[str]) -> tuple[str, ...]:
     return stats
 
 
-def _checked(name: str, table: Table, lexicon: Lexicon) -> Move:
+def _checked(move: Move, lexicon: Lexicon) -> Move:
+    """The move as a file would give it, with its names in lower case. Raises Refusal if such a file would not load."""
     try:
-        move = build(move_name(name), table)
+        move = build(move.name, as_table(move))
         # The caller decides which move this one may replace, so the others' aliases are left out of the name check.
         others = {other: Move(other, "none") for other in (*lexicon.moves, move.name)}
         for fault in checks.faults(move, others, tuple(lexicon.stats)):

@@ -1,10 +1,11 @@
-"""Every pattern that the reader of printed moves knows. Each repeat is bounded or possessive, so time is linear.
+"""Every regular expression that reads printed moves. Each repeat is bounded or possessive, so time is linear.
 
-A "§" stands for a phrase that `mentions.py` has masked.
+A "§" stands for a phrase that has been read already, and masked.
 """
 
 import re
 
+MASK = "§"
 NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 
 _COUNT = r"\d|one|two|three|four|five|six"
@@ -20,10 +21,6 @@ _UP = r" ?\+| (?:(?:or|and) )?up| or (?:more|higher|better|above)"
 _DOWN = r" (?:(?:or|and) )?down| or (?:less|lower|under|below)"
 _UNITS = r"\w++(?<=s)|into|of|harm|armou?r|people|feet"  # after "7-9", a word that makes it an amount
 _THIS = r"\b(?:this|that|the|it|these)"
-_CHANGES = (  # verbs that may change a counter
-    r"(?:re)?fill|negate|(?:re)?gain|get|lose|spend|pay|use|mark|clear|erase|empty|restore|reset"
-    r"|start\b[^,.]{0,20} with"
-)
 _WHEN = r"when|whenever|if|while|(?:each|every|any) time"
 _PERSON = (
     r"patient|victim|target|subject|enemy|opponent|foe|prey|ally|friend|partner|person|character|hunter|monster"
@@ -41,7 +38,7 @@ _QUALIFIER = (  # how a clause starts that says when, how or against whom
     r"|starting|versus|vs|max|up to|acting|using|unless|after|because|due to|thanks to|even|that|as|of)\b"
 )
 
-# What a heading may call each result.
+# Each way in which a heading may name a result, and the bands that it covers.
 RESULTS = {
     rf"12(?:{_UP})": ("great",),
     rf"10(?:{_UP})|10 ?{_DASH} ?12|(?:strong|full) (?:hit|success)": ("strong", "great"),
@@ -70,8 +67,8 @@ _TABLE = {
         rf"(?:[{_SYMBOLS}*→⇒]|\+(?= \D)|{_DASH}{{1,2}}+(?!\d)|\[ ?\]|(?-i:o(?= [A-Z]))"
         r"|\(?(?:\d\d?|(?-i:[a-h]))[.)](?= )) *+"  # 1. (2) c)
     ),
-    "run-in symbol": rf"(?<![^\s.:?!)])(?=[{_SYMBOLS}])|(?=\*(?: ?[A-Z]|$))",
-    "first run-in mark": rf"(?<=[:.?]) (?=(?P<mark>[*+]|{_DASH}|\(?[1a][.)]) \D)",
+    "run-in symbol": rf"(?<![^\s.:?!)])(?=[{_SYMBOLS}])|(?=\*(?: ?[A-Z]|$))",  # a bullet inside a line
+    "first run-in mark": rf"(?<=[:.?]) (?=(?P<mark>[*+]|{_DASH}|\(?[1a][.)]) \D)",  # choose 1: - fight - flee
     "ends a sentence": r"[.!?:][\"”)]?$",
     "label": r"\w++: ",
     "keeps its hyphen": r"(?:self|non|well|ill|half|ex|\d++)-$",
@@ -82,7 +79,8 @@ _TABLE = {
         rf"(?:[,;:.] (?!{_AP})|[—–] ?(?!\d)| {_DASH} | (?=(?:and|but|then) ))(?:(?:and|but|then|so|plus),? )*+"
     ),
     "aside": rf" ?\((?!{_AP}|[-+−–]1 ?-?harm\))[^()]{{0,300}}+\)",
-    # Bands
+    "comma outside brackets": r", (?![^()]{0,200}\))",
+    # The headings of bands
     "heading": (
         rf"(?:\b{_ON} (?P<results>{_RESULT}(?:(?: or| and|/) ?(?:on )?(?:an? )?{_RESULT})?)"  # on a 7–9 or a miss
         r"|(?:^|(?<=[.;!/] )|(?<= )(?=\d\S{1,3}:))(?:an? )?"
@@ -92,7 +90,7 @@ _TABLE = {
         rf"[ ,:=…]*+(?:{_DASH} )?"
     ),
     "before a heading": r"(?:^|[,;:.—–(]|\b(?:and|but|or|even|also|however|additionally|while))\W*+$",
-    "unknown heading": (
+    "unknown heading": (  # on a 13+; on snake eyes
         rf"^.{{0,12}}?(?<![\w+])(?:1\d ?(?:\+|{_DASH} ?1\d)|7 ?{_DASH} ?9)"
         rf"|^{_ON} (?:\d|crit|natural|double|match|snake|botch|fumble)|^if you (?:fail|miss|succeed)\b"
     ),
@@ -101,6 +99,8 @@ _TABLE = {
     "otherwise": r"otherwise\b",
     "for every band": r"^(?:either way|regardless|in (?:any|either) case|whatever (?:you roll|the result)|no matter)\b",
     "for some targets": r"\b(?:for|on|against|if they(?:'re| are)|if it(?:'s| is)) (?:an? |another )?n?pcs?\b",
+    "count on a 10+": r"\b(hold|choose|pick|ask) (\w++), or (\w++) on a 10\+",
+    "was 1+1": r"if your hold was 1\+1\b",
     # The roll
     "roll": r"\broll(?:s|ing)?\b",
     "roll plus": r"\broll(?: ?\(?2d6\)?)?,? ?(?:\+|(?:plus|with|using|and add)\b) ?(?:your )?",
@@ -110,11 +110,11 @@ _TABLE = {
     "roll and": r"(?P<roll>\broll ?(?:\+|with) ?\w++)(?:,? and|,|:) ",
     "before another stat": r"(?:\+ ?|\b(?:or|with|add) (?:your )?|[,/] ?)(?=\w)",
     "ends a stat": r"\w++(?! (?!(?:if|or|to|when|instead|for|and|as|depending|whichever)\b)\w)",
-    "sum": (
+    "sum": (  # roll+wits-1; roll+wits+nerve
         rf"\broll(?: ?2d6)?(?: ?(?:\+|with) ?\w++)?(?:{_DASH}| minus )(?!on\b)\w++"
         r"|\broll(?: ?2d6)? ?(?:\+|with) ?(?!2d6)\w++(?: ?\+ ?|,? plus )\w++"
     ),
-    "a name": r"(?!(?:the|two|dice|and|again)\b)(?:(?-i:[A-Z])[a-z]++|(?<=your )\w++)",
+    "looks like a stat": r"(?!(?:the|two|dice|and|again)\b)(?:(?-i:[A-Z])[a-z]++|(?<=your )\w++)",
     "hx for a pc": r"\b(?:pc|player's character), roll ?\+ ?hx\b|\bfor (?:an )?npcs?\b",
     "spent": r"\broll ?(?:\+|with) ?(?:the )?(?P<counter>[a-z]{1,20}+) (?:you |that you )?(?:spent|spend|paid)\b",
     "harm suffered": r"\broll ?(?:\+|with) ?(?:the )?harm (?:you )?(?:just )?(?:suffered|taken|took)\b",
@@ -132,7 +132,8 @@ _TABLE = {
     "another's roll": r"\bthey (?:may |can )?roll\b|\broll with (?-i:[A-Z]\w++ [A-Z])",  # "roll with Extra Luck"
     "a bare roll": r"(?<=, )(?:you (?:can|may) )?roll ?\+ ?\w++(?=\.| to )",
     "swaps a stat": r"\broll ?(?:\+|with) ?\w++,? (?:instead of|rather than)\b",
-    # Choosing and hold, each from the start of a clause
+    "exchange": r"\b(?:exchange|trade) harm\b",
+    # Picks and hold. Most of these are matched from the start of a clause
     "choose": (
         rf"(?:(?P<mc>{_MC}|i(?=.{{0,30}} for you))|(?P<target>{_TARGET})|you)?(?:'ll)? ?"
         r"(?:(?:will|must|may|can|also|still|then|only|just|instead|each|gets? to|ha(?:ve|s) to) ){0,3}"
@@ -141,7 +142,7 @@ _TABLE = {
         rf"(?:(?P<every>both|all)\b|(?P<another>another|a second|an (?:additional|extra))\b|{_N}|an?\b))"
         r"(?P<rest>.*+)"
     ),
-    "of the list": (
+    "of the list": (  # what follows the number in "choose 2 of these"
         rf"(?:{_MORE})?(?: (?:option|question|effect|thing|result|benefit|consequence|complication)s?)?"
         r"(?:\W*+$| (?:instead|as well|too|anyway|for you|against you)\b"
         r"|(?P<surely>.{0,30}\b(?:following|these|list|below|above)\b))"
@@ -162,13 +163,14 @@ _TABLE = {
         r"\W*+$| (?:(?-i:[A-Z])|(?:more|additional|extra|anyway|instead|as|too|over|on|against|for|to"
         r"|at|with|so|only|points?|questions?|in addition|that|which|while|until|during|when|regardless|now)\b)"
     ),
+    "gives hold": r"\bholds? (?:\d|one|two|three)\b|\b(?:gain|get|take|have)s? \+?\d[ -]hold|\broll ?(?:\+|with)",
     "another spends": rf"(?:^|, |and )(?:{_MC}|they)\b(?:(?!\byou\b).){{0,40}}\bspends?\b",
     "you spend": r"\byou (?:can|may) spend\b.*:$",
     "another holds": rf"(?:{_MC}|they) holds? (?:{_COUNT})\b",
     "spend": (
         r"^spend\b|\bspen[dt]\b.{0,40}\b(?:holds?|(?:1|one)[ -]for[ -](?:1|one))\b|\bholds?\b.{0,60}\bspen[dt]\b"
     ),
-    "hold buys": (
+    "hold buys": (  # spend 1 hold to take +1 forward
         r"(?P<lead>[^:]{0,100}?\bspend (?:(?:1|one|a|of|your|the|that|this) ){0,3}hold\b[^:.]{0,30}? to) "
         r"(?P<items>(?:take|get|gain|give|inflict|deal|suffer|heal|mark) (?:\w++ )?(?:[-+]?\d|experience|xp)[^:]*+)"
     ),
@@ -182,7 +184,12 @@ _TABLE = {
     "varies": r" (?:or|per|for (?:each|every))\b| ?\+",
     "optional": r"\b(?:may|can)\b",
     "more": _MORE,
-    # Whom a phrase is about, each at the end of the words before it
+    "makes a count conditional": r"\b(?:if|unless)\b|^or\b",
+    "trigger before a count": (  # of a move with no roll, up to its hold or its choice
+        rf"(?:{_WHEN}|at the|once per)\b.{{1,300}}?,? "
+        r"(?=(?:you (?:may |can )?)?(?:choose|pick|ask|hold|(?:gain|get) \d))"
+    ),
+    # A phrase's subject. Most of these are matched at the end of the words before the phrase
     "auxiliaries": rf"(?:{_AUXILIARY} ){{1,4}}$",
     "modal": r"\b(?:will|must|may|can)\b",
     "subject": (
@@ -209,34 +216,87 @@ _TABLE = {
     "starts with they": rf"(?:they|he|she|(?:the|your|that) (?:{_PERSON}))\b",
     "joins two verbs": r"\)?,? (?:and|to|then|and then) (?:also )?",
     "clause ends": r"(?:^|[,;:.(]|\b(?:and|but|then|so)|\s-)[ .]*+$",
-    "opening condition": rf"(?:{_WHEN})\b(?:[^,;:]|, (?=(?:or|and) \w++ $|\w++(?:,| or| and) ))*+",
-    "in a condition": (
-        rf"\b(?:{_WHEN}|would|unless|until)(?: (?:you|they|someone|anyone))?(?: (?:would|inflict|suffer))? $"
-    ),
-    "when you": r"when(?:ever)? you ",
+    "when … then": rf"(?:{_WHEN})\b.*\bthen $",
+    "infinitive": r"\bto $",
     "someone else": (
         r"\b(?:they|who|those|every\w++|anyone|all(?:y|ies)|friends?|others|make|let|help)\b|\b(?:to|or|that|not|n't) $"
     ),
     "makes another act": rf"\b(?:them|him|her|someone|people|others|{_PERSON})s? to $",
-    "condition goes on": r"\b(?:and|or|who|that) (?:you |they )?$",
-    "denied": r"(?:\bnot|n't|\bnever|\bwithout|\bno longer) (?:\w++ ){0,2}$",
+    "so do they": r",? and so do(?:es)? (?:they|he|she)\b",
+    "about you": (  # a clause that starts with "you", or is an imperative
+        r"you\b(?! (?:and|both|all|each|two)\b)|(?:also |then )?"
+        r"(?:take|mark|hold|choose|pick|ask|heal|gain|get|deal|inflict|suffer|name|say|tell|describe|do"
+        r"|carry|subtract|treat|remove|spend|pay|lose|add|give|roll|use|reduce|raise|increase|erase|clear|recover|regain|earn|receive)\b"
+        r"|(?!(?:in|on|at|of|to|for|with|from|by|as|if|when|while|until|unless|after|before|all|that|or|but)\b)"
+        r"[a-z]++(?<!s)(?<!\w\wing) (?:(?:the|an?|your|it|them|something)\b|(?-i:[A-Z]))"  # as in "bar the door"
+    ),
+    "about another": (
+        r"^(?:it|the|your|their|an?|every\w*+|each|some\w++|all|both|those|whoever)\b"
+        r"|\b(?:(?<!what )(?<!how )(?<!why )(?:they|he|she)|who|(?:them|him|her|someone) to)\b"
+        r"|\b(?:make|let|help|watch) (?:them|someone|(?:your|an?|the) \w++) \w"  # you let a friend rest and heal 1
+    ),
+    # What the move is about, to judge by its whole text
     "a person": rf"\b(?:some(?:one|body)|another|anyone|those you|n?pcs?|{_PERSON})\b",
-    "tends": (
+    "mentions others": (
+        r"\b(?:some(?:one|body)|another|all(?:y|ies)|friends?|patient|wounded|injured|them|their|person|character"
+        r"|comrade|companion|teammate|target|creature|a wound|first aid|medical)\b"
+    ),
+    "tends someone": (
         r"\b(?:patient|wound|injur|hurt|tend|treat|bandag|stitch|patch|nurs|first aid|medic|care for|hands? on)"
         r"|\bheal (?:some|an|other)"
     ),
-    "feeds": r"\b(?:kill|slay|feed|drain|bite|devour|your (?:own )?(?:wounds|injuries))",
-    # Words round a phrase that may restrict it
+    "feeds on someone": r"\b(?:kill|slay|feed|drain|bite|devour|your (?:own )?(?:wounds|injuries))",
+    "stacks": r"(?<!n't )(?<!not )\b(?:stacks|adds to|in addition to|on top of)\b",
+    "limits a bonus": rf"{_THIS} (?:(?:only|also) )?(?:bonus|penalty|lasts?|appl(?:y|ies)|ends|counts(?! for))\b",
+    "limits harm": rf"\barmou?r\b|(?:{_THIS}|\bno|\bless) (?:harm|damage)\b|\bunh(?:armed|urt)\b",
+    "harm is ap": rf"harm,? \(?(?:{_AP})",
+    # Whether a phrase is an effect at all
+    "no verb": (  # "+1 to escape when you are alone"; "take +1 forward and +1armor"; "if you are naked, 2-armor"
+        r"^(?=\+\d |\+\d[a-z]{3}|-\d ?(?:forward|ongoing|to|on)\b)"
+        r"|(?<=[a-z)\]] and )(?=[+-]\d ?[a-z]|\[)"
+        r"|(?<=[a-z][,:] )(?=[+-]\d ?(?:forward|ongoing)\b|\d-armou?r(?:[.;]|$))"
+    ),
+    "opening condition": rf"(?:{_WHEN})\b(?:[^,;:]|, (?=(?:or|and) \w++ $|\w++(?:,| or| and) ))*+",
+    "in a condition": (
+        rf"\b(?:{_WHEN}|would|unless|until)(?: (?:you|they|someone|anyone))?(?: (?:would|inflict|suffer))? $"
+    ),
+    "condition goes on": r"\b(?:and|or|who|that) (?:you |they )?$",
+    "when you": r"when(?:ever)? you ",
+    "denied": r"(?:\bnot|n't|\bnever|\bwithout|\bno longer) (?:\w++ ){0,2}$",
+    "in brackets": r"\([^()]*+$",
+    "unarmed": r"\bunarmed\b|\bbare\b",
+    "restates hx": r"\bhx\b.{0,30}\+4\b",  # the referee resets Hx at +4 by itself
+    # Words before a phrase, or anywhere in its sentence, that may restrict or change it
+    "condition": (
+        r"\b(?:if|when|whenever|unless|should|otherwise|(?:as|so) long as|(?:each|every|next) time|advanced(?=:))\b"
+    ),
+    "if": r"\bif\b",
+    "starts with when": r"(?:when(?:ever)?|(?:each|every|any) time)\b",
+    "you may": r"\byou (?:may|can|could)\b|\b(?:at your option|your choice)\b",
     "may": r"\b(?:may|might|can|could) (?:\w++ ){0,3}$",
     "alternative": (
         rf"\beither\b|\botherwise\b|\bor (?:you )?$|\bor,? if you (?:prefer|like|wish)|\bfor (?:each|every)\b|{_LISTS}"
     ),
+    "doubt": rf"\b(?:might|or|either|until|while|each|per|except|after|once|before|choose to)\b|{_LISTS}",
+    "a state": r"\b(?:while|as long as|you(?:'re| are| have))\b",
+    "a price": r"\b(?:spend|pay|mark(?! it| them)|give up|sacrifice)",
+    "flavor": (  # a clause before the phrase that sets no condition: "You are tough, and …", "Your scars give you …"
+        rf"^(?:you|your)\b(?:(?!\b(?:{_WHEN}|can|may|unless|with|against|in|at|on)\b).)*"
+        rf"(?:(?:[,;:]|\band|\bso) (?:$|(?={_WHEN}))|(?<!attacks )(?<!blows )(?<!strikes )(?<!weapons )$)"
+    ),
+    "connective": r"^(?:also|additionally|in addition|furthermore|finally|plus),? ",
+    "instead": r"\binstead\b",
+    "adds to it": r"\b(?:also|additional(?:ly)?|another|extra|as well|too|more|in addition)\b",
+    "for good": r"\b(?:permanent|for good|forever|max)",
+    "even on a miss": r"\b(?:even|including) (?:on an? (?:miss|fail|6)|(?:if|when) you miss)|\balways\b",
+    # Words after a phrase that may restrict it
     "hedge": r"\b(?:if|when|whenever|unless|or(?! \w)|per|each|every|except|(?:as|so) long as|instead of)\b",
     "a qualifier": rf"(?:^|[,;] )\(?{_QUALIFIER}",
     "later qualifier": (
         r"(?:[,;] |\bbut )(?!to no\b|as |that |because |even |by \w+ing)"
         rf"(?:or\b(?! \w++(?:[.,;]| you | until |$))|{_QUALIFIER})"
     ),
+    "trailing trigger": rf"(?:, )?(?:but |only )*+(?:{_WHEN}|after|before|on an? (?:hit|miss|\d)|at the)\b",
     "until": r"until\b|for (?:the next(?! time)|an? |\w++ (?:minute|hour|day))",
     "gives a cause": (
         r"(?:from|as(?! established)|because|due to|in (?:the process|return|exchange)|for (?:your|the) trouble|to"
@@ -249,108 +309,32 @@ _TABLE = {
         r"|^to \w++'s"
         r"|\b(?:ratings?|stats?)\b"
     ),
-    "flavor": (  # a clause before the phrase that sets no condition: "You are tough, and …", "Your scars give you …"
-        rf"^(?:you|your)\b(?:(?!\b(?:{_WHEN}|can|may|unless|with|against|in|at|on)\b).)*"
-        rf"(?:(?:[,;:]|\band|\bso) (?:$|(?={_WHEN}))|(?<!attacks )(?<!blows )(?<!strikes )(?<!weapons )$)"
-    ),
-    "when, then": rf"(?:{_WHEN})\b.*\bthen $",
-    "connective": r"^(?:also|additionally|in addition|furthermore|finally|plus),? ",
     "harmless aside": r" ?\((?:in addition|as (?:usual|normal|well)|see |cf\b|e\.g|i\.e|just )[^()]*+\)",
-    "adds to it": r"\b(?:also|additional(?:ly)?|another|extra|as well|too|more|in addition)\b",
-    "and roll": r",? (?:and|to) roll\b",
-    "in brackets": r"\([^()]*+$",
-    "unarmed": r"\bunarmed\b|\bbare\b",
-    "another trigger": r"(?:when(?:ever)?|(?:each|every|any) time)\b",
-    "so do they": r",? and so do(?:es)? (?:they|he|she)\b",
-    "was 1+1": r"if your hold was 1\+1\b",
-    "restates hx": r"\bhx\b.{0,30}\+4\b",  # the referee resets Hx at +4 by itself
-    "purpose": r"to\b",
-    "buys": r"(?:on|for)\b",
-    "no verb": (  # "+1 to escape when you are alone"; "take +1 forward and +1armor"; "if you are naked, 2-armor"
-        r"^(?=\+\d |\+\d[a-z]{3}|-\d ?(?:forward|ongoing|to|on)\b)"
-        r"|(?<=[a-z)\]] and )(?=[+-]\d ?[a-z]|\[)"
-        r"|(?<=[a-z][,:] )(?=[+-]\d ?(?:forward|ongoing)\b|\d-armou?r(?:[.;]|$))"
-    ),
-    "gives hold": r"\bholds? (?:\d|one|two|three)\b|\b(?:gain|get|take|have)s? \+?\d[ -]hold|\broll ?(?:\+|with)",
-    "trailing trigger": rf"(?:, )?(?:but |only )*+(?:{_WHEN}|after|before|on an? (?:hit|miss|\d)|at the)\b",
-    "a state": r"\b(?:while|as long as|you(?:'re| are| have))\b",
-    "a price": r"\b(?:spend|pay|mark(?! it| them)|give up|sacrifice)",
-    "for good": r"\b(?:permanent|for good|forever|max)",
-    "changes a counter": rf"\b(?:{_CHANGES})(?:s|ing)? (?:[\w+-]++ ){{0,3}}$",
-    "count on a 10+": r"\b(hold|choose|pick|ask) (\w++), or (\w++) on a 10\+",
-    "negation": r"\bnot\b|n't\b|\b(?:fail|refuse|otherwise)",
-    "if": r"\bif\b",
-    "after a price": r"[^§]*+§++ to ",
-    "comma outside brackets": r", (?![^()]{0,200}\))",
-    "infinitive": r"\bto $",
     "harmless detail": (  # "with your own weapons", "which stacks": words that restrict nothing
         r"(?:, )?(?:(?:with|using) (?:your own |your )?(?:weapons?|harm|armou?r)"
         r"|(?:which|that) (?:doesn't |does not )?(?:adds? to|stacks?)|in addition to|on top of"
         r"|(?:from|thanks to) your)\b.*+"
     ),
-    "stacks": r"(?<!n't )(?<!not )\b(?:stacks|adds to|in addition to|on top of)\b",
-    "trigger": (  # of a move with no roll, up to its hold or its choice
-        rf"(?:{_WHEN}|at the|once per)\b.{{1,300}}?,? "
-        r"(?=(?:you (?:may |can )?)?(?:choose|pick|ask|hold|(?:gain|get) \d))"
-    ),
+    "and roll": r",? (?:and|to) roll\b",
+    # Cases, and choices such as "mark xp or heal 1"
     "or beside a phrase": r"§\)?(?:, [^,]{1,60}+)?,? or |\bor (?:you )?§",
-    "opens a choice": r".*(?:[,;:] |\b(?:either|may|can|must|choose to) )(?:and |but |then )?|",
-    "before a choice": r" ?(?:you )?(?:(?:may|can|must|choose to) )*+$| $",
+    "before the first choice": r".*(?:[,;:] |\b(?:either|may|can|must|choose to) )(?:and |but |then )?|",
+    "you may at the end": r" ?(?:you )?(?:(?:may|can|must|choose to) )*+$| $",
+    "phrase and to": r"[^§]*+§++ to ",
     "before an if": r"(?:;|, and) (?=if )",
     "if you do": r"^if you do(?: so| this)?, ",
     "if you don't": r"\bif you do(?:n't| not)\b|\bwhether\b",
-    "exchange": r"\b(?:exchange|trade) harm\b",
-    "a number": (  # a number or other bookkeeping, to quote if no phrase has read it
-        r"(?:(?<![\w+-])|(?<=armor)|(?<=harm))[+-] ?\d(?![\d+]| ?-? ?holds?\b)"  # +1
-        r"|\b(?!2d6)\d?d\d++\b|\+\dd\d|(?<!hold )(?<!was )\d\+\d"  # 1d4
-        rf"|\b(?:{_COUNT})[ -]?(?:(?:more|less|extra) )?(?:harm|armou?r|damage|barter|stock|xp|experience|luck)\b"
-        r"|\b(?:by|add|subtract) \d\b|\b\d (?:segment|less|more\W*+$)"  # goes up by 1
-        r"|\b[a-z]{1,3}(?<!\bno)-harm\b|\bheal(?:s|ed)? (?:of )?all\b|\btake no harm"
-        r"|\b(?:clear|mark|gain|lose|spend) \d-[a-z]|\bspend \d (?!hold|of\b|to\b|for\b)[a-z]|\[\w++\]"  # counters
-        r"|\b(?:mark|erase|clear)s? (?:(?:an? |\d )?(?:\w++ )??(?:experience|xp|corruption|luck|condition)|(?-i:[A-Z]))"
-        r"|\b(?:gain|take|lose|spend|give)s? (?:\w++ ){1,2}strings?\b"
-        r"|\b(?:labels?|stats?) (?:up|down)\b|\bshifts? (?:\w++ )?labels?\b"
-        r"|\bshift (?:\w++ ){1,3}(?:up|down)\b|\bswap [^.]{0,40}\b(?:stats?|ratings?)\b"
-        rf"|\b(?:gain|get) (?:{_COUNT}) (?:hold (?:you|to)\b|(?:extra|more) hold)|\b(?:each|both|they) hold \d"
-        r"|\byou(?:rself)?\b(?: [\w']++){0,3} an? (?:small|medium|large) gang"
-        r"|\broll ?(?:\+|with) ?\w++ instead\b|\binstead of (?:roll ?)?\+|\broll [a-z]++ \+ ?[a-z]"  # another roll
-        r"|\bas (?:if|though) you(?:'d| had)? (?:rolled|hit)\b"
-        r"|\bthey (?:may |can )?roll ?\+|\brolls? with (?-i:[A-Z]\w++ [A-Z])|\bbecomes an? (?:7|10)"
-        r"|\b(?:giv\w++(?: \w++){1,2}|get|gain|take) (?:\w++ )?(?:dis)?advantage\b(?! of)|\broll twice|\bthis bonus"
-        r"|\b(?:harm|damage) is (?:negated|ignored|halved)|\b(?:ignore|negate|heal)s? (?:all|the|that)(?: \w++)? harm"
-        r"|\barmou?r \d|\b(?:extra|second|additional) (?:option|effect)|\bspend one more"
-        r"|\bre-?roll|\badd (?:your|its) [^.]{1,30} to (?:your|the) (?:roll|harm|damage)"
+    "negation": r"\bnot\b|n't\b|\b(?:fail|refuse|otherwise)",
+    # Words that are not listed as left to the table
+    "the roll": r"\broll(?: ?\(?2d6\)?)?,? ?(?:\+|(?:plus|with)\b)? ?(?:your )?(?P<name>\w++)(?: spent| suffered)?",
+    "spent for the roll": r"\bspend (?:up to )?\d(?: ?[-–] ?\d)?[ -]\w++|\(max[^()]{0,20}\)",
+    "spend your hold": r"\bspend (?:(?:1|one|a|of|your|the|that|this) ){0,3}holds?\b|\b(?:1|one)[ -]for[ -](?:1|one)\b",
+    "condition before a phrase": rf"^(?:{_WHEN}|at the)\b[^§,]*+(?:, or (?:{_WHEN})\b[^§,]*+)*+,? ?",
+    "filler": (
+        rf"{_AUXILIARY}\b|\b(?:you(?:'ll|r)?|they|and|but|too|both|each|to|anyway|more|even|however"
+        r"|of|from|the|these|following|list|below|options?|questions?)\b"
     ),
-    "gear": r"(?<!harm )\((?:[\w/ ,-]{0,60}\d-(?:harm|armou?r)[\w/ ,-]{0,80}|max[^()]{0,20})\)",
-    # Whether a sentence always applies, and whom it is about
-    "condition": (
-        r"\b(?:if|when|whenever|unless|should|otherwise|(?:as|so) long as|(?:each|every|next) time|advanced(?=:))\b"
-    ),
-    "you may": r"\byou (?:may|can|could)\b|\b(?:at your option|your choice)\b",
-    "makes a count conditional": r"\b(?:if|unless)\b|^or\b",
-    "doubt": rf"\b(?:might|or|either|until|while|each|per|except|after|once|before|choose to)\b|{_LISTS}",
-    "even on a miss": r"\b(?:even|including) (?:on an? (?:miss|fail|6)|(?:if|when) you miss)|\balways\b",
-    "instead": r"\binstead\b",
-    # What, said elsewhere in the move, may change an effect of that kind
-    "limits a bonus": rf"{_THIS} (?:(?:only|also) )?(?:bonus|penalty|lasts?|appl(?:y|ies)|ends|counts(?! for))\b",
-    "limits harm": rf"\barmou?r\b|(?:{_THIS}|\bno|\bless) (?:harm|damage)\b|\bunh(?:armed|urt)\b",
-    "mentions others": (
-        r"\b(?:some(?:one|body)|another|all(?:y|ies)|friends?|patient|wounded|injured|them|their|person|character"
-        r"|comrade|companion|teammate|target|creature|a wound|first aid|medical)\b"
-    ),
-    "harm is ap": rf"harm,? \(?(?:{_AP})",
-    "about you": (
-        r"you\b(?! (?:and|both|all|each|two)\b)|(?:also |then )?"
-        r"(?:take|mark|hold|choose|pick|ask|heal|gain|get|deal|inflict|suffer|name|say|tell|describe|do"
-        r"|carry|subtract|treat|remove|spend|pay|lose|add|give|roll|use|reduce|raise|increase|erase|clear|recover|regain|earn|receive)\b"
-        r"|(?!(?:in|on|at|of|to|for|with|from|by|as|if|when|while|until|unless|after|before|all|that|or|but)\b)"
-        r"[a-z]++(?<!s)(?<!\w\wing) (?:(?:the|an?|your|it|them|something)\b|(?-i:[A-Z]))"  # as in "bar the door"
-    ),
-    "about another": (
-        r"^(?:it|the|your|their|an?|every\w*+|each|some\w++|all|both|those|whoever)\b"
-        r"|\b(?:(?<!what )(?<!how )(?<!why )(?:they|he|she)|who|(?:them|him|her|someone) to)\b"
-        r"|\b(?:make|let|help|watch) (?:them|someone|(?:your|an?|the) \w++) \w"  # you let a friend rest and heal 1
-    ),
+    "condition, aside or result": rf"^(?:{_WHEN})\b[^,]*+|\([^()]*+\)|{_RESULT}",  # their numbers ask for nothing
 }
 
 

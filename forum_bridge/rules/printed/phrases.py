@@ -1,12 +1,15 @@
 """The phrases that mean an effect, as rows. `grammar/templates.py` has the notation.
 
 A row says only what a phrase means. Whom it is about is for `subjects.py`, and whether it applies for `effects.py`.
-They go by the row's flags, of which these need explaining:
+Those modules read the flags that a match sets:
 
     =self, =other, =both    who gets the effect, which may not be the sentence's subject
-    =victim, =aimed         the harm is dealt, not suffered; the phrase also says to whom
+    =victim                 the subject deals the harm, and does not suffer it
+    =aimed                  the phrase says who suffers that harm
     =less                   the amount is negative
     =more                   further picks, questions or hold
+    =once, =ongoing, =battle, =timed, =one_roll, =every    how long a bonus lasts, or how many rolls it is for
+    =fighting, =dealing, =suffering                        it counts in battle, or when harm is dealt or suffered
     =unclear                some words were skipped, so the effect is never automatic
 """
 
@@ -17,15 +20,14 @@ from typing import Literal, TypeVar
 
 from forum_bridge.grammar import Grammar, Hit, Match, Text, inflection
 from forum_bridge.rules.model.moves import HOLD, EffectOn, Grant, Move
+from forum_bridge.rules.model.refusal import LARGEST_MODIFIER
 from forum_bridge.rules.model.state import SIZES, XP
 from forum_bridge.rules.printed.patterns import NUMBERS
-from forum_bridge.rules.printed.roll import abbreviated
 
 T = TypeVar("T")
 _LONGEST_PHRASE = 200  # characters
-_LARGEST = 10  # as in a rulebook file
-_COUNTS = NUMBERS | {str(number): number for number in range(1, _LARGEST + 1)}
-_SIGNED = frozenset(f"{number:+d}" for number in range(-_LARGEST, _LARGEST + 1))
+_COUNTS = NUMBERS | {str(number): number for number in range(1, LARGEST_MODIFIER + 1)}
+_SIGNED = frozenset(f"{number:+d}" for number in range(-LARGEST_MODIFIER, LARGEST_MODIFIER + 1))
 _AGAINST: tuple[Literal["enemy", "npc", "pc"], ...] = ("enemy", "npc", "pc")
 _COMMON_COUNTERS = ("barter", "stock", "luck", "ammo", "coin", "cred", "corruption", "stress", "supply", "ration")
 # A tie is a counter that is kept for each person, as in "strings on Rook".
@@ -229,6 +231,12 @@ def _stat(words: _Words, at: int) -> Iterator[Hit]:
         yield Hit(at + 1, stat)
 
 
+def abbreviated(word: str, names: Sequence[str]) -> str | None:
+    """A stat may be printed short or long: STR is strength, and Strength is str."""
+    fits = [name for name in names if min(len(name), len(word)) == 3 and name[:3] == word[:3].lower()]
+    return fits[0] if len(fits) == 1 and word[0].isupper() else None
+
+
 def _rollable(words: _Words, at: int) -> Iterable[Hit]:
     return [Hit(at + 1, "hx")] if words.token(at) == "hx" else _stat(words, at)
 
@@ -270,6 +278,7 @@ def _condition(words: _Words, at: int) -> Iterator[Hit]:
 
 
 def _result(words: _Words, at: int) -> Iterator[Hit]:
+    """A result such as "7-9" or "10+", as the lowest total that gives it."""
     if least := _RESULTS.get((words.token(at), words.token(at + 1))):
         yield Hit(at + 2, least)
     elif words.token(at) in ("10", "12") and words.token(at - 2) in ("rolled", "got"):
@@ -338,7 +347,7 @@ _ANY_ROW = "(" + "|".join(f"{template} =row{number}" for number, (_, template) i
 
 
 def phrases_in(sentence: Text, lexicon: Lexicon) -> Iterator[Phrase]:
-    """From left to right, the longest phrase at each place."""
+    """A sentence's phrases, from left to right. Where several start at one word, the longest is taken."""
     reached = 0
     for token, (start, _) in zip(sentence.tokens, sentence.spans, strict=True):
         if start < reached or not _grammar(_ANY_ROW).may_start_with(token):
@@ -351,12 +360,13 @@ def phrases_in(sentence: Text, lexicon: Lexicon) -> Iterator[Phrase]:
 
 
 def names_a_move(sentence: str, lexicon: Lexicon) -> bool:
+    """Only a name of two words or more counts, since a single word such as "escape" may be just a verb."""
     words = _Words(sentence, lexicon)
-    return any(hit.end - at > 1 for at in range(len(words)) for hit in _move(words, at))  # one word may be any verb
+    return any(hit.end - at > 1 for at in range(len(words)) for hit in _move(words, at))
 
 
 def narrowed_by(phrase: Phrase, words: str, lexicon: Lexicon) -> Phrase | None:
-    """The phrase under a condition such as "when you go aggro", or None if that is not wholly understood."""
+    """The phrase, restricted by `words` such as "when you go aggro". None unless all those words are understood."""
     if not (matches := _longest("<limit>* [you [may|can] <moves> [by]|roll [to] <moves>]", _Words(words, lexicon))):
         return None
     return replace(phrase, effect=_with_limits(phrase.effect, matches), flags=phrase.flags | _flags(matches[0]))
@@ -370,7 +380,9 @@ def _effect(on: EffectOn, match: Match) -> Grant:
     def first(*slots: str, default: T) -> T:
         return next((value for slot in slots for value in match.all(slot)), default)
 
-    implied = _LARGEST if match.has("all") else 0 if on == "swap" or match.has("weapon") or match.has("piercing") else 1
+    implied = LARGEST_MODIFIER if match.has("all") else 1  # the amount, if the phrase has no number
+    if on == "swap" or match.has("weapon") or match.has("piercing"):
+        implied = 0
     amount = first("signed", "count", "size", "result", default=implied)
     return Grant(
         on,

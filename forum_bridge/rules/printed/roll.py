@@ -1,18 +1,62 @@
-"""What a printed move adds to its dice."""
+"""Reading what a printed move adds to its dice."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
+from forum_bridge.rules.model.moves import Grant, Move
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.refusal import LONGEST_NAME, Refusal
-from forum_bridge.rules.printed.patterns import PATTERNS
+from forum_bridge.rules.printed.patterns import PATTERNS, has
+from forum_bridge.rules.printed.phrases import Lexicon, abbreviated
 
 _LOOK_AHEAD = LONGEST_NAME + 1  # characters: a name, and one more to show that it ends there
 
 
-def added(text: str, stats: Sequence[str], counters: Collection[str]) -> list[str] | None:
+def move_that_rolls(name: str, opening: str, has_bands: bool, lexicon: Lexicon) -> Move | None:
+    """A move with only its roll filled in. `opening` is its text up to the first band.
+
+    None for a move with no roll of its own, such as "when you climb, roll+wits instead of +nerve".
+    """
+    if has_bands and has(opening, "swaps a stat"):
+        return None
+    if not has_bands and (has(opening, "modifies a roll", "another's roll") or not has(opening, "roll plus")):
+        return None
+    limit = PATTERNS["at most"].search(opening)
+    most = int(limit["n"] or limit["m"]) if limit else None
+    if has(opening, "harm suffered"):
+        return Move(name, "none", adds="harm suffered", most=most)
+    if spent := PATTERNS["spent"].search(opening):
+        return Move(name, "none", counter=spent["counter"].lower(), adds="spent", most=most)
+    match added := _added(opening, lexicon):
+        case None:
+            return None
+        case []:
+            return Move(name, "none")
+        case ["hx"]:
+            return Move(name, "hx", ally="needed")
+        case [one]:
+            return Move(name, one) if one in lexicon.stats else Move(name, "none", counter=one)
+        case [stat, "hx"] | ["hx", stat] if has(opening, "hx for a pc"):
+            return Move(name, stat, standing=(Grant("swap", 0, against="pc", moves=(name,), name="hx"),))
+    if not set(added) <= set(lexicon.stats):
+        raise Refusal(f"This rolls {listed(added, 'or')}, and I can only offer a choice between stats.")
+    return Move(name, added[0], stats=tuple(added))
+
+
+def printed_words(move: Move, text: str) -> list[str]:
+    """The words with which the text gives this move's roll, such as "roll+stock spent" and "spend 1-3 stock"."""
+    # A stat may be printed as its first three letters.
+    names = {name[:3] for name in (move.stat, *move.stats, move.counter, move.adds, "2d6") if name}
+    words = [roll[0] for roll in PATTERNS["the roll"].finditer(text) if roll["name"][:3].lower() in names]
+    if move.adds == "spent":
+        words += PATTERNS["spent for the roll"].findall(text)
+    return words + (PATTERNS["exchange"].findall(text) if move.exchange else [])
+
+
+def _added(text: str, lexicon: Lexicon) -> list[str] | None:
     """The stats or the counter that this text rolls: an empty list for plain 2d6, and None if there is no roll."""
-    known = sorted({*stats, *counters, "hx", "fortune"}, key=len, reverse=True)
+    stats = lexicon.stats
+    known = sorted({*stats, *lexicon.counters, "hx", "fortune"}, key=len, reverse=True)
     if arithmetic := PATTERNS["sum"].search(text):
         raise Refusal(
             f"This says “{arithmetic[0]}”, and I only add one stat. Paste it with that one, "
@@ -34,7 +78,7 @@ def added(text: str, stats: Sequence[str], counters: Collection[str]) -> list[st
         if name := _name_at(text, at, known):
             first = first or roll
             found.append(name)
-        elif not first and (unknown := PATTERNS["a name"].match(text, at)):
+        elif not first and (unknown := PATTERNS["looks like a stat"].match(text, at)):
             raise _no_such_stat(unknown[0], stats)
     first = first or PATTERNS["roll"].search(text)
     if first is None or PATTERNS["other dice"].match(text, first.start()):
@@ -58,9 +102,3 @@ def _name_at(text: str, at: int, known: Sequence[str]) -> str | None:
         if ahead.startswith(name) and not ahead[len(name) : len(name) + 1].isalnum():
             return name
     return abbreviated(re.split(r"\W", text[at : at + _LOOK_AHEAD], maxsplit=1)[0], known)
-
-
-def abbreviated(word: str, names: Sequence[str]) -> str | None:
-    """A stat may be printed short or long: STR is strength, and Strength is str."""
-    fits = [name for name in names if min(len(name), len(word)) == 3 and name[:3] == word[:3].lower()]
-    return fits[0] if len(fits) == 1 and word[0].isupper() else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from forum_bridge.rules.printed import layout
 from forum_bridge.rules.printed.patterns import PATTERNS, RESULTS, has
@@ -13,10 +13,11 @@ _Bands = tuple[str, ...]
 @dataclass(slots=True)
 class Sentence:
     text: str  # without its heading
-    bands: _Bands  # none, if it is about the whole move
+    bands: _Bands  # empty for a general sentence, which is about the whole move
     printed: str  # with its heading
     sure: bool = True  # False where it may depend on an earlier condition
     items: tuple[str, ...] = ()
+    lead: str = ""  # any words before its heading that are not in `text`, as in "Against a crowd, on a 10+, …"
 
 
 def sentences(text: str) -> list[Sentence]:
@@ -24,27 +25,28 @@ def sentences(text: str) -> list[Sentence]:
     found: list[Sentence] = []
     bands: _Bands = ()
     seen: set[_Bands] = set()
-    for_any_target = sure = True
-    if PATTERNS["partial success"].search(text):  # then a plain success is not just any hit
+    for_any_target = True  # False from a sentence like "For NPCs, …" onwards
+    sure = True  # False once the current band has had an "if" or a "you may"
+    if has(text, "partial success"):  # then a plain success is not just any hit
         text = re.sub(r"(?i)(?<=on a )(?=success)", "full ", text)
     text = PATTERNS["count on a 10+"].sub(r"\1 \2. On a 10+, \1 \3", text)
     for paragraph in layout.paragraphs(text):
         if found and found[-1].text and (found[-1].items or not found[-1].text.endswith(":")):
-            bands = ()
+            bands = ()  # a new paragraph ends a band, unless the heading stood alone or ended in a colon
         for whole in layout.sentences(paragraph.text):
-            for_any_target = for_any_target and not PATTERNS["for some targets"].search(whole)
+            for_any_target = for_any_target and not has(whole, "for some targets")
             if _ends_a_band(whole) or (sure and PATTERNS["otherwise"].match(whole)):
                 bands = ()
             plus_one = next((each for each in found if "hold 1+1" in each.text), None)
             if plus_one and PATTERNS["was 1+1"].match(whole):  # "If your hold was 1+1, …" belongs to that band
                 found.append(Sentence(whole, plus_one.bands, whole))
                 continue
-            for heading, words, printed, unconditional in _parts(whole):
-                if heading:
-                    bands, sure = heading, heading not in seen  # a second "on a miss" is for some other case
-                    seen.add(heading)
-                found.append(Sentence(words, bands, printed, sure=sure and unconditional and for_any_target))
-                sure = sure and unconditional and not has(words, "condition", "you may")
+            for part in _parts(whole):
+                if part.bands:
+                    bands, sure = part.bands, part.bands not in seen  # a second "on a miss" is for some other case
+                    seen.add(bands)
+                found.append(replace(part, bands=bands, sure=sure and part.sure and for_any_target))
+                sure = sure and part.sure and not has(part.text, "condition", "you may")
         if paragraph.items:
             found = found or [Sentence("", (), "")]
             found[-1].items += tuple(paragraph.items)
@@ -56,21 +58,21 @@ def _ends_a_band(sentence: str) -> bool:
     return has(sentence, "for every band", "spend", "unknown heading") and not has(sentence, "heading")
 
 
-def _parts(sentence: str) -> Iterator[tuple[_Bands, str, str, bool]]:
-    """Each part's bands, its words without and with the heading, and whether nothing before it sets a condition."""
+def _parts(sentence: str) -> Iterator[Sentence]:
+    """Split a sentence at its headings. Each part is `sure` unless a condition comes before the first heading."""
     headings = list(PATTERNS["heading"].finditer(sentence))
     if not headings:
-        yield (), sentence, sentence, True
+        yield Sentence(sentence, (), sentence)
         return
     lead = sentence[: headings[0].start()]
     unpunctuated = not _opens_a_clause(headings[0])  # "roll+wits on a 10+ you get in on a miss you don't"
     if unpunctuated and not PATTERNS["ends with its stat"].search(lead):
         yield from _headings_last(sentence, headings)
         return
-    rolls = PATTERNS["roll"].search(lead)
+    rolls = has(lead, "roll")
     if rolls:
-        yield (), lead.strip(), lead.strip(), True
-    unconditional = bool(rolls) or not PATTERNS["condition"].search(lead)
+        yield Sentence(lead.strip(), (), lead.strip())
+    sure = rolls or not has(lead, "condition")
     opening = headings if unpunctuated else list(filter(_opens_a_clause, headings))
     ends = [heading.start() for heading in opening[1:]] + [len(sentence)]
     for heading, end in zip(opening, ends, strict=True):
@@ -78,7 +80,11 @@ def _parts(sentence: str) -> Iterator[tuple[_Bands, str, str, bool]]:
         words = sentence[heading.end() : end].strip()
         if end < len(sentence):
             words = PATTERNS["trailing connective"].sub("", words)
-        yield _bands(heading), words if unconditional else lead + words, sentence[start:end].strip(), unconditional
+        printed = sentence[start:end].strip()
+        if sure:
+            yield Sentence(words, _bands(heading), printed, lead=sentence[start : heading.start()])
+        else:
+            yield Sentence(lead + words, _bands(heading), printed, sure=False)
 
 
 def _opens_a_clause(heading: re.Match[str]) -> bool:
@@ -88,21 +94,21 @@ def _opens_a_clause(heading: re.Match[str]) -> bool:
     )
 
 
-def _headings_last(sentence: str, headings: list[re.Match[str]]) -> Iterator[tuple[_Bands, str, str, bool]]:
-    """`_parts` for trailing headings, as in "Hold 3 on a 10+, or 1 on a 7–9." Mid-clause headings start no band."""
+def _headings_last(sentence: str, headings: list[re.Match[str]]) -> Iterator[Sentence]:
+    """Split a sentence like "Hold 3 on a 10+, or 1 on a 7–9". If words follow its last heading, it starts no band."""
     if sentence[headings[-1].end() :].strip(". "):
-        yield (), sentence, sentence, False
+        yield Sentence(sentence, (), sentence, sure=False)
         return
     start = 0
     if roll := PATTERNS["roll and"].search(sentence, 0, headings[0].start()):
         start = roll.end()
-        yield (), sentence[: roll.end("roll")], sentence[: roll.end("roll")], True
+        yield Sentence(sentence[: roll.end("roll")], (), sentence[: roll.end("roll")])
     elif PATTERNS["roll plus"].search(sentence):
-        yield (), sentence, sentence, False
+        yield Sentence(sentence, (), sentence, sure=False)
         return
     for heading in headings:
         words = re.sub(r"^(?:or|and|but) ", "", sentence[start : heading.start()].strip())
-        yield _bands(heading), words, sentence[start : heading.end()].strip(), True
+        yield Sentence(words, _bands(heading), sentence[start : heading.end()].strip())
         start = heading.end()
 
 

@@ -1,4 +1,4 @@
-"""What is played: a game's stats, its words and its moves. `loading.py` reads them from a file."""
+"""A rulebook: a game's stats, moves and settings. `loading.py` reads one from a TOML file."""
 
 from forum_bridge.rules.rulebook.book import COMMAND_WORDS, GameRules, Rulebook, RulebookError, WayBack
 

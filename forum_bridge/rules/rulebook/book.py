@@ -1,4 +1,4 @@
-"""A rulebook, and laying a game's own stats and moves over it."""
+"""The `Rulebook` class, and making a copy of one with a game's own settings and moves."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -23,7 +23,7 @@ _Part = TypeVar("_Part", Band, Option)
 
 
 class RulebookError(Exception):
-    """Names the file, the move and the key at fault."""
+    """A mistake in a rulebook file. The message names the file, the move and the key."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,23 +51,23 @@ class GameRules:
     contest: str | None = None  # the move with which a conflict's target answers, unless they name another
     hold: str | None = None  # the move whose hold the MC gives
     ways_back: tuple[WayBack, ...] = ()
-    with_prize: dict[str, str] = field(default_factory=dict)  # for a move, its title with a prize
+    with_prize: dict[str, str] = field(default_factory=dict)  # by move: its heading when it names a prize
     with_ally: dict[str, str] = field(default_factory=dict)
     with_enemy: dict[str, str] = field(default_factory=dict)
-    wordings: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for a move, other ways to say it
-    hints: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for a move, everyday verbs that may mean it
-    option_words: dict[str, str] = field(default_factory=dict)  # for an option, the words that describe it in print
+    wordings: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by move: other ways to say it
+    hints: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by move: everyday verbs that may mean it
+    option_words: dict[str, str] = field(default_factory=dict)  # by option: the words of its printed description
 
     def called(self, counter: str) -> str:
-        """The table's word for a stored counter."""
+        """What replies call a counter. Only experience can have another name."""
         return self.xp_name if counter == XP else counter
 
     def worded(self, move: Move) -> Move:
-        """The move with the table's word for experience in its effects. It is only for showing."""
+        """The move with the game's word for experience in its effects. Use the result only for display."""
         return move if self.xp_name == XP else corrected(move, XP, self.xp_name)
 
     def stored(self, counter: str) -> str:
-        """Experience is stored as xp, whatever the table calls it."""
+        """The name under which a typed counter is stored. Experience is "xp", whatever the game calls it."""
         return XP if same(counter, self.xp_name) else counter
 
 
@@ -101,12 +101,16 @@ class Rulebook:
 
     @cached_property
     def untenable(self) -> tuple[Option, ...]:
-        """What an untenable PC's player picks from."""
+        """The options that a player picks from when their character's life becomes untenable."""
         ways = (way for way in self.game.ways_back if way.stat in (None, *self.stats))
         return (DIE, *(Option(way.name, way.text, way.aliases) for way in ways))
 
     def get(self, name: str | None) -> Move | None:
         return self.moves.get(name or "") or self.plain_rolls.get(name or "")
+
+    def as_shown(self, move: Move) -> Move:
+        """A pasted move as this game plays it: without harm if that is off, and with the game's word for experience."""
+        return self.game.worded(move if self.game.harm else _harmless(move))
 
     def overlaid(
         self,
@@ -122,8 +126,7 @@ class Rulebook:
     ) -> "Rulebook":
         """This rulebook with more moves, or `only` those, and with the settings that are given.
 
-        The same Move objects and settings give the same Rulebook object, at the cost of a look-up. For one character,
-        overlay the game's rulebook with their moves.
+        The result is cached: the same Move objects and settings give the same Rulebook object.
         """
         given: dict[str, object] = {"stats": stats, "harm": harm, "experience": experience, "improve_at": improve_at}
         given |= {"harm_up": harm_up, "xp_name": xp_name}
@@ -136,7 +139,7 @@ class Rulebook:
 
 @dataclass(frozen=True, slots=True)
 class _MovesById:
-    """Moves as a key, by identity: hashing 200 of them by value would cost more than refereeing a post."""
+    """A cache key that compares moves by identity. Hashing 200 by value would cost more than refereeing a post."""
 
     ids: tuple[int, ...]
     moves: tuple[Move, ...] = field(compare=False)  # kept alive, so that no id is used again
@@ -151,7 +154,7 @@ def _overlaid(base: Rulebook, own: _MovesById, only: bool, settings: tuple[tuple
 
 
 def without_aliases(moves: Mapping[str, Move], taken: set[str]) -> dict[str, Move]:
-    """A later move called "hunt" takes that alias from an earlier "hunt prey"."""
+    """The moves without any alias that is `taken`. A new move called "hunt" takes that alias from "hunt prey"."""
     return {
         name: replace(move, aliases=tuple(alias for alias in move.aliases if alias not in taken))
         for name, move in moves.items()
@@ -159,6 +162,8 @@ def without_aliases(moves: Mapping[str, Move], taken: set[str]) -> dict[str, Mov
 
 
 def _harmless(move: Move) -> Move:
+    """The move without anything that deals, heals or changes harm."""
+
     def grants(effects: tuple[Grant, ...]) -> tuple[Grant, ...]:
         return tuple(grant for grant in effects if grant.on not in _OF_HARM)
 
@@ -168,7 +173,7 @@ def _harmless(move: Move) -> Move:
     def band(old: Band) -> Band:
         return replace(part(old), watch=None, npc=old.npc and band(old.npc))
 
-    bands: dict[str, Any] = {name: band(old) for name, old in move.bands.items()}
-    options = tuple(replace(part(old), otherwise_effects=grants(old.otherwise_effects)) for old in move.options)
-    harmless = replace(move, exchange=False, flow=None, standing=grants(move.standing), **bands)
-    return replace(harmless, options=options, answers=tuple(map(part, move.answers)))
+    def option(old: Option) -> Option:
+        return replace(part(old), otherwise_effects=grants(old.otherwise_effects))
+
+    return replace(move.with_parts(band, option), exchange=False, flow=None, standing=grants(move.standing))

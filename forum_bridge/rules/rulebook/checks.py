@@ -1,4 +1,4 @@
-"""Whether a move's keys agree with each other. What can't be played is a fault; what would do nothing, a warning."""
+"""Checks that a move's keys agree. An unplayable move is a fault, and a key that does nothing gets a warning."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -26,14 +26,14 @@ _NO_BLOW = "the move deals no harm for it to add to"
 
 
 def faults(move: Move, moves: Mapping[str, Move], stats: tuple[str, ...]) -> Iterator[Fault]:
-    """`moves` are all of the rulebook's."""
+    """Everything that makes the move unplayable. `moves` has all the moves of its rulebook."""
     yield from _name_faults(move, moves)
     yield from _roll_faults(move, stats)
     for key, options in (("options", move.options), ("questions", move.questions), ("answers", move.answers)):
         names = [option.name for option in options]
         for name in names:
             if names.count(name) > 1 or name.isdigit():
-                yield Fault(f"{key}.name", f"“{name}” must be unique, and no number.")
+                yield Fault(f"{key}.name", f"“{name}” must be unique, and not a number.")
     if move.flow and not move.exchange:
         yield Fault("flow", "needs `exchange = true`.")
     if move.questions and (move.options or move.gives_hold):
@@ -132,6 +132,7 @@ def without_idle_keys(move: Move) -> tuple[Move, list[str]]:
     warnings: list[str] = []
 
     def cleared(part: _Part, where: str, idle: Mapping[str, str]) -> _Part:
+        """`idle` maps each key that would do nothing in this part to the reason why."""
         defaults: dict[str, Any] = {key: part.__dataclass_fields__[key].default for key in idle}
         found = {key: default for key, default in defaults.items() if getattr(part, key) != default}
         warnings.extend(f"key `{where}{key}`: does nothing, because {idle[key]}." for key in found)
@@ -147,7 +148,7 @@ def without_idle_keys(move: Move) -> tuple[Move, list[str]]:
         for number, option in enumerate(move.options, 1)
     )
     if any(grant.on == "stat" for grant in move.standing):
-        warnings.append("key `standing`: raises no stat, because a file's move is no one's own.")
+        warnings.append("key `standing`: raises no stat, because a move in a file belongs to no one character.")
         parts["standing"] = tuple(grant for grant in move.standing if grant.on != "stat")
     return cleared(replace(move, **parts), "", _idle_in_move(move)), warnings
 

@@ -64,6 +64,7 @@ def _faults_at(where: str) -> Iterator[None]:
 
 
 def _sections(text: str, file: str) -> tuple[Any, Keys]:
+    """A file's `[game]` table and its `[moves]` table."""
     try:
         content = lenient_toml.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -108,7 +109,7 @@ def _check_game(rulebook: Rulebook, settings: Keys) -> None:
         if way.stat not in (None, *game.stats) or bool(way.stat) != bool(way.shift):
             raise Fault("ways_back", f"“{way.name}” must have both a `shift` and one of the game's stats, or neither.")
         if way.name == DIE.name or sum(other.name == way.name for other in ways) > 1:
-            raise Fault("ways_back", f"“{way.name}” is one already.")
+            raise Fault("ways_back", f"there is a choice called “{way.name}” already.")
 
 
 def build(name: str, table: Keys) -> Move:
@@ -125,8 +126,17 @@ def build(name: str, table: Keys) -> Move:
     return replace(move, gist=filled(move.gist, {}))
 
 
+def as_table(move: Move) -> Keys:
+    """The keys that a file would have for a move. It is the reverse of `build`."""
+    table: Keys = _adapter(Move).dump_python(move, mode="json", exclude_defaults=True)
+    if move.great:  # 12+ inherits any key of 10+ that it lacks, so it must state an empty value for those
+        emptied = {key: type(value)() for key, value in table.get("strong", {}).items() if key != "harm"}
+        table["great"] = emptied | table["great"]
+    return {key: value for key, value in table.items() if key != "name" and not (key == "stat" and move.stats)}
+
+
 def _inherit(table: Any, tables: Mapping[str, Keys]) -> tuple[Keys, list[str]]:
-    """Work out `like`: the other move's keys, with options replaced where `instead_of` says; and any warnings."""
+    """A move's keys, added to those of the move that its `like` names. Also returns warnings about keys it loses."""
     if not isinstance(table, dict):
         raise Fault("", "must be a table of keys.")
     own = dict(table)
@@ -135,7 +145,7 @@ def _inherit(table: Any, tables: Mapping[str, Keys]) -> tuple[Keys, list[str]]:
         return own, warnings
     like = move_name(str(own.pop("like")))
     if like not in tables:
-        raise Fault("like", f"no move “{like}” stands before this one.")
+        raise Fault("like", f"no move “{like}” comes before this one.")
     extra = own.pop("options", [])
     if not isinstance(extra, list) or not all(isinstance(option, dict) for option in extra):
         raise Fault("options", "must be a list of tables.")
@@ -160,6 +170,7 @@ def _without_lists(base: Keys) -> Keys:
 
 
 def _merged(inherited: list[Keys], extra: list[Keys], like: str) -> list[Keys]:
+    """Add each new option to the inherited ones, or put it in place of the one that its `instead_of` names."""
     options = list(inherited)
     for option in map(dict, extra):
         names = [plain(str(old.get("name", ""))) for old in options]

@@ -12,6 +12,8 @@ from forum_bridge.rules.rulebook.book import Experience
 
 LONGEST_OPTION = 300
 MOST_STATS = 8
+MOST_OPTIONS = 20
+MOST_HOLD = 10
 _NAME = re.compile(r"[+-]?[^\W_][\w'-]*( [\w'-]+)*")
 _WANTED = {
     "int_type": "a whole number",
@@ -24,6 +26,8 @@ _WANTED = {
 
 
 class Fault(Exception):
+    """A mistake in one table of a file. `where` is the path of its key, like "weak.effects[1].amount"."""
+
     def __init__(self, where: str, cause: str) -> None:
         super().__init__(f"key `{where}`: {cause}" if where else cause)
         self.where, self.cause = where, cause
@@ -80,11 +84,12 @@ def _within(low: int, high: int) -> AfterValidator:
 _any_case = BeforeValidator(lambda value: plain(value) if isinstance(value, str) else value)
 Name = Annotated[str, AfterValidator(_name)]
 Label = Annotated[str, AfterValidator(_label)]
+Stat = Annotated[str, AfterValidator(_stat)]
 Text = Annotated[str, AfterValidator(_text)]
 Title = Annotated[str, AfterValidator(_title)]
 Amount = Annotated[int, _within(-10, 10)]
 Points = Annotated[int, _within(0, 10)]
-Picks = Annotated[int, _within(0, 20)]
+Picks = Annotated[int, _within(0, MOST_OPTIONS)]
 Marks = Annotated[list[Name], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
@@ -124,7 +129,7 @@ class EffectTable(Table):
     on_hit: bool = False
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
+    def _has_what_its_kind_needs(self) -> Self:
         if self.on == "swap":
             self.amount = 0  # a swap needs no amount, but every stored effect has the field
         elif "amount" not in self.model_fields_set:
@@ -153,7 +158,7 @@ class _Listed(Table):
 
 
 class _Result(Table):
-    """What both a band and an option can bring."""
+    """The keys that bands and options share."""
 
     inflict: Amount = 0
     suffer: Amount = 0
@@ -188,7 +193,7 @@ class NpcBandTable(_Result):
     enemy_picks: Picks = 0
     takes: list[Label] = []
     choice: bool = True
-    hold: Points = 0
+    hold: Annotated[int, _within(0, MOST_HOLD)] = 0
     say: Annotated[Literal["self", "enemy", "mc"] | None, _any_case] = None
     watch: Annotated[Literal["fire", "warn"] | None, _any_case] = None
     asks: Picks = 0
@@ -234,11 +239,9 @@ class WayBackTable(_Listed):
 
 
 class GameTable(Table):
-    """What is left out stays as earlier files have it."""
+    """A key that is left out keeps its value from earlier files."""
 
-    stats: Annotated[list[Annotated[str, AfterValidator(_stat)]], Field(min_length=1, max_length=MOST_STATS)] | None = (
-        None
-    )
+    stats: Annotated[list[Stat], Field(min_length=1, max_length=MOST_STATS)] | None = None
     moves: Annotated[Literal["all", "own"], _any_case] = "all"
     harm: bool | None = None
     experience: Annotated[Experience | None, _any_case] = None
@@ -258,7 +261,7 @@ _Table = TypeVar("_Table", bound=Table)
 
 
 def checked(kind: type[_Table], value: Any) -> dict[str, Any]:
-    """The keys that the table gives, in their plain form. Raises Fault for the first that is wrong."""
+    """Validate a table. Returns only the keys that it has, with names in lower case. Raises Fault."""
     try:
         return kind.model_validate(value).model_dump(exclude_unset=True)
     except ValidationError as error:

@@ -3,7 +3,6 @@
 import pytest
 
 from forum_bridge.built_in import built_in
-from forum_bridge.rules.model import wording
 from forum_bridge.rules.model.moves import BATTLE_MOVES, Grant
 from forum_bridge.rules.printed.moves import pasted
 from forum_bridge.rules.printed.phrases import Lexicon
@@ -11,8 +10,12 @@ from forum_bridge.rules.printed.phrases import Lexicon
 XP = Grant("counter", 1, name="xp")
 
 
-def read(text):
+def printed(text):
     return pasted("gambit", text, Lexicon(built_in().stats, ("fuel",), built_in().moves, conditions=["afraid"]))
+
+
+def read(text):
+    return printed(text).move
 
 
 def miss(sentence, trigger="When you bar the door"):
@@ -160,7 +163,7 @@ def test_the_other_person_is_a_patient_or_a_victim(trigger, sentence, effects):
 )
 def test_what_is_not_sure_is_left_to_the_table(sentence):
     assert not miss(sentence).effects
-    assert "don't" in sentence or wording.left_to_table(read(f"Roll+cool. On a miss, {sentence}"))
+    assert sentence.rstrip(".").split()[-1] in " ".join(printed(f"Roll+cool. On a miss, {sentence}").left)
 
 
 def swap(*moves, **more):
@@ -238,7 +241,8 @@ def test_an_effect_stands_by_itself_only_if_all_that_narrows_it_is_understood(te
     move = read(text)
     assert list(move.standing) == standing
     assert not move.no_roll.effects
-    assert bool(wording.left_to_table(move)) == (not standing)
+    assert standing or printed(text).left == (text.rstrip("."),)
+    assert not (standing and move.no_roll.unapplied)
 
 
 @pytest.mark.parametrize(
@@ -336,7 +340,7 @@ def test_what_may_follow_from_spending_hold_is_picked():
 
 def test_the_rule_for_resetting_hx_is_not_applied_twice():
     move = read("When you trust someone, take +1 Hx with them. If your Hx is then +4, reset it and mark experience.")
-    assert (move.no_roll.effects, move.options, wording.left_to_table(move)) == ((Grant("hx", 1),), (), "")
+    assert (move.no_roll.effects, move.options, move.no_roll.unapplied) == ((Grant("hx", 1),), (), ())
 
 
 def test_more_of_the_harm_just_suffered_lands_at_once():
@@ -352,7 +356,7 @@ def test_a_bare_spend_is_hold_and_one_plus_one_is_one():
 def test_the_second_one_of_hold_is_a_bonus_that_waits_to_be_named():
     move = read("Roll+hot. On a 10+, hold 1+1. On a 7-9, hold 1. If your hold was 1+1, take +1 forward.")
     assert (move.strong.effects, move.weak.effects) == ((Grant("roll", 1, named=True),), ())
-    assert not wording.left_to_table(move)
+    assert not move.strong.unapplied
 
 
 def test_a_list_that_each_band_prints_again_is_one_list():
@@ -398,8 +402,8 @@ def test_two_lists_of_what_hold_buys_are_one():
 
 
 def test_a_roll_with_something_unknown_and_no_results_is_not_the_moves_own():
-    move = read("When all is lost, roll with Extra Luck.")
-    assert move.no_roll and "Extra Luck" in wording.left_to_table(move)
+    found = printed("When all is lost, roll with Extra Luck.")
+    assert found.move.no_roll and "Extra Luck" in found.left[0]
 
 
 def test_a_count_may_come_before_its_heading():

@@ -3,6 +3,7 @@ import textwrap
 import pytest
 
 from forum_bridge import bbcode
+from forum_bridge.rules.model.moves import Grant
 from forum_bridge.rules.printed.phrases import Lexicon
 from forum_bridge.rules.printed.reading import read_move
 
@@ -14,7 +15,7 @@ CLEAN = "\n".join([OPENING, *(f"• {item}" for item in ITEMS), MISS])
 
 
 def read(text, syntax=bbcode.XENFORO):
-    return read_move("ferry", bbcode.to_text(text, "move", syntax), Lexicon(STATS, (), {}))
+    return read_move("ferry", bbcode.to_text(text, "move", syntax), Lexicon(STATS, (), {})).move
 
 
 def listed(marks, between):
@@ -67,9 +68,9 @@ def test_a_first_line_that_is_short_by_the_moves_name_runs_on():
         "Roll+wits. On a 10+, the boat holds and you\n"
         "take +1 forward. On a miss, the current has you, and it carries the boat all\nthe way out."
     )
-    assert read(text)["strong"]["effects"] == [{"on": "roll", "amount": 1}]
+    assert read(text).strong.effects == (Grant("roll", 1),)
 
 
 def test_a_result_that_starts_a_line_in_the_middle_of_an_option_is_no_heading():
     move = read("Roll+wits. On a hit, choose 1:\n• Row on.\n• Go on as if with a\n10+, but slowly.")
-    assert (move["options"][1]["name"], move["strong"].get("text")) == ("Go on as if with a 10+, but slowly", None)
+    assert (move.options[1].name, move.strong.text) == ("Go on as if with a 10+, but slowly", "")

@@ -7,14 +7,14 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.printed.moves import moves_file
 from forum_bridge.rules.printed.phrases import Lexicon
 from forum_bridge.rules.printed.reading import read_move
-from forum_bridge.rules.rulebook.loading import extended
+from forum_bridge.rules.rulebook.loading import as_table, extended
 
 STATS = ("nerve", "wits", "heart", "str")
 LIST = "\n- The door holds.\n- The lamp stays lit.\n- Is anyone awake?\n"
 
 
 def read(text):
-    return read_move("bar the door", text, Lexicon(STATS, ("stock",), {}))
+    return as_table(read_move("bar the door", text, Lexicon(STATS, ("stock",), {})).move)
 
 
 def of_bands(text, key):
@@ -97,7 +97,7 @@ def test_what_counts_as_the_list(text, count):
 
 def test_a_second_list_stays_in_its_band_as_text():
     move = read(f"Roll+nerve. On a 10+, choose 1:{LIST}On a 7–9, choose 1:\n- It creaks.\n- It jams.")
-    assert move["weak"] == {"text": "Choose 1: • It creaks. • It jams."}
+    assert move["weak"] == {"text": "Choose 1: • It creaks. • It jams.", "unapplied": [{"text": "choose 1"}]}
 
 
 @pytest.mark.parametrize(
