@@ -38,7 +38,10 @@ class Said:
         self.played = played
         self.public = "\n".join(map(plain, played.posts))
         self.refused = any("Not run" in text for _, text in played.messages)
-        self.totals = [roll["total"] for roll in played.as_json()["rolls"]]
+
+    @property
+    def totals(self):
+        return [roll["total"] for roll in self.played.as_json()["rolls"]]
 
     def to(self, account):
         return "\n".join(plain(text) for to, text in self.played.messages if to == account)
@@ -50,6 +53,20 @@ def _opened(moves):
     for step in opening():
         seats.step(step)
     return copier((seats.table, seats.last))
+
+
+@lru_cache(maxsize=8)
+def _after(posts, moves):
+    seats = Seats(moves)
+    for by, command in posts:
+        seats.table.forum.register(by)
+        assert not seats.post(by, command).refused
+    return copier(seats)
+
+
+def seats_after(*posts, moves=()):
+    """The usual game after some further posts, each an account and its command. They are played only once."""
+    return _after(posts, tuple(moves))()
 
 
 class Seats:

@@ -12,7 +12,7 @@ from forum_bridge.replies.play import offers
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.view import view
 from forum_bridge.store import log
-from tests.table import FIXTURES, Seats, offered, plain
+from tests.table import FIXTURES, offered, plain, seats_after
 
 CAST = {"ana": "Keeler", "ben": "Bish", "cy": "Marie", "dee": "Rook", "eli": "Vega"}
 PLAYERS = list(CAST)
@@ -137,11 +137,9 @@ def essence(game):
 class Referee(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.seats = Seats(MOVES_FILE)
-        for player in ("eli", "fay"):
-            self.seats.table.forum.register(player)
-        for player in ("dee", "eli"):
-            self.seats.post(player, f"join as {CAST[player]}: cool 0, hard +1, hot 0, sharp 0, weird 0, bat 2-harm")
+        sheet = "cool 0, hard +1, hot 0, sharp 0, weird 0, bat 2-harm"
+        self.seats = seats_after(*((by, f"join as {CAST[by]}: {sheet}") for by in ("dee", "eli")), moves=MOVES_FILE)
+        self.seats.table.forum.register("fay")
         self.before_latest = None
         self.lines = []
         self.places = set()
@@ -179,7 +177,7 @@ class Referee(RuleBasedStateMachine):
             for row in plain(message).splitlines():
                 lead = row.removeprefix("For example, ").lower()
                 if not lead.startswith("or "):  # which goes on from the row before
-                    in_thread = lead.startswith(("in the thread", "edit your post")) or " in the thread: " in row
+                    in_thread = bool(re.search(r"^in the thread|^edit your post| in the thread(: |, post )", lead))
                 if answer := re.match(r"(?:Send|Or) \[move\](.*?\byes(?: \d)?)\[/move\] for ", row):
                     yield to, answer[1], True  # it runs the reading where that was first posted
                 elif not row.startswith("In the thread, for example"):

@@ -11,14 +11,13 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.turn import Context, Person
 from forum_bridge.scenes.script import Step
 from forum_bridge.store import log
-from tests.table import Seats, offered, opening
+from tests.table import offered, opening, seats_after
 
 STATS = "cool 0, hard 0, hot 0, sharp 0, weird 0"
 
 
 def two(first="seize the case by force", moves=()):
-    seats = Seats(moves)
-    seats.post("dee", f"join as Rook: {STATS}, machete 3-harm")
+    seats = seats_after(("dee", f"join as Rook: {STATS}, machete 3-harm"), moves=moves)
     seats.post("ana", f"{first} vs Bish", 1, 1)
     return seats
 

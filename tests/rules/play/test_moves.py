@@ -6,7 +6,7 @@ Keeler has a 3-harm shotgun and 1-armor; Dremmer has 3-harm and 1-armor. A bare 
 import pytest
 
 from forum_bridge.built_in import built_in
-from tests.table import Seats
+from tests.table import Seats, seats_after
 
 DICE = {"strong": (5, 5), "weak": (4, 4), "miss": (2, 2)}
 BANDS = list(DICE)
@@ -31,9 +31,7 @@ BASIC = [
 
 def level():
     """With every stat at 0, the dice alone choose the band."""
-    seats = Seats()
-    seats.post("ana", "sheet: cool 0, hard 0, hot 0, sharp 0, weird 0")
-    return seats
+    return seats_after(("ana", "sheet: cool 0, hard 0, hot 0, sharp 0, weird 0"))
 
 
 def roll(command, band):

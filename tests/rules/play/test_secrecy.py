@@ -4,10 +4,11 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from forum_bridge.bridge.table_page import game_page
-from tests.table import Seats
+from tests.table import Seats, seats_after
 
 CAST = {"ana": "Keeler", "ben": "Bish", "cy": "Marie", "dee": "Rook", "eli": "Vega"}
 PLAYERS = list(CAST)
+JOINS = [(player, f"join as {CAST[player]}: cool 0, hard 0, hot 0, sharp 0, weird 0") for player in ("dee", "eli")]
 SET_UPS = ["give NAME +1choice", "give NAME +1 forward", "give NAME +1harm", "sheet NAME: highlight hard"]
 # Each could betray an effect that is being used, whom a side strikes, or who is waited on.
 PROBES = [
@@ -40,8 +41,7 @@ secrets = st.lists(secret, min_size=5, max_size=5)
 
 def overheard(size, watcher, aims, set_ups, probes, secrets):
     """All that the watcher, the thread and the page show. The watcher never picks, so all are never in."""
-    seats, heard = Seats(), []
-    seats.table.forum.register("eli")
+    seats, heard = seats_after(*JOINS), []
     players, watcher = PLAYERS[:size], PLAYERS[watcher % size]
 
     def send(kind, by, text, dice=(3, 3)):
@@ -51,8 +51,6 @@ def overheard(size, watcher, aims, set_ups, probes, secrets):
     def dice_of(seat):
         return (3, 3) if players[seat] == watcher else secrets[seat]["dice"]
 
-    for player in ("dee", "eli"):
-        seats.post(player, f"join as {CAST[player]}: cool 0, hard 0, hot 0, sharp 0, weird 0")
     for command, seat in set_ups:
         seats.mc(command.replace("NAME", CAST[players[seat % size]]))
     send("post", "ana", "seize the case by force vs Bish", dice_of(0))
