@@ -72,23 +72,28 @@ def _settle(turn: Turn) -> None:
     """Advance or close every open move, since a command can unblock other entries, as by giving an NPC's numbers."""
     if turn.game.session.stage == "ending" and not turn.questions(turn.game.session.entry):
         sessions.give_results(turn)
-    seen = None
-    while turn.game.entries and seen != len(turn.events):
-        seen = len(turn.events)
+    emitted = None
+    while turn.game.entries and emitted != len(turn.events):  # until a pass over the entries changes nothing
+        emitted = len(turn.events)
         for number in list(turn.game.entries):
             entry = turn.game.entries[number]
-            asked = [q.character for q in turn.questions(number) if q.kind != "enemy"]
-            waited = asked if entry.landed or entry.outcome else [*asked, *(side.character for side in entry.sides)]
-            gone = [name for name in waited if name in turn.game.sheets and not turn.game.sheets[name].in_play]
-            if gone:
-                turn.enter(number, entry.title)
+            if gone := _out_of_play(turn, entry):
+                turn.enter(entry.number, entry.title)
                 if not conflict.goes_on_without(turn, entry, gone, "out of play"):
                     turn.publish(r.Interrupted("closed", {gone[0]: turn.game.sheets[gone[0]].status}))
-                    flow.close(turn, number)
+                    flow.close(turn, entry.number)
             elif pc := _enemy_now_a_pc(turn.game, entry):
-                redo.name_enemy(turn, c.NameEnemy(number, pc))
+                redo.name_enemy(turn, c.NameEnemy(entry.number, pc))
             else:
                 flow.advance(turn, entry)
+
+
+def _out_of_play(turn: Turn, entry: Entry) -> list[str]:
+    """The dead or retired PCs whom an open move still needs: those who are asked, and its sides if it has no result."""
+    needed = [question.character for question in turn.questions(entry.number) if question.kind != "enemy"]
+    if not (entry.landed or entry.outcome):
+        needed += [side.character for side in entry.sides]
+    return [name for name in needed if name in turn.game.sheets and not turn.game.sheets[name].in_play]
 
 
 def _enemy_now_a_pc(game: Game, entry: Entry) -> str | None:

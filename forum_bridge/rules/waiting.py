@@ -27,14 +27,8 @@ def waiting(game: Game, question: Question, of_its_entry: list[Question], viewer
     if question.called and mc_for_player:  # nobody can roll for a player
         return Waiting(question, None, accounts, (c.Reject(question.entry),))
     plays_several = question.kind in ("call", "session") and len(game.characters_of(accounts[0])) > 1
-    asked_for_another_too = any(
-        other.character != question.character and set(accounts) & set(game.addressees(other))
-        for other in of_its_entry
-        if other.options
-        and question.options
-        and (other.sealed, other.kind == "untenable") == (question.sealed, question.kind == "untenable")
-    )
-    who = question.character if mc_for_player or plays_several or asked_for_another_too else None
+    is_ambiguous = any(_could_be_confused(game, question, other) for other in of_its_entry)
+    who = question.character if mc_for_player or plays_several or is_ambiguous else None
     wait = Waiting(question, entry.title if entry else None, accounts, _lines(game, question, who))
     if entry is None or question.kind not in ("picks", "invite") or (side := entry.side(question.character)) is None:
         return wait
@@ -44,6 +38,13 @@ def waiting(game: Game, question: Question, of_its_entry: list[Question], viewer
         enemy=side.enemy if entry.is_conflict else None,
         aim=conflict.aim_of(game, entry, side),
     )
+
+
+def _could_be_confused(game: Game, one: Question, other: Question) -> bool:
+    """Whether one person is asked to pick for two characters in the same way, so that an answer must say "as"."""
+    same_way = one.sealed == other.sealed and (one.kind == "untenable") == (other.kind == "untenable")
+    both_pick = bool(one.options and other.options) and one.character != other.character
+    return same_way and both_pick and not set(game.addressees(one)).isdisjoint(game.addressees(other))
 
 
 def _lines(game: Game, question: Question, who: str | None) -> tuple[c.Command, ...]:

@@ -128,9 +128,8 @@ def _tries_up_to(turn: Turn, last: int, ally: str, but: int) -> Iterator[Entry]:
     `but` is the entry being asked about, which does not count as a previous roll.
     """
     previous = _latest_roll(turn, ally, last, but)
-    for earlier in _moves_in_effect(
-        turn, range(last, _rolled_after(previous, ally), -1) if previous else _within_reach(last)
-    ):
+    numbers = range(last, _rolled_after(previous, ally), -1) if previous else _within_reach(last)
+    for earlier in _moves_in_effect(turn, numbers):
         side = earlier.sides[0]
         if side.move.changes_allys_roll and side.ally == ally and side.helps is None:
             yield earlier
@@ -221,16 +220,16 @@ def _may_redo_without_mc(turn: Turn, entry: Entry, helping: int) -> bool:
     # Checked first: otherwise the result could reveal which effects a sealed conflict has used.
     if entry.is_conflict or any(each.is_conflict and any(map(each.side, touched)) for each in game.entries.values()):
         return False
-    later = [number for number in range(entry.number + 1, helping) if history.in_effect(turn, number)]
     enemy = game.figure(side.enemy)
-    return not (
-        any(renaming.today(game, history.title(turn, number).who) == side.character for number in later)
-        or any(each.side(side.character) for each in _moves_in_effect(turn, range(entry.number + 1, helping)))
-        or (enemy and enemy.status not in ("active", "untenable"))
-        or any(effect.id not in game.effects for effect in given)
-        or _was_answered(turn, entry.number, side, done)
-        or undo.users_of_effects(turn, entry.number, done)
-    ) and _would_repeat(turn, entry, helping)
+    if (enemy and enemy.status not in ("active", "untenable")) or any(each.id not in game.effects for each in given):
+        return False
+    between = [number for number in range(entry.number + 1, helping) if history.in_effect(turn, number)]
+    makers = (renaming.today(game, history.title(turn, number).who) for number in between)
+    if side.character in makers or any(each.side(side.character) for each in _moves_in_effect(turn, between)):
+        return False
+    if _was_answered(turn, entry.number, side, done) or undo.users_of_effects(turn, entry.number, done):
+        return False
+    return _would_repeat(turn, entry, helping)
 
 
 def _was_answered(turn: Turn, number: int, side: Side, done: list[e.Fact]) -> bool:

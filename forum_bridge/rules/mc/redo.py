@@ -53,6 +53,7 @@ def _as_meant(turn: Turn, number: int, meant: Act) -> Entry:
     if move.name == old.move.name:
         side = replace(side, ranking=side.ranking or old.ranking, given=old.given)
     title = replace(entry.title, who=sheet.name, what=move.name, enemy=side.enemy, ally=side.ally, prize=meant.prize)
+    # A conflict keeps its other sides as long as this one still fights the same people.
     if entry.is_conflict and (side.character, move.flow) == (old.character, old.move.flow):
         if old.character == entry.title.who and side.enemy == old.enemy:
             return conflict.with_side(replace(entry, title=title), side)
@@ -114,6 +115,7 @@ def rework(turn: Turn, entry: Entry, why: r.Remark) -> None:
         turn.close_questions(lambda question: question.called and question.id not in open_already)
     else:
         turn.publish(why)
+    # The undo has given back all the help that the roll used, but only the best counts.
     replaced = {old for each in turn.game.effects.values() if each.aside is None for old in each.replaces}
     effects.remove(turn, [each for each in turn.game.effects.values() if each.id in replaced])
     sides = []

@@ -30,7 +30,7 @@ def undo(turn: Turn, command: Undo) -> None:
         try:
             _take_back(turn, handle)
         except Refusal as refusal:
-            if isinstance(refusal.line, Undo):  # it suggests undoing more first, so add those to this command's list
+            if isinstance(refusal.line, Undo):  # later things must be undone first, so suggest one longer command
                 *together, last = dict.fromkeys((*handles[:at], *refusal.line.together, *handles[at:]))
                 refusal.lines = [Undo(last, tuple(together))]
             raise

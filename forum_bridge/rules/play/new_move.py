@@ -94,7 +94,36 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
         or (enemy == sheet.gang and command.weapon)
     ):
         raise Refusal(f"{sheet.name} can't aim this move at themselves.")
-    if move.ally == "needed" and ally is None:
+    _check_clauses(game, sheet, move, command, rolled)
+    ammo = [thing.name for thing in sheet.gear if "ap" in (*thing.tags, *words_of(thing.name))]
+    if exact(command.weapon or "", ammo):  # as in "with ap ammo"
+        command = replace(command, weapon=None, ap=True)
+    weapon = None if command.rating else cast.weapon(game, sheet, command.weapon)
+    side = Side(
+        sheet.name,
+        move,
+        enemy=enemy,
+        ally=ally,
+        weapon=weapon,
+        modifiers=command.modifiers,
+        orders=command.orders,
+        stat=command.stat,
+        ranking=picks.read(game, sheet.name, move, command.choices, ally),
+    )
+    may_use_ammo = ammo and not (rolled or command.rating) and _takes_ammo(sheet, side)
+    if may_use_ammo and _is_a_gun(sheet, side):
+        command = replace(command, ap=True)
+    if command.rating or command.more_harm or command.ap:
+        side = replace(side, arms=_arms(game, side, command))
+    elif may_use_ammo and sheet.account == turn.author and not turn.context.confirmed:
+        cause = f"{sheet.name} has {ammo[0]}. Is it in use, so that armor doesn't count?"
+        raise Refusal(cause, replace(command, ap=True), command)
+    return rolling.with_edge(game, extras.checked(turn, sheet, side, command), command.edges)
+
+
+def _check_clauses(game: Game, sheet: Sheet, move: Move, command: Act, rolled: bool) -> None:
+    """Refuse a command that leaves out something that the move needs, or gives something that it can't use."""
+    if move.ally == "needed" and not command.ally:
         others = cast.other_pcs(game, sheet.name)
         raise Refusal(
             f"Say whom {move.name} is for.", replace(command, ally=others[0]) if others else None, example=True
@@ -111,29 +140,6 @@ def side_for(turn: Turn, sheet: Sheet, move: Move, command: Act, kept: Side | No
             replace(command, stat=move.stats[0]),
             example=True,
         )
-    ammo = [thing.name for thing in sheet.gear if "ap" in (*thing.tags, *words_of(thing.name))]
-    if exact(command.weapon or "", ammo):
-        command = replace(command, weapon=None, ap=True)
-    weapon = None if command.rating else cast.weapon(game, sheet, command.weapon)
-    side = Side(
-        sheet.name,
-        move,
-        enemy=enemy,
-        ally=ally,
-        weapon=weapon,
-        modifiers=command.modifiers,
-        orders=command.orders,
-        stat=command.stat,
-        ranking=picks.read(game, sheet.name, move, command.choices, ally),
-    )
-    if ammo and not (rolled or command.rating) and _takes_ammo(sheet, side) and _is_a_gun(sheet, side):
-        command = replace(command, ap=True)
-    if command.rating or command.more_harm or command.ap:
-        side = replace(side, arms=_arms(game, side, command))
-    elif ammo and not (rolled or turn.context.confirmed) and sheet.account == turn.author and _takes_ammo(sheet, side):
-        cause = f"{sheet.name} has {ammo[0]}. Is it in use, so that armor doesn't count?"
-        raise Refusal(cause, replace(command, ap=True), command)
-    return rolling.with_edge(game, extras.checked(turn, sheet, side, command), command.edges)
 
 
 def _takes_ammo(sheet: Sheet, side: Side) -> bool:

@@ -94,19 +94,20 @@ def rolled(game: Game, number: int, side: Side, dice: tuple[int, ...]) -> Side:
         return with_choices(game, number, side)
     sheet = game.sheets[side.character]
     swapped, swapped_by = _swap(game, side) or (side.move.stat, "")
-    rolls = side.stat or swapped
-    stat = _stat_term(sheet, side, rolls)
-    carried = effects.applying(game, side.character, "roll", side.enemy, number, side, rolls, side.named)
-    terms = (*([stat] if stat else []), *_bonuses(game, side, rolls, carried))
+    stat_name = side.stat or swapped
+    stat = _stat_term(sheet, side, stat_name)
+    carried = effects.applying(game, side.character, "roll", side.enemy, number, side, stat_name, side.named)
+    terms = (*([stat] if stat else []), *_bonuses(game, side, stat_name, carried))
     total = sum(counted(dice, side.edge)) + sum(term.amount for term in terms)
-    floors = _standing(game, side, "result")
-    least = standing.best(_applying_at(total, floors))
+    minimums = _standing(game, side, "result")  # as in "a miss counts as a 7-9"
+    least = standing.best(_applying_at(total, minimums))
     if least.amount and least.amount > total:
         terms, total = (*terms, Term(least.reason, least.amount - total)), least.amount
     band = side.move.band_for(total)
     roll = Roll(dice, terms=terms, total=total, band=band, stat=stat.reason if stat else "none", edge=side.edge)
-    if floors:
+    if minimums:
         roll = replace(roll, may_be_lifted=True)
+    # Note which stat was replaced, by the command or by one of the character's moves, so that the reply can say so.
     if side.stat and side.stat not in side.move.stats:
         usual = _stat_term(sheet, side, swapped)
         roll = replace(roll, usual=usual.reason) if usual and usual != stat else roll
