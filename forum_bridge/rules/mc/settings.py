@@ -9,7 +9,7 @@ from forum_bridge.rules.model import names
 from forum_bridge.rules.model import remarks as r
 from forum_bridge.rules.model.commands import Numbers, Set, SetRule
 from forum_bridge.rules.model.refusal import Refusal
-from forum_bridge.rules.model.state import XP, Npc
+from forum_bridge.rules.model.state import XP, Game, Npc
 from forum_bridge.rules.printed.moves import checked_stats
 from forum_bridge.rules.turn import Turn
 
@@ -27,7 +27,7 @@ def change(turn: Turn, command: Set) -> None:
             new = replace(old, remind_hours=value)
         case "start harm", int(value):
             new = replace(old, start_harm=value)
-        case "comeback harm", int(value) if turn.context.rulebook.game.harm_up:
+        case "comeback harm", int(value) if old.harm_up:
             if value >= old.start_harm:
                 raise Refusal(f"Harm counts up here, and {value} of {old.start_harm} would still be untenable.")
             new = replace(old, comeback_harm=old.start_harm - value)
@@ -63,8 +63,7 @@ def change_rule(turn: Turn, command: SetRule) -> None:
     gone: tuple[str, ...] = ()
     match command.rule:
         case "stats":
-            if turn.game.sheets:
-                raise Refusal("Stats can only be set before anyone has joined, since every sheet has them.")
+            check_stats_may_change(turn.game)
             stats, rulebook = checked_stats(value.split(", ")), turn.context.rulebook
             kept = rulebook.overlaid(stats=stats).moves
             new, value = replace(old, stats=stats), ", ".join(stats)
@@ -79,10 +78,10 @@ def change_rule(turn: Turn, command: SetRule) -> None:
             value = _xp_name(turn, value)
             new = replace(old, xp_name=value)
         case "harm" if value in ("up", "down"):
-            new = replace(old, harm=True, harm_up=value == "up")
+            new = replace(old, harm=old.harm if turn.context.rulebook.game.harm else True, harm_up=value == "up")
         case "harm":
-            if value == "off" and (waiting := _waits_on_harm(turn)):
-                raise Refusal(f"#{waiting} is unfinished, and harm is part of it. Finish or reject it first.")
+            if value == "off":
+                check_harm_may_stop(turn.game)
             new = replace(old, harm=value == "on")
     turn.record(e.SettingsChanged(new))
     turn.acknowledge(r.RuleSet(command.rule, value, gone))
@@ -100,9 +99,13 @@ def _xp_name(turn: Turn, typed: str) -> str:
     return name
 
 
-def _waits_on_harm(turn: Turn) -> int | None:
-    """The number of an unfinished entry that involves harm, if there is one."""
-    game = turn.game
+def check_stats_may_change(game: Game) -> None:
+    if game.sheets:
+        raise Refusal("Stats can only be set before anyone has joined, since every sheet has them.")
+
+
+def check_harm_may_stop(game: Game) -> None:
     fights = (entry.number for entry in game.entries.values() if entry.outcome or entry.sides[0].move.exchange)
     dying = (question.entry for question in game.questions.values() if question.kind in ("untenable", "enemy"))
-    return next(fights, None) or next(dying, None)
+    if waiting := next(fights, None) or next(dying, None):
+        raise Refusal(f"#{waiting} is unfinished, and harm is part of it. Finish or reject it first.")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from forum_bridge.rules.characters import gear, identity
 from forum_bridge.rules.harm import recalculation
-from forum_bridge.rules.mc import recent, threads
+from forum_bridge.rules.mc import recent, settings, threads
 from forum_bridge.rules.model import cells, names, renaming
 from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.commands import Command, Show, StartGame, Undo
@@ -99,10 +99,10 @@ def _check_possible(turn: Turn) -> None:
         match cell:
             case ("sheets", name, "account") if name in game.sheets:
                 identity.check_no_conflict(game, game.sheets[name], "Undo that")
-            case ("settings", "stats") if game.sheets:
-                raise Refusal("Stats can only change before anyone has joined, since every sheet has them.")
-            case ("settings", "harm") if game.entries or game.questions:
-                raise Refusal("Whether Harm is kept can't change while anything is unfinished.", Show("queue"))
+            case ("settings", "stats"):
+                settings.check_stats_may_change(game)
+            case ("settings", "harm") if not value and turn.context.rulebook.game.harm:
+                settings.check_harm_may_stop(game)
             case ("mcs",):
                 threads.check_new_mcs(turn, value)
 

@@ -445,3 +445,11 @@ def test_undoing_the_middle_of_three_highlights_leaves_no_more_than_two(changes,
         seats.post("ana", f"sheet: highlight {stats}")
     seats.mc(f"undo c{seats.game.last_change - 1}")
     assert sorted(seats.game.sheets["Keeler"].highlights) == sorted(left)
+
+
+@pytest.mark.parametrize(("setting", "refused"), [("set harm up", False), ("set harm off\nset harm on", True)])
+def test_an_open_fight_stops_only_an_undo_that_would_turn_harm_off(setting, refused):
+    seats = Seats()
+    seats.mc(setting)
+    seats.post("ana", "seize vs Dremmer", 3, 3)
+    assert seats.pm("mc", f"undo {latest(seats)}").refused == refused
