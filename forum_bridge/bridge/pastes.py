@@ -12,22 +12,22 @@ from forum_bridge.bbcode import Tag
 from forum_bridge.commands import ends_a_paste, starts_a_paste
 from forum_bridge.commands.sheets.pasted import starts_a_sheet
 
-Found = tuple[Tag, bool]  # a command, and whether it is in a tag
+Located = tuple[Tag, bool]  # a command, and whether it is in a tag. A bare line is a `Tag` too
 # An opening tag, even with a mistyped name.
 _OPENING = re.compile(r"[^\]\n=]{1,40}+(?P<option>=[^\n]{0,300}?)?\](?![\"'])")
-_MOST_SOURCE = 100_000  # characters, with markup: far more than a move may have
+_MOST_SOURCE = 100_000  # characters of a paste, markup included. That is far more than a move may have
 
 
 def with_pastes(
-    found: Sequence[Found], source: str, tag: str, syntax: bbcode.Syntax, tags_optional: bool
+    found: Sequence[Located], source: str, tag: str, syntax: bbcode.Syntax, tags_optional: bool
 ) -> Iterator[tuple[Tag, bool, bool]]:
     """The commands in `found`, with each paste extended to its whole text, line breaks included.
 
     Yields each command, whether it is in a tag, and whether it is a pasted move with no closing tag.
     """
-    reached = 0
+    paste_end = 0
     for index, (each, tagged) in enumerate(found):
-        if each.start < reached:
+        if each.start < paste_end:
             continue
         may_run = tagged or tags_optional
         is_a_move = may_run and starts_a_paste(each.text if tagged else _with_next_lines(found, index))
@@ -41,14 +41,14 @@ def with_pastes(
             yield each, tagged, False
             continue
         if close:
-            end, reached = close.span()
+            end, paste_end = close.span()
         else:
             later = (other.start for other, _ in found[index + 1 :] if ends_a_paste(other.text))
-            end = reached = next(later, len(source))
+            end = paste_end = next(later, len(source))
         body = bbcode.to_text(source[start : min(end, start + _MOST_SOURCE)], tag, syntax)
         if tagged and opening and (opening["option"] or "").strip("= \"'"):
-            body = f"{each.text}\n{body}"
-        yield Tag(body, each.start, reached), tagged, is_a_move and not close
+            body = f"{each.text}\n{body}"  # the command is in the opening tag, as in "[move=new move Dig]"
+        yield Tag(body, each.start, paste_end), tagged, is_a_move and not close
 
 
 def _is_complete(join: Tag, is_closed: bool, tags_optional: bool) -> bool:
@@ -60,13 +60,17 @@ def _is_complete(join: Tag, is_closed: bool, tags_optional: bool) -> bool:
     return bool(has_numbers and join.body) if is_closed else has_numbers or not tags_optional
 
 
-def _with_next_lines(found: Sequence[Found], index: int) -> str:
+def _with_next_lines(found: Sequence[Located], index: int) -> str:
+    """An untagged line and up to three after it, which is enough to tell whether they are a printed move."""
     following = takewhile(lambda pair: not (pair[1] or ends_a_paste(pair[0].text)), found[index + 1 : index + 4])
     return "\n".join([found[index][0].text, *(line.text for line, _ in following)])
 
 
 def _closing(source: str, start: int, scanned_to: int, tag: str) -> re.Match[str] | None:
-    """The closing tag that balances a paste's opening one, counting any tags that its text shows."""
+    """The closing tag that balances a paste's opening one. Tags that are quoted in the paste's text are skipped.
+
+    It can't come before `scanned_to`, where the tag scanner found the paste to end.
+    """
     marks = re.compile(rf"(?i)\[(/?){re.escape(tag)}(?:\]|(?=[= ]))")
     depth = 1
     for mark in marks.finditer(source, start, start + _MOST_SOURCE):

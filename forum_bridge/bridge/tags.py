@@ -1,4 +1,4 @@
-"""Finding the commands in a post."""
+"""Finds the commands in a post: its tags, and the lines with no tag that may count too."""
 
 import re
 from collections.abc import Sequence
@@ -9,15 +9,15 @@ from forum_bridge import bbcode
 from forum_bridge.bridge.pastes import with_pastes
 from forum_bridge.commands import starts_a_paste, tidy
 
-_CHOOSES = re.compile(r"ick(?<![a-oq-z]ick)|choos")
+_CHOOSES = re.compile(r"ick(?<![a-oq-z]ick)|choos")  # the "ick" of "pick", but not of "quick"
 PICK = re.compile(r"(?i)\b(?:pick|choos)")
 _SAY = re.compile(r"(?i)\bsay\b")
 _WANTS_ADDRESS = re.compile(r"(?i)\b(?:start game|thread|replies|(?:un)?archive)\b")
 _LINK = re.compile(
     r"""(?i)\[url=["']?([^\]\s"']++)[^\]]*+\]([^\[]{1,300})\[/url\]|\[([^\[\]]{1,300})\]\((http[^)\s]+)\)"""
 )
-_LINK_REACH = 3000  # characters back from a tag's end
-_MOST_LINKED = 100  # how many of a post's commands are searched for links, which is more than may run
+_LINK_REACH = 3000  # how many characters before a tag's end are searched for a link
+_MOST_LINKED = 100  # only this many of a post's commands are searched for links. A post with more is refused anyway
 _KEY_LENGTH = 300  # how many of a tag's characters are compared after an edit
 LONGEST_LINE = 300  # characters. A longer line in a thread is never tried as an answer
 _MOST_LINES = 50  # how many lines at each end of a post are tried as answers
@@ -29,25 +29,29 @@ class Written:
 
     text: str
     tagged: bool  # False for a bare line, which may be only story
-    body: str = ""  # of a `[move=…]`
-    may_be_story: bool = False  # though tagged, like "[move along]"
-    unclosed_paste: bool = False
+    body: str = ""  # the text between the tags, if the command is in the opening one: `[move=…]body[/move]`
+    may_be_story: bool = False  # True for what only looks like a tag, such as "[move along]"
+    unclosed_paste: bool = False  # True for a pasted move that has no closing tag
 
     @property
     def key(self) -> str:
-        """Two tags are the same if only case, spacing or the style of punctuation differs, as in “Rook” and "rook"."""
+        """What identifies the command after an edit. Spacing and the style of quotes and dashes make no difference."""
         return tidy(self.text[:_KEY_LENGTH])
 
     @property
     def says(self) -> bool:
-        """Whether it may be the answer to a "say where"."""
+        """Whether it has the word "say", and so may answer a move that asks its player to say where."""
         return bool(_SAY.search(self.text, 0, 100))
 
 
 def find(
     text: str, tag: str, syntax: bbcode.Syntax, lines: Literal["none", "picks", "short", "all"]
 ) -> tuple[list[Written], tuple[bbcode.DeadTag, ...]]:
-    """Returns the post's tags and the untagged `lines` in their written order, and the tags disabled by accident."""
+    """A post's commands in their written order, and the tags that seem to have been disabled by accident.
+
+    `lines` chooses which untagged lines are included: none, those that say "pick", those short enough to be an answer,
+    or all of them, as in a private message.
+    """
     scan = bbcode.find_tags(text, tag, syntax)
     untagged: Sequence[bbcode.Tag] = ()
     if lines == "all":
@@ -69,9 +73,9 @@ def find(
 
 
 def _might_pick(text: str, tags: Sequence[bbcode.Tag]) -> bool:
-    """A quick test for "pick" or "choose" outside tags, since finding a post's lines is slow.
+    """A quick test for "pick" or "choose" outside tags, since splitting a post into lines is slow.
 
-    It looks for "ick", because the P may have formatting of its own.
+    It looks for "ick", because markup may separate the first letter, as in "[b]P[/b]ick".
     """
     starts, ends = [0, *(tag.end for tag in tags)], [*(tag.start for tag in tags), len(text)]
     story = " ".join(text[start:end] for start, end in zip(starts, ends, strict=True)).lower()
@@ -79,7 +83,10 @@ def _might_pick(text: str, tags: Sequence[bbcode.Tag]) -> bool:
 
 
 def _with_addresses(tag: bbcode.Tag, source: str) -> str:
-    """Editors turn a pasted address into a titled link: "archive [url=U]Rust Valley[/url]" means "archive U"."""
+    """The tag's text, with a link at its end replaced by the link's address.
+
+    Editors turn a pasted address into a titled link, so "archive [url=U]Rust Valley[/url]" means "archive U".
+    """
     text = tag.text
     if len(text) < 1000 and _WANTS_ADDRESS.search(text) and not starts_a_paste(text):
         earliest = max(0, tag.end - _LINK_REACH)

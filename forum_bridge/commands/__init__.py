@@ -1,4 +1,4 @@
-"""Text to typed commands and back, so that every line to copy reads as what was meant."""
+"""Reads text as commands, and writes commands as text. A written command always reads back as the same command."""
 
 from forum_bridge.commands.parsing import read, read_all, split_game
 from forum_bridge.commands.pasting import check_it_swallows_nothing, ends_a_paste, starts_a_paste

@@ -11,7 +11,7 @@ from forum_bridge.grammar import Match
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 
-# The limits on a field that is filled in straight from a capture.
+# The check for each field that a simple row fills in straight from a capture.
 _CHECKS = {"name": checked_name, "account": checked_name, "text": checked_speech, "reason": checked_speech}
 _BY_AN_AMOUNT = (c.Harm, c.Heal, c.Mark, c.ShiftHx, c.Tick)  # the commands that add to a number, or take from it
 
@@ -38,7 +38,7 @@ def is_only_for_the_mc(match: Match, words: Words) -> bool:
 
 
 def sure_readings(words: Words) -> list[Built]:
-    """The matches that take the whole text, from the rows that this writer may use and that are not guesses."""
+    """The readings that may run with no question: whole matches, of rows that this writer may use."""
     matches = tables.SURE_ROWS.whole(words)
     fits = least_free([each for each in matches if not is_only_for_the_mc(each, words)], words)
     # If one of the MC's rows fits better, a player's command must not run: "add mc cy" is not gear called "mc cy".
@@ -49,7 +49,7 @@ def sure_readings(words: Words) -> list[Built]:
 
 
 def least_free(matches: list[Match], words: Words) -> list[Built]:
-    """Build the matches that take the fewest tokens as free text, since a word that is recognised is likelier meant."""
+    """Build the matches that take the fewest tokens as free text, since a recognised word was probably meant so."""
     fits: list[Built] = []
     for match in sorted(matches, key=lambda match: match.free.bit_count()):
         if fits and match.free.bit_count() > fits[0].match.free.bit_count():
@@ -70,7 +70,7 @@ def agreed_commands(fits: list[Built]) -> list[c.Command]:
 
 
 def build(match: Match, words: Words) -> Built | None:
-    """None if the match's row makes no command of it."""
+    """Have the match's row make its commands. None if the row finds that the words make no command after all."""
     found, makes = Found(words, match.captures), row_of(match).makes
     try:
         who = found.who
@@ -80,7 +80,7 @@ def build(match: Match, words: Words) -> Built | None:
         commands = made if isinstance(made, list) else [made]
         is_a_roll = isinstance(commands[0], c.Act | c.RollDice)
         if found.has("third_person") and (words.vocabulary.by_mc or not is_a_roll):
-            return None  # "he takes 2 harm" may be said of the enemy
+            return None  # in "he takes 2 harm", "he" may be the enemy, and not the writer's character
         if isinstance(commands[0], _BY_AN_AMOUNT) and "=" in words.tokens:
             return None  # the matcher skips "=", but "harm Bish = 3" means a new total, and not 3 more
         return Built(match, [_performed_by(each, who) for each in commands] if found.has("as", "subject") else commands)
@@ -92,6 +92,7 @@ def build(match: Match, words: Words) -> Built | None:
 
 
 def _filled_in(command: c.Command, found: Found) -> c.Command:
+    """A copy of a simple row's command, with each field replaced by the capture of the same name, if there is one."""
     given = {field.name: found.get(field.name) for field in fields(command) if found.has(field.name)}
     for name in given.keys() & _CHECKS:
         _CHECKS[name](given[name])
@@ -99,7 +100,7 @@ def _filled_in(command: c.Command, found: Found) -> c.Command:
 
 
 def _performed_by(command: Any, who: str | None) -> Any:
-    """Set who performs the command. Raises NoReading if it is of a kind that no character performs, such as "harm"."""
+    """Set who performs the command. Raises NoReading if no character performs that kind, such as `harm`."""
     if isinstance(command, c.Show):
         return command
     if not hasattr(command, "who") or (who and command.who not in (None, who)):

@@ -1,6 +1,7 @@
-"""Several commands in one tag, as in "read a sitch, then go aggro on Dremmer". Every word must be understood.
+"""Reads several commands in one tag, as in "read a sitch, then go aggro on Dremmer".
 
-The text is split at separators, such as ";" and "and". Each piece that reads as a command is a link of the chain.
+The text is split at separators, such as ";" and "and". Each piece is a link of the chain, and every link must read as a
+command.
 """
 
 from dataclasses import dataclass
@@ -27,11 +28,11 @@ class _Link:
 
 
 def read_chain(words: Words) -> list[c.Command] | None:
-    """None if the text is no chain of commands. Raises Refusal."""
+    """The commands in the chain, or None if the text is not one. Raises Refusal if a link is unclear or refused."""
     if len(words) > _MOST_TOKENS or not (links := _links(words, 0, 0, "", set())) or len(links) < 2:
         return None
     if len(links) > MOST_IN_A_TAG:
-        raise Refusal("That is too many commands for one tag. Give each its own.")
+        raise Refusal("That is too many commands at once. Send each by itself.")
     commands: list[c.Command] = []
     is_unsure = False
     for index, link in enumerate(links):
@@ -44,7 +45,7 @@ def read_chain(words: Words) -> list[c.Command] | None:
             return None
         follows_names = any(each.fits[0].match.has("listed", "everyone") for each in links[:index])
         if words.vocabulary.by_mc and follows_names and hasattr(made[0], "who") and made[0].who is None:
-            return None  # the MC probably means those named earlier, but it would apply to the MC's own character
+            return None  # the MC probably means the characters named earlier, but it would apply to their own
         if isinstance(made[0], c.Act | c.RollDice) and not link.is_set_apart:
             is_unsure |= any(isinstance(each, c.Act | c.RollDice | c.Answer) for each in commands)
         commands += made
@@ -90,6 +91,7 @@ def _subject_of(built: Built, words: Words) -> str:
 
 
 def _read(words: Words, start: int, end: int, subject: str) -> list[Built]:
+    """Read these tokens as one command: with the previous command's subject if that fits, or else without it."""
     for text in dict.fromkeys((subject + words.typed(start, end), words.typed(start, end))):
         part = tables.words_of(text, words.vocabulary)
         if fits := building.sure_readings(part):

@@ -21,7 +21,7 @@ _IN_NO_TERM = people.SMALL_WORDS | _COMMAND_WORDS
 
 
 def condition(words: Words, at: int) -> Iterator[Hit]:
-    """A condition that the game has. When only suggesting readings, a mistyped one matches too."""
+    """Matches a condition that the game has. When suggesting readings, a mistyped one matches too."""
     conditions = words.vocabulary.game.settings.conditions
     yield from spelt_exactly(conditions, words, at)
     if words.loose and words.tokens[at] not in conditions and (meant := names.near(words.tokens[at], conditions)):
@@ -29,7 +29,7 @@ def condition(words: Words, at: int) -> Iterator[Hit]:
 
 
 def term(words: Words, at: int) -> Iterator[Hit]:
-    """A new name for a condition, a pool or experience: up to three words, and no number."""
+    """Matches a new name for a condition, a pool or experience: up to three words, and no number."""
     end = at
     while end < at + _MOST_WORDS and words.token(end).isalpha() and words.token(end) not in _IN_NO_TERM:
         end += 1
@@ -56,7 +56,7 @@ def _mark(found: Found) -> list[c.Command] | None:
         return None
     effects = vocabulary.game.effects.values()
     if found.has("clear") and any(each.holder in named and names.exact(each.reason, conditions) for each in effects):
-        return None  # it also names an effect, so it is left to the row for the MC's "clear"
+        return None  # an effect has the same name as the condition, so the row that clears effects takes this
     marked = not found.has("clear")
     commands = [c.MarkCondition(name, marked, who) for who in named or (None,) for name in conditions]
     if len(named) > 1:  # skip any character for whom this would change nothing
@@ -72,13 +72,13 @@ def _clear_all(found: Found) -> list[c.Command] | None:
 
 
 def _set_pool(found: Found) -> c.SetPool:
-    """ "pool teams 4" sets the team pool, since a counter can also be named in the plural."""
+    """Makes or sets a pool. A counter answers to its plural, so "pool teams 4" sets an existing pool called team."""
     name, pools = found.get("term"), found.vocabulary.game.pools
     name = names.exact(name, pools) or next((each for each in pools if name in forms(each)), name)
     return c.SetPool(name, found.number("amount", "A pool", 0, counters.LARGEST_COUNT))
 
 
-def _in_a_pool(found: Found) -> list[c.Command] | None:
+def _change_a_pool(found: Found) -> list[c.Command] | None:
     return counters.mark(found) if found.get("counter") in found.vocabulary.game.pools else None
 
 
@@ -107,9 +107,10 @@ TABLE = Table(
             _set_pool,
             who=MC,
         ),
-        Row('"pool" {counter} {signed:amount}', _in_a_pool),
+        Row('"pool" {counter} {signed:amount}', _change_a_pool),
         Row(
-            "(add|(spend|use|take) =lose) [{amount}] ({counter} (to|from) pool|(to|from) {counter} [pool])", _in_a_pool
+            "(add|(spend|use|take) =lose) [{amount}] ({counter} (to|from) pool|(to|from) {counter} [pool])",
+            _change_a_pool,
         ),
         Row('(drop|remove|delete) "condition" {term:name}', c.SetCondition("", None), who=MC),
         Row('(drop|remove|delete) "pool" {term:name}', c.SetPool("", None), who=MC),

@@ -1,4 +1,4 @@
-"""Reading a command. It runs only if a row takes every token, and there is exactly one reading."""
+"""Reads a command. It runs only if a row takes every token, and there is exactly one reading."""
 
 import re
 from collections.abc import Collection
@@ -11,9 +11,10 @@ from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.grammar import tidy
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import Act, Call, Command, Show
-from forum_bridge.rules.model.refusal import Refusal
+from forum_bridge.rules.model.refusal import LONGEST_NAME, Refusal
 
-LONGEST_COMMAND = 2000
+LONGEST_COMMAND = 2000  # characters
+_LONGEST_GAME = LONGEST_NAME + 2  # its name may be in quotes
 
 
 def read_all(text: str, vocabulary: Vocabulary) -> list[Command]:
@@ -28,10 +29,10 @@ def read_all(text: str, vocabulary: Vocabulary) -> list[Command]:
             raise Unclear(refusal.cause, [*readings_of(refusal), *rolls]) from None
         raise
     if len(text) > LONGEST_COMMAND and not starts_a_sheet(text):
-        raise Refusal(f"A command has at most {LONGEST_COMMAND:,} characters. Is a closing tag missing?")
+        raise Refusal(f"A command has at most {LONGEST_COMMAND:,} characters. If it is in a tag, is that closed?")
     words = tables.words_of(text, vocabulary)
     if FILLER.issuperset(words.tokens):
-        raise NotACommand("The tag is empty.", [Reading((Show("help"),), kind="instead")])
+        raise NotACommand("The command is empty.", [Reading((Show("help"),), kind="instead")])
     if fits := building.sure_readings(words):
         return building.agreed_commands(fits)
     if commands := chains.read_chain(words):
@@ -40,7 +41,7 @@ def read_all(text: str, vocabulary: Vocabulary) -> list[Command]:
 
 
 def read(text: str, vocabulary: Vocabulary) -> Command:
-    """The only command in this text."""
+    """The one command in this text. Raises Refusal if it has several, or is not understood."""
     command, *more = read_all(text, vocabulary)
     if more:
         raise Refusal("Send one command at a time here.", command, example=True)
@@ -48,12 +49,12 @@ def read(text: str, vocabulary: Vocabulary) -> Command:
 
 
 def split_game(text: str, games: Collection[str]) -> tuple[str | None, str]:
-    """The game that `in Rust Valley:` names, as typed, and the command after it."""
+    """Split "in Rust Valley: status" into the game's name as typed, or None, and the command."""
     if text[:3].lower() != "in ":
         return None, text
     rest = text[3:].lstrip()
-    for gap in reversed(list(re.finditer(r"[ ,:]", rest[:70]))):
+    for gap in reversed(list(re.finditer(r"[ ,:]", rest[: _LONGEST_GAME + 8]))):  # the longest name is tried first
         if names.exact(named := tidy(rest[: gap.start()]), games):
             return named, rest[gap.start() :].lstrip(" ,:")
     name, colon, command = rest.partition(":")
-    return (tidy(name), command.strip()) if colon and 0 < len(tidy(name)) <= 62 else (None, text)
+    return (tidy(name), command.strip()) if colon and 0 < len(tidy(name)) <= _LONGEST_GAME else (None, text)

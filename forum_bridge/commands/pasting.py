@@ -11,12 +11,14 @@ from forum_bridge.rules.model.refusal import LONGEST_NAME, Refusal
 from forum_bridge.rules.rulebook.book import COMMAND_WORDS
 from forum_bridge.rules.rulebook.schema import move_name
 
+# The ways to say "new move", after any "in GAME:" and "as NAME,".
 _START = re.compile(
     r"(?i)(?:in (?P<game>[^\n]{1,62}?)[:,]\s*)?"
     r"(?P<command>(?:as (?P<who>[^,:\n]{1,60}?)[,:]?\s+)?(?:(?:please|i|i'll|let's|here's|here is) )?"
     r"(?:(?:(?:add|create|define|paste|replace|update)(?: an?| the| this| my)?(?: new)?|(?:make |write )?(?:an? )?new)"
     r"(?: custom| own| playbook| basic)?|custom)\s+move\b(?!'))"
 )
+# The commands that are often sent between pasted moves, in one message.
 _SETUP_COMMAND = re.compile(
     r"(?i)(?:in [^\n]{1,62}?[:,]\s*)?(?:(?:drop|remove|delete) move\b"
     r"|set (?:stats|moves|xp|improve|harm|approval|remind|start|comeback|default|replies|page|hx)\b)"
@@ -28,25 +30,27 @@ _COMMAND_START = re.compile(
 )
 _DECORATION = re.compile(r"^[^\w\"“]++|[*†‡]++|(?<!\w)_++|_++(?!\w)")  # a playbook's box or dagger, or bold type
 _OWNER_FIRST = re.compile(r"(?i)for ([^:\n]{1,60})[:\n]\s*")
+# A move's name, and then its text. The name ends at a colon, a full stop, a dash, a new line, "when" or "roll+".
 _NAME = re.compile(
     r"(?s)(?P<name>[\"“][^\"”\n]{1,80}[\"”](?: for [^:\n.]{1,60}?)?"
-    r"|(?:(?:[A-Z][\w'’]*+[.,]?|-|an?|the|of|to|for) ){1,9}[A-Z][\w'’]*+(?=:)"  # "Here When It Counts:" is all name
+    r"|(?:(?:[A-Z][\w'’]*+[.,]?|-|an?|the|of|to|for) ){1,9}[A-Z][\w'’]*+(?=:)"  # all of "Here When It Counts:"
     r"|[^\n]+?)"
     r"(?:\s*[:\n]|(?<!\b[DMS][rst])(?<!\bMrs)\.\s|\s[-–—]+\s"
     r"|,? (?=When(?:ever)? |when(?:ever)? you |[Rr]oll ?\+)|$)\s*(?P<text>.*)"
 )
-_NAMELESS = re.compile(r"(?i)when(?:ever)? you[^:\n]*(?:,|roll)|roll ?\+")
+_TEXT_WITH_NO_NAME = re.compile(r"(?i)when(?:ever)? you[^:\n]*(?:,|roll)|roll ?\+")
 _PRINTED = re.compile(
     r"(?i)(?:(?P<name>[^\n:.,]{1,60}+)[:.\n][*_\s]*+)?"
     r"(?=(?P<trigger>(?:when(?:ever)?|if) you\b)|at the|[^\n]*\broll ?\+)"
 )
-_MECHANICS = re.compile(r"(?is)\broll ?(?:\+|with\b).{0,400}?(?:\bon an? (?:hit|miss)|10 ?\+|7 ?[-–] ?9)")
+_ROLL_AND_RESULTS = re.compile(r"(?is)\broll ?(?:\+|with\b).{0,400}?(?:\bon an? (?:hit|miss)|10 ?\+|7 ?[-–] ?9)")
+# Free text can follow these first words, so "note Dremmer: when you meet him, roll+cool" is no printed move.
 _TAKE_FREE_TEXT = ("ask", "note", "improve", "improvement", "call", "clock", "ooc", "edit", "special", "gear")
 _HOW = "Write “new move NAME: ” and then its text."
 
 
 def starts_a_paste(text: str) -> bool:
-    """Whether a pasted move starts here. Pass the following lines too: without `new move`, one is too few to tell."""
+    """Whether a pasted move starts here. Without `new move`, the text needs a few lines for this to tell."""
     return _START.match(text) is not None or _printed(text) is not None
 
 
@@ -60,7 +64,7 @@ def ends_a_paste(text: str) -> bool:
 
 
 def check_it_swallows_nothing(text: str, tag: str, vocabulary: Vocabulary) -> None:
-    """Refuse an unclosed paste with a command in it, which would be taken as the move's text and shown to everyone."""
+    """Refuse an unclosed paste that a command seems to follow, or everyone would see that as part of the move."""
     if not starts_a_paste(text):
         return
     lines = [line.strip() for line in text.splitlines()[1:]]
@@ -81,6 +85,7 @@ def _is_a_command(line: str, vocabulary: Vocabulary) -> bool:
 
 
 def read(text: str, vocabulary: Vocabulary) -> c.NewMove | None:
+    """Read a `new move`. None if the text is not one. Raises Refusal if it is a printed move without those words."""
     if not (start := _START.match(text)):
         _refuse_a_printed_move(text, vocabulary)
         return None
@@ -91,7 +96,7 @@ def read(text: str, vocabulary: Vocabulary) -> c.NewMove | None:
     if (first := _OWNER_FIRST.match(rest)) and vocabulary.character(first[1]) in vocabulary.pcs:
         owner, rest = first[1], rest[first.end() :]
     found = _NAME.match(rest)
-    if not found or len(found["name"]) > 2 * LONGEST_NAME or _NAMELESS.match(rest):
+    if not found or len(found["name"]) > 2 * LONGEST_NAME or _TEXT_WITH_NO_NAME.match(rest):
         raise Refusal(f"I see no name for that move. {_HOW}")
     name, named_owner = name_and_owner(tidy(_DECORATION.sub("", found["name"])), vocabulary)
     if not found["text"].strip():
@@ -121,24 +126,25 @@ def _refuse_a_printed_move(text: str, vocabulary: Vocabulary) -> None:
 
 
 def _printed(text: str) -> re.Match[str] | None:
-    """The start of a printed move: its name, if it has one, and then its trigger or its roll."""
+    """Match the start of a printed move: its name, if it has one, and then its trigger or its roll."""
     found = _PRINTED.match(text, 0, 1000)
     if found is None or _is_a_commands_label(found["name"] or ""):
         return None
-    return found if _MECHANICS.search(text, 0, 2000) or (found["name"] and found["trigger"]) else None
+    return found if _ROLL_AND_RESULTS.search(text, 0, 2000) or (found["name"] and found["trigger"]) else None
 
 
 def _is_a_commands_label(name: str) -> bool:
-    """Whether the words before the colon start a command. "note Dremmer: when you meet him, …" is no printed move."""
+    """Whether the words before the colon start a command, and so are not a move's name."""
     return name.lower().partition(" ")[0] in (*COMMAND_WORDS, *_TAKE_FREE_TEXT)
 
 
 def _check_it_can_be_typed(name: str, vocabulary: Vocabulary) -> None:
+    """Refuse a name for a move if typing it would be read as a character, a command or another move."""
     if vocabulary.character(name):
         raise Refusal(f"“{name}” names a character, so give the move another name.")
     if name in vocabulary.rulebook.moves:
         return
-    # A move's name wins over a command that takes part of it as free text: "help out" is no help on "out".
+    # A command that takes part of the name as free text is no rival: "Help Out" is not help about "out".
     rivals = [fit for fit in building.sure_readings(tables.words_of(name, vocabulary)) if not fit.match.free]
     hides_a_command = any(isinstance(each, c.Confirm | c.Show) for fit in rivals for each in fit.commands)
     if hides_a_command or name in (*COMMAND_WORDS, *_TAKE_FREE_TEXT, "choose"):

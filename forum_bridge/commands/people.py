@@ -1,4 +1,4 @@
-"""The slots for characters' names. Only the names that the writer has seen count."""
+"""The slots for characters' names. A name counts as known only if the writer has seen it, so no secret NPC matches."""
 
 import re
 from collections.abc import Iterator
@@ -13,17 +13,17 @@ from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
 from forum_bridge.rules import unmet
 from forum_bridge.rules.model import names
 
-MOST_NEW_WORDS = 3
-_MOST_TOKENS = 12  # in a name
+MOST_NEW_WORDS = 3  # in a new name that is not in quotes
+_MOST_TOKENS = 12  # in a known name
 _SHORTEST_START = 3  # a name may be shortened to this many of its first letters
-# These join or stand in for names, so none is a name itself, or part of a new one, whatever its capitals.
+# Pronouns, prepositions and the like. None is ever a name, or part of a new one, even with a capital letter.
 SMALL_WORDS = frozenset(
     """a an the my our your his her their this that it him them me us you i we he she they someone somebody everyone
     everybody nobody all both each and or but then if not no vs v versus against with w using for from to on at of by
     in as is pick picks picking choose choosing roll following please myself herself himself""".split()  # noqa: SIM905
 )
 _BEFORE_AN_ENEMY = ("vs", "v", "versus", "against", "on")
-# In lower case, these name nobody, even in a game that has a Will or a Dawn.
+# Written in lower case, these phrases name nobody, even in a game that has a character called Will or Dawn.
 _IDIOMS = re.compile(r"at (?:will|dawn|dusk|night|random|ease)|by (?:chance|night)|on (?:sight|purpose)|with grace")
 _END_A_NEW_NAME = SMALL_WORDS | {"again", "now", "later", "instead", "maybe", "unarmed"}
 _nearest = lru_cache(maxsize=256)(names.near)  # cached, since several slots ask about the same token
@@ -34,8 +34,8 @@ class _Index:
     """Names, keyed in lower case without spaces or punctuation: "doghead" for Dog Head."""
 
     whole: dict[str, str]
-    parts: dict[str, set[str]]  # by one of their words, or by their player's account
-    starts: dict[str, set[str]]  # by their first letters
+    parts: dict[str, set[str]]  # keyed by one word of the name, by its player's account, or by a former name
+    starts: dict[str, set[str]]  # keyed by each prefix of the name: "d", "do", "dog" and so on
 
 
 @lru_cache(maxsize=256)
@@ -52,7 +52,7 @@ def _index(known: tuple[str, ...], aliases: tuple[tuple[str, str], ...]) -> _Ind
         key = names.squashed(alias)
         index.parts.setdefault(key, set()).add(name)
         for end in range(1, len(key) + 1):
-            index.starts.setdefault(key[:end], set())
+            index.starts.setdefault(key[:end], set())  # so that `name_at` reads on, though a prefix alone names nobody
     return index
 
 
@@ -61,7 +61,10 @@ def _cast(words: Words) -> _Index:
 
 
 def name_at(words: Words, at: int) -> Hit | None:
-    """The longest known name that starts here: whole, by one of its words, or by its first letters."""
+    """The longest known name that starts at this token: given whole, by one of its words, or by its first letters.
+
+    First letters, such as "Drem", count as free text, so that a reading which recognises the word is preferred.
+    """
     index, token = _cast(words), words.tokens[at]
     if names.squashed(token) not in index.starts and token not in index.parts:
         return None
@@ -97,7 +100,7 @@ def _full_name(words: Words, fits: set[str], typed: str) -> str:
 
 
 def known(words: Words, at: int) -> Iterator[Hit]:
-    """A PC or an NPC. One in double quotes must be spelt whole."""
+    """Matches the name of a known PC or NPC. In double quotes, it must be given whole."""
     token = words.tokens[at]
     if names.is_forced(token):
         if found := _cast(words).whole.get(names.squashed(token)):
@@ -134,23 +137,25 @@ def _has_another_number(words: Words, hit: Hit) -> bool:
 
 
 def near_name(words: Words, at: int) -> str | None:
+    """The known name that this token may be a typo for."""
     token = words.tokens[at]
     may_be_one = len(token) > 2 and token.isalpha() and token not in SMALL_WORDS
     return _nearest(token, words.vocabulary.known_names) if may_be_one else None
 
 
 def pc(words: Words, at: int) -> Iterator[Hit]:
+    """Matches the name of a PC who is in play."""
     return (hit for hit in known(words, at) if hit.value in words.vocabulary.pcs)
 
 
 def own(words: Words, at: int) -> Iterator[Hit]:
-    """One of the writer's own characters."""
+    """Matches the name of one of the writer's own characters."""
     sheets, account = words.vocabulary.game.sheets, words.vocabulary.account
     return (hit for hit in pc(words, at) if sheets[hit.value].account == account)
 
 
 def name(words: Words, at: int) -> Iterator[Hit]:
-    """Someone known, or else a new name: in double quotes, or of up to three capitalised words."""
+    """Matches a known name, or else a new one. A new name is in double quotes, or has up to three capitalised words."""
     found = list(known(words, at))
     yield from found
     if names.is_forced(words.tokens[at]):
@@ -166,24 +171,28 @@ def name(words: Words, at: int) -> Iterator[Hit]:
 
 
 def mentioned(words: Words, at: int) -> Iterator[Hit]:
-    """Another character's name, with no "vs" or "for" to link it to the move. It matches only for suggestions."""
+    """Matches another character's name that has no "vs" or "for" before it, but only when suggesting readings."""
     hits = known(words, at) if words.loose else ()
     return (hit for hit in hits if not (hit.free or words.vocabulary.is_own(hit.value)))
 
 
 def new_name(words: Words, at: int) -> Iterator[Hit]:
+    """Matches a run of up to three capitalised words."""
     ends = _word_ends(words, at, capitals=True)
     if 0 < len(ends) <= MOST_NEW_WORDS:
         yield Hit(ends[-1], words.typed(at, ends[-1]), free=True)
 
 
 def _guesses(words: Words, at: int, found: list[Hit]) -> Iterator[Hit]:
-    """What might be a new name, such as "gate guard" or "Dremmer's bodyguard"."""
+    """New names to suggest, though they break the usual rule, such as "gate guard" or "Dremmer's bodyguard".
+
+    `found` has the known names that start here. A guess is in quotes if it would otherwise not read back as a new name.
+    """
     ends = _word_ends(words, at, capitals=True)
     if not ends and words.token(at - 1) in (*_BEFORE_AN_ENEMY, "the", ":"):
         ends = _word_ends(words, at, capitals=False)
         if ends and words.token(ends[-1]) in SMALL_WORDS - {"with", "using", "pick", "and", "to"}:
-            return  # "on top of"
+            return  # a small word follows, as in "on top of", so these are no name
     if ends and words.tokens[ends[-1] - 1] == "'s" and words.token(ends[-1]).isalpha():
         ends.append(ends[-1] + 1)
     for end in ends[:MOST_NEW_WORDS]:
@@ -194,7 +203,7 @@ def _guesses(words: Words, at: int, found: list[Hit]) -> Iterator[Hit]:
 
 
 def _word_ends(words: Words, at: int, capitals: bool) -> list[int]:
-    """Where each word ends, in the run of them that starts here. "Joe's" and "T-800" are one word each."""
+    """The end of each word in the run that starts here. "Joe's" and "T-800" are one word each."""
     ends: list[int] = []
     while len(ends) <= MOST_NEW_WORDS and (token := words.token(at)).isalpha() and token not in _END_A_NEW_NAME:
         if (capitals and words.source[words.spans[at][0]].islower()) or (ends and token in words.vocabulary.stats):
@@ -213,7 +222,7 @@ def _is_joined(words: Words, at: int) -> bool:
 
 
 def listed(found: Found) -> tuple[str, ...]:
-    """The characters that the phrase <names>, <knowns> or <pcs> matched."""
+    """The characters that the phrase <names>, <knowns> or <pcs> matched. "everyone" gives each PC in play."""
     if not _is_one_list(found):
         raise NoReading
     everyone = found.vocabulary.pcs if found.has("everyone") else ()
@@ -224,14 +233,15 @@ def listed(found: Found) -> tuple[str, ...]:
 def _is_one_list(found: Found) -> bool:
     """Whether the names form one list. In "Keeler, Dremmer takes 3 harm" they don't: Keeler is being spoken to."""
     words, named = found.words, found.captured("listed")
-    joints = [set(words.tokens[first.end : second.start]) - ARTICLES for first, second in pairwise(named)]
-    if not all(joint <= {",", "/", "and", "@"} for joint in joints):
+    separators = [set(words.tokens[first.end : second.start]) - ARTICLES for first, second in pairwise(named)]
+    if not all(each <= {",", "/", "and", "@"} for each in separators):
         return False
-    if not joints or "and" in joints[-1] or "/" in joints[-1] or not found.starts_with(named[0]):
+    if not separators or "and" in separators[-1] or "/" in separators[-1] or not found.starts_with(named[0]):
         return True
+    # The command starts with names that only commas separate, so the next word decides.
     after = words.token(named[-1].end)
     is_plainly_all = after in BREAKS | {"both", "each", "all", "you"}
-    return is_plainly_all or (words.loose and not after.endswith("s"))
+    return is_plainly_all or (words.loose and not after.endswith("s"))  # "takes" is singular, so it is about one
 
 
 PHRASES = {

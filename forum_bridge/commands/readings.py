@@ -20,7 +20,7 @@ class Reading:
 
 
 class Unclear(Refusal):
-    """Nothing runs until the writer says which of these they mean, if any."""
+    """A refusal that lists what the text could mean. Nothing runs until the writer chooses one of the readings."""
 
     def __init__(self, cause: str, readings: Sequence[Reading] = (), secret: bool = False) -> None:
         super().__init__(cause, secret=secret)
@@ -40,7 +40,10 @@ def readings_of(refusal: Refusal, left_out: str = "") -> list[Reading]:
 
 
 def among(refusal: Refusal, before: Sequence[Command | str], after: Sequence[Command | str]) -> Refusal:
-    """The refusal of one command among several, with the others kept in each of its readings."""
+    """Turn the refusal of one command in a series into a refusal of the series.
+
+    Each of its readings gets the commands `before` and `after` it, so that one "yes" runs them all.
+    """
     if not (before or after):
         return refusal
     readings = [replace(each, commands=(*before, *each.commands, *after)) for each in readings_of(refusal)]

@@ -21,11 +21,11 @@ MC: Role = "mc"
 
 
 class Words(Text):
-    """A command's text, with what its writer could be referring to."""
+    """A command's text, with the vocabulary that the slots need to read it."""
 
     def __init__(self, typed: str, vocabulary: Vocabulary, known_words: frozenset[str] = frozenset()) -> None:
         super().__init__(typed)
-        self.typed_text = typed
+        self.typed_text = typed  # untidied, unlike `source`
         self.vocabulary = vocabulary
         self.known_words = known_words  # every word in the grammar. These are never corrected as typos
         # True while looking for readings to suggest. Nothing then runs unconfirmed, so slots and rows may guess.
@@ -39,6 +39,7 @@ class Words(Text):
         return self.loose or self.vocabulary.confirmed
 
     def shortened(self, most_tokens: int) -> "Words":
+        """A fresh copy, cut to this many tokens."""
         text = self.typed_text if len(self) <= most_tokens else self.typed(0, most_tokens)
         return Words(text, self.vocabulary, self.known_words)
 
@@ -48,7 +49,7 @@ class NoReading(Exception):
 
 
 class Found:
-    """What a row's slots and flags captured, in the order of the text."""
+    """What a match's slots and flags captured, in the order of the text. A row makes its command from this."""
 
     def __init__(self, words: Words, captures: tuple[Capture, ...]) -> None:
         self.words, self.vocabulary, self.captures = words, words.vocabulary, captures
@@ -67,7 +68,7 @@ class Found:
         return [*self._values.get(name, ())]
 
     def get(self, name: str, default: Any = None) -> Any:
-        """The one value of this name. Raises NoReading if it was given twice, and differently."""
+        """The value captured under this name. Raises NoReading if two different values were."""
         return only(self._values[name]) if name in self._values else default
 
     def starts_with(self, capture: Capture) -> bool:
@@ -75,6 +76,7 @@ class Found:
         return self.captured("row")[0].start == capture.start
 
     def number(self, name: str, what: str, low: int = 0, high: int = LARGEST_NUMBER, default: Any = None) -> Any:
+        """Like `get`, but raises Refusal if the number is out of range. `what` names it in that message."""
         return default if (value := self.get(name)) is None else in_range(value, what, low, high)
 
     def modifier(self, name: str, what: str, default: Any = None) -> Any:
@@ -82,7 +84,10 @@ class Found:
 
     @property
     def who(self) -> str | None:
-        """The character named after "as". A bare subject counts too, if the writer is the MC or has several PCs."""
+        """The character who performs the command, if the text says: "as Bish, …", or just "Bish …".
+
+        A bare subject is ignored from a player with one character, since it can only be that one.
+        """
         if not self.has("as", "subject"):
             return None
         needs_saying = self.vocabulary.by_mc or len(self.vocabulary.game.characters_of(self.vocabulary.account)) > 1
@@ -90,6 +95,7 @@ class Found:
 
     @property
     def sheet(self) -> Sheet | None:
+        """The sheet of the character who performs the command, if it is clear who that is."""
         return self.vocabulary.sheet(self.who)
 
 
@@ -116,11 +122,12 @@ SlotReader = Callable[[Words, int], Iterable[Hit]]
 
 @dataclass(frozen=True, slots=True)
 class Control:
-    """A button on a hosted page, which opens a form for one line.
+    """A button on a hosted page. It opens a form whose fields fill the blanks in one command, `line`.
 
-    In `line`, {it} is whom or what the card is about, and <Label: a|b> is a blank with its choices. A choice may be
-    empty, or hold a range, as in {1..3}, or one of the card's lists, as in {stat}. <Label: {text}> is typed, and so is
-    <Label: {lines}>. `webhook/hosted/controls.py` has the kinds of card, and their lists.
+    In `line`, {it} is the subject of the card that has the button, and <Label: a|b> is a blank with its choices. A
+    choice may be empty, or hold a range, as in {1..3}, or one of the card's lists, as in {stat}. <Label: {text}> is a
+    box to type in, and <Label: {lines}> a larger one. `webhook/hosted/controls.py` has the kinds of card, and their
+    lists.
     """
 
     label: str
@@ -132,10 +139,11 @@ class Control:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`makes` is a command to fill in, or a function.
+    """One way to word a command: a template, and what to make of a match.
 
-    In a command, each field is replaced by any capture of the same name: "retire {name}" fills in `Retire("")`.
-    A function returns None if the words make no command after all. To ask about them, it raises a Refusal.
+    `makes` is a command or a function. In a command, each field is replaced by any capture of the same name, so "retire
+    {name}" fills in `Retire("")`. A function returns None if the words make no command after all. To ask about them, it
+    raises a Refusal.
     """
 
     template: str
@@ -148,7 +156,7 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """The rows on one subject, with the phrases and slots that they bring. Any table may use another's."""
+    """The rows on one subject, with the phrases and slots that they define. Those can be used by every table's rows."""
 
     topic: str
     rows: Sequence[Row]

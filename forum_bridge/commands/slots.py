@@ -1,4 +1,8 @@
-"""The slots for numbers, stats and free text."""
+"""The slots for numbers, stats and free text, and the checks on what they find.
+
+A slot is a function that is given a text and the index of a token. It yields a `Hit` for each way in which it can match
+from there.
+"""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +17,7 @@ ARTICLES = frozenset(("the", "a", "an", "my"))
 POLITE = frozenset(("please", "pls", "plz", *"🎲🙂😊😀😉👍🙏🤞"))
 FILLER_WORDS = ARTICLES | POLITE
 FILLER = PUNCTUATION | FILLER_WORDS  # the matcher may skip these anywhere
-HOURS = {0: 0, 3: 1, 6: 2, 9: 3, 10: 4, 11: 5, 12: 6}  # the segments that are full at each hour of the book's clock
+HOURS = {0: 0, 3: 1, 6: 2, 9: 3, 10: 4, 11: 5, 12: 6}  # for each hour of a countdown clock, its full segments
 _SPELT_OUT = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBERS = {word: value for value, word in enumerate(_SPELT_OUT)}
 _MOST_DIGITS = 9  # a longer number is cut: it is past every limit anyway, and int() refuses thousands of digits
@@ -71,13 +75,13 @@ def may_be_no_thing(name: str, words: Words) -> bool:
 
 
 def amount(words: Words, at: int) -> Iterator[Hit]:
-    """2, or "two"."""
+    """Matches a number with no sign: 2, or "two"."""
     if (value := whole_number(words.tokens[at])) is not None:
         yield Hit(at + 1, value)
 
 
 def signed(words: Words, at: int) -> Iterator[Hit]:
-    """+2, -1, or "minus one"."""
+    """Matches a number with a sign: +2, -1, or "minus one"."""
     token = words.tokens[at]
     if is_signed(token):
         yield Hit(at + 1, int(token[: _MOST_DIGITS + 1]))
@@ -86,12 +90,13 @@ def signed(words: Words, at: int) -> Iterator[Hit]:
 
 
 def entry(words: Words, at: int) -> Iterator[Hit]:
-    """#7."""
+    """Matches an entry's number, such as #7."""
     if (token := words.tokens[at])[0] == "#" and token[1:].isdecimal():
         yield Hit(at + 1, int(token[1 : _MOST_DIGITS + 1]))
 
 
 def stat(words: Words, at: int) -> Iterator[Hit]:
+    """Matches one of the game's stats, whose name may be two words."""
     token, stats = words.tokens[at], words.vocabulary.stats
     if token in stats:
         yield Hit(at + 1, token)
@@ -105,13 +110,13 @@ def url(words: Words, at: int) -> Iterator[Hit]:
 
 
 def quoted(words: Words, at: int) -> Iterator[Hit]:
-    """What is in double quotes, without them."""
+    """Matches text in double quotes. The value has no quotes."""
     if names.is_forced(words.tokens[at]):
         yield Hit(at + 1, names.unquoted(words.typed(at, at + 1)), free=True)
 
 
 def bracketed(words: Words, at: int) -> Iterator[Hit]:
-    """What is in brackets, without them."""
+    """Matches text in brackets. The value has no brackets."""
     if words.tokens[at] in ("(", "["):
         end = words.next_of(_BRACKETS, at + 1)
         if words.token(end) in (")", "]") and end > at + 1:
@@ -133,16 +138,15 @@ def starts_free_text(words: Words, at: int) -> bool:
 
 
 def rest(words: Words, at: int) -> Iterator[Hit]:
-    """All that is left, on one line."""
+    """Matches all the rest of the text. The value is on one line."""
     if starts_free_text(words, at):
         yield Hit(len(words), words.typed(at, len(words)).replace("\n", " ").rstrip(" ,;."), free=True)
 
 
 def title(words: Words, at: int) -> Iterator[Hit]:
-    """The name of a thing, such as a clock or a game: any words up to the end of the line, with quotes if it has them.
+    """Matches the name of a clock, a game or the like: any words, up to the end of the line. Quotes are kept.
 
-    Each shorter stretch is found too, since a reading with less free text is preferred: "Winter 2/6" is a clock
-    called Winter.
+    Each shorter run of words matches too, so that "Winter 2/6" can be read as a clock called Winter, with its count.
     """
     if names.is_forced(words.tokens[at]):
         yield Hit(at + 1, words.typed(at, at + 1), free=True)
@@ -150,11 +154,11 @@ def title(words: Words, at: int) -> Iterator[Hit]:
         for end in range(at + 1, words.next_of(_LINE_ENDS, at) + 1):
             if words.spans[end - 1][1] - words.spans[at][0] > 2 * LONGEST_NAME:
                 return
-            closes = words.tokens[end - 1] == ")" and "(" in words.tokens[at:end]
-            is_cut_short = words.token(end) in ARTICLES and words.token(end + 1) in ("", ",")  # "Plan A"
             if ARTICLES.issuperset(words.tokens[at:end]):
                 continue
-            if closes or not (is_cut_short or words.tokens[end - 1] in PUNCTUATION | POLITE):
+            closes_a_bracket = words.tokens[end - 1] == ")" and "(" in words.tokens[at:end]
+            is_cut_short = words.token(end) in ARTICLES and words.token(end + 1) in ("", ",")  # "Plan" of "Plan A"
+            if closes_a_bracket or not (is_cut_short or words.tokens[end - 1] in PUNCTUATION | POLITE):
                 yield Hit(end, words.typed(at, end), free=True)
 
 

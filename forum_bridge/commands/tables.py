@@ -1,4 +1,4 @@
-"""Every table of rows, and the filler that may stand around any command."""
+"""Collects the tables of rows into the grammars that read commands, with the words allowed around any command."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ TABLES: tuple[Table, ...] = (
 )
 ROWS = [replace(row, who=row.who or table.who) for table in TABLES for row in table.rows]
 
-# These and FILLER are all the words that mean nothing. FILLER may stand anywhere, but these only before or after a row.
+# The greetings, subjects and thanks that may come before or after a row. Apart from these, only FILLER is ever skipped.
 _AROUND = {
     "opening": "[hi|hello|hey] [ok|okay|alright|right|so|well|oops] [ooc|edit :|move :|action :] [now|first]",
     "subject": "as {name:as} [i]|i|im|ill|(she|he) =third_person|{own:subject}",
@@ -46,6 +46,7 @@ _AROUND = {
     "before_a_row": "<opening> [<subject> [will]] <intent>",
     "before_an_answer": "[ok|okay|oops] [ooc|edit] [i [will|be|would like to|want to]]",
 }
+# A line of nothing but these words and names is a greeting or a signature, and gets no reply.
 COURTESIES = FILLER | {"hi", "hello", "hey", "dear", "referee", "thanks", "thank", "you", "thx", "ty", "cheers", "best"}
 
 
@@ -61,7 +62,7 @@ assert len(SLOTS) == len(_READERS), "Two slots have one name"
 
 
 def _matcher(before: str, is_wanted: Callable[[Row], bool], after: str = "") -> Grammar[Words]:
-    """Matches any one of the wanted rows, and captures its index in ROWS as "row"."""
+    """A grammar that matches any one of the wanted rows, and captures its index in ROWS as "row"."""
     rows = "|".join(f"=row:{number} <row_{number}>" for number, row in enumerate(ROWS) if is_wanted(row))
     return Grammar(f"{before} ({rows}) {after}", PHRASES, SLOTS, FILLER)
 
@@ -79,6 +80,8 @@ def words_of(text: str, vocabulary: Vocabulary) -> Words:
 
 @dataclass(frozen=True, slots=True)
 class Example:
+    """A command that `help` lists, with what it does."""
+
     topic: str
     text: str
     does: str
@@ -98,5 +101,5 @@ def examples() -> list[Example]:
 
 @cache
 def controls() -> list[Control]:
-    """The buttons of a hosted page, by label."""
+    """Every table's buttons for hosted pages, sorted by label."""
     return sorted((control for table in TABLES for control in table.controls), key=lambda control: control.label)

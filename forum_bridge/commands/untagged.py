@@ -1,4 +1,4 @@
-"""Text that counts without a tag of its own: a line that only answers a question, and clauses in a tag's body."""
+"""Reads text that has no tag of its own: a line that answers a question, a tag's body, or a greeting."""
 
 from forum_bridge.commands import building, parsing, people, tables
 from forum_bridge.commands.readings import Reading, Unclear
@@ -15,7 +15,10 @@ _LONGEST_ANSWER = 600  # characters
 
 
 def read_answer(text: str, vocabulary: Vocabulary, amid_story: bool = False) -> c.Command | None:
-    """Read the whole line as an answer to an open question. None if it is story. Raises Unclear if in doubt."""
+    """Read a whole line as an answer to an open question. None if it is story. Raises Unclear if it may be either.
+
+    `amid_story` says that its post has story too, so that a line which is only a number or one word is in doubt.
+    """
     words = tables.words_of(text[:_LONGEST_ANSWER], vocabulary)
     if len(text) > _LONGEST_ANSWER or words.token(0).startswith('"'):
         return None
@@ -50,7 +53,8 @@ def _answers(command: c.Command | str, words: Words, match: Match) -> bool:
     # "You suffer little harm" is copied from a list, but "You take control" may be said to another character.
     option_words = sum(each.end - each.start for each in match.captures if each.name == "option")
     is_speech = is_shouted or (words.tokens[0] == "you" and option_words < 2)
-    if not match.has("pick") and (words.tokens[0] in ARTICLES or is_speech or ".." in words.source):
+    is_narration = words.tokens[0] in ARTICLES or ".." in words.source  # "The end.", "Control..."
+    if (is_speech or is_narration) and not match.has("pick"):
         return False
     asked = [question.options for question in vocabulary.questions]
     plain = [c.Choice(choice.words) for choice in command.choices]
@@ -58,6 +62,7 @@ def _answers(command: c.Command | str, words: Words, match: Match) -> bool:
 
 
 def is_an_answer(text: str, vocabulary: Vocabulary) -> bool:
+    """Whether the line is an answer, or is so like one that its writer would be asked."""
     try:
         return read_answer(text, vocabulary) is not None
     except Refusal:
@@ -65,7 +70,7 @@ def is_an_answer(text: str, vocabulary: Vocabulary) -> bool:
 
 
 def is_only_clauses(command: str, body: str, vocabulary: Vocabulary) -> bool:
-    """Whether the body of a `[move=…]` is like "vs Dremmer, with knife", and not like "To the wall!"."""
+    """Whether the body of a `[move=…]` only adds clauses to its command, like "vs Dremmer", and is not story."""
     words = tables.words_of(f"{command} {body}"[: parsing.LONGEST_COMMAND], vocabulary)
     fits = building.sure_readings(words)
     story = ("purpose", "quoted", "prize", "rest", "text", "title", "question")

@@ -12,7 +12,7 @@ from forum_bridge.rules.model.state import XP, Effect, Game, Question, Sheet
 from forum_bridge.rules.play import answers, offers
 from forum_bridge.rules.rulebook import Rulebook, own
 
-Menu = Sequence[Option]
+Menu = Sequence[Option]  # the options that one question or move lets a player pick from
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Vocabulary:
 
     @cached_property
     def every_move(self) -> Rulebook:
-        """As `rulebook`, but for the MC it has every PC's moves, since the MC can call for any of them."""
+        """Like `rulebook`, but for the MC it has every PC's moves, since the MC can call for any of them."""
         return self._with_moves_of(self.sheets)
 
     def _with_moves_of(self, sheets: Sequence[Sheet]) -> Rulebook:
@@ -55,6 +55,7 @@ class Vocabulary:
 
     @cached_property
     def pcs(self) -> list[str]:
+        """The names of the PCs who are in play."""
         return [sheet.name for sheet in self.game.sheets.values() if sheet.in_play]
 
     @cached_property
@@ -86,6 +87,7 @@ class Vocabulary:
 
     @cached_property
     def counters(self) -> tuple[str, ...]:
+        """The names of the usual counters, the game's pools, and any counter that is on a sheet."""
         game = self.game
         kept = (name for sheet in game.sheets.values() for name in sheet.counters)
         return tuple(dict.fromkeys((XP, "barter", MC_HOLD, game.settings.xp_name or XP, *game.pools, *kept)))
@@ -111,7 +113,7 @@ class Vocabulary:
 
     @cached_property
     def hold_menus(self) -> list[Menu]:
-        """What the writer's hold can buy."""
+        """The options that the writer can spend hold on, for each move that they have hold from."""
         moves = {each.move.name: each.move for each in self.effects if each.on == "hold" and each.move}
         return [move.options for move in moves.values() if move.options]
 
@@ -129,6 +131,7 @@ class Vocabulary:
         return name if name in self.game.sheets or name in self.npcs or name in cast.mentioned(self.game) else None
 
     def same(self, one: str | None, other: str | None) -> bool:
+        """Whether two typed names are of one character, as "Bish" and "Doc Bish" are."""
         return bool(one and other and names.same(self.character(one) or one, self.character(other) or other))
 
     def sheet(self, who: str | None = None) -> Sheet | None:

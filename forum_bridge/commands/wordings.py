@@ -1,4 +1,4 @@
-"""Finding things by the words for them, such as a move by its name: in any present form, and with one small typo."""
+"""An index for finding names of moves, options and the like in a text: in any present form, and with one typo."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -15,10 +15,10 @@ from forum_bridge.grammar.tokens import FULL_STOPS, PUNCTUATION
 from forum_bridge.rules.model import names
 
 T = TypeVar("T")
-# "open your brain" is also "opens her brain" and "open brain".
+# These are ignored in a wording, so that "open your brain" also matches "opens her brain" and "open brain".
 _DETERMINERS = frozenset(("the", "a", "an", "my", "your", "her", "his", "their", "our", "its", "this", "that"))
-_INSIDE = _DETERMINERS | PUNCTUATION - FULL_STOPS - {":", "(", ")"}
-_LONG_WORD = 8  # letters. A shorter word is often one slip from another: "sucked", "reduce"
+_SKIPPED_INSIDE = _DETERMINERS | PUNCTUATION - FULL_STOPS - {":", "(", ")"}  # between the words of a wording
+_LONG_WORD = 8  # letters. A shorter word is often one letter from a real word, as "seduce" is from "reduce"
 
 
 @lru_cache(maxsize=4096)
@@ -28,14 +28,17 @@ def words_in(wording: str) -> tuple[str, ...]:
     return tuple(token for token in tokens if token not in _DETERMINERS) or tuple(tokens)
 
 
-def _with_its_edges(wording: str) -> tuple[str, ...] | None:
-    """All of its words, if it starts or ends with one like "that", which `words_in` drops but is not filler."""
+def _with_outer_determiners(wording: str) -> tuple[str, ...] | None:
+    """All of a wording's tokens, if it starts or ends with a word like "that", as "That Ain't Right" does.
+
+    `words_in` drops such a word, and the matcher can't skip it, so the wording must be indexed with it too.
+    """
     tokens = [token for token in Text(wording).tokens if token not in PUNCTUATION]
     return tuple(tokens) if {*tokens[:1], *tokens[-1:]} & (_DETERMINERS - ARTICLES) else None
 
 
 def spelt_exactly(wordings: Iterable[str], words: Words, at: int) -> Iterator[Hit]:
-    """Each of these that starts at this token, with no typo or change of form."""
+    """A hit for each of these wordings that starts at this token, with no typo or change of form."""
     for wording in wordings:
         said = words_in(wording)
         if said and tuple(words.tokens[at : at + len(said)]) == said:
@@ -51,9 +54,9 @@ class Wordings(Generic[T]):
     by_first_letter: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
 
     def add(self, wording: str | tuple[str, ...], value: T) -> T:
-        """Returns the value that is kept for this wording."""
+        """Add a wording, and return the value that is kept for it, which is an earlier one if there was one."""
         said = words_in(wording) if isinstance(wording, str) else wording
-        if isinstance(wording, str) and (whole := _with_its_edges(wording)):
+        if isinstance(wording, str) and (whole := _with_outer_determiners(wording)):
             self.add(whole, value)
         if said and said not in self.values:
             self.values[said] = value
@@ -63,7 +66,7 @@ class Wordings(Generic[T]):
         return self.values.get(said, value)
 
     def at(self, words: Words, at: int) -> list[Hit]:
-        """The longest wording that starts at this token. In a tie, the closest spelling wins."""
+        """Hits for the longest wording that starts at this token. In a tie, the closest spelling wins."""
         token = words.tokens[at]
         if token[0] == '"':
             wording = words_in(names.unquoted(token))
@@ -79,17 +82,20 @@ class Wordings(Generic[T]):
 
 
 def _fit(wording: tuple[str, ...], words: Words, at: int) -> tuple[int, int] | None:
-    """Where the wording ends in the text, and a score for its spelling: 0 if exact, and otherwise negative."""
+    """Match a wording at this token. Returns the index after it and a score, or None if it does not match.
+
+    The score is 0 if it is spelt exactly. Each word in another form lowers that a little, and a typo lowers it more.
+    """
     spelling, mistyped = 0, False
     for index, word in enumerate(wording):
-        while (token := words.token(at)) != word and index and token in _INSIDE:
+        while (token := words.token(at)) != word and index and token in _SKIPPED_INSIDE:
             at += 1
         if token != word:
             if token in forms(word):
                 spelling -= 1
             elif mistyped or token in words.vocabulary.stats:  # "+1 hard" is no typo for "+1 harm"
                 return None
-            elif _is_a_typo(token, word, sure=len(wording) > 1 or words.loose):
+            elif _is_a_typo(token, word, lenient=len(wording) > 1 or words.loose):
                 spelling, mistyped = spelling - len(wording), True
             else:
                 return None
@@ -97,8 +103,12 @@ def _fit(wording: tuple[str, ...], words: Words, at: int) -> tuple[int, int] | N
     return at, spelling
 
 
-def _is_a_typo(token: str, word: str, sure: bool) -> bool:
-    """Whether the token is the word with one slip. Unless `sure`, as inside a longer name, short words are stricter."""
+def _is_a_typo(token: str, word: str, lenient: bool) -> bool:
+    """Whether the token is this word with one typo, not in its first letter.
+
+    Unless `lenient`, a word of under eight letters may only have two letters swapped. The words of a longer name are
+    matched leniently, since the other words confirm it.
+    """
     if len(word) < 4 or token[:1] != word[0] or OSA.distance(token, word, score_cutoff=1) > 1:
         return False
-    return sure or len(word) >= _LONG_WORD or (len(word) > 4 and sorted(token) == sorted(word))
+    return lenient or len(word) >= _LONG_WORD or (len(word) > 4 and sorted(token) == sorted(word))

@@ -35,7 +35,7 @@ def _quoted(name: str) -> str:
 
 
 def _account(name: str) -> str:
-    """The forum matches an account letter for letter, so nothing is taken out of it."""
+    """An account's name, in quotes if need be. It keeps any markup, since forums match it exactly."""
     return name if re.fullmatch(r"\w+", name) and name.lower() not in _RESERVED else f'"{name}"'
 
 
@@ -122,7 +122,7 @@ def _harm(lines: c.SheetLines) -> list[str]:
 
 
 def _join(command: c.Join) -> str:
-    """For a pasted sheet: the harm and stats as they were understood, and then all of the pasted text."""
+    """A `join`. If the sheet was pasted, this gives its harm and stats as they were read, and then the pasted text."""
     lines, head = command.lines, f"join as {spell(command.name)}"
     head = _words(head, command.account and f"for {_account(command.account)}")
     if not (command.paste and command.paste.text):
@@ -131,6 +131,7 @@ def _join(command: c.Join) -> str:
 
 
 def sheet_items(lines: c.SheetLines) -> str:
+    """The items as a list that `sheet:` reads, such as "cool +1, 1-armor, shotgun 3-harm"."""
     parts = [f"{stat} {value:+d}" if value else f"{stat} 0" for stat, value in lines.stats.items()]
     parts.append(_armor(lines.armor))
     parts += map(_weapon, lines.weapons)
@@ -184,13 +185,13 @@ def _act(command: c.Act) -> str:
 
 
 def rating(weapon: Weapon) -> str:
-    """Like "3-harm ap", in commands and replies alike."""
+    """A weapon's rating, such as "3-harm ap". Replies use this too."""
     harm = "s-harm" if weapon.stun else f"{weapon.harm}-harm"
     return f"{harm} ap" if weapon.ap else harm
 
 
 def write(command: c.Command) -> str:
-    who = None if isinstance(command, c.ChangeSheet) else getattr(command, "who", None)
+    who = None if isinstance(command, c.ChangeSheet) else getattr(command, "who", None)  # "sheet Bish:" needs no "as"
     return _commas(_clause("as", who), _body(command))
 
 

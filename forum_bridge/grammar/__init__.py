@@ -1,4 +1,4 @@
-"""Matching text against templates. It knows English, and nothing of the game."""
+"""Matches English text against templates. Nothing in this package is about the game."""
 
 from forum_bridge.grammar.matching import Capture, Grammar, Hit, Match
 from forum_bridge.grammar.tokens import Text, tidy

@@ -3,7 +3,8 @@
 A template is compiled to a state machine, and all the paths through it advance together, a token at a time. A state
 keeps a limited number of paths, so the time taken is linear in the length of the text.
 
-A whole match must take every token but filler. A loose match may skip any words, and is used only for suggestions.
+A whole match must take every token, apart from filler such as punctuation. A loose match may skip any words, and is
+used only to find readings to suggest.
 """
 
 from collections import defaultdict
@@ -17,8 +18,8 @@ from forum_bridge.grammar.tokens import PUNCTUATION, Text
 
 T = TypeVar("T", bound=Text)
 _Flags = tuple[tuple[str, str | int], ...]  # the name and value of each
-MOST_PATHS = 64  # kept for one state. A text that needs more is too ambiguous, and has no match
-MOST_LOOSE_PATHS = 8  # the same for a loose match, which drops its lowest-scoring path instead
+MOST_PATHS = 64  # if more paths than this reach one state, the text is too ambiguous, and has no match
+MOST_LOOSE_PATHS = 8  # a loose search keeps only this many for each state: those with the best scores
 # A match scores 1 for each word that it understands, and loses this for each run of words that it skips. It is under 1,
 # so that skipping ahead to understand one more word still pays.
 _GAP_COST = 0.75
@@ -45,14 +46,17 @@ class Capture(NamedTuple):
 
 
 class Match(NamedTuple):
-    """A path through the template. Each set of tokens is a bit mask, with a bit for each token."""
+    """A path through the template: what it captured, and which tokens it took.
+
+    `understood` and `free` are bit masks, in which bit N stands for token N.
+    """
 
     captures: tuple[Capture, ...] = ()
-    end: int = 0
+    end: int = 0  # the index of the token after the last one that it took
     understood: int = 0  # the tokens that matched a word of the template, or that a slot recognised
     free: int = 0  # the tokens that were taken as free text
     gaps: int = 0  # how many runs of words it skipped, between its first word and its last
-    meaning: int = 0  # a hash of its captures, by which paths that captured the same things are merged
+    meaning: int = 0  # a hash of its captures. Two paths that reach one state with the same hash are merged
 
     @property
     def score(self) -> float:
@@ -70,9 +74,10 @@ _EMPTY = Match()
 
 @dataclass(eq=False)
 class _State:
-    """A position in a template. `part` is what to match next, and `after` is the state after it. The end has neither.
+    """A position in a template: `part` is what to match next, and `after` is the state that follows it.
 
-    A state's transitions are worked out only when a text first reaches it, so that a large grammar is quick to start.
+    The final state has neither. A state's transitions are worked out only when a text first reaches it, so that a large
+    grammar is quick to start.
     """
 
     phrases: Mapping[str, str]
@@ -81,7 +86,7 @@ class _State:
 
     @cached_property
     def inside(self) -> list["_State"]:
-        """Where a choice, a repeat or a phrase leads without taking a token."""
+        """For a choice, a repeat or a phrase: the states that it leads to without taking a token."""
         assert self.after is not None
         match self.part:
             case templates.Choice(alternatives):
@@ -95,12 +100,14 @@ class _State:
         return [self.after]
 
     def _before(self, parts: tuple[templates.Part, ...], after: "_State") -> "_State":
+        """Chain a state for each of these parts in front of `after`, and return the first."""
         for part in reversed(parts):
             after = _State(self.phrases, part, after)
         return after
 
     @cached_property
     def exits(self) -> "_Exits":
+        """Every word and slot that can come next, found by following all the steps that take no token."""
         exits, seen = _Exits(), set()
         waiting: list[tuple[_State, _Flags]] = [(self, ())]
         while waiting:
@@ -108,18 +115,19 @@ class _State:
             if (state, flags) in seen:
                 continue
             seen.add((state, flags))
-            match state.part, state.after:
-                case _, None:
-                    exits.ends.append(flags)
-                case templates.Word(_, forms), after:
-                    for form in forms:
-                        exits.words.setdefault(form, []).append((flags, after))
-                case templates.Slot(slot, name), after:
-                    exits.slots.setdefault(slot, []).append((flags, name, after))
-                case templates.Flag(name, value), after:
-                    waiting.append((after, flags if (name, value) in flags else (*flags, (name, value))))
-                case _:
-                    waiting += [(each, flags) for each in reversed(state.inside)]
+            part, after = state.part, state.after
+            if after is None:
+                exits.ends.append(flags)
+            elif isinstance(part, templates.Word):
+                for form in part.forms:
+                    exits.words.setdefault(form, []).append((flags, after))
+            elif isinstance(part, templates.Slot):
+                exits.slots.setdefault(part.slot, []).append((flags, part.name, after))
+            elif isinstance(part, templates.Flag):
+                flag = (part.name, part.value)
+                waiting.append((after, flags if flag in flags else (*flags, flag)))
+            else:
+                waiting += [(each, flags) for each in reversed(state.inside)]
         return exits
 
 
@@ -151,7 +159,7 @@ class Grammar(Generic[T]):
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Every form of every word in it. Raises KeyError if it names a phrase or a slot that it lacks."""
+        """Every form of every word in the template. Raises KeyError if it uses a phrase or a slot that is missing."""
         found: set[str] = set()
         for leaf in templates.leaves(self._template, self._phrases):
             if isinstance(leaf, templates.Word):
@@ -251,5 +259,6 @@ class _Search(Generic[T]):
 
 
 def _flagged(path: Match, flags: _Flags) -> Match:
+    """The path, with the flags that stand between its last token and the template's end."""
     captures = (Capture(flag, value, path.end, path.end) for flag, value in flags)
     return path._replace(captures=(*path.captures, *captures)) if flags else path

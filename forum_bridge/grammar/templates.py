@@ -9,9 +9,10 @@ take          the word, in any present form: takes, taking
 {name:enemy}  the slot "name", captured as "enemy"
 =ap           a flag: it matches no words, but captures "ap" to record that this alternative matched
 =size:0       a flag with a value: a number, a word, or "some words" in quotes
-x* x+         any number of x; at least one. A "+" that stands alone is the plus sign
-, ;           any punctuation that breaks a sentence; any that ends one
-\( \) \n      a bracket; a new line
+x* x+         x repeated: any number of times, or at least once. A "+" that stands alone is the plus sign
+,             any punctuation that ends a clause, such as a comma, a dash or a bracket
+;             any punctuation that ends a sentence
+\( \) \n      a real bracket, or a new line
 """
 
 import re
@@ -52,7 +53,7 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Repeat:
-    """Once or more."""
+    """A part that matches once or more."""
 
     part: "Part"
 
@@ -63,7 +64,7 @@ _PIECE = re.compile(
     r'(?<=[^ (\[|])(?P<repeat>[*+])(?!\d)|\\.|\{[\w:]+\}|<\w+>|=\w+:"[^"]+"|[()\[\]|]|\+[\d=]*|[^\s()\[\]|*+]+'
 )
 _CLOSING = {"(": ")", "[": "]"}
-_CLASSES = {",": tokens.BREAKS, ";": tokens.FULL_STOPS}
+_KINDS_OF_PUNCTUATION = {",": tokens.BREAKS, ";": tokens.FULL_STOPS}
 
 
 @cache
@@ -73,6 +74,7 @@ def parse(template: str) -> Choice:
 
 
 def _choice(pieces: Iterator[str], closing: str | None) -> Choice:
+    """Parse alternatives up to the `closing` bracket or, if that is None, to the end of the template."""
     alternatives: list[list[Part]] = [[]]
     while (piece := next(pieces, None)) != closing:
         parts = alternatives[-1]
@@ -106,7 +108,7 @@ def _leaf(piece: str) -> Part:
         case '"' | "\\":
             exact = "\n" if piece == r"\n" else piece.strip('"\\')
             return Word(exact, frozenset((exact,)))
-    return Word(piece, _CLASSES.get(piece) or inflection.forms(piece))
+    return Word(piece, _KINDS_OF_PUNCTUATION.get(piece) or inflection.forms(piece))
 
 
 def leaves(template: str, phrases: Mapping[str, str]) -> Iterator[Word | Slot | Flag]:

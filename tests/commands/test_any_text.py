@@ -1,6 +1,7 @@
 """Whatever is typed, the outcome is a command or a refusal whose readings can be written out."""
 
 import random
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -31,9 +32,14 @@ HEADS = (
 HEADS += ("sheet: hx ", "mark ", "start game ", "add thread ", "harm ", "give A ", "adjust ", "spend hold ", "set ")
 
 
+@cache
+def words_of(by):
+    return busy().words(by)
+
+
 def check(text, by="ana"):
     try:
-        commands = read_all(text, busy().words(by))
+        commands = read_all(text, words_of(by))
     except Refusal as refusal:
         assert 0 < len(refusal.cause) < 600, text
         commands = [each for reading in readings_of(refusal) for each in reading.commands if not isinstance(each, str)]

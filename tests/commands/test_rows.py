@@ -42,8 +42,13 @@ def writer_of(row):
     return "mc" if row.who == "mc" else "ana"
 
 
+@cache
+def words_of(by):
+    return busy().words(by)
+
+
 def words_for(row):
-    return busy().words(writer_of(row))
+    return words_of(writer_of(row))
 
 
 def runs_as(text, vocabulary):
@@ -56,7 +61,7 @@ def runs_as(text, vocabulary):
 @cache
 def sentences_that_run(template, by):
     """Each as its pieces, with the commands that it runs as."""
-    read = {pieces: runs_as(sentences.joined(pieces), busy().words(by)) for pieces in grown(template)}
+    read = {pieces: runs_as(sentences.joined(pieces), words_of(by)) for pieces in grown(template)}
     return {pieces: commands for pieces, commands in read.items() if commands}
 
 
@@ -119,7 +124,7 @@ def test_an_unknown_word_never_runs_unless_it_is_kept_as_free_text(row):
 
 @each_example
 def test_an_unknown_word_in_an_example_never_runs_unless_it_is_kept_as_free_text(example):
-    check_an_unknown_word_is_kept_or_stops_it(example.text.split(), busy().words("mc" if example.for_the_mc else "ana"))
+    check_an_unknown_word_is_kept_or_stops_it(example.text.split(), words_of("mc" if example.for_the_mc else "ana"))
 
 
 def test_nearly_every_row_has_sentences_that_run():

@@ -1,4 +1,4 @@
-"""A character's career: highlights, improvements, a new name, and leaving."""
+"""The rows for a character's career: highlights, improvements, changed numbers, a new name, and leaving the game."""
 
 import re
 
@@ -31,7 +31,7 @@ _PHRASES = {
 
 
 def _highlight(found: Found) -> c.Command | None:
-    """One stat is the writer's own choice of highlight. Two stats replace both: the player's, then the MC's."""
+    """With one stat, it sets the highlight that is the writer's to choose. With two, it replaces both highlights."""
     name, stats = found.get("name"), tuple(dict.fromkeys(found.all("stat")))
     if found.has("addressed") and found.vocabulary.is_own(name):
         return None
@@ -46,7 +46,10 @@ def _raise_a_stat(found: Found) -> c.Improve:
 
 
 def _improve(found: Found) -> c.Improve:
-    """Asks before storing text like "+1 hard" as a mere note, which would spend the xp and not apply the number."""
+    """An improvement in the writer's own words. It changes the sheet if it reads as items, and is otherwise a note.
+
+    A note spends the xp and applies nothing, so ask first if the words have numbers, or don't sound like a gain.
+    """
     text = found.get("rest")
     if len(text) > LONGEST_IMPROVEMENT:
         raise Refusal(f"An improvement has at most {LONGEST_IMPROVEMENT} characters.")
@@ -57,12 +60,10 @@ def _improve(found: Found) -> c.Improve:
     tokens = Text(text).tokens
     stats = [token for token in tokens if token in found.vocabulary.stats]
     lines = listing.whole(text, found.vocabulary)
-    if lines and not (lines.stats and "+1" in tokens):
+    if lines and not (lines.stats and "+1" in tokens):  # here "hard +1" means 1 more, but on a sheet it sets the stat
         return c.Improve(text, lines=lines)
-    has_numbers = any(map(slots.is_signed, tokens)) or (
-        any(map(str.isdecimal, tokens)) and {"harm", "armor"} & {*tokens}
-    )
-    if has_numbers:
+    has_a_rating = any(map(str.isdecimal, tokens)) and ("harm" in tokens or "armor" in tokens)
+    if has_a_rating or any(map(slots.is_signed, tokens)):
         raised = [c.Improve(f"+1 {stat}", stat=stat) for stat in stats[:2] if "+1" in tokens]
         cause = "I can't tell what that changes on the sheet. In quotes, it is only noted."
         raise Refusal(cause, *raised, c.Improve(text.replace('"', "'")))
@@ -109,7 +110,7 @@ def _may_improve(found: Found) -> c.Improve | None:
 
 
 def _rename(found: Found) -> c.Rename:
-    """In "rename Dremmer Rolf" and "rename Shotgun Betty", the first word may be what is to be renamed."""
+    """Renames the writer's character. "rename Dremmer Rolf" may mean to rename Dremmer, so that is asked about."""
     name = found.get("new_name")
     command, (first, _, rest) = c.Rename(slots.checked_name(name)), name.partition(" ")
     is_a_thing = found.sheet and any(names.same(first, weapon.name) for weapon in found.sheet.weapons)

@@ -1,4 +1,4 @@
-"""Counters, such as xp and barter, and Hx."""
+"""The rows for counters, such as xp and barter, and for shifting Hx."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -38,14 +38,14 @@ def _counter_wordings(counters: tuple[str, ...]) -> Wordings[str]:
 
 
 def counter(words: Words, at: int) -> list[Hit]:
-    """The slot for a counter that the game already has, in the singular or the plural."""
+    """Matches a counter that the game already has, in the singular or the plural."""
     return _counter_wordings(words.vocabulary.counters).at(words, at)
 
 
 def new_counter(words: Words, at: int) -> Iterator[Hit]:
-    """The slot for the name of a new counter: one word that is not a stat, counter, character or small word.
+    """Matches the name of a new counter: one word that is not a stat, counter, character or small word.
 
-    The word may be followed by "on" and a character, as in "strings on Bish": pasted moves make such counters.
+    The word may be followed by "on" and a character, as in "strings on Bish", since pasted moves make such counters.
     """
     token = words.tokens[at]
     is_taken = token in people.SMALL_WORDS or token in (*words.vocabulary.stats, *_NOT_COUNTERS)
@@ -80,7 +80,7 @@ def _guess_a_new_counter(found: Found) -> list[c.Command] | None:
 
 
 def _pay(found: Found) -> c.Command | list[c.Command] | None:
-    """When the MC writes "give Bish 2 barter", Bish gains 2 and nobody pays."""
+    """A payment between two sheets. When the MC writes "give Bish 2 barter", though, Bish gains 2 and nobody pays."""
     amount, payer = found.number("amount", "A payment", 1, LARGEST_COUNT), found.get("payer")
     if found.vocabulary.by_mc and not (payer or found.who):
         gifts: list[c.Command] = [c.Mark(found.get("counter"), amount, who=name) for name in people.listed(found)]

@@ -1,4 +1,4 @@
-"""A session's start and end, and the answer to "who knows you better?"."""
+"""The rows for a session's start and end, and for answering "who knows you better?" at its end."""
 
 from forum_bridge.commands.rows import MC, Control, Found, Row, Table
 from forum_bridge.rules.model import commands as c
@@ -12,6 +12,7 @@ def _start(found: Found) -> c.StartSession:
 
 
 def _end(found: Found) -> c.EndSession:
+    """Ends the session, but asks first if the number given for it is not the referee's."""
     session = found.vocabulary.game.session
     ends = session.number + (session.stage == "over")
     if found.get("number") not in (None, ends):
@@ -20,7 +21,7 @@ def _end(found: Found) -> c.EndSession:
 
 
 def _knows_better(found: Found) -> c.KnowsBetter | None:
-    """Before a session ends, "pick Bish" matches only if nothing else is open to pick. The rules then explain."""
+    """Answers "who knows you better?". If that is not being asked, "pick Bish" may still match, so the rules say so."""
     session, other = found.vocabulary.game.session, found.get("other")
     if session.stage != "ending" and (found.words.loose or found.vocabulary.menus or not found.has("pick")):
         return None

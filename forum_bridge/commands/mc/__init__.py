@@ -1,1 +1,1 @@
-"""Reading the commands of the MC."""
+"""The rows for the MC's commands, and for the players' versions of them, such as `heal` and `undo`."""

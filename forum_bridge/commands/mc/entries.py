@@ -1,4 +1,4 @@
-"""The MC's rulings on entries: approving, correcting, taking back, and calling for a move."""
+"""The rows for the MC's rulings: approving, correcting and undoing an entry, and calling for a move."""
 
 from dataclasses import replace
 
@@ -30,6 +30,7 @@ _PHRASES = {
 
 
 def _adjust(found: Found) -> c.Adjust:
+    """Pairs each character with their number, which is a new total ("suffers 2") or a change ("1 less")."""
     amounts: dict[str, int] = {}
     changes: dict[str, int] = {}
     targets = found.all("target")
@@ -44,6 +45,7 @@ def _adjust(found: Found) -> c.Adjust:
 
 
 def _adjust_each(found: Found) -> c.Adjust | None:
+    """Reads "adjust 7: 1 harm each", which gives every side of a conflict the same harm."""
     entry = found.vocabulary.game.entries.get(found.get("which"))
     if not (entry and entry.is_conflict):
         return None
@@ -55,14 +57,14 @@ def _redo(found: Found) -> c.Redo:
         return c.Redo(found.get("which"))
     entry, maker = found.get("which"), found.get("maker")
     try:
-        return c.Redo(entry, replace(_move(found, maker), who=maker))
+        return c.Redo(entry, replace(_called_move(found, maker), who=maker))
     except Refusal as refusal:
         refusal.map_lines(lambda act: c.Redo(entry, replace(act, who=maker)) if isinstance(act, c.Act) else None)
         raise
 
 
-def _move(found: Found, character: str | None) -> c.Act:
-    """What <called> found, as this character would make it."""
+def _called_move(found: Found, character: str | None) -> c.Act:
+    """The move or the plain roll of a stat that the phrase <called> matched, as this character would make it."""
     named = found.get("move")
     if named is None:
         plain = found.vocabulary.rulebook.get(f"roll +{found.get('stated')}")
@@ -75,14 +77,15 @@ def _move(found: Found, character: str | None) -> c.Act:
 def _call(found: Found) -> c.Call | None:
     called = people.listed(found)
     if not found.has("call") and any(map(found.vocabulary.is_own, called)) and not found.has("everyone"):
-        return None
+        return None  # an MC who names their own character is making the move
     try:
-        act = _move(found, called[0] if len(called) == 1 else None)
+        act = _called_move(found, called[0] if len(called) == 1 else None)
     except Refusal as refusal:
         refusal.map_lines(lambda act: c.Call(called, _as_called(act)) if isinstance(act, c.Act) else None)
         raise
     if act.enemy in called or act.ally in called:
         return None
+    # In the thread, a purpose can be dropped with no question, since the player reads it in the MC's post.
     if _as_called(act) != (replace(act, purpose="") if found.vocabulary.in_thread else act):
         cause = "A call names the move and its roll, and the rest is the player's to say."
         raise Refusal(cause, c.Call(called, _as_called(act)))

@@ -1,4 +1,4 @@
-"""Running a game: its threads, its members and its cast."""
+"""The rows for running a game: its threads, its MCs and who is in play."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from forum_bridge.rules.model.refusal import Refusal
 
 
 def account(words: Words, at: int) -> Iterator[Hit]:
-    """The rest of the line, letter for letter, since an account's name may hold any punctuation."""
+    """Matches the rest of the line, exactly as typed, since an account's name may hold any punctuation."""
     if words.token(at - 1) in ("mc", "to", "nudge", "remind") or words.tokens[at - 2 : at] == ["mc", ":"]:
         end = words.next_of(frozenset("\n"), at)
         typed = words.typed(at, end).removeprefix("@").rstrip(",;.")

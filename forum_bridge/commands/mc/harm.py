@@ -1,4 +1,4 @@
-"""Harm, healing and bonuses that come from no roll."""
+"""The rows for harm, healing and bonuses that come from no roll."""
 
 from collections.abc import Iterator
 
@@ -14,6 +14,7 @@ _GIFTS = ("forward", "ongoing", "choice", "hold", "harm")
 
 _PHRASES = {
     "strikes": "shoot|hit|stab|attack|strike|open fire on",
+    "hurt": "hit|shot|stabbed|hurt|burned|bitten",
     "suffer": "take|suffer|get|receive",
     "how": "<ap>|after armor =net|before armor|as established|from {name:source} ['s {weapon}]"
     "|<weapon>|{own_move:named}",
@@ -28,14 +29,14 @@ _PHRASES = {
 
 
 def effect(words: Words, at: int) -> Iterator[Hit]:
-    """The reason of an effect that someone carries, such as "concussed"."""
+    """Matches the name of an effect that someone has, such as "concussed"."""
     return spelt_exactly({each.reason for each in words.vocabulary.effects}.difference(_GIFTS), words, at)
 
 
 def _harm(found: Found) -> c.Harm | None:
     rated, targets = npcs.weapon(found), people.listed(found)
     if found.has("net") and rated is None:
-        return None
+        return None  # "after armor" needs a number
     named = tuple(name for each in found.all("named") for name in each)
     using = found.get("weapon")
     ap = found.has("ap")
@@ -62,7 +63,7 @@ def _take_harm(found: Found) -> c.Take | None:
 
 
 def _reason(found: Found) -> str:
-    """The reason in brackets. "(for Bish)" and "(vs Dremmer)" are not reasons: they say who gets it, or when."""
+    """The reason in brackets. Raises NoReading for "(for Bish)" or "(vs Dremmer)", which would limit or redirect it."""
     words, reason = found.words, found.get("bracketed")
     if not reason:
         return ""
@@ -88,6 +89,7 @@ def _heal(found: Found) -> list[c.Command] | None:
 
 
 def _heal_to_clock_hour(found: Found) -> c.Heal | None:
+    """Reads "heal Keeler to 3:00" as however much healing takes her harm clock back to that hour."""
     sheet, taken = found.vocabulary.game.sheets[found.get("listed")], slots.HOURS.get(found.get("hour"))
     healed = 0 if taken is None else sheet.harm_max - sheet.harm_left - taken
     return c.Heal((sheet.name,), healed) if healed > 0 else None
@@ -121,7 +123,7 @@ TABLE = Table(
         Row("<knowns> <suffer> (<harm>|{amount:rating} <ap>) <how>*", _suffers),
         Row("harm {amount:rating} <how>* [to|on] <knowns>", _harm),
         Row("<knowns> <suffer> (harm [as established] from {name:source}|{known:source} 's harm) <how>*", _harm),
-        Row("<knowns> (be|get) (hit|shot|stabbed|hurt) by {known:source} [for <harm>] <how>*", _harm, guess=True),
+        Row("<knowns> (be|get) <hurt> by {known:source} [for <harm>] <how>*", _harm, guess=True),
         Row("[hit|for] <knowns> [<suffer>|for] {amount:rating} <how>*", _harm, guess=True),
         Row("<knowns> (lose|mark) <harm> =net [<ap>]", _harm),
         Row("[deal|inflict|apply|do|that 's] <harm> <how>* (to|on|for) <names> [each] <how>*", _harm),
@@ -133,7 +135,7 @@ TABLE = Table(
         Row("{known:source} <strikes> <knowns> <how>*", _harm, guess=True),
         Row("[give] <knowns> <harm> <how>*", _harm, guess=True),
         Row("(take|took|suffer|mark|lose) {amount} harm [<ap>|after armor] [{bracketed}]", _take_harm, who=ANYONE),
-        Row("(get|got) [hit|shot|stabbed|hurt] [for] {amount} harm", _take_harm, who=ANYONE, guess=True),
+        Row("(get|got) [<hurt>|another] [for] {amount} harm", _take_harm, who=ANYONE, guess=True, loose=False),
         Row("(take|get|gain) {signed} (forward|fwd) [{bracketed}]", _take_forward, who=ANYONE),
         Row("(heal|restore|patch up) <names> ([for|by] <healing>|[back] (to full|fully) =full)", _heal, who=ANYONE),
         Row("heal {pc:listed} [back] to {amount:hour} (: 00|o clock)", _heal_to_clock_hour, who=ANYONE, guess=True),

@@ -1,4 +1,4 @@
-"""The MC's notebook: clocks, notes and the list of NPCs."""
+"""The rows for the MC's notebook: clocks, notes and the list of NPCs."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _PHRASES = {
 
 
 def known_clock(words: Words, at: int) -> Iterator[Hit]:
-    """The name of an existing clock, so that "Sector 7" is not read as a name and a number.
+    """Matches the name of an existing clock, so that "Sector 7" is not read as a name and a number.
 
     It matches only for the MC, so a player can't use it to learn the clocks' names.
     """
@@ -34,7 +34,7 @@ def known_clock(words: Words, at: int) -> Iterator[Hit]:
 def _name(found: Found) -> str | None:
     name: str | None = found.get("title")
     if name and not names.is_forced(name) and re.search(r"\d ?/|\d:\d|[+-]=|[+-] ?\d", name):
-        raise NoReading  # numbers that the row did not understand
+        raise NoReading  # it has a count, such as "2/6" or "+1", which was not meant as part of the name
     return name and checked_name(name)
 
 
@@ -52,7 +52,10 @@ def _set_clock(found: Found) -> c.SetClock:
 
 
 def _may_be_an_instruction(found: Found) -> bool:
-    """Whether a new clock's name may be a command, as in "clock Winter advances". With a size, they are a name."""
+    """Whether a new clock's name may really be a command, as in "clock Winter advances" or "the clock is ticking".
+
+    If the clock's size is given too, the words are surely its name.
+    """
     words, title = found.words, found.captured("title")[0]
     known = [hit.end for hit in known_clock(words, title.start)]
     if found.has("segments") or title.end in known:
@@ -66,6 +69,7 @@ def _tick(found: Found) -> c.Tick:
 
 
 def _may_tick(found: Found) -> c.Tick | None:
+    """Suggests a tick for a text that only names a clock. Amid other words, the name needs a number after it."""
     return _tick(found) if found.has("amount") or not found.words.loose else None
 
 

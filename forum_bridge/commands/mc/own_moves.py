@@ -11,7 +11,7 @@ from forum_bridge.rules.model.refusal import Refusal
 
 
 def name_and_owner(text: str, vocabulary: Vocabulary) -> tuple[str, str | None]:
-    """ "Eye for Trouble for Keeler" is Keeler's. Inside double quotes, "for" is always part of the name."""
+    """Split "Eye for Trouble for Keeler" into a move's name and its owner. In double quotes, "for" splits nothing."""
     text = text.strip(" .")
     if found := re.fullmatch(r'(?i)(.+?)[,\s]*\(?\b(?:for|from) @?([^"()]+|"[^"]+")\)?', text):
         name, typed = names.unquoted(found[1]), found[2].strip()

@@ -1,4 +1,4 @@
-"""A game's settings, and the rule changes by which it plays another Powered by the Apocalypse game."""
+"""The rows for a game's settings, and for the rule changes that suit other Powered by the Apocalypse games."""
 
 import re
 
@@ -18,7 +18,7 @@ def _remind(found: Found) -> c.Set:
 
 
 def _stats(found: Found) -> c.SetRule | None:
-    """With numbers, as in "set stats: cool +1", it is a change to a sheet."""
+    """Names the game's stats. A list with numbers, like "set stats: cool +1", is about a sheet, so is not read here."""
     if any(map(str.isdigit, text := found.get("rest").lower())):
         return None
     stats = [word for word in re.findall(r"[^\s,;/&.•]+", text) if word != "and"]

@@ -1,1 +1,1 @@
-"""Reading moves, dice, picks and the other commands of play."""
+"""The rows for moves, dice, picks and the other commands of play."""

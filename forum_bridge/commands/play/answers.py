@@ -10,18 +10,15 @@ from forum_bridge.rules.model.refusal import Refusal
 
 
 def _answer(found: Found) -> c.Answer | None:
-    """Without the word "pick", it must be an answer to something that is open."""
+    """Picks that are sent by themselves, in answer to a question or an offer."""
     vocabulary, picked = found.vocabulary, picks.names_picked(found)
     menus = vocabulary.others_menus if found.has("as") and vocabulary.by_mc else ()
     fitting = [menu for menu in (*vocabulary.menus, *menus) if picked <= {each.name for each in menu}]
-    is_one_word = len(found.words.tokens[: found.captures[-1].end]) == 1
-    if not found.has("pick") and not (fitting and (picks.is_plain(found) or not picked or is_one_word)):
+    if not (found.has("pick") or (fitting and _needs_no_word_pick(found))):
         return None
-    if (found.words.loose or found.has("by_name")) and not (found.has("pick", "numbered") or picked):
-        return None  # a number in ordinary talk, or in the MC's "Keeler 2", is too little sign of a pick
     if not fitting and (found.has("except") or (picked and found.has("then"))):
         return None  # in "pick terrible harm, then end", "end" is the ending, and not a pick
-    # Where a number could be for either of two questions, the rules ask which.
+    # A number that could be for either of two questions is left as a number, and the rules ask which is meant.
     menu = fitting[0] if fitting and (picked or found.has("except") or len(fitting) == 1) else ()
     answer = c.Answer(picks.ranking(found, menu), found.get("entry"), then=found.get("ending"))
     if picks.may_mean_suffering(found, menu):
@@ -29,14 +26,24 @@ def _answer(found: Found) -> c.Answer | None:
     return answer
 
 
+def _needs_no_word_pick(found: Found) -> bool:
+    """Whether options that fit an open menu are surely an answer, though the text does not say "pick"."""
+    if found.has("option"):
+        is_one_word = found.captures[-1].end == 1
+        return is_one_word or picks.is_plain(found)
+    # Only numbers are given. In ordinary talk, or in the MC's "Keeler 2", that is too little sign of a pick.
+    return found.has("numbered") or not (found.words.loose or found.has("by_name"))
+
+
 def _spend_hold(found: Found) -> c.SpendHold | None:
+    """Spends hold on the options listed. If the move that gave the hold is named, it goes first among the choices."""
     picked, source = picks.names_picked(found), found.get("move")
     menus = found.vocabulary.hold_menus
     if source and (source.name in picked or not source.move.gives_hold):
         return None
     menu = next((menu for menu in menus if picked <= {each.name for each in menu}), ())
     ally, enemy = found.get("ally"), only([*found.all("enemy"), *found.all("foe")])
-    if found.get("foe") in found.vocabulary.pcs:  # two PCs in a row may both be allies
+    if found.get("foe") in found.vocabulary.pcs:  # in "spend hold Keeler Bish", the second PC may be an ally too
         return None
     ranking = picks.ranking(found, menu if picked or len(menus) == 1 else (), repeats=True)
     choices = [_aimed(each, ally, enemy) for each in ranking]
@@ -46,7 +53,7 @@ def _spend_hold(found: Found) -> c.SpendHold | None:
 
 
 def _aimed(choice: c.Choice, ally: str | None, enemy: str | None) -> c.Choice:
-    """In "give Keeler +1harm to Dremmer" the ally is known already, so "to" leads to the enemy."""
+    """Add the ally and enemy to a choice. In "give Keeler +1harm to Dremmer", "to" names the enemy."""
     if ally and choice.ally not in (None, ally) and not choice.enemy:
         choice = replace(choice, ally=None, enemy=choice.ally)
     return replace(
@@ -60,12 +67,13 @@ def _fire_overwatch(found: Found) -> c.FireOverwatch | None:
 
 
 def _may_say_where(found: Found) -> c.Say | None:
+    """While a move waits for the writer to say where, any text may be their answer."""
     is_asked = any(question.kind == "say" for question in found.vocabulary.questions)
     return c.Say(checked_speech(found.get("rest"))) if is_asked else None
 
 
 def _may_ask(found: Found) -> c.Ask | None:
-    """After reading a sitch, a question may be one of those that the roll allows, or only talk."""
+    """While a move such as read a sitch lets the writer ask questions, any text that ends in "?" may be one."""
     game, text = found.vocabulary.game, found.get("rest")
     may_ask = any(
         each.kind == "ask" and found.vocabulary.account in game.addressees(each) for each in game.offers.values()

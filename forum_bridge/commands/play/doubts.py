@@ -18,9 +18,9 @@ _LEAD_TO_A_STAT = frozenset(("with", "using", "(", "+", "roll", "rolling"))
 
 
 def check(found: Found, act: Act, move: Move | None) -> None:
-    """Raises Refusal if the free text has such words.
+    """Raises Refusal if the roll's purpose or label has words that could affect it.
 
-    Its readings are the move aimed at a character who is named in that text, and then the move as it was typed.
+    The refusal suggests the move aimed at a character whom those words name, and then the move as it was typed.
     """
     for capture in found.captured(*purposes.UNQUOTED):
         for at in range(capture.start, capture.end):
@@ -31,6 +31,7 @@ def check(found: Found, act: Act, move: Move | None) -> None:
 
 
 def _aimed(found: Found, act: Act, move: Move | None, doubted: str) -> list[Act]:
+    """If the move lacks its target, a copy of it aimed at each character whom its purpose names."""
     places = (at for capture in found.captured(*purposes.UNQUOTED) for at in range(capture.start, capture.end))
     hits = (people.name_at(found.words, at) for at in places)
     named = list(dict.fromkeys(hit.value for hit in hits if hit and not hit.free))
@@ -59,7 +60,7 @@ def _could_matter(found: Found, act: Act, move: Move | None, capture: Capture, a
         return at + 1
     if token in _CHANGE_THE_WEAPON and move.may_deal_harm and not (act.weapon or act.rating):
         return capture.end
-    if act.enemy is None and move_names.is_aimed(move) and (end := _stranger(words, capture, at)):
+    if act.enemy is None and move_names.is_aimed(move) and (end := _end_of_a_new_name(words, capture, at)):
         return end
     return picks.whole_option_at(words, at, move.menu) if not act.choices else None
 
@@ -76,8 +77,8 @@ def _starts_a_clause(words: Words, at: int) -> bool:
     return token in _CHANGE_THE_COMMAND and before not in ("see", "check", "ask", "know", "out")
 
 
-def _stranger(words: Words, capture: Capture, at: int) -> int | None:
-    """The end of a new name here, which may be meant as the target. In a label, capitals alone don't make a name."""
+def _end_of_a_new_name(words: Words, capture: Capture, at: int) -> int | None:
+    """The index after a new name here, which may be meant as the target. In a label, capitals alone make no name."""
     before = words.token(at - 1)
     if at == capture.start or before in FULL_STOPS:
         return None

@@ -1,4 +1,4 @@
-"""Looking things up. None of it changes the game."""
+"""The rows for looking things up, such as `status` and `help`. None of them changes the game."""
 
 from forum_bridge.commands import people
 from forum_bridge.commands.play import move_names
@@ -8,20 +8,21 @@ from forum_bridge.rules.model import names
 
 
 def _help(found: Found) -> c.Show | None:
-    """With a character's name in it, even a mistyped one, "help" is the move."""
+    """Shows the manual, unless the topic has a PC's name in it, even a mistyped one: "help Bish" is the move."""
     if not found.has("title"):
         return c.Show("help")
     words, topic = found.words, found.captured("title")[0]
     if words.tokens[topic.start].startswith("#"):  # late help, as in "help #7"
         return None
     is_a_move = any(hit.end == topic.end for hit in move_names.move(words, topic.start))
-    span = range(topic.start, topic.end)
-    named = (people.name_at(words, at) or people.near_name(words, at) for at in span)
-    is_for_a_pc = any(each and getattr(each, "value", each) in found.vocabulary.pcs for each in named)
+    hits = ((at, people.name_at(words, at)) for at in range(topic.start, topic.end))
+    named = (hit.value if hit else people.near_name(words, at) for at, hit in hits)
+    is_for_a_pc = any(name in found.vocabulary.pcs for name in named)
     return None if is_for_a_pc and not is_a_move else c.Show("help", names.unquoted(topic.value))
 
 
 def _sheet(found: Found) -> c.Command:
+    """Shows one sheet, or everyone's if none is named. An NPC has no sheet, so the MC is shown their notes instead."""
     vocabulary, name = found.vocabulary, found.get("name")
     if name is None and "my" in found.words.tokens and found.sheet:
         name = found.sheet.name

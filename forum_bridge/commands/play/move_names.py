@@ -1,4 +1,4 @@
-"""The slots for a move's name: its own, an alias, or its initials."""
+"""The slots for a move: by its name, an alias, its initials, or an everyday verb that may mean it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -23,21 +23,21 @@ class MoveName:
     takes_object: bool = False  # "seduce" and "go aggro on" can be followed at once by anyone's name
     needs_object: bool = False  # "read" is a move only in "read someone"
     needs_end: bool = False  # "take" is a move only in "take something by force"
-    is_short_alias: bool = False  # such as "cat"
+    is_short_alias: bool = False  # an alias of one word, such as "cat", which may be there by chance
     ends_with_of: bool = False  # "keep hold of Marie" fights for Marie, and not against her
 
 
 @dataclass
 class _Index:
     names: Wordings[MoveName] = field(default_factory=Wordings)
-    ends: Wordings[set[str]] = field(default_factory=Wordings)  # "by force", with the moves that end so
+    ends: Wordings[set[str]] = field(default_factory=Wordings)  # "by force", and the moves whose names end with it
     initials: dict[str, list[MoveName]] = field(default_factory=dict)
     hints: Wordings[list[MoveName]] = field(default_factory=Wordings)
 
 
 @lru_cache(maxsize=256)
 def _index(rulebook: Rulebook) -> _Index:
-    """If wordings clash, a name beats an alias, and both beat a shortened one, such as "read" for "read someone"."""
+    """Index the moves. In a clash, a name beats an alias, and both beat a short form like "read" for "read someone"."""
     index, moves = _Index(), rulebook.moves.values()
     wordings = [(move, move.name) for move in moves] + [(move, alias) for move in moves for alias in move.aliases]
     wordings += [(move, wording) for move in moves for wording in rulebook.game.wordings.get(move.name, ())]
@@ -58,6 +58,7 @@ def _index(rulebook: Rulebook) -> _Index:
 
 
 def _add_without_placeholder(index: _Index, move: Move, said: tuple[str, ...]) -> None:
+    """Index "read someone" as "read", and "take something by force" as "take" with the ending "by force"."""
     at = next((at for at, word in enumerate(said) if at and word in _PLACEHOLDERS), None)
     if at is None:
         return
@@ -69,6 +70,7 @@ def _add_without_placeholder(index: _Index, move: Move, said: tuple[str, ...]) -
 
 
 def move(words: Words, at: int) -> Iterator[Hit]:
+    """Matches a move's name, alias or initials. Its options can then be picked later in the text."""
     index = _index(words.vocabulary.every_move)
     for hit in index.names.at(words, at) or _by_initials(index, words, at):
         words.moves_named[hit.value.name] = hit.value.move
@@ -76,7 +78,7 @@ def move(words: Words, at: int) -> Iterator[Hit]:
 
 
 def _by_initials(index: _Index, words: Words, at: int) -> list[Hit]:
-    """The moves with these initials. In lower case they need more evidence, since "rap" and "bat" are also words."""
+    """The moves with these initials. "rap" and "bat" are also words, so lower case is accepted only in some places."""
     token = words.tokens[at]
     if len(token) < 2 or token not in index.initials:
         return []
@@ -88,12 +90,12 @@ def _by_initials(index: _Index, words: Words, at: int) -> list[Hit]:
 
 
 def move_end(words: Words, at: int) -> list[Hit]:
-    """The "by force" of "seize the truck by force"."""
+    """Matches the rest of a move's name after its prize: the "by force" of "seize the truck by force"."""
     return _index(words.vocabulary.every_move).ends.at(words, at)
 
 
 def hint(words: Words, at: int) -> Iterator[Hit]:
-    """An everyday verb, such as "shoot", as each of the moves that it may mean."""
+    """Matches an everyday verb, such as "shoot", with a hit for each move that it may mean."""
     hints = _index(words.vocabulary.rulebook).hints
     for end, meant, _ in hints.at(words, at) if words.tokens[at] in hints.by_first_word else ():
         yield from (Hit(end, named, free=True) for named in meant)
@@ -112,7 +114,7 @@ def moves_in(words: Words, start: int, end: int) -> list[tuple[int, MoveName]]:
 
 
 def is_aimed(move: Move) -> bool:
-    """Whether it is made against someone. A move says so by what it does, or by a name such as "read someone"."""
+    """Whether the move is made against someone. That shows in what it does, or in a name such as "read someone"."""
     named = any("someone" in wording.split() for wording in (move.name, *move.aliases))
     told = any("{enemy}" in band.text or "{target}" in band.text for band in move.every_band)
     affects = any("enemy" in (grant.to, grant.against) for grant in move.grants)

@@ -1,4 +1,4 @@
-"""Making a move: the move's name, then any clauses, then the picks.
+"""The rows for making a move: the move's name, then any clauses, then the picks.
 
 Other files read this table's captures by name. The less obvious are below, and those for picks are in `picks.py`.
 
@@ -58,13 +58,13 @@ _PHRASES = {
 
 
 def own_move(words: Words, at: int) -> Iterator[Hit]:
-    """In brackets, a move or an effect whose condition holds, as in "go aggro (low blow)"."""
+    """Matches moves or effects that are claimed in brackets, as in "go aggro (low blow)". The value has their names."""
     for hit in slots.bracketed(words, at):
         vocabulary = words.vocabulary
         known = [move.name for move in vocabulary.every_move.moves.values() if move.when_named or move.standing]
         known += [effect.reason for effect in vocabulary.effects if effect.named]
         if not (slots.is_signed(words.token(at - 1)) or slots.is_signed(words.token(at - 2))):
-            # Unless it is a modifier's reason, these may be named too. The rules say if one adds nothing.
+            # The brackets follow no modifier, so any move or effect may be claimed. The rules say if it adds nothing.
             known += [move.name for own in vocabulary.game.moves.values() for move in own.moves if move.no_roll]
             known += [effect.reason for effect in vocabulary.effects]
         found = [names.exact(part, known) for part in hit.value.split(",")]
@@ -75,10 +75,10 @@ def own_move(words: Words, at: int) -> Iterator[Hit]:
 
 
 def act(found: Found, sheet: Sheet | None, named: MoveName | None = None) -> c.Act:
-    """The move that <move> found, as this character makes it. With no move, it is `contest`."""
+    """The move that the phrase <move> matched, as this character makes it. With no move, the command is `contest`."""
     named = _last_named(found, named or found.get("move"))
     move = named.move if named else None
-    if move and move.no_roll and _is_in_brackets(found):  # "roll +cool (ambusher)" names it, and does not make it
+    if move and move.no_roll and _is_in_brackets(found):  # "roll +cool (ambusher)" claims that move's bonus
         raise NoReading
     weapon, rating = weapons.named(found, sheet)
     enemy, ally, prize = _targets(found, named)
@@ -151,7 +151,7 @@ def _targets(found: Found, named: MoveName | None) -> tuple[str | None, str | No
         if move.ally == "none" and not move_names.is_aimed(move):
             raise NoReading
         (allies if move.ally != "none" and not allies else enemies).append(name)
-    if move.ally == "needed" and not allies:  # "interfere vs Bish", but not "help vs Bish"
+    if move.ally == "needed" and not allies:  # "interfere vs Bish" names its ally so, but "help vs Bish" can't
         if enemies and not (found.words.loose or _hinders(move)):
             raise NoReading
         enemies, allies = [], enemies
@@ -160,8 +160,8 @@ def _targets(found: Found, named: MoveName | None) -> tuple[str | None, str | No
         raise NoReading
     if ally and ally not in vocabulary.pcs and (move.stat == "hx" or not _has_use_for_an_ally(move)):
         raise NoReading
-    owned = (found.words.token(each.end) == "'s" for each in found.captured("object", "linked"))
-    if any(owned) and not found.has("last_roll"):  # only in "help Keeler's last roll"
+    is_possessive = any(found.words.token(each.end) == "'s" for each in found.captured("object", "linked"))
+    if is_possessive and not found.has("last_roll"):  # "help Keeler's dog" is no help for Keeler
         raise NoReading
     return enemy and slots.checked_name(enemy), ally, prize
 
@@ -180,6 +180,7 @@ def _may_be_no_name(found: Found, capture: Capture) -> bool:
 
 
 def _hinders(move: Move) -> bool:
+    """Whether the move lowers another PC's roll, as interfere does."""
     return any(grant.to == "ally" and grant.on == "roll" and grant.amount < 0 for grant in move.grants)
 
 
@@ -188,7 +189,7 @@ def _has_use_for_an_ally(move: Move) -> bool:
 
 
 def _check_object(found: Found, named: MoveName, capture: Capture, has_prize: bool) -> None:
-    """Raises NoReading unless this can be the move's target: a new name can follow "seduce", but not "read a sitch"."""
+    """Raises NoReading unless this name can be the target. A new name can follow "seduce", but not "read a sitch"."""
     words = found.words
     is_known = found.vocabulary.character(capture.value) is not None
     is_plainly_new = named.takes_object and not has_prize and words.token(capture.start - 1) not in BREAKS
@@ -198,6 +199,7 @@ def _check_object(found: Found, named: MoveName, capture: Capture, has_prize: bo
 
 
 def _links_an_ally(found: Found, move: Move, capture: Capture, has_prize: bool) -> bool:
+    """True if the preposition before this name makes it the ally, and False if the enemy. Else raises NoReading."""
     before = reversed(found.words.tokens[: capture.start])
     link = next((token for token in before if token in (*_TO_AN_ALLY, *_TO_AN_ENEMY, "w")), None)
     if move.ally == "needed" and link in (*_TO_AN_ALLY, "w"):
@@ -210,17 +212,19 @@ def _links_an_ally(found: Found, move: Move, capture: Capture, has_prize: bool) 
 
 
 def _with_picks(command: c.Act, found: Found, move: Move | None) -> c.Act:
+    """Add the picks that follow the move. Raises NoReading unless they are surely picks, from the move's own menu."""
     if not (picked := found.captured("option", "option_number", "except")):
         return command
     menus = [move.menu] if move else found.vocabulary.menus
     menu = next((menu for menu in menus if picks.names_picked(found) <= {each.name for each in menu}), None)
-    is_a_prize = move and move.flow and found.words.token(picked[0].start - 1) in move.name.split()  # "seize control"
+    # In "seize control", control may be the prize, and not the option of that name.
+    is_a_prize = move and move.flow and found.words.token(picked[0].start - 1) in move.name.split()
     if not (menu and picks.is_plain(found)) or picks.may_mean_suffering(found, menu):
         raise NoReading
     if is_a_prize and not found.has("pick"):
         raise NoReading
     choices = picks.ranking(found, menu)
-    if move and move.exchange:  # its picks are all against the one enemy
+    if move and move.exchange:  # an exchange of harm has one enemy and one ally, even if a pick names them
         enemy = only([name for name in (command.enemy, *(each.enemy for each in choices)) if name])
         ally = only([name for name in (command.ally, *(each.ally for each in choices)) if name])
         return replace(command, enemy=enemy, ally=ally, choices=tuple(c.Choice(each.words) for each in choices))
@@ -228,6 +232,7 @@ def _with_picks(command: c.Act, found: Found, move: Move | None) -> c.Act:
 
 
 def _more_harm(found: Found) -> tuple[Term, ...]:
+    """The modifiers to the harm, such as "+1harm (merciless)"."""
     terms: list[Term] = []
     for capture in found.captures:
         if capture.name == "more_harm":
@@ -249,7 +254,7 @@ def _named(found: Found) -> tuple[str, ...]:
 
 
 def _spent(found: Found, move: Move | None) -> tuple[str, int] | None:
-    """ "spend 2 barter" is a clause only of a move that adds it to the roll. Otherwise it is a second command."""
+    """Reads "spend 2 barter" for a move that adds what is spent to its roll. Otherwise that is a second command."""
     if not found.has("spent"):
         return None
     if not (move and move.adds == "spent"):
@@ -258,6 +263,7 @@ def _spent(found: Found, move: Move | None) -> tuple[str, int] | None:
 
 
 def make_a_move(found: Found, named: MoveName | None = None) -> c.Command | list[c.Command] | None:
+    """The command for a move that the writer makes, followed by an `Ask` if a question comes with it."""
     vocabulary = found.vocabulary
     if _is_bare_help(found):
         return None
@@ -265,7 +271,7 @@ def make_a_move(found: Found, named: MoveName | None = None) -> c.Command | list
         return None
     command = act(found, found.sheet, named)
     if command.move and not (vocabulary.rulebook.get(command.move) or found.who):
-        return None
+        return None  # it is one PC's own move, and the MC has not said "as" them
     if (question := found.get("question")) is None:
         return command
     if re.search(r"[,;.?] (and )?then ", question) and not found.words.loose:
@@ -294,7 +300,7 @@ def _names_a_pc(found: Found) -> bool:
 
 
 def _help_with_a_move(found: Found) -> c.Command | list[c.Command] | None:
-    """ "help Bish act under fire" is one move, and "help Bish, act under fire" may be two."""
+    """Reads "help Bish act under fire" as one move, unless a comma before "act" means that it may be two."""
     helped = found.captured("helped")[-1]
     if not found.get("move").move.changes_allys_roll or found.words.token(helped.start - 1) in BREAKS:
         return None
@@ -302,7 +308,7 @@ def _help_with_a_move(found: Found) -> c.Command | list[c.Command] | None:
 
 
 def _guess_a_move(found: Found) -> c.Command | list[c.Command] | None:
-    """ "I shoot Dremmer" may be any of a few moves. Alone, a word like "back" or "hold" is too common to ask about."""
+    """Suggests a move that "I shoot Dremmer" may mean. Amid other words, the verb needs a target or a weapon."""
     is_alone = not found.has("object", "enemy", "linked", "ally", "weapon", "mentioned")
     return None if is_alone and found.words.loose else make_a_move(found, found.get("hint"))
 

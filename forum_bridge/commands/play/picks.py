@@ -10,7 +10,7 @@ given_up        the highlighted stat that an answer suspends, as in "refuse hard
 unwanted        an option after "not" or "instead of"
 except          pick the whole menu, apart from any options that are named
 numbered        the word "option" came before the number
-then            that word came between two picks
+then            the word "then" came between two picks
 ending          what to do after single combat
 """
 
@@ -22,21 +22,20 @@ from itertools import islice, takewhile
 from forum_bridge.commands.people import SMALL_WORDS
 from forum_bridge.commands.rows import Found, NoReading, Words
 from forum_bridge.commands.slots import ARTICLES
+from forum_bridge.commands.vocabulary import Menu
 from forum_bridge.commands.wordings import Wordings, words_in
 from forum_bridge.grammar import Capture, Hit, Text
 from forum_bridge.grammar.inflection import forms
 from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
 from forum_bridge.rules.model.commands import Choice
-from forum_bridge.rules.model.moves import Option
 from forum_bridge.rules.play import single_combat
 
-Menu = Sequence[Option]
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _VERBS = frozenset(("pick", "picks", "choose", "hold"))
 _HOLD = forms("hold")
 _BANDS = ("miss", "weak", "strong")
 _SHORTEST_DESCRIPTION = 5  # tokens
-_USUAL_LENGTH = 7  # the highest number that is read as an option when no menu is open
+_HIGHEST_WITH_NO_MENU = 7  # when no menu is open, this is the highest number that is read as an option
 
 PHRASES = {
     "pick": "(pick|picked|choose|chose|select|choice|go (with|for)|opt for"
@@ -57,12 +56,12 @@ PHRASES = {
 @dataclass(frozen=True, slots=True)
 class OptionName:
     name: str
-    whole: bool  # False for one word of it, or an alias of one word, which may be there by chance
+    whole: bool  # False if it was named by a single word of its name or a one-word alias, which may be chance
 
 
 @lru_cache(maxsize=256)
 def _index(menu: tuple[tuple[str, ...], ...]) -> Wordings[OptionName]:
-    """Each option is given as its description, its name and its aliases."""
+    """Index every way to name these options. Each is a tuple of its description, its name and its aliases."""
     index: Wordings[OptionName] = Wordings()
     for _, name, *_ in menu:
         index.add(name, OptionName(name, whole=True))
@@ -82,6 +81,7 @@ def _index(menu: tuple[tuple[str, ...], ...]) -> Wordings[OptionName]:
 
 
 def _hits(words: Words, at: int, menus: Sequence[Menu]) -> list[Hit]:
+    """The options of these menus that are named at this token."""
     hits: list[Hit] = []
     for menu in menus:
         if (index := words.option_indexes.get(id(menu))) is None:
@@ -127,7 +127,7 @@ def _menus_in_play(words: Words) -> list[Menu]:
 
 
 def option(words: Words, at: int) -> Iterator[Hit]:
-    """An option of an open menu. After "pick", any move's option matches, so that the rules can list the valid ones."""
+    """Matches an option of an open menu. After "pick" any option matches, so that the rules can list the valid ones."""
     menus = _menus_in_play(words)
     if menus and (hits := [*_hits(words, at, menus), *_pasted(words, at, menus)]):
         # Where one menu has "keep control" and another "control", "keep" is part of the name, and not filler.
@@ -141,23 +141,24 @@ def option(words: Words, at: int) -> Iterator[Hit]:
 
 
 def whole_option_at(words: Words, at: int, menu: Menu) -> int | None:
-    """The end of an option that is named here. A name of one word, like "frighten", counts only after "pick"."""
+    """The index after an option of this menu that is named here. A one-word name counts only after "pick"."""
     hits = _hits(words, at, [menu]) if menu else []
     is_picked = words.token(at - 1) in _VERBS
     return next((hit.end for hit in hits if is_picked or (hit.value.whole and hit.end > at + 1)), None)
 
 
 def option_number(words: Words, at: int) -> Iterator[Hit]:
+    """Matches an option's number, such as 2 or "second", if some open menu is that long."""
     token = words.tokens[at]
     if token[0] in "+-" and words.token(at - 1).lstrip("+-").isdecimal() and words.token(at + 1) != "harm":
-        token = token[1:]  # "1-2-3"
+        token = token[1:]  # the dashes in "1-2-3" are no minus signs
     number = int(token) if token.isdecimal() and len(token) < 3 else _ORDINALS.get(token, 0)
-    if number and number <= max(map(len, _menus_in_play(words)), default=_USUAL_LENGTH):
+    if number and number <= max(map(len, _menus_in_play(words)), default=_HIGHEST_WITH_NO_MENU):
         yield Hit(at + 1, number)
 
 
 def ending(words: Words, at: int) -> Iterator[Hit]:
-    """What to do after single combat."""
+    """Matches what to do after single combat: "end" or "fight on"."""
     return (Hit(hit.end, hit.value.name) for hit in _hits(words, at, [single_combat.ENDINGS]))
 
 
@@ -209,7 +210,7 @@ def ranking(found: Found, menu: Menu, repeats: bool = False) -> tuple[Choice, ..
 
 
 def _may_be_a_range(found: Found) -> bool:
-    """ "1-3" may be two picks, or three."""
+    """Whether the picks are like "1-3", which may be two options or three."""
     numbers = found.captured("option_number")
     if len(numbers) != 2 or numbers[1].value - numbers[0].value < 2:
         return False
@@ -228,24 +229,29 @@ def _merged(lists: list[list[Choice]]) -> tuple[Choice, ...]:
 
 
 def _choices(words: Words, captures: list[Capture], menu: Menu, repeats: bool) -> list[Choice]:
+    """The choices in one list of picks. Raises NoReading if a part of it has no sure meaning."""
     choices: list[Choice] = []
     numbers = {each.name: number for number, each in enumerate(menu, 1)}
     count = len({each.value.name for each in captures if each.name == "option"})
     for before, capture, after in zip([None, *captures], captures, [*captures[1:], None], strict=False):
-        if capture.name == "option_number" and after and after.name == "option" and _is_a_label(words, capture):
+        if capture.name == "option":
+            _add_option(words, choices, before, capture, repeats)
+        elif capture.name in ("pick_for", "pick_vs", "given_up"):
+            choices[-1] = _with_clause(choices[-1], capture, menu)
+        elif capture.name == "or":
+            continue
+        elif after and after.name == "option" and _is_a_label(words, capture):
+            # A label must be the pick's rank, the option's own number, or how many are picked.
             if capture.value not in (len(choices) + 1, numbers.get(after.value.name), count):
                 raise NoReading
-        elif capture.name == "option_number" and before and before.name == "option" and _touch(words, before, capture):
-            if words.tokens[capture.start].isdecimal() or capture.value != len(choices):  # "get away first"
+        elif before and before.name == "option" and _touch(words, before, capture):
+            # An ordinal, as in "control first", must agree with the order of the list.
+            if words.tokens[capture.start].isdecimal() or capture.value != len(choices):
                 raise NoReading
-        elif capture.name == "option_number" and before and before.name == "or":
+        elif before and before.name == "or":
             raise NoReading
-        elif capture.name == "option_number":
+        else:
             choices.append(Choice(menu[capture.value - 1].name if capture.value <= len(menu) else str(capture.value)))
-        elif capture.name == "option":
-            _add_option(words, choices, before, capture, repeats)
-        elif capture.name != "or":
-            choices[-1] = _with_clause(choices[-1], capture, menu)
     return choices
 
 
@@ -264,6 +270,7 @@ def _add_option(words: Words, choices: list[Choice], before: Capture | None, cap
 
 
 def _with_clause(choice: Choice, capture: Capture, menu: Menu) -> Choice:
+    """The choice with its ally, its enemy, or the stat that it gives up."""
     if capture.name == "pick_for" and choice.ally is None:
         return replace(choice, ally=capture.value)
     if capture.name == "pick_vs" and choice.enemy is None:
@@ -282,5 +289,5 @@ def _is_a_label(words: Words, number: Capture) -> bool:
 
 
 def _touch(words: Words, first: Capture, second: Capture) -> bool:
-    """Whether no punctuation or joining word stands between them."""
+    """Whether two captures have no punctuation or joining word between them."""
     return BREAKS.union(("and", "then", "+", "plus", "n", ">")).isdisjoint(words.tokens[first.end : second.start])

@@ -1,4 +1,4 @@
-"""A roll that starts with its dice or its stat. Its label may make it a move."""
+"""The row for a roll that starts with its dice or its stat. If its label names a move, the roll is that move."""
 
 from forum_bridge.commands.play import move_names, purposes, sums
 from forum_bridge.commands.play.move_names import MoveName
@@ -29,13 +29,14 @@ def _roll(found: Found) -> c.Command | list[c.Command] | None:
 
 
 def _without_a_move(found: Found) -> c.Command | list[c.Command] | None:
+    """A roll of a stat, as in "roll+hard", or else of plain dice."""
     reasons = (why.lower() for why in found.all("reason"))
     stats = [*found.all("stated"), *(why for why in reasons if why in found.vocabulary.stats)]
     if stats and (move := found.vocabulary.rulebook.get(f"roll +{only(stats)}")):
         return make_a_move(found, MoveName(move.name, move))
     others = {each.name for each in found.captures} - _OF_PLAIN_DICE - {*purposes.CAPTURES}
     if others or not 1 <= len(found.all("dice")) <= 1 + found.words.tokens.count("+"):
-        return None
+        return None  # it has a move's clauses, or its dice are not added together: "2d6 1d4" may be two rolls
     throws = tuple(sums.throws(found))
     modifiers = sums.checked(sums.read(found, for_a_move=False).modifiers)
     purpose, edges = purposes.purpose_of(found), sums.edges(found)
@@ -43,9 +44,10 @@ def _without_a_move(found: Found) -> c.Command | list[c.Command] | None:
 
 
 def _move_in_label(found: Found) -> tuple[MoveName, bool] | None:
-    """The move in a label or a purpose, and whether it is only mentioned, as in "harm from acting under fire".
+    """The move that a label or a purpose names, and whether it is only mentioned in passing.
 
-    An alias of one word, as in "cat food", is no move.
+    "harm from acting under fire" only mentions its move. An alias of one word, as in "cat food", is not taken for a
+    move at all.
     """
     meant: list[tuple[MoveName, bool]] = []
     if found.all("dice") in ([], [sums.MOVE_DICE]):

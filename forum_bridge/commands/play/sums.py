@@ -1,4 +1,7 @@
-"""The numbers on a roll. A stated stat, or a bonus that the referee already holds, must not count twice."""
+"""Reads the numbers on a roll: its dice, its stat and its modifiers.
+
+The referee adds the stat and any stored bonus itself. People often type those too, so they must not count twice.
+"""
 
 import re
 from collections.abc import Iterator
@@ -36,20 +39,20 @@ PHRASES = {
 
 
 def dice(words: Words, at: int) -> Iterator[Hit]:
-    """2d6, d20 or d%: how many, and their sides."""
+    """Matches 2d6, d20 or d%. The value is the number of dice, and their number of sides."""
     count = slots.whole_number(words.tokens[at])
     if count is None:
         tokens = [words.tokens[at]]
     else:  # "two d6", or "2 d 6"
         tokens = [str(count), *words.tokens[at + 1 : at + 2 + (words.token(at + 1) == "d")]]
     if words.token(at - 1).isdecimal() and tokens[0][0] == "d":
-        return
+        return  # the "d6" of "2 d6" is not a roll of its own
     if (found := _DICE.fullmatch("".join(tokens))) and (count is None or tokens[1][0] == "d"):
         yield Hit(at + len(tokens), (int(found[1] or 1), int(found[2].replace("%", "100"))))
 
 
 def reason(words: Words, at: int) -> Iterator[Hit]:
-    """Why a number is added: anything in brackets, or the game's own words, as in "+1 from Bish's help"."""
+    """Matches why a number is added: anything in brackets, or words that the game knows, as in "from Bish's help"."""
     yield from slots.bracketed(words, at)
     is_a_name = any(people.known(words, at)) and words.token(at + 1) != "'s"
     if is_a_name or words.tokens[at] in _IN_A_REASON - {*_REASON_STARTS}:
@@ -66,6 +69,7 @@ def reason(words: Words, at: int) -> Iterator[Hit]:
 
 
 def _after_a_known_word(words: Words, at: int) -> int | None:
+    """If the word or name here can be part of a reason that has no brackets, the index of the token after it."""
     stored = (effect.reason for effect in words.vocabulary.effects)
     if words.tokens[at] in _IN_A_REASON or any(words.tokens[at] in _key_words(each) for each in stored):
         return at + 1
@@ -77,16 +81,17 @@ SLOTS = (dice, reason)
 
 @dataclass
 class Sum:
-    """What was said about a roll's numbers."""
+    """What the text says about a roll's stat and modifiers."""
 
     stat: str | None = None
-    swapped: bool = False  # "with weird" asks for another stat, but "+weird" may just be the wrong one
-    value: int | None = None  # of the stat
+    swapped: bool = False  # True for "with weird", which asks for another stat. "+weird" may just be a mistake
+    value: int | None = None  # the number given for the stat
     maybe_value: Term | None = None  # a modifier that may only repeat the stat, as in "roll+hard, +2"
     modifiers: list[Term] = field(default_factory=list)
 
 
 def throws(found: Found) -> list[tuple[int, int]]:
+    """Each kind of dice in the roll, as a count and sides. Raises Refusal if they are past the limits."""
     thrown: list[tuple[int, int]] = found.all("dice")
     if not all(count for count, _ in thrown) or sum(count for count, _ in thrown) > MOST_DICE:
         raise Refusal(f"A roll has 1 to {MOST_DICE} dice.", "roll 2d6", example=True)
@@ -96,11 +101,15 @@ def throws(found: Found) -> list[tuple[int, int]]:
 
 
 def edges(found: Found) -> tuple[Edge, ...]:
+    """Advantage and disadvantage, if the text has either."""
     return tuple(sorted(set(found.all("edge"))))
 
 
 def read(found: Found, for_a_move: bool) -> Sum:
-    """In a move, a number next to a stat, or straight after the dice ("2d6+1"), is the stat's value: no modifier."""
+    """Sort the roll's signed numbers into the stat's value and the modifiers.
+
+    In a move, a number next to a stat ("cool +1") or straight after the dice ("2d6+1") is the stat's value.
+    """
     stats, values = [*found.all("stated"), *("hx" for _ in found.all("hx"))], found.all("value")
     said = Sum(swapped=found.has("swapped", "usual"))
     parts = found.captured("dice", "stated", "hx", "term", "reason")
@@ -122,7 +131,7 @@ def read(found: Found, for_a_move: bool) -> Sum:
             said.modifiers.append(term)
             is_apart = follows == "added stat" and why == NO_REASON and found.words.token(part.start - 1) in BREAKS
             if follows == "stat" or is_apart or (follows == "dice" and why != NO_REASON):
-                said.maybe_value = term
+                said.maybe_value = term  # "cool +1 (help)", "roll+hard, +2" or "2d6+1 (help)"
     said.stat, said.value = only(stats), only(values)
     return said
 
@@ -140,12 +149,14 @@ def _follows(found: Found, before: Capture | None, term: Capture) -> str:
 
 
 def _is_the_stat(found: Found, follows: str, term: Capture, after: Capture | None) -> bool:
+    """Whether a number with no reason is the stat's value. `follows` is what `_follows` found before it."""
     words = found.words
     if after and after.name in ("stated", "hx") and after.start in (term.end, term.end + 1):
         return words.token(term.end) not in ("+", "plus", ",")  # "+2 hard"
     if follows == "added stat":
         return words.token(term.start - 1) == "(" and words.token(term.end) == ")"  # "roll+hard (+2)"
     thrown = found.captured("dice")
+    # In "2d6+1+hard" the stat is added separately, so the +1 is a modifier.
     added_later = thrown and any(each.start > thrown[0].start for each in found.captured("added"))
     return follows == "stat" or (follows == "dice" and not added_later)
 
@@ -159,7 +170,7 @@ def checked(modifiers: list[Term]) -> tuple[Term, ...]:
 
 
 def added_to(act: Act, move: Move | None, found: Found, sheet: Sheet | None) -> Act:
-    """The move with its numbers. A stated stat is compared with the sheet, and asked about if it differs."""
+    """The move with its stat and modifiers. Raises Refusal to ask about a number that may count twice, or is wrong."""
     if any(each != MOVE_DICE for each in found.all("dice")):
         raise NoReading
     if not found.has("stated", "hx", "term"):
@@ -172,7 +183,7 @@ def added_to(act: Act, move: Move | None, found: Found, sheet: Sheet | None) -> 
     game, ally = found.vocabulary.game, act.ally and found.vocabulary.character(act.ally)
     side = Side(sheet.name, move, enemy=act.enemy, ally=ally)
     if (usual := stat_term(game, side)) and usual.reason == stat and stat not in move.stats:
-        act = replace(act, stat=None)
+        act = replace(act, stat=None)  # it is the stat that they would roll anyway, so it is no swap
     side = replace(side, stat=act.stat)
     term = stat_term(game, side)
     stored = _stored_bonuses(found, side, term.reason if term else None)
@@ -186,6 +197,7 @@ def added_to(act: Act, move: Move | None, found: Found, sheet: Sheet | None) -> 
 
 
 def _check_stat(act: Act, said: Sum, term: Term, sheet: Sheet, stored: list[Effect], confirmed: bool) -> None:
+    """Raises Refusal if the typed stat or its value differs from `term`, which the sheet gives for this move."""
     if said.stat not in (None, term.reason.lower()):
         cause = f"{sheet.name} rolls {term.reason} for {act.move}, not {said.stat}. To swap it this once, say “with”."
         raise Refusal(cause, act, replace(act, stat=said.stat) if said.stat != "hx" else None)
@@ -223,6 +235,7 @@ def _modifier_equal_to_stored(act: Act, stored: list[Effect]) -> Term | None:
 
 
 def _key_words(text: str) -> set[str]:
+    """The words by which a modifier's reason is compared with a stored bonus's, such as "help" for "Bish's aid"."""
     said = {word.strip(",.").removesuffix("'s") for word in names.key(text).split()}
     return {_SAME_WORD.get(word, word) for word in said} - people.SMALL_WORDS
 

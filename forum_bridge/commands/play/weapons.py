@@ -1,12 +1,11 @@
-"""The weapon that a move or a blow is dealt with: one on the sheet, none, a gang, or one that is rated on the spot."""
+"""The slots for what harm is dealt with: a weapon on the sheet, bare hands, a gang, or a weapon rated on the spot."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 from forum_bridge.commands.people import SMALL_WORDS
 from forum_bridge.commands.rows import Found, NoReading, Words
-from forum_bridge.commands.sheets import npcs
-from forum_bridge.commands.sheets import words as sheet_words
+from forum_bridge.commands.sheets import item_slots, npcs
 from forum_bridge.commands.slots import checked_name, may_be_no_thing, starts_free_text
 from forum_bridge.commands.wordings import Wordings, words_in
 from forum_bridge.grammar import Hit
@@ -32,7 +31,7 @@ PHRASES = {
 
 @lru_cache(maxsize=256)
 def _index(carried: tuple[str, ...]) -> Wordings[str]:
-    """A word that two weapons share is passed on as it is, and the rules ask which."""
+    """Index the weapons by name, and by each word. A word that two share is left as it is, and the rules ask which."""
     index: Wordings[str] = Wordings()
     for name in carried:
         index.add(name, name)
@@ -47,18 +46,18 @@ def _index(carried: tuple[str, ...]) -> Wordings[str]:
 
 
 def weapon(words: Words, at: int) -> list[Hit]:
-    """A weapon on the writer's sheet, their gang, or a word such as "unarmed"."""
+    """Matches a weapon on the writer's sheet, their gang, or a word such as "unarmed"."""
     return _index(words.vocabulary.weapons).at(words, at)
 
 
 def drawn(words: Words, at: int) -> Iterator[Hit]:
-    """A weapon with no "with" or comma before it. It may be the prize, so it is only suggested, except "unarmed"."""
+    """Matches a weapon with no "with" before it. That may be the prize, so it is only suggested, unless "unarmed"."""
     is_anothers = words.token(at - 1) == "'s"
     return (hit for hit in weapon(words, at) if hit.value == UNARMED.name or (words.loose and not is_anothers))
 
 
 def gear(words: Words, at: int) -> Iterator[Hit]:
-    """The name of a weapon that is not on the sheet. It runs up to its rating, or to the next clause."""
+    """Matches the name of a weapon that is not on the sheet, up to its rating or the next clause."""
     if not names.is_forced(words.tokens[at]) and (starts_free_text(words, at) or words.tokens[at].isalpha()):
         end = at
         while words.token(end) not in BREAKS | SMALL_WORDS | {""} and words.token(end + 1) != "harm":
@@ -68,15 +67,15 @@ def gear(words: Words, at: int) -> Iterator[Hit]:
 
 
 def known_tag(words: Words, at: int) -> Iterator[Hit]:
-    """One of the book's weapon tags, as in "(2-harm hand messy)". Only "ap" affects harm, and <ap> matches that."""
-    return (hit for hit in sheet_words.tag(words, at) if not hit.free and hit.value != sheet_words.AP)
+    """Matches one of the book's weapon tags, as in "(2-harm hand messy)", apart from "ap", which <ap> matches."""
+    return (hit for hit in item_slots.tag(words, at) if not hit.free and hit.value != item_slots.AP)
 
 
 SLOTS = (weapon, drawn, gear, known_tag)
 
 
 def named(found: Found, sheet: Sheet | None) -> tuple[str | None, Weapon | None]:
-    """The weapon's name, and its rating if it is not on the sheet. A rating that contradicts the sheet is NoReading."""
+    """The weapon's name, and its rating if it is not on the sheet. Raises NoReading if the sheet rates it otherwise."""
     name, rated = found.get("weapon"), npcs.weapon(found)
     own = next((each for each in sheet.weapons if names.same(each.name, name)), None) if sheet else None
     if own and rated and (own.harm, own.stun) != (rated.harm, rated.stun):

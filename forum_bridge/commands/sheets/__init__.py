@@ -1,1 +1,1 @@
-"""Reading all that is on a sheet, and the commands made of it: `join`, `sheet:`, `npc` and gear."""
+"""Reads what is on a sheet, and has the rows that use it: `join`, `sheet:`, `npc` and those for gear."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from forum_bridge.commands import people, slots
 from forum_bridge.commands.rows import MC, Control, Found, Row, Table, Words
 from forum_bridge.commands.sheets import listing
-from forum_bridge.commands.sheets.words import ITEM_WORDS
+from forum_bridge.commands.sheets.item_slots import ITEM_WORDS
 from forum_bridge.grammar import Hit
 from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
 from forum_bridge.rules.characters import gear
@@ -21,7 +21,7 @@ _AFTER_A_LIST = ("then", "to", "for", "on", "thanks", "thank", "please")
 
 
 def items(words: Words, at: int) -> Iterator[Hit]:
-    """A list of items, up to the end or to a word like "then". It may start with punctuation, as ".38" does."""
+    """Matches a list of items, up to the end or to a word like "then". It may start with punctuation, as ".38" does."""
     if slots.starts_free_text(words, at):
         start = at - (words.token(at - 1) in (".", "(") and words.spans[at - 1][1] == words.spans[at][0])
         stops = [end for end in range(at + 1, len(words)) if _may_follow_a_list(words, end)]
@@ -34,7 +34,7 @@ def _may_follow_a_list(words: Words, at: int) -> bool:
 
 
 def owner(words: Words, at: int) -> Iterator[Hit]:
-    """Whose sheet it is. Before a colon any name matches, so that a mistyped name is never taken for gear."""
+    """Matches whose sheet it is. Before a colon any name matches, so that a mistyped name is never taken for gear."""
     if words.tokens[at] in PUNCTUATION or words.token(at - 1) in (":", "\n"):
         return
     end = words.next_of(BREAKS - {"."}, at)
@@ -43,14 +43,14 @@ def owner(words: Words, at: int) -> Iterator[Hit]:
             yield Hit(end, words.vocabulary.character(label[0]) or words.typed(at, end))
     elif words.token(at + 1) != "'s":
         known = list(people.pc(words, at))
-        is_a_slip = (
+        is_a_typo = (
             not known and words.typed(at, at + 1).istitle() and names.near(words.tokens[at], words.vocabulary.pcs)
         )
-        yield from [Hit(at + 1, words.typed(at, at + 1))] if is_a_slip else known
+        yield from [Hit(at + 1, words.typed(at, at + 1))] if is_a_typo else known
 
 
 def hx_by_line(words: Words, at: int) -> Iterator[Hit]:
-    """After "Hx", lines that each start with a PC and end in a number, whatever reasons stand between."""
+    """Matches "Hx" and then lines that each start with a PC and end in a number, whatever is between those."""
     if at or "hx" not in words.tokens[: words.next_of(_LINE_END, 0)]:
         return
     hx = {}
@@ -63,6 +63,7 @@ def hx_by_line(words: Words, at: int) -> Iterator[Hit]:
 
 
 def _sheet(found: Found, lead: str = "") -> c.ChangeSheet | None:
+    """Makes the changes in a list of items. `lead` is put before the list, for a row that has taken its first word."""
     vocabulary, text, who = found.vocabulary, lead + found.get("items"), found.get("owner")
     listed = listing.read(text, vocabulary)
     if listed.lines == c.SheetLines() and not lead and re.fullmatch(r"[^:\d]*", found.words.source):
@@ -76,25 +77,14 @@ def _sheet(found: Found, lead: str = "") -> c.ChangeSheet | None:
     command = c.ChangeSheet(listing.with_everyone(listed.lines, others), who)
     strangers = listing.strangers(listed.lines, text)
     if strangers and not vocabulary.confirmed:
-        slips = [c.corrected(command, name, pc) for name in strangers if (pc := names.near(name, others))]
-        raise Refusal(listing.about_strangers(strangers), *slips, command)
-    doubted = list(dict.fromkeys((*listed.assumed, *_doubtful_names(listed.lines, found))))
+        corrections = [c.corrected(command, name, pc) for name in strangers if (pc := names.near(name, others))]
+        raise Refusal(listing.about_strangers(strangers), *corrections, command)
+    doubted = list(dict.fromkeys((*listed.assumed, *listing.doubtful_names(listed.lines, found.words))))
     if doubted and not vocabulary.confirmed:
-        raise Refusal(f"Shall I add {_in_quotes(doubted)} as gear?", command, _without_things(command, doubted))
+        rest = tuple(thing for thing in command.lines.gear if thing.name not in listed.assumed)
+        without = replace(command, lines=replace(command.lines, gear=rest))
+        raise Refusal(f"Shall I add {_in_quotes(doubted)} as gear?", command, without)
     return command
-
-
-def _doubtful_names(lines: c.SheetLines, found: Found) -> list[str]:
-    things = (*lines.weapons, *lines.gear)
-    return [thing.name for thing in things if slots.may_be_no_thing(thing.name, found.words)]
-
-
-def _without_things(command: c.ChangeSheet, unwanted: list[str]) -> c.ChangeSheet | None:
-    """The same change without these weapons and gear. None if nothing would be left of it."""
-    weapons = tuple(thing for thing in command.lines.weapons if thing.name not in unwanted)
-    other_gear = tuple(thing for thing in command.lines.gear if thing.name not in unwanted)
-    lines = replace(command.lines, weapons=weapons, gear=other_gear)
-    return None if lines == c.SheetLines() else replace(command, lines=lines)
 
 
 def _in_quotes(pieces: list[str]) -> str:
@@ -111,8 +101,8 @@ def _unread(text: str, listed: listing.Listed, who: str | None, found: Found) ->
     tries = [listing.respelt(text, stats, stats), re.sub(r"\([^()\d]*\)", "", text)]
     if listed.lines == c.SheetLines():
         tries.append(f"add {text}")
-    mended = [lines for each in tries if (lines := listing.whole(each, vocabulary))]
-    readings = [c.ChangeSheet(lines, who) for lines in (*mended, listed.lines) if lines != c.SheetLines()]
+    repaired = [lines for each in tries if (lines := listing.whole(each, vocabulary))]
+    readings = [c.ChangeSheet(lines, who) for lines in (*repaired, listed.lines) if lines != c.SheetLines()]
     unread = _in_quotes(listed.unread) or "that"
     cause = f"I can't read {unread}. Items look like this: {stats[0]} +2, 1-armor, shotgun 3-harm, add rope."
     return Refusal(cause, *readings)
@@ -130,6 +120,7 @@ def _items_without_notes(found: Found) -> c.ChangeSheet | None:
 
 
 def _ask_whether_to_add_or_set(found: Found) -> None:
+    """Raises Refusal for "sheet: +1 hard", which may mean one more than now, or a total of +1."""
     if counter := found.get("counter"):
         mark = c.Mark(counter, found.number("signed", "A count", -999, 999), found.get("owner"))
         raise Refusal(f"Does that change {counter} by so much?", mark)
@@ -149,7 +140,7 @@ def _gain(found: Found) -> c.ChangeSheet | None:
     lines = listing.whole(f"add {found.get('items')}", found.vocabulary)
     if lines is None or found.vocabulary.sheet(who or found.who) is None or not (lines.weapons or lines.gear):
         return None
-    if _doubtful_names(lines, found):
+    if listing.doubtful_names(lines, found.words):
         return None
     is_rated = lines.weapons or any(thing.armor is not None or thing.plus for thing in lines.gear)
     is_someone = any(found.vocabulary.character(thing.name) for kind in (lines.weapons, lines.gear) for thing in kind)
@@ -158,7 +149,7 @@ def _gain(found: Found) -> c.ChangeSheet | None:
 
 
 def _carried(found: Found, who: str | None) -> tuple[str, ...]:
-    """The things that were named, if each is on the sheet by its whole name or one of its words."""
+    """The things that were named, if the character has them all. One word of a thing's name is enough."""
     sheet, typed = found.vocabulary.sheet(who or found.who), found.all("thing")
     have = [names.key(name) for name in gear.droppable(sheet)] if sheet else []
     known = all(any(names.key(each) in (name, *name.split()) for name in have) for each in typed)

@@ -20,6 +20,7 @@ from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET, Refusal
 _INTRODUCTION = (
     r"(?:(?:(?:my )?(?:character(?:'s)? )?name|character|pc)(?: is\b| ?[:=])|(?:a character )?(?:called|named)\b)"
 )
+# The character's name and any "for ACCOUNT", up to the punctuation that starts the sheet.
 _HEAD = re.compile(
     rf'(?i)[\s:,]*(?:{_INTRODUCTION}\s*)?(?P<name>["“][^"”\n]+["”]|[^\n]*?)'
     r'(?:,? for,? @?(?P<account>"[^"\n]+"|[^\n]+?))?(?:\s*[:：,，;|\n]| \(| [-–—/] |\Z)'
@@ -30,14 +31,14 @@ _NAME_LINE = re.compile(r"(?im)^\W*(?:character )?name\W*:[ *]*([^\n,(|]+)")
 
 
 def sheet_text(words: Words, at: int) -> Iterator[Hit]:
-    """The span of the rest of the text. If that is one line, also the span up to "then", which may start a command."""
+    """Matches the rest of the text or, if that is one line, the part before "then". The value is the span of tokens."""
     if slots.starts_free_text(words, at) and words.tokens[at] not in _BEFORE_A_SHEET:
         for end in {len(words), len(words) if "\n" in words.tokens else words.next_of(frozenset(["then"]), at + 1)}:
             yield Hit(end, (at, end), free=True)
 
 
 def whole_sheet(words: Words, at: int) -> Iterator[Hit]:
-    """A text that names every stat, from someone who has no character yet."""
+    """Matches a text that names every stat, if it is from someone who has no character yet."""
     is_new = not (words.vocabulary.by_mc or words.vocabulary.game.characters_of(words.vocabulary.account))
     if at == 0 and is_new and set(words.tokens).issuperset(words.vocabulary.stats):
         yield Hit(len(words), (0, len(words)), free=True)
@@ -54,7 +55,7 @@ def _as_typed(words: Words, start: int, end: int) -> str:
 
 
 def _split(text: str, stats: tuple[str, ...]) -> tuple[str, str | None, str]:
-    """The name, any account that it is for, and the sheet. With no colon, the name ends at the first stat."""
+    """Split the text into the name, any account, and the sheet. With no colon, the name ends at the first stat."""
     number = r"[ :=(]{0,3}[+-]? ?\d(?![\d:]| ?:)"
     stat = rf"(?:{'|'.join(map(re.escape, stats))})"
     first_stat = re.search(
@@ -69,26 +70,28 @@ def _split(text: str, stats: tuple[str, ...]) -> tuple[str, str | None, str]:
 def _join(found: Found) -> c.Join | None:
     vocabulary, span = found.vocabulary, found.get("sheet_text")
     if len(found.words.typed_text) > NOTES:
-        raise Refusal(f"A sheet has at most {NOTES:,} characters. Is a closing tag missing?")
+        raise Refusal(f"A sheet has at most {NOTES:,} characters. If it is in a tag, is that closed?")
     if found.has("as"):  # "join as Rook" does not mean "as Rook, join"
         return None
     whole = _as_typed(found.words, *span) if span else ""
     typed, account, text = _split(whole, vocabulary.stats)
-    is_named = typed and found.words.token(span[0] - 1) != "\n" and not found.has("unasked")
+    is_named = typed and found.words.token(span[0] - 1) != "\n" and not found.has("without_join")
     if not is_named and (name_line := _NAME_LINE.search(whole)):
         typed, account, text = name_line[1].strip(), None, whole
     if not names.key(typed):
         example = c.Join("Newcomer", sample_sheet(vocabulary.rulebook))
         raise Refusal("Give the character's name after “join as”.", example, example=True)
-    name, beside = _name_in(typed)
-    is_a_playbook = listing.whole(beside, vocabulary) is not None
-    text = f"{beside}, {text}" if is_a_playbook else text
+    name, other_words = _name_in(typed)
+    are_items = listing.whole(other_words, vocabulary) is not None  # most often a playbook: "Rex the Gunlugger"
+    text = f"{other_words}, {text}" if are_items else text
     sheet = pasted.read(name, text, vocabulary)
+    if "\n" in text and (doubted := listing.doubtful_names(replace(sheet.lines, gear=()), found.words)):
+        sheet.doubts.append(f"I take “{doubted[0]}” for a weapon.")
     others = []
-    if beside and not is_a_playbook:
+    if other_words and not are_items:
         sheet.doubts.insert(0, f"I take the name to be only {name}.")
         others.append(c.Join(slots.checked_name(f'"{typed}"'), sheet.lines, account))
-    if found.has("unasked"):
+    if found.has("without_join"):
         if len(sheet.lines.stats) < len(vocabulary.stats):
             return None
         sheet.doubts.insert(0, "It does not say “join”.")
@@ -108,10 +111,10 @@ def _name_in(typed: str) -> tuple[str, str]:
 
 
 def _with_its_question(
-    command: c.Join, others: list[c.Join], sheet: pasted.Sheet, text: str, vocabulary: Vocabulary
+    command: c.Join, others: list[c.Join], sheet: pasted.PastedSheet, text: str, vocabulary: Vocabulary
 ) -> c.Join:
-    """The join, with a `Paste` that holds what to ask its writer and the other readings, if there is need of one."""
-    lines, *other_lines = _harm_readings(sheet, vocabulary, is_typed="\n" not in text.strip())
+    """Finish the join. If its sheet has notes or doubts, add a `Paste` with the question to ask, and other readings."""
+    lines, *other_lines = _harm_readings(sheet, vocabulary, is_one_line="\n" not in text.strip())
     if strangers := listing.strangers(lines, text):
         sheet.doubts.append(listing.about_strangers(strangers))
     pcs = list(vocabulary.pcs)[: MOST_ON_A_SHEET - len(lines.hx)]
@@ -126,7 +129,7 @@ def _with_its_question(
     return replace(command, lines=lines, paste=replace(paste, others=tuple(readings)))
 
 
-def _harm_readings(sheet: pasted.Sheet, vocabulary: Vocabulary, is_typed: bool) -> list[c.SheetLines]:
+def _harm_readings(sheet: pasted.PastedSheet, vocabulary: Vocabulary, is_one_line: bool) -> list[c.SheetLines]:
     """What a sheet's harm may mean if it says neither "left" nor "taken", likeliest first.
 
     Most groups write the harm taken, but this game may count what is left. Nobody joins already dying, so both 0 and
@@ -138,7 +141,7 @@ def _harm_readings(sheet: pasted.Sheet, vocabulary: Vocabulary, is_typed: bool) 
         return [lines]
     taken = replace(lines, harm_left=None, harm_taken=level % most)
     if level % most == 0:
-        if is_typed and lines.harm_left == 0 and not lines.harm_max:  # as "sheet: harm 0", it would be dying
+        if is_one_line and lines.harm_left == 0 and not lines.harm_max:  # "sheet: harm 0" would mean dying
             sheet.doubts.append("Harm counts down here, but I take “harm 0” to mean unhurt.")
         if level and vocabulary.rulebook.game.harm_up:
             sheet.doubts.append(f"Harm counts up here, but I take harm {level} to mean unhurt.")
@@ -161,7 +164,7 @@ TABLE = Table(
             loose=False,
         ),
         Row(r"(name \:|character (\:|be [called|named])) {sheet_text}", _join, loose=False),
-        Row("{whole_sheet:sheet_text} =unasked", _join, guess=True, loose=False),
+        Row("{whole_sheet:sheet_text} =without_join", _join, guess=True, loose=False),
     ),
     examples={
         "join as Rook: cool +2, hard 0, hot +1, sharp +1, weird -1, 1-armor, machete 3-harm": "Joins with that "

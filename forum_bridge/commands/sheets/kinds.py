@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from forum_bridge.commands import slots
 from forum_bridge.commands.rows import Found, NoReading, in_range
-from forum_bridge.commands.sheets import npcs
-from forum_bridge.commands.sheets import words as sheet_words
+from forum_bridge.commands.sheets import item_slots, npcs
 from forum_bridge.rules.model import names
 from forum_bridge.rules.model.commands import SheetLines
 from forum_bridge.rules.model.moves import BATTLE_MOVES
@@ -49,7 +48,7 @@ def _gear(found: Found) -> SheetLines:
 
 def _armor(found: Found) -> SheetLines:
     """Armor in brackets is not the character's own: in "Rolf (2-harm, 1-armor)", it is Rolf's."""
-    if sheet_words.in_brackets(found.words, found.captures[0].start):
+    if item_slots.in_brackets(found.words, found.captures[0].start):
         raise NoReading
     return SheetLines(armor=found.number("armor", "Armor"))
 
@@ -77,7 +76,7 @@ def _counter(found: Found) -> SheetLines:
 
 
 def _hx(found: Found) -> SheetLines:
-    """A name that is not a PC's arrives in double quotes. Hx with "everyone else" is stored under the name ""."""
+    """Hx with "everyone else" gets the name "", until `listing.with_everyone` replaces it with the PCs."""
     other = "" if found.has("everyone") else slots.checked_name(found.get("other"))
     return SheetLines(hx={other: in_range(found.get("value"), "Hx", LOWEST, HIGHEST)})
 
@@ -93,7 +92,8 @@ def _swap(found: Found) -> SheetLines:
     return SheetLines(swaps={found.get("move").name if found.has("move") else BATTLE_MOVES: found.get("stat")})
 
 
-# `=implies` gives the word that the next item of a list may leave out, as in "hx Bish +1, Marie -1".
+# Each kind is a template, and the function that makes its item. The flag `=implies` gives a word that the next item of
+# the list may leave out, such as the "hx" of "hx Bish +1, Marie -1".
 KINDS: tuple[tuple[str, Callable[[Found], SheetLines]], ...] = (
     ("{stat} [be|to|of] [now] <value> [(highlight|highlighted) =highlighted]|<value> {stat}", _stat),
     (r'<adding> {thing} {tag}* (<harm>|(\(|\:) ("harm"|damage|dmg) {amount:rating}) {tag}*', _weapon),

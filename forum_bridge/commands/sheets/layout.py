@@ -1,4 +1,4 @@
-"""The shape of a pasted sheet: its tables, tracks, bullets, headings and labelled paragraphs."""
+"""Splits a pasted sheet into tidy lines, and finds its headings and labelled paragraphs."""
 
 import re
 from collections.abc import Sequence
@@ -20,20 +20,21 @@ HEADINGS = re.compile(
     r"|(?:improvements?|advances|advancements?)(?: taken)?|debilities|barter|armou?r|harm|xp|experience"
 )
 _BULLET = re.compile(r"^(?:[\[(][ xX_✓✔]?[\])]|\d{1,2}[.)] |[-+](?![ ]?\d)|[^\w\"(\[+.-]|_)++")
+# A track is a row of boxes or dots, such as "XP: ●●○○○". A clock is harm given as an hour, such as "Harm: 9:00".
 _FILLED, _EMPTY = r"[\[(] ?[x/✓✔*•] ?[\])]|[x●■☒☑◉✓✗⬛⚫▣◆]", r"[\[(][ _]{0,3}[\])]|[o○□☐◯⬜⚪◇_]"
 _TRACK = re.compile(
     rf"(?i)\b(harm|xp|exp|experience)\b[ :=-]{{0,4}}((?:(?:{_FILLED}|{_EMPTY})[ |/-]{{0,3}}){{3,12}})(?<![ |/-])(?!\w)"
 )
 _CLOCK = re.compile(r"(?i)\b(harm)(?: clock| countdown)?[ :=-]{1,4}(0?[0369]|1[012])(?::00| o'clock)")
 # A line that starts like this continues the paragraph before it.
-_GOES_ON = re.compile(r"[^A-Z]|(?:On|Choose|Pick|Spend|If|When|For|Hold|Ask)\b")
+_CONTINUATION = re.compile(r"[^A-Z]|(?:On|Choose|Pick|Spend|If|When|For|Hold|Ask)\b")
 
 
 @dataclass
 class Line:
     typed: str
     plain: str  # tidied, with no bullet
-    after_a_gap: bool
+    after_a_gap: bool  # whether a blank line comes before it
     has_a_bullet: bool
     kept: bool = True  # whether it goes in the sheet's notes. False once all of it has been read as items
 
@@ -47,7 +48,7 @@ class Line:
 
     @property
     def is_a_title(self) -> bool:
-        """A few words on a line of their own, such as a move's name."""
+        """Whether it is a few words on a line of their own, such as a move's name."""
         return not self.has_a_bullet and re.fullmatch(r"[A-Z][^\d,.:;?()]{1,38}", self.title) is not None
 
 
@@ -63,7 +64,7 @@ def lines_of(text: str, stats: Sequence[str]) -> list[Line]:
 
 
 def _without_tables(text: str, stats: Sequence[str]) -> str:
-    """Put each number beside its name, where it is on the next line or under a row of names."""
+    """Put each number beside its name, where a table has it on the next line or under a row of names."""
     name = rf"\b(?:{'|'.join(map(re.escape, stats))}|armou?r|harm|xp|experience|barter)\b"
     number = r"[-+−–=]?\d(?:/\d)?(?![\w-])"
 
@@ -79,7 +80,7 @@ def _without_tables(text: str, stats: Sequence[str]) -> str:
 
 
 def _track_as_numbers(track: re.Match[str]) -> str:
-    """ "XP: ●●○○○" is "XP 2/5"."""
+    """Turns "XP: ●●○○○" into "XP 2/5"."""
     filled = len(re.findall(_FILLED, track[2], re.I))
     return f"{track[1]} {filled}/{len(re.findall(f'{_FILLED}|{_EMPTY}', track[2], re.I))}"
 
@@ -91,7 +92,7 @@ def _hour_as_harm(clock: re.Match[str]) -> str:
 def label_of(line: Line, vocabulary: Vocabulary) -> tuple[str, str] | None:
     """A labelled line's label, and its text as it was typed. The label of "Moves: Ice Cold: when…" is "Ice Cold"."""
     found = listing.labelled(line.plain, vocabulary)
-    if found is None or not found[1] or (" " in found[0] and _GOES_ON.match(line.plain)):
+    if found is None or not found[1] or (" " in found[0] and _CONTINUATION.match(line.plain)):
         return None
     text = line.typed.replace("：", ":").partition(":")[2].strip()
     inner = listing.labelled(found[1], vocabulary) if found[0].lower().endswith(("move", "moves")) else None
@@ -99,21 +100,21 @@ def label_of(line: Line, vocabulary: Vocabulary) -> tuple[str, str] | None:
 
 
 def notes(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[str, str]:
-    """The lines that are kept as text, by label. A line with no label goes under that of its paragraph or heading."""
+    """The text of the kept lines, by label. A line with no label goes under its paragraph's, or under its heading."""
     found: dict[str, list[str]] = {}
     heading = label = NOTES
     for line, following in zip_longest(lines, lines[1:]):
         text = line.typed
-        has_room = len(found) < MOST_ON_A_SHEET - 2  # one for NOTES, and one for the heading in use
-        is_explained = following and following.kept and not (following.is_a_title or label_of(following, vocabulary))
-        if not line.kept or (line.after_a_gap and label in found and not _GOES_ON.match(text)):
+        has_room = len(found) < MOST_ON_A_SHEET - 2  # two labels are reserved: NOTES, and the current heading
+        text_follows = following and following.kept and not (following.is_a_title or label_of(following, vocabulary))
+        if not line.kept or (line.after_a_gap and label in found and not _CONTINUATION.match(text)):
             label = heading
         if not line.kept:
             continue
         if line.is_a_heading:
             heading = label = line.title.capitalize() if has_room else NOTES
             continue
-        if has_room and line.is_a_title and is_explained:
+        if has_room and line.is_a_title and text_follows:
             label = line.title
             continue
         if has_room and (labelled := label_of(line, vocabulary)):

@@ -1,6 +1,6 @@
-"""A list of a sheet's items, such as "cool +1, shotgun 3-harm, Look: scarred".
+"""Reads a list of a sheet's items, such as "cool +1, shotgun 3-harm, Look: scarred".
 
-It is cut at its commas, and each piece is matched alone, so the others are still read if one can't be.
+The list is cut into pieces at its commas. Each piece is matched alone, so the others are still read if one can't be.
 """
 
 import re
@@ -17,7 +17,7 @@ from forum_bridge.commands.campaign import counters
 from forum_bridge.commands.play import move_names
 from forum_bridge.commands.rows import Found, NoReading, Words
 from forum_bridge.commands.sheets import kinds, npcs
-from forum_bridge.commands.sheets.words import ITEM_WORDS
+from forum_bridge.commands.sheets.item_slots import ITEM_WORDS
 from forum_bridge.commands.vocabulary import Vocabulary
 from forum_bridge.grammar import Grammar, Match
 from forum_bridge.grammar.tokens import tidy_lines
@@ -47,27 +47,29 @@ class _Piece(NamedTuple):
 class Listed:
     lines: SheetLines = _NO_LINES
     unread: list[str] = field(default_factory=list)
-    refusals: list[Refusal] = field(
-        default_factory=list
-    )  # one for each unread piece that broke a limit, such as a length
+    refusals: list[Refusal] = field(default_factory=list)  # for unread pieces that broke a limit, such as a length
     most_free: int = 0  # the most tokens of free text in any one piece
     assumed: list[str] = field(default_factory=list)  # pieces taken for gear only because they follow a weapon or armor
 
 
 def read(text: str, vocabulary: Vocabulary, implied: str = "") -> Listed:
-    """`implied` is a word such as "add" or "hx", which the first item may leave out."""
-    listed, note, says_add = Listed(), None, implied == "add"
+    """Read each piece as an item, as part of a note, or else as unread.
+
+    A note starts at a label, such as "Look:", and runs until the next item. `implied` is a word such as "add" or "hx"
+    that the first piece may leave out. After that, each item says what the next one may leave out.
+    """
+    listed, open_label, says_add = Listed(), None, implied == "add"
     for text_of_piece in _pieces(_DASH.sub(": ", tidy_lines(text)), vocabulary):
         try:
             piece = _piece(text_of_piece, vocabulary)
             if not piece and implied == "hx" and looks_like_hx(text_of_piece, vocabulary):
                 piece = _piece(f"hx {text_of_piece}", vocabulary)
-            if not (piece or note) and _may_be_a_typo(text_of_piece, vocabulary):
+            if not (piece or open_label) and _may_be_a_typo(text_of_piece, vocabulary):
                 raise NoReading
             label = None if piece else labelled(text_of_piece, vocabulary)
-            if label or (note and not piece):
-                note, words = label or (note, text_of_piece)
-                listed.lines, implied = _with_note(listed.lines, note or "", words), ""
+            if label or (open_label and not piece):
+                open_label, words = label or (open_label, text_of_piece)
+                listed.lines, implied = _with_note(listed.lines, open_label or "", words), ""
                 continue
             if not piece and implied:
                 piece = _piece(f"{implied} {text_of_piece}", vocabulary)
@@ -76,7 +78,7 @@ def read(text: str, vocabulary: Vocabulary, implied: str = "") -> Listed:
             if piece is None:
                 raise NoReading
             says_add |= piece.says_add and text_of_piece not in listed.assumed
-            listed.lines, implied, note = merged(listed.lines, piece.lines), piece.implies, None
+            listed.lines, implied, open_label = merged(listed.lines, piece.lines), piece.implies, None
             listed.most_free = max(listed.most_free, piece.free)
         except (NoReading, Refusal) as fault:
             listed.unread.append(text_of_piece)
@@ -106,7 +108,7 @@ def labelled(text: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
 
 
 def looks_like_hx(text: str, vocabulary: Vocabulary) -> bool:
-    """In a list of Hx, "Rook: -1" and "Marie: 2" continue the list, but "Age: 3" is a labelled line."""
+    """Whether this can continue a list of Hx. "Rook: -1" and "Marie: 2" can, but "Age: 3" is a labelled line."""
     found = re.match(r"([^:]+): ?([+=-]?)\d\b", text)
     return found is not None and bool(found[2] or names.exact(found[1], vocabulary.pcs))
 
@@ -140,6 +142,12 @@ def merged(old: SheetLines, new: SheetLines) -> SheetLines:
     return lines
 
 
+def doubtful_names(lines: SheetLines, words: Words) -> list[str]:
+    """The names of weapons and gear to ask about, such as the "wounded" of "wounded (2 harm)"."""
+    things = [thing.name for kind in (lines.weapons, lines.gear) for thing in kind]
+    return [name for name in things if slots.may_be_no_thing(name, words)]
+
+
 def strangers(lines: SheetLines, text: str = "") -> list[str]:
     """The names in the Hx lines to ask about: "" (which stands for "everyone else"), and any that no PC has.
 
@@ -149,11 +157,13 @@ def strangers(lines: SheetLines, text: str = "") -> list[str]:
 
 
 def about_strangers(typed: Sequence[str]) -> str:
-    absent = names.listed(f"“{names.unquoted(name)}”" for name in typed if name)
-    everyone = ["I take “everyone” for the PCs who have joined so far."] if "" in typed else []
-    return " ".join(
-        [*([f"It gives Hx with {absent}, and no PC in the game has that name."] if absent else []), *everyone]
-    )
+    """What to tell the writer about the names that `strangers` found."""
+    sentences = []
+    if absent := names.listed(f"“{names.unquoted(name)}”" for name in typed if name):
+        sentences.append(f"It gives Hx with {absent}, and no PC in the game has that name.")
+    if "" in typed:
+        sentences.append("I take “everyone” for the PCs who have joined so far.")
+    return " ".join(sentences)
 
 
 def with_everyone(lines: SheetLines, others: list[str]) -> SheetLines:
@@ -168,8 +178,8 @@ def respelt(text: str, wanted: Sequence[str], stats: Sequence[str]) -> str:
 
     def corrected(found: re.Match[str]) -> str:
         word = found[0].lower()
-        slips = (stat for stat in wanted if word not in (*stats, "harm") and OSA.distance(word, stat) == 1)
-        return next(slips, found[0])
+        close = (stat for stat in wanted if word not in (*stats, "harm") and OSA.distance(word, stat) == 1)
+        return next(close, found[0])
 
     return re.sub(
         r"(?i)\b[a-z]{3,20}(?=[ :=]{0,3}[+-]?\d(?![\d-]| ?harm| ?armo))|(?<=\d )[a-z]{3,20}\b", corrected, text
@@ -177,7 +187,7 @@ def respelt(text: str, wanted: Sequence[str], stats: Sequence[str]) -> str:
 
 
 def _may_be_a_typo(piece: str, vocabulary: Vocabulary) -> bool:
-    """ "hrad" and "hilight hard" are more likely mistyped items than new gear."""
+    """Whether a piece such as "hrad" or "hilight hard" is more likely a mistyped item than new gear."""
     first, *more = piece.lower().partition(":")[0].split() or [""]
     is_a_stat = not more and len(first) > 3 and any(OSA.distance(first, stat) == 1 for stat in vocabulary.stats)
     return is_a_stat or any(0 < OSA.distance(first, word) <= 2 for word in ("playbook", "highlight"))
@@ -195,6 +205,7 @@ def _pieces(text: str, vocabulary: Vocabulary) -> list[str]:
 
 
 def _continues_an_item(last: str, piece: str, vocabulary: Vocabulary) -> bool:
+    """Whether this piece has only more ratings or tags for the weapon, gear or gang before it."""
     more = "<gang_number>+" if "gang" in last.lower() else "[<harm>] {tag}*"
     if not (piece.startswith("(") or _matches(more, Words(piece, vocabulary))):
         return False
@@ -222,6 +233,7 @@ def _cost(match: Match) -> tuple[int, int]:
 
 
 def _built(words: Words, match: Match) -> _Piece | None:
+    """The items of one match, which may be several: "cool +1 hard +2" has no comma."""
     lines, implies = _NO_LINES, ""
     starts = [index for index, capture in enumerate(match.captures) if capture.name == "kind"]
     try:
@@ -241,7 +253,7 @@ def _matches(template: str, words: Words) -> list[Match]:
 
 @cache
 def _grammar(template: str) -> Grammar[Words]:
-    """In the template, <item> is any kind of item, whose index in KINDS is captured as "kind"."""
+    """A grammar whose template can use <item>, which is any kind of item. Its index in KINDS is captured as "kind"."""
     item = "|".join(f"=kind:{number} ({template})" for number, (template, _) in enumerate(kinds.KINDS))
     readers = (*slots.SLOTS, *people.SLOTS, *npcs.TABLE.slots, move_names.move, counters.counter)
     phrases = {**npcs.PHRASES, **kinds.PHRASES, "item": f"[and] ({item})"}

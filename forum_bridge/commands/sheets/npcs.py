@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from forum_bridge.commands import people, slots
 from forum_bridge.commands.rows import MC, Control, Found, NoReading, Row, Table, Words
-from forum_bridge.commands.sheets import words as sheet_words
+from forum_bridge.commands.sheets import item_slots
 from forum_bridge.grammar import Hit
 from forum_bridge.grammar.tokens import BREAKS, PUNCTUATION
 from forum_bridge.rules.characters.cast import SAMPLE_NPC
@@ -13,11 +13,11 @@ from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import SIZES, Weapon
 
-# The most people that count as one person, a small gang and a medium one. Gangs have about 15, 30 and 60 members.
+# The highest head counts for one person, a small gang and a medium one. The three gangs have about 15, 30 and 60.
 _MOST_HEADS = (1, 22, 45)
 _AFTER_A_NAME = (
     people.SMALL_WORDS
-    | sheet_words.VERBS
+    | item_slots.VERBS
     | {*SIZES, "harm", "armor", "ap", "picks", "fights", "has", "have", "are", "s"}
 )
 _LEAD_TO_A_RATING = ("wears", "wearing", "has", "deals", "does", "inflicts")
@@ -46,12 +46,12 @@ def weapon(found: Found, name: str = "") -> Weapon | None:
     if found.has("rating") and found.has("stun"):
         raise NoReading
     harm, tags = found.number("rating", "Harm", default=0), found.all("tag")
-    shown = tuple(tag for tag in tags if tag != sheet_words.AP) if name else ()
-    return Weapon(name, harm=harm, ap=found.has("ap") or sheet_words.AP in tags, stun=found.has("stun"), tags=shown)
+    shown = tuple(tag for tag in tags if tag != item_slots.AP) if name else ()
+    return Weapon(name, harm=harm, ap=found.has("ap") or item_slots.AP in tags, stun=found.has("stun"), tags=shown)
 
 
 def numbers(found: Found) -> c.Numbers:
-    """What <numbers> found."""
+    """The ratings, size and standing choices that the phrase <numbers> matched."""
     if len(found.all("rating")) > 1:  # the second may be harm that they have taken
         raise NoReading
     size = found.get("size")
@@ -65,7 +65,7 @@ def _npc(found: Found) -> c.WriteNpc:
     name, given = slots.checked_name(found.get("npc_name")), numbers(found)
     if found.words.loose and given == c.Numbers():
         raise NoReading
-    if given.weapon is None and (given == c.Numbers() or sheet_words.AP in found.all("tag")):
+    if given.weapon is None and (given == c.Numbers() or item_slots.AP in found.all("tag")):
         line = c.WriteNpc(name, replace(SAMPLE_NPC, size=given.size))
         raise Refusal(f"Give {name}'s numbers, with a weapon rating such as 2-harm or 2-harm ap.", line, example=True)
     if found.has("gang") and given.size is None:
@@ -100,7 +100,7 @@ def _default_npc(found: Found) -> c.Set | None:
     return None if given == c.Numbers() or (found.has("gang") and given.size is None) else c.Set("default npc", given)
 
 
-def _whole_line(found: Found) -> c.WriteNpc | None:
+def _npc_with_no_keyword(found: Found) -> c.WriteNpc | None:
     """A line that does not start with "npc" describes an NPC only if it gives both harm and armor."""
     is_a_pc = found.vocabulary.character(found.get("npc_name")) in found.vocabulary.pcs
     return _npc(found) if found.has("rating") and found.has("armor") and not is_a_pc else None
@@ -114,7 +114,7 @@ def _new_armor(found: Found) -> c.Command:
 
 
 def npc_name(words: Words, at: int) -> Iterator[Hit]:
-    """All that stands before a colon. With no colon, a known name, or all up to the first number or small word."""
+    """Matches all the words before a colon. With no colon, the name ends at the first number or small word."""
     if not slots.starts_free_text(words, at) or words.tokens[at] in ("npc", "called", "named"):
         return
     end = words.next_of(BREAKS - {".", "-"}, at)
@@ -128,20 +128,20 @@ def npc_name(words: Words, at: int) -> Iterator[Hit]:
 
 
 def _ends_a_name(words: Words, start: int, at: int) -> bool:
-    """The "gang" of "Dremmer's gang" is part of the name, though it has no capital."""
+    """Whether the name from `start` ends before this token. "Dremmer's gang" is one name, despite its small g."""
     token = words.tokens[at]
     lacks_a_capital = words.typed(start, start + 1).istitle() and words.typed(at, at + 1)[0].islower()
     is_no_part = token in _AFTER_A_NAME or (lacks_a_capital and words.tokens[at - 1] != "'s")
-    return sheet_words.starts_a_word(words, at) and (is_no_part or token.lstrip("-").isdecimal())
+    return item_slots.starts_a_word(words, at) and (is_no_part or token.lstrip("-").isdecimal())
 
 
 def adjoining_thing(words: Words, at: int) -> Iterator[Hit]:
-    """A thing's name straight after its rating, as in "2-harm pistol". After a comma, it could be any remark."""
-    return iter(()) if words.token(at - 1) in PUNCTUATION else sheet_words.thing(words, at)
+    """Matches a thing's name straight after its rating, as in "2-harm pistol". After a comma, it could be a remark."""
+    return iter(()) if words.token(at - 1) in PUNCTUATION else item_slots.thing(words, at)
 
 
 def standing_pick(words: Words, at: int) -> Iterator[Hit]:
-    """The option that an NPC always picks, as free text. The rules check it against the move's options."""
+    """Matches the option that an NPC always picks, as free text. The rules check it against the move's options."""
     last = min(words.next_of(BREAKS, at), at + 6)
     return (Hit(end, words.typed(at, end).lower(), free=True) for end in range(at + 1, last + 1))
 
@@ -150,14 +150,14 @@ TABLE = Table(
     "NPCs",
     who=MC,
     phrases=PHRASES,
-    slots=(*sheet_words.SLOTS, npc_name, adjoining_thing, standing_pick),
+    slots=(*item_slots.SLOTS, npc_name, adjoining_thing, standing_pick),
     rows=(
         Row(
             '([new|add|create] "npc"|(new|add) "enemy"|stat up|[new] "gang" =gang) [called|named] {npc_name}'
             " [[have|be|with|as] <numbers>]",
             _npc,
         ),
-        Row("[add] {npc_name} [have|be|with] <numbers>", _whole_line, guess=True),
+        Row("[add] {npc_name} [have|be|with] <numbers>", _npc_with_no_keyword, guess=True),
         Row(
             '"npc" {known} ([have] (take|took|taken|suffer|suffered) {amount} "harm"|{amount} "harm" taken)',
             lambda found: c.Harm((found.get("known"),), Weapon("", found.number("amount", "Harm", 1))),

@@ -1,4 +1,4 @@
-"""The numbers on a pasted sheet. No line is refused: what is not plainly an item is kept as text."""
+"""Reads the numbers on a pasted sheet. No line is refused: whatever is not plainly an item is kept as text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,20 +14,20 @@ from forum_bridge.rules.model.commands import SheetLines
 from forum_bridge.rules.model.refusal import MOST_ON_A_SHEET
 
 _STARTS = re.compile(r"(?i)\W{0,9}(?:(?:in [^\n:]{1,62}: ?)?(?:i(?:'ll|'d like to| will)? )?join(?:ing)?\b|name ?:)")
-_LONGEST_LIST = 2000  # characters
-_MOST_LINES = 500  # that are searched for items
-_LONGEST_NAME = 4  # words. A longer one may be part of a sentence, so its line is kept as text too
+_LONGEST_LIST = 2000  # characters. A longer line is read as prose
+_MOST_LINES = 500  # only this many are searched for items
+_LONGEST_NAME = 4  # words in a thing's name. A longer one may be a sentence, so its line is kept as text too
 # Things that have harm, armor or stats of their own, which must not be taken for the character's.
 _OTHERS = (
     r"gang|followers|cult|crew|bikers|holding|hardhold"
     r"|bike|motorcycle|car|truck|van|jeep|bus|buggy|vehicles?|ride|dog|mount"
 )
-_OF_OTHERS = re.compile(
+_ABOUT_OTHERS = re.compile(
     rf"(?i)\b(?:{_OTHERS})\b(?! (?:jacket|leathers|helmet|colou?rs))|\b(?:speed|handling|power)\W*\d"
 )
 _NOT_YET = re.compile(r"(?i)improve|advance|debilit")  # headings of what the character may get later
 # Words that mark a sentence as a move's text. Its numbers apply only when that move is made, so they are not items.
-_RULE = re.compile(
+_MOVE_TEXT = re.compile(
     r"(?i)\b(?:when|whenever|if(?! you like)|roll|on a|choose|inflicts?|suffers?|takes?|heals?|counts? as|instead of)\b"
 )
 _RATED = re.compile(r"(?i)(?<![\w+-])(\d|s|(?<=\()\+\d(?=[ -]?armo))[ -]?(harm|armou?r)\b(?![ -]piercing)")
@@ -38,7 +38,7 @@ _BEFORE_A_NAME = re.compile(
 
 
 @dataclass
-class Sheet:
+class PastedSheet:
     """What has been read so far, and what its writer must be asked about."""
 
     lines: SheetLines = field(default_factory=SheetLines)
@@ -60,14 +60,15 @@ def starts_a_sheet(text: str) -> bool:
 
 
 def may_be_a_move(label: str, text: str) -> bool:
-    is_other = layout.HEADINGS.fullmatch(label) or _OF_OTHERS.search(label) or _NOT_YET.search(label)
+    """Whether a labelled note may be the text of a move, whose name is the label."""
+    is_other = layout.HEADINGS.fullmatch(label) or _is_an_aside(label)
     return not is_other and re.search(r"(?i)\b(?:you|your|roll)\b", text) is not None
 
 
-def read(name: str, text: str, vocabulary: Vocabulary) -> Sheet:
-    sheet = Sheet()
+def read(name: str, text: str, vocabulary: Vocabulary) -> PastedSheet:
+    sheet = PastedSheet()
     lines = layout.lines_of(text, vocabulary.stats)
-    _mend_stats(sheet, lines, vocabulary.stats)
+    _repair_stats(sheet, lines, vocabulary.stats)
     sheet.take(SheetLines(stats_in(lines, vocabulary.stats)))
     heading, unsure = "", len(lines) > _MOST_LINES
     for before, line in zip((None, *lines), lines[:_MOST_LINES], strict=False):
@@ -85,32 +86,36 @@ def read(name: str, text: str, vocabulary: Vocabulary) -> Sheet:
     return sheet
 
 
-def _read_line(sheet: Sheet, line: Line, name: str, heading: str, vocabulary: Vocabulary) -> bool:
-    """Add the line's items to the sheet. True if a doubt is left: unlabelled text, or an unexplained number."""
+def _read_line(sheet: PastedSheet, line: Line, name: str, heading: str, vocabulary: Vocabulary) -> bool:
+    """Add the line's items to the sheet. Returns whether it leaves a doubt: text with no label, or a stray number."""
     text = re.sub(rf"(?i)^(?:name ?: ?)?{re.escape(names.unquoted(name))}\b[ ,:-]*(?=the \w+$|$)", "", line.plain)
-    is_hx = _implied_word(heading, line) == "hx" and listing.looks_like_hx(text, vocabulary)
+    implied, is_aside = _implied_word(heading, line), _is_an_aside(heading)
+    is_hx = implied == "hx" and listing.looks_like_hx(text, vocabulary)
     label = layout.label_of(line, vocabulary) if text and not is_hx else None
-    is_aside = bool(_OF_OTHERS.search(heading) or _NOT_YET.search(heading))
-    is_prose = label or len(text) > _LONGEST_LIST
-    listed = listing.Listed() if is_prose else listing.read(text, vocabulary, _implied_word(heading, line))
-    is_items = not (is_prose or listed.unread or listed.most_free > _LONGEST_NAME)
-    if (
-        is_items
-        and _own(listed.lines, sheet, is_aside, vocabulary) == listed.lines
-        and _take(sheet, listed.lines, text)
-    ):
-        line.kept = False
+    if not label and len(text) <= _LONGEST_LIST:
+        listed = listing.read(text, vocabulary, implied)
+        is_a_list = not listed.unread and listed.most_free <= _LONGEST_NAME
+        is_all_own = _own(listed.lines, sheet, is_aside, vocabulary) == listed.lines
+        if is_a_list and is_all_own and _take(sheet, listed.lines, text):
+            line.kept = False
+            return False
+    if label and _is_an_aside(label[0]):
         return False
-    if label and (_OF_OTHERS.search(label[0]) or _NOT_YET.search(label[0])):
-        return False
-    for sentence in _statements(text):
+    # The line stays as text, but any weapon, armor or number that it plainly states is taken too.
+    statements = _statements(text)
+    for sentence in statements:
         for thing in _things(sentence, vocabulary):
             sheet.take(_own(thing, sheet, is_aside, vocabulary))
         pieces = re.split(r"[,;|]| - (?!\d)", re.sub(r"\([^()]*\)", "", sentence[:_LONGEST_LIST]))
         for piece in (piece for piece in pieces if re.search(r"\d", piece)):
-            numbers = replace(listing.read(piece, vocabulary, _implied_word(heading, line)).lines, weapons=(), gear=())
-            _take(sheet, _own(replace(numbers, notes={}, bonuses=()), sheet, is_aside, vocabulary), piece)
-    return not label or any(map(_NUMBERS.search, _statements(text))) or bool(stats_in([line], vocabulary.stats))
+            numbers = replace(listing.read(piece, vocabulary, implied).lines, weapons=(), gear=(), notes={}, bonuses=())
+            _take(sheet, _own(numbers, sheet, is_aside, vocabulary), piece)
+    return not label or any(map(_NUMBERS.search, statements)) or bool(stats_in([line], vocabulary.stats))
+
+
+def _is_an_aside(heading: str) -> bool:
+    """Whether the numbers under a heading or label belong to something else, such as a gang or a future improvement."""
+    return bool(_ABOUT_OTHERS.search(heading) or _NOT_YET.search(heading))
 
 
 def _implied_word(heading: str, line: Line) -> str:
@@ -120,9 +125,9 @@ def _implied_word(heading: str, line: Line) -> str:
     return "add" if re.fullmatch(layout.GEAR, heading, re.I) and line.has_a_bullet else ""
 
 
-def _own(given: SheetLines, sheet: Sheet, is_aside: bool, vocabulary: Vocabulary) -> SheetLines:
+def _own(given: SheetLines, sheet: PastedSheet, is_aside: bool, vocabulary: Vocabulary) -> SheetLines:
     """Only the items that the character has now: not their bike's armor, nor an improvement not yet taken."""
-    gear = tuple(thing for thing in given.gear if thing.armor is None or not _OF_OTHERS.search(thing.name))
+    gear = tuple(thing for thing in given.gear if thing.armor is None or not _ABOUT_OTHERS.search(thing.name))
     if is_aside:
         return SheetLines(weapons=given.weapons, gear=gear, gang=given.gang)
     stats = {stat: value for stat, value in given.stats.items() if sheet.lines.stats.get(stat) == value}
@@ -133,7 +138,7 @@ def _own(given: SheetLines, sheet: Sheet, is_aside: bool, vocabulary: Vocabulary
     return replace(given, harm_left=None, harm_taken=None, harm_max=None)
 
 
-def _take(sheet: Sheet, given: SheetLines, text: str) -> bool:
+def _take(sheet: PastedSheet, given: SheetLines, text: str) -> bool:
     """Add these items to the sheet, except that only the first line to give harm counts.
 
     A suggested `join` puts the harm as it was understood before the pasted text, so that is the one that counts.
@@ -148,8 +153,8 @@ def _take(sheet: Sheet, given: SheetLines, text: str) -> bool:
 def _statements(text: str) -> list[str]:
     """The sentences that describe the character. Once a move's text starts, the rest of the line is left out."""
     sentences = re.split(r"(?<=[.!?]) (?!\(\d)", text)
-    end = next((at for at, each in enumerate(sentences) if _RULE.search(re.sub(r"\([^()]*\)", "", each))), None)
-    return [each for each in sentences[:end] if not _OF_OTHERS.search(each)]
+    end = next((at for at, each in enumerate(sentences) if _MOVE_TEXT.search(re.sub(r"\([^()]*\)", "", each))), None)
+    return [each for each in sentences[:end] if not _ABOUT_OTHERS.search(each)]
 
 
 def _things(sentence: str, vocabulary: Vocabulary) -> Iterator[SheetLines]:
@@ -170,7 +175,7 @@ def _things(sentence: str, vocabulary: Vocabulary) -> Iterator[SheetLines]:
 
 
 def _armor_in_prose(lines: Sequence[Line]) -> int | None:
-    """As in "your saints give you 1-armor"."""
+    """Armor that a sentence gives with no thing's name, as in "your saints give you 1-armor"."""
     sentences = (sentence for line in lines if line.kept for sentence in _statements(line.plain))
     found = (
         re.search(r"(?i)\b(?:you (?:have |get )?|wear(?:s|ing)? )(\d)[ -]?armou?r\b", sentence)
@@ -194,6 +199,7 @@ def stats_in(lines: Sequence[Line], stats: Sequence[str]) -> dict[str, int]:
         found = max(forwards, backwards, key=len)
         is_a_list = len(found) > 1 or any(each.start() <= 1 for each in found)
         if is_a_list or found is forwards:
+            # Lower is better: first a line with every stat, then any list, "cool +1" over "+1 cool", and "current".
             rank = (len(found) < len(stats), not is_a_list, found is backwards, "current" not in text.lower())
             ranked += [(rank, each["stat"].lower(), int(each["value"].replace(" ", ""))) for each in found]
     best: dict[str, int] = {}
@@ -202,8 +208,8 @@ def stats_in(lines: Sequence[Line], stats: Sequence[str]) -> dict[str, int]:
     return {name: best[name] for name in stats if name in best}
 
 
-def _mend_stats(sheet: Sheet, lines: Sequence[Line], stats: Sequence[str]) -> None:
-    """Read "Wierd +1" as weird, "Weird: -" as 0, and the dashes of "Cool - 1, Hard - 2, Hot - 0" as colons."""
+def _repair_stats(sheet: PastedSheet, lines: Sequence[Line], stats: Sequence[str]) -> None:
+    """Rewrite "Wierd +1" as weird, "Weird: -" as 0, and the dashes of "Cool - 1, Hard - 2, Hot - 0" as colons."""
     as_typed = stats_in(lines, stats)
     missing = [stat for stat in stats if stat not in as_typed]
     no_plus = not any(value > 0 for value in as_typed.values())
@@ -220,5 +226,5 @@ def _mend_stats(sheet: Sheet, lines: Sequence[Line], stats: Sequence[str]) -> No
             line.plain = re.sub(
                 rf"(?i)\b({re.escape(stat)}) ?[:= ] ?(?:-|o|zero|nil)(?= ?[,;|]|$)", r"\1 0", line.plain
             )
-    if mended := [stat for stat in stats_in(lines, stats) if stat in missing]:
-        sheet.doubts.append(f"Check {names.listed(mended)}, which I could not read as it was written.")
+    if repaired := [stat for stat in stats_in(lines, stats) if stat in missing]:
+        sheet.doubts.append(f"Check {names.listed(repaired)}, which I could not read as it was written.")

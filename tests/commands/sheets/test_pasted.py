@@ -50,6 +50,7 @@ def test_a_sheet_of_items_and_labelled_lines_joins_at_once(text):
         LINE.replace("=0", ": —"),
         "Improvements\n[ ] +1 cool\n[ ] get +1hot (max hot+2)\n\nCool +1 calm\nHard +2\nHot -1\nSharp +1\nWeird 0",
         f"Look: she is tall. {LINE}",
+        f"{LINE}\nWounded (2 harm)",
         f"{LINE}\nHx: Keeler +1, Nobody Yet -1",
     ],
 )

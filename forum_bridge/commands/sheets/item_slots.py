@@ -1,4 +1,4 @@
-"""The slots for what a sheet lists: the names of things, their tags, and whom an Hx is with."""
+"""The slots for the items on a sheet: the names of things, their tags, a gang's size, and whom an Hx is with."""
 
 from collections.abc import Iterator
 
@@ -14,6 +14,7 @@ _TAGS = frozenset(
     """ap intimate hand close far area autofire loud messy reload slow valuable hi-tech infinite refill remote applied
     implanted worn savage unruly disciplined mobile rich loyal""".split()  # noqa: SIM905
 )
+# The words that start or mark a kind of item. None can start a thing's name, or be the label of a note.
 ITEM_WORDS = frozenset(
     """add drop remove lose lost use playbook hx highlight highlights highlighted counts gang harm armor
     worth""".split()  # noqa: SIM905
@@ -35,12 +36,12 @@ _AFTER_A_NAME = frozenset(",;:()[]|=\n")
 _AFTER_A_TAG = _AFTER_A_NAME | {"*"}
 _NEVER_A_TAG = {"gang", *_UNITS, *_NEVER_IN_A_NAME} - {"worth"}
 _AFTER_A_SIZE = _TAGS | {"sized", "group", "fights", "ends", "unarmored"}
-_MOST_TOKENS = 14  # in a name
-_MOST_IN_BRACKETS = 40
+_MOST_TOKENS = 14  # in a thing's name
+_MOST_IN_BRACKETS = 40  # how many tokens back an opening bracket is looked for
 
 
 def starts_a_word(words: Words, at: int) -> bool:
-    """False for the 16 of "M16", which is a token of its own."""
+    """Whether a space or punctuation comes before this token. The 16 of "M16" is a token, but starts no word."""
     return at == 0 or words.spans[at - 1][1] < words.spans[at][0] or words.tokens[at - 1] in _AFTER_A_NAME
 
 
@@ -61,7 +62,7 @@ def _ends_a_name(words: Words, at: int) -> bool:
 
 
 def thing(words: Words, at: int) -> Iterator[Hit]:
-    """The name of a weapon or of other gear: all up to its rating or its tags. "rope and radio" may be one, or two."""
+    """Matches the name of a weapon or other gear, up to its rating or tags. "rope and radio" also matches as "rope"."""
     token = words.tokens[at]
     if names.is_forced(token):
         yield Hit(at + 1, words.typed(at, at + 1), free=True)
@@ -99,7 +100,7 @@ def _may_be_any_tag(words: Words, at: int) -> bool:
 
 
 def tag(words: Words, at: int) -> Iterator[Hit]:
-    """One of the book's tags, such as "messy" or "close/far". In brackets, almost any other word is a tag too."""
+    """Matches one of the book's tags, such as "messy" or "close/far". In brackets, almost any word is a tag."""
     token = words.tokens[at]
     if (token, words.token(at + 1)) == ("armor", "piercing"):
         yield Hit(at + 2, AP)
@@ -119,7 +120,7 @@ def tag(words: Words, at: int) -> Iterator[Hit]:
 
 
 def size(words: Words, at: int) -> Iterator[Hit]:
-    """A gang's size. It does not match the "small" of "small knife"."""
+    """Matches a gang's size, but not the "small" of "small knife"."""
     following = words.token(at + 1)
     is_of_a_thing = following.isalpha() and following not in _AFTER_A_SIZE and any(thing(words, at + 1))
     if words.tokens[at] in SIZES and not is_of_a_thing:
@@ -127,7 +128,7 @@ def size(words: Words, at: int) -> Iterator[Hit]:
 
 
 def playbook(words: Words, at: int) -> Iterator[Hit]:
-    """One of the playbooks whose names are listed here. Any other needs the word "playbook" before it."""
+    """Matches a playbook that is listed here. Any other needs the word "playbook" before it."""
     if words.tokens[at] in _PLAYBOOKS:
         yield Hit(at + 1, words.typed(at, at + 1))
     elif words.tokens[at : at + 2] == ["maestro", "d"]:
@@ -135,7 +136,7 @@ def playbook(words: Words, at: int) -> Iterator[Hit]:
 
 
 def other(words: Words, at: int) -> Iterator[Hit]:
-    """Whom an Hx is with: a PC, or any other name, which is put in double quotes. They may not have joined yet."""
+    """Matches whom an Hx is with: a PC, or any other name in case they join later, which is put in quotes."""
     yield from people.pc(words, at)
     yield from (hit._replace(value=f'"{names.unquoted(hit.value)}"') for hit in thing(words, at))
 
