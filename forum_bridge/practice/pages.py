@@ -32,11 +32,11 @@ def _typed(board: Board) -> tuple[str, str | None]:
     return text, None if text else "Write something first."
 
 
-def _to(box: Box, anchor: str | None = None) -> ResponseReturnValue:
+def _redirect_to(box: Box, anchor: str | None = None) -> ResponseReturnValue:
     return redirect(url_for(f".{box}", _anchor=anchor), 303)
 
 
-def _page(board: Board, box: Box) -> ResponseReturnValue:
+def _show_or_post(board: Board, box: Box) -> ResponseReturnValue:
     """Show the thread or the member's messages or, for a POST, write there."""
     member, problem = _member(board), None
     draft = f"[move]{request.args['line']}[/move]" if "line" in request.args else ""
@@ -48,10 +48,10 @@ def _page(board: Board, box: Box) -> ResponseReturnValue:
             if not board.is_first_try(request.form.get("once", ""), draft):
                 abort(409, ARRIVED_ALREADY)
             if box == "thread":
-                return _to(box, f"post-{board.forum.post(member, board.thread, draft).id}")
+                return _redirect_to(box, f"post-{board.forum.post(member, board.thread, draft).id}")
             stage.message(board.forum, member, draft)
-            return _to(box, "latest")
-    # Check this before reading the posts, so that a page that lacks the reply always keeps polling.
+            return _redirect_to(box, "latest")
+    # Check this before reading the posts, so that a page which lacks a reply is always marked as awaiting it.
     awaiting = board.referee_is_busy()
     if box == "thread":
         template, posts = "practice/thread.html", board.forum.posts(board.thread)
@@ -64,6 +64,7 @@ def _page(board: Board, box: Box) -> ResponseReturnValue:
 
 
 def _own_post(board: Board, post_id: str) -> Post:
+    """The post to edit or delete. Aborts unless it is the member's own, in a thread that is still open."""
     post = board.forum.post_at(board.thread, post_id) or abort(404, NO_SUCH_POST)
     if post.author != _member(board):
         abort(403, "You can change only your own posts.")
@@ -82,22 +83,22 @@ def routes(board: Board) -> Blueprint:
 
     @blueprint.get("/")
     def home() -> ResponseReturnValue:
-        return _to("thread")
+        return _redirect_to("thread")
 
     @blueprint.route(f"/threads/{board.thread.id}/", methods=["GET", "POST"])
     def thread() -> ResponseReturnValue:
-        return _page(board, "thread")
+        return _show_or_post(board, "thread")
 
     @blueprint.route("/messages/", methods=["GET", "POST"])
     def conversation() -> ResponseReturnValue:
-        return _page(board, "conversation")
+        return _show_or_post(board, "conversation")
 
     @blueprint.get("/posts/<post_id>/")
     def post(post_id: str) -> ResponseReturnValue:
         is_message = any(each.id == post_id for each in board.messages(_member(board)))
         if not is_message and not board.forum.post_at(board.thread, post_id):
             abort(404, NO_SUCH_POST)
-        return _to("conversation" if is_message else "thread", f"post-{post_id}")
+        return _redirect_to("conversation" if is_message else "thread", f"post-{post_id}")
 
     @blueprint.route("/posts/<post_id>/edit", methods=["GET", "POST"])
     def edit(post_id: str) -> ResponseReturnValue:
@@ -106,7 +107,7 @@ def routes(board: Board) -> Blueprint:
         if request.method == "POST" and not problem:
             if draft != own.text:
                 board.forum.edit(board.thread, own.id, draft)
-            return _to("thread", f"post-{own.id}")
+            return _redirect_to("thread", f"post-{own.id}")
         visit = Visit(board, _member(board), "thread")
         page = render_template("practice/edit.html", visit=visit, post=own, draft=draft, problem=problem)
         return page, 400 if problem else 200
@@ -114,7 +115,7 @@ def routes(board: Board) -> Blueprint:
     @blueprint.post("/posts/<post_id>/delete")
     def delete(post_id: str) -> ResponseReturnValue:
         board.forum.delete(board.thread, _own_post(board, post_id).id)
-        return _to("thread", "latest")
+        return _redirect_to("thread", "latest")
 
     @blueprint.app_errorhandler(HTTPException)
     def explain(error: HTTPException) -> ResponseReturnValue:

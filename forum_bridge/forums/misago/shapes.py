@@ -78,7 +78,7 @@ class PostRow(Numbered, Posted):
     updated_on: Time | None = None
     content: str | None
     edits: int
-    is_event: bool
+    is_event: bool  # a notice in the thread, like "closed by Ana", and not a post
     is_hidden: bool
     is_unapproved: bool
     path: Path

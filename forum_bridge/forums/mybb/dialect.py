@@ -1,4 +1,4 @@
-"""MyBB's MyCode, sent with smilies off. It has no [plain] and no mentions, but decimal entities pass through it."""
+"""Writes replies in MyBB's BBCode, MyCode. It has no [plain] tag, so text is escaped with decimal entities."""
 
 import re
 
@@ -6,10 +6,10 @@ from forum_bridge import bbcode
 from forum_bridge.markup.dialect import BBCodeWriter, Dialect
 from forum_bridge.markup.text import JOINER
 
-# Tags and entities; /me and /slap; (c), (r) and (tm); and what would make a bare address a link.
+# What MyBB would act on: tags, entities, /me, /slap, (c), (r), (tm) and bare addresses. Replies have smilies off.
 _RISKY = re.compile(r"(?i)[&\[\]]|/(?=me|slap)|\((?=(?:c|r|tm)\))|:(?=//)|\.(?:(?<=www\.)|(?<=ftp\.))")
 _ENTITY = re.compile(r"&(?=#\d)")
-LIMIT = 16_000  # characters, which fit MyBB's 65,535 bytes in any script
+LIMIT = 16_000  # characters. In any alphabet, this many fit in MyBB's 65,535 bytes
 
 
 def _escape(text: str) -> str:

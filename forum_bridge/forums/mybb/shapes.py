@@ -49,7 +49,7 @@ class PostRow(User):
     dateline: int
     edittime: int
     message: Source
-    visible: int
+    visible: int  # 1 if everyone sees it, and 0 while it awaits approval
     url: str
     attachments: list[File] = []
 
@@ -84,7 +84,7 @@ class ForumRights(BaseModel):
 class Rights(BaseModel):
     pm: bool
     pm_quota: int
-    flood_exempt: bool  # in private messages
+    flood_exempt: bool  # whether it is exempt from flood control in private messages
     forums: list[ForumRights]
 
 
@@ -107,6 +107,8 @@ class Messages(BaseModel):
 
 
 class Activity(BaseModel):
+    """A thread that has changed, and the time of its latest change."""
+
     tid: int
     fid: int
     at: int
@@ -119,7 +121,7 @@ class Changed(BaseModel):
 
 
 class Delivery(signed.Delivery):
-    """`place` is the thread's number, or the sender of a message."""
+    """A webhook from the plugin. Its `place` is a thread's number or, for a message, the sender's user id."""
 
     post: Annotated[str, Field(pattern=r"^[0-9]{1,12}-[0-9]{1,12}$")] | None = None
     started: signed.Id | None = None  # the thread's dateline

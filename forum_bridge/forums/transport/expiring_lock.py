@@ -1,4 +1,4 @@
-"""A lock that expires, for forums that can't handle two writes at once."""
+"""A lock that is released after a timeout if its holder hangs, for forums that can't take two writes at once."""
 
 import threading
 import time

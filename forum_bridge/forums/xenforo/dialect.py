@@ -1,4 +1,4 @@
-"""XenForo's BBCode."""
+"""Writes replies in XenForo's BBCode. Anything that XenForo would act on is escaped with [plain]."""
 
 import re
 
