@@ -61,7 +61,7 @@ def _mark(post: Post, memory: Memory) -> None:
     if _ran_as_shown(post, memory):
         return
     ran, refused = list(map(_key, memory.ran)), list(map(_key, memory.refused))
-    answers = list(map(_key, memory.idle))  # a "yes" or "no" to the referee's question is recorded there
+    answers = list(map(_key, memory.answers))  # each "yes" or "no" to a question of the referee's
     tags, live_text = move_tags.read(post.html)
     did_not_run = [tag for tag in tags if not (_take(ran, tag) or _take(answers, tag))]
     # What is left in `ran` matches no tag. Each is an untagged line, such as "pick 1, 2", or is missing from the post.
