@@ -13,7 +13,7 @@ from forum_bridge.rules.model.moves import Move
 from forum_bridge.rules.model.names import listed
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Entry, Game, Pick, Side
-from forum_bridge.rules.play import flow, picks, prize, rolling
+from forum_bridge.rules.play import extras, flow, picks, prize, rolling
 from forum_bridge.rules.turn import Turn
 
 _MOST_DICE = 3  # the most dice that one side can roll, with advantage
@@ -157,6 +157,7 @@ def answer(turn: Turn, entry: Entry, old: Side, side: Side, command: Act) -> Non
     if old.roll is None:
         cast.able(sheet)
         entry, side = _agree_on_kind(turn, entry, side)
+        extras.check_costs(turn, side)
         side = _roll(turn, entry, side, draw(turn, entry, side))
     if private and command.then:
         entry = replace(entry, endings={**entry.endings, side.character: command.then})

@@ -30,7 +30,6 @@ def checked(turn: Turn, sheet: Sheet, side: Side, command: Act) -> Side:
         adds = Term(move.adds, min(_last_blow(turn, sheet.name), move.most or LARGEST_NUMBER))
     if spent or adds or command.named:
         side = replace(side, named=named(turn, [sheet.name], command.named)[sheet.name], spent=spent, adds=adds)
-    _check_costs(turn, sheet, side)
     return side
 
 
@@ -73,7 +72,7 @@ def pay(turn: Turn, side: Side) -> None:
 def check_reserved(turn: Turn, before: Game) -> None:
     """Refuse a command that has lowered a counter below what an open conflict is going to spend from it.
 
-    A command that rolled dice is never refused, since that would take the roll back. `_check_costs` has checked it.
+    A command that rolled dice is never refused, since that would take the roll back. `check_costs` has checked it.
     """
     if not turn.game.entries or any(isinstance(event.fact, e.Drawn) for event in turn.events):
         return
@@ -87,7 +86,7 @@ def check_reserved(turn: Turn, before: Game) -> None:
 def _reserved(turn: Turn, character: str) -> Counter[str]:
     """How much of this character's counters, and of the table's pools, the open conflicts will spend when revealed.
 
-    Nothing is reserved against an MC, who may correct any sheet or redo the conflict itself.
+    Nothing is reserved against an MC, who may correct any sheet.
     """
     game = turn.game
     reserved: Counter[str] = Counter()
@@ -150,9 +149,9 @@ def _totals(game: Game, side: Side, effects: Iterable[Grant]) -> Counter[str]:
     return totals
 
 
-def _check_costs(turn: Turn, sheet: Sheet, side: Side) -> None:
+def check_costs(turn: Turn, side: Side) -> None:
     """Refuse a move that its character can't pay for. With no roll, its picks are sure to apply, so they count too."""
-    game = turn.game
+    game, sheet = turn.game, turn.game.sheets[side.character]
     picked = [side.move.option(pick.option) for pick in side.ranking] if side.move.no_roll else []
     of_picks = [grant for option in picked for grant in option.effects]
     for counter, amount in _totals(game, side, (*_fixed_costs(side.move), *_prices(game, side), *of_picks)).items():

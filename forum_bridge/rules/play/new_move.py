@@ -38,6 +38,7 @@ def act(turn: Turn, command: Act, helps: int | None = None) -> None:
     if not turn.in_thread:
         raise Refusal("Moves are made in the open, where everyone can see the dice.", command)
     side = side_for(turn, sheet, move, command)
+    extras.check_costs(turn, side)
     side = replace(side, helps=helps) if helps else side
     joined = joining.find(turn, side, command)
     refuse_second_try(turn.game, side)

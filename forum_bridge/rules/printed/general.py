@@ -24,6 +24,7 @@ class GeneralReader:
         self.always = Reading()  # what happens whenever the move is made
         self.cases: dict[str, Reading] = {}  # by each case's printed text
         self.standing: list[Result] = []
+        self._says_if_not = has(move.text, "if you don't")
         self._must_choose = False  # the trigger is followed by "this or that", so there is no "otherwise" case
 
     def read(self, found: Sequence[Sentence], with_cases: bool, conditions: int = 0) -> None:
@@ -78,7 +79,7 @@ class GeneralReader:
         """In "name a saint; if she answers, mark xp", the second piece is read as a sentence of its own."""
         first, *more = PATTERNS["before an if"].split(sentence)
         pieces = [first, *more] if all(map(self.move.mentions_in, more)) else [sentence]
-        if has(self.move.text, "if you don't"):
+        if self._says_if_not:
             return pieces
         # "You may pray. If you do, mark xp" has no second condition, since posting the move means that you pray.
         return [PATTERNS["if you do"].sub("", piece) for piece in pieces]

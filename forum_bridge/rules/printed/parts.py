@@ -84,10 +84,11 @@ class PartReader:
     def _leave_the_rest(self, reading: Reading, applied: set[Mention]) -> tuple[Unapplied, ...]:
         """Add all the reading's other words to `self.left`, and return the notices that a result needs for them."""
         notices: list[Unapplied] = []
+        other_words = list(dict.fromkeys(reading.other_words))
         for sentence in reading.sentences:
             mentions = self.text.mentions_in(sentence)
             words = [each.words for each in mentions if each in applied]
-            if left := leftovers.left_over(sentence, (*words, *reading.other_words)):
+            if left := leftovers.left_over(sentence, (*words, *other_words)):
                 self.left.append(left)
                 unapplied = [each.by_hand for each in mentions if each not in applied and each.words in left]
                 notices += leftovers.notices(left, unapplied)

@@ -58,8 +58,8 @@ _TABLE = {
     "italics": r"(?<![\w*])([*_])(?=\S)([^*_]{1,400}+)(?<!\s)\1(?!\w)",
     "markdown marks": r"^(?:#{1,6}+(?!\d)|(?:> ?)++|[ |:]*+-{3}[-|: ]*+$)|(?<!\S)\|(?!\S)",
     "page number": r"\d{2,3}",
-    "title": r"(?-i:[A-Z])[^\W\d]++(?: [^\W\d]++)?",
-    "break before a number": (
+    "title": r"(?-i:[A-Z])[^\W\d]++(?: [^\W\d]++)?",  # one or two words on a line, such as the next move's name
+    "break before a number": (  # a wrapped line that splits "choose 2"
         r"\b(an?|chooses?|picks?|hold|ask|take|heal|inflict|for|roll|gets?|gain|suffer)[ \t]*+\n[ \t]*+"
         r"(?=[-+−]?\d|(?<=roll\n)\+)"
     ),
@@ -70,15 +70,15 @@ _TABLE = {
     "run-in symbol": rf"(?<![^\s.:?!)])(?=[{_SYMBOLS}])|(?=\*(?: ?[A-Z]|$))",  # a bullet inside a line
     "first run-in mark": rf"(?<=[:.?]) (?=(?P<mark>[*+]|{_DASH}|\(?[1a][.)]) \D)",  # choose 1: - fight - flee
     "ends a sentence": r"[.!?:][\"”)]?$",
-    "label": r"\w++: ",
-    "keeps its hyphen": r"(?:self|non|well|ill|half|ex|\d++)-$",
+    "label": r"\w++: ",  # as in "Advanced: …"
+    "keeps its hyphen": r"(?:self|non|well|ill|half|ex|\d++)-$",  # self-made, 2-harm
     "sentence break": (
         r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\.\.)(?:(?<=[.!?])|(?<=[.!?][\"”)])) (?=(?-i:[^a-z(]))"
     ),
     "clause break": (
         rf"(?:[,;:.] (?!{_AP})|[—–] ?(?!\d)| {_DASH} | (?=(?:and|but|then) ))(?:(?:and|but|then|so|plus),? )*+"
     ),
-    "aside": rf" ?\((?!{_AP}|[-+−–]1 ?-?harm\))[^()]{{0,300}}+\)",
+    "aside": rf" ?\((?!{_AP}|[-+−–]1 ?-?harm\))[^()]{{0,300}}+\)",  # words in brackets
     "comma outside brackets": r", (?![^()]{0,200}\))",
     # The headings of bands
     "heading": (
@@ -95,7 +95,7 @@ _TABLE = {
         rf"|^{_ON} (?:\d|crit|natural|double|match|snake|botch|fumble)|^if you (?:fail|miss|succeed)\b"
     ),
     "partial success": r"\b(?:weak|partial|mixed) success",
-    "trailing connective": r"[,;:/ ]++(?:(?:and|but|or|while),? ?)?$",
+    "trailing connective": r"[,;:/ ]++(?:(?:and|but|or|while),? ?)?$",  # the ", and" before the next heading
     "otherwise": r"otherwise\b",
     "for every band": r"^(?:either way|regardless|in (?:any|either) case|whatever (?:you roll|the result)|no matter)\b",
     "for some targets": r"\b(?:for|on|against|if they(?:'re| are)|if it(?:'s| is)) (?:an? |another )?n?pcs?\b",
@@ -106,9 +106,9 @@ _TABLE = {
     "roll plus": r"\broll(?: ?\(?2d6\)?)?,? ?(?:\+|(?:plus|with|using|and add)\b) ?(?:your )?",
     "roll without plus": r"\broll (?:your |on )?",
     "stat before roll": r"\ban? (?P<name>\w{1,20}+) roll\b",
-    "ends with its stat": r"\broll ?(?:\+|with) ?\w++(?: and)? $",
+    "ends with its stat": r"\broll ?(?:\+|with) ?\w++(?: and)? $",  # a heading follows with no stop
     "roll and": r"(?P<roll>\broll ?(?:\+|with) ?\w++)(?:,? and|,|:) ",
-    "before another stat": r"(?:\+ ?|\b(?:or|with|add) (?:your )?|[,/] ?)(?=\w)",
+    "before another stat": r"(?:\+ ?|\b(?:or|with|add) (?:your )?|[,/] ?)(?=\w)",  # roll+nerve or wits
     "ends a stat": r"\w++(?! (?!(?:if|or|to|when|instead|for|and|as|depending|whichever)\b)\w)",
     "sum": (  # roll+wits-1; roll+wits+nerve
         rf"\broll(?: ?2d6)?(?: ?(?:\+|with) ?\w++)?(?:{_DASH}| minus )(?!on\b)\w++"
@@ -118,19 +118,19 @@ _TABLE = {
     "hx for a pc": r"\b(?:pc|player's character), roll ?\+ ?hx\b|\bfor (?:an )?npcs?\b",
     "spent": r"\broll ?(?:\+|with) ?(?:the )?(?P<counter>[a-z]{1,20}+) (?:you |that you )?(?:spent|spend|paid)\b",
     "harm suffered": r"\broll ?(?:\+|with) ?(?:the )?harm (?:you )?(?:just )?(?:suffered|taken|took)\b",
-    "at most": (
+    "at most": (  # (max roll+3); spend 1-3 stock
         r"\bmax(?:imum)?\.? (?:of )?(?:roll ?)?\+? ?(?P<n>\d)\b|\b(?:up to|\d ?[-–] ?) ?(?P<m>\d)[ -](?!on\b)[a-z]"
     ),
-    "nothing": r"(?:nothing|0|no (?:stat|modifier|bonus)\w*+)\b",
+    "nothing": r"(?:nothing|0|no (?:stat|modifier|bonus)\w*+)\b",  # roll+nothing
     "unknown stat": r"(?:(?:the|their|its|an?) )?[^\s.,;:()]{1,30}+",
-    "other dice": r"\broll (?:an? )?(?!2d6\b)\d*+d\d",
-    "modifies a roll": (
+    "other dice": r"\broll (?:an? )?(?!2d6\b)\d*+d\d",  # roll 1d6
+    "modifies a roll": (  # it changes the roll of another move
         r"\binstead of\b|\+ ?\w++ instead\b|\brather than\b|\bnot (?:roll ?)?\+"
         r"|\b(?:when|whenever|time|if) you roll\b|n't roll\b"
         r"|\broll with (?:an? \d|(?:dis)?advantage)"
     ),
     "another's roll": r"\bthey (?:may |can )?roll\b|\broll with (?-i:[A-Z]\w++ [A-Z])",  # "roll with Extra Luck"
-    "a bare roll": r"(?<=, )(?:you (?:can|may) )?roll ?\+ ?\w++(?=\.| to )",
+    "a bare roll": r"(?<=, )(?:you (?:can|may) )?roll ?\+ ?\w++(?=\.| to )",  # …, roll+weird.
     "swaps a stat": r"\broll ?(?:\+|with) ?\w++,? (?:instead of|rather than)\b",
     "exchange": r"\b(?:exchange|trade) harm\b",
     # Picks and hold. Most of these are matched from the start of a clause
@@ -147,13 +147,13 @@ _TABLE = {
         r"(?:\W*+$| (?:instead|as well|too|anyway|for you|against you)\b"
         r"|(?P<surely>.{0,30}\b(?:following|these|list|below|above)\b))"
     ),
-    "every option": (
+    "every option": (  # both; all three apply
         rf"{_YOU}(?:(?:get|do|take|have|gain) )?(?:both|all(?: of them)?|all (?:{_COUNT}))"
         r"(?: (?:of )?(?:these|the following|below|options))?(?: (?:apply|happen|are true))?\W*+$"
     ),
     "your choice": rf"\b{_N} of (?:these|the following),? \(?your choice\)?:$",
-    "bare count": rf"{_YOU}(?:(?:get|do) )?(?:(?:only|just) )?{_N}(?: (?:of )?(?:these|the following))?\W*+$",
-    "hold": (
+    "bare count": rf"{_YOU}(?:(?:get|do) )?(?:(?:only|just) )?{_N}(?: (?:of )?(?:these|the following))?\W*+$",  # just 1
+    "hold": (  # hold 3; gain 2 hold
         rf"{_YOU}(?:(?:hold[ -](?P<plus>\+)?(?:only |just )?|spend (?=\d\W*+$))"  # hold 3, or a bare "spend 3"
         rf"(?P<n>{_COUNT})(?:\+1)?(?![\w+-])"
         rf"|(?:(?:gain|get|take|have|receive) )?(?P<add>\+)?(?P<m>{_COUNT})(?P<more>{_MORE})?[ -]holds?\b)"  # 3 hold
@@ -174,14 +174,14 @@ _TABLE = {
         r"(?P<lead>[^:]{0,100}?\bspend (?:(?:1|one|a|of|your|the|that|this) ){0,3}hold\b[^:.]{0,30}? to) "
         r"(?P<items>(?:take|get|gain|give|inflict|deal|suffer|heal|mark) (?:\w++ )?(?:[-+]?\d|experience|xp)[^:]*+)"
     ),
-    "only a count": (
+    "only a count": (  # a clause that says no more than "choose 2"
         rf"(?:(?:{_MC}|you|they) )?(?:(?:also|must|will|gets? to|ha(?:ve|s) to) )?"
         rf"(?:(?:choose|pick|ask|hold|gain|get|take)s?(?: |$))?(?:(?:only|just) )?(?:both|(?:all )?(?:{_COUNT}))?"
         r"(?: hold| options?)?(?: (?:of|from) (?:these|the following|the list(?: below)?))?"
     ),
     "no choice": r"\b(?:don't|do not|needn't|need not|no need to) (?:have to |need to )?(?:choose|pick)\b",
     "chosen to avoid": r"\b(?:choose|pick)s?\b[^,;]{0,40}(?:\b(?:avoid|ignore|prevent|cancel|escape|not)|n't)\b",
-    "varies": r" (?:or|per|for (?:each|every))\b| ?\+",
+    "varies": r" (?:or|per|for (?:each|every))\b| ?\+",  # choose 1 for each plank
     "optional": r"\b(?:may|can)\b",
     "more": _MORE,
     "makes a count conditional": r"\b(?:if|unless)\b|^or\b",
@@ -192,7 +192,7 @@ _TABLE = {
     # A phrase's subject. Most of these are matched at the end of the words before the phrase
     "auxiliaries": rf"(?:{_AUXILIARY} ){{1,4}}$",
     "modal": r"\b(?:will|must|may|can)\b",
-    "subject": (
+    "subject": (  # the subject itself, to be cut off
         rf"(?:\b(?:you(?: both| each)?|they|an?|any|(?:all )?your (?:attack|blow)s?)(?:'ll)? )?"
         rf"(?:{_AUXILIARY} ){{0,4}}$"
     ),
@@ -200,7 +200,7 @@ _TABLE = {
     "your blows": r"\byour (?:\w++ ){0,2}(?:attack|blow|strike|weapon|shot|magic|spell)s? (?:against [^,]++)?$",
     "your body": r"\byour (?:\w++ )?(?:skin|hide|body|flesh|scales|fur|scars|faith|luck|will|aura|magic|spirit) $",
     "your gang": rf"\byour (?:{_GANG}) $|\b(?:{_GANG})\b(?:[^.;]{{0,80}}\bit|, they) $",
-    "the others": (
+    "the others": (  # everyone with you; your allies
         r"\b(?:every(?:one|body)|any(?:one|body)|those|all (?:parties|pcs|(?:of )?your allies)"
         r"|they (?:all|each)|(?:each|any) (?:ally|pcs?)|allies|your (?:allies|team|teammates|friends|companions))"
         r"(?: (?:who|that|you|to whom|else|with|in|present)\b(?:(?! and )[^,;])*)? $"
@@ -210,18 +210,18 @@ _TABLE = {
         rf"|you and (?:they|them|(?:your|an?|the) (?:{_PERSON}))(?: both| each)?) $"
     ),
     "they": r"\b(?:they|he|she)(?:'ll)? $|\b(?:have|make) them $|\btheir next \w++ (?:against [^,]++)?$",
-    "the other": rf"\b(?:the|your|that) (?:other )?(?:{_PERSON}) $",
+    "the other": rf"\b(?:the|your|that) (?:other )?(?:{_PERSON}) $",  # the patient; your enemy
     "one person": r"(?:^|[,;:] )(?:(?:one|an?|another) (?:(?!\byou\b)[\w' ]){0,30}|whoever [^,;]++)$",
     "participle": r"(?:add|provid|grant|gain|tak|giv)ing\b",
     "starts with they": rf"(?:they|he|she|(?:the|your|that) (?:{_PERSON}))\b",
-    "joins two verbs": r"\)?,? (?:and|to|then|and then) (?:also )?",
-    "clause ends": r"(?:^|[,;:.(]|\b(?:and|but|then|so)|\s-)[ .]*+$",
+    "joins two verbs": r"\)?,? (?:and|to|then|and then) (?:also )?",  # heal 1 and mark xp
+    "clause ends": r"(?:^|[,;:.(]|\b(?:and|but|then|so)|\s-)[ .]*+$",  # so the phrase starts a clause
     "when … then": rf"(?:{_WHEN})\b.*\bthen $",
-    "infinitive": r"\bto $",
-    "someone else": (
+    "infinitive": r"\bto $",  # ring the bell to …
+    "someone else": (  # a condition that may end with another person
         r"\b(?:they|who|those|every\w++|anyone|all(?:y|ies)|friends?|others|make|let|help)\b|\b(?:to|or|that|not|n't) $"
     ),
-    "makes another act": rf"\b(?:them|him|her|someone|people|others|{_PERSON})s? to $",
+    "makes another act": rf"\b(?:them|him|her|someone|people|others|{_PERSON})s? to $",  # force them to …
     "so do they": r",? and so do(?:es)? (?:they|he|she)\b",
     "about you": (  # a clause that starts with "you", or is an imperative
         r"you\b(?! (?:and|both|all|each|two)\b)|(?:also |then )?"
@@ -230,12 +230,12 @@ _TABLE = {
         r"|(?!(?:in|on|at|of|to|for|with|from|by|as|if|when|while|until|unless|after|before|all|that|or|but)\b)"
         r"[a-z]++(?<!s)(?<!\w\wing) (?:(?:the|an?|your|it|them|something)\b|(?-i:[A-Z]))"  # as in "bar the door"
     ),
-    "about another": (
+    "about another": (  # a clause about someone or something else
         r"^(?:it|the|your|their|an?|every\w*+|each|some\w++|all|both|those|whoever)\b"
         r"|\b(?:(?<!what )(?<!how )(?<!why )(?:they|he|she)|who|(?:them|him|her|someone) to)\b"
         r"|\b(?:make|let|help|watch) (?:them|someone|(?:your|an?|the) \w++) \w"  # you let a friend rest and heal 1
     ),
-    # What the move is about, to judge by its whole text
+    # What another sentence of the move may say that changes the meaning of a phrase
     "a person": rf"\b(?:some(?:one|body)|another|anyone|those you|n?pcs?|{_PERSON})\b",
     "mentions others": (
         r"\b(?:some(?:one|body)|another|all(?:y|ies)|friends?|patient|wounded|injured|them|their|person|character"
@@ -246,7 +246,7 @@ _TABLE = {
         r"|\bheal (?:some|an|other)"
     ),
     "feeds on someone": r"\b(?:kill|slay|feed|drain|bite|devour|your (?:own )?(?:wounds|injuries))",
-    "stacks": r"(?<!n't )(?<!not )\b(?:stacks|adds to|in addition to|on top of)\b",
+    "stacks": r"(?<!n't )(?<!not )\b(?:stacks|adds to|in addition to|on top of)\b",  # armor that adds to what is worn
     "limits a bonus": rf"{_THIS} (?:(?:only|also) )?(?:bonus|penalty|lasts?|appl(?:y|ies)|ends|counts(?! for))\b",
     "limits harm": rf"\barmou?r\b|(?:{_THIS}|\bno|\bless) (?:harm|damage)\b|\bunh(?:armed|urt)\b",
     "harm is ap": rf"harm,? \(?(?:{_AP})",
@@ -260,9 +260,9 @@ _TABLE = {
     "in a condition": (
         rf"\b(?:{_WHEN}|would|unless|until)(?: (?:you|they|someone|anyone))?(?: (?:would|inflict|suffer))? $"
     ),
-    "condition goes on": r"\b(?:and|or|who|that) (?:you |they )?$",
+    "condition goes on": r"\b(?:and|or|who|that) (?:you |they )?$",  # when you fall and …
     "when you": r"when(?:ever)? you ",
-    "denied": r"(?:\bnot|n't|\bnever|\bwithout|\bno longer) (?:\w++ ){0,2}$",
+    "denied": r"(?:\bnot|n't|\bnever|\bwithout|\bno longer) (?:\w++ ){0,2}$",  # you don't take 2-harm
     "in brackets": r"\([^()]*+$",
     "unarmed": r"\bunarmed\b|\bbare\b",
     "restates hx": r"\bhx\b.{0,30}\+4\b",  # the referee resets Hx at +4 by itself
@@ -274,11 +274,11 @@ _TABLE = {
     "starts with when": r"(?:when(?:ever)?|(?:each|every|any) time)\b",
     "you may": r"\byou (?:may|can|could)\b|\b(?:at your option|your choice)\b",
     "may": r"\b(?:may|might|can|could) (?:\w++ ){0,3}$",
-    "alternative": (
+    "alternative": (  # the phrase is only one of several choices
         rf"\beither\b|\botherwise\b|\bor (?:you )?$|\bor,? if you (?:prefer|like|wish)|\bfor (?:each|every)\b|{_LISTS}"
     ),
     "doubt": rf"\b(?:might|or|either|until|while|each|per|except|after|once|before|choose to)\b|{_LISTS}",
-    "a state": r"\b(?:while|as long as|you(?:'re| are| have))\b",
+    "a state": r"\b(?:while|as long as|you(?:'re| are| have))\b",  # a condition that lasts
     "a price": r"\b(?:spend|pay|mark(?! it| them)|give up|sacrifice)",
     "flavor": (  # a clause before the phrase that sets no condition: "You are tough, and …", "Your scars give you …"
         rf"^(?:you|your)\b(?:(?!\b(?:{_WHEN}|can|may|unless|with|against|in|at|on)\b).)*"
@@ -291,14 +291,14 @@ _TABLE = {
     "even on a miss": r"\b(?:even|including) (?:on an? (?:miss|fail|6)|(?:if|when) you miss)|\balways\b",
     # Words after a phrase that may restrict it
     "hedge": r"\b(?:if|when|whenever|unless|or(?! \w)|per|each|every|except|(?:as|so) long as|instead of)\b",
-    "a qualifier": rf"(?:^|[,;] )\(?{_QUALIFIER}",
-    "later qualifier": (
+    "a qualifier": rf"(?:^|[,;] )\(?{_QUALIFIER}",  # a clause that says when, how or against whom
+    "later qualifier": (  # the same, in a later clause
         r"(?:[,;] |\bbut )(?!to no\b|as |that |because |even |by \w+ing)"
         rf"(?:or\b(?! \w++(?:[.,;]| you | until |$))|{_QUALIFIER})"
     ),
     "trailing trigger": rf"(?:, )?(?:but |only )*+(?:{_WHEN}|after|before|on an? (?:hit|miss|\d)|at the)\b",
     "until": r"until\b|for (?:the next(?! time)|an? |\w++ (?:minute|hour|day))",
-    "gives a cause": (
+    "gives a cause": (  # take 2-harm from the fall
         r"(?:from|as(?! established)|because|due to|in (?:the process|return|exchange)|for (?:your|the) trouble|to"
         r"|right (?:away|now)|now|immediately|anyway|too|also|instead|first|yourself|permanently"
         r"|by \w+ing|worth|relevant|no matter)\b"
@@ -315,12 +315,12 @@ _TABLE = {
         r"|(?:which|that) (?:doesn't |does not )?(?:adds? to|stacks?)|in addition to|on top of"
         r"|(?:from|thanks to) your)\b.*+"
     ),
-    "and roll": r",? (?:and|to) roll\b",
+    "and roll": r",? (?:and|to) roll\b",  # spend 1 stock and roll
     # Cases, and choices such as "mark xp or heal 1"
     "or beside a phrase": r"§\)?(?:, [^,]{1,60}+)?,? or |\bor (?:you )?§",
     "before the first choice": r".*(?:[,;:] |\b(?:either|may|can|must|choose to) )(?:and |but |then )?|",
     "you may at the end": r" ?(?:you )?(?:(?:may|can|must|choose to) )*+$| $",
-    "phrase and to": r"[^§]*+§++ to ",
+    "phrase and to": r"[^§]*+§++ to ",  # spend 1 stock to …
     "before an if": r"(?:;|, and) (?=if )",
     "if you do": r"^if you do(?: so| this)?, ",
     "if you don't": r"\bif you do(?:n't| not)\b|\bwhether\b",
@@ -330,7 +330,7 @@ _TABLE = {
     "spent for the roll": r"\bspend (?:up to )?\d(?: ?[-–] ?\d)?[ -]\w++|\(max[^()]{0,20}\)",
     "spend your hold": r"\bspend (?:(?:1|one|a|of|your|the|that|this) ){0,3}holds?\b|\b(?:1|one)[ -]for[ -](?:1|one)\b",
     "condition before a phrase": rf"^(?:{_WHEN}|at the)\b[^§,]*+(?:, or (?:{_WHEN})\b[^§,]*+)*+,? ?",
-    "filler": (
+    "filler": (  # words that mean nothing once the phrases are gone
         rf"{_AUXILIARY}\b|\b(?:you(?:'ll|r)?|they|and|but|too|both|each|to|anyway|more|even|however"
         r"|of|from|the|these|following|list|below|options?|questions?)\b"
     ),

@@ -15,7 +15,7 @@ Those modules read the flags that a match sets:
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Literal, TypeVar
 
 from forum_bridge.grammar import Grammar, Hit, Match, Text, inflection
@@ -193,10 +193,17 @@ class Lexicon:
         """An index of move names: each form of a name's first token maps to its remaining tokens and the move."""
         found: dict[str, list[tuple[list[str], str]]] = {}
         for move in self.moves.values():
-            for first, *rest in filter(None, (Text(name).tokens for name in (move.name, *move.aliases))):
-                for form in inflection.forms(first):
+            for name in (move.name, *move.aliases):
+                forms, rest = _split_name(name)
+                for form in forms:
                     found.setdefault(form, []).append((rest, move.name))
         return found
+
+
+@lru_cache(maxsize=1024)  # each paste has a new lexicon, but most of its moves are those of the last one
+def _split_name(name: str) -> tuple[frozenset[str], list[str]]:
+    first, *rest = Text(name).tokens
+    return inflection.forms(first), rest
 
 
 class _Words(Text):

@@ -37,9 +37,8 @@ def sentences(text: str) -> list[Sentence]:
             for_any_target = for_any_target and not has(whole, "for some targets")
             if _ends_a_band(whole) or (sure and PATTERNS["otherwise"].match(whole)):
                 bands = ()
-            plus_one = next((each for each in found if "hold 1+1" in each.text), None)
-            if plus_one and PATTERNS["was 1+1"].match(whole):  # "If your hold was 1+1, …" belongs to that band
-                found.append(Sentence(whole, plus_one.bands, whole))
+            if PATTERNS["was 1+1"].match(whole) and (gave_it := [each for each in found if "hold 1+1" in each.text]):
+                found.append(Sentence(whole, gave_it[0].bands, whole))  # "If your hold was 1+1, …" is for that band
                 continue
             for part in _parts(whole):
                 if part.bands:

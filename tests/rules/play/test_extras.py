@@ -107,3 +107,9 @@ def test_a_pool_is_reserved_from_everyone_and_so_is_never_spent_under_seal(seats
     seats.post("ana", "seize by force vs Bish (rally)", 1, 1)
     assert "will spend 1 team" in seats.post("cy", "spend 2 team").to("cy")
     assert "can't be sealed" in seats.pm("ben", "contest (rally)", 1, 1).to("ben")
+
+
+def test_a_redo_may_spend_what_the_move_has_spent_already(seats):
+    seats.post("ana", "bribe, spend 3 barter", 3, 3)
+    seats.mc("redo last: bribe, spend 2 barter")
+    assert barter(seats) == 2

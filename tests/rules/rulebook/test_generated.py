@@ -13,6 +13,7 @@ from forum_bridge.rules.model import events as e
 from forum_bridge.rules.model.moves import CARRIED
 from forum_bridge.rules.play import picks
 from forum_bridge.rules.view import view
+from tests.rules.rulebook.test_loading import restart
 from tests.table import Seats, offered
 
 NAMES = ["smoke", "mirrors", "who goes there?", "cut and run"]
@@ -86,7 +87,9 @@ def toml(value):
 
 class Play:
     def __init__(self, move, harm):
-        self.seats = Seats([("made.toml", f"game.harm = {toml(harm)}\nmoves.gambit = {toml(move)}")])
+        """Restarts the usual game's referee with the new file, which is far quicker than playing the opening again."""
+        self.seats = Seats()
+        restart(self.seats, [("made.toml", f"game.harm = {toml(harm)}\nmoves.gambit = {toml(move)}")])
         self.facts = []
 
     def send(self, by, line, *dice, private=False):
