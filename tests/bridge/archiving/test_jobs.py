@@ -64,7 +64,8 @@ def test_anyone_else_is_refused(board):
 def test_an_open_question_is_in_the_way_until_it_is_cleared(board):
     board.post("ana", "seize vs Bish")
     assert "#2 (Keeler, seize by force)" in archive(board).to("mod")
-    assert not board.pm("mc", archive(board, "mc").line_for("mc")).refused
+    assert "reject 2" in board.pm("mc", archive(board, "mc").line_for("mc")).to("mc")
+    assert not board.pm("mc", "reject 2").refused
     archive(board)
     assert locked(board)
 
