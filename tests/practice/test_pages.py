@@ -163,6 +163,12 @@ def test_messages_that_a_member_began_and_that_the_referee_began_are_on_one_page
     assert page.index("help undo") < page.index("yield")
 
 
+def test_a_game_with_no_harm_shows_none(visitor):
+    assert "Harm" in part(visitor.read("ana"), "table", "</aside>")
+    visitor.write("mc", "reject 2\nset harm off", MESSAGES)
+    assert "Harm" not in part(visitor.read("ana"), "table", "</aside>")
+
+
 def test_a_target_who_may_answer_is_waited_on(visitor):
     visitor.write("ana", "[move]pick 1, 2[/move] [move]go aggro on Bish +5[/move]")
     assert "You, to answer" in part(visitor.read("ben"), "first-wait", "</p>")

@@ -35,3 +35,11 @@ def test_a_refusal_speaks_of_no_thread(mc, ana):
         person.send(text, to)
         answer = person.select(".feed > *")[0].text()
         assert "Not run" in answer and "thread" not in answer, answer
+
+
+def test_a_yes_that_comes_after_the_archive_is_refused_with_no_word_of_a_thread(mc, ana):
+    ana.send("acct under fyre, quickly now")
+    mc.send(f"archive http://localhost{mc.home}", "private")
+    ana.send("yes", "private")
+    answer = ana.select(".feed > *")[0].text()
+    assert "archived" in answer and "thread" not in answer, answer
