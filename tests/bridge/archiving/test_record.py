@@ -43,6 +43,13 @@ def test_a_post_that_picks_points_back_to_the_move(board):
     assert sections(board)[-1].results_under == [4]
 
 
+def test_a_yes_in_the_thread_points_back_to_the_move_and_is_not_called_private(board):
+    board.post("ana", "act under fire the moment the lights go out")
+    board.post("ana", "yes")
+    assert layout(board) == [("ana", [1]), ("ana", [])]
+    assert sections(board)[-1].results_under == [4]
+
+
 def test_changes_and_their_undoing_stand_where_they_happened(board):
     board.post("ana", "mark xp +5")
     board.pm("ana", "improve: a new move")
