@@ -1,4 +1,5 @@
 import textwrap
+from functools import cache
 
 import pytest
 
@@ -14,6 +15,7 @@ MISS = "On a miss, the current has you, and you take -1 forward."
 CLEAN = "\n".join([OPENING, *(f"• {item}" for item in ITEMS), MISS])
 
 
+@cache  # most tests compare with the reading of CLEAN
 def read(text, syntax=bbcode.XENFORO):
     return read_move("ferry", bbcode.to_text(text, "move", syntax), Lexicon(STATS, (), {})).move
 
