@@ -208,6 +208,12 @@ def test_an_improvement_that_names_no_gain_is_asked_about(text):
     assert cases.result(f"improve: {text}", "ana") == f'asks: improve: "{text}"'
 
 
+@pytest.mark.parametrize("typed", ["ok 2", "take 1 team"])
+def test_words_that_may_mean_either_of_two_things_that_are_open_never_run(typed):
+    """Keeler has picks to make, and the game has a pool called team."""
+    assert cases.result(typed, "ana", busy()).startswith("asks: ")
+
+
 def test_a_stat_is_not_taken_for_a_typo_in_an_option():
     with pytest.raises(Refusal):
         read("+1 hard", busy().words())

@@ -42,7 +42,10 @@ def _raise_a_stat(found: Found) -> c.Improve:
     stat, most, sheet = found.get("stat"), found.get("most"), found.sheet
     if most is not None and sheet and sheet.stats.get(stat, 0) >= most:
         raise Refusal(f"{sheet.name}'s {stat} is already at that maximum. No xp is spent.")
-    return c.Improve(f"+1 {stat}", stat=stat)
+    command, cost = c.Improve(f"+1 {stat}", stat=stat), found.vocabulary.rulebook.game.improve_at
+    if found.get("cost", cost) != cost:
+        raise Refusal(f"An improvement costs {cost} xp in this game.", command)
+    return command
 
 
 def _improve(found: Found) -> c.Improve:
@@ -60,7 +63,8 @@ def _improve(found: Found) -> c.Improve:
     tokens = Text(text).tokens
     stats = [token for token in tokens if token in found.vocabulary.stats]
     lines = listing.whole(text, found.vocabulary)
-    if lines and not (lines.stats and "+1" in tokens):  # here "hard +1" means 1 more, but on a sheet it sets the stat
+    # A sheet's "hard +1" or "2 barter" sets that number, but an improvement's means that much more.
+    if lines and not (lines.counters or (lines.stats and "+1" in tokens) or listing.doubtful_names(lines, found.words)):
         return c.Improve(text, lines=lines)
     has_a_rating = any(map(str.isdecimal, tokens)) and ("harm" in tokens or "armor" in tokens)
     if has_a_rating or any(map(slots.is_signed, tokens)):
@@ -125,11 +129,11 @@ TABLE = Table(
     phrases=_PHRASES,
     rows=(
         Row("highlight (<stats> [(for|on) {name}]|{name} ['s] <stats>)", _highlight),
-        Row("{pc:name} =addressed highlight <stats>", _highlight),
+        Row('{pc:name} =addressed "highlight" <stats>', _highlight),
         Row("[{pc:name} 's] (highlight|highlighted [stat]) be <stats>", _highlight),
         Row(
             "<improve> [[for] {pc:as}] <raise>|<raise> (as|for) (improvement|advance)"
-            "|spend [{amount}] <xp> (to|on|for) <raise>",
+            "|spend [{amount:cost}] <xp> (to|on|for) <raise>",
             _raise_a_stat,
         ),
         Row("<improve> [[for] {pc:as}] : {rest} =after_a_colon", _improve),

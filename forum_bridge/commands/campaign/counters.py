@@ -61,6 +61,9 @@ def mark(found: Found) -> list[c.Command] | None:
     amount = found.number("amount", "A count", -LARGEST_COUNT, LARGEST_COUNT, default=1)
     if not amount or (found.has("lose") and amount < 0):
         return None
+    is_taken = "take" in found.words.tokens and not (found.has("lose") or found.words.loose)
+    if is_taken and found.get("counter") in found.vocabulary.game.pools:
+        return None  # "take 2 barter" adds to a sheet, but "take 1 team" may take from the pool
     command = c.Mark(found.get("counter"), -amount if found.has("lose") else amount)
     return [replace(command, who=name) for name in people.listed(found)] or [command]
 

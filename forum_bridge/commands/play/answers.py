@@ -106,7 +106,7 @@ TABLE = Table(
             " (<enemy>|(at|on) {name:enemy}|for {name:ally}|<weapon>)*",
             _fire_overwatch,
         ),
-        Row("(yes|y) [{amount:reading}|{entry:reading}]|ok|okay|yep|yeah|yup|sure", c.Confirm(1), loose=False),
+        Row("(yes|y|ok|okay|yep|yeah|yup|sure) [{amount:reading}|{entry:reading}]", c.Confirm(1), loose=False),
         Row("no|n|nope", c.Confirm(None), loose=False),
     ),
     examples={
