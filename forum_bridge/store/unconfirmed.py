@@ -1,15 +1,19 @@
-"""Commands that were not understood for sure, each with the readings that wait for its writer's "yes"."""
+"""Questions that ask a writer what an unclear command meant. Each has the readings that a "yes" can run.
+
+A writer's questions form a stack. The one that they were shown last has the highest id, and is the one that "yes"
+answers.
+"""
 
 import json
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 
-from sqlalchemy import Executable, bindparam, delete, func, insert, select, update
+from sqlalchemy import Executable, bindparam, delete, func, insert, select
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import inbox, unconfirmed
 
-MOST = 50  # for one account in one game. Past that, the oldest lapse
+MOST = 50  # questions for one account in one game. Past that, the oldest are dropped
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +26,7 @@ class Shown:
 
 @dataclass(frozen=True, slots=True)
 class Unconfirmed:
-    item_id: int  # of the post or message that it came from
+    item_id: int  # the inbox item of the post or message that held the command
     account_id: str
     account_name: str
     game_id: int
@@ -30,16 +34,14 @@ class Unconfirmed:
     tag: str  # the tag's key in that post's `Memory`
     cause: str
     readings: list[Shown]
-    asked_after: int = 0  # the newest item when its writer was asked. Earlier items can't be the answer
+    asked_after: int = 0  # the inbox's newest item when the question was asked. Only a later item can answer it
     remind_at: float | None = None
     id: int = 0
 
 
-# Newest question first. Questions from the same post are in the order of its tags.
-_ALL = select(*(unconfirmed.c[name] for name in Unconfirmed.__slots__)).order_by(
-    unconfirmed.c.asked_after.desc(), unconfirmed.c.item_id.desc(), unconfirmed.c.id
-)
-_DUE = _ALL.where(unconfirmed.c.remind_at <= bindparam("now"))
+_ALL = select(*(unconfirmed.c[name] for name in Unconfirmed.__slots__))
+_NEWEST_FIRST = _ALL.order_by(unconfirmed.c.id.desc())
+_DUE = _ALL.where(unconfirmed.c.remind_at <= bindparam("now")).order_by(unconfirmed.c.id)
 
 
 def _found(tx: Tx, query: Executable, **values: float) -> list[Unconfirmed]:
@@ -51,23 +53,20 @@ def _found(tx: Tx, query: Executable, **values: float) -> list[Unconfirmed]:
 
 
 def add(tx: Tx, question: Unconfirmed) -> None:
-    row = asdict(question) | {"asked_after": _newest_item(tx)}
+    """Puts the question on top of its writer's stack."""
+    row = asdict(question) | {"asked_after": tx.scalar(select(func.max(inbox.c.id)))}
     del row["id"]
     tx.execute(insert(unconfirmed), row | {"readings": json.dumps(row["readings"])})
-    remove(tx, [each.id for each in of_account(tx, question.account_id, question.game_id)[MOST:]])
-
-
-def _newest_item(tx: Tx) -> int:
-    return tx.scalar(select(func.max(inbox.c.id))) or 0
+    remove(tx, of_account(tx, question.account_id, question.game_id)[MOST:])
 
 
 def of_account(tx: Tx, account_id: str, game_id: int | None = None) -> list[Unconfirmed]:
     in_game = [unconfirmed.c.game_id == game_id] if game_id else []
-    return _found(tx, _ALL.where(unconfirmed.c.account_id == account_id, *in_game))
+    return _found(tx, _NEWEST_FIRST.where(unconfirmed.c.account_id == account_id, *in_game))
 
 
 def in_threads(tx: Tx, game_id: int) -> list[Unconfirmed]:
-    return _found(tx, _ALL.where(unconfirmed.c.game_id == game_id, unconfirmed.c.in_thread))
+    return _found(tx, _NEWEST_FIRST.where(unconfirmed.c.game_id == game_id, unconfirmed.c.in_thread))
 
 
 def due(tx: Tx, now: float) -> list[Unconfirmed]:
@@ -75,13 +74,13 @@ def due(tx: Tx, now: float) -> list[Unconfirmed]:
 
 
 def asked_again(tx: Tx, question: Unconfirmed, remind_at: float | None) -> None:
-    values = {"asked_after": _newest_item(tx), "remind_at": remind_at}
-    tx.execute(update(unconfirmed).where(unconfirmed.c.id == question.id).values(values))
+    remove(tx, [question])
+    add(tx, replace(question, remind_at=remind_at))
 
 
-def remove(tx: Tx, ids: Collection[int]) -> None:
-    if ids:
-        tx.execute(delete(unconfirmed).where(unconfirmed.c.id.in_(ids)))
+def remove(tx: Tx, questions: Collection[Unconfirmed]) -> None:
+    if questions:
+        tx.execute(delete(unconfirmed).where(unconfirmed.c.id.in_([each.id for each in questions])))
 
 
 def remove_all(tx: Tx) -> None:

@@ -1,6 +1,7 @@
-"""What a post's author is told: acknowledgements and refusals."""
+"""What a post's author is told: acknowledgements, refusals, and questions about what they meant."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from forum_bridge.bridge.outbound.address import NO_GAME_TITLE, Address
 from forum_bridge.bridge.referee import gathered, questions
@@ -14,24 +15,27 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.store import unconfirmed
 from forum_bridge.store.unconfirmed import Unconfirmed
 
-MOST_REFUSALS = 20  # in an hour, on a forum, where each is a private message
+MOST_REFUSALS = 20  # for one account in an hour. Only forums have this limit, since there each is a private message
 
 
 class Feedback:
     def __init__(self, context: PostContext) -> None:
         self.context, self.replies = context, context.replies
         self.refusals = 0
+        self.asked: set[str] = set()  # the accounts that this transaction sends a question to
         self._acknowledged: set[str] = set()
-        self._asked: list[Address] = []  # the address of each question about this post
+        self._new_questions: list[Unconfirmed] = []  # those about this post, which `finish` stores
+        self._question_addresses: dict[int, Address] = {}  # for each game, where its first new question was sent
 
     def private_address(self, game_id: int | None, secret: bool = False) -> Address:
-        """Where they wrote, if no one else can read it there; otherwise their own conversation for the game."""
+        """Where the author wrote, if nobody else can read it there. Otherwise their own conversation for the game."""
         return self.replies.address_of(self.context.author.id, game_id, secret or not self.context.item.one_to_one)
 
     def acknowledge(self, game_id: int | None, reached: list[Address]) -> None:
         """Makes sure that the author sees an answer. A private command is answered where it was sent.
 
-        `reached` is where its events went. If a private "approve" only posts in the thread, the MC gets a link to that.
+        `reached` has the addresses that the command's events went to. For example, a private "approve" posts only in
+        the thread, so the MC is also sent a link to the thread.
         """
         own, here = Address("person", self.context.author.id, game_id), self.context.author.conversation
         thread = next((address.target for address in reached if address.kind == "thread"), None)
@@ -52,9 +56,10 @@ class Feedback:
     def refuse(
         self, game_id: int | None, typed: str | None, refusal: Refusal, tag: str = "", only_to_ask: bool = False
     ) -> bool:
-        """Ask which reading is meant, or else say why nothing has run.
+        """Asks which reading is meant, or else says why nothing has run.
 
-        With `only_to_ask`, if there is no reading to ask about, this sends nothing and returns False.
+        `tag` is the command's key in the post's memory. With `only_to_ask`, if there is no reading to ask about, this
+        sends nothing and returns False.
         """
         context = self.context
         if self._over_the_limit():  # readings are costly to try, and would be left out
@@ -62,9 +67,7 @@ class Feedback:
                 self.complain(self.private_address(game_id), notices.refusal(typed, refusal.cause))
             return not only_to_ask
         no_game_chosen = isinstance(refusal, WhichGame)
-        meant = refusal.games if isinstance(refusal, WhichGame) else [game_id]
-        readable = [each for each in meant if each is None or context.work.can_read(each)]
-        game_id, advice = self._advice(refusal, readable or [None])
+        game_id, advice = self._advice(refusal, refusal.games if isinstance(refusal, WhichGame) else [game_id])
         if only_to_ask and not advice.readings:
             return False
         address = self.private_address(game_id, refusal.secret or advice.secret)
@@ -72,77 +75,108 @@ class Feedback:
         if advice.readings and game_id and typed and not no_game_chosen:
             self._ask_in_turn(address, game_id, tag or typed, advice)
         else:
-            # A thread decides the game for what is posted in it, unless it has none yet.
-            if advice.in_thread:
-                needs_name = no_game_chosen and context.in_thread
-            else:
-                needs_name = no_game_chosen or self.replies.names_game(address, game_id)
-            prefix = self._in_game(game_id) if needs_name else ""
-            lines = advice.lines or ["; ".join(each.lines) for each in advice.readings]
-            self.complain(
-                address, notices.refusal(typed, advice.cause, advice.lead or "Try", [prefix + each for each in lines])
-            )
+            lines = self._lines_to_copy(address, game_id, advice, no_game_chosen)
+            self.complain(address, notices.refusal(typed, advice.cause, advice.lead or "Try", lines))
         if context.item.one_to_one:
             self.acknowledge(game_id, [address])
         return True
 
-    def _in_game(self, game_id: int | None) -> str:
-        return f"in {spell(self.context.game(game_id).name)}: " if game_id else ""
-
     def _advice(self, refusal: Refusal, game_ids: Sequence[int | None]) -> tuple[int | None, Advice]:
-        """The first of these games that would accept a reading, or else the first game, and the advice for it."""
+        """Chooses the first game that would accept a reading, or else the first game. Returns it with its advice."""
         context, found = self.context, []
-        for game_id in game_ids:
+        readable = [each for each in game_ids if each is None or context.work.can_read(each)]
+        for game_id in readable or [None]:
             advice = advise(refusal, context.game(game_id), context.for_rules(game_id), context.may_edit)
             if advice.corrects:
                 return game_id, advice
             found.append((game_id, advice))
         return found[0]
 
-    def _ask_in_turn(self, address: Address, game_id: int, tag: str, advice: Advice) -> None:
-        questions.keep(self.context, game_id, tag, advice.cause, advice.readings, is_first=not self._asked)
-        if not self._asked:
-            prefix = self._prefix(address, game_id)
-            self.complain(address, readings.question(tag, advice.cause, advice.readings, prefix))
-        self._asked.append(address)
+    def _lines_to_copy(self, address: Address, game_id: int | None, advice: Advice, no_game_chosen: bool) -> list[str]:
+        """The suggested lines. Each starts with "in GAME:" if it could otherwise reach the wrong game."""
+        if advice.in_thread:  # a thread decides the game for what is posted in it, unless it has no game yet
+            needs_name = no_game_chosen and self.context.in_thread
+        else:
+            needs_name = no_game_chosen or self.replies.names_game(address, game_id)
+        prefix = self._in_game(game_id) if needs_name else ""
+        return [prefix + line for line in advice.lines or ["; ".join(each.lines) for each in advice.readings]]
 
-    def ask(self, question: Unconfirmed, note: str = "") -> None:
-        """Ask a question that was queued behind another, or repeat a question."""
-        context, game_id = self.context, question.game_id
-        remind_at = questions.reminder_time(context, game_id) if question.in_thread else None
-        unconfirmed.asked_again(context.tx, question, remind_at)
-        is_own = question.account_id == context.author.id
-        address = self.private_address(game_id) if is_own else Address("person", question.account_id, game_id)
-        prefix = self._prefix(address, game_id)
-        asked = readings.question(question.tag, note or question.cause, question.readings, prefix)
-        self.replies.add(address, asked, question.account_name)
-        if not is_own:
-            self.acknowledge(game_id, [address])
-
-    def repeat_the_open_question(self) -> None:
-        """Repeats the open question after any other private reply, so that the writer knows what an "ok" would run."""
-        context = self.context
-        is_answered = context.item.one_to_one or (self.refusals and context.in_thread)
-        if self._asked or context.deps.hosted or not is_answered or self._over_the_limit():
-            return
-        for question in questions.of_the_author(context, context.home_game)[:1]:
-            if context.work.can_read(question.game_id):
-                address = self.private_address(question.game_id)
-                prefix = self._prefix(address, question.game_id)
-                self.replies.add(address, readings.still_open(question.tag, question.readings, prefix))
-
-    def lapsed(self, question: Unconfirmed, why: str) -> None:
-        self.replies.add(self.private_address(question.game_id), readings.lapsed(question.tag, why))
+    def _in_game(self, game_id: int | None) -> str:
+        return f"in {spell(self.context.game(game_id).name)}: " if game_id else ""
 
     def _prefix(self, address: Address, game_id: int) -> str:
         return self._in_game(game_id) if self.replies.names_game(address, game_id) else ""
 
+    def _ask_in_turn(self, address: Address, game_id: int, tag: str, advice: Advice) -> None:
+        """Sends the post's first question for each game. Any others wait until the one before them is answered."""
+        context = self.context
+        question = Unconfirmed(
+            item_id=context.item.id,
+            account_id=context.author.id,
+            account_name=context.author.name,
+            game_id=game_id,
+            in_thread=context.in_thread,
+            tag=tag,
+            cause=advice.cause,
+            readings=list(advice.readings),
+        )
+        if game_id not in self._question_addresses:
+            self._question_addresses[game_id] = address
+            self.complain(address, self._wording(address, question))
+            question = replace(question, remind_at=self._reminder_time(question))
+        self._new_questions.append(question)
+        self.asked.add(question.account_id)
+
+    def ask_the_next(self, account_id: str, game_id: int) -> None:
+        """Call this when a question has been answered or has lapsed, so that its writer knows what "yes" means now."""
+        for question in unconfirmed.of_account(self.context.tx, account_id, game_id)[:1]:
+            unconfirmed.asked_again(self.context.tx, question, self._reminder_time(question))
+            address = self._writers_address(question)
+            self.replies.add(address, self._wording(address, question), question.account_name)
+            self.asked.add(account_id)
+
+    def _wording(self, address: Address, question: Unconfirmed) -> Document:
+        prefix = self._prefix(address, question.game_id)
+        return readings.question(question.tag, question.cause, question.readings, prefix)
+
+    def _reminder_time(self, question: Unconfirmed) -> float | None:
+        hours = self.context.game(question.game_id).settings.remind_hours
+        return self.context.item.due_at + hours * 3600 if question.in_thread and hours is not None else None
+
+    def _writers_address(self, question: Unconfirmed) -> Address:
+        return self.replies.address_of(question.account_id, question.game_id, not self.context.item.one_to_one)
+
+    def tell_the_writer(self, question: Unconfirmed, notice: Document) -> None:
+        """The question's writer may not be this post's author: the MC can answer for a player."""
+        self.replies.add(self._writers_address(question), notice, question.account_name)
+
+    def lapse(self, lapsed: Sequence[Unconfirmed], why: str | None = None) -> None:
+        """Drops these questions. If `why` is given, their writers are told."""
+        unconfirmed.remove(self.context.tx, lapsed)
+        if why:
+            for question in lapsed:
+                self.tell_the_writer(question, readings.lapsed(question.tag, why))
+
+    def repeat_the_open_question(self) -> None:
+        """Repeats the open question after any other private reply, so that the writer knows what an "ok" would run."""
+        context = self.context
+        gets_a_private_reply = context.item.one_to_one or (self.refusals and context.in_thread)
+        if context.author.id in self.asked or context.deps.hosted or not gets_a_private_reply or self._over_the_limit():
+            return
+        for question in questions.of_the_author(context, context.home_game)[:1]:
+            if context.work.can_read(question.game_id):
+                prefix = self._prefix(self._writers_address(question), question.game_id)
+                self.tell_the_writer(question, readings.still_open(question.tag, question.readings, prefix))
+
     def finish(self) -> None:
-        if len(self._asked) > 1:
-            self.replies.add(self._asked[0], readings.more_to_come(len(self._asked) - 1))
+        """Stores the post's new questions, with the first of them on top of the writer's stack."""
+        for question in reversed(self._new_questions):
+            unconfirmed.add(self.context.tx, question)
+        if queued := len(self._new_questions) - len(self._question_addresses):
+            self.replies.add(next(iter(self._question_addresses.values())), readings.more_to_come(queued))
 
     def complain(self, address: Address, notice: Document) -> None:
-        """Send a notice that counts toward the limit on refusals."""
+        """Sends a notice that counts toward the limit on refusals. Past the limit, it is kept for a later summary."""
         context = self.context
         if not self._over_the_limit():
             self.replies.add_refusal(address, notice)

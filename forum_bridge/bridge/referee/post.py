@@ -8,7 +8,7 @@ from forum_bridge.bridge.referee import confirming, lines, questions, routing
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.editing import edited_post, matching
 from forum_bridge.bridge.referee.feedback import Feedback
-from forum_bridge.bridge.referee.running import Runner
+from forum_bridge.bridge.referee.running import Progress, Runner
 from forum_bridge.bridge.referee.unit_of_work import UnreadableGame
 from forum_bridge.bridge.tags import Written
 from forum_bridge.commands import (
@@ -27,7 +27,8 @@ from forum_bridge.replies.service import notices
 from forum_bridge.rules.model import commands as c
 from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.play import answers
-from forum_bridge.store import inbox, unconfirmed
+from forum_bridge.store import inbox
+from forum_bridge.store.unconfirmed import Unconfirmed
 
 LONGEST_POST = 1_000_000  # bytes
 MOST_IN_A_POST, MOST_IN_A_MESSAGE, MOST_A_MINUTE = 20, 50, 60
@@ -42,10 +43,12 @@ class PostHandler:
         self.commands = 0
         self.runner = Runner(self.feedback)
         self.has_story = False  # the post has text besides its tags and answers
-        self.answered = False  # the post holds a "yes" or a "no"
+        self.answered = False  # a "yes" or "no" in the post has answered a question
+        self.may_answer = True  # False after an edit that changed an earlier answer, or a tag that was asked about
 
     def handle(self) -> None:
-        asked_before = questions.of_this_post(self.context) if self.item.version else []
+        open_questions = questions.of_the_author(self.context) if self.item.version else []
+        asked_before = [each for each in open_questions if each.item_id == self.item.id]
         try:
             self._read(asked_before)
         except Refusal as refusal:  # of the post as a whole
@@ -58,14 +61,17 @@ class PostHandler:
         self.context.replies.game_id = self.context.home_game or self.context.world.game_id
         inbox.finish(self.context.tx, self.item, self.memory.dump(), self.commands, self.feedback.refusals)
 
-    def _lapse_after_an_edit(self, asked_before: list[unconfirmed.Unconfirmed]) -> None:
-        """An edit cancels the post's open questions. Say so, since the author may only have fixed a typo."""
-        standing = [each for each in questions.of_this_post(self.context) if each in asked_before]
-        for question in standing if self.item.text else ():
-            self.feedback.lapsed(question, "you edited its post")
-        unconfirmed.remove(self.context.tx, [each.id for each in asked_before])
+    def _lapse_after_an_edit(self, asked_before: list[Unconfirmed]) -> None:
+        """An edit cancels the post's open questions.
 
-    def _read(self, asked_before: list[unconfirmed.Unconfirmed]) -> None:
+        If a question's tag is unchanged, the author is told, since they may only have fixed a typo in the story.
+        """
+        for question in asked_before:
+            self.feedback.lapse([question], "you edited its post" if question.tag in self.memory.refused else None)
+        if asked_before and not self.feedback.asked:
+            self.feedback.ask_the_next(self.item.author_id, asked_before[0].game_id)
+
+    def _read(self, asked_before: list[Unconfirmed]) -> None:
         item, deps, text = self.item, self.context.deps, self.item.text or ""
         if len(text[: LONGEST_POST + 1].encode(errors="replace")) > LONGEST_POST:
             if item.one_to_one or bbcode.might_have_marks(text, deps.config.tag):
@@ -77,8 +83,7 @@ class PostHandler:
             return
         self._check_count(found)
         if item.version:
-            standing = {written.key for written in found}
-            unconfirmed.remove(self.context.tx, [each.id for each in asked_before if each.tag not in standing])
+            self.may_answer = matching.holds_all(found, [*self.memory.answers, *(each.tag for each in asked_before)])
             found = edited_post.new_commands(self.context, self.feedback, self.memory, found)
         has_dead_tags = self._report_dead(dead)
         if (count := self._count(found)) and self.context.recent.commands + count > MOST_A_MINUTE:
@@ -165,51 +170,53 @@ class PostHandler:
         return [written for written in found if written not in (*commands, *talk, *untagged.answers)]
 
     def _run(self, written: Written) -> bool:
-        """False if the text turns out to be story, or talk."""
-        before, ran = len(self.runner.entries), self.runner.ran
-        result = self._try(written)
+        """Runs one tag or line, and records the result in the post's memory. False if it is only story or talk."""
+        progress = Progress(self.runner)
+        result = self._try(written, progress)
         if self.context.in_thread and result == "ran":
-            self.memory.note_run(written.key, self.runner.entries[before] if len(self.runner.entries) > before else 0)
+            self.memory.note_run(written.key, progress.first_entry)
         elif self.context.in_thread:
             lists = {"refused": self.memory.refused, "answered": self.memory.answers, "talk": self.memory.idle}
             lists[result].append(written.key)
         if result == "talk":
             return False
-        self.commands += max(1, self.runner.ran - ran)
+        self.commands += max(1, progress.commands)
         return True
 
-    def _try(self, written: Written) -> Literal["ran", "refused", "talk", "answered"]:
-        context, game_id, ran = self.context, self.context.home_game, self.runner.ran
+    def _try(self, written: Written, progress: Progress) -> Literal["ran", "refused", "talk", "answered"]:
+        """The result is "ran" even if only the first of a tag's commands ran, so that an edit can't repeat it."""
+        context, game_id = self.context, self.context.home_game
         try:
             game_id, text = routing.route(context, written.text)
             if not (commands := self._commands(written, text, context.vocabulary(game_id))):
                 return "talk"
             if isinstance(commands[0], c.Confirm):
-                names_its_game = context.in_thread or context.home_game or commands[0].who or text != written.text
-                confirming.answer(context, self.runner, commands[0], game_id if names_its_game else None, self.memory)
-                self.answered = True
+                game_is_certain = context.in_thread or context.home_game or commands[0].who or text != written.text
+                self._answer(commands[0], game_id if game_is_certain else None)
                 return "answered"
             self.runner.run(context, game_id, commands, written.text, text)
         except Refusal as refusal:
             may_be_talk = written.may_be_story or not written.tagged
             if may_be_talk and isinstance(refusal, confirming.NothingAsked) and self.commands:
-                return "talk"
+                return "talk"  # such as "ok" on the line after a command
             if game_id is None:
                 refusal = routing.unless_for_a_game(context, refusal, written.text)
-            partly_ran = self.runner.ran > ran
-            if partly_ran:
-                refusal.cause = f"The first part of that has run, but not the rest. {refusal.cause}"
+            refusal.cause = progress.explain(refusal.cause)
             is_talk = may_be_talk and isinstance(refusal, NotACommand)
             if not self.feedback.refuse(game_id, written.text, refusal, written.key, only_to_ask=is_talk):
                 return "talk"
-            return "ran" if partly_ran else "refused"
         except UnreadableGame as error:
             if not context.in_thread and list(context.games) == [error.game_id]:
                 raise  # the conversation waits for a newer release, and holds up no other game
             cause = "That may need a game that only a newer release of mine can read. Tell the admin."
             self.feedback.refuse(context.home_game, written.text, Refusal(cause))
-            return "ran" if self.runner.ran > ran else "refused"
-        return "ran"
+        return "ran" if progress.commands else "refused"
+
+    def _answer(self, command: c.Confirm, game_id: int | None) -> None:
+        if not self.may_answer:  # otherwise changing "no" to "yes" would confirm the next question
+            raise Refusal("An edit can't change an answer, or the tag that it answers. Send a new post or message.")
+        confirming.answer(self.context, self.runner, command, game_id, self.memory)
+        self.answered = True
 
     def _commands(self, written: Written, text: str, words: Vocabulary) -> list[c.Command]:
         if self.context.in_thread and not written.tagged:

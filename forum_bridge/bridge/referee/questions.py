@@ -1,9 +1,7 @@
-"""The questions that ask a writer what they meant: storing them, listing them, and letting them lapse.
+"""The questions that ask a writer what they meant: finding them, listing them for the MC, and reminders.
 
 Each is an `Unconfirmed`, kept outside the game's log. The rules' `Question` is a different thing.
 """
-
-from collections.abc import Sequence
 
 from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.bridge.referee.context import PostContext
@@ -13,43 +11,23 @@ from forum_bridge.markup import Document
 from forum_bridge.replies.service import readings
 from forum_bridge.rules.model.state import Game
 from forum_bridge.store import Tx, unconfirmed
-from forum_bridge.store.unconfirmed import Shown, Unconfirmed
-
-
-def keep(context: PostContext, game_id: int, tag: str, cause: str, shown: Sequence[Shown], is_first: bool) -> None:
-    """Stores a question. A post's questions are asked one at a time, so only the first gets a reminder now."""
-    question = Unconfirmed(
-        item_id=context.item.id,
-        account_id=context.author.id,
-        account_name=context.author.name,
-        game_id=game_id,
-        in_thread=context.in_thread,
-        tag=tag,
-        cause=cause,
-        readings=list(shown),
-        remind_at=reminder_time(context, game_id) if is_first and context.in_thread else None,
-    )
-    unconfirmed.add(context.tx, question)
-
-
-def reminder_time(context: PostContext, game_id: int) -> float | None:
-    hours = context.game(game_id).settings.remind_hours
-    return None if hours is None else context.item.due_at + hours * 3600
+from forum_bridge.store.unconfirmed import Unconfirmed
 
 
 def of_the_author(context: PostContext, game_id: int | None = None) -> list[Unconfirmed]:
     return unconfirmed.of_account(context.tx, context.author.id, game_id) if context.recent.unconfirmed else []
 
 
-def lapse_earlier(context: PostContext, game_id: int) -> list[Unconfirmed]:
-    """Drops and returns the questions about the writer's other posts, which their new command makes out of date."""
-    lapsed = [each for each in of_the_author(context, game_id) if each.item_id != context.item.id]
-    unconfirmed.remove(context.tx, [each.id for each in lapsed])
-    return lapsed
+def of_changed_players(tx: Tx, game_id: int, before: Game, after: Game) -> list[Unconfirmed]:
+    """The questions of anyone who has just handed over a character, or been handed one.
 
-
-def of_this_post(context: PostContext) -> list[Unconfirmed]:
-    return [each for each in of_the_author(context) if each.item_id == context.item.id]
+    A reading like "act under fire" names no character, so a "yes" would now roll for the wrong one.
+    """
+    accounts = set()
+    for name, sheet in before.sheets.items():
+        if name in after.sheets and after.sheets[name].account != sheet.account:
+            accounts |= {sheet.account, after.sheets[name].account}
+    return [question for account in sorted(accounts) for question in unconfirmed.of_account(tx, account, game_id)]
 
 
 def open_to_the_mc(tx: Tx, game_id: int, game: Game, mc: str) -> list[Unconfirmed]:

@@ -46,6 +46,14 @@ class Memory:
         self.ran.append(key)
         self.entries.append(entry)
 
+    def note_confirmed(self, key: str, entry: int) -> None:
+        """Records that a command which was asked about has now run."""
+        if key in self.refused:
+            self.refused.remove(key)
+        elif self.has_run(key):  # the first part of its tag ran before the question was asked
+            return
+        self.note_run(key, entry)
+
     def dump(self) -> str:
         kept = {name: keys for name, keys in vars(self).items() if any(keys)}
         return json.dumps(kept) if kept else ""
@@ -85,6 +93,12 @@ def _same(key: str, other: str) -> bool:
 def _take(commands: list[Written], key: str) -> Written | None:
     index = next((i for i, command in enumerate(commands) if _same(command.key, key)), None)
     return None if index is None else commands.pop(index)
+
+
+def holds_all(commands: Sequence[Written], keys: Sequence[str]) -> bool:
+    """Whether each key has its own matching command. A key that is listed twice needs two commands."""
+    remaining = list(commands)
+    return all(_take(remaining, key) for key in keys)
 
 
 def _likeness(command: Written, keys: Sequence[str]) -> float:
