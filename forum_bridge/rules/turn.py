@@ -62,7 +62,7 @@ class Context:
     at: float
     rulebook: Rulebook
     world: World
-    queue_on_show: bool = False  # True in a game with no forum, where the MC's page always shows the queue
+    hosted: bool = False  # True in a game with no forum. There, the MC's page always shows the queue
     confirmed: bool = False  # whether the author was asked about this command, and said yes
     past: Past = _NO_PAST
     describe: Callable[[Command], str] = repr  # turns a command back into text

@@ -100,7 +100,7 @@ class PostContext:
             rulebook,
             self.world,
             confirmed=self.confirmed,
-            queue_on_show=self.deps.hosted,
+            hosted=self.deps.hosted,
             past=StoredPast(self.tx, game_id or 0),
             describe=write,
         )

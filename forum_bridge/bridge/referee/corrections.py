@@ -101,8 +101,8 @@ def _to_copy(cause: str, found: list[_Accepted], context: Context, may_edit: boo
 
 
 def _in_public(context: Context) -> str:
-    """How to say "post this in public". `queue_on_show` is set only in a hosted game, which has no thread."""
-    return "In the open, send" if context.queue_on_show else "In the thread, post"
+    """How to say "post this in public". A hosted game has no thread."""
+    return "In the open, send" if context.hosted else "In the thread, post"
 
 
 def _open_question(cause: str, game: Game, context: Context) -> Advice | None:

@@ -84,7 +84,7 @@ def _plays_in(game: Game, entry: Entry, account: str) -> bool:
 
 def _has_been_shown(turn: Turn, entry: Entry) -> bool:
     """Whether the author may know a sealed roll. Any message to an MC counts, as "ana is to pick 3" implies a 10+."""
-    if turn.author in entry.shown_to or (turn.by_mc and turn.context.queue_on_show):
+    if turn.author in entry.shown_to or (turn.by_mc and turn.context.hosted):
         return True
     for event in turn.logged(entry.number):
         told = turn.author in event.audience.accounts
