@@ -35,7 +35,7 @@ class Written:
 
     @property
     def key(self) -> str:
-        """What identifies the command after an edit. Spacing and the style of quotes and dashes make no difference."""
+        """What identifies the command after an edit. Spacing and the style of quotes make no difference."""
         return tidy(self.text[:_KEY_LENGTH])
 
     @property

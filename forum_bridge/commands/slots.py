@@ -27,7 +27,7 @@ _MORE_THAN_A_REASON = re.compile(
     r"(?i)\b(?:if|unless|not|only|instead|maybe|twice|(?:after|before|minus) armou?r)\b"
     r"|(?<!\w)[+-]\d|\b(?:or|x|armou?r) ?\d|\d[ -]?armo"
 )
-_GEAR_NOUNS = ("armor", "ammo", "rounds", "gear", "weapon")  # the grammar has these words, but they do name things
+_GEAR_NOUNS = ("armor", "ammo", "rounds", "gear", "weapon", "pick")  # the grammar has these, but they do name things
 _NEVER_GEAR = ("another", "extra", "current", "remaining", "total", "already", "wound", "injury", "bitten", "pierces")
 _URL = re.compile(r"https?://|[\w-]+(?:\.[\w-]+)+(?::\d+)?/|localhost[:/]")
 
@@ -70,7 +70,7 @@ def may_be_no_thing(name: str, words: Words) -> bool:
     last = name.lower().rpartition(" ")[2]
     if words.may_guess or last in _GEAR_NOUNS or f'"{name}"' in words.source:
         return False
-    is_a_word_of_play = last in words.known_words or last in words.vocabulary.counters or last in _NEVER_GEAR
+    is_a_word_of_play = last in words.known_words or last in _NEVER_GEAR
     return is_a_word_of_play or (len(last) > 5 and last.endswith(("ed", "ly")) and "-" not in last)
 
 

@@ -140,7 +140,7 @@ def _gain(found: Found) -> c.ChangeSheet | None:
     lines = listing.whole(f"add {found.get('items')}", found.vocabulary)
     if lines is None or found.vocabulary.sheet(who or found.who) is None or not (lines.weapons or lines.gear):
         return None
-    if listing.doubtful_names(lines, found.words):
+    if listing.doubtful_names(lines, found.words) and not found.has("as_a_guess"):
         return None
     is_rated = lines.weapons or any(thing.armor is not None or thing.plus for thing in lines.gear)
     is_someone = any(found.vocabulary.character(thing.name) for kind in (lines.weapons, lines.gear) for thing in kind)
@@ -184,6 +184,7 @@ TABLE = Table(
         Row("update {items}", _items_without_notes, guess=True),
         Row(r"[(set|update) =plain] hx [\: =plain] {items}", _hx),
         Row("(add =plain|<gets>) {items} [(to|on) <list> =plain]", _gain),
+        Row("(add =plain|<gets>) {items} =as_a_guess", _gain, guess=True, loose=False),
         Row("add {counter}", c.Mark(""), guess=True),
         Row("give {pc} {items}|{pc} <gets> {items}|add {items} (to|for) {pc} ['s <list>] =plain", _gain, who=MC),
         Row("<loses> [(from|off) <list>]|take <things> off <list>", _lose),

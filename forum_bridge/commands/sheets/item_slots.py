@@ -30,7 +30,7 @@ _PLAYBOOKS = frozenset(
 )
 _UNITS = ("harm", "armor", "damage", "dmg")
 _JOIN_A_NAME = slots.ARTICLES | {"of", "with", "and", "for", "in", "on"}  # as in "coil of rope"
-_NEVER_IN_A_NAME = people.SMALL_WORDS - _JOIN_A_NAME | {"hx", "worth", "?", "+"}
+_NEVER_IN_A_NAME = people.SMALL_WORDS - _JOIN_A_NAME - {"pick"} | {"hx", "worth", "?", "+"}
 _NEVER_START_A_NAME = PUNCTUATION | slots.ARTICLES | people.SMALL_WORDS | ITEM_WORDS
 _AFTER_A_NAME = frozenset(",;:()[]|=\n")
 _AFTER_A_TAG = _AFTER_A_NAME | {"*"}

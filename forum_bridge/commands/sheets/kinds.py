@@ -40,8 +40,9 @@ def _weapon(found: Found) -> SheetLines:
 
 def _gear(found: Found) -> SheetLines:
     vocabulary = found.vocabulary
-    if found.get("thing").lower() in ("experience", *vocabulary.counters, *vocabulary.game.settings.conditions):
-        raise NoReading  # "add xp" is about the counter, and "add afraid" about the condition
+    for name in ("experience", *vocabulary.counters, *vocabulary.game.settings.conditions):
+        if f" {found.get('thing').lower()}".endswith(f" {name}"):
+            raise NoReading  # "add more xp" is about the counter, and "add afraid" about the condition
     plus = found.number("plus", "Armor", 1, default=0)
     return SheetLines(gear=(Gear(_name(found), found.number("armor", "Armor"), plus, tags=tuple(found.all("tag"))),))
 

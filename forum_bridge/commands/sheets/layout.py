@@ -20,6 +20,8 @@ HEADINGS = re.compile(
     r"|(?:improvements?|advances|advancements?)(?: taken)?|debilities|barter|armou?r|harm|xp|experience"
 )
 _BULLET = re.compile(r"^(?:[\[(][ xX_✓✔]?[\])]|\d{1,2}[.)] |[-+](?![ ]?\d)|[^\w\"(\[+.-]|_)++")
+_TICKED = re.compile(r"(?im)^[ *•-]{0,4}(?:[\[(][x✓✔][\])]|[☒☑✓✔])[ *]{0,3}\w")
+_UNTICKED = re.compile(r"[ *•-]{0,4}(?:[\[(][ _]?[\])]|[☐□⬜])")
 # A track is a row of boxes or dots, such as "XP: ●●○○○". A clock is harm given as an hour, such as "Harm: 9:00".
 _FILLED, _EMPTY = r"[\[(] ?[x/✓✔*•] ?[\])]|[x●■☒☑◉✓✗⬛⚫▣◆]", r"[\[(][ _]{0,3}[\])]|[o○□☐◯⬜⚪◇_]"
 _TRACK = re.compile(
@@ -33,9 +35,10 @@ _CONTINUATION = re.compile(r"[^A-Z]|(?:On|Choose|Pick|Spend|If|When|For|Hold|Ask
 @dataclass
 class Line:
     typed: str
-    plain: str  # tidied, with no bullet
+    plain: str  # the text to read: tidied, and with no bullet. It is empty for an unticked line
     after_a_gap: bool  # whether a blank line comes before it
     has_a_bullet: bool
+    is_unticked: bool  # an empty box, on a sheet that has ticked ones, marks a choice that the player did not take
     kept: bool = True  # whether it goes in the sheet's notes. False once all of it has been read as items
 
     @property
@@ -53,14 +56,22 @@ class Line:
 
 
 def lines_of(text: str, stats: Sequence[str]) -> list[Line]:
-    lines, after_a_gap = [], False
-    for typed in _without_tables(text, stats).splitlines():
+    text = _without_tables(text, stats)
+    lines, after_a_gap, has_ticks = [], False, _TICKED.search(text) is not None
+    for typed in text.splitlines():
         tidied = tidy_lines(typed)
         plain = _BULLET.sub("", _CLOCK.sub(_hour_as_harm, _TRACK.sub(_track_as_numbers, tidied))).strip()
         if re.search(r"[^\s=*_~#|•-]", tidied):
-            lines.append(Line(typed.strip(), plain, after_a_gap, has_a_bullet=_BULLET.match(tidied) is not None))
+            has_a_bullet = _BULLET.match(tidied) is not None
+            is_unticked = has_ticks and _UNTICKED.match(tidied) is not None and not _is_one_stat(plain, stats)
+            lines.append(Line(typed.strip(), "" if is_unticked else plain, after_a_gap, has_a_bullet, is_unticked))
         after_a_gap = not plain
     return lines
+
+
+def _is_one_stat(line: str, stats: Sequence[str]) -> bool:
+    """Whether the line gives a single stat. A box beside that marks a highlight, and the stat counts either way."""
+    return line.lower().startswith(tuple(stats)) and not all(stat in line.lower() for stat in stats)
 
 
 def _without_tables(text: str, stats: Sequence[str]) -> str:
@@ -107,7 +118,8 @@ def notes(lines: Sequence[Line], vocabulary: Vocabulary) -> dict[str, str]:
         text = line.typed
         has_room = len(found) < MOST_ON_A_SHEET - 2  # two labels are reserved: NOTES, and the current heading
         text_follows = following and following.kept and not (following.is_a_title or label_of(following, vocabulary))
-        if not line.kept or (line.after_a_gap and label in found and not _CONTINUATION.match(text)):
+        starts_a_paragraph = line.after_a_gap and label in found and not _CONTINUATION.match(text)
+        if starts_a_paragraph or line.is_unticked or not line.kept:
             label = heading
         if not line.kept:
             continue

@@ -77,7 +77,7 @@ def read(name: str, text: str, vocabulary: Vocabulary) -> PastedSheet:
         elif line.after_a_gap and before and before.title != heading:
             heading = ""
         if not line.is_a_heading:
-            unsure |= _read_line(sheet, line, name, heading, vocabulary)
+            unsure |= line.is_unticked or _read_line(sheet, line, name, heading, vocabulary)
     if not (sheet.lines.armor or any(thing.armor for thing in sheet.lines.gear)):
         sheet.take(SheetLines(armor=_armor_in_prose(lines)))
     sheet.lines = replace(sheet.lines, notes=sheet.lines.notes | layout.notes(lines, vocabulary))

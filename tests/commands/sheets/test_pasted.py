@@ -30,6 +30,7 @@ def weapons(sheet):
     [
         LINE,
         "Stats:\n• COOL: 1\n• HARD: 2\n• HOT: –1\n• SHARP: 1\n• WEIRD: 0",
+        "[ ] Cool +1\n[x] Hard +2\n[ ] Hot -1\n[x] Sharp +1\n[ ] Weird 0",
         "+1 cool / +2 hard / -1 hot / +1 sharp / 0 weird",
         "| Cool | Hard | Hot | Sharp | Weird |\n|---|---|---|---|---|\n| +1 | +2 | -1 | +1 | 0 |",
         "[table][tr][td]Cool[/td][td]+1[/td][/tr][tr][td]Hard[/td][td]+2[/td][/tr][/table]Hot -1, Sharp +1, Weird 0",
@@ -71,6 +72,23 @@ Ambush: when you lie in wait, roll+cool. On a hit, the trap is a weapon (4-harm 
 I carry a nail gun (2-harm close ap), and wear a welder's apron (1-armor) that smells of smoke."""
     sheet, _ = paste(text, "yes")
     assert (weapons(sheet), sheet.weapons[0].ap, sheet.armor, sheet.harm_left) == ([("nail gun", 2)], True, 1, 6)
+
+
+@pytest.mark.parametrize(("ticked", "empty"), [("[x]", "[ ]"), ("☒", "☐"), ("- (X)", "- ( )")])
+def test_a_choice_that_is_not_ticked_is_only_text(ticked, empty):
+    lines = [
+        f"{empty} Cool+2 Hard-1 Hot+1 Sharp+1 Weird=0",
+        f"{ticked} {LINE}",
+        f"{empty} magnum (3-harm)",
+        f"{ticked} knife (2-harm)",
+        f"{ticked} Dig: when you dig, roll+sharp. On a hit, you find it.",
+        f"{empty} Nap: when you nap, roll+cool. On a hit, you rest.",
+    ]
+    seats = Seats()
+    sheet, _ = paste("\n".join(lines), "yes", seats=seats)
+    assert (sheet.stats, weapons(sheet)) == (STATS, [("knife", 2)])
+    assert [move.name for move in seats.game.moves["Snow"].moves] == ["dig"]
+    assert "magnum" in sheet.notes["Notes"] and "Nap" in sheet.notes["Notes"]
 
 
 def test_text_is_kept_as_it_was_typed_under_its_label():
