@@ -19,9 +19,9 @@ class CannotClose(Exception):
 
 
 def close_now(deps: Dependencies, thread_id: str, sleep: Callable[[float], None] = time.sleep) -> list[str]:
-    """Retire the seed, post the summary and lock. Returns any warning.
+    """Retires the thread's seed, posts the summary and locks the thread. Returns any warnings.
 
-    If the service is running, it does the work while this waits.
+    If the service is running, the service does the work while this function waits. Otherwise it is done here.
     """
     deps.forum.thread(thread_id)  # raises, before anything is changed, if the thread can't be read
     lease = Lease(deps.store)

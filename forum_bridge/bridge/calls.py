@@ -13,13 +13,13 @@ from typing import Any, TypeVar
 from forum_bridge.forums.transport import meter
 
 SLOW_SECONDS = 2
-OPEN_PER_SLOT = 8  # the most open calls per slot, including those that hang. Each priority has its own count
+OPEN_PER_SLOT = 8  # at most this many calls per slot may be open at each priority, counting those that hang
 
 T = TypeVar("T")
 
 
 class Call(Future[T]):
-    """`about` says what the call is for, such as a place.
+    """One poll, read, look-up or send. `about` is its subject, such as the place to read or the reply to send.
 
     Rereads, retries and threads with no game are `low_priority`.
     """
@@ -53,7 +53,7 @@ class Call(Future[T]):
 
 
 class Calls:
-    """`run` starts a call. The default runs it at once on the caller's thread, as scenes and tests need."""
+    """A set of slots. `run` starts each call, and by default runs it at once on the caller's thread, as in a scene."""
 
     def __init__(
         self, at_once: int, run: Callable[[Call[Any]], None] = Call.run, timer: Callable[[], float] = time.monotonic
@@ -92,8 +92,8 @@ class Calls:
 
 
 def on_a_thread(call: Call[Any]) -> None:
-    """A ThreadPoolExecutor would keep the process from exiting while a call hangs."""
+    """Runs the call on a daemon thread. A ThreadPoolExecutor would keep the process alive while a call hangs."""
     try:
         threading.Thread(target=call.run, name="call", daemon=True).start()
-    except RuntimeError as error:  # no thread to be had. The call must end, or its place would be busy for ever
+    except RuntimeError as error:  # no thread could be started. The call must end, or its place stays busy for ever
         call.set_exception(error)

@@ -1,4 +1,4 @@
-"""What every part of the bridge works with."""
+"""What is passed to every part of the bridge: the store, the forum, the settings, rulebooks, a clock and dice."""
 
 import hashlib
 import secrets
@@ -45,13 +45,13 @@ class Rulebooks:
 
 @dataclass(frozen=True)
 class AlertAddress:
-    game: str  # its name or its number
-    url: str = field(repr=False)  # Apprise's, which often holds a password
+    game: str  # the game's name or number
+    url: str = field(repr=False)  # an Apprise URL, which often holds a password
     for_mc: bool = False
 
     @property
     def id(self) -> str:
-        """Stands for the URL in the database."""
+        """Identifies the address in the database, without storing its URL."""
         return f"{'mc' if self.for_mc else 'table'}-{hashlib.sha256(self.url.encode()).hexdigest()[:8]}"
 
 
@@ -62,7 +62,7 @@ class Config:
     forums: tuple[str, ...] = ()
     moderators: tuple[str, ...] = ()
     public_url: str | None = None
-    archives: Path | None = None  # the folder; None where no files are kept
+    archives: Path | None = None  # the folder for archives, or None to keep no files
     longest_reply: int | None = None  # in characters; None for the forum's usual limit
     calls_at_once: int = 4
     alerts: tuple[AlertAddress, ...] = ()
@@ -80,7 +80,7 @@ class Dependencies:
     config: Config = Config()
     rulebooks: Rulebooks = field(default_factory=Rulebooks)
     clock: Callable[[], float] = time.time
-    # 32 random bytes. The label says what they are for, so that a scene can make them repeatable.
+    # Returns 32 random bytes. A scene replaces it with a function of the label, so that every run is the same.
     entropy: Callable[[str], bytes] = lambda label: secrets.token_bytes(32)
     die: Callable[[bytes, int, int, int], int] = dice.die
     skew: Skew = field(default_factory=Skew)
@@ -95,5 +95,5 @@ class Dependencies:
         return (self.config.public_url or "") + url if url.startswith("/") else url
 
     def forum_time(self, moment: float | None = None) -> float:
-        """Now, or a moment of `clock`, as the forum would date it. Only this may be compared with a post's time."""
+        """Converts a time from `clock`, by default now, to the forum's. Compare a post's time only with this."""
         return (self.clock() if moment is None else moment) + self.skew.ahead

@@ -19,11 +19,11 @@ def cause(error: BaseException) -> str:
     return str(error) if isinstance(error, ForumError) else describe(error)
 
 
-def asked_wait(error: Exception | None) -> float | None:
+def retry_after(error: Exception | None) -> float | None:
     """The seconds for which the forum has asked to be left alone, if it has."""
     return error.wait if isinstance(error, TryLater) else None
 
 
-def pause(failures: int, wait: float | None = None, longest: float = 300) -> float:
+def retry_delay(failures: int, wait: float | None = None, longest: float = 300) -> float:
     """Seconds until the next try: `wait` if the forum asked for one, and otherwise exponential backoff."""
     return wait if wait is not None else min(longest, 2.0 ** min(failures - 1, 20))

@@ -18,7 +18,7 @@ class Bridge:
     def __init__(
         self, deps: Dependencies, calls: Calls | None = None, may_send: Callable[[], bool] = lambda: True
     ) -> None:
-        """With no `calls`, each call to the forum is made within the step that needs it."""
+        """If `calls` is not given, each call to the forum is made within the step that needs it."""
         self.deps, self.calls = deps, calls or Calls(deps.config.calls_at_once)
         self.intake = Intake(deps, self.calls)
         self.referee = Referee(deps, self.calls)
@@ -48,6 +48,7 @@ class Bridge:
         return read
 
     def _note_progress(self) -> None:
+        """Records outside the database how far the games have got, so that a restore can be noticed."""
         if self.deps.hosted:  # on a forum, the referee's own replies reveal a restore instead
             backup.note_progress(self.deps.store)
 

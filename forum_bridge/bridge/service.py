@@ -18,7 +18,7 @@ from forum_bridge.store import meta
 from forum_bridge.store.lease import Lease
 
 IDLE_SECONDS = 0.5
-STOP_SECONDS = 8  # a call to the forum that outlasts this is treated like a crash, which loses nothing
+STOP_SECONDS = 8  # how long `stop` waits for sends. One that takes longer is searched for at the next start
 STUCK_SECONDS = 600  # unhealthy after this long with no step finished and no call to the forum ended
 STUCK_CALL_SECONDS = 3600  # each request has a time limit, so only a fault of ours makes a call this long
 FAILING_SECONDS = 60  # unhealthy after every step of a loop has failed for this long, as with no database
@@ -55,7 +55,7 @@ class _Loop(threading.Thread):
             except Exception as error:
                 failures, self._failing_since = failures + 1, min(self._failing_since, self._timer())
                 logger.error("The %s will try again: %s", self.name, faults.describe(error))
-                self._stopping.wait(faults.pause(failures, longest=10))
+                self._stopping.wait(faults.retry_delay(failures, longest=10))
                 continue
             failures, self._failing_since = 0, math.inf
             self._note_progress()
@@ -91,7 +91,7 @@ class Service:
             loop.wake.set()
             if loop.is_alive():
                 loop.join(1)
-        # Only sends are worth waiting for: cut short, they leave a reply in doubt.
+        # Only sends are worth waiting for, because an interrupted send leaves its reply in doubt.
         sent = self.bridge.sender.finish(deadline - time.monotonic())
         if sent and not any(loop.is_alive() for loop in self._loops.values()):
             self._lease.release()
@@ -125,7 +125,7 @@ class Service:
         return all(loop.healthy() for loop in self._loops.values()) and no_call_is_stuck and not self.key_refused
 
     def _start_call(self, call: Call[Any]) -> None:
-        """Its end wakes both loops: one has a result to collect, and either may use the free slot."""
+        """When the call ends it wakes both loops, since one has a result to collect and either may need the slot."""
         call.add_done_callback(lambda _: self._loops["referee"].wake.set())
         call.add_done_callback(lambda _: self._loops["sender"].wake.set())
         on_a_thread(call)
@@ -140,6 +140,7 @@ class Service:
         )
 
     def _leads(self) -> bool:
+        """Tries to take or keep the lease, and returns whether this service is the referee."""
         with self._lease_lock:
             held = self._lease.take()
             if held and not self.leading:

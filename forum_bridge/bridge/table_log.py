@@ -1,4 +1,4 @@
-"""The log on a game's page: entries and changes, each worded as the thread was told it."""
+"""The log on a game's page: entries and changes, each in the words that were posted in the thread."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -26,14 +26,14 @@ MOST_EVENTS = 1000  # the most events read for one page's changes, so that a flo
 
 @dataclass(frozen=True, slots=True)
 class LogItem:
-    seq: int
+    seq: int  # its first event's position in the game's log
     at: float
     document: Document  # an entry's heading, then what the thread was told
-    number: int | None = None  # of an entry. None for a change
+    number: int | None = None  # the entry's number, or None for a change
     url: str = ""  # an entry's post or, for a ruling sent in private, its thread
     result_of: int | None = None  # the number of an earlier entry whose result came at this point
     handle: str = ""  # like "#7" or "c12", or empty if undone. Only an MC is shown a change's handle
-    harmed: tuple[str, ...] = ()  # those whose harm can be adjusted
+    harmed: tuple[str, ...] = ()  # the characters whose harm the MC can adjust
 
 
 class TableLog:
@@ -69,7 +69,7 @@ class TableLog:
         return self._entry(rows, []).document if rows else []
 
     def _between_entries(self, runs: Sequence[Sequence[Logged]], first: int) -> Iterator[LogItem]:
-        """An item for each change, and a pointer wherever more of an earlier entry landed."""
+        """An item for each change, and a link to an earlier entry wherever that entry got a later result."""
         begun = set()
         undone = {row.event.handle for run in runs for row in run if isinstance(row.event.fact, e.TakenBack)}
         for run in runs:
@@ -84,7 +84,7 @@ class TableLog:
     def _entry(self, rows: Sequence[Logged], starts: Sequence[int]) -> LogItem:
         """One entry's item: its latest public heading, then each reply about it. Only the last reply keeps its prompts.
 
-        `starts` has each run's first `seq`. A reply in a later run than the first reply is labelled with its time.
+        `starts` has each run's first `seq`. If other entries or changes came before a later reply, it shows its time.
         """
         titled: list[e.Event] = []
         public = []  # each public row, with the title that the entry had by then
@@ -121,6 +121,7 @@ class TableLog:
         return replace(item, handle=f"#{item.number}", harmed=tuple(dict.fromkeys(harmed)))
 
     def _told(self, seq: int, events: Sequence[e.Event]) -> Document:
+        """Words the events with the names and settings that the game had just before event number `seq`."""
         state = self._states[bisect_left(self._starts, seq) - 1]
         return compose(events, Reader(partial(view, state, None), self._rulebooks.of(state), prompts=False))
 
@@ -130,7 +131,10 @@ def _takes_back(fact: e.Fact) -> bool:
 
 
 def _call_as_note(event: e.Event) -> e.Event:
-    """The log omits questions. But the MC's call for a move has a number, and a gap would look like a hidden roll."""
+    """Turns the MC's call for a move into a note, since the log leaves out questions.
+
+    The call has an entry number, and a missing number would look like a hidden roll.
+    """
     if isinstance(fact := event.fact, e.Asked) and (called := fact.question.called):
         return replace(event, fact=e.Noted(f"{fact.question.character} is called on for a move: {called.move}."))
     return event

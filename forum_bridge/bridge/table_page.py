@@ -33,23 +33,23 @@ class TablePage:
 
 
 def game_page(deps: Dependencies, game_id: int, page: int | None = None, entry: int | None = None) -> TablePage:
-    """A page past the end is the last one.
+    """One page of the game's log, with its current state. A page number past the end gives the last page.
 
     With an `entry` and no `page`, returns the page that holds that entry, extended to include its neighbours.
     """
     entry = entry if page is None else None
     with deps.store.read() as tx:
         game = log.load(tx, game_id).game
-        count = _place(game, game.last_entry)
+        count = _position(game, game.last_entry)
         pages = max(1, -(-count // PAGE_SIZE))
         if entry is not None:
-            page = (count - _place(game, entry)) // PAGE_SIZE + 1
+            page = (count - _position(game, entry)) // PAGE_SIZE + 1
         page = min(max(1, page or 1), pages)
         margin = 0 if entry is None else NEIGHBOURS
         newest = count - (page - 1) * PAGE_SIZE
-        first, last = _number(game, newest - PAGE_SIZE + 1 - margin), _number(game, newest + margin)
+        first, last = _entry_number(game, newest - PAGE_SIZE + 1 - margin), _entry_number(game, newest + margin)
         items = TableLog(tx, game_id, game, deps.rulebooks).items(first, last)
-        hurt = log.public_in_entries(tx, game_id, _number(game, count - CHARTED + 1), game.last_entry, e.Harmed)
+        hurt = log.public_in_entries(tx, game_id, _entry_number(game, count - CHARTED + 1), game.last_entry, e.Harmed)
         start = min((row.seq for row in hurt), default=0) if count > CHARTED else 0
         joined = log.public_since(tx, game_id, start, e.SheetWritten) if hurt else []
     return TablePage(
@@ -64,21 +64,21 @@ def game_page(deps: Dependencies, game_id: int, page: int | None = None, entry: 
     )
 
 
-def _place(game: Game, number: int) -> int:
+def _position(game: Game, number: int) -> int:
     """An entry's position in the log, from 1, not counting the numbers that a restore skipped."""
     return number - sum(min(number, last) - first + 1 for first, last in game.skipped if first <= number)
 
 
-def _number(game: Game, place: int) -> int:
-    """The reverse of `_place`."""
+def _entry_number(game: Game, position: int) -> int:
+    """The reverse of `_position`."""
     for first, last in game.skipped:
-        if first <= place:
-            place += last - first + 1
-    return place
+        if first <= position:
+            position += last - first + 1
+    return position
 
 
 def _harm(rows: Sequence[Logged], game: Game) -> list[HarmMark]:
-    """Each PC's line starts where they joined, or else at the chart's left edge, and ends at their Harm now."""
+    """The points of the Harm chart. A PC's line starts when they joined, or at the left edge, and ends at today."""
     marks: list[HarmMark] = []
     starts: dict[str, HarmMark] = {}  # a first point for each character who joined before these rows
     rows = sorted(rows, key=lambda row: row.seq)

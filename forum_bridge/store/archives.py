@@ -23,10 +23,10 @@ class Job:
     thread_id: str
     game_id: int | None
     stage: str
-    token: str | None = None
-    address: str | None = None
-    name: str = ""
-    locked: bool = False
+    token: str | None = None  # the secret in the download's URL. None for a job from the command line
+    address: str | None = None  # where to send the links
+    name: str = ""  # of the person who asked
+    locked: bool = False  # whether the referee locked the thread, and so must unlock it on `unarchive`
     warning: str = ""
     id: int = 0
 

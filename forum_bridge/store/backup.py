@@ -13,10 +13,10 @@ from forum_bridge.store import meta, schema
 from forum_bridge.store.database import BUSY_SECONDS, Store, StoreError, Tx
 
 TAKEN = "backup taken"  # a key in `meta` that marks a file as a backup. The first start on it removes the key
-_STORED_IN = "stored in"
+_STORED_IN = "stored in"  # a key in `meta` for the `_identity` that the database had when it was last used
 _JOURNALS = ("-wal", "-journal")
 _PROGRESS = "-progress"  # a file beside the database, which says how many events the database has held
-_LONGEST_WRITE = 1  # seconds to write that file. A slower write looks like a restore, which only costs new seeds
+_LONGEST_WRITE = 1  # seconds allowed for writing that file. A slower write is taken for a restore, which is safe
 _TABLE_NUMBER = "SELECT CAST(CAST('events' AS regclass) AS oid)"
 _ROWS_AT_ONCE = 500
 
@@ -28,7 +28,7 @@ def require_file(store: Store) -> None:
 
 
 def require_current(store: Store) -> None:
-    """For commands that must neither create nor migrate the database."""
+    """Raises unless the database exists and is up to date, for commands that must neither create nor migrate it."""
     require_file(store)
     if (revision := store.revision()) is None:
         raise _foreign(store)

@@ -5,7 +5,7 @@ from sqlalchemy import update
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import games, outbox, places, threads
 
-_LONGEST_WAIT = 60  # retries are pulled back to this many seconds away, so a reply in doubt has time to appear
+_LONGEST_WAIT = 60  # a retry is moved to this many seconds from now, so that a reply in doubt has time to appear
 
 
 def pull_back(tx: Tx, forum_time: float, machine_time: float) -> None:

@@ -40,7 +40,7 @@ logging.getLogger(f"sqlalchemy.engine.Engine.{_LOG_NAME}").addFilter(lambda reco
 
 
 class StoreError(Exception):
-    """Worded for the admin, with no password and none of the data."""
+    """Its message is for the admin, and never holds a password or any stored data."""
 
 
 class StoreUnavailable(StoreError):
@@ -88,7 +88,7 @@ def _blank_database() -> Engine:
 
 
 def _memory_engine() -> Engine:
-    """A copy of one blank database, which shares its compiled SQL. A scene or a test then starts at once."""
+    """An in-memory copy of a blank database. All copies share their compiled SQL, so a scene starts at once."""
     blank = _blank_database()
     copy = sqlite3.connect(MEMORY, isolation_level=None, check_same_thread=False)
     blank.raw_connection().backup(copy)
@@ -122,7 +122,7 @@ def _revision(tx: Tx) -> str | None:
 
 
 class Store:
-    before_write: Callable[[Tx], None] | None = None  # may raise, to forbid the write
+    before_write: Callable[[Tx], None] | None = None  # called at the start of each write. It raises to forbid it
 
     def __init__(self, database: str, migrate: bool = True) -> None:
         """`database` is a path or a URL. An in-memory database is for one thread only."""
@@ -179,14 +179,14 @@ class Store:
         return self._transaction("BEGIN")
 
     def read_once(self) -> AbstractContextManager[Tx]:
-        """For a single statement, which sees one state of the database without a BEGIN, and is quicker so."""
+        """Like `read`, but quicker, and only for a single statement: it skips the BEGIN that several would need."""
         return self._transaction(None)
 
     @contextmanager
     def _transaction(self, sqlite_begin: str | None) -> Iterator[Tx]:
         try:
             with self.engine.begin() as tx:
-                if self.sqlite and sqlite_begin:  # through SQLAlchemy, this would take as long as most queries
+                if self.sqlite and sqlite_begin:  # sent directly: through SQLAlchemy it costs as much as a query
                     tx.connection.cursor().execute(sqlite_begin)
                 yield tx
         except (exc.IntegrityError, exc.DataError, exc.ProgrammingError):

@@ -17,12 +17,12 @@ REFEREE = 0  # the referee's id as an author or a starter. It has no row in `hos
 @dataclass(frozen=True, slots=True)
 class Person:
     id: int
-    thread_id: int  # each thread has people of its own
+    thread_id: int  # a person belongs to one game's thread
     name: str
     link_hash: str | None
     cookie_hash: str | None
     links_made: int
-    copy_as: str
+    copy_as: str  # the markup in which they copy results, to paste elsewhere
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +99,7 @@ def change_person(tx: Tx, person_id: int, **values: Any) -> None:
 
 
 def change_link(tx: Tx, owner: Person, **values: Any) -> None:
+    """Changes a person's link, and counts the change in their thread so that the MC's open page is refreshed."""
     change_person(tx, owner.id, **values)
     change_place(tx, owner.thread_id, links_changed=places.c.links_changed + 1)
 
@@ -148,7 +149,7 @@ def opened_by_referee(tx: Tx, since: float) -> list[Place]:
 
 
 def add_post(tx: Tx, place_id: int, author_id: int, body: str, now: float, once: str | None = None) -> Post:
-    """`once` is a token that a retry repeats, for `was_sent` to find."""
+    """`once` is an idempotency key. A retry has the same key, so `was_sent` can tell that it is stored already."""
     row = {"place_id": place_id, "author_id": author_id, "text": body, "posted_at": now, "once": once}
     return _posts(tx, _POST, id=tx.execute(_ADD_POST, row).scalar_one())[0]
 
@@ -171,7 +172,7 @@ def count_in(tx: Tx, place_id: int) -> int:
 
 
 def between(tx: Tx, place_id: int, since: float, until: float) -> list[Post]:
-    """In the order of their ids, since the clock may have been put back."""
+    """The place's posts between these times. They are ordered by id, since the clock may have been put back."""
     return sorted(_posts(tx, _BETWEEN, place=place_id, since=since, until=until), key=lambda post: post.id)
 
 

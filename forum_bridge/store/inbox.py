@@ -11,15 +11,15 @@ from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import inbox, unconfirmed
 
 _GONE = "-"  # prefixed to a deleted post's digest, which is kept so that a copy of the post is recognised
-_COPY = -1  # the version of a moderator's copy
+_COPY = -1  # the `version` that marks a post as a moderator's copy
 MINUTE, HOUR = 60, 3600
-MOST_TEXT = 1_000_000  # characters, after which a page of the queue takes no more posts
+MOST_TEXT = 1_000_000  # a page of the queue ends once its posts have this many characters
 Source = tuple[str, str, str]  # one author in one place, as (kind, place id, author id)
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """A post that waits to be handled: new if its version is 0, and gone if it has no text."""
+    """A post or message to handle. It is new if its version is 0, deleted if it has no text, and otherwise edited."""
 
     kind: str
     post_id: str
@@ -27,11 +27,11 @@ class Item:
     author_id: str
     author_name: str
     staff: bool
-    one_to_one: bool
+    one_to_one: bool  # it is a private message that only its author and the referee can read
     url: str
     posted_at: float
-    digest: str
-    due_at: float
+    digest: str  # a hash of its author, date and text
+    due_at: float  # its time in the queue's order: when it was posted, or when its edit was seen
     text: str | None
     version: int = 0
     memory: str = ""
@@ -59,17 +59,19 @@ class Seen:
 
     @property
     def is_expected(self) -> bool:
-        """Whether a read should find it again, and take it for deleted if it does not."""
+        """Whether a read should find the post again. If a read does not, the post has been deleted."""
         return not self.is_copy and not self.digest.startswith(_GONE)
 
 
 class Recent(NamedTuple):
+    """One author's counts, for the rate limits."""
+
     commands: int  # in the last minute
     refusals: int  # in the last hour
     unconfirmed: int  # commands that wait for a "yes". Usually 0, which saves the query that would fetch them
 
 
-# For work that no post caused.
+# A blank item, for work that no post caused.
 NOBODY = Item(
     kind="",
     post_id="",
@@ -93,10 +95,10 @@ _BEFORE = inbox.c.posted_at < bindparam("until")
 _IN_PLACE = _SEEN.where(_HERE, _BEFORE, inbox.c.posted_at >= bindparam("since"))
 _TIMES = select(inbox.c.posted_at).where(_HERE)
 _FIRST_TIME = _TIMES.order_by(inbox.c.posted_at).limit(1)
-_TIME_BACK = _TIMES.where(_BEFORE).order_by(inbox.c.posted_at.desc()).offset(bindparam("skipped")).limit(1)
+_NTH_LATEST_TIME = _TIMES.where(_BEFORE).order_by(inbox.c.posted_at.desc()).offset(bindparam("skipped")).limit(1)
 _AUTHORS = select(inbox.c.author_id).where(_HERE).order_by(inbox.c.posted_at.desc()).limit(20)
 _BY_POST = _SEEN.where(inbox.c.post_id == bindparam("post"))
-_TWIN = (
+_SAME_ELSEWHERE = (
     select(inbox.c.id)
     .where(inbox.c.digest.in_([bindparam("same"), bindparam("gone")]), inbox.c.place_id != bindparam("place"))
     .limit(1)
@@ -132,10 +134,10 @@ def seen_in(tx: Tx, kind: str, place_id: str, since: float, until: float | None)
     return {row.post_id: Seen(*row) for row in rows}
 
 
-def time_back(tx: Tx, thread_id: str, until: float | None, posts: int) -> float | None:
+def nth_latest_time(tx: Tx, thread_id: str, until: float | None, posts: int) -> float | None:
     """The time of the Nth post before `until`, where N is `posts`. None if the thread has fewer."""
     values = {"of_kind": "thread", "place": thread_id, "until": until or math.inf, "skipped": posts - 1}
-    return tx.scalars(_TIME_BACK, values).first()
+    return tx.scalars(_NTH_LATEST_TIME, values).first()
 
 
 def first_time(tx: Tx, thread_id: str) -> float | None:
@@ -159,9 +161,9 @@ def memories(tx: Tx, kind: str, place_id: str) -> Iterable[tuple[str, str]]:
     return ((post_id, memory) for post_id, memory in rows)
 
 
-def has_twin_elsewhere(tx: Tx, digest: str, place_id: str) -> bool:
+def has_same_post_elsewhere(tx: Tx, digest: str, place_id: str) -> bool:
     """Whether another place has, or had, a post with the same author, time and text."""
-    return tx.scalar(_TWIN, {"same": digest, "gone": _GONE + digest, "place": place_id}) is not None
+    return tx.scalar(_SAME_ELSEWHERE, {"same": digest, "gone": _GONE + digest, "place": place_id}) is not None
 
 
 def change(tx: Tx, item_id: int, text: str | None, digest: str, due_at: float) -> None:

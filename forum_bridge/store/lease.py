@@ -1,4 +1,4 @@
-"""One referee at a time. The operating system or the server ends a lease when its holder dies."""
+"""A lock that allows one referee for a database. The system or the database server frees it if its holder dies."""
 
 import secrets
 import sqlite3
@@ -24,10 +24,10 @@ class Lease:
         self._store = store
         self._file: sqlite3.Connection | None = None
         self._server: Connection | None = None
-        self.term: str | None = None  # on PostgreSQL, a random id that is new each time that the lease is gained
+        self.term: str | None = None  # on PostgreSQL, a fencing token: a new random id each time the lease is gained
 
     def fenced(self) -> Store:
-        """The store, with one writer at a time as on SQLite, and with writes that fail once this lease is lost.
+        """A copy of the store whose writes fail once this lease is lost. As on SQLite, one writer runs at a time.
 
         A standby has no lease to lose, so its writes are never blocked.
         """

@@ -30,6 +30,8 @@ class Head:
 
 
 class Origin(NamedTuple):
+    """When an event happened and, if its command was posted in a thread, where."""
+
     at: float
     thread_id: str | None = None
     post_id: str | None = None
@@ -216,7 +218,7 @@ def ended_games_of(tx: Tx, account: str) -> dict[int, str]:
 
 
 def ended_in(tx: Tx, thread_id: str) -> int | None:
-    """The latest game to be played in this thread, if it now has no thread at all."""
+    """The last game that was played in this thread, but only if that game has ended."""
     latest = select(seeds.c.game_id).where(seeds.c.thread_id == thread_id).order_by(seeds.c.made_at.desc()).limit(1)
     return tx.scalars(select(games.c.id).where(games.c.id == latest.scalar_subquery(), ~_HAS_A_THREAD)).first()
 
@@ -231,7 +233,7 @@ def add_thread(tx: Tx, thread_id: str, joined: GameThread) -> None:
 
 
 def run_only_after(tx: Tx, game_id: int, at: float) -> None:
-    """From now on, posts up to this time count as older than the game."""
+    """Makes posts up to this time count as older than the game, so that their tags never run, even after an edit."""
     earlier = (threads.c.game_id == game_id) & (threads.c.joined_at <= at)
     tx.execute(update(threads).where(earlier).values(joined_at=at + 0.001, joined_by=0))
 
@@ -246,5 +248,5 @@ def add_seed(tx: Tx, seed_hash: str, secret: bytes, game_id: int, thread_id: str
 
 
 def seed(tx: Tx, seed_hash: str) -> bytes:
-    """Only a seed that has never been revealed can roll."""
+    """Raises if the seed has been revealed, since anyone could then predict its dice."""
     return bytes(tx.execute(_SEED, {"wanted": seed_hash}).scalar_one())

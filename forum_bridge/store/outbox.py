@@ -16,6 +16,8 @@ ALERT = "alert"  # the state of a queued turn alert, which is sent by Apprise an
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """A row of the `outbox` table, whose columns are explained in `schema.py`."""
+
     game_id: int | None
     address: str
     ref: str
@@ -43,12 +45,12 @@ class Reply:
 _COLUMNS = [name for name in Reply.__slots__ if name != "id"]
 _ADD = insert(outbox)
 _REPLY = select(*(outbox.c[name] for name in Reply.__slots__)).order_by(outbox.c.id)
-_IS_PENDING = or_(*(outbox.c.state == state for state in PENDING))  # SQLAlchemy rewrites an IN at every call
+_IS_PENDING = or_(*(outbox.c.state == state for state in PENDING))  # quicker than an IN, which is rebuilt per call
 _FIRSTS = select(func.min(outbox.c.id)).where(_IS_PENDING).group_by(outbox.c.address)
 _NEXT = _REPLY.where(outbox.c.id.in_(_FIRSTS), outbox.c.next_at <= bindparam("now"))
 _BY_REF = _REPLY.where(outbox.c.ref.in_(bindparam("refs", expanding=True)))
 _IN_STATES = _REPLY.where(outbox.c.state.in_(bindparam("states", expanding=True)))
-_MOVE = update(outbox).where(outbox.c.id == bindparam("reply"), outbox.c.state == bindparam("was"))
+_CHANGE = update(outbox).where(outbox.c.id == bindparam("reply"), outbox.c.state == bindparam("was"))
 _SHOWN = select(func.max(outbox.c.last_question)).where(
     outbox.c.state == "sent", outbox.c.address == bindparam("to"), outbox.c.sent_at <= bindparam("at")
 )
@@ -72,23 +74,23 @@ def listed(tx: Tx, states: Collection[str]) -> list[Reply]:
     return [Reply(*row) for row in tx.execute(_IN_STATES, {"states": list(states)})]
 
 
-def move(tx: Tx, reply: Reply, **values: Any) -> bool:
-    """Change a reply, unless someone else has changed its state since it was read."""
-    return bool(tx.execute(_MOVE, {"reply": reply.id, "was": reply.state, **values}).rowcount)
+def change(tx: Tx, reply: Reply, **values: Any) -> bool:
+    """Updates a reply and returns True, unless someone else has changed its state since it was read."""
+    return bool(tx.execute(_CHANGE, {"reply": reply.id, "was": reply.state, **values}).rowcount)
 
 
 def retry(tx: Tx, reply: Reply) -> bool:
     """Requeues a reply. A parked one may have been posted, so it becomes "unsure" and is searched for first."""
     if reply.state == "parked":
-        return move(tx, reply, state="unsure", next_at=0, attempts=0)
+        return change(tx, reply, state="unsure", next_at=0, attempts=0)
     if reply.state == "queued":
-        return move(tx, reply, next_at=0)
+        return change(tx, reply, next_at=0)
     return reply.state == "unsure"  # keep its wait, which gives it time to appear on the forum
 
 
 def drop(tx: Tx, reply: Reply) -> bool:
-    """The row stays, so that its reference is known if the reply turns up on the forum."""
-    return reply.state in UNSENT and move(tx, reply, state="dropped", text=None)
+    """Gives up on a reply. Its row stays, so that its reference is known if the reply turns up on the forum."""
+    return reply.state in UNSENT and change(tx, reply, state="dropped", text=None)
 
 
 def drop_alerts(tx: Tx, address: str) -> bool:

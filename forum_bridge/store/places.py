@@ -15,14 +15,16 @@ class StoredHint(NamedTuple):
     place_id: str
     since: float  # how far back to read, in the forum's time, if the hint's post is not found sooner
     post_id: str | None = None
-    tagged: bool = True  # whether it may be for a move
+    tagged: bool = True  # whether the post may hold a move tag
     id: int = 0
 
 
 class OwnConversation(NamedTuple):
+    """A conversation that the referee started with one account, about one game or none."""
+
     account_id: str
     game_id: int | None
-    current: bool
+    current: bool  # whether the referee still writes to it
 
 
 _ADD_HINT = insert(hints)
@@ -64,7 +66,7 @@ def newest(tx: Tx, kind: str, place_id: str) -> float | None:
 
 
 def mark_read(tx: Tx, kind: str, place_id: str, newest_at: float, reread_at: float | None, keep_sooner: bool) -> None:
-    """With `keep_sooner`, a reread that is already planned for before `reread_at` is not postponed."""
+    """Records the newest post's time, and when to reread. With `keep_sooner`, an earlier planned reread is kept."""
     values = {"of_kind": kind, "place": place_id, "newest_at": newest_at, "next": reread_at}
     if not tx.execute(_KEEP_SOONER if keep_sooner and reread_at else _MARK_READ, values).rowcount:
         tx.execute(insert(places).values(kind=kind, id=place_id, newest_at=newest_at, reread_at=reread_at))

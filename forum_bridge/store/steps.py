@@ -1,4 +1,7 @@
-"""Stores the ledger's steps. They can be derived from the log, so a game that has none gets them when it is loaded."""
+"""Stores the ledger's steps, which `undo` works from. A step is what one event did to one value in a game.
+
+Steps can be derived from the log, so a game from an older release gets them when it is first loaded.
+"""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -72,7 +75,7 @@ def catch_up(tx: Tx, game_id: int) -> None:
 
 
 def record(tx: Tx, game_id: int, game: Game, seq: int, events: Iterable[Event]) -> None:
-    """`game` is the state after event number `seq`, and `events` come next."""
+    """Works out and stores the steps of `events`, which follow event number `seq`. `game` is the state before them."""
     game, past = game.copy(), StoredPast(tx, game_id)
     ledger, saved = Ledger(past, game.last_entry), seq
     for event in events:
@@ -113,12 +116,14 @@ def _save(tx: Tx, game_id: int, ledger: Ledger, saved: int) -> None:
 
 
 def _rename(tx: Tx, game_id: int, game: Game, fact: Fact) -> None:
+    """After a rename, rewrites the cell of each step that is stored under the old name."""
     for path in tx.scalars(select(steps.c.cell).where(steps.c.game_id == game_id).distinct()).all():
         if (today := json.dumps(cells.renamed(game, fact, tuple(json.loads(path))))) != path:
             tx.execute(update(steps).where(steps.c.game_id == game_id, steps.c.cell == path).values(cell=today))
 
 
 def _number(owner: Handle | None) -> int:
+    """The `owner` column's value: an entry's number, a change's number negated, or 0."""
     return -owner.number if isinstance(owner, Change) else owner or 0
 
 

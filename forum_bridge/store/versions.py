@@ -1,4 +1,4 @@
-"""A page's version: a few values from the database. While they stay the same, so does the page.
+"""A page's version is a few values from the database. If none of them has changed, the page has not changed either.
 
 Every open tab polls this, so it is one query, whose cost does not grow with the game.
 """

@@ -85,7 +85,7 @@ class ArchiveJobs:
         cause = str(error) if isinstance(error, ForumError) else getattr(error, "strerror", None)
         logged = cause or faults.describe(error)
         logger.warning("game=%s thread=%s archive: %s", job.game_id or 0, job.thread_id, logged)
-        self._failures[job.id] = (count, self.deps.clock() + faults.pause(count, faults.asked_wait(error)))
+        self._failures[job.id] = (count, self.deps.clock() + faults.retry_delay(count, faults.retry_after(error)))
         if isinstance(error, Rejected) or (count >= MOST_FAULTS and not isinstance(error, ForumError)):
             cause = cause or "A fault of mine stopped it, and the admin's log has the details"
             self._finish(job, "failed", words.failed(cause), cause)

@@ -21,7 +21,7 @@ def _digest(post: Post, text: str) -> str:
 
 
 def _in_order(fetched: Fetched, now: float) -> list[tuple[float, Post]]:
-    """The posts in the order to run them, each with the time to use for it. If the clock was put back, ids decide.
+    """Orders the posts, and gives each the time to use for it. If the clock was put back, their ids set the order.
 
     Post 7 is dated 12:00:30 and post 8 is dated 12:00:10: both get 12:00:30, and 7 runs first. No post is moved later
     than `now`. Otherwise one post from a fast clock would give all later ones the same time, and trip the rate limit.
@@ -53,9 +53,9 @@ def as_item(place: Place, post: Post, due_at: float, one_to_one: bool) -> inbox.
 
 
 def take_in(deps: Dependencies, tx: Tx, plan: Plan, fetched: Fetched) -> bool:
-    """Stores what a read found, and returns whether the place is followed from now on.
+    """Stores what a read found, and returns whether the place is followed, which means that its posts are stored.
 
-    In a thread that is not followed yet, posts before the first move tag are skipped.
+    A thread with no game is followed only from its first post with a move tag.
     """
     place, me, followed = plan.place, fetched.me, plan.followed
     known = inbox.seen_in(tx, place.kind, place.id, fetched.since, plan.until)
@@ -70,11 +70,13 @@ def take_in(deps: Dependencies, tx: Tx, plan: Plan, fetched: Fetched) -> bool:
         seen = seen or inbox.seen(tx, place.kind, post.id)
         if seen is None:
             if item.one_to_one and plan.newest is None and not places.own_conversation(tx, place.id):
-                # They have started a conversation, perhaps because they left the referee's. Some forums go on taking
-                # messages for someone who has left, and don't show it, so the referee's next secret starts a new one.
+                # The author has started a conversation, perhaps because they left the referee's. Some forums silently
+                # drop messages to someone who has left, so the referee's next message starts a new conversation.
                 places.retire_conversations(tx, item.author_id)
             # A moderator's copy has a new id, but the author, time and text of a post elsewhere.
-            inbox.add(tx, item, is_copy=place.kind == "thread" and inbox.has_twin_elsewhere(tx, item.digest, place.id))
+            inbox.add(
+                tx, item, is_copy=place.kind == "thread" and inbox.has_same_post_elsewhere(tx, item.digest, place.id)
+            )
         elif place.kind == "thread" and seen.place_id == place.id and not seen.is_copy and seen.digest != item.digest:
             edit_due_at = max(deps.forum_time(), due_at) if seen.version else due_at
             inbox.change(tx, seen.id, item.text, item.digest, edit_due_at)

@@ -9,15 +9,15 @@ from forum_bridge.bridge.inbound.unreadable import FORGET_AFTER_SECONDS, Unreada
 from forum_bridge.forums import KeyRefused, Place
 
 GAME_WAIT_SECONDS = 20  # seconds that a game's posts wait for one of its threads or conversations to be read
-MOST_PAUSES = 20  # a game keeps waiting through at most this many pauses that the forum asks for
-REPORT_AFTER_SECONDS = 120  # seconds after which a failure is reported
+MOST_PAUSES = 20  # when the forum asks for a pause, as with a 429, a game waits too, but only this many times
+REPORT_AFTER_SECONDS = 120  # a place that has been failing for this long is reported to the admin and the MC
 logger = logging.getLogger(__name__)
 
 
 @dataclass
 class _Failure:
     first_at: float
-    awaited_until: float
+    awaited_until: float  # until this time, the place's game waits for it
     count: int = 0
     retry_at: float = 0
     key_refused: bool = False
@@ -34,12 +34,12 @@ class Backoff:
         self.deps = deps
         self.failures: dict[Place | None, _Failure] = {}
         self.unreadable = UnreadablePlaces(deps)
-        self._quiet_until = 0.0  # the forum asked for a pause
-        self._answered_at = self._failed_at = 0.0
+        self._quiet_until = 0.0  # no read starts before this time, because the forum asked for a pause
+        self._answered_at = self._failed_at = 0.0  # when any read last worked, and last failed
 
     @property
     def key_refused(self) -> bool:
-        """A key can lack one scope, so a call that works does not clear the refusal of another."""
+        """Whether any read is failing because of the API key. Others may work, since a key can lack just one scope."""
         return any(failure.key_refused for failure in list(self.failures.values()))
 
     def count(self, place: Place | None) -> int:
@@ -59,7 +59,7 @@ class Backoff:
     def succeeded(self, place: Place | None) -> None:
         now = self._answered_at = self.deps.clock()
         self.forget(place)
-        if place is None:
+        if place is None:  # after each poll, forget the places that nobody tries to read any more
             self.failures = {
                 key: each for key, each in self.failures.items() if now - each.retry_at < FORGET_AFTER_SECONDS
             }
@@ -70,12 +70,14 @@ class Backoff:
 
     def failed(self, place: Place | None, error: Exception, age: float) -> None:
         now = self._failed_at = self.deps.clock()
-        wait, cause = faults.asked_wait(error), faults.cause(error)
+        wait, cause = faults.retry_after(error), faults.cause(error)
         logger.warning("%s failed: %s", f"reading {place.kind}={place.id}" if place else "polling", cause)
         failure = self.failures.setdefault(place, _Failure(now - age, now - age + GAME_WAIT_SECONDS))
         failure.count += 1
         failure.key_refused = isinstance(error, KeyRefused)
-        failure.retry_at = now + faults.pause(failure.count, wait, max(60, min(300, self.deps.config.poll_seconds)))
+        failure.retry_at = now + faults.retry_delay(
+            failure.count, wait, max(60, min(300, self.deps.config.poll_seconds))
+        )
         others_work = self._answered_at > failure.first_at
         if wait is not None:
             self._pause(failure, for_all=failure.count == 1 or not others_work)

@@ -20,13 +20,16 @@ class _Batch:
 
 class Hints:
     def __init__(self, deps: Dependencies, wake: Callable[[], None] = lambda: None) -> None:
-        """`wake` wakes the referee when a hint may be for a move. Other hints wait for its next step."""
+        """`wake` is called when a hint's post may hold a move. Other hints wait for the referee's next step."""
         self.deps, self._wake = deps, wake
         self._batch = _Batch()
         self._adding, self._writing = threading.Lock(), threading.Lock()
 
     def store(self, hints: Sequence[Hint]) -> None:
-        """The hints are committed when this returns. A standby may call it too."""
+        """Returns once the hints are committed. A standby may call it too.
+
+        While one thread writes, the others add their hints to the next batch, and the first of them writes it for all.
+        """
         new = [self._to_store(hint) for hint in hints]
         with self._adding:
             batch = self._batch

@@ -15,28 +15,28 @@ from forum_bridge.forums import Place, Rejected
 from forum_bridge.store import StoreUnavailable, places
 from forum_bridge.store.places import StoredHint
 
-MOST_HINTS = 20_000
+MOST_HINTS = 20_000  # the most hints that one step loads
 STRICT_POLLS = 3  # after this many failed polls, a poll may skip the list that keeps failing
 logger = logging.getLogger(__name__)
 
 
 class Intake:
-    """Runs on the referee's thread, apart from its calls to the forum. So the inbox never changes while a post runs."""
+    """Runs on the referee's thread, so the inbox never changes while a post runs. Only its calls run elsewhere."""
 
     def __init__(self, deps: Dependencies, calls: Calls) -> None:
         self.deps, self._calls = deps, calls
         self.poller, self.backoff, self.rereads = Poller(deps), Backoff(deps), rereads.Rereads(deps)
         self.unread: list[Unread] = []  # places that have changed but are not read yet, and that games still wait for
-        # Set at a start, and by any read that goes back before the start, since that may show a restored backup.
+        # True at first, and after any read of posts from before the service started, which may reveal a restore.
         self.check_for_restore = True
-        # Until the first poll, neither the forum's time is known nor what was posted while the service was down.
+        # True until the first poll, which finds the forum's time and what was posted while the service was down.
         self.starting = True
         self._poll: Call[Polled] | None = None
         self._reads: dict[Place, tuple[Plan, Call[Fetched]]] = {}
 
     @property
     def catching_up(self) -> bool:
-        """Whether a place is still unread that may have posts from before this start."""
+        """Whether any unread place may have posts from before the service started."""
         return any(not each.after for each in self.unread)
 
     def step(self) -> bool:
@@ -67,7 +67,7 @@ class Intake:
             try:
                 self._store_poll(call.result())
             except StoreUnavailable:
-                if call.exception():  # the poll itself met the failure, so there is no result to keep
+                if call.exception():  # the database failed during the poll, so there is no result to store later
                     self._poll = None
                 raise
             except Exception as error:
@@ -116,6 +116,7 @@ class Intake:
         return Unread(plan.place.kind, plan.place.id, (plan.newest or 0) if read_since_start else 0)
 
     def _reread(self, failed: set[Place]) -> bool:
+        """Starts the next reread that is due, if there is one. Returns whether it has already finished."""
         busy = {*self._reads, *failed, *(place for place in self.backoff.failures if not self.backoff.may_try(place))}
         with self.deps.store.read() as tx:
             plan = self.rereads.next(tx, self.poller.first_start, busy)
@@ -152,7 +153,7 @@ class Intake:
             self._store(plan, call.result())
             is_stored = True
         except StoreUnavailable:
-            if call.exception():  # a hosted game is read from the database too
+            if call.exception():  # the read itself failed, as a hosted game's posts are in the database too
                 del self._reads[place]
             raise
         except Rejected as error:
@@ -161,7 +162,7 @@ class Intake:
             self.backoff.failed(place, error, call.age)
             if len(plan.hints) > 1:
                 self._merge_hints(plan)
-        # Before any other write can fail. Storing the read twice would delete newer hints that have reused its ids.
+        # Forget the read before another write can fail. Storing it twice would delete newer hints with the same ids.
         del self._reads[place]
         if is_stored:
             self.backoff.succeeded(place)

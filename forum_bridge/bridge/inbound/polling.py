@@ -27,7 +27,7 @@ class Polled:
     changes: Changes
     began: float  # by the machine's clock
     ahead: float  # the forum's clock less the machine's
-    since: float  # every new post is later than this
+    since: float  # every post that this poll reports as new is later than this, in the forum's time
 
 
 def _no_later_than(newest: float | None, moment: float) -> float:
@@ -50,11 +50,12 @@ class Poller:
                 meta.put_json(tx, _FIRST_START, math.floor(self._began))
         self._cursor = texts.pop(_CURSOR, None)
         stored = {key: json.loads(text) for key, text in texts.items()}
+        # The service's first start, by the machine's clock. `_earliest` is the same moment by the forum's.
         self._first_began: float = stored.get(_FIRST_START, math.floor(self._began))
         self._earliest: float = stored.get(_EARLIEST, self._first_began)
         self._polled_at: float = stored.get(_POLLED, self._first_began)
         self._newest: float | None = stored.get(_NEWEST)
-        # For each list that polls have had to skip: the time from which it must be read when it works again.
+        # For each of the forum's lists that polls have had to skip, the time to read from when it works again.
         self.behind: dict[str, float] = stored.get(_BEHIND, {})
         deps.skew.ahead = stored.get(AHEAD, 0)
         self._recorded_at = self._polled_at
@@ -100,14 +101,14 @@ class Poller:
             missed = since < self.first_start
         else:
             since, missed = self._since(min(ahead, was_ahead)), ahead < was_ahead
-        if missed:  # the forum's time is earlier than we took it to be, and new posts may lie behind the cursor
+        if missed:  # the forum's clock is earlier than we thought, so the cursor may have skipped new posts
             again = forum.changes(None, since, games)
             changes = replace(again, places=(*changes.places, *again.places))
         if strict and (failed := changes.failed.keys() - self.behind.keys()):
             raise TryLater(changes.failed[min(failed)])
         return Polled(changes, began, ahead, since)
 
-    def _put_back(self, polled: Polled) -> Polled:
+    def _correct_future_times(self, polled: Polled) -> Polled:
         """Handles a clock, ours or the forum's, that has been put back: stored times in the future are moved to now."""
         just_before = math.floor(polled.began + polled.ahead - OVERLAP)
         with self.deps.store.write() as tx:
@@ -117,9 +118,10 @@ class Poller:
         return replace(polled, since=min(polled.since, just_before))
 
     def store(self, polled: Polled) -> None:
+        """Stores a hint for each changed place, with the cursor and the times that the next poll needs."""
         drift = 0 if self._cursor is None else polled.ahead - self.deps.skew.ahead  # a first poll only learns the skew
         if polled.began + min(0, drift) < self._polled_at - JITTER:
-            polled = self._put_back(polled)
+            polled = self._correct_future_times(polled)
         changes, deps = polled.changes, self.deps
         earliest = polled.since if self._cursor is None else self._earliest
         newest = changes.newest or self._newest

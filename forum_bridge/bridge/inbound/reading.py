@@ -18,7 +18,7 @@ class Plan:
     since: float
     newest: float | None  # the time of the newest post that earlier reads found
     in_game: bool
-    followed: bool = True  # if not, nothing is stored before the first tag
+    followed: bool = True  # False for a thread with no game, whose posts are stored only from the first tag
     hints: tuple[int, ...] = ()  # ids of the hints that this read deals with. Empty for a reread
     announced: frozenset[str] = frozenset()  # posts that webhooks have named, and that are not known yet
     fallback_since: float = math.inf  # how far back to read if an `announced` post is not found
@@ -34,7 +34,7 @@ class Fetched:
 
 
 def plan_for(tx: Tx, place: Place, hints: Sequence[StoredHint], poller: Poller) -> Plan | None:
-    """None if these hints concern no game."""
+    """Plans the read that these hints call for. Returns None if they are about no game and no tag."""
     newest, in_thread = places.newest(tx, place.kind, place.id), place.kind == "thread"
     in_game = in_thread and log.thread(tx, place.id) is not None
     named = {hint.post_id for hint in hints if hint.post_id}
@@ -47,7 +47,7 @@ def plan_for(tx: Tx, place: Place, hints: Sequence[StoredHint], poller: Poller) 
         start = newest or poller.first_start
         fallback_since = min(start, poller.deps.forum_time()) - OVERLAP
         wanted = named
-    else:  # a thread with no game is read only from the last poll, which reported any earlier post
+    else:  # a thread with no game is read only back to the last poll, since earlier polls reported older posts
         start, fallback_since = poller.since, min(hint.since for hint in hints)
         wanted = {hint.post_id for hint in hints if hint.post_id and hint.tagged}
     since = min([start, *edited, *(hint.since for hint in hints if not hint.post_id)])
@@ -70,6 +70,8 @@ def known_posts(tx: Tx, plan: Plan) -> set[str]:
 
 
 def read(forum: Forum, plan: Plan, known: set[str]) -> Fetched:
+    """Reads the place, and reads further back if a post that a webhook named, or a `known` one, is not found."""
+
     def back_to(time: float) -> list[Post]:
         return forum.read(place, time) if plan.until is None else forum.read(place, time, plan.until)
 

@@ -22,8 +22,8 @@ LEAD_SECONDS = 3600  # rereads go back at most this many seconds before a thread
 class Rereads:
     def __init__(self, deps: Dependencies) -> None:
         self.deps = deps
-        self._credit, self._credited_at = float(BUDGET), deps.clock()
-        self._sweeps: dict[str, float] = {}  # for a thread: the time before which its posts are still to be swept
+        self._credit, self._credited_at = float(BUDGET), deps.clock()  # a token bucket of requests
+        self._sweeps: dict[str, float] = {}  # for each thread being swept, how far back its sweep has got
         self._swept_at: dict[str, float] = {}
 
     def next(self, tx: Tx, first_start: float, busy: Collection[Place | None]) -> Plan | None:
@@ -37,7 +37,7 @@ class Rereads:
         for thread_id, until in [*latest, *self._sweeps.items()]:
             if (place := Place("thread", thread_id)) not in busy:
                 newest = places.newest(tx, "thread", thread_id)
-                step_start = inbox.time_back(tx, thread_id, until, POSTS_PER_STEP) or 0
+                step_start = inbox.nth_latest_time(tx, thread_id, until, POSTS_PER_STEP) or 0
                 since = max(self._earliest(tx, thread_id, first_start), step_start)
                 in_game = log.thread(tx, thread_id) is not None
                 return Plan(place=place, since=math.floor(since), newest=newest, in_game=in_game, until=until)

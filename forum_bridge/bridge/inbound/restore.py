@@ -30,22 +30,23 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.store import Tx, backup, hosted, inbox, log, meta, outbox, places, unconfirmed
 from forum_bridge.store.inbox import Item
 
-LEEWAY = 5  # seconds of error allowed in the time of our start, as the forum's clock has it
-LOST_A_DAY, MOST_LOST = 100, 1000  # entry numbers to skip in a hosted game, where no forum shows which were used
+LEEWAY = 5  # seconds by which our estimate of the service's start, in the forum's time, may be wrong
+# A hosted game has no forum to show which entry numbers were used, so it skips this many a day, up to a limit.
+LOST_A_DAY, MOST_LOST = 100, 1000
 _UNKNOWN_REPLIES, _RECOVERED_UNTIL, _POSTPONED = "unknown replies", "behind until", "games still behind"
 _ENTRY = re.compile(r"(?:(?<!&)#|&#35;)(\d{1,7})\b")
 logger = logging.getLogger(__name__)
 
 
 def check_replies(deps: Dependencies, tx: Tx, place: Place, posts: Sequence[Post], me: str, started: float) -> None:
-    """Match the referee's own posts to the outbox. `started` is when this service became the referee.
+    """Matches the referee's own posts to the outbox, and records any that the outbox does not know.
 
-    All times here are by the forum's clock.
+    `started` is when this service became the referee. All times here are by the forum's clock.
     """
     own = {ref: post for post in posts if post.author and post.author.id == me for ref in reference.find(post.text)}
     for reply in outbox.by_ref(tx, own) if own else ():
         post = own.pop(reply.ref, None)
-        # Someone may answer a reply before the sender has learnt that it went out.
+        # Mark it as sent now, because an answer to it may be handled before the sender learns that it went out.
         if post and reply.state not in ("sent", "dropped"):
             posting.mark_sent(deps, tx, reply, Sent(place, post.posted_at, post.held))
     # Restoring a backup needs a restart, so an unknown reply dated after this start does not point to a restore.
@@ -79,21 +80,21 @@ _BY_GAME = TypeAdapter(dict[int, _Missed])
 def noticed(deps: Dependencies) -> bool:
     """Whether there is a sign of a restored backup that `recover` has not dealt with yet."""
     with deps.store.read() as tx:
-        return _has_a_sign(tx)
+        return _shows_a_restore(tx)
 
 
-def _has_a_sign(tx: Tx) -> bool:
+def _shows_a_restore(tx: Tx) -> bool:
     return bool(meta.get_json(tx, _UNKNOWN_REPLIES) or meta.get(tx, backup.TAKEN))
 
 
 def recover(deps: Dependencies, cache: GameCache) -> None:
-    """Call this after reading, and before anything runs."""
+    """Recovers from a restore, if there has been one. Call this after reading, and before any post runs."""
     if deps.hosted:
         backup.mark_if_copied(deps.store)
     with deps.store.read() as tx:
         # Games that only a newer release can read stay on this list, and that release recovers them before they play.
         missed = defaultdict(_Missed, _BY_GAME.validate_json(meta.get(tx, _POSTPONED) or "{}"))
-        if not (missed or _has_a_sign(tx) or inbox.due_up_to(tx, _recovered_until(tx), edits=False)):
+        if not (missed or _shows_a_restore(tx) or inbox.due_up_to(tx, _recovered_until(tx), edits=False)):
             return
     with cache.transaction(f"restored {deps.clock()}") as work:
         tx, unknown = work.tx, meta.get_json(work.tx, _UNKNOWN_REPLIES, {})

@@ -21,6 +21,8 @@ def causes(tx: Tx, now: float) -> dict[str, str]:
 
 
 class UnreadablePlaces:
+    """The record is in the database for `doctor`, and in memory so that a health check needs no query."""
+
     def __init__(self, deps: Dependencies) -> None:
         self.deps = deps
         with deps.store.read() as tx:

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-NO_GAME_TITLE = "Your moves"  # of a conversation that is about no game
+NO_GAME_TITLE = "Your moves"  # the title of a conversation that is about no game
 
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """For a person, the sender finds or starts their own conversation for that game."""
+    """`target` is the id of a thread, a conversation or an account.
+
+    For a "person", the sender finds or starts the referee's own conversation with that account about that game.
+    """
 
     kind: Literal["thread", "conversation", "person"]
     target: str
@@ -16,7 +19,7 @@ class Address:
 
     @property
     def key(self) -> str:
-        """As the outbox holds it: "person 3 17" is account 17, about game 3."""
+        """The address as the outbox stores it. For example, "person 3 17" is account 17, about game 3."""
         return f"{self.kind} {self.game_id or 0} {self.target}"
 
     @staticmethod
@@ -31,6 +34,6 @@ class Author:
 
     id: str
     name: str
-    thread: str | None = None  # where they posted
-    conversation: Address | None = None  # where they wrote in private
-    url: str = ""  # of their post
+    thread: str | None = None  # the thread that they posted in, if they did
+    conversation: Address | None = None  # the conversation that they wrote in, if they did
+    url: str = ""  # the link to their post

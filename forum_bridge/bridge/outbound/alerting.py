@@ -11,7 +11,7 @@ from forum_bridge.store import outbox
 from forum_bridge.store.outbox import Reply
 
 MOST_TRIES = 5
-FIRST_PAUSE = 30  # seconds, and four times as many after each further failure
+FIRST_PAUSE = 30  # seconds before the first retry. Each later pause is four times as long
 logger = logging.getLogger(__name__)
 # Apprise's log messages can quote an address, and its addresses contain passwords.
 logging.getLogger("apprise").propagate = False
@@ -52,7 +52,7 @@ class AlertSender:
         return bool(ended)
 
     def _start(self, alert: Reply) -> None:
-        if (url := self._urls.get(Address.of(alert.address).target)) is None:  # it has been taken out of the settings
+        if (url := self._urls.get(Address.of(alert.address).target)) is None:  # the admin has removed this address
             with self.deps.store.write() as tx:
                 outbox.drop_alerts(tx, alert.address)
         elif call := self._calls.start(alert, partial(_notify, url, alert)):
@@ -66,11 +66,11 @@ class AlertSender:
         now, tries = self.deps.clock(), alert.attempts + 1
         with self.deps.store.write() as tx:
             if cause is None:
-                outbox.move(tx, alert, state="sent", text=None, sent_at=now)
+                outbox.change(tx, alert, state="sent", text=None, sent_at=now)
             elif tries < MOST_TRIES:
-                outbox.move(tx, alert, attempts=tries, next_at=now + FIRST_PAUSE * 4**alert.attempts, error=cause)
+                outbox.change(tx, alert, attempts=tries, next_at=now + FIRST_PAUSE * 4**alert.attempts, error=cause)
             else:
-                outbox.move(tx, alert, state="dropped", text=None, error=cause)
+                outbox.change(tx, alert, state="dropped", text=None, error=cause)
         if cause:
             fate = "waits" if tries < MOST_TRIES else "is dropped"
             logger.warning("game=%s alert=%s %s: %s", alert.game_id, alert.ref, fate, cause)

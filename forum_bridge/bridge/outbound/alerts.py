@@ -1,6 +1,7 @@
 """Queueing turn alerts, for the games to which the admin has given Apprise addresses.
 
-The table's alerts are made from the thread's view alone, so neither their words nor their times give a secret away.
+An alert for the players is made only from what the thread has seen, so neither its words nor its timing gives a secret
+away.
 """
 
 from collections.abc import Sequence
@@ -49,6 +50,7 @@ def _ready_conflicts(game: Game) -> list[Wait]:
 
 
 def _queue(deps: Dependencies, tx: Tx, game_id: int, game: Game, to: AlertAddress, waits: Sequence[Wait]) -> None:
+    """Queues an alert if this address has not been told about one of `waits`, or if its last alert is still unsent."""
     address = f"alert {game_id} {to.id}"  # in the form of `Address.key`
     nudged = {account for wait in waits for account in wait.accounts} & game.last_nudged.keys()
     keys = {wait.key for wait in waits} | {f"nudge {account} {game.last_nudged[account]}" for account in nudged}

@@ -17,11 +17,11 @@ from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.view import view
 from forum_bridge.store import Tx, Unreadable, log, outbox
 
-MOST_PARTS = 3  # replies to one post, in one place
+MOST_PARTS = 3  # the most posts that one long reply is split into
 
 
 @dataclass
-class _Run:
+class _EventGroup:
     """Events of one game that follow each other in a reply, and are worded together."""
 
     game_id: int | None
@@ -35,16 +35,17 @@ class _Refused:
     notice: Document
 
 
-_Piece = _Run | _Refused | Document
+_Piece = _EventGroup | _Refused | Document
 
 
 class ReplyBatch:
     """The replies of one transaction. A roll and a sealed pick make two: one to the thread and one to the player."""
 
     def __init__(self, deps: Dependencies, tx: Tx, label: str, load: Callable[[int], Game] | None = None) -> None:
-        """`label`, like "thread 41 0", must be unique, and the same if the batch is built again.
+        """`label`, like "thread 41 0", is passed to `deps.entropy`, which in a scene derives references from it.
 
-        `load` gives a game as it stands. By default, that is read from the log.
+        So it must be unique, and stay the same if the batch is built again. `load` returns a game's current state,
+        which by default is read from the log.
         """
         self.deps, self._tx, self.label = deps, tx, label
         self._load = load or cache(lambda game_id: log.load(tx, game_id).game)
@@ -59,6 +60,7 @@ class ReplyBatch:
         return self._load(game_id) if game_id else Game(NO_GAME_TITLE)
 
     def address_of(self, account: str, game_id: int | None, secret: bool = True) -> Address:
+        """The account's own conversation for the game. But the author is told anything not secret where they wrote."""
         if not secret and self.author and self.author.id == account and self.author.conversation:
             return self.author.conversation
         return Address("person", account, game_id)
@@ -93,8 +95,8 @@ class ReplyBatch:
                 pieces = self._pieces.setdefault(address, [])
                 if isinstance(event.fact, e.Shown):
                     _drop_repeated_view(pieces, game_id, event.fact)
-                if not (pieces and isinstance(run := pieces[-1], _Run) and run.game_id == game_id):
-                    pieces.append(run := _Run(game_id))
+                if not (pieces and isinstance(run := pieces[-1], _EventGroup) and run.game_id == game_id):
+                    pieces.append(run := _EventGroup(game_id))
                 run.events += [heading, event] if heading else [event]
                 if heading and isinstance(heading.fact, e.Titled):
                     self._urls.setdefault(address, heading.fact.title.url)
@@ -114,6 +116,7 @@ class ReplyBatch:
         return addresses
 
     def _thread(self, game: Game, fact: e.Fact, heading: Event | None) -> str:
+        """The thread to post a public event in."""
         here = self.author.thread if self.author else None
         if isinstance(fact, e.ThreadSet):
             return fact.thread.id
@@ -138,7 +141,7 @@ class ReplyBatch:
     def _document(self, address: Address, pieces: Sequence[_Piece]) -> Document:
         document: Document = []
         for piece in pieces:
-            if isinstance(piece, _Run):
+            if isinstance(piece, _EventGroup):
                 game = self._game(piece.game_id)
                 account = address.target if address.kind == "person" else None
                 named = game.name if self.names_game(address, piece.game_id) else None
@@ -162,7 +165,7 @@ class ReplyBatch:
         parts = dialect.split(document, tag, reference.ROOM)
         if len(parts) <= MOST_PARTS:
             return parts, True
-        results, refusals, views = _by_importance(self._pieces[address])
+        results, refusals, views = _split_by_importance(self._pieces[address])
         ending = [[], *notices.cut_short(MOST_PARTS, len(refusals))]
         room = reference.ROOM + len(dialect.render(ending, tag)) + 1
         # Results are never cut, even where the longest reply is set so low that they need more parts.
@@ -173,7 +176,7 @@ class ReplyBatch:
         return [*parts[: most - 1], parts[most - 1] + ending], False
 
     def queue(self, notice: bool = False) -> list[str]:
-        """Returns the references of the replies."""
+        """Puts the replies in the outbox, and returns their references. `notice` marks them as reports of a failure."""
         dialect, replies = self.deps.forum.dialect, []
         if longest := self.deps.config.longest_reply:
             dialect = replace(dialect, limit=longest)
@@ -185,7 +188,7 @@ class ReplyBatch:
                 split, whole = self._split(address, document, dialect)
                 parts = [self._stamped(address, part, index) for index, part in enumerate(split, 1)]
             made = [self._reply(address, *part, part is parts[-1], notice) for part in parts]
-            # "approve all" covers only what the MC has been shown.
+            # A reply that was cut short does not count as showing the queue, so "approve all" can't rely on it.
             replies += made if whole else [replace(reply, last_question=0) for reply in made]
         outbox.add(self._tx, replies)
         return [reply.ref for reply in replies]
@@ -196,7 +199,7 @@ class ReplyBatch:
         return ref, reference.defused(text, ref)
 
     def _reply(self, address: Address, ref: str, text: str, last: bool, notice: bool) -> outbox.Reply:
-        runs = [piece for piece in self._pieces[address] if isinstance(piece, _Run)]
+        runs = [piece for piece in self._pieces[address] if isinstance(piece, _EventGroup)]
         reply = partial(
             outbox.Reply, address=address.key, ref=ref, text=text, queued_at=self.deps.clock(), notice=notice
         )
@@ -222,7 +225,7 @@ def tell_mcs(
     """Queues a notice of trouble with the forum, and returns its references. `but` is an MC who can't be reached."""
     replies = ReplyBatch(deps, tx, label)
     if game_id:
-        with suppress(Unreadable):  # only a newer release knows who the MCs are
+        with suppress(Unreadable):  # the game is from a newer release, so its MCs are unknown
             replies.add_for_mcs(game_id, notice, but)
     return replies.queue(notice=True)
 
@@ -233,11 +236,11 @@ def _drop_repeated_view(pieces: Sequence[_Piece], game_id: int | None, shown: e.
     They would be identical, since every view shows the game as it is after the whole post.
     """
     for run in pieces:
-        if isinstance(run, _Run) and run.game_id == game_id:
+        if isinstance(run, _EventGroup) and run.game_id == game_id:
             run.events = [event for event in run.events if event.fact != shown]
 
 
-def _by_importance(pieces: Sequence[_Piece]) -> tuple[list[_Piece], list[_Refused], list[_Run]]:
+def _split_by_importance(pieces: Sequence[_Piece]) -> tuple[list[_Piece], list[_Refused], list[_EventGroup]]:
     """Separates results from refusals and views, such as a sheet.
 
     Refusals and views may be cut from a long reply, since people can ask again.
@@ -248,10 +251,10 @@ def _by_importance(pieces: Sequence[_Piece]) -> tuple[list[_Piece], list[_Refuse
         if isinstance(piece, _Refused):
             refusals.append(piece)
             continue
-        if isinstance(piece, _Run):
+        if isinstance(piece, _EventGroup):
             shown = [event for event in piece.events if isinstance(event.fact, e.Shown | e.SheetWritten)]
-            views.append(_Run(piece.game_id, [replace(event, entry=None) for event in shown]))
-            piece = _Run(piece.game_id, [event for event in piece.events if event not in shown])
+            views.append(_EventGroup(piece.game_id, [replace(event, entry=None) for event in shown]))
+            piece = _EventGroup(piece.game_id, [event for event in piece.events if event not in shown])
         results.append(piece)
     return results, refusals, views
 

@@ -10,7 +10,7 @@ from forum_bridge.store import Tx, meta
 from forum_bridge.store.outbox import Reply
 
 _KEY = "held_threads"
-_MOST_KEPT = 100
+_MOST_KEPT = 100  # threads
 logger = logging.getLogger(__name__)
 
 

@@ -25,8 +25,8 @@ logger = logging.getLogger(__name__)
 
 
 def mark_sent(deps: Dependencies, tx: Tx, reply: Reply, sent: Sent) -> None:
-    """Does nothing if the reply is marked already, since reading the thread can find it before the send returns."""
-    if outbox.move(tx, reply, state="sent", text=None, place_id=sent.place.id, sent_at=sent.posted_at, error=None):
+    """Records that a reply is on the forum. It is safe to repeat: a read may find the reply before its send returns."""
+    if outbox.change(tx, reply, state="sent", text=None, place_id=sent.place.id, sent_at=sent.posted_at, error=None):
         if (address := Address.of(reply.address)).kind == "person":
             places.keep_conversation(tx, sent.place.id, address.target, address.game_id)
         held.note(deps, tx, reply, sent)
@@ -80,7 +80,7 @@ class Poster:
         return [Place("conversation", each) for each in dict.fromkeys((*new, known)) if each]
 
     def _destination(self, address: Address) -> Place | None:
-        """None if a conversation must be started. A conversation that a third person has joined is never used again."""
+        """Where to post, or None to start a new conversation. One that a third person has joined is not used again."""
         if address.kind != "person":
             return Place(address.kind, address.target)
         with self.deps.store.read() as tx:
@@ -98,7 +98,7 @@ class Poster:
         # Mark it as in doubt before sending. After a crash at any later point, it is then searched for before a resend.
         doubt = {"sent_at": math.floor(now), "next_at": now + settle, "attempts": reply.attempts + 1}
         with self.deps.store.write() as tx:
-            if not outbox.move(tx, reply, state="unsure", place_id=place.id if place else None, **doubt):
+            if not outbox.change(tx, reply, state="unsure", place_id=place.id if place else None, **doubt):
                 return False
         tried = replace(reply, state="unsure")
         try:
@@ -113,7 +113,7 @@ class Poster:
             if place and address.kind == "person":  # try again, in a new conversation
                 with self.deps.store.write() as tx:
                     places.retire_conversation(tx, address.target, address.game_id)
-                    outbox.move(tx, tried, state="queued", next_at=0, attempts=reply.attempts)
+                    outbox.change(tx, tried, state="queued", next_at=0, attempts=reply.attempts)
             elif address.kind == "conversation" and (reader := self._only_reader(address.target)):
                 self._readdress(tried, reader)
             else:
@@ -147,7 +147,7 @@ class Poster:
                 "title": game.name if game else NO_GAME_TITLE,
                 "fallback": (game.current_thread or None) if game else None,
             }
-            outbox.move(tx, reply, state="queued", place_id=None, next_at=0, attempts=0, **changed)
+            outbox.change(tx, reply, state="queued", place_id=None, next_at=0, attempts=0, **changed)
 
     def _done(self, reply: Reply, sent: Sent) -> bool:
         with self.deps.store.write() as tx:

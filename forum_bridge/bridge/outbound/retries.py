@@ -18,18 +18,18 @@ from forum_bridge.store import Tx, outbox
 from forum_bridge.store.outbox import Reply
 
 PARK_AFTER_SECONDS = 60  # a reply is parked after failing for this many seconds while others get through
-SUSPECT_AFTER_SECONDS = 25  # other replies' success counts against a reply only after it has failed this long
-EARLY_PAUSE = 15  # the most seconds between retries at first, so that a hopeless reply is found out soon
+SUSPECT_AFTER_SECONDS = 25  # before a reply has failed for this long, the cause may be a brief outage
+EARLY_PAUSE = 15  # the most seconds between the first retries, so that a reply which always fails is parked soon
 logger = logging.getLogger(__name__)
 
 
 @dataclass
 class _Failures:
     count: int = 0
-    own: int = 0  # those in a row that affected only this reply, unlike flood control or a refused key
-    since: float = 0  # when the first of its `own` failed attempts began
-    overtaken: bool = False  # another reply got through, well after `since` and before this one's last try
-    warnings: list[str] | None = None  # the references of the messages that tell its MCs
+    in_a_row: int = 0  # failures since the last one that affected every reply, as flood control or a refused key does
+    since: float = 0  # when the first of those attempts began
+    overtaken: bool = False  # another reply got through while this one was failing, so the forum is not down
+    warnings: list[str] | None = None  # the references of the warnings to the game's MCs, once they are queued
 
 
 class Retries:
@@ -56,7 +56,7 @@ class Retries:
         A success after this attempt must not count, since it may only mean that an outage has just ended.
         """
         failures = self._of[reply.id]
-        if not failures.own:
+        if not failures.in_a_row:
             failures.since = self.deps.clock()
         failures.overtaken = self._sent_at >= failures.since + SUSPECT_AFTER_SECONDS
 
@@ -70,22 +70,22 @@ class Retries:
 
     def failed(self, reply: Reply, error: Exception, fate: str = "waits", **changes: Any) -> None:
         """Records a failed attempt, and when to retry. `changes` are to the reply's row, and may set `next_at`."""
-        failures, now, wait = self._of[reply.id], self.deps.clock(), faults.asked_wait(error)
+        failures, now, wait = self._of[reply.id], self.deps.clock(), faults.retry_after(error)
         failures.count += 1
         self.key_refused = isinstance(error, KeyRefused)
         if self.key_refused or wait is not None:
-            failures.own = 0
-            retry_at = now + faults.pause(failures.count, wait)
+            failures.in_a_row = 0
+            retry_at = now + faults.retry_delay(failures.count, wait)
             self._quiet_from, self._quiet_until = now, retry_at
         else:
-            failures.own += 1
+            failures.in_a_row += 1
             is_early = now - failures.since < 2 * PARK_AFTER_SECONDS
-            retry_at = now + faults.pause(failures.count, longest=EARLY_PAUSE if is_early else 300)
+            retry_at = now + faults.retry_delay(failures.count, longest=EARLY_PAUSE if is_early else 300)
         cause = faults.cause(error)
         logger.warning("%s %s: %s", reply.label, fate, cause)
         with self.deps.store.write() as tx:
-            outbox.move(tx, reply, **{"next_at": retry_at, "error": cause, **changes})
-        if failures.own:
+            outbox.change(tx, reply, **{"next_at": retry_at, "error": cause, **changes})
+        if failures.in_a_row:
             self._park_or_warn(replace(reply, **changes), failures, cause.partition("\n")[0])
 
     def _park_or_warn(self, reply: Reply, failures: _Failures, cause: str) -> None:
@@ -95,7 +95,7 @@ class Retries:
         the forum is down, and nothing is parked.
         """
         failing_for = self.deps.clock() - failures.since
-        is_suspect = failures.own > 1 and failing_for >= SUSPECT_AFTER_SECONDS
+        is_suspect = failures.in_a_row > 1 and failing_for >= SUSPECT_AFTER_SECONDS
         if failures.overtaken and failing_for >= PARK_AFTER_SECONDS:
             self.park(reply, cause)
         elif is_suspect and failures.warnings is None and not reply.notice and self._forum_answers():
@@ -118,7 +118,7 @@ class Retries:
         """
         logger.error("%s parked: %s", reply.label, cause)
         with self.deps.store.write() as tx:
-            if outbox.move(tx, reply, state="parked", error=cause) and not reply.notice:
+            if outbox.change(tx, reply, state="parked", error=cause) and not reply.notice:
                 if not self._of[reply.id].warnings:
                     self._tell_mcs(tx, reply, notices.parked, cause)
                 if reply.fallback:

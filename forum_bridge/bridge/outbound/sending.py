@@ -24,8 +24,8 @@ class Sender:
         self.retries = Retries(deps)
         self._poster = Poster(deps, self.retries)
         self._under_way: dict[str, tuple[Reply, Call[bool]]] = {}  # by address
-        self._store_failed = False  # the latest send to end raised, which means that the database is down
-        self._last_turn: dict[int | None, int] = {}  # by game: the value of `sent` after its latest reply
+        self._store_failed = False  # the last send raised an exception, which means that the database is down
+        self._last_turn: dict[int | None, int] = {}  # for each game, the value of `sent` after its latest reply
 
     def step(self) -> bool:
         """Start one reply for each game, longest-waiting game first. Returns whether any send has ended."""

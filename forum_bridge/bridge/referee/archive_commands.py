@@ -1,4 +1,4 @@
-"""`archive` and `unarchive`: who may, and what changes in the game. The slow part is left to a job."""
+"""Runs `archive` and `unarchive`: checks who sent them, and changes the game. A job does the slow part later."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,6 +22,7 @@ from forum_bridge.store.archives import Job
 
 
 def game_of(work: UnitOfWork, thread_id: str) -> int | None:
+    """The game that is played in this thread, or that was until the thread was archived or removed."""
     found = log.thread(work.tx, thread_id) or archives.closed_by(work.tx, thread_id)
     return found.game_id if found else log.ended_in(work.tx, thread_id)
 
@@ -29,9 +30,8 @@ def game_of(work: UnitOfWork, thread_id: str) -> int | None:
 def close(work: UnitOfWork, rules_context: Context, job: Job, *, by_staff: bool) -> Job:
     """Take the thread out of its game, reveal its seeds and queue the summary. Returns the job's next state.
 
-    A thread can also have seeds from earlier games, which would expose the sealed dice of those games' dropped
-    conflicts. The thread's starter could start a new game there just to archive it. So a seed is revealed only for
-    staff, or for an MC of that seed's own game.
+    A seed is revealed only if the author is staff, or an MC of that seed's own game. Otherwise the thread's starter
+    could start a new game there and archive it, just to learn the sealed dice of an earlier game's rejected conflicts.
     """
     tx, earlier = work.tx, archives.closed_by(work.tx, job.thread_id)
     if earlier and earlier.stage in archives.UNDER_WAY:

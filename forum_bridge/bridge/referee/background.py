@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 def do_what_is_due(cache: GameCache) -> bool:
-    """Returns whether anything was due."""
+    """Sends the reminders and refusals that are due, and closes threads. Returns whether there was any work."""
     now = cache.deps.forum_time()
     with cache.deps.store.read() as tx:
         games, unanswered = log.due_reminders(tx, now), unconfirmed.due(tx, now)
@@ -35,7 +35,8 @@ def _remind(cache: GameCache, game_id: int, now: float) -> None:
     try:
         with cache.transaction() as work:
             work.happen(game_id, unprompted(work, game_id), reminders.remind, log.Origin(now))
-            work.replies.label = f"reminder {game_id} {work.heads[game_id].seq}"  # the same after a crash, unlike `now`
+            # The label must be the same if this is repeated after a crash, so it can't use `now`.
+            work.replies.label = f"reminder {game_id} {work.heads[game_id].seq}"
             log.set_reminder(work.tx, game_id, reminders.next_due(work.game(game_id)))
     except StoreUnavailable:
         raise

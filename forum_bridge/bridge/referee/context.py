@@ -1,4 +1,4 @@
-"""One post's transaction: who wrote it and where, the games within their reach, and the replies so far."""
+"""One post's transaction: who wrote it and where, which games it may be for, and the replies so far."""
 
 from functools import cached_property
 from typing import Literal
@@ -15,15 +15,15 @@ from forum_bridge.store.steps import StoredPast
 
 
 class PostContext:
-    """Anything that an ordinary move does not need is loaded lazily."""
+    """What is known about the post that is being handled. Whatever an ordinary move does not need is loaded lazily."""
 
     def __init__(self, work: UnitOfWork, item: Item, answers: ForumAnswers, confirmed: bool = False) -> None:
         self.work, self.deps, self.tx, self.replies = work, work.deps, work.tx, work.replies
         self.item = item
-        self.confirmed = confirmed  # its commands are a reading that the author has said yes to
+        self.confirmed = confirmed  # True while running a reading that was confirmed with "yes"
         self.world = PostWorld(work, item, answers)
         self.in_thread = item.kind == "thread"
-        self.joined: log.GameThread | None = None
+        self.joined: log.GameThread | None = None  # when this thread was added to its game
         self.home_game: int | None = None  # the game that this thread or conversation belongs to
         thread, conversation = None, None
         if self.in_thread:
@@ -39,6 +39,7 @@ class PostContext:
         self.home_game = self.joined.game_id if self.joined else None
 
     def _find_conversation(self) -> Address:
+        """Sets `home_game` if the referee started this conversation, and returns the address for replies."""
         own = places.own_conversation(self.tx, self.item.place_id)
         if own is not None and own.account_id == self.item.author_id:
             # They need not be in the game yet: this may be the corrected line for a refused `join`.
@@ -58,7 +59,7 @@ class PostContext:
 
     @property
     def in_several_games(self) -> bool:
-        """Whether a line to copy must name its game. A thread always decides the game itself."""
+        """Whether a suggested line must name its game. That is never needed in a thread, which has only one game."""
         return not self.in_thread and len(self.games) > 1
 
     @property

@@ -16,25 +16,27 @@ from forum_bridge.rules.turn import Context
 from forum_bridge.rules.view import view
 from forum_bridge.store.unconfirmed import Shown
 
-MOST_TRIES = 16
-MOST_SHOWN = 3
+MOST_TRIES = 16  # readings that are rehearsed for one refusal
+MOST_SHOWN = 3  # readings in one question
 
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """Readings that "yes" can run, or else lines to copy."""
+    """What to tell the writer of a refused command: readings that "yes" can run, or else lines to copy."""
 
     cause: str
     readings: Sequence[Shown] = ()
-    lead: str = ""
+    lead: str = ""  # the words before the first line, like "Try"
     lines: Sequence[str] = ()
-    in_thread: bool = False  # the lines are for the thread
+    in_thread: bool = False  # the lines must be posted in the thread
     secret: bool = False
     corrects: bool = True  # False if the lines suggest a different action, and don't correct the refused command
 
 
 @dataclass
 class _Accepted:
+    """A reading that the rules would accept, written out as `lines`."""
+
     reading: Reading
     lines: list[str] = field(default_factory=list)
     here: bool = True  # whether it can run in the place where the refused command was written
@@ -44,8 +46,7 @@ class _Accepted:
 def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Advice:
     """Decide what to suggest to the writer of a refused command.
 
-    Each of the refusal's readings is rehearsed. If the rules refuse one and give readings of their own, those are
-    rehearsed next. The advice is then the first of these that applies:
+    The advice is the first of these that applies:
 
     1. The accepted readings that "yes" can run.
     2. Any question or offer that is open to the writer, unless an accepted reading may be what they meant, or is the
@@ -53,9 +54,31 @@ def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Ad
     3. Accepted readings as lines to copy.
     4. A pointer to `status` or `help`.
     """
+    accepted, refused = _try_readings(refusal, game, context)
+    meant = [each for each in accepted if each.reading.kind == "meant"]
+    if runnable := [each for each in meant if each.here and game.name]:
+        return Advice(refusal.cause, [Shown(each.lines, each.reading.left_out) for each in runnable])
+    is_unclear = isinstance(refusal, Unclear)
+    cause = _why_refused(*refused[0]) if is_unclear and refused and not meant else refusal.cause
+    # Words that meant nothing were most likely an answer to the writer's open question, if they have one.
+    has_a_correction = meant or (accepted and not is_unclear)
+    advice = None if has_a_correction else _open_question(cause, game, context)
+    if advice is None and accepted:
+        advice = _to_copy(cause, meant or accepted[:1], context, may_edit)
+    advice = advice or _status_or_help(refusal, cause, game, context)
+    return replace(advice, secret=advice.secret or any(again.secret for _, again in refused))
+
+
+def _try_readings(
+    refusal: Refusal, game: Game, context: Context
+) -> tuple[list[_Accepted], list[tuple[Reading, Refusal]]]:
+    """Rehearses the refusal's readings. Returns the accepted ones, and the refused ones of the kind "meant".
+
+    If the rules refuse a reading and suggest corrections, those corrections are rehearsed next.
+    """
     where = "private" if refusal.secret else context.where
     confirmed = replace(context, where=where, confirmed=True)
-    waiting, tried, cause = readings_of(refusal), 0, refusal.cause
+    waiting, tried = readings_of(refusal), 0
     found: list[_Accepted] = []
     refused: list[tuple[Reading, Refusal]] = []
     while waiting and tried < MOST_TRIES and sum(each.reading.kind == "meant" for each in found) < MOST_SHOWN:
@@ -63,27 +86,16 @@ def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Ad
         try:
             accepted = _rehearse(reading, Rehearsal(game, confirmed))
         except Refusal as again:
-            refused += [(reading, again)] if reading.kind == "meant" else []
-            corrected = readings_of(again, reading.left_out)
-            waiting[:0] = [
-                replace(each, kind=each.kind if reading.kind == "meant" else reading.kind) for each in corrected
-            ]
+            corrections = readings_of(again, reading.left_out)
+            if reading.kind == "meant":
+                refused.append((reading, again))
+            else:  # a corrected example is still only an example
+                corrections = [replace(each, kind=reading.kind) for each in corrections]
+            waiting[:0] = corrections
             continue
         if all(accepted.lines != each.lines for each in found):
             found.append(replace(accepted, here=accepted.here and where == context.where))
-    meant = [each for each in found if each.reading.kind == "meant"]
-    if runnable := [each for each in meant if each.here and game.name]:
-        return Advice(cause, [Shown(each.lines, each.reading.left_out) for each in runnable])
-    if refused and not meant and isinstance(refusal, Unclear):
-        cause = _why_refused(*refused[0])
-    # Words that meant nothing were most likely an answer to the writer's open question, if they have one.
-    waits = None if meant or (found and not isinstance(refusal, Unclear)) else _open_question(cause, game, context)
-    advice = waits or (
-        _to_copy(cause, meant or found[:1], context, may_edit)
-        if found
-        else _status_or_help(refusal, cause, game, context)
-    )
-    return replace(advice, secret=advice.secret or any(again.secret for _, again in refused))
+    return found, refused
 
 
 def _why_refused(reading: Reading, refusal: Refusal) -> str:
@@ -106,6 +118,7 @@ def _in_public(context: Context) -> str:
 
 
 def _open_question(cause: str, game: Game, context: Context) -> Advice | None:
+    """Advice on answering whatever the game is waiting for from the writer, if anything."""
     seen = view(game, context.author.id)
     for wait in seen.waiting:
         if context.author.id in wait.accounts:
@@ -146,7 +159,7 @@ def check_all(commands: Sequence[c.Command], game: Game, context: Context) -> No
 
 
 def _rehearse(reading: Reading, rehearsal: Rehearsal) -> _Accepted:
-    """Each command is written out and read back, since that text is what is shown, and what "yes" runs."""
+    """Each command is written out and read back, because "yes" runs the text that was shown. Raises Refusal."""
     accepted = _Accepted(reading)
     for index, each in enumerate(reading.commands):
         line = each if isinstance(each, str) else write(each)
@@ -155,15 +168,15 @@ def _rehearse(reading: Reading, rehearsal: Rehearsal) -> _Accepted:
             continue
         try:
             commands = read_all(line, rehearsal.vocabulary)
-            pinned = [named for command in commands for named in _rehearse_one(command, rehearsal, accepted)]
+            numbered = [done for command in commands for done in _rehearse_one(command, rehearsal, accepted)]
         except Refusal as refusal:
             raise among(refusal, reading.commands[:index], reading.commands[index + 1 :]) from None
-        accepted.lines += [line] if pinned == commands else map(write, pinned)
+        accepted.lines += [line] if numbered == commands else map(write, numbered)
     return accepted
 
 
 def _rehearse_one(command: c.Command, rehearsal: Rehearsal, accepted: _Accepted) -> list[c.Command]:
-    """Rehearse the command, and return it with its entry's number filled in. Raises Refusal."""
+    """Returns the command with its entry's number filled in, and notes in `accepted` where it can run."""
     game, context = rehearsal.game, rehearsal.context
     if isinstance(command, c.Archive | c.Confirm) or not game.name:
         if not isinstance(command, c.StartGame | c.Show | c.Archive):
@@ -175,6 +188,7 @@ def _rehearse_one(command: c.Command, rehearsal: Rehearsal, accepted: _Accepted)
     except Refusal as refusal:
         if refusal.line != command or context.where == "thread":
             raise
+        # The rules suggest the same command again when its only fault is that it was sent in private.
         events = rehearsal.play(command, in_thread=True)
         accepted.here, accepted.in_thread = False, True
     else:

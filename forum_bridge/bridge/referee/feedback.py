@@ -64,7 +64,7 @@ class Feedback:
         context = self.context
         if self._over_the_limit():  # readings are costly to try, and would be left out
             if not only_to_ask:
-                self.complain(self.private_address(game_id), notices.refusal(typed, refusal.cause))
+                self.send_refusal(self.private_address(game_id), notices.refusal(typed, refusal.cause))
             return not only_to_ask
         no_game_chosen = isinstance(refusal, WhichGame)
         game_id, advice = self._advice(refusal, refusal.games if isinstance(refusal, WhichGame) else [game_id])
@@ -76,7 +76,7 @@ class Feedback:
             self._ask_in_turn(address, game_id, tag or typed, advice)
         else:
             lines = self._lines_to_copy(address, game_id, advice, no_game_chosen)
-            self.complain(address, notices.refusal(typed, advice.cause, advice.lead or "Try", lines))
+            self.send_refusal(address, notices.refusal(typed, advice.cause, advice.lead or "Try", lines))
         if context.item.one_to_one:
             self.acknowledge(game_id, [address])
         return True
@@ -122,7 +122,7 @@ class Feedback:
         )
         if game_id not in self._question_addresses:
             self._question_addresses[game_id] = address
-            self.complain(address, self._wording(address, question))
+            self.send_refusal(address, self._wording(address, question))
             question = replace(question, remind_at=self._reminder_time(question))
         self._new_questions.append(question)
         self.asked.add(question.account_id)
@@ -175,7 +175,7 @@ class Feedback:
         if queued := len(self._new_questions) - len(self._question_addresses):
             self.replies.add(next(iter(self._question_addresses.values())), readings.more_to_come(queued))
 
-    def complain(self, address: Address, notice: Document) -> None:
+    def send_refusal(self, address: Address, notice: Document) -> None:
         """Sends a notice that counts toward the limit on refusals. Past the limit, it is kept for a later summary."""
         context = self.context
         if not self._over_the_limit():

@@ -1,4 +1,4 @@
-"""Refusals past an account's hourly limit. They are kept in brief, and sent in one message an hour after the first."""
+"""Collects the refusals that go over an account's hourly limit, and sends one summary an hour after the first."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -10,9 +10,9 @@ from forum_bridge.markup import Document
 from forum_bridge.replies.service import notices
 from forum_bridge.store import Tx, meta
 
-DELAY = 3600
+DELAY = 3600  # seconds
 MOST_LISTED = 20
-_PREFIX = "gathered refusals "  # and the account's id
+_PREFIX = "gathered refusals "  # of a key in the `meta` table, which ends with the account's id
 
 
 @dataclass
@@ -35,7 +35,7 @@ def add(context: PostContext, game_id: int | None, notice: Document) -> None:
 
 
 def due(tx: Tx, now: float) -> dict[str, Gathered]:
-    """By account. It includes any whose start is in the future, which means that the clock has been put back."""
+    """The summaries to send now, by account. One that began in the future is due too: the clock has been put back."""
     stored = meta.starting_with(tx, _PREFIX)
     waiting = {key.removeprefix(_PREFIX): Gathered(**json.loads(value)) for key, value in stored.items()}
     return {account: kept for account, kept in waiting.items() if not kept.since <= now < kept.since + DELAY}

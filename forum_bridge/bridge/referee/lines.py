@@ -1,4 +1,4 @@
-"""The lines of a post or message that have no tag."""
+"""Works out what the untagged lines of a post or message are: commands, answers or talk."""
 
 import re
 from contextlib import suppress
@@ -13,12 +13,12 @@ from forum_bridge.rules.model.refusal import Refusal
 from forum_bridge.rules.model.state import Game
 from forum_bridge.rules.turn import Context
 
-_MOST_LINES = 10  # in one answer
+_MOST_LINES = 10  # the most lines that are joined into one answer
 _NO_AND_MORE = re.compile(r"(?is)(?:no|nope)[,.!;:]\s+(\w.*)")
 
 
-def joined_answers(found: list[Written], vocabulary: Vocabulary) -> list[Written]:
-    """Picks on lines of their own, as in a bulleted list, are one ranking."""
+def join_pick_lines(found: list[Written], vocabulary: Vocabulary) -> list[Written]:
+    """Joins picks that are on consecutive lines, as in a bulleted list, into one answer."""
     joined: list[Written] = []
     for written in found:
         last = joined[-1] if joined and not (written.tagged or joined[-1].tagged) else None
@@ -33,7 +33,7 @@ def joined_answers(found: list[Written], vocabulary: Vocabulary) -> list[Written
     return joined
 
 
-def with_no_apart(found: list[Written]) -> list[Written]:
+def split_leading_no(found: list[Written]) -> list[Written]:
     """Splits "No, I meant read a sitch" in two: a "no" to the open question, and then a new command."""
     if not (found and (said := _NO_AND_MORE.fullmatch(found[0].text))):
         return found
@@ -41,20 +41,20 @@ def with_no_apart(found: list[Written]) -> list[Written]:
 
 
 @dataclass
-class Sorted:
+class Classified:
     """The untagged lines of a message. Greetings, and commands that only look something up, are left out."""
 
     commands: list[Written] = field(default_factory=list)
-    answers: list[Written] = field(default_factory=list)  # "yes"
+    answers: list[Written] = field(default_factory=list)  # lines that say "yes"
     talk: list[Written] = field(default_factory=list)  # chat, and any line that is not understood
 
 
-def sort(found: list[Written], game: Game, context: Context) -> Sorted:
-    """Each line is read in the game as the lines before it would leave it, so a line may name a new NPC.
+def classify(found: list[Written], game: Game, context: Context) -> Classified:
+    """Sorts the lines by rehearsing them in order, so that a line can name an NPC that an earlier line creates.
 
-    That game has stand-in dice, so the commands are not kept: a line that is to run is read again, in the real game.
+    The rehearsal uses stand-in dice, so its commands are thrown away. A line that runs is read again in the real game.
     """
-    lines, rehearsal = Sorted(), Rehearsal(game, context)
+    lines, rehearsal = Classified(), Rehearsal(game, context)
     for written in found:
         vocabulary = rehearsal.vocabulary
         if is_courtesy(written.text, vocabulary):

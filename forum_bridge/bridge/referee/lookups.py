@@ -24,9 +24,9 @@ logger = logging.getLogger(__name__)
 class _Lookup:
     item: Item
     in_new_thread: bool  # the post is in a thread that has no game
-    keeps_its_place_until: float  # until then, its game's later posts wait behind it
+    blocks_until: float  # until this time, the game's later posts wait behind this one
     answers: ForumAnswers = field(default_factory=dict)
-    question: AskTheForum | None = None  # None once it has been answered
+    question: AskTheForum | None = None  # None once the forum has answered
     call: Call[Any] | None = None
     asked_at: float = 0
     failures: int = 0
@@ -42,11 +42,12 @@ class Lookups:
         return self._of[item.id].answers if item.id in self._of else {}
 
     def ask(self, item: Item, question: AskTheForum) -> bool:
-        """Returns whether the answer came at once. If not, the post stays in the inbox until it has."""
+        """Starts a look-up, and returns whether its answer came at once. The post stays in the inbox meanwhile."""
         now = self.deps.clock()
         if item.id not in self._of:
             with self.deps.store.read() as tx:
                 joined = log.thread(tx, item.place_id) if item.kind == "thread" else None
+                # Someone who is not in the game must not be able to hold it up.
                 is_outsider = joined and joined.game_id not in log.games_of(tx, item.author_id)
             in_new_thread = item.kind == "thread" and joined is None
             self._of[item.id] = _Lookup(item, in_new_thread, 0 if is_outsider else now + SLOW_SECONDS)
@@ -61,16 +62,16 @@ class Lookups:
             del self._of[item.id]
 
     def step(self) -> tuple[set[str], set[Source]]:
-        """Advances each look-up. Returns the authors whose posts must wait, and the sources that keep their place.
+        """Advances each look-up. Returns the authors whose posts must wait, and the sources that block later posts.
 
-        A player's post keeps its place in the game's order unless its look-up is slow or fails. A post in a thread with
-        no game always keeps its place, because a "join" must not overtake "start game".
+        A waiting post blocks its game's later posts until its look-up is slow or fails. In a thread with no game it
+        blocks them for as long as it waits, because a "join" must not overtake "start game".
         """
         for lookup in self._of.values():
             self._advance(lookup)
         now, waiting = self.deps.clock(), [each for each in self._of.values() if each.question]
-        keeping = [each for each in waiting if each.in_new_thread or now < each.keeps_its_place_until]
-        return {each.item.author_id for each in waiting}, {each.item.source for each in keeping}
+        blocking = [each for each in waiting if each.in_new_thread or now < each.blocks_until]
+        return {each.item.author_id for each in waiting}, {each.item.source for each in blocking}
 
     def _advance(self, lookup: _Lookup) -> None:
         if not (question := lookup.question):
@@ -87,9 +88,9 @@ class Lookups:
         except Exception as error:
             logger.warning("post=%s waits for the forum: %s", lookup.item.post_id, faults.cause(error))
             now, lookup.failures = self.deps.clock(), lookup.failures + 1
-            lookup.keeps_its_place_until = 0
+            lookup.blocks_until = 0
             if lookup.failures < 2 or now - lookup.asked_at < TIMEOUT_SECONDS:
-                lookup.retry_at = now + faults.pause(lookup.failures, faults.asked_wait(error), longest=15)
+                lookup.retry_at = now + faults.retry_delay(lookup.failures, faults.retry_after(error), longest=15)
                 return
             answer = error
         lookup.answers[question.key], lookup.question = answer, None

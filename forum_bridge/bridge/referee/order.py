@@ -11,9 +11,9 @@ from forum_bridge.store.inbox import Item, Source
 
 BATCH = 50  # the most posts that run before the forum is read again
 SHARE = 25  # the most posts by one author in a batch
-CHARACTERS_PER_POST = 40_000  # a post counts once more per this many characters, so the longest fills a SHARE
-_MOST_EXCLUDED = 100  # sources that the query leaves out. Posts from any others are fetched, and then skipped
-_ANY_MESSAGE = ("message", "")
+CHARACTERS_PER_POST = 40_000  # a long post counts as one extra post for each of this many characters
+_MOST_EXCLUDED = 100  # the most sources that the query excludes. Any more are filtered out in Python
+_ANY_MESSAGE = ("message", "")  # in a `_Reach`, stands for every private message
 _Reach = set[tuple[str, object]]  # places, authors and games, like ("thread", "12") or ("game", 3)
 
 
@@ -22,51 +22,51 @@ class Unread(NamedTuple):
 
     kind: str
     place_id: str
-    after: float  # 0 if it may have posts from before the service started
+    after: float  # 0 if the place may have unread posts from before the service started
 
 
 @dataclass(frozen=True, slots=True)
-class Holds:
+class Blockers:
     """The reasons for which posts in the inbox can't run yet."""
 
     authors: Collection[str] = ()  # their posts are skipped, and later posts may overtake them
-    places: Collection[tuple[str, str]] = ()  # likewise, as (kind, id)
+    places: Collection[tuple[str, str]] = ()  # as (kind, id). Their posts are skipped in the same way
     sources: Collection[Source] = ()  # their posts are skipped, and so is any that must come after them
-    unread: Sequence[Unread] = ()
+    unread: Sequence[Unread] = ()  # a post waits if one of these places may have an earlier post for its game
     started: float = 0  # when the service started, in the forum's time
 
 
-def batch(store: Store, holds: Holds) -> Iterator[Item]:
+def batch(store: Store, blockers: Blockers) -> Iterator[Item]:
     """Yields the oldest posts that may run now.
 
-    It skips posts that are held, posts beyond their author's share, and posts that must come after a skipped one. If
+    It skips posts that are blocked, posts beyond their author's share, and posts that must come after a skipped one. If
     Ana has 100 posts waiting in one game and Ben has one in another, Ben's runs after Ana's 25th.
 
     Run each post before asking for the next, because it may change which game the next one belongs to.
     """
     unread = []
-    if holds.unread:
+    if blockers.unread:
         with store.read() as tx:
-            unread = [(each, games_at(tx, each.kind, each.place_id)) for each in holds.unread]
-    spent: Counter[str] = Counter()
+            unread = [(each, games_at(tx, each.kind, each.place_id)) for each in blockers.unread]
+    posts_by: Counter[str] = Counter()
     skipped: set[Source] = set()
-    held: _Reach = set()  # everything that the skipped posts may affect
+    delayed: _Reach = set()  # everything that the skipped posts may affect
     for post in _queue(store, skipped):
-        is_held = post.source in holds.sources
-        if (post.kind, post.place_id) in holds.places or (post.author_id in holds.authors and not is_held):
+        is_blocked = post.source in blockers.sources
+        if (post.kind, post.place_id) in blockers.places or (post.author_id in blockers.authors and not is_blocked):
             skipped.add(post.source)
             continue
-        waits = is_held or spent[post.author_id] >= SHARE
-        if waits or held or unread:
+        waits = is_blocked or posts_by[post.author_id] >= SHARE
+        if waits or delayed or unread:
             with store.read() as tx:
                 affects, depends_on = _reach(tx, post)
-            behind = bool(held) if depends_on is None else bool(depends_on & held)
-            if waits or behind or any(_must_read(*each, post, depends_on, holds.started) for each in unread):
+            behind = bool(delayed) if depends_on is None else bool(depends_on & delayed)
+            if waits or behind or any(_must_read(*each, post, depends_on, blockers.started) for each in unread):
                 skipped.add(post.source)
-                held |= affects
+                delayed |= affects
                 continue
         yield post
-        spent[post.author_id] += 1 + len(post.text or "") // CHARACTERS_PER_POST
+        posts_by[post.author_id] += 1 + len(post.text or "") // CHARACTERS_PER_POST
 
 
 def _queue(store: Store, skipped: set[Source]) -> Iterator[Item]:
@@ -90,15 +90,15 @@ def games_at(tx: Tx, kind: str, place_id: str) -> set[int]:
 
 
 def _must_read(place: Unread, games: set[int], post: Item, depends_on: _Reach | None, started: float) -> bool:
-    """Whether that place may hold something that has to run before this post."""
+    """Whether the unread place, which is about `games`, may have something that has to run before this post."""
     if (place.kind, place.place_id) == (post.kind, post.place_id):
-        # After a restore, the place may show that this post was answered.
+        # If a backup was restored, reading the post's own place may show that the post was answered already.
         return not place.after and post.due_at <= started
     if post.due_at < place.after:
         return False
     if depends_on is None or any(("game", game_id) in depends_on for game_id in games):
         return True
-    # After a restore, a conversation that the backup does not know may show that an old post was answered.
+    # If a backup was restored, a conversation that it does not know may show that an old post was answered already.
     return place.kind != "thread" and (_ANY_MESSAGE in depends_on or (not games and post.due_at <= started))
 
 
@@ -110,8 +110,8 @@ def _reach(tx: Tx, post: Item) -> tuple[_Reach, _Reach | None]:
     place, author = (post.kind, post.place_id), ("author", post.author_id)
     games = games_at(tx, post.kind, post.place_id)
     if post.kind == "thread" and games:
-        # It does not depend on its author's other posts. If it did, a player of two games would pass one's delay to the
-        # other.
+        # The post does not depend on its author's other posts. If it did, a delay in one game would spread to another
+        # through a player who is in both.
         game: _Reach = {("game", game_id) for game_id in games}
         return {place, author, *game}, {place, *game}
     if post.kind == "thread":

@@ -31,7 +31,7 @@ from forum_bridge.store import inbox
 from forum_bridge.store.unconfirmed import Unconfirmed
 
 LONGEST_POST = 1_000_000  # bytes
-MOST_IN_A_POST, MOST_IN_A_MESSAGE, MOST_A_MINUTE = 20, 50, 60
+MOST_IN_A_POST, MOST_IN_A_MESSAGE, MOST_A_MINUTE = 20, 50, 60  # commands
 
 
 class PostHandler:
@@ -40,7 +40,7 @@ class PostHandler:
         context.replies.author = context.author
         self.feedback = Feedback(context)
         self.memory = matching.Memory.load(context.item.memory)
-        self.commands = 0
+        self.commands = 0  # how many were run or refused, for the rate limit
         self.runner = Runner(self.feedback)
         self.has_story = False  # the post has text besides its tags and answers
         self.answered = False  # a "yes" or "no" in the post has answered a question
@@ -50,8 +50,8 @@ class PostHandler:
         open_questions = questions.of_the_author(self.context) if self.item.version else []
         asked_before = [each for each in open_questions if each.item_id == self.item.id]
         try:
-            self._read(asked_before)
-        except Refusal as refusal:  # of the post as a whole
+            self._run_all(asked_before)
+        except Refusal as refusal:  # the whole post is refused, as when it is over a limit
             self.feedback.refuse(self.context.home_game, None, refusal)
         if not self.answered:
             self._lapse_after_an_edit(asked_before)
@@ -71,7 +71,7 @@ class PostHandler:
         if asked_before and not self.feedback.asked:
             self.feedback.ask_the_next(self.item.author_id, asked_before[0].game_id)
 
-    def _read(self, asked_before: list[Unconfirmed]) -> None:
+    def _run_all(self, asked_before: list[Unconfirmed]) -> None:
         item, deps, text = self.item, self.context.deps, self.item.text or ""
         if len(text[: LONGEST_POST + 1].encode(errors="replace")) > LONGEST_POST:
             if item.one_to_one or bbcode.might_have_marks(text, deps.config.tag):
@@ -91,26 +91,29 @@ class PostHandler:
         if self.context.joined and not item.version and item.text is not None:
             self._close_say_where(found)
         if item.one_to_one and self.context.recent.unconfirmed:
-            found = lines.with_no_apart(found)
+            found = lines.split_leading_no(found)
         if item.one_to_one and len(found) > 1:
-            found = self._without_commands_amid_talk(found)
+            found = self._ask_if_mixed_with_talk(found)
         talk = [written.text for written in found if not self._run(written)]
         if item.one_to_one and not self.commands and not has_dead_tags:
-            self.feedback.complain(self.feedback.private_address(self.context.home_game), notices.nothing_understood())
-        elif item.one_to_one and (talk := [text for text in talk if not is_courtesy(text, self._words())]):
+            self.feedback.send_refusal(
+                self.feedback.private_address(self.context.home_game), notices.nothing_understood()
+            )
+        elif item.one_to_one and (talk := [text for text in talk if not is_courtesy(text, self._vocabulary())]):
             self.context.replies.add(self.feedback.private_address(self.context.home_game), notices.lines_skipped(talk))
 
     def _find(self, text: str) -> tuple[list[Written], tuple[bbcode.DeadTag, ...]]:
+        """Finds the post's tags, its untagged lines that may be commands or answers, and its dead tags."""
         context, tag, syntax = self.context, self.context.deps.config.tag, self.context.deps.forum.dialect.syntax
         if context.in_thread and context.home_game:
-            waited_on = self.item.version or any(
-                each.options or each.kind == "session" for each in self._words().questions
+            may_have_answers = self.item.version or any(
+                each.options or each.kind == "session" for each in self._vocabulary().questions
             )
-            found, dead = tags.find(text, tag, syntax, "short" if waited_on else "picks")
+            found, dead = tags.find(text, tag, syntax, "short" if may_have_answers else "picks")
         else:
             found, dead = tags.find(text, tag, syntax, "all" if self.item.one_to_one else "none")
         if sum(not written.tagged for written in found) > 1:
-            found = lines.joined_answers(found, self._words())
+            found = lines.join_pick_lines(found, self._vocabulary())
         if context.in_thread:
             kept = [written for written in found if written.tagged or self._may_answer(written)]
             # `tags.find` leaves out long lines, so a post that could hold one is taken to have story.
@@ -118,7 +121,7 @@ class PostHandler:
             found = kept
         return [self._with_its_clauses(written) if written.body else written for written in found], dead
 
-    def _words(self) -> Vocabulary:
+    def _vocabulary(self) -> Vocabulary:
         """The vocabulary of the game as it stands now."""
         return self.context.vocabulary(self._game_id())
 
@@ -135,11 +138,12 @@ class PostHandler:
     def _may_answer(self, written: Written) -> bool:
         """Whether an untagged line in a thread may be an answer, and not story.
 
-        A line that says "pick" may answer a move in its own post. Any other must answer an earlier question.
+        A line that says "pick" may answer a move in its own post. Any other line must fit a question that was open
+        when the post was made.
         """
         if tags.PICK.search(written.text, 0, 40) or self.memory.has_run(written.key):
             return True
-        words = self._words()
+        words = self._vocabulary()
         return any(each.asked_at <= self.item.posted_at for each in words.questions) and is_an_answer(
             written.text, words
         )
@@ -148,17 +152,20 @@ class PostHandler:
         """The body of "[move=go aggro]vs Dremmer[/move]" is part of the command. Any other body is story."""
         joined = Written(f"{written.text} {written.body}", tagged=True)
         if self.memory.has_run(joined.key) or (
-            not self.memory.has_run(written.key) and is_only_clauses(written.text, written.body, self._words())
+            not self.memory.has_run(written.key) and is_only_clauses(written.text, written.body, self._vocabulary())
         ):
             return joined
         return written
 
-    def _without_commands_amid_talk(self, found: list[Written]) -> list[Written]:
-        """If a message mixes untagged commands with talk, ask before running them: the talk may retract them."""
+    def _ask_if_mixed_with_talk(self, found: list[Written]) -> list[Written]:
+        """Asks about a message that mixes untagged commands with talk, since the talk may retract them.
+
+        Returns what may run at once. An untagged "yes" beside talk does not, as in "yes" and then "wait, not that".
+        """
         context, game_id = self.context, self._game_id()
         if all(written.tagged for written in found):
             return found
-        untagged = lines.sort(found, context.game(game_id), context.for_rules(game_id))
+        untagged = lines.classify(found, context.game(game_id), context.for_rules(game_id))
         commands, talk = untagged.commands, untagged.talk
         if not (talk and commands):
             return [written for written in found if not (talk and written in untagged.answers)]
@@ -236,6 +243,7 @@ class PostHandler:
             raise Refusal(f"A {what} can hold at most {most} commands, so none of these has run.")
 
     def _older_than_the_game(self) -> bool:
+        """Whether the post was made before its thread joined the game, or before a backup was restored."""
         joined, item = self.context.joined, self.item
         at = item.posted_at if item.version else item.due_at  # `due_at` allows for a clock that was put back
         return bool(joined and item.id != joined.joined_by and (at, item.id) < (joined.joined_at, joined.joined_by))
@@ -251,20 +259,22 @@ class PostHandler:
 
     def _report_dead(self, dead: tuple[bbcode.DeadTag, ...]) -> bool:
         """Tell the author, once, why each dead tag did not run. Returns whether any was meant as a command."""
-        meant = []
+        meant = []  # each tag that was meant as a command, and whether its text is a valid one
         for tag in dead:
             try:
-                read_all(tag.text, self._words())
+                read_all(tag.text, self._vocabulary())
                 meant.append((tag, True))
             except Refusal as refusal:
                 if tag.cause != "misspelt" or not isinstance(refusal, NotACommand):  # "[love]" is only story
                     meant.append((tag, False))
         known, self.memory.trapped = self.memory.trapped, [tag.text[:80] for tag, _ in meant]
         name = self.context.deps.config.tag
-        for tag, reads in meant:
+        for tag, is_valid in meant:
             if tag.text[:80] not in known:
-                notice = notices.dead_tag(tag, name, editable=self.context.may_edit, line=tag.text if reads else None)
-                self.feedback.complain(self.feedback.private_address(self.context.home_game), notice)
+                notice = notices.dead_tag(
+                    tag, name, editable=self.context.may_edit, line=tag.text if is_valid else None
+                )
+                self.feedback.send_refusal(self.feedback.private_address(self.context.home_game), notice)
         return bool(meant)
 
     def _close_say_where(self, found: list[Written]) -> None:

@@ -33,7 +33,7 @@ def of_changed_players(tx: Tx, game_id: int, before: Game, after: Game) -> list[
 def open_to_the_mc(tx: Tx, game_id: int, game: Game, mc: str) -> list[Unconfirmed]:
     """The questions that this MC may answer for players: each player's current one about a post in the thread.
 
-    Players who are in a conflict with this MC are left out.
+    Players who are in a conflict with this MC's own character are left out.
     """
     current: dict[str, Unconfirmed] = {}
     for question in unconfirmed.in_threads(tx, game_id):
@@ -65,6 +65,7 @@ def in_the_queue(context: PostContext, game_id: int) -> Document:
 
 
 def remind(cache: GameCache, question: Unconfirmed) -> None:
+    """Sends a question's one reminder, unless the game has ended or has turned reminders off."""
     with cache.transaction(f"unconfirmed {question.item_id} {question.remind_at}") as work:
         game = work.game(question.game_id) if work.can_read(question.game_id) else None
         unconfirmed.asked_again(work.tx, question, remind_at=None)

@@ -1,4 +1,4 @@
-"""Trying commands one after another on the real rules, with stand-in dice. Nothing is kept."""
+"""Tries commands one after another on the real rules, with stand-in dice, and stores nothing."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,9 +13,10 @@ from forum_bridge.rules.turn import Context
 
 
 class Rehearsal:
-    """A rehearsal stops at a sealed pick, since going on could reveal what the other sides have picked.
+    """A trial run of some commands. Once it has stopped, later commands are accepted without being tried.
 
-    It also stops at an `undo` or `redo` that follows other commands, since those work from the stored log.
+    It stops after a command in a sealed conflict, since going on could reveal what the other sides have picked. It
+    also stops at an `undo` or `redo` that follows other commands, since those need events that were never stored.
     """
 
     def __init__(self, game: Game, context: Context) -> None:

@@ -1,4 +1,4 @@
-"""Which game a command is for."""
+"""Decides which game a command is for, and refuses the command if that game has ended or is not clear."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,7 @@ from forum_bridge.store import archives, log
 
 
 class WhichGame(Refusal):
-    """The line to copy is `command` with the name of one of `games` before it."""
+    """A refusal that suggests sending `command` again with the name of one of `games`, as in "in Dust: mark xp"."""
 
     def __init__(self, cause: str, command: str, games: Iterable[int]) -> None:
         super().__init__(cause, command)
@@ -48,9 +48,10 @@ def unless_for_a_game(context: PostContext, refusal: Refusal, text: str) -> Refu
 
 
 def game_for(context: PostContext, command: c.Command, routed: int | None, typed: str, text: str) -> int | None:
-    """The game to run a command in, usually the one that `route` found.
+    """The game to run a command in, or None if it needs no game. Raises Refusal.
 
-    But "remove thread URL" is for that thread's game.
+    That is usually `routed`, the game that `route` found, but "remove thread URL" is for that thread's game. `text` is
+    what was `typed`, without the name of a game.
     """
     is_hosted_and_open = context.deps.hosted and routed and context.game(routed).threads
     match command:
@@ -80,7 +81,7 @@ def check_room_for_a_game(context: PostContext) -> None:
 
 
 def _how_it_ended(context: PostContext, game_id: int) -> str:
-    """A game ends when it is archived, or when its last thread is removed. It keeps its characters."""
+    """Says whether the game was archived or lost its last thread, and how its MC can reopen it."""
     name = context.game(game_id).name
     joined = [event.fact for event in log.of_kind(context.tx, game_id, e.ThreadSet)]
     last = next(fact.thread for fact in reversed(joined) if isinstance(fact, e.ThreadSet))
@@ -93,7 +94,7 @@ def _how_it_ended(context: PostContext, game_id: int) -> str:
 
 
 def _say_it_has_ended(context: PostContext, game_id: int, command: c.Command, text: str) -> None:
-    """An ended game accepts only views and `set page`."""
+    """Refuses any command for an ended game, except `set page` and those that only show something."""
     cause = _how_it_ended(context, game_id)
     is_for_the_page = isinstance(command, c.Set) and command.setting == "page"
     if not (is_for_the_page or isinstance(command, c.Show | c.ShowNpcs)):
@@ -114,7 +115,10 @@ def _games_run(context: PostContext, account: str) -> int:
 
 
 def _without_game(context: PostContext, text: str) -> str:
-    """A line copied from a private message may name the thread's own game. No other can be played there."""
+    """Strips "in GAME:" from a post in a thread, since a line copied from a private message may start with that.
+
+    In a game's thread, only that game's name is stripped. Any other name stays, so the command is not understood.
+    """
     if context.home_game:
         allowed = [context.game(context.home_game).name]
     else:
@@ -124,6 +128,7 @@ def _without_game(context: PostContext, text: str) -> str:
 
 
 def _named(context: PostContext, games: dict[int, str], named: str, command: str) -> int:
+    """The game with this name. Among several, the conversation's own game wins, then one that waits for the author."""
     try:
         name = names.find(named, set(games.values()))
     except Refusal as refusal:  # a near miss, or the start of several names
@@ -146,7 +151,11 @@ def _waiting_on(context: PostContext, game_ids: Iterable[int]) -> int | None:
 
 
 def _game_to_add_to(context: PostContext, url: str | None, routed: int | None, typed: str, command: str) -> int:
-    """The game for `add thread`. Unless it is named, it may be one that ended when it lost this thread."""
+    """The game for `add thread`.
+
+    If the author neither names a game nor writes in a game's own thread or conversation, the candidates are the live
+    games that they run, and a game that ended when it lost this thread. With none of those, it is any ended game.
+    """
     account = context.author.id
     live, ended = log.games_of(context.tx, account), log.ended_games_of(context.tx, account)
     named = split_game(typed, (ended | live).values())[0]

@@ -31,7 +31,7 @@ class Runner:
     def run(
         self, context: PostContext, game_id: int | None, commands: Sequence[c.Command], typed: str, text: str
     ) -> None:
-        """`text` is what was `typed`, without the name of a game. Raises Refusal."""
+        """Runs the commands of one tag or line. `text` is what was `typed`, without a game's name. Raises Refusal."""
         can_rehearse = not any(isinstance(each, c.Act | c.RollDice | c.StartGame) for each in commands)
         if game_id and len(commands) > 1 and can_rehearse:  # so that all of them run, or none
             corrections.check_all(commands, context.game(game_id), context.for_rules(game_id))

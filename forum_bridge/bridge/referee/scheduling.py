@@ -11,7 +11,7 @@ from forum_bridge.bridge.outbound.address import Address, Author
 from forum_bridge.bridge.referee import order
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.lookups import Lookups
-from forum_bridge.bridge.referee.order import Holds, Unread
+from forum_bridge.bridge.referee.order import Blockers, Unread
 from forum_bridge.bridge.referee.post import PostHandler
 from forum_bridge.bridge.referee.unit_of_work import GameCache, UnitOfWork
 from forum_bridge.bridge.referee.world import AskTheForum
@@ -26,16 +26,16 @@ class Referee:
     def __init__(self, deps: Dependencies, calls: Calls) -> None:
         self.deps = deps
         self.cache = GameCache(deps)
-        self.handled = self.set_aside = 0
+        self.handled = self.set_aside = 0  # counts of posts, for the metrics
         self._lookups = Lookups(deps, calls)
         self._unreadable: set[tuple[str, str]] = set()  # places whose posts wait until the service is upgraded
 
     def step(self, unread: Sequence[Unread] = (), started: float = 0) -> bool:
         """Handle a batch of posts, except those that must wait for an `unread` place. False if none could run."""
         authors, sources = self._lookups.step()
-        holds = Holds(authors=authors, places=self._unreadable, sources=sources, unread=unread, started=started)
+        blockers = Blockers(authors=authors, places=self._unreadable, sources=sources, unread=unread, started=started)
         worked = False
-        for item in islice(order.batch(self.deps.store, holds), order.BATCH):
+        for item in islice(order.batch(self.deps.store, blockers), order.BATCH):
             worked = True
             try:
                 self.handle(item)
@@ -66,6 +66,7 @@ class Referee:
             logger.info("game=%s %s=%s post=%s entry=%s refused=%s", *facts)
 
     def _transact(self, item: Item) -> PostHandler:
+        """Runs the post's transaction, and runs it again after each look-up that the forum answers at once."""
         while True:
             try:
                 with self.cache.transaction(f"{item.kind} {item.post_id} {item.version}") as work:

@@ -38,7 +38,7 @@ class GameCache:
 
     @contextmanager
     def transaction(self, label: str = "") -> Iterator["UnitOfWork"]:
-        """Its replies and alerts are queued when the block ends. `label` is for its `ReplyBatch`.
+        """Opens a unit of work, and queues its replies and alerts when the block ends. See `ReplyBatch` for `label`.
 
         A game goes back into the cache only once the commit is known to have worked.
         """
@@ -51,7 +51,7 @@ class GameCache:
         self.heads.update(work.heads)
 
     def take(self, tx: Tx, taken: dict[int, Head], game_id: int) -> Game:
-        """Moves a game to a transaction's `taken`, so that a rollback leaves no changed game in the cache."""
+        """Moves a game out of the cache and into `taken`, so that a rollback leaves no changed game in the cache."""
         if game_id not in taken:
             taken[game_id] = self.heads.pop(game_id) if game_id in self.heads else _load(tx, game_id)
         return taken[game_id].game
@@ -75,7 +75,7 @@ class UnitOfWork:
         self.heads: dict[int, Head] = {}
         self.game: Callable[[int], Game] = partial(cache.take, tx, self.heads)
         self.replies = ReplyBatch(self.deps, tx, label, self.game)
-        self.changed: set[int] = set()
+        self.changed: set[int] = set()  # the games that have new events
         self._new_seeds: dict[str, bytes] = {}
         self._draws: Counter[str] = Counter()
 
@@ -96,7 +96,7 @@ class UnitOfWork:
         return self.deps.entropy(f"{purpose} {self.replies.label} {self._draws[purpose]}")
 
     def new_seed(self, thread_id: str) -> str:
-        """Returns the seed's hash. The seed is stored only if an event goes on to name that."""
+        """Makes a seed and returns its hash. The seed is stored only if an event with that hash is recorded."""
         seed = self.random_bytes(f"seed {thread_id}")
         self._new_seeds[dice.seed_hash(seed)] = seed
         return dice.seed_hash(seed)
@@ -109,7 +109,7 @@ class UnitOfWork:
     def happen(
         self, game_id: int, context: Context, step: Callable[[Turn], None], origin: Origin, item: int = 0
     ) -> None:
-        """Runs a step of the rules that is not a command, such as a reminder. Its events are recorded and told."""
+        """Runs a step of the rules that is not a command, such as a reminder, and records and announces its events."""
         game, events = happen(self.game(game_id), context, step)
         self.record(game_id, game, events, origin, item)
         self.replies.add_events(game_id, events)
@@ -148,5 +148,5 @@ class UnitOfWork:
             )
         if fact.joined:
             log.add_thread(self.tx, thread.id, log.GameThread(game_id, origin.at, item))
-            if origin.thread_id != thread.id:
+            if origin.thread_id != thread.id:  # it was added from elsewhere, so nobody has read it yet
                 places.add_hints(self.tx, [places.StoredHint("thread", thread.id, origin.at)])

@@ -1,4 +1,4 @@
-"""What the rules ask of the store and the forum, for one post."""
+"""Gives the rules what they need from the store and the forum, such as dice, history and people's accounts."""
 
 import base64
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ from forum_bridge.store import log, meta, outbox
 from forum_bridge.store.inbox import NOBODY, Item
 
 T = TypeVar("T")
-ForumAnswers = dict[tuple[str, str], Any]  # an error stands for an answer that the forum kept failing to give
+ForumAnswers = dict[tuple[str, str], Any]  # by (kind, subject). A value is an exception if its look-up timed out
 
 
 class AskTheForum(Exception):
@@ -58,6 +58,7 @@ class PostWorld:
         return log.of_entry(self.work.tx, self.game_id, entry) if self.game_id else []
 
     def seen(self) -> int:
+        """The id of the newest question that the author had been shown when they wrote, for "approve all"."""
         own = Address("person", self.item.author_id, self.game_id)
         return outbox.last_shown(self.work.tx, own.key, self.item.due_at)
 
@@ -98,7 +99,7 @@ class PostWorld:
         return any(self._account_id(each) == self.item.author_id for each in listed) if listed else self.item.staff
 
     def _account_id(self, listed: str) -> str | None:
-        """A name in MODERATORS is tied to an account the first time that it is needed, since names change hands."""
+        """The account for an entry in MODERATORS. A name's account is stored at first use, as names change hands."""
         if listed.isdecimal():
             return listed
         key = f"moderator {listed.casefold()}"

@@ -94,9 +94,9 @@ def test_a_changed_sheet_does_not_hold_back_a_move_that_is_added(board):
 def test_a_memory_from_the_first_release_holds():
     stored = '{"ran": ["roll 1d6", "roll 2d6"], "gone": ["roll 1d6", "roll 2d6"], "stand_ins": ["roll 1d8"]}'
     memory, held = matching.Memory.load(stored), [Written("roll 1d8", True)]
-    assert matching.after_edit(memory, held, lambda *_: matching.Fit.PLAYS) == ([], [])
+    assert matching.after_edit(memory, held, lambda *_: matching.Fit.RUNS) == ([], [])
     held += [Written("roll 2d8", True), Written("help Bish", True)]
-    new, changes = matching.after_edit(memory, held, lambda *_: matching.Fit.PLAYS)
+    new, changes = matching.after_edit(memory, held, lambda *_: matching.Fit.RUNS)
     assert (new, changes) == (held[2:], [matching.Change(matching.Ran("roll 2d6", 0), held[1])])
     memory.note_run("help Bish", 7)
     assert matching.Memory.load(memory.dump()).entries == [0, 0, 7]

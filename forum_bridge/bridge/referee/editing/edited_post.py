@@ -1,4 +1,4 @@
-"""An edited or deleted post: trying its new commands without dice, and telling the MC what has changed."""
+"""Handles an edited or deleted post: judges its new commands without rolling, and tells the MC what has changed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,13 +33,13 @@ def new_commands(
         told = [line for change in changes for line in _for_the_mc(context, change, Person(mc, game.accounts[mc]))]
         heading = notices.post_changed(context.author.name, deleted=context.item.text is None)
         context.replies.add(Address("person", mc, context.home_game), heading + told)
-    if held := [change.now.text for change in changes if change.now and not change.put_back]:
-        feedback.complain(feedback.private_address(context.home_game), notices.edit_changes_nothing(held))
+    if not_run := [change.now.text for change in changes if change.now and not change.put_back]:
+        feedback.send_refusal(feedback.private_address(context.home_game), notices.edit_changes_nothing(not_run))
     return new
 
 
 def _read(context: PostContext, text: str) -> c.Command | None:
-    """The first command in the text or, if it would be asked about, in its best reading."""
+    """The text's first command. If the text is unclear, the first command of its best reading."""
     try:
         return read_all(routing.route(context, text)[1], context.vocabulary(context.home_game))[0]
     except Refusal as refusal:
@@ -73,22 +73,22 @@ def _fit(context: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
     command = (_read if written.tagged else _read_line)(context, written.text)
     refused = Fit.REFUSED if written.tagged and not written.may_be_story else Fit.STORY
     if isinstance(command, c.Show):
-        return Fit.LOOKS
+        return Fit.ONLY_SHOWS
     if command is None:
         return refused
     # A changed `join` or `pick` is refused only because the first one ran.
     if not isinstance(command, c.Act) and any(type(_read(context, each.key)) is type(command) for each in gone):
-        return Fit.PLAYS
+        return Fit.RUNS
     game, numbers = context.game(context.home_game), {each.entry for each in gone}
-    without = replace(
+    before_they_ran = replace(
         game,
         entries={number: entry for number, entry in game.entries.items() if number not in numbers},
         questions={key: question for key, question in game.questions.items() if question.entry not in numbers},
     )
     rules_context = context.for_rules(context.home_game)
     if not context.home_game or isinstance(command, c.Archive):  # the rules can't judge these
-        return Fit.PLAYS
-    return Fit.PLAYS if any(_accepted(each, rules_context, command) for each in (game, without)) else refused
+        return Fit.RUNS
+    return Fit.RUNS if any(_accepted(each, rules_context, command) for each in (game, before_they_ran)) else refused
 
 
 def _as_joiner(context: PostContext, number: int, meant: c.Act) -> c.Act:
@@ -104,6 +104,7 @@ def _as_joiner(context: PostContext, number: int, meant: c.Act) -> c.Act:
 
 
 def _for_the_mc(context: PostContext, change: Change, mc: Person) -> Document:
+    """Describes one change, with a `redo` and an `undo` to copy if the rules would accept them from this MC."""
     number = change.ran.entry
     if change.put_back:
         return notices.tag_put_back(number, change.ran.key)

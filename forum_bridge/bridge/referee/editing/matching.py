@@ -20,13 +20,13 @@ class Memory:
     It is stored as JSON, so the field names are fixed.
     """
 
-    ran: list[str] = field(default_factory=list)  # in any version of the post
-    entries: list[int] = field(default_factory=list)  # for each in `ran`, its entry number, or 0
-    refused: list[str] = field(default_factory=list)
+    ran: list[str] = field(default_factory=list)  # commands that have run, in any version of the post
+    entries: list[int] = field(default_factory=list)  # for each command in `ran`, its entry number, or 0
+    refused: list[str] = field(default_factory=list)  # commands in the post now that were refused or asked about
     idle: list[str] = field(default_factory=list)  # untagged lines that answered nothing
     answers: list[str] = field(default_factory=list)  # each "yes" or "no" that has answered a question
-    gone: list[str] = field(default_factory=list)  # those in `ran` that an edit has removed. The MC has been told
-    stand_ins: list[str] = field(default_factory=list)  # for each in `gone`, the command that replaced it, or ""
+    gone: list[str] = field(default_factory=list)  # commands that ran and were edited out. The MC has been told
+    stand_ins: list[str] = field(default_factory=list)  # for each command in `gone`, its replacement, or ""
     trapped: list[str] = field(default_factory=list)  # dead tags that the author has been told about
 
     @staticmethod
@@ -42,7 +42,7 @@ class Memory:
         return any(_same(key, each) for each in self.ran)
 
     def note_run(self, key: str, entry: int) -> None:
-        self.entries += [0] * (len(self.ran) - len(self.entries))  # the first release kept no numbers
+        self.entries += [0] * (len(self.ran) - len(self.entries))  # an older release stored no entry numbers
         self.ran.append(key)
         self.entries.append(entry)
 
@@ -78,12 +78,12 @@ class Change:
 
 
 class Fit(IntEnum):
-    """How well a new command would fill the place of one that has gone. The best is first."""
+    """What would happen to a new command. The lower its value, the likelier it is to replace a removed command."""
 
-    PLAYS = 0
-    LOOKS = 1  # it would run, but changes nothing, like `status`
+    RUNS = 0
+    ONLY_SHOWS = 1  # it would run, but changes nothing, like `status`
     REFUSED = 2
-    STORY = 3
+    STORY = 3  # it is no command, and replaces nothing
 
 
 def _same(key: str, other: str) -> bool:
@@ -91,6 +91,7 @@ def _same(key: str, other: str) -> bool:
 
 
 def _take(commands: list[Written], key: str) -> Written | None:
+    """Removes and returns the first command with this key, if there is one."""
     index = next((i for i, command in enumerate(commands) if _same(command.key, key)), None)
     return None if index is None else commands.pop(index)
 
@@ -113,16 +114,16 @@ def after_edit(
 
     A new command does not run if it replaces a command that has already run.
 
-    A post ran "seize vs Rook" and is edited to "seize vs Rook +1": the new tag stands in for the old, and rolls
+    A post ran "seize vs Rook" and is edited to "seize vs Rook +1": the new tag replaces the old, and rolls
     nothing. If the edit also adds "roll 1d6", that tag runs. If it also adds a nonsense tag, the changed seize still
     counts as the replacement, and does not run.
     """
     new = list(commands)
     ran = [Ran(key, entry or 0) for key, entry in zip_longest(memory.ran, memory.entries)]
-    standing = [_take(new, each.key) for each in ran]
-    gone = [each for each, found in zip(ran, standing, strict=True) if found is None]
+    gone = [each for each in ran if not _take(new, each.key)]
 
-    for key in memory.answers:  # otherwise an old "yes" would confirm whatever its writer was asked since
+    # Whatever was answered, refused or ignored before is not new either, as long as it is unchanged.
+    for key in memory.answers:
         _take(new, key)
     refused, memory.refused = memory.refused, [key for key in memory.refused if _take(new, key)]
     lines = [command for command in new if not command.tagged]  # an idle line that has been given a tag is new
@@ -135,8 +136,13 @@ def after_edit(
     stand_ins = _stand_ins(new, fits, gone, mended, memory.stand_ins)
     for command in filter(None, stand_ins):
         new.remove(command)
+    return new, _note_changes(memory, ran, gone, stand_ins)
 
-    # Report only what the MC has not heard. What is left in `told` afterward has been put back in the post.
+
+def _note_changes(
+    memory: Memory, ran: Sequence[Ran], gone: Sequence[Ran], stand_ins: Sequence[Written | None]
+) -> list[Change]:
+    """Records the removed commands and their replacements. Returns the changes that the MC has not been told about."""
     told = [(key, now or "") for key, now in zip_longest(memory.gone, memory.stand_ins[: len(memory.gone)])]
     memory.gone = [each.key for each in gone]
     memory.stand_ins = [command.key if command else "" for command in stand_ins]
@@ -148,8 +154,8 @@ def after_edit(
             told.remove((unchanged or earlier)[0])
         if not unchanged:
             changes.append(Change(each, stand_in))
-    changes += [Change(each, Written(key, True)) for key, _ in told for each in ran if each.key == key]
-    return new, changes
+    # Anything left in `told` was missing after the last edit, and has now been put back.
+    return changes + [Change(each, Written(key, True)) for key, _ in told for each in ran if each.key == key]
 
 
 def _stand_ins(
@@ -157,7 +163,9 @@ def _stand_ins(
 ) -> list[Written | None]:
     """For each removed command, the new one that replaces it and so must not run, or None.
 
-    The most similar is chosen.
+    First, as many new commands are chosen as were removed. The choice prefers those that would run, then those that
+    were replacements `before` this edit, then those that resemble a removed command more than a `mended` refusal. The
+    chosen commands are then paired with the removed ones, most similar pairs first.
     """
     keys = [each.key for each in gone]
 
