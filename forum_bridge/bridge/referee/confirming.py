@@ -23,7 +23,7 @@ class NothingAsked(Refusal):
 
 
 def answer(context: PostContext, runner: Runner, command: c.Confirm, game_id: int | None, memory: Memory) -> None:
-    """`game_id` is None if the answer may be for any game. `memory` is the answering post's. Raises Refusal."""
+    """`game_id` is None for a private answer that names no game. `memory` is the answering post's. Raises Refusal."""
     feedback = runner.feedback
     question = _question(context, command, game_id, feedback.asked)
     context.game(question.game_id)  # if the game can't be read, this raises while the question is still open
@@ -64,7 +64,7 @@ def _question(context: PostContext, command: c.Confirm, game_id: int | None, jus
             if (each.account_id == sheet.account if sheet else names.same(each.account_name, command.who))
         ]
     else:
-        waiting = unconfirmed.of_account(context.tx, item.author_id, game_id)
+        waiting = questions.of_the_author(context, game_id) if game_id else questions.open_here(context)
     if (waiting[0].account_id if waiting else item.author_id) in just_asked:
         raise NothingAsked(_TOO_EARLY)
     if not waiting:

@@ -163,7 +163,7 @@ class Feedback:
         gets_a_private_reply = context.item.one_to_one or (self.refusals and context.in_thread)
         if context.author.id in self.asked or context.deps.hosted or not gets_a_private_reply or self._over_the_limit():
             return
-        for question in questions.of_the_author(context, context.home_game)[:1]:
+        for question in questions.open_here(context)[:1]:
             if context.work.can_read(question.game_id):
                 prefix = self._prefix(self._writers_address(question), question.game_id)
                 self.tell_the_writer(question, readings.still_open(question.tag, question.readings, prefix))

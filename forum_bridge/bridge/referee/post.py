@@ -67,7 +67,8 @@ class PostHandler:
         If a question's tag is unchanged, the author is told, since they may only have fixed a typo in the story.
         """
         for question in asked_before:
-            self.feedback.lapse([question], "you edited its post" if question.tag in self.memory.refused else None)
+            is_unchanged = self.item.text is not None and question.tag in self.memory.refused
+            self.feedback.lapse([question], "you edited its post" if is_unchanged else None)
         if asked_before and not self.feedback.asked:
             self.feedback.ask_the_next(self.item.author_id, asked_before[0].game_id)
 
@@ -198,8 +199,8 @@ class PostHandler:
             if not (commands := self._commands(written, text, context.vocabulary(game_id))):
                 return "talk"
             if isinstance(commands[0], c.Confirm):
-                game_is_certain = context.in_thread or context.home_game or commands[0].who or text != written.text
-                self._answer(commands[0], game_id if game_is_certain else None)
+                is_for_one_game = context.in_thread or commands[0].who or text != written.text
+                self._answer(commands[0], game_id if is_for_one_game else None)
                 return "answered"
             self.runner.run(context, game_id, commands, written.text, text)
         except Refusal as refusal:

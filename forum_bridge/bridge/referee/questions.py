@@ -10,12 +10,26 @@ from forum_bridge.commands import spell
 from forum_bridge.markup import Document
 from forum_bridge.replies.service import readings
 from forum_bridge.rules.model.state import Game
-from forum_bridge.store import Tx, unconfirmed
+from forum_bridge.store import Tx, inbox, unconfirmed
 from forum_bridge.store.unconfirmed import Unconfirmed
 
 
 def of_the_author(context: PostContext, game_id: int | None = None) -> list[Unconfirmed]:
     return unconfirmed.of_account(context.tx, context.author.id, game_id) if context.recent.unconfirmed else []
+
+
+def open_here(context: PostContext) -> list[Unconfirmed]:
+    """The author's questions that a plain "yes" in this place could answer, newest first.
+
+    In a game's conversation, those are the questions for that game, and any about a command that was written in this
+    conversation for another game.
+    """
+    return [
+        question
+        for question in of_the_author(context)
+        if context.home_game in (None, question.game_id)
+        or inbox.item(context.tx, question.item_id).source == context.item.source
+    ]
 
 
 def of_changed_players(tx: Tx, game_id: int, before: Game, after: Game) -> list[Unconfirmed]:

@@ -174,6 +174,16 @@ def test_a_pick_line_that_answered_nothing_runs_only_once_it_is_tagged(board):
     assert board.edit(tags("pick control, little harm"), early).public
 
 
+@pytest.mark.parametrize("text", ["pick control, little harm", tags("pick control, little harm")])
+def test_a_pick_that_did_not_run_does_not_run_when_its_post_is_restored(board, text):
+    board.say("ana", text)
+    post = board.forum.post_at(*board.last)
+    board.edit(None)
+    seize(board)
+    board.forum._posts[board.thread].by_id[post.id] = post
+    assert board.wait(1800).nothing and board.game().questions
+
+
 def test_a_tag_trapped_by_an_unclosed_quote_is_reported_once_and_runs_when_freed(board):
     heard = board.say("ana", f"[quote]Words.\n{tags(A)}")
     assert "quote" in heard.to("ana") and not heard.rolls and not heard.public

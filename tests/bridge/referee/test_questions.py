@@ -77,12 +77,12 @@ def test_an_old_yes_that_turns_up_does_not_answer_a_later_question(how):
     board.write("ana", tags("yes"))
     old = board.forum.post_at(*board.last)
     if how == "restored":
-        board.wait()
+        assert board.wait().refused
     board.edit(None)
     board.post("ana", AGGRO)
     board.forum._posts[board.thread].by_id[old.id] = old
-    heard = board.wait(1800)
-    assert heard.refused and not heard.rolls
+    assert not board.wait(1800).rolls
+    assert board.pm("ana", "yes").rolls == [2]
 
 
 def test_when_a_post_is_deleted_its_writer_is_shown_the_question_that_is_left(board):
@@ -101,6 +101,16 @@ def test_one_message_for_two_games_is_asked_about_for_each(board):
     board.start("Dust")
     _, heard = board.open("ana", tags("in Rust Valley: mark xp maybe", "in Dust: mark barter maybe"))
     assert offered(heard.to("ana")) == ["in Rust Valley: mark xp", "in Dust: mark barter +1"]
+
+
+def test_a_plain_yes_answers_the_last_question_that_was_asked_in_its_conversation(board):
+    dust = board.start("Dust")
+    board.post("ana", READ)
+    board.pm("ana", "in Dust: mark xp maybe")
+    board.post("ana", ACT, place=dust)
+    heard = board.pm("ana", "yes")
+    assert "marks xp" in heard.at(dust) and not heard.rolls
+    assert "read a sitch" in board.pm("ana", "yes").at(board.thread)
 
 
 def test_a_tag_that_ran_in_two_goes_is_remembered_once(board):

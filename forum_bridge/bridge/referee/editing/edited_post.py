@@ -27,7 +27,10 @@ def new_commands(
     context: PostContext, feedback: Feedback, memory: matching.Memory, found: list[Written]
 ) -> list[Written]:
     """The new commands that may run. The MC and the author are told about any that replace a command which has run."""
+    refused, idle = memory.refused, memory.idle
     new, changes = matching.after_edit(memory, found, partial(_fit, context))
+    if context.item.text is None:  # if a moderator restores the deleted post, what did not run must not run then
+        memory.refused, memory.idle = refused, idle
     game = context.game(context.home_game)
     for mc in game.mcs if changes else ():
         told = [line for change in changes for line in _for_the_mc(context, change, Person(mc, game.accounts[mc]))]
