@@ -137,11 +137,11 @@ inbox = Table(
     Column("one_to_one", Boolean, nullable=False),
     Column("url", Text, nullable=False),
     Column("posted_at", Double, nullable=False),
-    Column("digest", Text, nullable=False),  # of the text last read; marked once the post is gone
+    Column("digest", Text, nullable=False),  # a hash of the post as last read. It starts with "-" once it is deleted
     Column("version", Integer, nullable=False),  # how many times it has been handled
-    Column("due_at", Double),  # null unless it waits to be handled
-    Column("text", Text),  # kept only while it waits, or if it was set aside
-    Column("memory", Text, nullable=False),
+    Column("due_at", Double),  # null unless the post is waiting to be handled
+    Column("text", Text),  # kept only while the post is waiting, or if it crashed the referee
+    Column("memory", Text, nullable=False),  # JSON that records which of its commands have run
     Column("handled_at", Double),  # by the forum's clock
     Column("commands", Integer, nullable=False),
     Column("refusals", Integer, nullable=False),
@@ -175,12 +175,12 @@ outbox = Table(
     Column("game_id", GameOrNone, nullable=False),
     Column("lane", Text, key="address", nullable=False),  # replies to one address go out in order
     Column("ref", Text, nullable=False, index=True),
-    Column("text", Text),  # dropped once sent
-    Column("name", Text, nullable=False),  # of the person, for a new conversation
-    Column("title", Text, nullable=False),
+    Column("text", Text),  # null once the reply is sent
+    Column("name", Text, nullable=False),  # the reader's name, in case a conversation must be started
+    Column("title", Text, nullable=False),  # the title for such a conversation
     Column("fallback", Text),  # the thread to tell if a private message can't be delivered
     Column("asks", BigInteger, key="last_question", nullable=False),  # the last question id that it shows the MC, or 0
-    Column("notice", Boolean, nullable=False),  # a notice of a failure. If it fails too, that is not reported
+    Column("notice", Boolean, nullable=False),  # whether it reports a failure. If so, its own is not reported
     Column("state", Text, nullable=False),  # queued, unsure, sent, parked, dropped, or alert for a queued alert
     Column("place_id", Text),  # where it was last tried
     Column("queued_at", Double, nullable=False),
@@ -198,10 +198,10 @@ archives = Table(
     Column("thread_id", Text, nullable=False, index=True),
     Column("game_id", GameOrNone, nullable=False),
     Column("stage", Text, nullable=False, index=True),
-    Column("token", Text),  # names the folder and the download; null if the command line asked
+    Column("token", Text),  # the secret name of the folder and the download. Null for the command line
     Column("lane", Text, key="address"),  # where the links go
-    Column("name", Text, nullable=False),  # of whoever asked
-    Column("locked", Boolean, nullable=False),  # by the referee
+    Column("name", Text, nullable=False),  # the name of the person who asked
+    Column("locked", Boolean, nullable=False),  # whether the referee locked the thread
     Column("warning", Text, nullable=False),
 )
 
@@ -213,7 +213,7 @@ hosted_people = Table(
     Column("id", Serial, primary_key=True),
     Column("thread_id", BigInteger, nullable=False, index=True),
     Column("name", Text, nullable=False),
-    Column("link_hash", Text),  # both are null once the link is revoked
+    Column("link_hash", Text),  # this and `cookie_hash` are null once the link is revoked
     Column("cookie_hash", Text, index=True),
     Column("links_made", Integer, nullable=False),
     Column("copy_as", Text, nullable=False),
@@ -226,11 +226,11 @@ hosted_places = Table(
     Column("kind", Text, nullable=False),
     Column("title", Text, nullable=False),
     Column("starter_id", BigInteger, nullable=False),
-    Column("member_id", BigInteger, index=True),  # of a conversation: who is in it with the referee
-    Column("slug", Text, index=True),  # of a thread: its part of the address
+    Column("member_id", BigInteger, index=True),  # for a conversation, the person who is in it with the referee
+    Column("slug", Text, index=True),  # for a thread, the part of its URL after /play/
     Column("locked", Boolean, nullable=False),
     Column("opened_at", Double, nullable=False),
-    Column("links_changed", Integer, nullable=False, server_default="0"),  # of a thread: a count of link changes
+    Column("links_changed", Integer, nullable=False, server_default="0"),  # how often a thread's links changed
 )
 
 hosted_posts = Table(
@@ -241,7 +241,7 @@ hosted_posts = Table(
     Column("author_id", BigInteger, nullable=False),
     Column("text", Text, nullable=False),
     Column("posted_at", Double, nullable=False, index=True),
-    Column("once", Text, index=True),  # a token that a retry repeats, so the post is stored once
+    Column("once", Text, index=True),  # an idempotency key, so that a retried post is stored only once
     Index("ix_hosted_posts_place", "place_id", "posted_at", "id"),
     Index("ix_hosted_posts_order", "place_id", "id"),
 )
