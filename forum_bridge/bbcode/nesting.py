@@ -163,7 +163,7 @@ class _Nesting:
 
 
 def _give_closers_to_first_quotes(tokens: list[Token]) -> None:
-    """In "[quote]a[quote]b[/quote]", the lexer closes the second quote. This closes the first, as MyBB does."""
+    """In "[quote]a[quote]b[/quote]", the lexer closes the second quote. This closes the first, as some forums do."""
     unclosed: Token | None = None
     new_openers: dict[Token, Token] = {}  # maps each opening tag that loses its closing tag to the one that gets it
     for token in tokens:

@@ -21,7 +21,7 @@ BEARER = {"Authorization": "Bearer token"}
 @pytest.fixture
 def board(tmp_path, monkeypatch):
     monkeypatch.setattr(loops, "IDLE_SECONDS", 0.01)
-    monkeypatch.setattr(faults, "pause", lambda *_, **__: 0.01)
+    monkeypatch.setattr(faults, "retry_delay", lambda *_, **__: 0.01)
     board = playing(database=str(tmp_path / "live.db"))
     board.service = Service(board.deps, timer=board.clock)
     board.client = create_app(board.service, "secret", "token").test_client()

@@ -18,7 +18,7 @@ from forum_bridge.rules.model.names import listed
 _COULD_BE_MARKUP = re.compile(
     r"(?i)[\[<](?=\S)|&(?=#?\w+;)|@(?=\S)|[:;](?=[^\s\d])|\b[8b](?=-?\))|\.(?=[a-z]{2})|(?<=www)\."
 )
-# Some forums read BBCode within Markdown, and only entities escape both. Misago would take "!(" for an image.
+# Some forums read BBCode within Markdown, and only entities escape both. One would take "!(" for an image.
 _MARKDOWN = re.compile(r"[\[\]*_`~\\&<|^$]|(?<=!)\(")
 _BLOCK_START = re.compile(r"^(?:[ #>+=-]|\d(?=\d*[.)]))")
 
