@@ -106,8 +106,10 @@ def depth(dialect):
 
 
 def many_tags(dialect, tag):
-    board = playing(dialect=dialect)
-    refused(board, lambda: board.say("ana", tag * (MB // len(tag))), "at most 20 commands")
+    board, at_the_limit = playing(dialect=dialect), tag * (2000 // tag.count("move]"))
+    refused(board, lambda: board.say("ana", tag * (MB // len(tag))), "2,000 tags")
+    refused(board, lambda: board.say("ana", at_the_limit), "at most 20 commands")
+    assert board.say("ana", f"[quote]\n{ROLL * 999}\n[/quote]\n\n{ROLL}").rolls == [1]
 
 
 def nasty(dialect, head, run):

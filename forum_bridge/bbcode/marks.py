@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from forum_bridge.invisible import INVISIBLE, JOINER
 
@@ -62,9 +63,9 @@ def _pattern(tag: str) -> re.Pattern[str]:
     )
 
 
-def might_have_marks(text: str, tag: str) -> bool:
-    """A quick test before a scan. If it is false, the text has no move tag."""
-    return _pattern(tag.lower()).search(text) is not None
+def might_have_marks(text: str, tag: str, more_than: int = 0) -> bool:
+    """A quick test before a scan. If it is false, the text has no move tag, or at most `more_than` marks."""
+    return any(islice(_pattern(tag.lower()).finditer(text), more_than, None))
 
 
 def find_marks(text: str, tag: str) -> list[Mark]:

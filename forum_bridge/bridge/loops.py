@@ -1,5 +1,6 @@
 """The bridge's parts, each advanced one step at a time. Scenes and simulations call the steps directly."""
 
+import math
 from collections.abc import Callable
 
 from forum_bridge.bridge.archiving.jobs import ArchiveJobs
@@ -25,27 +26,37 @@ class Bridge:
         self.archive_jobs = ArchiveJobs(deps)
         self.sender = Sender(deps, self.calls, may_send)
         self.alert_sender = AlertSender(deps, self.calls.separate())
+        self._nothing_due_at = -math.inf  # when reminders and the like were last looked for, and none was due
 
     def work(self) -> bool:
         """One step of reading and refereeing.
 
         Reading comes first, to learn which games must wait for an unread place.
         """
-        intake, cache = self.intake, self.referee.cache
+        intake = self.intake
         read = intake.step()
         if intake.starting:
             return read
         if intake.check_for_restore:
             if intake.catching_up and restore.noticed(self.deps):
                 return read  # recovery must wait until every place is read, to know how much was lost
-            restore.recover(self.deps, cache)
+            restore.recover(self.deps, self.referee.cache)
             intake.check_for_restore = False
             self._note_progress()
         refereed = self.referee.step(intake.unread, intake.poller.started)
-        if refereed or (not intake.catching_up and background.do_what_is_due(cache)):
+        if refereed or (not intake.catching_up and self._do_what_is_due()):
             self._note_progress()
             return True
         return read
+
+    def _do_what_is_due(self) -> bool:
+        """Reminders and the like can wait a second, so they are not looked for at every step."""
+        now = self.deps.clock()
+        if 0 <= now - self._nothing_due_at < 1:
+            return False
+        if not (worked := background.do_what_is_due(self.referee.cache)):
+            self._nothing_due_at = now
+        return worked
 
     def _note_progress(self) -> None:
         """Records outside the database how far the games have got, so that a restore can be noticed."""
@@ -61,6 +72,6 @@ class Bridge:
 
     def drain(self) -> None:
         """Poll now, and do all that can be done without time passing."""
-        self.intake.poller.next_poll = 0
-        while self.work() | self.send() | self.archive_jobs.step():
+        self.intake.poller.next_poll, self._nothing_due_at = 0, -math.inf
+        while (self.work() | self.send()) or self.archive_jobs.step():
             pass

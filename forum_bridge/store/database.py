@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -123,6 +123,7 @@ def _revision(tx: Tx) -> str | None:
 
 class Store:
     before_write: Callable[[Tx], None] | None = None  # called at the start of each write. It raises to forbid it
+    _connect: Callable[[], AbstractContextManager[Tx]]
 
     def __init__(self, database: str, migrate: bool = True) -> None:
         """`database` is a path or a URL. An in-memory database is for one thread only."""
@@ -139,6 +140,7 @@ class Store:
         self._writer = threading.Lock() if self.sqlite else nullcontext()
         if self.sqlite and not self.path:
             self.engine = _memory_engine()
+            self._connect = partial(nullcontext, self.engine.connect())  # it has one connection, so that stays open
             return
         options: dict[str, Any] = {"pool_pre_ping": True, "connect_args": _CLIENT_SIDE}
         if self.sqlite:
@@ -150,6 +152,7 @@ class Store:
             self.engine = create_engine(self.url, hide_parameters=True, logging_name=_LOG_NAME, **options)
         except ImportError:
             raise StoreError('PostgreSQL needs its driver: install forum-bridge with the "postgres" extra.') from None
+        self._connect = self.engine.connect
         event.listen(self.engine, "connect", _prepare_sqlite if self.sqlite else _prepare_postgres)
         if migrate:
             self._migrate()
@@ -185,7 +188,7 @@ class Store:
     @contextmanager
     def _transaction(self, sqlite_begin: str | None) -> Iterator[Tx]:
         try:
-            with self.engine.begin() as tx:
+            with self._connect() as tx, tx.begin():
                 if self.sqlite and sqlite_begin:  # sent directly: through SQLAlchemy it costs as much as a query
                     tx.connection.cursor().execute(sqlite_begin)
                 yield tx

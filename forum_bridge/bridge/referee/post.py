@@ -31,6 +31,7 @@ from forum_bridge.store import inbox
 from forum_bridge.store.unconfirmed import Unconfirmed
 
 LONGEST_POST = 1_000_000  # bytes
+MOST_TAGS = 2000  # opening and closing, quoted or not. Reading a post that is full of them would take seconds
 MOST_IN_A_POST, MOST_IN_A_MESSAGE, MOST_A_MINUTE = 20, 50, 60  # commands
 
 
@@ -78,6 +79,8 @@ class PostHandler:
             if item.one_to_one or bbcode.might_have_marks(text, deps.config.tag):
                 raise Refusal("That is over my limit of 1 MB for a post, so none of it has run.")
             return
+        if bbcode.might_have_marks(text, deps.config.tag, more_than=MOST_TAGS):
+            raise Refusal(f"That is over my limit of {MOST_TAGS:,} tags, quoted ones included, so none of it has run.")
         found, dead = self._find(text)
         if self._older_than_the_game():
             self._refuse_new_tags(found)
