@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -140,7 +140,8 @@ class Store:
         self._writer = threading.Lock() if self.sqlite else nullcontext()
         if self.sqlite and not self.path:
             self.engine = _memory_engine()
-            self._connect = partial(nullcontext, self.engine.connect())  # it has one connection, so that stays open
+            only_connection = nullcontext(self.engine.connect())  # left open, since there can be no other
+            self._connect = lambda: only_connection
             return
         options: dict[str, Any] = {"pool_pre_ping": True, "connect_args": _CLIENT_SIDE}
         if self.sqlite:
