@@ -102,7 +102,8 @@ class Poller:
         else:
             since, missed = self._since(min(ahead, was_ahead)), ahead < was_ahead
         if missed:  # the forum's clock is earlier than we thought, so the cursor may have skipped new posts
-            again = forum.changes(None, since, games)
+            # This replaces the cursor, so it must also reach back to where each failing list was last read.
+            again = forum.changes(None, min([since, *self.behind.values()]), games)
             changes = replace(again, places=(*changes.places, *again.places))
         if strict and (failed := changes.failed.keys() - self.behind.keys()):
             raise TryLater(changes.failed[min(failed)])

@@ -108,6 +108,22 @@ def test_a_place_that_always_fails_holds_up_the_others_only_for_a_while(handled,
     assert handled[-1] == post_id
 
 
+@pytest.mark.parametrize("put_back", [0, 5])
+def test_a_message_is_found_when_its_list_works_again_even_if_the_clock_was_put_back(handled, put_back):
+    board = polled_board()
+    with on_xenforo(board) as site:
+        run_for(board, 60)
+        site.before = lambda *call: (500, {}, "") if "/conversations" in str(call) else None
+        place = board.forum.start_conversation(board.account("ana"), "Hello", "help")
+        run_for(board, 600)
+        board.skew -= put_back
+        run_for(board, 60)
+        assert board.bridge.intake.poller.behind and not handled
+        site.before = lambda *call: None
+        run_for(board, 60)
+    assert handled == [board.forum.posts(place)[0].id]
+
+
 def test_a_hint_for_other_peoples_conversation_is_dropped_quietly(caplog):
     board = playing()
     with caplog.at_level(logging.DEBUG, intake.logger.name):

@@ -265,8 +265,10 @@ def test_messages_that_cannot_be_listed_hold_up_no_thread_and_are_named_later(we
     web.mock.upsert("GET", re.compile(rf"{HOME}/misc\.php\?action=forum_bridge&call=messages(&|$)"), **failure)
     first = forum.changes(None, OPENING["dateline"])
     assert (first.places, list(first.failed)) == ((THREAD,), ["private messages"])
-    web.answer("changes", "changes_messages", threads=[], now=OPENING["dateline"] + 7200)
+    # While the account may not use its mailbox, the plugin gives 0 as the time of the last message.
+    web.answer("changes", "changes_messages", threads=[], now=OPENING["dateline"] + 7200, last_message_at=0)
     second = forum.changes(first.cursor, 0)
+    web.answer("changes", "changes_messages", threads=[], now=OPENING["dateline"] + 9000)
     web.answer("messages", "messages")
     third = forum.changes(second.cursor, 0)
     assert (len(third.places), third.failed, forum.changes(third.cursor, 0).places) == (3, {}, ())
