@@ -27,8 +27,7 @@ from forum_bridge.forums.addresses import forum_home, web_address
 
 FILE = "forum-bridge.toml"
 PREFIX = "FORUM_BRIDGE_"
-# These variables have the prefix but are not settings: CONFIG, and those that Kubernetes sets for a service that is
-# called forum-bridge.
+# These variables have the prefix but are not settings. Kubernetes sets all but CONFIG, for a service of this name.
 _OTHER_VARIABLES = re.compile(r"CONFIG|SERVICE_(HOST|PORT\w*)|PORT_\d+_\w+")
 # Placeholders for the required settings, so that any other setting can be validated by itself.
 _PLACEHOLDERS = {f"{PREFIX}FORUM": registry.DEFAULT, f"{PREFIX}URL": "forum.example"}
@@ -47,7 +46,7 @@ def _items(value: Any) -> Any:
 
 def _unwrapped(text: str) -> str:
     """Removes brackets or quotes only if a pair encloses the whole text, so that a name like "[GM] Bob" is kept."""
-    is_wrapped = re.fullmatch(r"""\[[^][]*\]|"[^"]*"|'[^']*'""", text := text.strip())
+    is_wrapped = re.fullmatch(r"""\[(?:[^][]|\[[^][]*\])*\]|"[^"]*"|'[^']*'""", text := text.strip())
     return _unwrapped(text[1:-1]) if is_wrapped else text
 
 

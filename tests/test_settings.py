@@ -33,6 +33,7 @@ def test_a_file_gives_its_values_and_the_rest_are_defaults():
     ("typed", "names"),
     [
         ("[GM] Bob, Ann [mod]", ("[GM] Bob", "Ann [mod]")),
+        ('["[GM] Bob", "Ann [mod]"]', ("[GM] Bob", "Ann [mod]")),
         ("Maestro D'", ("Maestro D'",)),
         ('"[3, 7]"', ("3", "7")),
         ("""["Old Tom", 'Ann']""", ("Old Tom", "Ann")),
