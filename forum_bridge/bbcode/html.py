@@ -46,7 +46,8 @@ def to_html(text: str, tag: str = "move", syntax: Syntax = DEFAULT_SYNTAX) -> st
     events = read_events(text, syntax, tag, syntax.tags)
     if any(kind == CLOSE and start == end for kind, name, _, start, end in events if name == MOVE):
         # A move has no closing tag. In "[move]go[/] She runs", it must end where the referee took it to end.
-        text = Mended(text, tag, closers_only=True).text
+        moves = {start for kind, name, _, start, _ in events if kind == OPEN and name == MOVE}
+        text = Mended(text, tag, only_at=moves).text
         events = read_events(text, syntax, tag, syntax.tags)
     events.append(end_of(text))
     out: list[str] = []

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Container
 from typing import Literal
 
 from forum_bridge.invisible import JOINER
@@ -30,7 +31,8 @@ Doubt = Literal["none", "may be story", "misspelt", "never opened"]
 class Mended:
     """`text` is the post with its tags corrected. `openers` has each tag's `Doubt`, by the tag's offset in `text`."""
 
-    def __init__(self, source: str, tag: str, *, closers_only: bool = False) -> None:
+    def __init__(self, source: str, tag: str, only_at: Container[int] | None = None) -> None:
+        """With `only_at`, only the tags that start at those offsets are corrected."""
         self._source, self._tag = source, tag
         self._pieces: list[str] = []  # the corrected text so far
         self._copied = 0  # how much of the source is in `_pieces`
@@ -41,10 +43,10 @@ class Mended:
         index = 0
         while index < len(self._marks):
             mark = self._marks[index]
-            if mark.exact and not mark.closing:
-                index = self._mend_closer(index)
+            if only_at is not None and mark.start not in only_at:
+                index += 1
             else:
-                index = index + 1 if closers_only else self._mend_opener(index)
+                index = self._mend_closer(index) if mark.exact and not mark.closing else self._mend_opener(index)
         self.text = "".join([*self._pieces, source[self._copied :]])
 
     def in_source(self, offset: int) -> int:

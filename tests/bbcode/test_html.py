@@ -75,6 +75,10 @@ def test_prose_that_resembles_a_tag_is_shown_as_typed_beside_an_unclosed_move():
     assert to_html("Move: north\n[move]go") == 'Move: north<br/><span class="move">go</span>'
 
 
+def test_a_mistyped_tag_in_code_is_shown_as_typed_beside_an_unclosed_move():
+    assert "<code>[move]stop[/] now</code>" in to_html("[code][move]stop[/] now[/code][move]go")
+
+
 def test_the_move_tag_may_be_named_embed():
     post = "[url]/a [EMBED]go[/EMBED]"
     assert to_html(post, "embed") == '[url]/a <span class="move">go</span>'

@@ -73,8 +73,6 @@ def sections(archive: Archive) -> list[Section]:
     for outcome in archive.game.outcomes if archive.game else ():
         section, cause = by_id.get(outcome.post_id or ""), by_id.get(outcome.later_post_id or "")
         latest = _post_before(outcome.at, timed) if timed else len(posts)
-        if cause is None and latest and posts[latest - 1].time == outcome.at:
-            cause = posts[latest - 1]  # the record does not name a post that only says "yes", but has its time
         if section is None and outcome.post_id is not None:
             section = by_id[outcome.post_id] = Section(None, note=POST_GONE, at=outcome.at)
             after[latest].append(section)
@@ -82,6 +80,8 @@ def sections(archive: Archive) -> list[Section]:
             section = _outside(after[latest], outcome.at)
         elif _is_late(outcome, section, cause, story_went_on=latest > section.number or bool(after[section.number])):
             section.late.add(len(section.outcomes))
+            if cause is None and latest and posts[latest - 1].time == outcome.at:
+                cause = posts[latest - 1]  # the record does not name a post that only says "yes", but has its time
             happened_at = cause if cause and cause.post else _outside(after[latest], outcome.at, empty=True)
             if section.number not in happened_at.results_under:
                 happened_at.results_under.append(section.number)

@@ -50,6 +50,15 @@ def test_a_yes_in_the_thread_points_back_to_the_move_and_is_not_called_private(b
     assert sections(board)[-1].results_under == [4]
 
 
+def test_a_post_in_the_same_second_as_a_move_is_not_taken_for_its_yes(board):
+    board.write("ana", tags("act under fire"))
+    board.forum.post(board.account("cy"), board.thread, "Are there seats left?")
+    board.wait()
+    move, other = sections(board)[3:]
+    assert move.time == other.time and move.outcomes
+    assert (move.late, other.results_under) == (set(), [])
+
+
 def test_changes_and_their_undoing_stand_where_they_happened(board):
     board.post("ana", "mark xp +5")
     board.pm("ana", "improve: a new move")
