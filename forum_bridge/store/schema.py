@@ -164,6 +164,7 @@ unconfirmed = Table(
     Column("tag", Text, nullable=False),
     Column("cause", Text, nullable=False),
     Column("readings", Text, nullable=False),  # JSON
+    Column("asked_by", BigInteger, nullable=False),
     Column("asked_after", BigInteger, nullable=False),
     Column("remind_at", Double, index=True),
 )

@@ -8,7 +8,7 @@ import json
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 
-from sqlalchemy import Executable, bindparam, delete, func, insert, select
+from sqlalchemy import Executable, bindparam, delete, func, insert, select, update
 
 from forum_bridge.store.database import Tx
 from forum_bridge.store.schema import inbox, unconfirmed
@@ -34,7 +34,8 @@ class Unconfirmed:
     tag: str  # the tag's key in that post's `Memory`
     cause: str
     readings: list[Shown]
-    asked_after: int = 0  # the inbox's newest item when the question was asked. Only a later item can answer it
+    asked_by: int  # the item whose reply asked this: `item_id`, or the answer to the question before this one
+    asked_after: int = 0  # the inbox's newest item when the question was asked
     remind_at: float | None = None
     id: int = 0
 
@@ -73,9 +74,13 @@ def due(tx: Tx, now: float) -> list[Unconfirmed]:
     return _found(tx, _DUE, now=now)
 
 
-def asked_again(tx: Tx, question: Unconfirmed, remind_at: float | None) -> None:
+def asked_again(tx: Tx, question: Unconfirmed) -> None:
     remove(tx, [question])
-    add(tx, replace(question, remind_at=remind_at))
+    add(tx, question)
+
+
+def cancel_reminder(tx: Tx, question: Unconfirmed) -> None:
+    tx.execute(update(unconfirmed).where(unconfirmed.c.id == question.id).values(remind_at=None))
 
 
 def remove(tx: Tx, questions: Collection[Unconfirmed]) -> None:

@@ -15,7 +15,7 @@ from forum_bridge.store import inbox, unconfirmed
 from forum_bridge.store.inbox import Item
 from forum_bridge.store.unconfirmed import Shown, Unconfirmed
 
-_TOO_EARLY = "You wrote that before I had asked my latest question. Read it, and then answer in a new message."
+_TOO_EARLY = "You may have written that before my latest question, so I have not taken it as the answer."
 
 
 class NothingAsked(Refusal):
@@ -29,8 +29,11 @@ def answer(context: PostContext, runner: Runner, command: c.Confirm, game_id: in
     context.game(question.game_id)  # if the game can't be read, this raises while the question is still open
     # Some forums merge a double post into the first, so the "yes" may be in the post that was asked about.
     original = context.item if question.item_id == context.item.id else inbox.item(context.tx, question.item_id)
-    if _was_written_before(context, question, original):
+    if _may_be_older(context, question, original):
         raise NothingAsked(_TOO_EARLY)
+    is_for_a_player = question.account_id != context.author.id
+    if is_for_a_player and questions.is_newer_than_the_queue(context, question):
+        raise Refusal("Your last “queue” did not show their latest question.", c.Show("queue"), example=True)
     if command.reading is not None and not 1 <= command.reading <= len(question.readings):
         raise Refusal(f"There is no reading {command.reading}.")
     reading = None if command.reading is None else question.readings[command.reading - 1]
@@ -40,7 +43,7 @@ def answer(context: PostContext, runner: Runner, command: c.Confirm, game_id: in
         context.replies.add(feedback.private_address(question.game_id), readings.dropped(question.tag))
     else:
         has_run = _run(context, runner, question, reading, original, memory)
-    if question.account_id != context.author.id:
+    if is_for_a_player:
         feedback.tell_the_writer(question, readings.answered_by_the_mc(question.tag, reading if has_run else None))
     feedback.ask_the_next(question.account_id, question.game_id)
 
@@ -75,11 +78,12 @@ def _question(context: PostContext, command: c.Confirm, game_id: int | None, jus
     return waiting[0]
 
 
-def _was_written_before(context: PostContext, question: Unconfirmed, original: Item) -> bool:
-    """Whether the answer is older than the question, and so was meant for something else."""
+def _may_be_older(context: PostContext, question: Unconfirmed, original: Item) -> bool:
+    """Whether the answer may have been written before the question was asked, and so meant for something else."""
     item = context.item
-    if item.version:  # an edit has no date, so it counts unless its post is older than the one that was asked about
-        return item.id < original.id
+    # An edit has no date, and may be seen late. So it is as old as its post, unless that post raised the question.
+    if item.id == question.asked_by:
+        return False
     # A post that a moderator approves late is new to the inbox, and only its date shows its age. If the original is
     # dated in the future, the clock has been put back, and the dates can't be compared.
     return item.id <= question.asked_after or item.posted_at < original.posted_at <= context.deps.forum_time()

@@ -64,7 +64,7 @@ class Feedback:
         context = self.context
         if self._over_the_limit():  # readings are costly to try, and would be left out
             if not only_to_ask:
-                self.send_refusal(self.private_address(game_id), notices.refusal(typed, refusal.cause))
+                self.send_refusal(notices.refusal(typed, refusal.cause), self.private_address(game_id))
             return not only_to_ask
         no_game_chosen = isinstance(refusal, WhichGame)
         game_id, advice = self._advice(refusal, refusal.games if isinstance(refusal, WhichGame) else [game_id])
@@ -76,7 +76,7 @@ class Feedback:
             self._ask_in_turn(address, game_id, tag or typed, advice)
         else:
             lines = self._lines_to_copy(address, game_id, advice, no_game_chosen)
-            self.send_refusal(address, notices.refusal(typed, advice.cause, advice.lead or "Try", lines))
+            self.send_refusal(notices.refusal(typed, advice.cause, advice.lead or "Try", lines), address)
         if context.item.one_to_one:
             self.acknowledge(game_id, [address])
         return True
@@ -119,10 +119,11 @@ class Feedback:
             tag=tag,
             cause=advice.cause,
             readings=list(advice.readings),
+            asked_by=context.item.id,
         )
         if game_id not in self._question_addresses:
             self._question_addresses[game_id] = address
-            self.send_refusal(address, self._wording(address, question))
+            self.send_refusal(self._wording(address, question), address)
             question = replace(question, remind_at=self._reminder_time(question))
         self._new_questions.append(question)
         self.asked.add(question.account_id)
@@ -130,7 +131,8 @@ class Feedback:
     def ask_the_next(self, account_id: str, game_id: int) -> None:
         """Call this when a question has been answered or has lapsed, so that its writer knows what "yes" means now."""
         for question in unconfirmed.of_account(self.context.tx, account_id, game_id)[:1]:
-            unconfirmed.asked_again(self.context.tx, question, self._reminder_time(question))
+            asked = replace(question, asked_by=self.context.item.id, remind_at=self._reminder_time(question))
+            unconfirmed.asked_again(self.context.tx, asked)
             address = self._writers_address(question)
             self.replies.add(address, self._wording(address, question), question.account_name)
             self.asked.add(account_id)
@@ -175,9 +177,10 @@ class Feedback:
         if queued := len(self._new_questions) - len(self._question_addresses):
             self.replies.add(next(iter(self._question_addresses.values())), readings.more_to_come(queued))
 
-    def send_refusal(self, address: Address, notice: Document) -> None:
+    def send_refusal(self, notice: Document, address: Address | None = None) -> None:
         """Sends a notice that counts toward the limit on refusals. Past the limit, it is kept for a later summary."""
         context = self.context
+        address = address or self.private_address(context.home_game)
         if not self._over_the_limit():
             self.replies.add_refusal(address, notice)
         else:

@@ -100,9 +100,7 @@ class PostHandler:
             found = self._ask_if_mixed_with_talk(found)
         talk = [written.text for written in found if not self._run(written)]
         if item.one_to_one and not self.commands and not has_dead_tags:
-            self.feedback.send_refusal(
-                self.feedback.private_address(self.context.home_game), notices.nothing_understood()
-            )
+            self.feedback.send_refusal(notices.nothing_understood())
         elif item.one_to_one and (talk := [text for text in talk if not is_courtesy(text, self._vocabulary())]):
             self.context.replies.add(self.feedback.private_address(self.context.home_game), notices.lines_skipped(talk))
 
@@ -275,15 +273,16 @@ class PostHandler:
         name = self.context.deps.config.tag
         for tag, is_valid in meant:
             if tag.text[:80] not in known:
-                notice = notices.dead_tag(
-                    tag, name, editable=self.context.may_edit, line=tag.text if is_valid else None
-                )
-                self.feedback.send_refusal(self.feedback.private_address(self.context.home_game), notice)
+                line = tag.text if is_valid else None
+                self.feedback.send_refusal(notices.dead_tag(tag, name, editable=self.context.may_edit, line=line))
         return bool(meant)
 
     def _close_say_where(self, found: list[Written]) -> None:
-        """Closes a "say where" question if the player who was asked posts again without answering it."""
+        """Closes a "say where" question if the player who was asked posts again with no `say`, and no `yes` for one."""
         context, game_id = self.context, self.context.home_game
         is_asked = any(each.kind == "say" for each in context.game(game_id).questions.values())
-        if game_id and is_asked and not any(written.says for written in found):
+        if game_id and is_asked and not any(written.says or self._is_yes_or_no(written) for written in found):
             context.work.happen(game_id, context.for_rules(game_id), answers.pass_over, context.origin)
+
+    def _is_yes_or_no(self, written: Written) -> bool:
+        return written.tagged and isinstance(edited_post.first_command(self.context, written.text), c.Confirm)

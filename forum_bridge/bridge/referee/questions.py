@@ -3,6 +3,8 @@
 Each is an `Unconfirmed`, kept outside the game's log. The rules' `Question` is a different thing.
 """
 
+from dataclasses import replace
+
 from forum_bridge.bridge.outbound.address import Address
 from forum_bridge.bridge.referee.context import PostContext
 from forum_bridge.bridge.referee.unit_of_work import GameCache
@@ -10,8 +12,10 @@ from forum_bridge.commands import spell
 from forum_bridge.markup import Document
 from forum_bridge.replies.service import readings
 from forum_bridge.rules.model.state import Game
-from forum_bridge.store import Tx, inbox, unconfirmed
+from forum_bridge.store import Tx, inbox, meta, unconfirmed
 from forum_bridge.store.unconfirmed import Unconfirmed
+
+_LISTED = "queue of {mc} in {game_id}"  # a key in `meta`, for the questions that were in this MC's last `queue`
 
 
 def of_the_author(context: PostContext, game_id: int | None = None) -> list[Unconfirmed]:
@@ -70,19 +74,28 @@ def speaking_for(game: Game, question: Unconfirmed) -> tuple[str, str]:
 
 def in_the_queue(context: PostContext, game_id: int) -> Document:
     """The lines that these questions add to the MC's `queue`."""
-    game = context.game(game_id)
+    game, mc = context.game(game_id), context.author.id
+    listed = open_to_the_mc(context.tx, game_id, game, mc)
+    meta.put_json(context.tx, _LISTED.format(mc=mc, game_id=game_id), [[each.item_id, each.tag] for each in listed])
     lines: Document = []
-    for question in open_to_the_mc(context.tx, game_id, game, context.author.id):
+    for question in listed:
         name, prefix = speaking_for(game, question)
         lines += readings.in_the_queue(name, question.tag, question.readings, prefix)
     return lines
+
+
+def is_newer_than_the_queue(context: PostContext, question: Unconfirmed) -> bool:
+    """Whether the MC has read `queue`, and this question was not in it. A hosted page always shows the questions."""
+    listed = meta.get_json(context.tx, _LISTED.format(mc=context.author.id, game_id=question.game_id))
+    return not context.deps.hosted and listed is not None and [question.item_id, question.tag] not in listed
 
 
 def remind(cache: GameCache, question: Unconfirmed) -> None:
     """Sends a question's one reminder, unless the game has ended or has turned reminders off."""
     with cache.transaction(f"unconfirmed {question.item_id} {question.remind_at}") as work:
         game = work.game(question.game_id) if work.can_read(question.game_id) else None
-        unconfirmed.asked_again(work.tx, question, remind_at=None)
+        unconfirmed.cancel_reminder(work.tx, question)
         if game and game.threads and game.settings.remind_hours is not None:
+            unconfirmed.asked_again(work.tx, replace(question, remind_at=None))
             notice = readings.reminder(question.tag, question.cause, question.readings)
             work.replies.add(Address("person", question.account_id, question.game_id), notice, question.account_name)

@@ -75,7 +75,7 @@ def _take_out(turn: Turn, thread: str, blocking: set[int], seeds: tuple[e.Reveal
         blocking = {question.entry for question in turn.game.questions.values()}
     if titles := {number: history.title(turn, number) for number in sorted(blocking)}:
         named = listed(f"#{number} ({title.who}, {title.what})" for number, title in titles.items())
-        cause = f"Still open there: {named}. Each must be answered first, or closed by the MC."
+        cause = f"Still open there: {named}. Each must be answered first, or closed by the MC, whose “queue” shows how."
         raise Refusal(cause, Show("queue"), example=True)
     if turn.game.settings.replies == thread:
         turn.record(e.SettingsChanged(replace(turn.game.settings, replies=None)))

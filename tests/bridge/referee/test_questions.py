@@ -37,6 +37,14 @@ def test_a_reminder_makes_its_question_the_one_to_answer(board):
     assert "go aggro" in board.pm("ana", "yes").public
 
 
+def test_a_reminder_that_is_not_sent_does_not_make_its_question_the_one_to_answer(board):
+    board.post("ana", AGGRO)
+    board.pm("ana", "mark xp maybe")
+    board.pm("mc", "set remind off")
+    assert board.wait(49 * 3600).nothing
+    assert "marks xp" in board.pm("ana", "yes").public
+
+
 def test_double_posts_that_the_forum_merges_answer_in_turn(board):
     board.post("ana", AGGRO, READ)
     assert "go aggro" in board.edit(tags(AGGRO, READ, "yes")).public
@@ -83,6 +91,23 @@ def test_an_old_yes_that_turns_up_does_not_answer_a_later_question(how):
     board.forum._posts[board.thread].by_id[old.id] = old
     assert not board.wait(1800).rolls
     assert board.pm("ana", "yes").rolls == [2]
+
+
+@pytest.mark.parametrize(("by", "answer"), [("ana", "yes"), ("mc", "as Keeler, yes")])
+def test_a_yes_in_an_edit_that_is_seen_late_does_not_answer_the_next_question(by, answer):
+    board = playing(webhooks=False)
+    board.post("ana", AGGRO, READ)
+    board.pm(by, "queue" if by == "mc" else "status")
+    board.forum.edit(board.thread, board.forum.posts(board.thread)[-1].id, tags(AGGRO, READ, "yes"))
+    assert board.pm(by, answer, gap=1).rolls == [2]
+    late = board.wait(1800)
+    assert late.refused and not late.rolls and f"“{READ}” has lapsed" in late.to("ana")
+
+
+def test_a_yes_in_the_thread_can_confirm_a_say(board):
+    board.post("ana", "hunt prey vs Dremmer", dice=(6, 6))
+    assert offered(board.pm("ana", "the pump house").to("ana")) == ["say #1 the pump house"]
+    assert "the pump house" in board.post("ana", "yes").public
 
 
 def test_when_a_post_is_deleted_its_writer_is_shown_the_question_that_is_left(board):
@@ -139,6 +164,21 @@ def test_a_question_lapses_when_its_writer_is_handed_another_character(board):
     board.post("ana", ACT)
     assert "has lapsed" in board.pm("mc", "hand Keeler to cy\nhand Bish to ana").to("ana")
     assert not board.pm("ana", "yes").rolls
+
+
+@pytest.mark.parametrize("how", ["post", "edit"])
+def test_the_mc_cannot_confirm_a_question_that_is_newer_than_their_queue(board, how):
+    board.post("ana", AGGRO)
+    asked_about = board.last
+    board.pm("mc", "queue")
+    if how == "post":
+        board.post("ana", READ)
+    else:
+        board.edit(tags(READ), asked_about)
+    heard = board.pm("mc", "as Keeler, yes")
+    assert offered(heard.to("mc")) == ["queue"] and not heard.rolls
+    board.pm("mc", "queue")
+    assert "read a sitch" in board.pm("mc", "as Keeler, yes").public
 
 
 def test_the_mc_hears_of_a_reading_that_does_not_exist(board):

@@ -1,4 +1,7 @@
-from tests.table import Seats
+import pytest
+
+from tests.bridge.board import playing
+from tests.table import Seats, offered
 
 ROOK = "join as Rook: cool 0, hard 0, hot 0, sharp 0, weird 0"
 
@@ -23,3 +26,12 @@ def test_an_mc_who_is_a_side_in_a_conflict_cannot_change_who_reads_its_picks():
     for command in ("add mc cy", "remove mc mc"):
         assert "Your own character is in #1" in seats.pm("dee", command).to("dee")
     assert "Only you can rule on #1" in seats.pm("mc", "remove mc mc").to("mc")
+
+
+@pytest.mark.parametrize("command", ["archive", "remove thread"])
+def test_open_moves_keep_a_thread_in_its_game_and_the_mc_is_pointed_to_the_queue(command):
+    board = playing()
+    board.post("ana", "seize vs Bish")
+    told = board.pm("mc", f"{command} {board.url(board.thread)}").to("mc")
+    assert "Still open there: #1 (Keeler, seize by force)" in told and offered(told) == ["queue"] and "yes" not in told
+    assert board.game().threads

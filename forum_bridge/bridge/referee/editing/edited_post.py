@@ -37,11 +37,11 @@ def new_commands(
         heading = notices.post_changed(context.author.name, deleted=context.item.text is None)
         context.replies.add(Address("person", mc, context.home_game), heading + told)
     if not_run := [change.now.text for change in changes if change.now and not change.put_back]:
-        feedback.send_refusal(feedback.private_address(context.home_game), notices.edit_changes_nothing(not_run))
+        feedback.send_refusal(notices.edit_changes_nothing(not_run))
     return new
 
 
-def _read(context: PostContext, text: str) -> c.Command | None:
+def first_command(context: PostContext, text: str) -> c.Command | None:
     """The text's first command. If the text is unclear, the first command of its best reading."""
     try:
         return read_all(routing.route(context, text)[1], context.vocabulary(context.home_game))[0]
@@ -73,14 +73,15 @@ def _accepted(game: Game, rules_context: Context, command: c.Command) -> bool:
 
 def _fit(context: PostContext, written: Written, gone: Sequence[Ran]) -> Fit:
     """Whether a new command would have run, if the commands that the edit removed had not run first."""
-    command = (_read if written.tagged else _read_line)(context, written.text)
+    command = (first_command if written.tagged else _read_line)(context, written.text)
     refused = Fit.REFUSED if written.tagged and not written.may_be_story else Fit.STORY
     if isinstance(command, c.Show):
         return Fit.ONLY_SHOWS
     if command is None:
         return refused
+    kinds_gone = (type(first_command(context, each.key)) for each in gone)
     # A changed `join` or `pick` is refused only because the first one ran.
-    if not isinstance(command, c.Act) and any(type(_read(context, each.key)) is type(command) for each in gone):
+    if not isinstance(command, c.Act) and type(command) in kinds_gone:
         return Fit.RUNS
     game, numbers = context.game(context.home_game), {each.entry for each in gone}
     before_they_ran = replace(
@@ -117,6 +118,6 @@ def _for_the_mc(context: PostContext, change: Change, mc: Person) -> Document:
         return write(command) if number and _accepted(context.game(context.home_game), rules_context, command) else None
 
     now = change.now.text if change.now else None
-    meant = _read(context, now) if now else None
+    meant = first_command(context, now) if now else None
     redo = line(c.Redo(number, _as_joiner(context, number, meant))) if isinstance(meant, c.Act) else None
     return notices.tag_changed(number, change.ran.key, now, redo, line(c.Undo(number)))

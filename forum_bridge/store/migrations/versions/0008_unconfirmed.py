@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.Column("tag", sa.Text, nullable=False),
         sa.Column("cause", sa.Text, nullable=False),
         sa.Column("readings", sa.Text, nullable=False),
+        sa.Column("asked_by", sa.BigInteger, nullable=False),
         sa.Column("asked_after", sa.BigInteger, nullable=False),
         sa.Column("remind_at", sa.Double, index=True),
     )
