@@ -16,10 +16,7 @@ _PERMISSIONS_FIX = "Run this as the service's user, who must be able to read and
 
 @contextmanager
 def opened(settings: Settings) -> Iterator[tuple[Finding, Tx | None]]:
-    """Checks the database, and yields the finding and a read transaction. Raises Stop if it can't be read.
-
-    The transaction is None if the database has not been set up yet.
-    """
+    """Yields the check's finding, and a read transaction unless the database is new. Raises Stop if it is faulty."""
     try:
         store = Store(settings.database, migrate=False)
     except StoreError as error:
@@ -73,9 +70,7 @@ def _checked_revision(store: Store) -> str | None:
         raise Stop(DATABASE, error, "Use a release that knows this version.") from None
     if revision and not store.sqlite:
         with store.write() as tx:
-            tx.exec_driver_sql(
-                "UPDATE meta SET value = value WHERE 1 = 0"
-            )  # tests the right to write, changing nothing
+            tx.exec_driver_sql("UPDATE meta SET value = value WHERE 1 = 0")  # only tests the right to write
     return revision
 
 

@@ -86,7 +86,6 @@ def ancestors(tag: Node) -> Iterator[Node]:
 
 
 def elements(tag: Node, selectors: Paths) -> Iterator[Node]:
-    """Yields the first match of each selector that has one."""
     return (found for selector in selectors if (found := first(tag, selector)))
 
 

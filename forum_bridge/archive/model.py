@@ -111,7 +111,6 @@ class HarmMark:
     harm_max: int
 
     def shown(self, up: bool) -> int:
-        """The Harm taken if the game counts it up, and otherwise the Harm left."""
         return self.harm_max - self.harm_left if up else self.harm_left
 
 

@@ -51,7 +51,6 @@ DEFAULT_SYNTAX = XENFORO
 
 
 def check_tag_name(tag: str) -> None:
-    """Raise ValueError if `tag` can't be the name of the move tag."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", tag):
         raise ValueError(f"{tag!r} can't name a tag: start with a letter, then use only letters, digits, _ and -")
     if tag.lower() in KNOWN - {"embed"}:  # [embed] is allowed, and is then read as the move tag

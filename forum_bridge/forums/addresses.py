@@ -43,10 +43,7 @@ def forum_home(address: str) -> str:
 
 
 def page_under(home: str, pasted: str) -> str | None:
-    """The part of a pasted link after the forum's home, in lower case, like "showthread.php?tid=7".
-
-    Returns None for a link to any other site.
-    """
+    """What follows the forum's home in a link, in lower case, like "showthread.php?tid=7". None for another site."""
     # The referee's own replies can have an invisible character after each dot, and people copy it with the link.
     url = visible(pasted).strip(_AROUND_A_LINK).replace("&amp;", "&")
     try:

@@ -1,8 +1,7 @@
 """Reads a thread whose numbered pages can shift during the read, as posts are deleted or approved by a moderator.
 
 Pages are read from last to first. A deletion moves later posts onto earlier pages, which are still to be read, so
-nothing is missed. An approval moves posts onto pages that were read already, so each forum's `catch_up` checks for
-that.
+nothing is missed. An approval moves posts onto pages that were read already, which each forum's `catch_up` detects.
 """
 
 import math

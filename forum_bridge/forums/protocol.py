@@ -173,8 +173,6 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Changes:
-    """The result of a poll."""
-
     places: tuple[Place, ...]
     cursor: str  # to pass to the next poll. Only the adapter knows its format
     now: float  # the forum's clock

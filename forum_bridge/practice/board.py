@@ -40,6 +40,5 @@ class Board:
         return not once or self._attempts.setdefault((once, text), this_try) is this_try
 
     def referee_is_busy(self) -> bool:
-        """Whether any post is still to be read, refereed or answered."""
         with self.service.deps.store.read() as tx:
             return bool(places.pending_hints(tx, 1) or inbox.due(tx, 1) or outbox.listed(tx, outbox.PENDING))

@@ -21,8 +21,6 @@ from forum_bridge.store import Store
 
 
 class _Clock:
-    """The real time, unless `past` is set."""
-
     past: float | None = None
 
     def __call__(self) -> float:

@@ -41,7 +41,6 @@ def box_for(line: str, shown_in: Box, seen: View, words: commands.Vocabulary) ->
 
 
 def starters(seen: View, account: str) -> list[Starter]:
-    """Commands to suggest to this account, given the state of the game."""
     pcs = [sheet for sheet in seen.sheets.values() if sheet.status == "active"]
     found = []
     if account in seen.mcs:

@@ -64,10 +64,7 @@ def play(page: TablePage, args: Mapping[str, str], sheets: Sequence[Sheet]) -> D
 
 
 def _character(form: Form, page: TablePage, sheets: Sequence[Sheet]) -> Sheet:
-    """Adds the Character field, and returns the chosen sheet.
-
-    A dead or retired character stays selected, so that the form never switches to another player's character.
-    """
+    """A dead or retired character stays selected, so that the form never switches to another player's character."""
     options = named(sheet.name for sheet in sheets)
     wanted = page.view.sheets.get(today(page.view, form.args.get("character", "")))
     if wanted and not wanted.in_play and any(sheet.account != wanted.account for sheet in sheets):
@@ -77,7 +74,6 @@ def _character(form: Form, page: TablePage, sheets: Sequence[Sheet]) -> Sheet:
 
 
 def join(page: TablePage, args: Mapping[str, str], author: Person = NEWCOMER) -> Draft:
-    """The form for a new character, filled in from the query arguments `args`."""
     form = Form(args)
     if (command := joining.join(form, page.rulebook)) is None:
         return Draft(form)

@@ -128,7 +128,6 @@ def _outcome(rehearsal: Rehearsal, name: str, throws: list[Throw], result: Resul
 
 
 def _left_open(result: Result) -> list[str]:
-    """A sentence for each question or offer that the result would leave open."""
     game = result.game
     lines = [
         f"Then it waits for {_people(game, game.addressees(question))} {questions.need(question)}."

@@ -24,8 +24,6 @@ class Blank:
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """A form with one button. It sends its parts, joined into one command."""
-
     button: str
     parts: Sequence[str | Blank]
     warning: str = ""  # if set, the browser asks for confirmation with these words
@@ -33,7 +31,6 @@ class Action:
 
     @property
     def unchanged(self) -> str:
-        """The command that the form sends if every blank is left at its starting value."""
         return line_of(part if isinstance(part, str) else _first_value(part) for part in self.parts)
 
     @property

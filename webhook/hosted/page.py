@@ -70,8 +70,7 @@ def context(deps: Dependencies, people: People, seat: Seat, site: str, args: Mul
         refused = _refused_text(tx, posts[:LATEST], deps.config.tag)
     shown = sections.context(public, {}) | {
         "seat": seat,
-        # Without scripts, this token stops a form from counting twice. It is not random, since that would change the
-        # page's ETag at every request.
+        # Without scripts, this token stops a form from counting twice. A random one would change the page's ETag.
         "once": feed.label(newest) if newest else "first",
         "awaiting": awaiting,
         "just_sent": awaiting and newest is not None and deps.clock() - newest.posted_at < RELOAD_SECONDS,

@@ -61,10 +61,7 @@ class Chapter(NamedTuple):
 
 
 def sections(archive: Archive) -> list[Section]:
-    """The posts in order, each with the outcomes of its moves.
-
-    If the archive has a game's record, the referee's posts are left out, since the record's outcomes say the same.
-    """
+    """The posts in order, with their outcomes. A game's record replaces the referee's posts, which say the same."""
     shown = [post for post in archive.posts if not (archive.game and post.by_referee)]
     posts = [Section(post, number, note=_note(post)) for number, post in enumerate(shown, 1)]
     by_id = {post.id: section for post, section in zip(shown, posts, strict=True)}

@@ -59,7 +59,6 @@ def _posts(numbers: Sequence[str]) -> str:
 
 
 def _unsaved(pages: list[Page]) -> list[str]:
-    """Warns of each run of pages that were not saved."""
     last = max(page.location.last for page in pages)
     known = any(page.location.last_is_known and page.location.last == last for page in pages)
     of = f" of {last}" if known else ""

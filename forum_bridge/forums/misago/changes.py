@@ -34,8 +34,6 @@ class Cursor(BaseModel):
 
 
 class _News(NamedTuple):
-    """What a poll found in one list."""
-
     mark: Mark | None  # for the next poll
     rows: Sequence[ThreadRow] = ()  # the threads that have a new post
     newest: float = 0  # the time of the latest post in the list

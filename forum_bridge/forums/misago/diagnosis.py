@@ -44,9 +44,7 @@ def checks(session: Session, forums: Sequence[str]) -> Iterator[Finding]:
     with stop_on_error(diagnosis.ADDRESS, diagnosis.address_fix("Misago")):
         session.visitor()
     yield ok(diagnosis.ADDRESS, "Misago answers")
-    with stop_on_error(
-        LOGIN, "Sign in with USERNAME and PASSWORD in a browser. The account must be active, not banned."
-    ):
+    with stop_on_error(LOGIN, "Try USERNAME and PASSWORD in a browser. The account must be active, not banned."):
         me = session.check()
         acl = session.get("/api/auth/").parse(_Rights, "acl")
     yield ok(LOGIN, f"{me.username} (id {me.id})")

@@ -10,10 +10,7 @@ DIALECT = StoredDialect("none", bbcode.Syntax(KNOWN, entities="decimal"), limit=
 
 
 def commands_in(typed: str, tag: str) -> list[str]:
-    """Splits what was typed into commands. Text that is all tags gives each tag's content, and any other is one.
-
-    So "[move]a[/move] [move]b[/move]" gives "a" and "b", but "a [move]b[/move]" is a single command.
-    """
+    """What was typed is one command, unless it is all tags: "[move]a[/move] [move]b[/move]" gives "a" and "b"."""
     name = re.escape(tag)
     outside_and_inside = re.split(rf"(?is)\[{name}\]((?:(?!\[/?{name}\]).)*)\[/{name}\]", typed)
     outside, inside = outside_and_inside[::2], outside_and_inside[1::2]

@@ -98,7 +98,6 @@ class People:
             hosted.change_link(tx, person, link_hash=None, cookie_hash=None)
 
     def set_copy_format(self, person: Person, copy_as: str) -> None:
-        """Stores the format, such as "bbcode", in which the person copies results."""
         with self._writing() as tx:
             hosted.change_person(tx, person.id, copy_as=copy_as)
 

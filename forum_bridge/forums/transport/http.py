@@ -1,8 +1,7 @@
 """Calls to a forum over HTTP. The class of each error tells the caller what to do next.
 
 A read that fails raises `TryLater`. A write raises `TryLater` only if the forum certainly did not take it, and
-otherwise `MaybeSent`. Most 4xx statuses mean different things on different forums, so they are returned for the adapter
-to interpret.
+otherwise `MaybeSent`. Most 4xx statuses mean different things on different forums, so the adapter interprets them.
 """
 
 import time

@@ -8,7 +8,6 @@ _local = threading.local()
 
 
 def count() -> None:
-    """Records that this thread is about to make a request."""
     _local.made = made() + 1
     if watcher := getattr(_local, "watcher", None):
         watcher()
