@@ -45,7 +45,6 @@ class Reader:
         return Copy(f"in {spell(self.game)}: {text}" if self.game else text)
 
     def either(self, commands: tuple[Command, ...]) -> Line:
-        """Several lines to copy, joined by "or"."""
         return joined([self.copy(command) for command in commands], " or ", " or ")
 
     def who(self, accounts: Sequence[str]) -> str:

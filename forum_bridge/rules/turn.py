@@ -103,7 +103,6 @@ class Turn:
         return Title(who, what, thread=thread, enemy=enemy, ally=ally, url=url)
 
     def begin(self, title: Title) -> int:
-        """Start a new entry, and return its number."""
         number = self.game.last_entry + 1
         self.enter(number, title)
         return number

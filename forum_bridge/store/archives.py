@@ -25,7 +25,7 @@ class Job:
     stage: str
     token: str | None = None  # the secret in the download's URL. None for a job from the command line
     address: str | None = None  # where to send the links
-    name: str = ""  # of the person who asked
+    name: str = ""  # the name of the person who asked
     locked: bool = False  # whether the referee locked the thread, and so must unlock it on `unarchive`
     warning: str = ""
     id: int = 0

@@ -64,8 +64,6 @@ class Seen:
 
 
 class Recent(NamedTuple):
-    """One author's counts, for the rate limits."""
-
     commands: int  # in the last minute
     refusals: int  # in the last hour
     unconfirmed: int  # commands that wait for a "yes". Usually 0, which saves the query that would fetch them

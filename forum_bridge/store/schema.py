@@ -181,7 +181,7 @@ outbox = Table(
     Column("title", Text, nullable=False),  # the title for such a conversation
     Column("fallback", Text),  # the thread to tell if a private message can't be delivered
     Column("asks", BigInteger, key="last_question", nullable=False),  # the last question id that it shows the MC, or 0
-    Column("notice", Boolean, nullable=False),  # whether it reports a failure. If so, its own is not reported
+    Column("notice", Boolean, nullable=False),  # it reports a failure. If it fails too, nobody is told
     Column("state", Text, nullable=False),  # queued, unsure, sent, parked, dropped, or alert for a queued alert
     Column("place_id", Text),  # where it was last tried
     Column("queued_at", Double, nullable=False),

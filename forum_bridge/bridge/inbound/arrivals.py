@@ -74,9 +74,8 @@ def take_in(deps: Dependencies, tx: Tx, plan: Plan, fetched: Fetched) -> bool:
                 # drop messages to someone who has left, so the referee's next message starts a new conversation.
                 places.retire_conversations(tx, item.author_id)
             # A moderator's copy has a new id, but the author, time and text of a post elsewhere.
-            inbox.add(
-                tx, item, is_copy=place.kind == "thread" and inbox.has_same_post_elsewhere(tx, item.digest, place.id)
-            )
+            is_copy = place.kind == "thread" and inbox.has_same_post_elsewhere(tx, item.digest, place.id)
+            inbox.add(tx, item, is_copy)
         elif place.kind == "thread" and seen.place_id == place.id and not seen.is_copy and seen.digest != item.digest:
             edit_due_at = max(deps.forum_time(), due_at) if seen.version else due_at
             inbox.change(tx, seen.id, item.text, item.digest, edit_due_at)

@@ -75,9 +75,8 @@ class Backoff:
         failure = self.failures.setdefault(place, _Failure(now - age, now - age + GAME_WAIT_SECONDS))
         failure.count += 1
         failure.key_refused = isinstance(error, KeyRefused)
-        failure.retry_at = now + faults.retry_delay(
-            failure.count, wait, max(60, min(300, self.deps.config.poll_seconds))
-        )
+        longest = max(60, min(300, self.deps.config.poll_seconds))
+        failure.retry_at = now + faults.retry_delay(failure.count, wait, longest)
         others_work = self._answered_at > failure.first_at
         if wait is not None:
             self._pause(failure, for_all=failure.count == 1 or not others_work)

@@ -107,7 +107,7 @@ class ReplyBatch:
         audience, fact = event.audience, event.fact
         if audience.kind != "public":
             return [self.address_of(account, game_id, audience.kind == "secret") for account in audience.accounts]
-        addresses = [Address("thread", self._thread(game, fact, heading))]
+        addresses = [Address("thread", self._thread_for(game, fact, heading))]
         # Also send it in private, since no forum notifies people of the referee's mentions.
         if isinstance(fact, e.Asked):
             author_id = self.author.id if self.author else None
@@ -115,8 +115,7 @@ class ReplyBatch:
             addresses += [Address("person", each, game_id) for each in others]
         return addresses
 
-    def _thread(self, game: Game, fact: e.Fact, heading: Event | None) -> str:
-        """The thread to post a public event in."""
+    def _thread_for(self, game: Game, fact: e.Fact, heading: Event | None) -> str:
         here = self.author.thread if self.author else None
         if isinstance(fact, e.ThreadSet):
             return fact.thread.id

@@ -35,8 +35,6 @@ class Advice:
 
 @dataclass
 class _Accepted:
-    """A reading that the rules would accept, written out as `lines`."""
-
     reading: Reading
     lines: list[str] = field(default_factory=list)
     here: bool = True  # whether it can run in the place where the refused command was written

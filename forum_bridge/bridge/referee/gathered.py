@@ -12,7 +12,7 @@ from forum_bridge.store import Tx, meta
 
 DELAY = 3600  # seconds
 MOST_LISTED = 20
-_PREFIX = "gathered refusals "  # of a key in the `meta` table, which ends with the account's id
+_PREFIX = "gathered refusals "  # with the account's id added, this is a key in the `meta` table
 
 
 @dataclass

@@ -40,11 +40,8 @@ def _entry_meant(turn: Turn, command: Approve | Adjust | Reject) -> int:
         history.check_judge(turn, number)
         return number
     unfinished = [entry.number for entry in turn.game.entries.values() if turn.author in turn.game.judges(entry)]
-    numbers = (
-        unfinished
-        if isinstance(command, Reject) and unfinished and not _approval_questions(turn)
-        else _entries_seen(turn)
-    )
+    rejects_unfinished = isinstance(command, Reject) and unfinished and not _approval_questions(turn)
+    numbers = unfinished if rejects_unfinished else _entries_seen(turn)
     if len(numbers) > 1:
         waiting = names.listed(f"#{number}" for number in numbers)
         raise Refusal(f"{waiting} are waiting: say which.", *(replace(command, which=number) for number in numbers))

@@ -71,7 +71,6 @@ def newest_first(events: Iterable[e.Event]) -> Iterator[Happening]:
 def _happening(
     handle: e.Handle, label: e.Titled | e.Changed, run: Sequence[e.Event], undone: set[e.Handle]
 ) -> Happening | None:
-    """The happening for one run of events, or None if it has nothing to list."""
     public = [event.fact for event in run if event.audience == e.PUBLIC]
     if isinstance(label, e.Changed) or label.title.secret:
         facts = [event.fact for event in run]
@@ -83,7 +82,7 @@ def _happening(
 
 
 def _only_says_untenable(fact: e.Fact) -> bool:
-    """ "sheet: harm 0" makes a change, and also an entry with only such facts. Just the change is listed."""
+    """An entry with only such facts is not listed, since the change that caused it ("sheet: harm 0") is."""
     is_question = isinstance(fact, e.Asked) and fact.question.kind == "untenable"
     return is_question or (isinstance(fact, e.StatusSet) and fact.now == "untenable")
 

@@ -184,10 +184,8 @@ def users_of_effects(turn: Turn, number: int, done: Sequence[e.Fact]) -> list[in
         return []
     found = []
     helped = [fact.entry.sides[0].helps for fact in done if isinstance(fact, e.Landed)]
-    for later in (
-        *filter(None, helped),
-        *range(number + 1, min(turn.game.last_entry, number + _USE_SOUGHT_WITHIN) + 1),
-    ):
+    last = min(turn.game.last_entry, number + _USE_SOUGHT_WITHIN)
+    for later in (*filter(None, helped), *range(number + 1, last + 1)):
         entry = turn.game.entries.get(later)
         # An MC who is a side in a sealed conflict must not learn which effects it uses.
         if entry and not entry.landed and turn.author not in turn.game.judges(entry):

@@ -167,8 +167,6 @@ class Harmed:
 
 @stored("Marked")
 class Marked:
-    """A counter on a sheet has gone up or down by `change`, to `now`."""
-
     name: str
     counter: str
     change: int

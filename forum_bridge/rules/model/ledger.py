@@ -61,7 +61,6 @@ class Step(Generic[_Value]):
         return adds and (self.amount == 0 or (self.amount > 0 and self.high is None))
 
     def after(self, value: Any) -> Any:
-        """The cell's value after this step, if it was `value` before."""
         if not self.stands:
             return value
         if self.kind == "set":
@@ -126,8 +125,7 @@ class Ledger:
     def corrected(self, game: Game, event: e.Event, seq: int) -> e.Event:
         """Record a new event's steps, and return the event with the total that its cell really has afterwards.
 
-        A redone blow of 2 would say "4 left". But it keeps its old position, so if it was healed since, it says "6
-        left".
+        A redone blow keeps its old position. So if its 2 harm was healed since, it says "6 left", and not "4 left".
         """
         self.follow(game, event, seq)
         fact = event.fact
@@ -298,9 +296,8 @@ def _steps(game: Game, fact: e.Fact) -> list[Step[Any]]:
             amount = change if fact.amount is None else fact.amount
             return [Step(("sheets", name, "counters", counter), "add", amount)] if amount else []
         case e.StatShifted(name, stat, change, now):
-            return [
-                Step(("sheets", name, "stats", stat), "add", change, low=LOWEST, high=max(HIGHEST, now, now - change))
-            ]
+            high = max(HIGHEST, now, now - change)  # a move may allow a stat above the usual limit
+            return [Step(("sheets", name, "stats", stat), "add", change, low=LOWEST, high=high)]
         case e.ClockSet(clock) if fact.ticks:
             return [Step(("clocks", clock.name), "add", fact.ticks, high=clock.segments)]
         case e.StatusSet(now="active" | "untenable"):

@@ -95,7 +95,6 @@ def work_out(game: Game, entry: Entry) -> Outcome:
 
 
 def statuses(game: Game, entry: Entry, blows: tuple[Blow, ...]) -> dict[str, Status]:
-    """The current status of everyone whom a result involves."""
     parties = [side.character for side in entry.sides] + [blow.target for blow in blows]
     parties += [side.ally for side in entry.sides if side.heals and side.ally]
     return {name: figure.status if (figure := game.figure(name)) else "out" for name in parties}

@@ -68,7 +68,6 @@ def available(game: Game, side: Side) -> list[Option]:
 
 
 def allowed(game: Game, side: Side) -> int:
-    """How many picks the side's roll allows."""
     band = side.band
     return max(0, min(band.picks + side.extra, len(available(game, side)) - band.mc_picks))
 
@@ -88,7 +87,6 @@ def taken(game: Game, side: Side) -> tuple[Pick, ...]:
 
 
 def missing(game: Game, side: Side) -> int:
-    """How many more picks the side has to make."""
     return allowed(game, side) - len(taken(game, side))
 
 

@@ -91,7 +91,6 @@ def _same(key: str, other: str) -> bool:
 
 
 def _take(commands: list[Written], key: str) -> Written | None:
-    """Removes and returns the first command with this key, if there is one."""
     index = next((i for i, command in enumerate(commands) if _same(command.key, key)), None)
     return None if index is None else commands.pop(index)
 
