@@ -27,8 +27,13 @@ _MORE_THAN_A_REASON = re.compile(
     r"(?i)\b(?:if|unless|not|only|instead|maybe|twice|(?:after|before|minus) armou?r)\b"
     r"|(?<!\w)[+-]\d|\b(?:or|x|armou?r) ?\d|\d[ -]?armo"
 )
-_GEAR_NOUNS = ("armor", "ammo", "rounds", "gear", "weapon", "pick")  # the grammar has these, but they do name things
-_NEVER_GEAR = ("another", "extra", "current", "remaining", "total", "already", "wound", "injury", "bitten", "pierces")
+# How ordinary gear's names end, where the last word is one of the grammar's or does not look like a noun.
+_ENDS_AS_GEAR = re.compile(
+    r"\b(?:ammo|armor|auto|can|cash|dice|flatbed|gear|hand|hide|loot|patch|pick|round|scrap|set|sign|switch|weapon|wrap"
+    r"|saw(?:ed|n) off|bladed|scoped|serrated|silenced|spiked|weighted)s?$"
+)
+_NEVER_GEAR = ("another", "extra", "current", "remaining", "total", "already", "wound", "injury", "pierces")
+_NO_NOUN = re.compile(r"\w{3,}(?:[^e]ed|[^pf]ly)")  # "wounded" and "actually", but not "birdseed" or "supply"
 _URL = re.compile(r"https?://|[\w-]+(?:\.[\w-]+)+(?::\d+)?/|localhost[:/]")
 
 
@@ -62,16 +67,14 @@ def checked_reason(reason: str, words: Words) -> str:
 
 
 def may_be_no_thing(name: str, words: Words) -> bool:
-    """Whether words that were read as the name of a new thing may mean something else, so that the writer is asked.
+    """Whether a new thing's name may be other words, as in "Keeler gets shot for 2 harm" or "wounded (2 harm)".
 
-    In "Keeler gets shot for 2 harm" and "sheet: wounded, 2 harm", the words before the rating name no weapon. A thing's
-    name ends in a noun, so the test is whether the last word is one of the grammar's own, or looks like no noun.
+    A thing's name ends in a noun, so the test is whether the last word is one of the grammar's, or looks like no noun.
     """
     last = name.lower().rpartition(" ")[2]
-    if words.may_guess or last in _GEAR_NOUNS or f'"{name}"' in words.source:
+    if words.may_guess or _ENDS_AS_GEAR.search(name.lower()) or f'"{name}"' in words.source:
         return False
-    is_a_word_of_play = last in words.known_words or last in _NEVER_GEAR
-    return is_a_word_of_play or (len(last) > 5 and last.endswith(("ed", "ly")) and "-" not in last)
+    return last in words.known_words or last in _NEVER_GEAR or bool(_NO_NOUN.fullmatch(last))
 
 
 def amount(words: Words, at: int) -> Iterator[Hit]:

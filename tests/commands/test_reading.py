@@ -203,7 +203,9 @@ def test_other_options_can_be_taken(typed):
     assert isinstance(read(typed, busy().words()), c.Answer)
 
 
-@pytest.mark.parametrize("text", ["later", "TBD", "a bit later", "will pick a move tomorrow", "get back to you"])
+@pytest.mark.parametrize(
+    "text", ["later", "TBD", "a sec", "take that back", "will pick a move tomorrow", "get back to you"]
+)
 def test_an_improvement_that_names_no_gain_is_asked_about(text):
     assert cases.result(f"improve: {text}", "ana") == f'asks: improve: "{text}"'
 

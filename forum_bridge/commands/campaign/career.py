@@ -14,8 +14,8 @@ from forum_bridge.rules.model.state import HIGHEST, LOWEST, XP
 LONGEST_IMPROVEMENT = 200
 # How playbooks word an improvement that changes no number. Other text, such as "later", may not be one at all.
 _A_GAIN = re.compile(
-    r"(?i)[\W_x]*(?:get|gain|take|advance|change|create|retire|an?|another|new) "
-    r"(?!(?:back|it|one|later|bit|little|moment|minute|while)\b)"
+    r"(?i)[\W_x]*(?:(?:get|gain) (?!(?:back|it|one|ready|that|to)\b)|retire "
+    r"|(?:take|advance|change|create|an?|another|new) .*\b(?:move|playbook|character|gang|holding)s?\b)"
 )
 
 _PHRASES = {
@@ -64,7 +64,9 @@ def _improve(found: Found) -> c.Improve:
     stats = [token for token in tokens if token in found.vocabulary.stats]
     lines = listing.whole(text, found.vocabulary)
     # A sheet's "hard +1" or "2 barter" sets that number, but an improvement's means that much more.
-    if lines and not (lines.counters or (lines.stats and "+1" in tokens) or listing.doubtful_names(lines, found.words)):
+    if lines and not ((lines.stats and "+1" in tokens) or (lines.counters and not tokens[-1].isdecimal())):
+        if doubted := listing.doubtful_names(lines, found.words):
+            raise Refusal(f"Shall I add “{doubted[0]}” as gear?", c.Improve(text, lines=lines))
         return c.Improve(text, lines=lines)
     has_a_rating = any(map(str.isdecimal, tokens)) and ("harm" in tokens or "armor" in tokens)
     if has_a_rating or any(map(slots.is_signed, tokens)):

@@ -140,7 +140,7 @@ def _targets(found: Found, named: MoveName | None) -> tuple[str | None, str | No
     if (prize and not has_prize) or any(move.name not in each for each in ends) or (named.needs_end and not ends):
         raise NoReading
     for capture in found.captured("object", "linked"):
-        if _may_be_no_name(found, capture):
+        if _may_be_no_name(found, capture, has_prize):
             raise NoReading
         if capture.name == "object":
             _check_object(found, named, capture, has_prize)
@@ -166,17 +166,18 @@ def _targets(found: Found, named: MoveName | None) -> tuple[str | None, str | No
     return enemy and slots.checked_name(enemy), ally, prize
 
 
-def _may_be_no_name(found: Found, capture: Capture) -> bool:
-    """Whether a new name, with no "vs" or "on" before it, may be ordinary words in Title Case.
+def _may_be_no_name(found: Found, capture: Capture, has_prize: bool) -> bool:
+    """Whether a new name, with no "vs" or "on" before it, may be ordinary words with capitals.
 
-    "Seduce Attempt" and "Go Aggro at Close Range" name nobody, but "Seduce Rolf" and "go aggro at Rolf" do.
+    "Seduce Attempt", "Go Aggro at Close Range" and "go aggro from Behind" name nobody, but "go aggro at Rolf" does.
     """
-    words = found.words
-    if words.may_guess or words.token(capture.start - 1) == "on" or found.vocabulary.character(capture.value):
+    words, link = found.words, found.words.token(capture.start - 1)
+    if words.may_guess or link == "on" or found.vocabulary.character(capture.value):
         return False
+    may_say_how = link in ("from", "by") and not has_prize
     moves = (words.typed(each.start, each.end).split() for each in found.captured("move"))
     is_title_case = any(len(move) > 1 and move[-1].istitle() for move in moves)
-    return is_title_case or words.known_words.issuperset(words.tokens[capture.start : capture.end])
+    return may_say_how or is_title_case or words.known_words.issuperset(words.tokens[capture.start : capture.end])
 
 
 def _hinders(move: Move) -> bool:
@@ -215,7 +216,7 @@ def _with_picks(command: c.Act, found: Found, move: Move | None) -> c.Act:
     """Add the picks that follow the move. Raises NoReading unless they are surely picks, from the move's own menu."""
     if not (picked := found.captured("option", "option_number", "except")):
         return command
-    menus = [move.menu] if move else found.vocabulary.menus
+    menus = [move.menu] if move else [*found.vocabulary.menus, *found.vocabulary.others_menus]
     menu = next((menu for menu in menus if picks.names_picked(found) <= {each.name for each in menu}), None)
     # In "seize control", control may be the prize, and not the option of that name.
     is_a_prize = move and move.flow and found.words.token(picked[0].start - 1) in move.name.split()
@@ -232,7 +233,6 @@ def _with_picks(command: c.Act, found: Found, move: Move | None) -> c.Act:
 
 
 def _more_harm(found: Found) -> tuple[Term, ...]:
-    """The modifiers to the harm, such as "+1harm (merciless)"."""
     terms: list[Term] = []
     for capture in found.captures:
         if capture.name == "more_harm":

@@ -101,7 +101,6 @@ def throws(found: Found) -> list[tuple[int, int]]:
 
 
 def edges(found: Found) -> tuple[Edge, ...]:
-    """Advantage and disadvantage, if the text has either."""
     return tuple(sorted(set(found.all("edge"))))
 
 
@@ -178,6 +177,8 @@ def added_to(act: Act, move: Move | None, found: Found, sheet: Sheet | None) -> 
     said = read(found, for_a_move=True)
     stat = said.stat if move and said.stat != "hx" and (said.swapped or said.stat in move.stats) else None
     act = replace(act, stat=stat, modifiers=checked(said.modifiers))
+    if _subtracts_a_stat(found):
+        raise Refusal("I can only add a stat to a roll, and not subtract it.", act)
     if not (move and sheet):
         return act
     game, ally = found.vocabulary.game, act.ally and found.vocabulary.character(act.ally)
@@ -194,6 +195,13 @@ def added_to(act: Act, move: Move | None, found: Found, sheet: Sheet | None) -> 
         cause = f"I hold {names.signed(twin.amount)} for {sheet.name}, and add it myself. Is yours the same one?"
         raise Refusal(cause, _without(act, twin), act)
     return act
+
+
+def _subtracts_a_stat(found: Found) -> bool:
+    """True for "roll -hard" and "2d6 - hard". In "act under fire - cool", the dash only separates."""
+    words = found.words
+    leads = (words.source[: words.spans[each.start][0]] for each in found.captured("stated", "hx"))
+    return any(lead.lower().endswith(("-", "d6 - ")) for lead in leads)
 
 
 def _check_stat(act: Act, said: Sum, term: Term, sheet: Sheet, stored: list[Effect], confirmed: bool) -> None:

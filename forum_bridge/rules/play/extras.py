@@ -57,7 +57,7 @@ def _move_or_effect(turn: Turn, who: str, name: str) -> Named | None:
 def pay(turn: Turn, side: Side) -> None:
     """Take what the command spends, and the price of each move that it names.
 
-    A conflict is paid for only at its reveal. If the MC or the dice have lowered a counter since, the reply says so.
+    A conflict is paid for only at its reveal. If a counter has fallen too low since, the reply says so.
     """
     for price in _prices(turn.game, side):
         have = counters.held(turn.game, side.character, price.name)
@@ -70,7 +70,7 @@ def pay(turn: Turn, side: Side) -> None:
 
 
 def check_reserved(turn: Turn, before: Game) -> None:
-    """Refuse a command that has lowered a counter below what an open conflict is going to spend from it.
+    """Refuse a command that has lowered a counter below what its author is going to spend in an open conflict.
 
     A command that rolled dice is never refused, since that would take the roll back. `check_costs` has checked it.
     """
@@ -84,17 +84,17 @@ def check_reserved(turn: Turn, before: Game) -> None:
 
 
 def _reserved(turn: Turn, character: str) -> Counter[str]:
-    """How much of this character's counters, and of the table's pools, the open conflicts will spend when revealed.
+    """How much of each counter this character's sides in open conflicts will spend when they are revealed.
 
-    Nothing is reserved against an MC, who may correct any sheet.
+    It is reserved only against the character's player. A pool stays open to the others, since refusing them would show
+    that this side has answered, and how. An MC may correct any sheet.
     """
     game = turn.game
     reserved: Counter[str] = Counter()
-    conflicts = (entry for entry in game.entries.values() if entry.is_conflict and not entry.landed)
-    for side in (side for entry in conflicts for side in entry.sides if side.roll and not turn.by_mc):
-        for counter, amount in _totals(game, side, (*_fixed_costs(side.move), *_prices(game, side))).items():
-            if side.character == character or counter in game.pools:
-                reserved[counter] += amount
+    for entry in game.entries.values():
+        side = entry.side(character)
+        if side and side.roll and entry.is_conflict and not (entry.landed or turn.by_mc):
+            reserved += _totals(game, side, (*_fixed_costs(side.move), *_prices(game, side)))
     return reserved
 
 
@@ -161,9 +161,6 @@ def check_costs(turn: Turn, side: Side) -> None:
             raise Refusal(f"That spends {amount} {called}, and {counters.too_few(sheet, called, have)}")
         if reserved and have - reserved < amount:
             raise _refusal_for_reserved(turn, counter, reserved)
-        if counter in game.pools and side.move.flow and not (turn.in_thread or turn.by_mc):
-            # Reserving it would show everyone else that this side has answered.
-            raise Refusal(f"Spending from the {counter} pool can't be sealed. Answer in the thread, then pick here.")
 
 
 def _last_blow(turn: Turn, name: str) -> int:

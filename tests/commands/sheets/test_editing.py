@@ -92,12 +92,19 @@ def test_plain_gear_with_no_add_is_asked_about(answer, added):
     assert carried(keeler(seats)) == ["shotgun", "knife", *added]
 
 
-@pytest.mark.parametrize("typed", ["add sawed off (3-harm)", "I found a sawed off (3-harm)", "sheet: sawed off 3-harm"])
+@pytest.mark.parametrize("typed", ["add big shot (3-harm)", "I found a big shot (3-harm)", "sheet: big shot 3-harm"])
 def test_a_weapon_whose_name_ends_in_a_word_of_play_is_added_after_a_yes(typed):
     seats = Seats()
     assert seats.post("ana", typed).refused
     seats.pm("ana", "yes")
-    assert carried(keeler(seats))[-1] == "sawed off"
+    assert carried(keeler(seats))[-1] == "big shot"
+
+
+@pytest.mark.parametrize("name", ["sawed off", "9mm silenced", "hook hand", "jerry can", "hand wraps", "butterfly"])
+def test_ordinary_gear_is_added_with_no_question(name):
+    seats = Seats()
+    seats.post("ana", f"add {name} (2-harm)")
+    assert carried(keeler(seats))[-1] == name
 
 
 def test_a_colon_in_a_list_of_hx_makes_no_label():

@@ -100,13 +100,16 @@ def test_a_move_cannot_be_named_once_the_dice_are_known(seats):
     assert "Only the picks can change" in seats.pm("ana", "seize by force (pray), pick control").to("ana")
 
 
-def test_a_pool_is_reserved_from_everyone_and_so_is_never_spent_under_seal(seats):
-    seats.mc("pool team 2")
+@pytest.mark.parametrize(("by", "answer"), [("ben", "contest (rally)"), ("mc", "as Bish, contest (rally)")])
+def test_a_pool_is_reserved_only_from_the_side_that_spends_it_so_its_answer_stays_sealed(seats, by, answer):
+    seats.mc("set approval off\npool team 2")
     seats.pm("mc", "new move Rally: Spend 1 team to take a 10+ instead of rolling.")
     seats.mc("yes")
-    seats.post("ana", "seize by force vs Bish (rally)", 1, 1)
-    assert "will spend 1 team" in seats.post("cy", "spend 2 team").to("cy")
-    assert "can't be sealed" in seats.pm("ben", "contest (rally)", 1, 1).to("ben")
+    seats.post("ana", "seize by force vs Bish", 1, 1)
+    seats.pm(by, f"{answer}, pick control, impress, terrible harm", 1, 1)
+    assert "will spend 1 team" in seats.post("ben", "spend 2 team").to("ben")
+    assert not seats.post("ana", "spend 2 team").refused
+    assert "Not applied" in seats.pm("ana", "pick control").public
 
 
 def test_a_redo_may_spend_what_the_move_has_spent_already(seats):
