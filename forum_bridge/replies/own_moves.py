@@ -26,7 +26,7 @@ def added(fact: e.MoveAdded, reader: Reader) -> Document:
         lines.append(["Hold buys:"])
     lines += [_option(number, option) for number, option in enumerate(move.options, 1)]
     lines += [[Bold(wording.standing(grant, move.name))] for grant in move.standing]
-    lines.append([f"I apply only what is in bold. {wording.left_to_table(fact.left)}".rstrip()])
+    lines.append([f"I apply only what is in bold. {wording.left_to_table(fact.left, move.options)}".rstrip()])
     if not reader.prompts:
         return lines
     others = [name for name, own in reader.view.moves.items() if name and own.get(move.name)]

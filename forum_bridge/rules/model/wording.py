@@ -75,19 +75,21 @@ def reading(move: Move, left: Sequence[str]) -> str:
     return " ".join(filter(None, (f"I read “{move.name}” like this.", *sentences, left_to_table(left))))
 
 
-def left_to_table(left: Sequence[str]) -> str:
-    return f"Left to the table: {_quoted(left)}." if left else ""
+def left_to_table(left: Sequence[str], options: Sequence[Option] = ()) -> str:
+    """`options` have just been listed, so any that are left whole are given by number, and not quoted again."""
+    numbers = {option.name.lower(): str(number) for number, option in enumerate(options, 1)}
+    whole = [numbers[text.lower()] for text in left if text.lower() in numbers]
+    pieces = [f"“{text}”" for text in left if text.lower() not in numbers]
+    if whole:
+        pieces.append(f"what option {listed(whole, 'or')} does")
+    return f"Left to the table: {'; '.join(pieces)}." if pieces else ""
 
 
 def not_applied(move: Move) -> str:
     """One sentence for all the "Not applied" notices that a move's results can have, or "" if there are none."""
     parts: list[Move | Band | Option] = [move, *move.every_band, *move.options]
-    texts = [each.text for part in parts for each in part.unapplied]
-    return f"Not applied: {_quoted(texts)}." if texts else ""
-
-
-def _quoted(texts: Sequence[str]) -> str:
-    return "; ".join(f"“{text}”" for text in dict.fromkeys(texts))
+    texts = dict.fromkeys(f"“{each.text}”" for part in parts for each in part.unapplied)
+    return f"Not applied: {'; '.join(texts)}." if texts else ""
 
 
 def _standing(grant: Grant) -> str:

@@ -1,7 +1,4 @@
-"""What is left to the table: every word of a move that the referee does not act on.
-
-Nothing here judges whether those words are bookkeeping or story, so an unusual wording can't go unreported.
-"""
+"""What is left to the table: every word that the referee does not act on, so that none goes unreported."""
 
 import re
 from collections.abc import Iterable
@@ -26,18 +23,19 @@ def left_over(sentence: str, applied: Iterable[str]) -> str:
         text = text.replace(tidy_lines(words), MASK, 1)
     if MASK in text:
         text = PATTERNS["condition before a phrase"].sub("", text)
+        text = PATTERNS["joined phrase at an end"].sub("", text)
     if not re.search(r"\w", PATTERNS["filler"].sub("", text)):
         return ""
     return text.replace(MASK, "…").strip(".,:; ")
 
 
 def notices(left: str, effects: list[Grant | None]) -> list[Unapplied]:
-    """What a result says about a sentence's leftover words: a notice for each unapplied effect, or else for a number.
+    """What a result says about leftover words: a notice for each unapplied effect, or else for any bookkeeping.
 
-    Any other leftover words get no notice, since a result shows its text anyway.
+    That is a number, or a word such as "harm" or "roll". Story gets no notice, since a result shows its text anyway.
     """
     quote = shorten(left, _LONGEST_QUOTE, placeholder="…")
     if known := [Unapplied(quote, effect) for effect in effects if effect]:
         return known
-    has_a_number = re.search(r"\d", PATTERNS["condition, aside or result"].sub("", left))
-    return [Unapplied(quote)] if effects or has_a_number else []
+    is_bookkeeping = effects or has(PATTERNS["asks for nothing"].sub("", left), "bookkeeping")
+    return [Unapplied(quote)] if is_bookkeeping else []

@@ -123,7 +123,6 @@ def _number_of_bands(found: list[Sentence], counts: Counts) -> int:
 
 
 def _counts(found: list[Sentence]) -> tuple[Counts, Counts]:
-    """The hold and the picks that the bands' sentences give."""
     holds: Counts = {}
     choices: Counts = {}
     for index, sentence in enumerate(found):

@@ -74,7 +74,7 @@ class PartReader:
             reading.add(mention, grants)
 
     def filled(self, part: _Part, reading: Reading) -> _Part:
-        """The part with the reading's effects, and with a notice for each number that is not applied."""
+        """The part with the reading's effects, and with a notice for any bookkeeping that is not applied."""
         grants, unsure = effects.without_repeats(reading.results)
         for grant in grants:
             part = self._with_effect(part, grant)

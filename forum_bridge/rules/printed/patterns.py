@@ -329,12 +329,27 @@ _TABLE = {
     "the roll": r"\broll(?: ?\(?2d6\)?)?,? ?(?:\+|(?:plus|with)\b)? ?(?:your )?(?P<name>\w++)(?: spent| suffered)?",
     "spent for the roll": r"\bspend (?:up to )?\d(?: ?[-–] ?\d)?[ -]\w++|\(max[^()]{0,20}\)",
     "spend your hold": r"\bspend (?:(?:1|one|a|of|your|the|that|this) ){0,3}holds?\b|\b(?:1|one)[ -]for[ -](?:1|one)\b",
-    "condition before a phrase": rf"^(?:{_WHEN}|at the)\b[^§,]*+(?:, or (?:{_WHEN})\b[^§,]*+)*+,? ?",
+    "condition before a phrase": (  # unless it has a price, as in "when you give 1-barter"
+        rf"^(?:{_WHEN}|at the)\b(?! you (?:give|pay|drop) \d)[^§,]*+(?:, or (?:{_WHEN})\b[^§,]*+)*+,? ?"
+    ),
     "filler": (  # words that mean nothing once the phrases are gone
         rf"{_AUXILIARY}\b|\b(?:you(?:'ll|r)?|they|and|but|too|both|each|to|anyway|more|even|however"
         r"|of|from|the|these|following|list|below|options?|questions?)\b"
     ),
-    "condition, aside or result": rf"^(?:{_WHEN})\b[^,]*+|\([^()]*+\)|{_RESULT}",  # their numbers ask for nothing
+    "joined phrase at an end": (  # "§, and …" and "…, and you §": the rest reads well alone
+        r"^(?:(?:you|they) )?§[,;]? (?:and|but|then) "
+        rf"|(?:[,;]|,? (?:and|but|then))(?: you| they)?(?: {_AUXILIARY})? §\W*+$"
+    ),
+    # Words that a result reports as not applied
+    "bookkeeping": (
+        r"\d|\b(?:harm|damage|armou?r|xp|barter|hx|re-?roll|(?:dis)?advantage(?! of)|to (?:the|your) roll)\b"
+        rf"|(?<!\ba )\b(?:mark|erase|shift) |\brolls?(?: \w++)? ?\+|\brolls? (?:with|twice)\b"
+        rf"|\bspend (?:{_COUNT})\b|\b(?:{_COUNT}) hold\b"
+    ),
+    "asks for nothing": (  # an opening condition, "7-9", the ratings of gear, and an applied phrase's condition
+        rf"^(?:{_WHEN})\b[^,]*+,|{_RESULT}|(?<!harm )\((?![+-])[^()]*+\)|… (?:{_WHEN})\b[^,]*+"
+        rf"|\b(?:{_WHEN})\b[^,…]{{0,200}}+…"
+    ),
 }
 
 

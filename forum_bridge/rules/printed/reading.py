@@ -168,7 +168,6 @@ def _options(items: Sequence[str], gist: str, for_the_roller: bool, reader: Part
 
 
 def _cases(reader: PartReader) -> tuple[Option, ...]:
-    """The move's cases as options, each named by its condition."""
     cases = reader.general.cases
     return tuple(map(reader.filled, _named_options(list(cases), _condition), cases.values()))
 

@@ -46,7 +46,7 @@ def move_that_rolls(name: str, opening: str, has_bands: bool, lexicon: Lexicon) 
 def printed_words(move: Move, text: str) -> list[str]:
     """The words with which the text gives this move's roll, such as "roll+stock spent" and "spend 1-3 stock"."""
     # A stat may be printed as its first three letters.
-    names = {name[:3] for name in (move.stat, *move.stats, move.counter, move.adds, "2d6") if name}
+    names = {name[:3] for name in (move.stat, *move.stats, move.counter, move.adds, "2d6", "nothing") if name}
     words = [roll[0] for roll in PATTERNS["the roll"].finditer(text) if roll["name"][:3].lower() in names]
     if move.adds == "spent":
         words += PATTERNS["spent for the roll"].findall(text)

@@ -22,7 +22,7 @@ def test_the_reply_shows_what_was_understood(seats):
         "Miss: The roller suffers 2-harm. “Take 2-harm.”",
         "1) it is all there",
         "2) nobody saw you",
-        "I apply only what is in bold. Left to the table: “It is all there”; “Nobody saw you”.",
+        "I apply only what is in bold. Left to the table: what option 1 or 2 does.",
         "To make it: [move]dig, pick it is all there[/move]",
     ]
 
