@@ -83,10 +83,7 @@ def _might_pick(text: str, tags: Sequence[bbcode.Tag]) -> bool:
 
 
 def _with_addresses(tag: bbcode.Tag, source: str) -> str:
-    """The tag's text, with a link at its end replaced by the link's address.
-
-    Editors turn a pasted address into a titled link, so "archive [url=U]Rust Valley[/url]" means "archive U".
-    """
+    """Editors turn a pasted address into a titled link, so read "archive [url=U]Title[/url]" as "archive U"."""
     text = tag.text
     if len(text) < 1000 and _WANTS_ADDRESS.search(text) and not starts_a_paste(text):
         earliest = max(0, tag.end - _LINK_REACH)

@@ -92,7 +92,6 @@ def build(match: Match, words: Words) -> Built | None:
 
 
 def _filled_in(command: c.Command, found: Found) -> c.Command:
-    """A copy of a simple row's command, with each field replaced by the capture of the same name, if there is one."""
     given = {field.name: found.get(field.name) for field in fields(command) if found.has(field.name)}
     for name in given.keys() & _CHECKS:
         _CHECKS[name](given[name])

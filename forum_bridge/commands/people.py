@@ -144,7 +144,6 @@ def near_name(words: Words, at: int) -> str | None:
 
 
 def pc(words: Words, at: int) -> Iterator[Hit]:
-    """Matches the name of a PC who is in play."""
     return (hit for hit in known(words, at) if hit.value in words.vocabulary.pcs)
 
 

@@ -40,10 +40,7 @@ def readings_of(refusal: Refusal, left_out: str = "") -> list[Reading]:
 
 
 def among(refusal: Refusal, before: Sequence[Command | str], after: Sequence[Command | str]) -> Refusal:
-    """Turn the refusal of one command in a series into a refusal of the series.
-
-    Each of its readings gets the commands `before` and `after` it, so that one "yes" runs them all.
-    """
+    """Add the commands around a refused one to each of its readings, so that one "yes" runs them all."""
     if not (before or after):
         return refusal
     readings = [replace(each, commands=(*before, *each.commands, *after)) for each in readings_of(refusal)]

@@ -39,7 +39,6 @@ class Words(Text):
         return self.loose or self.vocabulary.confirmed
 
     def shortened(self, most_tokens: int) -> "Words":
-        """A fresh copy, cut to this many tokens."""
         text = self.typed_text if len(self) <= most_tokens else self.typed(0, most_tokens)
         return Words(text, self.vocabulary, self.known_words)
 
@@ -84,10 +83,7 @@ class Found:
 
     @property
     def who(self) -> str | None:
-        """The character who performs the command, if the text says: "as Bish, …", or just "Bish …".
-
-        A bare subject is ignored from a player with one character, since it can only be that one.
-        """
+        """Who performs the command: the name after "as", or a bare subject if the writer could mean several."""
         if not self.has("as", "subject"):
             return None
         needs_saying = self.vocabulary.by_mc or len(self.vocabulary.game.characters_of(self.vocabulary.account)) > 1

@@ -80,8 +80,6 @@ def words_of(text: str, vocabulary: Vocabulary) -> Words:
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A command that `help` lists, with what it does."""
-
     topic: str
     text: str
     does: str
@@ -101,5 +99,4 @@ def examples() -> list[Example]:
 
 @cache
 def controls() -> list[Control]:
-    """Every table's buttons for hosted pages, sorted by label."""
     return sorted((control for table in TABLES for control in table.controls), key=lambda control: control.label)

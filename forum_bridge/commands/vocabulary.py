@@ -55,7 +55,6 @@ class Vocabulary:
 
     @cached_property
     def pcs(self) -> list[str]:
-        """The names of the PCs who are in play."""
         return [sheet.name for sheet in self.game.sheets.values() if sheet.in_play]
 
     @cached_property
@@ -76,7 +75,6 @@ class Vocabulary:
 
     @cached_property
     def weapons(self) -> tuple[str, ...]:
-        """The names of the weapons on the writer's `sheets`."""
         return tuple({weapon.name: None for sheet in self.sheets for weapon in sheet.weapons})
 
     @cached_property

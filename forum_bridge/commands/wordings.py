@@ -29,10 +29,7 @@ def words_in(wording: str) -> tuple[str, ...]:
 
 
 def _with_outer_determiners(wording: str) -> tuple[str, ...] | None:
-    """All of a wording's tokens, if it starts or ends with a word like "that", as "That Ain't Right" does.
-
-    `words_in` drops such a word, and the matcher can't skip it, so the wording must be indexed with it too.
-    """
+    """All the tokens of a wording like "That Ain't Right". `words_in` drops "that", but the matcher can't skip it."""
     tokens = [token for token in Text(wording).tokens if token not in PUNCTUATION]
     return tuple(tokens) if {*tokens[:1], *tokens[-1:]} & (_DETERMINERS - ARTICLES) else None
 

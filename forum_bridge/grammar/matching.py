@@ -46,15 +46,12 @@ class Capture(NamedTuple):
 
 
 class Match(NamedTuple):
-    """A path through the template: what it captured, and which tokens it took.
-
-    `understood` and `free` are bit masks, in which bit N stands for token N.
-    """
+    """A path through the template: what it captured, and which tokens it took."""
 
     captures: tuple[Capture, ...] = ()
     end: int = 0  # the index of the token after the last one that it took
-    understood: int = 0  # the tokens that matched a word of the template, or that a slot recognised
-    free: int = 0  # the tokens that were taken as free text
+    understood: int = 0  # a bit mask, with bit N set if token N matched a word, or a slot recognised it
+    free: int = 0  # a bit mask of the tokens that were taken as free text
     gaps: int = 0  # how many runs of words it skipped, between its first word and its last
     meaning: int = 0  # a hash of its captures. Two paths that reach one state with the same hash are merged
 
@@ -188,8 +185,6 @@ class Grammar(Generic[T]):
 
 
 class _Search(Generic[T]):
-    """One run of a grammar over one text."""
-
     def __init__(self, grammar: Grammar[T], text: T, loose: bool) -> None:
         self.grammar, self.text, self.loose = grammar, text, loose
         # A slot may take several tokens, so each extended path waits here, under the index of the token it needs next.

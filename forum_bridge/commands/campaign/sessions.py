@@ -12,7 +12,6 @@ def _start(found: Found) -> c.StartSession:
 
 
 def _end(found: Found) -> c.EndSession:
-    """Ends the session, but asks first if the number given for it is not the referee's."""
     session = found.vocabulary.game.session
     ends = session.number + (session.stage == "over")
     if found.get("number") not in (None, ends):

@@ -52,10 +52,7 @@ def _set_clock(found: Found) -> c.SetClock:
 
 
 def _may_be_an_instruction(found: Found) -> bool:
-    """Whether a new clock's name may really be a command, as in "clock Winter advances" or "the clock is ticking".
-
-    If the clock's size is given too, the words are surely its name.
-    """
+    """Whether a new clock's name may really be a command, as in "clock Winter advances" or "the clock is ticking"."""
     words, title = found.words, found.captured("title")[0]
     known = [hit.end for hit in known_clock(words, title.start)]
     if found.has("segments") or title.end in known:

@@ -81,7 +81,6 @@ def _index(menu: tuple[tuple[str, ...], ...]) -> Wordings[OptionName]:
 
 
 def _hits(words: Words, at: int, menus: Sequence[Menu]) -> list[Hit]:
-    """The options of these menus that are named at this token."""
     hits: list[Hit] = []
     for menu in menus:
         if (index := words.option_indexes.get(id(menu))) is None:
@@ -270,7 +269,6 @@ def _add_option(words: Words, choices: list[Choice], before: Capture | None, cap
 
 
 def _with_clause(choice: Choice, capture: Capture, menu: Menu) -> Choice:
-    """The choice with its ally, its enemy, or the stat that it gives up."""
     if capture.name == "pick_for" and choice.ally is None:
         return replace(choice, ally=capture.value)
     if capture.name == "pick_vs" and choice.enemy is None:

@@ -94,7 +94,6 @@ def owner_of_prize(found: Found) -> str | None:
 
 
 def purpose_of(found: Found) -> str:
-    """All that the text says about what the roll is for, as the result will show it."""
     said = [*found.all("label"), *found.all("purpose"), *(f"to {each}" for each in found.all("to"))]
     text = ", ".join((*said, *found.all("comment"), *found.all("quoted"))).replace('"', "'")
     if len(text) > LONGEST_PURPOSE:

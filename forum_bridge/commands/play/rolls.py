@@ -29,7 +29,6 @@ def _roll(found: Found) -> c.Command | list[c.Command] | None:
 
 
 def _without_a_move(found: Found) -> c.Command | list[c.Command] | None:
-    """A roll of a stat, as in "roll+hard", or else of plain dice."""
     reasons = (why.lower() for why in found.all("reason"))
     stats = [*found.all("stated"), *(why for why in reasons if why in found.vocabulary.stats)]
     if stats and (move := found.vocabulary.rulebook.get(f"roll +{only(stats)}")):
@@ -44,17 +43,13 @@ def _without_a_move(found: Found) -> c.Command | list[c.Command] | None:
 
 
 def _move_in_label(found: Found) -> tuple[MoveName, bool] | None:
-    """The move that a label or a purpose names, and whether it is only mentioned in passing.
-
-    "harm from acting under fire" only mentions its move. An alias of one word, as in "cat food", is not taken for a
-    move at all.
-    """
+    """The move that a label or purpose names, and if it is only mentioned, as in "harm from acting under fire"."""
     meant: list[tuple[MoveName, bool]] = []
     if found.all("dice") in ([], [sums.MOVE_DICE]):
         for capture in found.captured(*purposes.UNQUOTED):
             is_one_word = capture.end - capture.start == 1
             for at, named in move_names.moves_in(found.words, capture.start, capture.end):
-                if is_one_word or not named.is_short_alias:
+                if is_one_word or not named.is_short_alias:  # the alias in "cat food" is no move
                     meant.append((named, not _leads_to_a_move(found, capture.start, at)))
     return meant[0] if only([named.name for named, _ in meant]) else None
 

@@ -157,7 +157,6 @@ def strangers(lines: SheetLines, text: str = "") -> list[str]:
 
 
 def about_strangers(typed: Sequence[str]) -> str:
-    """What to tell the writer about the names that `strangers` found."""
     sentences = []
     if absent := names.listed(f"“{names.unquoted(name)}”" for name in typed if name):
         sentences.append(f"It gives Hx with {absent}, and no PC in the game has that name.")

@@ -93,7 +93,6 @@ def _check_may_add(turn: Turn, owner: str, move: Move) -> None:
 
 
 def _raises(move: Move | None) -> dict[str, int]:
-    """How much the move has raised each stat."""
     return {grant.name: grant.amount for grant in (move.standing if move else ()) if grant.on == "stat"}
 
 

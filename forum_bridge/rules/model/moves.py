@@ -103,7 +103,6 @@ class Option:
 
     @property
     def wordings(self) -> tuple[str, ...]:
-        """All the texts by which the option can be picked."""
         return (self.text, self.name, *self.aliases)
 
     @property

@@ -64,7 +64,6 @@ def _faults_at(where: str) -> Iterator[None]:
 
 
 def _sections(text: str, file: str) -> tuple[Any, Keys]:
-    """A file's `[game]` table and its `[moves]` table."""
     try:
         content = lenient_toml.loads(text)
     except tomllib.TOMLDecodeError as error:

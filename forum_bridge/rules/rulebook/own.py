@@ -21,5 +21,4 @@ def of_game(from_files: Rulebook, game: Game) -> Rulebook:
 
 
 def of_characters(rulebook: Rulebook, own: Mapping[str, OwnMoves], *characters: str) -> Rulebook:
-    """A game's rulebook, with these characters' own moves added."""
     return rulebook.overlaid(move for name in characters if name in own for move in own[name].moves)
