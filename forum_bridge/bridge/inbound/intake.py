@@ -132,8 +132,7 @@ class Intake:
             low_priority = _is_low_priority(plan) or plan.place in self.backoff.failures
             if not self._may_read(plan.place) or not self._calls.has_slot(low_priority):
                 continue
-            with self.deps.store.read() as tx:
-                known = known_posts(tx, plan)
+            known = known_posts(self.deps.store, plan)
             if call := self._calls.start(plan.place, partial(read, self.deps.forum, plan, known), low_priority):
                 self._reads[plan.place] = plan, call
                 if self._collect(plan.place):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from forum_bridge.bridge.inbound.polling import MOST_DRIFT, OVERLAP, Poller
 from forum_bridge.forums import Forum, Place, Post
-from forum_bridge.store import Tx, inbox, log, places
+from forum_bridge.store import Store, Tx, inbox, log, places
 from forum_bridge.store.places import StoredHint
 
 
@@ -63,10 +63,13 @@ def plan_for(tx: Tx, place: Place, hints: Sequence[StoredHint], poller: Poller) 
     )
 
 
-def known_posts(tx: Tx, plan: Plan) -> set[str]:
-    """The ids of the stored posts that the read should find again, unless they have been deleted."""
-    seen = inbox.seen_in(tx, plan.place.kind, plan.place.id, plan.since, plan.until).values()
-    return {each.post_id for each in seen if each.is_expected and plan.place.kind == "thread"}
+def known_posts(store: Store, plan: Plan) -> set[str]:
+    """The ids of a thread's stored posts that the read should find again, unless they have been deleted."""
+    if plan.place.kind != "thread":
+        return set()
+    with store.read() as tx:
+        seen = inbox.seen_in(tx, "thread", plan.place.id, plan.since, plan.until).values()
+    return {each.post_id for each in seen if each.is_expected}
 
 
 def read(forum: Forum, plan: Plan, known: set[str]) -> Fetched:
