@@ -17,6 +17,8 @@ _PRELOADED = [
     "sqlalchemy.dialects.sqlite",
     "tests.live.warmed",
 ]
+if CAN_FORK:  # set while the tests are collected, since any test may be the one that starts the fork server
+    multiprocessing.set_forkserver_preload(_PRELOADED)
 
 
 def _run(arguments, folder, environment, log):
@@ -34,7 +36,6 @@ class Forked:
 
     def __init__(self, arguments, folder, environment, log):
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(_PRELOADED)
         self._child = context.Process(target=_run, args=(arguments, folder, environment, log))
         self._child.start()
         self.args, self.pid = arguments, self._child.pid

@@ -48,7 +48,7 @@ def test_every_control_writes_a_line_that_the_referee_runs(mc, ben, pc, npc, clo
         (ana, f"Hand over: {pc}", "big knife"),
         (ana, f"Drop gear: {pc}"),
         (ana, f"Improve a stat: {pc}"),
-        (ana, f"Other improvement: {pc}", "a garage"),
+        (ana, f"Other improvement: {pc}", "get a garage"),
         (ana, "Paste a whole sheet: characters", "Snow", "cool 0, hard 0, hot 0, sharp 0, weird 0"),
         (mc, "End battle: the game"),
         (mc, "End session: the game"),
