@@ -33,6 +33,7 @@ class ArchiveError(Exception):
 
 
 def write(archive: Archive, out: BinaryIO) -> None:
+    """Writes the archive, leaving out the secret part of the table page's address."""
     out.writelines(map(without_table_page, _pieces(archive)))
     out.write(b"\n")
 
@@ -58,7 +59,7 @@ def _as_json(value: Any) -> object:
 
 
 def load(file: IO[bytes], with_story: bool = True) -> Archive:
-    """`verify` passes `with_story=False` to save memory. A post then keeps its HTML only if it has a hash or seed."""
+    """Reads an archive. To save memory, `with_story=False` drops the HTML of posts that show no seed or hash."""
     data = _parse(file, with_story)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ArchiveError(f'It is JSON, but not an archive: "format" should be "{FORMAT}".')
@@ -119,6 +120,6 @@ def schema() -> dict[str, Any]:
     for name in ("Post", "Outcome"):
         made["$defs"][name]["properties"]["text"] = {"description": "`html` as plain text.", "type": "string"}
         made["$defs"][name]["required"].append("text")
-    # A time with no zone is not JSON Schema's "date-time".
+    # `local_time` has no time zone, which the format "date-time" would require.
     del made["$defs"]["Post"]["properties"]["local_time"]["anyOf"][0]["format"]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **made}

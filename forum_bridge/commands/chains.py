@@ -45,7 +45,7 @@ def read_chain(words: Words) -> list[c.Command] | None:
             return None
         follows_names = any(each.fits[0].match.has("listed", "everyone") for each in links[:index])
         if words.vocabulary.by_mc and follows_names and hasattr(made[0], "who") and made[0].who is None:
-            return None  # the MC probably means the characters named earlier, but it would apply to their own
+            return None  # it would apply to the MC's own PC, but probably means those named earlier in the tag
         if isinstance(made[0], c.Act | c.RollDice) and not link.is_set_apart:
             is_unsure |= any(isinstance(each, c.Act | c.RollDice | c.Answer) for each in commands)
         commands += made

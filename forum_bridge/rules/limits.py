@@ -17,7 +17,7 @@ EFFECTS_EACH = 60  # created by one member's moves, or given to one character by
 FORMER_NAMES = 10  # for one character
 NOTES = 20_000  # the length of all the text on one sheet, and of a pasted sheet
 SHARED = 30  # the most conditions in a game, and the most pools
-NPCS = 500  # not counting those who are out
+NPCS = 500  # not counting those who are out, or the gangs of PCs, which are NPCs with a `leader`
 DEFAULT_NPCS = 150  # once this many NPCs are in play, a new enemy gets no default numbers, and the MC is asked
 
 
@@ -71,12 +71,12 @@ def check_open_moves(turn: Turn, sheet: Sheet) -> None:
 def check_effects(turn: Turn, sheet: Sheet) -> None:
     if sum(_plays(turn.game, sheet.account, effect.by) for effect in turn.game.effects.values()) >= EFFECTS_EACH:
         raise Refusal(
-            f"Your moves have left {EFFECTS_EACH} effects and hold, which is the most for one member. "
+            f"{EFFECTS_EACH} effects and hold from your moves are still unused, which is the most for one member. "
             "Use some, or ask the MC for “clear” or “end battle”."
         )
 
 
-def check_gifts(turn: Turn, name: str, count: int) -> None:
+def check_effects_from_mc(turn: Turn, name: str, count: int) -> None:
     if count + sum(each.holder == name and each.by is None for each in turn.game.effects.values()) > EFFECTS_EACH:
         raise Refusal(f"The MC can give one character at most {EFFECTS_EACH} effects and hold. “clear” removes them.")
 

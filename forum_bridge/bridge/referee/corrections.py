@@ -47,10 +47,11 @@ def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Ad
     The advice is the first of these that applies:
 
     1. The accepted readings that "yes" can run.
-    2. Any question or offer that is open to the writer, unless an accepted reading may be what they meant, or is the
-       rules' own correction of a command that was understood.
+    2. Any question or offer that is open to the writer, if there is no correction of their command to show.
     3. Accepted readings as lines to copy.
     4. A pointer to `status` or `help`.
+
+    `commands/readings.py` explains a reading's `kind`, and the typed words that it has `left_out`.
     """
     accepted, refused = _try_readings(refusal, game, context)
     meant = [each for each in accepted if each.reading.kind == "meant"]
@@ -58,7 +59,7 @@ def advise(refusal: Refusal, game: Game, context: Context, may_edit: bool) -> Ad
         return Advice(refusal.cause, [Shown(each.lines, each.reading.left_out) for each in runnable])
     is_unclear = isinstance(refusal, Unclear)
     cause = _why_refused(*refused[0]) if is_unclear and refused and not meant else refusal.cause
-    # Words that meant nothing were most likely an answer to the writer's open question, if they have one.
+    # Text that could not be read was most likely an answer to the writer's open question, if they have one.
     has_a_correction = meant or (accepted and not is_unclear)
     advice = None if has_a_correction else _open_question(cause, game, context)
     if advice is None and accepted:
@@ -121,9 +122,10 @@ def _open_question(cause: str, game: Game, context: Context) -> Advice | None:
     for wait in seen.waiting:
         if context.author.id in wait.accounts:
             question = wait.question
-            # When the lines are alternatives, show them all. Showing only the first would seem to recommend it.
+            # A PC's fate, and the two questions on ending single combat, have a line for each choice. Show them all,
+            # since showing only the first would seem to recommend it.
             is_choice = question.kind in ("untenable", "ending", "split")
-            lead = "Send" if is_choice else _in_public(context) if question.called else "For example"
+            lead = "Send" if is_choice else _in_public(context) if question.kind == "call" else "For example"
             options = f" to pick from {menu(question.options)}" if question.options and not is_choice else ""
             return Advice(
                 cause,
@@ -161,7 +163,7 @@ def _rehearse(reading: Reading, rehearsal: Rehearsal) -> _Accepted:
     accepted = _Accepted(reading)
     for index, each in enumerate(reading.commands):
         line = each if isinstance(each, str) else write(each)
-        if rehearsal.has_stopped:
+        if rehearsal.has_stopped:  # as after a sealed pick, when trying more could reveal the other side's picks
             accepted.lines.append(line)
             continue
         try:

@@ -1,4 +1,7 @@
-"""The rows for a session's start and end, and for answering "who knows you better?" at its end."""
+"""The grammar for starting and ending a session, and for answering "who knows you better?" at its end.
+
+`grammar/templates.py` explains the notation of the rows, and `commands/rows.py` that of the buttons.
+"""
 
 from forum_bridge.commands.rows import MC, Control, Found, Row, Table
 from forum_bridge.rules.model import commands as c
@@ -13,18 +16,20 @@ def _start(found: Found) -> c.StartSession:
 
 def _end(found: Found) -> c.EndSession:
     session = found.vocabulary.game.session
-    ends = session.number + (session.stage == "over")
-    if found.get("number") not in (None, ends):
-        raise Refusal(f"By my count this is session {ends}. “start session” with a number sets it.", c.EndSession())
+    number = session.number + 1 if session.stage == "over" else session.number
+    if found.get("number") not in (None, number):
+        raise Refusal(f"By my count this is session {number}. “start session” with a number sets it.", c.EndSession())
     return c.EndSession()
 
 
 def _knows_better(found: Found) -> c.KnowsBetter | None:
-    """Answers "who knows you better?". If that is not being asked, "pick Bish" may still match, so the rules say so."""
+    """Answers "who knows you better?"."""
     session, other = found.vocabulary.game.session, found.get("other")
-    if session.stage != "ending" and (found.words.loose or found.vocabulary.menus or not found.has("pick")):
+    is_a_guess, has_picks_to_make = found.words.loose, bool(found.vocabulary.menus)
+    # At other times only a plain "pick Bish" is read this way, so that the reply can say that no session is ending.
+    if session.stage != "ending" and (is_a_guess or has_picks_to_make or not found.has("pick")):
         return None
-    if found.words.loose and not (found.has("pick", "own") or "me" in found.words.tokens):
+    if is_a_guess and not (found.has("pick", "own") or "me" in found.words.tokens):
         return None  # "I know Marie better" is the wrong way round
     if found.get("entry", session.entry) != session.entry or (not found.has("pick") and found.vocabulary.is_own(other)):
         return None
@@ -50,7 +55,7 @@ TABLE = Table(
     },
     mc_examples={
         "start session": "Posts the session's number, and everyone's highlights, xp and barter. "
-        "“start session 12” sets it.",
+        "“start session 12” sets the number.",
         "end session": "Ends the battle, and asks each player which PC knows theirs better.",
     },
     controls=[

@@ -1,4 +1,7 @@
-"""Asks before rolling if a roll's purpose or label has words that seem meant to affect it, such as "+1" or a name."""
+"""Asks before rolling if a roll's free text has words that seem meant to affect it, such as "+1" or a name.
+
+That text is a purpose, as in "act under fire to get away", or a label before dice, as in "Getting away: 2d6+1".
+"""
 
 from dataclasses import replace
 
@@ -20,11 +23,11 @@ _LEAD_TO_A_STAT = frozenset(("with", "using", "(", "+", "roll", "rolling"))
 def check(found: Found, act: Act, move: Move | None) -> None:
     """Raises Refusal if the roll's purpose or label has words that could affect it.
 
-    The refusal suggests the move aimed at a character whom those words name, and then the move as it was typed.
+    If those words name a character, the first reading makes that character the target. The last is the move as typed.
     """
     for capture in found.captured(*purposes.UNQUOTED):
         for at in range(capture.start, capture.end):
-            if end := _could_matter(found, act, move, capture, at):
+            if end := _end_of_doubtful_words(found, act, move, capture, at):
                 doubted = found.words.typed(at, end)
                 cause = f"“{doubted}” is in what the roll is for, so it would not count in the roll."
                 raise Refusal(cause, *_aimed(found, act, move, doubted)[:2], act)
@@ -34,7 +37,7 @@ def _aimed(found: Found, act: Act, move: Move | None, doubted: str) -> list[Act]
     """If the move lacks its target, a copy of it aimed at each character whom its purpose names."""
     places = (at for capture in found.captured(*purposes.UNQUOTED) for at in range(capture.start, capture.end))
     hits = (people.name_at(found.words, at) for at in places)
-    named = list(dict.fromkeys(hit.value for hit in hits if hit and not hit.free))
+    named = list(dict.fromkeys(hit.value for hit in hits if hit and not hit.free))  # a new name is `free` text
     if move and move.ally == "needed" and not act.ally:
         return [replace(act, ally=name) for name in named]
     if move and move_names.is_aimed(move) and not act.enemy:
@@ -42,7 +45,7 @@ def _aimed(found: Found, act: Act, move: Move | None, doubted: str) -> list[Act]
     return []
 
 
-def _could_matter(found: Found, act: Act, move: Move | None, capture: Capture, at: int) -> int | None:
+def _end_of_doubtful_words(found: Found, act: Act, move: Move | None, capture: Capture, at: int) -> int | None:
     """If the words that start at this token could affect the roll, the index of the token after them."""
     words, token = found.words, found.words.tokens[at]
     if token in PUNCTUATION:
@@ -72,13 +75,14 @@ def _starts_a_clause(words: Words, at: int) -> bool:
         return before in ("one", "two", "three", "my", "the")
     if before == "and":
         moves = (hit.value for hit in move_names.move(words, at))
+        # Some names of moves are also ordinary words, like "help", and those don't count here.
         if any(not (named.is_short_alias or named.needs_object or named.needs_end) for named in moves):
             return True
     return token in _CHANGE_THE_COMMAND and before not in ("see", "check", "ask", "know", "out")
 
 
 def _end_of_a_new_name(words: Words, capture: Capture, at: int) -> int | None:
-    """The index after a new name here, which may be meant as the target. In a label, capitals alone make no name."""
+    """The index after a new name here, which may be meant as the target. In a label, it must follow "vs" or "on"."""
     before = words.token(at - 1)
     if at == capture.start or before in FULL_STOPS:
         return None

@@ -30,7 +30,7 @@ KIND = Kind(
     plugin=Plugin(
         steps=(
             "Upload what is in %PATH% into MyBB's own inc folder, keeping the files that are there.\n"
-            "It needs PHP 7.4 or later. To upgrade the plugin, this step is all.",
+            "It needs PHP 7.4 or later. To upgrade the plugin, only this step is needed.",
             "In the admin panel, open Configuration > Plugins, and choose Install & Activate for forum-bridge.",
             "Give the referee's account a group of its own, with a message quota of 0 and no daily limit on posts.\n"
             "Make it a moderator of the games' forums that can open and close threads and post in closed ones.\n"
@@ -43,5 +43,5 @@ KIND = Kind(
             "Post [%TAG%]help[/%TAG%] in a thread. It shows as a badge, and the running referee answers at once.",
         ),
     ),
-    staff="every administrator and super moderator",
+    staff="every administrator and super moderator",  # who may archive any game, unless MODERATORS is set
 )

@@ -24,7 +24,7 @@ def stored_name(turn: Turn, typed: str) -> str:
 
 
 def free_name(turn: Turn, typed: str, what: str, on_sheets: bool = True) -> str:
-    """Check a new name for a condition, pool or experience. All are typed after "mark", so each must be unique."""
+    """Check that a new name for a condition, a pool or xp is unused, since "mark NAME" must have one meaning."""
     game, rulebook, name = turn.game, turn.context.rulebook, names.key(typed)
     uses = {
         "a word that commands use": (*_COMMAND_WORDS, rulebook.game.xp_name),
@@ -49,7 +49,7 @@ def count(sheet: Sheet, counter: str) -> int:
     return sheet.counters.get(names.exact(counter, sheet.counters) or "", 0)
 
 
-def held(game: Game, character: str, counter: str) -> int:
+def spendable(game: Game, character: str, counter: str) -> int:
     """How much of a counter the character can spend: from the table's pool of that name, or else their own."""
     if counter == HOLD:
         return len(game.hold(character))
@@ -57,8 +57,8 @@ def held(game: Game, character: str, counter: str) -> int:
     return game.pools[pool] if pool else count(game.sheets[character], counter)
 
 
-def changed_by(game: Game, character: str, grant: Grant, other: str | None) -> str:
-    """The name of the counter that an effect changes. "strings on Rook" keeps its name even after Rook is renamed."""
+def name_for_effect(game: Game, character: str, grant: Grant, other: str | None) -> str:
+    """The counter that an effect changes. If Rook has been renamed Crow, Crow's is still "strings on Rook"."""
     if grant.against == "enemy":
         for counter in game.sheets[character].counters:
             kind, _, person = counter.partition(" on ")
@@ -83,7 +83,7 @@ def add(turn: Turn, character: str, typed: str, change: int) -> None:
 
 
 def highlights(game: Game, character: str) -> list[str]:
-    """The character's highlighted stats, leaving out any that are suspended."""
+    """The character's highlighted stats, leaving out any that are suspended. A suspension's `reason` is its stat."""
     suspended = [each.reason for each in game.effects.values() if each.on == "suspended" and each.holder == character]
     return [stat for stat in game.sheets[character].highlights if stat not in suspended]
 
@@ -118,9 +118,9 @@ def pay(turn: Turn, command: Pay) -> None:
 
 
 def _change_pool(turn: Turn, pool: str, command: Mark) -> None:
-    """Mark or spend from a pool. Unless the author plays exactly one character, it is credited to their account."""
+    """Mark or spend from a pool. The reply names the character, or else the MC or a player of several characters."""
     by = turn.context.author.name
-    if command.who or not (turn.by_mc or turn.game.characters_of(turn.author)[1:]):
+    if command.who or not (turn.by_mc or len(turn.game.characters_of(turn.author)) > 1):
         by = cast.speaker(turn, command.who, command, mc_may=True).name
     have = turn.game.pools[pool]
     if have + command.amount < 0:

@@ -122,7 +122,7 @@ def give(turn: Turn, command: Give) -> None:
         raise Refusal("That would give nothing. “clear” takes things away.", replace(command, amount=1), example=True)
     if command.moves and command.stats:
         raise Refusal("An effect is on moves or on stats. For both, give two.", replace(command, stats=()))
-    limits.check_gifts(turn, name, count)
+    limits.check_effects_from_mc(turn, name, count)
     turn.begin(turn.title("MC", f"give {name}"))
     match command.what:
         case "hold":

@@ -112,8 +112,8 @@ def _apply(turn: Turn, side: Side, part: Part, grant: Grant) -> bool:
             effects.remove(turn, hold[: grant.amount], used=True)
             turn.publish(r.HoldLeft(sheet.name, len(game.hold(sheet.name))))
         case _:
-            counter = counters.changed_by(game, sheet.name, grant, other)
-            have = counters.held(game, sheet.name, counter)
+            counter = counters.name_for_effect(game, sheet.name, grant, other)
+            have = counters.spendable(game, sheet.name, counter)
             amount = max(-have, grant.change)
             amount = amount if grant.most is None else min(amount, max(0, grant.most - have))
             if not amount or counter == HOLD or (grant.against == "enemy" and other is None):

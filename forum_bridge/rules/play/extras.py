@@ -60,7 +60,7 @@ def pay(turn: Turn, side: Side) -> None:
     A conflict is paid for only at its reveal. If a counter has fallen too low since, the reply says so.
     """
     for price in _prices(turn.game, side):
-        have = counters.held(turn.game, side.character, price.name)
+        have = counters.spendable(turn.game, side.character, price.name)
         change = max(-have, price.change)
         if change:
             counters.add(turn, side.character, price.name, change)
@@ -78,8 +78,8 @@ def check_reserved(turn: Turn, before: Game) -> None:
         return
     for sheet in turn.game.characters_of(turn.author):
         for counter, reserved in _reserved(turn, sheet.name).items():
-            have = counters.held(turn.game, sheet.name, counter)
-            if have < reserved and have < counters.held(before, sheet.name, counter):
+            have = counters.spendable(turn.game, sheet.name, counter)
+            if have < reserved and have < counters.spendable(before, sheet.name, counter):
                 raise _refusal_for_reserved(turn, counter, reserved)
 
 
@@ -144,7 +144,7 @@ def _totals(game: Game, side: Side, effects: Iterable[Grant]) -> Counter[str]:
     totals: Counter[str] = Counter()
     for cost in effects:
         if (cost.on, cost.to) == ("spend", "self"):
-            counter = counters.changed_by(game, side.character, cost, side.ally or side.enemy)
+            counter = counters.name_for_effect(game, side.character, cost, side.ally or side.enemy)
             totals[names.exact(counter, (*game.pools, *totals)) or counter] += cost.amount
     return totals
 
@@ -155,7 +155,7 @@ def check_costs(turn: Turn, side: Side) -> None:
     picked = [side.move.option(pick.option) for pick in side.ranking] if side.move.no_roll else []
     of_picks = [grant for option in picked for grant in option.effects]
     for counter, amount in _totals(game, side, (*_fixed_costs(side.move), *_prices(game, side), *of_picks)).items():
-        have, reserved = counters.held(game, sheet.name, counter), _reserved(turn, sheet.name)[counter]
+        have, reserved = counters.spendable(game, sheet.name, counter), _reserved(turn, sheet.name)[counter]
         if have < amount:
             called = turn.context.rulebook.game.called(counter)
             raise Refusal(f"That spends {amount} {called}, and {counters.too_few(sheet, called, have)}")

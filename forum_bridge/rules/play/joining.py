@@ -70,7 +70,7 @@ def _why_not(turn: Turn, entry: Entry, side: Side) -> str | None:
     if side.character in entry.entrants:
         return f"{side.character} has left #{entry.number}, and can't come back into it."
     cannot = f"so {side.character} can't join it. Wait until it is over."
-    # This must not depend on whether their other character has rolled, since that is sealed.
+    # The author may already play another side. The refusal must not show whether that side has rolled.
     if _plays_in(turn.game, entry, turn.author):
         return f"You play a side of #{entry.number} already, {cannot}"
     if _has_been_shown(turn, entry):
@@ -83,7 +83,7 @@ def _plays_in(game: Game, entry: Entry, account: str) -> bool:
 
 
 def _has_been_shown(turn: Turn, entry: Entry) -> bool:
-    """Whether the author may know a sealed roll. Any message to an MC counts, as "ana is to pick 3" implies a 10+."""
+    """Whether the author may know a sealed roll. Any message to an MC may show one: "to pick 3" means a 10+."""
     if turn.author in entry.shown_to or (turn.by_mc and turn.context.hosted):
         return True
     for event in turn.logged(entry.number):
@@ -102,6 +102,7 @@ def note_shown(turn: Turn, account: str) -> None:
 
 
 def join(turn: Turn, entry: Entry, side: Side, then: str | None) -> None:
+    """Add a side to a conflict, and roll for it. `then` is its answer in advance to "end or fight on?"."""
     side = replace(side, joined_after=turn.game.last_entry)
     assert side.enemy is not None
     awaited_approval = entry.outcome is not None
@@ -114,7 +115,8 @@ def join(turn: Turn, entry: Entry, side: Side, then: str | None) -> None:
         turn.confide(turn.game.judges(entry), joined)
         turn.confide(turn.game.judges(entry), r.OfGame("approval put off"))
     for other in entry.sides:
-        # Tell those who may now want to change their answer, since a post in the thread does not notify them.
+        # The newcomer's target and the conflict's first target may now want to change their answers. A post in the
+        # thread would not notify them.
         if not other.final and (other.character == side.enemy or entry.is_drawn_in(other)):
             player = (turn.game.sheets[other.character].account,)
             turn.confide(player, joined)
@@ -127,7 +129,8 @@ def check_seen(turn: Turn, entry: Entry) -> None:
     """Refuse the MC's ruling if someone joined after they read the result, since they have not read the new one."""
     if not entry.is_crowded:
         return
-    seen, read, replaced = turn.context.world.seen(), False, False
+    seen = turn.context.world.seen()  # the id of the last question that the MC had been sent when they wrote
+    read, replaced = False, False
     for event in turn.logged(entry.number):
         if isinstance(event.fact, e.Asked) and event.fact.question.kind == "approval":
             if event.fact.question.id <= seen:
