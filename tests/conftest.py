@@ -1,6 +1,7 @@
 """Property tests try the same cases on every run and every machine, and no test leaves a database behind."""
 
 import gc
+import logging
 
 import pytest
 from flask import Flask
@@ -64,10 +65,11 @@ def _shared_databases():
 
 
 @pytest.fixture(autouse=True)
-def _own_databases():
+def _nothing_left_behind():
     shared = len(databases.opened)
     yield
     databases.drop(keep=shared)
+    logging.getLogger("forum_bridge").setLevel(logging.NOTSET)  # a command may have turned the log on
 
 
 @pytest.fixture(scope="session")
