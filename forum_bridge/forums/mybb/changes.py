@@ -39,8 +39,8 @@ def changes(api: Api, mail: Mail, hung: HungLists, scope: Scope, cursor: str | N
     active = {row.tid: row for row in (*old.owed, *changed.threads)}
     places, lists, began = [], ListReader(hung, answered=True), time.monotonic()
     messages_since = old.since if old.messages_since is None else old.messages_since
-    # `last_message_at` is 0 while the account may not use its mailbox, so it can't show that unread messages are gone.
-    has_mail = old.messages_since is not None or changed.last_message_at >= max(1, old.since)
+    # `last_message_at` is 0 both for an empty mailbox and for one that the account may not use. Only listing can tell.
+    has_mail = old.messages_since is not None or changed.last_message_at == 0 or changed.last_message_at >= old.since
     messages = lists.read("private messages", partial(_messages, mail, messages_since)) if has_mail else []
     if messages is None:
         new.messages, new.messages_since = old.messages, messages_since

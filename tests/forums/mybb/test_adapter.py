@@ -116,6 +116,7 @@ def test_a_merged_post_is_read_from_the_time_of_the_merge(web, forum):
 @pytest.mark.parametrize("listed", ["changes_merged", "changes"], ids=["later", "in the same second"])
 def test_a_merge_names_its_thread_once(web, forum, listed):
     web.answer("changes", "changes")
+    web.answer("messages", "messages", messages=[])
     web.answer("posts", "posts")
     first = forum.changes(None, ROW["dateline"])
     assert (first.places, forum.changes(first.cursor, 0).places) == ((THREAD,), ())
@@ -127,6 +128,7 @@ def test_a_merge_names_its_thread_once(web, forum, listed):
 
 def test_a_thread_that_fails_does_not_fail_the_poll_and_is_named_when_it_can_be(web, forum):
     web.answer("changes", "changes")
+    web.answer("messages", "messages", messages=[])
     for call in ("posts", "thread"):
         web.mock.upsert("GET", re.compile(rf"{HOME}/misc\.php\?action=forum_bridge&call={call}(&|$)"), status=500)
     first = forum.changes(None, ROW["dateline"])
@@ -139,12 +141,14 @@ def test_a_thread_that_fails_does_not_fail_the_poll_and_is_named_when_it_can_be(
 
 def test_a_thread_outside_the_listed_forums_costs_no_request(web):
     web.answer("changes", "changes")
+    web.answer("messages", "messages", messages=[])
     assert adapter(["99"]).changes(None, ROW["dateline"]).places == ()
-    assert len(web.mock.calls) == 1
+    assert [call.request.params["call"] for call in web.mock.calls] == ["changes", "messages"]
 
 
 def test_a_games_thread_is_named_outside_the_listed_forums_too(web):
     web.answer("changes", "changes")
+    web.answer("messages", "messages", messages=[])
     web.answer("posts", "posts")
     assert adapter(["99"]).changes(None, ROW["dateline"], {THREAD.id}).places == (THREAD,)
 
@@ -272,6 +276,21 @@ def test_messages_that_cannot_be_listed_hold_up_no_thread_and_are_named_later(we
     web.answer("messages", "messages")
     third = forum.changes(second.cursor, 0)
     assert (len(third.places), third.failed, forum.changes(third.cursor, 0).places) == (3, {}, ())
+
+
+def test_messages_are_named_later_if_the_mailbox_was_disabled_before_any_poll_saw_them(web, forum):
+    later = OPENING["dateline"] + 3600
+    active = {"tid": ROW["tid"], "fid": ROW["fid"], "at": later}
+    web.answer("changes", "changes_messages", threads=[active], now=later, last_message_at=0)
+    web.answer("posts", "posts")
+    messages = re.compile(rf"{HOME}/misc\.php\?action=forum_bridge&call=messages(&|$)")
+    web.mock.upsert("GET", messages, status=403, json={"error": {"code": "forbidden"}})
+    first = forum.changes(None, OPENING["dateline"])
+    web.answer("changes", "changes_messages", threads=[], now=later + 60)
+    web.answer("messages", "messages")
+    second = forum.changes(first.cursor, 0)
+    assert (len(second.places), second.failed, forum.changes(second.cursor, 0).places) == (3, {}, ())
+    assert (first.places, list(first.failed)) == ((THREAD,), ["private messages"])
 
 
 @pytest.mark.parametrize("title", ["", "Re: Fw:", "Rust", "A long title " * 40, "🎲" * 90, "Two\nlines\0"])
