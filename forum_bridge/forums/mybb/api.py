@@ -7,6 +7,7 @@ from forum_bridge.forums.transport.http import Answer, Client
 
 ROUTE = "/misc.php?action=forum_bridge&call="
 _EXPLAINED = (503, 507)  # the plugin uses these statuses for errors that it explains in JSON
+_ERROR_PAGE_WAIT = 1800  # MyBB's error page always sends this Retry-After, even if only one query failed
 
 # The messages are written here, because MyBB's own can quote what was sent.
 _REFUSALS = {
@@ -41,7 +42,9 @@ def _checked(answer: Answer) -> Answer:
 
 class Api:
     def __init__(self, url: str, api_key: str) -> None:
-        self.client = Client(url, {"X-Forum-Bridge-Key": api_key}, explained=_EXPLAINED)
+        self.client = Client(
+            url, {"X-Forum-Bridge-Key": api_key}, explained=_EXPLAINED, error_page_wait=_ERROR_PAGE_WAIT
+        )
         self._write_lock = ExpiringLock()
         self.known: shapes.Me | None = None  # the cached result of `me`
 

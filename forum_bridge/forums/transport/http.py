@@ -62,12 +62,19 @@ class Answer:
 class Client:
     """Calls to one forum, from any thread.
 
-    `explained` lists the 5xx statuses with which this forum says, in JSON, why it did nothing.
+    `explained` lists the 5xx statuses with which this forum says, in JSON, why it did nothing. `error_page_wait` is
+    a Retry-After that its error page sends whatever went wrong. That is no request for a pause, so it is ignored.
     """
 
-    def __init__(self, home: str, headers: Mapping[str, str] | None = None, explained: Collection[int] = ()) -> None:
+    def __init__(
+        self,
+        home: str,
+        headers: Mapping[str, str] | None = None,
+        explained: Collection[int] = (),
+        error_page_wait: float | None = None,
+    ) -> None:
         self.home = home.strip().rstrip("/")
-        self._explained = explained
+        self._explained, self._error_page_wait = explained, error_page_wait
         self._ahead = 0.0  # seconds by which the forum's clock is ahead of ours
         self._session = session = Session()
         session.headers.update(headers or {})
@@ -117,7 +124,7 @@ class Client:
         explained = is_json and status in self._explained
         if (status >= 500 or status == 408) and not explained:
             cause = f"{call}: the forum answered {status}"
-            raise MaybeSent(cause) if write else TryLater(cause, wait)
+            raise MaybeSent(cause) if write else TryLater(cause, None if wait == self._error_page_wait else wait)
         return Answer(call=call, write=write, status=status, wait=wait, data=decode(body))
 
     def download(self, url: str, limit: int, within: str = "") -> bytes | None:

@@ -261,7 +261,14 @@ def test_messages_are_named_once(web, forum):
     assert (len(first.places), forum.changes(first.cursor, 0).places) == (3, ())
 
 
-@pytest.mark.parametrize("failure", [{"status": 500}, {"status": 403, "json": {"error": {"code": "forbidden"}}}])
+@pytest.mark.parametrize(
+    "failure",
+    [
+        {"status": 500},
+        {"status": 403, "json": {"error": {"code": "forbidden"}}},
+        {"status": 503, "headers": {"Retry-After": "1800"}, "body": "MyBB SQL Error"},
+    ],
+)
 def test_messages_that_cannot_be_listed_hold_up_no_thread_and_are_named_later(web, forum, failure):
     active = {"tid": ROW["tid"], "fid": ROW["fid"], "at": OPENING["dateline"]}
     web.answer("changes", "changes_messages", threads=[active], now=OPENING["dateline"] + 3600)
@@ -276,6 +283,16 @@ def test_messages_that_cannot_be_listed_hold_up_no_thread_and_are_named_later(we
     web.answer("messages", "messages")
     third = forum.changes(second.cursor, 0)
     assert (len(third.places), third.failed, forum.changes(third.cursor, 0).places) == (3, {}, ())
+
+
+@pytest.mark.parametrize(("status", "wait"), [(429, 1800), (503, 120)])
+def test_a_pause_that_the_forum_asks_for_stops_the_whole_poll(web, forum, status, wait):
+    web.answer("changes", "changes_messages")
+    messages = re.compile(rf"{HOME}/misc\.php\?action=forum_bridge&call=messages(&|$)")
+    web.mock.upsert("GET", messages, status=status, headers={"Retry-After": str(wait)})
+    with pytest.raises(TryLater) as raised:
+        forum.changes(None, OPENING["dateline"])
+    assert raised.value.wait == wait
 
 
 def test_messages_are_named_later_if_the_mailbox_was_disabled_before_any_poll_saw_them(web, forum):
