@@ -65,7 +65,8 @@ def _pattern(tag: str) -> re.Pattern[str]:
 
 def might_have_marks(text: str, tag: str, more_than: int = 0) -> bool:
     """A quick test before a scan. If it is false, the text has no move tag, or at most `more_than` marks."""
-    return any(islice(_pattern(tag.lower()).finditer(text), more_than, None))
+    is_long_enough = len(text) > more_than * len(tag)
+    return is_long_enough and any(islice(_pattern(tag.lower()).finditer(text), more_than, None))
 
 
 def find_marks(text: str, tag: str) -> list[Mark]:
