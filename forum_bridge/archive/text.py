@@ -7,7 +7,7 @@ from html import unescape
 from forum_bridge.archive.clean import INLINE, clean
 
 _QUOTED_AUTHOR = re.compile(r"(?s)(<blockquote[^>]*>\s*<cite.*?)</cite>")
-_INLINE_TAG = re.compile(rf'</?(?:{"|".join(sorted(INLINE))})(?: \w+="[^"]*")*+>')
+_INLINE_TAG = re.compile(rf'</?(?:{"|".join(sorted(INLINE))})(?> \w+="[^"]*")*+>')
 _IMAGE = re.compile(r'<img(?: alt="([^"]*)"| \w+="[^"]*")*>')
 _CODE = re.compile(r"(?s)<pre.*?</pre>")
 _AS_ENTITIES = {ord(space): f"&#{ord(space)};" for space in " \t\r\n"}

@@ -36,7 +36,7 @@ _NAMED_SIZES = frozenset({"xx-small", "x-small", "small", "medium", "large", "x-
 _COLOR = r"[a-zA-Z]{3,20}|#[0-9a-fA-F]{3,8}|(?i:rgb|hsl)a?\([0-9.,% ]{5,40}\)"
 # A bare address includes brackets only in pairs, as in "(see https://a.example/Salt_(road))", and no final punctuation.
 _IN_ADDRESS = r"""[^\s<>"“”«»()\[\]]"""
-_BARE_ADDRESS = rf"(?<![\w@./-])(?:(?i:https?)://|www\.)(?=\w)(?:{_IN_ADDRESS}++|\({_IN_ADDRESS}*+\))++"
+_BARE_ADDRESS = rf"(?<![\w@./-])(?:(?i:https?)://|www\.)(?=\w)(?>{_IN_ADDRESS}++|\({_IN_ADDRESS}*+\))++"
 _PUNCTUATION = ".,;:!?'’*…"
 _NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
@@ -144,7 +144,7 @@ def _address(url: str) -> str | None:
         return None
     if url[:8].lower().startswith(("http://", "https://", "mailto:", "/", "#")):
         return escape(url)
-    return f"https://{escape(url)}" if re.match(r"[\w-]++(?:\.[\w-]++)++(?:[/?#]|$)", url) else None
+    return f"https://{escape(url)}" if re.match(r"[\w-]++(?>\.[\w-]++)++(?:[/?#]|$)", url) else None
 
 
 def _from_body(name: str, body: str, *, in_link: bool) -> str:

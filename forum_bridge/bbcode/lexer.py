@@ -12,10 +12,10 @@ from .tokens import CHARACTER, OPEN, STRAY, Token, add_pair, closing
 # The ways to write a tag's option, such as "ana" in [quote="ana"]. Each alternative gives up where the next tag's
 # option could start. So a post full of unfinished options is not scanned again and again, and the search stays linear.
 _OPTION = r"""
-    "(?:[^"\n=]++|=(?!"(?!\]))|"(?!\]))*+"(?=\])
-  | '(?:[^'\n=]++|=(?!'(?!\]))|'(?!\]))*+'(?=\])
+    "(?>[^"\n=]++|=(?!"(?!\]))|"(?!\]))*+"(?=\])
+  | '(?>[^'\n=]++|=(?!'(?!\]))|'(?!\]))*+'(?=\])
   | (?(3)[^\[\]]*+(?=\])|(?!))                      # only a move tag (group 3) may have an option of several lines
-  | (?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+(?=\])         # [quote=[MC] ana]
+  | (?>[^\[\]\n]++|\[[^\[\]\n]*+\])*+(?=\])         # [quote=[MC] ana]
   | [^\[\]\n]*+\[[^\[\]\n]*+                        # [quote=ana :[]
 """
 _ENTITIES = {

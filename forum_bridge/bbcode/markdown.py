@@ -12,10 +12,10 @@ from forum_bridge.invisible import JOINER
 
 from .tokens import CHARACTER, HIDDEN, MARKDOWN_QUOTE, OPEN, TEXT, Token, add_pair, closing
 
-_ADDRESS = r"""\(((?:[^\s()\[\]]++|\([^\s()\[\]]*+\))*+)(?:[ ]"[^"\n]*+")?\)"""
+_ADDRESS = r"""\(((?>[^\s()\[\]]++|\([^\s()\[\]]*+\))*+)(?:[ ]"[^"\n]*+")?\)"""
 # Alternatives for the lexer's pattern. Each starts with a fixed character, which lets `re` skip prose quickly.
 MARKS = rf"""
-  | \n(?P<line>(?:[ \t]*+\n)*+)
+  | \n(?P<line>(?>[ \t]*+\n)*+)
   | \\(?P<escape>(?!\[/?(?i:quote|code)\b)[\\`*_{{}}\[\]()>\#+.!-])
   | `(?P<ticks>`*+)
   | ~(?P<tildes>~++)
@@ -26,7 +26,7 @@ MARKS = rf"""
   | \](?P<address>{_ADDRESS})
 """
 _BULLET = r"(?:[-*+]|[0-9]{1,9}\.)[ ]++"
-_QUOTE = rf"[ \t]*+(?:{_BULLET})*+>"
+_QUOTE = rf"[ \t]*+(?>{_BULLET})*+>"
 _FENCE = r"(?m)^(`{3,}+|~{3,}+)[ ]*+([\w#.+-]*+|\{[^\n]*\})[ ]*+$"
 _LINE = rf"""(?x)
     (?P<quote>{_QUOTE}[ ]?)
@@ -35,8 +35,8 @@ _LINE = rf"""(?x)
   | (?P<heading>\#{{1,6}}[ ]++)
 """
 _INDENT = r"(?:[ ]{4}|[ ]{0,3}\t)"
-_CODE_LINE = r"(?:[^\n\[]++|\[(?!/?(?i:quote|spoiler)[\]=]))"  # a quote or spoiler tag ends indented code
-_CODE = rf"{_INDENT}[ \t]*+{_CODE_LINE}++(?:\n{_INDENT}{_CODE_LINE}*+)*+"
+_CODE_LINE = r"(?>[^\n\[]++|\[(?!/?(?i:quote|spoiler)[\]=]))"  # a quote or spoiler tag ends indented code
+_CODE = rf"{_INDENT}[ \t]*+{_CODE_LINE}++(?>\n{_INDENT}{_CODE_LINE}*+)*+"
 _CODE_IN_LIST = _INDENT + _CODE
 _BREAKS = rf"(?i)\n(?=[ \t]*+\n|{_QUOTE})|\[(/?)(quote|spoiler|code)[\]=]"
 _EMPHASIS = {1: "i", 2: "b"}

@@ -26,7 +26,7 @@ _SILENT_IN_LINES = _SILENT_IN_TAGS | VERBATIM
 # is kept as text.
 _KEPT_IF_UNPAIRED = CODE_BLOCKS | {"quote", "plain", "noparse"}
 # Prose with only simple [b], [i] and [u] can be skipped, since it has no effect on any tag after it.
-_PLAIN_STORY = re.compile(r"(?:[^\[]*+\[([biuBIU])\][^\[]*+\[/\1\])++")
+_PLAIN_STORY = re.compile(r"(?>[^\[]*+\[([biuBIU])\][^\[]*+\[/\1\])++")
 _MARKUP = re.compile(r"[\[\\&*_`~]")
 _LONGEST = 2000  # at most this many characters of a dead tag are read
 _MOST_DEAD = 20  # at most this many dead tags are reported

@@ -35,7 +35,7 @@ def show_move_tags(html: str, tag: str) -> str:
     """
     name = re.escape(tag)
     code_or_html_tag = r"<code\b(?:(?!<code\b).)*?</code>|<[^<>]*+>"
-    body = rf"(?:(?!\[/?{name}\b|</?(?:p|div|li|ul|ol|blockquote|pre|h[1-6])\b)(?:[^<]|<[^<>]*+>))*+"
+    body = rf"(?>(?!\[/?{name}\b|</?(?:p|div|li|ul|ol|blockquote|pre|h[1-6])\b)(?:[^<]|<[^<>]*+>))*+"
     move = rf"\[{name}(?:=(?P<option>[^\[\]<>]++))?\](?P<body>{body})\[/{name}\]"
 
     def shown(match: re.Match[str]) -> str:

@@ -19,7 +19,7 @@ HEADINGS = re.compile(
     rf"(?i){GEAR}|{HX}|stats|attributes|(?:\w+ )?moves|looks?|appearance|description|background|bio|notes?"
     r"|(?:improvements?|advances|advancements?)(?: taken)?|debilities|barter|armou?r|harm|xp|experience"
 )
-_BULLET = re.compile(r"^(?:[\[(][ xX_✓✔]?[\])]|\d{1,2}[.)] |[-+](?![ ]?\d)|[^\w\"(\[+.-]|_)++")
+_BULLET = re.compile(r"^(?>[\[(][ xX_✓✔]?[\])]|\d{1,2}[.)] |[-+](?![ ]?\d)|[^\w\"(\[+.-]|_)++")
 _TICKED = re.compile(r"(?im)^[ *•-]{0,4}(?:[\[(][x✓✔][\])]|[☒☑✓✔])[ *]{0,3}\w")
 _UNTICKED = re.compile(r"[ *•-]{0,4}(?:[\[(][ _]?[\])]|[☐□⬜])")
 # A track is a row of boxes or dots, such as "XP: ●●○○○". A clock is harm given as an hour, such as "Harm: 9:00".

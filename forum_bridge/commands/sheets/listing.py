@@ -28,7 +28,7 @@ from forum_bridge.rules.model.refusal import Refusal
 LONGEST_LABEL = 40
 _LONGEST_PIECE = 400  # characters
 _MOST_COMMAS = 6  # in one piece
-_PIECE = re.compile(r'(?:\([^()\n]{0,300}\)|"[^"\n]{0,80}"|\.(?! )|[^,;|•.\n])++')
+_PIECE = re.compile(r'(?>\([^()\n]{0,300}\)|"[^"\n]{0,80}"|\.(?! )|[^,;|•.\n])++')
 _LABEL = re.compile(rf"([^\W\d][^:,;.()|]{{0,{LONGEST_LABEL - 1}}}?) ?:(?!//) ?(.*)")
 # No harm, armor or count is below 0, so the dash of "shotgun - 3-harm" and of "Barter - 2" only separates.
 _DASH = re.compile(r"(?i) - (?=\d[- ]?(?:harm|armo))|(?:(?<=harm)|(?<=armor)|(?<=armour)|(?<=barter)|(?<=xp)) - (?=\d)")

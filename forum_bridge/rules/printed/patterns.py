@@ -56,7 +56,7 @@ _TABLE = {
     # Layout
     "bold": r"\*\*++|__++",
     "italics": r"(?<![\w*])([*_])(?=\S)([^*_]{1,400}+)(?<!\s)\1(?!\w)",
-    "markdown marks": r"^(?:#{1,6}+(?!\d)|(?:> ?)++|[ |:]*+-{3}[-|: ]*+$)|(?<!\S)\|(?!\S)",
+    "markdown marks": r"^(?:#{1,6}+(?!\d)|(?>> ?)++|[ |:]*+-{3}[-|: ]*+$)|(?<!\S)\|(?!\S)",
     "page number": r"\d{2,3}",
     "title": r"(?-i:[A-Z])[^\W\d]++(?: [^\W\d]++)?",  # one or two words on a line, such as the next move's name
     "break before a number": (  # a wrapped line that splits "choose 2"
@@ -76,7 +76,7 @@ _TABLE = {
         r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\.\.)(?:(?<=[.!?])|(?<=[.!?][\"”)])) (?=(?-i:[^a-z(]))"
     ),
     "clause break": (
-        rf"(?:[,;:.] (?!{_AP})|[—–] ?(?!\d)| {_DASH} | (?=(?:and|but|then) ))(?:(?:and|but|then|so|plus),? )*+"
+        rf"(?:[,;:.] (?!{_AP})|[—–] ?(?!\d)| {_DASH} | (?=(?:and|but|then) ))(?>(?:and|but|then|so|plus),? )*+"
     ),
     "aside": rf" ?\((?!{_AP}|[-+−–]1 ?-?harm\))[^()]{{0,300}}+\)",  # words in brackets
     "comma outside brackets": r", (?![^()]{0,200}\))",
@@ -256,7 +256,7 @@ _TABLE = {
         r"|(?<=[a-z)\]] and )(?=[+-]\d ?[a-z]|\[)"
         r"|(?<=[a-z][,:] )(?=[+-]\d ?(?:forward|ongoing)\b|\d-armou?r(?:[.;]|$))"
     ),
-    "opening condition": rf"(?:{_WHEN})\b(?:[^,;:]|, (?=(?:or|and) \w++ $|\w++(?:,| or| and) ))*+",
+    "opening condition": rf"(?:{_WHEN})\b(?>[^,;:]|, (?=(?:or|and) \w++ $|\w++(?:,| or| and) ))*+",
     "in a condition": (
         rf"\b(?:{_WHEN}|would|unless|until)(?: (?:you|they|someone|anyone))?(?: (?:would|inflict|suffer))? $"
     ),
@@ -296,7 +296,7 @@ _TABLE = {
         r"(?:[,;] |\bbut )(?!to no\b|as |that |because |even |by \w+ing)"
         rf"(?:or\b(?! \w++(?:[.,;]| you | until |$))|{_QUALIFIER})"
     ),
-    "trailing trigger": rf"(?:, )?(?:but |only )*+(?:{_WHEN}|after|before|on an? (?:hit|miss|\d)|at the)\b",
+    "trailing trigger": rf"(?:, )?(?>but |only )*+(?:{_WHEN}|after|before|on an? (?:hit|miss|\d)|at the)\b",
     "until": r"until\b|for (?:the next(?! time)|an? |\w++ (?:minute|hour|day))",
     "gives a cause": (  # take 2-harm from the fall
         r"(?:from|as(?! established)|because|due to|in (?:the process|return|exchange)|for (?:your|the) trouble|to"
@@ -319,7 +319,7 @@ _TABLE = {
     # Cases, and choices such as "mark xp or heal 1"
     "or beside a phrase": r"§\)?(?:, [^,]{1,60}+)?,? or |\bor (?:you )?§",
     "before the first choice": r".*(?:[,;:] |\b(?:either|may|can|must|choose to) )(?:and |but |then )?|",
-    "you may at the end": r" ?(?:you )?(?:(?:may|can|must|choose to) )*+$| $",
+    "you may at the end": r" ?(?:you )?(?>(?:may|can|must|choose to) )*+$| $",
     "phrase and to": r"[^§]*+§++ to ",  # spend 1 stock to …
     "before an if": r"(?:;|, and) (?=if )",
     "if you do": r"^if you do(?: so| this)?, ",
@@ -330,7 +330,7 @@ _TABLE = {
     "spent for the roll": r"\bspend (?:up to )?\d(?: ?[-–] ?\d)?[ -]\w++|\(max[^()]{0,20}\)",
     "spend your hold": r"\bspend (?:(?:1|one|a|of|your|the|that|this) ){0,3}holds?\b|\b(?:1|one)[ -]for[ -](?:1|one)\b",
     "condition before a phrase": (  # unless it has a price, as in "when you give 1-barter"
-        rf"^(?:{_WHEN}|at the)\b(?! you (?:give|pay|drop) \d)[^§,]*+(?:, or (?:{_WHEN})\b[^§,]*+)*+,? ?"
+        rf"^(?:{_WHEN}|at the)\b(?! you (?:give|pay|drop) \d)[^§,]*+(?>, or (?:{_WHEN})\b[^§,]*+)*+,? ?"
     ),
     "filler": (  # words that mean nothing once the phrases are gone
         rf"{_AUXILIARY}\b|\b(?:you(?:'ll|r)?|they|and|but|too|both|each|to|anyway|more|even|however"
