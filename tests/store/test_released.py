@@ -3,6 +3,9 @@
 They hold the same game, once on a forum and once hosted, with dice from the stored seed. Vega is untenable (#15) and
 Marie has a call (#16). Keeler (#17) and Rook (#18) have sealed their picks against Bish, and Frost is in a duel with
 Doom (#19). #7 was undone, #8 adjusted and #9 redone. The thread has seen nothing of Zebulon or Rolf the Traitor.
+
+The post that pastes Bonefeel is reworded from the one that was played. 8fc6854 gives the same event and reply for both,
+and the inbox's digest and record of the post are those that it writes for this wording.
 """
 
 import json
